@@ -1,0 +1,94 @@
+"""Which facts about one subject and predicate can't all be true."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from riverbank.model import literals
+from riverbank.model.dates import first_and_last_day
+from riverbank.model.names import fold
+from riverbank.model.profile import Predicate
+from riverbank.model.status import Modality
+from riverbank.model.terms import Term
+from riverbank.model.words.naming import COUNTRIES
+
+Period = tuple[str | None, str | None]
+
+
+class ConflictKind(StrEnum):
+    FUNCTIONAL = "functional"
+    DENIAL = "denial"
+
+
+@dataclass(frozen=True, slots=True)
+class Contender:
+    """A fact that is firm or accepted. `periods` says when its evidence has it hold; None is an open end."""
+
+    fact: int
+    value: Term
+    label: str
+    denied: bool
+    modality: Modality
+    periods: frozenset[Period]
+
+
+def clash(one: Contender, other: Contender, predicate: Predicate | None) -> ConflictKind | None:
+    if one.modality is not other.modality or (one.denied and other.denied):
+        return None
+    if not any(_overlap(a, b) for a in one.periods for b in other.periods):
+        return None
+    if one.modality is Modality.MAY:
+        return None  # two permissions never exclude each other, nor do "may" and "need not"
+    if one.denied or other.denied:
+        stated, denial = (other, one) if one.denied else (one, other)
+        same = stated.value == denial.value or (
+            stated.value.kind == denial.value.kind == "literal" and literals.entails(stated.value, denial.value)
+        )
+        return ConflictKind.DENIAL if same else None
+    if predicate and predicate.functional and not _agree(one, other, predicate):
+        return ConflictKind.FUNCTIONAL
+    return None
+
+
+def find_conflicts(
+    contenders: Sequence[Contender], predicate: Predicate | None
+) -> list[tuple[ConflictKind, list[int]]]:
+    """Each conflict with its facts: the rival values of a modality are one, and each denial is another."""
+    stated = [contender for contender in contenders if not contender.denied]
+    conflicts: list[tuple[ConflictKind, list[int]]] = []
+    if predicate and predicate.functional:
+        rivals: dict[Modality, list[int]] = defaultdict(list)
+        for one in stated:
+            if any(other is not one and clash(one, other, predicate) for other in stated):
+                rivals[one.modality].append(one.fact)
+        conflicts += [(ConflictKind.FUNCTIONAL, facts) for facts in rivals.values()]
+    for denial in contenders:
+        if denial.denied and (against := [one.fact for one in stated if clash(one, denial, predicate)]):
+            conflicts.append((ConflictKind.DENIAL, [denial.fact, *against]))
+    return conflicts
+
+
+def _agree(one: Contender, other: Contender, predicate: Predicate) -> bool:
+    if one.value.kind == other.value.kind == "literal":
+        return literals.agree(one.value, other.value)
+    if predicate.range_kind != "place":
+        return one.value == other.value
+    # "Oslo" agrees with "Oslo, Norway". Whether a town is in a country is more than the text says.
+    first, second = ({part.strip() for part in fold(side.label).split(",")} for side in (one, other))
+    if first <= second or second <= first:
+        return True
+    both_name_a_country = first & COUNTRIES and second & COUNTRIES
+    return (first <= COUNTRIES or second <= COUNTRIES) and not both_name_a_country
+
+
+def _overlap(one: Period, other: Period) -> bool:
+    """Periods that only touch ("until 2019", "since 2019") don't overlap."""
+
+    def ends_before(first: Period, second: Period) -> bool:
+        end = first_and_last_day(first[1])[0] if first[1] else date.max
+        start = first_and_last_day(second[0])[1] if second[0] else date.min
+        return end <= start
+
+    return not ends_before(one, other) and not ends_before(other, one)

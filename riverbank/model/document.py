@@ -1,0 +1,166 @@
+"""A parsed source: fragments of blocks, whose text knows where in the source it came from."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Mark(NamedTuple):
+    """A stretch of text with markup around it. `source` takes in the markup."""
+
+    kind: Literal["code", "link", "emphasis"]
+    start: int
+    end: int
+    source: Span
+    target: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Words without their markup. Each anchor pairs a position in `plain` with its position in the source."""
+
+    plain: str
+    anchors: tuple[tuple[int, int], ...]
+    marks: tuple[Mark, ...] = ()
+
+    def offset(self, position: int) -> int:
+        at, source = self.anchors[bisect_right(self.anchors, position, key=lambda anchor: anchor[0]) - 1]
+        return source + position - at
+
+    def span(self, start: int = 0, end: int | None = None) -> Span:
+        """Where a stretch of the text is in the source, with the markup that opens or closes inside it."""
+        end = len(self.plain) if end is None else end
+        first, last = self.offset(start), self.offset(max(start, end - 1)) + 1
+        for mark in self.marks:
+            if start <= mark.start < end:
+                first = min(first, mark.source.start)
+            if start < mark.end <= end:
+                last = max(last, mark.source.end)
+        return Span(first, last)
+
+    def cut(self, start: int, end: int | None = None) -> "Text":
+        """A stretch of the text, less the white space around it."""
+        piece = self.plain[start:end]
+        start += len(piece) - len(piece.lstrip())
+        piece = piece.strip()
+        stop = start + len(piece)
+        first, last = (bisect_right(self.anchors, at, key=lambda anchor: anchor[0]) for at in (start, stop))
+        anchors = ((0, self.offset(start)), *((at - start, source) for at, source in self.anchors[first:last]))
+        marks = tuple(
+            mark._replace(start=mark.start - start, end=mark.end - start)
+            for mark in self.marks
+            if mark.start < stop and mark.end > start
+        )
+        return Text(piece, anchors, marks)
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    span: Span
+    text: Text
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    span: Span
+    text: Text
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    span: Span
+    blocks: tuple["Block", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """`first` is the number of the first item, or None for bullets."""
+
+    span: Span
+    items: tuple[Item, ...]
+    first: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    span: Span
+    cells: tuple[Text, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The first row is the header."""
+
+    span: Span
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """An entry of the front matter."""
+
+    span: Span
+    key: str
+    values: tuple[Text, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    span: Span
+    text: Text
+    level: int
+
+
+Block = Paragraph | Code | Listing | Table | Field
+
+
+def walk(blocks: tuple[Block, ...]) -> Iterator[Block]:
+    """Every block, those inside lists too, in reading order."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Listing):
+            for item in block.items:
+                yield from walk(item.blocks)
+
+
+def prose(blocks: tuple[Block, ...]) -> Iterator[Text]:
+    """Every text that isn't code."""
+    for block in walk(blocks):
+        if isinstance(block, Paragraph):
+            yield block.text
+        elif isinstance(block, Table):
+            yield from (cell for row in block.rows for cell in row.cells)
+        elif isinstance(block, Field):
+            yield from block.values
+
+
+@dataclass(frozen=True, slots=True)
+class Fragment:
+    """What stands under one heading. `headings` leads down to it from below the document's title.
+
+    `continued` is true of the later parts of a section too long to be one fragment.
+    """
+
+    span: Span
+    text: str
+    headings: tuple[str, ...]
+    heading: Heading | None
+    blocks: tuple[Block, ...]
+    continued: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """`titled` is false where the topic is only the file's name."""
+
+    text: str
+    topic: str
+    titled: bool
+    fragments: tuple[Fragment, ...]

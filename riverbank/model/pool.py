@@ -1,0 +1,70 @@
+"""What the profiles of one store share: predicates, aliases and prefixes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from riverbank.model.names import Key, name_key
+from riverbank.model.profile import Predicate, Profile, words_of
+from riverbank.model.terms import PREFIXES, RDF_TYPE, shorten
+
+
+class Pool:
+    """Where two profiles disagree, as they may while one replaces another, the later one counts."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self.profiles = profiles
+
+    @cached_property
+    def predicates(self) -> dict[str, Predicate]:
+        return {predicate.iri: predicate for profile in self.profiles for predicate in profile.predicates}
+
+    @cached_property
+    def aliases(self) -> dict[Key, str]:
+        """The canonical name for each declared name."""
+        declared: dict[Key, set[str]] = defaultdict(set)
+        for profile in self.profiles:
+            for key, canonical in _declared_names(profile):
+                declared[key].add(canonical)
+        return {key: min(canonicals) for key, canonicals in declared.items()}
+
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        """A prefix that two profiles give different meanings is left out, so that a query must declare it."""
+        meanings: dict[str, set[str]] = defaultdict(set)
+        for profile in self.profiles:
+            for prefix, namespace in profile.prefixes.items():
+                meanings[prefix].add(namespace)
+        return {**{prefix: found.pop() for prefix, found in meanings.items() if len(found) == 1}, **PREFIXES}
+
+    def title(self, predicate: str) -> str:
+        if predicate == RDF_TYPE:
+            return "type"
+        return self.predicates[predicate].title if predicate in self.predicates else words_of(predicate)
+
+
+def _declared_names(profile: Profile) -> Iterator[tuple[Key, str]]:
+    for canonical, aliases in profile.aliases.items():
+        for name in (canonical, *aliases):
+            yield name_key(name), canonical
+
+
+def clashes(one: Profile, other: Profile) -> Iterator[str]:
+    """Each reason why the two can't be in one store. A profile can clash with itself."""
+    for predicate in one.predicates:
+        rival = other.by_iri.get(predicate.iri, predicate)
+        for key in ("domain", "range", "functional", "deontic"):
+            ours, theirs = getattr(predicate, key), getattr(rival, key)
+            if ours != theirs:
+                name = shorten(predicate.iri, one.prefixes)
+                yield f"`{key}` of {name} is {_show(ours, one)} in one and {_show(theirs, other)} in the other"
+    taken = dict(_declared_names(other))
+    for key, canonical in _declared_names(one):
+        if name_key(taken.get(key, canonical)) != name_key(canonical):
+            yield f'the name "{" ".join(key).strip()}" stands for both "{canonical}" and "{taken[key]}"'
+
+
+def _show(value: str | bool | None, profile: Profile) -> str:
+    if isinstance(value, str):
+        return shorten(value, {**PREFIXES, **profile.prefixes})
+    return "unset" if value is None else str(value).lower()

@@ -1,0 +1,166 @@
+"""A profile: what to look for in documents, and how to judge it. Every IRI here is in full."""
+
+import re
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from riverbank.model.dates import DateOrder
+from riverbank.model.literals import DATATYPES
+from riverbank.model.terms import STRING, THING, digest, local_name
+from riverbank.model.words.naming import PERSON_CLASSES, PLACE_CLASSES
+from riverbank.model.words.quantities import MEASURES
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
+Kind = Literal["person", "place", "thing"]
+
+
+class Role(StrEnum):
+    """A place, other than after a phrase in a sentence, where the `rules` extractor finds a predicate's values."""
+
+    SECTION = "section"
+    PRECONDITION = "precondition"
+    FIELD = "field"
+    STEP = "step"
+    STEP_TEXT = "step_text"
+    STEP_NUMBER = "step_number"
+    NEXT_STEP = "next_step"
+    COMMAND = "command"
+    ERROR_PATH = "error_path"
+    MUST = "must"
+    SHOULD = "should"
+    MAY = "may"
+    MINIMUM = "minimum"
+    MAXIMUM = "maximum"
+    DESCRIPTION = "description"
+    DESCRIPTION_NOUN = "description_noun"
+    DESCRIPTION_ADJECTIVE = "description_adjective"
+    LIFE_START = "life_start"
+    LIFE_END = "life_end"
+
+
+def words_of(identifier: str) -> str:
+    """The words in the end of an IRI: "foundingYear" gives "founding year"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", local_name(identifier)).lower()
+
+
+def _kind(class_iri: str | None) -> Kind | None:
+    if not class_iri or class_iri in DATATYPES or class_iri == THING:
+        return None
+    head = words_of(class_iri).rpartition(" ")[2]
+    return "person" if head in PERSON_CLASSES else "place" if head in PLACE_CLASSES else "thing"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Predicate(_Section):
+    iri: Words
+    label: Words | None = None
+    domain: Words | None = None
+    range: Words | None = None
+    functional: bool = False
+    deontic: bool = False
+    phrases: tuple[Words, ...] = ()
+    inverse_phrases: tuple[Words, ...] = ()
+    role: Role | None = None
+    values: tuple[Words, ...] = ()
+    common_nouns: bool = True
+
+    @cached_property
+    def title(self) -> str:
+        return self.label or words_of(self.iri)
+
+    @cached_property
+    def datatype(self) -> str | None:
+        """None where the values are entities."""
+        if self.range is None:
+            return STRING
+        return self.range if self.range in DATATYPES else None
+
+    @cached_property
+    def domain_kind(self) -> Kind | None:
+        return _kind(self.domain)
+
+    @cached_property
+    def range_kind(self) -> Kind | None:
+        return _kind(self.range)
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit that the predicate's name gives its numbers, as in "timeoutSeconds"."""
+        named = re.findall(r"\w+", f"{self.title.lower()} {words_of(self.iri)}")
+        return next((MEASURES[word] for word in named if MEASURES.get(word) == word), "")
+
+
+class AbsenceRule(_Section):
+    predicate: Words
+    summary: Words | None = None
+    subject_class: Words | None = None
+
+
+class Documents(_Section):
+    """Says that each document is itself the thing described, as a runbook or a decision record is."""
+
+    type: Words
+    series: Words | None = None
+
+
+class CompetencyQuestion(_Section):
+    id: Words
+    description: Words | None = None
+    sparql: Words
+
+
+class Assumption(_Section):
+    id: Words
+    text: Words
+    impact: Words | None = None
+    scope: Words | None = None
+
+
+class ConstructRule(_Section):
+    id: Words
+    sparql: Words
+
+
+class EditorialPolicy(_Section):
+    confidence_threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
+
+
+class Profile(_Section):
+    name: Words
+    version: Words = "1"
+    description: Words | None = None
+    extends: Words | None = None
+    prefixes: dict[str, Words] = {}
+    entity_namespace: Words | None = None
+    ontology: tuple[Words, ...] = ()
+    shapes: tuple[Words, ...] = ()
+    extractors: Annotated[tuple[Words, ...], Field(min_length=1)] = ("rules",)
+    documents: Documents | None = None
+    date_order: DateOrder | None = None
+    normative_sources: tuple[Words, ...] = ()
+    predicates: tuple[Predicate, ...] = ()
+    aliases: dict[Words, tuple[Words, ...]] = {}
+    absence_rules: tuple[AbsenceRule, ...] = ()
+    competency_questions: tuple[CompetencyQuestion, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+    construct_rules: tuple[ConstructRule, ...] = ()
+    editorial_policy: EditorialPolicy = EditorialPolicy()
+
+    @cached_property
+    def digest(self) -> str:
+        # Defaults are left out, so that a key added in a later release changes no stored profile's identity.
+        return digest(self.model_dump(mode="json", exclude_defaults=True))
+
+    @cached_property
+    def by_iri(self) -> dict[str, Predicate]:
+        return {predicate.iri: predicate for predicate in self.predicates}
+
+    @cached_property
+    def by_role(self) -> dict[Role, Predicate]:
+        return {predicate.role: predicate for predicate in self.predicates if predicate.role}

@@ -1,0 +1,1 @@
+"""Word lists that values and names are read with."""
