@@ -1,0 +1,1 @@
+"""Find, decode, parse and fragment files."""

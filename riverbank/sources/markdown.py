@@ -1,0 +1,124 @@
+"""Markdown to blocks."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from riverbank.errors import SourceError
+from riverbank.model.document import Block, Code, Heading, Item, Listing, Paragraph, Row, Span, Table, Text
+from riverbank.sources.front_matter import read_front_matter
+from riverbank.sources.lines import Lines, TextBuilder
+from riverbank.sources.markdown_inline import inline_text, record_positions
+
+_MAX_NESTING = 100
+_HTML_NOT_PROSE = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|summary|table|del|s|h[1-6])\b.*?(?:</\1>|\Z)|<[^<>]*>",
+    re.DOTALL | re.IGNORECASE,
+)
+_ENTITY = re.compile(r"(&#?\w{1,10};)")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
+    record_positions(parser)
+    return parser
+
+
+def parse_markdown(text: str) -> list[Block | Heading]:
+    fields, body = read_front_matter(text)
+    # Blank lines in the front matter's place keep the line numbers. Editors leave no-break spaces after "#" and "-".
+    tokens = _parser().parse("\n" * text.count("\n", 0, body) + text[body:].replace("\u00a0", " "))
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        raise SourceError("its lists or quotes are nested too deeply to read")
+    return [*fields, *_Reader(Lines(text.replace("\u00a0", " ")), iter(tokens)).blocks()]
+
+
+class _Reader:
+    def __init__(self, lines: Lines, tokens: Iterator[Token]) -> None:
+        self._lines = lines
+        self._tokens = tokens
+
+    def blocks(self, until: str = "") -> Iterator[Block | Heading]:
+        for token in self._tokens:
+            if token.type == until:
+                return
+            if token.type in ("paragraph_open", "heading_open"):
+                inline = next(self._tokens)
+                text = inline_text(inline, self._locate(inline.content, self._span(token).start))
+                if token.type == "heading_open" and not until:
+                    yield Heading(self._span(token), text, int(token.tag[1]))
+                elif text.plain:
+                    yield Paragraph(self._span(token), text)
+            elif token.type in ("fence", "code_block"):
+                first = (token.map or [0])[0] + (token.type == "fence")
+                text = self._locate(token.content, self._lines.start(first)).cut(0)
+                yield Code(self._span(token), text, token.info.strip().partition(" ")[0].lower())
+            elif token.type in ("bullet_list_open", "ordered_list_open"):
+                yield self._listing(token)
+            elif token.type == "table_open":
+                yield Table(self._span(token), tuple(self._rows()))
+            elif token.type == "html_block":
+                yield from self._html(self._span(token))
+
+    def _span(self, token: Token) -> Span:
+        return self._lines.span(*(token.map or (0, 0)))
+
+    def _listing(self, opening: Token) -> Listing:
+        items = []
+        while (token := next(self._tokens)).type == "list_item_open":
+            blocks = tuple(block for block in self.blocks("list_item_close") if not isinstance(block, Heading))
+            items.append(Item(self._span(token), blocks))
+        first = int(opening.attrs.get("start", 1)) if opening.type == "ordered_list_open" else None
+        return Listing(self._span(opening), tuple(items), first)
+
+    def _rows(self) -> Iterator[Row]:
+        while (token := next(self._tokens)).type != "table_close":
+            if token.type != "tr_open":
+                continue
+            span = self._span(token)
+            cursor = span.start
+            cells = []
+            while (cell := next(self._tokens)).type != "tr_close":
+                if cell.type == "inline":
+                    located = self._locate(cell.content, cursor)
+                    cells.append(inline_text(cell, located))
+                    cursor = located.span().end if cell.content else cursor
+            yield Row(span, tuple(cells))
+
+    def _html(self, span: Span) -> Iterator[Paragraph]:
+        source = self._lines.text
+        builder = TextBuilder()
+        cursor = span.start
+        for start, end in [*(tag.span() for tag in _HTML_NOT_PROSE.finditer(source, *span)), (span.end, span.end)]:
+            for piece in _ENTITY.split(source[cursor:start]):
+                builder.add(html.unescape(piece), cursor)
+                cursor += len(piece)
+            cursor = end
+        if (text := builder.build()).plain:
+            yield Paragraph(span, text)
+
+    def _locate(self, content: str, cursor: int) -> Text:
+        """Find a block's content, which has lost its indents and markers, in the source from `cursor` on."""
+        source = self._lines.text
+        anchors = []
+        position = 0
+        for line in content.split("\n"):
+            words = line.lstrip()
+            limit = source.find("\n", cursor)
+            limit = len(source) if limit < 0 else limit
+            at = source.find(words, cursor, limit)
+            if at >= 0:
+                anchors.append((position, max(at - (len(line) - len(words)), 0)))
+            else:  # a table cell that has lost the backslash of a "\|"
+                for index, character in enumerate(line):
+                    cursor = max(source.find(character, cursor, limit), cursor)
+                    anchors.append((position + index, cursor))
+                    cursor = min(cursor + 1, limit)
+            position += len(line) + 1
+            cursor = limit + 1
+        return Text(content, tuple(anchors) or ((0, cursor),))
