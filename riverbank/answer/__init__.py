@@ -1,0 +1,1 @@
+"""Explanations and prompt contexts."""

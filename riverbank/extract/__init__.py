@@ -1,0 +1,1 @@
+"""Extractors and the gate. No database."""

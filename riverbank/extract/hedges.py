@@ -1,0 +1,49 @@
+"""Words that make a claim a guess."""
+
+from collections.abc import Sequence
+
+from riverbank.extract.inflection import root, roots
+from riverbank.extract.proper_names import join_names
+from riverbank.extract.tokens import Kind, Token, all_tokens, phrase_at
+from riverbank.extract.words import stance
+from riverbank.extract.words.grammar import ARTICLES, PLAIN_ADVERBS, PREPOSITIONS
+from riverbank.model.document import Text
+
+_VERBS = roots(stance.HEDGE_VERBS)
+_BEFORE_CLAUSE = roots(stance.HEDGE_BEFORE_CLAUSE)
+
+
+def hedges_at(tokens: Sequence[Token], index: int) -> bool:
+    token = tokens[index]
+    word = token.word
+    if token.kind is not Kind.WORD:
+        return False
+    before = tokens[index - 1].word if index else ""
+    after = [one.word for one in tokens[index + 1 : index + 5] if one.word not in PLAIN_ADVERBS] + [""] * 2
+    if word == "may":
+        # In capitals it is a permission; with one capital, a month or a name.
+        return token.text == "may"
+    if word == "potential":
+        # The noun: "the potential of", "membrane potential."
+        return after[0] not in PREPOSITIONS and (after[0].isalpha() or not after[0]) and index + 1 < len(tokens)
+    if word == "possible":
+        return before not in ("as", "if", "where", "when", "made", "makes") and after[0] != "to"
+    if word in stance.WEAK_MODALS:
+        return after[0] != "not"
+    if word in stance.HEDGE_ADVERBS or word in stance.HEDGE_WORDS:
+        return True
+    if root(word) in _VERBS:
+        return not (word == "doubt" and before in ("no", "without", *ARTICLES))
+    if root(word) in _BEFORE_CLAUSE and after[0] in ("to", "that"):
+        return True
+    return phrase_at(tokens, index, stance.HEDGE_PHRASES) > 0
+
+
+def has_hedge(tokens: Sequence[Token]) -> bool:
+    return any(hedges_at(tokens, index) or has_hedge(token.inner) for index, token in enumerate(tokens))
+
+
+def is_speculative(sentence: str) -> bool:
+    """Whether any part of the sentence is hedged or left open."""
+    tokens = join_names(all_tokens(Text(sentence, ((0, 0),))), sentence)
+    return has_hedge(tokens) or any(token.word in ("whether", "?") for token in tokens)

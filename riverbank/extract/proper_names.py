@@ -1,0 +1,142 @@
+"""Join capitalised words into names."""
+
+from collections.abc import Callable, Sequence
+
+from riverbank.extract.inflection import is_participle, is_past, is_present_participle
+from riverbank.extract.tokens import END, Kind, Token
+from riverbank.extract.words import grammar, nouns, stance
+from riverbank.extract.words.verbs import INSTRUCTIONS
+from riverbank.model.names import legal_form
+from riverbank.model.words.quantities import CURRENCY_CODES, MONTHS, NUMBERS, WEEKDAYS
+
+# How many tokens from this one on spell a phrase of the profile.
+PhraseLength = Callable[[Sequence[Token], int], int]
+
+_SHOUTED = frozenset("MUST SHALL SHOULD MAY NOT NEVER REQUIRED RECOMMENDED OPTIONAL".split())
+_CALENDAR = frozenset((*MONTHS, *WEEKDAYS))
+_NEVER_FIRST = (
+    grammar.FUNCTION_WORDS | grammar.FORMERLY | stance.HEDGE_ADVERBS | stance.HEDGE_WORDS | {"suppose", "imagine"}
+)
+_DESCRIBING = (nouns.ORGANISATIONS | nouns.OCCUPATIONS | nouns.OFFICES) - {"bank", "studio", "enterprise", "business"}
+
+
+def join_names(tokens: list[Token], plain: str, phrase_length: PhraseLength = lambda *_: 0) -> list[Token]:
+    joined: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        first = not joined or joined[-1].word in (":", "—") or (len(joined) == 1 and joined[0].kind is Kind.MARK)
+        if token.kind is Kind.ASIDE:
+            token.inner = join_names(token.inner, plain, phrase_length)
+        size = _role_length(tokens, index, phrase_length)
+        end = index if size or not _starts_name(tokens, index, first) else _name_end(tokens, index, phrase_length)
+        if end == index or (end == index + 1 and token.kind is Kind.NAME):
+            joined += tokens[index : index + (size or 1)]
+            index += size or 1
+        else:
+            stop = tokens[end - 1].end
+            joined.append(Token(Kind.NAME, plain[token.start : stop], token.start, stop))
+            index = end
+    return joined
+
+
+def _at(tokens: Sequence[Token], index: int) -> Token:
+    return tokens[index] if index < len(tokens) else END
+
+
+def _capitalised(token: Token) -> bool:
+    if token.kind is Kind.NAME:
+        return not token.delimited
+    if token.kind is not Kind.WORD or token.text in _SHOUTED or token.text in CURRENCY_CODES or token.text == "I":
+        return False
+    text = token.text
+    # "Oslo-based" and "French-born" are adjectives. "iPhone" and "3M" are names.
+    if "-" in text and text.rpartition("-")[2].strip().islower() and is_participle(token.word.replace(" ", "")):
+        return False
+    return text[0].isupper() or (text != token.word and not text[0].isspace())
+
+
+def _role_length(tokens: Sequence[Token], index: int, phrase_length: PhraseLength) -> int:
+    """The length of a capitalised phrase such as "Chief Executive Officer", unless it is part of a name."""
+    token = tokens[index]
+    size = phrase_length(tokens, index) if token.kind is Kind.WORD and token.text != token.word else 0
+    return size if size and (token.text.isupper() or size > 1 or not _capitalised(_at(tokens, index + size))) else 0
+
+
+def _starts_name(tokens: Sequence[Token], index: int, first: bool) -> bool:
+    token, following = tokens[index], _at(tokens, index + 1)
+    if not _capitalised(token):
+        return False
+    word = token.word
+    if token.kind is Kind.NAME:
+        return True
+    if word in _CALENDAR and not _capitalised(following) and following.word not in grammar.FINITE:
+        return False
+    if word.rstrip(".") in nouns.HONORIFICS and _capitalised(following):
+        return False
+    if word.rpartition("-")[2].strip() in nouns.DEMONYMS and not _capitalised(following):
+        return False
+    if not first or (token.text.isupper() and len(word) > 1):
+        return word not in grammar.FUNCTION_WORDS or token.text.isupper() or _capitalised(following)
+    if word in _NEVER_FIRST or word in NUMBERS or (word.endswith("ly") and following.word == ","):
+        return False
+    if following.word in grammar.FINITE or following.word in (",", "'s") or following.kind is Kind.ASIDE:
+        return not is_present_participle(word) or following.word == ","
+    if is_past(word) or is_present_participle(word):
+        return _capitalised(following) and not is_present_participle(word)
+    return word not in INSTRUCTIONS and not (word in _DESCRIBING and _capitalised(following))
+
+
+def _name_end(tokens: Sequence[Token], start: int, phrase_length: PhraseLength) -> int:
+    end = start + 1
+    if not tokens[start].text.isascii() and not tokens[start].text[-1].isascii() and tokens[start].text.isalpha():
+        last = tokens[start].text[-1]
+        if last.lower() == last.upper():
+            return end  # a script without capitals: the lexer has already found the whole name
+    while size := _continuation(tokens, start, end):
+        following = tokens[end]
+        if following.text.isupper() and len(following.text) > 2 and phrase_length(tokens, end):
+            break  # "Acme CEO Jane Doe" is two names
+        end += size
+    return end
+
+
+def _continuation(tokens: Sequence[Token], start: int, index: int) -> int:
+    """How many tokens from `index` on carry the name further."""
+    token, following = _at(tokens, index), _at(tokens, index + 1)
+    if token.kind is Kind.WORD and token.word in _CALENDAR and following.kind is Kind.NUMBER:
+        return 0
+    if _capitalised(token) or (token.text == "I" and following.word not in ("think", "believe", "am", "have")):
+        return 1
+    if token.kind is Kind.NUMBER or (token.kind is Kind.WORD and token.text[0].isdigit() and token.text[-1].isdigit()):
+        is_year = len(token.text) == 4 and token.text.isdigit() and not tokens[index - 1].text.isupper()
+        counts_something = following.kind is Kind.WORD and following.word not in grammar.FUNCTION_WORDS
+        return 0 if is_year or (counts_something and not following.word.endswith(("s", "ed"))) else 1
+    if token.word == "#" and following.kind is Kind.NUMBER:
+        return 2
+    if token.kind is Kind.NAME and token.delimited and not token.link:
+        return 2 if _capitalised(following) and len(token.text.split()) <= 2 else 0  # a nickname
+    if token.word == ",":
+        return _after_comma(tokens, index)
+    size = 0
+    while size < 2 and _at(tokens, index + size).word in grammar.NAME_PARTICLES:
+        size += 1
+    so_far = {one.word for one in tokens[start:index]}
+    if not size and token.word in ("for", "and") and so_far & nouns.INSTITUTIONS:
+        is_rest = (token.word == "for" or so_far & {"of", "for"}) and following.word not in nouns.INSTITUTIONS
+        size = 1 if is_rest and _at(tokens, index + 2).word not in nouns.INSTITUTIONS else 0
+    if _at(tokens, index + size).word == "the" and (token.word == "of" or (not size and index == start + 1)):
+        size += 1  # "Bank of the West", "Edward the Confessor"
+    return size + 1 if size and _capitalised(_at(tokens, index + size)) else 0
+
+
+def _after_comma(tokens: Sequence[Token], index: int) -> int:
+    """ "Acme, Inc.", "King, Jr." and "Robert I, Count of Dreux" are one name each."""
+    following = _at(tokens, index + 1)
+    if following.kind is not Kind.WORD:
+        return 0
+    if following.word in grammar.NAME_SUFFIXES or (following.text[0].isupper() and legal_form(following.text)):
+        return 0 if _capitalised(_at(tokens, index + 2)) else 2
+    numbered = following.text[0].isdigit()
+    title = _at(tokens, index + 1 + numbered)
+    return 2 + numbered if title.word in nouns.NOBLE_TITLES and title.text[0].isupper() else 0

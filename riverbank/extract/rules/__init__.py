@@ -1,0 +1,1 @@
+"""The `rules` extractor: document structure and a small, strict grammar."""

@@ -1,0 +1,49 @@
+"""The claims that the grammar finds in a sentence, before their wording is read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from riverbank.extract.rules.focus import Referent
+from riverbank.extract.rules.noun_phrases import Value
+from riverbank.extract.rules.phrases import Sense
+from riverbank.extract.tokens import Token
+from riverbank.model.profile import Predicate
+
+Subject = Sequence[Referent]
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """`anchor` is the token that names the predicate. With no `value`, the claim is that there is none.
+
+    `siblings` counts the claims that share the verb, and `contrast` marks the value in ", not Bergen".
+    """
+
+    subject: Subject
+    sense: Sense
+    value: Value | None
+    tokens: Sequence[Token]
+    anchor: int
+    siblings: int = 1
+    contrast: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """A predicate's phrase whose value couldn't be read."""
+
+    subject: Subject
+    predicate: Predicate
+    reason: str
+    warn: bool = False
+
+
+@dataclass(slots=True)
+class Parse:
+    """`accounted` holds the starts of tokens that can't be what a later "it" means; `read`, those of phrases used."""
+
+    claims: list[Claim] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)
+    subject: Subject | None = None
+    accounted: set[int] = field(default_factory=set)
+    read: set[int] = field(default_factory=set)

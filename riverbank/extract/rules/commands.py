@@ -1,0 +1,66 @@
+"""The commands in code blocks and in running text."""
+
+import re
+from collections.abc import Iterator
+
+from riverbank.extract.words import stance
+from riverbank.model.document import Code, Text
+
+_PROMPT = re.compile(r"\s*(?:[\w.@~:/-]*\$|PS>) +")
+_CONTINUED = ("\\", "|", "&&", "||")
+_COMPOUND = re.compile(r"^\s*(?:for|while|if|case|until)\s|<<-?\s*['\"]?\w|^#!", re.MULTILINE)
+_PROGRAM = re.compile(r"(?:sudo +)?[a-z./][\w./-]*(?: +\S|$)")
+_WARNING = re.compile(r"\b(?:do not|don['’]t|never|avoid|must not|should not|shouldn['’]t)\b", re.IGNORECASE)
+_OUTPUT = re.compile(r"\b(?:output|outputs|prints|shows|see|returns|like|result|log|logs|error|message)\b[^.]*$", re.I)
+
+
+def forbids(words: str) -> bool:
+    """Whether the last clause of the words warns against what follows."""
+    return _WARNING.search(re.split(r"[.;,!]\s|\bbut\b", words.rstrip(".:! "))[-1]) is not None
+
+
+def commands_in_block(code: Code, lead_in: str) -> Iterator[Text]:
+    """`lead_in` is the paragraph before the block. Output, comments and files aren't commands."""
+    text = code.text
+    lines = list(re.finditer(r"[^\n]+", text.plain))
+    prompted = any(_PROMPT.match(line[0]) for line in lines)
+    if not text.plain or (code.language not in stance.SHELLS | stance.QUERY_LANGUAGES | {"", "text"}):
+        return
+    if code.language in stance.QUERY_LANGUAGES or (
+        code.language in stance.SHELLS and _COMPOUND.search(text.plain) and not prompted
+    ):
+        yield text
+        return
+    is_run = not stance.RUNNING.isdisjoint(re.findall(r"[\w-]+", lead_in.lower()))
+    if not prompted and not is_run and _OUTPUT.search(lead_in.rstrip(".: ")):
+        return
+    if not prompted and code.language not in stance.SHELLS:
+        looks_like_commands = all(_PROGRAM.match(line[0].strip()) and " " in line[0].strip() for line in lines[:1])
+        if not (is_run or looks_like_commands) or re.search(r"^\s*[\w-]+ ?[:=] ", text.plain, re.MULTILINE):
+            return
+    start = None
+    for line in lines:
+        prompt = _PROMPT.match(line[0])
+        if start is None and (prompt or not (prompted or line[0].lstrip().startswith("#"))):
+            start = line.start() + (prompt.end() if prompt else 0)
+        if start is not None and not line[0].rstrip().endswith(_CONTINUED):
+            if (command := text.cut(start, line.end())).plain:
+                yield command
+            start = None
+
+
+def commands_in_text(text: Text) -> Iterator[tuple[str, bool]]:
+    """Each stretch of inline code that the text says to run, or not to."""
+    for mark in text.marks:
+        if mark.kind != "code" or mark.start < 0:
+            continue
+        code, before = text.plain[mark.start : mark.end].strip(), text.plain[: mark.start]
+        words = re.findall(r"[\w-]+", before[-40:].lower())
+        has_arguments = (
+            " " in code and _PROGRAM.match(code) is not None and not re.search(r"\s[=<>!]=?\s|^\S+:\s", code)
+        )
+        is_introduced = bool(words) and (words[-1] in stance.TOOLING or before.rstrip().endswith(":"))
+        if (words and words[-1] in stance.RUNNING and not text.plain[mark.end :].startswith(" command")) or (
+            has_arguments and (is_introduced or not words or not stance.RUNNING.isdisjoint(words))
+        ):
+            yield code, forbids(before)

@@ -1,0 +1,270 @@
+"""Who must do what. The action is kept in the document's own words, with any condition on it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from riverbank.extract.hedges import has_hedge
+from riverbank.extract.inflection import ends_in_s, is_participle, is_present_participle, is_verb
+from riverbank.extract.tokens import END, Kind, Token
+from riverbank.extract.wording import Wording, duty_at
+from riverbank.extract.words import grammar, nouns, stance
+from riverbank.model.extraction import Name, Scope
+from riverbank.model.names import tidy
+from riverbank.model.profile import Role
+from riverbank.model.status import Modality
+
+_OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS | grammar.ADVERBS | {"where"}
+_CONNECTIVES = frozenset(
+    "in particular addition general fact short turn for example instance of course to be clear the same vein , that is".split()
+)
+_RELATIVES = frozenset(("which", "who", "that", "whose", "where"))
+_LONGEST_SUBJECT = 32
+_LIMIT = re.compile(
+    r"(?:(?:be|have|contain|last)(?: of)? (?:(?P<least>at least|no (?:less|fewer|shorter) than|a minimum of)"
+    r"|at most|up to|no (?:more|longer|larger) than|a maximum of|limited to)"
+    r"|(?P<over>exceed|be (?:more|longer|larger) than)) (?P<amount>[$€£]?\d[\d,.]*(?: ?%| \w+)?)(?= long\b|[',]| in \w+$|$)"
+)
+
+
+class Duty(NamedTuple):
+    """`action` is empty where a list that follows gives the actions."""
+
+    holder: Name
+    action: str
+    circumstance: str
+    wording: Wording
+
+    def value(self, action: str = "") -> str:
+        return f"{action or self.action} ({self.circumstance})" if self.circumstance else action or self.action
+
+    def limit(self) -> tuple[Role, str] | None:
+        """The bound in "must be at least 12 characters long" or "must not exceed 5 MB"."""
+        found = _LIMIT.match(self.action)
+        if not found or self.circumstance or (found["over"] is not None) != self.wording.denied:
+            return None
+        return Role.MINIMUM if found["least"] else Role.MAXIMUM, found["amount"]
+
+
+class _Modal(NamedTuple):
+    start: int
+    stop: int
+    modality: Modality
+    negative: bool
+
+
+def find_duties(tokens: Sequence[Token], plain: str) -> Iterator[Duty]:
+    if tokens[-1].word == "?":
+        return
+    if len(tokens) == 1 and tokens[0].inner:
+        tokens = tokens[0].inner  # a whole sentence in parentheses
+    start = 0
+    for index, token in enumerate([*tokens, END]):
+        labelled = token.word == ":" and index < 3 and index + 1 < len(tokens)
+        if token is END or token.word in (";", "—") or labelled:
+            if index > start:
+                yield from _Segment(tokens[start:index], plain).duties()
+            start = index + 1
+
+
+class _Segment:
+    def __init__(self, tokens: Sequence[Token], plain: str) -> None:
+        self._tokens = tokens
+        self._plain = plain
+
+    def duties(self) -> Iterator[Duty]:
+        size = 2 if (self._word(0), self._word(1)) == ("do", "not") else int(self._word(0) in ("never", "always"))
+        if size and self._is_action(size):
+            wording = Wording(denied=self._word(0) != "always", modality=Modality.MUST)
+            yield Duty(Name("you", Scope.LOCAL), self._text(size, len(self._tokens)), "", wording)
+            return
+        modals = list(self._modals())
+        # A clause ends where the next modal's own clause is joined on. A modal in a relative clause ends nothing.
+        clauses: list[tuple[int, int, _Modal]] = []
+        for modal in modals:
+            after = clauses[-1][2].stop if clauses else 0
+            joint = self._joint(after, modal.start)
+            if not clauses or joint is not None:
+                clauses.append((joint or 0, 0 if joint is None else joint + 1, modal))
+        previous: Duty | None = None
+        for number, (_, start, modal) in enumerate(clauses):
+            stop = clauses[number + 1][0] if number + 1 < len(clauses) else len(self._tokens)
+            previous = self._duty(start, modal, stop, previous)
+            if previous:
+                yield previous
+
+    def _word(self, index: int) -> str:
+        return self._tokens[index].word if 0 <= index < len(self._tokens) else ""
+
+    def _text(self, start: int, stop: int) -> str:
+        while stop > start and self._word(stop - 1) in (".", ",", ":", "!"):
+            stop -= 1
+        return tidy(self._plain[self._tokens[start].start : self._tokens[stop - 1].end]) if stop > start else ""
+
+    def _modals(self) -> Iterator[_Modal]:
+        index = 0
+        while index < len(self._tokens):
+            found = duty_at(self._tokens, index)
+            if not found and self._tokens[index].text == "may":
+                found = (Modality.MUST, True, 2) if self._word(index + 1) == "not" else (Modality.MAY, False, 1)
+            if found:
+                start = index
+                while self._word(start - 1) in grammar.BE | grammar.DO | grammar.PLAIN_ADVERBS | {"will"}:
+                    start -= 1
+                is_passive = is_participle(self._word(index + found[2] - 2)) and found[2] > 1
+                if not is_passive or any(self._word(at) in grammar.BE for at in range(start, index)):
+                    yield _Modal(start, index + found[2], found[0], found[1])
+            index += found[2] if found else 1
+
+    def _joint(self, start: int, modal: int) -> int | None:
+        """The conjunction that starts the clause of the modal at `modal`, if one does."""
+        for index in range(modal - 1, start, -1):
+            word = self._word(index)
+            if word in _RELATIVES or word in grammar.FINITE or word in grammar.QUESTION_WORDS:
+                return None
+            after_comma = self._word(index - 1) == ","
+            if word in ("but", "while", "although", "though", "so") or (
+                word == "and" and (after_comma or index == modal - 1 or start)
+            ):
+                is_last_item = word == "and" and not start and index < modal - 1 and not self._has_verb(0, index)
+                return None if is_last_item else index
+        return None
+
+    def _has_verb(self, start: int, stop: int) -> bool:
+        """Whether a finite verb stands here outside a relative clause."""
+        for index in range(start, stop):
+            word = self._word(index)
+            if word in _RELATIVES and index > start:
+                return False
+            has_object = (
+                self._word(index + 1) in grammar.DETERMINERS
+                or index + 1 == stop
+                and self._tokens[stop].text.isupper()
+                and word == "says"
+            )
+            if word in grammar.FINITE or (index > start and ends_in_s(word) and is_verb(word) and has_object):
+                return True
+        return False
+
+    def _is_action(self, index: int) -> bool:
+        word = self._word(index)
+        allowed = grammar.ADVERBS | {"be", "have", "do", "either", "at", "not"}
+        return (
+            word.isalpha()
+            and self._tokens[index].text.islower()
+            and (word in allowed or word not in grammar.FUNCTION_WORDS)
+        )
+
+    def _duty(self, start: int, modal: _Modal, stop: int, previous: Duty | None) -> Duty | None:
+        leads_a_list = self._word(modal.stop) == ":" and modal.stop + 1 == len(self._tokens)
+        action = modal.stop
+        if self._word(action) == ",":  # "MUST, on receipt, close"
+            action = next((index + 1 for index in range(action + 1, stop) if self._word(index) == ","), action)
+        if not leads_a_list and not self._is_action(action):
+            return None
+        subject = self._subject_start(start, modal.start)
+        if subject is None:
+            return None
+        circumstance = self._circumstance(start, subject)
+        if start and not circumstance and self._word(0) in ("if", "when", "once", "unless", "after", "before"):
+            comma = next((index for index in range(start) if self._word(index) == ","), start)
+            circumstance = self._circumstance(0, comma)  # the sentence's condition holds for each of its clauses
+        if subject == modal.start:
+            holder = previous.holder if previous else None
+        elif self._word(subject) in ("it", "they", "he", "she") and subject + 1 == modal.start:
+            holder = previous.holder if previous else self._antecedent(start, subject)
+        else:
+            holder = self._holder(subject + (self._word(subject) == "no"), modal.start)
+        hedged = self._is_guess(modal, action, holder)
+        if holder is None or hedged is None:
+            return None
+        negative = modal.negative or self._word(subject) == "no"
+        modality = Modality.MUST if self._word(subject) == "no" and modal.modality is Modality.MAY else modal.modality
+        wording = Wording(
+            denied=negative, modality=modality, hedged=hedged or has_hedge(self._tokens[start : modal.start])
+        )
+        return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
+
+    def _is_guess(self, modal: _Modal, action: int, holder: Name | None) -> bool | None:
+        """None where the modal is no duty or permission at all, as in "the effects may be subtle"."""
+        written = [token.text for token in self._tokens[modal.start : modal.stop]]
+        while self._word(action) in grammar.PLAIN_ADVERBS - {"only"}:
+            action += 1
+        verb, following = self._word(action), self._word(action + 1)
+        if verb == "have" and is_participle(following) and not any(map(str.isupper, written)):
+            return None
+        if "may" in written:
+            head = holder.text.lower().split()[-1] if holder else ""
+            is_agent = head in nouns.AGENTS or head.removesuffix("s").endswith(("er", "or", "ee"))
+            limits = verb == "only" or (
+                verb == "be" and following in ("used", "given", "up", "issued", "shared", "granted")
+            )
+            return False if limits or (is_agent and verb not in stance.FORECASTS | {"be", "have"}) else None
+        return (
+            None
+            if "should" in written and verb in stance.FORECASTS - {"contain", "give", "take", "indicate"}
+            else False
+        )
+
+    def _subject_start(self, start: int, modal: int) -> int | None:
+        while self._word(start) in grammar.ADVERBS | {",", "however"} and start < modal:
+            start += 1
+        if (self._word(start), self._word(start + 1)) == ("note", "that"):
+            start += 2
+        word = self._word(start)
+        if start == modal or not (word in _OPENERS or is_present_participle(word) or is_participle(word)):
+            return start
+        cuts = [index + 1 for index in range(start, modal - 1) if self._word(index) in (",", "then")]
+        starting_well = [cut for cut in cuts if self._word(cut) in grammar.DETERMINERS | grammar.SUBJECT_PRONOUNS]
+        if cuts:
+            cut = (starting_well or cuts)[-1]
+            return cut + (self._word(cut) == "then")
+        return None if word in _OPENERS else start
+
+    def _circumstance(self, start: int, stop: int) -> str:
+        while start < stop and self._word(start) in grammar.ADVERBS - {"once", "otherwise"} | {",", "however"}:
+            start += 1
+        stop -= self._word(stop - 1) == "then"
+        if all(self._word(index) in _CONNECTIVES | {"note"} for index in range(start, stop)):
+            return ""
+        text = self._text(start, stop)
+        return text[0].lower() + text[1:] if self._word(start) else text
+
+    def _antecedent(self, start: int, pronoun: int) -> Name | None:
+        """The subject of the opening clause in "If the server can't, it must ..."."""
+        if (
+            self._word(start) not in grammar.SUBORDINATORS | {"after", "before"}
+            or self._word(start + 1) not in grammar.ARTICLES
+        ):
+            return None
+        for verb in range(start + 3, min(start + 6, pronoun)):
+            word = self._word(verb)
+            if word in grammar.FINITE or (ends_in_s(word) and is_verb(word)):
+                holder = self._holder(start + 1, verb)
+                head = self._word(verb - 1)
+                return holder if head in nouns.AGENTS or head.endswith(("er", "or", "ee")) else None
+        return None
+
+    def _holder(self, start: int, stop: int) -> Name | None:
+        first = self._word(start)
+        stop -= self._word(stop - 1) == ","
+        if not 0 < stop - start <= _LONGEST_SUBJECT or self._has_verb(start, stop):
+            return None
+        if self._word(stop - 1) in grammar.FUNCTION_WORDS - {"you", "we", "everyone", "anyone", "it", "them"}:
+            return None
+        if first in grammar.FUNCTION_WORDS - grammar.DETERMINERS - {"you", "we", "everyone", "anyone"}:
+            return None
+        if any(
+            self._word(index) == "that" and self._word(index + 1) in grammar.DETERMINERS for index in range(start, stop)
+        ):
+            return None  # a reported duty: "the claim that the server must"
+        bare = start + (first in ("the", "a", "an", "all", "each", "every", "any"))
+        text = self._text(bare, stop)
+        if not text:
+            return None
+        is_name = self._tokens[bare].kind is Kind.NAME and stop == bare + 1 and bare > 0
+        is_general = ends_in_s(text.lower()) or text.lower().endswith(("staff", "data", "personnel"))
+        is_shared = (
+            (is_name or is_general) and first not in ("the", "this", "these", "those", "such") and stop - bare <= 4
+        )
+        return Name(text, Scope.GLOBAL if is_shared else Scope.LOCAL)

@@ -1,0 +1,196 @@
+"""The `rules` extractor: walks a fragment's blocks and hands each to the reader for its form."""
+
+from dataclasses import replace
+
+from riverbank.extract.base import Passage
+from riverbank.extract.rules.blanks import is_pointer
+from riverbank.extract.rules.duties import Duty, find_duties
+from riverbank.extract.rules.fields import FieldReader, split_lines
+from riverbank.extract.rules.findings import PLAIN, SENTENCE, Findings
+from riverbank.extract.rules.focus import Focus, Referent
+from riverbank.extract.rules.noun_phrases import Context
+from riverbank.extract.rules.phrases import Phrases, Sense
+from riverbank.extract.rules.sections import SectionReader, section_senses
+from riverbank.extract.rules.sentences import SentenceReader
+from riverbank.extract.rules.steps import StepReader
+from riverbank.extract.rules.tables import read_table
+from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_like
+from riverbank.extract.tokens import Kind, all_tokens
+from riverbank.extract.wording import Wording, read_frame
+from riverbank.extract.words import nouns
+from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text, prose
+from riverbank.model.extraction import Extraction, Name, Scope
+from riverbank.model.names import tidy
+from riverbank.model.profile import Profile, Role
+from riverbank.model.status import Modality
+from riverbank.model.terms import RDF_TYPE, digest, iri, literal
+
+# Saved extractions are keyed by this, so raise it with any change to what the rules find.
+VERSION = 1
+
+
+class RulesExtractor:
+    name = "rules"
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._phrases = Phrases(profile)
+        seen = profile.model_dump(mode="json", include={"predicates", "documents", "date_order"}, exclude_defaults=True)
+        self.settings = digest(VERSION, seen)
+
+    def extract(self, passage: Passage) -> Extraction:
+        return _FragmentReader(passage, self._profile, self._phrases).read()
+
+
+class _FragmentReader:
+    def __init__(self, passage: Passage, profile: Profile, phrases: Phrases) -> None:
+        self._passage, self._profile, self._phrases = passage, profile, phrases
+        fragment = passage.fragment
+        self._topic = fragment_topic(passage, profile, phrases)
+        self._senses = section_senses(fragment, phrases)
+        # Under "Auditor", an "it" is as likely to be the auditor. A runbook's "it" is hardly ever the runbook.
+        about_topic = not (
+            fragment.continued or profile.documents or any(not s.predicate.datatype for s in self._senses)
+        )
+        self._focus = Focus(self._topic, safe=about_topic)
+        self._findings = Findings(fragment.span.start)
+        context = Context(phrases, self._focus, profile.date_order)
+        self._sentences = SentenceReader(profile, context, self._findings, lead=not fragment.continued)
+        self._fields = FieldReader(context, self._sentences, self._findings)
+        self._sections = SectionReader(phrases, self._fields, self._findings)
+
+    def read(self) -> Extraction:
+        fragment = self._passage.fragment
+        frame = PLAIN
+        for heading in fragment.headings:
+            frame = frame.within(read_frame(all_tokens(Text(heading.lower(), ((0, 0),)))))
+        if fragment.heading and (acronym := acronym_in(fragment.heading.text.plain)):
+            self._findings.define(*acronym)
+        if self._topic:
+            self._findings.mention(self._topic)
+            self._read_document(self._topic)
+        label = fragment.heading.span if fragment.heading else fragment.span
+        self._sections.read(self._topic, self._senses, fragment.blocks, label, frame)
+        self._blocks(fragment.blocks, self._topic, frame)
+        return self._findings.extraction()
+
+    def _read_document(self, topic: Name) -> None:
+        fragment = self._passage.fragment
+        body = tuple(block for block in fragment.blocks if not isinstance(block, Field))
+        # A page of front matter and links is an index, not one of the documents that the profile describes.
+        has_content = any(not is_pointer(text) for text in prose(body)) or any(
+            isinstance(block, Code) for block in body
+        )
+        if self._profile.documents and (has_content or self._senses):
+            span = fragment.heading.span if fragment.heading else body[0].span
+            self._findings.state(topic, RDF_TYPE, iri(self._profile.documents.type), span)
+        if Role.STEP in self._profile.by_role:
+            lists_are_steps = not any(sense.predicate.role is Role.PRECONDITION for sense in self._senses)
+            StepReader(self._profile, topic, self._findings).read(fragment, lists_are_steps=lists_are_steps)
+
+    def _blocks(self, blocks: tuple[Block, ...], owner: Name | None, frame: Wording) -> None:
+        lead_in: Text | None = None
+        for index, block in enumerate(blocks):
+            if isinstance(block, Field):
+                for value in block.values or (Text("", ((0, block.span.start),)),):
+                    if senses := self._phrases.for_label(block.key):
+                        self._fields.read(self._topic, senses, value, block.span, frame)
+            elif isinstance(block, Paragraph):
+                owner = self._paragraph(block.text, blocks[index + 1 : index + 2], owner, frame)
+            elif isinstance(block, Table):
+                holder, inner = self._under(lead_in, owner, frame)
+                read_table(block, holder, inner, self._profile, self._phrases, self._fields, self._name_in)
+            elif isinstance(block, Listing):
+                holder, inner = self._under(lead_in, owner, frame)
+                for item in block.items:
+                    self._blocks(item.blocks, holder, inner)
+            lead_in = block.text if isinstance(block, Paragraph) else None
+
+    def _paragraph(self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Wording) -> Name | None:
+        """Returns what the fields after the paragraph are said of."""
+        self._focus.new_paragraph()
+        lines = list(split_lines(text, self._phrases))
+        for line in lines:
+            senses = self._phrases.for_label(line.key)
+            span = line.text.span()
+            if line.value is None:
+                owner = self._prose(line.text, following, owner, frame)
+            elif senses and not line.value.plain and line is lines[-1] and following and self._is_body(following[0]):
+                self._sections.read(owner, senses, following, span, frame)
+            elif self._names_a_record(line.key, senses, owner) and (name := self._name_in(line.value)):
+                owner = name
+            elif not senses or not self._fields.read(owner, senses, line.value, span, frame):
+                owner = self._prose(line.text, following, owner, frame)
+        return owner
+
+    def _is_body(self, block: Block) -> bool:
+        """Whether the block is the value of a label above it, and not the next label."""
+        return not isinstance(block, Paragraph) or next(split_lines(block.text, self._phrases)).value is None
+
+    def _names_a_record(self, key: str, senses: list[Sense], owner: Name | None) -> bool:
+        """ "Company: Globex" makes the lines below it Globex's."""
+        is_naming = key.lower() == "name" or key.lower() in nouns.ORGANISATIONS | nouns.SYSTEMS
+        return is_naming and not self._profile.documents and (not senses or owner is None or owner != self._topic)
+
+    def _prose(self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Wording) -> Name | None:
+        sentences = self._sentences.split(text)
+        if len(sentences) == 1 and not self._profile.documents and self._is_only_a_name(text):
+            return self._name_in(text)  # a name on a line of its own heads what follows
+        for tokens in sentences:
+            self._sentences.read(tokens, text, Referent(owner, indirect=True), frame)
+            if not frame.void:
+                span = text.span(tokens[0].start, tokens[-1].end)
+                for duty in find_duties(tokens, text.plain) if Role.MUST in self._profile.by_role else ():
+                    self._state_duty(duty, span, following, frame)
+        moved = self._focus.subject
+        return owner if self._profile.documents or moved in (None, owner) or owner != self._topic else None
+
+    def _state_duty(self, duty: Duty, span: Span, following: tuple[Block, ...], frame: Wording) -> None:
+        predicate = self._profile.by_role.get(Role(duty.wording.modality))
+        if not predicate:
+            return
+        wording = duty.wording.within(frame)
+        if duty.action:
+            self._findings.state(duty.holder, predicate.iri, literal(duty.value()), span, SENTENCE, wording)
+            if (limit := duty.limit()) and (bound := self._profile.by_role.get(limit[0])):
+                # "May be up to 40" binds as firmly as "must not exceed 40".
+                modality = Modality.MUST if wording.modality is Modality.MAY else wording.modality
+                binding = replace(wording, denied=False, modality=modality)
+                self._findings.state(duty.holder, bound.iri, literal(limit[1]), span, SENTENCE, binding)
+            return
+        for item in (item for block in following if isinstance(block, Listing) for item in block.items):
+            for text in list(prose(item.blocks))[:1]:
+                action = tidy(text.plain).removesuffix(" and").rstrip(".,;")
+                quote = Span(span.start, text.span().end)
+                self._findings.state(duty.holder, predicate.iri, literal(duty.value(action)), quote, SENTENCE, wording)
+
+    def _under(self, lead_in: Text | None, owner: Name | None, frame: Wording) -> tuple[Name | None, Wording]:
+        """What a list or a table is about, and how it is meant, given the paragraph before it."""
+        if lead_in is None or not lead_in.plain.endswith(":"):
+            return owner, frame
+        tokens = self._sentences.split(lead_in)[-1]
+        names = {self._focus.name_for(tidy(token.text)) for token in tokens if token.kind is Kind.NAME}
+        names = {name for name in names if name.text.lower() not in nouns.ABOUT_TOPIC}
+        is_elsewhere = bool(names - {owner}) or any(token.word in nouns.NOT_A_THING for token in tokens)
+        holder = None if is_elsewhere and not self._profile.documents else owner
+        return holder, frame.within(read_frame(tokens))
+
+    def _is_only_a_name(self, text: Text) -> bool:
+        tokens = self._sentences.split(text)[0]
+        return tokens[0].kind is Kind.NAME and all(token.word == ":" or token.inner for token in tokens[1:])
+
+    def _name_in(self, text: Text) -> Name | None:
+        written = tidy(text.plain).rstrip(":")
+        if acronym := acronym_in(written):
+            self._findings.define(*acronym)
+            written = acronym[1]
+        words = set(written.lower().split())
+        if words and words <= nouns.ABOUT_TOPIC:
+            return self._topic
+        is_common = 0 < len(words) <= 4 and all(word.isalpha() for word in words)
+        if not (is_name_like(written) or is_common) or words <= nouns.NOT_A_THING | {"total", "tbd", "todo", "n/a"}:
+            return None
+        name = self._focus.name_for(written)
+        if name.scope is Scope.GLOBAL:
+            self._findings.mention(name)
+        return name

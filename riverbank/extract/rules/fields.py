@@ -1,0 +1,174 @@
+"""Values that a label introduces: `Key: value` lines, front matter, table cells and list items."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from riverbank.extract.hedges import has_hedge
+from riverbank.extract.rules.blanks import blank_text
+from riverbank.extract.rules.findings import STRUCTURE, Findings
+from riverbank.extract.rules.focus import Referent
+from riverbank.extract.rules.noun_phrases import Context, NounPhrases, Value
+from riverbank.extract.rules.phrases import Phrases, Sense
+from riverbank.extract.rules.sentences import SentenceReader
+from riverbank.extract.tokens import Kind, Token
+from riverbank.extract.wording import Wording, read_wording
+from riverbank.extract.words import grammar, stance
+from riverbank.model.dates import UnreadableValueError
+from riverbank.model.document import Span, Text
+from riverbank.model.extraction import Name
+from riverbank.model.names import fold, tidy
+from riverbank.model.profile import Predicate, Role
+from riverbank.model.terms import STRING, literal
+
+_KEY = re.compile(r"([^\s:：][^:：\n]{0,48}?)\s*(?::(?=\s|$)|：)")
+_COLUMN_GAP = re.compile(r" {3,}")
+_LEADING = stance.HEDGE_ADVERBS | grammar.FORMERLY | {"not", "no", "longer", "currently", "in", "on", "every"}
+_LONGEST_KEYWORD = 3
+
+
+class Line(NamedTuple):
+    """Part of a paragraph. `key` and `value` are set where it has the form `Key: value`."""
+
+    text: Text
+    key: str = ""
+    value: Text | None = None
+
+
+def split_lines(text: Text, phrases: Phrases) -> Iterator[Line]:
+    """Cut a paragraph at its `Key: value` lines. Any other line break is only wrapping."""
+    plain = text.plain
+    starts = [0]
+    is_field = False
+    position = 0
+    for line in plain.split("\n"):
+        key = _KEY.match(line)
+        in_code = (
+            any(mark.kind == "code" and mark.start < position + len(key[0]) - 1 < mark.end for mark in text.marks)
+            if key
+            else False
+        )
+        keyed = key is not None and not in_code and (position == 0 or is_field or bool(phrases.for_label(key[1])))
+        if position and (
+            keyed or (is_field and not line[:1].islower() and not plain[:position].rstrip().endswith((",", ":")))
+        ):
+            starts.append(position)
+        if starts[-1] == position:
+            is_field = keyed and key is not None and (bool(phrases.for_label(key[1])) or len(line) < 60)
+        position += len(line) + 1
+    for start, stop in zip(starts, [*starts[1:], len(plain)], strict=True):
+        part = text.cut(start, stop) if len(starts) > 1 else text
+        key = _KEY.match(part.plain)
+        if key and not any(mark.kind == "code" and mark.start < key.end() - 1 < mark.end for mark in part.marks):
+            value = part.cut(key.end())
+            gap = _COLUMN_GAP.search(value.plain)
+            yield Line(part, key[1], value.cut(0, gap.start()) if gap else value)
+        elif part.plain:
+            yield Line(part)
+
+
+def flat(text: Text) -> str:
+    """The text on one line. A link that is all there is to go on keeps its target."""
+    pieces, cursor = [], 0
+    for mark in text.marks:
+        if mark.kind == "link" and mark.end >= cursor and mark.target[:1] != "#" and mark.target not in text.plain:
+            pieces += [text.plain[cursor : mark.end], f" ({mark.target})"]
+            cursor = mark.end
+    return tidy("".join([*pieces, text.plain[cursor:]]))
+
+
+class FieldReader:
+    def __init__(self, context: Context, sentences: SentenceReader, findings: Findings) -> None:
+        self._context = context
+        self._sentences = sentences
+        self._findings = findings
+
+    def read(self, owner: Name | None, senses: Sequence[Sense], value: Text, span: Span, frame: Wording) -> bool:
+        """Read one value for whichever of the senses it fits. False if it fits none."""
+        tokens = [token for sentence in self._sentences.split(value) for token in sentence]
+        self._sentences.note_names(tokens)
+        if owner is None:
+            for sense in senses:
+                self._findings.reject(None, sense.predicate, span, "it is unclear what it is said of")
+            return False
+        reasons: dict[str, tuple[Predicate, str]] = {}
+        found = False
+        for sense in senses:
+            predicate = sense.predicate
+            is_listed = any(fold(known) == fold(value.plain) for known in predicate.values)
+            if not is_listed and not sense.inverse and (blank := blank_text(value, predicate)):
+                self._findings.gap(owner, predicate, span, blank)
+                found = True
+                continue
+            try:
+                found |= self._read_sense(owner, sense, value, tokens, span, frame)
+                reasons[predicate.iri] = predicate, f'"{tidy(value.plain)[:60]}" is not a value of {predicate.title}'
+            except UnreadableValueError as error:
+                reasons[predicate.iri] = predicate, str(error)
+        if not found:
+            for predicate, reason in reasons.values():
+                self._findings.reject(owner, predicate, span, reason, warn="ambiguous" in reason)
+        return found
+
+    def _read_sense(
+        self, owner: Name, sense: Sense, value: Text, tokens: list[Token], span: Span, frame: Wording
+    ) -> bool:
+        predicate = sense.predicate
+        if predicate.datatype == STRING and predicate.role in (Role.SECTION, Role.PRECONDITION, Role.ERROR_PATH):
+            # The text is the value, hedges and all.
+            self._findings.state(owner, predicate.iri, literal(flat(value)), span)
+            return True
+        start = 0
+        while start < len(tokens) - 1 and tokens[start].word in _LEADING:
+            start += 1
+        if predicate.datatype == STRING and not sense.inverse:
+            start = start if has_hedge(tokens[:start]) else 0
+            values = self._string(predicate, value, tokens, start)
+        else:
+            values = self._values(sense, value, tokens, start)
+        if not values:
+            return False
+        span_of_values = range(values[0].tokens.start, values[-1].tokens.stop)
+        unsure = tokens[-1].word == "?"
+        wording = read_wording(tokens[: len(tokens) - unsure] or tokens, span_of_values.start, span_of_values).within(
+            frame
+        )
+        for one in values:
+            held = one.value.name if isinstance(one.value, Referent) else one.value
+            if held is not None:
+                hedged = wording.hedged or unsure or one.hedged
+                self._findings.relate(owner, sense, held, span, STRUCTURE, replace(wording, hedged=hedged))
+        return True
+
+    def _values(self, sense: Sense, value: Text, tokens: list[Token], start: int) -> list[Value]:
+        sentence = NounPhrases(tokens, value.plain, self._context)
+        loose = Sense(sense.predicate.model_copy(update={"common_nouns": True}), sense.inverse)
+        values = sentence.values(start, loose if not sense.predicate.common_nouns else sense, commas_suffice=True)
+        if not values:
+            return []
+        end = sentence.past_asides(values[-1].tokens.stop)
+        if not isinstance(values[0].value, Referent):
+            end += sentence.is_content(end) and sentence.at(end).kind is Kind.WORD  # "250 people"
+            another = sentence.word(end) in (",", "and", ";") and sentence.at(end + 1).kind in (Kind.NUMBER, Kind.DATE)
+            return [] if another else values
+        rest = [token for token in tokens[end:] if token.kind is not Kind.MARK]
+        is_whole = not rest or rest[0].word in ("since", "until", "from", *stance.HEDGE_ADVERBS)
+        return values if is_whole or sentence.word(end) in (",", "—", "–", "<", ".") else []
+
+    @staticmethod
+    def _string(predicate: Predicate, value: Text, tokens: list[Token], start: int) -> list[Value]:
+        stop = len(tokens)
+        while stop - 1 > start and (tokens[stop - 1].word in (".", "?") or has_hedge(tokens[stop - 1].inner)):
+            stop -= 1
+        if stop <= start:
+            return []
+        written = tidy(value.plain[tokens[start].start : tokens[stop - 1].end])
+        if predicate.values:
+            folded = fold(written)
+            fitting = [known for known in predicate.values if re.match(rf"{re.escape(fold(known))}(?![\w+#])", folded)]
+            if fitting:
+                return [Value(literal(max(fitting, key=len)), range(start, stop))]
+            if stop - start > _LONGEST_KEYWORD:
+                return []
+        return [Value(literal(written), range(start, stop))]

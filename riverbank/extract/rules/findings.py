@@ -1,0 +1,88 @@
+"""What the rules find in one fragment, gathered into an extraction."""
+
+from riverbank.extract.rules.phrases import Sense
+from riverbank.extract.wording import Wording
+from riverbank.model.document import Span
+from riverbank.model.extraction import AbsenceKind, Candidate, Extraction, Gap, Name, Rejection, Scope
+from riverbank.model.profile import Predicate
+from riverbank.model.terms import STRING, Term, literal
+
+# Scores rank the ways of reading by how often they go wrong. They are not probabilities.
+STRUCTURE, SENTENCE, PRONOUN, HEDGED = 0.95, 0.9, 0.8, 0.4
+
+PLAIN = Wording()
+
+
+class Findings:
+    """Takes spans in the source, and keeps them from the fragment's start. Each thing is kept once, in order."""
+
+    def __init__(self, origin: int) -> None:
+        self._origin = origin
+        self._candidates: dict[Candidate, None] = {}
+        self._rejections: dict[Rejection, None] = {}
+        self._gaps: dict[Gap, None] = {}
+        self._mentions: dict[Name, None] = {}
+        self._acronyms: dict[tuple[str, str], None] = {}
+
+    def state(
+        self,
+        subject: Name,
+        predicate: str,
+        value: Name | Term,
+        span: Span,
+        score: float = STRUCTURE,
+        wording: Wording = PLAIN,
+    ) -> None:
+        if wording.void:
+            self._rejections[Rejection(subject, predicate, self._relative(span), wording.void)] = None
+            return
+        candidate = Candidate(
+            subject,
+            predicate,
+            value,
+            self._relative(span),
+            HEDGED if wording.hedged else score,
+            denied=wording.denied,
+            modality=wording.modality,
+            hedged=wording.hedged,
+            valid_from=wording.valid_from,
+            valid_until=wording.valid_until,
+        )
+        self._candidates[candidate] = None
+
+    def relate(
+        self, holder: Name, sense: Sense, value: Name | Term, span: Span, score: float, wording: Wording
+    ) -> None:
+        """State what a phrase says of its grammatical subject, whichever way round the predicate goes."""
+        if sense.inverse and isinstance(value, Name):
+            holder, value = value, holder
+        if isinstance(value, Name) and sense.predicate.datatype == STRING:
+            value = literal(value.text)
+        self.state(holder, sense.predicate.iri, value, span, score, wording)
+
+    def reject(
+        self, subject: Name | None, predicate: Predicate, span: Span, reason: str, *, warn: bool = False
+    ) -> None:
+        self._rejections[Rejection(subject, predicate.iri, self._relative(span), reason, warn)] = None
+
+    def gap(self, subject: Name, predicate: Predicate, span: Span, kind: AbsenceKind) -> None:
+        self._gaps[Gap(subject, predicate.iri, self._relative(span), kind)] = None
+
+    def mention(self, name: Name) -> None:
+        if name.scope is not Scope.LOCAL:
+            self._mentions[name] = None
+
+    def define(self, short: str, full: str) -> None:
+        self._acronyms[short, full] = None
+
+    def extraction(self) -> Extraction:
+        return Extraction(
+            tuple(self._candidates),
+            tuple(self._rejections),
+            tuple(self._gaps),
+            tuple(self._mentions),
+            tuple(self._acronyms),
+        )
+
+    def _relative(self, span: Span) -> Span:
+        return Span(span.start - self._origin, span.end - self._origin)

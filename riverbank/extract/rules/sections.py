@@ -1,0 +1,97 @@
+"""Sections named by a predicate's phrase: "## Mitigation", "## Dependencies"."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from riverbank.extract.rules.blanks import blank_blocks, blank_text
+from riverbank.extract.rules.fields import FieldReader, flat, split_lines
+from riverbank.extract.rules.findings import Findings
+from riverbank.extract.rules.phrases import Phrases, Sense
+from riverbank.extract.rules.topics import without_numbering
+from riverbank.extract.wording import Wording
+from riverbank.model.document import Block, Code, Fragment, Listing, Paragraph, Span, Table, Text
+from riverbank.model.extraction import AbsenceKind, Name
+from riverbank.model.profile import Role
+from riverbank.model.terms import STRING, literal
+
+
+def senses_of_heading(heading: str, phrases: Phrases) -> list[Sense]:
+    """ "Diagnosis and mitigation" names two predicates."""
+    heading = without_numbering(heading)
+    if whole := phrases.for_label(heading):
+        return whole
+    parts = [phrases.for_label(part) for part in re.split(r"\s+and\s+|\s*[&/]\s*", heading)]
+    return [sense for part in parts for sense in part] if all(parts) else []
+
+
+def section_senses(fragment: Fragment, phrases: Phrases) -> list[Sense]:
+    """What the fragment's heading names, or else the text that a heading above it asks for."""
+    for depth, heading in enumerate(reversed(fragment.headings)):
+        if senses := senses_of_heading(heading, phrases):
+            return [sense for sense in senses if not depth or _is_text(sense)]
+    return []
+
+
+def _is_text(sense: Sense) -> bool:
+    predicate = sense.predicate
+    return predicate.datatype == STRING and not (
+        predicate.functional or predicate.values or predicate.role is Role.PRECONDITION
+    )
+
+
+class SectionReader:
+    def __init__(self, phrases: Phrases, fields: FieldReader, findings: Findings) -> None:
+        self._phrases = phrases
+        self._fields = fields
+        self._findings = findings
+
+    def read(
+        self, owner: Name | None, senses: Sequence[Sense], blocks: tuple[Block, ...], label: Span, frame: Wording
+    ) -> bool:
+        """`label` is the heading or the lead-in. False if the blocks gave no value and are no more than prose."""
+        whole = Span(label.start, max(label.end, blocks[-1].span.end if blocks else 0))
+        taken = False
+        for sense in senses:
+            predicate = sense.predicate
+            if owner and not sense.inverse and (blank := blank_blocks(blocks, predicate)):
+                self._findings.gap(owner, predicate, whole, blank)
+                taken = True
+            elif owner and _is_text(sense):
+                kept = [block for block in blocks if not _is_placeholder(block, sense)]
+                span = Span(kept[0].span.start, kept[-1].span.end)
+                self._findings.state(owner, predicate.iri, literal("\n".join(_render(kept))), span)
+            else:
+                for text in self._entries(blocks, sense):
+                    taken |= self._fields.read(owner, [sense], text, text.span(), frame)
+        return taken
+
+    def _entries(self, blocks: tuple[Block, ...], sense: Sense) -> Iterator[Text]:
+        """A list's items, or else the paragraphs. A predicate with one value takes the first paragraph."""
+        items = [item for block in blocks if isinstance(block, Listing) for item in block.items]
+        firsts = [item.blocks[0] for item in items if item.blocks] if items else list(blocks)
+        texts = [block.text for block in firsts if isinstance(block, Paragraph)]
+        if not items and (sense.predicate.functional or sense.predicate.values):
+            texts = texts[:1]
+        for text in texts:
+            lines = list(split_lines(text, self._phrases))
+            if not any(self._phrases.for_label(line.key) for line in lines):
+                yield text
+
+
+def _is_placeholder(block: Block, sense: Sense) -> bool:
+    return isinstance(block, Paragraph) and blank_text(block.text, sense.predicate) is AbsenceKind.PLACEHOLDER
+
+
+def _render(blocks: Sequence[Block], indent: str = "") -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield indent + flat(block.text)
+        elif isinstance(block, Code):
+            yield from (f"{indent}    {line}" for line in block.text.plain.split("\n"))
+        elif isinstance(block, Table):
+            yield from (indent + " | ".join(flat(cell) for cell in row.cells) for row in block.rows)
+        elif isinstance(block, Listing):
+            for number, item in enumerate(block.items, block.first or 0):
+                lines = list(_render(item.blocks, indent + "  ")) or [""]
+                yield f"{indent}{'-' if block.first is None else f'{number}.'} {lines[0].lstrip()}"
+                yield from lines[1:]

@@ -1,0 +1,169 @@
+"""Prose to findings: each sentence is parsed, and each claim in it is weighed by its wording."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from riverbank.extract.inflection import ends_in_s, is_past, root
+from riverbank.extract.proper_names import join_names
+from riverbank.extract.rules.claims import Claim, Parse
+from riverbank.extract.rules.clauses import Clauses
+from riverbank.extract.rules.findings import PRONOUN, SENTENCE, Findings
+from riverbank.extract.rules.focus import Referent
+from riverbank.extract.rules.noun_phrases import Context
+from riverbank.extract.rules.topics import written_forms
+from riverbank.extract.tokens import Kind, Token, sentences
+from riverbank.extract.wording import Wording, read_wording
+from riverbank.extract.words import grammar, nouns
+from riverbank.model import profile as profiles
+from riverbank.model.document import Span, Text
+from riverbank.model.extraction import AbsenceKind, Name, Scope
+from riverbank.model.names import is_acronym_of, tidy
+from riverbank.model.profile import Predicate, Profile
+
+_LONGEST_SENTENCE = 400
+
+
+class SentenceReader:
+    def __init__(self, profile: Profile, context: Context, findings: Findings, *, lead: bool) -> None:
+        self._profile = profile
+        self._context = context
+        self._findings = findings
+        self._lead = lead
+
+    def split(self, text: Text) -> list[list[Token]]:
+        """The text's sentences, with their names joined."""
+        topic, phrases = self._context.focus.topic, self._context.phrases
+        # Only a title that doesn't look like a name needs telling apart from the words around it.
+        known = [form for form in written_forms(topic) if " " in form] if topic and topic.scope is Scope.TITLE else []
+        found = sentences(text, names=known, unspaced_phrases=phrases.unspaced, links=bool(self._profile.documents))
+        return [join_names(tokens, text.plain, phrases.role_length) for tokens in found]
+
+    def read(self, tokens: list[Token], text: Text, owner: Referent, frame: Wording) -> None:
+        span = text.span(tokens[0].start, tokens[-1].end)
+        parse = Parse()
+        if len(tokens) <= _LONGEST_SENTENCE:
+            Clauses(tokens, text.plain, self._context, self._profile, parse).read(owner, lead=self._lead)
+        self._lead = False
+        for claim in parse.claims:
+            self._weigh(claim, tokens, span, frame)
+        for miss in parse.misses:
+            for referent in miss.subject:
+                self._findings.reject(referent.name, miss.predicate, span, miss.reason, warn=miss.warn)
+        for predicate in dict.fromkeys(self._unread(tokens, parse)):
+            # The subject may be another, but it is never safe to say that this one has no value.
+            self._findings.reject(None, predicate, span, "its subject or its value could not be made out")
+        self.note_names(tokens)
+        self._move_focus(tokens, parse, span)
+
+    def note_names(self, tokens: Sequence[Token]) -> None:
+        for index, token in enumerate(tokens):
+            self.note_names(token.inner)
+            if token.kind is not Kind.NAME or token.link:
+                continue
+            name = self._context.focus.name_for(tidy(token.text))
+            self._findings.mention(name)
+            aside = tokens[index + 1].inner if index + 1 < len(tokens) else []
+            if len(aside) == 1 and aside[0].kind is Kind.NAME:
+                other = tidy(aside[0].text)
+                for short, full in ((other, name.text), (name.text, other)):
+                    if " " not in short and len(full) > len(short) and is_acronym_of(short, full):
+                        self._findings.define(short, full)
+                        if name == self._context.focus.topic:
+                            self._context.focus.also_called(other)
+
+    def _weigh(self, claim: Claim, sentence: list[Token], span: Span, frame: Wording) -> None:
+        value = claim.value
+        wording = read_wording(claim.tokens, claim.anchor, value.tokens if value else range(0)).within(frame)
+        if claim.tokens is not sentence:
+            wording = replace(wording, void=wording.void or read_wording(sentence, 0, range(0)).void)
+        if value and value.hedged and not (wording.denied and isinstance(value.value, Referent)):
+            wording = replace(wording, hedged=True)
+        if claim.contrast:
+            wording = replace(wording, denied=not wording.denied)
+        elif wording.denied and claim.siblings > 1:
+            wording = replace(wording, void="the negation could be of any of its parts")
+        predicate = claim.sense.predicate
+        kinds = (predicate.domain_kind, predicate.range_kind)
+        own_kind, other_kind = kinds[::-1] if claim.sense.inverse else kinds
+        for referent in claim.subject:
+            holder = self._name(referent, own_kind, predicate)
+            if holder is None:
+                self._findings.reject(None, predicate, span, "it is unclear what it is said of")
+                continue
+            quote = Span(span.start if referent.since is None else referent.since, span.end)
+            if value is None:
+                if wording.hedged or wording.void:
+                    self._findings.reject(holder, predicate, quote, "it only may be that there is none")
+                else:
+                    self._findings.gap(holder, predicate, quote, AbsenceKind.STATED_NONE)
+                continue
+            other = self._name(value.value, other_kind, predicate) if isinstance(value.value, Referent) else value.value
+            if other is None:
+                self._findings.reject(holder, predicate, quote, "its value is not of the predicate's range")
+                continue
+            self._findings.relate(
+                holder, claim.sense, other, quote, PRONOUN if referent.indirect else SENTENCE, wording
+            )
+
+    def _name(self, referent: Referent, kind: profiles.Kind | None, predicate: Predicate) -> Name | None:
+        """The referent's name, if it can be of this kind."""
+        focus = self._context.focus
+        name = referent.name
+        if name is None or not (referent.proper or predicate.common_nouns):
+            return None
+        known = focus.kind_of(name)
+        if known and kind and (known == "person") != (kind == "person"):
+            return None
+        if kind in ("person", "place"):
+            focus.learn(name, kind)
+        if kind == "person" and name.scope is Scope.GLOBAL and " " not in name.text and name.text.isascii():
+            return Name(name.text, Scope.LOCAL)  # one document's "Charles" is not another's
+        return name
+
+    def _unread(self, tokens: Sequence[Token], parse: Parse) -> Iterator[Predicate]:
+        phrases = self._context.phrases
+        for index, token in enumerate(tokens):
+            yield from self._unread(token.inner, parse)
+            if token.kind is not Kind.WORD or token.start in parse.read:
+                continue
+            following = {one.word for one in tokens[index + 1 : index + 8]}
+            for noun in phrases.nouns_at(tokens, index):
+                if not noun.link or noun.link in following:
+                    yield noun.sense.predicate
+            if is_past(token.word) or ends_in_s(token.word) or token.word.endswith("ing"):
+                for verb in phrases.verbs.get(root(token.word), ()):
+                    if following.issuperset(verb.tail):
+                        yield verb.sense.predicate
+
+    def _move_focus(self, tokens: Sequence[Token], parse: Parse, span: Span) -> None:
+        focus = self._context.focus
+        subject = parse.subject or ()
+        if len(subject) == 1 and subject[0].name and (subject[0].proper or subject[0].name.scope is not Scope.LOCAL):
+            if subject[0].proper or focus.kind_of(focus.topic) != "person":
+                focus.move_to(subject[0], span.start)
+            else:
+                focus.add_rival(thing=True)
+        elif subject or not parse.claims:
+            focus.add_rival(thing=True, person=any(token.word in nouns.PEOPLE for token in tokens[:4]))
+            if len(subject) > 1:
+                focus.add_rival(person=True, same_kind=True)
+        people = {
+            claim.value.tokens.stop - 1
+            for claim in parse.claims
+            if claim.value and isinstance(claim.value.value, Referent) and claim.tokens is tokens
+            if focus.kind_of(claim.value.value.name) == "person"
+        }
+        for index, token in enumerate(tokens):
+            before = tokens[index - 1].word if index else ""
+            if index in people:
+                focus.add_rival(person=True)
+            elif token.start in parse.accounted:
+                continue
+            elif token.kind is Kind.NAME and before not in grammar.PLACE_PREPOSITIONS:
+                if focus.name_for(tidy(token.text)) not in {referent.name for referent in subject}:
+                    is_person = before in ("with", "to", "by") or before in nouns.PEOPLE or not subject
+                    focus.add_rival(thing=True, person=is_person, same_kind=token.delimited)
+            elif token.word in ("a", "an", "another"):
+                focus.add_rival(thing=True)
+            elif before not in ("the", "this") and focus.shares_noun(token.word):
+                focus.add_rival(same_kind=True)

@@ -1,0 +1,224 @@
+"""Procedures: their steps, the order of those, their commands, and what to do when one fails."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from riverbank.extract.rules.commands import commands_in_block, commands_in_text, forbids
+from riverbank.extract.rules.findings import PLAIN, STRUCTURE, Findings
+from riverbank.extract.tokens import Kind, Token, phrase_at, sentences
+from riverbank.extract.wording import Wording
+from riverbank.extract.words import grammar, stance
+from riverbank.extract.words.verbs import INSTRUCTIONS
+from riverbank.model.document import Block, Code, Fragment, Item, Listing, Paragraph, Span, Text
+from riverbank.model.extraction import Candidate, Name, Scope
+from riverbank.model.names import tidy
+from riverbank.model.profile import Profile, Role
+from riverbank.model.status import Modality
+from riverbank.model.terms import XSD, Term, digest, literal
+
+_STEP_HEADING = re.compile(r"(step\s+)?(\d{1,4})[.:)]?\s*[-–—]?\s*(.*)", re.IGNORECASE)
+_FORBIDDEN = Wording(denied=True, modality=Modality.MUST)
+_LONGEST_LABEL = 100
+
+
+def link_steps(numbered: Iterable[tuple[int, Candidate]], profile: Profile) -> Iterator[tuple[int, Candidate]]:
+    """Link each step to the one numbered next in its sequence, which may be in another fragment.
+
+    Takes a document's candidates in order, each with the index of its fragment, and yields new ones in that form.
+    """
+    number, following = profile.by_role.get(Role.STEP_NUMBER), profile.by_role.get(Role.NEXT_STEP)
+    last: dict[str, tuple[int, Name]] = {}
+    for fragment, candidate in numbered:
+        if number and following and candidate.predicate == number.iri and isinstance(candidate.object, Term):
+            sequence, position = candidate.subject.key.partition("/")[0], int(candidate.object.lexical)
+            if sequence in last and last[sequence][0] + 1 == position:
+                earlier = last[sequence][1]
+                yield fragment, replace(candidate, subject=earlier, predicate=following.iri, object=candidate.subject)
+            last[sequence] = position, candidate.subject
+
+
+class StepReader:
+    def __init__(self, profile: Profile, procedure: Name, findings: Findings) -> None:
+        self._roles = profile.by_role
+        self._procedure = procedure
+        self._findings = findings
+        self._taken: set[str] = set()
+
+    def read(self, fragment: Fragment, *, lists_are_steps: bool) -> None:
+        """`lists_are_steps` is false under a heading that asks for something else, such as preconditions."""
+        holder, place = self._procedure, ""
+        for depth, heading in enumerate(fragment.headings, 1):
+            found = _STEP_HEADING.fullmatch(heading)
+            if found and (found[1] or _instructs(sentences(Text(found[3], ((0, 0),))))):
+                step = Name(heading, Scope.LOCAL, f"{place}/{digest(found[3] or heading)}")
+                if fragment.heading and depth == len(fragment.headings):
+                    self._declare(holder, step, found[3] or heading, int(found[2]), fragment.heading.span)
+                holder = step
+            place = digest(place, heading)
+        last_words = re.findall(r"\w+", fragment.headings[-1].lower()) if fragment.headings else []
+        announced = not stance.STEP_HEADINGS.isdisjoint(last_words)
+        self._blocks(fragment.blocks, holder, place, announced=announced, lists_are_steps=lists_are_steps)
+
+    def _blocks(
+        self,
+        blocks: Sequence[Block],
+        holder: Name,
+        place: str,
+        *,
+        announced: bool = False,
+        lists_are_steps: bool = True,
+    ) -> None:
+        steps: list[tuple[int | None, Name]] = []
+        lead_in = ""
+        recovering: list[Name] = []
+        for block in blocks:
+            if isinstance(block, Paragraph):
+                recovering = self._paragraph(block.text, holder, steps)
+                lead_in = block.text.plain
+            elif isinstance(block, Code):
+                for command in commands_in_block(block, lead_in):
+                    for step in recovering:
+                        self._state(step, Role.ERROR_PATH, literal(command.plain), command.span())
+                    if not recovering:
+                        wording = _FORBIDDEN if forbids(lead_in) else PLAIN
+                        self._state(holder, Role.COMMAND, literal(command.plain), command.span(), wording)
+            elif isinstance(block, Listing):
+                is_aside = lead_in.endswith(":") and (bool(recovering) or forbids(lead_in))
+                if is_aside:
+                    for text in (
+                        first.text for item in block.items for first in item.blocks[:1] if isinstance(first, Paragraph)
+                    ):
+                        for step in recovering:
+                            self._state(step, Role.ERROR_PATH, literal(tidy(text.plain)), text.span())
+                else:
+                    steps = self._listing(block, holder, place, announced, lists_are_steps) or steps
+                lead_in, recovering = "", []
+
+    def _listing(
+        self, listing: Listing, holder: Name, place: str, announced: bool, lists_are_steps: bool
+    ) -> list[tuple[int | None, Name]]:
+        openings = [sentences(text) if (text := _opening(item)) else [] for item in listing.items]
+        instructions = [_instructs(opening) for opening in openings]
+        all_steps = announced or (listing.first is not None and (3 * sum(instructions) >= len(instructions)))
+        steps: list[tuple[int | None, Name]] = []
+        for index, item in enumerate(listing.items):
+            text = _opening(item)
+            opening = openings[index]
+            recovers = bool(opening) and _is_error_path(opening[0])
+            is_step = (
+                lists_are_steps and (all_steps or instructions[index]) and not (recovers and listing.first is None)
+            )
+            if not text or not opening or not is_step or phrase_at(opening[0], 0, stance.PLACEHOLDERS):
+                self._blocks(
+                    item.blocks, steps[-1][1] if recovers and steps else holder, place, lists_are_steps=lists_are_steps
+                )
+                continue
+            if recovers and steps:
+                self._paragraph(text.cut(0, opening[0][-1].end), holder, steps)
+            words = tidy(text.cut(0, opening[0][-1].end).plain)
+            key = f"{place}/{digest(words)}"
+            while key in self._taken:
+                key += "+"
+            self._taken.add(key)
+            label = words if len(words) <= _LONGEST_LABEL else words[: _LONGEST_LABEL - 1].rsplit(" ", 1)[0] + "…"
+            step = Name(label.rstrip(".:") or label, Scope.LOCAL, key)
+            number = None if listing.first is None else listing.first + index
+            self._declare(holder, step, tidy(text.plain), number, Span(item.span.start, text.span().end))
+            rest = [Paragraph(item.span, text.cut(opening[0][-1].end))] if recovers and steps else item.blocks[:1]
+            self._blocks([*rest, *item.blocks[1:]], step, digest(key))
+            steps.append((number, step))
+        return steps
+
+    def _declare(self, holder: Name, step: Name, text: str, number: int | None, span: Span) -> None:
+        self._state(holder, Role.STEP, step, span)
+        self._state(step, Role.STEP_TEXT, literal(text), span)
+        if number is not None:
+            self._state(step, Role.STEP_NUMBER, literal(str(number), XSD + "integer"), span)
+
+    def _paragraph(self, text: Text, holder: Name, steps: list[tuple[int | None, Name]]) -> list[Name]:
+        """Returns the steps whose error path the paragraph ends with, for a block that follows it."""
+        recovering: list[Name] = []
+        for tokens in sentences(text):
+            sentence = text.cut(tokens[0].start, tokens[-1].end)
+            start = next(
+                (
+                    at
+                    for at in range(len(tokens))
+                    if _is_error_path(tokens[at:]) and (not at or tokens[at - 1].word in (";", ",", "and", "—", "-"))
+                ),
+                None,
+            )
+            recovering = [] if start is None else _failing(tokens[start:], holder, steps)
+            if start is not None:
+                path = text.cut(tokens[start].start, tokens[-1].end)
+                for step in recovering:
+                    self._state(step, Role.ERROR_PATH, literal(tidy(path.plain)), path.span())
+                sentence = text.cut(tokens[0].start, tokens[start].start)
+            for aside in (token for token in tokens if token.inner and _is_error_path(token.inner)):
+                path = text.cut(aside.start + 1, aside.end - 1)
+                self._state(holder, Role.ERROR_PATH, literal(tidy(path.plain)), path.span())
+                sentence = text.cut(tokens[0].start, aside.start)
+            for command, forbidden in commands_in_text(sentence):
+                self._state(holder, Role.COMMAND, literal(command), sentence.span(), _FORBIDDEN if forbidden else PLAIN)
+            if phrase_at(tokens, 0, stance.PRECONDITION_OPENERS) and tokens[-1].word != ":":
+                self._state(holder, Role.PRECONDITION, literal(tidy(sentence.plain)), sentence.span())
+        return recovering
+
+    def _state(self, subject: Name, role: Role, value: Name | Term, span: Span, wording: Wording = PLAIN) -> None:
+        if predicate := self._roles.get(role):
+            self._findings.state(subject, predicate.iri, value, span, STRUCTURE, wording)
+
+
+def _opening(item: Item) -> Text | None:
+    if not item.blocks or not isinstance(item.blocks[0], Paragraph):
+        return None
+    text = item.blocks[0].text
+    box = re.match(r"\[[ xX]\]\s+", text.plain)
+    return text.cut(box.end()) if box else text
+
+
+def _instructs(opening: list[list[Token]]) -> bool:
+    """Whether the first sentence tells the reader to do something, perhaps after "Then" or "On the primary,"."""
+    if not opening:
+        return False
+    tokens = opening[0]
+    starts = [0]
+    if tokens[0].word in grammar.PREPOSITIONS | grammar.SUBORDINATORS | grammar.ADVERBS or tokens[0].word.endswith(
+        "ly"
+    ):
+        starts += [1, *(index + 1 for index, token in enumerate(tokens) if token.word in (",", "then"))]
+    return any(
+        tokens[start].word in INSTRUCTIONS - {"see"}
+        and not any(token.word in (*grammar.FINITE, "not", "you", "-", ":") for token in tokens[start + 1 : start + 2])
+        for start in starts
+        if start < len(tokens)
+    )
+
+
+def _is_error_path(tokens: Sequence[Token]) -> bool:
+    """ "If this fails, roll back": a condition of failure, and something after it."""
+    opener = phrase_at(tokens, 0, stance.FAILURE_OPENERS)
+    if not opener:
+        return False
+    stop = next((index for index, token in enumerate(tokens) if token.word in (",", ":", "then")), None)
+    condition = tokens[: stop if stop is not None else -2]
+    if tokens[0].word in ("on", "upon"):
+        condition = condition[:3]
+    if any(token.word in ("no", "without") for token in condition):
+        return False
+    return any(
+        token.word in stance.FAILURES or phrase_at(condition, index, stance.FAILURE_PHRASES)
+        for index, token in enumerate(condition)
+    )
+
+
+def _failing(tokens: Sequence[Token], holder: Name, steps: list[tuple[int | None, Name]]) -> list[Name]:
+    """Whose error path it is: of the step that it names, of every step, of the last one, or of what holds it."""
+    words = [token.word for token in tokens[:6]]
+    for index, token in enumerate(tokens[1:6], 1):
+        if token.kind is Kind.NUMBER and words[index - 1] == "step":
+            return [step for number, step in steps if str(number) == token.text] or [holder]
+    if steps and {"any", "anything", "these"} & set(words):
+        return [step for _, step in steps]
+    return [steps[-1][1]] if steps and {"this", "that", "it"} & set(words[:3]) else [holder]

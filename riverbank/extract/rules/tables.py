@@ -1,0 +1,57 @@
+"""Tables: a row for each thing, a column for each thing, or a key and a value in each row."""
+
+from collections.abc import Callable
+
+from riverbank.extract.rules.fields import FieldReader
+from riverbank.extract.rules.phrases import Phrases, label_key
+from riverbank.extract.wording import Wording
+from riverbank.extract.words import nouns
+from riverbank.model.document import Span, Table, Text
+from riverbank.model.extraction import Name
+from riverbank.model.profile import Profile, words_of
+
+_VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
+_NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
+
+
+def read_table(
+    table: Table,
+    owner: Name | None,
+    frame: Wording,
+    profile: Profile,
+    phrases: Phrases,
+    fields: FieldReader,
+    name_in: Callable[[Text], Name | None],
+) -> None:
+    """`name_in` gives the thing that a cell names, if it names one."""
+    header, *rows = table.rows
+    columns = [phrases.for_label(cell.plain) for cell in header.cells]
+    keyed_rows = [(row, senses) for row in rows if (senses := phrases.for_label(row.cells[0].plain))]
+    is_key_value = len(header.cells) == 2 and label_key(header.cells[1].plain) in _VALUE_HEADERS
+    if keyed_rows and (is_key_value or not any(columns[1:])):
+        if len(header.cells) == 2 and (is_key_value or columns[0] or not name_in(header.cells[1])):
+            for row, senses in [*([(header, columns[0])] if columns[0] and not is_key_value else []), *keyed_rows]:
+                fields.read(owner, senses, row.cells[1], row.span, frame)
+            return
+        for row, senses in keyed_rows:
+            for heading, cell in zip(header.cells[1:], row.cells[1:], strict=True):
+                if label_key(heading.plain) not in {("note",), ("source",), ("comment",)}:
+                    is_value = label_key(heading.plain) in _VALUE_HEADERS
+                    span = row.span if is_value else Span(header.span.start, row.span.end)
+                    fields.read(owner if is_value else name_in(heading), senses, cell, span, frame)
+        return
+
+    naming = _NAMING | {words_of(predicate.domain) for predicate in profile.predicates if predicate.domain}
+    keys = [label_key(cell.plain) for cell in header.cells]
+    named = [
+        index for index, key in enumerate(keys) if key and key[-1] in naming and (index == 0 or not columns[index])
+    ]
+    subject = named[0] if named else None if columns[0] else 0
+    for row in rows:
+        if subject is None:
+            holder = owner if len(rows) == 1 else None
+        else:
+            holder = name_in(row.cells[subject])
+        for index, (senses, cell) in enumerate(zip(columns, row.cells, strict=True)):
+            if senses and index != subject:
+                fields.read(holder, senses, cell, row.span, frame)

@@ -1,0 +1,89 @@
+"""What a fragment is about, as far as its title and headings can be trusted to say."""
+
+import re
+
+from riverbank.extract.base import Passage
+from riverbank.extract.rules.phrases import Phrases
+from riverbank.extract.words.grammar import FINITE, FUNCTION_WORDS, NAME_PARTICLES
+from riverbank.extract.words.nouns import ABOUT_TOPIC, NOT_A_THING
+from riverbank.model.extraction import Name, Scope
+from riverbank.model.names import is_acronym_of, legal_form
+from riverbank.model.profile import Profile
+
+_NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+)\s+")
+_SEPARATOR = re.compile(r":\s+|\s+[-–—|]\s+")
+_BRACKETED = re.compile(r"\s*\(([^()]*)\)$")
+_LONGEST_NAME = 6
+
+
+def document_topic(topic: str, titled: bool, profile: Profile) -> Name:
+    """The document's topic, whether or not it names a thing."""
+    if profile.documents:
+        return Name(topic, Scope.DOCUMENT)
+    return Name(_named_in(topic) or topic, Scope.TITLE if titled else Scope.GLOBAL)
+
+
+def fragment_topic(passage: Passage, profile: Profile, phrases: Phrases) -> Name | None:
+    """The thing that a bare "Founded: 1995" or an opening "It" speaks of. None where that isn't safe to say."""
+    if profile.documents:
+        return Name(passage.topic, Scope.DOCUMENT)
+    for heading in reversed(passage.fragment.headings):
+        heading = without_numbering(heading)
+        if phrases.for_label(heading) or all(word in ABOUT_TOPIC for word in _words(heading)):
+            continue
+        name = _named_in(heading)
+        return Name(name, Scope.TITLE) if name and is_name_like(name) else None
+    name = _named_in(passage.topic)
+    if not name or (not passage.titled and not re.fullmatch(r"[^\W\d][^\d]{2,}", name)):
+        return None
+    return document_topic(passage.topic, passage.titled, profile)
+
+
+def without_numbering(heading: str) -> str:
+    return _NUMBERING.sub("", heading).rstrip(": ")
+
+
+def written_forms(topic: Name) -> list[str]:
+    """How running text spells the topic: "Heart (1987 film)" is "Heart" there."""
+    return list(dict.fromkeys((topic.text, _BRACKETED.sub("", topic.text) or topic.text)))
+
+
+def acronym_in(heading: str) -> tuple[str, str] | None:
+    """The short and the full name in "Full Name (FN)"."""
+    found = _BRACKETED.search(heading)
+    full = heading[: found.start()] if found else ""
+    return (found[1], full) if found and " " not in found[1] and is_acronym_of(found[1], full) else None
+
+
+def is_name_like(text: str) -> bool:
+    words = _BRACKETED.sub("", text).split()
+    if not 0 < len(words) <= _LONGEST_NAME or any(word.lower() in FINITE for word in words):
+        return False
+    if len(words) == 1:
+        return words[0].lower() not in FUNCTION_WORDS and any(character.isalpha() for character in text)
+    small = NAME_PARTICLES | {"and", "the", "for", "service", "team"}
+    return words[0].lower() not in FUNCTION_WORDS - {"the"} and all(
+        word in small or not word.islower() for word in words
+    )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", text.lower())
+
+
+def _named_in(title: str) -> str | None:
+    """The name in a title such as "Supplier profile: Acme", "About Acme" or "Acme overview"."""
+    if acronym := acronym_in(title):
+        return acronym[1]
+    generic = ABOUT_TOPIC | NOT_A_THING
+    parts = [part for part in _SEPARATOR.split(title) if not all(word in generic for word in _words(part))]
+    if not parts:
+        return title if title.isdigit() or not _words(title) else None
+    name = parts[0] if len(parts) == 1 else title
+    name = re.sub(r"^(?:About|Notes on|Overview of|Profile of|History of)\s+", "", name)
+    name = re.sub(
+        r"\s+(?:(?:company|supplier|vendor)\s+)?(?:overview|profile|fact ?sheet|history)$", "", name, flags=re.I
+    )
+    words = _BRACKETED.sub("", name).split()
+    is_document = bool(words) and any(word.lower() in NOT_A_THING for word in (words[-1], *filter(str.islower, words)))
+    return None if is_document and not legal_form(words[-1]) and words[-1].lower() != "team" else name

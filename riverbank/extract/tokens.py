@@ -1,0 +1,211 @@
+"""Text to sentences of tokens. Dates, code, quotations and parentheses are one token each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import lru_cache
+
+from riverbank.extract.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
+from riverbank.extract.words.stance import CONDITIONS, DUTIES, HEDGE_ADVERBS
+from riverbank.model.amounts import one_of
+from riverbank.model.dates import DATE_PATTERN
+from riverbank.model.document import Text
+from riverbank.model.names import legal_form
+
+
+class Kind(Enum):
+    WORD = auto()
+    NAME = auto()
+    DATE = auto()
+    NUMBER = auto()
+    MARK = auto()
+    ASIDE = auto()
+    OPAQUE = auto()  # speech, a URL or a stretch of code: nothing in it is the document's own claim
+
+
+@dataclass(slots=True)
+class Token:
+    """`word` is the lower-case form of a WORD or a MARK, and empty otherwise, so a name never passes for a word."""
+
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    word: str = ""
+    inner: list["Token"] = field(default_factory=list)
+    delimited: bool = False
+    link: str = ""
+
+
+END = Token(Kind.MARK, "", 0, 0)
+
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u00ad])"
+_CUES = (*NEGATIONS, *HEDGE_ADVERBS, *(phrase[0] for phrase in (*DUTIES, *CONDITIONS)))
+_UNSPACED_CUES = tuple(cue for cue in _CUES if not cue.isascii())
+_CONTRACTION = re.compile(r"(?i)(\w+?)(n['’]t)|(can)(not)|(.+)(['’](?:s|re|ll|ve|d))")
+_IN_FULL = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'re": "are", "'ll": "will", "'ve": "have"}
+_MARKS = {"，": ",", "、": ",", "；": ";", "：": ":", "。": ".", "？": "?", "！": "!", "（": "(", "）": ")", "--": "—"}
+_CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "«": "»", "„": "“", "‘": "’"}
+_LONGEST_TITLE, _LONGEST_ASIDE, _DEEPEST = 12, 120, 4
+
+
+@lru_cache(maxsize=32)
+def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
+    """Scripts without spaces are cut only at the phrases that we know."""
+    known = one_of((*unspaced_phrases, *_UNSPACED_CUES))
+    return re.compile(
+        r"(?P<opaque>(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]])"
+        rf"|(?P<date>(?=\d|[A-Za-z]{{3}}){DATE_PATTERN})"
+        r"|(?P<number>\d+(?:[.,]\d+)*(?![^\W\u3040-\u9fff]|-[^\W\d]|[.,]\d))"
+        rf"|(?P<known>{known})|(?P<unspaced>(?:(?!{known})[{UNSPACED}])+)"
+        rf"|(?P<word>(?:[^\W\d_]\.){{2,}}|[A-Zc]\.(?= ?\w|\n)|(?i:{one_of(ABBREVIATIONS)})\.(?!\w)|No\.(?= ?\d)"
+        rf"|@?{_LETTER}+(?:(?:[-'’./&@]|-[ \n](?!and\b|or\b|to\b)){_LETTER}+)*(?:\+\+|#)?)"
+        r"|(?P<mark>--|\S)"
+    )
+
+
+def sentences(
+    text: Text, *, names: Sequence[str] = (), unspaced_phrases: tuple[str, ...] = (), links: bool = False
+) -> list[list[Token]]:
+    """`names` are taken whole wherever they stand, and so is the text of a link to another file if `links` is set."""
+    tokens = _nest(list(_lex(text, names, _lexer(unspaced_phrases), links)), text.plain, 0)
+    found: list[list[Token]] = [[]]
+    for index, token in enumerate(tokens):
+        found[-1].append(token)
+        if index + 1 < len(tokens) and _ends_sentence(token, tokens[index + 1], text.plain):
+            found.append([])
+    return [sentence for sentence in found if sentence]
+
+
+def all_tokens(text: Text) -> list[Token]:
+    return [token for sentence in sentences(text) for token in sentence]
+
+
+def is_relative_link(target: str) -> bool:
+    return bool(target) and not re.match(r"[a-z][a-z0-9+.-]*:|[#/]", target, re.IGNORECASE)
+
+
+def phrase_at(tokens: Sequence[Token], index: int, phrases: Sequence[tuple[str, ...]]) -> int:
+    """The length of the longest phrase that starts at `index`, or 0."""
+    first = tokens[index].word if index < len(tokens) else ""
+    fitting = (
+        phrase
+        for phrase in phrases
+        if phrase[0] == first and tuple(token.word for token in tokens[index : index + len(phrase)]) == phrase
+    )
+    return max(map(len, fitting), default=0)
+
+
+def _whole_tokens(text: Text, names: Sequence[str], links: bool) -> list[Token]:
+    plain = text.plain
+    whole = []
+    for mark in text.marks:
+        start, end = max(mark.start, 0), min(mark.end, len(plain))
+        if mark.kind == "code":
+            kind = Kind.NAME if re.fullmatch(r"[\w@][\w./:@-]*", plain[start:end]) else Kind.OPAQUE
+            whole.append(Token(kind, plain[start:end], start, end, delimited=True))
+        elif links and mark.kind == "link" and is_relative_link(mark.target):
+            whole.append(Token(Kind.NAME, plain[start:end], start, end, delimited=True, link=mark.target))
+    for name in names:
+        for found in re.finditer(r"(?<![\w-])" + r"\s*".join(map(re.escape, re.findall(r"\w+|\S", name))), plain):
+            if not re.match(r"\w|-\w", plain[found.end() : found.end() + 2]):
+                whole.append(Token(Kind.NAME, found[0], *found.span()))
+    return sorted(whole, key=lambda token: (token.start, -token.end))
+
+
+def _lex(text: Text, names: Sequence[str], lexer: re.Pattern[str], links: bool) -> Iterator[Token]:
+    cursor = 0
+    for whole in [*_whole_tokens(text, names, links), None]:
+        if whole and whole.start < cursor:
+            continue
+        for found in lexer.finditer(text.plain, cursor, whole.start if whole else len(text.plain)):
+            yield from _tokens_of(found)
+        if whole:
+            yield whole
+            cursor = whole.end
+            if text.plain[cursor : cursor + 2] in ("'s", "’s"):
+                yield Token(Kind.WORD, "'s", cursor, cursor + 2, "'s")
+                cursor += 2
+
+
+def _tokens_of(found: re.Match[str]) -> Iterator[Token]:
+    written, (start, end) = found[0], found.span()
+    if found.lastgroup == "mark":
+        yield Token(Kind.MARK, written, start, end, _MARKS.get(written, written))
+    elif found.lastgroup in ("word", "known"):
+        contraction = _CONTRACTION.fullmatch(written) if not written.isalpha() or len(written) == 6 else None
+        if not contraction:
+            yield Token(Kind.WORD, written, start, end, written.lower())
+            return
+        first, second = (part for part in contraction.groups() if part)
+        clitic = second.lower().replace("’", "'")
+        if clitic == "'s" and first.lower() in FUNCTION_WORDS:
+            clitic = "is"
+        host = _IN_FULL.get(first.lower(), first.lower()) if clitic == "n't" else first.lower()
+        yield Token(Kind.WORD, first, start, start + len(first), host)
+        yield Token(Kind.WORD, second, start + len(first), end, _IN_FULL.get(clitic, clitic))
+    else:
+        kinds = {"opaque": Kind.OPAQUE, "date": Kind.DATE, "number": Kind.NUMBER, "unspaced": Kind.NAME}
+        yield Token(kinds[str(found.lastgroup)], written, start, end)
+
+
+def _nest(tokens: list[Token], plain: str, depth: int) -> list[Token]:
+    nested: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        close = _closer(tokens, index) if token.word in _CLOSERS and depth < _DEEPEST else None
+        if close is None:
+            is_possessive = token.word in ("'", "’") and index and tokens[index - 1].end == token.start
+            nested.append(replace(token, word="'s") if is_possessive and plain[token.start - 1] == "s" else token)
+            index += 1
+            continue
+        inner, end = tokens[index + 1 : close], tokens[close].end
+        if token.word in "([":
+            nested.append(
+                Token(Kind.ASIDE, plain[token.start : end], token.start, end, "", _nest(inner, plain, depth + 1))
+            )
+        elif inner:
+            nested += _quotation(inner, plain, token.start, end)
+        index = close + 1
+    return nested
+
+
+def _closer(tokens: list[Token], index: int) -> int | None:
+    opener, closer = tokens[index].word, _CLOSERS[tokens[index].word]
+    depth = 0
+    for position in range(index + 1, min(len(tokens), index + _LONGEST_ASIDE)):
+        if tokens[position].word == closer:
+            if not depth:
+                return position
+            depth -= 1
+        elif tokens[position].word == opener:
+            depth += 1
+    return None
+
+
+def _quotation(inner: list[Token], plain: str, start: int, end: int) -> list[Token]:
+    """A title is a name. Punctuation tucked inside the closing quote belongs to the sentence."""
+    tucked = [replace(inner.pop(), start=end - 1, end=end)] if len(inner) > 1 and inner[-1].word in (",", ".") else []
+    written = plain[inner[0].start : inner[-1].end]
+    is_speech = len(inner) > _LONGEST_TITLE or any(token.text in ("is", "was", "are", "were") for token in inner)
+    kind = Kind.OPAQUE if is_speech or not any(character.isalnum() for character in written) else Kind.NAME
+    return [Token(kind, written, start, end - len(tucked), delimited=True), *tucked]
+
+
+def _ends_sentence(token: Token, following: Token, plain: str) -> bool:
+    spaced = token.end < following.start
+    if token.word in (".", "!", "?"):
+        return (spaced or not token.text.isascii() or following.text[:1].isupper()) and following.word != ","
+    if following.kind is Kind.ASIDE or not following.text[:1].isupper():
+        return False
+    if token.kind is Kind.ASIDE:
+        return plain[token.end - 2] == "."
+    if not token.text.endswith(".") or token.delimited:
+        return False
+    last = token.text.split()[-1]
+    if last[:-1].lower() in FINAL_ABBREVIATIONS or (len(last) > 2 and legal_form(last)):
+        return not legal_form(following.text)
+    return following.word in FUNCTION_WORDS and len(following.text) > 1 and token.word not in ("e.g.", "i.e.", "vs.")

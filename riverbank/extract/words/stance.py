@@ -1,0 +1,98 @@
+"""Words that say how a claim is meant: doubted, required, supposed or disowned."""
+
+from riverbank.extract.words.grammar import word_set
+
+
+def _phrases(text: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(phrase.split()) for phrase in text.split(","))
+
+
+# These hedge a claim wherever in its clause they stand.
+HEDGE_ADVERBS = word_set(
+    """perhaps maybe possibly probably presumably apparently reportedly allegedly supposedly seemingly purportedly
+    conceivably plausibly arguably potentially likely unlikely reputedly ostensibly putatively tentatively hypothetically
+    unconfirmed unverified unproven unsubstantiated uncertain unclear unsure doubtful disputed questionable tbc
+    可能 据说 也许 或许 据传"""
+)
+# These hedge what follows them.
+HEDGE_WORDS = word_set(
+    """may might possible probable putative potential plausible presumed presumptive supposed alleged purported reputed
+    rumoured rumored rumour rumours rumor rumors hearsay gossip legend speculation speculative conjecture hypothesis
+    hypotheses hypothetical possibility suspicion suggestive tentative suspected"""
+)
+HEDGE_VERBS = word_set(
+    """suggest seem speculate hypothesize hypothesise postulate suspect presume suppose believe think imply propose
+    allege guess reckon doubt assume"""
+)
+# These hedge only before "to" or "that": "appears to be", but not "appears in the film".
+HEDGE_BEFORE_CLAUSE = word_set(
+    "appear indicate claim expect estimate predict consider hope fear hear argue understand forecast anticipate"
+)
+HEDGE_PHRASES = _phrases(
+    """said to, said that it, is said, reported to, some say, not clear, not certain, not sure, not known, not confirmed,
+    not been confirmed, not verified, not been verified, to be confirmed, remains to be, remain to be, as far as,
+    in my opinion, in our opinion, according to some, citation needed, raises the question, cannot be excluded"""
+)
+# What is only to come is not yet so.
+INTENTIONS = word_set("plan intend aim want agree propose schedule set go due")
+# "Could not be detected" reports a failure, where "could be detected" may be a guess.
+WEAK_MODALS = word_set("could")
+
+# A way of saying a duty or a permission, as (modality, forbids).
+DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
+    **dict.fromkeys(_phrases("must, shall, required to, obliged to, obligated to, has to, have to"), ("must", False)),
+    **dict.fromkeys(_phrases("needs to, need to, 必须"), ("must", False)),
+    **dict.fromkeys(_phrases("should, ought to, recommended to, encouraged to, advised to"), ("should", False)),
+    **dict.fromkeys(_phrases("allowed to, permitted to, entitled to, authorised to, authorized to"), ("may", False)),
+    **dict.fromkeys(_phrases("must not, must never, shall not, shall never, forbidden to"), ("must", True)),
+    **dict.fromkeys(_phrases("prohibited from, forbidden from, not allowed to, not permitted to"), ("must", True)),
+    **dict.fromkeys(_phrases("never allowed to, not authorised to, not authorized to"), ("must", True)),
+    **dict.fromkeys(_phrases("should not, should never, ought not to, discouraged from"), ("should", True)),
+    **dict.fromkeys(_phrases("need not, not required to, not obliged to, not have to, not need to"), ("may", True)),
+}
+# After "should" or "may", these make a forecast, not a rule: "that should suffice".
+FORECASTS = word_set(
+    """suffice appear seem see work help result lead cause fail occur happen exist vary differ become look contain
+    indicate mean find feel want wish need know notice give take"""
+)
+
+CONDITIONS = _phrases(
+    """if, unless, whether, whenever, provided that, providing that, assuming, suppose, supposing, imagine, in case,
+    in the event, as long as, on condition, would, 如果"""
+)
+TIME_CONDITIONS = word_set("when once")
+# A label or a heading with one of these disowns what follows.
+DISOWNING = word_set(
+    """myth myths misconception misconceptions false untrue wrong incorrect fiction todo fixme question questions q
+    example examples e.g. template"""
+)
+
+PLACEHOLDERS = _phrases(
+    """todo, to do, to-do, tbd, tba, tbc, tbw, wip, fixme, xxx, to be added, to be done, to be written, to be determined,
+    to be decided, to be defined, to be confirmed, to be completed, to be documented, to be filled in, coming soon,
+    work in progress, under construction, placeholder, lorem ipsum, not yet written, not yet documented, not documented,
+    not written yet, not documented yet, unknown, not known, fill me in, fill in, fill this in"""
+)
+NOTHING = _phrases("none, nothing, n/a, nil, not applicable, no, not needed, not required, not available, nobody")
+# What may follow "none" or "no mitigation" and leave it so.
+NOTHING_TAILS = word_set(
+    """is are was has have been known needed required necessary available possible exists expected yet at this time the
+    moment present currently so far to do be done appointed named identified all"""
+)
+CONTRASTS = word_set("but however except unless until if besides beyond other apart although though instead")
+
+FAILURES = word_set(
+    """fail fails failed failing failure failures error errors unsuccessful wrong persists persist hangs hang stuck
+    timeout crashes aborts unhealthy non-zero"""
+)
+FAILURE_PHRASES = _phrases(
+    "times out, time out, timed out, not work, not succeed, not successful, not help, not pass, not start, not come, "
+    "not complete, not finish, not recover, not resolve, not respond, not fix, if not"
+)
+FAILURE_OPENERS = _phrases("if, when, should, in case, in the event, on, upon")
+PRECONDITION_OPENERS = _phrases("before you begin, before you start, before starting, before beginning, before running")
+STEP_HEADINGS = word_set("steps procedure instructions checklist")
+RUNNING = word_set("run running execute executing via rerun re-run type invoke")
+TOOLING = word_set("with using use")
+SHELLS = word_set("sh shell bash zsh console shell-session shellsession terminal powershell ps1 cmd bat fish")
+QUERY_LANGUAGES = word_set("sql psql promql logql sparql")

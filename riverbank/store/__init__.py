@@ -1,0 +1,1 @@
+"""PostgreSQL: the private cluster, migrations, tables and their RDF mapping."""
