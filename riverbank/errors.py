@@ -27,3 +27,7 @@ class NotFoundError(RiverbankError):
 
 class TransitionError(RiverbankError):
     """A verdict that the state machine doesn't allow."""
+
+
+class UsageError(RiverbankError, ValueError):
+    """An argument has a value that makes no sense."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.model.names import DOCUMENT, LOCAL, Key, name_key
 from riverbank.model.terms import ENTITY_NAMESPACE, digest
 
-_SLUG_LIMIT = 80
+_SLUG_LIMIT = 60
 
 
 class Rank(IntEnum):
@@ -123,7 +123,7 @@ def _merit(name: Spelling, defined: Mapping[str, object]) -> tuple[object, ...]:
 
 def _slug(key: Key) -> str:
     """The end of an entity's IRI: readable, and different for every key."""
-    stem = key.stem.lstrip(LOCAL + DOCUMENT)
+    stem = key.stem.lstrip(LOCAL + DOCUMENT).partition(LOCAL)[0]
     slug = "".join(c if c.isalnum() or c == "-" else "_" for c in stem)[:_SLUG_LIMIT]
     lossless = slug.replace("_", " ") == key.stem
     return slug if lossless and not key.qualifier else f"{slug}.{digest(*key)[:12]}"

@@ -23,7 +23,7 @@ class Name:
     """A name as it was written.
 
     GLOBAL and TITLE names hold across sources. A LOCAL one ("the server", a step) holds in its own, where `key`, if
-    given, identifies it. DOCUMENT is the source itself, and LINK is the source that the relative link in `key` leads to.
+    given, identifies it. DOCUMENT is the source itself, and LINK the source that the relative link in `key` leads to.
     """
 
     text: str

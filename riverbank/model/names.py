@@ -5,12 +5,14 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from riverbank.model.terms import digest
 from riverbank.model.words.naming import CASED_LEGAL_FORMS, LEGAL_FORMS
 
 # Marks that start a stem or a qualifier which no written name can equal, since `fold` removes control characters.
 LOCAL = "\x01"
 DOCUMENT = "\x02"
 
+_LONGEST_STEM = 200
 _PUNCTUATION = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", "–": "-", "—": "-"})
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 _POSSESSIVE = re.compile(r"'s$|(?<=s)'$")
@@ -54,7 +56,12 @@ def name_key(written: str) -> Key:
     while len(words) > 1 and words[-2] not in ("&", "and") and (form := legal_form(words[-1])):
         forms.insert(0, form)
         words.pop()
-    return Key(fold(" ".join(words).rstrip(",")), " ".join(forms))
+    return Key(bounded(fold(" ".join(words).rstrip(","))), " ".join(forms))
+
+
+def bounded(stem: str) -> str:
+    """Short enough for an index, and still different for every stem."""
+    return stem if len(stem) <= _LONGEST_STEM else f"{stem[: _LONGEST_STEM - 33]} {digest(stem)}"
 
 
 def is_acronym_of(short: str, full: str) -> bool:

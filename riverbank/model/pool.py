@@ -1,7 +1,7 @@
 """What the profiles of one store share: predicates, aliases and prefixes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from riverbank.model.names import Key, name_key
@@ -10,10 +10,10 @@ from riverbank.model.terms import PREFIXES, RDF_TYPE, shorten
 
 
 class Pool:
-    """Where two profiles disagree, as they may while one replaces another, the later one counts."""
+    """Two profiles may disagree for as long as one is replacing the other. Their order never decides."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
-        self.profiles = profiles
+    def __init__(self, profiles: Iterable[Profile]) -> None:
+        self.profiles = sorted(profiles, key=lambda profile: (profile.name, profile.digest))
 
     @cached_property
     def predicates(self) -> dict[str, Predicate]:
@@ -59,9 +59,9 @@ def clashes(one: Profile, other: Profile) -> Iterator[str]:
                 name = shorten(predicate.iri, one.prefixes)
                 yield f"`{key}` of {name} is {_show(ours, one)} in one and {_show(theirs, other)} in the other"
     taken = dict(_declared_names(other))
-    for key, canonical in _declared_names(one):
-        if name_key(taken.get(key, canonical)) != name_key(canonical):
-            yield f'the name "{" ".join(key).strip()}" stands for both "{canonical}" and "{taken[key]}"'
+    for name, canonical in _declared_names(one):
+        if name_key(taken.get(name, canonical)) != name_key(canonical):
+            yield f'the name "{" ".join(name).strip()}" stands for both "{canonical}" and "{taken[name]}"'
 
 
 def _show(value: str | bool | None, profile: Profile) -> str:

@@ -26,6 +26,7 @@ STRING = XSD + "string"
 MONEY = PGC + "money"
 ENTITY_NAMESPACE = "urn:riverbank:entity:"
 STATUS_GRAPH = "urn:riverbank:status:"
+_OF_RECORDS = {RDF + "subject", RDF + "predicate", RDF + "object", PROV + "atTime"}
 
 
 class Term(NamedTuple):
@@ -53,6 +54,11 @@ def digest(*parts: object) -> str:
 def node(kind: str, *parts: object) -> Term:
     """The IRI of one of our own nodes, the same on every machine."""
     return iri(f"urn:riverbank:{kind}:{digest(*parts)}")
+
+
+def is_reserved(value: str) -> bool:
+    """Whether only riverbank's own nodes have this property or class."""
+    return value in _OF_RECORDS or (value.startswith(PGC) and value != MONEY)
 
 
 def local_name(value: str) -> str:

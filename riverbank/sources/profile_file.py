@@ -13,7 +13,7 @@ from riverbank.errors import ProfileError, SourceError
 from riverbank.model.literals import DATATYPES
 from riverbank.model.pool import clashes
 from riverbank.model.profile import Predicate, Profile
-from riverbank.model.terms import PREFIXES, XSD, shorten
+from riverbank.model.terms import PREFIXES, XSD, is_reserved, shorten
 from riverbank.resources import PROFILES
 from riverbank.sources.decode import read_text
 
@@ -155,6 +155,9 @@ class _Resolver:
             if PREFIXES.get(prefix, namespace) != namespace:
                 raise self._file.error(("prefixes", prefix), f"`{prefix}` is built in, as {PREFIXES[prefix]}.")
         predicates = self._predicates(base)
+        used = [name for one in predicates.values() for name in (one.iri, one.domain, one.range) if name]
+        for name in filter(is_reserved, used):
+            raise self._file.error(("predicates",), f"`{shorten(name, PREFIXES)}` is kept for riverbank's own nodes.")
         rules = {(rule.predicate, rule.subject_class): rule for rule in base.absence_rules}
         for index, rule in enumerate(own.absence_rules):
             full = rule.model_copy(update=self._expanded(rule, ("absence_rules", index), "predicate", "subject_class"))

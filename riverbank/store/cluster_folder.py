@@ -1,0 +1,90 @@
+"""A private cluster's folder, and what its locks and its pid file say of the server."""
+
+import fcntl
+import os
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+from urllib.parse import quote
+
+DATA = "cluster"
+USER = "riverbank"
+# Held while a process starts the server, connects to it or stops it. Its time is that of the last connection.
+DOOR = "door.lock"
+# Inherited by every process of the server. Unlike a pid, it can't outlive them or be copied with the folder.
+SERVER = "server.lock"
+WATCHDOG = "watchdog.lock"
+PATIENCE_SECONDS = 300
+
+
+class Postmaster(NamedTuple):
+    pid: int
+    socket_folder: str
+
+    @property
+    def url(self) -> str:
+        return f"postgresql://{USER}@/postgres?host={quote(self.socket_folder)}&port=5432"
+
+
+class ClusterFolder:
+    """Works through a descriptor, so that it still holds when the folder is moved."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+
+    def open(self, name: str, flags: int = os.O_RDWR | os.O_CREAT) -> int:
+        return os.open(name, flags | os.O_NOFOLLOW, 0o600, dir_fd=self.descriptor)
+
+    @contextmanager
+    def door(self) -> Iterator[int]:
+        lock = self.open(DOOR)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield lock
+        finally:
+            os.close(lock)
+
+    @contextmanager
+    def claim(self, name: str) -> Iterator[int | None]:
+        """The lock, for a child to inherit, or None if another process has it."""
+        lock = self.open(name)
+        try:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                yield None
+            else:
+                yield lock
+        finally:
+            os.close(lock)
+
+    def is_running(self) -> bool:
+        with self.claim(SERVER) as lock:
+            return lock is None
+
+    def postmaster(self) -> Postmaster | None:
+        """What the pid file says, once the server has written that it is ready. A killed server leaves it behind."""
+        try:
+            with os.fdopen(self.open(f"{DATA}/postmaster.pid", os.O_RDONLY), errors="replace") as file:
+                lines = file.read().split("\n")
+        except FileNotFoundError:
+            return None
+        return Postmaster(int(lines[0]), lines[4]) if len(lines) > 7 and lines[7].strip() == "ready" else None
+
+    def stop(self) -> bool:
+        """Call it with the door held. Returns whether the server has ended."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        signalled = None
+        while self.is_running():
+            if time.monotonic() > deadline:
+                return False
+            if not signalled and (signalled := self.postmaster()):
+                with suppress(ProcessLookupError):
+                    os.kill(signalled.pid, signal.SIGINT)
+            time.sleep(0.02)
+        if signalled:
+            with suppress(OSError):
+                os.rmdir(signalled.socket_folder)  # noqa: PTH106
+        return True

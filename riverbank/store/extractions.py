@@ -1,0 +1,23 @@
+"""Saved extractions, by the key of everything their extractor saw."""
+
+from collections.abc import Collection, Mapping
+
+from pydantic import TypeAdapter
+
+from riverbank.model.extraction import Extraction
+from riverbank.store.database import Database
+
+_JSON = TypeAdapter(Extraction)
+
+
+def read_extractions(database: Database, keys: Collection[str]) -> dict[str, Extraction]:
+    with database.read() as session:
+        return {key: _JSON.validate_json(result) for key, result in session.rows("extractions", keys=list(keys))}
+
+
+def save_extractions(database: Database, extractions: Mapping[str, Extraction]) -> None:
+    # In key order, so that two compiles can't each wait for a row that the other has just added.
+    rows = [(key, _JSON.dump_json(extractions[key], exclude_defaults=True).decode()) for key in sorted(extractions)]
+    if rows:
+        with database.save() as session:
+            session.update("save_extractions", rows)

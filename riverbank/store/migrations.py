@@ -1,0 +1,37 @@
+"""Brings a database's schema to the format that this release writes."""
+
+from riverbank.errors import StoreError
+from riverbank.model.transitions import EDGES
+from riverbank.resources import SQL
+from riverbank.store.session import Session
+
+_MIGRATIONS = sorted((SQL / "migrations").glob("*.sql"))
+FORMAT = len(_MIGRATIONS)
+
+
+def stored_format(session: Session) -> int:
+    """0 where there is no store yet."""
+    state = session.rows("server_state")[0]
+    if state.version < 150000:
+        raise StoreError(f"riverbank needs PostgreSQL 15 or later, and this server is {state.version // 10000}.")
+    if state.encoding != "UTF8":
+        raise StoreError(f"The database's encoding is {state.encoding}. Use one made with `createdb -E UTF8`.")
+    found: int = session.column("stored_format")[0] if state.has_store else 0
+    if found > FORMAT:
+        raise StoreError(f"The store has format {found}, and this riverbank reads up to {FORMAT}. Upgrade riverbank.")
+    return found
+
+
+def migrate(session: Session) -> None:
+    done = stored_format(session)
+    if done == 0:
+        # CREATE SCHEMA IF NOT EXISTS needs a privilege that the owner of a ready-made schema may lack.
+        if not session.rows("server_state")[0].has_schema:
+            session.rows("create_schema")
+        session.rows("create_migration_table")
+    for number, path in enumerate(_MIGRATIONS[done:], done + 1):
+        session.connection.execute(path.read_bytes())
+        session.rows("record_migration", number=number)
+    if done < FORMAT:
+        session.rows("clear_legal_transitions")
+        session.insert("legal_transition", list(EDGES))

@@ -1,0 +1,177 @@
+"""Rows that are written with COPY. Each field is a column, and an int is the id of a term or of a name."""
+
+from typing import NamedTuple
+
+from riverbank.model.entities import Rank, Spelling
+from riverbank.model.extraction import AbsenceKind
+from riverbank.model.names import Key, name_key
+from riverbank.model.status import Attribution, Grade, Level, Modality, Status
+from riverbank.model.terms import Term, node
+from riverbank.store.terms import hash_id
+
+
+class SourceRow(NamedTuple):
+    id: int
+    path: str
+    path_term: int
+    location: str
+    text: str
+    text_digest: str
+    profile: str
+    extractors: int
+    settings: str
+    fragments: int
+    complete: bool
+
+
+class FragmentRow(NamedTuple):
+    id: int
+    source: int
+    char_start: int
+    char_end: int
+    line: int
+    heading: int | None
+    title: str
+    text: str
+    extractions: list[str]
+
+
+class NameRow(NamedTuple):
+    id: int
+    written: str
+    stem: str
+    qualifier: str
+    rank: int
+    namespace: str
+    short: str
+    lookup: str
+    entity: int
+
+    @classmethod
+    def of(cls, name: Spelling, entity: int) -> "NameRow":
+        written, (stem, qualifier), rank, namespace, short = name
+        return cls(name_id(name), written, stem, qualifier, int(rank), namespace, short, name_key(written).stem, entity)
+
+    @property
+    def spelling(self) -> Spelling:
+        return Spelling(self.written, Key(self.stem, self.qualifier), Rank(self.rank), self.namespace, self.short)
+
+
+def name_id(name: Spelling) -> int:
+    return hash_id(*name.key, str(int(name.rank)), name.namespace, name.short, name.written)
+
+
+class MentionRow(NamedTuple):
+    name: int
+    fragment: int
+    is_topic: bool
+
+
+class Claim(NamedTuple):
+    """What a piece of evidence or a verdict is about, in names as they were written."""
+
+    subject_name: int
+    predicate: int
+    object_name: int | None
+    object_term: int | None
+    denied: bool
+    modality: Modality
+
+
+class Statement(NamedTuple):
+    """A claim with its names resolved: the identity of a fact."""
+
+    subject: int
+    predicate: int
+    object: int
+    denied: bool
+    modality: Modality
+
+    @property
+    def node(self) -> Term:
+        return node("fact", *self)
+
+
+class EvidenceRow(NamedTuple):
+    id: int
+    fact: int
+    fragment: int
+    source: int
+    subject_name: int
+    predicate: int
+    object_name: int | None
+    object_term: int | None
+    denied: bool
+    modality: Modality
+    char_start: int
+    char_end: int
+    line: int
+    quote: int
+    extractor: int
+    score: float
+    grade: Grade
+    attribution: Attribution
+    level: Level | None
+    basis: int | None
+    valid_from: int | None
+    valid_until: int | None
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.subject_name, self.predicate, self.object_name, self.object_term, self.denied, self.modality)
+
+
+class RejectionRow(NamedTuple):
+    fragment: int
+    subject_name: int | None
+    predicate: int
+    char_start: int
+    char_end: int
+    line: int
+    extractor: int
+    reason: str
+    warn: bool
+
+
+class GapRow(NamedTuple):
+    fragment: int
+    subject_name: int
+    predicate: int
+    kind: AbsenceKind
+
+
+class FactRow(NamedTuple):
+    id: int
+    subject: int
+    predicate: int
+    object: int
+    denied: bool
+    modality: Modality
+    plain: bool
+    status: Status
+    confidence: float
+
+
+class TransitionRow(NamedTuple):
+    fact: int
+    origin: Status | None
+    target: Status
+    cause: str
+    actor: int
+    evidence: int | None
+
+
+class ConflictRow(NamedTuple):
+    id: int
+    kind: str
+    fact: int
+
+
+class AbsenceRow(NamedTuple):
+    id: int
+    subject: int
+    predicate: int
+    kind: AbsenceKind
+    reason: int
+    fragment: int
+    extractor: int

@@ -1,0 +1,62 @@
+"""One transaction: named queries from sql/queries, and batched writes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import psycopg
+from psycopg import sql
+
+from riverbank.resources import SQL
+
+
+@cache
+def _queries() -> dict[str, bytes]:
+    """Each query starts with a line `-- name --`."""
+    queries = {}
+    for path in (SQL / "queries").glob("*.sql"):
+        parts = re.split(r"^-- (\w+) --\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        queries.update({name: text.encode() for name, text in zip(parts[1::2], parts[2::2], strict=True)})
+    return queries
+
+
+def _parameter(value: object) -> object:
+    """A collection of ids goes as the text of an array, which is many times quicker than adapting each one."""
+    if not isinstance(value, set | frozenset | list | tuple | dict):
+        return value
+    if all(type(item) is int for item in value):
+        return f"{{{','.join(map(str, value))}}}"
+    return list(value)
+
+
+class Session:
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self.connection = connection
+
+    def rows(self, query: str, /, **parameters: object) -> list[Any]:
+        """Runs a named query. Its rows are named tuples, and a dict among the parameters stands for its keys."""
+        given = {name: _parameter(value) for name, value in parameters.items()}
+        cursor = self.connection.execute(_queries()[query], given)
+        return cursor.fetchall() if cursor.description else []
+
+    def column(self, query: str, /, **parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, **parameters)]
+
+    def update(self, query: str, rows: Sequence[Sequence[object]]) -> list[Any]:
+        """Runs a named query that unnests the rows' columns, which it calls c0, c1 and so on."""
+        columns = {f"c{index}": column for index, column in enumerate(zip(*rows, strict=True))}
+        return self.rows(query, **columns) if rows else []
+
+    def copy(self, table: str, columns: Sequence[str], rows: Sequence[Iterable[object]]) -> None:
+        if rows:
+            names = sql.SQL(", ").join(map(sql.Identifier, columns))
+            statement = sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(table), names)
+            with self.connection.cursor().copy(statement) as stream:
+                for row in rows:
+                    stream.write_row(tuple(row))
+
+    def insert(self, table: str, rows: Sequence[Any]) -> None:
+        """Copies named tuples whose fields are the table's columns."""
+        if rows:
+            self.copy(table, rows[0]._fields, rows)

@@ -1,0 +1,314 @@
+-- The store. Every table is in the schema `riverbank`, which is on the search path when this runs.
+-- Whatever shows in the graph, nodes and values alike, is held as the id of an RDF term: see riverbank/store/terms.py.
+
+CREATE TYPE term_kind AS ENUM ('iri', 'literal', 'blank');
+CREATE TYPE status AS ENUM (
+    'observed', 'extracted', 'normative', 'inferred', 'verified', 'disputed', 'predicted', 'speculative', 'deprecated'
+);
+CREATE TYPE modality AS ENUM ('is', 'must', 'should', 'may');
+CREATE TYPE grade AS ENUM ('firm', 'predicted', 'speculative');
+CREATE TYPE attribution AS ENUM ('sourced', 'mixed', 'inferred', 'opinion');
+CREATE TYPE stated_level AS ENUM ('HIGH', 'MEDIUM', 'LOW', 'SPECULATIVE');
+CREATE TYPE absence_kind AS ENUM ('stated_none', 'placeholder', 'empty', 'no_section', 'not_stated');
+CREATE TYPE verdict_kind AS ENUM ('accept', 'reject');
+
+-- The id is a hash of the term, so no index holds a long literal.
+CREATE TABLE term (
+    id bigint PRIMARY KEY,
+    kind term_kind NOT NULL,
+    lexical text NOT NULL,
+    datatype text NOT NULL,
+    language text NOT NULL,
+    exact bytea -- the lexical form, where it has a NUL or a lone surrogate, which text can't hold
+);
+
+
+-- What was read
+
+CREATE TABLE profile (
+    digest text PRIMARY KEY,
+    name bigint NOT NULL,
+    body jsonb NOT NULL
+);
+
+-- Saved by everything the extractor saw, and so shared by every fragment that looks the same to it.
+CREATE TABLE extraction (
+    key text PRIMARY KEY,
+    result text NOT NULL
+);
+
+CREATE TABLE source (
+    id bigint PRIMARY KEY,
+    path text NOT NULL, -- its identity, and what is shown
+    path_term bigint NOT NULL,
+    location text NOT NULL, -- where it was last read: relative to the project's folder, or absolute
+    text text NOT NULL,
+    text_digest text NOT NULL,
+    profile text NOT NULL REFERENCES profile,
+    extractors bigint NOT NULL,
+    settings text NOT NULL, -- stands for the extractors' versions and settings
+    fragments integer NOT NULL,
+    complete boolean NOT NULL, -- every extractor read every fragment
+    compiled_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON source (profile);
+
+CREATE TABLE fragment (
+    id bigint PRIMARY KEY,
+    source bigint NOT NULL REFERENCES source ON DELETE CASCADE,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    heading bigint,
+    title text NOT NULL, -- the topic and the headings above it
+    text text NOT NULL,
+    extractions text[] NOT NULL,
+    -- A tsvector holds at most 1 MB.
+    words tsvector NOT NULL GENERATED ALWAYS AS (
+        setweight(to_tsvector('english', left(title, 1000)), 'A') || to_tsvector('english', left(text, 100000))
+    ) STORED
+);
+CREATE INDEX ON fragment (source);
+CREATE INDEX ON fragment USING gin (words);
+
+
+-- Names as they were written, and the entities that they stand for
+
+CREATE TABLE entity (
+    id bigint PRIMARY KEY,
+    label bigint NOT NULL,
+    in_graph boolean NOT NULL DEFAULT false -- some evidence or absence is about it
+);
+CREATE INDEX ON entity (label);
+
+CREATE TABLE name (
+    id bigint PRIMARY KEY,
+    written text NOT NULL,
+    stem text NOT NULL,
+    qualifier text NOT NULL,
+    rank smallint NOT NULL,
+    namespace text NOT NULL,
+    short text NOT NULL, -- the stem of a short name defined for it, or ''
+    lookup text NOT NULL, -- what a person types to find it
+    entity bigint NOT NULL
+);
+CREATE INDEX ON name (stem);
+CREATE INDEX ON name (short) WHERE short <> '';
+CREATE INDEX ON name (lookup);
+CREATE INDEX ON name (entity);
+
+CREATE TABLE mention (
+    name bigint NOT NULL,
+    fragment bigint NOT NULL REFERENCES fragment ON DELETE CASCADE,
+    is_topic boolean NOT NULL,
+    PRIMARY KEY (name, fragment)
+);
+CREATE INDEX ON mention (fragment);
+
+
+-- What the fragments say. These rows go when their text does.
+
+CREATE TABLE evidence (
+    id bigint PRIMARY KEY,
+    fact bigint NOT NULL,
+    fragment bigint NOT NULL REFERENCES fragment ON DELETE CASCADE,
+    source bigint NOT NULL,
+    subject_name bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object_name bigint,
+    object_term bigint,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    quote bigint NOT NULL,
+    extractor bigint NOT NULL,
+    score double precision NOT NULL CHECK (score BETWEEN 0 AND 1),
+    grade grade NOT NULL,
+    attribution attribution NOT NULL,
+    level stated_level,
+    basis bigint,
+    valid_from bigint,
+    valid_until bigint,
+    CHECK (num_nonnulls(object_name, object_term) = 1),
+    CHECK (0 <= char_start AND char_start < char_end)
+);
+CREATE INDEX ON evidence (fact);
+CREATE INDEX ON evidence (fragment);
+CREATE INDEX ON evidence (subject_name);
+CREATE INDEX ON evidence (object_name) WHERE object_name IS NOT NULL;
+
+-- Words that speak of a predicate and gave no fact. With no subject, they could be about anything near them.
+CREATE TABLE rejection (
+    fragment bigint NOT NULL REFERENCES fragment ON DELETE CASCADE,
+    subject_name bigint,
+    predicate bigint NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    extractor bigint NOT NULL,
+    reason text NOT NULL,
+    warn boolean NOT NULL
+);
+CREATE INDEX ON rejection (fragment);
+CREATE INDEX ON rejection (subject_name) WHERE subject_name IS NOT NULL;
+
+-- A place made for a value, with none in it.
+CREATE TABLE gap (
+    fragment bigint NOT NULL REFERENCES fragment ON DELETE CASCADE,
+    subject_name bigint NOT NULL,
+    predicate bigint NOT NULL,
+    kind absence_kind NOT NULL
+);
+CREATE INDEX ON gap (fragment);
+CREATE INDEX ON gap (subject_name);
+
+
+-- What settling makes of it
+
+CREATE TABLE fact (
+    id bigint PRIMARY KEY,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    plain boolean NOT NULL, -- it is a plain triple whenever it is believed
+    status status NOT NULL,
+    confidence double precision NOT NULL CHECK (confidence BETWEEN 0 AND 1),
+    compiled_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON fact (subject, predicate);
+CREATE INDEX ON fact (predicate, object);
+CREATE INDEX ON fact (object);
+CREATE INDEX ON fact (status);
+
+-- One row for each fact in each open conflict.
+CREATE TABLE conflict (
+    id bigint NOT NULL,
+    kind text NOT NULL,
+    fact bigint NOT NULL REFERENCES fact,
+    PRIMARY KEY (id, fact)
+);
+CREATE INDEX ON conflict (fact);
+
+CREATE TABLE absence (
+    id bigint PRIMARY KEY,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    kind absence_kind NOT NULL,
+    reason bigint NOT NULL,
+    fragment bigint NOT NULL,
+    extractor bigint NOT NULL,
+    compiled_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON absence (subject);
+
+
+-- What people decided, and the history of each fact
+
+-- It holds names as they were written, and `fact` follows them. Verdicts with one `action` are undone together.
+CREATE SEQUENCE verdict_action;
+CREATE TABLE verdict (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    action bigint NOT NULL,
+    kind verdict_kind NOT NULL,
+    fact bigint NOT NULL,
+    subject_name bigint NOT NULL REFERENCES name,
+    predicate bigint NOT NULL,
+    object_name bigint REFERENCES name,
+    object_term bigint,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamptz NOT NULL DEFAULT now(),
+    undone_at timestamptz,
+    undone_by text,
+    undone_note text,
+    CHECK (num_nonnulls(object_name, object_term) = 1)
+);
+CREATE INDEX ON verdict (fact);
+CREATE INDEX ON verdict (subject_name);
+CREATE INDEX ON verdict (object_name);
+
+-- Filled from riverbank/model/transitions.py. The first entry of a history has no origin.
+CREATE TABLE legal_transition (
+    origin status,
+    target status NOT NULL,
+    cause text NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (origin, target, cause)
+);
+
+CREATE TABLE transition (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    fact bigint NOT NULL,
+    origin status,
+    target status NOT NULL,
+    cause text NOT NULL,
+    actor bigint NOT NULL,
+    evidence bigint,
+    at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON transition (fact, id);
+
+-- Logging a transition is the only way to change a status. The triggers run once a statement, so that COPY stays quick.
+CREATE FUNCTION apply_transitions() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+DECLARE
+    bad record;
+BEGIN
+    SELECT a.* INTO bad FROM added a
+    WHERE NOT EXISTS (
+        SELECT FROM legal_transition l
+        WHERE l.target = a.target AND l.cause = a.cause AND l.origin IS NOT DISTINCT FROM a.origin
+    ) LIMIT 1;
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = format(
+            'illegal transition from %s to %s (%s); legal: %s', coalesce(bad.origin::text, 'nothing'), bad.target,
+            bad.cause, (
+                SELECT string_agg(format('%s (%s)', target, cause), ', ' ORDER BY target, cause)
+                FROM legal_transition WHERE origin IS NOT DISTINCT FROM bad.origin
+            )
+        );
+    END IF;
+
+    SELECT a.* INTO bad
+    FROM (SELECT *, lag(target) OVER (PARTITION BY fact ORDER BY id) AS previous FROM added) a
+    WHERE a.origin IS DISTINCT FROM coalesce(a.previous, (SELECT status FROM fact WHERE id = a.fact)) LIMIT 1;
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = format('illegal transition: the fact is not %s', bad.origin);
+    END IF;
+
+    PERFORM FROM added a
+    WHERE a.target = 'verified'
+        AND NOT EXISTS (SELECT FROM verdict v WHERE v.fact = a.fact AND v.kind = 'accept' AND v.undone_at IS NULL);
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = 'illegal transition: nothing is verified without a verdict';
+    END IF;
+
+    UPDATE fact f SET status = last.target
+    FROM (SELECT DISTINCT ON (fact) fact, target FROM added ORDER BY fact, id DESC) last
+    WHERE f.id = last.fact;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION check_statuses() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    PERFORM FROM written w
+    WHERE w.status IS DISTINCT FROM (SELECT target FROM transition t WHERE t.fact = w.id ORDER BY t.id DESC LIMIT 1);
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = 'a status changes only by a row in the transition log';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE check_violation USING MESSAGE = 'the transition log is append-only';
+END $$;
+
+CREATE TRIGGER apply AFTER INSERT ON transition REFERENCING NEW TABLE AS added EXECUTE FUNCTION apply_transitions();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON transition EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER inserted AFTER INSERT ON fact REFERENCING NEW TABLE AS written EXECUTE FUNCTION check_statuses();
+CREATE TRIGGER updated AFTER UPDATE ON fact REFERENCING NEW TABLE AS written EXECUTE FUNCTION check_statuses();

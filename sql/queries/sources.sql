@@ -1,0 +1,31 @@
+-- What a compile reads to plan its work, and how it replaces sources.
+
+-- known_sources --
+SELECT id, path, location, text_digest, profile, settings, fragments, complete FROM source;
+
+-- source_text --
+SELECT text FROM source WHERE id = %(id)s;
+
+-- profiles_outside --
+-- Each profile that will still be in use when these sources have been replaced, with one source that uses it.
+SELECT profile, min(path) AS path FROM source WHERE id NOT IN (SELECT unnest(%(ids)s::bigint[])) GROUP BY profile;
+
+-- relocate_sources --
+UPDATE source s SET location = moved.location
+FROM unnest(%(c0)s::bigint[], %(c1)s::text[]) moved (id, location) WHERE s.id = moved.id;
+
+-- names_in_sources --
+SELECT DISTINCT m.name FROM fragment f JOIN mention m ON m.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
+
+-- facts_in_sources --
+SELECT DISTINCT e.fact FROM fragment f JOIN evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
+
+-- delete_sources --
+-- Their fragments, mentions, evidence, rejections and gaps go with them.
+DELETE FROM source WHERE id = ANY (%(ids)s::bigint[]);
+
+-- warnings_in_sources --
+SELECT DISTINCT s.path, r.line, r.reason
+FROM rejection r JOIN fragment f ON f.id = r.fragment JOIN source s ON s.id = f.source
+WHERE r.warn AND s.id IN (SELECT unnest(%(ids)s::bigint[]))
+ORDER BY s.path, r.line, r.reason;
