@@ -1,0 +1,158 @@
+"""A compile, from paths to a settled store."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, count
+
+from riverbank.compiler.extracting import Extracted, extract
+from riverbank.compiler.plan import Failure, Job, Known, Plan, Planner, locate
+from riverbank.compiler.recipes import recipe_for, unapplied_keys
+from riverbank.compiler.recording import Records, source_id
+from riverbank.compiler.settle import replace_sources
+from riverbank.errors import ProfileError, SourceError
+from riverbank.model.pool import clashes
+from riverbank.model.profile import Profile
+from riverbank.sources.decode import read_text
+from riverbank.sources.parse import PARSERS, parse
+from riverbank.store.database import Database
+from riverbank.store.profiles import read_profiles
+from riverbank.store.session import Session
+
+# Memory holds one batch, and readers see each batch whole.
+_BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 8_000_000
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass
+class Outcome:
+    """`sources` holds the id of every source that is now stored for the paths."""
+
+    profiles: list[str] = field(default_factory=list)
+    sources: list[int] = field(default_factory=list)
+    changed: int = 0
+    removed: int = 0
+    fragments_extracted: int = 0
+    fragments_cached: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def compile_paths(
+    database: Database,
+    paths: Sequence[str | os.PathLike[str]],
+    profile: str | os.PathLike[str] | None,
+    extractors: Sequence[str],
+    progress: Progress,
+) -> Outcome:
+    # The deepest first, so that a folder with a profile of its own keeps it when its parent is named too.
+    roots = sorted({locate(path) for path in paths}, key=lambda root: (-len(root.parts), root))
+    recipes = [recipe_for(root, profile, extractors) for root in roots]
+    profiles = list({recipe.profile.digest: recipe.profile for recipe in recipes}.values())
+    with database.read() as session:
+        known = [Known(*row) for row in session.rows("known_sources")]
+        stored = read_profiles(session)
+
+    cluster = database.address.cluster
+    planner = Planner(known, cluster.folder.resolve().parent if cluster else None)
+    for root, recipe in zip(roots, recipes, strict=True):
+        planner.add(root, recipe)
+    plan = planner.plan
+    if not (plan.jobs or plan.scope or plan.failures):
+        where = ", ".join(map(str, paths))
+        raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(PARSERS)}.")
+
+    outcome = Outcome(
+        profiles=sorted({one.name for one in profiles}),
+        sources=[source.id for source in plan.unchanged],
+        removed=len(plan.gone),
+        fragments_cached=sum(source.fragments for source in plan.unchanged),
+        failures=plan.failures,
+        skipped=plan.skipped,
+        warnings=[*(warning for one in profiles for warning in unapplied_keys(one)), *_profile_switches(plan, stored)],
+    )
+    if plan.jobs or plan.gone or plan.relocated:
+        _carry_out(database, plan, profiles, outcome, progress)
+    with database.read() as session:
+        unread = session.rows("warnings_in_sources", ids=outcome.sources)
+    outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
+    outcome.failures.sort()
+    return outcome
+
+
+def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, progress: Progress) -> None:
+    answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
+    with database.read() as session:
+        _refuse_clashes(session, profiles, answered_for)
+    done = count(1)
+    for batch, is_last in _batches(database, plan.jobs, outcome.failures):
+        extract(database, batch, lambda: progress(next(done), len(plan.jobs)))
+        records = Records()
+        for source in batch:
+            records.add(source)
+            outcome.failures += source.failures
+            outcome.fragments_extracted += source.fresh
+            outcome.fragments_cached += source.cached
+        with database.write() as session:
+            _refuse_clashes(session, profiles, answered_for)  # another compile may have ended meanwhile
+            # Removals come last, so that a renamed file's facts are never without evidence.
+            session.update("relocate_sources", plan.relocated if is_last else [])
+            replace_sources(session, records, [source.id for source in plan.gone] if is_last else [])
+            if len(batch) > max(50, session.column("estimated_sources")[0] // 10):
+                session.rows("analyze")
+        outcome.sources += [source.id for source in records.sources]
+        outcome.changed += len(batch)
+
+
+def _batches(database: Database, jobs: list[Job], failures: list[Failure]) -> Iterator[tuple[list[Extracted], bool]]:
+    """Parsed sources, each batch with whether it is the last. There is always a last."""
+    batch: list[Extracted] = []
+    size = 0
+    for job in jobs:
+        if len(batch) >= _BATCH_SOURCES or size >= _BATCH_CHARACTERS:
+            yield batch, False
+            batch, size = [], 0
+        try:
+            text = read_text(job.file) if job.file else _stored_text(database, job)
+            batch.append(Extracted(job, parse(job.path, text)))
+            size += len(text)
+        except SourceError as error:
+            failures.append(Failure(job.path, str(error)))
+    yield batch, True
+
+
+def _stored_text(database: Database, job: Job) -> str:
+    with database.read() as session:
+        texts: list[str] = session.column("source_text", id=source_id(job.path))
+    if not texts:
+        raise SourceError("another compile has removed it")
+    return texts[0]
+
+
+def _refuse_clashes(session: Session, profiles: list[Profile], answered_for: list[int]) -> None:
+    for one, other in combinations(profiles, 2):
+        for reason in clashes(one, other):
+            raise ProfileError(f"The profiles `{one.name}` and `{other.name}` can't share a store: {reason}.")
+    stored = read_profiles(session)
+    if not any(reason for one in profiles for other in stored.values() for reason in clashes(one, other)):
+        return
+    for digest, path in session.rows("profiles_outside", ids=answered_for):
+        for profile in profiles:
+            for reason in clashes(profile, stored[digest]):
+                raise ProfileError(
+                    f"The profile `{profile.name}` clashes with `{stored[digest].name}` as {path} was compiled with "
+                    f"it: {reason}. Make them agree, name both folders in one compile, or use another --db."
+                )
+
+
+def _profile_switches(plan: Plan, stored: dict[str, Profile]) -> list[str]:
+    """Leaving out --profile on a later compile is an easy slip, and retracts what the first profile found."""
+    switches = Counter((stored[source.profile].name, now.name) for source, now in plan.scope.items() if now)
+    return [
+        f"The profile of {sources} source(s) changed from `{old}` to `{new}`. To go back, compile with --profile."
+        for (old, new), sources in switches.items()
+        if old != new
+    ]

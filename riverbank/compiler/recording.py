@@ -1,0 +1,208 @@
+"""From extracted sources to the rows that record them. No database."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from riverbank.compiler.extracting import Extracted
+from riverbank.compiler.spellings import Speller
+from riverbank.extract.rules.steps import link_steps
+from riverbank.extract.rules.topics import document_topic
+from riverbank.model.entities import Spelling
+from riverbank.model.extraction import Candidate, Extraction, Name
+from riverbank.model.profile import Profile
+from riverbank.model.status import Modality, grade
+from riverbank.model.terms import RDF_TYPE, XSD, Term, digest, iri, literal, node
+from riverbank.store.rows import EvidenceRow, FragmentRow, GapRow, MentionRow, RejectionRow, SourceRow, name_id
+from riverbank.store.terms import TermWriter, storable, term_id
+
+_DATATYPE_BY_LENGTH = {4: XSD + "gYear", 7: XSD + "gYearMonth", 10: XSD + "date"}
+
+
+def source_id(path: str) -> int:
+    return term_id(node("source", path))
+
+
+@dataclass
+class Records:
+    """Evidence has no fact until its names are resolved."""
+
+    terms: TermWriter = field(default_factory=TermWriter)
+    profiles: dict[str, Profile] = field(default_factory=dict)
+    sources: list[SourceRow] = field(default_factory=list)
+    fragments: list[FragmentRow] = field(default_factory=list)
+    names: dict[Spelling, int] = field(default_factory=dict)
+    mentions: list[MentionRow] = field(default_factory=list)
+    evidence: dict[int, EvidenceRow] = field(default_factory=dict)
+    rejections: list[RejectionRow] = field(default_factory=list)
+    gaps: list[GapRow] = field(default_factory=list)
+
+    def add(self, source: Extracted) -> None:
+        _Recorder(source, self).record()
+
+
+def _names(extraction: Extraction) -> Iterator[Name]:
+    yield from extraction.mentions
+    for candidate in extraction.candidates:
+        yield from (end for end in (candidate.subject, candidate.object) if isinstance(end, Name))
+
+
+class _Recorder:
+    def __init__(self, source: Extracted, records: Records) -> None:
+        self._source, self._records, self._terms = source, records, records.terms
+        self._path, self._profile = source.job.path, source.job.recipe.profile
+        self._id = self._terms.add(node("source", self._path))
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.document.text))]
+        self._is_norm = any(
+            fnmatchcase(f"/{self._path}", f"*/{pattern.strip('/')}{below}")
+            for pattern in self._profile.normative_sources
+            for below in ("", "/*")
+        )
+        self._topic = document_topic(source.document.topic, source.document.titled, self._profile)
+        found = [extraction for results in source.results for extraction in results.values()]
+        names = (self._topic, *(name for extraction in found for name in _names(extraction)))
+        acronyms = (pair for extraction in found for pair in extraction.acronyms)
+        self._speller = Speller(self._path, source.document.topic, self._profile, names, acronyms)
+        self._mentions: dict[tuple[int, int], bool] = {}
+
+    def record(self) -> None:
+        source, job, records = self._source, self._source.job, self._records
+        text = source.document.text
+        records.profiles[self._profile.digest] = self._profile
+        records.sources.append(
+            SourceRow(
+                id=self._id,
+                path=job.path,
+                path_term=self._terms.text(job.path),
+                location=job.location,
+                text=text,
+                text_digest=digest(text),
+                profile=self._profile.digest,
+                extractors=self._terms.text(", ".join(extractor.name for extractor in job.recipe.extractors)),
+                settings=job.recipe.settings,
+                fragments=len(source.document.fragments),
+                complete=not source.failures,
+            )
+        )
+        fragments = list(self._fragments())
+        records.fragments += fragments
+        if fragments:
+            self._mentions[self._name(self._topic, fragments[0]), fragments[0].id] = True
+            for spelling in self._speller.definitions(self._topic):
+                self._mention(spelling, fragments[0])
+        for fragment, results in zip(fragments, source.results, strict=True):
+            for extractor, extraction in results.items():
+                self._extraction(extraction, extractor, fragment)
+        for reader in job.recipe.extractors:
+            self._link_steps(reader.name, fragments)
+        records.mentions += [MentionRow(*pair, is_topic) for pair, is_topic in self._mentions.items()]
+
+    def _fragments(self) -> Iterator[FragmentRow]:
+        document = self._source.document
+        seen: Counter[str] = Counter()
+        for fragment, keys in zip(document.fragments, self._source.keys, strict=True):
+            # Its place is no part of its identity, so it keeps that when the text above it changes.
+            identity = node("fragment", self._path, fragment.text, seen[fragment.text])
+            seen[fragment.text] += 1
+            heading = fragment.headings[-1] if fragment.headings else document.topic if document.titled else None
+            yield FragmentRow(
+                id=self._terms.add(identity),
+                source=self._id,
+                char_start=fragment.span.start,
+                char_end=fragment.span.end,
+                line=bisect_right(self._line_starts, fragment.span.start),
+                heading=self._terms.text(heading) if heading else None,
+                title=storable(" > ".join((document.topic, *fragment.headings))),
+                text=fragment.text,
+                extractions=keys,
+            )
+
+    def _extraction(self, extraction: Extraction, extractor: str, fragment: FragmentRow) -> None:
+        for name in extraction.mentions:
+            self._name(name, fragment)
+        for candidate in extraction.candidates:
+            self._evidence(candidate, extractor, fragment)
+        for gap in extraction.gaps:
+            predicate = self._terms.add(iri(gap.predicate))
+            self._records.gaps.append(GapRow(fragment.id, self._name(gap.subject, fragment), predicate, gap.kind))
+        for rejection in extraction.rejections:
+            start, end = (fragment.char_start + offset for offset in rejection.span)
+            self._records.rejections.append(
+                RejectionRow(
+                    fragment=fragment.id,
+                    subject_name=self._name(rejection.subject, fragment) if rejection.subject else None,
+                    predicate=self._terms.add(iri(rejection.predicate)),
+                    char_start=start,
+                    char_end=end,
+                    line=bisect_right(self._line_starts, start),
+                    extractor=self._terms.text(extractor),
+                    reason=storable(rejection.reason),
+                    warn=rejection.warn,
+                )
+            )
+
+    def _link_steps(self, extractor: str, fragments: list[FragmentRow]) -> None:
+        numbered = (
+            (index, candidate)
+            for index, results in enumerate(self._source.results)
+            for candidate in results.get(extractor, Extraction()).candidates
+        )
+        for index, link in link_steps(numbered, self._profile):
+            self._evidence(link, extractor, fragments[index])
+
+    def _evidence(self, candidate: Candidate, extractor: str, fragment: FragmentRow) -> None:
+        terms, value = self._terms, candidate.object
+        is_norm = self._is_norm and candidate.modality is Modality.IS and candidate.predicate != RDF_TYPE
+        claim = (
+            self._name(candidate.subject, fragment),
+            terms.add(iri(candidate.predicate)),
+            self._name(value, fragment) if isinstance(value, Name) else None,
+            terms.add(value) if isinstance(value, Term) else None,
+            candidate.denied,
+            Modality.MUST if is_norm else candidate.modality,
+        )
+        graded = grade(
+            hedged=candidate.hedged,
+            attribution=candidate.attribution,
+            level=candidate.level,
+            score=candidate.score,
+            threshold=self._profile.editorial_policy.confidence_threshold,
+        )
+        period = candidate.valid_from, candidate.valid_until
+        identity = terms.add(node("evidence", fragment.id, candidate.span, extractor, claim, period, graded))
+        start, end = (fragment.char_start + offset for offset in candidate.span)
+        self._records.evidence[identity] = EvidenceRow(
+            identity,
+            0,
+            fragment.id,
+            self._id,
+            *claim,
+            char_start=start,
+            char_end=end,
+            line=bisect_right(self._line_starts, start),
+            quote=terms.text(self._source.document.text[start:end]),
+            extractor=terms.text(extractor),
+            score=candidate.score,
+            grade=graded,
+            attribution=candidate.attribution,
+            level=candidate.level,
+            basis=terms.text(candidate.basis) if candidate.basis else None,
+            valid_from=self._date(candidate.valid_from),
+            valid_until=self._date(candidate.valid_until),
+        )
+
+    def _date(self, date: str | None) -> int | None:
+        return self._terms.add(literal(date, _DATATYPE_BY_LENGTH[len(date)])) if date else None
+
+    def _name(self, name: Name, fragment: FragmentRow) -> int:
+        return self._mention(self._speller.spell(name), fragment)
+
+    def _mention(self, spelling: Spelling, fragment: FragmentRow) -> int:
+        names = self._records.names
+        if spelling not in names:
+            names[spelling] = name_id(spelling)
+        self._mentions.setdefault((names[spelling], fragment.id), False)
+        return names[spelling]

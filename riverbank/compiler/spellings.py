@@ -1,0 +1,89 @@
+"""From a name in one source to its spelling in the store, with what only the whole source can say of it."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from riverbank.model.entities import Rank, Spelling
+from riverbank.model.extraction import Name, Scope
+from riverbank.model.names import DOCUMENT, LOCAL, Key, bounded, fold, name_key, tidy
+from riverbank.model.profile import Profile
+from riverbank.model.terms import digest
+
+
+class Speller:
+    def __init__(
+        self, path: str, topic: str, profile: Profile, names: Iterable[Name], acronyms: Iterable[tuple[str, str]]
+    ) -> None:
+        self._path, self._topic = path, topic
+        self._namespace = profile.entity_namespace or ""
+        self._series = fold(profile.documents.series or "") if profile.documents else ""
+        self._acronyms = sorted(set(acronyms))
+        self._spellings: dict[Name, Spelling] = {}
+
+        forms: dict[str, set[Key]] = defaultdict(set)
+        for name in names:
+            if name.scope in (Scope.GLOBAL, Scope.TITLE) and (key := name_key(name.text)).qualifier:
+                forms[key.stem].add(key)
+        # A source that speaks of "Acme Inc." and of no other Acme means that one by "Acme".
+        self._legal = {Key(stem): keys.pop() for stem, keys in forms.items() if len(keys) == 1}
+        meanings: dict[Key, set[Key]] = defaultdict(set)
+        for short, full in self._acronyms:
+            meanings[name_key(short)].add(self._key(full))
+        self._defined = {short: keys.pop() for short, keys in meanings.items() if len(keys) == 1}
+
+    def spell(self, name: Name) -> Spelling:
+        if name not in self._spellings:
+            key, rank = self._identify(name)
+            self._spellings[name] = Spelling(tidy(name.text), key, rank, self._namespace)
+        return self._spellings[name]
+
+    def definitions(self, topic: Name) -> list[Spelling]:
+        """The short names that this source gives: its acronyms, and the ways another document refers to it."""
+        found = [self.spell(Name(full))._replace(short=name_key(short).stem) for short, full in self._acronyms]
+        if topic.scope is Scope.DOCUMENT:
+            shorts = [_link_stem(self._path)]
+            numbers = (self._number(text) for text in (posixpath.basename(self._path), self._topic))
+            if number := next(filter(None, numbers), None):
+                shorts.append(self._series_stem(number))
+            found += [self.spell(topic)._replace(short=short) for short in shorts]
+        return found
+
+    def _identify(self, name: Name) -> tuple[Key, Rank]:
+        here = DOCUMENT + digest(self._path)
+        if name.scope is Scope.DOCUMENT:
+            return Key(bounded(fold(name.text)), here), Rank.TITLE
+        if name.scope is Scope.LOCAL:
+            # With the topic in its stem, a local name keeps its entity when its file is renamed.
+            within = digest(fold(self._topic), name.key)[:12]
+            return Key(bounded(f"{LOCAL}{fold(name.text)}{LOCAL}{within}"), here), Rank.TEXT
+        if name.scope is Scope.LINK:
+            target = unquote(re.split("[#?]", name.key)[0])
+            return Key(_link_stem(posixpath.join(posixpath.dirname(self._path), target))), Rank.REFERENCE
+        if self._series and (found := re.fullmatch(rf"{re.escape(self._series)}[ #-]*0*(\d+)", fold(name.text))):
+            return Key(self._series_stem(found[1])), Rank.REFERENCE
+        key = self._key(name.text)
+        if key in self._defined:
+            return self._defined[key], Rank.REFERENCE
+        return key, Rank.TITLE if name.scope is Scope.TITLE else Rank.TEXT
+
+    def _key(self, written: str) -> Key:
+        key = name_key(written)
+        return self._legal.get(key, key)
+
+    def _number(self, text: str) -> str | None:
+        """A date at the start of a file's name is no number."""
+        pattern = rf"(?:{re.escape(self._series)}[ #_-]*)?0*(\d+)(?![\d]|[-.]\d)"
+        found = re.match(pattern, text, re.IGNORECASE) if self._series else None
+        return found[1] if found else None
+
+    def _series_stem(self, number: str) -> str:
+        """Each folder numbers its own records."""
+        return bounded(f"{DOCUMENT}{self._series} {number} {digest(posixpath.dirname(self._path))[:12]}")
+
+
+def _link_stem(path: str) -> str:
+    path = posixpath.normpath(path)
+    return bounded(f"{DOCUMENT}{fold(posixpath.basename(path))} {digest(path)[:12]}")
