@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from riverbank.extract.hedges import hedges_at
-from riverbank.extract.inflection import is_participle, is_past, is_present_participle, root, roots
+from riverbank.extract.inflection import is_participle, is_present_participle, root, roots
 from riverbank.extract.rules.claims import Claim, Parse, Subject
 from riverbank.extract.rules.descriptions import Descriptions, referents
 from riverbank.extract.rules.focus import UNKNOWN, Referent
@@ -434,5 +434,5 @@ class Clauses:
         )
         word = s.word(start) if start is not None else ""
         is_person = len(subject) == 1 and s.context.focus.kind_of(subject[0].name) == "person"
-        fits = word in ("it", "its") and not is_person or (head.subject[0].name == subject[0].name and word != "it")
+        fits = (word in ("it", "its") and not is_person) or (head.subject[0].name == subject[0].name and word != "it")
         return head._replace(subject=subject if fits and not rivals and len(subject) == 1 else [UNKNOWN])

@@ -138,9 +138,9 @@ class _Segment:
                 return False
             has_object = (
                 self._word(index + 1) in grammar.DETERMINERS
-                or index + 1 == stop
+                or (index + 1 == stop
                 and self._tokens[stop].text.isupper()
-                and word == "says"
+                and word == "says")
             )
             if word in grammar.FINITE or (index > start and ends_in_s(word) and is_verb(word) and has_object):
                 return True

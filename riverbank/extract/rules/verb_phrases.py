@@ -61,8 +61,8 @@ class VerbPhrases:
             elif word in grammar.AUXILIARIES:
                 auxiliary, size = word, 1
             elif (
-                word in _SKIPPED
-                and (word != "no" or s.word(index + 1) == "longer")
+                (word in _SKIPPED
+                and (word != "no" or s.word(index + 1) == "longer"))
                 or word in grammar.NEGATIONS - {"no"}
             ):
                 size, negated = 1, negated or word in grammar.NEGATIONS

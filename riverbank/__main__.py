@@ -1,0 +1,3 @@
+from riverbank.cli.main import main
+
+main()

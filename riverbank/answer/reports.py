@@ -1,0 +1,44 @@
+"""Counts of what a store holds, and of what a compile did."""
+
+from riverbank.answer.reader import Reader, instant
+from riverbank.answer.values import CompileReport, Failure, StoreStatus
+from riverbank.compiler.pipeline import Outcome
+from riverbank.model.status import Status
+
+
+def compile_report(reader: Reader, outcome: Outcome) -> CompileReport:
+    return CompileReport(
+        profiles=outcome.profiles,
+        sources=len(outcome.sources),
+        sources_changed=outcome.changed,
+        sources_removed=outcome.removed,
+        fragments_extracted=outcome.fragments_extracted,
+        fragments_cached=outcome.fragments_cached,
+        facts=_by_status(reader),
+        conflicts=reader.session.column("open_conflicts")[0],
+        absences=reader.absences(reader.session.column("absences_in_sources", ids=outcome.sources)),
+        failures=[Failure(*failure) for failure in outcome.failures],
+        skipped=outcome.skipped,
+        warnings=outcome.warnings,
+    )
+
+
+def store_status(reader: Reader, store: str) -> StoreStatus:
+    totals = reader.session.rows("totals")[0]
+    return StoreStatus(
+        store=store,
+        profiles=dict(reader.session.rows("sources_by_profile")),
+        sources=totals.sources,
+        incomplete=totals.incomplete,
+        fragments=totals.fragments,
+        entities=totals.entities,
+        facts=_by_status(reader),
+        conflicts=reader.session.column("open_conflicts")[0],
+        absences=totals.absences,
+        last_compiled=totals.last_compiled and instant(totals.last_compiled),
+    )
+
+
+def _by_status(reader: Reader) -> dict[str, int]:
+    counts = dict(reader.session.rows("facts_by_status"))
+    return {status.value: counts.get(status, 0) for status in Status}

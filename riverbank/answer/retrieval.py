@@ -1,0 +1,116 @@
+"""Finds and ranks what the store has on a question."""
+
+from dataclasses import dataclass
+
+from riverbank.answer.question import Question, lexemes
+from riverbank.answer.reader import Reader
+from riverbank.answer.values import Absence, Conflict, EpistemicState, Fact, Passage
+from riverbank.model.extraction import AbsenceKind
+from riverbank.model.status import BELIEVED, Status
+from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.store.terms import term_id
+
+_MOST_FACTS, _MOST_PASSAGES = 120, 8
+_ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    """Each list has its best first. `answers` are the facts that speak to the question itself."""
+
+    question: Question
+    facts: list[Fact]
+    answers: list[Fact]
+    conflicts: list[Conflict]
+    absences: list[Absence]
+    answering_absences: list[Absence]
+    passages: list[Passage]
+    covered: bool
+
+    def state(self, shown: list[Fact]) -> EpistemicState:
+        """How far the facts that a context shows answer the question."""
+        answers = [fact for fact in self.answers if fact in shown]
+        in_conflict = {claim.iri for conflict in self.conflicts for claim in conflict.claims}
+        if any(fact.iri in in_conflict for fact in self.answers):
+            return "UNCERTAIN"
+        if any(fact.status in BELIEVED and not fact.denied for fact in answers):
+            return "KNOWN"
+        if self.answering_absences and not self.answers:
+            return (
+                "UNCERTAIN"
+                if any(one.kind == AbsenceKind.STATED_NONE for one in self.answering_absences)
+                else "UNKNOWN"
+            )
+        return "UNCERTAIN" if self.answers or self.covered else "UNKNOWN"
+
+
+def retrieve(reader: Reader, question: Question) -> Retrieved:
+    session = reader.session
+    found = session.rows("search_fragments", words=question.words, entities=question.entities, most=_MOST_PASSAGES)
+    # A passage that shares one word with the question and names nothing in it is noise.
+    found = [row for row in found if row.names_one or 2 * len(row.matched) > len(question.words)]
+    ids = session.column(
+        "facts_for_question",
+        entities=question.entities,
+        predicates=question.predicates,
+        fragments=[row.id for row in found],
+        most=_MOST_FACTS,
+    )
+    facts = reader.facts(ids)
+    wordings = lexemes(session, (fact.text[:2000] for fact in facts.values()))
+    ranked = sorted(
+        (
+            (_relevance(question, fact, words), identifier)
+            for (identifier, fact), words in zip(facts.items(), wordings, strict=True)
+        ),
+        key=lambda pair: (
+            -pair[0],
+            _ORDER.index(facts[pair[1]].status),
+            -facts[pair[1]].confidence,
+            facts[pair[1]].text,
+        ),
+    )
+    relevant = [identifier for relevance, identifier in ranked if relevance > 0]
+
+    absences = reader.absences(
+        session.column("absences_about", entities=question.entities, predicates=[], everything=False)
+    )
+    asked_for = [one for one in absences if term_id(iri(one.predicate)) in question.predicates]
+    if not question.entities and question.predicates:
+        general = session.column("absences_about", entities=[], predicates=question.predicates, everything=False)
+        absences = reader.absences(general[:_MOST_FACTS]) if not found or len(question.unmatched) <= 2 else []
+    return Retrieved(
+        question=question,
+        facts=[facts[identifier] for identifier in relevant],
+        answers=[facts[identifier] for relevance, identifier in ranked if relevance >= _ANSWERS],
+        conflicts=reader.conflicts(relevant),
+        absences=[*asked_for, *(one for one in absences if one not in asked_for)],
+        answering_absences=asked_for,
+        passages=[Passage(row.path, row.line, row.title, row.text, _caution(row.statuses)) for row in found],
+        covered=any(question.asked <= set(row.matched) and (row.names_one or not question.entities) for row in found),
+    )
+
+
+_ANSWERS = 10.0
+
+
+def _relevance(question: Question, fact: Fact, words: set[str]) -> float:
+    """A fact answers when it is about something that the question names, and leaves none of its words unexplained."""
+    is_subject, is_object = (term_id(iri(end)) in question.entities for end in (fact.subject, fact.object))
+    is_asked = term_id(iri(fact.predicate)) in question.predicates
+    shared = len(question.words & words) / max(1, len(question.words))
+    if fact.predicate == RDF_TYPE and question.asked:
+        return 0.0
+    if not (is_subject or is_object):
+        return shared + is_asked if shared > 0.5 else 0.0
+    explained = (question.unmatched if is_asked else question.asked) <= words
+    answers = (
+        explained and (is_subject or is_asked) and (is_asked or not question.predicates or bool(question.unmatched))
+    )
+    return _ANSWERS * answers + 3 * is_asked + 2 * is_subject + is_object + shared
+
+
+def _caution(statuses: list[str]) -> str | None:
+    if Status.DEPRECATED in statuses:
+        return "states something that a reviewer rejected"
+    return "states something that is disputed" if Status.DISPUTED in statuses else None

@@ -1,0 +1,167 @@
+"""What the API returns. Each attribute is a key of the same name in the commands' JSON."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from riverbank.model.status import Modality, Status
+
+EpistemicState = Literal["KNOWN", "UNCERTAIN", "UNKNOWN"]
+
+
+@dataclass(frozen=True)
+class Value:
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Evidence(Value):
+    """`start` and `end` count code points in the source's stored text, and the text between them is `quote`."""
+
+    path: str
+    line: int
+    start: int
+    end: int
+    quote: str
+    extractor: str
+    grade: str
+    attribution: str
+    valid_from: str | None
+    valid_until: str | None
+
+
+@dataclass(frozen=True)
+class Fact(Value):
+    """`subject`, `predicate` and `object` are IRIs or lexical forms. `text` says it all in words."""
+
+    id: str
+    iri: str
+    text: str
+    subject: str
+    predicate: str
+    object: str
+    datatype: str | None
+    subject_label: str
+    predicate_label: str
+    object_label: str
+    denied: bool
+    modality: Modality
+    status: Status
+    confidence: float
+    evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class Absence(Value):
+    iri: str
+    subject: str
+    predicate: str
+    subject_label: str
+    predicate_label: str
+    kind: str
+    reason: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Conflict(Value):
+    kind: str
+    subject: str
+    predicate: str
+    reason: str
+    claims: list[Fact]
+    resolution: str
+
+
+@dataclass(frozen=True)
+class Transition(Value):
+    from_status: Status | None
+    to_status: Status
+    cause: str
+    actor: str
+    at: str
+
+
+@dataclass(frozen=True)
+class Verdict(Value):
+    kind: str
+    by: str
+    at: str
+    note: str | None
+    undone_by: str | None
+    undone_at: str | None
+    undone_note: str | None
+
+
+@dataclass(frozen=True)
+class Explanation(Fact):
+    history: list[Transition]
+    verdicts: list[Verdict]
+    conflicts: list[Conflict]
+
+
+@dataclass(frozen=True)
+class Passage(Value):
+    """`caution` says that the passage states something which is rejected or in dispute."""
+
+    path: str
+    line: int
+    title: str
+    text: str
+    caution: str | None
+
+
+@dataclass(frozen=True)
+class Context(Value):
+    """As a string it is `text`, which is made to go into a prompt."""
+
+    text: str
+    epistemic_state: EpistemicState
+    facts: list[Fact]
+    conflicts: list[Conflict]
+    absences: list[Absence]
+    passages: list[Passage]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Failure(Value):
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class CompileReport(Value):
+    """`facts` and `conflicts` count the whole store. The rest is about the paths that were compiled."""
+
+    profiles: list[str]
+    sources: int
+    sources_changed: int
+    sources_removed: int
+    fragments_extracted: int
+    fragments_cached: int
+    facts: dict[str, int]
+    conflicts: int
+    absences: list[Absence]
+    failures: list[Failure]
+    skipped: list[str]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class StoreStatus(Value):
+    """`profiles` counts the sources of each profile, and `incomplete` lists those not read to the end."""
+
+    store: str
+    profiles: dict[str, int]
+    sources: int
+    incomplete: list[str]
+    fragments: int
+    entities: int
+    facts: dict[str, int]
+    conflicts: int
+    absences: int
+    last_compiled: str | None

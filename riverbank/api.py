@@ -1,0 +1,167 @@
+"""KnowledgeBase, the one facade. The commands can do nothing that it can't."""
+
+import getpass
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Self
+
+from riverbank.answer.context import build_context
+from riverbank.answer.explain import explain, explain_conflicts
+from riverbank.answer.lookup import facts_about, find_fact, find_things
+from riverbank.answer.question import read_question
+from riverbank.answer.reader import Reader
+from riverbank.answer.reports import compile_report, store_status
+from riverbank.answer.retrieval import retrieve
+from riverbank.answer.values import Absence, CompileReport, Conflict, Context, Explanation, Fact, StoreStatus
+from riverbank.compiler import verdicts
+from riverbank.compiler.pipeline import compile_paths
+from riverbank.errors import UsageError
+from riverbank.model.status import Status
+from riverbank.sources.profile_file import nearest
+from riverbank.store.database import Address, Database
+from riverbank.store.session import Session
+from riverbank.store.terms import storable
+
+if TYPE_CHECKING:
+    from rdflib.query import Result
+
+PathLike = str | os.PathLike[str]
+DEFAULT_MAX_TOKENS = 1500
+
+
+class KnowledgeBase:
+    """A store of compiled documents. It can be shared between threads.
+
+    Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
+    """
+
+    def __init__(self, db: PathLike | None = None) -> None:
+        self._database = Database(Address(db))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def compile(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        profile: PathLike | None = None,
+        extractor: str | Sequence[str] = (),
+        progress: Callable[[int, int], None] | None = None,
+    ) -> CompileReport:
+        """Brings the store up to date with files and folders.
+
+        A file that can't be read is listed in the report's `failures`, and keeps the facts that it had.
+        `progress` is called with how many of the changed sources have been read, and how many there are.
+        """
+        given = [one for path in paths for one in ([path] if isinstance(path, str | os.PathLike) else path)]
+        if not given or "" in given:
+            raise UsageError("Name a file or a folder to compile.")
+        extractors = [extractor] if isinstance(extractor, str) else extractor
+        outcome = compile_paths(self._database, given, profile, extractors, progress or (lambda *_: None))
+        with self._reading() as reader:
+            return compile_report(reader, outcome)
+
+    def query(self, sparql: str) -> "Result":
+        """Runs a SPARQL 1.1 query. A plain triple pattern sees only what is believed."""
+        from riverbank.sparql.evaluation import run_query  # rdflib and SQLAlchemy are slow to import
+
+        with self._reading() as reader:
+            return run_query(reader.session, sparql, reader.pool.prefixes)
+
+    def prefixes(self) -> dict[str, str]:
+        """The prefixes that a query can use without a PREFIX line."""
+        with self._reading() as reader:
+            return dict(reader.pool.prefixes)
+
+    def facts(self, thing: str | None = None, *, status: str | Sequence[str] = ()) -> list[Fact]:
+        """The facts about an entity or with a predicate. Deprecated ones come only when `status` asks for them."""
+        statuses = [status] if isinstance(status, str) else list(status)
+        for unknown in set(statuses).difference(Status):
+            raise UsageError(f"There is no status `{unknown}`. {nearest(unknown, Status)}")
+        with self._reading() as reader:
+            ids = facts_about(reader, find_things(reader, thing), statuses or set(Status) - {Status.DEPRECATED})
+            return sorted(reader.facts(ids).values(), key=lambda fact: (fact.subject_label, fact.subject, fact.text))
+
+    def absences(self, thing: str | None = None) -> list[Absence]:
+        """What was looked for and not found, for an entity or a predicate."""
+        with self._reading() as reader:
+            things = find_things(reader, thing)
+            return reader.absences(
+                reader.session.column("absences_about", **things._asdict(), everything=not any(things))
+            )
+
+    def explain(self, fact: str) -> Explanation:
+        """A fact with its evidence, history, verdicts and conflicts."""
+        with self._reading() as reader:
+            return explain(reader, find_fact(reader, fact))
+
+    def explain_conflict(self, thing: str | None = None) -> list[Conflict]:
+        """The open conflicts about an entity, a predicate or a fact, or all of them."""
+        with self._reading() as reader:
+            return explain_conflicts(reader, find_things(reader, thing))
+
+    def accept(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Verifies a fact and rejects its present rivals. Returns the fact, then the rivals."""
+        return self._review(verdicts.accept, fact, by, note)
+
+    def reject(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Deprecates a fact, whatever the sources say."""
+        return self._review(verdicts.reject, fact, by, note)
+
+    def undo(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Undoes the latest verdict on a fact, and those given with it. Returns the facts that they were about."""
+        return self._review(verdicts.undo, fact, by, note)
+
+    def rag_context(self, question: str, max_tokens: int = DEFAULT_MAX_TOKENS) -> Context:
+        """What the store has on a question, as text for a prompt."""
+        if not question.strip():
+            raise UsageError("The question is empty.")
+        if max_tokens < 1:
+            raise UsageError("max_tokens must be at least 1.")
+        with self._reading() as reader:
+            return build_context(retrieve(reader, read_question(reader, question)), max_tokens)
+
+    def status(self) -> StoreStatus:
+        with self._reading() as reader:
+            return store_status(reader, self._database.address.shown)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Reader]:
+        with self._database.read() as session:
+            yield Reader(session)
+
+    def _review(
+        self, rule: Callable[[Session, int, verdicts.Reviewer], list[int]], fact: str, by: str | None, note: str | None
+    ) -> list[Fact]:
+        reviewer = verdicts.Reviewer(storable(by or _user()), storable(note) if note else None)
+        with self._database.write() as session:
+            reader = Reader(session)
+            return list(reader.facts(rule(session, find_fact(reader, fact), reviewer)).values())
+
+
+def connect(db: PathLike | None = None) -> KnowledgeBase:
+    """Opens the store at a postgresql:// URL or in a folder, and makes it if there is none.
+
+    The default is RIVERBANK_DB, else the folder `.riverbank`.
+    """
+    return KnowledgeBase(db)
+
+
+def rag_context(question: str, max_tokens: int = DEFAULT_MAX_TOKENS) -> Context:
+    """`KnowledgeBase.rag_context` on the default store."""
+    with connect() as kb:
+        return kb.rag_context(question, max_tokens)
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return f"user {os.getuid()}"

@@ -1,0 +1,59 @@
+"""The `riverbank` command."""
+
+import os
+import sys
+
+import click
+
+from riverbank.cli import compiling, querying, reviewing, store
+from riverbank.cli.options import store_option
+from riverbank.cli.terminal import printable
+from riverbank.errors import RiverbankError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RiverbankError as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="riverbank")
+@store_option
+def riverbank() -> None:
+    """Compile documents into a graph that says what is known, how firmly, and on which words."""
+
+
+for command in (
+    compiling.init,
+    compiling.compile_,
+    querying.query,
+    querying.facts,
+    querying.absences,
+    querying.context,
+    reviewing.explain_conflict,
+    reviewing.explain,
+    reviewing.review,
+    store.status,
+    store.db,
+):
+    riverbank.add_command(command)
+
+
+def main() -> None:
+    # JSON, Turtle and XML are UTF-8 whatever the locale, and a file's name can hold bytes that no encoding has.
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        riverbank(prog_name="riverbank")
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would report the unwritten output again at exit
+        click.echo(f"Error: {printable(f'{error.filename}: ' if error.filename else '')}{error.strerror}.", err=True)
+        sys.exit(2)

@@ -1,0 +1,59 @@
+"""What the commands share: the store, and JSON output."""
+
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from riverbank.cli.terminal import write
+
+if TYPE_CHECKING:
+    from riverbank.api import KnowledgeBase
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+_STORE = "riverbank.db"
+
+
+def _remember_store(context: click.Context, _: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        context.meta[_STORE] = value
+
+
+def store_option(command: Command) -> Command:
+    """It may stand before or after the command's name."""
+    return click.option(
+        "--db",
+        metavar="URL|FOLDER",
+        expose_value=False,
+        callback=_remember_store,
+        help="The store: a postgresql:// URL or a folder.  [default: RIVERBANK_DB, else .riverbank]",
+    )(command)
+
+
+def reporting(command: Command) -> Command:
+    return click.option("--json", "as_json", is_flag=True, help="Write JSON.")(store_option(command))
+
+
+def chosen_store() -> str | None:
+    chosen: str | None = click.get_current_context().meta.get(_STORE)
+    return chosen
+
+
+def open_store(*, for_reading: bool = True) -> "KnowledgeBase":
+    """Closed when the command ends."""
+    from riverbank.api import connect
+    from riverbank.store.database import Address
+
+    address = Address(chosen_store())
+    is_new = address.cluster is not None and not address.cluster.exists()
+    kb = click.get_current_context().with_resource(connect(chosen_store()))
+    if is_new and for_reading:
+        click.echo(
+            f"Made a new, empty store in {address.shown}. Fill it with `riverbank compile`, or use --db.", err=True
+        )
+    return kb
+
+
+def write_json(value: Any) -> None:
+    write(json.dumps(value, ensure_ascii=False, indent=2, default=lambda part: part.to_json()) + "\n")

@@ -1,0 +1,125 @@
+"""Facts, conflicts and absences as people read them in a terminal."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from riverbank.answer.values import Absence, Conflict, Fact
+from riverbank.cli.terminal import counted, one_line
+
+_COLOURS = {
+    "verified": "bold green",
+    "extracted": "green",
+    "normative": "cyan",
+    "inferred": "blue",
+    "disputed": "red",
+    "predicted": "yellow",
+    "speculative": "yellow",
+    "deprecated": "dim",
+}
+_WHY_ABSENT = {
+    "stated_none": "the text says there is none",
+    "placeholder": "only a placeholder",
+    "empty": "left empty",
+    "no_section": "no such section",
+    "not_stated": "not stated",
+}
+
+
+Row = Sequence[str | Text]
+
+
+def show(*parts: str | tuple[str, str] | Text, indent: int = 0) -> None:
+    """Text is never read as markup. Into a pipe, a line is never wrapped."""
+    line = Text.assemble(*parts)
+    if sys.stdout.isatty():
+        Console(highlight=False).print(Padding(line, (0, 0, 0, indent), expand=False))
+    else:
+        print(" " * indent + line.plain)
+
+
+def show_table(rows: Iterable[Row], header: Sequence[str] = (), indent: int = 0) -> None:
+    cells = [[cell if isinstance(cell, Text) else Text(cell) for cell in row] for row in rows]
+    if sys.stdout.isatty() and len(cells) <= 2000:
+        table = Table(
+            box=box.SIMPLE_HEAD if header else None, show_header=bool(header), show_edge=False, pad_edge=False
+        )
+        for name in header or [""] * len(cells[0] if cells else ()):
+            table.add_column(Text(name), overflow="fold")
+        for row in cells:
+            table.add_row(*row)
+        Console(highlight=False).print(Padding(table, (0, 0, 0, indent), expand=False))
+        return
+    lines = [list(map(Text, header)), *cells] if header else cells
+    widths = [min(60, max(cell.cell_len for cell in column)) for column in zip(*lines, strict=True)]
+    if header:
+        lines.insert(1, [Text("─" * width) for width in widths])
+    for line in lines:
+        padded = (cell.plain + " " * (width - cell.cell_len) for cell, width in zip(line, widths, strict=True))
+        print((" " * indent + "  ".join(padded)).rstrip())
+
+
+def status_text(status: str) -> Text:
+    return Text(status, _COLOURS.get(status, ""))
+
+
+def status_counts(counts: Mapping[str, int]) -> Text:
+    parts = [Text.assemble(f"{number:,} ", status_text(status)) for status, number in counts.items() if number]
+    return Text(", ").join(parts) or Text("none")
+
+
+def show_facts(facts: Iterable[Fact]) -> None:
+    show_table(
+        (Text(fact.id, "dim"), status_text(fact.status), one_line(fact.text, 140), _place(fact)) for fact in facts
+    )
+
+
+def _place(fact: Fact) -> Text:
+    more = f" +{len(fact.evidence) - 1}" if len(fact.evidence) > 1 else ""
+    return Text(one_line(f"{fact.evidence[0].path}:{fact.evidence[0].line}{more}") if fact.evidence else "", "dim")
+
+
+def show_claim(fact: Fact, indent: int = 0, most_quotes: int | None = None) -> None:
+    show((one_line(fact.text, 400), "bold"), indent=indent)
+    show(status_text(fact.status), (f" · confidence {fact.confidence:.2f} · id {fact.id}", "dim"), indent=indent)
+    for piece in fact.evidence[:most_quotes]:
+        quote = f"“{one_line(piece.quote, 400)}”"
+        show((one_line(f"{piece.path}:{piece.line}"), "cyan"), "  ", (quote, "italic"), indent=indent + 2)
+    if most_quotes and len(fact.evidence) > most_quotes:
+        show((f"and {len(fact.evidence) - most_quotes} more: riverbank explain {fact.id}", "dim"), indent=indent + 2)
+
+
+def show_conflict(conflict: Conflict) -> None:
+    show(("Conflict: ", "bold red"), one_line(conflict.reason))
+    for claim in conflict.claims:
+        show()
+        show_claim(claim, indent=2, most_quotes=3)
+    show()
+    show(conflict.resolution, indent=2)
+
+
+def show_absences(absences: Sequence[Absence], most: int | None = None) -> None:
+    """By predicate. A group of more than `most` is summed up."""
+    for (_, label), members in groupby(absences, key=lambda one: (one.predicate, one.predicate_label)):
+        group = list(members)
+        show()
+        show((f"No {one_line(label)}", "bold"), f" ({len(group)})")
+        if most and len(group) > most:
+            kinds = ", ".join(
+                f"{_WHY_ABSENT[kind]}: {n}" for kind, n in Counter(one.kind for one in group).most_common()
+            )
+            sources = counted(len({one.path for one in group}), "source")
+            show(f"In {sources} ({kinds}). ", ("`riverbank absences` lists them.", "dim"), indent=2)
+            continue
+        rows = (
+            (one_line(one.subject_label, 60), _WHY_ABSENT[one.kind], Text(one_line(f"{one.path}:{one.line}"), "dim"))
+            for one in group
+        )
+        show_table(rows, indent=2)

@@ -1,0 +1,45 @@
+"""A store's PostgreSQL server, for callers that must not open the store. `db` is as for `riverbank.connect`."""
+
+import os
+from dataclasses import dataclass
+
+from riverbank.answer.values import Value
+from riverbank.errors import UsageError
+from riverbank.store.database import Address, Database
+
+__all__ = ["ServerStatus", "server_status", "server_url", "stop_server"]
+
+
+@dataclass(frozen=True)
+class ServerStatus(Value):
+    store: str
+    private: bool
+    exists: bool
+    running: bool
+    version: int | None
+
+
+def server_status(db: str | os.PathLike[str] | None = None) -> ServerStatus:
+    address = Address(db)
+    if cluster := address.cluster:
+        version = cluster.version() if cluster.exists() else None
+        return ServerStatus(address.shown, True, cluster.exists(), cluster.url() is not None, version)
+    with address.connect() as connection:
+        return ServerStatus(address.shown, False, True, True, connection.info.server_version // 10000)
+
+
+def server_url(db: str | os.PathLike[str] | None = None) -> str:
+    """Starts a private server that is not running."""
+    address = Address(db)
+    if address.cluster is None:
+        return address.url
+    Database(address).close()
+    return address.cluster.url() or server_url(db)
+
+
+def stop_server(db: str | os.PathLike[str] | None = None) -> bool:
+    """Returns whether it was running."""
+    address = Address(db)
+    if address.cluster is None:
+        raise UsageError(f"{address.shown} is not a private server, so it is not riverbank's to stop.")
+    return address.cluster.stop()
