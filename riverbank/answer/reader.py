@@ -117,7 +117,10 @@ def _period(evidence: list[Evidence]) -> str:
     periods = dict.fromkeys((piece.valid_from, piece.valid_until) for piece in evidence)
     if not periods or (None, None) in periods:
         return ""
-    spans = (" ".join(filter(None, (start and f"from {start}", end and f"until {end}"))) for start, end in periods)
+    spans = (
+        f"as of {end}" if start == end else " ".join(filter(None, (start and f"from {start}", end and f"until {end}")))
+        for start, end in periods
+    )
     return f" ({'; '.join(spans)})"
 
 

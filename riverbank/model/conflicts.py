@@ -84,7 +84,11 @@ def _agree(one: Contender, other: Contender, predicate: Predicate) -> bool:
 
 
 def _overlap(one: Period, other: Period) -> bool:
-    """Periods that only touch ("until 2019", "since 2019") don't overlap."""
+    """Periods that only touch ("until 2019", "since 2019") don't overlap. A claim with no dates is of the present."""
+    if one == other:
+        return True
+    if (None, None) in (one, other):
+        return one[1] is None and other[1] is None
 
     def ends_before(first: Period, second: Period) -> bool:
         end = first_and_last_day(first[1])[0] if first[1] else date.max

@@ -59,9 +59,9 @@ def clashes(one: Profile, other: Profile) -> Iterator[str]:
                 name = shorten(predicate.iri, one.prefixes)
                 yield f"`{key}` of {name} is {_show(ours, one)} in one and {_show(theirs, other)} in the other"
     taken = dict(_declared_names(other))
-    for name, canonical in _declared_names(one):
-        if name_key(taken.get(name, canonical)) != name_key(canonical):
-            yield f'the name "{" ".join(name).strip()}" stands for both "{canonical}" and "{taken[name]}"'
+    for declared, canonical in _declared_names(one):
+        if name_key(taken.get(declared, canonical)) != name_key(canonical):
+            yield f'the name "{" ".join(declared).strip()}" stands for both "{canonical}" and "{taken[declared]}"'
 
 
 def _show(value: str | bool | None, profile: Profile) -> str:

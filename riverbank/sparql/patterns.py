@@ -39,7 +39,9 @@ Pattern = tuple[Place, Place, Place]
 def to_sql(patterns: Sequence[Pattern], graph: GraphChoice) -> bytes | None:
     """None where no graph could match. The parameter of Given(0) is named p0."""
     # Unknown(0) and Given(0) are equal as tuples, so the key says which is which.
-    return _compile(tuple(patterns), tuple(isinstance(place, Given) for pattern in patterns for place in pattern), graph)
+    return _compile(
+        tuple(patterns), tuple(isinstance(place, Given) for pattern in patterns for place in pattern), graph
+    )
 
 
 @lru_cache(maxsize=512)

@@ -93,9 +93,7 @@ def _instant(value: Expression) -> Slot:
     return _inline(func.floor(extract("epoch", value)), Inline.SECONDS)
 
 
-def _properties(
-    source: FromClause, subject: Slot, properties: _Properties, *conditions: Expression
-) -> Iterator[Rule]:
+def _properties(source: FromClause, subject: Slot, properties: _Properties, *conditions: Expression) -> Iterator[Rule]:
     """A name without a namespace is in pgc:. A name that ends in ? stands for a column that can be null."""
     for name, value in properties.items():
         slot = value if isinstance(value, Slot) else Slot(value)
@@ -174,7 +172,11 @@ def _provenance() -> Iterator[Rule]:
         "validUntil?": evidence.valid_until,
     }
     yield from _properties(_evidence, Slot(evidence.id, Sort.EVIDENCE), of_evidence)
-    of_fragment: _Properties = {**_a("Fragment"), "fromSource": Slot(fragment.source, Sort.SOURCE), "heading?": fragment.heading}
+    of_fragment: _Properties = {
+        **_a("Fragment"),
+        "fromSource": Slot(fragment.source, Sort.SOURCE),
+        "heading?": fragment.heading,
+    }
     yield from _properties(_fragment, Slot(fragment.id, Sort.FRAGMENT), of_fragment)
     yield from _properties(_source, Slot(source.id, Sort.SOURCE), {**_a("Source"), "path": source.path_term})
     of_transition: _Properties = {

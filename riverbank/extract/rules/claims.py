@@ -16,7 +16,7 @@ Subject = Sequence[Referent]
 class Claim:
     """`anchor` is the token that names the predicate. With no `value`, the claim is that there is none.
 
-    `siblings` counts the claims that share the verb, and `contrast` marks the value in ", not Bergen".
+    `siblings` counts the claims that share the verb, and `contrast` is the "not" or "but" before a second value.
     """
 
     subject: Subject
@@ -25,7 +25,7 @@ class Claim:
     tokens: Sequence[Token]
     anchor: int
     siblings: int = 1
-    contrast: bool = False
+    contrast: str = ""
 
 
 @dataclass(frozen=True, slots=True)

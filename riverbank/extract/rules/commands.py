@@ -10,6 +10,7 @@ _PROMPT = re.compile(r"\s*(?:[\w.@~:/-]*\$|PS>) +")
 _CONTINUED = ("\\", "|", "&&", "||")
 _COMPOUND = re.compile(r"^\s*(?:for|while|if|case|until)\s|<<-?\s*['\"]?\w|^#!", re.MULTILINE)
 _PROGRAM = re.compile(r"(?:sudo +)?[a-z./][\w./-]*(?: +\S|$)")
+_NOT_A_COMMAND = re.compile(r"\W*$|[\w-]+:(?: |$)")
 _WARNING = re.compile(r"\b(?:do not|don['’]t|never|avoid|must not|should not|shouldn['’]t)\b", re.IGNORECASE)
 _OUTPUT = re.compile(r"\b(?:output|outputs|prints|shows|see|returns|like|result|log|logs|error|message)\b[^.]*$", re.I)
 
@@ -44,7 +45,8 @@ def commands_in_block(code: Code, lead_in: str) -> Iterator[Text]:
         if start is None and (prompt or not (prompted or line[0].lstrip().startswith("#"))):
             start = line.start() + (prompt.end() if prompt else 0)
         if start is not None and not line[0].rstrip().endswith(_CONTINUED):
-            if (command := text.cut(start, line.end())).plain:
+            command = text.cut(start, line.end())
+            if not _NOT_A_COMMAND.match(command.plain):
                 yield command
             start = None
 

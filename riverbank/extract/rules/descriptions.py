@@ -129,18 +129,8 @@ class Descriptions:
                 is_modifier and s.is_content(index + 1) and s.word(start - 1) in grammar.ARTICLES
             ):
                 break
-            if index > start and word in (
-                "active",
-                "famous",
-                "notable",
-                "responsible",
-                "available",
-                "native",
-                "popular",
-                "similar",
-            ):
-                if s.word(index + 1) in grammar.PREPOSITIONS:
-                    break
+            if index > start and word in nouns.AFTER_NOUNS and s.word(index + 1) in grammar.PREPOSITIONS:
+                break
             index += 1
         return index
 

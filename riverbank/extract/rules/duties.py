@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from riverbank.extract.hedges import has_hedge
@@ -16,14 +17,16 @@ from riverbank.model.status import Modality
 
 _OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS | grammar.ADVERBS | {"where"}
 _CONNECTIVES = frozenset(
-    "in particular addition general fact short turn for example instance of course to be clear the same vein , that is".split()
+    """in particular addition general fact short turn for example instance of course to be clear the same vein , that is
+    as such""".split()
 )
 _RELATIVES = frozenset(("which", "who", "that", "whose", "where"))
 _LONGEST_SUBJECT = 32
 _LIMIT = re.compile(
     r"(?:(?:be|have|contain|last)(?: of)? (?:(?P<least>at least|no (?:less|fewer|shorter) than|a minimum of)"
     r"|at most|up to|no (?:more|longer|larger) than|a maximum of|limited to)"
-    r"|(?P<over>exceed|be (?:more|longer|larger) than)) (?P<amount>[$€£]?\d[\d,.]*(?: ?%| \w+)?)(?= long\b|[',]| in \w+$|$)"
+    r"|(?P<over>exceed|be (?:more|longer|larger) than)) (?P<amount>[$€£]?\d[\d,.]*(?: ?%| \w+)?)"
+    r"(?= long\b|[',]| in \w+$|$)"
 )
 
 
@@ -118,17 +121,23 @@ class _Segment:
 
     def _joint(self, start: int, modal: int) -> int | None:
         """The conjunction that starts the clause of the modal at `modal`, if one does."""
-        for index in range(modal - 1, start, -1):
+        for index in range(modal - 1, max(start, self._condition_end()), -1):
             word = self._word(index)
             if word in _RELATIVES or word in grammar.FINITE or word in grammar.QUESTION_WORDS:
                 return None
             after_comma = self._word(index - 1) == ","
-            if word in ("but", "while", "although", "though", "so") or (
-                word == "and" and (after_comma or index == modal - 1 or start)
-            ):
+            joins = (word == "and" and (after_comma or index == modal - 1 or start)) or (
+                word == "or" and after_comma and start
+            )
+            if joins or word in ("but", "while", "although", "though", "so"):
                 is_last_item = word == "and" and not start and index < modal - 1 and not self._has_verb(0, index)
                 return None if is_last_item else index
         return None
+
+    def _condition_end(self) -> int:
+        """The comma after an opening "if". A conjunction before it joins parts of the condition."""
+        commas = (index for index, token in enumerate(self._tokens) if token.word == ",")
+        return next(commas, 0) if self._word(0) in ("if", "when", "unless") else 0
 
     def _has_verb(self, start: int, stop: int) -> bool:
         """Whether a finite verb stands here outside a relative clause."""
@@ -136,12 +145,7 @@ class _Segment:
             word = self._word(index)
             if word in _RELATIVES and index > start:
                 return False
-            has_object = (
-                self._word(index + 1) in grammar.DETERMINERS
-                or (index + 1 == stop
-                and self._tokens[stop].text.isupper()
-                and word == "says")
-            )
+            has_object = self._word(index + 1) in grammar.DETERMINERS
             if word in grammar.FINITE or (index > start and ends_in_s(word) and is_verb(word) and has_object):
                 return True
         return False
@@ -207,7 +211,7 @@ class _Segment:
         )
 
     def _subject_start(self, start: int, modal: int) -> int | None:
-        while self._word(start) in grammar.ADVERBS | {",", "however"} and start < modal:
+        while start < modal and (self._word(start) in grammar.ADVERBS | {",", "however"} or self._is_remark(start)):
             start += 1
         if (self._word(start), self._word(start + 1)) == ("note", "that"):
             start += 2
@@ -221,8 +225,13 @@ class _Segment:
             return cut + (self._word(cut) == "then")
         return None if word in _OPENERS else start
 
+    def _is_remark(self, index: int) -> bool:
+        """ "Accordingly,"."""
+        return self._word(index).endswith("ly") and self._word(index + 1) == ","
+
     def _circumstance(self, start: int, stop: int) -> str:
-        while start < stop and self._word(start) in grammar.ADVERBS - {"once", "otherwise"} | {",", "however"}:
+        passed = grammar.ADVERBS - {"once", "otherwise"} | {",", "however"}
+        while start < stop and (self._word(start) in passed or self._is_remark(start)):
             start += 1
         stop -= self._word(stop - 1) == "then"
         if all(self._word(index) in _CONNECTIVES | {"note"} for index in range(start, stop)):
@@ -245,6 +254,12 @@ class _Segment:
                 return holder if head in nouns.AGENTS or head.endswith(("er", "or", "ee")) else None
         return None
 
+    def _reports(self, index: int, modal: int) -> bool:
+        """Whether the duty is only spoken of: "the claim that the server must", "whether a client may"."""
+        following = self._word(index + 1)
+        is_subject = following in grammar.DETERMINERS or (index + 2 == modal and not is_verb(following))
+        return self._word(index) == "whether" or (self._word(index) == "that" and is_subject)
+
     def _holder(self, start: int, stop: int) -> Name | None:
         first = self._word(start)
         stop -= self._word(stop - 1) == ","
@@ -254,10 +269,8 @@ class _Segment:
             return None
         if first in grammar.FUNCTION_WORDS - grammar.DETERMINERS - {"you", "we", "everyone", "anyone"}:
             return None
-        if any(
-            self._word(index) == "that" and self._word(index + 1) in grammar.DETERMINERS for index in range(start, stop)
-        ):
-            return None  # a reported duty: "the claim that the server must"
+        if self._tokens[start].kind is Kind.ASIDE or any(map(self._reports, range(start, stop), repeat(stop))):
+            return None
         bare = start + (first in ("the", "a", "an", "all", "each", "every", "any"))
         text = self._text(bare, stop)
         if not text:

@@ -44,18 +44,16 @@ def split_lines(text: Text, phrases: Phrases) -> Iterator[Line]:
     position = 0
     for line in plain.split("\n"):
         key = _KEY.match(line)
-        in_code = (
-            any(mark.kind == "code" and mark.start < position + len(key[0]) - 1 < mark.end for mark in text.marks)
-            if key
-            else False
-        )
+        colon = position + len(key[0]) - 1 if key else -1
+        in_code = any(mark.kind == "code" and mark.start < colon < mark.end for mark in text.marks)
         keyed = key is not None and not in_code and (position == 0 or is_field or bool(phrases.for_label(key[1])))
         if position and (
             keyed or (is_field and not line[:1].islower() and not plain[:position].rstrip().endswith((",", ":")))
         ):
             starts.append(position)
-        if starts[-1] == position:
-            is_field = keyed and key is not None and (bool(phrases.for_label(key[1])) or len(line) < 60)
+        # Once a value has wrapped, a capital at the start of a line no longer says that it has ended.
+        is_short_or_known = key is not None and (len(line) < 60 or bool(phrases.for_label(key[1])))
+        is_field = starts[-1] == position and keyed and is_short_or_known
         position += len(line) + 1
     for start, stop in zip(starts, [*starts[1:], len(plain)], strict=True):
         part = text.cut(start, stop) if len(starts) > 1 else text
@@ -131,9 +129,8 @@ class FieldReader:
             return False
         span_of_values = range(values[0].tokens.start, values[-1].tokens.stop)
         unsure = tokens[-1].word == "?"
-        wording = read_wording(tokens[: len(tokens) - unsure] or tokens, span_of_values.start, span_of_values).within(
-            frame
-        )
+        stated = tokens[: len(tokens) - unsure] or tokens
+        wording = read_wording(stated, span_of_values.start, span_of_values, predicate).within(frame)
         for one in values:
             held = one.value.name if isinstance(one.value, Referent) else one.value
             if held is not None:

@@ -1,6 +1,7 @@
 """Noun phrases: the things and the values in a sentence. One that isn't plainly whole is not read at all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from riverbank.extract.tokens import END, Kind, Token
 from riverbank.extract.words import grammar, nouns, stance
 from riverbank.extract.words.verbs import INSTRUCTIONS
 from riverbank.model import profile as profiles
-from riverbank.model.dates import DateOrder
+from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.literals import DATES, match_value
 from riverbank.model.names import fold, tidy
@@ -53,6 +54,14 @@ class NounPhrases:
         self.end = len(tokens)
         self.plain = plain
         self.context = context
+
+    @contextmanager
+    def until(self, end: int) -> Iterator[None]:
+        previous, self.end = self.end, end
+        try:
+            yield
+        finally:
+            self.end = previous
 
     def at(self, index: int) -> Token:
         return self.tokens[index] if 0 <= index < self.end else END
@@ -145,6 +154,9 @@ class NounPhrases:
             stop += 1
         if stop > self.end or (predicate.datatype in DATES and self._modifies(stop)):
             return []
+        is_paired = self.word(stop) == "and" and self.at(stop + 1).kind in (Kind.DATE, Kind.NUMBER)
+        if is_paired and not self.is_content(stop + 2):
+            raise UnreadableValueError(f'"{self.text(index, stop)}" is one of several values')
         return [Value(value.term, range(index, stop), value.approximate)]
 
     def _modifies(self, index: int) -> bool:
@@ -165,8 +177,7 @@ class NounPhrases:
             return []
         names = self.things(index)
         if names and all(isinstance(one.value, Referent) and one.value.proper for one in names):
-            written = [self.text(one.tokens.stop - 1, one.tokens.stop) for one in names]
-            return [one._replace(value=literal(text)) for one, text in zip(names, written, strict=True)]
+            return [one._replace(value=literal(self.text(one.tokens.stop - 1, one.tokens.stop))) for one in names]
         stop = index
         while stop < self.end and not self._ends_string(stop):
             stop += 1

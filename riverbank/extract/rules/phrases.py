@@ -133,7 +133,7 @@ class Phrases:
             not nouns_only
             and (inflected or (is_verb(head) and not after_be))
             and (is_past(head) or not (after_article or tail == ("of",)) or (ends_in_s(head) and is_verb(head)))
-            and (not tail or linked or is_verb(head) or is_past(head))
+            and (not tail or linked or tail[0] in PREPOSITIONS or is_verb(head) or is_past(head))
         ):
             self._add_verb(head, tail, sense, passive=is_participle(head) and after_be, partly=bool(degree))
         if not (is_past(head) and (not tail or linked)) and not degree:
@@ -157,9 +157,9 @@ class Phrases:
         phrase = NounPhrase(sense, words[:-1], words[-1]) if linked else NounPhrase(sense, words)
         predicate = sense.predicate
         nouns = {tuple(map(_singular, _words(one))) for one in (*predicate.phrases, predicate.title)}
-        if phrase.link == "of" and not sense.inverse and not words_of(predicate.iri).endswith(" of"):
-            if phrase.words in nouns or predicate.datatype not in (None, STRING):
-                phrase = NounPhrase(sense, phrase.words)  # "CEO of" for the predicate "CEO" names the value
+        names_the_value = phrase.words in nouns or predicate.datatype not in (None, STRING)
+        if phrase.link == "of" and names_the_value and not (sense.inverse or words_of(predicate.iri).endswith(" of")):
+            phrase = NounPhrase(sense, phrase.words)  # "CEO of" for the predicate "CEO"
         if phrase not in self._nouns[words[0]]:
             self._nouns[words[0]].append(phrase)
 

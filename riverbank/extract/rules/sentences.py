@@ -73,13 +73,14 @@ class SentenceReader:
 
     def _weigh(self, claim: Claim, sentence: list[Token], span: Span, frame: Wording) -> None:
         value = claim.value
-        wording = read_wording(claim.tokens, claim.anchor, value.tokens if value else range(0)).within(frame)
+        place = value.tokens if value else range(0)
+        wording = read_wording(claim.tokens, claim.anchor, place, claim.sense.predicate).within(frame)
         if claim.tokens is not sentence:
             wording = replace(wording, void=wording.void or read_wording(sentence, 0, range(0)).void)
         if value and value.hedged and not (wording.denied and isinstance(value.value, Referent)):
             wording = replace(wording, hedged=True)
         if claim.contrast:
-            wording = replace(wording, denied=not wording.denied)
+            wording = replace(wording, denied=claim.contrast == "not")
         elif wording.denied and claim.siblings > 1:
             wording = replace(wording, void="the negation could be of any of its parts")
         predicate = claim.sense.predicate

@@ -205,12 +205,21 @@ def _is_error_path(tokens: Sequence[Token]) -> bool:
     condition = tokens[: stop if stop is not None else -2]
     if tokens[0].word in ("on", "upon"):
         condition = condition[:3]
-    if any(token.word in ("no", "without") for token in condition):
+    if any(token.word in ("no", "without") for token in condition) or not _says_what_to_do(tokens, stop):
         return False
     return any(
         token.word in stance.FAILURES or phrase_at(condition, index, stance.FAILURE_PHRASES)
         for index, token in enumerate(condition)
     )
+
+
+def _says_what_to_do(tokens: Sequence[Token], stop: int | None) -> bool:
+    """ "If a node fails, some pods will be pending" tells of an effect, and offers no way out."""
+    rest = tokens[2 if stop is None else stop + 1 :]
+    words = {token.word for token in rest}
+    if tokens[-1].word == ":" or words & {"you", "we", "please"}:
+        return True
+    return not words & {"will", "is", "are", "it", "can", "may", "might"} or _instructs([list(rest)] if rest else [])
 
 
 def _failing(tokens: Sequence[Token], holder: Name, steps: list[tuple[int | None, Name]]) -> list[Name]:

@@ -48,10 +48,8 @@ def read_table(
     ]
     subject = named[0] if named else None if columns[0] else 0
     for row in rows:
-        if subject is None:
-            holder = owner if len(rows) == 1 else None
-        else:
-            holder = name_in(row.cells[subject])
+        of_all = owner if len(rows) == 1 else None
+        holder = of_all if subject is None else name_in(row.cells[subject])
         for index, (senses, cell) in enumerate(zip(columns, row.cells, strict=True)):
             if senses and index != subject:
                 fields.read(holder, senses, cell, row.span, frame)

@@ -20,7 +20,7 @@ from riverbank.model.terms import STRING
 
 _CREATING = roots(CREATING)
 _RAISING = roots(stance.INTENTIONS | {"know", "continue", "say", "report", "use"})
-_SKIPPED = grammar.PLAIN_ADVERBS | grammar.FORMERLY | stance.HEDGE_ADVERBS | {"not", "never", "no", "longer", "since"}
+_SKIPPED = grammar.PLAIN_ADVERBS | grammar.FORMERLY | stance.HEDGE_ADVERBS | grammar.NEGATIONS | {"longer", "since"}
 
 
 class Group(NamedTuple):
@@ -60,11 +60,7 @@ class VerbPhrases:
                 auxiliary, size, negated = "to", duty[2], negated or duty[1]
             elif word in grammar.AUXILIARIES:
                 auxiliary, size = word, 1
-            elif (
-                (word in _SKIPPED
-                and (word != "no" or s.word(index + 1) == "longer"))
-                or word in grammar.NEGATIONS - {"no"}
-            ):
+            elif s.word(index + 1) == "longer" if word == "no" else word in _SKIPPED:
                 size, negated = 1, negated or word in grammar.NEGATIONS
             elif s.word(index + 1) == "to" and (hedges_at(s.tokens, index) or root(word) in _RAISING):
                 auxiliary, size = "to", 2
@@ -163,9 +159,9 @@ class VerbPhrases:
                     continue
                 start = index + (s.word(index) in ("a", "an") and datatype == DURATION)
                 values = self.values(subject, phrase.sense, start, noun)
-                if values and self.past_transparent(values[0].tokens.stop) == noun:
-                    if not self._is_partial(noun + len(phrase.words)):
-                        return self.claim(subject, phrase.sense, values, noun)._replace(end=noun + len(phrase.words))
+                end = noun + len(phrase.words)
+                if values and self.past_transparent(values[0].tokens.stop) == noun and not self._is_partial(end):
+                    return self.claim(subject, phrase.sense, values, noun)._replace(end=end)
         return None
 
     def past_transparent(self, index: int) -> int:
@@ -282,7 +278,8 @@ class VerbPhrases:
         values = self.values(subject, phrase.sense, start, head)
         if not values or s.is_finite(values[-1].tokens.stop):
             return None
-        self.parse.claims += [Claim(subject, phrase.sense, value, s.tokens, head, contrast=True) for value in values]
+        word = s.word(index)
+        self.parse.claims += [Claim(subject, phrase.sense, one, s.tokens, head, contrast=word) for one in values]
         return Reach(values[-1].tokens.stop)
 
     def _skip_complement(self, index: int) -> int:

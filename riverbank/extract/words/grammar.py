@@ -31,9 +31,9 @@ QUESTION_WORDS = word_set("what why how whether")
 
 PREPOSITIONS = word_set(
     """about above across after against along alongside amid among around as at before behind below beneath beside
-    besides between beyond by despite during except for from in inside into like near of off on onto opposite out outside
-    over past per since through throughout till to toward towards under unlike until up upon versus via with within
-    without including following according regarding prior due"""
+    besides between beyond by despite during except for from in inside into like near of off on onto opposite out
+    outside over past per since through throughout till to toward towards under unlike until up upon versus via with
+    within without including following according regarding prior due"""
 )
 PLACE_PREPOSITIONS = word_set("in at near across throughout")
 DATE_PREPOSITIONS = word_set("in on")

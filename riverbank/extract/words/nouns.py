@@ -92,8 +92,10 @@ TRANSPARENT = word_set(
 )
 # Adjectives under which a thing isn't what the noun says.
 PRIVATIVE = word_set("fictional fictitious fake would-be so-called self-styled honorary non-existent imaginary future")
+# Adjectives that can follow their noun: "an actor active in the 1920s".
+AFTER_NOUNS = word_set("active famous notable responsible available native popular similar")
 # Nouns that describe nothing until their "of" or "for" is read.
-INCOMPLETE = word_set("kind sort type form part member lot number example result way bit little few")
+INCOMPLETE = word_set("kind sort type form part member lot number example result way bit little few rival competitor")
 
 # Words of headings and titles that name a part of a document, not a thing.
 ABOUT_TOPIC = word_set(

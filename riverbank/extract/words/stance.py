@@ -10,9 +10,9 @@ def _phrases(text: str) -> tuple[tuple[str, ...], ...]:
 # These hedge a claim wherever in its clause they stand.
 HEDGE_ADVERBS = word_set(
     """perhaps maybe possibly probably presumably apparently reportedly allegedly supposedly seemingly purportedly
-    conceivably plausibly arguably potentially likely unlikely reputedly ostensibly putatively tentatively hypothetically
-    unconfirmed unverified unproven unsubstantiated uncertain unclear unsure doubtful disputed questionable tbc
-    可能 据说 也许 或许 据传"""
+    conceivably plausibly arguably potentially likely unlikely reputedly ostensibly putatively tentatively
+    hypothetically unconfirmed unverified unproven unsubstantiated uncertain unclear unsure doubtful disputed
+    questionable tbc 可能 据说 也许 或许 据传"""
 )
 # These hedge what follows them.
 HEDGE_WORDS = word_set(
@@ -29,7 +29,8 @@ HEDGE_BEFORE_CLAUSE = word_set(
     "appear indicate claim expect estimate predict consider hope fear hear argue understand forecast anticipate"
 )
 HEDGE_PHRASES = _phrases(
-    """said to, said that it, is said, reported to, some say, not clear, not certain, not sure, not known, not confirmed,
+    """said to, said that it, is said, reported to, some say, sources say, people say,
+    not clear, not certain, not sure, not known, not confirmed,
     not been confirmed, not verified, not been verified, to be confirmed, remains to be, remain to be, as far as,
     in my opinion, in our opinion, according to some, citation needed, raises the question, cannot be excluded"""
 )
@@ -67,11 +68,20 @@ DISOWNING = word_set(
     example examples e.g. template"""
 )
 
+# A sentence with one of these may be saying that its own claim is wrong.
+REFUTING = word_set(
+    """wrongly falsely mistakenly erroneously incorrectly myth misconception hoax untrue false wrong incorrect mistaken
+    erroneous debunked disproved refuted typo"""
+)
+FALLING_SHORT = word_set("almost nearly hardly scarcely barely")
+# Before something that can change, these say that it has.
+AT_FIRST = word_set("originally initially first then")
+
 PLACEHOLDERS = _phrases(
-    """todo, to do, to-do, tbd, tba, tbc, tbw, wip, fixme, xxx, to be added, to be done, to be written, to be determined,
-    to be decided, to be defined, to be confirmed, to be completed, to be documented, to be filled in, coming soon,
-    work in progress, under construction, placeholder, lorem ipsum, not yet written, not yet documented, not documented,
-    not written yet, not documented yet, unknown, not known, fill me in, fill in, fill this in"""
+    """todo, to do, to-do, tbd, tba, tbc, tbw, wip, fixme, xxx, to be added, to be done, to be written, to be
+    determined, to be decided, to be defined, to be confirmed, to be completed, to be documented, to be filled in,
+    coming soon, work in progress, under construction, placeholder, lorem ipsum, not yet written, not yet documented,
+    not documented, not written yet, not documented yet, unknown, not known, fill me in, fill in, fill this in"""
 )
 NOTHING = _phrases("none, nothing, n/a, nil, not applicable, no, not needed, not required, not available, nobody")
 # What may follow "none" or "no mitigation" and leave it so.

@@ -24,16 +24,16 @@ INSTRUCTIONS = word_set(
     compare complete configure confirm connect consider contact continue copy cordon create deactivate declare decrease
     decrypt define delete demote deploy destroy detach determine disable disconnect do document double-check download
     drain drop dump edit email enable encrypt ensure enter escalate establish examine execute exit expand export extend
-    extract fail fetch fill find fix flush follow force freeze gather generate get give go grant identify import increase
-    inform initialise initialize insert inspect install investigate invoke isolate issue keep kill launch leave let list
-    load locate lock log login look lower make mark measure merge migrate modify monitor mount move navigate note notify
-    obtain open page paste patch pause perform pick ping place plug point post power prepare press proceed promote
-    provision publish pull purge push put query raise re-enable re-run read reboot rebuild recreate record recover
-    redeploy redesign reduce refer refresh register reinstall release reload remove rename renew repair repeat replace
-    replay report request rerun reset resize resolve restart restore resume retry return revert review revoke roll
-    rollback rotate run save scale scan schedule search see select send set shut sign silence snapshot ssh start stop
-    submit suspend swap switch sync tag tail take tell terminate test trigger try turn type uncordon uninstall unlock
-    unmount unplug update upgrade upload use validate verify view visit wait watch write"""
+    extract fail fetch fill find fix flush follow force freeze gather generate get give go grant identify import
+    increase inform initialise initialize insert inspect install investigate invoke isolate issue keep kill launch leave
+    let list load locate lock log login look lower make mark measure merge migrate modify monitor mount move navigate
+    note notify obtain open page paste patch pause perform pick ping place plug point post power prepare press proceed
+    promote provision publish pull purge push put query raise re-enable re-run read reboot rebuild recreate record
+    recover redeploy redesign reduce refer refresh register reinstall release reload remove rename renew repair repeat
+    replace replay report request rerun reset resize resolve restart restore resume retry return revert review revoke
+    roll rollback rotate run save scale scan schedule search see select send set shut sign silence snapshot ssh start
+    stop submit suspend swap switch sync tag tail take tell terminate test trigger try turn type uncordon uninstall
+    unlock unmount unplug update upgrade upload use validate verify view visit wait watch write"""
 )
 
 COMMON = INSTRUCTIONS | word_set(
