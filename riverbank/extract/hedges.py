@@ -1,15 +1,18 @@
 """Words that make a claim a guess."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from riverbank.extract.inflection import root, roots
 from riverbank.extract.proper_names import join_names
 from riverbank.extract.tokens import Kind, Token, all_tokens, phrase_at
 from riverbank.extract.words import stance
-from riverbank.extract.words.grammar import ARTICLES, PLAIN_ADVERBS, PREPOSITIONS
+from riverbank.extract.words.grammar import ARTICLES, FUNCTION_WORDS, NEGATIONS, PLAIN_ADVERBS, PREPOSITIONS
 from riverbank.model.document import Text
 
 _VERBS = roots(stance.HEDGE_VERBS)
+_OBSERVING = roots(stance.OBSERVING)
+_INQUIRING = roots(stance.INQUIRING)
 _BEFORE_CLAUSE = roots(stance.HEDGE_BEFORE_CLAUSE)
 
 
@@ -23,13 +26,15 @@ def hedges_at(tokens: Sequence[Token], index: int) -> bool:
     if word == "may":
         # In capitals it is a permission; with one capital, a month or a name.
         return token.text == "may"
-    if word == "potential":
-        # The noun: "the potential of", "membrane potential."
-        return after[0] not in PREPOSITIONS and (after[0].isalpha() or not after[0]) and index + 1 < len(tokens)
     if word == "possible":
         return before not in ("as", "if", "where", "when", "made", "makes") and after[0] != "to"
     if word in stance.WEAK_MODALS:
-        return after[0] != "not"
+        tells_of_the_past = after[0] == "be" and root(after[1]) in _OBSERVING
+        return not (tells_of_the_past or after[0] == "not" or any(one.word in NEGATIONS for one in tokens[:index]))
+    if root(word) == "appear" and (after[0] == "not" or (after[0].isalpha() and after[0] not in FUNCTION_WORDS)):
+        return (
+            not after[0].endswith("ly") or after[1] not in PREPOSITIONS
+        )  # "appears healthy", not "appeared briefly in"
     if word in stance.HEDGE_ADVERBS or word in stance.HEDGE_WORDS:
         return True
     if root(word) in _VERBS:
@@ -46,4 +51,5 @@ def has_hedge(tokens: Sequence[Token]) -> bool:
 def is_speculative(sentence: str) -> bool:
     """Whether any part of the sentence is hedged or left open."""
     tokens = join_names(all_tokens(Text(sentence, ((0, 0),))), sentence)
-    return has_hedge(tokens) or any(token.word in ("whether", "?") for token in tokens)
+    asks = any(root(one.word) in _INQUIRING and other.word == "if" for one, other in pairwise(tokens))
+    return has_hedge(tokens) or asks or any(token.word == "whether" for token in tokens)

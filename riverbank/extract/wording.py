@@ -12,7 +12,7 @@ from riverbank.extract.clause_scopes import LONGEST_TAG, ClauseScopes
 from riverbank.extract.hedges import has_hedge, hedges_at
 from riverbank.extract.inflection import is_participle, is_past, root, roots
 from riverbank.extract.tokens import Kind, Token, phrase_at
-from riverbank.extract.words import grammar, stance
+from riverbank.extract.words import grammar, nouns, stance
 from riverbank.model.dates import UnreadableValueError, match_date
 from riverbank.model.literals import DATES, NUMBERS
 from riverbank.model.profile import Predicate
@@ -44,7 +44,7 @@ def read_frame(tokens: Sequence[Token]) -> Wording:
         return Wording(void="it stands under a condition")
     if any(token.word in stance.DISOWNING for token in tokens):
         return Wording(void="it stands under a label that disowns it")
-    return Wording(hedged=has_hedge(tokens))
+    return Wording(hedged=has_hedge(tokens) or any(token.word in nouns.PRIVATIVE for token in tokens))
 
 
 def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] | None:
@@ -127,8 +127,8 @@ def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
             return Wording(void="it is unclear whether the negation reaches it")
         elif word == "used" and following == "to":
             return Wording(void="it is said to be so no longer")
-        elif word in ("will", "can") or (root(word) in _INTENTIONS and following == "to"):
-            wording = replace(wording, hedged=wording.hedged or (word, following) != ("can", "not"))
+        elif word in ("will", "can", "could") or (root(word) in _INTENTIONS and following == "to"):
+            wording = replace(wording, hedged=wording.hedged or word == "will" or following != "not")
     return wording
 
 

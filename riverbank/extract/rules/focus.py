@@ -65,9 +65,12 @@ class Focus:
         """Whether "Nicholas D. Chabraja" is the topic "Nicholas Chabraja" with a middle name or a title."""
         if not self.topic:
             return False
-        short, full = fold(written_forms(self.topic)[-1]).split(), fold(written).split()
-        rest = iter(full)
-        return len(short) > 1 and short[-1] == full[-1] and "of" not in full and all(word in rest for word in short)
+        full = fold(written).split()
+        for short in (fold(form).split() for form in written_forms(self.topic)):
+            rest = iter(full)
+            if len(short) > 1 and short[-1] == full[-1] and all(word in rest for word in short):
+                return full.count("of") == short.count("of")
+        return False
 
     def also_called(self, written: str) -> None:
         self._topic_keys.add(name_key(written))
@@ -94,7 +97,9 @@ class Focus:
             return UNKNOWN if self._rival_thing or known.kind == "person" else self._referent()
         if known.gender is None:
             is_person = known.kind == "person" or not (known.kind or known.nouns & nouns.THINGS or self._rival_name)
-            if self._rival_person or not is_person or name_key(self._name.text).qualifier:
+            # One word may have its capital only because it opened the sentence.
+            is_a_name = known.kind == "person" or self._name == self.topic or " " in self._name.text
+            if self._rival_person or not (is_person and is_a_name) or name_key(self._name.text).qualifier:
                 return UNKNOWN
             known.gender = gender
             self.learn(self._name, "person")

@@ -44,8 +44,11 @@ def without_numbering(heading: str) -> str:
 
 
 def written_forms(topic: Name) -> list[str]:
-    """How running text spells the topic: "Heart (1987 film)" is "Heart" there."""
-    return list(dict.fromkeys((topic.text, _BRACKETED.sub("", topic.text) or topic.text)))
+    """How running text spells the topic: "Heart (1987 film)" is "Heart" there, and "Paris, Texas" is "Paris"."""
+    plain = _BRACKETED.sub("", topic.text) or topic.text
+    name, _, qualifier = plain.partition(", ")
+    is_qualified = qualifier[:1].isupper() and not re.search(r",| and | & ", qualifier) and is_name_like(name)
+    return list(dict.fromkeys((topic.text, plain, name if is_qualified else plain)))
 
 
 def acronym_in(heading: str) -> tuple[str, str] | None:

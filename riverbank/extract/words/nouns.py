@@ -91,7 +91,10 @@ TRANSPARENT = word_set(
     fully owned wholly-owned direct former"""
 )
 # Adjectives under which a thing isn't what the noun says.
-PRIVATIVE = word_set("fictional fictitious fake would-be so-called self-styled honorary non-existent imaginary future")
+PRIVATIVE = word_set(
+    """fictional fictitious fake would-be so-called self-styled honorary non-existent imaginary future potential
+    prospective apparent"""
+)
 # Adjectives that can follow their noun: "an actor active in the 1920s".
 AFTER_NOUNS = word_set("active famous notable responsible available native popular similar")
 # Nouns that describe nothing until their "of" or "for" is read.

@@ -16,28 +16,33 @@ HEDGE_ADVERBS = word_set(
 )
 # These hedge what follows them.
 HEDGE_WORDS = word_set(
-    """may might possible probable putative potential plausible presumed presumptive supposed alleged purported reputed
+    """may might possible probable putative plausible assumed presumed presumptive supposed alleged purported reputed
     rumoured rumored rumour rumours rumor rumors hearsay gossip legend speculation speculative conjecture hypothesis
-    hypotheses hypothetical possibility suspicion suggestive tentative suspected"""
+    hypotheses hypothetical possibility suspicion suggestion suggestions assumption indicating suggestive tentative
+    suspected"""
 )
 HEDGE_VERBS = word_set(
     """suggest seem speculate hypothesize hypothesise postulate suspect presume suppose believe think imply propose
-    allege guess reckon doubt assume"""
+    allege guess reckon doubt deduce"""
 )
 # These hedge only before "to" or "that": "appears to be", but not "appears in the film".
 HEDGE_BEFORE_CLAUSE = word_set(
-    "appear indicate claim expect estimate predict consider hope fear hear argue understand forecast anticipate"
+    """appear assume infer indicate claim expect estimate predict consider hope fear feel hear argue understand forecast
+    anticipate"""
 )
 HEDGE_PHRASES = _phrases(
-    """said to, said that it, is said, reported to, some say, sources say, people say,
-    not clear, not certain, not sure, not known, not confirmed,
-    not been confirmed, not verified, not been verified, to be confirmed, remains to be, remain to be, as far as,
-    in my opinion, in our opinion, according to some, citation needed, raises the question, cannot be excluded"""
+    """said to, said that it, is said, reported to, some say, sources say, people say, not clear, not yet clear,
+    notion that, view that, idea that, not certain, not sure, not known, not confirmed, not been
+    confirmed, not verified, not been verified, to be confirmed, remains to be, remain to be, as far as, in my opinion,
+    in our opinion, according to some, citation needed, raises the question, cannot be excluded"""
 )
 # What is only to come is not yet so.
 INTENTIONS = word_set("plan intend aim want agree propose schedule set go due")
 # "Could not be detected" reports a failure, where "could be detected" may be a guess.
 WEAK_MODALS = word_set("could")
+OBSERVING = word_set("detect measure observe see find identify demonstrate show document establish confirm verify")
+# Before "if", these leave a question open.
+INQUIRING = word_set("ask wonder determine investigate test examine know prove")
 
 # A way of saying a duty or a permission, as (modality, forbids).
 DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
