@@ -2,7 +2,8 @@
 
     python benchmarks/hedges.py PATH/TO/bioscope/abstracts.jsonl [--errors]
 
-The word lists are tuned on the first half of the file only, and --errors shows only that half's mistakes.
+Every other sentence of the file's second half is held out. The word lists are tuned on the rest, and --errors shows
+only the mistakes there.
 """
 
 import json
@@ -19,15 +20,16 @@ def score(rows: list[dict]) -> tuple[float, float, float]:
     return precision, recall, 2 * precision * recall / (precision + recall)
 
 
-def halves(path: Path) -> tuple[list[dict], list[dict]]:
+def split(path: Path) -> tuple[list[dict], list[dict]]:
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    return rows[: len(rows) // 2], rows[len(rows) // 2 :]
+    middle = len(rows) // 2
+    return rows[:middle] + rows[middle::2], rows[middle + 1 :: 2]
 
 
 if __name__ == "__main__":
-    tuning, held_out = halves(Path(sys.argv[1]))
+    tuning, held_out = split(Path(sys.argv[1]))
     for row in tuning if "--errors" in sys.argv else ():
         if is_speculative(row["text"]) != bool(row["speculation"]):
             print("missed:" if row["speculation"] else "false: ", row["text"])
-    for name, part in (("tuning half", tuning), ("held-out half", held_out), ("all", tuning + held_out)):
+    for name, part in (("tuning", tuning), ("held out", held_out), ("all", tuning + held_out)):
         print("{:14} {:6,} sentences  precision {:.3f}  recall {:.3f}  F1 {:.3f}".format(name, len(part), *score(part)))

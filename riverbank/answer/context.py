@@ -98,8 +98,8 @@ def _render(retrieved: Retrieved, items: list[Item]) -> Context:
 
     citations = _Citations()
     sections = {
-        _BELIEVED: [f"- {citations.fact(fact)}" for fact in facts if fact.status in BELIEVED],
         _CONFLICTS: ["- " + "\n  against ".join(map(citations.fact, one.claims)) for one in conflicts],
+        _BELIEVED: [f"- {citations.fact(fact)}" for fact in facts if fact.status in BELIEVED],
         _DOUBTFUL: [f"- {citations.fact(fact)}" for fact in facts if fact.status not in BELIEVED],
         _ABSENT: [
             f"- {_quoted(f'{one.subject_label} — {one.reason}', _LONGEST_FACT)} {citations.cite(one.path, one.line)}"

@@ -40,7 +40,7 @@ def find_things(reader: Reader, argument: str | None) -> Things:
         return Things(entities=(exact,))
     predicates = tuple(
         term_id(iri(name))
-        for name in (RDF_TYPE, *pool.predicates)
+        for name in (RDF_TYPE, *pool.described)
         if name == full or fold(text) in (fold(pool.title(name)), fold(local_name(name)))
     )
     key = name_key(text)

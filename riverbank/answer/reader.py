@@ -105,7 +105,7 @@ class Reader:
 
     def _in_words(self, subject: str, predicate: str, value: str, denied: bool, modality: Modality) -> str:
         verb = "need not" if denied and modality is Modality.MAY else f"{modality} not" if denied else modality
-        known = self.pool.predicates.get(predicate)
+        known = self.pool.described.get(predicate)
         if known and known.role in (Role.MUST, Role.SHOULD, Role.MAY) and modality is not Modality.IS:
             return f"{subject} {verb} {value}"
         stance = f"{verb} be " if modality is not Modality.IS else "not " if denied else ""
@@ -133,6 +133,5 @@ def _conflict(kind: ConflictKind, claims: list[Fact]) -> Conflict:
         reason = f"The {first.predicate_label} of {first.subject_label} is both stated and denied."
     else:
         reason = f"{first.subject_label} can have only one {first.predicate_label}, and {len(claims)} are stated."
-    commands = " or ".join(f"`riverbank review accept {claim.id}`" for claim in claims)
-    resolution = f"Correct the wrong source and compile again, or settle it with {commands}."
+    resolution = " or ".join(f"riverbank review accept {claim.id}" for claim in claims)
     return Conflict(kind.value, first.subject, first.predicate, reason, claims, resolution)

@@ -80,7 +80,7 @@ def _show_report(report: "CompileReport") -> None:
     rows: list[Row] = [
         ("Sources", f"{report.sources_changed:,} new or changed, {report.sources_removed:,} removed"),
         ("Fragments", f"{report.fragments_extracted:,} extracted, {report.fragments_cached:,} cached"),
-        ("Facts", status_counts(report.facts)),
+        ("All facts", status_counts(report.facts)),
         ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else "none"),
     ]
     if report.skipped:

@@ -102,7 +102,9 @@ def show_conflict(conflict: Conflict) -> None:
         show()
         show_claim(claim, indent=2, most_quotes=3)
     show()
-    show(conflict.resolution, indent=2)
+    show("Correct the wrong source and compile again, or accept one side:", indent=2)
+    for command in conflict.resolution.split(" or "):
+        show(command, indent=4)
 
 
 def show_absences(absences: Sequence[Absence], most: int | None = None) -> None:

@@ -54,7 +54,8 @@ def _store_readings(session: Session, records: Records) -> None:
     session.insert("mention", records.mentions)
     session.insert("rejection", records.rejections)
     session.insert("gap", records.gaps)
-    session.rows("drop_unused_profiles")
+    for profile in records.profiles.values():
+        session.rows("drop_replaced_profiles", name=records.terms.text(profile.name), digest=profile.digest)
 
 
 def _reached_by_profiles(session: Session, change: Change, before: Pool, after: Pool) -> set[str]:

@@ -11,6 +11,7 @@ from riverbank.extract.words.grammar import ARTICLES, FUNCTION_WORDS, NEGATIONS,
 from riverbank.model.document import Text
 
 _VERBS = roots(stance.HEDGE_VERBS)
+_PHRASES = stance.HEDGE_PHRASES + stance.EXPECTATIONS
 _OBSERVING = roots(stance.OBSERVING)
 _INQUIRING = roots(stance.INQUIRING)
 _BEFORE_CLAUSE = roots(stance.HEDGE_BEFORE_CLAUSE)
@@ -29,7 +30,8 @@ def hedges_at(tokens: Sequence[Token], index: int) -> bool:
     if word == "possible":
         return before not in ("as", "if", "where", "when", "made", "makes") and after[0] != "to"
     if word in stance.WEAK_MODALS:
-        tells_of_the_past = after[0] == "be" and root(after[1]) in _OBSERVING
+        was_observed = after[0] == "be" and root(after[1]) in _OBSERVING
+        tells_of_the_past = was_observed or any(one.word in ("was", "were") for one in tokens)
         return not (tells_of_the_past or after[0] == "not" or any(one.word in NEGATIONS for one in tokens[:index]))
     if root(word) == "appear" and (after[0] == "not" or (after[0].isalpha() and after[0] not in FUNCTION_WORDS)):
         return (
@@ -41,7 +43,7 @@ def hedges_at(tokens: Sequence[Token], index: int) -> bool:
         return not (word == "doubt" and before in ("no", "without", *ARTICLES))
     if root(word) in _BEFORE_CLAUSE and after[0] in ("to", "that"):
         return True
-    return phrase_at(tokens, index, stance.HEDGE_PHRASES) > 0
+    return phrase_at(tokens, index, _PHRASES) > 0
 
 
 def has_hedge(tokens: Sequence[Token]) -> bool:

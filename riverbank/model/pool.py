@@ -1,7 +1,7 @@
 """What the profiles of one store share: predicates, aliases and prefixes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from riverbank.model.names import Key, name_key
@@ -10,9 +10,13 @@ from riverbank.model.terms import PREFIXES, RDF_TYPE, shorten
 
 
 class Pool:
-    """Two profiles may disagree for as long as one is replacing the other. Their order never decides."""
+    """Two profiles may disagree for as long as one is replacing the other. Their order never decides.
 
-    def __init__(self, profiles: Iterable[Profile]) -> None:
+    A `retired` profile has no source left. It only lends its words to the facts that it once gave.
+    """
+
+    def __init__(self, profiles: Iterable[Profile], retired: Sequence[Profile] = ()) -> None:
+        self._retired = retired
         self.profiles = sorted(profiles, key=lambda profile: (profile.name, profile.digest))
 
     @cached_property
@@ -35,12 +39,18 @@ class Pool:
         for profile in self.profiles:
             for prefix, namespace in profile.prefixes.items():
                 meanings[prefix].add(namespace)
-        return {**{prefix: found.pop() for prefix, found in meanings.items() if len(found) == 1}, **PREFIXES}
+        former = {name: iri for one in self._retired for name, iri in one.prefixes.items() if name not in meanings}
+        return former | {prefix: found.pop() for prefix, found in meanings.items() if len(found) == 1} | PREFIXES
+
+    @cached_property
+    def described(self) -> dict[str, Predicate]:
+        """Every predicate that a stored fact may have."""
+        return {one.iri: one for profile in self._retired for one in profile.predicates} | self.predicates
 
     def title(self, predicate: str) -> str:
         if predicate == RDF_TYPE:
             return "type"
-        return self.predicates[predicate].title if predicate in self.predicates else words_of(predicate)
+        return self.described[predicate].title if predicate in self.described else words_of(predicate)
 
 
 def _declared_names(profile: Profile) -> Iterator[tuple[Key, str]]:

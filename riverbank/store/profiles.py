@@ -9,16 +9,18 @@ from riverbank.store.terms import TermWriter
 _PARSED: dict[str, Profile] = {}
 
 
-def read_profiles(session: Session) -> dict[str, Profile]:
-    digests = session.column("profile_digests")
-    if unparsed := [digest for digest in digests if digest not in _PARSED]:
+def read_pool(session: Session) -> Pool:
+    in_use = dict(session.rows("profile_digests"))
+    if unparsed := [digest for digest in in_use if digest not in _PARSED]:
         for row in session.rows("profiles", digests=unparsed):
             _PARSED[row.digest] = Profile.model_validate(row.body)
-    return {digest: _PARSED[digest] for digest in digests}
+    retired = [_PARSED[digest] for digest, used in sorted(in_use.items()) if not used]
+    return Pool((_PARSED[digest] for digest, used in in_use.items() if used), retired)
 
 
-def read_pool(session: Session) -> Pool:
-    return Pool(read_profiles(session).values())
+def read_profiles(session: Session) -> dict[str, Profile]:
+    """Those in use, by digest."""
+    return {profile.digest: profile for profile in read_pool(session).profiles}
 
 
 def write_profile(session: Session, profile: Profile, terms: TermWriter) -> None:

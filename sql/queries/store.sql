@@ -33,7 +33,7 @@ SELECT greatest(reltuples, 0)::bigint FROM pg_class WHERE oid = 'source'::regcla
 SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY (%(ids)s::bigint[]);
 
 -- profile_digests --
-SELECT digest FROM profile;
+SELECT digest, (SELECT true FROM source s WHERE s.profile = p.digest LIMIT 1) IS NOT NULL AS in_use FROM profile p;
 
 -- profiles --
 SELECT digest, body FROM profile WHERE digest = ANY (%(digests)s::text[]);
@@ -41,8 +41,10 @@ SELECT digest, body FROM profile WHERE digest = ANY (%(digests)s::text[]);
 -- add_profile --
 INSERT INTO profile VALUES (%(digest)s, %(name)s, %(body)s::jsonb) ON CONFLICT DO NOTHING;
 
--- drop_unused_profiles --
-DELETE FROM profile p WHERE NOT EXISTS (SELECT FROM source s WHERE s.profile = p.digest);
+-- drop_replaced_profiles --
+-- A profile that nothing has replaced stays when its last source goes, to give deprecated facts their prefixes.
+DELETE FROM profile p
+WHERE name = %(name)s AND digest <> %(digest)s AND NOT EXISTS (SELECT FROM source s WHERE s.profile = p.digest);
 
 -- extractions --
 SELECT key, result FROM extraction WHERE key = ANY (%(keys)s::text[]);

@@ -121,6 +121,8 @@ class _FragmentReader:
                 owner = name
             elif not senses or not self._fields.read(owner, senses, line.value, span, frame):
                 owner = self._prose(line.text, following, owner, frame)
+            elif self._profile.documents and line.value.plain and any(sense.predicate.values for sense in senses):
+                self._prose(line.value, following, owner, frame)  # "Status: superseded by ADR 5" says two things
         return owner
 
     def _is_body(self, block: Block) -> bool:
@@ -142,7 +144,9 @@ class _FragmentReader:
                 span = text.span(tokens[0].start, tokens[-1].end)
                 for duty in find_duties(tokens, text.plain) if Role.MUST in self._profile.by_role else ():
                     self._state_duty(duty, span, following, frame)
-        moved = self._focus.subject
+        if owner == self._topic:
+            owner = self._focus.topic
+        self._topic, moved = self._focus.topic, self._focus.subject
         return owner if self._profile.documents or moved in (None, owner) or owner != self._topic else None
 
     def _state_duty(self, duty: Duty, span: Span, following: tuple[Block, ...], frame: Wording) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from riverbank.extract.rules.topics import written_forms
 from riverbank.extract.words import nouns
 from riverbank.model.extraction import Name, Scope
-from riverbank.model.names import fold, name_key
+from riverbank.model.names import Key, fold, name_key
 from riverbank.model.profile import Kind
 
 
@@ -40,7 +40,7 @@ class Focus:
         self._people: list[Name] = []
         self._name = topic if safe else None
         self._since: int | None = None
-        self._rival_thing = self._rival_person = self._rival_name = False
+        self._rival_thing = self._rival_person = self._rival_name = self._rival_it = False
 
     @property
     def subject(self) -> Name | None:
@@ -51,10 +51,18 @@ class Focus:
         """The topic, or a person named before, if the words are their name; else a name of its own."""
         key = name_key(written)
         if self.topic and (key in self._topic_keys or name_key(f"The {written}") in self._topic_keys):
-            if self.topic.scope is not Scope.GLOBAL:
+            if self.topic.scope is not Scope.GLOBAL or name_key(self.topic.text).qualifier:
                 return self.topic
             self.topic = self._rename(self.topic, Name(written))  # the text spells it better than a file's name
             return self.topic
+        if self.topic and self.topic.scope is not Scope.DOCUMENT:
+            own = name_key(self.topic.text)
+            if key == Key(own.stem):
+                return self.topic
+            if own == Key(key.stem):  # the text gives the topic its legal form
+                self._topic_keys.add(key)
+                self.topic = self._rename(self.topic, Name(written, self.topic.scope))
+                return self.topic
         if " " not in key.stem and not key.qualifier:
             fitting = {name for name in self._people if key.stem in _ends(name.text)}
             if len(fitting) == 1:
@@ -94,7 +102,7 @@ class Focus:
         known = self._known.setdefault(self._name, _Known())
         gender = _gender(word)
         if gender is None:
-            return UNKNOWN if self._rival_thing or known.kind == "person" else self._referent()
+            return UNKNOWN if self._rival_it or known.kind == "person" else self._referent()
         if known.gender is None:
             is_person = known.kind == "person" or not (known.kind or known.nouns & nouns.THINGS or self._rival_name)
             # One word may have its capital only because it opened the sentence.
@@ -136,9 +144,13 @@ class Focus:
         if not subject.indirect:
             self._since = None if subject.name == self.topic else start
         self._name = subject.name
-        self._rival_thing = self._rival_person = self._rival_name = False
+        self._rival_thing = self._rival_person = self._rival_name = self._rival_it = False
 
-    def add_rival(self, *, thing: bool = False, person: bool = False, same_kind: bool = False) -> None:
+    def add_rival(
+        self, *, thing: bool = False, person: bool = False, same_kind: bool = False, it: bool = False
+    ) -> None:
+        """`it` is something that "it" could mean, though "the company" could not."""
+        self._rival_it |= it or thing or same_kind
         self._rival_thing |= thing or same_kind
         self._rival_person |= person
         self._rival_name |= same_kind

@@ -109,6 +109,8 @@ class NounPhrases:
         if stop == start:
             return None
         last = self.at(stop - 1)
+        if determiner == "this" and stop == start + 1 and last.text.lower() in nouns.DOCUMENTS:
+            return Thing(self.context.focus.stand_in(last.text.lower()), range(index, stop))
         if last.kind is Kind.NAME and self._is_description(start, stop - 1, determiner):
             return Thing(self._named(index, stop - 1), range(index, stop))
         return self._common(index, start, stop, determiner)

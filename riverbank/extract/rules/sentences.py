@@ -36,7 +36,13 @@ class SentenceReader:
         # Only a title that doesn't look like a name needs telling apart from the words around it.
         known = [form for form in written_forms(topic) if " " in form] if topic and topic.scope is Scope.TITLE else []
         found = sentences(text, names=known, unspaced_phrases=phrases.unspaced, links=bool(self._profile.documents))
-        return [join_names(tokens, text.plain, phrases.role_length) for tokens in found]
+        joined = []
+        for tokens in found:
+            # "Supersedes ADR 3." has no subject, and its verb is no part of the name.
+            opens_with_verb = ends_in_s(tokens[0].word) and root(tokens[0].word) in phrases.verbs
+            start = int(opens_with_verb and not any(one.word in grammar.FINITE or is_past(one.word) for one in tokens))
+            joined.append([*tokens[:start], *join_names(tokens[start:], text.plain, phrases.role_length)])
+        return joined
 
     def read(self, tokens: list[Token], text: Text, owner: Referent, frame: Wording) -> None:
         span = text.span(tokens[0].start, tokens[-1].end)
@@ -156,6 +162,8 @@ class SentenceReader:
         }
         for index, token in enumerate(tokens):
             before = tokens[index - 1].word if index else ""
+            if before == "the" and index > 1 and tokens[index - 2].word in grammar.PLACE_PREPOSITIONS:
+                continue
             if index in people:
                 focus.add_rival(person=True)
             elif token.start in parse.accounted:
@@ -165,6 +173,7 @@ class SentenceReader:
                     is_person = before in ("with", "to", "by") or before in nouns.PEOPLE or not subject
                     focus.add_rival(thing=True, person=is_person, same_kind=token.delimited)
             elif token.word in ("a", "an", "another"):
-                focus.add_rival(thing=True)
+                following = {one.word for one in tokens[index + 1 : index + 5]}
+                focus.add_rival(thing=not following.isdisjoint(nouns.THINGS | nouns.PEOPLE), it=True)
             elif before not in ("the", "this") and focus.shares_noun(token.word):
                 focus.add_rival(same_kind=True)

@@ -23,7 +23,7 @@ HEDGE_WORDS = word_set(
 )
 HEDGE_VERBS = word_set(
     """suggest seem speculate hypothesize hypothesise postulate suspect presume suppose believe think imply propose
-    allege guess reckon doubt deduce"""
+    allege guess reckon doubt"""
 )
 # These hedge only before "to" or "that": "appears to be", but not "appears in the film".
 HEDGE_BEFORE_CLAUSE = word_set(
@@ -31,10 +31,15 @@ HEDGE_BEFORE_CLAUSE = word_set(
     anticipate"""
 )
 HEDGE_PHRASES = _phrases(
-    """said to, said that it, is said, reported to, some say, sources say, people say, not clear, not yet clear,
-    notion that, view that, idea that, not certain, not sure, not known, not confirmed, not been
-    confirmed, not verified, not been verified, to be confirmed, remains to be, remain to be, as far as, in my opinion,
-    in our opinion, according to some, citation needed, raises the question, cannot be excluded"""
+    """can lead to, can result in, would be, yet to be, said to, said that it, is said, reported to, some say, sources
+    say, people say, not clear, not yet clear, notion that, view that, idea that, not certain, not sure, not known, not
+    confirmed, not been confirmed, not verified, not been verified, to be confirmed, as far as, in my opinion, in our
+    opinion, according to some, citation needed, raises the question, cannot be excluded"""
+)
+# "That should suffice" expects something, and lays no duty on anyone.
+EXPECTATIONS = _phrases(
+    """should suffice, should prove, should shed, should contribute, should facilitate, should lead, should result,
+    should be useful, should be possible, should be enough, should be sufficient, should be fine"""
 )
 # What is only to come is not yet so.
 INTENTIONS = word_set("plan intend aim want agree propose schedule set go due")

@@ -1,0 +1,46 @@
+#!/bin/sh
+# Compiles the documents beside this script into a new store, and asks it a few things.
+set -eu
+cd "$(dirname "$0")"
+export RIVERBANK_DB=.riverbank
+
+say() {
+    if [ -t 1 ]; then printf '\n\033[1;35m%s\033[0m\n' "$1"; else printf '\n# %s\n' "$1"; fi
+}
+
+run() {
+    shown=
+    for word in "$@"; do
+        case $word in *" "*) shown="$shown '$word'" ;; *) shown="$shown $word" ;; esac
+    done
+    printf '$ riverbank%s\n' "$shown"
+    riverbank "$@"
+}
+
+riverbank db stop > /dev/null
+rm -rf .riverbank
+trap 'riverbank db stop > /dev/null' EXIT
+
+say "Compile three folders. Each compile says what it looked for and did not find."
+run compile suppliers
+echo
+run compile runbooks --profile procedural
+echo
+run compile policies --profile policy
+
+say "Two documents disagree."
+run explain-conflict Acme
+
+say "A plain query sees only what is believed, so Acme's disputed date is not here."
+run query 'SELECT ?supplier ?city ?founded {
+    ?s rdfs:label ?supplier ; gen:headquarters/rdfs:label ?city .
+    OPTIONAL { ?s gen:founded ?founded }
+} ORDER BY ?supplier'
+
+say "Every fact has a status."
+run facts Acme
+
+say "A context for a prompt gives both sides, with citations."
+run context "When was Acme founded?" --max-tokens 250
+
+say "Try your own questions: cd examples, then ../.venv/bin/riverbank --help"

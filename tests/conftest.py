@@ -1,0 +1,103 @@
+import itertools
+import json
+import os
+from pathlib import Path
+
+import psycopg
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import riverbank
+from helpers import Project
+from riverbank.cli.main import riverbank as command
+from riverbank.server import server_url, stop_server
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=1000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+class Server:
+    """A real PostgreSQL, whose databases are clones of one that holds an empty store."""
+
+    def __init__(self, url):
+        self._url = url
+        self._numbers = itertools.count()
+        self._admin = psycopg.connect(url, autocommit=True)
+        self._admin.execute("ALTER SYSTEM SET fsync = off")
+        self._admin.execute("SELECT pg_reload_conf()")
+        self._admin.execute("CREATE DATABASE empty_store")
+        riverbank.connect(self._url_of("empty_store")).close()
+
+    def _url_of(self, database):
+        return self._url.replace("@/postgres", f"@/{database}")
+
+    def create(self, options="TEMPLATE empty_store"):
+        name = f"test_{next(self._numbers)}"
+        self._admin.execute(f"CREATE DATABASE {name} {options}")
+        return self._url_of(name)
+
+    def drop(self, url):
+        self._admin.execute(f"DROP DATABASE {psycopg.conninfo.conninfo_to_dict(url)['dbname']} (FORCE)")
+
+    def close(self):
+        self._admin.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    running = Server(server_url(folder))
+    yield running
+    running.close()
+    stop_server(folder)
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("RIVERBANK_DB", raising=False)
+
+
+@pytest.fixture
+def url(server):
+    made = server.create()
+    yield made
+    server.drop(made)
+
+
+@pytest.fixture
+def kb(url):
+    with riverbank.connect(url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sql(url):
+    with psycopg.connect(url, autocommit=True, options="-c search_path=riverbank") as connection:
+        yield connection
+
+
+@pytest.fixture
+def project(kb, tmp_path):
+    return Project(kb, tmp_path / "docs")
+
+
+@pytest.fixture
+def cli(url):
+    def run(*arguments, status=0, **options):
+        result = CliRunner().invoke(command, ["--db", url, *map(str, arguments)], catch_exceptions=False, **options)
+        assert result.exit_code == status, result.output
+        result.json = lambda: json.loads(result.stdout)
+        return result
+
+    return run
+
+
+@pytest.fixture
+def data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the outside data, ../shared/data, is missing")
+    return folder

@@ -1,0 +1,88 @@
+from functools import cache
+from pathlib import Path
+
+from riverbank.extract.base import Passage
+from riverbank.extract.registry import make_extractors
+from riverbank.model.status import Status
+from riverbank.model.terms import RDF_TYPE, local_name
+from riverbank.sources.parse import parse
+from riverbank.sources.profile_file import load_profile
+
+ROOT = Path(__file__).parents[1]
+
+SUPPLIERS = """
+name: suppliers
+prefixes: {ex: "http://example.org/"}
+entity_namespace: "http://example.org/entity/"
+predicates:
+  - {iri: ex:founded, domain: ex:Company, range: xsd:gYear, functional: true, phrases: [founded in, established in]}
+  - {iri: ex:city, range: ex:City, functional: true, phrases: [based in]}
+  - {iri: ex:auditor, range: ex:Firm, phrases: [audited by]}
+absence_rules:
+  - {predicate: ex:auditor, subject_class: ex:Company, summary: No auditor is named.}
+"""
+
+
+class Project:
+    """A folder of documents, and the store that it is compiled into."""
+
+    def __init__(self, kb, folder):
+        self.kb, self.folder = kb, folder
+        folder.mkdir(exist_ok=True)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def compile(self, profile=None, **files):
+        """Each keyword is a Markdown file, deleted by None. `profile` is a shipped name, or the text of one."""
+        for name, text in files.items():
+            if text is None:
+                (self.folder / f"{name}.md").unlink()
+            else:
+                self.write(f"{name}.md", text)
+        if profile and "\n" in profile:
+            self.write("riverbank.yaml", profile)
+            profile = None
+        return self.kb.compile(self.folder, profile=profile)
+
+    def fact(self, words):
+        (found,) = (fact for fact in self.kb.facts(status=list(Status)) if words in fact.text)
+        return found
+
+    def statuses(self, predicate):
+        facts = self.kb.facts(predicate, status=list(Status))
+        return {f"{'not ' * fact.denied}{fact.object_label}": fact.status for fact in facts}
+
+    def absent(self):
+        return {(one.subject_label, one.predicate_label, one.kind) for one in self.kb.absences()}
+
+    def rows(self, query):
+        return sorted(tuple("" if cell is None else str(cell) for cell in row) for row in self.kb.query(query))
+
+
+@cache
+def _extractor(profile):
+    return make_extractors(load_profile(profile), ["rules"])[0]
+
+
+def extractions(text, profile="general", path="1.md"):
+    document = parse(path, text)
+    return [_extractor(profile).extract(Passage(part, document.topic, document.titled)) for part in document.fragments]
+
+
+def found(text, profile="general", path="1.md"):
+    """Each candidate as `subject | predicate | value`, then how it is meant."""
+    lines = set()
+    for one in (one for extraction in extractions(text, profile, path) for one in extraction.candidates):
+        if one.predicate != RDF_TYPE:
+            value = getattr(one.object, "text", None) or one.object.lexical
+            period = f"{one.valid_from or ''}..{one.valid_until or ''}" * bool(one.valid_from or one.valid_until)
+            stance = (one.modality * (one.modality != "is"), "not" * one.denied, "hedged" * one.hedged, period)
+            lines.add(" | ".join(filter(None, (one.subject.text, local_name(one.predicate), value, *stance))))
+    return lines
+
+
+def gaps(text, profile):
+    return {(local_name(gap.predicate), gap.kind) for one in extractions(text, profile) for gap in one.gaps}

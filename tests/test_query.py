@@ -1,0 +1,185 @@
+import csv
+import io
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pyshacl
+import pytest
+from rdflib import Graph, Literal
+from rdflib.query import Result
+
+from helpers import ROOT, SUPPLIERS
+from riverbank import QueryError
+from riverbank.model.terms import PGC
+from riverbank.sparql.results import serialize
+from riverbank.sparql.view import View
+from riverbank.store.mapping import VOCABULARY
+
+EVERYTHING = "CONSTRUCT { ?s ?p ?o } WHERE { ?s ?p ?o }"
+
+
+@pytest.fixture
+def graph(project):
+    project.compile(
+        SUPPLIERS,
+        a="# Acme\n\nAcme was founded in 1995. Acme has been based in Oslo since 2001. Acme is not based in Bergen.",
+        b="Globex was founded in 1980. Globex was founded in 1981. Globex might be based in Paris.",
+        c="Initech must be based in Rome. Initech is audited by Acme. Hooli was founded in 1999.",
+    )
+    project.kb.accept(project.fact("1995").id)
+    project.kb.reject(project.fact("1999").id)
+    return project
+
+
+def test_a_new_store_is_empty(kb):
+    assert not kb.query("ASK { ?s ?p ?o }")
+
+
+def test_a_plain_pattern_sees_only_what_is_believed_to_be_so(graph):
+    assert graph.rows("SELECT ?o { ?s ex:founded ?o }") == [("1995",)]
+    assert graph.rows("SELECT ?name { ?s ex:city/rdfs:label ?name }") == [("Oslo",)]
+
+
+@pytest.mark.parametrize(
+    ("status", "values"),
+    [("disputed", ["1980", "1981"]), ("speculative", ["paris"]), ("normative", ["rome"]), ("deprecated", ["1999"])],
+)
+def test_every_other_status_is_one_step_away(graph, status, values):
+    name = f"<urn:riverbank:status:{status}>"
+    for query in (f"SELECT ?o {{ GRAPH {name} {{ ?s ?p ?o }} }}", f"SELECT ?o FROM {name} {{ ?s ?p ?o }}"):
+        assert [row[0].rpartition("/")[2] for row in graph.rows(query)] == values
+    assert (name[1:-1],) in graph.rows("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }")
+
+
+def test_a_norm_is_a_plain_triple_only_under_a_deontic_predicate(project):
+    project.compile("policy", a="Logs must be retained for 90 days.")
+    assert project.rows("SELECT ?o { ?s policy:requires ?o }") == [("be retained for 90 days",)]
+    assert project.rows("SELECT ?o { ?s policy:retentionPeriod ?o }") == []
+
+
+def test_a_denial_is_negative_knowledge_until_it_is_withdrawn(graph):
+    query = "SELECT ?name { [] a pgc:NegativeKnowledge ; pgc:negatedValue/rdfs:label ?name }"
+    assert graph.rows(query) == [("Bergen",)]
+    graph.kb.reject(graph.fact("not Bergen").id)
+    assert graph.rows(query) == []
+
+
+def test_the_properties_of_verified_facts_come_as_typed(graph):
+    rows = graph.rows(
+        'SELECT ?s ?p ?o ?status WHERE { ?s ?p ?o . ?s pgc:epistemicStatus ?status . FILTER(?status = "verified") }'
+    )
+    assert {(row[0], row[3]) for row in rows} == {(graph.fact("1995").iri, "verified")}
+    assert {(PGC + "confidence", "0.9"), (PGC + "byProfile", "suppliers")} <= {row[1:3] for row in rows}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * { ?s a ?class }",
+        "SELECT * { ?s ?p ?s }",
+        "SELECT * { ?a ?p ?b . ?b ?q ?c }",
+        "SELECT * { ?f rdf:subject ?s ; rdf:predicate ?p ; rdf:object ?o . ?s ?p ?o }",
+        "SELECT * { ?x pgc:fromFragment [ pgc:fromSource [ pgc:path 'docs/a.md' ] ] }",
+        "SELECT * { ?s ?p 'extracted' }",
+        "SELECT * { ?s pgc:confidence 0.9 ; pgc:hasEvidence [ pgc:charStart 0 ] }",
+        "SELECT * { ?s pgc:epistemicStatus 'nonsense' }",
+        "SELECT * { ?s rdfs:label ?l OPTIONAL { ?s ex:city ?c FILTER(?l = 'Acme') } }",
+        "SELECT * { ?s rdfs:label ?l FILTER NOT EXISTS { ?s a ex:Company } }",
+        "SELECT * { ?s rdfs:label ?l MINUS { ?s a ex:City } }",
+        "SELECT * { ?s ?p ?o FILTER(?p = rdfs:label && 'Oslo' = ?o && ?unbound = 'x') }",
+        "SELECT * { ?s ?p ?o FILTER(?p = rdfs:label && ?o != 'Oslo') }",
+        "SELECT * { VALUES ?l { 'Acme' 'Nobody' } ?s rdfs:label ?l ; (ex:city|^ex:auditor)+ ?other }",
+        "SELECT ?status (COUNT(?f) AS ?n) { ?f pgc:epistemicStatus ?status } GROUP BY ?status",
+        "SELECT * { ?t pgc:ofFact ?f ; pgc:toStatus 'verified' ; prov:atTime ?at . ?t pgc:cause ?why }",
+        "SELECT * { ?t a pgc:Transition OPTIONAL { ?t pgc:fromStatus ?from } }",
+        "SELECT * { { SELECT ?s { ?s a ex:Company } } { ?s ex:city ?o } UNION { ?o ex:auditor ?s } }",
+    ],
+)
+def test_the_sql_gives_what_rdflib_gives_on_a_copy(graph, query):
+    copy = graph.kb.query(EVERYTHING).graph
+
+    def solutions(result):
+        return sorted(sorted((str(name), value.n3()) for name, value in row.items()) for row in result.bindings)
+
+    assert solutions(graph.kb.query(query)) == solutions(copy.query(query, initNs=graph.kb.prefixes()))
+
+
+def test_a_basic_graph_pattern_is_one_statement(graph, monkeypatch):
+    sizes, match = [], View.match
+    monkeypatch.setattr(
+        View, "match", lambda view, triples, name: sizes.append(len(triples)) or match(view, triples, name)
+    )
+    assert graph.rows("SELECT ?q { ?f rdf:predicate ex:founded ; pgc:hasEvidence ?e . ?e pgc:quote ?q }")
+    assert sizes == [3]
+
+
+def test_the_graph_passes_its_shapes_and_a_fact_without_evidence_would_not(graph):
+    shapes = Graph().parse(ROOT / "ontology" / "pgc-shapes.ttl")
+    copy = graph.kb.query(EVERYTHING).graph
+    conforms, _, report = pyshacl.validate(copy, shacl_graph=shapes)
+    assert conforms, report
+    copy.remove((None, copy.namespace_manager.expand_curie("pgc:hasEvidence"), None))
+    assert not pyshacl.validate(copy, shacl_graph=shapes)[0]
+
+
+def test_the_ontology_declares_every_term_of_the_graph():
+    declared = set(map(str, Graph().parse(ROOT / "ontology" / "pgc.ttl").subjects()))
+    assert {term.lexical for term in VOCABULARY.values() if term.lexical.startswith(PGC)} <= declared
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("SELECT *\n{ ?s ?p }", "syntax error on line 2"),
+        ("", "empty"),
+        ("SELECT * { ?s pcg:quote ?o }", "Did you mean `pgc`"),
+        ("DELETE WHERE { ?s ?p ?o }", "Update is refused"),
+        ("SELECT * { BIND(REGEX('a', '(') AS ?x) }", "can't be evaluated"),
+    ],
+)
+def test_a_bad_query_gets_a_clear_message(kb, query, message):
+    with pytest.raises(QueryError, match=message):
+        kb.query(query)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * FROM <URL> { ?s ?p ?o }",
+        "SELECT * FROM NAMED <URL> { GRAPH ?g { ?s ?p ?o } }",
+        "SELECT * { SERVICE SILENT <URL> { ?s ?p ?o } }",
+        "ASK { FILTER NOT EXISTS { SERVICE <URL> { ?s ?p ?o } } }",
+        "LOAD <URL>",
+    ],
+)
+def test_a_query_never_fetches_a_url(kb, query):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        with pytest.raises(QueryError):
+            kb.query(query.replace("URL", f"http://127.0.0.1:{listener.getsockname()[1]}/"))
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+def test_threads_can_query_at_once(graph):
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(graph.rows, ["SELECT ?o { ?s ex:founded ?o }"] * 24)) == [[("1995",)]] * 24
+
+
+@pytest.mark.parametrize("form", ["json", "xml", "tsv"])
+def test_a_result_reads_back_the_same(kb, form):
+    result = kb.query('SELECT ?x ?y { VALUES (?x ?y) { ("a\\t\\"b\\"\\n<c>" 1) ("é"@fr UNDEF) (pgc:Fact "") } }')
+    back = Result.parse(io.BytesIO(serialize(result, form).encode()), format=form)
+    assert [list(row) for row in back] == [list(row) for row in result]
+
+
+def test_a_row_with_nothing_bound_is_still_a_row(kb):
+    result = kb.query("SELECT ?x { OPTIONAL { ?x ?p ?o } }")
+    assert json.loads(serialize(result, "json"))["results"]["bindings"] == [{}]
+
+
+def test_text_in_csv_is_no_formula(kb):
+    result = kb.query('SELECT ?x { VALUES ?x { "=1+1" -5 "a,b" } }')
+    assert list(csv.reader(io.StringIO(serialize(result, "csv")))) == [["x"], ["'=1+1"], ["-5"], ["a,b"]]
+    assert next(iter(result))[0] == Literal("=1+1")

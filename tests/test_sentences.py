@@ -1,0 +1,172 @@
+import pytest
+
+from helpers import extractions, found
+
+FOUNDED, OSLO = "Acme | founded | 1995", "Acme | headquarters | Oslo"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Founded in 1995, Acme makes widgets.", {FOUNDED}),
+        ("Acme, which is based in Oslo and was founded in 1995, makes widgets.", {FOUNDED, OSLO}),
+        ("Acme (founded 1995) is based in Oslo.", {FOUNDED, OSLO}),
+        ("Acme was **founded** in\n[1995](https://example.org).", {FOUNDED}),
+        ("In 1995, Jane Doe founded Acme.", {FOUNDED, "Acme | founder | Jane Doe"}),
+        ("Acme's headquarters are in Oslo.", {OSLO}),
+        ("Acme and Globex are based in Oslo.", {OSLO, "Globex | headquarters | Oslo"}),
+        ("Jane Doe, the CEO of Acme, lives in Oslo.", {"Acme | ceo | Jane Doe", "Jane Doe | residence | Oslo"}),
+        (
+            "Acme, a subsidiary of Globex, employs 1,200 people.",
+            {"Acme | parentOrganisation | Globex", "Acme | employees | 1200"},
+        ),
+        ("Although Acme was founded in 1995, Globex is based in Paris.", {FOUNDED, "Globex | headquarters | Paris"}),
+        ("Acme competes with Globex, which is based in Paris.", {"Globex | headquarters | Paris"}),
+        ("payments-api listens on port 8080.", {"payments-api | port | 8080"}),
+        (
+            "The billing service depends on Redis and Kafka.",
+            {"billing service | dependsOn | Redis", "billing service | dependsOn | Kafka"},
+        ),
+        ("# Acme\n\nIt was founded in 1995. The company is based in Oslo.", {FOUNDED, OSLO}),
+        ("# Acme\n\nGlobex is big; it was founded in 1980.", {"Globex | founded | 1980"}),
+        (
+            "# Acme Inc.\n\nAcme has grown for a decade. The company is based in Oslo.",
+            {"Acme Inc. | headquarters | Oslo"},
+        ),
+    ],
+)
+def test_a_phrase_is_read_in_any_grammatical_form(text, expected):
+    assert found(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A rival of Acme was founded in 1980.",
+        "Acme's parent company is based in Paris.",
+        "Acme's office in Bergen employs 40 people.",
+        "The founder of Acme was born in 1950.",
+        "Acme is owned by a company based in Paris.",
+        "Acme competes with Globex, founded in 1980.",
+        "Acme and Globex were founded in 1995 and 1980 respectively.",
+        "Jane Doe is the deputy CEO of Acme.",
+        "# Acme\n\nAcme sued Globex. It was founded in 1980.",
+        "# Acme\n\nGlobex says it is based in Paris.",
+        "# Acme\n\nGlobex is small. The company is based in Paris.",
+        "# Acme\n\n## Competitors\n\nIt was founded in 1980.",
+        "Politics was her life. She was the daughter of Mark Hanna.",
+    ],
+)
+def test_a_value_is_never_hung_on_the_wrong_subject(text):
+    assert found(text) == set()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Was Acme founded in 1997?",
+        "If Acme was founded in 1997, it is old.",
+        "Suppose Acme was founded in 1997.",
+        "Nobody knows whether Acme is based in Oslo.",
+        "The report wrongly states that Acme was founded in 1997.",
+        "Acme was founded in 1997 (this is wrong).",
+        "Acme was nearly acquired by Globex.",
+        "Acme failed to acquire Globex.",
+        "Acme was originally based in Bergen.",
+        "Acme's former CEO is John Roe.",
+        '"Acme was founded in 1997," he said.',
+        "```\nAcme was founded in 1990.\n```",
+        "    Acme was founded in 1990.",
+        "`Acme was founded in 1991`",
+        "~~Acme was founded in 1997.~~ <!-- Acme is based in Rome. -->",
+        "## Myths\n\nAcme was founded in 1997.",
+    ],
+)
+def test_words_that_assert_nothing_give_nothing(text):
+    assert found(text) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Acme may have been founded in 1995.", {f"{FOUNDED} | hedged"}),
+        ("It is rumoured that Acme is based in Oslo.", {f"{OSLO} | hedged"}),
+        ("It is likely that Acme is based in Oslo.", {f"{OSLO} | hedged"}),
+        ("Analysts believe Acme is based in Oslo.", {f"{OSLO} | hedged"}),
+        ("Acme was founded in 1995, I think.", {f"{FOUNDED} | hedged"}),
+        ("Acme, which may be based in Oslo, was founded in 1995.", {FOUNDED, f"{OSLO} | hedged"}),
+        ("Acme was reportedly founded in 1995 and is based in Oslo.", {f"{FOUNDED} | hedged", OSLO}),
+        ("Acme was founded in May 2020.", {"Acme | founded | 2020-05"}),
+        ("Acme was not founded in 1995 and is based in Oslo.", {f"{FOUNDED} | not", OSLO}),
+        ("Acme isn't based in Oslo.", {f"{OSLO} | not"}),
+        ("Acme was founded in 1995, not 1997.", {FOUNDED, "Acme | founded | 1997 | not"}),
+        ("Acme is not based in Bergen but in Oslo.", {OSLO, "Acme | headquarters | Bergen | not"}),
+        ("Acme must be based in Oslo.", {f"{OSLO} | must"}),
+        ("Acme should not be based in Oslo.", {f"{OSLO} | should | not"}),
+        ("Acme MAY be based in Oslo.", {f"{OSLO} | may"}),
+        ("Jane Doe was CEO of Acme until 2019.", {"Acme | ceo | Jane Doe | ..2019"}),
+        ("Acme employed 200 people in 2010.", {"Acme | employees | 200 | 2010..2010"}),
+    ],
+)
+def test_wording_counts_in_its_own_clause_only(text, expected):
+    assert found(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("was founded on March 3, 1995", "1995-03-03"),
+        ("was founded on the 3rd of March, 1995", "1995-03-03"),
+        ("was founded on 1995-03-03", "1995-03-03"),
+        ("was founded on 25/03/1995", "1995-03-25"),
+        ("has 2.5 million employees", "2500000"),
+        ("has a revenue of €12.5m", "12500000 EUR"),
+    ],
+)
+def test_a_literal_is_typed_by_the_range(words, value):
+    assert [line.rpartition(" | ")[2] for line in found(f"Acme {words}.")] == [value]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "was founded before 1995",
+        "was founded in the 1990s",
+        "was founded on 31 February 1995",
+        "has over 200 employees",
+    ],
+)
+def test_a_bound_or_an_impossible_value_is_no_value(words):
+    assert found(f"Acme {words}.") == set()
+
+
+def test_an_ambiguous_date_is_rejected_with_a_warning():
+    (extraction,) = extractions("Acme was founded on 03/04/2020.")
+    assert not extraction.candidates
+    assert any(one.warn and "date_order" in one.reason for one in extraction.rejections)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Passwords MUST NOT be shared.", {"Passwords | requires | be shared | must | not"}),
+        (
+            "Users SHOULD enable MFA and MAY use a key.",
+            {"Users | recommends | enable MFA | should", "Users | permits | use a key | may"},
+        ),
+        ("Staff may not install software.", {"Staff | requires | install software | must | not"}),
+        (
+            "If a laptop is lost, the holder must report it.",
+            {"holder | requires | report it (if a laptop is lost) | must"},
+        ),
+        (
+            "Logs must be kept for 90 days.",
+            {"Logs | retentionPeriod | P90D | must", "Logs | requires | be kept for 90 days | must"},
+        ),
+        ("The outage may have been caused by DNS.", set()),
+        ("Must employees wear badges?", set()),
+        ("The server checks whether the client is allowed to log in.", set()),
+    ],
+)
+def test_a_duty_keeps_its_holder_its_strength_and_its_condition(text, expected):
+    assert found(text, "policy") == expected
