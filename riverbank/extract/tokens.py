@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import lru_cache
+from unicodedata import normalize
 
 from riverbank.extract.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
 from riverbank.extract.words.stance import CONDITIONS, DUTIES, HEDGE_ADVERBS
@@ -56,7 +57,7 @@ def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
     """Scripts without spaces are cut only at the phrases that we know."""
     known = one_of((*unspaced_phrases, *_UNSPACED_CUES))
     return re.compile(
-        r"(?P<opaque>(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]])"
+        r"(?P<colour>\x1b\[[0-9;]*m)|(?P<opaque>(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]])"
         rf"|(?P<date>(?=\d|[A-Za-z]{{3}}){DATE_PATTERN})"
         r"|(?P<number>\d+(?:[.,]\d+)*(?![^\W\u3040-\u9fff]|-[^\W\d]|[.,]\d))"
         rf"|(?P<known>{known})|(?P<unspaced>(?:(?!{known})[{UNSPACED}])+)"
@@ -137,7 +138,7 @@ def _tokens_of(found: re.Match[str]) -> Iterator[Token]:
     elif found.lastgroup in ("word", "known"):
         contraction = _CONTRACTION.fullmatch(written) if not written.isalpha() or len(written) == 6 else None
         if not contraction:
-            yield Token(Kind.WORD, written, start, end, written.lower())
+            yield Token(Kind.WORD, written, start, end, normalize("NFC", written.lower()))
             return
         first, second = (part for part in contraction.groups() if part)
         clitic = second.lower().replace("’", "'")
@@ -146,7 +147,7 @@ def _tokens_of(found: re.Match[str]) -> Iterator[Token]:
         host = _IN_FULL.get(first.lower(), first.lower()) if clitic == "n't" else first.lower()
         yield Token(Kind.WORD, first, start, start + len(first), host)
         yield Token(Kind.WORD, second, start + len(first), end, _IN_FULL.get(clitic, clitic))
-    else:
+    elif found.lastgroup != "colour":  # pasted from a terminal
         kinds = {"opaque": Kind.OPAQUE, "date": Kind.DATE, "number": Kind.NUMBER, "unspaced": Kind.NAME}
         yield Token(kinds[str(found.lastgroup)], written, start, end)
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -73,7 +74,7 @@ class _File:
         self.path = path
         self._lines: dict[_Where, int] = {}
         try:
-            root = yaml.compose(read_text(path).replace("\u00a0", " "), yaml.SafeLoader)
+            root = yaml.compose(unicodedata.normalize("NFC", read_text(path)).replace("\u00a0", " "), yaml.SafeLoader)
             if not isinstance(root, yaml.MappingNode):
                 raise self.error((), "a profile is a YAML mapping with at least a `name`.")
             self.data = self._plain(root, ())
