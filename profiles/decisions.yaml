@@ -18,7 +18,8 @@ predicates:
   - {iri: dec:decision, role: section, phrases: [decision outcome]}
   - {iri: dec:proposal, role: section}
   - {iri: dec:alternatives, role: section, phrases: [considered options, options considered, alternatives considered]}
-  - {iri: dec:consequences, role: section}
+  - {iri: dec:consequences, role: section, phrases: [positive consequences, negative consequences]}
+  - {iri: dec:confirmation, role: section, phrases: [validation]}
   - {iri: dec:supersedes, range: dec:Decision, common_nouns: false, phrases: [supersedes]}
   - {iri: dec:partlySupersedes, range: dec:Decision, common_nouns: false, phrases: [partly supersedes]}
   - {iri: dec:amends, range: dec:Decision, common_nouns: false, phrases: [amends]}

@@ -363,6 +363,7 @@ predicates:
   - iri: gen:runsOn
     label: runs on
     range: owl:Thing
+    common_nouns: false
     phrases: [runs on, is hosted on, is deployed on]
   - iri: gen:partOf
     label: part of
@@ -379,6 +380,7 @@ predicates:
   - iri: gen:licence
     label: licence
     range: xsd:string
+    common_nouns: false
     phrases: [is licensed under, license]
   - iri: gen:port
     label: port

@@ -22,6 +22,15 @@ FOUNDED, OSLO = "Acme | founded | 1995", "Acme | headquarters | Oslo"
         ),
         ("Although Acme was founded in 1995, Globex is based in Paris.", {FOUNDED, "Globex | headquarters | Paris"}),
         ("Acme competes with Globex, which is based in Paris.", {"Globex | headquarters | Paris"}),
+        (
+            "Acme depends on the billing service and runs on Nomad.",
+            {"Acme | dependsOn | billing service", "Acme | runsOn | Nomad"},
+        ),
+        (
+            "Acme depends on the following services:\n\n- Redis\n- Kafka",
+            {"Acme | dependsOn | Redis", "Acme | dependsOn | Kafka"},
+        ),
+        ("# Acme\n\nJane Doe is the CEO.", {"Acme | ceo | Jane Doe"}),
         ("payments-api listens on port 8080.", {"payments-api | port | 8080"}),
         (
             "The billing service depends on Redis and Kafka.",
@@ -54,6 +63,7 @@ def test_a_phrase_is_read_in_any_grammatical_form(text, expected):
         "# Acme\n\nGlobex says it is based in Paris.",
         "# Acme\n\nGlobex is small. The company is based in Paris.",
         "# Acme\n\n## Competitors\n\nIt was founded in 1980.",
+        "# Acme\n\n## Parent company\n\nFounded: 1950",
         "Politics was her life. She was the daughter of Mark Hanna.",
     ],
 )
@@ -79,6 +89,11 @@ def test_a_value_is_never_hung_on_the_wrong_subject(text):
         "    Acme was founded in 1990.",
         "`Acme was founded in 1991`",
         "~~Acme was founded in 1997.~~ <!-- Acme is based in Rome. -->",
+        "Acme was founded in 1997. That is false.",
+        "Make sure Acme runs on Nomad.",
+        "John Roe was the CEO of Acme.",
+        "Acme was based in Bergen before moving to Oslo.",
+        "# Acme\n\nCEO: Vacant\nLicense: see LICENSE file",
         "## Myths\n\nAcme was founded in 1997.",
     ],
 )
@@ -96,6 +111,9 @@ def test_words_that_assert_nothing_give_nothing(text):
         ("Acme was founded in 1995, I think.", {f"{FOUNDED} | hedged"}),
         ("Acme, which may be based in Oslo, was founded in 1995.", {FOUNDED, f"{OSLO} | hedged"}),
         ("Acme was reportedly founded in 1995 and is based in Oslo.", {f"{FOUNDED} | hedged", OSLO}),
+        ("Acme is being acquired by Globex.", {"Acme | acquiredBy | Globex | hedged"}),
+        ("## Rejected alternatives\n\nAcme is based in Oslo.", {f"{OSLO} | hedged"}),
+        ("# Acme\n\nCEO: Jane Doe (until 2020)", {"Acme | ceo | Jane Doe | ..2020"}),
         ("Acme was founded in May 2020.", {"Acme | founded | 2020-05"}),
         ("Acme was not founded in 1995 and is based in Oslo.", {f"{FOUNDED} | not", OSLO}),
         ("Acme isn't based in Oslo.", {f"{OSLO} | not"}),
@@ -134,6 +152,9 @@ def test_a_literal_is_typed_by_the_range(words, value):
         "was founded in the 1990s",
         "was founded on 31 February 1995",
         "has over 200 employees",
+        "employs 3 apprentices",
+        "has a revenue of €50.000",
+        "costs $20 more than Globex",
     ],
 )
 def test_a_bound_or_an_impossible_value_is_no_value(words):
@@ -164,6 +185,9 @@ def test_an_ambiguous_date_is_rejected_with_a_warning():
             {"Logs | retentionPeriod | P90D | must", "Logs | requires | be kept for 90 days | must"},
         ),
         ("The outage may have been caused by DNS.", set()),
+        ("Nobody may share keys.", {"anyone | requires | share keys | must | not"}),
+        ("Staff need not sign in.", {"Staff | requires | sign in | may | not"}),
+        ("Staff must either:\n\n- call, or\n- write", {"Staff | requires | either call or write | must"}),
         ("Must employees wear badges?", set()),
         ("The server checks whether the client is allowed to log in.", set()),
     ],

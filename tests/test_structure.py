@@ -59,10 +59,21 @@ def test_a_link_to_the_procedure_is_a_mitigation():
     assert found(text, "procedural") == {"Outage | mitigation | Failover (https://example.org/f)"}
 
 
+@pytest.mark.parametrize("heading", ["## Immediate mitigation", "## Mitigating the fault", "**Mitigation**"])
+def test_a_heading_in_other_words_still_names_its_section(heading):
+    assert found(f"# Outage\n\n{heading}\n\nWait.", "procedural") == {"Outage | mitigation | Wait."}
+
+
+def test_a_history_of_statuses_is_no_status():
+    assert found("# Use X\n\n## Status\n\nAccepted, later deprecated.", "decisions") == set()
+
+
 def test_a_warning_against_a_command_is_no_command():
-    assert found("# Outage\n\nNever run `rm -rf /data`.", "procedural") == {
-        "Outage | command | rm -rf /data | must | not"
-    }
+    assert (
+        found("# Outage\n\nNever run `rm -rf /data`.", "procedural")
+        == found("# Outage\n\n## Never do this\n\n```sh\nrm -rf /data\n```", "procedural")
+        == {"Outage | command | rm -rf /data | must | not"}
+    )
 
 
 def test_an_effect_of_failure_is_no_error_handling_path():

@@ -15,7 +15,11 @@ PhraseLength = Callable[[Sequence[Token], int], int]
 _SHOUTED = frozenset("MUST SHALL SHOULD MAY NOT NEVER REQUIRED RECOMMENDED OPTIONAL".split())
 _CALENDAR = frozenset((*MONTHS, *WEEKDAYS))
 _NEVER_FIRST = (
-    grammar.FUNCTION_WORDS | grammar.FORMERLY | stance.HEDGE_ADVERBS | stance.HEDGE_WORDS | {"suppose", "imagine"}
+    grammar.FUNCTION_WORDS
+    | grammar.FORMERLY
+    | stance.HEDGE_ADVERBS
+    | stance.HEDGE_WORDS
+    | {"suppose", "imagine", "assume", "pretend"}
 )
 _DESCRIBING = (nouns.ORGANISATIONS | nouns.OCCUPATIONS | nouns.OFFICES) - {"bank", "studio", "enterprise", "business"}
 

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 
 from riverbank.extract.clause_scopes import LONGEST_TAG, ClauseScopes
 from riverbank.extract.hedges import has_hedge, hedges_at
-from riverbank.extract.inflection import is_participle, is_past, root, roots
+from riverbank.extract.inflection import is_participle, is_past, is_present_participle, root, roots
 from riverbank.extract.tokens import Kind, Token, phrase_at
 from riverbank.extract.words import grammar, nouns, stance
+from riverbank.extract.words.verbs import CREATING, INSTRUCTIONS
 from riverbank.model.dates import UnreadableValueError, match_date
 from riverbank.model.literals import DATES, NUMBERS
 from riverbank.model.profile import Predicate
@@ -20,6 +21,7 @@ from riverbank.model.status import Modality
 from riverbank.model.terms import MONEY
 
 _DUTIES = tuple(stance.DUTIES)
+_CREATING = roots(CREATING)
 _INTENTIONS = roots(stance.INTENTIONS)
 
 
@@ -47,6 +49,22 @@ def read_frame(tokens: Sequence[Token]) -> Wording:
     return Wording(hedged=has_hedge(tokens) or any(token.word in nouns.PRIVATIVE for token in tokens))
 
 
+def read_heading(tokens: Sequence[Token]) -> Wording:
+    """What stands under "Rejected alternatives" or "Target architecture" is not how things are."""
+    elsewhere = any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in range(len(tokens)))
+    return read_frame(tokens).within(Wording(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
+
+
+def read_afterthought(tokens: Sequence[Token]) -> Wording:
+    """What a short sentence such as "That is false." does to the one before it."""
+    words = [token.word for token in tokens]
+    if len(words) > LONGEST_TAG + 2 or not {"this", "that"} & set(words[:3]):
+        return Wording()
+    if stance.REFUTING.intersection(words) or ("not" in words and {"true", "correct", "so", "case"} & set(words)):
+        return Wording(void="the next sentence calls it false")
+    return Wording(hedged=not stance.HEDGE_ADVERBS.isdisjoint(words[-2:]))
+
+
 def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] | None:
     """The duty or permission that starts at `index`: its modality, whether it is negative, and its length."""
     if tokens[index].text == "MAY":
@@ -71,6 +89,8 @@ def read_wording(tokens: Sequence[Token], anchor: int, value: range, predicate: 
     words = {one.word for token in around for one in (token, *token.inner)}
     if words & stance.REFUTING:
         return Wording(void="the sentence calls something in it false")
+    if tokens[start].word in INSTRUCTIONS - {"note", "remember"} and words & {"that", "sure"}:
+        return Wording(void="it is something to check or to bring about")
     if "respectively" in words:
         return Wording(void="it is unclear which value goes with which subject")
 
@@ -88,22 +108,47 @@ def read_wording(tokens: Sequence[Token], anchor: int, value: range, predicate: 
         or any(tokens[index].word in stance.HEDGE_ADVERBS for index in after)
         or any(_is_doubting_aside(tokens[index]) for index in clause.tokens)
         or clauses.doubted_after(clause)
+        or any(phrase_at(tokens, index, stance.NOT_YET) for index in (*framing, *clause.tokens) if index not in value)
+        or _is_under_way(tokens, anchor)
     )
     labels = [[tokens[index] for index in frame] for frame in clause.frames if tokens[frame[-1]].word == ":"]
     void = wording.void or next(filter(None, (read_frame(label).void for label in labels)), "")
     if any(tokens[index].word in grammar.NEGATIONS for frame in clause.reports for index in frame) and not hedged:
         void = "it is reported under a negation"
     valid_from, valid_until = _period(tokens, [*(clause.opening or ()), *after])
+    if (
+        not (valid_from or valid_until)
+        and value
+        and (aside := tokens[value.stop].inner if value.stop < len(tokens) else [])
+    ):
+        valid_from, valid_until = _period(aside, list(range(len(aside))))
     leading = {tokens[index].word for index in before}
     is_amount = predicate is not None and predicate.datatype in (*NUMBERS, MONEY)
     if not (valid_from or valid_until):
         valid_from = valid_until = _moment(tokens, [*(clause.opening or ()), *before, *after], is_amount)
-    changes = predicate is not None and predicate.functional and predicate.datatype not in DATES
-    if not valid_until and (leading & grammar.FORMERLY or (changes and leading & stance.AT_FIRST)):
+    if not valid_until and (leading & grammar.FORMERLY or _has_changed(tokens, clause.tokens, leading, predicate)):
         void = void or "it is said to be so no longer"
     if any(tokens[index].word in stance.FALLING_SHORT for index in before if index < anchor):
         void = void or "it is said to be only nearly so"
     return replace(wording, void=void, hedged=hedged, valid_from=valid_from, valid_until=valid_until)
+
+
+def _has_changed(tokens: Sequence[Token], clause: list[int], leading: set[str], predicate: Predicate | None) -> bool:
+    """Whether the words put a value that can change in the past. One who "was the CEO" no longer is."""
+    if predicate is None or not predicate.functional or predicate.datatype in DATES:
+        return False
+    if leading & stance.AT_FIRST:
+        return True
+    is_superseded = predicate.range_kind == "person" or any(phrase_at(tokens, at, stance.BACK_THEN) for at in clause)
+    is_noun = not any(is_participle(word) for word in leading) or predicate.range_kind != "person"
+    return is_superseded and is_noun and bool(leading & grammar.PAST_AUXILIARIES)
+
+
+def _is_under_way(tokens: Sequence[Token], anchor: int) -> bool:
+    """What "is being acquired" has not been."""
+    word, before = tokens[anchor].word, {token.word for token in tokens[max(anchor - 2, 0) : anchor]}
+    is_ongoing = "being" in before or is_present_participle(word)
+    return root(word) in _CREATING and is_ongoing and not before.isdisjoint(grammar.BE - {"being"})
 
 
 def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:

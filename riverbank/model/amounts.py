@@ -51,7 +51,9 @@ def match_number(text: str, at: int) -> tuple[Decimal, int] | None:
     if found := _DIGITS.match(text, at):
         digits = re.sub(r"[ \u00a0\u202f']", "", found[0]).replace("−", "-")
         if not _ENGLISH_DIGITS.fullmatch(digits):
-            raise UnreadableValueError(f"{found[0]} is ambiguous: write decimals with a point, as in 1,234.5")
+            raise UnreadableValueError(
+                f"{found[0]} is ambiguous: write decimals with a point, as in 1,234.5", mend=True
+            )
         number = Decimal(digits.replace(",", ""))
         if scale := _SCALE.match(text, found.end()):
             return number * words.SCALES[scale[1].casefold()], scale.end()
@@ -69,6 +71,12 @@ def match_number(text: str, at: int) -> tuple[Decimal, int] | None:
     return None
 
 
+def refuse_dotted_thousands(written: str) -> None:
+    """Nobody writes a price or a count to three decimal places, so "50.000" may be fifty thousand."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written):
+        raise UnreadableValueError(f"{written} is ambiguous: write thousands with a comma, as in 1,234", mend=True)
+
+
 def match_money(text: str, at: int) -> tuple[Decimal, str, int] | None:
     """An amount, its ISO currency code, and where it ends."""
     before = _CURRENCY_BEFORE.match(text, at)
@@ -78,7 +86,10 @@ def match_money(text: str, at: int) -> tuple[Decimal, str, int] | None:
     amount, end = found
     if scale := _MONEY_SCALE.match(text, end):
         amount, end = amount * words.MONEY_SCALES[scale[1].casefold()], scale.end()
-    if after := _CURRENCY_AFTER.match(text, end):
+    after = _CURRENCY_AFTER.match(text, end)
+    if before or after:
+        refuse_dotted_thousands(text[before.end() if before else at : end])
+    if after:
         written = " ".join(after[1].split())
         return amount, _CURRENCIES.get(written) or words.CURRENCY_WORDS[written.casefold()], after.end()
     return (amount, _CURRENCIES[before[1]], end) if before else None
@@ -100,7 +111,7 @@ def match_duration(text: str, at: int) -> tuple[str, int] | None:
         if not number or not unit or number[0] < 0:
             break
         if unit[1]:
-            raise UnreadableValueError(f"{text[at : unit.end()]} is not a fixed length of time")
+            raise UnreadableValueError(f"{text[at : unit.end()]} is not a fixed length of time", mend=True)
         designator, size = words.TIME_UNITS[unit[2].casefold()]
         amount = number[0] * Decimal(size)
         while amount % 1 and designator in _SMALLER_UNIT:

@@ -77,6 +77,7 @@ def _agree(one: Contender, other: Contender, predicate: Predicate) -> bool:
         return one.value == other.value
     # "Oslo" agrees with "Oslo, Norway". Whether a town is in a country is more than the text says.
     first, second = ({part.strip() for part in fold(side.label).split(",")} for side in (one, other))
+    first, second = ({part.removesuffix(" city") for part in parts} for parts in (first, second))
     if first <= second or second <= first:
         return True
     both_name_a_country = first & COUNTRIES and second & COUNTRIES

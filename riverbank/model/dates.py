@@ -30,6 +30,11 @@ _ERA = re.compile(r"\s*(?:B\.?C|A\.?H|B\.?P)")
 class UnreadableValueError(ValueError):
     """Text that has the look of a value but can't be given one meaning. The message says why."""
 
+    def __init__(self, reason: str, *, mend: bool = False) -> None:
+        """`mend` marks what the author meant as a value, and could write so that we read it."""
+        super().__init__(reason)
+        self.can_be_mended = mend
+
 
 class Date(NamedTuple):
     year: int
@@ -55,7 +60,7 @@ def match_date(text: str, at: int, order: DateOrder | None, *, year_only: bool =
     elif len(numbers[0]) > 2:
         value = Date(*map(int, numbers[:3]))
     elif len(numbers[2]) == 2:
-        raise UnreadableValueError(f"{written} has a two-digit year: write the year in full")
+        raise UnreadableValueError(f"{written} has a two-digit year: write the year in full", mend=True)
     elif year_only:
         value = Date(int(numbers[2]))
     else:
@@ -63,7 +68,7 @@ def match_date(text: str, at: int, order: DateOrder | None, *, year_only: bool =
     try:
         date(*(1 if part is None else part for part in value))
     except ValueError:
-        raise UnreadableValueError(f"{written} is not a date in the calendar") from None
+        raise UnreadableValueError(f"{written} is not a date in the calendar", mend=True) from None
     return Date(value.year) if year_only else value, found.end()
 
 
@@ -74,7 +79,8 @@ def _day_and_month(written: str, first: int, second: int, year: int, order: Date
         return Date(year, first, second)
     if order is None:
         raise UnreadableValueError(
-            f"{written} is ambiguous: write the month's name, or set `date_order` to dmy or mdy in the profile"
+            f"{written} is ambiguous: write the month's name, or set `date_order` to dmy or mdy in the profile",
+            mend=True,
         )
     return Date(year, second, first) if order == "dmy" else Date(year, first, second)
 

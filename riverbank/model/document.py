@@ -44,6 +44,13 @@ class Text:
                 last = max(last, mark.source.end)
         return Span(first, last)
 
+    def followed_by(self, other: "Text") -> "Text":
+        """The two as one text, with a space between them."""
+        shift = len(self.plain) + 1
+        anchors = (*self.anchors, *((at + shift, source) for at, source in other.anchors))
+        marks = (*self.marks, *(mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in other.marks))
+        return Text(f"{self.plain} {other.plain}", anchors, marks)
+
     def cut(self, start: int, end: int | None = None) -> "Text":
         """A stretch of the text, less the white space around it."""
         piece = self.plain[start:end]

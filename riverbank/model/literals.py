@@ -20,6 +20,7 @@ DATATYPES = DATES | NUMBERS | {STRING, MONEY, DURATION, BOOLEAN, URI}
 _APPROXIMATELY = re.compile(rf"{amounts.one_of(APPROXIMATELY)}(?![^\W\d])\s*", re.IGNORECASE)
 _BOUND = re.compile(rf"{amounts.one_of(BOUNDS)}(?![^\W\d])\s*", re.IGNORECASE)
 _SPREAD = re.compile(r"\s*(?:[-–—/]|to\b|or\b)\s*[$€£]?\d|\+|\s+or\s+(?:more|less|fewer|later|earlier|so)\b")
+_DIFFERENCE = re.compile(r"\s+(?:\w+\s+){0,2}?(?:more|less|\w+er)\s+than\b(?<!rather than)(?<!other than)")
 _UNIT = re.compile(r"\s*(%|[^\W\d]+)")
 _URI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)]", re.IGNORECASE)
 _BOOLEAN = re.compile(r"(?:(yes|true)|no|false)\b(?!\s+\w)", re.IGNORECASE)
@@ -48,6 +49,8 @@ def match_value(text: str, at: int, datatype: str, order: DateOrder | None = Non
         raise UnreadableValueError(f'"{text[at:end]}" is a bound, not a value')
     if datatype != URI and _SPREAD.match(text, end):
         raise UnreadableValueError(f'"{text[at:end]}" is one end of a range or one of several, not a value')
+    if datatype not in (URI, *DATES) and _DIFFERENCE.match(text, end):
+        raise UnreadableValueError(f'"{text[at:end]}" is a difference, not a value')
     return Value(term, end, approximate=qualifier is not None)
 
 
@@ -86,6 +89,8 @@ def _match_number(text: str, at: int, datatype: str, unit: str) -> tuple[Term, i
     if not found:
         return None
     number, end = found
+    if datatype in INTEGERS:
+        amounts.refuse_dotted_thousands(text[at:end])
     written = _UNIT.match(text, end)
     measure = MEASURES.get(written[1].lower()) if written else None
     if written and measure:

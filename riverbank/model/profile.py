@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -44,6 +45,12 @@ class Role(StrEnum):
 def words_of(identifier: str) -> str:
     """The words in the end of an IRI: "foundingYear" gives "founding year"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", local_name(identifier)).lower()
+
+
+def in_scope(path: str, pattern: str) -> bool:
+    """Whether the pattern fits the end of the path, or a folder in it."""
+    pattern = pattern.removeprefix("./").strip("/").replace("**/", "*")
+    return any(fnmatchcase(f"/{path}", f"*/{pattern}{below}") for below in ("", "/*"))
 
 
 def _kind(class_iri: str | None) -> Kind | None:

@@ -28,7 +28,7 @@ def scan(folder: Path) -> Scan:
         found.unlisted[Path(error.filename)] = error.strerror or str(error)
 
     for parent, folders, names in os.walk(folder, onerror=unlisted):
-        if _MARKS_OF_MACHINERY.intersection(names):
+        if _MARKS_OF_MACHINERY.intersection(names) and Path(parent) != folder:
             folders.clear()
             continue
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_DOCUMENTATION)

@@ -103,6 +103,9 @@ def _heading(group: list[_Line], *, may_be_title: bool, is_last: bool) -> tuple[
         stands_alone = len(group) == 1 or _FIELD.match(group[1].text) or 2 * len(first.text) < len(group[1].text)
         if stands_alone and (len(group) > 1 or not is_last):
             return Heading(span, _text([first]), 1), group[1:]
+    is_shouted = first.text.isupper() and first.text.replace(" ", "").isalpha() and len(first.text.split()) <= 4
+    if is_shouted and len(group) > 1 and not first.indent and not group[1].text.isupper():
+        return Heading(span, _text([first]), 2), group[1:]
     if len(group) > 1 or first.indent or is_last:
         return None, group
     if numbered:

@@ -1,6 +1,7 @@
 """Load a profile from YAML, with every mistake reported by file and line."""
 
 import difflib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -42,7 +43,7 @@ def nearest(word: str, options: Iterable[str]) -> str:
 def _locate(name: str | Path, folder: Path) -> Path:
     if isinstance(name, str) and name in shipped_profiles():
         return PROFILES / f"{name}.yaml"
-    if not (folder / name).exists():
+    if not os.path.lexists(folder / name):
         raise ProfileError(
             f"`{name}` is neither a file nor a shipped profile. {nearest(str(name), shipped_profiles())}"
         )
@@ -98,7 +99,9 @@ class _File:
             return node.value
         mapping: dict[str, Any] = {}
         for key, value in node.value:
-            name = str(key.value)
+            name = key.value
+            if not isinstance(name, str):
+                raise ProfileError(f"{self.path}:{key.start_mark.line + 1}: a key has to be a word.")
             self._lines[(*where, name)] = key.start_mark.line + 1
             if name in mapping:
                 raise self.error((*where, name), f"`{name}` is given twice.")

@@ -17,6 +17,7 @@ class Claim:
     """`anchor` is the token that names the predicate. With no `value`, the claim is that there is none.
 
     `siblings` counts the claims that share the verb, and `contrast` is the "not" or "but" before a second value.
+    `alternatives` counts the values in its list.
     """
 
     subject: Subject
@@ -26,6 +27,7 @@ class Claim:
     anchor: int
     siblings: int = 1
     contrast: str = ""
+    alternatives: int = 1
 
 
 @dataclass(frozen=True, slots=True)

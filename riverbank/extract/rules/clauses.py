@@ -85,6 +85,10 @@ class Clauses:
         if self._budget < 0 or index >= s.end:
             return False
         word = s.word(index)
+        if read := self._subjects.phrase_with_verb(index):
+            self._parse.subject = self._parse.subject or read[0]
+            self._go_on([UNKNOWN], read[1].end, relative=False)
+            return True
         if word in grammar.DATE_PREPOSITIONS and s.at(index + 1).kind in (Kind.DATE, Kind.NUMBER):
             after = index + 2 + (s.word(index + 2) == ",")
             if head := self._subjects.head(after):

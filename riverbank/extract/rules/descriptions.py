@@ -138,6 +138,16 @@ class Descriptions:
         """ "Acme's CEO"."""
         s = self.s
         owner = s.thing(index)
+        if (
+            s.word(index) == "the"
+            and s.word(index - 1) == "is"
+            and (size := s.context.phrases.role_length(s.tokens, index + 1))
+        ):
+            # "Jane Doe is the CEO." is said of the topic.
+            whose = s.context.focus.owner()
+            sense = _said_of_holder(s.context.phrases.nouns_at(s.tokens, index + 1)[0])
+            if s.word(index + 1 + size) in (".", "") and sense and whose.name and whose.name != subject[0].name:
+                return self._verbs.claim(subject, sense, [Value(whose, range(index, index + 1))], index + 1)
         if not owner or not owner.referent.name or s.word(owner.tokens.stop) != "'s":
             return None
         noun = self._verbs.past_transparent(owner.tokens.stop + 1)

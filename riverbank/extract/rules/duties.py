@@ -177,38 +177,35 @@ class _Segment:
             holder = previous.holder if previous else None
         elif self._word(subject) in ("it", "they", "he", "she") and subject + 1 == modal.start:
             holder = previous.holder if previous else self._antecedent(start, subject)
+        elif self._text(subject, modal.start).lower() in ("nobody", "no one"):
+            holder = Name("anyone", Scope.LOCAL)
         else:
-            holder = self._holder(subject + (self._word(subject) == "no"), modal.start)
-        hedged = self._is_guess(modal, action, holder)
-        if holder is None or hedged is None:
+            holder = self._holder(subject + (self._word(subject) in ("no", "neither")), modal.start)
+        if holder is None or self._is_forecast(modal, action, holder):
             return None
-        negative = modal.negative or self._word(subject) == "no"
-        modality = Modality.MUST if self._word(subject) == "no" and modal.modality is Modality.MAY else modal.modality
-        wording = Wording(
-            denied=negative, modality=modality, hedged=hedged or has_hedge(self._tokens[start : modal.start])
-        )
+        excludes = self._word(subject) in ("no", "neither", "nobody")
+        modality = Modality.MUST if excludes and modal.modality is Modality.MAY else modal.modality
+        hedged = has_hedge(self._tokens[start : modal.start])
+        wording = Wording(denied=modal.negative or excludes, modality=modality, hedged=hedged)
+        holder = Name(holder.text.replace(" nor ", " and "), holder.scope)
         return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
 
-    def _is_guess(self, modal: _Modal, action: int, holder: Name | None) -> bool | None:
-        """None where the modal is no duty or permission at all, as in "the effects may be subtle"."""
+    def _is_forecast(self, modal: _Modal, action: int, holder: Name) -> bool:
+        """Whether the modal is no duty or permission at all, as in "the effects may be subtle"."""
         written = [token.text for token in self._tokens[modal.start : modal.stop]]
         while self._word(action) in grammar.PLAIN_ADVERBS - {"only"}:
             action += 1
         verb, following = self._word(action), self._word(action + 1)
-        if verb == "have" and is_participle(following) and not any(map(str.isupper, written)):
-            return None
+        if verb == "have" and (is_participle(following) or following == "been") and not any(map(str.isupper, written)):
+            return True
         if "may" in written:
-            head = holder.text.lower().split()[-1] if holder else ""
+            head = holder.text.lower().split()[-1]
             is_agent = head in nouns.AGENTS or head.removesuffix("s").endswith(("er", "or", "ee"))
             limits = verb == "only" or (
                 verb == "be" and following in ("used", "given", "up", "issued", "shared", "granted")
             )
-            return False if limits or (is_agent and verb not in stance.FORECASTS | {"be", "have"}) else None
-        return (
-            None
-            if "should" in written and verb in stance.FORECASTS - {"contain", "give", "take", "indicate"}
-            else False
-        )
+            return not (limits or (is_agent and verb not in stance.FORECASTS | {"be", "have"}))
+        return "should" in written and verb in stance.FORECASTS - {"contain", "give", "take", "indicate"}
 
     def _subject_start(self, start: int, modal: int) -> int | None:
         while start < modal and (self._word(start) in grammar.ADVERBS | {",", "however"} or self._is_remark(start)):

@@ -1,5 +1,6 @@
 """The `rules` extractor: walks a fragment's blocks and hands each to the reader for its form."""
 
+import re
 from dataclasses import replace
 
 from riverbank.extract.base import Passage
@@ -16,8 +17,8 @@ from riverbank.extract.rules.steps import StepReader
 from riverbank.extract.rules.tables import read_table
 from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_like
 from riverbank.extract.tokens import Kind, all_tokens
-from riverbank.extract.wording import Wording, read_frame
-from riverbank.extract.words import nouns
+from riverbank.extract.wording import Wording, read_afterthought, read_frame, read_heading
+from riverbank.extract.words import grammar, nouns
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text, prose
 from riverbank.model.extraction import Extraction, Name, Scope
 from riverbank.model.names import tidy
@@ -27,6 +28,12 @@ from riverbank.model.terms import RDF_TYPE, digest, iri, literal
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
 VERSION = 1
+
+# A sentence that stops short of its object, and leaves that to a list.
+_LEAD_IN = re.compile(
+    r"(.*?\b(?:on|by|in|of|to|with|for|at|are|includes?))(?: the following(?: \w+){0,2})?:", re.DOTALL
+)
+_LONGEST_ITEM = 12
 
 
 class RulesExtractor:
@@ -42,6 +49,11 @@ class RulesExtractor:
         return _FragmentReader(passage, self._profile, self._phrases).read()
 
 
+def _item_texts(blocks: tuple[Block, ...]) -> list[Text]:
+    items = (item for block in blocks if isinstance(block, Listing) for item in block.items)
+    return [text for item in items for text in list(prose(item.blocks))[:1] if text.plain]
+
+
 class _FragmentReader:
     def __init__(self, passage: Passage, profile: Profile, phrases: Phrases) -> None:
         self._passage, self._profile, self._phrases = passage, profile, phrases
@@ -49,9 +61,8 @@ class _FragmentReader:
         self._topic = fragment_topic(passage, profile, phrases)
         self._senses = section_senses(fragment, phrases)
         # Under "Auditor", an "it" is as likely to be the auditor. A runbook's "it" is hardly ever the runbook.
-        about_topic = not (
-            fragment.continued or profile.documents or any(not s.predicate.datatype for s in self._senses)
-        )
+        self._names_another = not profile.documents and any(not sense.predicate.datatype for sense in self._senses)
+        about_topic = not (fragment.continued or profile.documents or self._names_another)
         self._focus = Focus(self._topic, safe=about_topic)
         self._findings = Findings(fragment.span.start)
         context = Context(phrases, self._focus, profile.date_order)
@@ -63,7 +74,7 @@ class _FragmentReader:
         fragment = self._passage.fragment
         frame = PLAIN
         for heading in fragment.headings:
-            frame = frame.within(read_frame(all_tokens(Text(heading.lower(), ((0, 0),)))))
+            frame = frame.within(read_heading(all_tokens(Text(heading.lower(), ((0, 0),)))))
         if fragment.heading and (acronym := acronym_in(fragment.heading.text.plain)):
             self._findings.define(*acronym)
         if self._topic:
@@ -71,7 +82,11 @@ class _FragmentReader:
             self._read_document(self._topic)
         label = fragment.heading.span if fragment.heading else fragment.span
         self._sections.read(self._topic, self._senses, fragment.blocks, label, frame)
-        self._blocks(fragment.blocks, self._topic, frame)
+        if fragment.heading and not self._senses:
+            for predicate in self._phrases.hinted_by(fragment.heading.text.plain):
+                self._findings.reject(self._topic, predicate, label, "its heading speaks of it, in other words")
+        # What stands under "Parent company" is said of that company.
+        self._blocks(fragment.blocks, None if self._names_another else self._topic, frame)
         return self._findings.extraction()
 
     def _read_document(self, topic: Name) -> None:
@@ -119,11 +134,15 @@ class _FragmentReader:
                 self._sections.read(owner, senses, following, span, frame)
             elif self._names_a_record(line.key, senses, owner) and (name := self._name_in(line.value)):
                 owner = name
-            elif not senses or not self._fields.read(owner, senses, line.value, span, frame):
+            elif not senses or not self._fields.read(self._holder(owner, senses), senses, line.value, span, frame):
                 owner = self._prose(line.text, following, owner, frame)
             elif self._profile.documents and line.value.plain and any(sense.predicate.values for sense in senses):
                 self._prose(line.value, following, owner, frame)  # "Status: superseded by ADR 5" says two things
         return owner
+
+    def _holder(self, owner: Name | None, senses: list[Sense]) -> Name | None:
+        """A line that repeats its section's heading is about what the section is."""
+        return owner or (self._topic if self._names_another and senses[0] in self._senses else None)
 
     def _is_body(self, block: Block) -> bool:
         """Whether the block is the value of a label above it, and not the next label."""
@@ -138,9 +157,12 @@ class _FragmentReader:
         sentences = self._sentences.split(text)
         if len(sentences) == 1 and not self._profile.documents and self._is_only_a_name(text):
             return self._name_in(text)  # a name on a line of its own heads what follows
-        for tokens in sentences:
-            self._sentences.read(tokens, text, Referent(owner, indirect=True), frame)
-            if not frame.void:
+        for tokens, after in zip(sentences, [*sentences[1:], []], strict=False):
+            own = frame.within(read_afterthought(after))
+            self._sentences.read(tokens, text, Referent(owner, indirect=True), own)
+            if not after and (opening := _LEAD_IN.fullmatch(text.plain, tokens[0].start)):
+                self._complete(text.cut(*opening.span(1)), following, owner, own)
+            if not own.void:
                 span = text.span(tokens[0].start, tokens[-1].end)
                 for duty in find_duties(tokens, text.plain) if Role.MUST in self._profile.by_role else ():
                     self._state_duty(duty, span, following, frame)
@@ -149,11 +171,35 @@ class _FragmentReader:
         self._topic, moved = self._focus.topic, self._focus.subject
         return owner if self._profile.documents or moved in (None, owner) or owner != self._topic else None
 
+    def _complete(self, opening: Text, following: tuple[Block, ...], owner: Name | None, frame: Wording) -> None:
+        """Reads each item after "Acme depends on:" as the end of that sentence."""
+        subject = self._focus.subject
+        for item in _item_texts(following):
+            whole = opening.followed_by(item)
+            sentence = self._sentences.split(whole)[0]
+            ends_with_item = len(item.plain.split()) <= _LONGEST_ITEM and not self._is_keyed(item)
+            if ends_with_item and not any(token.word in grammar.FINITE for token in all_tokens(item)):
+                self._focus.move_to(Referent(subject, indirect=True), 0)
+                self._sentences.read(sentence, whole, Referent(owner, indirect=True), frame)
+
+    def _is_keyed(self, text: Text) -> bool:
+        return any(self._phrases.for_label(line.key) for line in split_lines(text, self._phrases))
+
     def _state_duty(self, duty: Duty, span: Span, following: tuple[Block, ...], frame: Wording) -> None:
-        predicate = self._profile.by_role.get(Role(duty.wording.modality))
+        # "Need not" denies a duty, not a permission.
+        is_exemption = duty.wording.denied and duty.wording.modality is Modality.MAY
+        predicate = self._profile.by_role.get(Role.MUST if is_exemption else Role(duty.wording.modality))
         if not predicate:
             return
         wording = duty.wording.within(frame)
+        items = _item_texts(following)
+        actions = [re.sub(r"[.,;]?(?: and| or)?$", "", tidy(text.plain)) for text in items]
+        if items and (
+            duty.action == "either" or (not duty.action and any(text.plain.endswith(" or") for text in items))
+        ):
+            value, quote = literal(duty.value(f"either {' or '.join(actions)}")), Span(span.start, items[-1].span().end)
+            self._findings.state(duty.holder, predicate.iri, value, quote, SENTENCE, wording)
+            return
         if duty.action:
             self._findings.state(duty.holder, predicate.iri, literal(duty.value()), span, SENTENCE, wording)
             if (limit := duty.limit()) and (bound := self._profile.by_role.get(limit[0])):
@@ -162,11 +208,9 @@ class _FragmentReader:
                 binding = replace(wording, denied=False, modality=modality)
                 self._findings.state(duty.holder, bound.iri, literal(limit[1]), span, SENTENCE, binding)
             return
-        for item in (item for block in following if isinstance(block, Listing) for item in block.items):
-            for text in list(prose(item.blocks))[:1]:
-                action = tidy(text.plain).removesuffix(" and").rstrip(".,;")
-                quote = Span(span.start, text.span().end)
-                self._findings.state(duty.holder, predicate.iri, literal(duty.value(action)), quote, SENTENCE, wording)
+        for text, action in zip(items, actions, strict=True):
+            quote = Span(span.start, text.span().end)
+            self._findings.state(duty.holder, predicate.iri, literal(duty.value(action)), quote, SENTENCE, wording)
 
     def _under(self, lead_in: Text | None, owner: Name | None, frame: Wording) -> tuple[Name | None, Wording]:
         """What a list or a table is about, and how it is meant, given the paragraph before it."""
@@ -189,7 +233,7 @@ class _FragmentReader:
             self._findings.define(*acronym)
             written = acronym[1]
         words = set(written.lower().split())
-        if words and words <= nouns.ABOUT_TOPIC:
+        if words and words <= nouns.ABOUT_TOPIC | {"current", "now"}:
             return self._topic
         is_common = 0 < len(words) <= 4 and all(word.isalpha() for word in words)
         if not (is_name_like(written) or is_common) or words <= nouns.NOT_A_THING | {"total", "tbd", "todo", "n/a"}:

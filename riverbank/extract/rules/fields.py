@@ -39,6 +39,13 @@ class Line(NamedTuple):
 def split_lines(text: Text, phrases: Phrases) -> Iterator[Line]:
     """Cut a paragraph at its `Key: value` lines. Any other line break is only wrapping."""
     plain = text.plain
+    label = plain.partition("\n")[0]
+    if (
+        any(sense.predicate.role in (Role.SECTION, Role.FIELD) for sense in phrases.for_label(label))
+        and ":" not in label
+    ):
+        yield Line(text, label, text.cut(len(label)))  # a heading in all but its markup
+        return
     starts = [0]
     is_field = False
     position = 0
@@ -90,7 +97,7 @@ class FieldReader:
             for sense in senses:
                 self._findings.reject(None, sense.predicate, span, "it is unclear what it is said of")
             return False
-        reasons: dict[str, tuple[Predicate, str]] = {}
+        reasons: dict[str, tuple[Predicate, UnreadableValueError]] = {}
         found = False
         for sense in senses:
             predicate = sense.predicate
@@ -101,12 +108,17 @@ class FieldReader:
                 continue
             try:
                 found |= self._read_sense(owner, sense, value, tokens, span, frame)
-                reasons[predicate.iri] = predicate, f'"{tidy(value.plain)[:60]}" is not a value of {predicate.title}'
+                misfit = f'"{tidy(value.plain)[:60]}" is not a value of {predicate.title}'
+                reasons[predicate.iri] = predicate, UnreadableValueError(misfit)
             except UnreadableValueError as error:
-                reasons[predicate.iri] = predicate, str(error)
+                reasons[predicate.iri] = predicate, error
         if not found:
             for predicate, reason in reasons.values():
-                self._findings.reject(owner, predicate, span, reason, warn="ambiguous" in reason)
+                self._findings.reject(owner, predicate, span, str(reason), warn=reason.can_be_mended)
+        has_date = any(one.kind is Kind.DATE for token in tokens for one in (token, *token.inner))
+        if has_date and any(sense.predicate.values for sense in senses):
+            for predicate in self._context.phrases.dated:
+                self._findings.reject(owner, predicate, span, "it is unclear what this is the date of")
         return found
 
     def _read_sense(
@@ -117,6 +129,8 @@ class FieldReader:
             # The text is the value, hedges and all.
             self._findings.state(owner, predicate.iri, literal(flat(value)), span)
             return True
+        if tokens and tokens[0].word == "see":
+            return False
         start = 0
         while start < len(tokens) - 1 and tokens[start].word in _LEADING:
             start += 1
@@ -165,7 +179,12 @@ class FieldReader:
             folded = fold(written)
             fitting = [known for known in predicate.values if re.match(rf"{re.escape(fold(known))}(?![\w+#])", folded)]
             if fitting:
-                return [Value(literal(max(fitting, key=len)), range(start, stop))]
+                first = max(fitting, key=len)
+                later = re.findall(r"(?<=[,;.] )(?:\w+ ){0,2}\w+|(?<=[-=]> )\w+|(?<=→ )\w+", folded[len(first) :])
+                others = {fold(known) for known in predicate.values} - {fold(first)}
+                if predicate.functional and others.intersection(" ".join(later).split()):
+                    raise UnreadableValueError(f'"{written[:60]}" is ambiguous: give one {predicate.title}', mend=True)
+                return [Value(literal(first), range(start, stop))]
             if stop - start > _LONGEST_KEYWORD:
                 return []
         return [Value(literal(written), range(start, stop))]

@@ -122,6 +122,11 @@ class NounPhrases:
         while thing := self._object(index, kind):
             if found and (self._starts_clause(thing) or thing.referent.proper != found[0].referent.proper):
                 break
+            if found and fold(self.text(found[-1].tokens.start, thing.tokens.stop)) in COUNTRIES:
+                whole = range(found.pop().tokens.start, thing.tokens.stop)
+                thing = Thing(Referent(Name(self.text(whole.start, whole.stop))), whole)  # "Trinidad and Tobago"
+                found.append(thing)
+                break
             joint = self.word(index - 1) if found else ""
             found.append(thing)
             if joint != "," or commas_suffice:
@@ -252,7 +257,7 @@ class NounPhrases:
             is_generic = not any(words[0] in group for group in nouns.STAND_INS)
             if referent.name or not is_generic or determiner == "this":
                 return Thing(referent, tokens)
-        is_instruction = index == 0 and words[0] in INSTRUCTIONS and self.at(1).kind is Kind.NAME and len(words) > 1
+        is_instruction = index == 0 and words[0] in INSTRUCTIONS and "" in words
         if is_instruction or self.at(start).kind is Kind.NUMBER or any(word in (",", "and") for word in words):
             return None
         has_verb = any(
@@ -309,7 +314,9 @@ class NounPhrases:
         return Thing(Referent(Name(self.text(first - 1, stop))), range(place.tokens.start, stop))
 
     def _starts_clause(self, thing: Thing) -> bool:
-        """Whether what looks like a list's next item is the subject of the next clause."""
+        """Whether what looks like a list's next item is the next clause's verb or its subject."""
+        if self.is_finite(thing.tokens.start):
+            return True
         verb = self.past_asides(thing.tokens.stop)
         while self.word(verb) in grammar.ADVERBS:
             verb += 1

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 from riverbank.extract.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb, root
 from riverbank.extract.tokens import UNSPACED, Token
-from riverbank.extract.words.grammar import ARTICLES, BE, HAVE, MODALS, PREPOSITIONS
+from riverbank.extract.words.grammar import ARTICLES, BE, HAVE, MODALS, NEGATIONS, PREPOSITIONS
+from riverbank.model.literals import DATES
 from riverbank.model.names import fold
 from riverbank.model.profile import Predicate, Profile, Role, words_of
 from riverbank.model.terms import STRING
 
 PARTLY = (("partly",), ("partially",), ("in", "part"))
+_LONGEST_HEADING = 5
 _DROPPED = BE | HAVE | ARTICLES | MODALS
 _IN_SENTENCES = (None, Role.DESCRIPTION_NOUN, Role.DESCRIPTION_ADJECTIVE, Role.LIFE_START, Role.LIFE_END)
 _IN_FIELDS = (*_IN_SENTENCES, Role.SECTION, Role.PRECONDITION, Role.FIELD, Role.DESCRIPTION, Role.ERROR_PATH)
@@ -52,7 +54,7 @@ def _words(phrase: str) -> list[str]:
 def label_key(label: str) -> tuple[str, ...]:
     """What a key, a column or a heading is matched by."""
     words = _words(re.sub(r"(?<=[a-z])(?=[A-Z])|_|(?<=\w)-(?=\w)|\(s\)", " ", label))
-    return tuple(word[:-1] if ends_in_s(word) else word for word in words if word not in _DROPPED)
+    return tuple(_singular(word) for word in words if word not in _DROPPED)
 
 
 class Phrases:
@@ -76,10 +78,31 @@ class Phrases:
                     is_label = phrase not in (*predicate.phrases, *predicate.inverse_phrases)
                     self._add(phrase, sense, nouns_only=is_label and bool(predicate.phrases))
         self.unspaced = tuple(unspaced)
+        self.dated = [one for one in profile.predicates if one.role is Role.FIELD and one.datatype in DATES]
+        self._hints: dict[str, list[Sense]] = defaultdict(list)
+        for key, senses in self._labels.items():
+            if len(content := [word for word in key if word not in PREPOSITIONS]) == 1:
+                self._hints[root(content[0])] += senses
         self.verbs = dict(self.verbs)
 
     def for_label(self, label: str) -> list[Sense]:
         return self._labels.get(label_key(label), [])
+
+    def for_section(self, heading: str) -> list[Sense]:
+        """The sections that a short heading has as its head: "Immediate mitigation", "Impact on customers"."""
+        words = _words(heading)
+        if not 1 < len(words) <= _LONGEST_HEADING or not NEGATIONS.isdisjoint(words):
+            return []
+        link = next(
+            (at for at, word in enumerate(words) if at and word in PREPOSITIONS | ARTICLES | {"and"}), len(words)
+        )
+        senses = self._hints.get(root(words[link - 1]), ())
+        return list(dict.fromkeys(sense for sense in senses if sense.predicate.role is Role.SECTION))
+
+    def hinted_by(self, heading: str) -> list[Predicate]:
+        """The predicates that some word of the heading names."""
+        hinted = (sense.predicate for word in _words(heading) for sense in self._hints.get(root(word), ()))
+        return list(dict.fromkeys(hinted))
 
     def nouns_at(self, tokens: Sequence[Token], index: int) -> list[NounPhrase]:
         """The longest noun phrases that start at `index`, whatever follows them."""

@@ -29,7 +29,7 @@ def section_senses(fragment: Fragment, phrases: Phrases) -> list[Sense]:
     for depth, heading in enumerate(reversed(fragment.headings)):
         if senses := senses_of_heading(heading, phrases):
             return [sense for sense in senses if not depth or _is_text(sense)]
-    return []
+    return phrases.for_section(without_numbering(fragment.headings[0])) if fragment.headings else []
 
 
 def _is_text(sense: Sense) -> bool:

@@ -90,6 +90,8 @@ class SentenceReader:
         elif wording.denied and claim.siblings > 1:
             wording = replace(wording, void="the negation could be of any of its parts")
         predicate = claim.sense.predicate
+        if predicate.functional and not claim.sense.inverse and not wording.denied and claim.alternatives > 1:
+            wording = replace(wording, hedged=True)  # it may be one name with an "and" in it
         kinds = (predicate.domain_kind, predicate.range_kind)
         own_kind, other_kind = kinds[::-1] if claim.sense.inverse else kinds
         for referent in claim.subject:

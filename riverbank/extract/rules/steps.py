@@ -44,6 +44,7 @@ class StepReader:
         self._procedure = procedure
         self._findings = findings
         self._taken: set[str] = set()
+        self._is_warning = False
 
     def read(self, fragment: Fragment, *, lists_are_steps: bool) -> None:
         """`lists_are_steps` is false under a heading that asks for something else, such as preconditions."""
@@ -58,7 +59,14 @@ class StepReader:
             place = digest(place, heading)
         last_words = re.findall(r"\w+", fragment.headings[-1].lower()) if fragment.headings else []
         announced = not stance.STEP_HEADINGS.isdisjoint(last_words)
-        self._blocks(fragment.blocks, holder, place, announced=announced, lists_are_steps=lists_are_steps)
+        self._is_warning = any(map(forbids, fragment.headings))
+        self._blocks(
+            fragment.blocks,
+            holder,
+            place,
+            announced=announced,
+            lists_are_steps=lists_are_steps and not self._is_warning,
+        )
 
     def _blocks(
         self,
@@ -166,6 +174,8 @@ class StepReader:
         return recovering
 
     def _state(self, subject: Name, role: Role, value: Name | Term, span: Span, wording: Wording = PLAIN) -> None:
+        if self._is_warning and role is Role.COMMAND:
+            wording = _FORBIDDEN  # it stands under "Never do this"
         if predicate := self._roles.get(role):
             self._findings.state(subject, predicate.iri, value, span, STRUCTURE, wording)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from riverbank.extract.inflection import is_participle, is_past
+from riverbank.extract.inflection import ends_in_s, is_participle, is_past
 from riverbank.extract.rules.claims import Subject
 from riverbank.extract.rules.focus import UNKNOWN, Referent
 from riverbank.extract.rules.noun_phrases import NounPhrases, Thing
@@ -88,6 +88,8 @@ class Subjects:
             return Head([thing.referent if thing.referent.proper else UNKNOWN], thing.tokens.stop) if thing else None
         if owner is None and slots[0].words[-1] in nouns.THINGS and s.word(end) not in ("is", "was", "are", "were"):
             return None  # "the supplier" is a stand-in here, not a predicate's noun
+        if s.word(end) in ("in", "for") and s.at(end + 1).kind in (Kind.DATE, Kind.NUMBER):
+            end += 2  # "Acme's revenue in 2023"
         head = Head([owner or s.context.focus.owner()], end, slots, anchor)
         named = end + (s.word(end) == ",")
         if s.at(named).kind is Kind.NAME and (thing := s.thing(named, subject=True)):
@@ -99,6 +101,23 @@ class Subjects:
                 self.fill(head, named)
             return Head([thing.referent], after)
         return head
+
+    def phrase_with_verb(self, index: int) -> tuple[Subject, Reach] | None:
+        """Reads "Acme's contract ends on 1 May", where the predicate's phrase holds both a noun and its verb."""
+        s = self.s
+        if s.word(index) in grammar.POSSESSIVES:
+            owner, noun = s.context.focus.pronoun(s.word(index)), index + 1
+        elif (thing := s.thing(index, subject=True)) and s.word(thing.tokens.stop) == "'s":
+            owner, noun = thing.referent, thing.tokens.stop + 1
+        else:
+            owner, noun = s.context.focus.owner(), index + (s.word(index) == "the")
+        for phrase in s.context.phrases.nouns_at(s.tokens, noun):
+            link = noun + len(phrase.words)
+            has_verb = len(phrase.words) > 1 and (is_past(s.word(link - 1)) or ends_in_s(s.word(link - 1)))
+            if has_verb and phrase.link not in ("", "of") and s.word(link) == phrase.link:
+                values = self._verbs.values([owner], phrase.sense, link + 1, noun)
+                return ([owner], self._verbs.claim([owner], phrase.sense, values, noun)) if values else None
+        return None
 
     def fill(self, head: Head, index: int) -> Reach | None:
         """Read the value of "Acme's CEO" at `index`."""

@@ -1,16 +1,22 @@
 """Tables: a row for each thing, a column for each thing, or a key and a value in each row."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from riverbank.extract.rules.fields import FieldReader
 from riverbank.extract.rules.phrases import Phrases, label_key
 from riverbank.extract.wording import Wording
 from riverbank.extract.words import nouns
+from riverbank.model.amounts import one_of
 from riverbank.model.document import Span, Table, Text
 from riverbank.model.extraction import Name
 from riverbank.model.profile import Profile, words_of
+from riverbank.model.words import quantities
 
 _VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
+_UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
+_WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
 
 
@@ -25,7 +31,10 @@ def read_table(
 ) -> None:
     """`name_in` gives the thing that a cell names, if it names one."""
     header, *rows = table.rows
-    columns = [phrases.for_label(cell.plain) for cell in header.cells]
+    units = [_WITH_UNIT.fullmatch(cell.plain) for cell in header.cells]
+    columns = [
+        phrases.for_label(unit[1] if unit else cell.plain) for cell, unit in zip(header.cells, units, strict=True)
+    ]
     keyed_rows = [(row, senses) for row in rows if (senses := phrases.for_label(row.cells[0].plain))]
     is_key_value = len(header.cells) == 2 and label_key(header.cells[1].plain) in _VALUE_HEADERS
     if keyed_rows and (is_key_value or not any(columns[1:])):
@@ -52,4 +61,6 @@ def read_table(
         holder = of_all if subject is None else name_in(row.cells[subject])
         for index, (senses, cell) in enumerate(zip(columns, row.cells, strict=True)):
             if senses and index != subject:
+                if (unit := units[index]) and cell.plain[-1:].isdigit():
+                    cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
                 fields.read(holder, senses, cell, row.span, frame)

@@ -12,11 +12,11 @@ from riverbank.extract.rules.phrases import PARTLY, Sense, VerbPhrase
 from riverbank.extract.tokens import Kind, phrase_at
 from riverbank.extract.wording import duty_at
 from riverbank.extract.words import grammar, nouns, stance
-from riverbank.extract.words.verbs import CREATING
+from riverbank.extract.words.verbs import COUNTED, CREATING
 from riverbank.model import profile as profiles
 from riverbank.model.dates import UnreadableValueError
-from riverbank.model.literals import DATES, DURATION, NUMBERS
-from riverbank.model.terms import STRING
+from riverbank.model.literals import BOOLEAN, DATES, DURATION, NUMBERS
+from riverbank.model.terms import STRING, literal
 
 _CREATING = roots(CREATING)
 _RAISING = roots(stance.INTENTIONS | {"know", "continue", "say", "report", "use"})
@@ -62,17 +62,21 @@ class VerbPhrases:
                 auxiliary, size = word, 1
             elif s.word(index + 1) == "longer" if word == "no" else word in _SKIPPED:
                 size, negated = 1, negated or word in grammar.NEGATIONS
-            elif s.word(index + 1) == "to" and (hedges_at(s.tokens, index) or root(word) in _RAISING):
+            elif self._is_before_infinitive(index) and (hedges_at(s.tokens, index) or root(word) in _RAISING):
                 auxiliary, size = "to", 2
             else:
                 break
             index += size
         return Group(index, auxiliary, negated, partly)
 
+    def _is_before_infinitive(self, index: int) -> bool:
+        following = self.s.word(index + 2)
+        return self.s.word(index + 1) == "to" and bool(following) and following not in grammar.DETERMINERS
+
     def claim(self, subject: Subject, sense: Sense, values: list[Value], anchor: int) -> Reach:
         s = self.s
         self.parse.read.add(s.tokens[anchor].start)
-        self.parse.claims += [Claim(subject, sense, value, s.tokens, anchor) for value in values]
+        self.parse.claims += [Claim(subject, sense, one, s.tokens, anchor, alternatives=len(values)) for one in values]
         predicate = sense.predicate
         kind = predicate.domain_kind if sense.inverse else predicate.range_kind
         things = tuple(value for value in values if isinstance(value.value, Referent))
@@ -86,7 +90,7 @@ class VerbPhrases:
             return self.s.values(index, sense)
         except UnreadableValueError as error:
             self.parse.read.add(self.s.tokens[anchor].start)
-            self.parse.misses.append(Miss(subject, sense.predicate, str(error), warn="ambiguous" in str(error)))
+            self.parse.misses.append(Miss(subject, sense.predicate, str(error), warn=error.can_be_mended))
             return []
 
     def verb(self, subject: Subject, group: Group, *, reduced: bool = False, when: int | None = None) -> Reach | None:
@@ -100,6 +104,9 @@ class VerbPhrases:
         creates = root(s.word(heads[-1])) in _CREATING and not group.after_be and not reduced
         if not options:
             return None
+        for head, phrase in options:
+            if phrase.sense.predicate.datatype == BOOLEAN and not phrase.tail and s.at(head + 1).kind is Kind.MARK:
+                return self.claim(subject, phrase.sense, [Value(literal("true", BOOLEAN), range(head, head + 1))], head)
         first_claim = len(self.parse.claims)
         index = heads[-1] + 1
         reach: Reach | None = None
@@ -184,6 +191,12 @@ class VerbPhrases:
         """ "40 employees in Oslo" are not all of them."""
         return self.s.word(index) in ("in", "at") and self.s.at(index + 1).kind is Kind.NAME
 
+    def _is_whole_count(self, verb: int, noun: int) -> bool:
+        s = self.s
+        counted = COUNTED.get(root(s.word(verb)))
+        is_other = counted is not None and s.is_content(noun) and counted.isdisjoint(map(s.word, (noun, noun + 1)))
+        return not (is_other or self._is_partial(noun + 1))
+
     def _coordinated(self, index: int) -> list[int]:
         """The verbs that share their complements: "written, produced and directed by"."""
         s = self.s
@@ -240,7 +253,7 @@ class VerbPhrases:
         reach = None
         for start, head, phrase, values in found:
             is_count = phrase.sense.predicate.datatype in NUMBERS
-            if start < furthest or (is_count and self._is_partial(values[0].tokens.stop + 1)):
+            if start < furthest or (is_count and not self._is_whole_count(head, values[0].tokens.stop)):
                 continue
             reach = self.claim(subject, phrase.sense, values, head)
             reach = self._contrast(subject, phrase, reach, head) or reach

@@ -51,7 +51,8 @@ PLAIN_ADVERBS = word_set(
     always further furthermore moreover meanwhile nevertheless additionally similarly likewise instead only just
     successfully independently privately publicly theatrically automatically regularly securely heavily best better
     simply professionally commonly widely generally normally usually typically ever otherwise both secondly thirdly
-    overall here next"""
+    overall here next anymore luckily fortunately unfortunately sadly happily notably importantly interestingly
+    surprisingly historically"""
 )
 NEGATIONS = word_set("not never no neither nor none nobody nothing 不 没有 未 并非 不是")
 FORMERLY = word_set("formerly previously former once ex erstwhile onetime")

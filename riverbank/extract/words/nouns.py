@@ -106,7 +106,7 @@ ABOUT_TOPIC = word_set(
     information info general description biography life early later career personal education death family company
     corporate supplier vendor service product project system ownership leadership management governance operations
     finances financials finance audit location locations contact contacts architecture dependencies configuration
-    production release plot cast reception status metadata at a glance quick and the of on our notes note page data
+    release plot cast reception status metadata at a glance quick and the of on our notes note page data
     compliance origins founding today support deployment infrastructure"""
 )
 NOT_A_THING = word_set(
@@ -114,7 +114,8 @@ NOT_A_THING = word_set(
     untitled list lists faq guide handbook manual policy news update updates log changelog agenda appendix references
     competitors rivals partners customers clients suppliers vendors subsidiaries acquisitions products services people
     team teams staff companies others other related alternatives examples example questions issues risks rumours rumors
-    see also parent competition market chapter section part step input source test sample"""
+    see also parent competition market chapter section part step input source test sample production staging development
+    testing sandbox proposed planned target old new before after previous default minimum maximum"""
 )
 # Who can be given a permission.
 AGENTS = word_set(

@@ -9,8 +9,8 @@ def _phrases(text: str) -> tuple[tuple[str, ...], ...]:
 
 # These hedge a claim wherever in its clause they stand.
 HEDGE_ADVERBS = word_set(
-    """perhaps maybe possibly probably presumably apparently reportedly allegedly supposedly seemingly purportedly
-    conceivably plausibly arguably potentially likely unlikely reputedly ostensibly putatively tentatively
+    """hopefully perhaps maybe possibly probably presumably apparently reportedly allegedly supposedly seemingly
+    purportedly conceivably plausibly arguably potentially likely unlikely reputedly ostensibly putatively tentatively
     hypothetically unconfirmed unverified unproven unsubstantiated uncertain unclear unsure doubtful disputed
     questionable tbc 可能 据说 也许 或许 据传"""
 )
@@ -41,6 +41,16 @@ EXPECTATIONS = _phrases(
     """should suffice, should prove, should shed, should contribute, should facilitate, should lead, should result,
     should be useful, should be possible, should be enough, should be sufficient, should be fine"""
 )
+NOT_YET = _phrases(
+    "pending, subject to approval, tomorrow, next week, next month, next quarter, next year, or so they, or so it"
+)
+# In a heading, these set what follows in another time or in a plan.
+OTHER_TIMES = _phrases(
+    """rejected, proposed, proposal, planned, roadmap, target architecture, target state, considered options,
+    options considered, alternatives, before the, previous, outdated, obsolete, scenario, scenarios, what if"""
+)
+OPTIONS = _phrases("option, options, alternative")
+BACK_THEN = _phrases("at the time, at that time, back then, before, at first")
 # What is only to come is not yet so.
 INTENTIONS = word_set("plan intend aim want agree propose schedule set go due")
 # "Could not be detected" reports a failure, where "could be detected" may be a guess.
@@ -64,12 +74,12 @@ DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
 # After "should" or "may", these make a forecast, not a rule: "that should suffice".
 FORECASTS = word_set(
     """suffice appear seem see work help result lead cause fail occur happen exist vary differ become look contain
-    indicate mean find feel want wish need know notice give take"""
+    indicate mean find feel want wish need know notice give take lose forget encounter experience suffer"""
 )
 
 CONDITIONS = _phrases(
-    """if, unless, whether, whenever, provided that, providing that, assuming, suppose, supposing, imagine, in case,
-    in the event, as long as, on condition, would, 如果"""
+    """if, unless, whether, whenever, provided that, providing that, assuming, assume, pretend, suppose, supposing,
+    imagine, in case, in the event, as long as, on condition, would, 如果"""
 )
 TIME_CONDITIONS = word_set("when once")
 # A label or a heading with one of these disowns what follows.
@@ -81,19 +91,22 @@ DISOWNING = word_set(
 # A sentence with one of these may be saying that its own claim is wrong.
 REFUTING = word_set(
     """wrongly falsely mistakenly erroneously incorrectly myth misconception hoax untrue false wrong incorrect mistaken
-    erroneous debunked disproved refuted typo"""
+    erroneous outdated debunked disproved refuted typo"""
 )
 FALLING_SHORT = word_set("almost nearly hardly scarcely barely")
 # Before something that can change, these say that it has.
 AT_FIRST = word_set("originally initially first then")
 
 PLACEHOLDERS = _phrases(
-    """todo, to do, to-do, tbd, tba, tbc, tbw, wip, fixme, xxx, to be added, to be done, to be written, to be
-    determined, to be decided, to be defined, to be confirmed, to be completed, to be documented, to be filled in,
-    coming soon, work in progress, under construction, placeholder, lorem ipsum, not yet written, not yet documented,
-    not documented, not written yet, not documented yet, unknown, not known, fill me in, fill in, fill this in"""
+    """confidential, undisclosed, not disclosed, redacted, not specified, unspecified, todo, to do, to-do, tbd, tba,
+    tbc, tbw, wip, fixme, xxx, to be added, to be done, to be written, to be determined, to be decided, to be defined,
+    to be confirmed, to be completed, to be documented, to be filled in, coming soon, work in progress, under
+    construction, placeholder, lorem ipsum, not yet written, not yet documented, not documented, not written yet, not
+    documented yet, unknown, not known, fill me in, fill in, fill this in"""
 )
-NOTHING = _phrases("none, nothing, n/a, nil, not applicable, no, not needed, not required, not available, nobody")
+NOTHING = _phrases(
+    "none, nothing, n/a, nil, not applicable, no, not needed, not required, not available, nobody, vacant, unassigned"
+)
 # What may follow "none" or "no mitigation" and leave it so.
 NOTHING_TAILS = word_set(
     """is are was has have been known needed required necessary available possible exists expected yet at this time the

@@ -29,11 +29,11 @@ INSTRUCTIONS = word_set(
     let list load locate lock log login look lower make mark measure merge migrate modify monitor mount move navigate
     note notify obtain open page paste patch pause perform pick ping place plug point post power prepare press proceed
     promote provision publish pull purge push put query raise re-enable re-run read reboot rebuild recreate record
-    recover redeploy redesign reduce refer refresh register reinstall release reload remove rename renew repair repeat
-    replace replay report request rerun reset resize resolve restart restore resume retry return revert review revoke
-    roll rollback rotate run save scale scan schedule search see select send set shut sign silence snapshot ssh start
-    stop submit suspend swap switch sync tag tail take tell terminate test trigger try turn type uncordon uninstall
-    unlock unmount unplug update upgrade upload use validate verify view visit wait watch write"""
+    recover redeploy redesign reduce refer refresh register reinstall release reload remember remove rename renew repair
+    repeat replace replay report request rerun reset resize resolve restart restore resume retry return revert review
+    revoke roll rollback rotate run save scale scan schedule search see select send set shut sign silence snapshot ssh
+    start stop submit suspend swap switch sync tag tail take tell terminate test trigger try turn type uncordon
+    uninstall unlock unmount unplug update upgrade upload use validate verify view visit wait watch write"""
 )
 
 COMMON = INSTRUCTIONS | word_set(
@@ -50,6 +50,9 @@ CREATING = word_set(
     """found co-found establish create build form incorporate release launch publish open acquire buy introduce invent
     dissolve close retain keep review rotate store"""
 )
+
+# After these verbs a number is the whole count only before one of these nouns: "employs 3 apprentices" is not.
+COUNTED = {"employ": word_set("people persons staff workers employees personnel")}
 
 # Verbs and adjectives that pass a claim on as true.
 AFFIRMING = word_set("confirm announce state show note say record disclose verify prove reveal know true report mean")

@@ -16,9 +16,19 @@ NUMBERS = {
     **{word: 10 * value for value, word in enumerate(_TENS, 2)},
 }
 
-SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES = {
+    **{"hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7},
+    **{"billion": 10**9, "trillion": 10**12},
+}
 # "5m" is five million only beside a currency; alone it may be metres or minutes.
-MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
+MONEY_SCALES = {
+    "k": 10**3,
+    "m": 10**6,
+    **dict.fromkeys(("mm", "mn", "mln", "mio", "mil"), 10**6),
+    "b": 10**9,
+    "bn": 10**9,
+    "tn": 10**12,
+}
 
 CURRENCY_CODES = "USD EUR GBP JPY CNY INR CHF CAD AUD NZD NOK SEK DKK PLN CZK BRL MXN ZAR KRW SGD HKD".split()
 CURRENCY_SIGNS = {
