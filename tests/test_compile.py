@@ -1,6 +1,7 @@
 import os
 import shutil
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -74,6 +75,54 @@ def test_a_moved_folder_is_known_again(project, tmp_path):
     assert (report.fragments_extracted, project.kb.status().sources) == (0, 2)
     assert ids(project.kb) == before
     assert project.fact("1980").evidence[0].path == "manual/b.md"
+
+
+def test_folders_moved_under_another_or_behind_a_link_are_known_again(kb):
+    for name in ("a", "b"):
+        Path(name).mkdir()
+        Path(name, "x.md").write_text(f"Acme{name} was founded in 1995.")
+    kb.compile("a", "b")
+    Path("all").mkdir()
+    for name in ("a", "b"):
+        Path(name).rename(f"all/{name}")
+    assert kb.compile("all").sources_removed == 2
+    Path("all").rename("real")
+    Path("all").symlink_to("real")
+    Path("all/a/x.md").write_text("Acmea was founded in 1996.")
+    assert (kb.compile("all").conflicts, kb.status().sources) == (0, 2)
+
+
+def test_a_vanished_folder_is_not_taken_for_another_with_the_same_boilerplate(kb):
+    for team, text in (("one", ACME), ("two", "Globex was founded in 1980.")):
+        Path(team).mkdir()
+        Path(team, "README.md").write_text(text)
+        Path(team, "LICENSE.txt").write_text("Do as you please.")
+    kb.compile("one")
+    Path("one").rename("archive")
+    assert kb.compile("two").sources_removed == 0
+
+
+def test_a_name_taken_from_another_working_folder_is_not_given_twice(project, monkeypatch):
+    project.write("api/README.md", ACME)
+    project.write("README.md", "Globex was founded in 1980.")
+    for folder in (project.folder / "api", project.folder):
+        monkeypatch.chdir(folder)
+        project.kb.compile(".")
+    assert project.statuses("founded") == {"1995": "extracted", "1980": "extracted"}
+
+
+def test_a_folder_keeps_its_own_profile_when_its_parent_is_compiled(project):
+    project.write("sub/riverbank.yaml", SUPPLIERS)
+    project.write("sub/a.md", ACME)
+    assert project.compile(b="Globex was founded in 1980.").profiles == ["general", "suppliers"]
+
+
+def test_a_file_that_the_scan_passes_over_stays_while_it_exists(project):
+    project.write(".hidden/a.md", ACME)
+    project.kb.compile("docs/.hidden")
+    assert project.compile().sources_removed == 0
+    shutil.rmtree(project.folder / ".hidden")
+    assert project.compile().sources_removed == 1
 
 
 def test_a_copied_folder_is_a_second_one(project, tmp_path):

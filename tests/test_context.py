@@ -30,6 +30,13 @@ def known(project):
         ("What is Acme's favourite colour?", "UNKNOWN"),
         ("When was Initech founded?", "UNKNOWN"),
         ("?!", "UNKNOWN"),
+        ("Who audits Globex?", "KNOWN"),
+        ("Whom does Fjord audit?", "KNOWN"),
+        ("Who is audited by Fjord?", "KNOWN"),
+        ("Who audits Fjord?", "UNKNOWN"),
+        ("What does Globex audit?", "UNKNOWN"),
+        ("Why was Acme founded?", "UNCERTAIN"),
+        ("When were Acme and Fjord founded?", "UNCERTAIN"),
     ],
 )
 def test_the_state_says_how_far_the_context_answers(known, question, state):

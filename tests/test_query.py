@@ -162,6 +162,27 @@ def test_a_query_never_fetches_a_url(kb, query):
             listener.accept()
 
 
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("} ORDER BY ?y", ["1850", "1901-05-01", "1990-03", "2010-03-03", "2020"]),
+        ('FILTER(?y > "2000-01-01"^^xsd:date) } ORDER BY ?y', ["2010-03-03", "2020"]),
+        ("FILTER(?y <= 1990) } ORDER BY DESC(?y)", ["1990-03", "1901-05-01", "1850"]),
+        ("FILTER(YEAR(?y) = 2020) }", ["2020"]),
+        ("FILTER(false) }", []),
+        ("FILTER(?y > 3000) } GROUP BY ?y", []),
+    ],
+)
+def test_years_months_and_days_compare_by_time(project, ending, expected):
+    dates = ("1850", "3 March 2010", "March 1990", "2020", "1 May 1901")
+    project.compile(**{name: f"# {name}\n\nFounded: {date}" for name, date in zip("VWXYZ", dates, strict=True)})
+    assert [str(row[0]) for row in project.kb.query(f"SELECT ?y {{ ?s gen:founded ?y {ending}")] == expected
+
+
+def test_the_columns_of_select_all_come_as_the_query_names_them(kb):
+    assert list(map(str, kb.query("SELECT * { ?z ?a ?m . ?m ?b ?y }").vars)) == ["z", "a", "m", "b", "y"]
+
+
 def test_threads_can_query_at_once(graph):
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(graph.rows, ["SELECT ?o { ?s ex:founded ?o }"] * 24)) == [[("1995",)]] * 24
@@ -169,7 +190,7 @@ def test_threads_can_query_at_once(graph):
 
 @pytest.mark.parametrize("form", ["json", "xml", "tsv"])
 def test_a_result_reads_back_the_same(kb, form):
-    result = kb.query('SELECT ?x ?y { VALUES (?x ?y) { ("a\\t\\"b\\"\\n<c>" 1) ("é"@fr UNDEF) (pgc:Fact "") } }')
+    result = kb.query('SELECT ?x ?y { VALUES (?x ?y) { ("a\\t\\"b\\"\\n<c>" 0) ("é"@fr UNDEF) (pgc:Fact "") } }')
     back = Result.parse(io.BytesIO(serialize(result, form).encode()), format=form)
     assert [list(row) for row in back] == [list(row) for row in result]
 

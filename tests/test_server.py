@@ -94,6 +94,14 @@ def test_deleting_the_folder_ends_the_server(home):
     wait_until(lambda: not sockets.exists())
 
 
+def test_a_folder_in_other_use_gets_the_store_in_a_corner(home):
+    Path("server.log").write_text("mine")
+    with riverbank.connect(".") as kb, riverbank.connect(server_url()) as by_url:
+        kb.compile("docs")
+        assert by_url.compile("docs").sources_changed == 0
+    assert (sorted(os.listdir()), Path("server.log").read_text()) == ([".riverbank", "docs", "server.log"], "mine")  # noqa: PTH208
+
+
 def test_without_server_programs_it_says_how_to_install_them(home, monkeypatch):
     monkeypatch.setattr(programs, "_folders", list)
     with pytest.raises(StoreError, match="apt install postgresql"):

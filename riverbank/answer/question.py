@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from riverbank.answer.direction import NAMED, named_as_object
 from riverbank.answer.lookup import with_aliases
 from riverbank.answer.question_words import ASKING, EXPECTED_DATATYPES
 from riverbank.answer.reader import Reader
@@ -24,10 +25,17 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+[+#]*|\)")
 
 @dataclass(frozen=True)
 class Question:
-    """Words are PostgreSQL's lexemes. `asked` leaves out the names, and `unmatched` the predicates' phrases too."""
+    """Words are PostgreSQL's lexemes. `asked` leaves out the names, and `unmatched` the predicates' phrases too.
 
+    `names` holds the entities that each name could be, and `predicates` the asked words that stand for each.
+    For a predicate in `reversed`, the name is the object and the subject is asked for.
+    """
+
+    names: list[set[int]]
     entities: set[int]
-    predicates: set[int]
+    predicates: dict[int, set[str]]
+    reversed: set[int]
+    wants_a_reason: bool
     words: set[str]
     asked: set[str]
     unmatched: set[str]
@@ -39,7 +47,8 @@ def lexemes(session: Session, texts: Iterable[str]) -> list[set[str]]:
 
 def read_question(reader: Reader, text: str) -> Question:
     text = storable(text)
-    entities, rest = _link_names(reader, text)
+    names, masked = _link_names(reader, text)
+    rest = masked.replace(NAMED, " ")
     phrases = [(one, phrase) for one in reader.pool.predicates.values() for phrase in _phrases(one)]
     words, asked, asking, *wordings = lexemes(reader.session, [text, rest, ASKING, *(phrase for _, phrase in phrases)])
     matches = [
@@ -51,17 +60,29 @@ def read_question(reader: Reader, text: str) -> Question:
             matches = [match for match in matches if fits(match[0])]
             break
     matched = {word for _, wording in matches for word in wording}
-    predicates = {term_id(iri(predicate.iri)) for predicate, _ in matches}
+    predicates: dict[int, set[str]] = defaultdict(set)
+    for predicate, wording in matches:
+        predicates[term_id(iri(predicate.iri))] |= wording
+    turned = named_as_object(masked, tuple(dict.fromkeys(one for one, _ in matches))) if matches else set()
     asked = (asked - asking) | matched
-    return Question(entities, predicates, (words - asking) | matched, asked, asked - matched)
+    return Question(
+        names=names,
+        entities=set().union(*names),
+        predicates=dict(predicates),
+        reversed={term_id(iri(name)) for name in turned},
+        wants_a_reason=re.match(r"\s*why\b", text, re.IGNORECASE) is not None,
+        words=(words - asking) | matched,
+        asked=asked,
+        unmatched=asked - matched,
+    )
 
 
 def _phrases(predicate: Predicate) -> tuple[str, ...]:
     return predicate.title, words_of(predicate.iri), *predicate.phrases, *predicate.inverse_phrases
 
 
-def _link_names(reader: Reader, text: str) -> tuple[set[int], str]:
-    """The entities that the text names, longest names first, and the text without those names."""
+def _link_names(reader: Reader, text: str) -> tuple[list[set[int]], str]:
+    """The entities that each name in the text could be, longest names first, and the text with NAMED for each."""
     words = [found.span() for found in _WORD.finditer(text)][:_MOST_WORDS]
     spans = [(start, end) for at, (start, _) in enumerate(words) for _, end in words[at : at + _LONGEST_NAME]]
     stems = {span: name_key(text[slice(*span)]).stem for span in spans}
@@ -71,9 +92,10 @@ def _link_names(reader: Reader, text: str) -> tuple[set[int], str]:
     for name in reader.session.rows("names_by_lookup", stems={*stems.values(), *aliases}):
         named[name.lookup].add(name.entity)
         named[aliases.get(name.lookup, name.lookup)].add(name.entity)
-    entities: set[int] = set()
+    names: list[set[int]] = []
     for start, end in sorted((span for span in stems if stems[span] in named), key=lambda span: span[0] - span[1]):
         if "\0" not in text[start:end]:
-            entities |= named[stems[start, end]]
-            text = text[:start] + "\0" * (end - start) + text[end:]
-    return entities, text.replace("\0", " ")
+            names.append(named[stems[start, end]])
+            possessive = 2 if text[start:end].endswith(("'s", "’s")) else 0
+            text = text[:start] + "\0" * (end - start - possessive) + text[end - possessive :]
+    return names, re.sub("\0+", NAMED, text)

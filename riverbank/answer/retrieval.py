@@ -33,7 +33,9 @@ class Retrieved:
         in_conflict = {claim.iri for conflict in self.conflicts for claim in conflict.claims}
         if any(fact.iri in in_conflict for fact in self.answers):
             return "UNCERTAIN"
-        if any(fact.status in BELIEVED and not fact.denied for fact in answers):
+        believed = [fact for fact in answers if fact.status in BELIEVED and not fact.denied]
+        ends = {term_id(iri(end)) for fact in believed for end in (fact.subject, fact.object)}
+        if believed and all(name & ends for name in self.question.names) and not self.question.wants_a_reason:
             return "KNOWN"
         if self.answering_absences and not self.answers:
             return (
@@ -87,7 +89,9 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         absences=[*asked_for, *(one for one in absences if one not in asked_for)],
         answering_absences=asked_for,
         passages=[Passage(row.path, row.line, row.title, row.text, _caution(row.statuses)) for row in found],
-        covered=any(question.asked <= set(row.matched) and (row.names_one or not question.entities) for row in found),
+        # Facts that have the question's words the other way round are what a passage with those words says.
+        covered=not any(term_id(iri(facts[one].predicate)) in question.predicates for one in relevant)
+        and any(question.asked <= set(row.matched) and (row.names_one or not question.entities) for row in found),
     )
 
 
@@ -103,10 +107,10 @@ def _relevance(question: Question, fact: Fact, words: set[str]) -> float:
         return 0.0
     if not (is_subject or is_object):
         return shared + is_asked if shared > 0.5 else 0.0
-    explained = (question.unmatched if is_asked else question.asked) <= words
-    answers = (
-        explained and (is_subject or is_asked) and (is_asked or not question.predicates or bool(question.unmatched))
-    )
+    predicate = term_id(iri(fact.predicate))
+    explained = question.asked <= words | question.predicates.get(predicate, set())
+    is_right_end = is_object if predicate in question.reversed else is_subject
+    answers = explained and is_right_end and (is_asked or not question.predicates or bool(question.unmatched))
     return _ANSWERS * answers + 3 * is_asked + 2 * is_subject + is_object + shared
 
 

@@ -1,5 +1,7 @@
 """The `riverbank` command."""
 
+import io
+import logging
 import os
 import sys
 
@@ -21,6 +23,12 @@ class _Commands(click.Group):
         except RiverbankError as error:
             click.echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. The store is whole, and the next compile goes on from here.", err=True)
+            ctx.exit(130)
+        except BrokenPipeError:
+            _discard_output()
+            ctx.exit(141)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
@@ -46,7 +54,15 @@ for command in (
     riverbank.add_command(command)
 
 
+def _discard_output() -> None:
+    """Or Python would report the unwritten output again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
 def main() -> None:
+    # rdflib logs a traceback for each ill-typed literal, which SPARQL allows.
+    logging.getLogger("rdflib").setLevel(logging.CRITICAL)
+    sys.stdin, sys.stdout = sys.stdin or io.TextIOWrapper(io.BytesIO()), sys.stdout or io.StringIO()  # if closed
     # JSON, Turtle and XML are UTF-8 whatever the locale, and a file's name can hold bytes that no encoding has.
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
@@ -54,6 +70,6 @@ def main() -> None:
     try:
         riverbank(prog_name="riverbank")
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would report the unwritten output again at exit
+        _discard_output()
         click.echo(f"Error: {printable(f'{error.filename}: ' if error.filename else '')}{error.strerror}.", err=True)
         sys.exit(2)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, count
 
 from riverbank.compiler.extracting import Extracted, extract
-from riverbank.compiler.plan import Failure, Job, Known, Plan, Planner, locate
-from riverbank.compiler.recipes import recipe_for, unapplied_keys
+from riverbank.compiler.locations import as_text, locate, moved_with_home
+from riverbank.compiler.plan import Failure, Job, Known, Plan, Planner
+from riverbank.compiler.recipes import Recipes, unapplied_keys
 from riverbank.compiler.recording import Records, source_id
 from riverbank.compiler.settle import replace_sources
 from riverbank.errors import ProfileError, SourceError
@@ -48,19 +49,16 @@ def compile_paths(
     extractors: Sequence[str],
     progress: Progress,
 ) -> Outcome:
-    # The deepest first, so that a folder with a profile of its own keeps it when its parent is named too.
     roots = sorted({locate(path) for path in paths}, key=lambda root: (-len(root.parts), root))
-    recipes = [recipe_for(root, profile, extractors) for root in roots]
-    profiles = list({recipe.profile.digest: recipe.profile for recipe in recipes}.values())
+    recipes = Recipes(profile, extractors)
+    _follow_project(database)
     with database.read() as session:
         known = [Known(*row) for row in session.rows("known_sources")]
         stored = read_profiles(session)
-
-    cluster = database.address.cluster
-    planner = Planner(known, cluster.folder.resolve().parent if cluster else None)
-    for root, recipe in zip(roots, recipes, strict=True):
-        planner.add(root, recipe)
-    plan = planner.plan
+    planner = Planner(known, recipes)
+    for root in roots:
+        planner.add(root)
+    plan, profiles = planner.plan, recipes.profiles
     if not (plan.jobs or plan.scope or plan.failures):
         where = ", ".join(map(str, paths))
         raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(PARSERS)}.")
@@ -81,6 +79,23 @@ def compile_paths(
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
     outcome.failures.sort()
     return outcome
+
+
+def _follow_project(database: Database) -> None:
+    """A store in a folder knows when that folder has been moved or copied, and its sources with it."""
+    if not database.address.cluster:
+        return
+    home = as_text(database.address.cluster.folder.resolve().parent)
+    with database.read() as session:
+        if session.column("home") == [home]:
+            return
+    with database.write() as session:
+        for old in session.column("home"):
+            ids = {row.location: row.id for row in session.rows("known_sources")}
+            session.update(
+                "relocate_sources", [(ids[one], new) for one, new in moved_with_home(ids, old, home).items()]
+            )
+        session.rows("set_home", home=home)
 
 
 def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, progress: Progress) -> None:

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 
 from riverbank.compiler.extracting import Extracted
 from riverbank.compiler.spellings import Speller
@@ -13,7 +12,7 @@ from riverbank.extract.rules.steps import link_steps
 from riverbank.extract.rules.topics import document_topic
 from riverbank.model.entities import Spelling
 from riverbank.model.extraction import Candidate, Extraction, Name
-from riverbank.model.profile import Profile
+from riverbank.model.profile import Profile, in_scope
 from riverbank.model.status import Modality, grade
 from riverbank.model.terms import RDF_TYPE, XSD, Term, digest, iri, literal, node
 from riverbank.store.rows import EvidenceRow, FragmentRow, GapRow, MentionRow, RejectionRow, SourceRow, name_id
@@ -56,11 +55,7 @@ class _Recorder:
         self._path, self._profile = source.job.path, source.job.recipe.profile
         self._id = self._terms.add(node("source", self._path))
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.document.text))]
-        self._is_norm = any(
-            fnmatchcase(f"/{self._path}", f"*/{pattern.strip('/')}{below}")
-            for pattern in self._profile.normative_sources
-            for below in ("", "/*")
-        )
+        self._is_norm = any(in_scope(source.job.relative, one) for one in self._profile.normative_sources)
         self._topic = document_topic(source.document.topic, source.document.titled, self._profile)
         found = [extraction for results in source.results for extraction in results.values()]
         names = (self._topic, *(name for extraction in found for name in _names(extraction)))
@@ -78,6 +73,7 @@ class _Recorder:
                 path=job.path,
                 path_term=self._terms.text(job.path),
                 location=job.location,
+                relative=job.relative,
                 text=text,
                 text_digest=digest(text),
                 profile=self._profile.digest,

@@ -7,7 +7,7 @@ import psycopg
 from rdflib import BNode, Dataset, Graph, Literal, URIRef, Variable
 from rdflib.paths import Path
 from rdflib.plugins.sparql import CUSTOM_EVALS
-from rdflib.plugins.sparql.evaluate import evalBGP, evalFilter, evalPart
+from rdflib.plugins.sparql.evaluate import evalAggregateJoin, evalBGP, evalFilter, evalPart
 from rdflib.plugins.sparql.parserutils import CompValue
 from rdflib.plugins.sparql.processor import SPARQLResult
 from rdflib.plugins.sparql.sparql import FrozenBindings, QueryContext
@@ -38,6 +38,8 @@ def run_query(session: Session, text: str, prefixes: Mapping[str, str]) -> Resul
         raise QueryError(f"The query can't be evaluated: {error or type(error).__name__}.") from error
     result = SPARQLResult(answer)
     if result.graph is not None:
+        for triple in [one for one in result.graph if isinstance(one[0], Literal) or not isinstance(one[1], URIRef)]:
+            result.graph.remove(triple)
         for prefix, namespace in prefixes.items():
             result.graph.bind(prefix, namespace, replace=True)
     return result
@@ -61,6 +63,8 @@ def _evaluate(context: QueryContext, part: CompValue) -> Iterator[FrozenBindings
         if part.name == "Filter" and part.p.name == "BGP" and (pinned := dict(_equalities(part.expr))):
             narrowed = CompValue("PinnedBGP", triples=part.p.triples, pinned=pinned)
             return evalFilter(context, CompValue("Filter", **{**part, "p": narrowed}))
+        if part.name == "AggregateJoin" and part.p.expr:
+            return (group for group in evalAggregateJoin(context, part) if group)  # no rows make no groups
         if part.name == "PinnedBGP":
             return _join(view, context, part.triples, part.pinned)
     raise NotImplementedError

@@ -14,6 +14,7 @@ from rdflib.plugins.sparql.sparql import Query
 
 from riverbank.errors import QueryError
 from riverbank.sources.profile_file import nearest
+from riverbank.sparql.repairs import order_columns, repair
 
 # rdflib's parser is not thread-safe, and stays broken after a race.
 _PARSER = threading.Lock()
@@ -27,7 +28,11 @@ def parse_query(text: str, prefixes: Mapping[str, str]) -> Query:
             tree = parseQuery(text.removeprefix("\ufeff"))
             declared = {one.prefix or "": str(one.iri) for one in tree[0] if one.name == "PrefixDecl"}
             tree[1] = traverse(tree[1], visitPost=lambda node: _checked(node, {**prefixes, **declared}))
-            return translateQuery(tree)
+            selects_all = tree[1].name == "SelectQuery" and not tree[1].projection
+            query = translateQuery(tree)
+            if selects_all:
+                order_columns(query.algebra, text)
+            return query
         except ParseBaseException as error:
             raise QueryError(_syntax_message(text, error)) from None
         except RecursionError:
@@ -45,6 +50,7 @@ def _checked(node: Any, prefixes: Mapping[str, str]) -> URIRef | None:
     if node.name == "ServiceGraphPattern":
         raise QueryError("SERVICE is refused: a query reads this store and nothing else.")
     if node.name != "pname":
+        repair(node)
         return None
     prefix = node.prefix or ""
     if prefix not in prefixes:

@@ -5,8 +5,9 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from rdflib import BNode, Literal
+from rdflib import BNode, Graph, Literal
 from rdflib.query import Result
 from rdflib.term import Node
 
@@ -31,10 +32,12 @@ def serialize(result: Result, form: str) -> str:
     if form == "turtle":
         if result.graph is None:
             raise QueryError("Only CONSTRUCT and DESCRIBE give Turtle. For this query use --format json, csv or tsv.")
-        return result.graph.serialize(format="turtle")
-    if form == "xml":
-        return _NOT_XML.sub("\ufffd", (result.serialize(format="xml") or b"").decode()) + "\n"
+        return _serialize_graph(result.graph, form)
+    if form == "xml" and result.graph is not None:
+        return _NOT_XML.sub("\ufffd", _serialize_graph(result.graph, form))
     names, rows = as_table(result)
+    if form == "xml":
+        return _NOT_XML.sub("\ufffd", _xml(result, names, rows))
     if form == "json":
         bindings = [
             {name: _json(node) for name, node in zip(names, row, strict=True) if node is not None} for row in rows
@@ -48,6 +51,33 @@ def serialize(result: Result, form: str) -> str:
     out = io.StringIO()
     csv.writer(out).writerows([names, *([_csv(node) for node in row] for row in rows)])
     return out.getvalue()
+
+
+def _serialize_graph(graph: Graph, form: str) -> str:
+    try:
+        return graph.serialize(format=form)
+    except Exception as error:  # rdflib raises a bare Exception for an IRI that the format can't spell
+        raise QueryError(f"The result can't be written as {form}: {error} Use --format json.") from error
+
+
+def _xml(result: Result, names: list[str], rows: Sequence[Sequence[Node | None]]) -> str:
+    """rdflib's own writer leaves out 0 and false."""
+    root = Element("sparql", xmlns="http://www.w3.org/2005/sparql-results#")
+    head = SubElement(root, "head")
+    if result.type == "ASK":
+        SubElement(root, "boolean").text = str(result.askAnswer).lower()
+    else:
+        head.extend(Element("variable", name=name) for name in names)
+        results = SubElement(root, "results")
+        for row in rows:
+            solution = SubElement(results, "result")
+            for name, node in zip(names, row, strict=True):
+                if node is not None:
+                    parts = _json(node)
+                    tag, text = parts.pop("type"), parts.pop("value")
+                    SubElement(SubElement(solution, "binding", name=name), tag, parts).text = text
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'.replace("\r", "&#13;")
 
 
 def _json(node: Node) -> dict[str, str]:

@@ -7,14 +7,16 @@ from rdflib import BNode, Graph, Literal, URIRef, Variable
 from rdflib.store import Store
 from rdflib.term import Identifier, Node
 
+from riverbank.model.literals import DATES
 from riverbank.model.status import Status
 from riverbank.model.terms import STATUS_GRAPH, STRING, Term, iri
 from riverbank.sparql.patterns import Given, GraphChoice, Pattern, Place, Unknown, to_sql
+from riverbank.sparql.repairs import DateLiteral
 from riverbank.store.mapping import VOCABULARY
 from riverbank.store.session import Session
 from riverbank.store.terms import read_terms, term_id
 
-DEFAULT = URIRef("urn:riverbank:default")
+DEFAULT = BNode()  # so that no query can name it
 STATUS_GRAPHS: dict[Node, Status] = {URIRef(STATUS_GRAPH + status): status for status in Status}
 
 
@@ -28,7 +30,8 @@ def to_term(node: Node) -> Term:
 def to_node(term: Term) -> Identifier:
     if term.kind == "literal":
         datatype = None if term.datatype in ("", STRING) else term.datatype
-        return Literal(term.lexical, term.language or None, datatype, normalize=False)
+        kind = DateLiteral if datatype in DATES else Literal
+        return kind(term.lexical, term.language or None, datatype, normalize=False)
     return BNode(term.lexical) if term.kind == "blank" else URIRef(term.lexical)
 
 
@@ -74,7 +77,7 @@ class View(Store):
 
     def contexts(self, triple: Any = None) -> Generator[Graph, None, None]:
         for name in self._graphs:
-            if name != DEFAULT and isinstance(name, URIRef):
+            if isinstance(name, URIRef):
                 yield Graph(self, name)
 
     def add_graph(self, graph: Graph) -> None:

@@ -16,9 +16,19 @@ import psycopg
 
 from riverbank.errors import StoreError
 from riverbank.model.terms import digest
-from riverbank.store.cluster_folder import DATA, PATIENCE_SECONDS, SERVER, USER, WATCHDOG, ClusterFolder, Postmaster
+from riverbank.store.cluster_folder import (
+    DATA,
+    DOOR,
+    PATIENCE_SECONDS,
+    SERVER,
+    USER,
+    WATCHDOG,
+    ClusterFolder,
+    Postmaster,
+)
 from riverbank.store.programs import Account, find_programs
 
+DEFAULT_FOLDER = ".riverbank"
 IDLE_SECONDS = 300
 _LOG = "server.log"
 # Each gives Unicode case folding. Linux has the first, and macOS the others.
@@ -39,6 +49,10 @@ _DETACHED = ("/bin/sh", "-c", '"$0" "$@" &')
 class Cluster:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
+        with self._errors():
+            held = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()
+        if not held <= {".gitignore"} and held.isdisjoint((DOOR, SERVER)):
+            self.folder /= DEFAULT_FOLDER  # the folder is in use for something else, so we keep to a corner of it
         self._data = self.folder / DATA
 
     def exists(self) -> bool:
@@ -47,7 +61,10 @@ class Cluster:
 
     def version(self) -> int:
         with self._errors():
-            return int((self._data / "PG_VERSION").read_text())
+            written = (self._data / "PG_VERSION").read_text(errors="replace").strip()
+        if not written.isdecimal():
+            raise StoreError(f"The cluster in {self.folder} is damaged: its PG_VERSION holds no version.")
+        return int(written)
 
     def url(self) -> str | None:
         """None unless the server is running."""

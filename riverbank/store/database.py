@@ -14,11 +14,10 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import namedtuple_row
 
 from riverbank.errors import StoreError
-from riverbank.store.cluster import Cluster
+from riverbank.store.cluster import DEFAULT_FOLDER, Cluster
 from riverbank.store.migrations import FORMAT, migrate, stored_format
 from riverbank.store.session import Session
 
-DEFAULT_FOLDER = ".riverbank"
 _URL = re.compile(r"postgres(?:ql)?://")
 _NOT_A_FOLDER = re.compile(r"[a-z][\w+.-]*:/|(?:postgres(?:ql)?|jdbc):|.*\b(?:host|dbname|password)=", re.IGNORECASE)
 _PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|(password=)[^&\s]*", re.IGNORECASE)

@@ -15,6 +15,7 @@ class SourceRow(NamedTuple):
     path: str
     path_term: int
     location: str
+    relative: str
     text: str
     text_digest: str
     profile: str

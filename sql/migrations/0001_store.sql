@@ -25,6 +25,11 @@ CREATE TABLE term (
 
 -- What was read
 
+CREATE TABLE setting (
+    key text PRIMARY KEY,
+    value text NOT NULL
+);
+
 CREATE TABLE profile (
     digest text PRIMARY KEY,
     name bigint NOT NULL,
@@ -41,7 +46,8 @@ CREATE TABLE source (
     id bigint PRIMARY KEY,
     path text NOT NULL, -- its identity, and what is shown
     path_term bigint NOT NULL,
-    location text NOT NULL, -- where it was last read: relative to the project's folder, or absolute
+    location text NOT NULL, -- the absolute path at which it was last read
+    relative text NOT NULL, -- what a profile's patterns are matched against
     text text NOT NULL,
     text_digest text NOT NULL,
     profile text NOT NULL REFERENCES profile,

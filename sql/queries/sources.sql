@@ -1,7 +1,13 @@
 -- What a compile reads to plan its work, and how it replaces sources.
 
 -- known_sources --
-SELECT id, path, location, text_digest, profile, settings, fragments, complete FROM source;
+SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete FROM source;
+
+-- home --
+SELECT value FROM setting WHERE key = 'home';
+
+-- set_home --
+INSERT INTO setting VALUES ('home', %(home)s) ON CONFLICT (key) DO UPDATE SET value = excluded.value;
 
 -- source_text --
 SELECT text FROM source WHERE id = %(id)s;

@@ -1,0 +1,109 @@
+"""Where sources' files are: paths as the user gives them, as they are shown, and after a move."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+from riverbank.errors import SourceError
+from riverbank.model.terms import digest
+from riverbank.sources.parse import PARSERS
+
+_EMPTY = digest("")
+
+
+def locate(path: str | os.PathLike[str]) -> Path:
+    """The real place of something to compile. A link to a file counts as that file in the link's place."""
+    given = Path(path)
+    try:
+        given.stat()
+    except (OSError, ValueError) as error:
+        raise SourceError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+    if given.is_dir():
+        return given.resolve()
+    if given.suffix.lower() not in PARSERS:
+        raise SourceError(f"{path}: riverbank reads files that end in {', '.join(PARSERS)}.")
+    return given.parent.resolve() / given.name
+
+
+def as_text(path: Path) -> str:
+    """A file's name can hold bytes that are no text."""
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+
+
+def shown(path: Path) -> str:
+    return as_text(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def is_under(location: str, root: str) -> bool:
+    return location == root or location.startswith(f"{root.rstrip('/')}/")
+
+
+def has_vanished(folder: str) -> bool:
+    try:
+        os.lstat(folder)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False
+
+
+def moved_with_home(locations: Iterable[str], old: str, new: str) -> dict[str, str]:
+    """The new place of each file that came along when the store's project was moved or copied."""
+    came: dict[str, bool] = {}
+    moved = {}
+    for location in locations:
+        if is_under(location, old):
+            rest = location.removeprefix(old).lstrip("/")
+            top = rest.partition("/")[0]
+            if top not in came:
+                came[top] = Path(new, top).exists() or (top == rest and has_vanished(old))
+            if came[top]:
+                moved[location] = as_text(Path(new, rest))
+    return moved
+
+
+def moved_folders(known: Mapping[str, str], found: Mapping[str, str], root: str) -> dict[str, str]:
+    """The new place, under `root`, of each known file whose folder has moved. Both mappings give texts' digests.
+
+    A folder has moved if it has vanished, and most of its files have the same text in the same place under another.
+    """
+    outside = {location: text for location, text in known.items() if not is_under(location, root)}
+    by_text: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for location, text in outside.items():
+        if text != _EMPTY:
+            by_text[text, location.rpartition("/")[2]].append(location)
+    vanished = {folder for folder in _folders(outside) if has_vanished(folder)}
+    candidates = {
+        _widest(_parent(old), _parent(new))
+        for new, text in found.items()
+        for old in by_text.get((text, new.rpartition("/")[2]), ())
+        if _parent(old) in vanished
+    }
+    moves: dict[str, str] = {}
+    for old_folder, new_folder in sorted(candidates):
+        places = {old: new_folder + old.removeprefix(old_folder) for old in outside if is_under(old, old_folder)}
+        places = {old: new for old, new in places.items() if is_under(new, root)}
+        comparable = [
+            old for old, new in places.items() if known[old] != _EMPTY and (new in found or has_vanished(new))
+        ]
+        if 2 * sum(found.get(places[old]) == known[old] for old in comparable) > len(comparable):
+            moves |= places
+    # A folder that was moved, and left a link in its place.
+    real = {folder: as_text(Path(folder).resolve()) for folder in _folders(outside) - vanished}
+    linked = {old: real.get(_parent(old), _parent(old)) + old.removeprefix(_parent(old)) for old in outside}
+    return moves | {old: new for old, new in linked.items() if is_under(new, root)}
+
+
+def _parent(location: str) -> str:
+    return location.rpartition("/")[0]
+
+
+def _folders(locations: Collection[str]) -> set[str]:
+    return {_parent(location) or "/" for location in locations}
+
+
+def _widest(old: str, new: str) -> tuple[str, str]:
+    """The highest vanished folder that the move could have been of."""
+    while Path(old).name == Path(new).name and _parent(new) and has_vanished(_parent(old) or "/"):
+        old, new = _parent(old), _parent(new)
+    return old, new
