@@ -16,16 +16,28 @@ from riverbank.errors import (
 
 __all__ = [
     "Absence",
+    "Argument",
+    "Assumption",
     "CompileReport",
     "Conflict",
     "Context",
+    "Coverage",
+    "Departure",
+    "Diff",
+    "Duplicate",
+    "Entity",
     "Evidence",
     "Explanation",
     "Fact",
+    "Finding",
+    "Forgotten",
+    "Invalidation",
     "KnowledgeBase",
+    "MissedWording",
     "NotFoundError",
     "ProfileError",
     "QueryError",
+    "ReviewItem",
     "RiverbankError",
     "SourceError",
     "Status",
@@ -38,11 +50,25 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from riverbank.answer.records import (
+        Coverage,
+        Diff,
+        Duplicate,
+        Entity,
+        Finding,
+        Forgotten,
+        Invalidation,
+        MissedWording,
+        ReviewItem,
+    )
     from riverbank.answer.values import (
         Absence,
+        Argument,
+        Assumption,
         CompileReport,
         Conflict,
         Context,
+        Departure,
         Evidence,
         Explanation,
         Fact,
@@ -56,6 +82,5 @@ else:
         """Imported on first use, so that `riverbank --help` loads no database driver."""
         if name not in __all__:
             raise AttributeError(f"module 'riverbank' has no attribute {name!r}")
-        return getattr(import_module("riverbank.api"), name, None) or getattr(
-            import_module("riverbank.answer.values"), name
-        )
+        modules = map(import_module, ("riverbank.api", "riverbank.answer.values", "riverbank.answer.records"))
+        return next(getattr(module, name) for module in modules if hasattr(module, name))

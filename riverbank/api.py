@@ -1,27 +1,28 @@
 """KnowledgeBase, the one facade. The commands can do nothing that it can't."""
 
-import getpass
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Self
 
+from riverbank.answer.conflicts import departures, open_conflicts
 from riverbank.answer.context import build_context
-from riverbank.answer.explain import explain, explain_conflicts
+from riverbank.answer.coverage import coverage
+from riverbank.answer.diff import diff
+from riverbank.answer.explain import explain
+from riverbank.answer.lint import in_order, lint
 from riverbank.answer.lookup import facts_about, find_fact, find_things
+from riverbank.answer.missed import missed_wordings
 from riverbank.answer.question import read_question
 from riverbank.answer.reader import Reader
+from riverbank.answer.records import Coverage, Diff, Finding, MissedWording
 from riverbank.answer.reports import compile_report, store_status
 from riverbank.answer.retrieval import retrieve
-from riverbank.answer.values import Absence, CompileReport, Conflict, Context, Explanation, Fact, StoreStatus
-from riverbank.compiler import verdicts
+from riverbank.answer.values import Absence, CompileReport, Conflict, Context, Departure, Explanation, Fact, StoreStatus
+from riverbank.api_review import Reviewing
 from riverbank.compiler.pipeline import compile_paths
-from riverbank.errors import UsageError
+from riverbank.errors import UsageError, nearest
 from riverbank.model.status import Status
-from riverbank.sources.profile_file import nearest
 from riverbank.store.database import Address, Database
-from riverbank.store.session import Session
-from riverbank.store.terms import storable
 
 if TYPE_CHECKING:
     from rdflib.query import Result
@@ -30,7 +31,7 @@ PathLike = str | os.PathLike[str]
 DEFAULT_MAX_TOKENS = 1500
 
 
-class KnowledgeBase:
+class KnowledgeBase(Reviewing):
     """A store of compiled documents. It can be shared between threads.
 
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
@@ -98,26 +99,42 @@ class KnowledgeBase:
             )
 
     def explain(self, fact: str) -> Explanation:
-        """A fact with its evidence, history, verdicts and conflicts."""
+        """A fact with its evidence or proof, assumptions, history, verdicts and conflicts."""
         with self._reading() as reader:
             return explain(reader, find_fact(reader, fact))
 
     def explain_conflict(self, thing: str | None = None) -> list[Conflict]:
         """The open conflicts about an entity, a predicate or a fact, or all of them."""
         with self._reading() as reader:
-            return explain_conflicts(reader, find_things(reader, thing))
+            return open_conflicts(reader, _live_facts_about(reader, thing))
 
-    def accept(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Verifies a fact and rejects its present rivals. Returns the fact, then the rivals."""
-        return self._review(verdicts.accept, fact, by, note)
+    def departures(self, thing: str | None = None) -> list[Departure]:
+        """The facts that are not as a norm says they ought to be."""
+        with self._reading() as reader:
+            return departures(reader, _live_facts_about(reader, thing))
 
-    def reject(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Deprecates a fact, whatever the sources say."""
-        return self._review(verdicts.reject, fact, by, note)
+    def coverage(self) -> Coverage:
+        """How far each concept is covered, and which competency questions have an answer."""
+        with self._reading() as reader:
+            return coverage(reader)
 
-    def undo(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Undoes the latest verdict on a fact, and those given with it. Returns the facts that they were about."""
-        return self._review(verdicts.undo, fact, by, note)
+    def missed(self) -> list[MissedWording]:
+        """The sentences that gave no fact, grouped by wording."""
+        with self._reading() as reader:
+            return missed_wordings(reader)
+
+    def lint(self, *paths: PathLike, profile: PathLike | None = None) -> list[Finding]:
+        """The findings of the whole store, after compiling any paths."""
+        if profile and not paths:
+            raise UsageError("A profile needs a path to compile with it.")
+        failures = self.compile(*paths, profile=profile).failures if paths else []
+        with self._reading() as reader:
+            return in_order([*lint(reader), *(Finding("unread", "error", one.reason, one.path, 1) for one in failures)])
+
+    def diff(self, since: int | None = None) -> Diff:
+        """What the last compile changed, or all those after compile number `since`."""
+        with self._reading() as reader:
+            return diff(reader, since)
 
     def rag_context(self, question: str, max_tokens: int = DEFAULT_MAX_TOKENS) -> Context:
         """What the store has on a question, as text for a prompt."""
@@ -132,18 +149,9 @@ class KnowledgeBase:
         with self._reading() as reader:
             return store_status(reader, self._database.address.shown)
 
-    @contextmanager
-    def _reading(self) -> Iterator[Reader]:
-        with self._database.read() as session:
-            yield Reader(session)
 
-    def _review(
-        self, rule: Callable[[Session, int, verdicts.Reviewer], list[int]], fact: str, by: str | None, note: str | None
-    ) -> list[Fact]:
-        reviewer = verdicts.Reviewer(storable(by or _user()), storable(note) if note else None)
-        with self._database.write() as session:
-            reader = Reader(session)
-            return list(reader.facts(rule(session, find_fact(reader, fact), reviewer)).values())
+def _live_facts_about(reader: Reader, thing: str | None) -> list[int] | None:
+    return None if thing is None else facts_about(reader, find_things(reader, thing), set(Status) - {Status.DEPRECATED})
 
 
 def connect(db: PathLike | None = None) -> KnowledgeBase:
@@ -158,10 +166,3 @@ def rag_context(question: str, max_tokens: int = DEFAULT_MAX_TOKENS) -> Context:
     """`KnowledgeBase.rag_context` on the default store."""
     with connect() as kb:
         return kb.rag_context(question, max_tokens)
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return f"user {os.getuid()}"

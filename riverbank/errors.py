@@ -1,5 +1,8 @@
 """Every error that riverbank raises on purpose. Each message is written to be shown as it is."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class RiverbankError(Exception):
     """The root of riverbank's errors."""
@@ -31,3 +34,10 @@ class TransitionError(RiverbankError):
 
 class UsageError(RiverbankError, ValueError):
     """An argument has a value that makes no sense."""
+
+
+def nearest(word: str, options: Iterable[str]) -> str:
+    """The end of a message that offers what was probably meant."""
+    choices = sorted(options)
+    close = difflib.get_close_matches(word, choices, n=1, cutoff=0.5)
+    return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(choices) or '(none)'}."

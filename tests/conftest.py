@@ -6,15 +6,17 @@ from pathlib import Path
 import psycopg
 import pytest
 from click.testing import CliRunner
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import riverbank
 from helpers import Project
 from riverbank.cli.main import riverbank as command
 from riverbank.server import server_url, stop_server
 
-settings.register_profile("quick", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
-settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=1000)
+patient = settings(deadline=None, database=None, suppress_health_check=HealthCheck)
+# Shrinking a failure against a real database takes minutes, so only the long run does it.
+settings.register_profile("quick", patient, derandomize=True, phases=[Phase.explicit, Phase.generate])
+settings.register_profile("long", patient, max_examples=1000, phases=[Phase.explicit, Phase.generate, Phase.shrink])
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

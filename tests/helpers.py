@@ -22,6 +22,25 @@ absence_rules:
   - {predicate: ex:auditor, subject_class: ex:Company, summary: No auditor is named.}
 """
 
+PREFIXES = """
+@prefix ex: <http://example.org/> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix sh: <http://www.w3.org/ns/shacl#> .
+"""
+
+PARTS = """
+name: parts
+prefixes: {ex: "http://example.org/"}
+entity_namespace: "http://example.org/"
+ontology: [axioms.ttl]
+predicates:
+  - {iri: ex:partOf, range: owl:Thing, phrases: [part of]}
+  - {iri: ex:owner, range: owl:Thing, functional: true, phrases: [owned by]}
+  - {iri: ex:founded, domain: ex:Company, range: xsd:date, functional: true, phrases: [founded in]}
+  - {iri: ex:born, domain: ex:Person, range: xsd:date, phrases: [born in]}
+"""
+
 
 class Project:
     """A folder of documents, and the store that it is compiled into."""
@@ -46,6 +65,14 @@ class Project:
             self.write("riverbank.yaml", profile)
             profile = None
         return self.kb.compile(self.folder, profile=profile)
+
+    def infer(self, axioms, profile="", **files):
+        """Compiles with the profile PARTS, these axioms, and any more keys."""
+        self.write("axioms.ttl", PREFIXES + axioms)
+        return self.compile(PARTS + profile, **files)
+
+    def texts(self, *statuses):
+        return {fact.text for fact in self.kb.facts(status=statuses)}
 
     def fact(self, words):
         (found,) = (fact for fact in self.kb.facts(status=list(Status)) if words in fact.text)

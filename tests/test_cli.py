@@ -44,12 +44,37 @@ def test_a_conflict_is_found_explained_and_resolved(docs, cli):
         (["query", "SELECT ?c { [] a ?c }"], "ex:Company"),
         (["query", "DESCRIBE <http://example.org/entity/acme>"], 'rdfs:label "Acme"'),
         (["db", "status"], "is running"),
+        (["review", "list"], "disputed"),
+        (["coverage"], "ex:auditor"),
+        (["coverage", "--missed"], "0 sentences"),
+        (["diff"], "Acme — founded: 1997"),
+        (["assumptions", "list"], "No assumptions"),
+        (["entities", "suggest"], "No likely duplicates"),
     ],
 )
 def test_each_report_reads_as_text_and_as_json(docs, cli, command, words):
     docs.compile()
     assert words in cli(*command).stdout
     assert cli(*command, "--json").json()
+
+
+def test_people_overrule_the_sources_from_the_command_line(project, cli):
+    texts = {"a": "Ax is part of Bx.", "b": "Bx is part of Cx.", "c": "Cxx is owned by Dx."}
+    project.infer("ex:partOf a owl:TransitiveProperty .", **texts)
+    inferred = project.fact("Ax — part of: Cx").id
+    assert (
+        "  by ex:partOf rdf:type owl:TransitiveProperty\n  ← Ax — part of: Bx  extracted  docs/a.md:1"
+        in cli("explain", inferred).stdout
+    )
+    assert "Objection by ada: No." in cli("argue", inferred, "--objection", "No.", "--by", "ada").stdout
+    assert "Cx, Cxx" in cli("entities", "merge", "Cx", "Cxx").stdout
+    assert len(cli("entities", "split", "Cx", "Cxx", "--json").json()["entities"]) == 2
+    assert "Cx, Cxx" in cli("entities", "undo", "Cx").stdout
+    assert "active" in cli("assumptions", "add", "It is current.", "--id", "now", "--scope", "a.md").stdout
+    assert len(cli("assumptions", "invalidate", "now", "--json").json()["affected"]) == 2
+    assert "`now` is active" in cli("assumptions", "restore", "now").stdout
+    assert "Erased docs/a.md" in cli("forget", "docs/a.md").stdout
+    assert "1 forgotten file" in cli("compile", "docs").stdout
 
 
 def test_a_query_comes_from_a_file_or_standard_input(cli):

@@ -191,6 +191,7 @@ def test_an_ambiguous_date_is_reported_every_time_until_the_profile_settles_it(p
     project.compile(a="Acme was founded on 03/04/2020.")
     (warning,) = project.compile().warnings
     assert warning.startswith("docs/a.md:1: 03/04/2020 is ambiguous")
+    assert project.statuses("founded") == {"2020-04-03": "predicted"}
     project.compile("name: general\nextends: general\ndate_order: dmy")
     assert project.statuses("founded") == {"2020-04-03": "extracted"}
 

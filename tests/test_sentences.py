@@ -1,6 +1,6 @@
 import pytest
 
-from helpers import extractions, found
+from helpers import found
 
 FOUNDED, OSLO = "Acme | founded | 1995", "Acme | headquarters | Oslo"
 
@@ -159,12 +159,6 @@ def test_a_literal_is_typed_by_the_range(words, value):
 )
 def test_a_bound_or_an_impossible_value_is_no_value(words):
     assert found(f"Acme {words}.") == set()
-
-
-def test_an_ambiguous_date_is_rejected_with_a_warning():
-    (extraction,) = extractions("Acme was founded on 03/04/2020.")
-    assert not extraction.candidates
-    assert any(one.warn and "date_order" in one.reason for one in extraction.rejections)
 
 
 @pytest.mark.parametrize(

@@ -39,15 +39,15 @@ def test_confidence_is_the_noisy_or_over_sources_within_the_best_grade():
 
 
 def test_every_route_is_legal_and_ends_at_the_status():
-    flags = itertools.product([False, True], repeat=5)
-    for current, evidence, (accepted, rejected, in_conflict, undoing, renamed) in itertools.product(
-        [None, "extracted", "verified", "disputed", "predicted", "speculative", "deprecated"],
+    flags = itertools.product([False, True], repeat=6)
+    for current, evidence, (accepted, rejected, in_conflict, undoing, renamed, derived) in itertools.product(
+        [None, "inferred", "extracted", "verified", "disputed", "predicted", "speculative", "deprecated"],
         [[], [FIRM], [PREDICTED], [HEDGED]],
         flags,
     ):
-        if (current is None and not evidence) or (in_conflict and evidence != [FIRM] and not accepted):
+        if current is None and not (evidence or derived):
             continue
-        standing = Standing(evidence, Modality.IS, accepted, rejected, in_conflict)
+        standing = Standing(evidence, Modality.IS, accepted, rejected, in_conflict, 0.9 if derived else None)
         edges = route(current and Status(current), standing, undoing=undoing, renamed=renamed)
         assert set(edges) <= EDGES
         assert [current, *(edge.target for edge in edges)] == [*(edge.origin for edge in edges), status(standing)]

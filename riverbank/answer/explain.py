@@ -1,8 +1,9 @@
-"""Why a fact has its status, and what is in conflict."""
+"""Why a fact has its status."""
 
-from riverbank.answer.lookup import Things, facts_about
+from riverbank.answer.conflicts import arguments_for, departures, open_conflicts
+from riverbank.answer.proof_trees import ProofTrees
 from riverbank.answer.reader import Reader, instant
-from riverbank.answer.values import Conflict, Explanation, Transition, Verdict
+from riverbank.answer.values import Explanation, Transition, Verdict
 from riverbank.model.status import Status
 from riverbank.store.terms import read_terms
 
@@ -18,9 +19,16 @@ def explain(reader: Reader, fact: int) -> Explanation:
         Verdict(kind, reviewer, instant(at), note, undone_by, undone_at and instant(undone_at), undone_note)
         for kind, reviewer, at, note, undone_by, undone_at, undone_note in reader.session.rows("verdicts", fact=fact)
     ]
-    stated = vars(reader.facts([fact])[fact])
-    return Explanation(**stated, history=history, verdicts=verdicts, conflicts=reader.conflicts([fact]))
-
-
-def explain_conflicts(reader: Reader, things: Things) -> list[Conflict]:
-    return reader.conflicts(facts_about(reader, things, (Status.DISPUTED, Status.VERIFIED)) if any(things) else None)
+    stated, trees = reader.facts([fact]), ProofTrees(reader, [fact])
+    proof = trees.steps([fact])
+    return Explanation(
+        **vars(stated[fact]),
+        history=history,
+        verdicts=verdicts,
+        premises=proof[0].premises if proof else [],
+        proof=proof,
+        assumptions=reader.assumptions(list(trees.walk([fact]))),
+        arguments=arguments_for(reader, stated)[fact],
+        conflicts=open_conflicts(reader, [fact]),
+        departures=departures(reader, [fact]),
+    )

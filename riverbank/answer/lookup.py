@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from riverbank.answer.reader import Reader
-from riverbank.errors import NotFoundError
+from riverbank.answer.values import Assumption
+from riverbank.errors import NotFoundError, nearest
 from riverbank.model.names import fold, name_key
 from riverbank.model.pool import Pool
 from riverbank.model.status import Status
@@ -38,6 +39,9 @@ def find_things(reader: Reader, argument: str | None) -> Things:
         return Things(facts=tuple(facts))
     if session.rows("entity_labels", ids=[exact]):
         return Things(entities=(exact,))
+    used = session.rows("is_in_a_fact", id=exact)[0]
+    if any(used):  # a class, or something that only an axiom or a rule names
+        return Things(predicates=(exact,)) if used.as_predicate else Things(entities=(exact,))
     predicates = tuple(
         term_id(iri(name))
         for name in (RDF_TYPE, *pool.described)
@@ -62,6 +66,14 @@ def with_aliases(pool: Pool, stems: Iterable[str]) -> dict[str, str]:
 
 def facts_about(reader: Reader, things: Things, statuses: Iterable[str]) -> list[int]:
     return reader.session.column("facts_about", **things._asdict(), everything=not any(things), statuses=list(statuses))
+
+
+def find_assumption(reader: Reader, argument: str) -> tuple[int, Assumption]:
+    known = reader.assumptions(None)
+    for one in known:
+        if argument in (one.id, one.iri):
+            return term_id(iri(one.iri)), one
+    raise NotFoundError(f"There is no assumption `{argument}`. {nearest(argument, (one.id for one in known))}")
 
 
 def find_fact(reader: Reader, argument: str) -> int:

@@ -1,18 +1,18 @@
-"""From ids to the facts, absences and conflicts that callers see, within one snapshot of the store."""
+"""From ids to the facts, absences and assumptions that callers see, within one snapshot of the store."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
-from riverbank.answer.values import Absence, Conflict, Evidence, Fact
-from riverbank.model.conflicts import ConflictKind
+from riverbank.answer.values import Absence, Assumption, Evidence, Fact
+from riverbank.model.dates import first_and_last_day
 from riverbank.model.literals import spell
 from riverbank.model.profile import Role
-from riverbank.model.status import Modality, Status
-from riverbank.model.terms import Term, local_name
+from riverbank.model.status import Grade, Modality, Status
+from riverbank.model.terms import Term, iri, local_name
 from riverbank.store.profiles import read_pool
 from riverbank.store.session import Session
-from riverbank.store.terms import read_terms
+from riverbank.store.terms import read_terms, term_id
 
 SHORT_ID_LENGTH = 10
 
@@ -25,6 +25,11 @@ def instant(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
+def is_stale(dated: str, stale_days: int | None) -> bool:
+    """This depends on today's date, so it is never stored."""
+    return stale_days is not None and (date.today() - first_and_last_day(dated)[1]).days > stale_days
+
+
 class Reader:
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -34,7 +39,7 @@ class Reader:
         """In the order of `ids`."""
         rows = {row.id: row for row in self.session.rows("facts_by_id", ids=ids)}
         evidence = self._evidence(ids)
-        terms, labels = self._labelled(part for row in rows.values() for part in row[:4])
+        terms, labels = self.labelled(part for row in rows.values() for part in row[:4])
         facts = {}
         for row in (rows[identifier] for identifier in ids):
             predicate, value, modality = terms[row.predicate].lexical, terms[row.object], Modality(row.modality)
@@ -60,7 +65,7 @@ class Reader:
 
     def absences(self, ids: Collection[int]) -> list[Absence]:
         rows = self.session.rows("absence_details", ids=ids)
-        terms, labels = self._labelled(part for row in rows for part in row[:4])
+        terms, labels = self.labelled(part for row in rows for part in row[:4])
         absences = [
             Absence(
                 iri=terms[row.id].lexical,
@@ -77,27 +82,69 @@ class Reader:
         ]
         return sorted(absences, key=lambda one: (one.predicate_label, one.path, one.line, one.subject_label, one.iri))
 
-    def conflicts(self, facts: Collection[int] | None) -> list[Conflict]:
-        """The open conflicts that hold any of the facts, or all of them for None."""
-        rows = self.session.rows("conflict_members", everything=facts is None, ids=facts or [])
-        claims = self.facts({fact for row in rows for fact in row.facts})
-        conflicts = [_conflict(ConflictKind(row.kind), [claims[fact] for fact in row.facts]) for row in rows]
-        return sorted(conflicts, key=lambda conflict: [(claim.text, claim.id) for claim in conflict.claims])
+    def assumptions(self, facts: Collection[int] | None) -> list[Assumption]:
+        """Those that the facts' evidence rests on, or all of them for None."""
+        rows = self.session.rows("assumption_details", everything=facts is None, ids=facts or [])
+        text = self._lexical(part for row in rows for part in row[:6])
+        found = [
+            Assumption(
+                id=text[row.key],
+                iri=text[row.id],
+                text=text[row.text],
+                impact=text.get(row.impact),
+                scope=text[row.scope],
+                origin=text[row.origin],
+                status=row.status,
+                facts=row.facts,
+                invalidated_by=row.reviewer,
+                invalidated_at=row.given_at and instant(row.given_at),
+                note=row.note,
+            )
+            for row in rows
+        ]
+        return sorted(found, key=lambda one: one.id)
+
+    def support(self, fact: Fact) -> list[Evidence]:
+        """The fact's firm evidence, or else the best evidence of each stated fact that it is inferred from."""
+        if any(piece.grade == Grade.FIRM for piece in fact.evidence):
+            return fact.evidence
+        rows = self.session.rows("proof_trees", ids=[term_id(iri(fact.iri))])
+        leaves = sorted({premise for row in rows for premise in row.premises} - {row.fact for row in rows})
+        return [pieces[0] for pieces in self._evidence(leaves).values()] if leaves else fact.evidence
+
+    def places(self, fact: Fact) -> list[tuple[str, int]]:
+        return list(dict.fromkeys((piece.path, piece.line) for piece in self.support(fact)))
+
+    def _lexical(self, ids: Iterable[int | None]) -> dict[int, str]:
+        return {identifier: term.lexical for identifier, term in read_terms(self.session, ids).items()}
 
     def _evidence(self, facts: Collection[int]) -> dict[int, list[Evidence]]:
         rows = self.session.rows("evidence_details", ids=facts)
-        held = (part for row in rows for part in (row.quote, row.extractor, row.valid_from, row.valid_until))
-        text = {identifier: term.lexical for identifier, term in read_terms(self.session, held).items()}
+        text = self._lexical(part for row in rows for part in row[-8:])
         evidence: dict[int, list[Evidence]] = defaultdict(list)
         for row in rows:
-            place = row.path, row.line, row.char_start, row.char_end
-            period = text.get(row.valid_from), text.get(row.valid_until)
-            piece = Evidence(*place, text[row.quote], text[row.extractor], row.grade, row.attribution, *period)
+            piece = Evidence(
+                path=row.path,
+                line=row.line,
+                start=row.char_start,
+                end=row.char_end,
+                quote=text[row.quote],
+                extractor=text[row.extractor],
+                grade=row.grade,
+                attribution=row.attribution,
+                valid_from=text.get(row.valid_from),
+                valid_until=text.get(row.valid_until),
+                fragment=text[row.fragment],
+                url=text.get(row.url),
+                owner=text.get(row.owner),
+                date=text.get(row.date),
+                stale=row.date is not None and is_stale(text[row.date], row.stale_days),
+            )
             evidence[row.fact].append(piece)
         return evidence
 
-    def _labelled(self, ids: Iterable[int]) -> tuple[dict[int, Term], dict[int, str]]:
-        wanted = set(ids)
+    def labelled(self, ids: Iterable[int | None]) -> tuple[dict[int, Term], dict[int, str]]:
+        wanted = {identifier for identifier in ids if identifier is not None}
         named = dict(self.session.rows("entity_labels", ids=wanted))
         terms = read_terms(self.session, (*wanted, *named.values()))
         labels = {one: local_name(term.lexical) if term.kind == "iri" else spell(term) for one, term in terms.items()}
@@ -122,16 +169,3 @@ def _period(evidence: list[Evidence]) -> str:
         for start, end in periods
     )
     return f" ({'; '.join(spans)})"
-
-
-def _conflict(kind: ConflictKind, claims: list[Fact]) -> Conflict:
-    claims.sort(
-        key=lambda fact: (fact.status is not Status.VERIFIED, -fact.confidence, fact.denied, fact.object, fact.id)
-    )
-    first = claims[0]
-    if kind is ConflictKind.DENIAL:
-        reason = f"The {first.predicate_label} of {first.subject_label} is both stated and denied."
-    else:
-        reason = f"{first.subject_label} can have only one {first.predicate_label}, and {len(claims)} are stated."
-    resolution = " or ".join(f"riverbank review accept {claim.id}" for claim in claims)
-    return Conflict(kind.value, first.subject, first.predicate, reason, claims, resolution)

@@ -19,6 +19,7 @@ def compile_report(reader: Reader, outcome: Outcome) -> CompileReport:
         absences=reader.absences(reader.session.column("absences_in_sources", ids=outcome.sources)),
         failures=[Failure(*failure) for failure in outcome.failures],
         skipped=outcome.skipped,
+        forgotten=outcome.forgotten,
         warnings=outcome.warnings,
     )
 

@@ -1,10 +1,12 @@
 """Finds and ranks what the store has on a question."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from riverbank.answer.conflicts import open_conflicts
 from riverbank.answer.question import Question, lexemes
 from riverbank.answer.reader import Reader
-from riverbank.answer.values import Absence, Conflict, EpistemicState, Fact, Passage
+from riverbank.answer.values import Absence, Conflict, EpistemicState, Evidence, Fact, Passage
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, iri
@@ -26,6 +28,7 @@ class Retrieved:
     answering_absences: list[Absence]
     passages: list[Passage]
     covered: bool
+    support: Callable[[Fact], list[Evidence]]
 
     def state(self, shown: list[Fact]) -> EpistemicState:
         """How far the facts that a context shows answer the question."""
@@ -33,7 +36,9 @@ class Retrieved:
         in_conflict = {claim.iri for conflict in self.conflicts for claim in conflict.claims}
         if any(fact.iri in in_conflict for fact in self.answers):
             return "UNCERTAIN"
-        believed = [fact for fact in answers if fact.status in BELIEVED and not fact.denied]
+        believed = [
+            fact for fact in answers if fact.status in BELIEVED and not fact.denied and not self._is_stale(fact)
+        ]
         ends = {term_id(iri(end)) for fact in believed for end in (fact.subject, fact.object)}
         if believed and all(name & ends for name in self.question.names) and not self.question.wants_a_reason:
             return "KNOWN"
@@ -44,6 +49,16 @@ class Retrieved:
                 else "UNKNOWN"
             )
         return "UNCERTAIN" if self.answers or self.covered else "UNKNOWN"
+
+    def _is_stale(self, fact: Fact) -> bool:
+        """One fresh source is enough for a stated fact, and one stale premise is too many for an inferred one."""
+        support = self.support(fact)
+        return (all if support is fact.evidence else any)(piece.stale for piece in support)
+
+
+def _remembering(support: Callable[[Fact], list[Evidence]]) -> Callable[[Fact], list[Evidence]]:
+    known: dict[int, list[Evidence]] = {}
+    return lambda fact: known[id(fact)] if id(fact) in known else known.setdefault(id(fact), support(fact))
 
 
 def retrieve(reader: Reader, question: Question) -> Retrieved:
@@ -83,9 +98,10 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         absences = reader.absences(general[:_MOST_FACTS]) if not found or len(question.unmatched) <= 2 else []
     return Retrieved(
         question=question,
+        support=_remembering(reader.support),
         facts=[facts[identifier] for identifier in relevant],
         answers=[facts[identifier] for relevance, identifier in ranked if relevance >= _ANSWERS],
-        conflicts=reader.conflicts(relevant),
+        conflicts=open_conflicts(reader, relevant),
         absences=[*asked_for, *(one for one in absences if one not in asked_for)],
         answering_absences=asked_for,
         passages=[Passage(row.path, row.line, row.title, row.text, _caution(row.statuses)) for row in found],

@@ -28,6 +28,11 @@ class Evidence(Value):
     attribution: str
     valid_from: str | None
     valid_until: str | None
+    fragment: str
+    url: str | None
+    owner: str | None
+    date: str | None
+    stale: bool
 
 
 @dataclass(frozen=True)
@@ -65,12 +70,63 @@ class Absence(Value):
 
 
 @dataclass(frozen=True)
+class Assumption(Value):
+    """`facts` counts those whose evidence rests on it."""
+
+    id: str
+    iri: str
+    text: str
+    impact: str | None
+    scope: str
+    origin: str
+    status: str
+    facts: int
+    invalidated_by: str | None
+    invalidated_at: str | None
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Step(Value):
+    """One step of a proof. `fact` is the id of its conclusion."""
+
+    fact: str
+    rule: str
+    premises: list[Fact]
+
+
+@dataclass(frozen=True)
+class Argument(Value):
+    """`claim` is a fact's id, and `by` is set where a person made the objection."""
+
+    iri: str
+    kind: str
+    claim: str
+    evidence: list[Evidence]
+    objection: str
+    rebuttal: str | None
+    strength: float
+    by: str | None
+
+
+@dataclass(frozen=True)
+class Departure(Value):
+    fact: Fact
+    norm: Fact
+
+
+@dataclass(frozen=True)
 class Conflict(Value):
+    """The strongest claim is first. `to_correct` has a piece of evidence for each fragment of the smallest set."""
+
     kind: str
     subject: str
     predicate: str
     reason: str
     claims: list[Fact]
+    proof: list[Step]
+    arguments: list[Argument]
+    to_correct: list[Evidence]
     resolution: str
 
 
@@ -98,7 +154,12 @@ class Verdict(Value):
 class Explanation(Fact):
     history: list[Transition]
     verdicts: list[Verdict]
+    premises: list[Fact]
+    proof: list[Step]
+    assumptions: list[Assumption]
+    arguments: list[Argument]
     conflicts: list[Conflict]
+    departures: list[Departure]
 
 
 @dataclass(frozen=True)
@@ -148,6 +209,7 @@ class CompileReport(Value):
     absences: list[Absence]
     failures: list[Failure]
     skipped: list[str]
+    forgotten: list[str]
     warnings: list[str]
 
 

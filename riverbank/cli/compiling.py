@@ -1,4 +1,4 @@
-"""`init` and `compile`."""
+"""`init`, `compile` and `forget`."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -59,6 +59,26 @@ def compile_(paths: tuple[str, ...], profile: str | None, extractor: tuple[str, 
     sys.exit(1 if report.failures else 0)
 
 
+@click.command()
+@click.argument("source")
+@click.option("--undo", is_flag=True, help="Let SOURCE be compiled again. This brings nothing back.")
+@reporting
+def forget(source: str, undo: bool, as_json: bool) -> None:
+    """Erase a file's text, or a folder's, from the store, and keep it out of later compiles.
+
+    The facts that rested on it alone are erased too, with their verdicts. The file itself is left as it is.
+    """
+    found = open_store().forget(source, undo=undo)
+    paths = printable(", ".join(found.paths))
+    if as_json:
+        write_json(found)
+    elif undo:
+        click.echo(f"The next compile may read {paths} again.")
+    else:
+        facts, verdicts = counted(found.facts_erased, "fact"), counted(found.verdicts_erased, "verdict")
+        click.echo(f"Erased {paths}, with {facts} and {verdicts}.")
+
+
 @contextmanager
 def _progress() -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
@@ -86,5 +106,12 @@ def _show_report(report: "CompileReport") -> None:
     if report.skipped:
         examples = printable(", ".join(report.skipped[:3]))
         rows.append(("Skipped", f"{counted(len(report.skipped), 'file')} of other kinds, such as {examples}"))
+    if report.forgotten:
+        rows.append(
+            (
+                "Kept out",
+                f"{counted(len(report.forgotten), 'forgotten file')}, such as {printable(report.forgotten[0])}",
+            )
+        )
     show_table(rows, indent=2)
     show_absences(report.absences, _MOST_ABSENCES)

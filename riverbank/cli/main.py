@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from riverbank.cli import compiling, querying, reviewing, store
+from riverbank.cli import assumptions, checking, compiling, entities, explaining, querying, reviewing, store
 from riverbank.cli.options import store_option
 from riverbank.cli.terminal import printable
 from riverbank.errors import RiverbankError
@@ -45,9 +45,16 @@ for command in (
     querying.facts,
     querying.absences,
     querying.context,
-    reviewing.explain_conflict,
-    reviewing.explain,
+    explaining.explain_conflict,
+    explaining.explain,
     reviewing.review,
+    reviewing.argue,
+    entities.entities,
+    assumptions.assumptions,
+    checking.coverage,
+    checking.lint,
+    checking.diff,
+    compiling.forget,
     store.status,
     store.db,
 ):

@@ -35,6 +35,11 @@ def reporting(command: Command) -> Command:
     return click.option("--json", "as_json", is_flag=True, help="Write JSON.")(store_option(command))
 
 
+def deciding(command: Command) -> Command:
+    by = click.option("--by", metavar="NAME", help="Who decides.  [default: your user name]")
+    return by(click.option("--note", metavar="TEXT", help="Why.")(reporting(command)))
+
+
 def chosen_store() -> str | None:
     chosen: str | None = click.get_current_context().meta.get(_STORE)
     return chosen

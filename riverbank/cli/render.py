@@ -1,4 +1,4 @@
-"""Facts, conflicts and absences as people read them in a terminal."""
+"""Tables, facts and absences as people read them in a terminal."""
 
 import sys
 from collections import Counter
@@ -11,7 +11,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from riverbank.answer.values import Absence, Conflict, Fact
+from riverbank.answer.values import Absence, Fact
 from riverbank.cli.terminal import counted, one_line
 
 _COLOURS = {
@@ -77,34 +77,13 @@ def status_counts(counts: Mapping[str, int]) -> Text:
 
 def show_facts(facts: Iterable[Fact]) -> None:
     show_table(
-        (Text(fact.id, "dim"), status_text(fact.status), one_line(fact.text, 140), _place(fact)) for fact in facts
+        (Text(fact.id, "dim"), status_text(fact.status), one_line(fact.text, 140), place_of(fact)) for fact in facts
     )
 
 
-def _place(fact: Fact) -> Text:
+def place_of(fact: Fact) -> Text:
     more = f" +{len(fact.evidence) - 1}" if len(fact.evidence) > 1 else ""
     return Text(one_line(f"{fact.evidence[0].path}:{fact.evidence[0].line}{more}") if fact.evidence else "", "dim")
-
-
-def show_claim(fact: Fact, indent: int = 0, most_quotes: int | None = None) -> None:
-    show((one_line(fact.text, 400), "bold"), indent=indent)
-    show(status_text(fact.status), (f" · confidence {fact.confidence:.2f} · id {fact.id}", "dim"), indent=indent)
-    for piece in fact.evidence[:most_quotes]:
-        quote = f"“{one_line(piece.quote, 400)}”"
-        show((one_line(f"{piece.path}:{piece.line}"), "cyan"), "  ", (quote, "italic"), indent=indent + 2)
-    if most_quotes and len(fact.evidence) > most_quotes:
-        show((f"and {len(fact.evidence) - most_quotes} more: riverbank explain {fact.id}", "dim"), indent=indent + 2)
-
-
-def show_conflict(conflict: Conflict) -> None:
-    show(("Conflict: ", "bold red"), one_line(conflict.reason))
-    for claim in conflict.claims:
-        show()
-        show_claim(claim, indent=2, most_quotes=3)
-    show()
-    show("Correct the wrong source and compile again, or accept one side:", indent=2)
-    for command in conflict.resolution.split(" or "):
-        show(command, indent=4)
 
 
 def show_absences(absences: Sequence[Absence], most: int | None = None) -> None:

@@ -1,58 +1,9 @@
-"""`explain-conflict`, `explain` and `review`."""
+"""`review` and `argue`."""
 
 import click
 
-from riverbank.cli.options import open_store, reporting, store_option, write_json
-from riverbank.cli.terminal import one_line
-
-
-@click.command("explain-conflict")
-@click.argument("thing", required=False)
-@reporting
-def explain_conflict(thing: str | None, as_json: bool) -> None:
-    """Show what contradicts what, with each side's words.
-
-    THING is an entity, a predicate or a fact. Without it, every open conflict is shown.
-    """
-    from riverbank.cli.render import show, show_conflict
-
-    conflicts = open_store().explain_conflict(thing)
-    if as_json:
-        write_json({"conflicts": conflicts})
-        return
-    if not conflicts:
-        click.echo(f"No open conflicts about {one_line(thing)}." if thing else "No open conflicts.")
-    for number, conflict in enumerate(conflicts):
-        if number:
-            show()
-        show_conflict(conflict)
-
-
-@click.command()
-@click.argument("fact")
-@reporting
-def explain(fact: str, as_json: bool) -> None:
-    """Show a fact's evidence, verdicts and history."""
-    from riverbank.cli.render import show, show_claim, show_conflict, show_table, status_text
-
-    found = open_store().explain(fact)
-    if as_json:
-        write_json(found)
-        return
-    show_claim(found)
-    if found.verdicts:
-        show(("\nVerdicts", "bold"))
-    for verdict in found.verdicts:
-        note = f": {verdict.note}" if verdict.note else ""
-        undone = f" (undone by {verdict.undone_by} at {verdict.undone_at})" if verdict.undone_at else ""
-        show(one_line(f"{verdict.at} {verdict.kind}ed by {verdict.by}{note}{undone}"), indent=2)
-    show(("\nHistory", "bold"))
-    show_table(
-        ((step.at, status_text(step.to_status), step.cause, one_line(step.actor)) for step in found.history), indent=2
-    )
-    for conflict in found.conflicts:
-        show()
-        show_conflict(conflict)
+from riverbank.cli.options import deciding, open_store, reporting, store_option, write_json
+from riverbank.cli.terminal import counted, one_line
 
 
 @click.group()
@@ -61,12 +12,33 @@ def review() -> None:
     """Give or undo a verdict on a fact. Verdicts outlast recompiles."""
 
 
+@review.command("list")
+@click.option("--all", "everything", is_flag=True, help="Believed facts with no verdict too.")
+@click.option("--limit", type=click.IntRange(min=1), default=50, show_default=True, help="The most facts to list.")
+@reporting
+def review_list(everything: bool, limit: int, as_json: bool) -> None:
+    """List the doubtful facts, those first on which a verdict would settle the most."""
+    from riverbank.cli.render import place_of, show_table, status_text
+
+    items = open_store().review_queue(everything=everything, limit=limit + 1)
+    if as_json:
+        write_json({"facts": items[:limit], "more": len(items) > limit})
+    elif items:
+        rows = (
+            (one.id, str(one.settles), status_text(one.status), one_line(one.text, 100), place_of(one))
+            for one in items[:limit]
+        )
+        show_table(rows, ("id", "settles", "status", "fact", "source"))
+    else:
+        click.echo("Nothing awaits a verdict.")
+    if len(items) > limit:
+        click.echo(f"These are the first {counted(limit, 'fact')}. Use --limit for more.", err=True)
+
+
 def _add_verdict_command(name: str, summary: str) -> None:
     @review.command(name, help=summary)
     @click.argument("fact")
-    @click.option("--by", metavar="NAME", help="Who decides.  [default: your user name]")
-    @click.option("--note", metavar="TEXT", help="Why.")
-    @reporting
+    @deciding
     def command(fact: str, by: str | None, note: str | None, as_json: bool) -> None:
         from riverbank.cli.render import show_facts
 
@@ -79,4 +51,24 @@ def _add_verdict_command(name: str, summary: str) -> None:
 
 _add_verdict_command("accept", "Verify a fact, and reject its present rivals.")
 _add_verdict_command("reject", "Deprecate a fact, whatever the sources say.")
-_add_verdict_command("undo", "Undo the latest verdict on a fact, and those given with it.")
+_add_verdict_command("undo", "Undo the latest verdict or objection on a fact, and those given with it.")
+
+
+@click.command()
+@click.argument("fact")
+@click.option("--objection", metavar="TEXT", help="Why the fact may be wrong. With no rebuttal, this disputes it.")
+@click.option("--rebuttal", metavar="TEXT", help="Why the objection fails. Alone, it answers the latest open one.")
+@click.option("--strength", type=float, metavar="X", help="How strong the case for the fact is, from 0 to 1.")
+@click.option("--by", metavar="NAME", help="Who argues.  [default: your user name]")
+@reporting
+def argue(
+    fact: str, objection: str | None, rebuttal: str | None, strength: float | None, by: str | None, as_json: bool
+) -> None:
+    """Object to a fact, or rebut an objection."""
+    from riverbank.cli.render_reasons import show_explanation
+
+    found = open_store().argue(fact, objection=objection, rebuttal=rebuttal, strength=strength, by=by)
+    if as_json:
+        write_json(found)
+    else:
+        show_explanation(found)

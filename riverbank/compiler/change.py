@@ -3,26 +3,31 @@
 from dataclasses import dataclass, field
 
 from riverbank.store.rows import Statement
-from riverbank.store.terms import TermWriter
+from riverbank.store.terms import TermWriter, term_id
 
 
 @dataclass
 class Change:
     terms: TermWriter = field(default_factory=TermWriter)
     actor: str = "compile"
+    run: int | None = None
     facts: set[int] = field(default_factory=set)
     entities: set[int] = field(default_factory=set)
-    # What each fact with new evidence states, since it may not be stored yet.
+    # What each identified fact states, since it may not be stored yet.
     stated: dict[int, Statement] = field(default_factory=dict)
     # Facts that gained or lost evidence because a name now stands for another entity.
     renamed: set[int] = field(default_factory=set)
     undone: set[int] = field(default_factory=set)
     _ids: dict[Statement, int] = field(default_factory=dict)
 
-    def state(self, statement: Statement) -> int:
-        """Returns the fact's id."""
+    def identify(self, statement: Statement) -> int:
+        """The id that a fact with this statement has, or would have."""
         if statement not in self._ids:
-            fact = self._ids[statement] = self.terms.add(statement.node)
+            fact = self._ids[statement] = term_id(statement.node)
             self.stated[fact] = statement
-            self.facts.add(fact)
         return self._ids[statement]
+
+    def state(self, statement: Statement) -> int:
+        """Has the fact settled, and returns its id."""
+        self.facts.add(fact := self.identify(statement))
+        return fact

@@ -4,12 +4,14 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations, count
 
+from riverbank.compiler.change import Change
 from riverbank.compiler.extracting import Extracted, extract
 from riverbank.compiler.locations import as_text, locate, moved_with_home
 from riverbank.compiler.plan import Failure, Job, Known, Plan, Planner
-from riverbank.compiler.recipes import Recipes, unapplied_keys
+from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.recording import Records, source_id
 from riverbank.compiler.settle import replace_sources
 from riverbank.errors import ProfileError, SourceError
@@ -39,6 +41,7 @@ class Outcome:
     fragments_cached: int = 0
     failures: list[Failure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    forgotten: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -51,15 +54,15 @@ def compile_paths(
 ) -> Outcome:
     roots = sorted({locate(path) for path in paths}, key=lambda root: (-len(root.parts), root))
     recipes = Recipes(profile, extractors)
-    _follow_project(database)
+    follow_project(database)
     with database.read() as session:
-        known = [Known(*row) for row in session.rows("known_sources")]
+        forgotten = {row.location: row.text_digest for row in session.rows("forgotten")}
         stored = read_profiles(session)
-    planner = Planner(known, recipes)
+    planner = Planner(partial(_known_sources, database), forgotten, recipes)
     for root in roots:
         planner.add(root)
     plan, profiles = planner.plan, recipes.profiles
-    if not (plan.jobs or plan.scope or plan.failures):
+    if not (plan.jobs or plan.scope or plan.failures or plan.forgotten):
         where = ", ".join(map(str, paths))
         raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(PARSERS)}.")
 
@@ -70,18 +73,25 @@ def compile_paths(
         fragments_cached=sum(source.fragments for source in plan.unchanged),
         failures=plan.failures,
         skipped=plan.skipped,
-        warnings=[*(warning for one in profiles for warning in unapplied_keys(one)), *_profile_switches(plan, stored)],
+        forgotten=plan.forgotten,
+        warnings=_profile_switches(plan, stored),
     )
-    if plan.jobs or plan.gone or plan.relocated:
-        _carry_out(database, plan, profiles, outcome, progress)
-    with database.read() as session:
+    _carry_out(database, plan, profiles, outcome, progress)
+    with database.save() as session:
+        for one in profiles:
+            session.rows("set_profile_origin", digest=one.digest, origin=one.origin.model_dump_json())
         unread = session.rows("warnings_in_sources", ids=outcome.sources)
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
     outcome.failures.sort()
     return outcome
 
 
-def _follow_project(database: Database) -> None:
+def _known_sources(database: Database, prefix: str) -> list[Known]:
+    with database.read() as session:
+        return [Known(*row) for row in session.rows("known_sources", prefix=prefix)]
+
+
+def follow_project(database: Database) -> None:
     """A store in a folder knows when that folder has been moved or copied, and its sources with it."""
     if not database.address.cluster:
         return
@@ -91,17 +101,23 @@ def _follow_project(database: Database) -> None:
             return
     with database.write() as session:
         for old in session.column("home"):
-            ids = {row.location: row.id for row in session.rows("known_sources")}
+            ids = {row.location: row.id for row in session.rows("all_sources")}
             session.update(
                 "relocate_sources", [(ids[one], new) for one, new in moved_with_home(ids, old, home).items()]
             )
+            forgotten = moved_with_home((row.location for row in session.rows("forgotten")), old, home)
+            session.update("relocate_forgotten", list(forgotten.items()))
         session.rows("set_home", home=home)
 
 
 def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, progress: Progress) -> None:
     answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
-    with database.read() as session:
+    with database.save() as session:
         _refuse_clashes(session, profiles, answered_for)
+        run = session.column("start_run")[0]
+        session.update("relocate_forgotten", list(plan.forgotten_moves.items()))
+    if not (plan.jobs or plan.gone or plan.relocated):
+        return
     done = count(1)
     for batch, is_last in _batches(database, plan.jobs, outcome.failures):
         extract(database, batch, lambda: progress(next(done), len(plan.jobs)))
@@ -115,7 +131,8 @@ def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome:
             _refuse_clashes(session, profiles, answered_for)  # another compile may have ended meanwhile
             # Removals come last, so that a renamed file's facts are never without evidence.
             session.update("relocate_sources", plan.relocated if is_last else [])
-            replace_sources(session, records, [source.id for source in plan.gone] if is_last else [])
+            gone = [source.id for source in plan.gone] if is_last else []
+            replace_sources(session, records, gone, Change(records.terms, run=run))
             if len(batch) > max(50, session.column("estimated_sources")[0] // 10):
                 session.rows("analyze")
         outcome.sources += [source.id for source in records.sources]

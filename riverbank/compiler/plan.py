@@ -1,17 +1,18 @@
 """What a compile has to do: which files are new, changed, moved, gone or unreadable."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from riverbank.compiler.locations import as_text, is_under, moved_folders, shown
-from riverbank.compiler.recipes import Recipe
+from riverbank.compiler.recipes import Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 from riverbank.sources.decode import read_text
 from riverbank.sources.find import Scan, scan
+from riverbank.sources.git import Commit, last_commits
 
 
 class Failure(NamedTuple):
@@ -44,6 +45,14 @@ class Job(NamedTuple):
     relative: str
     file: Path | None
     recipe: Recipe
+    commit: Commit | None
+
+    @property
+    def settings(self) -> str:
+        """Stands for all but the text and the profile that the source's rows depend on."""
+        return digest(
+            self.recipe.settings, self.relative.partition("/")[2], self.commit and list(map(str, self.commit))
+        )
 
 
 @dataclass
@@ -54,17 +63,23 @@ class Plan:
     gone: list[Known] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    forgotten: list[str] = field(default_factory=list)
+    forgotten_moves: dict[str, str] = field(default_factory=dict)
     # Stored sources that this compile answers for, and the profile that each will then have.
     scope: dict[Known, Profile | None] = field(default_factory=dict)
 
 
 class Planner:
-    """`recipe_for` takes a file's folder and the folder that is being compiled."""
+    """`known` reads the stored sources whose locations start with a prefix.
 
-    def __init__(self, known: Iterable[Known], recipe_for: Callable[[Path, Path], Recipe | None]) -> None:
-        self._recipe_for = recipe_for
-        self._by_location = {source.location: source for source in known}
-        self._by_path = {source.path: source for source in self._by_location.values()}
+    `forgotten` has the digest of each forgotten file's text, by its location.
+    """
+
+    def __init__(self, known: Callable[[str], Iterable[Known]], forgotten: Mapping[str, str], recipes: Recipes) -> None:
+        self._known, self._forgotten, self._recipe_for = known, forgotten, recipes
+        self._by_location: dict[str, Known] = {}
+        self._by_path: dict[str, Known] = {}
+        self._commits: dict[Path, Commit] = {}
         self._planned: set[str] = set()
         self._taken: set[str] = set()
         self.plan = Plan()
@@ -75,8 +90,17 @@ class Planner:
         found = scan(root) if root is folder else Scan([root])
         files = {location: file for file in found.files if (location := as_text(file)) not in self._planned}
         digests, unreadable = _read_digests(files)
+        self._read(as_text(root))
+        if not files.keys() <= self._by_location.keys() | self._forgotten.keys():
+            self._read("")  # a new file may be one that has moved, and needs a path that no source has
         known = {location: source.text_digest for location, source in self._by_location.items()}
-        moves = moved_folders(known, digests, as_text(root))
+        moves = moved_folders({**self._forgotten, **known}, digests, as_text(root))
+        self.plan.forgotten_moves |= {old: moves.pop(old) for old in moves.keys() - known.keys()}
+        for location in self._kept_out(files, digests):
+            self.plan.forgotten.append(shown(files.pop(location)))
+            self._planned.add(location)
+            unreadable.pop(location, None)
+        self._commits = last_commits(folder, files.values())
         missing = {location for location in known if is_under(location, as_text(root)) and location not in files}
         # What the scan can't see or passes over, such as a hidden file that was compiled by name, is not gone.
         unlisted = [as_text(path) for path in found.unlisted]
@@ -97,6 +121,16 @@ class Planner:
         self.plan.failures += [Failure(shown(path), reason) for path, reason in found.unlisted.items()]
         self.plan.skipped += map(shown, found.skipped)
 
+    def _read(self, prefix: str) -> None:
+        for source in self._known(prefix):
+            self._by_location[source.location] = self._by_path[source.path] = source
+
+    def _kept_out(self, files: dict[str, Path], digests: dict[str, str]) -> list[str]:
+        """A forgotten file is known by its place, or by its text where it has been renamed or copied."""
+        places = {*self._forgotten, *self.plan.forgotten_moves.values()}
+        texts = set(self._forgotten.values()) - {digest("")}
+        return [one for one in files if one not in self._by_location and (one in places or digests.get(one) in texts)]
+
     def _add_file(self, path: str, file: Path, text_digest: str | None, folder: Path) -> None:
         location, source = as_text(file), self._by_path.get(path)
         self._planned.add(location)
@@ -109,14 +143,13 @@ class Planner:
         relative = location.removeprefix(as_text(base.parent)).lstrip("/")
         if source and source.relative.endswith(relative):
             relative = source.relative  # it was first compiled as part of a larger folder
-        job = Job(path, location, relative, file if text_digest else None, recipe)
+        job = Job(path, location, relative, file if text_digest else None, recipe, self._commits.get(file))
         if source is None:
             self.plan.jobs += [job] if text_digest else []
             return
         self.plan.scope[source] = recipe.profile
-        now = (text_digest or source.text_digest, recipe.profile.digest, recipe.settings, True)
-        is_current = now == (source.text_digest, source.profile, source.settings, source.complete)
-        if not is_current or relative.partition("/")[2] != source.relative.partition("/")[2]:
+        now = (text_digest or source.text_digest, recipe.profile.digest, job.settings, True)
+        if now != (source.text_digest, source.profile, source.settings, source.complete):
             self.plan.jobs.append(job)
         else:
             self.plan.unchanged.append(source)

@@ -15,7 +15,6 @@ from riverbank.sources.profile_file import load_profile, shipped_profiles
 
 # Raise it with any change to parsing, the gate or recording, so that unchanged files are recorded again.
 _VERSION = 1
-_UNAPPLIED = ("shapes", "competency_questions", "assumptions", "construct_rules")
 
 
 @dataclass(frozen=True)
@@ -66,11 +65,3 @@ class Recipes:
             settings = digest(_VERSION, [(one.name, one.settings) for one in extractors])
             self._loaded[name] = Recipe(profile, folder, extractors, settings)
         return self._loaded[name]
-
-
-def unapplied_keys(profile: Profile) -> list[str]:
-    return [
-        f"The profile `{profile.name}` has `{key}`, which this release stores and does not apply."
-        for key in _UNAPPLIED
-        if getattr(profile, key)
-    ]

@@ -15,9 +15,11 @@ from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.profile import Profile, in_scope
 from riverbank.model.status import Modality, grade
 from riverbank.model.terms import RDF_TYPE, XSD, Term, digest, iri, literal, node
+from riverbank.sources.details import source_details
 from riverbank.store.rows import EvidenceRow, FragmentRow, GapRow, MentionRow, RejectionRow, SourceRow, name_id
-from riverbank.store.terms import TermWriter, storable, term_id
+from riverbank.store.terms import TermWriter, hash_id, storable, term_id
 
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^(?:#+ .*|---|===+)\n", re.MULTILINE)
 _DATATYPE_BY_LENGTH = {4: XSD + "gYear", 7: XSD + "gYearMonth", 10: XSD + "date"}
 
 
@@ -25,9 +27,13 @@ def source_id(path: str) -> int:
     return term_id(node("source", path))
 
 
+def assumption_id(key: str) -> int:
+    return term_id(node("assumption", key))
+
+
 @dataclass
 class Records:
-    """Evidence has no fact until its names are resolved."""
+    """Evidence has no fact until its names are resolved. `assumed` holds what the compiler assumed for each piece."""
 
     terms: TermWriter = field(default_factory=TermWriter)
     profiles: dict[str, Profile] = field(default_factory=dict)
@@ -36,6 +42,7 @@ class Records:
     names: dict[Spelling, int] = field(default_factory=dict)
     mentions: list[MentionRow] = field(default_factory=list)
     evidence: dict[int, EvidenceRow] = field(default_factory=dict)
+    assumed: dict[int, set[int]] = field(default_factory=dict)
     rejections: list[RejectionRow] = field(default_factory=list)
     gaps: list[GapRow] = field(default_factory=list)
 
@@ -55,6 +62,9 @@ class _Recorder:
         self._path, self._profile = source.job.path, source.job.recipe.profile
         self._id = self._terms.add(node("source", self._path))
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.document.text))]
+        breaks = (found.end() for found in _PARAGRAPH_BREAK.finditer(source.document.text))
+        self._paragraph_starts = [0, *breaks, len(source.document.text)]
+        self._paragraphs: dict[int, int] = {}
         self._is_norm = any(in_scope(source.job.relative, one) for one in self._profile.normative_sources)
         self._topic = document_topic(source.document.topic, source.document.titled, self._profile)
         found = [extraction for results in source.results for extraction in results.values()]
@@ -67,6 +77,7 @@ class _Recorder:
         source, job, records = self._source, self._source.job, self._records
         text = source.document.text
         records.profiles[self._profile.digest] = self._profile
+        details = source_details(source.document, job.relative, self._profile, job.commit)
         records.sources.append(
             SourceRow(
                 id=self._id,
@@ -78,9 +89,15 @@ class _Recorder:
                 text_digest=digest(text),
                 profile=self._profile.digest,
                 extractors=self._terms.text(", ".join(extractor.name for extractor in job.recipe.extractors)),
-                settings=job.recipe.settings,
+                settings=job.settings,
                 fragments=len(source.document.fragments),
                 complete=not source.failures,
+                url=self._terms.text(details.url) if details.url else None,
+                owner=self._terms.text(details.owner) if details.owner else None,
+                date=self._date(details.date),
+                date_is_stated=details.date_is_stated,
+                authority=details.authority,
+                stale_days=details.stale_days,
             )
         )
         fragments = list(self._fragments())
@@ -188,7 +205,19 @@ class _Recorder:
             basis=terms.text(candidate.basis) if candidate.basis else None,
             valid_from=self._date(candidate.valid_from),
             valid_until=self._date(candidate.valid_until),
+            paragraph=self._paragraph(start),
+            undermined=False,
         )
+        if candidate.assumptions:
+            self._records.assumed[identity] = set(map(assumption_id, candidate.assumptions))
+
+    def _paragraph(self, offset: int) -> int:
+        """The same for a copy of the paragraph at the offset, however it is wrapped or marked up."""
+        number = bisect_right(self._paragraph_starts, offset)
+        if number not in self._paragraphs:
+            text = self._source.document.text[self._paragraph_starts[number - 1] : self._paragraph_starts[number]]
+            self._paragraphs[number] = hash_id(*re.findall(r"[^\W_]+", text.casefold()))
+        return self._paragraphs[number]
 
     def _date(self, date: str | None) -> int | None:
         return self._terms.add(literal(date, _DATATYPE_BY_LENGTH[len(date)])) if date else None

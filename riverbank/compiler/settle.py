@@ -1,46 +1,54 @@
-"""Settling: from changed sources or verdicts to statuses, conflicts and absences, inside one transaction."""
+"""Settling: from changed sources or verdicts to statuses and records, inside one transaction."""
 
 from collections.abc import Collection
 
+from riverbank.compiler.assumptions import reliances, settle_assumptions
 from riverbank.compiler.change import Change
 from riverbank.compiler.recording import Records
 from riverbank.compiler.settle_absences import settle_absences
+from riverbank.compiler.settle_coverage import settle_coverage
 from riverbank.compiler.settle_facts import settle_facts
-from riverbank.compiler.settle_names import settle_names
+from riverbank.compiler.settle_names import read_naming, settle_names
+from riverbank.compiler.theory import read_theory, renew_theory
 from riverbank.model.names import name_key
 from riverbank.model.pool import Pool
-from riverbank.model.terms import iri
-from riverbank.store.profiles import read_pool, read_profiles, write_profile
-from riverbank.store.rows import EvidenceRow, Statement
+from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.store.profiles import read_pool, write_profile
+from riverbank.store.rows import Statement
 from riverbank.store.session import Session
 from riverbank.store.terms import term_id
 
 
-def replace_sources(session: Session, records: Records, gone: Collection[int]) -> None:
+def replace_sources(session: Session, records: Records, gone: Collection[int], change: Change) -> None:
     """Puts the recorded sources in place of their earlier texts, and removes those that are gone."""
-    change = Change(records.terms)
     before = read_pool(session)
+    session.rows("note_former_sources", ids=gone)
     stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
     _store_readings(session, records)
     after = read_pool(session)
-    stems |= _reached_by_profiles(session, change, before, after)
-    entity_of = settle_names(session, change, records.names, stems, after.aliases)
-    session.insert("evidence", [_with_fact(row, entity_of, change) for row in records.evidence.values()])
+    if [one.digest for one in before.profiles] != [one.digest for one in after.profiles]:
+        stems |= _reached_by_profiles(session, change, before, after)
+    entity_of = settle_names(session, change, records.names, stems, read_naming(session, after))
+    _store_evidence(session, records, entity_of, change)
     settle(session, change)
 
 
 def settle(session: Session, change: Change) -> None:
-    profiles = read_profiles(session)
+    pool, theory = read_pool(session), read_theory(session)
+    for constant in theory.constants:
+        change.terms.add(constant)
     change.terms.flush(session)
-    settle_facts(session, change, Pool(profiles.values()))
-    settle_absences(session, change, profiles)
+    settle_facts(session, change, pool, theory)
+    settle_absences(session, change, pool)
+    settle_assumptions(session, change, pool)
+    settle_coverage(session, change, pool)
     session.rows("mark_entities", ids=change.entities)
     change.terms.flush(session)
 
 
 def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
     """Returns the stems of the names that the sources mentioned."""
-    change.facts.update(session.column("facts_in_sources", ids=sources))
+    change.facts.update(session.column("retract_testimony", ids=sources))
     names = session.rows("stems_of_names", ids=session.column("names_in_sources", ids=sources))
     session.rows("delete_sources", ids=sources)
     return {stem for name in names for stem in name if stem}
@@ -59,17 +67,27 @@ def _store_readings(session: Session, records: Records) -> None:
 
 
 def _reached_by_profiles(session: Session, change: Change, before: Pool, after: Pool) -> set[str]:
-    """Predicates and aliases are pooled, so a profile reaches other profiles' facts. Returns the stems reached."""
-    redefined = before.predicates.keys() | after.predicates.keys()
-    predicates = [term_id(iri(name)) for name in redefined if before.predicates.get(name) != after.predicates.get(name)]
-    if predicates:
-        change.facts.update(session.column("facts_with_predicates_or_objects", predicates=predicates, objects=[]))
+    """Predicates, axioms and aliases are pooled, so a profile reaches others' facts. Returns the stems reached."""
+    names = before.predicates.keys() | after.predicates.keys()
+    redefined = {name for name in names if before.predicates.get(name) != after.predicates.get(name)}
+    predicates: set[int | None] = {term_id(iri(name)) for name in redefined}
+    if renew_theory(session, after):
+        for fact, subject in session.rows("clear_proofs"):
+            change.facts.add(fact)
+            change.entities.add(subject)
+        predicates |= {term_id(iri(RDF_TYPE)), *read_theory(session).predicates}
+    change.facts.update(session.column("facts_with_predicates", ids=predicates - {None}, everything=None in predicates))
     aliases = before.aliases.items() ^ after.aliases.items()
     return {stem for alias, canonical in aliases for stem in (alias.stem, name_key(canonical).stem)}
 
 
-def _with_fact(row: EvidenceRow, entity_of: dict[int, int], change: Change) -> EvidenceRow:
-    value = entity_of[row.object_name] if row.object_name is not None else row.object_term
-    assert value is not None
-    statement = Statement(entity_of[row.subject_name], row.predicate, value, row.denied, row.modality)
-    return row._replace(fact=change.state(statement))
+def _store_evidence(session: Session, records: Records, entity_of: dict[int, int], change: Change) -> None:
+    assumed, invalidated = reliances(session, records), set(session.column("invalidated_assumptions"))
+    rows = []
+    for row in records.evidence.values():
+        value = entity_of[row.object_name] if row.object_name is not None else row.object_term
+        assert value is not None
+        fact = change.state(Statement(entity_of[row.subject_name], row.predicate, value, row.denied, row.modality))
+        rows.append(row._replace(fact=fact, undermined=not invalidated.isdisjoint(assumed.get(row.id, ()))))
+    session.insert("evidence", rows)
+    session.copy("reliance", ("evidence", "assumption"), [(one, key) for one, keys in assumed.items() for key in keys])

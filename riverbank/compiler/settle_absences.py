@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from riverbank.compiler.change import Change
 from riverbank.model.absences import Reading, Search, SeenGap, find_absences
 from riverbank.model.extraction import AbsenceKind
+from riverbank.model.pool import Pool
 from riverbank.model.profile import Profile
 from riverbank.model.status import BELIEVED
 from riverbank.model.terms import RDF_TYPE, iri, node
@@ -16,7 +17,8 @@ from riverbank.store.terms import read_terms, term_id
 _TYPE = term_id(iri(RDF_TYPE))
 
 
-def settle_absences(session: Session, change: Change, profiles: Mapping[str, Profile]) -> None:
+def settle_absences(session: Session, change: Change, pool: Pool) -> None:
+    profiles = {profile.digest: profile for profile in pool.profiles}
     classes = {
         rule.subject_class or profile.by_iri[rule.predicate].domain
         for profile in profiles.values()
@@ -46,8 +48,11 @@ def settle_absences(session: Session, change: Change, profiles: Mapping[str, Pro
         for subject, absent in found
     }
     stored = {AbsenceRow(*row) for row in session.rows("absences_by_subject", ids=change.entities)}
-    session.rows("delete_absences", ids=[row.id for row in stored - wanted])
-    session.insert("absence", list(wanted - stored))
+    session.replace("absence", wanted, stored)
+    before, after = ({(row.subject, row.predicate) for row in rows} for rows in (stored, wanted))
+    if change.run is not None:
+        changes = [(change.run, *pair, pair in after) for pair in before ^ after]
+        session.copy("absence_change", ("run", "subject", "predicate", "opened"), changes)
 
 
 def _searches(session: Session, subjects: list[int], profiles: Mapping[str, Profile]) -> dict[int, Search]:

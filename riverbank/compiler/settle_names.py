@@ -4,31 +4,40 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from riverbank.compiler.change import Change
-from riverbank.model.entities import Entity, Spelling, resolve, resolve_absent
-from riverbank.model.names import Key, name_key
+from riverbank.model.entities import Entity, Naming, Spelling, resolve, resolve_absent
+from riverbank.model.names import Key
+from riverbank.model.pool import Pool
+from riverbank.model.status import Modality
 from riverbank.model.terms import iri
 from riverbank.store.rows import NameRow, Statement
 from riverbank.store.session import Session
 
 
+def read_naming(session: Session, pool: Pool) -> Naming:
+    ruled: dict[bool, list[tuple[Key, Key]]] = {True: [], False: []}
+    for row in session.rows("identity_verdicts"):
+        ruled[row.same].append((Key(*row[:2]), Key(*row[2:4])))
+    return Naming(pool.aliases, sorted(ruled[True]), sorted(ruled[False]))
+
+
 def settle_names(
-    session: Session, change: Change, added: Mapping[Spelling, int], stems: Iterable[str], aliases: Mapping[Key, str]
+    session: Session, change: Change, added: Mapping[Spelling, int], stems: Iterable[str], naming: Naming
 ) -> dict[int, int]:
     """Returns the entity of each name reached. `added` holds the names of new text, whose mentions are stored."""
-    stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, aliases)
+    stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, naming)
     dropped = set(session.column("drop_names", ids=stored.keys() - live))
     spellings = {identifier: name for name, identifier in added.items()}
     spellings |= {identifier: stored[identifier].spelling for identifier in live}
 
-    by_key = resolve(spellings.values(), aliases)
-    resolved = {identifier: by_key[name.key] for identifier, name in spellings.items()}
+    by_key = resolve(spellings.values(), naming)
+    resolved = {identifier: by_key[naming.key_of(name)] for identifier, name in spellings.items()}
     _store_labels(session, change, set(by_key.values()))
     entity_of = {identifier: change.terms.add(iri(entity.iri)) for identifier, entity in resolved.items()}
     if held := stored.keys() - live - dropped:
-        family = _Families(spellings.values(), aliases)
+        family = _Families(spellings.values(), naming)
         for identifier in held:
             name = stored[identifier].spelling
-            entity_of[identifier] = change.terms.add(iri(resolve_absent(name, family.of(name), aliases).iri))
+            entity_of[identifier] = change.terms.add(iri(resolve_absent(name, family.of(name), naming).iri))
 
     session.insert("name", [NameRow.of(name, entity_of[one]) for name, one in added.items() if one not in stored])
     moved = [(one, entity) for one, entity in entity_of.items() if one in stored and stored[one].entity != entity]
@@ -43,17 +52,17 @@ def _stems(name: Spelling | NameRow) -> set[str]:
     return {name.key.stem if isinstance(name, Spelling) else name.stem, name.short} - {""}
 
 
-def _alias_links(aliases: Mapping[Key, str]) -> dict[str, set[str]]:
+def _links(naming: Naming) -> dict[str, set[str]]:
     links: dict[str, set[str]] = defaultdict(set)
-    for alias, canonical in aliases.items():
-        links[alias.stem].add(name_key(canonical).stem)
-        links[name_key(canonical).stem].add(alias.stem)
+    for one, other in naming.pairs():
+        links[one.stem].add(other.stem)
+        links[other.stem].add(one.stem)
     return links
 
 
-def _reach(session: Session, stems: set[str], aliases: Mapping[Key, str]) -> tuple[dict[int, NameRow], set[int]]:
+def _reach(session: Session, stems: set[str], naming: Naming) -> tuple[dict[int, NameRow], set[int]]:
     """Every stored name tied to the stems by a stem, an alias or a short name, and those that some text mentions."""
-    links = _alias_links(aliases)
+    links = _links(naming)
     stored: dict[int, NameRow] = {}
     live: set[int] = set()
     seen: set[str] = set()
@@ -73,8 +82,8 @@ def _reach(session: Session, stems: set[str], aliases: Mapping[Key, str]) -> tup
 class _Families:
     """The live names that can bear on one name."""
 
-    def __init__(self, names: Iterable[Spelling], aliases: Mapping[Key, str]) -> None:
-        self._links = _alias_links(aliases)
+    def __init__(self, names: Iterable[Spelling], naming: Naming) -> None:
+        self._links = _links(naming)
         self._names: dict[str, list[Spelling]] = defaultdict(list)
         for name in names:
             for stem in _stems(name):
@@ -97,14 +106,14 @@ def _store_labels(session: Session, change: Change, entities: Collection[Entity]
         session.update("relabel_entities", changed)
         # Whether two places agree depends on their labels.
         objects = [entity for entity, _ in changed]
-        change.facts.update(session.column("facts_with_predicates_or_objects", predicates=[], objects=objects))
+        change.facts.update(session.column("facts_with_objects", ids=objects))
 
 
 def _move_claims(session: Session, change: Change, names: list[int]) -> None:
     evidence: list[tuple[int, int]] = []
     verdicts: list[tuple[int, int]] = []
-    for is_verdict, identifier, old, *statement in session.rows("claims_with_names", ids=names):
-        new = change.state(Statement(*statement))
+    for is_verdict, identifier, old, *statement, modality in session.rows("claims_with_names", ids=names):
+        new = change.state(Statement._make((*statement, Modality(modality))))
         (verdicts if is_verdict else evidence).append((identifier, new))
         change.facts.add(old)
         if not is_verdict:

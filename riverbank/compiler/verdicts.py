@@ -1,35 +1,62 @@
-"""A reviewer's verdicts: recorded with the names as they were written, then settled like any other change."""
+"""A reviewer's verdicts on facts: recorded with the names as they were written, then settled like any other change.
+
+Each function returns the facts that it ruled on.
+"""
 
 from typing import NamedTuple
 
 from riverbank.compiler.change import Change
+from riverbank.compiler.contests import Contests
+from riverbank.compiler.ledger import Ledger
 from riverbank.compiler.settle import settle
-from riverbank.compiler.settle_facts import Facts
+from riverbank.compiler.theory import read_theory
 from riverbank.errors import TransitionError
-from riverbank.model.conflicts import clash
-from riverbank.model.status import Status, status
+from riverbank.model.status import Status
+from riverbank.model.transitions import legal_from
 from riverbank.store.profiles import read_pool
 from riverbank.store.session import Session
 
 
 class Reviewer(NamedTuple):
     name: str
-    note: str | None
+    note: str | None = None
+
+
+class Objection(NamedTuple):
+    objection: str | None = None
+    rebuttal: str | None = None
+    strength: float | None = None
+
+
+def contests_of(session: Session, facts: list[int]) -> Contests:
+    ledger = Ledger(session, read_pool(session), read_theory(session))
+    ledger.load(facts, {})
+    return Contests(ledger)
 
 
 def accept(session: Session, fact: int, reviewer: Reviewer) -> list[int]:
-    """Verifies the fact and rejects its present rivals. Each of these functions returns the facts it ruled on."""
-    facts = Facts(session, read_pool(session), [fact], {})
-    _refuse_deprecated(facts, fact, "accepted")
-    rivals = _rivals(facts, fact)
-    if facts.standings[fact].accepted and not rivals:
-        raise TransitionError("The fact is already verified. It can be rejected, or the verdict undone.")
+    """Verifies the fact, rejects its present rivals, and answers the objections to it."""
+    contests = _of_live_fact(session, fact, Status.VERIFIED)
+    rivals = sorted(contests.rivals(fact))
+    if contests.ledger.standings[fact].accepted and not rivals and fact not in contests.ledger.objected_to:
+        raise TransitionError(f"The fact is already verified. From there it can become: {legal_from(Status.VERIFIED)}.")
     return _record(session, reviewer, [(fact, "accept"), *((rival, "reject") for rival in rivals)])
 
 
 def reject(session: Session, fact: int, reviewer: Reviewer) -> list[int]:
-    _refuse_deprecated(Facts(session, read_pool(session), [fact], {}), fact, "rejected")
+    _of_live_fact(session, fact, Status.DEPRECATED)
     return _record(session, reviewer, [(fact, "reject")])
+
+
+def argue(session: Session, fact: int, reviewer: Reviewer, said: Objection) -> list[int]:
+    """An objection that is made again takes the place of the first. A rebuttal alone answers the latest open one."""
+    earlier = _of_live_fact(session, fact, Status.DISPUTED).ledger.objections[fact]
+    if said.objection is None:
+        unanswered = [one.objection for one in earlier if one.rebuttal is None]
+        if not unanswered:
+            raise TransitionError("The fact has no open objection to rebut. Give one with --objection.")
+        said = said._replace(objection=unanswered[-1])
+    return _record(session, reviewer, [(fact, "object")], said)
 
 
 def undo(session: Session, fact: int, reviewer: Reviewer) -> list[int]:
@@ -38,30 +65,29 @@ def undo(session: Session, fact: int, reviewer: Reviewer) -> list[int]:
     if not undone:
         raise TransitionError("The fact has no verdict to undo.")
     settle(session, Change(actor=reviewer.name, facts=set(undone), undone=set(undone)))
-    return list(dict.fromkeys((fact, *undone)))
+    return [fact, *_stored(session, set(undone) - {fact})]
 
 
-def _refuse_deprecated(facts: Facts, fact: int, verb: str) -> None:
-    standing = facts.standings[fact]
-    if standing.rejected:
-        raise TransitionError(f"The fact is deprecated by a verdict, so it can't be {verb}. Use `review undo` first.")
-    if status(standing) is Status.DEPRECATED:
-        raise TransitionError(f"The fact is deprecated, so it can't be {verb}: no source states it any more.")
+def _stored(session: Session, facts: set[int]) -> list[int]:
+    """A verdict can have followed its names to something that no source states."""
+    return sorted(session.column("facts_by_id", ids=facts))
 
 
-def _rivals(facts: Facts, fact: int) -> list[int]:
-    """A hedged fact has no rivals until it is accepted, so they are found afresh."""
-    statement = facts.statements[fact]
-    firm = (Status.EXTRACTED, Status.NORMATIVE, Status.VERIFIED)
-    others = [other for other, standing in facts.standings.items() if other != fact and status(standing) in firm]
-    contenders = facts.contenders([fact, *others])
-    return sorted(other for other in others if clash(contenders[fact], contenders[other], facts.predicate(statement)))
+def _of_live_fact(session: Session, fact: int, target: Status) -> Contests:
+    contests = contests_of(session, [fact])
+    if contests.ledger.stored[fact].status == Status.DEPRECATED:
+        rejected = contests.ledger.standings[fact].rejected
+        why = "A reviewer rejected it: use `review undo` first." if rejected else "Nothing supports it any more."
+        raise TransitionError(f"A deprecated fact can't become {target}, only {legal_from(Status.DEPRECATED)}. {why}")
+    return contests
 
 
-def _record(session: Session, reviewer: Reviewer, verdicts: list[tuple[int, str]]) -> list[int]:
-    action = session.column("next_action")[0]
+def _record(
+    session: Session, reviewer: Reviewer, verdicts: list[tuple[int, str]], said: Objection | None = None
+) -> list[int]:
+    given = {"action": session.column("next_action")[0], "reviewer": reviewer.name, "note": reviewer.note}
     for fact, kind in verdicts:
-        session.rows("add_verdict", action=action, kind=kind, fact=fact, reviewer=reviewer.name, note=reviewer.note)
+        session.rows("add_verdict", kind=kind, fact=fact, **given, **(said or Objection())._asdict())
     ruled_on = [fact for fact, _ in verdicts]
     settle(session, Change(actor=reviewer.name, facts=set(ruled_on)))
     return ruled_on

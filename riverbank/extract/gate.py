@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from riverbank.extract.assuming import with_assumptions
 from riverbank.model.extraction import Candidate, Extraction, Name, Rejection
 from riverbank.model.names import name_key
 from riverbank.model.profile import Profile
@@ -17,7 +18,10 @@ def gate(extraction: Extraction, text: str, profile: Profile) -> Extraction:
         if reason := _fault(candidate, text, profile):
             rejections.append(Rejection(candidate.subject, candidate.predicate, candidate.span, reason))
         else:
+            candidate, warning = with_assumptions(candidate, text[slice(*candidate.span)], profile)
             passed.append(candidate)
+            if warning:
+                rejections.append(Rejection(candidate.subject, candidate.predicate, candidate.span, warning, warn=True))
     return replace(extraction, candidates=(*passed, *_types(passed, profile)), rejections=tuple(rejections))
 
 
@@ -48,5 +52,11 @@ def _types(candidates: Iterable[Candidate], profile: Profile) -> Iterator[Candid
             if isinstance(name, Name) and kind and kind != THING and (name, kind) not in seen:
                 seen.add((name, kind))
                 yield replace(
-                    candidate, subject=name, predicate=RDF_TYPE, object=iri(kind), valid_from=None, valid_until=None
+                    candidate,
+                    subject=name,
+                    predicate=RDF_TYPE,
+                    object=iri(kind),
+                    valid_from=None,
+                    valid_until=None,
+                    assumptions=(),
                 )

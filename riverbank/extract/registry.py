@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from riverbank.errors import ProfileError
+from riverbank.errors import ProfileError, nearest
 from riverbank.extract.base import Extractor
 from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.model.profile import Profile
-from riverbank.sources.profile_file import nearest
 
 _EXTRACTORS: dict[str, Callable[[Profile], Extractor]] = {"rules": RulesExtractor}
 

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+from typing import NamedTuple
 
 from riverbank.model import literals
 from riverbank.model.dates import first_and_last_day
@@ -20,11 +21,14 @@ Period = tuple[str | None, str | None]
 class ConflictKind(StrEnum):
     FUNCTIONAL = "functional"
     DENIAL = "denial"
+    DISJOINT = "disjoint"
+    OBJECTION = "objection"
+    ASSUMPTION = "assumption"
 
 
 @dataclass(frozen=True, slots=True)
 class Contender:
-    """A fact that is firm or accepted. `periods` says when its evidence has it hold; None is an open end."""
+    """A fact that is firm, accepted or derived. `periods` says when its evidence has it hold; None is an open end."""
 
     fact: int
     value: Term
@@ -34,40 +38,60 @@ class Contender:
     periods: frozenset[Period]
 
 
-def clash(one: Contender, other: Contender, predicate: Predicate | None) -> ConflictKind | None:
-    if one.modality is not other.modality or (one.denied and other.denied):
+class Constraint(NamedTuple):
+    """What limits one subject's values of a predicate. `disjoint` holds pairs of classes."""
+
+    predicate: Predicate | None = None
+    disjoint: frozenset[frozenset[str]] = frozenset()
+
+    @property
+    def is_exclusive(self) -> bool:
+        return bool(self.disjoint or (self.predicate and self.predicate.functional))
+
+
+def clash(one: Contender, other: Contender, constraint: Constraint) -> ConflictKind | None:
+    modalities = {one.modality, other.modality}
+    if (one.denied and other.denied) or not any(_overlap(a, b) for a in one.periods for b in other.periods):
         return None
-    if not any(_overlap(a, b) for a in one.periods for b in other.periods):
-        return None
-    if one.modality is Modality.MAY:
-        return None  # two permissions never exclude each other, nor do "may" and "need not"
+    # Two permissions never exclude each other, nor do "may" and "need not".
+    is_alike = len(modalities) == 1 and Modality.MAY not in modalities
     if one.denied or other.denied:
         stated, denial = (other, one) if one.denied else (one, other)
         same = stated.value == denial.value or (
             stated.value.kind == denial.value.kind == "literal" and literals.entails(stated.value, denial.value)
         )
-        return ConflictKind.DENIAL if same else None
-    if predicate and predicate.functional and not _agree(one, other, predicate):
+        # "Must not" also excludes "should" and "may", and "must" excludes "need not".
+        binds = Modality.MUST in modalities and Modality.IS not in modalities
+        return ConflictKind.DENIAL if same and (is_alike or binds) else None
+    if is_alike and frozenset((one.value.lexical, other.value.lexical)) in constraint.disjoint:
+        return ConflictKind.DISJOINT
+    predicate = constraint.predicate
+    if is_alike and predicate and predicate.functional and not _agree(one, other, predicate):
         return ConflictKind.FUNCTIONAL
     return None
 
 
-def find_conflicts(
-    contenders: Sequence[Contender], predicate: Predicate | None
-) -> list[tuple[ConflictKind, list[int]]]:
+def find_conflicts(contenders: Sequence[Contender], constraint: Constraint) -> list[tuple[ConflictKind, list[int]]]:
     """Each conflict with its facts: the rival values of a modality are one, and each denial is another."""
     stated = [contender for contender in contenders if not contender.denied]
-    conflicts: list[tuple[ConflictKind, list[int]]] = []
-    if predicate and predicate.functional:
-        rivals: dict[Modality, list[int]] = defaultdict(list)
-        for one in stated:
-            if any(other is not one and clash(one, other, predicate) for other in stated):
-                rivals[one.modality].append(one.fact)
-        conflicts += [(ConflictKind.FUNCTIONAL, facts) for facts in rivals.values()]
+    rivals: dict[tuple[ConflictKind, Modality], list[int]] = defaultdict(list)
+    for one in stated if constraint.is_exclusive else ():
+        if kind := next(filter(None, (clash(one, other, constraint) for other in stated if other is not one)), None):
+            rivals[kind, one.modality].append(one.fact)
+    conflicts = [(kind, facts) for (kind, _), facts in rivals.items()]
     for denial in contenders:
-        if denial.denied and (against := [one.fact for one in stated if clash(one, denial, predicate)]):
+        if denial.denied and (against := [one.fact for one in stated if clash(one, denial, constraint)]):
             conflicts.append((ConflictKind.DENIAL, [denial.fact, *against]))
     return conflicts
+
+
+def find_departures(contenders: Sequence[Contender], constraint: Constraint) -> list[tuple[int, int]]:
+    """Each fact with a norm that would conflict with it, if the norm said how things are."""
+    norms = [
+        replace(one, modality=Modality.IS) for one in contenders if one.modality in (Modality.MUST, Modality.SHOULD)
+    ]
+    facts = [one for one in contenders if one.modality is Modality.IS]
+    return [(fact.fact, norm.fact) for norm in norms for fact in facts if clash(fact, norm, constraint)]
 
 
 def _agree(one: Contender, other: Contender, predicate: Predicate) -> bool:

@@ -1,7 +1,7 @@
 """Entity resolution: which names stand for one thing. The result never depends on the order of the names."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -34,11 +34,34 @@ class Entity(NamedTuple):
     label: str
 
 
+class Naming(NamedTuple):
+    """What people have said of names.
+
+    `aliases` maps each declared name, canonical ones included, to its canonical name. Reviewers have ruled that each
+    pair in `same` is one thing, and that each pair in `apart` is two.
+    """
+
+    aliases: Mapping[Key, str]
+    same: Sequence[tuple[Key, Key]] = ()
+    apart: Sequence[tuple[Key, Key]] = ()
+
+    def pairs(self) -> Iterator[tuple[Key, Key]]:
+        yield from ((alias, name_key(canonical)) for alias, canonical in self.aliases.items())
+        yield from (*self.same, *self.apart)
+
+    def key_of(self, name: Spelling) -> Key:
+        """A split overrules a source that ties a short name to a full one."""
+        if self.apart and {(own := name_key(name.written), name.key), (name.key, own)}.intersection(self.apart):
+            return own
+        return name.key
+
+
 class _Groups:
     """Union-find over keys."""
 
-    def __init__(self) -> None:
+    def __init__(self, apart: Sequence[tuple[Key, Key]]) -> None:
         self._parent: dict[Key, Key] = {}
+        self._apart = apart
 
     def find(self, key: Key) -> Key:
         while key in self._parent:
@@ -47,24 +70,24 @@ class _Groups:
 
     def join(self, one: Key, other: Key) -> None:
         first, second = sorted((self.find(one), self.find(other)))
-        if first != second:
+        if first != second and all({self.find(a), self.find(b)} != {first, second} for a, b in self._apart):
             self._parent[second] = first
 
 
-def resolve(spellings: Iterable[Spelling], aliases: Mapping[Key, str]) -> dict[Key, Entity]:
-    """The entity of each key. `spellings` holds every live name that shares a stem, alias or short name with another.
-
-    `aliases` maps each declared name, canonical ones included, to its canonical name.
-    """
-    names = list(spellings)
-    groups = _Groups()
+def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
+    """The entity for each `naming.key_of` a name. `spellings` holds every live name that is tied to another of them."""
+    names = [name._replace(key=naming.key_of(name)) for name in spellings] if naming.apart else list(spellings)
+    aliases = naming.aliases
+    groups = _Groups(naming.apart)
     family: dict[str, set[Key]] = defaultdict(set)
     defined: dict[str, set[Key]] = defaultdict(set)
     for name in names:
         family[name.key.stem].add(name.key)
         if name.short:
             defined[name.short].add(name.key)
-    for alias, canonical in aliases.items():
+    for one, other in naming.same:
+        groups.join(one, other)
+    for alias, canonical in sorted(aliases.items()):
         groups.join(alias, name_key(canonical))
         family[alias.stem].add(alias)
 
@@ -97,12 +120,17 @@ def resolve(spellings: Iterable[Spelling], aliases: Mapping[Key, str]) -> dict[K
     return entities
 
 
-def resolve_absent(name: Spelling, live: list[Spelling], aliases: Mapping[Key, str]) -> Entity:
+def resolve_absent(name: Spelling, live: list[Spelling], naming: Naming) -> Entity:
     """The entity of a name that only a verdict still holds. It follows the live names and never moves them."""
-    key = name.key
+    key = naming.key_of(name)
     if key.qualifier.startswith(DOCUMENT) and all(other.key != key for other in live):
         key = Key(key.stem)  # its document was renamed or is gone
-    return resolve([*live, Spelling(name.written, key, Rank.REFERENCE)], aliases)[key]
+    absent = Spelling(name.written, key, Rank.REFERENCE)
+    entities = resolve([*live, absent], naming)
+    entity = entities[naming.key_of(absent)]
+    if any(entities[naming.key_of(other)] == entity for other in live):
+        return entity
+    return resolve([*live, absent._replace(namespace=name.namespace)], naming)[naming.key_of(absent)]
 
 
 def _merit(name: Spelling, defined: Mapping[str, object]) -> tuple[object, ...]:

@@ -46,6 +46,7 @@ class Candidate:
     basis: str | None = None
     valid_from: str | None = None
     valid_until: str | None = None
+    assumptions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

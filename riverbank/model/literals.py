@@ -1,6 +1,7 @@
 """Literals read from text by a predicate's range, and compared by what they mean."""
 
 import re
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -107,8 +108,8 @@ def _match_number(text: str, at: int, datatype: str, unit: str) -> tuple[Term, i
 def agree(one: Term, other: Term) -> bool:
     """Whether both literals can be true of one functional property. Sums in two currencies can."""
     if one.datatype in DATES and other.datatype in DATES:
-        if one.datatype == other.datatype:
-            return one.lexical == other.lexical
+        if one.datatype == other.datatype == XSD + "dateTime":
+            return _instant(one.lexical) == _instant(other.lexical)
         (start, end), (other_start, other_end) = first_and_last_day(one.lexical), first_and_last_day(other.lexical)
         return start <= other_end and other_start <= end
     if one.datatype in NUMBERS and other.datatype in NUMBERS:
@@ -118,6 +119,15 @@ def agree(one: Term, other: Term) -> bool:
     if one.datatype == other.datatype == DURATION:
         return _durations_agree(one.lexical, other.lexical)
     return fold(one.lexical).rstrip("./") == fold(other.lexical).rstrip("./")
+
+
+def _instant(lexical: str) -> datetime | str:
+    """A time with no zone is taken to be in UTC, and its evidence records that assumption."""
+    try:
+        time = datetime.fromisoformat(lexical)
+    except ValueError:
+        return lexical
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def entails(one: Term, other: Term) -> bool:

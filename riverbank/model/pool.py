@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from riverbank.model.names import Key, name_key
-from riverbank.model.profile import Predicate, Profile, words_of
-from riverbank.model.terms import PREFIXES, RDF_TYPE, shorten
+from riverbank.model.profile import Predicate, Profile, Role, words_of
+from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, shorten
 
 
 class Pool:
@@ -47,6 +47,26 @@ class Pool:
         """Every predicate that a stored fact may have."""
         return {one.iri: one for profile in self._retired for one in profile.predicates} | self.predicates
 
+    @cached_property
+    def families(self) -> dict[str, tuple[str, ...]]:
+        """The predicates whose facts can contradict one predicate's: a duty, a recommendation and a permission."""
+        duties = (Role.MUST, Role.SHOULD, Role.MAY)
+        family = tuple(sorted(name for name, predicate in self.predicates.items() if predicate.role in duties))
+        return dict.fromkeys(family, family)
+
+    @cached_property
+    def classes(self) -> set[str]:
+        named = {name for one in self.predicates.values() for name in (one.domain, None if one.datatype else one.range)}
+        for profile in self.profiles:
+            named |= {*profile.loaded.classes, *(rule.subject_class for rule in profile.absence_rules)}
+            named.add(profile.documents.type if profile.documents else None)
+        return {name for name in named if name and name != THING}
+
+    @cached_property
+    def concepts(self) -> set[str]:
+        """What coverage is told for."""
+        return self.classes.union(self.predicates, *(profile.loaded.asked_about for profile in self.profiles))
+
     def title(self, predicate: str) -> str:
         if predicate == RDF_TYPE:
             return "type"
@@ -68,6 +88,9 @@ def clashes(one: Profile, other: Profile) -> Iterator[str]:
             if ours != theirs:
                 name = shorten(predicate.iri, one.prefixes)
                 yield f"`{key}` of {name} is {_show(ours, one)} in one and {_show(theirs, other)} in the other"
+    for assumption in one.assumptions:
+        if any(rival.id == assumption.id and rival.text != assumption.text for rival in other.assumptions):
+            yield f"the assumption `{assumption.id}` has two different texts"
     taken = dict(_declared_names(other))
     for declared, canonical in _declared_names(one):
         if name_key(taken.get(declared, canonical)) != name_key(canonical):

@@ -1,16 +1,18 @@
 """A profile: what to look for in documents, and how to judge it. Every IRI here is in full."""
 
+import datetime
 import re
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from riverbank.model.amounts import match_duration, months_and_seconds
 from riverbank.model.dates import DateOrder
 from riverbank.model.literals import DATATYPES
-from riverbank.model.terms import STRING, THING, digest, local_name
+from riverbank.model.terms import STRING, THING, Term, digest, local_name
 from riverbank.model.words.naming import PERSON_CLASSES, PLACE_CLASSES
 from riverbank.model.words.quantities import MEASURES
 
@@ -134,8 +136,50 @@ class ConstructRule(_Section):
     sparql: Words
 
 
+def _days(written: object) -> object:
+    """A length of time such as "6 months", in whole days."""
+    if not isinstance(written, str) or written.isdecimal():
+        return written
+    found = match_duration(written, 0)
+    if not found or found[1] < len(written):
+        raise ValueError("it should be a length of time, such as 180 days")
+    months, seconds = months_and_seconds(found[0])
+    return round(months * 365.25 / 12 + float(seconds) / 86400)
+
+
+Days = Annotated[int, BeforeValidator(_days), Field(ge=0, le=1_000_000)]
+
+
+class SourceRule(_Section):
+    """What the profile says of the sources whose paths fit `match`."""
+
+    match: Words = "*"
+    url: Annotated[str, StringConstraints(pattern=r"^https?://[^\s\x00]+$")] | None = None
+    owner: Words | None = None
+    date: datetime.date | None = None
+    authority: Annotated[float, Field(ge=0, le=1)] | None = None
+    stale_after: Days | None = None
+
+
 class EditorialPolicy(_Section):
     confidence_threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
+    stale_after: Days | None = None
+
+
+class Loaded(_Section):
+    """What was read from the profile's other files and from its queries, so that a store needs none of them."""
+
+    axioms: tuple[tuple[Term, Term, Term], ...] = ()
+    classes: tuple[str, ...] = ()
+    shapes: tuple[str, ...] = ()
+    asked_about: tuple[str, ...] = ()
+
+
+class Origin(_Section):
+    """A profile's file, and the file and line of each competency question."""
+
+    path: str = ""
+    questions: dict[str, tuple[str, int]] = {}
 
 
 class Profile(_Section):
@@ -157,7 +201,10 @@ class Profile(_Section):
     competency_questions: tuple[CompetencyQuestion, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     construct_rules: tuple[ConstructRule, ...] = ()
+    sources: tuple[SourceRule, ...] = ()
     editorial_policy: EditorialPolicy = EditorialPolicy()
+    loaded: Loaded = Loaded()
+    origin: Annotated[Origin, Field(exclude=True)] = Origin()
 
     @cached_property
     def digest(self) -> str:

@@ -69,6 +69,7 @@ class Support(NamedTuple):
     score: float
     valid_from: str | None = None
     valid_until: str | None = None
+    paragraph: int | None = None
 
 
 def best_support(evidence: Iterable[Support]) -> list[Support]:
@@ -80,33 +81,56 @@ def best_support(evidence: Iterable[Support]) -> list[Support]:
     return []
 
 
+def independent_scores(evidence: Iterable[Support]) -> list[float]:
+    """The best score of each independent source. Sources that say it in the same paragraph are one."""
+    voices: list[tuple[set[tuple[str, int]], float]] = []
+    for piece in evidence:
+        marks = {("source", piece.source), *([] if piece.paragraph is None else [("paragraph", piece.paragraph)])}
+        same = [voice for voice in voices if voice[0] & marks]
+        voices = [voice for voice in voices if not voice[0] & marks]
+        voices.append((marks.union(*(known for known, _ in same)), max([piece.score, *(score for _, score in same)])))
+    return sorted(score for _, score in voices)
+
+
 def confidence(evidence: Iterable[Support]) -> float:
-    """The noisy-OR, over sources, of each one's best score within the best grade."""
-    scores: dict[int, float] = {}
-    for piece in best_support(evidence):
-        scores[piece.source] = max(piece.score, scores.get(piece.source, 0.0))
-    return round(1.0 - prod(1.0 - score for score in sorted(scores.values())), 4)
+    """The noisy-OR, over independent sources, of each one's best score within the best grade."""
+    return round(1.0 - prod(1.0 - score for score in independent_scores(best_support(evidence))), 4)
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    """Everything that decides a fact's status."""
+    """Everything that decides a fact's status. `derived` is the confidence of its live derivation, if it has one."""
 
     evidence: Sequence[Support] = ()
     modality: Modality = Modality.IS
     accepted: bool = False
     rejected: bool = False
     in_conflict: bool = False
+    derived: float | None = None
+
+    @property
+    def is_supported(self) -> bool:
+        return bool(self.evidence) or self.derived is not None
+
+    @property
+    def is_firm(self) -> bool:
+        return any(piece.grade is Grade.FIRM for piece in self.evidence)
+
+    @property
+    def confidence(self) -> float:
+        return confidence(self.evidence) if self.derived is None or self.is_firm else self.derived
 
 
 def status(standing: Standing) -> Status:
-    if standing.rejected or not standing.evidence:
+    if standing.rejected or not standing.is_supported:
         return Status.DEPRECATED
     if standing.accepted:
         return Status.VERIFIED
     if standing.in_conflict:
         return Status.DISPUTED
-    best = best_support(standing.evidence)[0].grade
-    if best is Grade.FIRM:
+    if standing.is_firm:
         return Status.EXTRACTED if standing.modality is Modality.IS else Status.NORMATIVE
+    if standing.derived is not None:
+        return Status.INFERRED
+    best = best_support(standing.evidence)[0].grade
     return Status.PREDICTED if best is Grade.PREDICTED else Status.SPECULATIVE

@@ -21,6 +21,8 @@ class Cause(StrEnum):
     SOURCE_RESTORED = "source restored"
     RENAMED = "names resolve differently"
     STILL_DERIVED = "the text is gone but the reasoner still derives it"
+    DERIVED = "derived from believed facts"
+    DERIVATION_LOST = "its last derivation fell"
 
 
 class Edge(NamedTuple):
@@ -32,8 +34,9 @@ class Edge(NamedTuple):
 
 
 _FIRM = (Status.EXTRACTED, Status.NORMATIVE)
-_GRADED = (*_FIRM, Status.PREDICTED, Status.SPECULATIVE)
-_UNREVIEWED = (*_GRADED, Status.DISPUTED)
+_WEAK = (Status.PREDICTED, Status.SPECULATIVE)
+_GRADED = (*_FIRM, *_WEAK)
+_UNDISPUTED = (*_GRADED, Status.INFERRED)
 
 EDGES = frozenset(
     [
@@ -41,25 +44,32 @@ EDGES = frozenset(
         *(Edge(Status.OBSERVED, to, Cause.EXTRACTION) for to in _GRADED),
         # A fact's modality is part of its identity, so it never moves between extracted and normative.
         *(Edge(a, b, Cause.EVIDENCE_CHANGED) for a in _GRADED for b in _GRADED if a != b and {a, b} != set(_FIRM)),
-        *(Edge(at, Status.DISPUTED, Cause.CONTRADICTION) for at in _FIRM),
-        *(Edge(Status.DISPUTED, to, Cause.DISPUTE_ENDED) for to in _GRADED),
-        *(Edge(at, Status.VERIFIED, Cause.ACCEPTED) for at in (*_GRADED, Status.INFERRED)),
+        *(Edge(at, Status.DISPUTED, Cause.CONTRADICTION) for at in _UNDISPUTED),
+        *(Edge(Status.DISPUTED, to, Cause.DISPUTE_ENDED) for to in _UNDISPUTED),
+        *(Edge(at, Status.VERIFIED, Cause.ACCEPTED) for at in _UNDISPUTED),
         Edge(Status.DISPUTED, Status.VERIFIED, Cause.CONFLICT_RESOLVED),
-        *(Edge(Status.VERIFIED, to, Cause.UNDONE) for to in _UNREVIEWED),
-        *(Edge(at, Status.DEPRECATED, Cause.SOURCE_UPDATED) for at in _UNREVIEWED),
+        *(Edge(Status.VERIFIED, to, Cause.UNDONE) for to in (*_UNDISPUTED, Status.DISPUTED)),
+        *(Edge(at, Status.DEPRECATED, Cause.SOURCE_UPDATED) for at in (*_GRADED, Status.DISPUTED)),
         Edge(Status.VERIFIED, Status.DEPRECATED, Cause.SOURCE_RETRACTED),
+        *(Edge(at, Status.DEPRECATED, Cause.REJECTED) for at in (*_UNDISPUTED, Status.DISPUTED, Status.VERIFIED)),
+        *(Edge(at, Status.DEPRECATED, Cause.RENAMED) for at in (*_GRADED, Status.DISPUTED, Status.VERIFIED)),
         *(
-            Edge(at, Status.DEPRECATED, cause)
-            for at in (*_UNREVIEWED, Status.VERIFIED)
-            for cause in (Cause.REJECTED, Cause.RENAMED)
+            Edge(Status.DEPRECATED, Status.OBSERVED, why)
+            for why in (Cause.SOURCE_RESTORED, Cause.UNDONE, Cause.RENAMED)
         ),
-        *(
-            Edge(Status.DEPRECATED, Status.OBSERVED, cause)
-            for cause in (Cause.SOURCE_RESTORED, Cause.UNDONE, Cause.RENAMED)
-        ),
+        *(Edge(at, Status.INFERRED, Cause.DERIVED) for at in (None, Status.DEPRECATED, *_WEAK)),
+        *(Edge(Status.INFERRED, to, Cause.DERIVATION_LOST) for to in (Status.DEPRECATED, *_WEAK)),
         Edge(Status.EXTRACTED, Status.INFERRED, Cause.STILL_DERIVED),
+        Edge(Status.INFERRED, Status.EXTRACTED, Cause.EXTRACTION),
     ]
 )
+# Only the edges into deprecated and observed have a choice of cause.
+_CAUSE = {(edge.origin, edge.target): edge.cause for edge in EDGES}
+
+
+def legal_from(origin: Status) -> str:
+    """For a message that refuses a transition."""
+    return ", ".join(sorted(f"{edge.target} ({edge.cause})" for edge in EDGES if edge.origin is origin))
 
 
 def route(current: Status | None, standing: Standing, *, undoing: bool = False, renamed: bool = False) -> list[Edge]:
@@ -70,39 +80,28 @@ def route(current: Status | None, standing: Standing, *, undoing: bool = False, 
     target = status(standing)
     if current is target:
         return []
-    if not standing.evidence:
+    if not standing.is_supported:
         gone = Cause.SOURCE_RETRACTED if current is Status.VERIFIED else Cause.SOURCE_UPDATED
-        return [Edge(current, target, Cause.RENAMED if renamed else gone)]
+        lost = Cause.DERIVATION_LOST if current is Status.INFERRED else Cause.RENAMED if renamed else gone
+        return [Edge(current, target, lost)]
 
     edges: list[Edge] = []
 
-    def move(to: Status, cause: Cause) -> Status:
-        edges.append(Edge(edges[-1].target if edges else current, to, cause))
+    def move(to: Status, cause: Cause | None = None) -> Status:
+        origin = edges[-1].target if edges else current
+        edges.append(Edge(origin, to, cause or _CAUSE[origin, to]))
         return to
 
-    graded = status(Standing(standing.evidence, standing.modality))
+    unreviewed = status(Standing(standing.evidence, standing.modality, derived=standing.derived))
     at = current
     if at is Status.VERIFIED and not standing.rejected:
         # Without an undo, the verdict has followed its names to another fact, and this one starts afresh.
-        at = move(target, Cause.UNDONE) if undoing else move(Status.DEPRECATED, Cause.RENAMED)
-    if at is None:
-        at = move(Status.OBSERVED, Cause.STATED)
-    elif at is Status.DEPRECATED:
-        back = Cause.UNDONE if undoing else Cause.RENAMED if renamed or edges else Cause.SOURCE_RESTORED
-        at = move(Status.OBSERVED, back)
-    if at is Status.OBSERVED:
-        at = move(graded, Cause.EXTRACTION)
-    if at is target:
-        return edges
-
-    if target is Status.DEPRECATED:
-        move(target, Cause.REJECTED)
-    elif target is Status.VERIFIED:
-        move(target, Cause.CONFLICT_RESOLVED if at is Status.DISPUTED else Cause.ACCEPTED)
-    elif target is Status.DISPUTED:
-        if at is not graded:
-            move(graded, Cause.EVIDENCE_CHANGED)
-        move(target, Cause.CONTRADICTION)
-    else:
-        move(target, Cause.DISPUTE_ENDED if at is Status.DISPUTED else Cause.EVIDENCE_CHANGED)
+        at = move(target) if undoing else move(Status.DEPRECATED, Cause.RENAMED)
+    if at in (None, Status.DEPRECATED):
+        if unreviewed is not Status.INFERRED:
+            back = Cause.UNDONE if undoing else Cause.RENAMED if renamed or edges else Cause.SOURCE_RESTORED
+            move(Status.OBSERVED, back if at else Cause.STATED)
+        at = move(unreviewed)
+    if at is not target:
+        move(target, Cause.REJECTED if target is Status.DEPRECATED else None)
     return edges

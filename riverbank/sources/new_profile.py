@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from string import Template
 
-from riverbank.errors import ProfileError
+from riverbank.errors import ProfileError, nearest
 from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
-from riverbank.sources.profile_file import nearest, shipped_profiles
+from riverbank.sources.profile_file import shipped_profiles
 
 
 def write_new_profile(folder: Path, extends: str = "general") -> Path:

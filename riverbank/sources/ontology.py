@@ -1,32 +1,82 @@
-"""The properties of an ontology file, as predicates."""
+"""An ontology file: its properties as predicates, and its axioms."""
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from riverbank.errors import SourceError
 from riverbank.model.literals import DATATYPES
-from riverbank.model.profile import Predicate, words_of
-from riverbank.model.terms import STRING, XSD
+from riverbank.model.profile import words_of
+from riverbank.model.terms import STRING, THING, XSD, Term, digest
 from riverbank.sources.decode import read_text
+from riverbank.sources.nodes import to_term
 
-_PROPERTY_CLASSES = (RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.FunctionalProperty)
+_BETWEEN_THINGS = (OWL.ObjectProperty, OWL.TransitiveProperty, OWL.SymmetricProperty, OWL.InverseFunctionalProperty)
+_PROPERTY_CLASSES = (RDF.Property, OWL.DatatypeProperty, OWL.FunctionalProperty, *_BETWEEN_THINGS)
+_LOGICAL = {
+    *(RDF.type, RDF.first, RDF.rest, RDFS.subClassOf, RDFS.subPropertyOf, RDFS.domain, RDFS.range),
+    *(OWL.equivalentClass, OWL.equivalentProperty, OWL.inverseOf, OWL.propertyChainAxiom),
+    *(OWL.disjointWith, OWL.complementOf, OWL.members, OWL.intersectionOf, OWL.unionOf),
+    *(OWL.onProperty, OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue),
+}
 
 
-def read_properties(path: Path) -> list[Predicate]:
+class Ontology(NamedTuple):
+    """Each of `properties` has only the keys of a predicate that the file speaks of."""
+
+    properties: list[dict[str, Any]]
+    axioms: set[tuple[Term, Term, Term]]
+    classes: set[str]
+
+
+def read_turtle(text: str) -> Graph:
     """Only Turtle is read, because its parser has no way to fetch or open anything."""
-    text = read_text(path)
     try:
-        graph = Graph().parse(data=text, format="turtle", publicID="urn:riverbank:ontology:")
+        return Graph().parse(data=text, format="turtle", publicID="urn:riverbank:ontology:")
     except Exception as error:  # rdflib's parser lets several kinds of error out
         line = f" at line {error.lines + 1}" if hasattr(error, "lines") else ""
         raise SourceError(f"it is not valid Turtle{line}") from None
+
+
+def read_ontology(path: Path) -> Ontology:
+    graph = read_turtle(read_text(path))
     properties = {subject for kind in _PROPERTY_CLASSES for subject in graph.subjects(RDF.type, kind)}
-    return [_predicate(graph, subject) for subject in sorted(one for one in properties if isinstance(one, URIRef))]
+    properties.update(*graph.subject_objects(OWL.inverseOf))
+    classes = {one for kind in (OWL.Class, RDFS.Class) for one in graph.subjects(RDF.type, kind)}
+    classes.update(*graph.subject_objects(RDFS.subClassOf))
+    names = _BlankNames(graph)
+    return Ontology(
+        [_keys(graph, subject) for subject in sorted(one for one in properties if isinstance(one, URIRef))],
+        {(names.term(s), to_term(p), names.term(o)) for s, p, o in graph if p in _LOGICAL},
+        {str(one) for one in classes if isinstance(one, URIRef)},
+    )
 
 
-def _predicate(graph: Graph, subject: URIRef) -> Predicate:
+class _BlankNames:
+    """Names a blank node by what it says, so that reading a file twice gives the same axioms."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._names: dict[Node, Term | None] = {}
+
+    def term(self, node: Node) -> Term:
+        if not isinstance(node, BNode):
+            return to_term(node)
+        if node not in self._names:
+            self._names[node] = None
+            try:
+                said = sorted((str(link), self.term(value)) for link, value in self._graph.predicate_objects(node))
+            except RecursionError:
+                raise SourceError("a list or a class in it is too long") from None
+            self._names[node] = Term("blank", digest(said))
+        if (name := self._names[node]) is None:
+            raise SourceError("a blank node in it is defined by itself")
+        return name
+
+
+def _keys(graph: Graph, subject: URIRef) -> dict[str, Any]:
     def only(link: URIRef) -> str | None:
         values = [str(value) for value in graph.objects(subject, link) if isinstance(value, URIRef)]
         return values[0] if len(values) == 1 else None
@@ -35,19 +85,21 @@ def _predicate(graph: Graph, subject: URIRef) -> Predicate:
         return sorted(_spaced(value) for value in graph.objects(subject, link) if _is_english(value))
 
     target = only(RDFS.range)
-    if target is None and (subject, RDF.type, OWL.ObjectProperty) in graph:
-        target = str(OWL.Thing)
+    is_inverse = (subject, OWL.inverseOf, None) in graph or (None, OWL.inverseOf, subject) in graph
+    if target is None and (is_inverse or any((subject, RDF.type, kind) in graph for kind in _BETWEEN_THINGS)):
+        target = THING
     if target == str(RDFS.Literal) or (target and target.startswith(XSD) and target not in DATATYPES):
         target = STRING
     labels = english(RDFS.label)
-    return Predicate(
-        iri=str(subject),
-        label=labels[0] if labels else None,
-        domain=only(RDFS.domain),
-        range=target,
-        functional=(subject, RDF.type, OWL.FunctionalProperty) in graph,
-        phrases=(*labels[1:], *english(SKOS.altLabel)),
-    )
+    keys = {
+        "iri": str(subject),
+        "label": labels[0] if labels else None,
+        "domain": only(RDFS.domain),
+        "range": target,
+        "functional": (subject, RDF.type, OWL.FunctionalProperty) in graph,
+        "phrases": (*labels[1:], *english(SKOS.altLabel)),
+    }
+    return {key: value for key, value in keys.items() if value}
 
 
 def _is_english(value: Node) -> bool:

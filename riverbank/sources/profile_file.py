@@ -1,27 +1,25 @@
 """Load a profile from YAML, with every mistake reported by file and line."""
 
-import difflib
 import os
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any
 
-import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from riverbank.errors import ProfileError, SourceError
+from riverbank.errors import ProfileError, SourceError, nearest
 from riverbank.model.literals import DATATYPES
 from riverbank.model.pool import clashes
-from riverbank.model.profile import Predicate, Profile
-from riverbank.model.terms import PREFIXES, XSD, is_reserved, shorten
+from riverbank.model.profile import Loaded, Origin, Predicate, Profile
+from riverbank.model.terms import PREFIXES, THING, XSD, is_reserved, shorten
 from riverbank.resources import PROFILES
-from riverbank.sources.decode import read_text
+from riverbank.sources.profile_yaml import ProfileYaml, Where
 
-_Where = tuple[str | int, ...]
+if TYPE_CHECKING:
+    from riverbank.sources.ontology import Ontology
+
 _ABSOLUTE_IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|tag:)[^\s<>\"{}|\\^`]*", re.IGNORECASE)
-_MOST_VALUES = 200_000
 
 
 def shipped_profiles() -> list[str]:
@@ -31,13 +29,6 @@ def shipped_profiles() -> list[str]:
 def load_profile(name: str | Path) -> Profile:
     """`name` is a shipped profile or a file."""
     return _load(_locate(name, Path()), ())
-
-
-def nearest(word: str, options: Iterable[str]) -> str:
-    """The end of a message that offers what was probably meant."""
-    choices = sorted(options)
-    close = difflib.get_close_matches(word, choices, n=1, cutoff=0.5)
-    return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(choices) or '(none)'}."
 
 
 def _locate(name: str | Path, folder: Path) -> Path:
@@ -51,7 +42,7 @@ def _locate(name: str | Path, folder: Path) -> Path:
 
 
 def _load(path: Path, extending: tuple[Path, ...]) -> Profile:
-    file = _File(path)
+    file = ProfileYaml(path)
     own = file.validated()
     base = None
     if own.extends:
@@ -68,84 +59,10 @@ def _load(path: Path, extending: tuple[Path, ...]) -> Profile:
     return profile
 
 
-class _File:
-    """A YAML file that remembers the line of each value."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lines: dict[_Where, int] = {}
-        try:
-            root = yaml.compose(unicodedata.normalize("NFC", read_text(path)).replace("\u00a0", " "), yaml.SafeLoader)
-            if not isinstance(root, yaml.MappingNode):
-                raise self.error((), "a profile is a YAML mapping with at least a `name`.")
-            self.data = self._plain(root, ())
-        except SourceError as error:
-            raise ProfileError(f"{path}: {error}.") from None
-        except RecursionError:
-            raise ProfileError(f"{path}: it is nested too deeply, or an alias holds itself.") from None
-        except yaml.YAMLError as error:
-            mark = getattr(error, "problem_mark", None)
-            problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
-            raise ProfileError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}.") from None
-
-    def _plain(self, node: yaml.Node, where: _Where) -> Any:
-        """Scalars stay text, so that the alias "NO" and the version 1.10 are what they look like."""
-        self._lines.setdefault(where, node.start_mark.line + 1)
-        if len(self._lines) > _MOST_VALUES:
-            raise self.error((), f"it expands to more than {_MOST_VALUES:,} values.")
-        if isinstance(node, yaml.SequenceNode):
-            return [self._plain(item, (*where, index)) for index, item in enumerate(node.value)]
-        if not isinstance(node, yaml.MappingNode):
-            return node.value
-        mapping: dict[str, Any] = {}
-        for key, value in node.value:
-            name = key.value
-            if not isinstance(name, str):
-                raise ProfileError(f"{self.path}:{key.start_mark.line + 1}: a key has to be a word.")
-            self._lines[(*where, name)] = key.start_mark.line + 1
-            if name in mapping:
-                raise self.error((*where, name), f"`{name}` is given twice.")
-            if key.tag.endswith(":merge") and isinstance(value, yaml.MappingNode):
-                mapping.update(self._plain(value, where))
-            elif not value.tag.endswith(":null"):
-                mapping[name] = self._plain(value, (*where, name))
-        return mapping
-
-    def error(self, where: _Where, message: str) -> ProfileError:
-        line = next((self._lines[where[:size]] for size in range(len(where), 0, -1) if where[:size] in self._lines), 1)
-        return ProfileError(f"{self.path}:{line}: {message}")
-
-    def validated(self) -> Profile:
-        try:
-            return Profile.model_validate(self.data)
-        except ValidationError as invalid:
-            # A misspelt key also shows as a missing one, and the misspelling is the news.
-            problem = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        where = problem["loc"]
-        key = next((part for part in reversed(where) if isinstance(part, str)), "profile")
-        if problem["type"] == "extra_forbidden":
-            raise self.error(where, f"unknown key `{key}`. {nearest(key, _section_at(where).model_fields)}")
-        if problem["type"] == "missing":
-            raise self.error(where, f"`{key}` is required.")
-        expected = {"tuple_type": "a list", "dict_type": "a mapping", "model_type": "a mapping"}.get(problem["type"])
-        detail = f"it should be {expected}" if expected else problem["msg"].replace("Input should", "it should")
-        raise self.error(where, f"bad value for `{key}`: {detail}.")
-
-
-def _section_at(where: _Where) -> type[BaseModel]:
-    section: type[BaseModel] = Profile
-    for part in where[:-1]:
-        if isinstance(part, str):
-            annotation = section.model_fields[part].annotation
-            options = (annotation, *get_args(annotation))
-            section = next(one for one in options if isinstance(one, type) and issubclass(one, BaseModel))
-    return section
-
-
 class _Resolver:
     """Writes a profile's prefixed names in full, and folds in what it extends and its ontologies."""
 
-    def __init__(self, file: _File, own: Profile, base: Profile | None) -> None:
+    def __init__(self, file: ProfileYaml, own: Profile, base: Profile | None) -> None:
         self._file, self._own, self._base = file, own, base
         self._prefixes = {**(base.prefixes if base else {}), **own.prefixes}
 
@@ -158,7 +75,8 @@ class _Resolver:
                 )
             if PREFIXES.get(prefix, namespace) != namespace:
                 raise self._file.error(("prefixes", prefix), f"`{prefix}` is built in, as {PREFIXES[prefix]}.")
-        predicates = self._predicates(base)
+        ontologies = list(self._ontologies())
+        predicates = self._predicates(base, [keys for one in ontologies for keys in one.properties])
         used = [name for one in predicates.values() for name in (one.iri, one.domain, one.range) if name]
         for name in filter(is_reserved, used):
             raise self._file.error(("predicates",), f"`{shorten(name, PREFIXES)}` is kept for riverbank's own nodes.")
@@ -178,14 +96,24 @@ class _Resolver:
             "predicates": tuple(predicates.values()),
             "aliases": {**base.aliases, **own.aliases},
             "absence_rules": tuple(rules.values()),
+            "sources": (*base.sources, *own.sources),
+            "editorial_policy": dict(base.editorial_policy) | own.editorial_policy.model_dump(exclude_unset=True),
+            **{key: self._by_id(key, base) for key in ("competency_questions", "assumptions", "construct_rules")},
+            "loaded": self._loaded(base.loaded, ontologies),
+            "origin": self._origin(base.origin),
         }
         if own.documents:
             merged["documents"] = own.documents.model_copy(update=self._expanded(own.documents, ("documents",), "type"))
         return Profile.model_validate({key: merged[key] for key in Profile.model_fields})
 
-    def _predicates(self, base: Profile) -> dict[str, Predicate]:
+    def _predicates(self, base: Profile, properties: list[dict[str, Any]]) -> dict[str, Predicate]:
         """An entry for an inherited predicate changes the keys that it gives and keeps the rest."""
-        predicates = {predicate.iri: predicate for predicate in (*base.predicates, *self._from_ontologies())}
+        predicates = dict(base.by_iri)
+        for keys in properties:
+            held = predicates[keys["iri"]].model_dump() if keys["iri"] in predicates else {}
+            phrases = tuple(dict.fromkeys((*held.get("phrases", ()), *keys.get("phrases", ()))))
+            narrower = {"range": held["range"]} if keys.get("range") == THING and held.get("range") else {}
+            predicates[keys["iri"]] = Predicate.model_validate(held | keys | narrower | {"phrases": phrases})
         seen = set()
         for index, predicate in enumerate(self._own.predicates):
             where = ("predicates", index)
@@ -203,19 +131,50 @@ class _Resolver:
             predicates[given["iri"]] = Predicate.model_validate(inherited | given)
         return predicates
 
-    def _from_ontologies(self) -> Iterator[Predicate]:
+    def _ontologies(self) -> Iterator["Ontology"]:
         for index, name in enumerate(self._own.ontology):
-            from riverbank.sources.ontology import read_properties  # rdflib is slow to import
+            from riverbank.sources.ontology import read_ontology  # rdflib is slow to import
 
             try:
-                yield from read_properties(self._file.path.parent / name)
+                yield read_ontology(self._file.path.parent / name)
             except SourceError as error:
                 raise self._file.error(("ontology", index), f"can't read {name}: {error}.") from None
 
-    def _expanded(self, section: BaseModel, where: _Where, *keys: str) -> dict[str, str]:
+    def _by_id(self, key: str, base: Profile) -> tuple[Any, ...]:
+        """An entry replaces an inherited one with its id."""
+        own = getattr(self._own, key)
+        for index, entry in enumerate(own):
+            if any(earlier.id == entry.id for earlier in own[:index]):
+                raise self._file.error((key, index), f"the id `{entry.id}` is given twice.")
+        return tuple({entry.id: entry for entry in (*getattr(base, key), *own)}.values())
+
+    def _loaded(self, base: Loaded, ontologies: list["Ontology"]) -> Loaded:
+        shapes: list[str] = []
+        asked_about: set[str] = set()
+        if self._own.shapes or self._own.competency_questions or self._own.construct_rules:
+            from riverbank.sources.profile_queries import check_queries, read_shapes
+
+            shapes = read_shapes(self._file, self._own)
+            asked_about = check_queries(self._file, self._own, {**PREFIXES, **self._prefixes})
+        return Loaded(
+            axioms=tuple(sorted(set(base.axioms).union(*(one.axioms for one in ontologies)))),
+            classes=tuple(sorted(set(base.classes).union(*(one.classes for one in ontologies)))),
+            shapes=(*base.shapes, *shapes),
+            asked_about=tuple(sorted(asked_about.union(base.asked_about))),
+        )
+
+    def _origin(self, base: Origin) -> Origin:
+        path = os.fsencode(self._file.path).decode(errors="backslashreplace")
+        lines = {
+            question.id: (path, self._file.line(("competency_questions", index)))
+            for index, question in enumerate(self._own.competency_questions)
+        }
+        return Origin(path=path, questions=base.questions | lines)
+
+    def _expanded(self, section: BaseModel, where: Where, *keys: str) -> dict[str, str]:
         return {key: self._expand(name, (*where, key)) for key in keys if (name := getattr(section, key))}
 
-    def _expand(self, name: str, where: _Where) -> str:
+    def _expand(self, name: str, where: Where) -> str:
         prefixes = {**PREFIXES, **self._prefixes}
         prefix, colon, rest = name.partition(":")
         full = prefixes[prefix] + rest if colon and prefix in prefixes else name.removeprefix("<").removesuffix(">")

@@ -16,7 +16,7 @@ from rdflib.query import Result
 from riverbank.errors import QueryError
 from riverbank.model.status import Status
 from riverbank.model.terms import STATUS_GRAPH
-from riverbank.sparql.parsing import parse_query
+from riverbank.sources.queries import parse_query
 from riverbank.sparql.view import DEFAULT, STATUS_GRAPHS, View
 from riverbank.store.session import Session
 

@@ -3,36 +3,20 @@
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
-from rdflib import BNode, Graph, Literal, URIRef, Variable
+from rdflib import BNode, Graph, URIRef, Variable
 from rdflib.store import Store
 from rdflib.term import Identifier, Node
 
-from riverbank.model.literals import DATES
 from riverbank.model.status import Status
-from riverbank.model.terms import STATUS_GRAPH, STRING, Term, iri
+from riverbank.model.terms import STATUS_GRAPH
+from riverbank.sources.nodes import to_node, to_term
 from riverbank.sparql.patterns import Given, GraphChoice, Pattern, Place, Unknown, to_sql
-from riverbank.sparql.repairs import DateLiteral
 from riverbank.store.mapping import VOCABULARY
 from riverbank.store.session import Session
 from riverbank.store.terms import read_terms, term_id
 
 DEFAULT = BNode()  # so that no query can name it
 STATUS_GRAPHS: dict[Node, Status] = {URIRef(STATUS_GRAPH + status): status for status in Status}
-
-
-def to_term(node: Node) -> Term:
-    if isinstance(node, Literal):
-        language = (node.language or "").lower()
-        return Term("literal", str(node), "" if language else str(node.datatype or STRING), language)
-    return Term("blank", str(node)) if isinstance(node, BNode) else iri(str(node))
-
-
-def to_node(term: Term) -> Identifier:
-    if term.kind == "literal":
-        datatype = None if term.datatype in ("", STRING) else term.datatype
-        kind = DateLiteral if datatype in DATES else Literal
-        return kind(term.lexical, term.language or None, datatype, normalize=False)
-    return BNode(term.lexical) if term.kind == "blank" else URIRef(term.lexical)
 
 
 class View(Store):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import namedtuple_row
@@ -27,7 +28,8 @@ _MOST_IDLE_CONNECTIONS = 4
 _SET_UP = "SET LOCAL search_path = riverbank, pg_catalog; SET LOCAL jit = off"
 _READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_UP}"
 _SAVE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP}"
-_WRITE = f"{_SAVE}; SELECT pg_advisory_xact_lock(hashtext('riverbank'))"
+# Settling reaches its rows by id. Under LIMIT 1 the planner would rather scan, and hope to be lucky.
+_WRITE = f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock(hashtext('riverbank'))"
 
 
 class Address:
@@ -91,6 +93,15 @@ class Database:
     def save(self) -> AbstractContextManager[Session]:
         """For a write that depends on nothing else in the store, and so need not wait its turn."""
         return self._transaction(_SAVE)
+
+    def rewrite(self) -> None:
+        """Writes every table afresh, so that its files no longer hold deleted rows."""
+        with self._transaction("") as session:
+            tables = session.connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank'")
+            for (name,) in tables.fetchall():
+                session.connection.execute(
+                    sql.SQL("VACUUM (FULL, ANALYZE) {}").format(sql.Identifier("riverbank", name))
+                )
 
     def close(self) -> None:
         with self._lock:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, FromClause, and_, case, cast, column, extract, false, func, or_
+from sqlalchemy import BigInteger, ColumnElement, FromClause, and_, case, cast, column, extract, false, func, or_, true
 from sqlalchemy import literal_column as sql
 from sqlalchemy import table as sql_table
 
@@ -31,6 +31,9 @@ class Sort(Enum):
     SOURCE = auto()
     TRANSITION = auto()
     ABSENCE = auto()
+    ARGUMENT = auto()
+    ASSUMPTION = auto()
+    COVERAGE = auto()
 
 
 class Slot(NamedTuple):
@@ -114,6 +117,12 @@ _profile = _table("profile", ("digest", "name"))
 _transition = _table("transition", rows.TransitionRow._fields, "id", "at")
 _absence = _table("absence", rows.AbsenceRow._fields, "compiled_at")
 _entity = _table("entity", ("id", "label", "in_graph"))
+_proof = _table("proof", rows.ProofRow._fields)
+_reliance = _table("reliance", ("evidence", "assumption"))
+_departure = _table("departure", rows.DepartureRow._fields)
+_argument = _table("argument", rows.ArgumentRow._fields)
+_assumption = _table("assumption", rows.AssumptionRow._fields)
+_coverage = _table("coverage", rows.CoverageRow._fields)
 
 
 def _triples(*conditions: Expression) -> Rule:
@@ -152,6 +161,16 @@ def _facts() -> Iterator[Rule]:
         _profile, _profile.c.digest == _source.c.profile
     )
     yield from _properties(graded, node, {"byProfile": _profile.c.name}, is_shown)
+    relying = supported.join(_reliance, _reliance.c.evidence == evidence.id)
+    yield from _properties(relying, node, {"dependsOn": Slot(_reliance.c.assumption, Sort.ASSUMPTION)}, is_shown)
+
+    premises = func.unnest(_proof.c.premises).table_valued("premise").render_derived("premises")
+    derived = {"derivedFrom": Slot(premises.c.premise, Sort.FACT)}
+    yield from _properties(
+        _proof.join(premises, true()), Slot(_proof.c.fact, Sort.FACT), derived, _proof.c.stratum == sql("2")
+    )
+    departs = {"departsFrom": Slot(_departure.c.norm, Sort.FACT)}
+    yield from _properties(_departure, Slot(_departure.c.fact, Sort.FACT), departs)
 
 
 def _provenance() -> Iterator[Rule]:
@@ -178,7 +197,8 @@ def _provenance() -> Iterator[Rule]:
         "heading?": fragment.heading,
     }
     yield from _properties(_fragment, Slot(fragment.id, Sort.FRAGMENT), of_fragment)
-    yield from _properties(_source, Slot(source.id, Sort.SOURCE), {**_a("Source"), "path": source.path_term})
+    details = {"path": source.path_term, "url?": source.url, "owner?": source.owner, "date?": source.date}
+    yield from _properties(_source, Slot(source.id, Sort.SOURCE), {**_a("Source"), **details})
     of_transition: _Properties = {
         **_a("Transition"),
         "ofFact": Slot(transition.fact, Sort.FACT),
@@ -206,12 +226,42 @@ def _absences() -> Iterator[Rule]:
     yield from _properties(_absence, Slot(absence.id, Sort.ABSENCE), properties)
 
 
+def _records() -> Iterator[Rule]:
+    argument, assumption, coverage = _argument.c, _assumption.c, _coverage.c
+    of_argument: _Properties = {
+        **_a("ArgumentRecord"),
+        "claim": Slot(argument.fact, Sort.FACT),
+        "objection": argument.objection,
+        "rebuttal?": argument.rebuttal,
+        "strength": _decimal(argument.strength),
+        "actor?": argument.actor,
+    }
+    yield from _properties(_argument, Slot(argument.id, Sort.ARGUMENT), of_argument)
+    supported = _argument.join(_evidence, _evidence.c.fact == argument.fact)
+    yield from _properties(
+        supported, Slot(argument.id, Sort.ARGUMENT), {"evidence": Slot(_evidence.c.fragment, Sort.FRAGMENT)}
+    )
+    of_assumption: _Properties = {
+        **_a("AssumptionRecord"),
+        "assumptionId": assumption.key,
+        "assumptionText": assumption.text,
+        "scope": assumption.scope,
+        "impact?": assumption.impact,
+        "status": _choice(assumption.status, ("active", "invalidated")),
+    }
+    yield from _properties(_assumption, Slot(assumption.id, Sort.ASSUMPTION), of_assumption)
+    level = _choice(coverage.level, ("covered", "partial", "uncovered"))
+    of_coverage: _Properties = {**_a("CoverageMap"), "concept": coverage.concept, "coverageLevel": level}
+    yield from _properties(_coverage, Slot(coverage.id, Sort.COVERAGE), of_coverage)
+
+
 DEFAULT_GRAPH = (
     _triples(_fact.c.plain, _among(_fact.c.status, BELIEVED)),
     *_properties(_entity, Slot(_entity.c.id), {RDFS + "label": _entity.c.label}, _entity.c.in_graph),
     *_facts(),
     *_provenance(),
     *_absences(),
+    *_records(),
 )
 
 

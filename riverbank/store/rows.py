@@ -23,6 +23,12 @@ class SourceRow(NamedTuple):
     settings: str
     fragments: int
     complete: bool
+    url: int | None
+    owner: int | None
+    date: int | None
+    date_is_stated: bool
+    authority: float
+    stale_days: int | None
 
 
 class FragmentRow(NamedTuple):
@@ -68,19 +74,8 @@ class MentionRow(NamedTuple):
     is_topic: bool
 
 
-class Claim(NamedTuple):
-    """What a piece of evidence or a verdict is about, in names as they were written."""
-
-    subject_name: int
-    predicate: int
-    object_name: int | None
-    object_term: int | None
-    denied: bool
-    modality: Modality
-
-
 class Statement(NamedTuple):
-    """A claim with its names resolved: the identity of a fact."""
+    """What evidence or a verdict says once its names are resolved: the identity of a fact."""
 
     subject: int
     predicate: int
@@ -116,10 +111,8 @@ class EvidenceRow(NamedTuple):
     basis: int | None
     valid_from: int | None
     valid_until: int | None
-
-    @property
-    def claim(self) -> Claim:
-        return Claim(self.subject_name, self.predicate, self.object_name, self.object_term, self.denied, self.modality)
+    paragraph: int
+    undermined: bool
 
 
 class RejectionRow(NamedTuple):
@@ -160,12 +153,57 @@ class TransitionRow(NamedTuple):
     cause: str
     actor: int
     evidence: int | None
+    run: int | None
 
 
 class ConflictRow(NamedTuple):
     id: int
     kind: str
     fact: int
+
+
+class ProofRow(NamedTuple):
+    stratum: int
+    fact: int
+    subject: int
+    predicate: int
+    object: int
+    depth: int
+    confidence: float
+    usable: bool
+    rule: str
+    premises: list[int]
+
+
+class DepartureRow(NamedTuple):
+    fact: int
+    norm: int
+
+
+class ArgumentRow(NamedTuple):
+    id: int
+    fact: int
+    kind: str
+    objection: int
+    rebuttal: int | None
+    strength: float
+    actor: int | None
+
+
+class AssumptionRow(NamedTuple):
+    id: int
+    key: int
+    text: int
+    impact: int | None
+    scope: int
+    origin: int
+    status: str
+
+
+class CoverageRow(NamedTuple):
+    id: int
+    concept: int
+    level: str
 
 
 class AbsenceRow(NamedTuple):

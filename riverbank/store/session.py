@@ -1,7 +1,7 @@
 """One transaction: named queries from sql/queries, and batched writes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import cache
 from typing import Any
 
@@ -55,6 +55,12 @@ class Session:
             with self.connection.cursor().copy(statement) as stream:
                 for row in rows:
                     stream.write_row(tuple(row))
+
+    def replace(self, table: str, wanted: Set[Any], stored: Set[Any]) -> None:
+        """Leaves alone the stored rows that are wanted. Each is a named tuple with an `id`."""
+        if gone := [row.id for row in stored - wanted]:
+            self.connection.execute(sql.SQL("DELETE FROM {} WHERE id = ANY (%s)").format(sql.Identifier(table)), [gone])
+        self.insert(table, list(wanted - stored))
 
     def insert(self, table: str, rows: Sequence[Any]) -> None:
         """Copies named tuples whose fields are the table's columns."""

@@ -10,7 +10,7 @@ CREATE TYPE grade AS ENUM ('firm', 'predicted', 'speculative');
 CREATE TYPE attribution AS ENUM ('sourced', 'mixed', 'inferred', 'opinion');
 CREATE TYPE stated_level AS ENUM ('HIGH', 'MEDIUM', 'LOW', 'SPECULATIVE');
 CREATE TYPE absence_kind AS ENUM ('stated_none', 'placeholder', 'empty', 'no_section', 'not_stated');
-CREATE TYPE verdict_kind AS ENUM ('accept', 'reject');
+CREATE TYPE verdict_kind AS ENUM ('accept', 'reject', 'object');
 
 -- The id is a hash of the term, so no index holds a long literal.
 CREATE TABLE term (
@@ -33,7 +33,14 @@ CREATE TABLE setting (
 CREATE TABLE profile (
     digest text PRIMARY KEY,
     name bigint NOT NULL,
-    body jsonb NOT NULL
+    body jsonb NOT NULL,
+    origin jsonb -- the file and lines that it was last read from, which are no part of its identity
+);
+
+-- One compile.
+CREATE TABLE run (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at timestamptz NOT NULL DEFAULT now()
 );
 
 -- Saved by everything the extractor saw, and so shared by every fragment that looks the same to it.
@@ -55,9 +62,31 @@ CREATE TABLE source (
     settings text NOT NULL, -- stands for the extractors' versions and settings
     fragments integer NOT NULL,
     complete boolean NOT NULL, -- every extractor read every fragment
+    url bigint,
+    owner bigint,
+    date bigint,
+    date_is_stated boolean NOT NULL, -- by the source or its profile, rather than by git
+    authority double precision NOT NULL,
+    stale_days integer,
     compiled_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON source (profile);
+CREATE INDEX ON source USING spgist (location);
+
+-- Sources whose files have gone, so that one can still be forgotten.
+CREATE TABLE former_source (
+    id bigint PRIMARY KEY,
+    path text NOT NULL,
+    location text NOT NULL,
+    text_digest text NOT NULL
+);
+
+-- Files that no compile may read again.
+CREATE TABLE forgotten (
+    path text NOT NULL,
+    location text NOT NULL,
+    text_digest text NOT NULL
+);
 
 CREATE TABLE fragment (
     id bigint PRIMARY KEY,
@@ -137,13 +166,29 @@ CREATE TABLE evidence (
     basis bigint,
     valid_from bigint,
     valid_until bigint,
+    paragraph bigint NOT NULL, -- a hash of the paragraph around the quote, by which a copy is known
+    undermined boolean NOT NULL, -- it rests on an invalidated assumption
     CHECK (num_nonnulls(object_name, object_term) = 1),
     CHECK (0 <= char_start AND char_start < char_end)
 );
-CREATE INDEX ON evidence (fact);
+CREATE INDEX ON evidence (fact, undermined, grade, score DESC, id);
 CREATE INDEX ON evidence (fragment);
 CREATE INDEX ON evidence (subject_name);
 CREATE INDEX ON evidence (object_name) WHERE object_name IS NOT NULL;
+
+-- The facts that a source used to state, so that forgetting it can find them.
+CREATE TABLE testimony (
+    source bigint NOT NULL,
+    fact bigint NOT NULL,
+    PRIMARY KEY (source, fact)
+);
+
+CREATE TABLE reliance (
+    evidence bigint NOT NULL REFERENCES evidence ON DELETE CASCADE,
+    assumption bigint NOT NULL,
+    PRIMARY KEY (evidence, assumption)
+);
+CREATE INDEX ON reliance (assumption);
 
 -- Words that speak of a predicate and gave no fact. With no subject, they could be about anything near them.
 CREATE TABLE rejection (
@@ -187,8 +232,40 @@ CREATE TABLE fact (
 );
 CREATE INDEX ON fact (subject, predicate);
 CREATE INDEX ON fact (predicate, object);
-CREATE INDEX ON fact (object);
+CREATE INDEX ON fact (object, predicate);
 CREATE INDEX ON fact (status);
+
+-- How many facts have each status. The triggers below keep it.
+CREATE TABLE tally (
+    status status PRIMARY KEY,
+    facts bigint NOT NULL DEFAULT 0
+);
+INSERT INTO tally SELECT unnest(enum_range(NULL::status));
+
+-- The rules that the proofs were made with, compiled from the profiles' ontologies. It has one row at most.
+CREATE TABLE theory (
+    digest text PRIMARY KEY,
+    body text NOT NULL
+);
+
+-- The best proof of each triple that a rule can use or give. A believed, stated one has depth 0.
+-- Stratum 1 has all that can be derived. Stratum 2 leaves out what follows from a conclusion that is in conflict.
+CREATE TABLE proof (
+    stratum smallint NOT NULL,
+    fact bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    depth integer NOT NULL,
+    confidence double precision NOT NULL,
+    usable boolean NOT NULL, -- it may be a premise
+    rule text NOT NULL,
+    premises bigint[] NOT NULL,
+    PRIMARY KEY (fact, stratum)
+);
+CREATE INDEX ON proof (subject, predicate);
+CREATE INDEX ON proof (predicate, object);
+CREATE INDEX ON proof USING gin (premises) WITH (fastupdate = off);
 
 -- One row for each fact in each open conflict.
 CREATE TABLE conflict (
@@ -198,6 +275,42 @@ CREATE TABLE conflict (
     PRIMARY KEY (id, fact)
 );
 CREATE INDEX ON conflict (fact);
+
+-- What is so, against what ought to be.
+CREATE TABLE departure (
+    fact bigint NOT NULL REFERENCES fact,
+    norm bigint NOT NULL REFERENCES fact,
+    PRIMARY KEY (fact, norm)
+);
+CREATE INDEX ON departure (norm);
+
+CREATE TABLE argument (
+    id bigint PRIMARY KEY,
+    fact bigint NOT NULL REFERENCES fact,
+    kind text NOT NULL, -- of the conflict that it belongs to
+    objection bigint NOT NULL,
+    rebuttal bigint,
+    strength double precision NOT NULL CHECK (strength BETWEEN 0 AND 1),
+    actor bigint -- the person who objected
+);
+CREATE INDEX ON argument (fact);
+
+-- The assumptions in play: those of the profiles, those that people added, and those that the compiler made.
+CREATE TABLE assumption (
+    id bigint PRIMARY KEY,
+    key bigint NOT NULL,
+    text bigint NOT NULL,
+    impact bigint,
+    scope bigint NOT NULL,
+    origin bigint NOT NULL,
+    status text NOT NULL CHECK (status IN ('active', 'invalidated'))
+);
+
+CREATE TABLE coverage (
+    id bigint PRIMARY KEY,
+    concept bigint NOT NULL,
+    level text NOT NULL CHECK (level IN ('covered', 'partial', 'uncovered'))
+);
 
 CREATE TABLE absence (
     id bigint PRIMARY KEY,
@@ -210,6 +323,16 @@ CREATE TABLE absence (
     compiled_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON absence (subject);
+CREATE INDEX ON absence (fragment);
+
+CREATE TABLE absence_change (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    run bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    opened boolean NOT NULL
+);
+CREATE INDEX ON absence_change (run);
 
 
 -- What people decided, and the history of each fact
@@ -221,7 +344,8 @@ CREATE TABLE verdict (
     action bigint NOT NULL,
     kind verdict_kind NOT NULL,
     fact bigint NOT NULL,
-    subject_name bigint NOT NULL REFERENCES name,
+    subject_name bigint REFERENCES name,
+    subject_term bigint, -- for what a rule names and no text does
     predicate bigint NOT NULL,
     object_name bigint REFERENCES name,
     object_term bigint,
@@ -229,15 +353,53 @@ CREATE TABLE verdict (
     modality modality NOT NULL,
     reviewer text NOT NULL,
     note text,
+    objection text CHECK ((kind = 'object') = (objection IS NOT NULL)),
+    rebuttal text,
+    strength double precision CHECK (strength BETWEEN 0 AND 1),
     given_at timestamptz NOT NULL DEFAULT now(),
     undone_at timestamptz,
     undone_by text,
     undone_note text,
+    CHECK (num_nonnulls(subject_name, subject_term) = 1),
     CHECK (num_nonnulls(object_name, object_term) = 1)
 );
 CREATE INDEX ON verdict (fact);
 CREATE INDEX ON verdict (subject_name);
 CREATE INDEX ON verdict (object_name);
+
+-- A verdict that two names stand for one thing, or don't.
+CREATE TABLE identity_verdict (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    action bigint NOT NULL,
+    same boolean NOT NULL,
+    one_stem text NOT NULL,
+    one_qualifier text NOT NULL,
+    other_stem text NOT NULL,
+    other_qualifier text NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamptz NOT NULL DEFAULT now(),
+    undone_at timestamptz,
+    undone_by text
+);
+
+CREATE TABLE added_assumption (
+    key text PRIMARY KEY,
+    text text NOT NULL,
+    impact text,
+    scope text,
+    author text NOT NULL,
+    added_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE invalidation (
+    assumption bigint NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamptz NOT NULL DEFAULT now(),
+    undone_at timestamptz,
+    undone_by text
+);
 
 -- Filled from riverbank/model/transitions.py. The first entry of a history has no origin.
 CREATE TABLE legal_transition (
@@ -255,8 +417,10 @@ CREATE TABLE transition (
     cause text NOT NULL,
     actor bigint NOT NULL,
     evidence bigint,
+    run bigint, -- the compile that made it, if one did
     at timestamptz NOT NULL DEFAULT now()
 );
+CREATE INDEX ON transition (run);
 CREATE INDEX ON transition (fact, id);
 
 -- Logging a transition is the only way to change a status. The triggers run once a statement, so that COPY stays quick.
@@ -296,6 +460,19 @@ BEGIN
     UPDATE fact f SET status = last.target
     FROM (SELECT DISTINCT ON (fact) fact, target FROM added ORDER BY fact, id DESC) last
     WHERE f.id = last.fact;
+
+    UPDATE tally t SET facts = t.facts + net.change
+    FROM (
+        SELECT status, sum(change) AS change FROM added, LATERAL (VALUES (target, 1), (origin, -1)) v (status, change)
+        GROUP BY status
+    ) net
+    WHERE t.status = net.status;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION count_erased() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    UPDATE tally t SET facts = facts - (SELECT count(*) FROM erased e WHERE e.status = t.status);
     RETURN NULL;
 END $$;
 
@@ -318,3 +495,4 @@ CREATE TRIGGER apply AFTER INSERT ON transition REFERENCING NEW TABLE AS added E
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON transition EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER inserted AFTER INSERT ON fact REFERENCING NEW TABLE AS written EXECUTE FUNCTION check_statuses();
 CREATE TRIGGER updated AFTER UPDATE ON fact REFERENCING NEW TABLE AS written EXECUTE FUNCTION check_statuses();
+CREATE TRIGGER erased AFTER DELETE ON fact REFERENCING OLD TABLE AS erased EXECUTE FUNCTION count_erased();

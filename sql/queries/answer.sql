@@ -1,8 +1,9 @@
 -- What explanations, listings and contexts read.
 
 -- evidence_details --
-SELECT e.fact, s.path, e.line, e.char_start, e.char_end, e.quote, e.extractor, e.grade, e.attribution, e.valid_from,
-    e.valid_until
+-- The last eight columns are terms.
+SELECT e.fact, s.path, e.line, e.char_start, e.char_end, e.grade, e.attribution, s.stale_days,
+    e.quote, e.extractor, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date
 FROM evidence e JOIN source s ON s.id = e.source
 WHERE e.fact = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 
@@ -27,7 +28,8 @@ WHERE id IN (SELECT id FROM conflict WHERE %(everything)s OR fact = ANY (%(ids)s
 SELECT origin, target, cause, actor, at FROM transition WHERE fact = %(fact)s ORDER BY id;
 
 -- verdicts --
-SELECT kind, reviewer, given_at, note, undone_by, undone_at, undone_note FROM verdict WHERE fact = %(fact)s ORDER BY id;
+SELECT kind, reviewer, given_at, coalesce(note, objection), undone_by, undone_at, undone_note
+FROM verdict WHERE fact = %(fact)s ORDER BY id;
 
 -- facts_between --
 -- A short id is the start of a fact's id in hexadecimal.
@@ -45,7 +47,7 @@ SELECT DISTINCT n.lookup, n.qualifier, n.entity
 FROM name n JOIN entity e ON e.id = n.entity WHERE n.lookup = ANY (%(stems)s::text[]);
 
 -- facts_by_status --
-SELECT status, count(*) FROM fact GROUP BY status;
+SELECT status, facts FROM tally;
 
 -- sources_by_profile --
 SELECT p.body ->> 'name', count(*) FROM source s JOIN profile p ON p.digest = s.profile GROUP BY 1 ORDER BY 1;
@@ -93,3 +95,22 @@ WHERE status <> 'deprecated' AND id IN (
 ORDER BY predicate = ANY (%(predicates)s::bigint[]) DESC, subject = ANY (%(entities)s::bigint[]) DESC,
     id IN (SELECT fact FROM stated) DESC, id
 LIMIT %(most)s;
+
+-- departures --
+SELECT fact, norm FROM departure WHERE %(everything)s OR fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::bigint[]);
+
+-- arguments --
+SELECT * FROM argument WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY kind, id;
+
+-- assumption_details --
+-- The assumptions that the facts' evidence rests on, or all of them, each with how many facts rest on it directly.
+SELECT a.*, i.reviewer, i.note, i.given_at,
+    (SELECT count(DISTINCT e.fact) FROM reliance r JOIN evidence e ON e.id = r.evidence WHERE r.assumption = a.id) AS facts
+FROM assumption a LEFT JOIN invalidation i ON i.assumption = a.id AND i.undone_at IS NULL
+WHERE %(everything)s OR a.id IN (
+    SELECT r.assumption FROM evidence e JOIN reliance r ON r.evidence = e.id WHERE e.fact = ANY (%(ids)s::bigint[])
+);
+
+-- is_in_a_fact --
+SELECT EXISTS (SELECT FROM fact WHERE predicate = %(id)s) AS as_predicate,
+    EXISTS (SELECT FROM fact WHERE object = %(id)s) OR EXISTS (SELECT FROM fact WHERE subject = %(id)s) AS as_end;

@@ -28,51 +28,73 @@ FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) new (id, label) WHERE e.id = new
 
 -- claims_with_names --
 -- The evidence and the verdicts that use one of these names, each with the entities that its names now stand for.
-SELECT c.is_verdict, c.id, c.fact, s.entity, c.predicate, coalesce(o.entity, c.object_term), c.denied, c.modality
+SELECT c.is_verdict, c.id, c.fact, coalesce(s.entity, c.subject_term) AS subject, c.predicate,
+    coalesce(o.entity, c.object_term) AS object, c.denied, c.modality
 FROM (
-    SELECT false AS is_verdict, id, fact, subject_name, predicate, object_name, object_term, denied, modality
+    SELECT false AS is_verdict, id, fact, subject_name, NULL::bigint AS subject_term, predicate, object_name,
+        object_term, denied, modality
     FROM evidence WHERE subject_name = ANY (%(ids)s::bigint[]) OR object_name = ANY (%(ids)s::bigint[])
     UNION ALL
-    SELECT true, id, fact, subject_name, predicate, object_name, object_term, denied, modality
+    SELECT true, id, fact, subject_name, subject_term, predicate, object_name, object_term, denied, modality
     FROM verdict WHERE subject_name = ANY (%(ids)s::bigint[]) OR object_name = ANY (%(ids)s::bigint[])
 ) c
-JOIN name s ON s.id = c.subject_name LEFT JOIN name o ON o.id = c.object_name;
+LEFT JOIN name s ON s.id = c.subject_name LEFT JOIN name o ON o.id = c.object_name;
 
 -- move_evidence --
-UPDATE evidence e SET fact = moved.fact
-FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) moved (id, fact) WHERE e.id = moved.id;
+WITH moved (id, fact) AS (SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[])), noted AS (
+    INSERT INTO testimony SELECT e.source, e.fact FROM evidence e JOIN moved USING (id) ON CONFLICT DO NOTHING
+)
+UPDATE evidence e SET fact = moved.fact FROM moved WHERE e.id = moved.id;
 
 -- move_verdicts --
 UPDATE verdict v SET fact = moved.fact
 FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) moved (id, fact) WHERE v.id = moved.id;
 
--- facts_with_predicates_or_objects --
-SELECT id FROM fact
-WHERE predicate = ANY (%(predicates)s::bigint[]) OR object = ANY (%(objects)s::bigint[]);
+-- facts_with_predicates --
+SELECT id FROM fact WHERE predicate = ANY (%(ids)s::bigint[]) OR %(everything)s;
+
+-- facts_with_objects --
+SELECT id FROM fact WHERE object = ANY (%(ids)s::bigint[]);
+
+-- statements_by_id --
+-- What the facts state. A conclusion that is withdrawn has a proof and need not be a stored fact.
+SELECT id, subject, predicate, object, denied, modality FROM fact WHERE id = ANY (%(ids)s::bigint[])
+UNION ALL
+SELECT fact, subject, predicate, object, false, 'is' FROM proof WHERE fact = ANY (%(ids)s::bigint[]) AND depth > 0;
 
 -- facts_by_id --
 SELECT id, subject, predicate, object, denied, modality, plain, status, confidence
 FROM fact WHERE id = ANY (%(ids)s::bigint[]);
 
 -- possible_rivals --
--- The live facts of each subject and predicate that can hold a conflict: it is flagged, or it has a denial.
-SELECT f.id, f.subject, f.predicate, f.object, f.denied, f.modality, f.plain, f.status, f.confidence
+-- What is stated or derivable for each subject and predicate that can hold a conflict: it is flagged, or has a denial.
+SELECT r.*
 FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[], %(c2)s::boolean[]) g (subject, predicate, flagged),
     LATERAL (
-        SELECT * FROM fact f
-        WHERE f.subject = g.subject AND f.predicate = g.predicate AND f.status <> 'deprecated'
-            AND (g.flagged OR (
-                SELECT true FROM fact d WHERE d.subject = g.subject AND d.predicate = g.predicate AND d.denied LIMIT 1
-            ))
+        SELECT id, subject, predicate, object, denied, modality FROM fact
+        WHERE subject = g.subject AND predicate = g.predicate AND status <> 'deprecated'
+        UNION ALL
+        SELECT fact, subject, predicate, object, false, 'is' FROM proof
+        WHERE subject = g.subject AND predicate = g.predicate AND stratum = 1 AND depth > 0
         OFFSET 0 -- keeps it a lookup by index for each pair, whatever the statistics say
-    ) f;
+    ) r
+WHERE g.flagged OR (SELECT true FROM fact WHERE subject = g.subject AND predicate = g.predicate AND denied LIMIT 1);
 
 -- support --
-SELECT fact, id, source, grade, score, valid_from, valid_until
-FROM evidence WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY grade, score DESC, id;
+-- The best evidence of each fact, in order.
+SELECT e.* FROM unnest(%(ids)s::bigint[]) f (id), LATERAL (
+    SELECT fact, id, source, grade, score, valid_from, valid_until, paragraph, undermined FROM evidence
+    WHERE fact = f.id ORDER BY undermined, grade, score DESC, id LIMIT %(most)s
+) e
+ORDER BY e.undermined, e.grade, e.score DESC, e.id;
 
--- standing_verdicts --
-SELECT fact, kind FROM verdict WHERE fact = ANY (%(ids)s::bigint[]) AND undone_at IS NULL;
+-- witnesses --
+SELECT e.*, s.authority, CASE WHEN s.date_is_stated THEN s.date END AS date
+FROM unnest(%(ids)s::bigint[]) f (id), LATERAL (
+    SELECT fact, id, source, grade, score, paragraph, quote FROM evidence
+    WHERE fact = f.id AND NOT undermined ORDER BY undermined, grade, score DESC, id LIMIT 64
+) e JOIN source s ON s.id = e.source
+ORDER BY e.grade, s.authority DESC, e.score DESC, e.id;
 
 -- update_facts --
 UPDATE fact f SET plain = new.plain, confidence = new.confidence, compiled_at = now()
@@ -80,7 +102,34 @@ FROM unnest(%(c0)s::bigint[], %(c1)s::boolean[], %(c2)s::double precision[]) new
 WHERE f.id = new.id;
 
 -- clear_conflicts --
+WITH arguments AS (DELETE FROM argument WHERE fact = ANY (%(ids)s::bigint[])),
+    departures AS (DELETE FROM departure WHERE fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::bigint[]))
 DELETE FROM conflict WHERE fact = ANY (%(ids)s::bigint[]);
+
+-- coverage --
+SELECT id, concept, level FROM coverage;
+
+-- coverage_levels --
+-- A concept can be a predicate, a class or an entity.
+SELECT c.id, coalesce((
+    SELECT min(level) FROM (
+        VALUES ('covered', %(believed)s::status[], '{f}'::boolean[]),
+            ('partial', enum_range(NULL, 'speculative'::status), '{f,t}')
+    ) wanted (level, statuses, polarities)
+    WHERE (
+            SELECT true FROM fact WHERE predicate = c.id AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY object LIMIT 1
+        )
+        OR (
+            SELECT true FROM fact WHERE object = c.id AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY predicate LIMIT 1
+        )
+        OR (
+            SELECT true FROM fact WHERE subject = c.id AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY predicate LIMIT 1
+        )
+), 'uncovered')
+FROM unnest(%(ids)s::bigint[]) c (id);
 
 -- absence_subjects --
 -- Those of the entities that an absence rule could apply to, or that the text says lack something.
@@ -112,6 +161,8 @@ WHERE subject = ANY (%(ids)s::bigint[]) AND predicate = %(type)s AND plain AND s
 WITH names AS (SELECT id, entity FROM name WHERE entity = ANY (%(ids)s::bigint[]))
 SELECT n.entity, e.predicate FROM names n JOIN evidence e ON e.subject_name = n.id
 UNION
+SELECT subject, predicate FROM proof WHERE subject = ANY (%(ids)s::bigint[])
+UNION
 SELECT n.entity, r.predicate FROM names n JOIN rejection r ON r.subject_name = n.id
 UNION
 SELECT n.entity, r.predicate
@@ -133,9 +184,6 @@ SELECT f.id, s.extractors FROM fragment f JOIN source s ON s.id = f.source WHERE
 
 -- absences_by_subject --
 SELECT id, subject, predicate, kind, reason, fragment, extractor FROM absence WHERE subject = ANY (%(ids)s::bigint[]);
-
--- delete_absences --
-DELETE FROM absence WHERE id = ANY (%(ids)s::bigint[]);
 
 -- mark_entities --
 -- An entity is in the graph while some evidence or absence is about it.

@@ -1,7 +1,17 @@
 -- What a compile reads to plan its work, and how it replaces sources.
 
 -- known_sources --
-SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete FROM source;
+SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete FROM source
+WHERE location ^@ %(prefix)s;
+
+-- all_sources --
+SELECT id, path, location, relative, text_digest FROM source;
+
+-- start_run --
+INSERT INTO run DEFAULT VALUES RETURNING id;
+
+-- set_profile_origin --
+UPDATE profile SET origin = %(origin)s::jsonb WHERE digest = %(digest)s AND origin IS DISTINCT FROM %(origin)s::jsonb;
 
 -- home --
 SELECT value FROM setting WHERE key = 'home';
@@ -23,8 +33,19 @@ FROM unnest(%(c0)s::bigint[], %(c1)s::text[]) moved (id, location) WHERE s.id = 
 -- names_in_sources --
 SELECT DISTINCT m.name FROM fragment f JOIN mention m ON m.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
 
--- facts_in_sources --
-SELECT DISTINCT e.fact FROM fragment f JOIN evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
+-- retract_testimony --
+-- Notes what the sources state, before their evidence goes, and returns those facts.
+WITH stated AS (
+    SELECT DISTINCT f.source, e.fact
+    FROM fragment f JOIN evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[])
+), noted AS (
+    INSERT INTO testimony TABLE stated ON CONFLICT DO NOTHING
+)
+SELECT fact FROM stated;
+
+-- note_former_sources --
+INSERT INTO former_source SELECT id, path, location, text_digest FROM source WHERE id = ANY (%(ids)s::bigint[])
+ON CONFLICT (id) DO UPDATE SET location = excluded.location, text_digest = excluded.text_digest;
 
 -- delete_sources --
 -- Their fragments, mentions, evidence, rejections and gaps go with them.

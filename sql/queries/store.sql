@@ -24,7 +24,8 @@ DELETE FROM legal_transition;
 
 -- analyze --
 -- Joins over freshly loaded tables are planned badly until this has run.
-ANALYZE term, source, fragment, entity, name, mention, evidence, rejection, gap, fact, conflict, absence, transition;
+ANALYZE term, source, fragment, entity, name, mention, evidence, rejection, gap, fact, conflict, absence, transition,
+    proof, reliance, argument;
 
 -- estimated_sources --
 SELECT greatest(reltuples, 0)::bigint FROM pg_class WHERE oid = 'source'::regclass;

@@ -1,20 +1,98 @@
--- Giving and undoing verdicts.
+-- What people decide: verdicts on facts and on names, and assumptions.
 
 -- next_action --
 SELECT nextval('verdict_action');
 
 -- add_verdict --
--- A verdict takes the names of the fact's best evidence, and of those the fullest.
+-- A verdict takes the names of the fact's best evidence, and of those the fullest. An inferred fact has none, so it
+-- takes its entities' best names, or the terms themselves where only a rule names them.
 INSERT INTO verdict (
-    action, kind, fact, subject_name, predicate, object_name, object_term, denied, modality, reviewer, note
+    action, kind, fact, subject_name, subject_term, predicate, object_name, object_term, denied, modality, reviewer,
+    note, objection, rebuttal, strength
 )
-SELECT %(action)s, %(kind)s, e.fact, e.subject_name, e.predicate, e.object_name, e.object_term, e.denied, e.modality,
-    %(reviewer)s, %(note)s
-FROM evidence e JOIN name s ON s.id = e.subject_name LEFT JOIN name o ON o.id = e.object_name
-WHERE e.fact = %(fact)s
-ORDER BY e.grade, length(s.written) DESC, length(o.written) DESC, e.id LIMIT 1;
+SELECT %(action)s, %(kind)s, f.id, n.subject, CASE WHEN n.subject IS NULL THEN f.subject END, f.predicate, n.object,
+    CASE WHEN n.object IS NULL THEN f.object END, f.denied, f.modality, %(reviewer)s, %(note)s, %(objection)s,
+    %(rebuttal)s, %(strength)s
+FROM fact f, LATERAL (
+    (
+        SELECT e.subject_name AS subject, e.object_name AS object
+        FROM evidence e JOIN name s ON s.id = e.subject_name LEFT JOIN name o ON o.id = e.object_name
+        WHERE e.fact = f.id ORDER BY e.grade, length(s.written) DESC, length(o.written) DESC, e.id LIMIT 1
+    )
+    UNION ALL
+    SELECT (SELECT id FROM name WHERE entity = f.subject ORDER BY rank DESC, length(written) DESC, id LIMIT 1),
+        (SELECT id FROM name WHERE entity = f.object ORDER BY rank DESC, length(written) DESC, id LIMIT 1)
+    WHERE NOT EXISTS (SELECT FROM evidence e WHERE e.fact = f.id)
+) n
+WHERE f.id = %(fact)s;
 
 -- undo_verdicts --
 UPDATE verdict SET undone_at = now(), undone_by = %(reviewer)s, undone_note = %(note)s
 WHERE action = (SELECT max(action) FROM verdict WHERE fact = %(fact)s AND undone_at IS NULL)
 RETURNING fact;
+
+-- standing_verdicts --
+-- Of objections in the same words, the latest stands.
+SELECT * FROM (
+    SELECT DISTINCT ON (fact, kind, objection) id, fact, kind, reviewer, objection, rebuttal, strength
+    FROM verdict WHERE fact = ANY (%(ids)s::bigint[]) AND undone_at IS NULL ORDER BY fact, kind, objection, id DESC
+) latest ORDER BY id;
+
+-- add_identity_verdict --
+INSERT INTO identity_verdict (action, same, one_stem, one_qualifier, other_stem, other_qualifier, reviewer, note)
+SELECT %(action)s, %(same)s, k[1], k[2], k[3], k[4], %(reviewer)s, %(note)s FROM (SELECT %(keys)s::text[]) given (k);
+
+-- identity_verdicts --
+-- The latest on each pair of names.
+SELECT DISTINCT ON (one_stem, one_qualifier, other_stem, other_qualifier)
+    one_stem, one_qualifier, other_stem, other_qualifier, same
+FROM identity_verdict WHERE undone_at IS NULL ORDER BY one_stem, one_qualifier, other_stem, other_qualifier, id DESC;
+
+-- undo_identity_verdicts --
+UPDATE identity_verdict SET undone_at = now(), undone_by = %(reviewer)s
+WHERE action = (
+    SELECT max(action) FROM identity_verdict
+    WHERE undone_at IS NULL AND (one_stem = ANY (%(stems)s::text[]) OR other_stem = ANY (%(stems)s::text[]))
+)
+RETURNING one_stem, other_stem;
+
+-- assumptions --
+SELECT id, key, text, impact, scope, origin, status FROM assumption;
+
+-- added_assumptions --
+SELECT key, text, impact, scope, author FROM added_assumption ORDER BY key;
+
+-- add_assumption --
+INSERT INTO added_assumption VALUES (%(id)s, %(text)s, %(impact)s, %(scope)s, %(author)s);
+
+-- add_reliances --
+INSERT INTO reliance
+SELECT e.id, %(assumption)s FROM fragment f JOIN evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
+
+-- relied_on --
+SELECT id FROM unnest(%(ids)s::bigint[]) a (id) WHERE (SELECT true FROM reliance WHERE assumption = a.id LIMIT 1);
+
+-- invalidated_assumptions --
+SELECT assumption, reviewer, note, given_at FROM invalidation WHERE undone_at IS NULL;
+
+-- add_invalidation --
+INSERT INTO invalidation (assumption, reviewer, note) VALUES (%(assumption)s, %(reviewer)s, %(note)s);
+
+-- undo_invalidation --
+UPDATE invalidation SET undone_at = now(), undone_by = %(reviewer)s WHERE assumption = %(assumption)s AND undone_at IS NULL;
+
+-- mark_undermined --
+-- Brings the flag up to date on the evidence that rests on one assumption, and returns the facts that it changed for.
+UPDATE evidence e SET undermined = NOT undermined
+WHERE id IN (SELECT evidence FROM reliance WHERE assumption = %(assumption)s) AND undermined <> EXISTS (
+    SELECT FROM reliance r JOIN invalidation i ON i.assumption = r.assumption AND i.undone_at IS NULL WHERE r.evidence = e.id
+)
+RETURNING fact;
+
+-- facts_depending_on --
+WITH RECURSIVE depending (fact) AS (
+    SELECT e.fact FROM reliance r JOIN evidence e ON e.id = r.evidence WHERE r.assumption = %(assumption)s
+    UNION
+    SELECT p.fact FROM depending d JOIN proof p ON p.premises @> ARRAY[d.fact] AND p.stratum = 2
+)
+SELECT fact FROM depending;

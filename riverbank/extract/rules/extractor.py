@@ -65,7 +65,7 @@ class _FragmentReader:
         about_topic = not (fragment.continued or profile.documents or self._names_another)
         self._focus = Focus(self._topic, safe=about_topic)
         self._findings = Findings(fragment.span.start)
-        context = Context(phrases, self._focus, profile.date_order)
+        context = Context(phrases, self._focus, profile.date_order or "dmy")  # the gate marks a guess as one
         self._sentences = SentenceReader(profile, context, self._findings, lead=not fragment.continued)
         self._fields = FieldReader(context, self._sentences, self._findings)
         self._sections = SectionReader(phrases, self._fields, self._findings)

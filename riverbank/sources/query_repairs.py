@@ -40,14 +40,13 @@ class DateLiteral(Literal):
         return ours < theirs if ours and theirs and ours != theirs else super().__lt__(other)
 
 
-def repair(node: Any) -> None:
+def repair(node: CompValue) -> None:
     """Takes each node of a parse tree."""
     if isinstance(node, Expr) and (function := _FUNCTIONS.get(node.name)):
         node._evalfn = MethodType(function, node)
-    elif isinstance(node, CompValue) and node.name == "Filter":
+    elif node.name == "Filter" and isinstance(constant := operators.simplify(node["expr"]), Literal):
         # rdflib takes FILTER(false) for no filter at all.
-        if isinstance(simplified := operators.simplify(node["expr"]), Literal):
-            node["expr"] = Expr("Builtin_COALESCE", operators.Builtin_COALESCE, arg=[simplified, simplified])
+        node["expr"] = Expr("Builtin_COALESCE", operators.Builtin_COALESCE, arg=[constant, constant])
 
 
 def order_columns(algebra: CompValue, text: str) -> None:

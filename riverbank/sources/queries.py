@@ -12,9 +12,8 @@ from rdflib.plugins.sparql.parser import parseQuery, parseUpdate
 from rdflib.plugins.sparql.parserutils import CompValue
 from rdflib.plugins.sparql.sparql import Query
 
-from riverbank.errors import QueryError
-from riverbank.sources.profile_file import nearest
-from riverbank.sparql.repairs import order_columns, repair
+from riverbank.errors import QueryError, nearest
+from riverbank.sources.query_repairs import order_columns, repair
 
 # rdflib's parser is not thread-safe, and stays broken after a race.
 _PARSER = threading.Lock()

@@ -1,0 +1,42 @@
+"""Which concepts the graph covers, and which competency questions it answers."""
+
+from typing import Literal
+
+from riverbank.answer.reader import Reader
+from riverbank.answer.records import ConceptCoverage, Coverage, QuestionCoverage
+from riverbank.errors import ProfileError, QueryError
+from riverbank.model.profile import Origin
+from riverbank.model.terms import PREFIXES, local_name
+from riverbank.store.terms import read_terms
+
+
+def coverage(reader: Reader) -> Coverage:
+    pool, rows = reader.pool, reader.session.rows("coverage")
+    terms = read_terms(reader.session, (row.concept for row in rows))
+    concepts = []
+    for row in rows:
+        name = terms[row.concept].lexical
+        kind: Literal["class", "predicate", "other"]
+        kind = "predicate" if name in pool.predicates else "class" if name in pool.classes else "other"
+        concepts.append(
+            ConceptCoverage(name, pool.title(name) if kind == "predicate" else local_name(name), kind, row.level)
+        )
+    return Coverage(sorted(concepts, key=lambda one: (one.kind, one.concept)), questions(reader))
+
+
+def questions(reader: Reader) -> list[QuestionCoverage]:
+    """A question is answered if ASK gives true, or another form gives any result."""
+    origins = {digest: Origin.model_validate(origin or {}) for digest, origin in reader.session.rows("profile_origins")}
+    found = {}
+    for profile in reader.pool.profiles:
+        for question in profile.competency_questions:
+            from riverbank.sparql.evaluation import run_query  # rdflib and SQLAlchemy are slow to import
+
+            path, line = origins[profile.digest].questions.get(question.id, (profile.name, 1))
+            try:
+                result = run_query(reader.session, question.sparql, {**PREFIXES, **profile.prefixes})
+            except QueryError as error:
+                raise ProfileError(f"{path}:{line}: in the question `{question.id}`: {error}") from error
+            answered = any(result.bindings) if result.type == "SELECT" else bool(result)
+            found[question] = QuestionCoverage(question.id, question.description, answered, path, line)
+    return list(found.values())

@@ -1,0 +1,42 @@
+"""What compiles changed in the knowledge."""
+
+from riverbank.answer.reader import Reader, instant
+from riverbank.answer.records import AbsenceChange, Diff, FactChange
+from riverbank.errors import UsageError
+from riverbank.model.status import Status
+
+_NOT_LIVE = (None, Status.DEPRECATED)
+
+
+def diff(reader: Reader, since: int | None) -> Diff:
+    last, at = next(iter(reader.session.rows("last_run")), (0, None))
+    since = max(last - 1, 0) if since is None else since
+    if not 0 <= since <= last:
+        raise UsageError(f"There has been no compile number {since}: the last was {last}.")
+    rows = [row for row in reader.session.rows("net_transitions", since=since) if row.origin != row.target]
+    facts = reader.facts([row.fact for row in rows])
+    changes = [
+        FactChange(facts[fact], origin and Status(origin), Status(target), cause)
+        for fact, origin, target, cause in rows
+    ]
+    changes.sort(key=lambda change: (change.fact.subject_label, change.fact.text))
+
+    absences: dict[bool, list[AbsenceChange]] = {True: [], False: []}
+    pairs = reader.session.rows("net_absence_changes", since=since)
+    terms, labels = reader.labelled(part for pair in pairs for part in pair[:2])
+    for subject, predicate, opened in pairs:
+        name = terms[predicate].lexical
+        absences[opened].append(AbsenceChange(terms[subject].lexical, name, labels[subject], reader.pool.title(name)))
+    opened, closed = (
+        sorted(absences[key], key=lambda one: (one.subject_label, one.predicate)) for key in (True, False)
+    )
+    return Diff(
+        since=since,
+        compile=last,
+        at=at and instant(at),
+        added=[one for one in changes if one.before in _NOT_LIVE and one.after not in _NOT_LIVE],
+        removed=[one for one in changes if one.before not in _NOT_LIVE and one.after in _NOT_LIVE],
+        changed=[one for one in changes if one.before not in _NOT_LIVE and one.after not in _NOT_LIVE],
+        absences_opened=opened,
+        absences_closed=closed,
+    )

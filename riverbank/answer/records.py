@@ -1,0 +1,128 @@
+"""What the API returns about the store as a whole: assumptions, entities, coverage, findings and changes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from riverbank.answer.values import Assumption, Fact, Value
+from riverbank.model.status import Status
+
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class ReviewItem(Fact):
+    """`settles` counts the facts whose standing a verdict on this one would decide."""
+
+    settles: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Invalidation(Value):
+    assumption: Assumption
+    affected: list[Fact]
+
+
+@dataclass(frozen=True)
+class Entity(Value):
+    iri: str
+    label: str
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class Duplicate(Value):
+    """Two entities that may be one. `shared` counts the values that both have for a predicate."""
+
+    one: Entity
+    other: Entity
+    reason: str
+    shared: int
+
+
+@dataclass(frozen=True)
+class ConceptCoverage(Value):
+    concept: str
+    label: str
+    kind: Literal["class", "predicate", "other"]
+    level: Literal["covered", "partial", "uncovered"]
+
+
+@dataclass(frozen=True)
+class QuestionCoverage(Value):
+    id: str
+    description: str | None
+    answered: bool
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Coverage(Value):
+    concepts: list[ConceptCoverage]
+    questions: list[QuestionCoverage]
+
+
+@dataclass(frozen=True)
+class MissedSentence(Value):
+    path: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class MissedWording(Value):
+    """Sentences that gave no fact and share a phrase. `suggested_range` is set where it is worth adding."""
+
+    phrase: str
+    in_profile: bool
+    suggested_range: str | None
+    sentences: list[MissedSentence]
+
+
+@dataclass(frozen=True)
+class Finding(Value):
+    rule: str
+    severity: Severity
+    message: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class FactChange(Value):
+    """`before` is None for a fact that is new to the store."""
+
+    fact: Fact
+    before: Status | None
+    after: Status
+    cause: str
+
+
+@dataclass(frozen=True)
+class AbsenceChange(Value):
+    subject: str
+    predicate: str
+    subject_label: str
+    predicate_label: str
+
+
+@dataclass(frozen=True)
+class Diff(Value):
+    """What the compiles after number `since`, up to number `compile`, changed."""
+
+    since: int
+    compile: int
+    at: str | None
+    added: list[FactChange]
+    removed: list[FactChange]
+    changed: list[FactChange]
+    absences_opened: list[AbsenceChange]
+    absences_closed: list[AbsenceChange]
+
+
+@dataclass(frozen=True)
+class Forgotten(Value):
+    paths: list[str]
+    facts_erased: int
+    verdicts_erased: int

@@ -1,0 +1,102 @@
+"""Explanations, proofs and conflicts as people read them in a terminal."""
+
+from collections.abc import Sequence
+
+from riverbank.answer.values import Argument, Conflict, Departure, Evidence, Explanation, Fact, Step
+from riverbank.cli.render import place_of, show, show_table, status_text
+from riverbank.cli.terminal import counted, one_line
+
+_MOST_QUOTES = 3
+_DEEPEST_INDENT = 40
+
+
+def show_claim(
+    fact: Fact, indent: int = 0, most_quotes: int | None = _MOST_QUOTES, strength: float | None = None
+) -> None:
+    figures = f" · confidence {fact.confidence:.2f}{'' if strength is None else f' · strength {strength:.2f}'}"
+    show((one_line(fact.text, 400), "bold"), indent=indent)
+    show(status_text(fact.status), (f"{figures} · id {fact.id}", "dim"), indent=indent)
+    for piece in fact.evidence[:most_quotes]:
+        _show_quote(piece, indent + 2)
+    if most_quotes and len(fact.evidence) > most_quotes:
+        show((f"and {len(fact.evidence) - most_quotes} more: riverbank explain {fact.id}", "dim"), indent=indent + 2)
+
+
+def _show_quote(piece: Evidence, indent: int) -> None:
+    quote = f"“{one_line(piece.quote, 400)}”"
+    show((one_line(f"{piece.path}:{piece.line}"), "cyan"), "  ", (quote, "italic"), indent=indent)
+    if details := " · ".join(filter(None, (piece.owner, piece.date, "stale" * piece.stale, piece.url))):
+        show((one_line(details), "dim"), indent=indent)
+
+
+def _show_proof(root: Fact, proof: Sequence[Step], indent: int) -> None:
+    """A premise that is used twice is proved once."""
+    unshown = {step.fact: step for step in proof}
+    due = [(root, 0)]
+    while due:
+        fact, depth = due.pop()
+        margin = min(indent + 2 * depth, _DEEPEST_INDENT)
+        if depth:
+            show(
+                "← ", one_line(fact.text, 200), "  ", status_text(fact.status), "  ", place_of(fact), indent=margin - 2
+            )
+        if step := unshown.pop(fact.id, None):
+            show((one_line(f"by {step.rule}"), "blue"), indent=margin)
+            due += [(premise, depth + 1) for premise in reversed(step.premises)]
+
+
+def _show_objection(argument: Argument, indent: int) -> None:
+    show((one_line(f"Objection by {argument.by}:"), "red"), " ", one_line(argument.objection), indent=indent)
+    if argument.rebuttal:
+        show(("Rebuttal: ", "green"), one_line(argument.rebuttal), indent=indent)
+
+
+def show_conflict(conflict: Conflict) -> None:
+    show(("Conflict: ", "bold red"), one_line(conflict.reason))
+    for claim in conflict.claims:
+        own = [one for one in conflict.arguments if one.claim == claim.id]
+        show()
+        show_claim(claim, indent=2, strength=next((one.strength for one in own if one.kind == conflict.kind), None))
+        _show_proof(claim, conflict.proof, indent=4)
+        for argument in (one for one in own if one.by):
+            _show_objection(argument, indent=4)
+    show()
+    places = ", ".join(f"{piece.path}:{piece.line}" for piece in conflict.to_correct[:10])
+    show(
+        one_line(f"To end it, correct {counted(len(conflict.to_correct), 'fragment')} ({places}), or run one of:"),
+        indent=2,
+    )
+    for command in conflict.resolution.split(" or "):
+        show(command, indent=4)
+
+
+def show_departure(departure: Departure) -> None:
+    show(("\nDeparture: ", "bold yellow"), "what is so is not what ought to be.")
+    for fact in (departure.fact, departure.norm):
+        show()
+        show_claim(fact, indent=2)
+
+
+def show_explanation(found: Explanation) -> None:
+    show_claim(found, most_quotes=None)
+    _show_proof(found, found.proof, indent=2)
+    for argument in (one for one in found.arguments if one.by):
+        _show_objection(argument, indent=2)
+    if found.assumptions:
+        show(("\nAssumptions", "bold"))
+        show_table(((one_line(one.id), one.status, one_line(one.text)) for one in found.assumptions), indent=2)
+    if found.verdicts:
+        show(("\nVerdicts", "bold"))
+    for verdict in found.verdicts:
+        note = f": {verdict.note}" if verdict.note else ""
+        undone = f" (undone by {verdict.undone_by} at {verdict.undone_at})" if verdict.undone_at else ""
+        show(one_line(f"{verdict.at} {verdict.kind}ed by {verdict.by}{note}{undone}"), indent=2)
+    show(("\nHistory", "bold"))
+    show_table(
+        ((one.at, status_text(one.to_status), one.cause, one_line(one.actor)) for one in found.history), indent=2
+    )
+    for conflict in found.conflicts:
+        show()
+        show_conflict(conflict)
+    for departure in found.departures:
+        show_departure(departure)

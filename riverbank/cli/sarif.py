@@ -1,0 +1,28 @@
+"""Findings as SARIF 2.1.0, which code-scanning services show beside the lines of a pull request."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from riverbank.answer.lint import RULES
+from riverbank.answer.records import Finding
+
+
+def as_sarif(findings: Sequence[Finding]) -> dict[str, Any]:
+    rules = [{"id": name, "shortDescription": {"text": text}} for name, text in RULES.items()]
+    driver = {"name": "riverbank", "version": version("riverbank"), "rules": rules}
+    return {"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": list(map(_result, findings))}]}
+
+
+def _result(finding: Finding) -> dict[str, Any]:
+    uri = f"{'file://' if finding.path.startswith('/') else ''}{quote(finding.path)}"
+    place = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line}}
+    # In a SARIF message, square brackets make a link.
+    text = finding.message.replace("[", "\\[").replace("]", "\\]")
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": {"text": text},
+        "locations": [{"physicalLocation": place}],
+    }

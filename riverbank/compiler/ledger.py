@@ -1,0 +1,126 @@
+"""Some facts and all their possible rivals, with everything stored that bears on their statuses."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from riverbank.compiler.theory import Theory
+from riverbank.model.conflicts import Constraint, Contender
+from riverbank.model.pool import Pool
+from riverbank.model.status import Grade, Modality, Standing, Support, best_support
+from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.store.rows import FactRow, Statement
+from riverbank.store.session import Session
+from riverbank.store.terms import read_terms, term_id
+
+# A subject, and a predicate that stands for its family. Only the facts of one group can clash.
+Group = tuple[int, int]
+_TYPE = term_id(iri(RDF_TYPE))
+# Confidence is 1 to four places long before this, so a fact that every document states costs no more to settle.
+_MOST_EVIDENCE = 64
+
+
+class Ledger:
+    """A standing here leaves out conflicts and derivations.
+
+    `derived` holds, for each stratum, the confidence of each derived fact. A fact in `undermined` has only evidence
+    that rests on an invalidated assumption; any other fact's standing leaves such evidence out.
+    """
+
+    def __init__(self, session: Session, pool: Pool, theory: Theory) -> None:
+        self.session = session
+        self._constraints = {term_id(iri(name)): Constraint(one) for name, one in pool.predicates.items()}
+        self._constraints[_TYPE] = Constraint(None, theory.disjoint)
+        self._families = {
+            term_id(iri(name)): [term_id(iri(one)) for one in family] for name, family in pool.families.items()
+        }
+        self.statements: dict[int, Statement] = {}
+        self.stored: dict[int, FactRow] = {}
+        self.standings: dict[int, Standing] = {}
+        self.groups: dict[Group, list[int]] = defaultdict(list)
+        self.derived: dict[int, dict[int, float]] = {1: {}, 2: {}}
+        self.undermined: set[int] = set()
+        self.best_evidence: dict[int, int] = {}
+        self.objections: dict[int, list[Any]] = defaultdict(list)
+        self.objected_to: set[int] = set()
+        self._contenders: dict[int, Contender] = {}
+
+    def group(self, fact: int) -> Group:
+        subject, predicate, *_ = self.statements[fact]
+        return subject, self._families.get(predicate, [predicate])[0]
+
+    def constraint(self, predicate: int) -> Constraint:
+        return self._constraints.get(predicate, Constraint())
+
+    def can_clash(self, group: Group) -> bool:
+        facts = self.groups[group]
+        exclusive = self.constraint(group[1]).is_exclusive
+        return len(facts) > 1 and (exclusive or any(self.statements[fact].denied for fact in facts))
+
+    def load(self, ids: Iterable[int], stated: Mapping[int, Statement]) -> None:
+        """`stated` says what the facts that may not be stored yet state. Any other such fact is passed over."""
+        wanted = set(ids) - self.statements.keys()
+        if not wanted:
+            return
+        found = {fact: stated[fact] for fact in wanted if fact in stated}
+        found |= self._statements(self.session.rows("statements_by_id", ids=wanted - found.keys()))
+        flagged: dict[tuple[int, int], bool] = defaultdict(bool)
+        for subject, predicate, _, denied, _ in found.values():
+            for relative in self._families.get(predicate, [predicate]):
+                flagged[subject, relative] |= (
+                    denied or self.constraint(predicate).is_exclusive or predicate in self._families
+                )
+        rivals = self.session.update("possible_rivals", [(*pair, flag) for pair, flag in flagged.items()])
+        found |= {fact: one for fact, one in self._statements(rivals).items() if fact not in self.statements}
+
+        self.statements |= found
+        for fact in found:
+            self.groups[self.group(fact)].append(fact)
+        self.stored |= {row.id: row for row in self.session.rows("facts_by_id", ids=found)}
+        for fact, stratum, confidence in self.session.rows("derived_confidence", ids=found):
+            self.derived[stratum][fact] = confidence
+        self._read_standings(found)
+
+    def contenders(self, facts: Collection[int]) -> list[Contender]:
+        """Ask for many at once: each call with a new fact reads its value."""
+        if new := [fact for fact in facts if fact not in self._contenders]:
+            values = {self.statements[fact].object for fact in new}
+            labels = dict(self.session.rows("entity_labels", ids=values))
+            terms = read_terms(self.session, (*values, *labels.values()))
+            for fact in new:
+                _, _, value, denied, modality = self.statements[fact]
+                periods = {(one.valid_from, one.valid_until) for one in best_support(self.standings[fact].evidence)}
+                label = terms[labels.get(value, value)].lexical
+                self._contenders[fact] = Contender(
+                    fact, terms[value], label, denied, modality, frozenset(periods or [(None, None)])
+                )
+        return [self._contenders[fact] for fact in facts]
+
+    @staticmethod
+    def _statements(rows: Iterable[Any]) -> dict[int, Statement]:
+        return {fact: Statement(s, p, o, denied, Modality(modality)) for fact, s, p, o, denied, modality in rows}
+
+    def _read_standings(self, facts: Mapping[int, Statement]) -> None:
+        rows = self.session.rows("support", ids=facts, most=_MOST_EVIDENCE)
+        terms = read_terms(self.session, (date for row in rows for date in (row.valid_from, row.valid_until)))
+        dates = {identifier: term.lexical for identifier, term in terms.items()}
+        evidence: dict[int, list[Support]] = defaultdict(list)
+        for row in rows:  # the best of each fact comes first
+            if self.best_evidence.setdefault(row.fact, row.id) == row.id and row.undermined:
+                self.undermined.add(row.fact)
+            if row.undermined == (row.fact in self.undermined):
+                period = dates.get(row.valid_from), dates.get(row.valid_until)
+                evidence[row.fact].append(Support(row.source, Grade(row.grade), row.score, *period, row.paragraph))
+
+        verdicts = set()
+        for verdict in self.session.rows("standing_verdicts", ids=facts):  # in the order they were given
+            verdicts.add((verdict.fact, verdict.kind))
+            if verdict.kind == "accept":
+                self.objected_to.discard(verdict.fact)  # it answers the objections before it
+            elif verdict.kind == "object":
+                self.objections[verdict.fact].append(verdict)
+                if verdict.rebuttal is None:
+                    self.objected_to.add(verdict.fact)
+        for fact, statement in facts.items():
+            accepted, rejected = (fact, "accept") in verdicts, (fact, "reject") in verdicts
+            self.standings[fact] = Standing(evidence.get(fact, ()), statement.modality, accepted, rejected)

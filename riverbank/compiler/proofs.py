@@ -1,0 +1,103 @@
+"""One stratum's proofs: those that a change reaches are read as they are needed, and written back at the end."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import compress, product
+from typing import NamedTuple
+
+from psycopg import sql
+
+from riverbank.store.rows import ProofRow
+from riverbank.store.session import Session
+
+Triple = tuple[int, int, int]
+# None is any term.
+Pattern = tuple[int | None, ...]
+_COLUMNS = ("subject", "predicate", "object")
+
+
+class Proof(NamedTuple):
+    """A stated triple has depth 0 and no premises. One that is not `usable` is derived, but not believed."""
+
+    fact: int
+    triple: Triple
+    depth: int
+    confidence: float
+    usable: bool
+    rule: str = ""
+    premises: tuple[int, ...] = ()
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """The lowest wins. Nothing in it depends on the order in which proofs were found."""
+        return self.depth, -self.confidence, self.rule, self.premises
+
+
+class Proofs:
+    def __init__(self, session: Session, stratum: int) -> None:
+        self._session, self._stratum = session, stratum
+        self._is_new = not session.rows("any_proof", stratum=stratum)
+        self._stored: dict[Triple, Proof | None] = {}
+        self._current: dict[Triple, Proof | None] = {}
+        self._fetched: set[Pattern] = set()
+        self._matches: dict[Pattern, set[Triple]] = defaultdict(set)
+        self._children: dict[int, set[Triple]] = defaultdict(set)
+
+    def get(self, triple: Triple) -> Proof | None:
+        return self._current.get(triple)
+
+    def put(self, triple: Triple, proof: Proof | None) -> None:
+        if triple not in self._current:
+            for pattern in product(*((place, None) for place in triple)):
+                self._matches[pattern].add(triple)
+        self._current[triple] = proof
+        for premise in proof.premises if proof else ():
+            self._children[premise].add(triple)
+
+    def fetch(self, patterns: Iterable[Pattern]) -> None:
+        """Reads the stored proofs that fit. A triple is a pattern too."""
+        by_shape: dict[tuple[bool, ...], list[Pattern]] = defaultdict(list)
+        for pattern in () if self._is_new else set(patterns) - self._fetched:
+            self._fetched.add(pattern)
+            by_shape[tuple(place is not None for place in pattern)].append(pattern)
+        for shape, wanted in by_shape.items():
+            names = sql.SQL(", ").join(map(sql.Identifier, compress(_COLUMNS, shape)))
+            arrays = [list(column) for column in compress(zip(*wanted, strict=True), shape)]
+            lists = sql.SQL(", ").join(sql.SQL("%s::bigint[]") for _ in arrays)
+            fitting = sql.SQL("JOIN unnest({}) wanted ({}) USING ({})").format(lists, names, names)
+            query = sql.SQL("SELECT p.* FROM proof p {} WHERE stratum = %s").format(fitting if arrays else sql.SQL(""))
+            self._take(self._session.connection.execute(query, (*arrays, self._stratum)))
+
+    def usable(self, pattern: Pattern) -> list[Proof]:
+        """After `fetch`."""
+        return [proof for triple in self._matches.get(pattern, ()) if (proof := self._current[triple]) and proof.usable]
+
+    def resting_on(self, facts: Collection[int]) -> list[Proof]:
+        if facts and not self._is_new:
+            self._take(self._session.rows("proofs_resting_on", ids=facts, stratum=self._stratum))
+        proofs = (self._current[triple] for triple in {one for fact in facts for one in self._children.get(fact, ())})
+        return [proof for proof in proofs if proof and any(premise in facts for premise in proof.premises)]
+
+    def save(self) -> dict[Triple, Proof | None]:
+        """Returns those that changed."""
+        changed = {triple: proof for triple, proof in self._current.items() if proof != self._stored.get(triple)}
+        gone = [old.fact for triple in changed if (old := self._stored.get(triple))]
+        self._session.rows("delete_proofs", ids=gone, stratum=self._stratum)
+        rows = [
+            ProofRow(
+                self._stratum, one.fact, *one.triple, one.depth, one.confidence, one.usable, one.rule, [*one.premises]
+            )
+            for one in changed.values()
+            if one
+        ]
+        self._session.insert("proof", rows)
+        return changed
+
+    def _take(self, rows: Iterable[ProofRow]) -> None:
+        for row in rows:
+            triple = row.subject, row.predicate, row.object
+            if triple not in self._stored:
+                proof = Proof(row.fact, triple, row.depth, row.confidence, row.usable, row.rule, tuple(row.premises))
+                self._stored[triple] = proof
+                if triple not in self._current:
+                    self.put(triple, proof)

@@ -1,0 +1,101 @@
+-- Erasing a source. A column that holds a term's id has to be listed in erase_unused_terms.
+
+-- forgotten --
+SELECT path, location, text_digest FROM forgotten;
+
+-- add_forgotten --
+INSERT INTO forgotten SELECT * FROM unnest(%(c0)s::text[], %(c1)s::text[], %(c2)s::text[]);
+
+-- delete_forgotten --
+DELETE FROM forgotten WHERE location = ANY (%(locations)s::text[]);
+
+-- relocate_forgotten --
+UPDATE forgotten SET location = moved.new FROM unnest(%(c0)s::text[], %(c1)s::text[]) moved (old, new) WHERE location = old;
+
+-- former_sources --
+SELECT path, location, text_digest FROM former_source;
+
+-- facts_to_erase --
+-- What the sources once stated and nothing supports now, with the fallen conclusions about the same things.
+WITH dead AS (
+    SELECT * FROM fact f
+    WHERE status = 'deprecated' AND NOT EXISTS (SELECT FROM evidence WHERE fact = f.id)
+        AND NOT EXISTS (SELECT FROM proof WHERE fact = f.id)
+), stated AS (
+    SELECT * FROM dead WHERE id IN (SELECT fact FROM testimony WHERE source = ANY (%(ids)s::bigint[]))
+), things AS (
+    SELECT subject AS id FROM stated UNION SELECT object FROM stated
+)
+SELECT id FROM stated
+UNION
+SELECT id FROM dead d
+WHERE NOT EXISTS (SELECT FROM testimony WHERE fact = d.id) AND (subject IN (TABLE things) OR object IN (TABLE things));
+
+-- erase_verdicts --
+-- Those on the erased facts, and those that have followed the sources' names to something that was never stated.
+DELETE FROM verdict v
+WHERE fact = ANY (%(ids)s::bigint[])
+    OR (ARRAY[subject_name, object_name] && %(names)s::bigint[] AND NOT EXISTS (SELECT FROM fact WHERE id = v.fact))
+RETURNING id;
+
+-- erase_facts --
+-- Their transitions stay: those hold ids, and no text.
+WITH said AS (DELETE FROM testimony WHERE fact = ANY (%(ids)s::bigint[]))
+DELETE FROM fact WHERE id = ANY (%(ids)s::bigint[]);
+
+-- erase_former_sources --
+WITH said AS (DELETE FROM testimony WHERE source = ANY (%(ids)s::bigint[]))
+DELETE FROM former_source WHERE id = ANY (%(ids)s::bigint[]);
+
+-- erase_unused_names --
+-- A merge or a split goes too, if one of its names is in no text any more.
+WITH rulings AS (
+    DELETE FROM identity_verdict v
+    WHERE EXISTS (
+        SELECT FROM (VALUES (v.one_stem), (v.other_stem)) ruled (stem)
+        WHERE NOT EXISTS (
+            SELECT FROM name n JOIN mention m ON m.name = n.id WHERE n.stem = ruled.stem OR n.lookup = ruled.stem
+        )
+    )
+)
+DELETE FROM name n
+WHERE NOT EXISTS (SELECT FROM mention WHERE name = n.id) AND NOT EXISTS (SELECT FROM verdict WHERE subject_name = n.id)
+    AND NOT EXISTS (SELECT FROM verdict WHERE object_name = n.id);
+
+-- erase_unused_entities --
+WITH erased AS (
+    DELETE FROM entity e
+    WHERE NOT EXISTS (SELECT FROM name WHERE entity = e.id) AND NOT EXISTS (SELECT FROM fact WHERE subject = e.id)
+        AND NOT EXISTS (SELECT FROM fact WHERE object = e.id)
+    RETURNING id
+)
+DELETE FROM absence_change WHERE subject IN (TABLE erased);
+
+-- erase_unused_extractions --
+-- Nothing says which source an old extraction was made for, so all that no fragment uses go.
+DELETE FROM extraction WHERE key IN (SELECT key FROM extraction EXCEPT SELECT unnest(extractions) FROM fragment);
+
+-- erase_unused_terms --
+DELETE FROM term WHERE id IN (
+    SELECT id FROM term
+    EXCEPT
+    SELECT unnest(held) FROM (
+        SELECT ARRAY[name] FROM profile
+        UNION ALL SELECT ARRAY[id, path_term, extractors, url, owner, date] FROM source
+        UNION ALL SELECT ARRAY[id, heading] FROM fragment
+        UNION ALL SELECT ARRAY[id, label] FROM entity
+        UNION ALL SELECT ARRAY[entity] FROM name
+        UNION ALL SELECT ARRAY[id, quote, extractor, basis, valid_from, valid_until] FROM evidence
+        UNION ALL SELECT ARRAY[predicate, extractor] FROM rejection
+        UNION ALL SELECT ARRAY[predicate] FROM gap
+        UNION ALL SELECT ARRAY[id, subject, predicate, object] FROM fact
+        UNION ALL SELECT ARRAY[subject, predicate, object] FROM proof
+        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor] FROM argument
+        UNION ALL SELECT ARRAY[id, key, text, impact, scope, origin] FROM assumption
+        UNION ALL SELECT ARRAY[id, concept] FROM coverage
+        UNION ALL SELECT ARRAY[id, predicate, reason, extractor] FROM absence
+        UNION ALL SELECT ARRAY[subject, predicate] FROM absence_change
+        UNION ALL SELECT ARRAY[subject_term, predicate, object_term] FROM verdict
+        UNION ALL SELECT ARRAY[fact, actor] FROM transition
+    ) used (held)
+);

@@ -1,0 +1,83 @@
+-- What review, coverage, lint and diff read.
+
+-- awaiting_review --
+-- A verified fact awaits review again while it is in an open conflict with no disputed side.
+WITH sizes AS (
+    SELECT c.id, count(*) - 1 AS others, bool_and(f.status = 'verified') AS all_verified
+    FROM conflict c JOIN fact f ON f.id = c.fact GROUP BY c.id
+), contested AS (
+    SELECT fact, sum(others)::integer AS rivals, bool_or(all_verified) AS all_verified
+    FROM conflict JOIN sizes USING (id) GROUP BY fact
+)
+SELECT f.id, f.status, coalesce(c.rivals, 0) AS rivals,
+    coalesce((SELECT max(strength) FROM argument WHERE fact = f.id), f.confidence) AS strength
+FROM fact f LEFT JOIN contested c ON c.fact = f.id WHERE f.status = ANY (%(statuses)s::status[]) OR c.all_verified;
+
+-- names_of_entities --
+-- Those that some text mentions, the best first.
+SELECT * FROM name n
+WHERE entity = ANY (%(ids)s::bigint[]) AND (SELECT true FROM mention WHERE name = n.id LIMIT 1)
+ORDER BY rank DESC, length(written) DESC, id;
+
+-- entities_of_names --
+SELECT DISTINCT entity FROM name WHERE id = ANY (%(ids)s::bigint[]);
+
+-- public_names --
+-- The names of the entities in the graph, but for those that belong to one document.
+SELECT DISTINCT n.written, n.entity FROM name n JOIN entity e ON e.id = n.entity
+WHERE e.in_graph AND n.stem || n.qualifier !~ '[\x01\x02]';
+
+-- shared_values --
+SELECT one, other, (
+    SELECT count(*) FROM fact a JOIN fact b USING (predicate, object, denied)
+    WHERE a.subject = one AND b.subject = other AND 'deprecated' NOT IN (a.status, b.status)
+)
+FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) pair (one, other);
+
+-- profile_origins --
+SELECT digest, origin FROM profile;
+
+-- source_with_evidence --
+-- A source's text, and the spans that gave a fact. A document's own type says nothing of the words it is found at.
+SELECT s.text, s.profile, coalesce(q.starts, '{}') AS starts, coalesce(q.ends, '{}') AS ends
+FROM source s, LATERAL (
+    SELECT array_agg(e.char_start ORDER BY e.char_start, e.id) AS starts, array_agg(e.char_end ORDER BY e.char_start, e.id) AS ends
+    FROM fragment f JOIN evidence e ON e.fragment = f.id WHERE f.source = s.id AND e.predicate <> %(type)s
+) q
+WHERE s.id = %(id)s;
+
+-- sources_to_lint --
+SELECT path, complete, date, stale_days FROM source WHERE NOT complete OR stale_days IS NOT NULL;
+
+-- place_of --
+-- Where a subject has a value, or else where it is first spoken of, at best as a source's topic. The subject may also
+-- be a fact, or one of the nodes that a fact rests on.
+SELECT s.path, found.line FROM (
+    SELECT e.source, e.line, (f.object IS DISTINCT FROM %(object)s::bigint)::integer AS distance
+    FROM fact f JOIN evidence e ON e.fact = f.id
+    WHERE f.subject = %(subject)s AND f.predicate = %(predicate)s::bigint AND f.status <> 'deprecated'
+    UNION ALL
+    SELECT source, line, 0 FROM evidence WHERE fact = %(subject)s OR id = %(subject)s
+    UNION ALL
+    SELECT source, line, 0 FROM fragment WHERE id = %(subject)s OR source = %(subject)s
+    UNION ALL
+    SELECT f.source, f.line, 2 FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
+    WHERE n.entity = %(subject)s AND m.is_topic
+    UNION ALL
+    SELECT e.source, e.line, 3 FROM name n JOIN evidence e ON n.id IN (e.subject_name, e.object_name)
+    WHERE n.entity = %(subject)s
+) found JOIN source s ON s.id = found.source
+ORDER BY found.distance, s.path COLLATE "C", found.line LIMIT 1;
+
+-- last_run --
+SELECT id, at FROM run ORDER BY id DESC LIMIT 1;
+
+-- net_transitions --
+-- Each fact's status before and after the compiles, and the last cause.
+SELECT t.fact, (array_agg(origin::text ORDER BY t.id))[1] AS origin, (array_agg(target::text ORDER BY t.id DESC))[1] AS target,
+    (array_agg(cause ORDER BY t.id DESC))[1] AS cause
+FROM transition t JOIN fact f ON f.id = t.fact WHERE run > %(since)s GROUP BY t.fact;
+
+-- net_absence_changes --
+SELECT subject, predicate, (array_agg(opened ORDER BY id))[1] FROM absence_change WHERE run > %(since)s
+GROUP BY subject, predicate HAVING (array_agg(opened ORDER BY id))[1] = (array_agg(opened ORDER BY id DESC))[1];

@@ -1,0 +1,61 @@
+import pyshacl
+import pytest
+from rdflib import Graph
+
+from helpers import ROOT
+from riverbank import NotFoundError
+
+AXIOMS = "ex:partOf a owl:TransitiveProperty ."
+KEYS = "absence_rules: [{predicate: ex:owner, subject_class: ex:Company}]\nassumptions: [{id: a, text: So.}]\n"
+PUBLIC = "---\nowner: Ada\nurl: https://a.example/\ndate: 2020-01-01\n---\n"
+PUBLIC += "# Acme\n\nAcme was founded in 1995. Bx is part of Cx."
+SECRET = (
+    "---\nowner: Zebra Team\n---\n# Zebra\n\nZebra is part of Bx. Zebra was founded in 1901. Bx is part of Cx.\n\n"
+    "## Zebra notes\n\nAcme was founded in 1902, says the zebra memo. Acme was founded in 1903 by a zebra."
+)
+
+
+def everything_stored(sql):
+    tables = sql.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank'").fetchall()
+    return "\n".join(row for (table,) in tables for (row,) in sql.execute(f"SELECT t::text FROM {table} t")).lower()
+
+
+@pytest.fixture
+def leaked(project, kb):
+    project.infer(AXIOMS, KEYS, public=PUBLIC, private="Old Zebra Works is owned by Zebra Holdings.")
+    project.compile(private=SECRET)
+    kb.accept(project.fact("1901").id, note="The zebra is right.")
+    kb.argue(project.fact("Zebra — part of: Cx").id, "Not that zebra.")
+    kb.argue(project.fact("Bx — part of: Cx").id, "Is it?", "It is.")
+    return project
+
+
+def test_a_forgotten_source_leaves_no_word_behind_and_the_rest_whole(leaked, kb, sql):
+    assert "zebra" in everything_stored(sql)
+    result = kb.forget("docs/private.md")
+    assert (result.paths, result.verdicts_erased) == (["docs/private.md"], 2)
+    assert "zebra" not in everything_stored(sql)
+    assert leaked.statuses("founded") == {"1995": "extracted"}
+    assert leaked.statuses("part of") == {"Cx": "extracted"}
+    assert kb.status().facts["deprecated"] == len(kb.facts(status="deprecated")) == 0
+    graph = kb.query("CONSTRUCT WHERE { ?s ?p ?o }").graph
+    conforms, _, report = pyshacl.validate(graph, shacl_graph=Graph().parse(ROOT / "ontology" / "pgc-shapes.ttl"))
+    assert conforms, report
+    assert kb.diff(since=0).added
+
+
+def test_it_stays_out_when_edited_or_renamed_until_that_is_undone(leaked, kb, sql):
+    kb.forget("docs/private.md")
+    assert leaked.compile(private=f"{SECRET} More.", renamed=SECRET).forgotten == ["docs/private.md", "docs/renamed.md"]
+    assert "zebra" not in everything_stored(sql)
+    kb.forget("docs/private.md", undo=True)
+    assert leaked.compile(renamed=None).forgotten == []
+    assert leaked.fact("1901").status == "extracted"
+
+
+def test_a_source_can_be_forgotten_after_its_file_has_been_deleted(leaked, kb, sql):
+    leaked.compile(private=None)
+    kb.forget("docs/private.md")
+    assert "zebra" not in everything_stored(sql)
+    with pytest.raises(NotFoundError, match="No source"):
+        kb.forget("docs/never.md")

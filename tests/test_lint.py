@@ -1,0 +1,73 @@
+import pytest
+
+from helpers import PREFIXES, SUPPLIERS
+from riverbank import ProfileError
+from riverbank.answer.lint import RULES
+from riverbank.cli import checking
+
+KEYS = """shapes: [shapes.ttl]
+sources: [{match: old.md, stale_after: 1 year}]
+competency_questions:
+  - {id: audits, sparql: "SELECT * { ?s ex:auditor ?a }"}
+"""
+SHAPES = """[] a sh:NodeShape ; sh:targetClass ex:Company ; sh:property
+    [sh:path ex:city ; sh:minCount 1 ; sh:message "A company has a city."] ,
+    [sh:path ex:founded ; sh:pattern "^19" ; sh:severity sh:Info ; sh:message "It is new."] ."""
+
+
+@pytest.fixture
+def docs(project):
+    project.write("shapes.ttl", PREFIXES + SHAPES)
+    project.write("riverbank.yaml", SUPPLIERS + KEYS)
+    project.write("a b.md", "# Acme\n\nAcme is based in Oslo.\n\nAcme was founded in 2005.")
+    project.write("old.md", "---\ndate: 2001-01-01\n---\nAcme must be based in Bergen.")
+    return project
+
+
+def test_each_kind_of_finding_comes_with_its_file_and_line(docs, cli):
+    docs.write("c.md", "Hooli was founded in 1980.\n\nHooli was founded in 1981.")
+    docs.write("d.md", b"\xff\x00\x01\x02" * 50)
+    findings = cli("lint", "docs", "--json", status=1).json()["findings"]
+    assert [(one["path"], one["line"], one["rule"], one["severity"]) for one in findings] == [
+        ("docs/a b.md", 1, "absence", "warning"),
+        ("docs/a b.md", 3, "departure", "warning"),
+        ("docs/a b.md", 5, "shape", "note"),
+        ("docs/c.md", 1, "absence", "warning"),
+        ("docs/c.md", 1, "conflict", "error"),
+        ("docs/c.md", 1, "shape", "error"),
+        ("docs/c.md", 3, "conflict", "error"),
+        ("docs/d.md", 1, "unread", "error"),
+        ("docs/old.md", 1, "stale", "warning"),
+        ("docs/riverbank.yaml", 14, "question", "warning"),
+    ]
+    assert {one["rule"] for one in findings} == set(RULES) == set(checking._RULES)
+    assert "docs/c.md:1: error: Hooli, ex:city: A company has a city. [shape]" in cli("lint", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("fail_on", "status"),
+    [("error", 0), ("warning", 1), ("note", 1), ("never", 0), ("conflicts", 0), ("conflict,stale", 1), ("nonsense", 2)],
+)
+def test_fail_on_takes_a_severity_or_kinds_of_finding(docs, cli, fail_on, status):
+    assert cli("lint", "docs", "--fail-on", fail_on, status=status).output
+
+
+def test_sarif_has_a_rule_and_a_place_for_each_result(docs, cli):
+    (run,) = cli("lint", "docs", "--format", "sarif").json()["runs"]
+    assert {one["ruleId"] for one in run["results"]} <= {one["id"] for one in run["tool"]["driver"]["rules"]}
+    place = run["results"][1]["locations"][0]["physicalLocation"]
+    assert place == {"artifactLocation": {"uri": "docs/a%20b.md"}, "region": {"startLine": 3}}
+
+
+@pytest.mark.parametrize(
+    ("shapes", "words"),
+    [
+        ("[] a", "not valid Turtle"),
+        ('[] sh:sparql [ sh:select "SELECT $this FROM <urn:other> { }" ] .', "read this store only"),
+        ('[] sh:targetClass ex:Company ; sh:property [ sh:path ex:city ; sh:minCount "many" ] .', "can't be applied"),
+    ],
+)
+def test_bad_shapes_get_a_message_that_names_the_profile(docs, shapes, words):
+    docs.write("shapes.ttl", PREFIXES + shapes)
+    with pytest.raises(ProfileError, match=f"riverbank.yaml.*{words}"):
+        docs.kb.lint("docs")
