@@ -2,8 +2,8 @@
 
     python benchmarks/incremental.py [--sizes 1000 20000] [--edits 30]
 
-Each document is a company that is based in one of 20 cities and belongs to a group of ten. So the cities are hubs, which
-every document mentions, and each edit changes what the axioms and a profile rule conclude.
+Each document is a company that is based in one of 20 cities and belongs to a group of ten. So the cities are hubs,
+which every document mentions, and each edit changes what the axioms and a profile rule conclude.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import riverbank
+from riverbank.server import stop_server
 
 PROFILE = """
 name: groups
@@ -72,6 +73,7 @@ def measure(size: int, edits: int) -> float:
             (folder / f"{number}.md").write_text(document(number, chance))
             times.append(timed(kb, folder / f"{number}.md"))
         facts = kb.status().facts
+        stop_server(Path(scratch, "store"))
     print(f"{size:,} documents, {facts['extracted']:,} stated and {facts['inferred']:,} inferred facts")
     print(f"  first compile {first:.1f} s, folder with no change {unchanged:.2f} s")
     print(f"  one edited file: median {statistics.median(times) * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms")

@@ -13,6 +13,7 @@ from pathlib import Path
 import riverbank
 from riverbank.model.status import BELIEVED
 from riverbank.model.terms import RDF_TYPE
+from riverbank.server import stop_server
 
 
 def write_passages(passages: Path, folder: Path) -> None:
@@ -39,6 +40,7 @@ def main() -> None:
             print(f"{number:3}. {fact.text}\n     {' '.join(fact.evidence[0].quote.split())}")
         print(f"{report.sources:,} sources in {seconds:.1f} s, {len(report.failures)} failed")
         print(f"{len(believed):,} believed facts besides types, {report.conflicts} conflicts, {report.facts}")
+        stop_server(Path(scratch, "store"))
 
 
 if __name__ == "__main__":

@@ -37,10 +37,19 @@ run query 'SELECT ?supplier ?city ?founded {
     OPTIONAL { ?s gen:founded ?founded }
 } ORDER BY ?supplier'
 
-say "Every fact has a status."
+say "Every fact has a status. One here is inferred, by a rule in the profile."
 run facts Acme
 
 say "A context for a prompt gives both sides, with citations."
 run context "When was Acme founded?" --max-tokens 250
+
+say "A reviewer checks the company register and settles it."
+fact=$(riverbank facts Acme --status disputed | awk '/1995/ { print $1 }')
+run review accept "$fact" --note "Checked the company register."
+echo
+run context "When was Acme founded?" --max-tokens 110
+
+say "What is left to mend, as CI would see it."
+run lint --fail-on never
 
 say "Try your own questions: cd examples, then ../.venv/bin/riverbank --help"

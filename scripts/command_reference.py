@@ -11,8 +11,9 @@ OPENING = """# Commands
 Generated from `--help` by `make docs`.
 
 Results go to standard output, and progress and warnings to standard error. The exit status is 0 when done, 1 when done
-in part, and 2 for bad usage or a bad profile, query, path or connection. A THING or a FACT is an IRI, a prefixed name,
-a label, or a fact's short id. The keys of `--json` are the attributes listed in [the Python API](python.md).
+in part or when `lint` fails, and 2 for bad usage or a bad profile, query, path or connection.
+A THING or a FACT is an IRI, a prefixed name, a label, or a fact's short id.
+The keys of `--json` are the attributes listed in [the Python API](python.md).
 """
 
 

@@ -140,9 +140,10 @@ def test_the_command_reference_is_current():
     assert (ROOT / "docs" / "commands.md").read_text(encoding="utf-8") == reference, "run `make docs`"
 
 
-def test_the_demo_shows_a_conflict_an_absence_a_query_and_a_context(tmp_path):
+def test_the_demo_shows_a_conflict_an_absence_a_query_a_context_and_a_verdict(tmp_path):
     examples = shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns(".riverbank"))
     environment = {**os.environ, "LC_ALL": "C", "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     output = subprocess.check_output([examples / "demo.sh"], env=environment, encoding="utf-8")
     for words in ("Conflict: Acme Corporation", "No mitigation (1)", "Rotterdam  1987-03-03", "state: UNCERTAIN"):
         assert words in output
+    assert "state: KNOWN" in output.partition("riverbank review accept")[2].partition("# A reviewer")[2]

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from itertools import compress, product
+from itertools import product
 from typing import NamedTuple
-
-from psycopg import sql
 
 from riverbank.store.rows import ProofRow
 from riverbank.store.session import Session
@@ -13,7 +11,6 @@ from riverbank.store.session import Session
 Triple = tuple[int, int, int]
 # None is any term.
 Pattern = tuple[int | None, ...]
-_COLUMNS = ("subject", "predicate", "object")
 
 
 class Proof(NamedTuple):
@@ -61,12 +58,9 @@ class Proofs:
             self._fetched.add(pattern)
             by_shape[tuple(place is not None for place in pattern)].append(pattern)
         for shape, wanted in by_shape.items():
-            names = sql.SQL(", ").join(map(sql.Identifier, compress(_COLUMNS, shape)))
-            arrays = [list(column) for column in compress(zip(*wanted, strict=True), shape)]
-            lists = sql.SQL(", ").join(sql.SQL("%s::bigint[]") for _ in arrays)
-            fitting = sql.SQL("JOIN unnest({}) wanted ({}) USING ({})").format(lists, names, names)
-            query = sql.SQL("SELECT p.* FROM proof p {} WHERE stratum = %s").format(fitting if arrays else sql.SQL(""))
-            self._take(self._session.connection.execute(query, (*arrays, self._stratum)))
+            query = "proofs_of_subjects" if shape[0] else "proofs_of_values" if all(shape[1:]) else "proofs_by_scan"
+            columns = ([place or 0 for place in column] for column in zip(*wanted, strict=True))
+            self._take(self._session.rows(query, **dict(zip("spo", columns, strict=True)), stratum=self._stratum))
 
     def usable(self, pattern: Pattern) -> list[Proof]:
         """After `fetch`."""

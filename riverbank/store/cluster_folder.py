@@ -31,11 +31,14 @@ class Postmaster(NamedTuple):
 class ClusterFolder:
     """Works through a descriptor, so that it still holds when the folder is moved."""
 
-    def __init__(self, descriptor: int) -> None:
+    def __init__(self, descriptor: int, *, creates_locks: bool = True) -> None:
         self.descriptor = descriptor
+        self._lock_flags = os.O_RDWR | (os.O_CREAT if creates_locks else 0)
 
-    def open(self, name: str, flags: int = os.O_RDWR | os.O_CREAT) -> int:
-        return os.open(name, flags | os.O_NOFOLLOW, 0o600, dir_fd=self.descriptor)
+    def open(self, name: str, flags: int | None = None) -> int:
+        return os.open(
+            name, (self._lock_flags if flags is None else flags) | os.O_NOFOLLOW, 0o600, dir_fd=self.descriptor
+        )
 
     @contextmanager
     def door(self) -> Iterator[int]:

@@ -45,5 +45,5 @@ def _has_clients(server: Postmaster) -> bool:
 
 
 if __name__ == "__main__":
-    watched = ClusterFolder(int(sys.argv[1]))
+    watched = ClusterFolder(int(sys.argv[1]), creates_locks=False)  # or it could get in the way of a deletion
     watch(watched, Postmaster(int(sys.argv[2]), sys.argv[3]), float(sys.argv[4]))
