@@ -65,6 +65,11 @@ def test_any_budget_is_kept_and_a_conflict_has_both_sides_or_neither(known):
     assert sides == {(False, False), (True, True)}
 
 
+def test_an_objection_is_the_other_side_of_the_fact_that_it_disputes(known):
+    known.argue(next(fact.id for fact in known.facts("Acme") if fact.object == "1995"), "It was 1996.")
+    assert 'against the objection "It was 1996."' in known.rag_context("When was Acme founded?").text
+
+
 def test_a_rejected_fact_stays_out_and_its_passage_is_marked(known):
     known.reject(next(fact.id for fact in known.facts("Globex") if fact.object == "1981"))
     context = known.rag_context("When was Globex founded?")

@@ -12,6 +12,8 @@ from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.store.terms import term_id
 
+DISPUTED = "states something that is disputed"
+_ANSWERS = 10.0
 _MOST_FACTS, _MOST_PASSAGES = 120, 8
 _ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
 
@@ -111,9 +113,6 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
     )
 
 
-_ANSWERS = 10.0
-
-
 def _relevance(question: Question, fact: Fact, words: set[str]) -> float:
     """A fact answers when it is about something that the question names, and leaves none of its words unexplained."""
     is_subject, is_object = (term_id(iri(end)) in question.entities for end in (fact.subject, fact.object))
@@ -133,4 +132,4 @@ def _relevance(question: Question, fact: Fact, words: set[str]) -> float:
 def _caution(statuses: list[str]) -> str | None:
     if Status.DEPRECATED in statuses:
         return "states something that a reviewer rejected"
-    return "states something that is disputed" if Status.DISPUTED in statuses else None
+    return DISPUTED if Status.DISPUTED in statuses else None

@@ -81,7 +81,8 @@ WITH query AS (
 )
 SELECT b.id, s.path, b.line, b.title, b.text, b.names_one,
     ARRAY(SELECT unnest(tsvector_to_array(b.words)) INTERSECT SELECT unnest(%(words)s::text[])) AS matched,
-    ARRAY(SELECT DISTINCT f.status::text FROM evidence e JOIN fact f ON f.id = e.fact WHERE e.fragment = b.id) AS statuses
+    ARRAY(SELECT DISTINCT f.status::text FROM evidence e JOIN fact f ON f.id = e.fact WHERE e.fragment = b.id)
+        AS statuses
 FROM best b JOIN source s ON s.id = b.source ORDER BY b.names_one DESC, b.rank DESC, b.id;
 
 -- facts_for_question --
@@ -97,7 +98,8 @@ ORDER BY predicate = ANY (%(predicates)s::bigint[]) DESC, subject = ANY (%(entit
 LIMIT %(most)s;
 
 -- departures --
-SELECT fact, norm FROM departure WHERE %(everything)s OR fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::bigint[]);
+SELECT fact, norm FROM departure
+WHERE %(everything)s OR fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::bigint[]);
 
 -- arguments --
 SELECT * FROM argument WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY kind, id;
@@ -105,7 +107,8 @@ SELECT * FROM argument WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY kind, id;
 -- assumption_details --
 -- The assumptions that the facts' evidence rests on, or all of them, each with how many facts rest on it directly.
 SELECT a.*, i.reviewer, i.note, i.given_at,
-    (SELECT count(DISTINCT e.fact) FROM reliance r JOIN evidence e ON e.id = r.evidence WHERE r.assumption = a.id) AS facts
+    (SELECT count(DISTINCT e.fact) FROM reliance r JOIN evidence e ON e.id = r.evidence WHERE r.assumption = a.id)
+        AS facts
 FROM assumption a LEFT JOIN invalidation i ON i.assumption = a.id AND i.undone_at IS NULL
 WHERE %(everything)s OR a.id IN (
     SELECT r.assumption FROM evidence e JOIN reliance r ON r.evidence = e.id WHERE e.fact = ANY (%(ids)s::bigint[])

@@ -10,7 +10,8 @@ INSERT INTO forgotten SELECT * FROM unnest(%(c0)s::text[], %(c1)s::text[], %(c2)
 DELETE FROM forgotten WHERE location = ANY (%(locations)s::text[]);
 
 -- relocate_forgotten --
-UPDATE forgotten SET location = moved.new FROM unnest(%(c0)s::text[], %(c1)s::text[]) moved (old, new) WHERE location = old;
+UPDATE forgotten SET location = moved.new FROM unnest(%(c0)s::text[], %(c1)s::text[]) moved (old, new)
+WHERE location = old;
 
 -- former_sources --
 SELECT path, location, text_digest FROM former_source;

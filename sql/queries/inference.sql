@@ -55,7 +55,8 @@ SELECT fact, stratum, confidence FROM proof WHERE fact = ANY (%(ids)s::bigint[])
 WITH RECURSIVE tree AS (
     SELECT fact, rule, premises FROM proof WHERE fact = ANY (%(ids)s::bigint[]) AND stratum = 2 AND depth > 0
     UNION
-    SELECT p.fact, p.rule, p.premises FROM tree t JOIN proof p ON p.fact = ANY (t.premises) AND p.stratum = 2 AND p.depth > 0
+    SELECT p.fact, p.rule, p.premises
+    FROM tree t JOIN proof p ON p.fact = ANY (t.premises) AND p.stratum = 2 AND p.depth > 0
 )
 SELECT * FROM tree;
 

@@ -41,7 +41,8 @@ SELECT digest, origin FROM profile;
 -- A source's text, and the spans that gave a fact. A document's own type says nothing of the words it is found at.
 SELECT s.text, s.profile, coalesce(q.starts, '{}') AS starts, coalesce(q.ends, '{}') AS ends
 FROM source s, LATERAL (
-    SELECT array_agg(e.char_start ORDER BY e.char_start, e.id) AS starts, array_agg(e.char_end ORDER BY e.char_start, e.id) AS ends
+    SELECT array_agg(e.char_start ORDER BY e.char_start, e.id) AS starts,
+        array_agg(e.char_end ORDER BY e.char_start, e.id) AS ends
     FROM fragment f JOIN evidence e ON e.fragment = f.id WHERE f.source = s.id AND e.predicate <> %(type)s
 ) q
 WHERE s.id = %(id)s;
@@ -74,7 +75,8 @@ SELECT id, at FROM run ORDER BY id DESC LIMIT 1;
 
 -- net_transitions --
 -- Each fact's status before and after the compiles, and the last cause.
-SELECT t.fact, (array_agg(origin::text ORDER BY t.id))[1] AS origin, (array_agg(target::text ORDER BY t.id DESC))[1] AS target,
+SELECT t.fact, (array_agg(origin::text ORDER BY t.id))[1] AS origin,
+    (array_agg(target::text ORDER BY t.id DESC))[1] AS target,
     (array_agg(cause ORDER BY t.id DESC))[1] AS cause
 FROM transition t JOIN fact f ON f.id = t.fact WHERE run > %(since)s GROUP BY t.fact;
 

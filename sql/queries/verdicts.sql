@@ -67,7 +67,8 @@ INSERT INTO added_assumption VALUES (%(id)s, %(text)s, %(impact)s, %(scope)s, %(
 
 -- add_reliances --
 INSERT INTO reliance
-SELECT e.id, %(assumption)s FROM fragment f JOIN evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
+SELECT e.id, %(assumption)s FROM fragment f JOIN evidence e ON e.fragment = f.id
+WHERE f.source = ANY (%(ids)s::bigint[]);
 
 -- relied_on --
 SELECT id FROM unnest(%(ids)s::bigint[]) a (id) WHERE (SELECT true FROM reliance WHERE assumption = a.id LIMIT 1);
@@ -79,13 +80,15 @@ SELECT assumption, reviewer, note, given_at FROM invalidation WHERE undone_at IS
 INSERT INTO invalidation (assumption, reviewer, note) VALUES (%(assumption)s, %(reviewer)s, %(note)s);
 
 -- undo_invalidation --
-UPDATE invalidation SET undone_at = now(), undone_by = %(reviewer)s WHERE assumption = %(assumption)s AND undone_at IS NULL;
+UPDATE invalidation SET undone_at = now(), undone_by = %(reviewer)s
+WHERE assumption = %(assumption)s AND undone_at IS NULL;
 
 -- mark_undermined --
 -- Brings the flag up to date on the evidence that rests on one assumption, and returns the facts that it changed for.
 UPDATE evidence e SET undermined = NOT undermined
 WHERE id IN (SELECT evidence FROM reliance WHERE assumption = %(assumption)s) AND undermined <> EXISTS (
-    SELECT FROM reliance r JOIN invalidation i ON i.assumption = r.assumption AND i.undone_at IS NULL WHERE r.evidence = e.id
+    SELECT FROM reliance r JOIN invalidation i ON i.assumption = r.assumption AND i.undone_at IS NULL
+    WHERE r.evidence = e.id
 )
 RETURNING fact;
 
