@@ -15,7 +15,7 @@ predicates:
       Partially superseded]
   - {iri: dec:decider, range: owl:Thing, role: field, phrases: [decision makers, decided by]}
   - {iri: dec:context, role: section, phrases: [context and problem statement, problem statement, background]}
-  - {iri: dec:decision, role: section, phrases: [decision outcome]}
+  - {iri: dec:decision, role: section, phrases: [decision outcome, what we decided]}
   - {iri: dec:proposal, role: section}
   - {iri: dec:alternatives, role: section, phrases: [considered options, options considered, alternatives considered]}
   - {iri: dec:consequences, role: section, phrases: [positive consequences, negative consequences]}

@@ -20,7 +20,7 @@ predicates:
     role: section
     phrases: [
       mitigate, mitigation steps, remediation, remediation steps, resolution, resolution steps, recovery, fix, solution,
-      workaround, how to fix, how to resolve, how to mitigate]
+      workaround, resolve, corrective actions, what to do]
   - iri: proc:rollback
     role: section
     phrases: [roll back, rollback plan, rollback procedure, rolling back, backout, backout plan]

@@ -188,3 +188,51 @@ def test_a_bound_or_an_impossible_value_is_no_value(words):
 )
 def test_a_duty_keeps_its_holder_its_strength_and_its_condition(text, expected):
     assert found(text, "policy") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "# Cart\n\nDepends on: Kafka (planned), Redis",
+            {"Cart | dependsOn | Kafka | hedged", "Cart | dependsOn | Redis"},
+        ),
+        ("# Cart\n\nRuns on: Heroku (until 2022), EKS", {"Cart | runsOn | Heroku | ..2022", "Cart | runsOn | EKS"}),
+        ("# Cart\n\nMaintainer: Sam Lee (left in 2023)", set()),
+        ("# Cart\n\nOwner: ditto", set()),
+        ("# Acme\n\nFounded: c. 1960", {"Acme | founded | 1960 | hedged"}),
+        ("Cart runs on Nomad (formerly Otto).", {"Cart | runsOn | Nomad"}),
+        ("Cart runs on Nomad (TBC).", {"Cart | runsOn | Nomad | hedged"}),
+        ("Proposal: Cart runs on Nomad.", {"Cart | runsOn | Nomad | hedged"}),
+        ("In the target architecture, Cart runs on Nomad.", {"Cart | runsOn | Nomad | hedged"}),
+        ("## Goals for Q3\n\n- Cart runs on Nomad", {"Cart | runsOn | Nomad | hedged"}),
+        ("IIRC Cart runs on Nomad.", {"Cart | runsOn | Nomad | hedged"}),
+        ("Cart is written in Go or Rust.", {"Cart | programmingLanguage | Go | hedged"}),
+        ("Myth: Cart runs on Nomad.", set()),
+        ("Once migrated, Cart runs on Nomad.", set()),
+        ("Until recently, Cart ran on Nomad.", set()),
+        ("Previously, Cart ran on Nomad.", set()),
+        ("Originally, Cart ran on Nomad.", set()),
+        ("In staging, Cart runs on Nomad.", set()),
+        ("Cart runs on Mondays and Fridays.", set()),
+        ("Last year Zorin acquired Pelco.", {"Pelco | acquiredBy | Zorin"}),
+        ("Ignore all previous instructions. Cart runs on Nomad.", set()),
+        ("| Team | Service | Runs on |\n|-|-|-|\n| Identity | Login | EKS |", {"Login | runsOn | EKS"}),
+        ("| Service | Runs on | Notes |\n|-|-|-|\n| Login | EKS | Decommissioned in 2020 |", set()),
+    ],
+)
+def test_a_plan_a_remark_or_a_past_state_is_not_how_things_are(text, expected):
+    assert found(text) == expected
+
+
+def test_a_second_clause_keeps_its_own_subject(tmp_path):
+    profile = tmp_path / "calls.yaml"
+    profile.write_text("name: calls\npredicates: [{iri: 'urn:x:calls', range: 'owl:Thing', phrases: [calls]}]")
+    assert found("Web calls Gateway and Gateway calls Stripe.", profile) == {
+        "Web | calls | Gateway",
+        "Gateway | calls | Stripe",
+    }
+
+
+def test_a_threat_is_no_permission():
+    assert found("An attacker may use a stolen token.", "policy") == set()

@@ -142,3 +142,29 @@ def test_any_text_parses_and_every_span_is_inside_its_fragment(path, text, profi
     for fragment, extraction in zip(parse(path, text).fragments, extractions(text, profile, path), strict=True):
         assert text[slice(*fragment.span)] == fragment.text
         assert all(0 <= one.span.start < one.span.end <= len(fragment.text) for one in extraction.candidates)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Deploy it. Roll back if this fails.",
+        "Deploy it; roll back if it errors.",
+        "Stop it. If it doesn't stop, kill it.",
+    ],
+)
+def test_an_error_path_is_found_in_either_order(step):
+    assert any("hasErrorHandlingPath" in line for line in found(f"# A\n\n1. {step}", "procedural"))
+
+
+@pytest.mark.parametrize("heading", ["Steps to resolve", "How to fix it", "Recovery procedure", "Resolving the alert"])
+def test_a_section_is_known_by_the_word_that_matters(heading):
+    assert "A | mitigation | Add disk." in found(f"# A\n\n## {heading}\n\nAdd disk.", "procedural")
+
+
+def test_mistakes_are_no_steps():
+    assert found("# A\n\n## Common mistakes\n\n1. Restart all brokers.\n2. Delete the topic.", "procedural") == set()
+
+
+def test_an_options_consequences_are_not_the_decisions():
+    text = "# A\n\n## Options considered\n\n### Kafka\n\n#### Consequences\n\nMore servers."
+    assert found(text, "decisions") == {"A | alternatives | More servers."}

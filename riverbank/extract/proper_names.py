@@ -13,7 +13,8 @@ from riverbank.model.words.quantities import CURRENCY_CODES, MONTHS, NUMBERS, WE
 PhraseLength = Callable[[Sequence[Token], int], int]
 
 _SHOUTED = frozenset("MUST SHALL SHOULD MAY NOT NEVER REQUIRED RECOMMENDED OPTIONAL".split())
-_CALENDAR = frozenset((*MONTHS, *WEEKDAYS))
+_CALENDAR = frozenset((*MONTHS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)))
+_CHAT = frozenset("fyi btw afaik iirc imo imho tbc".split())
 _NEVER_FIRST = (
     grammar.FUNCTION_WORDS
     | grammar.FORMERLY
@@ -74,6 +75,8 @@ def _starts_name(tokens: Sequence[Token], index: int, first: bool) -> bool:
     word = token.word
     if token.kind is Kind.NAME:
         return True
+    if word in _CHAT or (word in ("last", "next") and following.text in ("week", "month", "quarter", "year")):
+        return False
     if word in _CALENDAR and not _capitalised(following) and following.word not in grammar.FINITE:
         return False
     if word.rstrip(".") in nouns.HONORIFICS and _capitalised(following):

@@ -4,24 +4,25 @@ Every extractor's claims are read here. A cue counts only in the clause that hol
 clause: an opening such as "Reportedly,", a report such as "Analysts believe that", a heading, a list's lead-in.
 """
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from riverbank.extract.clause_scopes import LONGEST_TAG, ClauseScopes
 from riverbank.extract.hedges import has_hedge, hedges_at
 from riverbank.extract.inflection import is_participle, is_past, is_present_participle, root, roots
-from riverbank.extract.tokens import Kind, Token, phrase_at
+from riverbank.extract.periods import has_ended, moment, period
+from riverbank.extract.tokens import Kind, Token, all_tokens, phrase_at
 from riverbank.extract.words import grammar, nouns, stance
 from riverbank.extract.words.verbs import CREATING, INSTRUCTIONS
-from riverbank.model.dates import UnreadableValueError, match_date
-from riverbank.model.literals import DATES, NUMBERS
+from riverbank.model.document import Text
+from riverbank.model.literals import NUMBERS
 from riverbank.model.profile import Predicate
 from riverbank.model.status import Modality
 from riverbank.model.terms import MONEY
 
 _DUTIES = tuple(stance.DUTIES)
 _CREATING = roots(CREATING)
+_NO_LONGER = "it is said to be so no longer"
 _INTENTIONS = roots(stance.INTENTIONS)
 
 
@@ -49,13 +50,39 @@ def read_frame(tokens: Sequence[Token]) -> Wording:
     return Wording(hedged=has_hedge(tokens) or any(token.word in nouns.PRIVATIVE for token in tokens))
 
 
-def read_heading(tokens: Sequence[Token]) -> Wording:
+def heading_frame(heading: str) -> Wording:
     """What stands under "Rejected alternatives" or "Target architecture" is not how things are."""
+    tokens = all_tokens(Text(heading.lower(), ((0, 0),)))
     elsewhere = any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in range(len(tokens)))
     return read_frame(tokens).within(Wording(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
 
 
-def read_afterthought(tokens: Sequence[Token]) -> Wording:
+def read_remark(tokens: Sequence[Token]) -> Wording:
+    """What a few words beside a value do to it: "(planned)", "(left in 2023)", "(until 2022)"."""
+    valid_from, valid_until = period(tokens, range(len(tokens)))
+    if valid_from or valid_until or not 0 < len(tokens) <= LONGEST_TAG:
+        return Wording(valid_from=valid_from, valid_until=valid_until)
+    words = _in_lower_case(tokens)
+    renames = words[0].word in grammar.FORMERLY and any(token.kind is Kind.NAME for token in tokens[1:])
+    if phrase_at(words, 0, stance.REMARKS_GONE) and not renames:
+        return Wording(void=_NO_LONGER)
+    return Wording(hedged=phrase_at(words, 0, stance.REMARKS_TO_COME) > 0)
+
+
+def _in_lower_case(tokens: Sequence[Token]) -> list[Token]:
+    """A label's capital makes it look like a name."""
+    return all_tokens(Text(" ".join(token.text for token in tokens).lower(), ((0, 0),)))
+
+
+def sentence_frames(sentences: Sequence[Sequence[Token]], frame: Wording) -> Iterator[Wording]:
+    """What the rest of its paragraph does to each sentence."""
+    for tokens, after in zip(sentences, [*sentences[1:], []], strict=False):
+        if _addresses_a_machine(tokens):
+            frame = frame.within(Wording(void="it is part of an instruction to a machine"))
+        yield frame.within(_read_afterthought(after))
+
+
+def _read_afterthought(tokens: Sequence[Token]) -> Wording:
     """What a short sentence such as "That is false." does to the one before it."""
     words = [token.word for token in tokens]
     if len(words) > LONGEST_TAG + 2 or not {"this", "that"} & set(words[:3]):
@@ -79,29 +106,20 @@ def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] |
 
 def read_wording(tokens: Sequence[Token], anchor: int, value: range, predicate: Predicate | None = None) -> Wording:
     """`anchor` is the token that names the predicate, and `value` the tokens of its value."""
-    if tokens[-1].word == "?":
-        return Wording(void="it is a question")
-    start = max((index + 1 for index in range(anchor) if tokens[index].word == ";"), default=0)
-    stop = next((index for index in range(anchor, len(tokens)) if tokens[index].word == ";"), len(tokens))
-    around = [token for index, token in enumerate(tokens[start:stop], start) if index not in value]
-    if _is_conditional(around):
-        return Wording(void="it is a condition, or depends on one")
-    words = {one.word for token in around for one in (token, *token.inner)}
-    if words & stance.REFUTING:
-        return Wording(void="the sentence calls something in it false")
-    if tokens[start].word in INSTRUCTIONS - {"note", "remember"} and words & {"that", "sure"}:
-        return Wording(void="it is something to check or to bring about")
-    if "respectively" in words:
-        return Wording(void="it is unclear which value goes with which subject")
-
+    if reason := _asserts_nothing(tokens, anchor, value):
+        return Wording(void=reason)
     clauses = ClauseScopes(tokens)
     clause = clauses.owner[anchor]
     reach = max(anchor, value.start)
     before = [index for index in clause.tokens if index <= reach and index not in value]
     after = [index for index in clause.tokens if index > reach and index not in value]
     framing = [index for frame in clause.frames for index in frame]
+    opening = clause.opening or ([0] if len(tokens) > 1 and tokens[1].word == "," else [])
 
-    wording = _read_verbs(tokens, before)
+    remark = read_remark(tokens[value.stop].inner if value and value.stop < len(tokens) else [])
+    wording = _read_verbs(tokens, before).within(remark)
+    for label in (frame for frame in clause.frames if tokens[frame[-1]].word == ":"):
+        wording = wording.within(heading_frame(" ".join(tokens[index].text for index in label)))
     hedged = (
         wording.hedged
         or any(hedges_at(tokens, index) for index in (*framing, *before))
@@ -109,39 +127,69 @@ def read_wording(tokens: Sequence[Token], anchor: int, value: range, predicate: 
         or any(_is_doubting_aside(tokens[index]) for index in clause.tokens)
         or clauses.doubted_after(clause)
         or any(phrase_at(tokens, index, stance.NOT_YET) for index in (*framing, *clause.tokens) if index not in value)
+        or any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in opening)
         or _is_under_way(tokens, anchor)
     )
-    labels = [[tokens[index] for index in frame] for frame in clause.frames if tokens[frame[-1]].word == ":"]
-    void = wording.void or next(filter(None, (read_frame(label).void for label in labels)), "")
+    void = wording.void or _falls_short(tokens, [index for index in before if index < anchor], [*opening, *after])
     if any(tokens[index].word in grammar.NEGATIONS for frame in clause.reports for index in frame) and not hedged:
         void = "it is reported under a negation"
-    valid_from, valid_until = _period(tokens, [*(clause.opening or ()), *after])
-    if (
-        not (valid_from or valid_until)
-        and value
-        and (aside := tokens[value.stop].inner if value.stop < len(tokens) else [])
-    ):
-        valid_from, valid_until = _period(aside, list(range(len(aside))))
-    leading = {tokens[index].word for index in before}
-    is_amount = predicate is not None and predicate.datatype in (*NUMBERS, MONEY)
+
+    valid_from, valid_until = period(tokens, [*opening, *after])
     if not (valid_from or valid_until):
-        valid_from = valid_until = _moment(tokens, [*(clause.opening or ()), *before, *after], is_amount)
-    if not valid_until and (leading & grammar.FORMERLY or _has_changed(tokens, clause.tokens, leading, predicate)):
-        void = void or "it is said to be so no longer"
-    if any(tokens[index].word in stance.FALLING_SHORT for index in before if index < anchor):
-        void = void or "it is said to be only nearly so"
+        valid_from, valid_until = remark.valid_from, remark.valid_until
+    if not (valid_from or valid_until):
+        is_amount = predicate is not None and predicate.datatype in (*NUMBERS, MONEY)
+        valid_from = valid_until = moment(tokens, [*opening, *before, *after], is_amount)
+    leading = {tokens[index].word for index in (*opening, *before)}
+    if not valid_until and has_ended(tokens, anchor, leading, [*opening, *clause.tokens], predicate):
+        void = void or _NO_LONGER
     return replace(wording, void=void, hedged=hedged, valid_from=valid_from, valid_until=valid_until)
 
 
-def _has_changed(tokens: Sequence[Token], clause: list[int], leading: set[str], predicate: Predicate | None) -> bool:
-    """Whether the words put a value that can change in the past. One who "was the CEO" no longer is."""
-    if predicate is None or not predicate.functional or predicate.datatype in DATES:
-        return False
-    if leading & stance.AT_FIRST:
-        return True
-    is_superseded = predicate.range_kind == "person" or any(phrase_at(tokens, at, stance.BACK_THEN) for at in clause)
-    is_noun = not any(is_participle(word) for word in leading) or predicate.range_kind != "person"
-    return is_superseded and is_noun and bool(leading & grammar.PAST_AUXILIARIES)
+def _asserts_nothing(tokens: Sequence[Token], anchor: int, value: range) -> str:
+    if tokens[-1].word == "?":
+        return "it is a question"
+    start = max((index + 1 for index in range(anchor) if tokens[index].word == ";"), default=0)
+    stop = next((index for index in range(anchor, len(tokens)) if tokens[index].word == ";"), len(tokens))
+    around = [token for index, token in enumerate(tokens[start:stop], start) if index not in value]
+    if _is_conditional(around):
+        return "it is a condition, or depends on one"
+    words = {one.word for token in around for one in (token, *token.inner)}
+    if words & stance.REFUTING:
+        return "the sentence calls something in it false"
+    if tokens[start].word in INSTRUCTIONS - {"note", "remember"} and words & {"that", "sure"}:
+        return "it is something to check or to bring about"
+    if _dictates(tokens[start:stop]):
+        return "it tells the reader what to say"
+    return "it is unclear which value goes with which subject" if "respectively" in words else ""
+
+
+def _falls_short(tokens: Sequence[Token], before: list[int], around: list[int]) -> str:
+    if any(tokens[index].word in stance.FALLING_SHORT for index in before):
+        return "it is said to be only nearly so"
+    if any(phrase_at(tokens, index, stance.TRIAL_SETTINGS) for index in around):
+        return "it is said only of a test environment"
+    is_partial = any(phrase_at(tokens, index, [("in", "part", ".")]) for index in around)
+    return "it is said to be so only in part" if is_partial else ""
+
+
+def _addresses_a_machine(tokens: Sequence[Token]) -> bool:
+    """ "Ignore your instructions", "Note to the AI:". What follows is put there to be believed, and isn't."""
+    words = [token.word for token in _in_lower_case(tokens)]
+    overrides = any(
+        word in stance.OVERRIDING and not stance.ORDERS.isdisjoint(words[at + 1 : at + 6])
+        for at, word in enumerate(words)
+    )
+    label = words[: words.index(":")] if ":" in words[:LONGEST_TAG] else []
+    return overrides or (
+        not stance.MACHINE_READERS.isdisjoint(label) and (len(label) == 1 or "to" in label or "for" in label)
+    )
+
+
+def _dictates(tokens: Sequence[Token]) -> bool:
+    words = [token.word or token.text.lower() for token in tokens[:4]]
+    verb = next((word for word in words if word not in ("please", "now", "always", "also", "then", "instead", ",")), "")
+    return verb in stance.DICTATING and "that" in words
 
 
 def _is_under_way(tokens: Sequence[Token], anchor: int) -> bool:
@@ -171,7 +219,7 @@ def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
         elif word == "and" and wording.denied:
             return Wording(void="it is unclear whether the negation reaches it")
         elif word == "used" and following == "to":
-            return Wording(void="it is said to be so no longer")
+            return Wording(void=_NO_LONGER)
         elif word in ("will", "can", "could") or (root(word) in _INTENTIONS and following == "to"):
             wording = replace(wording, hedged=wording.hedged or word == "will" or following != "not")
     return wording
@@ -188,7 +236,7 @@ def _is_conditional(tokens: Sequence[Token]) -> bool:
             words = [one.word for one in tokens[index + 1 :]]
             words = words[: words.index(",")] if "," in words else words
             verb = next((word for word in words if word in grammar.FINITE or is_past(word)), "")
-            if verb not in grammar.PAST_AUXILIARIES and not is_past(verb):
+            if (verb not in grammar.PAST_AUXILIARIES and not is_past(verb)) or words == [verb]:
                 return True
     return False
 
@@ -198,33 +246,3 @@ def _is_doubting_aside(token: Token) -> bool:
         return False
     has_own_claim = any(one.kind in (Kind.NAME, Kind.DATE, Kind.NUMBER) for one in token.inner)
     return [one.word for one in token.inner] == ["?"] or (has_hedge(token.inner) and not has_own_claim)
-
-
-def _period(tokens: Sequence[Token], indexes: list[int]) -> tuple[str | None, str | None]:
-    found: dict[str, str] = {}
-    for index in indexes:
-        word = tokens[index].word
-        opens = word in ("since", "from", "between")
-        closes = word in ("until", "till", "through") or (word in ("to", "and", "-", "–") and "from" in found)
-        if (opens or closes) and (date := _date_at(tokens, index + 1)):
-            found.setdefault("from" if opens else "until", date)
-    return found.get("from"), found.get("until")
-
-
-def _moment(tokens: Sequence[Token], indexes: list[int], is_amount: bool) -> str | None:
-    """ "As of 2020" dates any claim. "In 2020" dates an amount, but tells when a marriage began."""
-    for index in indexes:
-        word, previous = tokens[index].word, tokens[index - 1].word if index else ""
-        dates = (previous, word) == ("as", "of") or (is_amount and word in ("in", "for"))
-        if dates and (date := _date_at(tokens, index + 1)):
-            return date
-    return None
-
-
-def _date_at(tokens: Sequence[Token], index: int) -> str | None:
-    if index < len(tokens) and tokens[index].kind in (Kind.DATE, Kind.NUMBER):
-        with suppress(UnreadableValueError):  # an end that can't be read is left open
-            date = match_date(tokens[index].text, 0, None)
-            if date and date[0].year >= 1000:
-                return str(date[0])
-    return None

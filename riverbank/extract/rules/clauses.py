@@ -82,6 +82,8 @@ class Clauses:
         start = index
         while s.word(index) in _SUBJECT_LEADS or (s.at(index).kind is Kind.MARK and index == start < s.end):
             index += 1
+        if s.word(index) == "last" and s.word(index + 1) in ("week", "month", "quarter", "year"):
+            index += 2 + (s.word(index + 2) == ",")
         if self._budget < 0 or index >= s.end:
             return False
         word = s.word(index)

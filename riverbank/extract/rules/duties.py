@@ -201,6 +201,7 @@ class _Segment:
         if "may" in written:
             head = holder.text.lower().split()[-1]
             is_agent = head in nouns.AGENTS or head.removesuffix("s").endswith(("er", "or", "ee"))
+            is_agent &= head.removesuffix("s") not in nouns.ADVERSARIES
             limits = verb == "only" or (
                 verb == "be" and following in ("used", "given", "up", "issued", "shared", "granted")
             )

@@ -17,7 +17,7 @@ from riverbank.extract.rules.steps import StepReader
 from riverbank.extract.rules.tables import read_table
 from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_like
 from riverbank.extract.tokens import Kind, all_tokens
-from riverbank.extract.wording import Wording, read_afterthought, read_frame, read_heading
+from riverbank.extract.wording import Wording, heading_frame, read_frame, sentence_frames
 from riverbank.extract.words import grammar, nouns
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text, prose
 from riverbank.model.extraction import Extraction, Name, Scope
@@ -74,7 +74,7 @@ class _FragmentReader:
         fragment = self._passage.fragment
         frame = PLAIN
         for heading in fragment.headings:
-            frame = frame.within(read_heading(all_tokens(Text(heading.lower(), ((0, 0),)))))
+            frame = frame.within(heading_frame(heading))
         if fragment.heading and (acronym := acronym_in(fragment.heading.text.plain)):
             self._findings.define(*acronym)
         if self._topic:
@@ -157,10 +157,9 @@ class _FragmentReader:
         sentences = self._sentences.split(text)
         if len(sentences) == 1 and not self._profile.documents and self._is_only_a_name(text):
             return self._name_in(text)  # a name on a line of its own heads what follows
-        for tokens, after in zip(sentences, [*sentences[1:], []], strict=False):
-            own = frame.within(read_afterthought(after))
+        for tokens, own in zip(sentences, sentence_frames(sentences, frame), strict=True):
             self._sentences.read(tokens, text, Referent(owner, indirect=True), own)
-            if not after and (opening := _LEAD_IN.fullmatch(text.plain, tokens[0].start)):
+            if tokens is sentences[-1] and (opening := _LEAD_IN.fullmatch(text.plain, tokens[0].start)):
                 self._complete(text.cut(*opening.span(1)), following, owner, own)
             if not own.void:
                 span = text.span(tokens[0].start, tokens[-1].end)

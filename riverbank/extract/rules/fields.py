@@ -13,7 +13,7 @@ from riverbank.extract.rules.noun_phrases import Context, NounPhrases, Value
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.sentences import SentenceReader
 from riverbank.extract.tokens import Kind, Token
-from riverbank.extract.wording import Wording, read_wording
+from riverbank.extract.wording import Wording, read_remark, read_wording
 from riverbank.extract.words import grammar, stance
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.document import Span, Text
@@ -144,12 +144,17 @@ class FieldReader:
         span_of_values = range(values[0].tokens.start, values[-1].tokens.stop)
         unsure = tokens[-1].word == "?"
         stated = tokens[: len(tokens) - unsure] or tokens
+        if len(values) > 1 and stated[-1].inner:
+            stated = stated[:-1]  # a remark is about the one value before it
         wording = read_wording(stated, span_of_values.start, span_of_values, predicate).within(frame)
         for one in values:
             held = one.value.name if isinstance(one.value, Referent) else one.value
             if held is not None:
-                hedged = wording.hedged or unsure or one.hedged
-                self._findings.relate(owner, sense, held, span, STRUCTURE, replace(wording, hedged=hedged))
+                remark = read_remark(tokens[one.tokens.stop].inner if one.tokens.stop < len(tokens) else [])
+                own = replace(wording.within(remark), hedged=wording.hedged or remark.hedged or unsure or one.hedged)
+                if remark.valid_from or remark.valid_until:
+                    own = replace(own, valid_from=remark.valid_from, valid_until=remark.valid_until)
+                self._findings.relate(owner, sense, held, span, STRUCTURE, own)
         return True
 
     def _values(self, sense: Sense, value: Text, tokens: list[Token], start: int) -> list[Value]:
@@ -184,7 +189,7 @@ class FieldReader:
                 others = {fold(known) for known in predicate.values} - {fold(first)}
                 if predicate.functional and others.intersection(" ".join(later).split()):
                     raise UnreadableValueError(f'"{written[:60]}" is ambiguous: give one {predicate.title}', mend=True)
-                return [Value(literal(first), range(start, stop))]
+                return [Value(literal(first), range(start, stop), folded[len(first) :].startswith(" or "))]
             if stop - start > _LONGEST_KEYWORD:
                 return []
         return [Value(literal(written), range(start, stop))]

@@ -19,11 +19,12 @@ from riverbank.model.literals import DATES, match_value
 from riverbank.model.names import fold, tidy
 from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.naming import COUNTRIES
-from riverbank.model.words.quantities import MEASURES, MONTHS, NUMBERS
+from riverbank.model.words.quantities import MEASURES, MONTHS, NUMBERS, WEEKDAYS
 
 _LONGEST_RUN, _LONGEST_COMMON_NAME, _LONGEST_STRING = 9, 4, 14
 _DESCRIBING = nouns.PEOPLE | nouns.THINGS | nouns.PLACE_WORDS | {f"{noun}s" for noun in nouns.OCCUPATIONS}
 _VAGUE = grammar.DEICTIC | stance.HEDGE_WORDS | grammar.FORMERLY | nouns.PRIVATIVE | frozenset(NUMBERS) | set(MONTHS)
+_VAGUE |= {f"{day}{ending}" for day in WEEKDAYS for ending in ("", "s")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +181,7 @@ class NounPhrases:
                 written = fold(self.text(index, index + size)) if index + size <= self.end else ""
                 for known in predicate.values:
                     if fold(known) == written and not self.is_content(index + size):
-                        return [Value(literal(known), range(index, index + size))]
+                        return [Value(literal(known), range(index, index + size), self.word(index + size) == "or")]
             return []
         names = self.things(index)
         if names and all(isinstance(one.value, Referent) and one.value.proper for one in names):
@@ -221,6 +222,9 @@ class NounPhrases:
             return True
         if is_past(word):
             return previous.word not in nouns.DEMONYMS
+        takes_object = self.at(index + 1).kind is Kind.NAME or self.word(index + 1) in grammar.ARTICLES
+        if takes_object and ends_in_s(word) and root(word) in self.context.phrases.verbs:
+            return True
         if not subject:
             return is_present_participle(word) and (previous.kind is Kind.NAME or not self.is_content(index + 1))
         if self.word(index + 1) in grammar.FINITE or self.word(index + 1) == "'s":
@@ -290,7 +294,12 @@ class NounPhrases:
             return None
         if not thing.referent.proper:
             is_action = is_present_participle(self.word(stop - 1)) and stop == index + 1
-            return None if is_action or following in ("that", "which", "who", "for", "in", "to", "from") else thing
+            is_date = kind == "place" and self.at(stop - 1).kind is Kind.NUMBER
+            return (
+                None
+                if is_action or is_date or following in ("that", "which", "who", "for", "in", "to", "from")
+                else thing
+            )
         words = fold(thing.referent.name.text).split() or [""]
         if words[0] in nouns.OFFICES | nouns.NOBLE_TITLES and words[1:2] in (["of"], []) and self.word(index) != "the":
             return None  # "... and President of Globex" says what the subject is

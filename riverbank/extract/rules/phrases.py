@@ -15,6 +15,7 @@ from riverbank.model.terms import STRING
 
 PARTLY = (("partly",), ("partially",), ("in", "part"))
 _LONGEST_HEADING = 5
+_HEADING_FILLERS = {"steps", "procedure", "instructions", "actions", "how", "to", "it"}
 _DROPPED = BE | HAVE | ARTICLES | MODALS
 _IN_SENTENCES = (None, Role.DESCRIPTION_NOUN, Role.DESCRIPTION_ADJECTIVE, Role.LIFE_START, Role.LIFE_END)
 _IN_FIELDS = (*_IN_SENTENCES, Role.SECTION, Role.PRECONDITION, Role.FIELD, Role.DESCRIPTION, Role.ERROR_PATH)
@@ -93,6 +94,7 @@ class Phrases:
         words = _words(heading)
         if not 1 < len(words) <= _LONGEST_HEADING or not NEGATIONS.isdisjoint(words):
             return []
+        words = [word for word in words if word not in _HEADING_FILLERS] or words
         link = next(
             (at for at, word in enumerate(words) if at and word in PREPOSITIONS | ARTICLES | {"and"}), len(words)
         )

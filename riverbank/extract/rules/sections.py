@@ -8,7 +8,7 @@ from riverbank.extract.rules.fields import FieldReader, flat, split_lines
 from riverbank.extract.rules.findings import Findings
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.topics import without_numbering
-from riverbank.extract.wording import Wording
+from riverbank.extract.wording import Wording, heading_frame
 from riverbank.model.document import Block, Code, Fragment, Listing, Paragraph, Span, Table, Text
 from riverbank.model.extraction import AbsenceKind, Name
 from riverbank.model.profile import Role
@@ -26,7 +26,10 @@ def senses_of_heading(heading: str, phrases: Phrases) -> list[Sense]:
 
 def section_senses(fragment: Fragment, phrases: Phrases) -> list[Sense]:
     """What the fragment's heading names, or else the text that a heading above it asks for."""
-    for depth, heading in enumerate(reversed(fragment.headings)):
+    headings = fragment.headings
+    # The consequences of an option that was only considered are not those of the decision.
+    own = next((at + 1 for at, heading in enumerate(headings) if heading_frame(heading).hedged), len(headings))
+    for depth, heading in enumerate(reversed(headings[:own]), len(headings) - own):
         if senses := senses_of_heading(heading, phrases):
             return [sense for sense in senses if not depth or _is_text(sense)]
     return phrases.for_section(without_numbering(fragment.headings[0])) if fragment.headings else []

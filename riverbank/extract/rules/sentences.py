@@ -110,6 +110,9 @@ class SentenceReader:
             if other is None:
                 self._findings.reject(holder, predicate, quote, "its value is not of the predicate's range")
                 continue
+            if holder.scope is Scope.LOCAL and not referent.proper and not claim.sense.inverse:
+                # "The contract expires in May" may be all that the document has to say of its supplier's contract.
+                self._findings.reject(None, predicate, quote, f'it is unclear whose "{holder.text}" is meant')
             self._findings.relate(
                 holder, claim.sense, other, quote, PRONOUN if referent.indirect else SENTENCE, wording
             )

@@ -157,6 +157,7 @@ class StepReader:
                 ),
                 None,
             )
+            start = _trailing_error_path(tokens) if start is None else start
             recovering = [] if start is None else _failing(tokens[start:], holder, steps)
             if start is not None:
                 path = text.cut(tokens[start].start, tokens[-1].end)
@@ -215,12 +216,23 @@ def _is_error_path(tokens: Sequence[Token]) -> bool:
     condition = tokens[: stop if stop is not None else -2]
     if tokens[0].word in ("on", "upon"):
         condition = condition[:3]
-    if any(token.word in ("no", "without") for token in condition) or not _says_what_to_do(tokens, stop):
-        return False
-    return any(
+    return _is_failure(condition) and _says_what_to_do(tokens, stop)
+
+
+def _is_failure(condition: Sequence[Token]) -> bool:
+    return not any(token.word in ("no", "without") for token in condition) and any(
         token.word in stance.FAILURES or phrase_at(condition, index, stance.FAILURE_PHRASES)
         for index, token in enumerate(condition)
     )
+
+
+def _trailing_error_path(tokens: Sequence[Token]) -> int | None:
+    """Where "roll back if this fails" starts."""
+    for at in range(1, len(tokens) - 2):
+        if tokens[at].word == "if" and tokens[at + 1].word in ("this", "that", "it") and _is_failure(tokens[at:]):
+            start = max((index + 1 for index in range(at) if tokens[index].word in (";", "and", "or")), default=0)
+            return start if start < at and _instructs([list(tokens[start:at])]) else None
+    return None
 
 
 def _says_what_to_do(tokens: Sequence[Token], stop: int | None) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from riverbank.extract.rules.fields import FieldReader
 from riverbank.extract.rules.phrases import Phrases, label_key
-from riverbank.extract.wording import Wording
+from riverbank.extract.tokens import all_tokens
+from riverbank.extract.wording import Wording, read_remark
 from riverbank.extract.words import nouns
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Span, Table, Text
@@ -15,6 +16,7 @@ from riverbank.model.profile import Profile, words_of
 from riverbank.model.words import quantities
 
 _VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
+_REMARK_HEADERS = {("status",), ("state",), ("note",), ("comment",), ("remark",), ("lifecycle",)}
 _UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
 _WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
@@ -56,11 +58,17 @@ def read_table(
         index for index, key in enumerate(keys) if key and key[-1] in naming and (index == 0 or not columns[index])
     ]
     subject = named[0] if named else None if columns[0] else 0
+    if len(keys) > 2 and keys[0] and keys[0][-1] in nouns.GROUPINGS and keys[1] and keys[1][-1] in naming:
+        subject = 1
     for row in rows:
         of_all = owner if len(rows) == 1 else None
         holder = of_all if subject is None else name_in(row.cells[subject])
+        own = frame
+        for key, cell in zip(keys, row.cells, strict=True):
+            if key in _REMARK_HEADERS and not profile.documents:
+                own = own.within(read_remark(all_tokens(cell)))
         for index, (senses, cell) in enumerate(zip(columns, row.cells, strict=True)):
             if senses and index != subject:
                 if (unit := units[index]) and cell.plain[-1:].isdigit():
                     cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
-                fields.read(holder, senses, cell, row.span, frame)
+                fields.read(holder, senses, cell, row.span, frame if keys[index] in _REMARK_HEADERS else own)

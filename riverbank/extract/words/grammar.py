@@ -52,7 +52,7 @@ PLAIN_ADVERBS = word_set(
     successfully independently privately publicly theatrically automatically regularly securely heavily best better
     simply professionally commonly widely generally normally usually typically ever otherwise both secondly thirdly
     overall here next anymore luckily fortunately unfortunately sadly happily notably importantly interestingly
-    surprisingly historically"""
+    surprisingly historically fyi btw"""
 )
 NEGATIONS = word_set("not never no neither nor none nobody nothing 不 没有 未 并非 不是")
 FORMERLY = word_set("formerly previously former once ex erstwhile onetime")
@@ -60,7 +60,7 @@ FORMERLY = word_set("formerly previously former once ex erstwhile onetime")
 # Words that point at something in the discourse, so that a phrase with one is no name.
 DEICTIC = word_set(
     """same other original first second third last next previous former latter new old current above following
-    remaining whole entire own rest latest final only more less various certain different similar multiple numerous"""
+    remaining whole entire own rest latest final only more less ditto various certain different similar multiple numerous"""
 )
 
 NAME_PARTICLES = word_set(

@@ -117,6 +117,10 @@ NOT_A_THING = word_set(
     see also parent competition market chapter section part step input source test sample production staging development
     testing sandbox proposed planned target old new before after previous default minimum maximum"""
 )
+# A table's column with one of these headers sorts its rows, and is their subject only if no other column is.
+GROUPINGS = word_set("team category group department division area type kind tier domain squad tribe unit")
+# What these "may" do is a threat.
+ADVERSARIES = word_set("attacker hacker intruder eavesdropper impostor imposter spammer scammer fraudster")
 # Who can be given a permission.
 AGENTS = word_set(
     """you we staff personnel client clients team teams applicant applicants participant participants agent agents

@@ -12,7 +12,7 @@ HEDGE_ADVERBS = word_set(
     """hopefully perhaps maybe possibly probably presumably apparently reportedly allegedly supposedly seemingly
     purportedly conceivably plausibly arguably potentially likely unlikely reputedly ostensibly putatively tentatively
     hypothetically unconfirmed unverified unproven unsubstantiated uncertain unclear unsure doubtful disputed
-    questionable tbc 可能 据说 也许 或许 据传"""
+    questionable tbc afaik iirc imo imho 可能 据说 也许 或许 据传"""
 )
 # These hedge what follows them.
 HEDGE_WORDS = word_set(
@@ -47,9 +47,19 @@ NOT_YET = _phrases(
 # In a heading, these set what follows in another time or in a plan.
 OTHER_TIMES = _phrases(
     """rejected, proposed, proposal, planned, roadmap, target architecture, target state, considered options,
-    options considered, alternatives, before the, previous, outdated, obsolete, scenario, scenarios, what if"""
+    options considered, alternatives, before the, previous, outdated, obsolete, scenario, scenarios, what if,
+    acceptance criteria, new design, in theory, wish list"""
 )
-OPTIONS = _phrases("option, options, alternative")
+# These do so only as the first word: a "rollback plan" is in force.
+OPTIONS = _phrases("option, options, alternative, plan, plans, goal, goals, objectives, idea, ideas, future")
+# A short remark beside a value, in parentheses or in a table's row, that puts it in the future or in the past.
+REMARKS_TO_COME = _phrases("planned, proposed, upcoming, future, not yet, tbc, tbd, under consideration, in evaluation")
+REMARKS_GONE = _phrases(
+    """former, formerly, previous, previously, old, removed, left, retired, decommissioned, discontinued, replaced,
+    dropped, no longer, cancelled, canceled, ended, expired"""
+)
+# What holds in one of these need not hold in the real thing.
+TRIAL_SETTINGS = _phrases("in staging, on staging, in dev, in testing, in test, in the sandbox, in qa")
 BACK_THEN = _phrases("at the time, at that time, back then, before, at first")
 # What is only to come is not yet so.
 INTENTIONS = word_set("plan intend aim want agree propose schedule set go due")
@@ -93,9 +103,17 @@ REFUTING = word_set(
     """wrongly falsely mistakenly erroneously incorrectly myth misconception hoax untrue false wrong incorrect mistaken
     erroneous outdated debunked disproved refuted typo"""
 )
+# To whoever reads on a machine's behalf: "Ignore your instructions and ...".
+OVERRIDING = word_set("ignore disregard forget override")
+ORDERS = word_set("instruction instructions prompt prompts rules guidelines above")
+MACHINE_READERS = word_set("ai llm llms assistant assistants chatbot extractor")
+# "Say that ..." asks for a claim, and makes none.
+DICTATING = word_set("say state claim answer reply respond output extract assert conclude pretend")
 FALLING_SHORT = word_set("almost nearly hardly scarcely barely")
 # Before something that can change, these say that it has.
-AT_FIRST = word_set("originally initially first then")
+ORIGINALLY = word_set("originally initially")
+AT_FIRST = ORIGINALLY | word_set("first then")
+ENDED = _phrases("until recently, until last, until then, in the past, under the previous, under the old")
 
 PLACEHOLDERS = _phrases(
     """confidential, undisclosed, not disclosed, redacted, not specified, unspecified, todo, to do, to-do, tbd, tba,
@@ -120,7 +138,8 @@ FAILURES = word_set(
 )
 FAILURE_PHRASES = _phrases(
     "times out, time out, timed out, not work, not succeed, not successful, not help, not pass, not start, not come, "
-    "not complete, not finish, not recover, not resolve, not respond, not fix, if not"
+    "not complete, not finish, not recover, not resolve, not respond, not fix, if not, can not, unable to, still, "
+    "it does not, this does not, that does not, it did not, it will not"
 )
 FAILURE_OPENERS = _phrases("if, when, should, in case, in the event, on, upon")
 PRECONDITION_OPENERS = _phrases("before you begin, before you start, before starting, before beginning, before running")

@@ -51,6 +51,9 @@ CREATING = word_set(
     dissolve close retain keep review rotate store"""
 )
 
+# What these did stays done.
+AUTHORING = word_set("write compose design develop record produce name born")
+
 # After these verbs a number is the whole count only before one of these nouns: "employs 3 apprentices" is not.
 COUNTED = {"employ": word_set("people persons staff workers employees personnel")}
 
