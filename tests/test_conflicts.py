@@ -81,3 +81,12 @@ def test_a_short_name_that_fits_two_entities_merges_with_neither(project):
     project.compile(b="Northern River Water (NRW) was founded in 1997.")
     assert {fact.subject_label for fact in project.kb.facts("headquarters")} == {"NRW"}
     assert project.kb.explain_conflict() == []
+
+
+def test_a_tables_from_and_until_date_its_rows(project):
+    project.compile(
+        a="| Company | CEO | From | Until |\n|-|-|-|-|\n| Acme | Zed Lum | 1990 | 1995 |\n| Acme | Ann Lee | 1995 | |"
+    )
+    assert {"Acme — CEO: Zed Lum (from 1990 until 1995)", "Acme — CEO: Ann Lee (from 1995)"} <= project.texts(
+        "extracted"
+    )

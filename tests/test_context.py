@@ -87,3 +87,9 @@ def test_a_document_cannot_pass_for_a_line_of_the_context(project):
 def test_the_module_level_call_uses_the_default_store(known, url, monkeypatch):
     monkeypatch.setenv("RIVERBANK_DB", url)
     assert riverbank.rag_context("When was Acme founded?").facts[0].object == "1995"
+
+
+def test_a_former_value_answers_only_a_question_about_the_past(project, kb):
+    project.compile(a="Jo Kay was the CEO of Gamma until 2020.")
+    assert kb.rag_context("Who is the CEO of Gamma?").epistemic_state == "UNCERTAIN"
+    assert kb.rag_context("Who was the CEO of Gamma?").epistemic_state == "KNOWN"

@@ -2,7 +2,7 @@ import pyshacl
 import pytest
 from rdflib import Graph
 
-from helpers import ROOT
+from helpers import ROOT, SUPPLIERS
 from riverbank import NotFoundError
 
 AXIOMS = "ex:partOf a owl:TransitiveProperty ."
@@ -59,3 +59,19 @@ def test_a_source_can_be_forgotten_after_its_file_has_been_deleted(leaked, kb, s
     assert "zebra" not in everything_stored(sql)
     with pytest.raises(NotFoundError, match="No source"):
         kb.forget("docs/never.md")
+
+
+def test_forgetting_an_accepted_fact_frees_its_rival_and_leaves_no_merged_name(project, kb, sql):
+    project.compile(
+        SUPPLIERS,
+        s="Zqcorp was founded in 1990. Acme was founded in 1980.",
+        b="Dyno was founded in 1951. Acme was founded in 1981.",
+    )
+    kb.accept(project.fact("1980").id, note="per Zqcorp")
+    kb.merge_entities("Zqcorp", "Dyno")
+    kb.forget(project.folder / "s.md")
+    assert project.statuses("ex:founded") == {"1951": "extracted", "1981": "extracted"}
+    assert (
+        sql.execute("SELECT lexical FROM term WHERE lexical ILIKE '%zqcorp%' UNION SELECT note FROM verdict").fetchall()
+        == []
+    )

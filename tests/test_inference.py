@@ -207,3 +207,22 @@ def test_the_conclusions_are_those_of_owlrl_after_any_edit(project, axioms, vers
             if re.fullmatch(r"http://example.org/.x", s) and (o if p == RDF.type else p).startswith("http://example")
         }
         assert {(fact.subject, fact.predicate, fact.object) for fact in project.kb.facts()} == expected
+
+
+def test_what_held_only_until_some_date_is_no_premise(project):
+    transitive = "ex:partOf a owl:TransitiveProperty ."
+    project.infer(transitive, a="Zeta was part of Yota until 2000.", b="Yota has been part of Xeno since 2010.")
+    assert project.texts("inferred") == set()
+    project.infer(transitive, a="Zeta has been part of Yota since 2000.")
+    assert project.texts("inferred") == {"Zeta — part of: Xeno"}
+
+
+def test_no_axiom_makes_two_things_the_same(project):
+    project.infer("ex:partOf rdfs:subPropertyOf owl:sameAs .", a="Zeta is part of Yota.")
+    assert project.texts("inferred") == set()
+
+
+@pytest.mark.parametrize("axiom", ["ex:runs owl:inverseOf 3 .", "ex:runs owl:propertyChainAxiom ex:partOf ."])
+def test_a_malformed_axiom_is_refused_with_its_file(project, axiom):
+    with pytest.raises(ProfileError, match=r"axioms\.ttl: owl:\w+ takes"):
+        project.infer(axiom, a="Zeta is part of Yota.")

@@ -69,6 +69,8 @@ class _Explainer:
             commands.append(f"riverbank review reject {claims[0].id}")
         if kind is ConflictKind.OBJECTION:
             commands.insert(0, f"riverbank argue {claims[0].id} --rebuttal TEXT")
+        if kind is ConflictKind.ASSUMPTION:
+            commands.append("riverbank assumptions restore ID")
         return Conflict(
             kind=kind.value,
             subject=claims[0].subject,

@@ -36,6 +36,7 @@ class Question:
     predicates: dict[int, set[str]]
     reversed: set[int]
     wants_a_reason: bool
+    is_of_the_past: bool
     words: set[str]
     asked: set[str]
     unmatched: set[str]
@@ -71,6 +72,7 @@ def read_question(reader: Reader, text: str) -> Question:
         predicates=dict(predicates),
         reversed={term_id(iri(name)) for name in turned},
         wants_a_reason=re.match(r"\s*why\b", text, re.IGNORECASE) is not None,
+        is_of_the_past=re.search(r"\b(?:was|were|did|had|when|former|formerly|\d{4})\b", rest, re.I) is not None,
         words=(words - asking) | matched,
         asked=asked,
         unmatched=asked - matched,

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 
 from riverbank.answer.conflicts import open_conflicts
 from riverbank.answer.question import Question, lexemes
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Absence, Conflict, EpistemicState, Evidence, Fact, Passage
+from riverbank.model.dates import first_and_last_day
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, iri
@@ -41,6 +43,8 @@ class Retrieved:
         believed = [
             fact for fact in answers if fact.status in BELIEVED and not fact.denied and not self._is_stale(fact)
         ]
+        if not self.question.is_of_the_past:
+            believed = [fact for fact in believed if not _is_over(fact)]
         ends = {term_id(iri(end)) for fact in believed for end in (fact.subject, fact.object)}
         if believed and all(name & ends for name in self.question.names) and not self.question.wants_a_reason:
             return "KNOWN"
@@ -56,6 +60,15 @@ class Retrieved:
         """One fresh source is enough for a stated fact, and one stale premise is too many for an inferred one."""
         support = self.support(fact)
         return (all if support is fact.evidence else any)(piece.stale for piece in support)
+
+
+def _is_over(fact: Fact) -> bool:
+    """What is so "as of 2020" is the latest that we know, and what was so "until 2020" is not."""
+    return bool(fact.evidence) and all(
+        piece.valid_until not in (None, piece.valid_from)
+        and first_and_last_day(piece.valid_until or "")[1] < date.today()
+        for piece in fact.evidence
+    )
 
 
 def _remembering(support: Callable[[Fact], list[Evidence]]) -> Callable[[Fact], list[Evidence]]:

@@ -1,5 +1,6 @@
 """The profiles' SHACL shapes against what is believed."""
 
+import re
 from collections.abc import Iterator
 
 import pyshacl
@@ -17,6 +18,7 @@ from riverbank.sparql.evaluation import run_query
 from riverbank.store.terms import term_id
 
 _SEVERITIES: dict[Node | None, Severity] = {SH.Warning: "warning", SH.Info: "note"}
+_PYTHON_LITERAL = re.compile(r'Literal\(("[^"]*")[^)]*\)')
 _EVERYTHING = "CONSTRUCT { ?s ?p ?o } WHERE { ?s ?p ?o }"
 _BELIEVED = "CONSTRUCT { ?s ?p ?o } WHERE { ?s rdfs:label [] ; ?p ?o }"
 
@@ -31,18 +33,18 @@ def violations(reader: Reader) -> Iterator[Finding]:
         if query not in graphs:
             graphs[query] = run_query(reader.session, query, reader.pool.prefixes).graph
         path = Origin.model_validate(origins[profile.digest] or {"path": profile.name}).path
-        report = _validate(graphs[query] or Graph(), shapes, path)
+        report = _validate(graphs[query] or Graph(), shapes, f"{path}: its shapes ({', '.join(profile.shapes)})")
         for result in report.objects(report.value(None, RDF.type, SH.ValidationReport), SH.result):
             yield _finding(reader, report, result, profile, path)
 
 
-def _validate(graph: Graph, shapes: Graph, path: str) -> Graph:
+def _validate(graph: Graph, shapes: Graph, whose: str) -> Graph:
     try:
         _, report, _ = pyshacl.validate(graph, shacl_graph=shapes, inplace=True, do_owl_imports=False, advanced=False)
     except Exception as error:  # pyshacl and rdflib's query engine raise many kinds for a malformed shape
-        raise ProfileError(f"{path}: its shapes can't be applied: {' '.join(str(error).split())}") from error
+        raise ProfileError(f"{whose} can't be applied: {' '.join(str(error).split())}") from error
     if not isinstance(report, Graph):
-        raise ProfileError(f"{path}: its shapes can't be applied: {' '.join(str(report).split())}")
+        raise ProfileError(f"{whose} can't be applied: {' '.join(str(report).split())}")
     return report
 
 
@@ -53,5 +55,6 @@ def _finding(reader: Reader, report: Graph, result: Node, profile: Profile, path
     subject = reader.labelled(ids[:1])[1].get(ids[0] or 0, str(focus))
     about = f", {shorten(predicate, profile.prefixes)}" if isinstance(predicate, URIRef) else ""
     message = min(map(str, report.objects(result, SH.resultMessage)), default="It breaks a shape.")
+    message = _PYTHON_LITERAL.sub(r"\1", message)
     severity = _SEVERITIES.get(report.value(result, SH.resultSeverity), "error")
     return Finding("shape", severity, f"{subject}{about}: {message}", *(place[0] if place else (path, 1)))

@@ -11,7 +11,7 @@ from rdflib import OWL, RDF, RDFS, XSD, BNode, Graph, URIRef
 from rdflib.term import Node
 
 from riverbank.model.rules import Atom, Rule
-from riverbank.model.terms import MONEY, Term
+from riverbank.model.terms import MONEY, Term, is_reserved
 from riverbank.sources.nodes import to_node, to_term
 
 _TYPE = to_term(RDF.type)
@@ -25,8 +25,14 @@ def compile_axioms(axioms: Iterable[tuple[Term, Term, Term]]) -> tuple[list[Rule
     for subject, predicate, value in axioms:
         graph.add((to_node(subject), to_node(predicate), to_node(value)))
     translator = _Translator(graph)
-    rules = {rule for rule in (*translator.class_rules(), *translator.property_rules()) if rule.head not in rule.body}
+    rules = set(filter(_says_something, (*translator.class_rules(), *translator.property_rules())))
     return sorted(rules, key=repr), sorted(set(translator.disjoint()))
+
+
+def _says_something(rule: Rule) -> bool:
+    predicate = rule.head[1]
+    is_barred = isinstance(predicate, Term) and (predicate == to_term(OWL.sameAs) or is_reserved(predicate.lexical))
+    return rule.head not in rule.body and not is_barred
 
 
 def _is_class(node: Node) -> bool:

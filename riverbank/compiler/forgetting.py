@@ -7,7 +7,7 @@ from typing import NamedTuple
 from riverbank.compiler.change import Change
 from riverbank.compiler.locations import as_text, is_under
 from riverbank.compiler.recording import Records, source_id
-from riverbank.compiler.settle import replace_sources
+from riverbank.compiler.settle import replace_sources, settle
 from riverbank.errors import NotFoundError
 from riverbank.model.terms import node
 from riverbank.store.session import Session
@@ -28,10 +28,13 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     ids = [source_id(path) for path, _, _ in named]
     session.update("add_forgotten", named)
     names = session.column("names_in_sources", ids=ids)
+    entities = session.column("entities_of_names", ids=names)
     change = Change(actor=actor)
     replace_sources(session, Records(change.terms), ids, change)
-    facts = session.column("facts_to_erase", ids=ids)
+    facts = session.column("facts_to_erase", ids=ids, entities=entities)
     verdicts = session.column("erase_verdicts", ids=facts, names=names)
+    if freed := set(verdicts) - set(facts):
+        settle(session, Change(actor=actor, facts=freed, undone=freed))
     session.rows("erase_facts", ids=facts)
     session.rows("erase_former_sources", ids=ids)
     for query in ("erase_unused_names", "erase_unused_entities", "erase_unused_extractions", "erase_unused_terms"):

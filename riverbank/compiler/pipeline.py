@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations, count
+from pathlib import Path
 
 from riverbank.compiler.change import Change
 from riverbank.compiler.extracting import Extracted, extract
@@ -66,13 +67,14 @@ def compile_paths(
         where = ", ".join(map(str, paths))
         raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(PARSERS)}.")
 
+    of_profiles = {Path(name).name for one in profiles for name in (*one.ontology, *one.shapes)}
     outcome = Outcome(
         profiles=sorted({one.name for one in profiles}),
         sources=[source.id for source in plan.unchanged],
         removed=len(plan.gone),
         fragments_cached=sum(source.fragments for source in plan.unchanged),
         failures=plan.failures,
-        skipped=plan.skipped,
+        skipped=[path for path in plan.skipped if Path(path).name not in of_profiles],
         forgotten=plan.forgotten,
         warnings=_profile_switches(plan, stored),
     )

@@ -168,7 +168,8 @@ class _Recorder:
 
     def _evidence(self, candidate: Candidate, extractor: str, fragment: FragmentRow) -> None:
         terms, value = self._terms, candidate.object
-        is_norm = self._is_norm and candidate.modality is Modality.IS and candidate.predicate != RDF_TYPE
+        is_flat = candidate.modality is Modality.IS and not candidate.hedged
+        is_norm = self._is_norm and is_flat and candidate.predicate != RDF_TYPE
         claim = (
             self._name(candidate.subject, fragment),
             terms.add(iri(candidate.predicate)),

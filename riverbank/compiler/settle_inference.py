@@ -49,7 +49,8 @@ class _Stances:
     def _stance(self, facts: list[int]) -> Stance:
         for fact in facts:
             standing = self._contests.ledger.standings[fact]
-            if self._contests.is_stated(fact) and not self._is_barred(fact):
+            # A conclusion has no period, so it can't rest on what holds only until some date.
+            if self._contests.is_stated(fact) and not self._is_barred(fact) and standing.is_open_ended:
                 return Stance(fact, 1.0 if standing.accepted else standing.confidence, barred=False)
         return Stance(facts[0], None, self._is_barred(facts[0]))
 

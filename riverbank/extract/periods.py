@@ -20,7 +20,7 @@ def period(tokens: Sequence[Token], indexes: Sequence[int]) -> tuple[str | None,
         word = tokens[index].word
         opens = word in ("since", "from", "between")
         closes = word in ("until", "till", "through") or (word in ("to", "and", "-", "–") and "from" in found)
-        if (opens or closes) and (date := _date_at(tokens, index + 1)):
+        if (opens or closes) and (date := date_at(tokens, index + 1)):
             found.setdefault("from" if opens else "until", date)
     return found.get("from"), found.get("until")
 
@@ -30,12 +30,12 @@ def moment(tokens: Sequence[Token], indexes: Sequence[int], is_amount: bool) -> 
     for index in indexes:
         word, previous = tokens[index].word, tokens[index - 1].word if index else ""
         dates = (previous, word) == ("as", "of") or (is_amount and word in ("in", "for"))
-        if dates and (date := _date_at(tokens, index + 1)):
+        if dates and (date := date_at(tokens, index + 1)):
             return date
     return None
 
 
-def _date_at(tokens: Sequence[Token], index: int) -> str | None:
+def date_at(tokens: Sequence[Token], index: int) -> str | None:
     if index < len(tokens) and tokens[index].kind in (Kind.DATE, Kind.NUMBER):
         with suppress(UnreadableValueError):  # an end that can't be read is left open
             date = match_date(tokens[index].text, 0, None)

@@ -38,7 +38,9 @@ class Wording:
     valid_until: str | None = None
 
     def within(self, frame: "Wording") -> "Wording":
-        return replace(self, void=self.void or frame.void, hedged=self.hedged or frame.hedged)
+        dated = self if self.valid_from or self.valid_until else frame
+        void, hedged = self.void or frame.void, self.hedged or frame.hedged
+        return replace(self, void=void, hedged=hedged, valid_from=dated.valid_from, valid_until=dated.valid_until)
 
 
 def read_frame(tokens: Sequence[Token]) -> Wording:

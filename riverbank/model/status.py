@@ -117,6 +117,10 @@ class Standing:
         return any(piece.grade is Grade.FIRM for piece in self.evidence)
 
     @property
+    def is_open_ended(self) -> bool:
+        return any(piece.valid_until is None for piece in best_support(self.evidence))
+
+    @property
     def confidence(self) -> float:
         return confidence(self.evidence) if self.derived is None or self.is_firm else self.derived
 

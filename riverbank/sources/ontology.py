@@ -15,6 +15,7 @@ from riverbank.sources.nodes import to_term
 
 _BETWEEN_THINGS = (OWL.ObjectProperty, OWL.TransitiveProperty, OWL.SymmetricProperty, OWL.InverseFunctionalProperty)
 _PROPERTY_CLASSES = (RDF.Property, OWL.DatatypeProperty, OWL.FunctionalProperty, *_BETWEEN_THINGS)
+_OF_LISTS = (OWL.propertyChainAxiom, OWL.intersectionOf, OWL.unionOf, OWL.members)
 _LOGICAL = {
     *(RDF.type, RDF.first, RDF.rest, RDFS.subClassOf, RDFS.subPropertyOf, RDFS.domain, RDFS.range),
     *(OWL.equivalentClass, OWL.equivalentProperty, OWL.inverseOf, OWL.propertyChainAxiom),
@@ -42,6 +43,7 @@ def read_turtle(text: str) -> Graph:
 
 def read_ontology(path: Path) -> Ontology:
     graph = read_turtle(read_text(path))
+    _refuse_malformed(graph)
     properties = {subject for kind in _PROPERTY_CLASSES for subject in graph.subjects(RDF.type, kind)}
     properties.update(*graph.subject_objects(OWL.inverseOf))
     classes = {one for kind in (OWL.Class, RDFS.Class) for one in graph.subjects(RDF.type, kind)}
@@ -52,6 +54,15 @@ def read_ontology(path: Path) -> Ontology:
         {(names.term(s), to_term(p), names.term(o)) for s, p, o in graph if p in _LOGICAL},
         {str(one) for one in classes if isinstance(one, URIRef)},
     )
+
+
+def _refuse_malformed(graph: Graph) -> None:
+    for _, link, value in graph:
+        name = link.n3(graph.namespace_manager)
+        if link in _LOGICAL - {OWL.hasValue, RDF.first} and isinstance(value, Literal):
+            raise SourceError(f"{name} takes a class or a property, not the literal {value.n3()[:60]}")
+        if link in _OF_LISTS and (value, RDF.first, None) not in graph:
+            raise SourceError(f"{name} takes a list in parentheses, such as (ex:a ex:b)")
 
 
 class _BlankNames:

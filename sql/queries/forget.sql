@@ -16,8 +16,12 @@ WHERE location = old;
 -- former_sources --
 SELECT path, location, text_digest FROM former_source;
 
+-- entities_of_names --
+SELECT DISTINCT entity FROM name WHERE id = ANY (%(ids)s::bigint[]);
+
 -- facts_to_erase --
--- What the sources once stated and nothing supports now, with the fallen conclusions about the same things.
+-- What the sources once stated and nothing supports now, with the fallen conclusions about the same things,
+-- and what others stated under a name that only these sources had.
 WITH dead AS (
     SELECT * FROM fact f
     WHERE status = 'deprecated' AND NOT EXISTS (SELECT FROM evidence WHERE fact = f.id)
@@ -26,18 +30,27 @@ WITH dead AS (
     SELECT * FROM dead WHERE id IN (SELECT fact FROM testimony WHERE source = ANY (%(ids)s::bigint[]))
 ), things AS (
     SELECT subject AS id FROM stated UNION SELECT object FROM stated
+), nameless AS (
+    SELECT id FROM unnest(%(entities)s::bigint[]) was (id)
+    WHERE NOT EXISTS (SELECT FROM name n JOIN mention m ON m.name = n.id WHERE n.entity = was.id)
 )
 SELECT id FROM stated
+UNION
+SELECT id FROM dead WHERE subject IN (TABLE nameless) OR object IN (TABLE nameless)
 UNION
 SELECT id FROM dead d
 WHERE NOT EXISTS (SELECT FROM testimony WHERE fact = d.id) AND (subject IN (TABLE things) OR object IN (TABLE things));
 
 -- erase_verdicts --
 -- Those on the erased facts, and those that have followed the sources' names to something that was never stated.
-DELETE FROM verdict v
-WHERE fact = ANY (%(ids)s::bigint[])
-    OR (ARRAY[subject_name, object_name] && %(names)s::bigint[] AND NOT EXISTS (SELECT FROM fact WHERE id = v.fact))
-RETURNING id;
+-- A rejection that came with the acceptance of an erased fact goes too: it has the same note, and no ground left.
+WITH direct AS (
+    SELECT id, action, kind FROM verdict v
+    WHERE fact = ANY (%(ids)s::bigint[])
+        OR (ARRAY[subject_name, object_name] && %(names)s::bigint[] AND NOT EXISTS (SELECT FROM fact WHERE id = v.fact))
+)
+DELETE FROM verdict WHERE id IN (SELECT id FROM direct) OR action IN (SELECT action FROM direct WHERE kind = 'accept')
+RETURNING fact;
 
 -- erase_facts --
 -- Their transitions stay: those hold ids, and no text.

@@ -12,7 +12,8 @@ _COMPOUND = re.compile(r"^\s*(?:for|while|if|case|until)\s|<<-?\s*['\"]?\w|^#!",
 _PROGRAM = re.compile(r"(?:sudo +)?[a-z./][\w./-]*(?: +\S|$)")
 _NOT_A_COMMAND = re.compile(r"\W*$|[\w-]+:(?: |$)")
 _WARNING = re.compile(
-    r"\b(?:do not|don['’]ts?|not to do|never|avoid|must not|should not|shouldn['’]t|mistakes|pitfalls|anti-?patterns)\b",
+    r"\b(?:do not|don['’]ts?|not to do|never|avoid|must not|should not|shouldn['’]t"
+    r"|mistakes|pitfalls|anti-?patterns)\b",
     re.IGNORECASE,
 )
 _OUTPUT = re.compile(r"\b(?:output|outputs|prints|shows|see|returns|like|result|log|logs|error|message)\b[^.]*$", re.I)

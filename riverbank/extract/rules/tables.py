@@ -4,22 +4,40 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from riverbank.extract.periods import date_at
 from riverbank.extract.rules.fields import FieldReader
 from riverbank.extract.rules.phrases import Phrases, label_key
 from riverbank.extract.tokens import all_tokens
 from riverbank.extract.wording import Wording, read_remark
 from riverbank.extract.words import nouns
 from riverbank.model.amounts import one_of
-from riverbank.model.document import Span, Table, Text
+from riverbank.model.document import Row, Span, Table, Text
 from riverbank.model.extraction import Name
 from riverbank.model.profile import Profile, words_of
 from riverbank.model.words import quantities
 
 _VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
 _REMARK_HEADERS = {("status",), ("state",), ("note",), ("comment",), ("remark",), ("lifecycle",)}
+_FROM_HEADERS = {("from",), ("since",), ("start",), ("start", "date"), ("valid", "from")}
+_UNTIL_HEADERS = {("until",), ("to",), ("end",), ("end", "date"), ("valid", "until"), ("valid", "to")}
+_DATING_HEADERS = _REMARK_HEADERS | _FROM_HEADERS | _UNTIL_HEADERS
 _UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
 _WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
+
+
+def row_frame(header: Row, row: Row) -> Wording:
+    """What a row's remarks, and its "From" and "Until", do to its other cells."""
+    frame = Wording()
+    for heading, cell in zip(header.cells, row.cells, strict=True):
+        key, tokens = label_key(heading.plain), all_tokens(cell)
+        if key in _REMARK_HEADERS:
+            frame = frame.within(read_remark(tokens))
+        elif key in _FROM_HEADERS:
+            frame = replace(frame, valid_from=date_at(tokens, 0))
+        elif key in _UNTIL_HEADERS:
+            frame = replace(frame, valid_until=date_at(tokens, 0))
+    return frame
 
 
 def read_table(
@@ -63,12 +81,9 @@ def read_table(
     for row in rows:
         of_all = owner if len(rows) == 1 else None
         holder = of_all if subject is None else name_in(row.cells[subject])
-        own = frame
-        for key, cell in zip(keys, row.cells, strict=True):
-            if key in _REMARK_HEADERS and not profile.documents:
-                own = own.within(read_remark(all_tokens(cell)))
+        own = frame if profile.documents else row_frame(table.rows[0], row).within(frame)
         for index, (senses, cell) in enumerate(zip(columns, row.cells, strict=True)):
             if senses and index != subject:
                 if (unit := units[index]) and cell.plain[-1:].isdigit():
                     cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
-                fields.read(holder, senses, cell, row.span, frame if keys[index] in _REMARK_HEADERS else own)
+                fields.read(holder, senses, cell, row.span, frame if keys[index] in _DATING_HEADERS else own)

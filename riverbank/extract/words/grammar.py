@@ -60,7 +60,8 @@ FORMERLY = word_set("formerly previously former once ex erstwhile onetime")
 # Words that point at something in the discourse, so that a phrase with one is no name.
 DEICTIC = word_set(
     """same other original first second third last next previous former latter new old current above following
-    remaining whole entire own rest latest final only more less ditto various certain different similar multiple numerous"""
+    remaining whole entire own rest latest final only more less ditto various
+    certain different similar multiple numerous"""
 )
 
 NAME_PARTICLES = word_set(
