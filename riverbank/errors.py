@@ -1,7 +1,8 @@
 """Every error that riverbank raises on purpose. Each message is written to be shown as it is."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class RiverbankError(Exception):
@@ -32,8 +33,27 @@ class TransitionError(RiverbankError):
     """A verdict that the state machine doesn't allow."""
 
 
+class ModelError(RiverbankError):
+    """A model is not set up, can't be reached or loaded, or refuses us."""
+
+
+class MissingExtraError(RiverbankError, ImportError):
+    """An optional dependency is not installed."""
+
+
 class UsageError(RiverbankError, ValueError):
     """An argument has a value that makes no sense."""
+
+
+@contextmanager
+def needs_extra(extra: str, what: str) -> Iterator[None]:
+    """Around the imports of an optional dependency."""
+    try:
+        yield
+    except ImportError as error:
+        raise MissingExtraError(
+            f"{what} needs the `{extra}` extra ({error}). In riverbank's folder, run: pip install '.[{extra}]'"
+        ) from error
 
 
 def nearest(word: str, options: Iterable[str]) -> str:
