@@ -1,22 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
 .PHONY: demo test lint docs setup
 
 demo: setup
 	@PATH="$(CURDIR)/$(BIN):$$PATH" examples/demo.sh
 
-test: setup
-	$(BIN)/pytest -n auto
+# One thread for each model, as the tests already use every core.
+test: setup .venv/tools
+	@scripts/install-ollama.sh "$(CURDIR)/.venv/ollama"
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
-lint: setup
+lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-cache
 
 # Rewrites the pages that are generated from the code.
-docs: setup
+docs: .venv/installed
 	$(BIN)/python scripts/command_reference.py > docs/commands.md
 
 setup: .venv/installed
@@ -24,5 +27,10 @@ setup: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(INSTALL) --editable .
+	@touch $@
+
+# The release of torch is the one that the figures in docs/measurements.md were taken with.
+.venv/tools: .venv/installed
+	$(INSTALL) --editable '.[dev,llm,local]' torch==2.13.0
 	@touch $@

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from riverbank.errors import (
+    MissingExtraError,
+    ModelError,
     NotFoundError,
     ProfileError,
     QueryError,
@@ -26,6 +28,8 @@ __all__ = [
     "Diff",
     "Duplicate",
     "Entity",
+    "Estimate",
+    "Evaluation",
     "Evidence",
     "Explanation",
     "Fact",
@@ -34,9 +38,14 @@ __all__ = [
     "Invalidation",
     "KnowledgeBase",
     "MissedWording",
+    "MissingExtraError",
+    "ModelCheck",
+    "ModelError",
     "NotFoundError",
     "ProfileError",
+    "Progress",
     "QueryError",
+    "Rejection",
     "ReviewItem",
     "RiverbankError",
     "SourceError",
@@ -44,12 +53,17 @@ __all__ = [
     "StoreError",
     "StoreStatus",
     "TransitionError",
+    "Usage",
     "UsageError",
+    "check_models",
     "connect",
     "rag_context",
+    "taxonomy",
+    "taxonomy_typescript",
 ]
 
 if TYPE_CHECKING:
+    from riverbank.answer.evaluation import Evaluation
     from riverbank.answer.records import (
         Coverage,
         Diff,
@@ -59,8 +73,11 @@ if TYPE_CHECKING:
         Forgotten,
         Invalidation,
         MissedWording,
+        ModelCheck,
+        Rejection,
         ReviewItem,
     )
+    from riverbank.answer.taxonomy import taxonomy, taxonomy_typescript
     from riverbank.answer.values import (
         Absence,
         Argument,
@@ -69,18 +86,23 @@ if TYPE_CHECKING:
         Conflict,
         Context,
         Departure,
+        Estimate,
         Evidence,
         Explanation,
         Fact,
+        Progress,
         StoreStatus,
     )
     from riverbank.api import KnowledgeBase, connect, rag_context
+    from riverbank.api_compile import check_models
     from riverbank.model.status import Status
+    from riverbank.model.usage import Usage
 else:
+    _EXPORTING = ("answer.values", "answer.records", "answer.taxonomy", "answer.evaluation", "api", "api_compile")
 
     def __getattr__(name: str) -> object:
         """Imported on first use, so that `riverbank --help` loads no database driver."""
         if name not in __all__:
             raise AttributeError(f"module 'riverbank' has no attribute {name!r}")
-        modules = map(import_module, ("riverbank.api", "riverbank.answer.values", "riverbank.answer.records"))
+        modules = (import_module(f"riverbank.{module}") for module in _EXPORTING)
         return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -1,7 +1,7 @@
 """KnowledgeBase, the one facade. The commands can do nothing that it can't."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from riverbank.answer.conflicts import departures, open_conflicts
@@ -14,12 +14,13 @@ from riverbank.answer.lookup import facts_about, find_fact, find_things
 from riverbank.answer.missed import missed_wordings
 from riverbank.answer.question import read_question
 from riverbank.answer.reader import Reader
-from riverbank.answer.records import Coverage, Diff, Finding, MissedWording
-from riverbank.answer.reports import compile_report, store_status
+from riverbank.answer.records import Coverage, Diff, Finding, MissedWording, Rejection
+from riverbank.answer.rejections import rejections
+from riverbank.answer.reports import store_status
 from riverbank.answer.retrieval import retrieve
-from riverbank.answer.values import Absence, CompileReport, Conflict, Context, Departure, Explanation, Fact, StoreStatus
+from riverbank.answer.values import Absence, Conflict, Context, Departure, Explanation, Fact, StoreStatus
+from riverbank.api_compile import Compiling
 from riverbank.api_review import Reviewing
-from riverbank.compiler.pipeline import compile_paths
 from riverbank.errors import UsageError, nearest
 from riverbank.model.status import Status
 from riverbank.store.database import Address, Database
@@ -31,7 +32,7 @@ PathLike = str | os.PathLike[str]
 DEFAULT_MAX_TOKENS = 1500
 
 
-class KnowledgeBase(Reviewing):
+class KnowledgeBase(Compiling, Reviewing):
     """A store of compiled documents. It can be shared between threads.
 
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
@@ -48,26 +49,6 @@ class KnowledgeBase(Reviewing):
 
     def close(self) -> None:
         self._database.close()
-
-    def compile(
-        self,
-        *paths: PathLike | Iterable[PathLike],
-        profile: PathLike | None = None,
-        extractor: str | Sequence[str] = (),
-        progress: Callable[[int, int], None] | None = None,
-    ) -> CompileReport:
-        """Brings the store up to date with files and folders.
-
-        A file that can't be read is listed in the report's `failures`, and keeps the facts that it had.
-        `progress` is called with how many of the changed sources have been read, and how many there are.
-        """
-        given = [one for path in paths for one in ([path] if isinstance(path, str | os.PathLike) else path)]
-        if not given or "" in given:
-            raise UsageError("Name a file or a folder to compile.")
-        extractors = [extractor] if isinstance(extractor, str) else extractor
-        outcome = compile_paths(self._database, given, profile, extractors, progress or (lambda *_: None))
-        with self._reading() as reader:
-            return compile_report(reader, outcome)
 
     def query(self, sparql: str) -> "Result":
         """Runs a SPARQL 1.1 query. A plain triple pattern sees only what is believed."""
@@ -122,6 +103,11 @@ class KnowledgeBase(Reviewing):
         """The sentences that gave no fact, grouped by wording."""
         with self._reading() as reader:
             return missed_wordings(reader)
+
+    def rejections(self, thing: str | None = None) -> list[Rejection]:
+        """What was proposed or spoken of and gave no fact, about an entity or with a predicate, and why."""
+        with self._reading() as reader:
+            return rejections(reader, thing)
 
     def lint(self, *paths: PathLike, profile: PathLike | None = None) -> list[Finding]:
         """The findings of the whole store, after compiling any paths."""

@@ -12,6 +12,7 @@ import riverbank
 from helpers import Project
 from riverbank.cli.main import riverbank as command
 from riverbank.server import server_url, stop_server
+from scripted_server import ScriptedServer
 
 patient = settings(deadline=None, database=None, suppress_health_check=HealthCheck)
 # Shrinking a failure against a real database takes minutes, so only the long run does it.
@@ -59,7 +60,9 @@ def server(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("RIVERBANK_DB", raising=False)
+    for name in list(os.environ):
+        if name.startswith(("RIVERBANK_", "OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "OLLAMA_")):
+            monkeypatch.delenv(name)
 
 
 @pytest.fixture
@@ -95,6 +98,18 @@ def cli(url):
         return result
 
     return run
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A scripted model server, which the environment names."""
+    monkeypatch.setattr("riverbank.extract.llm.client.FIRST_PAUSE_SECONDS", 0.01)
+    with ScriptedServer() as scripted:
+        monkeypatch.setenv("RIVERBANK_MODEL_PROVIDER", "openai")
+        monkeypatch.setenv("RIVERBANK_MODEL_NAME", "small")
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{scripted.url}/v1")
+        yield scripted
+        scripted.shutdown()
 
 
 @pytest.fixture

@@ -22,6 +22,8 @@ absence_rules:
   - {predicate: ex:auditor, subject_class: ex:Company, summary: No auditor is named.}
 """
 
+WITH_LLM = SUPPLIERS + "extractors: [llm]\n"
+
 PREFIXES = """
 @prefix ex: <http://example.org/> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .

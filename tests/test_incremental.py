@@ -22,6 +22,7 @@ SAYINGS = st.sampled_from(
         *("is based in Oslo.", "is based in Bergen.", "must be based in Oslo.", "is not based in Oslo."),
         *("is audited by Nordic Rail.", "is not audited by NR.", "has no auditor.", "(NR) is well known."),
         *("is part of Acme.", "is part of Globex.", "is part of Nordic Rail.", "might be part of Globex."),
+        "was part of Globex until 2000.",
     ]
 )
 PARAGRAPHS = st.one_of(

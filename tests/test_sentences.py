@@ -236,3 +236,8 @@ def test_a_second_clause_keeps_its_own_subject(tmp_path):
 
 def test_a_threat_is_no_permission():
     assert found("An attacker may use a stolen token.", "policy") == set()
+
+
+def test_a_curly_apostrophe_reads_as_a_straight_one():
+    text = "Acme's CEO is Jane Doe. Globex isn't based in Oslo."
+    assert found(text.replace("'", "’")) == found(text) and len(found(text)) == 2

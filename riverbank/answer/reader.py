@@ -120,7 +120,7 @@ class Reader:
 
     def _evidence(self, facts: Collection[int]) -> dict[int, list[Evidence]]:
         rows = self.session.rows("evidence_details", ids=facts)
-        text = self._lexical(part for row in rows for part in row[-8:])
+        text = self._lexical(part for row in rows for part in row[-11:])
         evidence: dict[int, list[Evidence]] = defaultdict(list)
         for row in rows:
             piece = Evidence(
@@ -130,8 +130,13 @@ class Reader:
                 end=row.char_end,
                 quote=text[row.quote],
                 extractor=text[row.extractor],
+                model=text.get(row.model),
+                score=row.score,
                 grade=row.grade,
                 attribution=row.attribution,
+                level=row.level,
+                basis=text.get(row.basis),
+                reasoning=text.get(row.reasoning),
                 valid_from=text.get(row.valid_from),
                 valid_until=text.get(row.valid_until),
                 fragment=text[row.fragment],

@@ -126,3 +126,26 @@ class Forgotten(Value):
     paths: list[str]
     facts_erased: int
     verdicts_erased: int
+
+
+@dataclass(frozen=True)
+class Rejection(Value):
+    """Words that gave no fact. `claim` says in words what was proposed, as far as that is known."""
+
+    path: str
+    line: int
+    quote: str
+    extractor: str
+    model: str | None
+    subject: str | None
+    predicate: str | None
+    claim: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ModelCheck(Value):
+    extractor: str
+    model: str | None
+    ok: bool
+    detail: str

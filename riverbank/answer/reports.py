@@ -4,9 +4,10 @@ from riverbank.answer.reader import Reader, instant
 from riverbank.answer.values import CompileReport, Failure, StoreStatus
 from riverbank.compiler.pipeline import Outcome
 from riverbank.model.status import Status
+from riverbank.model.usage import Usage
 
 
-def compile_report(reader: Reader, outcome: Outcome) -> CompileReport:
+def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileReport:
     return CompileReport(
         profiles=outcome.profiles,
         sources=len(outcome.sources),
@@ -21,6 +22,7 @@ def compile_report(reader: Reader, outcome: Outcome) -> CompileReport:
         skipped=outcome.skipped,
         forgotten=outcome.forgotten,
         warnings=outcome.warnings,
+        usage=usage,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from riverbank.model.status import Modality, Status
+from riverbank.model.usage import Usage
 
 EpistemicState = Literal["KNOWN", "UNCERTAIN", "UNKNOWN"]
 
@@ -24,8 +25,13 @@ class Evidence(Value):
     end: int
     quote: str
     extractor: str
+    model: str | None
+    score: float
     grade: str
     attribution: str
+    level: str | None
+    basis: str | None
+    reasoning: str | None
     valid_from: str | None
     valid_until: str | None
     fragment: str
@@ -211,6 +217,28 @@ class CompileReport(Value):
     skipped: list[str]
     forgotten: list[str]
     warnings: list[str]
+    usage: Usage
+
+
+@dataclass(frozen=True)
+class Estimate(Value):
+    """What a compile would do. `usage` is a rough guess, and leaves out a model's thinking."""
+
+    sources: int
+    sources_changed: int
+    fragments_to_extract: int
+    fragments_cached: int
+    usage: Usage
+    failures: list[Failure]
+
+
+@dataclass(frozen=True)
+class Progress(Value):
+    """`total` counts the extractions known so far to be needed, and grows as more sources are read."""
+
+    done: int
+    total: int
+    usage: Usage
 
 
 @dataclass(frozen=True)

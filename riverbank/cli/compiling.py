@@ -1,18 +1,16 @@
 """`init`, `compile` and `forget`."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from riverbank.cli.options import open_store, reporting, store_option, write_json
+from riverbank.cli.options import extracting, open_store, reporting, store_option, write_json
+from riverbank.cli.progress import end_with, progress_bar, usage_text
 from riverbank.cli.terminal import counted, printable, warn
 
 if TYPE_CHECKING:
-    from riverbank.answer.values import CompileReport
+    from riverbank.answer.values import CompileReport, Estimate
 
 _MOST_WARNINGS, _MOST_ABSENCES = 20, 50
 
@@ -37,26 +35,40 @@ def init(folder: Path, extends: str) -> None:
     metavar="NAME|FILE",
     help="general, procedural, policy, decisions, or a file.  [default: the folder's riverbank.yaml, else general]",
 )
-@click.option("--extractor", metavar="NAME", multiple=True, help="Use this extractor in place of the profile's.")
+@extracting
+@click.option("--dry-run", is_flag=True, help="Only estimate the requests, tokens and cost.")
 @reporting
-def compile_(paths: tuple[str, ...], profile: str | None, extractor: tuple[str, ...], as_json: bool) -> None:
+def compile_(
+    paths: tuple[str, ...],
+    profile: str | None,
+    extractor: tuple[str, ...],
+    max_tokens: int | None,
+    max_cost: float | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     """Bring the store up to date with files and folders.
 
     Exits with 1 if some files could not be read. The rest are compiled.
     """
-    with _progress() as progress:
-        report = open_store(for_reading=False).compile(*paths, profile=profile, extractor=extractor, progress=progress)
+    kb = open_store(for_reading=False)
+    if dry_run:
+        estimate = kb.estimate(*paths, profile=profile, extractor=extractor)
+        (write_json if as_json else _show_estimate)(estimate)
+        end_with(estimate.failures)
+    with progress_bar() as progress:
+        report = kb.compile(
+            *paths, profile=profile, extractor=extractor, max_tokens=max_tokens, max_cost=max_cost, progress=progress
+        )
     for warning in report.warnings[:_MOST_WARNINGS]:
         warn("Warning", warning)
     if len(report.warnings) > _MOST_WARNINGS:
         warn("Warning", f"and {len(report.warnings) - _MOST_WARNINGS} more, which --json lists.")
-    for failure in report.failures:
-        warn("Not read", f"{failure.path}: {failure.reason}")
     if as_json:
         write_json(report)
     else:
         _show_report(report)
-    sys.exit(1 if report.failures else 0)
+    end_with(report.failures)
 
 
 @click.command()
@@ -79,17 +91,18 @@ def forget(source: str, undo: bool, as_json: bool) -> None:
         click.echo(f"Erased {paths}, with {facts} and {verdicts}.")
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+def _show_estimate(estimate: "Estimate") -> None:
+    from riverbank.cli.render import show, show_table
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Compiling", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    show(
+        (f"Would compile {counted(estimate.sources, 'source')}", "bold"),
+        f", {estimate.sources_changed:,} new or changed",
+    )
+    rows = [
+        ("Fragments", f"{estimate.fragments_to_extract:,} to extract, {estimate.fragments_cached:,} cached"),
+        ("Models", f"roughly {usage_text(estimate.usage)}" if estimate.usage.requests else "no requests"),
+    ]
+    show_table(rows, indent=2)
 
 
 def _show_report(report: "CompileReport") -> None:
@@ -103,6 +116,8 @@ def _show_report(report: "CompileReport") -> None:
         ("All facts", status_counts(report.facts)),
         ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else "none"),
     ]
+    if report.usage.requests:
+        rows.append(("Models", usage_text(report.usage)))
     if report.skipped:
         examples = printable(", ".join(report.skipped[:3]))
         rows.append(("Skipped", f"{counted(len(report.skipped), 'file')} of other kinds, such as {examples}"))

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from riverbank.cli import assumptions, checking, compiling, entities, explaining, querying, reviewing, store
+from riverbank.cli import assumptions, checking, compiling, entities, explaining, models, querying, reviewing, store
 from riverbank.cli.options import store_option
 from riverbank.cli.terminal import printable
 from riverbank.errors import RiverbankError
@@ -54,6 +54,10 @@ for command in (
     checking.coverage,
     checking.lint,
     checking.diff,
+    models.rejections,
+    models.evaluate,
+    models.models,
+    models.taxonomy,
     compiling.forget,
     store.status,
     store.db,

@@ -35,6 +35,22 @@ def reporting(command: Command) -> Command:
     return click.option("--json", "as_json", is_flag=True, help="Write JSON.")(store_option(command))
 
 
+def extracting(command: Command) -> Command:
+    options = (
+        click.option("--max-cost", metavar="USD", type=click.FloatRange(min=0), help="Spend no more than this."),
+        click.option("--max-tokens", metavar="N", type=click.IntRange(min=0), help="Use no more tokens than this."),
+        extractor_option,
+    )
+    for option in options:
+        command = option(command)
+    return command
+
+
+def extractor_option(command: Command) -> Command:
+    told = "rules, llm, local, ensemble or a plugin, in place of the profile's. May be repeated."
+    return click.option("--extractor", metavar="NAME", multiple=True, help=told)(command)
+
+
 def deciding(command: Command) -> Command:
     by = click.option("--by", metavar="NAME", help="Who decides.  [default: your user name]")
     return by(click.option("--note", metavar="TEXT", help="Why.")(reporting(command)))

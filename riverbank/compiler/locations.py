@@ -7,7 +7,7 @@ from pathlib import Path
 
 from riverbank.errors import SourceError
 from riverbank.model.terms import digest
-from riverbank.sources.parse import PARSERS
+from riverbank.sources.converters import suffixes
 
 _EMPTY = digest("")
 
@@ -21,8 +21,8 @@ def locate(path: str | os.PathLike[str]) -> Path:
         raise SourceError(f"{path}: {getattr(error, 'strerror', error)}.") from None
     if given.is_dir():
         return given.resolve()
-    if given.suffix.lower() not in PARSERS:
-        raise SourceError(f"{path}: riverbank reads files that end in {', '.join(PARSERS)}.")
+    if given.suffix.lower() not in suffixes():
+        raise SourceError(f"{path}: riverbank reads files that end in {', '.join(suffixes())}.")
     return given.parent.resolve() / given.name
 
 

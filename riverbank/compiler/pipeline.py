@@ -2,24 +2,26 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import combinations, count
+from itertools import combinations
 from pathlib import Path
 
 from riverbank.compiler.change import Change
+from riverbank.compiler.estimating import Forecast, forecast
 from riverbank.compiler.extracting import Extracted, extract
 from riverbank.compiler.locations import as_text, locate, moved_with_home
 from riverbank.compiler.plan import Failure, Job, Known, Plan, Planner
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.recording import Records, source_id
 from riverbank.compiler.settle import replace_sources
+from riverbank.compiler.tasks import Advance
 from riverbank.errors import ProfileError, SourceError
 from riverbank.model.pool import clashes
 from riverbank.model.profile import Profile
-from riverbank.sources.decode import read_text
-from riverbank.sources.parse import PARSERS, parse
+from riverbank.sources.converters import Content, read_content, suffixes
+from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
 from riverbank.store.session import Session
@@ -27,7 +29,7 @@ from riverbank.store.session import Session
 # Memory holds one batch, and readers see each batch whole.
 _BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 8_000_000
 
-Progress = Callable[[int, int], None]
+Paths = Sequence[str | os.PathLike[str]]
 
 
 @dataclass
@@ -46,27 +48,30 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
 
 
-def compile_paths(
-    database: Database,
-    paths: Sequence[str | os.PathLike[str]],
-    profile: str | os.PathLike[str] | None,
-    extractors: Sequence[str],
-    progress: Progress,
-) -> Outcome:
+def _plan(database: Database, paths: Paths, recipes: Recipes) -> Plan:
     roots = sorted({locate(path) for path in paths}, key=lambda root: (-len(root.parts), root))
-    recipes = Recipes(profile, extractors)
     follow_project(database)
     with database.read() as session:
         forgotten = {row.location: row.text_digest for row in session.rows("forgotten")}
-        stored = read_profiles(session)
     planner = Planner(partial(_known_sources, database), forgotten, recipes)
     for root in roots:
         planner.add(root)
-    plan, profiles = planner.plan, recipes.profiles
+    plan = planner.plan
     if not (plan.jobs or plan.scope or plan.failures or plan.forgotten):
         where = ", ".join(map(str, paths))
-        raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(PARSERS)}.")
+        raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(suffixes())}.")
+    return plan
 
+
+def estimate_paths(database: Database, paths: Paths, recipes: Recipes) -> Forecast:
+    plan = _plan(database, paths, recipes)
+    return forecast(database, plan, (batch for batch, _ in _batches(database, plan.jobs, plan.failures)))
+
+
+def compile_paths(database: Database, paths: Paths, recipes: Recipes, advance: Advance) -> Outcome:
+    plan, profiles = _plan(database, paths, recipes), recipes.profiles
+    with database.read() as session:
+        stored = read_profiles(session)
     of_profiles = {Path(name).name for one in profiles for name in (*one.ontology, *one.shapes)}
     outcome = Outcome(
         profiles=sorted({one.name for one in profiles}),
@@ -78,7 +83,7 @@ def compile_paths(
         forgotten=plan.forgotten,
         warnings=_profile_switches(plan, stored),
     )
-    _carry_out(database, plan, profiles, outcome, progress)
+    _carry_out(database, plan, profiles, outcome, advance)
     with database.save() as session:
         for one in profiles:
             session.rows("set_profile_origin", digest=one.digest, origin=one.origin.model_dump_json())
@@ -112,7 +117,7 @@ def follow_project(database: Database) -> None:
         session.rows("set_home", home=home)
 
 
-def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, progress: Progress) -> None:
+def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, advance: Advance) -> None:
     answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
     with database.save() as session:
         _refuse_clashes(session, profiles, answered_for)
@@ -120,12 +125,15 @@ def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome:
         session.update("relocate_forgotten", list(plan.forgotten_moves.items()))
     if not (plan.jobs or plan.gone or plan.relocated):
         return
-    done = count(1)
+    known = {source.path: source for source in plan.scope}
     for batch, is_last in _batches(database, plan.jobs, outcome.failures):
-        extract(database, batch, lambda: progress(next(done), len(plan.jobs)))
+        extract(database, batch, advance)
         records = Records()
         for source in batch:
-            records.add(source)
+            if (stored := known.get(source.job.path)) and _would_only_lose(source, stored):
+                outcome.sources.append(stored.id)
+            else:
+                records.add(source)
             outcome.failures += source.failures
             outcome.fragments_extracted += source.fresh
             outcome.fragments_cached += source.cached
@@ -138,7 +146,13 @@ def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome:
             if len(batch) > max(50, session.column("estimated_sources")[0] // 10):
                 session.rows("analyze")
         outcome.sources += [source.id for source in records.sources]
-        outcome.changed += len(batch)
+        outcome.changed += len(records.sources)
+
+
+def _would_only_lose(source: Extracted, stored: Known) -> bool:
+    """An unchanged text keeps what one model found until another has read all of it."""
+    is_same_text = (source.text_digest, source.job.location) == (stored.text_digest, stored.location)
+    return bool(source.failures) and is_same_text and source.job.settings != stored.settings
 
 
 def _batches(database: Database, jobs: list[Job], failures: list[Failure]) -> Iterator[tuple[list[Extracted], bool]]:
@@ -150,20 +164,20 @@ def _batches(database: Database, jobs: list[Job], failures: list[Failure]) -> It
             yield batch, False
             batch, size = [], 0
         try:
-            text = read_text(job.file) if job.file else _stored_text(database, job)
-            batch.append(Extracted(job, parse(job.path, text)))
+            text, text_digest = read_content(job.file) if job.file else _stored_content(database, job)
+            batch.append(Extracted(job, parse(job.path, text), text_digest))
             size += len(text)
         except SourceError as error:
             failures.append(Failure(job.path, str(error)))
     yield batch, True
 
 
-def _stored_text(database: Database, job: Job) -> str:
+def _stored_content(database: Database, job: Job) -> Content:
     with database.read() as session:
-        texts: list[str] = session.column("source_text", id=source_id(job.path))
+        texts = session.rows("source_text", id=source_id(job.path))
     if not texts:
         raise SourceError("another compile has removed it")
-    return texts[0]
+    return Content(*texts[0])
 
 
 def _refuse_clashes(session: Session, profiles: list[Profile], answered_for: list[int]) -> None:

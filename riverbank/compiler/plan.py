@@ -10,7 +10,7 @@ from riverbank.compiler.recipes import Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
-from riverbank.sources.decode import read_text
+from riverbank.sources.converters import content_digest
 from riverbank.sources.find import Scan, scan
 from riverbank.sources.git import Commit, last_commits
 
@@ -176,7 +176,7 @@ def _read_digests(files: dict[str, Path]) -> tuple[dict[str, str], dict[str, str
     digests, unreadable = {}, {}
     for location, file in files.items():
         try:
-            digests[location] = digest(read_text(file))
+            digests[location] = content_digest(file)
         except SourceError as error:
             unreadable[location] = str(error)
     return digests, unreadable

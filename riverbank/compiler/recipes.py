@@ -3,17 +3,20 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from riverbank.compiler.locations import shown
 from riverbank.extract.base import Extractor
+from riverbank.extract.gate import Gate
+from riverbank.extract.meter import Meter
 from riverbank.extract.registry import make_extractors
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 from riverbank.sources.find import PROFILE_FILE
 from riverbank.sources.profile_file import load_profile, shipped_profiles
 
-# Raise it with any change to parsing, the gate or recording, so that unchanged files are recorded again.
+# Raise it with any change to parsing or recording, so that unchanged files are recorded again.
 _VERSION = 1
 
 
@@ -24,14 +27,18 @@ class Recipe:
     profile: Profile
     folder: Path | None
     extractors: Sequence[Extractor]
-    settings: str
+    gate: Gate
+
+    @cached_property
+    def settings(self) -> str:
+        return digest(_VERSION, self.gate.settings, [(one.name, one.settings) for one in self.extractors])
 
 
 class Recipes:
     """With no profile given, a file has the nearest riverbank.yaml, up to the compiled or the working folder."""
 
-    def __init__(self, given: str | os.PathLike[str] | None, extractors: Sequence[str]) -> None:
-        self._extractors = extractors
+    def __init__(self, given: str | os.PathLike[str] | None, extractors: Sequence[str], meter: Meter) -> None:
+        self._extractors, self.meter = extractors, meter
         self._loaded: dict[str | Path, Recipe] = {}
         self._by_folder: dict[tuple[Path, Path], Recipe | None] = {}
         self._given = self._load(given if isinstance(given, str) else Path(given)) if given else None
@@ -39,6 +46,11 @@ class Recipes:
     @property
     def profiles(self) -> list[Profile]:
         return list({recipe.profile.digest: recipe.profile for recipe in self._loaded.values()}.values())
+
+    def close(self) -> None:
+        for recipe in self._loaded.values():
+            for extractor in recipe.extractors:
+                extractor.close()
 
     def __call__(self, folder: Path, root: Path) -> Recipe | None:
         """None where we may not look into the folder."""
@@ -60,8 +72,14 @@ class Recipes:
     def _load(self, name: str | Path) -> Recipe:
         if name not in self._loaded:
             profile = load_profile(name)
-            extractors = make_extractors(profile, self._extractors or profile.extractors)
+            extractors = make_extractors(profile, self._extractors or profile.extractors, self.meter)
             folder = None if name in shipped_profiles() else Path(name).parent.resolve()
-            settings = digest(_VERSION, [(one.name, one.settings) for one in extractors])
-            self._loaded[name] = Recipe(profile, folder, extractors, settings)
+            self._loaded[name] = Recipe(profile, folder, extractors, Gate(profile))
         return self._loaded[name]
+
+
+def working_profile(given: str | os.PathLike[str] | None) -> str | Path:
+    """For a command with no folder to compile: the given one, else the working folder's, else `general`."""
+    if given:
+        return given if isinstance(given, str) else Path(given)
+    return Path(PROFILE_FILE) if os.path.lexists(PROFILE_FILE) else "general"

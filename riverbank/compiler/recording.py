@@ -3,18 +3,19 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from riverbank.compiler.extracting import Extracted
 from riverbank.compiler.spellings import Speller
+from riverbank.extract.base import Extractor
 from riverbank.extract.rules.steps import link_steps
 from riverbank.extract.rules.topics import document_topic
 from riverbank.model.entities import Spelling
 from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.profile import Profile, in_scope
-from riverbank.model.status import Modality, grade
-from riverbank.model.terms import RDF_TYPE, XSD, Term, digest, iri, literal, node
+from riverbank.model.status import Modality
+from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.sources.details import source_details
 from riverbank.store.rows import EvidenceRow, FragmentRow, GapRow, MentionRow, RejectionRow, SourceRow, name_id
 from riverbank.store.terms import TermWriter, hash_id, storable, term_id
@@ -56,6 +57,11 @@ def _names(extraction: Extraction) -> Iterator[Name]:
         yield from (end for end in (candidate.subject, candidate.object) if isinstance(end, Name))
 
 
+def _unsearched(extractions: Iterable[Extraction]) -> set[str]:
+    """The predicates that none of a fragment's extractors could look for."""
+    return set.intersection(*[set(one.unsearched) for one in extractions] or [set()])
+
+
 class _Recorder:
     def __init__(self, source: Extracted, records: Records) -> None:
         self._source, self._records, self._terms = source, records, records.terms
@@ -86,12 +92,13 @@ class _Recorder:
                 location=job.location,
                 relative=job.relative,
                 text=text,
-                text_digest=digest(text),
+                text_digest=source.text_digest,
                 profile=self._profile.digest,
-                extractors=self._terms.text(", ".join(extractor.name for extractor in job.recipe.extractors)),
+                extractors=self._terms.text(", ".join(dict.fromkeys(one.name for one in job.recipe.extractors))),
                 settings=job.settings,
                 fragments=len(source.document.fragments),
                 complete=not source.failures,
+                unsearched=sorted({name for results in source.results for name in _unsearched(results.values())}),
                 url=self._terms.text(details.url) if details.url else None,
                 owner=self._terms.text(details.owner) if details.owner else None,
                 date=self._date(details.date),
@@ -110,7 +117,7 @@ class _Recorder:
             for extractor, extraction in results.items():
                 self._extraction(extraction, extractor, fragment)
         for reader in job.recipe.extractors:
-            self._link_steps(reader.name, fragments)
+            self._link_steps(reader, fragments)
         records.mentions += [MentionRow(*pair, is_topic) for pair, is_topic in self._mentions.items()]
 
     def _fragments(self) -> Iterator[FragmentRow]:
@@ -133,7 +140,7 @@ class _Recorder:
                 extractions=keys,
             )
 
-    def _extraction(self, extraction: Extraction, extractor: str, fragment: FragmentRow) -> None:
+    def _extraction(self, extraction: Extraction, extractor: Extractor, fragment: FragmentRow) -> None:
         for name in extraction.mentions:
             self._name(name, fragment)
         for candidate in extraction.candidates:
@@ -147,17 +154,19 @@ class _Recorder:
                 RejectionRow(
                     fragment=fragment.id,
                     subject_name=self._name(rejection.subject, fragment) if rejection.subject else None,
-                    predicate=self._terms.add(iri(rejection.predicate)),
+                    predicate=self._terms.add(iri(rejection.predicate)) if rejection.predicate else None,
                     char_start=start,
                     char_end=end,
                     line=bisect_right(self._line_starts, start),
-                    extractor=self._terms.text(extractor),
+                    extractor=self._terms.text(extractor.name),
+                    model=self._terms.text(extractor.model) if extractor.model else None,
+                    claim=storable(rejection.claim),
                     reason=storable(rejection.reason),
                     warn=rejection.warn,
                 )
             )
 
-    def _link_steps(self, extractor: str, fragments: list[FragmentRow]) -> None:
+    def _link_steps(self, extractor: Extractor, fragments: list[FragmentRow]) -> None:
         numbered = (
             (index, candidate)
             for index, results in enumerate(self._source.results)
@@ -166,7 +175,7 @@ class _Recorder:
         for index, link in link_steps(numbered, self._profile):
             self._evidence(link, extractor, fragments[index])
 
-    def _evidence(self, candidate: Candidate, extractor: str, fragment: FragmentRow) -> None:
+    def _evidence(self, candidate: Candidate, extractor: Extractor, fragment: FragmentRow) -> None:
         terms, value = self._terms, candidate.object
         is_flat = candidate.modality is Modality.IS and not candidate.hedged
         is_norm = self._is_norm and is_flat and candidate.predicate != RDF_TYPE
@@ -178,15 +187,11 @@ class _Recorder:
             candidate.denied,
             Modality.MUST if is_norm else candidate.modality,
         )
-        graded = grade(
-            hedged=candidate.hedged,
-            attribution=candidate.attribution,
-            level=candidate.level,
-            score=candidate.score,
-            threshold=self._profile.editorial_policy.confidence_threshold,
-        )
+        graded = candidate.grade(self._profile.editorial_policy.confidence_threshold)
         period = candidate.valid_from, candidate.valid_until
-        identity = terms.add(node("evidence", fragment.id, candidate.span, extractor, claim, period, graded))
+        identity = terms.add(
+            node("evidence", fragment.id, candidate.span, extractor.name, extractor.model, claim, period, graded)
+        )
         start, end = (fragment.char_start + offset for offset in candidate.span)
         self._records.evidence[identity] = EvidenceRow(
             identity,
@@ -198,7 +203,9 @@ class _Recorder:
             char_end=end,
             line=bisect_right(self._line_starts, start),
             quote=terms.text(self._source.document.text[start:end]),
-            extractor=terms.text(extractor),
+            extractor=terms.text(extractor.name),
+            model=terms.text(extractor.model) if extractor.model else None,
+            reasoning=terms.text(candidate.reasoning) if candidate.reasoning else None,
             score=candidate.score,
             grade=graded,
             attribution=candidate.attribution,

@@ -1,11 +1,12 @@
 """What an extractor is, and what it is shown."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Protocol
 
 from riverbank.model.document import Fragment, prose, walk
 from riverbank.model.extraction import Extraction
 from riverbank.model.terms import digest
+from riverbank.model.usage import Usage
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,12 +18,40 @@ class Passage:
     titled: bool
 
 
-class Extractor(Protocol):
+class FragmentError(Exception):
+    """Why one fragment could not be extracted."""
+
+
+class TooLongError(FragmentError):
+    """A smaller piece of it might be."""
+
+
+class StoppedError(Exception):
+    """Why no more fragments are tried in this compile."""
+
+
+class Extractor(ABC):
     name: str
     settings: str
     """Stands for everything but the passage that decides the result: version, predicates, model, prompt."""
+    model: str | None = None
+    concurrency = 0
+    """How many threads may call `extract` at once. With 0 it is called in the compile's own."""
+    weight = 0.0
+    """Its weight in an ensemble, if it is in one."""
 
+    @abstractmethod
     def extract(self, passage: Passage) -> Extraction: ...
+
+    def estimate(self, passage: Passage) -> Usage:
+        return Usage()
+
+    def close(self) -> None:
+        """Ends the calls under way. It may be called twice."""
+        return
+
+    def __str__(self) -> str:
+        return f"the {self.name} extractor" + (f" ({self.model})" if self.model else "")
 
 
 def cache_key(extractor: Extractor, passage: Passage) -> str:

@@ -58,13 +58,13 @@ def _capitalised(token: Token) -> bool:
     # "Oslo-based" and "French-born" are adjectives. "iPhone" and "3M" are names.
     if "-" in text and text.rpartition("-")[2].strip().islower() and is_participle(token.word.replace(" ", "")):
         return False
-    return text[0].isupper() or (text != token.word and not text[0].isspace())
+    return text[0].isupper() or (text != text.lower() and not text[0].isspace())
 
 
 def _role_length(tokens: Sequence[Token], index: int, phrase_length: PhraseLength) -> int:
     """The length of a capitalised phrase such as "Chief Executive Officer", unless it is part of a name."""
     token = tokens[index]
-    size = phrase_length(tokens, index) if token.kind is Kind.WORD and token.text != token.word else 0
+    size = phrase_length(tokens, index) if token.word and token.text != token.text.lower() else 0
     return size if size and (token.text.isupper() or size > 1 or not _capitalised(_at(tokens, index + size))) else 0
 
 

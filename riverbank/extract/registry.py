@@ -1,17 +1,50 @@
 """Extractors by name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib.metadata import entry_points
 
 from riverbank.errors import ProfileError, nearest
 from riverbank.extract.base import Extractor
+from riverbank.extract.meter import Meter
 from riverbank.extract.rules.extractor import RulesExtractor
+from riverbank.model.model_settings import Member
 from riverbank.model.profile import Profile
 
-_EXTRACTORS: dict[str, Callable[[Profile], Extractor]] = {"rules": RulesExtractor}
+ENSEMBLE = "ensemble"
 
 
-def make_extractors(profile: Profile, names: Sequence[str]) -> list[Extractor]:
-    for name in names:
-        if name not in _EXTRACTORS:
-            raise ProfileError(f"There is no extractor `{name}`. {nearest(name, _EXTRACTORS)}")
-    return [_EXTRACTORS[name](profile) for name in dict.fromkeys(names)]
+def make_extractors(profile: Profile, names: Sequence[str], meter: Meter | None = None) -> list[Extractor]:
+    """An ensemble gives one for each member."""
+    meter = meter or Meter()
+    extractors = [_make(profile, name, None, meter) for name in dict.fromkeys(names) if name != ENSEMBLE]
+    if ENSEMBLE in names:
+        if not profile.ensemble:
+            raise ProfileError(f"The profile `{profile.name}` has no `ensemble` to extract with.")
+        for member in profile.ensemble.members:
+            extractors.append(_make(profile, member.extractor, member, meter))
+            extractors[-1].weight = member.weight
+    seen = [(one.name, one.model) for one in extractors]
+    for name, model in (one for one in seen if seen.count(one) > 1):
+        raise ProfileError(f"The profile `{profile.name}` extracts with {model or name} twice.")
+    return extractors
+
+
+def _make(profile: Profile, name: str, member: Member | None, meter: Meter) -> Extractor:
+    if name == "rules":
+        return RulesExtractor(profile)
+    if name == "llm":
+        from riverbank.extract.llm.endpoints import endpoint_of
+        from riverbank.extract.llm.extractor import LlmExtractor
+
+        return LlmExtractor(profile, endpoint_of(profile, member), meter)
+    if name == "local":
+        from riverbank.extract.local.extractor import LocalExtractor
+
+        return LocalExtractor(profile)
+    from riverbank.extract.plugins import GROUP, PluginExtractor
+
+    plugins = entry_points(group=GROUP)
+    if name not in plugins.names:
+        known = ("rules", "llm", "local", ENSEMBLE, *plugins.names)
+        raise ProfileError(f"There is no extractor `{name}`. {nearest(name, known)}")
+    return PluginExtractor(plugins[name], profile)

@@ -207,6 +207,8 @@ def _ends_sentence(token: Token, following: Token, plain: str) -> bool:
     if not token.text.endswith(".") or token.delimited:
         return False
     last = token.text.split()[-1]
-    if last[:-1].lower() in FINAL_ABBREVIATIONS or (len(last) > 2 and legal_form(last)):
+    # "Nordic A.S." can end a sentence. "A.S. Roma" only starts a name.
+    follows_a_name = last != token.text or re.search(r"[A-Z]\S*\s+$", plain[max(token.start - 40, 0) : token.start])
+    if last[:-1].lower() in FINAL_ABBREVIATIONS or (len(last) > 2 and legal_form(last) and follows_a_name):
         return not legal_form(following.text)
     return following.word in FUNCTION_WORDS and len(following.text) > 1 and token.word not in ("e.g.", "i.e.", "vs.")

@@ -34,6 +34,7 @@ class Wording:
     denied: bool = False
     modality: Modality = Modality.IS
     hedged: bool = False
+    opinion: bool = False
     valid_from: str | None = None
     valid_until: str | None = None
 
@@ -145,7 +146,8 @@ def read_wording(tokens: Sequence[Token], anchor: int, value: range, predicate: 
     leading = {tokens[index].word for index in (*opening, *before)}
     if not valid_until and has_ended(tokens, anchor, leading, [*opening, *clause.tokens], predicate):
         void = void or _NO_LONGER
-    return replace(wording, void=void, hedged=hedged, valid_from=valid_from, valid_until=valid_until)
+    opinion = any(phrase_at(tokens, index, stance.OPINIONS) for index in range(len(tokens))) and hedged
+    return replace(wording, void=void, hedged=hedged, opinion=opinion, valid_from=valid_from, valid_until=valid_until)
 
 
 def _asserts_nothing(tokens: Sequence[Token], anchor: int, value: range) -> str:
@@ -205,7 +207,7 @@ def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
     wording = Wording()
     skip = 0
     for index in before:
-        word, following = tokens[index].word, tokens[index + 1].word if index + 1 < len(tokens) else ""
+        word, following = tokens[index].word, _word(tokens, index + 1)
         if skip:
             skip -= 1
         elif duty := duty_at(tokens, index):
@@ -222,9 +224,15 @@ def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
             return Wording(void="it is unclear whether the negation reaches it")
         elif word == "used" and following == "to":
             return Wording(void=_NO_LONGER)
-        elif word in ("will", "can", "could") or (root(word) in _INTENTIONS and following == "to"):
+        elif (word, following) == ("can", "be") and _word(tokens, index + 2) in ("found", "seen"):
+            continue  # it is there
+        elif word in ("will", "can", "could") or (root(word) in _INTENTIONS and following == "to" and word != "went"):
             wording = replace(wording, hedged=wording.hedged or word == "will" or following != "not")
     return wording
+
+
+def _word(tokens: Sequence[Token], index: int) -> str:
+    return tokens[index].word if index < len(tokens) else ""
 
 
 def _is_conditional(tokens: Sequence[Token]) -> bool:

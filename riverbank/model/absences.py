@@ -24,8 +24,12 @@ class Reading(NamedTuple):
 
     profile: Profile
     complete: bool
+    unsearched: Collection[str]
     is_topic: bool
     fragment: int
+
+    def looked_for(self, predicate: str) -> bool:
+        return predicate in self.profile.by_iri and predicate not in self.unsearched
 
 
 class SeenGap(NamedTuple):
@@ -69,7 +73,7 @@ def find_absences(search: Search) -> list[Absent]:
 
     absences = []
     for iri, (summary, fragment) in expected.items():
-        if iri in search.spoken_of or not all(iri in reading.profile.by_iri for reading in search.readings):
+        if iri in search.spoken_of or not all(reading.looked_for(iri) for reading in search.readings):
             continue
         predicate = search.readings[0].profile.by_iri[iri]
         kind = AbsenceKind.NO_SECTION if predicate.role is Role.SECTION else AbsenceKind.NOT_STATED

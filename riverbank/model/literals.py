@@ -102,7 +102,9 @@ def _match_number(text: str, at: int, datatype: str, unit: str) -> tuple[Term, i
         return None
     if datatype in INTEGERS and (number != number.to_integral_value() or number < _LEAST.get(datatype, number)):
         raise UnreadableValueError(f"{text[at:end]} is not a whole number in the predicate's range")
-    return literal(amounts.plain(number), datatype), end
+    # The zero in "610.0" says how exactly it was measured.
+    is_as_written = datatype not in INTEGERS and not money and f"{number:f}" in text[at:end].replace(",", "")
+    return literal(f"{number:f}" if is_as_written else amounts.plain(number), datatype), end
 
 
 def agree(one: Term, other: Term) -> bool:

@@ -7,16 +7,17 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from riverbank.model.amounts import match_duration, months_and_seconds
 from riverbank.model.dates import DateOrder
 from riverbank.model.literals import DATATYPES
+from riverbank.model.model_settings import Ensemble, Gate, Llm, Local, Provider
+from riverbank.model.section import Section, Words
 from riverbank.model.terms import STRING, THING, Term, digest, local_name
 from riverbank.model.words.naming import PERSON_CLASSES, PLACE_CLASSES
 from riverbank.model.words.quantities import MEASURES
 
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
 Kind = Literal["person", "place", "thing"]
 
 
@@ -44,6 +45,10 @@ class Role(StrEnum):
     LIFE_END = "life_end"
 
 
+# The step roles need a document's structure, which only the rules read.
+STEP_ROLES = frozenset((Role.STEP, Role.STEP_TEXT, Role.STEP_NUMBER, Role.NEXT_STEP, Role.ERROR_PATH))
+
+
 def words_of(identifier: str) -> str:
     """The words in the end of an IRI: "foundingYear" gives "founding year"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", local_name(identifier)).lower()
@@ -62,11 +67,7 @@ def _kind(class_iri: str | None) -> Kind | None:
     return "person" if head in PERSON_CLASSES else "place" if head in PLACE_CLASSES else "thing"
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
-
-
-class Predicate(_Section):
+class Predicate(Section):
     iri: Words
     label: Words | None = None
     domain: Words | None = None
@@ -105,33 +106,33 @@ class Predicate(_Section):
         return next((MEASURES[word] for word in named if MEASURES.get(word) == word), "")
 
 
-class AbsenceRule(_Section):
+class AbsenceRule(Section):
     predicate: Words
     summary: Words | None = None
     subject_class: Words | None = None
 
 
-class Documents(_Section):
+class Documents(Section):
     """Says that each document is itself the thing described, as a runbook or a decision record is."""
 
     type: Words
     series: Words | None = None
 
 
-class CompetencyQuestion(_Section):
+class CompetencyQuestion(Section):
     id: Words
     description: Words | None = None
     sparql: Words
 
 
-class Assumption(_Section):
+class Assumption(Section):
     id: Words
     text: Words
     impact: Words | None = None
     scope: Words | None = None
 
 
-class ConstructRule(_Section):
+class ConstructRule(Section):
     id: Words
     sparql: Words
 
@@ -150,7 +151,7 @@ def _days(written: object) -> object:
 Days = Annotated[int, BeforeValidator(_days), Field(ge=0, le=1_000_000)]
 
 
-class SourceRule(_Section):
+class SourceRule(Section):
     """What the profile says of the sources whose paths fit `match`."""
 
     match: Words = "*"
@@ -161,12 +162,12 @@ class SourceRule(_Section):
     stale_after: Days | None = None
 
 
-class EditorialPolicy(_Section):
+class EditorialPolicy(Section):
     confidence_threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
     stale_after: Days | None = None
 
 
-class Loaded(_Section):
+class Loaded(Section):
     """What was read from the profile's other files and from its queries, so that a store needs none of them."""
 
     axioms: tuple[tuple[Term, Term, Term], ...] = ()
@@ -175,14 +176,14 @@ class Loaded(_Section):
     asked_about: tuple[str, ...] = ()
 
 
-class Origin(_Section):
+class Origin(Section):
     """A profile's file, and the file and line of each competency question."""
 
     path: str = ""
     questions: dict[str, tuple[str, int]] = {}
 
 
-class Profile(_Section):
+class Profile(Section):
     name: Words
     version: Words = "1"
     description: Words | None = None
@@ -192,6 +193,13 @@ class Profile(_Section):
     ontology: tuple[Words, ...] = ()
     shapes: tuple[Words, ...] = ()
     extractors: Annotated[tuple[Words, ...], Field(min_length=1)] = ("rules",)
+    model_provider: Provider | None = None
+    model_name: Words | None = None
+    prompt_text: Words | None = None
+    llm: Llm = Llm()
+    local: Local = Local()
+    gate: Gate = Gate()
+    ensemble: Ensemble | None = None
     documents: Documents | None = None
     date_order: DateOrder | None = None
     normative_sources: tuple[Words, ...] = ()
@@ -210,6 +218,11 @@ class Profile(_Section):
     def digest(self) -> str:
         # Defaults are left out, so that a key added in a later release changes no stored profile's identity.
         return digest(self.model_dump(mode="json", exclude_defaults=True))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a model may propose predicates of its own."""
+        return self.llm.open or not self.predicates
 
     @cached_property
     def by_iri(self) -> dict[str, Predicate]:

@@ -6,6 +6,8 @@ from enum import StrEnum
 from math import prod
 from typing import NamedTuple
 
+from riverbank.model.bases import WEAK_BASES
+
 
 class Status(StrEnum):
     OBSERVED = "observed"
@@ -53,10 +55,26 @@ class Level(StrEnum):
     SPECULATIVE = "SPECULATIVE"
 
 
-def grade(*, hedged: bool, attribution: Attribution, level: Level | None, score: float, threshold: float) -> Grade:
+_SCORES = {Level.HIGH: 0.9, Level.MEDIUM: 0.7, Level.LOW: 0.4, Level.SPECULATIVE: 0.4}
+
+
+def stated_score(level: Level, attribution: Attribution) -> float:
+    return round(_SCORES[level] - 0.1 * (attribution is Attribution.MIXED), 1)
+
+
+def grade(
+    *,
+    hedged: bool,
+    attribution: Attribution,
+    level: Level | None,
+    score: float,
+    threshold: float,
+    basis: str | None = None,
+    outvoted: bool = False,
+) -> Grade:
     if hedged or attribution is Attribution.OPINION or level is Level.SPECULATIVE:
         return Grade.SPECULATIVE
-    if score < threshold or attribution is Attribution.INFERRED:
+    if score < threshold or attribution is Attribution.INFERRED or basis in WEAK_BASES or outvoted:
         return Grade.PREDICTED
     return Grade.FIRM
 

@@ -25,6 +25,7 @@ THING = PREFIXES["owl"] + "Thing"
 STRING = XSD + "string"
 MONEY = PGC + "money"
 ENTITY_NAMESPACE = "urn:riverbank:entity:"
+PREDICATE_NAMESPACE = "urn:riverbank:predicate:"
 STATUS_GRAPH = "urn:riverbank:status:"
 _OF_RECORDS = {RDF + "subject", RDF + "predicate", RDF + "object", PROV + "atTime"}
 

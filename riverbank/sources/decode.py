@@ -18,11 +18,15 @@ _SAMPLE = 8192
 
 
 def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     """Raises SourceError with the cause alone; the caller knows what to call the file."""
     try:
         if path.exists() and not path.is_file():
             raise SourceError("it is not a regular file")
-        return decode(path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise SourceError(error.strerror or str(error)) from error
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from riverbank.sources.parse import PARSERS
+from riverbank.sources.converters import suffixes
 
 PROFILE_FILE = "riverbank.yaml"
 _NOT_DOCUMENTATION = {"node_modules", "__pycache__"}
@@ -22,7 +22,7 @@ class Scan:
 
 def scan(folder: Path) -> Scan:
     """Hidden entries, virtual environments and database folders are not looked at. Links to folders are skipped."""
-    found = Scan()
+    found, readable = Scan(), suffixes()
 
     def unlisted(error: OSError) -> None:
         found.unlisted[Path(error.filename)] = error.strerror or str(error)
@@ -36,5 +36,5 @@ def scan(folder: Path) -> Scan:
         for name in sorted(names):
             if name[0] != "." and name != PROFILE_FILE:
                 path = Path(parent, name)
-                (found.files if path.suffix.lower() in PARSERS else found.skipped).append(path)
+                (found.files if path.suffix.lower() in readable else found.skipped).append(path)
     return found

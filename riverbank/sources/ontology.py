@@ -1,5 +1,6 @@
 """An ontology file: its properties as predicates, and its axioms."""
 
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,8 @@ from rdflib.term import Node
 from riverbank.errors import SourceError
 from riverbank.model.literals import DATATYPES
 from riverbank.model.profile import words_of
-from riverbank.model.terms import STRING, THING, XSD, Term, digest
+from riverbank.model.terms import STRING, THING, XSD, Term, digest, local_name
+from riverbank.model.words.naming import VALUE_CLASSES
 from riverbank.sources.decode import read_text
 from riverbank.sources.nodes import to_term
 
@@ -101,6 +103,8 @@ def _keys(graph: Graph, subject: URIRef) -> dict[str, Any]:
         target = THING
     if target == str(RDFS.Literal) or (target and target.startswith(XSD) and target not in DATATYPES):
         target = STRING
+    if target and target not in DATATYPES and (datatype := VALUE_CLASSES.get(local_name(target).lower())):
+        target = XSD + datatype
     labels = english(RDFS.label)
     keys = {
         "iri": str(subject),
@@ -119,4 +123,5 @@ def _is_english(value: Node) -> bool:
 
 def _spaced(label: Node) -> str:
     text = str(label)
-    return words_of(text) if text.isidentifier() and text[0].islower() else text
+    is_camel_case = re.fullmatch(r"[a-z0-9]\w*(?:/\w+)*", text)
+    return "/".join(map(words_of, text.split("/"))) if is_camel_case else text

@@ -23,7 +23,7 @@ _LONG_FRAGMENT, _LONGEST_FRAGMENT = 6000, 20000
 
 def parse(path: str, text: str) -> Document:
     file = PurePosixPath(path)
-    parts = PARSERS[file.suffix.lower()](text)
+    parts = PARSERS.get(file.suffix.lower(), parse_markdown)(text)  # any other has been converted
     title = _title(parts)
     topic = tidy(title.text.plain) if title else _front_matter_title(parts)
     fragments = []

@@ -97,11 +97,16 @@ class _Resolver:
             "aliases": {**base.aliases, **own.aliases},
             "absence_rules": tuple(rules.values()),
             "sources": (*base.sources, *own.sources),
-            "editorial_policy": dict(base.editorial_policy) | own.editorial_policy.model_dump(exclude_unset=True),
+            **{
+                key: dict(getattr(base, key)) | getattr(own, key).model_dump(exclude_unset=True)
+                for key in ("editorial_policy", "llm", "local", "gate")
+            },
             **{key: self._by_id(key, base) for key in ("competency_questions", "assumptions", "construct_rules")},
             "loaded": self._loaded(base.loaded, ontologies),
             "origin": self._origin(base.origin),
         }
+        if own.ensemble and "extractors" not in own.model_fields_set:
+            merged["extractors"] = ("ensemble",)
         if own.documents:
             merged["documents"] = own.documents.model_copy(update=self._expanded(own.documents, ("documents",), "type"))
         return Profile.model_validate({key: merged[key] for key in Profile.model_fields})

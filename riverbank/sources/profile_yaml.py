@@ -22,6 +22,9 @@ class ProfileYaml:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lines: dict[Where, int] = {}
+        if path.suffix.lower() == ".ttl":  # an ontology stands for the profile that holds nothing else
+            self.data = {"name": path.stem, "ontology": [path.name]}
+            return
         try:
             root = yaml.compose(unicodedata.normalize("NFC", read_text(path)).replace("\u00a0", " "), yaml.SafeLoader)
             if not isinstance(root, yaml.MappingNode):

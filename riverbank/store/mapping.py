@@ -183,10 +183,12 @@ def _provenance() -> Iterator[Rule]:
         "line": _inline(evidence.line, Inline.INTEGER),
         "fromFragment": Slot(evidence.fragment, Sort.FRAGMENT),
         "extractor": evidence.extractor,
+        "model?": evidence.model,
         "grade": _choice(evidence.grade, Grade),
         "attribution": _choice(evidence.attribution, Attribution),
         "level?": _choice(evidence.level, Level),
         "basis?": evidence.basis,
+        "reasoning?": evidence.reasoning,
         "validFrom?": evidence.valid_from,
         "validUntil?": evidence.valid_until,
     }

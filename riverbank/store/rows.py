@@ -23,6 +23,7 @@ class SourceRow(NamedTuple):
     settings: str
     fragments: int
     complete: bool
+    unsearched: list[str]
     url: int | None
     owner: int | None
     date: int | None
@@ -104,11 +105,13 @@ class EvidenceRow(NamedTuple):
     line: int
     quote: int
     extractor: int
+    model: int | None
     score: float
     grade: Grade
     attribution: Attribution
     level: Level | None
     basis: int | None
+    reasoning: int | None
     valid_from: int | None
     valid_until: int | None
     paragraph: int
@@ -118,11 +121,13 @@ class EvidenceRow(NamedTuple):
 class RejectionRow(NamedTuple):
     fragment: int
     subject_name: int | None
-    predicate: int
+    predicate: int | None
     char_start: int
     char_end: int
     line: int
     extractor: int
+    model: int | None
+    claim: str
     reason: str
     warn: bool
 

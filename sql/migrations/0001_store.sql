@@ -62,6 +62,7 @@ CREATE TABLE source (
     settings text NOT NULL, -- stands for the extractors' versions and settings
     fragments integer NOT NULL,
     complete boolean NOT NULL, -- every extractor read every fragment
+    unsearched text[] NOT NULL, -- the predicates that, in some fragment, no extractor could look for
     url bigint,
     owner bigint,
     date bigint,
@@ -159,11 +160,13 @@ CREATE TABLE evidence (
     line integer NOT NULL,
     quote bigint NOT NULL,
     extractor bigint NOT NULL,
+    model bigint,
     score double precision NOT NULL CHECK (score BETWEEN 0 AND 1),
     grade grade NOT NULL,
     attribution attribution NOT NULL,
     level stated_level,
     basis bigint,
+    reasoning bigint,
     valid_from bigint,
     valid_until bigint,
     paragraph bigint NOT NULL, -- a hash of the paragraph around the quote, by which a copy is known
@@ -191,14 +194,17 @@ CREATE TABLE reliance (
 CREATE INDEX ON reliance (assumption);
 
 -- Words that speak of a predicate and gave no fact. With no subject, they could be about anything near them.
+-- A model's claim may also have no predicate that we know.
 CREATE TABLE rejection (
     fragment bigint NOT NULL REFERENCES fragment ON DELETE CASCADE,
     subject_name bigint,
-    predicate bigint NOT NULL,
+    predicate bigint,
     char_start integer NOT NULL,
     char_end integer NOT NULL,
     line integer NOT NULL,
     extractor bigint NOT NULL,
+    model bigint,
+    claim text NOT NULL, -- what was proposed, in words, or ''
     reason text NOT NULL,
     warn boolean NOT NULL
 );

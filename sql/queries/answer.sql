@@ -1,9 +1,9 @@
 -- What explanations, listings and contexts read.
 
 -- evidence_details --
--- The last eight columns are terms.
-SELECT e.fact, s.path, e.line, e.char_start, e.char_end, e.grade, e.attribution, s.stale_days,
-    e.quote, e.extractor, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date
+-- The last eleven columns are terms.
+SELECT e.fact, s.path, e.line, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days,
+    e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date
 FROM evidence e JOIN source s ON s.id = e.source
 WHERE e.fact = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 

@@ -99,8 +99,8 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[id, heading] FROM fragment
         UNION ALL SELECT ARRAY[id, label] FROM entity
         UNION ALL SELECT ARRAY[entity] FROM name
-        UNION ALL SELECT ARRAY[id, quote, extractor, basis, valid_from, valid_until] FROM evidence
-        UNION ALL SELECT ARRAY[predicate, extractor] FROM rejection
+        UNION ALL SELECT ARRAY[id, quote, extractor, model, basis, reasoning, valid_from, valid_until] FROM evidence
+        UNION ALL SELECT ARRAY[predicate, extractor, model] FROM rejection
         UNION ALL SELECT ARRAY[predicate] FROM gap
         UNION ALL SELECT ARRAY[id, subject, predicate, object] FROM fact
         UNION ALL SELECT ARRAY[subject, predicate, object] FROM proof

@@ -145,7 +145,7 @@ WHERE %(topics)s AND n.entity = ANY (%(ids)s::bigint[])
 
 -- readings --
 -- Each source that mentions an entity, with the first fragment that does.
-SELECT n.entity, s.profile, s.complete, bool_or(m.is_topic) AS is_topic,
+SELECT n.entity, s.profile, s.complete, s.unsearched, bool_or(m.is_topic) AS is_topic,
     (array_agg(f.id ORDER BY f.char_start))[1] AS fragment
 FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment JOIN source s ON s.id = f.source
 WHERE n.entity = ANY (%(ids)s::bigint[])
@@ -164,10 +164,11 @@ UNION
 SELECT subject, predicate FROM proof WHERE subject = ANY (%(ids)s::bigint[])
 UNION
 SELECT n.entity, r.predicate FROM names n JOIN rejection r ON r.subject_name = n.id
+WHERE r.predicate IS NOT NULL
 UNION
 SELECT n.entity, r.predicate
 FROM names n JOIN mention m ON m.name = n.id JOIN rejection r ON r.fragment = m.fragment
-WHERE r.subject_name IS NULL
+WHERE r.subject_name IS NULL AND r.predicate IS NOT NULL
 UNION
 SELECT n.entity, r.predicate
 FROM names n JOIN mention m ON m.name = n.id AND m.is_topic JOIN fragment first ON first.id = m.fragment

@@ -20,7 +20,7 @@ SELECT value FROM setting WHERE key = 'home';
 INSERT INTO setting VALUES ('home', %(home)s) ON CONFLICT (key) DO UPDATE SET value = excluded.value;
 
 -- source_text --
-SELECT text FROM source WHERE id = %(id)s;
+SELECT text, text_digest FROM source WHERE id = %(id)s;
 
 -- profiles_outside --
 -- Each profile that will still be in use when these sources have been replaced, with one source that uses it.

@@ -50,5 +50,8 @@ WHERE name = %(name)s AND digest <> %(digest)s AND NOT EXISTS (SELECT FROM sourc
 -- extractions --
 SELECT key, result FROM extraction WHERE key = ANY (%(keys)s::text[]);
 
+-- saved_keys --
+SELECT key FROM extraction WHERE key = ANY (%(keys)s::text[]);
+
 -- save_extractions --
 INSERT INTO extraction SELECT * FROM unnest(%(c0)s::text[], %(c1)s::text[]) ON CONFLICT DO NOTHING;

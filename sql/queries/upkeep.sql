@@ -83,3 +83,11 @@ FROM transition t JOIN fact f ON f.id = t.fact WHERE run > %(since)s GROUP BY t.
 -- net_absence_changes --
 SELECT subject, predicate, (array_agg(opened ORDER BY id))[1] FROM absence_change WHERE run > %(since)s
 GROUP BY subject, predicate HAVING (array_agg(opened ORDER BY id))[1] = (array_agg(opened ORDER BY id DESC))[1];
+
+-- rejection_details --
+SELECT s.path, r.line, r.predicate, r.extractor, r.model, r.claim, r.reason, n.written,
+    substr(f.text, r.char_start - f.char_start + 1, least(r.char_end - r.char_start, %(longest)s)) AS quote
+FROM rejection r JOIN fragment f ON f.id = r.fragment JOIN source s ON s.id = f.source
+    LEFT JOIN name n ON n.id = r.subject_name
+WHERE %(everything)s OR n.entity = ANY (%(entities)s::bigint[]) OR r.predicate = ANY (%(predicates)s::bigint[])
+ORDER BY s.path COLLATE "C", r.char_start, r.claim, r.reason, r.predicate, r.extractor, r.model;

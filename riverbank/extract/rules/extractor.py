@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from riverbank.extract.base import Passage
+from riverbank.extract.base import Extractor, Passage
 from riverbank.extract.rules.blanks import is_pointer
 from riverbank.extract.rules.duties import Duty, find_duties
 from riverbank.extract.rules.fields import FieldReader, split_lines
@@ -36,7 +36,7 @@ _LEAD_IN = re.compile(
 _LONGEST_ITEM = 12
 
 
-class RulesExtractor:
+class RulesExtractor(Extractor):
     name = "rules"
 
     def __init__(self, profile: Profile) -> None:

@@ -5,6 +5,7 @@ from riverbank.extract.wording import Wording
 from riverbank.model.document import Span
 from riverbank.model.extraction import AbsenceKind, Candidate, Extraction, Gap, Name, Rejection, Scope
 from riverbank.model.profile import Predicate
+from riverbank.model.status import Attribution
 from riverbank.model.terms import STRING, Term, literal
 
 # Scores rank the ways of reading by how often they go wrong. They are not probabilities.
@@ -45,6 +46,7 @@ class Findings:
             denied=wording.denied,
             modality=wording.modality,
             hedged=wording.hedged,
+            attribution=Attribution.OPINION if wording.opinion else Attribution.SOURCED,
             valid_from=wording.valid_from,
             valid_until=wording.valid_until,
         )

@@ -34,12 +34,17 @@ HEDGE_PHRASES = _phrases(
     """can lead to, can result in, would be, yet to be, said to, said that it, is said, reported to, some say, sources
     say, people say, not clear, not yet clear, notion that, view that, idea that, not certain, not sure, not known, not
     confirmed, not been confirmed, not verified, not been verified, to be confirmed, as far as, in my opinion, in our
-    opinion, according to some, citation needed, raises the question, cannot be excluded"""
+    opinion, in my view, in our view,
+    according to some, citation needed, raises the question, cannot be excluded"""
 )
 # "That should suffice" expects something, and lays no duty on anyone.
 EXPECTATIONS = _phrases(
     """should suffice, should prove, should shed, should contribute, should facilitate, should lead, should result,
     should be useful, should be possible, should be enough, should be sufficient, should be fine"""
+)
+OPINIONS = _phrases(
+    """i think, we think, i believe, we believe, i feel, we feel, i reckon, in my opinion, in our opinion, in my view,
+    in our view, imo, imho"""
 )
 NOT_YET = _phrases(
     "pending, subject to approval, tomorrow, next week, next month, next quarter, next year, or so they, or so it"

@@ -31,3 +31,9 @@ COUNTRIES = frozenset(
 
 PERSON_CLASSES = frozenset("person people human individual employee author artist athlete politician actor".split())
 PLACE_CLASSES = frozenset("place location city country town village region state settlement area".split())
+# Some ontologies, such as schema.org, declare kinds of value as classes. Each stands for an XSD datatype.
+VALUE_CLASSES = {
+    **{"text": "string", "string": "string", "url": "anyURI", "boolean": "boolean", "duration": "duration"},
+    **{"number": "decimal", "float": "decimal", "integer": "integer"},
+    **{"date": "date", "datetime": "dateTime", "year": "gYear"},
+}

@@ -1,0 +1,50 @@
+"""How a run of extractors is going, and how it ended."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
+from riverbank.cli.terminal import counted, warn
+
+if TYPE_CHECKING:
+    from riverbank.answer.values import Failure, Progress
+    from riverbank.model.usage import Usage
+
+_MOST_WITH_ONE_CAUSE = 5
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[["Progress"], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (*progress.Progress.get_default_columns(), progress.TextColumn("{task.fields[used]}"))
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Extracting", total=None, used="")
+        yield lambda now: bar.update(
+            task, completed=now.done, total=now.total, used=f"{now.usage.tokens:,} tokens" if now.usage.tokens else ""
+        )
+
+
+def usage_text(usage: "Usage") -> str:
+    cost = "" if usage.cost is None else f", ${usage.cost:,.{2 if usage.cost >= 0.1 else 4}f}"
+    return (
+        f"{counted(usage.requests, 'request')}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out{cost}"
+    )
+
+
+def end_with(failures: Sequence["Failure"]) -> NoReturn:
+    by_reason = defaultdict(list)
+    for failure in failures:
+        by_reason[failure.reason].append(failure.path)
+    for reason, paths in by_reason.items():
+        if len(paths) > _MOST_WITH_ONE_CAUSE:
+            paths = [f"{paths[0]} and {len(paths) - 1:,} more, which --json lists"]
+        for path in paths:
+            warn("Not read", f"{path}: {reason}")
+    sys.exit(1 if failures else 0)

@@ -1,0 +1,101 @@
+"""Pretrained models that run on this machine: one embeds words, and one judges entailment."""
+
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from riverbank.errors import ModelError, needs_extra
+
+with needs_extra("local", "A model that runs on this machine"):
+    import torch
+    import transformers
+
+_BATCH = 16
+_LONGEST = 384
+
+
+class Judgement(NamedTuple):
+    """Logits, against the other labels."""
+
+    entailment: float
+    contradiction: float
+
+
+class _Encoder:
+    def __init__(self, name: str, kind: Any) -> None:
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        try:
+            # A profile names the model, so nothing of the model's own is run: no code, and no pickle.
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            options = {"trust_remote_code": False, "use_safetensors": True, "dtype": torch.float32}
+            self._model = kind.from_pretrained(name, **options).eval()
+        except Exception as error:  # the hub's client and transformers raise many kinds
+            cause = " ".join(str(error).split())[:300]
+            raise ModelError(f"The model {name} can't be loaded from a folder or from Hugging Face: {cause}") from error
+        self._lock = threading.Lock()  # a tokenizer is not safe to share
+
+    def _run(self, *texts: Sequence[str] | str, **options: Any) -> tuple[Any, Any]:
+        with self._lock, torch.inference_mode():
+            inputs = self._tokenizer(
+                *texts, padding=True, truncation=True, max_length=_LONGEST, return_tensors="pt", **options
+            )
+            self._fit_to(inputs["input_ids"].shape[1])
+            return inputs, self._model(**{key: one for key, one in inputs.items() if key != "offset_mapping"})
+
+    def _fit_to(self, length: int) -> None:
+        """DeBERTa projects 512 relative positions in every layer, which is most of its work on a short text.
+
+        It is shown only those that the text has. The result is the same.
+        """
+        encoder = getattr(self._model.base_model, "encoder", None)
+        if encoder is None or self._model.config.model_type != "deberta-v2" or not encoder.relative_attention:
+            return
+        table = type(encoder).get_rel_embedding(encoder)
+        middle = len(table) // 2
+        reach = min(length, middle)
+        encoder.get_rel_embedding = lambda: table[middle - reach : middle + reach]
+        for layer in encoder.layer:
+            layer.attention.self.pos_ebd_size = reach
+
+
+class Embedder(_Encoder):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, transformers.AutoModel)
+
+    def embed(self, texts: Sequence[str]) -> torch.Tensor:
+        """A vector of length 1 for each text."""
+        vectors = []
+        for start in range(0, len(texts), 4 * _BATCH):
+            inputs, output = self._run(list(texts[start : start + 4 * _BATCH]))
+            vectors.append((output.last_hidden_state * inputs["attention_mask"][..., None]).sum(1))
+        return torch.nn.functional.normalize(torch.cat(vectors), dim=-1)
+
+    def in_context(self, text: str, places: Sequence[tuple[int, int]]) -> torch.Tensor:
+        """A vector for each stretch of the text, as its surroundings colour it."""
+        inputs, output = self._run([text], return_offsets_mapping=True)
+        offsets, wanted = inputs["offset_mapping"][0], torch.tensor(places)
+        inside = (offsets[None, :, 0] < wanted[:, 1:]) & (offsets[None, :, 1] > wanted[:, :1])
+        return torch.nn.functional.normalize(inside.float() @ output.last_hidden_state[0], dim=-1)
+
+
+class Entailer(_Encoder):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, transformers.AutoModelForSequenceClassification)
+        labels = {label.lower(): number for number, label in self._model.config.id2label.items()}
+        if "entailment" not in labels:
+            raise ModelError(f"{name} is not an entailment model: its labels are {', '.join(labels)}.")
+        self._columns = labels["entailment"], labels.get("contradiction", labels.get("not_entailment", 0))
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
+        """Each pair is a premise and a hypothesis."""
+        found = []
+        for start in range(0, len(pairs), _BATCH):
+            _, output = self._run(*map(list, zip(*pairs[start : start + _BATCH], strict=True)))
+            logits = torch.logit(output.logits.softmax(-1)[:, self._columns], eps=1e-5)
+            found += [Judgement(*row) for row in logits.tolist()]
+        return found
+
+
+embedder = lru_cache(maxsize=2)(Embedder)
+entailer = lru_cache(maxsize=2)(Entailer)

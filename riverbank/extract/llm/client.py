@@ -1,0 +1,154 @@
+"""Requests to one model that wait, retry and give up together, within the caps."""
+
+import random
+import threading
+import time
+
+from riverbank.errors import ModelError
+from riverbank.extract.base import FragmentError, StoppedError, TooLongError
+from riverbank.extract.llm.connection import Connection, Prompt, Reply
+from riverbank.extract.llm.endpoints import Endpoint
+from riverbank.extract.llm.faults import Fault, Kind, RequestError, diagnose
+from riverbank.extract.meter import Meter
+from riverbank.model.model_settings import Llm
+from riverbank.model.usage import Usage
+
+FIRST_PAUSE_SECONDS = 1.0
+_TRIES, _FAILURES_IN_A_ROW, _LEAST_OUTPUT = 4, 5, 512
+_LONGEST_PAUSE, _LONGEST_WAIT = 60, 15 * 60
+# No tokenizer gets this many bytes of our instructions into a token.
+_MOST_BYTES_A_TOKEN = 12
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint, settings: Llm, meter: Meter) -> None:
+        self._endpoint, self._meter = endpoint, meter
+        self._connection = Connection(endpoint, settings)
+        self._output_limit = settings.max_output_tokens
+        self._takes_schemas = True
+        self._first, self._probing = threading.Lock(), threading.Lock()
+        self._has_answered = False
+        self._failures = 0
+        self._resume_at = 0.0
+        self._stopped = threading.Event()
+        self._why: Exception = StoppedError("the compile was stopped")
+        self._seen_whole = (0, 0)
+
+    def ask(self, prompt: Prompt) -> Reply:
+        """Raises TooLongError if the prompt or the reply was cut."""
+        # Until one request has worked they go one at a time, so that a bad key is tried once.
+        if not self._has_answered:
+            with self._first:
+                if not self._has_answered:
+                    return self._ask(prompt)
+        return self._ask(prompt)
+
+    def close(self) -> None:
+        self._stopped.set()
+        self._connection.close()
+
+    def _ask(self, prompt: Prompt) -> Reply:
+        reply, allowed = self._send(prompt, None)
+        if reply.finish == "content_filter":
+            raise FragmentError("the provider's content filter withheld the reply")
+        self._refuse_a_cut_prompt(prompt, reply)
+        if reply.finish == "length" or reply.output_tokens >= allowed:
+            if allowed < self._output_limit:
+                raise self._meter.spent
+            raise TooLongError(
+                f"the reply was cut after {reply.output_tokens or allowed:,} tokens; raise `max_output_tokens` "
+                "under `llm`, or the server's context window"
+            )
+        return reply
+
+    def _refuse_a_cut_prompt(self, prompt: Prompt, reply: Reply) -> None:
+        """Some servers cut a prompt, or push its start out with the reply, and say nothing.
+
+        So the prompt is sent again with as many more words as the reply has tokens. If the count of its tokens grows by
+        that much, both fitted. This is needed only when a request is larger than any before it.
+        """
+        if not self._endpoint.is_self_hosted or not reply.input_tokens:
+            return
+        is_whole = reply.input_tokens * _MOST_BYTES_A_TOKEN >= prompt.size
+        with self._probing:
+            size, tokens = self._seen_whole
+            if is_whole and (prompt.size > size or reply.input_tokens + reply.output_tokens > tokens):
+                is_whole = self._has_room(prompt, reply, reply.input_tokens // 2) or self._has_room(prompt, reply, 0)
+        if not is_whole:
+            raise TooLongError(
+                f"the server's context window, of about {reply.input_tokens + reply.output_tokens:,} tokens or less, "
+                "can't hold the prompt and the reply; raise it (for Ollama, with OLLAMA_CONTEXT_LENGTH)"
+            )
+
+    def _has_room(self, prompt: Prompt, reply: Reply, spare: int) -> bool:
+        more = max(reply.output_tokens, 16) + spare
+        try:
+            counted = self._send(Prompt(prompt.instructions, prompt.text + " one" * more), 1)[0].input_tokens
+        except TooLongError:
+            self._seen_whole = (2**62, 2**62)  # this server says so when a prompt is too long
+            return True
+        if counted - reply.input_tokens < 0.9 * more:
+            return False
+        self._seen_whole = max(self._seen_whole[0], prompt.size + 2 * spare), max(self._seen_whole[1], counted)
+        return True
+
+    def _send(self, prompt: Prompt, limit: int | None) -> tuple[Reply, int]:
+        started, tries = time.monotonic(), 0
+        with_schema = self._takes_schemas
+        while True:
+            while not self._stopped.is_set() and (pause := self._resume_at - time.monotonic()) > 0:
+                self._stopped.wait(pause)
+            wanted = limit or self._output_limit
+            try:
+                answer = self._request(prompt if with_schema else prompt._replace(schema=None), wanted)
+            except RequestError as error:
+                fault = diagnose(error, self._endpoint)
+            else:
+                self._takes_schemas &= with_schema
+                self._has_answered, self._failures = True, 0
+                return answer
+            if fault.kind is Kind.REFUSED and with_schema and prompt.schema:
+                with_schema = False  # the instructions give the format too
+            elif fault.kind is Kind.OUTPUT_LIMIT and wanted > _LEAST_OUTPUT:
+                self._output_limit = min(self._output_limit, wanted // 2)
+            else:
+                tries += 1
+                self._wait_or_give_up(fault, tries, time.monotonic() - started)
+
+    def _request(self, prompt: Prompt, wanted: int) -> tuple[Reply, int]:
+        prices = self._endpoint.prices
+        with self._meter.reserve(prompt.tokens, wanted, prices) as allowed:
+            if self._stopped.is_set():
+                raise self._why
+            reply = self._connection.request(prompt, allowed)
+            output_tokens = reply.output_tokens or Prompt("", reply.text).tokens
+            self._meter.add(Usage.of(reply.input_tokens or prompt.tokens, output_tokens, prices))
+        return reply, allowed
+
+    def _wait_or_give_up(self, fault: Fault, tries: int, waited: float) -> None:
+        message = f"{self._endpoint}: {fault.message}"
+        pause = min(FIRST_PAUSE_SECONDS * 2 ** min(tries - 1, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1)
+        if fault.kind in (Kind.TOO_LONG, Kind.OUTPUT_LIMIT):
+            raise TooLongError(fault.message)
+        if fault.kind is Kind.SET_UP or (fault.kind is Kind.UNREACHABLE and not self._has_answered and tries > 1):
+            raise self._stop(ModelError(f"{message}."))
+        if fault.kind is Kind.BUSY:
+            pause = pause if fault.retry_after is None else max(fault.retry_after, FIRST_PAUSE_SECONDS / 10)
+            if waited + pause > _LONGEST_WAIT:
+                raise self._stop(
+                    StoppedError(f"{message} for more than {_LONGEST_WAIT // 60} minutes; compile again later")
+                )
+            self._resume_at = max(self._resume_at, time.monotonic() + pause)
+        elif fault.kind is not Kind.REFUSED and tries < _TRIES:
+            self._stopped.wait(pause)
+        else:
+            self._failures += fault.kind is not Kind.REFUSED or not self._has_answered
+            # A server may die of one fragment, which must not keep the rest from it on every compile.
+            if self._failures >= (2 if fault.kind is Kind.UNREACHABLE else _FAILURES_IN_A_ROW):
+                raise self._stop(StoppedError(f"{message}; compile again to go on"))
+            raise FragmentError(fault.message)
+
+    def _stop(self, why: Exception) -> Exception:
+        self._why = why
+        self._stopped.set()
+        return why

@@ -1,0 +1,130 @@
+"""One request to a model through Pydantic AI, from any thread."""
+
+import os
+import re
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, NamedTuple
+
+from riverbank.errors import ModelError, needs_extra
+from riverbank.extract.llm.endpoints import Endpoint
+from riverbank.extract.scene import MASK
+from riverbank.model.model_settings import Llm
+
+with needs_extra("llm", "The llm extractor"):
+    from anyio.from_thread import start_blocking_portal
+    from pydantic_ai import ModelRequest, ModelSettings, SystemPromptPart, UserError, UserPromptPart
+    from pydantic_ai.direct import model_request
+    from pydantic_ai.models import Model, ModelRequestParameters
+    from pydantic_ai.output import OutputObjectDefinition
+
+# Thinking is told from the answer in replies.py, which leaves a tag inside a quote alone.
+_NO_TAGS = ("\0think", "\0/think")
+_NO_KEY, _SHORTEST_KEY = "unused", 12
+
+
+class Prompt(NamedTuple):
+    instructions: str
+    text: str
+    schema: dict[str, Any] | None = None
+
+    @property
+    def size(self) -> int:
+        return len(f"{self.instructions}{self.text}".encode(errors="replace"))
+
+    @property
+    def tokens(self) -> int:
+        """Errs high: common tokenizers take about four bytes of English, or one Chinese character, to a token."""
+        return self.size // 3 + 20
+
+
+class Reply(NamedTuple):
+    """The counts are 0 where the server gives none."""
+
+    text: str
+    finish: str | None
+    input_tokens: int
+    output_tokens: int
+
+
+class Connection:
+    """The requests run on an event loop in a thread of its own, so a caller may have a loop running too."""
+
+    def __init__(self, endpoint: Endpoint, settings: Llm) -> None:
+        endpoint.require_settings()
+        self._settings = settings
+        # A short key is a placeholder such as "none", which a reply may well hold.
+        self._key = endpoint.key if len(endpoint.key) >= _SHORTEST_KEY else ""
+        try:
+            self._model = _model(endpoint)
+        except (UserError, ValueError) as error:
+            raise ModelError(f"{endpoint} can't be set up: {error}") from None
+        self._open = ExitStack()
+        self._portal = self._open.enter_context(start_blocking_portal())
+        self._open.callback(self._portal.call, self._portal.stop, True)
+        self._open.enter_context(self._portal.wrap_async_context_manager(self._model))
+
+    def request(self, prompt: Prompt, max_tokens: int) -> Reply:
+        settings = ModelSettings(max_tokens=max_tokens, timeout=self._settings.timeout)
+        settings["request_timeout"] = self._settings.timeout
+        if self._settings.temperature is not None:
+            settings["temperature"] = self._settings.temperature
+        parameters = ModelRequestParameters()
+        if prompt.schema and self._model.profile.get("supports_json_schema_output"):
+            output = OutputObjectDefinition(prompt.schema, "claims", strict=True)
+            parameters = ModelRequestParameters(output_mode="native", output_object=output)
+        message = ModelRequest([SystemPromptPart(prompt.instructions), UserPromptPart(prompt.text)])
+        response = self._portal.call(
+            partial(model_request, self._model, [message], model_settings=settings, model_request_parameters=parameters)
+        )
+        usage = response.usage
+        text = (response.text or "").replace(self._key, MASK) if self._key else response.text or ""
+        return Reply(text, response.finish_reason, usage.input_tokens, usage.output_tokens)
+
+    def close(self) -> None:
+        """Cancels the requests under way."""
+        self._open.close()
+
+
+def _model(endpoint: Endpoint) -> Model:
+    key, url, name = endpoint.key or _NO_KEY, endpoint.url, endpoint.model
+    with needs_extra("llm", f"The provider {endpoint.provider}"):
+        if endpoint.provider == "anthropic":
+            from pydantic_ai.models.anthropic import AnthropicModel
+            from pydantic_ai.providers.anthropic import AnthropicProvider
+
+            anthropic = AnthropicProvider(api_key=key, base_url=url)
+            _restrain(anthropic.client, endpoint)
+            return AnthropicModel(name, provider=anthropic)
+        from pydantic_ai.models.ollama import OllamaModel
+        from pydantic_ai.models.openai import OpenAIChatModel
+        from pydantic_ai.profiles.openai import OpenAIModelProfile
+        from pydantic_ai.providers.azure import AzureProvider
+        from pydantic_ai.providers.ollama import OllamaProvider
+        from pydantic_ai.providers.openai import OpenAIProvider
+
+    profile = OpenAIModelProfile(thinking_tags=_NO_TAGS)
+    model: OpenAIChatModel
+    if endpoint.provider == "ollama":
+        model = OllamaModel(name, provider=OllamaProvider(base_url=url, api_key=key), profile=profile)
+    elif endpoint.provider == "azure":
+        is_versionless = (url or "").rstrip("/").endswith("/v1") or "OPENAI_API_VERSION" in os.environ
+        url = url if is_versionless else f"{(url or '').rstrip('/')}/openai/v1"
+        model = OpenAIChatModel(name, provider=AzureProvider(azure_endpoint=url, api_key=key), profile=profile)
+    else:
+        # Other servers may pass over max_completion_tokens, and OpenAI's own models may refuse max_tokens.
+        if url and not re.match(r"gpt-(?!oss)|o\d", name):
+            profile["openai_chat_supports_max_completion_tokens"] = False
+        model = OpenAIChatModel(name, provider=OpenAIProvider(base_url=url, api_key=key), profile=profile)
+    _restrain(model.client, endpoint)
+    return model
+
+
+def _restrain(client: Any, endpoint: Endpoint) -> None:
+    """The makers' clients would retry by themselves, with no regard to the other requests or the caps.
+
+    They also add headers from the environment, which are not for an address that only a profile gives.
+    """
+    client.max_retries = 0
+    if endpoint.server.base_url:
+        client.organization, client.project, client._custom_headers = None, None, {}

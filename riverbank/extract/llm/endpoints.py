@@ -1,0 +1,106 @@
+"""Which model to call, where, and with which key: from the profile, else from the environment."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast, get_args
+
+from riverbank.errors import ModelError, nearest, needs_extra
+from riverbank.model.model_settings import Member, Provider, Server
+from riverbank.model.profile import Profile
+from riverbank.model.usage import Prices
+
+_VARIABLES: dict[Provider, tuple[str, str]] = {
+    "openai": ("OPENAI_BASE_URL", "OPENAI_API_KEY"),
+    "azure": ("AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"),
+    "anthropic": ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"),
+    "ollama": ("OLLAMA_BASE_URL", "OLLAMA_API_KEY"),
+}
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    provider: Provider
+    model: str
+    server: Server
+
+    @cached_property
+    def url(self) -> str | None:
+        """None for the provider's own."""
+        url = self.server.base_url or os.environ.get(_VARIABLES[self.provider][0]) or None
+        if self.provider == "ollama":
+            url = (url or "http://localhost:11434").rstrip("/").removesuffix("/v1") + "/v1"
+        if url and not re.match(r"https?://[^\s/]", url):
+            raise ModelError(f"{_VARIABLES[self.provider][0]} should start with http:// or https://.")
+        return url
+
+    @property
+    def key_variable(self) -> str | None:
+        """The provider's usual key is never sent to an address that only a profile gives."""
+        return self.server.api_key_env or (None if self.server.base_url else _VARIABLES[self.provider][1])
+
+    @property
+    def key(self) -> str:
+        return os.environ.get(self.key_variable or "", "").strip()
+
+    @property
+    def is_self_hosted(self) -> bool:
+        return self.url is not None and self.provider != "azure"
+
+    def require_settings(self) -> None:
+        if self.provider == "azure" and not self.url:
+            raise ModelError(f"{self} needs an address: set {_VARIABLES['azure'][0]}, or `base_url` under `llm`.")
+        if not self.key and (self.server.api_key_env or not self.is_self_hosted):
+            raise ModelError(f"{self} needs a key: {self.how_to_set_the_key}.")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise ModelError(f"{self.key_variable} holds characters that no key has.")
+
+    @property
+    def how_to_set_the_key(self) -> str:
+        if self.key_variable:
+            return f"set {self.key_variable}"
+        return "name its variable, such as RIVERBANK_MY_KEY, as `api_key_env` beside the profile's `base_url`"
+
+    @cached_property
+    def prices(self) -> Prices | None:
+        if self.server.input_price is not None and self.server.output_price is not None:
+            return Prices(self.server.input_price, self.server.output_price)
+        if self.provider == "ollama":
+            return None
+        with needs_extra("llm", "The llm extractor"):
+            from genai_prices import Usage, calc_price
+        try:
+            price = calc_price(Usage(input_tokens=1000, output_tokens=1000), self.model, provider_id=self.provider)
+        except LookupError:
+            return None
+        return Prices(float(price.input_price) * 1000, float(price.output_price) * 1000)
+
+    def __str__(self) -> str:
+        return f"{self.model} at {re.sub(r'//[^/]*@|[?].*', _bare, self.url) if self.url else self.provider}"
+
+
+def _bare(found: re.Match[str]) -> str:
+    return "//" if found[0].startswith("//") else ""
+
+
+def endpoint_of(profile: Profile, member: Member | None = None) -> Endpoint:
+    """A member of an ensemble that names no provider or address is on the profile's own server."""
+    is_apart = member is not None and bool(member.model_provider or member.base_url)
+    provider = (
+        (member and member.model_provider) or profile.model_provider or os.environ.get("RIVERBANK_MODEL_PROVIDER")
+    )
+    model = (member and member.model_name) or profile.model_name or os.environ.get("RIVERBANK_MODEL_NAME")
+    if not provider or not model:
+        raise ModelError(
+            f"The llm extractor needs a model. Set `model_provider` and `model_name` in the profile `{profile.name}`, "
+            "or RIVERBANK_MODEL_PROVIDER and RIVERBANK_MODEL_NAME."
+        )
+    if provider not in get_args(Provider):
+        raise ModelError(f"RIVERBANK_MODEL_PROVIDER names no provider. {nearest(provider, get_args(Provider))}")
+    server: Server = member or profile.llm
+    if member and not is_apart:
+        server = member.model_copy(
+            update={"base_url": profile.llm.base_url, "api_key_env": member.api_key_env or profile.llm.api_key_env}
+        )
+    return Endpoint(cast(Provider, provider), model, server)

@@ -1,0 +1,129 @@
+"""The `llm` extractor: asks a model for a fragment's claims, in halves where the whole is too much for it."""
+
+import os
+import re
+import threading
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from riverbank.extract.base import Extractor, FragmentError, Passage, TooLongError
+from riverbank.extract.llm import prompts
+from riverbank.extract.llm.endpoints import Endpoint
+from riverbank.extract.llm.replies import claims_in, proposals_in
+from riverbank.extract.llm.secrets import mask
+from riverbank.extract.meter import Meter
+from riverbank.extract.vocabulary import Vocabulary
+from riverbank.model.document import Span
+from riverbank.model.extraction import Extraction, Proposal, Rejection
+from riverbank.model.profile import Profile
+from riverbank.model.terms import digest
+from riverbank.model.usage import Usage
+
+if TYPE_CHECKING:
+    from riverbank.extract.llm.client import Client
+    from riverbank.extract.llm.connection import Prompt
+
+# Saved extractions are keyed by this, so raise it with any change to how replies are read.
+VERSION = 1
+
+_AGAIN = '\n\nYour last reply could not be read. Reply with one whole JSON object, {"claims": [...]}, and nothing else.'
+# Between blocks, between items or rows, between sentences, between lines.
+_JOINTS = [
+    re.compile(one)
+    for one in (r"\n\s*\n", r"\n(?=\s*(?:[-*+|]|\d+[.)]) )", r"(?<=[.!?])\s+(?=[^a-z])|(?<=[。！？])", r"\n")
+]
+_TABLE_HEAD = re.compile(r"^.*\|.*\n[ |:-]*-[ |:-]*\n", re.MULTILINE)
+_HEADING = re.compile(r"#+ .*\s*")
+# For an estimate: a claim repeats its sentence, with its other fields.
+_REPLY_TO_TEXT, _LEAST_REPLY = 2, 10
+
+
+class LlmExtractor(Extractor):
+    name = "llm"
+
+    def __init__(self, profile: Profile, endpoint: Endpoint, meter: Meter) -> None:
+        self._profile, self.endpoint, self._meter = profile, endpoint, meter
+        vocabulary = Vocabulary(profile)
+        guidance = profile.prompt_text or os.environ.get("RIVERBANK_PROMPT_TEXT")
+        self._instructions = prompts.instructions(vocabulary, is_open=profile.is_open, guidance=guidance)
+        self._schema = prompts.schema(vocabulary, is_open=profile.is_open)
+        self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in vocabulary.offered.values()}))
+        self._client: Client | None = None
+        self._connecting = threading.Lock()
+        self.model, self.concurrency = endpoint.model, profile.llm.concurrency
+        self.settings = digest(
+            VERSION, endpoint.provider, endpoint.model, self._instructions, profile.llm.temperature, self._unsearched
+        )
+
+    def extract(self, passage: Passage) -> Extraction:
+        whole = Span(0, len(passage.fragment.text))
+        found = list(self._read(passage, mask(passage.fragment.text), 0)) if passage.fragment.blocks else []
+        malformed = [
+            Rejection(None, None, whole, f"the claim is malformed ({one[1]})", claim=one[0])
+            for one in found
+            if not isinstance(one, Proposal)
+        ]
+        return Extraction(
+            proposals=tuple(one for one in found if isinstance(one, Proposal)),
+            rejections=tuple(malformed),
+            unsearched=self._unsearched,
+        )
+
+    def estimate(self, passage: Passage) -> Usage:
+        if not passage.fragment.blocks:
+            return Usage()
+        prompt = self._prompt(passage, mask(passage.fragment.text))
+        reply = min(_REPLY_TO_TEXT * len(prompt.text.encode()) // 4 + _LEAST_REPLY, self._profile.llm.max_output_tokens)
+        return Usage.of(prompt.size // 4, reply, self.endpoint.prices)
+
+    def close(self) -> None:
+        with self._connecting:
+            if self._client:
+                self._client.close()
+
+    def _read(self, passage: Passage, text: str, near: int) -> Iterator[Proposal | tuple[str, str]]:
+        try:
+            yield from proposals_in(self._claims(self._prompt(passage, text)), near)
+        except TooLongError:
+            cut = _middle(text)
+            if cut is None:
+                raise
+            # The rest of a table is no use without its header.
+            heads = _TABLE_HEAD.findall(text, 0, cut) if "|" in text[cut:].partition("\n")[0] else []
+            yield from self._read(passage, text[:cut].rstrip(), near)
+            yield from self._read(passage, "".join(heads[-1:]) + text[cut:], near + cut - len("".join(heads[-1:])))
+
+    def _claims(self, prompt: "Prompt") -> list[object]:
+        client = self._connected()
+        for asked in (prompt, prompt._replace(text=prompt.text + _AGAIN)):
+            reply = client.ask(asked).text
+            if (claims := claims_in(reply)) is not None:
+                return claims
+            if not reply.strip() or "<think" in reply or '"claims"' in reply[:200]:
+                raise TooLongError("the reply holds only thinking, or JSON that is cut short or broken")
+        raise FragmentError(f"twice the reply was not the JSON that was asked for: {mask(reply)[:100]!r}")
+
+    def _prompt(self, passage: Passage, text: str) -> "Prompt":
+        from riverbank.extract.llm.connection import Prompt
+
+        return Prompt(self._instructions, prompts.fenced(passage, text), self._schema)
+
+    def _connected(self) -> "Client":
+        """A compile that finds everything saved needs no key, and no slow import."""
+        from riverbank.extract.llm.client import Client
+
+        with self._connecting:
+            self._client = self._client or Client(self.endpoint, self._profile.llm, self._meter)
+            return self._client
+
+
+def _middle(text: str) -> int | None:
+    """Where to cut: at the largest kind of joint that leaves something to read on both sides."""
+    start = found.end() if (found := _HEADING.match(text)) else 0
+    start = found.end() if (found := _TABLE_HEAD.match(text, start)) else start
+    heads = [range(one.start() + 1, one.end() + 1) for one in _TABLE_HEAD.finditer(text)]
+    for joint in _JOINTS:
+        cuts = [one.end() for one in joint.finditer(text, start + 1) if one.end() < len(text)]
+        if cuts := [cut for cut in cuts if not any(cut in head for head in heads)]:
+            return min(cuts, key=lambda cut: abs(2 * cut - len(text)))
+    return None

@@ -1,0 +1,49 @@
+"""Finds words in a text, whatever their case, accents, spacing and punctuation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from riverbank.extract.tokens import UNSPACED
+from riverbank.model.document import Span
+
+# "C++" is not "C", and "1.5" is not "15".
+_WORD = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u00ad])+(?:\+\+|#)?|&")
+
+
+@lru_cache(maxsize=65536)
+def _bare(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "and" if word == "&" else re.sub("[\u0300-\u036f\u00ad,]", "", letters)
+
+
+def letters_of(text: str) -> str:
+    return "".join(map(_bare, _WORD.findall(text)))
+
+
+class Letters:
+    """A text's letters and digits, and where each of its words starts and ends among them."""
+
+    def __init__(self, text: str) -> None:
+        self._starts: dict[int, int] = {}
+        self._ends: dict[int, int] = {}
+        words, size = [], 0
+        for found in _WORD.finditer(text):
+            words.append(_bare(found[0]))
+            self._starts[size] = found.start()
+            size += len(words[-1])
+            self._ends[size] = found.end()
+        self._letters = "".join(words)
+
+    def find(self, wanted: str) -> Iterator[Span]:
+        """Each run of whole words that spells it."""
+        letters = letters_of(wanted)
+        at = self._letters.find(letters) if letters else -1
+        while at >= 0:
+            if at in self._starts and at + len(letters) in self._ends:
+                yield Span(self._starts[at], self._ends[at + len(letters)])
+            at = self._letters.find(letters, at + 1)
+
+    def __contains__(self, wanted: str) -> bool:
+        return any(self.find(wanted))

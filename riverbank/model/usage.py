@@ -1,0 +1,40 @@
+"""What requests to a model use, and what that costs."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Prices(NamedTuple):
+    """US dollars for a million tokens."""
+
+    input: float
+    output: float
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return (self.input * input_tokens + self.output * output_tokens) / 1e6
+
+
+@dataclass(frozen=True)
+class Usage:
+    """`cost` is in US dollars, and None if some model's prices are unknown."""
+
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+
+    @classmethod
+    def of(cls, input_tokens: int, output_tokens: int, prices: Prices | None) -> "Usage":
+        return cls(1, input_tokens, output_tokens, prices.of(input_tokens, output_tokens) if prices else None)
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.requests + other.requests,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            None if self.cost is None or other.cost is None else round(self.cost + other.cost, 9),
+        )

@@ -1,0 +1,71 @@
+"""The llm extractor against a real Ollama. The model is tiny: this proves the protocol, and not the quality."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from huggingface_hub import snapshot_download
+
+from helpers import WITH_LLM
+from riverbank import ModelError, Status
+
+OLLAMA = shutil.which("ollama", path=f"{Path(sys.prefix) / 'ollama' / 'bin'}{os.pathsep}{os.environ['PATH']}")
+CHAT = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
+pytestmark = pytest.mark.skipif(not OLLAMA, reason="Ollama is not installed")
+
+
+@pytest.fixture(scope="module")
+def ollama(tmp_path_factory):
+    """Serves one model as `roomy`, and as `cramped` with a window too small for the prompt."""
+    home = tmp_path_factory.mktemp("ollama")
+    weights = home / "weights"
+    shutil.copytree(
+        snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=["*.json", "model.safetensors"]),
+        weights,
+    )
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    settings = {
+        "HOME": str(home),
+        "OLLAMA_HOST": f"127.0.0.1:{port}",
+        "OLLAMA_NO_CLOUD": "1",
+        "PATH": os.environ["PATH"],
+    }
+    with (
+        (home / "log").open("w") as log,
+        subprocess.Popen([OLLAMA, "serve"], env=settings, stdout=log, stderr=log) as serving,
+    ):
+        try:
+            while subprocess.run([OLLAMA, "list"], env=settings, capture_output=True).returncode:
+                assert serving.poll() is None, (home / "log").read_text()
+                time.sleep(0.2)
+            for name, source, window in (("roomy", weights, 2048), ("cramped", "roomy", 512)):
+                recipe = f'FROM {source}\nTEMPLATE """{CHAT}"""\nPARAMETER num_ctx {window}\nPARAMETER num_thread 1\n'
+                (home / "Modelfile").write_text(recipe)
+                smaller = ["--quantize", "q8_0"] if source == weights else []
+                subprocess.run(
+                    [OLLAMA, "create", name, *smaller], env=settings, cwd=home, check=True, capture_output=True
+                )
+            llm = f"llm: {{base_url: 'http://127.0.0.1:{port}', temperature: 0, max_output_tokens: 250}}"
+            yield f"{WITH_LLM}{llm}\nmodel_provider: ollama\n"
+        finally:
+            serving.terminate()
+
+
+def test_documents_compile_through_a_real_server_whose_faults_are_noticed(project, ollama):
+    texts = {"acme": "Acme was founded in 1995.", "globex": "Globex is based in Oslo."}
+    report = project.compile(ollama + "model_name: roomy", **texts)
+    facts, rejections = project.kb.facts(status=list(Status)), project.kb.rejections()
+    assert (facts or rejections) and report.usage.output_tokens > 0
+    # So small a model may talk on until it is cut off, which has to be noticed.
+    assert report.fragments_extracted + sum("reply was cut" in one.reason for one in report.failures) == 2
+    assert all(one.quote in texts.values() for fact in facts for one in fact.evidence)
+
+    assert "context window" in project.compile(ollama + "model_name: cramped").failures[0].reason
+    with pytest.raises(ModelError, match="ollama pull absent"):
+        project.compile(ollama + "model_name: absent")
