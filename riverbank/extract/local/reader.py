@@ -1,0 +1,36 @@
+"""Reads a fragment's sentences against a profile, as far as the claims that each might make."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from riverbank.extract.local.ends import End, Ends
+from riverbank.extract.local.features import Claims, possible_claims
+from riverbank.extract.local.labels import Labels
+from riverbank.extract.local.mentions import find_mentions
+from riverbank.extract.local.network import Network
+from riverbank.extract.local.sentence import Sentence, flat
+from riverbank.extract.local.vectors import Vectors
+from riverbank.extract.scene import Scene
+from riverbank.extract.statements import Statement
+
+# The work grows with the cube of a sentence's length, and the models see no further.
+LONGEST_SENTENCE = 150
+
+
+class Reading(NamedTuple):
+    sentence: Sentence
+    ends: list[End]
+    claims: Claims
+
+
+def is_readable(statement: Statement) -> bool:
+    return statement.form == "sentence" and len(list(flat(statement.tokens))) <= LONGEST_SENTENCE
+
+
+def read(scene: Scene, labels: Labels, vectors: Vectors, mentions: Network) -> Iterator[Reading]:
+    follower = Ends(labels.predicates, scene.topic.text if scene.topic else None)
+    for statement in filter(is_readable, scene.statements):
+        sentence = Sentence(statement, vectors)
+        ends = follower.of(sentence, find_mentions(sentence, vectors, mentions))
+        if len(ends) > 1:
+            yield Reading(sentence, ends, possible_claims(sentence, ends, labels, vectors))

@@ -1,0 +1,103 @@
+"""The few claims of each sentence that are worth the entailment model's time, and their final features."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from riverbank.extract.encoders import Judgement
+from riverbank.extract.grounding import ground
+from riverbank.extract.hypotheses import hypothesis
+from riverbank.extract.local.ends import End
+from riverbank.extract.local.features import Claims
+from riverbank.extract.local.labels import Labels
+from riverbank.extract.local.sentence import Sentence
+from riverbank.extract.scene import Scene
+from riverbank.extract.vocabulary import Vocabulary
+from riverbank.extract.words import grammar
+from riverbank.model.extraction import Candidate, Proposal
+from riverbank.model.profile import Profile
+
+_LEAST_LOGIT, _MOST_FOR_A_VALUE, _NO_RIVAL = -2.0, 2, -6.0
+
+
+class Listed(NamedTuple):
+    row: int
+    proposal: Proposal
+    value: End
+    premise: str
+    hypothesis: str
+    standing: Tensor
+
+
+class Shortlist:
+    def __init__(self, profile: Profile, labels: Labels) -> None:
+        self._profile, self._labels, self._vocabulary = profile, labels, Vocabulary(profile)
+
+    def of(self, scene: Scene, sentence: Sentence, ends: list[End], claims: Claims, logits: Tensor) -> list[Listed]:
+        """The best first. None of them would be turned away by the gate."""
+        listed: list[Listed] = []
+        near = sentence.statement.own.start - scene.origin
+        quote = scene.passage.fragment.text[near : sentence.statement.own.end - scene.origin]
+        for row in logits.argsort(descending=True, stable=True)[: int((logits > _LEAST_LOGIT).sum())].tolist():
+            first, second, number = claims.triples[row].tolist()
+            subject, value, predicate = ends[first], ends[second], self._labels.predicates[number]
+            proposal = Proposal(subject.text, predicate.iri, value.text, quote, near=near)
+            rivals = [one.proposal for one in listed if one.value.text == value.text]
+            if len(rivals) >= _MOST_FOR_A_VALUE or proposal in rivals:
+                continue
+            found = ground(proposal, scene, self._profile, self._vocabulary)
+            if isinstance(found, Candidate):
+                premise = _premise(sentence, (subject, value), found.denied)
+                claim = hypothesis(subject.text, predicate, value.text)
+                claim = claim.replace(" is ", " was ", 1) if found.valid_until else claim
+                shape = [subject.likelihood, value.likelihood, subject.back > 0, value.back > 0, value.is_thing]
+                standing = torch.tensor([*_standing(claims.triples, logits, row), *shape, subject.is_topic])
+                listed.append(Listed(row, proposal, value, premise, claim, standing))
+        return listed
+
+
+def final_features(listed: list[Listed], judgements: list[Judgement]) -> Tensor:
+    rows = []
+    for one, judgement in zip(listed, judgements, strict=True):
+        rivals = [
+            theirs.entailment
+            for other, theirs in zip(listed, judgements, strict=True)
+            if other is not one and other.value is one.value
+        ]
+        own = torch.tensor(judgement)
+        rows.append(torch.cat([one.standing, own, own.sigmoid(), torch.tensor([max(rivals, default=_NO_RIVAL)])]))
+    return torch.stack(rows)
+
+
+def _standing(triples: Tensor, logits: Tensor, row: int) -> Iterator[float]:
+    """A claim's logit, and that of the claims that differ from it in each way."""
+    subject, value, predicate = (triples == triples[row]).T
+    is_reversed = (triples[:, 0] == triples[row, 1]) & (triples[:, 1] == triples[row, 0])
+    yield float(logits[row])
+    for rivals in (
+        subject & value & ~predicate,
+        ~subject & value & predicate,
+        subject & ~value & predicate,
+        ~subject & value & ~predicate,
+        subject & ~value & ~predicate,
+        is_reversed,
+    ):
+        yield float(logits.where(rivals, -torch.inf).logsumexp(0).clamp(min=_NO_RIVAL))
+
+
+def _premise(sentence: Sentence, ends: tuple[End, End], is_denied: bool) -> str:
+    """The sentence with its pronoun spelt out, and with no "not": the gate reads that, and the model only the link."""
+    changes = {(one.start, one.end): "" for one in sentence.tokens if is_denied and one.word in grammar.NEGATIONS}
+    opening = f"{sentence.statement.context}: " if sentence.statement.context else ""
+    for end in ends:
+        if end.back and end.start == end.stop:
+            opening = f"About {end.text}: {opening}"
+        elif end.is_thing and (end.back or end.text != sentence.words(end.start, end.stop)):
+            first, last = sentence.tokens[end.start], sentence.tokens[end.stop - 1]
+            changes[first.start, last.end] = end.text + "'s" * (first.word in grammar.POSSESSIVES)
+    plain = sentence.plain
+    for (start, stop), words in sorted(changes.items(), reverse=True):
+        plain = plain[:start] + words + plain[stop:]
+    return " ".join(f"{opening}{plain}".split())
