@@ -44,8 +44,8 @@ from riverbank.sources.parse import parse
 from riverbank.sources.profile_file import load_profile
 
 FOLDS, MIXTURES, NEGATIVES_KEPT, JUDGED = 5, 8, 0.12, 1600
-# The gold triples leave out much that is true. Of claims that agree with them 45% of the time, about 70% held up against
-# their sentences in a model-labelled sample of the train files. This shifts the logits from the one to the other.
+# The gold triples leave out much that is true. Of claims that agree with them 45% of the time, about 70% held up in a
+# small model-labelled sample of the train files. This shifts the logits from the one to the other.
 UNLISTED_TRUTHS = 1.05
 
 
