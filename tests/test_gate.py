@@ -4,7 +4,10 @@ import pytest
 
 from riverbank.extract.base import Passage
 from riverbank.extract.gate import Gate
+from riverbank.extract.hypotheses import hypothesis
 from riverbank.model.extraction import Extraction, Proposal
+from riverbank.model.profile import Predicate
+from riverbank.model.terms import XSD
 from riverbank.sources.parse import parse
 from riverbank.sources.profile_file import load_profile
 
@@ -53,6 +56,14 @@ def gate(tmp_path):
         ("Acme began on 3 May 1995.", "Acme|founding date|1995-05-03", None, "Acme|1995-05-03"),
         ("Acme began in 1995.", "Acme|founded|1995-01-01", None, "Acme|1995"),
         ("Acme has 1,200 staff.", "Acme|staff|1200", None, "Acme|1200"),
+        ("---\nfirm: Acme\ncity: Oslo\n---\n", "Acme|city|Oslo", None, "Acme|Oslo"),
+        ("| Firm | Globex |\n|-|-|\n| Acme | ✅ |", "Acme|owner|Globex", None, "Acme|Globex"),
+        ("Acme's founder is Jane Doe.", "Acme|chief|Jane Doe", None, "Acme|Jane Doe"),
+        ("Acme's head office is located in Oslo.", "Acme|city|Oslo", None, "Acme|Oslo"),
+        ("Acme grew, and Acme is in Oslo.", "Acme|city|Oslo", None, "Acme|Oslo"),
+        ("阿里巴巴的总部位于杭州。", "阿里巴巴|city|杭州", None, "阿里巴巴|杭州"),
+        ("삼성은 수원에 본사를 두고 있다.", "삼성|city|수원", None, "삼성|수원"),
+        ("- [ ] Acme is in Oslo", "Acme|city|Oslo", None, "Acme|Oslo|hedged"),
         ("Acme is not in Oslo.", "Acme|city|Oslo", None, "Acme|Oslo|not"),
         ("Acme is probably in Oslo.", "Acme|city|Oslo", None, "Acme|Oslo|hedged"),
         ("Acme is in Oslo or Bergen.", "Acme|city|Oslo", None, "Acme|Oslo|hedged"),
@@ -83,6 +94,19 @@ def test_a_supported_claim_passes_in_the_texts_own_words_and_wording(gate, text,
         ("Acme has many staff.", "Acme|staff|many", None, "range"),
         ("Acme is led from Norway.", "Acme|chief|Norway", None, "range"),
         ("Acme is bronze.", "Acme|tier|bronze", None, "one of the predicate's values"),
+        ("Acme is based in Oslo and Globex is based in Bergen.", "Acme|city|Bergen", None, "something else"),
+        ("Acme, a customer of Globex, is based in Oslo.", "Globex|city|Oslo", None, "something else"),
+        ("Acme's main competitor is based in Oslo.", "Acme|city|Oslo", None, "something else"),
+        ("Acme has 40 staff and 300 customers.", "Acme|staff|300", None, "counts something else"),
+        ("Acme is a supplier. Globex is a bank. It is in Oslo.", "Acme|city|Oslo", None, "subject is not in"),
+        ("Acme makes cables.\n\nGlobex has its office in Oslo.", "Acme|city|Oslo", None, "subject is not in"),
+        ("Acme failed to settle in Oslo.", "Acme|city|Oslo", None, "came about"),
+        ("Regulators blocked Acme from moving to Oslo.", "Acme|city|Oslo", None, "came about"),
+        ("Acme is in Bergen instead of Oslo.", "Acme|city|Oslo", None, "leaves it out"),
+        ("All firms except Acme are in Oslo.", "Acme|city|Oslo", None, "leaves it out"),
+        ("Acme is in Oslo (not true since 2021).", "Acme|city|Oslo", None, "remark"),
+        ("| Firm | Globex |\n|-|-|\n| Acme | No |", "Acme|owner|Globex", None, "subject is not in"),
+        ("| Firm | City | Status |\n|-|-|-|\n| Acme | Oslo | rejected |", "Acme|city|Oslo", None, "no longer"),
         ("Is Acme in Oslo?", "Acme|city|Oslo", None, "question"),
         ("If Acme is in Oslo, call us.", "Acme|city|Oslo", None, "condition"),
         ("```\nAcme is in Oslo.\n```", "Acme|city|Oslo", None, "code"),
@@ -105,3 +129,17 @@ def test_an_entailment_model_turns_away_a_wrong_link_between_the_right_words(gat
     assert "does not entail" in gate(text, "Acme|owner|Initech", settings=settings)
     assert gate(text, "Acme|owner|Globex", settings=settings) == "Acme|Globex"
     assert gate("Acme is not owned by Globex.", "Acme|owner|Globex", settings=settings) == "Acme|Globex|not"
+
+
+@pytest.mark.parametrize(
+    ("label", "range_", "sentence"),
+    [
+        ("acquired", None, "A acquired B."),
+        ("based in", None, "A is based in B."),
+        ("founded", XSD + "date", "A was founded in B."),
+        ("depends on", None, "A depends on B."),
+        ("place of birth", None, "The place of birth of A is B."),
+    ],
+)
+def test_a_claim_is_put_to_the_entailment_model_in_plain_english(label, range_, sentence):
+    assert hypothesis("A", Predicate(iri="urn:x:p", label=label, range=range_), "B") == sentence

@@ -233,3 +233,12 @@ def test_models_check_says_what_is_wrong(model, cli, tmp_path):
     assert "OPENAI_API_KEY" in cli("models", "check", status=1).output
     model.script, model.window = faithful, 300
     assert "context window" in cli("models", "check", "--json", status=1).json()["models"][0]["detail"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Acme ist nicht in Oslo ansässig.", "Acme n'est plus à Oslo.", "Acme tem sede no Oslo."]
+)
+def test_a_negation_that_the_gate_cannot_read_leaves_nothing_believed(project, model, text):
+    model.script = lambda _: claims(claim("Acme", "city", "Oslo", text))
+    project.compile(WITH_LLM, a=text)
+    assert not project.texts("extracted") and (project.kb.rejections() or project.texts("predicted"))

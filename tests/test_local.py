@@ -32,7 +32,7 @@ def test_it_reads_prose_by_labels_alone(read, project):
     stated = {"architect: Ines Moreau", "completion date: 1998-05-03", "number of floors: 31"}
     believed = read(text)
     assert len(believed) >= 2 and believed <= {f"Harbour Tower — {one}" for one in stated}
-    assert project.fact("31").evidence[0].quote == text
+    assert project.fact("Tower — number of floors: 31").evidence[0].quote == text
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,11 @@ def test_it_reads_prose_by_labels_alone(read, project):
 )
 def test_it_believes_nothing_that_is_not_said(read, text):
     assert read(text) == set()
+
+
+def test_a_pronoun_is_not_taken_for_the_first_name_in_the_text(read):
+    believed = read("Harbour Tower is tall.\n\nMill House had its owner, Globex, add 12 floors.")
+    assert not [one for one in believed if "Harbour" in one]
 
 
 def test_a_denial_is_a_denial(read):

@@ -50,6 +50,7 @@ def test_an_added_extractor_goes_through_the_gate_and_its_rejections_are_listed(
     report = project.compile(SUPPLIERS + "extractors: [arrows]", a="Acme -> Oslo", b="boom")
     assert project.statuses("city") == {"Oslo": "extracted"}
     assert [("b.md" in one.path, "no luck" in one.reason) for one in report.failures] == [(True, True)]
+    assert report.rejected == 1
     (rejection,) = cli("rejections", "--json").json()["rejections"]
     assert (rejection["claim"], rejection["extractor"], rejection["line"]) == ("Acme — city: Atlantis", "arrows", 1)
     assert "Its value is not in its quote" in cli("rejections", "city").output

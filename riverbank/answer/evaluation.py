@@ -23,7 +23,7 @@ from riverbank.model.names import name_key
 from riverbank.model.pool import Pool
 from riverbank.model.profile import Profile
 from riverbank.model.status import Grade, Modality
-from riverbank.model.terms import RDF_TYPE, digest, iri, local_name
+from riverbank.model.terms import RDF_TYPE, digest, iri, local_name, shorten
 from riverbank.model.usage import Usage
 from riverbank.sources.examples import Example, Triple
 from riverbank.sources.parse import parse
@@ -135,7 +135,7 @@ def evaluate(
 
 
 def _claims(source: Extracted, profile: Profile, gold: Collection[tuple[str, ...]]) -> Iterator[_Claim]:
-    """A gold triple may name its predicate by label, by IRI or by the IRI's end."""
+    """A gold triple may name its predicate by label, by IRI, by prefixed name or by the IRI's end."""
     aliases = Pool([profile]).aliases
     threshold = profile.editorial_policy.confidence_threshold
     groups: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
@@ -164,7 +164,12 @@ def _claims(source: Extracted, profile: Profile, gold: Collection[tuple[str, ...
         believed = {one.fact for one in firm} - disputed
         for at, (one, value) in enumerate(zip(group, values, strict=True)):
             if not one.denied and (one.modality is Modality.IS or predicate.deontic):
-                names = (predicate.title, local_name(predicate.iri), predicate.iri)
+                names = (
+                    predicate.title,
+                    local_name(predicate.iri),
+                    predicate.iri,
+                    shorten(predicate.iri, profile.prefixes),
+                )
                 triples = [(label(one.subject), name, value) for name in names]
                 triple = next((triple for triple in triples if comparable(triple) in gold), triples[0])
                 yield _Claim(triple, one.score, at in believed)

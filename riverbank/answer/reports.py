@@ -22,6 +22,7 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
         skipped=outcome.skipped,
         forgotten=outcome.forgotten,
         warnings=outcome.warnings,
+        rejected=reader.session.column("claims_rejected_in_sources", ids=outcome.sources)[0],
         usage=usage,
     )
 

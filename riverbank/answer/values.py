@@ -217,6 +217,7 @@ class CompileReport(Value):
     skipped: list[str]
     forgotten: list[str]
     warnings: list[str]
+    rejected: int
     usage: Usage
 
 

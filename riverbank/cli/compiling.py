@@ -116,6 +116,8 @@ def _show_report(report: "CompileReport") -> None:
         ("All facts", status_counts(report.facts)),
         ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else "none"),
     ]
+    if report.rejected:
+        rows.append(("Rejected", f"{counted(report.rejected, 'claim')}: see `riverbank rejections`"))
     if report.usage.requests:
         rows.append(("Models", usage_text(report.usage)))
     if report.skipped:

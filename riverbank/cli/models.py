@@ -29,12 +29,12 @@ def rejections(thing: str | None, as_json: bool) -> None:
         write_json({"rejections": found})
         return
     for one in found:
-        by = f"  {one.model or one.extractor}"
         show(
             (one_line(f"{one.path}:{one.line}"), "cyan"),
             "  ",
             (one_line(one.claim, 200), "bold"),
-            (one_line(by), "dim"),
+            "  ",
+            (f"({one_line(one.model or one.extractor)})", "dim"),
         )
         show((one_line(one.reason[:1].upper() + one.reason[1:], 400), "yellow"), indent=2)
         show((f"“{one_line(one.quote, 200)}”", "italic"), indent=2)

@@ -46,8 +46,8 @@ def describe(value: Confidence[Any] | str) -> str:
     if isinstance(value, Enum) and value in (own := MEANINGS.get(type(value).__name__, {})):
         return own[value]
     known = [
-        *(pair for words in MEANINGS.values() for pair in words.items()),
         *((basis.value, basis.description) for bases in BASIS_SETS for basis in bases),
+        *(pair for words in MEANINGS.values() for pair in words.items()),
     ]
     fitting = [meaning for word, meaning in known if word == value]
     fitting += [meaning for word, meaning in known if loosely(word) == loosely(value)]

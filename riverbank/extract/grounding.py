@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from riverbank.extract.attachment import has_foreign_negation, misattached
 from riverbank.extract.clause_scopes import ClauseScopes
 from riverbank.extract.inflection import is_past, is_present_participle, is_verb
 from riverbank.extract.rules.blanks import blank_text
 from riverbank.extract.rules.findings import HEDGED
 from riverbank.extract.scene import Found, Scene
-from riverbank.extract.spelling import letters_of
+from riverbank.extract.spelling import is_unspaced, letters_of
 from riverbank.extract.stated_values import stated_values
 from riverbank.extract.statements import Statement, names_in
 from riverbank.extract.vocabulary import Vocabulary
@@ -96,8 +97,14 @@ class _Grounding:
             raise _UnsupportedError("its subject and its value are the same words", 3)
 
         wording = self._wording([one for one in (found.place, place) if one])
-        if wording.void:
-            raise _UnsupportedError(wording.void, 4, subject)
+        ends = [statement.tokens_at(one) if one else range(0) for one in (found.place, place)]
+        is_prose = statement.form == "sentence" and predicate.role not in _WHOLE_TEXTS
+        is_checked = is_prose and not wording.denied
+        if fault := wording.void or (misattached(statement.tokens, ends[0], ends[1], predicate) if is_checked else ""):
+            raise _UnsupportedError(fault, 4, subject)
+        is_unread = is_prose and has_foreign_negation(statement.tokens)
+        if is_unread:
+            wording = replace(wording, denied=bool(proposal.denied))
         if proposal.denied is not None and proposal.denied != wording.denied:
             raise _UnsupportedError(
                 "its quote denies it" if wording.denied else "its quote does not deny it", 4, subject
@@ -109,7 +116,7 @@ class _Grounding:
             predicate.iri,
             value,
             span,
-            min(proposal.score, HEDGED) if hedged else proposal.score,
+            min(proposal.score, HEDGED) if hedged or is_unread else proposal.score,
             denied=wording.denied,
             modality=proposal.modality or Modality.IS if wording.modality is Modality.IS else wording.modality,
             hedged=hedged,
@@ -140,8 +147,10 @@ class _Grounding:
         if not found or _is_only_grammar(found.written):
             raise _UnsupportedError("its value is not in its quote", 1)
         written, place = fold(found.written), found.place
-        is_named = not place or any(
-            one.start < place.end and place.start < one.end for one in names_in(statement.tokens)
+        is_named = (
+            not place
+            or is_unspaced(written)
+            or any(one.start < place.end and place.start < one.end for one in names_in(statement.tokens))
         )
         kind = predicate.range_kind
         if (

@@ -18,8 +18,9 @@ def hypothesis(subject: str, predicate: Predicate, value: str) -> str:
     ):
         return f"{subject} {label} {value}."
     if is_past(first) and (is_linked or first == last):
-        link = " in" if not is_linked and predicate.datatype in DATES else ""
-        return f"{subject} was {label}{link} {value}."
+        if predicate.datatype in DATES:
+            return f"{subject} was {label}{' in' * (not is_linked)} {value}."
+        return f"{subject} {'is ' * is_linked}{label} {value}."
     if is_linked or (first == last and is_present_participle(first) and predicate.range_kind == "person"):
         return f"{subject} is {label} {value}."
     return f"The {label} of {subject} is {value}."

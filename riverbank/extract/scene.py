@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.extract.base import Passage
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.topics import fragment_topic, written_forms
-from riverbank.extract.spelling import Letters, letters_of
+from riverbank.extract.spelling import Letters, is_unspaced, letters_of
 from riverbank.extract.statements import Statement, names_in, read_statements
 from riverbank.extract.tokens import Kind, Token
 from riverbank.extract.words import grammar, nouns
@@ -93,19 +93,31 @@ class Scene:
 
         `other` is where the claim's other end stands, and `kind` is the class that the name should be in.
         """
-        if found := self._in(name, statement.row or statement.context):
+        if found := self._in(name, statement.beside or statement.context):
             return found
         stand_ins = nouns.THINGS | {*words_of(kind or "").split()[-1:], *name.lower().split()} - grammar.FUNCTION_WORDS
         is_pointed_at = _points_back(statement.tokens, stand_ins)
         before = [token for token in statement.tokens if other and token.end <= other.start]
-        has_own_subject = any(
-            token.kind is Kind.NAME and not (at and before[at - 1].word in grammar.PREPOSITIONS - {"of"})
+        subjects = [
+            at
             for at, token in enumerate(before)
-        )
-        is_labelled = any(token.word == ":" for token in before)
-        if has_own_subject and not is_labelled and not _points_back(before, stand_ins):
+            if token.kind is Kind.NAME and not (at and before[at - 1].word in grammar.PREPOSITIONS - {"of"})
+        ]
+        is_labelled = any(token.word == ":" for token in before) or (statement.form == "value" and not statement.row)
+        # In "Globex moved its office", "its" is Globex's.
+        pointers = [one for at, one in enumerate(before) if not (subjects and at > subjects[0] and _is_possessive(one))]
+        if subjects and not is_labelled and not _points_back(pointers, stand_ins):
             return None
-        return self.above(name) or (self.earlier(name, statement) if is_pointed_at or is_labelled else None)
+        if found := self.above(name):
+            return found
+        found = self.earlier(name, statement) if is_pointed_at or is_labelled else None
+        return found if found and (is_labelled or not self._has_rival(found, statement)) else None
+
+    def _has_rival(self, found: Found, statement: Statement) -> bool:
+        """Whether the talk has turned, since the name, to something that "it" would sooner mean."""
+        later = [one for one in self.statements if (found.since or 0) < one.span.start < statement.span.start]
+        openings = [one.tokens[one.tokens[0].word == "the" and len(one.tokens) > 1] for one in later]
+        return any(one.kind is Kind.NAME and not is_short_for(one.text, found.written) for one in openings)
 
     def above(self, name: str) -> Found | None:
         return next(filter(None, (self._in(name, heading) for heading in self._above)), None)
@@ -147,6 +159,10 @@ class Scene:
         return list(dict.fromkeys((name, bare, re.sub(r"(?i)^(?:the|an?)[\s_]+", "", bare))))
 
 
+def _is_possessive(token: Token) -> bool:
+    return token.word in grammar.POSSESSIVES
+
+
 def _points_back(tokens: list[Token], stand_ins: frozenset[str]) -> bool:
     """ "It", "its", "the company"."""
     words = [token.word for token in tokens]
@@ -157,7 +173,7 @@ def _points_back(tokens: list[Token], stand_ins: frozenset[str]) -> bool:
 
 def _is_part_of_a_name(tokens: list[Token], place: Span, predicate: Predicate) -> bool:
     """ "York" in "New York", but not "Acme" in "Acme Inc." or "Jane Doe" in "President Jane Doe"."""
-    for token in names_in(tokens):
+    for token in (one for one in names_in(tokens) if not is_unspaced(one.text)):
         if token.start <= place.start and place.end <= token.end and not token.delimited:
             before, after = token.text[: place.start - token.start], token.text[place.end - token.start :]
             beside = [*re.findall(r"\w+", before)[-1:], *re.findall(r"\w[\w.]*", after)[:1]]

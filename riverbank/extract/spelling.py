@@ -8,14 +8,20 @@ from functools import lru_cache
 from riverbank.extract.tokens import UNSPACED
 from riverbank.model.document import Span
 
+# Korean has spaces, but none between a name and its particle.
+_SYLLABLES = UNSPACED + "\uac00-\ud7af"
 # "C++" is not "C", and "1.5" is not "15".
-_WORD = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u00ad])+(?:\+\+|#)?|&")
+_WORD = re.compile(rf"[{_SYLLABLES}]|\d+(?:[.,]\d+)+|(?:[^\W_{_SYLLABLES}]|[\u0300-\u036f\u00ad])+(?:\+\+|#)?|&")
 
 
 @lru_cache(maxsize=65536)
 def _bare(word: str) -> str:
     letters = unicodedata.normalize("NFKD", word.casefold())
     return "and" if word == "&" else re.sub("[\u0300-\u036f\u00ad,]", "", letters)
+
+
+def is_unspaced(text: str) -> bool:
+    return re.search(f"[{_SYLLABLES}]", text) is not None
 
 
 def letters_of(text: str) -> str:

@@ -1,7 +1,7 @@
 """A fragment as the smallest parts that can state something: sentences, labelled lines, table cells and code."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -14,7 +14,7 @@ from riverbank.extract.rules.topics import written_forms
 from riverbank.extract.spelling import Letters
 from riverbank.extract.tokens import Kind, Token, all_tokens, sentences
 from riverbank.extract.wording import Wording, heading_frame, read_frame, sentence_frames
-from riverbank.extract.words import grammar
+from riverbank.extract.words import grammar, links
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text
 from riverbank.model.extraction import Name
 
@@ -25,7 +25,8 @@ Form = Literal["sentence", "value", "heading", "code"]
 class Statement:
     """`own` is where its words are in the source, and `span` what is quoted for it: a cell's whole row.
 
-    `context` holds what labels it, such as a key or a header, and `row` a cell's neighbours.
+    `context` holds what labels it, such as a key or a header, and `row` a cell's whole row. `beside` is what a cell's
+    other end may be in: its neighbours, and the headers of those that are ticked.
     """
 
     text: Text
@@ -36,6 +37,8 @@ class Statement:
     form: Form
     context: str = ""
     row: str = ""
+    beside: str = ""
+    opens_paragraph: bool = False
 
     @cached_property
     def letters(self) -> Letters:
@@ -102,13 +105,14 @@ class _Reader:
             opening = None
 
     def _paragraph(self, text: Text, frame: Wording, lead_in: Text | None) -> Iterator[Statement]:
+        frame = frame.within(Wording(hedged=text.plain.startswith("[ ] ")))  # a task that is still to do
         lines = [line.text for line in split_lines(text, self._phrases)]
         parts = [(line, tokens) for line in lines for tokens in sentences(line, names=self._names)]
         frames = sentence_frames([tokens for _, tokens in parts], frame)
         for number, ((line, tokens), own) in enumerate(zip(parts, frames, strict=True)):
             sentence = line.cut(tokens[0].start, tokens[-1].end)
             if not lead_in or number:
-                yield self.statement(sentence, own, "sentence")
+                yield replace(self.statement(sentence, own, "sentence"), opens_paragraph=not number)
             elif any(token.word in grammar.FINITE or token.word == ":" for token in tokens):
                 yield self.statement(sentence, own, "sentence", context=lead_in.plain[:-1])
             else:
@@ -123,4 +127,6 @@ class _Reader:
             pairs = list(zip(header.cells, row.cells, strict=True))
             whole = "; ".join(f"{key.plain}: {cell.plain}" for key, cell in pairs if cell.plain)
             own = row_frame(header, row).within(frame)
-            yield from (self.statement(cell, own, "value", row.span, key.plain, whole) for key, cell in pairs)
+            beside = "; ".join(key.plain if cell.plain.lower() in links.TICKS else cell.plain for key, cell in pairs)
+            for key, cell in pairs:
+                yield replace(self.statement(cell, own, "value", row.span, key.plain, whole), beside=beside)

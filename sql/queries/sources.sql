@@ -56,3 +56,7 @@ SELECT DISTINCT s.path, r.line, r.reason
 FROM rejection r JOIN fragment f ON f.id = r.fragment JOIN source s ON s.id = f.source
 WHERE r.warn AND s.id IN (SELECT unnest(%(ids)s::bigint[]))
 ORDER BY s.path, r.line, r.reason;
+
+-- claims_rejected_in_sources --
+SELECT count(*) FROM rejection r JOIN fragment f ON f.id = r.fragment
+WHERE r.claim <> '' AND f.source IN (SELECT unnest(%(ids)s::bigint[]));

@@ -35,10 +35,13 @@ class End:
 
 
 class Ends:
-    """Follows one fragment from sentence to sentence."""
+    """Follows one fragment from sentence to sentence.
+
+    Where no title gives the topic, a paragraph that opens with a name starts afresh.
+    """
 
     def __init__(self, predicates: Sequence[Predicate], topic: str | None) -> None:
-        self._topic, self._predicates = topic, predicates
+        self._title, self._topic, self._predicates = topic, topic, predicates
         self._for_text = frozenset(at for at, one in enumerate(predicates) if one.datatype in (None, STRING))
         self._for_values: dict[tuple[str, str], list[int]] = {}
         for at, one in enumerate(predicates):
@@ -48,6 +51,8 @@ class Ends:
         self._count = 0
 
     def of(self, sentence: Sentence, mentions: list[Mention]) -> list[End]:
+        if self._title is None and sentence.statement.opens_paragraph and sentence.classes[0] == NAME:
+            self._topic, self._named = None, {}
         own = list(self._mentioned(sentence, mentions))
         own += self._values(sentence, [one for one in own if one.is_name])
         earlier = list(self._recalled(sentence, {one.text for one in own}))

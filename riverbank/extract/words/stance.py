@@ -60,7 +60,8 @@ OPTIONS = _phrases("option, options, alternative, plan, plans, goal, goals, obje
 # A short remark beside a value, in parentheses or in a table's row, that puts it in the future or in the past.
 REMARKS_TO_COME = _phrases("planned, proposed, upcoming, future, not yet, tbc, tbd, under consideration, in evaluation")
 REMARKS_GONE = _phrases(
-    """former, formerly, previous, previously, old, removed, left, retired, decommissioned, discontinued, replaced,
+    """rejected, declined, abandoned,
+    former, formerly, previous, previously, old, removed, left, retired, decommissioned, discontinued, replaced,
     dropped, no longer, cancelled, canceled, ended, expired"""
 )
 # What holds in one of these need not hold in the real thing.

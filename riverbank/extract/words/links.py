@@ -1,0 +1,26 @@
+"""Words that come between a subject and a value, and keep the one from being said of the other."""
+
+from riverbank.extract.words.grammar import word_set
+
+EXCLUDING = tuple(
+    tuple(phrase.split())
+    for phrase in """except, except for, excluding, instead of, rather than, other than, apart from, away from, unlike,
+    without, in place of, as opposed to""".split(",")
+)
+# What is done "to" or "from" after one of these has not been done.
+UNFULFILLED = word_set(
+    """fail refuse decline try attempt seek hope offer bid talk negotiation proposal promise threaten wish unable
+    forget neglect stop block prevent ban bar prohibit forbid refrain"""
+)
+# Someone's competitor is somebody else.
+OTHERS = word_set(
+    """competitor rival customer client partner parent owner founder investor auditor successor predecessor landlord
+    neighbour neighbor"""
+)
+TICKS = word_set("yes y true x ✓ ✔ ✔️ ✅ ☑ ☑️ ● •")
+# The wording of other languages is not read, so a sentence with one of these is not believed either way.
+FOREIGN_NEGATIONS = word_set(
+    """nicht kein keine keinen keiner keinem niemals nie pas jamais aucun aucune nunca tampoco ningún ninguna não nem
+    nessun nessuna niet geen nooit inte ikke aldrig aldri ei nu değil не нет ні"""
+)
+UNSPACED_NEGATIONS = ("ない", "ません", "なかった", "않", "없", "아니")
