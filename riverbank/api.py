@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from riverbank.answer.conflicts import departures, open_conflicts
 from riverbank.answer.context import build_context
@@ -20,13 +20,11 @@ from riverbank.answer.reports import store_status
 from riverbank.answer.retrieval import retrieve
 from riverbank.answer.values import Absence, Conflict, Context, Departure, Explanation, Fact, StoreStatus
 from riverbank.api_compile import Compiling
+from riverbank.api_graph import statuses_named
 from riverbank.api_review import Reviewing
-from riverbank.errors import UsageError, nearest
+from riverbank.errors import UsageError
 from riverbank.model.status import Status
 from riverbank.store.database import Address, Database
-
-if TYPE_CHECKING:
-    from rdflib.query import Result
 
 PathLike = str | os.PathLike[str]
 DEFAULT_MAX_TOKENS = 1500
@@ -48,25 +46,12 @@ class KnowledgeBase(Compiling, Reviewing):
         self.close()
 
     def close(self) -> None:
+        self._release_queries()
         self._database.close()
-
-    def query(self, sparql: str) -> "Result":
-        """Runs a SPARQL 1.1 query. A plain triple pattern sees only what is believed."""
-        from riverbank.sparql.evaluation import run_query  # rdflib and SQLAlchemy are slow to import
-
-        with self._reading() as reader:
-            return run_query(reader.session, sparql, reader.pool.prefixes)
-
-    def prefixes(self) -> dict[str, str]:
-        """The prefixes that a query can use without a PREFIX line."""
-        with self._reading() as reader:
-            return dict(reader.pool.prefixes)
 
     def facts(self, thing: str | None = None, *, status: str | Sequence[str] = ()) -> list[Fact]:
         """The facts about an entity or with a predicate. Deprecated ones come only when `status` asks for them."""
-        statuses = [status] if isinstance(status, str) else list(status)
-        for unknown in set(statuses).difference(Status):
-            raise UsageError(f"There is no status `{unknown}`. {nearest(unknown, Status)}")
+        statuses = statuses_named(status)
         with self._reading() as reader:
             ids = facts_about(reader, find_things(reader, thing), statuses or set(Status) - {Status.DEPRECATED})
             return sorted(reader.facts(ids).values(), key=lambda fact: (fact.subject_label, fact.subject, fact.text))

@@ -15,6 +15,7 @@ from riverbank.answer.reader import Reader
 from riverbank.answer.records import Duplicate, Entity, Forgotten, Invalidation, ReviewItem
 from riverbank.answer.review_queue import DOUBTFUL, UNREVIEWED, review_queue
 from riverbank.answer.values import Assumption, Explanation, Fact
+from riverbank.api_graph import Querying
 from riverbank.compiler import assumption_verdicts, forgetting, identity_verdicts, verdicts
 from riverbank.compiler.pipeline import follow_project
 from riverbank.errors import TransitionError, UsageError
@@ -25,7 +26,7 @@ from riverbank.store.session import Session
 from riverbank.store.terms import storable
 
 
-class Reviewing:
+class Reviewing(Querying):
     """`by` is who decides, and by default the user's name."""
 
     _database: Database
@@ -154,6 +155,7 @@ class Reviewing:
             if undo:
                 return Forgotten(*forgetting.allow_again(session, argument))
             erased = forgetting.forget(session, argument, _reviewer(None).name)
+        self._release_queries()
         self._database.rewrite()
         return Forgotten(*erased)
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, Phase, settings
 
 import riverbank
-from helpers import Project
+from helpers import Project, leave_to_python
 from riverbank.cli.main import riverbank as command
 from riverbank.server import server_url, stop_server
 from scripted_server import ScriptedServer
@@ -110,6 +110,13 @@ def model(monkeypatch):
         monkeypatch.setenv("OPENAI_BASE_URL", f"{scripted.url}/v1")
         yield scripted
         scripted.shutdown()
+
+
+@pytest.fixture(params=["sql", "python"])
+def either_evaluator(request, monkeypatch):
+    """The second time, SQL does nothing but match triples, and Python does all the rest."""
+    if request.param == "python":
+        leave_to_python(monkeypatch)
 
 
 @pytest.fixture

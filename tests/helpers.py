@@ -115,3 +115,16 @@ def found(text, profile="general", path="1.md"):
 
 def gaps(text, profile):
     return {(local_name(gap.predicate), gap.kind) for one in extractions(text, profile) for gap in one.gaps}
+
+
+def leave_to_python(monkeypatch):
+    from riverbank.algebra import nodes
+    from riverbank.sparql.planning import Planner
+
+    translate = Planner.statement
+
+    def statement(planner, pattern, scope):
+        is_names = isinstance(pattern, nodes.Graph) and pattern.inner == nodes.Bgp()
+        return translate(planner, pattern, scope) if is_names or isinstance(pattern, nodes.Bgp | nodes.Values) else None
+
+    monkeypatch.setattr(Planner, "statement", statement)

@@ -10,10 +10,10 @@ from rdflib import Graph, Literal
 from rdflib.query import Result
 
 from helpers import ROOT, SUPPLIERS
-from riverbank import QueryError
-from riverbank.model.terms import PGC
+from riverbank import QueryError, StoreError
+from riverbank.model.terms import PGC, literal
 from riverbank.sparql.results import serialize
-from riverbank.sparql.view import View
+from riverbank.store import terms
 from riverbank.store.mapping import VOCABULARY
 
 EVERYTHING = "CONSTRUCT { ?s ?p ?o } WHERE { ?s ?p ?o }"
@@ -105,13 +105,42 @@ def test_the_sql_gives_what_rdflib_gives_on_a_copy(graph, query):
     assert solutions(graph.kb.query(query)) == solutions(copy.query(query, initNs=graph.kb.prefixes()))
 
 
-def test_a_basic_graph_pattern_is_one_statement(graph, monkeypatch):
-    sizes, match = [], View.match
-    monkeypatch.setattr(
-        View, "match", lambda view, triples, name: sizes.append(len(triples)) or match(view, triples, name)
+def test_a_query_is_one_statement_that_reads_a_fact_once(graph):
+    plan = graph.kb.explain_query(
+        """SELECT ?s (COUNT(?q) AS ?n) {
+            ?f rdf:predicate ex:founded ; rdf:subject ?s ; pgc:epistemicStatus "disputed" ; pgc:confidence ?c .
+            ?f pgc:hasEvidence/pgc:quote ?q FILTER(?c > 0.5)
+        } GROUP BY ?s ORDER BY ?n LIMIT 3"""
     )
-    assert graph.rows("SELECT ?q { ?f rdf:predicate ex:founded ; pgc:hasEvidence ?e . ?e pgc:quote ?q }")
-    assert sizes == [3]
+    assert (plan.count(";"), plan.count("fact AS"), plan.count("evidence AS")) == (1, 1, 1) and "Python" not in plan
+
+
+def test_python_evaluates_only_what_sql_cannot(graph, cli):
+    query = "SELECT (UCASE(?l) AS ?u) { ?s rdfs:label ?l FILTER(?l > 'B') } ORDER BY ?l LIMIT 1"
+    plan = cli("query", "--explain", query).output
+    assert "In Python: Extend" in plan and "LIMIT 1" in plan and "In Python: Order" not in plan
+    assert graph.rows(query) == [("BERGEN",)]
+
+
+def test_status_widens_or_narrows_what_is_believed(graph, cli):
+    def years(status):
+        return sorted(str(row.y) for row in graph.kb.query("SELECT ?y { ?s ex:founded ?y }", status=status))
+
+    assert years("extracted") == [] and years("believed,disputed") == ["1980", "1981", "1995"]
+    assert "1999" in cli("query", "--status", "deprecated", "SELECT * { ?s ex:founded ?y }").output
+    assert "Did you mean `verified`" in cli("query", "--status", "verifed", "ASK {}", status=2).output
+
+
+def test_no_triple_comes_twice(project):
+    profile = SUPPLIERS.replace("phrases: [audited by]", "deontic: true, phrases: [audited by]")
+    text = "Acme is audited by Globex. Acme must be audited by Globex. Acme is audited by Globex, we repeat."
+    project.compile(profile, a=text, b=text + " Acme is not based in Oslo. Acme is never based in Oslo.")
+    project.kb.argue(project.kb.facts("auditor")[0].id, "Old news.", "It still holds.")
+    for status in ("believed", "normative"):
+        rows = [tuple(row) for row in project.kb.query("SELECT * { ?s ?p ?o }", status=status)]
+        assert (
+            len(rows) == len(set(rows)) and len(project.kb.query("SELECT * { ?s ex:auditor ?o }", status=status)) == 1
+        )
 
 
 def test_the_graph_passes_its_shapes_and_a_fact_without_evidence_would_not(graph):
@@ -131,10 +160,15 @@ def test_the_ontology_declares_every_term_of_the_graph():
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("SELECT *\n{ ?s ?p }", "syntax error on line 2"),
+        ("SELECT *\n{ ?s ?p }", "syntax error on line 2, column 9: expected a variable"),
+        ("SELECT * { ?s ?p 'open }", "string that is not closed"),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "s has to be in GROUP BY"),
+        ("ASK { FILTER(CONTAIN('a', 'b')) }", "Did you mean `CONTAINS`"),
+        ("ASK { FILTER(xsd:intger('1')) }", "no function xsd:intger"),
+        ("ASK { FILTER(" + "(" * 5000 + ") }", "too deeply nested"),
         ("", "empty"),
         ("SELECT * { ?s pcg:quote ?o }", "Did you mean `pgc`"),
-        ("DELETE WHERE { ?s ?p ?o }", "Update is refused"),
+        ("DELETE WHERE { ?s ?p ?o }", "Update is refused.*review.*load"),
         ("SELECT * { BIND(REGEX('a', '(') AS ?x) }", "can't be evaluated"),
     ],
 )
@@ -191,16 +225,34 @@ def test_threads_can_query_at_once(graph):
 @pytest.mark.parametrize("form", ["json", "xml", "tsv"])
 def test_a_result_reads_back_the_same(kb, form):
     result = kb.query('SELECT ?x ?y { VALUES (?x ?y) { ("a\\t\\"b\\"\\n<c>" 0) ("é"@fr UNDEF) (pgc:Fact "") } }')
-    back = Result.parse(io.BytesIO(serialize(result, form).encode()), format=form)
+    back = Result.parse(io.BytesIO("".join(serialize(result, form)).encode()), format=form)
     assert [list(row) for row in back] == [list(row) for row in result]
 
 
 def test_a_row_with_nothing_bound_is_still_a_row(kb):
     result = kb.query("SELECT ?x { OPTIONAL { ?x ?p ?o } }")
-    assert json.loads(serialize(result, "json"))["results"]["bindings"] == [{}]
+    assert json.loads("".join(serialize(result, "json")))["results"]["bindings"] == [{}]
 
 
 def test_text_in_csv_is_no_formula(kb):
     result = kb.query('SELECT ?x { VALUES ?x { "=1+1" -5 "a,b" } }')
-    assert list(csv.reader(io.StringIO(serialize(result, "csv")))) == [["x"], ["'=1+1"], ["-5"], ["a,b"]]
+    assert list(csv.reader(io.StringIO("".join(serialize(result, "csv"))))) == [["x"], ["'=1+1"], ["-5"], ["a,b"]]
     assert next(iter(result))[0] == Literal("=1+1")
+
+
+def test_a_querys_text_never_becomes_sql(kb):
+    text = "'); DROP TABLE term; -- %s {fact} \\u0022 \\\\"
+    rows = kb.query(f'SELECT ?x {{ VALUES ?x {{ "{text}" }} FILTER(CONTAINS(STR(?x), "{text}")) }}')
+    assert [str(row.x) for row in rows] == ["'); DROP TABLE term; -- %s {fact} \" \\"]
+
+
+def test_hundreds_of_patterns_are_no_trouble(graph):
+    chain = " ".join(f"?s rdfs:label ?l{number} ." for number in range(150))
+    assert graph.rows(f"SELECT ?l149 {{ ?s ex:city ?c . {chain} }}") == [("Acme",)]
+
+
+def test_a_term_with_the_hash_of_another_is_not_taken_for_it(graph, monkeypatch):
+    taken = terms.term_id(literal("Acme"))
+    monkeypatch.setattr(terms, "hash_id", lambda *_: taken)
+    with pytest.raises(StoreError, match="same hash"):
+        graph.kb.query("ASK { ?s ?p 'Other' }")

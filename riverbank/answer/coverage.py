@@ -6,7 +6,7 @@ from riverbank.answer.reader import Reader
 from riverbank.answer.records import ConceptCoverage, Coverage, QuestionCoverage
 from riverbank.errors import ProfileError, QueryError
 from riverbank.model.profile import Origin
-from riverbank.model.terms import PREFIXES, local_name
+from riverbank.model.terms import local_name
 from riverbank.store.terms import read_terms
 
 
@@ -30,13 +30,15 @@ def questions(reader: Reader) -> list[QuestionCoverage]:
     found = {}
     for profile in reader.pool.profiles:
         for question in profile.competency_questions:
-            from riverbank.sparql.evaluation import run_query  # rdflib and SQLAlchemy are slow to import
+            from riverbank.algebra.parser import parse_query
+            from riverbank.sparql.evaluation import Run, Settings  # SQLAlchemy is slow to import
 
             path, line = origins[profile.digest].questions.get(question.id, (profile.name, 1))
             try:
-                result = run_query(reader.session, question.sparql, {**PREFIXES, **profile.prefixes})
-            except QueryError as error:
+                answered = Run(
+                    reader.session, parse_query(question.sparql, profile.prefixes.copy), Settings()
+                ).has_answer()
+            except (QueryError, TimeoutError) as error:
                 raise ProfileError(f"{path}:{line}: in the question `{question.id}`: {error}") from error
-            answered = any(result.bindings) if result.type == "SELECT" else bool(result)
             found[question] = QuestionCoverage(question.id, question.description, answered, path, line)
     return list(found.values())

@@ -149,3 +149,13 @@ class ModelCheck(Value):
     model: str | None
     ok: bool
     detail: str
+
+
+@dataclass(frozen=True)
+class LoadReport(Value):
+    """`triples` counts those in the file, and `added` those that were new. In `graphs`, None is the default graph."""
+
+    path: str
+    triples: int
+    added: int
+    graphs: list[str | None]

@@ -7,6 +7,7 @@ import pyshacl
 from rdflib import RDF, SH, Graph, URIRef
 from rdflib.term import Node
 
+from riverbank.algebra.parser import parse_query
 from riverbank.answer.reader import Reader
 from riverbank.answer.records import Finding, Severity
 from riverbank.errors import ProfileError
@@ -14,7 +15,8 @@ from riverbank.model.profile import Origin, Profile
 from riverbank.model.terms import PGC, shorten
 from riverbank.sources.nodes import to_term
 from riverbank.sources.ontology import read_turtle
-from riverbank.sparql.evaluation import run_query
+from riverbank.sparql.answers import as_graph
+from riverbank.sparql.evaluation import Run, Settings
 from riverbank.store.terms import term_id
 
 _SEVERITIES: dict[Node | None, Severity] = {SH.Warning: "warning", SH.Info: "note"}
@@ -26,14 +28,14 @@ _BELIEVED = "CONSTRUCT { ?s ?p ?o } WHERE { ?s rdfs:label [] ; ?p ?o }"
 def violations(reader: Reader) -> Iterator[Finding]:
     """pyshacl needs the graph in memory. riverbank's own nodes are in that copy only if a shape speaks of them."""
     origins = dict(reader.session.rows("profile_origins"))
-    graphs: dict[str, Graph | None] = {}
+    graphs: dict[str, Graph] = {}
     for profile in (one for one in reader.pool.profiles if one.loaded.shapes):
         shapes = sum(map(read_turtle, profile.loaded.shapes), Graph())
         query = _EVERYTHING if any(PGC in str(node) for triple in shapes for node in triple) else _BELIEVED
         if query not in graphs:
-            graphs[query] = run_query(reader.session, query, reader.pool.prefixes).graph
+            graphs[query] = as_graph(Run(reader.session, parse_query(query), Settings(timeout=None)).triples())
         path = Origin.model_validate(origins[profile.digest] or {"path": profile.name}).path
-        report = _validate(graphs[query] or Graph(), shapes, f"{path}: its shapes ({', '.join(profile.shapes)})")
+        report = _validate(graphs[query], shapes, f"{path}: its shapes ({', '.join(profile.shapes)})")
         for result in report.objects(report.value(None, RDF.type, SH.ValidationReport), SH.result):
             yield _finding(reader, report, result, profile, path)
 

@@ -7,7 +7,18 @@ import sys
 
 import click
 
-from riverbank.cli import assumptions, checking, compiling, entities, explaining, models, querying, reviewing, store
+from riverbank.cli import (
+    assumptions,
+    checking,
+    compiling,
+    entities,
+    explaining,
+    models,
+    querying,
+    rdf,
+    reviewing,
+    store,
+)
 from riverbank.cli.options import store_option
 from riverbank.cli.terminal import printable
 from riverbank.errors import RiverbankError
@@ -41,7 +52,7 @@ def riverbank() -> None:
 for command in (
     compiling.init,
     compiling.compile_,
-    querying.query,
+    rdf.query,
     querying.facts,
     querying.absences,
     querying.context,
@@ -58,6 +69,8 @@ for command in (
     models.evaluate,
     models.models,
     models.taxonomy,
+    rdf.load,
+    rdf.export,
     compiling.forget,
     store.status,
     store.db,

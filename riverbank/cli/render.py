@@ -2,10 +2,11 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, islice
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
@@ -14,6 +15,7 @@ from rich.text import Text
 from riverbank.answer.values import Absence, Fact
 from riverbank.cli.terminal import counted, one_line
 
+_MOST_IN_A_BOX = 2000
 _COLOURS = {
     "verified": "bold green",
     "extracted": "green",
@@ -47,7 +49,7 @@ def show(*parts: str | tuple[str, str] | Text, indent: int = 0) -> None:
 
 def show_table(rows: Iterable[Row], header: Sequence[str] = (), indent: int = 0) -> None:
     cells = [[cell if isinstance(cell, Text) else Text(cell) for cell in row] for row in rows]
-    if sys.stdout.isatty() and len(cells) <= 2000:
+    if sys.stdout.isatty() and len(cells) <= _MOST_IN_A_BOX:
         table = Table(
             box=box.SIMPLE_HEAD if header else None, show_header=bool(header), show_edge=False, pad_edge=False
         )
@@ -64,6 +66,20 @@ def show_table(rows: Iterable[Row], header: Sequence[str] = (), indent: int = 0)
     for line in lines:
         padded = (cell.plain + " " * (width - cell.cell_len) for cell, width in zip(line, widths, strict=True))
         print((" " * indent + "  ".join(padded)).rstrip())
+
+
+def show_long_table(rows: Iterator[list[str]], header: Sequence[str]) -> int:
+    """The first rows decide the columns' widths, so that the rest can stream. Returns how many there were."""
+    first = list(islice(rows, _MOST_IN_A_BOX + 1))
+    show_table(first, header)
+    widths = [min(60, max(map(cell_len, column))) for column in zip(header, *first, strict=True)]
+    shown = len(first)
+    for row in rows:
+        print(
+            "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )
+        shown += 1
+    return shown
 
 
 def status_text(status: str) -> Text:

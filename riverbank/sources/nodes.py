@@ -1,11 +1,12 @@
 """Between our terms and rdflib's nodes."""
 
+from contextlib import nullcontext
+from warnings import catch_warnings
+
 from rdflib import BNode, Literal, URIRef
 from rdflib.term import Identifier, Node
 
-from riverbank.model.literals import DATES
-from riverbank.model.terms import STRING, Term, iri
-from riverbank.sources.query_repairs import DateLiteral
+from riverbank.model.terms import STRING, XSD, Term, iri
 
 
 def to_term(node: Node) -> Term:
@@ -16,8 +17,15 @@ def to_term(node: Node) -> Term:
 
 
 def to_node(term: Term) -> Identifier:
-    if term.kind == "literal":
-        datatype = None if term.datatype in ("", STRING) else term.datatype
-        kind = DateLiteral if datatype in DATES else Literal
-        return kind(term.lexical, term.language or None, datatype, normalize=False)
-    return BNode(term.lexical) if term.kind == "blank" else URIRef(term.lexical)
+    """rdflib's constructors are slow, and rewrite some literals, so the nodes are filled in here."""
+    kind, lexical, datatype, language = term
+    if kind != "literal":
+        return str.__new__(URIRef if kind == "iri" else BNode, lexical)
+    node = str.__new__(Literal, lexical)
+    if language or datatype == STRING:
+        node._language, node._datatype, node._value, node._ill_typed = language or None, None, lexical, None
+        return node
+    with catch_warnings(action="ignore") if datatype == XSD + "boolean" else nullcontext():
+        read = Literal(lexical, datatype=str.__new__(URIRef, datatype), normalize=False)
+    node._language, node._datatype, node._value, node._ill_typed = None, read.datatype, read.value, read.ill_typed
+    return node

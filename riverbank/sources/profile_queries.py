@@ -1,20 +1,19 @@
 """Checks a profile's queries and shapes as it is loaded, so that a mistake is told by file and line."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
 
-from rdflib import SH, URIRef
-from rdflib.paths import Path
-from rdflib.plugins.sparql.algebra import traverse
+from rdflib import SH
 
+from riverbank.algebra.expressions import check_calls
+from riverbank.algebra.nodes import walk
+from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError, SourceError
 from riverbank.model.profile import Profile
-from riverbank.model.terms import PREFIXES, STATUS_GRAPH
+from riverbank.model.terms import PREFIXES, STATUS_GRAPH, Term
 from riverbank.sources.decode import read_text
 from riverbank.sources.ontology import read_turtle
 from riverbank.sources.profile_yaml import ProfileYaml
-from riverbank.sources.queries import parse_query
 from riverbank.sources.rule_queries import rules_of
 
 _BUILT_IN = (*(namespace for prefix, namespace in PREFIXES.items() if prefix != "skos"), STATUS_GRAPH)
@@ -32,21 +31,12 @@ def check_queries(file: ProfileYaml, profile: Profile, prefixes: Mapping[str, st
     named: set[str] = set()
     for index, question in enumerate(profile.competency_questions):
         try:
-            algebra = parse_query(question.sparql, prefixes).algebra
+            check_calls(query := parse_query(question.sparql, lambda: prefixes))
         except QueryError as error:
             where = ("competency_questions", index, "sparql")
             raise file.error(where, f"in the question `{question.id}`: {error}") from None
-        traverse(algebra, visitPre=lambda node: named.update(_iris(node)))
+        named.update(one.lexical for one in walk(query) if isinstance(one, Term) and one.kind == "iri")
     return {name for name in named if not name.startswith(_BUILT_IN)}
-
-
-def _iris(node: Any) -> Iterator[str]:
-    if isinstance(node, URIRef):
-        yield str(node)
-    elif isinstance(node, Path):
-        for part in vars(node).values():
-            for inner in part if isinstance(part, list) else [part]:
-                yield from _iris(inner)
 
 
 def read_shapes(file: ProfileYaml, profile: Profile) -> list[str]:

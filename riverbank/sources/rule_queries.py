@@ -3,84 +3,83 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rdflib import RDFS, BNode, Variable
-from rdflib.paths import AlternativePath, InvPath, Path, SequencePath
-from rdflib.plugins.sparql.algebra import traverse
-from rdflib.plugins.sparql.evalutils import _ebv
-from rdflib.plugins.sparql.sparql import FrozenBindings, QueryContext
-
+from riverbank.algebra import nodes
+from riverbank.algebra.expressions import Evaluator, check_calls
+from riverbank.algebra.nodes import Expression, Pattern, Place
+from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError
 from riverbank.model.rules import Atom, Condition, Rule
-from riverbank.model.terms import PREFIXES, Term, is_reserved, shorten
-from riverbank.sources.nodes import to_node, to_term
-from riverbank.sources.queries import parse_query
+from riverbank.model.terms import PREFIXES, RDFS, Term, is_reserved, shorten
 
 _REFUSED = {
     "LeftJoin": "OPTIONAL",
     "Minus": "negation (MINUS)",
-    "Builtin_NOTEXISTS": "negation (NOT EXISTS)",
-    "Builtin_EXISTS": "EXISTS; write its pattern beside the others",
-    "Builtin_BOUND": "BOUND",
-    "AggregateJoin": "an aggregate",
+    "NOT EXISTS": "negation (NOT EXISTS)",
+    "Exists": "EXISTS; write its pattern beside the others",
+    "BOUND": "BOUND",
+    "Group": "an aggregate",
     "Slice": "LIMIT or OFFSET",
     "Graph": "GRAPH",
     "Extend": "BIND",
-    **{f"Builtin_{name}": f"{name}()" for name in ("NOW", "RAND", "UUID", "STRUUID", "BNODE")},
+    **{name: f"{name}()" for name in ("NOW", "RAND", "UUID", "STRUUID", "BNODE")},
 }
-_MOST_ALTERNATIVES = 1000
+_MOST_ALTERNATIVES, _SECONDS_FOR_A_MATCH = 1000, 10.0
+_EVALUATOR = Evaluator(lambda: _SECONDS_FOR_A_MATCH)
 
 
 class _Body(NamedTuple):
     """One way for a pattern to match. `values` holds what VALUES gives."""
 
     atoms: tuple[Atom, ...] = ()
-    filters: tuple[tuple[Any, frozenset[str]], ...] = ()
+    filters: tuple[tuple[Expression, frozenset[str]], ...] = ()
     values: tuple[tuple[str, Term], ...] = ()
 
 
 def rules_of(name: str, sparql: str, prefixes: Mapping[str, str]) -> list[Rule]:
-    algebra = parse_query(sparql, prefixes).algebra
-    if algebra.name != "ConstructQuery" or not algebra.template or algebra.datasetClause:
+    query = parse_query(sparql, lambda: prefixes)
+    if query.form != "CONSTRUCT" or not query.template or query.dataset:
         raise QueryError("A rule is CONSTRUCT { … } WHERE { … }, with no FROM.")
-    found: set[str] = set()
-    traverse(algebra, visitPre=lambda node: found.add(getattr(node, "name", "")))
+    check_calls(query)
+    found = set(map(_construct, nodes.walk(query.pattern)))
     for construct, words in _REFUSED.items():
         if construct in found:
             raise QueryError(f"A rule has to be monotone and invent no terms, so it can't have {words}.")
-    if any(isinstance(node, BNode) for triple in algebra.template for node in triple):
+    if any(isinstance(place, str) and not nodes.is_visible(place) for triple in query.template for place in triple):
         raise QueryError("A rule invents no terms, so it can't have a blank node in its template.")
-    bodies = _Reader().bodies(algebra.p.p if algebra.p.name == "Project" else algebra.p)
-    rules = [rule for body in bodies for head in algebra.template if (rule := _rule(name, body, head))]
+    assert isinstance(query.pattern, nodes.Project)
+    heads = [(subject, verb, value) for subject, verb, value in query.template if isinstance(verb, str | Term)]
+    rules = [
+        rule for body in _Reader().bodies(query.pattern.inner) for head in heads if (rule := _rule(name, body, head))
+    ]
     if not rules:
         raise QueryError("The rule can give nothing: its pattern has to bind every variable of its template.")
     return rules
 
 
-def _place(node: Any) -> str | Term:
-    return f"_:{node}" if isinstance(node, BNode) else str(node) if isinstance(node, Variable) else to_term(node)
+def _construct(part: object) -> str:
+    if not isinstance(part, nodes.Call):
+        return type(part).__name__
+    return "NOT EXISTS" if part.name == "!" and isinstance(part.arguments[0], nodes.Exists) else part.name
 
 
 def _variables(atoms: tuple[Atom, ...]) -> frozenset[str]:
     return frozenset(place for atom in atoms for place in atom if isinstance(place, str))
 
 
-def _rule(name: str, body: _Body, template: tuple[Any, Any, Any]) -> Rule | None:
+def _rule(name: str, body: _Body, template: Atom) -> Rule | None:
     values = dict(body.values)
 
     def filled(atom: Atom) -> Atom:
         s, p, o = (values.get(place, place) if isinstance(place, str) else place for place in atom)
         return s, p, o
 
-    atoms, head = (
-        tuple(map(filled, body.atoms)),
-        filled((_place(template[0]), _place(template[1]), _place(template[2]))),
-    )
+    atoms, head = tuple(map(filled, body.atoms)), filled(template)
     if not isinstance(head[1], Term) or head[1].lexical == PREFIXES["owl"] + "sameAs":
         raise QueryError("A rule's template has to name its predicate, and can't conclude owl:sameAs.")
     for place in (place for atom in (*atoms, head) for place in atom if isinstance(place, Term)):
-        if place.kind == "iri" and (is_reserved(place.lexical) or place.lexical == str(RDFS.label)):
+        if place.kind == "iri" and (is_reserved(place.lexical) or place.lexical == RDFS + "label"):
             raise QueryError(f"A rule sees believed facts only, so it can't use {shorten(place.lexical, PREFIXES)}.")
     if not atoms or len(values) < len(set(body.values)) or not _variables((head,)) <= _variables(atoms):
         return None
@@ -93,57 +92,53 @@ def _rule(name: str, body: _Body, template: tuple[Any, Any, Any]) -> Rule | None
     return Rule(name, atoms, head, conditions)
 
 
-def _holds(expression: Any, fixed: Mapping[str, Term], terms: Mapping[str, Term]) -> bool:
-    bindings = {Variable(name): to_node(term) for name, term in {**fixed, **terms}.items()}
+def _holds(expression: Expression, fixed: Mapping[str, Term], terms: Mapping[str, Term]) -> bool:
     try:
-        return _ebv(expression, FrozenBindings(QueryContext(), bindings))
-    except Exception as error:  # such as a bad regular expression
-        raise QueryError(f"its FILTER can't be evaluated: {error}") from error
+        return bool(_EVALUATOR.holds(expression, {**fixed, **terms}))
+    except TimeoutError:
+        raise QueryError(f"a regular expression in its FILTER takes over {_SECONDS_FOR_A_MATCH:g} s") from None
 
 
 class _Reader:
     def __init__(self) -> None:
-        self._fresh = count()
+        self._fresh = (f"#step{number}" for number in count())
 
-    def bodies(self, part: Any) -> list[_Body]:
-        if part.name == "BGP":
-            bodies = [_Body()]
-            for subject, predicate, value in part.triples:
-                bodies = _joined(bodies, list(self._steps(_place(subject), predicate, _place(value))))
-            return bodies
-        if part.name == "Join":
-            return _joined(self.bodies(part.p1), self.bodies(part.p2))
-        if part.name == "Union":
-            return self.bodies(part.p1) + self.bodies(part.p2)
-        if part.name == "Filter":
-            return [
-                one._replace(filters=(*one.filters, (part.expr, _variables(one.atoms).union(dict(one.values)))))
-                for one in self.bodies(part.p)
-            ]
-        if part.name == "ToMultiSet" and getattr(part.p, "name", "") == "values":
-            rows = ({str(name): value for name, value in row.items() if type(value) is not str} for row in part.p.res)
-            return [_Body(values=tuple((name, to_term(value)) for name, value in row.items())) for row in rows]
+    def bodies(self, pattern: Pattern) -> list[_Body]:
+        match pattern:
+            case nodes.Bgp(triples):
+                return _joined([list(self._steps(*triple)) for triple in triples])
+            case nodes.Join(parts):
+                return _joined(list(map(self.bodies, parts)))
+            case nodes.Union(parts):
+                return [body for part in parts for body in self.bodies(part)]
+            case nodes.Filter(inner, conditions):
+                return [_filtered(body, conditions) for body in self.bodies(inner)]
+            case nodes.Values(names, rows):
+                return [
+                    _Body(values=tuple((name, one) for name, one in zip(names, row, strict=True) if one))
+                    for row in rows
+                ]
         raise QueryError("A rule can have triple patterns, UNION, FILTER and VALUES, and no subquery or ordering.")
 
-    def _steps(self, start: str | Term, path: Any, end: str | Term) -> Iterator[_Body]:
-        if not isinstance(path, Path):
-            yield _Body(((start, _place(path), end),))
-        elif isinstance(path, InvPath):
-            yield from self._steps(end, path.arg, start)
-        elif isinstance(path, AlternativePath):
-            for option in path.args:
-                yield from self._steps(start, option, end)
-        elif isinstance(path, SequencePath):
-            stops = [start, *(f"_:step{next(self._fresh)}" for _ in path.args[1:]), end]
-            bodies = [_Body()]
-            for index, step in enumerate(path.args):
-                bodies = _joined(bodies, list(self._steps(stops[index], step, stops[index + 1])))
-            yield from bodies
+    def _steps(self, start: Place, path: str | nodes.Path, end: Place) -> Iterator[_Body]:
+        if isinstance(path, str | Term):
+            yield _Body(((start, path, end),))
+        elif isinstance(path, nodes.Alternative):
+            for option in path.options:
+                yield from self.bodies(nodes.Bgp(tuple(nodes.as_triples(start, option, end, self._fresh))))
         else:
             raise QueryError("A rule's paths can have /, | and ^. For + or *, write a rule that uses its own result.")
 
 
-def _joined(left: list[_Body], right: list[_Body]) -> list[_Body]:
-    if len(left) * len(right) > _MOST_ALTERNATIVES:
-        raise QueryError(f"The rule has more than {_MOST_ALTERNATIVES:,} alternatives.")
-    return [_Body(a.atoms + b.atoms, a.filters + b.filters, a.values + b.values) for a in left for b in right]
+def _filtered(body: _Body, conditions: tuple[Expression, ...]) -> _Body:
+    scope = _variables(body.atoms).union(dict(body.values))
+    return body._replace(filters=(*body.filters, *((one, scope) for one in conditions)))
+
+
+def _joined(parts: list[list[_Body]]) -> list[_Body]:
+    bodies = [_Body()]
+    for part in parts:
+        if len(bodies) * len(part) > _MOST_ALTERNATIVES:
+            raise QueryError(f"The rule has more than {_MOST_ALTERNATIVES:,} alternatives.")
+        bodies = [_Body(a.atoms + b.atoms, a.filters + b.filters, a.values + b.values) for a in bodies for b in part]
+    return bodies

@@ -1,107 +1,127 @@
-"""Runs a query with rdflib's evaluator, which hands each basic graph pattern to PostgreSQL."""
+"""One run of a query, in one snapshot of the store."""
 
-from collections.abc import Iterator, Mapping
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
-import psycopg
-from rdflib import BNode, Dataset, Graph, Literal, URIRef, Variable
-from rdflib.paths import Path
-from rdflib.plugins.sparql import CUSTOM_EVALS
-from rdflib.plugins.sparql.evaluate import evalAggregateJoin, evalBGP, evalFilter, evalPart
-from rdflib.plugins.sparql.parserutils import CompValue
-from rdflib.plugins.sparql.processor import SPARQLResult
-from rdflib.plugins.sparql.sparql import FrozenBindings, QueryContext
-from rdflib.query import Result
-
+from riverbank.algebra import nodes
+from riverbank.algebra.expressions import Solution, check_calls
+from riverbank.algebra.nodes import Bgp, Query
 from riverbank.errors import QueryError
-from riverbank.model.status import Status
-from riverbank.model.terms import STATUS_GRAPH
-from riverbank.sources.queries import parse_query
-from riverbank.sparql.view import DEFAULT, STATUS_GRAPHS, View
+from riverbank.model.status import BELIEVED, Status
+from riverbank.model.terms import STATUS_GRAPH, Term
+from riverbank.sparql.dataset import LABEL, Dataset, Scope
+from riverbank.sparql.fetching import Clock, Fetcher, Memory, Node
+from riverbank.sparql.planning import Planner, Statement, explain
+from riverbank.sparql.stepping import Stepper
+from riverbank.sparql.values import Stored
+from riverbank.store.mapping import STATUS_GRAPHS
 from riverbank.store.session import Session
+from riverbank.store.terms import term_id
+
+Triple = tuple[Term, Term, Term]
+_BATCH = 500
 
 
-def run_query(session: Session, text: str, prefixes: Mapping[str, str]) -> Result:
-    """The result is whole, so it outlives the transaction."""
-    query = parse_query(text, prefixes)
-    view = _view(session, query.algebra.datasetClause or [])
-    # rdflib is not told of FROM, since it would fetch any graph that it finds empty.
-    context = QueryContext(Dataset(view), initBindings={})
-    context.graph, context.prologue = Graph(view, DEFAULT), query.prologue
-    try:
-        answer = evalPart(context, query.algebra)
-        if "bindings" in answer:
-            answer["bindings"] = [dict(solution) for solution in answer["bindings"]]
-    except psycopg.Error:
-        raise
-    except Exception as error:  # such as a bad regular expression, or the sum of two names
-        raise QueryError(f"The query can't be evaluated: {error or type(error).__name__}.") from error
-    result = SPARQLResult(answer)
-    if result.graph is not None:
-        for triple in [one for one in result.graph if isinstance(one[0], Literal) or not isinstance(one[1], URIRef)]:
-            result.graph.remove(triple)
-        for prefix, namespace in prefixes.items():
-            result.graph.bind(prefix, namespace, replace=True)
-    return result
+@dataclass(frozen=True)
+class Settings:
+    """`given` holds values for some variables. With no `timeout` there is no limit."""
+
+    believed: tuple[Status, ...] = BELIEVED
+    timeout: float | None = 60.0
+    given: Mapping[str, Term] = field(default_factory=dict)
 
 
-def _view(session: Session, clauses: list[CompValue]) -> View:
-    for clause in clauses:
-        if (name := clause.default or clause.named) not in STATUS_GRAPHS:
-            raise QueryError(f"FROM names stored graphs only, such as <{STATUS_GRAPH}disputed>, and not <{name}>.")
-    if not clauses:
-        return View(session, None, list(Status))
-    default = tuple(STATUS_GRAPHS[clause.default] for clause in clauses if clause.default)
-    return View(session, default, [STATUS_GRAPHS[clause.named] for clause in clauses if clause.named])
+def terms_as_they_are() -> Memory[Term]:
+    return Memory(lambda term: term)
 
 
-def _evaluate(context: QueryContext, part: CompValue) -> Iterator[FrozenBindings]:
-    """rdflib offers every part of every query in the process. NotImplementedError hands a part back."""
-    if context.graph is not None and isinstance(view := context.graph.store, View):
-        if part.name == "BGP":
-            return _join(view, context, part.triples, {})
-        if part.name == "Filter" and part.p.name == "BGP" and (pinned := dict(_equalities(part.expr))):
-            narrowed = CompValue("PinnedBGP", triples=part.p.triples, pinned=pinned)
-            return evalFilter(context, CompValue("Filter", **{**part, "p": narrowed}))
-        if part.name == "AggregateJoin" and part.p.expr:
-            return (group for group in evalAggregateJoin(context, part) if group)  # no rows make no groups
-        if part.name == "PinnedBGP":
-            return _join(view, context, part.triples, part.pinned)
-    raise NotImplementedError
+class Run:
+    def __init__(self, session: Session, query: Query, settings: Settings, memory: Memory[Term] | None = None) -> None:
+        check_calls(query)
+        self._query, self.clock = query, Clock(settings.timeout)
+        self._fetcher = Fetcher(session, self.clock)
+        parts = list(nodes.walk(query.pattern))
+        terms = {one for one in (*parts, *settings.given.values()) if isinstance(one, Term)}
+        # Whatever may come to stand as a predicate: in a pattern or a path, or pinned by a filter.
+        verbs = tuple(verb for part in parts if isinstance(part, Bgp) for _, verb, _ in part.triples)
+        pinned = (one for part in parts if isinstance(part, nodes.Call) for one in part.arguments)
+        predicates = {LABEL, *(term_id(one) for one in (*nodes.walk(verbs), *pinned) if isinstance(one, Term))}
+        default, named = self._graphs(session)
+        self._planner = Planner(Dataset(self._fetcher.survey(terms, predicates), settings.believed, named))
+        self._scope = Scope(default, {name: Stored.of(term) for name, term in settings.given.items()})
+        self._stepper = Stepper(self._planner, self._fetcher, memory or terms_as_they_are(), self.clock)
 
+    def _graphs(self, session: Session) -> tuple[tuple[int, ...] | None, tuple[int, ...] | None]:
+        if self._query.dataset is None:
+            return None, None
+        default, named = ({term_id(one): one for one in names} for names in self._query.dataset)
+        stored = {*STATUS_GRAPHS, *session.column("stored_graphs", ids=default | named)}
+        for key, name in (default | named).items():
+            if key not in stored:
+                raise QueryError(
+                    f"FROM names stored graphs only, such as <{STATUS_GRAPH}disputed>, and not <{name.lexical}>. "
+                    "Nothing is fetched: add a graph with `riverbank load FILE --graph IRI`."
+                )
+        return tuple(default), tuple(named)
 
-def _equalities(expression: Any) -> Iterator[tuple[Variable, URIRef | Literal]]:
-    """The variables that a filter allows one term: an IRI or a plain string equals nothing but itself."""
-    name = getattr(expression, "name", None)
-    if name == "ConditionalAndExpression":
-        for conjunct in (expression["expr"], *expression["other"]):
-            yield from _equalities(conjunct)
-    elif name == "RelationalExpression" and expression["op"] == "=":
-        sides = expression["expr"], expression["other"]
-        for variable, value in (sides, sides[::-1]):
-            is_string = isinstance(value, Literal) and not value.datatype and not value.language
-            if isinstance(variable, Variable) and (is_string or isinstance(value, URIRef)):
-                yield variable, value
+    @property
+    def _pattern(self) -> nodes.Pattern:
+        return nodes.Slice(self._query.pattern, 0, 1) if self._query.form == "ASK" else self._query.pattern
 
+    def explain(self) -> str:
+        return "".join(f"{line}\n" for line in explain(self._planner.plan(self._pattern, self._scope), self._planner))
 
-def _join(view: View, context: QueryContext, triples: list[Any], pinned: dict[Any, Any]) -> Iterator[FrozenBindings]:
-    paths = [triple for triple in triples if isinstance(triple[1], Path)]
-    plain = [triple for triple in triples if not isinstance(triple[1], Path)]
-    unbound = {
-        node for triple in plain for node in triple if isinstance(node, Variable | BNode) and context[node] is None
-    }
-    known = dict(context.bindings.items()) | {node: pinned[node] for node in unbound if node in pinned}
-    variables = {node: Variable(f"v{number}") for number, node in enumerate(sorted(unbound - known.keys()))}
-    patterns = [
-        [variables[node] if node in variables else known.get(node, node) for node in triple] for triple in plain
-    ]
-    assert context.graph is not None
-    for solution in view.match(patterns, context.graph.identifier) if plain else [{}]:
-        bindings = known | {node: solution[variable] for node, variable in variables.items()}
-        if paths:
-            yield from evalBGP(context.clone(bindings), paths)  # type: ignore[arg-type]
-        else:
-            yield FrozenBindings(context, bindings)
+    def solutions(self) -> Iterator[Solution]:
+        return self._stepper.of(self._pattern, self._scope)
 
+    def has_answer(self) -> bool:
+        found = self.triples() if self._query.form in ("CONSTRUCT", "DESCRIBE") else self.solutions()
+        return any(self._query.form != "SELECT" or one for one in found)
 
-CUSTOM_EVALS["riverbank"] = _evaluate
+    def rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
+        """In batches, with the variables in the query's order."""
+        names, plan = nodes.in_scope(self._query.pattern), self._planner.plan(self._pattern, self._scope)
+        if isinstance(plan, Statement):
+            for *columns, blanks in self._fetcher.batches(plan, memory):
+                found = dict(zip(plan.rows.columns, columns, strict=True))
+                yield zip(*(found.get(name, blanks) for name in names), strict=True) if names else (() for _ in blanks)
+            return
+        solutions = self._stepper.solutions(plan)
+        while some := list(islice(solutions, _BATCH)):
+            yield [tuple(memory.convert(one[name]) if name in one else None for name in names) for one in some]
+
+    def triples(self) -> Iterator[Triple]:
+        """Those of CONSTRUCT or DESCRIBE. One may come twice."""
+        return self._constructed() if self._query.form == "CONSTRUCT" else self._described()
+
+    def _constructed(self) -> Iterator[Triple]:
+        for solution in self.solutions():
+            blanks: dict[str, Term] = defaultdict(lambda: Term("blank", uuid.uuid4().hex))
+            for places in self._query.template:
+                subject, predicate, value = (
+                    (solution.get(one) if nodes.is_visible(one) else blanks[one]) if isinstance(one, str) else one
+                    for one in places
+                )
+                if not (isinstance(subject, Term) and isinstance(predicate, Term) and isinstance(value, Term)):
+                    continue
+                if subject.kind != "literal" and predicate.kind == "iri":
+                    yield subject, predicate, value
+
+    def _described(self) -> Iterator[Triple]:
+        """What is said of each thing, and of the blank nodes that this leads to."""
+        places = self._query.described
+        waiting = {one for one in places if isinstance(one, Term)}
+        waiting |= {found[one] for found in self.solutions() for one in places if isinstance(one, str) and one in found}
+        seen = set(waiting)
+        while waiting:
+            about = nodes.Join((nodes.Values(("s",), tuple((one,) for one in waiting)), Bgp((("s", "p", "o"),))))
+            waiting = set()
+            for found in self._stepper.of(about, Scope(self._scope.graph)):
+                yield found["s"], found["p"], found["o"]
+                if found["o"].kind == "blank" and found["o"] not in seen:
+                    seen.add(found["o"])
+                    waiting.add(found["o"])

@@ -1,100 +1,121 @@
-"""A query's result in the W3C formats."""
+"""A query's result in the W3C formats, a piece at a time."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Sequence
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from collections.abc import Iterable, Iterator, Sequence
+from xml.sax.saxutils import escape, quoteattr
 
 from rdflib import BNode, Graph, Literal
 from rdflib.query import Result
 from rdflib.term import Node
 
 from riverbank.errors import QueryError
+from riverbank.sources.nodes import to_term
+from riverbank.sources.rdf_files import FORMATS, format_named, write_quads
+from riverbank.sparql.answers import Rows
 
+Table = Iterable[Sequence[Node | None]]
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?")
 
 
-def as_table(result: Result) -> tuple[list[str], Sequence[Sequence[Node | None]]]:
+def as_table(result: Result) -> tuple[list[str], Table]:
     """A graph is a table of its triples, and the answer to ASK is one cell."""
     if result.graph is not None:
-        return ["subject", "predicate", "object"], sorted(result.graph)
-    if result.type == "ASK":
-        return ["answer"], [[Literal(bool(result.askAnswer))]]
-    variables = result.vars or []
-    return list(map(str, variables)), [[row.get(name) for name in variables] for row in result.bindings]
+        return ["subject", "predicate", "object"], sorted(result.graph, key=lambda triple: list(map(to_term, triple)))
+    if isinstance(result, Rows):
+        return list(map(str, result.vars or ())), result.tuples()
+    return ["answer"], [[Literal(bool(result.askAnswer))]]
 
 
-def serialize(result: Result, form: str) -> str:
-    if form == "turtle":
+def serialize(result: Result, form: str) -> Iterator[str]:
+    if form in FORMATS or (form == "xml" and result.graph is not None):
         if result.graph is None:
-            raise QueryError("Only CONSTRUCT and DESCRIBE give Turtle. For this query use --format json, csv or tsv.")
-        return _serialize_graph(result.graph, form)
-    if form == "xml" and result.graph is not None:
-        return _NOT_XML.sub("\ufffd", _serialize_graph(result.graph, form))
-    names, rows = as_table(result)
-    if form == "xml":
-        return _NOT_XML.sub("\ufffd", _xml(result, names, rows))
-    if form == "json":
-        bindings = [
-            {name: _json(node) for name, node in zip(names, row, strict=True) if node is not None} for row in rows
-        ]
-        table = {"head": {"vars": names}, "results": {"bindings": bindings}}
-        whole = {"head": {}, "boolean": result.askAnswer} if result.type == "ASK" else table
-        return json.dumps(whole, ensure_ascii=False, indent=2) + "\n"
-    if form == "tsv":
-        lines = [[f"?{name}" for name in names], *([_tsv(node) for node in row] for row in rows)]
-        return "".join("\t".join(line) + "\n" for line in lines)
-    out = io.StringIO()
-    csv.writer(out).writerows([names, *([_csv(node) for node in row] for row in rows)])
-    return out.getvalue()
+            raise QueryError(f"Only CONSTRUCT and DESCRIBE give {form}. For this query use --format json, csv or tsv.")
+        return iter([_graph(result.graph, format_named(form))])
+    if result.type == "ASK" and form == "json":
+        return iter([json.dumps({"head": {}, "boolean": result.askAnswer}) + "\n"])
+    if result.type == "ASK" and form == "xml":
+        return _xml_document([], [f"  <boolean>{str(result.askAnswer).lower()}</boolean>\n"])
+    return {"json": _json, "xml": _xml, "tsv": _tsv, "csv": _csv}[form](*as_table(result))
 
 
-def _serialize_graph(graph: Graph, form: str) -> str:
-    try:
-        return graph.serialize(format=form)
-    except Exception as error:  # rdflib raises a bare Exception for an IRI that the format can't spell
-        raise QueryError(f"The result can't be written as {form}: {error} Use --format json.") from error
+def _graph(graph: Graph, form: str) -> str:
+    triples = sorted((to_term(s), to_term(p), to_term(o)) for s, p, o in graph)
+    names = {part for triple in triples for term in triple for part in (term.lexical, term.datatype)}
+    used = {
+        prefix: str(space) for prefix, space in graph.namespaces() if any(one.startswith(str(space)) for one in names)
+    }
+    output = io.BytesIO()
+    write_quads(((*triple, None) for triple in triples), output, form, used)
+    return output.getvalue().decode()
 
 
-def _xml(result: Result, names: list[str], rows: Sequence[Sequence[Node | None]]) -> str:
-    """rdflib's own writer leaves out 0 and false."""
-    root = Element("sparql", xmlns="http://www.w3.org/2005/sparql-results#")
-    head = SubElement(root, "head")
-    if result.type == "ASK":
-        SubElement(root, "boolean").text = str(result.askAnswer).lower()
-    else:
-        head.extend(Element("variable", name=name) for name in names)
-        results = SubElement(root, "results")
-        for row in rows:
-            solution = SubElement(results, "result")
-            for name, node in zip(names, row, strict=True):
-                if node is not None:
-                    parts = _json(node)
-                    tag, text = parts.pop("type"), parts.pop("value")
-                    SubElement(SubElement(solution, "binding", name=name), tag, parts).text = text
-    indent(root)
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'.replace("\r", "&#13;")
-
-
-def _json(node: Node) -> dict[str, str]:
+def _parts(node: Node) -> dict[str, str]:
     if not isinstance(node, Literal):
         return {"type": "bnode" if isinstance(node, BNode) else "uri", "value": str(node)}
     extra = {"xml:lang": node.language} if node.language else {"datatype": str(node.datatype)} if node.datatype else {}
     return {"type": "literal", "value": str(node), **extra}
 
 
-def _tsv(node: Node | None) -> str:
-    if not isinstance(node, Literal):
-        return "" if node is None else f"_:{node}" if isinstance(node, BNode) else f"<{node}>"
-    suffix = f"@{node.language}" if node.language else f"^^<{node.datatype}>" if node.datatype else ""
-    return json.dumps(str(node), ensure_ascii=False) + suffix
+def _json(names: list[str], rows: Table) -> Iterator[str]:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    yield f'{{"head": {{"vars": {encode(names)}}}, "results": {{"bindings": ['
+    for at, row in enumerate(rows):
+        bound = {name: _parts(node) for name, node in zip(names, row, strict=True) if node is not None}
+        yield f"{',' * bool(at)}\n  {encode(bound)}"
+    yield "\n]}}\n"
 
 
-def _csv(node: Node | None) -> str:
-    """A spreadsheet would run text that starts like a formula, so an apostrophe goes before it."""
-    text = "" if node is None else f"_:{node}" if isinstance(node, BNode) else str(node)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+def _xml(names: list[str], rows: Table) -> Iterator[str]:
+    def binding(name: str, node: Node) -> str:
+        parts = _parts(node)
+        tag, text = parts.pop("type"), escape(parts.pop("value"), {"\r": "&#13;"})
+        attributes = "".join(f" {key}={quoteattr(value)}" for key, value in parts.items())
+        return _NOT_XML.sub("\ufffd", f"<binding name={quoteattr(name)}><{tag}{attributes}>{text}</{tag}></binding>")
+
+    def results() -> Iterator[str]:
+        yield "  <results>\n"
+        for row in rows:
+            bound = (binding(name, node) for name, node in zip(names, row, strict=True) if node is not None)
+            yield f"    <result>{''.join(bound)}</result>\n"
+        yield "  </results>\n"
+
+    return _xml_document(names, results())
+
+
+def _xml_document(names: list[str], body: Iterable[str]) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="utf-8"?>\n<sparql xmlns="http://www.w3.org/2005/sparql-results#">\n'
+    yield f"  <head>{''.join(f'<variable name={quoteattr(name)}/>' for name in names)}</head>\n"
+    yield from body
+    yield "</sparql>\n"
+
+
+def _tsv(names: list[str], rows: Table) -> Iterator[str]:
+    def cell(node: Node | None) -> str:
+        if not isinstance(node, Literal):
+            return "" if node is None else f"_:{node}" if isinstance(node, BNode) else f"<{node}>"
+        suffix = f"@{node.language}" if node.language else f"^^<{node.datatype}>" if node.datatype else ""
+        return json.dumps(str(node), ensure_ascii=False) + suffix
+
+    yield "\t".join(f"?{name}" for name in names) + "\n"
+    yield from ("\t".join(map(cell, row)) + "\n" for row in rows)
+
+
+class _Echo:
+    def write(self, line: str) -> str:
+        return line
+
+
+def _csv(names: list[str], rows: Table) -> Iterator[str]:
+    def cell(node: Node | None) -> str:
+        """A spreadsheet would run text that starts like a formula, so an apostrophe goes before it."""
+        text = "" if node is None else f"_:{node}" if isinstance(node, BNode) else str(node)
+        return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+    line = csv.writer(_Echo()).writerow
+    yield line(names)
+    yield from (line(map(cell, row)) for row in rows)

@@ -1,68 +1,60 @@
-"""The tables as a read-only rdflib store, for the length of one transaction."""
+"""The default graph as a read-only rdflib Graph."""
 
-from collections.abc import Generator, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NoReturn
 
-from rdflib import BNode, Graph, URIRef, Variable
-from rdflib.store import Store
-from rdflib.term import Identifier, Node
+from rdflib import Graph, URIRef
+from rdflib.plugins.stores.memory import SimpleMemory
+from rdflib.query import Result
+from rdflib.term import Identifier
 
-from riverbank.model.status import Status
-from riverbank.model.terms import STATUS_GRAPH
-from riverbank.sources.nodes import to_node, to_term
-from riverbank.sparql.patterns import Given, GraphChoice, Pattern, Place, Unknown, to_sql
-from riverbank.store.mapping import VOCABULARY
-from riverbank.store.session import Session
-from riverbank.store.terms import read_terms, term_id
-
-DEFAULT = BNode()  # so that no query can name it
-STATUS_GRAPHS: dict[Node, Status] = {URIRef(STATUS_GRAPH + status): status for status in Status}
+from riverbank.algebra import nodes
+from riverbank.errors import UsageError
+from riverbank.sources.nodes import to_term
+from riverbank.sparql.answers import Rows
+from riverbank.sparql.engine import Engine
+from riverbank.sparql.evaluation import Settings
 
 
-class View(Store):
-    """`default` and `named` are the query's dataset."""
+def as_read_only_graph(engine: Engine) -> Graph:
+    graph = Graph(_View(engine), URIRef("urn:riverbank:graph"), bind_namespaces="core")
+    for prefix, namespace in engine.prefixes().items():
+        graph.bind(prefix, namespace, replace=True)
+    return graph
 
-    context_aware = True
-    graph_aware = True
 
-    def __init__(self, session: Session, default: GraphChoice, named: Sequence[Status]) -> None:
+class _View(SimpleMemory):
+    """Only its prefixes are in memory. Each call reads the store as it is then."""
+
+    def __init__(self, engine: Engine) -> None:
         super().__init__()
-        self._session = session
-        self._graphs: dict[Node, GraphChoice] = {URIRef(STATUS_GRAPH + status): (status,) for status in named}
-        self._graphs[DEFAULT] = default
-        self._nodes = {identifier: to_node(term) for identifier, term in VOCABULARY.items()}
+        self._engine = engine
 
-    def match(self, triples: Sequence[Sequence[Node]], graph: Node) -> list[dict[Variable, Identifier]]:
-        """The solutions of a basic graph pattern."""
-        variables: dict[Variable, int] = {}
-        given: dict[int, int] = {}
+    def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
+        places = [name if one is None else to_term(one) for name, one in zip("spo", triple_pattern, strict=True)]
+        pattern = nodes.Project(nodes.Bgp(((places[0], places[1], places[2]),)), ("s", "p", "o"))
+        rows = self._engine.answer(nodes.Query("SELECT", pattern), Settings(timeout=None))
+        assert isinstance(rows, Rows)
+        for row in rows.tuples():
+            yield tuple(given if one is None else one for one, given in zip(row, triple_pattern, strict=True)), iter(())
 
-        def place(node: Node) -> Place:
-            if isinstance(node, Variable):
-                return Unknown(variables.setdefault(node, len(variables)))
-            identifier = term_id(to_term(node))
-            return identifier if identifier in VOCABULARY else Given(given.setdefault(identifier, len(given)))
+    def __len__(self, context: Any = None) -> int:
+        counted = self._engine.answer(
+            self._engine.parse("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"), Settings(timeout=None)
+        )
+        return int(next(iter(counted.bindings[0].values())))
 
-        patterns: list[Pattern] = [(place(s), place(p), place(o)) for s, p, o in triples]
-        if self._graphs.get(graph, ()) == () or not (statement := to_sql(patterns, self._graphs[graph])):
-            return []
-        parameters = {f"p{number}": identifier for identifier, number in given.items()}
-        rows = self._session.connection.execute(statement, parameters).fetchall()
-        if not variables:
-            return [{} for _ in rows]
-        unread = {identifier for row in rows for identifier in row} - self._nodes.keys()
-        self._nodes.update({one: to_node(term) for one, term in read_terms(self._session, unread).items()})
-        return [dict(zip(variables, map(self._nodes.__getitem__, row), strict=True)) for row in rows]
+    def query(
+        self, query: Any, initNs: Mapping[str, Any], initBindings: Mapping[str, Identifier], queryGraph: str, **_: Any
+    ) -> Result:
+        """rdflib's own evaluator is never left to it, since that one fetches URLs."""
+        text = query if isinstance(query, str) else query._original_args[0]
+        prefixes = {**initNs, **({} if isinstance(query, str) else query._original_args[1] or {})}
+        given = {str(name): to_term(one) for name, one in initBindings.items()}
+        parsed = self._engine.parse(text, {prefix: str(namespace) for prefix, namespace in prefixes.items()})
+        return self._engine.answer(parsed, Settings(given=given))
 
-    def triples(self, triple_pattern: Any, context: Graph | None = None) -> Iterator[Any]:
-        pattern = [Variable(name) if node is None else node for name, node in zip("spo", triple_pattern, strict=True)]
-        for solution in self.match([pattern], DEFAULT if context is None else context.identifier):
-            yield tuple(solution.get(node, node) for node in pattern), iter((context,))
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise UsageError("kb.graph is read-only. Use kb.load() to add RDF, and kb.reject() to overrule a fact.")
 
-    def contexts(self, triple: Any = None) -> Generator[Graph, None, None]:
-        for name in self._graphs:
-            if isinstance(name, URIRef):
-                yield Graph(self, name)
-
-    def add_graph(self, graph: Graph) -> None:
-        """rdflib calls this to name a graph that it only reads."""
+    add = addN = remove = update = _refuse

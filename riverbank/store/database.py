@@ -103,6 +103,12 @@ class Database:
                     sql.SQL("VACUUM (FULL, ANALYZE) {}").format(sql.Identifier("riverbank", name))
                 )
 
+    def tidy(self, *tables: str) -> None:
+        """After a bulk write: without fresh statistics, joins are planned badly."""
+        names = sql.SQL(", ").join(sql.Identifier("riverbank", name) for name in tables)
+        with self._transaction("") as session:
+            session.connection.execute(sql.SQL("VACUUM (ANALYZE, TRUNCATE false) {}").format(names))
+
     def close(self) -> None:
         with self._lock:
             idle, self._idle = self._idle, []

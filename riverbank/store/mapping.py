@@ -1,63 +1,30 @@
-"""The RDF view of the typed tables. Each rule gives one triple for each row that meets its condition."""
+"""The RDF view of the typed tables. A rule gives a triple for each row that meets its conditions, and none twice."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from enum import Enum, auto
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
-from sqlalchemy import BigInteger, ColumnElement, FromClause, and_, case, cast, column, extract, false, func, or_, true
+from sqlalchemy import BigInteger, FromClause, and_, case, cast, column, exists, extract, func, or_, select
 from sqlalchemy import literal_column as sql
 from sqlalchemy import table as sql_table
+from sqlalchemy.sql import quoted_name
 
 from riverbank.model.extraction import AbsenceKind
-from riverbank.model.status import BELIEVED, Attribution, Grade, Level, Modality, Status
-from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, Term, iri, literal
+from riverbank.model.status import Attribution, Grade, Level, Modality, Status
+from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, Term, iri, literal
 from riverbank.model.transitions import Cause
 from riverbank.store import rows
+from riverbank.store.mapping_rules import Expression, Rule, Slot, Sort
 from riverbank.store.terms import DECIMAL_PLACES, Inline, term_id
-
-Expression = ColumnElement[Any]
 
 # The terms that the view adds to what the dictionary holds, by id.
 VOCABULARY: dict[int, Term] = {}
 
-
-class Sort(Enum):
-    """What kind of thing stands in a place. No term is of two sorts, which lets a join leave rules out."""
-
-    DATA = auto()
-    FACT = auto()
-    EVIDENCE = auto()
-    FRAGMENT = auto()
-    SOURCE = auto()
-    TRANSITION = auto()
-    ABSENCE = auto()
-    ARGUMENT = auto()
-    ASSUMPTION = auto()
-    COVERAGE = auto()
-
-
-class Slot(NamedTuple):
-    """A place in a triple. `id` is its term's id, and `test` is a way to ask for one term that an index can serve."""
-
-    id: Expression
-    sort: Sort = Sort.DATA
-    constant: int | None = None
-    test: Callable[[int], Expression] | None = None
-
-
 _Properties = Mapping[str, Slot | Expression]
 
 
-class Rule(NamedTuple):
-    rows: FromClause
-    subject: Slot
-    predicate: Slot
-    object: Slot
-    conditions: tuple[Expression, ...] = ()
-
-
-def _table(name: str, columns: Iterable[str], *more: str) -> FromClause:
-    return sql_table(name, *map(column, (*columns, *more)))
+def _table(name: str, columns: Iterable[str], *more: str, alias: str = "") -> FromClause:
+    """Its alias is a gap, which each use of a rule fills in."""
+    return sql_table(name, *map(column, (*columns, *more))).alias(quoted_name(f"{{{alias or name}}}", quote=False))
 
 
 def _known(term: Term) -> int:
@@ -66,7 +33,7 @@ def _known(term: Term) -> int:
 
 
 def _constant(term: Term) -> Slot:
-    return Slot(sql(f"{_known(term)}::bigint"), constant=term_id(term))
+    return Slot(sql(f"{_known(term)}::bigint"), choices={term_id(term): None})
 
 
 def _word(value: str) -> Expression:
@@ -74,18 +41,17 @@ def _word(value: str) -> Expression:
     return sql(f"'{value}'")
 
 
-def _among(value: Expression, options: Iterable[str]) -> Expression:
-    return value.in_([_word(option) for option in options])
+def _choice(value: Expression, options: Iterable[str], namespace: str = "") -> Slot:
+    tests = {_known(iri(namespace + one) if namespace else literal(str(one))): value == _word(one) for one in options}
+    return Slot(case(*((test, sql(f"{one}::bigint")) for one, test in tests.items())), choices=tests)
 
 
-def _choice(value: Expression, options: Iterable[str]) -> Slot:
-    by_id = {_known(literal(str(option))): _word(option) for option in options}
-    identifier = case(*((value == word, sql(f"{one}::bigint")) for one, word in by_id.items()))
-    return Slot(identifier, test=lambda wanted: value == by_id[wanted] if wanted in by_id else false())
+def _node(table: FromClause, sort: Sort) -> Slot:
+    return Slot(table.c.id, sort, row_of=table)
 
 
-def _inline(value: Expression, kind: Inline, sort: Sort = Sort.DATA) -> Slot:
-    return Slot(-(cast(value, BigInteger) * sql("8") + sql(str(kind.value))), sort)
+def _inline(value: Expression, kind: Inline) -> Slot:
+    return Slot(-(cast(value, BigInteger) * sql("8") + sql(str(kind.value))))
 
 
 def _decimal(value: Expression) -> Slot:
@@ -96,17 +62,26 @@ def _instant(value: Expression) -> Slot:
     return _inline(func.floor(extract("epoch", value)), Inline.SECONDS)
 
 
-def _properties(source: FromClause, subject: Slot, properties: _Properties, *conditions: Expression) -> Iterator[Rule]:
+def _properties(
+    tables: FromClause | tuple[FromClause, ...], subject: Slot, properties: _Properties, *conditions: Expression
+) -> Iterator[Rule]:
     """A name without a namespace is in pgc:. A name that ends in ? stands for a column that can be null."""
     for name, value in properties.items():
         slot = value if isinstance(value, Slot) else Slot(value)
         present = (slot.id.is_not(None),) if name.endswith("?") else ()
-        predicate = iri(name if ":" in name else PGC + name.rstrip("?"))
-        yield Rule(source, subject, _constant(predicate), slot, (*conditions, *present))
+        predicate = _constant(iri(name if ":" in name else PGC + name.rstrip("?")))
+        own = tables if isinstance(tables, tuple) else (tables,)
+        yield Rule(own, (subject, predicate, slot), (*conditions, *present))
 
 
 def _a(name: str) -> dict[str, Slot]:
     return {RDF_TYPE: _constant(iri(PGC + name))}
+
+
+def _each(value: Expression, *conditions: Expression, beside: FromClause) -> FromClause:
+    """The distinct values for each row of another table."""
+    distinct = select(value.label("value")).where(*conditions).distinct().correlate(beside)
+    return distinct.lateral(quoted_name("{each}", quote=False))
 
 
 _fact = _table("fact", rows.FactRow._fields, "compiled_at")
@@ -123,15 +98,21 @@ _departure = _table("departure", rows.DepartureRow._fields)
 _argument = _table("argument", rows.ArgumentRow._fields)
 _assumption = _table("assumption", rows.AssumptionRow._fields)
 _coverage = _table("coverage", rows.CoverageRow._fields)
+_quad = _table("quad", ("subject", "predicate", "object", "graph"))
+_tally = _table("tally", ("status", "facts"))
+_earlier = _table("evidence", rows.EvidenceRow._fields, alias="earlier")
 
-
-def _triples(*conditions: Expression) -> Rule:
-    return Rule(_fact, Slot(_fact.c.subject), Slot(_fact.c.predicate), Slot(_fact.c.object), conditions)
+# A fact may have two pieces of evidence in one fragment.
+_is_first_in_fragment = ~exists().where(
+    and_(
+        _earlier.c.fragment == _evidence.c.fragment, _earlier.c.fact == _evidence.c.fact, _earlier.c.id < _evidence.c.id
+    )
+).correlate(_evidence)
 
 
 def _facts() -> Iterator[Rule]:
     fact, evidence = _fact.c, _evidence.c
-    node = Slot(fact.id, Sort.FACT)
+    node = _node(_fact, Sort.FACT)
     is_live = fact.status != _word(Status.DEPRECATED)
     # A denial that no longer holds leaves the graph. A stated fact stays, with its status.
     is_shown = or_(~fact.denied, is_live)
@@ -153,22 +134,21 @@ def _facts() -> Iterator[Rule]:
     }
     yield from _properties(_fact, node, standing, is_shown)
 
-    supported = _fact.join(_evidence, evidence.fact == fact.id)
-    support = {"hasEvidence": Slot(evidence.id, Sort.EVIDENCE), "fromFragment": Slot(evidence.fragment, Sort.FRAGMENT)}
-    yield from _properties(supported, node, support, is_shown)
-    yield from _properties(supported, node, {"extractor": evidence.extractor}, fact.denied, is_live)
-    graded = supported.join(_source, _source.c.id == evidence.source).join(
-        _profile, _profile.c.digest == _source.c.profile
-    )
-    yield from _properties(graded, node, {"byProfile": _profile.c.name}, is_shown)
-    relying = supported.join(_reliance, _reliance.c.evidence == evidence.id)
-    yield from _properties(relying, node, {"dependsOn": Slot(_reliance.c.assumption, Sort.ASSUMPTION)}, is_shown)
+    supported, supports = (_fact, _evidence), evidence.fact == fact.id
+    yield from _properties(supported, node, {"hasEvidence": _node(_evidence, Sort.EVIDENCE)}, supports, is_shown)
+    fragments = {"fromFragment": Slot(evidence.fragment, Sort.FRAGMENT)}
+    yield from _properties(supported, node, fragments, supports, is_shown, _is_first_in_fragment)
+    extractors = _each(evidence.extractor, supports, beside=_fact)
+    yield from _properties((_fact, extractors), node, {"extractor": extractors.c.value}, fact.denied, is_live)
+    graded = _source.c.id == evidence.source, _profile.c.digest == _source.c.profile
+    profiles = _each(_profile.c.name, supports, *graded, beside=_fact)
+    yield from _properties((_fact, profiles), node, {"byProfile": profiles.c.value}, is_shown)
+    relied = _each(_reliance.c.assumption, supports, _reliance.c.evidence == evidence.id, beside=_fact)
+    yield from _properties((_fact, relied), node, {"dependsOn": Slot(relied.c.value, Sort.ASSUMPTION)}, is_shown)
 
-    premises = func.unnest(_proof.c.premises).table_valued("premise").render_derived("premises")
-    derived = {"derivedFrom": Slot(premises.c.premise, Sort.FACT)}
-    yield from _properties(
-        _proof.join(premises, true()), Slot(_proof.c.fact, Sort.FACT), derived, _proof.c.stratum == sql("2")
-    )
+    premises = _each(func.unnest(_proof.c.premises), beside=_proof)
+    derived = {"derivedFrom": Slot(premises.c.value, Sort.FACT)}
+    yield from _properties((_proof, premises), Slot(_proof.c.fact, Sort.FACT), derived, _proof.c.stratum == sql("2"))
     departs = {"departsFrom": Slot(_departure.c.norm, Sort.FACT)}
     yield from _properties(_departure, Slot(_departure.c.fact, Sort.FACT), departs)
 
@@ -192,15 +172,15 @@ def _provenance() -> Iterator[Rule]:
         "validFrom?": evidence.valid_from,
         "validUntil?": evidence.valid_until,
     }
-    yield from _properties(_evidence, Slot(evidence.id, Sort.EVIDENCE), of_evidence)
+    yield from _properties(_evidence, _node(_evidence, Sort.EVIDENCE), of_evidence)
     of_fragment: _Properties = {
         **_a("Fragment"),
         "fromSource": Slot(fragment.source, Sort.SOURCE),
         "heading?": fragment.heading,
     }
-    yield from _properties(_fragment, Slot(fragment.id, Sort.FRAGMENT), of_fragment)
+    yield from _properties(_fragment, _node(_fragment, Sort.FRAGMENT), of_fragment)
     details = {"path": source.path_term, "url?": source.url, "owner?": source.owner, "date?": source.date}
-    yield from _properties(_source, Slot(source.id, Sort.SOURCE), {**_a("Source"), **details})
+    yield from _properties(_source, _node(_source, Sort.SOURCE), {**_a("Source"), **details})
     of_transition: _Properties = {
         **_a("Transition"),
         "ofFact": Slot(transition.fact, Sort.FACT),
@@ -210,7 +190,8 @@ def _provenance() -> Iterator[Rule]:
         "actor": transition.actor,
         PROV + "atTime": _instant(transition.at),
     }
-    yield from _properties(_transition, _inline(transition.id, Inline.TRANSITION, Sort.TRANSITION), of_transition)
+    node = Slot(_inline(transition.id, Inline.TRANSITION).id, Sort.TRANSITION, row_of=_transition)
+    yield from _properties(_transition, node, of_transition)
 
 
 def _absences() -> Iterator[Rule]:
@@ -225,7 +206,7 @@ def _absences() -> Iterator[Rule]:
         "extractor": absence.extractor,
         "compiledAt": _instant(absence.compiled_at),
     }
-    yield from _properties(_absence, Slot(absence.id, Sort.ABSENCE), properties)
+    yield from _properties(_absence, _node(_absence, Sort.ABSENCE), properties)
 
 
 def _records() -> Iterator[Rule]:
@@ -238,11 +219,10 @@ def _records() -> Iterator[Rule]:
         "strength": _decimal(argument.strength),
         "actor?": argument.actor,
     }
-    yield from _properties(_argument, Slot(argument.id, Sort.ARGUMENT), of_argument)
-    supported = _argument.join(_evidence, _evidence.c.fact == argument.fact)
-    yield from _properties(
-        supported, Slot(argument.id, Sort.ARGUMENT), {"evidence": Slot(_evidence.c.fragment, Sort.FRAGMENT)}
-    )
+    yield from _properties(_argument, _node(_argument, Sort.ARGUMENT), of_argument)
+    fragments = {"evidence": Slot(_evidence.c.fragment, Sort.FRAGMENT)}
+    supports = _evidence.c.fact == argument.fact, _is_first_in_fragment
+    yield from _properties((_argument, _evidence), _node(_argument, Sort.ARGUMENT), fragments, *supports)
     of_assumption: _Properties = {
         **_a("AssumptionRecord"),
         "assumptionId": assumption.key,
@@ -251,23 +231,35 @@ def _records() -> Iterator[Rule]:
         "impact?": assumption.impact,
         "status": _choice(assumption.status, ("active", "invalidated")),
     }
-    yield from _properties(_assumption, Slot(assumption.id, Sort.ASSUMPTION), of_assumption)
+    yield from _properties(_assumption, _node(_assumption, Sort.ASSUMPTION), of_assumption)
     level = _choice(coverage.level, ("covered", "partial", "uncovered"))
     of_coverage: _Properties = {**_a("CoverageMap"), "concept": coverage.concept, "coverageLevel": level}
-    yield from _properties(_coverage, Slot(coverage.id, Sort.COVERAGE), of_coverage)
+    yield from _properties(_coverage, _node(_coverage, Sort.COVERAGE), of_coverage)
 
 
-DEFAULT_GRAPH = (
-    _triples(_fact.c.plain, _among(_fact.c.status, BELIEVED)),
-    *_properties(_entity, Slot(_entity.c.id), {RDFS + "label": _entity.c.label}, _entity.c.in_graph),
-    *_facts(),
-    *_provenance(),
-    *_absences(),
-    *_records(),
-)
+RECORDS = (*_facts(), *_provenance(), *_absences(), *_records())
+(LABELS,) = _properties(_entity, Slot(_entity.c.id), {RDFS + "label": _entity.c.label}, _entity.c.in_graph)
+STATUS_GRAPHS = {_known(iri(STATUS_GRAPH + status)): status for status in Status}
+# The graphs of the statuses that some fact has.
+STATUSES_IN_USE = Rule((_tally,), (_choice(_tally.c.status, Status, STATUS_GRAPH),), (_tally.c.facts > sql("0"),))
+LOADED = Rule((_quad,), tuple(map(Slot, _quad.c)))
 
 
-def status_graph(statuses: Iterable[Status]) -> tuple[Rule, ...]:
-    """The triples of these statuses. Asking for norms by name is the explicit step that shows every one."""
-    is_norm = and_(_fact.c.status == _word(Status.NORMATIVE), ~_fact.c.denied)
-    return (_triples(or_(_fact.c.plain, is_norm), _among(_fact.c.status, statuses)),)
+@cache
+def stated(statuses: frozenset[Status], *, as_graphs: bool, has_norms: bool) -> Rule:
+    """The triples of these statuses. Asking for norms by their graph's name is the explicit step that shows every one.
+
+    One triple may be both so and a duty, so where there are norms, it is given by the first of those facts.
+    """
+
+    def shown(fact: FromClause) -> tuple[Expression, ...]:
+        is_norm = and_(fact.c.status == _word(Status.NORMATIVE), ~fact.c.denied)
+        return or_(fact.c.plain, is_norm) if as_graphs else fact.c.plain, fact.c.status.in_(
+            map(_word, sorted(statuses))
+        )
+
+    fact, twin = _fact.c, _table("fact", rows.FactRow._fields, alias="twin")
+    same = [twin.c[name] == fact[name] for name in ("subject", "predicate", "object", "status")[: 3 + as_graphs]]
+    is_repeat = exists().where(*same, *shown(twin), twin.c.modality < fact.modality).correlate(_fact)
+    slots = Slot(fact.subject), Slot(fact.predicate), Slot(fact.object), _choice(fact.status, Status, STATUS_GRAPH)
+    return Rule((_fact,), slots, (*shown(_fact), *[or_(fact.modality == _word(Modality.IS), ~is_repeat)] * has_norms))

@@ -13,9 +13,11 @@ from enum import IntEnum
 
 from riverbank.errors import StoreError
 from riverbank.model.terms import XSD, Term, iri, literal
+from riverbank.model.xsd import value_of
 from riverbank.store.session import Session
 
 DECIMAL_PLACES = 4
+TERM_COLUMNS = ("id", "kind", "lexical", "datatype", "language", "exact", "category", "number", "upper")
 _TRANSITION = "urn:riverbank:transition:"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -46,7 +48,7 @@ def term_id(term: Term) -> int:
 
 
 def _inline(term: Term) -> tuple[Inline, int] | None:
-    """Only the one spelling that `_from_inline` gives back is held inline: "01" stays "01"."""
+    """Only the one spelling that `from_inline` gives back is held inline: "01" stays "01"."""
     text = term.lexical
     if term.datatype == XSD + "integer" and _COUNT.fullmatch(text):
         return Inline.INTEGER, int(text)
@@ -62,7 +64,7 @@ def _inline(term: Term) -> tuple[Inline, int] | None:
     return None
 
 
-def _from_inline(identifier: int) -> Term:
+def from_inline(identifier: int) -> Term:
     value, kind = divmod(-identifier, 8)
     if kind == Inline.INTEGER:
         return literal(str(value), XSD + "integer")
@@ -82,13 +84,25 @@ def storable(text: str) -> str:
 def read_terms(session: Session, ids: Iterable[int | None]) -> dict[int, Term]:
     """An id that the dictionary doesn't hold is left out."""
     wanted = {identifier for identifier in ids if identifier is not None}
-    terms = {identifier: _from_inline(identifier) for identifier in wanted if identifier < 0}
+    terms = {identifier: from_inline(identifier) for identifier in wanted if identifier < 0}
     if stored := wanted - terms.keys():
         for identifier, kind, lexical, datatype, language, exact in session.rows("terms", ids=stored):
             terms[identifier] = Term(
                 kind, exact.decode(errors="surrogatepass") if exact else lexical, datatype, language
             )
     return terms
+
+
+def term_row(identifier: int, term: Term) -> tuple[object, ...]:
+    kind, written, datatype, language = term
+    lexical = written if written.isprintable() else storable(written)
+    exact = None if lexical == written else written.encode(errors="surrogatepass")
+    category, number, upper = value_of(term)
+    return identifier, kind, lexical, datatype, language, exact, int(category), number, upper
+
+
+def collision(one: str, other: str) -> StoreError:
+    return StoreError(f"{one[:80]!r} and {other[:80]!r} have the same hash, so one store can't use both. Reword one.")
 
 
 class TermWriter:
@@ -113,11 +127,8 @@ class TermWriter:
         for term, identifier in self._ids.items():
             if identifier not in known:
                 known[identifier] = term
-                lexical = storable(term.lexical)
-                exact = None if lexical == term.lexical else term.lexical.encode(errors="surrogatepass")
-                rows.append((identifier, term.kind, lexical, term.datatype, term.language, exact))
+                rows.append(term_row(identifier, term))
             elif known[identifier] != term:
-                both = f"{term.lexical[:80]!r} and {known[identifier].lexical[:80]!r}"
-                raise StoreError(f"{both} have the same hash, so one store can't hold both. Reword one of them.")
-        session.copy("term", ("id", "kind", "lexical", "datatype", "language", "exact"), rows)
+                raise collision(term.lexical, known[identifier].lexical)
+        session.copy("term", TERM_COLUMNS, rows)
         self._ids.clear()

@@ -19,8 +19,72 @@ CREATE TABLE term (
     lexical text NOT NULL,
     datatype text NOT NULL,
     language text NOT NULL,
-    exact bytea -- the lexical form, where it has a NUL or a lone surrogate, which text can't hold
+    exact bytea, -- the lexical form, where it has a NUL or a lone surrogate, which text can't hold
+    category smallint NOT NULL, -- this and the next two are a Value: see riverbank/model/xsd.py
+    number numeric,
+    upper numeric
 );
+
+CREATE TYPE sort_key AS (rank integer, number numeric, upper numeric, text bytea);
+
+-- The lexical form of a term that its id holds: see Inline in riverbank/store/terms.py.
+CREATE FUNCTION inline_text(id bigint) RETURNS bytea LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    held bigint := -id / 8;
+BEGIN
+    RETURN convert_to(CASE -id % 8
+        WHEN 1 THEN held::text
+        WHEN 2 THEN regexp_replace((held * 0.0001)::text, '0{1,3}$', '')
+        WHEN 3 THEN to_char(to_timestamp(held) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')
+        ELSE 'urn:riverbank:transition:' || held
+    END, 'UTF8');
+END $$;
+
+-- SPARQL's arithmetic, which gives infinities and NULL where PostgreSQL's would raise an error.
+CREATE FUNCTION calculate(op text, floating boolean, a numeric, b numeric) RETURNS numeric
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    largest CONSTANT numeric := 1.7976931348623157e308;
+    result numeric;
+BEGIN
+    IF op = '/' AND b = 0 THEN
+        RETURN CASE WHEN floating THEN a * 'Infinity' END;
+    END IF;
+    result := CASE op WHEN '+' THEN a + b WHEN '-' THEN a - b WHEN '*' THEN a * b
+        WHEN '/' THEN CASE WHEN floating THEN a / b ELSE div(a * 1e18, b) * 1e-18 END END;
+    IF NOT floating THEN
+        RETURN result;
+    ELSIF abs(result) >= largest THEN
+        RETURN result * 'Infinity';
+    ELSIF abs(result) < 1e-320 OR greatest(abs(a), abs(b)) > largest
+        OR least(nullif(abs(a), 0), nullif(abs(b), 0)) < 2.5e-324 THEN
+        RETURN CASE WHEN abs(result) < 2.5e-324 THEN 0 ELSE result END;
+    END IF;
+    RETURN CASE op WHEN '+' THEN a::float8 + b::float8 WHEN '-' THEN a::float8 - b::float8
+        WHEN '*' THEN a::float8 * b::float8 ELSE a::float8 / b::float8 END::text::numeric;
+END $$;
+
+
+-- The reference data that `load` put here. The default graph has the id 0.
+
+CREATE TABLE graph (
+    id bigint PRIMARY KEY,
+    names_records boolean NOT NULL -- some triple in it names a fact node or the like
+);
+CREATE INDEX ON graph (id) WHERE names_records;
+
+-- A large load drops these indexes and makes them again: see `index_quads` in sql/queries/load.sql.
+CREATE TABLE quad (
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    graph bigint NOT NULL
+);
+CREATE UNIQUE INDEX quad_by_subject ON quad (subject, predicate, object, graph);
+CREATE INDEX quad_by_predicate ON quad (predicate, object);
+CREATE INDEX quad_by_object ON quad (object);
+CREATE INDEX quad_by_graph ON quad (graph) WHERE graph <> 0;
+CREATE STATISTICS quad_values (mcv) ON predicate, object FROM quad;
 
 
 -- What was read
@@ -240,6 +304,7 @@ CREATE INDEX ON fact (subject, predicate);
 CREATE INDEX ON fact (predicate, object);
 CREATE INDEX ON fact (object, predicate);
 CREATE INDEX ON fact (status);
+CREATE INDEX ON fact (predicate) WHERE modality <> 'is';
 
 -- How many facts have each status. The triggers below keep it.
 CREATE TABLE tally (
@@ -502,3 +567,22 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON transition EXE
 CREATE TRIGGER inserted AFTER INSERT ON fact REFERENCING NEW TABLE AS written EXECUTE FUNCTION check_statuses();
 CREATE TRIGGER updated AFTER UPDATE ON fact REFERENCING NEW TABLE AS written EXECUTE FUNCTION check_statuses();
 CREATE TRIGGER erased AFTER DELETE ON fact REFERENCING OLD TABLE AS erased EXECUTE FUNCTION count_erased();
+
+
+-- What a query needs to know of the store before it is planned, so that it reads only the tables that can answer it.
+-- Each predicate is sought as the least one not below it, since a plan for equality might scan the table and hope.
+CREATE FUNCTION survey(predicates bigint[]) RETURNS TABLE (subject text, id bigint)
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
+BEGIN
+    RETURN QUERY
+    SELECT 'compiled', 0::bigint
+    WHERE EXISTS (SELECT FROM profile) OR EXISTS (SELECT FROM assumption) OR EXISTS (SELECT FROM tally WHERE facts > 0)
+    UNION ALL SELECT 'norms', 0 WHERE (SELECT min(predicate) FROM fact WHERE modality <> 'is') IS NOT NULL
+    UNION ALL SELECT 'loaded', 0 WHERE (SELECT min(predicate) FROM quad) IS NOT NULL
+    UNION ALL SELECT 'records', 0 WHERE EXISTS (SELECT FROM graph WHERE names_records)
+    UNION ALL SELECT found.* FROM unnest(predicates) p, LATERAL (
+        SELECT 'stated', p WHERE p = (SELECT min(predicate) FROM fact WHERE predicate >= p)
+        UNION ALL SELECT 'norm', p WHERE p = (SELECT min(predicate) FROM fact WHERE predicate >= p AND modality <> 'is')
+        UNION ALL SELECT 'quad', p WHERE p = (SELECT min(predicate) FROM quad WHERE predicate >= p)
+    ) found;
+END $$;

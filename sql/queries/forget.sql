@@ -111,5 +111,7 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[subject, predicate] FROM absence_change
         UNION ALL SELECT ARRAY[subject_term, predicate, object_term] FROM verdict
         UNION ALL SELECT ARRAY[fact, actor] FROM transition
+        UNION ALL SELECT ARRAY[id] FROM graph
+        UNION ALL SELECT ARRAY[subject, predicate, object] FROM quad
     ) used (held)
 );

@@ -1,0 +1,111 @@
+"""Truth, comparison, order and arithmetic. riverbank/sparql/conditions.py says the same in SQL."""
+
+import math
+import operator
+from decimal import Context, Decimal
+
+from riverbank.model.terms import XSD, Term, literal
+from riverbank.model.xsd import LITERALS, NUMBERS, RANKS, TEXTS, TIMES, Category, Value, as_year, value_of
+
+TRUE, FALSE = literal("true", XSD + "boolean"), literal("false", XSD + "boolean")
+# Wide enough to be exact for any numbers that a literal may hold.
+EXACT = Context(prec=10_000, traps=[])
+QUOTIENT_PLACES = 18
+_ZERO = Decimal(0)
+_ON_FLOATS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_ON_DECIMALS = {"+": EXACT.add, "-": EXACT.subtract, "*": EXACT.multiply, "/": EXACT.divide}
+SortKey = tuple[int, bool, Decimal, Decimal, str]
+
+
+class NoValueError(Exception):
+    """SPARQL's type error: the expression has no value for this solution."""
+
+
+def boolean(truth: bool) -> Term:
+    return TRUE if truth else FALSE
+
+
+def is_true(term: Term) -> bool:
+    category, number, _ = value_of(term)
+    if category in TEXTS:
+        return bool(term.lexical)
+    if number is None or not (category in NUMBERS or category is Category.BOOLEAN):
+        raise NoValueError
+    return not (number.is_nan() or number.is_zero())
+
+
+def equal(left: Term, right: Term) -> bool:
+    one, other = value_of(left), value_of(right)
+    if one.number is not None and other.number is not None:
+        is_alike = RANKS[one.category] == RANKS[other.category]
+        return is_alike and one.number == other.number and one.upper == other.upper
+    categories = {one.category, other.category}
+    # Two literals that we can't read may be two spellings of one value.
+    if left != right and Category.OTHER in categories and categories <= LITERALS - {Category.TAGGED}:
+        raise NoValueError
+    return left == right
+
+
+def less(left: Term, right: Term, *, or_equal: bool) -> bool:
+    """A year is before a date if all of it is, and not after it if any of it is."""
+    one, other = value_of(left), value_of(right)
+    if one.category is other.category is Category.STRING:
+        return left.lexical <= right.lexical if or_equal else left.lexical < right.lexical
+    if one.category in TIMES or other.category in TIMES:
+        one, other = as_year(one) or one, as_year(other) or other
+    if one.number is None or other.number is None or RANKS[one.category] != RANKS[other.category]:
+        raise NoValueError
+    if one.number.is_nan() or other.number.is_nan():
+        return False
+    if or_equal:
+        return one.number <= (other.number if other.upper is None else other.upper)
+    return (one.number if one.upper is None else one.upper) < other.number
+
+
+def sort_key(term: Term | None) -> SortKey:
+    if term is None:
+        return 0, False, _ZERO, _ZERO, ""
+    category, number, upper = value_of(term)
+    if number is None:
+        return RANKS[category], False, _ZERO, _ZERO, term.lexical
+    return RANKS[category], number.is_nan(), _ZERO if number.is_nan() else number, upper or _ZERO, ""
+
+
+def numeric(term: Term) -> tuple[Category, Decimal]:
+    value: Value = value_of(term)
+    if value.category not in NUMBERS or value.number is None:
+        raise NoValueError
+    return value.category, value.number
+
+
+def number_term(category: Category, number: Decimal) -> Term:
+    """In its canonical spelling."""
+    if category >= Category.FLOAT:
+        return literal(_scientific(float(number)), XSD + category.name.lower())
+    if not number.is_finite():
+        raise NoValueError
+    whole, _, fraction = f"{EXACT.plus(number):f}".partition(".")
+    if category is Category.INTEGER:
+        return literal("0" if whole == "-0" else whole, XSD + "integer")
+    return literal(f"{whole}.{fraction.rstrip('0') or 0}", XSD + "decimal")
+
+
+def _scientific(number: float) -> str:
+    if not math.isfinite(number):
+        return "NaN" if math.isnan(number) else "INF" if number > 0 else "-INF"
+    digits, _, exponent = f"{Decimal(repr(number + 0.0)).normalize():E}".partition("E")
+    return f"{digits}{'' if '.' in digits else '.0'}E{int(exponent)}"
+
+
+def calculate(sign: str, category: Category, one: Decimal, other: Decimal) -> Term:
+    if category >= Category.FLOAT and (other or sign != "/"):
+        return number_term(category, Decimal(repr(_ON_FLOATS[sign](float(one), float(other)))))
+    if sign != "/" or category >= Category.FLOAT:
+        return number_term(category, _ON_DECIMALS[sign](one, other))
+    quotient = EXACT.divide_int(EXACT.scaleb(one, QUOTIENT_PLACES), other)
+    return number_term(Category.DECIMAL, EXACT.scaleb(quotient, -QUOTIENT_PLACES))
+
+
+def arithmetic(sign: str, left: Term, right: Term) -> Term:
+    (category, one), (other_category, other) = numeric(left), numeric(right)
+    return calculate(sign, max(category, other_category), one, other)

@@ -1,0 +1,187 @@
+"""RDF files in and out. Oxigraph's parsers stream, keep literals as written, and never fetch or open anything."""
+
+import codecs
+import gzip
+import hashlib
+import io
+import os
+import re
+import shutil
+import uuid
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import IO, Any, cast
+from xml.parsers import expat
+
+import pyoxigraph as ox
+
+from riverbank.errors import SourceError, UsageError, nearest
+from riverbank.model.terms import Term
+
+FORMATS = {
+    "turtle": ox.RdfFormat.TURTLE,
+    "ntriples": ox.RdfFormat.N_TRIPLES,
+    "nquads": ox.RdfFormat.N_QUADS,
+    "trig": ox.RdfFormat.TRIG,
+    "rdfxml": ox.RdfFormat.RDF_XML,
+    "jsonld": ox.RdfFormat.JSON_LD,
+}
+_ALSO_CALLED = {"ttl": "turtle", "nt": "ntriples", "nq": "nquads", "json": "jsonld"} | dict.fromkeys(
+    ("rdf", "xml", "owl"), "rdfxml"
+)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_ENTITY = re.compile(rb"<!ENTITY\s[^\"']*(\"[^\"]*\"|'[^']*')")
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+Quad = tuple[Term, Term, Term, Term | None]
+
+
+def format_named(name: str) -> str:
+    plain = re.sub("[-/_]", "", name.lower())
+    if (found := _ALSO_CALLED.get(plain, plain)) not in FORMATS:
+        raise UsageError(f"There is no RDF format `{name}`. {nearest(plain, FORMATS)}")
+    return found
+
+
+def format_of(path: Path) -> str:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+    if _ALSO_CALLED.get(suffix, suffix) not in FORMATS:
+        raise UsageError(f"{path}: its name doesn't tell its format. Give --format: {', '.join(FORMATS)}.")
+    return format_named(suffix)
+
+
+def graph_name(text: str) -> Term:
+    try:
+        return Term("iri", ox.NamedNode(text.removeprefix("<").removesuffix(">")).value)
+    except ValueError:
+        raise UsageError(
+            f"A graph's name is a full IRI, such as http://example.org/regions, and `{text}` is none."
+        ) from None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        if path.exists() and not path.is_file():
+            raise SourceError(f"{path}: it is not a regular file.")
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            yield stream  # type: ignore[misc]
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        raise SourceError(f"{path}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def content_digest(path: Path) -> str:
+    with _opened(path) as stream:
+        return hashlib.file_digest(cast(io.BufferedReader, stream), "sha256").hexdigest()
+
+
+@contextmanager
+def reading(path: Path, form: str, base: str | None) -> Iterator[Iterable[ox.Quad]]:
+    with _opened(path) as stream:
+        start = stream.read(4)
+        stream.seek(len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
+        encoding = next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
+        source: Any = io.TextIOWrapper(stream, encoding, newline="") if encoding else stream
+        if form == "rdfxml":
+            source = _plain_xml(path, stream.read(), encoding)
+        try:
+            yield ox.parse(source, FORMATS[form], base_iri=base or path.resolve().as_uri())
+        except SyntaxError as error:
+            place = f":{error.lineno}:{error.offset}" if error.lineno else ""
+            cause = re.sub(r"^Parser error .*?: ", "", error.msg)
+            hint = " Save the file as UTF-8." * ("UTF-8" in cause.upper())
+            hint += " Nothing is fetched, so write the context into the file." * ("remote context" in cause)
+            raise SourceError(
+                f"{path}{place}: it is not valid {FORMATS[form].name}: {cause.rstrip('.')[:300]}.{hint}"
+            ) from None
+        finally:
+            if isinstance(source, io.TextIOWrapper):
+                source.detach()
+
+
+def _plain_xml(path: Path, data: bytes, encoding: str | None) -> bytes:
+    """In UTF-8, which is all that the parser reads."""
+    declared = re.match(rb"<\?xml[^>]*encoding=[\"']([\w-]+)", data)
+    try:
+        text = data.decode(encoding or (declared[1].decode() if declared else "utf-8"))
+    except LookupError as error:
+        raise SourceError(f"{path}: {error}.") from None
+    data = re.sub(r"^<\?xml[^>]*>", "", text).replace("\r\n", "\n").encode()
+    # Ontology editors declare an entity for each namespace. Entities made of entities can fill any memory.
+    if any(len(value) > 1000 or len(re.findall(rb"&(?!#|amp;)", value)) > 1 for value in _ENTITY.findall(data)):
+        raise SourceError(f"{path}: an XML entity in it is longer than 1,000 bytes, or is made of several others.")
+    try:
+        expat.ParserCreate().Parse(data, True)  # the RDF parser takes a file that is cut short for a whole one
+    except expat.ExpatError as error:
+        raise SourceError(
+            f"{path}:{error.lineno}:{error.offset + 1}: it is not valid XML: {expat.ErrorString(error.code)}."
+        ) from None
+    return data
+
+
+def term_of(node: object) -> Term:
+    """Raises ValueError for what only RDF 1.2 has."""
+    if isinstance(node, ox.NamedNode):
+        return Term("iri", node.value)
+    if isinstance(node, ox.Literal) and node.direction is None:
+        language = node.language
+        return (
+            Term("literal", node.value, "", language.lower())
+            if language
+            else Term("literal", node.value, node.datatype.value)
+        )
+    if isinstance(node, ox.BlankNode):
+        return Term("blank", node.value)
+    raise ValueError(f"{str(node)[:100]} is a term of RDF 1.2, and riverbank holds RDF 1.1")
+
+
+def _node(term: Term) -> Any:
+    if term.kind != "literal":
+        return ox.NamedNode(term.lexical) if term.kind == "iri" else ox.BlankNode(term.lexical)
+    if term.language:
+        return ox.Literal(term.lexical, language=term.language)
+    return ox.Literal(term.lexical, datatype=ox.NamedNode(term.datatype))
+
+
+@contextmanager
+def writing(target: str | os.PathLike[str] | IO[bytes]) -> Iterator[IO[bytes]]:
+    """A file takes the place of an older one only once it is whole."""
+    if not isinstance(target, str | os.PathLike):
+        yield target
+        return
+    path = Path(target).resolve()
+    is_special = path.exists() and not path.is_file()
+    draft = path if is_special else path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
+    try:
+        with gzip.open(draft, "wb") if path.suffix.lower() == ".gz" else draft.open("wb") as output:
+            yield output  # type: ignore[misc]
+        if not is_special:
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    except OSError as error:
+        raise UsageError(f"{os.fspath(target)} can't be written: {error.strerror or error}.") from None
+    finally:
+        if not is_special and draft.exists():
+            draft.unlink()
+
+
+def write_quads(quads: Iterable[Quad], output: IO[bytes], form: str, prefixes: Mapping[str, str]) -> None:
+    def checked(term: Term) -> Any:
+        if form == "rdfxml" and _NOT_XML.search(term.lexical):
+            raise UsageError(f"XML can't hold the text {term.lexical[:80]!r}. Use another --format.")
+        try:
+            return _node(term)
+        except ValueError as error:
+            raise UsageError(f"{term.lexical[:80]!r} can't be written as {FORMATS[form].name}: {error}.") from None
+
+    node: Callable[[Term], Any] = lru_cache(maxsize=50_000)(checked)
+    made = (ox.Quad(node(s), node(p), node(o), node(graph) if graph else None) for s, p, o, graph in quads)
+    ox.serialize(made, output, FORMATS[form], prefixes=dict(prefixes))

@@ -1,0 +1,72 @@
+"""Answers the queries of one knowledge base."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from weakref import WeakValueDictionary
+
+from rdflib.query import Result
+from rdflib.term import Identifier
+
+from riverbank.algebra.nodes import Query, in_scope
+from riverbank.algebra.parser import parse_query
+from riverbank.errors import QueryError
+from riverbank.sources.nodes import to_node
+from riverbank.sparql.answers import Batches, Rows, boolean_result, excusing, graph_result
+from riverbank.sparql.evaluation import Run, Settings, terms_as_they_are
+from riverbank.sparql.fetching import Memory
+from riverbank.store.database import Database
+from riverbank.store.profiles import read_pool
+
+
+class Engine:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._terms = terms_as_they_are()
+        self._nodes: Memory[Identifier] = Memory(to_node)
+        self._results: WeakValueDictionary[int, Rows] = WeakValueDictionary()
+
+    def prefixes(self) -> dict[str, str]:
+        with self._database.read() as session:
+            return dict(read_pool(session).prefixes)
+
+    def parse(self, text: str, prefixes: Mapping[str, str] = {}) -> Query:
+        return parse_query(text, cache(lambda: {**self.prefixes(), **prefixes}))
+
+    def answer(self, query: Query, settings: Settings) -> Result:
+        if query.form == "SELECT":
+            result = Rows(in_scope(query.pattern), lambda: self._batches(query, settings))
+            self._results[id(result)] = result
+            return result
+        prefixes = {} if query.form == "ASK" else self.prefixes()
+        with self.running(query, settings) as run:
+            return (
+                boolean_result(run.has_answer())
+                if query.form == "ASK"
+                else graph_result(query.form, run.triples(), prefixes)
+            )
+
+    def explain(self, query: Query, settings: Settings) -> str:
+        with self.running(query, settings) as run:
+            return run.explain()
+
+    def release(self) -> None:
+        """Ends the results that still stream, and forgets the terms that it has seen."""
+        for result in list(self._results.values()):
+            result.close()
+        self._terms.known, self._nodes.known = {}, {}
+
+    @contextmanager
+    def running(self, query: Query, settings: Settings) -> Iterator[Run]:
+        with self._database.read() as session:
+            run = Run(session, query, settings, self._terms)
+            try:
+                yield run
+            except TimeoutError:  # of a regular expression
+                raise run.clock.error from None
+            except RecursionError:
+                raise QueryError("The query is too deeply nested.") from None
+
+    def _batches(self, query: Query, settings: Settings) -> Batches:
+        with self.running(query, settings) as run:
+            yield from excusing(run.rows(self._nodes), run.clock.excuse)

@@ -1,0 +1,21 @@
+"""The store's triples, streamed from one snapshot."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from riverbank.algebra import nodes
+from riverbank.model.terms import Term
+from riverbank.sources.rdf_files import Quad
+from riverbank.sparql.evaluation import Run, Settings, terms_as_they_are
+from riverbank.store.session import Session
+
+_EVERYTHING = nodes.Bgp((("s", "p", "o"),))
+
+
+def quads(session: Session, graph: Term | None, settings: Settings, *, with_named: bool) -> Iterator[Quad]:
+    """Those of one graph, which is the default one unless it is named, and perhaps then of every named graph."""
+    memory, settings = terms_as_they_are(), replace(settings, timeout=None)
+    for pattern in (_EVERYTHING, nodes.Graph(_EVERYTHING, "g"))[: 1 + with_named]:
+        query = nodes.Query("SELECT", nodes.Project(pattern, ("s", "p", "o", "g")), ((graph,), ()) if graph else None)
+        for batch in Run(session, query, settings).rows(memory):
+            yield from batch

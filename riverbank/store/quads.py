@@ -1,0 +1,68 @@
+"""Writes reference data in bulk, by way of temporary tables. It needs a writer's turn."""
+
+import struct
+from collections.abc import Collection, Sequence
+
+from psycopg import errors
+
+from riverbank.model.terms import Term
+from riverbank.store.session import Session
+from riverbank.store.terms import TERM_COLUMNS, collision, term_id, term_row
+
+_BINARY_START, _BINARY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
+_ROW = struct.Struct(">hiqiqiqiq")
+_LEAST_FOR_NEW_INDEXES = 50_000
+
+
+class QuadWriter:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._terms: list[tuple[object, ...]] = []
+        self._count = 0
+        self.names_records = False
+        session.rows("stage_load")
+
+    def term(self, term: Term) -> int:
+        if (identifier := term_id(term)) >= 0:
+            self._terms.append(term_row(identifier, term))
+        return identifier
+
+    def add(self, rows: Sequence[tuple[int, int, int, int]]) -> None:
+        self._flush_terms()
+        pack = _ROW.pack
+        with self._session.connection.cursor().copy(b"COPY new_quad FROM STDIN (FORMAT binary)") as stream:
+            stream.write(
+                b"".join([_BINARY_START, *[pack(4, 8, s, 8, p, 8, o, 8, g) for s, p, o, g in rows], _BINARY_END])
+            )
+        self._count += len(rows)
+
+    def finish(self, graphs: Collection[int], *, replace: bool) -> int:
+        """Returns how many triples are new."""
+        session = self._session
+        self._flush_terms()
+        session.rows("prepare_load")
+        for one, other in session.rows("colliding_terms"):
+            raise collision(one, other)
+        session.rows("add_new_terms")
+        if replace:
+            session.rows("empty_graphs", ids=list(graphs))
+        session.rows("add_graphs", ids=list(graphs), names_records=self.names_records, replace=replace)
+        is_large = self._count > max(_LEAST_FOR_NEW_INDEXES, session.column("estimated_quads")[0] // 2)
+        has_no_indexes = is_large and self._drop_indexes()
+        added: int = session.column("add_new_quads")[0]
+        if has_no_indexes:
+            session.rows("index_quads")
+        return added
+
+    def _drop_indexes(self) -> bool:
+        """Making them again is many times quicker than keeping them up, but not worth waiting for a reader."""
+        try:
+            with self._session.connection.transaction():
+                self._session.rows("drop_quad_indexes")
+        except (errors.LockNotAvailable, errors.InsufficientPrivilege):
+            return False
+        return True
+
+    def _flush_terms(self) -> None:
+        self._session.copy("new_term", TERM_COLUMNS, self._terms)
+        self._terms = []
