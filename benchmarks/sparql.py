@@ -3,7 +3,8 @@
     python benchmarks/sparql.py [--people 125000] [--rdflib] [--keep FOLDER]
 
 The graph has 8 loaded triples for each person, and the fact nodes of a compiled document for every 60 people. Each run
-of a shape has new constants, and reads every term of every row. The figures are medians, after one run that is not timed.
+of a shape has new constants, and reads every term of every row.
+The figures are medians, after one run that is not timed.
 """
 
 import argparse
@@ -56,10 +57,11 @@ SHAPES = {
         ORDER BY ?c LIMIT 20""",
 }
 STREAM = """
-import resource, sys, riverbank
+import os, subprocess, sys, riverbank
 for at, _ in enumerate(riverbank.connect(sys.argv[1]).query("SELECT * { ?s ?p ?o } LIMIT 1000000", timeout=0), 1):
     if at % 250_000 == 0:
-        print(f"{at:,} rows: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB", end="; ")
+        size = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
+        print(f"{at:,} rows: {size // 1024} MB", end="; ")
 """
 
 
@@ -166,8 +168,6 @@ if __name__ == "__main__":
         try:
             with riverbank.connect(home / "store") as opened:
                 compare(home, opened, given.people, given.rdflib)
-            print(
-                "Peak memory after", subprocess.check_output([sys.executable, "-c", STREAM, home / "store"], text=True)
-            )
+            print("Memory after", subprocess.check_output([sys.executable, "-c", STREAM, home / "store"], text=True))
         finally:
             stop_server(home / "store")
