@@ -35,7 +35,7 @@ def _settings(status: Statuses, timeout: float | None) -> "Settings":
     from riverbank.sparql.evaluation import Settings
 
     if timeout is not None and not 0 <= timeout < 1e9:
-        raise UsageError("A time limit is a number of seconds, or 0 for none.")
+        raise UsageError("A time limit is a number of seconds under a billion, or 0 for none.")
     names = [part.strip() for one in ([status] if isinstance(status, str) else status) for part in one.split(",")]
     listed = [one for name in names for one in (BELIEVED if name == "believed" else statuses_named(name))]
     return Settings(tuple(listed) or BELIEVED, timeout)
@@ -91,12 +91,12 @@ class Querying:
         `graph` names where the triples of the file's default graph go. `replace` first empties each graph it writes to.
         """
         from riverbank.compiler.loading import load
-        from riverbank.sources.rdf_files import format_named, format_of, graph_name
+        from riverbank.sources.rdf_files import format_named, format_of, full_iri
 
-        path, target = Path(file), None if graph is None else graph_name(graph)
+        path, target = Path(file), None if graph is None else full_iri(graph)
         form = format_named(format) if format else format_of(path)
-        found = load(self._database, path, form, target, base and graph_name(base).lexical, replace=replace)
-        return LoadReport(os.fspath(file), found.read, found.added, found.graphs)
+        found = load(self._database, path, form, target, base and full_iri(base).lexical, replace=replace)
+        return LoadReport(os.fspath(file), found.read, found.added, found.removed, found.left_out, found.graphs)
 
     def export(
         self, file: PathLike | IO[bytes], graph: str | None = None, *, format: str | None = None, status: Statuses = ()
@@ -106,12 +106,13 @@ class Querying:
         The format is that of the file's name, and for a stream N-Quads. A file is replaced only once it is whole.
         """
         from riverbank.sources import rdf_files
+        from riverbank.sources.rdf_writing import write_quads, writing
         from riverbank.sparql.exporting import quads
 
         path = Path(file) if isinstance(file, str | os.PathLike) else None
         form = rdf_files.format_named(format) if format else rdf_files.format_of(path) if path else "nquads"
-        name = None if graph is None else rdf_files.graph_name(graph)
+        name = None if graph is None else rdf_files.full_iri(graph)
         with_named = name is None and rdf_files.FORMATS[form].supports_datasets
-        with self._database.read() as session, rdf_files.writing(file) as output:
+        with self._database.read() as session, writing(file) as output:
             found = quads(session, name, _settings(status, None), with_named=with_named)
-            rdf_files.write_quads(found, output, form, read_pool(session).prefixes)
+            write_quads(found, output, form, read_pool(session).prefixes)

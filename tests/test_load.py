@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
+import rdflib
 
 import riverbank
 from helpers import PREFIXES, SUPPLIERS
@@ -68,7 +69,7 @@ def test_a_file_as_windows_saves_it_reads_the_same(kb, other, encoding):
 def test_loading_again_adds_nothing_and_replace_empties_only_its_graph(kb, cli):
     write("a.ttl", TURTLE)
     assert [kb.load("a.ttl", graph).added for graph in (None, None, "urn:x:g")] == [14, 0, 14]
-    assert "1 new" in cli("load", write("b.ttl", PREFIXES + "ex:b ex:n 2 ."), "--replace").output
+    assert "1 new, after removing 14" in cli("load", write("b.ttl", PREFIXES + "ex:b ex:n 2 ."), "--replace").output
     assert (len(kb.query(ALL)), len(kb.query("SELECT * FROM <urn:x:g> { ?s ?p ?o }"))) == (1, 14)
 
 
@@ -86,6 +87,8 @@ def test_loading_again_adds_nothing_and_replace_empties_only_its_graph(kb, cli):
             "not valid XML",
         ),
         ("a.jsonld", "{", "not valid JSON-LD"),
+        ("a.json", '{"error": "not found"}', "no triples"),
+        ("a.nt", gzip.compress(b""), "compressed"),
         ("a.txt", "", "--format"),
     ],
 )
@@ -184,3 +187,21 @@ def test_a_stores_own_export_doubles_nothing_and_cannot_set_a_status(mixed, cli)
     )
     assert not mixed.kb.query("ASK { GRAPH <urn:riverbank:status:verified> { ?s ?p ?o } }")
     assert "computed" in cli("load", "all.nq", "--graph", "urn:riverbank:status:verified", status=2).stderr
+
+
+def test_an_export_that_leaves_out_named_graphs_says_so(mixed, cli):
+    assert "left out" in cli("export", "all.ttl").stderr and not cli("export", "all.trig").stderr
+
+
+def test_rdf_xml_is_exact_and_well_formed_or_refused(kb):
+    kb.load(write("a.ttl", PREFIXES + 'ex:a a <http://example.org/73211009> ; ex:n "c\\r\\nd" .'))
+    kb.export("a.rdf")
+    assert set(rdflib.Graph().parse("a.rdf")) == set(kb.graph)
+    kb.load(write("b.ttl", PREFIXES + "ex:a <http://example.org/1> 1 ."))
+    with pytest.raises(UsageError, match="can't name the predicate"):
+        kb.export("a.rdf")
+
+
+def test_what_json_ld_drops_is_counted(cli):
+    write("a.jsonld", '[{"@id": "urn:a:a b", "urn:a:p": 1}, {"@id": "urn:a:c", "urn:a:p": 1}]')
+    assert "1 statement left out" in cli("load", "a.jsonld").stderr

@@ -256,3 +256,20 @@ def test_a_term_with_the_hash_of_another_is_not_taken_for_it(graph, monkeypatch)
     monkeypatch.setattr(terms, "hash_id", lambda *_: taken)
     with pytest.raises(StoreError, match="same hash"):
         graph.kb.query("ASK { ?s ?p 'Other' }")
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        "REGEX('b', '[a-z-[aeiou]]') && !REGEX('a', '[a-z-[aeiou]]')",
+        "YEAR('2020-12-31T24:00:00Z'^^xsd:dateTime) = 2021",
+        "'P90D'^^xsd:duration > 'P2M'^^xsd:duration && 'PT48H'^^xsd:duration = 'P2D'^^xsd:duration",
+    ],
+)
+def test_corners_of_the_standard(kb, truth, either_evaluator):
+    assert kb.query(f"ASK {{ FILTER({truth}) }}")
+
+
+def test_a_value_that_python_cannot_hold_comes_back_quietly(kb, caplog):
+    rows = kb.query("SELECT * { VALUES ?x { '-0044-03-15'^^xsd:date 'maybe'^^xsd:boolean 2.5 } }")
+    assert [row.x.value for row in rows] == [None, None, 2.5] and not caplog.records

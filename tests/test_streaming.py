@@ -99,6 +99,8 @@ def test_kb_graph_reads_what_is_believed_now_and_cannot_be_changed(project):
         "SELECT ?l { ?s x:city/rdfs:label ?l }", initNs={"x": "http://example.org/"}, initBindings={Variable("s"): acme}
     )
     assert [str(row.l) for row in rows] == ["Oslo"]
+    assert len(graph.query("SELECT ?o { ?x rdfs:label ?o FILTER(?x = ?s) }", initBindings={"s": acme})) == 1
+    assert len(graph.query("SELECT ?o { ?s rdfs:label ?o }", initBindings={"s": acme})) == 1
     for change in (
         lambda: graph.add((acme, city, acme)),
         lambda: graph.remove((None,) * 3),

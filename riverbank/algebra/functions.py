@@ -4,6 +4,7 @@ import random
 import re
 import uuid
 from collections.abc import Callable
+from datetime import date, timedelta
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import partial
 
@@ -67,7 +68,17 @@ def _field(name: str, term: Term, *, needed: bool = True) -> str:
     found = TIME.fullmatch(term.lexical) if value_of(term).category in TIMES else None
     if not found or (needed and not found[name]):
         raise NoValueError
+    if found["hours"] == "24" and name in ("year", "month", "day", "hours"):
+        return _next_midnight(found)[name]
     return found[name] or ""
+
+
+def _next_midnight(found: re.Match[str]) -> dict[str, str]:
+    try:
+        day = date(int(found["year"]), int(found["month"]), int(found["day"])) + timedelta(1)
+    except (ValueError, OverflowError):
+        raise NoValueError from None
+    return {"year": f"{day.year:04}", "month": f"{day.month:02}", "day": f"{day.day:02}", "hours": "00"}
 
 
 def _part_of_time(name: str, term: Term) -> Term:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 _LONGEST = 50_000_000
 _IN_REPLACEMENT = re.compile(r"\\([\\$])|\$([0-9]+)|[\\$]")
-_IN_PATTERN = re.compile(r"\\.|\[(?:\\.|[^]\\])*\]|[$\s]", re.DOTALL)
+_IN_CLASS = r"(?:\\.|[^][\\])*"
+_IN_PATTERN = re.compile(rf"\\.|\[({_IN_CLASS})-(\[{_IN_CLASS}\])\]|\[(?:\\.|[^]\\])*\]|[$\s]", re.DOTALL)
 _REPEATS = re.compile(r"(?<!\\)\{(\d+)")
 
 
@@ -91,6 +92,8 @@ def compiled(pattern: str, flags: str) -> "regex.Pattern[str]":
     import regex
 
     def as_in_xpath(found: re.Match[str]) -> str:
+        if found[2]:
+            return f"(?:(?!{found[2]})[{found[1]}])"  # one class less another
         if found[0] == "$" and "m" not in flags:
             return r"\Z"
         return "" if found[0].isspace() and "x" in flags else found[0]

@@ -153,9 +153,14 @@ class ModelCheck(Value):
 
 @dataclass(frozen=True)
 class LoadReport(Value):
-    """`triples` counts those in the file, and `added` those that were new. In `graphs`, None is the default graph."""
+    """`triples` counts those in the file, and `added` those that were new, after `removed` went.
+
+    `left_out` counts what JSON-LD drops for a bad IRI or an unmapped key. In `graphs`, None is the default graph.
+    """
 
     path: str
     triples: int
     added: int
+    removed: int
+    left_out: int
     graphs: list[str | None]

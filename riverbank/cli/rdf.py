@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rdflib.query import Result
 
 _RDF_FORMATS = ("turtle", "ntriples", "nquads", "trig", "rdfxml", "jsonld")
+_HAS_LOADED_GRAPHS = 'ASK { GRAPH ?g {} FILTER(!STRSTARTS(STR(?g), "urn:riverbank:status:")) }'
 _format_option = click.option(
     "--format", "form", metavar="FORMAT", help=f"{', '.join(_RDF_FORMATS)}.  [default: by the file's name]"
 )
@@ -91,11 +92,19 @@ def load(
         reports.append(report := kb.load(file, graph, format=form, base=base, replace=replace))
         if any((name or "").startswith(COPIED_STATUS_GRAPH) for name in report.graphs):
             warn("Warning", f"{file}: a status is only ever computed, so its status graphs are {COPIED_STATUS_GRAPH}…")
+        if report.left_out:
+            warn(
+                "Warning",
+                f"{file}: {counted(report.left_out, 'statement')} left out: bad IRIs, or unmapped keys.",
+            )
+        removed = f", after removing {report.removed:,}" * replace
         where = [f"<{name}>" if name else "the default graph" for name in report.graphs]
         into = " and ".join(where) if len(where) < 3 else counted(len(where), "graph")
         if not as_json:
             click.echo(
-                printable(f"Loaded {counted(report.triples, 'triple')} from {file} into {into}, {report.added:,} new.")
+                printable(
+                    f"Loaded {counted(report.triples, 'triple')} from {file} into {into}, {report.added:,} new{removed}."
+                )
             )
     if as_json:
         write_json({"loaded": reports})
@@ -113,9 +122,15 @@ def export(file: str | None, output: str | None, graph: str | None, form: str | 
 
     N-Quads, TriG and JSON-LD hold the named graphs too. The other formats hold one graph.
     """
+    from riverbank.sources.rdf_files import FORMATS, format_named, format_of
+
     target = file or output or "-"
     stream = cast(IO[bytes], _Terminal()) if sys.stdout.isatty() else sys.stdout.buffer
-    open_store().export(stream if target == "-" else target, graph, format=form, status=status)
+    kb = open_store()
+    kb.export(stream if target == "-" else target, graph, format=form, status=status)
+    written = format_named(form) if form else "nquads" if target == "-" else format_of(Path(target))
+    if not graph and not FORMATS[written].supports_datasets and kb.query(_HAS_LOADED_GRAPHS):
+        warn("Warning", f"{written} holds one graph, so the named graphs are left out. Use --format trig, or --graph.")
 
 
 class _Terminal:

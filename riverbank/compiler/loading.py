@@ -23,6 +23,8 @@ _BATCH, _REMEMBERED = 50_000, 1_000_000
 class Loaded:
     read: int = 0
     added: int = 0
+    removed: int = 0
+    left_out: int = 0
     graphs: list[str | None] = field(default_factory=list)
 
 
@@ -75,12 +77,22 @@ def load(database: Database, path: Path, form: str, target: Term | None, base: s
                 loaded.read += len(rows)
                 if len(ids) > _REMEMBERED:
                     ids.clear()
+        if form == "jsonld":
+            loaded.left_out = _left_out(path, base, loaded.read)
         if not loaded.read:
             graphs.__missing__(ox.DefaultGraph())
-        loaded.added = writer.finish(graphs.names.keys(), replace=replace)
+        loaded.added, loaded.removed = writer.finish(graphs.names.keys(), replace=replace)
     database.tidy("quad", "term")
     loaded.graphs = sorted(graphs.names.values(), key=lambda name: name or "")
     return loaded
+
+
+def _left_out(path: Path, base: str | None, read: int) -> int:
+    """JSON-LD drops what it can't make into RDF, so any JSON at all is valid."""
+    if not read:
+        raise SourceError(f"{path}: it gives no triples. Is it JSON-LD, with an @context for its keys?")
+    with rdf_files.reading(path, "jsonld", base, lenient=True) as quads:
+        return max(sum(1 for _ in quads) - read, 0)
 
 
 def _rows(path: Path, quads: Iterable[ox.Quad], ids: _Ids, graphs: _Graphs) -> list[tuple[int, int, int, int]]:

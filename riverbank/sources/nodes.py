@@ -1,12 +1,12 @@
 """Between our terms and rdflib's nodes."""
 
-from contextlib import nullcontext
-from warnings import catch_warnings
+from collections.abc import Callable
 
 from rdflib import BNode, Literal, URIRef
-from rdflib.term import Identifier, Node
+from rdflib.term import Identifier, Node, XSDToPython
 
 from riverbank.model.terms import STRING, XSD, Term, iri
+from riverbank.model.xsd import value_of
 
 
 def to_term(node: Node) -> Term:
@@ -25,7 +25,18 @@ def to_node(term: Term) -> Identifier:
     if language or datatype == STRING:
         node._language, node._datatype, node._value, node._ill_typed = language or None, None, lexical, None
         return node
-    with catch_warnings(action="ignore") if datatype == XSD + "boolean" else nullcontext():
-        read = Literal(lexical, datatype=str.__new__(URIRef, datatype), normalize=False)
-    node._language, node._datatype, node._value, node._ill_typed = None, read.datatype, read.value, read.ill_typed
+    node._language, node._datatype, node._value, node._ill_typed = None, str.__new__(URIRef, datatype), None, None
+    if datatype.startswith(XSD) and node._datatype in XSDToPython:
+        node._value = _in_python(term, XSDToPython[node._datatype])
+        node._ill_typed = node._value is None
     return node
+
+
+def _in_python(term: Term, convert: Callable[[str], object] | None) -> object:
+    """rdflib would log a traceback, or warn, for a value that Python can't hold."""
+    if term.datatype == XSD + "boolean" and value_of(term).number is None:
+        return None
+    try:
+        return convert(term.lexical) if convert else term.lexical
+    except (ValueError, ArithmeticError):
+        return None

@@ -1,17 +1,13 @@
-"""RDF files in and out. Oxigraph's parsers stream, keep literals as written, and never fetch or open anything."""
+"""Reads RDF files. Oxigraph's parsers stream, keep literals as written, and never fetch or open anything."""
 
 import codecs
 import gzip
 import hashlib
 import io
-import os
 import re
-import shutil
-import uuid
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, cast
 from xml.parsers import expat
@@ -39,8 +35,6 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _ENTITY = re.compile(rb"<!ENTITY\s[^\"']*(\"[^\"]*\"|'[^']*')")
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-Quad = tuple[Term, Term, Term, Term | None]
 
 
 def format_named(name: str) -> str:
@@ -57,13 +51,11 @@ def format_of(path: Path) -> str:
     return format_named(suffix)
 
 
-def graph_name(text: str) -> Term:
+def full_iri(text: str) -> Term:
     try:
         return Term("iri", ox.NamedNode(text.removeprefix("<").removesuffix(">")).value)
     except ValueError:
-        raise UsageError(
-            f"A graph's name is a full IRI, such as http://example.org/regions, and `{text}` is none."
-        ) from None
+        raise UsageError(f"`{text}` is not a full IRI, such as http://example.org/regions.") from None
 
 
 @contextmanager
@@ -83,20 +75,23 @@ def content_digest(path: Path) -> str:
 
 
 @contextmanager
-def reading(path: Path, form: str, base: str | None) -> Iterator[Iterable[ox.Quad]]:
+def reading(path: Path, form: str, base: str | None, *, lenient: bool = False) -> Iterator[Iterable[ox.Quad]]:
     with _opened(path) as stream:
         start = stream.read(4)
+        if start.startswith(b"\x1f\x8b"):
+            raise SourceError(f"{path}: it is compressed. End its name in .gz.")
         stream.seek(len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
         encoding = next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
         source: Any = io.TextIOWrapper(stream, encoding, newline="") if encoding else stream
         if form == "rdfxml":
             source = _plain_xml(path, stream.read(), encoding)
         try:
-            yield ox.parse(source, FORMATS[form], base_iri=base or path.resolve().as_uri())
+            yield ox.parse(source, FORMATS[form], base_iri=base or path.resolve().as_uri(), lenient=lenient)
         except SyntaxError as error:
             place = f":{error.lineno}:{error.offset}" if error.lineno else ""
             cause = re.sub(r"^Parser error .*?: ", "", error.msg)
             hint = " Save the file as UTF-8." * ("UTF-8" in cause.upper())
+            hint += " If it is OWL/XML, save it as RDF/XML or Turtle." * ("namespaces are required" in cause)
             hint += " Nothing is fetched, so write the context into the file." * ("remote context" in cause)
             raise SourceError(
                 f"{path}{place}: it is not valid {FORMATS[form].name}: {cause.rstrip('.')[:300]}.{hint}"
@@ -121,9 +116,10 @@ def _plain_xml(path: Path, data: bytes, encoding: str | None) -> bytes:
         expat.ParserCreate().Parse(data, True)  # the RDF parser takes a file that is cut short for a whole one
     except expat.ExpatError as error:
         raise SourceError(
-            f"{path}:{error.lineno}:{error.offset + 1}: it is not valid XML: {expat.ErrorString(error.code)}."
+            f"{path}:{error.lineno}:{error.offset + 1}: it is not valid XML: {expat.ErrorString(error.code)}. "
+            "If it is in another format, give --format."
         ) from None
-    return data
+    return re.sub(rb"(<!ENTITY\s+\S+\s+)'([^'\"]*)'", rb'\1"\2"', data)  # it knows only double quotes
 
 
 def term_of(node: object) -> Term:
@@ -140,48 +136,3 @@ def term_of(node: object) -> Term:
     if isinstance(node, ox.BlankNode):
         return Term("blank", node.value)
     raise ValueError(f"{str(node)[:100]} is a term of RDF 1.2, and riverbank holds RDF 1.1")
-
-
-def _node(term: Term) -> Any:
-    if term.kind != "literal":
-        return ox.NamedNode(term.lexical) if term.kind == "iri" else ox.BlankNode(term.lexical)
-    if term.language:
-        return ox.Literal(term.lexical, language=term.language)
-    return ox.Literal(term.lexical, datatype=ox.NamedNode(term.datatype))
-
-
-@contextmanager
-def writing(target: str | os.PathLike[str] | IO[bytes]) -> Iterator[IO[bytes]]:
-    """A file takes the place of an older one only once it is whole."""
-    if not isinstance(target, str | os.PathLike):
-        yield target
-        return
-    path = Path(target).resolve()
-    is_special = path.exists() and not path.is_file()
-    draft = path if is_special else path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
-    try:
-        with gzip.open(draft, "wb") if path.suffix.lower() == ".gz" else draft.open("wb") as output:
-            yield output  # type: ignore[misc]
-        if not is_special:
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-    except OSError as error:
-        raise UsageError(f"{os.fspath(target)} can't be written: {error.strerror or error}.") from None
-    finally:
-        if not is_special and draft.exists():
-            draft.unlink()
-
-
-def write_quads(quads: Iterable[Quad], output: IO[bytes], form: str, prefixes: Mapping[str, str]) -> None:
-    def checked(term: Term) -> Any:
-        if form == "rdfxml" and _NOT_XML.search(term.lexical):
-            raise UsageError(f"XML can't hold the text {term.lexical[:80]!r}. Use another --format.")
-        try:
-            return _node(term)
-        except ValueError as error:
-            raise UsageError(f"{term.lexical[:80]!r} can't be written as {FORMATS[form].name}: {error}.") from None
-
-    node: Callable[[Term], Any] = lru_cache(maxsize=50_000)(checked)
-    made = (ox.Quad(node(s), node(p), node(o), node(graph) if graph else None) for s, p, o, graph in quads)
-    ox.serialize(made, output, FORMATS[form], prefixes=dict(prefixes))

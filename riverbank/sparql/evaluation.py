@@ -2,8 +2,8 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -17,7 +17,6 @@ from riverbank.sparql.dataset import LABEL, Dataset, Scope
 from riverbank.sparql.fetching import Clock, Fetcher, Memory, Node
 from riverbank.sparql.planning import Planner, Statement, explain
 from riverbank.sparql.stepping import Stepper
-from riverbank.sparql.values import Stored
 from riverbank.store.mapping import STATUS_GRAPHS
 from riverbank.store.session import Session
 from riverbank.store.terms import term_id
@@ -28,11 +27,10 @@ _BATCH = 500
 
 @dataclass(frozen=True)
 class Settings:
-    """`given` holds values for some variables. With no `timeout` there is no limit."""
+    """With no `timeout` there is no limit."""
 
     believed: tuple[Status, ...] = BELIEVED
     timeout: float | None = 60.0
-    given: Mapping[str, Term] = field(default_factory=dict)
 
 
 def terms_as_they_are() -> Memory[Term]:
@@ -45,14 +43,14 @@ class Run:
         self._query, self.clock = query, Clock(settings.timeout)
         self._fetcher = Fetcher(session, self.clock)
         parts = list(nodes.walk(query.pattern))
-        terms = {one for one in (*parts, *settings.given.values()) if isinstance(one, Term)}
+        terms = {one for one in parts if isinstance(one, Term)}
         # Whatever may come to stand as a predicate: in a pattern or a path, or pinned by a filter.
         verbs = tuple(verb for part in parts if isinstance(part, Bgp) for _, verb, _ in part.triples)
         pinned = (one for part in parts if isinstance(part, nodes.Call) for one in part.arguments)
         predicates = {LABEL, *(term_id(one) for one in (*nodes.walk(verbs), *pinned) if isinstance(one, Term))}
         default, named = self._graphs(session)
         self._planner = Planner(Dataset(self._fetcher.survey(terms, predicates), settings.believed, named))
-        self._scope = Scope(default, {name: Stored.of(term) for name, term in settings.given.items()})
+        self._scope = Scope(default)
         self._stepper = Stepper(self._planner, self._fetcher, memory or terms_as_they_are(), self.clock)
 
     def _graphs(self, session: Session) -> tuple[tuple[int, ...] | None, tuple[int, ...] | None]:

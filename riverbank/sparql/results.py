@@ -13,11 +13,11 @@ from rdflib.term import Node
 
 from riverbank.errors import QueryError
 from riverbank.sources.nodes import to_term
-from riverbank.sources.rdf_files import FORMATS, format_named, write_quads
+from riverbank.sources.rdf_files import FORMATS, format_named
+from riverbank.sources.rdf_writing import NOT_XML, write_quads
 from riverbank.sparql.answers import Rows
 
 Table = Iterable[Sequence[Node | None]]
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?")
 
@@ -75,7 +75,7 @@ def _xml(names: list[str], rows: Table) -> Iterator[str]:
         parts = _parts(node)
         tag, text = parts.pop("type"), escape(parts.pop("value"), {"\r": "&#13;"})
         attributes = "".join(f" {key}={quoteattr(value)}" for key, value in parts.items())
-        return _NOT_XML.sub("\ufffd", f"<binding name={quoteattr(name)}><{tag}{attributes}>{text}</{tag}></binding>")
+        return NOT_XML.sub("\ufffd", f"<binding name={quoteattr(name)}><{tag}{attributes}>{text}</{tag}></binding>")
 
     def results() -> Iterator[str]:
         yield "  <results>\n"

@@ -1,6 +1,7 @@
 """The default graph as a read-only rdflib Graph."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from rdflib import Graph, URIRef
@@ -21,6 +22,17 @@ def as_read_only_graph(engine: Engine) -> Graph:
     for prefix, namespace in engine.prefixes().items():
         graph.bind(prefix, namespace, replace=True)
     return graph
+
+
+def _starting_from(values: nodes.Values, pattern: nodes.Pattern) -> nodes.Pattern:
+    """As if VALUES came first in each group, so that every filter sees the variables too."""
+    if isinstance(pattern, nodes.LeftJoin | nodes.Minus):
+        return replace(pattern, left=_starting_from(values, pattern.left))
+    if isinstance(pattern, nodes.Join | nodes.Union):
+        return replace(pattern, parts=tuple(_starting_from(values, part) for part in pattern.parts))
+    if isinstance(pattern, nodes.Unary):
+        return replace(pattern, inner=_starting_from(values, pattern.inner))
+    return nodes.joined(values, pattern)
 
 
 class _View(SimpleMemory):
@@ -52,7 +64,9 @@ class _View(SimpleMemory):
         prefixes = {**initNs, **({} if isinstance(query, str) else query._original_args[1] or {})}
         given = {str(name): to_term(one) for name, one in initBindings.items()}
         parsed = self._engine.parse(text, {prefix: str(namespace) for prefix, namespace in prefixes.items()})
-        return self._engine.answer(parsed, Settings(given=given))
+        values = nodes.Values(tuple(given), (tuple(given.values()),))
+        pattern = _starting_from(values, parsed.pattern) if given else parsed.pattern
+        return self._engine.answer(replace(parsed, pattern=pattern), Settings())
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise UsageError("kb.graph is read-only. Use kb.load() to add RDF, and kb.reject() to overrule a fact.")

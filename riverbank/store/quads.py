@@ -36,23 +36,22 @@ class QuadWriter:
             )
         self._count += len(rows)
 
-    def finish(self, graphs: Collection[int], *, replace: bool) -> int:
-        """Returns how many triples are new."""
+    def finish(self, graphs: Collection[int], *, replace: bool) -> tuple[int, int]:
+        """Returns how many triples were added, and how many were removed before that."""
         session = self._session
         self._flush_terms()
         session.rows("prepare_load")
         for one, other in session.rows("colliding_terms"):
             raise collision(one, other)
         session.rows("add_new_terms")
-        if replace:
-            session.rows("empty_graphs", ids=list(graphs))
+        removed: int = session.column("empty_graphs", ids=list(graphs))[0] if replace else 0
         session.rows("add_graphs", ids=list(graphs), names_records=self.names_records, replace=replace)
         is_large = self._count > max(_LEAST_FOR_NEW_INDEXES, session.column("estimated_quads")[0] // 2)
         has_no_indexes = is_large and self._drop_indexes()
         added: int = session.column("add_new_quads")[0]
         if has_no_indexes:
             session.rows("index_quads")
-        return added
+        return added, removed
 
     def _drop_indexes(self) -> bool:
         """Making them again is many times quicker than keeping them up, but not worth waiting for a reader."""

@@ -25,7 +25,7 @@ INSERT INTO term SELECT DISTINCT ON (id) * FROM new_term n WHERE NOT EXISTS (SEL
 ORDER BY id;
 
 -- empty_graphs --
-DELETE FROM quad WHERE graph = ANY (%(ids)s::bigint[]);
+WITH gone AS (DELETE FROM quad WHERE graph = ANY (%(ids)s::bigint[]) RETURNING 1) SELECT count(*) FROM gone;
 
 -- add_graphs --
 INSERT INTO graph SELECT unnest(%(ids)s::bigint[]), %(names_records)s
