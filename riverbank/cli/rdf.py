@@ -95,17 +95,14 @@ def load(
         if report.left_out:
             warn(
                 "Warning",
-                f"{file}: {counted(report.left_out, 'statement')} left out: bad IRIs, or unmapped keys.",
+                f"{file}: {counted(report.left_out, 'statement')} left out (bad IRI or unmapped key).",
             )
         removed = f", after removing {report.removed:,}" * replace
         where = [f"<{name}>" if name else "the default graph" for name in report.graphs]
         into = " and ".join(where) if len(where) < 3 else counted(len(where), "graph")
         if not as_json:
-            click.echo(
-                printable(
-                    f"Loaded {counted(report.triples, 'triple')} from {file} into {into}, {report.added:,} new{removed}."
-                )
-            )
+            counts = f"{counted(report.triples, 'triple')} from {file} into {into}, {report.added:,} new{removed}"
+            click.echo(printable(f"Loaded {counts}."))
     if as_json:
         write_json({"loaded": reports})
 

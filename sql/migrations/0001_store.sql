@@ -84,7 +84,7 @@ CREATE UNIQUE INDEX quad_by_subject ON quad (subject, predicate, object, graph);
 CREATE INDEX quad_by_predicate ON quad (predicate, object);
 CREATE INDEX quad_by_object ON quad (object);
 CREATE INDEX quad_by_graph ON quad (graph) WHERE graph <> 0;
-CREATE STATISTICS quad_values (mcv) ON predicate, object FROM quad;
+CREATE STATISTICS quad_values (mcv, dependencies) ON predicate, object FROM quad;
 
 
 -- What was read
