@@ -78,7 +78,7 @@ def test_loading_again_adds_nothing_and_replace_empties_only_its_graph(kb, cli):
     [
         ("a.ttl", PREFIXES + "ex:a ex:b ex:c .\nex:a ex:b", r"a\.ttl:\d+:\d+: it is not valid Turtle"),
         ("a.nt", b'<urn:a:a> <urn:a:b> "caf\xe9" .', "UTF-8"),
-        ("a.nt.gz", gzip.compress(b"<urn:a:a> <urn:a:b> <urn:a:c> .\n")[:-9], r"a\.nt\.gz: "),
+        ("a.nt.gz", gzip.compress(b"<urn:a:a> <urn:a:b> <urn:a:c> .\n", mtime=0)[:-9], r"a\.nt\.gz: "),
         ("a.ttl", PREFIXES + "ex:a ex:b <<( ex:a ex:b ex:c )>> .", "RDF 1.2"),
         ("a.rdf", '<!DOCTYPE r [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><r/>', "XML entity"),
         (
@@ -88,7 +88,7 @@ def test_loading_again_adds_nothing_and_replace_empties_only_its_graph(kb, cli):
         ),
         ("a.jsonld", "{", "not valid JSON-LD"),
         ("a.json", '{"error": "not found"}', "no triples"),
-        ("a.nt", gzip.compress(b""), "compressed"),
+        ("a.nt", gzip.compress(b"", mtime=0), "compressed"),
         ("a.txt", "", "--format"),
     ],
 )

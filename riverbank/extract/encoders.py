@@ -24,7 +24,7 @@ class Judgement(NamedTuple):
 
 class _Encoder:
     def __init__(self, name: str, kind: Any) -> None:
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()
         try:
             # A profile names the model, so nothing of the model's own is run: no code, and no pickle.
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
