@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+# The tests start many Pythons, and each would compile torch and the rest again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint docs setup
 
@@ -32,5 +34,5 @@ setup: .venv/installed
 
 # The release of torch is the one that the figures in docs/measurements.md were taken with.
 .venv/tools: .venv/installed
-	$(INSTALL) --editable '.[dev,llm,local]' torch==2.13.0
+	$(INSTALL) --no-compile --editable '.[dev,llm,local]' torch==2.13.0
 	@touch $@

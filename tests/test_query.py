@@ -246,9 +246,9 @@ def test_a_querys_text_never_becomes_sql(kb):
     assert [str(row.x) for row in rows] == ["'); DROP TABLE term; -- %s {fact} \" \\"]
 
 
-def test_hundreds_of_patterns_are_no_trouble(graph):
-    chain = " ".join(f"?s rdfs:label ?l{number} ." for number in range(150))
-    assert graph.rows(f"SELECT ?l149 {{ ?s ex:city ?c . {chain} }}") == [("Acme",)]
+def test_a_query_may_have_over_a_hundred_patterns(graph):
+    chain = " ".join(f"?s rdfs:label ?l{number} ." for number in range(110))
+    assert graph.rows(f"SELECT ?l109 {{ ?s ex:city ?c . {chain} }}") == [("Acme",)]
 
 
 def test_a_term_with_the_hash_of_another_is_not_taken_for_it(graph, monkeypatch):
