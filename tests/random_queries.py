@@ -75,7 +75,8 @@ class Maker:
         inner = max(depth - 1, 0)
         simple = [
             lambda: f"({self.value(inner)} {self.pick(['=', '!='])} {self.value(inner)})",
-            lambda: f"({self.value(inner)} {self.pick(['<', '>'])} {self.value(inner)})",
+            # Oxigraph puts an IRI in order with itself, where the standard has a type error.
+            lambda: f"({self.value(inner)} {self.pick(['<', '>'])} {self.pick(['0 + %s', 'STR(%s)']) % self.term()})",
             lambda: f"({self.variable()} {self.pick(['<=', '>='])} {self.pick(LITERALS)})",
             lambda: f"{self.pick(['BOUND', 'isIRI', 'isLiteral', 'isNumeric'])}({self.variable()})",
             lambda: f"{self.pick(['CONTAINS', 'STRSTARTS', 'STRENDS'])}({self.value(inner)}, {self.value(0)})",

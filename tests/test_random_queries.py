@@ -10,7 +10,7 @@ from riverbank.sources.nodes import to_term
 from riverbank.sources.rdf_files import term_of
 from w3c import by_value
 
-# About one query in a thousand meets a departure of Oxigraph's own: it finds no path of no steps from a term that the
+# A rare query meets a departure of Oxigraph's own: it finds no path of no steps from a term that the
 # graph lacks, and lets a variable of one group into the EXISTS of another. These seeds have none.
 GRAPHS = 8
 
