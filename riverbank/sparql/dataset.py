@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from riverbank.model.status import Status
 from riverbank.model.terms import RDFS, RECORD_NAMESPACES, Term, iri
-from riverbank.sparql.relations import Relation, union
+from riverbank.sparql.relations import Relation, agreement, union
 from riverbank.sparql.values import Stored, Value
 from riverbank.store import mapping
 from riverbank.store.mapping_rules import Rule, Sort
@@ -33,6 +33,10 @@ class Scope:
 
     def told(self, values: Mapping[str, Value]) -> Self:
         return replace(self, given={**self.given, **values})
+
+    def narrow(self, rows: Relation) -> Relation:
+        """Only the rows that agree with what is given."""
+        return rows.where(*agreement(rows, Relation(columns=self.given)))
 
     def within(self, variables: Iterable[str]) -> Self:
         """A subquery hears only of the variables that it selects."""

@@ -15,7 +15,7 @@ from riverbank.model.xsd import NUMBERS, Category
 from riverbank.sparql.planning import Statement
 from riverbank.sparql.values import Computed, Stored
 from riverbank.store.session import Session
-from riverbank.store.terms import collision, from_inline, term_id
+from riverbank.store.terms import collision, from_inline, from_row, term_id
 
 Node = TypeVar("Node")
 _FIRST_BATCH, _LARGEST_BATCH = 500, 20_000
@@ -62,10 +62,6 @@ def _array(ids: Iterable[int]) -> str:
     return f"'{{{','.join(map(str, ids))}}}'::bigint[]"
 
 
-def _term(row: Sequence[Any]) -> Term:
-    return Term(row[1], row[5].decode(errors="surrogatepass") if row[5] else row[2], row[3], row[4])
-
-
 class Fetcher:
     def __init__(self, session: Session, clock: Clock) -> None:
         self._cursor, self._clock = session.connection.cursor(row_factory=tuple_row), clock
@@ -79,7 +75,7 @@ class Fetcher:
                 raise collision(term.lexical, ids[identifier].lexical)
         found, stored = self._run(_SET_UP, f"SELECT * FROM survey({_array(predicates)})", _TERMS.format(_array(ids)))
         for row in stored:
-            if _term(row) != ids[row[0]]:
+            if from_row(row) != ids[row[0]]:
                 raise collision(row[2], ids[row[0]].lexical)
         return found
 
@@ -125,7 +121,7 @@ class Fetcher:
             key: constants[key] if key >= 0 else from_inline(key) for key in missing if key < 0 or key in constants
         }
         if unread := [key for key in missing if key not in terms]:
-            terms.update((row[0], _term(row)) for row in self._run(_TERMS.format(_array(unread)))[0])
+            terms.update((row[0], from_row(row)) for row in self._run(_TERMS.format(_array(unread)))[0])
         if len(memory.known) + len(missing) > _REMEMBERED:
             memory.known = {}
         for key in missing:

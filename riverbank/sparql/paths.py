@@ -42,10 +42,7 @@ class Paths:
             found = self._path(
                 *best, scope, known, nodes | {name for name in scope.given if _is_known(scope.given[name])}
             )
-            told = [
-                compatible(value, scope.given[name]) for name, value in found.columns.items() if name in scope.given
-            ]
-            relation = join(relation, found.where(*told))
+            relation = join(relation, scope.narrow(found))
             if not any(isinstance(end, Term) for end in best[::2]):
                 nodes.update(best[::2])
         return relation

@@ -82,7 +82,7 @@ class Translator:
         ]
         names = ", ".join(f"c{at}" for at in range(len(arrays)))
         rows = f"unnest({', '.join(arrays)}) given ({names})" if arrays else f"generate_series(1, {len(values.rows)})"
-        return _told(from_select(f"SELECT * FROM {rows}", self._alias("listed"), columns), scope)
+        return scope.narrow(from_select(f"SELECT * FROM {rows}", self._alias("listed"), columns))
 
     def _join(self, parts: tuple[Pattern, ...], scope: Scope) -> Relation:
         relation = Relation()
@@ -153,7 +153,7 @@ class Translator:
             rows = join(names, each.sealed(self._alias("each"), lateral=True))
         if hidden not in rows.columns:
             return EMPTY
-        named = _told(Relation(columns={name: rows.columns[hidden]}), scope)
+        named = scope.narrow(Relation(columns={name: rows.columns[hidden]}))
         return join(rows.keeping(one for one in rows.columns if one != hidden), named)
 
     def _ordered(self, rows: Relation, keys: tuple[tuple[Expression, bool], ...], scope: Scope) -> Relation:
@@ -176,12 +176,6 @@ class Translator:
         kept = ranked.keeping(rows.columns)
         ending = f"GROUP BY {', '.join(kept.parts)} ORDER BY min({ranked.columns['#place'].parts[0]})"
         return kept.sealed(self._alias("unique"), ending=ending)
-
-
-def _told(rows: Relation, scope: Scope) -> Relation:
-    return rows.where(
-        *(compatible(one, scope.given[name]) for name, one in rows.columns.items() if name in scope.given)
-    )
 
 
 def _pinned(conditions: tuple[Expression, ...]) -> Iterator[tuple[str, Term]]:

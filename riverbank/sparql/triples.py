@@ -31,9 +31,8 @@ def match_triples(triples: Sequence[Places], scope: Scope, dataset: Dataset, pin
         relation = join(relation, matcher.match(patterns[at], options[at]))
     used = {place for triple in triples for place in triple}
     relation = relation.having({name: Stored.of(term) for name, term in pinned.items() if name in used})
-    told = [compatible(value, scope.given[name]) for name, value in relation.columns.items() if name in scope.given]
     hidden = scope.graph if scope.graph in scope.given else None
-    return relation.where(*told).keeping(name for name in relation.columns if name != hidden)
+    return scope.narrow(relation).keeping(name for name in relation.columns if name != hidden)
 
 
 def _fits(option: Option, places: Places) -> bool:

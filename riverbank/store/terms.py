@@ -6,10 +6,11 @@ confidence or a time in a typed column is a term by arithmetic alone.
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from enum import IntEnum
+from typing import Any
 
 from riverbank.errors import StoreError
 from riverbank.model.terms import XSD, Term, iri, literal
@@ -86,11 +87,13 @@ def read_terms(session: Session, ids: Iterable[int | None]) -> dict[int, Term]:
     wanted = {identifier for identifier in ids if identifier is not None}
     terms = {identifier: from_inline(identifier) for identifier in wanted if identifier < 0}
     if stored := wanted - terms.keys():
-        for identifier, kind, lexical, datatype, language, exact in session.rows("terms", ids=stored):
-            terms[identifier] = Term(
-                kind, exact.decode(errors="surrogatepass") if exact else lexical, datatype, language
-            )
+        terms.update((row.id, from_row(row)) for row in session.rows("terms", ids=stored))
     return terms
+
+
+def from_row(row: Sequence[Any]) -> Term:
+    """The row starts with the first six of TERM_COLUMNS."""
+    return Term(row[1], row[5].decode(errors="surrogatepass") if row[5] else row[2], row[3], row[4])
 
 
 def term_row(identifier: int, term: Term) -> tuple[object, ...]:
