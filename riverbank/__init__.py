@@ -17,9 +17,16 @@ from riverbank.errors import (
 )
 
 __all__ = [
+    "ANSWER_INSTRUCTIONS",
     "Absence",
+    "Answer",
     "Argument",
+    "Assessment",
     "Assumption",
+    "AuditRecord",
+    "Check",
+    "Citation",
+    "ClaimState",
     "CompileReport",
     "Conflict",
     "Context",
@@ -43,10 +50,13 @@ __all__ = [
     "ModelCheck",
     "ModelError",
     "NotFoundError",
+    "Passage",
     "ProfileError",
     "Progress",
     "QueryError",
+    "Refusal",
     "Rejection",
+    "Replayed",
     "ReviewItem",
     "RiverbankError",
     "SourceError",
@@ -65,6 +75,8 @@ __all__ = [
 
 if TYPE_CHECKING:
     from riverbank.answer.evaluation import Evaluation
+    from riverbank.answer.grading.asking import ANSWER_INSTRUCTIONS
+    from riverbank.answer.grading.values import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed
     from riverbank.answer.records import (
         Coverage,
         Diff,
@@ -84,6 +96,7 @@ if TYPE_CHECKING:
         Absence,
         Argument,
         Assumption,
+        Citation,
         CompileReport,
         Conflict,
         Context,
@@ -92,7 +105,9 @@ if TYPE_CHECKING:
         Evidence,
         Explanation,
         Fact,
+        Passage,
         Progress,
+        Refusal,
         StoreStatus,
     )
     from riverbank.api import KnowledgeBase, connect, rag_context
@@ -100,7 +115,16 @@ if TYPE_CHECKING:
     from riverbank.model.status import Status
     from riverbank.model.usage import Usage
 else:
-    _EXPORTING = ("answer.values", "answer.records", "answer.taxonomy", "answer.evaluation", "api", "api_compile")
+    _EXPORTING = (
+        "answer.values",
+        "answer.records",
+        "answer.grading.values",
+        "answer.grading.asking",
+        "answer.taxonomy",
+        "answer.evaluation",
+        "api",
+        "api_compile",
+    )
 
     def __getattr__(name: str) -> object:
         """Imported on first use, so that `riverbank --help` loads no database driver."""

@@ -1,36 +1,31 @@
 """KnowledgeBase, the one facade. The commands can do nothing that it can't."""
 
-import os
 from collections.abc import Sequence
 from typing import Self
 
 from riverbank.answer.conflicts import departures, open_conflicts
-from riverbank.answer.context import build_context
 from riverbank.answer.coverage import coverage
 from riverbank.answer.diff import diff
 from riverbank.answer.explain import explain
 from riverbank.answer.lint import in_order, lint
 from riverbank.answer.lookup import facts_about, find_fact, find_things
 from riverbank.answer.missed import missed_wordings
-from riverbank.answer.question import read_question
 from riverbank.answer.reader import Reader
 from riverbank.answer.records import Coverage, Diff, Finding, MissedWording, Rejection
 from riverbank.answer.rejections import rejections
 from riverbank.answer.reports import store_status
-from riverbank.answer.retrieval import retrieve
 from riverbank.answer.values import Absence, Conflict, Context, Departure, Explanation, Fact, StoreStatus
+from riverbank.api_answer import Answering
 from riverbank.api_compile import Compiling
 from riverbank.api_graph import statuses_named
 from riverbank.api_review import Reviewing
+from riverbank.defaults import MAX_TOKENS, PathLike
 from riverbank.errors import UsageError
 from riverbank.model.status import Status
 from riverbank.store.database import Address, Database
 
-PathLike = str | os.PathLike[str]
-DEFAULT_MAX_TOKENS = 1500
 
-
-class KnowledgeBase(Compiling, Reviewing):
+class KnowledgeBase(Answering, Compiling, Reviewing):
     """A store of compiled documents. It can be shared between threads.
 
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
@@ -107,15 +102,6 @@ class KnowledgeBase(Compiling, Reviewing):
         with self._reading() as reader:
             return diff(reader, since)
 
-    def rag_context(self, question: str, max_tokens: int = DEFAULT_MAX_TOKENS) -> Context:
-        """What the store has on a question, as text for a prompt."""
-        if not question.strip():
-            raise UsageError("The question is empty.")
-        if max_tokens < 1:
-            raise UsageError("max_tokens must be at least 1.")
-        with self._reading() as reader:
-            return build_context(retrieve(reader, read_question(reader, question)), max_tokens)
-
     def status(self) -> StoreStatus:
         with self._reading() as reader:
             return store_status(reader, self._database.address.shown)
@@ -133,7 +119,7 @@ def connect(db: PathLike | None = None) -> KnowledgeBase:
     return KnowledgeBase(db)
 
 
-def rag_context(question: str, max_tokens: int = DEFAULT_MAX_TOKENS) -> Context:
+def rag_context(question: str, max_tokens: int = MAX_TOKENS) -> Context:
     """`KnowledgeBase.rag_context` on the default store."""
     with connect() as kb:
         return kb.rag_context(question, max_tokens)

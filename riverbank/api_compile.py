@@ -14,6 +14,7 @@ from riverbank.answer.values import CompileReport, Estimate, Failure, Progress
 from riverbank.compiler.pipeline import compile_paths, estimate_paths
 from riverbank.compiler.recipes import Recipes, working_profile
 from riverbank.compiler.tasks import Advance
+from riverbank.defaults import PathLike
 from riverbank.errors import UsageError
 from riverbank.extract import checkup
 from riverbank.extract.meter import Meter
@@ -21,7 +22,6 @@ from riverbank.sources.examples import read_examples
 from riverbank.sources.profile_file import load_profile
 from riverbank.store.database import Database
 
-PathLike = str | os.PathLike[str]
 Names = str | Sequence[str]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from riverbank.answer.records import LoadReport
+from riverbank.defaults import QUERY_TIMEOUT, PathLike
 from riverbank.errors import UsageError, nearest
 from riverbank.model.status import BELIEVED, Status
 from riverbank.store.database import Database
@@ -19,9 +20,7 @@ if TYPE_CHECKING:
     from riverbank.sparql.engine import Engine
     from riverbank.sparql.evaluation import Settings
 
-PathLike = str | os.PathLike[str]
 Statuses = str | Sequence[str]
-DEFAULT_TIMEOUT = 60.0
 
 
 def statuses_named(given: Statuses) -> list[Status]:
@@ -54,7 +53,7 @@ class Querying:
         if "_engine" in vars(self):
             self._engine.release()
 
-    def query(self, sparql: str, *, status: Statuses = (), timeout: float | None = DEFAULT_TIMEOUT) -> "Result":
+    def query(self, sparql: str, *, status: Statuses = (), timeout: float | None = QUERY_TIMEOUT) -> "Result":
         """Runs a SPARQL 1.1 query. A plain triple pattern sees only what is believed, or the statuses in `status`.
 
         An answer of more than 10,000 rows streams as it is read. `timeout` is in seconds, and 0 or None is no limit.
@@ -63,7 +62,7 @@ class Querying:
 
     def explain_query(self, sparql: str, *, status: Statuses = ()) -> str:
         """The SQL that a query would run, and what Python would evaluate above it."""
-        return self._engine.explain(self._engine.parse(sparql), _settings(status, DEFAULT_TIMEOUT))
+        return self._engine.explain(self._engine.parse(sparql), _settings(status, QUERY_TIMEOUT))
 
     def prefixes(self) -> dict[str, str]:
         """The prefixes that a query can use without a PREFIX line."""

@@ -1,6 +1,5 @@
 """The part of KnowledgeBase through which people overrule the sources."""
 
-import getpass
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -18,6 +17,7 @@ from riverbank.answer.values import Assumption, Explanation, Fact
 from riverbank.api_graph import Querying
 from riverbank.compiler import assumption_verdicts, forgetting, identity_verdicts, verdicts
 from riverbank.compiler.pipeline import follow_project
+from riverbank.defaults import user_name
 from riverbank.errors import TransitionError, UsageError
 from riverbank.model import profile
 from riverbank.model.names import name_key
@@ -194,8 +194,4 @@ def _words(text: str | None) -> str | None:
 
 
 def _reviewer(by: str | None, note: str | None = None) -> verdicts.Reviewer:
-    try:
-        name = _words(by) or getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        name = f"user {os.getuid()}"
-    return verdicts.Reviewer(storable(name), _words(note))
+    return verdicts.Reviewer(storable(_words(by) or user_name()), _words(note))

@@ -25,6 +25,10 @@ class StoreError(RiverbankError):
     """The database can't be reached, started or used."""
 
 
+class TimeLimitError(StoreError):
+    """The server ended a statement that ran past its time limit."""
+
+
 class NotFoundError(RiverbankError):
     """An argument names no fact or entity, or more than one."""
 

@@ -4,7 +4,7 @@ import pytest
 
 import riverbank
 from helpers import SUPPLIERS
-from riverbank.answer.context import count_tokens
+from riverbank.answer.rag.page import count_tokens
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_the_state_says_how_far_the_context_answers(known, question, state):
 
 def test_a_fact_has_its_status_and_a_citation_that_leads_to_its_words(known):
     context = known.rag_context("When was Acme founded?")
-    number = re.search(r'1995" \(extracted\) (\[\d+\])', str(context))[1]
+    number = re.search(r'1995" \(extracted, sourced\) (\[\d+\])', str(context))[1]
     assert f'{number} docs/a.md:1 "Acme was founded in 1995."' in context.text
     assert (context.facts[0].object, context.passages[0].path) == ("1995", "docs/a.md")
 
@@ -93,3 +93,109 @@ def test_a_former_value_answers_only_a_question_about_the_past(project, kb):
     project.compile(a="Jo Kay was the CEO of Gamma until 2020.")
     assert kb.rag_context("Who is the CEO of Gamma?").epistemic_state == "UNCERTAIN"
     assert kb.rag_context("Who was the CEO of Gamma?").epistemic_state == "KNOWN"
+
+
+FILMS = {
+    "a": "Night Ferry is a 1951 British crime film directed by Tom Vale and starring Ida Moss.",
+    "b": "Thomas Henry Vale (2 May 1901 – 9 June 1970) was a director. He grew up on a barge.",
+    "c": "Ida Moss (born 4 April 1925) is an actress. She was born in Leeds. She married Hal Fry.",
+    "d": "Salt Road is a 1960 drama film directed by Ann Lind.",
+    "e": "Ann Lind (born 1 March 1920) is a Swedish film director. She is the daughter of Per Lind.",
+    **{f"n{n}": f"Reel {n} is a film. Its director grew up in a town, where he was born." for n in range(12)},
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "state", "answer"),
+    [
+        ("When was the director of Salt Road born?", "KNOWN", "1920-03-01"),
+        ("Where was Night Ferry's star born?", "KNOWN", "Leeds"),
+        ("Who directed the 1951 crime film Night Ferry?", "KNOWN", "Tom Vale"),
+        ("Which films did Ann Lind direct?", "KNOWN", "Ann Lind"),
+        ("Who is Hal Fry's wife?", "KNOWN", "Hal Fry"),
+        ("Who is older, Ann Lind or Ida Moss?", "KNOWN", "1925-04-04"),
+        ("is ann lind swedish", "KNOWN", "Swedish"),
+        ("Who is Ann Lind's mother?", "UNCERTAIN", None),
+        ("In which country was Ida Moss born?", "UNCERTAIN", None),
+        ("Who directed the 1990 film Night Ferry?", "UNKNOWN", None),
+        ("Who directed Night Ferry 2?", "UNKNOWN", None),
+        ("Who directed the remake of Salt Road?", "UNKNOWN", None),
+        ("Who directed Ann Lind?", "UNKNOWN", None),
+        ("When was Ida Lind born?", "UNKNOWN", None),
+        ("What did Thomas Henry Vale die of?", "UNKNOWN", None),
+        ("When did the director of Salt Road die?", "UNKNOWN", None),
+    ],
+)
+def test_a_fact_answers_only_if_it_leaves_no_word_of_the_question_over(project, question, state, answer):
+    project.compile(**FILMS)
+    context = project.kb.rag_context(question)
+    assert context.epistemic_state == state
+    values = [fact.object_label for fact in context.facts if fact.id in context.answers]
+    assert answer in values if answer else not values
+
+
+def test_a_passage_leads_to_one_about_a_name_in_it_with_no_title_and_no_fact(project):
+    project.compile(**FILMS | {"b": FILMS["b"].replace("Thomas", "Tom")})
+    context = project.kb.rag_context("Where did the director of Night Ferry grow up?")
+    assert [one.path for one in context.passages[:2]] == ["docs/a.md", "docs/b.md"]
+
+
+def test_a_runbook_is_found_by_the_words_in_its_name_and_leads_to_the_one_that_it_links(project):
+    project.compile(
+        "procedural",
+        DiskFull="# NodeDiskFull\n\n## Mitigation\n\nFirst follow [the drain guide](evict.md).",
+        evict="# Moving workloads\n\n## Mitigation\n\nCordon it.",
+        other="# Certificates\n\n## Mitigation\n\nRenew them.",
+    )
+    context = project.kb.rag_context("how do I fix a full disk on a node?")
+    assert context.epistemic_state == "KNOWN"
+    assert list(dict.fromkeys(one.path for one in context.passages))[:2] == ["docs/DiskFull.md", "docs/evict.md"]
+
+
+def test_what_was_not_compiled_is_told_apart_from_an_absence(known):
+    absent, unknown = known.rag_context("Who audits Acme?").text, known.rag_context("When was Fjord founded?").text
+    assert "Looked for and not found" in absent and "Not compiled" not in absent
+    assert 'Not compiled (unknown, which is not the same as absent):\n- "Fjord — founded"' in unknown
+
+
+def test_the_assumptions_under_its_facts_are_told(project):
+    project.compile(SUPPLIERS + "assumptions: [{id: cal, text: Years are Gregorian}]", a="Acme was founded in 1995.")
+    context = project.kb.rag_context("When was Acme founded?")
+    assert "assumes A1" in context.text and '- A1 (active): "Years are Gregorian"' in context.text
+    assert [(one.id, one.facts) for one in context.assumptions] == [("cal", context.answers)]
+
+
+def test_verified_facts_come_first(project):
+    project.compile(SUPPLIERS, a="Acme is audited by Aker. Acme is audited by Zeta.")
+    project.kb.accept(project.fact("auditor: Zeta").id)
+    assert [fact.object_label for fact in project.kb.rag_context("Who audits Acme?").facts[:2]] == ["Zeta", "Aker"]
+
+
+def test_a_quote_that_takes_a_side_brings_the_other_side(project):
+    project.compile(SUPPLIERS, a="Acme was founded in 1995 and is based in Oslo.", b="Acme was founded in 1997.")
+    for budget in range(40, 400, 9):
+        text = project.kb.rag_context("Where is Acme based?", budget).text
+        assert ("1995" in text) == ("1997" in text)
+
+
+def test_a_name_that_fits_two_things_is_not_known(project):
+    project.compile(SUPPLIERS, a="Acme Inc. was founded in 1995.", b="Acme GmbH was founded in 1950.")
+    questions = [f"When was {name} founded?" for name in ("Acme", "Acme GmbH", "Acme Ltd")]
+    assert [project.kb.rag_context(one).epistemic_state for one in questions] == ["UNCERTAIN", "KNOWN", "UNKNOWN"]
+
+
+def test_a_long_passage_is_cut_to_the_sentences_that_matter(project):
+    project.compile(a="Nothing much happened here. " * 200 + "The spare key is under the blue stone. " + "Fine. " * 99)
+    assert "under the blue stone" in project.kb.rag_context("where is the spare key?", 300).passages[0].text
+
+
+def test_the_counts_of_words_follow_edits_and_deletions(project, sql):
+    project.compile(a="Red barns.", b="Red kites.")
+    project.compile(a="Green barns.", b=None)
+    counted = "SELECT w.id, count(*) FROM fragment, unnest(words || 0) w (id) GROUP BY 1 ORDER BY 1"
+    assert sql.execute("TABLE word ORDER BY 1").fetchall() == sql.execute(counted).fetchall()
+
+
+@pytest.mark.parametrize("question", ["\0", "'; DROP TABLE fact; --", '{"a",b}\\', "\ud800 Acme", "Acme " * 5000, "的"])
+def test_any_text_is_a_question(known, question):
+    assert known.rag_context(question).text.startswith("Epistemic state")

@@ -1,6 +1,8 @@
 """The llm extractor against a real Ollama. The model is tiny: this proves the protocol, and not the quality."""
 
 import os
+import re
+import runpy
 import shutil
 import socket
 import subprocess
@@ -11,7 +13,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import snapshot_download
 
-from helpers import WITH_LLM
+from helpers import ROOT, WITH_LLM
 from riverbank import ModelError, Status
 
 OLLAMA = shutil.which("ollama", path=f"{Path(sys.prefix) / 'ollama' / 'bin'}{os.pathsep}{os.environ['PATH']}")
@@ -21,7 +23,7 @@ pytestmark = pytest.mark.skipif(not OLLAMA, reason="Ollama is not installed")
 
 @pytest.fixture(scope="module")
 def ollama(tmp_path_factory):
-    """Serves one model as `roomy`, and as `cramped` with a window too small for the prompt."""
+    """Serves one model as `roomy`, as `cramped` with a window too small for the prompt, and as `brief`."""
     home = tmp_path_factory.mktemp("ollama")
     weights = home / "weights"
     shutil.copytree(
@@ -44,8 +46,11 @@ def ollama(tmp_path_factory):
             while subprocess.run([OLLAMA, "list"], env=settings, capture_output=True).returncode:
                 assert serving.poll() is None, (home / "log").read_text()
                 time.sleep(0.2)
-            for name, source, window in (("roomy", weights, 2048), ("cramped", "roomy", 512)):
+            for name, source, window in (("roomy", weights, 2048), ("cramped", "roomy", 512), ("brief", "roomy", 1024)):
                 recipe = f'FROM {source}\nTEMPLATE """{CHAT}"""\nPARAMETER num_ctx {window}\nPARAMETER num_thread 1\n'
+                recipe += 'PARAMETER stop "."\nPARAMETER stop "<|im_end|>"\nPARAMETER temperature 0\n' * (
+                    name == "brief"
+                )
                 (home / "Modelfile").write_text(recipe)
                 smaller = ["--quantize", "q8_0"] if source == weights else []
                 subprocess.run(
@@ -57,7 +62,28 @@ def ollama(tmp_path_factory):
             serving.terminate()
 
 
-def test_documents_compile_through_a_real_server_whose_faults_are_noticed(project, ollama):
+def test_a_real_server_compiles_and_answers(project, ollama, url, monkeypatch, capsys):
+    """One test, so that one process starts the server."""
+    compiles_and_its_faults_are_noticed(project, ollama)
+    answers_through_each_client(project, ollama, url, monkeypatch, capsys)
+
+
+def answers_through_each_client(project, ollama, url, monkeypatch, capsys):
+    project.compile(ollama.replace("[llm]", "[rules]") + "model_name: brief")
+    answer = project.kb.ask("When was Acme founded?", 200)
+    assert answer.model == "brief" and answer.answer
+    assert answer.epistemic_state != "KNOWN" or "1995" in answer.answer
+
+    address = re.search(r"http://[\d.:]+", ollama)[0]
+    for name, value in {"OPENAI_BASE_URL": f"{address}/v1", "OPENAI_API_KEY": "none", "RIVERBANK_DB": url}.items():
+        monkeypatch.setenv(name, value)
+    for example in ("openai", "pydantic_ai", "langchain"):
+        monkeypatch.setattr(sys, "argv", ["example", "brief", "When was Acme founded?"])
+        runpy.run_path(str(ROOT / "examples" / f"with_{example}.py"), run_name="__main__")
+        assert re.fullmatch(r"(?s)(?:KNOWN|UNCERTAIN|UNKNOWN) \S.*", capsys.readouterr().out)
+
+
+def compiles_and_its_faults_are_noticed(project, ollama):
     texts = {"acme": "Acme was founded in 1995.", "globex": "Globex is based in Oslo."}
     report = project.compile(ollama + "model_name: roomy", **texts)
     facts, rejections = project.kb.facts(status=list(Status)), project.kb.rejections()

@@ -9,12 +9,6 @@ from riverbank.store.terms import read_terms
 
 
 def explain(reader: Reader, fact: int) -> Explanation:
-    entries = reader.session.rows("history", fact=fact)
-    actors = read_terms(reader.session, (entry.actor for entry in entries))
-    history = [
-        Transition(Status(origin) if origin else None, Status(target), cause, actors[actor].lexical, instant(at))
-        for origin, target, cause, actor, at in entries
-    ]
     verdicts = [
         Verdict(kind, reviewer, instant(at), note, undone_by, undone_at and instant(undone_at), undone_note)
         for kind, reviewer, at, note, undone_by, undone_at, undone_note in reader.session.rows("verdicts", fact=fact)
@@ -23,7 +17,7 @@ def explain(reader: Reader, fact: int) -> Explanation:
     proof = trees.steps([fact])
     return Explanation(
         **vars(stated[fact]),
-        history=history,
+        history=history_of(reader, fact),
         verdicts=verdicts,
         premises=proof[0].premises if proof else [],
         proof=proof,
@@ -32,3 +26,12 @@ def explain(reader: Reader, fact: int) -> Explanation:
         conflicts=open_conflicts(reader, [fact]),
         departures=departures(reader, [fact]),
     )
+
+
+def history_of(reader: Reader, fact: int) -> list[Transition]:
+    entries = reader.session.rows("history", fact=fact)
+    actors = read_terms(reader.session, (entry.actor for entry in entries))
+    return [
+        Transition(Status(origin) if origin else None, Status(target), cause, actors[actor].lexical, instant(at))
+        for origin, target, cause, actor, at in entries
+    ]

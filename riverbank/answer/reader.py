@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import UTC, date, datetime
+from typing import Any
 
 from riverbank.answer.values import Absence, Assumption, Evidence, Fact
 from riverbank.model.dates import first_and_last_day
@@ -15,6 +16,7 @@ from riverbank.store.session import Session
 from riverbank.store.terms import read_terms, term_id
 
 SHORT_ID_LENGTH = 10
+_TERM_COLUMNS = 17
 
 
 def short_id(fact: int) -> str:
@@ -37,13 +39,20 @@ class Reader:
 
     def facts(self, ids: Collection[int]) -> dict[int, Fact]:
         """In the order of `ids`."""
-        rows = {row.id: row for row in self.session.rows("facts_by_id", ids=ids)}
-        evidence = self._evidence(ids)
-        terms, labels = self.labelled(part for row in rows.values() for part in row[:4])
+        if not ids:
+            return {}
+        stated = self.session.rows("facts_with_evidence", ids=ids)
+        rows = {row.id: row for row in stated}
+        terms = read_terms(self.session, (part for row in stated for part in row[:_TERM_COLUMNS]))
+        labels = {one: _label(terms[one]) for row in rows.values() for one in (row.subject_label, row.object_label)}
+        evidence: dict[int, list[Evidence]] = defaultdict(list)
+        lexical = {identifier: term.lexical for identifier, term in terms.items()}
+        for row in (one for one in stated if one.path is not None):
+            evidence[row.id].append(_evidence(row, lexical))
         facts = {}
         for row in (rows[identifier] for identifier in ids):
             predicate, value, modality = terms[row.predicate].lexical, terms[row.object], Modality(row.modality)
-            text = self._in_words(labels[row.subject], predicate, labels[row.object], row.denied, modality)
+            text = self.in_words(labels[row.subject_label], predicate, labels[row.object_label], row.denied, modality)
             facts[row.id] = Fact(
                 id=short_id(row.id),
                 iri=terms[row.id].lexical,
@@ -52,9 +61,9 @@ class Reader:
                 predicate=predicate,
                 object=value.lexical,
                 datatype=value.datatype or None,
-                subject_label=labels[row.subject],
+                subject_label=labels[row.subject_label],
                 predicate_label=self.pool.title(predicate),
-                object_label=labels[row.object],
+                object_label=labels[row.object_label],
                 denied=row.denied,
                 modality=modality,
                 status=Status(row.status),
@@ -108,9 +117,16 @@ class Reader:
         """The fact's firm evidence, or else the best evidence of each stated fact that it is inferred from."""
         if any(piece.grade == Grade.FIRM for piece in fact.evidence):
             return fact.evidence
+        leaves = self.premises(fact)
+        return [piece for one in self.facts(leaves).values() for piece in one.evidence[:1]] if leaves else fact.evidence
+
+    def premises(self, fact: Fact, *, with_steps: bool = False) -> list[int]:
+        """The stated facts under one that has no firm evidence, and with `with_steps` the inferred ones between."""
+        if any(piece.grade == Grade.FIRM for piece in fact.evidence):
+            return []
         rows = self.session.rows("proof_trees", ids=[term_id(iri(fact.iri))])
-        leaves = sorted({premise for row in rows for premise in row.premises} - {row.fact for row in rows})
-        return [pieces[0] for pieces in self._evidence(leaves).values()] if leaves else fact.evidence
+        under = {premise for row in rows for premise in row.premises}
+        return sorted(under if with_steps else under - {row.fact for row in rows})
 
     def places(self, fact: Fact) -> list[tuple[str, int]]:
         return list(dict.fromkeys((piece.path, piece.line) for piece in self.support(fact)))
@@ -118,44 +134,14 @@ class Reader:
     def _lexical(self, ids: Iterable[int | None]) -> dict[int, str]:
         return {identifier: term.lexical for identifier, term in read_terms(self.session, ids).items()}
 
-    def _evidence(self, facts: Collection[int]) -> dict[int, list[Evidence]]:
-        rows = self.session.rows("evidence_details", ids=facts)
-        text = self._lexical(part for row in rows for part in row[-11:])
-        evidence: dict[int, list[Evidence]] = defaultdict(list)
-        for row in rows:
-            piece = Evidence(
-                path=row.path,
-                line=row.line,
-                start=row.char_start,
-                end=row.char_end,
-                quote=text[row.quote],
-                extractor=text[row.extractor],
-                model=text.get(row.model),
-                score=row.score,
-                grade=row.grade,
-                attribution=row.attribution,
-                level=row.level,
-                basis=text.get(row.basis),
-                reasoning=text.get(row.reasoning),
-                valid_from=text.get(row.valid_from),
-                valid_until=text.get(row.valid_until),
-                fragment=text[row.fragment],
-                url=text.get(row.url),
-                owner=text.get(row.owner),
-                date=text.get(row.date),
-                stale=row.date is not None and is_stale(text[row.date], row.stale_days),
-            )
-            evidence[row.fact].append(piece)
-        return evidence
-
     def labelled(self, ids: Iterable[int | None]) -> tuple[dict[int, Term], dict[int, str]]:
         wanted = {identifier for identifier in ids if identifier is not None}
         named = dict(self.session.rows("entity_labels", ids=wanted))
         terms = read_terms(self.session, (*wanted, *named.values()))
-        labels = {one: local_name(term.lexical) if term.kind == "iri" else spell(term) for one, term in terms.items()}
+        labels = {one: _label(term) for one, term in terms.items()}
         return terms, labels | {entity: labels[label] for entity, label in named.items()}
 
-    def _in_words(self, subject: str, predicate: str, value: str, denied: bool, modality: Modality) -> str:
+    def in_words(self, subject: str, predicate: str, value: str, denied: bool, modality: Modality) -> str:
         verb = "need not" if denied and modality is Modality.MAY else f"{modality} not" if denied else modality
         known = self.pool.described.get(predicate)
         if known and known.role in (Role.MUST, Role.SHOULD, Role.MAY) and modality is not Modality.IS:
@@ -169,8 +155,40 @@ def _period(evidence: list[Evidence]) -> str:
     periods = dict.fromkeys((piece.valid_from, piece.valid_until) for piece in evidence)
     if not periods or (None, None) in periods:
         return ""
-    spans = (
+    return f" ({'; '.join(map(in_period, periods))})"
+
+
+def in_period(period: tuple[str | None, str | None]) -> str:
+    start, end = period
+    return (
         f"as of {end}" if start == end else " ".join(filter(None, (start and f"from {start}", end and f"until {end}")))
-        for start, end in periods
     )
-    return f" ({'; '.join(spans)})"
+
+
+def _label(term: Term) -> str:
+    return local_name(term.lexical) if term.kind == "iri" else spell(term)
+
+
+def _evidence(row: Any, text: dict[int, str]) -> Evidence:
+    return Evidence(
+        path=row.path,
+        line=row.line,
+        start=row.char_start,
+        end=row.char_end,
+        quote=text[row.quote],
+        extractor=text[row.extractor],
+        model=text.get(row.model),
+        score=row.score,
+        grade=row.grade,
+        attribution=row.attribution,
+        level=row.level,
+        basis=text.get(row.basis),
+        reasoning=text.get(row.reasoning),
+        valid_from=text.get(row.valid_from),
+        valid_until=text.get(row.valid_until),
+        fragment=text[row.fragment],
+        url=text.get(row.url),
+        owner=text.get(row.owner),
+        date=text.get(row.date),
+        stale=row.date is not None and is_stale(text[row.date], row.stale_days),
+    )

@@ -1,7 +1,11 @@
 """Counts of what a store holds, and of what a compile did."""
 
+from collections.abc import Iterable
+from typing import get_args
+
+from riverbank.answer.grading.values import ClaimState
 from riverbank.answer.reader import Reader, instant
-from riverbank.answer.values import CompileReport, Failure, StoreStatus
+from riverbank.answer.values import Clearance, CompileReport, EpistemicState, Failure, StoreStatus
 from riverbank.compiler.pipeline import Outcome
 from riverbank.model.status import Status
 from riverbank.model.usage import Usage
@@ -29,6 +33,11 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
 
 def store_status(reader: Reader, store: str) -> StoreStatus:
     totals = reader.session.rows("totals")[0]
+    outcomes = reader.session.rows("outcomes")
+
+    def spread(names: Iterable[str], column: str) -> dict[str, int]:
+        return {str(name): sum(row.times for row in outcomes if getattr(row, column) == name) for name in names}
+
     return StoreStatus(
         store=store,
         profiles=dict(reader.session.rows("sources_by_profile")),
@@ -40,6 +49,9 @@ def store_status(reader: Reader, store: str) -> StoreStatus:
         conflicts=reader.session.column("open_conflicts")[0],
         absences=totals.absences,
         last_compiled=totals.last_compiled and instant(totals.last_compiled),
+        answer_states=spread(get_args(EpistemicState), "state"),
+        claim_states=spread(ClaimState, "state"),
+        clearances=spread(get_args(Clearance), "clearance"),
     )
 
 

@@ -1,12 +1,13 @@
 """What the API returns. Each attribute is a key of the same name in the commands' JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from riverbank.model.status import Modality, Status
 from riverbank.model.usage import Usage
 
 EpistemicState = Literal["KNOWN", "UNCERTAIN", "UNKNOWN"]
+Clearance = Literal["CLEARED", "VIOLATED", "UNASSESSABLE", "SUPPRESSED"]
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,7 @@ class Explanation(Fact):
 
 @dataclass(frozen=True)
 class Passage(Value):
-    """`caution` says that the passage states something which is rejected or in dispute."""
+    """`text` is the part of a fragment that is shown. `caution` says that it states something rejected or disputed."""
 
     path: str
     line: int
@@ -180,8 +181,46 @@ class Passage(Value):
 
 
 @dataclass(frozen=True)
+class Citation(Value):
+    """What a number in a context stands for. `text` is the quote, the passage or the absence, as it is shown."""
+
+    number: int
+    kind: Literal["fact", "passage", "absence"]
+    path: str
+    line: int
+    text: str
+    facts: list[str]
+    caution: str | None
+    stale: bool
+    fragment: str | None = None
+
+
+@dataclass(frozen=True)
+class Assumed(Value):
+    """An assumption, with the ids of the facts in a context that rest on it."""
+
+    id: str
+    text: str
+    impact: str | None
+    status: str
+    facts: list[str]
+
+
+@dataclass(frozen=True)
+class Refusal(Value):
+    """It stands in place of what a boundary holds back."""
+
+    boundary: str
+    kind: Literal["breached", "unassessable"]
+    message: str | None
+
+
+@dataclass(frozen=True)
 class Context(Value):
-    """As a string it is `text`, which is made to go into a prompt."""
+    """As a string it is `text`, which is made to go into a prompt.
+
+    `answers` has the ids of the facts that answer the question, and `answering_absences` the citations of the absences.
+    """
 
     text: str
     epistemic_state: EpistemicState
@@ -189,6 +228,13 @@ class Context(Value):
     conflicts: list[Conflict]
     absences: list[Absence]
     passages: list[Passage]
+    assumptions: list[Assumed] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    answers: list[str] = field(default_factory=list)
+    answering_absences: list[int] = field(default_factory=list)
+    normative_clearance: Clearance = "CLEARED"
+    normative_detail: str = ""
+    refusals: list[Refusal] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text
@@ -256,3 +302,6 @@ class StoreStatus(Value):
     conflicts: int
     absences: int
     last_compiled: str | None
+    answer_states: dict[str, int]
+    claim_states: dict[str, int]
+    clearances: dict[str, int]

@@ -8,6 +8,7 @@ import sys
 import click
 
 from riverbank.cli import (
+    answering,
     assumptions,
     checking,
     compiling,
@@ -55,7 +56,11 @@ for command in (
     rdf.query,
     querying.facts,
     querying.absences,
-    querying.context,
+    answering.context,
+    answering.ask,
+    answering.check,
+    answering.replay,
+    answering.audit,
     explaining.explain_conflict,
     explaining.explain,
     reviewing.review,

@@ -35,15 +35,14 @@ def reporting(command: Command) -> Command:
     return click.option("--json", "as_json", is_flag=True, help="Write JSON.")(store_option(command))
 
 
+def caps(command: Command) -> Command:
+    cost = click.option("--max-cost", metavar="USD", type=click.FloatRange(min=0), help="Spend no more than this.")
+    told = "Use no more tokens than this."
+    return click.option("--max-tokens", metavar="N", type=click.IntRange(min=0), help=told)(cost(command))
+
+
 def extracting(command: Command) -> Command:
-    options = (
-        click.option("--max-cost", metavar="USD", type=click.FloatRange(min=0), help="Spend no more than this."),
-        click.option("--max-tokens", metavar="N", type=click.IntRange(min=0), help="Use no more tokens than this."),
-        extractor_option,
-    )
-    for option in options:
-        command = option(command)
-    return command
+    return extractor_option(caps(command))
 
 
 def extractor_option(command: Command) -> Command:

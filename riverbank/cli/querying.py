@@ -1,9 +1,9 @@
-"""`facts`, `absences` and `context`."""
+"""`facts` and `absences`."""
 
 import click
 
 from riverbank.cli.options import open_store, reporting, write_json
-from riverbank.cli.terminal import counted, write
+from riverbank.cli.terminal import counted
 
 
 @click.command()
@@ -36,16 +36,3 @@ def absences(thing: str | None, as_json: bool) -> None:
     else:
         click.echo(counted(len(found), "absence"))
         show_absences(found)
-
-
-@click.command()
-@click.argument("question")
-@click.option("--max-tokens", type=click.IntRange(min=1), default=1500, show_default=True, help="The most to write.")
-@reporting
-def context(question: str, max_tokens: int, as_json: bool) -> None:
-    """Write what the store has on a question, as text for a prompt."""
-    found = open_store().rag_context(question, max_tokens)
-    if as_json:
-        write_json(found)
-    else:
-        write(f"{found}\n")

@@ -10,6 +10,7 @@ import click
 
 from riverbank.cli.options import open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import counted, one_line, printable, warn, write
+from riverbank.defaults import QUERY_TIMEOUT
 from riverbank.errors import QueryError, SourceError
 
 if TYPE_CHECKING:
@@ -38,7 +39,9 @@ _status_option = click.option(
     help="[default: table, or turtle for CONSTRUCT and DESCRIBE]",
 )
 @_status_option
-@click.option("--timeout", metavar="SECONDS", type=float, default=60, show_default=True, help="0 is no limit.")
+@click.option(
+    "--timeout", metavar="SECONDS", type=float, default=QUERY_TIMEOUT, show_default=True, help="0 is no limit."
+)
 @click.option("--explain", is_flag=True, help="Show the SQL, and run nothing.")
 @reporting
 def query(

@@ -26,6 +26,15 @@ def status(as_json: bool) -> None:
         ("Conflicts", f"{found.conflicts:,}"),
         ("Absences", f"{found.absences:,}"),
         ("Last change", found.last_compiled or "never"),
+        *(
+            (name, ", ".join(f"{times:,} {state}" for state, times in spread.items() if times))
+            for name, spread in (
+                ("Answers", found.answer_states),
+                ("Checks", found.claim_states),
+                ("Clearance", found.clearances),
+            )
+            if any(spread.values())
+        ),
         *(("Read in part", one_line(path)) for path in found.incomplete),
     ]
     show_table(rows)

@@ -22,7 +22,7 @@ class Erased(NamedTuple):
 
 def forget(session: Session, argument: str, actor: str) -> Erased:
     """`argument` is a file, a folder, or a source's path or IRI. The source may already have been removed."""
-    named = _named(argument, [*session.rows("all_sources"), *session.rows("former_sources")])
+    named = sources_named(argument, [*session.rows("all_sources"), *session.rows("former_sources")])
     if not named:
         raise NotFoundError(f"No source in the store is {argument}, or is in that folder.")
     ids = [source_id(path) for path, _, _ in named]
@@ -43,14 +43,14 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
 
 
 def allow_again(session: Session, argument: str) -> Erased:
-    named = _named(argument, session.rows("forgotten"))
+    named = sources_named(argument, session.rows("forgotten"))
     if not named:
         raise NotFoundError(f"{argument} has not been forgotten.")
     session.rows("delete_forgotten", locations=[location for _, location, _ in named])
     return Erased(sorted({path for path, _, _ in named}), 0, 0)
 
 
-def _named(argument: str, sources: Sequence[NamedTuple]) -> list[tuple[str, str, str]]:
+def sources_named(argument: str, sources: Sequence[NamedTuple]) -> list[tuple[str, str, str]]:
     rows = {(row["path"], row["location"], row["text_digest"]) for row in (source._asdict() for source in sources)}
     given = Path(storable(argument) if "\0" in argument else argument)
     place = as_text(given.resolve() if given.is_dir() else given.parent.resolve() / given.name)

@@ -11,6 +11,7 @@ from riverbank.extract.base import Extractor
 from riverbank.extract.gate import Gate
 from riverbank.extract.meter import Meter
 from riverbank.extract.registry import make_extractors
+from riverbank.index import words
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 from riverbank.sources.find import PROFILE_FILE
@@ -31,7 +32,9 @@ class Recipe:
 
     @cached_property
     def settings(self) -> str:
-        return digest(_VERSION, self.gate.settings, [(one.name, one.settings) for one in self.extractors])
+        return digest(
+            _VERSION, words.VERSION, self.gate.settings, [(one.name, one.settings) for one in self.extractors]
+        )
 
 
 class Recipes:

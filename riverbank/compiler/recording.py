@@ -11,13 +11,25 @@ from riverbank.compiler.spellings import Speller
 from riverbank.extract.base import Extractor
 from riverbank.extract.rules.steps import link_steps
 from riverbank.extract.rules.topics import document_topic
+from riverbank.index.entries import entries, file_name
+from riverbank.index.handles import handle
+from riverbank.index.words import word_counts
 from riverbank.model.entities import Spelling
 from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.profile import Profile, in_scope
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.sources.details import source_details
-from riverbank.store.rows import EvidenceRow, FragmentRow, GapRow, MentionRow, RejectionRow, SourceRow, name_id
+from riverbank.store.rows import (
+    EvidenceRow,
+    FragmentRow,
+    GapRow,
+    HandleRow,
+    MentionRow,
+    RejectionRow,
+    SourceRow,
+    name_id,
+)
 from riverbank.store.terms import TermWriter, hash_id, storable, term_id
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^(?:#+ .*|---|===+)\n", re.MULTILINE)
@@ -40,6 +52,7 @@ class Records:
     profiles: dict[str, Profile] = field(default_factory=dict)
     sources: list[SourceRow] = field(default_factory=list)
     fragments: list[FragmentRow] = field(default_factory=list)
+    handles: list[HandleRow] = field(default_factory=list)
     names: dict[Spelling, int] = field(default_factory=dict)
     mentions: list[MentionRow] = field(default_factory=list)
     evidence: dict[int, EvidenceRow] = field(default_factory=dict)
@@ -119,6 +132,14 @@ class _Recorder:
         for reader in job.recipe.extractors:
             self._link_steps(reader, fragments)
         records.mentions += [MentionRow(*pair, is_topic) for pair, is_topic in self._mentions.items()]
+        records.handles += self._handles(fragments)
+
+    def _handles(self, fragments: list[FragmentRow]) -> Iterator[HandleRow]:
+        """One stands for an entity too, where its name is one that an extractor saw."""
+        seen = {handle(one.written): name_id(one) for one in self._speller.spellings}
+        for entry in entries(self._source.document, self._path, self._speller.serial_names(), self._profile):
+            name = seen.get(handle(entry.name)) if entry.name else name_id(self._speller.spell(self._topic))
+            yield HandleRow(entry.handle, fragments[entry.fragment].id, self._id, entry.strength, name)
 
     def _fragments(self) -> Iterator[FragmentRow]:
         document = self._source.document
@@ -128,6 +149,10 @@ class _Recorder:
             identity = node("fragment", self._path, fragment.text, seen[fragment.text])
             seen[fragment.text] += 1
             heading = fragment.headings[-1] if fragment.headings else document.topic if document.titled else None
+            title = " > ".join((document.topic, *fragment.headings))
+            counts = word_counts(
+                f"{title * (document.titled or bool(fragment.headings))} {file_name(self._path)}", fragment.text
+            )
             yield FragmentRow(
                 id=self._terms.add(identity),
                 source=self._id,
@@ -135,9 +160,11 @@ class _Recorder:
                 char_end=fragment.span.end,
                 line=bisect_right(self._line_starts, fragment.span.start),
                 heading=self._terms.text(heading) if heading else None,
-                title=storable(" > ".join((document.topic, *fragment.headings))),
+                title=storable(title),
                 text=fragment.text,
                 extractions=keys,
+                words=list(counts),
+                repeats=list(counts.values()),
             )
 
     def _extraction(self, extraction: Extraction, extractor: Extractor, fragment: FragmentRow) -> None:

@@ -50,6 +50,7 @@ def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
     """Returns the stems of the names that the sources mentioned."""
     change.facts.update(session.column("retract_testimony", ids=sources))
     names = session.rows("stems_of_names", ids=session.column("names_in_sources", ids=sources))
+    session.rows("drop_words", ids=session.column("count_words", ids=sources, sign=-1))
     session.rows("delete_sources", ids=sources)
     return {stem for name in names for stem in name if stem}
 
@@ -59,6 +60,9 @@ def _store_readings(session: Session, records: Records) -> None:
         write_profile(session, profile, records.terms)
     session.insert("source", records.sources)
     session.insert("fragment", records.fragments)
+    session.rows("count_words", ids=[source.id for source in records.sources], sign=1)
+    session.rows("merge_new_words")
+    session.insert("handle", records.handles)
     session.insert("mention", records.mentions)
     session.insert("rejection", records.rejections)
     session.insert("gap", records.gaps)

@@ -45,11 +45,21 @@ class Speller:
         found = [self.spell(Name(full))._replace(short=name_key(short).stem) for short, full in self._acronyms]
         if topic.scope is Scope.DOCUMENT:
             shorts = [_link_stem(self._path)]
-            numbers = (self._number(text) for text in (posixpath.basename(self._path), self._topic))
-            if number := next(filter(None, numbers), None):
-                shorts.append(self._series_stem(number))
+            shorts += map(self._series_stem, self._own_numbers())
             found += [self.spell(topic)._replace(short=short) for short in shorts]
         return found
+
+    @property
+    def spellings(self) -> Iterable[Spelling]:
+        return self._spellings.values()
+
+    def serial_names(self) -> list[str]:
+        """Such as "ADR 12", for a document in a series."""
+        return [f"{self._series} {number}" for number in self._own_numbers()]
+
+    def _own_numbers(self) -> list[str]:
+        numbers = (self._number(text) for text in (posixpath.basename(self._path), self._topic))
+        return list(filter(None, numbers))[:1]
 
     def _identify(self, name: Name) -> tuple[Key, Rank]:
         here = DOCUMENT + digest(self._path)

@@ -13,6 +13,7 @@ from riverbank.model.amounts import match_duration, months_and_seconds
 from riverbank.model.dates import DateOrder
 from riverbank.model.literals import DATATYPES
 from riverbank.model.model_settings import Ensemble, Gate, Llm, Local, Provider
+from riverbank.model.policies import AnswerPolicy, Boundary, Template
 from riverbank.model.section import Section, Words
 from riverbank.model.terms import STRING, THING, Term, digest, local_name
 from riverbank.model.words.naming import PERSON_CLASSES, PLACE_CLASSES
@@ -211,6 +212,9 @@ class Profile(Section):
     construct_rules: tuple[ConstructRule, ...] = ()
     sources: tuple[SourceRule, ...] = ()
     editorial_policy: EditorialPolicy = EditorialPolicy()
+    answer_policy: AnswerPolicy = AnswerPolicy()
+    boundaries: tuple[Boundary, ...] = ()
+    templates: dict[Words, Template] = {}
     loaded: Loaded = Loaded()
     origin: Annotated[Origin, Field(exclude=True)] = Origin()
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from riverbank.errors import ProfileError, SourceError, nearest
 from riverbank.model.literals import DATATYPES
+from riverbank.model.policies import Boundary
 from riverbank.model.pool import clashes
 from riverbank.model.profile import Loaded, Origin, Predicate, Profile
 from riverbank.model.terms import PREFIXES, THING, XSD, is_reserved, shorten
@@ -83,10 +84,7 @@ class _Resolver:
         rules = {(rule.predicate, rule.subject_class): rule for rule in base.absence_rules}
         for index, rule in enumerate(own.absence_rules):
             full = rule.model_copy(update=self._expanded(rule, ("absence_rules", index), "predicate", "subject_class"))
-            if full.predicate not in predicates:
-                known = (shorten(iri, self._prefixes) for iri in predicates)
-                message = f"`{rule.predicate}` is not among the predicates. {nearest(rule.predicate, known)}"
-                raise self._file.error(("absence_rules", index, "predicate"), message)
+            self._declared(rule.predicate, ("absence_rules", index, "predicate"), predicates)
             rules[full.predicate, full.subject_class] = full
         merged = {
             **dict(base),
@@ -99,9 +97,12 @@ class _Resolver:
             "sources": (*base.sources, *own.sources),
             **{
                 key: dict(getattr(base, key)) | getattr(own, key).model_dump(exclude_unset=True)
-                for key in ("editorial_policy", "llm", "local", "gate")
+                for key in ("editorial_policy", "answer_policy", "llm", "local", "gate")
             },
             **{key: self._by_id(key, base) for key in ("competency_questions", "assumptions", "construct_rules")},
+            "boundaries": self._boundaries(base, predicates),
+            "templates": base.templates
+            | {self._declared(name, ("templates", name), predicates): text for name, text in own.templates.items()},
             "loaded": self._loaded(base.loaded, ontologies),
             "origin": self._origin(base.origin),
         }
@@ -110,6 +111,22 @@ class _Resolver:
         if own.documents:
             merged["documents"] = own.documents.model_copy(update=self._expanded(own.documents, ("documents",), "type"))
         return Profile.model_validate({key: merged[key] for key in Profile.model_fields})
+
+    def _declared(self, name: str, where: Where, predicates: dict[str, Predicate]) -> str:
+        full = self._expand(name, where)
+        if full not in predicates:
+            known = (shorten(iri, self._prefixes) for iri in predicates)
+            raise self._file.error(where, f"`{name}` is not among the predicates. {nearest(name, known)}")
+        return full
+
+    def _boundaries(self, base: Profile, predicates: dict[str, Predicate]) -> tuple[Boundary, ...]:
+        """A misspelt predicate would guard nothing, so it is an error."""
+        full = {
+            one.id: {"predicate": self._declared(one.predicate, ("boundaries", index, "predicate"), predicates)}
+            for index, one in enumerate(self._own.boundaries)
+            if one.predicate
+        }
+        return tuple(one.model_copy(update=full.get(one.id)) for one in self._by_id("boundaries", base))
 
     def _predicates(self, base: Profile, properties: list[dict[str, Any]]) -> dict[str, Predicate]:
         """An entry for an inherited predicate changes the keys that it gives and keeps the rest."""
@@ -156,7 +173,8 @@ class _Resolver:
     def _loaded(self, base: Loaded, ontologies: list["Ontology"]) -> Loaded:
         shapes: list[str] = []
         asked_about: set[str] = set()
-        if self._own.shapes or self._own.competency_questions or self._own.construct_rules:
+        own = self._own
+        if own.shapes or own.competency_questions or own.construct_rules or any(one.sparql for one in own.boundaries):
             from riverbank.sources.profile_queries import check_queries, read_shapes
 
             shapes = read_shapes(self._file, self._own)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from rdflib import SH
 
 from riverbank.algebra.expressions import check_calls
-from riverbank.algebra.nodes import walk
+from riverbank.algebra.nodes import Group, Slice, walk
 from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError, SourceError
 from riverbank.model.profile import Profile
@@ -28,6 +28,14 @@ def check_queries(file: ProfileYaml, profile: Profile, prefixes: Mapping[str, st
             rules_of(rule.id, rule.sparql, prefixes)
         except QueryError as error:
             raise file.error(("construct_rules", index, "sparql"), f"in the rule `{rule.id}`: {error}") from None
+    for index, boundary in enumerate(profile.boundaries):
+        try:
+            if boundary.sparql:
+                check_calls(query := parse_query(boundary.sparql, lambda: prefixes))
+                if query.form != "ASK" or any(isinstance(one, Group | Slice) for one in walk(query)):
+                    raise QueryError("it should be an ASK query, with no aggregate, LIMIT or OFFSET.")
+        except QueryError as error:
+            raise file.error(("boundaries", index, "sparql"), f"in the boundary `{boundary.id}`: {error}") from None
     named: set[str] = set()
     for index, question in enumerate(profile.competency_questions):
         try:

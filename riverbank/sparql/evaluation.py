@@ -10,6 +10,7 @@ from typing import Any
 from riverbank.algebra import nodes
 from riverbank.algebra.expressions import Solution, check_calls
 from riverbank.algebra.nodes import Bgp, Query
+from riverbank.defaults import QUERY_TIMEOUT
 from riverbank.errors import QueryError
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import STATUS_GRAPH, Term
@@ -30,7 +31,7 @@ class Settings:
     """With no `timeout` there is no limit."""
 
     believed: tuple[Status, ...] = BELIEVED
-    timeout: float | None = 60.0
+    timeout: float | None = QUERY_TIMEOUT
 
 
 def terms_as_they_are() -> Memory[Term]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -14,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import namedtuple_row
 
-from riverbank.errors import StoreError
+from riverbank.errors import StoreError, TimeLimitError
 from riverbank.store.cluster import DEFAULT_FOLDER, Cluster
 from riverbank.store.migrations import FORMAT, migrate, stored_format
 from riverbank.store.session import Session
@@ -27,6 +28,7 @@ _MOST_IDLE_CONNECTIONS = 4
 # The statistics of a table that this transaction fills are stale, and make a plan look worth compiling.
 _SET_UP = "SET LOCAL search_path = riverbank, pg_catalog; SET LOCAL jit = off"
 _READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_UP}"
+_LOOK_UP = f"{_READ}; SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan"
 _SAVE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP}"
 # Settling reaches its rows by id. Under LIMIT 1 the planner would rather scan, and hope to be lucky.
 _WRITE = f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock(hashtext('riverbank'))"
@@ -86,6 +88,10 @@ class Database:
         """One snapshot, in which every change to a source is whole or absent."""
         return self._transaction(_READ)
 
+    def look_up(self) -> AbstractContextManager[Session]:
+        """A snapshot for many small queries by index, which would take longer to plan than to run."""
+        return self._transaction(_LOOK_UP)
+
     def write(self) -> AbstractContextManager[Session]:
         """Writers take turns."""
         return self._transaction(_WRITE)
@@ -120,11 +126,12 @@ class Database:
         connection = None
         try:
             connection = self._begin(opening)
-            yield Session(connection)
+            yield Session(connection, keeps_plans=opening is _LOOK_UP)
             connection.commit()
         except psycopg.Error as error:
             cause = error.diag.message_primary or str(error).partition("\n")[0]
-            raise StoreError(f"PostgreSQL at {self.address.shown}: {cause}") from error
+            kind = TimeLimitError if isinstance(error, psycopg.errors.QueryCanceled) else StoreError
+            raise kind(f"PostgreSQL at {self.address.shown}: {cause}") from error
         finally:
             if connection:
                 self._release(connection)
@@ -135,8 +142,8 @@ class Database:
                 reused = self._idle.pop() if self._idle else None
             connection = reused or self.address.connect()
             connection.row_factory = namedtuple_row
-            # A plan made for one array of ids is wrong for the next.
-            connection.prepare_threshold = None
+            # A plan made for one array of ids is wrong for the next, so none is kept unless that is asked for.
+            connection.prepare_threshold = sys.maxsize
             try:
                 connection.execute(opening.encode())
             except BaseException as error:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from riverbank.index.handles import handle
 from riverbank.model.entities import Rank, Spelling
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.names import Key, name_key
@@ -42,6 +43,16 @@ class FragmentRow(NamedTuple):
     title: str
     text: str
     extractions: list[str]
+    words: list[int]
+    repeats: list[int]
+
+
+class HandleRow(NamedTuple):
+    handle: str
+    fragment: int
+    source: int
+    strength: float
+    name: int | None
 
 
 class NameRow(NamedTuple):
@@ -53,12 +64,14 @@ class NameRow(NamedTuple):
     namespace: str
     short: str
     lookup: str
+    handle: str
     entity: int
 
     @classmethod
     def of(cls, name: Spelling, entity: int) -> "NameRow":
         written, (stem, qualifier), rank, namespace, short = name
-        return cls(name_id(name), written, stem, qualifier, int(rank), namespace, short, name_key(written).stem, entity)
+        lookup = name_key(written).stem
+        return cls(name_id(name), written, stem, qualifier, int(rank), namespace, short, lookup, handle(lookup), entity)
 
     @property
     def spelling(self) -> Spelling:

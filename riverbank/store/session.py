@@ -1,13 +1,17 @@
 """One transaction: named queries from sql/queries, and batched writes."""
 
+import math
 import re
-from collections.abc import Iterable, Sequence, Set
+import time
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import psycopg
 from psycopg import sql
 
+from riverbank.errors import TimeLimitError
 from riverbank.resources import SQL
 
 
@@ -31,13 +35,25 @@ def _parameter(value: object) -> object:
 
 
 class Session:
-    def __init__(self, connection: psycopg.Connection[Any]) -> None:
-        self.connection = connection
+    def __init__(self, connection: psycopg.Connection[Any], *, keeps_plans: bool = False) -> None:
+        self.connection, self.keeps_plans = connection, keeps_plans
+        self._deadline: float | None = None
+
+    @contextmanager
+    def limited_to(self, seconds: float) -> Iterator[None]:
+        """The queries inside raise TimeLimitError once the time is up."""
+        self._deadline = time.monotonic() + seconds
+        self.connection.execute(f"SET LOCAL statement_timeout = {math.ceil(seconds * 1000)}".encode())
+        yield
+        self._deadline = None
+        self.connection.execute("SET LOCAL statement_timeout TO DEFAULT")
 
     def rows(self, query: str, /, **parameters: object) -> list[Any]:
         """Runs a named query. Its rows are named tuples, and a dict among the parameters stands for its keys."""
+        if self._deadline and time.monotonic() > self._deadline:
+            raise TimeLimitError("The time is up.")
         given = {name: _parameter(value) for name, value in parameters.items()}
-        cursor = self.connection.execute(_queries()[query], given)
+        cursor = self.connection.execute(_queries()[query], given, prepare=self.keeps_plans)
         return cursor.fetchall() if cursor.description else []
 
     def column(self, query: str, /, **parameters: object) -> list[Any]:

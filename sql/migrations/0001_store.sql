@@ -113,6 +113,15 @@ CREATE TABLE extraction (
     result text NOT NULL
 );
 
+-- What `replay` found when it last made a saved extraction afresh.
+CREATE TABLE replay (
+    extraction text PRIMARY KEY REFERENCES extraction ON DELETE CASCADE,
+    extractor text NOT NULL,
+    model text NOT NULL, -- or ''
+    trace text NOT NULL,
+    reproduced boolean NOT NULL
+);
+
 CREATE TABLE source (
     id bigint PRIMARY KEY,
     path text NOT NULL, -- its identity, and what is shown
@@ -163,13 +172,28 @@ CREATE TABLE fragment (
     title text NOT NULL, -- the topic and the headings above it
     text text NOT NULL,
     extractions text[] NOT NULL,
-    -- A tsvector holds at most 1 MB.
-    words tsvector NOT NULL GENERATED ALWAYS AS (
-        setweight(to_tsvector('english', left(title, 1000)), 'A') || to_tsvector('english', left(text, 100000))
-    ) STORED
+    words integer[] NOT NULL, -- hashes of its stems: see riverbank/index/words.py
+    repeats smallint[] NOT NULL -- how often it has each
 );
 CREATE INDEX ON fragment (source);
-CREATE INDEX ON fragment USING gin (words);
+CREATE INDEX fragment_by_word ON fragment USING gin (words);
+
+-- How many fragments have each word. The id 0 counts them all.
+CREATE TABLE word (
+    id integer PRIMARY KEY,
+    fragments integer NOT NULL
+);
+
+-- A way to name what a fragment is about: see riverbank/index/handles.py.
+CREATE TABLE handle (
+    handle text COLLATE "C" NOT NULL,
+    fragment bigint NOT NULL REFERENCES fragment ON DELETE CASCADE,
+    source bigint NOT NULL,
+    strength real NOT NULL,
+    name bigint
+);
+CREATE INDEX ON handle (handle, strength DESC, fragment);
+CREATE INDEX ON handle (fragment);
 
 
 -- Names as they were written, and the entities that they stand for
@@ -190,11 +214,13 @@ CREATE TABLE name (
     namespace text NOT NULL,
     short text NOT NULL, -- the stem of a short name defined for it, or ''
     lookup text NOT NULL, -- what a person types to find it
+    handle text COLLATE "C" NOT NULL, -- the same, as a question's words give it
     entity bigint NOT NULL
 );
 CREATE INDEX ON name (stem);
 CREATE INDEX ON name (short) WHERE short <> '';
 CREATE INDEX ON name (lookup);
+CREATE INDEX ON name (handle, entity);
 CREATE INDEX ON name (entity);
 
 CREATE TABLE mention (
@@ -204,6 +230,7 @@ CREATE TABLE mention (
     PRIMARY KEY (name, fragment)
 );
 CREATE INDEX ON mention (fragment);
+CREATE INDEX ON mention (name) WHERE is_topic;
 
 
 -- What the fragments say. These rows go when their text does.
@@ -395,6 +422,7 @@ CREATE TABLE absence (
 );
 CREATE INDEX ON absence (subject);
 CREATE INDEX ON absence (fragment);
+CREATE INDEX ON absence (predicate, id);
 
 CREATE TABLE absence_change (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -470,6 +498,27 @@ CREATE TABLE invalidation (
     given_at timestamptz NOT NULL DEFAULT now(),
     undone_at timestamptz,
     undone_by text
+);
+
+-- How many answers and checks have come out in each state.
+CREATE TABLE outcome (
+    kind text NOT NULL,
+    state text NOT NULL,
+    clearance text NOT NULL,
+    times bigint NOT NULL,
+    PRIMARY KEY (kind, state, clearance)
+);
+
+-- Each time that a boundary was breached. It holds ids, and no text.
+CREATE TABLE breach (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at timestamptz NOT NULL DEFAULT now(),
+    operation text NOT NULL,
+    boundary text NOT NULL,
+    refused boolean NOT NULL,
+    facts bigint[] NOT NULL,
+    fragments bigint[] NOT NULL,
+    actor text NOT NULL
 );
 
 -- Filled from riverbank/model/transitions.py. The first entry of a history has no origin.

@@ -1,11 +1,15 @@
 -- What explanations, listings and contexts read.
 
--- evidence_details --
--- The last eleven columns are terms.
-SELECT e.fact, s.path, e.line, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days,
-    e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date
-FROM evidence e JOIN source s ON s.id = e.source
-WHERE e.fact = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
+-- facts_with_evidence --
+-- A row for each piece of evidence, the best first, or one for a fact with none. The first 17 columns are terms.
+SELECT f.id, f.subject, f.predicate, f.object,
+    coalesce((SELECT label FROM entity WHERE id = f.subject), f.subject) AS subject_label,
+    coalesce((SELECT label FROM entity WHERE id = f.object), f.object) AS object_label,
+    e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date,
+    f.denied, f.modality, f.status, f.confidence,
+    s.path, e.line, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days
+FROM fact f LEFT JOIN evidence e ON e.fact = f.id LEFT JOIN source s ON s.id = e.source
+WHERE f.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 
 -- absence_details --
 SELECT a.id, a.subject, a.predicate, a.reason, a.kind, s.path, f.line
@@ -22,7 +26,8 @@ SELECT a.id FROM absence a JOIN fragment f ON f.id = a.fragment WHERE f.source I
 
 -- conflict_members --
 SELECT kind, array_agg(fact) AS facts FROM conflict
-WHERE id IN (SELECT id FROM conflict WHERE %(everything)s OR fact = ANY (%(ids)s::bigint[])) GROUP BY id, kind;
+WHERE id IN (SELECT id FROM conflict WHERE %(everything)s UNION SELECT id FROM conflict WHERE fact = ANY (%(ids)s::bigint[]))
+GROUP BY id, kind;
 
 -- history --
 SELECT origin, target, cause, actor, at FROM transition WHERE fact = %(fact)s ORDER BY id;
@@ -60,42 +65,6 @@ SELECT count(*) AS sources, coalesce(sum(fragments), 0) AS fragments, max(compil
     coalesce(array_agg(path ORDER BY path) FILTER (WHERE NOT complete), '{}') AS incomplete,
     (SELECT count(*) FROM entity WHERE in_graph) AS entities, (SELECT count(*) FROM absence) AS absences
 FROM source;
-
--- lexemes --
-SELECT tsvector_to_array(to_tsvector('english', text))
-FROM unnest(%(texts)s::text[]) WITH ORDINALITY t (text, number) ORDER BY number;
-
--- search_fragments --
--- The fragments with any of the words. One that mentions a named entity comes first, then one with more of the words.
-WITH query AS (
-    SELECT string_agg(array_to_tsvector(ARRAY[word])::text, ' | ')::tsquery AS any_word
-    FROM unnest(%(words)s::text[]) word
-), naming AS (
-    SELECT DISTINCT m.fragment FROM name n JOIN mention m ON m.name = n.id WHERE n.entity = ANY (%(entities)s::bigint[])
-), best AS (
-    SELECT f.id, f.source, f.line, f.char_start, f.title, f.text, f.words, f.id IN (SELECT * FROM naming) AS names_one,
-        coalesce(ts_rank(f.words, any_word, 1), 0) AS rank
-    FROM fragment f, query
-    WHERE f.id IN (SELECT id FROM fragment, query WHERE words @@ any_word UNION SELECT * FROM naming)
-    ORDER BY names_one DESC, rank DESC, f.id LIMIT %(most)s
-)
-SELECT b.id, s.path, b.line, b.title, b.text, b.names_one,
-    ARRAY(SELECT unnest(tsvector_to_array(b.words)) INTERSECT SELECT unnest(%(words)s::text[])) AS matched,
-    ARRAY(SELECT DISTINCT f.status::text FROM evidence e JOIN fact f ON f.id = e.fact WHERE e.fragment = b.id)
-        AS statuses
-FROM best b JOIN source s ON s.id = b.source ORDER BY b.names_one DESC, b.rank DESC, b.id;
-
--- facts_for_question --
--- The live facts about the named entities and those that the best fragments state, the asked-for predicates first.
-WITH stated AS (SELECT fact FROM evidence WHERE fragment = ANY (%(fragments)s::bigint[]))
-SELECT id FROM fact
-WHERE status <> 'deprecated' AND id IN (
-    SELECT id FROM fact WHERE subject = ANY (%(entities)s::bigint[]) OR object = ANY (%(entities)s::bigint[])
-    UNION SELECT fact FROM stated
-)
-ORDER BY predicate = ANY (%(predicates)s::bigint[]) DESC, subject = ANY (%(entities)s::bigint[]) DESC,
-    id IN (SELECT fact FROM stated) DESC, id
-LIMIT %(most)s;
 
 -- departures --
 SELECT fact, norm FROM departure

@@ -25,7 +25,7 @@ DELETE FROM legal_transition;
 -- analyze --
 -- Joins over freshly loaded tables are planned badly until this has run.
 ANALYZE term, source, fragment, entity, name, mention, evidence, rejection, gap, fact, conflict, absence, transition,
-    proof, reliance, argument;
+    proof, reliance, argument, word, handle;
 
 -- estimated_sources --
 SELECT greatest(reltuples, 0)::bigint FROM pg_class WHERE oid = 'source'::regclass;

@@ -1,0 +1,93 @@
+"""Measures `rag_context()` on the 2Wiki passages, a file each, beside rank-bm25.
+
+python benchmarks/retrieval.py PATH/TO/2wiki [--no-titles] [--copies 10] [--work FOLDER]
+
+Each further copy of the corpus has its capitalised words respelt, so it has other names among the same common words.
+With --work the files and the store are kept, and a second run compiles nothing.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import string
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from rank_bm25 import BM25Okapi
+
+import riverbank
+from riverbank.server import stop_server
+
+ROUNDS = 5
+
+
+def read_lines(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def tokens(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def respelt(text: str, copy: int, common: set[str]) -> str:
+    letters = string.ascii_lowercase
+    shift = str.maketrans(letters, letters[copy:] + letters[:copy])
+    return re.sub(r"\b[A-Z][a-z]+", lambda word: word[0] if word[0] in common else word[0].translate(shift), text)
+
+
+def write_corpus(passages: list[dict], folder: Path, *, titles: bool, copies: int) -> None:
+    counts = Counter(word for one in passages for word in set(re.findall(r"\b[A-Z][a-z]+", one["text"])))
+    common = {word for word, count in counts.items() if count > len(passages) // 50}
+    folder.mkdir(exist_ok=True)
+    for copy in range(copies):
+        for number, passage in enumerate(passages, copy * len(passages)):
+            text = f"# {passage['title']}\n\n" * titles + f"{passage['text']}\n"
+            (folder / f"{number:05}.md").write_text(respelt(text, copy, common), encoding="utf-8")
+
+
+def recall(found: list[int], passages: list[dict], gold: list[str]) -> float:
+    return len({passages[number]["title"] for number in found if number < len(passages)} & set(gold)) / len(gold)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--no-titles", dest="titles", action="store_false")
+    parser.add_argument("--copies", type=int, default=1, choices=range(1, 27), metavar="N")
+    parser.add_argument("--work", type=Path)
+    arguments = parser.parse_args()
+    passages, questions = (read_lines(arguments.data / f"{name}.jsonl") for name in ("passages", "questions"))
+    bm25 = BM25Okapi([tokens(f"{one['title']} " * arguments.titles + one["text"]) for one in passages])
+    with tempfile.TemporaryDirectory() as scratch:
+        work = arguments.work or Path(scratch)
+        work.mkdir(exist_ok=True)
+        write_corpus(passages, work / "passages", titles=arguments.titles, copies=arguments.copies)
+        with riverbank.connect(work / "store") as kb:
+            report = kb.compile(work / "passages", profile="general")
+            searches = {
+                f"riverbank, {report.sources:,} files": lambda question: [
+                    int(Path(one.path).stem) for one in kb.rag_context(question).passages[:5]
+                ],
+                f"rank-bm25, {len(passages):,} files": lambda question: bm25.get_top_n(
+                    tokens(question), range(len(passages)), 5
+                ),
+            }
+            times, recalls = {name: [] for name in searches}, {name: [] for name in searches}
+            for _ in range(ROUNDS):
+                for name, search in searches.items():
+                    for question in questions:
+                        started = time.perf_counter()
+                        found = search(question["question"])
+                        times[name].append(time.perf_counter() - started)
+                        recalls[name].append(recall(found, passages, question["gold_titles"]))
+        stop_server(work / "store")
+    for name in searches:
+        median = statistics.median(times[name]) * 1000
+        print(f"{name}: recall@5 {statistics.mean(recalls[name]):.3f}, median {median:.1f} ms")
+
+
+if __name__ == "__main__":
+    main()

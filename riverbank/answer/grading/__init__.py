@@ -1,0 +1,1 @@
+"""The states of claims and of answers."""

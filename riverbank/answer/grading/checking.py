@@ -1,0 +1,120 @@
+"""Gives a claim its one state, and its clearance."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from riverbank.answer.boundaries import Breach, Row, find_breaches, refusal_in_words, rule
+from riverbank.answer.explain import history_of
+from riverbank.answer.grading.claim_sentences import read_sentence
+from riverbank.answer.grading.propositions import Proposition, Reading, Unread
+from riverbank.answer.grading.standing import Standing, standing_of
+from riverbank.answer.grading.triples import as_triple, read_triple
+from riverbank.answer.grading.values import Check, ClaimState
+from riverbank.answer.grading.wording import TemplateError, sentence_for
+from riverbank.answer.rag.cautions import fact_id
+from riverbank.answer.reader import Reader
+from riverbank.answer.values import Clearance
+from riverbank.errors import TimeLimitError
+from riverbank.index.words import plain_words
+from riverbank.model.terms import iri, literal, node
+from riverbank.store.database import Database
+from riverbank.store.terms import read_terms, storable, term_id
+
+Claim = str | tuple[str, str, str]
+LONGEST_CLAIM = 150  # words
+# A sentence that makes several claims is as good as the weakest.
+_WEAKEST_FIRST = [
+    ClaimState[name]
+    for name in """CONTRADICTED AMBIGUOUS EPISTEMIC_STATE_NEEDED UNVERIFIED_NOVEL UNVERIFIED_POSSIBLE INFERRED EVIDENCED
+    VERIFIED DECODED_UNARTICULATED DECODED""".split()
+]
+_SUPPORTED = frozenset(_WEAKEST_FIRST[_WEAKEST_FIRST.index(ClaimState.INFERRED) :])
+
+
+def check(database: Database, claim: Claim, budget: float) -> tuple[Check, list[Breach]]:
+    """`budget` is in seconds. The boundaries have time limits of their own."""
+    text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
+    with database.read() as session:
+        boundaries = [one for profile in Reader(session).pool.profiles for one in profile.boundaries]
+    detail = f"It ran out of its budget of {budget:g} s."
+    if isinstance(claim, str) and len(plain_words(text)) > LONGEST_CLAIM and "|" not in text:
+        detail = f"It has more than {LONGEST_CLAIM} words. Check its sentences one by one."
+    else:
+        with suppress(TimeLimitError), database.look_up() as session:
+            return _check(Reader(session), text, None if isinstance(claim, str) else claim, budget)
+    clearance: Clearance = "UNASSESSABLE" if boundaries else "CLEARED"
+    state = ClaimState.COMPUTATIONALLY_BOUNDED
+    return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", []), []
+
+
+def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budget: float) -> tuple[Check, list[Breach]]:
+    with reader.session.limited_to(budget):
+        triple = triple or as_triple(text, reader.pool.prefixes)
+        reading = read_triple(reader, triple) if triple else read_sentence(reader, text)
+        found = _unread(reader, reading) if isinstance(reading, Unread) else _weakest(reader, reading)
+    propositions = reading.propositions if isinstance(reading, Reading) else []
+    breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
+    clearance, detail, refusals = rule(breaches)
+    if refusals:
+        found = Standing(found.state, found.stage, " ".join(map(refusal_in_words, refusals)))
+    first, sentence = next(iter(found.facts), None), None
+    with suppress(TemplateError):
+        sentence = sentence_for(reader.pool, first) if first else None
+    return Check(
+        claim=text,
+        epistemic_state=found.state,
+        stage=found.stage,
+        detail=found.detail,
+        read_as=[one.in_words(reader) for one in propositions],
+        facts=found.facts,
+        evidence=reader.support(first) if first else [],
+        history=history_of(reader, fact_id(first)) if first else [],
+        sentence=sentence,
+        trace=found.trace,
+        normative_clearance=clearance,
+        normative_detail=detail,
+        refusals=refusals,
+    ), breaches
+
+
+def _unread(reader: Reader, unread: Unread) -> Standing:
+    """A claim that lacks its value comes with the facts that would complete it."""
+    ids = []
+    if unread.about:
+        predicates = [term_id(iri(one)) for one in unread.about[1]]
+        subjects = unread.about[0].entities
+        ids = reader.session.column("facts_along", subjects=subjects, forward=predicates, backward=[], most=20)
+    stage = "scope" if unread.state is ClaimState.SCOPE_BOUNDARY else "reading"
+    return Standing(unread.state, stage, unread.detail, sorted(reader.facts(ids).values(), key=lambda fact: fact.text))
+
+
+def _weakest(reader: Reader, reading: Reading) -> Standing:
+    found = [(standing_of(reader, one), one) for one in reading.propositions]
+    found.sort(key=lambda pair: _WEAKEST_FIRST.index(pair[0].state))
+    weakest, part = found[0]
+    if len(found) > 1:
+        facts = {fact.iri: fact for standing, _ in found for fact in standing.facts}
+        weakest = replace(weakest, detail=f"{part.in_words(reader)}. {weakest.detail}", facts=list(facts.values()))
+    if reading.left_over and weakest.state in _SUPPORTED:
+        detail = f"What could be read is {weakest.state}, but it also says “{' '.join(reading.left_over)}”."
+        return Standing(ClaimState.EPISTEMIC_STATE_NEEDED, "reading", detail, weakest.facts)
+    return weakest
+
+
+def claimed_rows(reader: Reader, propositions: list[Proposition]) -> Iterator[Row]:
+    """For the boundaries to judge. A name that the store lacks stands as a literal."""
+    if not any(profile.boundaries for profile in reader.pool.profiles):
+        return
+    terms = read_terms(
+        reader.session, (one for said in propositions for one in (*said.subject.entities, *said.value.entities))
+    )
+    for said in propositions:
+        subjects, values = (
+            [*end.terms, *(terms[one] for one in end.entities if one in terms)] or [literal(end.written)]
+            for end in (said.subject, said.value)
+        )
+        for subject in subjects:
+            yield from (
+                (node("claim", subject, said.predicate, one), subject, iri(said.predicate), one) for one in values
+            )

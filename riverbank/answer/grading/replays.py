@@ -1,0 +1,54 @@
+"""What a replay is to cover, and how it came out."""
+
+from riverbank.answer.grading.values import Replayed
+from riverbank.answer.lookup import facts_about, find_things
+from riverbank.answer.rag.cautions import fragment_id
+from riverbank.answer.reader import Reader
+from riverbank.compiler.forgetting import sources_named
+from riverbank.compiler.recording import source_id
+from riverbank.compiler.replaying import Replay, Trace
+from riverbank.model.extraction import Name
+from riverbank.model.literals import spell
+from riverbank.model.status import Status
+
+
+def to_replay(reader: Reader, thing: str | None, *, only_verified: bool) -> tuple[list[int], set[int] | None]:
+    """The sources, and the fragments in them or None for all. `thing` may also be a file or a folder."""
+    sources = reader.session.rows("all_sources")
+    paths = {row.path for row in sources} if thing is None else {path for path, _, _ in sources_named(thing, sources)}
+    if (paths or thing is None) and not only_verified:
+        return [source_id(path) for path in sorted(paths)], None
+    statuses = [Status.VERIFIED] if only_verified else list(Status)
+    facts = reader.facts(facts_about(reader, find_things(reader, None if paths else thing), statuses)).values()
+    pieces = [piece for fact in facts for piece in reader.support(fact) if piece.path in paths or not paths]
+    return [source_id(path) for path in sorted({piece.path for piece in pieces})], set(map(fragment_id, pieces))
+
+
+def replayed(reader: Reader, replay: Replay) -> Replayed:
+    recorded, fresh = replay.recorded, replay.fresh
+
+    def only_in(one: Trace | None, other: Trace | None) -> list[str]:
+        extra = [found for key, found in one.candidates.items() if key not in other.candidates] if one and other else []
+        return [
+            reader.in_words(
+                found.subject.text,
+                found.predicate,
+                found.object.text if isinstance(found.object, Name) else spell(found.object),
+                found.denied,
+                found.modality,
+            )
+            for found in extra
+        ]
+
+    return Replayed(
+        path=replay.path,
+        line=replay.line,
+        extractor=replay.extractor,
+        model=replay.model,
+        outcome="failed" if not (recorded and fresh) else "reproduced" if recorded.hash == fresh.hash else "differs",
+        trace=recorded.hash if recorded else None,
+        replayed_trace=fresh.hash if fresh else None,
+        lost=only_in(recorded, fresh),
+        gained=only_in(fresh, recorded),
+        reason=replay.reason,
+    )

@@ -1,0 +1,72 @@
+"""Whether a passage might answer a question that no fact does, or only shares some words with it."""
+
+import re
+
+from riverbank.answer.rag.passages import Hit
+from riverbank.answer.rag.question import Question
+from riverbank.answer.rag.question_words import Wanted
+from riverbank.answer.values import Fact
+from riverbank.index.words import plain_words, stems
+from riverbank.model.profile import Role
+
+# The share of the weight of a question's words, besides its names, that a passage must have.
+_ENOUGH = 0.45
+_MOST_READ, _LONGEST = 4, 20_000
+# A date of birth or a trade is often given with no word for it.
+_IMPLIED: dict[Role | None, str] = {
+    Role.LIFE_START: r"\d{3}",
+    Role.LIFE_END: r"\d{3}[^()]{0,40}[-–—][^()]{0,30}\d{3}",
+    Role.DESCRIPTION_NOUN: r"\b(?:is|was) an? ",
+    Role.DESCRIPTION_ADJECTIVE: r"\b(?:is|was) an? [A-Z]",
+}
+
+
+def _text(hit: Hit) -> str:
+    return f"{hit.row.title}\n{hit.row.text[:_LONGEST]}"
+
+
+def names_a_stranger(question: Question, hits: list[Hit]) -> bool:
+    """Whether the question has a name that is no entity's, and that none of the best passages has."""
+    unknown = ["".join(question.words[at].plain for at in one.place) for one in question.names if not one.entities]
+    texts = ["".join(plain_words(_text(hit))) for hit in hits[:_MOST_READ] if unknown]
+    return any(all(name not in text for text in texts) for name in unknown)
+
+
+def is_covered(question: Question, hits: list[Hit], leads: list[Fact], facts: list[Fact]) -> bool:
+    """`leads` are the facts that its first steps reach, and `facts` those about its names."""
+    if leads and len(question.steps) > 1:
+        steps = [step for step in question.steps if all(fact.predicate not in step.predicates for fact in leads)]
+        if steps:
+            wanted = set[str]().union(*(step.predicates for step in steps))
+            roles = {question.lexicon.predicates[name].role for name in wanted} & _IMPLIED.keys()
+            return any(
+                any(re.search(_IMPLIED[role], text[:300]) for role in roles)
+                or not _cues(question, wanted).isdisjoint(stems(text))
+                for text in (_text(hit) for hit in hits[:_MOST_READ] if hit.is_led_to)
+            )
+    named = question.stems([at for one in question.names for at in one.place])
+    asked = question.weights.keys() - named
+    is_read = any(fact.predicate in question.predicates and len(fact.object) < 200 for fact in facts)
+    if is_read and named and question.wanted is not Wanted.REASON:
+        return False  # the passage says what the facts do, and they are no answer
+    sources = dict.fromkeys(hit.row.source for hit in hits[:_MOST_READ])
+    return any(_covers(question, [hit for hit in hits if hit.row.source == one], named, asked) for one in sources)
+
+
+def _cues(question: Question, predicates: set[str]) -> set[str]:
+    return set[str]().union(*(question.lexicon.stems[name] for name in predicates))
+
+
+def _covers(question: Question, hits: list[Hit], named: set[str], asked: set[str]) -> bool:
+    is_about = any(hits[0].row.source == source for one in question.names for source, _ in one.about.values())
+    text = "\n".join(map(_text, hits))
+    whole = set(stems(text))
+    if not (is_about or named <= whole):
+        return False
+    # In a passage about something else, the words must be in a sentence with a name.
+    sentences = (set(stems(one)) for one in re.split(r"(?<=[a-z][.!?])\s", text))
+    said = whole if is_about or not named else set[str]().union(*(one for one in sentences if one & named))
+    for step in question.steps:
+        if not _cues(question, step.predicates).isdisjoint(said):
+            said = said | question.stems(list(step.place))
+    return bool(asked or named) and question.weight(asked & said) >= _ENOUGH * question.weight(asked)

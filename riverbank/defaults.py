@@ -1,0 +1,17 @@
+"""What the API and the commands both take when they are not told."""
+
+import getpass
+import os
+
+PathLike = str | os.PathLike[str]
+
+MAX_TOKENS = 1500
+QUERY_TIMEOUT = 60.0
+CHECK_BUDGET = 10.0
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return f"user {os.getuid()}"

@@ -1,0 +1,95 @@
+"""Text as the words that a search compares: without case, accents or endings."""
+
+import re
+import threading
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import Stemmer
+
+from riverbank.extract.tokens import UNSPACED
+from riverbank.extract.words import grammar
+from riverbank.extract.words.verbs import IRREGULAR
+
+# The index holds stems, so a source is recorded again when the stemmer changes.
+VERSION = Stemmer.version()
+STOP_WORDS = (
+    grammar.AUXILIARIES
+    | grammar.ARTICLES
+    | grammar.POSSESSIVES
+    | grammar.SUBJECT_PRONOUNS
+    | grammar.RELATIVES
+    | grammar.QUESTION_WORDS
+    | grammar.word_set("s me us him them this that these those when and or if of in on at to for by with from as about")
+)
+
+# Chinese and Japanese put no spaces between words, so each of their characters is one.
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u00ad])+(?:\+\+|#(?!\w))?")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_UNACCENTED = {
+    **dict.fromkeys((*range(0x300, 0x370), 0xAD)),
+    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
+}
+_BASE_FORMS = {form: forms[0] for forms in IRREGULAR for form in forms} | {
+    **{"born": "birth", "death": "die", "children": "child", "wives": "wife", "marriage": "marry"},
+    **{"diagnosis": "diagnose", "decision": "decide", "burial": "bury"},
+}
+_TITLE_WEIGHT, _MOST_REPEATS = 2, 100
+_STEMMER, _STEMMING = Stemmer.Stemmer("english", 0), threading.Lock()
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    plain: str
+    stem: str
+
+
+@lru_cache(maxsize=200_000)
+def _forms(written: str) -> tuple[str, str]:
+    plain = written.casefold()
+    if not plain.isascii():
+        plain = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", plain).translate(_UNACCENTED))
+    if plain.isdecimal():
+        return (plain.lstrip("0") or "0",) * 2
+    with _STEMMING:  # a stemmer is not safe to share
+        return plain, _STEMMER.stemWord(_BASE_FORMS.get(plain, plain))
+
+
+def stem(written: str) -> str:
+    return _forms(written)[1]
+
+
+def words(text: str) -> list[Word]:
+    return [Word(found[0], *found.span(), *_forms(found[0])) for found in _WORD.finditer(text)]
+
+
+def plain_words(text: str) -> list[str]:
+    return [_forms(written)[0] for written in _WORD.findall(text)]
+
+
+@lru_cache(maxsize=200_000)
+def stems_of(written: str) -> tuple[str, ...]:
+    """None for a stop word. "DiskFull" gives its own and those of "disk" and "full"."""
+    parts = dict.fromkeys((written, *_HUMP.split(written)))
+    return tuple(found for plain, found in map(_forms, parts) if plain not in STOP_WORDS)
+
+
+def stems(text: str) -> Iterator[str]:
+    return (one for written in _WORD.findall(text) for one in stems_of(written))
+
+
+def word_id(word: str) -> int:
+    """32 bits, and never the 0 under which all fragments are counted."""
+    return zlib.crc32(word.encode(errors="replace")) - 2**31 or 1
+
+
+def word_counts(title: str, text: str) -> dict[int, int]:
+    counts = Counter(stems(text))
+    counts.update(dict.fromkeys(stems(title), _TITLE_WEIGHT))
+    return {word_id(word): min(count, _MOST_REPEATS) for word, count in counts.items()}

@@ -1,0 +1,151 @@
+-- What a context reads. These are planned once for a connection, so each reaches its rows by index, and few of them.
+
+-- count_words --
+-- Adds the sources' fragments to the counts, or with a sign of -1 takes them out. Returns the words that no text has.
+WITH counted AS (
+    INSERT INTO word
+    SELECT w.id, %(sign)s * count(*) FROM fragment f, unnest(f.words || 0) w (id)
+    WHERE f.source = ANY (%(ids)s::bigint[]) GROUP BY 1
+    ON CONFLICT (id) DO UPDATE SET fragments = word.fragments + excluded.fragments RETURNING *
+)
+SELECT id FROM counted WHERE fragments = 0;
+
+-- drop_words --
+DELETE FROM word WHERE id = ANY (%(ids)s::integer[]);
+
+-- merge_new_words --
+-- Until this has run, every search reads all that the index has newly been given.
+SELECT gin_clean_pending_list('fragment_by_word');
+
+-- word_counts --
+SELECT id, fragments FROM word WHERE id = ANY (%(ids)s::integer[]);
+
+-- named_by --
+-- The entities and the fragments that each handle stands for.
+SELECT k.handle, found.* FROM unnest(%(handles)s::text[]) k (handle), LATERAL (
+    (
+        SELECT entity, written, qualifier, NULL::bigint AS fragment, NULL::bigint AS source, 1::real AS strength
+        FROM name WHERE handle = k.handle AND %(with_names)s ORDER BY entity LIMIT 40
+    )
+    UNION ALL
+    (
+        SELECT (SELECT entity FROM name WHERE id = h.name), '', '', h.fragment, h.source, h.strength
+        FROM handle h WHERE h.handle = k.handle ORDER BY h.strength DESC, h.fragment LIMIT 6
+    )
+) found;
+
+-- rank_fragments --
+-- BM25 over a bounded set: the fragments with a rare word, with all of several common ones, in the named sources,
+-- or that mention the named entities. Those in `ids` and the best of each source are returned whatever their score.
+WITH candidate AS (
+    SELECT id FROM fragment WHERE words && %(rare)s::integer[]
+    UNION
+    SELECT f.id FROM unnest(%(groups)s::text[]) g (words), LATERAL (
+        SELECT id FROM fragment WHERE words @> g.words::integer[] LIMIT %(most)s
+    ) f
+    UNION
+    SELECT f.id FROM unnest(%(sources)s::bigint[]) s (id), LATERAL (
+        SELECT id FROM fragment WHERE source = s.id LIMIT 200
+    ) f
+    UNION
+    SELECT m.fragment FROM unnest(%(entities)s::bigint[]) e (id), LATERAL (
+        SELECT m.fragment FROM name n JOIN mention m ON m.name = n.id WHERE n.entity = e.id LIMIT 30
+    ) m
+    UNION
+    SELECT unnest(%(ids)s::bigint[])
+), scored AS (
+    SELECT c.id, f.* FROM candidate c, LATERAL (
+        SELECT f.source, (
+            SELECT coalesce(sum(weight * 2.2::real * n / (n + 0.6::real + 0.01::real * cardinality(f.words))), 0)
+            FROM (
+                SELECT weight, f.repeats[array_position(f.words, id)] AS n
+                FROM unnest(%(words)s::integer[], %(weights)s::real[]) q (id, weight) OFFSET 0
+            ) counted
+        ) AS score
+        FROM fragment f WHERE f.id = c.id OFFSET 0
+    ) f
+), chosen AS (
+    (SELECT id, score FROM scored ORDER BY score DESC, id LIMIT %(best)s)
+    UNION
+    SELECT id, score FROM scored WHERE id = ANY (%(ids)s::bigint[])
+    UNION
+    SELECT id, score FROM (
+        SELECT id, score, row_number() OVER (PARTITION BY source ORDER BY score DESC, id) AS place
+        FROM scored WHERE source = ANY (%(sources)s::bigint[])
+    ) ranked WHERE place <= 3
+)
+SELECT c.id, c.score, f.* FROM chosen c, LATERAL (
+    SELECT f.source, s.path, f.line, f.char_start, f.title, f.text, s.complete, s.unsearched, s.stale_days,
+        (SELECT lexical FROM term WHERE id = s.date) AS date, (SELECT lexical FROM term WHERE id = f.id) AS iri
+    FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = c.id OFFSET 0
+) f;
+
+-- mentions_in --
+-- The names in the fragments, each with the source that a link or a short name leads to.
+SELECT f.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) f (id), LATERAL (
+    SELECT n.written, n.entity, CASE WHEN n.rank = 0 THEN (
+        SELECT h.source FROM name t JOIN mention m ON m.name = t.id AND m.is_topic JOIN fragment h ON h.id = m.fragment
+        WHERE t.entity = n.entity LIMIT 1
+    ) END AS source
+    FROM mention m JOIN name n ON n.id = m.name WHERE m.fragment = f.id AND NOT m.is_topic LIMIT 80
+) found;
+
+-- facts_along --
+-- The live facts with one of the predicates that start from the subjects, or end at the objects.
+SELECT f.id FROM unnest(%(subjects)s::bigint[]) e (id), unnest(%(forward)s::bigint[]) p (id), LATERAL (
+    SELECT id FROM fact WHERE subject = e.id AND predicate = p.id AND status <> 'deprecated' LIMIT %(most)s
+) f
+UNION
+SELECT f.id FROM unnest(%(subjects)s::bigint[]) e (id), unnest(%(backward)s::bigint[]) p (id), LATERAL (
+    SELECT id FROM fact WHERE object = e.id AND predicate = p.id AND status <> 'deprecated' LIMIT %(most)s
+) f;
+
+-- facts_around --
+-- Some live facts about the entities, and some that the fragments state.
+SELECT f.id FROM unnest(%(entities)s::bigint[]) e (id), LATERAL (
+    (SELECT id FROM fact WHERE subject = e.id AND status <> 'deprecated' ORDER BY predicate LIMIT %(most)s)
+    UNION ALL
+    (SELECT id FROM fact WHERE object = e.id AND status <> 'deprecated' ORDER BY predicate LIMIT %(most)s / 4)
+) f
+UNION
+SELECT f.id FROM unnest(%(fragments)s::bigint[]) p (id), LATERAL (
+    SELECT f.id FROM evidence e JOIN fact f ON f.id = e.fact
+    WHERE e.fragment = p.id AND f.status <> 'deprecated' AND f.predicate = ANY (%(predicates)s::bigint[])
+    LIMIT %(most)s
+) f;
+
+-- absences_of --
+SELECT a.id FROM unnest(%(entities)s::bigint[]) e (id), LATERAL (SELECT id FROM absence WHERE subject = e.id LIMIT 20) a;
+
+-- absences_with --
+SELECT a.id FROM unnest(%(predicates)s::bigint[]) p (id), LATERAL (
+    SELECT id FROM absence WHERE predicate = p.id ORDER BY id LIMIT 100
+) a;
+
+-- troubled_words --
+-- Where the fragments state something that is rejected or in conflict.
+SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL (
+    SELECT e.fact, e.char_start, e.char_end, f.status FROM evidence e JOIN fact f ON f.id = e.fact
+    WHERE e.fragment = p.id
+        AND (f.status = 'deprecated' OR (SELECT true FROM conflict c WHERE c.fact = f.id LIMIT 1))
+    OFFSET 0
+) found;
+
+-- in_conflict --
+SELECT DISTINCT fact FROM conflict WHERE fact = ANY (%(ids)s::bigint[]);
+
+-- assumptions_under --
+SELECT used.fact, a.status, (SELECT lexical FROM term WHERE id = a.key) AS key,
+    (SELECT lexical FROM term WHERE id = a.text) AS text, (SELECT lexical FROM term WHERE id = a.impact) AS impact
+FROM (
+    SELECT DISTINCT e.fact, r.assumption FROM evidence e JOIN reliance r ON r.evidence = e.id
+    WHERE e.fact = ANY (%(ids)s::bigint[])
+) used JOIN assumption a ON a.id = used.assumption;
+
+-- said_in --
+-- Where the fragments state a fact, whatever became of it, or speak of a predicate and give none.
+SELECT e.fragment, f.id AS fact, f.subject, f.predicate, f.object, e.char_start, e.char_end
+FROM evidence e JOIN fact f ON f.id = e.fact WHERE e.fragment = ANY (%(ids)s::bigint[])
+UNION ALL
+SELECT fragment, NULL, NULL, predicate, NULL, char_start, char_end
+FROM rejection WHERE fragment = ANY (%(ids)s::bigint[]);
