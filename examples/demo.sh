@@ -41,13 +41,16 @@ say "Every fact has a status. One here is inferred, by a rule in the profile."
 run facts Acme
 
 say "A context for a prompt gives both sides, with citations."
-run context "When was Acme founded?" --max-tokens 250
+run context "When was Acme founded?" --max-tokens 300
 
 say "A reviewer checks the company register and settles it."
 fact=$(riverbank facts Acme --status disputed | awk '/1995/ { print $1 }')
 run review accept "$fact" --note "Checked the company register."
 echo
-run context "When was Acme founded?" --max-tokens 110
+run ask "When was Acme founded?" --no-model
+
+say "Any claim can be checked against the graph."
+run check "Acme was founded in 1997" || true
 
 say "What is left to mend, as CI would see it."
 run lint --fail-on never
