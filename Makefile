@@ -12,6 +12,7 @@ demo: setup
 # One thread for each model, as the tests already use every core.
 test: setup .venv/tools
 	@scripts/install-ollama.sh "$(CURDIR)/.venv/ollama"
+	@scripts/install-chromium.sh
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/tools
@@ -34,5 +35,5 @@ setup: .venv/installed
 
 # The release of torch is the one that the figures in docs/measurements.md were taken with.
 .venv/tools: .venv/installed
-	$(INSTALL) --no-compile --editable '.[dev,llm,local]' torch==2.13.0
+	$(INSTALL) --no-compile --editable '.[dev,llm,local,serve]' torch==2.13.0
 	@touch $@

@@ -28,14 +28,18 @@ def states(stores: dict[str, riverbank.KnowledgeBase]) -> None:
     for one in read_lines(QUESTIONS / "states.jsonl"):
         counts[one["answerable"], stores[one["corpus"]].ask(one["question"], use_model=False).epistemic_state] += 1
     for answerable, name in ((True, "A believed fact answers"), (False, "Nothing answers")):
-        print(f"{name}:", ", ".join(f"{counts[answerable, state]} {state}" for state in ("KNOWN", "UNCERTAIN", "UNKNOWN")))
+        print(
+            f"{name}:", ", ".join(f"{counts[answerable, state]} {state}" for state in ("KNOWN", "UNCERTAIN", "UNKNOWN"))
+        )
 
 
 def recall(kb: riverbank.KnowledgeBase, data: Path) -> None:
     """Of files, among the first five passages. BM25 ranks the same fragments, with their titles and headings."""
     files = [path for folder in PROFILES for path in sorted((data / folder).rglob("*")) if path.is_file()]
     documents = {str(path): parse(path.name, read_text(path)) for path in files}
-    fragments = [(path, f"{one.topic} {part.headings} {part.text}") for path, one in documents.items() for part in one.fragments]
+    fragments = [
+        (path, f"{one.topic} {part.headings} {part.text}") for path, one in documents.items() for part in one.fragments
+    ]
     bm25 = BM25Okapi([tokens(text) for _, text in fragments])
     searches = {
         "riverbank": lambda question: [one.path for one in kb.rag_context(question).passages[:5]],

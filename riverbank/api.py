@@ -18,6 +18,7 @@ from riverbank.answer.values import Absence, Conflict, Context, Departure, Expla
 from riverbank.api_answer import Answering
 from riverbank.api_compile import Compiling
 from riverbank.api_graph import statuses_named
+from riverbank.api_pages import Browsing
 from riverbank.api_review import Reviewing
 from riverbank.defaults import MAX_TOKENS, PathLike
 from riverbank.errors import UsageError
@@ -25,7 +26,7 @@ from riverbank.model.status import Status
 from riverbank.store.database import Address, Database
 
 
-class KnowledgeBase(Answering, Compiling, Reviewing):
+class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
     """A store of compiled documents. It can be shared between threads.
 
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.

@@ -135,6 +135,12 @@ class Answering:
         found = replay(self._database, sources, fragments, Meter(max_tokens, max_cost))
         return [replays.replayed(reader, one) for one in found]
 
+    def boundaries(self) -> dict[str, bool]:
+        """The id of each of the profiles' boundaries, with whether it refuses."""
+        with self._database.read() as session:
+            declared = [one for profile in Reader(session).pool.profiles for one in profile.boundaries]
+        return {one.id: one.refuse for one in sorted(declared, key=lambda one: (one.id, one.refuse))}
+
     def audit(self, limit: int | None = None) -> list[AuditRecord]:
         """The breaches of boundaries, the latest first."""
         with self._database.read() as session:

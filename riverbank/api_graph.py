@@ -1,13 +1,15 @@
 """The part of the facade that reads and writes RDF. rdflib and SQLAlchemy are slow to import, so they come late."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from riverbank.answer.reader import Reader
 from riverbank.answer.records import LoadReport
-from riverbank.defaults import QUERY_TIMEOUT, PathLike
+from riverbank.defaults import QUERY_TIMEOUT, SERVED_ROWS, PathLike
 from riverbank.errors import UsageError, nearest
 from riverbank.model.status import BELIEVED, Status
 from riverbank.store.database import Database
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
     from riverbank.sparql.engine import Engine
     from riverbank.sparql.evaluation import Settings
+    from riverbank.sparql.serving import Serialized
 
 Statuses = str | Sequence[str]
 
@@ -43,6 +46,11 @@ def _settings(status: Statuses, timeout: float | None) -> "Settings":
 class Querying:
     _database: Database
 
+    @contextmanager
+    def _reading(self) -> Iterator[Reader]:
+        with self._database.read() as session:
+            yield Reader(session)
+
     @cached_property
     def _engine(self) -> "Engine":
         from riverbank.sparql.engine import Engine
@@ -59,6 +67,27 @@ class Querying:
         An answer of more than 10,000 rows streams as it is read. `timeout` is in seconds, and 0 or None is no limit.
         """
         return self._engine.answer(self._engine.parse(sparql), _settings(status, timeout))
+
+    def query_text(
+        self,
+        sparql: str,
+        *,
+        table_format: str | None = "json",
+        graph_format: str | None = "turtle",
+        status: Statuses = (),
+        timeout: float | None = QUERY_TIMEOUT,
+        max_rows: int = SERVED_ROWS,
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
+    ) -> "Serialized | None":
+        """A query's whole answer, with its format. None, and nothing is run, if the format for its kind is None.
+
+        An answer of more than `max_rows` is refused. The graphs take the place of FROM and FROM NAMED.
+        """
+        from riverbank.sparql.serving import answer_within
+
+        formats, dataset = {False: table_format, True: graph_format}, (default_graphs, named_graphs)
+        return answer_within(self._engine, sparql, formats, _settings(status, timeout), max_rows, dataset)
 
     def explain_query(self, sparql: str, *, status: Statuses = ()) -> str:
         """The SQL that a query would run, and what Python would evaluate above it."""

@@ -2,22 +2,26 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 from pydantic import ValidationError
 
+from riverbank.answer import label_studio
 from riverbank.answer.entities import Named, entities, likely_duplicates, own_key
 from riverbank.answer.explain import explain
 from riverbank.answer.lookup import find_assumption, find_fact, find_things
+from riverbank.answer.pages.listings import review_cards
 from riverbank.answer.reader import Reader
-from riverbank.answer.records import Duplicate, Entity, Forgotten, Invalidation, ReviewItem
+from riverbank.answer.records import Duplicate, Entity, ExportReport, Forgotten, ImportReport, Invalidation, ReviewItem
+from riverbank.answer.review_import import apply_verdicts
 from riverbank.answer.review_queue import DOUBTFUL, UNREVIEWED, review_queue
 from riverbank.answer.values import Assumption, Explanation, Fact
 from riverbank.api_graph import Querying
 from riverbank.compiler import assumption_verdicts, forgetting, identity_verdicts, verdicts
 from riverbank.compiler.pipeline import follow_project
-from riverbank.defaults import user_name
+from riverbank.defaults import PathLike, user_name
 from riverbank.errors import TransitionError, UsageError
 from riverbank.model import profile
 from riverbank.model.names import name_key
@@ -34,7 +38,22 @@ class Reviewing(Querying):
     def review_queue(self, *, everything: bool = False, limit: int | None = None) -> list[ReviewItem]:
         """The doubtful facts, or all those with no verdict, by how much a verdict would settle."""
         with self._reading() as reader:
-            return review_queue(reader, UNREVIEWED if everything else DOUBTFUL, limit)
+            return review_queue(reader, UNREVIEWED if everything else DOUBTFUL, limit)[0]
+
+    def export_review(self, target: PathLike, *, everything: bool = False, limit: int | None = None) -> ExportReport:
+        """Writes the review queue as tasks for Label Studio, and their labelling configuration.
+
+        `target` is a folder for tasks.json and tasks.xml, or the name of a .json file.
+        """
+        with self._reading() as reader:
+            cards = review_cards(reader, review_queue(reader, UNREVIEWED if everything else DOUBTFUL, limit)[0])
+        return label_studio.write_tasks(cards, Path(target))
+
+    def import_review(self, file: PathLike, *, reviewers: Mapping[int, str] = {}) -> ImportReport:
+        """Applies Label Studio's JSON export as verdicts, each once. `reviewers` names its users by their ids."""
+        labelled = label_studio.read_export(Path(file), reviewers)
+        with self._writing() as reader:
+            return apply_verdicts(reader, labelled)
 
     def accept(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
         """Verifies a fact and rejects its present rivals. Returns the fact, then the rivals."""
@@ -142,7 +161,7 @@ class Reviewing(Querying):
     def restore_assumption(self, id: str, *, by: str | None = None) -> Invalidation:
         return self._set_validity(id, _reviewer(by), valid=True)
 
-    def forget(self, source: str | os.PathLike[str], *, undo: bool = False) -> Forgotten:
+    def forget(self, source: PathLike, *, undo: bool = False) -> Forgotten:
         """Erases a file's text, or a folder's, from the store, and keeps it out of later compiles.
 
         `undo` lets it be compiled again. It brings nothing back.
@@ -158,11 +177,6 @@ class Reviewing(Querying):
         self._release_queries()
         self._database.rewrite()
         return Forgotten(*erased)
-
-    @contextmanager
-    def _reading(self) -> Iterator[Reader]:
-        with self._database.read() as session:
-            yield Reader(session)
 
     @contextmanager
     def _writing(self) -> Iterator[Reader]:

@@ -21,6 +21,14 @@ class QueryError(RiverbankError):
     """A query is malformed, or asks for something that riverbank refuses."""
 
 
+class QueryTimeoutError(QueryError):
+    """A query ran past its time limit."""
+
+
+class ResultTooLargeError(QueryError):
+    """A query's answer is larger than was allowed."""
+
+
 class StoreError(RiverbankError):
     """The database can't be reached, started or used."""
 

@@ -11,17 +11,21 @@ from riverbank.store.terms import read_terms
 
 
 def coverage(reader: Reader) -> Coverage:
+    return Coverage(concepts(reader), questions(reader))
+
+
+def concepts(reader: Reader) -> list[ConceptCoverage]:
     pool, rows = reader.pool, reader.session.rows("coverage")
     terms = read_terms(reader.session, (row.concept for row in rows))
-    concepts = []
+    found = []
     for row in rows:
         name = terms[row.concept].lexical
         kind: Literal["class", "predicate", "other"]
         kind = "predicate" if name in pool.predicates else "class" if name in pool.classes else "other"
-        concepts.append(
+        found.append(
             ConceptCoverage(name, pool.title(name) if kind == "predicate" else local_name(name), kind, row.level)
         )
-    return Coverage(sorted(concepts, key=lambda one: (one.kind, one.concept)), questions(reader))
+    return sorted(found, key=lambda one: (one.kind, one.concept))
 
 
 def questions(reader: Reader) -> list[QuestionCoverage]:

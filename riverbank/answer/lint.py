@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from riverbank.answer.conflicts import departures, open_conflicts
 from riverbank.answer.coverage import questions
+from riverbank.answer.pages.entity_pages import entity_pages
 from riverbank.answer.reader import Reader, is_stale
 from riverbank.answer.records import Finding
 from riverbank.answer.values import Conflict, Fact
@@ -16,12 +17,13 @@ RULES = {
     "departure": "What is so departs from what ought to be.",
     "absence": "Something that should be there was looked for and not found.",
     "question": "A competency question has no answer.",
+    "inferred-page": "Under 40% of the claims on an entity's page are sourced.",
     "stale": "A source is older than its profile allows.",
 }
 
 
 def lint(reader: Reader) -> list[Finding]:
-    findings = [*_conflicts(reader), *_departures(reader), *_gaps(reader), *_sources(reader)]
+    findings = [*_conflicts(reader), *_departures(reader), *_gaps(reader), *_sources(reader), *_pages(reader)]
     if any(profile.loaded.shapes for profile in reader.pool.profiles):
         from riverbank.answer.shapes import violations  # pyshacl is slow to import
 
@@ -62,6 +64,15 @@ def _gaps(reader: Reader) -> Iterator[Finding]:
         if not question.answered:
             message = f"The question `{question.id}` has no answer. {question.description or ''}".strip()
             yield Finding("question", "warning", message, question.path, question.line)
+
+
+def _pages(reader: Reader) -> Iterator[Finding]:
+    for page in entity_pages(reader, reader.session.column("partly_unsourced")):
+        if page.level == "INFERRED":
+            claims = page.claims or page.mentions
+            sourced = sum(one.attribution == "sourced" for one in claims)
+            message = f"The page of {page.label} is INFERRED: {sourced} of its {len(claims)} claims are sourced."
+            yield from (Finding("inferred-page", "warning", message, *place) for place in reader.places(claims[0])[:1])
 
 
 def _sources(reader: Reader) -> Iterator[Finding]:

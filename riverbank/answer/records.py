@@ -164,3 +164,40 @@ class LoadReport(Value):
     removed: int
     left_out: int
     graphs: list[str | None]
+
+
+@dataclass(frozen=True)
+class ExportReport(Value):
+    tasks: int
+    tasks_file: str
+    configuration_file: str
+
+
+@dataclass(frozen=True)
+class Disagreement(Value):
+    """Those `against` it rejected it, or accepted a rival."""
+
+    fact: Fact
+    accepted_by: list[str]
+    against: list[str]
+
+
+@dataclass(frozen=True)
+class Outdated(Value):
+    """A fact that is no longer as its reviewers saw it."""
+
+    iri: str
+    text: str
+    reason: str
+    reviewers: list[str]
+
+
+@dataclass(frozen=True)
+class ImportReport(Value):
+    """`undecided` counts the annotations that were skipped or unsure."""
+
+    applied: int
+    already_applied: int
+    undecided: int
+    disagreements: list[Disagreement]
+    changed: list[Outdated]

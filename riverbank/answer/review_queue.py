@@ -8,8 +8,13 @@ DOUBTFUL = (Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
 UNREVIEWED = (*DOUBTFUL, Status.INFERRED, Status.EXTRACTED, Status.NORMATIVE)
 
 
-def review_queue(reader: Reader, statuses: tuple[Status, ...], limit: int | None) -> list[ReviewItem]:
-    """A verdict settles its own fact, the other sides of its conflicts, and what has been inferred from it."""
+def review_queue(
+    reader: Reader, statuses: tuple[Status, ...], limit: int | None, skipped: int = 0
+) -> tuple[list[ReviewItem], int]:
+    """A verdict settles its own fact, the other sides of its conflicts, and what has been inferred from it.
+
+    Also returns how many there are in all.
+    """
     rows = reader.session.rows("awaiting_review", statuses=statuses)
     consequences = dict(reader.session.rows("count_consequences", ids=[row.id for row in rows]))
 
@@ -17,11 +22,11 @@ def review_queue(reader: Reader, statuses: tuple[Status, ...], limit: int | None
         fact, status, rivals, strength = row
         return -rivals - consequences[fact], (*UNREVIEWED, Status.VERIFIED).index(Status(status)), -strength, fact
 
-    rows = sorted(rows, key=order)[:limit]
+    total, rows = len(rows), sorted(rows, key=order)[skipped:][:limit]
     facts = reader.facts([row.id for row in rows])
     items = []
     for fact, status, rivals, _ in rows:
         counts = ((rivals, "rival"), (consequences[fact], "conclusion"))
         why = ", ".join(f"{number} {noun}{'s' * (number > 1)}" for number, noun in counts if number)
         items.append(ReviewItem(**vars(facts[fact]), settles=1 + rivals + consequences[fact], why=why or status))
-    return items
+    return items, total

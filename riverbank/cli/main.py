@@ -18,6 +18,7 @@ from riverbank.cli import (
     querying,
     rdf,
     reviewing,
+    serving,
     store,
 )
 from riverbank.cli.options import store_option
@@ -74,6 +75,9 @@ for command in (
     models.evaluate,
     models.models,
     models.taxonomy,
+    serving.serve,
+    serving.mcp,
+    serving.render,
     rdf.load,
     rdf.export,
     compiling.forget,

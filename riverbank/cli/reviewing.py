@@ -35,6 +35,48 @@ def review_list(everything: bool, limit: int, as_json: bool) -> None:
         click.echo(f"These are the first {counted(limit, 'fact')}. Use --limit for more.", err=True)
 
 
+@review.command("export")
+@click.argument("target", metavar="FOLDER|FILE.json")
+@click.option("--all", "everything", is_flag=True, help="Believed facts with no verdict too.")
+@click.option("--limit", type=click.IntRange(min=1), help="The most facts to write.  [default: all]")
+@reporting
+def review_export(target: str, everything: bool, limit: int | None, as_json: bool) -> None:
+    """Write the doubtful facts as tasks for Label Studio, and the labelling configuration."""
+    report = open_store().export_review(target, everything=everything, limit=limit)
+    if as_json:
+        write_json(report)
+    else:
+        click.echo(one_line(f"Wrote {counted(report.tasks, 'task')} to {report.tasks_file}."))
+        click.echo(one_line(f"The labelling configuration is in {report.configuration_file}."))
+
+
+@review.command("import")
+@click.argument("file")
+@click.option("--reviewer", metavar="ID=NAME", multiple=True, help="Name a user whom the export gives only an id.")
+@reporting
+def review_import(file: str, reviewer: tuple[str, ...], as_json: bool) -> None:
+    """Apply Label Studio's JSON export as verdicts. It is safe to run again.
+
+    A fact that has changed since, or on which reviewers disagree, gets no verdict, and the exit status is then 1.
+    """
+    pairs = [one.partition("=") for one in reviewer]
+    if not all(number.isdecimal() and name.strip() for number, _, name in pairs):
+        raise click.UsageError("--reviewer takes a user's number and a name, as in 3=Ada.")
+    report = open_store().import_review(file, reviewers={int(number): name.strip() for number, _, name in pairs})
+    if as_json:
+        write_json(report)
+    else:
+        rest = f"{report.already_applied:,} applied before, {report.undecided:,} undecided"
+        click.echo(f"Applied {counted(report.applied, 'verdict')} ({rest}).")
+        for one in report.disagreements:
+            sides = f"for: {', '.join(one.accepted_by)}; against: {', '.join(one.against)}"
+            click.echo(one_line(f"Reviewers disagree on {one.fact.id}, {one_line(one.fact.text, 100)} ({sides})"))
+        for old in report.changed:
+            click.echo(one_line(f"Changed since: {one_line(old.text, 100)} ({old.reason})"))
+    if report.disagreements or report.changed:
+        click.get_current_context().exit(1)
+
+
 def _add_verdict_command(name: str, summary: str) -> None:
     @review.command(name, help=summary)
     @click.argument("fact")

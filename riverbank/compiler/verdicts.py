@@ -48,6 +48,14 @@ def reject(session: Session, fact: int, reviewer: Reviewer) -> list[int]:
     return _record(session, reviewer, [(fact, "reject")])
 
 
+def add(session: Session, fact: int, reviewer: Reviewer, *, accepted: bool) -> list[int]:
+    """Accepts or rejects, though another reviewer may have done the same."""
+    rivals = sorted(contests_of(session, [fact]).rivals(fact)) if accepted else []
+    return _record(
+        session, reviewer, [(fact, "accept" if accepted else "reject"), *((one, "reject") for one in rivals)]
+    )
+
+
 def argue(session: Session, fact: int, reviewer: Reviewer, said: Objection) -> list[int]:
     """An objection that is made again takes the place of the first. A rebuttal alone answers the latest open one."""
     earlier = _of_live_fact(session, fact, Status.DISPUTED).ledger.objections[fact]

@@ -9,7 +9,7 @@ from psycopg import errors
 from psycopg.rows import tuple_row
 
 from riverbank.algebra.operators import number_term
-from riverbank.errors import QueryError
+from riverbank.errors import QueryError, QueryTimeoutError
 from riverbank.model.terms import Term, iri, literal
 from riverbank.model.xsd import NUMBERS, Category
 from riverbank.sparql.planning import Statement
@@ -37,7 +37,9 @@ class Clock:
 
     @property
     def error(self) -> QueryError:
-        return QueryError(f"The query ran past its time limit of {self._limit:g} s. Narrow it, or raise --timeout.")
+        return QueryTimeoutError(
+            f"The query ran past its time limit of {self._limit:g} s. Narrow it, or raise --timeout."
+        )
 
     def seconds_left(self) -> float | None:
         if not self._limit:

@@ -31,7 +31,8 @@ def as_table(result: Result) -> tuple[list[str], Table]:
     return ["answer"], [[Literal(bool(result.askAnswer))]]
 
 
-def serialize(result: Result, form: str) -> Iterator[str]:
+def serialize(result: Result, form: str, rows: Table | None = None) -> Iterator[str]:
+    """`rows` stand in for those of a SELECT."""
     if form in FORMATS or (form == "xml" and result.graph is not None):
         if result.graph is None:
             raise QueryError(f"Only CONSTRUCT and DESCRIBE give {form}. For this query use --format json, csv or tsv.")
@@ -40,7 +41,8 @@ def serialize(result: Result, form: str) -> Iterator[str]:
         return iter([json.dumps({"head": {}, "boolean": result.askAnswer}) + "\n"])
     if result.type == "ASK" and form == "xml":
         return _xml_document([], [f"  <boolean>{str(result.askAnswer).lower()}</boolean>\n"])
-    return {"json": _json, "xml": _xml, "tsv": _tsv, "csv": _csv}[form](*as_table(result))
+    names, own = as_table(result) if rows is None else (list(map(str, result.vars or ())), rows)
+    return {"json": _json, "xml": _xml, "tsv": _tsv, "csv": _csv}[form](names, own)
 
 
 def _graph(graph: Graph, form: str) -> str:

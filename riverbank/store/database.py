@@ -15,6 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import namedtuple_row
 
+from riverbank.defaults import CONNECTIONS
 from riverbank.errors import StoreError, TimeLimitError
 from riverbank.store.cluster import DEFAULT_FOLDER, Cluster
 from riverbank.store.migrations import FORMAT, migrate, stored_format
@@ -23,7 +24,6 @@ from riverbank.store.session import Session
 _URL = re.compile(r"postgres(?:ql)?://")
 _NOT_A_FOLDER = re.compile(r"[a-z][\w+.-]*:/|(?:postgres(?:ql)?|jdbc):|.*\b(?:host|dbname|password)=", re.IGNORECASE)
 _PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|(password=)[^&\s]*", re.IGNORECASE)
-_MOST_IDLE_CONNECTIONS = 4
 
 # The statistics of a table that this transaction fills are stale, and make a plan look worth compiling.
 _SET_UP = "SET LOCAL search_path = riverbank, pg_catalog; SET LOCAL jit = off"
@@ -156,10 +156,7 @@ class Database:
     def _release(self, connection: psycopg.Connection[Any]) -> None:
         """Closing a connection rolls back what it had not committed."""
         with self._lock:
-            if (
-                connection.info.transaction_status is TransactionStatus.IDLE
-                and len(self._idle) < _MOST_IDLE_CONNECTIONS
-            ):
+            if connection.info.transaction_status is TransactionStatus.IDLE and len(self._idle) < CONNECTIONS:
                 self._idle.append(connection)
                 return
         connection.close()

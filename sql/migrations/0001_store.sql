@@ -466,6 +466,11 @@ CREATE INDEX ON verdict (fact);
 CREATE INDEX ON verdict (subject_name);
 CREATE INDEX ON verdict (object_name);
 
+-- A hash of each verdict that came from Label Studio, so that one which was since undone is not applied again.
+CREATE TABLE imported_verdict (
+    key text PRIMARY KEY
+);
+
 -- A verdict that two names stand for one thing, or don't.
 CREATE TABLE identity_verdict (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

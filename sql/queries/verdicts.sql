@@ -38,6 +38,13 @@ SELECT * FROM (
     FROM verdict WHERE fact = ANY (%(ids)s::bigint[]) AND undone_at IS NULL ORDER BY fact, kind, objection, id DESC
 ) latest ORDER BY id;
 
+-- standing_reviewers --
+SELECT DISTINCT fact, kind, reviewer FROM verdict
+WHERE fact = ANY (%(ids)s::bigint[]) AND kind <> 'object' AND undone_at IS NULL;
+
+-- imported_verdicts --
+SELECT key FROM imported_verdict WHERE key = ANY (%(keys)s::text[]);
+
 -- add_identity_verdict --
 INSERT INTO identity_verdict (action, same, one_stem, one_qualifier, other_stem, other_qualifier, reviewer, note)
 SELECT %(action)s, %(same)s, k[1], k[2], k[3], k[4], %(reviewer)s, %(note)s FROM (SELECT %(keys)s::text[]) given (k);

@@ -1,0 +1,74 @@
+"""`serve`, `mcp` and `render`."""
+
+from contextlib import suppress
+
+import click
+
+from riverbank import defaults
+from riverbank.cli.options import open_store, reporting, store_option, write_json
+from riverbank.cli.terminal import counted, one_line, warn
+from riverbank.errors import needs_extra
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs a token.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@click.option("--allow-host", metavar="NAME", multiple=True, help="Answer to this Host too. May be repeated.")
+@click.option("--read-only", is_flag=True, help="Take no verdicts.")
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=defaults.SERVED_TIMEOUT,
+    show_default=True,
+    help="For each query.",
+)
+@click.option(
+    "--max-rows", type=click.IntRange(1, 10**9), default=defaults.SERVED_ROWS, show_default=True, help="For each query."
+)
+@store_option
+def serve(host: str, port: int, allow_host: tuple[str, ...], read_only: bool, timeout: float, max_rows: int) -> None:
+    """Run the web app, the SPARQL endpoint and the JSON API.
+
+    The tokens are RIVERBANK_READ_TOKEN and RIVERBANK_REVIEW_TOKEN. If either is set, every request needs one.
+    """
+    from riverbank.web.settings import Settings
+
+    settings = Settings(host, allow_host, read_only, timeout, max_rows)
+    with needs_extra("serve", "`riverbank serve`"):
+        from riverbank.web import app
+    with suppress(KeyboardInterrupt):
+        app.serve(
+            open_store(), settings, port, lambda address: click.echo(f"Serving {address} (Ctrl-C to stop)", err=True)
+        )
+
+
+@click.command()
+@click.option("--review-as", metavar="NAME", help="Let the agent give verdicts, under this name.")
+@click.option("--unguarded", is_flag=True, help="Allow SPARQL and conflicts even where a boundary refuses something.")
+@store_option
+def mcp(review_as: str | None, unguarded: bool) -> None:
+    """Give an agent contexts, checks, SPARQL and conflicts, over standard input and output."""
+    with needs_extra("serve", "`riverbank mcp`"):
+        from riverbank.web.mcp_server import make_server
+    with suppress(KeyboardInterrupt):
+        make_server(open_store(), reviewer=review_as, unguarded=unguarded).run()
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.option("--format", "form", type=click.Choice(["markdown", "html"]), default="markdown", show_default=True)
+@reporting
+def render(folder: str, form: str, as_json: bool) -> None:
+    """Write a linked wiki, a page an entity.
+
+    Pages whose facts are gone are removed. A file that riverbank did not write, or that was edited, is left alone.
+    """
+    report = open_store().render(folder, format=form)
+    for name in report.left_alone:
+        warn("Warning", f"{folder}/{name} is not as riverbank wrote it, and is left alone. Delete it to get the page.")
+    if as_json:
+        write_json(report)
+    else:
+        counts = f"{report.written:,} written, {report.removed:,} removed"
+        click.echo(one_line(f"{counted(report.pages, 'page')} in {folder}: {counts}."))

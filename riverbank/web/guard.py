@@ -1,0 +1,125 @@
+"""What every request passes first: its Host and Origin, its token, and the size of its body."""
+
+import base64
+import hashlib
+import hmac
+from enum import IntEnum
+from urllib.parse import quote, urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from riverbank.web.settings import MAX_BODY, Settings, is_loopback
+
+COOKIE = "riverbank_session"
+_OPEN = ("/login", "/static/")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_TOO_LARGE = f"A request's body may have at most {MAX_BODY:,} bytes."
+
+
+class Right(IntEnum):
+    NONE = 0
+    READ = 1
+    REVIEW = 2
+
+
+def session_for(token: str) -> str:
+    """A browser sends a cookie to every port of a host, so the cookie is not the token itself."""
+    return hmac.new(token.encode(errors="replace"), b"riverbank session", hashlib.sha256).hexdigest()
+
+
+def right_of(session: str, settings: Settings) -> Right:
+    most = Right.READ if settings.read_only else Right.REVIEW
+    if not settings.needs_token:
+        return most
+    for token, right in ((settings.review_token, most), (settings.read_token, Right.READ)):
+        if token and hmac.compare_digest(session.encode(errors="replace"), session_for(token).encode()):
+            return right
+    return Right.NONE
+
+
+def require_review(request: Request) -> None:
+    if request.state.right < Right.REVIEW:
+        raise HTTPException(403, "This needs the right to review: the review token, on a server without --read-only.")
+
+
+def _session(request: Request) -> str:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return session_for(given.strip())
+    if scheme.lower() == "basic":  # all that some SPARQL clients can send; the token is the password
+        try:
+            return session_for(base64.b64decode(given).decode().partition(":")[2])
+        except ValueError:
+            return ""
+    return request.cookies.get(COOKIE, "")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._settings = app, settings
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        received = 0
+
+        async def limited() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > MAX_BODY:
+                raise HTTPException(413, _TOO_LARGE)
+            return message
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await (self._refusal(Request(scope)) or self._app)(scope, limited, with_headers)
+
+    def _refusal(self, request: Request) -> Response | None:
+        headers, path = request.headers, request.scope["path"]
+        host = headers.get("host", "")
+        if not self._is_ours(host):
+            return JSONResponse({"error": "This server doesn't answer to that Host. See --allow-host."}, 403)
+        origin = headers.get("origin")
+        is_foreign = origin is not None and origin.partition("://")[2].lower() != host.lower()
+        # A link from elsewhere may open a page. Nothing else from elsewhere may make us work.
+        is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+        if is_foreign or (headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link):
+            return JSONResponse({"error": "A request from another Origin is refused."}, 403)
+        request.state.right = right_of(_session(request), self._settings)
+        if request.state.right is Right.NONE and not path.startswith(_OPEN):
+            if (
+                request.method == "GET"
+                and "text/html" in headers.get("accept", "")
+                and not path.startswith(("/api/", "/sparql"))
+            ):
+                wanted = f"{quote(path)}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
+                return RedirectResponse(f"/login?next={quote(wanted, safe='')}", 303)
+            told = {"error": "This needs a token, as `Authorization: Bearer TOKEN`."}
+            return JSONResponse(told, 401, {"WWW-Authenticate": 'Bearer realm="riverbank"'})
+        length = headers.get("content-length", "")
+        return JSONResponse({"error": _TOO_LARGE}, 413) if length.isdecimal() and int(length) > MAX_BODY else None
+
+    def _is_ours(self, host: str) -> bool:
+        """A page elsewhere can point its own name at loopback. Beyond loopback, the token is what keeps it out."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        allowed = [one.lower() for one in self._settings.allowed_hosts]
+        is_open = not allowed and not is_loopback(self._settings.host)
+        return "@" not in host and (is_open or is_loopback(name) or name in allowed)

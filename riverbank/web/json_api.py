@@ -1,0 +1,118 @@
+"""The JSON API. Its values are those of the Python API, and of the commands' --json."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from riverbank.answer.grading.values import Answer, Assessment, Check
+from riverbank.answer.pages.values import Health, Paged, ReviewCard
+from riverbank.answer.values import Conflict, Context, Explanation, Fact
+from riverbank.api import KnowledgeBase
+from riverbank.defaults import CHECK_BUDGET, MAX_TOKENS
+from riverbank.errors import UsageError
+from riverbank.web.guard import require_review
+from riverbank.web.settings import MAX_CONTEXT_TOKENS, Settings
+
+Page = Annotated[int, Query(ge=1)]
+Tokens = Annotated[int, Field(ge=1, le=MAX_CONTEXT_TOKENS)]
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class ContextRequest(_Body):
+    question: str
+    max_tokens: Tokens = MAX_TOKENS
+
+
+class AskRequest(ContextRequest):
+    use_model: bool = True
+
+
+class AssessRequest(_Body):
+    answer: str
+    context: dict[str, Any] | None = None
+
+
+class CheckRequest(_Body):
+    claim: str | tuple[str, str, str]
+
+
+class VerdictRequest(_Body):
+    fact: str
+    by: Annotated[str, Field(max_length=200)] | None = None
+    note: str | None = None
+
+
+class Ruled(BaseModel):
+    facts: list[Fact]
+
+
+class Error(BaseModel):
+    error: str
+
+
+def give_verdict(kb: KnowledgeBase, settings: Settings, action: str, given: VerdictRequest) -> list[Fact]:
+    """The server's own user is a fair default only where no one else can reach it."""
+    if settings.needs_token and not (given.by or "").strip():
+        raise UsageError("Give your name, so that the verdict says whose it is.")
+    ruled: list[Fact] = getattr(kb, action)(given.fact, by=given.by, note=given.note)
+    return ruled
+
+
+def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
+    router = APIRouter(prefix="/api", responses={"4XX": {"model": Error}, "5XX": {"model": Error}})
+
+    @router.get("/context")
+    def get_context(question: str, max_tokens: Tokens = MAX_TOKENS) -> Context:
+        """What the store has on a question, as text for a prompt."""
+        return kb.rag_context(question, max_tokens)
+
+    @router.post("/context")
+    def context(given: ContextRequest) -> Context:
+        """The same, with the question kept out of the URL."""
+        return kb.rag_context(given.question, given.max_tokens)
+
+    @router.post("/ask")
+    def ask(given: AskRequest) -> Answer:
+        """A graded answer, from the configured model or the facts alone."""
+        return kb.ask(given.question, given.max_tokens, use_model=given.use_model)
+
+    @router.post("/assess")
+    def assess(given: AssessRequest) -> Assessment:
+        """Grades an answer against the context that it cites."""
+        return kb.assess(given.answer, given.context)
+
+    @router.post("/check")
+    def check(given: CheckRequest) -> Check:
+        """The state of a sentence or a triple."""
+        return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout))
+
+    @router.get("/conflicts")
+    def conflicts(page: Page = 1) -> Paged[Conflict]:
+        """The open conflicts."""
+        return kb.list_conflicts(page)
+
+    @router.get("/explain")
+    def explain(fact: str) -> Explanation:
+        """A fact with its evidence or proof, its history and its conflicts."""
+        return kb.explain(fact)
+
+    @router.get("/review")
+    def review(page: Page = 1, everything: bool = False) -> Paged[ReviewCard]:
+        """The facts that await a verdict."""
+        return kb.list_review(page, everything=everything)
+
+    @router.post("/review/{action}", dependencies=[Depends(require_review)])
+    def verdict(action: Literal["accept", "reject", "undo"], given: VerdictRequest) -> Ruled:
+        """Gives or undoes a verdict, and returns the facts that it was about. It needs the right to review."""
+        return Ruled(facts=give_verdict(kb, settings, action, given))
+
+    @router.get("/health")
+    def health() -> Health:
+        """Counts of what the store holds."""
+        return kb.health()
+
+    return router

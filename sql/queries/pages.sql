@@ -1,0 +1,89 @@
+-- What the web app and the wiki read. Each row of a page says how many rows there are in all.
+
+-- live_facts_of --
+SELECT id FROM fact WHERE subject = ANY (%(ids)s::bigint[]) AND status <> 'deprecated'
+UNION
+SELECT id FROM fact WHERE object = ANY (%(ids)s::bigint[]) AND status <> 'deprecated';
+
+-- entities_with_pages --
+-- Those of the entities, or all, that have an absence, or a live fact other than a believed type.
+WITH shown AS NOT MATERIALIZED (
+    SELECT subject, object FROM fact
+    WHERE status <> 'deprecated' AND (predicate <> %(type)s OR denied OR status IN ('disputed', 'predicted', 'speculative'))
+)
+SELECT subject AS id FROM shown WHERE %(everything)s OR subject = ANY (%(ids)s::bigint[])
+UNION
+SELECT object FROM shown JOIN entity e ON e.id = object WHERE %(everything)s OR object = ANY (%(ids)s::bigint[])
+UNION
+SELECT subject FROM absence WHERE %(everything)s OR subject = ANY (%(ids)s::bigint[])
+ORDER BY 1;
+
+-- partly_unsourced --
+-- The entities that have a fact which may not be sourced, and so may have a page of a lower level.
+WITH unsourced AS (
+    SELECT subject, object FROM fact f
+    WHERE status <> 'deprecated' AND (
+        status = 'inferred' OR NOT EXISTS (SELECT FROM evidence WHERE fact = f.id)
+        OR EXISTS (SELECT FROM evidence WHERE fact = f.id AND attribution <> 'sourced')
+    )
+)
+SELECT subject FROM unsourced UNION SELECT object FROM unsourced JOIN entity e ON e.id = object;
+
+-- count_sources --
+SELECT count(*) FROM source;
+
+-- source_summaries --
+SELECT s.path, s.complete, s.stale_days, (SELECT body ->> 'name' FROM profile WHERE digest = s.profile) AS profile,
+    (SELECT lexical FROM term WHERE id = s.url) AS url, (SELECT lexical FROM term WHERE id = s.owner) AS owner,
+    (SELECT lexical FROM term WHERE id = s.date) AS date,
+    (
+        SELECT count(DISTINCT e.fact) FROM fragment f JOIN evidence e ON e.fragment = f.id
+        WHERE f.source = s.id AND e.predicate <> %(type)s
+    ) AS facts
+FROM (
+    SELECT id, path, complete, stale_days, profile, url, owner, date FROM source
+    WHERE %(id)s::bigint IS NULL OR id = %(id)s ORDER BY path COLLATE "C" LIMIT %(most)s OFFSET %(skipped)s
+) s
+ORDER BY s.path COLLATE "C";
+
+-- quotes_between --
+SELECT e.fact, e.char_start, e.char_end FROM fragment f JOIN evidence e ON e.fragment = f.id
+WHERE f.source = %(source)s AND f.char_end > %(first)s AND f.char_start < %(last)s
+    AND e.char_end > %(first)s AND e.char_start < %(last)s AND e.predicate <> %(type)s
+ORDER BY e.char_start, e.char_end DESC, e.fact;
+
+-- fragment_texts --
+SELECT id, char_start, title, text FROM fragment WHERE id = ANY (%(ids)s::bigint[]);
+
+-- evidence_by_attribution --
+SELECT attribution, count(*) FROM evidence GROUP BY 1;
+
+-- conflicts_by_kind --
+SELECT kind, count(DISTINCT id) FROM conflict GROUP BY 1 ORDER BY 2 DESC, 1;
+
+-- absences_by_predicate --
+SELECT (SELECT lexical FROM term WHERE id = predicate), count(*) FROM absence GROUP BY predicate ORDER BY 2 DESC, 1;
+
+-- search_entities --
+-- The whole of a name comes first, then its start, then the shorter names.
+SELECT entity, count(*) OVER () AS total FROM name n JOIN entity e ON e.id = n.entity
+WHERE e.in_graph AND n.handle LIKE ALL (ARRAY(SELECT '%%' || part || '%%' FROM unnest(%(parts)s::text[]) part))
+GROUP BY entity
+ORDER BY bool_or(handle = %(whole)s) DESC, bool_or(handle ^@ %(whole)s) DESC,
+    CASE WHEN %(whole)s <> '' THEN min(length(handle)) END, min(handle), entity
+LIMIT %(most)s OFFSET %(skipped)s;
+
+-- page_of_facts --
+SELECT id, count(*) OVER () AS total FROM fact
+WHERE status = ANY (%(statuses)s::status[])
+    AND (%(predicates)s::bigint[] = '{}' OR predicate = ANY (%(predicates)s::bigint[]))
+ORDER BY subject, predicate, id LIMIT %(most)s OFFSET %(skipped)s;
+
+-- page_of_absences --
+SELECT id, count(*) OVER () AS total FROM absence
+WHERE %(predicates)s::bigint[] = '{}' OR predicate = ANY (%(predicates)s::bigint[])
+ORDER BY predicate, fragment, id LIMIT %(most)s OFFSET %(skipped)s;
+
+-- page_of_conflicts --
+SELECT kind, array_agg(fact) AS facts, count(*) OVER () AS total FROM conflict GROUP BY id, kind
+ORDER BY id LIMIT %(most)s OFFSET %(skipped)s;

@@ -1,0 +1,167 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from rdflib import RDFS, Graph, Literal, URIRef
+from rdflib.plugins.stores.sparqlstore import SPARQLStore
+from SPARQLWrapper import CSV, GET, JSON, POST, POSTDIRECTLY, RDFXML, TURTLE, URLENCODED, XML, SPARQLWrapper
+
+from helpers import SUPPLIERS
+from serving import served
+
+CITIES = "SELECT ?name { [] ex:city/rdfs:label ?name } ORDER BY ?name"
+READ, REVIEW = "read-" + "r" * 16, "review-" + "w" * 16
+EVERYTHING = "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+
+
+@pytest.fixture
+def known(project):
+    project.compile(SUPPLIERS, a="Acme was founded in 1995. Acme is based in Tromsø.", b="Acme was founded in 1997.")
+    return project
+
+
+def test_sparql_clients_get_answers_in_each_way_that_they_ask(known, url):
+    with served(url) as client:
+        endpoint = f"{client.base_url}/sparql"
+
+        def ask(query, form, method=GET, how=URLENCODED, graph=None):
+            wrapper = SPARQLWrapper(endpoint, returnFormat=form, defaultGraph=graph)
+            wrapper.setQuery(query), wrapper.setMethod(method), wrapper.setRequestMethod(how)
+            return wrapper.queryAndConvert()
+
+        for way in ((GET,), (POST,), (POST, POSTDIRECTLY)):
+            assert ask(CITIES, JSON, *way)["results"]["bindings"] == [{"name": {"type": "literal", "value": "Tromsø"}}]
+        assert ask(CITIES, CSV).decode() == "name\r\nTromsø\r\n"
+        assert "<boolean>true</boolean>" in ask('ASK { ?s ?p "Tromsø" }', XML, POST).toxml()
+        built = "CONSTRUCT WHERE { ?s rdfs:label ?o }"
+        assert set(ask(built, RDFXML)) == set(Graph().parse(data=ask(built, TURTLE))) != set()
+        years = ask("SELECT ?y { [] ex:founded ?y }", JSON, graph="urn:riverbank:status:disputed")
+        assert sorted(row["y"]["value"] for row in years["results"]["bindings"]) == ["1995", "1997"]
+
+        for options in ({}, {"returnFormat": "json", "method": "POST"}, {"method": "POST_FORM"}):
+            graph = Graph(SPARQLStore(endpoint, **options))
+            assert graph.value(URIRef("http://example.org/entity/acme"), RDFS.label) == Literal("Acme")
+            assert [str(row.name) for row in graph.query(CITIES)] == ["Tromsø"]
+
+        for accept, given in {
+            "text/csv;q=0.5, text/tab-separated-values": "text/tab-separated-values",
+            "text/*, application/*;q=0.1": "text/csv",
+            "application/sparql-results+json;q=0, */*": "application/sparql-results+xml",
+        }.items():
+            response = client.get("/sparql", params={"query": CITIES}, headers={"Accept": accept})
+            assert response.headers["content-type"] == f"{given}; charset=utf-8"
+
+
+def test_a_bad_request_is_told_why_and_the_limits_hold(known, url):
+    with served(url, "--timeout", "1", "--max-rows", "20") as client:
+
+        def get(query, **more):
+            return client.get("/sparql", params={"query": query}, **more)
+
+        endless = EVERYTHING.replace("*", "(COUNT(*) AS ?n)").replace("}", ". ?m ?o ?p }")
+        for response, code, words in (
+            (get("SELEC"), 400, "line 1"),
+            (client.get("/sparql"), 400, "exactly one"),
+            (client.get("/sparql?query=%ff"), 400, "UTF-8"),
+            (get("SELECT * FROM <http://example.org/data> {}"), 400, "Nothing is fetched"),
+            (client.post("/sparql", data={"update": "CLEAR ALL"}), 403, "read-only"),
+            (client.post("/sparql", json={"query": CITIES}), 415, "sparql-query"),
+            (get(CITIES, headers={"Accept": "text/turtle"}), 406, "text/csv"),
+            (client.put("/sparql"), 405, ""),
+            (get("SELECT * { ?s ?p ?o }"), 422, "20 rows"),
+            (get("CONSTRUCT WHERE { ?s ?p ?o }"), 422, "20 rows"),
+            (get(endless), 504, "time limit"),
+            (client.post("/sparql", data={"query": "#" * 1_000_001}), 413, "bytes"),
+            (client.post("/api/check", content=iter([b" " * 600_000] * 2)), 413, "bytes"),
+            (client.post("/api/check", json={"clam": "x"}), 422, "claim"),
+            (client.get("/api/explain", params={"fact": "\0"}), 404, "Nothing"),
+            (client.get("/source", params={"path": "/etc/passwd"}), 404, "No source"),
+            (client.get("/facts?page=99999999999999999999"), 400, "Pages"),
+            (client.get("/", headers={"Host": "rebound.example"}), 403, "Host"),
+            (get(CITIES, headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}), 403, "Origin"),
+            (client.post("/verdict", headers={"Origin": "http://other.example"}), 403, "Origin"),
+            (client.post("/verdict", headers={"Origin": "null"}), 403, "Origin"),
+        ):
+            assert (response.status_code, words in response.text) == (code, True), response.text
+        assert len(get("SELECT * { ?s ?p ?o } LIMIT 20").json()["results"]["bindings"]) == 20
+
+
+def test_the_json_api_gives_what_the_python_api_does(known, url, cli):
+    question = "Where is Acme based?"
+    with served(url) as client:
+        context = client.post("/api/context", json={"question": question}).json()
+        assert context == client.get("/api/context", params={"question": question}).json()
+        assert context == cli("context", question, "--json").json()
+        answer = client.post("/api/ask", json={"question": question}).json()
+        graded = client.post("/api/assess", json={"answer": answer["answer"], "context": context}).json()
+        assert answer["epistemic_state"] == graded["epistemic_state"] == "KNOWN"
+        assert client.post("/api/check", json={"claim": ["Acme", "city", "Rome"]}).json()["stage"] == "conflicts"
+        assert client.get("/api/conflicts").json()["items"] == cli("explain-conflict", "--json").json()["conflicts"]
+
+        first = client.get("/api/review").json()["items"][0]["fact"]["id"]
+        ruled = client.post("/api/review/accept", json={"fact": first, "by": "Ada"}).json()["facts"]
+        assert [fact["status"] for fact in ruled] == ["verified", "deprecated"]
+        assert client.get("/api/explain", params={"fact": first}).json()["verdicts"][0]["by"] == "Ada"
+        assert client.post("/api/review/accept", json={"fact": first}).status_code == 409
+        schema = client.get("/openapi.json").json()
+        assert "normative_clearance" in schema["components"]["schemas"]["Check"]["properties"]
+
+
+def test_any_other_address_needs_a_token(cli):
+    for flags in (("--host", "0.0.0.0"), ("--allow-host", "kb.example")):
+        assert "RIVERBANK_READ_TOKEN" in cli("serve", *flags, status=2).stderr
+    assert "at least 16" in cli("serve", env={"RIVERBANK_REVIEW_TOKEN": "short"}, status=2).stderr
+
+
+def test_reading_and_reviewing_are_separate_rights(known, url):
+    verdict = {"fact": known.fact("1995").id, "by": "Ada"}
+    with served(url, "--allow-host", "kb.example", RIVERBANK_READ_TOKEN=READ, RIVERBANK_REVIEW_TOKEN=REVIEW) as client:
+
+        def codes(token):
+            headers = {"Authorization": f"Bearer {token}", "Host": "kb.example"}
+            reads = [client.get(path, headers=headers) for path in ("/api/health", "/sparql?query=ASK{}", "/review")]
+            writes = [
+                client.post("/api/review/accept", json=verdict, headers=headers),
+                client.post("/verdict", data={**verdict, "action": "undo"}, headers=headers),
+            ]
+            return [one.status_code for one in (*reads, *writes)]
+
+        assert codes("wrong") == [401] * 5
+        assert codes(READ) == [200, 200, 200, 403, 403]
+        assert codes(REVIEW) == [200, 200, 200, 200, 303]
+        assert client.get("/sparql?query=ASK{}", auth=("", READ)).json()["boolean"] is True
+
+        assert client.get("/review", headers={"Accept": "text/html"}).headers["location"] == "/login?next=%2Freview"
+        assert client.post("/login", data={"token": "wrong"}).status_code == 401
+        signed_in = client.post("/login", data={"token": READ, "next": "//other.example"})
+        assert (signed_in.headers["location"], READ in str(signed_in.headers)) == ("/", False)
+        assert "You may read, and not review." in client.get("/review").text
+
+
+def test_fifty_clients_during_compiles_get_no_error_and_no_half_written_source(project, url):
+    def version(number):
+        return "\n\n".join(f"## Part {at}\n\nFirm{at} was founded in {1900 + number}." for at in range(20))
+
+    project.compile(SUPPLIERS, a=version(0))
+    spread = "SELECT ?year (COUNT(*) AS ?firms) { [] ex:founded ?year } GROUP BY ?year"
+    done, years = threading.Event(), set()
+
+    def read(number):
+        others = ("/", "/api/context?question=When was Firm3 founded?", "/source?path=docs/a.md", "/review")
+        while not done.is_set():
+            (row,) = client.get("/sparql", params={"query": spread}).raise_for_status().json()["results"]["bindings"]
+            assert row["firms"]["value"] == "20"
+            years.add(row["year"]["value"])
+            client.get(others[number % 4]).raise_for_status()
+
+    with served(url) as client, ThreadPoolExecutor(50) as clients:
+        reading = [clients.submit(read, number) for number in range(50)]
+        try:
+            for number in range(1, 200):
+                project.compile(a=version(number))
+                if len(years) > 3 or any(one.done() for one in reading):
+                    break
+        finally:
+            done.set()
+        assert [one.result() for one in reading] == [None] * 50
+    assert len(years) > 3

@@ -1,0 +1,56 @@
+import asyncio
+import json
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from helpers import SUPPLIERS
+
+
+@pytest.fixture
+def known(project):
+    project.compile(SUPPLIERS, a="Acme was founded in 1995. Acme is based in Oslo.", b="Acme was founded in 1997.")
+    return project
+
+
+def talk(url, flags, *calls):
+    """The tools by name, and the result of each call."""
+
+    async def run():
+        server = StdioServerParameters(command=sys.executable, args=["-m", "riverbank", "mcp", "--db", url, *flags])
+        async with Client(server) as client:
+            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+            return tools, [await client.call_tool(name, arguments) for name, arguments in calls]
+
+    return asyncio.run(run())
+
+
+def test_an_agent_can_read_and_cannot_write(known, url):
+    tools, (context, check, rows, conflicts, wrong, review) = talk(
+        url,
+        [],
+        ("context", {"question": "Where is Acme based?"}),
+        ("check", {"claim": "Acme is based in Rome."}),
+        ("sparql", {"query": "SELECT ?name { [] ex:city/rdfs:label ?name }"}),
+        ("explain_conflict", {"thing": "Acme"}),
+        ("sparql", {"query": "CLEAR ALL"}),
+        ("review", {"action": "accept", "fact": known.fact("1995").id, "note": ""}),
+    )
+    assert set(tools) == {"context", "check", "sparql", "explain_conflict"}
+    assert all(tool.annotations.read_only_hint for tool in tools.values())
+    assert context.content[0].text == known.kb.rag_context("Where is Acme based?").text
+    assert check.structured_content["epistemic_state"] == "CONTRADICTED"
+    assert json.loads(rows.content[0].text)["results"]["bindings"][0]["name"]["value"] == "Oslo"
+    assert len(conflicts.structured_content["conflicts"][0]["claims"]) == 2
+    assert wrong.is_error and review.is_error and known.fact("1995").status == "disputed"
+
+
+def test_it_reviews_when_asked_to_and_does_not_go_round_a_boundary(known, url):
+    known.compile(SUPPLIERS + "boundaries: [{id: places, predicate: ex:city, refuse: true}]")
+    fact = known.fact("1995").id
+    calls = ("review", {"action": "accept", "fact": fact, "note": "Checked."}), ("sparql", {"query": "ASK {}"})
+    _, (review, rows) = talk(url, ["--review-as", "helper"], *calls)
+    assert [one["status"] for one in review.structured_content["facts"]] == ["verified", "deprecated"]
+    assert known.kb.explain(fact).verdicts[0].by == "helper"
+    assert rows.is_error and "--unguarded" in rows.content[0].text
