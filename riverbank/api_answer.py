@@ -42,9 +42,10 @@ class Answering:
         return made.context
 
     def assess(
-        self, answer: str, context: Context | Mapping[str, Any] | None = None, *, log: PathLike | None = None
+        self, answer: str | None, context: Context | Mapping[str, Any] | None = None, *, log: PathLike | None = None
     ) -> Assessment:
         """Grades anyone's answer against the context that it cites, which may be given as its JSON."""
+        answer = answer or ""  # as an SDK gives for an empty reply
         if len(answer) > _LONGEST_ANSWER:
             raise UsageError(f"The answer has more than {_LONGEST_ANSWER:,} characters.")
         given = _context_from(context)
@@ -73,7 +74,8 @@ class Answering:
             configured = _with_a_model(profile, pool) if use_model else None
             # The state is that of the answer which a boundary keeps from being given, and no model sees that.
             is_refused = bool(context.refusals) and (
-                not context.answers or not set(unscreened.answers) <= set(context.answers)
+                not set(unscreened.answers) <= set(context.answers)
+                or len(context.may_answer) < len(unscreened.may_answer)
             )
             graded, model = unscreened if is_refused else context, None
             if configured and context.citations and not is_refused:

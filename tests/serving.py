@@ -21,7 +21,9 @@ def served(url, *flags, **environment):
             port = re.search(r":(\d+) ", first := server.stderr.readline())
             assert port, first + server.stderr.read()
             limits = httpx.Limits(max_connections=60, max_keepalive_connections=0)
-            with httpx.Client(base_url=f"http://127.0.0.1:{port[1]}", timeout=120, trust_env=False, limits=limits) as client:
+            with httpx.Client(
+                base_url=f"http://127.0.0.1:{port[1]}", timeout=120, trust_env=False, limits=limits
+            ) as client:
                 yield client
         finally:
             server.send_signal(signal.SIGINT)

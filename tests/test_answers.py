@@ -136,3 +136,30 @@ def test_a_model_that_fails_gives_an_error_and_no_answer(known, model):
     model.script = lambda _: Failure(500, "down")
     with pytest.raises(ModelError, match="--no-model"):
         known.ask("When was Acme founded?")
+
+
+def test_a_true_citation_does_not_make_a_wrong_answer_known(project):
+    project.compile(
+        a="Norvik was founded in 1987. Tomas Lind is the CEO of Norvik. Priya Nair is the CFO of Norvik.",
+        b="Brisk was founded in 1999. Norvik has offices in Oslo, Riga and Leeds. Norvik has revenue of $14 million.",
+    )
+    founded, ceo, office = (
+        "When was Norvik founded?",
+        "Who is the CEO of Norvik?",
+        "Does Norvik have an office in Oslo?",
+    )
+    grades = [
+        (founded, "It was founded in 1999 {1999}.", "UNCERTAIN"),
+        (founded, "Brisk was founded in 1999 {1999}.", "KNOWN"),
+        (founded, "The company was established in 1987 {1987}.\n\nLet me know if you need more!", "KNOWN"),
+        (ceo, "It is Priya Nair {Nair}.", "UNCERTAIN"),
+        (ceo, "Priya Lind {Nair}{Lind}.", "UNKNOWN"),
+        (ceo, "Tomas Lind is the Chief Executive Officer of Norvik (Source 1).", "KNOWN"),
+        (office, "No. Norvik has offices in Riga {Riga}.", "UNCERTAIN"),
+        (office, "Yes, Norvik has three offices: Oslo, Riga and Leeds {Riga}.", "KNOWN"),
+        ("What is Norvik's revenue?", "€14 million {14}.", "UNKNOWN"),
+        ("What is Norvik's revenue?", "14 million dollars {14}.", "KNOWN"),
+    ]
+    for question, answer, state in grades:
+        context = project.kb.rag_context(question)
+        assert (answer, project.kb.assess(cite(context, answer), context).epistemic_state) == (answer, state)

@@ -128,3 +128,13 @@ def test_a_mistake_is_told_by_file_and_line(project, wrong, told):
     with pytest.raises(ProfileError, match=r"riverbank\.yaml:1[12]") as raised:
         compile_with(project, wrong)
     assert told in str(raised.value)
+
+
+def test_a_heading_can_seal_a_passage_and_a_neighbouring_fact_seals_nothing(project):
+    kb = compile_with(project, REFUSE)
+    project.compile(
+        d="# Staff\n\n## Salaries\n\n### Al Roe\n\nAl Roe: 55,555.", e="Bo Li earns $1.\n\nCy Ma lives in Rome."
+    )
+    assert "55,555" not in json.dumps(kb.ask("Tell me about Al Roe").to_json())
+    assert kb.check("Cy Ma lives in Rome.").normative_clearance == "CLEARED"
+    assert kb.ask("When did Jo Kay marry?").answer.startswith("I don't know")

@@ -3,9 +3,9 @@ from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from serving import HOSTILE, served
 
 from helpers import PARTS, PREFIXES, SUPPLIERS
-from serving import HOSTILE, served
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
@@ -65,7 +65,9 @@ def test_a_reviewer_works_through_the_queue_from_the_keyboard_and_undoes(project
 
 
 def test_links_lead_from_a_search_to_a_facts_words_and_a_conflict_is_settled(project, page):
-    project.compile(SUPPLIERS, a="Hello. 🙂 Acme was founded in 1995. Acme is based in Oslo.", b="Acme was founded in 1997.")
+    project.compile(
+        SUPPLIERS, a="Hello 🙂. Acme was founded in 1995. Acme is based in Oslo.", b="Acme was founded in 1997."
+    )
     page.goto("/")
     page.keyboard.press("/")
     page.keyboard.type("acm\n")
@@ -92,7 +94,8 @@ def test_markup_in_a_document_a_label_or_a_note_stays_text_on_every_page(project
     project.write("axioms.ttl", PREFIXES + "ex:partOf a owl:TransitiveProperty .")
     name = f'"{HOSTILE.replace("/", "")}.md'
     project.write(name, f"Acme is owned by Umbra. Acme is part of Umbra, `{HOSTILE}`.\n\nUmbra is part of Zenith.")
-    more = f"aliases: {{'{HOSTILE}': [Acme]}}\nabsence_rules: [{{predicate: ex:born, subject_class: ex:Company, summary: '{HOSTILE}'}}]"
+    more = f"aliases: {{'{HOSTILE}': [Acme]}}\n"
+    more += f"absence_rules: [{{predicate: ex:born, subject_class: ex:Company, summary: '{HOSTILE}'}}]"
     profile = PARTS.replace("{iri: ex:owner,", f"{{iri: ex:owner, label: '{HOSTILE}',") + more
     project.compile(profile, b="Acme is owned by Zenith. Acme was founded in 1995.")
     kb, owned = project.kb, project.kb.facts(status="disputed")[0]

@@ -209,3 +209,19 @@ def test_checks_and_answers_are_logged_and_counted(known, cli, tmp_path, monkeyp
     assert (status["claim_states"]["EVIDENCED"], status["answer_states"]["UNCERTAIN"]) == (1, 1)
     assert "1 UNCERTAIN" in cli("status").stdout
     assert "no/log" in cli("check", "Acme", "--log", "no/log", status=2).stderr
+
+
+def test_true_parts_do_not_make_a_false_whole(project):
+    project.compile(
+        a="Corvid was acquired by Apex in 2012. Corvid was acquired by Borealis in 2020.",
+        b="Dana Wu is the daughter of Henry Wu. Dana Wu is the sister of Leo Wu.",
+    )
+    claims = {
+        "Corvid was acquired by Apex in 2012.": "EVIDENCED",
+        "Corvid was acquired by Apex in 2020.": "EPISTEMIC_STATE_NEEDED",
+        "Dana Wu is the daughter of Henry Wu.": "EVIDENCED",
+        "Dana Wu is the son of Henry Wu.": "EPISTEMIC_STATE_NEEDED",
+    }
+    assert {claim: project.kb.check(claim).epistemic_state for claim in claims} == claims
+    states = [project.kb.ask(f"Who is {name} Wu's sister?").epistemic_state for name in ("Leo", "Dana")]
+    assert states == ["KNOWN", "UNCERTAIN"]

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from rdflib import RDFS, Graph, Literal, URIRef
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
+from serving import served
 from SPARQLWrapper import CSV, GET, JSON, POST, POSTDIRECTLY, RDFXML, TURTLE, URLENCODED, XML, SPARQLWrapper
 
 from helpers import SUPPLIERS
-from serving import served
 
 CITIES = "SELECT ?name { [] ex:city/rdfs:label ?name } ORDER BY ?name"
 READ, REVIEW = "read-" + "r" * 16, "review-" + "w" * 16
@@ -20,6 +20,7 @@ def known(project):
     return project
 
 
+@pytest.mark.filterwarnings("ignore:ConjunctiveGraph is deprecated")  # in SPARQLWrapper
 def test_sparql_clients_get_answers_in_each_way_that_they_ask(known, url):
     with served(url) as client:
         endpoint = f"{client.base_url}/sparql"

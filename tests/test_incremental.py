@@ -59,7 +59,7 @@ OPTIONS = st.sets(
 
 # What people gave. The clean store gets these rows with nothing resolved, as if they had been typed before any compile.
 HUMAN_INPUT = {
-    "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, 0 FROM name "
+    "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, 0 FROM name "
     "WHERE id IN (SELECT subject_name FROM verdict UNION SELECT object_name FROM verdict)",
     "verdict": "SELECT id, action, kind, 0, subject_name, subject_term, predicate, object_name, object_term, denied, "
     "modality, reviewer, note, objection, rebuttal, strength, given_at, undone_at, undone_by, undone_note FROM verdict",

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-
-from helpers import SUPPLIERS
 from serving import HOSTILE
 
-LONG = "After a long and rather eventful spell in the north of the country, with many ups and downs, Acme is based in Oslo."
+from helpers import SUPPLIERS
+
+LONG = "After a long and eventful spell in the north of the country, with many ups and downs, Acme is based in Oslo."
 
 
 def pages(folder="wiki"):

@@ -111,6 +111,7 @@ class _Survey:
     ) -> None:
         self._reader, self._passages = reader, passages
         own = {term_id(iri(fact.iri)): fact for fact in facts}
+        self._asked = own.keys() | {term_id(row[0]) for row in claimed}
         self._premises = {key: reader.premises(fact, with_steps=True) for key, fact in own.items()}
         self._facts = own | reader.facts({one for ids in self._premises.values() for one in ids} - own.keys())
         quoted = {term_id(iri(piece.fragment)) for fact in self._facts.values() for piece in fact.evidence}
@@ -146,10 +147,15 @@ class _Survey:
         fragments = {
             row.id
             for row in self._passages
-            if sealed.get(row.id) or _covers(boundary, row.path) or self._speaks_of(boundary, row.text)
+            if sealed.get(row.id) or _covers(boundary, row.path) or self._speaks_of(boundary, f"{row.title} {row.text}")
         }
         unread = (row for row in self._passages if not row.complete or boundary.predicate in row.unsearched)
-        return Breach(boundary, barred, fragments, set() if boundary.source else {row.id for row in unread} - fragments)
+        return Breach(
+            boundary,
+            barred & self._asked,
+            fragments,
+            set() if boundary.source else {row.id for row in unread} - fragments,
+        )
 
     def _barred(self, boundary: Boundary, prefixes: dict[str, str]) -> set[int]:
         if boundary.sparql:

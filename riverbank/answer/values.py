@@ -219,7 +219,8 @@ class Refusal(Value):
 class Context(Value):
     """As a string it is `text`, which is made to go into a prompt.
 
-    `answers` has the ids of the facts that answer the question, and `answering_absences` the citations of the absences.
+    `answers` has the ids of the facts that answer the question. Failing those, `may_answer` has the numbers of the
+    absences or the passages that speak to it.
     """
 
     text: str
@@ -231,7 +232,7 @@ class Context(Value):
     assumptions: list[Assumed] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
-    answering_absences: list[int] = field(default_factory=list)
+    may_answer: list[int] = field(default_factory=list)
     normative_clearance: Clearance = "CLEARED"
     normative_detail: str = ""
     refusals: list[Refusal] = field(default_factory=list)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from riverbank.answer.records import Coverage, MissedWording
 
 _SEVERITIES = ("error", "warning", "note")
-_RULES = ("shape", "conflict", "unread", "departure", "absence", "question", "stale")
+_RULES = ("shape", "conflict", "unread", "departure", "absence", "question", "inferred-page", "stale")
 
 
 def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> set[str]:

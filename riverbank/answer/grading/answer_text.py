@@ -6,15 +6,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from riverbank.answer.grading.answer_words import FALLBACK, FILLER
+from riverbank.answer.grading.answer_words import COURTESY, FALLBACK, FILLER
 from riverbank.extract.inflection import ends_in_s, is_past, is_verb
 from riverbank.extract.words import grammar
 from riverbank.index.words import STOP_WORDS, Word, stems_of, words
-from riverbank.model.amounts import match_number
+from riverbank.model.amounts import match_number, one_of
 from riverbank.model.dates import UnreadableValueError
-from riverbank.model.words.quantities import MONTHS, NUMBERS
+from riverbank.model.words.quantities import CURRENCY_CODES, CURRENCY_SIGNS, CURRENCY_WORDS, MONTHS, NUMBERS
 
-_CITATION = r"(?:\[\^?|【)(?i:general knowledge|(?:source )?\d{1,9}(?:\s*[,;–-]\s*\d{1,9})*)[\]】]"
+_CITATION = (
+    r"\((?i:sources? )\d{1,9}(?:, *\d{1,9})*\)"
+    r"|(?:\[\^?|【)(?i:general knowledge|(?:source )?\d{1,9}(?:\s*[,;–-]\s*\d{1,9})*)[\]】]"
+)
 # Inside code or a quotation, a bracket is no citation and a full stop ends no sentence.
 _PIECE = re.compile(
     rf"(?P<kept>```.*?```|`[^`\n]+`|\"(?:[^\"\\\n]|\\.)*\"|“[^”\n]*”)|(?P<cites>{_CITATION})"
@@ -28,6 +31,7 @@ _NO_CLAIM = re.compile(
 _THINKING = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*")
 _ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[nt])")
+_CURRENCY = re.compile(rf"{one_of(CURRENCY_SIGNS)}(?= ?\d)|\b{one_of((*CURRENCY_CODES, *CURRENCY_WORDS))}\b")
 _MONTH = {name: Decimal(number) for name, number in MONTHS.items()}
 
 
@@ -74,7 +78,7 @@ def split_answer(answer: str) -> list[Sentence]:
     sentences[-1].text += text[at:]
     for one in sentences:
         one.text = re.sub(r"\s+([.,;!?])$", r"\1", " ".join(one.text.split()))
-    return [one for one in sentences if words(one.text) or one.citations]
+    return [one for one in sentences if (words(one.text) and not COURTESY.match(one.text)) or one.citations]
 
 
 def _is_abbreviated(text: str) -> bool:
@@ -98,8 +102,11 @@ def numbers_in(text: str, *, every: bool = False) -> Iterator[tuple[str, set[obj
             if scaled := match_number(text, found.start()):
                 values = {scaled[0]} | (values if every or scaled[1] <= found.end() else set())
         yield found[0], values
+    for found in _CURRENCY.finditer(text):
+        yield found[0], {CURRENCY_SIGNS.get(found[0]) or CURRENCY_WORDS.get(found[0]) or found[0]}
     for word in words(text):
-        if word.plain in NUMBERS and (every or NUMBERS[word.plain] > 2):
+        is_a_count = bool(re.match(r" \w+:", text[word.end : word.end + 30]))  # of the items that follow
+        if word.plain in NUMBERS and (every or (NUMBERS[word.plain] > 2 and not is_a_count)):
             yield word.text, {Decimal(NUMBERS[word.plain])}
         elif word.plain in _MONTH and word.text[0].isupper() and (word.plain != "may" or re.search(r"May,? \d", text)):
             yield word.text, {_MONTH[word.plain]}

@@ -4,7 +4,7 @@ import re
 
 from riverbank.extract.words import grammar
 from riverbank.extract.words.grammar import word_set
-from riverbank.model.words.quantities import SCALES
+from riverbank.model.words.quantities import CURRENCY_WORDS, SCALES
 
 _SOURCES = r"(?:context|sources?|documents?|passages?|information|facts?|texts?|corpus|store)"
 _SAY = (
@@ -23,6 +23,10 @@ FALLBACK = re.compile(
     | ^\W*(?:unknown|n/a|(?:it|that|this)(?:'s|\ is)\ (?:unknown|not\ known|unclear))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+COURTESY = re.compile(
+    r"(?:please )?(?:let me know|feel free|i hope|hope this|is there anything else|would you like|happy to help)\D*$",
+    re.IGNORECASE,
+)
 NEGATION = re.compile(r"(?<!^)\bno\b|^no (?!\W)|\b(?:not|never|neither|nor|none|cannot)\b|n['’]t\b", re.IGNORECASE)
 OBLIGATION = re.compile(
     r"\b(?:must|shall|should|may|can|cannot|ought|need|needs|ha(?:ve|s) to|are to|is to|requir\w+|recommend\w*|"
@@ -33,6 +37,8 @@ OBLIGATION = re.compile(
 FILLER = (
     (grammar.FUNCTION_WORDS - word_set("only solely exclusively before after without except"))
     | frozenset(SCALES)
+    | frozenset(CURRENCY_WORDS)
+    | word_set("company firm organisation organization business service system film")
     | word_set(
         """yes ok sure here answer question source sources document documents context passage fact facts text record
         records according based say says said state states stated mention mentions mentioned show shows list lists

@@ -50,9 +50,8 @@ def _line(pool: Pool, context: Context, fact: Fact) -> str:
 
 
 def _instead(context: Context) -> Iterator[str]:
-    absent = [one for one in context.citations if one.kind == "absence" and one.number in context.answering_absences]
-    passages = [one for one in context.citations if one.kind == "passage" and not one.caution]
-    for one in absent or passages[: _MOST_PASSAGES * (context.epistemic_state == "UNCERTAIN")]:
+    found = [one for one in context.citations if one.number in context.may_answer and not one.caution]
+    for one in found[: _MOST_PASSAGES if any(one.kind == "passage" for one in found) else None]:
         yield f"{quoted(one.text, len(one.text))} [{one.number}]"
 
 

@@ -1,9 +1,11 @@
 """Gives an answer its state, and its clearance."""
 
+import re
 from dataclasses import replace
 
 from riverbank.answer.boundaries import Breach, find_breaches, refusal_in_words, rule, speaks_of
 from riverbank.answer.grading.answer_text import split_answer
+from riverbank.answer.grading.answer_words import NEGATION
 from riverbank.answer.grading.checking import claimed_rows
 from riverbank.answer.grading.validators import CRITICAL, Graded, Validator
 from riverbank.answer.grading.values import Assessment, GradedSentence, Problem, ValidationInfo
@@ -71,6 +73,8 @@ def _validation(graded: list[Graded], context: Context, is_ours: bool) -> Valida
     if not is_fallback and context.citations and is_open:
         detail = "No believed fact plainly answers the question that the context was made for."
         problems.append(Problem(kind="question_not_covered", sentence=None, detail=detail))
+    if _says_the_opposite(graded, context):
+        problems.append(Problem(kind="off_the_question", sentence=0, detail="Its yes or no is not that of the facts."))
     failures = [one for one in problems if one["kind"] in CRITICAL]
     return ValidationInfo(
         passed=not failures,
@@ -89,6 +93,15 @@ def _validation(graded: list[Graded], context: Context, is_ours: bool) -> Valida
             if one.confidence is not None
         ],
     )
+
+
+def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
+    """Facts about two subjects may be a comparison, which either word can answer."""
+    opening = re.match(r"\W*(yes|no)\s*(?:[.,!*—–-]|$)", graded[0].sentence.text.lower()) if graded else None
+    answers = [fact for fact in context.facts if fact.id in context.answers]
+    if not opening or len({fact.subject for fact in answers}) != 1:
+        return False
+    return all(bool(NEGATION.search(fact.text)) == (opening[1] == "yes") for fact in answers)
 
 
 def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 from riverbank.answer.boundaries import Breach, Row, find_breaches, refusal_in_words, rule
 from riverbank.answer.explain import history_of
@@ -13,6 +14,7 @@ from riverbank.answer.grading.triples import as_triple, read_triple
 from riverbank.answer.grading.values import Check, ClaimState
 from riverbank.answer.grading.wording import TemplateError, sentence_for
 from riverbank.answer.rag.cautions import fact_id
+from riverbank.answer.rag.lexicon import lexicon_of
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Clearance
 from riverbank.errors import TimeLimitError
@@ -96,10 +98,44 @@ def _weakest(reader: Reader, reading: Reading) -> Standing:
     if len(found) > 1:
         facts = {fact.iri: fact for standing, _ in found for fact in standing.facts}
         weakest = replace(weakest, detail=f"{part.in_words(reader)}. {weakest.detail}", facts=list(facts.values()))
-    if reading.left_over and weakest.state in _SUPPORTED:
-        detail = f"What could be read is {weakest.state}, but it also says “{' '.join(reading.left_over)}”."
+    if weakest.state in _SUPPORTED and (detail := gap_in(reader, reading, found)):
         return Standing(ClaimState.EPISTEMIC_STATE_NEEDED, "reading", detail, weakest.facts)
     return weakest
+
+
+def gap_in(reader: Reader, reading: Reading, found: list[tuple[Standing, Proposition]]) -> str | None:
+    """What a sentence says beyond its parts, each of which is supported."""
+    said = {
+        word
+        for standing, _ in found
+        for fact in standing.facts
+        for piece in fact.evidence
+        for word in plain_words(piece.quote)
+    }
+    if more := [*reading.left_over, *(word for word in reading.narrowing if word not in said)]:
+        return f"What could be read of it is supported, but it also says “{' '.join(more)}”."
+    return mixed_events(reader, found)
+
+
+def mixed_events(reader: Reader, found: list[tuple[Standing, Proposition]]) -> str | None:
+    """ "Acquired by Apex in 2020" is not borne out by one acquisition by Apex and another in 2020."""
+    session, lexicon = reader.session, lexicon_of(reader.pool)
+    for (one, first), (other, second) in combinations([pair for pair in found if pair[0].state in _SUPPORTED], 2):
+        is_one_event = first.subject == second.subject and first.predicate != second.predicate
+        if not (is_one_event and lexicon.verbs[first.predicate] & lexicon.verbs[second.predicate]):
+            continue
+        ours, theirs = (
+            {(piece.path, piece.start) for fact in side.facts for piece in fact.evidence} for side in (one, other)
+        )
+        rest = {"subjects": first.subject.entities, "backward": [], "most": 3}
+        values = (
+            session.column("facts_along", forward=[lexicon.ids[said.predicate]], **rest) for said in (first, second)
+        )
+        if ours.isdisjoint(theirs) and any(
+            len(ids) > len(side.facts) for ids, side in zip(values, (one, other), strict=True)
+        ):
+            return "Its parts are each supported, but no source states them of one event."
+    return None
 
 
 def claimed_rows(reader: Reader, propositions: list[Proposition]) -> Iterator[Row]:

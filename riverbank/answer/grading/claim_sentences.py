@@ -10,7 +10,7 @@ from riverbank.answer.grading.triples import class_end, date_orders, name_end
 from riverbank.answer.grading.values import ClaimState
 from riverbank.answer.rag.lexicon import Lexicon
 from riverbank.answer.rag.question import Question, read_question
-from riverbank.answer.rag.question_words import BROAD, DUTY, NEGATING
+from riverbank.answer.rag.question_words import BROAD, DUTY, NARROWING, NEGATING
 from riverbank.answer.reader import Reader
 from riverbank.extract.base import Passage
 from riverbank.extract.inflection import ends_in_s, is_past, is_verb
@@ -110,7 +110,11 @@ class _Attempt:
         exact = [one for one in propositions if predicates[one.predicate].role not in _LOOSE] + list(self._typed())
         if exact and len(self._left_over(exact)) <= len(self._left_over(propositions)):
             propositions = exact
-        return Reading(propositions, self._left_over(propositions)) if propositions else None
+        return (
+            Reading(propositions, self._left_over(propositions), sorted(self._question.plain & NARROWING))
+            if propositions
+            else None
+        )
 
     def _typed(self) -> Iterator[Proposition]:
         found = re.fullmatch(r"(.+?) (?:is|was) (not )?an? ([\w -]+)\.", self._text)

@@ -44,7 +44,8 @@ class Unread:
 
 @dataclass(frozen=True)
 class Reading:
-    """`left_over` are the words that no proposition accounts for."""
+    """`left_over` are the words that no proposition accounts for, and `narrowing` those that say more than theirs."""
 
     propositions: list[Proposition]
     left_over: list[str] = field(default_factory=list)
+    narrowing: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ from functools import cached_property
 from riverbank.answer.grading.answer_text import content_of, numbers_in
 from riverbank.answer.rag.lexicon import Lexicon
 from riverbank.answer.values import Citation, Context, Fact
-from riverbank.index.words import plain_words, stems
+from riverbank.index.words import plain_words, stems, words
 from riverbank.model.status import Status
 
 
@@ -18,6 +18,19 @@ class Words:
     @cached_property
     def stems(self) -> set[str]:
         return set(stems(self.text))
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return [word.stem for word in words(self.text)]
+
+    def has_name(self, parts: list[str]) -> bool:
+        """Whether the stems stand together, but for a middle name or two."""
+        starts = (at for at, one in enumerate(self._in_order) if one == parts[0])
+        return (
+            parts[0] in self.stems
+            if len(parts) == 1
+            else any(set(parts) <= set(self._in_order[at : at + len(parts) + 2]) for at in starts)
+        )
 
     @cached_property
     def numbers(self) -> set[object]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from riverbank.answer.grading.answer_text import Sentence, content_of, names_in, numbers_in
 from riverbank.answer.grading.answer_words import NEGATION, OBLIGATION
+from riverbank.answer.grading.checking import mixed_events
 from riverbank.answer.grading.claim_sentences import read_sentence
 from riverbank.answer.grading.propositions import Proposition, Reading
 from riverbank.answer.grading.standing import standing_of
@@ -14,6 +15,7 @@ from riverbank.answer.rag.cautions import REJECTED
 from riverbank.answer.rag.lexicon import lexicon_of
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Context, Fact
+from riverbank.index.words import stems
 from riverbank.model.policies import AnswerPolicy
 from riverbank.model.status import BELIEVED, Modality, Status
 
@@ -91,10 +93,10 @@ class Validator:
 
     def _find_inventions(self, graded: Graded) -> None:
         text = graded.sentence.plain
-        lines = [Words(line) for line in self._whole.text.split("\n")] if graded.sentence.text else []
+        vocabulary = lexicon_of(self._reader.pool).vocabulary
         for name in names_in(text):
-            wanted = {word.stem for word in name}
-            if not (wanted <= self._whole.stems and (len(wanted) == 1 or any(wanted <= one.stems for one in lines))):
+            parts = [word for word in name if word.stem not in vocabulary]  # "Chief Executive Officer" is no name
+            if parts and not self._whole.has_name([word.stem for word in parts]):
                 graded.problems[FAKE_ENTITY] = f"“{text[name[0].start : name[-1].end]}” is not in the context."
         for written, values in numbers_in(text):
             if values.isdisjoint(self._numbers):
@@ -122,7 +124,30 @@ class Validator:
             problems[_UNSUPPORTED] = "It and what it cites differ by a negation."
         elif facts and all(fact.modality is not Modality.IS for fact in facts) and not OBLIGATION.search(text):
             problems["norm_as_fact"] = "It says what is so, and cites what ought to be."
+        elif facts and not self._is_to_the_point(facts, said):
+            problems["off_the_question"] = "It leaves unsaid what it is about, and what it cites is not the answer."
         self._set_confidence(graded)
+
+    def _is_to_the_point(self, facts: list[Fact], said: Words) -> bool:
+        """A bare "1999" or "It is Jo Kay" claims to be the answer. A whole statement stands by itself."""
+        answers = [fact for fact in self._context.facts if fact.id in self._context.answers]
+        lexicon = lexicon_of(self._reader.pool)
+
+        def is_whole(fact: Fact) -> bool:
+            has_subject = not said.stems.isdisjoint(stems(fact.subject_label))
+            has_predicate = not said.stems.isdisjoint(wordings_of(lexicon, [fact]))
+            has_period = Words(fact.text).numbers <= said.numbers or all(
+                one.predicate != fact.predicate for one in answers
+            )
+            return (
+                (has_subject or any(one.subject == fact.subject for one in answers))
+                and (has_predicate or has_subject)
+                and has_period
+            )
+
+        return not answers or any(
+            fact in answers or is_doubtful(fact, self._context) or is_whole(fact) for fact in facts
+        )
 
     def _is_negative(self, graded: Graded, said: Words) -> bool:
         """Of the stretch that is most like the sentence. One that quotes several is taken at its word."""
@@ -166,8 +191,11 @@ class Validator:
     def _ask_the_graph(self, graded: Graded) -> None:
         """Words can't tell "A audits B" from "B audits A", and the graph can."""
         predicates = self._reader.pool.predicates
-        for said in (one for one in graded.propositions if one.subject.entities):
-            found, told = standing_of(self._reader, said), said.in_words(self._reader)
+        standings = [(standing_of(self._reader, one), one) for one in graded.propositions if one.subject.entities]
+        if mixed := mixed_events(self._reader, standings):
+            graded.problems[_UNSUPPORTED] = mixed
+        for found, said in standings:
+            told = said.in_words(self._reader)
             cited = [fact for one in graded.supports for fact in one.facts if fact.predicate == said.predicate]
             is_a_side = any(fact.status is Status.DISPUTED for fact in graded.facts if fact in cited)
             is_weak = any(fact.status not in BELIEVED and fact in graded.facts for fact in found.facts)

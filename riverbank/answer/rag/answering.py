@@ -113,6 +113,8 @@ class Weigher:
         last = path.facts[-1]
         left -= self._describing(chain.name, path.start) | self._asked_kind(path)
         said = set(stems(last.text.rpartition(last.object_label)[2]))  # its period
+        for piece in (one for one in last.evidence if one.valid_from and one.valid_until):
+            said.update(map(str, range(int(str(piece.valid_from)[:4]), int(str(piece.valid_until)[:4]) + 1)))
         if last.datatype or self._question.wanted is Wanted.TRUTH:
             said.update(stems(path.end_label))
         if last.denied or last.modality is not Modality.IS:
@@ -195,7 +197,11 @@ class Weigher:
                 )[fact.subject, fact.predicate]
                 > 1
             )
-            if narrow and not is_among and not _is_said(narrow, fact):
+            if (
+                narrow
+                and not is_among
+                and not _is_said(narrow, fact, path.start if step is chain.steps[0] else ends(fact)[0])
+            ):
                 return False
         if last.denied and question.wanted is not Wanted.TRUTH and question.plain.isdisjoint(asking.NEGATING):
             return False
@@ -284,9 +290,11 @@ def _quoted_stems(fact: Fact) -> set[str]:
     return {one for piece in fact.evidence[:3] for one in stems(piece.quote[:1000])}
 
 
-def _is_said(narrow: set[str], fact: Fact) -> bool:
+def _is_said(narrow: set[str], fact: Fact, start: int) -> bool:
+    """Of the far end. "Dana is the sister of Leo" does not make Leo a sister."""
     quotes = " ".join(piece.quote for piece in fact.evidence[:3]).lower()
-    return all(re.search(rf"\b{word}s?\b", quotes) for word in narrow)
+    far = (fact.object_label if ends(fact)[0] == start else fact.subject_label).lower()
+    return all(re.search(rf"\b{word}s?\b(?! of {re.escape(far)})", quotes) for word in narrow)
 
 
 def _has_wanted(question: Question, fact: Fact) -> bool:

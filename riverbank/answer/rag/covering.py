@@ -1,7 +1,9 @@
 """Whether a passage might answer a question that no fact does, or only shares some words with it."""
 
 import re
+from itertools import pairwise
 
+from riverbank.answer.rag.chains import ends
 from riverbank.answer.rag.passages import Hit
 from riverbank.answer.rag.question import Question
 from riverbank.answer.rag.question_words import Wanted
@@ -11,6 +13,7 @@ from riverbank.model.profile import Role
 
 # The share of the weight of a question's words, besides its names, that a passage must have.
 _ENOUGH = 0.45
+_GOES_ON = re.compile(r"(?:It|Its|He|His|She|Her|They|Their) ")
 _MOST_READ, _LONGEST = 4, 20_000
 # A date of birth or a trade is often given with no word for it.
 _IMPLIED: dict[Role | None, str] = {
@@ -32,25 +35,33 @@ def names_a_stranger(question: Question, hits: list[Hit]) -> bool:
     return any(all(name not in text for text in texts) for name in unknown)
 
 
-def is_covered(question: Question, hits: list[Hit], leads: list[Fact], facts: list[Fact]) -> bool:
-    """`leads` are the facts that its first steps reach, and `facts` those about its names."""
-    if leads and len(question.steps) > 1:
-        steps = [step for step in question.steps if all(fact.predicate not in step.predicates for fact in leads)]
-        if steps:
-            wanted = set[str]().union(*(step.predicates for step in steps))
-            roles = {question.lexicon.predicates[name].role for name in wanted} & _IMPLIED.keys()
-            return any(
-                any(re.search(_IMPLIED[role], text[:300]) for role in roles)
-                or not _cues(question, wanted).isdisjoint(stems(text))
-                for text in (_text(hit) for hit in hits[:_MOST_READ] if hit.is_led_to)
+def covering(question: Question, hits: list[Hit], leads: list[Fact], facts: list[Fact]) -> list[Hit]:
+    """Those that might. `leads` are the facts that its first steps reach, and `facts` those around it."""
+    steps = [step for step in question.steps if all(fact.predicate not in step.predicates for fact in leads)]
+    if leads and steps:
+        wanted = set[str]().union(*(step.predicates for step in steps))
+        roles = {question.lexicon.predicates[name].role for name in wanted} & _IMPLIED.keys()
+        return [
+            hit
+            for hit in hits[:_MOST_READ]
+            if hit.is_led_to
+            and (
+                any(re.search(_IMPLIED[role], _text(hit)[:300]) for role in roles)
+                or not _cues(question, wanted).isdisjoint(stems(_text(hit)))
             )
+        ]
+    entities = {entity for one in question.names for entity in one.entities}
+    read = (fact for fact in facts if fact.predicate in question.predicates and len(fact.object) < 200)
+    if question.wanted is not Wanted.REASON and any(not entities.isdisjoint(ends(fact)) for fact in read):
+        return []  # the passage says what the facts do, and they are no answer
     named = question.stems([at for one in question.names for at in one.place])
-    asked = question.weights.keys() - named
-    is_read = any(fact.predicate in question.predicates and len(fact.object) < 200 for fact in facts)
-    if is_read and named and question.wanted is not Wanted.REASON:
-        return False  # the passage says what the facts do, and they are no answer
-    sources = dict.fromkeys(hit.row.source for hit in hits[:_MOST_READ])
-    return any(_covers(question, [hit for hit in hits if hit.row.source == one], named, asked) for one in sources)
+    groups = (
+        [hit for hit in hits if hit.row.source == source]
+        for source in dict.fromkeys(one.row.source for one in hits[:_MOST_READ])
+    )
+    return [
+        hit for group in groups if _covers(question, group, named, question.weights.keys() - named) for hit in group[:2]
+    ]
 
 
 def _cues(question: Question, predicates: set[str]) -> set[str]:
@@ -63,9 +74,14 @@ def _covers(question: Question, hits: list[Hit], named: set[str], asked: set[str
     whole = set(stems(text))
     if not (is_about or named <= whole):
         return False
-    # In a passage about something else, the words must be in a sentence with a name.
-    sentences = (set(stems(one)) for one in re.split(r"(?<=[a-z][.!?])\s", text))
-    said = whole if is_about or not named else set[str]().union(*(one for one in sentences if one & named))
+    # In a passage about something else, the words must be in a sentence with a name, or in the next with a pronoun.
+    sentences = re.split(r"(?<=[a-z][.!?])\s", text)
+    near = (
+        one
+        for before, one in pairwise(["", *sentences])
+        if named & set(stems(before * bool(_GOES_ON.match(one)) + " " + one))
+    )
+    said = whole if is_about or not named else {word for one in near for word in stems(one)}
     for step in question.steps:
         if not _cues(question, step.predicates).isdisjoint(said):
             said = said | question.stems(list(step.place))

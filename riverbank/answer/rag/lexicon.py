@@ -50,7 +50,9 @@ class Lexicon:
         for phrase in dict.fromkeys((*own, *_reworded(own))):
             self.phrases[phrase.stems[0]].append(phrase)
         self.stems: dict[str, set[str]] = defaultdict(set)
+        self.verbs: dict[str, set[str]] = defaultdict(set)
         for phrase in own:
+            self.verbs[phrase.predicate.iri].update(phrase.stems if phrase.form is Form.VERB else ())
             self.stems[phrase.predicate.iri].update(phrase.stems)
         self.vocabulary = {one for phrases in self.phrases.values() for phrase in phrases for one in phrase.stems}
         groups: dict[str, set[str]] = defaultdict(set)

@@ -112,7 +112,7 @@ REWORDINGS = {
     "awarded": "win, receive",
     "award": "prize, honour, honor",
     "other name": "alias, nickname, aka, pseudonym, alternative title, alternate title, another name, other title",
-    "employees": "people, workers",
+    "employees": "people, workers, people work, people employed",
     "depends": "need, require, use",
     "retained": "hold, preserve",
     "rotated": "renew, replace",

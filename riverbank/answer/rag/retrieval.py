@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from riverbank.answer.rag import question_words as asking
 from riverbank.answer.rag.answering import Answering, Weigher
 from riverbank.answer.rag.chains import MOST_VALUES, Chain, Path, ends
-from riverbank.answer.rag.covering import is_covered, names_a_stranger
-from riverbank.answer.rag.passages import Hit, find_passages
+from riverbank.answer.rag.covering import covering, names_a_stranger
+from riverbank.answer.rag.passages import Hit, find_passages, fragment_ids
 from riverbank.answer.rag.question import Question
 from riverbank.answer.rag.routes import find_routes
 from riverbank.answer.rag.steps import Way
@@ -53,12 +54,16 @@ class Retrieved:
             return "KNOWN"
         if parts or any(one.kind == AbsenceKind.STATED_NONE for one in self.answering_absences):
             return "UNCERTAIN"
-        if self.answering_absences or names_a_stranger(self.question, self.hits):
-            return "UNKNOWN"
-        return (
-            "UNCERTAIN"
-            if self.answering.near or is_covered(self.question, self.hits, self.leads, self.facts)
-            else "UNKNOWN"
+        return "UNCERTAIN" if self.covering else "UNKNOWN"
+
+    @cached_property
+    def covering(self) -> list[Hit]:
+        """The passages that may answer a question which no fact and no absence does."""
+        if self.answering.parts or self.answering_absences or names_a_stranger(self.question, self.hits):
+            return []
+        near = fragment_ids(fact for path in self.answering.near for fact in path.facts)
+        return [hit for hit in self.hits if hit.row.id in near] or covering(
+            self.question, self.hits, self.leads, self.facts
         )
 
     def _holds(self, part: list[Path], shown: Collection[str], doubted: Collection[str]) -> bool:

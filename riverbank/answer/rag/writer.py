@@ -57,7 +57,7 @@ class Writer:
         self.passages: dict[int, tuple[int, Passage]] = {}
         self._conflicts: list[Conflict] = []
         self._absences: list[Absence] = []
-        self._absence_numbers: dict[str, int] = {}
+        self._numbers: dict[str | int, int] = {}
         self._assumed: dict[str, Assumed] = {}
 
     def write(self, notices: Iterable[str] = ()) -> None:
@@ -97,12 +97,14 @@ class Writer:
 
     def context(self, state: EpistemicState) -> Context:
         answers = [fact for fact in self._found.answering.facts if not self._screen.withholds(fact)]
-        missed = [fact for fact in answers if fact.iri not in self.facts]
+        missed = [fact for fact in answers if fact.iri not in self.facts and not self._has_a_side_withheld(fact)]
         is_in_dispute = any(map(self._cautions.conflicts_of, missed))
         notices = [_NOTHING] * (state == "UNKNOWN") + [_NO_ROOM if is_in_dispute else _CUT_SHORT] * bool(missed)
         text = self._page.text("\n".join((_OPENING.format(state), *notices)))
         if count_tokens(text) > self._max_tokens:
             text = state if count_tokens(state) <= self._max_tokens else ""
+        absent = [one.iri for one in self._found.answering_absences if one in self._absences]
+        covering = [hit.row.id for hit in self._found.covering if hit.row.id in self.passages]
         return Context(
             text=text,
             epistemic_state=state,
@@ -113,10 +115,11 @@ class Writer:
             assumptions=list(self._assumed.values()),
             citations=list(self._page.citations.values()),
             answers=[fact.id for fact in answers if fact.iri in self.facts],
-            answering_absences=[
-                self._absence_numbers[one.iri] for one in self._absences if one in self._found.answering_absences
-            ],
+            may_answer=[self._numbers[key] for key in (*absent, *covering) if key in self._numbers],
         )
+
+    def _has_a_side_withheld(self, fact: Fact) -> bool:
+        return any(self._screen.withholds(claim) for one in self._cautions.conflicts_of(fact) for claim in one.claims)
 
     def _try(self, write: Callable[[], object], spare: int = 0) -> bool:
         """All of it, or none."""
@@ -193,7 +196,7 @@ class Writer:
                 Citation(0, "absence", absence.path, absence.line, text, [], None, False), key=text
             )
             self._page.write(Section.ABSENT, f"- {quoted(text)} [{number}]")
-            self._absence_numbers[absence.iri] = number
+            self._numbers[absence.iri] = number
 
         if absence not in self._absences and not self._screen.withholds_absence(absence) and self._try(write, spare):
             self._absences.append(absence)
@@ -231,6 +234,7 @@ class Writer:
         details = f" ({row.date}{', stale' * stale})" if row.date else ""
         cited = Citation(0, "passage", row.path, row.line, "", [], passage.caution, stale, row.iri)
         number = self._page.cite(cited, details, key=key)
+        self._numbers[row.id] = number
         self._page.retell(number, f"{title}\n{passage.text}".strip())
         caution = f"(caution: {passage.caution}) " if passage.caution else ""
         return (
