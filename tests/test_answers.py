@@ -163,3 +163,11 @@ def test_a_true_citation_does_not_make_a_wrong_answer_known(project):
     for question, answer, state in grades:
         context = project.kb.rag_context(question)
         assert (answer, project.kb.assess(cite(context, answer), context).epistemic_state) == (answer, state)
+
+
+def test_an_initial_is_no_invented_name_and_a_role_may_be_said_twice(project):
+    project.compile(
+        "general", a="Blue Hour is a film directed by P. S. Rao.", b="P. S. Rao was born on 12 October 1918."
+    )
+    for question in ("Who directed Blue Hour?", "When was the filmmaker who directed Blue Hour born?"):
+        assert project.kb.ask(question, use_model=False).epistemic_state == "KNOWN"

@@ -34,7 +34,10 @@ def test_tasks_mark_the_evidence_and_are_those_that_label_studio_was_given(known
     tasks = json.loads(Path("out/tasks.json").read_text())
     for task in tasks:
         (mark,) = (one["value"] for one in task["predictions"][0]["result"])
-        assert task["data"]["text"][mark["start"] : mark["end"]] == known.kb.explain(task["data"]["fact"]).evidence[0].quote
+        assert (
+            task["data"]["text"][mark["start"] : mark["end"]]
+            == known.kb.explain(task["data"]["fact"]).evidence[0].quote
+        )
     assert [task["data"] for task in tasks] == [task["data"] for task in json.loads(EXPORT.read_text())]
     shown = {tag.get("value")[1:] for tag in ElementTree.parse("out/tasks.xml").iter() if "$" in tag.get("value", "")}
     assert shown <= tasks[0]["data"].keys()
@@ -46,7 +49,13 @@ def test_verdicts_are_applied_once_under_each_name_and_a_disagreement_is_not(kno
     assert [(one["fact"]["object_label"], one["accepted_by"], one["against"]) for one in report["disagreements"]] == [
         ("Paris", ["Ada"], ["Bo"])
     ]
-    after = {"1995": "verified", "1997": "deprecated", "Paris": "speculative", "Rome": "deprecated", "Oslo": "speculative"}
+    after = {
+        "1995": "verified",
+        "1997": "deprecated",
+        "Paris": "speculative",
+        "Rome": "deprecated",
+        "Oslo": "speculative",
+    }
     assert statuses(known) == after
     verdicts = known.kb.explain(known.fact("1995").id).verdicts
     assert {(one.by, one.note) for one in verdicts} == {("Ada", "Checked the register."), ("Bo", None)}

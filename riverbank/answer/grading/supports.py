@@ -26,11 +26,8 @@ class Words:
     def has_name(self, parts: list[str]) -> bool:
         """Whether the stems stand together, but for a middle name or two."""
         starts = (at for at, one in enumerate(self._in_order) if one == parts[0])
-        return (
-            parts[0] in self.stems
-            if len(parts) == 1
-            else any(set(parts) <= set(self._in_order[at : at + len(parts) + 2]) for at in starts)
-        )
+        is_a_part = len(parts) == 1 and parts[0] in self.stems  # of a word such as "DiskFull"
+        return is_a_part or any(set(parts) <= set(self._in_order[at : at + len(parts) + 2]) for at in starts)
 
     @cached_property
     def numbers(self) -> set[object]:

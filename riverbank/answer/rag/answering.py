@@ -63,6 +63,11 @@ class Weigher:
         free = set(question.free)
         self._content = {at for at, word in enumerate(words) if word.plain not in (idle if at in free else STOP_WORDS)}
         self._content -= {at for at in free if words[at].stem in _DOCUMENTS}
+        # "The filmmaker who directed it" says one thing twice.
+        for step in question.steps:
+            if (at := step.place[0] - 2) in free and words[at + 1].plain in ("who", "that"):
+                alike = question.lexicon.phrases.get(words[at].stem, ())
+                self._content -= {at for one in alike if one.predicate.iri in step.predicates and len(one.stems) == 1}
 
     def answering(self) -> Answering:
         found = self._by_chains()
