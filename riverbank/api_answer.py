@@ -88,7 +88,7 @@ class Answering:
                 ruling = {key: getattr(context, key) for key in ("normative_clearance", "normative_detail")}
                 found = assessing.refused(replace(found, **ruling), context.refusals)
             audit.record_breaches(self._database, "ask", (*breaches, *own), user_name())
-            answer = Answer(**vars(found), question=question, model=model, context=context)
+            answer = Answer(**vars(found), question=storable(question), model=model, context=context)
             self._keep(lines, "answer", answer)
         return answer
 

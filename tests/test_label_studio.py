@@ -91,3 +91,14 @@ def test_a_verdict_given_meanwhile_is_not_overruled(known):
 def test_another_kind_of_file_is_refused_by_name(cli, text):
     Path("wrong.json").write_text(text)
     assert "wrong.json: it is not" in cli("review", "import", "wrong.json", status=2).stderr
+
+
+def test_two_reviewers_with_one_name_can_disagree(known):
+    (found,) = known.kb.import_review(EXPORT, reviewers={1: "Sam", 2: "Sam"}).disagreements
+    assert (found.accepted_by, found.against) == (["Sam (user 1)"], ["Sam (user 2)"])
+
+
+def test_an_export_replaces_no_file_that_it_was_not_told_of(known, cli):
+    Path("pom.xml").write_text("mine")
+    assert "pom.xml" in cli("review", "export", "pom.json", status=2).stderr
+    assert Path("pom.xml").read_text() == "mine"

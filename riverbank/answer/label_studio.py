@@ -1,6 +1,7 @@
 """Facts as tasks for Label Studio, and its export as verdicts."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,6 +43,8 @@ def write_tasks(cards: list[ReviewCard], target: Path) -> ExportReport:
     tasks = target if target.suffix.lower() == ".json" else target / "tasks.json"
     texts = {tasks: json.dumps(list(map(_task, cards)), indent=1) + "\n", tasks.with_suffix(".xml"): CONFIGURATION}
     try:
+        if (beside := tasks.with_suffix(".xml")).exists() and b'value="$claim"' not in beside.read_bytes():
+            raise UsageError(f"{beside} is not a labelling configuration, and would be replaced. Choose another name.")
         tasks.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(f"Can't write {tasks}: {error.strerror}.") from error
@@ -119,6 +122,7 @@ class Labelled(NamedTuple):
     claim: str
     fingerprint: str
     rivals: frozenset[str]
+    user: int
     reviewer: str
     kind: str | None
     note: str | None
@@ -140,7 +144,11 @@ def read_export(path: Path, names: Mapping[int, str]) -> list[Labelled]:
     except (ValueError, RecursionError) as error:
         raise SourceError(f"{path}: it is not JSON: {error}.") from None
     found = sorted((pair for task in tasks for pair in _labelled(task, names)), key=lambda pair: pair[0])
-    return list({(one.fact, one.reviewer): one for _, one in found}.values())
+    users = Counter(name for name, _ in {(one.reviewer, one.user) for _, one in found})
+    return [
+        one._replace(reviewer=f"{one.reviewer} (user {one.user})") if users[one.reviewer] > 1 else one
+        for one in {(one.fact, one.user): one for _, one in found}.values()
+    ]
 
 
 def _labelled(task: _Task, names: Mapping[int, str]) -> Iterator[tuple[str, Labelled]]:
@@ -165,6 +173,7 @@ def _labelled(task: _Task, names: Mapping[int, str]) -> Iterator[tuple[str, Labe
                 claim=data.claim,
                 fingerprint=data.fingerprint,
                 rivals=frozenset(data.rivals.split()),
+                user=user.id,
                 reviewer=storable(names.get(user.id) or own_name or f"Label Studio user {user.id}"),
                 kind=kind,
                 note=storable(note).strip() or None,

@@ -71,6 +71,8 @@ def review_import(file: str, reviewer: tuple[str, ...], as_json: bool) -> None:
         for one in report.disagreements:
             sides = f"for: {', '.join(one.accepted_by)}; against: {', '.join(one.against)}"
             click.echo(one_line(f"Reviewers disagree on {one.fact.id}, {one_line(one.fact.text, 100)} ({sides})"))
+            if set(one.accepted_by) & set(one.against):
+                click.echo(f"  For a change of mind, run `riverbank review undo {one.fact.id}`, and import again.")
         for old in report.changed:
             click.echo(one_line(f"Changed since: {one_line(old.text, 100)} ({old.reason})"))
     if report.disagreements or report.changed:

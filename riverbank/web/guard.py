@@ -110,7 +110,8 @@ class Guard:
                 wanted = f"{quote(path)}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
                 return RedirectResponse(f"/login?next={quote(wanted, safe='')}", 303)
             told = {"error": "This needs a token, as `Authorization: Bearer TOKEN`."}
-            return JSONResponse(told, 401, {"WWW-Authenticate": 'Bearer realm="riverbank"'})
+            scheme = "Basic" if path == "/sparql" else "Bearer"  # some SPARQL clients wait to be asked
+            return JSONResponse(told, 401, {"WWW-Authenticate": f'{scheme} realm="riverbank"'})
         length = headers.get("content-length", "")
         return JSONResponse({"error": _TOO_LARGE}, 413) if length.isdecimal() and int(length) > MAX_BODY else None
 

@@ -80,7 +80,10 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/review")
     def review(request: Request, page: Page = 1, everything: bool = False) -> Response:
-        return show(request, "review", cards=kb.list_review(page, everything=everything), everything=everything)
+        cards = kb.list_review(page, everything=everything)
+        if page > cards.pages:  # verdicts have emptied it
+            cards = kb.list_review(cards.pages, everything=everything)
+        return show(request, "review", cards=cards, everything=everything)
 
     @router.post("/verdict", dependencies=[Depends(require_review)])
     def verdict(
