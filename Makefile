@@ -35,5 +35,5 @@ setup: .venv/installed
 
 # The release of torch is the one that the figures in docs/measurements.md were taken with.
 .venv/tools: .venv/installed
-	$(INSTALL) --no-compile --editable '.[dev,llm,local,serve]' torch==2.13.0
+	$(INSTALL) --no-compile --editable '.[dev,docs,llm,local,serve,workers]' torch==2.13.0
 	@touch $@

@@ -38,9 +38,13 @@ def respelt(text: str, copy: int, common: set[str]) -> str:
     return re.sub(r"\b[A-Z][a-z]+", lambda word: word[0] if word[0] in common else word[0].translate(shift), text)
 
 
-def write_corpus(passages: list[dict], folder: Path, *, titles: bool, copies: int) -> None:
+def common_words(passages: list[dict]) -> set[str]:
     counts = Counter(word for one in passages for word in set(re.findall(r"\b[A-Z][a-z]+", one["text"])))
-    common = {word for word, count in counts.items() if count > len(passages) // 50}
+    return {word for word, count in counts.items() if count > len(passages) // 50}
+
+
+def write_corpus(passages: list[dict], folder: Path, *, titles: bool, copies: int) -> None:
+    common = common_words(passages)
     folder.mkdir(exist_ok=True)
     for copy in range(copies):
         for number, passage in enumerate(passages, copy * len(passages)):

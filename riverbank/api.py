@@ -1,6 +1,7 @@
 """KnowledgeBase, the one facade. The commands can do nothing that it can't."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 
 from riverbank.answer.conflicts import departures, open_conflicts
@@ -23,6 +24,8 @@ from riverbank.api_review import Reviewing
 from riverbank.defaults import MAX_TOKENS, PathLike
 from riverbank.errors import UsageError
 from riverbank.model.status import Status
+from riverbank.sources.writing import writing
+from riverbank.store.backup import restore, write_backup
 from riverbank.store.database import Address, Database
 
 
@@ -102,6 +105,16 @@ class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
         """What the last compile changed, or all those after compile number `since`."""
         with self._reading() as reader:
             return diff(reader, since)
+
+    def backup(self, file: PathLike) -> None:
+        """Writes all that the store holds to one file, with pg_dump."""
+        with writing(file, is_backup=True) as output:
+            write_backup(self._database, output)
+
+    def restore(self, file: PathLike, *, replace: bool = False) -> StoreStatus:
+        """Fills an empty store from a backup, or with `replace` any store."""
+        restore(self._database, Path(file), replace=replace)
+        return self.status()
 
     def status(self) -> StoreStatus:
         with self._reading() as reader:

@@ -1,21 +1,24 @@
 """The part of the facade that runs extractors."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from riverbank.answer.evaluation import Evaluation, Replay, evaluate
 from riverbank.answer.reader import Reader
 from riverbank.answer.records import ModelCheck
 from riverbank.answer.reports import compile_report
 from riverbank.answer.values import CompileReport, Estimate, Failure, Progress
-from riverbank.compiler.pipeline import compile_paths, estimate_paths
+from riverbank.compiler.helpers import cores
+from riverbank.compiler.pipeline import Selection, Spread, compile_paths, estimate_paths
 from riverbank.compiler.recipes import Recipes, working_profile
 from riverbank.compiler.tasks import Advance
-from riverbank.defaults import PathLike
-from riverbank.errors import UsageError
+from riverbank.compiler.watching import changes
+from riverbank.defaults import WORKER_CONCURRENCY, PathLike
+from riverbank.errors import RiverbankError, UsageError, needs_extra
 from riverbank.extract import checkup
 from riverbank.extract.meter import Meter
 from riverbank.sources.examples import read_examples
@@ -36,23 +39,71 @@ class Compiling:
         max_tokens: int | None = None,
         max_cost: float | None = None,
         progress: Callable[[Progress], None] | None = None,
+        exclude: Names = (),
+        jobs: int | None = None,
+        distributed: bool = False,
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
 
         A file that can't be read is listed in the report's `failures`, and keeps the facts that it had. So is one
         that is not read to the end because a model failed, or because `max_tokens` or `max_cost` (US dollars) is spent.
+        `exclude` takes patterns as in a .gitignore. `jobs` is how many cores to use, and with `distributed` the workers
+        extract.
         """
-        meter = Meter(max_tokens, max_cost)
+        if jobs is not None and jobs < 1:
+            raise UsageError("A compile needs at least one job.")
+        if distributed and (max_tokens, max_cost) != (None, None):
+            raise UsageError("Workers can't share a cap on tokens or cost. Use --dry-run to see what it would take.")
+        meter, selection = Meter(max_tokens, max_cost), Selection(_paths(paths), _names(exclude))
+        advance, elsewhere = _reporting(progress, meter), None
+        if distributed:
+            with needs_extra("workers", "A distributed compile"):
+                from riverbank.workers.dispatch import Dispatcher
+            elsewhere = Dispatcher(self._database, meter, advance)
         with closing(Recipes(profile, _names(extractor), meter)) as recipes:
-            outcome = compile_paths(self._database, _paths(paths), recipes, _reporting(progress, meter))
+            outcome = compile_paths(self._database, selection, recipes, Spread(advance, jobs or cores(), elsewhere))
         with self._database.read() as session:
             return compile_report(Reader(session), outcome, meter.usage)
 
+    def watch(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        profile: PathLike | None = None,
+        exclude: Names = (),
+        **options: Any,
+    ) -> Iterator[CompileReport | RiverbankError]:
+        """Compiles now and after each change, for ever, with the options of `compile`.
+
+        Only the first compile raises. A later one's error is yielded, since the next edit may mend it.
+        """
+        selection = Selection(_paths(paths), _names(exclude))
+        own_file = Path(profile).absolute() if profile and os.path.lexists(profile) else None
+        for number, _ in enumerate(changes(selection, own_file)):
+            try:
+                yield self.compile(selection.paths, profile=profile, exclude=exclude, **options)
+            except RiverbankError as error:
+                if not number:
+                    raise
+                yield error
+
+    def work(self, *, concurrency: int = WORKER_CONCURRENCY, say: Callable[[str], None] = lambda _: None) -> None:
+        """Extracts for distributed compiles until it is interrupted. `say` is told what it is up to."""
+        if concurrency < 1:
+            raise UsageError("A worker needs a concurrency of at least 1.")
+        with needs_extra("workers", "A worker"):
+            from riverbank.workers.worker import Worker
+        Worker(self._database, concurrency, say).run()
+
     def estimate(
-        self, *paths: PathLike | Iterable[PathLike], profile: PathLike | None = None, extractor: Names = ()
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        profile: PathLike | None = None,
+        extractor: Names = (),
+        exclude: Names = (),
     ) -> Estimate:
         """What `compile` would ask of its models. It calls none, and changes no fact."""
-        found = estimate_paths(self._database, _paths(paths), Recipes(profile, _names(extractor), Meter()))
+        selection = Selection(_paths(paths), _names(exclude))
+        found = estimate_paths(self._database, selection, Recipes(profile, _names(extractor), Meter()))
         return Estimate(
             sources=found.sources,
             sources_changed=found.sources_changed,

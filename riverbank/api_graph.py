@@ -134,7 +134,8 @@ class Querying:
         The format is that of the file's name, and for a stream N-Quads. A file is replaced only once it is whole.
         """
         from riverbank.sources import rdf_files
-        from riverbank.sources.rdf_writing import write_quads, writing
+        from riverbank.sources.rdf_writing import write_quads
+        from riverbank.sources.writing import writing
         from riverbank.sparql.exporting import quads
 
         path = Path(file) if isinstance(file, str | os.PathLike) else None

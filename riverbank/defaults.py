@@ -8,6 +8,7 @@ PathLike = str | os.PathLike[str]
 MAX_TOKENS = 1500
 QUERY_TIMEOUT = 60.0
 CHECK_BUDGET = 10.0
+WORKER_CONCURRENCY = 4
 SERVED_TIMEOUT, SERVED_ROWS = 30.0, 50_000
 # The most that a server uses at once, and that a store keeps open.
 CONNECTIONS = 12

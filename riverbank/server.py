@@ -1,6 +1,7 @@
 """A store's PostgreSQL server, for callers that must not open the store. `db` is as for `riverbank.connect`."""
 
 import os
+from contextlib import closing
 from dataclasses import dataclass
 
 from riverbank.answer.values import Value
@@ -33,8 +34,8 @@ def server_url(db: str | os.PathLike[str] | None = None) -> str:
     address = Address(db)
     if address.cluster is None:
         return address.url
-    Database(address).close()
-    return address.cluster.url() or server_url(db)
+    with closing(Database(address)) as database:
+        return database.url
 
 
 def stop_server(db: str | os.PathLike[str] | None = None) -> bool:

@@ -47,7 +47,7 @@ def test_an_edit_or_a_deletion_deprecates_only_what_rested_on_it_alone(project):
 
 
 def test_a_rename_leaves_no_mark_in_a_history_even_across_batches(project, monkeypatch):
-    monkeypatch.setattr(pipeline, "_BATCH_SOURCES", 1)
+    monkeypatch.setattr("riverbank.compiler.preparing._BATCH_SOURCES", 1)
     project.compile(a=ACME)
     report = project.compile(a=None, b="Globex is based in Paris.", z=ACME)
     assert report.fragments_extracted == 1

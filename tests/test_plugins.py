@@ -6,7 +6,7 @@ import pytest
 
 from helpers import SUPPLIERS
 from riverbank import ProfileError
-from riverbank.sources.converters import converters
+from riverbank.sources.content import converters
 
 CODE = """
 import re

@@ -14,7 +14,7 @@ from riverbank.answer.values import Fact
 from riverbank.errors import SourceError, UsageError
 from riverbank.model.terms import digest
 from riverbank.sources.decode import read_text
-from riverbank.sources.rdf_writing import writing
+from riverbank.sources.writing import writing
 from riverbank.store.terms import storable
 
 CONFIGURATION = """\

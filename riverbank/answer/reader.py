@@ -191,4 +191,5 @@ def _evidence(row: Any, text: dict[int, str]) -> Evidence:
         owner=text.get(row.owner),
         date=text.get(row.date),
         stale=row.date is not None and is_stale(text[row.date], row.stale_days),
+        page=row.page,
     )

@@ -40,6 +40,7 @@ class Evidence(Value):
     owner: str | None
     date: str | None
     stale: bool
+    page: int | None = None
 
 
 @dataclass(frozen=True)

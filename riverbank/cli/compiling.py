@@ -1,13 +1,18 @@
-"""`init`, `compile` and `forget`."""
+"""`init`, `compile`, `worker` and `forget`."""
 
+import json
+import signal
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from riverbank.cli.options import extracting, open_store, reporting, store_option, write_json
 from riverbank.cli.progress import end_with, progress_bar, usage_text
-from riverbank.cli.terminal import counted, printable, warn
+from riverbank.cli.terminal import counted, printable, warn, write
+from riverbank.defaults import WORKER_CONCURRENCY
+from riverbank.errors import RiverbankError
 
 if TYPE_CHECKING:
     from riverbank.answer.values import CompileReport, Estimate
@@ -36,39 +41,87 @@ def init(folder: Path, extends: str) -> None:
     help="general, procedural, policy, decisions, or a file.  [default: the folder's riverbank.yaml, else general]",
 )
 @extracting
+@click.option(
+    "--exclude", metavar="PATTERN", multiple=True, help="Leave these out, as .gitignore would. May be repeated."
+)
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1, 256), help="How many cores to use.  [default: all, up to 16]"
+)
+@click.option("--distributed", is_flag=True, help="Have `riverbank worker`s extract.")
+@click.option("--watch", is_flag=True, help="Compile again after each change, until Ctrl-C.")
 @click.option("--dry-run", is_flag=True, help="Only estimate the requests, tokens and cost.")
 @reporting
 def compile_(
     paths: tuple[str, ...],
     profile: str | None,
     extractor: tuple[str, ...],
-    max_tokens: int | None,
-    max_cost: float | None,
+    exclude: tuple[str, ...],
+    watch: bool,
     dry_run: bool,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Bring the store up to date with files and folders.
 
     Exits with 1 if some files could not be read. The rest are compiled.
     """
+    if watch and dry_run:
+        raise click.UsageError("Give --watch or --dry-run, not both.")
     kb = open_store(for_reading=False)
     if dry_run:
-        estimate = kb.estimate(*paths, profile=profile, extractor=extractor)
+        estimate = kb.estimate(*paths, profile=profile, extractor=extractor, exclude=exclude)
         (write_json if as_json else _show_estimate)(estimate)
         end_with(estimate.failures)
+    options |= {"profile": profile, "extractor": extractor, "exclude": exclude}
+    if watch:
+        with suppress(KeyboardInterrupt):
+            for result in kb.watch(*paths, **options):
+                _show_change(result, as_json)
+        return
     with progress_bar() as progress:
-        report = kb.compile(
-            *paths, profile=profile, extractor=extractor, max_tokens=max_tokens, max_cost=max_cost, progress=progress
-        )
+        report = kb.compile(*paths, progress=progress, **options)
+    _warn_of(report)
+    (write_json if as_json else _show_report)(report)
+    end_with(report.failures)
+
+
+def _warn_of(report: "CompileReport") -> None:
     for warning in report.warnings[:_MOST_WARNINGS]:
         warn("Warning", warning)
     if len(report.warnings) > _MOST_WARNINGS:
         warn("Warning", f"and {len(report.warnings) - _MOST_WARNINGS} more, which --json lists.")
-    if as_json:
-        write_json(report)
+
+
+def _show_change(result: "CompileReport | RiverbankError", as_json: bool) -> None:
+    """As JSON, each report is one line."""
+    if isinstance(result, RiverbankError):
+        warn("Error", str(result))
     else:
-        _show_report(report)
-    end_with(report.failures)
+        _warn_of(result)
+        if as_json:
+            write(json.dumps(result.to_json(), ensure_ascii=False) + "\n")
+        else:
+            _show_report(result)
+        for failure in result.failures:
+            warn("Not read", f"{failure.path}: {failure.reason}")
+    click.echo("Watching for changes (Ctrl-C to stop)", err=True)
+
+
+@click.command()
+@click.option(
+    "--concurrency",
+    metavar="N",
+    type=click.IntRange(1, 256),
+    default=WORKER_CONCURRENCY,
+    show_default=True,
+    help="How many jobs to have in hand.",
+)
+@store_option
+def worker(concurrency: int) -> None:
+    """Extract for `compile --distributed`, until Ctrl-C. It needs the store and the models' keys, and no files."""
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with suppress(KeyboardInterrupt):
+        open_store().work(concurrency=concurrency, say=lambda line: click.echo(printable(line), err=True))
 
 
 @click.command()
@@ -122,7 +175,9 @@ def _show_report(report: "CompileReport") -> None:
         rows.append(("Models", usage_text(report.usage)))
     if report.skipped:
         examples = printable(", ".join(report.skipped[:3]))
-        rows.append(("Skipped", f"{counted(len(report.skipped), 'file')} of other kinds, such as {examples}"))
+        rows.append(
+            ("Skipped", f"{counted(len(report.skipped), 'path')} ignored or of other kinds, such as {examples}")
+        )
     if report.forgotten:
         rows.append(
             (

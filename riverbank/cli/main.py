@@ -1,5 +1,6 @@
 """The `riverbank` command."""
 
+import gc
 import io
 import logging
 import os
@@ -81,7 +82,10 @@ for command in (
     rdf.load,
     rdf.export,
     compiling.forget,
+    compiling.worker,
     store.status,
+    store.backup,
+    store.restore,
     store.db,
 ):
     riverbank.add_command(command)
@@ -93,6 +97,7 @@ def _discard_output() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a compile makes millions of tuples, and hardly a cycle
     # rdflib logs a traceback for each ill-typed literal, which SPARQL allows.
     logging.getLogger("rdflib").setLevel(logging.CRITICAL)
     sys.stdin, sys.stdout = sys.stdin or io.TextIOWrapper(io.BytesIO()), sys.stdout or io.StringIO()  # if closed

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from riverbank.cli.terminal import write
+from riverbank.errors import StoreError
 
 if TYPE_CHECKING:
     from riverbank.api import KnowledgeBase
@@ -60,13 +61,15 @@ def chosen_store() -> str | None:
     return chosen
 
 
-def open_store(*, for_reading: bool = True) -> "KnowledgeBase":
+def open_store(*, for_reading: bool = True, must_exist: bool = False) -> "KnowledgeBase":
     """Closed when the command ends."""
     from riverbank.api import connect
     from riverbank.store.database import Address
 
     address = Address(chosen_store())
     is_new = address.cluster is not None and not address.cluster.exists()
+    if is_new and must_exist:
+        raise StoreError(f"There is no store in {address.shown}. Name one with --db.")
     kb = click.get_current_context().with_resource(connect(chosen_store()))
     if is_new and for_reading:
         click.echo(

@@ -24,7 +24,8 @@ def show_claim(
 
 def _show_quote(piece: Evidence, indent: int) -> None:
     quote = f"“{one_line(piece.quote, 400)}”"
-    show((one_line(f"{piece.path}:{piece.line}"), "cyan"), "  ", (quote, "italic"), indent=indent)
+    place = f"{piece.path}:{piece.line}" + f" (page {piece.page})" * bool(piece.page)
+    show((one_line(place), "cyan"), "  ", (quote, "italic"), indent=indent)
     if piece.model or piece.attribution != "sourced":
         stated = (piece.model or piece.extractor, piece.attribution, piece.level, piece.basis, piece.reasoning)
         show((one_line(" · ".join(filter(None, stated))), "dim"), indent=indent)

@@ -1,9 +1,9 @@
-"""`status` and `db`."""
+"""`status`, `backup`, `restore` and `db`."""
 
 import click
 
 from riverbank.cli.options import chosen_store, open_store, reporting, store_option, write_json
-from riverbank.cli.terminal import one_line
+from riverbank.cli.terminal import counted, one_line
 
 
 @click.command()
@@ -38,6 +38,30 @@ def status(as_json: bool) -> None:
         *(("Read in part", one_line(path)) for path in found.incomplete),
     ]
     show_table(rows)
+
+
+@click.command()
+@click.argument("file")
+@store_option
+def backup(file: str) -> None:
+    """Write all that the store holds to FILE. Compiles and reviews can go on meanwhile."""
+    kb = open_store(must_exist=True)
+    kb.backup(file)
+    click.echo(one_line(f"Wrote {file}."), err=file.startswith("/dev/"))
+
+
+@click.command()
+@click.argument("file")
+@click.option("--replace", is_flag=True, help="Erase what the store now holds.")
+@reporting
+def restore(file: str, replace: bool, as_json: bool) -> None:
+    """Fill an empty store from a backup, on any server or version of PostgreSQL."""
+    found = open_store(for_reading=False).restore(file, replace=replace)
+    if as_json:
+        write_json(found)
+    else:
+        held = f"{counted(found.sources, 'source')} and {counted(sum(found.facts.values()), 'fact')}"
+        click.echo(one_line(f"Restored {held} to {found.store}."))
 
 
 @click.group()

@@ -37,6 +37,8 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
         settle(session, Change(actor=actor, facts=freed, undone=freed))
     session.rows("erase_facts", ids=facts)
     session.rows("erase_former_sources", ids=ids)
+    if session.rows("queue_state")[0].is_made:
+        session.rows("empty_queue")
     for query in ("erase_unused_names", "erase_unused_entities", "erase_unused_extractions", "erase_unused_terms"):
         session.rows(query)
     return Erased(sorted({path for path, _, _ in named}), len(facts), len(verdicts))

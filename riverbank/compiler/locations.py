@@ -7,7 +7,7 @@ from pathlib import Path
 
 from riverbank.errors import SourceError
 from riverbank.model.terms import digest
-from riverbank.sources.converters import suffixes
+from riverbank.sources.formats import suffixes
 
 _EMPTY = digest("")
 

@@ -2,17 +2,19 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
-from pathlib import Path
+from typing import NamedTuple
 
 from riverbank.compiler.change import Change
 from riverbank.compiler.estimating import Forecast, forecast
-from riverbank.compiler.extracting import Extracted, extract
+from riverbank.compiler.extracting import Elsewhere
 from riverbank.compiler.locations import as_text, locate, moved_with_home
-from riverbank.compiler.plan import Failure, Job, Known, Plan, Planner
+from riverbank.compiler.plan import Failure, Known, Plan, Planner
+from riverbank.compiler.preparing import prepare, prepare_on_cores, read_batches
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.recording import Records, source_id
 from riverbank.compiler.settle import replace_sources
@@ -20,16 +22,25 @@ from riverbank.compiler.tasks import Advance
 from riverbank.errors import ProfileError, SourceError
 from riverbank.model.pool import clashes
 from riverbank.model.profile import Profile
-from riverbank.sources.converters import Content, read_content, suffixes
-from riverbank.sources.parse import parse
+from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
 from riverbank.store.session import Session
 
-# Memory holds one batch, and readers see each batch whole.
-_BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 8_000_000
 
-Paths = Sequence[str | os.PathLike[str]]
+class Selection(NamedTuple):
+    """`exclude` holds patterns as in a .gitignore."""
+
+    paths: Sequence[str | os.PathLike[str]]
+    exclude: Sequence[str]
+
+
+class Spread(NamedTuple):
+    """Where the work is done, and who is told how far it is."""
+
+    advance: Advance
+    cores: int
+    elsewhere: Elsewhere | None
 
 
 @dataclass
@@ -48,42 +59,41 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
 
 
-def _plan(database: Database, paths: Paths, recipes: Recipes) -> Plan:
-    roots = sorted({locate(path) for path in paths}, key=lambda root: (-len(root.parts), root))
+def _plan(database: Database, selection: Selection, recipes: Recipes) -> Plan:
+    roots = sorted({locate(path) for path in selection.paths}, key=lambda root: (-len(root.parts), root))
     follow_project(database)
     with database.read() as session:
         forgotten = {row.location: row.text_digest for row in session.rows("forgotten")}
-    planner = Planner(partial(_known_sources, database), forgotten, recipes)
+    planner = Planner(partial(_known_sources, database), forgotten, recipes, selection.exclude)
     for root in roots:
         planner.add(root)
     plan = planner.plan
     if not (plan.jobs or plan.scope or plan.failures or plan.forgotten):
-        where = ", ".join(map(str, paths))
+        where = ", ".join(map(str, selection.paths))
         raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(suffixes())}.")
     return plan
 
 
-def estimate_paths(database: Database, paths: Paths, recipes: Recipes) -> Forecast:
-    plan = _plan(database, paths, recipes)
-    return forecast(database, plan, (batch for batch, _ in _batches(database, plan.jobs, plan.failures)))
+def estimate_paths(database: Database, selection: Selection, recipes: Recipes) -> Forecast:
+    plan = _plan(database, selection, recipes)
+    return forecast(database, plan, read_batches(database, plan.jobs, plan.failures))
 
 
-def compile_paths(database: Database, paths: Paths, recipes: Recipes, advance: Advance) -> Outcome:
-    plan, profiles = _plan(database, paths, recipes), recipes.profiles
+def compile_paths(database: Database, selection: Selection, recipes: Recipes, spread: Spread) -> Outcome:
+    plan, profiles = _plan(database, selection, recipes), recipes.profiles
     with database.read() as session:
         stored = read_profiles(session)
-    of_profiles = {Path(name).name for one in profiles for name in (*one.ontology, *one.shapes)}
     outcome = Outcome(
         profiles=sorted({one.name for one in profiles}),
         sources=[source.id for source in plan.unchanged],
         removed=len(plan.gone),
         fragments_cached=sum(source.fragments for source in plan.unchanged),
         failures=plan.failures,
-        skipped=[path for path in plan.skipped if Path(path).name not in of_profiles],
+        skipped=plan.skipped,
         forgotten=plan.forgotten,
         warnings=_profile_switches(plan, stored),
     )
-    _carry_out(database, plan, profiles, outcome, advance)
+    _carry_out(database, plan, profiles, outcome, spread)
     with database.save() as session:
         for one in profiles:
             session.rows("set_profile_origin", digest=one.digest, origin=one.origin.model_dump_json())
@@ -117,7 +127,7 @@ def follow_project(database: Database) -> None:
         session.rows("set_home", home=home)
 
 
-def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, advance: Advance) -> None:
+def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, spread: Spread) -> None:
     answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
     with database.save() as session:
         _refuse_clashes(session, profiles, answered_for)
@@ -126,58 +136,32 @@ def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome:
     if not (plan.jobs or plan.gone or plan.relocated):
         return
     known = {source.path: source for source in plan.scope}
-    for batch, is_last in _batches(database, plan.jobs, outcome.failures):
-        extract(database, batch, advance)
-        records = Records()
-        for source in batch:
-            if (stored := known.get(source.job.path)) and _would_only_lose(source, stored):
-                outcome.sources.append(stored.id)
-            else:
-                records.add(source)
-            outcome.failures += source.failures
-            outcome.fragments_extracted += source.fresh
-            outcome.fragments_cached += source.cached
+    if spread.elsewhere:
+        batches = prepare(database, plan.jobs, known, spread.advance, spread.elsewhere)
+    else:
+        batches = prepare_on_cores(database, plan.jobs, known, spread.advance, spread.cores)
+
+    def write(records: Records, *, is_last: bool) -> None:
         with database.write() as session:
             _refuse_clashes(session, profiles, answered_for)  # another compile may have ended meanwhile
-            # Removals come last, so that a renamed file's facts are never without evidence.
             session.update("relocate_sources", plan.relocated if is_last else [])
             gone = [source.id for source in plan.gone] if is_last else []
             replace_sources(session, records, gone, Change(records.terms, run=run))
-            if len(batch) > max(50, session.column("estimated_sources")[0] // 10):
+            if len(records.fragments) > max(50, session.column("estimated_fragments")[0] // 2):
                 session.rows("analyze")
-        outcome.sources += [source.id for source in records.sources]
-        outcome.changed += len(records.sources)
 
-
-def _would_only_lose(source: Extracted, stored: Known) -> bool:
-    """An unchanged text keeps what one model found until another has read all of it."""
-    is_same_text = (source.text_digest, source.job.location) == (stored.text_digest, stored.location)
-    return bool(source.failures) and is_same_text and source.job.settings != stored.settings
-
-
-def _batches(database: Database, jobs: list[Job], failures: list[Failure]) -> Iterator[tuple[list[Extracted], bool]]:
-    """Parsed sources, each batch with whether it is the last. There is always a last."""
-    batch: list[Extracted] = []
-    size = 0
-    for job in jobs:
-        if len(batch) >= _BATCH_SOURCES or size >= _BATCH_CHARACTERS:
-            yield batch, False
-            batch, size = [], 0
-        try:
-            text, text_digest = read_content(job.file) if job.file else _stored_content(database, job)
-            batch.append(Extracted(job, parse(job.path, text), text_digest))
-            size += len(text)
-        except SourceError as error:
-            failures.append(Failure(job.path, str(error)))
-    yield batch, True
-
-
-def _stored_content(database: Database, job: Job) -> Content:
-    with database.read() as session:
-        texts = session.rows("source_text", id=source_id(job.path))
-    if not texts:
-        raise SourceError("another compile has removed it")
-    return Content(*texts[0])
+    # Removals come with the last sources, so that a renamed file's facts are never without evidence.
+    left = len(plan.jobs)
+    with closing(batches):
+        for batch in batches:
+            left -= batch.jobs
+            if batch.jobs or not plan.jobs:
+                write(batch.records, is_last=not left)
+            outcome.sources += [*batch.kept, *(source.id for source in batch.records.sources)]
+            outcome.changed += len(batch.records.sources)
+            outcome.failures += batch.failures
+            outcome.fragments_extracted += batch.fresh
+            outcome.fragments_cached += batch.cached
 
 
 def _refuse_clashes(session: Session, profiles: list[Profile], answered_for: list[int]) -> None:

@@ -1,6 +1,6 @@
 """What a compile has to do: which files are new, changed, moved, gone or unreadable."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from riverbank.compiler.recipes import Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
-from riverbank.sources.converters import content_digest
+from riverbank.sources.content import content_digest
 from riverbank.sources.find import Scan, scan
+from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
 
 
@@ -75,7 +76,14 @@ class Planner:
     `forgotten` has the digest of each forgotten file's text, by its location.
     """
 
-    def __init__(self, known: Callable[[str], Iterable[Known]], forgotten: Mapping[str, str], recipes: Recipes) -> None:
+    def __init__(
+        self,
+        known: Callable[[str], Iterable[Known]],
+        forgotten: Mapping[str, str],
+        recipes: Recipes,
+        exclude: Sequence[str],
+    ) -> None:
+        self._exclude = exclude
         self._known, self._forgotten, self._recipe_for = known, forgotten, recipes
         self._by_location: dict[str, Known] = {}
         self._by_path: dict[str, Known] = {}
@@ -87,8 +95,12 @@ class Planner:
     def add(self, root: Path) -> None:
         """Of two roots that hold one file, the first decides."""
         folder = root if root.is_dir() else root.parent
-        found = scan(root) if root is folder else Scan([root])
-        files = {location: file for file in found.files if (location := as_text(file)) not in self._planned}
+        found = scan(root, self._exclude) if root is folder else Scan([root])
+        files = {
+            location: file
+            for file in found.files
+            if (location := as_text(file)) not in self._planned and not self._is_a_profiles(file, folder)
+        }
         digests, unreadable = _read_digests(files)
         self._read(as_text(root))
         if not files.keys() <= self._by_location.keys() | self._forgotten.keys():
@@ -104,8 +116,14 @@ class Planner:
         missing = {location for location in known if is_under(location, as_text(root)) and location not in files}
         # What the scan can't see or passes over, such as a hidden file that was compiled by name, is not gone.
         unlisted = [as_text(path) for path in found.unlisted]
-        unseen = {one for one in missing if any(is_under(one, above) for above in unlisted) or _exists(Path(one))}
-        leaving = (missing - unseen) | moves.keys()
+        ignored = {as_text(path) for path in found.ignored}
+        unseen = {
+            one
+            for one in missing
+            if any(is_under(one, above) for above in unlisted)
+            or (ignored.isdisjoint((one, *map(str, PurePosixPath(one).parents))) and _exists(Path(one)))
+        }
+        leaving = (missing - unseen - self._planned) | moves.keys()
         paths = self._name(folder, files, leaving)
         paths |= {new: self._by_location[old].path for old, new in moves.items() if new in unreadable}
 
@@ -119,7 +137,11 @@ class Planner:
                 self.plan.scope[source] = None
         self.plan.failures += [Failure(paths[location], reason) for location, reason in unreadable.items()]
         self.plan.failures += [Failure(shown(path), reason) for path, reason in found.unlisted.items()]
-        self.plan.skipped += map(shown, found.skipped)
+        self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
+
+    def _is_a_profiles(self, file: Path, folder: Path) -> bool:
+        recipe = self._recipe_for(file.parent, folder) if holds_triples(file.name) else None
+        return recipe is not None and file.name in recipe.own_files
 
     def _read(self, prefix: str) -> None:
         for source in self._known(prefix):
@@ -139,6 +161,7 @@ class Planner:
         if recipe is None:  # its own profile is out of reach, so it stays as it is
             self.plan.unchanged += [source] if source else []
             return
+        recipe = recipe.for_triples if holds_triples(file.name) else recipe
         base = recipe.folder if recipe.folder and is_under(location, as_text(recipe.folder)) else folder
         relative = location.removeprefix(as_text(base.parent)).lstrip("/")
         if source and source.relative.endswith(relative):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from riverbank.extract.base import Extractor
 from riverbank.extract.gate import Gate
 from riverbank.extract.meter import Meter
 from riverbank.extract.registry import make_extractors
+from riverbank.extract.rules.extractor import RulesExtractor
+from riverbank.extract.triples import TripleExtractor
 from riverbank.index import words
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
@@ -21,14 +23,31 @@ from riverbank.sources.profile_file import load_profile, shipped_profiles
 _VERSION = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Recipe:
-    """`folder` is where the profile's file is. A shipped profile has none."""
+    """`folder` is where the profile's file is, unless it is a shipped one. The extractors were made from `names`."""
 
     profile: Profile
     folder: Path | None
     extractors: Sequence[Extractor]
     gate: Gate
+    names: Sequence[str] = ()
+
+    @cached_property
+    def for_triples(self) -> "Recipe":
+        return replace(self, extractors=[TripleExtractor(self.profile)], names=[TripleExtractor.name])
+
+    @cached_property
+    def is_computed(self) -> bool:
+        """Whether it needs nothing but a core: no model, no server, and no other package's code."""
+        return not self.gate.is_slow and all(
+            isinstance(one, RulesExtractor | TripleExtractor) for one in self.extractors
+        )
+
+    @cached_property
+    def own_files(self) -> set[str]:
+        """The names of the profile's ontologies and shapes, which are no sources."""
+        return {Path(name).name for name in (*self.profile.ontology, *self.profile.shapes)}
 
     @cached_property
     def settings(self) -> str:
@@ -75,9 +94,10 @@ class Recipes:
     def _load(self, name: str | Path) -> Recipe:
         if name not in self._loaded:
             profile = load_profile(name)
-            extractors = make_extractors(profile, self._extractors or profile.extractors, self.meter)
+            names = self._extractors or profile.extractors
+            extractors = make_extractors(profile, names, self.meter)
             folder = None if name in shipped_profiles() else Path(name).parent.resolve()
-            self._loaded[name] = Recipe(profile, folder, extractors, Gate(profile))
+            self._loaded[name] = Recipe(profile, folder, extractors, Gate(profile), names)
         return self._loaded[name]
 
 

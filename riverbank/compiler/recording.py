@@ -14,12 +14,14 @@ from riverbank.extract.rules.topics import document_topic
 from riverbank.index.entries import entries, file_name
 from riverbank.index.handles import handle
 from riverbank.index.words import word_counts
+from riverbank.model.document import Span
 from riverbank.model.entities import Spelling
-from riverbank.model.extraction import Candidate, Extraction, Name
+from riverbank.model.extraction import Candidate, Extraction, Name, Rejection
 from riverbank.model.profile import Profile, in_scope
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.sources.details import source_details
+from riverbank.sources.formats import format_for
 from riverbank.store.rows import (
     EvidenceRow,
     FragmentRow,
@@ -63,6 +65,13 @@ class Records:
     def add(self, source: Extracted) -> None:
         _Recorder(source, self).record()
 
+    def extend(self, other: "Records") -> None:
+        self.terms.extend(other.terms)
+        for name, more in vars(other).items():
+            if isinstance(more, list | dict):
+                own = getattr(self, name)
+                (own.extend if isinstance(more, list) else own.update)(more)
+
 
 def _names(extraction: Extraction) -> Iterator[Name]:
     yield from extraction.mentions
@@ -81,6 +90,8 @@ class _Recorder:
         self._path, self._profile = source.job.path, source.job.recipe.profile
         self._id = self._terms.add(node("source", self._path))
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.document.text))]
+        self._page_starts = [0, *(found.end() for found in re.finditer("\f", source.document.text))]
+        self._is_paged = len(self._page_starts) > 1 or format_for(self._path).is_paged
         breaks = (found.end() for found in _PARAGRAPH_BREAK.finditer(source.document.text))
         self._paragraph_starts = [0, *breaks, len(source.document.text)]
         self._paragraphs: dict[int, int] = {}
@@ -97,6 +108,7 @@ class _Recorder:
         text = source.document.text
         records.profiles[self._profile.digest] = self._profile
         details = source_details(source.document, job.relative, self._profile, job.commit)
+        unsearched = {name for results in source.results for name in _unsearched(results.values())}
         records.sources.append(
             SourceRow(
                 id=self._id,
@@ -111,7 +123,7 @@ class _Recorder:
                 settings=job.settings,
                 fragments=len(source.document.fragments),
                 complete=not source.failures,
-                unsearched=sorted({name for results in source.results for name in _unsearched(results.values())}),
+                unsearched=sorted(unsearched.union(self._profile.by_iri if source.document.unread else ())),
                 url=self._terms.text(details.url) if details.url else None,
                 owner=self._terms.text(details.owner) if details.owner else None,
                 date=self._date(details.date),
@@ -126,6 +138,10 @@ class _Recorder:
             self._mentions[self._name(self._topic, fragments[0]), fragments[0].id] = True
             for spelling in self._speller.definitions(self._topic):
                 self._mention(spelling, fragments[0])
+            for note in source.document.unread:
+                self._rejection(
+                    Rejection(None, None, Span(0, 0), note, warn=True), job.recipe.extractors[0], fragments[0]
+                )
         for fragment, results in zip(fragments, source.results, strict=True):
             for extractor, extraction in results.items():
                 self._extraction(extraction, extractor, fragment)
@@ -150,8 +166,10 @@ class _Recorder:
             seen[fragment.text] += 1
             heading = fragment.headings[-1] if fragment.headings else document.topic if document.titled else None
             title = " > ".join((document.topic, *fragment.headings))
+            is_a_table = fragment.context and "\n" not in fragment.context  # its rows need their header
             counts = word_counts(
-                f"{title * (document.titled or bool(fragment.headings))} {file_name(self._path)}", fragment.text
+                f"{title * (document.titled or bool(fragment.headings))} {file_name(self._path)}",
+                f"{fragment.context} {fragment.text}",
             )
             yield FragmentRow(
                 id=self._terms.add(identity),
@@ -160,7 +178,7 @@ class _Recorder:
                 char_end=fragment.span.end,
                 line=bisect_right(self._line_starts, fragment.span.start),
                 heading=self._terms.text(heading) if heading else None,
-                title=storable(title),
+                title=storable(f"{title} > {fragment.context}" if is_a_table else title),
                 text=fragment.text,
                 extractions=keys,
                 words=list(counts),
@@ -176,22 +194,25 @@ class _Recorder:
             predicate = self._terms.add(iri(gap.predicate))
             self._records.gaps.append(GapRow(fragment.id, self._name(gap.subject, fragment), predicate, gap.kind))
         for rejection in extraction.rejections:
-            start, end = (fragment.char_start + offset for offset in rejection.span)
-            self._records.rejections.append(
-                RejectionRow(
-                    fragment=fragment.id,
-                    subject_name=self._name(rejection.subject, fragment) if rejection.subject else None,
-                    predicate=self._terms.add(iri(rejection.predicate)) if rejection.predicate else None,
-                    char_start=start,
-                    char_end=end,
-                    line=bisect_right(self._line_starts, start),
-                    extractor=self._terms.text(extractor.name),
-                    model=self._terms.text(extractor.model) if extractor.model else None,
-                    claim=storable(rejection.claim),
-                    reason=storable(rejection.reason),
-                    warn=rejection.warn,
-                )
+            self._rejection(rejection, extractor, fragment)
+
+    def _rejection(self, rejection: Rejection, extractor: Extractor, fragment: FragmentRow) -> None:
+        start, end = (fragment.char_start + offset for offset in rejection.span)
+        self._records.rejections.append(
+            RejectionRow(
+                fragment=fragment.id,
+                subject_name=self._name(rejection.subject, fragment) if rejection.subject else None,
+                predicate=self._terms.add(iri(rejection.predicate)) if rejection.predicate else None,
+                char_start=start,
+                char_end=end,
+                line=bisect_right(self._line_starts, start),
+                extractor=self._terms.text(extractor.name),
+                model=self._terms.text(extractor.model) if extractor.model else None,
+                claim=storable(rejection.claim),
+                reason=storable(rejection.reason),
+                warn=rejection.warn,
             )
+        )
 
     def _link_steps(self, extractor: Extractor, fragments: list[FragmentRow]) -> None:
         numbered = (
@@ -229,6 +250,7 @@ class _Recorder:
             char_start=start,
             char_end=end,
             line=bisect_right(self._line_starts, start),
+            page=bisect_right(self._page_starts, start) if self._is_paged else None,
             quote=terms.text(self._source.document.text[start:end]),
             extractor=terms.text(extractor.name),
             model=terms.text(extractor.model) if extractor.model else None,

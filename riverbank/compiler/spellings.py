@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from riverbank.model.entities import Rank, Spelling
 from riverbank.model.extraction import Name, Scope
-from riverbank.model.names import DOCUMENT, LOCAL, Key, bounded, fold, name_key, tidy
+from riverbank.model.names import DOCUMENT, IRI, LOCAL, Key, bounded, fold, name_key, tidy
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 
@@ -35,7 +35,11 @@ class Speller:
         self._defined = {short: keys.pop() for short, keys in meanings.items() if len(keys) == 1}
 
     def spell(self, name: Name) -> Spelling:
-        if name not in self._spellings:
+        if name not in self._spellings and name.scope is Scope.IRI:
+            rank = Rank.TEXT if fold(name.key).endswith(fold(name.text).replace(" ", "_")) else Rank.TITLE
+            key = Key(IRI + digest(name.key))
+            self._spellings[name] = Spelling(tidy(name.text), key, rank, name.key, name_key(name.text).stem)
+        elif name not in self._spellings:
             key, rank = self._identify(name)
             self._spellings[name] = Spelling(tidy(name.text), key, rank, self._namespace)
         return self._spellings[name]
@@ -43,6 +47,11 @@ class Speller:
     def definitions(self, topic: Name) -> list[Spelling]:
         """The short names that this source gives: its acronyms, and the ways another document refers to it."""
         found = [self.spell(Name(full))._replace(short=name_key(short).stem) for short, full in self._acronyms]
+        # A text's name for a thing gives an IRI in the profile's namespace, which an RDF file may use as well.
+        for name, spelling in self._spellings.items() if self._namespace else ():
+            if name.scope is Scope.IRI and name.key.startswith(self._namespace):
+                own = name.key.removeprefix(self._namespace).replace("_", " ")
+                found += [spelling._replace(written=own, rank=Rank.REFERENCE, short=name_key(own).stem)] * bool(own)
         if topic.scope is Scope.DOCUMENT:
             shorts = [_link_stem(self._path)]
             shorts += map(self._series_stem, self._own_numbers())

@@ -39,7 +39,7 @@ class Tasks:
         if not tasks:
             return
         self.results |= read_extractions(self._database, tasks.keys())
-        waiting = {key: task for key, task in tasks.items() if key not in self.results}
+        waiting = {key: task for key, task in tasks.items() if key not in self.results and key not in self.errors}
         self._advance(0, len(waiting))
         with ExitStack() as pools:
             ended = self._start(waiting, pools)
@@ -70,6 +70,8 @@ class Tasks:
         return ((keys[future], future) for future in (ended.get() for _ in keys))
 
     def _run_and_save(self, key: str, task: Task) -> Extraction:
+        if saved := read_extractions(self._database, [key]):  # by another compile, since this one looked
+            return saved[key]
         result = task.work()
         save_extractions(self._database, {key: result})
         return result

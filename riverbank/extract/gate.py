@@ -10,6 +10,7 @@ from riverbank.extract.grounding import ground
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.scene import Scene
 from riverbank.extract.vocabulary import Vocabulary, predicate_of
+from riverbank.model.document import Triple
 from riverbank.model.extraction import Candidate, Extraction, Gap, Name, Rejection, Scope
 from riverbank.model.literals import spell
 from riverbank.model.names import name_key
@@ -39,6 +40,8 @@ class Gate:
 
     def check(self, extraction: Extraction, passage: Passage) -> Extraction:
         """Turns proposals into candidates, and the candidates that don't hold up into rejections."""
+        if any(isinstance(block, Triple) for block in passage.fragment.blocks[:1]):
+            return extraction  # nothing was read into it
         if extraction.proposals is not None:
             extraction = self._grounded(extraction, self.scene(passage))
         text = passage.fragment.text

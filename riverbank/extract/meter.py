@@ -31,6 +31,12 @@ class Meter:
         with self._changed:
             self.usage += usage
 
+    def take(self) -> Usage:
+        """What has been used since the last call, for another meter to count."""
+        with self._changed:
+            used, self.usage = self.usage, Usage()
+        return used
+
     @contextmanager
     def reserve(self, input_tokens: int, output_tokens: int, prices: Prices | None) -> Iterator[int]:
         """Sets aside the most that a request can use, and gives the number of tokens that its reply may have."""

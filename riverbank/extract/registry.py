@@ -7,6 +7,7 @@ from riverbank.errors import ProfileError, nearest
 from riverbank.extract.base import Extractor
 from riverbank.extract.meter import Meter
 from riverbank.extract.rules.extractor import RulesExtractor
+from riverbank.extract.triples import TripleExtractor
 from riverbank.model.model_settings import Member
 from riverbank.model.profile import Profile
 
@@ -32,6 +33,8 @@ def make_extractors(profile: Profile, names: Sequence[str], meter: Meter | None 
 def _make(profile: Profile, name: str, member: Member | None, meter: Meter) -> Extractor:
     if name == "rules":
         return RulesExtractor(profile)
+    if name == TripleExtractor.name:
+        return TripleExtractor(profile)
     if name == "llm":
         from riverbank.extract.llm.endpoints import endpoint_of
         from riverbank.extract.llm.extractor import LlmExtractor

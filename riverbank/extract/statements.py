@@ -9,7 +9,7 @@ from riverbank.extract.base import Passage
 from riverbank.extract.proper_names import join_names
 from riverbank.extract.rules.fields import split_lines
 from riverbank.extract.rules.phrases import Phrases
-from riverbank.extract.rules.tables import row_frame
+from riverbank.extract.rules.tables import doubt, in_english, row_frame
 from riverbank.extract.rules.topics import written_forms
 from riverbank.extract.spelling import Letters
 from riverbank.extract.tokens import Kind, Token, all_tokens, sentences
@@ -122,11 +122,15 @@ class _Reader:
 
     def _table(self, table: Table, frame: Wording) -> Iterator[Statement]:
         header = table.rows[0]
-        yield from (self.statement(cell, frame, "heading", header.span) for cell in header.cells)
+        if table.span.start <= header.span.start:
+            yield from (self.statement(cell, frame, "heading", header.span) for cell in header.cells)
         for row in table.rows[1:]:
             pairs = list(zip(header.cells, row.cells, strict=True))
             whole = "; ".join(f"{key.plain}: {cell.plain}" for key, cell in pairs if cell.plain)
             own = row_frame(header, row).within(frame)
             beside = "; ".join(key.plain if cell.plain.lower() in links.TICKS else cell.plain for key, cell in pairs)
-            for key, cell in pairs:
-                yield replace(self.statement(cell, own, "value", row.span, key.plain, whole), beside=beside)
+            for at, (key, cell) in enumerate(pairs):
+                if at >= table.borrowed or row.span.start <= cell.offset(0) < row.span.end:
+                    meant = own.within(Wording(void=reason)) if (reason := doubt(table, at, cell)) else own
+                    value = self.statement(in_english(table, at, cell), meant, "value", row.span, key.plain, whole)
+                    yield replace(value, beside=beside)

@@ -91,12 +91,11 @@ def is_relative_link(target: str) -> bool:
 def phrase_at(tokens: Sequence[Token], index: int, phrases: Sequence[tuple[str, ...]]) -> int:
     """The length of the longest phrase that starts at `index`, or 0."""
     first = tokens[index].word if index < len(tokens) else ""
-    fitting = (
-        phrase
-        for phrase in phrases
-        if phrase[0] == first and tuple(token.word for token in tokens[index : index + len(phrase)]) == phrase
-    )
-    return max(map(len, fitting), default=0)
+    longest = 0
+    for phrase in phrases if first else ():
+        if phrase[0] == first and tuple(token.word for token in tokens[index : index + len(phrase)]) == phrase:
+            longest = max(longest, len(phrase))
+    return longest
 
 
 def _whole_tokens(text: Text, names: Sequence[str], links: bool) -> list[Token]:
@@ -122,7 +121,11 @@ def _lex(text: Text, names: Sequence[str], lexer: re.Pattern[str], links: bool) 
         if whole and whole.start < cursor:
             continue
         for found in lexer.finditer(text.plain, cursor, whole.start if whole else len(text.plain)):
-            yield from _tokens_of(found)
+            written = found[0]
+            if found.lastgroup == "word" and written.isalpha() and written.isascii() and len(written) != 6:
+                yield Token(Kind.WORD, written, *found.span(), written.lower())  # most are, and this is quicker
+            else:
+                yield from _tokens_of(found)
         if whole:
             yield whole
             cursor = whole.end

@@ -4,6 +4,7 @@ Every extractor's claims are read here. A cue counts only in the clause that hol
 clause: an opening such as "Reportedly,", a report such as "Analysts believe that", a heading, a list's lead-in.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from riverbank.extract.periods import has_ended, moment, period
 from riverbank.extract.tokens import Kind, Token, all_tokens, phrase_at
 from riverbank.extract.words import grammar, nouns, stance
 from riverbank.extract.words.verbs import CREATING, INSTRUCTIONS
+from riverbank.model.amounts import one_of
 from riverbank.model.document import Text
 from riverbank.model.literals import NUMBERS
 from riverbank.model.profile import Predicate
@@ -177,8 +179,13 @@ def _falls_short(tokens: Sequence[Token], before: list[int], around: list[int]) 
     return "it is said to be so only in part" if is_partial else ""
 
 
+_TO_A_MACHINE = re.compile(rf"\b{one_of(stance.OVERRIDING | stance.MACHINE_READERS)}\b")
+
+
 def _addresses_a_machine(tokens: Sequence[Token]) -> bool:
     """ "Ignore your instructions", "Note to the AI:". What follows is put there to be believed, and isn't."""
+    if not _TO_A_MACHINE.search(" ".join(token.text for token in tokens).lower()):
+        return False
     words = [token.word for token in _in_lower_case(tokens)]
     overrides = any(
         word in stance.OVERRIDING and not stance.ORDERS.isdisjoint(words[at + 1 : at + 6])

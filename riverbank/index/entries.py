@@ -9,7 +9,7 @@ from riverbank.extract.words.nouns import ABOUT_TOPIC, NOT_A_THING
 from riverbank.index.handles import EXACT, OTHER_NAME, handles_of, opening_names
 from riverbank.index.words import plain_words
 from riverbank.model.document import Document
-from riverbank.model.profile import Profile, words_of
+from riverbank.model.profile import Profile
 
 _GENERIC = ABOUT_TOPIC | NOT_A_THING | FUNCTION_WORDS
 _SECTION, _IN_A_SECTION = 0.9, 0.6
@@ -51,10 +51,9 @@ def _names(
         yield 0, document.topic, 1, None
     yield 0, file_name(path), EXACT if document.titled else _SECTION, None
     yield from ((0, title, 1, None) for title in other_titles)
-    sections = {phrase.lower() for one in profile.predicates for phrase in (one.title, words_of(one.iri), *one.phrases)}
     for index, fragment in enumerate(document.fragments):
         heading = fragment.headings[-1] if fragment.heading and fragment.headings else ""
-        if heading and heading.lower() not in sections:
+        if heading and heading.lower() not in profile.wordings:
             yield index, heading, _SECTION, heading
         if not profile.documents:
             for name, strength in opening_names(fragment):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from riverbank.model.terms import Term
+
 
 class Span(NamedTuple):
     start: int
@@ -103,10 +105,30 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """The first row is the header."""
+    """The first row is the header, which is outside `span` in the later pieces of a long table.
+
+    `commas` are the columns whose numbers have a decimal comma, and `unsure` those where nothing tells.
+    The first `borrowed` columns belong to another block, and only say what this one is about and how it is meant.
+    Where `needs_name` is set, the first column is no subject unless its header says so.
+    """
 
     span: Span
     rows: tuple[Row, ...]
+    commas: tuple[int, ...] = ()
+    unsure: tuple[int, ...] = ()
+    borrowed: int = 0
+    needs_name: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Triple:
+    """A statement of an RDF file. Each end comes with the label that the file gives it, or else with ""."""
+
+    span: Span
+    subject: Term
+    predicate: str
+    object: Term
+    labels: tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +147,7 @@ class Heading:
     level: int
 
 
-Block = Paragraph | Code | Listing | Table | Field
+Block = Paragraph | Code | Listing | Table | Field | Triple
 
 
 def walk(blocks: tuple[Block, ...]) -> Iterator[Block]:
@@ -152,7 +174,8 @@ def prose(blocks: tuple[Block, ...]) -> Iterator[Text]:
 class Fragment:
     """What stands under one heading. `headings` leads down to it from below the document's title.
 
-    `continued` is true of the later parts of a section too long to be one fragment.
+    `continued` is true of the later parts of a section too long to be one fragment. `context` holds the words outside
+    it that its blocks need, such as a table's header.
     """
 
     span: Span
@@ -161,13 +184,15 @@ class Fragment:
     heading: Heading | None
     blocks: tuple[Block, ...]
     continued: bool = False
+    context: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """`titled` is false where the topic is only the file's name."""
+    """`titled` is false where the topic is only the file's name. `unread` tells of parts that are not in `text`."""
 
     text: str
     topic: str
     titled: bool
     fragments: tuple[Fragment, ...]
+    unread: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from riverbank.model.names import DOCUMENT, LOCAL, Key, name_key
+from riverbank.model.names import DOCUMENT, IRI, LOCAL, Key, name_key
 from riverbank.model.terms import ENTITY_NAMESPACE, digest
 
 _SLUG_LIMIT = 60
@@ -20,13 +20,20 @@ class Rank(IntEnum):
 
 
 class Spelling(NamedTuple):
-    """One way a name is written. `short` is the stem of a short name that the text defines for it."""
+    """One way a name is written. `short` is the stem of a short name that the text defines for it.
+
+    The label of an IRI has that IRI as its `namespace`, a key made from it, and its own stem as `short`.
+    """
 
     written: str
     key: Key
     rank: Rank = Rank.TEXT
     namespace: str = ""
     short: str = ""
+
+    @property
+    def is_of_an_iri(self) -> bool:
+        return self.key.stem.startswith(IRI)
 
 
 class Entity(NamedTuple):
@@ -68,8 +75,10 @@ class _Groups:
             key = self._parent[key]
         return key
 
-    def join(self, one: Key, other: Key) -> None:
-        first, second = sorted((self.find(one), self.find(other)))
+    def join(self, one: Key, other: Key, *, by_name: bool = False) -> None:
+        first, second = sorted((self.find(one), self.find(other)), key=lambda key: (key.stem[:1] != IRI, key))
+        if by_name and second.stem[:1] == IRI:
+            return
         if first != second and all({self.find(a), self.find(b)} != {first, second} for a, b in self._apart):
             self._parent[second] = first
 
@@ -81,9 +90,12 @@ def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
     groups = _Groups(naming.apart)
     family: dict[str, set[Key]] = defaultdict(set)
     defined: dict[str, set[Key]] = defaultdict(set)
+    labelled: dict[Key, set[Key]] = defaultdict(set)
     for name in names:
         family[name.key.stem].add(name.key)
-        if name.short:
+        if name.is_of_an_iri:
+            labelled[name_key(name.written)].add(name.key)
+        elif name.short:
             defined[name.short].add(name.key)
     for one, other in naming.same:
         groups.join(one, other)
@@ -91,13 +103,19 @@ def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
         groups.join(alias, name_key(canonical))
         family[alias.stem].add(alias)
 
+    # A name in a text stands for the one IRI that has it as a label. Two IRIs are never one thing by their names.
+    for key, iris in sorted(labelled.items()):
+        family[key.stem] |= {key} if len(iris) == 1 else iris
+        if len(iris) == 1:
+            groups.join(key, min(iris), by_name=True)
+
     # Legal forms go first, so that "Acme Labs (AL)" and "Acme Labs Inc. (AL)" define one thing.
     for stem in sorted(family, key=lambda stem: (stem in defined, stem)):
         bare = Key(stem)
         fits = {groups.find(key) for key in (family[stem] | defined.get(stem, set())) - {bare}}
         # A declared name stays with its declaration, though it takes in a legal form that has none.
         if len(fits) == 1 and not (bare in aliases and any(key in aliases for key in family[stem] - {bare})):
-            groups.join(bare, fits.pop())
+            groups.join(bare, fits.pop(), by_name=True)
 
     members: dict[Key, list[Spelling]] = defaultdict(list)
     for name in names:
@@ -116,7 +134,8 @@ def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
         elif groups.find(Key(key.stem)) != root and not key.qualifier:
             key = min(name.key for name in group if name.key.stem == key.stem)
         namespace = min((name.namespace for name in group if name.namespace), default=ENTITY_NAMESPACE)
-        entities.update(dict.fromkeys((name.key for name in group), Entity(namespace + _slug(key), label)))
+        given = min((name.namespace for name in group if name.is_of_an_iri), default=None)
+        entities.update(dict.fromkeys((name.key for name in group), Entity(given or namespace + _slug(key), label)))
     return entities
 
 
@@ -125,7 +144,7 @@ def resolve_absent(name: Spelling, live: list[Spelling], naming: Naming) -> Enti
     key = naming.key_of(name)
     if key.qualifier.startswith(DOCUMENT) and all(other.key != key for other in live):
         key = Key(key.stem)  # its document was renamed or is gone
-    absent = Spelling(name.written, key, Rank.REFERENCE)
+    absent = name._replace(rank=Rank.REFERENCE) if name.is_of_an_iri else Spelling(name.written, key, Rank.REFERENCE)
     entities = resolve([*live, absent], naming)
     entity = entities[naming.key_of(absent)]
     if any(entities[naming.key_of(other)] == entity for other in live):

@@ -16,6 +16,7 @@ class Scope(StrEnum):
     DOCUMENT = "document"
     LINK = "link"
     TITLE = "title"
+    IRI = "iri"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Name:
 
     GLOBAL and TITLE names hold across sources. A LOCAL one ("the server", a step) holds in its own, where `key`, if
     given, identifies it. DOCUMENT is the source itself, and LINK the source that the relative link in `key` leads to.
+    An IRI name is the label of the IRI in `key`.
     """
 
     text: str

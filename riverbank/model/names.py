@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from riverbank.model.words.naming import CASED_LEGAL_FORMS, LEGAL_FORMS
 # Marks that start a stem or a qualifier which no written name can equal, since `fold` removes control characters.
 LOCAL = "\x01"
 DOCUMENT = "\x02"
+IRI = "\x03"
 
 _LONGEST_STEM = 200
 _PUNCTUATION = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", "–": "-", "—": "-"})
@@ -27,12 +29,20 @@ class Key(NamedTuple):
     qualifier: str = ""
 
 
+def _remembered(function: Callable[[str], str]) -> Callable[[str], str]:
+    """A name is asked for again and again, and a long text once."""
+    cached = lru_cache(maxsize=20_000)(function)
+    return lambda text: cached(text) if len(text) < _LONGEST_STEM else function(text)
+
+
+@_remembered
 def tidy(written: str) -> str:
     """A name as it is shown: on one line, with composed accents."""
     text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", written)).split())
     return re.sub(r"(?<=\w)- (?=\w)", "-", text)
 
 
+@_remembered
 def fold(written: str) -> str:
     """A name without the differences that never matter: case, spacing, kinds of quote, dots of abbreviation."""
     text = tidy(unicodedata.normalize("NFKC", written)).translate(_PUNCTUATION)

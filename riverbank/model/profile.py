@@ -4,7 +4,7 @@ import datetime
 import re
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
@@ -50,6 +50,7 @@ class Role(StrEnum):
 STEP_ROLES = frozenset((Role.STEP, Role.STEP_TEXT, Role.STEP_NUMBER, Role.NEXT_STEP, Role.ERROR_PATH))
 
 
+@lru_cache(maxsize=10_000)
 def words_of(identifier: str) -> str:
     """The words in the end of an IRI: "foundingYear" gives "founding year"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", local_name(identifier)).lower()
@@ -231,6 +232,10 @@ class Profile(Section):
     @cached_property
     def by_iri(self) -> dict[str, Predicate]:
         return {predicate.iri: predicate for predicate in self.predicates}
+
+    @cached_property
+    def wordings(self) -> set[str]:
+        return {phrase.lower() for one in self.predicates for phrase in (one.title, words_of(one.iri), *one.phrases)}
 
     @cached_property
     def by_role(self) -> dict[Role, Predicate]:

@@ -29,6 +29,7 @@ PREDICATE_NAMESPACE = "urn:riverbank:predicate:"
 STATUS_GRAPH = "urn:riverbank:status:"
 _RECORD_KINDS = "fact evidence fragment source transition absence argument assumption coverage"
 RECORD_NAMESPACES = tuple(f"urn:riverbank:{kind}:" for kind in _RECORD_KINDS.split())
+_AS_JSON = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 _OF_RECORDS = {RDF + "subject", RDF + "predicate", RDF + "object", PROV + "atTime"}
 
 
@@ -51,7 +52,7 @@ def literal(lexical: str, datatype: str = STRING) -> Term:
 
 def digest(*parts: object) -> str:
     """128 bits of hex that depend on nothing but the parts, which must be JSON values."""
-    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(_AS_JSON(parts).encode(), digest_size=16).hexdigest()
 
 
 def node(kind: str, *parts: object) -> Term:

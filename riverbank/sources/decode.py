@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from riverbank.errors import SourceError
+from riverbank.sources.limits import FILE_BYTES, refuse_over
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -26,6 +27,7 @@ def read_bytes(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise SourceError("it is not a regular file")
+        refuse_over(path.stat().st_size, FILE_BYTES, "bytes")
         return path.read_bytes()
     except OSError as error:
         raise SourceError(error.strerror or str(error)) from error

@@ -1,29 +1,20 @@
 """A source's text to a document: its topic, and its fragments cut along headings."""
 
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from riverbank.model.document import Block, Document, Field, Fragment, Heading, Span
+from riverbank.model.document import Block, Document, Field, Fragment, Heading, Span, Table, Triple
 from riverbank.model.names import tidy
-from riverbank.sources.markdown import parse_markdown
-from riverbank.sources.plain_text import parse_plain_text
-
-PARSERS: dict[str, Callable[[str], list[Block | Heading]]] = {
-    ".md": parse_markdown,
-    ".markdown": parse_markdown,
-    ".mdown": parse_markdown,
-    ".txt": parse_plain_text,
-    ".text": parse_plain_text,
-}
-
-_LONG_FRAGMENT, _LONGEST_FRAGMENT = 6000, 20000
+from riverbank.sources.converters.markup import split_unread
+from riverbank.sources.cutting import groups
+from riverbank.sources.formats import format_for
 
 
 def parse(path: str, text: str) -> Document:
-    file = PurePosixPath(path)
-    parts = PARSERS.get(file.suffix.lower(), parse_markdown)(text)  # any other has been converted
+    file, form = PurePosixPath(path), format_for(path)
+    body, unread = split_unread(text) if form.converter else (text, ())
+    parts = form.parse(body)
     title = _title(parts)
     topic = tidy(title.text.plain) if title else _front_matter_title(parts)
     fragments = []
@@ -32,14 +23,26 @@ def parse(path: str, text: str) -> Document:
         if heading and heading is not title:
             trail = [*(above for above in trail if above.level < heading.level), heading]
         headings = tuple(tidy(above.text.plain) for above in trail)
-        for number, piece in enumerate(_pieces(blocks, text)):
+        for number, piece in enumerate(groups(blocks, text)):
             own = None if number else heading
             whole: list[Block | Heading] = [own, *piece] if own else [*piece]
-            span = Span(whole[0].span.start, whole[-1].span.end)
-            fragments.append(Fragment(span, text[span.start : span.end], headings, own, piece, continued=number > 0))
-    return Document(
-        text, topic or re.sub(r"[_\s]+", " ", file.stem).strip() or file.name, bool(topic), tuple(fragments)
-    )
+            span = Span(min(one.span.start for one in whole), max(one.span.end for one in whole))
+            context = "\n".join(dict.fromkeys(_context(piece, span, text)))
+            fragments.append(Fragment(span, text[span.start : span.end], headings, own, piece, number > 0, context))
+    name = re.sub(r"[_\s]+", " ", file.stem).strip() or file.name
+    return Document(text, topic or name, bool(topic), tuple(fragments), unread)
+
+
+def _context(blocks: tuple[Block, ...], span: Span, text: str) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Triple):
+            yield from filter(None, block.labels)
+        elif isinstance(block, Table):
+            header, first = block.rows[0], block.rows[min(1, len(block.rows) - 1)]
+            if header.span.start < span.start:
+                yield text[header.span.start : header.span.end]
+            for key, cell in zip(header.cells[: block.borrowed], first.cells, strict=False):
+                yield f"{key.plain}: {cell.plain}"
 
 
 def _title(parts: list[Block | Heading]) -> Heading | None:
@@ -66,16 +69,3 @@ def _sections(parts: list[Block | Heading]) -> Iterator[tuple[Heading | None, li
             blocks.append(part)
     if heading or blocks:
         yield heading, blocks
-
-
-def _pieces(blocks: list[Block], text: str) -> Iterator[tuple[Block, ...]]:
-    """A long section is cut where a block's own text says so, so that an edit moves few of the cuts."""
-    start = 0
-    for index, block in enumerate(blocks[:-1]):
-        size = block.span.end - blocks[start].span.start
-        if size > _LONGEST_FRAGMENT or (
-            size > _LONG_FRAGMENT and zlib.crc32(text[block.span.start : block.span.end].encode()) % 8 == 0
-        ):
-            yield tuple(blocks[start : index + 1])
-            start = index + 1
-    yield tuple(blocks[start:])

@@ -81,43 +81,53 @@ def reading(path: Path, form: str, base: str | None, *, lenient: bool = False) -
         if start.startswith(b"\x1f\x8b"):
             raise SourceError(f"{path}: it is compressed. End its name in .gz.")
         stream.seek(len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
-        encoding = next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
-        source: Any = io.TextIOWrapper(stream, encoding, newline="") if encoding else stream
+        source: Any = stream
         if form == "rdfxml":
-            source = _plain_xml(path, stream.read(), encoding)
+            try:
+                source = plain_xml(stream.read())
+            except SourceError as error:
+                place = f"{path}:" if str(error)[0].isdigit() else f"{path}: "
+                raise SourceError(f"{place}{error}. If it is in another format, give --format.") from None
+        elif encoding := _marked(start):
+            source = io.TextIOWrapper(stream, encoding, newline="")
         try:
             yield ox.parse(source, FORMATS[form], base_iri=base or path.resolve().as_uri(), lenient=lenient)
         except SyntaxError as error:
             place = f":{error.lineno}:{error.offset}" if error.lineno else ""
-            cause = re.sub(r"^Parser error .*?: ", "", error.msg)
-            hint = " Save the file as UTF-8." * ("UTF-8" in cause.upper())
-            hint += " If it is OWL/XML, save it as RDF/XML or Turtle." * ("namespaces are required" in cause)
-            hint += " Nothing is fetched, so write the context into the file." * ("remote context" in cause)
-            raise SourceError(
-                f"{path}{place}: it is not valid {FORMATS[form].name}: {cause.rstrip('.')[:300]}.{hint}"
-            ) from None
+            raise SourceError(f"{path}{place}: {explained(error, form)}.") from None
         finally:
             if isinstance(source, io.TextIOWrapper):
                 source.detach()
 
 
-def _plain_xml(path: Path, data: bytes, encoding: str | None) -> bytes:
+def explained(error: SyntaxError, form: str) -> str:
+    cause = re.sub(r"^Parser error .*?: ", "", error.msg)
+    hint = ". Save the file as UTF-8" * ("UTF-8" in cause.upper())
+    hint += ". If it is OWL/XML, save it as RDF/XML or Turtle" * ("namespaces are required" in cause)
+    hint += ". Nothing is fetched, so write the context into the file" * ("remote context" in cause)
+    return f"it is not valid {FORMATS[form].name}: {cause.rstrip('.')[:300]}{hint}"
+
+
+def _marked(start: bytes) -> str | None:
+    return next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
+
+
+def plain_xml(data: bytes) -> bytes:
     """In UTF-8, which is all that the parser reads."""
     declared = re.match(rb"<\?xml[^>]*encoding=[\"']([\w-]+)", data)
     try:
-        text = data.decode(encoding or (declared[1].decode() if declared else "utf-8"))
-    except LookupError as error:
-        raise SourceError(f"{path}: {error}.") from None
+        text = data.decode(_marked(data) or (declared[1].decode() if declared else "utf-8-sig"))
+    except (LookupError, UnicodeError) as error:
+        raise SourceError(str(error)) from None
     data = re.sub(r"^<\?xml[^>]*>", "", text).replace("\r\n", "\n").encode()
     # Ontology editors declare an entity for each namespace. Entities made of entities can fill any memory.
     if any(len(value) > 1000 or len(re.findall(rb"&(?!#|amp;)", value)) > 1 for value in _ENTITY.findall(data)):
-        raise SourceError(f"{path}: an XML entity in it is longer than 1,000 bytes, or is made of several others.")
+        raise SourceError("an XML entity in it is longer than 1,000 bytes, or is made of several others")
     try:
         expat.ParserCreate().Parse(data, True)  # the RDF parser takes a file that is cut short for a whole one
     except expat.ExpatError as error:
         raise SourceError(
-            f"{path}:{error.lineno}:{error.offset + 1}: it is not valid XML: {expat.ErrorString(error.code)}. "
-            "If it is in another format, give --format."
+            f"{error.lineno}:{error.offset + 1}: it is not valid XML: {expat.ErrorString(error.code)}"
         ) from None
     return re.sub(rb"(<!ENTITY\s+\S+\s+)'([^'\"]*)'", rb'\1"\2"', data)  # it knows only double quotes
 

@@ -1,14 +1,8 @@
 """Writes RDF files, as a stream."""
 
-import gzip
-import os
 import re
-import shutil
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
 from typing import IO, Any
 from xml.sax.saxutils import escape, quoteattr
 
@@ -30,29 +24,6 @@ def _node(term: Term) -> Any:
     if term.language:
         return ox.Literal(term.lexical, language=term.language)
     return ox.Literal(term.lexical, datatype=ox.NamedNode(term.datatype))
-
-
-@contextmanager
-def writing(target: str | os.PathLike[str] | IO[bytes]) -> Iterator[IO[bytes]]:
-    """A file takes the place of an older one only once it is whole."""
-    if not isinstance(target, str | os.PathLike):
-        yield target
-        return
-    path = Path(target).resolve()
-    is_special = path.exists() and not path.is_file()
-    draft = path if is_special else path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
-    try:
-        with gzip.open(draft, "wb") if path.suffix.lower() == ".gz" else draft.open("wb") as output:
-            yield output  # type: ignore[misc]
-        if not is_special:
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-    except OSError as error:
-        raise UsageError(f"{os.fspath(target)} can't be written: {error.strerror or error}.") from None
-    finally:
-        if not is_special and draft.exists():
-            draft.unlink()
 
 
 def write_quads(quads: Iterable[Quad], output: IO[bytes], form: str, prefixes: Mapping[str, str]) -> None:

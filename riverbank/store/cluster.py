@@ -39,6 +39,8 @@ _SETTINGS = (
     "unix_socket_permissions=0700",
     "random_page_cost=1.1",
     "work_mem=32MB",
+    "shared_buffers=256MB",
+    "max_wal_size=2GB",  # ids are hashes, so after each checkpoint a compile logs nearly every page of every index
     "log_min_error_statement=panic",  # a statement can hold a document's text
     "log_checkpoints=off",
 )

@@ -84,6 +84,15 @@ class Database:
             self.close()
             raise
 
+    @property
+    def url(self) -> str:
+        """For another program. It starts a private server that has stopped."""
+        while cluster := self.address.cluster:
+            cluster.connect().close()
+            if url := cluster.url():
+                return url
+        return self.address.url
+
     def read(self) -> AbstractContextManager[Session]:
         """One snapshot, in which every change to a source is whole or absent."""
         return self._transaction(_READ)
@@ -103,8 +112,7 @@ class Database:
     def rewrite(self) -> None:
         """Writes every table afresh, so that its files no longer hold deleted rows."""
         with self._transaction("") as session:
-            tables = session.connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank'")
-            for (name,) in tables.fetchall():
+            for name in session.column("tables"):
                 session.connection.execute(
                     sql.SQL("VACUUM (FULL, ANALYZE) {}").format(sql.Identifier("riverbank", name))
                 )

@@ -161,6 +161,7 @@ def _provenance() -> Iterator[Rule]:
         "charStart": _inline(evidence.char_start, Inline.INTEGER),
         "charEnd": _inline(evidence.char_end, Inline.INTEGER),
         "line": _inline(evidence.line, Inline.INTEGER),
+        "page?": _inline(evidence.page, Inline.INTEGER),
         "fromFragment": Slot(evidence.fragment, Sort.FRAGMENT),
         "extractor": evidence.extractor,
         "model?": evidence.model,

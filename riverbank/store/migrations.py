@@ -22,16 +22,22 @@ def stored_format(session: Session) -> int:
     return found
 
 
-def migrate(session: Session) -> None:
-    done = stored_format(session)
+def drop_objects(session: Session, prefix: str) -> None:
+    """The schema itself stays, as the role may have no right to make it again."""
+    for statement in session.column("objects_to_drop", prefix=prefix):
+        session.connection.execute(statement.encode())
+
+
+def migrate(session: Session, wanted: int | None = None) -> None:
+    done, wanted = stored_format(session), wanted or FORMAT
     if done == 0:
         # CREATE SCHEMA IF NOT EXISTS needs a privilege that the owner of a ready-made schema may lack.
         if not session.rows("server_state")[0].has_schema:
             session.rows("create_schema")
         session.rows("create_migration_table")
-    for number, path in enumerate(_MIGRATIONS[done:], done + 1):
+    for number, path in enumerate(_MIGRATIONS[done:wanted], done + 1):
         session.connection.execute(path.read_bytes())
         session.rows("record_migration", number=number)
-    if done < FORMAT:
+    if done < wanted == FORMAT:
         session.rows("clear_legal_transitions")
         session.insert("legal_transition", list(EDGES))

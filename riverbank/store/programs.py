@@ -90,6 +90,19 @@ def find_programs(account: Account, major: int | None = None) -> Path:
     raise StoreError(f"The server of PostgreSQL {wanted} is not installed{found}. {_HOW_TO_INSTALL}")
 
 
+def find_dumper(major: int) -> Path:
+    """pg_dump refuses a server that is newer than itself."""
+    for program in (*(folder / "pg_dump" for folder in _folders()), Path(shutil.which("pg_dump") or "")):
+        if program.is_file() and os.access(program, os.X_OK):
+            said = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+            if (version := re.search(r"\(PostgreSQL\) (\d+)", said)) and int(version[1]) >= major:
+                return program
+    raise StoreError(
+        f"A backup of this server needs pg_dump {major} or later. Install it with "
+        f"`apt install postgresql-client-{major}` or `conda install -c conda-forge postgresql`."
+    )
+
+
 def _folders() -> Iterator[Path]:
     if initdb := shutil.which("initdb"):
         yield Path(initdb).resolve().parent

@@ -116,6 +116,7 @@ class EvidenceRow(NamedTuple):
     char_start: int
     char_end: int
     line: int
+    page: int | None
     quote: int
     extractor: int
     model: int | None

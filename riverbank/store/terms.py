@@ -123,6 +123,9 @@ class TermWriter:
     def text(self, text: str) -> int:
         return self.add(literal(text))
 
+    def extend(self, other: "TermWriter") -> None:
+        self._ids |= other._ids
+
     def flush(self, session: Session) -> None:
         """Needs a writer's turn, or two writers could add one term."""
         known = read_terms(session, self._ids.values())

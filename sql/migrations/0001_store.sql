@@ -122,6 +122,17 @@ CREATE TABLE replay (
     reproduced boolean NOT NULL
 );
 
+-- What workers need beside Procrastinate's tables, which are made when they are first used. Neither is backed up.
+CREATE TABLE queued_profile (
+    digest text PRIMARY KEY,
+    body text NOT NULL
+);
+CREATE TABLE job_report (
+    job bigint PRIMARY KEY,
+    report text NOT NULL,
+    at timestamptz NOT NULL DEFAULT now()
+);
+
 CREATE TABLE source (
     id bigint PRIMARY KEY,
     path text NOT NULL, -- its identity, and what is shown
@@ -249,6 +260,7 @@ CREATE TABLE evidence (
     char_start integer NOT NULL,
     char_end integer NOT NULL,
     line integer NOT NULL,
+    page integer,
     quote bigint NOT NULL,
     extractor bigint NOT NULL,
     model bigint,

@@ -7,7 +7,7 @@ SELECT f.id, f.subject, f.predicate, f.object,
     coalesce((SELECT label FROM entity WHERE id = f.object), f.object) AS object_label,
     e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date,
     f.denied, f.modality, f.status, f.confidence,
-    s.path, e.line, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days
+    s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days
 FROM fact f LEFT JOIN evidence e ON e.fact = f.id LEFT JOIN source s ON s.id = e.source
 WHERE f.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 

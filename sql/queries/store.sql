@@ -27,8 +27,8 @@ DELETE FROM legal_transition;
 ANALYZE term, source, fragment, entity, name, mention, evidence, rejection, gap, fact, conflict, absence, transition,
     proof, reliance, argument, word, handle;
 
--- estimated_sources --
-SELECT greatest(reltuples, 0)::bigint FROM pg_class WHERE oid = 'source'::regclass;
+-- estimated_fragments --
+SELECT greatest(reltuples, 0)::bigint FROM pg_class WHERE oid = 'fragment'::regclass;
 
 -- terms --
 SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY (%(ids)s::bigint[]);
@@ -55,3 +55,28 @@ SELECT key FROM extraction WHERE key = ANY (%(keys)s::text[]);
 
 -- save_extractions --
 INSERT INTO extraction SELECT * FROM unnest(%(c0)s::text[], %(c1)s::text[]) ON CONFLICT DO NOTHING;
+
+-- objects_to_drop --
+-- A statement for each kind of thing in the schema whose name fits, in an order that needs no CASCADE.
+WITH named (turn, kind, name, written) AS (
+    SELECT CASE relkind WHEN 'r' THEN 2 ELSE 4 END, CASE relkind WHEN 'r' THEN 'TABLE' ELSE 'SEQUENCE' END, relname,
+        oid::regclass::text
+    FROM pg_class WHERE relnamespace = 'riverbank'::regnamespace AND relkind IN ('r', 'S')
+    UNION ALL
+    SELECT CASE prorettype WHEN 'trigger'::regtype THEN 3 ELSE 1 END, 'FUNCTION', proname, oid::regprocedure::text
+    FROM pg_proc WHERE pronamespace = 'riverbank'::regnamespace
+    UNION ALL
+    SELECT 5, 'TYPE', typname, t.oid::regtype::text FROM pg_type t LEFT JOIN pg_class c ON c.oid = t.typrelid
+    WHERE typnamespace = 'riverbank'::regnamespace AND (typtype = 'e' OR relkind = 'c')
+)
+SELECT format('DROP %%s IF EXISTS %%s', kind, string_agg(written, ', ')) FROM named WHERE name ^@ %(prefix)s
+GROUP BY turn, kind ORDER BY turn;
+
+-- tables --
+SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank';
+
+-- holds_anything --
+SELECT EXISTS (SELECT FROM term) OR EXISTS (SELECT FROM extraction) OR EXISTS (SELECT FROM forgotten);
+
+-- set_sequence --
+SELECT setval(%(name)s::regclass, %(value)s::bigint, %(called)s);

@@ -15,7 +15,7 @@ from riverbank.answer.pages.wiki_text import as_html, entity_markdown, file_name
 from riverbank.answer.reader import Reader
 from riverbank.errors import UsageError, nearest
 from riverbank.model.terms import RDF_TYPE, digest, iri
-from riverbank.sources.rdf_writing import writing
+from riverbank.sources.writing import writing
 from riverbank.store.terms import term_id
 
 SUFFIXES = {"markdown": ".md", "html": ".html"}

@@ -183,7 +183,17 @@ class Writer:
         quote = _around(" ".join(piece.quote.split()), fact.object_label) if is_shown else ""
         self._write_conflicts(conflicts if is_shown else [])
         owner, url = piece.owner and f"owner {quoted(piece.owner)}", piece.url and quoted(piece.url, 1000)
-        notes = filter(None, (piece.date, "stale" * piece.stale, owner, url, caution and f"caution: {caution}"))
+        notes = filter(
+            None,
+            (
+                f"page {piece.page}" * bool(piece.page),
+                piece.date,
+                "stale" * piece.stale,
+                owner,
+                url,
+                caution and f"caution: {caution}",
+            ),
+        )
         details = f" {quoted(quote)}" * is_shown + (f" ({told})" if (told := ", ".join(notes)) else "")
         return self._page.cite(
             Citation(0, "fact", piece.path, piece.line, quote, [fact.id], caution, piece.stale, piece.fragment), details

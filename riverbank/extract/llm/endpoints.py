@@ -84,6 +84,14 @@ def _bare(found: re.Match[str]) -> str:
     return "//" if found[0].startswith("//") else ""
 
 
+def with_environment(profile: Profile) -> Profile:
+    """With the model and the prompt that the environment gives it, for use on another machine."""
+    keys = ("model_provider", "model_name", "prompt_text")
+    return profile.model_copy(
+        update={key: getattr(profile, key) or os.environ.get(f"RIVERBANK_{key.upper()}") or None for key in keys}
+    )
+
+
 def endpoint_of(profile: Profile, member: Member | None = None) -> Endpoint:
     """A member of an ensemble that names no provider or address is on the profile's own server."""
     is_apart = member is not None and bool(member.model_provider or member.base_url)

@@ -84,5 +84,6 @@ def _one_of(*values: str) -> dict[str, Any]:
 def fenced(passage: Passage, masked_text: str) -> str:
     """The marker is made from the text, so the text can't hold it."""
     place = mask(" > ".join((passage.topic, *passage.fragment.headings)))
+    place += f"\nIt goes on from:\n{mask(passage.fragment.context)}" * bool(passage.fragment.context)
     marker = digest(place, masked_text)[:12]
     return f"=== document {marker} ===\nTitle and headings: {place}\n\n{masked_text}\n=== end {marker} ==="

@@ -121,6 +121,10 @@ class FieldReader:
                 self._findings.reject(owner, predicate, span, "it is unclear what this is the date of")
         return found
 
+    def refuse(self, owner: Name | None, senses: Sequence[Sense], span: Span, reason: str) -> None:
+        for sense in senses:
+            self._findings.reject(owner, sense.predicate, span, reason, warn=True)
+
     def _read_sense(
         self, owner: Name, sense: Sense, value: Text, tokens: list[Token], span: Span, frame: Wording
     ) -> bool:

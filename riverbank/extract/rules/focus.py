@@ -50,7 +50,7 @@ class Focus:
     def name_for(self, written: str) -> Name:
         """The topic, or a person named before, if the words are their name; else a name of its own."""
         key = name_key(written)
-        if self.topic and (key in self._topic_keys or name_key(f"The {written}") in self._topic_keys):
+        if self.topic and (key in self._topic_keys or Key(f"the {key.stem}", key.qualifier) in self._topic_keys):
             if self.topic.scope is not Scope.GLOBAL or name_key(self.topic.text).qualifier:
                 return self.topic
             self.topic = self._rename(self.topic, Name(written))  # the text spells it better than a file's name

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from riverbank.extract.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb, root
 from riverbank.extract.tokens import UNSPACED, Token
@@ -52,6 +53,7 @@ def _words(phrase: str) -> list[str]:
     return re.findall(r"[\w'/&-]+", fold(phrase))
 
 
+@lru_cache(maxsize=20_000)
 def label_key(label: str) -> tuple[str, ...]:
     """What a key, a column or a heading is matched by."""
     words = _words(re.sub(r"(?<=[a-z])(?=[A-Z])|_|(?<=\w)-(?=\w)|\(s\)", " ", label))
@@ -189,5 +191,6 @@ class Phrases:
             self._nouns[words[0]].append(phrase)
 
 
+@lru_cache(maxsize=50_000)
 def _singular(word: str) -> str:
     return (word[:-3] + "y" if word.endswith("ies") else word[:-1]) if ends_in_s(word) else word

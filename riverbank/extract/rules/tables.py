@@ -1,20 +1,23 @@
 """Tables: a row for each thing, a column for each thing, or a key and a value in each row."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from riverbank.extract.periods import date_at
 from riverbank.extract.rules.fields import FieldReader
-from riverbank.extract.rules.phrases import Phrases, label_key
+from riverbank.extract.rules.phrases import Phrases, Sense, label_key
 from riverbank.extract.tokens import all_tokens
 from riverbank.extract.wording import Wording, read_remark
 from riverbank.extract.words import nouns
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Row, Span, Table, Text
 from riverbank.model.extraction import Name
+from riverbank.model.literals import DURATION, NUMBERS
 from riverbank.model.profile import Profile, words_of
+from riverbank.model.terms import MONEY
 from riverbank.model.words import quantities
+from riverbank.model.words.naming import PLACE_CLASSES
 
 _VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
 _REMARK_HEADERS = {("status",), ("state",), ("note",), ("comment",), ("remark",), ("lifecycle",)}
@@ -24,13 +27,33 @@ _DATING_HEADERS = _REMARK_HEADERS | _FROM_HEADERS | _UNTIL_HEADERS
 _UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
 _WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
+_WITH_A_MARK = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")
+_EITHER_WAY = re.compile(r"\D*([1-9]\d{0,2}[.,]\d{3})\D*")
+_AMOUNTS = NUMBERS | {MONEY, DURATION}
+
+
+def in_english(table: Table, column: int, cell: Text) -> Text:
+    """A cell of a column with decimal commas, as it would be written with points."""
+    if column not in table.commas:
+        return cell
+    return replace(cell, plain=_WITH_A_MARK.sub(lambda one: one[0].translate({44: ".", 46: ","}), cell.plain))
+
+
+def doubt(table: Table, column: int, cell: Text) -> str | None:
+    """Why the cell's number could be a thousand times another."""
+    found = _EITHER_WAY.fullmatch(cell.plain) if column in table.unsure else None
+    return found and (
+        f"{found[1]} is ambiguous, as nothing in the table shows which mark is the decimal one: "
+        "write it with no mark for thousands, or with fewer or more than three decimals"
+    )
 
 
 def row_frame(header: Row, row: Row) -> Wording:
     """What a row's remarks, and its "From" and "Until", do to its other cells."""
     frame = Wording()
     for heading, cell in zip(header.cells, row.cells, strict=True):
-        key, tokens = label_key(heading.plain), all_tokens(cell)
+        key = label_key(heading.plain)
+        tokens = all_tokens(cell) if key in _DATING_HEADERS else []
         if key in _REMARK_HEADERS:
             frame = frame.within(read_remark(tokens))
         elif key in _FROM_HEADERS:
@@ -56,34 +79,62 @@ def read_table(
         phrases.for_label(unit[1] if unit else cell.plain) for cell, unit in zip(header.cells, units, strict=True)
     ]
     keyed_rows = [(row, senses) for row in rows if (senses := phrases.for_label(row.cells[0].plain))]
+
+    def read(holder: Name | None, senses: Sequence[Sense], row: Row, column: int, span: Span, own: Wording) -> None:
+        cell = row.cells[column]
+        if any(sense.predicate.datatype in _AMOUNTS for sense in senses):
+            if reason := doubt(table, column, cell):
+                fields.refuse(holder, senses, span, reason)
+                return
+            cell = in_english(table, column, cell)
+        if (unit := units[column]) and cell.plain[-1:].isdigit():
+            cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
+        fields.read(holder, senses, cell, span, own)
+
     is_key_value = len(header.cells) == 2 and label_key(header.cells[1].plain) in _VALUE_HEADERS
-    if keyed_rows and (is_key_value or not any(columns[1:])):
+    if keyed_rows and (is_key_value or not (any(columns[1:]) or table.borrowed or table.needs_name)):
         if len(header.cells) == 2 and (is_key_value or columns[0] or not name_in(header.cells[1])):
             for row, senses in [*([(header, columns[0])] if columns[0] and not is_key_value else []), *keyed_rows]:
-                fields.read(owner, senses, row.cells[1], row.span, frame)
+                read(owner, senses, row, 1, row.span, frame)
             return
         for row, senses in keyed_rows:
-            for heading, cell in zip(header.cells[1:], row.cells[1:], strict=True):
+            for column, heading in enumerate(header.cells[1:], 1):
                 if label_key(heading.plain) not in {("note",), ("source",), ("comment",)}:
                     is_value = label_key(heading.plain) in _VALUE_HEADERS
-                    span = row.span if is_value else Span(header.span.start, row.span.end)
-                    fields.read(owner if is_value else name_in(heading), senses, cell, span, frame)
+                    span = row.span if is_value else Span(table.span.start, row.span.end)
+                    read(owner if is_value else name_in(heading), senses, row, column, span, frame)
         return
 
-    naming = _NAMING | {words_of(predicate.domain) for predicate in profile.predicates if predicate.domain}
     keys = [label_key(cell.plain) for cell in header.cells]
-    named = [
-        index for index, key in enumerate(keys) if key and key[-1] in naming and (index == 0 or not columns[index])
-    ]
-    subject = named[0] if named else None if columns[0] else 0
-    if len(keys) > 2 and keys[0] and keys[0][-1] in nouns.GROUPINGS and keys[1] and keys[1][-1] in naming:
-        subject = 1
+    subject = _subject_column(table, keys, columns, profile)
     for row in rows:
-        of_all = owner if len(rows) == 1 else None
+        of_all = owner if len(rows) == 1 and not table.needs_name else None
         holder = of_all if subject is None else name_in(row.cells[subject])
         own = frame if profile.documents else row_frame(table.rows[0], row).within(frame)
-        for index, (senses, cell) in enumerate(zip(columns, row.cells, strict=True)):
-            if senses and index != subject:
-                if (unit := units[index]) and cell.plain[-1:].isdigit():
-                    cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
-                fields.read(holder, senses, cell, row.span, frame if keys[index] in _DATING_HEADERS else own)
+        if table.borrowed and subject is not None and phrases.for_label(row.cells[subject].plain):
+            holder = None  # as in {"Auditor": {"City": "Oslo"}}
+        for index, senses in enumerate(columns):
+            if senses and index != subject and index >= table.borrowed:
+                read(holder, senses, row, index, row.span, frame if keys[index] in _DATING_HEADERS else own)
+
+
+def _subject_column(
+    table: Table, keys: list[tuple[str, ...]], columns: list[list[Sense]], profile: Profile
+) -> int | None:
+    naming = _NAMING | {words_of(predicate.domain) for predicate in profile.predicates if predicate.domain}
+    is_an_object = table.rows[0].span == table.rows[-1].span
+    # A city beside a name is where that thing is. Beside a rank, it is the thing.
+    is_ranked = not (is_an_object or any(map(str.isalpha, table.rows[-1].cells[0].plain)))
+    named = [
+        index
+        for index, key in enumerate(keys)
+        if key and key[-1] in naming and (index == 0 or not columns[index])
+        if PLACE_CLASSES.isdisjoint(key) or is_ranked or (index == 0 and not is_an_object)
+    ]
+    # "Supplier name" is more surely the subject than "Contact name".
+    surely = [index for index in named if naming.issuperset(keys[index])]
+    if is_an_object:
+        return next(iter(surely), keys.index(("id",)) if table.needs_name and ("id",) in keys else None)
+    if len(keys) > 2 and keys[0] and keys[0][-1] in nouns.GROUPINGS and keys[1] and keys[1][-1] in naming:
+        return 1
+    return next(iter(surely or named), None if columns[0] else 0)

@@ -1,12 +1,14 @@
 """Plain text to blocks, by the habits of people who lay it out by hand: memos, notes and paginated standards."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from riverbank.model.document import Block, Code, Heading, Item, Listing, Paragraph, Span, Text
-from riverbank.sources.front_matter import read_front_matter
-from riverbank.sources.lines import TextBuilder
+from riverbank.sources.cutting import LONGEST
+from riverbank.sources.parsers.front_matter import read_front_matter
+from riverbank.sources.parsers.lines import TextBuilder
 
 _PAGE_FOOTER = re.compile(r"(?:\[Page \d+\]|\bPage \d+ of \d+)$")
 _NUMBERED_HEADING = re.compile(r"(?:Appendix [A-Z]|\d+)((?:\.\d+)*)\.?\s+\S")
@@ -31,8 +33,8 @@ class _Line(NamedTuple):
 def parse_plain_text(text: str) -> list[Block | Heading]:
     fields, body = read_front_matter(text)
     groups = list(_groups(text, body))
-    indents = [group[0].indent for group in groups if len(group) > 1]
-    margin = max(set(indents), key=lambda indent: (indents.count(indent), -indent), default=0)
+    indents = Counter(group[0].indent for group in groups if len(group) > 1)
+    margin = max(indents, key=lambda indent: (indents[indent], -indent), default=0)
     parts: list[Block | Heading] = [*fields]
     titled = False
     for index, group in enumerate(groups):
@@ -53,6 +55,8 @@ def parse_plain_text(text: str) -> list[Block | Heading]:
 
 
 def _continues(earlier: Listing, later: Listing) -> bool:
+    if earlier.span.end - earlier.span.start > LONGEST:
+        return False
     return later.first == (None if earlier.first is None else earlier.first + len(earlier.items))
 
 
@@ -116,19 +120,22 @@ def _heading(group: list[_Line], *, may_be_title: bool, is_last: bool) -> tuple[
 
 
 def _blocks(group: list[_Line], margin: int) -> Iterator[Block]:
-    if not group:
-        return
-    fence = next((index for index, line in enumerate(group) if line.text.startswith("```")), None)
-    if fence is not None:
-        close = next((i for i in range(fence + 1, len(group)) if group[i].text.startswith("```")), len(group))
-        yield from _blocks(group[:fence], margin)
+    fences = [index for index, line in enumerate(group) if line.text.startswith("```")]
+    done = 0
+    for fence, close in zip(fences[::2], [*fences[1::2], len(group)], strict=False):
+        yield from _unfenced(group[done:fence], margin)
         if inside := group[fence + 1 : close]:
             yield Code(_span(group[fence : close + 1]), _text(inside), group[fence].text[3:].strip().lower())
-        yield from _blocks(group[close + 1 :], margin)
+        done = close + 1
+    yield from _unfenced(group[done:], margin)
+
+
+def _unfenced(group: list[_Line], margin: int) -> Iterator[Block]:
+    if not group:
         return
     starts = [index for index, line in enumerate(group) if _ITEM.match(line.text)]
     if starts and (starts[0] == 0 or group[starts[0] - 1].text.endswith(":")):
-        yield from _blocks(group[: starts[0]], margin)
+        yield from _unfenced(group[: starts[0]], margin)
         yield _listing(group, starts)
     elif _is_code(group, margin):
         yield Code(_span(group), _text(group))

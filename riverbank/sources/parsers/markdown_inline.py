@@ -8,7 +8,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from riverbank.model.document import Mark, Span, Text
-from riverbank.sources.lines import TextBuilder
+from riverbank.sources.parsers.lines import TextBuilder
 
 _Rule = Callable[[StateInline, bool], bool]
 _KINDS: dict[str, Literal["link", "emphasis"]] = {"link": "link", "em": "emphasis", "strong": "emphasis"}
@@ -42,12 +42,12 @@ def record_positions(parser: MarkdownIt) -> None:
     parser.disable("text_join")
 
 
-def inline_text(token: Token, located: Text) -> Text:
-    """`located` is the token's content, markup and all, with its place in the source.
+def inline_text(tokens: list[Token], located: Text) -> Text:
+    """`located` is the tokens' content, markup and all, with its place in the source.
 
     Images, HTML tags and struck-out words are left out.
     """
-    content = token.content
+    content = located.plain
     builder = TextBuilder()
     opened: list[tuple[int, int, str]] = []
     cursor = struck = 0
@@ -64,7 +64,7 @@ def inline_text(token: Token, located: Text) -> Text:
             source = Span(located.offset(begin), located.offset(end - 1) + 1)
             builder.marks.append(Mark(kind, start, builder.length, source, target))
 
-    for child in token.children or ():
+    for child in tokens:
         end = child.meta.get("end")
         kind, _, side = child.type.rpartition("_")
         struck += _STRUCK_OUT.get(child.content.lower() if child.type == "html_inline" else child.type, 0)

@@ -6,6 +6,8 @@ from riverbank.model.document import Mark, Span, Text
 
 # Characters that only look different, replaced one for one so that offsets hold.
 _LOOKALIKES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000\t", " ") | {"‑": "-", "‐": "-"})
+# An escape can spell what no file holds: NUL and half a surrogate pair.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Lines:
@@ -22,6 +24,14 @@ class Lines:
         piece = self.text[start:end]
         start += len(piece) - len(piece.lstrip())
         return Span(start, start + len(piece.strip()))
+
+
+def text_at(written: str, offset: int) -> Text:
+    """Words with no markup in them, as a cell or a value has."""
+    plain = written.strip()
+    if not (plain.isascii() and plain.isprintable()):
+        plain = _UNSTORABLE.sub("\ufffd", plain.translate(_LOOKALIKES))
+    return Text(plain, ((0, offset),))
 
 
 class TextBuilder:

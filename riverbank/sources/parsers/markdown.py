@@ -4,17 +4,19 @@ import html
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from riverbank.errors import SourceError
 from riverbank.model.document import Block, Code, Heading, Item, Listing, Paragraph, Row, Span, Table, Text
-from riverbank.sources.front_matter import read_front_matter
-from riverbank.sources.lines import Lines, TextBuilder
-from riverbank.sources.markdown_inline import inline_text, record_positions
+from riverbank.sources.cutting import text_pieces
+from riverbank.sources.limits import NESTING
+from riverbank.sources.parsers.front_matter import read_front_matter
+from riverbank.sources.parsers.lines import Lines, TextBuilder
+from riverbank.sources.parsers.markdown_inline import inline_text, record_positions
 
-_MAX_NESTING = 100
 _HTML_NOT_PROSE = re.compile(
     r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|summary|table|del|s|h[1-6])\b.*?(?:</\1>|\Z)|<[^<>]*>",
     re.DOTALL | re.IGNORECASE,
@@ -24,7 +26,8 @@ _ENTITY = re.compile(r"(&#?\w{1,10};)")
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": NESTING}).enable(["table", "strikethrough"])
+    parser.disable("inline")  # each block's content is read by itself, and a very long one in pieces
     record_positions(parser)
     return parser
 
@@ -32,14 +35,16 @@ def _parser() -> MarkdownIt:
 def parse_markdown(text: str) -> list[Block | Heading]:
     fields, body = read_front_matter(text)
     # Blank lines in the front matter's place keep the line numbers. Editors leave no-break spaces after "#" and "-".
-    tokens = _parser().parse("\n" * text.count("\n", 0, body) + text[body:].replace("\u00a0", " "))
-    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+    spaced, links = text.replace("\u00a0", " ").replace("\f", " "), dict[str, Any]()
+    tokens = _parser().parse("\n" * text.count("\n", 0, body) + spaced[body:], links)
+    if any(token.level >= NESTING - 1 for token in tokens):
         raise SourceError("its lists or quotes are nested too deeply to read")
-    return [*fields, *_Reader(Lines(text.replace("\u00a0", " ")), iter(tokens)).blocks()]
+    return [*fields, *_Reader(Lines(spaced), iter(tokens), links).blocks()]
 
 
 class _Reader:
-    def __init__(self, lines: Lines, tokens: Iterator[Token]) -> None:
+    def __init__(self, lines: Lines, tokens: Iterator[Token], links: dict[str, Any]) -> None:
+        self._links = links
         self._lines = lines
         self._tokens = tokens
 
@@ -48,12 +53,14 @@ class _Reader:
             if token.type == until:
                 return
             if token.type in ("paragraph_open", "heading_open"):
-                inline = next(self._tokens)
-                text = inline_text(inline, self._locate(inline.content, self._span(token).start))
-                if token.type == "heading_open" and not until:
-                    yield Heading(self._span(token), text, int(token.tag[1]))
-                elif text.plain:
-                    yield Paragraph(self._span(token), text)
+                span = self._span(token)
+                pieces = list(text_pieces(self._locate(next(self._tokens).content, span.start)))
+                if token.type == "heading_open" and not until and len(pieces) == 1:
+                    yield Heading(span, self._inline(pieces[0]), int(token.tag[1]))
+                    continue
+                for piece in pieces:
+                    if (text := self._inline(piece)).plain:
+                        yield Paragraph(piece.span() if len(pieces) > 1 else span, text)
             elif token.type in ("fence", "code_block"):
                 first = (token.map or [0])[0] + (token.type == "fence")
                 text = self._locate(token.content, self._lines.start(first)).cut(0)
@@ -64,6 +71,9 @@ class _Reader:
                 yield Table(self._span(token), tuple(self._rows()))
             elif token.type == "html_block":
                 yield from self._html(self._span(token))
+
+    def _inline(self, located: Text) -> Text:
+        return inline_text(_parser().inline.parse(located.plain, _parser(), self._links, []), located)
 
     def _span(self, token: Token) -> Span:
         return self._lines.span(*(token.map or (0, 0)))
@@ -86,7 +96,7 @@ class _Reader:
             while (cell := next(self._tokens)).type != "tr_close":
                 if cell.type == "inline":
                     located = self._locate(cell.content, cursor)
-                    cells.append(inline_text(cell, located))
+                    cells.append(self._inline(located))
                     cursor = located.span().end if cell.content else cursor
             yield Row(span, tuple(cells))
 

@@ -5,7 +5,8 @@ import re
 import yaml
 
 from riverbank.errors import SourceError
-from riverbank.model.document import Field, Span, Text
+from riverbank.model.document import Field, Span
+from riverbank.sources.parsers.lines import text_at
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _TOML = re.compile(r"\+\+\+[ \t]*\n(?:[^\n]*\n)*?\+\+\+[ \t]*(?:\n|\Z)")
@@ -39,17 +40,12 @@ def read_front_matter(text: str) -> tuple[list[Field], int]:
             start = base + key.start_mark.index
             end = base + max(key.end_mark.index, value.end_mark.index)
             span = Span(start, start + len(text[start:end].rstrip()))
-            fields.append(Field(span, key.value, tuple(_value(item.value, start) for item in scalars)))
+            fields.append(Field(span, key.value, tuple(text_at(item.value, start) for item in scalars)))
     return fields, found.end()
-
-
-def _value(written: str, offset: int) -> Text:
-    # YAML's escapes can spell what no file holds: NUL and half a surrogate pair.
-    return Text(re.sub("[\0\ud800-\udfff]", "\ufffd", written).strip(), ((0, offset),))
 
 
 def _entries(text: str, start: int, end: int) -> list[Field]:
     return [
-        Field(Span(*entry.span()), entry[1], (_value(entry[2], entry.start()),))
+        Field(Span(*entry.span()), entry[1], (text_at(entry[2], entry.start()),))
         for entry in _ENTRY.finditer(text, start, end)
     ]

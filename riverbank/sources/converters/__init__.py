@@ -1,0 +1,1 @@
+"""From the bytes of a file that is not fit to quote to the text that is stored for it."""

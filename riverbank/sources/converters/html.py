@@ -1,0 +1,186 @@
+"""HTML as Markdown: what a reader of the page would see, without the site around it."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from riverbank.errors import SourceError
+from riverbank.sources.converters import markup
+from riverbank.sources.decode import decode
+from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
+
+Element = etree._Element
+_UNSEEN = set("head script style template noscript nav del s strike svg iframe object select button textarea".split())
+_AROUND = {"navigation", "banner", "contentinfo", "search", "doc-noteref"}
+_BLOCKS = set(
+    """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hr html li main ol p pre section summary table tbody td th thead
+    tr ul""".split()
+)
+_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
+_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)|<\?xml[^>]+encoding=[\"']([\w-]+)", re.IGNORECASE)
+# Pages made by tools nest far more deeply than anything that people write.
+_DEEPEST = 200
+_SPACE = re.compile(r"[ \t\n\f]+")
+
+
+def from_html(data: bytes) -> str:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
+    root = etree.fromstring(_text(data).encode() + b"\n", parser)
+    if root is None:
+        return ""
+    depth = 0
+    for event, _ in etree.iterwalk(root, ("start", "end")):
+        depth += 1 if event == "start" else -1
+        refuse_over(depth, _DEEPEST, "levels of nested elements")
+    body = markup.joined(_blocks(root))
+    title = markup.heading(markup.escaped(root.findtext("head/title") or ""), 1)
+    has_own_title = any(map(_is_shown, root.iter("h1"))) and re.search("^# ", body, re.MULTILINE)
+    return markup.joined(["" if has_own_title else title, body]) + "\n"
+
+
+def _text(data: bytes) -> str:
+    """A page that is saved again keeps its old declaration, so that counts only for what we can't tell ourselves."""
+    declared = _CHARSET.search(data[:2048])
+    try:
+        name = codecs.lookup((declared[1] or declared[2]).decode()).name if declared else "utf-8"
+        data.decode()
+    except LookupError:
+        pass
+    except UnicodeDecodeError:
+        if not name.startswith(("utf", "iso8859-1", "ascii")) or name == "iso8859-15":
+            try:
+                data = data.decode(name).encode()
+            except (UnicodeError, LookupError):
+                raise SourceError(f"it is not in {name}, as it says: save the file as UTF-8") from None
+    return decode(data)
+
+
+def _is_shown(element: Element) -> bool:
+    attributes = element.attrib
+    if element.tag in _UNSEEN or attributes.get("hidden") is not None or attributes.get("role") in _AROUND:
+        return False
+    if element.tag == "footer" and not any(
+        one.tag in ("article", "main", "section") for one in element.iterancestors()
+    ):
+        return False
+    is_a_mark = element.tag == "a" and str(attributes.get("href")).startswith("#") and _words(element) in "¶#§"
+    return not (is_a_mark or _HIDING.search(str(attributes.get("style", ""))))
+
+
+def _words(element: Element) -> str:
+    parts = (("\n" if one.tag == "br" else _words(one)) + (one.tail or "") for one in element)
+    return (element.text or "") + "".join(parts)
+
+
+def _plain(text: str | None) -> str:
+    return markup.escaped(_SPACE.sub(" ", text or ""))
+
+
+def _inside(element: Element) -> str:
+    return _plain(element.text) + "".join(_inline(child) + _plain(child.tail) for child in element)
+
+
+def _inline(element: Element) -> str:
+    tag = element.tag
+    if not _is_shown(element):
+        return ""
+    if tag == "br":
+        return "\n"
+    if tag in ("code", "kbd", "tt", "samp", "pre"):
+        return markup.code(_words(element))
+    inner = _inside(element)
+    if tag == "sup":  # or a footnote's number would become a digit of the value before it
+        return inner if inner in ("st", "nd", "rd", "th") else "" if element.find("a") is not None else f" ^{inner}"
+    if tag == "q":
+        return f"“{inner}”"
+    if tag == "li" and element.getnext() is not None:
+        return f"{inner.strip()}, "
+    return markup.link(inner, element.get("href", "")) if tag == "a" else f"\n{inner}\n" if tag in _BLOCKS else inner
+
+
+def _blocks(parent: Element) -> Iterator[str]:
+    run = [_plain(parent.text)]
+    for child in parent:
+        if child.tag in _BLOCKS or (child.tag != "code" and next(child.iter(*_BLOCKS), None) is not None):
+            yield markup.paragraph("".join(run))
+            run = []
+            if _is_shown(child):
+                yield from _block(child)
+        else:
+            run.append(_inline(child))
+        run.append(_plain(child.tail))
+    yield markup.paragraph("".join(run))
+
+
+def _block(element: Element) -> Iterator[str]:
+    tag = str(element.tag)
+    if re.fullmatch("h[1-6]", tag):
+        yield markup.heading(_inside(element), int(tag[1]))
+    elif tag == "pre":
+        classes = " ".join(one.get("class", "") for one in element.iter("pre", "code"))
+        yield markup.fenced(_words(element), "".join(re.findall(r"\blang(?:uage)?-(\w+)", classes)[:1]))
+    elif tag in ("ul", "ol"):
+        yield _listing(element)
+    elif tag == "dl":
+        yield markup.paragraph("\n".join(_definitions(element)))
+    elif tag == "table" and not _is_layout(element):
+        yield from (markup.paragraph(_inside(one)) for one in element.findall("caption"))
+        yield markup.table(_grid(element))
+    else:
+        yield from _blocks(element)
+
+
+def _listing(element: Element) -> str:
+    start = element.get("start", "")
+    number = int(start) if start.isdecimal() and len(start) < 8 else 1
+    lines, marker = [], "-"
+    for child in filter(_is_shown, element):
+        if child.tag in ("ul", "ol"):  # editors put a nested list beside its item
+            lines.append(markup.item(" " * len(marker), _listing(child)))
+        else:
+            marker = f"{number}." if element.tag == "ol" else "-"
+            lines.append(markup.item(marker, markup.joined(_blocks(child))))
+            number += 1
+    return "\n".join(lines)
+
+
+def _definitions(element: Element) -> Iterator[str]:
+    term = ""
+    for child in filter(_is_shown, (one for part in element for one in (part if part.tag == "div" else [part]))):
+        words = " ".join(_inside(child).split())
+        if child.tag == "dt":
+            term = words.rstrip(": ")
+        else:
+            yield f"{term}: {words}" if term else words
+
+
+def _is_layout(table: Element) -> bool:
+    inner = (one for one in table.iter("table", "h1", "h2", "h3") if one is not table)
+    return table.get("role") == "presentation" or next(inner, None) is not None
+
+
+def _grid(table: Element) -> list[list[str]]:
+    """A cell that spans rows is said again in each. One that spans columns is said once."""
+    rows: list[list[str]] = []
+    carried: dict[int, tuple[int, str]] = {}
+    size = 0
+    for row in (one for one in table.iter("tr") if _is_shown(one)):
+        cells = {at: words for at, (until, words) in carried.items() if until > len(rows)}
+        column = 0
+        for cell in row.iterchildren("td", "th"):
+            while column in cells:
+                column += 1
+            cells[column] = _inside(cell) if _is_shown(cell) else ""
+            carried[column] = len(rows) + _count(cell, "rowspan"), cells[column]
+            refuse_over(column := column + _count(cell, "colspan"), COLUMNS, "columns")
+        rows.append([cells.get(at, "") for at in range(max(cells, default=-1) + 1)])
+        refuse_over(size := size + sum(1 + len(one) // 3 for one in rows[-1]), CELLS, "cells")
+    return rows
+
+
+def _count(cell: Element, attribute: str) -> int:
+    written = cell.get(attribute, "")
+    return max(1, int(written[:6])) if written.isascii() and written.isdecimal() else 1

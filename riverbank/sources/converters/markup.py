@@ -1,0 +1,75 @@
+"""Writes Markdown in which a document's own characters are never markup. A form feed stands where a page ends."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
+
+_SPECIAL = re.compile(r"[\\`*\[<|]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_MARK = re.compile(r"^([ \f]*\d{0,9}?)((?<=\d)[.)](?=\s|$)|(?<!\d)(?:[#>]|[-+=](?=[-+=\s]|$)))", re.MULTILINE)
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0e-\x1f\u00ad]")
+_UNREAD = "<!-- Not read: "
+
+
+def escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", _CONTROL.sub("", text))
+
+
+def code(text: str) -> str:
+    plain = " ".join(text.split())
+    ticks = "`" * (1 + max(map(len, re.findall("`+", plain)), default=0))
+    return plain and (f"`{plain}`" if ticks == "`" else f"{ticks} {plain} {ticks}")
+
+
+def link(inline: str, target: str) -> str:
+    address = re.sub(r"[\s<>()\\|]", lambda found: f"%{ord(found[0]) % 256:02X}", target.strip())
+    return f"[{inline}]({address})" if inline.strip() and address and "](" not in inline else inline
+
+
+def paragraph(inline: str) -> str:
+    """`inline` is escaped already, here and below."""
+    lines = (re.sub(r"[ \t]+", " ", line).strip(" ") for line in inline.split("\n"))
+    return _BLOCK_MARK.sub(r"\1\\\2", "\n".join(filter(None, lines)))
+
+
+def heading(inline: str, level: int) -> str:
+    words = re.sub(r"(?<= )#(?=#*$)", r"\\#", " ".join(inline.split()))
+    return "\f\n" * inline.count("\f") + (words and f"{'#' * min(level, 6)} {words}")
+
+
+def fenced(text: str, language: str = "") -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{language}\n{_CONTROL.sub('', text).strip(chr(10))}\n{fence}" if text.strip() else ""
+
+
+def item(marker: str, body: str, indent: int = 0) -> str:
+    return f"{' ' * indent}{marker} " + body.replace("\n", "\n" + " " * (indent + len(marker) + 1))
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """Rows above the header that have one thing to say are its title."""
+    lines = [[re.sub(r"[^\S\f]+", " ", cell).strip(" ") for cell in row] for row in rows if any(map(str.strip, row))]
+    width = max(map(len, lines), default=0)
+    refuse_over(width, COLUMNS, "columns")
+    refuse_over(width * len(lines), CELLS, "cells")
+    first = next((at for at, row in enumerate(lines) if len(set(row) - {""}) > 1 or not row[0]), len(lines))
+    body = [f"| {' | '.join([*row, *[''] * (width - len(row))])} |" for row in lines[first:]]
+    body[1:1] = ["|" + "---|" * width] if body else []
+    return joined([*(paragraph(row[0]) for row in lines[:first]), "\n".join(body)])
+
+
+def joined(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def with_unread(text: str, unread: Iterable[str]) -> str:
+    """What could not be read is noted at the end, so that the stored text alone tells that it is not the whole."""
+    return text + "\n" + "".join(f"{_UNREAD}{' '.join(one.split())} -->\n" for one in unread)
+
+
+def split_unread(text: str) -> tuple[str, tuple[str, ...]]:
+    end, notes = len(text), list[str]()
+    while text.startswith(_UNREAD, start := text.rfind("\n", 0, end - 1) + 1, end):
+        notes.insert(0, text[start + len(_UNREAD) : end].removesuffix(" -->\n"))
+        end = start
+    return text[:end], tuple(notes)

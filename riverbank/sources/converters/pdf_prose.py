@@ -1,0 +1,115 @@
+"""A PDF's lines as headings, paragraphs, lists and code, with the words that line ends broke made whole."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from riverbank.sources.converters import markup
+from riverbank.sources.converters.pdf_layout import MARKER, Grid, Line, Page
+
+_ITEM = re.compile(rf"(?:{MARKER.pattern}) +(?=\S)")
+_BROKEN = re.compile(r"(\w*[^\W\d_])([-‐\u00ad])\n(\f*)([^\W\d_]\w*)")
+_LONGEST_HEADING = 120
+
+
+@dataclass
+class _Run:
+    """Lines that belong together, each with the number of pages that end before it."""
+
+    lines: list[Line] = field(default_factory=list)
+    breaks: list[int] = field(default_factory=list)
+    grid: Grid | None = None
+
+
+def as_markdown(pages: list[Page]) -> str:
+    lines = [one for page in pages for one in page.parts if isinstance(one, Line)]
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    body = max(sizes, key=sizes.__getitem__, default=0)
+    has_prose = 2 * sum(one.is_monospaced for one in lines) < len(lines)
+    words = set(re.findall(r"\w+(?:-\w+)*", re.sub(r"\w+-\n\w+", "", "\n".join(one.text for one in lines).lower())))
+    runs = _runs(pages, has_prose)
+    ranks = sorted({run.lines[0].size for run in runs if _is_heading(run, body)}, reverse=True)
+    blocks, lefts = [], list[tuple[float, int]]()
+    for run in runs:
+        blocks.append("\f" * run.breaks[0])
+        if run.grid:
+            blocks.append(markup.table([list(map(markup.escaped, row)) for row in run.grid.rows]))
+            continue
+        first = run.lines[0]
+        text = "\n".join("\f" * ended + one.text for one, ended in zip(run.lines, [0, *run.breaks[1:]], strict=True))
+        listed = _ITEM.match(text)
+        lefts = [one for one in lefts if one[0] < first.left - 2]
+        if first.is_monospaced and has_prose:
+            blocks.append(markup.item(" " * sum(width for _, width in lefts), markup.fenced(text)))
+            continue
+        inline = markup.escaped(_BROKEN.sub(lambda found: _mended(found, words), text))
+        if _is_heading(run, body):
+            level = ranks.index(first.size) + 1
+            blocks.append(
+                markup.heading(inline, level + (first.size <= 1.1 * body and level == 1 and run is not runs[0]))
+            )
+        elif listed:
+            marker = f"{int(listed[1])}." if listed[1] else "-"
+            blocks.append(markup.item(marker, markup.paragraph(inline.partition(" ")[2]), sum(one[1] for one in lefts)))
+            lefts.append((first.left, len(marker) + 1))
+        else:
+            blocks.append(markup.paragraph(inline))
+    return markup.joined(blocks)
+
+
+def _runs(pages: list[Page], has_prose: bool) -> list[_Run]:
+    runs: list[_Run] = []
+    ended = 0
+    for page in pages:
+        for part in page.parts:
+            last = runs[-1] if runs else _Run()
+            if isinstance(part, Line):
+                if not (last.lines and _goes_on(last.lines[-1], part, bool(ended), has_prose)):
+                    runs.append(last := _Run())
+                last.lines.append(part)
+                last.breaks.append(ended)
+            elif ended and last.grid and len(last.grid.rows[0]) == len(part.rows[0]):
+                rows = part.rows[part.rows[0] == last.grid.rows[0] :] or [[""]]
+                last.grid.rows.extend([["\f" * ended + rows[0][0], *rows[0][1:]], *rows[1:]])
+            else:
+                runs.append(_Run([], [ended], part))
+            ended = 0
+        ended += 1
+    return runs
+
+
+def _goes_on(last: Line, line: Line, is_on_a_new_page: bool, has_prose: bool) -> bool:
+    is_code = has_prose and line.is_monospaced
+    if (
+        abs(last.size - line.size) > 0.5
+        or last.is_bold != line.is_bold
+        or is_code != (has_prose and last.is_monospaced)
+    ):
+        return False
+    if _ITEM.match(line.text) and not is_code:
+        return False
+    if is_on_a_new_page or line.top < last.top:  # or in a new column
+        return last.text[-1] not in ".:!?" and (line.text[0].islower() or len(last.text.split()) > 6)
+    is_wrapped = line.text[0].islower() and last.text[-1] not in ".:!?"
+    return line.top - last.bottom < (1.3 if is_wrapped else 0.55) * line.size and line.left < last.right
+
+
+def _is_heading(run: _Run, body: float) -> bool:
+    if not run.lines or sum(len(one.text) for one in run.lines) > _LONGEST_HEADING:
+        return False
+    first, is_sentence = run.lines[0], run.lines[-1].text[-1] in ".,;:" and len(run.lines[-1].text.split()) > 3
+    stands_out = first.size > 1.1 * body or (first.is_bold and len(run.lines) == 1 and ":" not in first.text)
+    return stands_out and not is_sentence and any(map(str.isalpha, first.text))
+
+
+def _mended(found: re.Match[str], words: set[str]) -> str:
+    """The rest of the document tells "third-party" from "estab-lished". A page's end moves behind the word."""
+    first, hyphen, ended, second = found.groups()
+    parts = first.lower(), second.lower()
+    is_compound = "-".join(parts) in words or (second[0].isupper() and not first.isupper())
+    is_compound |= "".join(parts) not in words and all(len(part) > 2 and part in words for part in parts)
+    if second in ("and", "or"):
+        return found[0]
+    return f"{first}{'-' * (is_compound and hyphen != chr(0xAD))}{second}{ended}"

@@ -1,0 +1,14 @@
+"""What one file may hold. Past a limit it is refused before the costly work starts."""
+
+from riverbank.errors import SourceError
+
+FILE_BYTES = 256_000_000
+CHARACTERS = 64_000_000
+UNPACKED_BYTES = 512_000_000
+NESTING = 100
+COLUMNS, CELLS = 2_000, 20_000_000
+
+
+def refuse_over(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise SourceError(f"it has more than {limit:,} {what}: split it, or leave it out with --exclude")

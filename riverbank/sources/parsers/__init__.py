@@ -1,0 +1,1 @@
+"""From a source's stored text to blocks."""

@@ -1,0 +1,156 @@
+"""CSV, TSV and a workbook's sheets as tables, with any lines above the header as paragraphs."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from riverbank.errors import SourceError
+from riverbank.model.document import Block, Heading, Paragraph, Row, Span, Table, Text
+from riverbank.sources.cutting import LONG_FOR_DATA, table_pieces
+from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
+from riverbank.sources.parsers.lines import text_at
+
+# Of two that fit as well, the one that is rarer in a value wins.
+_DELIMITERS = "\t;,|"
+_SAMPLE_ROWS = 100
+_NAMED_DELIMITER = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n')
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_DECIMAL_MARKS = {
+    ",": re.compile(r"[^\d,.]{0,5}(?:[\d ]+,(?:\d\d?|\d{4,})|0,\d+|\d{4,},\d+|\d{1,3}(?:[. ]\d{3})+,\d+)[^\d,.]*"),
+    ".": re.compile(r"[^\d,.]{0,5}(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+|\d{1,3}(?:,\d{3})+(?:\.\d+|,\d{3}))[^\d,.]*"),
+}
+_NOTHING = Text("", ((0, 0),))
+_UNNAMED_SHEET = re.compile(r"Sheet|[^\W\d]+ ?\d\d?")
+
+
+def parse_csv(text: str) -> list[Block | Heading]:
+    named = _NAMED_DELIMITER.match(text)
+    within = Span(named.end() if named else 0, len(text))
+    delimiter = named[1] if named else max(_DELIMITERS, key=lambda one: _fit(text, one))
+    return list(_blocks(text, list(_rows(text, within, delimiter)), delimiter))
+
+
+def parse_tsv(text: str) -> list[Block | Heading]:
+    """Spreadsheets quote a cell as CSV does, and to other programs a quote is only a character."""
+    if "\t" not in text:
+        return parse_csv(text)
+    try:
+        rows = list(_rows(text, Span(0, len(text)), "\t"))
+    except SourceError:
+        rows = list(_rows(text, Span(0, len(text)), "\t", is_quoted=False))
+    return list(_blocks(text, rows, "\t"))
+
+
+def parse_sheets(text: str) -> list[Block | Heading]:
+    """Each sheet is a line with its name, then its rows with tabs. A form feed parts them."""
+    parts: list[Block | Heading] = []
+    for sheet in re.finditer(r"([^\f\n]*)\n([^\f]*)", text):
+        name = "" if _UNNAMED_SHEET.fullmatch(sheet[1]) else sheet[1]
+        if blocks := list(_blocks(text, list(_rows(text, Span(*sheet.span(2)), "\t")), "")):
+            parts += [Heading(Span(*sheet.span(1)), text_at(name, sheet.start()), 2), *blocks]
+    return parts
+
+
+def _fit(text: str, delimiter: str) -> int:
+    """How many of the first rows have one number of cells."""
+    widths: Counter[int] = Counter()
+    with suppress(SourceError):
+        for row in islice(_rows(text, Span(0, len(text)), delimiter), _SAMPLE_ROWS):
+            widths[len(row.cells)] += len(row.cells) > 1
+    return max(widths.values(), default=0)
+
+
+def _rows(text: str, within: Span, delimiter: str, *, is_quoted: bool = True) -> Iterator[Row]:
+    """Those with something in them."""
+    start = end = within.start
+    count = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for line in _LINE.finditer(text, *within):
+            end = line.end()
+            yield line[0]
+
+    quoting: Any = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
+    try:
+        for values in csv.reader(lines(), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True):
+            if any(map(str.strip, values)):
+                refuse_over(count := count + len(values), CELLS, "cells")
+                cursor, cells = start, []
+                for value in values:
+                    first = value.strip().partition('"')[0]
+                    cursor = max(text.find(first, cursor, end), cursor)
+                    cells.append(text_at(value, cursor) if value else _NOTHING)
+                    cursor += len(first)
+                yield Row(Span(start, end - (text[end - 1] == "\n")), tuple(cells))
+            start = end
+    except csv.Error as error:
+        cause = f"a cell of over {csv.field_size_limit():,} characters, or " * ("limit" in str(error))
+        raise SourceError(
+            f"line {_line(text, start)} has {cause}a quote that is not closed, or is not doubled inside a cell"
+        ) from None
+
+
+def _line(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def _filled(row: Row) -> list[int]:
+    return [at for at, cell in enumerate(row.cells) if cell.plain]
+
+
+def _blocks(text: str, rows: list[Row], delimiter: str) -> Iterator[Block]:
+    """With no `delimiter` the numbers are a workbook's, and have no locale."""
+    first = _header_index(rows[:_SAMPLE_ROWS])
+    for row in rows[:first]:
+        yield Paragraph(row.span, Text(" ".join(row.cells[at].plain for at in _filled(row)), ((0, row.span.start),)))
+    if len(rows) - first < 2:
+        return
+    header, body = rows[first], rows[first + 1 :]
+    for row in body if delimiter else ():
+        if _filled(row)[-1] >= len(header.cells):
+            raise SourceError(
+                f"line {_line(text, row.span.start)} has more cells than the header on line "
+                f"{_line(text, header.span.start)}: put quotes around a value with {delimiter!r} in it"
+            )
+    named = _filled(header)
+    # An empty corner often stands above the names.
+    columns = sorted({min(_filled(row)[0] for row in rows[first:]), *named})
+    refuse_over(len(columns), COLUMNS, "columns")
+    refuse_over(len(columns) * len(body), CELLS, "cells")
+    keys = [cell.plain for cell in header.cells]
+    kept = [
+        Row(row.span, tuple(row.cells[at] if at < len(row.cells) else _NOTHING for at in columns))
+        for row in rows[first:]
+        if row is header or [cell.plain for cell in row.cells] != keys
+    ]
+    marks = _decimal_marks(kept, delimiter) if delimiter else []
+    commas, unsure = (tuple(at for at, mark in enumerate(marks) if mark == one) for one in (",", ""))
+    table = Table(Span(header.span.start, body[-1].span.end), tuple(kept), commas, unsure)
+    yield from table_pieces(table, text, LONG_FOR_DATA)
+
+
+def _header_index(rows: list[Row]) -> int:
+    """The first row that is about as wide as those below it. A title is narrower, or is a label with its value."""
+    for at, row in enumerate(rows[:-1]):
+        own, below = _filled(row), sorted(len(_filled(one)) for one in rows[at + 1 :])
+        is_wide = len(own) > 1 and (own[-1] >= _filled(rows[at + 1])[-1] or len(own) >= below[len(below) // 2])
+        is_label = row.cells[own[0]].plain.endswith(":") and len(own) < below[-1]
+        if is_wide and not is_label and 2 * len(own) > below[len(below) // 2]:
+            return at
+    return 0
+
+
+def _decimal_marks(rows: list[Row], delimiter: str) -> list[str]:
+    """For each column, the mark that its own numbers show, else the table's, else "" where there is cause for doubt."""
+    shown = [
+        {mark for mark, pattern in _DECIMAL_MARKS.items() if any(pattern.fullmatch(cell.plain) for cell in column)}
+        for column in zip(*(row.cells for row in rows[1:]), strict=True)
+    ]
+    everywhere = set[str]().union(*shown)
+    usual = {"."} if delimiter == "," else everywhere or ({".", ","} if delimiter == ";" else {"."})
+    return [min(marks) if len(marks := own or usual) == 1 else "" for own in shown]

@@ -1,0 +1,159 @@
+"""JSON and JSON Lines as tables: each object is a row, with its keys as the header."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, NoReturn
+
+from riverbank.errors import SourceError
+from riverbank.model.document import Block, Heading, Row, Span, Table, Text
+from riverbank.sources.limits import NESTING
+from riverbank.sources.parsers.lines import text_at
+
+_TOKEN = re.compile(
+    r'\s*+("(?:[^"\\\n]++|\\.)*+"|-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?|true|false|null|NaN|[{}\[\],:]|)', re.ASCII
+)
+_NAMING_KEYS = ("name", "title", "label", "displayname", "fullname")
+# A longer object is cut into parts, each of which borrows the first few short values of the others.
+_LONGEST_PART, _SHORT, _MOST_BORROWED = 2000, 100, 30
+_STRING = json.JSONDecoder(strict=False)
+
+
+class _Value(NamedTuple):
+    """`text` is None for an object or an array. An array's members have no key."""
+
+    span: Span
+    text: Text | None
+    members: "list[tuple[Text | None, _Value]]"
+
+
+class _Cell(NamedTuple):
+    key: Text
+    value: Text
+    span: Span
+
+
+def parse_json(text: str) -> list[Block | Heading]:
+    reader, blocks = _Reader(text), list[Block | Heading]()
+    while reader.has_more():
+        value = reader.value(0)
+        blocks += _tables(value, None, is_whole=not blocks and not reader.has_more())
+    return blocks
+
+
+class _Reader:
+    """The standard library's reader gives no positions."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._end = text, 0
+        self._advance()
+
+    def _advance(self) -> None:
+        found = _TOKEN.match(self._text, self._end)
+        assert found
+        self._token, (self._start, self._end) = found[1], found.span(1)
+
+    def has_more(self) -> bool:
+        return self._start < len(self._text)
+
+    def _fail(self, expected: str) -> NoReturn:
+        line, seen = self._text.count("\n", 0, self._start) + 1, self._text[self._start : self._start + 20]
+        raise SourceError(f"line {line} is not valid JSON: {expected} is expected at {seen or 'the end'!r}")
+
+    def _take(self, mark: str) -> bool:
+        if is_there := self._token == mark:
+            self._advance()
+        return is_there
+
+    def _scalar(self) -> Text:
+        try:
+            written = _STRING.decode(self._token) if self._token[0] == '"' else self._token
+        except ValueError:
+            self._fail("a string with valid escapes")
+        found = text_at("" if self._token in ("null", "NaN") else written, self._start + (self._token[0] == '"'))
+        self._advance()
+        return found
+
+    def value(self, depth: int) -> _Value:
+        start, closer = self._start, {"{": "}", "[": "]"}.get(self._token)
+        if closer is None:
+            if self._token in "]},:":
+                self._fail("a value")
+            return _Value(Span(start, self._end), self._scalar(), [])
+        if depth >= NESTING:
+            raise SourceError(f"it is nested more than {NESTING} deep")
+        self._advance()
+        members: list[tuple[Text | None, _Value]] = []
+        while self._token != closer:
+            if members and not self._take(","):
+                self._fail(f"a comma or {closer}")
+            key = None
+            if closer == "}":
+                key = self._scalar() if self._token[:1] == '"' else self._fail("a key in double quotes")
+                if not self._take(":"):
+                    self._fail("a colon")
+            members.append((key, self.value(depth + 1)))
+        span = Span(start, self._end)
+        self._advance()
+        return _Value(span, None, members)
+
+
+def _name(value: _Value) -> Text | None:
+    own = {re.sub(r"[\W_]", "", key.plain.lower()): one.text for key, one in value.members if key and one.text}
+    return next((own[key] for key in _NAMING_KEYS if key in own and own[key].plain), None)
+
+
+def _is_a_name(key: Text) -> bool:
+    """As in {"Acme": {...}} and {"web-01": {...}}, but not {"address": {...}}."""
+    return not key.plain[:1].islower() or bool(re.search(r"\d", key.plain))
+
+
+def _tables(value: _Value, given: Text | None, *, is_whole: bool = False) -> Iterator[Table]:
+    """`given` is the key that names the value. An object with no name that is the whole file is about its topic."""
+    if not (value.members and value.members[0][0]):
+        for _, item in value.members:
+            yield from _tables(item, None)
+        return
+    name, cells, inner = _name(value) or given, list[_Cell](), list[Table]()
+    _flatten(value, "", cells, inner)
+    named = [_Cell(Text("name", name.anchors), name, value.span)] if name else []
+    cells = [cell for cell in cells if cell.value is not name]
+    parts = [cells] if value.span.end - value.span.start <= _LONGEST_PART else list(_parts(cells))
+    short = [cell for cell in cells if len(cell.value.plain) <= _SHORT][:_MOST_BORROWED]
+    for part in filter(None, parts):
+        span = value.span if part is cells else Span(part[0].span.start, part[-1].span.end)
+        borrowed = [*named, *(cell for cell in short if not span.start <= cell.span.start < span.end)]
+        header = Row(span, tuple(cell.key for cell in (*borrowed, *part)))
+        row = Row(span, tuple(cell.value for cell in (*borrowed, *part)))
+        inner.append(Table(span, (header, row), borrowed=len(borrowed), needs_name=not is_whole or bool(name)))
+    yield from sorted(inner, key=lambda table: (table.span.start, -table.span.end))
+
+
+def _flatten(value: _Value, prefix: str, cells: list[_Cell], inner: list[Table]) -> None:
+    """An object with a name is a value, and a row of its own. One with none lends its keys, after the key above it."""
+    for key, member in value.members:
+        assert key
+        label = Text(f"{prefix}{key.plain}"[-_SHORT:], key.anchors)
+        is_array = member.text is None and not (member.members and member.members[0][0])
+        for item in (one for _, one in member.members) if is_array else [member]:
+            own = Span(item.span.start if is_array else max(key.offset(0) - 1, 0), item.span.end)
+            if item.text:
+                cells.append(_Cell(label, item.text, own))
+            elif name := _name(item):
+                is_short = item.span.end - item.span.start <= _LONGEST_PART
+                cells.append(_Cell(label, name, own if is_short else name.span()))
+                inner += _tables(item, None)
+            elif is_array or _is_a_name(key):
+                inner += _tables(item, None if is_array else key)
+            else:
+                _flatten(item, f"{label.plain} ", cells, inner)
+
+
+def _parts(cells: list[_Cell]) -> Iterator[list[_Cell]]:
+    part: list[_Cell] = []
+    for cell in cells:
+        if part and cell.span.end - part[0].span.start > _LONGEST_PART:
+            yield part
+            part = []
+        part.append(cell)
+    yield part

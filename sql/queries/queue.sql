@@ -1,0 +1,35 @@
+-- What passes between a distributed compile and its workers.
+
+-- queue_state --
+SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'riverbank' AND tablename = 'procrastinate_jobs') AS is_made,
+    (SELECT value FROM setting WHERE key = 'queue') AS version;
+
+-- set_queue_version --
+INSERT INTO setting VALUES ('queue', %(version)s) ON CONFLICT (key) DO UPDATE SET value = excluded.value;
+
+-- live_workers --
+SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => %(seconds)s);
+
+-- queue_profile --
+WITH unclaimed AS (DELETE FROM job_report WHERE at < now() - interval '1 day')
+INSERT INTO queued_profile VALUES (%(digest)s, %(body)s) ON CONFLICT DO NOTHING;
+
+-- queued_profile --
+SELECT body FROM queued_profile WHERE digest = %(digest)s;
+
+-- report_job --
+INSERT INTO job_report VALUES (%(job)s, %(report)s) ON CONFLICT DO NOTHING;
+
+-- ended_jobs --
+-- Takes the reports. A job that has left the queue without one comes with NULL.
+WITH taken AS (DELETE FROM job_report WHERE job = ANY (%(ids)s::bigint[]) RETURNING job, report)
+SELECT id, report FROM unnest(%(ids)s::bigint[]) wanted (id) LEFT JOIN taken ON job = id
+WHERE report IS NOT NULL OR id NOT IN (SELECT id FROM procrastinate_jobs);
+
+-- cancel_jobs --
+DELETE FROM procrastinate_jobs WHERE id = ANY (%(ids)s::bigint[]) AND status = 'todo';
+
+-- empty_queue --
+-- Jobs hold documents' text, and a report can quote it.
+WITH reports AS (DELETE FROM job_report WHERE at < now() - interval '1 minute')
+DELETE FROM procrastinate_jobs;

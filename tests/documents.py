@@ -1,0 +1,99 @@
+"""Makes the same small report in each kind of file."""
+
+import io
+import json
+from xml.sax.saxutils import escape
+
+import docx
+import openpyxl
+from reportlab import platypus
+from reportlab.lib.styles import getSampleStyleSheet
+
+PROFILE = """
+name: suppliers
+prefixes: {ex: "http://example.org/"}
+entity_namespace: "http://example.org/entity/"
+predicates:
+  - {iri: ex:founded, range: xsd:gYear, functional: true, phrases: [founded in, established in]}
+  - {iri: ex:city, range: ex:City, functional: true, phrases: [based in]}
+  - {iri: ex:auditor, range: owl:Thing, phrases: [audited by]}
+  - {iri: ex:margin, range: xsd:decimal}
+  - {iri: ex:code}
+"""
+ROWS = [
+    ["Company", "Founded", "City", "Margin", "Code"],
+    ["Acme", "1995", "Malmö", "12.5", "a_b*c <d> | e\\f"],
+    ["O'Neill Tools", "1980", "New York", "1234.25", "10.100.200.100"],
+]
+OF_ROWS = {
+    f"{row[0]} — {key.lower()}: {value}" for row in ROWS[1:] for key, value in zip(ROWS[0][1:], row[1:], strict=True)
+}
+SENTENCES = ["Hooli was founded in 1970.", "Hooli is not audited by Umbra."]
+OF_REPORT = OF_ROWS | {"Hooli — founded: 1970", "Hooli — auditor: not Umbra"}
+
+
+def delimited(delimiter=","):
+    return "".join(delimiter.join(row) + "\n" for row in ROWS)
+
+
+def records():
+    return [dict(zip(map(str.lower, ROWS[0]), row, strict=True)) | {"founded": int(row[1])} for row in ROWS[1:]]
+
+
+def html():
+    rows = "".join("<tr>" + "".join(f"<td>{escape(cell)}" for cell in row) for row in ROWS)
+    return f"<title>Report</title><nav>Acme was founded in 1066.</nav><p>{'<p>'.join(SENTENCES)}<table>{rows}</table>"
+
+
+def saved(save):
+    save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def word():
+    document = docx.Document()
+    document.add_heading("Report", 0)
+    for sentence in SENTENCES:
+        document.add_paragraph(sentence)
+    document.add_page_break()
+    for cells, row in zip(document.add_table(len(ROWS), len(ROWS[0])).rows, ROWS, strict=True):
+        for cell, value in zip(cells.cells, row, strict=True):
+            cell.text = value
+    return saved(document.save)
+
+
+def pdf(*, ruled=True):
+    styles = getSampleStyleSheet()
+    story = [
+        platypus.Paragraph("Report", styles["Title"]),
+        *(platypus.Paragraph(sentence, styles["BodyText"]) for sentence in SENTENCES),
+        platypus.PageBreak(),
+        platypus.Table(ROWS, colWidths=90, style=[("GRID", (0, 0), (-1, -1), 0.5, "black")] * ruled),
+    ]
+    return saved(lambda stream: platypus.SimpleDocTemplate(stream).build(story))
+
+
+def workbook(rows=None):
+    book = openpyxl.Workbook()
+    typed = [ROWS[0], *([row[0], int(row[1]), row[2], float(row[3]), row[4]] for row in ROWS[1:])]
+    for row in rows or [["Our suppliers"], [], *typed]:
+        book.active.append(row)
+    return saved(book.save)
+
+
+def turtle():
+    return "@prefix ex: <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n" + "".join(
+        f'ex:c{at} rdfs:label "{name}"; ex:founded {year}; ex:city [rdfs:label "{city}"]; ex:margin {margin};\n'
+        f"  ex:code {json.dumps(code)} .\n"
+        for at, (name, year, city, margin, code) in enumerate(ROWS[1:])
+    )
+
+
+TEXTS = {
+    "a.csv": delimited(),
+    "a.tsv": delimited("\t"),
+    "a.json": json.dumps({"suppliers": records()}, indent=1, ensure_ascii=False),
+    "a.jsonl": "".join(json.dumps(one) + "\n" for one in records()),
+    "a.ttl": turtle(),
+    "a.html": html(),
+}

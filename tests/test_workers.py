@@ -1,0 +1,83 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import riverbank
+from documents import PROFILE, TEXTS
+from helpers import WITH_LLM
+from scripted_server import Failure, faithful
+
+
+@pytest.fixture
+def start_worker(url, tmp_path):
+    started = []
+
+    def start(**environment):
+        (elsewhere := tmp_path / f"worker{len(started)}").mkdir()
+        kept = {key: value for key, value in os.environ.items() if not key.startswith("RIVERBANK_MODEL")}
+        command = [sys.executable, "-m", "riverbank", "worker", "--db", url, "--concurrency", "1"]
+        started.append(subprocess.Popen(command, cwd=elsewhere, env=kept | environment, stderr=subprocess.PIPE))
+        assert b"Working for" in started[-1].stderr.readline()
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def test_a_worker_with_no_files_gives_what_a_local_compile_does(project, server, sql, model, start_worker):
+    worker = start_worker()
+    for name, text in TEXTS.items():
+        project.write(name, text)
+    project.write("b.md", "# Fjord\n\nFjord sits in Oslo.\n\n```\nFjord is based in Rome.\n```\n\n- Founded: 1970\n")
+    project.write("riverbank.yaml", PROFILE + "extractors: [rules, llm]")
+    spread = project.kb.compile("docs", distributed=True)
+    with riverbank.connect(server.create()) as alone:
+        local = alone.compile("docs")
+        assert (spread.facts, spread.fragments_extracted) == (local.facts, local.fragments_extracted)
+        assert project.kb.facts() == alone.facts() and "Fjord — city: Oslo" in project.texts()
+    assert spread.usage.requests >= 6
+
+    model.script = lambda _: Failure(401, "bad key")
+    project.write("c.md", "Umbra sits in Rome.")
+    with pytest.raises(riverbank.ModelError, match="The worker on"):
+        project.kb.compile("docs", distributed=True)
+    worker.send_signal(signal.SIGTERM)
+    assert (worker.wait(30), worker.stderr.read()) == (0, b"")
+    assert sql.execute("SELECT count(*) FROM procrastinate_jobs").fetchone() == (0,)
+
+
+def test_a_dead_workers_job_is_taken_over_and_no_finished_one_is_repeated(project, model, start_worker, monkeypatch):
+    monkeypatch.setattr("riverbank.workers.queue.SILENCE_SECONDS", 6)
+    doomed = start_worker()
+
+    def script(request):
+        if len(model.requests) == 2:
+            doomed.kill()
+            threading.Thread(target=start_worker).start()
+        return faithful(request)
+
+    model.script = script
+    project.write("riverbank.yaml", WITH_LLM)
+    for number in range(3):
+        project.write(f"{number}.md", f"Firm{number} sits in Oslo.")
+    assert project.kb.compile("docs", distributed=True).failures == []
+    assert len(project.kb.facts("city")) == 3
+    assert sorted(sum(f"Firm{at} sits" in one.text for one in model.requests) for at in range(3)) == [1, 1, 2]
+
+
+def test_with_no_worker_a_compile_says_so_and_leaves_no_text_on_the_queue(project, sql, cli, monkeypatch):
+    monkeypatch.setattr("riverbank.workers.dispatch.PATIENCE_SECONDS", 0.2)
+    project.write("a.md", "Acme was founded in 1995.")
+    for _ in range(2):
+        assert "riverbank worker" in cli("compile", "docs", "--distributed", status=2).stderr
+        assert sql.execute("SELECT count(*) FROM procrastinate_jobs").fetchone() == (0,)
+        sql.execute("UPDATE setting SET value = 'another release' WHERE key = 'queue'")
+    assert "cap" in cli("compile", "docs", "--distributed", "--max-cost", "1", status=2).stderr
+    project.kb.backup("store.backup")
+    assert project.kb.restore("store.backup", replace=True).sources == 0
