@@ -20,7 +20,7 @@ from riverbank.store.database import Database
 # Memory holds a batch or two, and readers see each batch whole.
 _BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 2_000_000
 # What one helper is given at a time. A larger file is shared out by its fragments.
-_SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 100_000, 1_000_000
+_SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 100_000, 300_000
 # Less than this is done before a helper has started.
 _WORTH_HELPERS_BYTES = 150_000
 

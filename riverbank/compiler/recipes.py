@@ -1,9 +1,10 @@
 """Which profile and extractors a file is compiled with."""
 
 import os
+import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from riverbank.compiler.locations import shown
@@ -33,6 +34,14 @@ class Recipe:
     gate: Gate
     names: Sequence[str] = ()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A helper makes the extractors once, and is not sent them with each share of the work."""
+        return _made_again, (self._pickled_profile, tuple(self.names))
+
+    @cached_property
+    def _pickled_profile(self) -> bytes:
+        return pickle.dumps(self.profile)
+
     @cached_property
     def for_triples(self) -> "Recipe":
         return replace(self, extractors=[TripleExtractor(self.profile)], names=[TripleExtractor.name])
@@ -54,6 +63,12 @@ class Recipe:
         return digest(
             _VERSION, words.VERSION, self.gate.settings, [(one.name, one.settings) for one in self.extractors]
         )
+
+
+@lru_cache(maxsize=100)
+def _made_again(pickled: bytes, names: tuple[str, ...]) -> Recipe:
+    profile = pickle.loads(pickled)
+    return Recipe(profile, None, make_extractors(profile, names), Gate(profile), names)
 
 
 class Recipes:

@@ -28,10 +28,12 @@ from riverbank.store.rows import (
     GapRow,
     HandleRow,
     MentionRow,
+    NameRow,
     RejectionRow,
     SourceRow,
     name_id,
 )
+from riverbank.store.session import int_array
 from riverbank.store.terms import TermWriter, hash_id, storable, term_id
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^(?:#+ .*|---|===+)\n", re.MULTILINE)
@@ -48,14 +50,14 @@ def assumption_id(key: str) -> int:
 
 @dataclass
 class Records:
-    """Evidence has no fact until its names are resolved. `assumed` holds what the compiler assumed for each piece."""
+    """Evidence has no fact, and a name no entity, until settling. `assumed` is by piece of evidence."""
 
     terms: TermWriter = field(default_factory=TermWriter)
     profiles: dict[str, Profile] = field(default_factory=dict)
     sources: list[SourceRow] = field(default_factory=list)
     fragments: list[FragmentRow] = field(default_factory=list)
     handles: list[HandleRow] = field(default_factory=list)
-    names: dict[Spelling, int] = field(default_factory=dict)
+    names: dict[Spelling, NameRow] = field(default_factory=dict)
     mentions: list[MentionRow] = field(default_factory=list)
     evidence: dict[int, EvidenceRow] = field(default_factory=dict)
     assumed: dict[int, set[int]] = field(default_factory=dict)
@@ -181,8 +183,8 @@ class _Recorder:
                 title=storable(f"{title} > {fragment.context}" if is_a_table else title),
                 text=fragment.text,
                 extractions=keys,
-                words=list(counts),
-                repeats=list(counts.values()),
+                words=int_array(counts),
+                repeats=int_array(counts.values()),
             )
 
     def _extraction(self, extraction: Extraction, extractor: Extractor, fragment: FragmentRow) -> None:
@@ -285,6 +287,6 @@ class _Recorder:
     def _mention(self, spelling: Spelling, fragment: FragmentRow) -> int:
         names = self._records.names
         if spelling not in names:
-            names[spelling] = name_id(spelling)
-        self._mentions.setdefault((names[spelling], fragment.id), False)
-        return names[spelling]
+            names[spelling] = NameRow.of(spelling)
+        self._mentions.setdefault((names[spelling].id, fragment.id), False)
+        return names[spelling].id

@@ -21,12 +21,12 @@ def read_naming(session: Session, pool: Pool) -> Naming:
 
 
 def settle_names(
-    session: Session, change: Change, added: Mapping[Spelling, int], stems: Iterable[str], naming: Naming
+    session: Session, change: Change, added: Mapping[Spelling, NameRow], stems: Iterable[str], naming: Naming
 ) -> dict[int, int]:
     """Returns the entity of each name reached. `added` holds the names of new text, whose mentions are stored."""
     stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, naming)
     dropped = set(session.column("drop_names", ids=stored.keys() - live))
-    spellings = {identifier: name for name, identifier in added.items()}
+    spellings = {row.id: name for name, row in added.items()}
     spellings |= {identifier: stored[identifier].spelling for identifier in live}
 
     by_key = resolve(spellings.values(), naming)
@@ -39,7 +39,7 @@ def settle_names(
             name = stored[identifier].spelling
             entity_of[identifier] = change.terms.add(iri(resolve_absent(name, family.of(name), naming).iri))
 
-    session.insert("name", [NameRow.of(name, entity_of[one]) for name, one in added.items() if one not in stored])
+    session.insert("name", [row._replace(entity=entity_of[row.id]) for row in added.values() if row.id not in stored])
     moved = [(one, entity) for one, entity in entity_of.items() if one in stored and stored[one].entity != entity]
     session.update("move_names", moved)
     if moved:

@@ -1,5 +1,6 @@
 """Entity resolution: which names stand for one thing. The result never depends on the order of the names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from riverbank.model.names import DOCUMENT, IRI, LOCAL, Key, name_key
 from riverbank.model.terms import ENTITY_NAMESPACE, digest
 
-_SLUG_LIMIT = 60
+_SLUG_LIMIT, _NOT_IN_A_SLUG = 60, re.compile(r"[^\w-]")
 
 
 class Rank(IntEnum):
@@ -171,6 +172,6 @@ def _merit(name: Spelling, defined: Mapping[str, object]) -> tuple[object, ...]:
 def _slug(key: Key) -> str:
     """The end of an entity's IRI: readable, and different for every key."""
     stem = key.stem.lstrip(LOCAL + DOCUMENT).partition(LOCAL)[0]
-    slug = "".join(c if c.isalnum() or c == "-" else "_" for c in stem)[:_SLUG_LIMIT]
+    slug = _NOT_IN_A_SLUG.sub("_", stem[:_SLUG_LIMIT])
     lossless = slug.replace("_", " ") == key.stem
     return slug if lossless and not key.qualifier else f"{slug}.{digest(*key)[:12]}"

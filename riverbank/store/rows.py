@@ -43,8 +43,8 @@ class FragmentRow(NamedTuple):
     title: str
     text: str
     extractions: list[str]
-    words: list[int]
-    repeats: list[int]
+    words: str
+    repeats: str
 
 
 class HandleRow(NamedTuple):
@@ -68,10 +68,10 @@ class NameRow(NamedTuple):
     entity: int
 
     @classmethod
-    def of(cls, name: Spelling, entity: int) -> "NameRow":
+    def of(cls, name: Spelling) -> "NameRow":
         written, (stem, qualifier), rank, namespace, short = name
         lookup = name_key(written).stem
-        return cls(name_id(name), written, stem, qualifier, int(rank), namespace, short, lookup, handle(lookup), entity)
+        return cls(name_id(name), written, stem, qualifier, int(rank), namespace, short, lookup, handle(lookup), 0)
 
     @property
     def spelling(self) -> Spelling:

@@ -25,12 +25,16 @@ def _queries() -> dict[str, bytes]:
     return queries
 
 
+def int_array(numbers: Iterable[int]) -> str:
+    """The text of an array, which is many times quicker to send than a list."""
+    return f"{{{','.join(map(str, numbers))}}}"
+
+
 def _parameter(value: object) -> object:
-    """A collection of ids goes as the text of an array, which is many times quicker than adapting each one."""
     if not isinstance(value, set | frozenset | list | tuple | dict):
         return value
     if all(type(item) is int for item in value):
-        return f"{{{','.join(map(str, value))}}}"
+        return int_array(value)
     return list(value)
 
 

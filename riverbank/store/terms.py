@@ -20,6 +20,7 @@ from riverbank.store.session import Session
 DECIMAL_PLACES = 4
 TERM_COLUMNS = ("id", "kind", "lexical", "datatype", "language", "exact", "category", "number", "upper")
 _TRANSITION = "urn:riverbank:transition:"
+_MAY_BE_INLINE = (XSD + "integer", XSD + "d", _TRANSITION)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _COUNT = re.compile(r"0|[1-9][0-9]{0,16}")
@@ -43,7 +44,7 @@ def hash_id(*parts: str) -> int:
 
 
 def term_id(term: Term) -> int:
-    if inline := _inline(term):
+    if (term.datatype or term.lexical).startswith(_MAY_BE_INLINE) and (inline := _inline(term)):
         return -(inline[1] * 8 + inline[0])
     return hash_id(term.kind, term.datatype, term.language, term.lexical)
 
