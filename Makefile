@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 # The tests start many Pythons, and each would compile torch and the rest again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs setup
+.PHONY: demo test lint check-install docs setup
 
 demo: setup
 	@PATH="$(CURDIR)/$(BIN):$$PATH" examples/demo.sh
@@ -20,6 +20,9 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+check-install: setup
+	scripts/check-install.sh
 
 # Rewrites the pages that are generated from the code.
 docs: .venv/installed

@@ -1,8 +1,28 @@
-# docker compose run --rm riverbank compile suppliers
-# DOCUMENTS is the folder that riverbank sees. The database has no published port, so only these services reach it.
+# DOCUMENTS is the folder that `riverbank` sees. The workers and the server see no files, and only these services reach
+# the database. The server needs RIVERBANK_READ_TOKEN or RIVERBANK_REVIEW_TOKEN, and is at http://127.0.0.1:8000.
+x-riverbank: &riverbank
+  build: .
+  init: true
+  # A variable with no value is passed on if it is set.
+  environment:
+    RIVERBANK_DB: postgresql://riverbank@postgres/riverbank
+    PGPASSWORD: ${POSTGRES_PASSWORD:-riverbank}
+    RIVERBANK_READ_TOKEN:
+    RIVERBANK_REVIEW_TOKEN:
+    RIVERBANK_MODEL_PROVIDER:
+    RIVERBANK_MODEL_NAME:
+    OPENAI_API_KEY:
+    OPENAI_BASE_URL:
+    ANTHROPIC_API_KEY:
+    OLLAMA_BASE_URL:
+  depends_on:
+    postgres:
+      condition: service_healthy
+
 services:
   postgres:
     image: postgres:17
+    shm_size: 256mb
     environment:
       POSTGRES_USER: riverbank
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-riverbank}
@@ -15,15 +35,23 @@ services:
       retries: 30
 
   riverbank:
-    build: .
-    environment:
-      RIVERBANK_DB: postgresql://riverbank@postgres/riverbank
-      PGPASSWORD: ${POSTGRES_PASSWORD:-riverbank}
+    <<: *riverbank
+    profiles: [commands] # `up` leaves it alone
     volumes:
       - ${DOCUMENTS:-./examples}:/documents:ro
-    depends_on:
-      postgres:
-        condition: service_healthy
+
+  worker:
+    <<: *riverbank
+    command: [worker]
+    restart: unless-stopped
+    deploy:
+      replicas: 2
+
+  server:
+    <<: *riverbank
+    command: [serve, --host, 0.0.0.0]
+    ports:
+      - 127.0.0.1:8000:8000
 
 volumes:
   database:

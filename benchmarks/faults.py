@@ -201,10 +201,9 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.disk:
-            print(f"Nothing was lost, and the disk was full {run_on_a_small_disk(Path(scratch), arguments.seed)} times")
+            times = run_on_a_small_disk(Path(scratch), arguments.seed)
+            print(f"The disk was full {times} times, and nothing was lost.")
         else:
             chosen = random.Random(arguments.seed).choices(FAULTS, k=arguments.rounds)
             in_time = run(Path(scratch), chosen, arguments.seed)
-            print(
-                f"All {arguments.rounds} rounds ended clean. {in_time.total()} struck a running compile: {dict(in_time)}"
-            )
+            print(f"All {arguments.rounds} rounds ended clean. {in_time.total()} struck a running compile: {in_time}")

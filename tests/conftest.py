@@ -93,7 +93,7 @@ def project(kb, tmp_path):
 def cli(url):
     def run(*arguments, status=0, **options):
         result = CliRunner().invoke(command, ["--db", url, *map(str, arguments)], catch_exceptions=False, **options)
-        assert result.exit_code == status, result.output
+        assert result.exit_code in (status if isinstance(status, tuple) else [status]), result.output
         result.json = lambda: json.loads(result.stdout)
         return result
 
