@@ -8,7 +8,6 @@ import pytest
 import riverbank
 from helpers import SUPPLIERS
 from riverbank import ProfileError, SourceError
-from riverbank.compiler import pipeline
 
 ACME = "# Acme\n\nFounded in 1995.\n\n## Location\n\nAcme is based in Oslo.\n"
 
@@ -31,7 +30,7 @@ def test_a_recompile_with_no_change_parses_nothing_and_writes_nothing(project, s
     versions = "SELECT xmin::text FROM fact UNION ALL SELECT xmin::text FROM source ORDER BY 1"
     project.compile(a=ACME)
     before = sql.execute(versions).fetchall()
-    monkeypatch.delattr(pipeline, "parse")
+    monkeypatch.delattr("riverbank.compiler.preparing.parse")
     report = project.compile()
     assert (report.sources, report.fragments_extracted, report.fragments_cached) == (1, 0, 2)
     assert sql.execute(versions).fetchall() == before

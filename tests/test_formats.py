@@ -8,6 +8,8 @@ import openpyxl
 import pytest
 from docx.oxml import OxmlElement
 from PIL import Image
+from reportlab import platypus
+from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
@@ -106,7 +108,7 @@ def test_a_number_that_could_be_a_thousand_times_another_is_no_fact_and_says_why
     [
         ("a.csv", "Company,Margin\nAcme,1\nGlobex,2\nHooli,12,5\n", "line 4 has more cells than the header"),
         ("a.csv", 'Company,City\nAcme,"Oslo\nGlobex,Rome\n', "line 2 has a quote that is not closed"),
-        ("a.jsonl", '{"name": "Acme"}\n{"name": "Globex",}\n', "line 2 is not valid JSON"),
+        ("a.jsonl", '{"name": "Acme"}\n{"name" "Globex"}\n', "line 2 is not valid JSON"),
         ("a.json", "[" * 200, "nested more than 100 deep"),
         ("a.html", "<div>" * 5000, "levels of nested elements"),
         ("a.ttl", "<a:a> <a:b> 1 .\n<a:a> oops", "line 2: it is not valid Turtle"),
@@ -188,10 +190,11 @@ def test_a_page_is_read_as_a_reader_sees_it():
         <p>Founded in 1995<sup><a href="#n">2</a></sup>, Acme is based in <del>Paris</del> <b>Oslo</b>.
         <p hidden>Acme is based in Bern.</p><!-- Acme is based in Riga. --><pre>Acme is based in Lima.</pre>
         <h2>Key facts</h2><dl><dt>Founder<dd>Jo Kay</dl><p># 1. *Not* markup: &lt;!--
-        <table><tr><th>Company<th>Founder<tr><td rowspan=2>Globex<td>Al Bo<tr><td>Cy Do</table>"""
+        <table><tr><th>Company<th>Founder<tr><td rowspan=2>Globex<td>Al Bo<tr><td>Cy Do<br>Ed Fo</table>
+        <style>.old { display: none }</style><p class="old">Acme is based in Graz."""
     assert found(from_html(page.encode())) == {
         *("Acme | founded | 1995", "Acme | headquarters | Oslo", "Acme | founder | Jo Kay"),
-        *("Globex | founder | Al Bo", "Globex | founder | Cy Do"),
+        *("Globex | founder | Al Bo", "Globex | founder | Cy Do", "Globex | founder | Ed Fo"),
     }
     assert "Москва" in from_html('<meta charset="windows-1251"><p>Москва'.encode("cp1251"))
 
@@ -254,10 +257,18 @@ def test_a_workbook_gives_dates_units_and_what_it_could_not_read():
     book = openpyxl.Workbook()
     book.active.append([datetime.datetime(1995, 3, 4), 0.125, 1200, 0.1 + 0.2, "=A1+1"])
     book.active["B1"].number_format, book.active["C1"].number_format = "0%", "[$€-407]#,##0"
+    book.active.append(["Acme", 5.2, 5_200_000])
+    book.active.append([None, 1])
+    book.active["B2"].number_format, book.active["C2"].number_format = '"$"0.0"M"', '"$"0.0,,"M"'
+    book.active.merge_cells("A2:A3")
     book.create_sheet("Secret").sheet_state = "hidden"
     book["Secret"].append(["words"])
     text = from_workbook(saved(book.save))
-    assert "1995-03-04\t12.5%\t€1200\t0.3\n" in text and "no saved result" in text and "words" not in text
+    assert (
+        "1995-03-04\t12.5%\t€1200\t0.3\nAcme\t$5.2M\t$5200000\nAcme\t1\n" in text
+        and "no saved result" in text
+        and "words" not in text
+    )
 
 
 @pytest.mark.parametrize(
@@ -265,3 +276,45 @@ def test_a_workbook_gives_dates_units_and_what_it_could_not_read():
 )
 def test_the_subject_of_a_row_is_not_its_city_or_its_contact(header):
     assert found(f"{header}\nAcme,Florence,1995\n", path="a.csv") == {"Acme | founded | 1995"}
+
+
+BOTH = {"Acme | founded | 1995", "Globex | founded | 1980"}
+TABLES = [
+    ("Company,Founded,Staff size\nAcme,1995,100\n\nOthers\nCompany,Staff size,Founded\nGlobex,1500,1980", BOTH),
+    ("Company,Founded\nAcme,1995\n\nPerson,Born\nJo Kay,1970", {"Acme | founded | 1995", "Jo Kay | birthDate | 1970"}),
+    ("Company,Founded,,Supplier,Founded\nAcme,1995,,Globex,1980", BOTH),
+    ("Date,2024-01-05\nBy,Jo\n\nCompany,Founded,Rank\nAcme,1995.0,1\nGlobex,1980,2\nAverage,1987,1", BOTH),
+    ("Company,Founded,Employees,\n,,Women,Men\nAcme,1995,40,60\nGlobex,1980,1,2", BOTH),
+    ("Company,Founded,CEO\nAcme,1995,NULL\nGlobex,1980,FALSE", BOTH),
+    ("All figures in thousands\nCompany,Founded,Revenue\nAcme,1995,$500\nGlobex,1980,$2", BOTH),
+    ("Company,Revenue,Currency\nAcme,$500,CAD", {"Acme | revenue | 500 CAD"}),
+    ("First name,Last name,Born\nJo,Kay,1970", {"Jo Kay | birthDate | 1970"}),
+    ('{"acme": {"founded": 1995}, "globex": {"founded": 1980}}', {one.lower() for one in BOTH}),
+    ('[{"name": "Acme", "Details": {"founded": 1995}}, // one\n{"name": "Globex", "founded": 1980},]', BOTH),
+    ('{"name": "Acme", "ceo": {"name": "Jo Kay", "until": 2010}}', {"Acme | ceo | Jo Kay | ..2010"}),
+    ('{"name": "Acme", "revenue": {"amount": 5, "currency": "EUR"}}', {"Acme | revenue | 5 EUR"}),
+]
+
+
+@pytest.mark.parametrize(("text", "facts"), TABLES, ids=range(len(TABLES)))
+def test_data_as_people_lay_it_out_gives_no_wrong_fact(text, facts):
+    assert found(text, path="a.json" if text[0] in "[{" else "a.csv") == facts
+
+
+def test_a_pdfs_close_set_tables_are_told_apart_and_its_columns_are_not_mixed():
+    body = getSampleStyleSheet()["BodyText"]
+    tables = [[["Company", "Founded", "Employees"], ["Acme", "1995", platypus.Paragraph("250<super>1</super>", body)]]]
+    tables += [[["Company", "Employees", "Founded"], ["Globex", "1500", "1980"], ["Hooli", "3", "1970"]]]
+    prose = [f"Firm{at} was founded in {1900 + at}, in a year that is recalled for little else." for at in range(12)]
+    story = [
+        platypus.Table(tables[0], colWidths=80, style=[("GRID", (0, 0), (-1, -1), 0.5, "black")]),
+        platypus.PageBreak(),
+        platypus.Table(tables[1]),
+        platypus.Spacer(0, 40),
+        platypus.Paragraph("Umbra was founded in <strike>1066</strike> 1960.", body),
+        platypus.BalancedColumns([platypus.Paragraph(" ".join(prose), body)]),
+    ]
+    facts = found(from_pdf(saved(lambda stream: platypus.SimpleDocTemplate(stream).build(story))))
+    years = {"Hooli": 1970, "Umbra": 1960} | {f"Firm{at}": 1900 + at for at in range(12)}
+    staff = {"Acme | employees | 250", "Globex | employees | 1500", "Hooli | employees | 3"}
+    assert facts == BOTH | staff | {f"{name} | founded | {year}" for name, year in years.items()}

@@ -1,6 +1,7 @@
 """Whatever a file holds, reading it gives fragments whose quotes are in it, or a SourceError."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -88,7 +89,7 @@ def test_what_json_accepts_we_accept_and_what_we_accept_is_json(value, at, mark)
     try:
         json.loads(text)
     except ValueError as error:
-        if "Extra data" not in str(error):  # several values in a row are JSON Lines
+        if "Extra data" not in str(error) and not re.search(r", ?[]}]", text):  # as in JSON Lines, or in settings
             with pytest.raises(SourceError):
                 parse("a.json", text)
     else:

@@ -6,7 +6,7 @@ import pytest
 
 from helpers import SUPPLIERS
 from riverbank import ProfileError
-from riverbank.sources.content import converters
+from riverbank.sources.formats import plugins
 
 CODE = """
 import re
@@ -40,9 +40,9 @@ def installed(tmp_path, monkeypatch):
     (details / "entry_points.txt").write_text(ENTRIES)
     (details.parent / "extras.py").write_text(CODE)
     monkeypatch.syspath_prepend(details.parent)
-    converters.cache_clear()
+    plugins.cache_clear()
     yield
-    converters.cache_clear()
+    plugins.cache_clear()
     sys.modules.pop("extras", None)
 
 

@@ -107,4 +107,6 @@ def _name(term: Term, label: str) -> Name:
     if term.kind == "blank":
         return Name(label) if label else Name(f"unnamed {term.lexical}", Scope.LOCAL, term.lexical)
     end = unquote(local_name(term.lexical.rstrip("/#"))).replace("_", " ")
-    return Name(next(one for one in (label, end, term.lexical) if name_key(one).stem), Scope.IRI, term.lexical)
+    is_relative = term.lexical.startswith("file:///")  # such as <#me>, which is another thing in each file
+    written = next(one for one in (label, end, term.lexical) if name_key(one).stem)
+    return Name(written, Scope.LOCAL if is_relative else Scope.IRI, term.lexical)

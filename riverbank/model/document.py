@@ -108,6 +108,7 @@ class Table:
     """The first row is the header, which is outside `span` in the later pieces of a long table.
 
     `commas` are the columns whose numbers have a decimal comma, and `unsure` those where nothing tells.
+    `scale` is what a title says of all its figures, such as "in thousands".
     The first `borrowed` columns belong to another block, and only say what this one is about and how it is meant.
     Where `needs_name` is set, the first column is no subject unless its header says so.
     """
@@ -116,6 +117,7 @@ class Table:
     rows: tuple[Row, ...]
     commas: tuple[int, ...] = ()
     unsure: tuple[int, ...] = ()
+    scale: str = ""
     borrowed: int = 0
     needs_name: bool = False
 

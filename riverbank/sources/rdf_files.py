@@ -102,6 +102,7 @@ def reading(path: Path, form: str, base: str | None, *, lenient: bool = False) -
 
 def explained(error: SyntaxError, form: str) -> str:
     cause = re.sub(r"^Parser error .*?: ", "", error.msg)
+    cause = re.sub(r"No LoadDocumentCallback.*remote contexts?", "it has a remote context", cause)
     hint = ". Save the file as UTF-8" * ("UTF-8" in cause.upper())
     hint += ". If it is OWL/XML, save it as RDF/XML or Turtle" * ("namespaces are required" in cause)
     hint += ". Nothing is fetched, so write the context into the file" * ("remote context" in cause)

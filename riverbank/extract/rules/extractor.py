@@ -235,7 +235,7 @@ class _FragmentReader:
         if words and words <= nouns.ABOUT_TOPIC | {"current", "now"}:
             return self._topic
         is_common = 0 < len(words) <= 4 and all(word.isalpha() for word in words)
-        if not (is_name_like(written) or is_common) or words <= nouns.NOT_A_THING | {"total", "tbd", "todo", "n/a"}:
+        if not (is_name_like(written) or is_common) or words <= nouns.NOT_A_THING | nouns.NOT_A_ROW:
             return None
         name = self._focus.name_for(written)
         if name.scope is Scope.GLOBAL:

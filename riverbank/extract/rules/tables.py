@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from riverbank.extract.hedges import has_hedge
 from riverbank.extract.periods import date_at
 from riverbank.extract.rules.fields import FieldReader
 from riverbank.extract.rules.phrases import Phrases, Sense, label_key
@@ -13,7 +14,7 @@ from riverbank.extract.words import nouns
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Row, Span, Table, Text
 from riverbank.model.extraction import Name
-from riverbank.model.literals import DURATION, NUMBERS
+from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.profile import Profile, words_of
 from riverbank.model.terms import MONEY
 from riverbank.model.words import quantities
@@ -27,6 +28,8 @@ _DATING_HEADERS = _REMARK_HEADERS | _FROM_HEADERS | _UNTIL_HEADERS
 _UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
 _WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
+_GIVEN = {("first", "name"), ("given", "name"), ("forename",), ("firstname",)}
+_FAMILY = {("last", "name"), ("family", "name"), ("surname",), ("lastname",)}
 _WITH_A_MARK = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")
 _EITHER_WAY = re.compile(r"\D*([1-9]\d{0,2}[.,]\d{3})\D*")
 _AMOUNTS = NUMBERS | {MONEY, DURATION}
@@ -41,6 +44,8 @@ def in_english(table: Table, column: int, cell: Text) -> Text:
 
 def doubt(table: Table, column: int, cell: Text) -> str | None:
     """Why the cell's number could be a thousand times another."""
+    if table.scale and re.fullmatch(r"[\W\d]*\d[\W\d]*", cell.plain) and not re.fullmatch(r"[12]\d{3}", cell.plain):
+        return f'the title says "{table.scale}", and not of which columns: put the scale in each cell'
     found = _EITHER_WAY.fullmatch(cell.plain) if column in table.unsure else None
     return found and (
         f"{found[1]} is ambiguous, as nothing in the table shows which mark is the decimal one: "
@@ -55,7 +60,8 @@ def row_frame(header: Row, row: Row) -> Wording:
         key = label_key(heading.plain)
         tokens = all_tokens(cell) if key in _DATING_HEADERS else []
         if key in _REMARK_HEADERS:
-            frame = frame.within(read_remark(tokens))
+            is_doubted = key == ("status",) and has_hedge(all_tokens(replace(cell, plain=cell.plain.lower())))
+            frame = frame.within(read_remark(tokens)).within(Wording(hedged=is_doubted))
         elif key in _FROM_HEADERS:
             frame = replace(frame, valid_from=date_at(tokens, 0))
         elif key in _UNTIL_HEADERS:
@@ -78,6 +84,7 @@ def read_table(
     columns = [
         phrases.for_label(unit[1] if unit else cell.plain) for cell, unit in zip(header.cells, units, strict=True)
     ]
+    keys = [label_key(cell.plain) for cell in header.cells]
     keyed_rows = [(row, senses) for row in rows if (senses := phrases.for_label(row.cells[0].plain))]
 
     def read(holder: Name | None, senses: Sequence[Sense], row: Row, column: int, span: Span, own: Wording) -> None:
@@ -87,7 +94,16 @@ def read_table(
                 fields.refuse(holder, senses, span, reason)
                 return
             cell = in_english(table, column, cell)
-        if (unit := units[column]) and cell.plain[-1:].isdigit():
+        datatypes = {sense.predicate.datatype for sense in senses}
+        if cell.plain.lower() in ("true", "false") and datatypes == {None}:
+            fields.refuse(holder, senses, span, f"{cell.plain} is not a name")
+            return
+        if datatypes & DATES and re.fullmatch(r"\d{4}\.0", cell.plain):  # a data frame's column of years with a gap
+            cell = cell.cut(0, 4)
+        currency = row.cells[keys.index(("currency",))].plain if ("currency",) in keys else ""
+        if MONEY in datatypes and currency and cell.plain[-1:].isdigit():
+            cell = replace(cell, plain=f"{cell.plain.removeprefix('$')} {currency}")
+        elif (unit := units[column]) and cell.plain[-1:].isdigit():
             cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
         fields.read(holder, senses, cell, span, own)
 
@@ -105,16 +121,21 @@ def read_table(
                     read(owner if is_value else name_in(heading), senses, row, column, span, frame)
         return
 
-    keys = [label_key(cell.plain) for cell in header.cells]
-    subject = _subject_column(table, keys, columns, profile)
+    given, family = (next((at for at, key in enumerate(keys) if key in kind), None) for kind in (_GIVEN, _FAMILY))
+    subject = _subject_column(table, keys, columns, profile) if given is None or family is None else None
+    beside = _tables_beside(keys, columns, subject) if subject is not None and not table.borrowed else set()
     for row in rows:
         of_all = owner if len(rows) == 1 and not table.needs_name else None
         holder = of_all if subject is None else name_in(row.cells[subject])
+        if given is not None and family is not None:
+            holder = name_in(row.cells[given].followed_by(row.cells[family])) if row.cells[family].plain else None
         own = frame if profile.documents else row_frame(table.rows[0], row).within(frame)
         if table.borrowed and subject is not None and phrases.for_label(row.cells[subject].plain):
             holder = None  # as in {"Auditor": {"City": "Oslo"}}
         for index, senses in enumerate(columns):
-            if senses and index != subject and index >= table.borrowed:
+            if index in beside:
+                holder = name_in(row.cells[index])
+            elif senses and index != subject and index >= table.borrowed:
                 read(holder, senses, row, index, row.span, frame if keys[index] in _DATING_HEADERS else own)
 
 
@@ -138,3 +159,18 @@ def _subject_column(
     if len(keys) > 2 and keys[0] and keys[0][-1] in nouns.GROUPINGS and keys[1] and keys[1][-1] in naming:
         return 1
     return next(iter(surely or named), None if columns[0] else 0)
+
+
+def _tables_beside(keys: list[tuple[str, ...]], columns: list[list[Sense]], subject: int) -> set[int]:
+    """The columns at which another table starts, to the right of the first."""
+    return {
+        at
+        for at in range(subject + 1, len(keys))
+        if keys[at] == keys[subject] != ()
+        or (
+            keys[at]
+            and not keys[at - 1]
+            and keys[at][-1] in _NAMING
+            and (not columns[at] or set(keys[at:]) & set(keys[:at]))
+        )
+    }

@@ -118,6 +118,7 @@ NOT_A_THING = word_set(
     testing sandbox proposed planned target old new before after previous default minimum maximum"""
 )
 # A table's column with one of these headers sorts its rows, and is their subject only if no other column is.
+NOT_A_ROW = word_set("total totals subtotal grand sum average mean median tbd todo n/a")
 GROUPINGS = word_set("team category group department division area type kind tier domain squad tribe unit")
 # What these "may" do is a threat.
 ADVERSARIES = word_set("attacker hacker intruder eavesdropper impostor imposter spammer scammer fraudster")

@@ -35,6 +35,10 @@ def from_html(data: bytes) -> str:
     for event, _ in etree.iterwalk(root, ("start", "end")):
         depth += 1 if event == "start" else -1
         refuse_over(depth, _DEEPEST, "levels of nested elements")
+    hiding = set(_hiding_classes(" ".join(one.text or "" for one in root.iter("style"))))
+    for element in root.iter() if hiding else ():
+        if not hiding.isdisjoint(element.get("class", "").split()):
+            element.set("hidden", "")
     body = markup.joined(_blocks(root))
     title = markup.heading(markup.escaped(root.findtext("head/title") or ""), 1)
     has_own_title = any(map(_is_shown, root.iter("h1"))) and re.search("^# ", body, re.MULTILINE)
@@ -56,6 +60,16 @@ def _text(data: bytes) -> str:
             except (UnicodeError, LookupError):
                 raise SourceError(f"it is not in {name}, as it says: save the file as UTF-8") from None
     return decode(data)
+
+
+def _hiding_classes(sheet: str) -> Iterator[str]:
+    """Of the rules that name one class, and hold on every device."""
+    depth, before = 0, ""
+    for words, brace in re.findall(r"([^{}]*+)([{}]|$)", sheet):
+        depth += {"{": 1, "}": -1}.get(brace, 0)
+        if brace == "}" and not depth and _HIDING.search(words):
+            yield from (one[1] for part in before.split(",") if (one := re.fullmatch(r"\w*+\.([\w-]+)", part.strip())))
+        before = words
 
 
 def _is_shown(element: Element) -> bool:
@@ -159,7 +173,8 @@ def _definitions(element: Element) -> Iterator[str]:
 
 def _is_layout(table: Element) -> bool:
     inner = (one for one in table.iter("table", "h1", "h2", "h3") if one is not table)
-    return table.get("role") == "presentation" or next(inner, None) is not None
+    is_a_box = all(len(row) < 2 for row in table.iter("tr"))
+    return is_a_box or table.get("role") == "presentation" or next(inner, None) is not None
 
 
 def _grid(table: Element) -> list[list[str]]:

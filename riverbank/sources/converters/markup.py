@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from riverbank.sources.headers import Cells, as_one_header, is_another_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 
 _SPECIAL = re.compile(r"[\\`*\[<|]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -48,14 +49,28 @@ def item(marker: str, body: str, indent: int = 0) -> str:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     """Rows above the header that have one thing to say are its title."""
-    lines = [[re.sub(r"[^\S\f]+", " ", cell).strip(" ") for cell in row] for row in rows if any(map(str.strip, row))]
+    lines = [list(map(_cell, row)) for row in rows if any(map(str.strip, row))]
     width = max(map(len, lines), default=0)
     refuse_over(width, COLUMNS, "columns")
     refuse_over(width * len(lines), CELLS, "cells")
     first = next((at for at, row in enumerate(lines) if len(set(row) - {""}) > 1 or not row[0]), len(lines))
-    body = [f"| {' | '.join([*row, *[''] * (width - len(row))])} |" for row in lines[first:]]
-    body[1:1] = ["|" + "---|" * width] if body else []
-    return joined([*(paragraph(row[0]) for row in lines[:first]), "\n".join(body)])
+    if len(lines) > first + 1 and (whole := as_one_header(lines[first], lines[first + 1])):
+        lines[first : first + 2] = [whole]
+    body: list[str] = []
+    header: Cells = []
+    for row in lines[first:]:
+        starts_a_table = not header or is_another_header(header, [], row, is_set_apart=False)
+        body.append("\n" * starts_a_table + f"| {' | '.join([*row, *[''] * (width - len(row))])} |")
+        if starts_a_table:
+            header = row
+            body.append("|" + "---|" * width)
+    return joined([*(paragraph(row[0]) for row in lines[:first]), "\n".join(body)[1:]])
+
+
+def _cell(inline: str) -> str:
+    """Its lines are mostly so many values."""
+    lines = (re.sub(r"[^\S\f]+", " ", line).strip(" ") for line in inline.split("\n"))
+    return re.sub(r"(?<=[.,;:!?])\n", " ", "\n".join(filter(None, lines))).replace("\n", ", ")
 
 
 def joined(blocks: Iterable[str]) -> str:

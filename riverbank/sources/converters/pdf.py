@@ -7,6 +7,7 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import pdfplumber
@@ -15,8 +16,9 @@ from pdfminer.pdfdocument import PDFEncryptionError
 
 from riverbank.errors import SourceError
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.pdf_layout import Grid, Line, Page, with_tables, without_running_lines
+from riverbank.sources.converters.pdf_layout import Grid, Line, Page, Word, without_running_lines
 from riverbank.sources.converters.pdf_prose import as_markdown
+from riverbank.sources.converters.pdf_tables import with_tables
 from riverbank.sources.limits import UNPACKED_BYTES, refuse_over
 
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
@@ -72,47 +74,71 @@ def _is_a_picture(page: Any, read: Page) -> bool:
     return bool((covered > 0.5 and size < 40) or (not size and (page.images or page.curves)))
 
 
-def _clean(text: str) -> str:
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return _UNKNOWN_GLYPH.sub("\ufffd", " ".join(text.split()))
-
-
 def _read(page: Any) -> Page:
     """A table with ruled lines takes the place of the first line inside it."""
-    ruled = [one for one in page.find_tables() if len(one.rows) > 1 and len(one.columns) > 1] if page.edges else []
     left, top = page.bbox[:2]
+    rules = [(one["x0"] - left, one["x1"] - left, one["top"] - top) for one in page.horizontal_edges]
+    ruled = [one for one in page.find_tables() if len(one.rows) > 1 and len(one.columns) > 1] if rules else []
     parts: list[Line | Grid] = []
-    placed = set()
-    for line in _lines(page.layout, page.height):
-        x, y = left + (line.left + line.right) / 2, top + (line.top + line.bottom) / 2
-        table = next((one for one in ruled if one.bbox[0] < x < one.bbox[2] and one.bbox[1] < y < one.bbox[3]), None)
-        if table is None:
+    grids: dict[int, Grid] = {}
+    for line in _lines(page.layout, page.height, rules):
+        y = top + (line.top + line.bottom) / 2
+        number = next((at for at, one in enumerate(ruled) if _holds(one.bbox, left + line.left + 1, y)), None)
+        if number is None:
             parts.append(line)
-        elif table.bbox not in placed:
-            placed.add(table.bbox)
-            parts.append(Grid([[_clean(cell or "") for cell in row] for row in table.extract()]))
+            continue
+        if number not in grids:
+            parts.append(grids.setdefault(number, Grid([[""] * len(row.cells) for row in ruled[number].rows])))
+        for row, words in zip(ruled[number].rows, grids[number].rows, strict=True):
+            for at, box in enumerate(row.cells):
+                own = [one.text for one in line.words if box and _holds(box, left + (one.left + one.right) / 2, y)]
+                words[at] = " ".join((words[at], *own)).strip()
+    for number, grid in grids.items():
+        _carry_down(ruled[number].rows, grid)
     return Page(parts, page.height)
 
 
-def _lines(container: Any, height: float) -> Iterator[Line]:
+def _holds(box: tuple[float, ...], x: float, y: float) -> bool:
+    return box[0] <= x < box[2] and box[1] <= y < box[3]
+
+
+def _carry_down(rows: list[Any], grid: Grid) -> None:
+    """A cell that spans rows is said again in each."""
+    for column in range(len(grid.rows[0])):
+        until, words = 0.0, ""
+        for row, cells in zip(rows, grid.rows, strict=True):
+            if box := row.cells[column]:
+                until, words = box[3], cells[column]
+            elif row.bbox[1] < until - 1:
+                cells[column] = words
+
+
+def _lines(container: Any, height: float, rules: list[tuple[float, float, float]]) -> Iterator[Line]:
+    """`rules` are the page's horizontal strokes: left, right, and depth from the top."""
     for part in container:
         if isinstance(part, LTTextBox | LTFigure):
-            yield from _lines(part, height)
+            yield from _lines(part, height, rules)
         elif isinstance(part, LTTextLineHorizontal):
-            letters = [one for one in part if isinstance(one, LTChar) and one.get_text().strip()]
-            if not letters or not any(one.upright for one in letters):
+            letters = [one for one in part if isinstance(one, LTChar) and one.get_text().strip() and one.upright]
+            if not letters:
                 continue  # such as a watermark
             size, foot = Counter((round(one.size, 1), round(one.y0)) for one in letters).most_common(1)[0][0]
+            strokes = [
+                (start, end)
+                for start, end, depth in rules
+                if 0.3 * size < height - depth - foot < 0.65 * size and part.x0 - size < start and end < part.x1 + size
+            ]
             # A footnote's number would become a digit of the value before it.
-            raised = [one for one in letters[1:] if one.size < 0.85 * size and one.y0 > foot + 0.2 * size]
-            text = "".join(one.get_text() for one in part if one not in raised or one.get_text().isalpha())
-            fonts = {one.fontname for one in letters}
-            yield Line(
-                _clean(text),
-                part.x0,
-                part.x1,
-                height - foot - size,
-                height - foot,
-                is_bold=all("bold" in str(one).lower() for one in fonts),
-                is_monospaced=all(_MONOSPACED.search(str(one)) for one in fonts),
-            )
+            gone = {one for one in letters[1:] if one.size < 0.85 * size and one.y0 > foot + 0.2 * size}
+            gone = {one for one in gone if not one.get_text().isalpha()}
+            gone |= {one for one in letters if any(start < (one.x0 + one.x1) / 2 < end for start, end in strokes)}
+            runs = groupby((one for one in part if one not in gone), lambda one: one.get_text().isspace())
+            if words := tuple(_word(list(run)) for is_space, run in runs if not is_space):
+                is_bold = all("bold" in str(one.fontname).lower() for one in letters)
+                yield Line(words, height - foot - size, height - foot, is_bold)
+
+
+def _word(letters: list[Any]) -> Word:
+    text = _LIGATURE.sub(lambda one: unicodedata.normalize("NFKC", one[0]), "".join(one.get_text() for one in letters))
+    is_monospaced = bool(_MONOSPACED.search(str(letters[0].fontname)))
+    return Word(_UNKNOWN_GLYPH.sub("\ufffd", text) or "\ufffd", letters[0].x0, letters[-1].x1, is_monospaced)

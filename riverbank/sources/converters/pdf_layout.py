@@ -1,28 +1,46 @@
-"""What the places of a PDF's lines say: which of them repeat on every page, and which are cells of a table."""
+"""A PDF's lines with their places, and which of them repeat on every page."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from statistics import median
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 MARKER = re.compile(r"[•◦▪■●○‣∙·*–\uf000-\uf8ff\ufffd-]|\(?(\d{1,3})[.)]")
 _MARGIN = 0.12
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
-# A column with this many words to a line is prose.
-_WORDS_OF_PROSE = 5
+_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:([0-9]{1,4})|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    is_monospaced: bool
 
 
 @dataclass(frozen=True)
 class Line:
-    text: str
-    left: float
-    right: float
+    words: tuple[Word, ...]
     top: float
     bottom: float
     is_bold: bool
-    is_monospaced: bool
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def left(self) -> float:
+        return self.words[0].left
+
+    @property
+    def right(self) -> float:
+        return self.words[-1].right
+
+    @property
+    def is_monospaced(self) -> bool:
+        return all(word.is_monospaced for word in self.words)
 
     @property
     def size(self) -> float:
@@ -42,10 +60,10 @@ class Page(NamedTuple):
     height: float
 
 
-def _rows(page: Page) -> list[list[Line]]:
+def rows_of(parts: Iterable[Line | Grid]) -> list[list[Line]]:
     """The lines that share each baseline, from the top and from the left."""
     rows: list[list[Line]] = []
-    for line in sorted((one for one in page.parts if isinstance(one, Line)), key=lambda one: one.bottom):
+    for line in sorted((one for one in parts if isinstance(one, Line)), key=lambda one: one.bottom):
         if not rows or line.bottom - rows[-1][0].bottom > 0.35 * line.size:
             rows.append([])
         rows[-1].append(line)
@@ -57,14 +75,15 @@ def without_running_lines(pages: list[Page]) -> list[Page]:
     edges = [{line: _likenesses(line, number) for line in _at_the_edge(page)} for number, page in enumerate(pages)]
     seen = Counter(key for edge in edges for key in set[object]().union(*edge.values()))
     enough = max(2, min(3, len(pages) // 2))
-    running = [
-        {
-            line
-            for line, keys in edge.items()
-            if _PAGE_NUMBER.fullmatch(line.text) or max(map(seen.__getitem__, keys)) >= enough
-        }
-        for edge in edges
-    ]
+    running = []
+    for number, edge in enumerate(edges, 1):
+        numbers = [
+            line.bottom
+            for line in edge
+            if (found := _PAGE_NUMBER.fullmatch(line.text)) and int(found[1] or number) == number
+        ]
+        beside = {line for line in edge if any(abs(line.bottom - one) < 2 for one in numbers)}
+        running.append(beside | {line for line, keys in edge.items() if max(map(seen.__getitem__, keys)) >= enough})
     return [
         page._replace(parts=[one for one in page.parts if isinstance(one, Grid) or one not in gone])
         for page, gone in zip(pages, running, strict=True)
@@ -73,13 +92,14 @@ def without_running_lines(pages: list[Page]) -> list[Page]:
 
 def _at_the_edge(page: Page) -> Iterator[Line]:
     """In a margin, and set apart from the rest by more than a line is from the next."""
-    rows = _rows(page)
+    rows = rows_of(page.parts)
     for ordered in (rows, rows[::-1]):
         for count in range(1, min(3, len(ordered)) + 1):
-            line, inner = ordered[count - 1][0], ordered[count : count + 1]
+            line, inner = ordered[count - 1][0], [row[0].bottom for row in ordered[count : count + 2]]
             if (line.bottom if ordered is rows else page.height - line.top) > _MARGIN * page.height:
                 break
-            if not inner or abs(inner[0][0].bottom - line.bottom) > 1.7 * line.size:
+            pitch = abs(inner[0] - inner[-1]) if inner else 0
+            if not inner or abs(inner[0] - line.bottom) > max(1.7 * line.size, min(1.2 * pitch, 2.6 * line.size)):
                 yield from (one for row in ordered[:count] for one in row)
                 break
 
@@ -90,59 +110,3 @@ def _likenesses(line: Line, page: int) -> set[object]:
         for one in re.finditer(r"\b[0-9]{1,3}\b", line.text)
     }
     return {(key, line.size, round(line.top / 10)) for key in (line.text, *counted)}
-
-
-def with_tables(page: Page) -> Page:
-    """Joins a bullet or a label to what stands beside it, and finds the tables that have no ruled lines."""
-    taken: dict[Line, Line | Grid | None] = {}
-    run: list[list[Line]] = []
-    for row in [*_rows(page), []]:
-        whole = list(_joined(row, taken))
-        is_below = bool(run and whole) and whole[0].top - run[-1][0].bottom < 2 * whole[0].size
-        goes_on = (
-            is_below and whole[0].left > run[0][0].right and whole[0].top - run[-1][0].bottom < 0.5 * whole[0].size
-        )
-        if not (is_below and (len(whole) > 1 or goes_on)):
-            if grid := _grid(run):
-                members = {line for one in run for line in one}
-                own = [one for one in page.parts if isinstance(one, Line) and taken.get(one, one) in members]
-                taken |= dict.fromkeys(own) | {own[0]: grid}
-            run = []
-        if len(whole) > 1 or run:
-            run.append(whole)
-    parts = (one if isinstance(one, Grid) else taken.get(one, one) for one in page.parts)
-    return page._replace(parts=[one for one in parts if one])
-
-
-def _joined(row: list[Line], taken: dict[Line, Line | Grid | None]) -> Iterator[Line]:
-    lines = iter(row)
-    for line in lines:
-        is_label = line.text.endswith(":") and len(line.text.split()) < _WORDS_OF_PROSE
-        if (is_label or MARKER.fullmatch(line.text) or re.fullmatch(r"\d+(\.\d+)+\.?", line.text)) and (
-            line is row[0] and (rest := next(lines, None))
-        ):
-            whole = replace(rest, text=f"{line.text} {rest.text}", left=line.left)
-            taken[line], taken[rest] = None, whole
-            yield whole
-        else:
-            yield line
-
-
-def _grid(run: list[list[Line]]) -> Grid | None:
-    if sum(len(row) > 1 for row in run) < 2:
-        return None
-    columns = max(run, key=len)
-    rows: list[list[str]] = []
-    words: list[list[int]] = [[] for _ in columns]
-    for row in run:
-        cells = [""] * len(columns)
-        for line in row:
-            overlaps = [min(line.right, one.right) - max(line.left, one.left) for one in columns]
-            at = overlaps.index(max(overlaps))
-            cells[at] = f"{cells[at]} {line.text}".strip()
-            words[at].append(len(line.text.split()))
-        if cells[0] or not rows:
-            rows.append(cells)
-        else:  # a cell's next line
-            rows[-1] = [f"{one} {more}".strip() for one, more in zip(rows[-1], cells, strict=True)]
-    return None if all(median(column or [0]) >= _WORDS_OF_PROSE for column in words) else Grid(rows)

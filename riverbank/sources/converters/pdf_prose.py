@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from riverbank.sources.converters import markup
 from riverbank.sources.converters.pdf_layout import MARKER, Grid, Line, Page
+from riverbank.sources.headers import is_another_header
 
 _ITEM = re.compile(rf"(?:{MARKER.pattern}) +(?=\S)")
 _BROKEN = re.compile(r"(\w*[^\W\d_])([-‐\u00ad])\n(\f*)([^\W\d_]\w*)")
@@ -70,7 +71,7 @@ def _runs(pages: list[Page], has_prose: bool) -> list[_Run]:
                     runs.append(last := _Run())
                 last.lines.append(part)
                 last.breaks.append(ended)
-            elif ended and last.grid and len(last.grid.rows[0]) == len(part.rows[0]):
+            elif ended and last.grid and _is_its_rest(last.grid, part):
                 rows = part.rows[part.rows[0] == last.grid.rows[0] :] or [[""]]
                 last.grid.rows.extend([["\f" * ended + rows[0][0], *rows[0][1:]], *rows[1:]])
             else:
@@ -80,7 +81,16 @@ def _runs(pages: list[Page], has_prose: bool) -> list[_Run]:
     return runs
 
 
+def _is_its_rest(grid: Grid, more: Grid) -> bool:
+    header, first = grid.rows[0], more.rows[0]
+    is_another = first != header and is_another_header(header, grid.rows[-1], first, is_set_apart=True)
+    return len(header) == len(first) and not is_another
+
+
 def _goes_on(last: Line, line: Line, is_on_a_new_page: bool, has_prose: bool) -> bool:
+    is_next = 0 < line.bottom - last.bottom < 1.55 * line.size and not is_on_a_new_page
+    if is_next and last.words[-1].is_monospaced == line.is_monospaced != last.is_monospaced:
+        return True  # the end of a command in a sentence
     is_code = has_prose and line.is_monospaced
     if (
         abs(last.size - line.size) > 0.5

@@ -92,7 +92,7 @@ class _Document:
             yield markup.fenced("\n".join(code))
             code = []
             if _name(element) == "tbl":
-                yield markup.table(list(self._rows(element)))
+                yield from self._table(element)
                 continue
             yield self._paragraph(element)
             for box in element.findall(f".//{_W}txbxContent")[:1]:
@@ -164,12 +164,20 @@ class _Document:
         text = self._text(run)
         return f" ^{text}" if text.isdecimal() and _value(run, "rPr/vertAlign") == "superscript" else text
 
+    def _table(self, table: Element) -> Iterator[str]:
+        """One that only frames text, or other tables, is read as those."""
+        rows = [list(_children(row, "tc")) for row in _children(table, "tr")]
+        if table.find(f".//{_W}tbl") is None and any(len(row) > 1 for row in rows):
+            yield markup.table(list(self._rows(table)))
+        else:
+            yield from (block for row in rows for cell in row for block in self._blocks(cell))
+
     def _rows(self, table: Element) -> Iterator[list[str]]:
         above: list[str] = []
         for row in (one for one in _children(table, "tr") if one.find(f"{_W}trPr/{_W}del") is None):
             cells = [""] * min(int(_value(row, "trPr/gridBefore") or 0), COLUMNS)
             for cell in _children(row, "tc"):
-                text = " ".join(map(self._text, _children(cell, "p")))
+                text = "\n".join(map(self._text, _children(cell, "p")))
                 if _value(cell, "tcPr/vMerge") not in (None, "restart"):
                     text = "".join(above[len(cells) : len(cells) + 1])
                 cells += [text, *[""] * (min(int(_value(cell, "tcPr/gridSpan") or 1), COLUMNS) - 1)]

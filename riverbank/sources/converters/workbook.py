@@ -5,19 +5,23 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from contextlib import closing
 from datetime import datetime, time
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 
 from riverbank.sources.converters.archives import checked_archive
 from riverbank.sources.converters.markup import with_unread
 from riverbank.sources.limits import CELLS, CHARACTERS, refuse_over
 
 _NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
-_CURRENCY = re.compile(r"\[\$([^\]-]+)|([€£¥]|(?<!\[)\$)")
+_MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
+_FORMAT_PART = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|\\(.)|([€£¥$%])|([0#?][0#?.,]*)|.')
 
 
 def from_workbook(data: bytes) -> str:
@@ -34,12 +38,18 @@ def from_workbook(data: bytes) -> str:
             if sheet.sheet_state != "visible":
                 continue
             sheet.reset_dimensions()
-            errors = 0
-            for row in sheet.iter_rows():
+            errors, above = 0, dict[int, tuple[int, str]]()
+            merged = _merged_downwards(stream, sheet)
+            for number, row in enumerate(sheet.iter_rows(), 1):
                 refuse_over(count := count + len(row) + 1, CELLS, "cells")
                 refuse_over(output.tell(), CHARACTERS, "characters")
                 errors += sum(cell.data_type == "e" for cell in row)
                 values = [_shown(cell) for cell in row]
+                above |= {at: (last, "".join(values[at : at + 1])) for at, last in merged.get(number, ())}
+                for at, (last, value) in above.items():
+                    if last >= number:
+                        values += [""] * (at + 1 - len(values))
+                        values[at] = value
                 while values and not values[-1]:
                     values.pop()
                 writer.writerow(values)
@@ -52,17 +62,41 @@ def _has_bare_formulas(stream: io.BytesIO) -> bool:
         return any(_NO_RESULT.search(archive.read(name)) for name in archive.namelist() if "/worksheets/" in name)
 
 
+def _merged_downwards(stream: io.BytesIO, sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and the last row of each. openpyxl tells of them only if it holds the whole sheet."""
+    merged = defaultdict(list)
+    with zipfile.ZipFile(stream) as archive:
+        for column, first, last in _MERGED.findall(archive.read(sheet._worksheet_path)):
+            merged[int(first)].append((column_index_from_string(column.decode()) - 1, int(last)))
+    return merged
+
+
 def _shown(cell: Any) -> str:
     """With the unit that its format gives it, and with none of the format's rounding."""
     value = cell.value
-    if value is None or cell.data_type == "e":
+    if value is None or cell.data_type == "e" or (cell.has_style and cell.font.strike):
         return ""
+    form = cell.number_format or ""
     if isinstance(value, datetime):
+        if "y" in form.lower() and "d" not in form.lower():
+            return value.isoformat()[: 7 if "m" in form.lower() else 4]
         return value.date().isoformat() if value.time() == time() else value.isoformat(timespec="seconds")
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value).replace("\f", " ").replace("\r", "")
-    number, form = Decimal(f"{value:.15g}"), cell.number_format or ""
-    if "%" in re.sub(r'"[^"]*"|\\.', "", form):
-        return f"{(number * 100).normalize():f}%"
-    currency = _CURRENCY.search(form)
-    return f"{currency[1] or currency[2] if currency else ''}{number:f}"
+    before, after = _units(form)
+    number = Decimal(f"{value:.15g}")
+    is_a_share = "%" in re.sub(r'"[^"]*"|\\.', "", form)
+    return f"{before}{(number * 100).normalize() if is_a_share else number:f}{after}"
+
+
+@cache
+def _units(form: str) -> tuple[str, str]:
+    """What a format puts before and after a number. Commas at its end divide it, and then a "k" or an "M" says so."""
+    sides, is_divided = [""], False
+    for part in _FORMAT_PART.finditer(form.partition(";")[0]):
+        if part[5]:
+            sides[1:], is_divided = [""], part[5].endswith(",")
+        else:
+            sides[-1] += "".join(filter(None, part.groups()))
+    before, after = (*sides, "")[:2]
+    return before.strip(" (-"), re.sub(r"^ ?(?:[kKmMB]|bn|mn)\b" * is_divided, "", after.rstrip(" )"))

@@ -11,6 +11,7 @@ from typing import Any
 from riverbank.errors import SourceError
 from riverbank.model.document import Block, Heading, Paragraph, Row, Span, Table, Text
 from riverbank.sources.cutting import LONG_FOR_DATA, table_pieces
+from riverbank.sources.headers import as_one_header, is_another_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 from riverbank.sources.parsers.lines import text_at
 
@@ -24,6 +25,9 @@ _DECIMAL_MARKS = {
     ".": re.compile(r"[^\d,.]{0,5}(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+|\d{1,3}(?:,\d{3})+(?:\.\d+|,\d{3}))[^\d,.]*"),
 }
 _NOTHING = Text("", ((0, 0),))
+# What databases and data frames write for no value.
+_NULLS = {"NULL", "null", "NaN", "nan", "NA", "<NA>", "NaT", "\\N", "#N/A"}
+_SCALE = re.compile(r"\b(?:in|of) (?:[$€£]|[A-Z]{3} )?(?:thousands|millions|billions)\b|['’]000|\b000s", re.IGNORECASE)
 _UNNAMED_SHEET = re.compile(r"Sheet|[^\W\d]+ ?\d\d?")
 
 
@@ -103,44 +107,79 @@ def _filled(row: Row) -> list[int]:
     return [at for at, cell in enumerate(row.cells) if cell.plain]
 
 
+def _words(row: Row) -> list[str]:
+    return [cell.plain for cell in row.cells]
+
+
 def _blocks(text: str, rows: list[Row], delimiter: str) -> Iterator[Block]:
     """With no `delimiter` the numbers are a workbook's, and have no locale."""
-    first = _header_index(rows[:_SAMPLE_ROWS])
-    for row in rows[:first]:
-        yield Paragraph(row.span, Text(" ".join(row.cells[at].plain for at in _filled(row)), ((0, row.span.start),)))
-    if len(rows) - first < 2:
-        return
-    header, body = rows[first], rows[first + 1 :]
+    start = 0
+    while start < len(rows):
+        first = start + _header_index(rows[start : start + _SAMPLE_ROWS])
+        for row in rows[start:first]:
+            yield Paragraph(row.span, Text(" ".join(filter(None, _words(row))), ((0, row.span.start),)))
+        scale = _SCALE.search(text, rows[start].span.start, rows[first].span.start)
+        header = rows[first]
+        first += 1
+        if first < len(rows) and (whole := as_one_header(_words(header), _words(rows[first]))):
+            header = Row(
+                Span(header.span.start, rows[first].span.end), tuple(text_at(one, header.span.start) for one in whole)
+            )
+            first += 1
+        start = _next_table(rows, first, _words(header))
+        if body := rows[first:start]:
+            yield from _table(text, header, body, delimiter, scale[0] if scale else "")
+
+
+def _next_table(rows: list[Row], first: int, header: list[str]) -> int:
+    """Where the next table starts, with its title."""
+    last = first
+    for at in range(first + 1, len(rows)):
+        if len(_filled(rows[at])) > 1:
+            is_set_apart = rows[last + 1].span.start > rows[last].span.end + 1
+            row = _words(rows[at])
+            if row != header and is_another_header(header, _words(rows[last]), row, is_set_apart=is_set_apart):
+                return last + 1
+            last = at
+    return len(rows)
+
+
+def _table(text: str, header: Row, body: list[Row], delimiter: str, scale: str) -> Iterator[Table]:
     for row in body if delimiter else ():
         if _filled(row)[-1] >= len(header.cells):
             raise SourceError(
                 f"line {_line(text, row.span.start)} has more cells than the header on line "
                 f"{_line(text, header.span.start)}: put quotes around a value with {delimiter!r} in it"
             )
-    named = _filled(header)
     # An empty corner often stands above the names.
-    columns = sorted({min(_filled(row)[0] for row in rows[first:]), *named})
+    columns = range(min(_filled(row)[0] for row in (header, *body)), _filled(header)[-1] + 1)
     refuse_over(len(columns), COLUMNS, "columns")
     refuse_over(len(columns) * len(body), CELLS, "cells")
-    keys = [cell.plain for cell in header.cells]
+    keys = _words(header)
     kept = [
-        Row(row.span, tuple(row.cells[at] if at < len(row.cells) else _NOTHING for at in columns))
-        for row in rows[first:]
-        if row is header or [cell.plain for cell in row.cells] != keys
+        Row(row.span, tuple(_value(row.cells[at]) if at < len(row.cells) else _NOTHING for at in columns))
+        for row in (header, *body)
+        if row is header or _words(row) != keys
     ]
     marks = _decimal_marks(kept, delimiter) if delimiter else []
     commas, unsure = (tuple(at for at, mark in enumerate(marks) if mark == one) for one in (",", ""))
-    table = Table(Span(header.span.start, body[-1].span.end), tuple(kept), commas, unsure)
+    table = Table(Span(header.span.start, body[-1].span.end), tuple(kept), commas, unsure, scale)
     yield from table_pieces(table, text, LONG_FOR_DATA)
+
+
+def _value(cell: Text) -> Text:
+    return _NOTHING if cell.plain in _NULLS else cell
 
 
 def _header_index(rows: list[Row]) -> int:
     """The first row that is about as wide as those below it. A title is narrower, or is a label with its value."""
     for at, row in enumerate(rows[:-1]):
         own, below = _filled(row), sorted(len(_filled(one)) for one in rows[at + 1 :])
-        is_wide = len(own) > 1 and (own[-1] >= _filled(rows[at + 1])[-1] or len(own) >= below[len(below) // 2])
+        ends = sorted(_filled(one)[-1] for one in rows[at + 1 : at + 6])
+        is_spanning = as_one_header(_words(row), _words(rows[at + 1])) is not None
+        is_wide = len(own) > 1 and (own[-1] >= ends[len(ends) // 2] or len(own) >= below[len(below) // 2])
         is_label = row.cells[own[0]].plain.endswith(":") and len(own) < below[-1]
-        if is_wide and not is_label and 2 * len(own) > below[len(below) // 2]:
+        if (is_spanning and len(own) > 1) or (is_wide and not is_label and 2 * len(own) > below[len(below) // 2]):
             return at
     return 0
 

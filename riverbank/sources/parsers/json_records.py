@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
 from riverbank.errors import SourceError
@@ -11,9 +12,22 @@ from riverbank.sources.limits import NESTING
 from riverbank.sources.parsers.lines import text_at
 
 _TOKEN = re.compile(
-    r'\s*+("(?:[^"\\\n]++|\\.)*+"|-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?|true|false|null|NaN|[{}\[\],:]|)', re.ASCII
+    r"(?:\s++|//[^\n]*+|/\*(?s:.*?)\*/)*+"  # settings files have comments
+    r'("(?:[^"\\\n]++|\\.)*+"|-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?|true|false|null|NaN|[{}\[\],:]|)',
+    re.ASCII,
 )
-_NAMING_KEYS = ("name", "title", "label", "displayname", "fullname")
+_NAMING_KEYS = ("name", "fullname", "displayname", "label", "title")
+_WRAPPERS = {"details", "info", "metadata", "properties", "attributes", "fields", "data", "profile"}
+# What an inner object says of the time for which it is the outer one's value.
+_REMARKS = {
+    "status": "",
+    "from": "from",
+    "since": "from",
+    "start": "from",
+    "until": "until",
+    "to": "until",
+    "end": "until",
+}
 # A longer object is cut into parts, each of which borrows the first few short values of the others.
 _LONGEST_PART, _SHORT, _MOST_BORROWED = 2000, 100, 30
 _STRING = json.JSONDecoder(strict=False)
@@ -87,6 +101,8 @@ class _Reader:
         while self._token != closer:
             if members and not self._take(","):
                 self._fail(f"a comma or {closer}")
+            if self._token == closer:
+                break
             key = None
             if closer == "}":
                 key = self._scalar() if self._token[:1] == '"' else self._fail("a key in double quotes")
@@ -99,13 +115,37 @@ class _Reader:
 
 
 def _name(value: _Value) -> Text | None:
-    own = {re.sub(r"[\W_]", "", key.plain.lower()): one.text for key, one in value.members if key and one.text}
-    return next((own[key] for key in _NAMING_KEYS if key in own and own[key].plain), None)
+    own = _scalars(value)
+    keys = _NAMING_KEYS[:-1] if own.keys() & {"lastname", "surname"} else _NAMING_KEYS  # a title may be "Dr"
+    return next((own[key] for key in keys if key in own), None)
 
 
-def _is_a_name(key: Text) -> bool:
-    """As in {"Acme": {...}} and {"web-01": {...}}, but not {"address": {...}}."""
-    return not key.plain[:1].islower() or bool(re.search(r"\d", key.plain))
+def _scalars(value: _Value) -> dict[str, Text]:
+    return {
+        re.sub(r"[\W_]", "", key.plain.lower()): one.text
+        for key, one in value.members
+        if key and one.text and one.text.plain
+    }
+
+
+def _as_a_value(value: _Value) -> Text | None:
+    """An object's name with its remarks in brackets, or its amount with its unit."""
+    own, name = _scalars(value), _name(value)
+    amount, unit = own.get("amount") or own.get("value"), own.get("currency") or own.get("unit")
+    if not name:
+        return replace(amount, plain=f"{amount.plain} {unit.plain}") if amount and unit and len(own) == 2 else None
+    keys = {key: re.sub("^valid|(?:date|year)$", "", key) for key in own}
+    remarks = " ".join(f"{_REMARKS[bare]} {own[key].plain}" for key, bare in keys.items() if bare in _REMARKS).strip()
+    return replace(name, plain=f"{name.plain} ({remarks})") if remarks else name
+
+
+def _is_keyed_by_names(value: _Value) -> bool:
+    """As {"Acme": {...}} is, or several objects that are alike, but not {"address": {...}}."""
+    keys = [{key.plain for key, _ in one.members if key} for _, one in value.members]
+    is_alike = len(keys) > 1 and all(one & keys[0] for one in keys)
+    return not _name(value) and (
+        is_alike or not any(key and key.plain.isalpha() and key.plain.islower() for key, _ in value.members)
+    )
 
 
 def _tables(value: _Value, given: Text | None, *, is_whole: bool = False) -> Iterator[Table]:
@@ -131,6 +171,7 @@ def _tables(value: _Value, given: Text | None, *, is_whole: bool = False) -> Ite
 
 def _flatten(value: _Value, prefix: str, cells: list[_Cell], inner: list[Table]) -> None:
     """An object with a name is a value, and a row of its own. One with none lends its keys, after the key above it."""
+    has_names = _is_keyed_by_names(value)
     for key, member in value.members:
         assert key
         label = Text(f"{prefix}{key.plain}"[-_SHORT:], key.anchors)
@@ -139,11 +180,13 @@ def _flatten(value: _Value, prefix: str, cells: list[_Cell], inner: list[Table])
             own = Span(item.span.start if is_array else max(key.offset(0) - 1, 0), item.span.end)
             if item.text:
                 cells.append(_Cell(label, item.text, own))
-            elif name := _name(item):
+            elif name := _as_a_value(item):
                 is_short = item.span.end - item.span.start <= _LONGEST_PART
                 cells.append(_Cell(label, name, own if is_short else name.span()))
                 inner += _tables(item, None)
-            elif is_array or _is_a_name(key):
+            elif key.plain.lower() in _WRAPPERS and not is_array:
+                _flatten(item, prefix, cells, inner)
+            elif is_array or has_names:
                 inner += _tables(item, None if is_array else key)
             else:
                 _flatten(item, f"{label.plain} ", cells, inner)
