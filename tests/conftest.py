@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, Phase, settings
 
 import riverbank
-from helpers import Project, leave_to_python
+from helpers import Project, as_admin, leave_to_python
 from riverbank.cli.main import riverbank as command
 from riverbank.server import server_url, stop_server
 from scripted_server import ScriptedServer
@@ -22,7 +22,10 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 class Server:
-    """A real PostgreSQL, whose databases are clones of one that holds an empty store."""
+    """A real PostgreSQL, whose databases are clones of one that holds an empty store and someone else's tables.
+
+    They are used as an ordinary role, which may make a schema and nothing more.
+    """
 
     def __init__(self, url):
         self._url = url
@@ -30,15 +33,21 @@ class Server:
         self._admin = psycopg.connect(url, autocommit=True)
         self._admin.execute("ALTER SYSTEM SET fsync = off")
         self._admin.execute("SELECT pg_reload_conf()")
+        self._admin.execute("CREATE ROLE ordinary LOGIN")
         self._admin.execute("CREATE DATABASE empty_store")
+        self._admin.execute("GRANT CREATE ON DATABASE empty_store TO ordinary")
+        with psycopg.connect(as_admin(self._url_of("empty_store"))) as connection:
+            for table in ("fact", "term", "source", "migration", "procrastinate_jobs"):
+                connection.execute(f"CREATE TABLE public.{table} AS SELECT 'theirs' AS id")
         riverbank.connect(self._url_of("empty_store")).close()
 
     def _url_of(self, database):
-        return self._url.replace("@/postgres", f"@/{database}")
+        return self._url.replace("riverbank@/postgres", f"ordinary@/{database}")
 
     def create(self, options="TEMPLATE empty_store"):
         name = f"test_{next(self._numbers)}"
         self._admin.execute(f"CREATE DATABASE {name} {options}")
+        self._admin.execute(f"GRANT CREATE ON DATABASE {name} TO ordinary")
         return self._url_of(name)
 
     def drop(self, url):

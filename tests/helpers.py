@@ -44,6 +44,10 @@ predicates:
 """
 
 
+def as_admin(url):
+    return url.replace("ordinary@", "riverbank@")
+
+
 class Project:
     """A folder of documents, and the store that it is compiled into."""
 

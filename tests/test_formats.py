@@ -99,6 +99,7 @@ def test_a_number_that_could_be_a_thousand_times_another_is_no_fact_and_says_why
     (warning,) = read(project, "a.csv", "Company;Margin;Founded\nAcme;1,250;1995\n").warnings
     assert "a.csv:2: 1,250 is ambiguous" in warning
     assert stated(project) == {"Acme — founded: 1995"}
+    assert '"34783" is not a value' in read(project, "a.csv", "Company,Founded\nAcme,34783\n").warnings[0]
     read(project, "a.csv", "Company;Margin\nAcme;1,250\nGlobex;2,5\nHooli;1.250\n")
     assert stated(project) == {"Acme — margin: 1.250", "Globex — margin: 2.5", "Hooli — margin: 1250"}
 
@@ -288,6 +289,10 @@ TABLES = [
     ("Company,Founded,CEO\nAcme,1995,NULL\nGlobex,1980,FALSE", BOTH),
     ("All figures in thousands\nCompany,Founded,Revenue\nAcme,1995,$500\nGlobex,1980,$2", BOTH),
     ("Company,Revenue,Currency\nAcme,$500,CAD", {"Acme | revenue | 500 CAD"}),
+    (
+        "Item,Employees\nweb server 01 in rack 2,1.2E+03\n7,5",
+        {"web server 01 in rack 2 | employees | 1200", "Item 7 | employees | 5"},
+    ),
     ("First name,Last name,Born\nJo,Kay,1970", {"Jo Kay | birthDate | 1970"}),
     ('{"acme": {"founded": 1995}, "globex": {"founded": 1980}}', {one.lower() for one in BOTH}),
     ('[{"name": "Acme", "Details": {"founded": 1995}}, // one\n{"name": "Globex", "founded": 1980},]', BOTH),

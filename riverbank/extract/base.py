@@ -60,5 +60,9 @@ def cache_key(extractor: Extractor, passage: Passage) -> str:
     blocks = [(type(block).__name__, block.span.start - fragment.span.start) for block in walk(fragment.blocks)]
     links = [mark.target for text in prose(fragment.blocks) for mark in text.marks if mark.kind == "link"]
     place = (passage.topic, passage.titled, fragment.headings, fragment.heading is None, fragment.continued)
-    tables = [(one.commas, one.unsure, one.scale, one.needs_name) for one in fragment.blocks if isinstance(one, Table)]
+    tables = [
+        (one.commas, one.unsure, one.scale, one.needs_name, one.is_data)
+        for one in fragment.blocks
+        if isinstance(one, Table)
+    ]
     return digest(extractor.name, extractor.settings, fragment.text, place, blocks, links, fragment.context, tables)

@@ -110,7 +110,8 @@ class Table:
     `commas` are the columns whose numbers have a decimal comma, and `unsure` those where nothing tells.
     `scale` is what a title says of all its figures, such as "in thousands".
     The first `borrowed` columns belong to another block, and only say what this one is about and how it is meant.
-    Where `needs_name` is set, the first column is no subject unless its header says so.
+    Where `needs_name` is set, the first column is no subject unless its header says so. In a table that
+    `is_data`, any words can name a row, and a value that can't be read is worth a warning.
     """
 
     span: Span
@@ -120,6 +121,7 @@ class Table:
     scale: str = ""
     borrowed: int = 0
     needs_name: bool = False
+    is_data: bool = False
 
 
 @dataclass(frozen=True, slots=True)

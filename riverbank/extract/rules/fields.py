@@ -89,7 +89,16 @@ class FieldReader:
         self._sentences = sentences
         self._findings = findings
 
-    def read(self, owner: Name | None, senses: Sequence[Sense], value: Text, span: Span, frame: Wording) -> bool:
+    def read(
+        self,
+        owner: Name | None,
+        senses: Sequence[Sense],
+        value: Text,
+        span: Span,
+        frame: Wording,
+        *,
+        warn: bool = False,
+    ) -> bool:
         """Read one value for whichever of the senses it fits. False if it fits none."""
         tokens = [token for sentence in self._sentences.split(value) for token in sentence]
         self._sentences.note_names(tokens)
@@ -114,7 +123,7 @@ class FieldReader:
                 reasons[predicate.iri] = predicate, error
         if not found:
             for predicate, reason in reasons.values():
-                self._findings.reject(owner, predicate, span, str(reason), warn=reason.can_be_mended)
+                self._findings.reject(owner, predicate, span, str(reason), warn=warn or reason.can_be_mended)
         has_date = any(one.kind is Kind.DATE for token in tokens for one in (token, *token.inner))
         if has_date and any(sense.predicate.values for sense in senses):
             for predicate in self._context.phrases.dated:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from riverbank.extract.hedges import has_hedge
 from riverbank.extract.periods import date_at
@@ -13,8 +14,9 @@ from riverbank.extract.wording import Wording, read_remark
 from riverbank.extract.words import nouns
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Row, Span, Table, Text
-from riverbank.model.extraction import Name
+from riverbank.model.extraction import Name, Scope
 from riverbank.model.literals import DATES, DURATION, NUMBERS
+from riverbank.model.names import tidy
 from riverbank.model.profile import Profile, words_of
 from riverbank.model.terms import MONEY
 from riverbank.model.words import quantities
@@ -28,9 +30,11 @@ _DATING_HEADERS = _REMARK_HEADERS | _FROM_HEADERS | _UNTIL_HEADERS
 _UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
 _WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
+_LONGEST_NAME = 20
 _GIVEN = {("first", "name"), ("given", "name"), ("forename",), ("firstname",)}
 _FAMILY = {("last", "name"), ("family", "name"), ("surname",), ("lastname",)}
 _WITH_A_MARK = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")
+_WITH_AN_EXPONENT = re.compile(r"-?[0-9]+(?:\.[0-9]+)?[eE][-+]?[0-9]{1,2}")
 _EITHER_WAY = re.compile(r"\D*([1-9]\d{0,2}[.,]\d{3})\D*")
 _AMOUNTS = NUMBERS | {MONEY, DURATION}
 
@@ -94,6 +98,8 @@ def read_table(
                 fields.refuse(holder, senses, span, reason)
                 return
             cell = in_english(table, column, cell)
+            if _WITH_AN_EXPONENT.fullmatch(cell.plain):
+                cell = replace(cell, plain=f"{Decimal(cell.plain):f}")
         datatypes = {sense.predicate.datatype for sense in senses}
         if cell.plain.lower() in ("true", "false") and datatypes == {None}:
             fields.refuse(holder, senses, span, f"{cell.plain} is not a name")
@@ -105,7 +111,7 @@ def read_table(
             cell = replace(cell, plain=f"{cell.plain.removeprefix('$')} {currency}")
         elif (unit := units[column]) and cell.plain[-1:].isdigit():
             cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
-        fields.read(holder, senses, cell, span, own)
+        fields.read(holder, senses, cell, span, own, warn=table.is_data)
 
     is_key_value = len(header.cells) == 2 and label_key(header.cells[1].plain) in _VALUE_HEADERS
     if keyed_rows and (is_key_value or not (any(columns[1:]) or table.borrowed or table.needs_name)):
@@ -127,6 +133,8 @@ def read_table(
     for row in rows:
         of_all = owner if len(rows) == 1 and not table.needs_name else None
         holder = of_all if subject is None else name_in(row.cells[subject])
+        if subject is not None and table.is_data:
+            holder = holder or _any_name(header.cells[subject], row.cells[subject])
         if given is not None and family is not None:
             holder = name_in(row.cells[given].followed_by(row.cells[family])) if row.cells[family].plain else None
         own = frame if profile.documents else row_frame(table.rows[0], row).within(frame)
@@ -137,6 +145,19 @@ def read_table(
                 holder = name_in(row.cells[index])
             elif senses and index != subject and index >= table.borrowed:
                 read(holder, senses, row, index, row.span, frame if keys[index] in _DATING_HEADERS else own)
+
+
+def _any_name(heading: Text, cell: Text) -> Name | None:
+    """A number names a row only in its own file."""
+    written = tidy(cell.plain)
+    words = re.findall(r"[\w/]+", written.lower())
+    if not 0 < len(words) <= _LONGEST_NAME or words[0] in nouns.NOT_A_ROW:
+        return None
+    return (
+        Name(written)
+        if any(map(str.isalpha, written))
+        else Name(f"{tidy(heading.plain) or 'Row'} {written}", Scope.LOCAL)
+    )
 
 
 def _subject_column(

@@ -91,7 +91,7 @@ def without_running_lines(pages: list[Page]) -> list[Page]:
 
 
 def _at_the_edge(page: Page) -> Iterator[Line]:
-    """In a margin, and set apart from the rest by more than a line is from the next."""
+    """In a margin, and set apart from the rest by its distance or its size."""
     rows = rows_of(page.parts)
     for ordered in (rows, rows[::-1]):
         for count in range(1, min(3, len(ordered)) + 1):
@@ -99,7 +99,12 @@ def _at_the_edge(page: Page) -> Iterator[Line]:
             if (line.bottom if ordered is rows else page.height - line.top) > _MARGIN * page.height:
                 break
             pitch = abs(inner[0] - inner[-1]) if inner else 0
-            if not inner or abs(inner[0] - line.bottom) > max(1.7 * line.size, min(1.2 * pitch, 2.6 * line.size)):
+            is_smaller = any(row[0].size > line.size + 0.5 for row in ordered[count : count + 1])
+            if (
+                not inner
+                or is_smaller
+                or abs(inner[0] - line.bottom) > max(1.7 * line.size, min(1.2 * pitch, 2.6 * line.size))
+            ):
                 yield from (one for row in ordered[:count] for one in row)
                 break
 

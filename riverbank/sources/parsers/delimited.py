@@ -163,7 +163,7 @@ def _table(text: str, header: Row, body: list[Row], delimiter: str, scale: str) 
     ]
     marks = _decimal_marks(kept, delimiter) if delimiter else []
     commas, unsure = (tuple(at for at, mark in enumerate(marks) if mark == one) for one in (",", ""))
-    table = Table(Span(header.span.start, body[-1].span.end), tuple(kept), commas, unsure, scale)
+    table = Table(Span(header.span.start, body[-1].span.end), tuple(kept), commas, unsure, scale, is_data=True)
     yield from table_pieces(table, text, LONG_FOR_DATA)
 
 

@@ -165,7 +165,9 @@ def _tables(value: _Value, given: Text | None, *, is_whole: bool = False) -> Ite
         borrowed = [*named, *(cell for cell in short if not span.start <= cell.span.start < span.end)]
         header = Row(span, tuple(cell.key for cell in (*borrowed, *part)))
         row = Row(span, tuple(cell.value for cell in (*borrowed, *part)))
-        inner.append(Table(span, (header, row), borrowed=len(borrowed), needs_name=not is_whole or bool(name)))
+        inner.append(
+            Table(span, (header, row), borrowed=len(borrowed), needs_name=not is_whole or bool(name), is_data=True)
+        )
     yield from sorted(inner, key=lambda table: (table.span.start, -table.span.end))
 
 
