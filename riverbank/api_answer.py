@@ -23,7 +23,7 @@ from riverbank.extract.meter import Meter
 from riverbank.model.pool import Pool
 from riverbank.model.profile import Profile
 from riverbank.sources.decode import read_text
-from riverbank.sources.profile_file import load_profile
+from riverbank.sources.profiles.loading import load_profile
 from riverbank.store.database import Database
 from riverbank.store.terms import storable
 

@@ -22,7 +22,7 @@ from riverbank.errors import RiverbankError, UsageError, needs_extra
 from riverbank.extract import checkup
 from riverbank.extract.meter import Meter
 from riverbank.sources.examples import read_examples
-from riverbank.sources.profile_file import load_profile
+from riverbank.sources.profiles.loading import load_profile
 from riverbank.store.database import Database
 
 Names = str | Sequence[str]

@@ -7,5 +7,4 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 
 PROFILES = _ROOT / "profiles"
-ONTOLOGY = _ROOT / "ontology"
 SQL = _ROOT / "sql"

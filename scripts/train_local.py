@@ -41,7 +41,7 @@ from riverbank.model.profile import Profile
 from riverbank.model.terms import XSD
 from riverbank.sources.examples import Example, read_examples
 from riverbank.sources.parse import parse
-from riverbank.sources.profile_file import load_profile
+from riverbank.sources.profiles.loading import load_profile
 
 FOLDS, MIXTURES, NEGATIVES_KEPT, JUDGED = 5, 8, 0.12, 1600
 # The gold triples leave out much that is true. Of claims that agree with them 45% of the time, about 70% held up in a

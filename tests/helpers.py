@@ -6,7 +6,7 @@ from riverbank.extract.registry import make_extractors
 from riverbank.model.status import Status
 from riverbank.model.terms import RDF_TYPE, local_name
 from riverbank.sources.parse import parse
-from riverbank.sources.profile_file import load_profile
+from riverbank.sources.profiles.loading import load_profile
 
 ROOT = Path(__file__).parents[1]
 

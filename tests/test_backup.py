@@ -6,7 +6,7 @@ import psycopg
 import pytest
 
 import riverbank
-from helpers import Project
+from helpers import Project, as_admin
 from riverbank.store import migrations
 
 
@@ -39,9 +39,9 @@ def test_a_restored_store_has_every_row_and_goes_on_working(known, url, server):
         assert copy.statuses("founded") == {"1995": "disputed", "1997": "disputed"}
 
 
-def test_an_ordinary_role_restores_and_backs_up_beside_other_tables(known, server):
+def test_a_role_that_only_owns_the_schema_restores_and_backs_up(known, server):
     target, role = server.create(""), f"plain_{os.getpid()}"
-    with psycopg.connect(target, autocommit=True) as admin:
+    with psycopg.connect(as_admin(target), autocommit=True) as admin:
         admin.execute(f"CREATE ROLE {role} LOGIN; CREATE SCHEMA riverbank AUTHORIZATION {role}")
         admin.execute("CREATE TABLE public.fact AS SELECT 'theirs' AS id")
         with riverbank.connect(f"{target}&user={role}") as kb:

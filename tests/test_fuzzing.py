@@ -17,7 +17,7 @@ from riverbank.sources.converters import markup
 from riverbank.sources.decode import decode
 from riverbank.sources.formats import format_for, holds_triples
 from riverbank.sources.parse import parse
-from riverbank.sources.profile_file import load_profile
+from riverbank.sources.profiles.loading import load_profile
 
 PIECES = [
     *"\n\t\f \"'\\,;|:{}[]<>*_`#-.&\0é1",

@@ -9,7 +9,7 @@ from riverbank.model.extraction import Extraction, Proposal
 from riverbank.model.profile import Predicate
 from riverbank.model.terms import XSD
 from riverbank.sources.parse import parse
-from riverbank.sources.profile_file import load_profile
+from riverbank.sources.profiles.loading import load_profile
 
 PROFILE = """
 name: gate

@@ -14,7 +14,7 @@ from riverbank.errors import ProfileError
 from riverbank.model.profile import Origin, Profile
 from riverbank.model.terms import PGC, shorten
 from riverbank.sources.nodes import to_term
-from riverbank.sources.ontology import read_turtle
+from riverbank.sources.profiles.ontology import read_turtle
 from riverbank.sparql.answers import as_graph
 from riverbank.sparql.evaluation import Run, Settings
 from riverbank.store.terms import term_id

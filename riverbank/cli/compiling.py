@@ -26,7 +26,7 @@ _MOST_WARNINGS, _MOST_ABSENCES = 20, 50
 @store_option
 def init(folder: Path, extends: str) -> None:
     """Write a commented profile, riverbank.yaml, into FOLDER."""
-    from riverbank.sources.new_profile import write_new_profile
+    from riverbank.sources.profiles.template import write_new_profile
 
     click.echo(
         printable(f"Wrote {write_new_profile(folder, extends)}. Edit it, then run `riverbank compile {folder}`.")

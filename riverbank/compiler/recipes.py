@@ -18,7 +18,7 @@ from riverbank.index import words
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 from riverbank.sources.find import PROFILE_FILE
-from riverbank.sources.profile_file import load_profile, shipped_profiles
+from riverbank.sources.profiles.loading import load_profile, shipped_profiles
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
 _VERSION = 1

@@ -27,7 +27,7 @@ class Theory:
         stored = json.loads(self.body)
         rules = [Rule(name, tuple(map(_atom, body)), _atom(head)) for name, body, head, _ in stored.get("axioms", ())]
         for name, sparql, prefixes in stored.get("queries", ()):
-            from riverbank.sources.rule_queries import rules_of  # rdflib is slow to import
+            from riverbank.sources.profiles.rule_queries import rules_of  # rdflib is slow to import
 
             rules += rules_of(name, sparql, prefixes)
         # Whatever has a predicate is in its domain, whether a text or a rule gave it the predicate.

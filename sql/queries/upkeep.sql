@@ -19,9 +19,6 @@ SELECT * FROM name n
 WHERE entity = ANY (%(ids)s::bigint[]) AND (SELECT true FROM mention WHERE name = n.id LIMIT 1)
 ORDER BY rank DESC, length(written) DESC, id;
 
--- entities_of_names --
-SELECT DISTINCT entity FROM name WHERE id = ANY (%(ids)s::bigint[]);
-
 -- public_names --
 -- The names of the entities in the graph, but for those that belong to one document.
 SELECT DISTINCT n.written, n.entity FROM name n JOIN entity e ON e.id = n.entity

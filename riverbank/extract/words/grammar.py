@@ -12,7 +12,6 @@ MODALS = word_set("must shall should may might can could will would ought")
 AUXILIARIES = BE | HAVE | DO | MODALS
 FINITE = AUXILIARIES - word_set("be been being having")
 PAST_AUXILIARIES = word_set("was were had did")
-PLURAL_AUXILIARIES = word_set("are were have do")
 # Verbs that equate, as "is" does.
 LINKING = word_set("remains remain remained became becomes")
 LISTING = word_set("includes include included")

@@ -15,10 +15,10 @@ from riverbank.model.pool import clashes
 from riverbank.model.profile import Loaded, Origin, Predicate, Profile
 from riverbank.model.terms import PREFIXES, THING, XSD, is_reserved, shorten
 from riverbank.resources import PROFILES
-from riverbank.sources.profile_yaml import ProfileYaml, Where
+from riverbank.sources.profiles.yaml_file import ProfileYaml, Where
 
 if TYPE_CHECKING:
-    from riverbank.sources.ontology import Ontology
+    from riverbank.sources.profiles.ontology import Ontology
 
 _ABSOLUTE_IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|tag:)[^\s<>\"{}|\\^`]*", re.IGNORECASE)
 
@@ -155,7 +155,7 @@ class _Resolver:
 
     def _ontologies(self) -> Iterator["Ontology"]:
         for index, name in enumerate(self._own.ontology):
-            from riverbank.sources.ontology import read_ontology  # rdflib is slow to import
+            from riverbank.sources.profiles.ontology import read_ontology  # rdflib is slow to import
 
             try:
                 yield read_ontology(self._file.path.parent / name)
@@ -175,7 +175,7 @@ class _Resolver:
         asked_about: set[str] = set()
         own = self._own
         if own.shapes or own.competency_questions or own.construct_rules or any(one.sparql for one in own.boundaries):
-            from riverbank.sources.profile_queries import check_queries, read_shapes
+            from riverbank.sources.profiles.queries import check_queries, read_shapes
 
             shapes = read_shapes(self._file, self._own)
             asked_about = check_queries(self._file, self._own, {**PREFIXES, **self._prefixes})

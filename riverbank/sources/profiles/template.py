@@ -7,7 +7,7 @@ from string import Template
 from riverbank.errors import ProfileError, nearest
 from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
-from riverbank.sources.profile_file import shipped_profiles
+from riverbank.sources.profiles.loading import shipped_profiles
 
 
 def write_new_profile(folder: Path, extends: str = "general") -> Path:

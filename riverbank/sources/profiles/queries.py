@@ -12,9 +12,9 @@ from riverbank.errors import QueryError, SourceError
 from riverbank.model.profile import Profile
 from riverbank.model.terms import PREFIXES, STATUS_GRAPH, Term
 from riverbank.sources.decode import read_text
-from riverbank.sources.ontology import read_turtle
-from riverbank.sources.profile_yaml import ProfileYaml
-from riverbank.sources.rule_queries import rules_of
+from riverbank.sources.profiles.ontology import read_turtle
+from riverbank.sources.profiles.rule_queries import rules_of
+from riverbank.sources.profiles.yaml_file import ProfileYaml
 
 _BUILT_IN = (*(namespace for prefix, namespace in PREFIXES.items() if prefix != "skos"), STATUS_GRAPH)
 # A keyword can follow a variable's name or a star with no space, and be spelled with escapes.

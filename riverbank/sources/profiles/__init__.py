@@ -1,0 +1,1 @@
+"""Reads a profile with its ontologies, shapes and queries."""
