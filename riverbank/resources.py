@@ -1,4 +1,4 @@
-"""Where the shipped profiles, ontology and SQL are."""
+"""Where the shipped profiles and SQL are."""
 
 from pathlib import Path
 
