@@ -25,7 +25,7 @@ from riverbank.defaults import MAX_TOKENS, PathLike
 from riverbank.errors import UsageError
 from riverbank.model.status import Status
 from riverbank.sources.writing import writing
-from riverbank.store.backup import restore, write_backup
+from riverbank.store.backup import refuse_to_replace, restore, write_backup
 from riverbank.store.database import Address, Database
 
 
@@ -108,6 +108,7 @@ class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
 
     def backup(self, file: PathLike) -> None:
         """Writes all that the store holds to one file, with pg_dump."""
+        refuse_to_replace(Path(file))
         with writing(file, is_backup=True) as output:
             write_backup(self._database, output)
 

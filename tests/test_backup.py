@@ -55,6 +55,7 @@ def test_a_role_that_only_owns_the_schema_restores_and_backs_up(known, server):
 def test_a_restore_that_is_refused_changes_nothing(known, url, cli):
     before, whole = rows(url), Path("store.backup").read_bytes()
     plain = gzip.decompress(whole)
+    assert "not a backup" in cli("backup", "docs/a.md", status=2).stderr
     assert "--replace" in cli("restore", "store.backup", status=2).stderr
     for content, cause in [
         (whole[:-200], "not a whole backup"),

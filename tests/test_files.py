@@ -6,14 +6,18 @@ import subprocess
 import sys
 import zipfile
 import zlib
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import documents
 import riverbank
 from helpers import SUPPLIERS
 from riverbank.sources import limits
 from riverbank.sources.cutting import LONGEST
+from riverbank.sources.find import scan
 from riverbank.sources.parse import parse
 
 
@@ -37,6 +41,30 @@ def test_gitignore_and_exclude_leave_files_out_and_take_their_facts_back(project
     assert firms(project) == {"Acme", "Umbra"}
     project.kb.compile("docs/build", "docs/old/Hooli.md", "docs/drafts", exclude="/deep")
     assert firms(project) == {"Acme", "Umbra", "Globex", "Hooli"}
+
+
+STEPS = st.sampled_from(["*", "**", "a", "b", "*.md", "[ab]", "?.md", "b.md", "\\a", "[z-a]"])
+PATTERNS = st.builds(
+    lambda before, steps, after: before + "/".join(steps) + after,
+    st.sampled_from(["", "", "!", "/", "!/"]),
+    st.lists(STEPS, min_size=1, max_size=3),
+    st.sampled_from(["", "", "/", "  "]),
+)
+
+
+@given(st.lists(PATTERNS, max_size=4), st.lists(PATTERNS, max_size=2))
+def test_what_is_ignored_is_what_git_ignores(top, inner):
+    if not Path(".git").exists():
+        subprocess.run(["git", "init", "--quiet"], check=True)
+        for name in ("b.md", "a/b.md", "a/c.md", "a/b/c.md", "b/a/b.md"):
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).touch()
+    Path(".gitignore").write_text("\n".join(top))
+    Path("a/.gitignore").write_text("\n".join(inner))
+    kept = subprocess.check_output(
+        ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.md"], text=True
+    )
+    assert set(scan(Path.cwd()).files) == {Path.cwd() / name for name in kept.split()}
 
 
 def test_odd_names_nul_bytes_and_loops_do_no_harm_in_any_locale(project, url):
@@ -119,3 +147,8 @@ def test_watching_compiles_each_change_and_outlasts_a_broken_profile(project, mo
     (project.folder / "a.md").unlink()
     assert next(results).sources_removed == 1
     assert firms(project) == {"Globex"}
+    Path("elsewhere.ttl").write_text("")
+    project.write("riverbank.yaml", SUPPLIERS + "ontology: [../elsewhere.ttl]")
+    assert next(results).sources == 1
+    Path("elsewhere.ttl").write_text("not Turtle")
+    assert isinstance(next(results), riverbank.ProfileError)

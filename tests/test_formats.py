@@ -160,8 +160,9 @@ def test_json_hangs_each_value_on_the_object_that_it_belongs_to():
 
 def test_rdf_keeps_its_iris_and_disputes_what_a_text_says(project):
     project.write("b.md", "Acme Inc. was founded in 1997. Jo is based in Oslo.")
+    project.write("labels.ttl", PREFIXES + 'ex:c1 rdfs:label "Acme Inc." .')
     triples = """
-        ex:c1 rdfs:label "Acme Inc."; a ex:Company; ex:founded "1995"; ex:ticker "ACM" .
+        ex:c1 a ex:Company; ex:founded "1995"; ex:ticker "ACM" .
         ex:p1 rdfs:label "Jo"; ex:city ex:Rome . ex:p2 rdfs:label "Jo"; ex:city ex:Paris; ex:founded "long ago" .
         ex:Company rdfs:subClassOf ex:Thing . ex:c1 <https://pg-ripple.org/compile#epistemicStatus> "verified" .
     """

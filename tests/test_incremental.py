@@ -31,6 +31,12 @@ PARAGRAPHS = st.one_of(
     st.sampled_from(["Acme is part of Globex.", "Globex is based in Oslo.", "NR is part of Acme."]),
 )
 TEXTS = st.lists(PARAGRAPHS, min_size=1, max_size=5).map("\n\n".join)
+TRIPLES = st.builds(
+    "{} {} .".format,
+    st.sampled_from(["ex:one", "ex:two", "<http://example.org/entity/acme>", "ex:Globex"]),
+    st.builds('rdfs:label "{}"'.format, NAMES)
+    | st.sampled_from(["ex:founded 1995", "ex:partOf ex:two", 'ex:city "Oslo"']),
+)
 PICKS = st.integers(0, 1000)
 
 BASE = SUPPLIERS.replace("predicates:\n", "predicates:\n  - {iri: ex:partOf, range: owl:Thing, phrases: [part of]}\n")
@@ -115,6 +121,11 @@ class Store(RuleBasedStateMachine):
     @rule(name=FILES, text=TEXTS)
     def write(self, name, text):
         (self.folder / name).write_text(text)
+        self.compile()
+
+    @rule(name=st.sampled_from(["one.ttl", "two.ttl"]), triples=st.lists(TRIPLES, max_size=4))
+    def write_rdf(self, name, triples):
+        (self.folder / name).write_text(PREFIXES + "\n".join(triples))
         self.compile()
 
     @precondition(existing)

@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 
 import pytest
 
@@ -52,14 +51,18 @@ def test_a_worker_with_no_files_gives_what_a_local_compile_does(project, server,
     assert sql.execute("SELECT count(*) FROM procrastinate_jobs").fetchone() == (0,)
 
 
-def test_a_dead_workers_job_is_taken_over_and_no_finished_one_is_repeated(project, model, start_worker, monkeypatch):
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=["killed", "interrupted"])
+def test_a_dead_workers_job_is_taken_over_and_no_finished_one_is_repeated(
+    project, model, start_worker, monkeypatch, how
+):
     monkeypatch.setattr("riverbank.workers.queue.SILENCE_SECONDS", 6)
     doomed = start_worker()
 
     def script(request):
         if len(model.requests) == 2:
-            doomed.kill()
-            threading.Thread(target=start_worker).start()
+            doomed.send_signal(how)
+            start_worker()
+            doomed.wait()
         return faithful(request)
 
     model.script = script

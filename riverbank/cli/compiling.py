@@ -162,7 +162,7 @@ def _show_report(report: "CompileReport") -> None:
     from riverbank.cli.render import Row, show, show_absences, show_table, status_counts
 
     profiles = printable(", ".join(report.profiles))
-    show((f"Compiled {counted(report.sources, 'source')}", "bold"), f" with the profile {profiles}")
+    show((f"Compiled {counted(report.sources, 'source')}", "bold"), f" with the profile {profiles}" * bool(profiles))
     rows: list[Row] = [
         ("Sources", f"{report.sources_changed:,} new or changed, {report.sources_removed:,} removed"),
         ("Fragments", f"{report.fragments_extracted:,} extracted, {report.fragments_cached:,} cached"),

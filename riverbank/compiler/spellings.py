@@ -25,6 +25,8 @@ class Speller:
 
         forms: dict[str, set[Key]] = defaultdict(set)
         for name in names:
+            if name.scope is Scope.IRI:
+                self.spell(name)
             if name.scope in (Scope.GLOBAL, Scope.TITLE) and (key := name_key(name.text)).qualifier:
                 forms[key.stem].add(key)
         # A source that speaks of "Acme Inc." and of no other Acme means that one by "Acme".

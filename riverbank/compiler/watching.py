@@ -2,12 +2,16 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from riverbank.compiler.pipeline import Selection
+from riverbank.errors import ProfileError
 from riverbank.sources.find import IGNORE_FILE, PROFILE_FILE, scan
+from riverbank.sources.profiles.yaml_file import ProfileYaml
 
 PAUSE_SECONDS = 0.5
+_MOST_EXTENDED = 20
 
 
 def changes(selection: Selection, profile: Path | None) -> Iterator[None]:
@@ -26,15 +30,24 @@ def changes(selection: Selection, profile: Path | None) -> Iterator[None]:
 
 
 def _look(selection: Selection, profile: Path | None) -> int:
-    files = {profile} if profile else set()
+    files: set[Path] = set()
     for root in (Path(one).absolute() for one in selection.paths):
         files |= {root} if not root.is_dir() else set(scan(root, selection.exclude).files)
-    # A profile may be in any folder above a file, and its ontologies are mostly beside it.
+    # A profile may be in any folder above a file.
     folders = {one for folder in {file.parent for file in files} for one in (folder, *folder.parents)}
-    files |= {folder / name for folder in folders for name in (PROFILE_FILE, IGNORE_FILE)}
-    with_profiles = {one.parent for one in files if (one == profile or one.name == PROFILE_FILE) and _state(one)}
-    files |= {one for folder in with_profiles for pattern in ("*.ttl", "*.yaml") for one in folder.glob(pattern)}
+    files |= {folder / IGNORE_FILE for folder in folders}
+    profiles = [folder / PROFILE_FILE for folder in folders] + ([profile] if profile else [])
+    files |= {one for file in profiles for one in _with_its_parts(file)}
     return hash(frozenset((one, _state(one)) for one in files))
+
+
+def _with_its_parts(profile: Path, depth: int = 0) -> Iterator[Path]:
+    yield profile
+    with suppress(ProfileError):  # the compile will tell of it
+        if _state(profile) and depth < _MOST_EXTENDED:
+            own = ProfileYaml(profile).validated()
+            yield from (profile.parent / name for name in (*own.ontology, *own.shapes))
+            yield from _with_its_parts(profile.parent / own.extends, depth + 1) if own.extends else ()
 
 
 def _state(file: Path) -> tuple[int, ...]:

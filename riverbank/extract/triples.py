@@ -55,6 +55,8 @@ class TripleExtractor(Extractor):
                 raise FragmentError("it reads only RDF files")
             if not _is_schema(triple):
                 self._read(triple, findings)
+            elif triple.predicate == RDFS + "label" and triple.labels[0]:  # another file may say more of it
+                findings.mention(_name(triple.subject, triple.labels[0]))
         return findings.extraction()
 
     def _read(self, triple: Triple, findings: Findings) -> None:
@@ -100,7 +102,8 @@ def _is_schema(triple: Triple) -> bool:
     """Labels are names, axioms belong in a profile's ontology, and nothing may pass for one of our own records."""
     word = triple.object.lexical if triple.predicate == RDF_TYPE else triple.predicate
     is_ours = any(one.lexical.startswith(RECORD_NAMESPACES) for one in (triple.subject, triple.object))
-    return is_ours or is_reserved(word) or (word.startswith(_OF_SCHEMAS) and word not in _OF_THINGS)
+    is_of_a_thing = word in _OF_THINGS or (word.startswith(RDF) and triple.predicate != RDF_TYPE)
+    return is_ours or is_reserved(word) or (word.startswith(_OF_SCHEMAS) and not is_of_a_thing)
 
 
 def _name(term: Term, label: str) -> Name:

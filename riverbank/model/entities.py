@@ -137,7 +137,9 @@ def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
         namespace = min((name.namespace for name in group if name.namespace), default=ENTITY_NAMESPACE)
         given = min((name.namespace for name in group if name.is_of_an_iri), default=None)
         entities.update(dict.fromkeys((name.key for name in group), Entity(given or namespace + _slug(key), label)))
-    return entities
+    # A name can make the very IRI that an RDF file uses.
+    of_files = {entity.iri: entity for key, entity in entities.items() if key.stem.startswith(IRI)}
+    return {key: of_files.get(entity.iri, entity) for key, entity in entities.items()} if of_files else entities
 
 
 def resolve_absent(name: Spelling, live: list[Spelling], naming: Naming) -> Entity:

@@ -12,6 +12,7 @@ import subprocess
 import tempfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -50,6 +51,17 @@ def write_backup(database: Database, output: IO[bytes]) -> None:
             said.seek(0)
             raise StoreError(f"The backup failed: {' '.join(said.read().decode(errors='replace').split())[:500]}")
         packed.write(_END)
+
+
+def refuse_to_replace(path: Path) -> None:
+    """Only an earlier backup may be replaced."""
+    with suppress(OSError, EOFError, zlib.error):
+        if not path.is_file() or not path.stat().st_size:
+            return
+        with gzip.open(path) as lines:
+            if _HEADER.fullmatch(lines.readline(100)):
+                return
+    raise UsageError(f"{path} is there already, and is not a backup. Choose another name.")
 
 
 def restore(database: Database, path: Path, *, replace: bool) -> None:

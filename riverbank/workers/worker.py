@@ -40,6 +40,7 @@ class Worker:
     def __init__(self, database: Database, concurrency: int, say: Callable[[str], None]) -> None:
         self._database, self._concurrency, self._say = database, concurrency, say
         self._kits: dict[tuple[str, ...], _Kit] = {}
+        self._is_stopping = False
         self._choosing, self._one_at_a_time = threading.Lock(), threading.Lock()
 
     def run(self) -> None:
@@ -58,6 +59,7 @@ class Worker:
                     self._say(f"{cause}. Trying again.")
                     time.sleep(_RETRY_SECONDS)
             finally:
+                self._is_stopping = True
                 for kit in self._kits.values():
                     _close(kit)
 
@@ -86,6 +88,8 @@ class Worker:
         except (RiverbankError, ValidationError) as error:
             cause = str(error) if isinstance(error, RiverbankError) else _OTHER_CODE
             result = Result(error=f"The worker on {socket.gethostname()}: {cause}")
+        if self._is_stopping:
+            return  # we cut it short, and it is back on the queue
         with self._database.save() as session:
             session.rows("report_job", job=job, report=result.model_dump_json())
 
