@@ -6,8 +6,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from importlib import import_module
 
 import procrastinate
 from pydantic import ValidationError
@@ -46,6 +47,9 @@ class Worker:
     def run(self) -> None:
         """Until it is interrupted. It outlasts the database's restarts."""
         queue.make_queue(self._database)
+        with suppress(ImportError):  # these take seconds, which the first jobs would otherwise wait for
+            for module in ("riverbank.extract.llm.client", "pydantic_ai.models.openai"):
+                import_module(module)
         self._say(f"Working for {self._database.address.shown} (Ctrl-C to stop)")
         with ThreadPoolExecutor(self._concurrency) as threads:
             try:
