@@ -111,18 +111,18 @@ def prepare_on_cores(
     small = [(job, size) for job, size in zip(jobs, sizes, strict=True) if size < _LARGE_BYTES]
     shares = ([job for job, _ in small[part]] for part in _shares([size for _, size in small]))
     calls = ((share, {job.path: known[job.path] for job in share if job.path in known}) for share in shares)
-    # The last batch is written with nothing else going on, so a small compile has small ones.
-    most = min(max(len(small) // 8, 5 * _SHARE_SOURCES), _BATCH_SOURCES)
+    # The last batch is written with nothing else going on, so they get smaller towards the end.
+    most = min(max(len(small) // 4, _SHARE_SOURCES), _BATCH_SOURCES)
     with closing(Helpers(database.address, cores)) as helpers:
-        batch = Prepared()
+        batch, left = Prepared(), len(small)
         for share in helpers.map(_prepare_share, calls, most // _SHARE_SOURCES):
             advance(share.fresh, share.fresh)
             batch.extend(share)
             sources = batch.records.sources
-            if len(sources) >= most or sum(len(one.text) for one in sources) >= _BATCH_CHARACTERS:
+            left -= share.jobs
+            if len(sources) >= min(most, left) or sum(len(one.text) for one in sources) >= _BATCH_CHARACTERS:
                 yield batch
                 batch = Prepared()
-        yield batch
         for job in (job for job, size in zip(jobs, sizes, strict=True) if size >= _LARGE_BYTES):
             yield from prepare(database, [job], known, advance, partial(_share_out, helpers, advance))
 

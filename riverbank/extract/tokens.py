@@ -108,8 +108,10 @@ def _whole_tokens(text: Text, names: Sequence[str], links: bool) -> list[Token]:
             whole.append(Token(kind, plain[start:end], start, end, delimited=True))
         elif links and mark.kind == "link" and is_relative_link(mark.target):
             whole.append(Token(Kind.NAME, plain[start:end], start, end, delimited=True, link=mark.target))
-    for name in names:
-        for found in re.finditer(r"(?<![\w-])" + r"\s*".join(map(re.escape, re.findall(r"\w+|\S", name))), plain):
+    for parts in (re.findall(r"\w+|\S", name) for name in names):
+        if not all(part in plain for part in parts):
+            continue  # compiling its pattern takes longer than reading a sentence
+        for found in re.finditer(r"(?<![\w-])" + r"\s*".join(map(re.escape, parts)), plain):
             if not re.match(r"\w|-\w", plain[found.end() : found.end() + 2]):
                 whole.append(Token(Kind.NAME, found[0], *found.span()))
     return sorted(whole, key=lambda token: (token.start, -token.end))

@@ -39,7 +39,7 @@ def _remembered(function: Callable[[str], str]) -> Callable[[str], str]:
 def tidy(written: str) -> str:
     """A name as it is shown: on one line, with composed accents."""
     text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", written)).split())
-    return re.sub(r"(?<=\w)- (?=\w)", "-", text)
+    return re.sub(r"(?<=\w)- (?=\w)", "-", text) if "- " in text else text
 
 
 @_remembered
