@@ -21,6 +21,12 @@ settings.register_profile("long", patient, max_examples=1000, phases=[Phase.expl
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that the run doesn't end with one core at work."""
+    long = {"test_llm_server", "test_incremental", "test_workers", "test_faults", "test_cli"}
+    items.sort(key=lambda item: item.path.stem not in long)
+
+
 class Server:
     """A real PostgreSQL, whose databases are clones of one that holds an empty store and someone else's tables.
 
