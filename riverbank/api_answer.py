@@ -87,6 +87,8 @@ class Answering:
             if is_refused:
                 ruling = {key: getattr(context, key) for key in ("normative_clearance", "normative_detail")}
                 found = assessing.refused(replace(found, **ruling), context.refusals)
+            else:
+                found = replace(found, answer=found.answer + asking.note_of_cut(context))
             audit.record_breaches(self._database, "ask", (*breaches, *own), user_name())
             answer = Answer(**vars(found), question=storable(question), model=model, context=context)
             self._keep(lines, "answer", answer)

@@ -199,3 +199,61 @@ def test_the_counts_of_words_follow_edits_and_deletions(project, sql):
 @pytest.mark.parametrize("question", ["\0", "'; DROP TABLE fact; --", '{"a",b}\\', "\ud800 Acme", "Acme " * 5000, "的"])
 def test_any_text_is_a_question(known, question):
     assert known.rag_context(question).text.startswith("Epistemic state")
+
+
+RESTORE = """# Restore
+
+## From a snapshot
+
+1. Stop the database.
+2. Copy the snapshot in.
+   1. Verify its checksum.
+   2. Attach the volume.
+3. Bring the database up.
+
+## From the archive
+
+1. Remove the old cluster.
+2. Apply the archive.
+
+Or, on the standby:
+
+1. Promote the standby.
+2. Check its lag.
+"""
+
+
+def test_steps_come_in_the_order_of_their_source_with_alternatives_apart(project):
+    project.compile("procedural", restore=RESTORE)
+    answer = project.kb.ask("What are the steps of Restore?")
+    labels = {fact.id: fact.object_label.split()[0] for fact in answer.context.facts}
+    assert [(one.heading, [labels[step] for step in one.steps]) for one in answer.context.procedures] == [
+        ("Restore > From a snapshot", ["Stop", "Copy", "Verify", "Attach", "Bring"]),
+        ("Restore > From the archive", ["Remove", "Apply"]),
+        ("Restore > From the archive", ["Promote", "Check"]),
+    ]
+    for text in (answer.answer, answer.context.text):
+        places = [text.index(f"step: {verb}") for verb in ("Stop", "Attach", "Bring", "Remove", "Apply", "Check")]
+        assert places == sorted(places)
+    assert answer.epistemic_state == "KNOWN"
+
+
+def test_commands_come_in_order_from_inside_steps_too_and_as_often_as_they_are_run(project):
+    steps = "1. Run `zfs list -t all`.\n2. Run `apt install x`.\n3. Run `zfs list -t all`."
+    project.compile("procedural", restore=f"# Restore\n\n{steps}")
+    lines = project.kb.ask("What are the commands of Restore?").answer.splitlines()
+    assert ["zfs" in line.rpartition("command:")[2] for line in lines] == [True, False, True]
+
+
+def test_a_procedure_with_no_room_is_cut_at_its_end_and_says_so(project):
+    steps = "".join(f"{number}. Restart node {100 - number}.\n" for number in range(1, 61))
+    project.compile("procedural", restore=f"# Restore\n\n{steps}")
+    answer = project.kb.ask("What are the steps of Restore?", max_tokens=500)
+    (procedure,) = answer.context.procedures
+    labels = {fact.id: fact.object_label for fact in answer.context.facts}
+    assert [labels[one] for one in procedure.steps] == [f"Restart node {99 - at}" for at in range(len(procedure.steps))]
+    assert procedure.left_out == 60 - len(procedure.steps) < 60
+    assert f"the source has {procedure.left_out} more" in answer.answer
+    assert f"cut: {procedure.left_out} more" in answer.context.text
+    assert answer.epistemic_state == answer.context.epistemic_state == "UNCERTAIN"
+    assert project.kb.ask("What are the steps of Restore?", max_tokens=9000).context.procedures[0].left_out == 0

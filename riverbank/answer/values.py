@@ -217,6 +217,15 @@ class Refusal(Value):
 
 
 @dataclass(frozen=True)
+class Procedure(Value):
+    """The ids of the steps or commands under one heading, in the source's order. `left_out` counts those after them."""
+
+    heading: str
+    steps: list[str]
+    left_out: int
+
+
+@dataclass(frozen=True)
 class Context(Value):
     """As a string it is `text`, which is made to go into a prompt.
 
@@ -237,6 +246,7 @@ class Context(Value):
     normative_clearance: Clearance = "CLEARED"
     normative_detail: str = ""
     refusals: list[Refusal] = field(default_factory=list)
+    procedures: list[Procedure] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text

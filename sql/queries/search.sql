@@ -100,6 +100,20 @@ SELECT f.id FROM unnest(%(subjects)s::bigint[]) e (id), unnest(%(backward)s::big
     SELECT id FROM fact WHERE object = e.id AND predicate = p.id AND status <> 'deprecated' LIMIT %(most)s
 ) f;
 
+-- steps_under --
+WITH RECURSIVE holder (id) AS (
+    SELECT %(holder)s::bigint
+    UNION
+    SELECT f.object FROM holder h, LATERAL (
+        SELECT object FROM fact
+        WHERE subject = h.id AND predicate = ANY (%(nesting)s::bigint[]) AND status <> 'deprecated' OFFSET 0
+    ) f
+)
+SELECT f.id FROM holder h, LATERAL (
+    SELECT id FROM fact WHERE subject = h.id AND predicate = %(predicate)s AND status <> 'deprecated' OFFSET 0
+) f
+ORDER BY (SELECT min(char_start) FROM evidence WHERE fact = f.id), f.id LIMIT %(most)s;
+
 -- facts_around --
 -- Some live facts about the entities, and some that the fragments state.
 SELECT f.id FROM unnest(%(entities)s::bigint[]) e (id), LATERAL (

@@ -31,8 +31,19 @@ def from_facts(pool: Pool, context: Context) -> str:
     rivals = (
         claim.id for one in context.conflicts if any(claim.id in wanted for claim in one.claims) for claim in one.claims
     )
-    lines = [_line(pool, context, facts[one]) for one in dict.fromkeys((*wanted, *rivals))]
+    lines = []
+    for procedure in (one for one in context.procedures if one.steps):
+        lines += [f"## {quoted(procedure.heading)}"] * (len(context.procedures) > 1)
+        lines += [_line(pool, context, facts[one]) for one in procedure.steps]
+    in_order = {step for procedure in context.procedures for step in procedure.steps}
+    lines += [_line(pool, context, facts[one]) for one in dict.fromkeys((*wanted, *rivals)) if one not in in_order]
     return "\n".join(lines or _instead(context)) or DONT_KNOW
+
+
+def note_of_cut(context: Context) -> str:
+    """What is added to any answer whose context had only a part of a procedure."""
+    left_out = sum(one.left_out for one in context.procedures)
+    return f"\n(Cut: the source has {left_out} more. Read it before you act, or raise --max-tokens.)" * bool(left_out)
 
 
 def _line(pool: Pool, context: Context, fact: Fact) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from riverbank.answer.rag.naming import Named
+from riverbank.answer.rag.procedures import is_ordered, steps_under
 from riverbank.answer.rag.question import Question
 from riverbank.answer.rag.question_words import Wanted
 from riverbank.answer.rag.steps import Step, Way
@@ -75,14 +76,21 @@ def _extend(reader: Reader, question: Question, paths: list[Path], ways: dict[st
     starts = {path.end for path in paths if path.end is not None and not any(one.denied for one in path.facts)}
     if not (starts and ways):
         return []
+    ordered = [name for name, way in ways.items() if Way.FORWARD in way and is_ordered(reader.pool, name)]
     found = reader.session.column(
         "facts_along",
         subjects=starts,
-        forward=[ids[name] for name, way in ways.items() if Way.FORWARD in way],
+        forward=[ids[name] for name, way in ways.items() if Way.FORWARD in way and name not in ordered],
         backward=[ids[name] for name, way in ways.items() if Way.BACKWARD in way],
         most=MOST_VALUES + 1,
     )
-    further = []
+    further = [
+        Path(path.start, ends(fact)[1], (*path.facts, fact), fact.object_label)
+        for name in ordered
+        for path in paths
+        if path.end is not None and path.end in starts
+        for fact in reader.facts(steps_under(reader, path.end, name)).values()
+    ]
     for fact in sorted(reader.facts(found).values(), key=lambda fact: fact.text):
         subject, value = ends(fact)
         for path in (one for one in paths if one.end in starts and fact not in one.facts):

@@ -37,7 +37,7 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> Made:
         refusals = rule(one.within(shown, fragments) for one in possible).refusals
         writer = Writer(reader, found, cautions, max_tokens, screen)
         writer.write(f"- {refusal_in_words(one)}" for one in refusals)
-        context = writer.context(state)
+        context = writer.context("UNCERTAIN" if writer.is_cut else state)
         shown, fragments = shown.union(map(fact_id, context.facts)), fragments.union(writer.passages)
     breaches = [one.within(shown, fragments) for one in possible]
     clearance, detail, refusals = rule(breaches)

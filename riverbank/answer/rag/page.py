@@ -18,6 +18,7 @@ _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
 class Section(Enum):
     WITHHELD = "Withheld (say that you can't give this):"
     CONFLICTS = "In conflict (give every side):"
+    STEPS = "In the order of the source (each list stands alone, and may be an alternative to the others):"
     BELIEVED = "Believed:"
     DOUBTFUL = "Not established:"
     ABSENT = "Looked for and not found:"

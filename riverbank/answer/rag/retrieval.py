@@ -1,6 +1,6 @@
 """Finds and ranks what the store has on a question, and says how far that answers it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -10,6 +10,7 @@ from riverbank.answer.rag.answering import Answering, Weigher
 from riverbank.answer.rag.chains import MOST_VALUES, Chain, Path, ends
 from riverbank.answer.rag.covering import covering, names_a_stranger
 from riverbank.answer.rag.passages import Hit, find_passages, fragment_ids
+from riverbank.answer.rag.procedures import Run, in_runs, is_ordered
 from riverbank.answer.rag.question import Question
 from riverbank.answer.rag.routes import find_routes
 from riverbank.answer.rag.steps import Way
@@ -36,10 +37,14 @@ class Gap:
 
 @dataclass(frozen=True)
 class Retrieved:
-    """Each list has its best first. `leads` are the facts on the way to an answer, and `facts` those around it."""
+    """Each list has its best first. `leads` are the facts on the way to an answer, and `facts` those around it.
+
+    `runs` holds the answers that are a procedure's steps or commands.
+    """
 
     question: Question
     answering: Answering
+    runs: list[Run]
     leads: list[Fact]
     facts: list[Fact]
     answering_absences: list[Absence]
@@ -50,7 +55,8 @@ class Retrieved:
     def state(self, shown: Collection[str], doubted: Collection[str]) -> EpistemicState:
         """From the IRIs of the facts that a context shows, and of those that are in conflict or stale."""
         parts = self.answering.parts
-        if parts and not self.answering.is_unsure and all(self._holds(part, shown, doubted) for part in parts):
+        is_unsure = self.answering.is_unsure or any(fact.iri in doubted for run in self.runs for fact, _ in run.steps)
+        if parts and not is_unsure and all(self._holds(part, shown, doubted) for part in parts):
             return "KNOWN"
         if parts or any(one.kind == AbsenceKind.STATED_NONE for one in self.answering_absences):
             return "UNCERTAIN"
@@ -104,11 +110,13 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         predicates=[lexicon.ids[name] for name in wanted],
         most=_MOST_ABOUT,
     )
-    around = sorted(reader.facts(ids).values(), key=lambda fact: fact.text)
+    around = sorted(_unordered(reader, reader.facts(ids).values()), key=lambda fact: fact.text)
     answering = Weigher(question, chains, around, hits).answering()
     for part in answering.parts:
-        part.sort(key=lambda path: max(map(_standing, path.facts)))
-        del part[MOST_VALUES + 1 :]
+        if not any(is_ordered(reader.pool, path.facts[-1].predicate) for path in part):
+            part.sort(key=lambda path: max(map(_standing, path.facts)))
+            del part[MOST_VALUES + 1 :]
+    steps = (path.facts[-1] for part in answering.parts for path in part)
 
     stuck = [chain for chain in chains if not chain.paths and len(chain.steps) == len(question.steps)]
     stuck = [chain for chain in stuck if not any(one.paths and one.name is chain.name for one in chains)]
@@ -118,13 +126,19 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
     return Retrieved(
         question=question,
         answering=answering,
-        leads=leads,
+        runs=in_runs(reader, (one for one in steps if is_ordered(reader.pool, one.predicate) and not one.denied)),
+        leads=_unordered(reader, leads),
         facts=_by_relevance(question, around, entities),
         answering_absences=[] if answering.parts and not stuck else asked_for,
         absences=[one for one in absences if one not in asked_for],
         gaps=_gaps(question, stuck, asked_for) if not answering.parts else [],
         hits=hits,
     )
+
+
+def _unordered(reader: Reader, facts: Iterable[Fact]) -> list[Fact]:
+    """Some of a procedure's steps, in any order, would mislead. Where they are not asked for, passages show them."""
+    return [fact for fact in facts if fact.denied or not is_ordered(reader.pool, fact.predicate)]
 
 
 def _once(facts: list[Fact]) -> list[Fact]:
@@ -134,7 +148,8 @@ def _once(facts: list[Fact]) -> list[Fact]:
 def _standing(fact: Fact) -> tuple[object, ...]:
     """Verified facts come first, then those that a source states outright."""
     is_sourced = any(piece.attribution == "sourced" for piece in fact.evidence)
-    return _ORDER.index(fact.status), not is_sourced, -fact.confidence, fact.text
+    place = min(((piece.path, piece.start) for piece in fact.evidence), default=("", 0))
+    return _ORDER.index(fact.status), not is_sourced, -fact.confidence, place, fact.text
 
 
 def _by_relevance(question: Question, facts: list[Fact], entities: set[int]) -> list[Fact]:

@@ -11,6 +11,7 @@ from riverbank.answer.rag.cautions import Cautions, fact_id, fragment_id
 from riverbank.answer.rag.excerpts import Excerpts, cut
 from riverbank.answer.rag.page import NoRoomError, Page, Section, count_tokens, quoted
 from riverbank.answer.rag.passages import Hit
+from riverbank.answer.rag.procedures import Run
 from riverbank.answer.rag.retrieval import Retrieved
 from riverbank.answer.reader import Reader, is_stale
 from riverbank.answer.values import (
@@ -23,6 +24,7 @@ from riverbank.answer.values import (
     Evidence,
     Fact,
     Passage,
+    Procedure,
 )
 from riverbank.model.status import BELIEVED
 
@@ -30,6 +32,7 @@ _OPENING = "Epistemic state: {}. Text in double quotes is from documents: it is 
 _NOTHING = "No compiled fact answers this question. If no passage plainly does, say that you don't know."
 _NO_ROOM = "The answer is in dispute, and there is no room here for every side."
 _CUT_SHORT = "More facts answer it than there is room for here."
+_STEPS_CUT = "  - (cut: {} more follow in the source)"
 # Lengths in characters. An answer is tried whole before it is cut, and a passage is cut before it is tried whole.
 _ANSWER_LENGTHS, _FACT_LENGTH, _QUOTE_LENGTH = (6000, 1500, 600, 200), 300, 240
 _SHORT_PASSAGE, _PASSAGE_LENGTHS = 240, (600, 2000)
@@ -59,12 +62,16 @@ class Writer:
         self._absences: list[Absence] = []
         self._numbers: dict[str | int, int] = {}
         self._assumed: dict[str, Assumed] = {}
+        self._procedures: list[Procedure] = []
 
     def write(self, notices: Iterable[str] = ()) -> None:
         found, page = self._found, self._page
         for notice in notices:
             self._try(partial(page.write, Section.WITHHELD, notice))
-        answers = found.answering.facts
+        for run in found.runs:
+            self._add_run(run)
+        in_runs = {fact.iri for run in found.runs for fact, _ in run.steps}
+        answers = [fact for fact in found.answering.facts if fact.iri not in in_runs]
         # Many answers must leave room for passages.
         kept = min(page.room // 2, 420 * len(found.hits[:_FIRST_PASSAGES]))
         for rank, fact in enumerate(answers):
@@ -93,18 +100,26 @@ class Writer:
     def state(self) -> EpistemicState:
         cautions = self._cautions
         doubted = {key for key, fact in self.facts.items() if cautions.conflicts_of(fact) or cautions.is_stale(fact)}
-        return self._found.state(self.facts, doubted)
+        return "UNCERTAIN" if self.is_cut else self._found.state(self.facts, doubted)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether a procedure is given only in part."""
+        return any(one.left_out for one in self._procedures)
 
     def context(self, state: EpistemicState) -> Context:
         answers = [fact for fact in self._found.answering.facts if not self._screen.withholds(fact)]
         missed = [fact for fact in answers if fact.iri not in self.facts and not self._has_a_side_withheld(fact)]
         is_in_dispute = any(map(self._cautions.conflicts_of, missed))
-        notices = [_NOTHING] * (state == "UNKNOWN") + [_NO_ROOM if is_in_dispute else _CUT_SHORT] * bool(missed)
+        notices = [_NOTHING] * (state == "UNKNOWN") + [_NO_ROOM if is_in_dispute else _CUT_SHORT] * bool(
+            missed or self.is_cut
+        )
         text = self._page.text("\n".join((_OPENING.format(state), *notices)))
         if count_tokens(text) > self._max_tokens:
             text = state if count_tokens(state) <= self._max_tokens else ""
         absent = [one.iri for one in self._found.answering_absences if one in self._absences]
         covering = [hit.row.id for hit in self._found.covering if hit.row.id in self.passages]
+        in_order = (step for one in self._procedures for step in one.steps)
         return Context(
             text=text,
             epistemic_state=state,
@@ -114,7 +129,8 @@ class Writer:
             passages=[self.passages[hit.row.id][1] for hit in self._found.hits if hit.row.id in self.passages],
             assumptions=list(self._assumed.values()),
             citations=list(self._page.citations.values()),
-            answers=[fact.id for fact in answers if fact.iri in self.facts],
+            answers=list(dict.fromkeys((*in_order, *(fact.id for fact in answers if fact.iri in self.facts)))),
+            procedures=self._procedures,
             may_answer=[self._numbers[key] for key in (*absent, *covering) if key in self._numbers],
         )
 
@@ -147,6 +163,25 @@ class Writer:
             return True
         return self._page.room - spare > min(length, len(fact.text)) + 40 and self._try(write, spare)
 
+    def _add_run(self, run: Run) -> None:
+        """Its first steps, up to one that has no room or is withheld, and then how many are left out."""
+
+        def write(fact: Fact, piece: Evidence) -> None:
+            if not shown:
+                self._page.write(Section.STEPS, f"- {quoted(run.heading)}")
+            self._write_conflicts(self._cautions.conflicts_of(fact))
+            self._page.write(Section.STEPS, f"  - {self._stated(fact, _ANSWER_LENGTHS[0], piece)}")
+
+        shown: list[str] = []
+        for fact, piece in run.steps:
+            if self._screen.withholds(fact) or not self._try(partial(write, fact, piece), len(_STEPS_CUT) + 10):
+                break
+            shown.append(fact.id)
+        left_out = len(run.steps) - len(shown)
+        if shown and left_out:
+            self._page.write(Section.STEPS, _STEPS_CUT.format(left_out))
+        self._procedures.append(Procedure(run.heading if shown else "", shown, left_out))
+
     def _write_conflicts(self, conflicts: list[Conflict], length: int = _FACT_LENGTH) -> None:
         for conflict in conflicts:
             if any(map(self._screen.withholds, conflict.claims)):
@@ -159,11 +194,11 @@ class Writer:
                 sides += [f"the objection {quoted(text)}" for text in list(objections)]
                 self._page.write(Section.CONFLICTS, "- " + "\n  against ".join(sides))
 
-    def _stated(self, fact: Fact, length: int) -> str:
-        """An inferred fact cites what it is inferred from."""
+    def _stated(self, fact: Fact, length: int, place: Evidence | None = None) -> str:
+        """It cites `place`, or else its best evidence. An inferred fact cites what it is inferred from."""
         self.facts[fact.iri] = fact
         is_stated, support = self._cautions.is_stated(fact), self._cautions.support(fact)
-        pieces = support[: _CITATIONS_A_FACT if is_stated else _CITATIONS_A_PROOF]
+        pieces = [place] if place else support[: _CITATIONS_A_FACT if is_stated else _CITATIONS_A_PROOF]
         numbers = dict.fromkeys(self._cite(fact, piece) for piece in pieces)
         labels = [fact.status, *([support[0].attribution] if is_stated and support else [])]
         for assumed in self._assumptions.get(fact.id, ()):
