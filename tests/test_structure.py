@@ -168,3 +168,30 @@ def test_mistakes_are_no_steps():
 def test_an_options_consequences_are_not_the_decisions():
     text = "# A\n\n## Options considered\n\n### Kafka\n\n#### Consequences\n\nMore servers."
     assert found(text, "decisions") == {"A | alternatives | More servers."}
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "# Laptops\n\nThe following are prohibited:",
+        "# Laptops\n\nThese actions are forbidden, even for admins.",
+        "# Laptops\n\n**Not allowed**",
+        "# Laptops\n\nYou may not:",
+        "# Laptops\n\nUnder no circumstances should you:",
+        "# Laptops\n\n## Things to avoid",
+        "# Laptops\n\n## Banned actions",
+        "# Prohibited actions",
+    ],
+)
+def test_a_list_of_prohibited_actions_gives_no_steps_and_forbids_its_commands(opening):
+    lines = found(f"{opening}\n\n1. Disable the firewall.\n2. Run `rm -rf /data`.\n", "procedural")
+    assert [line.partition(" | ")[2] for line in lines] == ["command | rm -rf /data | must | not"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["Do the following to avoid data loss:", "If the login is forbidden:", "Never skip a step.", "## 403 Forbidden"],
+)
+def test_a_warning_about_something_else_leaves_the_steps(opening):
+    lines = found(f"# Laptops\n\n{opening}\n\n1. Stop the sync.\n2. Copy the disk.\n", "procedural")
+    assert "Laptops | hasStep | Copy the disk" in lines

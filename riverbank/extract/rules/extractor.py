@@ -27,7 +27,7 @@ from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, digest, iri, literal
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
-VERSION = 1
+VERSION = 2
 
 # A sentence that stops short of its object, and leaves that to a list.
 _LEAD_IN = re.compile(
@@ -101,7 +101,9 @@ class _FragmentReader:
             self._findings.state(topic, RDF_TYPE, iri(self._profile.documents.type), span)
         if Role.STEP in self._profile.by_role:
             lists_are_steps = not any(sense.predicate.role is Role.PRECONDITION for sense in self._senses)
-            StepReader(self._profile, topic, self._findings).read(fragment, lists_are_steps=lists_are_steps)
+            StepReader(self._profile, topic, self._findings).read(
+                fragment, self._passage.topic, lists_are_steps=lists_are_steps
+            )
 
     def _blocks(self, blocks: tuple[Block, ...], owner: Name | None, frame: Wording) -> None:
         lead_in: Text | None = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from riverbank.extract.rules.commands import commands_in_block, commands_in_text, forbids
+from riverbank.extract.rules.commands import commands_in_block, commands_in_text, forbids, names_prohibitions
 from riverbank.extract.rules.findings import PLAIN, STRUCTURE, Findings
 from riverbank.extract.tokens import Kind, Token, phrase_at, sentences
 from riverbank.extract.wording import Wording
@@ -46,7 +46,7 @@ class StepReader:
         self._taken: set[str] = set()
         self._is_warning = False
 
-    def read(self, fragment: Fragment, *, lists_are_steps: bool) -> None:
+    def read(self, fragment: Fragment, title: str, *, lists_are_steps: bool) -> None:
         """`lists_are_steps` is false under a heading that asks for something else, such as preconditions."""
         holder, place = self._procedure, ""
         for depth, heading in enumerate(fragment.headings, 1):
@@ -59,7 +59,7 @@ class StepReader:
             place = digest(place, heading)
         last_words = re.findall(r"\w+", fragment.headings[-1].lower()) if fragment.headings else []
         announced = not stance.STEP_HEADINGS.isdisjoint(last_words)
-        self._is_warning = any(map(forbids, fragment.headings))
+        self._is_warning = any(map(forbids, fragment.headings)) or names_prohibitions(title)
         self._blocks(
             fragment.blocks,
             holder,
@@ -92,8 +92,11 @@ class StepReader:
                         wording = _FORBIDDEN if forbids(lead_in) else PLAIN
                         self._state(holder, Role.COMMAND, literal(command.plain), command.span(), wording)
             elif isinstance(block, Listing):
-                is_aside = lead_in.endswith(":") and (bool(recovering) or forbids(lead_in))
-                if is_aside:
+                if _introduces(lead_in) and forbids(lead_in):
+                    was_warning, self._is_warning = self._is_warning, True
+                    self._listing(block, holder, place, announced=False, lists_are_steps=False)
+                    self._is_warning = was_warning
+                elif lead_in.endswith(":") and recovering:
                     for text in (
                         first.text for item in block.items for first in item.blocks[:1] if isinstance(first, Paragraph)
                     ):
@@ -179,6 +182,12 @@ class StepReader:
             wording = _FORBIDDEN  # it stands under "Never do this"
         if predicate := self._roles.get(role):
             self._findings.state(subject, predicate.iri, value, span, STRUCTURE, wording)
+
+
+def _introduces(paragraph: str) -> bool:
+    """Whether it is a label of the list after it, or points at that. "Never skip a step." does neither."""
+    last = sentences(Text(paragraph, ((0, 0),)))[-1:] or [[]]
+    return not paragraph.endswith((".", "!")) or any(token.word in stance.POINTING for token in last[0])
 
 
 def _opening(item: Item) -> Text | None:

@@ -87,6 +87,18 @@ DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
     **dict.fromkeys(_phrases("should not, should never, ought not to, discouraged from"), ("should", True)),
     **dict.fromkeys(_phrases("need not, not required to, not obliged to, not have to, not need to"), ("may", True)),
 }
+# In a heading or a lead-in, these say that what follows is not to be done.
+WARNINGS = """do not,don't,don'ts,donts,not to do,never,avoid,must not,mustn't,shall not,should not,shouldn't,may not,\
+mistakes,pitfalls,antipatterns,anti-patterns,under no circumstances,refrain from,none of the following,none of these,\
+no one may,nobody may,prohibits,forbids""".split(",")
+# These do so in a sentence, or in a label with nothing else but one of ACTS.
+PROHIBITED = """prohibited,prohibit,prohibitions,forbidden,forbid,banned,disallowed,not allowed,not permitted,\
+not acceptable,unacceptable,not tolerated,off limits,off-limits""".split(",")
+ACTS = word_set(
+    """strictly action actions activity activities use uses usage practice practices command commands operations changes
+    behaviour behaviours behavior behaviors conduct things steps"""
+)
+POINTING = word_set("following these below")
 # After "should" or "may", these make a forecast, not a rule: "that should suffice".
 FORECASTS = word_set(
     """suffice appear seem see work help result lead cause fail occur happen exist vary differ become look contain
