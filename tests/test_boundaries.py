@@ -138,3 +138,28 @@ def test_a_heading_can_seal_a_passage_and_a_neighbouring_fact_seals_nothing(proj
     assert "55,555" not in json.dumps(kb.ask("Tell me about Al Roe").to_json())
     assert kb.check("Cy Ma lives in Rome.").normative_clearance == "CLEARED"
     assert kb.ask("When did Jo Kay marry?").answer.startswith("I don't know")
+
+
+HEADER, ROW = ["Name", "Employer", "Yearly salary, gross"], ["Jo Kay", "Acme", "91234 EUR"]
+MANY = "".join(f"Person {number}x,Acme,5 EUR\n" for number in range(400))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("staff.tsv", "\t".join(HEADER) + "\n" + "\t".join(ROW)),
+        ("staff.csv", f"Name,Employer,Yearly salary (gross)\n{MANY}{','.join(ROW)}"),
+        ("staff.md", f"# Staff\n\nAll of them.\n\n{'|'.join(HEADER)}\n-|-|-\n{'|'.join(ROW)}"),
+        ("staff.md", "# Staff\n\nEach salary is in brackets:\n\n- Jo Kay works for Acme (91234)."),
+        ("staff.md", "# Salary\n\nJo Kay works for Acme (91234)."),
+    ],
+    ids=["tsv", "a later piece of a long table", "markdown", "a lead-in", "a heading"],
+)
+def test_a_quote_does_not_reveal_a_value_that_only_its_labels_name(project, name, text):
+    project.write(name, text)
+    project.compile(PROFILE + REFUSE)
+    kb = project.kb
+    assert "Jo Kay — employer: Acme" in project.texts()
+    for question in (SALARY, "Who is the employer of Jo Kay?", "Who is Jo Kay?"):
+        assert "91234" not in json.dumps([kb.rag_context(question).to_json(), kb.ask(question).to_json()])
+    assert "91234" not in json.dumps(kb.check("Jo Kay works for Acme.").to_json())

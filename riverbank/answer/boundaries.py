@@ -1,5 +1,6 @@
 """Normative clearance: which of the profiles' boundaries some facts and fragments would breach."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from riverbank.answer.rag.lexicon import lexicon_of
 from riverbank.answer.rag.page import quoted
 from riverbank.answer.reader import Reader
-from riverbank.answer.values import Absence, Clearance, Fact, Refusal
+from riverbank.answer.values import Absence, Clearance, Evidence, Fact, Refusal
 from riverbank.errors import QueryError
 from riverbank.index.words import stems
 from riverbank.model.policies import Boundary
@@ -18,6 +19,9 @@ from riverbank.store.terms import read_terms, term_id
 
 # A fact, its subject, its predicate and its value.
 Row = tuple[Term, Term, Term, Term]
+_BLANK_LINE = re.compile(r"\n\s*\n")
+# A table's header may be stacked, or have a title above it.
+_HEADER_LINES = 3
 
 
 @dataclass
@@ -115,6 +119,7 @@ class _Survey:
         self._premises = {key: reader.premises(fact, with_steps=True) for key, fact in own.items()}
         self._facts = own | reader.facts({one for ids in self._premises.values() for one in ids} - own.keys())
         quoted = {term_id(iri(piece.fragment)) for fact in self._facts.values() for piece in fact.evidence}
+        self._fragments = {row.id: row for row in reader.session.rows("fragments_by_id", ids=quoted)}
         self._said: dict[int, list[Any]] = defaultdict(list)
         rows = reader.session.rows("said_in", ids=quoted | {row.id for row in passages})
         for row in rows:
@@ -141,7 +146,7 @@ class _Survey:
             for piece in fact.evidence:
                 rows = sealed.get(term_id(iri(piece.fragment)), ())
                 overlaps = any(row.char_start < piece.end and piece.start < row.char_end for row in rows)
-                if overlaps or self._speaks_of(boundary, piece.quote):
+                if overlaps or self._speaks_of(boundary, self._with_its_labels(piece)):
                     barred.add(key)
         barred |= {key for key, premises in self._premises.items() if not barred.isdisjoint(premises)}
         fragments = {
@@ -156,6 +161,16 @@ class _Survey:
             fragments,
             set() if boundary.source else {row.id for row in unread} - fragments,
         )
+
+    def _with_its_labels(self, piece: Evidence) -> str:
+        """A row or an item gives a value without its name, which is in the headings, the header or the lead-in."""
+        fragment = self._fragments.get(term_id(iri(piece.fragment)))
+        if fragment is None:  # the fact is from an older context, and its text has gone
+            return piece.quote
+        *earlier, block = _BLANK_LINE.split(fragment.text[: piece.start - fragment.char_start])
+        lead_in = earlier[-1] if earlier and earlier[-1].rstrip("*_ ").endswith(":") else ""
+        header = "\n".join(block.split("\n")[:-1][:_HEADER_LINES])
+        return "\n".join((fragment.title, lead_in, header, piece.quote))
 
     def _barred(self, boundary: Boundary, prefixes: dict[str, str]) -> set[int]:
         if boundary.sparql:

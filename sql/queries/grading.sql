@@ -14,7 +14,7 @@ WHERE e.fact = %(fact)s AND r.reproduced AND r.extractor = (SELECT lexical FROM 
 ORDER BY r.trace LIMIT 1;
 
 -- fragments_by_id --
-SELECT f.id, s.path, f.title, f.text, s.complete, s.unsearched
+SELECT f.id, s.path, f.title, f.char_start, f.text, s.complete, s.unsearched
 FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = ANY (%(ids)s::bigint[]);
 
 -- source_to_replay --
