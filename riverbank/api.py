@@ -94,10 +94,10 @@ class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
             return rejections(reader, thing)
 
     def lint(self, *paths: PathLike, profile: PathLike | None = None) -> list[Finding]:
-        """The findings of the whole store, after compiling any paths."""
+        """The findings of the whole store, after compiling any paths with the profile and extractors that they had."""
         if profile and not paths:
             raise UsageError("A profile needs a path to compile with it.")
-        failures = self.compile(*paths, profile=profile).failures if paths else []
+        failures = self._compile_as_before(paths, profile).failures if paths else []
         with self._reading() as reader:
             return in_order([*lint(reader), *(Finding("unread", "error", one.reason, one.path, 1) for one in failures)])
 

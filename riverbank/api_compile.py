@@ -13,7 +13,7 @@ from riverbank.answer.records import ModelCheck
 from riverbank.answer.reports import compile_report
 from riverbank.answer.values import CompileReport, Estimate, Failure, Progress
 from riverbank.compiler.helpers import cores
-from riverbank.compiler.pipeline import Selection, Spread, compile_paths, estimate_paths
+from riverbank.compiler.pipeline import Outcome, Selection, Spread, compile_paths, estimate_paths
 from riverbank.compiler.recipes import Recipes, working_profile
 from riverbank.compiler.tasks import Advance
 from riverbank.compiler.watching import changes
@@ -24,6 +24,7 @@ from riverbank.extract.meter import Meter
 from riverbank.sources.examples import read_examples
 from riverbank.sources.profiles.loading import load_profile
 from riverbank.store.database import Database
+from riverbank.store.profiles import read_profiles_with_origins
 
 Names = str | Sequence[str]
 
@@ -64,6 +65,14 @@ class Compiling:
             outcome = compile_paths(self._database, selection, recipes, Spread(advance, jobs or cores(), elsewhere))
         with self._database.read() as session:
             return compile_report(Reader(session), outcome, meter.usage)
+
+    def _compile_as_before(self, paths: Iterable[PathLike], profile: PathLike | None) -> Outcome:
+        """Each source keeps its extractors, and its profile unless one is given."""
+        with self._database.read() as session:
+            stored = read_profiles_with_origins(session)
+        with closing(Recipes(profile, (), Meter(), stored)) as recipes:
+            spread = Spread(lambda *_: None, cores(), None)
+            return compile_paths(self._database, Selection(_paths(paths), ()), recipes, spread)
 
     def watch(
         self,

@@ -61,7 +61,7 @@ def test_a_restore_that_is_refused_changes_nothing(known, url, cli):
         (whole[:-200], "not a whole backup"),
         (gzip.compress(plain[: len(plain) // 2]), "not a whole backup"),
         (b"words", "not a whole backup"),
-        (gzip.compress(plain.replace(b"format 1", b"format 999", 1)), "Upgrade riverbank"),
+        (gzip.compress(plain.replace(b"store format ", b"store format 99", 1)), "Upgrade riverbank"),
     ]:
         Path("bad.backup").write_bytes(content)
         assert cause in cli("restore", "bad.backup", "--replace", status=2).stderr

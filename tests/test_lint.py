@@ -72,3 +72,40 @@ def test_bad_shapes_get_a_message_that_names_the_profile(docs, shapes, words):
     docs.write("shapes.ttl", PREFIXES + shapes)
     with pytest.raises(ProfileError, match=f"riverbank.yaml.*{words}"):
         docs.kb.lint("docs")
+
+
+def test_lint_keeps_the_profile_that_a_folder_was_compiled_with_for_new_files_too(project):
+    project.compile("policy", a="Staff must lock their screens.")
+    project.write("more/b.md", "Staff must not lock their screens.")
+    assert {one.rule for one in project.kb.lint(project.folder)} >= {"conflict"}
+    assert project.kb.status().profiles == {"policy": 2}
+    assert not project.texts("deprecated")
+
+
+def test_lint_reads_a_given_profile_again_and_keeps_it_when_its_file_has_gone(project, tmp_path):
+    (file := tmp_path / "own.yaml").write_text(SUPPLIERS)
+    project.compile(str(file), a="Acme was founded in 1995. Acme was set up in 1997.")
+    file.write_text(SUPPLIERS.replace("established in", "set up in"))
+    assert "conflict" in {one.rule for one in project.kb.lint(project.folder)}
+    file.unlink()
+    assert "conflict" in {one.rule for one in project.kb.lint(project.folder)}
+    assert project.kb.status().profiles == {"suppliers": 1}
+
+
+def test_lint_keeps_the_extractors_that_were_given(project, model, sql):
+    project.write("riverbank.yaml", SUPPLIERS)
+    project.write("a.md", "Acme was founded in 1995.")
+    project.kb.compile(project.folder, extractor=["llm", "rules"])
+    project.write("a.md", "Acme was founded in 1996.")
+    project.kb.lint(project.folder)
+    used = sql.execute("SELECT lexical FROM source s JOIN term t ON t.id = s.extractors").fetchall()
+    assert used == [("llm, rules",)]
+
+
+def test_a_change_of_profile_is_logged_as_that(project):
+    project.compile("policy", a="Staff must lock their screens.")
+    fact = project.fact("lock")
+    project.compile("general")
+    assert [one.cause for one in project.kb.diff().removed] == ["profile changed"]
+    project.compile("policy")
+    assert [one.cause for one in project.kb.explain(fact.id).history][2:4] == ["profile changed"] * 2

@@ -23,7 +23,9 @@ def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...
 
 @click.command()
 @click.argument("paths", metavar="[PATH...]", nargs=-1)
-@click.option("--profile", metavar="NAME|FILE", help="The profile to compile PATH with.")
+@click.option(
+    "--profile", metavar="NAME|FILE", help="The profile to compile PATH with.  [default: the one that it has]"
+)
 @click.option("--format", "form", type=click.Choice(["text", "json", "sarif"]), default="text", show_default=True)
 @click.option(
     "--fail-on",

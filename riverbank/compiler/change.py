@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from riverbank.model.transitions import Cause
 from riverbank.store.rows import Statement
 from riverbank.store.terms import TermWriter, term_id
 
@@ -17,8 +18,14 @@ class Change:
     stated: dict[int, Statement] = field(default_factory=dict)
     # Facts that gained or lost evidence because a name now stands for another entity.
     renamed: set[int] = field(default_factory=set)
+    # Facts that gained or lost evidence because a source is read with another profile, or other extractors.
+    reprofiled: set[int] = field(default_factory=set)
     undone: set[int] = field(default_factory=set)
     _ids: dict[Statement, int] = field(default_factory=dict)
+
+    def cause_for(self, fact: int) -> Cause | None:
+        """Why its evidence came or went, if not by an edit."""
+        return Cause.PROFILE_CHANGED if fact in self.reprofiled else Cause.RENAMED if fact in self.renamed else None
 
     def identify(self, statement: Statement) -> int:
         """The id that a fact with this statement has, or would have."""

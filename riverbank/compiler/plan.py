@@ -1,17 +1,18 @@
 """What a compile has to do: which files are new, changed, moved, gone or unreadable."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from riverbank.compiler.locations import as_text, is_under, moved_folders, shown
-from riverbank.compiler.recipes import Recipe, Recipes
+from riverbank.compiler.recipes import Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 from riverbank.sources.content import content_digest
-from riverbank.sources.find import Scan, scan
+from riverbank.sources.find import PROFILE_FILE, Scan, scan
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
 
@@ -33,6 +34,7 @@ class Known(NamedTuple):
     settings: str
     fragments: int
     complete: bool
+    extractors: str
 
 
 class Job(NamedTuple):
@@ -87,6 +89,7 @@ class Planner:
         self._known, self._forgotten, self._recipe_for = known, forgotten, recipes
         self._by_location: dict[str, Known] = {}
         self._by_path: dict[str, Known] = {}
+        self._earlier: dict[Path, Earlier] = {}
         self._commits: dict[Path, Commit] = {}
         self._planned: set[str] = set()
         self._taken: set[str] = set()
@@ -140,12 +143,27 @@ class Planner:
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
 
     def _is_a_profiles(self, file: Path, folder: Path) -> bool:
-        recipe = self._recipe_for(file.parent, folder) if holds_triples(file.name) else None
+        recipe = self._recipe(file, folder) if holds_triples(file.name) else None
         return recipe is not None and file.name in recipe.own_files
 
+    def _recipe(self, file: Path, folder: Path) -> Recipe | None:
+        """Where earlier choices are kept, a new file follows its nearest neighbour, unless it has a profile's file."""
+        if not self._recipe_for.keeps_earlier:
+            return self._recipe_for(file.parent, folder)
+        places = [file]
+        for above in (one for one in file.parents if one.is_relative_to(folder)):
+            places.append(above)
+            if os.path.lexists(above / PROFILE_FILE):
+                break
+        earlier = next(filter(None, map(self._earlier.get, places)), None)
+        return self._recipe_for(file.parent, folder, earlier)
+
     def _read(self, prefix: str) -> None:
-        for source in self._known(prefix):
+        for source in sorted(self._known(prefix), key=lambda one: (one.location.count("/"), one.location)):
             self._by_location[source.location] = self._by_path[source.path] = source
+            if self._recipe_for.keeps_earlier and not holds_triples(source.location):
+                for place in (file := Path(source.location), *file.parents):
+                    self._earlier.setdefault(place, Earlier(source.profile, source.extractors))
 
     def _kept_out(self, files: dict[str, Path], digests: dict[str, str]) -> list[str]:
         """A forgotten file is known by its place, or by its text where it has been renamed or copied."""
@@ -157,7 +175,7 @@ class Planner:
         location, source = as_text(file), self._by_path.get(path)
         self._planned.add(location)
         self._taken.add(path)
-        recipe = self._recipe_for(file.parent, folder)
+        recipe = self._recipe(file, folder)
         if recipe is None:  # its own profile is out of reach, so it stays as it is
             self.plan.unchanged += [source] if source else []
             return

@@ -2,26 +2,36 @@
 
 import os
 import pickle
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from riverbank.compiler.locations import shown
 from riverbank.extract.base import Extractor
 from riverbank.extract.gate import Gate
 from riverbank.extract.meter import Meter
-from riverbank.extract.registry import make_extractors
+from riverbank.extract.registry import ENSEMBLE, make_extractors
 from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.extract.triples import TripleExtractor
 from riverbank.index import words
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
+from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
 from riverbank.sources.profiles.loading import load_profile, shipped_profiles
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
 _VERSION = 1
+DEFAULT_PROFILE = "general"
+
+
+class Earlier(NamedTuple):
+    """What a source was last compiled with: its profile's digest, and its extractors as the store lists them."""
+
+    profile: str
+    extractors: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,13 +82,28 @@ def _made_again(pickled: bytes, names: tuple[str, ...]) -> Recipe:
 
 
 class Recipes:
-    """With no profile given, a file has the nearest riverbank.yaml, up to the compiled or the working folder."""
+    """With no profile given, a file has the nearest riverbank.yaml, up to the compiled or the working folder.
 
-    def __init__(self, given: str | os.PathLike[str] | None, extractors: Sequence[str], meter: Meter) -> None:
-        self._extractors, self.meter = extractors, meter
-        self._loaded: dict[str | Path, Recipe] = {}
-        self._by_folder: dict[tuple[Path, Path], Recipe | None] = {}
-        self._given = self._load(given if isinstance(given, str) else Path(given)) if given else None
+    With `stored`, the store's profiles by digest, a file keeps the profile and extractors that it was compiled with.
+    """
+
+    def __init__(
+        self,
+        given: str | os.PathLike[str] | None,
+        extractors: Sequence[str],
+        meter: Meter,
+        stored: Mapping[str, Profile] | None = None,
+    ) -> None:
+        self._extractors, self.meter, self._stored = tuple(extractors), meter, stored or {}
+        self._loaded: dict[tuple[str | Path, tuple[str, ...]], Recipe] = {}
+        self._chosen: dict[tuple[Path, Path, Earlier | None], Recipe | None] = {}
+        self._given = (given if isinstance(given, str) else Path(given)) if given else None
+        if self._given:
+            self._load(self._given, self._extractors)
+
+    @property
+    def keeps_earlier(self) -> bool:
+        return bool(self._stored)
 
     @property
     def profiles(self) -> list[Profile]:
@@ -89,35 +114,66 @@ class Recipes:
             for extractor in recipe.extractors:
                 extractor.close()
 
-    def __call__(self, folder: Path, root: Path) -> Recipe | None:
+    def __call__(self, folder: Path, root: Path, earlier: Earlier | None = None) -> Recipe | None:
         """None where we may not look into the folder."""
-        if (folder, root) not in self._by_folder:
-            self._by_folder[folder, root] = self._given or self._nearest(folder, root)
-        return self._by_folder[folder, root]
+        key = folder, root, earlier if earlier and earlier.profile in self._stored else None
+        if key not in self._chosen:
+            self._chosen[key] = self._choose(*key)
+        return self._chosen[key]
 
-    def _nearest(self, folder: Path, root: Path) -> Recipe | None:
-        try:
-            (folder / PROFILE_FILE).lstat()
-        except FileNotFoundError:
-            above = folder.parent
-            goes_on = above != folder and (above.is_relative_to(root) or above.is_relative_to(Path.cwd()))
-            return self(above, root) if goes_on else self._load("general")
-        except OSError:
-            return None
-        return self._load(Path(shown(folder / PROFILE_FILE)))
+    def _choose(self, folder: Path, root: Path, earlier: Earlier | None) -> Recipe | None:
+        name = self._given or _nearest(folder, root)
+        if name is None or earlier is None:
+            return self._load(name, self._extractors) if name else None
+        before = self._stored[earlier.profile]
+        extractors = _given_extractors(before, earlier.extractors)
+        file = Path(before.origin.path)
+        is_shipped = before.name in shipped_profiles() and file.parts[-2:] == (PROFILES.name, f"{before.name}.yaml")
+        # `general` is what a folder has until it is given a profile of its own.
+        if self._given or name == file or (is_shipped and before.name == DEFAULT_PROFILE):
+            return self._load(name, extractors)
+        if is_shipped:
+            return self._load(before.name, extractors)
+        for candidate in (name, file):
+            if Path(candidate).is_file() and load_profile(candidate).name == before.name:
+                return self._load(candidate, extractors)
+        return self._load(before.digest, extractors)
 
-    def _load(self, name: str | Path) -> Recipe:
-        if name not in self._loaded:
-            profile = load_profile(name)
-            names = self._extractors or profile.extractors
+    def _load(self, name: str | Path, given: tuple[str, ...]) -> Recipe:
+        """`name` is a file, a shipped profile, or the digest of a stored one."""
+        if (name, given) not in self._loaded:
+            profile = self._stored.get(str(name)) or load_profile(name)
+            names = given or profile.extractors
             extractors = make_extractors(profile, names, self.meter)
-            folder = None if name in shipped_profiles() else Path(name).parent.resolve()
-            self._loaded[name] = Recipe(profile, folder, extractors, Gate(profile), names)
-        return self._loaded[name]
+            folder = None if name in (*shipped_profiles(), *self._stored) else Path(name).parent.resolve()
+            self._loaded[name, given] = Recipe(profile, folder, extractors, Gate(profile), names)
+        return self._loaded[name, given]
+
+
+def _nearest(folder: Path, root: Path) -> str | Path | None:
+    try:
+        (folder / PROFILE_FILE).lstat()
+    except FileNotFoundError:
+        above = folder.parent
+        goes_on = above != folder and (above.is_relative_to(root) or above.is_relative_to(Path.cwd()))
+        return _nearest(above, root) if goes_on else DEFAULT_PROFILE
+    except OSError:
+        return None
+    return Path(shown(folder / PROFILE_FILE))
+
+
+def _given_extractors(profile: Profile, used: str) -> tuple[str, ...]:
+    """Those that were named in place of the profile's own. A source lists an ensemble by its members."""
+    names = set(used.split(", "))
+    members = {one.extractor for one in profile.ensemble.members} if profile.ensemble else set()
+    own = {one for name in profile.extractors for one in (members if name == ENSEMBLE else [name])}
+    if names in (own, {TripleExtractor.name}):
+        return ()
+    return (ENSEMBLE,) if names == members and len(names) > 1 else tuple(used.split(", "))
 
 
 def working_profile(given: str | os.PathLike[str] | None) -> str | Path:
     """For a command with no folder to compile: the given one, else the working folder's, else `general`."""
     if given:
         return given if isinstance(given, str) else Path(given)
-    return Path(PROFILE_FILE) if os.path.lexists(PROFILE_FILE) else "general"
+    return Path(PROFILE_FILE) if os.path.lexists(PROFILE_FILE) else DEFAULT_PROFILE

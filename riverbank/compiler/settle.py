@@ -23,13 +23,15 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
     """Puts the recorded sources in place of their earlier texts, and removes those that are gone."""
     before = read_pool(session)
     session.rows("note_former_sources", ids=gone)
+    reprofiled = _reprofiled(session, records)
+    change.reprofiled.update(session.column("retract_testimony", ids=reprofiled) if reprofiled else ())
     stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
     _store_readings(session, records)
     after = read_pool(session)
     if [one.digest for one in before.profiles] != [one.digest for one in after.profiles]:
         stems |= _reached_by_profiles(session, change, before, after)
     entity_of = settle_names(session, change, records.names, stems, read_naming(session, after))
-    _store_evidence(session, records, entity_of, change)
+    _store_evidence(session, records, entity_of, reprofiled, change)
     settle(session, change)
 
 
@@ -44,6 +46,12 @@ def settle(session: Session, change: Change) -> None:
     settle_coverage(session, change, pool)
     session.rows("mark_entities", ids=change.entities)
     change.terms.flush(session)
+
+
+def _reprofiled(session: Session, records: Records) -> set[int]:
+    names = {digest: records.terms.text(profile.name) for digest, profile in records.profiles.items()}
+    now = [(one.id, names[one.profile], one.profile, one.text_digest, one.extractors) for one in records.sources]
+    return {row.id for row in session.update("reprofiled_sources", now)}
 
 
 def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
@@ -85,7 +93,9 @@ def _reached_by_profiles(session: Session, change: Change, before: Pool, after: 
     return {stem for alias, canonical in aliases for stem in (alias.stem, name_key(canonical).stem)}
 
 
-def _store_evidence(session: Session, records: Records, entity_of: dict[int, int], change: Change) -> None:
+def _store_evidence(
+    session: Session, records: Records, entity_of: dict[int, int], reprofiled: set[int], change: Change
+) -> None:
     assumed, invalidated = reliances(session, records), set(session.column("invalidated_assumptions"))
     rows = []
     for row in records.evidence.values():
@@ -93,5 +103,6 @@ def _store_evidence(session: Session, records: Records, entity_of: dict[int, int
         assert value is not None
         fact = change.state(Statement(entity_of[row.subject_name], row.predicate, value, row.denied, row.modality))
         rows.append(row._replace(fact=fact, undermined=not invalidated.isdisjoint(assumed.get(row.id, ()))))
+    change.reprofiled.update(row.fact for row in rows if row.source in reprofiled)
     session.insert("evidence", rows)
     session.copy("reliance", ("evidence", "assumption"), [(one, key) for one, keys in assumed.items() for key in keys])

@@ -45,7 +45,7 @@ def _write_statuses(session: Session, change: Change, contests: Contests) -> Non
         if not (stored or standing.is_supported):
             continue  # a verdict or a withdrawn conclusion can be about something that was never a fact
         current = Status(stored.status) if stored else None
-        edges = route(current, standing, undoing=fact in change.undone, renamed=fact in change.renamed)
+        edges = route(current, standing, undoing=fact in change.undone, because=change.cause_for(fact))
         for edge in edges:
             actor = terms.text("inference" if edge.cause in _BY_THE_REASONER else change.actor)
             transitions.append(TransitionRow(fact, *edge, actor, ledger.best_evidence.get(fact), change.run))

@@ -19,6 +19,7 @@ class Cause(StrEnum):
     SOURCE_UPDATED = "source updated"
     SOURCE_RETRACTED = "source retracted"
     SOURCE_RESTORED = "source restored"
+    PROFILE_CHANGED = "profile changed"
     RENAMED = "names resolve differently"
     STILL_DERIVED = "the text is gone but the reasoner still derives it"
     DERIVED = "derived from believed facts"
@@ -52,10 +53,14 @@ EDGES = frozenset(
         *(Edge(at, Status.DEPRECATED, Cause.SOURCE_UPDATED) for at in (*_GRADED, Status.DISPUTED)),
         Edge(Status.VERIFIED, Status.DEPRECATED, Cause.SOURCE_RETRACTED),
         *(Edge(at, Status.DEPRECATED, Cause.REJECTED) for at in (*_UNDISPUTED, Status.DISPUTED, Status.VERIFIED)),
-        *(Edge(at, Status.DEPRECATED, Cause.RENAMED) for at in (*_GRADED, Status.DISPUTED, Status.VERIFIED)),
+        *(
+            Edge(at, Status.DEPRECATED, why)
+            for at in (*_GRADED, Status.DISPUTED, Status.VERIFIED)
+            for why in (Cause.RENAMED, Cause.PROFILE_CHANGED)
+        ),
         *(
             Edge(Status.DEPRECATED, Status.OBSERVED, why)
-            for why in (Cause.SOURCE_RESTORED, Cause.UNDONE, Cause.RENAMED)
+            for why in (Cause.SOURCE_RESTORED, Cause.UNDONE, Cause.RENAMED, Cause.PROFILE_CHANGED)
         ),
         *(Edge(at, Status.INFERRED, Cause.DERIVED) for at in (None, Status.DEPRECATED, *_WEAK)),
         *(Edge(Status.INFERRED, to, Cause.DERIVATION_LOST) for to in (Status.DEPRECATED, *_WEAK)),
@@ -72,17 +77,19 @@ def legal_from(origin: Status) -> str:
     return ", ".join(sorted(f"{edge.target} ({edge.cause})" for edge in EDGES if edge.origin is origin))
 
 
-def route(current: Status | None, standing: Standing, *, undoing: bool = False, renamed: bool = False) -> list[Edge]:
+def route(
+    current: Status | None, standing: Standing, *, undoing: bool = False, because: Cause | None = None
+) -> list[Edge]:
     """The edges from a fact's stored status to the one that its standing gives it.
 
-    `undoing` says that a verdict was just undone, and `renamed` that the fact's names changed entity.
+    `undoing` says that a verdict was just undone, and `because` why evidence came or went, if not by an edit.
     """
     target = status(standing)
     if current is target:
         return []
     if not standing.is_supported:
         gone = Cause.SOURCE_RETRACTED if current is Status.VERIFIED else Cause.SOURCE_UPDATED
-        lost = Cause.DERIVATION_LOST if current is Status.INFERRED else Cause.RENAMED if renamed else gone
+        lost = Cause.DERIVATION_LOST if current is Status.INFERRED else because or gone
         return [Edge(current, target, lost)]
 
     edges: list[Edge] = []
@@ -99,7 +106,7 @@ def route(current: Status | None, standing: Standing, *, undoing: bool = False, 
         at = move(target) if undoing else move(Status.DEPRECATED, Cause.RENAMED)
     if at in (None, Status.DEPRECATED):
         if unreviewed is not Status.INFERRED:
-            back = Cause.UNDONE if undoing else Cause.RENAMED if renamed or edges else Cause.SOURCE_RESTORED
+            back = Cause.UNDONE if undoing else Cause.RENAMED if edges else because or Cause.SOURCE_RESTORED
             move(Status.OBSERVED, back if at else Cause.STATED)
         at = move(unreviewed)
     if at is not target:

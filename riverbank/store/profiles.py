@@ -1,7 +1,7 @@
 """The profiles that a store's sources were compiled with."""
 
 from riverbank.model.pool import Pool
-from riverbank.model.profile import Profile
+from riverbank.model.profile import Origin, Profile
 from riverbank.store.session import Session
 from riverbank.store.terms import TermWriter
 
@@ -26,3 +26,9 @@ def read_profiles(session: Session) -> dict[str, Profile]:
 def write_profile(session: Session, profile: Profile, terms: TermWriter) -> None:
     body = profile.model_dump_json(exclude_defaults=True)
     session.rows("add_profile", digest=profile.digest, name=terms.text(profile.name), body=body)
+
+
+def read_profiles_with_origins(session: Session) -> dict[str, Profile]:
+    """Those in use, by digest, each with the file that it was last read from."""
+    origins = {digest: Origin.model_validate(origin or {}) for digest, origin in session.rows("profile_origins")}
+    return {key: one.model_copy(update={"origin": origins[key]}) for key, one in read_profiles(session).items()}

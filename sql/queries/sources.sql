@@ -1,8 +1,9 @@
 -- What a compile reads to plan its work, and how it replaces sources.
 
 -- known_sources --
-SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete FROM source
-WHERE location ^@ %(prefix)s;
+SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete,
+    (SELECT lexical FROM term WHERE id = s.extractors) AS extractors
+FROM source s WHERE location ^@ %(prefix)s;
 
 -- all_sources --
 SELECT id, path, location, relative, text_digest FROM source;
@@ -42,6 +43,14 @@ WITH stated AS (
     INSERT INTO testimony TABLE stated ON CONFLICT DO NOTHING
 )
 SELECT fact FROM stated;
+
+-- reprofiled_sources --
+-- Those of the sources that are now read with another profile or other extractors. An edit of both a profile and a
+-- text counts as an edit of the text.
+SELECT s.id FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[], %(c2)s::text[], %(c3)s::text[], %(c4)s::bigint[])
+    new (id, name, profile, text_digest, extractors) JOIN source s USING (id) JOIN profile p ON p.digest = s.profile
+WHERE p.name <> new.name OR s.extractors <> new.extractors
+    OR (s.profile <> new.profile AND s.text_digest = new.text_digest);
 
 -- note_former_sources --
 INSERT INTO former_source SELECT id, path, location, text_digest FROM source WHERE id = ANY (%(ids)s::bigint[])
