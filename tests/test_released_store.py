@@ -1,0 +1,153 @@
+"""A store and a backup that the first release wrote, opened by today's code. scripts/pin_release.py made them."""
+
+import gzip
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import psycopg
+import pytest
+
+import riverbank
+
+RELEASE = Path(__file__).parent / "fixtures" / "release_1"
+FORGOTTEN = "docs/suppliers/private.md"
+NEWER_CONFLICT_KINDS = {"statement", "suspected"}
+QUERIES = {
+    "believed": "SELECT * { ?s ?p ?o FILTER STRSTARTS(STR(?p), 'http://example.org/') }",
+    "evidence": """SELECT ?fact ?status ?quote {
+        ?fact a pgc:Fact ; rdf:predicate ex:founded ; pgc:epistemicStatus ?status ;
+            pgc:hasEvidence/pgc:quote ?quote }""",
+    "loaded": "SELECT * { GRAPH ex:regions { ?s ?p ?o FILTER (!isBlank(?s) && !isBlank(?o)) } }",
+    "loaded blank node": "SELECT ?name { GRAPH ex:regions { ex:Norway ex:borders/ex:name ?name } }",
+}
+
+
+def load_released_store(server):
+    """The URL of a new database with the release's store in it, in format 1 until riverbank connects to it."""
+    url = server.create("")
+    command = ["psql", "--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1", "--file=-", url]
+    script = gzip.decompress((RELEASE / "store.sql.gz").read_bytes())
+    subprocess.run(command, input=script, stdout=subprocess.DEVNULL, check=True)
+    return url
+
+
+@pytest.fixture
+def released_url(server):
+    made = load_released_store(server)
+    yield made
+    server.drop(made)
+
+
+@pytest.fixture(params=["store", "backup"])
+def released(request):
+    """The release's store, upgraded in place or restored from its backup."""
+    is_backup = request.param == "backup"
+    with riverbank.connect(request.getfixturevalue("url" if is_backup else "released_url")) as kb:
+        if is_backup:
+            kb.restore(RELEASE / "store.backup")
+        yield kb
+
+
+def fact_id(kb, subject, predicate, value):
+    facts = kb.facts(f"ex:{predicate}", status=list(riverbank.Status))
+    (found,) = (one.id for one in facts if (one.subject_label, one.object_label) == (subject, value))
+    return found
+
+
+def status_of(kb, *triple):
+    return kb.explain(fact_id(kb, *triple)).status
+
+
+def answers(kb):
+    """What the store says of itself, as JSON."""
+    facts = kb.facts(status=list(riverbank.Status))
+    entities = (kb.entity_page(iri) for iri in sorted({one.subject for one in facts if one.status != "deprecated"}))
+    found = {
+        "status": kb.status().to_json() | {"store": None},
+        "facts": {one.id: kb.explain(one.id) for one in facts},
+        "conflicts": kb.explain_conflict(),
+        "departures": kb.departures(),
+        "absences": kb.absences(),
+        "assumptions": kb.assumptions(),
+        "entities": {one.iri: {"label": one.label, "names": one.names} for one in entities},
+        "boundaries": kb.boundaries(),
+        "rejections": kb.rejections(),
+        "audit": kb.audit(),
+        "diff": kb.diff(),
+        "sparql": {
+            name: sorted(" ".join(row[one].n3() for one in sorted(row.labels)) for row in kb.query(query))
+            for name, query in QUERIES.items()
+        },
+    }
+    return json.loads(json.dumps(found, default=lambda value: value.to_json()))
+
+
+def differences(recorded, found, path=""):
+    """A new key is no difference. Nor is a conflict of a newer kind, in a list or in a count."""
+    if path.endswith(".conflicts") and isinstance(found, list):
+        found = [one for one in found if one["kind"] not in NEWER_CONFLICT_KINDS]
+    if path.endswith(".conflicts") and isinstance(found, int):
+        found = min(found, recorded)
+    if isinstance(recorded, dict) and isinstance(found, dict):
+        for key, value in recorded.items():
+            yield from differences(value, found[key], f"{path}.{key}") if key in found else [f"{path}.{key} is gone"]
+    elif isinstance(recorded, list) and isinstance(found, list) and len(recorded) == len(found):
+        for number, pair in enumerate(zip(recorded, found, strict=True)):
+            yield from differences(*pair, f"{path}[{number}]")
+    elif recorded != found:
+        yield f"{path} was {recorded!r:.300}, and is {found!r:.300}"
+
+
+def test_the_pinned_store_and_backup_have_format_1(released_url):
+    with psycopg.connect(released_url) as connection:
+        assert connection.execute("SELECT count(*) FROM riverbank.migration").fetchone() == (1,)
+    with gzip.open(RELEASE / "store.backup") as lines:
+        assert lines.readline().endswith(b"store format 1\n")
+
+
+def test_all_that_the_release_answered_is_still_found(released):
+    recorded, found = json.loads((RELEASE / "answers.json").read_bytes()), answers(released)
+    changed = list(differences(recorded, found))
+    assert not changed, "\n".join(changed)
+    assert found["facts"].keys() == recorded["facts"].keys()
+
+
+def test_what_reviewers_decided_can_still_be_undone(released):
+    for triple, before, after in [
+        (("Acme", "founded", "1995"), "verified", "disputed"),
+        (("Acme", "auditor", "Fjord Revisjon"), "deprecated", "extracted"),
+        (("Hooli", "founded", "2004"), "disputed", "extracted"),
+    ]:
+        assert status_of(released, *triple) == before
+        released.undo(fact_id(released, *triple), by="reviewer-c")
+        assert status_of(released, *triple) == after
+    assert status_of(released, "Acme", "founded", "1997") == "disputed"
+    assert [one.label for one in released.undo_entities("Initrode")] == ["Initech", "Initrode"]
+    assert [one.label for one in released.undo_entities("Acme Fasteners")] == ["Acme"]
+    assert status_of(released, "Vandelay", "city", "Lisbon") == "disputed"
+    released.restore_assumption("recent")
+    assert status_of(released, "Vandelay", "city", "Lisbon") == "extracted"
+    assert released.forget(FORGOTTEN, undo=True).paths == [FORGOTTEN]
+
+
+def test_the_assumptions_are_the_same_when_a_new_one_makes_the_store_derive_them_again(released):
+    before = released.assumptions()
+    added = released.add_assumption("The minutes are complete.", scope="minutes.md")
+    assert [one for one in released.assumptions() if one != added] == before
+
+
+def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(released, model):
+    def statuses():
+        return {one.id: (one.text, one.status) for one in released.facts(status=list(riverbank.Status))}
+
+    before, sources = statuses(), released.status().sources
+    shutil.copytree(RELEASE / "docs", "docs")
+    report = released.compile("docs")
+    assert (report.failures, report.forgotten, model.requests) == ([], [FORGOTTEN], [])
+    assert released.status().sources == sources
+    assert before.items() <= statuses().items()
+    Path("docs/suppliers/new.md").write_text("Globex is audited by Delta Audit.")
+    assert released.compile("docs").sources_changed == 1
+    assert released.absences("Globex") == []
