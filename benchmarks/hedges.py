@@ -10,7 +10,7 @@ import json
 import sys
 from pathlib import Path
 
-from riverbank.extract.hedges import is_speculative
+from riverbank.text.hedges import is_speculative
 
 
 def score(rows: list[dict]) -> tuple[float, float, float]:

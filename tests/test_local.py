@@ -4,8 +4,8 @@ import pytest
 
 from helpers import PREFIXES
 from riverbank import ModelError, ProfileError
-from riverbank.extract.encoders import Entailer
 from riverbank.model.model_settings import Local
+from riverbank.semantic.encoders import Entailer
 
 ONTOLOGY = """
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .

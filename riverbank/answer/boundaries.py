@@ -11,11 +11,11 @@ from riverbank.answer.rag.page import quoted
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Absence, Clearance, Evidence, Fact, Refusal
 from riverbank.errors import QueryError
-from riverbank.index.words import stems
 from riverbank.model.policies import Boundary
 from riverbank.model.profile import in_scope
 from riverbank.model.terms import PREFIXES, Term, iri, literal
 from riverbank.store.terms import read_terms, term_id
+from riverbank.text.stems import stems
 
 # A fact, its subject, its predicate and its value.
 Row = tuple[Term, Term, Term, Term]

@@ -8,18 +8,18 @@ from itertools import accumulate
 
 from riverbank.answer.reader import Reader
 from riverbank.answer.records import MissedSentence, MissedWording
-from riverbank.extract.inflection import ends_in_s, is_past, is_verb, root
-from riverbank.extract.proper_names import join_names
 from riverbank.extract.rules.fields import split_lines
 from riverbank.extract.rules.phrases import Phrases
-from riverbank.extract.tokens import END, Kind, Token, sentences
-from riverbank.extract.words import grammar
 from riverbank.model.amounts import match_duration, match_money
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.document import Paragraph, Span, Table, Text, walk
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.sources.parse import parse
 from riverbank.store.terms import term_id
+from riverbank.text.inflection import ends_in_s, is_past, is_verb, root
+from riverbank.text.proper_names import join_names
+from riverbank.text.tokens import END, Kind, Token, sentences
+from riverbank.text.words import grammar
 
 _NO_PHRASE = ""
 # What is found: where, the phrase, whether the profile has it, and the range that its value suggests.

@@ -15,12 +15,12 @@ from riverbank.extract.meter import Meter
 from riverbank.extract.registry import ENSEMBLE, make_extractors
 from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.extract.triples import TripleExtractor
-from riverbank.index import words
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
 from riverbank.sources.profiles.loading import load_profile, shipped_profiles
+from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
 _VERSION = 1
@@ -71,7 +71,7 @@ class Recipe:
     @cached_property
     def settings(self) -> str:
         return digest(
-            _VERSION, words.VERSION, self.gate.settings, [(one.name, one.settings) for one in self.extractors]
+            _VERSION, stems.VERSION, self.gate.settings, [(one.name, one.settings) for one in self.extractors]
         )
 
 

@@ -11,9 +11,6 @@ from riverbank.compiler.spellings import Speller
 from riverbank.extract.base import Extractor
 from riverbank.extract.rules.steps import link_steps
 from riverbank.extract.rules.topics import document_topic
-from riverbank.index.entries import entries, file_name
-from riverbank.index.handles import handle
-from riverbank.index.words import word_counts
 from riverbank.model.document import Span
 from riverbank.model.entities import Spelling
 from riverbank.model.extraction import Candidate, Extraction, Name, Rejection
@@ -35,6 +32,9 @@ from riverbank.store.rows import (
 )
 from riverbank.store.session import int_array
 from riverbank.store.terms import TermWriter, hash_id, storable, term_id
+from riverbank.text.entries import entries, file_name
+from riverbank.text.handles import handle
+from riverbank.text.stems import word_counts
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^(?:#+ .*|---|===+)\n", re.MULTILINE)
 _DATATYPE_BY_LENGTH = {4: XSD + "gYear", 7: XSD + "gYearMonth", 10: XSD + "date"}

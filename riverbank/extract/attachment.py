@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from riverbank.extract.clause_scopes import ClauseScopes
-from riverbank.extract.inflection import is_past, is_present_participle, root, roots
-from riverbank.extract.tokens import END, Kind, Token, phrase_at
-from riverbank.extract.words import grammar, links, nouns
 from riverbank.model.profile import Predicate
+from riverbank.text.clause_scopes import ClauseScopes
+from riverbank.text.inflection import is_past, is_present_participle, root, roots
+from riverbank.text.tokens import END, Kind, Token, phrase_at
+from riverbank.text.words import grammar, links, nouns
 
 _UNFULFILLED = roots(links.UNFULFILLED)
 _SOMEBODY_ELSE = links.OTHERS | nouns.ORGANISATIONS | nouns.PEOPLE

@@ -57,7 +57,7 @@ def _try(extractor: Extractor, passage: Passage, profile: Profile) -> tuple[bool
 
 def _try_entailment(model: str) -> tuple[bool, str]:
     try:
-        from riverbank.extract.encoders import entailer
+        from riverbank.semantic.encoders import entailer
 
         true, false = entailer(model).judge([(_SENTENCE, _SENTENCE), (_SENTENCE, _SENTENCE.replace("1987", "2014"))])
     except RiverbankError as error:

@@ -19,7 +19,7 @@ def doubts(candidates: list[Candidate], scene: Scene, profile: Profile) -> dict[
 
     It judges what is flatly said in prose. A hedge or a duty entails nothing, and a section's text is no claim.
     """
-    from riverbank.extract.encoders import entailer
+    from riverbank.semantic.encoders import entailer
 
     pairs = {}
     for one in candidates:

@@ -6,17 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from riverbank.extract.attachment import has_foreign_negation, misattached
-from riverbank.extract.clause_scopes import ClauseScopes
-from riverbank.extract.inflection import is_past, is_present_participle, is_verb
 from riverbank.extract.rules.blanks import blank_text
 from riverbank.extract.rules.findings import HEDGED
 from riverbank.extract.scene import Found, Scene
-from riverbank.extract.spelling import is_unspaced, letters_of
 from riverbank.extract.stated_values import stated_values
 from riverbank.extract.statements import Statement, names_in
 from riverbank.extract.vocabulary import Vocabulary
-from riverbank.extract.wording import Wording, read_wording
-from riverbank.extract.words import grammar
 from riverbank.model import literals
 from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.document import Span, Text
@@ -26,6 +21,11 @@ from riverbank.model.profile import Predicate, Profile, Role, words_of
 from riverbank.model.status import Attribution, Modality
 from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.naming import COUNTRIES
+from riverbank.text.clause_scopes import ClauseScopes
+from riverbank.text.inflection import is_past, is_present_participle, is_verb
+from riverbank.text.spelling import is_unspaced, letters_of
+from riverbank.text.wording import Wording, read_wording
+from riverbank.text.words import grammar
 
 _LONGEST_NAME, _LONGEST_SHOWN = 16, 200
 # The text under these is the value, hedges and all.

@@ -1,9 +1,9 @@
 """A claim as an English sentence, made from nothing but its predicate's label."""
 
-from riverbank.extract.inflection import ends_in_s, is_past, is_present_participle, is_verb
-from riverbank.extract.words import grammar
 from riverbank.model.literals import DATES
 from riverbank.model.profile import Predicate
+from riverbank.text.inflection import ends_in_s, is_past, is_present_participle, is_verb
+from riverbank.text.words import grammar
 
 
 def hypothesis(subject: str, predicate: Predicate, value: str) -> str:

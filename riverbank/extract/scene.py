@@ -8,14 +8,14 @@ from typing import NamedTuple
 from riverbank.extract.base import Passage
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.topics import fragment_topic, written_forms
-from riverbank.extract.spelling import Letters, is_unspaced, letters_of
 from riverbank.extract.statements import Statement, names_in, read_statements
-from riverbank.extract.tokens import Kind, Token
-from riverbank.extract.words import grammar, nouns
 from riverbank.model.document import Span
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
 from riverbank.model.profile import Predicate, Profile, words_of
+from riverbank.text.spelling import Letters, is_unspaced, letters_of
+from riverbank.text.tokens import Kind, Token
+from riverbank.text.words import grammar, nouns
 
 MASK = "[masked]"
 _LEFT_OUT = re.compile(rf"{re.escape(MASK)}|\[?(?:\.\.\.|…)\]?")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from riverbank.extract.statements import Statement
-from riverbank.extract.tokens import Kind
 from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.document import Span
 from riverbank.model.literals import DATES, match_value
 from riverbank.model.profile import Predicate
 from riverbank.model.terms import Term
+from riverbank.text.tokens import Kind
 
 _START = re.compile(
     r"(?<![\w.,/])(?:[^\W\u3040-\u9fff]|[$€£¥~<>≤≥])|(?<=[\u3040-\u9fff])\d|(?<![\w)])[-−](?=\d)|(?<=[^\d][,/])\w"

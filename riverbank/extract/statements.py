@@ -6,17 +6,17 @@ from functools import cached_property
 from typing import Literal
 
 from riverbank.extract.base import Passage
-from riverbank.extract.proper_names import join_names
 from riverbank.extract.rules.fields import split_lines
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.tables import doubt, in_english, row_frame
 from riverbank.extract.rules.topics import written_forms
-from riverbank.extract.spelling import Letters
-from riverbank.extract.tokens import Kind, Token, all_tokens, sentences
-from riverbank.extract.wording import Wording, heading_frame, read_frame, sentence_frames
-from riverbank.extract.words import grammar, links
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text
 from riverbank.model.extraction import Name
+from riverbank.text.proper_names import join_names
+from riverbank.text.spelling import Letters
+from riverbank.text.tokens import Kind, Token, all_tokens, sentences
+from riverbank.text.wording import Wording, heading_frame, read_frame, sentence_frames
+from riverbank.text.words import grammar, links
 
 Form = Literal["sentence", "value", "heading", "code"]
 

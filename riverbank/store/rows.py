@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from riverbank.index.handles import handle
 from riverbank.model.entities import Rank, Spelling
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.names import Key, name_key
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import Term, node
 from riverbank.store.terms import hash_id
+from riverbank.text.handles import handle
 
 
 class SourceRow(NamedTuple):

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from riverbank.answer.grading.answer_words import COURTESY, FALLBACK, FILLER
-from riverbank.extract.inflection import ends_in_s, is_past, is_verb
-from riverbank.extract.words import grammar
-from riverbank.index.words import STOP_WORDS, Word, stems_of, words
 from riverbank.model.amounts import match_number, one_of
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.words.quantities import CURRENCY_CODES, CURRENCY_SIGNS, CURRENCY_WORDS, MONTHS, NUMBERS
+from riverbank.text.inflection import ends_in_s, is_past, is_verb
+from riverbank.text.stems import STOP_WORDS, Word, stems_of, words
+from riverbank.text.words import grammar
 
 _CITATION = (
     r"\((?i:sources? )\d{1,9}(?:, *\d{1,9})*\)"

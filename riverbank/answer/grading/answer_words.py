@@ -2,9 +2,9 @@
 
 import re
 
-from riverbank.extract.words import grammar
-from riverbank.extract.words.grammar import word_set
 from riverbank.model.words.quantities import CURRENCY_WORDS, SCALES
+from riverbank.text.words import grammar
+from riverbank.text.words.grammar import word_set
 
 _SOURCES = r"(?:context|sources?|documents?|passages?|information|facts?|texts?|corpus|store)"
 _SAY = (

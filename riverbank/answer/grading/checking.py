@@ -18,10 +18,10 @@ from riverbank.answer.rag.lexicon import lexicon_of
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Clearance
 from riverbank.errors import TimeLimitError
-from riverbank.index.words import plain_words
 from riverbank.model.terms import iri, literal, node
 from riverbank.store.database import Database
 from riverbank.store.terms import read_terms, storable, term_id
+from riverbank.text.stems import plain_words
 
 Claim = str | tuple[str, str, str]
 LONGEST_CLAIM = 150  # words

@@ -13,11 +13,7 @@ from riverbank.answer.rag.question import Question, read_question
 from riverbank.answer.rag.question_words import BROAD, DUTY, NARROWING, NEGATING
 from riverbank.answer.reader import Reader
 from riverbank.extract.base import Passage
-from riverbank.extract.inflection import ends_in_s, is_past, is_verb
 from riverbank.extract.rules.extractor import RulesExtractor
-from riverbank.extract.tokens import sentences
-from riverbank.extract.words import grammar, nouns, stance
-from riverbank.index.words import STOP_WORDS, stems, words
 from riverbank.model.dates import DateOrder
 from riverbank.model.document import Fragment, Paragraph, Span, Text
 from riverbank.model.extraction import Candidate, Extraction, Name
@@ -25,6 +21,10 @@ from riverbank.model.literals import spell
 from riverbank.model.profile import Profile, Role
 from riverbank.model.terms import RDF_TYPE, STRING, Term
 from riverbank.model.words import quantities
+from riverbank.text.inflection import ends_in_s, is_past, is_verb
+from riverbank.text.stems import STOP_WORDS, stems, words
+from riverbank.text.tokens import sentences
+from riverbank.text.words import grammar, nouns, stance
 
 _WAS = r"\bwas\b"
 _STAND_IN = re.compile(r"Xname([a-z])")

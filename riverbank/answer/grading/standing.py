@@ -13,8 +13,6 @@ from riverbank.answer.rag.retrieval import is_over
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Fact
 from riverbank.compiler.theory import read_theory
-from riverbank.extract.words.nouns import PRIVATIVE
-from riverbank.index.words import plain_words
 from riverbank.model import literals
 from riverbank.model.conflicts import Constraint, Contender, Period, clash
 from riverbank.model.dates import first_and_last_day
@@ -23,6 +21,8 @@ from riverbank.model.profile import Role
 from riverbank.model.status import BELIEVED, Grade, Modality, Status
 from riverbank.model.terms import RDF_TYPE, STRING, Term, iri, literal
 from riverbank.store.terms import term_id
+from riverbank.text.stems import plain_words
+from riverbank.text.words.nouns import PRIVATIVE
 
 _MOST_READINGS = 16
 _UNKNOWN_THING = iri("urn:riverbank:claim:value")

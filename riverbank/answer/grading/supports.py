@@ -7,8 +7,8 @@ from functools import cached_property
 from riverbank.answer.grading.answer_text import content_of, numbers_in
 from riverbank.answer.rag.lexicon import Lexicon
 from riverbank.answer.values import Citation, Context, Fact
-from riverbank.index.words import plain_words, stems, words
 from riverbank.model.status import Status
+from riverbank.text.stems import plain_words, stems, words
 
 
 @dataclass(frozen=True)

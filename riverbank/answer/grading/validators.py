@@ -15,9 +15,9 @@ from riverbank.answer.rag.cautions import REJECTED
 from riverbank.answer.rag.lexicon import lexicon_of
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Context, Fact
-from riverbank.index.words import stems
 from riverbank.model.policies import AnswerPolicy
 from riverbank.model.status import BELIEVED, Modality, Status
+from riverbank.text.stems import stems
 
 HALLUCINATION, MISSING_CITATION, FAKE_ENTITY = "factual_hallucination", "missing_citation", "explicit_fake_entity"
 CRITICAL = (HALLUCINATION, MISSING_CITATION, FAKE_ENTITY)

@@ -10,11 +10,11 @@ from riverbank.answer.pages.values import Claim, EntityPage, PageLevel
 from riverbank.answer.reader import Reader
 from riverbank.answer.records import Entity
 from riverbank.answer.values import Fact
-from riverbank.extract.tokens import UNSPACED
-from riverbank.index.words import stems
 from riverbank.model.status import BELIEVED, Attribution, Status
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.store.terms import term_id
+from riverbank.text.stems import stems
+from riverbank.text.tokens import UNSPACED
 
 LONGEST_QUOTE = 14  # words
 _SOURCED_FROM, _MIXED_FROM = 80, 40  # per cent

@@ -15,8 +15,8 @@ from riverbank.answer.reader import Reader
 from riverbank.answer.records import ReviewItem
 from riverbank.answer.reports import store_status
 from riverbank.answer.values import Absence, Conflict, Fact, Passage
-from riverbank.index.words import plain_words
 from riverbank.model.status import Attribution, Status
+from riverbank.text.stems import plain_words
 
 CARDS_A_PAGE = 20
 _PASSAGE_LENGTH, _MOST_SETTINGS = 320, 3

@@ -8,9 +8,9 @@ from itertools import groupby
 from markdown_it import MarkdownIt
 
 from riverbank.answer.pages.values import Claim, EntityPage
-from riverbank.index.words import plain_words
 from riverbank.model.status import BELIEVED
 from riverbank.model.terms import digest
+from riverbank.text.stems import plain_words
 
 # Also what GitHub, Jekyll and Hugo would act on: tables, maths, templates, mentions and bare addresses.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~${}#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]|(?<=^\d)[.)]|!(?=\[)")

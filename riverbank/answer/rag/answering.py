@@ -17,14 +17,14 @@ from riverbank.answer.rag.question import Question
 from riverbank.answer.rag.question_words import Wanted
 from riverbank.answer.rag.routes import is_comparison
 from riverbank.answer.values import Fact
-from riverbank.extract.words import grammar, nouns
-from riverbank.index.words import STOP_WORDS, plain_words, stem, stems, stems_of
 from riverbank.model.names import fold
 from riverbank.model.profile import Predicate, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD
 from riverbank.model.words.naming import COUNTRIES
 from riverbank.model.words.quantities import NUMBERS
+from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, stems_of
+from riverbank.text.words import grammar, nouns
 
 _SHORT_VALUE = 120
 _KINDS = [frozenset(map(stem, group)) for group in nouns.STAND_INS]

@@ -8,8 +8,8 @@ from riverbank.answer.rag.passages import Hit
 from riverbank.answer.rag.question import Question
 from riverbank.answer.rag.question_words import Wanted
 from riverbank.answer.values import Fact
-from riverbank.index.words import plain_words, stems
 from riverbank.model.profile import Role
+from riverbank.text.stems import plain_words, stems
 
 # The share of the weight of a question's words, besides its names, that a passage must have.
 _ENOUGH = 0.45

@@ -6,14 +6,14 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from riverbank.answer.rag.question_words import REWORDINGS
-from riverbank.extract.inflection import ends_in_s, is_past, is_verb
-from riverbank.extract.words.grammar import PREPOSITIONS
-from riverbank.index.handles import handle
-from riverbank.index.words import STOP_WORDS, Word, words
 from riverbank.model.pool import Pool
 from riverbank.model.profile import Predicate, words_of
 from riverbank.model.terms import iri
 from riverbank.store.terms import term_id
+from riverbank.text.handles import handle
+from riverbank.text.inflection import ends_in_s, is_past, is_verb
+from riverbank.text.stems import STOP_WORDS, Word, words
+from riverbank.text.words.grammar import PREPOSITIONS
 
 
 class Form(Enum):

@@ -7,12 +7,12 @@ from typing import Any
 
 from riverbank.answer.rag.lexicon import Lexicon
 from riverbank.answer.rag.question_words import ASKING, BROAD, COMPARING, DOCUMENTS, OF_TIME
-from riverbank.extract.words.grammar import ARTICLES, FUNCTION_WORDS
-from riverbank.extract.words.nouns import DEMONYMS, HONORIFICS, NOBLE_TITLES, OFFICES
-from riverbank.index.handles import EXACT, handle, handles_of
-from riverbank.index.words import STOP_WORDS, Word
 from riverbank.model.names import bounded, legal_form, name_key
 from riverbank.store.session import Session
+from riverbank.text.handles import EXACT, handle, handles_of
+from riverbank.text.stems import STOP_WORDS, Word
+from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS
+from riverbank.text.words.nouns import DEMONYMS, HONORIFICS, NOBLE_TITLES, OFFICES
 
 _LONGEST_NAME = 20
 _COMMON = FUNCTION_WORDS | STOP_WORDS | ASKING | BROAD | COMPARING | DOCUMENTS | OF_TIME

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from riverbank.answer.rag.naming import Named
 from riverbank.answer.rag.question import Question
 from riverbank.answer.values import Fact
-from riverbank.index.handles import OTHER_NAME, handles_of
-from riverbank.index.words import STOP_WORDS, plain_words, stems, word_id
 from riverbank.model.terms import iri
 from riverbank.store.session import Session
 from riverbank.store.terms import term_id
+from riverbank.text.handles import OTHER_NAME, handles_of
+from riverbank.text.stems import STOP_WORDS, plain_words, stems, word_id
 
 # These bound the work of a search, whatever the size of the store.
 _MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 16

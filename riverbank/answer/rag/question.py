@@ -10,9 +10,9 @@ from riverbank.answer.rag.naming import Named, link_names
 from riverbank.answer.rag.question_words import ASKING, OPENINGS, PAST, Wanted
 from riverbank.answer.rag.steps import Step, find_steps
 from riverbank.answer.reader import Reader
-from riverbank.extract.inflection import is_past
-from riverbank.index.words import STOP_WORDS, Word, stems_of, word_id, words
 from riverbank.store.terms import storable
+from riverbank.text.inflection import is_past
+from riverbank.text.stems import STOP_WORDS, Word, stems_of, word_id, words
 
 _MOST_WORDS, _MOST_NAMES, _LONGEST = 150, 8, 20_000
 _OPENINGS = [(re.compile(pattern), wanted) for pattern, wanted in OPENINGS.items()]

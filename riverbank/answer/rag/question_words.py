@@ -2,9 +2,9 @@
 
 from enum import Enum, auto
 
-from riverbank.extract.words import grammar, nouns
-from riverbank.extract.words.grammar import word_set
 from riverbank.model.words.naming import PLACE_CLASSES
+from riverbank.text.words import grammar, nouns
+from riverbank.text.words.grammar import word_set
 
 
 class Wanted(Enum):

@@ -16,12 +16,12 @@ from riverbank.answer.rag.routes import find_routes
 from riverbank.answer.rag.steps import Way
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Absence, EpistemicState, Fact
-from riverbank.index.words import stems
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.store.terms import term_id
+from riverbank.text.stems import stems
 
 _MOST_PASSAGES, _MOST_ABOUT = 8, 24
 _ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)

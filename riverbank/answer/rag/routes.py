@@ -10,7 +10,7 @@ from riverbank.answer.rag.question import Question
 from riverbank.answer.rag.question_words import BROAD, COMPARING, DOCUMENTS, Wanted
 from riverbank.answer.rag.steps import Step
 from riverbank.answer.reader import Reader
-from riverbank.index.words import stem
+from riverbank.text.stems import stem
 
 _MOST_STEPS, _MOST_NAMES = 4, 4
 _WHERE_IT_IS = tuple(map(stem, ("located", "headquartered")))

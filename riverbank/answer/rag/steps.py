@@ -11,12 +11,12 @@ from enum import Flag, auto
 
 from riverbank.answer.rag.lexicon import Form, Lexicon, Phrase
 from riverbank.answer.rag.question_words import ASKING, RECIPROCAL, Wanted
-from riverbank.extract.inflection import ends_in_s, is_past
-from riverbank.extract.words.grammar import ARTICLES, DO
-from riverbank.index.words import STOP_WORDS, Word
 from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.profile import Predicate, Role
 from riverbank.model.terms import MONEY, STRING
+from riverbank.text.inflection import ends_in_s, is_past
+from riverbank.text.stems import STOP_WORDS, Word
+from riverbank.text.words.grammar import ARTICLES, DO
 
 _NEAR = 4
 

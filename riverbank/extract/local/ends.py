@@ -7,10 +7,10 @@ from riverbank.extract.local.mentions import Mention
 from riverbank.extract.local.sentence import FIGURE, NAME, Sentence
 from riverbank.extract.scene import is_short_for
 from riverbank.extract.stated_values import stated_values
-from riverbank.extract.words import grammar
 from riverbank.model.literals import BOOLEAN
 from riverbank.model.profile import Predicate
 from riverbank.model.terms import STRING
+from riverbank.text.words import grammar
 
 _RECALLED = 4
 _POINTING = grammar.POSSESSIVES | {"it", "he", "she", "they", "him", "them", "this"}

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from riverbank.extract.inflection import root
 from riverbank.extract.local.ends import End
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.sentence import FIGURE, NAME, PAST, Sentence, one_hot
 from riverbank.extract.local.vectors import Vectors
-from riverbank.extract.words import grammar
 from riverbank.model.names import fold
 from riverbank.model.words.naming import COUNTRIES
+from riverbank.text.inflection import root
+from riverbank.text.words import grammar
 
 _REACH = 6
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from riverbank.extract.encoders import embedder, entailer
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.network import trained
 from riverbank.extract.local.reader import read
@@ -12,6 +11,7 @@ from riverbank.extract.local.vectors import Vectors
 from riverbank.extract.scene import Scene
 from riverbank.model.extraction import Proposal
 from riverbank.model.profile import Predicate, Profile
+from riverbank.semantic.encoders import embedder, entailer
 
 # Anything less likely would only bury the reviewer.
 _LEAST_SCORE = 0.5

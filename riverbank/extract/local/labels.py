@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import torch
 
-from riverbank.extract.inflection import is_past, is_present_participle, root
 from riverbank.extract.local.vectors import Vectors
-from riverbank.extract.words import grammar
 from riverbank.model.literals import DATES
 from riverbank.model.profile import Predicate, words_of
 from riverbank.model.terms import STRING, THING
+from riverbank.text.inflection import is_past, is_present_participle, root
+from riverbank.text.words import grammar
 
 
 class Labels:

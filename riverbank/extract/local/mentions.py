@@ -7,10 +7,10 @@ import torch
 from riverbank.extract.local.network import Network
 from riverbank.extract.local.sentence import CLASSES, NAME, Sentence, one_hot
 from riverbank.extract.local.vectors import Vectors
-from riverbank.extract.tokens import Kind
-from riverbank.extract.words import grammar, nouns
 from riverbank.model.names import fold, legal_form
 from riverbank.model.words.naming import COUNTRIES
+from riverbank.text.tokens import Kind
+from riverbank.text.words import grammar, nouns
 
 _LONGEST, _LEAST_LIKELY = 6, 0.12
 _INSIDE = {",", "-", "–", "/", "&", "'s", "and", "the", "a"} | grammar.PREPOSITIONS | grammar.NAME_PARTICLES

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import torch
 
-from riverbank.extract.inflection import ends_in_s, is_past, is_present_participle, is_verb
 from riverbank.extract.local.vectors import Vectors
 from riverbank.extract.statements import Statement
-from riverbank.extract.tokens import Kind, Token
-from riverbank.extract.words import grammar
+from riverbank.text.inflection import ends_in_s, is_past, is_present_participle, is_verb
+from riverbank.text.tokens import Kind, Token
+from riverbank.text.words import grammar
 
 _CLOSED = (
     {","},

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from riverbank.extract.encoders import Judgement
 from riverbank.extract.grounding import ground
 from riverbank.extract.hypotheses import hypothesis
 from riverbank.extract.local.ends import End
@@ -15,9 +14,10 @@ from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.sentence import Sentence
 from riverbank.extract.scene import Scene
 from riverbank.extract.vocabulary import Vocabulary
-from riverbank.extract.words import grammar
 from riverbank.model.extraction import Candidate, Proposal
 from riverbank.model.profile import Profile
+from riverbank.semantic.encoders import Judgement
+from riverbank.text.words import grammar
 
 _LEAST_LOGIT, _MOST_FOR_A_VALUE, _NO_RIVAL = -2.0, 2, -6.0
 

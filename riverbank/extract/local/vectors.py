@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import torch
 
-from riverbank.extract.encoders import Embedder
-from riverbank.extract.words.exemplars import KINDS
+from riverbank.semantic.encoders import Embedder
+from riverbank.text.words.exemplars import KINDS
 
 _REMEMBERED = 50_000
 

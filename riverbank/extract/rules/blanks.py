@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from riverbank.extract.rules.phrases import label_key
-from riverbank.extract.tokens import Kind, Token, phrase_at, sentences
-from riverbank.extract.words import stance
-from riverbank.extract.words.verbs import INSTRUCTIONS
 from riverbank.model.document import Block, Code, Table, Text, prose, walk
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.profile import Predicate
+from riverbank.text.tokens import Kind, Token, phrase_at, sentences
+from riverbank.text.words import stance
+from riverbank.text.words.verbs import INSTRUCTIONS
 
 _POINTERS = frozenset("see also refer to read the check follow more info for details here and at in docs".split())
 _LOUD_PLACEHOLDERS = frozenset(("todo", "tbd", "fixme", "wip", "tba", "tbc"))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from riverbank.extract.rules.focus import Referent
 from riverbank.extract.rules.noun_phrases import Value
 from riverbank.extract.rules.phrases import Sense
-from riverbank.extract.tokens import Token
 from riverbank.model.profile import Predicate
+from riverbank.text.tokens import Token
 
 Subject = Sequence[Referent]
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from riverbank.extract.hedges import hedges_at
-from riverbank.extract.inflection import ends_in_s, is_participle, is_past, is_present_participle, root, roots
 from riverbank.extract.rules.claims import Claim, Parse, Subject
 from riverbank.extract.rules.descriptions import Descriptions, referents
 from riverbank.extract.rules.focus import UNKNOWN, Referent
 from riverbank.extract.rules.noun_phrases import Context, NounPhrases
 from riverbank.extract.rules.subjects import Head, Subjects
 from riverbank.extract.rules.verb_phrases import Group, Reach, VerbPhrases
-from riverbank.extract.tokens import Kind, Token
-from riverbank.extract.words import grammar, stance
-from riverbank.extract.words.verbs import AFFIRMING
 from riverbank.model.profile import Profile
+from riverbank.text.hedges import hedges_at
+from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.tokens import Kind, Token
+from riverbank.text.words import grammar, stance
+from riverbank.text.words.verbs import AFFIRMING
 
 _AFFIRMING = roots(AFFIRMING)
 _OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS

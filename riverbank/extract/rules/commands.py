@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from riverbank.extract.words import grammar, stance
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Code, Text
+from riverbank.text.words import grammar, stance
 
 _PROMPT = re.compile(r"\s*(?:[\w.@~:/-]*\$|PS>) +")
 _CONTINUED = ("\\", "|", "&&", "||")

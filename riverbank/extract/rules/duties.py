@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
-from riverbank.extract.hedges import has_hedge
-from riverbank.extract.inflection import ends_in_s, is_participle, is_present_participle, is_verb
-from riverbank.extract.tokens import END, Kind, Token
-from riverbank.extract.wording import Wording, duty_at
-from riverbank.extract.words import grammar, nouns, stance
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import tidy
 from riverbank.model.profile import Role
 from riverbank.model.status import Modality
+from riverbank.text.hedges import has_hedge
+from riverbank.text.inflection import ends_in_s, is_participle, is_present_participle, is_verb
+from riverbank.text.tokens import END, Kind, Token
+from riverbank.text.wording import Wording, duty_at
+from riverbank.text.words import grammar, nouns, stance
 
 _OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS | grammar.ADVERBS | {"where"}
 _CONNECTIVES = frozenset(

@@ -16,15 +16,15 @@ from riverbank.extract.rules.sentences import SentenceReader
 from riverbank.extract.rules.steps import StepReader
 from riverbank.extract.rules.tables import read_table
 from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_like
-from riverbank.extract.tokens import Kind, all_tokens
-from riverbank.extract.wording import Wording, heading_frame, read_frame, sentence_frames
-from riverbank.extract.words import grammar, nouns
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text, prose
 from riverbank.model.extraction import Extraction, Name, Scope
 from riverbank.model.names import tidy
 from riverbank.model.profile import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, digest, iri, literal
+from riverbank.text.tokens import Kind, all_tokens
+from riverbank.text.wording import Wording, heading_frame, read_frame, sentence_frames
+from riverbank.text.words import grammar, nouns
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
 VERSION = 2

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from riverbank.extract.rules.topics import written_forms
-from riverbank.extract.words import nouns
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import Key, fold, name_key
 from riverbank.model.profile import Kind
+from riverbank.text.words import nouns
 
 
 @dataclass(frozen=True, slots=True)

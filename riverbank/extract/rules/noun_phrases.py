@@ -5,13 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from riverbank.extract.hedges import hedges_at
-from riverbank.extract.inflection import ends_in_s, is_past, is_present_participle, is_verb, root
 from riverbank.extract.rules.focus import UNKNOWN, Focus, Referent
 from riverbank.extract.rules.phrases import Phrases, Sense
-from riverbank.extract.tokens import END, Kind, Token
-from riverbank.extract.words import grammar, nouns, stance
-from riverbank.extract.words.verbs import INSTRUCTIONS
 from riverbank.model import profile as profiles
 from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.extraction import Name, Scope
@@ -20,6 +15,11 @@ from riverbank.model.names import fold, tidy
 from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.naming import COUNTRIES
 from riverbank.model.words.quantities import MEASURES, MONTHS, NUMBERS, WEEKDAYS
+from riverbank.text.hedges import hedges_at
+from riverbank.text.inflection import ends_in_s, is_past, is_present_participle, is_verb, root
+from riverbank.text.tokens import END, Kind, Token
+from riverbank.text.words import grammar, nouns, stance
+from riverbank.text.words.verbs import INSTRUCTIONS
 
 _LONGEST_RUN, _LONGEST_COMMON_NAME, _LONGEST_STRING = 9, 4, 14
 _DESCRIBING = nouns.PEOPLE | nouns.THINGS | nouns.PLACE_WORDS | {f"{noun}s" for noun in nouns.OCCUPATIONS}

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from riverbank.extract.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb, root
-from riverbank.extract.tokens import UNSPACED, Token
-from riverbank.extract.words.grammar import ARTICLES, BE, HAVE, MODALS, NEGATIONS, PREPOSITIONS
 from riverbank.model.literals import DATES
 from riverbank.model.names import fold
 from riverbank.model.profile import Predicate, Profile, Role, words_of
 from riverbank.model.terms import STRING
+from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb, root
+from riverbank.text.tokens import UNSPACED, Token
+from riverbank.text.words.grammar import ARTICLES, BE, HAVE, MODALS, NEGATIONS, PREPOSITIONS
 
 PARTLY = (("partly",), ("partially",), ("in", "part"))
 _LONGEST_HEADING = 5

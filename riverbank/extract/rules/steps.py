@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from riverbank.extract.rules.commands import commands_in_block, commands_in_text, forbids, names_prohibitions
 from riverbank.extract.rules.findings import PLAIN, STRUCTURE, Findings
-from riverbank.extract.tokens import Kind, Token, phrase_at, sentences
-from riverbank.extract.wording import Wording
-from riverbank.extract.words import grammar, stance
-from riverbank.extract.words.verbs import INSTRUCTIONS
 from riverbank.model.document import Block, Code, Fragment, Item, Listing, Paragraph, Span, Text
 from riverbank.model.extraction import Candidate, Name, Scope
 from riverbank.model.names import tidy
 from riverbank.model.profile import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import XSD, Term, digest, literal
+from riverbank.text.tokens import Kind, Token, phrase_at, sentences
+from riverbank.text.wording import Wording
+from riverbank.text.words import grammar, stance
+from riverbank.text.words.verbs import INSTRUCTIONS
 
 _STEP_HEADING = re.compile(r"(step\s+)?(\d{1,4})[.:)]?\s*[-–—]?\s*(.*)", re.IGNORECASE)
 _FORBIDDEN = Wording(denied=True, modality=Modality.MUST)

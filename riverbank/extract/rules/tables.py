@@ -5,13 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from riverbank.extract.hedges import has_hedge
-from riverbank.extract.periods import date_at
 from riverbank.extract.rules.fields import FieldReader
 from riverbank.extract.rules.phrases import Phrases, Sense, label_key
-from riverbank.extract.tokens import all_tokens
-from riverbank.extract.wording import Wording, read_remark
-from riverbank.extract.words import nouns
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Row, Span, Table, Text
 from riverbank.model.extraction import Name, Scope
@@ -21,6 +16,11 @@ from riverbank.model.profile import Profile, words_of
 from riverbank.model.terms import MONEY
 from riverbank.model.words import quantities
 from riverbank.model.words.naming import PLACE_CLASSES
+from riverbank.text.hedges import has_hedge
+from riverbank.text.periods import date_at
+from riverbank.text.tokens import all_tokens
+from riverbank.text.wording import Wording, read_remark
+from riverbank.text.words import nouns
 
 _VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
 _REMARK_HEADERS = {("status",), ("state",), ("note",), ("comment",), ("remark",), ("lifecycle",)}

@@ -4,11 +4,11 @@ import re
 
 from riverbank.extract.base import Passage
 from riverbank.extract.rules.phrases import Phrases
-from riverbank.extract.words.grammar import FINITE, FUNCTION_WORDS, NAME_PARTICLES
-from riverbank.extract.words.nouns import ABOUT_TOPIC, NOT_A_THING
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import is_acronym_of, legal_form
 from riverbank.model.profile import Profile
+from riverbank.text.words.grammar import FINITE, FUNCTION_WORDS, NAME_PARTICLES
+from riverbank.text.words.nouns import ABOUT_TOPIC, NOT_A_THING
 
 _NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+)\s+")
 _SEPARATOR = re.compile(r":\s+|\s+[-–—|]\s+")

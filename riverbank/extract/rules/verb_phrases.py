@@ -3,20 +3,20 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from riverbank.extract.hedges import hedges_at
-from riverbank.extract.inflection import ends_in_s, is_participle, is_past, is_present_participle, root, roots
 from riverbank.extract.rules.claims import Claim, Miss, Parse, Subject
 from riverbank.extract.rules.focus import Referent
 from riverbank.extract.rules.noun_phrases import NounPhrases, Value
 from riverbank.extract.rules.phrases import PARTLY, Sense, VerbPhrase
-from riverbank.extract.tokens import Kind, phrase_at
-from riverbank.extract.wording import duty_at
-from riverbank.extract.words import grammar, nouns, stance
-from riverbank.extract.words.verbs import COUNTED, CREATING
 from riverbank.model import profile as profiles
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.literals import BOOLEAN, DATES, DURATION, NUMBERS
 from riverbank.model.terms import STRING, literal
+from riverbank.text.hedges import hedges_at
+from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.tokens import Kind, phrase_at
+from riverbank.text.wording import duty_at
+from riverbank.text.words import grammar, nouns, stance
+from riverbank.text.words.verbs import COUNTED, CREATING
 
 _CREATING = roots(CREATING)
 _RAISING = roots(stance.INTENTIONS | {"know", "continue", "say", "report", "use"})

@@ -1,6 +1,6 @@
 """English verbs, in their plain form."""
 
-from riverbank.extract.words.grammar import word_set
+from riverbank.text.words.grammar import word_set
 
 # Plain form, past tense and past participle.
 IRREGULAR = tuple(

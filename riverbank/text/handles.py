@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from riverbank.extract.words import grammar, nouns
-from riverbank.index.words import STOP_WORDS, plain_words
 from riverbank.model.document import Fragment, Paragraph
 from riverbank.model.names import bounded
+from riverbank.text.stems import STOP_WORDS, plain_words
+from riverbank.text.words import grammar, nouns
 
 # From this strength up, a handle is the name itself, and not a guess at it.
 EXACT = 0.85

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from riverbank.extract.hedges import has_hedge, hedges_at
-from riverbank.extract.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb
-from riverbank.extract.tokens import END, Kind, Token
-from riverbank.extract.words import grammar
+from riverbank.text.hedges import has_hedge, hedges_at
+from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb
+from riverbank.text.tokens import END, Kind, Token
+from riverbank.text.words import grammar
 
 LONGEST_TAG = 7
 _DOUBT = frozenset(("this", "that", "it", "which"))

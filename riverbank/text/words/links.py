@@ -1,6 +1,6 @@
 """Words that come between a subject and a value, and keep the one from being said of the other."""
 
-from riverbank.extract.words.grammar import word_set
+from riverbank.text.words.grammar import word_set
 
 EXCLUDING = tuple(
     tuple(phrase.split())

@@ -4,12 +4,12 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from riverbank.extract.words.grammar import FUNCTION_WORDS
-from riverbank.extract.words.nouns import ABOUT_TOPIC, NOT_A_THING
-from riverbank.index.handles import EXACT, OTHER_NAME, handles_of, opening_names
-from riverbank.index.words import plain_words
 from riverbank.model.document import Document
 from riverbank.model.profile import Profile
+from riverbank.text.handles import EXACT, OTHER_NAME, handles_of, opening_names
+from riverbank.text.stems import plain_words
+from riverbank.text.words.grammar import FUNCTION_WORDS
+from riverbank.text.words.nouns import ABOUT_TOPIC, NOT_A_THING
 
 _GENERIC = ABOUT_TOPIC | NOT_A_THING | FUNCTION_WORDS
 _SECTION, _IN_A_SECTION = 0.9, 0.6

@@ -8,19 +8,19 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from riverbank.extract.clause_scopes import LONGEST_TAG, ClauseScopes
-from riverbank.extract.hedges import has_hedge, hedges_at
-from riverbank.extract.inflection import is_participle, is_past, is_present_participle, root, roots
-from riverbank.extract.periods import has_ended, moment, period
-from riverbank.extract.tokens import Kind, Token, all_tokens, phrase_at
-from riverbank.extract.words import grammar, nouns, stance
-from riverbank.extract.words.verbs import CREATING, INSTRUCTIONS
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Text
 from riverbank.model.literals import NUMBERS
 from riverbank.model.profile import Predicate
 from riverbank.model.status import Modality
 from riverbank.model.terms import MONEY
+from riverbank.text.clause_scopes import LONGEST_TAG, ClauseScopes
+from riverbank.text.hedges import has_hedge, hedges_at
+from riverbank.text.inflection import is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.periods import has_ended, moment, period
+from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
+from riverbank.text.words import grammar, nouns, stance
+from riverbank.text.words.verbs import CREATING, INSTRUCTIONS
 
 _DUTIES = tuple(stance.DUTIES)
 _CREATING = roots(CREATING)

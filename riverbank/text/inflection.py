@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from riverbank.extract.words.verbs import COMMON, IRREGULAR
+from riverbank.text.words.verbs import COMMON, IRREGULAR
 
 _PLAIN = {form: forms[0] for forms in IRREGULAR for form in forms}
 _PASTS = {form for forms in IRREGULAR for form in forms[1:]}

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from riverbank.extract.inflection import root, roots
-from riverbank.extract.proper_names import join_names
-from riverbank.extract.tokens import Kind, Token, all_tokens, phrase_at
-from riverbank.extract.words import stance
-from riverbank.extract.words.grammar import ARTICLES, FUNCTION_WORDS, NEGATIONS, PLAIN_ADVERBS, PREPOSITIONS
 from riverbank.model.document import Text
+from riverbank.text.inflection import root, roots
+from riverbank.text.proper_names import join_names
+from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
+from riverbank.text.words import stance
+from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS, NEGATIONS, PLAIN_ADVERBS, PREPOSITIONS
 
 _VERBS = roots(stance.HEDGE_VERBS)
 _PHRASES = stance.HEDGE_PHRASES + stance.EXPECTATIONS

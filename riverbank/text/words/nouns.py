@@ -1,6 +1,6 @@
 """Nouns and adjectives that say what kind of thing a name is."""
 
-from riverbank.extract.words.grammar import word_set
+from riverbank.text.words.grammar import word_set
 
 ORGANISATIONS = word_set(
     """company firm business corporation organisation organization supplier vendor manufacturer startup start-up

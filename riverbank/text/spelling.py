@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from riverbank.extract.tokens import UNSPACED
 from riverbank.model.document import Span
+from riverbank.text.tokens import UNSPACED
 
 # Korean has spaces, but none between a name and its particle.
 _SYLLABLES = UNSPACED + "\uac00-\ud7af"

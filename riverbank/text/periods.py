@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from riverbank.extract.inflection import is_participle, root, roots
-from riverbank.extract.tokens import Kind, Token, phrase_at
-from riverbank.extract.words import grammar, stance
-from riverbank.extract.words.verbs import AUTHORING, CREATING
 from riverbank.model.dates import UnreadableValueError, match_date
 from riverbank.model.literals import DATES
 from riverbank.model.profile import Predicate
+from riverbank.text.inflection import is_participle, root, roots
+from riverbank.text.tokens import Kind, Token, phrase_at
+from riverbank.text.words import grammar, stance
+from riverbank.text.words.verbs import AUTHORING, CREATING
 
 _LASTING = roots(CREATING | AUTHORING)
 

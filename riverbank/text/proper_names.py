@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from riverbank.extract.inflection import is_participle, is_past, is_present_participle
-from riverbank.extract.tokens import END, Kind, Token
-from riverbank.extract.words import grammar, nouns, stance
-from riverbank.extract.words.verbs import INSTRUCTIONS
 from riverbank.model.names import legal_form
 from riverbank.model.words.quantities import CURRENCY_CODES, MONTHS, NUMBERS, WEEKDAYS
+from riverbank.text.inflection import is_participle, is_past, is_present_participle
+from riverbank.text.tokens import END, Kind, Token
+from riverbank.text.words import grammar, nouns, stance
+from riverbank.text.words.verbs import INSTRUCTIONS
 
 # How many tokens from this one on spell a phrase of the profile.
 PhraseLength = Callable[[Sequence[Token], int], int]

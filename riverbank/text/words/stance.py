@@ -1,6 +1,6 @@
 """Words that say how a claim is meant: doubted, required, supposed or disowned."""
 
-from riverbank.extract.words.grammar import word_set
+from riverbank.text.words.grammar import word_set
 
 
 def _phrases(text: str) -> tuple[tuple[str, ...], ...]:

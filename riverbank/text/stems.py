@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import Stemmer
 
-from riverbank.extract.tokens import UNSPACED
-from riverbank.extract.words import grammar
-from riverbank.extract.words.verbs import IRREGULAR
+from riverbank.text.tokens import UNSPACED
+from riverbank.text.words import grammar
+from riverbank.text.words.verbs import IRREGULAR
 
 # The index holds stems, so a source is recorded again when the stemmer changes.
 VERSION = Stemmer.version()

@@ -7,12 +7,12 @@ from enum import Enum, auto
 from functools import lru_cache
 from unicodedata import normalize
 
-from riverbank.extract.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
-from riverbank.extract.words.stance import CONDITIONS, DUTIES, HEDGE_ADVERBS
 from riverbank.model.amounts import one_of
 from riverbank.model.dates import DATE_PATTERN
 from riverbank.model.document import Text
 from riverbank.model.names import legal_form
+from riverbank.text.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
+from riverbank.text.words.stance import CONDITIONS, DUTIES, HEDGE_ADVERBS
 
 
 class Kind(Enum):
