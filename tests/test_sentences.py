@@ -1,6 +1,7 @@
 import pytest
 
 from helpers import found
+from riverbank.text.tokens import split_sentences
 
 FOUNDED, OSLO = "Acme | founded | 1995", "Acme | headquarters | Oslo"
 
@@ -241,3 +242,30 @@ def test_a_threat_is_no_permission():
 def test_a_curly_apostrophe_reads_as_a_straight_one():
     text = "Acme's CEO is Jane Doe. Globex isn't based in Oslo."
     assert found(text.replace("'", "’")) == found(text) and len(found(text)) == 2
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Parser depends on C.", "Indexer depends on Kafka."],
+        ["Charts is written in R.", "Backup jobs run at night."],
+        ["It belongs to Team A.", "Billing is maintained by Team B."],
+        ["Fall back to plan B.", "Nothing else helps."],
+        ["The daemon is written in D.", "Restart the daemon."],
+        ["The award went to John F. Kennedy.", "It was his first."],
+        ["Ann says John F. Kennedy was there."],
+        ["A film directed by Michael J. Fox is on."],
+        ["She knows that J. R. Smith owns it."],
+        ["It stars Samuel L. Jackson and Ann Lee."],
+    ],
+)
+def test_a_single_capital_ends_a_sentence_unless_it_is_an_initial(parts):
+    assert split_sentences(" ".join(parts)) == parts
+
+
+def test_each_sentence_that_ends_in_a_letter_gives_its_own_fact():
+    assert found("Parser depends on C. Indexer depends on Kafka. Shop depends on .NET.") == {
+        "Parser | dependsOn | C",
+        "Indexer | dependsOn | Kafka",
+        "Shop | dependsOn | .NET",
+    }

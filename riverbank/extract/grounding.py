@@ -10,7 +10,7 @@ from riverbank.extract.rules.blanks import blank_text
 from riverbank.extract.rules.findings import HEDGED
 from riverbank.extract.scene import Found, Scene
 from riverbank.extract.stated_values import stated_values
-from riverbank.extract.statements import Statement, names_in
+from riverbank.extract.statements import Statement
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model import literals
 from riverbank.model.dates import DateOrder, UnreadableValueError
@@ -23,6 +23,7 @@ from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.naming import COUNTRIES
 from riverbank.text.clause_scopes import ClauseScopes
 from riverbank.text.inflection import is_past, is_present_participle, is_verb
+from riverbank.text.proper_names import names_among
 from riverbank.text.spelling import is_unspaced, letters_of
 from riverbank.text.wording import Wording, read_wording
 from riverbank.text.words import grammar
@@ -150,7 +151,7 @@ class _Grounding:
         is_named = (
             not place
             or is_unspaced(written)
-            or any(one.start < place.end and place.start < one.end for one in names_in(statement.tokens))
+            or any(one.start < place.end and place.start < one.end for one in names_among(statement.tokens))
         )
         kind = predicate.range_kind
         if (

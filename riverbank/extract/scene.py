@@ -8,11 +8,12 @@ from typing import NamedTuple
 from riverbank.extract.base import Passage
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.topics import fragment_topic, written_forms
-from riverbank.extract.statements import Statement, names_in, read_statements
+from riverbank.extract.statements import Statement, read_statements
 from riverbank.model.document import Span
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
 from riverbank.model.profile import Predicate, Profile, words_of
+from riverbank.text.proper_names import names_among
 from riverbank.text.spelling import Letters, is_unspaced, letters_of
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, nouns
@@ -82,7 +83,7 @@ class Scene:
             if statement.text.plain[slice(*place)].islower():
                 return Found(statement.text.plain[place.start : place.end - 1], place)
         full = self.earlier(name, statement) or self.above(name)
-        for token in names_in(statement.tokens) if full else ():
+        for token in names_among(statement.tokens) if full else ():
             is_taken = taken and taken.start < token.end and token.start < taken.end
             if full and not is_taken and is_short_for(token.text, full.written):
                 return full._replace(place=Span(token.start, token.end))
@@ -141,7 +142,9 @@ class Scene:
         yield from [self.topic] if self.topic else []
         for statement in self.statements:
             if statement.form != "heading":
-                yield from (self.name(token.text) for token in names_in(statement.tokens) if name_key(token.text).stem)
+                yield from (
+                    self.name(token.text) for token in names_among(statement.tokens) if name_key(token.text).stem
+                )
 
     def acronyms(self) -> Iterator[tuple[str, str]]:
         for statement in self.statements:
@@ -173,7 +176,7 @@ def _points_back(tokens: list[Token], stand_ins: frozenset[str]) -> bool:
 
 def _is_part_of_a_name(tokens: list[Token], place: Span, predicate: Predicate) -> bool:
     """ "York" in "New York", but not "Acme" in "Acme Inc." or "Jane Doe" in "President Jane Doe"."""
-    for token in (one for one in names_in(tokens) if not is_unspaced(one.text)):
+    for token in (one for one in names_among(tokens) if not is_unspaced(one.text)):
         if token.start <= place.start and place.end <= token.end and not token.delimited:
             before, after = token.text[: place.start - token.start], token.text[place.end - token.start :]
             beside = [*re.findall(r"\w+", before)[-1:], *re.findall(r"\w[\w.]*", after)[:1]]

@@ -65,11 +65,6 @@ def read_statements(passage: Passage, topic: Name | None, phrases: Phrases) -> l
     return [one for one in (*found, *reader.blocks(fragment.blocks, frame, None)) if one.tokens]
 
 
-def names_in(tokens: list[Token]) -> Iterator[Token]:
-    for token in tokens:
-        yield from [token] if token.kind is Kind.NAME else names_in(token.inner)
-
-
 class _Reader:
     def __init__(self, names: list[str], phrases: Phrases) -> None:
         self._names, self._phrases = names, phrases

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from riverbank.model.document import Block, Listing, Paragraph, Span, Table, Text
+from riverbank.text.tokens import sentence_spans
 
 LONG, LONGEST = 6000, 20000
 # Rows of data hold many more facts than prose of their length.
 LONG_FOR_DATA = 2000
-_JOINTS = [re.compile(one) for one in (r"(?<=\w\w[.!?])\s+(?=[A-Z])|(?<=[。！？])", r"\n", r"\s")]
+_LOOK_AHEAD = 1000
 
 
 def runs(spans: Sequence[Span], text: str, long: int = LONG) -> Iterator[slice]:
@@ -34,11 +35,19 @@ def text_pieces(whole: Text) -> Iterator[Text]:
     """Between sentences where it can be, else between lines or words."""
     start = 0
     while len(whole.plain) - start > LONGEST:
-        found = (joint.search(whole.plain, start + LONG, start + LONGEST) for joint in _JOINTS)
-        end = next((one.end() for one in found if one), start + LONGEST)
+        end = start + LONG + _first_joint(whole.plain[start + LONG : start + LONGEST])
         yield whole.cut(start, end)
         start = end
     yield whole.cut(start) if start else whole
+
+
+def _first_joint(plain: str) -> int:
+    for size in (_LOOK_AHEAD, len(plain)):  # most texts have one soon
+        # The text starts in the middle of a sentence, so its first boundary may be false.
+        if len(spans := sentence_spans(plain[:size])) > 2:
+            return spans[2].start
+    found = re.search(r"\n", plain) or re.search(r"\s", plain)
+    return found.end() if found else len(plain)
 
 
 def table_pieces(table: Table, text: str, long: int = LONG) -> Iterator[Table]:

@@ -11,6 +11,7 @@ from itertools import combinations
 
 from riverbank.model.document import Fragment, Paragraph
 from riverbank.model.names import bounded
+from riverbank.text.proper_names import find_names
 from riverbank.text.stems import STOP_WORDS, plain_words
 from riverbank.text.words import grammar, nouns
 
@@ -105,11 +106,10 @@ def opening_names(fragment: Fragment) -> Iterator[tuple[str, float]]:
 
 
 def _capitalised_start(text: str) -> str:
-    kept: list[str] = []
-    for word in text.split():
-        if word.islower() and word not in _SMALL:
+    """The names that the text starts with, and the small words between them."""
+    end = 0
+    for name in find_names(text):
+        if any(word not in _SMALL | grammar.ARTICLES for word in plain_words(text[end : name.start])):
             break
-        kept.append(word)
-    while kept and kept[-1] in _SMALL:
-        kept.pop()
-    return " ".join(kept).rstrip(",.")
+        end = name.end
+    return text[:end].rstrip(",.")

@@ -1,17 +1,19 @@
 """Join capitalised words into names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from riverbank.model.document import Text
 from riverbank.model.names import legal_form
 from riverbank.model.words.quantities import CURRENCY_CODES, MONTHS, NUMBERS, WEEKDAYS
-from riverbank.text.inflection import is_participle, is_past, is_present_participle
-from riverbank.text.tokens import END, Kind, Token
+from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb
+from riverbank.text.tokens import END, Kind, Token, sentences
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import INSTRUCTIONS
 
 # How many tokens from this one on spell a phrase of the profile.
 PhraseLength = Callable[[Sequence[Token], int], int]
 
+_UNQUOTED = str.maketrans(dict.fromkeys('"“”', "|"))
 _SHOUTED = frozenset("MUST SHALL SHOULD MAY NOT NEVER REQUIRED RECOMMENDED OPTIONAL".split())
 _CALENDAR = frozenset((*MONTHS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)))
 _CHAT = frozenset("fyi btw afaik iirc imo imho tbc".split())
@@ -43,6 +45,39 @@ def join_names(tokens: list[Token], plain: str, phrase_length: PhraseLength = la
             joined.append(Token(Kind.NAME, plain[token.start : stop], token.start, stop))
             index = end
     return joined
+
+
+def names_among(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Of tokens whose names are joined, in parentheses too."""
+    for token in tokens:
+        yield from [token] if token.kind is Kind.NAME else names_among(token.inner)
+
+
+def find_names(plain: str, *, only_sure: bool = False) -> Iterator[Token]:
+    """The names in a text with no markup, by their capitals. Quotation marks make no name, and hide none.
+
+    With `only_sure`, a word whose capital may be only that of its sentence counts if it is that sentence's subject.
+    """
+    plain = plain.translate(_UNQUOTED)
+    for sentence in sentences(Text(plain, ((0, 0),))):
+        tokens = join_names(sentence, plain)
+        unsure = {token.start for at, token in enumerate(tokens) if only_sure and _may_be_common(tokens, at)}
+        yield from (name for name in names_among(tokens) if name.start not in unsure)
+
+
+def _may_be_common(tokens: Sequence[Token], index: int) -> bool:
+    text, following = tokens[index].text, _at(tokens, index + 1).word
+    if (index and tokens[index - 1].word not in (":", "|", "*")) or not (text.isalpha() and text[1:].islower()):
+        return False
+    word = text.lower()
+    if is_verb(word) or is_past(word) or word.endswith(("ly", "ing")):
+        return True
+    has_a_verb = following in grammar.FINITE or is_past(following) or ends_in_s(following)
+    return not (
+        index + 1 == len(tokens)
+        or following == "'s"
+        or (has_a_verb and (not ends_in_s(word) or following in ("is", "was")))
+    )
 
 
 def _at(tokens: Sequence[Token], index: int) -> Token:

@@ -5,14 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import takewhile
 from unicodedata import normalize
 
 from riverbank.model.amounts import one_of
 from riverbank.model.dates import DATE_PATTERN
-from riverbank.model.document import Text
+from riverbank.model.document import Span, Text
 from riverbank.model.names import legal_form
+from riverbank.text.inflection import ends_in_s, is_past, is_verb, root, roots
+from riverbank.text.words import grammar
 from riverbank.text.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
-from riverbank.text.words.stance import CONDITIONS, DUTIES, HEDGE_ADVERBS
+from riverbank.text.words.nouns import LETTERED
+from riverbank.text.words.stance import CONDITIONS, DUTIES, HEDGE_ADVERBS, HEDGE_VERBS
+from riverbank.text.words.verbs import AFFIRMING, COMMON, INSTRUCTIONS
 
 
 class Kind(Enum):
@@ -46,6 +51,9 @@ _LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u00ad])"
 _CUES = (*NEGATIONS, *HEDGE_ADVERBS, *(phrase[0] for phrase in (*DUTIES, *CONDITIONS)))
 _UNSPACED_CUES = tuple(cue for cue in _CUES if not cue.isascii())
 _CONTRACTION = re.compile(r"(?i)(\w+?)(n['’]t)|(can)(not)|(.+)(['’](?:s|re|ll|ve|d))")
+_INITIAL = re.compile(r"[A-Z]\.")
+_REPORTING = roots(AFFIRMING | HEDGE_VERBS)
+_OPENS_A_CLAUSE = grammar.SUBORDINATORS | grammar.RELATIVES | {"that", ";", ":", ","}
 _IN_FULL = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'re": "are", "'ll": "will", "'ve": "have"}
 _MARKS = {"，": ",", "、": ",", "；": ";", "：": ":", "。": ".", "？": "?", "！": "!", "（": "(", "）": ")", "--": "—"}
 _CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "«": "»", "„": "“", "‘": "’"}
@@ -62,6 +70,7 @@ def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
         r"|(?P<number>\d+(?:[.,]\d+)*(?![^\W\u3040-\u9fff]|-[^\W\d]|[.,]\d))"
         rf"|(?P<known>{known})|(?P<unspaced>(?:(?!{known})[{UNSPACED}])+)"
         rf"|(?P<word>(?:[^\W\d_]\.){{2,}}|[A-Zc]\.(?= ?\w|\n)|(?i:{one_of(ABBREVIATIONS)})\.(?!\w)|No\.(?= ?\d)"
+        r"|(?<![^\s(])\.[A-Z]{2,}\b"
         rf"|@?{_LETTER}+(?:(?:[-'’./&@]|-[ \n](?!and\b|or\b|to\b)){_LETTER}+)*(?:\+\+|#)?)"
         r"|(?P<mark>--|\S)"
     )
@@ -75,9 +84,28 @@ def sentences(
     found: list[list[Token]] = [[]]
     for index, token in enumerate(tokens):
         found[-1].append(token)
-        if index + 1 < len(tokens) and _ends_sentence(token, tokens[index + 1], text.plain):
+        if _INITIAL.fullmatch(token.text) and not token.delimited and _letter_ends_sentence(found[-1], tokens, index):
+            letter = Token(Kind.NAME, token.text[0], token.start, token.end - 1)
+            found[-1][-1:] = [letter, Token(Kind.MARK, ".", letter.end, token.end, ".")]
+            found.append([])
+        elif index + 1 < len(tokens) and _ends_sentence(token, tokens[index + 1], text.plain):
             found.append([])
     return [sentence for sentence in found if sentence]
+
+
+def sentence_spans(plain: str) -> list[Span]:
+    """Where the sentences of a text with no markup are. Together they cover all but the white space between them."""
+    starts = [tokens[0].start for tokens in sentences(Text(plain, ((0, 0),)))][1:]
+    pieces = zip([0, *starts], [*starts, len(plain)], strict=True)
+    return [Span(start, start + len(words)) for start, end in pieces if (words := plain[start:end].rstrip())]
+
+
+def split_sentences(plain: str) -> list[str]:
+    return [plain[start:end].strip() for start, end in sentence_spans(plain)]
+
+
+def tokenize(plain: str) -> list[Token]:
+    return all_tokens(Text(plain, ((0, 0),)))
 
 
 def all_tokens(text: Text) -> list[Token]:
@@ -217,3 +245,31 @@ def _ends_sentence(token: Token, following: Token, plain: str) -> bool:
     if last[:-1].lower() in FINAL_ABBREVIATIONS or (len(last) > 2 and legal_form(last) and follows_a_name):
         return not legal_form(following.text)
     return following.word in FUNCTION_WORDS and len(following.text) > 1 and token.word not in ("e.g.", "i.e.", "vs.")
+
+
+def _letter_ends_sentence(so_far: list[Token], tokens: list[Token], index: int) -> bool:
+    """It does in "depends on C. Mailer depends on Redis", with a clause on each side. Else it is an initial."""
+    after = tokens[index + 1 : index + 7]
+    if len(so_far) < 2 or not after or _INITIAL.fullmatch(after[0].text) or not after[0].text[:1].isupper():
+        return False
+    if so_far[-2].word in LETTERED or (after[0].word in FUNCTION_WORDS and len(after[0].text) > 1):
+        return True
+    clause = list(takewhile(lambda token: token.word not in _OPENS_A_CLAUSE, reversed(so_far[-40:])))[::-1]
+    verbs = [token for at, token in enumerate(clause) if at and _is_finite(clause, at)]
+    if not verbs or root(verbs[-1].word) in _REPORTING:
+        return False
+    if after[0].word in INSTRUCTIONS and after[1:] and after[1].word in grammar.DETERMINERS:
+        return True
+    subject = len(
+        list(takewhile(lambda token: token.kind is not Kind.MARK and token.word not in FUNCTION_WORDS, after))
+    )
+    return any(_is_finite(after, at) for at in range(1, min(subject + 1, len(after))))
+
+
+def _is_finite(tokens: list[Token], index: int) -> bool:
+    token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else END
+    if token.word in grammar.FINITE or not token.text.islower():
+        return token.word in grammar.FINITE
+    follows_a_plural = ends_in_s(tokens[index - 1].word) and token.word in COMMON
+    is_active = is_past(token.word) and following.word not in grammar.PREPOSITIONS
+    return follows_a_plural or is_active or (ends_in_s(token.word) and is_verb(token.word))

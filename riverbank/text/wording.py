@@ -17,6 +17,7 @@ from riverbank.model.terms import MONEY
 from riverbank.text.clause_scopes import LONGEST_TAG, ClauseScopes
 from riverbank.text.hedges import has_hedge, hedges_at
 from riverbank.text.inflection import is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.negation import negates_at
 from riverbank.text.periods import has_ended, moment, period
 from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
 from riverbank.text.words import grammar, nouns, stance
@@ -225,7 +226,7 @@ def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
             else:
                 wording = replace(wording, modality=modality, denied=negative != wording.denied)
             skip = size - 1
-        elif word in grammar.NEGATIONS and following not in ("only", "just", "doubt"):
+        elif negates_at(tokens, index):
             wording = replace(wording, denied=True if word == "nor" else not wording.denied)
         elif word == "and" and wording.denied:
             return Wording(void="it is unclear whether the negation reaches it")

@@ -10,9 +10,9 @@ from riverbank.answer.grading.answer_words import COURTESY, FALLBACK, FILLER
 from riverbank.model.amounts import match_number, one_of
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.words.quantities import CURRENCY_CODES, CURRENCY_SIGNS, CURRENCY_WORDS, MONTHS, NUMBERS
-from riverbank.text.inflection import ends_in_s, is_past, is_verb
+from riverbank.text.proper_names import find_names
 from riverbank.text.stems import STOP_WORDS, Word, stems_of, words
-from riverbank.text.words import grammar
+from riverbank.text.tokens import sentence_spans
 
 _CITATION = (
     r"\((?i:sources? )\d{1,9}(?:, *\d{1,9})*\)"
@@ -21,7 +21,7 @@ _CITATION = (
 # Inside code or a quotation, a bracket is no citation and a full stop ends no sentence.
 _PIECE = re.compile(
     rf"(?P<kept>```.*?```|`[^`\n]+`|\"(?:[^\"\\\n]|\\.)*\"|“[^”\n]*”)|(?P<cites>{_CITATION})"
-    r"|(?P<paragraph>\n\s*\n)|(?P<line>\n)|(?P<stop>[.!?](?=\s+[^\sa-z]|\s*$|\[)|[。！？])",
+    r"|(?P<paragraph>\n\s*\n)|(?P<line>\n)",
     re.DOTALL,
 )
 _MARKER = re.compile(r"^[ \t]*(?:[-*+•>]|\d{1,3}[.)])[ \t]+", re.MULTILINE)
@@ -60,20 +60,17 @@ def without_thinking(answer: str) -> str:
 def split_answer(answer: str) -> list[Sentence]:
     text = _MARKER.sub("", _NO_CLAIM.sub("", answer.replace("\r\n", "\n")))
     sentences, at = [Sentence("", 0)], 0
-    for found in _PIECE.finditer(text):
+    for start, end, kind in sorted(_pieces(text)):
         last = sentences[-1]
-        last.text += text[at : found.start()]
-        at = found.end()
-        if found.lastgroup == "cites":
+        last.text += text[at:start]
+        at = end
+        if kind == "cites":
             # One that follows a full stop belongs to the sentence before.
             cited = next((one for one in reversed(sentences) if words(one.text)), last)
-            cited.is_general |= "general" in found[0].lower()
-            cited.citations += _numbers_cited(found[0])
-        elif found.lastgroup == "kept" or (found.lastgroup == "stop" and _is_abbreviated(last.text)):
-            last.text += found[0]
+            cited.is_general |= "general" in text[start:end].lower()
+            cited.citations += _numbers_cited(text[start:end])
         else:
-            last.text += found[0].strip()
-            is_new = found.lastgroup == "paragraph" and not last.text.endswith(":") and not text.startswith("```", at)
+            is_new = kind == "paragraph" and not last.text.endswith(":") and not text.startswith("```", at)
             sentences.append(Sentence("", last.paragraph + is_new))
     sentences[-1].text += text[at:]
     for one in sentences:
@@ -81,9 +78,14 @@ def split_answer(answer: str) -> list[Sentence]:
     return [one for one in sentences if (words(one.text) and not COURTESY.match(one.text)) or one.citations]
 
 
-def _is_abbreviated(text: str) -> bool:
-    last = re.split(r"[\s.]", text[-12:])[-1]
-    return (len(last) == 1 and last.isupper()) or last.lower() in grammar.ABBREVIATIONS - grammar.FINAL_ABBREVIATIONS
+def _pieces(text: str) -> Iterator[tuple[int, int, str]]:
+    """Where the citations are, and the breaks between paragraphs, lines and sentences."""
+    found = list(_PIECE.finditer(text))
+    yield from ((*one.span(), str(one.lastgroup)) for one in found if one.lastgroup != "kept")
+    masked = _PIECE.sub(lambda one: {"kept": "X", "cites": " "}.get(str(one.lastgroup), "\n") * len(one[0]), text)
+    for line in re.finditer(r"[^\n]+", masked):
+        starts = (line.start() + span.start for span in sentence_spans(line[0])[1:])
+        yield from ((start, start, "sentence") for start in starts)
 
 
 def _numbers_cited(marker: str) -> list[int]:
@@ -113,32 +115,12 @@ def numbers_in(text: str, *, every: bool = False) -> Iterator[tuple[str, set[obj
 
 
 def names_in(text: str) -> Iterator[list[Word]]:
-    """Runs of capitalised words. The first word counts only if it looks like the subject's name."""
+    """The words of each name. A word that opens a sentence counts only if it is the subject."""
     parts = words(text)
-    run: list[Word] = []
-    for at, word in enumerate(parts):
-        before = text[parts[at - 1].end : word.start] if at else "."
-        is_name = not word.text.islower() and word.text[0].isalpha() and word.text.lower() != word.text.upper()
-        is_name &= word.plain not in grammar.FUNCTION_WORDS and word.plain not in FILLER and word.plain not in _MONTH
-        if is_name and re.search(r"[.:\"“|*]", before) and word.text[1:].islower():
-            is_name = _opens_as_a_name(word, parts[at + 1] if at + 1 < len(parts) else None)
-        if run and not (is_name and before.strip(" -") == ""):
-            yield run
-            run = []
-        run += [word] * is_name
-    if run:
-        yield run
-
-
-def _opens_as_a_name(word: Word, following: Word | None) -> bool:
-    if is_verb(word.plain) or is_past(word.plain) or word.plain.endswith(("ly", "ing")) or word.plain in NUMBERS:
-        return False
-    if following is None or following.text[0].isupper():
-        return True
-    is_a_verb = following.plain in grammar.FINITE or is_past(following.plain) or ends_in_s(following.plain)
-    return following.plain == "s" or (
-        is_a_verb and not (ends_in_s(word.plain) and following.plain not in ("is", "was"))
-    )
+    for name in find_names(text, only_sure=True):
+        own = [word for word in parts if name.start <= word.start < name.end and not word.text.islower()]
+        if own := [word for word in own if word.text[0].isalpha() and word.plain not in FILLER]:
+            yield own
 
 
 def content_of(text: str) -> set[str]:

@@ -27,7 +27,6 @@ COURTESY = re.compile(
     r"(?:please )?(?:let me know|feel free|i hope|hope this|is there anything else|would you like|happy to help)\D*$",
     re.IGNORECASE,
 )
-NEGATION = re.compile(r"(?<!^)\bno\b|^no (?!\W)|\b(?:not|never|neither|nor|none|cannot)\b|n['’]t\b", re.IGNORECASE)
 OBLIGATION = re.compile(
     r"\b(?:must|shall|should|may|can|cannot|ought|need|needs|ha(?:ve|s) to|are to|is to|requir\w+|recommend\w*|"
     r"allow\w*|permit\w*|forbid\w*|prohibit\w*|mandat\w+|optional|policy)\b",

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from riverbank.answer.boundaries import Breach, find_breaches, refusal_in_words, rule, speaks_of
 from riverbank.answer.grading.answer_text import split_answer
-from riverbank.answer.grading.answer_words import NEGATION
 from riverbank.answer.grading.checking import claimed_rows
 from riverbank.answer.grading.validators import CRITICAL, Graded, Validator
 from riverbank.answer.grading.values import Assessment, GradedSentence, Problem, ValidationInfo
@@ -15,6 +14,7 @@ from riverbank.model.policies import AnswerPolicy
 from riverbank.model.pool import Pool
 from riverbank.model.terms import iri, literal, node
 from riverbank.store.terms import term_id
+from riverbank.text.negation import has_negation
 
 NO_CONTEXT = Context("", "UNKNOWN", [], [], [], [])
 
@@ -101,7 +101,7 @@ def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
     answers = [fact for fact in context.facts if fact.id in context.answers]
     if not opening or len({fact.subject for fact in answers}) != 1:
         return False
-    return all(bool(NEGATION.search(fact.text)) == (opening[1] == "yes") for fact in answers)
+    return all(has_negation(fact.text) == (opening[1] == "yes") for fact in answers)
 
 
 def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:

@@ -10,7 +10,7 @@ from riverbank.answer.grading.triples import class_end, date_orders, name_end
 from riverbank.answer.grading.values import ClaimState
 from riverbank.answer.rag.lexicon import Lexicon
 from riverbank.answer.rag.question import Question, read_question
-from riverbank.answer.rag.question_words import BROAD, DUTY, NARROWING, NEGATING
+from riverbank.answer.rag.question_words import BROAD, DUTY, NARROWING
 from riverbank.answer.reader import Reader
 from riverbank.extract.base import Passage
 from riverbank.extract.rules.extractor import RulesExtractor
@@ -21,9 +21,10 @@ from riverbank.model.literals import spell
 from riverbank.model.profile import Profile, Role
 from riverbank.model.terms import RDF_TYPE, STRING, Term
 from riverbank.model.words import quantities
+from riverbank.text import negation
 from riverbank.text.inflection import ends_in_s, is_past, is_verb
 from riverbank.text.stems import STOP_WORDS, stems, words
-from riverbank.text.tokens import sentences
+from riverbank.text.tokens import split_sentences
 from riverbank.text.words import grammar, nouns, stance
 
 _WAS = r"\bwas\b"
@@ -33,7 +34,7 @@ _LOOSE = (Role.MUST, Role.SHOULD, Role.MAY, Role.MINIMUM, Role.MAXIMUM, Role.DES
 _SOMETHING = grammar.word_set("something someone somebody somewhere sometime unknown tbd")
 _IDLE = (
     STOP_WORDS
-    | NEGATING
+    | negation.AS_SEARCHED
     | DUTY
     | grammar.PREPOSITIONS
     | (grammar.PLAIN_ADVERBS - grammar.word_set("only solely exclusively first"))
@@ -231,5 +232,5 @@ def split_claims(text: str) -> list[str]:
         if "|" in line or line.startswith("<") or line.endswith(" ."):
             claims.append(line)
         elif words(line) and not line.startswith("#"):
-            claims += [line[one[0].start : one[-1].end] for one in sentences(Text(line, ((0, 0),)))]
+            claims += split_sentences(line)
     return claims

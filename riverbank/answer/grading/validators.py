@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from riverbank.answer.grading.answer_text import Sentence, content_of, names_in, numbers_in
-from riverbank.answer.grading.answer_words import NEGATION, OBLIGATION
+from riverbank.answer.grading.answer_words import OBLIGATION
 from riverbank.answer.grading.checking import mixed_events
 from riverbank.answer.grading.claim_sentences import read_sentence
 from riverbank.answer.grading.propositions import Proposition, Reading
@@ -17,7 +17,9 @@ from riverbank.answer.reader import Reader
 from riverbank.answer.values import Context, Fact
 from riverbank.model.policies import AnswerPolicy
 from riverbank.model.status import BELIEVED, Modality, Status
+from riverbank.text.negation import has_negation
 from riverbank.text.stems import stems
+from riverbank.text.tokens import split_sentences
 
 HALLUCINATION, MISSING_CITATION, FAKE_ENTITY = "factual_hallucination", "missing_citation", "explicit_fake_entity"
 CRITICAL = (HALLUCINATION, MISSING_CITATION, FAKE_ENTITY)
@@ -120,7 +122,7 @@ class Validator:
         elif text.endswith(":") and not facts:
             graded.confidence = None
             return
-        elif bool(NEGATION.search(text)) != self._is_negative(graded, said):
+        elif has_negation(text) != self._is_negative(graded, said):
             problems[_UNSUPPORTED] = "It and what it cites differ by a negation."
         elif facts and all(fact.modality is not Modality.IS for fact in facts) and not OBLIGATION.search(text):
             problems["norm_as_fact"] = "It says what is so, and cites what ought to be."
@@ -153,14 +155,13 @@ class Validator:
         """Of the stretch that is most like the sentence. One that quotes several is taken at its word."""
         if graded.facts and all(len(fact.object) < 100 for fact in graded.facts):
             texts = [fact.text for fact in graded.facts]
-            return any(map(NEGATION.search, texts)) and (
-                all(map(NEGATION.search, texts)) or bool(NEGATION.search(said.text))
-            )
-        pieces = [piece for one in graded.supports for piece in re.split(r"(?<=[.!?;])\s|\n", one.words.text)]
+            return any(map(has_negation, texts)) and (all(map(has_negation, texts)) or has_negation(said.text))
+        lines = (line for one in graded.supports for line in re.split(r";\s|\n", one.words.text))
+        pieces = [piece for line in lines for piece in split_sentences(line)] or [""]
         best = max(pieces, key=lambda piece: (len(Words(piece).stems & said.stems), -len(piece)))
         if 3 * len(Words(best).stems & said.stems) < 2 * len(said.stems) or len(said.stems) > 25:
-            return bool(NEGATION.search(said.text)) and any(map(NEGATION.search, pieces))
-        return bool(NEGATION.search(best))
+            return has_negation(said.text) and any(map(has_negation, pieces))
+        return has_negation(best)
 
     def _set_confidence(self, graded: Graded) -> None:
         problems, facts = graded.problems, graded.facts

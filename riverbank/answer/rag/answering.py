@@ -23,7 +23,9 @@ from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD
 from riverbank.model.words.naming import COUNTRIES
 from riverbank.model.words.quantities import NUMBERS
+from riverbank.text import negation
 from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, stems_of
+from riverbank.text.tokens import split_sentences
 from riverbank.text.words import grammar, nouns
 
 _SHORT_VALUE = 120
@@ -123,7 +125,7 @@ class Weigher:
         if last.datatype or self._question.wanted is Wanted.TRUTH:
             said.update(stems(path.end_label))
         if last.denied or last.modality is not Modality.IS:
-            said.update(map(stem, asking.NEGATING | asking.DUTY))
+            said.update(map(stem, negation.AS_SEARCHED | asking.DUTY))
         return self._unsaid(left, said)
 
     def _unsaid(self, places: set[int], said: set[str]) -> set[int]:
@@ -169,7 +171,8 @@ class Weigher:
         paths = {piece.path for fact in own for piece in fact.evidence}
         for hit in self._hits:
             if hit.row.id in name.about and hit.row.path in paths:
-                texts += [hit.row.title, re.split(r"(?<=[a-z])\.\s|\b(?:by|of|who|which)\b", hit.row.text[:400])[0]]
+                first = " ".join(split_sentences(hit.row.text[:400])[:1])
+                texts += [hit.row.title, re.split(r"\b(?:by|of|who|which)\b", first)[0]]
         return {one for text in texts for one in stems(text)}
 
     def _asked_kind(self, path: Path) -> set[int]:
@@ -208,7 +211,7 @@ class Weigher:
                 and not _is_said(narrow, fact, path.start if step is chain.steps[0] else ends(fact)[0])
             ):
                 return False
-        if last.denied and question.wanted is not Wanted.TRUTH and question.plain.isdisjoint(asking.NEGATING):
+        if last.denied and question.wanted is not Wanted.TRUTH and question.plain.isdisjoint(negation.AS_SEARCHED):
             return False
         if question.wanted is Wanted.PLACE and question.lexicon.predicates[last.predicate].range_kind == "place":
             places = {part.strip().removeprefix("the ") for part in fold(path.end_label).split(",")}
@@ -251,7 +254,7 @@ class Weigher:
                 said = {
                     *stems(" ".join((fact.text, *places))),
                     *_quoted_stems(fact),
-                    *map(stem, asking.DUTY | asking.NEGATING),
+                    *map(stem, asking.DUTY | negation.AS_SEARCHED),
                 }
                 fits = (
                     question.wanted is not Wanted.REASON

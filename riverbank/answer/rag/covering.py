@@ -10,6 +10,7 @@ from riverbank.answer.rag.question_words import Wanted
 from riverbank.answer.values import Fact
 from riverbank.model.profile import Role
 from riverbank.text.stems import plain_words, stems
+from riverbank.text.tokens import split_sentences
 
 # The share of the weight of a question's words, besides its names, that a passage must have.
 _ENOUGH = 0.45
@@ -75,10 +76,9 @@ def _covers(question: Question, hits: list[Hit], named: set[str], asked: set[str
     if not (is_about or named <= whole):
         return False
     # In a passage about something else, the words must be in a sentence with a name, or in the next with a pronoun.
-    sentences = re.split(r"(?<=[a-z][.!?])\s", text)
     near = (
         one
-        for before, one in pairwise(["", *sentences])
+        for before, one in pairwise(["", *split_sentences(text)])
         if named & set(stems(before * bool(_GOES_ON.match(one)) + " " + one))
     )
     said = whole if is_about or not named else {word for one in near for word in stems(one)}

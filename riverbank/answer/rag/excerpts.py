@@ -1,12 +1,13 @@
 """The part of a long fragment that speaks to a question."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
-_BREAK = re.compile(
-    r"(?<=[^\W\d][^\W\d][.!?])\s+(?=[^\sa-z])|(?<=[\d)\"”][.!?])\s+(?=[^\sa-z])|(?<=。)|\n\s*\n|\n(?=\s*[-*|])"
-)
+from riverbank.text.tokens import sentence_spans
+
+_BLOCK_BREAK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*|]|\d+[.)] ))")
+_NUMBERING = re.compile(r"\s*\d+[.)] ")
 _HEADING = re.compile(r"\A\s*#{1,6} .*\n+")
 GAP = " … "
 
@@ -41,7 +42,7 @@ class Excerpts:
     def _ranked(self) -> list[tuple[float, int, int]]:
         if not self._pieces:
             top = max(self._weights.values(), default=1) or 1
-            starts = [0, *(found.end() for found in _BREAK.finditer(self.whole)), len(self.whole)]
+            starts = [*_sentence_starts(self.whole), len(self.whole)]
             for at, (start, end) in enumerate(pairwise(starts)):
                 piece, lower = self.whole[start:end], self.whole[start:end].lower()
                 worth = sum(weight for one, weight in self._weights.items() if one in lower) / top
@@ -49,6 +50,14 @@ class Excerpts:
                 self._pieces += [(-worth, start, end)] * bool(piece.strip())
             self._pieces.sort()
         return self._pieces
+
+
+def _sentence_starts(text: str) -> Iterator[int]:
+    """An item's number stays with its first sentence."""
+    for start, end in pairwise([0, *(found.end() for found in _BLOCK_BREAK.finditer(text)), len(text)]):
+        body = number.end() if (number := _NUMBERING.match(text, start)) else start
+        yield start
+        yield from (body + span.start for span in sentence_spans(text[body:end])[1:])
 
 
 def cut(text: str, longest: int) -> str:

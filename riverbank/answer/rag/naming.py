@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any
 
 from riverbank.answer.rag.lexicon import Lexicon
@@ -10,6 +11,7 @@ from riverbank.answer.rag.question_words import ASKING, BROAD, COMPARING, DOCUME
 from riverbank.model.names import bounded, legal_form, name_key
 from riverbank.store.session import Session
 from riverbank.text.handles import EXACT, handle, handles_of
+from riverbank.text.proper_names import find_names
 from riverbank.text.stems import STOP_WORDS, Word
 from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS
 from riverbank.text.words.nouns import DEMONYMS, HONORIFICS, NOBLE_TITLES, OFFICES
@@ -160,16 +162,9 @@ def _spans(words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[
 
 
 def _runs(text: str, words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[range]:
-    """Stretches of capitalised words, with a number that follows."""
-    start = None
-    for at, word in enumerate([*words, None]):
-        gap = text[words[at - 1].end : word.start] if word and at else ""
-        is_joined = not gap.strip(" .-'’") and word is not None and word.plain not in ("and", "or")
-        goes_on = is_joined and word is not None and (at in capitals or (word.text.isdecimal() and len(word.text) < 4))
-        goes_on |= is_joined and word is not None and word.plain == "the" and at + 1 in capitals  # Ivan the Great
-        if start is not None and not goes_on:
-            if not all(_is_common(words[one], lexicon) for one in range(start, at)):
-                yield range(start, at)
-            start = None
-        if start is None and at in capitals:
-            start = at
+    """The words of each name, as its capitals show it."""
+    for name in find_names(text):
+        own = [at for at, word in enumerate(words) if name.start <= word.start < name.end]
+        own = list(dropwhile(lambda at: at not in capitals, own))
+        if not all(_is_common(words[at], lexicon) for at in own):
+            yield range(own[0], own[-1] + 1)

@@ -52,7 +52,6 @@ COMPARING = word_set(
     than other compare compared versus vs each either before after differ difference between two"""
 )
 DUTY = word_set("required require requirement allowed permitted supposed obliged mandatory recommended rule rules")
-NEGATING = word_set("not never no t cannot nor")
 PAST = word_set("was were did had when former formerly previously")
 # A document may be called any of these.
 DOCUMENTS = nouns.DOCUMENTS | word_set("page entry fire fires fired firing paged triggers triggered alarm spec")

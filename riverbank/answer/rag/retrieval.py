@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from riverbank.answer.rag import question_words as asking
 from riverbank.answer.rag.answering import Answering, Weigher
 from riverbank.answer.rag.chains import MOST_VALUES, Chain, Path, ends
 from riverbank.answer.rag.covering import covering, names_a_stranger
@@ -21,6 +20,7 @@ from riverbank.model.extraction import AbsenceKind
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.store.terms import term_id
+from riverbank.text import negation
 from riverbank.text.stems import stems
 
 _MOST_PASSAGES, _MOST_ABOUT = 8, 24
@@ -168,7 +168,7 @@ def _by_relevance(question: Question, facts: list[Fact], entities: set[int]) -> 
 def _absences(reader: Reader, question: Question, entities: set[int]) -> list[Absence]:
     if entities:
         ids = reader.session.column("absences_of", entities=entities)
-    elif not question.names and not question.plain.isdisjoint(asking.NEGATING | {"missing", "lack", "without"}):
+    elif not question.names and not question.plain.isdisjoint(negation.AS_SEARCHED | {"missing", "lack", "without"}):
         ids = reader.session.column(
             "absences_with", predicates=[question.lexicon.ids[one] for one in question.predicates]
         )

@@ -18,6 +18,7 @@ from riverbank.model.extraction import Extraction, Proposal, Rejection
 from riverbank.model.profile import Profile
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
+from riverbank.text.tokens import sentence_spans
 
 if TYPE_CHECKING:
     from riverbank.extract.llm.client import Client
@@ -27,11 +28,7 @@ if TYPE_CHECKING:
 VERSION = 1
 
 _AGAIN = '\n\nYour last reply could not be read. Reply with one whole JSON object, {"claims": [...]}, and nothing else.'
-# Between blocks, between items or rows, between sentences, between lines.
-_JOINTS = [
-    re.compile(one)
-    for one in (r"\n\s*\n", r"\n(?=\s*(?:[-*+|]|\d+[.)]) )", r"(?<=[.!?])\s+(?=[^a-z])|(?<=[。！？])", r"\n")
-]
+_BLOCK, _ITEM, _LINE = map(re.compile, (r"\n\s*\n", r"\n(?=\s*(?:[-*+|]|\d+[.)]) )", r"\n"))
 _TABLE_HEAD = re.compile(r"^.*\|.*\n[ |:-]*-[ |:-]*\n", re.MULTILINE)
 _HEADING = re.compile(r"#+ .*\s*")
 # For an estimate: a claim repeats its sentence, with its other fields.
@@ -122,8 +119,8 @@ def _middle(text: str) -> int | None:
     start = found.end() if (found := _HEADING.match(text)) else 0
     start = found.end() if (found := _TABLE_HEAD.match(text, start)) else start
     heads = [range(one.start() + 1, one.end() + 1) for one in _TABLE_HEAD.finditer(text)]
-    for joint in _JOINTS:
-        cuts = [one.end() for one in joint.finditer(text, start + 1) if one.end() < len(text)]
-        if cuts := [cut for cut in cuts if not any(cut in head for head in heads)]:
+    blocks, items, lines = ([one.end() for one in joint.finditer(text, start + 1)] for joint in (_BLOCK, _ITEM, _LINE))
+    for joints in (blocks, items, [start + span.start for span in sentence_spans(text[start:])[1:]], lines):
+        if cuts := [cut for cut in joints if cut < len(text) and not any(cut in head for head in heads)]:
             return min(cuts, key=lambda cut: abs(2 * cut - len(text)))
     return None

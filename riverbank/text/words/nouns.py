@@ -129,3 +129,9 @@ AGENTS = word_set(
     company companies organisation organization anyone people individual individuals host hosts admin admins lead leads
     intern interns guest guests application applications"""
 )
+
+# A letter after one of these is its label, and no one's initial.
+LETTERED = word_set(
+    """team plan option appendix annex exhibit schedule section part phase class type tier level grade group zone region
+    building floor wing room drive vitamin series model figure table column server node cluster"""
+)
