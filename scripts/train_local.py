@@ -103,8 +103,8 @@ def fit_mentions(cases: list[Case], vectors: Vectors) -> Network:
     features, truth = [], []
     for case in (one for one in cases if one.setting.is_own):
         gold = {spelt(end) for subject, _, value in case.example.triples for end in (subject, value)}
-        for statement in filter(is_readable, case.setting.gate.scene(case.passage).statements):
-            sentence = Sentence(statement, vectors)
+        for segment in filter(is_readable, case.setting.gate.scene(case.passage).segments):
+            sentence = Sentence(segment, vectors)
             if stretches := possible_mentions(sentence):
                 features.append(mention_features(sentence, stretches, vectors))
                 truth += [spelt(sentence.words(start, stop)) in gold for start, stop, _ in stretches]

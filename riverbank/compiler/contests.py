@@ -26,9 +26,9 @@ class Contests:
 
     def is_plain(self, fact: int) -> bool:
         """What ought to be is not what is, unless the predicate speaks of the duty itself."""
-        statement = self.ledger.statements[fact]
-        predicate = self.ledger.constraint(statement.predicate).predicate
-        return not statement.denied and (statement.modality is Modality.IS or bool(predicate and predicate.deontic))
+        key = self.ledger.keys[fact]
+        predicate = self.ledger.constraint(key.predicate).predicate
+        return not key.denied and (key.modality is Modality.IS or bool(predicate and predicate.deontic))
 
     def is_disputed(self, fact: int, stratum: int) -> bool:
         """A derived fact disputes no stated one."""

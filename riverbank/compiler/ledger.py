@@ -9,7 +9,7 @@ from riverbank.model.conflicts import Constraint, Contender
 from riverbank.model.pool import Pool
 from riverbank.model.status import Grade, Modality, Standing, Support, best_support
 from riverbank.model.terms import RDF_TYPE, iri
-from riverbank.store.rows import FactRow, Statement
+from riverbank.store.rows import FactKey, FactRow
 from riverbank.store.session import Session
 from riverbank.store.terms import read_terms, term_id
 
@@ -34,7 +34,7 @@ class Ledger:
         self._families = {
             term_id(iri(name)): [term_id(iri(one)) for one in family] for name, family in pool.families.items()
         }
-        self.statements: dict[int, Statement] = {}
+        self.keys: dict[int, FactKey] = {}
         self.stored: dict[int, FactRow] = {}
         self.standings: dict[int, Standing] = {}
         self.groups: dict[Group, list[int]] = defaultdict(list)
@@ -46,7 +46,7 @@ class Ledger:
         self._contenders: dict[int, Contender] = {}
 
     def group(self, fact: int) -> Group:
-        subject, predicate, *_ = self.statements[fact]
+        subject, predicate, *_ = self.keys[fact]
         return subject, self._families.get(predicate, [predicate])[0]
 
     def constraint(self, predicate: int) -> Constraint:
@@ -55,15 +55,15 @@ class Ledger:
     def can_clash(self, group: Group) -> bool:
         facts = self.groups[group]
         exclusive = self.constraint(group[1]).is_exclusive
-        return len(facts) > 1 and (exclusive or any(self.statements[fact].denied for fact in facts))
+        return len(facts) > 1 and (exclusive or any(self.keys[fact].denied for fact in facts))
 
-    def load(self, ids: Iterable[int], stated: Mapping[int, Statement]) -> None:
+    def load(self, ids: Iterable[int], stated: Mapping[int, FactKey]) -> None:
         """`stated` says what the facts that may not be stored yet state. Any other such fact is passed over."""
-        wanted = set(ids) - self.statements.keys()
+        wanted = set(ids) - self.keys.keys()
         if not wanted:
             return
         found = {fact: stated[fact] for fact in wanted if fact in stated}
-        found |= self._statements(self.session.rows("statements_by_id", ids=wanted - found.keys()))
+        found |= self._keys(self.session.rows("keys_by_id", ids=wanted - found.keys()))
         flagged: dict[tuple[int, int], bool] = defaultdict(bool)
         for subject, predicate, _, denied, _ in found.values():
             for relative in self._families.get(predicate, [predicate]):
@@ -71,9 +71,9 @@ class Ledger:
                     denied or self.constraint(predicate).is_exclusive or predicate in self._families
                 )
         rivals = self.session.update("possible_rivals", [(*pair, flag) for pair, flag in flagged.items()])
-        found |= {fact: one for fact, one in self._statements(rivals).items() if fact not in self.statements}
+        found |= {fact: one for fact, one in self._keys(rivals).items() if fact not in self.keys}
 
-        self.statements |= found
+        self.keys |= found
         for fact in found:
             self.groups[self.group(fact)].append(fact)
         self.stored |= {row.id: row for row in self.session.rows("facts_by_id", ids=found)}
@@ -84,11 +84,11 @@ class Ledger:
     def contenders(self, facts: Collection[int]) -> list[Contender]:
         """Ask for many at once: each call with a new fact reads its value."""
         if new := [fact for fact in facts if fact not in self._contenders]:
-            values = {self.statements[fact].object for fact in new}
+            values = {self.keys[fact].object for fact in new}
             labels = dict(self.session.rows("entity_labels", ids=values))
             terms = read_terms(self.session, (*values, *labels.values()))
             for fact in new:
-                _, _, value, denied, modality = self.statements[fact]
+                _, _, value, denied, modality = self.keys[fact]
                 periods = {(one.valid_from, one.valid_until) for one in best_support(self.standings[fact].evidence)}
                 label = terms[labels.get(value, value)].lexical
                 self._contenders[fact] = Contender(
@@ -97,10 +97,10 @@ class Ledger:
         return [self._contenders[fact] for fact in facts]
 
     @staticmethod
-    def _statements(rows: Iterable[Any]) -> dict[int, Statement]:
-        return {fact: Statement(s, p, o, denied, Modality(modality)) for fact, s, p, o, denied, modality in rows}
+    def _keys(rows: Iterable[Any]) -> dict[int, FactKey]:
+        return {fact: FactKey(s, p, o, denied, Modality(modality)) for fact, s, p, o, denied, modality in rows}
 
-    def _read_standings(self, facts: Mapping[int, Statement]) -> None:
+    def _read_standings(self, facts: Mapping[int, FactKey]) -> None:
         rows = self.session.rows("support", ids=facts, most=_MOST_EVIDENCE)
         terms = read_terms(self.session, (date for row in rows for date in (row.valid_from, row.valid_until)))
         dates = {identifier: term.lexical for identifier, term in terms.items()}
@@ -121,6 +121,6 @@ class Ledger:
                 self.objections[verdict.fact].append(verdict)
                 if verdict.rebuttal is None:
                     self.objected_to.add(verdict.fact)
-        for fact, statement in facts.items():
+        for fact, key in facts.items():
             accepted, rejected = (fact, "accept") in verdicts, (fact, "reject") in verdicts
-            self.standings[fact] = Standing(evidence.get(fact, ()), statement.modality, accepted, rejected)
+            self.standings[fact] = Standing(evidence.get(fact, ()), key.modality, accepted, rejected)

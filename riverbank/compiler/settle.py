@@ -14,7 +14,7 @@ from riverbank.model.names import name_key
 from riverbank.model.pool import Pool
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.store.profiles import read_pool, write_profile
-from riverbank.store.rows import Statement
+from riverbank.store.rows import FactKey
 from riverbank.store.session import Session
 from riverbank.store.terms import term_id
 
@@ -101,7 +101,7 @@ def _store_evidence(
     for row in records.evidence.values():
         value = entity_of[row.object_name] if row.object_name is not None else row.object_term
         assert value is not None
-        fact = change.state(Statement(entity_of[row.subject_name], row.predicate, value, row.denied, row.modality))
+        fact = change.state(FactKey(entity_of[row.subject_name], row.predicate, value, row.denied, row.modality))
         rows.append(row._replace(fact=fact, undermined=not invalidated.isdisjoint(assumed.get(row.id, ()))))
     change.reprofiled.update(row.fact for row in rows if row.source in reprofiled)
     session.insert("evidence", rows)

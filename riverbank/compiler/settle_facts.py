@@ -22,7 +22,7 @@ def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -
     contests = Contests(ledger)
     if theory.rules:
         settle_inference(contests, change, theory)
-    contests.prepare(ledger.statements)
+    contests.prepare(ledger.keys)
     _write_statuses(session, change, contests)
 
     conflicts = [conflict for group in ledger.groups for conflict in contests.open_conflicts(group)]
@@ -40,7 +40,7 @@ def _write_statuses(session: Session, change: Change, contests: Contests) -> Non
     transitions: list[TransitionRow] = []
     new: list[FactRow] = []
     changed: list[tuple[int, bool, float]] = []
-    for fact, statement in ledger.statements.items():
+    for fact, key in ledger.keys.items():
         standing, stored = contests.standing(fact), ledger.stored.get(fact)
         if not (stored or standing.is_supported):
             continue  # a verdict or a withdrawn conclusion can be about something that was never a fact
@@ -51,12 +51,12 @@ def _write_statuses(session: Session, change: Change, contests: Contests) -> Non
             transitions.append(TransitionRow(fact, *edge, actor, ledger.best_evidence.get(fact), change.run))
         plain, confidence = contests.is_plain(fact), standing.confidence
         if stored is None:
-            terms.add(statement.node)
-            new.append(FactRow(fact, *statement, plain, status(standing), confidence))
+            terms.add(key.node)
+            new.append(FactRow(fact, *key, plain, status(standing), confidence))
         elif edges or (stored.plain, stored.confidence) != (plain, confidence):
             changed.append((fact, plain, confidence))
         if edges:
-            change.entities.add(statement.subject)
+            change.entities.add(key.subject)
     session.insert("transition", transitions)
     session.insert("fact", new)
     session.update("update_facts", changed)

@@ -8,14 +8,14 @@ from riverbank.compiler.proofs import Triple
 from riverbank.compiler.reasoner import Reasoner, Stance
 from riverbank.compiler.theory import Theory
 from riverbank.model.status import Modality
-from riverbank.store.rows import Statement
+from riverbank.store.rows import FactKey
 
 
 def settle_inference(contests: Contests, change: Change, theory: Theory) -> None:
     ledger = contests.ledger
     for stratum, disputed_in in ((1, STATED), (2, 1)):
         stances = _Stances(contests, change, disputed_in)
-        reached = {one[:3] for one in ledger.statements.values() if not one.denied and theory.concerns(*one[1:3])}
+        reached = {one[:3] for one in ledger.keys.values() if not one.denied and theory.concerns(*one[1:3])}
         changed = Reasoner(ledger.session, stratum, theory.rules, stances).update(reached)
         facts = stances.load(changed)
         for triple, proof in changed.items():
@@ -37,7 +37,7 @@ class _Stances:
         for triple in triples:
             predicate = ledger.constraint(triple[1]).predicate
             modalities = Modality if predicate and predicate.deontic else [Modality.IS]
-            facts[triple] = [self._change.identify(Statement(*triple, False, modality)) for modality in modalities]
+            facts[triple] = [self._change.identify(FactKey(*triple, False, modality)) for modality in modalities]
         ledger.load((fact for own in facts.values() for fact in own), self._change.stated)
         return facts
 

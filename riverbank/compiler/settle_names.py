@@ -9,7 +9,7 @@ from riverbank.model.names import Key
 from riverbank.model.pool import Pool
 from riverbank.model.status import Modality
 from riverbank.model.terms import iri
-from riverbank.store.rows import NameRow, Statement
+from riverbank.store.rows import FactKey, NameRow
 from riverbank.store.session import Session
 
 
@@ -112,8 +112,8 @@ def _store_labels(session: Session, change: Change, entities: Collection[Entity]
 def _move_claims(session: Session, change: Change, names: list[int]) -> None:
     evidence: list[tuple[int, int]] = []
     verdicts: list[tuple[int, int]] = []
-    for is_verdict, identifier, old, *statement, modality in session.rows("claims_with_names", ids=names):
-        new = change.state(Statement._make((*statement, Modality(modality))))
+    for is_verdict, identifier, old, *key, modality in session.rows("claims_with_names", ids=names):
+        new = change.state(FactKey._make((*key, Modality(modality))))
         (verdicts if is_verdict else evidence).append((identifier, new))
         change.facts.add(old)
         if not is_verdict:

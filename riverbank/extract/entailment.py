@@ -4,8 +4,8 @@ import math
 
 from riverbank.extract.hypotheses import hypothesis
 from riverbank.extract.scene import Scene
+from riverbank.extract.segments import Segment
 from riverbank.extract.stated_values import stated_values
-from riverbank.extract.statements import Statement
 from riverbank.extract.vocabulary import predicate_of
 from riverbank.model.extraction import Candidate, Name
 from riverbank.model.literals import spell
@@ -38,7 +38,7 @@ def doubts(candidates: list[Candidate], scene: Scene, profile: Profile) -> dict[
 
 def _pair(candidate: Candidate, predicate: Predicate, scene: Scene) -> tuple[str, str]:
     start, end = (scene.origin + offset for offset in candidate.span)
-    quoted = [one for one in scene.statements if one.span.start < end and start < one.span.end]
+    quoted = [one for one in scene.segments if one.span.start < end and start < one.span.end]
     premise = " ".join(dict.fromkeys(one.in_full for one in quoted))
     subject, value = candidate.subject.text, candidate.object
     words = value.text if isinstance(value, Name) else _as_written(value, predicate, quoted)
@@ -51,10 +51,10 @@ def _pair(candidate: Candidate, predicate: Predicate, scene: Scene) -> tuple[str
     return premise, hypothesis(subject, predicate, words)
 
 
-def _as_written(value: Term, predicate: Predicate, quoted: list[Statement]) -> str:
+def _as_written(value: Term, predicate: Predicate, quoted: list[Segment]) -> str:
     """The model can't tell that 875400000 is $875.4 million."""
-    for statement in quoted if predicate.datatype != STRING else ():
-        for found in stated_values(statement, predicate, "dmy"):
+    for segment in quoted if predicate.datatype != STRING else ():
+        for found in stated_values(segment, predicate, "dmy"):
             if found.term == value:
-                return statement.text.plain[slice(*found.place)]
+                return segment.text.plain[slice(*found.place)]
     return spell(value)

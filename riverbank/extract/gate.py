@@ -104,7 +104,7 @@ def with_types(extraction: Extraction, profile: Profile) -> Extraction:
 
 
 def _types(candidates: Sequence[Candidate], profile: Profile) -> Iterator[Candidate]:
-    """Whatever has a predicate is in its domain. The firmest statement in the fragment is the evidence."""
+    """Whatever has a predicate is in its domain. The firmest segment in the fragment is the evidence."""
     threshold = profile.editorial_policy.confidence_threshold
     seen = {(one.subject, one.object) for one in candidates if one.predicate == RDF_TYPE}
     for candidate in sorted(candidates, key=lambda one: one.grade(threshold) is not Grade.FIRM):

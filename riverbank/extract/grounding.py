@@ -9,8 +9,8 @@ from riverbank.extract.attachment import has_foreign_negation, misattached
 from riverbank.extract.rules.blanks import blank_text
 from riverbank.extract.rules.findings import HEDGED
 from riverbank.extract.scene import Found, Scene
+from riverbank.extract.segments import Segment
 from riverbank.extract.stated_values import stated_values
-from riverbank.extract.statements import Statement
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model import literals
 from riverbank.model.dates import DateOrder, UnreadableValueError
@@ -42,22 +42,22 @@ class _UnsupportedError(Exception):
 
 
 def ground(proposal: Proposal, scene: Scene, profile: Profile, vocabulary: Vocabulary) -> Candidate | Gap | Rejection:
-    statements = scene.quoted(proposal.quote, proposal.near)
+    segments = scene.quoted(proposal.quote, proposal.near)
     predicate = vocabulary.predicate(proposal.predicate, proposal.value)
     if predicate is None:
         fault = _UnsupportedError("its predicate is not in the profile")
-    elif not statements:
+    elif not segments:
         fault = _UnsupportedError(f'its quote is not in the fragment: "{_shown(proposal.quote)}"')
     else:
         faults = []
-        for statement in statements:
+        for segment in segments:
             try:
-                return _Grounding(proposal, predicate, statement, scene, profile).result()
+                return _Grounding(proposal, predicate, segment, scene, profile).result()
             except _UnsupportedError as error:
                 faults.append(error)
         fault = max(faults, key=lambda error: error.stage)
     whole = scene.passage.fragment.span
-    start, end = (statements[0].span.start, statements[-1].span.end) if statements else whole
+    start, end = (segments[0].span.start, segments[-1].span.end) if segments else whole
     title = predicate.title if predicate else _shown(proposal.predicate)
     claim = f"{_shown(proposal.subject)} — {title}: {'not ' * bool(proposal.denied)}{_shown(proposal.value)}"
     span = Span(start - whole.start, end - whole.start)
@@ -69,25 +69,25 @@ def _shown(text: str) -> str:
 
 
 class _Grounding:
-    """One proposal against one statement."""
+    """One proposal against one segment."""
 
     def __init__(
-        self, proposal: Proposal, predicate: Predicate, statement: Statement, scene: Scene, profile: Profile
+        self, proposal: Proposal, predicate: Predicate, segment: Segment, scene: Scene, profile: Profile
     ) -> None:
-        self._proposal, self._predicate, self._statement = proposal, predicate, statement
+        self._proposal, self._predicate, self._statement = proposal, predicate, segment
         self._scene, self._profile = scene, profile
-        self._start, self._end = statement.span
+        self._start, self._end = segment.span
         self._approximate = False
 
     def result(self) -> Candidate | Gap:
-        proposal, predicate, statement, scene = self._proposal, self._predicate, self._statement, self._scene
-        if statement.form == "code" and predicate.role not in _WHOLE_TEXTS:
+        proposal, predicate, segment, scene = self._proposal, self._predicate, self._statement, self._scene
+        if segment.form == "code" and predicate.role not in _WHOLE_TEXTS:
             raise _UnsupportedError("its quote is code")
-        stated = scene.stated(proposal.subject, statement, predicate)
+        stated = scene.stated(proposal.subject, segment, predicate)
         is_listed = fold(proposal.value) in map(fold, predicate.values)
         blank = None if is_listed else blank_text(Text(proposal.value, ((0, 0),)), predicate)
         value, place = self._text(None) if blank else self._value(stated.place if stated else None)
-        found = stated or scene.implied(proposal.subject, statement, place, predicate.domain)
+        found = stated or scene.implied(proposal.subject, segment, place, predicate.domain)
         if not found or _is_only_grammar(found.written):
             raise _UnsupportedError("its subject is not in its quote or its headings", 2)
         subject = self._name(found, is_person=predicate.domain_kind == "person")
@@ -98,12 +98,12 @@ class _Grounding:
             raise _UnsupportedError("its subject and its value are the same words", 3)
 
         wording = self._wording([one for one in (found.place, place) if one])
-        ends = [statement.tokens_at(one) if one else range(0) for one in (found.place, place)]
-        is_prose = statement.form == "sentence" and predicate.role not in _WHOLE_TEXTS
+        ends = [segment.tokens_at(one) if one else range(0) for one in (found.place, place)]
+        is_prose = segment.form == "sentence" and predicate.role not in _WHOLE_TEXTS
         is_checked = is_prose and not wording.denied
-        if fault := wording.void or (misattached(statement.tokens, ends[0], ends[1], predicate) if is_checked else ""):
+        if fault := wording.void or (misattached(segment.tokens, ends[0], ends[1], predicate) if is_checked else ""):
             raise _UnsupportedError(fault, 4, subject)
-        is_unread = is_prose and has_foreign_negation(statement.tokens)
+        is_unread = is_prose and has_foreign_negation(segment.tokens)
         if is_unread:
             wording = replace(wording, denied=bool(proposal.denied))
         if proposal.denied is not None and proposal.denied != wording.denied:
@@ -141,17 +141,17 @@ class _Grounding:
         return self._text(subject) if datatype == STRING else self._literal(datatype)
 
     def _thing(self, subject: Span | None) -> tuple[Name, Span | None]:
-        predicate, statement, scene, wanted = self._predicate, self._statement, self._scene, self._proposal.value
-        found = scene.stated(wanted, statement, predicate, subject)
+        predicate, segment, scene, wanted = self._predicate, self._statement, self._scene, self._proposal.value
+        found = scene.stated(wanted, segment, predicate, subject)
         if not found and subject:
-            found = scene.implied(wanted, statement, subject._replace(start=0), predicate.range)
+            found = scene.implied(wanted, segment, subject._replace(start=0), predicate.range)
         if not found or _is_only_grammar(found.written):
             raise _UnsupportedError("its value is not in its quote", 1)
         written, place = fold(found.written), found.place
         is_named = (
             not place
             or is_unspaced(written)
-            or any(one.start < place.end and place.start < one.end for one in names_among(statement.tokens))
+            or any(one.start < place.end and place.start < one.end for one in names_among(segment.tokens))
         )
         kind = predicate.range_kind
         if (
@@ -164,17 +164,17 @@ class _Grounding:
         return self._name(found, is_person=kind == "person"), place
 
     def _text(self, subject: Span | None) -> tuple[Term, Span | None]:
-        predicate, statement, wanted = self._predicate, self._statement, self._proposal.value.strip()
+        predicate, segment, wanted = self._predicate, self._statement, self._proposal.value.strip()
         listed = {fold(one): one for one in predicate.values}
         if listed and fold(wanted) not in listed:
             raise _UnsupportedError("its value is not one of the predicate's values", 3)
-        plain = statement.text.plain
-        if place := min(statement.letters.find(wanted), key=lambda place: place == subject, default=None):
+        plain = segment.text.plain
+        if place := min(segment.letters.find(wanted), key=lambda place: place == subject, default=None):
             # Punctuation can change a command or a version, so the text's own is kept.
             written = wanted if wanted in plain else tidy(plain[place.start : place.end])
             return literal(listed.get(fold(wanted), written)), place
-        longer = self._scene.quoted(wanted, statement.own.start - self._scene.origin)
-        if predicate.role not in _WHOLE_TEXTS or not longer or longer[0] is not statement:
+        longer = self._scene.quoted(wanted, segment.own.start - self._scene.origin)
+        if predicate.role not in _WHOLE_TEXTS or not longer or longer[0] is not segment:
             raise _UnsupportedError("its value is not in its quote", 1)
         self._end = longer[-1].span.end
         return literal("\n".join(tidy(one.text.plain) for one in longer)), None
@@ -204,10 +204,10 @@ class _Grounding:
                 yield value.term
 
     def _wording(self, places: list[Span]) -> Wording:
-        statement, tokens = self._statement, self._statement.tokens
-        if self._predicate.role in _WHOLE_TEXTS[:2] or statement.form == "code":
-            return Wording(void=statement.frame.void)
-        ends = sorted(filter(None, map(statement.tokens_at, places)), key=lambda end: end.start)
+        segment, tokens = self._statement, self._statement.tokens
+        if self._predicate.role in _WHOLE_TEXTS[:2] or segment.form == "code":
+            return Wording(void=segment.frame.void)
+        ends = sorted(filter(None, map(segment.tokens_at, places)), key=lambda end: end.start)
         last = ends[-1]
         clauses = ClauseScopes(tokens)
         clause = clauses.owner[last.start].tokens
@@ -216,7 +216,7 @@ class _Grounding:
         verbs = (at for at in around if _is_like_a_verb(tokens[at].word))
         wording = read_wording(tokens, next(verbs, last.start), last, self._predicate)
         either = any(tokens[at].word == "or" for at in (last.start - 1, last.stop) if 0 <= at < len(tokens))
-        return replace(wording, hedged=wording.hedged or (either and not wording.denied)).within(statement.frame)
+        return replace(wording, hedged=wording.hedged or (either and not wording.denied)).within(segment.frame)
 
 
 def _is_like_a_verb(word: str) -> bool:

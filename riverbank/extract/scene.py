@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.extract.base import Passage
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.topics import fragment_topic, written_forms
-from riverbank.extract.statements import Statement, read_statements
+from riverbank.extract.segments import Segment, read_segments
 from riverbank.model.document import Span
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
@@ -26,7 +26,7 @@ _BESIDE_A_NAME = nouns.HONORIFICS | nouns.OFFICES | nouns.OCCUPATIONS | nouns.DE
 
 
 class Found(NamedTuple):
-    """A name as the text has it. `place` is set where it stands in the statement, and `since` where it is earlier."""
+    """A name as the text has it. `place` is set where it stands in the segment, and `since` where it is earlier."""
 
     written: str
     place: Span | None = None
@@ -37,7 +37,7 @@ class Scene:
     def __init__(self, passage: Passage, profile: Profile, phrases: Phrases) -> None:
         self.passage = passage
         self.topic = fragment_topic(passage, profile, phrases)
-        self.statements = read_statements(passage, self.topic, phrases)
+        self.segments = read_segments(passage, self.topic, phrases)
         self.origin = passage.fragment.span.start
         self._above = (passage.topic, *passage.fragment.headings)
 
@@ -45,8 +45,8 @@ class Scene:
     def source(self) -> Letters:
         return Letters(self.passage.fragment.text)
 
-    def quoted(self, quote: str, near: int) -> list[Statement]:
-        """The statements that the quote is taken from, with or without its markup. Its gaps may hold anything."""
+    def quoted(self, quote: str, near: int) -> list[Segment]:
+        """The segments that the quote is taken from, with or without its markup. Its gaps may hold anything."""
         place: Span | None = None
         for piece in filter(letters_of, _LEFT_OUT.split(quote)):
             places = list(self._places(piece))
@@ -55,76 +55,76 @@ class Scene:
                 return []
             found = min(later or places)
             place = Span(place.start if place else found.start, found.end)
-        return [one for one in self.statements if place and one.own.start < place.end and place.start < one.own.end]
+        return [one for one in self.segments if place and one.own.start < place.end and place.start < one.own.end]
 
     def _places(self, words: str) -> Iterator[Span]:
         yield from (Span(self.origin + start, self.origin + end) for start, end in self.source.find(words))
         plain, letters = self._without_markup
         for start, end in letters.find(words):
-            first, last = (self.statements[plain.count("\0", 0, at)] for at in (start, end))
+            first, last = (self.segments[plain.count("\0", 0, at)] for at in (start, end))
             yield Span(first.own.start, last.own.end)
 
     @cached_property
     def _without_markup(self) -> tuple[str, Letters]:
-        plain = "\0".join(one.text.plain for one in self.statements)
+        plain = "\0".join(one.text.plain for one in self.segments)
         return plain, Letters(plain)
 
-    def stated(self, name: str, statement: Statement, predicate: Predicate, taken: Span | None = None) -> Found | None:
-        """The name in the statement itself, apart from the words that are `taken`, and not as a part of another."""
-        plain = statement.text.plain
+    def stated(self, name: str, segment: Segment, predicate: Predicate, taken: Span | None = None) -> Found | None:
+        """The name in the segment itself, apart from the words that are `taken`, and not as a part of another."""
+        plain = segment.text.plain
         for form in self._forms(name):
-            for start, end in statement.letters.find(form):
+            for start, end in segment.letters.find(form):
                 is_taken = taken and taken.start < end and start < taken.end
-                if not is_taken and not _is_part_of_a_name(statement.tokens, Span(start, end), predicate):
+                if not is_taken and not _is_part_of_a_name(segment.tokens, Span(start, end), predicate):
                     end += plain[end : end + 1] == "." and form.endswith(".")
                     end += plain[end : end + 1] == ")" and "(" in plain[start:end]
                     return Found(plain[start:end], Span(start, end))
-        for place in statement.letters.find(f"{name}s") if len(name) > 3 else ():
-            if statement.text.plain[slice(*place)].islower():
-                return Found(statement.text.plain[place.start : place.end - 1], place)
-        full = self.earlier(name, statement) or self.above(name)
-        for token in names_among(statement.tokens) if full else ():
+        for place in segment.letters.find(f"{name}s") if len(name) > 3 else ():
+            if segment.text.plain[slice(*place)].islower():
+                return Found(segment.text.plain[place.start : place.end - 1], place)
+        full = self.earlier(name, segment) or self.above(name)
+        for token in names_among(segment.tokens) if full else ():
             is_taken = taken and taken.start < token.end and token.start < taken.end
             if full and not is_taken and is_short_for(token.text, full.written):
                 return full._replace(place=Span(token.start, token.end))
         return None
 
-    def implied(self, name: str, statement: Statement, other: Span | None, kind: str | None) -> Found | None:
-        """A name that the statement leaves to its labels, its headings or an earlier sentence.
+    def implied(self, name: str, segment: Segment, other: Span | None, kind: str | None) -> Found | None:
+        """A name that the segment leaves to its labels, its headings or an earlier sentence.
 
         `other` is where the claim's other end stands, and `kind` is the class that the name should be in.
         """
-        if found := self._in(name, statement.beside or statement.context):
+        if found := self._in(name, segment.beside or segment.context):
             return found
         stand_ins = nouns.THINGS | {*words_of(kind or "").split()[-1:], *name.lower().split()} - grammar.FUNCTION_WORDS
-        is_pointed_at = _points_back(statement.tokens, stand_ins)
-        before = [token for token in statement.tokens if other and token.end <= other.start]
+        is_pointed_at = _points_back(segment.tokens, stand_ins)
+        before = [token for token in segment.tokens if other and token.end <= other.start]
         subjects = [
             at
             for at, token in enumerate(before)
             if token.kind is Kind.NAME and not (at and before[at - 1].word in grammar.PREPOSITIONS - {"of"})
         ]
-        is_labelled = any(token.word == ":" for token in before) or (statement.form == "value" and not statement.row)
+        is_labelled = any(token.word == ":" for token in before) or (segment.form == "value" and not segment.row)
         # In "Globex moved its office", "its" is Globex's.
         pointers = [one for at, one in enumerate(before) if not (subjects and at > subjects[0] and _is_possessive(one))]
         if subjects and not is_labelled and not _points_back(pointers, stand_ins):
             return None
         if found := self.above(name):
             return found
-        found = self.earlier(name, statement) if is_pointed_at or is_labelled else None
-        return found if found and (is_labelled or not self._has_rival(found, statement)) else None
+        found = self.earlier(name, segment) if is_pointed_at or is_labelled else None
+        return found if found and (is_labelled or not self._has_rival(found, segment)) else None
 
-    def _has_rival(self, found: Found, statement: Statement) -> bool:
+    def _has_rival(self, found: Found, segment: Segment) -> bool:
         """Whether the talk has turned, since the name, to something that "it" would sooner mean."""
-        later = [one for one in self.statements if (found.since or 0) < one.span.start < statement.span.start]
+        later = [one for one in self.segments if (found.since or 0) < one.span.start < segment.span.start]
         openings = [one.tokens[one.tokens[0].word == "the" and len(one.tokens) > 1] for one in later]
         return any(one.kind is Kind.NAME and not is_short_for(one.text, found.written) for one in openings)
 
     def above(self, name: str) -> Found | None:
         return next(filter(None, (self._in(name, heading) for heading in self._above)), None)
 
-    def earlier(self, name: str, statement: Statement) -> Found | None:
-        for other in reversed([one for one in self.statements if one.own.start < statement.own.start]):
+    def earlier(self, name: str, segment: Segment) -> Found | None:
+        for other in reversed([one for one in self.segments if one.own.start < segment.own.start]):
             if other.form != "code" and (found := self._in(name, other.text.plain, other.letters)):
                 return found._replace(since=other.span.start)
         return None
@@ -140,15 +140,13 @@ class Scene:
 
     def mentions(self) -> Iterator[Name]:
         yield from [self.topic] if self.topic else []
-        for statement in self.statements:
-            if statement.form != "heading":
-                yield from (
-                    self.name(token.text) for token in names_among(statement.tokens) if name_key(token.text).stem
-                )
+        for segment in self.segments:
+            if segment.form != "heading":
+                yield from (self.name(token.text) for token in names_among(segment.tokens) if name_key(token.text).stem)
 
     def acronyms(self) -> Iterator[tuple[str, str]]:
-        for statement in self.statements:
-            for token, aside in zip(statement.tokens, statement.tokens[1:], strict=False):
+        for segment in self.segments:
+            for token, aside in zip(segment.tokens, segment.tokens[1:], strict=False):
                 if token.kind is Kind.NAME and len(aside.inner) == 1 and is_acronym_of(aside.inner[0].text, token.text):
                     yield tidy(aside.inner[0].text), tidy(token.text)
 

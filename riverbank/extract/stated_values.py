@@ -1,10 +1,10 @@
-"""The literals of one datatype that a statement holds."""
+"""The literals of one datatype that a segment holds."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from riverbank.extract.statements import Statement
+from riverbank.extract.segments import Segment
 from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.document import Span
 from riverbank.model.literals import DATES, match_value
@@ -26,13 +26,13 @@ class StatedValue(NamedTuple):
     approximate: bool
 
 
-def stated_values(statement: Statement, predicate: Predicate, order: DateOrder) -> Iterator[StatedValue]:
+def stated_values(segment: Segment, predicate: Predicate, order: DateOrder) -> Iterator[StatedValue]:
     """Leaves out bounds, ends of ranges, and the numbers in a date."""
-    plain, datatype = statement.text.plain, predicate.datatype or ""
+    plain, datatype = segment.text.plain, predicate.datatype or ""
     if datatype in DATES:
         plain = _OTHER_END.sub(lambda found: ";".ljust(len(found[0])), plain)
     else:
-        for token in (one for outer in statement.tokens for one in (outer, *outer.inner) if one.kind is Kind.DATE):
+        for token in (one for outer in segment.tokens for one in (outer, *outer.inner) if one.kind is Kind.DATE):
             plain = plain[: token.start] + ";".ljust(token.end - token.start) + plain[token.end :]
     done = 0
     for start in (found.start() for found in _START.finditer(plain)):

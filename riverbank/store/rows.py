@@ -88,7 +88,7 @@ class MentionRow(NamedTuple):
     is_topic: bool
 
 
-class Statement(NamedTuple):
+class FactKey(NamedTuple):
     """What evidence or a verdict says once its names are resolved: the identity of a fact."""
 
     subject: int

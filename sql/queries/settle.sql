@@ -56,7 +56,7 @@ SELECT id FROM fact WHERE predicate = ANY (%(ids)s::bigint[]) OR %(everything)s;
 -- facts_with_objects --
 SELECT id FROM fact WHERE object = ANY (%(ids)s::bigint[]);
 
--- statements_by_id --
+-- keys_by_id --
 -- What the facts state. A conclusion that is withdrawn has a proof and need not be a stored fact.
 SELECT id, subject, predicate, object, denied, modality FROM fact WHERE id = ANY (%(ids)s::bigint[])
 UNION ALL

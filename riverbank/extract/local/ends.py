@@ -51,7 +51,7 @@ class Ends:
         self._count = 0
 
     def of(self, sentence: Sentence, mentions: list[Mention]) -> list[End]:
-        if self._title is None and sentence.statement.opens_paragraph and sentence.classes[0] == NAME:
+        if self._title is None and sentence.segment.opens_paragraph and sentence.classes[0] == NAME:
             self._topic, self._named = None, {}
         own = list(self._mentioned(sentence, mentions))
         own += self._values(sentence, [one for one in own if one.is_name])
@@ -76,7 +76,7 @@ class Ends:
         fitting: dict[tuple[int, int], set[int]] = {}
         for numbers in self._for_values.values():
             for order in ("dmy", "mdy"):
-                for value in stated_values(sentence.statement, self._predicates[numbers[0]], order):
+                for value in stated_values(sentence.segment, self._predicates[numbers[0]], order):
                     fitting.setdefault(value.place, set()).update(numbers)
         for (start, end), fits in fitting.items():
             inside = [at for at, token in enumerate(sentence.tokens) if token.start < end and start < token.end]

@@ -46,7 +46,7 @@ class LocalExtractor(Extractor):
         from riverbank.extract.local.reader import is_readable
 
         scene = Scene(passage, self._profile, self._phrases)
-        unread = [one for one in scene.statements if one.form in ("sentence", "value") and not is_readable(one)]
+        unread = [one for one in scene.segments if one.form in ("sentence", "value") and not is_readable(one)]
         too_long = [Span(*(at - scene.origin for at in one.span)) for one in unread if one.form == "sentence"]
         return Extraction(
             proposals=tuple(finder.proposals(scene)),

@@ -11,7 +11,7 @@ from riverbank.extract.local.network import Network
 from riverbank.extract.local.sentence import Sentence, flat
 from riverbank.extract.local.vectors import Vectors
 from riverbank.extract.scene import Scene
-from riverbank.extract.statements import Statement
+from riverbank.extract.segments import Segment
 
 # The work grows with the cube of a sentence's length, and the models see no further.
 LONGEST_SENTENCE = 150
@@ -23,14 +23,14 @@ class Reading(NamedTuple):
     claims: Claims
 
 
-def is_readable(statement: Statement) -> bool:
-    return statement.form == "sentence" and len(list(flat(statement.tokens))) <= LONGEST_SENTENCE
+def is_readable(segment: Segment) -> bool:
+    return segment.form == "sentence" and len(list(flat(segment.tokens))) <= LONGEST_SENTENCE
 
 
 def read(scene: Scene, labels: Labels, vectors: Vectors, mentions: Network) -> Iterator[Reading]:
     follower = Ends(labels.predicates, scene.topic.text if scene.topic else None)
-    for statement in filter(is_readable, scene.statements):
-        sentence = Sentence(statement, vectors)
+    for segment in filter(is_readable, scene.segments):
+        sentence = Sentence(segment, vectors)
         ends = follower.of(sentence, find_mentions(sentence, vectors, mentions))
         if len(ends) > 1:
             yield Reading(sentence, ends, possible_claims(sentence, ends, labels, vectors))

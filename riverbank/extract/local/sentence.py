@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import torch
 
 from riverbank.extract.local.vectors import Vectors
-from riverbank.extract.statements import Statement
+from riverbank.extract.segments import Segment
 from riverbank.text.inflection import ends_in_s, is_past, is_present_participle, is_verb
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar
@@ -31,9 +31,9 @@ CLASSES = OTHER + 1
 
 
 class Sentence:
-    def __init__(self, statement: Statement, vectors: Vectors) -> None:
-        self.statement, self.plain = statement, statement.text.plain
-        self.tokens = list(flat(statement.tokens))
+    def __init__(self, segment: Segment, vectors: Vectors) -> None:
+        self.segment, self.plain = segment, segment.text.plain
+        self.tokens = list(flat(segment.tokens))
         self.classes = [_class_of(token) for token in self.tokens]
         self.alone = vectors.of([token.text for token in self.tokens])
         self.in_context = vectors.embedder.in_context(self.plain, [(one.start, one.end) for one in self.tokens])

@@ -38,8 +38,8 @@ class Shortlist:
     def of(self, scene: Scene, sentence: Sentence, ends: list[End], claims: Claims, logits: Tensor) -> list[Listed]:
         """The best first. None of them would be turned away by the gate."""
         listed: list[Listed] = []
-        near = sentence.statement.own.start - scene.origin
-        quote = scene.passage.fragment.text[near : sentence.statement.own.end - scene.origin]
+        near = sentence.segment.own.start - scene.origin
+        quote = scene.passage.fragment.text[near : sentence.segment.own.end - scene.origin]
         for row in logits.argsort(descending=True, stable=True)[: int((logits > _LEAST_LOGIT).sum())].tolist():
             first, second, number = claims.triples[row].tolist()
             subject, value, predicate = ends[first], ends[second], self._labels.predicates[number]
@@ -90,7 +90,7 @@ def _standing(triples: Tensor, logits: Tensor, row: int) -> Iterator[float]:
 def _premise(sentence: Sentence, ends: tuple[End, End], is_denied: bool) -> str:
     """The sentence with its pronoun spelt out, and with no "not": the gate reads that, and the model only the link."""
     changes = {(one.start, one.end): "" for one in sentence.tokens if is_denied and one.word in grammar.NEGATIONS}
-    opening = f"{sentence.statement.context}: " if sentence.statement.context else ""
+    opening = f"{sentence.segment.context}: " if sentence.segment.context else ""
     for end in ends:
         if end.back and end.start == end.stop:
             opening = f"About {end.text}: {opening}"

@@ -1,0 +1,22 @@
+"""Whether words are negated. The one list of negations is in words/grammar.py."""
+
+from collections.abc import Sequence
+
+from riverbank.text.tokens import Token, tokenize
+from riverbank.text.words.grammar import NEGATIONS
+
+# A search splits "don't" into "don" and "t", and leaves "cannot" whole.
+AS_SEARCHED = NEGATIONS | {"t", "cannot"}
+
+
+def negates_at(tokens: Sequence[Token], index: int) -> bool:
+    """ "Not only", "no doubt" and the "No," of an answer negate nothing."""
+    following = tokens[index + 1].word if index + 1 < len(tokens) else ""
+    is_an_answer = not index and tokens[0].word == "no" and (len(tokens) == 1 or following in (",", ".", "!", "—", "-"))
+    return tokens[index].word in NEGATIONS and following not in ("only", "just", "doubt") and not is_an_answer
+
+
+def has_negation(plain: str) -> bool:
+    """In quotations and parentheses too."""
+    tokens = tokenize(plain.translate(str.maketrans(dict.fromkeys('"“”()[]', " "))))
+    return any(negates_at(tokens, index) for index in range(len(tokens)))
