@@ -73,6 +73,7 @@ __all__ = [
     "SearchResults",
     "SourceError",
     "SourcePage",
+    "Statement",
     "Status",
     "StoreError",
     "StoreStatus",
@@ -132,6 +133,7 @@ if TYPE_CHECKING:
         Passage,
         Progress,
         Refusal,
+        Statement,
         StoreStatus,
     )
     from riverbank.api import KnowledgeBase, connect, rag_context

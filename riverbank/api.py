@@ -1,10 +1,12 @@
 """KnowledgeBase, the one facade. The commands can do nothing that it can't."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from riverbank.answer.conflicts import departures, open_conflicts
+from riverbank.answer.conflict_search import conflicts_about
+from riverbank.answer.conflicts import departures
 from riverbank.answer.coverage import coverage
 from riverbank.answer.diff import diff
 from riverbank.answer.explain import explain
@@ -15,12 +17,14 @@ from riverbank.answer.reader import Reader
 from riverbank.answer.records import Coverage, Diff, Finding, MissedWording, Rejection
 from riverbank.answer.rejections import rejections
 from riverbank.answer.reports import store_status
-from riverbank.answer.values import Absence, Conflict, Context, Departure, Explanation, Fact, StoreStatus
+from riverbank.answer.statements import statement_ids
+from riverbank.answer.values import Absence, Conflict, Context, Departure, Explanation, Fact, Statement, StoreStatus
 from riverbank.api_answer import Answering
 from riverbank.api_compile import Compiling
 from riverbank.api_graph import statuses_named
 from riverbank.api_pages import Browsing
 from riverbank.api_review import Reviewing
+from riverbank.compiler.upgrade import upgrade
 from riverbank.defaults import MAX_TOKENS, PathLike
 from riverbank.errors import UsageError
 from riverbank.model.status import Status
@@ -33,10 +37,16 @@ class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
     """A store of compiled documents. It can be shared between threads.
 
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
+    A statement's id or IRI serves wherever a fact's does.
     """
 
     def __init__(self, db: PathLike | None = None) -> None:
         self._database = Database(Address(db))
+        try:
+            upgrade(self._database)
+        except BaseException:
+            self._database.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -55,6 +65,13 @@ class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
             ids = facts_about(reader, find_things(reader, thing), statuses or set(Status) - {Status.DEPRECATED})
             return sorted(reader.facts(ids).values(), key=lambda fact: (fact.subject_label, fact.subject, fact.text))
 
+    def statements(self, path: PathLike | None = None, *, status: str | Sequence[str] = ()) -> list[Statement]:
+        """What a file, a folder or the whole store asserts, in order. Deprecated ones come only by `status`."""
+        statuses = statuses_named(status) or set(Status) - {Status.DEPRECATED}
+        with self._reading() as reader:
+            ids = statement_ids(reader, None if path is None else os.fspath(path), statuses)
+            return list(reader.statements(ids).values())
+
     def absences(self, thing: str | None = None) -> list[Absence]:
         """What was looked for and not found, for an entity or a predicate."""
         with self._reading() as reader:
@@ -68,10 +85,13 @@ class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
         with self._reading() as reader:
             return explain(reader, find_fact(reader, fact))
 
-    def explain_conflict(self, thing: str | None = None) -> list[Conflict]:
-        """The open conflicts about an entity, a predicate or a fact, or all of them."""
+    def explain_conflict(self, thing: str | None = None, *, suspected: bool = False) -> list[Conflict]:
+        """The open conflicts about an entity, a predicate, a fact, a statement, a path or a topic, or all of them.
+
+        With `suspected`, the pairs of statements that may conflict, the likeliest first.
+        """
         with self._reading() as reader:
-            return open_conflicts(reader, _live_facts_about(reader, thing))
+            return conflicts_about(reader, thing, suspected=suspected)
 
     def departures(self, thing: str | None = None) -> list[Departure]:
         """The facts that are not as a norm says they ought to be."""
@@ -115,6 +135,7 @@ class KnowledgeBase(Answering, Browsing, Compiling, Reviewing):
     def restore(self, file: PathLike, *, replace: bool = False) -> StoreStatus:
         """Fills an empty store from a backup, or with `replace` any store."""
         restore(self._database, Path(file), replace=replace)
+        upgrade(self._database)
         return self.status()
 
     def status(self) -> StoreStatus:

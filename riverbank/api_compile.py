@@ -13,6 +13,7 @@ from riverbank.answer.records import ModelCheck
 from riverbank.answer.reports import compile_report
 from riverbank.answer.values import CompileReport, Estimate, Failure, Progress
 from riverbank.compiler.helpers import cores
+from riverbank.compiler.meaning import Meaning, Models, ModelsHere, Stage
 from riverbank.compiler.pipeline import Outcome, Selection, Spread, compile_paths, estimate_paths
 from riverbank.compiler.recipes import Recipes, working_profile
 from riverbank.compiler.tasks import Advance
@@ -43,26 +44,38 @@ class Compiling:
         exclude: Names = (),
         jobs: int | None = None,
         distributed: bool = False,
+        semantic: bool | None = None,
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
 
         A file that can't be read is listed in the report's `failures`, and keeps the facts that it had. So is one
         that is not read to the end because a model failed, or because `max_tokens` or `max_cost` (US dollars) is spent.
         `exclude` takes patterns as in a .gitignore. `jobs` is how many cores to use, and with `distributed` the workers
-        extract.
+        extract, embed and judge.
+
+        With `semantic`, models also compare statements by meaning. None leaves that to the profiles, or else as the
+        store has it.
         """
         if jobs is not None and jobs < 1:
             raise UsageError("A compile needs at least one job.")
         if distributed and (max_tokens, max_cost) != (None, None):
             raise UsageError("Workers can't share a cap on tokens or cost. Use --dry-run to see what it would take.")
         meter, selection = Meter(max_tokens, max_cost), Selection(_paths(paths), _names(exclude))
-        advance, elsewhere = _reporting(progress, meter), None
+        spread = Spread(_reporting(progress, meter), jobs or cores(), None)
+        models: Models = ModelsHere(spread.cores)
         if distributed:
             with needs_extra("workers", "A distributed compile"):
                 from riverbank.workers.dispatch import Dispatcher
-            elsewhere = Dispatcher(self._database, meter, advance)
+            models = dispatcher = Dispatcher(self._database, meter, spread.advance)
+            spread = spread._replace(elsewhere=dispatcher)
+
+        def report(stage: Stage, done: int, total: int) -> None:
+            if progress:
+                progress(Progress(done, total, meter.usage, stage))
+
         with closing(Recipes(profile, _names(extractor), meter)) as recipes:
-            outcome = compile_paths(self._database, selection, recipes, Spread(advance, jobs or cores(), elsewhere))
+            meaning = Meaning(self._database, models, report)
+            outcome = compile_paths(self._database, selection, recipes, spread, meaning, semantic=semantic)
         with self._database.read() as session:
             return compile_report(Reader(session), outcome, meter.usage)
 
@@ -72,7 +85,8 @@ class Compiling:
             stored = read_profiles_with_origins(session)
         with closing(Recipes(profile, (), Meter(), stored)) as recipes:
             spread = Spread(lambda *_: None, cores(), None)
-            return compile_paths(self._database, Selection(_paths(paths), ()), recipes, spread)
+            meaning = Meaning(self._database, ModelsHere(spread.cores), lambda *_: None)
+            return compile_paths(self._database, Selection(_paths(paths), ()), recipes, spread, meaning)
 
     def watch(
         self,

@@ -18,7 +18,7 @@ from riverbank.answer.pages.values import (
 )
 from riverbank.answer.reader import Reader
 from riverbank.answer.review_queue import DOUBTFUL, UNREVIEWED, review_queue
-from riverbank.answer.values import Absence, Conflict, Fact
+from riverbank.answer.values import Absence, Conflict, Fact, Statement
 from riverbank.api_graph import Querying, statuses_named
 from riverbank.defaults import PathLike
 from riverbank.errors import NotFoundError, UsageError
@@ -66,9 +66,17 @@ class Browsing(Querying):
         with self._reading() as reader:
             return listings.absences(reader, _predicates(reader, predicate), _checked(page))
 
-    def list_conflicts(self, page: int = 1) -> Paged[Conflict]:
+    def list_statements(
+        self, page: int = 1, *, path: str | None = None, status: str | Sequence[str] = ()
+    ) -> Paged[Statement]:
+        """`path` is that of a source or a folder, as the store shows it."""
+        statuses = statuses_named(status) or set(Status) - {Status.DEPRECATED}
         with self._reading() as reader:
-            return listings.conflicts(reader, _checked(page))
+            return listings.statements(reader, path, statuses, _checked(page))
+
+    def list_conflicts(self, page: int = 1, *, suspected: bool = False) -> Paged[Conflict]:
+        with self._reading() as reader:
+            return (listings.suspected if suspected else listings.conflicts)(reader, _checked(page))
 
     def list_review(self, page: int = 1, *, everything: bool = False) -> Paged[ReviewCard]:
         """The review queue, each fact with its rivals and the words around its quotes."""

@@ -67,6 +67,14 @@ class Reviewing(Querying):
         """Undoes the latest verdict on a fact, and those given with it. Returns the facts that they were about."""
         return self._review(verdicts.undo, fact, _reviewer(by, note))
 
+    def dismiss(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Says that two statements in conflict, or suspected to be, both hold. It lasts while both texts do."""
+        return self._rule_on_pair(one, other, _reviewer(by, note), confirms=False)
+
+    def confirm(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Opens a conflict between two statements, whether or not it was suspected. It lasts while both texts do."""
+        return self._rule_on_pair(one, other, _reviewer(by, note), confirms=True)
+
     def argue(
         self,
         fact: str,
@@ -189,12 +197,19 @@ class Reviewing(Querying):
         with self._writing() as reader:
             return list(reader.facts(rule(reader.session, find_fact(reader, fact), reviewer)).values())
 
+    def _rule_on_pair(self, one: str, other: str, reviewer: verdicts.Reviewer, *, confirms: bool) -> list[Fact]:
+        with self._writing() as reader:
+            pair = find_fact(reader, one), find_fact(reader, other)
+            return list(reader.facts(verdicts.rule_on_pair(reader.session, pair, reviewer, confirms=confirms)).values())
+
     def _set_validity(self, argument: str, reviewer: verdicts.Reviewer, *, valid: bool) -> Invalidation:
         with self._writing() as reader:
             identifier, _ = find_assumption(reader, argument)
             affected = reader.facts(assumption_verdicts.set_validity(reader.session, identifier, reviewer, valid=valid))
             return Invalidation(
-                find_assumption(reader, argument)[1], sorted(affected.values(), key=lambda fact: fact.text)
+                find_assumption(reader, argument)[1],
+                sorted(affected.values(), key=lambda fact: fact.text),
+                len(reader.session.column("statements_depending_on", assumption=identifier)),
             )
 
 

@@ -48,7 +48,7 @@ def test_every_edge_is_reached(project, kb):
         kb.argue(fact, "I doubt it."), kb.accept(fact), kb.reject(fact), kb.undo(fact), kb.undo(fact)
         kb.reject(fact), kb.undo(fact), kb.argue(fact, rebuttal="It is so.")
 
-    for prefix in ("Gone", "Merged"):
+    for prefix in ("Gone", "Merged", "Reprofiled"):
         say(prefix, [*singles, IS["extracted"], IS["extracted"]])
         kb.accept(kb.facts(f"{prefix}5x")[0].id), kb.argue(kb.facts(f"{prefix}6x")[0].id, "I doubt it.")
     say("Gone", [""] * 7)
@@ -56,6 +56,8 @@ def test_every_edge_is_reached(project, kb):
     project.compile(longer="Globex Holdings International is big.")
     kb.merge_entities("Globex", "Globex Holdings International")
     kb.undo_entities("Globex")
+    project.compile(PROFILE.replace("[owned by]", "[run by]"))
+    project.compile(PROFILE)
 
     query = (
         "SELECT DISTINCT ?from ?to ?why { ?t pgc:toStatus ?to ; pgc:cause ?why OPTIONAL { ?t pgc:fromStatus ?from } }"

@@ -26,8 +26,10 @@ def test_runbooks_that_lack_a_section_are_told_with_the_reason(kb, data):
 )
 def test_every_quote_is_at_its_offsets_and_the_graph_passes_its_shapes(kb, data, tmp_path, folder, profile):
     report = kb.compile(data / folder, profile=profile)
-    assert (report.failures, report.conflicts) == ([], 0)
-    evidence = [piece for fact in kb.facts() for piece in fact.evidence]
+    assert report.failures == []
+    # A later decision does give two environments other IP ranges.
+    assert all("IP Range" in claim.scope for conflict in kb.explain_conflict() for claim in conflict.claims)
+    evidence = [piece for fact in (*kb.facts(), *kb.statements()) for piece in fact.evidence]
     assert len(evidence) > 50
     for piece in evidence:
         text = read_text(tmp_path / piece.path)

@@ -146,7 +146,9 @@ class _Survey:
             for piece in fact.evidence:
                 rows = sealed.get(term_id(iri(piece.fragment)), ())
                 overlaps = any(row.char_start < piece.end and piece.start < row.char_end for row in rows)
-                if overlaps or self._speaks_of(boundary, self._with_its_labels(piece)):
+                # A statement is shown with its scope, which may hold any of its fragment's words.
+                overlaps |= fact.kind == "statement" and bool(rows)
+                if overlaps or self._speaks_of(boundary, f"{fact.scope} {self._with_its_labels(piece)}"):
                     barred.add(key)
         barred |= {key for key, premises in self._premises.items() if not barred.isdisjoint(premises)}
         fragments = {

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from riverbank.answer.proof_trees import ProofTrees
 from riverbank.answer.reader import Reader, short_id
+from riverbank.answer.statement_conflicts import StatementConflicts
 from riverbank.answer.values import Argument, Conflict, Departure, Evidence, Fact
 from riverbank.compiler.contests import Contests
 from riverbank.compiler.verdicts import contests_of
@@ -18,8 +19,9 @@ _MOST_CANDIDATES = 10
 
 
 def open_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
-    """Those that hold any of the facts, or all of them for None."""
-    rows = reader.session.rows("conflict_members", everything=facts is None, ids=facts or [])
+    """Those that hold or dispute any of the facts or statements, or all of them for None."""
+    through = [row.through for row in reader.session.rows("in_conflict_through", ids=facts)] if facts else []
+    rows = reader.session.rows("conflict_members", everything=facts is None, ids=[*(facts or ()), *through])
     if not rows:
         return []
     explainer = _Explainer(reader, [fact for row in rows for fact in row.facts])
@@ -54,6 +56,8 @@ class _Explainer:
         self._facts = reader.facts(set(facts))
         self._arguments = arguments_for(reader, self._facts)
         self._trees = ProofTrees(reader, facts)
+        self._between_statements = StatementConflicts(reader, self._facts, self._arguments)
+        facts = [one for one in facts if self._facts[one].kind == "fact"]
         self._contests: Contests = contests_of(reader.session, facts)
         self._contests.prepare(facts)
 
@@ -63,6 +67,8 @@ class _Explainer:
             return -strength, self._facts[fact].denied, self._facts[fact].object, fact
 
         members = sorted(members, key=order)
+        if kind is ConflictKind.STATEMENT:
+            return self._between_statements.open(members)
         claims = [self._facts[fact] for fact in members]
         commands = [f"riverbank review accept {claim.id}" for claim in claims]
         if len(claims) == 1:

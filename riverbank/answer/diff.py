@@ -1,5 +1,6 @@
 """What compiles changed in the knowledge."""
 
+from riverbank.answer.edits import find_edits
 from riverbank.answer.reader import Reader, instant
 from riverbank.answer.records import AbsenceChange, Diff, FactChange
 from riverbank.errors import UsageError
@@ -20,6 +21,10 @@ def diff(reader: Reader, since: int | None) -> Diff:
         for fact, origin, target, cause in rows
     ]
     changes.sort(key=lambda change: (change.fact.subject_label, change.fact.text))
+    added, removed, changed = _by_kind([one for one in changes if one.fact.kind == "fact"])
+    new, old, regraded = _by_kind([one for one in changes if one.fact.kind == "statement"])
+    edits = find_edits(reader, [one.fact for one in old], [one.fact for one in new])
+    edited = {side.iri for one in edits for side in (one.before, one.after)}
 
     absences: dict[bool, list[AbsenceChange]] = {True: [], False: []}
     pairs = reader.session.rows("net_absence_changes", since=since)
@@ -34,9 +39,22 @@ def diff(reader: Reader, since: int | None) -> Diff:
         since=since,
         compile=last,
         at=at and instant(at),
-        added=[one for one in changes if one.before in _NOT_LIVE and one.after not in _NOT_LIVE],
-        removed=[one for one in changes if one.before not in _NOT_LIVE and one.after in _NOT_LIVE],
-        changed=[one for one in changes if one.before not in _NOT_LIVE and one.after not in _NOT_LIVE],
+        added=added,
+        removed=removed,
+        changed=changed,
         absences_opened=opened,
         absences_closed=closed,
+        statements_added=[one for one in new if one.fact.iri not in edited],
+        statements_removed=[one for one in old if one.fact.iri not in edited],
+        statements_changed=regraded,
+        statements_edited=edits,
+    )
+
+
+def _by_kind(changes: list[FactChange]) -> tuple[list[FactChange], list[FactChange], list[FactChange]]:
+    """Those that were added, removed, and given another status."""
+    return (
+        [one for one in changes if one.before in _NOT_LIVE and one.after not in _NOT_LIVE],
+        [one for one in changes if one.before not in _NOT_LIVE and one.after in _NOT_LIVE],
+        [one for one in changes if one.before not in _NOT_LIVE and one.after not in _NOT_LIVE],
     )

@@ -8,11 +8,13 @@ from riverbank.answer.pages.entity_pages import entity_pages
 from riverbank.answer.reader import Reader, is_stale
 from riverbank.answer.records import Finding
 from riverbank.answer.values import Conflict, Fact
+from riverbank.model.conflicts import ConflictKind
 from riverbank.store.terms import read_terms
 
 RULES = {
     "shape": "The graph breaks one of the profile's SHACL shapes.",
     "conflict": "Facts contradict each other, or one is disputed.",
+    "contradiction": "Two statements can't both be so.",
     "unread": "A file could not be read to the end.",
     "departure": "What is so departs from what ought to be.",
     "absence": "Something that should be there was looked for and not found.",
@@ -39,8 +41,12 @@ def _conflicts(reader: Reader) -> Iterator[Finding]:
     for conflict in open_conflicts(reader, None):
         for claim in conflict.claims:
             against = "; ".join(_cited(reader, other) for other in _others(conflict, claim))
-            message = f"{conflict.reason} Here: {claim.text}.{f' Against: {against}.' if against else ''}"
-            yield from (Finding("conflict", "error", message, *place) for place in reader.places(claim))
+            message = f"{conflict.reason} Here: {claim.text.rstrip('.')}.{f' Against: {against}.' if against else ''}"
+            for place in reader.places(claim):
+                if conflict.kind == ConflictKind.STATEMENT:
+                    yield Finding("contradiction", "warning", message, *place)
+                else:
+                    yield Finding("conflict", "error", message, *place)
 
 
 def _others(conflict: Conflict, claim: Fact) -> list[Fact]:

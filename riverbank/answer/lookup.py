@@ -1,4 +1,4 @@
-"""What an argument names: an IRI, a prefixed name, a label, or a fact's short id."""
+"""What an argument names: an IRI, a prefixed name, a label, or the short id of a fact or a statement."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from riverbank.answer.reader import Reader
 from riverbank.answer.values import Assumption
+from riverbank.compiler.forgetting import sources_named
 from riverbank.errors import NotFoundError, nearest
 from riverbank.model.names import fold, name_key
 from riverbank.model.pool import Pool
@@ -57,6 +58,16 @@ def find_things(reader: Reader, argument: str | None) -> Things:
     return Things(entities=entities, predicates=predicates)
 
 
+def sources_at(reader: Reader, argument: str) -> dict[int, str]:
+    """The path of each source that is the file, or is in the folder, by id. It may be named as the store shows it."""
+    sources = reader.session.rows("all_sources")
+    named = {path for path, _, _ in sources_named(argument, sources)}
+    inside = argument.removeprefix("./").rstrip("/")
+    return {
+        row.id: row.path for row in sources if row.path in named or (not named and f"/{inside}/" in f"/{row.path}/")
+    }
+
+
 def with_aliases(pool: Pool, stems: Iterable[str]) -> dict[str, str]:
     """Each stem that is declared to mean the same as one of these, with that one."""
     wanted = set(stems)
@@ -80,7 +91,7 @@ def find_fact(reader: Reader, argument: str) -> int:
     things = find_things(reader, argument)
     if len(things.facts) == 1:
         return things.facts[0]
-    candidates = reader.facts(facts_about(reader, things, Status)[:_MOST_SHOWN])
+    candidates = reader.facts(things.facts or facts_about(reader, things, Status)[:_MOST_SHOWN])
     # Where a short id fits several facts, only the whole id tells them apart.
     lines = (f"\n  {f'{one:016x}' if things.facts else fact.id}  {fact.text[:100]}" for one, fact in candidates.items())
     raise NotFoundError(f'"{argument}" is not one fact. Give an id, as `riverbank facts` shows them:{"".join(lines)}')

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterable
 from datetime import UTC, date, datetime
 from typing import Any
 
-from riverbank.answer.values import Absence, Assumption, Evidence, Fact
+from riverbank.answer.values import Absence, Assumption, Evidence, Fact, Quantity, Statement
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.literals import spell
 from riverbank.model.profile import Role
 from riverbank.model.status import Grade, Modality, Status
-from riverbank.model.terms import Term, iri, local_name
+from riverbank.model.terms import PGC, STRING, Term, iri, local_name
 from riverbank.store.profiles import read_pool
 from riverbank.store.session import Session
+from riverbank.store.statements import EXTRACTOR, SCORES
 from riverbank.store.terms import read_terms, term_id
 
 SHORT_ID_LENGTH = 10
@@ -38,9 +39,51 @@ class Reader:
         self.pool = read_pool(session)
 
     def facts(self, ids: Collection[int]) -> dict[int, Fact]:
+        """In the order of `ids`, each of which may be a statement's too."""
+        found = self._facts(ids) if ids else {}
+        if len(found) < len(ids):
+            found |= self.statements([one for one in ids if one not in found])
+        return {one: found[one] for one in ids}
+
+    def statements(self, ids: Collection[int]) -> dict[int, Statement]:
         """In the order of `ids`."""
-        if not ids:
-            return {}
+        rows = self.session.rows("statements_with_evidence", ids=ids)
+        amounts = self.session.rows("quantities_of", ids=ids)
+        text = self._lexical(
+            (*(part for row in rows for part in row[:8]), *(part for row in amounts for part in row[1:3]))
+        )
+        evidence: dict[int, list[Evidence]] = defaultdict(list)
+        quantities: dict[int, list[Quantity]] = defaultdict(list)
+        for row in (one for one in rows if one.path is not None):
+            evidence[row.id].append(_evidence(row, text, EXTRACTOR, SCORES[Grade(row.grade)]))
+        for statement, value, unit, bound in amounts:
+            quantities[statement].append(Quantity(text[value], text[unit], bound))
+        by_id = {row.id: row for row in rows}
+        return {
+            row.id: Statement(
+                id=short_id(row.id),
+                iri=text[row.id],
+                text=text[row.text],
+                subject=text[row.id],
+                predicate=PGC + "text",
+                object=text[row.text],
+                datatype=STRING,
+                subject_label=text[row.scope],
+                predicate_label="statement",
+                object_label=text[row.text],
+                denied=False,
+                modality=Modality(row.modality),
+                status=Status(row.status),
+                confidence=row.confidence,
+                evidence=evidence[row.id],
+                kind="statement",
+                scope=text[row.scope],
+                quantities=quantities[row.id],
+            )
+            for row in map(by_id.__getitem__, ids)
+        }
+
+    def _facts(self, ids: Collection[int]) -> dict[int, Fact]:
         stated = self.session.rows("facts_with_evidence", ids=ids)
         rows = {row.id: row for row in stated}
         terms = read_terms(self.session, (part for row in stated for part in row[:_TERM_COLUMNS]))
@@ -48,9 +91,9 @@ class Reader:
         evidence: dict[int, list[Evidence]] = defaultdict(list)
         lexical = {identifier: term.lexical for identifier, term in terms.items()}
         for row in (one for one in stated if one.path is not None):
-            evidence[row.id].append(_evidence(row, lexical))
+            evidence[row.id].append(_evidence(row, lexical, lexical[row.extractor], row.score))
         facts = {}
-        for row in (rows[identifier] for identifier in ids):
+        for row in rows.values():
             predicate, value, modality = terms[row.predicate].lexical, terms[row.object], Modality(row.modality)
             text = self.in_words(labels[row.subject_label], predicate, labels[row.object_label], row.denied, modality)
             facts[row.id] = Fact(
@@ -169,16 +212,16 @@ def _label(term: Term) -> str:
     return local_name(term.lexical) if term.kind == "iri" else spell(term)
 
 
-def _evidence(row: Any, text: dict[int, str]) -> Evidence:
+def _evidence(row: Any, text: dict[int, str], extractor: str, score: float) -> Evidence:
     return Evidence(
         path=row.path,
         line=row.line,
         start=row.char_start,
         end=row.char_end,
         quote=text[row.quote],
-        extractor=text[row.extractor],
+        extractor=extractor,
         model=text.get(row.model),
-        score=row.score,
+        score=score,
         grade=row.grade,
         attribution=row.attribution,
         level=row.level,

@@ -1,6 +1,6 @@
 """What the API returns about the store as a whole: assumptions, entities, coverage, findings and changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from riverbank.answer.values import Assumption, Fact, Value
@@ -21,6 +21,7 @@ class ReviewItem(Fact):
 class Invalidation(Value):
     assumption: Assumption
     affected: list[Fact]
+    statements_affected: int = 0
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,15 @@ class AbsenceChange(Value):
 
 
 @dataclass(frozen=True)
+class StatementEdit(Value):
+    """`change` says in a few words what was edited, as in "12 → 6 characters"."""
+
+    before: Fact
+    after: Fact
+    change: str
+
+
+@dataclass(frozen=True)
 class Diff(Value):
     """What the compiles after number `since`, up to number `compile`, changed."""
 
@@ -119,6 +129,10 @@ class Diff(Value):
     changed: list[FactChange]
     absences_opened: list[AbsenceChange]
     absences_closed: list[AbsenceChange]
+    statements_added: list[FactChange] = field(default_factory=list)
+    statements_removed: list[FactChange] = field(default_factory=list)
+    statements_changed: list[FactChange] = field(default_factory=list)
+    statements_edited: list[StatementEdit] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -126,6 +140,7 @@ class Forgotten(Value):
     paths: list[str]
     facts_erased: int
     verdicts_erased: int
+    statements_erased: int = 0
 
 
 @dataclass(frozen=True)

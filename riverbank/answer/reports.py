@@ -5,7 +5,7 @@ from typing import get_args
 
 from riverbank.answer.grading.values import ClaimState
 from riverbank.answer.reader import Reader, instant
-from riverbank.answer.values import Clearance, CompileReport, EpistemicState, Failure, StoreStatus
+from riverbank.answer.values import Clearance, Comparison, CompileReport, EpistemicState, Failure, StoreStatus
 from riverbank.compiler.pipeline import Outcome
 from riverbank.model.status import Status
 from riverbank.model.usage import Usage
@@ -28,12 +28,16 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
         warnings=outcome.warnings,
         rejected=reader.session.column("claims_rejected_in_sources", ids=outcome.sources)[0],
         usage=usage,
+        statements=_by_status(reader, "statements"),
+        compared=_comparison(reader),
+        statements_embedded=outcome.embedded,
+        pairs_judged=outcome.judged,
     )
 
 
 def store_status(reader: Reader, store: str) -> StoreStatus:
     totals = reader.session.rows("totals")[0]
-    outcomes = reader.session.rows("outcomes")
+    outcomes, compared = reader.session.rows("outcomes"), _comparison(reader)
 
     def spread(names: Iterable[str], column: str) -> dict[str, int]:
         return {str(name): sum(row.times for row in outcomes if getattr(row, column) == name) for name in names}
@@ -52,9 +56,17 @@ def store_status(reader: Reader, store: str) -> StoreStatus:
         answer_states=spread(get_args(EpistemicState), "state"),
         claim_states=spread(ClaimState, "state"),
         clearances=spread(get_args(Clearance), "clearance"),
+        statements=_by_status(reader, "statements"),
+        semantic=compared.judge is not None,
+        compared=compared,
     )
 
 
-def _by_status(reader: Reader) -> dict[str, int]:
-    counts = dict(reader.session.rows("facts_by_status"))
+def _comparison(reader: Reader) -> Comparison:
+    row = reader.session.rows("comparison")[0]
+    return Comparison(row.live, row.judged if row.judge else 0, row.judge, row.suspected)
+
+
+def _by_status(reader: Reader, column: str = "facts") -> dict[str, int]:
+    counts = {row.status: getattr(row, column) for row in reader.session.rows("facts_by_status")}
     return {status.value: counts.get(status, 0) for status in Status}

@@ -20,9 +20,8 @@ def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
     by_fact: dict[int, list[Labelled]] = defaultdict(list)
     for one in given:
         by_fact[term_id(iri(one.fact))].append(one)
-    facts = reader.facts(session.column("facts_by_id", ids=by_fact))
-    contests = verdicts.contests_of(session, list(facts))
-    rivals = {fact: set(contests.rivals(fact)) for fact in facts}
+    facts = reader.facts(verdicts.stored_among(session, by_fact))
+    rivals = {fact: set(verdicts.rivals_of(session, fact)) for fact in facts}
     known = facts | reader.facts(set[int]().union(*rivals.values()))
 
     stances: dict[int, dict[str, set[str]]] = defaultdict(lambda: {"accept": set(), "reject": set()})

@@ -1,6 +1,6 @@
 """What the API returns. Each attribute is a key of the same name in the commands' JSON."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import KW_ONLY, asdict, dataclass, field
 from typing import Any, Literal
 
 from riverbank.model.status import Modality, Status
@@ -44,8 +44,20 @@ class Evidence(Value):
 
 
 @dataclass(frozen=True)
+class Quantity(Value):
+    """`value` is a lexical form. A range is two quantities, one for each end."""
+
+    value: str
+    unit: str
+    bound: Literal["exact", "min", "max"]
+
+
+@dataclass(frozen=True)
 class Fact(Value):
-    """`subject`, `predicate` and `object` are IRIs or lexical forms. `text` says it all in words."""
+    """`subject`, `predicate` and `object` are IRIs or lexical forms. `text` says it all in words.
+
+    `kind`, `scope` and `quantities` are here so that whatever extends a fact, or holds one, can be of a statement.
+    """
 
     id: str
     iri: str
@@ -62,6 +74,15 @@ class Fact(Value):
     status: Status
     confidence: float
     evidence: list[Evidence]
+    _: KW_ONLY
+    kind: Literal["fact", "statement"] = "fact"
+    scope: str = ""
+    quantities: list[Quantity] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Statement(Fact):
+    """A sentence, an item, a row or a labelled value. As a triple, it is the subject of its own pgc:text."""
 
 
 @dataclass(frozen=True)
@@ -125,7 +146,11 @@ class Departure(Value):
 
 @dataclass(frozen=True)
 class Conflict(Value):
-    """The strongest claim is first. `to_correct` has a piece of evidence for each fragment of the smallest set."""
+    """The strongest claim is first. `to_correct` has a piece of evidence for each fragment of the smallest set.
+
+    Between statements, `differs` has the words that differ in each claim, and `spans` where they are in its text.
+    `disputed_facts` were read from those words alone. `score` ranks the conflicts that are only suspected.
+    """
 
     kind: str
     subject: str
@@ -136,6 +161,10 @@ class Conflict(Value):
     arguments: list[Argument]
     to_correct: list[Evidence]
     resolution: str
+    differs: list[str] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    disputed_facts: list[Fact] = field(default_factory=list)
+    score: float | None = None
 
 
 @dataclass(frozen=True)
@@ -247,6 +276,7 @@ class Context(Value):
     normative_detail: str = ""
     refusals: list[Refusal] = field(default_factory=list)
     procedures: list[Procedure] = field(default_factory=list)
+    statements: list[Fact] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text
@@ -259,8 +289,21 @@ class Failure(Value):
 
 
 @dataclass(frozen=True)
+class Comparison(Value):
+    """How many of the store's statements have been compared with the others, and by what.
+
+    `judge` is None unless the store is semantic. Then `by_meaning` falls short of `by_words` until a compile has ended.
+    """
+
+    by_words: int = 0
+    by_meaning: int = 0
+    judge: str | None = None
+    suspected: int = 0
+
+
+@dataclass(frozen=True)
 class CompileReport(Value):
-    """`facts` and `conflicts` count the whole store. The rest is about the paths that were compiled."""
+    """`facts`, `statements`, `compared` and `conflicts` count the whole store. The rest is of the paths compiled."""
 
     profiles: list[str]
     sources: int
@@ -277,6 +320,10 @@ class CompileReport(Value):
     warnings: list[str]
     rejected: int
     usage: Usage
+    statements: dict[str, int] = field(default_factory=dict)
+    compared: Comparison = Comparison()
+    statements_embedded: int = 0
+    pairs_judged: int = 0
 
 
 @dataclass(frozen=True)
@@ -293,11 +340,12 @@ class Estimate(Value):
 
 @dataclass(frozen=True)
 class Progress(Value):
-    """`total` counts the extractions known so far to be needed, and grows as more sources are read."""
+    """`total` counts the work of a stage that is known so far to be needed, and grows as more sources are read."""
 
     done: int
     total: int
     usage: Usage
+    stage: Literal["extracting", "embedding", "judging"] = "extracting"
 
 
 @dataclass(frozen=True)
@@ -317,3 +365,6 @@ class StoreStatus(Value):
     answer_states: dict[str, int]
     claim_states: dict[str, int]
     clearances: dict[str, int]
+    statements: dict[str, int] = field(default_factory=dict)
+    semantic: bool = False
+    compared: Comparison = Comparison()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from riverbank.answer.records import Coverage, MissedWording
 
 _SEVERITIES = ("error", "warning", "note")
-_RULES = ("shape", "conflict", "unread", "departure", "absence", "question", "inferred-page", "stale")
+_RULES = ("shape", "conflict", "contradiction", "unread", "departure", "absence", "question", "inferred-page", "stale")
 
 
 def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> set[str]:
@@ -38,7 +38,7 @@ def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...
 )
 @reporting
 def lint(paths: tuple[str, ...], profile: str | None, form: str, fail_on: set[str], as_json: bool) -> None:
-    """Report broken shapes, conflicts, departures, absences, unanswered questions and stale sources.
+    """Report broken shapes, conflicts, contradictions, departures, absences, unanswered questions and stale sources.
 
     Any PATH is compiled first. The findings are those of the whole store.
     """
@@ -125,12 +125,12 @@ def diff(since: int | None, as_json: bool) -> None:
     if as_json:
         write_json(found)
         return
+    of_facts = found.removed, found.added, found.changed
+    of_statements = found.statements_removed, found.statements_added, found.statements_changed
     marked = [
-        (mark, one)
-        for mark, changes in zip("-+~", (found.removed, found.added, found.changed), strict=True)
-        for one in changes
+        (mark, one) for mark, changes in zip("-+~" * 2, (*of_facts, *of_statements), strict=True) for one in changes
     ]
-    marked.sort(key=lambda pair: (pair[1].fact.subject_label, pair[1].fact.predicate))
+    marked.sort(key=lambda pair: (pair[1].fact.kind, pair[1].fact.subject_label, pair[1].fact.predicate))
     rows: list[Row] = [
         (
             mark,
@@ -139,6 +139,9 @@ def diff(since: int | None, as_json: bool) -> None:
             f"{one.before} → {one.after}" if mark == "~" else one.cause if mark == "-" else one.after,
         )
         for mark, one in marked
+    ]
+    rows += [
+        ("~", one.after.id, one_line(one.after.text, 100), one_line(one.change, 100)) for one in found.statements_edited
     ]
     for mark, absences, what in (
         ("+", found.absences_opened, "now absent"),

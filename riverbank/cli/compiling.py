@@ -47,7 +47,12 @@ def init(folder: Path, extends: str) -> None:
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1, 256), help="How many cores to use.  [default: all, up to 16]"
 )
-@click.option("--distributed", is_flag=True, help="Have `riverbank worker`s extract.")
+@click.option(
+    "--semantic/--no-semantic",
+    default=None,
+    help="Also compare statements by meaning, with small local models. The store remembers the choice.",
+)
+@click.option("--distributed", is_flag=True, help="Have `riverbank worker`s extract, embed and judge.")
 @click.option("--watch", is_flag=True, help="Compile again after each change, until Ctrl-C.")
 @click.option("--dry-run", is_flag=True, help="Only estimate the requests, tokens and cost.")
 @reporting
@@ -131,7 +136,7 @@ def worker(concurrency: int) -> None:
 def forget(source: str, undo: bool, as_json: bool) -> None:
     """Erase a file's text, or a folder's, from the store, and keep it out of later compiles.
 
-    The facts that rested on it alone are erased too, with their verdicts. The file itself is left as it is.
+    The statements and facts that rested on it alone are erased too, with their verdicts. The file is left as it is.
     """
     found = open_store().forget(source, undo=undo)
     paths = printable(", ".join(found.paths))
@@ -141,7 +146,7 @@ def forget(source: str, undo: bool, as_json: bool) -> None:
         click.echo(f"The next compile may read {paths} again.")
     else:
         facts, verdicts = counted(found.facts_erased, "fact"), counted(found.verdicts_erased, "verdict")
-        click.echo(f"Erased {paths}, with {facts} and {verdicts}.")
+        click.echo(f"Erased {paths}, with {counted(found.statements_erased, 'statement')}, {facts} and {verdicts}.")
 
 
 def _show_estimate(estimate: "Estimate") -> None:
@@ -159,7 +164,7 @@ def _show_estimate(estimate: "Estimate") -> None:
 
 
 def _show_report(report: "CompileReport") -> None:
-    from riverbank.cli.render import Row, show, show_absences, show_table, status_counts
+    from riverbank.cli.render import Row, comparison_text, show, show_absences, show_table, status_counts
 
     profiles = printable(", ".join(report.profiles))
     show((f"Compiled {counted(report.sources, 'source')}", "bold"), f" with the profile {profiles}" * bool(profiles))
@@ -167,8 +172,12 @@ def _show_report(report: "CompileReport") -> None:
         ("Sources", f"{report.sources_changed:,} new or changed, {report.sources_removed:,} removed"),
         ("Fragments", f"{report.fragments_extracted:,} extracted, {report.fragments_cached:,} cached"),
         ("All facts", status_counts(report.facts)),
-        ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else "none"),
+        ("Statements", status_counts(report.statements)),
+        ("Compared", comparison_text(report.compared)),
+        ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else "none found"),
     ]
+    if report.compared.suspected:
+        rows.append(("Suspected", f"{report.compared.suspected:,}: see `riverbank explain-conflict --suspected`"))
     if report.rejected:
         rows.append(("Rejected", f"{counted(report.rejected, 'claim')}: see `riverbank rejections`"))
     if report.usage.requests:
@@ -186,4 +195,9 @@ def _show_report(report: "CompileReport") -> None:
             )
         )
     show_table(rows, indent=2)
+    if report.compared.judge is None and report.compared.by_words > 1:
+        show(
+            ("With --semantic, small local models also find contradictions that are worded differently.", "dim"),
+            indent=2,
+        )
     show_absences(report.absences, _MOST_ABSENCES)

@@ -1,42 +1,52 @@
 """`explain-conflict` and `explain`."""
 
+from contextlib import suppress
+
 import click
 
 from riverbank.cli.options import open_store, reporting, write_json
 from riverbank.cli.terminal import one_line
+from riverbank.errors import NotFoundError
 
 
 @click.command("explain-conflict")
 @click.argument("thing", required=False)
+@click.option("--suspected", is_flag=True, help="Show the pairs of statements that may conflict, the likeliest first.")
 @reporting
-def explain_conflict(thing: str | None, as_json: bool) -> None:
+def explain_conflict(thing: str | None, suspected: bool, as_json: bool) -> None:
     """Show what contradicts what and why, what to correct, and any departures from norms.
 
-    THING is an entity, a predicate or a fact. Without it, every open conflict is shown.
+    THING is an entity, a predicate, an id, a file, a folder or a topic. Without it, every open conflict is shown.
     """
-    from riverbank.cli.render import show
+    from riverbank.cli.render import comparison_text, show
     from riverbank.cli.render_reasons import show_conflict, show_departure
 
     kb = open_store()
-    conflicts, departures = kb.explain_conflict(thing), kb.departures(thing)
+    conflicts, departures = kb.explain_conflict(thing, suspected=suspected), []
+    with suppress(NotFoundError):  # a path or a topic has none
+        departures = [] if suspected else kb.departures(thing)
+    compared = kb.status().compared
     if as_json:
-        write_json({"conflicts": conflicts, "departures": departures})
+        write_json({"conflicts": conflicts, "departures": departures, "compared": compared})
         return
     if not conflicts:
-        show(f"No open conflicts about {one_line(thing)}." if thing else "No open conflicts.")
+        about = f" about {one_line(thing)}" if thing else ""
+        show(f"No {'suspected' if suspected else 'open'} conflicts{about}. Compared: {comparison_text(compared)}.")
     for number, conflict in enumerate(conflicts):
         if number:
             show()
         show_conflict(conflict)
     for departure in departures:
         show_departure(departure)
+    if compared.suspected and not suspected:
+        show(("\nMore may conflict: see `riverbank explain-conflict --suspected`.", "dim"))
 
 
 @click.command()
 @click.argument("fact")
 @reporting
 def explain(fact: str, as_json: bool) -> None:
-    """Show a fact's evidence or proof, its assumptions, its verdicts and its history."""
+    """Show a fact's or a statement's evidence or proof, its assumptions, its verdicts and its history."""
     from riverbank.cli.render_reasons import show_explanation
 
     found = open_store().explain(fact)

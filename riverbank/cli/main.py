@@ -57,6 +57,7 @@ for command in (
     compiling.compile_,
     rdf.query,
     querying.facts,
+    querying.statements,
     querying.absences,
     answering.context,
     answering.ask,

@@ -27,7 +27,11 @@ def progress_bar() -> Iterator[Callable[["Progress"], None] | None]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Extracting", total=None, used="")
         yield lambda now: bar.update(
-            task, completed=now.done, total=now.total, used=f"{now.usage.tokens:,} tokens" if now.usage.tokens else ""
+            task,
+            description=now.stage.capitalize(),
+            completed=now.done,
+            total=now.total,
+            used=f"{now.usage.tokens:,} tokens" if now.usage.tokens else "",
         )
 
 

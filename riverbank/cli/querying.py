@@ -1,4 +1,4 @@
-"""`facts` and `absences`."""
+"""`facts`, `statements` and `absences`."""
 
 import click
 
@@ -21,6 +21,23 @@ def facts(thing: str | None, status: tuple[str, ...], as_json: bool) -> None:
         show_facts(found)
     else:
         click.echo("No facts.")
+
+
+@click.command()
+@click.argument("path", required=False)
+@click.option("--status", multiple=True, metavar="STATUS", help="Only this status.  [default: all but deprecated]")
+@reporting
+def statements(path: str | None, status: tuple[str, ...], as_json: bool) -> None:
+    """List what a file, a folder or the whole store asserts, under its scopes."""
+    from riverbank.cli.render import show_statements
+
+    found = open_store().statements(path, status=status)
+    if as_json:
+        write_json({"statements": found})
+    elif found:
+        show_statements(found)
+    else:
+        click.echo("No statements.")
 
 
 @click.command()

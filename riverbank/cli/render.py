@@ -12,7 +12,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from riverbank.answer.values import Absence, Fact
+from riverbank.answer.values import Absence, Comparison, Fact
 from riverbank.cli.terminal import counted, one_line
 
 _MOST_IN_A_BOX = 2000
@@ -91,10 +91,25 @@ def status_counts(counts: Mapping[str, int]) -> Text:
     return Text(", ").join(parts) or Text("none")
 
 
-def show_facts(facts: Iterable[Fact]) -> None:
-    show_table(
-        (Text(fact.id, "dim"), status_text(fact.status), one_line(fact.text, 140), place_of(fact)) for fact in facts
-    )
+def show_facts(facts: Iterable[Fact], indent: int = 0) -> None:
+    rows = ((Text(one.id, "dim"), status_text(one.status), one_line(one.text, 140), place_of(one)) for one in facts)
+    show_table(rows, indent=indent)
+
+
+def show_statements(statements: Iterable[Fact]) -> None:
+    for scope, group in groupby(statements, key=lambda one: one.scope):
+        show((one_line(scope, 200) or "(no title or heading)", "bold"))
+        show_facts(group, indent=2)
+
+
+def comparison_text(compared: Comparison) -> str:
+    """What "no conflicts" rests on."""
+    by_words = f"{counted(compared.by_words, 'statement')} by words and quantities"
+    if compared.judge is None:
+        return by_words
+    waiting = compared.by_words - compared.by_meaning
+    rest = f"; {waiting:,} await the next compile" * (waiting > 0)
+    return f"{by_words}, and {compared.by_meaning:,} by meaning ({one_line(compared.judge)}){rest}"
 
 
 def place_of(fact: Fact) -> Text:

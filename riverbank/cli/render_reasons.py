@@ -1,31 +1,44 @@
 """Explanations, proofs and conflicts as people read them in a terminal."""
 
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 
 from riverbank.answer.values import Argument, Conflict, Departure, Evidence, Explanation, Fact, Step
 from riverbank.cli.render import place_of, show, show_table, status_text
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.terminal import counted, one_line, printable
 
 _MOST_QUOTES = 3
 _DEEPEST_INDENT = 40
 
 
 def show_claim(
-    fact: Fact, indent: int = 0, most_quotes: int | None = _MOST_QUOTES, strength: float | None = None
+    fact: Fact,
+    indent: int = 0,
+    most_quotes: int | None = _MOST_QUOTES,
+    strength: float | None = None,
+    marked: tuple[int, int] | None = None,
 ) -> None:
+    """`marked` is where the words that differ from a rival's are in its text."""
     figures = f" · confidence {fact.confidence:.2f}{'' if strength is None else f' · strength {strength:.2f}'}"
-    show((one_line(fact.text, 400), "bold"), indent=indent)
+    if marked:
+        before, words, after = (printable(fact.text[start:end]) for start, end in pairwise((0, *marked, None)))
+        show(before, (f"«{words}»", "bold red"), after, indent=indent)
+    else:
+        show((one_line(fact.text, 400), "bold"), indent=indent)
+    if fact.scope:
+        show((f"under {one_line(fact.scope, 300)}", "dim"), indent=indent)
     show(status_text(fact.status), (f"{figures} · id {fact.id}", "dim"), indent=indent)
     for piece in fact.evidence[:most_quotes]:
-        _show_quote(piece, indent + 2)
+        _show_quote(piece, indent + 2, is_shown=fact.kind == "fact")
     if most_quotes and len(fact.evidence) > most_quotes:
         show((f"and {len(fact.evidence) - most_quotes} more: riverbank explain {fact.id}", "dim"), indent=indent + 2)
 
 
-def _show_quote(piece: Evidence, indent: int) -> None:
-    quote = f"“{one_line(piece.quote, 400)}”"
+def _show_quote(piece: Evidence, indent: int, *, is_shown: bool) -> None:
+    """A statement's words are its quote, and are not shown again."""
+    quote = f"  “{one_line(piece.quote, 400)}”" * is_shown
     place = f"{piece.path}:{piece.line}" + f" (page {piece.page})" * bool(piece.page)
-    show((one_line(place), "cyan"), "  ", (quote, "italic"), indent=indent)
+    show((one_line(place), "cyan"), (quote, "italic"), indent=indent)
     if piece.model or piece.attribution != "sourced":
         stated = (piece.model or piece.extractor, piece.attribution, piece.level, piece.basis, piece.reasoning)
         show((one_line(" · ".join(filter(None, stated))), "dim"), indent=indent)
@@ -56,20 +69,27 @@ def _show_objection(argument: Argument, indent: int) -> None:
 
 
 def show_conflict(conflict: Conflict) -> None:
-    show(("Conflict: ", "bold red"), one_line(conflict.reason))
-    for claim in conflict.claims:
+    is_open = conflict.kind != "suspected"
+    show(("Conflict: ", "bold red") if is_open else ("Suspected: ", "bold yellow"), one_line(conflict.reason))
+    for claim, marked in zip_longest(conflict.claims, conflict.spans):
         own = [one for one in conflict.arguments if one.claim == claim.id]
         show()
-        show_claim(claim, indent=2, strength=next((one.strength for one in own if one.kind == conflict.kind), None))
+        show_claim(
+            claim,
+            indent=2,
+            strength=next((one.strength for one in own if one.kind == conflict.kind), None),
+            marked=marked,
+        )
         _show_proof(claim, conflict.proof, indent=4)
         for argument in (one for one in own if one.by):
             _show_objection(argument, indent=4)
+    for fact in conflict.disputed_facts:
+        show()
+        show(("Disputed with it: ", "dim"), one_line(fact.text, 200), (f"  {fact.id}", "dim"), indent=2)
     show()
     places = ", ".join(f"{piece.path}:{piece.line}" for piece in conflict.to_correct[:10])
-    show(
-        one_line(f"To end it, correct {counted(len(conflict.to_correct), 'fragment')} ({places}), or run one of:"),
-        indent=2,
-    )
+    ending = f"To end it, correct {counted(len(conflict.to_correct), 'fragment')} ({places}), or run one of:"
+    show(one_line(ending) if is_open else "To decide, run one of:", indent=2)
     for command in conflict.resolution.split(" or "):
         show(command, indent=4)
 

@@ -1,15 +1,20 @@
 """`review` and `argue`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from riverbank.cli.options import deciding, open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import counted, one_line
 
+if TYPE_CHECKING:
+    from riverbank.answer.values import Fact
+
 
 @click.group()
 @store_option
 def review() -> None:
-    """Give or undo a verdict on a fact. Verdicts outlast recompiles."""
+    """Give or undo a verdict on a fact or a statement. Verdicts outlast recompiles."""
 
 
 @review.command("list")
@@ -84,15 +89,29 @@ def _add_verdict_command(name: str, summary: str) -> None:
     @click.argument("fact")
     @deciding
     def command(fact: str, by: str | None, note: str | None, as_json: bool) -> None:
-        from riverbank.cli.render import show_facts
-
-        ruled_on = getattr(open_store(), name)(fact, by=by, note=note)
-        if as_json:
-            write_json({"facts": ruled_on})
-        else:
-            show_facts(ruled_on)
+        _show_ruled(getattr(open_store(), name)(fact, by=by, note=note), as_json)
 
 
+def _add_pair_command(name: str, summary: str) -> None:
+    @review.command(name, help=summary)
+    @click.argument("one")
+    @click.argument("other")
+    @deciding
+    def command(one: str, other: str, by: str | None, note: str | None, as_json: bool) -> None:
+        _show_ruled(getattr(open_store(), name)(one, other, by=by, note=note), as_json)
+
+
+def _show_ruled(ruled_on: list["Fact"], as_json: bool) -> None:
+    from riverbank.cli.render import show_facts
+
+    if as_json:
+        write_json({"facts": ruled_on})
+    else:
+        show_facts(ruled_on)
+
+
+_add_pair_command("dismiss", "Say that two statements in conflict, or suspected to be, both hold.")
+_add_pair_command("confirm", "Open a conflict between two statements.")
 _add_verdict_command("accept", "Verify a fact, and reject its present rivals.")
 _add_verdict_command("reject", "Deprecate a fact, whatever the sources say.")
 _add_verdict_command("undo", "Undo the latest verdict or objection on a fact, and those given with it.")

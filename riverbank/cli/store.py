@@ -10,7 +10,7 @@ from riverbank.cli.terminal import counted, one_line
 @reporting
 def status(as_json: bool) -> None:
     """Count what the store holds."""
-    from riverbank.cli.render import Row, show_table, status_counts
+    from riverbank.cli.render import Row, comparison_text, show_table, status_counts
 
     found = open_store().status()
     if as_json:
@@ -23,7 +23,13 @@ def status(as_json: bool) -> None:
         ("Fragments", f"{found.fragments:,}"),
         ("Entities", f"{found.entities:,}"),
         ("Facts", status_counts(found.facts)),
-        ("Conflicts", f"{found.conflicts:,}"),
+        ("Statements", status_counts(found.statements)),
+        ("Compared", comparison_text(found.compared)),
+        ("Semantic", "on" if found.semantic else "off"),
+        (
+            "Conflicts",
+            f"{found.conflicts:,}" + f", and {found.compared.suspected:,} suspected" * bool(found.compared.suspected),
+        ),
         ("Absences", f"{found.absences:,}"),
         ("Last change", found.last_compiled or "never"),
         *(

@@ -19,7 +19,8 @@ def add_assumption(session: Session, assumption: Assumption, author: str) -> int
     session.rows("add_assumption", **assumption.model_dump(), author=author)
     sources = [row.id for row in session.rows("all_sources") if covers(assumption.scope, row.path, row.relative)]
     session.rows("add_reliances", assumption=identifier, ids=sources)
-    _resettle(session, identifier, author)
+    session.rows("add_source_reliances", assumption=identifier, ids=sources)
+    _resettle(session, identifier, author, [])
     return identifier
 
 
@@ -30,9 +31,10 @@ def set_validity(session: Session, assumption: int, reviewer: Reviewer, *, valid
     before = session.column("facts_depending_on", assumption=assumption)
     query = "undo_invalidation" if valid else "add_invalidation"
     session.rows(query, assumption=assumption, reviewer=reviewer.name, note=reviewer.note)
-    _resettle(session, assumption, reviewer.name)
+    _resettle(session, assumption, reviewer.name, session.column("statements_depending_on", assumption=assumption))
     return sorted({*before, *session.column("facts_depending_on", assumption=assumption)})
 
 
-def _resettle(session: Session, assumption: int, actor: str) -> None:
-    settle(session, Change(actor=actor, facts=set(session.column("mark_undermined", assumption=assumption))))
+def _resettle(session: Session, assumption: int, actor: str, statements: list[int]) -> None:
+    facts = session.column("mark_undermined", assumption=assumption)
+    settle(session, Change(actor=actor, facts=set(facts), statements=set(statements)))

@@ -1,12 +1,13 @@
 """Which evidence rests on which assumptions, and what happens when a person adds or invalidates one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from riverbank.compiler.change import Change
 from riverbank.compiler.recording import Records, assumption_id
 from riverbank.model.assumptions import BY_THE_COMPILER
 from riverbank.model.pool import Pool
-from riverbank.model.profile import Assumption, in_scope
+from riverbank.model.profile import Assumption, Profile, in_scope
 from riverbank.model.terms import node
 from riverbank.store.rows import AssumptionRow
 from riverbank.store.session import Session
@@ -16,16 +17,22 @@ def covers(scope: str | None, path: str, relative: str) -> bool:
     return scope is None or in_scope(relative, scope) or in_scope(path, scope)
 
 
-def reliances(session: Session, records: Records) -> dict[int, set[int]]:
-    """The assumptions of each piece of new evidence that has any."""
+def source_reliances(session: Session, sources: Iterable[Any], profiles: Mapping[str, Profile]) -> dict[int, set[int]]:
+    """The assumptions whose scopes each source is in. `profiles` are by digest."""
     added = session.rows("added_assumptions")
     by_source = {}
-    for source in records.sources:
-        scopes = [(one.id, one.scope) for one in records.profiles[source.profile].assumptions]
+    for source in sources:
+        scopes = [(one.id, one.scope) for one in profiles[source.profile].assumptions]
         scopes += [(one.key, one.scope) for one in added]
         by_source[source.id] = {
             assumption_id(key) for key, scope in scopes if covers(scope, source.path, source.relative)
         }
+    return by_source
+
+
+def reliances(session: Session, records: Records) -> dict[int, set[int]]:
+    """The assumptions of each piece of new evidence that has any."""
+    by_source = source_reliances(session, records.sources, records.profiles)
     found = {row.id: by_source[row.source] | records.assumed.get(row.id, set()) for row in records.evidence.values()}
     return {evidence: assumptions for evidence, assumptions in found.items() if assumptions}
 

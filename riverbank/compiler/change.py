@@ -1,10 +1,15 @@
 """What one transaction has reached, and so what settling has to look at again."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from riverbank.model.transitions import Cause
-from riverbank.store.rows import FactKey
+from riverbank.compiler.recording_statements import Recorded
+from riverbank.model.status import Standing, Status
+from riverbank.model.transitions import Cause, route
+from riverbank.store.rows import FactKey, TransitionRow
 from riverbank.store.terms import TermWriter, term_id
+
+_BY_THE_REASONER = (Cause.DERIVED, Cause.STILL_DERIVED, Cause.DERIVATION_LOST)
 
 
 @dataclass
@@ -21,11 +26,32 @@ class Change:
     # Facts that gained or lost evidence because a source is read with another profile, or other extractors.
     reprofiled: set[int] = field(default_factory=set)
     undone: set[int] = field(default_factory=set)
+    statements: set[int] = field(default_factory=set)
+    # The statements of new text, which may not be stored yet.
+    recorded: dict[int, Recorded] = field(default_factory=dict)
+    # Facts whose verdicts or meaning changed, and not their evidence. That reaches the statements that gave them.
+    reinterpreted: set[int] = field(default_factory=set)
     _ids: dict[FactKey, int] = field(default_factory=dict)
 
-    def cause_for(self, fact: int) -> Cause | None:
-        """Why its evidence came or went, if not by an edit."""
-        return Cause.PROFILE_CHANGED if fact in self.reprofiled else Cause.RENAMED if fact in self.renamed else None
+    @classmethod
+    def by_verdict(cls, actor: str, ruled_on: Iterable[int], *, undoing: bool = False) -> "Change":
+        """Each may be a fact or a statement. Settling passes over an id among those that it is not one of."""
+        ids = set(ruled_on)
+        return cls(
+            actor=actor, facts=set(ids), statements=set(ids), reinterpreted=set(ids), undone=ids if undoing else set()
+        )
+
+    def transitions(
+        self, one: int, stored: str | None, standing: Standing, evidence: int | None, *, is_statement: bool = False
+    ) -> list[TransitionRow]:
+        """The one way to a status, for a fact or a statement: the log's entries that lead there from the stored one."""
+        because = Cause.PROFILE_CHANGED if one in self.reprofiled else Cause.RENAMED if one in self.renamed else None
+        edges = route(Status(stored) if stored else None, standing, undoing=one in self.undone, because=because)
+        actors = (self.terms.text("inference" if edge.cause in _BY_THE_REASONER else self.actor) for edge in edges)
+        return [
+            TransitionRow(one, *edge, actor, evidence, self.run, is_statement)
+            for edge, actor in zip(edges, actors, strict=True)
+        ]
 
     def identify(self, key: FactKey) -> int:
         """The id that a fact with this key has, or would have."""

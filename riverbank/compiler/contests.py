@@ -32,7 +32,7 @@ class Contests:
 
     def is_disputed(self, fact: int, stratum: int) -> bool:
         """A derived fact disputes no stated one."""
-        if fact in self.ledger.objected_to:
+        if fact in self.ledger.rulings.objected_to or fact in self.ledger.contested:
             return True
         return fact in self._conflicts(self.ledger.group(fact), STATED if self.is_stated(fact) else stratum)[1]
 
@@ -64,7 +64,7 @@ class Contests:
             standing, is_derived = ledger.standings[fact], fact in ledger.derived[2]
             if standing.rejected or not (standing.evidence or is_derived):
                 continue
-            if fact in ledger.objected_to:
+            if fact in ledger.rulings.objected_to:
                 conflicts.append((ConflictKind.OBJECTION, [fact]))
             if fact in ledger.undermined and not (standing.accepted or is_derived):
                 conflicts.append((ConflictKind.ASSUMPTION, [fact]))

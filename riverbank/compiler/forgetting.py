@@ -18,6 +18,7 @@ class Erased(NamedTuple):
     paths: list[str]
     facts: int
     verdicts: int
+    statements: int
 
 
 def forget(session: Session, argument: str, actor: str) -> Erased:
@@ -32,16 +33,21 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     change = Change(actor=actor)
     replace_sources(session, Records(change.terms), ids, change)
     facts = session.column("facts_to_erase", ids=ids, entities=entities)
-    verdicts = session.column("erase_verdicts", ids=facts, names=names)
-    if freed := set(verdicts) - set(facts):
-        settle(session, Change(actor=actor, facts=freed, undone=freed))
+    statements = session.column("statements_to_erase", ids=ids)
+    verdicts = session.column("erase_verdicts", ids=facts + statements, names=names)
+    pair_verdicts = session.rows("erase_pair_verdicts", ids=statements)
+    if freed := set(verdicts).difference(facts, statements):
+        settle(session, Change.by_verdict(actor, freed, undoing=True))
     session.rows("erase_facts", ids=facts)
+    session.rows("erase_statements", ids=statements)
     session.rows("erase_former_sources", ids=ids)
     if session.rows("queue_state")[0].is_made:
         session.rows("empty_queue")
     for query in ("erase_unused_names", "erase_unused_entities", "erase_unused_extractions", "erase_unused_terms"):
         session.rows(query)
-    return Erased(sorted({path for path, _, _ in named}), len(facts), len(verdicts))
+    return Erased(
+        sorted({path for path, _, _ in named}), len(facts), len(verdicts) + len(pair_verdicts), len(statements)
+    )
 
 
 def allow_again(session: Session, argument: str) -> Erased:
@@ -49,7 +55,7 @@ def allow_again(session: Session, argument: str) -> Erased:
     if not named:
         raise NotFoundError(f"{argument} has not been forgotten.")
     session.rows("delete_forgotten", locations=[location for _, location, _ in named])
-    return Erased(sorted({path for path, _, _ in named}), 0, 0)
+    return Erased(sorted({path for path, _, _ in named}), 0, 0, 0)
 
 
 def sources_named(argument: str, sources: Sequence[NamedTuple]) -> list[tuple[str, str, str]]:

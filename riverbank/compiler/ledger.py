@@ -1,7 +1,7 @@
 """Some facts and all their possible rivals, with everything stored that bears on their statuses."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from riverbank.compiler.theory import Theory
@@ -17,14 +17,37 @@ from riverbank.store.terms import read_terms, term_id
 Group = tuple[int, int]
 _TYPE = term_id(iri(RDF_TYPE))
 # Confidence is 1 to four places long before this, so a fact that every document states costs no more to settle.
-_MOST_EVIDENCE = 64
+MOST_EVIDENCE = 64
+
+
+class Rulings:
+    """The verdicts that stand on some facts or statements. One in `objected_to` has an objection with no answer."""
+
+    def __init__(self) -> None:
+        self.objections: dict[int, list[Any]] = defaultdict(list)
+        self.objected_to: set[int] = set()
+        self._given: set[tuple[int, str]] = set()
+
+    def read(self, session: Session, ids: Collection[int]) -> None:
+        for verdict in session.rows("standing_verdicts", ids=ids):  # in the order they were given
+            self._given.add((verdict.fact, verdict.kind))
+            if verdict.kind == "accept":
+                self.objected_to.discard(verdict.fact)  # it answers the objections before it
+            elif verdict.kind == "object":
+                self.objections[verdict.fact].append(verdict)
+                if verdict.rebuttal is None:
+                    self.objected_to.add(verdict.fact)
+
+    def standing(self, one: int, evidence: Sequence[Support], modality: Modality) -> Standing:
+        return Standing(evidence, modality, (one, "accept") in self._given, (one, "reject") in self._given)
 
 
 class Ledger:
     """A standing here leaves out conflicts and derivations.
 
     `derived` holds, for each stratum, the confidence of each derived fact. A fact in `undermined` has only evidence
-    that rests on an invalidated assumption; any other fact's standing leaves such evidence out.
+    that rests on an invalidated assumption; any other fact's standing leaves such evidence out. One in `contested` was
+    read only from words on which statements conflict.
     """
 
     def __init__(self, session: Session, pool: Pool, theory: Theory) -> None:
@@ -41,8 +64,8 @@ class Ledger:
         self.derived: dict[int, dict[int, float]] = {1: {}, 2: {}}
         self.undermined: set[int] = set()
         self.best_evidence: dict[int, int] = {}
-        self.objections: dict[int, list[Any]] = defaultdict(list)
-        self.objected_to: set[int] = set()
+        self.rulings = Rulings()
+        self.contested: set[int] = set()
         self._contenders: dict[int, Contender] = {}
 
     def group(self, fact: int) -> Group:
@@ -101,7 +124,7 @@ class Ledger:
         return {fact: FactKey(s, p, o, denied, Modality(modality)) for fact, s, p, o, denied, modality in rows}
 
     def _read_standings(self, facts: Mapping[int, FactKey]) -> None:
-        rows = self.session.rows("support", ids=facts, most=_MOST_EVIDENCE)
+        rows = self.session.rows("support", ids=facts, most=MOST_EVIDENCE)
         terms = read_terms(self.session, (date for row in rows for date in (row.valid_from, row.valid_until)))
         dates = {identifier: term.lexical for identifier, term in terms.items()}
         evidence: dict[int, list[Support]] = defaultdict(list)
@@ -112,15 +135,7 @@ class Ledger:
                 period = dates.get(row.valid_from), dates.get(row.valid_until)
                 evidence[row.fact].append(Support(row.source, Grade(row.grade), row.score, *period, row.paragraph))
 
-        verdicts = set()
-        for verdict in self.session.rows("standing_verdicts", ids=facts):  # in the order they were given
-            verdicts.add((verdict.fact, verdict.kind))
-            if verdict.kind == "accept":
-                self.objected_to.discard(verdict.fact)  # it answers the objections before it
-            elif verdict.kind == "object":
-                self.objections[verdict.fact].append(verdict)
-                if verdict.rebuttal is None:
-                    self.objected_to.add(verdict.fact)
+        self.rulings.read(self.session, facts)
         for fact, key in facts.items():
-            accepted, rejected = (fact, "accept") in verdicts, (fact, "reject") in verdicts
-            self.standings[fact] = Standing(evidence.get(fact, ()), key.modality, accepted, rejected)
+            self.standings[fact] = self.rulings.standing(fact, evidence.get(fact, ()), key.modality)
+        self.contested.update(self.session.column("contested_facts", ids=facts))

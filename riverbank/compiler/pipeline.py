@@ -13,6 +13,7 @@ from riverbank.compiler.change import Change
 from riverbank.compiler.estimating import Forecast, forecast
 from riverbank.compiler.extracting import Elsewhere
 from riverbank.compiler.locations import as_text, locate, moved_with_home
+from riverbank.compiler.meaning import Meaning, end_semantics, is_asked_for, is_semantic, judge_for
 from riverbank.compiler.plan import Failure, Known, Plan, Planner
 from riverbank.compiler.preparing import prepare, prepare_on_cores, read_batches
 from riverbank.compiler.recipes import Recipes
@@ -53,6 +54,8 @@ class Outcome:
     removed: int = 0
     fragments_extracted: int = 0
     fragments_cached: int = 0
+    embedded: int = 0
+    judged: int = 0
     failures: list[Failure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
@@ -79,8 +82,20 @@ def estimate_paths(database: Database, selection: Selection, recipes: Recipes) -
     return forecast(database, plan, read_batches(database, plan.jobs, plan.failures))
 
 
-def compile_paths(database: Database, selection: Selection, recipes: Recipes, spread: Spread) -> Outcome:
+def compile_paths(
+    database: Database,
+    selection: Selection,
+    recipes: Recipes,
+    spread: Spread,
+    meaning: Meaning,
+    *,
+    semantic: bool | None = None,
+) -> Outcome:
     plan, profiles = _plan(database, selection, recipes), recipes.profiles
+    if semantic is None and not recipes.keeps_earlier:
+        semantic = is_asked_for(profiles)
+    if semantic is not None and semantic != is_semantic(database):
+        meaning.begin(judge_for(profiles, recipes.meter)) if semantic else end_semantics(database)
     with database.read() as session:
         stored = read_profiles(session)
     outcome = Outcome(
@@ -98,6 +113,11 @@ def compile_paths(database: Database, selection: Selection, recipes: Recipes, sp
         for one in profiles:
             session.rows("set_profile_origin", digest=one.digest, origin=one.origin.model_dump_json())
         unread = session.rows("warnings_in_sources", ids=outcome.sources)
+        in_use = read_profiles(session)
+    if is_semantic(database):
+        with closing(judge_for([*profiles, *in_use.values()], recipes.meter)) as judge:
+            meaning.compare(judge)
+        outcome.embedded, outcome.judged = meaning.embedded, meaning.judged
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
     outcome.failures.sort()
     return outcome

@@ -23,7 +23,7 @@ from riverbank.sources.profiles.loading import load_profile, shipped_profiles
 from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
-_VERSION = 1
+_VERSION = 2
 DEFAULT_PROFILE = "general"
 
 

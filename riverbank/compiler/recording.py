@@ -1,12 +1,12 @@
 """From extracted sources to the rows that record them. No database."""
 
-import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from riverbank.compiler.extracting import Extracted
+from riverbank.compiler.places import Places
+from riverbank.compiler.recording_statements import StatementRecords
 from riverbank.compiler.spellings import Speller
 from riverbank.extract.base import Extractor
 from riverbank.extract.rules.steps import link_steps
@@ -14,11 +14,10 @@ from riverbank.extract.rules.topics import document_topic
 from riverbank.model.document import Span
 from riverbank.model.entities import Spelling
 from riverbank.model.extraction import Candidate, Extraction, Name, Rejection
-from riverbank.model.profile import Profile, in_scope
+from riverbank.model.profile import Profile
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.sources.details import source_details
-from riverbank.sources.formats import format_for
 from riverbank.store.rows import (
     EvidenceRow,
     FragmentRow,
@@ -31,12 +30,11 @@ from riverbank.store.rows import (
     name_id,
 )
 from riverbank.store.session import int_array
-from riverbank.store.terms import TermWriter, hash_id, storable, term_id
+from riverbank.store.terms import TermWriter, storable, term_id
 from riverbank.text.entries import entries, file_name
 from riverbank.text.handles import handle
 from riverbank.text.stems import word_counts
 
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^(?:#+ .*|---|===+)\n", re.MULTILINE)
 _DATATYPE_BY_LENGTH = {4: XSD + "gYear", 7: XSD + "gYearMonth", 10: XSD + "date"}
 
 
@@ -63,12 +61,14 @@ class Records:
     assumed: dict[int, set[int]] = field(default_factory=dict)
     rejections: list[RejectionRow] = field(default_factory=list)
     gaps: list[GapRow] = field(default_factory=list)
+    statements: StatementRecords = field(default_factory=StatementRecords)
 
     def add(self, source: Extracted) -> None:
         _Recorder(source, self).record()
 
     def extend(self, other: "Records") -> None:
         self.terms.extend(other.terms)
+        self.statements.extend(other.statements)
         for name, more in vars(other).items():
             if isinstance(more, list | dict):
                 own = getattr(self, name)
@@ -91,13 +91,8 @@ class _Recorder:
         self._source, self._records, self._terms = source, records, records.terms
         self._path, self._profile = source.job.path, source.job.recipe.profile
         self._id = self._terms.add(node("source", self._path))
-        self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.document.text))]
-        self._page_starts = [0, *(found.end() for found in re.finditer("\f", source.document.text))]
-        self._is_paged = len(self._page_starts) > 1 or format_for(self._path).is_paged
-        breaks = (found.end() for found in _PARAGRAPH_BREAK.finditer(source.document.text))
-        self._paragraph_starts = [0, *breaks, len(source.document.text)]
-        self._paragraphs: dict[int, int] = {}
-        self._is_norm = any(in_scope(source.job.relative, one) for one in self._profile.normative_sources)
+        self._places = Places(self._path, source.document.text)
+        self._is_norm = self._profile.is_normative(source.job.relative)
         self._topic = document_topic(source.document.topic, source.document.titled, self._profile)
         found = [extraction for results in source.results for extraction in results.values()]
         names = (self._topic, *(name for extraction in found for name in _names(extraction)))
@@ -151,6 +146,8 @@ class _Recorder:
             self._link_steps(reader, fragments)
         records.mentions += [MentionRow(*pair, is_topic) for pair, is_topic in self._mentions.items()]
         records.handles += self._handles(fragments)
+        starts = [(one.char_start, one.id) for one in fragments]
+        records.statements.add(self._terms, self._id, source.document, self._places, starts, is_norm=self._is_norm)
 
     def _handles(self, fragments: list[FragmentRow]) -> Iterator[HandleRow]:
         """One stands for an entity too, where its name is one that an extractor saw."""
@@ -178,7 +175,7 @@ class _Recorder:
                 source=self._id,
                 char_start=fragment.span.start,
                 char_end=fragment.span.end,
-                line=bisect_right(self._line_starts, fragment.span.start),
+                line=self._places.line(fragment.span.start),
                 heading=self._terms.text(heading) if heading else None,
                 title=storable(f"{title} > {fragment.context}" if is_a_table else title),
                 text=fragment.text,
@@ -207,7 +204,7 @@ class _Recorder:
                 predicate=self._terms.add(iri(rejection.predicate)) if rejection.predicate else None,
                 char_start=start,
                 char_end=end,
-                line=bisect_right(self._line_starts, start),
+                line=self._places.line(start),
                 extractor=self._terms.text(extractor.name),
                 model=self._terms.text(extractor.model) if extractor.model else None,
                 claim=storable(rejection.claim),
@@ -251,8 +248,8 @@ class _Recorder:
             *claim,
             char_start=start,
             char_end=end,
-            line=bisect_right(self._line_starts, start),
-            page=bisect_right(self._page_starts, start) if self._is_paged else None,
+            line=self._places.line(start),
+            page=self._places.page(start),
             quote=terms.text(self._source.document.text[start:end]),
             extractor=terms.text(extractor.name),
             model=terms.text(extractor.model) if extractor.model else None,
@@ -264,19 +261,11 @@ class _Recorder:
             basis=terms.text(candidate.basis) if candidate.basis else None,
             valid_from=self._date(candidate.valid_from),
             valid_until=self._date(candidate.valid_until),
-            paragraph=self._paragraph(start),
+            paragraph=self._places.paragraph(start),
             undermined=False,
         )
         if candidate.assumptions:
             self._records.assumed[identity] = set(map(assumption_id, candidate.assumptions))
-
-    def _paragraph(self, offset: int) -> int:
-        """The same for a copy of the paragraph at the offset, however it is wrapped or marked up."""
-        number = bisect_right(self._paragraph_starts, offset)
-        if number not in self._paragraphs:
-            text = self._source.document.text[self._paragraph_starts[number - 1] : self._paragraph_starts[number]]
-            self._paragraphs[number] = hash_id(*re.findall(r"[^\W_]+", text.casefold()))
-        return self._paragraphs[number]
 
     def _date(self, date: str | None) -> int | None:
         return self._terms.add(literal(date, _DATATYPE_BY_LENGTH[len(date)])) if date else None

@@ -1,14 +1,17 @@
 """Settling: from changed sources or verdicts to statuses and records, inside one transaction."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from riverbank.compiler.assumptions import reliances, settle_assumptions
+from riverbank.compiler.assumptions import reliances, settle_assumptions, source_reliances
 from riverbank.compiler.change import Change
 from riverbank.compiler.recording import Records
+from riverbank.compiler.recording_statements import StatementRecords
 from riverbank.compiler.settle_absences import settle_absences
 from riverbank.compiler.settle_coverage import settle_coverage
 from riverbank.compiler.settle_facts import settle_facts
 from riverbank.compiler.settle_names import read_naming, settle_names
+from riverbank.compiler.settle_pairs import settle_pairs
+from riverbank.compiler.settle_statements import contest_facts, settle_statements
 from riverbank.compiler.theory import read_theory, renew_theory
 from riverbank.model.names import name_key
 from riverbank.model.pool import Pool
@@ -32,7 +35,20 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
         stems |= _reached_by_profiles(session, change, before, after)
     entity_of = settle_names(session, change, records.names, stems, read_naming(session, after))
     _store_evidence(session, records, entity_of, reprofiled, change)
+    store_statements(session, records.statements, source_reliances(session, records.sources, records.profiles), change)
     settle(session, change)
+
+
+def store_statements(
+    session: Session, records: StatementRecords, relied_on: Mapping[int, set[int]], change: Change
+) -> None:
+    """`relied_on` has the assumptions of each source."""
+    session.insert("statement_evidence", records.evidence)
+    pairs = [(source, one) for source, assumptions in relied_on.items() for one in assumptions]
+    session.copy("source_reliance", ("source", "assumption"), pairs)
+    change.recorded |= records.recorded
+    change.statements.update(records.recorded)
+    settle_pairs(session, change)
 
 
 def settle(session: Session, change: Change) -> None:
@@ -40,7 +56,8 @@ def settle(session: Session, change: Change) -> None:
     for constant in theory.constants:
         change.terms.add(constant)
     change.terms.flush(session)
-    settle_facts(session, change, pool, theory)
+    statements = contest_facts(session, change, pool)
+    settle_statements(statements, change, settle_facts(session, change, pool, theory))
     settle_absences(session, change, pool)
     settle_assumptions(session, change, pool)
     settle_coverage(session, change, pool)
@@ -57,6 +74,7 @@ def _reprofiled(session: Session, records: Records) -> set[int]:
 def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
     """Returns the stems of the names that the sources mentioned."""
     change.facts.update(session.column("retract_testimony", ids=sources))
+    change.statements.update(session.column("retract_statements", ids=sources))
     names = session.rows("stems_of_names", ids=session.column("names_in_sources", ids=sources))
     session.rows("drop_words", ids=session.column("count_words", ids=sources, sign=-1))
     session.rows("delete_sources", ids=sources)
@@ -88,7 +106,9 @@ def _reached_by_profiles(session: Session, change: Change, before: Pool, after: 
             change.facts.add(fact)
             change.entities.add(subject)
         predicates |= {term_id(iri(RDF_TYPE)), *read_theory(session).predicates}
-    change.facts.update(session.column("facts_with_predicates", ids=predicates - {None}, everything=None in predicates))
+    facts = session.column("facts_with_predicates", ids=predicates - {None}, everything=None in predicates)
+    change.facts.update(facts)
+    change.reinterpreted.update(facts)
     aliases = before.aliases.items() ^ after.aliases.items()
     return {stem for alias, canonical in aliases for stem in (alias.stem, name_key(canonical).stem)}
 

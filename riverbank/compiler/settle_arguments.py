@@ -1,7 +1,8 @@
 """An argument for each side of each conflict, and for each objection that a person has made."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 from riverbank.compiler.contests import Conflicts, Contests
 from riverbank.model.conflicts import ConflictKind
@@ -20,22 +21,30 @@ _WITHOUT_A_RIVAL = {
 
 def settle_arguments(contests: Contests, conflicts: Conflicts, terms: TermWriter) -> None:
     ledger = contests.ledger
-    objected = [fact for fact in ledger.objections if status(contests.standing(fact)) is not Status.DEPRECATED]
+    objected = [fact for fact in ledger.rulings.objections if status(contests.standing(fact)) is not Status.DEPRECATED]
     cases = _Cases(contests, {*objected, *(fact for _, facts in conflicts for fact in facts)}, terms)
     rows: dict[int, ArgumentRow] = {}
     for kind, facts in sorted(conflicts):
         if kind is not ConflictKind.OBJECTION:
             rows |= {row.id: row for row in cases.sides(kind, facts)}
     for fact in objected:
-        for one in ledger.objections[fact]:
-            identifier = terms.add(node("argument", fact, one.objection, one.reviewer))
-            rebuttal = terms.text(one.rebuttal) if one.rebuttal else None
-            weight = cases.strengths([fact])[fact] if one.strength is None else one.strength
-            actor = terms.text(one.reviewer)
-            rows[identifier] = ArgumentRow(
-                identifier, fact, ConflictKind.OBJECTION, terms.text(one.objection), rebuttal, weight, actor
-            )
+        own = objections(terms, ledger.rulings.objections[fact], cases.strengths([fact])[fact])
+        rows |= {row.id: row for row in own}
     ledger.session.insert("argument", list(rows.values()))
+
+
+def objections(terms: TermWriter, verdicts: Iterable[Any], weight: float) -> Iterator[ArgumentRow]:
+    """`weight` is the strength of the case for what is objected to, where the objector gave none."""
+    for one in verdicts:
+        yield ArgumentRow(
+            id=terms.add(node("argument", one.fact, one.objection, one.reviewer)),
+            fact=one.fact,
+            kind=ConflictKind.OBJECTION,
+            objection=terms.text(one.objection),
+            rebuttal=terms.text(one.rebuttal) if one.rebuttal else None,
+            strength=weight if one.strength is None else one.strength,
+            actor=terms.text(one.reviewer),
+        )
 
 
 class _Cases:

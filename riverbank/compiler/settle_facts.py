@@ -1,4 +1,4 @@
-"""The one write path for statuses: finds conflicts, infers, applies the status function and logs each transition."""
+"""Settles facts: finds their conflicts, infers, and writes their statuses."""
 
 from riverbank.compiler.change import Change
 from riverbank.compiler.contests import Contests
@@ -7,16 +7,14 @@ from riverbank.compiler.settle_arguments import settle_arguments
 from riverbank.compiler.settle_inference import settle_inference
 from riverbank.compiler.theory import Theory
 from riverbank.model.pool import Pool
-from riverbank.model.status import Status, status
-from riverbank.model.transitions import Cause, route
+from riverbank.model.status import status
 from riverbank.store.rows import ConflictRow, DepartureRow, FactRow, TransitionRow
 from riverbank.store.session import Session
 from riverbank.store.terms import hash_id
 
-_BY_THE_REASONER = (Cause.DERIVED, Cause.STILL_DERIVED, Cause.DERIVATION_LOST)
 
-
-def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -> None:
+def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -> set[int]:
+    """Returns the facts that are or were in conflict or rejected, and so may bear on the statements that gave them."""
     ledger = Ledger(session, pool, theory)
     ledger.load(change.facts, change.stated)
     contests = Contests(ledger)
@@ -29,10 +27,11 @@ def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -
     members = {
         ConflictRow(hash_id(kind, *map(str, sorted(facts))), kind, one) for kind, facts in conflicts for one in facts
     }
-    session.rows("clear_conflicts", ids=ledger.stored)
+    earlier = session.column("clear_conflicts", ids=ledger.stored)
     session.insert("conflict", list(members))
     session.insert("departure", [DepartureRow(*pair) for group in ledger.groups for pair in contests.departures(group)])
     settle_arguments(contests, conflicts, change.terms)
+    return {*earlier, *(row.fact for row in members), *(one for one, own in ledger.standings.items() if own.rejected)}
 
 
 def _write_statuses(session: Session, change: Change, contests: Contests) -> None:
@@ -44,11 +43,8 @@ def _write_statuses(session: Session, change: Change, contests: Contests) -> Non
         standing, stored = contests.standing(fact), ledger.stored.get(fact)
         if not (stored or standing.is_supported):
             continue  # a verdict or a withdrawn conclusion can be about something that was never a fact
-        current = Status(stored.status) if stored else None
-        edges = route(current, standing, undoing=fact in change.undone, because=change.cause_for(fact))
-        for edge in edges:
-            actor = terms.text("inference" if edge.cause in _BY_THE_REASONER else change.actor)
-            transitions.append(TransitionRow(fact, *edge, actor, ledger.best_evidence.get(fact), change.run))
+        edges = change.transitions(fact, stored and stored.status, standing, ledger.best_evidence.get(fact))
+        transitions += edges
         plain, confidence = contests.is_plain(fact), standing.confidence
         if stored is None:
             terms.add(key.node)

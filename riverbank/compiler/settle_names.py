@@ -116,6 +116,7 @@ def _move_claims(session: Session, change: Change, names: list[int]) -> None:
         new = change.state(FactKey._make((*key, Modality(modality))))
         (verdicts if is_verdict else evidence).append((identifier, new))
         change.facts.add(old)
+        change.reinterpreted |= {old, new}
         if not is_verdict:
             change.renamed |= {old, new}
     session.update("move_evidence", evidence)

@@ -24,6 +24,8 @@ class ConflictKind(StrEnum):
     DISJOINT = "disjoint"
     OBJECTION = "objection"
     ASSUMPTION = "assumption"
+    STATEMENT = "statement"
+    SUSPECTED = "suspected"
 
 
 @dataclass(frozen=True, slots=True)

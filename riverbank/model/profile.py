@@ -202,6 +202,8 @@ class Profile(Section):
     local: Local = Local()
     gate: Gate = Gate()
     ensemble: Ensemble | None = None
+    semantic: bool | None = None
+    judge: Literal["local", "llm"] = "local"
     documents: Documents | None = None
     date_order: DateOrder | None = None
     normative_sources: tuple[Words, ...] = ()
@@ -228,6 +230,9 @@ class Profile(Section):
     def is_open(self) -> bool:
         """Whether a model may propose predicates of its own."""
         return self.llm.open or not self.predicates
+
+    def is_normative(self, path: str) -> bool:
+        return any(in_scope(path, one) for one in self.normative_sources)
 
     @cached_property
     def by_iri(self) -> dict[str, Predicate]:

@@ -27,7 +27,8 @@ MONEY = PGC + "money"
 ENTITY_NAMESPACE = "urn:riverbank:entity:"
 PREDICATE_NAMESPACE = "urn:riverbank:predicate:"
 STATUS_GRAPH = "urn:riverbank:status:"
-_RECORD_KINDS = "fact evidence fragment source transition absence argument assumption coverage"
+_RECORD_KINDS = """fact evidence fragment source transition absence argument assumption coverage statement
+statement-evidence quantity"""
 RECORD_NAMESPACES = tuple(f"urn:riverbank:{kind}:" for kind in _RECORD_KINDS.split())
 _AS_JSON = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 _OF_RECORDS = {RDF + "subject", RDF + "predicate", RDF + "object", PROV + "atTime"}

@@ -112,4 +112,4 @@ def _option(rule: Rule) -> Option:
 
 def sorts_of(term: Term) -> frozenset[Sort]:
     kinds = [one for one in RECORD_NAMESPACES if term.kind == "iri" and term.lexical.startswith(one)]
-    return frozenset([Sort[kinds[0].split(":")[2].upper()], Sort.DATA]) if kinds else _DATA
+    return frozenset([Sort[kinds[0].split(":")[2].upper().replace("-", "_")], Sort.DATA]) if kinds else _DATA

@@ -34,6 +34,9 @@ _SAVE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP}"
 _WRITE = f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock(hashtext('riverbank'))"
 
 
+_REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)
+
+
 class Address:
     """Where a store is: a server's URL, or the folder of a private cluster."""
 
@@ -78,7 +81,7 @@ class Database:
             with self.read() as session:
                 current = stored_format(session) == FORMAT
             if not current:
-                with self.write() as session:
+                with self.upgrading() as session:
                     migrate(session)
         except BaseException:
             self.close()
@@ -104,6 +107,24 @@ class Database:
     def write(self) -> AbstractContextManager[Session]:
         """Writers take turns."""
         return self._transaction(_WRITE)
+
+    @contextmanager
+    def upgrading(self) -> Iterator[Session]:
+        """A write that a store needs before it can be read. A role that may not make it is told who may."""
+        try:
+            with self.write() as session:
+                yield session
+        except StoreError as error:
+            if not isinstance(error.__cause__, _REFUSALS):
+                raise
+            with self.read() as session:
+                owners = session.column("store_owner")
+            if not owners:
+                raise
+            raise StoreError(
+                f"The store at {self.address.shown} is from an older riverbank, and this role may not upgrade it. "
+                f"Its owner, the role {owners[0]}, has to open it once with this release, as `riverbank status` does."
+            ) from error
 
     def save(self) -> AbstractContextManager[Session]:
         """For a write that depends on nothing else in the store, and so need not wait its turn."""

@@ -12,7 +12,7 @@ from riverbank.model.extraction import AbsenceKind
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, Term, iri, literal
 from riverbank.model.transitions import Cause
-from riverbank.store import rows
+from riverbank.store import rows, statements
 from riverbank.store.mapping_rules import Expression, Rule, Slot, Sort
 from riverbank.store.terms import DECIMAL_PLACES, Inline, term_id
 
@@ -100,6 +100,11 @@ _assumption = _table("assumption", rows.AssumptionRow._fields)
 _coverage = _table("coverage", rows.CoverageRow._fields)
 _quad = _table("quad", ("subject", "predicate", "object", "graph"))
 _tally = _table("tally", ("status", "facts"))
+_statement = _table("statement", statements.StatementRow._fields, "compiled_at")
+_said = _table("statement_evidence", statements.StatementEvidenceRow._fields)
+_said_earlier = _table("statement_evidence", statements.StatementEvidenceRow._fields, alias="earlier")
+_quantity = _table("quantity", statements.QuantityRow._fields)
+_source_reliance = _table("source_reliance", ("source", "assumption"))
 _earlier = _table("evidence", rows.EvidenceRow._fields, alias="earlier")
 
 # A fact may have two pieces of evidence in one fragment.
@@ -153,9 +158,57 @@ def _facts() -> Iterator[Rule]:
     yield from _properties(_departure, Slot(_departure.c.fact, Sort.FACT), departs)
 
 
-def _provenance() -> Iterator[Rule]:
-    evidence, fragment, source, transition = _evidence.c, _fragment.c, _source.c, _transition.c
-    of_evidence: _Properties = {
+def _statements() -> Iterator[Rule]:
+    statement, said, evidence, quantity = _statement.c, _said.c, _evidence.c, _quantity.c
+    node = _node(_statement, Sort.STATEMENT)
+    own: _Properties = {
+        **_a("Statement"),
+        "text": statement.text,
+        "scopeText": statement.scope,
+        "modality": _choice(statement.modality, Modality),
+        "epistemicStatus": _choice(statement.status, Status),
+        "confidence": _decimal(statement.confidence),
+        "compiledAt": _instant(statement.compiled_at),
+    }
+    yield from _properties(_statement, node, own)
+    subject = Slot(said.statement, Sort.STATEMENT)
+    yield from _properties(_said, subject, {"hasEvidence": _node(_said, Sort.STATEMENT_EVIDENCE)})
+    earlier = _said_earlier.c
+    is_again = and_(earlier.statement == said.statement, earlier.fragment == said.fragment, earlier.id < said.id)
+    is_first = ~exists().where(is_again).correlate(_said)
+    yield from _properties(_said, subject, {"fromFragment": Slot(said.fragment, Sort.FRAGMENT)}, is_first)
+    supports = said.statement == statement.id
+    in_its_words = (
+        evidence.fragment == said.fragment,
+        evidence.char_end > said.char_start,
+        evidence.char_start < said.char_end,
+    )
+    gave = _each(evidence.fact, supports, *in_its_words, beside=_statement)
+    yield from _properties((_statement, gave), node, {"gaveFact": Slot(gave.c.value, Sort.FACT)})
+    relied = _each(_source_reliance.c.assumption, supports, _source_reliance.c.source == said.source, beside=_statement)
+    yield from _properties((_statement, relied), node, {"dependsOn": Slot(relied.c.value, Sort.ASSUMPTION)})
+
+    of_evidence: _Properties = {**_quotation(_said), "extractor": _constant(literal(statements.EXTRACTOR))}
+    yield from _properties(_said, _node(_said, Sort.STATEMENT_EVIDENCE), of_evidence)
+    amount = _node(_quantity, Sort.QUANTITY)
+    yield from _properties(_quantity, Slot(quantity.statement, Sort.STATEMENT), {"hasQuantity": amount})
+    bound = _choice(quantity.bound, ("exact", "min", "max"))
+    yield from _properties(
+        _quantity, amount, {**_a("Quantity"), "value": quantity.value, "unit": quantity.unit, "bound": bound}
+    )
+
+    argued = _node(_argument, Sort.ARGUMENT)
+    yield from _properties(
+        _argument, argued, {"claim": Slot(_argument.c.fact, Sort.STATEMENT)}, _argument.c.is_statement
+    )
+    fragments = {"evidence": Slot(said.fragment, Sort.FRAGMENT)}
+    yield from _properties((_argument, _said), argued, fragments, said.statement == _argument.c.fact, is_first)
+
+
+def _quotation(table: FromClause) -> _Properties:
+    """What the evidence of a fact and of a statement both have."""
+    evidence = table.c
+    return {
         **_a("Evidence"),
         "quote": evidence.quote,
         "charStart": _inline(evidence.char_start, Inline.INTEGER),
@@ -163,10 +216,17 @@ def _provenance() -> Iterator[Rule]:
         "line": _inline(evidence.line, Inline.INTEGER),
         "page?": _inline(evidence.page, Inline.INTEGER),
         "fromFragment": Slot(evidence.fragment, Sort.FRAGMENT),
-        "extractor": evidence.extractor,
-        "model?": evidence.model,
         "grade": _choice(evidence.grade, Grade),
         "attribution": _choice(evidence.attribution, Attribution),
+    }
+
+
+def _provenance() -> Iterator[Rule]:
+    evidence, fragment, source, transition = _evidence.c, _fragment.c, _source.c, _transition.c
+    of_evidence: _Properties = {
+        **_quotation(_evidence),
+        "extractor": evidence.extractor,
+        "model?": evidence.model,
         "level?": _choice(evidence.level, Level),
         "basis?": evidence.basis,
         "reasoning?": evidence.reasoning,
@@ -184,7 +244,6 @@ def _provenance() -> Iterator[Rule]:
     yield from _properties(_source, _node(_source, Sort.SOURCE), {**_a("Source"), **details})
     of_transition: _Properties = {
         **_a("Transition"),
-        "ofFact": Slot(transition.fact, Sort.FACT),
         "fromStatus?": _choice(transition.origin, Status),
         "toStatus": _choice(transition.target, Status),
         "cause": _choice(transition.cause, Cause),
@@ -193,6 +252,10 @@ def _provenance() -> Iterator[Rule]:
     }
     node = Slot(_inline(transition.id, Inline.TRANSITION).id, Sort.TRANSITION, row_of=_transition)
     yield from _properties(_transition, node, of_transition)
+    yield from _properties(_transition, node, {"ofFact": Slot(transition.fact, Sort.FACT)}, ~transition.is_statement)
+    yield from _properties(
+        _transition, node, {"ofStatement": Slot(transition.fact, Sort.STATEMENT)}, transition.is_statement
+    )
 
 
 def _absences() -> Iterator[Rule]:
@@ -214,13 +277,15 @@ def _records() -> Iterator[Rule]:
     argument, assumption, coverage = _argument.c, _assumption.c, _coverage.c
     of_argument: _Properties = {
         **_a("ArgumentRecord"),
-        "claim": Slot(argument.fact, Sort.FACT),
         "objection": argument.objection,
         "rebuttal?": argument.rebuttal,
         "strength": _decimal(argument.strength),
         "actor?": argument.actor,
     }
     yield from _properties(_argument, _node(_argument, Sort.ARGUMENT), of_argument)
+    yield from _properties(
+        _argument, _node(_argument, Sort.ARGUMENT), {"claim": Slot(argument.fact, Sort.FACT)}, ~argument.is_statement
+    )
     fragments = {"evidence": Slot(_evidence.c.fragment, Sort.FRAGMENT)}
     supports = _evidence.c.fact == argument.fact, _is_first_in_fragment
     yield from _properties((_argument, _evidence), _node(_argument, Sort.ARGUMENT), fragments, *supports)
@@ -238,7 +303,7 @@ def _records() -> Iterator[Rule]:
     yield from _properties(_coverage, _node(_coverage, Sort.COVERAGE), of_coverage)
 
 
-RECORDS = (*_facts(), *_provenance(), *_absences(), *_records())
+RECORDS = (*_facts(), *_statements(), *_provenance(), *_absences(), *_records())
 (LABELS,) = _properties(_entity, Slot(_entity.c.id), {RDFS + "label": _entity.c.label}, _entity.c.in_graph)
 STATUS_GRAPHS = {_known(iri(STATUS_GRAPH + status)): status for status in Status}
 # The graphs of the statuses that some fact has.

@@ -35,9 +35,13 @@ def migrate(session: Session, wanted: int | None = None) -> None:
         if not session.rows("server_state")[0].has_schema:
             session.rows("create_schema")
         session.rows("create_migration_table")
+    earlier = set(session.column("tables"))
     for number, path in enumerate(_MIGRATIONS[done:wanted], done + 1):
         session.connection.execute(path.read_bytes())
         session.rows("record_migration", number=number)
+    if 0 < done < wanted:
+        for grant in session.column("grants_to_extend", tables=set(session.column("tables")) - earlier):
+            session.connection.execute(grant.encode())
     if done < wanted == FORMAT:
         session.rows("clear_legal_transitions")
         session.insert("legal_transition", list(EDGES))

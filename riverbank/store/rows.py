@@ -31,6 +31,7 @@ class SourceRow(NamedTuple):
     date_is_stated: bool
     authority: float
     stale_days: int | None
+    has_statements: bool = True
 
 
 class FragmentRow(NamedTuple):
@@ -173,6 +174,7 @@ class TransitionRow(NamedTuple):
     actor: int
     evidence: int | None
     run: int | None
+    is_statement: bool
 
 
 class ConflictRow(NamedTuple):
@@ -207,6 +209,7 @@ class ArgumentRow(NamedTuple):
     rebuttal: int | None
     strength: float
     actor: int | None
+    is_statement: bool = False
 
 
 class AssumptionRow(NamedTuple):

@@ -1,6 +1,7 @@
 """Words that make a claim a guess."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from riverbank.model.document import Text
@@ -12,15 +13,22 @@ from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS, NEGATIONS, PL
 
 _VERBS = roots(stance.HEDGE_VERBS)
 _PHRASES = stance.HEDGE_PHRASES + stance.EXPECTATIONS
+_CUES = stance.HEDGE_ADVERBS | stance.HEDGE_WORDS | stance.WEAK_MODALS | {phrase[0] for phrase in _PHRASES}
 _OBSERVING = roots(stance.OBSERVING)
 _INQUIRING = roots(stance.INQUIRING)
 _BEFORE_CLAUSE = roots(stance.HEDGE_BEFORE_CLAUSE)
 
 
+@lru_cache(maxsize=65536)
+def _may_hedge(word: str) -> bool:
+    """A quick test, which most words fail."""
+    return word in _CUES or root(word) in _VERBS or root(word) in _BEFORE_CLAUSE
+
+
 def hedges_at(tokens: Sequence[Token], index: int) -> bool:
     token = tokens[index]
     word = token.word
-    if token.kind is not Kind.WORD:
+    if token.kind is not Kind.WORD or not _may_hedge(word):
         return False
     before = tokens[index - 1].word if index else ""
     after = [one.word for one in tokens[index + 1 : index + 5] if one.word not in PLAIN_ADVERBS] + [""] * 2

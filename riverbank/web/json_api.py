@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from riverbank.answer.grading.values import Answer, Assessment, Check
 from riverbank.answer.pages.values import Health, Paged, ReviewCard
-from riverbank.answer.values import Conflict, Context, Explanation, Fact
+from riverbank.answer.values import Conflict, Context, Explanation, Fact, Statement
 from riverbank.api import KnowledgeBase
 from riverbank.defaults import CHECK_BUDGET, MAX_TOKENS
 from riverbank.errors import UsageError
@@ -46,6 +46,10 @@ class VerdictRequest(_Body):
     note: str | None = None
 
 
+class PairRequest(VerdictRequest):
+    other: str
+
+
 class Ruled(BaseModel):
     facts: list[Fact]
 
@@ -54,11 +58,15 @@ class Error(BaseModel):
     error: str
 
 
-def give_verdict(kb: KnowledgeBase, settings: Settings, action: str, given: VerdictRequest) -> list[Fact]:
+def _signed(settings: Settings, given: VerdictRequest) -> str | None:
     """The server's own user is a fair default only where no one else can reach it."""
     if settings.needs_token and not (given.by or "").strip():
         raise UsageError("Give your name, so that the verdict says whose it is.")
-    ruled: list[Fact] = getattr(kb, action)(given.fact, by=given.by, note=given.note)
+    return given.by
+
+
+def give_verdict(kb: KnowledgeBase, settings: Settings, action: str, given: VerdictRequest) -> list[Fact]:
+    ruled: list[Fact] = getattr(kb, action)(given.fact, by=_signed(settings, given), note=given.note)
     return ruled
 
 
@@ -91,9 +99,14 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout))
 
     @router.get("/conflicts")
-    def conflicts(page: Page = 1) -> Paged[Conflict]:
-        """The open conflicts."""
-        return kb.list_conflicts(page)
+    def conflicts(page: Page = 1, suspected: bool = False) -> Paged[Conflict]:
+        """The open conflicts, or the pairs of statements that may conflict."""
+        return kb.list_conflicts(page, suspected=suspected)
+
+    @router.get("/statements")
+    def statements(page: Page = 1, path: str | None = None, status: str | None = None) -> Paged[Statement]:
+        """What a source, a folder of them or the whole store asserts."""
+        return kb.list_statements(page, path=path, status=status or ())
 
     @router.get("/explain")
     def explain(fact: str) -> Explanation:
@@ -104,6 +117,16 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     def review(page: Page = 1, everything: bool = False) -> Paged[ReviewCard]:
         """The facts that await a verdict."""
         return kb.list_review(page, everything=everything)
+
+    @router.post("/review/dismiss", dependencies=[Depends(require_review)])
+    def dismiss(given: PairRequest) -> Ruled:
+        """Says that two statements both hold. It needs the right to review."""
+        return Ruled(facts=kb.dismiss(given.fact, given.other, by=_signed(settings, given), note=given.note))
+
+    @router.post("/review/confirm", dependencies=[Depends(require_review)])
+    def confirm(given: PairRequest) -> Ruled:
+        """Opens a conflict between two statements. It needs the right to review."""
+        return Ruled(facts=kb.confirm(given.fact, given.other, by=_signed(settings, given), note=given.note))
 
     @router.post("/review/{action}", dependencies=[Depends(require_review)])
     def verdict(action: Literal["accept", "reject", "undo"], given: VerdictRequest) -> Ruled:

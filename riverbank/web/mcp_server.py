@@ -38,6 +38,7 @@ def _brief(fact: Fact) -> dict[str, Any]:
     return {
         "id": fact.id,
         "text": fact.text,
+        **({"scope": fact.scope} if fact.kind == "statement" else {}),
         "status": fact.status,
         "confidence": fact.confidence,
         "evidence": evidence,
@@ -75,6 +76,7 @@ def make_server(kb: KnowledgeBase, *, reviewer: str | None = None, unguarded: bo
 
         A plain triple pattern sees only what is believed. Each entity has an rdfs:label. Every fact is also a pgc:Fact,
         with rdf:subject, rdf:predicate, rdf:object, pgc:epistemicStatus, pgc:confidence and pgc:hasEvidence/pgc:quote.
+        Every sentence is a pgc:Statement, with pgc:text, pgc:scopeText and pgc:epistemicStatus.
         `SELECT DISTINCT ?p { [] rdf:predicate ?p }` lists the predicates. Common prefixes need no PREFIX line.
         """
         with _told():
@@ -83,32 +85,57 @@ def make_server(kb: KnowledgeBase, *, reviewer: str | None = None, unguarded: bo
         return found.text if found else ""
 
     @server.tool(annotations=_READS)
-    def explain_conflict(thing: str | None = None) -> dict[str, Any]:
-        """What contradicts what, and why. `thing` is the name of an entity or a predicate, or a fact's id."""
+    def statements(
+        path: str | None = None, status: str | None = None, page: Annotated[int, Field(ge=1)] = 1
+    ) -> dict[str, Any]:
+        """What a source, a folder or the whole store asserts, sentence by sentence, each with its scope and status."""
+        with _told():
+            refuse_to_go_round_boundaries()
+            found = kb.list_statements(page, path=path, status=status or ())
+        return {"statements": list(map(_brief, found.items)), "total": found.total, "pages": found.pages}
+
+    @server.tool(annotations=_READS)
+    def explain_conflict(thing: str | None = None, suspected: bool = False) -> dict[str, Any]:
+        """What contradicts what, and why. `thing` is an entity, a predicate, an id, a source's path or a topic.
+
+        With `suspected`, the pairs of statements that may conflict. `compared` says how much was looked at.
+        """
         with _told():
             refuse_to_go_round_boundaries()
             if thing:
-                total = len(conflicts := kb.explain_conflict(thing))
+                total = len(conflicts := kb.explain_conflict(thing, suspected=suspected))
             else:
-                conflicts, total = (first := kb.list_conflicts()).items, first.total
+                conflicts, total = (first := kb.list_conflicts(suspected=suspected)).items, first.total
+            compared = kb.status().compared.to_json()
         shown = [
             {
                 "kind": one.kind,
                 "reason": one.reason,
                 "claims": list(map(_brief, one.claims)),
+                "differs": one.differs,
                 "resolution": one.resolution,
             }
             for one in conflicts[:MAX_CONFLICTS]
         ]
-        return {"conflicts": shown, "total": total}
+        return {"conflicts": shown, "total": total, "compared": compared}
 
     if reviewer:
 
         @server.tool(annotations=ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False))
-        def review(action: Literal["accept", "reject", "undo"], fact: str, note: str) -> dict[str, Any]:
-            """Gives a verdict on a fact, by its id, and says why. Accepting a fact rejects its rivals."""
+        def review(
+            action: Literal["accept", "reject", "undo", "dismiss", "confirm"],
+            fact: str,
+            note: str,
+            other: str | None = None,
+        ) -> dict[str, Any]:
+            """Gives a verdict on a fact or a statement, by its id, and says why. Accepting one rejects its rivals.
+
+            `dismiss` says that it and the statement `other` both hold, and `confirm` that the two conflict.
+            """
+            if (action in ("dismiss", "confirm")) != (other is not None):
+                raise ToolError("Give `other` with dismiss or confirm, and only then.")
             with _told():
-                ruled = getattr(kb, action)(fact, by=reviewer, note=note)
+                ruled = getattr(kb, action)(fact, *filter(None, [other]), by=reviewer, note=note)
             return {"facts": [{"id": one.id, "status": one.status} for one in ruled]}
 
     return server

@@ -7,11 +7,13 @@ from typing import Any
 
 import procrastinate
 from procrastinate.schema import SchemaManager
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
+from riverbank.compare.meaning import Neighbours
 from riverbank.compiler.extracting import Report
 from riverbank.errors import StoreError
 from riverbank.extract.base import Passage
+from riverbank.model.statements import Rivalry, ScopedText
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
 from riverbank.store.database import Database
@@ -38,12 +40,26 @@ class Order(BaseModel):
     keys: list[str]
 
 
+class MeaningOrder(BaseModel):
+    """To embed `statements`, or to judge `pairs`. `profile` is that of an LLM judge. `settings` are as `keys` above."""
+
+    settings: str
+    statements: list[ScopedText] = []
+    pairs: list[Neighbours] = []
+    profile: str | None = None
+
+
+ANY_ORDER: TypeAdapter[Order | MeaningOrder] = TypeAdapter(Order | MeaningOrder)
+
+
 class Result(BaseModel):
-    """With an `error`, no job can succeed."""
+    """With an `error`, no job can succeed. `vectors` are in hexadecimal, and by their indexes as `rivalries` are."""
 
     report: Report = Report([], {}, {})
     usage: Usage = Usage()
     error: str | None = None
+    vectors: dict[int, str] = {}
+    rivalries: dict[int, Rivalry | None] = {}
 
 
 def make_queue(database: Database) -> None:

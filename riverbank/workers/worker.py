@@ -1,4 +1,4 @@
-"""A worker: takes jobs from the queue, and extracts them with the code that a local compile uses."""
+"""A worker: takes jobs from the queue, and does them with the code that a local compile uses."""
 
 import asyncio
 import socket
@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -14,6 +14,8 @@ import procrastinate
 from pydantic import ValidationError
 
 from riverbank.compiler.extracting import extract_for_another, keys_of
+from riverbank.compiler.helpers import cores
+from riverbank.compiler.meaning import EMBEDDING, ModelsHere, judge_for
 from riverbank.compiler.recipes import Recipe
 from riverbank.errors import RiverbankError, StoreError, UsageError
 from riverbank.extract.gate import Gate
@@ -22,7 +24,7 @@ from riverbank.extract.registry import make_extractors
 from riverbank.model.profile import Profile
 from riverbank.store.database import Database
 from riverbank.workers import queue
-from riverbank.workers.queue import Order, Result
+from riverbank.workers.queue import MeaningOrder, Order, Result
 
 _OTHER_CODE = "it has another release of riverbank or of a plugin, or another RIVERBANK_PROMPT_TEXT"
 _KEPT_COMPILES, _RETRY_SECONDS = 4, 2
@@ -86,7 +88,8 @@ class Worker:
 
     def _do(self, job: int | None, written: str) -> None:
         try:
-            result = self._extract(Order.model_validate_json(written))
+            order = queue.ANY_ORDER.validate_json(written)
+            result = self._extract(order) if isinstance(order, Order) else self._compare(order)
         except StoreError:
             raise
         except (RiverbankError, ValidationError) as error:
@@ -109,6 +112,24 @@ class Worker:
                 report = extract_for_another(self._database, recipe, order.passages)
             return Result(report=report, usage=kit.meter.take())
 
+    def _compare(self, order: MeaningOrder) -> Result:
+        result, meter, models = Result(), Meter(), ModelsHere(cores())
+        with closing(judge_for([self._profile(order.profile)] if order.profile else [], meter)) as judge:
+            if order.settings != (judge.settings if order.pairs else EMBEDDING):
+                raise UsageError(_OTHER_CODE)
+            with self._one_at_a_time:
+                if order.pairs:
+                    models.judge(judge, order.pairs, result.rivalries.update)
+                else:
+                    models.embed(
+                        order.statements, lambda some: result.vectors.update((at, some[at].hex()) for at in some)
+                    )
+        return result.model_copy(update={"usage": meter.take()})
+
+    def _profile(self, digest: str) -> Profile:
+        with self._database.read() as session:
+            return Profile.model_validate_json(session.column("queued_profile", digest=digest)[0])
+
     @contextmanager
     def _kit(self, order: Order) -> Iterator[_Kit]:
         key = (order.compile, order.profile, *order.extractors)
@@ -116,8 +137,7 @@ class Worker:
             if key not in self._kits:
                 for old in [one for one, kit in self._kits.items() if not kit.users][:-_KEPT_COMPILES]:
                     _close(self._kits.pop(old))
-                with self._database.read() as session:
-                    profile = Profile.model_validate_json(session.column("queued_profile", digest=order.profile)[0])
+                profile = self._profile(order.profile)
                 extractors = make_extractors(profile, order.extractors, meter := Meter())
                 self._kits[key] = _Kit(Recipe(profile, None, extractors, Gate(profile)), meter)
             kit = self._kits[key]

@@ -11,6 +11,55 @@ SELECT f.id, f.subject, f.predicate, f.object,
 FROM fact f LEFT JOIN evidence e ON e.fact = f.id LEFT JOIN source s ON s.id = e.source
 WHERE f.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 
+-- statements_with_evidence --
+-- As facts_with_evidence. The first 8 columns are terms.
+SELECT t.id, t.text, t.scope, e.quote, e.fragment, s.url, s.owner, s.date, t.modality, t.status, t.confidence,
+    s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, s.stale_days,
+    NULL AS model, NULL AS level, NULL AS basis, NULL AS reasoning, NULL AS valid_from, NULL AS valid_until
+FROM statement t LEFT JOIN statement_evidence e ON e.statement = t.id LEFT JOIN source s ON s.id = e.source
+WHERE t.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, s.path COLLATE "C", e.char_start;
+
+-- quantities_of --
+SELECT statement, value, unit, bound FROM quantity WHERE statement = ANY (%(ids)s::bigint[]) ORDER BY position;
+
+-- statements_in --
+-- Those that the sources state or stated, or all of them.
+SELECT t.id FROM statement t LEFT JOIN (
+    SELECT DISTINCT ON (e.statement) e.statement, s.path, e.char_start
+    FROM statement_evidence e JOIN source s ON s.id = e.source WHERE %(everything)s OR s.id = ANY (%(ids)s::bigint[])
+    ORDER BY e.statement, s.path COLLATE "C", e.char_start
+) first ON first.statement = t.id
+WHERE t.status = ANY (%(statuses)s::status[]) AND (%(everything)s OR first.path IS NOT NULL OR (
+    t.status = 'deprecated' AND t.id IN (SELECT fact FROM testimony WHERE source = ANY (%(ids)s::bigint[]))
+))
+ORDER BY first.path COLLATE "C", first.char_start, t.id;
+
+-- in_conflict_through --
+-- The statements whose conflict disputes one of the facts, and the facts whose conflict disputes one of the statements.
+SELECT e.fact AS disputed, c.statement AS through
+FROM evidence e JOIN contested_evidence c ON c.evidence = e.id JOIN fact f ON f.id = e.fact
+WHERE e.fact = ANY (%(ids)s::bigint[]) AND f.status = 'disputed'
+UNION
+SELECT s.statement, e.fact
+FROM statement_evidence s JOIN evidence e ON e.fragment = s.fragment
+        AND e.char_end BETWEEN s.char_start + 1 AND s.char_end + 2 AND e.char_start < s.char_end
+    JOIN conflict c ON c.fact = e.fact AND c.kind IN ('functional', 'denial', 'disjoint')
+WHERE s.statement = ANY (%(ids)s::bigint[]) AND (SELECT status FROM statement WHERE id = s.statement) = 'disputed';
+
+-- facts_contested_by --
+SELECT DISTINCT c.statement, e.fact
+FROM contested_evidence c JOIN evidence e ON e.id = c.evidence JOIN fact f ON f.id = e.fact
+WHERE c.statement = ANY (%(ids)s::bigint[]) AND f.status = 'disputed';
+
+-- suspected_pairs --
+SELECT * FROM dispute WHERE NOT is_sure AND is_reported ORDER BY score DESC, one, other;
+
+-- comparison --
+SELECT (SELECT sum(statements) FROM tally WHERE status <> 'deprecated')::bigint AS live,
+    (SELECT count(*) FROM dispute WHERE NOT is_sure AND is_reported) AS suspected,
+    (SELECT value FROM setting WHERE key = 'judge') AS judge,
+    (SELECT count(*) FROM neighbourhood n JOIN statement s ON s.id = n.statement WHERE s.status <> 'deprecated') AS judged;
+
 -- absence_details --
 SELECT a.id, a.subject, a.predicate, a.reason, a.kind, s.path, f.line
 FROM absence a JOIN fragment f ON f.id = a.fragment JOIN source s ON s.id = f.source
@@ -33,12 +82,18 @@ GROUP BY id, kind;
 SELECT origin, target, cause, actor, at FROM transition WHERE fact = %(fact)s ORDER BY id;
 
 -- verdicts --
-SELECT kind, reviewer, given_at, coalesce(note, objection), undone_by, undone_at, undone_note
-FROM verdict WHERE fact = %(fact)s ORDER BY id;
+SELECT kind::text, reviewer, given_at, coalesce(note, objection), undone_by, undone_at, undone_note
+FROM verdict WHERE fact = %(fact)s
+UNION ALL
+SELECT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note
+FROM pair_verdict WHERE one = %(fact)s OR other = %(fact)s
+ORDER BY given_at;
 
 -- facts_between --
--- A short id is the start of a fact's id in hexadecimal.
-SELECT id FROM fact WHERE id BETWEEN %(low)s AND %(high)s ORDER BY id LIMIT 8;
+-- A short id is the start of a fact's or a statement's id in hexadecimal.
+SELECT id FROM fact WHERE id BETWEEN %(low)s AND %(high)s
+UNION ALL
+SELECT id FROM statement WHERE id BETWEEN %(low)s AND %(high)s ORDER BY id LIMIT 8;
 
 -- facts_about --
 SELECT id FROM fact
@@ -52,7 +107,7 @@ SELECT DISTINCT n.lookup, n.qualifier, n.entity
 FROM name n JOIN entity e ON e.id = n.entity WHERE n.lookup = ANY (%(stems)s::text[]);
 
 -- facts_by_status --
-SELECT status, facts FROM tally;
+SELECT status, facts, statements FROM tally;
 
 -- sources_by_profile --
 SELECT p.body ->> 'name', count(*) FROM source s JOIN profile p ON p.digest = s.profile GROUP BY 1 ORDER BY 1;
@@ -81,6 +136,9 @@ SELECT a.*, i.reviewer, i.note, i.given_at,
 FROM assumption a LEFT JOIN invalidation i ON i.assumption = a.id AND i.undone_at IS NULL
 WHERE %(everything)s OR a.id IN (
     SELECT r.assumption FROM evidence e JOIN reliance r ON r.evidence = e.id WHERE e.fact = ANY (%(ids)s::bigint[])
+    UNION ALL
+    SELECT r.assumption FROM statement_evidence e JOIN source_reliance r ON r.source = e.source
+    WHERE e.statement = ANY (%(ids)s::bigint[])
 );
 
 -- is_in_a_fact --

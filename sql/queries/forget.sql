@@ -57,6 +57,21 @@ RETURNING fact;
 WITH said AS (DELETE FROM testimony WHERE fact = ANY (%(ids)s::bigint[]))
 DELETE FROM fact WHERE id = ANY (%(ids)s::bigint[]);
 
+-- statements_to_erase --
+SELECT id FROM statement s WHERE id IN (SELECT fact FROM testimony WHERE source = ANY (%(ids)s::bigint[]))
+    AND NOT EXISTS (SELECT FROM statement_evidence WHERE statement = s.id);
+
+-- erase_pair_verdicts --
+DELETE FROM pair_verdict WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING id;
+
+-- erase_statements --
+-- An embedding can be turned back into much of its text.
+WITH said AS (DELETE FROM testimony WHERE fact = ANY (%(ids)s::bigint[])),
+    vectors AS (DELETE FROM embedding WHERE statement = ANY (%(ids)s::bigint[])),
+    near AS (DELETE FROM neighbourhood WHERE statement = ANY (%(ids)s::bigint[]) OR others && %(ids)s::bigint[]),
+    judged AS (DELETE FROM judgement WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
+DELETE FROM statement WHERE id = ANY (%(ids)s::bigint[]);
+
 -- erase_former_sources --
 WITH said AS (DELETE FROM testimony WHERE source = ANY (%(ids)s::bigint[]))
 DELETE FROM former_source WHERE id = ANY (%(ids)s::bigint[]);
@@ -111,6 +126,9 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[subject, predicate] FROM absence_change
         UNION ALL SELECT ARRAY[subject_term, predicate, object_term] FROM verdict
         UNION ALL SELECT ARRAY[fact, actor] FROM transition
+        UNION ALL SELECT ARRAY[id, text, scope, scope_parts] FROM statement
+        UNION ALL SELECT ARRAY[id, quote] FROM statement_evidence
+        UNION ALL SELECT ARRAY[id, value, unit] FROM quantity
         UNION ALL SELECT ARRAY[id] FROM graph
         UNION ALL SELECT ARRAY[subject, predicate, object] FROM quad
     ) used (held)

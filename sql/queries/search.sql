@@ -142,11 +142,17 @@ SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL 
     SELECT e.fact, e.char_start, e.char_end, f.status FROM evidence e JOIN fact f ON f.id = e.fact
     WHERE e.fragment = p.id
         AND (f.status = 'deprecated' OR (SELECT true FROM conflict c WHERE c.fact = f.id LIMIT 1))
+    UNION ALL
+    SELECT e.statement, e.char_start, e.char_end, s.status FROM statement_evidence e JOIN statement s ON s.id = e.statement
+    WHERE e.fragment = p.id
+        AND (s.status = 'deprecated' OR (SELECT true FROM conflict c WHERE c.fact = s.id LIMIT 1))
     OFFSET 0
 ) found;
 
 -- in_conflict --
-SELECT DISTINCT fact FROM conflict WHERE fact = ANY (%(ids)s::bigint[]);
+SELECT fact FROM conflict WHERE fact = ANY (%(ids)s::bigint[])
+UNION
+SELECT e.fact FROM evidence e JOIN contested_evidence c ON c.evidence = e.id WHERE e.fact = ANY (%(ids)s::bigint[]);
 
 -- assumptions_under --
 SELECT used.fact, a.status, (SELECT lexical FROM term WHERE id = a.key) AS key,

@@ -104,7 +104,7 @@ WHERE f.id = new.id;
 -- clear_conflicts --
 WITH arguments AS (DELETE FROM argument WHERE fact = ANY (%(ids)s::bigint[])),
     departures AS (DELETE FROM departure WHERE fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::bigint[]))
-DELETE FROM conflict WHERE fact = ANY (%(ids)s::bigint[]);
+DELETE FROM conflict WHERE fact = ANY (%(ids)s::bigint[]) RETURNING fact;
 
 -- coverage --
 SELECT id, concept, level FROM coverage;

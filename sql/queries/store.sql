@@ -7,6 +7,9 @@ SELECT current_setting('server_version_num')::integer AS version,
     EXISTS (SELECT FROM pg_namespace WHERE nspname = 'riverbank') AS has_schema,
     EXISTS (SELECT FROM pg_tables WHERE schemaname = 'riverbank' AND tablename = 'migration') AS has_store;
 
+-- store_owner --
+SELECT tableowner FROM pg_tables WHERE schemaname = 'riverbank' AND tablename = 'migration';
+
 -- create_schema --
 CREATE SCHEMA riverbank;
 
@@ -19,13 +22,19 @@ SELECT max(number) FROM riverbank.migration;
 -- record_migration --
 INSERT INTO migration (number) VALUES (%(number)s);
 
+-- grants_to_extend --
+-- Whoever could read or write the facts can do the same to the tables that a migration has added.
+SELECT format('GRANT %%s ON %%I TO %%s', a.privilege_type, added, coalesce(quote_ident(r.rolname), 'PUBLIC'))
+FROM pg_class f, aclexplode(f.relacl) a LEFT JOIN pg_roles r ON r.oid = a.grantee, unnest(%(tables)s::text[]) added
+WHERE f.oid = 'fact'::regclass AND a.grantee <> f.relowner;
+
 -- clear_legal_transitions --
 DELETE FROM legal_transition;
 
 -- analyze --
 -- Joins over freshly loaded tables are planned badly until this has run.
 ANALYZE term, source, fragment, entity, name, mention, evidence, rejection, gap, fact, conflict, absence, transition,
-    proof, reliance, argument, word, handle;
+    proof, reliance, argument, word, handle, statement, statement_evidence, quantity, posting, indexed_statement;
 
 -- estimated_fragments --
 SELECT greatest(reltuples, 0)::bigint FROM pg_class WHERE oid = 'fragment'::regclass;

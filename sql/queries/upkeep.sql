@@ -1,17 +1,21 @@
 -- What review, coverage, lint and diff read.
 
 -- awaiting_review --
--- A verified fact awaits review again while it is in an open conflict with no disputed side.
+-- A verified fact awaits review again while it is in an open conflict with no disputed side. A statement awaits it
+-- only while it is in a conflict, as there are far too many to go through.
 WITH sizes AS (
-    SELECT c.id, count(*) - 1 AS others, bool_and(f.status = 'verified') AS all_verified
-    FROM conflict c JOIN fact f ON f.id = c.fact GROUP BY c.id
+    SELECT c.id, count(*) - 1 AS others, bool_and(coalesce(f.status, s.status) = 'verified') AS all_verified
+    FROM conflict c LEFT JOIN fact f ON f.id = c.fact LEFT JOIN statement s ON s.id = c.fact GROUP BY c.id
 ), contested AS (
     SELECT fact, sum(others)::integer AS rivals, bool_or(all_verified) AS all_verified
     FROM conflict JOIN sizes USING (id) GROUP BY fact
 )
 SELECT f.id, f.status, coalesce(c.rivals, 0) AS rivals,
     coalesce((SELECT max(strength) FROM argument WHERE fact = f.id), f.confidence) AS strength
-FROM fact f LEFT JOIN contested c ON c.fact = f.id WHERE f.status = ANY (%(statuses)s::status[]) OR c.all_verified;
+FROM fact f LEFT JOIN contested c ON c.fact = f.id WHERE f.status = ANY (%(statuses)s::status[]) OR c.all_verified
+UNION ALL
+SELECT s.id, s.status, c.rivals, coalesce((SELECT max(strength) FROM argument WHERE fact = s.id), s.confidence)
+FROM statement s JOIN contested c ON c.fact = s.id WHERE s.status = 'disputed' OR c.all_verified;
 
 -- names_of_entities --
 -- Those that some text mentions, the best first.
@@ -57,6 +61,8 @@ SELECT s.path, found.line FROM (
     UNION ALL
     SELECT source, line, 0 FROM evidence WHERE fact = %(subject)s OR id = %(subject)s
     UNION ALL
+    SELECT source, line, 0 FROM statement_evidence WHERE statement = %(subject)s OR id = %(subject)s
+    UNION ALL
     SELECT source, line, 0 FROM fragment WHERE id = %(subject)s OR source = %(subject)s
     UNION ALL
     SELECT f.source, f.line, 2 FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
@@ -71,11 +77,19 @@ ORDER BY found.distance, s.path COLLATE "C", found.line LIMIT 1;
 SELECT id, at FROM run ORDER BY id DESC LIMIT 1;
 
 -- net_transitions --
--- Each fact's status before and after the compiles, and the last cause.
+-- Each fact's or statement's status before and after the compiles, and the last cause.
 SELECT t.fact, (array_agg(origin::text ORDER BY t.id))[1] AS origin,
     (array_agg(target::text ORDER BY t.id DESC))[1] AS target,
     (array_agg(cause ORDER BY t.id DESC))[1] AS cause
-FROM transition t JOIN fact f ON f.id = t.fact WHERE run > %(since)s GROUP BY t.fact;
+FROM transition t
+WHERE run > %(since)s AND (EXISTS (SELECT FROM fact WHERE id = t.fact) OR EXISTS (SELECT FROM statement WHERE id = t.fact))
+GROUP BY t.fact;
+
+-- sources_of_statements --
+-- The sources that state each, or once did.
+SELECT statement, source FROM statement_evidence WHERE statement = ANY (%(ids)s::bigint[])
+UNION
+SELECT fact, source FROM testimony WHERE fact = ANY (%(ids)s::bigint[]);
 
 -- net_absence_changes --
 SELECT subject, predicate, (array_agg(opened ORDER BY id))[1] FROM absence_change WHERE run > %(since)s

@@ -27,9 +27,20 @@ FROM fact f, LATERAL (
 WHERE f.id = %(fact)s;
 
 -- undo_verdicts --
-UPDATE verdict SET undone_at = now(), undone_by = %(reviewer)s, undone_note = %(note)s
-WHERE action = (SELECT max(action) FROM verdict WHERE fact = %(fact)s AND undone_at IS NULL)
-RETURNING fact;
+WITH latest AS (
+    SELECT max(action) AS action FROM (
+        SELECT action FROM verdict WHERE fact = %(fact)s AND undone_at IS NULL
+        UNION ALL
+        SELECT action FROM pair_verdict WHERE (one = %(fact)s OR other = %(fact)s) AND undone_at IS NULL
+    ) standing
+), singles AS (
+    UPDATE verdict SET undone_at = now(), undone_by = %(reviewer)s, undone_note = %(note)s
+    WHERE action = (TABLE latest) RETURNING fact
+), pairs AS (
+    UPDATE pair_verdict SET undone_at = now(), undone_by = %(reviewer)s, undone_note = %(note)s
+    WHERE action = (TABLE latest) AND (one = %(fact)s OR other = %(fact)s) RETURNING one, other
+)
+TABLE singles UNION ALL SELECT unnest(ARRAY[one, other]) FROM pairs;
 
 -- standing_verdicts --
 -- Of objections in the same words, the latest stands.

@@ -26,7 +26,7 @@ _MOST_PASSAGES = 2
 
 def from_facts(pool: Pool, context: Context) -> str:
     """A line for each fact that answers. Failing those, the absences, or the passages that might."""
-    facts = {fact.id: fact for fact in context.facts}
+    facts = {fact.id: fact for fact in (*context.facts, *context.statements)}
     wanted = dict.fromkeys(context.answers)
     rivals = (
         claim.id for one in context.conflicts if any(claim.id in wanted for claim in one.claims) for claim in one.claims
@@ -49,7 +49,7 @@ def note_of_cut(context: Context) -> str:
 def _line(pool: Pool, context: Context, fact: Fact) -> str:
     sentence = fact.text
     with suppress(TemplateError):
-        sentence = sentence_for(pool, fact)
+        sentence = sentence_for(pool, fact) if fact.kind == "fact" else sentence
     # A document's words must not pass for a citation, or for more lines of the answer.
     is_plain = (
         sentence.isprintable() and not re.search(r"^\W|[\[\]【\"`]", sentence) and len(split_answer(sentence)) == 1

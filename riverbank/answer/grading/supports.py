@@ -45,7 +45,8 @@ class Support:
 
 def supports_of(context: Context) -> dict[int, Support]:
     by_path: dict[str, list[tuple[Fact, str]]] = defaultdict(list)
-    for fact in context.facts:
+    claims = (*context.facts, *context.statements)
+    for fact in claims:
         for piece in fact.evidence:
             by_path[piece.path].append((fact, " ".join(plain_words(piece.quote))))
     objections = {
@@ -53,11 +54,11 @@ def supports_of(context: Context) -> dict[int, Support]:
     }
     supports = {}
     for citation in context.citations:
-        facts = [fact for fact in context.facts if fact.id in citation.facts]
+        facts = [fact for fact in claims if fact.id in citation.facts]
         if citation.kind == "passage":
             said = " ".join(plain_words(citation.text))
             facts = list({fact.iri: fact for fact, quote in by_path[citation.path] if quote in said}.values())
-        texts = (citation.text, *(f"{fact.text} {objections.get(fact.id, '')}" for fact in facts))
+        texts = (citation.text, *(f"{fact.scope} {fact.text} {objections.get(fact.id, '')}" for fact in facts))
         supports[citation.number] = Support(citation, facts, Words("\n".join(texts)))
     return supports
 

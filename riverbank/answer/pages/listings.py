@@ -14,7 +14,9 @@ from riverbank.answer.rag.question import read_question
 from riverbank.answer.reader import Reader
 from riverbank.answer.records import ReviewItem
 from riverbank.answer.reports import store_status
-from riverbank.answer.values import Absence, Conflict, Fact, Passage
+from riverbank.answer.statement_conflicts import explain_suspected
+from riverbank.answer.statements import statement_ids
+from riverbank.answer.values import Absence, Conflict, Fact, Passage, Statement
 from riverbank.model.status import Attribution, Status
 from riverbank.text.stems import plain_words
 
@@ -72,6 +74,17 @@ def conflicts(reader: Reader, page: int) -> Paged[Conflict]:
     found = open_conflicts(reader, [fact for row in rows for fact in row.facts])
     shown = [one for one in found if (one.kind, frozenset(map(fact_id, one.claims))) in wanted]
     return Paged.of(shown, page, rows[0].total if rows else 0, CARDS_A_PAGE)
+
+
+def suspected(reader: Reader, page: int) -> Paged[Conflict]:
+    rows = reader.session.rows("suspected_pairs")
+    shown = explain_suspected(reader, rows[(page - 1) * CARDS_A_PAGE :][:CARDS_A_PAGE])
+    return Paged.of(shown, page, len(rows), CARDS_A_PAGE)
+
+
+def statements(reader: Reader, path: str | None, statuses: Collection[Status], page: int) -> Paged[Statement]:
+    ids = statement_ids(reader, path, statuses)
+    return Paged.of(list(reader.statements(ids[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]).values()), page, len(ids))
 
 
 def review_cards(reader: Reader, items: list[ReviewItem]) -> list[ReviewCard]:

@@ -34,7 +34,7 @@ class Cautions:
         self.conflicts = open_conflicts(reader, contested) if contested else []
         self._conflicts: dict[int, list[Conflict]] = defaultdict(list)
         for conflict in self.conflicts:
-            for claim in conflict.claims:
+            for claim in (*conflict.claims, *conflict.disputed_facts):
                 self._conflicts[fact_id(claim)].append(conflict)
 
     def _read(self, fragments: set[int]) -> None:

@@ -29,7 +29,7 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> Made:
     state = writer.state()
     unscreened = context = writer.context(state)
 
-    facts += [claim for conflict in cautions.conflicts for claim in conflict.claims]
+    facts += [claim for conflict in cautions.conflicts for claim in (*conflict.claims, *conflict.disputed_facts)]
     possible = find_breaches(reader, facts, [hit.row for hit in found.hits])
     shown, fragments = set(map(fact_id, (*writer.facts.values(), *found.answering.facts))), set(writer.passages)
     screen = Screen(possible)
@@ -38,7 +38,7 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> Made:
         writer = Writer(reader, found, cautions, max_tokens, screen)
         writer.write(f"- {refusal_in_words(one)}" for one in refusals)
         context = writer.context("UNCERTAIN" if writer.is_cut else state)
-        shown, fragments = shown.union(map(fact_id, context.facts)), fragments.union(writer.passages)
+        shown, fragments = shown.union(map(fact_id, writer.facts.values())), fragments.union(writer.passages)
     breaches = [one.within(shown, fragments) for one in possible]
     clearance, detail, refusals = rule(breaches)
     context = replace(context, normative_clearance=clearance, normative_detail=detail, refusals=refusals)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Sequence
 
 from riverbank.extract.rules.phrases import label_key
+from riverbank.model.amounts import one_of
 from riverbank.model.document import Block, Code, Table, Text, prose, walk
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.profile import Predicate
-from riverbank.text.tokens import Kind, Token, phrase_at, sentences
+from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at, sentences
 from riverbank.text.words import stance
 from riverbank.text.words.verbs import INSTRUCTIONS
 
 _POINTERS = frozenset("see also refer to read the check follow more info for details here and at in docs".split())
+_MAY_BE_A_PLACEHOLDER = re.compile(rf"\W*{one_of(one[0] for one in stance.PLACEHOLDERS)}(?!\w)", re.IGNORECASE)
 _LOUD_PLACEHOLDERS = frozenset(("todo", "tbd", "fixme", "wip", "tba", "tbc"))
 
 
@@ -25,6 +27,13 @@ def blank_blocks(blocks: tuple[Block, ...], predicate: Predicate) -> AbsenceKind
             return None
     has_code = any(isinstance(block, Code) and block.text.plain for block in walk(blocks))
     return _blank(list(prose(blocks)), predicate) if not has_code or any(prose(blocks)) else AbsenceKind.PLACEHOLDER
+
+
+def is_placeholder(text: Text) -> bool:
+    if not _MAY_BE_A_PLACEHOLDER.match(text.plain):
+        return False
+    tokens = _bare(all_tokens(text))
+    return bool(tokens) and _is_placeholder(text, tokens)
 
 
 def is_pointer(text: Text) -> bool:

@@ -3,43 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from riverbank.model.amounts import one_of
 from riverbank.model.document import Code, Text
-from riverbank.text.words import grammar, stance
+from riverbank.text.modality import forbids
+from riverbank.text.words import stance
 
 _PROMPT = re.compile(r"\s*(?:[\w.@~:/-]*\$|PS>) +")
 _CONTINUED = ("\\", "|", "&&", "||")
 _COMPOUND = re.compile(r"^\s*(?:for|while|if|case|until)\s|<<-?\s*['\"]?\w|^#!", re.MULTILINE)
 _PROGRAM = re.compile(r"(?:sudo +)?[a-z./][\w./-]*(?: +\S|$)")
 _NOT_A_COMMAND = re.compile(r"\W*$|[\w-]+:(?: |$)")
-_WARNING, _PROHIBITED = (
-    re.compile(rf"(?<!not )(?<!n't )\b{one_of(words)}\b", re.IGNORECASE)
-    for words in (stance.WARNINGS, stance.PROHIBITED)
-)
-# What is done "to avoid data loss", or "if the build is not allowed", is to be done.
-_PURPOSE = re.compile(
-    r"\b(?:(?<!things )(?<!what )(?<!actions )(?<!practices )to avoid|so that|if|when|unless)\b.*", re.IGNORECASE
-)
 _OUTPUT = re.compile(r"\b(?:output|outputs|prints|shows|see|returns|like|result|log|logs|error|message)\b[^.]*$", re.I)
-
-
-def forbids(words: str) -> bool:
-    """Whether the last clause of the words warns against what follows, or their last sentence points at it and does."""
-    sentence = re.split(r"[.;!]\s", words.replace("’", "'").rstrip(".:! "))[-1]
-    clauses = re.split(r",\s|\bbut\b", sentence)
-    pointing = [one for one in clauses if not stance.POINTING.isdisjoint(one.lower().split())]
-    return any(_warns(_PURPOSE.sub("", one)) for one in pointing or clauses[-1:])
-
-
-def _warns(clause: str) -> bool:
-    is_a_sentence = not grammar.FINITE.isdisjoint(clause.lower().split()) or "following" in clause
-    return bool(_WARNING.search(clause) or (is_a_sentence and _PROHIBITED.search(clause)) or names_prohibitions(clause))
-
-
-def names_prohibitions(label: str) -> bool:
-    """ "Prohibited actions" does, and "403 Forbidden" doesn't."""
-    rest, found = _PROHIBITED.subn("", re.sub(r"^[\d.]+[.)] ", "", label.lower()))
-    return bool(found) and (grammar.FUNCTION_WORDS | stance.ACTS).issuperset(re.findall(r"\w+", rest))
 
 
 def commands_in_block(code: Code, lead_in: str) -> Iterator[Text]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from riverbank.extract.rules.commands import commands_in_block, commands_in_text, forbids, names_prohibitions
+from riverbank.extract.rules.commands import commands_in_block, commands_in_text
 from riverbank.extract.rules.findings import PLAIN, STRUCTURE, Findings
 from riverbank.model.document import Block, Code, Fragment, Item, Listing, Paragraph, Span, Text
 from riverbank.model.extraction import Candidate, Name, Scope
@@ -12,6 +12,7 @@ from riverbank.model.names import tidy
 from riverbank.model.profile import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import XSD, Term, digest, literal
+from riverbank.text.modality import forbids, names_prohibitions
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences
 from riverbank.text.wording import Wording
 from riverbank.text.words import grammar, stance

@@ -21,6 +21,12 @@ _HTML_NOT_PROSE = re.compile(
     r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|summary|table|del|s|h[1-6])\b.*?(?:</\1>|\Z)|<[^<>]*>",
     re.DOTALL | re.IGNORECASE,
 )
+_HTML_TABLE, _HTML_ROW, _HTML_CELL = (
+    re.compile(rf"<{tag}\b[^<>]*>((?:(?!<{tag}\b).)*?)</{tag}>", re.DOTALL | re.IGNORECASE)
+    for tag in ("table", "tr", "t[dh]")
+)
+_HTML_HEADER = re.compile(r"<th\b|<td\b[^<>]*>\s*<(?:strong|b)>", re.IGNORECASE)
+_NO_GRID = re.compile(r"<table\b|\b(?:col|row)span\b|<!--", re.IGNORECASE)
 _ENTITY = re.compile(r"(&#?\w{1,10};)")
 
 
@@ -100,7 +106,38 @@ class _Reader:
                     cursor = located.span().end if cell.content else cursor
             yield Row(span, tuple(cells))
 
-    def _html(self, span: Span) -> Iterator[Paragraph]:
+    def _html(self, span: Span) -> Iterator[Paragraph | Table]:
+        source, start = self._lines.text, span.start
+        hidden = [range(*one.span()) for one in _HTML_NOT_PROSE.finditer(source, *span) if one[1] != "table"]
+        for found in _HTML_TABLE.finditer(source, *span):
+            if not any(found.start() in one for one in hidden) and (table := self._html_table(Span(*found.span()))):
+                yield from self._html_paragraph(Span(start, table.span.start))
+                yield table
+                start = table.span.end
+        yield from self._html_paragraph(Span(start, span.end))
+
+    def _html_table(self, span: Span) -> Table | None:
+        """One that is a plain grid. Its first row is its header only if it is marked up as one."""
+        source = self._lines.text
+        rows = [
+            Row(
+                Span(*row.span()),
+                tuple(self._html_text(Span(*one.span(1))) for one in _HTML_CELL.finditer(source, *row.span())),
+            )
+            for row in _HTML_ROW.finditer(source, *span)
+        ]
+        if len({len(row.cells) for row in rows}) != 1 or _NO_GRID.search(source, span.start + 1, span.end):
+            return None
+        if len(_HTML_HEADER.findall(source, *rows[0].span)) < len(rows[0].cells):
+            blank = Text("", ((0, span.start),))
+            rows.insert(0, Row(Span(span.start, span.start), (blank,) * len(rows[0].cells)))
+        return Table(span, tuple(rows)) if rows[0].cells else None
+
+    def _html_paragraph(self, span: Span) -> Iterator[Paragraph]:
+        if (text := self._html_text(span)).plain:
+            yield Paragraph(span, text)
+
+    def _html_text(self, span: Span) -> Text:
         source = self._lines.text
         builder = TextBuilder()
         cursor = span.start
@@ -109,8 +146,7 @@ class _Reader:
                 builder.add(html.unescape(piece), cursor)
                 cursor += len(piece)
             cursor = end
-        if (text := builder.build()).plain:
-            yield Paragraph(span, text)
+        return builder.build()
 
     def _locate(self, content: str, cursor: int) -> Text:
         """Find a block's content, which has lost its indents and markers, in the source from `cursor` on."""

@@ -135,3 +135,15 @@ LETTERED = word_set(
     """team plan option appendix annex exhibit schedule section part phase class type tier level grade group zone region
     building floor wing room drive vitamin series model figure table column server node cluster"""
 )
+# Keys of front matter that only tell a site's generator what to do with the page.
+PAGE_METADATA = word_set(
+    """title name linktitle slug weight order layout template permalink url aliases tags categories keywords draft toc
+    menu hide cover image icon description summary date lastmod updated last_updated last_modified last_reviewed id
+    sidebar sidebar_position sidebar_label nav_order parent style redirect_from published type"""
+)
+# These end as "manager" and "auditor" do, and are no one.
+NOT_AGENTS = word_set(
+    """server cluster container error order number behavior header parameter buffer filter folder layer power weather
+    matter other another either whether after over under our your her their for or fee tree three factor vector sensor
+    router scheduler timer counter trigger transfer register browser compiler handler driver disaster quarter water"""
+)

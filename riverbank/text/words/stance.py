@@ -55,6 +55,12 @@ OTHER_TIMES = _phrases(
     options considered, alternatives, before the, previous, outdated, obsolete, scenario, scenarios, what if,
     acceptance criteria, new design, in theory, wish list"""
 )
+# What stands under one of these is no statement of how things are.
+NOT_IN_FORCE = _phrases(
+    """rejected alternatives, rejected options, proposed, roadmap, target architecture, target state,
+    considered options, options considered, alternatives considered, outdated, obsolete, what if, in theory, wish list,
+    ideas, rumours, rumors, future plans, future work, planned features"""
+)
 # These do so only as the first word: a "rollback plan" is in force.
 OPTIONS = _phrases("option, options, alternative, plan, plans, goal, goals, objectives, idea, ideas, future")
 # A short remark beside a value, in parentheses or in a table's row, that puts it in the future or in the past.
@@ -87,6 +93,36 @@ DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
     **dict.fromkeys(_phrases("should not, should never, ought not to, discouraged from"), ("should", True)),
     **dict.fromkeys(_phrases("need not, not required to, not obliged to, not have to, not need to"), ("may", True)),
 }
+# Adjectives and participles that say it alone, as in "Smoking is prohibited".
+DUTY_WORDS: dict[str, tuple[str, bool]] = {
+    **dict.fromkeys(
+        "required mandatory compulsory obligatory obliged obligated necessary needed".split(), ("must", False)
+    ),
+    **dict.fromkeys("recommended encouraged advised advisable".split(), ("should", False)),
+    **dict.fromkeys("allowed permitted permissible authorised authorized entitled".split(), ("may", False)),
+    **dict.fromkeys("acceptable accepted fine ok okay welcome tolerated".split(), ("may", False)),
+    **dict.fromkeys("prohibited forbidden banned barred disallowed unacceptable".split(), ("must", True)),
+    "discouraged": ("should", True),
+    **dict.fromkeys("optional voluntary unnecessary exempt".split(), ("may", True)),
+}
+# Verbs that say it of their object, as in "The policy forbids smoking".
+DUTY_VERBS: dict[str, tuple[str, bool]] = {
+    **dict.fromkeys("require requires need needs mandates".split(), ("must", False)),
+    **dict.fromkeys("recommend recommends encourages".split(), ("should", False)),
+    **dict.fromkeys("permit permits".split(), ("may", False)),
+    **dict.fromkeys("prohibit prohibits forbid forbids bans".split(), ("must", True)),
+}
+# After "may be", these make a guess, where most participles make a permission.
+MISHAPS = word_set(
+    """required needed caused affected lost delayed interrupted broken corrupted compromised impacted related due
+    overwhelmed surprised tempted asked expected involved blocked throttled exposed missed dropped killed charged"""
+)
+# Each of these says "not" and another word.
+NEGATED_WORDS = {
+    **{"ineligible": "eligible", "incompatible": "compatible", "unsupported": "supported", "unpaid": "paid"},
+    **{"unavailable": "available", "unencrypted": "encrypted", "disabled": "enabled", "excluded": "included"},
+    **{"excludes": "includes", "unable": "able", "invalid": "valid", "non-refundable": "refundable", "lacks": "has"},
+}
 # In a heading or a lead-in, these say that what follows is not to be done.
 WARNINGS = """do not,don't,don'ts,donts,not to do,never,avoid,must not,mustn't,shall not,should not,shouldn't,may not,\
 mistakes,pitfalls,antipatterns,anti-patterns,under no circumstances,refrain from,none of the following,none of these,\
@@ -109,6 +145,13 @@ CONDITIONS = _phrases(
     """if, unless, whether, whenever, provided that, providing that, assuming, assume, pretend, suppose, supposing,
     imagine, in case, in the event, as long as, on condition, would, 如果"""
 )
+# These start a phrase that limits its clause to some cases.
+LIMITING = _phrases(
+    """if, unless, when, whenever, where, wherever, while, until, except, without, provided that, assuming, in case,
+    in the event, as long as, other than, apart from, outside of"""
+)
+# These start a reason, a purpose or an example.
+REMARKING = _phrases("because, so that, in order to, such as, e.g., i.e., for example, for instance, including, due to")
 TIME_CONDITIONS = word_set("when once")
 # A label or a heading with one of these disowns what follows.
 DISOWNING = word_set(

@@ -38,7 +38,8 @@ INSTRUCTIONS = word_set(
 
 COMMON = INSTRUCTIONS | word_set(
     """accept acquire act agree appear attend audit become belong buy carry claim come compete compose consist contain
-    cost cover deliver depend describe design develop die direct distribute earn emit employ exist expire expose
+    cost cover default deliver gain last take qualify accrue lock depend describe design develop die direct distribute
+    earn emit employ exist expire expose
     feature focus form found fund govern grow handle head help hire hold host include insure involve join know lead lie
     live maintain manage manufacture marry mean meet need offer operate oversee own pay play process produce protect
     provide receive regulate rely remain represent require reside retain say sell serve ship show specialise specialize

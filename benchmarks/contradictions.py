@@ -1,0 +1,175 @@
+"""How many contradictions `compile` and `explain_conflict` find in a company's documents, and how many they invent.
+
+    python benchmarks/contradictions.py planted DATA/company [--part dev|test] [--semantic] [--show]
+    python benchmarks/contradictions.py untouched FOLDER... [--semantic]
+    python benchmarks/contradictions.py wiki DATA/wikicontradict [--semantic]
+    python benchmarks/contradictions.py scale DATA/company [--times 1 10] [--semantic]
+
+The cases in benchmarks/contradictions/ are model-labelled. Each is added to its set alone, and taken out again. A
+contradiction is found if an open conflict joins it to a line that it was written against. A decoy is flagged if it is
+in any open conflict. An edit is a copy of a page with one value changed. `test` is held out: tune on `dev` only.
+"""
+
+import argparse
+import json
+import random
+import re
+import shutil
+import statistics
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import riverbank
+from riverbank.server import stop_server
+
+CASES = Path(__file__).with_suffix("")
+SETS = ("handbook", "policies", "incidents", "gunicorn")
+
+
+@contextmanager
+def scratch_store() -> Iterator[tuple[riverbank.KnowledgeBase, Path]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            with riverbank.connect(Path(scratch, "store")) as kb:
+                yield kb, Path(scratch, "docs")
+        finally:
+            stop_server(Path(scratch, "store"))
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def stands_at(conflict: riverbank.Conflict, path: Path, line: int | None = None) -> bool:
+    return any(
+        Path(piece.path).resolve() == path and (line is None or 0 <= line - piece.line <= piece.quote.count("\n"))
+        for claim in conflict.claims
+        for piece in claim.evidence
+    )
+
+
+def show(conflict: riverbank.Conflict) -> None:
+    print(f"  {conflict.reason}")
+    for claim in conflict.claims:
+        print(f"    {Path(claim.evidence[0].path).name}:{claim.evidence[0].line} [{claim.scope}] {claim.text[:300]}")
+
+
+def text_of(case: dict[str, Any], folder: Path) -> str:
+    if case["label"] != "edit":
+        return f"# {case['title']}\n\n" + f"## {case['heading']}\n\n" * bool(case["heading"]) + case["text"] + "\n"
+    lines = (folder / case["file"]).read_bytes().decode().split("\n")
+    lines[case["line"] - 1] = lines[case["line"] - 1].replace(case["old"], case["new"], 1)
+    return "\n".join(lines)
+
+
+def try_case(kb: riverbank.KnowledgeBase, folder: Path, case: dict[str, Any]) -> tuple[list[Any], list[Any]]:
+    """The open conflicts and the suspected ones that count for the case."""
+    added = folder / "added" / Path(case.get("file", "page.md")).name
+    added.parent.mkdir(exist_ok=True)
+    added.write_bytes(text_of(case, folder).encode())
+    kb.compile(added.parent)
+    found = [[one for one in kb.explain_conflict(suspected=tier) if stands_at(one, added)] for tier in (False, True)]
+    added.unlink()
+    kb.compile(added.parent)
+    if case["label"] == "decoy":
+        return found[0], found[1]
+    places = [(folder / one["file"], one["line"]) for one in case.get("against", [case])]
+    sure, suspected = ([one for one in own if any(stands_at(one, *place) for place in places)] for own in found)
+    return sure, suspected
+
+
+def planted(arguments: argparse.Namespace) -> None:
+    counts: Counter[tuple[str, str]] = Counter()
+    for name in SETS:
+        with scratch_store() as (kb, folder):
+            shutil.copytree(arguments.folders[0] / name, folder, copy_function=shutil.copyfile)
+            folder.chmod(0o755)
+            kb.compile(folder, semantic=arguments.semantic)
+            for case in read_lines(CASES / f"{name}.{arguments.part}.jsonl"):
+                sure, suspected = try_case(kb, folder.resolve(), case)
+                outcome = "open" if sure else "suspected" if suspected else "neither"
+                kinds = [f"{case['label']}, {case['kind']}"] * (case["label"] != "decoy")
+                counts.update((label, outcome) for label in (case["label"], *kinds))
+                if arguments.show and bool(sure) == (case["label"] == "decoy"):
+                    print(case["id"], outcome, case.get("text") or f"{case['old']} → {case['new']}")
+                    for conflict in sure:
+                        show(conflict)
+    for label in sorted({label for label, _ in counts}):
+        sure, suspected, neither = (counts[label, outcome] for outcome in ("open", "suspected", "neither"))
+        total = sure + suspected + neither
+        print(f"{label:32} {sure:3} of {total:3} open ({sure / total:.0%}), {suspected} more suspected")
+
+
+def untouched(arguments: argparse.Namespace) -> None:
+    for folder in arguments.folders:
+        with scratch_store() as (kb, _):
+            started = time.perf_counter()
+            report = kb.compile(folder, semantic=arguments.semantic)
+            print(
+                f"{folder.name}: {report.compared.by_words:,} statements in {time.perf_counter() - started:.1f} s, "
+                f"{report.pairs_judged:,} pairs judged by a model, {report.conflicts} open conflicts, "
+                f"{report.compared.suspected} suspected pairs"
+            )
+            for conflict in kb.explain_conflict():
+                show(conflict)
+
+
+def wiki(arguments: argparse.Namespace) -> None:
+    """Each passage is a page under its article's title, and all are in one store."""
+    with scratch_store() as (kb, folder):
+        folder.mkdir()
+        for document in read_lines(arguments.folders[0] / "documents.jsonl"):
+            (folder / f"{document['id']}.md").write_text(f"# {document['title']}\n\n{document['text']}\n")
+        kb.compile(folder, semantic=arguments.semantic)
+        cases, found = read_lines(arguments.folders[0] / "cases.jsonl"), set()
+        for label, tier in (("open", False), ("open or suspected", True)):
+            for conflict in kb.explain_conflict(suspected=tier):
+                found |= {
+                    case["id"]
+                    for case in cases
+                    if all(stands_at(conflict, folder.resolve() / f"{one}.md") for one in case["documents"])
+                }
+            print(f"{label}: {len(found)} of {len(cases)} ({len(found) / len(cases):.0%})")
+
+
+def scale(arguments: argparse.Namespace) -> None:
+    """Each copy has titles of its own, so that its statements are new ones with as many near neighbours as can be."""
+    for times in arguments.times:
+        with scratch_store() as (kb, folder):
+            for number in range(times):
+                for page in arguments.folders[0].rglob("*.md"):
+                    copy = folder / str(number) / page.relative_to(arguments.folders[0])
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    text = re.sub(r"(?m)^(#|title:) ", rf"\1 Unit{number} ", page.read_text(errors="replace"))
+                    copy.write_text(text if f"Unit{number}" in text else f"# Unit{number} {page.stem}\n\n{text}")
+            started = time.perf_counter()
+            report = kb.compile(folder, semantic=arguments.semantic)
+            first, edits = time.perf_counter() - started, []
+            for days, page in enumerate(random.Random(0).sample(sorted((folder / "0").rglob("*.md")), 15), 10):
+                page.write_text(f"{page.read_text()}\n\nAccess requests are reviewed within {days} days.\n")
+                started = time.perf_counter()
+                edit = kb.compile(page)
+                edits.append((time.perf_counter() - started, edit.statements_embedded, edit.pairs_judged))
+            seconds, embedded, judged = map(statistics.median, zip(*edits, strict=True))
+            print(
+                f"{times} times: {report.compared.by_words:,} statements in {first:.1f} s; one edit, at the median: "
+                f"{seconds * 1000:.0f} ms, {embedded} embedded, {judged} judged"
+            )
+
+
+if __name__ == "__main__":
+    runs = {run.__name__: run for run in (planted, untouched, wiki, scale)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("run", choices=runs)
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--semantic", action="store_true")
+    parser.add_argument("--part", choices=("dev", "test"), default="dev")
+    parser.add_argument("--show", action="store_true", help="Print each miss, and each flagged decoy.")
+    parser.add_argument("--times", type=int, nargs="+", default=[1, 10])
+    parsed = parser.parse_args()
+    runs[parsed.run](parsed)

@@ -1,0 +1,110 @@
+"""Two statements that are the same word for word, but for a value."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from riverbank.compare.reading import Reading, term_of
+from riverbank.compare.values import agree
+from riverbank.model.document import Span
+from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry
+from riverbank.text.quantities import Quantity
+from riverbank.text.tokens import Kind, Token
+from riverbank.text.words import grammar
+
+_FILE_NAME = re.compile(r"\w\.[a-z]{1,4}$")
+
+
+class Piece(NamedTuple):
+    """A word, or a whole quantity or name. `key` is what it is compared by."""
+
+    key: str
+    span: Span
+    quantity: Quantity | None = None
+    is_name: bool = False
+
+
+@lru_cache(maxsize=5000)
+def pieces(reading: Reading) -> list[Piece]:
+    text = reading.text
+    found = [Piece(text[one.start : one.end].lower(), Span(one.start, one.end), one) for one in reading.quantities]
+    for token in _flat(reading.tokens):
+        is_inside = any(one.start < token.end and token.start < one.end for one in reading.quantities)
+        if not is_inside and token.word not in grammar.ARTICLES and any(map(str.isalnum, token.text)):
+            is_name = token.kind is not Kind.WORD or text[token.start - 1 : token.start] == "#"
+            found.append(Piece(token.text.lower(), Span(token.start, token.end), None, is_name))
+        elif is_inside and token.kind is Kind.NAME:  # "Python 3.12"
+            found += [
+                Piece(word.lower(), Span(token.start, token.end)) for word in re.findall(r"[^\W\d]{2,}", token.text)[:1]
+            ]
+    return sorted(found, key=lambda piece: piece.span)
+
+
+def _flat(tokens: Sequence[Token]) -> list[Token]:
+    return [one for token in tokens for one in (_flat(token.inner) if token.kind is Kind.ASIDE else [token])]
+
+
+def edits(ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[tuple[Sequence[Piece], Sequence[Piece]]]:
+    """Each stretch in which the two differ."""
+    matcher = SequenceMatcher(None, [one.key for one in ours], [one.key for one in theirs], autojunk=False)
+    return [(ours[a:b], theirs[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+
+
+def changed_copy(one: Reading, other: Reading) -> Rivalry | None:
+    """Under one scope, as where an old copy of a page lies beside the new one."""
+    if (
+        one.scope != other.scope
+        or not one.scope.text
+        or 2 * len(one.own_terms ^ other.own_terms) > len(one.own_terms) + 10
+    ):
+        return None
+    ours, theirs = pieces(one), pieces(other)
+    changed = edits(ours, theirs) if len(ours) == len(theirs) > 1 else []
+    pairs = [pair for mine, yours in changed for pair in zip(mine, yours, strict=False) if not _agree(*pair)]
+    if not pairs or len(pairs) == len(ours) or any(len(mine) != len(yours) for mine, yours in changed):
+        return None
+    mine, yours = pairs[0]
+    if one.words.form is Form.ROW and (len(pairs) > 1 or mine.span.start < one.text.find(CELL_BREAK)):
+        return None  # rows about other things
+    is_flat = one.words.form is Form.SENTENCE and len(pairs) == 1 and _is_stated_flatly(one)
+    if all(a.quantity and b.quantity for a, b in pairs):
+        return Rivalry(Difference.QUANTITY, mine.span, yours.span, True, 1.0, needs_distance=not is_flat)
+    if len(pairs) > 1 or mine.key in grammar.FUNCTION_WORDS or yours.key in grammar.FUNCTION_WORDS:
+        return None
+    letters = ["".join(filter(str.isalnum, piece.key)) for piece in (mine, yours)]
+    if letters[0] in letters[1] or letters[1] in letters[0] or term_of(mine.key) == term_of(yours.key):
+        return None  # two spellings of one thing
+    are_names = mine.is_name and yours.is_name and not any(_FILE_NAME.search(piece.key) for piece in (mine, yours))
+    # Without a dictionary, "gthread" for "gevent" looks no other than "quickly" for "promptly".
+    return Rivalry(
+        Difference.NAME if are_names else Difference.WORDING, mine.span, yours.span, are_names, 0.5 + are_names / 2
+    )
+
+
+def _is_stated_flatly(reading: Reading) -> bool:
+    """Whether it has one value, and says what it is about, and under no condition."""
+    clause = reading.clauses[0] if len(reading.clauses) == 1 else None
+    is_plain = clause and not (
+        clause.leans or clause.is_labelled or clause.conditions or clause.is_instruction or clause.is_past
+    )
+    return bool(is_plain and clause and clause.quantities and len(reading.quantities) == 1 and not reading.is_elsewhen)
+
+
+def _agree(one: Piece, other: Piece) -> bool:
+    return bool(one.quantity and other.quantity and agree(one.quantity, other.quantity))
+
+
+def differing_words(one: str, other: str) -> tuple[Span, Span]:
+    """All of each text but the words with which both start and end. It is all of a text that has nothing more."""
+    words = [list(re.finditer(r"\S+", text)) for text in (one, other)]
+
+    def common(ours: Iterable[re.Match[str]], theirs: Iterable[re.Match[str]]) -> int:
+        return len(list(takewhile(lambda pair: pair[0][0] == pair[1][0], zip(ours, theirs, strict=False))))
+
+    first = common(*words)
+    last = common(*(reversed(own[first:]) for own in words))
+    ours, theirs = (own[first : len(own) - last] or own for own in words)
+    return Span(ours[0].start(), ours[-1].end()), Span(theirs[0].start(), theirs[-1].end())

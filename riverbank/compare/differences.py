@@ -1,0 +1,173 @@
+"""What two statements say differently. Whether they say it of the same thing is for a judge to tell."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from riverbank.compare.reading import Clause, Name, Reading, term_of, terms_of_label
+from riverbank.compare.values import agree, are_comparable
+from riverbank.model.document import Span
+from riverbank.model.statements import Difference, Scope
+from riverbank.model.status import Modality
+from riverbank.text.modality import Force
+from riverbank.text.quantities import Dimension, Quantity, find_quantities
+
+# A clause with more quantities of one dimension lists or calculates.
+_MOST_OF_A_KIND = 2
+_AHEAD = re.compile(r"(?:['’]s?)? (?:before|ahead|prior|in advance|notice)\b")
+_A_PERIOD = re.compile(r"\b(?:first|last|next|past|final|previous|other) $")
+_SET_ONCE = frozenset(map(term_of, ("default", "introduced", "latest", "added")))
+
+
+class Contrast(NamedTuple):
+    """`spans` are the differing words of each clause, and `apart` the terms among those."""
+
+    kind: Difference
+    one: Clause
+    other: Clause
+    spans: tuple[Span, Span]
+    apart: frozenset[str] = frozenset()
+
+
+def contrasts(one: Reading, other: Reading, shared: int = 0) -> Iterator[Contrast]:
+    """Between the clauses that each have at least `shared` terms which the other statement may have."""
+    for ours, theirs in product(_worth_it(one, other, shared), _worth_it(other, one, shared)):
+        if ours.quantities and theirs.quantities:
+            yield from _quantities(one, other, ours, theirs)
+        if one.points_on or other.points_on:
+            continue
+        if (kind := opposition(ours.force, theirs.force)) and _denies_the_same(ours, theirs):
+            yield Contrast(kind, ours, theirs, (_cue(ours), _cue(theirs)))
+        if ours.names and theirs.names and not (ours.force.denied or theirs.force.denied):
+            yield from _names(one, other, ours, theirs)
+
+
+def _worth_it(reading: Reading, rival: Reading, shared: int) -> list[Clause]:
+    return [
+        clause
+        for clause in reading.clauses
+        if sum(term in rival.all_terms or "_" in term for term in reading.about(clause)) >= shared
+    ]
+
+
+def opposition(one: Force, other: Force) -> Difference | None:
+    if one.denied == other.denied:
+        return None
+    stated, denial = (other, one) if one.denied else (one, other)
+    if denial.modality is Modality.MAY:  # "need not" excludes only a duty
+        return Difference.PERMISSION if stated.modality is Modality.MUST else None
+    if denial.modality is Modality.SHOULD and any(cue.word == "may" for cue in stated.cues):
+        return None  # what is advised against may still be allowed
+    return Difference.NEGATION if denial.modality is Modality.IS else Difference.PERMISSION
+
+
+def _denies_the_same(one: Clause, other: Clause) -> bool:
+    """ "Not for version 5" says nothing of version 6, and "not all" nothing of some."""
+    denial, stated = (one, other) if one.force.denied else (other, one)
+    after = {token.word for token in denial.tokens if denial.force.cues and token.start > denial.force.cues[-1].start}
+    return after.isdisjoint(("all", "every", "always", "necessarily")) and all(
+        any(ours.bound == theirs.bound and agree(ours, theirs) for theirs in stated.quantities)
+        for ours in denial.quantities
+    )
+
+
+def _cue(clause: Clause) -> Span:
+    """The words that say how it is meant, with its verb."""
+    said = [*clause.force.cues, *clause.verbs]
+    return Span(min(one.start for one in said), max(one.end for one in said)) if said else clause.span
+
+
+def _quantities(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
+    for mine, yours in product(_unmatched(one, ours, other), _unmatched(other, theirs, one)):
+        is_one_role = bool(_AHEAD.match(one.text, mine.end)) == bool(_AHEAD.match(other.text, yours.end))
+        if is_one_role and are_comparable(mine, yours) and _measure_alike(ours, mine, theirs, yours):
+            yield Contrast(
+                Difference.QUANTITY, ours, theirs, (Span(mine.start, mine.end), Span(yours.start, yours.end))
+            )
+
+
+def _unmatched(reading: Reading, clause: Clause, rival: Reading) -> Iterator[Quantity]:
+    """The clause's values that nothing in the rival agrees with."""
+    said = [quantity for part in rival.clauses for quantity in part.quantities]
+    for quantity in clause.quantities:
+        kin = [one for one in clause.quantities if one.dimension is quantity.dimension]
+        # "3 weeks (15 days)" is one value, and either form of it may be the one that agrees.
+        forms = [one for one in kin if one is quantity or agree(one, quantity)]
+        others = [one for one in said if one.dimension is quantity.dimension or len(said) == 1]
+        is_met = any(agree(form, other) for form in forms for other in others)
+        if len(kin) - len(forms) < _MOST_OF_A_KIND and not is_met and is_a_value(reading, clause, quantity):
+            yield quantity
+
+
+def is_a_value(reading: Reading, clause: Clause, quantity: Quantity) -> bool:
+    """It is none in "not 5", in "the first two hours", or as the version that its section is about."""
+    is_a_label = quantity.dimension in (Dimension.VERSION, Dimension.DATE)
+    return not (
+        (clause.force.denied and quantity.bound == "exact")
+        or _A_PERIOD.search(reading.text, 0, quantity.start)
+        or (is_a_label and quantity.dimension in _dimensions_in(reading.scope))
+        or _picks_out(clause, quantity)
+    )
+
+
+def _picks_out(clause: Clause, quantity: Quantity) -> bool:
+    """In "Volumes under 1 TB can burst", the size says which volumes are meant."""
+    is_in_subject = bool(clause.verbs) and clause.span.start < quantity.start < clause.verbs[0].start
+    return is_in_subject and quantity.is_strict
+
+
+@lru_cache(maxsize=4096)
+def _dimensions_in(scope: Scope) -> set[Dimension]:
+    return {one.dimension for label in (scope.title, *scope.headings) for one in find_quantities(label)}
+
+
+def _measure_alike(ours: Clause, mine: Quantity, theirs: Clause, yours: Quantity) -> bool:
+    if any(
+        one.dimension is Dimension.NUMBER and not clause.is_a_bare_value
+        for clause, one in ((ours, mine), (theirs, yours))
+    ):
+        return False
+    if mine.dimension is yours.dimension is Dimension.VERSION and mine.bound == yours.bound == "exact":
+        return not _SET_ONCE.isdisjoint(ours.terms.keys() & theirs.terms.keys())  # else both may be supported
+    for bare, counted, clause in ((mine, yours, ours), (yours, mine, theirs)):
+        if bare.dimension is Dimension.NUMBER and counted.dimension is Dimension.COUNT:
+            return (
+                any(term_of(counted.unit) in term.split("_") for term in clause.terms if "per" not in clause.words)
+                or clause.leans
+            )
+    return not (mine.dimension is yours.dimension is Dimension.COUNT) or term_of(mine.unit) == term_of(yours.unit)
+
+
+def _names(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
+    def unmatched(reading: Reading, clause: Clause, rival: Reading) -> list[Name]:
+        """A name in its own scope is what the page is about, and no value."""
+        return [
+            name
+            for name in clause.names
+            if not (name.terms <= rival.all_terms or name.terms <= reading.scope_terms or name.is_listed)
+        ]
+
+    for first, second in product(unmatched(one, ours, other), unmatched(other, theirs, one)):
+        slots = {first.slot, second.slot}
+        is_one_role = len(slots) == 1 or "value" in slots or slots <= {"by", "subject"} or slots <= {"in", "on", "at"}
+        if is_one_role and not (first.terms <= second.terms or second.terms <= first.terms):
+            yield Contrast(Difference.NAME, ours, theirs, (first.span, second.span), first.terms | second.terms)
+
+
+def is_read_from(value: str, reading: Reading, words: Span, kind: Difference) -> bool:
+    """Whether a fact's value comes from the words of a statement that differ from a rival's."""
+    if kind is Difference.QUANTITY:
+        differing = [one for one in reading.quantities if words.start <= one.start < words.end]
+        written = reading.text[words.start : words.end]
+        return written in value or any(
+            agree(replace(one, bound="exact"), replace(other, bound="exact"))
+            for one in differing
+            for other in find_quantities(value)
+        )
+    if kind in (Difference.NEGATION, Difference.PERMISSION):
+        words = next((one.span for one in reading.clauses if one.span.start <= words.start < one.span.end), words)
+    own, said = terms_of_label(value).keys(), terms_of_label(reading.text[words.start : words.end]).keys()
+    return bool(own and said) and (own <= said or said <= own or 2 * len(own & said) > len(own))

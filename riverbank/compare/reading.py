@@ -1,0 +1,451 @@
+"""A statement analysed once, into what every comparison reads."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from riverbank.model.document import Mark, Span, Text
+from riverbank.model.statements import CELL_BREAK, Form, Scope, ScopedText
+from riverbank.model.status import Modality
+from riverbank.text.clauses import MainClause, is_instruction, main_clauses, verb_index
+from riverbank.text.inflection import ends_in_s, is_participle, is_past
+from riverbank.text.modality import Force, force_of, force_of_label
+from riverbank.text.proper_names import join_names
+from riverbank.text.quantities import Dimension, Quantity, find_quantities
+from riverbank.text.stems import stem
+from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
+from riverbank.text.words import comparing, grammar, stance, units
+from riverbank.text.words.verbs import COMMON
+
+# How much each of a text's stems says about its subject.
+Terms = dict[str, float]
+
+_MEANS = {stem(word): stem(group[0]) for group in reversed(comparing.SYNONYMS) for word in group}
+_PIECES = re.compile(r"[^\W_]+")
+_IDENTIFIER = re.compile(r"\w_\w|[a-z][A-Z]|[^\W\d]-?\d|\d[^\W\d]|\w[./]\w")
+_CODE = re.compile(r"`([^`]+)`")
+_LABEL = re.compile(r"((?:[^\s:.]+ ){0,6}?[^\s:]+): (?=\S)")
+WEAK, PLAIN, _STRONG = 0.35, 1.0, 1.5
+# A longer text is no single claim, and comparing it would take long.
+LONGEST = 1500
+
+
+def term_of(word: str) -> str:
+    found = word[:9] if word.startswith("responsib") else stem(word)  # which the stemmer takes for "response"
+    return _MEANS.get(found, found)
+
+
+def terms_of_words(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(term_of, words))
+
+
+_LIGHT = frozenset(map(stem, comparing.LIGHT | set(stance.DUTY_WORDS) | set(stance.DUTY_VERBS)))
+EXCLUSIVE = terms_of_words(comparing.EXCLUSIVE)
+_BEFORE_A_VERB = grammar.AUXILIARIES.union(
+    grammar.ADVERBS, stance.DUTY_WORDS, stance.DUTY_VERBS, ("not", "never", "no", "to")
+)
+_BEFORE_A_SUBJECT = grammar.ADVERBS | grammar.COORDINATORS | {",", "however", "so"}
+_ENDS_A_PHRASE = grammar.PREPOSITIONS | grammar.RELATIVES | grammar.SUBJECT_PRONOUNS | {"that"}
+_EXCEPTING = grammar.NEGATIONS | {"other", "except"}
+_GENERIC = terms_of_words(comparing.GENERIC)
+
+
+@lru_cache(maxsize=100_000)
+def _terms_of_token(text: str, is_name: bool, is_code: bool) -> tuple[tuple[str, float], ...]:
+    word = text.lower()
+    word = word if word == "disabled" else stance.NEGATED_WORDS.get(word, word)
+    if re.fullmatch(r"[^\W_]+(?:_[^\W_]+)+", word):
+        return (("_".join(map(term_of, word.split("_"))), _STRONG),)
+    if " " not in text and (_IDENTIFIER.search(text) or (is_code and not text.isalpha())):
+        return (("".join(_PIECES.findall(word)), _STRONG),) if _PIECES.search(word) else ()
+    found = []
+    for piece in [word] if stem(word) in _MEANS else _PIECES.findall(word):
+        is_idle = piece in grammar.FUNCTION_WORDS or (stem(piece) in _LIGHT and not is_code)
+        if not is_idle or (is_name and text.isupper() and piece != "ok"):
+            term = term_of(piece)
+            found.append((term, _STRONG if is_code else WEAK if term in _GENERIC else PLAIN))
+    return tuple(found)
+
+
+def terms_in(tokens: Iterable[Token]) -> Terms:
+    terms: Terms = {}
+    for token in tokens:
+        if token.kind in (Kind.WORD, Kind.NAME, Kind.OPAQUE) and token.word not in grammar.FUNCTION_WORDS:
+            is_code = token.delimited and token.word == "" and " " not in token.text
+            terms.update(_terms_of_token(token.text, token.kind is Kind.NAME, is_code))
+        elif token.kind is Kind.NUMBER:
+            terms[token.text] = PLAIN
+        elif token.inner:
+            terms.update(terms_in(token.inner))
+    return terms
+
+
+def _tokens(text: str) -> list[Token]:
+    """With the offsets of the text, backticks and all."""
+    marks = tuple(Mark("code", *one.span(1), Span(*one.span())) for one in _CODE.finditer(text))
+    return all_tokens(Text(text.replace("`", " "), ((0, 0),), marks))
+
+
+@lru_cache(maxsize=20_000)
+def terms_of_label(label: str) -> Terms:
+    return terms_in(_tokens(re.sub(r"^[\d.]+[.)]? ", "", label[:LONGEST])))
+
+
+class Name(NamedTuple):
+    """`slot` is the preposition before it, or else "subject", "object" or "value"."""
+
+    span: Span
+    terms: frozenset[str]
+    slot: str
+    is_listed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    """`terms` are those of its own words, without its quantities. One that `leans` on its scope has no full subject,
+    and one that `is_vague` has none at all. `unless` says that its condition is a negative one.
+    """
+
+    span: Span
+    terms: Terms
+    subject: Terms
+    conditions: Terms
+    force: Force
+    quantities: tuple[Quantity, ...]
+    names: tuple[Name, ...]
+    words: frozenset[str]
+    leans: bool
+    is_past: bool
+    is_labelled: bool = False
+    is_vague: bool = False
+    unless: bool = False
+    is_instruction: bool = False
+    tokens: Sequence[Token] = ()
+    verbs: Sequence[Token] = ()
+    remarks: frozenset[str] = frozenset()
+
+    @property
+    def is_a_bare_value(self) -> bool:
+        """A number with no unit is a value only where it is all that a label has, or is a default."""
+        is_all = self.is_labelled and self.terms.keys() == self.subject.keys()
+        return len(self.quantities) == 1 and (is_all or term_of("default") in self.terms)
+
+    @property
+    def opens_with_if(self) -> bool:
+        return not self.words.isdisjoint(("if", "unless", "except", "outside", "until"))
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is said of us or of you, or of no one that it names."""
+        return (
+            not self.words.isdisjoint(("we", "us", "our", "you", "your"))
+            or max(self.subject.values(), default=0) < PLAIN
+        )
+
+    @property
+    def is_passive(self) -> bool:
+        words = [token.word for token in self.verbs]
+        return len(words) > 1 and not grammar.BE.isdisjoint(words) and is_participle(words[-1])
+
+    @cached_property
+    def is_a_change(self) -> bool:
+        """Whether it tells of an event that ended something. "Data is moved to the archive" happens each time."""
+        if comparing.CHANGING.isdisjoint(self.words) or self.force.denied or self.conditions:
+            return False
+        at = next(index for index, token in enumerate(self.tokens) if token.word in comparing.CHANGING)
+        before = [token.word for token in self.tokens[max(at - 2, 0) : at]]
+        is_the_verb = 0 < at < len(self.tokens) - 1 and before[-1] not in grammar.DETERMINERS | grammar.PREPOSITIONS
+        is_first = not self.verbs or self.verbs[-1].start >= self.tokens[at].start
+        return is_the_verb and is_first and (grammar.MODALS | {"is", "are", "be", "get", "gets"}).isdisjoint(before)
+
+    @cached_property
+    def modifiers(self) -> dict[str, set[str]]:
+        """The terms that stand straight before each, as "transit" does in "transit allowance"."""
+        found: dict[str, set[str]] = {}
+        for before, token in pairwise(self.tokens):
+            is_a_modifier = before.kind in (Kind.WORD, Kind.NAME) and not ends_in_s(before.word)
+            if is_a_modifier and token.kind is Kind.WORD and token not in self.verbs and before not in self.verbs:
+                for term in terms_in([token]):
+                    found.setdefault(term, set()).update(terms_in([before]))
+        return found
+
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether it gives a role that only one name can have."""
+        return self.is_labelled or not EXCLUSIVE.isdisjoint(self.terms)
+
+
+class Reading:
+    def __init__(self, words: ScopedText) -> None:
+        self.words, self.text, self.scope = words, words.text, words.scope
+        self._near: dict[Clause, frozenset[str]] = {}
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return join_names(_tokens(self.text[:LONGEST]), self.text)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return find_quantities(self.text) if len(self.text) <= LONGEST else []
+
+    @cached_property
+    def main_clauses(self) -> list[tuple[MainClause, Force]]:
+        return [(one, force_of(one.tokens, one.verb)) for one in main_clauses(self.tokens) if one.tokens]
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        if self.words.form is Form.ROW:
+            return list(self._cells())
+        if not self.tokens or len(self.text) > LONGEST:
+            return []
+        label = _LABEL.match(self.text)
+        if label:
+            key = [token for token in self.tokens if token.end <= label.end(1)]
+            value = [token for token in self.tokens if token.start >= label.end() and token.kind is not Kind.ASIDE]
+            if (
+                key
+                and value
+                and verb_index(key) == len(key)
+                and verb_index(value) in (len(value), 0)
+                and len(value) < 8
+            ):
+                return [self._labelled(terms_in(key), {token.word for token in key}, value)]
+        return [
+            self._clause(one, force)
+            for one, force in self.main_clauses
+            if not phrase_at(one.tokens, 0, stance.LIMITING)
+        ]
+
+    @cached_property
+    def own_terms(self) -> frozenset[str]:
+        return frozenset(terms_in(self.tokens)).union(*(clause.terms for clause in self.clauses))
+
+    @cached_property
+    def scope_terms(self) -> frozenset[str]:
+        return scope_terms(self.scope)
+
+    @cached_property
+    def all_terms(self) -> frozenset[str]:
+        """With the parts of its identifiers, and the initials of its longer names."""
+        terms = self.own_terms | self.scope_terms
+        parts = (part for term in terms if "_" in term for part in term.split("_"))
+        names = (token.text.split() for token in self.tokens if token.kind is Kind.NAME and " " in token.text)
+        initials = ("".join(word[0] for word in name).lower() for name in names)
+        return terms.union(parts, map(term_of, initials))
+
+    @cached_property
+    def row_key(self) -> frozenset[str]:
+        """The terms of a row's first cell."""
+        end = self.text.find(CELL_BREAK) if self.words.form is Form.ROW else 0
+        return frozenset(terms_in(one for one in self.tokens if one.end <= end and one.kind is not Kind.ASIDE))
+
+    @cached_property
+    def points_on(self) -> bool:
+        """Whether its sense is in a list that follows it, or on another page."""
+        return "the following" in self.text or ", see " in self.text
+
+    @cached_property
+    def is_elsewhen(self) -> bool:
+        """Whether it tells of the past, or of a case that is only supposed."""
+        words = {token.word for token in self.tokens}
+        opening = {token.word for token in self.tokens[:4]}
+        is_supposed = not opening.isdisjoint(comparing.SUPPOSING - {"would"})
+        dated = (
+            self.text[: one.start].lower().split()[-1:] for one in self.quantities if one.dimension is Dimension.DATE
+        )
+        is_over = any(before in (["until"], ["before"]) for before in dated) or " used to be " in self.text
+        return _is_elsewhen(self.scope) or is_supposed or is_over or not words.isdisjoint(comparing.OF_THE_PAST)
+
+    def about(self, clause: Clause) -> Terms:
+        """What the clause speaks of: its own terms, and if those are too few, those of what stands above it."""
+        terms = dict(clause.terms)
+        if clause.leans:
+            scope = self.scope
+            terms |= terms_of_label(next(reversed((scope.title, *scope.headings, *scope.lead_ins))))
+        return terms
+
+    def near(self, clause: Clause) -> frozenset[str]:
+        """The terms that another statement may find in the clause, or in what it stands under."""
+        if clause not in self._near:
+            others = (one.terms.keys() - clause.terms.keys() for one in self.clauses[1:] if one is not clause)
+            self._near[clause] = (
+                self.all_terms.difference(*others) | clause.remarks | clause.conditions.keys() | self.scope_terms
+            )
+        return self._near[clause]
+
+    def _outside_quantities(self, tokens: Iterable[Token]) -> Iterator[Token]:
+        """Of "Python 3.12", the name is kept."""
+        if not self.quantities:
+            yield from tokens
+            return
+        for token in tokens:
+            inside = next((one for one in self.quantities if one.start < token.end and token.start < one.end), None)
+            if inside is None:
+                yield token
+            elif token.start < inside.start and token.kind is Kind.NAME and not token.delimited:
+                yield replace(token, text=token.text[: inside.start - token.start].strip())
+
+    def _clause(self, clause: MainClause, force: Force) -> Clause:
+        tokens, verb = clause.tokens, clause.verb
+        terms = terms_in(self._outside_quantities(tokens))
+        words = frozenset(token.word for token in tokens)
+        if any(cue.word == "disabled" for cue in force.cues):
+            terms[term_of("enabled")] = terms.pop(term_of("disabled"), PLAIN)
+        subject = terms_in(self._outside_quantities(tokens[:verb])) if verb < len(tokens) else {}
+        has_no_subject = verb == len(tokens) or is_instruction(tokens)
+        if self.words.form is Form.ITEM and has_no_subject and force.modality is Modality.IS and not force.denied:
+            label = self.scope.lead_ins[-1:] or self.scope.headings[-1:]
+            force = force_of_label(label[0], is_heading=not self.scope.lead_ins)._replace(cues=()) if label else force
+        opening = next((token.word for token in tokens if token.word not in _BEFORE_A_SUBJECT), "")
+        is_a_dummy = opening == "it" and force.modality is not Modality.IS and "to" in words  # "It is fine to…"
+        points_back = opening in comparing.ANAPHORS and not is_a_dummy
+        verbs = _verbs(tokens, verb)
+        asides = [
+            token for token in self.tokens if token.inner and any(0 <= token.start - one.end <= 1 for one in tokens)
+        ]
+        quantities = [
+            one
+            for one in self.quantities
+            if any(token.start < one.end and one.start < token.end for token in (*tokens, *asides))
+        ]
+        return Clause(
+            span=Span(tokens[0].start, tokens[-1].end),
+            terms=terms,
+            subject=_head(tokens[:verb], subject),
+            conditions=terms_in(clause.conditions),
+            force=force,
+            quantities=tuple(_as_meant(one, words, force) for one in quantities),
+            names=tuple(self._names(tokens, verb)),
+            tokens=tokens,
+            verbs=verbs,
+            remarks=frozenset(terms_in(clause.remarks)),
+            is_vague=not subject and (points_back or not terms_in(tokens[verb + len(verbs) :])) and not is_a_dummy,
+            unless=any(token.word in _EXCEPTING for token in clause.conditions),
+            is_instruction=is_instruction(tokens),
+            words=words | {token.word for token in clause.conditions[:1]},
+            leans=points_back or verb == len(tokens) or sum(terms.values()) < 1.7 * PLAIN,
+            is_past=_is_past(verbs, next((one.word for one in reversed(tokens[:verb])), "")),
+        )
+
+    def _names(self, tokens: Sequence[Token], verb: int) -> Iterator[Name]:
+        for at, token in enumerate(tokens):
+            is_first = not token.start and token.text.isalpha() and token.text[1:].islower()
+            is_a_channel = self.text[token.start - 1 : token.start] == "#"
+            if (
+                not (token.kind is Kind.NAME or is_a_channel)
+                or _is_in(token, self.quantities)
+                or (is_first and token.text.lower().endswith(comparing.COMMON_ENDINGS))
+            ):
+                continue
+            before = [one.word for one in tokens[max(at - 3, 0) : at] if one.word not in grammar.DETERMINERS | {"#"}]
+            slot = before[-1] if before and before[-1] in grammar.PREPOSITIONS else "subject" if at < verb else "object"
+            if at and tokens[at - 1].word in ("is", "are"):
+                slot = "value"
+            around = {one.word for one in tokens[max(at - 1, 0) : at + 2]}
+            if terms := frozenset(terms_in([token])):
+                yield Name(Span(token.start, token.end), terms, slot, not around.isdisjoint(("and", "or", "/", "'s")))
+
+    def _labelled(self, key: Terms, words: set[str], value: list[Token]) -> Clause:
+        key = {term: weight for term, weight in key.items() if term != term_of("description")}
+        span = Span(value[0].start, value[-1].end)
+        force = force_of(value, len(value)) if len(value) < 3 else Force(Modality.IS, False)
+        quantities = [one for one in self.quantities if span.start <= one.end and one.start < span.end]
+        is_a_name = not quantities and all(
+            token.kind in (Kind.NAME, Kind.OPAQUE) or token.word in (".", "team", "the") for token in value
+        )
+        names = [Name(span, frozenset(terms_in(value)), "value", False)] if is_a_name and terms_in(value) else []
+        return Clause(
+            span=span,
+            terms=key | terms_in(self._outside_quantities(value)),
+            subject=key,
+            conditions={},
+            force=force,
+            quantities=tuple(_as_meant(one, frozenset(words), force) for one in quantities),
+            names=tuple(names),
+            words=frozenset(words),
+            leans=sum(key.values()) < 2 * PLAIN,
+            is_past=False,
+            is_labelled=True,
+        )
+
+    def _cells(self) -> Iterator[Clause]:
+        """A row says one thing in each cell, of what its first cell names."""
+        cells, headers = self.text.split(CELL_BREAK), self.scope.columns.split(CELL_BREAK)
+        if len(self.text) > LONGEST:
+            return
+        start = len(cells[0]) + len(CELL_BREAK)
+        key = terms_in(token for token in self.tokens if token.end < start and token.kind is not Kind.ASIDE)
+        for at, cell in enumerate(cells[1:] if any(map(str.isalpha, cells[0])) else (), 1):
+            header = headers[at] if at < len(headers) else ""
+            value = [
+                one for one in self.tokens if start <= one.start < start + len(cell) and one.kind is not Kind.ASIDE
+            ]
+            if value:
+                yield self._labelled(terms_of_label(header) | key, set(header.lower().split()), value)
+            start += len(cell) + len(CELL_BREAK)
+
+
+def _is_in(token: Token, quantities: Iterable[Quantity]) -> bool:
+    return any(one.start <= token.start < one.end for one in quantities)
+
+
+def _head(tokens: Sequence[Token], terms: Terms) -> Terms:
+    """Of a subject's terms, those of its head: the last word of its first phrase."""
+    phrase: list[Token] = []
+    for token in tokens:
+        if token.word == ",":
+            phrase = []
+        elif phrase and token.word in _ENDS_A_PHRASE:
+            break
+        elif token.word not in grammar.FUNCTION_WORDS and token.kind is not Kind.MARK:
+            phrase.append(token)
+    return {term: weight for term, weight in terms_in(phrase[-1:]).items() if term in terms}
+
+
+def _verbs(tokens: Sequence[Token], first: int) -> Sequence[Token]:
+    """The verb with its auxiliaries, as in "must not be logged" and "is allowed to share"."""
+    end = first
+    while end < len(tokens) and (tokens[end].word in _BEFORE_A_VERB or tokens[end].word.endswith("ly")):
+        end += 1
+    is_a_word = end < len(tokens) and tokens[end].kind is Kind.WORD and tokens[end].word not in grammar.FUNCTION_WORDS
+    return tokens[first : end + is_a_word]
+
+
+def _is_past(verbs: Sequence[Token], opening: str) -> bool:
+    """Or only supposed. What "you have" done is a story, and what "the company has" chosen still holds."""
+    words = [token.word for token in verbs]
+    if not words or words[0] in COMMON:
+        return False
+    is_perfect = words[0] in grammar.HAVE and is_past(words[-1]) and "to" not in words and opening in ("you", "i")
+    return words[0] in grammar.PAST_AUXILIARIES or words[0] == "would" or is_past(words[0]) or is_perfect
+
+
+def _as_meant(quantity: Quantity, words: frozenset[str], force: Force) -> Quantity:
+    """ "Must not exceed 5" and "the limit is 5" are upper bounds."""
+    if quantity.is_strict and force.denied:
+        return replace(quantity, bound="max" if quantity.bound == "min" else "min", is_strict=False)
+    is_lower, is_upper = (not words.isdisjoint(limits) for limits in (units.LOWER_LIMITS, units.UPPER_LIMITS))
+    if quantity.bound == "exact" and not quantity.upper and is_lower != is_upper:
+        return replace(quantity, bound="min" if is_lower else "max")
+    return quantity
+
+
+@lru_cache(maxsize=20_000)
+def scope_terms(scope: Scope) -> frozenset[str]:
+    return frozenset().union(*map(terms_of_label, (scope.title, *scope.headings, *scope.lead_ins, scope.columns)))
+
+
+@lru_cache(maxsize=20_000)
+def _is_elsewhen(scope: Scope) -> bool:
+    labels = " ".join((scope.title, *scope.headings, *scope.lead_ins)).lower()
+    is_dated = any(
+        re.search(r"\b(?:19|20)\d\d-\d\d-\d\d\b|^v?\d+\.\d+\.\d+\b", one) for one in (scope.title, *scope.headings)
+    )
+    has_a_word = not comparing.ELSEWHEN.isdisjoint(_PIECES.findall(labels))
+    return is_dated or has_a_word or any(phrase in labels for phrase in comparing.ELSEWHEN_PHRASES)
+
+
+read = lru_cache(maxsize=20_000)(Reading)

@@ -1,0 +1,87 @@
+"""Whether two statements' scopes overlap, or set them apart as Colorado and Oregon do."""
+
+import re
+from collections.abc import Set
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from riverbank.compare.reading import Reading, terms_of_label, terms_of_words
+from riverbank.model.statements import Scope
+from riverbank.text.words import comparing, grammar, nouns
+
+_CONTRASTS = [terms_of_words(group) for group in comparing.CONTRASTS]
+_ANY_CONTRAST = frozenset().union(*_CONTRASTS)
+_NAME_SHAPE = re.compile(r"\w[A-Z]|\d|\w[_.]\w")
+# An old handbook and a new one speak of the same things.
+_AGES = terms_of_words(("old", "new"))
+_TOPICS = terms_of_words(comparing.TOPICS | nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
+
+
+class Overlap(IntEnum):
+    APART = 0
+    UNCLEAR = 1
+    SHARED = 2
+
+
+def are_contrasted(ours: Set[str], theirs: Set[str], our_rest: Set[str], their_rest: Set[str]) -> bool:
+    """Whether each has a word, such as "staging" or "production", whose opposite alone the other has."""
+    mine, yours = (ours & _ANY_CONTRAST) - their_rest, (theirs & _ANY_CONTRAST) - our_rest
+    return bool(mine and yours) and any(
+        not group.isdisjoint(mine) and not group.isdisjoint(yours) for group in _CONTRASTS
+    )
+
+
+class _Particulars(NamedTuple):
+    """The terms of a scope that may name one thing among others, and those that are written as only names are.
+
+    `subject` holds those of its title, unless that is of a page on many things, such as an FAQ.
+    """
+
+    possible: frozenset[str]
+    sure: frozenset[str]
+    subject: frozenset[str]
+
+
+@lru_cache(maxsize=20_000)
+def _particulars(scope: Scope) -> _Particulars:
+    possible, sure = set[str](), set[str]()
+    for label in (scope.title, *scope.headings):
+        words = re.findall(r"[^\s,:()>?]+", re.sub(r"^[\d.]+[.)]? ", "", label))
+        is_in_sentence_case = any(word.islower() and word not in grammar.FUNCTION_WORDS for word in words[1:])
+        for at, word in enumerate(words):
+            is_a_name = bool(_NAME_SHAPE.search(word)) or (at > 0 and is_in_sentence_case and word[0].isupper())
+            if is_a_name and not (label.isupper() and len(words) > 1):
+                sure.update(terms_of_label(word))
+            elif not is_in_sentence_case and not word.lower().endswith(comparing.COMMON_ENDINGS):
+                possible.update(terms_of_label(word))
+    is_on_many_things = not comparing.COMPENDIA.isdisjoint(re.findall(r"\w+", scope.title.lower()))
+    subject = frozenset(() if is_on_many_things else terms_of_label(scope.title))
+    return _Particulars(frozenset(possible | sure) - _TOPICS, frozenset(sure) - _TOPICS, subject - _TOPICS)
+
+
+def overlap(one: Reading, other: Reading, *, are_alike: bool = False, lean: bool = False) -> Overlap:
+    """Statements that `are_alike` word for word may be from one template, filled in for two things.
+
+    Those that both `lean` on their scopes for a subject are about whatever each scope is.
+    """
+    ours, theirs = one.scope, other.scope
+    if ours == theirs:
+        return Overlap.SHARED
+    mine, yours = _particulars(ours), _particulars(theirs)
+    sure = bool(mine.sure - other.all_terms), bool(yours.sure - one.all_terms)
+    possible = bool(mine.possible - other.all_terms), bool(yours.possible - one.all_terms)
+    if all(sure) or are_contrasted(one.scope_terms - _AGES, other.scope_terms, one.all_terms, other.all_terms):
+        return Overlap.APART
+    unshared = bool(one.scope_terms - other.all_terms), bool(other.scope_terms - one.all_terms)
+    if ours.title == theirs.title != "" and (all(unshared) or (lean and any(unshared))):  # two sections of one page
+        return Overlap.APART if all(possible) or lean else Overlap.UNCLEAR
+    if ours.columns == theirs.columns != "" and (
+        ours.title == theirs.title != "" or (any(unshared) and mine.subject and yours.subject)
+    ):
+        return Overlap.APART  # two tables of one kind
+    is_parallel = bool(set(ours.headings) & set(theirs.headings))
+    if all(possible) and ((are_alike and one.words.form is other.words.form) or lean or is_parallel):
+        return Overlap.APART
+    have_own_subjects = bool(mine.subject - other.all_terms and yours.subject - one.all_terms)
+    return Overlap.UNCLEAR if (all(possible) and any(sure)) or have_own_subjects else Overlap.SHARED

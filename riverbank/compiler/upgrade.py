@@ -1,0 +1,44 @@
+"""Gives the sources of an older store their statements, from their stored texts. No extractor or model is called."""
+
+from collections import defaultdict
+
+from riverbank.compiler.assumptions import source_reliances
+from riverbank.compiler.change import Change
+from riverbank.compiler.places import Places
+from riverbank.compiler.recording_statements import StatementRecords
+from riverbank.compiler.settle import settle, store_statements
+from riverbank.sources.parse import parse
+from riverbank.store.database import Database
+from riverbank.store.profiles import read_profiles
+from riverbank.store.session import Session
+
+_BATCH_SOURCES = 500
+
+
+def upgrade(database: Database) -> None:
+    """A batch at a time, so that one which is interrupted goes on from there when the store is next opened."""
+    with database.read() as session:
+        is_due = session.column("lacks_statements")[0]
+    while is_due:
+        with database.upgrading() as session:
+            is_due = _add_statements(session)
+
+
+def _add_statements(session: Session) -> bool:
+    sources, profiles = session.rows("sources_without_statements", most=_BATCH_SOURCES), read_profiles(session)
+    ids = [source.id for source in sources]
+    fragments: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for source, fragment, start in session.rows("fragment_places", ids=ids):
+        fragments[source].append((start, fragment))
+    change, records = Change(actor="upgrade"), StatementRecords()
+    for one in sources:
+        document, places = parse(one.path, one.text), Places(one.path, one.text)
+        is_norm = profiles[one.profile].is_normative(one.relative)
+        records.add(change.terms, one.id, document, places, fragments[one.id], is_norm=is_norm)
+    store_statements(session, records, source_reliances(session, sources, profiles), change)
+    change.reinterpreted.update(session.column("troubled_facts_in", ids=ids))
+    settle(session, change)
+    session.rows("mark_statements_read", ids=ids)
+    if len(sources) < _BATCH_SOURCES:
+        session.rows("analyze")
+    return len(sources) == _BATCH_SOURCES

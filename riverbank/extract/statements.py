@@ -1,0 +1,181 @@
+"""Finds everything that a fragment asserts, with no profile and no model."""
+
+import re
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+
+from riverbank.compare.reading import Reading
+from riverbank.extract.base import Passage
+from riverbank.extract.rules.blanks import is_placeholder, is_pointer
+from riverbank.extract.rules.tables import row_frame
+from riverbank.model.document import Block, Field, Listing, Paragraph, Table, Text
+from riverbank.model.statements import CELL_BREAK, Form, FoundStatement, Scope, ScopedText
+from riverbank.model.status import Modality
+from riverbank.text.clauses import main_clauses, verb_index
+from riverbank.text.modality import force_of, force_of_label, is_hedged
+from riverbank.text.tokens import Kind, Token, phrase_at, sentences, tokenize
+from riverbank.text.wording import Wording, sentence_frames
+from riverbank.text.words import stance
+from riverbank.text.words.nouns import PAGE_METADATA
+
+_KEYED_LINE = re.compile(r"^[^\s:][^:\n.]{0,40}: +\S", re.MULTILINE)
+# The first line of a callout or a tab, in the dialects that put no blank line after it.
+_CALLOUT = re.compile(r"(?:!!!|\?\?\?\+?|:::+|===|\[!\w+\]) *[\w-]*(?: *\"([^\"\n]*)\")?[^\n]*\n?")
+_OF_THE_PAGE = re.compile(
+    r"(?:last )?(?:date|updated|revised|modified|reviewed|created|authors?)(?: on)?: ", re.IGNORECASE
+)
+_TEMPLATE_TAG = re.compile(r"\{[{%].*[%}]\}")
+_DISOWNING = stance.DISOWNING - {"question", "questions", "q", "example", "examples", "e.g.", "template", "false"}
+_LONGEST_LABEL = 8
+# Each comes with its analysis, which indexing it needs too.
+Found = tuple[FoundStatement, Reading]
+
+
+@dataclass(frozen=True)
+class _Place:
+    """`modality` is what a heading or a lead-in makes of the items under it."""
+
+    scope: Scope
+    is_doubted: bool = False
+    modality: Modality = Modality.IS
+
+    def under(self, lead_in: str) -> "_Place":
+        doubts, modality = _read_label(lead_in, is_heading=False)
+        scope = self.scope._replace(lead_ins=(*self.scope.lead_ins, lead_in))
+        return _Place(scope, self.is_doubted or doubts, self.modality if modality is Modality.IS else modality)
+
+
+def find_statements(passage: Passage) -> Iterator[Found]:
+    fragment = passage.fragment
+    scope = Scope(passage.topic if passage.titled else "", fragment.headings)
+    labels = [_read_label(one, is_heading=True) for one in fragment.headings or (scope.title,)]
+    return _blocks(fragment.blocks, _Place(scope, any(doubts for doubts, _ in labels), labels[-1][1]), Form.SENTENCE)
+
+
+@lru_cache(maxsize=1024)
+def _read_label(label: str, *, is_heading: bool) -> tuple[bool, Modality]:
+    """Whether what stands under it is in doubt, as under "Myths" or "Proposed", and the modality that it gives."""
+    tokens = tokenize(label.lower())
+    is_short = is_heading or len(tokens) <= _LONGEST_LABEL
+    elsewhere = is_short and any(
+        phrase_at(tokens, at, stance.NOT_IN_FORCE) or token.word in _DISOWNING for at, token in enumerate(tokens)
+    )
+    hedges = not is_heading and any(is_hedged(one, force_of(one.tokens, one.verb)) for one in main_clauses(tokens))
+    return elsewhere or hedges, force_of_label(label, is_heading=is_heading).binding
+
+
+def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Found]:
+    inner = place
+    for block, following in pairwise((*blocks, None)):
+        if isinstance(block, Paragraph):
+            lead_in = yield from _paragraph(block.text, place, form if block is blocks[0] else Form.SENTENCE, following)
+            inner = place.under(lead_in) if lead_in else place
+            continue
+        if isinstance(block, Listing):
+            for item in block.items:
+                yield from _blocks(item.blocks, inner, Form.ITEM)
+        elif isinstance(block, Table):
+            yield from _rows(block, inner)
+        elif isinstance(block, Field):
+            values = [_written(one) for one in block.values if one.plain and not is_placeholder(one)]
+            if values and block.key.lower() not in PAGE_METADATA:
+                words = ScopedText(f"{block.key}: {', '.join(values)}", place.scope, Form.FIELD)
+                yield FoundStatement(words, block.span, Modality.IS, is_hedged=False), Reading(words)
+        inner = place
+
+
+def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -> Generator[Found, None, str]:
+    """Returns its last words, if they introduce the list or the table after it."""
+    if callout := _CALLOUT.match(text.plain):
+        text, place = text.cut(callout.end()), place.under(callout[1]) if callout[1] else place
+    if text.plain.startswith("[ ] "):  # a task that is still to do
+        place = replace(place, is_doubted=True)
+    parts = [(line, tokens) for line in _lines(text) for tokens in sentences(line)]
+    frames = sentence_frames([tokens for _, tokens in parts], Wording())
+    introduces, lead_in = isinstance(following, Listing | Table), ""
+    for (line, tokens), frame in zip(parts, frames, strict=True):
+        sentence = line.cut(tokens[0].start, tokens[-1].end)
+        is_last, is_a_sentence = tokens is parts[-1][1], tokens[-1].word in (".", "!")
+        if is_last and introduces and (not is_a_sentence or form is Form.ITEM or _points_on(tokens)):
+            lead_in = _written(sentence).rstrip(":")
+        if _is_a_label(sentence, tokens, form, leads_in=bool(lead_in)) or not _asserts(sentence, tokens):
+            continue
+        is_of_the_page = _OF_THE_PAGE.match(sentence.plain)
+        reading = Reading(ScopedText(_written(sentence), place.scope, Form.FIELD if is_of_the_page else form))
+        clauses = reading.main_clauses
+        modalities = [force.binding for _, force in clauses] + [place.modality] * (form is Form.ITEM)
+        hedged = any(is_hedged(*one) for one in clauses)
+        found = FoundStatement(
+            reading.words,
+            sentence.span(),
+            next((one for one in modalities if one is not Modality.IS), Modality.IS),
+            is_hedged=hedged or place.is_doubted or frame.hedged or bool(frame.void),
+            is_opinion=hedged and any(phrase_at(tokens, at, stance.OPINIONS) for at in range(len(tokens))),
+        )
+        yield found, reading
+    return lead_in
+
+
+def _lines(text: Text) -> list[Text]:
+    """A `Key: value` line stands alone, where the paragraph starts with one. Any other line break is only wrapping."""
+    starts = [found.start() for found in _KEYED_LINE.finditer(text.plain)] if "\n" in text.plain else []
+    if len(starts) < 2 or starts[0]:
+        return [text]
+    return [text.cut(start, end) for start, end in pairwise((*starts, len(text.plain)))]
+
+
+def _points_on(tokens: list[Token]) -> bool:
+    return any(token.word in stance.POINTING for token in tokens)
+
+
+def _is_a_label(sentence: Text, tokens: list[Token], form: Form, *, leads_in: bool) -> bool:
+    """Whether it only names what follows it."""
+    has_a_colon = tokens[-1].word == ":"
+    if leads_in and has_a_colon and len(tokens) <= _LONGEST_LABEL:
+        return True
+    may_be_one = leads_in or has_a_colon or (form is Form.SENTENCE and _is_a_heading(sentence))
+    return may_be_one and verb_index(tokens) == len(tokens) and not any(token.word == ":" for token in tokens[:-1])
+
+
+def _is_a_heading(sentence: Text) -> bool:
+    """A few words on their own, all in bold."""
+    size = len(sentence.plain.rstrip(".:"))
+    is_bold = any(mark.kind == "emphasis" and mark.start <= 0 and mark.end >= size for mark in sentence.marks)
+    return is_bold and ":" not in sentence.plain.rstrip(":")
+
+
+def _asserts(sentence: Text, tokens: list[Token]) -> bool:
+    words = sentence.plain.rstrip("\"”')")
+    if words.endswith(("?", "？")) or not re.search(r"[^\W_]", _TEMPLATE_TAG.sub("", words)):
+        return False
+    is_only_a_link = is_pointer(sentence) and not (tokens[-1].word == "." and 0 < verb_index(tokens) < len(tokens))
+    is_only_code = len(tokens) == 1 and tokens[0].kind is Kind.OPAQUE and tokens[0].delimited
+    return not (is_only_a_link or is_only_code or is_placeholder(sentence))
+
+
+def _rows(table: Table, place: _Place) -> Iterator[Found]:
+    header, *rows = table.rows
+    columns = CELL_BREAK.join(map(_cell, header.cells)) if any(cell.plain for cell in header.cells) else ""
+    scope = place.scope._replace(columns=f"{columns} ({table.scale})" if table.scale else columns)
+    for row in rows:
+        told = [cell for cell in row.cells[len(row.cells) > 1 :] if cell.plain and not is_placeholder(cell)]
+        if not all(map(is_pointer, told)):
+            words = ScopedText(CELL_BREAK.join(map(_cell, row.cells)), scope, Form.ROW)
+            hedged = place.is_doubted or row_frame(header, row).hedged
+            yield FoundStatement(words, row.span, place.modality, is_hedged=hedged), Reading(words)
+
+
+def _cell(cell: Text) -> str:
+    return _written(cell).replace("|", "¦")
+
+
+def _written(text: Text) -> str:
+    """On one line, with backticks around its code."""
+    pieces, cursor = [], 0
+    for mark in text.marks:
+        if mark.kind == "code" and mark.start >= cursor:
+            pieces += [text.plain[cursor : mark.start], "`", text.plain[mark.start : mark.end], "`"]
+            cursor = mark.end
+    return " ".join("".join((*pieces, text.plain[cursor:])).split())

@@ -1,0 +1,79 @@
+"""Finds each statement's nearest neighbours, exactly, and which of those a change can have altered."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from riverbank.errors import needs_extra
+from riverbank.semantic.vectors import LENGTH
+
+with needs_extra("local", "Comparing statements by meaning"):
+    import numpy as np
+
+NEIGHBOURS = 4
+_ONE = LENGTH**2
+_LEAST = int(0.45 * _ONE)
+# A statement's rival is likelier among those with a quantity of its kind, or that deny where it affirms.
+_FOR_A_DIMENSION, _FOR_A_DENIAL = int(0.15 * _ONE), int(0.1 * _ONE)
+_CELLS_AT_ONCE = 8_000_000
+
+
+class Point(NamedTuple):
+    """Two with one `place` stand side by side, and are no neighbours. The lowest bit of `traits` is for a denial."""
+
+    statement: int
+    vector: bytes
+    traits: int
+    place: int
+
+
+class Neighbourhood(NamedTuple):
+    """Another statement has to score at least `farthest` to be among the `others`."""
+
+    others: list[int]
+    farthest: int
+
+
+class Space:
+    """The points are in the order of their ids, by which ties are broken."""
+
+    def __init__(self, points: Sequence[Point]) -> None:
+        self._ids = [one.statement for one in points]
+        self._rows = {one: at for at, one in enumerate(self._ids)}
+        vectors = np.frombuffer(b"".join(one.vector for one in points), dtype=np.int8)
+        self._vectors = vectors.reshape(len(points), -1 if points else 0).astype(np.float32)
+        self._traits = np.array([one.traits for one in points], dtype=np.int32)
+        self._places = np.array([one.place for one in points], dtype=np.int64)
+
+    def nearness(self, one: int, other: int) -> float:
+        return float(self._vectors[self._rows[one]] @ self._vectors[self._rows[other]]) / _ONE
+
+    def renew(self, kept: Mapping[int, Neighbourhood]) -> dict[int, Neighbourhood]:
+        """The neighbourhoods that are missing from `kept`, and those in it that a change has reached."""
+        new = [at for at, one in enumerate(self._ids) if one not in kept]
+        farthest = np.array([kept[one].farthest if one in kept else 2 * _ONE for one in self._ids])
+        reached = {self._rows[one] for one, own in kept.items() if not all(other in kept for other in own.others)}
+        found = {}
+        for row, scores in self._scores(new):
+            found[self._ids[row]] = self._nearest(scores)
+            reached.update(np.flatnonzero(scores >= farthest).tolist() if kept else ())
+        return found | {self._ids[row]: self._nearest(scores) for row, scores in self._scores(sorted(reached))}
+
+    def _scores(self, rows: list[int]) -> Iterator[tuple[int, Any]]:
+        step = max(1, _CELLS_AT_ONCE // max(1, len(self._ids)))
+        for block in (rows[start : start + step] for start in range(0, len(rows), step)):
+            for row, products in zip(block, self._vectors[block] @ self._vectors.T, strict=True):
+                near = np.flatnonzero(products >= _LEAST)
+                near = near[self._places[near] != self._places[row]]
+                ours, theirs = self._traits[row], self._traits[near]
+                scores = np.zeros(len(products), dtype=np.int32)
+                scores[near] = (
+                    products[near] + _FOR_A_DIMENSION * (ours & theirs > 1) + _FOR_A_DENIAL * ((ours ^ theirs) & 1)
+                )
+                yield row, scores
+
+    def _nearest(self, scores: Any) -> Neighbourhood:
+        near = np.flatnonzero(scores)
+        best = near[np.argsort(-scores[near], kind="stable")[:NEIGHBOURS]].tolist()
+        return Neighbourhood(
+            [self._ids[at] for at in best], int(scores[best[-1]]) if len(best) == NEIGHBOURS else _LEAST
+        )

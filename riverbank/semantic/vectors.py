@@ -1,0 +1,59 @@
+"""Embeds statements, with int8 weights on ONNX Runtime."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import Any
+
+from riverbank.errors import ModelError, needs_extra
+from riverbank.semantic import EMBEDDING_MODEL
+
+# ONNX Runtime's official builds report to their maker unless this is set before they start.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+with needs_extra("local", "Comparing statements by meaning"):
+    import numpy as np
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+
+_LONGEST, _SCOPE_WEIGHT = 128, 0.35
+# The length of a stored vector. Its components are bytes, so float32 holds every dot product exactly.
+LENGTH = 300
+
+
+class StatementEmbedder:
+    def __init__(self) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        try:
+            self._tokenizer = Tokenizer.from_file(hf_hub_download(EMBEDDING_MODEL, "tokenizer.json"))
+            weights = hf_hub_download(EMBEDDING_MODEL, "onnx/model_quantized.onnx")
+            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # the hub's client and the runtime raise many kinds
+            cause = " ".join(str(error).split())[:300]
+            raise ModelError(f"The model {EMBEDDING_MODEL} can't be loaded from Hugging Face: {cause}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_LONGEST)
+
+    def embed(self, statements: Sequence[tuple[str, str]], threads: int) -> list[bytes]:
+        """Each is a text with its scope, which may be ""."""
+        texts = list({text for pair in statements for text in pair if text})
+        with ThreadPoolExecutor(threads) as pool:
+            alone = dict(zip(texts, pool.map(self._vector, texts), strict=True))
+        vectors = (_unit(alone[text] + _SCOPE_WEIGHT * alone.get(scope, 0)) for text, scope in statements)
+        return [np.rint(LENGTH * one).clip(-127, 127).astype(np.int8).tobytes() for one in vectors]
+
+    def _vector(self, text: str) -> Any:
+        """One text at a time: int8 activations are scaled by their whole batch, so a batch would change the result."""
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return _unit(self._session.run(None, inputs)[0][0].mean(0))
+
+
+def _unit(vector: Any) -> Any:
+    return vector / np.linalg.norm(vector)
+
+
+statement_embedder = lru_cache(maxsize=1)(StatementEmbedder)

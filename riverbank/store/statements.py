@@ -1,0 +1,108 @@
+"""Statements' rows, and their words as the store holds them."""
+
+import json
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from riverbank.model.document import Span
+from riverbank.model.statements import Difference, Form, Rivalry, Scope, ScopedText
+from riverbank.model.status import Attribution, Grade, Modality, Status
+from riverbank.store.session import Session
+from riverbank.store.terms import read_terms
+
+# A statement is its own quote, so only its hedges cast doubt on it.
+SCORES = {Grade.FIRM: 0.95, Grade.SPECULATIVE: 0.4}
+EXTRACTOR = "statements"
+
+
+class StatementRow(NamedTuple):
+    id: int
+    text: int
+    scope: int
+    scope_parts: int
+    form: Form
+    modality: Modality
+    status: Status
+    confidence: float
+
+
+class QuantityRow(NamedTuple):
+    id: int
+    statement: int
+    position: int
+    value: int
+    unit: int
+    bound: str
+
+
+class StatementEvidenceRow(NamedTuple):
+    id: int
+    statement: int
+    fragment: int
+    source: int
+    char_start: int
+    char_end: int
+    line: int
+    page: int | None
+    quote: int
+    grade: Grade
+    attribution: Attribution
+    paragraph: int
+
+
+class RivalryRow(NamedTuple):
+    one: int
+    other: int
+    by_meaning: bool
+    kind: Difference
+    one_start: int
+    one_end: int
+    other_start: int
+    other_end: int
+    is_sure: bool
+    score: float
+    needs_distance: bool
+    later: int
+
+    @classmethod
+    def of(cls, one: int, other: int, found: Rivalry, *, by_meaning: bool) -> "RivalryRow":
+        return cls._make((one, other, by_meaning, found.kind, *found.one, *found.other, *found[3:]))
+
+    @property
+    def rivalry(self) -> Rivalry:
+        spans = Span(self.one_start, self.one_end), Span(self.other_start, self.other_end)
+        return Rivalry(Difference(self.kind), *spans, self.is_sure, self.score, self.needs_distance, self.later)
+
+
+class DisputeRow(NamedTuple):
+    one: int
+    other: int
+    kind: Difference
+    one_start: int
+    one_end: int
+    other_start: int
+    other_end: int
+    is_sure: bool
+    score: float
+    is_reported: bool
+
+
+@lru_cache(maxsize=4096)
+def scope_as_json(scope: Scope) -> str:
+    return json.dumps(scope, ensure_ascii=False)
+
+
+@lru_cache(maxsize=4096)
+def _scope_from(written: str) -> Scope:
+    title, headings, lead_ins, columns = json.loads(written)
+    return Scope(title, tuple(headings), tuple(lead_ins), columns)
+
+
+def read_words(session: Session, ids: Collection[int]) -> dict[int, ScopedText]:
+    rows = session.rows("statement_words", ids=ids) if ids else []
+    terms = read_terms(session, (part for row in rows for part in (row.text, row.scope_parts)))
+    return {
+        row.id: ScopedText(terms[row.text].lexical, _scope_from(terms[row.scope_parts].lexical), Form(row.form))
+        for row in rows
+    }

@@ -1,0 +1,346 @@
+"""Finds the quantities in a text, typed, with their bounds."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+from typing import Literal
+
+from riverbank.model.amounts import match_money, match_number, one_of
+from riverbank.model.dates import DATE_PATTERN, Date, UnreadableValueError, match_date
+from riverbank.model.words import quantities as numerals
+from riverbank.text.inflection import ends_in_s, is_past
+from riverbank.text.words import units
+from riverbank.text.words.grammar import FUNCTION_WORDS
+
+Bound = Literal["exact", "min", "max"]
+# The parts of a version, a date or a time of day, or else one number.
+Value = tuple[Decimal, ...]
+
+
+class Dimension(StrEnum):
+    MONEY = "money"
+    DURATION = "duration"
+    FREQUENCY = "frequency"
+    PERCENT = "percent"
+    SIZE = "size"
+    LENGTH = "length"
+    MASS = "mass"
+    COUNT = "count"
+    NUMBER = "number"
+    DATE = "date"
+    TIME_OF_DAY = "time of day"
+    VERSION = "version"
+    PORT = "port"
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """`value` is the lower end of a range that has an `upper` one. A frequency is the time between.
+
+    `unit` is a currency's code, a unit's name, or the noun that is counted. `per` is what a rate is for each of.
+    `start` and `end` take in its bound. One that `is_strict` is said with "more than" or "less than".
+    """
+
+    start: int
+    end: int
+    dimension: Dimension
+    value: Value
+    unit: str = ""
+    upper: Value | None = None
+    bound: Bound = "exact"
+    per: str = ""
+    is_rough: bool = False
+    is_strict: bool = False
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_LONG_TIME = one_of(one for one in units.TIME if len(one) > 2)
+_CURRENCY = one_of((*numerals.CURRENCY_SIGNS, *numerals.CURRENCY_CODES))
+_MONTH = one_of(name.capitalize() for name in numerals.MONTHS)
+_SPELLED = one_of((*numerals.NUMBERS, *units.HOW_OFTEN, *units.TIMES, "every", "each", "half", "a", "an", "noon"))
+_START = re.compile(rf"(?<![\w./#:@=])(?<![^\W\d]-)(?:v?\d|{_CURRENCY} ?\d|{_MONTH}\b|(?i:{_SPELLED})\b)")
+_DATE = re.compile(DATE_PATTERN)
+_DAY_OF_YEAR = re.compile(rf"(?:({_MONTH})\.? (\d\d?)(?:st|nd|rd|th)?|(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH}))\b")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?![\w%]|[.,]\d)")
+_ADDRESS = re.compile(r"(?:\b\d{1,3}(?:\.\d{1,3}){3}|\blocalhost|\[::1?\]):(\d{2,5})\b")
+_CLOCK = _pattern(r"(\d\d?)(?::(\d\d))?(?![\d:]) ?([ap])\.?m\b|(\d\d?):(\d\d)(?![\d:])|noon\b")
+_VERSION = re.compile(r"v?(\d+(?:\.\d+){0,2})(?:\.x)?(?![\w%]|[.,]\d)")
+_RANGE = _pattern(r"\s?[-–—]\s?| to | or | and ")
+_TIME_UNIT = _pattern(
+    rf"(?:[ -](?:(?:full|consecutive|contiguous|calendar|straight|whole|more|additional|paid|(business|work(?:ing)?))"
+    rf"[ -])*({_LONG_TIME}|ms)|[ -]?({_LONG_TIME})|(ms|(?-i:[smhd])))\b(?!-old| old)"
+)
+_OTHER_UNIT = re.compile(rf"[ -]?({one_of((*units.SIZES, *units.MEASURES))}|%|percent|per cent)(?!\w)")
+_PER = _pattern(rf"(?: ?/ ?| (?:per|a|an|each|every) )(?:calendar )?({_LONG_TIME})\b")
+_PER_THING = _pattern(r"(?: [^\W\d]+)? (?:per|for each|for every) (?:\d+ )?([^\W\d]+)")
+_EVERY = _pattern(r"(?:every|each) (other )?")
+_HALF = _pattern(r"half an?\b")
+_ARTICLE = _pattern(r"an?\b(?! hundred| thousand| million)")
+_TIMES = _pattern(r" times\b| ?x\b")
+_WORD = re.compile(r"[ -]([^\W\d_][\w-]*)")
+_HOW_OFTEN = _pattern(rf"{one_of((*units.HOW_OFTEN, *units.TIMES))}\b")
+_BEFORE = _pattern(
+    rf"(?<![\w-])({one_of((*units.AT_LEAST, *units.AT_MOST, *units.ABOVE, *units.BELOW, *units.ROUGHLY))})"
+    r"(?: (?:an?|the|on an?))? ?`?$"
+)
+_AFTER = _pattern(rf"`? ?({one_of((*units.OR_MORE, *units.OR_LESS))})(?!\w| than| of)")
+_LAST_WORD = re.compile(r"([\w#]+)[`:]* ?(?:[<>=≥≤]+ ?)?`?$")
+_YEAR_WORDS = frozenset("in since until from before after by during of year founded established".split())
+_LONGEST_PHRASE, _MOST_DIGITS = 3, 24
+
+
+def find_quantities(text: str) -> list[Quantity]:
+    """In order. What can't be given one meaning, such as 03/04/2020, is left out."""
+    found = [Quantity(*one.span(1), Dimension.PORT, (Decimal(one[1]),)) for one in _ADDRESS.finditer(text)]
+    cursor = 0
+    for start in _START.finditer(text):
+        if start.start() < cursor:
+            continue
+        try:
+            quantity = _read(text, start.start())
+        except UnreadableValueError:
+            cursor = text.find(" ", start.end()) % (len(text) + 1)
+            continue
+        if quantity and all(len(part.as_tuple().digits) <= _MOST_DIGITS for part in quantity.value):
+            quantity = _bounded(text, quantity, cursor)
+            found.append(quantity)
+            cursor = quantity.end
+    return sorted(_rates(text, found), key=lambda one: one.start)
+
+
+def _read(text: str, at: int) -> Quantity | None:
+    if _ARTICLE.match(text, at) and not _TIME_UNIT.match(text, text.find(" ", at)):
+        return None  # most starts are articles, and this is quicker
+    before = word[1] if (word := _LAST_WORD.search(text, max(at - 40, 0), at)) else ""
+    return _date(text, at, before) or _clock(text, at) or _frequency(text, at) or _amount(text, at, before)
+
+
+def _date(text: str, at: int, before: str) -> Quantity | None:
+    is_a_year = _YEAR.match(text, at) and (before.lower() in _YEAR_WORDS or text[:at].endswith("(") or len(text) == 4)
+    if (_DATE.match(text, at) or (is_a_year and not _has_a_unit(text, at + 4))) and (day := match_date(text, at, None)):
+        return Quantity(at, day[1], Dimension.DATE, _parts(day[0]))
+    if found := _DAY_OF_YEAR.match(text, at):
+        month, number = numerals.MONTHS[(found[1] or found[4]).lower()], int(found[2] or found[3])
+        return Quantity(at, found.end(), Dimension.DATE, (Decimal(0), Decimal(month), Decimal(number)))
+    return None
+
+
+def _has_a_unit(text: str, at: int) -> bool:
+    return bool(_TIME_UNIT.match(text, at) or _OTHER_UNIT.match(text, at))
+
+
+def _parts(day: Date) -> Value:
+    return tuple(Decimal(part) for part in day if part is not None)
+
+
+def _clock(text: str, at: int) -> Quantity | None:
+    if not (found := _CLOCK.match(text, at)):
+        return None
+    hour, minute = int(found[1] or found[4] or 12), int(found[2] or found[5] or 0)
+    hour = hour % 12 + 12 * (found[3].lower() == "p") if found[3] else hour
+    # With no "am" or "pm", 3:00 may be either.
+    unit = "" if found[3] or not found[4] or hour > 12 else "either"
+    return Quantity(at, found.end(), Dimension.TIME_OF_DAY, (Decimal(hour), Decimal(minute)), unit)
+
+
+def _frequency(text: str, at: int) -> Quantity | None:
+    if found := _HOW_OFTEN.match(text, at):
+        word = found[0].lower()
+        if word in units.HOW_OFTEN:
+            least, most, unit = units.HOW_OFTEN[word]
+            upper = (Decimal(most),) if most > least else None
+            return Quantity(at, found.end(), Dimension.FREQUENCY, (Decimal(least),), unit, upper)
+        return _times(text, at, found.end(), Decimal(units.TIMES[word]))
+    if not (every := _EVERY.match(text, at)):
+        return None
+    if (unit_ := _TIME_UNIT.match(text, every.end() - 1)) and not text[unit_.end() :].startswith(("'", "’")):
+        return Quantity(at, unit_.end(), Dimension.FREQUENCY, (Decimal(2 if every[1] else 1),), _time_unit(unit_))
+    between = _amount(text, every.end(), "")
+    is_time = between is not None and between.dimension is Dimension.DURATION
+    return replace(between, start=at, dimension=Dimension.FREQUENCY) if between and is_time else None
+
+
+def _times(text: str, start: int, end: int, times: Decimal) -> Quantity | None:
+    """ "Twice a year" is every six months."""
+    period = _frequency(text, end + 1) if text[end : end + 1] == " " else None
+    if per := _PER.match(text, end):
+        period = Quantity(start, per.end(), Dimension.FREQUENCY, (Decimal(1),), units.TIME[per[1].lower()])
+    if not (period and times):
+        return None
+    size, unit = period.value[0], period.unit
+    if times > 1 and unit in units.MONTHS_IN:
+        size, unit = size * units.MONTHS_IN[unit], "month"
+    return replace(period, start=start, value=(round(size / times, 4),), unit=unit)
+
+
+def _time_unit(found: re.Match[str]) -> str:
+    unit = units.TIME[(found[2] or found[3] or found[4]).lower()]
+    return units.BUSINESS_DAY if found[1] and unit == "day" else unit
+
+
+def _amount(text: str, at: int, before: str) -> Quantity | None:
+    if half := _HALF.match(text, at):
+        return _measured(text, at, half.end(), Decimal("0.5"), only_time=True)
+    if article := _ARTICLE.match(text, at):
+        is_a_length = before.lower() in (
+            "for",
+            "within",
+            "after",
+            "than",
+            "least",
+            "most",
+            "to",
+            "about",
+            "is",
+            "takes",
+        )
+        return _measured(text, at, article.end(), Decimal(1), only_time=True) if is_a_length else None
+    if version := _version(text, at, before):
+        return version
+    if not (first := _one_amount(text, at)):
+        return None
+    joint = _RANGE.match(text, first.end if first.dimension is Dimension.MONEY else _number_end(text, at))
+    if (
+        joint
+        and joint[0] == " to "
+        and before.lower() == "from"
+        and re.search(r"(?:ed|rose|fell|grew) (?:\w+ ){0,4}from $", text[:at])
+    ):
+        joint = None  # "raised from 5 to 10" is no range
+    if joint and (joint[0] != " and " or before.lower() == "between"):
+        with suppress(UnreadableValueError):
+            if (second := _one_amount(text, joint.end())) and second.value > first.value:
+                kind = first if first.dimension is Dimension.MONEY else second
+                return replace(kind, start=at, end=second.end, value=first.value, upper=second.value)
+    if first.dimension in (Dimension.NUMBER, Dimension.COUNT):
+        return _counted(text, first, before)
+    return first
+
+
+def _number_end(text: str, at: int) -> int:
+    return found[1] if (found := match_number(text, at)) else at
+
+
+def _version(text: str, at: int, before: str) -> Quantity | None:
+    found = _VERSION.match(text, at)
+    if not found or _has_a_unit(text, found.end()) or before.lower() in units.NUMBERED:
+        return None
+    dots, follows_a_name = found[1].count("."), before.isalpha() and before.lower() not in FUNCTION_WORDS
+    is_marked = found[0] != found[1] or before.lower() in units.VERSIONED or dots == 2
+    is_marked |= bool(dots) and "version" in text[max(at - 20, 0) : at].lower()
+    is_bounded = bool(_AFTER.match(text, found.end())) or "=" in text[max(at - 3, 0) : at]
+    if not (is_marked or (dots and (is_bounded or (follows_a_name and not before.islower())))):
+        return None
+    product = before.lower() if follows_a_name and before.lower() not in units.VERSIONED else ""
+    return Quantity(at, found.end(), Dimension.VERSION, tuple(map(Decimal, found[1].split("."))), product)
+
+
+def _one_amount(text: str, at: int) -> Quantity | None:
+    if money := match_money(text, at):
+        return Quantity(at, money[2], Dimension.MONEY, (money[0],), money[1])
+    if not (number := match_number(text, at)):
+        return None
+    value, end = number
+    if " and " in text[at:end] and value < 100:  # "one and two" are two numbers
+        value, end = match_number(text[: text.index(" and ", at)], at) or number
+    if (times := _TIMES.match(text, end)) and (frequency := _times(text, at, times.end(), value)):
+        return frequency
+    if measured := _measured(text, at, end, value):
+        return measured
+    if re.match(r"\w|[./:_]\w|-\d+-", text[end : end + 8]):
+        return None  # the start of an identifier, a fraction or an address
+    noun = _noun_after(text, end)
+    return Quantity(at, end, Dimension.COUNT if noun else Dimension.NUMBER, (value,), noun)
+
+
+def _measured(text: str, start: int, end: int, value: Decimal, *, only_time: bool = False) -> Quantity | None:
+    if time := _TIME_UNIT.match(text, end):
+        return Quantity(start, time.end(), Dimension.DURATION, (value,), _time_unit(time))
+    if only_time or not (other := _OTHER_UNIT.match(text, end)):
+        return None
+    if other[1] in units.SIZES:
+        return Quantity(start, other.end(), Dimension.SIZE, (value,), units.SIZES[other[1]])
+    if other[1] in units.MEASURES:
+        unit = units.MEASURES[other[1]]
+        return Quantity(start, other.end(), Dimension(units.METRIC[unit][0]), (value,), unit)
+    return Quantity(start, other.end(), Dimension.PERCENT, (value,), "percent")
+
+
+def _noun_after(text: str, at: int) -> str:
+    """The head of the phrase after a number, in the singular: its first plural, or else its first word."""
+    phrase: list[str] = []
+    while len(phrase) < _LONGEST_PHRASE and (word := _WORD.match(text, at)) and word[1].lower() not in FUNCTION_WORDS:
+        phrase.append(word[1].lower())
+        at = word.end()
+    plural = next((word for word in phrase if ends_in_s(word) or word in ("people", "children", "staff")), None)
+    if plural:
+        return re.sub(r"(?<=ss)es$|(?<=[sc]h)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", plural))
+    return next((word for word in phrase if not is_past(word)), "")
+
+
+def _counted(text: str, number: Quantity, before: str) -> Quantity | None:
+    """None for a number that is a label, a pronoun or a part of a name."""
+    written = text[number.start : number.end].lower()
+    if (
+        "port" in text[max(number.start - 20, 0) : number.start].lower().split()[-3:]
+        and number.dimension is Dimension.NUMBER
+    ) or before.lower() in ("port", "ports"):
+        return replace(number, dimension=Dimension.PORT, unit="")
+    is_spelled = not written[0].isdigit()
+    is_a_pronoun = written == "one" and before.lower() not in (
+        "least",
+        "most",
+        "only",
+        "than",
+        "exactly",
+        "to",
+        "requires",
+    )
+    is_in_a_name = (
+        before[:1].isupper() and not is_spelled and text[number.start - 2].isalpha() and text.find(before) > 0
+    )
+    if before.lower() in units.NUMBERED and text[number.start - 2].isalpha():
+        return None
+    return None if is_a_pronoun or is_in_a_name or (is_spelled and not number.unit and len(text) > 40) else number
+
+
+def _bounded(text: str, quantity: Quantity, earliest: int) -> Quantity:
+    while before := _BEFORE.search(text, max(quantity.start - 30, earliest), quantity.start):
+        cue = " ".join(before[1].lower().split())
+        if cue in units.ROUGHLY:
+            quantity = replace(quantity, start=before.start(), is_rough=True)
+            continue
+        is_lower = cue in units.AT_LEAST or cue in units.ABOVE
+        # To do something at least daily is to leave at most a day between.
+        is_lower ^= quantity.dimension is Dimension.FREQUENCY and cue not in ("within", "no longer than")
+        is_strict = cue in units.ABOVE or cue in units.BELOW
+        return replace(quantity, start=before.start(), bound="min" if is_lower else "max", is_strict=is_strict)
+    noun = _WORD.match(text, quantity.end) if quantity.dimension is Dimension.COUNT else None
+    if after := _AFTER.match(text, quantity.end) or (noun and _AFTER.match(text, noun.end())):
+        cue = after[1].lower()
+        is_lower = cue in units.OR_MORE and not (cue == "or older" and quantity.dimension is Dimension.VERSION)
+        is_lower ^= quantity.dimension is Dimension.FREQUENCY
+        return replace(quantity, end=after.end(), bound="min" if is_lower else "max")
+    return quantity
+
+
+def _rates(text: str, quantities: list[Quantity]) -> Iterator[Quantity]:
+    """In "$25 per month" and "3 weeks of leave every year", the period belongs to the amount."""
+    taken = 0
+    for quantity in sorted(quantities, key=lambda one: one.start):
+        if quantity.start < taken and quantity.dimension in (Dimension.FREQUENCY, Dimension.DURATION):
+            continue
+        can_be_a_rate = quantity.dimension in (Dimension.MONEY, Dimension.DURATION, Dimension.COUNT, Dimension.SIZE)
+        per = _PER.search(text, quantity.end, quantity.end + 45) if can_be_a_rate else None
+        if per and re.fullmatch(r"[^\W\d]*(?: [^\W\d]+){0,4}", text[quantity.end : per.start()]):
+            end = per.end() if per.start() == quantity.end else quantity.end
+            quantity, taken = replace(quantity, end=end, per=units.TIME[per[1].lower()]), per.end()
+        elif can_be_a_rate and (each := _PER_THING.match(text, quantity.end)):
+            quantity = replace(quantity, per=each[1].lower())
+        yield quantity

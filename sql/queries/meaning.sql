@@ -1,0 +1,60 @@
+-- What `compile --semantic` reads and writes. A store is semantic while it has the setting `judge`.
+
+-- judge --
+SELECT value FROM setting WHERE key = 'judge';
+
+-- set_judge --
+INSERT INTO setting VALUES ('judge', %(label)s) ON CONFLICT (key) DO UPDATE SET value = excluded.value
+WHERE setting.value <> excluded.value;
+
+-- end_semantics --
+WITH ended AS (DELETE FROM setting WHERE key = 'judge') DELETE FROM neighbourhood;
+
+-- meaning_state --
+-- Whether any neighbourhood is missing or out of date, and a number that changes with the statements and their places.
+SELECT coalesce(bool_or(n.place IS DISTINCT FROM p.place OR n.settings <> %(settings)s), false) AS is_due,
+    bit_xor(hashint8extended(p.id, p.place)) AS fingerprint
+FROM statement_places() p FULL JOIN neighbourhood n ON n.statement = p.id;
+
+-- unembedded --
+SELECT i.id FROM indexed_statement i JOIN statement s USING (id)
+WHERE NOT EXISTS (SELECT FROM embedding WHERE statement = i.id AND settings = %(settings)s) ORDER BY s.scope, i.id;
+
+-- add_embeddings --
+INSERT INTO embedding SELECT id, %(settings)s, decode(vector, 'hex'), traits
+FROM unnest(%(c0)s::bigint[], %(c1)s::text[], %(c2)s::integer[]) new (id, vector, traits)
+WHERE EXISTS (SELECT FROM statement WHERE id = new.id) ON CONFLICT DO NOTHING;
+
+-- points --
+SELECT p.id, e.vector, e.traits, p.place, n.others, n.farthest
+FROM statement_places() p JOIN embedding e ON e.statement = p.id AND e.settings = %(embedding)s
+    LEFT JOIN neighbourhood n ON n.statement = p.id AND n.place = p.place AND n.settings = %(settings)s
+ORDER BY p.id;
+
+-- unjudged --
+SELECT * FROM unnest(%(ones)s::bigint[], %(others)s::bigint[]) w (one, other)
+WHERE NOT EXISTS (SELECT FROM judgement WHERE one = w.one AND other = w.other AND settings = %(settings)s);
+
+-- add_judgements --
+INSERT INTO judgement SELECT one, other, %(settings)s, rivalry
+FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[], %(c2)s::text[]) new (one, other, rivalry)
+WHERE EXISTS (SELECT FROM statement WHERE id = new.one) AND EXISTS (SELECT FROM statement WHERE id = new.other)
+ON CONFLICT DO NOTHING;
+
+-- drop_neighbourhoods --
+-- Those of the statements, and of any that has no evidence.
+DELETE FROM neighbourhood n
+WHERE statement IN (SELECT unnest(%(ids)s::bigint[])) OR NOT EXISTS (SELECT FROM indexed_statement WHERE id = n.statement);
+
+-- judged_rivalries --
+-- Of the pairs in which one is a neighbour of the other now.
+SELECT j.one, j.other, j.rivalry
+FROM judgement j JOIN neighbourhood a ON a.statement = j.one JOIN neighbourhood b ON b.statement = j.other
+WHERE j.settings = %(settings)s AND j.rivalry <> 'null' AND (j.other = ANY (a.others) OR j.one = ANY (b.others));
+
+-- rivalries_by_meaning --
+SELECT * FROM rivalry WHERE by_meaning;
+
+-- drop_rivalries_by_meaning --
+DELETE FROM rivalry r USING unnest(%(c0)s::bigint[], %(c1)s::bigint[]) gone (one, other)
+WHERE r.by_meaning AND r.one = gone.one AND r.other = gone.other;

@@ -1,0 +1,164 @@
+-- What settling reads and writes of statements. A fact was read from a statement if its evidence ends in that one's,
+-- give or take the markup that closes there.
+
+-- retract_statements --
+-- Notes what the sources state, before their evidence goes, and returns those statements.
+WITH stated AS (
+    SELECT DISTINCT f.source, e.statement
+    FROM fragment f JOIN statement_evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[])
+), noted AS (
+    INSERT INTO testimony TABLE stated ON CONFLICT DO NOTHING
+)
+SELECT statement FROM stated;
+
+-- sources_without_statements --
+SELECT id, path, relative, text, profile FROM source WHERE NOT has_statements ORDER BY id LIMIT %(most)s;
+
+-- lacks_statements --
+SELECT EXISTS (SELECT FROM source WHERE NOT has_statements);
+
+-- fragment_places --
+SELECT source, id, char_start FROM fragment WHERE source = ANY (%(ids)s::bigint[]) ORDER BY source, char_start;
+
+-- mark_statements_read --
+UPDATE source SET has_statements = true WHERE id = ANY (%(ids)s::bigint[]);
+
+-- statement_words --
+SELECT id, text, scope_parts, form FROM statement WHERE id = ANY (%(ids)s::bigint[]);
+
+-- index_states --
+-- Those of the statements that have evidence and are not indexed, or the other way round.
+SELECT s.id, i.keys FROM unnest(%(ids)s::bigint[]) s (id) LEFT JOIN indexed_statement i USING (id)
+WHERE (i.id IS NULL) = ((SELECT true FROM statement_evidence WHERE statement = s.id LIMIT 1) IS NOT NULL);
+
+-- postings --
+-- Up to `most` of those who hold each key.
+SELECT k.key, found.* FROM unnest(%(keys)s::integer[]) k (key), LATERAL (
+    SELECT array_agg(statement) AS statements, array_agg(needed) AS needs
+    FROM (SELECT statement, needed FROM posting WHERE key = k.key ORDER BY key, statement LIMIT %(most)s) some_of
+) found
+WHERE found.statements IS NOT NULL;
+
+-- add_postings --
+INSERT INTO posting SELECT * FROM unnest(%(keys)s::integer[], %(ids)s::bigint[], %(needs)s::smallint[]) ORDER BY 1, 2;
+
+-- unindex_statements --
+-- Returns their rivals.
+WITH gone AS (
+    DELETE FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[]) RETURNING id, keys
+), unposted AS (
+    DELETE FROM posting p USING (SELECT id, unnest(keys) AS key FROM gone) g WHERE p.key = g.key AND p.statement = g.id
+)
+DELETE FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING one, other;
+
+-- drop_word_rivalries --
+DELETE FROM rivalry WHERE NOT by_meaning AND (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
+RETURNING one, other;
+
+-- rivalries_of --
+SELECT * FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
+
+-- pair_verdicts_of --
+-- The latest on each pair.
+SELECT DISTINCT ON (one, other) one, other, confirms FROM pair_verdict
+WHERE (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])) AND undone_at IS NULL ORDER BY one, other, id DESC;
+
+-- disputes_of --
+SELECT * FROM dispute WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
+
+-- statements_by_id --
+SELECT id, modality, status, confidence FROM statement WHERE id = ANY (%(ids)s::bigint[]);
+
+-- statement_support --
+-- The best evidence of each statement, in order.
+SELECT e.*, s.path, s.authority, CASE WHEN s.date_is_stated THEN s.date END AS date, (
+    SELECT true FROM source_reliance r JOIN invalidation i ON i.assumption = r.assumption AND i.undone_at IS NULL
+    WHERE r.source = s.id LIMIT 1
+) IS NOT NULL AS undermined
+FROM unnest(%(ids)s::bigint[]) w (id), LATERAL (
+    SELECT statement, id, source, grade, paragraph, quote FROM statement_evidence
+    WHERE statement = w.id ORDER BY grade, id LIMIT %(most)s
+) e JOIN source s ON s.id = e.source
+ORDER BY undermined, e.grade, e.id;
+
+-- facts_read_from --
+-- With what became of each: whether it was rejected, and then whether in favour of a rival, and its open conflicts.
+SELECT s.statement, e.id AS evidence, e.fact, e.predicate, e.object_term, subject.entity AS subject,
+    subject.written AS subject_name,
+    (SELECT written FROM name WHERE id = e.object_name) AS object_name,
+    EXISTS (SELECT FROM verdict WHERE fact = e.fact AND kind = 'reject' AND undone_at IS NULL) AS is_rejected,
+    EXISTS (
+        SELECT FROM verdict lost JOIN verdict won ON won.action = lost.action AND won.kind = 'accept'
+        WHERE lost.fact = e.fact AND lost.kind = 'reject' AND lost.undone_at IS NULL
+            AND EXISTS (SELECT FROM fact WHERE id = won.fact)
+    ) AS has_lost
+FROM unnest(%(ids)s::bigint[]) w (id), LATERAL (SELECT * FROM statement_evidence WHERE statement = w.id OFFSET 0) s
+    JOIN evidence e ON e.fragment = s.fragment AND e.char_end BETWEEN s.char_start + 1 AND s.char_end + 2
+        AND e.char_start < s.char_end
+    JOIN name subject ON subject.id = e.subject_name;
+
+-- statements_giving --
+SELECT DISTINCT e.fact, s.statement
+FROM unnest(%(ids)s::bigint[]) w (id), LATERAL (SELECT * FROM evidence WHERE fact = w.id OFFSET 0) e
+    JOIN statement_evidence s ON s.fragment = e.fragment AND e.char_end BETWEEN s.char_start + 1 AND s.char_end + 2
+        AND e.char_start < s.char_end;
+
+-- rival_facts --
+-- The conflicts of rival facts that each is in.
+SELECT c.fact, c.id, f.status = 'disputed' AS is_disputed FROM conflict c JOIN fact f ON f.id = c.fact
+WHERE c.fact = ANY (%(ids)s::bigint[]) AND c.kind IN ('functional', 'denial', 'disjoint');
+
+-- troubled_facts_in --
+SELECT DISTINCT e.fact FROM fragment f JOIN evidence e ON e.fragment = f.id JOIN fact ON fact.id = e.fact
+WHERE f.source = ANY (%(ids)s::bigint[]) AND fact.status IN ('disputed', 'deprecated');
+
+-- drop_contested --
+-- Returns the facts of that evidence.
+DELETE FROM contested_evidence c USING evidence e WHERE c.statement = ANY (%(ids)s::bigint[]) AND e.id = c.evidence
+RETURNING e.fact, c.evidence, c.statement;
+
+-- contested_facts --
+-- Those whose firm evidence is all contested.
+SELECT DISTINCT e.fact FROM contested_evidence c JOIN evidence e ON e.id = c.evidence
+WHERE e.fact = ANY (%(ids)s::bigint[]) AND NOT EXISTS (
+    SELECT FROM evidence other WHERE other.fact = e.fact AND other.grade = 'firm' AND NOT other.undermined
+        AND NOT EXISTS (SELECT FROM contested_evidence WHERE evidence = other.id)
+);
+
+-- clear_disputes --
+DELETE FROM dispute WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
+
+-- update_statements --
+UPDATE statement s SET confidence = new.confidence, compiled_at = now()
+FROM unnest(%(c0)s::bigint[], %(c1)s::double precision[]) new (id, confidence) WHERE s.id = new.id;
+
+-- add_source_reliances --
+INSERT INTO source_reliance SELECT unnest(%(ids)s::bigint[]), %(assumption)s;
+
+-- statements_depending_on --
+SELECT DISTINCT e.statement FROM source_reliance r JOIN fragment f ON f.source = r.source
+    JOIN statement_evidence e ON e.fragment = f.id
+WHERE r.assumption = %(assumption)s;
+
+-- add_statement_verdict --
+INSERT INTO verdict (
+    action, kind, fact, subject_term, predicate, object_term, denied, modality, reviewer, note, objection, rebuttal,
+    strength
+)
+SELECT %(action)s, %(kind)s, id, id, id, id, false, modality, %(reviewer)s, %(note)s, %(objection)s, %(rebuttal)s,
+    %(strength)s
+FROM statement WHERE id = %(fact)s;
+
+-- add_pair_verdict --
+INSERT INTO pair_verdict (action, one, other, confirms, reviewer, note)
+VALUES (%(action)s, %(one)s, %(other)s, %(confirms)s, %(reviewer)s, %(note)s);
+
+-- facts_resting_on --
+-- The live facts that have no evidence outside the statements.
+SELECT f.id, f.status FROM fact f, LATERAL (
+    SELECT bool_and(EXISTS (
+        SELECT FROM statement_evidence s WHERE s.fragment = e.fragment AND s.statement = ANY (%(ids)s::bigint[])
+            AND e.char_end BETWEEN s.char_start + 1 AND s.char_end + 2 AND e.char_start < s.char_end
+    )) AS has_no_other FROM evidence e WHERE e.fact = f.id
+) own
+WHERE f.id = ANY (%(facts)s::bigint[]) AND f.status NOT IN ('deprecated', 'verified') AND own.has_no_other ORDER BY f.id;
