@@ -137,13 +137,16 @@ def _weigh(one: Reading, other: Reading, contrast: Contrast) -> Rivalry | None:
     margin = weigh(mine, yours)
     if scope is Overlap.APART or margin < -_NEAR:
         return None
-    is_sure = margin >= 0 and scope is Overlap.SHARED
+    # The subject of "The default is 60" is in the sentence before it, which a judge doesn't see.
+    are_cut_off = all(side.clause.leans and side.clause.verbs and len(side.clause.terms) < 2 for side in (mine, yours))
+    is_sure = margin >= 0 and scope is Overlap.SHARED and not are_cut_off
     # Two sentences that differ in nothing else contradict each other even side by side.
     is_flat = (
         least == 1 and contrast.kind is not Difference.NAME and one.words.form is other.words.form is Form.SENTENCE
     )
     is_flat &= all(
-        not (side.clause.leans or side.clause.conditions or side.clause.remarks or side.reading.clauses[1:])
+        not (side.clause.leans or side.clause.conditions or side.clause.remarks)
+        and max(len(side.reading.clauses), len(side.reading.quantities)) == 1
         for side in (mine, yours)
     )
     return Rivalry(

@@ -20,7 +20,7 @@ from riverbank.store.database import Database
 # Memory holds a batch or two, and readers see each batch whole.
 _BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 2_000_000
 # What one helper is given at a time. A larger file is shared out by its fragments.
-_SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 100_000, 300_000
+_SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 50_000, 300_000
 # Less than this is done before a helper has started.
 _WORTH_HELPERS_BYTES = 150_000
 
@@ -112,7 +112,7 @@ def prepare_on_cores(
     shares = ([job for job, _ in small[part]] for part in _shares([size for _, size in small]))
     calls = ((share, {job.path: known[job.path] for job in share if job.path in known}) for share in shares)
     # The last batch is written with nothing else going on, so they get smaller towards the end.
-    most = min(max(len(small) // 4, _SHARE_SOURCES), _BATCH_SOURCES)
+    most = min(max(len(small) // 6, 1), _BATCH_SOURCES)
     with closing(Helpers(database.address, cores)) as helpers:
         batch, left = Prepared(), len(small)
         for share in helpers.map(_prepare_share, calls, most // _SHARE_SOURCES):

@@ -62,7 +62,8 @@ def _read_label(label: str, *, is_heading: bool) -> tuple[bool, Modality]:
     elsewhere = is_short and any(
         phrase_at(tokens, at, stance.NOT_IN_FORCE) or token.word in _DISOWNING for at, token in enumerate(tokens)
     )
-    hedges = not is_heading and any(is_hedged(one, force_of(one.tokens, one.verb)) for one in main_clauses(tokens))
+    is_open = not (is_heading or label.endswith((".", "!")))  # the items under a whole sentence don't complete it
+    hedges = is_open and any(is_hedged(one, force_of(one.tokens, one.verb)) for one in main_clauses(tokens))
     return elsewhere or hedges, force_of_label(label, is_heading=is_heading).binding
 
 

@@ -84,6 +84,8 @@ def _duty_at(tokens: Sequence[Token], index: int, verb: int) -> tuple[str, bool]
         return "must", False
     if word in ("should", "ought"):
         return None if phrase_at(tokens, index, stance.EXPECTATIONS) else ("should", False)
+    if word == "expected" and after[:1] == ["to"] and verb < index and _has_an_agent(tokens[:verb]):
+        return "should", False
     if word == "may":
         return ("may", False) if is_permission(tokens, index) else None
     if word == "can":
@@ -118,6 +120,8 @@ def is_permission(tokens: Sequence[Token], index: int) -> bool:
     verb, following, *_ = [*(word for word in after if word not in ("not", "never")), "", ""]
     if tokens[index].text == "MAY" or "only" in (one.word for one in tokens[index + 1 : index + 2]):
         return True
+    if any(phrase_at(tokens, at, stance.LIMITS) for at in range(index + 1, index + 4)):
+        return verb not in stance.FORECASTS | {"be"}  # "may carry no more than", but not "may take up to"
     if verb == "be":
         return is_participle(following) and following not in stance.MISHAPS
     return _has_an_agent(tokens[:index]) and verb not in (stance.FORECASTS - {"take", "give", "work"}) | {"have"}

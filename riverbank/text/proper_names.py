@@ -32,6 +32,10 @@ def join_names(tokens: list[Token], plain: str, phrase_length: PhraseLength = la
     index = 0
     while index < len(tokens):
         token = tokens[index]
+        if token.text == token.word and token.text.islower():  # as most are
+            joined.append(token)
+            index += 1
+            continue
         first = not joined or joined[-1].word in (":", "—") or (len(joined) == 1 and joined[0].kind is Kind.MARK)
         if token.kind is Kind.ASIDE:
             token.inner = join_names(token.inner, plain, phrase_length)

@@ -12,6 +12,7 @@ from riverbank.model.amounts import one_of
 from riverbank.model.dates import DATE_PATTERN
 from riverbank.model.document import Span, Text
 from riverbank.model.names import legal_form
+from riverbank.model.words.quantities import WEEKDAYS
 from riverbank.text.inflection import ends_in_s, is_past, is_verb, root, roots
 from riverbank.text.words import grammar
 from riverbank.text.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
@@ -44,6 +45,7 @@ class Token:
     link: str = ""
 
 
+_WORD = Kind.WORD  # looking a member up is slow
 END = Token(Kind.MARK, "", 0, 0)
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -65,14 +67,16 @@ def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
     """Scripts without spaces are cut only at the phrases that we know."""
     known = one_of((*unspaced_phrases, *_UNSPACED_CUES))
     return re.compile(
-        r"(?P<colour>\x1b\[[0-9;]*m)|(?P<opaque>(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]])"
+        # A short cut for most words: none of the other patterns can start with one that has such a word after it.
+        rf"(?=\S)(?:(?P<plain>(?!(?i:cannot|{'|'.join(WEEKDAYS)}))[A-Za-z]+(?=,? (?!(?i:of|the)\s)[A-Za-z]))"
+        r"|(?P<colour>\x1b\[[0-9;]*m)|(?P<opaque>(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]])"
         rf"|(?P<date>(?=\d|[A-Za-z]{{3}}){DATE_PATTERN})"
         r"|(?P<number>\d+(?:[.,]\d+)*(?![^\W\u3040-\u9fff]|-[^\W\d]|[.,]\d))"
         rf"|(?P<known>{known})|(?P<unspaced>(?:(?!{known})[{UNSPACED}])+)"
         rf"|(?P<word>(?:[^\W\d_]\.){{2,}}|[A-Zc]\.(?= ?\w|\n)|(?i:{one_of(ABBREVIATIONS)})\.(?!\w)|No\.(?= ?\d)"
         r"|(?<![^\s(])\.[A-Z]{2,}\b"
         rf"|@?{_LETTER}+(?:(?:[-'’./&@]|-[ \n](?!and\b|or\b|to\b)){_LETTER}+)*(?:\+\+|#)?)"
-        r"|(?P<mark>--|\S)"
+        r"|(?P<mark>--|\S))"
     )
 
 
@@ -84,6 +88,8 @@ def sentences(
     found: list[list[Token]] = [[]]
     for index, token in enumerate(tokens):
         found[-1].append(token)
+        if token.kind is _WORD and token.text[-1] != ".":
+            continue
         if _INITIAL.fullmatch(token.text) and not token.delimited and _letter_ends_sentence(found[-1], tokens, index):
             letter = Token(Kind.NAME, token.text[0], token.start, token.end - 1)
             found[-1][-1:] = [letter, Token(Kind.MARK, ".", letter.end, token.end, ".")]
@@ -152,8 +158,8 @@ def _lex(text: Text, names: Sequence[str], lexer: re.Pattern[str], links: bool) 
             continue
         for found in lexer.finditer(text.plain, cursor, whole.start if whole else len(text.plain)):
             written = found[0]
-            if found.lastgroup == "word" and written.isalpha() and written.isascii() and len(written) != 6:
-                yield Token(Kind.WORD, written, *found.span(), written.lower())  # most are, and this is quicker
+            if found.lastgroup == "plain":
+                yield Token(_WORD, written, found.start(), found.end(), written.lower())
             else:
                 yield from _tokens_of(found)
         if whole:

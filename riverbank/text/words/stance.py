@@ -42,6 +42,7 @@ EXPECTATIONS = _phrases(
     """should suffice, should prove, should shed, should contribute, should facilitate, should lead, should result,
     should be useful, should be possible, should be enough, should be sufficient, should be fine"""
 )
+LIMITS = _phrases("no more than, at most, up to, exceed")
 OPINIONS = _phrases(
     """i think, we think, i believe, we believe, i feel, we feel, i reckon, in my opinion, in our opinion, in my view,
     in our view, imo, imho"""
