@@ -21,14 +21,19 @@ riverbank db stop > /dev/null
 rm -rf .riverbank
 trap 'riverbank db stop > /dev/null' EXIT
 
-say "Compile three folders. Each compile says what it looked for and did not find."
+say "A handbook, with no profile and no model. Two of its pages disagree."
+run compile handbook
+echo
+run explain-conflict "expense claims"
+
+say "Three more folders, whose profiles type their facts. Each compile says what it did not find."
 run compile suppliers
 echo
 run compile runbooks --profile procedural
 echo
 run compile policies --profile policy
 
-say "Two documents disagree."
+say "Two facts conflict."
 run explain-conflict Acme
 
 say "A plain query sees only what is believed, so Acme's disputed date is not here."

@@ -1,10 +1,12 @@
 """Incremental equals clean: whatever the history, the live graph is that of one compile into an empty store."""
 
 import shutil
+import zlib
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psycopg
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -12,6 +14,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import riverbank
 from helpers import PREFIXES, SUPPLIERS
+from riverbank.compare.meaning import EntailmentJudge
+from riverbank.model.statements import Rivalry
 from riverbank.model.terms import PGC
 
 FILES = st.sampled_from(["a.md", "b.md", "c.txt", "sub/a.md", "sub/b.md"])
@@ -25,10 +29,19 @@ SAYINGS = st.sampled_from(
         "was part of Globex until 2000.",
     ]
 )
+PROSE = st.sampled_from(
+    [
+        *(f"Laptops must be locked after {minutes} minutes." for minutes in (5, 15, 30)),
+        *("Laptops are perhaps locked after 10 minutes.", "- Laptop screens lock after 300 seconds"),
+        *("Staff may share keys.", "Staff must not share keys.", "Logs go to stderr.", "Logs go to stdout."),
+        *("Acme moved to Bergen.", "We established Acme in 1990.", "Globex left Acme."),
+    ]
+)
 PARAGRAPHS = st.one_of(
     *[st.builds("{} {}".format, NAMES, SAYINGS)] * 2,
     st.sampled_from(["# Acme", "## Nordic Rail", "Auditor: TBD", "Founded: 1997", "Who is it audited by?"]),
     st.sampled_from(["Acme is part of Globex.", "Globex is based in Oslo.", "NR is part of Acme."]),
+    *[PROSE] * 2,
 )
 TEXTS = st.lists(PARAGRAPHS, min_size=1, max_size=5).map("\n\n".join)
 TRIPLES = st.builds(
@@ -37,7 +50,7 @@ TRIPLES = st.builds(
     st.builds('rdfs:label "{}"'.format, NAMES)
     | st.sampled_from(["ex:founded 1995", "ex:partOf ex:two", 'ex:city "Oslo"']),
 )
-PICKS = st.integers(0, 1000)
+PICKS, CLAIMS = st.integers(0, 1000), st.sampled_from(["facts", "statements"])
 
 BASE = SUPPLIERS.replace("predicates:\n", "predicates:\n  - {iri: ex:partOf, range: owl:Thing, phrases: [part of]}\n")
 AXIOMS = """
@@ -67,17 +80,35 @@ OPTIONS = st.sets(
 HUMAN_INPUT = {
     "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, 0 FROM name "
     "WHERE id IN (SELECT subject_name FROM verdict UNION SELECT object_name FROM verdict)",
-    "verdict": "SELECT id, action, kind, 0, subject_name, subject_term, predicate, object_name, object_term, denied, "
+    "verdict": "SELECT id, action, kind, CASE WHEN fact = predicate THEN fact ELSE 0 END, subject_name, subject_term, predicate, object_name, object_term, denied, "
     "modality, reviewer, note, objection, rebuttal, strength, given_at, undone_at, undone_by, undone_note FROM verdict",
-    **{table: f"TABLE {table}" for table in ("identity_verdict", "added_assumption", "invalidation")},
+    **{table: f"TABLE {table}" for table in ("identity_verdict", "added_assumption", "invalidation", "pair_verdict")},
 }
 
 
+class Embedder:
+    """Counts words, so that many statements are near each other and many are equally near."""
+
+    def embed(self, statements, threads):
+        vectors = np.zeros((len(statements), 24))
+        for vector, (text, _) in zip(vectors, statements, strict=True):
+            np.add.at(vector, [zlib.crc32(word.encode()) % 24 for word in text.split()], 1)
+        return [np.minimum(300 * one / np.linalg.norm(one), 127).astype(np.int8).tobytes() for one in vectors + 0.2]
+
+
+def hear(_, cases):
+    """A deterministic judge: a conflict, a suspicion or nothing, by a checksum of the two texts."""
+    for at, case in enumerate(cases):
+        draw = zlib.crc32(f"{case.one.text}{case.other.text}".encode()) % 3
+        yield at, Rivalry(case.mismatch.kind, *case.mismatch.spans, draw == 2, 0.5) if draw else None
+
+
 def live_graph(kb):
-    """Every triple but those of history: times, transitions, and facts that nothing supports any more."""
+    """Every triple but those of history: times, transitions, and the claims that nothing supports any more."""
     triples = {tuple(map(str, row)) for row in kb.query("SELECT ?s ?p ?o { ?s ?p ?o }")}
     supported = {s for s, p, _ in triples if p in (f"{PGC}hasEvidence", f"{PGC}derivedFrom")}
-    past = {fact.iri for fact in kb.facts(status="deprecated")} - supported
+    past = {one.iri for one in (*kb.facts(status="deprecated"), *kb.statements(status="deprecated"))} - supported
+    past |= {o for s, p, o in triples if s in past and p == f"{PGC}hasQuantity"}
     return {(s, p, o) for s, p, o in triples if s not in past and ":transition:" not in s and p != f"{PGC}compiledAt"}
 
 
@@ -111,11 +142,17 @@ class Store(RuleBasedStateMachine):
         text = "\n".join((BASE.replace("name: suppliers", f"name: {folder.name}"), *sorted(options)))
         (folder / "riverbank.yaml").write_text(text.replace("AXIOMS", str(Path("axioms.ttl").absolute())))
 
-    @initialize(files=st.dictionaries(FILES, TEXTS, min_size=2), options=OPTIONS)
-    def start(self, files, options):
+    @initialize(files=st.dictionaries(FILES, TEXTS, min_size=2), options=OPTIONS, semantic=st.booleans())
+    def start(self, files, options, semantic):
         for name, text in files.items():
             (self.folder / name).write_text(text)
         self.write_profile(self.folder, options | {"ontology: [AXIOMS]"})
+        self.choose_tier(semantic)
+
+    @rule(semantic=st.booleans())
+    def choose_tier(self, semantic):
+        self.semantic = semantic
+        self.kb.compile(self.folder, semantic=semantic)
         self.compile()
 
     @rule(name=FILES, text=TEXTS)
@@ -158,9 +195,9 @@ class Store(RuleBasedStateMachine):
         self.write_profile(self.folder / folder, options)
         self.compile()
 
-    @rule(pick=PICKS, verdict=st.sampled_from(["accept", "accept", "reject", "object", "rebut"]))
-    def review(self, pick, verdict):
-        if facts := self.kb.facts():
+    @rule(pick=PICKS, verdict=st.sampled_from(["accept", "accept", "reject", "object", "rebut"]), of=CLAIMS)
+    def review(self, pick, verdict, of):
+        if facts := getattr(self.kb, of)():
             fact = choose(facts, pick).id
             with suppress(riverbank.TransitionError):
                 if verdict in ("object", "rebut"):
@@ -168,9 +205,16 @@ class Store(RuleBasedStateMachine):
                 else:
                     getattr(self.kb, verdict)(fact)
 
-    @rule(pick=PICKS)
-    def undo(self, pick):
-        if facts := self.kb.facts(status=["verified", "deprecated", "disputed"]):
+    @rule(pick=PICKS, verdict=st.sampled_from(["dismiss", "dismiss", "confirm"]))
+    def review_a_pair(self, pick, verdict):
+        conflicts = self.kb.explain_conflict() + self.kb.explain_conflict(suspected=True)
+        if pairs := [one.claims[:2] for one in conflicts if one.kind in ("statement", "suspected")]:
+            with suppress(riverbank.TransitionError):
+                getattr(self.kb, verdict)(*(claim.id for claim in choose(pairs, pick)))
+
+    @rule(pick=PICKS, of=CLAIMS)
+    def undo(self, pick, of):
+        if facts := getattr(self.kb, of)(status=["verified", "deprecated", "disputed", "normative"]):
             with suppress(riverbank.TransitionError):
                 self.kb.undo(choose(facts, pick).id)
 
@@ -192,11 +236,14 @@ class Store(RuleBasedStateMachine):
         try:
             copy_human_input(self.url, url)
             with riverbank.connect(url) as clean:
-                clean.compile(self.folder)
+                clean.compile(self.folder, semantic=self.semantic)
                 assert live_graph(self.kb) == live_graph(clean)
-                assert self.kb.explain_conflict() == clean.explain_conflict()
-            counts = Counter(fact.status for fact in self.kb.facts(status=list(riverbank.Status)))
-            assert +Counter(self.kb.status().facts) == counts
+                for tier in (False, True):
+                    assert self.kb.explain_conflict(suspected=tier) == clean.explain_conflict(suspected=tier)
+                assert self.kb.status().compared == clean.status().compared
+            for of in ("facts", "statements"):
+                counts = Counter(one.status for one in getattr(self.kb, of)(status=list(riverbank.Status)))
+                assert +Counter(getattr(self.kb.status(), of)) == counts
         finally:
             self.server.drop(url)
 
@@ -215,6 +262,10 @@ def copy_human_input(source_url, target_url):
                 into.write(rows)
 
 
-def test_the_incremental_store_equals_a_clean_one(server):
+def test_the_incremental_store_equals_a_clean_one(server, monkeypatch):
+    monkeypatch.setattr("riverbank.semantic.vectors.statement_embedder", Embedder)
+    monkeypatch.setattr("riverbank.semantic.nearest.NEIGHBOURS", 2)
+    monkeypatch.setattr(EntailmentJudge, "load", lambda _: None)
+    monkeypatch.setattr(EntailmentJudge, "hear", hear)
     examples = max(30, settings().max_examples // 4)
     run_state_machine_as_test(lambda: Store(server), settings=settings(max_examples=examples, stateful_step_count=15))

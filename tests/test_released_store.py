@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,7 @@ import psycopg
 import pytest
 
 import riverbank
+from helpers import as_admin
 
 RELEASE = Path(__file__).parent / "fixtures" / "release_1"
 FORGOTTEN = "docs/suppliers/private.md"
@@ -151,3 +153,22 @@ def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(relea
     Path("docs/suppliers/new.md").write_text("Globex is audited by Delta Audit.")
     assert released.compile("docs").sources_changed == 1
     assert released.absences("Globex") == []
+
+
+def test_it_gains_its_statements_from_its_stored_texts(released):
+    """Its files are nowhere, and no model is set up."""
+    (conflict,) = (one for one in released.explain_conflict() if one.kind == "statement")
+    assert sorted(conflict.differs) == ["15 minutes", "5 minutes"]
+    assert FORGOTTEN not in {piece.path for one in released.statements() for piece in one.evidence}
+
+
+def test_a_role_that_only_reads_is_told_who_has_to_upgrade_and_reads_on_afterwards(released_url):
+    role = f"reader_{os.getpid()}"
+    with psycopg.connect(as_admin(released_url), autocommit=True) as admin:
+        admin.execute(f"CREATE ROLE {role} LOGIN; GRANT USAGE ON SCHEMA riverbank TO {role}")
+        admin.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA riverbank TO {role}")
+    with pytest.raises(riverbank.StoreError, match=r"older riverbank.*ordinary"):
+        riverbank.connect(f"{released_url}&user={role}")
+    riverbank.connect(released_url).close()
+    with riverbank.connect(f"{released_url}&user={role}") as kb:
+        assert kb.statements() and kb.explain_conflict()

@@ -84,3 +84,12 @@ def test_with_no_worker_a_compile_says_so_and_leaves_no_text_on_the_queue(projec
     assert "cap" in cli("compile", "docs", "--distributed", "--max-cost", "1", status=2).stderr
     project.kb.backup("store.backup")
     assert project.kb.restore("store.backup", replace=True).sources == 0
+
+
+def test_workers_embed_and_judge(project, start_worker, monkeypatch):
+    start_worker()
+    project.write("a.md", "We offer a $5,000 referral bonus for any new hire that comes from an employee referral.")
+    project.write("b.md", "If someone you refer gets hired, you earn a $3,000 bonus.")
+    monkeypatch.setattr("riverbank.api_compile.ModelsHere", lambda _: None)
+    report = project.kb.compile("docs", distributed=True, semantic=True)
+    assert (report.statements_embedded, report.pairs_judged, report.conflicts) == (2, 1, 1)

@@ -7,19 +7,21 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from riverbank.compare.reading import Clause, Name, Reading, term_of, terms_of_label
+from riverbank.compare.reading import Clause, Name, Reading, term_of, terms_of_label, terms_of_words
 from riverbank.compare.values import agree, are_comparable
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Scope
 from riverbank.model.status import Modality
 from riverbank.text.modality import Force
 from riverbank.text.quantities import Dimension, Quantity, find_quantities
+from riverbank.text.words import comparing
 
 # A clause with more quantities of one dimension lists or calculates.
 _MOST_OF_A_KIND = 2
 _AHEAD = re.compile(r"(?:['’]s?)? (?:before|ahead|prior|in advance|notice)\b")
 _A_PERIOD = re.compile(r"\b(?:first|last|next|past|final|previous|other) $")
-_SET_ONCE = frozenset(map(term_of, ("default", "introduced", "latest", "added")))
+_SET_ONCE = terms_of_words(("default", "introduced", "latest", "added"))
+_HELD = terms_of_words(comparing.HELD_BY_ONE)
 
 
 class Contrast(NamedTuple):
@@ -153,6 +155,8 @@ def _names(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterat
     for first, second in product(unmatched(one, ours, other), unmatched(other, theirs, one)):
         slots = {first.slot, second.slot}
         is_one_role = len(slots) == 1 or "value" in slots or slots <= {"by", "subject"} or slots <= {"in", "on", "at"}
+        if slots == {"subject"}:  # two things can be hosted in one place, but two people don't lead one team
+            is_one_role = all(not clause.is_passive and not _HELD.isdisjoint(clause.terms) for clause in (ours, theirs))
         if is_one_role and not (first.terms <= second.terms or second.terms <= first.terms):
             yield Contrast(Difference.NAME, ours, theirs, (first.span, second.span), first.terms | second.terms)
 

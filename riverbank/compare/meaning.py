@@ -127,13 +127,20 @@ def _mismatch(one: Reading, other: Reading) -> Mismatch:
     found = list(differing_values(one, other)) + [
         Mismatch(each.kind, each.spans, fit(one, each.one, other, each.other))
         for each in contrasts(one, other)
-        if each.kind in (Difference.NEGATION, Difference.PERMISSION)
-        and not words.are_about_others(*words.sides(one, other, each))
+        if each.kind in (Difference.NEGATION, Difference.PERMISSION) and _may_deny(*words.sides(one, other, each))
     ]
     if found:
         return max(found, key=lambda each: (each.kind is Difference.QUANTITY, each.fit))
     best = max(fit(one, ours, other, theirs) for ours, theirs in product(one.clauses, other.clauses))
     return Mismatch(Difference.WORDING, differing_words(one.text, other.text), best)
+
+
+def _may_deny(mine: words.Side, yours: words.Side) -> bool:
+    """An entailment model takes nearly any "not" for a contradiction, so the words have to allow for one."""
+    denial, stated = (mine, yours) if mine.clause.force.denied else (yours, mine)
+    is_only_a_step = stated.clause.is_instruction and not denial.clause.is_instruction
+    has_a_verb = bool(denial.clause.verbs) or denial.reading.words.form is not Form.SENTENCE
+    return has_a_verb and not is_only_a_step and denial.share > 0.35 and not words.are_about_others(mine, yours)
 
 
 # A hearing yields a model's name, a premise and a hypothesis, and is sent the logits of entailment and contradiction.

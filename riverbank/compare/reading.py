@@ -333,11 +333,12 @@ class Reading:
     def _names(self, tokens: Sequence[Token], verb: int) -> Iterator[Name]:
         for at, token in enumerate(tokens):
             is_first = not token.start and token.text.isalpha() and token.text[1:].islower()
+            is_a_modifier = at + 1 < verb and tokens[at + 1].word.isalpha() and bool(terms_in(tokens[at + 1 : at + 2]))
             is_a_channel = self.text[token.start - 1 : token.start] == "#"
             if (
                 not (token.kind is Kind.NAME or is_a_channel)
                 or _is_in(token, self.quantities)
-                or (is_first and token.text.lower().endswith(comparing.COMMON_ENDINGS))
+                or (is_first and (is_a_modifier or token.text.lower().endswith(comparing.COMMON_ENDINGS)))
             ):
                 continue
             before = [one.word for one in tokens[max(at - 3, 0) : at] if one.word not in grammar.DETERMINERS | {"#"}]

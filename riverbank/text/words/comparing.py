@@ -56,9 +56,11 @@ CONTRASTS = _groups(
     monday tuesday wednesday thursday friday saturday sunday, local global, client server, ipv4 ipv6, true false"""
 )
 # Each of these has one holder, place or value at a time, so a second name contradicts the first.
-EXCLUSIVE = word_set(
-    """own manage lead run maintain responsible approve choose decide govern locate host retain default report delegate
-    escalate assign chief ceo cto cfo coo president director contact track merge sign capital headquarters"""
+HELD_BY_ONE = word_set(
+    "own manage lead maintain responsible approve choose decide govern chief ceo cto cfo coo president merge capital"
+)
+EXCLUSIVE = HELD_BY_ONE | word_set(
+    "run locate host retain default report delegate escalate assign director contact track sign headquarters"
 )
 # A list of names after one of these is not complete.
 INCLUSIVE = word_set("include support also see such example depend integrate available like can contain other")

@@ -1,0 +1,101 @@
+"""`compile --semantic`, with the real models."""
+
+import json
+import sys
+
+import pytest
+
+import riverbank
+from riverbank.compiler import meaning
+from riverbank.semantic import vectors
+from scripted_server import Failure
+
+PAGES = {
+    "a": "# Hiring\n\nWe offer a $5,000 referral bonus for any new hire that comes from an employee referral.",
+    "b": "# FAQ\n\nIf someone you refer gets hired, you earn a $3,000 bonus.",
+    "c": "# Incidents\n\nDo not use SMS to communicate about the incident.",
+    "d": "# Tips\n\nIt's fine to discuss the details of a security incident over text message.",
+    "e": "# Sales\n\nWe pay a $500 referral bonus for any new customer that comes from a partner's referral.",
+}
+
+
+def pairs(kb):
+    return sorted(sorted(claim.evidence[0].path[5] for claim in one.claims) for one in kb.explain_conflict())
+
+
+@pytest.fixture
+def pages(project):
+    for name, text in PAGES.items():
+        project.write(f"{name}.md", text)
+    return project
+
+
+def test_models_find_what_words_do_not_and_the_store_remembers_the_choice(pages, kb, cli):
+    assert kb.compile("docs").conflicts == 0
+    assert "5 by meaning" in cli("compile", "docs", "--semantic").stdout
+    assert pairs(kb) == [["a", "b"], ["c", "d"]] and kb.status().semantic
+
+    unchanged = kb.compile("docs")
+    assert (unchanged.statements_embedded, unchanged.pairs_judged, unchanged.conflicts) == (0, 0, 2)
+    edited = pages.compile(b=PAGES["b"].replace("3,000", "5,000"))
+    assert (edited.statements_embedded, edited.pairs_judged, pairs(kb)) == (1, 2, [["c", "d"]])
+
+    assert kb.compile("docs", semantic=False).conflicts == 0 and not kb.status().semantic
+    again = pages.compile("name: meant\nsemantic: true\n")
+    assert (again.statements_embedded, again.pairs_judged, again.conflicts) == (0, 0, 1)
+
+
+def test_an_interrupted_compile_says_what_is_left_and_resumes(pages, kb, cli, monkeypatch):
+    monkeypatch.setattr(meaning, "STATEMENTS_AT_ONCE", 2)
+    monkeypatch.setattr(meaning, "PAIRS_AT_ONCE", 1)
+
+    def interrupt_in(stage):
+        def progress(now):
+            if now.stage == stage and now.done:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            kb.compile("docs", semantic=True, progress=progress)
+
+    interrupt_in("embedding")
+    assert "5 await the next compile" in cli("status").stdout
+    seen = []
+    with pytest.raises(ZeroDivisionError):
+        kb.compile("docs", progress=lambda now: seen.append(now) or 1 / (now.stage != "judging" or not now.done))
+    totals = {now.stage: now.total for now in seen}
+    report = kb.compile("docs")
+    assert (totals["embedding"], report.statements_embedded, report.pairs_judged) == (3, 0, totals["judging"] - 1)
+    assert pairs(kb) == [["a", "b"], ["c", "d"]]
+
+
+def test_a_missing_model_or_extra_is_an_error_that_names_the_remedy(pages, kb, cli, monkeypatch):
+    vectors.statement_embedder.cache_clear()
+    monkeypatch.setattr(vectors, "EMBEDDING_MODEL", "not a name")
+    message = cli("compile", "docs", "--semantic", status=2).stderr
+    assert "not a name" in message and "--no-semantic" in message and not kb.status().semantic
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.delitem(sys.modules, vectors.__name__)
+    assert "pip install '.[local]'" in cli("compile", "docs", "--semantic", status=2).stderr
+
+
+def test_forgetting_a_source_erases_its_embeddings(pages, kb, sql):
+    kb.compile("docs", semantic=True)
+    kb.forget("docs/b.md")
+    assert sql.execute("SELECT count(*) FROM embedding").fetchone() == (4,)
+    assert (pairs(kb), kb.compile("docs").compared.by_meaning) == ([["c", "d"]], 4)
+
+
+def test_an_llm_judge_that_fails_or_talks_nonsense_loses_no_pair(pages, kb, model):
+    def script(request):
+        if "SMS" in request.text:
+            return Failure(400, "no")
+        return json.dumps({"verdict": "conflict"}) if "$500" not in request.text else "Hard to say."
+
+    model.script = script
+    with pytest.raises(riverbank.ModelError, match="did not judge every pair"):
+        pages.compile("name: judged\njudge: llm\n")
+    assert kb.status().compared.by_meaning == 0
+    model.script = lambda _: '{"verdict": "none"}'
+    report = kb.compile("docs")
+    assert (report.usage.requests, report.compared.judge, pairs(kb)) == (1, "small", [["a", "b"]])
+    assert report.compared.suspected >= 1
