@@ -38,6 +38,7 @@ def reader(kb, url, model, monkeypatch):
     monkeypatch.setenv("RIVERBANK_DB", url)
     monkeypatch.setenv("OPENAI_API_KEY", "key")
     shutil.copytree(ROOT / "examples" / "suppliers", "docs")
+    shutil.copytree(ROOT / "examples" / "handbook", "handbook")
     for name, text in (FILES | {"base.yaml": BASE}).items():
         Path(name).write_text(text)
     kb.compile("docs")

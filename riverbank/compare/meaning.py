@@ -23,15 +23,15 @@ from riverbank.text.quantities import Dimension
 VERSION = 1
 SMALL, LARGE = "cross-encoder/nli-deberta-v3-xsmall", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
-_WORTH_A_HEARING, _LIKELY, _CERTAIN = 2.0, 3.0, 5.0
+_WORTH_A_HEARING, _LIKELY, _CERTAIN = 2.0, 3.0, 4.7
 _ENTAILED, _NOT_EXCLUDED = 1.5, -1.5
 # The least nearness and fit for a pair to be asked about, and for it to be sure.
 _TO_ASK = {
-    Difference.QUANTITY: (0.45, 0.3),
+    Difference.QUANTITY: (0.47, 0.3),
     Difference.NAME: (0.58, 0.45),
-    Difference.NEGATION: (0.62, 0.5),
-    Difference.PERMISSION: (0.62, 0.5),
-    Difference.WORDING: (0.73, 0.33),
+    Difference.NEGATION: (0.63, 0.5),
+    Difference.PERMISSION: (0.6, 0.5),
+    Difference.WORDING: (0.77, 0.33),
 }
 _SURE_FIT = {Difference.NEGATION: 0.55, Difference.PERMISSION: 0.5, Difference.WORDING: 0.6}
 _SAME_TOPIC, _NEARLY_THE_SAME = 0.55, 0.8
@@ -103,11 +103,15 @@ def _case(one: Reading, other: Reading, nearness: float, suspicion: Rivalry | No
     may_be_rivals = words.may_be_rivals(one, other)
     if not (may_be_rivals or are_versions):
         return None
+    if not are_versions and all(ours.identifiers - theirs.all_terms for ours, theirs in ((one, other), (other, one))):
+        return None  # two settings, which look alike to a model
     if suspicion and suspicion.kind is Difference.WORDING:  # a copy with one word changed
         return Case(one, other, Mismatch(suspicion.kind, (suspicion.one, suspicion.other), 1), True, True)
     mismatch, scope = _mismatch(one, other), overlap(one, other)
     least_nearness, least_fit = _TO_ASK[mismatch.kind]
-    is_near = nearness >= least_nearness and mismatch.fit >= least_fit
+    # Either can make up for some lack of the other.
+    is_near = min(nearness - least_nearness + (mismatch.fit - least_fit) / 6, nearness - least_nearness + 0.05) >= 0
+    is_near &= mismatch.fit >= least_fit or mismatch.kind is Difference.QUANTITY
     if mismatch.kind is Difference.WORDING:
         are_present = all(any(each.verbs and not each.is_past for each in side.clauses) for side in (one, other))
         is_near &= are_present and scope is Overlap.SHARED
@@ -192,7 +196,7 @@ def _hearing(case: Case) -> _Hearing:
         return None
     is_sure = least >= (_LIKELY if case.mismatch.fit == 1 else _CERTAIN) and kind is not Difference.QUANTITY
     if kind is Difference.NAME and is_sure:
-        is_sure = (yield from _with_values_swapped(case)) >= 0
+        is_sure = (yield from _with_values_swapped(case)) >= _NOT_EXCLUDED
     return case.rivalry(is_sure=is_sure, score=0.3 + (least + most) / 40 + case.mismatch.fit / 5)
 
 

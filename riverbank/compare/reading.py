@@ -185,7 +185,9 @@ class Reading:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        return join_names(_tokens(self.text[:LONGEST]), self.text)
+        tokens = _tokens(self.text[:LONGEST])
+        is_all_an_aside = len(tokens) == 1 and tokens[0].kind is Kind.ASIDE
+        return join_names(tokens[0].inner if is_all_an_aside else tokens, self.text)
 
     @cached_property
     def quantities(self) -> list[Quantity]:
@@ -222,6 +224,10 @@ class Reading:
     @cached_property
     def own_terms(self) -> frozenset[str]:
         return frozenset(terms_in(self.tokens)).union(*(clause.terms for clause in self.clauses))
+
+    @property
+    def identifiers(self) -> set[str]:
+        return {term for term in self.own_terms if "_" in term}
 
     @cached_property
     def scope_terms(self) -> frozenset[str]:

@@ -15,6 +15,7 @@ _ANY_CONTRAST = frozenset().union(*_CONTRASTS)
 _NAME_SHAPE = re.compile(r"\w[A-Z]|\d|\w[_.]\w")
 # An old handbook and a new one speak of the same things.
 _AGES = terms_of_words(("old", "new"))
+_GENRES = terms_of_words(comparing.COMPENDIA)
 _TOPICS = terms_of_words(comparing.TOPICS | nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
 
 
@@ -30,6 +31,11 @@ def are_contrasted(ours: Set[str], theirs: Set[str], our_rest: Set[str], their_r
     return bool(mine and yours) and any(
         not group.isdisjoint(mine) and not group.isdisjoint(yours) for group in _CONTRASTS
     )
+
+
+def is_only_a_genre(label: str) -> bool:
+    """Whether a title or a heading says nothing of its subject, as "FAQ" doesn't."""
+    return terms_of_label(label).keys() <= _GENRES
 
 
 class _Particulars(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from riverbank.compare.differences import is_a_value
 from riverbank.compare.reading import Clause, Reading
+from riverbank.compare.scopes import is_only_a_genre
 from riverbank.compare.values import agree, are_comparable
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form
@@ -31,8 +32,8 @@ def in_words(reading: Reading, text: str | None = None) -> str:
         cells = ((headers.get(at), cell) for at, cell in enumerate(text.split(CELL_BREAK)))
         text = "; ".join(f"{header}: {cell}" if header else cell for header, cell in cells if cell)
     if any(clause.leans or clause.is_vague for clause in reading.clauses[:1]):
-        label = (scope.title, *scope.headings, *scope.lead_ins)[-1].replace("`", "").rstrip(":. ")
-        text = f"{label}: {text}" if label else text
+        labels = [one for one in (scope.title, *scope.headings, *scope.lead_ins) if not is_only_a_genre(one)]
+        text = f"{labels[-1].replace('`', '').rstrip(':. ')}: {text}" if labels else text
     return text
 
 
