@@ -68,11 +68,11 @@ class Reviewing(Querying):
         return self._review(verdicts.undo, fact, _reviewer(by, note))
 
     def dismiss(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Says that two statements in conflict, or suspected to be, both hold. It lasts while both texts do."""
+        """Says that two statements in conflict, or suspected to be, both hold. It lasts while both statements do."""
         return self._rule_on_pair(one, other, _reviewer(by, note), confirms=False)
 
     def confirm(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Opens a conflict between two statements, whether or not it was suspected. It lasts while both texts do."""
+        """Opens a conflict between two statements, whether or not it was suspected. It lasts while both do."""
         return self._rule_on_pair(one, other, _reviewer(by, note), confirms=True)
 
     def argue(

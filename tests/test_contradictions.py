@@ -14,10 +14,26 @@ def differing(kb):
 @pytest.mark.parametrize(
     ("one", "other", "words"),
     [
-        ("Laptops must be locked after 5 minutes.", "Laptops must be locked after 15 minutes.", ("5 minutes", "15 minutes")),
+        (
+            "Laptops must be locked after 5 minutes.",
+            "Laptops must be locked after 15 minutes.",
+            ("5 minutes", "15 minutes"),
+        ),
         ("The training budget is $1,500 a year.", "Our training budget is $2k per year.", ("$1,500", "$2k")),
-        ("Access rights are reviewed quarterly.", "We review access rights twice a year.", ("quarterly", "twice a year")),
+        (
+            "Access rights are reviewed quarterly.",
+            "We review access rights twice a year.",
+            ("quarterly", "twice a year"),
+        ),
         ("Passwords need at least 12 characters.", "A password needs at least 8 characters.", ("12", "8")),
+        ("| Retention | Log |\n|-|-|\n| 90 days | Audit logs |", "Keep audit logs for a year.", ("90 days", "a year")),
+        ("# Hiring\n\nThe probation period is 3 months.", "# Staff\n\nThe probation period is 6 months.", ("3", "6")),
+        ("The annual bonus is $7,777.", "The annual bonus is $1,000.", ("$7,777", "$1,000")),
+        ("The database listens on port 5432.", "The database listens on port 5433.", ("5432", "5433")),
+        ("MFA is required for all employees.", "MFA is optional for all employees.", ("required", "optional")),
+        ("Salaries are paid on the 25th of each month.", "Salaries are paid on the 28th of each month.", ("25", "28")),
+        ("Core hours are 10:00 to 16:00.", "Core hours are 10:00 to 15:00.", ("16:00", "15:00")),
+        ("# Plans\n\n| Plan | Price |\n|-|-|\n| Team | $12 |", "| Plan | Price |\n|-|-|\n| Team | $15 |", ("12", "15")),
         ("The pension match is 4%.", "The pension match is six percent.", ("4%", "six percent")),
         ("Attachment uploads are limited to 25 MB.", "Attachment uploads are limited to 1 GB.", ("25 MB", "1 GB")),
         ("The admin console listens on port 8443.", "The admin console listens on port 9000.", ("8443", "9000")),
@@ -26,12 +42,24 @@ def differing(kb):
         ("Expense claims are approved by Finance.", "Expense claims are approved by Legal.", ("Finance", "Legal")),
         ("Ada Lind leads the payments team.", "Omar Said leads the payments team.", ("Ada Lind", "Omar Said")),
         ("Database backups are encrypted at rest.", "Database backups are not encrypted at rest.", ("are", "are not")),
-        ("Contractors may access production data.", "Contractors must not access production data.", ("may", "must not")),
+        (
+            "Contractors may access production data.",
+            "Contractors must not access production data.",
+            ("may", "must not"),
+        ),
         ("# Pool\n\n## idle_timeout\n\nDefault: 30", "`idle_timeout` defaults to 45 seconds.", ("30", "45 seconds")),
-        ("| Log | Retention |\n|-|-|\n| Audit logs | 90 days |", "Audit logs are kept for a year.", ("90 days", "a year")),
-        ("Rules:\n\n- Visitor badges expire after 8 hours", "A visitor badge expires after two days.", ("8 hours", "two days")),
+        (
+            "| Log | Retention |\n|-|-|\n| Audit logs | 90 days |",
+            "Audit logs are kept for a year.",
+            ("90 days", "a year"),
+        ),
+        (
+            "Rules:\n\n- Visitor badges expire after 8 hours",
+            "A visitor badge expires after two days.",
+            ("8 hours", "two days"),
+        ),
     ],
-)  # fmt: skip
+)
 def test_statements_that_cant_both_be_so_conflict_on_the_words_that_differ(project, kb, one, other, words):
     assert project.compile(a=one, b=other).conflicts == 1
     (conflict,) = kb.explain_conflict()
@@ -50,13 +78,20 @@ def test_statements_that_cant_both_be_so_conflict_on_the_words_that_differ(proje
         ("Passwords need at least 12 characters.", "Passwords have at most 64 characters."),
         ("Audit logs are kept for 90 days.", "Debug logs are kept for 7 days."),
         ("Production backups are kept for 30 days.", "Staging backups are kept for 3 days."),
-        ("# Leave\n\n## Colorado\n\nStaff get 48 hours of sick pay.", "# Leave\n\n## Oregon\n\nStaff get 40 hours of sick pay."),
+        (
+            "# Leave\n\n## Colorado\n\nStaff get 48 hours of sick pay.",
+            "# Leave\n\n## Oregon\n\nStaff get 40 hours of sick pay.",
+        ),
         ("The worker timeout is 30 seconds.", "# Changelog\n\nThe worker timeout is 60 seconds."),
         ("The worker timeout is 30 seconds.", "Previously, the worker timeout was 60 seconds."),
         ("The worker timeout is 30 seconds.", "For example, suppose the worker timeout is 60 seconds."),
         ("Refund requests take 5 days.", "If the bank is abroad, refund requests take 10 days."),
         ("Laptops must be locked after 5 minutes.", "Laptops are perhaps locked after 15 minutes."),
         ("Staff may deploy on weekdays.", "Staff must not deploy on public holidays."),
+        ("The client supports Python 3.11.", "The client supports Python 3.12."),
+        ("# Ledger\n\nThe timeout is 30 seconds.", "# Mailer\n\nThe timeout is 60 seconds."),
+        ("The default is 30 seconds.", "The default is 60 seconds."),
+        ("# Leave\n\n**Germany**\n\nParental leave is 14 weeks.\n\n**Canada**\n\nParental leave is 18 weeks.", ""),
         ("The client supports Postgres.", "The client supports MySQL."),
         ("Ledger is hosted in Frankfurt.", "Mailer is hosted in Frankfurt."),
         ("Ada Lind reports to the finance director.", "Omar Said reports to the finance director."),
@@ -64,7 +99,7 @@ def test_statements_that_cant_both_be_so_conflict_on_the_words_that_differ(proje
         ("Acme was founded in 1995.", "Acme Bank was founded in 1997."),
         ("# Network plan\n\nDate: 2017-06-30", "# Network plan\n\nDate: 2018-09-26"),
     ],
-)  # fmt: skip
+)
 def test_statements_that_agree_or_speak_of_something_else_do_not(project, one, other):
     report = project.compile(a=one, b=other)
     assert (report.compared.by_words, report.conflicts) == (2, 0)
@@ -75,6 +110,7 @@ def test_statements_that_agree_or_speak_of_something_else_do_not(project, one, o
     [
         ("Altex is based in Pune.", "Altex moved its headquarters to Delhi in 2024."),
         ("Lena Roth is the CEO of Altex.", "Omar Said replaced Lena Roth as CEO of Altex in 2024."),
+        ("Umbrella is based in Pune.", "Umbrella moved to Delhi."),
         ("Ravi Menon works for Altex.", "Ravi Menon left Altex in 2024."),
         ("Ledger depends on Redis.", "Ledger stopped depending on Redis in 2024."),
     ],
@@ -108,7 +144,7 @@ def test_a_group_of_rivals_is_one_conflict_and_so_is_a_pair_that_facts_report(pr
 
 def test_a_key_that_grows_too_common_and_rare_again_gives_what_a_clean_compile_does(project, monkeypatch):
     monkeypatch.setattr(keys, "COMMONEST_KEY", 3)
-    assert project.compile(a="Audit logs are kept for 30 days.", b="Audit logs are kept for 60 days.").conflicts == 1
+    assert project.compile(a="Audit logs are kept for 30 days.", b="We keep audit logs for 60 days.").conflicts == 1
     crowd = {name: f"Audit logs of {name} are kept for 30 days." for name in ("cats", "dogs")}
     assert project.compile(**crowd).conflicts == 0
     assert project.compile(**dict.fromkeys(crowd)).conflicts == 1

@@ -80,7 +80,8 @@ OPTIONS = st.sets(
 HUMAN_INPUT = {
     "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, 0 FROM name "
     "WHERE id IN (SELECT subject_name FROM verdict UNION SELECT object_name FROM verdict)",
-    "verdict": "SELECT id, action, kind, CASE WHEN fact = predicate THEN fact ELSE 0 END, subject_name, subject_term, predicate, object_name, object_term, denied, "
+    "verdict": "SELECT id, action, kind, CASE WHEN fact = predicate THEN fact ELSE 0 END, "
+    "subject_name, subject_term, predicate, object_name, object_term, denied, "
     "modality, reviewer, note, objection, rebuttal, strength, given_at, undone_at, undone_by, undone_note FROM verdict",
     **{table: f"TABLE {table}" for table in ("identity_verdict", "added_assumption", "invalidation", "pair_verdict")},
 }

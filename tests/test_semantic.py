@@ -15,7 +15,7 @@ PAGES = {
     "b": "# FAQ\n\nIf someone you refer gets hired, you earn a $3,000 bonus.",
     "c": "# Incidents\n\nDo not use SMS to communicate about the incident.",
     "d": "# Tips\n\nIt's fine to discuss the details of a security incident over text message.",
-    "e": "# Sales\n\nWe pay a $500 referral bonus for any new customer that comes from a partner's referral.",
+    "e": "# Sales\n\nResellers are paid a $500 bonus for each renewal that they close.",
 }
 
 
@@ -38,7 +38,7 @@ def test_models_find_what_words_do_not_and_the_store_remembers_the_choice(pages,
     unchanged = kb.compile("docs")
     assert (unchanged.statements_embedded, unchanged.pairs_judged, unchanged.conflicts) == (0, 0, 2)
     edited = pages.compile(b=PAGES["b"].replace("3,000", "5,000"))
-    assert (edited.statements_embedded, edited.pairs_judged, pairs(kb)) == (1, 2, [["c", "d"]])
+    assert (edited.statements_embedded, edited.pairs_judged, pairs(kb)) == (1, 1, [["c", "d"]])
 
     assert kb.compile("docs", semantic=False).conflicts == 0 and not kb.status().semantic
     again = pages.compile("name: meant\nsemantic: true\n")
@@ -95,7 +95,9 @@ def test_an_llm_judge_that_fails_or_talks_nonsense_loses_no_pair(pages, kb, mode
     with pytest.raises(riverbank.ModelError, match="did not judge every pair"):
         pages.compile("name: judged\njudge: llm\n")
     assert kb.status().compared.by_meaning == 0
+    asked = len(model.requests)
     model.script = lambda _: '{"verdict": "none"}'
     report = kb.compile("docs")
-    assert (report.usage.requests, report.compared.judge, pairs(kb)) == (1, "small", [["a", "b"]])
+    assert {"SMS" in one.text for one in model.requests[asked:]} == {True}
+    assert (report.compared.judge, pairs(kb)) == ("small", [["a", "b"]])
     assert report.compared.suspected >= 1

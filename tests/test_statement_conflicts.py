@@ -118,3 +118,41 @@ def test_a_backup_holds_statements_and_the_verdicts_on_pairs(ids, project, kb, s
         assert (copy.statements(), copy.explain_conflict()) == (kb.statements(), kb.explain_conflict())
         project.write("e.md", "Laptops must be locked after 30 minutes.")
         assert copy.compile("docs").conflicts == 2
+
+
+def test_an_objection_to_a_statement_disputes_the_fact_that_it_gave(project, kb):
+    project.compile(a="Initech was founded in 1990. The meal allowance is $50 per day.")
+    founded, meals = kb.statements()
+    for one in (founded, meals):
+        kb.argue(one.id, "It is out of date.")
+    assert project.fact("1990").status == "disputed"
+    assert kb.rag_context("When was Initech founded?").epistemic_state == "UNCERTAIN"
+    assert "(disputed)" in kb.ask("What is the meal allowance?", use_model=False).answer
+    kb.argue(founded.id, rebuttal="The register agrees.")
+    assert project.fact("1990").status == "extracted"
+
+
+def test_ask_gives_every_side_of_a_conflict_that_answers_and_no_other_conflict(project, kb):
+    table = "# Plans\n\n| Plan | Price |\n|-|-|\n| Starter | ${} |\n| Studio | $12 |"
+    project.compile(
+        a=table.format(3), b=table.format(5), c="Acme Corp is based in Pune.", d="Acme Corp moved to Delhi."
+    )
+    starter, studio, acme = (
+        kb.ask(question, use_model=False).answer
+        for question in (
+            "What is the Starter plan price?",
+            "What is the Studio plan price?",
+            "Where is Acme Corp based?",
+        )
+    )
+    assert "$3" in starter and "$5" in starter and "(disputed)" not in studio
+    assert "Pune" in acme and "Delhi" in acme
+
+
+def test_a_compile_warns_where_a_new_heading_has_parted_words_from_their_verdict(project, kb):
+    project.compile(a="# Ops\n\nThe annual bonus is $7,777.")
+    kb.reject(kb.statements()[0].id)
+    (warning,) = project.compile(a="# Operations\n\nThe annual bonus is $7,777.").warnings
+    assert warning.startswith("docs/a.md:3: these words had a verdict")
+    kb.reject(kb.statements()[0].id)
+    assert project.compile().warnings == []

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from riverbank.compare.reading import Clause, Reading, terms_in, terms_of_words
+from riverbank.compare.clause import Clause
+from riverbank.compare.reading import Reading
+from riverbank.compare.terms import terms_in, terms_of_words
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Rivalry
 from riverbank.text.tokens import Token

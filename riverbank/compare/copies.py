@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from riverbank.compare.reading import Reading, term_of
+from riverbank.compare.reading import Reading
+from riverbank.compare.terms import term_of
 from riverbank.compare.values import agree
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry

@@ -7,14 +7,16 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from riverbank.compare.reading import Clause, Name, Reading, term_of, terms_of_label, terms_of_words
+from riverbank.compare.clause import Clause, Name
+from riverbank.compare.reading import Reading
+from riverbank.compare.terms import term_of, terms_of_label, terms_of_words
 from riverbank.compare.values import agree, are_comparable
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Scope
 from riverbank.model.status import Modality
 from riverbank.text.modality import Force
 from riverbank.text.quantities import Dimension, Quantity, find_quantities
-from riverbank.text.words import comparing
+from riverbank.text.words import comparing, grammar
 
 # A clause with more quantities of one dimension lists or calculates.
 _MOST_OF_A_KIND = 2
@@ -69,7 +71,8 @@ def opposition(one: Force, other: Force) -> Difference | None:
 def _denies_the_same(one: Clause, other: Clause) -> bool:
     """ "Not for version 5" says nothing of version 6, and "not all" nothing of some."""
     denial, stated = (one, other) if one.force.denied else (other, one)
-    after = {token.word for token in denial.tokens if denial.force.cues and token.start > denial.force.cues[-1].start}
+    negations = [cue.start for cue in denial.force.cues if cue.word in grammar.NEGATIONS]
+    after = {token.word for token in denial.tokens if negations and token.start > negations[-1]}
     return after.isdisjoint(("all", "every", "always", "necessarily")) and all(
         any(ours.bound == theirs.bound and agree(ours, theirs) for theirs in stated.quantities)
         for ours in denial.quantities
@@ -85,7 +88,7 @@ def _cue(clause: Clause) -> Span:
 def _quantities(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
     for mine, yours in product(_unmatched(one, ours, other), _unmatched(other, theirs, one)):
         is_one_role = bool(_AHEAD.match(one.text, mine.end)) == bool(_AHEAD.match(other.text, yours.end))
-        if is_one_role and are_comparable(mine, yours) and _measure_alike(ours, mine, theirs, yours):
+        if is_one_role and are_comparable(mine, yours) and measure_alike(ours, mine, theirs, yours):
             yield Contrast(
                 Difference.QUANTITY, ours, theirs, (Span(mine.start, mine.end), Span(yours.start, yours.end))
             )
@@ -126,7 +129,7 @@ def _dimensions_in(scope: Scope) -> set[Dimension]:
     return {one.dimension for label in (scope.title, *scope.headings) for one in find_quantities(label)}
 
 
-def _measure_alike(ours: Clause, mine: Quantity, theirs: Clause, yours: Quantity) -> bool:
+def measure_alike(ours: Clause, mine: Quantity, theirs: Clause, yours: Quantity) -> bool:
     if any(
         one.dimension is Dimension.NUMBER and not clause.is_a_bare_value
         for clause, one in ((ours, mine), (theirs, yours))

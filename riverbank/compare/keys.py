@@ -10,7 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from riverbank.compare.reading import Clause, Reading
+from riverbank.compare.clause import Clause
+from riverbank.compare.reading import Reading
+from riverbank.compare.twins import likenesses
 from riverbank.model.statements import CELL_BREAK, Form
 from riverbank.text.quantities import Dimension
 
@@ -51,7 +53,7 @@ def candidates(facets: Sequence[Facet], postings: Mapping[int, Sequence[int]]) -
 def facets_of(reading: Reading) -> list[Facet]:
     if reading.words.form is Form.FIELD:
         return []
-    terms: dict[str, set[str]] = {"copy": set(_ends(reading))}
+    terms: dict[str, set[str]] = {"copy": {*_ends(reading), *likenesses(reading)}}
     needed = {"copy": 1}
     # The rows of a wide table have all of its headers in common, and are told apart by their first cells alone.
     is_wide = len(reading.clauses) > _WIDEST and bool(reading.row_key)
@@ -61,7 +63,7 @@ def facets_of(reading: Reading) -> list[Facet]:
         for facet, share in _facets(reading, clause) if len(own) > 1 or is_wide else ():
             terms.setdefault(facet, set()).update(own)
             least = _ANY_NUMBER if share > 1 else len(about) if is_wide else max(2, ceil(share * len(clause.terms)))
-            needed[facet] = min(needed.get(facet, _ANY_NUMBER), least)
+            needed[facet] = min(needed.get(facet, _ANY_NUMBER), least if share else 1)
     return [
         Facet(_hashed(facet, own), _hashed(_OPPOSITE.get(facet, facet), own), needed[facet])
         for facet, own in ((facet, sorted(own)) for facet, own in terms.items())

@@ -18,12 +18,13 @@ from riverbank.compare.substitution import Mismatch, differing_values, fit, in_w
 from riverbank.model.statements import Difference, Form, Rivalry, ScopedText
 from riverbank.model.terms import digest
 from riverbank.text.quantities import Dimension
+from riverbank.text.words.comparing import INCLUSIVE
 
 # Saved embeddings and judgements are keyed by this, so raise it with any change to what is asked or concluded.
 VERSION = 1
 SMALL, LARGE = "cross-encoder/nli-deberta-v3-xsmall", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
-_WORTH_A_HEARING, _LIKELY, _CERTAIN = 2.0, 3.0, 4.7
+_WORTH_A_HEARING, _LIKELY, _CERTAIN = 2.0, 3.0, 5.0
 _ENTAILED, _NOT_EXCLUDED = 1.5, -1.5
 # The least nearness and fit for a pair to be asked about, and for it to be sure.
 _TO_ASK = {
@@ -33,7 +34,7 @@ _TO_ASK = {
     Difference.PERMISSION: (0.6, 0.5),
     Difference.WORDING: (0.77, 0.33),
 }
-_SURE_FIT = {Difference.NEGATION: 0.55, Difference.PERMISSION: 0.5, Difference.WORDING: 0.6}
+_SURE_FIT = {Difference.QUANTITY: 0.3, Difference.NEGATION: 0.55, Difference.PERMISSION: 0.5, Difference.WORDING: 0.65}
 _SAME_TOPIC, _NEARLY_THE_SAME = 0.55, 0.8
 
 
@@ -107,7 +108,8 @@ def _case(one: Reading, other: Reading, nearness: float, suspicion: Rivalry | No
         return None  # two settings, which look alike to a model
     if suspicion and suspicion.kind is Difference.WORDING:  # a copy with one word changed
         return Case(one, other, Mismatch(suspicion.kind, (suspicion.one, suspicion.other), 1), True, True)
-    mismatch, scope = _mismatch(one, other), overlap(one, other)
+    are_labels = all(side.clauses[0].is_labelled and side.clauses[0].leans for side in (one, other))
+    mismatch, scope = _mismatch(one, other), overlap(one, other, lean=are_labels)
     least_nearness, least_fit = _TO_ASK[mismatch.kind]
     # Either can make up for some lack of the other.
     is_near = min(nearness - least_nearness + (mismatch.fit - least_fit) / 6, nearness - least_nearness + 0.05) >= 0
@@ -124,6 +126,12 @@ def _case(one: Reading, other: Reading, nearness: float, suspicion: Rivalry | No
     if not (are_versions or (is_near and scope is not Overlap.APART)):
         return None
     is_close = is_near and mismatch.fit >= _SURE_FIT.get(mismatch.kind, 0) and scope is Overlap.SHARED
+    if mismatch.kind is Difference.WORDING and all(
+        not INCLUSIVE.isdisjoint(side.clauses[0].words) for side in (one, other)
+    ):
+        return None  # a model takes "supports A" to contradict "supports B"
+    if mismatch.kind is Difference.WORDING and traits(one) & 1 != traits(other) & 1:
+        is_close = False  # the words have found that the denial is of something else
     return Case(one, other, mismatch, may_be_rivals and is_close, are_versions)
 
 
@@ -142,9 +150,10 @@ def _mismatch(one: Reading, other: Reading) -> Mismatch:
 def _may_deny(mine: words.Side, yours: words.Side) -> bool:
     """An entailment model takes nearly any "not" for a contradiction, so the words have to allow for one."""
     denial, stated = (mine, yours) if mine.clause.force.denied else (yours, mine)
-    is_only_a_step = stated.clause.is_instruction and not denial.clause.is_instruction
+    says_too_little = stated.clause.is_instruction and not (denial.clause.is_instruction and denial.share > 0.7)
+    says_too_little |= stated.clause.is_vague and stated.reading.words.form is Form.SENTENCE
     has_a_verb = bool(denial.clause.verbs) or denial.reading.words.form is not Form.SENTENCE
-    return has_a_verb and not is_only_a_step and denial.share > 0.35 and not words.are_about_others(mine, yours)
+    return has_a_verb and not says_too_little and denial.share > 0.35 and not words.are_about_others(mine, yours)
 
 
 # A hearing yields a model's name, a premise and a hypothesis, and is sent the logits of entailment and contradiction.

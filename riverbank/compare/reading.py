@@ -2,180 +2,39 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import accumulate
 
-from riverbank.model.document import Mark, Span, Text
+from riverbank.compare.clause import Clause, Name
+from riverbank.compare.terms import (
+    LONGEST,
+    PLAIN,
+    Terms,
+    term_of,
+    terms_in,
+    terms_of_label,
+    tokens_with_code,
+)
+from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Form, Scope, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.clauses import MainClause, is_instruction, main_clauses, verb_index
-from riverbank.text.inflection import ends_in_s, is_participle, is_past
+from riverbank.text.inflection import is_past
 from riverbank.text.modality import Force, force_of, force_of_label
 from riverbank.text.proper_names import join_names
 from riverbank.text.quantities import Dimension, Quantity, find_quantities
-from riverbank.text.stems import stem
-from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
+from riverbank.text.tokens import Kind, Token, phrase_at
 from riverbank.text.words import comparing, grammar, stance, units
 from riverbank.text.words.verbs import COMMON
 
-# How much each of a text's stems says about its subject.
-Terms = dict[str, float]
-
-_MEANS = {stem(word): stem(group[0]) for group in reversed(comparing.SYNONYMS) for word in group}
-_PIECES = re.compile(r"[^\W_]+")
-_IDENTIFIER = re.compile(r"\w_\w|[a-z][A-Z]|[^\W\d]-?\d|\d[^\W\d]|\w[./]\w")
-_CODE = re.compile(r"`([^`]+)`")
 _LABEL = re.compile(r"((?:[^\s:.]+ ){0,6}?[^\s:]+): (?=\S)")
-WEAK, PLAIN, _STRONG = 0.35, 1.0, 1.5
-# A longer text is no single claim, and comparing it would take long.
-LONGEST = 1500
-
-
-def term_of(word: str) -> str:
-    found = word[:9] if word.startswith("responsib") else stem(word)  # which the stemmer takes for "response"
-    return _MEANS.get(found, found)
-
-
-def terms_of_words(words: Iterable[str]) -> frozenset[str]:
-    return frozenset(map(term_of, words))
-
-
-_LIGHT = frozenset(map(stem, comparing.LIGHT | set(stance.DUTY_WORDS) | set(stance.DUTY_VERBS)))
-EXCLUSIVE = terms_of_words(comparing.EXCLUSIVE)
 _BEFORE_A_VERB = grammar.AUXILIARIES.union(
     grammar.ADVERBS, stance.DUTY_WORDS, stance.DUTY_VERBS, ("not", "never", "no", "to")
 )
 _BEFORE_A_SUBJECT = grammar.ADVERBS | grammar.COORDINATORS | {",", "however", "so"}
 _ENDS_A_PHRASE = grammar.PREPOSITIONS | grammar.RELATIVES | grammar.SUBJECT_PRONOUNS | {"that"}
 _EXCEPTING = grammar.NEGATIONS | {"other", "except"}
-_GENERIC = terms_of_words(comparing.GENERIC)
-
-
-@lru_cache(maxsize=100_000)
-def _terms_of_token(text: str, is_name: bool, is_code: bool) -> tuple[tuple[str, float], ...]:
-    word = text.lower()
-    word = word if word == "disabled" else stance.NEGATED_WORDS.get(word, word)
-    if re.fullmatch(r"[^\W_]+(?:_[^\W_]+)+", word):
-        return (("_".join(map(term_of, word.split("_"))), _STRONG),)
-    if " " not in text and (_IDENTIFIER.search(text) or (is_code and not text.isalpha())):
-        return (("".join(_PIECES.findall(word)), _STRONG),) if _PIECES.search(word) else ()
-    found = []
-    for piece in [word] if stem(word) in _MEANS else _PIECES.findall(word):
-        is_idle = piece in grammar.FUNCTION_WORDS or (stem(piece) in _LIGHT and not is_code)
-        if not is_idle or (is_name and text.isupper() and piece != "ok"):
-            term = term_of(piece)
-            found.append((term, _STRONG if is_code else WEAK if term in _GENERIC else PLAIN))
-    return tuple(found)
-
-
-def terms_in(tokens: Iterable[Token]) -> Terms:
-    terms: Terms = {}
-    for token in tokens:
-        if token.kind in (Kind.WORD, Kind.NAME, Kind.OPAQUE) and token.word not in grammar.FUNCTION_WORDS:
-            is_code = token.delimited and token.word == "" and " " not in token.text
-            terms.update(_terms_of_token(token.text, token.kind is Kind.NAME, is_code))
-        elif token.kind is Kind.NUMBER:
-            terms[token.text] = PLAIN
-        elif token.inner:
-            terms.update(terms_in(token.inner))
-    return terms
-
-
-def _tokens(text: str) -> list[Token]:
-    """With the offsets of the text, backticks and all."""
-    marks = tuple(Mark("code", *one.span(1), Span(*one.span())) for one in _CODE.finditer(text))
-    return all_tokens(Text(text.replace("`", " "), ((0, 0),), marks))
-
-
-@lru_cache(maxsize=20_000)
-def terms_of_label(label: str) -> Terms:
-    return terms_in(_tokens(re.sub(r"^[\d.]+[.)]? ", "", label[:LONGEST])))
-
-
-class Name(NamedTuple):
-    """`slot` is the preposition before it, or else "subject", "object" or "value"."""
-
-    span: Span
-    terms: frozenset[str]
-    slot: str
-    is_listed: bool
-
-
-@dataclass(frozen=True, eq=False)
-class Clause:
-    """`terms` are those of its own words, without its quantities. One that `leans` on its scope has no full subject,
-    and one that `is_vague` has none at all. `unless` says that its condition is a negative one.
-    """
-
-    span: Span
-    terms: Terms
-    subject: Terms
-    conditions: Terms
-    force: Force
-    quantities: tuple[Quantity, ...]
-    names: tuple[Name, ...]
-    words: frozenset[str]
-    leans: bool
-    is_past: bool
-    is_labelled: bool = False
-    is_vague: bool = False
-    unless: bool = False
-    is_instruction: bool = False
-    tokens: Sequence[Token] = ()
-    verbs: Sequence[Token] = ()
-    remarks: frozenset[str] = frozenset()
-
-    @property
-    def is_a_bare_value(self) -> bool:
-        """A number with no unit is a value only where it is all that a label has, or is a default."""
-        is_all = self.is_labelled and self.terms.keys() == self.subject.keys()
-        return len(self.quantities) == 1 and (is_all or term_of("default") in self.terms)
-
-    @property
-    def opens_with_if(self) -> bool:
-        return not self.words.isdisjoint(("if", "unless", "except", "outside", "until"))
-
-    @property
-    def is_personal(self) -> bool:
-        """Whether it is said of us or of you, or of no one that it names."""
-        return (
-            not self.words.isdisjoint(("we", "us", "our", "you", "your"))
-            or max(self.subject.values(), default=0) < PLAIN
-        )
-
-    @property
-    def is_passive(self) -> bool:
-        words = [token.word for token in self.verbs]
-        return len(words) > 1 and not grammar.BE.isdisjoint(words) and is_participle(words[-1])
-
-    @cached_property
-    def is_a_change(self) -> bool:
-        """Whether it tells of an event that ended something. "Data is moved to the archive" happens each time."""
-        if comparing.CHANGING.isdisjoint(self.words) or self.force.denied or self.conditions:
-            return False
-        at = next(index for index, token in enumerate(self.tokens) if token.word in comparing.CHANGING)
-        before = [token.word for token in self.tokens[max(at - 2, 0) : at]]
-        is_the_verb = 0 < at < len(self.tokens) - 1 and before[-1] not in grammar.DETERMINERS | grammar.PREPOSITIONS
-        is_first = not self.verbs or self.verbs[-1].start >= self.tokens[at].start
-        return is_the_verb and is_first and (grammar.MODALS | {"is", "are", "be", "get", "gets"}).isdisjoint(before)
-
-    @cached_property
-    def modifiers(self) -> dict[str, set[str]]:
-        """The terms that stand straight before each, as "transit" does in "transit allowance"."""
-        found: dict[str, set[str]] = {}
-        for before, token in pairwise(self.tokens):
-            is_a_modifier = before.kind in (Kind.WORD, Kind.NAME) and not ends_in_s(before.word)
-            if is_a_modifier and token.kind is Kind.WORD and token not in self.verbs and before not in self.verbs:
-                for term in terms_in([token]):
-                    found.setdefault(term, set()).update(terms_in([before]))
-        return found
-
-    @property
-    def is_exclusive(self) -> bool:
-        """Whether it gives a role that only one name can have."""
-        return self.is_labelled or not EXCLUSIVE.isdisjoint(self.terms)
 
 
 class Reading:
@@ -185,7 +44,7 @@ class Reading:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        tokens = _tokens(self.text[:LONGEST])
+        tokens = tokens_with_code(self.text[:LONGEST])
         is_all_an_aside = len(tokens) == 1 and tokens[0].kind is Kind.ASIDE
         return join_names(tokens[0].inner if is_all_an_aside else tokens, self.text)
 
@@ -243,10 +102,23 @@ class Reading:
         return terms.union(parts, map(term_of, initials))
 
     @cached_property
+    def _cell_tokens(self) -> list[list[Token]]:
+        cells = self.text.split(CELL_BREAK) if self.words.form is Form.ROW else []
+        starts = accumulate((len(cell) + len(CELL_BREAK) for cell in cells), initial=0)
+        return [
+            [one for one in self.tokens if start <= one.start < start + len(cell) and one.kind is not Kind.ASIDE]
+            for start, cell in zip(starts, cells, strict=False)
+        ]
+
+    @cached_property
+    def _key_cell(self) -> int:
+        """The one that names what the row is about: the first that is more than a quantity, or else the first."""
+        named = (at for at, cell in enumerate(self._cell_tokens) if terms_in(self._outside_quantities(cell)))
+        return next(named, 0)
+
+    @cached_property
     def row_key(self) -> frozenset[str]:
-        """The terms of a row's first cell."""
-        end = self.text.find(CELL_BREAK) if self.words.form is Form.ROW else 0
-        return frozenset(terms_in(one for one in self.tokens if one.end <= end and one.kind is not Kind.ASIDE))
+        return frozenset(terms_in(self._cell_tokens[self._key_cell]) if self._cell_tokens else ())
 
     @cached_property
     def points_on(self) -> bool:
@@ -379,20 +251,15 @@ class Reading:
         )
 
     def _cells(self) -> Iterator[Clause]:
-        """A row says one thing in each cell, of what its first cell names."""
-        cells, headers = self.text.split(CELL_BREAK), self.scope.columns.split(CELL_BREAK)
+        """A row says one thing in each cell, of what its key names."""
         if len(self.text) > LONGEST:
             return
-        start = len(cells[0]) + len(CELL_BREAK)
-        key = terms_in(token for token in self.tokens if token.end < start and token.kind is not Kind.ASIDE)
-        for at, cell in enumerate(cells[1:] if any(map(str.isalpha, cells[0])) else (), 1):
-            header = headers[at] if at < len(headers) else ""
-            value = [
-                one for one in self.tokens if start <= one.start < start + len(cell) and one.kind is not Kind.ASIDE
-            ]
-            if value:
-                yield self._labelled(terms_of_label(header) | key, set(header.lower().split()), value)
-            start += len(cell) + len(CELL_BREAK)
+        headers, named = dict(enumerate(self.scope.columns.split(CELL_BREAK))), self._cell_tokens[self._key_cell]
+        is_keyed = any(map(str.isalpha, "".join(one.text for one in named)))
+        for at, value in enumerate(self._cell_tokens if is_keyed else ()):
+            if value and at != self._key_cell:
+                header = headers.get(at, "")
+                yield self._labelled(terms_of_label(header) | terms_in(named), set(header.lower().split()), value)
 
 
 def _is_in(token: Token, quantities: Iterable[Quantity]) -> bool:
@@ -451,7 +318,7 @@ def _is_elsewhen(scope: Scope) -> bool:
     is_dated = any(
         re.search(r"\b(?:19|20)\d\d-\d\d-\d\d\b|^v?\d+\.\d+\.\d+\b", one) for one in (scope.title, *scope.headings)
     )
-    has_a_word = not comparing.ELSEWHEN.isdisjoint(_PIECES.findall(labels))
+    has_a_word = not comparing.ELSEWHEN.isdisjoint(re.findall(r"[^\W_]+", labels))
     return is_dated or has_a_word or any(phrase in labels for phrase in comparing.ELSEWHEN_PHRASES)
 
 

@@ -6,7 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from riverbank.compare.reading import Reading, terms_of_label, terms_of_words
+from riverbank.compare.reading import Reading
+from riverbank.compare.terms import terms_of_label, terms_of_words
 from riverbank.model.statements import Scope
 from riverbank.text.words import comparing, grammar, nouns
 

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from riverbank.compare.differences import is_a_value
-from riverbank.compare.reading import Clause, Reading
+from riverbank.compare.clause import Clause
+from riverbank.compare.differences import is_a_value, measure_alike
+from riverbank.compare.reading import Reading
 from riverbank.compare.scopes import is_only_a_genre
 from riverbank.compare.values import agree, are_comparable
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form
 from riverbank.text.quantities import Dimension
+from riverbank.text.words import comparing
 
 
 class Mismatch(NamedTuple):
@@ -66,6 +68,7 @@ def differing_values(one: Reading, other: Reading) -> Iterator[Mismatch]:
             if (
                 are_comparable(mine, yours)
                 and {mine.dimension, yours.dimension} != {Dimension.NUMBER}
+                and (mine.dimension is not Dimension.VERSION or measure_alike(ours, mine, theirs, yours))
                 and not any(agree(mine, each) for each in theirs.quantities)
                 and not any(agree(yours, each) for each in ours.quantities)
                 and is_a_value(one, ours, mine)
@@ -76,6 +79,8 @@ def differing_values(one: Reading, other: Reading) -> Iterator[Mismatch]:
         if ours.force.denied or theirs.force.denied or bool(ours.conditions) != bool(theirs.conditions):
             continue
         # A name in a scope is what a page is about, and no value.
+        if not comparing.INCLUSIVE.isdisjoint(ours.words | theirs.words):
+            continue
         known = one.scope_terms | other.scope_terms
         names = (
             [name for name in clause.names if not (name.is_listed or name.terms <= rival.own_terms | known)]

@@ -56,6 +56,8 @@ def can_both_hold(one: Quantity, other: Quantity) -> bool:
         return can_both_hold(other, one)
     if one.dimension in (Dimension.DATE, Dimension.VERSION, Dimension.TIME_OF_DAY):
         order = _order_of_parts(one, other)
+        if one.upper and other.upper and not order:
+            return one.upper == other.upper
     else:
         ours, theirs = _interval(one, other), _interval(other, one)
         if one.upper and other.upper:

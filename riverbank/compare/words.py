@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from riverbank.compare.changes import change_between
+from riverbank.compare.clause import Clause, Name
 from riverbank.compare.copies import changed_copy
 from riverbank.compare.differences import Contrast, contrasts
-from riverbank.compare.reading import EXCLUSIVE, PLAIN, WEAK, Clause, Name, Reading, Terms, terms_in, terms_of_label
+from riverbank.compare.reading import Reading
 from riverbank.compare.scopes import Overlap, are_contrasted, overlap
+from riverbank.compare.terms import EXCLUSIVE, PLAIN, WEAK, Terms, terms_in, terms_of_label
+from riverbank.compare.twins import twin_rivalry
 from riverbank.model.statements import Difference, Form, Rivalry
 from riverbank.model.status import Modality
 from riverbank.text.words import comparing
@@ -58,8 +61,12 @@ def judge(one: Reading, other: Reading) -> Rivalry | None:
         return found
     if not may_be_rivals(one, other) or overlap(one, other) is Overlap.APART:
         return None
-    rivalries = (_weigh(one, other, contrast) for contrast in contrasts(one, other, shared=2))
-    return max(filter(None, rivalries), key=lambda found: (found.is_sure, found.score), default=None)
+    rivalries = [_weigh(one, other, contrast) for contrast in contrasts(one, other, shared=2)]
+    return max(
+        filter(None, (*rivalries, twin_rivalry(one, other))),
+        key=lambda found: (found.is_sure, found.score),
+        default=None,
+    )
 
 
 def may_be_rivals(one: Reading, other: Reading) -> bool:
@@ -140,6 +147,8 @@ def _weigh(one: Reading, other: Reading, contrast: Contrast) -> Rivalry | None:
     # The subject of "The default is 60" is in the sentence before it, which a judge doesn't see.
     are_cut_off = all(side.clause.leans and side.clause.verbs and len(side.clause.terms) < 2 for side in (mine, yours))
     is_sure = margin >= 0 and scope is Overlap.SHARED and not are_cut_off
+    if not is_sure and any(side.clause.is_vague and side.reading.words.form is Form.SENTENCE for side in (mine, yours)):
+        return None
     # Two sentences that differ in nothing else contradict each other even side by side.
     is_flat = (
         least == 1 and contrast.kind is not Difference.NAME and one.words.form is other.words.form is Form.SENTENCE

@@ -113,7 +113,11 @@ def compile_paths(
         for one in profiles:
             session.rows("set_profile_origin", digest=one.digest, origin=one.origin.model_dump_json())
         unread = session.rows("warnings_in_sources", ids=outcome.sources)
-        in_use = read_profiles(session)
+        in_use, orphaned = read_profiles(session), session.rows("orphaned_verdicts", ids=outcome.sources)
+    outcome.warnings += [
+        f"{path}:{line}: these words had a verdict under another title or heading. Give it again if it still holds."
+        for path, line in orphaned
+    ]
     if is_semantic(database):
         with closing(judge_for([*profiles, *in_use.values()], recipes.meter)) as judge:
             meaning.compare(judge)

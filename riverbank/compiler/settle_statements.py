@@ -33,6 +33,12 @@ def contest_facts(session: Session, change: Change, pool: Pool) -> StatementLedg
         for row in ledger.read_from(statement, words, rivalry.kind)
         if rivalry.is_sure and not ledger.standing(statement).accepted
     }
+    wanted.update(
+        (row.fact, row.evidence, statement)
+        for statement in found & ledger.rulings.objected_to
+        for row in ledger.gave[statement]
+        if ledger.is_stated(statement) and not ledger.standing(statement).accepted
+    )
     earlier = set(map(tuple, session.rows("drop_contested", ids=found))) if found else set()
     session.copy("contested_evidence", ("evidence", "statement"), [row[1:] for row in wanted])
     change.facts.update(row[0] for row in wanted ^ earlier)

@@ -61,7 +61,7 @@ class StatementLedger:
         # Other statements' facts matter only if they are in conflict or rejected, which settling those will tell.
         doubtful = {one for one in found if one in self.stored and one not in self._change.recorded}
         doubtful.update(one for one in found if one in self.stored and self.stored[one].status in _IN_DOUBT)
-        self._read_facts(paired.union(with_facts, doubtful) - self.gave.keys())
+        self._read_facts(paired.union(with_facts, doubtful, found & self.rulings.objected_to) - self.gave.keys())
         for pair in confirmed:
             if all(self.standings[one].evidence for one in pair):
                 known = rivalries.get(pair) or Rivalry(
@@ -153,7 +153,8 @@ class StatementLedger:
             {row.predicate for row in rows if row.subject_name in self.words[row.statement].text}
             for rows in (ours, theirs)
         ]
-        if not typed and named[0] & named[1] and rivalry.kind is Difference.QUANTITY:
+        are_spelt_apart = {row.subject_name for row in ours}.isdisjoint(row.subject_name for row in theirs)
+        if not typed and named[0] & named[1] and are_spelt_apart and rivalry.kind is Difference.QUANTITY:
             return
         lost = {row.statement for row in (*ours, *theirs) if row.is_rejected} if rivalry.is_sure else set()
         if len(lost) == 1:

@@ -41,6 +41,11 @@ class _Place:
     is_doubted: bool = False
     modality: Modality = Modality.IS
 
+    def below(self, heading: str) -> "_Place":
+        doubts, modality = _read_label(heading, is_heading=True)
+        scope = self.scope._replace(headings=(*self.scope.headings, heading))
+        return _Place(scope, self.is_doubted or doubts, self.modality if modality is Modality.IS else modality)
+
     def under(self, lead_in: str) -> "_Place":
         doubts, modality = _read_label(lead_in, is_heading=False)
         scope = self.scope._replace(lead_ins=(*self.scope.lead_ins, lead_in))
@@ -68,8 +73,11 @@ def _read_label(label: str, *, is_heading: bool) -> tuple[bool, Modality]:
 
 
 def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Found]:
-    inner = place
+    inner = section = place
     for block, following in pairwise((*blocks, None)):
+        if isinstance(block, Paragraph) and form is Form.SENTENCE and (heading := _as_heading(block.text)):
+            inner = place = section.below(heading)
+            continue
         if isinstance(block, Paragraph):
             lead_in = yield from _paragraph(block.text, place, form if block is blocks[0] else Form.SENTENCE, following)
             inner = place.under(lead_in) if lead_in else place
@@ -145,6 +153,15 @@ def _is_a_heading(sentence: Text) -> bool:
     size = len(sentence.plain.rstrip(".:"))
     is_bold = any(mark.kind == "emphasis" and mark.start <= 0 and mark.end >= size for mark in sentence.marks)
     return is_bold and ":" not in sentence.plain.rstrip(":")
+
+
+def _as_heading(paragraph: Text) -> str:
+    """People set a heading in bold as often as they mark it."""
+    if not _is_a_heading(paragraph) or paragraph.plain.endswith((".", "!", ":")):
+        return ""
+    tokens = tokenize(paragraph.plain)
+    is_a_label = len(tokens) <= _LONGEST_LABEL and verb_index(tokens) == len(tokens)
+    return _written(paragraph) if is_a_label or paragraph.plain.endswith("?") else ""
 
 
 def _asserts(sentence: Text, tokens: list[Token]) -> bool:

@@ -28,9 +28,10 @@ def from_facts(pool: Pool, context: Context) -> str:
     """A line for each fact that answers. Failing those, the absences, or the passages that might."""
     facts = {fact.id: fact for fact in (*context.facts, *context.statements)}
     wanted = dict.fromkeys(context.answers)
-    rivals = (
-        claim.id for one in context.conflicts if any(claim.id in wanted for claim in one.claims) for claim in one.claims
+    reached = (
+        one for one in context.conflicts if any(each.id in wanted for each in (*one.claims, *one.disputed_facts))
     )
+    rivals = (claim.id for one in reached for claim in one.claims)
     lines = []
     for procedure in (one for one in context.procedures if one.steps):
         lines += [f"## {quoted(procedure.heading)}"] * (len(context.procedures) > 1)

@@ -168,7 +168,8 @@ class Validator:
         doubtful = [fact for fact in facts if is_doubtful(fact, self._context)]
         for fact in doubtful:
             status = fact.status if fact.status in (Status.PREDICTED, Status.SPECULATIVE) else Status.DISPUTED
-            problems[f"{status}_fact"] = f"It rests on {fact.id}, which is {status}."
+            doubt = "verified, but challenged" if fact.status is Status.VERIFIED else status
+            problems[f"{status}_fact"] = f"It rests on {fact.id}, which is {doubt}."
         resting = [one for one in graded.supports if not facts or any(fact in one.facts for fact in facts)]
         is_inferred = any(fact.status is Status.INFERRED for fact in facts)
         if (any if is_inferred else all)(one.citation.stale for one in resting):

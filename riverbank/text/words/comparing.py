@@ -63,7 +63,10 @@ EXCLUSIVE = HELD_BY_ONE | word_set(
     "run locate host retain default report delegate escalate assign director contact track sign headquarters"
 )
 # A list of names after one of these is not complete.
-INCLUSIVE = word_set("include support also see such example depend integrate available like can contain other")
+INCLUSIVE = word_set(
+    """include includes support supports supported also see such example depend depends integrate integrates available
+    like can contain contains other"""
+)
 # In a title or a heading, these say that the page tells of the past, or only of an example.
 ELSEWHEN = word_set(
     """changelog changelogs history historical retrospective archive archived deprecated legacy previously formerly
