@@ -163,3 +163,12 @@ def test_a_quote_does_not_reveal_a_value_that_only_its_labels_name(project, name
     for question in (SALARY, "Who is the employer of Jo Kay?", "Who is Jo Kay?"):
         assert "91234" not in json.dumps([kb.rag_context(question).to_json(), kb.ask(question).to_json()])
     assert "91234" not in json.dumps(kb.check("Jo Kay works for Acme.").to_json())
+
+
+@pytest.mark.parametrize("question", [SALARY, "What is the yearly wage?", "Jo Kay"])
+def test_a_refused_value_does_not_come_out_as_a_side_of_a_conflict_between_statements(project, question):
+    wage = "The yearly wage of Jo Kay is"
+    project.compile(PROFILE + REFUSE, a=f"Jo Kay earns $91,234. {wage} $91,234.", b=f"{wage} $80,000.")
+    assert [one.kind for one in project.kb.explain_conflict()] == ["statement"]
+    shown = [project.kb.rag_context(question).to_json(), project.kb.ask(question, use_model=False).to_json()]
+    assert "91,234" not in json.dumps(shown)

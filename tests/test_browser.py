@@ -113,3 +113,17 @@ def test_markup_in_a_document_a_label_or_a_note_stays_text_on_every_page(project
         page.goto(f"{path}?{urlencode(parameters)}")
         assert page.locator("body img:not(.brand img), body script").count() == 0, path
         assert "<img src=x" in page.locator("main").text_content(), path
+
+
+def test_a_conflict_between_statements_is_marked_and_can_be_settled_from_the_queue(project, page):
+    text = "# Rules for `{}`\n\nAudit logs are kept for {} days."
+    project.compile(a=text.format(HOSTILE, 30), b=text.format(HOSTILE, 90))
+    page.goto("/conflicts")
+    assert sorted(page.locator("mark").all_inner_texts()) == ["30 days", "90 days"]
+    expect(page.locator("main")).to_contain_text(HOSTILE)
+    page.goto("/review")
+    page.fill("#reviewer", "Ada")
+    page.keyboard.press("Enter")
+    page.keyboard.press("a")
+    expect(page.locator("#toast")).to_contain_text("rejected 1 against it")
+    assert project.kb.explain_conflict() == []

@@ -166,3 +166,15 @@ def test_fifty_clients_during_compiles_get_no_error_and_no_half_written_source(p
             done.set()
         assert [one.result() for one in reading] == [None] * 50
     assert len(years) > 3
+
+
+def test_statements_and_verdicts_on_pairs_are_in_the_json_api(project, url):
+    project.compile(a="Audit logs are kept for 30 days.", b="Audit logs are kept for 90 days.")
+    with served(url) as client:
+        one, other = client.get("/api/statements", params={"status": "disputed"}).json()["items"]
+        (conflict,) = client.get("/api/conflicts").json()["items"]
+        assert (conflict["kind"], sorted(conflict["differs"])) == ("statement", ["30 days", "90 days"])
+        pair = {"fact": one["id"], "other": other["id"], "by": "Ada"}
+        for verdict, status in (("dismiss", "extracted"), ("confirm", "disputed")):
+            ruled = client.post(f"/api/review/{verdict}", json=pair).json()["facts"]
+            assert [claim["status"] for claim in ruled] == [status] * 2

@@ -54,3 +54,18 @@ def test_it_reviews_when_asked_to_and_does_not_go_round_a_boundary(known, url):
     assert [one["status"] for one in review.structured_content["facts"]] == ["verified", "deprecated"]
     assert known.kb.explain(fact).verdicts[0].by == "helper"
     assert rows.is_error and "--unguarded" in rows.content[0].text
+
+
+def test_an_agent_sees_statements_and_their_conflicts_and_can_dismiss_one(project, url):
+    project.compile(a="# Logs\n\nAudit logs are kept for 30 days.", b="Audit logs are kept for 90 days.")
+    one, other = (each.id for each in project.kb.statements())
+    _, (listed, conflicts, _) = talk(
+        url,
+        ["--review-as", "agent"],
+        ("statements", {"path": "docs/a.md"}),
+        ("explain_conflict", {"thing": "audit logs"}),
+        ("review", {"action": "dismiss", "fact": one, "other": other, "note": "Two systems."}),
+    )
+    assert [each["scope"] for each in listed.structured_content["statements"]] == ["Logs"]
+    assert sorted(conflicts.structured_content["conflicts"][0]["differs"]) == ["30 days", "90 days"]
+    assert project.kb.explain_conflict() == []
