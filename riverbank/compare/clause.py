@@ -27,7 +27,7 @@ class Name(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Clause:
     """`terms` are those of its own words, without its quantities. One that `leans` on its scope has no full subject,
-    and one that `is_vague` has none at all. `unless` says that its condition is a negative one.
+    and one that `is_vague` has none at all. `unless` says that it has a negative condition.
     """
 
     span: Span
@@ -41,6 +41,7 @@ class Clause:
     leans: bool
     is_past: bool
     is_labelled: bool = False
+    is_yes_or_no: bool = False
     is_vague: bool = False
     unless: bool = False
     is_instruction: bool = False

@@ -21,7 +21,7 @@ from riverbank.text.words import comparing, grammar
 # A clause with more quantities of one dimension lists or calculates.
 _MOST_OF_A_KIND = 2
 _AHEAD = re.compile(r"(?:['’]s?)? (?:before|ahead|prior|in advance|notice)\b")
-_A_PERIOD = re.compile(r"\b(?:first|last|next|past|final|previous|other) $")
+_A_PERIOD = re.compile(r"\b(?:the|your|their|its|our|these|every) (?:first|last|next|past|final|previous|other) $")
 _SET_ONCE = terms_of_words(("default", "introduced", "latest", "added"))
 _HELD = terms_of_words(comparing.HELD_BY_ONE)
 
@@ -74,7 +74,7 @@ def _denies_the_same(one: Clause, other: Clause) -> bool:
     negations = [cue.start for cue in denial.force.cues if cue.word in grammar.NEGATIONS]
     after = {token.word for token in denial.tokens if negations and token.start > negations[-1]}
     return after.isdisjoint(("all", "every", "always", "necessarily")) and all(
-        any(ours.bound == theirs.bound and agree(ours, theirs) for theirs in stated.quantities)
+        any(ours.bound == theirs.bound == "exact" and agree(ours, theirs) for theirs in stated.quantities)
         for ours in denial.quantities
     )
 
@@ -148,11 +148,13 @@ def measure_alike(ours: Clause, mine: Quantity, theirs: Clause, yours: Quantity)
 
 def _names(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
     def unmatched(reading: Reading, clause: Clause, rival: Reading) -> list[Name]:
-        """A name in its own scope is what the page is about, and no value."""
+        """A name in its page's title, or a subject in its headings, is what it is about, and no value."""
+        title = terms_of_label(reading.scope.title).keys()
         return [
             name
             for name in clause.names
-            if not (name.terms <= rival.all_terms or name.terms <= reading.scope_terms or name.is_listed)
+            if not (name.terms <= rival.all_terms or name.is_listed)
+            and not name.terms <= (reading.scope_terms if name.slot == "subject" else title)
         ]
 
     for first, second in product(unmatched(one, ours, other), unmatched(other, theirs, one)):

@@ -81,7 +81,7 @@ def _facets(reading: Reading, clause: Clause) -> Iterator[tuple[str, float]]:
     if reading.is_elsewhen:
         return
     if not (clause.is_past or reading.points_on):
-        yield ("no", 0.7) if clause.force.denied else ("yes", 2)
+        yield ("no", 0.55) if clause.force.denied else ("yes", 2)
     if clause.names and clause.is_exclusive:
         yield "name", 0.7
     for quantity in clause.quantities:

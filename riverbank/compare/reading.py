@@ -14,6 +14,7 @@ from riverbank.compare.terms import (
     term_of,
     terms_in,
     terms_of_label,
+    terms_of_words,
     tokens_with_code,
 )
 from riverbank.model.document import Span
@@ -34,7 +35,9 @@ _BEFORE_A_VERB = grammar.AUXILIARIES.union(
 )
 _BEFORE_A_SUBJECT = grammar.ADVERBS | grammar.COORDINATORS | {",", "however", "so"}
 _ENDS_A_PHRASE = grammar.PREPOSITIONS | grammar.RELATIVES | grammar.SUBJECT_PRONOUNS | {"that"}
-_EXCEPTING = grammar.NEGATIONS | {"other", "except"}
+_SETTING = terms_of_words(comparing.SETTING)
+_BY_DEFAULT = re.compile(rf"unless (?:\w+ ){{0,3}}?(?:{'|'.join(sorted(comparing.SETTING))})\b", re.IGNORECASE)
+_EXCEPTING = grammar.NEGATIONS | {"other", "except", "unless", "until"}
 
 
 class Reading:
@@ -135,7 +138,9 @@ class Reading:
             self.text[: one.start].lower().split()[-1:] for one in self.quantities if one.dimension is Dimension.DATE
         )
         is_over = any(before in (["until"], ["before"]) for before in dated) or " used to be " in self.text
-        return _is_elsewhen(self.scope) or is_supposed or is_over or not words.isdisjoint(comparing.OF_THE_PAST)
+        is_a_rule = any(clause.force.binding is not Modality.IS for clause in self.clauses)
+        is_over |= not (is_a_rule or words.isdisjoint(comparing.OF_THE_PAST))
+        return _is_elsewhen(self.scope) or is_supposed or is_over
 
     def about(self, clause: Clause) -> Terms:
         """What the clause speaks of: its own terms, and if those are too few, those of what stands above it."""
@@ -168,7 +173,10 @@ class Reading:
 
     def _clause(self, clause: MainClause, force: Force) -> Clause:
         tokens, verb = clause.tokens, clause.verb
-        terms = terms_in(self._outside_quantities(tokens))
+        terms, conditions = terms_in(self._outside_quantities(tokens)), terms_in(clause.conditions)
+        if _BY_DEFAULT.match(" ".join(token.text for token in clause.conditions[:5])):
+            terms, conditions = terms | conditions | {term_of("default"): PLAIN}, {}
+            terms = {term: weight for term, weight in terms.items() if term not in _SETTING}
         words = frozenset(token.word for token in tokens)
         if any(cue.word == "disabled" for cue in force.cues):
             terms[term_of("enabled")] = terms.pop(term_of("disabled"), PLAIN)
@@ -193,7 +201,7 @@ class Reading:
             span=Span(tokens[0].start, tokens[-1].end),
             terms=terms,
             subject=_head(tokens[:verb], subject),
-            conditions=terms_in(clause.conditions),
+            conditions=conditions,
             force=force,
             quantities=tuple(_as_meant(one, words, force) for one in quantities),
             names=tuple(self._names(tokens, verb)),
@@ -201,7 +209,7 @@ class Reading:
             verbs=verbs,
             remarks=frozenset(terms_in(clause.remarks)),
             is_vague=not subject and (points_back or not terms_in(tokens[verb + len(verbs) :])) and not is_a_dummy,
-            unless=any(token.word in _EXCEPTING for token in clause.conditions),
+            unless=opening == "without" or any(token.word in _EXCEPTING for token in clause.conditions),
             is_instruction=is_instruction(tokens),
             words=words | {token.word for token in clause.conditions[:1]},
             leans=points_back or verb == len(tokens) or sum(terms.values()) < 1.7 * PLAIN,
@@ -223,9 +231,14 @@ class Reading:
             slot = before[-1] if before and before[-1] in grammar.PREPOSITIONS else "subject" if at < verb else "object"
             if at and tokens[at - 1].word in ("is", "are"):
                 slot = "value"
-            around = {one.word for one in tokens[max(at - 1, 0) : at + 2]}
+            slot = "owner" if tokens[at + 1 : at + 2] and tokens[at + 1].word == "'s" else slot
+            pairs = (tokens[max(at - 2, 0) : at][::-1], tokens[at + 1 : at + 3])
+            is_listed = slot == "owner" or any(
+                len(pair) == 2 and pair[0].word in ("and", "or", "/", ",") and pair[1].kind is Kind.NAME
+                for pair in pairs
+            )
             if terms := frozenset(terms_in([token])):
-                yield Name(Span(token.start, token.end), terms, slot, not around.isdisjoint(("and", "or", "/", "'s")))
+                yield Name(Span(token.start, token.end), terms, slot, is_listed)
 
     def _labelled(self, key: Terms, words: set[str], value: list[Token]) -> Clause:
         key = {term: weight for term, weight in key.items() if term != term_of("description")}
@@ -233,7 +246,8 @@ class Reading:
         force = force_of(value, len(value)) if len(value) < 3 else Force(Modality.IS, False)
         quantities = [one for one in self.quantities if span.start <= one.end and one.start < span.end]
         is_a_name = not quantities and all(
-            token.kind in (Kind.NAME, Kind.OPAQUE) or token.word in (".", "team", "the") for token in value
+            token.kind in (Kind.NAME, Kind.OPAQUE) or token.word in (".", "team", "the") or _opens_a_name(token, value)
+            for token in value
         )
         names = [Name(span, frozenset(terms_in(value)), "value", False)] if is_a_name and terms_in(value) else []
         return Clause(
@@ -248,6 +262,7 @@ class Reading:
             leans=sum(key.values()) < 2 * PLAIN,
             is_past=False,
             is_labelled=True,
+            is_yes_or_no=[token.word for token in value] in (["yes"], ["no"]),
         )
 
     def _cells(self) -> Iterator[Clause]:
@@ -260,6 +275,11 @@ class Reading:
             if value and at != self._key_cell:
                 header = headers.get(at, "")
                 yield self._labelled(terms_of_label(header) | terms_in(named), set(header.lower().split()), value)
+
+
+def _opens_a_name(token: Token, value: Sequence[Token]) -> bool:
+    """After a colon, "Chief" in "Chief Technology Officer" is taken for a word with the capital of a sentence."""
+    return token is value[0] and token.text.istitle() and any(one.kind is Kind.NAME for one in value[1:2])
 
 
 def _is_in(token: Token, quantities: Iterable[Quantity]) -> bool:

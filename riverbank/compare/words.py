@@ -12,7 +12,7 @@ from riverbank.compare.copies import changed_copy
 from riverbank.compare.differences import Contrast, contrasts
 from riverbank.compare.reading import Reading
 from riverbank.compare.scopes import Overlap, are_contrasted, overlap
-from riverbank.compare.terms import EXCLUSIVE, PLAIN, WEAK, Terms, terms_in, terms_of_label
+from riverbank.compare.terms import EXCLUSIVE, PLAIN, WEAK, Terms, term_of, terms_in, terms_of_label
 from riverbank.compare.twins import twin_rivalry
 from riverbank.model.statements import Difference, Form, Rivalry
 from riverbank.model.status import Modality
@@ -51,7 +51,11 @@ class Side(NamedTuple):
 
 
 def _may_be_us(reading: Reading, name: Name) -> bool:
-    return len(name.terms) == 1 and name.slot in ("subject", "by", "at") and reading.text[name.span.start].isupper()
+    return (
+        len(name.terms) == 1
+        and name.slot in ("subject", "by", "at", "owner")
+        and reading.text[name.span.start].isupper()
+    )
 
 
 def judge(one: Reading, other: Reading) -> Rivalry | None:
@@ -183,6 +187,10 @@ def _of_quantities(mine: Side, yours: Side) -> float:
         margin = min(narrower.share - _NEARLY_ALL, wider.share - _MOST)
     else:
         margin = min(narrower.share - (_NEARLY_ALL if narrower.shared < 2.3 else _MOST), wider.share - 0.25)
+    if narrower.share == 1 and narrower.shared >= 3 and not narrower.clause.leans:
+        margin = max(margin, 0)  # the other says all of it, and may go on at any length
+    if _are_of_one_setting(mine, yours):
+        margin = max(margin, 0)
     # What holds under a condition may be an exception, unless the other says much the same in other words.
     is_restated = (
         narrower.share >= _NEARLY_ALL
@@ -193,6 +201,13 @@ def _of_quantities(mine: Side, yours: Side) -> float:
         side.conditions_met < 0.5 and (not is_restated or side.clause.opens_with_if) for side in (mine, yours)
     )
     return min(margin, -0.01) if is_an_exception else margin
+
+
+def _are_of_one_setting(mine: Side, yours: Side) -> bool:
+    """Whether both give the default of the one identifier that they name, or that heads them."""
+    about = [side.reading.about(side.clause).keys() for side in (mine, yours)]
+    named = [{term for term in terms if "_" in term} for terms in about]
+    return len(named[0]) == 1 and named[0] == named[1] and term_of("default") in about[0] & about[1]
 
 
 def _of_names(mine: Side, yours: Side) -> float:
@@ -225,7 +240,7 @@ def _of_opposites(mine: Side, yours: Side) -> float:
             clause.is_past
             or (clause.is_vague and not is_an_item and side.share < 1)
             or (clause.is_vague and rival.clause.is_vague)
-            or not (clause.verbs or is_an_item)
+            or not (clause.verbs or is_an_item or clause.is_yes_or_no)
             or not has_own_words
         ):
             return -1

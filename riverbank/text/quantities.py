@@ -80,7 +80,8 @@ _OTHER_UNIT = re.compile(rf"[ -]?({one_of((*units.SIZES, *units.MEASURES))}|%|pe
 _PER = _pattern(rf"(?: ?/ ?| (?:per|a|an|each|every) )(?:calendar )?({_LONG_TIME})\b")
 _PER_THING = _pattern(r"(?: [^\W\d]+)? (?:per|for each|for every) (?:\d+ )?([^\W\d]+)")
 _EVERY = _pattern(r"(?:every|each) (other )?")
-_HALF = _pattern(r"half an?\b")
+_FRACTION = _pattern(r"(?:an? |one )?(half|quarter|third)(?: of an?\b| an?\b|( of)\b)")
+_AND_A_HALF = _pattern(r" and a half\b")
 _ARTICLE = _pattern(r"an?\b(?! hundred| thousand| million)")
 _TIMES = _pattern(r" times\b| ?x\b")
 _WORD = re.compile(r"[ -]([^\W\d_][\w-]*)")
@@ -115,7 +116,7 @@ def find_quantities(text: str) -> list[Quantity]:
 
 
 def _read(text: str, at: int) -> Quantity | None:
-    if _ARTICLE.match(text, at) and not _TIME_UNIT.match(text, text.find(" ", at)):
+    if _ARTICLE.match(text, at) and not (_TIME_UNIT.match(text, text.find(" ", at)) or _FRACTION.match(text, at)):
         return None  # most starts are articles, and this is quicker
     before = word[1] if (word := _LAST_WORD.search(text, max(at - 40, 0), at)) else ""
     return _date(text, at, before) or _clock(text, at) or _frequency(text, at) or _amount(text, at, before)
@@ -185,21 +186,14 @@ def _time_unit(found: re.Match[str]) -> str:
 
 
 def _amount(text: str, at: int, before: str) -> Quantity | None:
-    if half := _HALF.match(text, at):
-        return _measured(text, at, half.end(), Decimal("0.5"), only_time=True)
+    if fraction := _FRACTION.match(text, at):
+        share = round(Decimal(1) / units.PARTS[fraction[1].lower()], 4)
+        if fraction[2]:  # "a quarter of our users", but not "the first quarter of the year"
+            is_a_share = fraction.start(1) > at or before.lower() not in ("first", "second", "last", "other", "each")
+            return Quantity(at, fraction.end(1), Dimension.PERCENT, (100 * share,), "percent") if is_a_share else None
+        return _measured(text, at, fraction.end(), share, only_time=True)
     if article := _ARTICLE.match(text, at):
-        is_a_length = before.lower() in (
-            "for",
-            "within",
-            "after",
-            "than",
-            "least",
-            "most",
-            "to",
-            "about",
-            "is",
-            "takes",
-        )
+        is_a_length = before.lower() in units.BEFORE_A_LENGTH
         return _measured(text, at, article.end(), Decimal(1), only_time=True) if is_a_length else None
     if version := _version(text, at, before):
         return version
@@ -261,7 +255,9 @@ def _one_amount(text: str, at: int) -> Quantity | None:
 
 def _measured(text: str, start: int, end: int, value: Decimal, *, only_time: bool = False) -> Quantity | None:
     if time := _TIME_UNIT.match(text, end):
-        return Quantity(start, time.end(), Dimension.DURATION, (value,), _time_unit(time))
+        half = _AND_A_HALF.match(text, time.end())
+        value += Decimal("0.5") if half else 0
+        return Quantity(start, (half or time).end(), Dimension.DURATION, (value,), _time_unit(time))
     if only_time or not (other := _OTHER_UNIT.match(text, end)):
         return None
     if other[1] in units.SIZES:
@@ -293,15 +289,7 @@ def _counted(text: str, number: Quantity, before: str) -> Quantity | None:
     ) or before.lower() in ("port", "ports"):
         return replace(number, dimension=Dimension.PORT, unit="")
     is_spelled = not written[0].isdigit()
-    is_a_pronoun = written == "one" and before.lower() not in (
-        "least",
-        "most",
-        "only",
-        "than",
-        "exactly",
-        "to",
-        "requires",
-    )
+    is_a_pronoun = written == "one" and before.lower() not in units.BEFORE_A_COUNT
     is_in_a_name = (
         before[:1].isupper() and not is_spelled and text[number.start - 2].isalpha() and text.find(before) > 0
     )

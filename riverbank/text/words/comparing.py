@@ -106,3 +106,5 @@ CHANGING = MOVING | REPLACING | LEAVING | STOPPING
 PLACED = word_set("based located headquarters hosted kept live lives run runs reside resides deployed office")
 BELONGING = word_set("work works employee member lead manage ceo cto cfo coo president director engineer own depend")
 USING = word_set("use uses using")
+# "Unless you change it" and the like say "by default".
+SETTING = word_set("change changed configure configured override overridden specify specified otherwise")

@@ -104,3 +104,7 @@ NUMBERED = word_set(
     question paragraph title code status error http"""
 )
 VERSIONED = word_set("version versions release v")
+PARTS = {"half": 2, "third": 3, "quarter": 4}
+# After one of these, "an hour" is a length of time and no rate, and "one" is a number and no pronoun.
+BEFORE_A_LENGTH = word_set("for within after than least most to about is takes take lasts last")
+BEFORE_A_COUNT = word_set("least most only than exactly to requires")
