@@ -28,14 +28,14 @@ _WORTH_A_HEARING, _LIKELY, _CERTAIN = 2.0, 3.0, 5.0
 _ENTAILED, _NOT_EXCLUDED = 1.5, -1.5
 # The least nearness and fit for a pair to be asked about, and for it to be sure.
 _TO_ASK = {
-    Difference.QUANTITY: (0.47, 0.3),
+    Difference.QUANTITY: (0.4, 0.3),
     Difference.NAME: (0.58, 0.45),
     Difference.NEGATION: (0.63, 0.5),
     Difference.PERMISSION: (0.6, 0.5),
     Difference.WORDING: (0.77, 0.33),
 }
 _SURE_FIT = {Difference.QUANTITY: 0.3, Difference.NEGATION: 0.55, Difference.PERMISSION: 0.5, Difference.WORDING: 0.65}
-_SAME_TOPIC, _NEARLY_THE_SAME = 0.55, 0.8
+_SAME_TOPIC, _CLOSE, _NEARLY_THE_SAME = 0.55, 0.6, 0.8
 
 
 class Neighbours(NamedTuple):
@@ -126,6 +126,8 @@ def _case(one: Reading, other: Reading, nearness: float, suspicion: Rivalry | No
     if not (are_versions or (is_near and scope is not Overlap.APART)):
         return None
     is_close = is_near and mismatch.fit >= _SURE_FIT.get(mismatch.kind, 0) and scope is Overlap.SHARED
+    if mismatch.kind is Difference.QUANTITY:  # substitution tells better than scopes and shared words do
+        is_close = is_near and (mismatch.fit >= _SURE_FIT[mismatch.kind] or nearness >= _CLOSE)
     if mismatch.kind is Difference.WORDING and all(
         not INCLUSIVE.isdisjoint(side.clauses[0].words) for side in (one, other)
     ):

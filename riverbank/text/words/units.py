@@ -74,10 +74,6 @@ METRIC = {
     }.items()
     for unit, size in sizes.items()
 }
-ORDINALS = {
-    word: number
-    for number, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1)
-}
 
 AT_LEAST = """at least,a minimum of,minimum of,minimum,min.,no less than,not less than,no fewer than,not fewer than,\
 no shorter than,no earlier than,no sooner than,>=,≥""".split(",")
