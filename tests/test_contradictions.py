@@ -103,6 +103,8 @@ def test_statements_that_cant_both_be_so_conflict_on_the_words_that_differ(proje
         ("# Ledger\n\nThe timeout is 30 seconds.", "# Mailer\n\nThe timeout is 60 seconds."),
         ("Passwords shorter than 15 characters are not allowed.", "Passwords must be at least 15 characters long."),
         ("The first update is due within a quarter of an hour.", "The first update is due within 15 minutes."),
+        ("After her studies, she relocated to Vancouver.", "The studies of the lab are based in Montreal."),
+        ("Acme moved to Delhi.", "A rival of Acme is based in Pune."),
         ("The default is 30 seconds.", "The default is 60 seconds."),
         ("# Leave\n\n**Germany**\n\nParental leave is 14 weeks.\n\n**Canada**\n\nParental leave is 18 weeks.", ""),
         ("The client supports Postgres.", "The client supports MySQL."),

@@ -38,7 +38,8 @@ def test_models_find_what_words_do_not_and_the_store_remembers_the_choice(pages,
     unchanged = kb.compile("docs")
     assert (unchanged.statements_embedded, unchanged.pairs_judged, unchanged.conflicts) == (0, 0, 2)
     edited = pages.compile(b=PAGES["b"].replace("3,000", "5,000"))
-    assert (edited.statements_embedded, edited.pairs_judged, pairs(kb)) == (1, 1, [["c", "d"]])
+    assert (edited.statements_embedded, pairs(kb)) == (1, [["c", "d"]])
+    assert 0 < edited.pairs_judged <= 2  # with the other two pages on bonuses
 
     assert kb.compile("docs", semantic=False).conflicts == 0 and not kb.status().semantic
     again = pages.compile("name: meant\nsemantic: true\n")

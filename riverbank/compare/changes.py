@@ -51,6 +51,8 @@ def _endings(clause: Clause) -> Iterator[_Ended]:
     tokens = clause.tokens
     at = next(index for index, token in enumerate(tokens) if token.word in comparing.CHANGING)
     verb, subject = tokens[at].word, frozenset(terms_in(token for token in tokens[:at] if not token.text.isdigit()))
+    if not subject or any(token.word in ("he", "she", "it", "they") for token in tokens[:at]):
+        return  # "She left the band" is of someone whom a judge doesn't see
     after = {token.word: _phrase(tokens, index + 1) for index, token in reversed(list(enumerate(tokens))) if index > at}
     thing = [] if tokens[at + 1].word in grammar.PREPOSITIONS else _phrase(tokens, at + 1)
 
@@ -76,7 +78,10 @@ def _endings(clause: Clause) -> Iterator[_Ended]:
 
 
 def _old_value(ended: _Ended, reading: Reading, state: Clause) -> Span | None:
-    said = reading.about(state).keys()
+    said = state.terms.keys()
+    subject = terms_in(token for token in state.tokens if state.verbs and token.start < state.verbs[0].start)
+    if not (subject.keys() <= ended.terms if subject else "we" in state.words):
+        return None  # it speaks of something else, whatever it mentions
     is_present = not (state.is_past or state.force.denied or state.conditions or state.is_instruction)
     is_related = (
         not ended.relation or not ended.relation.isdisjoint(said) or not comparing.USING.isdisjoint(state.words)

@@ -49,7 +49,9 @@ class Reading:
     def tokens(self) -> list[Token]:
         tokens = tokens_with_code(self.text[:LONGEST])
         is_all_an_aside = len(tokens) == 1 and tokens[0].kind is Kind.ASIDE
-        return join_names(tokens[0].inner if is_all_an_aside else tokens, self.text)
+        tokens = tokens[0].inner if is_all_an_aside else tokens
+        is_a_note = [token.word for token in tokens[:2]] == ["note", "that"] and len(tokens) > 2
+        return join_names(tokens[2:] if is_a_note else tokens, self.text)
 
     @cached_property
     def quantities(self) -> list[Quantity]:

@@ -61,9 +61,11 @@ def _may_be_us(reading: Reading, name: Name) -> bool:
 def judge(one: Reading, other: Reading) -> Rivalry | None:
     if Form.FIELD in (one.words.form, other.words.form) or one.text == other.text:
         return None
+    if overlap(one, other) is Overlap.APART:
+        return None
     if found := changed_copy(one, other) or change_between(one, other):
         return found
-    if not may_be_rivals(one, other) or overlap(one, other) is Overlap.APART:
+    if not may_be_rivals(one, other):
         return None
     rivalries = [_weigh(one, other, contrast) for contrast in contrasts(one, other, shared=2)]
     return max(
