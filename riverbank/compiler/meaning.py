@@ -206,8 +206,7 @@ class Meaning:
         """In turn with other writers, so that nothing is saved of a statement that was forgotten meanwhile."""
         if rows:
             with self.database.write() as session:
-                columns = {f"c{at}": column for at, column in enumerate(zip(*rows, strict=True))}
-                session.rows(query, settings=settings, **columns)
+                session.update(query, rows, settings=settings)
 
 
 def _replace_rivalries(session: Session, settings: str) -> None:

@@ -42,13 +42,14 @@ class _Place:
     modality: Modality = Modality.IS
 
     def below(self, heading: str) -> "_Place":
-        doubts, modality = _read_label(heading, is_heading=True)
         scope = self.scope._replace(headings=(*self.scope.headings, heading))
-        return _Place(scope, self.is_doubted or doubts, self.modality if modality is Modality.IS else modality)
+        return self._within(scope, *_read_label(heading, is_heading=True))
 
     def under(self, lead_in: str) -> "_Place":
-        doubts, modality = _read_label(lead_in, is_heading=False)
         scope = self.scope._replace(lead_ins=(*self.scope.lead_ins, lead_in))
+        return self._within(scope, *_read_label(lead_in, is_heading=False))
+
+    def _within(self, scope: Scope, doubts: bool, modality: Modality) -> "_Place":
         return _Place(scope, self.is_doubted or doubts, self.modality if modality is Modality.IS else modality)
 
 

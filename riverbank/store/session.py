@@ -63,10 +63,10 @@ class Session:
     def column(self, query: str, /, **parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(query, **parameters)]
 
-    def update(self, query: str, rows: Sequence[Sequence[object]]) -> list[Any]:
+    def update(self, query: str, rows: Sequence[Sequence[object]], /, **parameters: object) -> list[Any]:
         """Runs a named query that unnests the rows' columns, which it calls c0, c1 and so on."""
         columns = {f"c{index}": column for index, column in enumerate(zip(*rows, strict=True))}
-        return self.rows(query, **columns) if rows else []
+        return self.rows(query, **columns, **parameters) if rows else []
 
     def copy(self, table: str, columns: Sequence[str], rows: Sequence[Iterable[object]]) -> None:
         if rows:

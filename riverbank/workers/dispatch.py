@@ -60,6 +60,7 @@ class Dispatcher:
         import_module("riverbank.semantic.nearest")
 
     def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None:
+        queue.make_queue(self._database)
         size = STATEMENTS_AT_ONCE
         orders = [
             MeaningOrder(settings=EMBEDDING, statements=list(statements[at : at + size]))
@@ -84,7 +85,6 @@ class Dispatcher:
         )
 
     def _run(self, orders: Sequence[Order | MeaningOrder], take: _Take) -> None:
-        queue.make_queue(self._database)
         with ThreadPoolExecutor(1) as thread:  # the caller may have an event loop of its own
             try:
                 thread.submit(asyncio.run, self._carry_out(orders, take)).result()
