@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import riverbank
 from helpers import PREFIXES, SUPPLIERS
-from riverbank.compare.meaning import EntailmentJudge
+from riverbank.compare.entailment import EntailmentJudge
 from riverbank.model.statements import Rivalry
 from riverbank.model.terms import PGC
 
@@ -101,7 +101,7 @@ def hear(_, cases):
     """A deterministic judge: a conflict, a suspicion or nothing, by a checksum of the two texts."""
     for at, case in enumerate(cases):
         draw = zlib.crc32(f"{case.one.text}{case.other.text}".encode()) % 3
-        yield at, Rivalry(case.mismatch.kind, *case.mismatch.spans, draw == 2, 0.5) if draw else None
+        yield at, Rivalry(case.contrast.kind, *case.contrast.spans, draw == 2, 0.5) if draw else None
 
 
 def live_graph(kb):

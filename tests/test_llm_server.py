@@ -66,6 +66,18 @@ def test_a_real_server_compiles_and_answers(project, ollama, url, monkeypatch, c
     """One test, so that one process starts the server."""
     compiles_and_its_faults_are_noticed(project, ollama)
     answers_through_each_client(project, ollama, url, monkeypatch, capsys)
+    judges_a_pair(project, ollama)
+
+
+def judges_a_pair(project, ollama):
+    """Whatever its verdict, it is paid for once."""
+    pages = {
+        "acme": "# Hiring\n\nWe offer a $5,000 referral bonus for any new hire that comes from an employee referral.",
+        "globex": "# FAQ\n\nIf someone you refer gets hired, you earn a $3,000 bonus.",
+    }
+    report = project.compile(ollama.replace("[llm]", "[rules]") + "model_name: roomy\njudge: llm", **pages)
+    assert (report.compared.judge, report.compared.by_meaning, report.pairs_judged) == ("roomy", 2, 1)
+    assert report.usage.output_tokens > 0 and project.kb.compile("docs").usage.output_tokens == 0
 
 
 def answers_through_each_client(project, ollama, url, monkeypatch, capsys):
@@ -87,8 +99,8 @@ def compiles_and_its_faults_are_noticed(project, ollama):
     texts = {"acme": "Acme was founded in 1995.", "globex": "Globex is based in Oslo."}
     report = project.compile(ollama + "model_name: roomy", **texts)
     facts, rejections = project.kb.facts(status=list(Status)), project.kb.rejections()
-    assert (facts or rejections) and report.usage.output_tokens > 0
-    # So small a model may talk on until it is cut off, which has to be noticed.
+    assert bool(facts or rejections) == bool(report.fragments_extracted) and report.usage.output_tokens > 0
+    # So small a model may talk on until it is cut off, which has to be noticed. Whether it does depends on the CPU.
     assert report.fragments_extracted + sum("reply was cut" in one.reason for one in report.failures) == 2
     assert all(one.quote in texts.values() for fact in facts for one in fact.evidence)
 

@@ -44,7 +44,7 @@ def contrasts(one: Reading, other: Reading, shared: int = 0) -> Iterator[Contras
         if one.points_on or other.points_on:
             continue
         if (kind := opposition(ours.force, theirs.force)) and _denies_the_same(ours, theirs):
-            yield Contrast(kind, ours, theirs, (_cue(ours), _cue(theirs)))
+            yield Contrast(kind, ours, theirs, (cue_of(ours), cue_of(theirs)))
         if ours.names and theirs.names and not (ours.force.denied or theirs.force.denied):
             yield from _names(one, other, ours, theirs)
 
@@ -79,7 +79,7 @@ def _denies_the_same(one: Clause, other: Clause) -> bool:
     )
 
 
-def _cue(clause: Clause) -> Span:
+def cue_of(clause: Clause) -> Span:
     """The words that say how it is meant, with its verb."""
     said = [*clause.force.cues, *clause.verbs]
     return Span(min(one.start for one in said), max(one.end for one in said)) if said else clause.span

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from pydantic import TypeAdapter
 
-from riverbank.compare.meaning import VERSION, EntailmentJudge, Judge, Neighbours, traits
+from riverbank.compare.entailment import EntailmentJudge
+from riverbank.compare.meaning import VERSION, Judge, Neighbours, traits
 from riverbank.compare.reading import read
 from riverbank.compiler.change import Change
 from riverbank.compiler.settle import settle

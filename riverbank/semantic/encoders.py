@@ -16,10 +16,11 @@ _LONGEST = 384
 
 
 class Judgement(NamedTuple):
-    """Logits, against the other labels."""
+    """Logits, against the other labels. `state` is the vector that the model made them from."""
 
     entailment: float
     contradiction: float
+    state: Sequence[float] = ()
 
 
 class _Encoder:
@@ -41,7 +42,8 @@ class _Encoder:
                 *texts, padding=True, truncation=True, max_length=_LONGEST, return_tensors="pt", **options
             )
             self._fit_to(inputs["input_ids"].shape[1])
-            return inputs, self._model(**{key: one for key, one in inputs.items() if key != "offset_mapping"})
+            tensors = {key: one for key, one in inputs.items() if key != "offset_mapping"}
+            return inputs, self._model(**tensors, output_hidden_states=True)
 
     def _fit_to(self, length: int) -> None:
         """DeBERTa projects 512 relative positions in every layer, which is most of its work on a short text.
@@ -87,13 +89,15 @@ class Entailer(_Encoder):
             raise ModelError(f"{name} is not an entailment model: its labels are {', '.join(labels)}.")
         self._columns = labels["entailment"], labels.get("contradiction", labels.get("not_entailment", 0))
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
-        """Each pair is a premise and a hypothesis."""
+    def judge(self, pairs: Sequence[tuple[str, str]], *, with_state: bool = False) -> list[Judgement]:
+        """Each pair is a premise and a hypothesis. Only a DeBERTa model can give its state."""
         found = []
         for start in range(0, len(pairs), _BATCH):
             _, output = self._run(*map(list, zip(*pairs[start : start + _BATCH], strict=True)))
-            logits = torch.logit(output.logits.softmax(-1)[:, self._columns], eps=1e-5)
-            found += [Judgement(*row) for row in logits.tolist()]
+            logits = torch.logit(output.logits.softmax(-1)[:, self._columns], eps=1e-5).tolist()
+            with torch.inference_mode():
+                states = self._model.pooler(output.hidden_states[-1]).tolist() if with_state else [()] * len(logits)
+            found += [Judgement(yes, no, state) for (yes, no), state in zip(logits, states, strict=True)]
         return found
 
 

@@ -13,7 +13,7 @@ NEIGHBOURS = 4
 _ONE = LENGTH**2
 _LEAST = int(0.38 * _ONE)
 # A statement's rival is likelier among those with a quantity of its kind, or that deny where it affirms.
-_FOR_A_DIMENSION, _FOR_A_DENIAL = int(0.25 * _ONE), int(0.1 * _ONE)
+_FOR_A_DIMENSION, _FOR_A_DENIAL = int(0.15 * _ONE), int(0.05 * _ONE)
 _CELLS_AT_ONCE = 8_000_000
 
 

@@ -79,4 +79,4 @@ def _ask(client: "Client", case: Case) -> Rivalry | None:
     if verdict == "none":
         return None
     is_sure = verdict == "conflict"
-    return Rivalry(case.mismatch.kind, *case.mismatch.spans, is_sure, 0.9 if is_sure else 0.5)
+    return Rivalry(case.contrast.kind, *case.contrast.spans, is_sure, 0.9 if is_sure else 0.5)

@@ -66,7 +66,7 @@ def final_features(listed: list[Listed], judgements: list[Judgement]) -> Tensor:
             for other, theirs in zip(listed, judgements, strict=True)
             if other is not one and other.value is one.value
         ]
-        own = torch.tensor(judgement)
+        own = torch.tensor([judgement.entailment, judgement.contradiction])
         rows.append(torch.cat([one.standing, own, own.sigmoid(), torch.tensor([max(rivals, default=_NO_RIVAL)])]))
     return torch.stack(rows)
 

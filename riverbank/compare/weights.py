@@ -1,0 +1,33 @@
+"""The two logistic models of `compile --semantic`, as scripts/train_judge.py fitted them."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+WEIGHTS = Path(__file__).with_suffix(".json")
+
+
+class Linear(BaseModel):
+    bias: float
+    weights: dict[str, float]
+
+    def score(self, features: Mapping[str, float]) -> float:
+        """Log-odds."""
+        return self.bias + sum(self.weights.get(name, 0) * value for name, value in features.items())
+
+
+class Fitted(BaseModel):
+    """`screen` weighs a pair's words, and `verdict` the entailment model's answers. The rest are their least scores."""
+
+    screen: Linear
+    worth_asking: float
+    verdict: Linear
+    suspected: float
+    sure: float
+
+
+@cache
+def fitted() -> Fitted:
+    return Fitted.model_validate_json(WEIGHTS.read_bytes())
