@@ -63,7 +63,7 @@ def _answers(questions: set[Question]) -> dict[Question, "Judgement"]:
     from riverbank.semantic.encoders import entailer
 
     ordered = sorted(questions, key=lambda one: (len("".join(one)), one))
-    return dict(zip(ordered, entailer(MODEL).judge(ordered, with_state=True), strict=True))
+    return dict(zip(ordered, entailer(MODEL).judge_with_states(ordered), strict=True))
 
 
 def features_of_answers(case: Case, answers: Answers) -> Features:

@@ -1,7 +1,7 @@
 """Pretrained models that run on this machine: one embeds words, and one judges entailment."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ with needs_extra("local", "A model that runs on this machine"):
 
 _BATCH = 16
 _LONGEST = 384
+# An older torch can't tell.
+_HAS_BFLOAT16 = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
 
 
 class Judgement(NamedTuple):
@@ -89,16 +91,27 @@ class Entailer(_Encoder):
             raise ModelError(f"{name} is not an entailment model: its labels are {', '.join(labels)}.")
         self._columns = labels["entailment"], labels.get("contradiction", labels.get("not_entailment", 0))
 
-    def judge(self, pairs: Sequence[tuple[str, str]], *, with_state: bool = False) -> list[Judgement]:
-        """Each pair is a premise and a hypothesis. Only a DeBERTa model can give its state."""
-        found = []
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
+        """Each pair is a premise and a hypothesis."""
+        return [Judgement(yes, no) for output in self._outputs(pairs) for yes, no in self._logits(output)]
+
+    def judge_with_states(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
+        """Only for DeBERTa. A CPU that has bfloat16 takes under half the time, and a logit is then off by about 0.02."""
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16), torch.inference_mode():
+            return [
+                Judgement(yes, no, state.tolist())
+                for output in self._outputs(pairs)
+                for (yes, no), state in zip(
+                    self._logits(output), self._model.pooler(output.hidden_states[-1]), strict=True
+                )
+            ]
+
+    def _outputs(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Any]:
         for start in range(0, len(pairs), _BATCH):
-            _, output = self._run(*map(list, zip(*pairs[start : start + _BATCH], strict=True)))
-            logits = torch.logit(output.logits.softmax(-1)[:, self._columns], eps=1e-5).tolist()
-            with torch.inference_mode():
-                states = self._model.pooler(output.hidden_states[-1]).tolist() if with_state else [()] * len(logits)
-            found += [Judgement(yes, no, state) for (yes, no), state in zip(logits, states, strict=True)]
-        return found
+            yield self._run(*map(list, zip(*pairs[start : start + _BATCH], strict=True)))[1]
+
+    def _logits(self, output: Any) -> list[tuple[float, float]]:
+        return list(map(tuple, torch.logit(output.logits.float().softmax(-1)[:, self._columns], eps=1e-5).tolist()))
 
 
 embedder = lru_cache(maxsize=2)(Embedder)
