@@ -96,7 +96,7 @@ class Entailer(_Encoder):
         return [Judgement(yes, no) for output in self._outputs(pairs) for yes, no in self._logits(output)]
 
     def judge_with_states(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
-        """Only for DeBERTa. A CPU that has bfloat16 takes under half the time, and a logit is then off by about 0.02."""
+        """Only for DeBERTa. With bfloat16 it takes under half the time, and a logit is off by about 0.02."""
         with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16), torch.inference_mode():
             return [
                 Judgement(yes, no, state.tolist())
