@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import riverbank
-from riverbank.answer.evaluation import comparable
+from riverbank.check.score_extractors import comparable
 from riverbank.server import stop_server
 from riverbank.sources.examples import read_examples
 

@@ -88,19 +88,28 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from riverbank.answer.evaluation import Evaluation
-    from riverbank.answer.grading.asking import ANSWER_INSTRUCTIONS
-    from riverbank.answer.grading.values import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed
-    from riverbank.answer.pages.values import (
-        EntityPage,
-        Health,
-        Paged,
-        RenderReport,
-        ReviewCard,
-        SearchResults,
-        SourcePage,
+    from riverbank.api import KnowledgeBase, check_models, connect, rag_context
+    from riverbank.check.generate_answer import ANSWER_INSTRUCTIONS
+    from riverbank.model.status import Status
+    from riverbank.model.usage import Usage
+    from riverbank.read.taxonomy import taxonomy, taxonomy_typescript
+    from riverbank.results.compiles import CompileReport, Estimate, Progress, StoreStatus
+    from riverbank.results.contexts import Citation, Context, Passage, Refusal
+    from riverbank.results.evaluation import Evaluation
+    from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed
+    from riverbank.results.knowledge import (
+        Absence,
+        Argument,
+        Assumption,
+        Conflict,
+        Departure,
+        Evidence,
+        Explanation,
+        Fact,
+        Statement,
     )
-    from riverbank.answer.records import (
+    from riverbank.results.pages import EntityPage, Health, Paged, RenderReport, ReviewCard, SearchResults, SourcePage
+    from riverbank.results.reports import (
         Coverage,
         Diff,
         Duplicate,
@@ -116,41 +125,15 @@ if TYPE_CHECKING:
         Rejection,
         ReviewItem,
     )
-    from riverbank.answer.taxonomy import taxonomy, taxonomy_typescript
-    from riverbank.answer.values import (
-        Absence,
-        Argument,
-        Assumption,
-        Citation,
-        CompileReport,
-        Conflict,
-        Context,
-        Departure,
-        Estimate,
-        Evidence,
-        Explanation,
-        Fact,
-        Passage,
-        Progress,
-        Refusal,
-        Statement,
-        StoreStatus,
-    )
-    from riverbank.api import KnowledgeBase, connect, rag_context
-    from riverbank.api_compile import check_models
-    from riverbank.model.status import Status
-    from riverbank.model.usage import Usage
 else:
     _EXPORTING = (
-        "answer.values",
-        "answer.records",
-        "answer.grading.values",
-        "answer.pages.values",
-        "answer.grading.asking",
-        "answer.taxonomy",
-        "answer.evaluation",
+        *(
+            f"results.{name}"
+            for name in ("knowledge", "contexts", "compiles", "reports", "grades", "pages", "evaluation")
+        ),
+        "check.generate_answer",
+        "read.taxonomy",
         "api",
-        "api_compile",
     )
 
     def __getattr__(name: str) -> object:

@@ -4,8 +4,8 @@ import os
 from contextlib import closing
 from dataclasses import dataclass
 
-from riverbank.answer.values import Value
 from riverbank.errors import UsageError
+from riverbank.results.base import Value
 from riverbank.store.database import Address, Database
 
 __all__ = ["ServerStatus", "server_status", "server_url", "stop_server"]

@@ -17,10 +17,10 @@ from typing import NamedTuple
 
 import torch
 
-from riverbank.compare import words
-from riverbank.compare.entailment import ask, can_be_sure, features_of_answers
-from riverbank.compare.meaning import Case, described, traits
-from riverbank.compare.reading import read
+from riverbank.compare import word_judge
+from riverbank.compare.analysis import read
+from riverbank.compare.entailment_judge import ask, can_be_sure, features_of_answers
+from riverbank.compare.model_judge import Case, described, traits
 from riverbank.compare.weights import WEIGHTS, Fitted, Linear
 from riverbank.extract.base import Passage
 from riverbank.extract.statements import find_statements
@@ -110,8 +110,8 @@ def all_pairs(data: Path) -> Iterator[Pair]:
 
 def is_left_by_the_words(pair: Pair) -> bool:
     one, other = read(pair.one), read(pair.other)
-    found = words.judge(one, other)
-    return one.text != other.text and words.may_be_rivals(one, other) and not (found and found.is_sure)
+    found = word_judge.judge(one, other)
+    return one.text != other.text and word_judge.may_be_rivals(one, other) and not (found and found.is_sure)
 
 
 def fit(rows: list[Row], weights: Mapping[str, float]) -> Linear:

@@ -20,9 +20,9 @@ from typing import NamedTuple
 
 import torch
 
-from riverbank.answer.evaluation import comparable
+from riverbank.check.score_extractors import comparable
 from riverbank.extract.base import Passage
-from riverbank.extract.gate import Gate
+from riverbank.extract.gate.gate import Gate
 from riverbank.extract.local.extractor import predicates_in_prose
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.mentions import mention_features, possible_mentions
@@ -34,14 +34,14 @@ from riverbank.extract.local.vectors import Vectors
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.extraction import Extraction, Name
 from riverbank.model.literals import match_value
-from riverbank.model.model_settings import Local
-from riverbank.model.profile import Profile
+from riverbank.model.profile.model_settings import Local
+from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import XSD
+from riverbank.profiles.loader import load_profile
 from riverbank.semantic.encoders import embedder, entailer
 from riverbank.sources.examples import Example, read_examples
 from riverbank.sources.parse import parse
-from riverbank.sources.profiles.loading import load_profile
-from riverbank.text.spelling import letters_of
+from riverbank.text.loose_match import letters_of
 
 FOLDS, MIXTURES, NEGATIVES_KEPT, JUDGED = 5, 8, 0.12, 1600
 # The gold triples leave out much that is true. Of claims that agree with them 45% of the time, about 70% held up in a

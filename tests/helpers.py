@@ -5,8 +5,8 @@ from riverbank.extract.base import Passage
 from riverbank.extract.registry import make_extractors
 from riverbank.model.status import Status
 from riverbank.model.terms import RDF_TYPE, local_name
+from riverbank.profiles.loader import load_profile
 from riverbank.sources.parse import parse
-from riverbank.sources.profiles.loading import load_profile
 
 ROOT = Path(__file__).parents[1]
 
@@ -123,7 +123,7 @@ def gaps(text, profile):
 
 def leave_to_python(monkeypatch):
     from riverbank.algebra import nodes
-    from riverbank.sparql.planning import Planner
+    from riverbank.sparql.evaluate.planner import Planner
 
     translate = Planner.statement
 

@@ -30,7 +30,7 @@ def test_a_recompile_with_no_change_parses_nothing_and_writes_nothing(project, s
     versions = "SELECT xmin::text FROM fact UNION ALL SELECT xmin::text FROM source ORDER BY 1"
     project.compile(a=ACME)
     before = sql.execute(versions).fetchall()
-    monkeypatch.delattr("riverbank.compiler.preparing.parse")
+    monkeypatch.delattr("riverbank.compiler.prepare.parse")
     report = project.compile()
     assert (report.sources, report.fragments_extracted, report.fragments_cached) == (1, 0, 2)
     assert sql.execute(versions).fetchall() == before
@@ -46,7 +46,7 @@ def test_an_edit_or_a_deletion_deprecates_only_what_rested_on_it_alone(project):
 
 
 def test_a_rename_leaves_no_mark_in_a_history_even_across_batches(project, monkeypatch):
-    monkeypatch.setattr("riverbank.compiler.preparing._BATCH_SOURCES", 1)
+    monkeypatch.setattr("riverbank.compiler.prepare._BATCH_SOURCES", 1)
     project.compile(a=ACME)
     report = project.compile(a=None, b="Globex is based in Paris.", z=ACME)
     assert report.fragments_extracted == 1

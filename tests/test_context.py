@@ -4,7 +4,7 @@ import pytest
 
 import riverbank
 from helpers import SUPPLIERS
-from riverbank.answer.rag.page import count_tokens
+from riverbank.retrieve.token_budget import count_tokens
 
 
 @pytest.fixture

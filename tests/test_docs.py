@@ -10,8 +10,8 @@ import pytest
 
 import riverbank.confidence
 from helpers import PREFIXES, ROOT, SUPPLIERS
+from riverbank.profiles.loader import load_profile
 from riverbank.server import stop_server
-from riverbank.sources.profiles.loading import load_profile
 
 PAGES = {path.stem: path.read_text() for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
 NOT_RUN = {

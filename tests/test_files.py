@@ -16,7 +16,7 @@ import documents
 import riverbank
 from helpers import SUPPLIERS
 from riverbank.sources import limits
-from riverbank.sources.cutting import LONGEST
+from riverbank.sources.chunks import LONGEST
 from riverbank.sources.find import scan
 from riverbank.sources.parse import parse
 
@@ -119,9 +119,9 @@ def test_a_long_text_with_no_heading_is_cut_into_fragments(path, unit):
 
 
 def test_every_core_gives_what_one_does(project, server, monkeypatch):
-    monkeypatch.setattr("riverbank.compiler.preparing._WORTH_HELPERS_BYTES", 0)
-    monkeypatch.setattr("riverbank.compiler.preparing._LARGE_BYTES", 3000)
-    monkeypatch.setattr("riverbank.compiler.preparing._SHARE_SOURCES", 2)
+    monkeypatch.setattr("riverbank.compiler.prepare._WORTH_HELPERS_BYTES", 0)
+    monkeypatch.setattr("riverbank.compiler.prepare._LARGE_BYTES", 3000)
+    monkeypatch.setattr("riverbank.compiler.prepare._SHARE_SOURCES", 2)
     project.write("riverbank.yaml", SUPPLIERS)
     project.write("large.csv", "Company,Founded\n" + "".join(f"Firm{at},1990\n" for at in range(500)))
     project.write("broken.json", "{")
@@ -134,7 +134,7 @@ def test_every_core_gives_what_one_does(project, server, monkeypatch):
 
 
 def test_watching_compiles_each_change_and_outlasts_a_broken_profile(project, monkeypatch):
-    monkeypatch.setattr("riverbank.compiler.watching.PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr("riverbank.compiler.watch.PAUSE_SECONDS", 0.01)
     project.write("riverbank.yaml", SUPPLIERS)
     project.write("a.md", firm("Acme"))
     results = project.kb.watch("docs")

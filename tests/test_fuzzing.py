@@ -11,13 +11,13 @@ import documents
 from helpers import extractions
 from riverbank import SourceError
 from riverbank.extract.base import Passage
-from riverbank.extract.triples import TripleExtractor
+from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.model.document import Paragraph, Table
+from riverbank.profiles.loader import load_profile
 from riverbank.sources.converters import markup
 from riverbank.sources.decode import decode
 from riverbank.sources.formats import format_for, holds_triples
 from riverbank.sources.parse import parse
-from riverbank.sources.profiles.loading import load_profile
 
 PIECES = [
     *"\n\t\f \"'\\,;|:{}[]<>*_`#-.&\0é1",

@@ -3,13 +3,13 @@
 import pytest
 
 from riverbank.extract.base import Passage
-from riverbank.extract.gate import Gate
-from riverbank.extract.hypotheses import hypothesis
+from riverbank.extract.gate.gate import Gate
+from riverbank.extract.gate.hypotheses import hypothesis
 from riverbank.model.extraction import Extraction, Proposal
-from riverbank.model.profile import Predicate
+from riverbank.model.profile.schema import Predicate
 from riverbank.model.terms import XSD
+from riverbank.profiles.loader import load_profile
 from riverbank.sources.parse import parse
-from riverbank.sources.profiles.loading import load_profile
 
 PROFILE = """
 name: gate

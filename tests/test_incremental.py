@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import riverbank
 from helpers import PREFIXES, SUPPLIERS
-from riverbank.compare.entailment import EntailmentJudge
+from riverbank.compare.entailment_judge import EntailmentJudge
 from riverbank.model.statements import Rivalry
 from riverbank.model.terms import PGC
 

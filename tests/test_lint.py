@@ -2,8 +2,8 @@ import pytest
 
 from helpers import PREFIXES, SUPPLIERS
 from riverbank import ProfileError
-from riverbank.answer.lint import RULES
-from riverbank.cli import checking
+from riverbank.cli.commands import lint
+from riverbank.read.lint import RULES
 
 KEYS = """shapes: [shapes.ttl]
 sources: [{match: old.md, stale_after: 1 year}]
@@ -41,7 +41,7 @@ def test_each_kind_of_finding_comes_with_its_file_and_line(docs, cli):
         ("docs/riverbank.yaml", 14, "question", "warning"),
     ]
     assert {one["rule"] for one in findings} == set(RULES) - {"inferred-page", "contradiction"}
-    assert set(RULES) == set(checking._RULES)
+    assert set(RULES) == set(lint._RULES)
     assert "docs/c.md:1: error: Hooli, ex:city: A company has a city. [shape]" in cli("lint", status=1).stdout
 
 

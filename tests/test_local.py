@@ -4,7 +4,7 @@ import pytest
 
 from helpers import PREFIXES
 from riverbank import ModelError, ProfileError
-from riverbank.model.model_settings import Local
+from riverbank.model.profile.model_settings import Local
 from riverbank.semantic.encoders import Entailer
 
 ONTOLOGY = """

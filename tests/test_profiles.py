@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from riverbank import ProfileError
-from riverbank.sources.profiles.loading import load_profile, shipped_profiles
-from riverbank.sources.profiles.template import write_new_profile
+from riverbank.profiles.loader import load_profile, shipped_profiles
+from riverbank.profiles.template import write_new_profile
 
 
 def load(text, encoding="utf-8"):

@@ -14,7 +14,7 @@ from riverbank import QueryError, StoreError
 from riverbank.model.terms import PGC, literal
 from riverbank.sparql.results import serialize
 from riverbank.store import terms
-from riverbank.store.mapping import VOCABULARY
+from riverbank.store.rdf_mapping import VOCABULARY
 
 EVERYTHING = "CONSTRUCT { ?s ?p ?o } WHERE { ?s ?p ?o }"
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import riverbank
-from riverbank.compiler import meaning
+from riverbank.compiler import semantic_pass
 from riverbank.semantic import vectors
 from scripted_server import Failure
 
@@ -47,8 +47,8 @@ def test_models_find_what_words_do_not_and_the_store_remembers_the_choice(pages,
 
 
 def test_an_interrupted_compile_says_what_is_left_and_resumes(pages, kb, cli, monkeypatch):
-    monkeypatch.setattr(meaning, "STATEMENTS_AT_ONCE", 2)
-    monkeypatch.setattr(meaning, "PAIRS_AT_ONCE", 1)
+    monkeypatch.setattr(semantic_pass, "STATEMENTS_AT_ONCE", 2)
+    monkeypatch.setattr(semantic_pass, "PAIRS_AT_ONCE", 1)
 
     def interrupt_in(stage):
         def progress(now):

@@ -12,7 +12,7 @@ import pytest
 import riverbank
 from riverbank import StoreError
 from riverbank.server import server_status, server_url, stop_server
-from riverbank.store import programs
+from riverbank.store.cluster import programs
 
 
 @pytest.fixture

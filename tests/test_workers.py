@@ -55,7 +55,7 @@ def test_a_worker_with_no_files_gives_what_a_local_compile_does(project, server,
 def test_a_dead_workers_job_is_taken_over_and_no_finished_one_is_repeated(
     project, model, start_worker, monkeypatch, how
 ):
-    monkeypatch.setattr("riverbank.workers.queue.SILENCE_SECONDS", 6)
+    monkeypatch.setattr("riverbank.compiler.workers.queue.SILENCE_SECONDS", 6)
     doomed = start_worker()
 
     def script(request):
@@ -75,7 +75,7 @@ def test_a_dead_workers_job_is_taken_over_and_no_finished_one_is_repeated(
 
 
 def test_with_no_worker_a_compile_says_so_and_leaves_no_text_on_the_queue(project, sql, cli, monkeypatch):
-    monkeypatch.setattr("riverbank.workers.dispatch.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("riverbank.compiler.workers.dispatch.PATIENCE_SECONDS", 0.2)
     project.write("a.md", "Acme was founded in 1995.")
     for _ in range(2):
         assert "riverbank worker" in cli("compile", "docs", "--distributed", status=2).stderr
@@ -90,6 +90,6 @@ def test_workers_embed_and_judge(project, start_worker, monkeypatch):
     start_worker()
     project.write("a.md", "We offer a $5,000 referral bonus for any new hire that comes from an employee referral.")
     project.write("b.md", "If someone you refer gets hired, you earn a $3,000 bonus.")
-    monkeypatch.setattr("riverbank.api_compile.ModelsHere", lambda _: None)
+    monkeypatch.setattr("riverbank.api.compiles.ModelsHere", lambda _: None)
     report = project.kb.compile("docs", distributed=True, semantic=True)
     assert (report.statements_embedded, report.pairs_judged, report.conflicts) == (2, 1, 1)

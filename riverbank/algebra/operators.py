@@ -1,4 +1,4 @@
-"""Truth, comparison, order and arithmetic. riverbank/sparql/conditions.py says the same in SQL."""
+"""Truth, comparison, order and arithmetic. riverbank/sparql/to_sql/conditions.py says the same in SQL."""
 
 import math
 import operator

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NoReturn
 from riverbank.cli.terminal import counted, warn
 
 if TYPE_CHECKING:
-    from riverbank.answer.values import Failure, Progress
     from riverbank.model.usage import Usage
+    from riverbank.results.compiles import Failure, Progress
 
 _MOST_WITH_ONE_CAUSE = 5
 

@@ -12,8 +12,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from riverbank.answer.values import Absence, Comparison, Fact
 from riverbank.cli.terminal import counted, one_line
+from riverbank.results.compiles import Comparison
+from riverbank.results.knowledge import Absence, Fact
 
 _MOST_IN_A_BOX = 2000
 _COLOURS = {

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from riverbank.answer.grading.values import Answer, Check
 from riverbank.cli.render import show, show_table, status_text
 from riverbank.cli.render_reasons import show_claim
 from riverbank.cli.terminal import one_line, printable
+from riverbank.results.grades import Answer, Check
 
 _MOST_FACTS = 4
 _COLOURS = {

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from riverbank.answer.values import Argument, Conflict, Departure, Evidence, Explanation, Fact, Step
 from riverbank.cli.render import place_of, show, show_table, status_text
 from riverbank.cli.terminal import counted, one_line, printable
+from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Explanation, Fact, Step
 
 _MOST_QUOTES = 3
 _DEEPEST_INDENT = 40

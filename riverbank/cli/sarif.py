@@ -5,8 +5,8 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from riverbank.answer.lint import RULES
-from riverbank.answer.records import Finding
+from riverbank.read.lint import RULES
+from riverbank.results.reports import Finding
 
 
 def as_sarif(findings: Sequence[Finding]) -> dict[str, Any]:

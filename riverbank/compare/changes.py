@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from riverbank.compare.analysis import Reading
 from riverbank.compare.clause import Clause
-from riverbank.compare.reading import Reading
 from riverbank.compare.terms import terms_in, terms_of_words
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Rivalry
 from riverbank.text.tokens import Token
-from riverbank.text.words import comparing, grammar
+from riverbank.text.words import comparison, grammar
 
-_PLACED, _BELONGING = terms_of_words(comparing.PLACED), terms_of_words(comparing.BELONGING)
+_PLACED, _BELONGING = terms_of_words(comparison.PLACED), terms_of_words(comparison.BELONGING)
 _PHRASE_ENDS = grammar.PREPOSITIONS - {"of"} | {",", "and", "last", "this"}
 
 
@@ -49,7 +49,7 @@ def _phrase(tokens: Sequence[Token], start: int) -> list[Token]:
 
 def _endings(clause: Clause) -> Iterator[_Ended]:
     tokens = clause.tokens
-    at = next(index for index, token in enumerate(tokens) if token.word in comparing.CHANGING)
+    at = next(index for index, token in enumerate(tokens) if token.word in comparison.CHANGING)
     verb, subject = tokens[at].word, frozenset(terms_in(token for token in tokens[:at] if not token.text.isdigit()))
     if not subject or any(token.word in ("he", "she", "it", "they") for token in tokens[:at]):
         return  # "She left the band" is of someone whom a judge doesn't see
@@ -62,16 +62,16 @@ def _endings(clause: Clause) -> Iterator[_Ended]:
     def up_to(phrase: Sequence[Token]) -> Span:
         return Span(tokens[at].start, phrase[-1].end)
 
-    if verb in comparing.MOVING and (new := after.get("to")):
+    if verb in comparison.MOVING and (new := after.get("to")):
         old, moved = terms(after.get("from", ())), subject | (terms(thing) - _PLACED)
         yield _Ended(up_to(new), moved | old, old, terms(new), frozenset() if old else _PLACED)
-    elif verb in comparing.REPLACING and (new := after.get("by" if not thing else "with")):
+    elif verb in comparison.REPLACING and (new := after.get("by" if not thing else "with")):
         yield _Ended(up_to(new), terms(thing) or subject, terms(thing) or subject, terms(new), _PLACED | _BELONGING)
-    elif verb in comparing.REPLACING and thing:
+    elif verb in comparison.REPLACING and thing:
         yield _Ended(Span(tokens[0].start, thing[-1].end), terms(thing, after.get("as", ())), terms(thing), subject)
-    elif verb in comparing.LEAVING and (place := thing or after.get("from") or after.get("as")):
+    elif verb in comparison.LEAVING and (place := thing or after.get("from") or after.get("as")):
         yield _Ended(up_to(place), subject | terms(place), terms(place), relation=_BELONGING)
-    elif verb in comparing.STOPPING and tokens[at + 1].word.endswith("ing"):
+    elif verb in comparison.STOPPING and tokens[at + 1].word.endswith("ing"):
         rest = _phrase(tokens, at + 2) if at + 2 < len(tokens) else []
         if rest:
             yield _Ended(up_to(rest), subject | terms(tokens[at + 1 : at + 2], rest), terms(rest))
@@ -84,7 +84,7 @@ def _old_value(ended: _Ended, reading: Reading, state: Clause) -> Span | None:
         return None  # it speaks of something else, whatever it mentions
     is_present = not (state.is_past or state.force.denied or state.conditions or state.is_instruction)
     is_related = (
-        not ended.relation or not ended.relation.isdisjoint(said) or not comparing.USING.isdisjoint(state.words)
+        not ended.relation or not ended.relation.isdisjoint(said) or not comparison.USING.isdisjoint(state.words)
     )
     if not (is_present and ended.terms and ended.terms <= said and is_related) or (
         ended.successor and ended.successor <= reading.own_terms

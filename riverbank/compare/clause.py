@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from riverbank.compare.terms import EXCLUSIVE, PLAIN, Terms, term_of, terms_in
 from riverbank.model.document import Span
-from riverbank.text.inflection import ends_in_s, is_participle
+from riverbank.text.lemmas import ends_in_s, is_participle
 from riverbank.text.modality import Force
 from riverbank.text.quantities import Quantity
 from riverbank.text.tokens import Kind, Token
-from riverbank.text.words import comparing, grammar
+from riverbank.text.words import comparison, grammar
 
 
 class Name(NamedTuple):
@@ -75,9 +75,9 @@ class Clause:
     @cached_property
     def is_a_change(self) -> bool:
         """Whether it tells of an event that ended something. "Data is moved to the archive" happens each time."""
-        if comparing.CHANGING.isdisjoint(self.words) or self.force.denied or self.conditions:
+        if comparison.CHANGING.isdisjoint(self.words) or self.force.denied or self.conditions:
             return False
-        at = next(index for index, token in enumerate(self.tokens) if token.word in comparing.CHANGING)
+        at = next(index for index, token in enumerate(self.tokens) if token.word in comparison.CHANGING)
         before = [token.word for token in self.tokens[max(at - 2, 0) : at]]
         is_the_verb = 0 < at < len(self.tokens) - 1 and before[-1] not in grammar.DETERMINERS | grammar.PREPOSITIONS
         is_first = not self.verbs or self.verbs[-1].start >= self.tokens[at].start

@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from riverbank.compare.reading import Reading
+from riverbank.compare.analysis import Reading
+from riverbank.compare.quantities import agree
 from riverbank.compare.terms import term_of
-from riverbank.compare.values import agree
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry
 from riverbank.text.quantities import Quantity

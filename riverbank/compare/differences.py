@@ -7,23 +7,23 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from riverbank.compare.analysis import Reading
 from riverbank.compare.clause import Clause, Name
-from riverbank.compare.reading import Reading
+from riverbank.compare.quantities import agree, are_comparable
 from riverbank.compare.terms import term_of, terms_of_label, terms_of_words
-from riverbank.compare.values import agree, are_comparable
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Scope
 from riverbank.model.status import Modality
 from riverbank.text.modality import Force
 from riverbank.text.quantities import Dimension, Quantity, find_quantities
-from riverbank.text.words import comparing, grammar
+from riverbank.text.words import comparison, grammar
 
 # A clause with more quantities of one dimension lists or calculates.
 _MOST_OF_A_KIND = 2
 _AHEAD = re.compile(r"(?:['’]s?)? (?:before|ahead|prior|in advance|notice)\b")
 _A_PERIOD = re.compile(r"\b(?:the|your|their|its|our|these|every) (?:first|last|next|past|final|previous|other) $")
 _SET_ONCE = terms_of_words(("default", "introduced", "latest", "added"))
-_HELD = terms_of_words(comparing.HELD_BY_ONE)
+_HELD = terms_of_words(comparison.HELD_BY_ONE)
 
 
 class Contrast(NamedTuple):

@@ -7,19 +7,19 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
+from riverbank.compare.analysis import Reading
 from riverbank.compare.clause import Clause, Name
 from riverbank.compare.copies import differing_words
 from riverbank.compare.differences import Contrast, contrasts, cue_of, is_a_value, measure_alike, opposition
-from riverbank.compare.reading import Reading
+from riverbank.compare.quantities import agree, are_comparable
 from riverbank.compare.scopes import Overlap, are_contrasted, overlap
 from riverbank.compare.terms import EXCLUSIVE, PLAIN, term_of, terms_in
-from riverbank.compare.values import agree, are_comparable
-from riverbank.compare.words import Side, are_about_others, sides
+from riverbank.compare.word_judge import Side, are_about_others, sides
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Form
 from riverbank.model.status import Modality
 from riverbank.text.quantities import Dimension, Quantity
-from riverbank.text.words import comparing
+from riverbank.text.words import comparison
 
 Features = dict[str, float]
 
@@ -95,7 +95,7 @@ def features_of(one: Reading, other: Reading, contrast: Contrast) -> Features | 
         "both labelled": all(each.is_labelled for each in clauses),
         "both rows": one.words.form is other.words.form is Form.ROW,
         "items": sum(side.reading.words.form is Form.ITEM for side in both),
-        "inclusive": sum(not comparing.INCLUSIVE.isdisjoint(each.words) for each in clauses),
+        "inclusive": sum(not comparison.INCLUSIVE.isdisjoint(each.words) for each in clauses),
         "points on": one.points_on or other.points_on,
         "scopes unclear": scope is Overlap.UNCLEAR,
         "default": sum(term_of("default") in each.terms for each in clauses),

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
+from riverbank.compare.analysis import Reading
 from riverbank.compare.clause import Clause
-from riverbank.compare.reading import Reading
 from riverbank.compare.twins import likenesses
 from riverbank.model.statements import CELL_BREAK, Form
 from riverbank.text.quantities import Dimension

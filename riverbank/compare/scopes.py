@@ -6,18 +6,18 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from riverbank.compare.reading import Reading
+from riverbank.compare.analysis import Reading
 from riverbank.compare.terms import terms_of_label, terms_of_words
 from riverbank.model.statements import Scope
-from riverbank.text.words import comparing, grammar, nouns
+from riverbank.text.words import comparison, grammar, nouns
 
-_CONTRASTS = [terms_of_words(group) for group in comparing.CONTRASTS]
+_CONTRASTS = [terms_of_words(group) for group in comparison.CONTRASTS]
 _ANY_CONTRAST = frozenset().union(*_CONTRASTS)
 _NAME_SHAPE = re.compile(r"\w[A-Z]|\d|\w[_.]\w")
 # An old handbook and a new one speak of the same things.
 _AGES = terms_of_words(("old", "new"))
-_GENRES = terms_of_words(comparing.COMPENDIA)
-_TOPICS = terms_of_words(comparing.TOPICS | nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
+_GENRES = terms_of_words(comparison.COMPENDIA)
+_TOPICS = terms_of_words(comparison.TOPICS | nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
 
 
 class Overlap(IntEnum):
@@ -60,9 +60,9 @@ def _particulars(scope: Scope) -> _Particulars:
             is_a_name = bool(_NAME_SHAPE.search(word)) or (at > 0 and is_in_sentence_case and word[0].isupper())
             if is_a_name and not (label.isupper() and len(words) > 1):
                 sure.update(terms_of_label(word))
-            elif not is_in_sentence_case and not word.lower().endswith(comparing.COMMON_ENDINGS):
+            elif not is_in_sentence_case and not word.lower().endswith(comparison.COMMON_ENDINGS):
                 possible.update(terms_of_label(word))
-    is_on_many_things = not comparing.COMPENDIA.isdisjoint(re.findall(r"\w+", scope.title.lower()))
+    is_on_many_things = not comparison.COMPENDIA.isdisjoint(re.findall(r"\w+", scope.title.lower()))
     subject = frozenset(() if is_on_many_things else terms_of_label(scope.title))
     return _Particulars(frozenset(possible | sure) - _TOPICS, frozenset(sure) - _TOPICS, subject - _TOPICS)
 

@@ -6,9 +6,9 @@ same thing, and so what they say differently is a conflict.
 
 from typing import NamedTuple
 
+from riverbank.compare.analysis import Reading
 from riverbank.compare.clause import Clause
 from riverbank.compare.differences import Contrast
-from riverbank.compare.reading import Reading
 from riverbank.compare.scopes import is_only_a_genre
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form

@@ -7,12 +7,12 @@ from functools import lru_cache
 from riverbank.model.document import Mark, Span, Text
 from riverbank.text.stems import stem
 from riverbank.text.tokens import Kind, Token, all_tokens
-from riverbank.text.words import comparing, grammar, stance
+from riverbank.text.words import comparison, grammar, stance
 
 # How much each of a text's stems says about its subject.
 Terms = dict[str, float]
 
-_MEANS = {stem(word): stem(group[0]) for group in reversed(comparing.SYNONYMS) for word in group}
+_MEANS = {stem(word): stem(group[0]) for group in reversed(comparison.SYNONYMS) for word in group}
 _PIECES = re.compile(r"[^\W_]+")
 _IDENTIFIER = re.compile(r"\w_\w|[a-z][A-Z]|[^\W\d]-?\d|\d[^\W\d]|\w[./]\w")
 _CODE = re.compile(r"`([^`]+)`")
@@ -30,9 +30,9 @@ def terms_of_words(words: Iterable[str]) -> frozenset[str]:
     return frozenset(map(term_of, words))
 
 
-_LIGHT = frozenset(map(stem, comparing.LIGHT | set(stance.DUTY_WORDS) | set(stance.DUTY_VERBS)))
-EXCLUSIVE = terms_of_words(comparing.EXCLUSIVE)
-_GENERIC = terms_of_words(comparing.GENERIC)
+_LIGHT = frozenset(map(stem, comparison.LIGHT | set(stance.DUTY_WORDS) | set(stance.DUTY_VERBS)))
+EXCLUSIVE = terms_of_words(comparison.EXCLUSIVE)
+_GENERIC = terms_of_words(comparison.GENERIC)
 
 
 @lru_cache(maxsize=100_000)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from riverbank.compare.analysis import Reading
 from riverbank.compare.differences import contrasts, is_a_value, measure_alike
-from riverbank.compare.reading import Reading
+from riverbank.compare.quantities import are_comparable, can_both_hold
 from riverbank.compare.scopes import Overlap, overlap
 from riverbank.compare.terms import PLAIN, term_of
-from riverbank.compare.values import are_comparable, can_both_hold
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Form, Rivalry
-from riverbank.text.words.comparing import ANAPHORS
+from riverbank.text.words.comparison import ANAPHORS
 
 _DAY_OF_THE_MONTH = re.compile(r"(?<=on the )\d\d?(?:st|nd|rd|th)\b(?! (?!of\b)\w)")
 

@@ -9,20 +9,20 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
-from riverbank.compiler.change import Change
-from riverbank.compiler.estimating import Forecast, forecast
-from riverbank.compiler.extracting import Elsewhere
+from riverbank.compiler.estimate import Forecast, forecast
+from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.locations import as_text, locate, moved_with_home
-from riverbank.compiler.meaning import Meaning, end_semantics, is_asked_for, is_semantic, judge_for
 from riverbank.compiler.plan import Failure, Known, Plan, Planner
-from riverbank.compiler.preparing import prepare, prepare_on_cores, read_batches
+from riverbank.compiler.prepare import prepare, prepare_on_cores, read_batches
 from riverbank.compiler.recipes import Recipes
-from riverbank.compiler.recording import Records, source_id
-from riverbank.compiler.settle import replace_sources
+from riverbank.compiler.record import Records, source_id
+from riverbank.compiler.semantic_pass import Meaning, end_semantics, is_asked_for, is_semantic, judge_for
+from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
 from riverbank.errors import ProfileError, SourceError
-from riverbank.model.pool import clashes
-from riverbank.model.profile import Profile
+from riverbank.model.profile.pool import clashes
+from riverbank.model.profile.schema import Profile
+from riverbank.settle.change import Change
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from riverbank.compiler.locations import as_text, is_under, moved_folders, shown
 from riverbank.compiler.recipes import Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
-from riverbank.model.profile import Profile
+from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 from riverbank.sources.content import content_digest
 from riverbank.sources.find import PROFILE_FILE, Scan, scan

@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from riverbank.compiler.locations import shown
 from riverbank.extract.base import Extractor
-from riverbank.extract.gate import Gate
+from riverbank.extract.gate.gate import Gate
 from riverbank.extract.meter import Meter
+from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.extract.registry import ENSEMBLE, make_extractors
 from riverbank.extract.rules.extractor import RulesExtractor
-from riverbank.extract.triples import TripleExtractor
-from riverbank.model.profile import Profile
+from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
+from riverbank.profiles.loader import load_profile, shipped_profiles
 from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
-from riverbank.sources.profiles.loading import load_profile, shipped_profiles
 from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from riverbank.model.entities import Rank, Spelling
+from riverbank.model.entity_resolution import Rank, Spelling
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import DOCUMENT, IRI, LOCAL, Key, bounded, fold, name_key, tidy
-from riverbank.model.profile import Profile
+from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 
 

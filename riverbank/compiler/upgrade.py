@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 
-from riverbank.compiler.assumptions import source_reliances
-from riverbank.compiler.change import Change
 from riverbank.compiler.places import Places
-from riverbank.compiler.recording_statements import StatementRecords
-from riverbank.compiler.settle import settle, store_statements
+from riverbank.compiler.record_statements import StatementRecords
+from riverbank.compiler.store_sources import store_statements
+from riverbank.settle.assumptions import source_reliances
+from riverbank.settle.change import Change
+from riverbank.settle.passes import settle
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles

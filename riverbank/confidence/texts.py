@@ -7,7 +7,7 @@ from riverbank.confidence.stated import Confidence, read_level
 from riverbank.errors import UsageError
 from riverbank.model.bases import BASIS_SETS, BasisEnum, GeneralKnowledgeBasis, loosely
 from riverbank.model.status import Level
-from riverbank.model.words.meanings import MEANINGS
+from riverbank.model.words.definitions import MEANINGS
 
 Tone = Literal["positive", "neutral", "caution", "warning"]
 _TONES: dict[Level, Tone] = {

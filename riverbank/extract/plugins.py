@@ -9,8 +9,8 @@ from riverbank.errors import ProfileError
 from riverbank.extract.base import Extractor, Passage
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.extraction import Extraction, Proposal
-from riverbank.model.plugin_values import Excerpt, Wanted
-from riverbank.model.profile import Profile
+from riverbank.model.plugin_types import Excerpt, Wanted
+from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 
 GROUP = "riverbank.extractors"

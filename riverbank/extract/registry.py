@@ -6,10 +6,10 @@ from importlib.metadata import entry_points
 from riverbank.errors import ProfileError, nearest
 from riverbank.extract.base import Extractor
 from riverbank.extract.meter import Meter
+from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.extract.rules.extractor import RulesExtractor
-from riverbank.extract.triples import TripleExtractor
-from riverbank.model.model_settings import Member
-from riverbank.model.profile import Profile
+from riverbank.model.profile.model_settings import Member
+from riverbank.model.profile.schema import Profile
 
 ENSEMBLE = "ensemble"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from riverbank.compare.reading import Reading
+from riverbank.compare.analysis import Reading
 from riverbank.extract.base import Passage
 from riverbank.extract.rules.blanks import is_placeholder, is_pointer
 from riverbank.extract.rules.tables import row_frame
@@ -14,9 +14,9 @@ from riverbank.model.document import Block, Field, Listing, Paragraph, Table, Te
 from riverbank.model.statements import CELL_BREAK, Form, FoundStatement, Scope, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.clauses import main_clauses, verb_index
+from riverbank.text.factuality import Wording, sentence_frames
 from riverbank.text.modality import force_of, force_of_label, is_hedged
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences, tokenize
-from riverbank.text.wording import Wording, sentence_frames
 from riverbank.text.words import stance
 from riverbank.text.words.nouns import PAGE_METADATA
 

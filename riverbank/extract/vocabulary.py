@@ -9,7 +9,7 @@ from riverbank.model.bases import loosely
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.extraction import Candidate, Name
 from riverbank.model.literals import DURATION, URI, match_value
-from riverbank.model.profile import STEP_ROLES, Predicate, Profile, words_of
+from riverbank.model.profile.schema import STEP_ROLES, Predicate, Profile, words_of
 from riverbank.model.terms import MONEY, PREDICATE_NAMESPACE, THING, XSD, local_name, shorten
 
 _LONGEST_NAME = 5

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from riverbank.model.extraction import AbsenceKind
-from riverbank.model.profile import Predicate, Profile, Role
+from riverbank.model.profile.schema import Predicate, Profile, Role
 
 _WHY = {
     AbsenceKind.STATED_NONE: "The text says there is none.",

@@ -1,6 +1,6 @@
 """What the compiler has to assume to read some values."""
 
-from riverbank.model.profile import Assumption
+from riverbank.model.profile.schema import Assumption
 
 DAY_FIRST = Assumption(
     id="day-before-month",

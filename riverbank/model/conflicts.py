@@ -10,10 +10,10 @@ from typing import NamedTuple
 from riverbank.model import literals
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.names import fold
-from riverbank.model.profile import Predicate
+from riverbank.model.profile.schema import Predicate
 from riverbank.model.status import Modality
 from riverbank.model.terms import Term
-from riverbank.model.words.naming import COUNTRIES
+from riverbank.model.words.names import COUNTRIES
 
 Period = tuple[str | None, str | None]
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from riverbank.model.terms import digest
-from riverbank.model.words.naming import CASED_LEGAL_FORMS, LEGAL_FORMS
+from riverbank.model.words.names import CASED_LEGAL_FORMS, LEGAL_FORMS
 
 # Marks that start a stem or a qualifier which no written name can equal, since `fold` removes control characters.
 LOCAL = "\x01"

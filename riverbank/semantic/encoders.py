@@ -14,7 +14,7 @@ with needs_extra("local", "A model that runs on this machine"):
 _BATCH = 16
 _LONGEST = 384
 # An older torch can't tell.
-_HAS_BFLOAT16 = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+_HAS_BFLOAT16 = hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Judgement(NamedTuple):

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from riverbank.model.dates import UnreadableValueError, match_date
 from riverbank.model.document import Document, Field
 from riverbank.model.names import tidy
-from riverbank.model.profile import Profile, in_scope
+from riverbank.model.profile.schema import Profile, in_scope
 from riverbank.model.strength import DEFAULT_AUTHORITY
 from riverbank.sources.git import Commit
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from riverbank.errors import SourceError
 from riverbank.sources.decode import read_text
 from riverbank.sources.formats import suffixes
-from riverbank.sources.ignoring import Pattern, is_ignored, patterns
+from riverbank.sources.gitignore import Pattern, is_ignored, patterns
 
 PROFILE_FILE, IGNORE_FILE = "riverbank.yaml", ".gitignore"
 _NOT_DOCUMENTATION = {"node_modules", "__pycache__"}

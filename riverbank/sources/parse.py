@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from riverbank.model.document import Block, Document, Field, Fragment, Heading, Span, Table, Triple
 from riverbank.model.names import tidy
+from riverbank.sources.chunks import groups
 from riverbank.sources.converters.markup import split_unread
-from riverbank.sources.cutting import groups
 from riverbank.sources.formats import format_for
 
 

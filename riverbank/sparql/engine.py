@@ -12,9 +12,9 @@ from riverbank.algebra.nodes import Query, in_scope
 from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError
 from riverbank.sources.nodes import to_node
-from riverbank.sparql.answers import Batches, Rows, boolean_result, excusing, graph_result
-from riverbank.sparql.evaluation import Run, Settings, terms_as_they_are
-from riverbank.sparql.fetching import Memory
+from riverbank.sparql.evaluate.fetcher import Memory
+from riverbank.sparql.evaluate.run import Run, Settings, terms_as_they_are
+from riverbank.sparql.rdflib_result import Batches, Rows, boolean_result, excusing, graph_result
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool
 

@@ -14,8 +14,8 @@ from rdflib.term import Node
 from riverbank.errors import QueryError
 from riverbank.sources.nodes import to_term
 from riverbank.sources.rdf_files import FORMATS, format_named
-from riverbank.sources.rdf_writing import NOT_XML, write_quads
-from riverbank.sparql.answers import Rows
+from riverbank.sources.rdf_output import NOT_XML, write_quads
+from riverbank.sparql.rdflib_result import Rows
 
 Table = Iterable[Sequence[Node | None]]
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")

@@ -21,8 +21,8 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from riverbank.errors import StoreError, UsageError
 from riverbank.store import migrations
+from riverbank.store.cluster.programs import find_dumper
 from riverbank.store.database import Database
-from riverbank.store.programs import find_dumper
 from riverbank.store.session import Session
 
 _HEADER = re.compile(rb"-- riverbank backup, store format (\d{1,6})\n")

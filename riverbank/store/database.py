@@ -17,7 +17,7 @@ from psycopg.rows import namedtuple_row
 
 from riverbank.defaults import CONNECTIONS
 from riverbank.errors import StoreError, TimeLimitError
-from riverbank.store.cluster import DEFAULT_FOLDER, Cluster
+from riverbank.store.cluster.server import DEFAULT_FOLDER, Cluster
 from riverbank.store.migrations import FORMAT, migrate, stored_format
 from riverbank.store.session import Session
 

@@ -1,7 +1,7 @@
 """The profiles that a store's sources were compiled with."""
 
-from riverbank.model.pool import Pool
-from riverbank.model.profile import Origin, Profile
+from riverbank.model.profile.pool import Pool
+from riverbank.model.profile.schema import Origin, Profile
 from riverbank.store.session import Session
 from riverbank.store.terms import TermWriter
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from riverbank.model.entities import Rank, Spelling
+from riverbank.model.entity_resolution import Rank, Spelling
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.names import Key, name_key
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status

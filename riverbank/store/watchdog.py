@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import psycopg
 
-from riverbank.store.cluster_folder import DATA, ClusterFolder, Postmaster
+from riverbank.store.cluster.folder import DATA, ClusterFolder, Postmaster
 
 
 def watch(folder: ClusterFolder, server: Postmaster, idle_seconds: float) -> None:

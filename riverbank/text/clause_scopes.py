@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from riverbank.text.hedges import has_hedge, hedges_at
-from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, is_verb
 from riverbank.text.tokens import END, Kind, Token
 from riverbank.text.words import grammar
 

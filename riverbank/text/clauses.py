@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from riverbank.text.inflection import ends_in_s, is_past, is_verb
+from riverbank.text.lemmas import ends_in_s, is_past, is_verb
 from riverbank.text.tokens import END, Kind, Token, phrase_at
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import COMMON, INSTRUCTIONS

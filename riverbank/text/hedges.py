@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from riverbank.model.document import Text
-from riverbank.text.inflection import root, roots
+from riverbank.text.lemmas import root, roots
 from riverbank.text.proper_names import join_names
 from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
 from riverbank.text.words import stance

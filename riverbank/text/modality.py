@@ -10,7 +10,7 @@ from riverbank.model.amounts import one_of
 from riverbank.model.status import Modality
 from riverbank.text.clauses import MainClause, is_instruction, main_clauses, verb_index
 from riverbank.text.hedges import hedges_at
-from riverbank.text.inflection import ends_in_s, is_participle
+from riverbank.text.lemmas import ends_in_s, is_participle
 from riverbank.text.negation import negates_at
 from riverbank.text.tokens import Token, phrase_at, tokenize
 from riverbank.text.words import grammar, nouns, stance

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from riverbank.model.dates import UnreadableValueError, match_date
 from riverbank.model.literals import DATES
-from riverbank.model.profile import Predicate
-from riverbank.text.inflection import is_participle, root, roots
+from riverbank.model.profile.schema import Predicate
+from riverbank.text.lemmas import is_participle, root, roots
 from riverbank.text.tokens import Kind, Token, phrase_at
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import AUTHORING, CREATING

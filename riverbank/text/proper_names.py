@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from riverbank.model.document import Text
 from riverbank.model.names import legal_form
 from riverbank.model.words.quantities import CURRENCY_CODES, MONTHS, NUMBERS, WEEKDAYS
-from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, is_verb
 from riverbank.text.tokens import END, Kind, Token, sentences
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import INSTRUCTIONS

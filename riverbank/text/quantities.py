@@ -11,7 +11,7 @@ from typing import Literal
 from riverbank.model.amounts import match_money, match_number, one_of
 from riverbank.model.dates import DATE_PATTERN, Date, UnreadableValueError, match_date
 from riverbank.model.words import quantities as numerals
-from riverbank.text.inflection import ends_in_s, is_past
+from riverbank.text.lemmas import ends_in_s, is_past
 from riverbank.text.words import units
 from riverbank.text.words.grammar import FUNCTION_WORDS
 

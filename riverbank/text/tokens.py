@@ -13,7 +13,7 @@ from riverbank.model.dates import DATE_PATTERN
 from riverbank.model.document import Span, Text
 from riverbank.model.names import legal_form
 from riverbank.model.words.quantities import WEEKDAYS
-from riverbank.text.inflection import ends_in_s, is_past, is_verb, root, roots
+from riverbank.text.lemmas import ends_in_s, is_past, is_verb, root, roots
 from riverbank.text.words import grammar
 from riverbank.text.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
 from riverbank.text.words.nouns import LETTERED

@@ -19,8 +19,8 @@ from riverbank.api import KnowledgeBase
 from riverbank.defaults import CONNECTIONS
 from riverbank.web import json_api, protocol, views
 from riverbank.web.guard import Guard
+from riverbank.web.render import show
 from riverbank.web.settings import Settings
-from riverbank.web.templating import show
 
 # The first that fits decides. Any other error of ours is the client's mistake.
 _STATUS_CODES: dict[type[Exception], int] = {

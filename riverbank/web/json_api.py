@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from riverbank.answer.grading.values import Answer, Assessment, Check
-from riverbank.answer.pages.values import Health, Paged, ReviewCard
-from riverbank.answer.values import Conflict, Context, Explanation, Fact, Statement
 from riverbank.api import KnowledgeBase
 from riverbank.defaults import CHECK_BUDGET, MAX_TOKENS
 from riverbank.errors import UsageError
+from riverbank.results.contexts import Context
+from riverbank.results.grades import Answer, Assessment, Check
+from riverbank.results.knowledge import Conflict, Explanation, Fact, Statement
+from riverbank.results.pages import Health, Paged, ReviewCard
 from riverbank.web.guard import require_review
 from riverbank.web.settings import MAX_CONTEXT_TOKENS, Settings
 

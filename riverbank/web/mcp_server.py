@@ -10,10 +10,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from riverbank.answer.values import Fact
 from riverbank.api import KnowledgeBase
 from riverbank.defaults import MAX_TOKENS, SERVED_TIMEOUT
 from riverbank.errors import RiverbankError
+from riverbank.results.knowledge import Fact
 from riverbank.web.settings import MAX_CONTEXT_TOKENS
 
 # What an agent is given has to fit in its prompt.

@@ -8,15 +8,15 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from riverbank.answer.pages.values import PAGE_SIZE, Paged
 from riverbank.api import KnowledgeBase
 from riverbank.defaults import MAX_TOKENS
 from riverbank.errors import QueryError
-from riverbank.web.drawing import neighbourhood
+from riverbank.results.pages import PAGE_SIZE, Paged
 from riverbank.web.guard import COOKIE, Right, require_review, right_of, session_for
 from riverbank.web.json_api import Page, Tokens, VerdictRequest, give_verdict
+from riverbank.web.neighbourhood import neighbourhood
+from riverbank.web.render import REVIEWER_COOKIE, show
 from riverbank.web.settings import Settings
-from riverbank.web.templating import REVIEWER_COOKIE, show
 
 Text = Annotated[str, Form()]
 _EXAMPLES = {

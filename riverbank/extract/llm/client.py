@@ -10,7 +10,7 @@ from riverbank.extract.llm.connection import Connection, Prompt, Reply
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.faults import Fault, Kind, RequestError, diagnose
 from riverbank.extract.meter import Meter
-from riverbank.model.model_settings import Llm
+from riverbank.model.profile.model_settings import Llm
 from riverbank.model.usage import Usage
 
 FIRST_PAUSE_SECONDS = 1.0

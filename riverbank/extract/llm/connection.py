@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from riverbank.errors import ModelError, needs_extra
+from riverbank.extract.gate.scene import MASK
 from riverbank.extract.llm.endpoints import Endpoint
-from riverbank.extract.scene import MASK
-from riverbank.model.model_settings import Llm
+from riverbank.model.profile.model_settings import Llm
 
 with needs_extra("llm", "The llm extractor"):
     from anyio.from_thread import start_blocking_portal

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import cast, get_args
 
 from riverbank.errors import ModelError, nearest, needs_extra
-from riverbank.model.model_settings import Member, Provider, Server
-from riverbank.model.profile import Profile
+from riverbank.model.profile.model_settings import Member, Provider, Server
+from riverbank.model.profile.schema import Profile
 from riverbank.model.usage import Prices
 
 _VARIABLES: dict[Provider, tuple[str, str]] = {

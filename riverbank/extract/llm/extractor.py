@@ -15,7 +15,7 @@ from riverbank.extract.meter import Meter
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.document import Span
 from riverbank.model.extraction import Extraction, Proposal, Rejection
-from riverbank.model.profile import Profile
+from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
 from riverbank.text.tokens import sentence_spans

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pydantic_ai import exceptions
 
+from riverbank.extract.gate.scene import MASK
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.secrets import mask
-from riverbank.extract.scene import MASK
 
 RequestError = exceptions.AgentRunError
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)

@@ -7,10 +7,10 @@ from riverbank.extract.base import Passage
 from riverbank.extract.llm.secrets import mask
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.bases import GeneralKnowledgeBasis, loosely
-from riverbank.model.profile import Predicate, Role, words_of
+from riverbank.model.profile.schema import Predicate, Role, words_of
 from riverbank.model.status import Attribution, Level, Modality
 from riverbank.model.terms import THING, digest
-from riverbank.model.words.meanings import MEANINGS
+from riverbank.model.words.definitions import MEANINGS
 
 _TASK = """\
 You list the claims that a part of a document makes. The part stands between two marker lines.

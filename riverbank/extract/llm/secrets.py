@@ -2,7 +2,7 @@
 
 import re
 
-from riverbank.extract.scene import MASK
+from riverbank.extract.gate.scene import MASK
 
 # Where a pattern has a group, only the group is secret.
 _SECRETS = [

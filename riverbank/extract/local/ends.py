@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from riverbank.extract.gate.scene import is_short_for
+from riverbank.extract.gate.stated_values import stated_values
 from riverbank.extract.local.mentions import Mention
 from riverbank.extract.local.sentence import FIGURE, NAME, Sentence
-from riverbank.extract.scene import is_short_for
-from riverbank.extract.stated_values import stated_values
 from riverbank.model.literals import BOOLEAN
-from riverbank.model.profile import Predicate
+from riverbank.model.profile.schema import Predicate
 from riverbank.model.terms import STRING
 from riverbank.text.words import grammar
 

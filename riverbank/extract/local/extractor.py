@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from riverbank.errors import ProfileError
 from riverbank.extract.base import Extractor, Passage
+from riverbank.extract.gate.scene import Scene
 from riverbank.extract.rules.phrases import Phrases
-from riverbank.extract.scene import Scene
 from riverbank.model.document import Span
 from riverbank.model.extraction import Extraction, Rejection
 from riverbank.model.literals import BOOLEAN
-from riverbank.model.profile import Predicate, Profile, Role
+from riverbank.model.profile.schema import Predicate, Profile, Role
 from riverbank.model.terms import digest
 
 if TYPE_CHECKING:

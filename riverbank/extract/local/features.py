@@ -10,8 +10,8 @@ from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.sentence import FIGURE, NAME, PAST, Sentence, one_hot
 from riverbank.extract.local.vectors import Vectors
 from riverbank.model.names import fold
-from riverbank.model.words.naming import COUNTRIES
-from riverbank.text.inflection import root
+from riverbank.model.words.names import COUNTRIES
+from riverbank.text.lemmas import root
 from riverbank.text.words import grammar
 
 _REACH = 6

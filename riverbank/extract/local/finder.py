@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from riverbank.extract.gate.scene import Scene
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.network import trained
 from riverbank.extract.local.reader import read
 from riverbank.extract.local.shortlist import Shortlist, final_features
 from riverbank.extract.local.vectors import Vectors
-from riverbank.extract.scene import Scene
 from riverbank.model.extraction import Proposal
-from riverbank.model.profile import Predicate, Profile
+from riverbank.model.profile.schema import Predicate, Profile
 from riverbank.semantic.encoders import embedder, entailer
 
 # Anything less likely would only bury the reviewer.

@@ -7,9 +7,9 @@ import torch
 
 from riverbank.extract.local.vectors import Vectors
 from riverbank.model.literals import DATES
-from riverbank.model.profile import Predicate, words_of
+from riverbank.model.profile.schema import Predicate, words_of
 from riverbank.model.terms import STRING, THING
-from riverbank.text.inflection import is_past, is_present_participle, root
+from riverbank.text.lemmas import is_past, is_present_participle, root
 from riverbank.text.words import grammar
 
 

@@ -8,7 +8,7 @@ from riverbank.extract.local.network import Network
 from riverbank.extract.local.sentence import CLASSES, NAME, Sentence, one_hot
 from riverbank.extract.local.vectors import Vectors
 from riverbank.model.names import fold, legal_form
-from riverbank.model.words.naming import COUNTRIES
+from riverbank.model.words.names import COUNTRIES
 from riverbank.text.tokens import Kind
 from riverbank.text.words import grammar, nouns
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from riverbank.extract.gate.scene import Scene
+from riverbank.extract.gate.segments import Segment
 from riverbank.extract.local.ends import End, Ends
 from riverbank.extract.local.features import Claims, possible_claims
 from riverbank.extract.local.labels import Labels
@@ -10,8 +12,6 @@ from riverbank.extract.local.mentions import find_mentions
 from riverbank.extract.local.network import Network
 from riverbank.extract.local.sentence import Sentence, flat
 from riverbank.extract.local.vectors import Vectors
-from riverbank.extract.scene import Scene
-from riverbank.extract.segments import Segment
 
 # The work grows with the cube of a sentence's length, and the models see no further.
 LONGEST_SENTENCE = 150

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import torch
 
+from riverbank.extract.gate.segments import Segment
 from riverbank.extract.local.vectors import Vectors
-from riverbank.extract.segments import Segment
-from riverbank.text.inflection import ends_in_s, is_past, is_present_participle, is_verb
+from riverbank.text.lemmas import ends_in_s, is_past, is_present_participle, is_verb
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from riverbank.extract.grounding import ground
-from riverbank.extract.hypotheses import hypothesis
+from riverbank.extract.gate.grounding import ground
+from riverbank.extract.gate.hypotheses import hypothesis
+from riverbank.extract.gate.scene import Scene
 from riverbank.extract.local.ends import End
 from riverbank.extract.local.features import Claims
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.sentence import Sentence
-from riverbank.extract.scene import Scene
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.extraction import Candidate, Proposal
-from riverbank.model.profile import Profile
+from riverbank.model.profile.schema import Profile
 from riverbank.semantic.encoders import Judgement
 from riverbank.text.words import grammar
 

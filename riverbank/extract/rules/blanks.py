@@ -7,7 +7,7 @@ from riverbank.extract.rules.phrases import label_key
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Block, Code, Table, Text, prose, walk
 from riverbank.model.extraction import AbsenceKind
-from riverbank.model.profile import Predicate
+from riverbank.model.profile.schema import Predicate
 from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at, sentences
 from riverbank.text.words import stance
 from riverbank.text.words.verbs import INSTRUCTIONS

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from riverbank.extract.rules.focus import Referent
+from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.noun_phrases import Value
 from riverbank.extract.rules.phrases import Sense
-from riverbank.model.profile import Predicate
+from riverbank.model.profile.schema import Predicate
 from riverbank.text.tokens import Token
 
 Subject = Sequence[Referent]

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from riverbank.extract.rules.claims import Claim, Parse, Subject
+from riverbank.extract.rules.coreference import UNKNOWN, Referent
 from riverbank.extract.rules.descriptions import Descriptions, referents
-from riverbank.extract.rules.focus import UNKNOWN, Referent
 from riverbank.extract.rules.noun_phrases import Context, NounPhrases
 from riverbank.extract.rules.subjects import Head, Subjects
 from riverbank.extract.rules.verb_phrases import Group, Reach, VerbPhrases
-from riverbank.model.profile import Profile
+from riverbank.model.profile.schema import Profile
 from riverbank.text.hedges import hedges_at
-from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, root, roots
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import AFFIRMING

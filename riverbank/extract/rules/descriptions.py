@@ -4,16 +4,16 @@ import re
 from typing import NamedTuple
 
 from riverbank.extract.rules.claims import Claim, Subject
-from riverbank.extract.rules.focus import Referent
+from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.noun_phrases import NounPhrases, Value
 from riverbank.extract.rules.phrases import NounPhrase, Sense
 from riverbank.extract.rules.verb_phrases import Reach, VerbPhrases
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.literals import match_value
 from riverbank.model.names import fold
-from riverbank.model.profile import Predicate, Profile, Role
+from riverbank.model.profile.schema import Predicate, Profile, Role
 from riverbank.model.terms import STRING, literal
-from riverbank.text.inflection import is_past, is_present_participle, root
+from riverbank.text.lemmas import is_past, is_present_participle, root
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, nouns, stance
 

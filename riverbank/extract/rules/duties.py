@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import tidy
-from riverbank.model.profile import Role
+from riverbank.model.profile.schema import Role
 from riverbank.model.status import Modality
+from riverbank.text.factuality import Wording, duty_at
 from riverbank.text.hedges import has_hedge
-from riverbank.text.inflection import ends_in_s, is_participle, is_present_participle, is_verb
+from riverbank.text.lemmas import ends_in_s, is_participle, is_present_participle, is_verb
 from riverbank.text.tokens import END, Kind, Token
-from riverbank.text.wording import Wording, duty_at
 from riverbank.text.words import grammar, nouns, stance
 
 _OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS | grammar.ADVERBS | {"where"}

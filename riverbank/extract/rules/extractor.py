@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from riverbank.extract.base import Extractor, Passage
 from riverbank.extract.rules.blanks import is_pointer
+from riverbank.extract.rules.coreference import Focus, Referent
 from riverbank.extract.rules.duties import Duty, find_duties
 from riverbank.extract.rules.fields import FieldReader, split_lines
 from riverbank.extract.rules.findings import PLAIN, SENTENCE, Findings
-from riverbank.extract.rules.focus import Focus, Referent
 from riverbank.extract.rules.noun_phrases import Context
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.sections import SectionReader, section_senses
@@ -19,11 +19,11 @@ from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_l
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text, prose
 from riverbank.model.extraction import Extraction, Name, Scope
 from riverbank.model.names import tidy
-from riverbank.model.profile import Profile, Role
+from riverbank.model.profile.schema import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, digest, iri, literal
+from riverbank.text.factuality import Wording, heading_frame, read_frame, sentence_frames
 from riverbank.text.tokens import Kind, all_tokens
-from riverbank.text.wording import Wording, heading_frame, read_frame, sentence_frames
 from riverbank.text.words import grammar, nouns
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.

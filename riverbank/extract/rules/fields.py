@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from riverbank.extract.rules.blanks import blank_text
+from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.findings import STRUCTURE, Findings
-from riverbank.extract.rules.focus import Referent
 from riverbank.extract.rules.noun_phrases import Context, NounPhrases, Value
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.sentences import SentenceReader
@@ -15,11 +15,11 @@ from riverbank.model.dates import UnreadableValueError
 from riverbank.model.document import Span, Text
 from riverbank.model.extraction import Name
 from riverbank.model.names import fold, tidy
-from riverbank.model.profile import Predicate, Role
+from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.terms import STRING, literal
+from riverbank.text.factuality import Wording, read_remark, read_wording
 from riverbank.text.hedges import has_hedge
 from riverbank.text.tokens import Kind, Token
-from riverbank.text.wording import Wording, read_remark, read_wording
 from riverbank.text.words import grammar, stance
 
 _KEY = re.compile(r"([^\s:：][^:：\n]{0,48}?)\s*(?::(?=\s|$)|：)")

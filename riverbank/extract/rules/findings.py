@@ -3,10 +3,10 @@
 from riverbank.extract.rules.phrases import Sense
 from riverbank.model.document import Span
 from riverbank.model.extraction import AbsenceKind, Candidate, Extraction, Gap, Name, Rejection, Scope
-from riverbank.model.profile import Predicate
+from riverbank.model.profile.schema import Predicate
 from riverbank.model.status import Attribution
 from riverbank.model.terms import STRING, Term, literal
-from riverbank.text.wording import Wording
+from riverbank.text.factuality import Wording
 
 # Scores rank the ways of reading by how often they go wrong. They are not probabilities.
 STRUCTURE, SENTENCE, PRONOUN, HEDGED = 0.95, 0.9, 0.8, 0.4

@@ -5,18 +5,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from riverbank.extract.rules.focus import UNKNOWN, Focus, Referent
+from riverbank.extract.rules.coreference import UNKNOWN, Focus, Referent
 from riverbank.extract.rules.phrases import Phrases, Sense
-from riverbank.model import profile as profiles
 from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.literals import DATES, match_value
 from riverbank.model.names import fold, tidy
+from riverbank.model.profile import schema as profiles
 from riverbank.model.terms import STRING, Term, literal
-from riverbank.model.words.naming import COUNTRIES
+from riverbank.model.words.names import COUNTRIES
 from riverbank.model.words.quantities import MEASURES, MONTHS, NUMBERS, WEEKDAYS
 from riverbank.text.hedges import hedges_at
-from riverbank.text.inflection import ends_in_s, is_past, is_present_participle, is_verb, root
+from riverbank.text.lemmas import ends_in_s, is_past, is_present_participle, is_verb, root
 from riverbank.text.tokens import END, Kind, Token
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import INSTRUCTIONS

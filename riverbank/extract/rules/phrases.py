@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from riverbank.model.literals import DATES
 from riverbank.model.names import fold
-from riverbank.model.profile import Predicate, Profile, Role, words_of
+from riverbank.model.profile.schema import Predicate, Profile, Role, words_of
 from riverbank.model.terms import STRING
-from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, is_verb, root
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, is_verb, root
 from riverbank.text.tokens import UNSPACED, Token
 from riverbank.text.words.grammar import ARTICLES, BE, HAVE, MODALS, NEGATIONS, PREPOSITIONS
 

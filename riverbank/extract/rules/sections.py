@@ -10,9 +10,9 @@ from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.topics import without_numbering
 from riverbank.model.document import Block, Code, Fragment, Listing, Paragraph, Span, Table, Text
 from riverbank.model.extraction import AbsenceKind, Name
-from riverbank.model.profile import Role
+from riverbank.model.profile.schema import Role
 from riverbank.model.terms import STRING, literal
-from riverbank.text.wording import Wording, heading_frame
+from riverbank.text.factuality import Wording, heading_frame
 
 
 def senses_of_heading(heading: str, phrases: Phrases) -> list[Sense]:

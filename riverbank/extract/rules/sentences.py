@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from riverbank.extract.rules.claims import Claim, Parse
 from riverbank.extract.rules.clauses import Clauses
+from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.findings import PRONOUN, SENTENCE, Findings
-from riverbank.extract.rules.focus import Referent
 from riverbank.extract.rules.noun_phrases import Context
 from riverbank.extract.rules.topics import written_forms
-from riverbank.model import profile as profiles
 from riverbank.model.document import Span, Text
 from riverbank.model.extraction import AbsenceKind, Name, Scope
 from riverbank.model.names import is_acronym_of, tidy
-from riverbank.model.profile import Predicate, Profile
-from riverbank.text.inflection import ends_in_s, is_past, root
+from riverbank.model.profile import schema as profiles
+from riverbank.model.profile.schema import Predicate, Profile
+from riverbank.text.factuality import Wording, read_wording
+from riverbank.text.lemmas import ends_in_s, is_past, root
 from riverbank.text.proper_names import join_names
 from riverbank.text.tokens import Kind, Token, sentences
-from riverbank.text.wording import Wording, read_wording
 from riverbank.text.words import grammar, nouns
 
 _LONGEST_SENTENCE = 400

@@ -9,12 +9,12 @@ from riverbank.extract.rules.findings import PLAIN, STRUCTURE, Findings
 from riverbank.model.document import Block, Code, Fragment, Item, Listing, Paragraph, Span, Text
 from riverbank.model.extraction import Candidate, Name, Scope
 from riverbank.model.names import tidy
-from riverbank.model.profile import Profile, Role
+from riverbank.model.profile.schema import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import XSD, Term, digest, literal
+from riverbank.text.factuality import Wording
 from riverbank.text.modality import forbids, names_prohibitions
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences
-from riverbank.text.wording import Wording
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import INSTRUCTIONS
 

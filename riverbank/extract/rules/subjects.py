@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from riverbank.extract.rules.claims import Subject
-from riverbank.extract.rules.focus import UNKNOWN, Referent
+from riverbank.extract.rules.coreference import UNKNOWN, Referent
 from riverbank.extract.rules.noun_phrases import NounPhrases, Thing
 from riverbank.extract.rules.phrases import NounPhrase, Sense
 from riverbank.extract.rules.verb_phrases import Reach, VerbPhrases
-from riverbank.text.inflection import ends_in_s, is_participle, is_past
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past
 from riverbank.text.tokens import Kind
 from riverbank.text.words import grammar, nouns
 

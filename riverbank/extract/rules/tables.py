@@ -12,14 +12,14 @@ from riverbank.model.document import Row, Span, Table, Text
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.names import tidy
-from riverbank.model.profile import Profile, words_of
+from riverbank.model.profile.schema import Profile, words_of
 from riverbank.model.terms import MONEY
 from riverbank.model.words import quantities
-from riverbank.model.words.naming import PLACE_CLASSES
+from riverbank.model.words.names import PLACE_CLASSES
+from riverbank.text.factuality import Wording, read_remark
 from riverbank.text.hedges import has_hedge
 from riverbank.text.periods import date_at
 from riverbank.text.tokens import all_tokens
-from riverbank.text.wording import Wording, read_remark
 from riverbank.text.words import nouns
 
 _VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}

@@ -6,7 +6,7 @@ from riverbank.extract.base import Passage
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.model.extraction import Name, Scope
 from riverbank.model.names import is_acronym_of, legal_form
-from riverbank.model.profile import Profile
+from riverbank.model.profile.schema import Profile
 from riverbank.text.words.grammar import FINITE, FUNCTION_WORDS, NAME_PARTICLES
 from riverbank.text.words.nouns import ABOUT_TOPIC, NOT_A_THING
 

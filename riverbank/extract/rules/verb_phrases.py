@@ -4,17 +4,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from riverbank.extract.rules.claims import Claim, Miss, Parse, Subject
-from riverbank.extract.rules.focus import Referent
+from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.noun_phrases import NounPhrases, Value
 from riverbank.extract.rules.phrases import PARTLY, Sense, VerbPhrase
-from riverbank.model import profile as profiles
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.literals import BOOLEAN, DATES, DURATION, NUMBERS
+from riverbank.model.profile import schema as profiles
 from riverbank.model.terms import STRING, literal
+from riverbank.text.factuality import duty_at
 from riverbank.text.hedges import hedges_at
-from riverbank.text.inflection import ends_in_s, is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, root, roots
 from riverbank.text.tokens import Kind, phrase_at
-from riverbank.text.wording import duty_at
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import COUNTED, CREATING
 

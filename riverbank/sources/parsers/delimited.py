@@ -10,7 +10,7 @@ from typing import Any
 
 from riverbank.errors import SourceError
 from riverbank.model.document import Block, Heading, Paragraph, Row, Span, Table, Text
-from riverbank.sources.cutting import LONG_FOR_DATA, table_pieces
+from riverbank.sources.chunks import LONG_FOR_DATA, table_pieces
 from riverbank.sources.headers import as_one_header, is_another_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 from riverbank.sources.parsers.lines import text_at

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from riverbank.errors import SourceError
 from riverbank.model.document import Block, Code, Heading, Item, Listing, Paragraph, Row, Span, Table, Text
-from riverbank.sources.cutting import text_pieces
+from riverbank.sources.chunks import text_pieces
 from riverbank.sources.limits import NESTING
 from riverbank.sources.parsers.front_matter import read_front_matter
 from riverbank.sources.parsers.lines import Lines, TextBuilder

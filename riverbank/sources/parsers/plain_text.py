@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from riverbank.model.document import Block, Code, Heading, Item, Listing, Paragraph, Span, Text
-from riverbank.sources.cutting import LONGEST
+from riverbank.sources.chunks import LONGEST
 from riverbank.sources.parsers.front_matter import read_front_matter
 from riverbank.sources.parsers.lines import TextBuilder
 

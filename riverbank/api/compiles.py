@@ -1,0 +1,178 @@
+"""Checks the arguments of a compile, an estimate or an evaluation, and sets up its parts."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from riverbank.check.score_extractors import Replay, evaluate
+from riverbank.compiler.pipeline import Outcome, Selection, Spread, compile_paths, estimate_paths
+from riverbank.compiler.process_pool import cores
+from riverbank.compiler.recipes import Recipes, working_profile
+from riverbank.compiler.semantic_pass import Meaning, Models, ModelsHere, Stage
+from riverbank.compiler.tasks import Advance
+from riverbank.compiler.watch import changes
+from riverbank.defaults import PathLike
+from riverbank.errors import RiverbankError, UsageError, needs_extra
+from riverbank.extract import model_check
+from riverbank.extract.meter import Meter
+from riverbank.profiles.loader import load_profile
+from riverbank.read.lint import lint
+from riverbank.read.reader import Reader
+from riverbank.read.reports import compile_report
+from riverbank.results.compiles import CompileReport, Estimate, Failure, Progress
+from riverbank.results.evaluation import Evaluation
+from riverbank.results.reports import Finding, ModelCheck
+from riverbank.sources.examples import read_examples
+from riverbank.store.database import Database
+from riverbank.store.profiles import read_profiles_with_origins
+
+Names = str | Sequence[str]
+Paths = Iterable[PathLike | Iterable[PathLike]]
+
+
+class Compiler:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def compile(
+        self,
+        paths: Paths,
+        *,
+        profile: PathLike | None,
+        extractor: Names,
+        max_tokens: int | None,
+        max_cost: float | None,
+        progress: Callable[[Progress], None] | None,
+        exclude: Names,
+        jobs: int | None,
+        distributed: bool,
+        semantic: bool | None,
+    ) -> CompileReport:
+        if jobs is not None and jobs < 1:
+            raise UsageError("A compile needs at least one job.")
+        if distributed and (max_tokens, max_cost) != (None, None):
+            raise UsageError("Workers can't share a cap on tokens or cost. Use --dry-run to see what it would take.")
+        meter, selection = Meter(max_tokens, max_cost), Selection(_paths(paths), _names(exclude))
+        spread = Spread(_reporting(progress, meter), jobs or cores(), None)
+        models: Models = ModelsHere(spread.cores)
+        if distributed:
+            with needs_extra("workers", "A distributed compile"):
+                from riverbank.compiler.workers.dispatch import Dispatcher
+            models = dispatcher = Dispatcher(self._database, meter, spread.advance)
+            spread = spread._replace(elsewhere=dispatcher)
+
+        def report(stage: Stage, done: int, total: int) -> None:
+            if progress:
+                progress(Progress(done, total, meter.usage, stage))
+
+        with closing(Recipes(profile, _names(extractor), meter)) as recipes:
+            meaning = Meaning(self._database, models, report)
+            outcome = compile_paths(self._database, selection, recipes, spread, meaning, semantic=semantic)
+        with self._database.read() as session:
+            return compile_report(Reader(session), outcome, meter.usage)
+
+    def lint(self, paths: Sequence[PathLike], profile: PathLike | None) -> list[Finding]:
+        if profile and not paths:
+            raise UsageError("A profile needs a path to compile with it.")
+        failures = self._compile_as_before(paths, profile).failures if paths else []
+        with self._database.read() as session:
+            return lint(Reader(session), [Failure(*one) for one in failures])
+
+    def _compile_as_before(self, paths: Iterable[PathLike], profile: PathLike | None) -> Outcome:
+        """Each source keeps its extractors, and its profile unless one is given."""
+        with self._database.read() as session:
+            stored = read_profiles_with_origins(session)
+        with closing(Recipes(profile, (), Meter(), stored)) as recipes:
+            spread = Spread(lambda *_: None, cores(), None)
+            meaning = Meaning(self._database, ModelsHere(spread.cores), lambda *_: None)
+            return compile_paths(self._database, Selection(_paths(paths), ()), recipes, spread, meaning)
+
+    def watch(
+        self,
+        paths: Paths,
+        profile: PathLike | None,
+        exclude: Names,
+        compile_once: Callable[[Sequence[PathLike]], CompileReport],
+    ) -> Iterator[CompileReport | RiverbankError]:
+        selection = Selection(_paths(paths), _names(exclude))
+        own_file = Path(profile).absolute() if profile and os.path.lexists(profile) else None
+        for number, _ in enumerate(changes(selection, own_file)):
+            try:
+                yield compile_once(selection.paths)
+            except RiverbankError as error:
+                if not number:
+                    raise
+                yield error
+
+    def work(self, *, concurrency: int, say: Callable[[str], None]) -> None:
+        if concurrency < 1:
+            raise UsageError("A worker needs a concurrency of at least 1.")
+        with needs_extra("workers", "A worker"):
+            from riverbank.compiler.workers.worker import Worker
+        Worker(self._database, concurrency, say).run()
+
+    def estimate(self, paths: Paths, *, profile: PathLike | None, extractor: Names, exclude: Names) -> Estimate:
+        selection = Selection(_paths(paths), _names(exclude))
+        found = estimate_paths(self._database, selection, Recipes(profile, _names(extractor), Meter()))
+        return Estimate(
+            sources=found.sources,
+            sources_changed=found.sources_changed,
+            fragments_to_extract=found.fragments_to_extract,
+            fragments_cached=found.fragments_cached,
+            usage=found.usage,
+            failures=[Failure(*one) for one in found.failures],
+        )
+
+    def evaluate(
+        self,
+        gold: PathLike,
+        *,
+        profile: PathLike | None,
+        extractor: Names,
+        replay: PathLike | None,
+        max_tokens: int | None,
+        max_cost: float | None,
+        progress: Callable[[Progress], None] | None,
+    ) -> Evaluation:
+        if replay and extractor:
+            raise UsageError("Give an extractor or triples to replay, not both.")
+        examples, meter = read_examples(Path(gold)), Meter(max_tokens, max_cost)
+        with closing(Recipes(working_profile(profile), ["rules"] if replay else _names(extractor), meter)) as recipes:
+            recipe = recipes(Path.cwd(), Path.cwd())
+            assert recipe is not None
+            if replay:
+                recipe = replace(recipe, extractors=[Replay(examples, read_examples(Path(replay), with_text=False))])
+            return evaluate(self._database, examples, recipe, meter, _reporting(progress, meter))
+
+
+def check_models(profile: PathLike | None = None, extractor: Names = ()) -> list[ModelCheck]:
+    """Tries each of the profile's models on one sentence. With none in the profile, it tries `llm`."""
+    loaded = load_profile(working_profile(profile))
+    names = list(_names(extractor)) or [name for name in loaded.extractors if name != "rules"]
+    is_set_up = loaded.model_name or not loaded.gate.entailment
+    return [ModelCheck(*one) for one in model_check.check_models(loaded, names or ["llm"] * bool(is_set_up))]
+
+
+def _paths(paths: Paths) -> list[PathLike]:
+    given = [one for path in paths for one in ([path] if isinstance(path, str | os.PathLike) else path)]
+    if not given or "" in given:
+        raise UsageError("Name a file or a folder to compile.")
+    return given
+
+
+def _names(extractor: Names) -> Sequence[str]:
+    return [extractor] if isinstance(extractor, str) else extractor
+
+
+def _reporting(progress: Callable[[Progress], None] | None, meter: Meter) -> Advance:
+    done = total = 0
+
+    def advance(ended: int, added: int) -> None:
+        nonlocal done, total
+        done, total = done + ended, total + added
+        if progress:
+            progress(Progress(done, total, meter.usage))
+
+    return advance

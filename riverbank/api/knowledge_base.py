@@ -1,0 +1,554 @@
+"""KnowledgeBase, the one facade. Each method delegates, and the commands can do nothing that it can't."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
+
+from riverbank.api.compiles import Compiler, Names
+from riverbank.api.graph import RdfAccess
+from riverbank.api.upkeep import Upkeep
+from riverbank.check.grader import Grader
+from riverbank.compiler.upgrade import upgrade
+from riverbank.defaults import (
+    CHECK_BUDGET,
+    MAX_TOKENS,
+    QUERY_TIMEOUT,
+    SERVED_ROWS,
+    WORKER_CONCURRENCY,
+    PathLike,
+)
+from riverbank.errors import RiverbankError
+from riverbank.read import listings
+from riverbank.read.conflict_search import conflicts_about
+from riverbank.read.coverage import coverage
+from riverbank.read.diff import diff
+from riverbank.read.entities import likely_duplicates
+from riverbank.read.explain import explain_named
+from riverbank.read.lookup import Statuses
+from riverbank.read.missed import missed_wordings
+from riverbank.read.pages import paged_lists, source_pages, wiki
+from riverbank.read.pages.entity_pages import entity_page
+from riverbank.read.reader import Reader
+from riverbank.read.rejections import rejections
+from riverbank.results.compiles import CompileReport, Estimate, Progress, StoreStatus
+from riverbank.results.contexts import Context
+from riverbank.results.evaluation import Evaluation
+from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
+from riverbank.results.knowledge import Absence, Assumption, Conflict, Departure, Explanation, Fact, Statement
+from riverbank.results.pages import (
+    EntityPage,
+    Health,
+    Paged,
+    RenderReport,
+    ReviewCard,
+    SearchResults,
+    SourcePage,
+    SourceSummary,
+)
+from riverbank.results.reports import (
+    Coverage,
+    Diff,
+    Duplicate,
+    Entity,
+    ExportReport,
+    Finding,
+    Forgotten,
+    ImportReport,
+    Invalidation,
+    LoadReport,
+    MissedWording,
+    Rejection,
+    ReviewItem,
+)
+from riverbank.retrieve.search import search
+from riverbank.review import actions, entity_verdicts, queue, verdicts
+from riverbank.review.assumption_verdicts import add_assumption, set_validity
+from riverbank.review.import_verdicts import apply_verdicts
+from riverbank.review.label_studio import read_export
+from riverbank.review.verdicts import Objection, Reviewer
+from riverbank.store.database import Address, Database
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+    from rdflib.query import Result
+
+    from riverbank.sparql.bounded_answer import Serialized
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+class KnowledgeBase:
+    """A store of compiled documents. It can be shared between threads.
+
+    Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
+    A statement's id or IRI serves wherever a fact's does. `by` is who decides, and by default the user's name.
+    `page` counts from 1. `log` is a file that gets a line of JSON for each answer and check. Its default is
+    RIVERBANK_LOG, else none.
+    """
+
+    def __init__(self, db: PathLike | None = None) -> None:
+        self._database = database = Database(Address(db))
+        self._compiler, self._grader, self._rdf = Compiler(database), Grader(database), RdfAccess(database)
+        self._upkeep = Upkeep(database, self._rdf.release_queries)
+        try:
+            upgrade(database)
+        except BaseException:
+            database.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._rdf.release_queries()
+        self._database.close()
+
+    # Compiles
+
+    def compile(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        profile: PathLike | None = None,
+        extractor: Names = (),
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+        progress: Callable[[Progress], None] | None = None,
+        exclude: Names = (),
+        jobs: int | None = None,
+        distributed: bool = False,
+        semantic: bool | None = None,
+    ) -> CompileReport:
+        """Brings the store up to date with files and folders.
+
+        A file that can't be read is listed in the report's `failures`, and keeps the facts that it had. So is one
+        that is not read to the end because a model failed, or because `max_tokens` or `max_cost` (US dollars) is spent.
+        `exclude` takes patterns as in a .gitignore. `jobs` is how many cores to use, and with `distributed` the workers
+        extract, embed and judge.
+
+        With `semantic`, models also compare statements by meaning. None leaves that to the profiles, or else as the
+        store has it.
+        """
+        return self._compiler.compile(
+            paths,
+            profile=profile,
+            extractor=extractor,
+            max_tokens=max_tokens,
+            max_cost=max_cost,
+            progress=progress,
+            exclude=exclude,
+            jobs=jobs,
+            distributed=distributed,
+            semantic=semantic,
+        )
+
+    def watch(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        profile: PathLike | None = None,
+        exclude: Names = (),
+        **options: Any,
+    ) -> Iterator[CompileReport | RiverbankError]:
+        """Compiles now and after each change, for ever, with the options of `compile`.
+
+        Only the first compile raises. A later one's error is yielded, since the next edit may mend it.
+        """
+        compile_once = partial(self.compile, profile=profile, exclude=exclude, **options)
+        return self._compiler.watch(paths, profile, exclude, compile_once)
+
+    def work(self, *, concurrency: int = WORKER_CONCURRENCY, say: Callable[[str], None] = lambda _: None) -> None:
+        """Extracts for distributed compiles until it is interrupted. `say` is told what it is up to."""
+        self._compiler.work(concurrency=concurrency, say=say)
+
+    def estimate(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        profile: PathLike | None = None,
+        extractor: Names = (),
+        exclude: Names = (),
+    ) -> Estimate:
+        """What `compile` would ask of its models. It calls none, and changes no fact."""
+        return self._compiler.estimate(paths, profile=profile, extractor=extractor, exclude=exclude)
+
+    def evaluate(
+        self,
+        gold: PathLike,
+        *,
+        profile: PathLike | None = None,
+        extractor: Names = (),
+        replay: PathLike | None = None,
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> Evaluation:
+        """Scores the extractors, or the triples in `replay` once they have been through the gate, against gold triples.
+
+        The store keeps the extractions, so that a second run pays nothing, and gains no fact.
+        """
+        return self._compiler.evaluate(
+            gold,
+            profile=profile,
+            extractor=extractor,
+            replay=replay,
+            max_tokens=max_tokens,
+            max_cost=max_cost,
+            progress=progress,
+        )
+
+    def lint(self, *paths: PathLike, profile: PathLike | None = None) -> list[Finding]:
+        """The findings of the whole store, after compiling any paths with the profile and extractors that they had."""
+        return self._compiler.lint(paths, profile)
+
+    # What is known
+
+    def facts(self, thing: str | None = None, *, status: str | Sequence[str] = ()) -> list[Fact]:
+        """The facts about an entity or with a predicate. Deprecated ones come only when `status` asks for them."""
+        return self._read(listings.list_facts, thing, status)
+
+    def statements(self, path: PathLike | None = None, *, status: str | Sequence[str] = ()) -> list[Statement]:
+        """What a file, a folder or the whole store asserts, in order. Deprecated ones come only by `status`."""
+        return self._read(listings.list_statements, path, status)
+
+    def absences(self, thing: str | None = None) -> list[Absence]:
+        """What was looked for and not found, for an entity or a predicate."""
+        return self._read(listings.list_absences, thing)
+
+    def explain(self, fact: str) -> Explanation:
+        """A fact with its evidence or proof, assumptions, history, verdicts and conflicts."""
+        return self._read(explain_named, fact)
+
+    def explain_conflict(self, thing: str | None = None, *, suspected: bool = False) -> list[Conflict]:
+        """The open conflicts about an entity, a predicate, a fact, a statement, a path or a topic, or all of them.
+
+        With `suspected`, the pairs of statements that may conflict, the likeliest first.
+        """
+        return self._read(conflicts_about, thing, suspected=suspected)
+
+    def departures(self, thing: str | None = None) -> list[Departure]:
+        """The facts that are not as a norm says they ought to be."""
+        return self._read(listings.list_departures, thing)
+
+    def coverage(self) -> Coverage:
+        """How far each concept is covered, and which competency questions have an answer."""
+        return self._read(coverage)
+
+    def missed(self) -> list[MissedWording]:
+        """The sentences that gave no fact, grouped by wording."""
+        return self._read(missed_wordings)
+
+    def rejections(self, thing: str | None = None) -> list[Rejection]:
+        """What was proposed or spoken of and gave no fact, about an entity or with a predicate, and why."""
+        return self._read(rejections, thing)
+
+    def diff(self, since: int | None = None) -> Diff:
+        """What the last compile changed, or all those after compile number `since`."""
+        return self._read(diff, since)
+
+    # RDF
+
+    def query(self, sparql: str, *, status: Statuses = (), timeout: float | None = QUERY_TIMEOUT) -> "Result":
+        """Runs a SPARQL 1.1 query. A plain triple pattern sees only what is believed, or the statuses in `status`.
+
+        An answer of more than 10,000 rows streams as it is read. `timeout` is in seconds, and 0 or None is no limit.
+        """
+        return self._rdf.query(sparql, status=status, timeout=timeout)
+
+    def query_text(
+        self,
+        sparql: str,
+        *,
+        table_format: str | None = "json",
+        graph_format: str | None = "turtle",
+        status: Statuses = (),
+        timeout: float | None = QUERY_TIMEOUT,
+        max_rows: int = SERVED_ROWS,
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
+    ) -> "Serialized | None":
+        """A query's whole answer, with its format. None, and nothing is run, if the format for its kind is None.
+
+        An answer of more than `max_rows` is refused. The graphs take the place of FROM and FROM NAMED.
+        """
+        return self._rdf.query_text(
+            sparql,
+            table_format=table_format,
+            graph_format=graph_format,
+            status=status,
+            timeout=timeout,
+            max_rows=max_rows,
+            default_graphs=default_graphs,
+            named_graphs=named_graphs,
+        )
+
+    def explain_query(self, sparql: str, *, status: Statuses = ()) -> str:
+        """The SQL that a query would run, and what Python would evaluate above it."""
+        return self._rdf.explain_query(sparql, status=status)
+
+    def prefixes(self) -> dict[str, str]:
+        """The prefixes that a query can use without a PREFIX line."""
+        return self._rdf.prefixes()
+
+    @property
+    def graph(self) -> "Graph":
+        """The default graph, read-only. It always shows the store as it is now."""
+        return self._rdf.graph()
+
+    def load(
+        self,
+        file: PathLike,
+        graph: str | None = None,
+        *,
+        format: str | None = None,
+        base: str | None = None,
+        replace: bool = False,
+    ) -> LoadReport:
+        """Adds an RDF file as reference data, which has no status and no evidence.
+
+        `graph` names where the triples of the file's default graph go. `replace` first empties each graph it writes to.
+        """
+        return self._rdf.load(file, graph, format=format, base=base, replace=replace)
+
+    def export(
+        self, file: PathLike | IO[bytes], graph: str | None = None, *, format: str | None = None, status: Statuses = ()
+    ) -> None:
+        """Writes the default graph, or the one that is named. N-Quads, TriG and JSON-LD get every named graph too.
+
+        The format is that of the file's name, and for a stream N-Quads. A file is replaced only once it is whole.
+        """
+        self._rdf.export(file, graph, format=format, status=status)
+
+    # Contexts, answers and claims
+
+    def rag_context(self, question: str, max_tokens: int = MAX_TOKENS) -> Context:
+        """What the store has on a question, as text for a prompt."""
+        return self._grader.rag_context(question, max_tokens)
+
+    def assess(
+        self, answer: str | None, context: Context | Mapping[str, Any] | None = None, *, log: PathLike | None = None
+    ) -> Assessment:
+        """Grades anyone's answer against the context that it cites, which may be given as its JSON."""
+        return self._grader.assess(answer, context, log=log)
+
+    def ask(
+        self,
+        question: str,
+        max_tokens: int = MAX_TOKENS,
+        *,
+        profile: PathLike | None = None,
+        use_model: bool = True,
+        log: PathLike | None = None,
+    ) -> Answer:
+        """Answers with the configured model, or from the facts alone, and grades the answer.
+
+        The model is that of `profile`, else of the working folder's, else of the store's, else of the environment.
+        """
+        return self._grader.ask(question, max_tokens, profile=profile, use_model=use_model, log=log)
+
+    def check(self, claim: str | Sequence[str], *, budget: float = CHECK_BUDGET, log: PathLike | None = None) -> Check:
+        """The one state of a sentence or a triple. `budget` is in seconds."""
+        return self._grader.check(claim, budget=budget, log=log)
+
+    def check_file(self, file: PathLike, *, budget: float = CHECK_BUDGET, log: PathLike | None = None) -> list[Check]:
+        """Checks each sentence or triple in a text file. Each has a budget of its own."""
+        return self._grader.check_file(file, budget=budget, log=log)
+
+    def replay(
+        self,
+        thing: str | None = None,
+        *,
+        verified: bool = False,
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+    ) -> list[Replayed]:
+        """Extracts afresh from the stored text of a thing's evidence, a file, a folder or the whole store.
+
+        It changes no fact. With `verified`, it reads only the fragments that verified facts rest on.
+        """
+        return self._grader.replay(thing, verified=verified, max_tokens=max_tokens, max_cost=max_cost)
+
+    def boundaries(self) -> dict[str, bool]:
+        """The id of each of the profiles' boundaries, with whether it refuses."""
+        return self._grader.boundaries()
+
+    def audit(self, limit: int | None = None) -> list[AuditRecord]:
+        """The breaches of boundaries, the latest first."""
+        return self._grader.audit(limit)
+
+    # Review
+
+    def review_queue(self, *, everything: bool = False, limit: int | None = None) -> list[ReviewItem]:
+        """The doubtful facts, or all those with no verdict, by how much a verdict would settle."""
+        return self._read(queue.review_queue, limit, everything=everything)[0]
+
+    def export_review(self, target: PathLike, *, everything: bool = False, limit: int | None = None) -> ExportReport:
+        """Writes the review queue as tasks for Label Studio, and their labelling configuration.
+
+        `target` is a folder for tasks.json and tasks.xml, or the name of a .json file.
+        """
+        return self._read(queue.export_queue, Path(target), limit, everything=everything)
+
+    def import_review(self, file: PathLike, *, reviewers: Mapping[int, str] = {}) -> ImportReport:
+        """Applies Label Studio's JSON export as verdicts, each once. `reviewers` names its users by their ids."""
+        return self._write(apply_verdicts, read_export(Path(file), reviewers))
+
+    def accept(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Verifies a fact and rejects its present rivals. Returns the fact, then the rivals."""
+        return self._write(actions.rule_on, verdicts.accept, fact, Reviewer.of(by, note))
+
+    def reject(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Deprecates a fact, whatever the sources say."""
+        return self._write(actions.rule_on, verdicts.reject, fact, Reviewer.of(by, note))
+
+    def undo(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Undoes the latest verdict on a fact, and those given with it. Returns the facts that they were about."""
+        return self._write(actions.rule_on, verdicts.undo, fact, Reviewer.of(by, note))
+
+    def dismiss(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Says that two statements in conflict, or suspected to be, both hold. It lasts while both statements do."""
+        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), confirms=False)
+
+    def confirm(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        """Opens a conflict between two statements, whether or not it was suspected. It lasts while both do."""
+        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), confirms=True)
+
+    def argue(
+        self,
+        fact: str,
+        objection: str | None = None,
+        rebuttal: str | None = None,
+        *,
+        strength: float | None = None,
+        by: str | None = None,
+    ) -> Explanation:
+        """An objection with no rebuttal disputes the fact. A rebuttal alone answers the latest open objection."""
+        return self._write(actions.argue, fact, Objection(objection, rebuttal, strength), Reviewer.of(by))
+
+    def merge_entities(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> Entity:
+        return self._write(entity_verdicts.merge, one, other, Reviewer.of(by, note))
+
+    def split_entity(
+        self, name: str, other: str | None = None, *, by: str | None = None, note: str | None = None
+    ) -> list[Entity]:
+        """Parts a name from another of its entity's names, or from all of them. Returns the entities it becomes."""
+        return self._write(entity_verdicts.split, name, other, Reviewer.of(by, note))
+
+    def undo_entities(self, name: str, *, by: str | None = None) -> list[Entity]:
+        """Undoes the latest merge or split of an entity. Returns the entities that its names then stand for."""
+        return self._write(entity_verdicts.undo, name, Reviewer.of(by))
+
+    def suggest_merges(self, limit: int | None = None) -> list[Duplicate]:
+        """Pairs of entities whose names are alike, the likeliest first."""
+        return self._read(likely_duplicates, limit)
+
+    def assumptions(self) -> list[Assumption]:
+        return self._read(Reader.assumptions, None)
+
+    def add_assumption(
+        self,
+        text: str,
+        *,
+        id: str | None = None,
+        scope: str | None = None,
+        impact: str | None = None,
+        by: str | None = None,
+    ) -> Assumption:
+        """`scope` is a pattern for the paths of the sources that rest on it. Without one, all do."""
+        return self._write(add_assumption, text, id, scope, impact, Reviewer.of(by).name)
+
+    def invalidate_assumption(self, id: str, *, by: str | None = None, note: str | None = None) -> Invalidation:
+        """Disputes the unverified facts that have no other support, and lists every fact that depended on it."""
+        return self._write(set_validity, id, Reviewer.of(by, note), valid=False)
+
+    def restore_assumption(self, id: str, *, by: str | None = None) -> Invalidation:
+        return self._write(set_validity, id, Reviewer.of(by), valid=True)
+
+    # Pages
+
+    def health(self) -> Health:
+        return self._read(paged_lists.health, self._database.address.shown)
+
+    def search(self, text: str, page: int = 1) -> SearchResults:
+        """Entities by the words of their names, and passages. With no words, every entity."""
+        return self._read(search, text, page)
+
+    def entity_page(self, entity: str) -> EntityPage:
+        return self._read(entity_page, entity)
+
+    def source_page(self, path: str, page: int = 1, *, at: int | None = None) -> SourcePage:
+        """A part of a source's stored text, cut where quotes start and end. `at` asks for the part with an offset."""
+        return self._read(source_pages.source_page, path, page, at)
+
+    def list_sources(self, page: int = 1) -> Paged[SourceSummary]:
+        return self._read(source_pages.sources, page)
+
+    def list_facts(
+        self, page: int = 1, *, status: str | Sequence[str] = (), predicate: str | None = None
+    ) -> Paged[Fact]:
+        return self._read(paged_lists.facts, status, predicate, page)
+
+    def list_absences(self, page: int = 1, *, predicate: str | None = None) -> Paged[Absence]:
+        return self._read(paged_lists.absences, predicate, page)
+
+    def list_statements(
+        self, page: int = 1, *, path: str | None = None, status: str | Sequence[str] = ()
+    ) -> Paged[Statement]:
+        """`path` is that of a source or a folder, as the store shows it."""
+        return self._read(paged_lists.statements, path, status, page)
+
+    def list_conflicts(self, page: int = 1, *, suspected: bool = False) -> Paged[Conflict]:
+        return self._read(paged_lists.suspected if suspected else paged_lists.conflicts, page)
+
+    def list_review(self, page: int = 1, *, everything: bool = False) -> Paged[ReviewCard]:
+        """The review queue, each fact with its rivals and the words around its quotes."""
+        return self._read(queue.review_page, page, everything=everything)
+
+    def render(self, folder: PathLike, *, format: str = "markdown") -> RenderReport:
+        """Writes a linked wiki in `markdown` or `html`, a page an entity, and removes its pages that have no facts."""
+        return self._read(wiki.render, Path(folder), format)
+
+    # The store
+
+    def status(self) -> StoreStatus:
+        return self._upkeep.status()
+
+    def backup(self, file: PathLike) -> None:
+        """Writes all that the store holds to one file, with pg_dump."""
+        self._upkeep.backup(Path(file))
+
+    def restore(self, file: PathLike, *, replace: bool = False) -> StoreStatus:
+        """Fills an empty store from a backup, or with `replace` any store."""
+        return self._upkeep.restore(Path(file), replace=replace)
+
+    def forget(self, source: PathLike, *, undo: bool = False) -> Forgotten:
+        """Erases a file's text, or a folder's, from the store, and keeps it out of later compiles.
+
+        `undo` lets it be compiled again. It brings nothing back.
+        """
+        return self._upkeep.forget(os.fspath(source), undo=undo)
+
+    def _read(self, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        with self._database.read() as session:
+            return work(Reader(session), *args, **kwargs)
+
+    def _write(self, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        with self._database.write() as session:
+            return work(Reader(session), *args, **kwargs)
+
+
+def connect(db: PathLike | None = None) -> KnowledgeBase:
+    """Opens the store at a postgresql:// URL or in a folder, and makes it if there is none.
+
+    The default is RIVERBANK_DB, else the folder `.riverbank`.
+    """
+    return KnowledgeBase(db)
+
+
+def rag_context(question: str, max_tokens: int = MAX_TOKENS) -> Context:
+    """`KnowledgeBase.rag_context` on the default store."""
+    with connect() as kb:
+        return kb.rag_context(question, max_tokens)

@@ -1,0 +1,48 @@
+"""What is done to a store as a whole: its status, backups, and the erasure of a source."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from riverbank.compiler.forget import allow_again, forget
+from riverbank.compiler.pipeline import follow_project
+from riverbank.compiler.upgrade import upgrade
+from riverbank.errors import UsageError
+from riverbank.read.reader import Reader
+from riverbank.read.reports import store_status
+from riverbank.results.compiles import StoreStatus
+from riverbank.results.reports import Forgotten
+from riverbank.review.verdicts import Reviewer
+from riverbank.sources.atomic_write import writing
+from riverbank.store.backup import refuse_to_replace, restore, write_backup
+from riverbank.store.database import Database
+
+
+class Upkeep:
+    def __init__(self, database: Database, release_queries: Callable[[], None]) -> None:
+        self._database, self._release_queries = database, release_queries
+
+    def status(self) -> StoreStatus:
+        with self._database.read() as session:
+            return store_status(Reader(session), self._database.address.shown)
+
+    def backup(self, file: Path) -> None:
+        refuse_to_replace(file)
+        with writing(file, is_backup=True) as output:
+            write_backup(self._database, output)
+
+    def restore(self, file: Path, *, replace: bool) -> StoreStatus:
+        restore(self._database, file, replace=replace)
+        upgrade(self._database)
+        return self.status()
+
+    def forget(self, source: str, *, undo: bool) -> Forgotten:
+        if not source:
+            raise UsageError("Name a source to forget.")
+        follow_project(self._database)
+        with self._database.write() as session:
+            if undo:
+                return Forgotten(*allow_again(session, source))
+            erased = forget(session, source, Reviewer.of(None).name)
+        self._release_queries()  # a snapshot that is held open would keep the deleted rows
+        self._database.rewrite()
+        return Forgotten(*erased)

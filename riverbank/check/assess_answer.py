@@ -1,0 +1,124 @@
+"""Gives an answer its state, and its clearance."""
+
+import re
+from dataclasses import replace
+
+from riverbank.check.answer_text import split_answer
+from riverbank.check.check_claim import claimed_rows
+from riverbank.check.validators import CRITICAL, Graded, Validator
+from riverbank.model.profile.policies import AnswerPolicy
+from riverbank.model.profile.pool import Pool
+from riverbank.model.terms import iri, literal, node
+from riverbank.read.reader import Reader
+from riverbank.results.base import EpistemicState
+from riverbank.results.contexts import Context, Refusal
+from riverbank.results.grades import Assessment, GradedSentence, Problem, ValidationInfo
+from riverbank.retrieve.boundaries import Breach, find_breaches, refusal_in_words, rule, speaks_of
+from riverbank.store.terms import term_id
+from riverbank.text.negation import has_negation
+
+NO_CONTEXT = Context("", "UNKNOWN", [], [], [], [])
+
+
+def _policy_of(pool: Pool) -> AnswerPolicy:
+    """Where the store's profiles set a key differently, the strictest counts."""
+    chosen = {}
+    for key, field in AnswerPolicy.model_fields.items():
+        given = {getattr(one.answer_policy, key) for one in pool.profiles} - {field.default}
+        chosen[key] = (min if key.endswith("confidence") else max)(given, default=field.default)
+    return AnswerPolicy.model_construct(**chosen)
+
+
+def assess(reader: Reader, answer: str, context: Context, *, is_ours: bool = False) -> tuple[Assessment, list[Breach]]:
+    """Someone else's answer may be to a narrower question than the context's. Ours is no surer than its context."""
+    policy = _policy_of(reader.pool)
+    sentences, validator = split_answer(answer), Validator(reader, context, policy)
+    graded = [validator.grade(one, sentences) for one in sentences]
+    info = _validation(graded, context, is_ours)
+    score = min((one.confidence for one in graded if one.confidence is not None), default=0.0)
+    breaches = _breaches(reader, graded)
+    clearance, detail, refusals = rule(breaches)
+    assessment = Assessment(answer, state_of(info, score, policy), round(score, 4), info, clearance, detail, [])
+    return refused(assessment, refusals) if refusals else assessment, breaches
+
+
+def state_of(info: ValidationInfo, score: float, policy: AnswerPolicy) -> EpistemicState:
+    if info["is_fallback"] or info["failures"] or (not info["has_context"] and score < policy.without_context):
+        return "UNKNOWN"
+    if info["has_context"] and not info["warnings"] and score >= policy.known:
+        return "KNOWN"
+    return "UNCERTAIN" if info["warnings"] or score >= policy.uncertain else "UNKNOWN"
+
+
+def refused(assessment: Assessment, refusals: list[Refusal]) -> Assessment:
+    """The details of the validation quote the answer, so they go with it."""
+    info = assessment.validation_info.copy()
+    info["sentences"] = []
+    for key in ("failures", "warnings"):
+        info[key] = [Problem(kind=one["kind"], sentence=None, detail="") for one in info[key]]
+    return replace(
+        assessment, answer=" ".join(map(refusal_in_words, refusals)), validation_info=info, refusals=refusals
+    )
+
+
+def _validation(graded: list[Graded], context: Context, is_ours: bool) -> ValidationInfo:
+    problems = [
+        Problem(kind=kind, sentence=number, detail=detail)
+        for number, one in enumerate(graded)
+        for kind, detail in one.problems.items()
+    ]
+    is_fallback = all(one.confidence is None for one in graded)
+    if not is_fallback and any(one.is_fallback for one in graded):
+        problems.append(Problem(kind="partial_answer", sentence=None, detail="It says that it doesn't know a part."))
+    is_open = context.epistemic_state == "UNKNOWN" or (is_ours and context.epistemic_state != "KNOWN" and not problems)
+    if not is_fallback and context.citations and is_open:
+        detail = "No believed fact plainly answers the question that the context was made for."
+        problems.append(Problem(kind="question_not_covered", sentence=None, detail=detail))
+    if _says_the_opposite(graded, context):
+        problems.append(Problem(kind="off_the_question", sentence=0, detail="Its yes or no is not that of the facts."))
+    failures = [one for one in problems if one["kind"] in CRITICAL]
+    return ValidationInfo(
+        passed=not failures,
+        is_fallback=is_fallback,
+        has_context=bool(context.citations),
+        failures=failures,
+        warnings=[one for one in problems if one not in failures],
+        sentences=[
+            GradedSentence(
+                text=one.sentence.text,
+                citations=one.sentence.citations,
+                facts=[fact.id for fact in one.facts],
+                confidence=one.confidence,
+            )
+            for one in graded
+            if one.confidence is not None
+        ],
+    )
+
+
+def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
+    """Facts about two subjects may be a comparison, which either word can answer."""
+    opening = re.match(r"\W*(yes|no)\s*(?:[.,!*—–-]|$)", graded[0].sentence.text.lower()) if graded else None
+    answers = [fact for fact in context.facts if fact.id in context.answers]
+    if not opening or len({fact.subject for fact in answers}) != 1:
+        return False
+    return all(has_negation(fact.text) == (opening[1] == "yes") for fact in answers)
+
+
+def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:
+    """By what it rests on, what it can be read to claim, and the predicates that it speaks of."""
+    sealed = {one.predicate for profile in reader.pool.profiles for one in profile.boundaries if one.predicate}
+    telling = [one for one in graded if not one.is_fallback]
+    claimed = list(claimed_rows(reader, [said for one in telling for said in one.propositions]))
+    for predicate in sorted(sealed):
+        if any(speaks_of(reader, predicate, one.sentence.plain) for one in telling):
+            claimed.append((node("claim", predicate), literal(""), iri(predicate), literal("")))
+    fragments = {
+        term_id(iri(cited.citation.fragment))
+        for one in telling
+        if not one.facts
+        for cited in one.supports
+        if cited.citation.fragment
+    }
+    passages = reader.session.rows("fragments_by_id", ids=fragments) if fragments else []
+    return find_breaches(reader, [fact for one in telling for fact in one.facts], passages, claimed)

@@ -1,0 +1,155 @@
+"""Gives a claim its one state, and its clearance."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+
+from riverbank.check.claim_sentences import read_sentence
+from riverbank.check.claim_state import Standing, standing_of
+from riverbank.check.claim_triples import as_triple, read_triple
+from riverbank.check.fact_sentences import TemplateError, sentence_for
+from riverbank.check.propositions import Proposition, Reading, Unread
+from riverbank.errors import TimeLimitError
+from riverbank.model.terms import iri, literal, node
+from riverbank.read.explain import history_of
+from riverbank.read.reader import Reader, fact_id
+from riverbank.results.base import Clearance
+from riverbank.results.grades import Check, ClaimState
+from riverbank.retrieve.boundaries import Breach, Row, find_breaches, refusal_in_words, rule
+from riverbank.retrieve.lexicon import lexicon_of
+from riverbank.store.database import Database
+from riverbank.store.terms import read_terms, storable, term_id
+from riverbank.text.stems import plain_words
+
+Claim = str | tuple[str, str, str]
+LONGEST_CLAIM = 150  # words
+# A sentence that makes several claims is as good as the weakest.
+_WEAKEST_FIRST = [
+    ClaimState[name]
+    for name in """CONTRADICTED AMBIGUOUS EPISTEMIC_STATE_NEEDED UNVERIFIED_NOVEL UNVERIFIED_POSSIBLE INFERRED EVIDENCED
+    VERIFIED DECODED_UNARTICULATED DECODED""".split()
+]
+_SUPPORTED = frozenset(_WEAKEST_FIRST[_WEAKEST_FIRST.index(ClaimState.INFERRED) :])
+
+
+def check(database: Database, claim: Claim, budget: float) -> tuple[Check, list[Breach]]:
+    """`budget` is in seconds. The boundaries have time limits of their own."""
+    text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
+    with database.read() as session:
+        boundaries = [one for profile in Reader(session).pool.profiles for one in profile.boundaries]
+    detail = f"It ran out of its budget of {budget:g} s."
+    if isinstance(claim, str) and len(plain_words(text)) > LONGEST_CLAIM and "|" not in text:
+        detail = f"It has more than {LONGEST_CLAIM} words. Check its sentences one by one."
+    else:
+        with suppress(TimeLimitError), database.look_up() as session:
+            return _check(Reader(session), text, None if isinstance(claim, str) else claim, budget)
+    clearance: Clearance = "UNASSESSABLE" if boundaries else "CLEARED"
+    state = ClaimState.COMPUTATIONALLY_BOUNDED
+    return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", []), []
+
+
+def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budget: float) -> tuple[Check, list[Breach]]:
+    with reader.session.limited_to(budget):
+        triple = triple or as_triple(text, reader.pool.prefixes)
+        reading = read_triple(reader, triple) if triple else read_sentence(reader, text)
+        found = _unread(reader, reading) if isinstance(reading, Unread) else _weakest(reader, reading)
+    propositions = reading.propositions if isinstance(reading, Reading) else []
+    breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
+    clearance, detail, refusals = rule(breaches)
+    if refusals:
+        found = Standing(found.state, found.stage, " ".join(map(refusal_in_words, refusals)))
+    first, sentence = next(iter(found.facts), None), None
+    with suppress(TemplateError):
+        sentence = sentence_for(reader.pool, first) if first else None
+    return Check(
+        claim=text,
+        epistemic_state=found.state,
+        stage=found.stage,
+        detail=found.detail,
+        read_as=[one.in_words(reader) for one in propositions],
+        facts=found.facts,
+        evidence=reader.support(first) if first else [],
+        history=history_of(reader, fact_id(first)) if first else [],
+        sentence=sentence,
+        trace=found.trace,
+        normative_clearance=clearance,
+        normative_detail=detail,
+        refusals=refusals,
+    ), breaches
+
+
+def _unread(reader: Reader, unread: Unread) -> Standing:
+    """A claim that lacks its value comes with the facts that would complete it."""
+    ids = []
+    if unread.about:
+        predicates = [term_id(iri(one)) for one in unread.about[1]]
+        subjects = unread.about[0].entities
+        ids = reader.session.column("facts_along", subjects=subjects, forward=predicates, backward=[], most=20)
+    stage = "scope" if unread.state is ClaimState.SCOPE_BOUNDARY else "reading"
+    return Standing(unread.state, stage, unread.detail, sorted(reader.facts(ids).values(), key=lambda fact: fact.text))
+
+
+def _weakest(reader: Reader, reading: Reading) -> Standing:
+    found = [(standing_of(reader, one), one) for one in reading.propositions]
+    found.sort(key=lambda pair: _WEAKEST_FIRST.index(pair[0].state))
+    weakest, part = found[0]
+    if len(found) > 1:
+        facts = {fact.iri: fact for standing, _ in found for fact in standing.facts}
+        weakest = replace(weakest, detail=f"{part.in_words(reader)}. {weakest.detail}", facts=list(facts.values()))
+    if weakest.state in _SUPPORTED and (detail := gap_in(reader, reading, found)):
+        return Standing(ClaimState.EPISTEMIC_STATE_NEEDED, "reading", detail, weakest.facts)
+    return weakest
+
+
+def gap_in(reader: Reader, reading: Reading, found: list[tuple[Standing, Proposition]]) -> str | None:
+    """What a sentence says beyond its parts, each of which is supported."""
+    said = {
+        word
+        for standing, _ in found
+        for fact in standing.facts
+        for piece in fact.evidence
+        for word in plain_words(piece.quote)
+    }
+    if more := [*reading.left_over, *(word for word in reading.narrowing if word not in said)]:
+        return f"What could be read of it is supported, but it also says “{' '.join(more)}”."
+    return mixed_events(reader, found)
+
+
+def mixed_events(reader: Reader, found: list[tuple[Standing, Proposition]]) -> str | None:
+    """ "Acquired by Apex in 2020" is not borne out by one acquisition by Apex and another in 2020."""
+    session, lexicon = reader.session, lexicon_of(reader.pool)
+    for (one, first), (other, second) in combinations([pair for pair in found if pair[0].state in _SUPPORTED], 2):
+        is_one_event = first.subject == second.subject and first.predicate != second.predicate
+        if not (is_one_event and lexicon.verbs[first.predicate] & lexicon.verbs[second.predicate]):
+            continue
+        ours, theirs = (
+            {(piece.path, piece.start) for fact in side.facts for piece in fact.evidence} for side in (one, other)
+        )
+        rest = {"subjects": first.subject.entities, "backward": [], "most": 3}
+        values = (
+            session.column("facts_along", forward=[lexicon.ids[said.predicate]], **rest) for said in (first, second)
+        )
+        if ours.isdisjoint(theirs) and any(
+            len(ids) > len(side.facts) for ids, side in zip(values, (one, other), strict=True)
+        ):
+            return "Its parts are each supported, but no source states them of one event."
+    return None
+
+
+def claimed_rows(reader: Reader, propositions: list[Proposition]) -> Iterator[Row]:
+    """For the boundaries to judge. A name that the store lacks stands as a literal."""
+    if not any(profile.boundaries for profile in reader.pool.profiles):
+        return
+    terms = read_terms(
+        reader.session, (one for said in propositions for one in (*said.subject.entities, *said.value.entities))
+    )
+    for said in propositions:
+        subjects, values = (
+            [*end.terms, *(terms[one] for one in end.entities if one in terms)] or [literal(end.written)]
+            for end in (said.subject, said.value)
+        )
+        for subject in subjects:
+            yield from (
+                (node("claim", subject, said.predicate, one), subject, iri(said.predicate), one) for one in values
+            )

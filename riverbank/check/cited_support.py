@@ -1,0 +1,94 @@
+"""What the citations of a context can bear out."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from riverbank.check.answer_text import content_of, numbers_in
+from riverbank.model.status import Status
+from riverbank.results.contexts import Citation, Context
+from riverbank.results.knowledge import Fact
+from riverbank.retrieve.lexicon import Lexicon
+from riverbank.text.stems import plain_words, stems, words
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return set(stems(self.text))
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return [word.stem for word in words(self.text)]
+
+    def has_name(self, parts: list[str]) -> bool:
+        """Whether the stems stand together, but for a middle name or two."""
+        starts = (at for at, one in enumerate(self._in_order) if one == parts[0])
+        is_a_part = len(parts) == 1 and parts[0] in self.stems  # of a word such as "DiskFull"
+        return is_a_part or any(set(parts) <= set(self._in_order[at : at + len(parts) + 2]) for at in starts)
+
+    @cached_property
+    def numbers(self) -> set[object]:
+        return {value for _, values in numbers_in(self.text, every=True) for value in values}
+
+
+@dataclass(frozen=True)
+class Support:
+    """One citation. `facts` are those that cite it, and for a passage those of the context that it states."""
+
+    citation: Citation
+    facts: list[Fact]
+    words: Words
+
+
+def supports_of(context: Context) -> dict[int, Support]:
+    by_path: dict[str, list[tuple[Fact, str]]] = defaultdict(list)
+    claims = (*context.facts, *context.statements)
+    for fact in claims:
+        for piece in fact.evidence:
+            by_path[piece.path].append((fact, " ".join(plain_words(piece.quote))))
+    objections = {
+        one.claim: one.objection for conflict in context.conflicts for one in conflict.arguments if one.by is not None
+    }
+    supports = {}
+    for citation in context.citations:
+        facts = [fact for fact in claims if fact.id in citation.facts]
+        if citation.kind == "passage":
+            said = " ".join(plain_words(citation.text))
+            facts = list({fact.iri: fact for fact, quote in by_path[citation.path] if quote in said}.values())
+        texts = (citation.text, *(f"{fact.scope} {fact.text} {objections.get(fact.id, '')}" for fact in facts))
+        supports[citation.number] = Support(citation, facts, Words("\n".join(texts)))
+    return supports
+
+
+def states(fact: Fact, sentence: Words) -> bool:
+    """Whether a sentence gives the fact's value, or a part of a long one."""
+    value, said = content_of(fact.object_label), content_of(sentence.text)
+    figures = [values for _, values in numbers_in(fact.object_label, every=True)]
+    if not value or (fact.datatype and not fact.datatype.endswith("#string")):
+        return bool(figures and figures[0] & sentence.numbers) or bool(
+            value and not figures and value <= sentence.stems
+        )
+    rest = said - content_of(fact.subject_label)
+    is_quoted = len(value) > 3 and bool(rest) and 2 * len(rest & value) > len(rest)
+    return 2 * len(value & sentence.stems) >= len(value) or is_quoted
+
+
+def wordings_of(lexicon: Lexicon, facts: list[Fact]) -> set[str]:
+    """The other words in which the facts' predicates can be said."""
+    predicates = {fact.predicate for fact in facts}
+    return {
+        one
+        for found in lexicon.phrases.values()
+        for phrase in found
+        if phrase.predicate.iri in predicates
+        for one in phrase.stems
+    }
+
+
+def is_doubtful(fact: Fact, context: Context) -> bool:
+    in_conflict = any(fact.iri == claim.iri for conflict in context.conflicts for claim in conflict.claims)
+    return in_conflict or fact.status in (Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)

@@ -1,0 +1,162 @@
+"""Makes contexts, grades answers and claims, applies the boundaries to each, and keeps the audit."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from riverbank.check import assess_answer, audit, check_claim, generate_answer, replays
+from riverbank.check.audit import Log
+from riverbank.check.claim_sentences import split_claims
+from riverbank.compiler.recipes import working_profile
+from riverbank.compiler.replay import replay
+from riverbank.defaults import PathLike, user_name
+from riverbank.errors import ProfileError, SourceError, UsageError
+from riverbank.extract.meter import Meter
+from riverbank.model.profile.pool import Pool
+from riverbank.model.profile.schema import Profile
+from riverbank.profiles.loader import load_profile
+from riverbank.read.reader import Reader
+from riverbank.results.contexts import Context
+from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
+from riverbank.retrieve.context import Made, make_context
+from riverbank.sources.decode import read_text
+from riverbank.store.database import Database
+from riverbank.store.terms import storable
+
+_LONGEST_ANSWER = 100_000
+
+
+class Grader:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def rag_context(self, question: str, max_tokens: int) -> Context:
+        made, _ = self._context(question, max_tokens)
+        audit.record_breaches(self._database, "context", made.breaches, user_name())
+        return made.context
+
+    def assess(
+        self, answer: str | None, context: Context | Mapping[str, Any] | None, *, log: PathLike | None
+    ) -> Assessment:
+        answer = answer or ""  # as an SDK gives for an empty reply
+        if len(answer) > _LONGEST_ANSWER:
+            raise UsageError(f"The answer has more than {_LONGEST_ANSWER:,} characters.")
+        given = _context_from(context)
+        with audit.logging_to(log) as lines:
+            with self._database.look_up() as session:
+                found, breaches = assess_answer.assess(Reader(session), storable(answer), given)
+            audit.record_breaches(self._database, "assess", breaches, user_name())
+            self._keep(lines, "answer", found)
+        return found
+
+    def ask(
+        self, question: str, max_tokens: int, *, profile: PathLike | None, use_model: bool, log: PathLike | None
+    ) -> Answer:
+        with audit.logging_to(log) as lines:
+            (context, unscreened, breaches), pool = self._context(question, max_tokens)
+            configured = _with_a_model(profile, pool) if use_model else None
+            # The state is that of the answer which a boundary keeps from being given, and no model sees that.
+            is_refused = bool(context.refusals) and (
+                not set(unscreened.answers) <= set(context.answers)
+                or len(context.may_answer) < len(unscreened.may_answer)
+            )
+            graded, model = unscreened if is_refused else context, None
+            if configured and context.citations and not is_refused:
+                text, model = generate_answer.from_model(configured, question, context)
+            else:
+                text = generate_answer.from_facts(pool, graded)
+            with self._database.look_up() as session:
+                found, own = assess_answer.assess(Reader(session), storable(text), graded, is_ours=True)
+            if is_refused:
+                ruling = {key: getattr(context, key) for key in ("normative_clearance", "normative_detail")}
+                found = assess_answer.refused(replace(found, **ruling), context.refusals)
+            else:
+                found = replace(found, answer=found.answer + generate_answer.note_of_cut(context))
+            audit.record_breaches(self._database, "ask", (*breaches, *own), user_name())
+            answer = Answer(**vars(found), question=storable(question), model=model, context=context)
+            self._keep(lines, "answer", answer)
+        return answer
+
+    def check(self, claim: str | Sequence[str], *, budget: float, log: PathLike | None) -> Check:
+        if not isinstance(claim, str) and len(claim) != 3:
+            raise UsageError("A claim is a sentence, or a subject, a predicate and a value.")
+        if not 0 < budget <= 86400:
+            raise UsageError("A budget is a number of seconds, above 0 and up to a day.")
+        given = (
+            claim
+            if isinstance(claim, str)
+            else (storable(str(claim[0])), storable(str(claim[1])), storable(str(claim[2])))
+        )
+        with audit.logging_to(log) as lines:
+            found, breaches = check_claim.check(self._database, given, budget)
+            audit.record_breaches(self._database, "check", breaches, user_name())
+            self._keep(lines, "check", found)
+        return found
+
+    def check_file(self, file: PathLike, *, budget: float, log: PathLike | None) -> list[Check]:
+        try:
+            claims = split_claims(read_text(Path(file)))
+        except SourceError as error:
+            raise SourceError(f"{os.fspath(file)}: {error}.") from None
+        if not claims:
+            raise SourceError(f"{os.fspath(file)}: there is no claim in it.")
+        return [self.check(one, budget=budget, log=log) for one in claims]
+
+    def replay(
+        self, thing: str | None, *, verified: bool, max_tokens: int | None, max_cost: float | None
+    ) -> list[Replayed]:
+        with self._database.read() as session:
+            reader = Reader(session)
+            sources, fragments = replays.to_replay(reader, thing, only_verified=verified)
+        found = replay(self._database, sources, fragments, Meter(max_tokens, max_cost))
+        return [replays.replayed(reader, one) for one in found]
+
+    def boundaries(self) -> dict[str, bool]:
+        with self._database.read() as session:
+            declared = [one for profile in Reader(session).pool.profiles for one in profile.boundaries]
+        return {one.id: one.refuse for one in sorted(declared, key=lambda one: (one.id, one.refuse))}
+
+    def audit(self, limit: int | None) -> list[AuditRecord]:
+        with self._database.read() as session:
+            return audit.audit_records(Reader(session), limit)
+
+    def _context(self, question: str, max_tokens: int) -> tuple[Made, Pool]:
+        if not question.strip():
+            raise UsageError("The question is empty.")
+        if max_tokens < 1:
+            raise UsageError("max_tokens must be at least 1.")
+        with self._database.look_up() as session:
+            reader = Reader(session)
+            return make_context(reader, question, max_tokens), reader.pool
+
+    def _keep(self, log: Log, kind: str, found: Assessment | Check) -> None:
+        audit.count_outcome(self._database, kind, found.epistemic_state, found.normative_clearance)
+        log.add(kind, {key: value for key, value in found.to_json().items() if key != "context"})
+
+
+def _context_from(given: Context | Mapping[str, Any] | None) -> Context:
+    if isinstance(given, Context):
+        return given
+    if not given:
+        return assess_answer.NO_CONTEXT
+    if isinstance(given, str):
+        raise UsageError("Give the context itself, or its JSON, and not only its text.")
+    try:
+        return TypeAdapter(Context).validate_python(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UsageError(f"That is not a context's JSON: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+
+
+def _with_a_model(given: PathLike | None, pool: Pool) -> Profile | None:
+    own = load_profile(working_profile(given))
+    stored = {(one.model_provider, one.model_name, one.llm): one for one in pool.profiles if one.model_name}
+    if own.model_name or given or not stored:
+        return own if own.model_name or os.environ.get("RIVERBANK_MODEL_NAME") else None
+    if len(stored) > 1:
+        raise ProfileError("The store's profiles name different models. Choose with --profile, or use --no-model.")
+    return stored.popitem()[1]

@@ -1,0 +1,51 @@
+"""A claim as a subject, a predicate and a value, in the store's terms."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from riverbank.model.conflicts import Period
+from riverbank.model.status import Modality
+from riverbank.model.terms import Term
+from riverbank.read.reader import Reader, in_period
+from riverbank.results.grades import ClaimState
+
+
+class End(NamedTuple):
+    """A name with the entities that it may stand for, or a value with each way to read it."""
+
+    written: str
+    entities: tuple[int, ...] = ()
+    terms: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Proposition:
+    subject: End
+    predicate: str
+    value: End
+    denied: bool = False
+    modality: Modality = Modality.IS
+    period: Period = (None, None)
+    is_of_the_past: bool = False
+
+    def in_words(self, reader: Reader) -> str:
+        said = reader.in_words(self.subject.written, self.predicate, self.value.written, self.denied, self.modality)
+        return said + (f" ({in_period(self.period)})" if any(self.period) else "")
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Why a claim makes no proposition. `about` is its subject and its predicates, where it has those."""
+
+    state: ClaimState
+    detail: str
+    about: tuple[End, tuple[str, ...]] | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`left_over` are the words that no proposition accounts for, and `narrowing` those that say more than theirs."""
+
+    propositions: list[Proposition]
+    left_over: list[str] = field(default_factory=list)
+    narrowing: list[str] = field(default_factory=list)

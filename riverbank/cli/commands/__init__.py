@@ -1,0 +1,1 @@
+"""The commands. Each module is named after its first."""

@@ -1,0 +1,158 @@
+"""`lint`, `coverage` and `diff`."""
+
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from riverbank.cli.options import open_store, reporting, write_json
+from riverbank.cli.terminal import counted, one_line
+
+if TYPE_CHECKING:
+    from riverbank.results.reports import Coverage, MissedWording
+
+_SEVERITIES = ("error", "warning", "note")
+_RULES = ("shape", "conflict", "contradiction", "unread", "departure", "absence", "question", "inferred-page", "stale")
+
+
+def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> set[str]:
+    choice = click.Choice([*_SEVERITIES, "never", *_RULES])
+    return {choice(word.strip().removesuffix("s")) for value in values for word in value.split(",")}
+
+
+@click.command()
+@click.argument("paths", metavar="[PATH...]", nargs=-1)
+@click.option(
+    "--profile", metavar="NAME|FILE", help="The profile to compile PATH with.  [default: the one that it has]"
+)
+@click.option("--format", "form", type=click.Choice(["text", "json", "sarif"]), default="text", show_default=True)
+@click.option(
+    "--fail-on",
+    multiple=True,
+    default=["error"],
+    callback=_split_choices,
+    metavar="WHAT",
+    help=f"Exit with 1 at this severity or worse ({', '.join(_SEVERITIES)}), for these kinds of finding "
+    f"({', '.join(_RULES)}), or never.  [default: error]",
+)
+@reporting
+def lint(paths: tuple[str, ...], profile: str | None, form: str, fail_on: set[str], as_json: bool) -> None:
+    """Report broken shapes, conflicts, contradictions, departures, absences, unanswered questions and stale sources.
+
+    Any PATH is compiled first. The findings are those of the whole store.
+    """
+    findings = open_store(for_reading=not paths).lint(*paths, profile=profile)
+    if form == "sarif":
+        from riverbank.cli.sarif import as_sarif
+
+        write_json(as_sarif(findings))
+    elif as_json or form == "json":
+        write_json({"findings": findings})
+    else:
+        for one in findings:
+            click.echo(one_line(f"{one.path}:{one.line}: {one.severity}: {one.message} [{one.rule}]"))
+        counts = Counter(one.severity for one in findings)
+        click.echo(
+            ", ".join(counted(number, name) for name, number in sorted(counts.items())) or "No findings.", err=True
+        )
+    failing = fail_on | {worse for at, name in enumerate(_SEVERITIES) if name in fail_on for worse in _SEVERITIES[:at]}
+    sys.exit(int(any(one.severity in failing or one.rule in failing for one in findings)))
+
+
+@click.command()
+@click.option("--missed", is_flag=True, help="List the sentences that gave no fact, grouped by wording.")
+@click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="The most wordings, as text.")
+@reporting
+def coverage(missed: bool, limit: int, as_json: bool) -> None:
+    """Show which classes and predicates are covered, and which questions have no answer."""
+    kb = open_store()
+    if as_json:
+        write_json({"missed": kb.missed()} if missed else kb.coverage())
+    elif missed:
+        _show_missed(kb.missed(), limit)
+    else:
+        _show_coverage(kb.coverage(), kb.prefixes())
+
+
+def _show_coverage(found: "Coverage", prefixes: dict[str, str]) -> None:
+    from riverbank.cli.render import show
+    from riverbank.model.terms import shorten
+
+    for level, colour in (("covered", "green"), ("partial", "yellow"), ("uncovered", "red")):
+        names = [shorten(one.concept, prefixes) for one in found.concepts if one.level == level]
+        show((level, f"bold {colour}"), f" ({len(names)})")
+        if names:
+            show(one_line(", ".join(names)), indent=2)
+    unanswered = [one for one in found.questions if not one.answered]
+    if found.questions:
+        show(("\nQuestions with no answer", "bold"), f" ({len(unanswered)} of {len(found.questions)})")
+    for one in unanswered:
+        show(one_line(f"{one.id}: {one.description}" if one.description else one.id), indent=2)
+
+
+def _show_missed(wordings: list["MissedWording"], limit: int) -> None:
+    from riverbank.cli.render import show
+
+    show(f"{counted(sum(len(one.sentences) for one in wordings), 'sentence')} gave no fact.")
+    for one in wordings[:limit]:
+        advice = f": worth adding to the profile, with range {one.suggested_range}" if one.suggested_range else ""
+        advice = ": in the profile, but its subject or value could not be read" if one.in_profile else advice
+        show()
+        show(
+            (one_line(f'"{one.phrase}"' if one.phrase else "Other wordings"), "bold"),
+            f" ({len(one.sentences)}){advice}",
+        )
+        for sentence in one.sentences[:3]:
+            show((one_line(f"{sentence.path}:{sentence.line}"), "cyan"), "  ", one_line(sentence.text, 140), indent=2)
+    if len(wordings) > limit:
+        show(f"\nAnd {counted(len(wordings) - limit, 'more wording')}: see --limit or --json.")
+
+
+@click.command()
+@click.option(
+    "--since",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Everything after compile N.  [default: the one before the last]",
+)
+@reporting
+def diff(since: int | None, as_json: bool) -> None:
+    """Show what the last compile changed in the knowledge."""
+    from riverbank.cli.render import Row, show, show_table
+
+    found = open_store().diff(since)
+    if as_json:
+        write_json(found)
+        return
+    of_facts = found.removed, found.added, found.changed
+    of_statements = found.statements_removed, found.statements_added, found.statements_changed
+    marked = [
+        (mark, one) for mark, changes in zip("-+~" * 2, (*of_facts, *of_statements), strict=True) for one in changes
+    ]
+    marked.sort(key=lambda pair: (pair[1].fact.kind, pair[1].fact.subject_label, pair[1].fact.predicate))
+    rows: list[Row] = [
+        (
+            mark,
+            one.fact.id,
+            one_line(one.fact.text, 100),
+            f"{one.before} → {one.after}" if mark == "~" else one.cause if mark == "-" else one.after,
+        )
+        for mark, one in marked
+    ]
+    rows += [
+        ("~", one.after.id, one_line(one.after.text, 100), one_line(one.change, 100)) for one in found.statements_edited
+    ]
+    for mark, absences, what in (
+        ("+", found.absences_opened, "now absent"),
+        ("-", found.absences_closed, "no longer absent"),
+    ):
+        rows += [
+            (mark, "absence", one_line(f"{one.subject_label} — {one.predicate_label}", 100), what) for one in absences
+        ]
+    which = f"Compiles {found.since + 1} to" if found.compile > found.since + 1 else "Compile"
+    show(
+        (f"{which} {found.compile}, at {found.at}" if found.at else "No compile yet", "bold"),
+        "" if rows else ": no change.",
+    )
+    show_table(rows, indent=2)

@@ -1,0 +1,146 @@
+"""Takes sources through their extractors, the gate and any vote. No transaction is open meanwhile."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from riverbank.compiler.plan import Failure, Job
+from riverbank.compiler.recipes import Recipe
+from riverbank.compiler.tasks import Advance, Task, Tasks
+from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError, cache_key
+from riverbank.extract.ensemble import vote
+from riverbank.extract.gate.gate import with_types
+from riverbank.model.document import Document
+from riverbank.model.extraction import Extraction
+from riverbank.model.terms import digest
+from riverbank.store.database import Database
+
+
+@dataclass
+class Extracted:
+    """A source that has been read. For each fragment, `keys` and `results` hold what each extractor that ended gave."""
+
+    job: Job
+    document: Document
+    text_digest: str
+    keys: list[list[str]] = field(default_factory=list)
+    results: list[dict[Extractor, Extraction]] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    fresh: int = 0
+    cached: int = 0
+
+    def passages(self) -> Iterator[tuple[Passage, dict[Extractor, str]]]:
+        """Each with the key that each extractor's result is saved under."""
+        for fragment in self.document.fragments:
+            passage = Passage(fragment, self.document.topic, self.document.titled)
+            yield passage, keys_of(self.job.recipe, passage)
+
+
+class Report(NamedTuple):
+    """What another process did with some passages, by key. `stopped` and `failed` give the reasons."""
+
+    fresh: list[str]
+    stopped: dict[str, str]
+    failed: dict[str, str]
+
+
+# Has other processes extract and save the passages.
+Elsewhere = Callable[[Recipe, list[Passage]], Iterable[Report]]
+_Work = Sequence[tuple[Recipe, Passage, dict[Extractor, str]]]
+
+
+def keys_of(recipe: Recipe, passage: Passage) -> dict[Extractor, str]:
+    return {one: cache_key(one, passage) for one in recipe.extractors}
+
+
+def _run(tasks: Tasks, work: _Work) -> None:
+    tasks.run({key: Task(partial(one.extract, passage), one) for _, passage, keys in work for one, key in keys.items()})
+    # Entailment is slow enough to be saved too.
+    checks = {
+        _checked(recipe, key): Task(partial(recipe.gate.check, tasks.results[key], passage))
+        for recipe, passage, keys in work
+        for key in keys.values()
+        if recipe.gate.is_slow and key in tasks.results
+    }
+    tasks.run(checks)
+
+
+def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[Passage]) -> Report:
+    tasks = Tasks(database, lambda *_: None)
+    _run(tasks, [(recipe, one, keys_of(recipe, one)) for one in passages])
+    stopped = {key: str(error) for key, error in tasks.errors.items() if isinstance(error, StoppedError)}
+    failed = {key: _cause(error) for key, error in tasks.errors.items() if key not in stopped}
+    return Report(sorted(tasks.fresh), stopped, failed)
+
+
+def _hand_over(database: Database, tasks: Tasks, work: _Work, elsewhere: Elsewhere) -> None:
+    needed = [{one for key in keys.values() for one in _saved_as(recipe, key)} for recipe, _, keys in work]
+    with database.read() as session:
+        settled = set(session.column("saved_keys", keys=set[str]().union(*needed)))
+    waiting: dict[Recipe, list[Passage]] = defaultdict(list)
+    for (recipe, passage, _), keys in zip(work, needed, strict=True):
+        if not keys <= settled:
+            waiting[recipe].append(passage)
+            settled |= keys
+    for report in (one for recipe, passages in waiting.items() for one in elsewhere(recipe, passages)):
+        tasks.fresh.update(report.fresh)
+        tasks.errors |= {key: StoppedError(reason) for key, reason in report.stopped.items()}
+        tasks.errors |= {key: FragmentError(reason) for key, reason in report.failed.items()}
+
+
+def extract(
+    database: Database, sources: Sequence[Extracted], advance: Advance, elsewhere: Elsewhere | None = None
+) -> None:
+    """Fills in each source."""
+    work = [(source, passage, keys) for source in sources for passage, keys in source.passages()]
+    tasks, to_do = Tasks(database, advance), [(source.job.recipe, passage, keys) for source, passage, keys in work]
+    if elsewhere:
+        _hand_over(database, tasks, to_do, elsewhere)
+    _run(tasks, to_do)
+    counted: set[str] = set()
+    for source, passage, keys in work:
+        _collect(source, passage, keys, tasks)
+        fresh = tasks.fresh.intersection(keys.values()) - counted
+        counted |= fresh
+        if len(source.results[-1]) == len(keys):
+            source.fresh += bool(fresh)
+            source.cached += not fresh
+
+
+def _checked(recipe: Recipe, key: str) -> str:
+    return digest(key, recipe.gate.settings)
+
+
+def _saved_as(recipe: Recipe, key: str) -> list[str]:
+    return [key, _checked(recipe, key)] if recipe.gate.is_slow else [key]
+
+
+def _collect(source: Extracted, passage: Passage, keys: dict[Extractor, str], tasks: Tasks) -> None:
+    recipe = source.job.recipe
+    results, used = {}, []
+    for extractor, key in keys.items():
+        own = _saved_as(recipe, key)
+        used += [one for one in own if one in tasks.results]
+        if error := next(filter(None, map(tasks.errors.get, own)), None):
+            # One fragment must not end the run. Its source is marked as not read to the end, and is tried again.
+            failure = Failure(source.job.path, _reason(source, passage, extractor, error))
+            source.failures += [] if failure in source.failures else [failure]
+        else:
+            found = tasks.results[own[-1]]
+            results[extractor] = found if recipe.gate.is_slow else recipe.gate.check(found, passage)
+    voted = vote(results, recipe.extractors, recipe.profile)
+    source.keys.append(used)
+    source.results.append({one: with_types(found, recipe.profile) for one, found in voted.items()})
+
+
+def _reason(source: Extracted, passage: Passage, extractor: Extractor, error: Exception) -> str:
+    if isinstance(error, StoppedError):
+        return f"it was not read to the end: {error}"
+    line = source.document.text.count("\n", 0, passage.fragment.span.start) + 1
+    return f"{extractor} failed on the fragment at line {line}: {_cause(error)}"
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, FragmentError) else repr(error)

@@ -1,0 +1,158 @@
+"""From a plan's jobs to the rows that record them, a batch at a time, on every core where that helps."""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from riverbank.compiler.extract import Elsewhere, Extracted, Report, extract, extract_for_another
+from riverbank.compiler.plan import Failure, Job, Known
+from riverbank.compiler.process_pool import Helpers
+from riverbank.compiler.recipes import Recipe
+from riverbank.compiler.record import Records, source_id
+from riverbank.compiler.tasks import Advance
+from riverbank.errors import SourceError
+from riverbank.extract.base import Passage
+from riverbank.sources.content import Content, read_content
+from riverbank.sources.parse import parse
+from riverbank.store.database import Database
+
+# Memory holds a batch or two, and readers see each batch whole.
+_BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 2_000_000
+# What one helper is given at a time. A larger file is shared out by its fragments.
+_SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 50_000, 300_000
+# Less than this is done before a helper has started.
+_WORTH_HELPERS_BYTES = 150_000
+
+
+@dataclass
+class Prepared:
+    """`kept` are stored sources that stay as they are. `fresh` and `cached` count fragments."""
+
+    jobs: int = 0
+    records: Records = field(default_factory=Records)
+    kept: list[int] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    fresh: int = 0
+    cached: int = 0
+
+    def extend(self, other: "Prepared") -> None:
+        self.jobs += other.jobs
+        self.records.extend(other.records)
+        self.kept += other.kept
+        self.failures += other.failures
+        self.fresh += other.fresh
+        self.cached += other.cached
+
+
+def read_batches(database: Database, jobs: Sequence[Job], failures: list[Failure]) -> Iterator[list[Extracted]]:
+    batch: list[Extracted] = []
+    size = 0
+    for job in jobs:
+        if len(batch) >= _BATCH_SOURCES or size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+        try:
+            text, text_digest = read_content(job.file) if job.file else _stored_content(database, job)
+            batch.append(Extracted(job, parse(job.path, text), text_digest))
+            size += len(text)
+        except SourceError as error:
+            failures.append(Failure(job.path, str(error)))
+    yield batch
+
+
+def _stored_content(database: Database, job: Job) -> Content:
+    with database.read() as session:
+        texts = session.rows("source_text", id=source_id(job.path))
+    if not texts:
+        raise SourceError("another compile has removed it")
+    return Content(*texts[0])
+
+
+def prepare(
+    database: Database, jobs: Sequence[Job], known: Mapping[str, Known], advance: Advance, elsewhere: Elsewhere | None
+) -> Generator[Prepared]:
+    """In this process, but for what `elsewhere` extracts."""
+    unread: list[Failure] = []
+    for batch in read_batches(database, jobs, unread):
+        extract(database, batch, advance, elsewhere)
+        prepared = Prepared(len(batch) + len(unread), failures=unread.copy())
+        unread.clear()
+        batch.reverse()
+        while batch:  # so that memory doesn't hold them while their rows are written
+            _add(prepared, batch.pop(), known)
+        yield prepared
+
+
+def _add(prepared: Prepared, source: Extracted, known: Mapping[str, Known]) -> None:
+    if (stored := known.get(source.job.path)) and _would_only_lose(source, stored):
+        prepared.kept.append(stored.id)
+    else:
+        prepared.records.add(source)
+    prepared.failures += source.failures
+    prepared.fresh += source.fresh
+    prepared.cached += source.cached
+
+
+def _would_only_lose(source: Extracted, stored: Known) -> bool:
+    """An unchanged text keeps what one model found until another has read all of it."""
+    is_same_text = (source.text_digest, source.job.location) == (stored.text_digest, stored.location)
+    return bool(source.failures) and is_same_text and source.job.settings != stored.settings
+
+
+def prepare_on_cores(
+    database: Database, jobs: Sequence[Job], known: Mapping[str, Known], advance: Advance, cores: int
+) -> Generator[Prepared]:
+    """The helpers go on with the next batch while the caller writes one."""
+    sizes = [_size(job) for job in jobs]
+    if cores < 2 or sum(sizes) < _WORTH_HELPERS_BYTES or not all(job.recipe.is_computed for job in jobs):
+        yield from prepare(database, jobs, known, advance, None)
+        return
+    small = [(job, size) for job, size in zip(jobs, sizes, strict=True) if size < _LARGE_BYTES]
+    shares = ([job for job, _ in small[part]] for part in _shares([size for _, size in small]))
+    calls = ((share, {job.path: known[job.path] for job in share if job.path in known}) for share in shares)
+    # The last batch is written with nothing else going on, so they get smaller towards the end.
+    most = min(max(len(small) // 6, 1), _BATCH_SOURCES)
+    with closing(Helpers(database.address, cores)) as helpers:
+        batch, left = Prepared(), len(small)
+        for share in helpers.map(_prepare_share, calls, most // _SHARE_SOURCES):
+            advance(share.fresh, share.fresh)
+            batch.extend(share)
+            sources = batch.records.sources
+            left -= share.jobs
+            if len(sources) >= min(most, left) or sum(len(one.text) for one in sources) >= _BATCH_CHARACTERS:
+                yield batch
+                batch = Prepared()
+        for job in (job for job, size in zip(jobs, sizes, strict=True) if size >= _LARGE_BYTES):
+            yield from prepare(database, [job], known, advance, partial(_share_out, helpers, advance))
+
+
+def _size(job: Job) -> int:
+    with suppress(OSError):  # reading it will tell why
+        return job.file.stat().st_size if job.file else 0
+    return 0
+
+
+def _shares(sizes: Sequence[int]) -> Iterator[slice]:
+    first = total = 0
+    for index, size in enumerate(sizes, 1):
+        total += size
+        if index - first >= _SHARE_SOURCES or total >= _SHARE_BYTES or index == len(sizes):
+            yield slice(first, index)
+            first, total = index, 0
+
+
+def _prepare_share(database: Database, jobs: Sequence[Job], known: Mapping[str, Known]) -> Prepared:
+    whole = Prepared()
+    for part in prepare(database, jobs, known, lambda *_: None, None):
+        whole.extend(part)
+    return whole
+
+
+def _share_out(helpers: Helpers, advance: Advance, recipe: Recipe, passages: list[Passage]) -> Iterator[Report]:
+    advance(0, len(passages))
+    parts = list(_shares([len(one.fragment.text) for one in passages]))
+    reports = helpers.map(extract_for_another, ((recipe, passages[part]) for part in parts), 0)
+    for part, report in zip(parts, reports, strict=True):
+        advance(part.stop - part.start, 0)
+        yield report

@@ -1,0 +1,278 @@
+"""From extracted sources to the rows that record them. No database."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from riverbank.compiler.extract import Extracted
+from riverbank.compiler.places import Places
+from riverbank.compiler.record_statements import StatementRecords
+from riverbank.compiler.spellings import Speller
+from riverbank.extract.base import Extractor
+from riverbank.extract.rules.steps import link_steps
+from riverbank.extract.rules.topics import document_topic
+from riverbank.model.document import Span
+from riverbank.model.entity_resolution import Spelling
+from riverbank.model.extraction import Candidate, Extraction, Name, Rejection
+from riverbank.model.profile.schema import Profile
+from riverbank.model.status import Modality
+from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
+from riverbank.settle.assumptions import assumption_id
+from riverbank.sources.details import source_details
+from riverbank.store.rows import (
+    EvidenceRow,
+    FragmentRow,
+    GapRow,
+    HandleRow,
+    MentionRow,
+    NameRow,
+    RejectionRow,
+    SourceRow,
+    name_id,
+)
+from riverbank.store.session import int_array
+from riverbank.store.terms import TermWriter, storable, term_id
+from riverbank.text.fragment_handles import entries, file_name
+from riverbank.text.handles import handle
+from riverbank.text.stems import word_counts
+
+_DATATYPE_BY_LENGTH = {4: XSD + "gYear", 7: XSD + "gYearMonth", 10: XSD + "date"}
+
+
+def source_id(path: str) -> int:
+    return term_id(node("source", path))
+
+
+@dataclass
+class Records:
+    """Evidence has no fact, and a name no entity, until settling. `assumed` is by piece of evidence."""
+
+    terms: TermWriter = field(default_factory=TermWriter)
+    profiles: dict[str, Profile] = field(default_factory=dict)
+    sources: list[SourceRow] = field(default_factory=list)
+    fragments: list[FragmentRow] = field(default_factory=list)
+    handles: list[HandleRow] = field(default_factory=list)
+    names: dict[Spelling, NameRow] = field(default_factory=dict)
+    mentions: list[MentionRow] = field(default_factory=list)
+    evidence: dict[int, EvidenceRow] = field(default_factory=dict)
+    assumed: dict[int, set[int]] = field(default_factory=dict)
+    rejections: list[RejectionRow] = field(default_factory=list)
+    gaps: list[GapRow] = field(default_factory=list)
+    statements: StatementRecords = field(default_factory=StatementRecords)
+
+    def add(self, source: Extracted) -> None:
+        _Recorder(source, self).record()
+
+    def extend(self, other: "Records") -> None:
+        self.terms.extend(other.terms)
+        self.statements.extend(other.statements)
+        for name, more in vars(other).items():
+            if isinstance(more, list | dict):
+                own = getattr(self, name)
+                (own.extend if isinstance(more, list) else own.update)(more)
+
+
+def _names(extraction: Extraction) -> Iterator[Name]:
+    yield from extraction.mentions
+    for candidate in extraction.candidates:
+        yield from (end for end in (candidate.subject, candidate.object) if isinstance(end, Name))
+
+
+def _unsearched(extractions: Iterable[Extraction]) -> set[str]:
+    """The predicates that none of a fragment's extractors could look for."""
+    return set.intersection(*[set(one.unsearched) for one in extractions] or [set()])
+
+
+class _Recorder:
+    def __init__(self, source: Extracted, records: Records) -> None:
+        self._source, self._records, self._terms = source, records, records.terms
+        self._path, self._profile = source.job.path, source.job.recipe.profile
+        self._id = self._terms.add(node("source", self._path))
+        self._places = Places(self._path, source.document.text)
+        self._is_norm = self._profile.is_normative(source.job.relative)
+        self._topic = document_topic(source.document.topic, source.document.titled, self._profile)
+        found = [extraction for results in source.results for extraction in results.values()]
+        names = (self._topic, *(name for extraction in found for name in _names(extraction)))
+        acronyms = (pair for extraction in found for pair in extraction.acronyms)
+        self._speller = Speller(self._path, source.document.topic, self._profile, names, acronyms)
+        self._mentions: dict[tuple[int, int], bool] = {}
+
+    def record(self) -> None:
+        source, job, records = self._source, self._source.job, self._records
+        text = source.document.text
+        records.profiles[self._profile.digest] = self._profile
+        details = source_details(source.document, job.relative, self._profile, job.commit)
+        unsearched = {name for results in source.results for name in _unsearched(results.values())}
+        records.sources.append(
+            SourceRow(
+                id=self._id,
+                path=job.path,
+                path_term=self._terms.text(job.path),
+                location=job.location,
+                relative=job.relative,
+                text=text,
+                text_digest=source.text_digest,
+                profile=self._profile.digest,
+                extractors=self._terms.text(", ".join(dict.fromkeys(one.name for one in job.recipe.extractors))),
+                settings=job.settings,
+                fragments=len(source.document.fragments),
+                complete=not source.failures,
+                unsearched=sorted(unsearched.union(self._profile.by_iri if source.document.unread else ())),
+                url=self._terms.text(details.url) if details.url else None,
+                owner=self._terms.text(details.owner) if details.owner else None,
+                date=self._date(details.date),
+                date_is_stated=details.date_is_stated,
+                authority=details.authority,
+                stale_days=details.stale_days,
+            )
+        )
+        fragments = list(self._fragments())
+        records.fragments += fragments
+        if fragments:
+            self._mentions[self._name(self._topic, fragments[0]), fragments[0].id] = True
+            for spelling in self._speller.definitions(self._topic):
+                self._mention(spelling, fragments[0])
+            for note in source.document.unread:
+                self._rejection(
+                    Rejection(None, None, Span(0, 0), note, warn=True), job.recipe.extractors[0], fragments[0]
+                )
+        for fragment, results in zip(fragments, source.results, strict=True):
+            for extractor, extraction in results.items():
+                self._extraction(extraction, extractor, fragment)
+        for reader in job.recipe.extractors:
+            self._link_steps(reader, fragments)
+        records.mentions += [MentionRow(*pair, is_topic) for pair, is_topic in self._mentions.items()]
+        records.handles += self._handles(fragments)
+        starts = [(one.char_start, one.id) for one in fragments]
+        records.statements.add(self._terms, self._id, source.document, self._places, starts, is_norm=self._is_norm)
+
+    def _handles(self, fragments: list[FragmentRow]) -> Iterator[HandleRow]:
+        """One stands for an entity too, where its name is one that an extractor saw."""
+        seen = {handle(one.written): name_id(one) for one in self._speller.spellings}
+        for entry in entries(self._source.document, self._path, self._speller.serial_names(), self._profile):
+            name = seen.get(handle(entry.name)) if entry.name else name_id(self._speller.spell(self._topic))
+            yield HandleRow(entry.handle, fragments[entry.fragment].id, self._id, entry.strength, name)
+
+    def _fragments(self) -> Iterator[FragmentRow]:
+        document = self._source.document
+        seen: Counter[str] = Counter()
+        for fragment, keys in zip(document.fragments, self._source.keys, strict=True):
+            # Its place is no part of its identity, so it keeps that when the text above it changes.
+            identity = node("fragment", self._path, fragment.text, seen[fragment.text])
+            seen[fragment.text] += 1
+            heading = fragment.headings[-1] if fragment.headings else document.topic if document.titled else None
+            title = " > ".join((document.topic, *fragment.headings))
+            is_a_table = fragment.context and "\n" not in fragment.context  # its rows need their header
+            counts = word_counts(
+                f"{title * (document.titled or bool(fragment.headings))} {file_name(self._path)}",
+                f"{fragment.context} {fragment.text}",
+            )
+            yield FragmentRow(
+                id=self._terms.add(identity),
+                source=self._id,
+                char_start=fragment.span.start,
+                char_end=fragment.span.end,
+                line=self._places.line(fragment.span.start),
+                heading=self._terms.text(heading) if heading else None,
+                title=storable(f"{title} > {fragment.context}" if is_a_table else title),
+                text=fragment.text,
+                extractions=keys,
+                words=int_array(counts),
+                repeats=int_array(counts.values()),
+            )
+
+    def _extraction(self, extraction: Extraction, extractor: Extractor, fragment: FragmentRow) -> None:
+        for name in extraction.mentions:
+            self._name(name, fragment)
+        for candidate in extraction.candidates:
+            self._evidence(candidate, extractor, fragment)
+        for gap in extraction.gaps:
+            predicate = self._terms.add(iri(gap.predicate))
+            self._records.gaps.append(GapRow(fragment.id, self._name(gap.subject, fragment), predicate, gap.kind))
+        for rejection in extraction.rejections:
+            self._rejection(rejection, extractor, fragment)
+
+    def _rejection(self, rejection: Rejection, extractor: Extractor, fragment: FragmentRow) -> None:
+        start, end = (fragment.char_start + offset for offset in rejection.span)
+        self._records.rejections.append(
+            RejectionRow(
+                fragment=fragment.id,
+                subject_name=self._name(rejection.subject, fragment) if rejection.subject else None,
+                predicate=self._terms.add(iri(rejection.predicate)) if rejection.predicate else None,
+                char_start=start,
+                char_end=end,
+                line=self._places.line(start),
+                extractor=self._terms.text(extractor.name),
+                model=self._terms.text(extractor.model) if extractor.model else None,
+                claim=storable(rejection.claim),
+                reason=storable(rejection.reason),
+                warn=rejection.warn,
+            )
+        )
+
+    def _link_steps(self, extractor: Extractor, fragments: list[FragmentRow]) -> None:
+        numbered = (
+            (index, candidate)
+            for index, results in enumerate(self._source.results)
+            for candidate in results.get(extractor, Extraction()).candidates
+        )
+        for index, link in link_steps(numbered, self._profile):
+            self._evidence(link, extractor, fragments[index])
+
+    def _evidence(self, candidate: Candidate, extractor: Extractor, fragment: FragmentRow) -> None:
+        terms, value = self._terms, candidate.object
+        is_flat = candidate.modality is Modality.IS and not candidate.hedged
+        is_norm = self._is_norm and is_flat and candidate.predicate != RDF_TYPE
+        claim = (
+            self._name(candidate.subject, fragment),
+            terms.add(iri(candidate.predicate)),
+            self._name(value, fragment) if isinstance(value, Name) else None,
+            terms.add(value) if isinstance(value, Term) else None,
+            candidate.denied,
+            Modality.MUST if is_norm else candidate.modality,
+        )
+        graded = candidate.grade(self._profile.editorial_policy.confidence_threshold)
+        period = candidate.valid_from, candidate.valid_until
+        identity = terms.add(
+            node("evidence", fragment.id, candidate.span, extractor.name, extractor.model, claim, period, graded)
+        )
+        start, end = (fragment.char_start + offset for offset in candidate.span)
+        self._records.evidence[identity] = EvidenceRow(
+            identity,
+            0,
+            fragment.id,
+            self._id,
+            *claim,
+            char_start=start,
+            char_end=end,
+            line=self._places.line(start),
+            page=self._places.page(start),
+            quote=terms.text(self._source.document.text[start:end]),
+            extractor=terms.text(extractor.name),
+            model=terms.text(extractor.model) if extractor.model else None,
+            reasoning=terms.text(candidate.reasoning) if candidate.reasoning else None,
+            score=candidate.score,
+            grade=graded,
+            attribution=candidate.attribution,
+            level=candidate.level,
+            basis=terms.text(candidate.basis) if candidate.basis else None,
+            valid_from=self._date(candidate.valid_from),
+            valid_until=self._date(candidate.valid_until),
+            paragraph=self._places.paragraph(start),
+            undermined=False,
+        )
+        if candidate.assumptions:
+            self._records.assumed[identity] = set(map(assumption_id, candidate.assumptions))
+
+    def _date(self, date: str | None) -> int | None:
+        return self._terms.add(literal(date, _DATATYPE_BY_LENGTH[len(date)])) if date else None
+
+    def _name(self, name: Name, fragment: FragmentRow) -> int:
+        return self._mention(self._speller.spell(name), fragment)
+
+    def _mention(self, spelling: Spelling, fragment: FragmentRow) -> int:
+        names = self._records.names
+        if spelling not in names:
+            names[spelling] = NameRow.of(spelling)
+        self._mentions.setdefault((names[spelling].id, fragment.id), False)
+        return names[spelling].id

@@ -1,0 +1,80 @@
+"""From a document's statements to the rows that record them. No database."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from riverbank.compare.analysis import Reading
+from riverbank.compare.keys import facets_of
+from riverbank.compare.quantities import as_terms
+from riverbank.compiler.places import Places
+from riverbank.extract.base import Passage
+from riverbank.extract.statements import find_statements
+from riverbank.model.document import Document
+from riverbank.model.status import Attribution, Grade, Modality, Status
+from riverbank.model.terms import node
+from riverbank.settle.change import Recorded
+from riverbank.store.statements import QuantityRow, StatementEvidenceRow, StatementRow, scope_as_json
+from riverbank.store.terms import TermWriter
+
+
+@dataclass
+class StatementRecords:
+    recorded: dict[int, Recorded] = field(default_factory=dict)
+    evidence: list[StatementEvidenceRow] = field(default_factory=list)
+
+    def extend(self, other: "StatementRecords") -> None:
+        self.recorded |= other.recorded
+        self.evidence += other.evidence
+
+    def add(
+        self,
+        terms: TermWriter,
+        source: int,
+        document: Document,
+        places: Places,
+        fragments: Sequence[tuple[int, int]],
+        *,
+        is_norm: bool,
+    ) -> None:
+        """`fragments` has the start and the id of each stored one, in order."""
+        for fragment in document.fragments if fragments else ():
+            for found, reading in find_statements(Passage(fragment, document.topic, document.titled)):
+                is_flat = found.modality is Modality.IS and not found.is_hedged
+                statement = self._record(terms, reading, Modality.MUST if is_norm and is_flat else found.modality)
+                start, end = found.span
+                origin, holder = fragments[max(bisect_right(fragments, start, key=lambda one: one[0]) - 1, 0)]
+                self.evidence.append(
+                    StatementEvidenceRow(
+                        id=terms.add(node("statement-evidence", holder, start - origin, statement)),
+                        statement=statement,
+                        fragment=holder,
+                        source=source,
+                        char_start=start,
+                        char_end=end,
+                        line=places.line(start),
+                        page=places.page(start),
+                        quote=terms.text(document.text[start:end]),
+                        grade=Grade.SPECULATIVE if found.is_hedged else Grade.FIRM,
+                        attribution=Attribution.OPINION if found.is_opinion else Attribution.SOURCED,
+                        paragraph=places.paragraph(start),
+                    )
+                )
+
+    def _record(self, terms: TermWriter, reading: Reading, modality: Modality) -> int:
+        words = reading.words
+        identifier = terms.add(words.node(modality))
+        if identifier not in self.recorded:
+            texts = map(terms.text, (words.text, words.scope.text, scope_as_json(words.scope)))
+            row = StatementRow._make((identifier, *texts, words.form, modality, Status.OBSERVED, 0.0))
+            quantities = list(_quantities(terms, identifier, reading))
+            self.recorded[identifier] = Recorded(words, row, quantities, facets_of(reading))
+        return identifier
+
+
+def _quantities(terms: TermWriter, statement: int, reading: Reading) -> Iterator[QuantityRow]:
+    as_meant = {one.start: one for clause in reading.clauses for one in clause.quantities}
+    parts = (part for one in reading.quantities for part in as_terms(as_meant.get(one.start, one)))
+    for position, (value, unit, bound) in enumerate(parts):
+        identifier = terms.add(node("quantity", statement, position))
+        yield QuantityRow(identifier, statement, position, terms.add(value), terms.text(unit), bound)

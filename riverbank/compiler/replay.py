@@ -1,0 +1,115 @@
+"""Extracts afresh from the stored text, and compares with what the compile was given."""
+
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing
+from typing import Any, NamedTuple
+
+from riverbank.compiler.recipes import Recipe
+from riverbank.errors import RiverbankError
+from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError, cache_key
+from riverbank.extract.gate.gate import Gate
+from riverbank.extract.meter import Meter
+from riverbank.extract.registry import ENSEMBLE, make_extractors
+from riverbank.model.extraction import Candidate, Extraction, Name
+from riverbank.model.profile.schema import Profile
+from riverbank.model.terms import digest
+from riverbank.sources.parse import parse
+from riverbank.store.database import Database
+from riverbank.store.extractions import read_extractions
+from riverbank.store.profiles import read_profiles
+
+_CHANGED = "no extraction is saved for the extractor as it now is; compile it again"
+
+
+class Trace(NamedTuple):
+    """The hash covers a fragment's text, the extractor's settings and the candidates that passed the gate."""
+
+    hash: str
+    candidates: dict[str, Candidate]
+
+
+class Replay(NamedTuple):
+    """`reason` says why there is nothing to compare."""
+
+    path: str
+    line: int
+    extractor: str
+    model: str | None
+    recorded: Trace | None = None
+    fresh: Trace | None = None
+    reason: str | None = None
+
+
+def replay(
+    database: Database, sources: Collection[int], fragments: Collection[int] | None, meter: Meter
+) -> Iterator[Replay]:
+    """Of the sources' fragments, or only of those given. Each source's results are saved as soon as it ends."""
+    recipes: dict[tuple[str, str], list[Recipe] | str] = {}
+    with ExitStack() as running:
+        for identifier in sources:
+            with database.read() as session:
+                rows, profiles = session.rows("source_to_replay", id=identifier), read_profiles(session)
+                stored = session.rows("fragments_to_replay", id=identifier)
+            for source in rows:
+                key = source.profile, source.extractors
+                if key not in recipes:
+                    recipes[key] = _recipes(profiles[source.profile], source.extractors, meter, running)
+                if isinstance(possible := recipes[key], str):
+                    yield Replay(source.path, 1, source.extractors, None, reason=possible)
+                else:
+                    wanted = [row for row in stored if fragments is None or row.id in fragments]
+                    yield from _replay_source(database, source, wanted, possible)
+
+
+def _recipes(profile: Profile, used: str, meter: Meter, running: ExitStack) -> list[Recipe] | str:
+    """Those that a source may have been compiled with, or why there is none. A source lists an ensemble's members."""
+    recipes, reason = [], ""
+    for names in [used.split(", "), *[[ENSEMBLE], profile.extractors] * bool(profile.ensemble)]:
+        try:
+            extractors = [running.enter_context(closing(one)) for one in make_extractors(profile, names, meter)]
+            recipes.append(Recipe(profile, None, extractors, Gate(profile)))
+        except RiverbankError as error:
+            reason = str(error)
+    return recipes or reason
+
+
+def _replay_source(database: Database, source: Any, rows: list[Any], recipes: list[Recipe]) -> list[Replay]:
+    document = parse(source.path, source.text)
+    passages = {one.span.start: Passage(one, document.topic, document.titled) for one in document.fragments}
+    saved = read_extractions(database, {key for row in rows for key in row.extractions})
+    first = [passages[row.char_start] for row in rows[:1] if row.char_start in passages]
+    recipe = max(
+        recipes, key=lambda one: sum(cache_key(used, part) in saved for used in one.extractors for part in first)
+    )
+    if any(row.char_start not in passages for row in rows):
+        return [Replay(source.path, 1, source.extractors, None, reason=_CHANGED)]
+    replays, results = [], {}
+    for row, extractor in ((row, one) for row in rows for one in recipe.extractors):
+        passage, place = passages[row.char_start], Replay(source.path, row.line, extractor.name, extractor.model)
+        key = cache_key(extractor, passage)
+        if key not in saved:
+            replays.append(place._replace(reason=_CHANGED))
+            continue
+        recorded = _trace(
+            extractor, passage, saved.get(digest(key, recipe.gate.settings)) or recipe.gate.check(saved[key], passage)
+        )
+        try:
+            fresh = _trace(extractor, passage, recipe.gate.check(extractor.extract(passage), passage))
+        except (FragmentError, StoppedError) as error:
+            replays.append(place._replace(recorded=recorded, reason=str(error)))
+            continue
+        replays.append(place._replace(recorded=recorded, fresh=fresh))
+        results[key] = key, extractor.name, extractor.model or "", recorded.hash, fresh.hash == recorded.hash
+    with database.save() as session:
+        session.update("save_replays", sorted(results.values()))
+    return replays
+
+
+def _trace(extractor: Extractor, passage: Passage, extraction: Extraction) -> Trace:
+    """A model's reasoning is left out, and a score's last digits, which differ between machines."""
+    candidates = {}
+    for one in extraction.candidates:
+        ends = [(end.text, end.scope, end.key) if isinstance(end, Name) else end for end in (one.subject, one.object)]
+        stance = one.denied, one.modality, one.hedged, one.attribution, one.valid_from, one.valid_until
+        candidates[digest(ends, one.predicate, one.span, stance, round(one.score, 2))] = one
+    return Trace(digest(passage.fragment.text, extractor.name, extractor.settings, sorted(candidates)), candidates)

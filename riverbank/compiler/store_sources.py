@@ -1,0 +1,118 @@
+"""Writes recorded sources in place of their earlier texts, and has the change settled."""
+
+from collections.abc import Collection, Mapping
+
+from riverbank.compiler.record import Records
+from riverbank.compiler.record_statements import StatementRecords
+from riverbank.model.names import name_key
+from riverbank.model.profile.pool import Pool
+from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.settle.assumptions import source_reliances
+from riverbank.settle.change import Change
+from riverbank.settle.inference.theory import read_theory, renew_theory
+from riverbank.settle.names import read_naming, settle_names
+from riverbank.settle.passes import settle
+from riverbank.settle.statement_pairs import settle_pairs
+from riverbank.store.profiles import read_pool, write_profile
+from riverbank.store.rows import FactKey
+from riverbank.store.session import Session
+from riverbank.store.terms import term_id
+
+
+def replace_sources(session: Session, records: Records, gone: Collection[int], change: Change) -> None:
+    """Puts the recorded sources in place of their earlier texts, and removes those that are gone."""
+    before = read_pool(session)
+    session.rows("note_former_sources", ids=gone)
+    reprofiled = _reprofiled(session, records)
+    change.reprofiled.update(session.column("retract_testimony", ids=reprofiled) if reprofiled else ())
+    stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
+    _store_readings(session, records)
+    after = read_pool(session)
+    if [one.digest for one in before.profiles] != [one.digest for one in after.profiles]:
+        stems |= _reached_by_profiles(session, change, before, after)
+    entity_of = settle_names(session, change, records.names, stems, read_naming(session, after))
+    _store_evidence(session, records, entity_of, reprofiled, change)
+    store_statements(session, records.statements, source_reliances(session, records.sources, records.profiles), change)
+    settle(session, change)
+
+
+def store_statements(
+    session: Session, records: StatementRecords, relied_on: Mapping[int, set[int]], change: Change
+) -> None:
+    """`relied_on` has the assumptions of each source."""
+    session.insert("statement_evidence", records.evidence)
+    pairs = [(source, one) for source, assumptions in relied_on.items() for one in assumptions]
+    session.copy("source_reliance", ("source", "assumption"), pairs)
+    change.recorded |= records.recorded
+    change.statements.update(records.recorded)
+    settle_pairs(session, change)
+
+
+def _reprofiled(session: Session, records: Records) -> set[int]:
+    names = {digest: records.terms.text(profile.name) for digest, profile in records.profiles.items()}
+    now = [(one.id, names[one.profile], one.profile, one.text_digest, one.extractors) for one in records.sources]
+    return {row.id for row in session.update("reprofiled_sources", now)}
+
+
+def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
+    """Returns the stems of the names that the sources mentioned."""
+    change.facts.update(session.column("retract_testimony", ids=sources))
+    change.statements.update(session.column("retract_statements", ids=sources))
+    names = session.rows("stems_of_names", ids=session.column("names_in_sources", ids=sources))
+    session.rows("drop_words", ids=session.column("count_words", ids=sources, sign=-1))
+    session.rows("delete_sources", ids=sources)
+    return {stem for name in names for stem in name if stem}
+
+
+def _store_readings(session: Session, records: Records) -> None:
+    for profile in records.profiles.values():
+        write_profile(session, profile, records.terms)
+    session.insert("source", records.sources)
+    session.insert("fragment", records.fragments)
+    session.rows("count_words", ids=[source.id for source in records.sources], sign=1)
+    session.rows("merge_new_words")
+    session.insert("handle", records.handles)
+    session.insert("mention", records.mentions)
+    session.insert("rejection", records.rejections)
+    session.insert("gap", records.gaps)
+    for profile in records.profiles.values():
+        session.rows("drop_replaced_profiles", name=records.terms.text(profile.name), digest=profile.digest)
+
+
+def _reached_by_profiles(session: Session, change: Change, before: Pool, after: Pool) -> set[str]:
+    """Predicates, axioms and aliases are pooled, so a profile reaches others' facts. Returns the stems reached."""
+    names = before.predicates.keys() | after.predicates.keys()
+    redefined = {name for name in names if before.predicates.get(name) != after.predicates.get(name)}
+    predicates: set[int | None] = {term_id(iri(name)) for name in redefined}
+    if renew_theory(session, after):
+        for fact, subject in session.rows("clear_proofs"):
+            change.facts.add(fact)
+            change.entities.add(subject)
+        predicates |= {term_id(iri(RDF_TYPE)), *read_theory(session).predicates}
+    facts = session.column("facts_with_predicates", ids=predicates - {None}, everything=None in predicates)
+    change.facts.update(facts)
+    change.reinterpreted.update(facts)
+    aliases = before.aliases.items() ^ after.aliases.items()
+    return {stem for alias, canonical in aliases for stem in (alias.stem, name_key(canonical).stem)}
+
+
+def _store_evidence(
+    session: Session, records: Records, entity_of: dict[int, int], reprofiled: set[int], change: Change
+) -> None:
+    assumed, invalidated = reliances(session, records), set(session.column("invalidated_assumptions"))
+    rows = []
+    for row in records.evidence.values():
+        value = entity_of[row.object_name] if row.object_name is not None else row.object_term
+        assert value is not None
+        fact = change.state(FactKey(entity_of[row.subject_name], row.predicate, value, row.denied, row.modality))
+        rows.append(row._replace(fact=fact, undermined=not invalidated.isdisjoint(assumed.get(row.id, ()))))
+    change.reprofiled.update(row.fact for row in rows if row.source in reprofiled)
+    session.insert("evidence", rows)
+    session.copy("reliance", ("evidence", "assumption"), [(one, key) for one, keys in assumed.items() for key in keys])
+
+
+def reliances(session: Session, records: Records) -> dict[int, set[int]]:
+    """The assumptions of each piece of new evidence that has any."""
+    by_source = source_reliances(session, records.sources, records.profiles)
+    found = {row.id: by_source[row.source] | records.assumed.get(row.id, set()) for row in records.evidence.values()}
+    return {evidence: assumptions for evidence, assumptions in found.items() if assumptions}

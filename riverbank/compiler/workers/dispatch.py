@@ -1,0 +1,161 @@
+"""A compile's side of the queue: hands out jobs, waits for them, and takes dead workers' jobs back."""
+
+import asyncio
+import time
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib import import_module
+from threading import Event
+
+import procrastinate
+from procrastinate.types import JSONDict
+
+from riverbank.compare.model_judge import Judge, Neighbours
+from riverbank.compiler.extract import Report, keys_of
+from riverbank.compiler.recipes import Recipe
+from riverbank.compiler.semantic_pass import EMBEDDING, STATEMENTS_AT_ONCE
+from riverbank.compiler.tasks import Advance
+from riverbank.compiler.workers import queue
+from riverbank.compiler.workers.queue import MeaningOrder, Order, Result
+from riverbank.errors import ModelError, StoreError, UsageError
+from riverbank.extract.base import Passage
+from riverbank.extract.llm.endpoints import with_environment
+from riverbank.extract.llm.judge import LlmJudge
+from riverbank.extract.meter import Meter
+from riverbank.model.profile.schema import Profile
+from riverbank.model.statements import Rivalry, ScopedText
+from riverbank.model.terms import digest
+from riverbank.store.database import Database
+
+PATIENCE_SECONDS = 60.0
+_POLL_SECONDS, _MOST_TAKEOVERS = 0.1, 3
+# A model's job is one passage, so that no worker sits idle at the end. The rules get through many in that time.
+_PASSAGES_FOR_RULES, _PAIRS_A_JOB = 50, 250
+_DROPPED = "its job was dropped, or killed every worker that took it"
+# Is told an order's index, and its result unless the job was dropped.
+_Take = Callable[[int, Result | None], None]
+
+
+class Dispatcher:
+    def __init__(self, database: Database, meter: Meter, advance: Advance) -> None:
+        self._database, self._meter, self._advance = database, meter, advance
+        self._compile, self._interrupted = uuid.uuid4().hex, Event()
+
+    def __call__(self, recipe: Recipe, passages: list[Passage]) -> list[Report]:
+        queue.make_queue(self._database)
+        orders, reports = list(self._orders(recipe, passages)), []
+
+        def take(at: int, result: Result | None) -> None:
+            self._advance(len(orders[at].passages), 0)
+            reports.append(result.report if result else Report([], {}, dict.fromkeys(orders[at].keys, _DROPPED)))
+
+        self._advance(0, len(passages))
+        self._run(orders, take)
+        return reports
+
+    def load(self, judge: Judge) -> None:
+        """The models are the workers' affair, but the search for neighbours runs here."""
+        import_module("riverbank.semantic.nearest")
+
+    def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None:
+        queue.make_queue(self._database)
+        size = STATEMENTS_AT_ONCE
+        orders = [
+            MeaningOrder(settings=EMBEDDING, statements=list(statements[at : at + size]))
+            for at in range(0, len(statements), size)
+        ]
+        self._run(
+            orders,
+            lambda job, result: take({job * size + at: bytes.fromhex(one) for at, one in _had(result).vectors.items()}),
+        )
+
+    def judge(
+        self, judge: Judge, pairs: Sequence[Neighbours], take: Callable[[Mapping[int, Rivalry | None]], None]
+    ) -> None:
+        queue.make_queue(self._database)
+        profile, size = self._queued(judge.profile) if isinstance(judge, LlmJudge) else None, _PAIRS_A_JOB
+        orders = [
+            MeaningOrder(settings=judge.settings, pairs=list(pairs[at : at + size]), profile=profile)
+            for at in range(0, len(pairs), size)
+        ]
+        self._run(
+            orders, lambda job, result: take({job * size + at: one for at, one in _had(result).rivalries.items()})
+        )
+
+    def _run(self, orders: Sequence[Order | MeaningOrder], take: _Take) -> None:
+        with ThreadPoolExecutor(1) as thread:  # the caller may have an event loop of its own
+            try:
+                thread.submit(asyncio.run, self._carry_out(orders, take)).result()
+            except BaseException:
+                self._interrupted.set()
+                raise
+
+    def _queued(self, profile: Profile) -> str:
+        body = with_environment(profile).model_dump_json(exclude_defaults=True)
+        with self._database.save() as session:
+            session.rows("queue_profile", digest=digest(body), body=body)
+        return digest(body)
+
+    def _orders(self, recipe: Recipe, passages: list[Passage]) -> Iterator[Order]:
+        profile = self._queued(recipe.profile)
+        size = _PASSAGES_FOR_RULES if recipe.is_computed else 1
+        for own in (passages[at : at + size] for at in range(0, len(passages), size)):
+            keys = [key for one in own for key in keys_of(recipe, one).values()]
+            yield Order(compile=self._compile, profile=profile, extractors=list(recipe.names), passages=own, keys=keys)
+
+    async def _carry_out(self, orders: Sequence[Order | MeaningOrder], take: _Take) -> None:
+        async with queue.opened(self._database) as app:
+            deferrer = app.configure_task(queue.TASK)
+            jobs: list[JSONDict] = [{"order": one.model_dump_json()} for one in orders]
+            ids = await deferrer.batch_defer_async(*jobs)
+            waiting = {job: at for at, job in enumerate(ids)}
+            try:
+                await self._wait(app, waiting, take)
+            finally:
+                with suppress(StoreError), self._database.save() as session:
+                    session.rows("cancel_jobs", ids=waiting)
+
+    async def _wait(self, app: procrastinate.App, waiting: dict[int, int], take: _Take) -> None:
+        seen_a_worker = looked = time.monotonic()
+        while waiting and not self._interrupted.is_set():
+            await asyncio.sleep(_POLL_SECONDS + len(waiting) / 10_000)
+            with self._database.save() as session:
+                ended = session.rows("ended_jobs", ids=waiting)
+                if session.column("live_workers", seconds=queue.SILENCE_SECONDS)[0]:
+                    seen_a_worker = time.monotonic()
+            for job, written in ended:
+                take(waiting.pop(job), self._result(written))
+            if time.monotonic() - looked > 1:
+                await _take_over(app)
+                looked = time.monotonic()
+            if waiting and time.monotonic() - seen_a_worker > PATIENCE_SECONDS:
+                raise UsageError(
+                    f"No worker has run for {PATIENCE_SECONDS:g} seconds. Start `riverbank worker` with the same --db, "
+                    "or compile without --distributed."
+                )
+
+    def _result(self, written: str | None) -> Result | None:
+        if written is None:
+            return None
+        result = Result.model_validate_json(written)
+        self._meter.add(result.usage)
+        if result.error:
+            raise ModelError(result.error)
+        return result
+
+
+def _had(result: Result | None) -> Result:
+    if result is None:
+        raise ModelError(f"Some statements were not compared: {_DROPPED}. Compile again to go on.")
+    return result
+
+
+async def _take_over(app: procrastinate.App) -> None:
+    for job in await app.job_manager.get_stalled_jobs(seconds_since_heartbeat=queue.SILENCE_SECONDS):
+        with suppress(procrastinate.exceptions.ConnectorException):  # another compile, or its worker, was quicker
+            if job.attempts < _MOST_TAKEOVERS:
+                await app.job_manager.retry_job(job)
+            else:
+                await app.job_manager.finish_job(job, procrastinate.jobs.Status.FAILED, delete_job=True)

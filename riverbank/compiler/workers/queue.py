@@ -1,0 +1,96 @@
+"""The queue, and what its jobs and their reports hold. A job carries its text, so a worker needs no files."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import procrastinate
+from procrastinate.schema import SchemaManager
+from pydantic import BaseModel, TypeAdapter
+
+from riverbank.compare.model_judge import Neighbours
+from riverbank.compiler.extract import Report
+from riverbank.errors import StoreError
+from riverbank.extract.base import Passage
+from riverbank.model.statements import Rivalry, ScopedText
+from riverbank.model.terms import digest
+from riverbank.model.usage import Usage
+from riverbank.store.database import Database
+from riverbank.store.migrations import drop_objects
+
+TASK = "extract"
+HEARTBEAT_SECONDS = 2.0
+# A worker that has been silent for this long is taken for dead.
+SILENCE_SECONDS = 20.0
+
+# Their messages would hold documents' text, and we report the errors ourselves.
+for _name in ("procrastinate", "psycopg.pool"):
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+    logging.getLogger(_name).propagate = False
+
+
+class Order(BaseModel):
+    """`keys` are what the results must be saved under, which a worker with other code or settings would not do."""
+
+    compile: str
+    profile: str
+    extractors: list[str]
+    passages: list[Passage]
+    keys: list[str]
+
+
+class MeaningOrder(BaseModel):
+    """To embed `statements`, or to judge `pairs`. `profile` is that of an LLM judge. `settings` are as `keys` above."""
+
+    settings: str
+    statements: list[ScopedText] = []
+    pairs: list[Neighbours] = []
+    profile: str | None = None
+
+
+ANY_ORDER: TypeAdapter[Order | MeaningOrder] = TypeAdapter(Order | MeaningOrder)
+
+
+class Result(BaseModel):
+    """With an `error`, no job can succeed. `vectors` are in hexadecimal, and by their indexes as `rivalries` are."""
+
+    report: Report = Report([], {}, {})
+    usage: Usage = Usage()
+    error: str | None = None
+    vectors: dict[int, str] = {}
+    rivalries: dict[int, Rivalry | None] = {}
+
+
+def make_queue(database: Database) -> None:
+    """It holds nothing that lasts, so one made by another release of Procrastinate is made again."""
+    schema = SchemaManager.get_schema()
+    with database.read() as session:
+        if tuple(session.rows("queue_state")[0]) == (True, digest(schema)):
+            return
+    with database.write() as session:
+        is_made, version = session.rows("queue_state")[0]
+        if (is_made, version) == (True, digest(schema)):
+            return
+        if is_made and session.column("live_workers", seconds=SILENCE_SECONDS)[0]:
+            raise StoreError("Workers with another release of Procrastinate are running. Stop them, and upgrade all.")
+        drop_objects(session, "procrastinate_")
+        session.connection.execute(schema.encode())
+        session.rows("set_queue_version", version=digest(schema))
+
+
+@asynccontextmanager
+async def opened(database: Database) -> AsyncIterator[procrastinate.App]:
+    async def configure(connection: Any) -> None:
+        await connection.execute("SET search_path = riverbank, pg_catalog")
+        await connection.commit()
+
+    connector = procrastinate.PsycopgConnector(
+        conninfo=database.url, min_size=1, max_size=2, configure=configure, timeout=10
+    )
+    try:
+        async with procrastinate.App(connector=connector).open_async() as app:
+            yield app
+    except procrastinate.exceptions.ConnectorException as error:
+        cause = str(error.__cause__ or error).partition("\n")[0]
+        raise StoreError(f"PostgreSQL at {database.address.shown}: {cause}") from error

@@ -1,0 +1,154 @@
+"""A worker: takes jobs from the queue, and does them with the code that a local compile uses."""
+
+import asyncio
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from importlib import import_module
+
+import procrastinate
+from pydantic import ValidationError
+
+from riverbank.compiler.extract import extract_for_another, keys_of
+from riverbank.compiler.process_pool import cores
+from riverbank.compiler.recipes import Recipe
+from riverbank.compiler.semantic_pass import EMBEDDING, ModelsHere, judge_for
+from riverbank.compiler.workers import queue
+from riverbank.compiler.workers.queue import MeaningOrder, Order, Result
+from riverbank.errors import RiverbankError, StoreError, UsageError
+from riverbank.extract.gate.gate import Gate
+from riverbank.extract.meter import Meter
+from riverbank.extract.registry import make_extractors
+from riverbank.model.profile.schema import Profile
+from riverbank.store.database import Database
+
+_OTHER_CODE = "it has another release of riverbank or of a plugin, or another RIVERBANK_PROMPT_TEXT"
+_KEPT_COMPILES, _RETRY_SECONDS = 4, 2
+
+
+@dataclass
+class _Kit:
+    """One compile's extractors, which keep their connections and what they have learnt of a server between jobs."""
+
+    recipe: Recipe
+    meter: Meter
+    users: int = 0
+
+
+class Worker:
+    def __init__(self, database: Database, concurrency: int, say: Callable[[str], None]) -> None:
+        self._database, self._concurrency, self._say = database, concurrency, say
+        self._kits: dict[tuple[str, ...], _Kit] = {}
+        self._is_stopping = False
+        self._choosing, self._one_at_a_time = threading.Lock(), threading.Lock()
+
+    def run(self) -> None:
+        """Until it is interrupted. It outlasts the database's restarts."""
+        queue.make_queue(self._database)
+        with suppress(ImportError):  # these take seconds, which the first jobs would otherwise wait for
+            for module in ("riverbank.extract.llm.client", "pydantic_ai.models.openai"):
+                import_module(module)
+        self._say(f"Working for {self._database.address.shown} (Ctrl-C to stop)")
+        with ThreadPoolExecutor(self._concurrency) as threads:
+            try:
+                while True:
+                    try:
+                        queue.make_queue(self._database)
+                        asyncio.run(self._serve(threads))
+                        cause = "The queue was lost"
+                    except StoreError as error:
+                        cause = str(error).rstrip(".")
+                    self._say(f"{cause}. Trying again.")
+                    time.sleep(_RETRY_SECONDS)
+            finally:
+                self._is_stopping = True
+                for kit in self._kits.values():
+                    _close(kit)
+
+    async def _serve(self, threads: ThreadPoolExecutor) -> None:
+        async def take(context: procrastinate.JobContext, order: str) -> None:
+            await asyncio.get_running_loop().run_in_executor(threads, self._do, context.job.id, order)
+
+        async with queue.opened(self._database) as app:
+            # A job that is cut short, by the database or by Ctrl-C, goes back on the queue.
+            app.task(name=queue.TASK, pass_context=True, retry=10)(take)
+            await app.run_worker_async(
+                concurrency=self._concurrency,
+                delete_jobs="always",
+                install_signal_handlers=False,
+                fetch_job_polling_interval=1,
+                update_heartbeat_interval=queue.HEARTBEAT_SECONDS,
+                stalled_worker_timeout=3600,
+                shutdown_graceful_timeout=5,
+            )
+
+    def _do(self, job: int | None, written: str) -> None:
+        try:
+            order = queue.ANY_ORDER.validate_json(written)
+            result = self._extract(order) if isinstance(order, Order) else self._compare(order)
+        except StoreError:
+            raise
+        except (RiverbankError, ValidationError) as error:
+            cause = str(error) if isinstance(error, RiverbankError) else _OTHER_CODE
+            result = Result(error=f"The worker on {socket.gethostname()}: {cause}")
+        if self._is_stopping:
+            return  # we cut it short, and it is back on the queue
+        with self._database.save() as session:
+            session.rows("report_job", job=job, report=result.model_dump_json())
+
+    def _extract(self, order: Order) -> Result:
+        with self._kit(order) as kit:
+            recipe = kit.recipe
+            if [key for one in order.passages for key in keys_of(recipe, one).values()] != order.keys:
+                raise UsageError(_OTHER_CODE)
+            is_shared = not recipe.gate.is_slow and all(
+                one.concurrency or one.name == "rules" for one in recipe.extractors
+            )
+            with nullcontext() if is_shared else self._one_at_a_time:
+                report = extract_for_another(self._database, recipe, order.passages)
+            return Result(report=report, usage=kit.meter.take())
+
+    def _compare(self, order: MeaningOrder) -> Result:
+        result, meter, models = Result(), Meter(), ModelsHere(cores())
+        with closing(judge_for([self._profile(order.profile)] if order.profile else [], meter)) as judge:
+            if order.settings != (judge.settings if order.pairs else EMBEDDING):
+                raise UsageError(_OTHER_CODE)
+            with self._one_at_a_time:
+                if order.pairs:
+                    models.judge(judge, order.pairs, result.rivalries.update)
+                else:
+                    models.embed(
+                        order.statements, lambda some: result.vectors.update((at, some[at].hex()) for at in some)
+                    )
+        return result.model_copy(update={"usage": meter.take()})
+
+    def _profile(self, digest: str) -> Profile:
+        with self._database.read() as session:
+            return Profile.model_validate_json(session.column("queued_profile", digest=digest)[0])
+
+    @contextmanager
+    def _kit(self, order: Order) -> Iterator[_Kit]:
+        key = (order.compile, order.profile, *order.extractors)
+        with self._choosing:
+            if key not in self._kits:
+                for old in [one for one, kit in self._kits.items() if not kit.users][:-_KEPT_COMPILES]:
+                    _close(self._kits.pop(old))
+                profile = self._profile(order.profile)
+                extractors = make_extractors(profile, order.extractors, meter := Meter())
+                self._kits[key] = _Kit(Recipe(profile, None, extractors, Gate(profile)), meter)
+            kit = self._kits[key]
+            kit.users += 1
+        try:
+            yield kit
+        finally:
+            with self._choosing:
+                kit.users -= 1
+
+
+def _close(kit: _Kit) -> None:
+    for extractor in kit.recipe.extractors:
+        extractor.close()

@@ -1,0 +1,1 @@
+"""The checks that every extracted claim must pass before it becomes evidence."""

@@ -1,0 +1,1 @@
+"""What a profile holds, and what the profiles of one store share."""

@@ -1,0 +1,103 @@
+"""What the profiles of one store share: predicates, aliases and prefixes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from riverbank.model.names import Key, name_key
+from riverbank.model.profile.schema import Predicate, Profile, Role, words_of
+from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, shorten
+
+
+class Pool:
+    """Two profiles may disagree for as long as one is replacing the other. Their order never decides.
+
+    A `retired` profile has no source left. It only lends its words to the facts that it once gave.
+    """
+
+    def __init__(self, profiles: Iterable[Profile], retired: Sequence[Profile] = ()) -> None:
+        self._retired = retired
+        self.profiles = sorted(profiles, key=lambda profile: (profile.name, profile.digest))
+
+    @cached_property
+    def predicates(self) -> dict[str, Predicate]:
+        return {predicate.iri: predicate for profile in self.profiles for predicate in profile.predicates}
+
+    @cached_property
+    def aliases(self) -> dict[Key, str]:
+        """The canonical name for each declared name."""
+        declared: dict[Key, set[str]] = defaultdict(set)
+        for profile in self.profiles:
+            for key, canonical in _declared_names(profile):
+                declared[key].add(canonical)
+        return {key: min(canonicals) for key, canonicals in declared.items()}
+
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        """A prefix that two profiles give different meanings is left out, so that a query must declare it."""
+        meanings: dict[str, set[str]] = defaultdict(set)
+        for profile in self.profiles:
+            for prefix, namespace in profile.prefixes.items():
+                meanings[prefix].add(namespace)
+        former = {name: iri for one in self._retired for name, iri in one.prefixes.items() if name not in meanings}
+        return former | {prefix: found.pop() for prefix, found in meanings.items() if len(found) == 1} | PREFIXES
+
+    @cached_property
+    def described(self) -> dict[str, Predicate]:
+        """Every predicate that a stored fact may have."""
+        return {one.iri: one for profile in self._retired for one in profile.predicates} | self.predicates
+
+    @cached_property
+    def families(self) -> dict[str, tuple[str, ...]]:
+        """The predicates whose facts can contradict one predicate's: a duty, a recommendation and a permission."""
+        duties = (Role.MUST, Role.SHOULD, Role.MAY)
+        family = tuple(sorted(name for name, predicate in self.predicates.items() if predicate.role in duties))
+        return dict.fromkeys(family, family)
+
+    @cached_property
+    def classes(self) -> set[str]:
+        named = {name for one in self.predicates.values() for name in (one.domain, None if one.datatype else one.range)}
+        for profile in self.profiles:
+            named |= {*profile.loaded.classes, *(rule.subject_class for rule in profile.absence_rules)}
+            named.add(profile.documents.type if profile.documents else None)
+        return {name for name in named if name and name != THING}
+
+    @cached_property
+    def concepts(self) -> set[str]:
+        """What coverage is told for."""
+        return self.classes.union(self.predicates, *(profile.loaded.asked_about for profile in self.profiles))
+
+    def title(self, predicate: str) -> str:
+        if predicate == RDF_TYPE:
+            return "type"
+        return self.described[predicate].title if predicate in self.described else words_of(predicate)
+
+
+def _declared_names(profile: Profile) -> Iterator[tuple[Key, str]]:
+    for canonical, aliases in profile.aliases.items():
+        for name in (canonical, *aliases):
+            yield name_key(name), canonical
+
+
+def clashes(one: Profile, other: Profile) -> Iterator[str]:
+    """Each reason why the two can't be in one store. A profile can clash with itself."""
+    for predicate in one.predicates:
+        rival = other.by_iri.get(predicate.iri, predicate)
+        for key in ("domain", "range", "functional", "deontic"):
+            ours, theirs = getattr(predicate, key), getattr(rival, key)
+            if ours != theirs:
+                name = shorten(predicate.iri, one.prefixes)
+                yield f"`{key}` of {name} is {_show(ours, one)} in one and {_show(theirs, other)} in the other"
+    for assumption in one.assumptions:
+        if any(rival.id == assumption.id and rival.text != assumption.text for rival in other.assumptions):
+            yield f"the assumption `{assumption.id}` has two different texts"
+    taken = dict(_declared_names(other))
+    for declared, canonical in _declared_names(one):
+        if name_key(taken.get(declared, canonical)) != name_key(canonical):
+            yield f'the name "{" ".join(declared).strip()}" stands for both "{canonical}" and "{taken[declared]}"'
+
+
+def _show(value: str | bool | None, profile: Profile) -> str:
+    if isinstance(value, str):
+        return shorten(value, {**PREFIXES, **profile.prefixes})
+    return "unset" if value is None else str(value).lower()

@@ -1,0 +1,127 @@
+"""Open conflicts: what contradicts, why, the arguments, what to correct, and the command that settles it."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Collection
+
+from riverbank.model.conflicts import ConflictKind
+from riverbank.model.status import Status
+from riverbank.read.proof_trees import ProofTrees
+from riverbank.read.reader import Reader, short_id
+from riverbank.read.statement_conflicts import StatementConflicts
+from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Fact
+from riverbank.settle.conflicts import Contests, contests_of
+from riverbank.store.terms import read_terms
+
+# Only a well-supported side can be the one that is cheapest to keep.
+_MOST_CANDIDATES = 10
+
+
+def open_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
+    """Those that hold or dispute any of the facts or statements, or all of them for None."""
+    through = [row.through for row in reader.session.rows("in_conflict_through", ids=facts)] if facts else []
+    rows = reader.session.rows("conflict_members", everything=facts is None, ids=[*(facts or ()), *through])
+    if not rows:
+        return []
+    explainer = _Explainer(reader, [fact for row in rows for fact in row.facts])
+    conflicts = [explainer.conflict(ConflictKind(row.kind), row.facts) for row in rows]
+    return sorted(conflicts, key=lambda one: ([(claim.text, claim.id) for claim in one.claims], one.kind))
+
+
+def departures(reader: Reader, facts: Collection[int] | None) -> list[Departure]:
+    pairs = reader.session.rows("departures", everything=facts is None, ids=facts or [])
+    known = reader.facts({fact for pair in pairs for fact in pair})
+    return sorted(
+        (Departure(known[fact], known[norm]) for fact, norm in pairs), key=lambda one: (one.fact.text, one.norm.text)
+    )
+
+
+def arguments_for(reader: Reader, facts: dict[int, Fact]) -> dict[int, list[Argument]]:
+    rows = reader.session.rows("arguments", ids=facts)
+    terms = read_terms(
+        reader.session, (part for row in rows for part in (row.id, row.objection, row.rebuttal, row.actor))
+    )
+    text = {identifier: term.lexical for identifier, term in terms.items()}
+    found: dict[int, list[Argument]] = defaultdict(list)
+    for row in rows:
+        said = text[row.objection], text.get(row.rebuttal), row.strength, text.get(row.actor)
+        found[row.fact].append(Argument(text[row.id], row.kind, short_id(row.fact), facts[row.fact].evidence, *said))
+    return found
+
+
+class _Explainer:
+    def __init__(self, reader: Reader, facts: list[int]) -> None:
+        self._reader = reader
+        self._facts = reader.facts(set(facts))
+        self._arguments = arguments_for(reader, self._facts)
+        self._trees = ProofTrees(reader, facts)
+        self._between_statements = StatementConflicts(reader, self._facts, self._arguments)
+        facts = [one for one in facts if self._facts[one].kind == "fact"]
+        self._contests: Contests = contests_of(reader.session, facts)
+        self._contests.prepare(facts)
+
+    def conflict(self, kind: ConflictKind, members: list[int]) -> Conflict:
+        def order(fact: int) -> tuple[object, ...]:
+            strength = max((one.strength for one in self._arguments[fact] if one.kind == kind), default=0.0)
+            return -strength, self._facts[fact].denied, self._facts[fact].object, fact
+
+        members = sorted(members, key=order)
+        if kind is ConflictKind.STATEMENT:
+            return self._between_statements.open(members)
+        claims = [self._facts[fact] for fact in members]
+        commands = [f"riverbank review accept {claim.id}" for claim in claims]
+        if len(claims) == 1:
+            commands.append(f"riverbank review reject {claims[0].id}")
+        if kind is ConflictKind.OBJECTION:
+            commands.insert(0, f"riverbank argue {claims[0].id} --rebuttal TEXT")
+        if kind is ConflictKind.ASSUMPTION:
+            commands.append("riverbank assumptions restore ID")
+        return Conflict(
+            kind=kind.value,
+            subject=claims[0].subject,
+            predicate=claims[0].predicate,
+            reason=self._reason(kind, members[0], claims),
+            claims=claims,
+            proof=self._trees.steps(members),
+            arguments=[one for fact in members for one in self._arguments[fact] if kind == one.kind or one.by],
+            to_correct=self._to_correct(members),
+            resolution=" or ".join(commands),
+        )
+
+    def _reason(self, kind: ConflictKind, first: int, claims: list[Fact]) -> str:
+        subject, predicate = claims[0].subject_label, claims[0].predicate_label
+        claim = f"“{textwrap.shorten(claims[0].text, 200, placeholder='…')}”"
+        if kind is ConflictKind.OBJECTION:
+            return f"An objection to {claim} has no rebuttal."
+        if kind is ConflictKind.ASSUMPTION:
+            ids = ", ".join(one.id for one in self._reader.assumptions([first]) if one.status == "invalidated")
+            return f"All the evidence for {claim} rests on an invalidated assumption: {ids}."
+        if len(claims) == 1:
+            return f"{claim} contradicts what would follow from a disputed conclusion."
+        if kind is ConflictKind.DENIAL:
+            return f"“{next(one.text for one in claims if not one.denied)}” is both stated and denied."
+        if kind is ConflictKind.DISJOINT:
+            return f"{subject} is in classes that are disjoint: {', '.join(one.object_label for one in claims)}."
+        return f"{subject} can have only one {predicate}, and there are {len(claims)}."
+
+    def _to_correct(self, members: list[int]) -> list[Evidence]:
+        """Keeps the side whose rivals rest on the fewest fragments. A verified side is always kept."""
+        if len(members) == 1:
+            return self._cheapest_cut(members[0])
+        verified = [fact for fact in members if self._facts[fact].status is Status.VERIFIED]
+        supported = sorted(members, key=lambda fact: -len(self._facts[fact].evidence))[:_MOST_CANDIDATES]
+        options = []
+        for kept in verified or sorted(supported, key=members.index):
+            removed = list(self._contests.rivals(kept, members))
+            # Two values can each agree with a vaguer one, and still not with each other.
+            for other in members:
+                if other not in removed and other != kept:
+                    removed += self._contests.rivals(other, [one for one in members if one not in removed])
+            pieces = {piece.fragment: piece for fact in removed for piece in self._cheapest_cut(fact)}
+            options.append(sorted(pieces.values(), key=lambda piece: (piece.path, piece.start)))
+        return min(options, key=len)
+
+    def _cheapest_cut(self, fact: int) -> list[Evidence]:
+        """A stated fact goes with all its evidence, and a conclusion with any one premise."""
+        options = [{piece.fragment: piece for piece in leaf.evidence} for leaf in self._trees.leaves(fact)]
+        return list(min(options or [{piece.fragment: piece for piece in self._facts[fact].evidence}], key=len).values())

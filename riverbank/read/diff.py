@@ -1,0 +1,60 @@
+"""What compiles changed in the knowledge."""
+
+from riverbank.errors import UsageError
+from riverbank.model.status import Status
+from riverbank.read.edits import find_edits
+from riverbank.read.reader import Reader, instant
+from riverbank.results.reports import AbsenceChange, Diff, FactChange
+
+_NOT_LIVE = (None, Status.DEPRECATED)
+
+
+def diff(reader: Reader, since: int | None) -> Diff:
+    last, at = next(iter(reader.session.rows("last_run")), (0, None))
+    since = max(last - 1, 0) if since is None else since
+    if not 0 <= since <= last:
+        raise UsageError(f"There has been no compile number {since}: the last was {last}.")
+    rows = [row for row in reader.session.rows("net_transitions", since=since) if row.origin != row.target]
+    facts = reader.facts([row.fact for row in rows])
+    changes = [
+        FactChange(facts[fact], origin and Status(origin), Status(target), cause)
+        for fact, origin, target, cause in rows
+    ]
+    changes.sort(key=lambda change: (change.fact.subject_label, change.fact.text))
+    added, removed, changed = _by_kind([one for one in changes if one.fact.kind == "fact"])
+    new, old, regraded = _by_kind([one for one in changes if one.fact.kind == "statement"])
+    edits = find_edits(reader, [one.fact for one in old], [one.fact for one in new])
+    edited = {side.iri for one in edits for side in (one.before, one.after)}
+
+    absences: dict[bool, list[AbsenceChange]] = {True: [], False: []}
+    pairs = reader.session.rows("net_absence_changes", since=since)
+    terms, labels = reader.labelled(part for pair in pairs for part in pair[:2])
+    for subject, predicate, opened in pairs:
+        name = terms[predicate].lexical
+        absences[opened].append(AbsenceChange(terms[subject].lexical, name, labels[subject], reader.pool.title(name)))
+    opened, closed = (
+        sorted(absences[key], key=lambda one: (one.subject_label, one.predicate)) for key in (True, False)
+    )
+    return Diff(
+        since=since,
+        compile=last,
+        at=at and instant(at),
+        added=added,
+        removed=removed,
+        changed=changed,
+        absences_opened=opened,
+        absences_closed=closed,
+        statements_added=[one for one in new if one.fact.iri not in edited],
+        statements_removed=[one for one in old if one.fact.iri not in edited],
+        statements_changed=regraded,
+        statements_edited=edits,
+    )
+
+
+def _by_kind(changes: list[FactChange]) -> tuple[list[FactChange], list[FactChange], list[FactChange]]:
+    """Those that were added, removed, and given another status."""
+    return (
+        [one for one in changes if one.before in _NOT_LIVE and one.after not in _NOT_LIVE],
+        [one for one in changes if one.before not in _NOT_LIVE and one.after in _NOT_LIVE],
+        [one for one in changes if one.before not in _NOT_LIVE and one.after not in _NOT_LIVE],
+    )

@@ -1,0 +1,42 @@
+"""Why a fact has its status."""
+
+from riverbank.model.status import Status
+from riverbank.read.conflicts import arguments_for, departures, open_conflicts
+from riverbank.read.lookup import find_fact
+from riverbank.read.proof_trees import ProofTrees
+from riverbank.read.reader import Reader, instant
+from riverbank.results.knowledge import Explanation, Transition, Verdict
+from riverbank.store.terms import read_terms
+
+
+def explain(reader: Reader, fact: int) -> Explanation:
+    verdicts = [
+        Verdict(kind, reviewer, instant(at), note, undone_by, undone_at and instant(undone_at), undone_note)
+        for kind, reviewer, at, note, undone_by, undone_at, undone_note in reader.session.rows("verdicts", fact=fact)
+    ]
+    stated, trees = reader.facts([fact]), ProofTrees(reader, [fact])
+    proof = trees.steps([fact])
+    return Explanation(
+        **vars(stated[fact]),
+        history=history_of(reader, fact),
+        verdicts=verdicts,
+        premises=proof[0].premises if proof else [],
+        proof=proof,
+        assumptions=reader.assumptions(list(trees.walk([fact]))),
+        arguments=arguments_for(reader, stated)[fact],
+        conflicts=open_conflicts(reader, [fact]),
+        departures=departures(reader, [fact]),
+    )
+
+
+def history_of(reader: Reader, fact: int) -> list[Transition]:
+    entries = reader.session.rows("history", fact=fact)
+    actors = read_terms(reader.session, (entry.actor for entry in entries))
+    return [
+        Transition(Status(origin) if origin else None, Status(target), cause, actors[actor].lexical, instant(at))
+        for origin, target, cause, actor, at in entries
+    ]
+
+
+def explain_named(reader: Reader, argument: str) -> Explanation:
+    return explain(reader, find_fact(reader, argument))

@@ -1,0 +1,92 @@
+"""What a documentation repository's CI should hear of, each finding at a file and a line."""
+
+from collections.abc import Iterable, Iterator
+
+from riverbank.model.conflicts import ConflictKind
+from riverbank.read.conflicts import departures, open_conflicts
+from riverbank.read.coverage import questions
+from riverbank.read.pages.entity_pages import entity_pages
+from riverbank.read.reader import Reader, is_stale
+from riverbank.results.compiles import Failure
+from riverbank.results.knowledge import Conflict, Fact
+from riverbank.results.reports import Finding
+from riverbank.store.terms import read_terms
+
+RULES = {
+    "shape": "The graph breaks one of the profile's SHACL shapes.",
+    "conflict": "Facts contradict each other, or one is disputed.",
+    "contradiction": "Two statements can't both be so.",
+    "unread": "A file could not be read to the end.",
+    "departure": "What is so departs from what ought to be.",
+    "absence": "Something that should be there was looked for and not found.",
+    "question": "A competency question has no answer.",
+    "inferred-page": "Under 40% of the claims on an entity's page are sourced.",
+    "stale": "A source is older than its profile allows.",
+}
+
+
+def lint(reader: Reader, unread: Iterable[Failure]) -> list[Finding]:
+    findings = [*_conflicts(reader), *_departures(reader), *_gaps(reader), *_sources(reader), *_pages(reader)]
+    if any(profile.loaded.shapes for profile in reader.pool.profiles):
+        from riverbank.read.shapes import violations
+
+        findings += violations(reader)
+    findings += [Finding("unread", "error", one.reason, one.path, 1) for one in unread]
+    return sorted(set(findings), key=lambda one: (one.path, one.line, one.rule, one.message))
+
+
+def _conflicts(reader: Reader) -> Iterator[Finding]:
+    for conflict in open_conflicts(reader, None):
+        for claim in conflict.claims:
+            against = "; ".join(_cited(reader, other) for other in _others(conflict, claim))
+            message = f"{conflict.reason} Here: {claim.text.rstrip('.')}.{f' Against: {against}.' if against else ''}"
+            for place in reader.places(claim):
+                if conflict.kind == ConflictKind.STATEMENT:
+                    yield Finding("contradiction", "warning", message, *place)
+                else:
+                    yield Finding("conflict", "error", message, *place)
+
+
+def _others(conflict: Conflict, claim: Fact) -> list[Fact]:
+    return [other for other in conflict.claims[:4] if other is not claim][:3]
+
+
+def _departures(reader: Reader) -> Iterator[Finding]:
+    for one in departures(reader, None):
+        message = f"{one.fact.text}. This departs from: {_cited(reader, one.norm)}."
+        yield from (Finding("departure", "warning", message, *place) for place in reader.places(one.fact))
+
+
+def _cited(reader: Reader, fact: Fact) -> str:
+    return fact.text + "".join(f" ({path}:{line})" for path, line in reader.places(fact)[:1])
+
+
+def _gaps(reader: Reader) -> Iterator[Finding]:
+    for one in reader.absences(reader.session.column("absences_about", everything=True, entities=[], predicates=[])):
+        yield Finding("absence", "warning", f"{one.subject_label}: {one.reason}", one.path, one.line)
+    for question in questions(reader):
+        if not question.answered:
+            message = f"The question `{question.id}` has no answer. {question.description or ''}".strip()
+            yield Finding("question", "warning", message, question.path, question.line)
+
+
+def _pages(reader: Reader) -> Iterator[Finding]:
+    for page in entity_pages(reader, reader.session.column("partly_unsourced")):
+        if page.level == "INFERRED":
+            claims = page.claims or page.mentions
+            sourced = sum(one.attribution == "sourced" for one in claims)
+            message = f"The page of {page.label} is INFERRED: {sourced} of its {len(claims)} claims are sourced."
+            yield from (Finding("inferred-page", "warning", message, *place) for place in reader.places(claims[0])[:1])
+
+
+def _sources(reader: Reader) -> Iterator[Finding]:
+    rows = reader.session.rows("sources_to_lint")
+    dates = read_terms(reader.session, (row.date for row in rows))
+    for path, complete, date, stale_days in rows:
+        if not complete:
+            yield Finding("unread", "error", "Some of its fragments could not be read.", path, 1)
+        if date is None and stale_days is not None:
+            yield Finding("stale", "note", "It has no date, so it may be stale.", path, 1)
+        elif date and is_stale(dates[date].lexical, stale_days):
+            message = f"It is dated {dates[date].lexical}, and is stale after {stale_days} days."
+            yield Finding("stale", "warning", message, path, 1)

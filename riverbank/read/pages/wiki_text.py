@@ -1,0 +1,88 @@
+"""The wiki's pages as Markdown, and that as HTML."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from markdown_it import MarkdownIt
+
+from riverbank.model.status import BELIEVED
+from riverbank.model.terms import digest
+from riverbank.results.pages import Claim, EntityPage
+from riverbank.text.stems import plain_words
+
+# Also what GitHub, Jekyll and Hugo would act on: tables, maths, templates, mentions and bare addresses.
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~${}#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]|(?<=^\d)[.)]|!(?=\[)")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_HTML = """<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>:root {{ color-scheme: light dark }}
+body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto;
+padding: 0 1rem; overflow-wrap: anywhere }} li {{ margin: .5em 0 }} em {{ opacity: .75 }}</style></head>
+<body>
+{body}</body></html>
+"""
+_MARKDOWN = MarkdownIt("commonmark", {"html": False})
+
+
+def escaped(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"\\{found[0]}", _CONTROL.sub("\ufffd", " ".join(text.split())))
+
+
+def file_name(entity: str, label: str, suffix: str) -> str:
+    """The same on every machine, and safe on every file system."""
+    slug = "-".join(word for word in plain_words(label) if word.isascii() and word.isalnum())[:60].rstrip("-")
+    return f"{slug or 'entity'}-{digest(entity)[:10]}{suffix}"
+
+
+def _link(entity: str, label: str, suffix: str) -> str:
+    return f"[{escaped(label)}]({file_name(entity, label, suffix)})"
+
+
+def entity_markdown(page: EntityPage, suffix: str) -> str:
+    names = [name for name in page.names if name != page.label]
+    about = [f"Level: **{page.level}**"] * bool(page.level) + [escaped(", ".join(page.types))] * bool(page.types)
+    about += [f"Also: {escaped('; '.join(names))}"] * bool(names) + [f"[Index](index{suffix})"]
+    sections = {
+        "Claims": [_claim(one, page, suffix) for one in page.claims if one.status in BELIEVED],
+        "Not established": [_claim(one, page, suffix) for one in page.claims if one.status not in BELIEVED],
+        "Looked for and not found": [
+            f"- {escaped(f'No {one.predicate_label}: {one.reason} ({one.path}:{one.line})')}" for one in page.absences
+        ],
+        "Mentioned in": [_claim(one, page, suffix) for one in page.mentions],
+    }
+    parts = (f"## {title}\n\n" + "\n".join(lines) for title, lines in sections.items() if lines)
+    return "\n\n".join((f"# {escaped(page.label)}", " · ".join(about), *parts)) + "\n"
+
+
+def _claim(claim: Claim, page: EntityPage, suffix: str) -> str:
+    parts = [f"- **{escaped(claim.text)}** *({claim.attribution})*", f"`{claim.status}`"]
+    if claim.quote is not None:
+        parts.append(f"“{escaped(claim.quote)}” ({escaped(claim.evidence[0].path)}:{claim.evidence[0].line})")
+    if claim.subject != page.iri:
+        parts.append(_link(claim.subject, claim.subject_label, suffix))
+    elif claim.links_object:
+        parts.append(_link(claim.object, claim.object_label, suffix))
+    return " · ".join(parts)
+
+
+def index_markdown(pages: Iterable[tuple[str, str, str | None]], suffix: str) -> str:
+    """Each page is its label, its IRI and its level."""
+
+    def lines() -> Iterator[str]:
+        yield "# Index"
+        ordered = sorted((("".join(plain_words(page[0])), *page[:2]), page[2]) for page in pages)
+        for letter, group in groupby(ordered, key=lambda row: row[0][0][:1].upper()):
+            yield f"\n## {letter or '…'}\n"
+            yield from (
+                f"- {_link(name, label, suffix)}{f' · {level}' * bool(level)}" for (_, label, name), level in group
+            )
+
+    return "\n".join(lines()) + "\n"
+
+
+def as_html(markdown: str, title: str) -> str:
+    return _HTML.format(title=html.escape(_CONTROL.sub(" ", title)), body=_MARKDOWN.render(markdown))

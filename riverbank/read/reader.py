@@ -1,0 +1,246 @@
+"""From ids to the facts, absences and assumptions that callers see, within one snapshot of the store."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import UTC, date, datetime
+from typing import Any
+
+from riverbank.model.dates import first_and_last_day
+from riverbank.model.literals import spell
+from riverbank.model.profile.schema import Role
+from riverbank.model.status import Grade, Modality, Status
+from riverbank.model.terms import PGC, STRING, Term, iri, local_name
+from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
+from riverbank.store.profiles import read_pool
+from riverbank.store.session import Session
+from riverbank.store.statements import EXTRACTOR, SCORES
+from riverbank.store.terms import read_terms, term_id
+
+SHORT_ID_LENGTH = 10
+_TERM_COLUMNS = 17
+
+
+def short_id(fact: int) -> str:
+    return f"{fact:016x}"[:SHORT_ID_LENGTH]
+
+
+def instant(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def is_stale(dated: str, stale_days: int | None) -> bool:
+    """This depends on today's date, so it is never stored."""
+    return stale_days is not None and (date.today() - first_and_last_day(dated)[1]).days > stale_days
+
+
+class Reader:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.pool = read_pool(session)
+
+    def facts(self, ids: Collection[int]) -> dict[int, Fact]:
+        """In the order of `ids`, each of which may be a statement's too."""
+        found = self._facts(ids) if ids else {}
+        if len(found) < len(ids):
+            found |= self.statements([one for one in ids if one not in found])
+        return {one: found[one] for one in ids}
+
+    def statements(self, ids: Collection[int]) -> dict[int, Statement]:
+        """In the order of `ids`."""
+        rows = self.session.rows("statements_with_evidence", ids=ids)
+        amounts = self.session.rows("quantities_of", ids=ids)
+        text = self._lexical(
+            (*(part for row in rows for part in row[:8]), *(part for row in amounts for part in row[1:3]))
+        )
+        evidence: dict[int, list[Evidence]] = defaultdict(list)
+        quantities: dict[int, list[Quantity]] = defaultdict(list)
+        for row in (one for one in rows if one.path is not None):
+            evidence[row.id].append(_evidence(row, text, EXTRACTOR, SCORES[Grade(row.grade)]))
+        for statement, value, unit, bound in amounts:
+            quantities[statement].append(Quantity(text[value], text[unit], bound))
+        by_id = {row.id: row for row in rows}
+        return {
+            row.id: Statement(
+                id=short_id(row.id),
+                iri=text[row.id],
+                text=text[row.text],
+                subject=text[row.id],
+                predicate=PGC + "text",
+                object=text[row.text],
+                datatype=STRING,
+                subject_label=text[row.scope],
+                predicate_label="statement",
+                object_label=text[row.text],
+                denied=False,
+                modality=Modality(row.modality),
+                status=Status(row.status),
+                confidence=row.confidence,
+                evidence=evidence[row.id],
+                kind="statement",
+                scope=text[row.scope],
+                quantities=quantities[row.id],
+            )
+            for row in map(by_id.__getitem__, ids)
+        }
+
+    def _facts(self, ids: Collection[int]) -> dict[int, Fact]:
+        stated = self.session.rows("facts_with_evidence", ids=ids)
+        rows = {row.id: row for row in stated}
+        terms = read_terms(self.session, (part for row in stated for part in row[:_TERM_COLUMNS]))
+        labels = {one: _label(terms[one]) for row in rows.values() for one in (row.subject_label, row.object_label)}
+        evidence: dict[int, list[Evidence]] = defaultdict(list)
+        lexical = {identifier: term.lexical for identifier, term in terms.items()}
+        for row in (one for one in stated if one.path is not None):
+            evidence[row.id].append(_evidence(row, lexical, lexical[row.extractor], row.score))
+        facts = {}
+        for row in rows.values():
+            predicate, value, modality = terms[row.predicate].lexical, terms[row.object], Modality(row.modality)
+            text = self.in_words(labels[row.subject_label], predicate, labels[row.object_label], row.denied, modality)
+            facts[row.id] = Fact(
+                id=short_id(row.id),
+                iri=terms[row.id].lexical,
+                text=text + _period(evidence[row.id]),
+                subject=terms[row.subject].lexical,
+                predicate=predicate,
+                object=value.lexical,
+                datatype=value.datatype or None,
+                subject_label=labels[row.subject_label],
+                predicate_label=self.pool.title(predicate),
+                object_label=labels[row.object_label],
+                denied=row.denied,
+                modality=modality,
+                status=Status(row.status),
+                confidence=row.confidence,
+                evidence=evidence[row.id],
+            )
+        return facts
+
+    def absences(self, ids: Collection[int]) -> list[Absence]:
+        rows = self.session.rows("absence_details", ids=ids)
+        terms, labels = self.labelled(part for row in rows for part in row[:4])
+        absences = [
+            Absence(
+                iri=terms[row.id].lexical,
+                subject=terms[row.subject].lexical,
+                predicate=terms[row.predicate].lexical,
+                subject_label=labels[row.subject],
+                predicate_label=self.pool.title(terms[row.predicate].lexical),
+                kind=row.kind,
+                reason=terms[row.reason].lexical,
+                path=row.path,
+                line=row.line,
+            )
+            for row in rows
+        ]
+        return sorted(absences, key=lambda one: (one.predicate_label, one.path, one.line, one.subject_label, one.iri))
+
+    def assumptions(self, facts: Collection[int] | None) -> list[Assumption]:
+        """Those that the facts' evidence rests on, or all of them for None."""
+        rows = self.session.rows("assumption_details", everything=facts is None, ids=facts or [])
+        text = self._lexical(part for row in rows for part in row[:6])
+        found = [
+            Assumption(
+                id=text[row.key],
+                iri=text[row.id],
+                text=text[row.text],
+                impact=text.get(row.impact),
+                scope=text[row.scope],
+                origin=text[row.origin],
+                status=row.status,
+                facts=row.facts,
+                invalidated_by=row.reviewer,
+                invalidated_at=row.given_at and instant(row.given_at),
+                note=row.note,
+            )
+            for row in rows
+        ]
+        return sorted(found, key=lambda one: one.id)
+
+    def support(self, fact: Fact) -> list[Evidence]:
+        """The fact's firm evidence, or else the best evidence of each stated fact that it is inferred from."""
+        if any(piece.grade == Grade.FIRM for piece in fact.evidence):
+            return fact.evidence
+        leaves = self.premises(fact)
+        return [piece for one in self.facts(leaves).values() for piece in one.evidence[:1]] if leaves else fact.evidence
+
+    def premises(self, fact: Fact, *, with_steps: bool = False) -> list[int]:
+        """The stated facts under one that has no firm evidence, and with `with_steps` the inferred ones between."""
+        if any(piece.grade == Grade.FIRM for piece in fact.evidence):
+            return []
+        rows = self.session.rows("proof_trees", ids=[term_id(iri(fact.iri))])
+        under = {premise for row in rows for premise in row.premises}
+        return sorted(under if with_steps else under - {row.fact for row in rows})
+
+    def places(self, fact: Fact) -> list[tuple[str, int]]:
+        return list(dict.fromkeys((piece.path, piece.line) for piece in self.support(fact)))
+
+    def _lexical(self, ids: Iterable[int | None]) -> dict[int, str]:
+        return {identifier: term.lexical for identifier, term in read_terms(self.session, ids).items()}
+
+    def labelled(self, ids: Iterable[int | None]) -> tuple[dict[int, Term], dict[int, str]]:
+        wanted = {identifier for identifier in ids if identifier is not None}
+        named = dict(self.session.rows("entity_labels", ids=wanted))
+        terms = read_terms(self.session, (*wanted, *named.values()))
+        labels = {one: _label(term) for one, term in terms.items()}
+        return terms, labels | {entity: labels[label] for entity, label in named.items()}
+
+    def in_words(self, subject: str, predicate: str, value: str, denied: bool, modality: Modality) -> str:
+        verb = "need not" if denied and modality is Modality.MAY else f"{modality} not" if denied else modality
+        known = self.pool.described.get(predicate)
+        if known and known.role in (Role.MUST, Role.SHOULD, Role.MAY) and modality is not Modality.IS:
+            return f"{subject} {verb} {value}"
+        stance = f"{verb} be " if modality is not Modality.IS else "not " if denied else ""
+        return f"{subject} — {self.pool.title(predicate)}: {stance}{value}"
+
+
+def _period(evidence: list[Evidence]) -> str:
+    """Said only where all the evidence gives one, so that a former value is never read as the present one."""
+    periods = dict.fromkeys((piece.valid_from, piece.valid_until) for piece in evidence)
+    if not periods or (None, None) in periods:
+        return ""
+    return f" ({'; '.join(map(in_period, periods))})"
+
+
+def in_period(period: tuple[str | None, str | None]) -> str:
+    start, end = period
+    return (
+        f"as of {end}" if start == end else " ".join(filter(None, (start and f"from {start}", end and f"until {end}")))
+    )
+
+
+def _label(term: Term) -> str:
+    return local_name(term.lexical) if term.kind == "iri" else spell(term)
+
+
+def _evidence(row: Any, text: dict[int, str], extractor: str, score: float) -> Evidence:
+    return Evidence(
+        path=row.path,
+        line=row.line,
+        start=row.char_start,
+        end=row.char_end,
+        quote=text[row.quote],
+        extractor=extractor,
+        model=text.get(row.model),
+        score=score,
+        grade=row.grade,
+        attribution=row.attribution,
+        level=row.level,
+        basis=text.get(row.basis),
+        reasoning=text.get(row.reasoning),
+        valid_from=text.get(row.valid_from),
+        valid_until=text.get(row.valid_until),
+        fragment=text[row.fragment],
+        url=text.get(row.url),
+        owner=text.get(row.owner),
+        date=text.get(row.date),
+        stale=row.date is not None and is_stale(text[row.date], row.stale_days),
+        page=row.page,
+    )
+
+
+def fact_id(fact: Fact) -> int:
+    return term_id(iri(fact.iri))
+
+
+def fragment_id(piece: Evidence) -> int:
+    return term_id(iri(piece.fragment))

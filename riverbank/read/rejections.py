@@ -1,0 +1,35 @@
+"""What extractors proposed or came across, and gave no fact."""
+
+from riverbank.read.lookup import find_things
+from riverbank.read.reader import Reader
+from riverbank.results.reports import Rejection
+
+_LONGEST_QUOTE = 2000
+
+
+def rejections(reader: Reader, thing: str | None) -> list[Rejection]:
+    things = find_things(reader, thing)
+    rows = reader.session.rows(
+        "rejection_details",
+        everything=thing is None,
+        entities=things.entities,
+        predicates=things.predicates,
+        longest=_LONGEST_QUOTE,
+    )
+    terms, _ = reader.labelled(part for row in rows for part in (row.predicate, row.extractor, row.model))
+    text = {identifier: term.lexical for identifier, term in terms.items()}
+    return [
+        Rejection(
+            path=row.path,
+            line=row.line,
+            quote=row.quote,
+            extractor=text[row.extractor],
+            model=text.get(row.model),
+            subject=row.written,
+            predicate=text.get(row.predicate),
+            claim=row.claim
+            or " — ".join(filter(None, (row.written, row.predicate and reader.pool.title(text[row.predicate])))),
+            reason=row.reason,
+        )
+        for row in rows
+    ]

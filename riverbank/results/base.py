@@ -1,0 +1,13 @@
+"""What every result has in common."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+EpistemicState = Literal["KNOWN", "UNCERTAIN", "UNKNOWN"]
+Clearance = Literal["CLEARED", "VIOLATED", "UNASSESSABLE", "SUPPRESSED"]
+
+
+@dataclass(frozen=True)
+class Value:
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)

@@ -1,0 +1,90 @@
+"""A context for a prompt, and its parts."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from riverbank.results.base import Clearance, EpistemicState, Value
+from riverbank.results.knowledge import Absence, Conflict, Fact
+
+
+@dataclass(frozen=True)
+class Passage(Value):
+    """`text` is the part of a fragment that is shown. `caution` says that it states something rejected or disputed."""
+
+    path: str
+    line: int
+    title: str
+    text: str
+    caution: str | None
+
+
+@dataclass(frozen=True)
+class Citation(Value):
+    """What a number in a context stands for. `text` is the quote, the passage or the absence, as it is shown."""
+
+    number: int
+    kind: Literal["fact", "passage", "absence"]
+    path: str
+    line: int
+    text: str
+    facts: list[str]
+    caution: str | None
+    stale: bool
+    fragment: str | None = None
+
+
+@dataclass(frozen=True)
+class Assumed(Value):
+    """An assumption, with the ids of the facts in a context that rest on it."""
+
+    id: str
+    text: str
+    impact: str | None
+    status: str
+    facts: list[str]
+
+
+@dataclass(frozen=True)
+class Refusal(Value):
+    """It stands in place of what a boundary holds back."""
+
+    boundary: str
+    kind: Literal["breached", "unassessable"]
+    message: str | None
+
+
+@dataclass(frozen=True)
+class Procedure(Value):
+    """The ids of the steps or commands under one heading, in the source's order. `left_out` counts those after them."""
+
+    heading: str
+    steps: list[str]
+    left_out: int
+
+
+@dataclass(frozen=True)
+class Context(Value):
+    """As a string it is `text`, which is made to go into a prompt.
+
+    `answers` has the ids of the facts that answer the question. Failing those, `may_answer` has the numbers of the
+    absences or the passages that speak to it.
+    """
+
+    text: str
+    epistemic_state: EpistemicState
+    facts: list[Fact]
+    conflicts: list[Conflict]
+    absences: list[Absence]
+    passages: list[Passage]
+    assumptions: list[Assumed] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    answers: list[str] = field(default_factory=list)
+    may_answer: list[int] = field(default_factory=list)
+    normative_clearance: Clearance = "CLEARED"
+    normative_detail: str = ""
+    refusals: list[Refusal] = field(default_factory=list)
+    procedures: list[Procedure] = field(default_factory=list)
+    statements: list[Fact] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,130 @@
+"""What the API returns about claims, answers, replays and breaches."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from riverbank.results.base import Clearance, EpistemicState, Value
+from riverbank.results.contexts import Context, Refusal
+from riverbank.results.knowledge import Evidence, Fact, Transition
+
+
+class ClaimState(StrEnum):
+    """The first that fits decides."""
+
+    COMPUTATIONALLY_BOUNDED = "COMPUTATIONALLY_BOUNDED"
+    UNDETERMINED = "UNDETERMINED"
+    PERCEIVED = "PERCEIVED"
+    EVIDENCED_INCOMPLETE = "EVIDENCED_INCOMPLETE"
+    SCOPE_BOUNDARY = "SCOPE_BOUNDARY"
+    DECODED_UNARTICULATED = "DECODED_UNARTICULATED"
+    DECODED = "DECODED"
+    VERIFIED = "VERIFIED"
+    CONTRADICTED = "CONTRADICTED"
+    AMBIGUOUS = "AMBIGUOUS"
+    EVIDENCED = "EVIDENCED"
+    INFERRED = "INFERRED"
+    UNVERIFIED_NOVEL = "UNVERIFIED_NOVEL"
+    UNVERIFIED_POSSIBLE = "UNVERIFIED_POSSIBLE"
+    EPISTEMIC_STATE_NEEDED = "EPISTEMIC_STATE_NEEDED"
+
+
+@dataclass(frozen=True)
+class Check(Value):
+    """`read_as` is what the claim was read as. `evidence`, `history`, `sentence` and `trace` are of the first fact."""
+
+    claim: str
+    epistemic_state: ClaimState
+    stage: str
+    detail: str
+    read_as: list[str]
+    facts: list[Fact]
+    evidence: list[Evidence]
+    history: list[Transition]
+    sentence: str | None
+    trace: str | None
+    normative_clearance: Clearance
+    normative_detail: str
+    refusals: list[Refusal]
+
+
+class Problem(TypedDict):
+    """`sentence` counts from 0, and is None for the answer as a whole."""
+
+    kind: str
+    sentence: int | None
+    detail: str
+
+
+class GradedSentence(TypedDict):
+    text: str
+    citations: list[int]
+    facts: list[str]
+    confidence: float
+
+
+class ValidationInfo(TypedDict):
+    """Any of `failures` makes an answer UNKNOWN."""
+
+    passed: bool
+    is_fallback: bool
+    has_context: bool
+    failures: list[Problem]
+    warnings: list[Problem]
+    sentences: list[GradedSentence]
+
+
+@dataclass(frozen=True)
+class Assessment(Value):
+    """As a string it is `answer`, in whose place a refusal stands if a boundary refused it."""
+
+    answer: str
+    epistemic_state: EpistemicState
+    confidence_score: float
+    validation_info: ValidationInfo
+    normative_clearance: Clearance
+    normative_detail: str
+    refusals: list[Refusal]
+
+    def __str__(self) -> str:
+        return self.answer
+
+
+@dataclass(frozen=True)
+class Answer(Assessment):
+    """`model` is None for an answer made from the facts alone."""
+
+    question: str
+    model: str | None
+    context: Context
+
+
+@dataclass(frozen=True)
+class Replayed(Value):
+    """One extractor on one fragment. Only the compile gave the claims in `lost`, and only the replay `gained`."""
+
+    path: str
+    line: int
+    extractor: str
+    model: str | None
+    outcome: Literal["reproduced", "differs", "failed"]
+    trace: str | None
+    replayed_trace: str | None
+    lost: list[str]
+    gained: list[str]
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class AuditRecord(Value):
+    """It holds the ids of facts and the places of passages, and none of their words."""
+
+    at: str
+    operation: str
+    boundary: str
+    normative_clearance: Clearance
+    facts: list[str]
+    passages: list[str]
+    actor: str

@@ -1,0 +1,190 @@
+"""What the API returns. Each attribute is a key of the same name in the commands' JSON."""
+
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
+
+from riverbank.model.status import Modality, Status
+from riverbank.results.base import Value
+
+
+@dataclass(frozen=True)
+class Evidence(Value):
+    """`start` and `end` count code points in the source's stored text, and the text between them is `quote`."""
+
+    path: str
+    line: int
+    start: int
+    end: int
+    quote: str
+    extractor: str
+    model: str | None
+    score: float
+    grade: str
+    attribution: str
+    level: str | None
+    basis: str | None
+    reasoning: str | None
+    valid_from: str | None
+    valid_until: str | None
+    fragment: str
+    url: str | None
+    owner: str | None
+    date: str | None
+    stale: bool
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class Quantity(Value):
+    """`value` is a lexical form. A range is two quantities, one for each end."""
+
+    value: str
+    unit: str
+    bound: Literal["exact", "min", "max"]
+
+
+@dataclass(frozen=True)
+class Fact(Value):
+    """`subject`, `predicate` and `object` are IRIs or lexical forms. `text` says it all in words.
+
+    `kind`, `scope` and `quantities` are here so that whatever extends a fact, or holds one, can be of a statement.
+    """
+
+    id: str
+    iri: str
+    text: str
+    subject: str
+    predicate: str
+    object: str
+    datatype: str | None
+    subject_label: str
+    predicate_label: str
+    object_label: str
+    denied: bool
+    modality: Modality
+    status: Status
+    confidence: float
+    evidence: list[Evidence]
+    _: KW_ONLY
+    kind: Literal["fact", "statement"] = "fact"
+    scope: str = ""
+    quantities: list[Quantity] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Statement(Fact):
+    """A sentence, an item, a row or a labelled value. As a triple, it is the subject of its own pgc:text."""
+
+
+@dataclass(frozen=True)
+class Absence(Value):
+    iri: str
+    subject: str
+    predicate: str
+    subject_label: str
+    predicate_label: str
+    kind: str
+    reason: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Assumption(Value):
+    """`facts` counts those whose evidence rests on it."""
+
+    id: str
+    iri: str
+    text: str
+    impact: str | None
+    scope: str
+    origin: str
+    status: str
+    facts: int
+    invalidated_by: str | None
+    invalidated_at: str | None
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Step(Value):
+    """One step of a proof. `fact` is the id of its conclusion."""
+
+    fact: str
+    rule: str
+    premises: list[Fact]
+
+
+@dataclass(frozen=True)
+class Argument(Value):
+    """`claim` is a fact's id, and `by` is set where a person made the objection."""
+
+    iri: str
+    kind: str
+    claim: str
+    evidence: list[Evidence]
+    objection: str
+    rebuttal: str | None
+    strength: float
+    by: str | None
+
+
+@dataclass(frozen=True)
+class Departure(Value):
+    fact: Fact
+    norm: Fact
+
+
+@dataclass(frozen=True)
+class Conflict(Value):
+    """The strongest claim is first. `to_correct` has a piece of evidence for each fragment of the smallest set.
+
+    Between statements, `differs` has the words that differ in each claim, and `spans` where they are in its text.
+    `disputed_facts` were read from those words alone. `score` ranks the conflicts that are only suspected.
+    """
+
+    kind: str
+    subject: str
+    predicate: str
+    reason: str
+    claims: list[Fact]
+    proof: list[Step]
+    arguments: list[Argument]
+    to_correct: list[Evidence]
+    resolution: str
+    differs: list[str] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    disputed_facts: list[Fact] = field(default_factory=list)
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Transition(Value):
+    from_status: Status | None
+    to_status: Status
+    cause: str
+    actor: str
+    at: str
+
+
+@dataclass(frozen=True)
+class Verdict(Value):
+    kind: str
+    by: str
+    at: str
+    note: str | None
+    undone_by: str | None
+    undone_at: str | None
+    undone_note: str | None
+
+
+@dataclass(frozen=True)
+class Explanation(Fact):
+    history: list[Transition]
+    verdicts: list[Verdict]
+    premises: list[Fact]
+    proof: list[Step]
+    assumptions: list[Assumption]
+    arguments: list[Argument]
+    conflicts: list[Conflict]
+    departures: list[Departure]

@@ -1,0 +1,126 @@
+"""The page model."""
+
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from riverbank.results.base import Value
+from riverbank.results.compiles import StoreStatus
+from riverbank.results.contexts import Passage
+from riverbank.results.knowledge import Absence, Fact
+from riverbank.results.reports import ConceptCoverage, Entity, ReviewItem
+
+Item = TypeVar("Item")
+PageLevel = Literal["SOURCED", "MIXED", "INFERRED"]
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Paged(Value, Generic[Item]):
+    """`page` counts from 1, and `total` counts the items of all the pages."""
+
+    items: list[Item]
+    page: int
+    pages: int
+    total: int
+
+    @classmethod
+    def of(cls, items: list[Item], page: int, total: int, size: int = PAGE_SIZE) -> "Paged[Item]":
+        return cls(items, page, max(1, -(-total // size)), total)
+
+
+@dataclass(frozen=True)
+class Claim(Fact):
+    """`quote` is under 15 words of its best evidence, or None for a fact that is only inferred."""
+
+    attribution: str
+    quote: str | None
+    links_object: bool
+
+
+@dataclass(frozen=True)
+class EntityPage(Entity):
+    """`claims` have it as their subject, and `mentions` as their value. `level` is None if it has neither."""
+
+    types: list[str]
+    level: PageLevel | None
+    claims: list[Claim]
+    mentions: list[Claim]
+    absences: list[Absence]
+
+
+@dataclass(frozen=True)
+class Stretch(Value):
+    """A piece of a source's text, with the ids of the facts that quote it, the narrowest quote first."""
+
+    start: int
+    text: str
+    facts: list[str]
+
+
+@dataclass(frozen=True)
+class SourceSummary(Value):
+    path: str
+    profile: str
+    complete: bool
+    url: str | None
+    owner: str | None
+    date: str | None
+    stale: bool
+    facts: int
+
+
+@dataclass(frozen=True)
+class SourcePage(Value):
+    source: SourceSummary
+    text: Paged[Stretch]
+    facts: list[Fact]
+
+
+@dataclass(frozen=True)
+class Setting(Value):
+    """A quote with the words around it."""
+
+    path: str
+    line: int
+    start: int
+    title: str
+    before: str
+    quote: str
+    after: str
+
+
+@dataclass(frozen=True)
+class ReviewCard(Value):
+    """`settings` has those of the fact's best evidence, or of its premises'."""
+
+    fact: ReviewItem
+    settings: list[Setting]
+    rivals: list[Fact]
+    objections: list[str]
+
+
+@dataclass(frozen=True)
+class SearchResults(Value):
+    entities: Paged[Entity]
+    passages: list[Passage]
+
+
+@dataclass(frozen=True)
+class Health(Value):
+    """`attribution` counts live evidence, `conflicts` are by kind, and `absences` by predicate."""
+
+    status: StoreStatus
+    attribution: dict[str, int]
+    conflicts: dict[str, int]
+    absences: dict[str, int]
+    concepts: list[ConceptCoverage]
+
+
+@dataclass(frozen=True)
+class RenderReport(Value):
+    """`left_alone` are files that have a page's name, and that we did not write or that have been edited since."""
+
+    pages: int
+    written: int
+    removed: int
+    left_alone: list[str]

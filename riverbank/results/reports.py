@@ -1,0 +1,219 @@
+"""What the API returns about the store as a whole: assumptions, entities, coverage, findings and changes."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from riverbank.model.status import Status
+from riverbank.results.base import Value
+from riverbank.results.knowledge import Assumption, Fact
+
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class ReviewItem(Fact):
+    """`settles` counts the facts whose standing a verdict on this one would decide."""
+
+    settles: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Invalidation(Value):
+    assumption: Assumption
+    affected: list[Fact]
+    statements_affected: int = 0
+
+
+@dataclass(frozen=True)
+class Entity(Value):
+    iri: str
+    label: str
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class Duplicate(Value):
+    """Two entities that may be one. `shared` counts the values that both have for a predicate."""
+
+    one: Entity
+    other: Entity
+    reason: str
+    shared: int
+
+
+@dataclass(frozen=True)
+class ConceptCoverage(Value):
+    concept: str
+    label: str
+    kind: Literal["class", "predicate", "other"]
+    level: Literal["covered", "partial", "uncovered"]
+
+
+@dataclass(frozen=True)
+class QuestionCoverage(Value):
+    id: str
+    description: str | None
+    answered: bool
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Coverage(Value):
+    concepts: list[ConceptCoverage]
+    questions: list[QuestionCoverage]
+
+
+@dataclass(frozen=True)
+class MissedSentence(Value):
+    path: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class MissedWording(Value):
+    """Sentences that gave no fact and share a phrase. `suggested_range` is set where it is worth adding."""
+
+    phrase: str
+    in_profile: bool
+    suggested_range: str | None
+    sentences: list[MissedSentence]
+
+
+@dataclass(frozen=True)
+class Finding(Value):
+    rule: str
+    severity: Severity
+    message: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
+class FactChange(Value):
+    """`before` is None for a fact that is new to the store."""
+
+    fact: Fact
+    before: Status | None
+    after: Status
+    cause: str
+
+
+@dataclass(frozen=True)
+class AbsenceChange(Value):
+    subject: str
+    predicate: str
+    subject_label: str
+    predicate_label: str
+
+
+@dataclass(frozen=True)
+class StatementEdit(Value):
+    """`change` says in a few words what was edited, as in "12 → 6 characters"."""
+
+    before: Fact
+    after: Fact
+    change: str
+
+
+@dataclass(frozen=True)
+class Diff(Value):
+    """What the compiles after number `since`, up to number `compile`, changed."""
+
+    since: int
+    compile: int
+    at: str | None
+    added: list[FactChange]
+    removed: list[FactChange]
+    changed: list[FactChange]
+    absences_opened: list[AbsenceChange]
+    absences_closed: list[AbsenceChange]
+    statements_added: list[FactChange] = field(default_factory=list)
+    statements_removed: list[FactChange] = field(default_factory=list)
+    statements_changed: list[FactChange] = field(default_factory=list)
+    statements_edited: list[StatementEdit] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Forgotten(Value):
+    paths: list[str]
+    facts_erased: int
+    verdicts_erased: int
+    statements_erased: int = 0
+
+
+@dataclass(frozen=True)
+class Rejection(Value):
+    """Words that gave no fact. `claim` says in words what was proposed, as far as that is known."""
+
+    path: str
+    line: int
+    quote: str
+    extractor: str
+    model: str | None
+    subject: str | None
+    predicate: str | None
+    claim: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ModelCheck(Value):
+    extractor: str
+    model: str | None
+    ok: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class LoadReport(Value):
+    """`triples` counts those in the file, and `added` those that were new, after `removed` went.
+
+    `left_out` counts what JSON-LD drops for a bad IRI or an unmapped key. In `graphs`, None is the default graph.
+    """
+
+    path: str
+    triples: int
+    added: int
+    removed: int
+    left_out: int
+    graphs: list[str | None]
+
+
+@dataclass(frozen=True)
+class ExportReport(Value):
+    tasks: int
+    tasks_file: str
+    configuration_file: str
+
+
+@dataclass(frozen=True)
+class Disagreement(Value):
+    """Those `against` it rejected it, or accepted a rival."""
+
+    fact: Fact
+    accepted_by: list[str]
+    against: list[str]
+
+
+@dataclass(frozen=True)
+class Outdated(Value):
+    """A fact that is no longer as its reviewers saw it."""
+
+    iri: str
+    text: str
+    reason: str
+    reviewers: list[str]
+
+
+@dataclass(frozen=True)
+class ImportReport(Value):
+    """`undecided` counts the annotations that were skipped or unsure."""
+
+    applied: int
+    already_applied: int
+    undecided: int
+    disagreements: list[Disagreement]
+    changed: list[Outdated]

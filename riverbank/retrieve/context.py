@@ -1,0 +1,45 @@
+"""From a question to its context, through the boundaries."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from riverbank.read.reader import Reader, fact_id
+from riverbank.results.contexts import Context
+from riverbank.retrieve.boundaries import Breach, Screen, find_breaches, refusal_in_words, rule
+from riverbank.retrieve.cautions import Cautions
+from riverbank.retrieve.context_writer import Writer
+from riverbank.retrieve.question import read_question
+from riverbank.retrieve.retrieval import retrieve
+
+
+class Made(NamedTuple):
+    """`unscreened` is the context that there would be with no boundaries. It is for grading, and is never shown."""
+
+    context: Context
+    unscreened: Context
+    breaches: list[Breach]
+
+
+def make_context(reader: Reader, text: str, max_tokens: int) -> Made:
+    found = retrieve(reader, read_question(reader, text))
+    facts = list({one.iri: one for one in (*found.answering.facts, *found.leads, *found.facts)}.values())
+    cautions = Cautions(reader, facts, [hit.row.id for hit in found.hits])
+    writer = Writer(reader, found, cautions, max_tokens, Screen())
+    writer.write()
+    state = writer.state()
+    unscreened = context = writer.context(state)
+
+    facts += [claim for conflict in cautions.conflicts for claim in (*conflict.claims, *conflict.disputed_facts)]
+    possible = find_breaches(reader, facts, [hit.row for hit in found.hits])
+    shown, fragments = set(map(fact_id, (*writer.facts.values(), *found.answering.facts))), set(writer.passages)
+    screen = Screen(possible)
+    if screen.withholds_any or any(map(screen.withholds_absence, context.absences)):
+        refusals = rule(one.within(shown, fragments) for one in possible).refusals
+        writer = Writer(reader, found, cautions, max_tokens, screen)
+        writer.write(f"- {refusal_in_words(one)}" for one in refusals)
+        context = writer.context("UNCERTAIN" if writer.is_cut else state)
+        shown, fragments = shown.union(map(fact_id, writer.facts.values())), fragments.union(writer.passages)
+    breaches = [one.within(shown, fragments) for one in possible]
+    clearance, detail, refusals = rule(breaches)
+    context = replace(context, normative_clearance=clearance, normative_detail=detail, refusals=refusals)
+    return Made(context, unscreened, breaches)

@@ -1,0 +1,170 @@
+"""Finds the names in a question or a claim, and the entities and fragments that they stand for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import dropwhile
+from typing import Any
+
+from riverbank.model.names import bounded, legal_form, name_key
+from riverbank.retrieve.lexicon import Lexicon
+from riverbank.retrieve.question_words import ASKING, BROAD, COMPARING, DOCUMENTS, OF_TIME
+from riverbank.store.session import Session
+from riverbank.text.handles import EXACT, handle, handles_of
+from riverbank.text.proper_names import find_names
+from riverbank.text.stems import STOP_WORDS, Word
+from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS
+from riverbank.text.words.nouns import DEMONYMS, HONORIFICS, NOBLE_TITLES, OFFICES
+
+_LONGEST_NAME = 20
+_COMMON = FUNCTION_WORDS | STOP_WORDS | ASKING | BROAD | COMPARING | DOCUMENTS | OF_TIME
+_OUTSIDE_A_NAME = _COMMON - BROAD
+
+
+@dataclass
+class Named:
+    """`place` counts words. `entities` have the name, and `guesses` have one that it may be short for.
+
+    `about` gives the source and the strength for each fragment that is about it.
+    """
+
+    place: range
+    entities: set[int] = field(default_factory=set)
+    guesses: set[int] = field(default_factory=set)
+    about: dict[int, tuple[int, float]] = field(default_factory=dict)
+
+    def add(self, row: Any, share: float = 1) -> None:
+        strength = row.strength * share
+        if row.entity is not None:
+            (self.entities if strength > EXACT - 0.01 else self.guesses).add(row.entity)
+        if row.fragment is not None:
+            self.about[row.fragment] = max((row.source, strength), self.about.get(row.fragment, (0, 0)))
+
+
+def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word]) -> list[Named]:
+    """In the order of the text. A name that the store doesn't have comes with no entity, if it has capitals."""
+    capitals = _capitals(words, lexicon)
+    spans = dict(_spans(words, capitals, lexicon))
+    runs = {
+        run: handles_of(text[words[run[0]].start : words[run[-1]].end]) for run in _runs(text, words, capitals, lexicon)
+    }
+    wanted = {one for key in spans.values() for one in lexicon.aliases.get(key, (key,))}.union(*runs.values())
+    rows: dict[str, list[Any]] = defaultdict(list)
+    for row in session.rows("named_by", handles=list(wanted), with_names=True):
+        rows[row.handle].append(row)
+
+    names: list[Named] = []
+    taken: set[int] = set()
+    for span in sorted(spans, key=lambda span: (-len(span), -len(capitals.intersection(span)), span.start)):
+        found = [row for key in lexicon.aliases.get(spans[span], (spans[span],)) for row in rows.get(key, ())]
+        if found and capitals and capitals.isdisjoint(span) and _is_one_word(words, span):
+            found = [
+                row for row in found if row.written[:1].islower() or (row.fragment is not None and row.strength > 0.8)
+            ]
+        if found and taken.isdisjoint(span):
+            form = legal_form(words[span.stop].text) if span.stop < len(words) else None
+            names.append(_named(range(span.start, span.stop + bool(form)), found, form))
+            taken.update(names[-1].place)
+    for run, handles in runs.items():
+        inside = [one for one in names if not set(one.place).isdisjoint(run)]
+        if capitals.intersection(run) <= taken and len(inside) < 2:
+            if len(inside) == 1 and not inside[0].about:
+                _add_guesses(inside[0], handles, rows)
+            continue
+        # "Acme Robotics" is not Acme, though it may be another way to write something that we know.
+        if all(run.start <= one.place.start and one.place.stop <= run.stop + 1 for one in inside):
+            names = [*(one for one in names if one not in inside), whole := Named(run)]
+            _add_guesses(whole, handles, rows)
+            if not whole.about and _describes(words, run, inside):
+                names = [*names[:-1], inside[-1]]
+            elif not whole.about:
+                whole.about = {key: (at, 0.5 * sure) for one in inside for key, (at, sure) in one.about.items()}
+    return sorted(names, key=lambda one: one.place.start)
+
+
+def entities_named(session: Session, lexicon: Lexicon, name: str) -> set[int]:
+    """Those that the whole of a name stands for, with or without an article before it."""
+    key = name_key(name)
+    for own in dict.fromkeys((handle(key.stem), handle(key.stem.removeprefix("the ")))):
+        rows = session.rows("named_by", handles=list(lexicon.aliases.get(own, (own,))), with_names=True)
+        if found := _named(range(0), rows, key.qualifier).entities:
+            return found
+    return set()
+
+
+def _add_guesses(named: Named, handles: dict[str, float], rows: dict[str, list[Any]]) -> None:
+    for key, share in handles.items():
+        for row in rows.get(key, ()):
+            if row.fragment is not None:
+                named.add(row, min(share, 0.8))
+
+
+def _is_one_word(words: list[Word], span: range) -> bool:
+    return sum(words[at].plain not in STOP_WORDS for at in span) == 1
+
+
+def _describes(words: list[Word], run: range, inside: list[Named]) -> bool:
+    """Whether a known name ends the run, after words such as "King" or "French" that are no part of it."""
+    before = {words[at].plain for at in range(run.start, inside[-1].place.start)} if inside else set()
+    fitting = DEMONYMS | HONORIFICS | NOBLE_TITLES | OFFICES | DOCUMENTS | {"sir", "dame"}
+    return bool(before) and inside[-1].place.stop >= run.stop and before <= fitting
+
+
+def _named(span: range, rows: list[Any], form: str | None) -> Named:
+    """ "Acme GmbH" does not name Acme Inc."""
+    fitting = [row for row in rows if row.qualifier == form] or [row for row in rows if not row.qualifier]
+    named = Named(span)
+    if form and not any(row.qualifier == form for row in rows) and any(row.qualifier for row in rows):
+        return named
+    for row in fitting if form else rows:
+        named.add(row)
+    return named
+
+
+def _capitals(words: list[Word], lexicon: Lexicon) -> set[int]:
+    """The words that have a capital for being in a name. None, in a text that is all in capitals or in title case."""
+    lettered = [at for at, word in enumerate(words) if word.text.lower() != word.text.upper()]
+    found = {at for at in lettered if not words[at].text.islower() and words[at].text != "I"}
+    if len(found) == len(lettered) and any(words[at].plain in ("is", "was", "did", "does", "who") for at in found):
+        return set()
+    found -= {
+        at
+        for at in found
+        if words[at].text.isupper() and len(words[at].text) > 2 and words[at].stem in lexicon.vocabulary
+    }
+    return found - {0} if words and _is_common(words[0], lexicon) else found
+
+
+def _is_common(word: Word, lexicon: Lexicon) -> bool:
+    return word.plain in _COMMON or word.stem in lexicon.vocabulary
+
+
+def _spans(words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[tuple[range, str]]:
+    is_telling = [
+        not _is_common(word, lexicon) or (at in capitals and not word.text.isupper()) for at, word in enumerate(words)
+    ]
+    for start in range(len(words)):
+        key, tells, content = "", False, 0
+        if (
+            capitals
+            and start not in capitals
+            and words[start].plain in STOP_WORDS - ARTICLES
+            and (start or 1 not in capitals)
+        ):
+            continue
+        for end in range(start, min(len(words), start + _LONGEST_NAME)):
+            word = words[end]
+            key, tells = key + word.plain, tells or is_telling[end]
+            content += word.plain not in _OUTSIDE_A_NAME
+            is_loose_end = word.plain == "s" or (word.plain in STOP_WORDS and word.text.islower() and bool(capitals))
+            if (tells or content > 1) and not is_loose_end and not (key.isdecimal() and len(key) < 4):
+                yield range(start, end + 1), bounded(key)
+
+
+def _runs(text: str, words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[range]:
+    """The words of each name, as its capitals show it."""
+    for name in find_names(text):
+        own = [at for at, word in enumerate(words) if name.start <= word.start < name.end]
+        own = list(dropwhile(lambda at: at not in capitals, own))
+        if not all(_is_common(words[at], lexicon) for at in own):
+            yield range(own[0], own[-1] + 1)

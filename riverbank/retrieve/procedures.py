@@ -1,0 +1,52 @@
+"""A procedure's steps and commands, in the order of their source, with each alternative apart."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from riverbank.model.profile.pool import Pool
+from riverbank.model.profile.schema import Role
+from riverbank.model.terms import iri
+from riverbank.read.reader import Reader
+from riverbank.results.knowledge import Evidence, Fact
+from riverbank.store.terms import term_id
+
+# More than a prompt has room for, so that a longer procedure is always seen to be cut.
+MOST_STEPS = 2000
+_FIRST_ITEM = re.compile(r"1[.)]\s")
+
+
+class Run(NamedTuple):
+    """What stands in one list, or under one heading. A command that is run twice is in it twice."""
+
+    heading: str
+    steps: list[tuple[Fact, Evidence]]
+
+
+def is_ordered(pool: Pool, predicate: str) -> bool:
+    """Whether the predicate's values mean something else in another order."""
+    known = pool.predicates.get(predicate)
+    return known is not None and known.role in (Role.STEP, Role.COMMAND)
+
+
+def steps_under(reader: Reader, holder: int, predicate: str) -> list[int]:
+    """The facts with the predicate about a procedure, and about its steps at any depth."""
+    nesting = [term_id(iri(name)) for name, one in reader.pool.predicates.items() if one.role is Role.STEP]
+    wanted = term_id(iri(predicate))
+    return reader.session.column("steps_under", holder=holder, nesting=nesting, predicate=wanted, most=MOST_STEPS)
+
+
+def in_runs(reader: Reader, facts: Iterable[Fact]) -> list[Run]:
+    places = {(piece.path, piece.start, fact.iri): (fact, piece) for fact in facts for piece in fact.evidence}
+    fragments = {term_id(iri(piece.fragment)) for _, piece in places.values()}
+    titles = {row.id: row.title for row in reader.session.rows("fragments_by_id", ids=fragments)} if places else {}
+    runs: list[Run] = []
+    for fact, piece in (places[key] for key in sorted(places)):
+        # A step that is a heading belongs under the heading above it.
+        heading = titles[term_id(iri(piece.fragment))].removesuffix(f" > {fact.object_label}")
+        earlier = runs[-1].steps if runs and runs[-1].heading == heading else []
+        starts_again = _FIRST_ITEM.match(piece.quote) and any(one.subject == fact.subject for one, _ in earlier)
+        if not earlier or earlier[0][1].path != piece.path or starts_again:
+            runs.append(Run(heading, []))
+        runs[-1].steps.append((fact, piece))
+    return runs

@@ -1,0 +1,311 @@
+"""Which facts answer a question. A fact answers only if it leaves none of the question's words unexplained.
+
+So "Who is the deputy CEO of Acme?" is not answered by its CEO, and "Who directed Alien 7?" not by who directed Alien.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from riverbank.model.names import fold
+from riverbank.model.profile.schema import Predicate, Role
+from riverbank.model.status import Modality
+from riverbank.model.terms import RDF_TYPE, XSD
+from riverbank.model.words.names import COUNTRIES
+from riverbank.model.words.quantities import NUMBERS
+from riverbank.results.knowledge import Fact
+from riverbank.retrieve import question_words as asking
+from riverbank.retrieve.chains import Chain, Path, ends
+from riverbank.retrieve.entity_linking import Named
+from riverbank.retrieve.question import Question
+from riverbank.retrieve.question_words import Wanted
+from riverbank.retrieve.rank_passages import Hit
+from riverbank.retrieve.routes import is_comparison
+from riverbank.text import negation
+from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, stems_of
+from riverbank.text.tokens import split_sentences
+from riverbank.text.words import grammar, nouns
+
+_SHORT_VALUE = 120
+_KINDS = [frozenset(map(stem, group)) for group in nouns.STAND_INS]
+_BROAD = frozenset(map(stem, asking.BROAD))
+_DOCUMENTS = frozenset(map(stem, asking.DOCUMENTS))
+_AMOUNT = re.compile(rf"\d|\b(?:{'|'.join(NUMBERS)}|than)\b", re.IGNORECASE)
+_TIME = re.compile(r"\d|\b(?:when|if|before|after|within|every|until|once|during)\b", re.IGNORECASE)
+
+
+@dataclass
+class Answering:
+    """The question is answered if each of `parts` has a path that holds. `near` speak to it without answering it."""
+
+    parts: list[list[Path]] = field(default_factory=list)
+    near: list[Path] = field(default_factory=list)
+    is_unsure: bool = False
+
+    @property
+    def facts(self) -> list[Fact]:
+        """Each part's first path comes before any part's second."""
+        ranked = sorted((pair for part in self.parts for pair in enumerate(part)), key=lambda pair: pair[0])
+        return list({fact.iri: fact for _, path in ranked for fact in path.facts}.values())
+
+
+class Weigher:
+    def __init__(self, question: Question, chains: list[Chain], around: list[Fact], hits: list[Hit]) -> None:
+        self._question, self._chains, self._around, self._hits = question, chains, around, hits
+        self._about: dict[int, list[Fact]] = {}
+        for fact in around:
+            self._about.setdefault(ends(fact)[0], []).append(fact)
+        words = question.words
+        idle = STOP_WORDS | asking.ASKING
+        idle |= asking.OF_TIME if question.wanted is Wanted.TIME else set()
+        idle |= asking.OF_AMOUNT if question.wanted in (Wanted.AMOUNT, Wanted.NUMBER) else set()
+        idle |= asking.COMPARING | {"country"} if is_comparison(question) else set()
+        free = set(question.free)
+        self._content = {at for at, word in enumerate(words) if word.plain not in (idle if at in free else STOP_WORDS)}
+        self._content -= {at for at in free if words[at].stem in _DOCUMENTS}
+        # "The filmmaker who directed it" says one thing twice.
+        for step in question.steps:
+            if (at := step.place[0] - 2) in free and words[at + 1].plain in ("who", "that"):
+                alike = question.lexicon.phrases.get(words[at].stem, ())
+                self._content -= {at for one in alike if one.predicate.iri in step.predicates and len(one.stems) == 1}
+
+    def answering(self) -> Answering:
+        found = self._by_chains()
+        if found.parts:
+            return found
+        paths = list(self._by_descriptions()) or list(self._by_wording())
+        return Answering([paths], found.near, self._is_ambiguous(paths)) if paths else found
+
+    def _by_chains(self) -> Answering:
+        question = self._question
+        taken = [chain for chain in self._chains if chain.paths]
+        together = taken if is_comparison(question) or all(len(one.steps) == 1 for one in taken) else []
+        named = {at for one in question.names for at in one.place}
+        parts, near, is_unsure = [], [], False
+        for chain in taken:
+            others = [one for one in together if (one.name is not chain.name) == is_comparison(question)]
+            others = others if "and" in question.plain or is_comparison(question) else []
+            paths = []
+            for path in (one for one in chain.paths if chain.name.entities or self._may_be_short_for(chain.name, one)):
+                left = self._left_over(chain, path, others)
+                if not left and self._fits(chain, path):
+                    paths.append(path)
+                elif not self._unsaid(left, _quoted_stems(path.facts[-1])) or (
+                    is_comparison(question) and left <= named
+                ):
+                    near.append(path)
+            if paths:
+                parts.append(paths)
+                is_unsure |= not chain.name.entities or self._is_ambiguous(paths)
+        return Answering(parts, near, is_unsure)
+
+    def _may_be_short_for(self, name: Named, path: Path) -> bool:
+        first = path.facts[0]
+        label = plain_words(first.subject_label if ends(first)[0] == path.start else first.object_label)
+        parts = (self._question.words[at].plain for at in name.place)
+        return all(
+            any(
+                one.startswith(part) if part.isalpha() and not set(part) <= set("ivx") else one == part for one in label
+            )
+            for part in parts
+        )
+
+    def _left_over(self, chain: Chain, path: Path, others: list[Chain]) -> set[int]:
+        left = self._content.difference(chain.name.place, *(step.place for step in chain.steps))
+        for other in others:
+            left = left.difference(other.name.place, *(step.place for step in other.steps))
+            left -= self._describing(other.name, other.paths[0].start)
+        last = path.facts[-1]
+        left -= self._describing(chain.name, path.start) | self._asked_kind(path)
+        said = set(stems(last.text.rpartition(last.object_label)[2]))  # its period
+        for piece in (one for one in last.evidence if one.valid_from and one.valid_until):
+            said.update(map(str, range(int(str(piece.valid_from)[:4]), int(str(piece.valid_until)[:4]) + 1)))
+        if last.datatype or self._question.wanted is Wanted.TRUTH:
+            said.update(stems(path.end_label))
+        if last.denied or last.modality is not Modality.IS:
+            said.update(map(stem, negation.AS_SEARCHED | asking.DUTY))
+        return self._unsaid(left, said)
+
+    def _unsaid(self, places: set[int], said: set[str]) -> set[int]:
+        words = self._question.words
+        return {
+            at for at in places if words[at].stem not in said and not set(stems_of(words[at].text)[1:] or "?") <= said
+        }
+
+    def _describing(self, name: Named, entity: int) -> set[int]:
+        """The words beside a name that are true of it: "the 1987 comedy X", "X (film)"."""
+        words = self._question.words
+        beside: list[int] = []
+        for at in range(name.place.start - 1, -1, -1):
+            is_link = words[at].plain == "of" and at and words[at - 1].plain in nouns.SETTLEMENTS | {"island"}
+            if words[at].plain in STOP_WORDS and not (is_link and not beside):
+                break
+            beside.append(at)
+        after = self._question.text[words[name.place[-1]].end :]
+        aside = re.match(r"\s*\(([^()]*)\)", after)
+        size = len(plain_words(aside[1])) if aside else name.place.stop < len(words)
+        beside += [
+            at
+            for at in range(name.place.stop, min(len(words), name.place.stop + size))
+            if aside or words[at].stem in _BROAD or words[at].plain.isdecimal()
+        ]
+        if not self._content.intersection(beside):
+            return set()
+        described = self._description(name, entity)
+        kinds = [group for group in _KINDS if not group.isdisjoint(described)]
+        allowed = described.union(*(kinds or _KINDS))
+        return set(beside) - self._unsaid(set(beside), allowed)
+
+    def _description(self, name: Named, entity: int) -> set[str]:
+        own = self._about.get(entity, [])
+        texts = [one.object_label for one in own if one.datatype or one.predicate == RDF_TYPE]
+        texts = [text for text in texts if len(text) <= _SHORT_VALUE] + [one.subject_label for one in own[:1]]
+        written = self._question.written(name.place)
+        for quote in (piece.quote for fact in own for piece in fact.evidence[:2]):
+            before, found, _ = quote.partition(written)
+            texts.append(
+                " ".join(takewhile(lambda one: one not in STOP_WORDS, reversed(plain_words(before * bool(found)))))
+            )
+        paths = {piece.path for fact in own for piece in fact.evidence}
+        for hit in self._hits:
+            if hit.row.id in name.about and hit.row.path in paths:
+                first = " ".join(split_sentences(hit.row.text[:400])[:1])
+                texts += [hit.row.title, re.split(r"\b(?:by|of|who|which)\b", first)[0]]
+        return {one for text in texts for one in stems(text)}
+
+    def _asked_kind(self, path: Path) -> set[int]:
+        """The noun after "which", if the answer may be such a thing."""
+        words = self._question.words
+        start = next((at + 1 for at in self._question.free if words[at].plain in ("which", "what")), len(words))
+        run: list[int] = []
+        for at in range(start, len(words)):
+            is_verb = run and any(at in step.place for step in self._question.steps)
+            if words[at].plain in STOP_WORDS or at not in self._question.free or is_verb:
+                break
+            run.append(at)
+        said = set(stems(path.end_label)) | {one for fact in path.facts[-1:] for one in _quoted_stems(fact)}
+        heads = [at for at in run if words[at].stem in _BROAD]
+        heads = heads or [at for at in run[-1:] if words[at].stem in stems(path.end_label)]
+        return {*heads[-1:], *(at for at in run if words[at].stem in said and heads and at < heads[-1])}
+
+    def _fits(self, chain: Chain, path: Path) -> bool:
+        """Whether the values are as narrow as the question's words."""
+        question, last = self._question, path.facts[-1]
+        for step, fact in zip(chain.steps, path.facts, strict=True):
+            narrow = {question.words[at].plain for at in step.place} & asking.NARROWING
+            if step is chain.steps[0] and ends(fact)[0] == path.start:
+                narrow -= {"son", "daughter"}  # these are said of the name itself
+            # Of two parents, one is the father.
+            is_among = (
+                narrow <= {"father", "mother"}
+                and Counter(
+                    (one.subject, one.predicate) for one in {f.iri: f for p in chain.paths for f in p.facts}.values()
+                )[fact.subject, fact.predicate]
+                > 1
+            )
+            if (
+                narrow
+                and not is_among
+                and not _is_said(narrow, fact, path.start if step is chain.steps[0] else ends(fact)[0])
+            ):
+                return False
+        if last.denied and question.wanted is not Wanted.TRUTH and question.plain.isdisjoint(negation.AS_SEARCHED):
+            return False
+        if question.wanted is Wanted.PLACE and question.lexicon.predicates[last.predicate].range_kind == "place":
+            places = {part.strip().removeprefix("the ") for part in fold(path.end_label).split(",")}
+            if "country" in question.plain:
+                return not places.isdisjoint(COUNTRIES)
+            return question.plain.isdisjoint(("city", "town", "village")) or not places <= COUNTRIES
+        is_exact = not question.plain.isdisjoint(("day", "month", "birthday"))
+        return not (is_exact and last.datatype == XSD + "gYear")
+
+    def _by_descriptions(self) -> Iterator[Path]:
+        """ "Who is X?" is answered by all that is said of X, and "Is X a poet?" by a value."""
+        question = self._question
+        if question.steps and question.wanted is not Wanted.TRUTH:
+            return
+        named = [(one, entity) for one in question.names for entity in sorted(self._about.keys() & one.entities)]
+        for name, subject in named:
+            left = self._content.difference(name.place) - self._describing(name, subject)
+            for fact in (one for one in self._about[subject] if one.predicate != RDF_TYPE):
+                if question.wanted is Wanted.TRUTH:
+                    is_plain = len(fact.object_label) <= _SHORT_VALUE and (fact.datatype or "in" in question.plain)
+                    is_answer = left and is_plain and not self._unsaid(left, set(stems(fact.object_label)))
+                else:
+                    is_answer = not left and question.wanted in (Wanted.ANYTHING, Wanted.AGENT)
+                if is_answer:
+                    yield Path(subject, ends(fact)[1], (fact,), fact.object_label)
+
+    def _by_wording(self) -> Iterator[Path]:
+        """Facts that have all of the question's words: a duty, or one found by its value or by a loose name."""
+        question = self._question
+        titles = {hit.row.path: hit.row.title for hit in self._hits}
+        is_of_a_duty = not question.plain.isdisjoint(grammar.MODALS | asking.DUTY | {"need", "needs", "have", "has"})
+        for fact in self._around:
+            predicate = question.lexicon.predicates.get(fact.predicate)
+            steps = [step for step in question.steps if fact.predicate in step.predicates]
+            left = self._content.difference(*(step.place for step in steps))
+            if predicate is None or not left:
+                continue
+            if predicate.deontic:
+                places = (f"{titles.get(one.path, '')} {one.path}" for one in fact.evidence[:1])
+                said = {
+                    *stems(" ".join((fact.text, *places))),
+                    *_quoted_stems(fact),
+                    *map(stem, asking.DUTY | negation.AS_SEARCHED),
+                }
+                fits = (
+                    question.wanted is not Wanted.REASON
+                    and len(left) > 1
+                    and (is_of_a_duty or question.wanted is Wanted.TRUTH)
+                    and _has_wanted(question, fact)
+                )
+            elif steps and self._is_of_a_document(predicate):
+                said = set(stems(fact.subject_label))
+                fits = len(left) > 1 and 5 * len(left) >= 3 * len(set(_stems_of_parts(fact.subject_label)))
+                fits &= fact.predicate in steps[0].ways(question.words, range(min(left), max(left)), question.wanted)
+            else:
+                said = set(stems(fact.object_label))
+                fits = bool(steps and fact.datatype) and len(fact.object_label) <= _SHORT_VALUE and not question.names
+                left -= self._asked_kind(Path(0, None, (fact,), fact.subject_label))
+                fits &= bool(left) and question.wanted in (Wanted.ANYTHING, Wanted.AGENT)
+            if fits and not self._unsaid(left, said):
+                subject = ends(fact)[0]
+                yield Path(subject if self._is_of_a_document(predicate) else 0, None, (fact,), fact.object_label)
+
+    def _is_of_a_document(self, predicate: Predicate) -> bool:
+        """People give a document's title loosely, and a person's name exactly."""
+        return predicate.iri in self._question.lexicon.of_documents and predicate.role in (Role.SECTION, Role.FIELD)
+
+    def _is_ambiguous(self, paths: list[Path]) -> bool:
+        """Whether the name fits two things, of which no one source speaks."""
+        sources: dict[int, set[str]] = {}
+        for path in paths:
+            sources.setdefault(path.start, set()).update(piece.path for piece in path.facts[0].evidence)
+        return len(sources) > 1 and not set.intersection(*sources.values())
+
+
+def _stems_of_parts(text: str) -> Iterator[str]:
+    """Without the whole of a name such as "DiskFull"."""
+    for written in re.findall(r"[^\W\d_]+", text):
+        found = stems_of(written)
+        yield from found[1:] or found
+
+
+def _quoted_stems(fact: Fact) -> set[str]:
+    return {one for piece in fact.evidence[:3] for one in stems(piece.quote[:1000])}
+
+
+def _is_said(narrow: set[str], fact: Fact, start: int) -> bool:
+    """Of the far end. "Dana is the sister of Leo" does not make Leo a sister."""
+    quotes = " ".join(piece.quote for piece in fact.evidence[:3]).lower()
+    far = (fact.object_label if ends(fact)[0] == start else fact.subject_label).lower()
+    return all(re.search(rf"\b{word}s?\b(?! of {re.escape(far)})", quotes) for word in narrow)
+
+
+def _has_wanted(question: Question, fact: Fact) -> bool:
+    if question.wanted in (Wanted.AMOUNT, Wanted.NUMBER):
+        return bool(_AMOUNT.search(fact.object_label))
+    return question.wanted is not Wanted.TIME or bool(_TIME.search(fact.object_label))

@@ -1,0 +1,228 @@
+"""Ranks fragments for a question: those about what it names, those with its words, and those that they lead to."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from riverbank.model.terms import iri
+from riverbank.results.knowledge import Fact
+from riverbank.retrieve.entity_linking import Named
+from riverbank.retrieve.question import Question
+from riverbank.store.session import Session
+from riverbank.store.terms import term_id
+from riverbank.text.handles import OTHER_NAME, handles_of
+from riverbank.text.stems import STOP_WORDS, plain_words, stems, word_id
+
+# These bound the work of a search, whatever the size of the store.
+_MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 16
+_BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 8, 4, 16, 8
+# What a fragment is worth for stating an answer, for being about a name, for its words, and for being led to.
+_STATES, _ABOUT, _WORDS, _LED_TO = 0.3, 1.0, 0.6, 0.9
+_AGAIN, _LEAST = 0.8, 0.08
+_CUE_REACH, _OPENING, _SHORT = 60, 400, 200
+_FIELDS = re.compile(r"(?:[\w-]+:.*\n?)+")
+_LINK = re.compile(r"\[([^\[\]\n]{1,100})\]\((?![a-z]+:|#)(?:[^()\s]*/)?([^()\s/#.]+)[^()\s/]*/?\)")
+_HUMPED = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z]+[a-z\d]*){2,}\b")
+
+
+@dataclass
+class Hit:
+    """`row` is one of `rank_fragments`. `bridges` are the names in it that led to other fragments."""
+
+    row: Any
+    score: float
+    bridges: set[str] = field(default_factory=set)
+    is_led_to: bool = False
+
+
+class _Bridge(NamedTuple):
+    seed: Hit
+    written: str
+    worth: float
+    source: int | None
+
+
+def fragment_ids(facts: Iterable[Fact]) -> set[int]:
+    return {term_id(iri(piece.fragment)) for fact in facts for piece in fact.evidence[:2]}
+
+
+def find_passages(session: Session, question: Question, answers: list[Fact]) -> list[Hit]:
+    """The best first. `answers` are the facts that the question's steps reach."""
+    stating = fragment_ids(answers[:10])
+    rows = _rank(
+        session,
+        question,
+        ids=stating.union(*(one.about for one in question.names)),
+        sources={source for one in question.names for source, _ in one.about.values()},
+        entities={entity for one in question.names if not one.about for entity in sorted(one.entities)[:4]},
+        searching=True,
+    )
+    top = max((row.score for row in rows), default=0) or 1
+    hits = {row.id: Hit(row, _WORDS * (row.score / top) ** 2 + _STATES * (row.id in stating)) for row in rows}
+    seeds = _seeds(question, list(hits.values()))
+    for hit in _hops(session, question, seeds, answers):
+        if hit.row.id in hits:
+            known = hits[hit.row.id]
+            known.score, known.is_led_to = max(known.score, hit.score + 0.1 * known.score), known not in seeds
+        else:
+            hits[hit.row.id] = hit
+    return _varied(hits.values())
+
+
+def _varied(hits: Iterable[Hit]) -> list[Hit]:
+    """Without copies and stragglers, and with one source's fragments spread out."""
+
+    def order(hit: Hit) -> tuple[object, ...]:
+        return -hit.score, hit.row.path, hit.row.line
+
+    kept: dict[tuple[str, str], Hit] = {}
+    taken: Counter[int] = Counter()
+    for hit in sorted(hits, key=order):
+        row = hit.row
+        if kept.setdefault((row.text, row.title if len(row.text) < _SHORT else ""), hit) is hit:
+            is_front_matter = row.line == 2 and _FIELDS.fullmatch(row.text)
+            hit.score *= _AGAIN ** taken[row.source] * (0.5 if is_front_matter else 1)
+            taken[row.source] += 1
+    best = max((hit.score for hit in kept.values()), default=0)
+    return sorted((hit for hit in kept.values() if hit.score > _LEAST * best), key=order)
+
+
+def _is_found(name: Named) -> bool:
+    return any(strength > OTHER_NAME for _, strength in name.about.values())
+
+
+def _rank(session: Session, question: Question, *, searching: bool, **among: Collection[int]) -> list[Any]:
+    known = sorted(
+        (one for one, count in question.counts.items() if count), key=lambda one: (question.counts[one], one)
+    )
+    known = known[:_MOST_SEARCHED_WORDS]
+    rare: list[str] = []
+    is_found = bool(question.names) and all(map(_is_found, question.names))
+    most = _MOST_WITH_RARE_WORDS // (3 if is_found else 1)
+    while known[len(rare) :] and sum(map(question.counts.__getitem__, known[: len(rare) + 1])) <= most:
+        rare.append(known[len(rare)])
+    return session.rows(
+        "rank_fragments",
+        words=list(map(word_id, known)),
+        weights=[question.weights[one] for one in known],
+        rare=list(map(word_id, rare)) if searching else [],
+        groups=[f"{{{','.join(str(word_id(one)) for one in group)}}}" for group in _groups(question, known, rare)]
+        if searching
+        else [],
+        most=_MOST_IN_A_GROUP,
+        best=_BEST * searching,
+        **among,
+    )
+
+
+def _groups(question: Question, known: list[str], rare: list[str]) -> list[tuple[str, ...]]:
+    """Words too common to search for alone: those of a name together, and the rest in twos if no name is found."""
+    unsure = [one for one in question.names if not _is_found(one)]
+    named = (sorted(question.stems(one.place).intersection(known)) for one in unsure)
+    groups = [tuple(group) for group in named if group and set(rare).isdisjoint(group)]
+    common = known[len(rare) :]
+    if common and len(unsure) == len(question.names):
+        groups += [tuple(common[:4]), *combinations(common[:3], 2), *([(common[0],)] * (not rare))]
+    return list(dict.fromkeys(groups))
+
+
+def _seeds(question: Question, hits: list[Hit]) -> list[Hit]:
+    """Raises the fragments that are about each name, and returns the best for each."""
+    weights = [question.weight(question.stems(one.place)) for one in question.names]
+    whole = question.weight(set(question.weights)) or 1
+    seeds: list[Hit] = []
+    for name, weight in zip(question.names, weights, strict=True):
+        # A name that is a small part of a long question may be there by chance.
+        share = min(1, 2 * weight / (max(weights) or 1)) * min(1, 5 * weight / whole)
+        share = max(share, 0.9 * (sum(question.words[at].text[0].isupper() for at in name.place) > 1))
+        sources: dict[int, float] = defaultdict(float)
+        for source, strength in name.about.values():
+            sources[source] = max(sources[source], strength)
+        sure = {hit.row.id: max(sources.get(hit.row.source, 0), _opens_with(question, name, hit)) for hit in hits}
+        about = [(sure[hit.row.id] + hit.score, hit) for hit in hits if sure[hit.row.id]]
+        about.sort(key=lambda pair: (-pair[0], pair[1].row.path, pair[1].row.line))
+        for rank, (_, hit) in enumerate(about):
+            hit.score += share * _ABOUT * (0.5 + sure[hit.row.id] / 2) * (1 if not rank else 0.15 / rank)
+        seeds += [hit for _, hit in about[:1] if hit not in seeds]
+    seeds = seeds or sorted(hits, key=lambda hit: -hit.score)[:2]
+    return sorted(seeds, key=lambda hit: -hit.score)[:_MOST_SEEDS]
+
+
+def _opens_with(question: Question, name: Named, hit: Hit) -> float:
+    """How surely a fragment is about a name that no handle fits well, going by how early it has all of its words."""
+    if _is_found(name):
+        return 0
+    wanted = {question.words[at].plain for at in name.place} - STOP_WORDS
+    opening = plain_words(hit.row.text[:_OPENING])
+    if not wanted or not wanted.issubset(opening):
+        return 0
+    return 0.3 + 0.4 * len(wanted) / max(len(wanted), max(map(opening.index, wanted)))
+
+
+def _bridges(session: Session, question: Question, seeds: list[Hit], answers: list[Fact]) -> Iterator[_Bridge]:
+    """A name in a seed is worth following if a fact on the way has it, or the question's words stand before it."""
+    own = {entity for one in question.names for entity in one.entities}
+    on_the_way = {term_id(iri(end)) for fact in answers for end in (fact.subject, fact.object)} - own
+    cues = question.stems(question.free).intersection(question.weights)
+    cues = cues.union(*(question.lexicon.stems[name] for name in question.predicates))
+    mentions: dict[int, list[Any]] = defaultdict(list)
+    for row in session.rows("mentions_in", ids=[seed.row.id for seed in seeds]):
+        mentions[row.fragment].append(row)
+    for seed in seeds:
+        text = seed.row.text
+        found = {row.written: (row.entity, row.source) for row in mentions[seed.row.id] if row.entity not in own}
+        for written in (*_HUMPED.findall(text), *(part for link in _LINK.findall(text) for part in link)):
+            found.setdefault(written, (None, None))
+        bridges = []
+        for written, (entity, source) in found.items():
+            at = text.find(written.split("-")[0][:20])
+            cued = _cued(text[max(0, at - _CUE_REACH) : at], cues) if at > 0 else 0
+            early = 1 / (1 + (at if at >= 0 else len(text)) / 300)
+            worth = 1 if entity in on_the_way else 0.35 + 0.4 * cued + 0.15 * early
+            bridges.append(_Bridge(seed, written, worth, source))
+        yield from sorted(bridges, key=lambda one: (-one.worth, one.written))[:_MOST_BRIDGES]
+
+
+def _cued(before: str, cues: set[str]) -> float:
+    """From 1, where the last word is a cue, down to 0."""
+    nearest = next((rank for rank, one in enumerate(reversed(list(stems(before)))) if one in cues), None)
+    return 0 if nearest is None else 1 / (1 + nearest / 3)
+
+
+def _hops(session: Session, question: Question, seeds: list[Hit], answers: list[Fact]) -> list[Hit]:
+    bridges = list(_bridges(session, question, seeds, answers)) if seeds else []
+    about: dict[str, list[Any]] = defaultdict(list)
+    keys = {key for bridge in bridges for key in handles_of(bridge.written)}
+    for row in session.rows("named_by", handles=list(keys), with_names=False) if keys else ():
+        about[row.handle].append(row)
+    taken = {seed.row.source for seed in seeds}
+    targets: dict[int, tuple[float, _Bridge]] = {}
+    for bridge in bridges:
+        sure: dict[int, float] = {bridge.source: 1} if bridge.source else {}
+        for key, share in handles_of(bridge.written).items():
+            for row in about[key]:
+                sure[row.source] = max(sure.get(row.source, 0), share * row.strength)
+        best = max(sure.values(), default=0)
+        for source in sorted(sure.keys() - taken):
+            worth = bridge.worth * (0.4 + 0.6 * sure[source]) * (sure[source] / best) ** 2
+            if worth > targets.get(source, (0,))[0]:
+                targets[source] = worth, bridge
+    chosen = sorted(targets, key=lambda source: (-targets[source][0], source))[:_MOST_TARGETS]
+    rows = _rank(session, question, ids=[], sources=chosen, entities=[], searching=False) if chosen else []
+    top = max((row.score for row in rows), default=0) or 1
+    best_of = {row.source: row for row in sorted(rows, key=lambda row: (row.score, -row.char_start))}
+    worths = {source: targets[source][0] * (0.85 + 0.15 * row.score / top) for source, row in best_of.items()}
+    hops: list[Hit] = []
+    followed: dict[int, int] = defaultdict(int)
+    for source in sorted(worths, key=lambda source: (-worths[source], source)):
+        seed, written = targets[source][1][:2]
+        # Each seed gets its best hop before any gets a second.
+        fading = 1 / (1 + 0.15 * followed[seed.row.id])
+        hops.append(Hit(best_of[source], _LED_TO * min(seed.score, 1) * worths[source] * fading, is_led_to=True))
+        followed[seed.row.id] += 1
+        if followed[seed.row.id] <= 2:
+            seed.bridges.add(written)
+    return hops

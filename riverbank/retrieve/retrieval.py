@@ -1,0 +1,194 @@
+"""Finds and ranks what the store has on a question, and says how far that answers it."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from riverbank.model.dates import first_and_last_day
+from riverbank.model.extraction import AbsenceKind
+from riverbank.model.status import BELIEVED, Status
+from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.read.reader import Reader
+from riverbank.results.base import EpistemicState
+from riverbank.results.knowledge import Absence, Fact
+from riverbank.retrieve.chains import MOST_VALUES, Chain, Path, ends
+from riverbank.retrieve.may_answer import covering, names_a_stranger
+from riverbank.retrieve.procedures import Run, in_runs, is_ordered
+from riverbank.retrieve.question import Question
+from riverbank.retrieve.rank_facts import Answering, Weigher
+from riverbank.retrieve.rank_passages import Hit, find_passages, fragment_ids
+from riverbank.retrieve.relation_linking import Way
+from riverbank.retrieve.routes import find_routes
+from riverbank.store.terms import term_id
+from riverbank.text import negation
+from riverbank.text.stems import stems
+
+_MOST_PASSAGES, _MOST_ABOUT = 8, 24
+_ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something asked for that no fact and no absence speaks of."""
+
+    subject: str
+    predicate: str
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    """Each list has its best first. `leads` are the facts on the way to an answer, and `facts` those around it.
+
+    `runs` holds the answers that are a procedure's steps or commands.
+    """
+
+    question: Question
+    answering: Answering
+    runs: list[Run]
+    leads: list[Fact]
+    facts: list[Fact]
+    answering_absences: list[Absence]
+    absences: list[Absence]
+    gaps: list[Gap]
+    hits: list[Hit]
+
+    def state(self, shown: Collection[str], doubted: Collection[str]) -> EpistemicState:
+        """From the IRIs of the facts that a context shows, and of those that are in conflict or stale."""
+        parts = self.answering.parts
+        is_unsure = self.answering.is_unsure or any(fact.iri in doubted for run in self.runs for fact, _ in run.steps)
+        if parts and not is_unsure and all(self._holds(part, shown, doubted) for part in parts):
+            return "KNOWN"
+        if parts or any(one.kind == AbsenceKind.STATED_NONE for one in self.answering_absences):
+            return "UNCERTAIN"
+        return "UNCERTAIN" if self.covering else "UNKNOWN"
+
+    @cached_property
+    def covering(self) -> list[Hit]:
+        """The passages that may answer a question which no fact and no absence does."""
+        if self.answering.parts or self.answering_absences or names_a_stranger(self.question, self.hits):
+            return []
+        near = fragment_ids(fact for path in self.answering.near for fact in path.facts)
+        return [hit for hit in self.hits if hit.row.id in near] or covering(
+            self.question, self.hits, self.leads, self.facts
+        )
+
+    def _holds(self, part: list[Path], shown: Collection[str], doubted: Collection[str]) -> bool:
+        if any(fact.status is Status.DISPUTED for path in part for fact in path.facts):
+            return False
+        return any(
+            all(
+                fact.iri in shown
+                and fact.iri not in doubted
+                and fact.status in BELIEVED
+                and (self.question.is_of_the_past or not is_over(fact))
+                for fact in path.facts
+            )
+            for path in part
+        )
+
+
+def is_over(fact: Fact) -> bool:
+    """What is so "as of 2020" is the latest that we know, and what was so "until 2020" is not."""
+    return bool(fact.evidence) and all(
+        piece.valid_until not in (None, piece.valid_from)
+        and first_and_last_day(piece.valid_until or "")[1] < date.today()
+        for piece in fact.evidence
+    )
+
+
+def retrieve(reader: Reader, question: Question) -> Retrieved:
+    session, lexicon = reader.session, question.lexicon
+    chains = find_routes(reader, question)
+    leads = _once([fact for chain in chains for path in chain.paths or chain.stuck for fact in path.facts])
+    hits = find_passages(session, question, leads)[:_MOST_PASSAGES]
+    entities = {entity for one in question.names for entity in sorted(one.entities or one.guesses)[:4]}
+    wanted = question.predicates | {name for name, one in lexicon.predicates.items() if one.deontic}
+    ids = session.column(
+        "facts_around",
+        entities=entities,
+        fragments=[hit.row.id for hit in hits[:4]],
+        predicates=[lexicon.ids[name] for name in wanted],
+        most=_MOST_ABOUT,
+    )
+    around = sorted(_unordered(reader, reader.facts(ids).values()), key=lambda fact: fact.text)
+    answering = Weigher(question, chains, around, hits).answering()
+    for part in answering.parts:
+        if not any(is_ordered(reader.pool, path.facts[-1].predicate) for path in part):
+            part.sort(key=lambda path: max(map(_standing, path.facts)))
+            del part[MOST_VALUES + 1 :]
+    steps = (path.facts[-1] for part in answering.parts for path in part)
+
+    stuck = [chain for chain in chains if not chain.paths and len(chain.steps) == len(question.steps)]
+    stuck = [chain for chain in stuck if not any(one.paths and one.name is chain.name for one in chains)]
+    subjects = entities | {path.end for chain in stuck for path in chain.stuck if path.end is not None}
+    absences = _absences(reader, question, subjects)
+    asked_for = [one for one in absences if not question.names or any(_lacks(chain, one) for chain in stuck)]
+    return Retrieved(
+        question=question,
+        answering=answering,
+        runs=in_runs(reader, (one for one in steps if is_ordered(reader.pool, one.predicate) and not one.denied)),
+        leads=_unordered(reader, leads),
+        facts=_by_relevance(question, around, entities),
+        answering_absences=[] if answering.parts and not stuck else asked_for,
+        absences=[one for one in absences if one not in asked_for],
+        gaps=_gaps(question, stuck, asked_for) if not answering.parts else [],
+        hits=hits,
+    )
+
+
+def _unordered(reader: Reader, facts: Iterable[Fact]) -> list[Fact]:
+    """Some of a procedure's steps, in any order, would mislead. Where they are not asked for, passages show them."""
+    return [fact for fact in facts if fact.denied or not is_ordered(reader.pool, fact.predicate)]
+
+
+def _once(facts: list[Fact]) -> list[Fact]:
+    return list({fact.iri: fact for fact in facts}.values())
+
+
+def _standing(fact: Fact) -> tuple[object, ...]:
+    """Verified facts come first, then those that a source states outright."""
+    is_sourced = any(piece.attribution == "sourced" for piece in fact.evidence)
+    place = min(((piece.path, piece.start) for piece in fact.evidence), default=("", 0))
+    return _ORDER.index(fact.status), not is_sourced, -fact.confidence, place, fact.text
+
+
+def _by_relevance(question: Question, facts: list[Fact], entities: set[int]) -> list[Fact]:
+    asked = question.stems(question.free)
+    whole = question.weight(asked) or 1
+    scored = []
+    for fact in facts:
+        is_named = ends(fact)[0] in entities
+        shared = question.weight(asked.intersection(stems(fact.text[:500]))) / whole
+        relevance = 2 * (fact.predicate in question.predicates) + is_named + round(2 * shared)
+        if fact.predicate != RDF_TYPE and (relevance > 0 or ends(fact)[1] in entities):
+            scored.append((-relevance, _standing(fact), fact))
+    return [fact for *_, fact in sorted(scored, key=lambda row: row[:2])]
+
+
+def _absences(reader: Reader, question: Question, entities: set[int]) -> list[Absence]:
+    if entities:
+        ids = reader.session.column("absences_of", entities=entities)
+    elif not question.names and not question.plain.isdisjoint(negation.AS_SEARCHED | {"missing", "lack", "without"}):
+        ids = reader.session.column(
+            "absences_with", predicates=[question.lexicon.ids[one] for one in question.predicates]
+        )
+    else:
+        ids = []
+    return reader.absences(ids) if ids else []
+
+
+def _lacks(chain: Chain, absence: Absence) -> bool:
+    subject = term_id(iri(absence.subject))
+    return Way.FORWARD in chain.missing.get(absence.predicate, Way(0)) and any(
+        one.end == subject for one in chain.stuck
+    )
+
+
+def _gaps(question: Question, stuck: list[Chain], absences: list[Absence]) -> list[Gap]:
+    gaps = []
+    for chain in (one for one in stuck if not any(_lacks(one, absence) for absence in absences)):
+        titles = [question.lexicon.predicates[name].title for name, way in chain.missing.items() if Way.FORWARD in way]
+        for path in chain.stuck[:2] if titles else ():
+            gaps.append(Gap(path.end_label or question.written(chain.name.place), " or ".join(sorted(titles))))
+    return list(dict.fromkeys(gaps))

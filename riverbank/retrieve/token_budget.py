@@ -1,0 +1,104 @@
+"""The text of a context, written a line at a time within a budget."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+from riverbank.results.contexts import Citation
+from riverbank.retrieve.excerpts import cut
+
+_INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]|<(?=[|/])")
+_BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
+
+
+class Section(Enum):
+    WITHHELD = "Withheld (say that you can't give this):"
+    CONFLICTS = "In conflict (give every side):"
+    STEPS = "In the order of the source (each list stands alone, and may be an alternative to the others):"
+    BELIEVED = "Believed:"
+    DOUBTFUL = "Not established:"
+    ABSENT = "Looked for and not found:"
+    GAPS = "Not compiled (unknown, which is not the same as absent):"
+    ASSUMPTIONS = "Assumed:"
+    PASSAGES = "Passages (not checked):"
+    SOURCES = "Sources:"
+
+
+def size_of(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def count_tokens(text: str) -> int:
+    """Errs high: common tokenizers take about four bytes of English, or one Chinese character, to a token."""
+    return -(-size_of(text) // _BYTES_A_TOKEN)
+
+
+def quoted(text: str, longest: int = _LONGEST_DETAIL) -> str:
+    """A JSON string on one line, so that a document can't pass for a heading, a status or a chat template's tag."""
+    return _INVISIBLE.sub(_escaped, json.dumps(cut(text, longest), ensure_ascii=False))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "\\u003c" if found[0] == "<" else json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f")
+
+
+class NoRoomError(Exception):
+    """What was being written is taken back."""
+
+
+@dataclass
+class Page:
+    """`room` is in bytes. A citation gets its number when it is first used."""
+
+    room: int
+    lines: dict[Section, list[str]] = field(default_factory=lambda: defaultdict(list))
+    citations: dict[str, Citation] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, max_tokens: int, opening: str) -> "Page":
+        return cls(max_tokens * _BYTES_A_TOKEN - size_of(opening))
+
+    @contextmanager
+    def whole(self, spare: int = 0) -> Iterator[None]:
+        """Raises NoRoomError, and leaves the page as it was, unless all that is written leaves `spare` bytes."""
+        room, lines, citations = self.room, {key: list(one) for key, one in self.lines.items()}, dict(self.citations)
+        try:
+            yield
+            if self.room < spare:
+                raise NoRoomError
+        except NoRoomError:
+            self.room, self.lines, self.citations = room, defaultdict(list, lines), citations
+            raise
+
+    def write(self, section: Section, line: str) -> int:
+        """Returns the line's place in its section."""
+        self.room -= size_of(line) + 1 + (0 if self.lines[section] else len(section.value) + 2)
+        self.lines[section].append(line)
+        return len(self.lines[section]) - 1
+
+    def rewrite(self, section: Section, place: int, line: str) -> None:
+        self.room -= size_of(line) - size_of(self.lines[section][place])
+        self.lines[section][place] = line
+
+    def cite(self, citation: Citation, details: str = "", *, key: str = "") -> int:
+        place = citation.path if re.fullmatch(r"[\w./-]+", citation.path) else quoted(citation.path)
+        line = f"{place}:{citation.line}{details}"
+        if known := self.citations.get(key + line):
+            self.citations[key + line] = replace(known, facts=list(dict.fromkeys((*known.facts, *citation.facts))))
+            return known.number
+        number = len(self.citations) + 1
+        self.citations[key + line] = replace(citation, number=number)
+        self.write(Section.SOURCES, f"[{number}] {line}")
+        return number
+
+    def retell(self, number: int, text: str) -> None:
+        key = next(key for key, citation in self.citations.items() if citation.number == number)
+        self.citations[key] = replace(self.citations[key], text=text)
+
+    def text(self, opening: str) -> str:
+        sections = ("\n".join((one.value, *self.lines[one])) for one in Section if self.lines[one])
+        return "\n\n".join((opening, *sections))

@@ -1,0 +1,1 @@
+"""Verdicts of people, the queue of what awaits one, and Label Studio."""

@@ -1,0 +1,73 @@
+"""A reviewer's verdicts on names: that they stand for one thing, or for two."""
+
+from collections.abc import Collection, Iterable
+
+from riverbank.errors import TransitionError
+from riverbank.model.names import Key, name_key
+from riverbank.read.entities import Named, entities, own_key
+from riverbank.read.lookup import find_things
+from riverbank.read.reader import Reader
+from riverbank.results.reports import Entity
+from riverbank.review.verdicts import Reviewer
+from riverbank.settle.change import Change
+from riverbank.settle.names import read_naming, settle_names
+from riverbank.settle.passes import settle
+from riverbank.store.profiles import read_pool
+from riverbank.store.session import Session
+
+
+def merge(reader: Reader, one: str, other: str, reviewer: Reviewer) -> Entity:
+    first, second = Named(reader, one).name, Named(reader, other).name
+    if first.entity == second.entity:
+        raise TransitionError(f'"{one}" and "{other}" are already one entity.')
+    keys = first.spelling.key, [second.spelling.key]
+    if any(own_key(name) != name.spelling.key for name in (first, second)):
+        keys = own_key(first), [own_key(second), first.spelling.key, second.spelling.key]
+    _rule_on_names(reader.session, *keys, reviewer, same=True)
+    merged = _entities_of(reader, [first.id, second.id])
+    if len(merged) > 1:
+        raise TransitionError("An earlier split keeps the two apart. Use `entities undo` first.")
+    return merged[0]
+
+
+def split(reader: Reader, name: str, other: str | None, reviewer: Reviewer) -> list[Entity]:
+    named = Named(reader, name)
+    key = own_key(named.name)
+    others = named.keys - {key}
+    if other is not None:
+        others &= {name_key(other), own_key(Named(reader, other).name)}
+    if not others:
+        raise TransitionError(f'"{name}" is not one entity with {f"{other!r}" if other else "any other name"}.')
+    names = [row.id for row in reader.session.rows("names_of_entities", ids=[named.name.entity])]
+    _rule_on_names(reader.session, key, others, reviewer, same=False)
+    return _entities_of(reader, names)
+
+
+def undo(reader: Reader, name: str, reviewer: Reviewer) -> list[Entity]:
+    """Undoes the latest merge or split of any of the entity's names."""
+    names = reader.session.rows("names_of_entities", ids=find_things(reader, name).entities)
+    stems = {stem for row in names for stem in (row.stem, row.lookup)}
+    undone = reader.session.rows("undo_identity_verdicts", stems=stems, reviewer=reviewer.name)
+    if not undone:
+        raise TransitionError("There is no merge or split of that name to undo.")
+    _resettle(reader.session, (stem for pair in undone for stem in pair), reviewer)
+    return _entities_of(reader, [row.id for row in names])
+
+
+def _entities_of(reader: Reader, names: list[int]) -> list[Entity]:
+    found = entities(reader, reader.session.column("entities_of_names", ids=names))
+    return sorted(found.values(), key=lambda entity: entity.label)
+
+
+def _rule_on_names(session: Session, name: Key, others: Collection[Key], reviewer: Reviewer, *, same: bool) -> None:
+    given = {"action": session.column("next_action")[0], "same": same, "reviewer": reviewer.name, "note": reviewer.note}
+    for other in set(others) - {name}:
+        first, second = sorted((name, other))
+        session.rows("add_identity_verdict", **given, keys=[*first, *second])
+    _resettle(session, (key.stem for key in (name, *others)), reviewer)
+
+
+def _resettle(session: Session, stems: Iterable[str], reviewer: Reviewer) -> None:
+    change = Change(actor=reviewer.name)
+    settle_names(session, change, {}, stems, read_naming(session, read_pool(session)))
+    settle(session, change)

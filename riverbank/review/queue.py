@@ -1,0 +1,76 @@
+"""The facts that await a verdict, with those first on which a verdict would settle the most."""
+
+from pathlib import Path
+
+from riverbank.model.status import Status
+from riverbank.read.conflicts import open_conflicts
+from riverbank.read.pages.paged_lists import (
+    CARDS_A_PAGE,
+)
+from riverbank.read.pages.paging import rows_before
+from riverbank.read.pages.source_pages import settings_of
+from riverbank.read.reader import Reader, fact_id
+from riverbank.results.knowledge import Conflict
+from riverbank.results.pages import (
+    Paged,
+    ReviewCard,
+)
+from riverbank.results.reports import ExportReport, ReviewItem
+from riverbank.review.label_studio import write_tasks
+
+_MOST_SETTINGS = 3
+_DOUBTFUL = (Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
+_UNREVIEWED = (*_DOUBTFUL, Status.INFERRED, Status.EXTRACTED, Status.NORMATIVE)
+
+
+def review_page(reader: Reader, page: int, *, everything: bool) -> Paged[ReviewCard]:
+    items, total = review_queue(reader, CARDS_A_PAGE, rows_before(page, CARDS_A_PAGE), everything=everything)
+    return Paged.of(review_cards(reader, items), page, total, CARDS_A_PAGE)
+
+
+def export_queue(reader: Reader, target: Path, limit: int | None, *, everything: bool) -> ExportReport:
+    return write_tasks(review_cards(reader, review_queue(reader, limit, everything=everything)[0]), target)
+
+
+def review_queue(
+    reader: Reader, limit: int | None, skipped: int = 0, *, everything: bool
+) -> tuple[list[ReviewItem], int]:
+    """A verdict settles its own fact, the other sides of its conflicts, and what has been inferred from it.
+
+    Also returns how many there are in all.
+    """
+    rows = reader.session.rows("awaiting_review", statuses=_UNREVIEWED if everything else _DOUBTFUL)
+    consequences = dict(reader.session.rows("count_consequences", ids=[row.id for row in rows]))
+
+    def order(row: tuple[int, str, int, float]) -> tuple[object, ...]:
+        fact, status, rivals, strength = row
+        return -rivals - consequences[fact], (*_UNREVIEWED, Status.VERIFIED).index(Status(status)), -strength, fact
+
+    total, rows = len(rows), sorted(rows, key=order)[skipped:][:limit]
+    facts = reader.facts([row.id for row in rows])
+    items = []
+    for fact, status, rivals, _ in rows:
+        counts = ((rivals, "rival"), (consequences[fact], "conclusion"))
+        why = ", ".join(f"{number} {noun}{'s' * (number > 1)}" for number, noun in counts if number)
+        items.append(ReviewItem(**vars(facts[fact]), settles=1 + rivals + consequences[fact], why=why or status))
+    return items, total
+
+
+def review_cards(reader: Reader, items: list[ReviewItem]) -> list[ReviewCard]:
+    contested = open_conflicts(reader, list(map(fact_id, items)))
+    support = {item.iri: reader.support(item)[:_MOST_SETTINGS] for item in items}
+    settings = settings_of(reader, (piece for pieces in support.values() for piece in pieces))
+    by_fact: dict[str, list[Conflict]] = {}
+    for conflict in contested:
+        for claim in conflict.claims:
+            by_fact.setdefault(claim.iri, []).append(conflict)
+    cards = []
+    for item in items:
+        own = by_fact.get(item.iri, [])
+        rivals = {claim.iri: claim for one in own for claim in one.claims if claim.iri != item.iri}
+        raised = (one for conflict in own for one in conflict.arguments if one.by and one.claim == item.id)
+        objections = list(dict.fromkeys(f"{one.by}: {one.objection}" for one in raised if one.rebuttal is None))
+        cards.append(
+            ReviewCard(item, [settings[piece] for piece in support[item.iri]], list(rivals.values()), objections)
+        )
+    return cards

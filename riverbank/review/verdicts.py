@@ -1,0 +1,174 @@
+"""A reviewer's verdicts on facts and statements: recorded, and then settled like any other change.
+
+A verdict on a fact keeps the names as they were written. Each function returns what it ruled on.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from riverbank.defaults import user_name
+from riverbank.errors import TransitionError, UsageError
+from riverbank.model.status import Standing, Status
+from riverbank.model.transitions import legal_from
+from riverbank.settle.change import Change
+from riverbank.settle.conflicts import contests_of
+from riverbank.settle.fact_ledger import Rulings
+from riverbank.settle.passes import settle
+from riverbank.settle.statement_ledger import StatementLedger
+from riverbank.store.profiles import read_pool
+from riverbank.store.session import Session
+from riverbank.store.terms import storable
+
+
+class Reviewer(NamedTuple):
+    name: str
+    note: str | None = None
+
+    @classmethod
+    def of(cls, by: str | None, note: str | None = None) -> "Reviewer":
+        """With no name given, it is the user."""
+        return cls(storable(typed_words(by) or user_name()), typed_words(note))
+
+
+def typed_words(text: str | None) -> str | None:
+    """None for a blank."""
+    return storable(text).strip() or None if text else None
+
+
+class Objection(NamedTuple):
+    objection: str | None = None
+    rebuttal: str | None = None
+    strength: float | None = None
+
+
+class _Subject(NamedTuple):
+    """What a verdict needs to know of the fact or the statement that it is on."""
+
+    status: Status
+    standing: Standing
+    rulings: Rulings
+    rivals: list[int]
+    is_statement: bool
+
+
+def _subject(session: Session, one: int) -> _Subject:
+    if session.rows("facts_by_id", ids=[one]):
+        contests = contests_of(session, [one])
+        facts = contests.ledger
+        return _Subject(
+            Status(facts.stored[one].status), facts.standings[one], facts.rulings, sorted(contests.rivals(one)), False
+        )
+    ledger = StatementLedger(session, read_pool(session), Change())
+    ledger.load([one])
+    rivals = {
+        side for pair, rivalry in ledger.standing_disputes().items() if one in pair and rivalry.is_sure for side in pair
+    }
+    # Where the conflict is one of facts, the rivals are the statements that gave those.
+    gave = {row.fact for row in session.rows("rival_facts", ids={row.fact for row in ledger.gave[one]})}
+    contests = contests_of(session, list(gave))
+    against = {rival for fact in gave for rival in contests.rivals(fact)}
+    rivals.update(row.statement for row in session.rows("statements_giving", ids=against))
+    live = {row.id for row in session.rows("statements_by_id", ids=rivals - {one}) if row.status != Status.DEPRECATED}
+    return _Subject(Status(ledger.stored[one].status), ledger.standing(one), ledger.rulings, sorted(live), True)
+
+
+def rivals_of(session: Session, one: int) -> list[int]:
+    """The present rivals of a fact or a statement."""
+    return _subject(session, one).rivals
+
+
+def accept(session: Session, one: int, reviewer: Reviewer) -> list[int]:
+    """Verifies it, rejects its present rivals, and answers the objections to it."""
+    subject = _live_subject(session, one, Status.VERIFIED)
+    if subject.standing.accepted and not subject.rivals and one not in subject.rulings.objected_to:
+        raise TransitionError(f"The fact is already verified. From there it can become: {legal_from(Status.VERIFIED)}.")
+    return add(session, one, reviewer, accepted=True)
+
+
+def reject(session: Session, one: int, reviewer: Reviewer) -> list[int]:
+    _live_subject(session, one, Status.DEPRECATED)
+    return add(session, one, reviewer, accepted=False)
+
+
+def add(session: Session, one: int, reviewer: Reviewer, *, accepted: bool) -> list[int]:
+    """Accepts or rejects, though another reviewer may have done the same.
+
+    A fact that rests on nothing but a rejected statement is rejected with it. Of a rival's, only the disputed are.
+    """
+    subject = _subject(session, one)
+    rejected = subject.rivals if accepted else [one]
+    if subject.is_statement:
+        gave = {row.fact for row in session.rows("facts_read_from", ids=rejected)}
+        resting = session.rows("facts_resting_on", ids=rejected, facts=gave)
+        rejected += [row.id for row in resting if not accepted or row.status == Status.DISPUTED]
+    return _record(session, reviewer, [*[(one, "accept")] * accepted, *((each, "reject") for each in rejected)])
+
+
+def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> list[int]:
+    """An objection that is made again takes the place of the first. A rebuttal alone answers the latest open one."""
+    earlier = _live_subject(session, one, Status.DISPUTED).rulings.objections[one]
+    if said.objection is None:
+        unanswered = [each.objection for each in earlier if each.rebuttal is None]
+        if not unanswered:
+            raise TransitionError("The fact has no open objection to rebut. Give one with --objection.")
+        said = said._replace(objection=unanswered[-1])
+    return _record(session, reviewer, [(one, "object")], said)
+
+
+def rule_on_pair(session: Session, pair: tuple[int, int], reviewer: Reviewer, *, confirms: bool) -> list[int]:
+    """Says that two statements conflict, or that both hold."""
+    one, other = sorted(pair)
+    stored = session.rows("statements_by_id", ids=pair)
+    if len(stored) != 2:
+        raise UsageError("Give the ids of two statements, as `riverbank explain-conflict` shows them.")
+    if any(row.status == Status.DEPRECATED for row in stored):
+        raise TransitionError("One of the two is deprecated.")
+    known = next((row for row in session.rows("disputes_of", ids=[one]) if (row.one, row.other) == (one, other)), None)
+    if confirms and known and known.is_sure:
+        raise TransitionError("The two are in conflict already.")
+    if not confirms and not (known and known.is_reported):
+        raise TransitionError(
+            "The two are not rivals, or their conflict is one of facts: accept or reject one of those."
+        )
+    given = {"action": session.column("next_action")[0], "reviewer": reviewer.name, "note": reviewer.note}
+    session.rows("add_pair_verdict", one=one, other=other, confirms=confirms, **given)
+    settle(session, Change.by_verdict(reviewer.name, pair))
+    return list(pair)
+
+
+def undo(session: Session, one: int, reviewer: Reviewer) -> list[int]:
+    """Undoes the latest verdict on the fact or the statement, and the verdicts that were given with it."""
+    undone = session.column("undo_verdicts", fact=one, reviewer=reviewer.name, note=reviewer.note)
+    if not undone:
+        raise TransitionError("The fact has no verdict to undo.")
+    settle(session, Change.by_verdict(reviewer.name, undone, undoing=True))
+    return [one, *stored_among(session, set(undone) - {one})]
+
+
+def stored_among(session: Session, ids: Collection[int]) -> list[int]:
+    """The facts and statements. A verdict can have followed its names to something that no source states."""
+    return sorted((*session.column("facts_by_id", ids=ids), *session.column("statements_by_id", ids=ids)))
+
+
+def _live_subject(session: Session, one: int, target: Status) -> _Subject:
+    subject = _subject(session, one)
+    if subject.status is Status.DEPRECATED:
+        why = (
+            "A reviewer rejected it: use `review undo` first."
+            if subject.standing.rejected
+            else "Nothing supports it any more."
+        )
+        raise TransitionError(f"A deprecated fact can't become {target}, only {legal_from(Status.DEPRECATED)}. {why}")
+    return subject
+
+
+def _record(
+    session: Session, reviewer: Reviewer, verdicts: list[tuple[int, str]], said: Objection | None = None
+) -> list[int]:
+    given = {"action": session.column("next_action")[0], "reviewer": reviewer.name, "note": reviewer.note}
+    for one, kind in verdicts:
+        for query in ("add_verdict", "add_statement_verdict"):  # each passes over the other's kind
+            session.rows(query, kind=kind, fact=one, **given, **(said or Objection())._asdict())
+    ruled_on = [one for one, _ in verdicts]
+    settle(session, Change.by_verdict(reviewer.name, ruled_on))
+    return ruled_on

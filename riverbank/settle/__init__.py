@@ -1,0 +1,1 @@
+"""Brings names, conflicts, inferences and statuses up to date after a change, inside one transaction."""

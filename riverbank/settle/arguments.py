@@ -1,0 +1,88 @@
+"""An argument for each side of each conflict, and for each objection that a person has made."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from riverbank.model.conflicts import ConflictKind
+from riverbank.model.dates import first_and_last_day
+from riverbank.model.status import Grade, Status, Support, status
+from riverbank.model.strength import DEFAULT_AUTHORITY, Witness, strength
+from riverbank.model.terms import node
+from riverbank.settle.conflicts import Conflicts, Contests
+from riverbank.store.rows import ArgumentRow
+from riverbank.store.terms import TermWriter, read_terms
+
+_WITHOUT_A_RIVAL = {
+    ConflictKind.ASSUMPTION: "All its evidence rests on an assumption that has been invalidated.",
+    None: "It contradicts what would follow from a disputed conclusion.",
+}
+
+
+def settle_arguments(contests: Contests, conflicts: Conflicts, terms: TermWriter) -> None:
+    ledger = contests.ledger
+    objected = [fact for fact in ledger.rulings.objections if status(contests.standing(fact)) is not Status.DEPRECATED]
+    cases = _Cases(contests, {*objected, *(fact for _, facts in conflicts for fact in facts)}, terms)
+    rows: dict[int, ArgumentRow] = {}
+    for kind, facts in sorted(conflicts):
+        if kind is not ConflictKind.OBJECTION:
+            rows |= {row.id: row for row in cases.sides(kind, facts)}
+    for fact in objected:
+        own = objections(terms, ledger.rulings.objections[fact], cases.strengths([fact])[fact])
+        rows |= {row.id: row for row in own}
+    ledger.session.insert("argument", list(rows.values()))
+
+
+def objections(terms: TermWriter, verdicts: Iterable[Any], weight: float) -> Iterator[ArgumentRow]:
+    """`weight` is the strength of the case for what is objected to, where the objector gave none."""
+    for one in verdicts:
+        yield ArgumentRow(
+            id=terms.add(node("argument", one.fact, one.objection, one.reviewer)),
+            fact=one.fact,
+            kind=ConflictKind.OBJECTION,
+            objection=terms.text(one.objection),
+            rebuttal=terms.text(one.rebuttal) if one.rebuttal else None,
+            strength=weight if one.strength is None else one.strength,
+            actor=terms.text(one.reviewer),
+        )
+
+
+class _Cases:
+    def __init__(self, contests: Contests, facts: Collection[int], terms: TermWriter) -> None:
+        self._contests, self._terms = contests, terms
+        session = contests.ledger.session
+        rows = session.rows("witnesses", ids=facts) if facts else []
+        dates = read_terms(session, (row.date for row in rows))
+        self._witnesses: dict[int, list[Witness]] = defaultdict(list)
+        self._quotes: dict[int, int] = {}
+        for row in rows:
+            support = Support(row.source, Grade(row.grade), row.score, paragraph=row.paragraph)
+            dated = first_and_last_day(dates[row.date].lexical)[0] if row.date else None
+            self._witnesses[row.fact].append(Witness(support, row.authority, dated))
+            self._quotes.setdefault(row.fact, row.quote)
+
+    def strengths(self, facts: list[int]) -> dict[int, float]:
+        newest = max((one.dated for fact in facts for one in self._witnesses[fact] if one.dated), default=None)
+        found = {}
+        for fact in facts:
+            standing = self._contests.standing(fact)
+            derived = round((standing.derived or 0.0) * DEFAULT_AUTHORITY, 4)
+            found[fact] = 1.0 if standing.accepted else max(derived, strength(self._witnesses[fact], newest))
+        return found
+
+    def sides(self, kind: ConflictKind, facts: list[int]) -> Iterator[ArgumentRow]:
+        strengths = self.strengths(facts)
+        strongest = sorted(facts, key=lambda fact: (-strengths[fact], fact))
+        for fact in facts:
+            rival = next(iter(self._contests.rivals(fact, strongest)), None)
+            objection = (
+                self._words(rival) if rival else self._terms.text(_WITHOUT_A_RIVAL.get(kind) or _WITHOUT_A_RIVAL[None])
+            )
+            identifier = self._terms.add(node("argument", fact, kind))
+            yield ArgumentRow(identifier, fact, kind, objection, None, strengths[fact], None)
+
+    def _words(self, fact: int) -> int:
+        if self._contests.is_stated(fact) and fact in self._quotes:
+            return self._quotes[fact]
+        (contender,) = self._contests.ledger.contenders([fact])
+        return self._terms.text(f"Inference from believed facts gives {contender.label}.")

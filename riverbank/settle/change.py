@@ -1,0 +1,78 @@
+"""What one transaction has reached, and so what settling has to look at again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from riverbank.compare.keys import Facet
+from riverbank.model.statements import ScopedText
+from riverbank.model.status import Standing, Status
+from riverbank.model.transitions import Cause, route
+from riverbank.store.rows import FactKey, TransitionRow
+from riverbank.store.statements import QuantityRow, StatementRow
+from riverbank.store.terms import TermWriter, term_id
+
+_BY_THE_REASONER = (Cause.DERIVED, Cause.STILL_DERIVED, Cause.DERIVATION_LOST)
+
+
+class Recorded(NamedTuple):
+    """All that the store needs of a statement that is new to it. Its row has no true status until settling."""
+
+    words: ScopedText
+    row: StatementRow
+    quantities: list[QuantityRow]
+    facets: list[Facet]
+
+
+@dataclass
+class Change:
+    terms: TermWriter = field(default_factory=TermWriter)
+    actor: str = "compile"
+    run: int | None = None
+    facts: set[int] = field(default_factory=set)
+    entities: set[int] = field(default_factory=set)
+    # What each identified fact states, since it may not be stored yet.
+    stated: dict[int, FactKey] = field(default_factory=dict)
+    # Facts that gained or lost evidence because a name now stands for another entity.
+    renamed: set[int] = field(default_factory=set)
+    # Facts that gained or lost evidence because a source is read with another profile, or other extractors.
+    reprofiled: set[int] = field(default_factory=set)
+    undone: set[int] = field(default_factory=set)
+    statements: set[int] = field(default_factory=set)
+    # The statements of new text, which may not be stored yet.
+    recorded: dict[int, Recorded] = field(default_factory=dict)
+    # Facts whose verdicts or meaning changed, and not their evidence. That reaches the statements that gave them.
+    reinterpreted: set[int] = field(default_factory=set)
+    _ids: dict[FactKey, int] = field(default_factory=dict)
+
+    @classmethod
+    def by_verdict(cls, actor: str, ruled_on: Iterable[int], *, undoing: bool = False) -> "Change":
+        """Each may be a fact or a statement. Settling passes over an id among those that it is not one of."""
+        ids = set(ruled_on)
+        return cls(
+            actor=actor, facts=set(ids), statements=set(ids), reinterpreted=set(ids), undone=ids if undoing else set()
+        )
+
+    def transitions(
+        self, one: int, stored: str | None, standing: Standing, evidence: int | None, *, is_statement: bool = False
+    ) -> list[TransitionRow]:
+        """The one way to a status, for a fact or a statement: the log's entries that lead there from the stored one."""
+        because = Cause.PROFILE_CHANGED if one in self.reprofiled else Cause.RENAMED if one in self.renamed else None
+        edges = route(Status(stored) if stored else None, standing, undoing=one in self.undone, because=because)
+        actors = (self.terms.text("inference" if edge.cause in _BY_THE_REASONER else self.actor) for edge in edges)
+        return [
+            TransitionRow(one, *edge, actor, evidence, self.run, is_statement)
+            for edge, actor in zip(edges, actors, strict=True)
+        ]
+
+    def identify(self, key: FactKey) -> int:
+        """The id that a fact with this key has, or would have."""
+        if key not in self._ids:
+            fact = self._ids[key] = term_id(key.node)
+            self.stated[fact] = key
+        return self._ids[key]
+
+    def state(self, key: FactKey) -> int:
+        """Has the fact settled, and returns its id."""
+        self.facts.add(fact := self.identify(key))
+        return fact

@@ -1,0 +1,109 @@
+"""Conflicts among a ledger's facts, in strata: first among stated facts, then those that involve derived ones."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from riverbank.model.conflicts import ConflictKind, clash, find_conflicts, find_departures
+from riverbank.model.status import Modality, Standing
+from riverbank.settle.fact_ledger import Group, Ledger
+from riverbank.settle.inference.theory import read_theory
+from riverbank.store.profiles import read_pool
+from riverbank.store.session import Session
+
+Conflicts = list[tuple[ConflictKind, list[int]]]
+STATED = 0
+
+
+class Contests:
+    """A stratum is STATED, or that of the proofs whose conclusions take part as well."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self._found: dict[tuple[int, ...], tuple[Conflicts, set[int]]] = {}
+
+    def is_stated(self, fact: int) -> bool:
+        """Whether the fact would be believed on its own evidence, if nothing disputed it."""
+        standing = self.ledger.standings[fact]
+        holds = standing.accepted or (standing.is_firm and fact not in self.ledger.undermined)
+        return bool(standing.evidence) and holds and not standing.rejected
+
+    def is_plain(self, fact: int) -> bool:
+        """What ought to be is not what is, unless the predicate speaks of the duty itself."""
+        key = self.ledger.keys[fact]
+        predicate = self.ledger.constraint(key.predicate).predicate
+        return not key.denied and (key.modality is Modality.IS or bool(predicate and predicate.deontic))
+
+    def is_disputed(self, fact: int, stratum: int) -> bool:
+        """A derived fact disputes no stated one."""
+        if fact in self.ledger.rulings.objected_to or fact in self.ledger.contested:
+            return True
+        return fact in self._conflicts(self.ledger.group(fact), STATED if self.is_stated(fact) else stratum)[1]
+
+    def prepare(self, facts: Iterable[int]) -> None:
+        groups = filter(self.ledger.can_clash, set(map(self.ledger.group, facts)))
+        self.ledger.contenders([fact for group in groups for fact in self.ledger.groups[group]])
+
+    def standing(self, fact: int) -> Standing:
+        """Once inference is done."""
+        ledger = self.ledger
+        standing, derived = ledger.standings[fact], ledger.derived[2].get(fact)
+        in_conflict = self.is_disputed(fact, STATED if derived is None else 1)
+        if fact in ledger.undermined and not standing.accepted:
+            if derived is None:
+                return replace(standing, in_conflict=True)
+            standing = replace(standing, evidence=())
+        return (
+            replace(standing, in_conflict=in_conflict, derived=derived)
+            if in_conflict or derived is not None
+            else standing
+        )
+
+    def open_conflicts(self, group: Group) -> Conflicts:
+        """Once inference is done."""
+        ledger = self.ledger
+        conflicts, members = self._conflicts(group, 2)
+        conflicts = list(conflicts)
+        for fact in ledger.groups[group]:
+            standing, is_derived = ledger.standings[fact], fact in ledger.derived[2]
+            if standing.rejected or not (standing.evidence or is_derived):
+                continue
+            if fact in ledger.rulings.objected_to:
+                conflicts.append((ConflictKind.OBJECTION, [fact]))
+            if fact in ledger.undermined and not (standing.accepted or is_derived):
+                conflicts.append((ConflictKind.ASSUMPTION, [fact]))
+            if is_derived and fact not in members:
+                # Its rivals followed from a disputed conclusion, and have been withdrawn.
+                conflicts += [(kind, [fact]) for kind, facts in self._conflicts(group, 1)[0] if fact in facts][:1]
+        return conflicts
+
+    def departures(self, group: Group) -> list[tuple[int, int]]:
+        contenders = self.ledger.contenders(self._taking_part(group, 2))
+        return find_departures(contenders, self.ledger.constraint(group[1]))
+
+    def rivals(self, fact: int, among: Collection[int] | None = None) -> Iterable[int]:
+        """The present rivals that the fact has, or would have if it were accepted."""
+        group = self.ledger.group(fact)
+        others = [other for other in (self._taking_part(group, 2) if among is None else among) if other != fact]
+        own, *contenders = self.ledger.contenders([fact, *others])
+        return (other.fact for other in contenders if clash(own, other, self.ledger.constraint(group[1])))
+
+    def _taking_part(self, group: Group, stratum: int) -> list[int]:
+        ledger = self.ledger
+        derived = ledger.derived.get(stratum, {})
+        facts = sorted(ledger.groups[group]) if ledger.can_clash(group) else []
+        return [one for one in facts if self.is_stated(one) or (one in derived and not ledger.standings[one].rejected)]
+
+    def _conflicts(self, group: Group, stratum: int) -> tuple[Conflicts, set[int]]:
+        # Groups only grow, and a stratum's conclusions are final before anyone asks about it.
+        key = (*group, stratum, len(self.ledger.groups[group]))
+        if key not in self._found:
+            contenders = self.ledger.contenders(self._taking_part(group, stratum))
+            conflicts = find_conflicts(contenders, self.ledger.constraint(group[1])) if contenders else []
+            self._found[key] = conflicts, {fact for _, facts in conflicts for fact in facts}
+        return self._found[key]
+
+
+def contests_of(session: Session, facts: list[int]) -> Contests:
+    ledger = Ledger(session, read_pool(session), read_theory(session))
+    ledger.load(facts, {})
+    return Contests(ledger)

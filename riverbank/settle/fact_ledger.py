@@ -1,0 +1,141 @@
+"""Some facts and all their possible rivals, with everything stored that bears on their statuses."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from riverbank.model.conflicts import Constraint, Contender
+from riverbank.model.profile.pool import Pool
+from riverbank.model.status import Grade, Modality, Standing, Support, best_support
+from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.settle.inference.theory import Theory
+from riverbank.store.rows import FactKey, FactRow
+from riverbank.store.session import Session
+from riverbank.store.terms import read_terms, term_id
+
+# A subject, and a predicate that stands for its family. Only the facts of one group can clash.
+Group = tuple[int, int]
+_TYPE = term_id(iri(RDF_TYPE))
+# Confidence is 1 to four places long before this, so a fact that every document states costs no more to settle.
+MOST_EVIDENCE = 64
+
+
+class Rulings:
+    """The verdicts that stand on some facts or statements. One in `objected_to` has an objection with no answer."""
+
+    def __init__(self) -> None:
+        self.objections: dict[int, list[Any]] = defaultdict(list)
+        self.objected_to: set[int] = set()
+        self._given: set[tuple[int, str]] = set()
+
+    def read(self, session: Session, ids: Collection[int]) -> None:
+        for verdict in session.rows("standing_verdicts", ids=ids):  # in the order they were given
+            self._given.add((verdict.fact, verdict.kind))
+            if verdict.kind == "accept":
+                self.objected_to.discard(verdict.fact)  # it answers the objections before it
+            elif verdict.kind == "object":
+                self.objections[verdict.fact].append(verdict)
+                if verdict.rebuttal is None:
+                    self.objected_to.add(verdict.fact)
+
+    def standing(self, one: int, evidence: Sequence[Support], modality: Modality) -> Standing:
+        return Standing(evidence, modality, (one, "accept") in self._given, (one, "reject") in self._given)
+
+
+class Ledger:
+    """A standing here leaves out conflicts and derivations.
+
+    `derived` holds, for each stratum, the confidence of each derived fact. A fact in `undermined` has only evidence
+    that rests on an invalidated assumption; any other fact's standing leaves such evidence out. One in `contested` was
+    read only from words on which statements conflict.
+    """
+
+    def __init__(self, session: Session, pool: Pool, theory: Theory) -> None:
+        self.session = session
+        self._constraints = {term_id(iri(name)): Constraint(one) for name, one in pool.predicates.items()}
+        self._constraints[_TYPE] = Constraint(None, theory.disjoint)
+        self._families = {
+            term_id(iri(name)): [term_id(iri(one)) for one in family] for name, family in pool.families.items()
+        }
+        self.keys: dict[int, FactKey] = {}
+        self.stored: dict[int, FactRow] = {}
+        self.standings: dict[int, Standing] = {}
+        self.groups: dict[Group, list[int]] = defaultdict(list)
+        self.derived: dict[int, dict[int, float]] = {1: {}, 2: {}}
+        self.undermined: set[int] = set()
+        self.best_evidence: dict[int, int] = {}
+        self.rulings = Rulings()
+        self.contested: set[int] = set()
+        self._contenders: dict[int, Contender] = {}
+
+    def group(self, fact: int) -> Group:
+        subject, predicate, *_ = self.keys[fact]
+        return subject, self._families.get(predicate, [predicate])[0]
+
+    def constraint(self, predicate: int) -> Constraint:
+        return self._constraints.get(predicate, Constraint())
+
+    def can_clash(self, group: Group) -> bool:
+        facts = self.groups[group]
+        exclusive = self.constraint(group[1]).is_exclusive
+        return len(facts) > 1 and (exclusive or any(self.keys[fact].denied for fact in facts))
+
+    def load(self, ids: Iterable[int], stated: Mapping[int, FactKey]) -> None:
+        """`stated` says what the facts that may not be stored yet state. Any other such fact is passed over."""
+        wanted = set(ids) - self.keys.keys()
+        if not wanted:
+            return
+        found = {fact: stated[fact] for fact in wanted if fact in stated}
+        found |= self._keys(self.session.rows("keys_by_id", ids=wanted - found.keys()))
+        flagged: dict[tuple[int, int], bool] = defaultdict(bool)
+        for subject, predicate, _, denied, _ in found.values():
+            for relative in self._families.get(predicate, [predicate]):
+                flagged[subject, relative] |= (
+                    denied or self.constraint(predicate).is_exclusive or predicate in self._families
+                )
+        rivals = self.session.update("possible_rivals", [(*pair, flag) for pair, flag in flagged.items()])
+        found |= {fact: one for fact, one in self._keys(rivals).items() if fact not in self.keys}
+
+        self.keys |= found
+        for fact in found:
+            self.groups[self.group(fact)].append(fact)
+        self.stored |= {row.id: row for row in self.session.rows("facts_by_id", ids=found)}
+        for fact, stratum, confidence in self.session.rows("derived_confidence", ids=found):
+            self.derived[stratum][fact] = confidence
+        self._read_standings(found)
+
+    def contenders(self, facts: Collection[int]) -> list[Contender]:
+        """Ask for many at once: each call with a new fact reads its value."""
+        if new := [fact for fact in facts if fact not in self._contenders]:
+            values = {self.keys[fact].object for fact in new}
+            labels = dict(self.session.rows("entity_labels", ids=values))
+            terms = read_terms(self.session, (*values, *labels.values()))
+            for fact in new:
+                _, _, value, denied, modality = self.keys[fact]
+                periods = {(one.valid_from, one.valid_until) for one in best_support(self.standings[fact].evidence)}
+                label = terms[labels.get(value, value)].lexical
+                self._contenders[fact] = Contender(
+                    fact, terms[value], label, denied, modality, frozenset(periods or [(None, None)])
+                )
+        return [self._contenders[fact] for fact in facts]
+
+    @staticmethod
+    def _keys(rows: Iterable[Any]) -> dict[int, FactKey]:
+        return {fact: FactKey(s, p, o, denied, Modality(modality)) for fact, s, p, o, denied, modality in rows}
+
+    def _read_standings(self, facts: Mapping[int, FactKey]) -> None:
+        rows = self.session.rows("support", ids=facts, most=MOST_EVIDENCE)
+        terms = read_terms(self.session, (date for row in rows for date in (row.valid_from, row.valid_until)))
+        dates = {identifier: term.lexical for identifier, term in terms.items()}
+        evidence: dict[int, list[Support]] = defaultdict(list)
+        for row in rows:  # the best of each fact comes first
+            if self.best_evidence.setdefault(row.fact, row.id) == row.id and row.undermined:
+                self.undermined.add(row.fact)
+            if row.undermined == (row.fact in self.undermined):
+                period = dates.get(row.valid_from), dates.get(row.valid_until)
+                evidence[row.fact].append(Support(row.source, Grade(row.grade), row.score, *period, row.paragraph))
+
+        self.rulings.read(self.session, facts)
+        for fact, key in facts.items():
+            self.standings[fact] = self.rulings.standing(fact, evidence.get(fact, ()), key.modality)
+        self.contested.update(self.session.column("contested_facts", ids=facts))

@@ -1,0 +1,177 @@
+"""An ontology's axioms as rules: the OWL 2 RL rules that conclude something of individuals, other than owl:sameAs.
+
+owlrl reasons over the axioms. It keeps no premises and can't retract, so the facts are left to our own reasoner.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, product
+
+from owlrl import DeductiveClosure, OWLRL_Semantics
+from rdflib import OWL, RDF, RDFS, XSD, BNode, Graph, URIRef
+from rdflib.term import Node
+
+from riverbank.model.profile.rules import Atom, Rule
+from riverbank.model.terms import MONEY, Term, is_reserved
+from riverbank.sources.nodes import to_node, to_term
+
+_TYPE = to_term(RDF.type)
+_NO_CLASS = (str(XSD), str(RDF), str(RDFS), str(OWL), MONEY)
+Body = tuple[Atom, ...]
+
+
+def compile_axioms(axioms: Iterable[tuple[Term, Term, Term]]) -> tuple[list[Rule], list[tuple[str, str]]]:
+    """The rules, and each pair of disjoint classes."""
+    graph = Graph()
+    for subject, predicate, value in axioms:
+        graph.add((to_node(subject), to_node(predicate), to_node(value)))
+    translator = _Translator(graph)
+    rules = set(filter(_says_something, (*translator.class_rules(), *translator.property_rules())))
+    return sorted(rules, key=repr), sorted(set(translator.disjoint()))
+
+
+def _says_something(rule: Rule) -> bool:
+    predicate = rule.head[1]
+    is_barred = isinstance(predicate, Term) and (predicate == to_term(OWL.sameAs) or is_reserved(predicate.lexical))
+    return rule.head not in rule.body and not is_barred
+
+
+def _is_class(node: Node) -> bool:
+    return isinstance(node, URIRef) and not str(node).startswith(_NO_CLASS)
+
+
+def _say(*nodes: Node) -> str:
+    return " ".join(f"<{node}>" if isinstance(node, URIRef) else "[…]" for node in nodes)
+
+
+class _Translator:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    def class_rules(self) -> Iterator[Rule]:
+        graph = self._graph
+        for narrow, wide in graph.subject_objects(RDFS.subClassOf):
+            yield from self._subsumption(_say(narrow, RDFS.subClassOf, wide), narrow, wide)
+        for one, other in graph.subject_objects(OWL.equivalentClass):
+            for narrow, wide in ((one, other), (other, one)):
+                yield from self._subsumption(_say(one, OWL.equivalentClass, other), narrow, wide)
+        for link in (OWL.intersectionOf, OWL.unionOf, OWL.onProperty):
+            for named, parts in ((one, parts) for one, parts in graph.subject_objects(link) if _is_class(one)):
+                name, member = _say(named, link, parts), ("x", _TYPE, to_term(named))
+                yield from (Rule(name, body, member) for body in self._described(named, "x") if body)
+                yield from (Rule(name, (member, *more), head) for more, head in self._implied(named, "x"))
+        for narrow, wide in self._hidden_subsumptions():
+            yield from self._subsumption(_say(narrow, RDFS.subClassOf, wide), narrow, wide)
+
+    def _hidden_subsumptions(self) -> Iterator[tuple[Node, Node]]:
+        """Those between named classes that follow only by way of class expressions."""
+        if not any(isinstance(node, BNode) for node in self._graph.all_nodes()):
+            return
+        closed, plain = Graph(), Graph()
+        closed += self._graph
+        DeductiveClosure(OWLRL_Semantics).expand(closed)
+        for link in (RDFS.subClassOf, OWL.equivalentClass):
+            for one, other in self._graph.subject_objects(link):
+                if _is_class(one) and _is_class(other):
+                    plain.add((one, RDFS.subClassOf, other))
+                    plain.add((other, RDFS.subClassOf, one) if link == OWL.equivalentClass else (one, link, one))
+        for narrow in filter(_is_class, set(closed.subjects(RDFS.subClassOf))):
+            told = set(plain.transitive_objects(narrow, RDFS.subClassOf))
+            yield from (
+                (narrow, wide)
+                for wide in closed.objects(narrow, RDFS.subClassOf)
+                if _is_class(wide) and wide not in told
+            )
+
+    def property_rules(self) -> Iterator[Rule]:
+        graph = self._graph
+        for one, link, other in graph:
+            name, forward = _say(one, link, other), self._step("x", one, "y")
+            if link in (RDFS.domain, RDFS.range):
+                heads = self._heads(other, "x" if link == RDFS.domain else "y")
+                yield from (Rule(name, (forward, *more), head) for more, head in heads)
+            elif link in (RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf):
+                implied = self._step("y", other, "x") if link == OWL.inverseOf else self._step("x", other, "y")
+                yield Rule(name, (forward,), implied)
+                if link != RDFS.subPropertyOf:
+                    yield Rule(name, (implied,), forward)
+            elif (link, other) == (RDF.type, OWL.SymmetricProperty):
+                yield Rule(name, (forward,), self._step("y", one, "x"))
+            elif (link, other) == (RDF.type, OWL.TransitiveProperty):
+                yield Rule(name, (forward, self._step("y", one, "z")), self._step("x", one, "z"))
+            elif link == OWL.propertyChainAxiom and (chain := list(graph.items(other))):
+                body = tuple(self._step(f"x{at}", part, f"x{at + 1}") for at, part in enumerate(chain))
+                yield Rule(_say(one, link, *chain), body, self._step("x0", one, f"x{len(chain)}"))
+
+    def disjoint(self) -> Iterator[tuple[str, str]]:
+        graph = self._graph
+        pairs = [*graph.subject_objects(OWL.disjointWith), *graph.subject_objects(OWL.complementOf)]
+        for expression, excluded in graph.subject_objects(OWL.complementOf):
+            pairs += [
+                (one, excluded)
+                for link in (RDFS.subClassOf, OWL.equivalentClass)
+                for one in graph.subjects(link, expression)
+            ]
+        for group in graph.subjects(RDF.type, OWL.AllDisjointClasses):
+            pairs += combinations(self._list(group, OWL.members), 2)
+        return ((str(one), str(other)) for one, other in pairs if _is_class(one) and _is_class(other))
+
+    def _list(self, node: Node, link: URIRef) -> list[Node]:
+        return [item for first in self._graph.objects(node, link) for item in self._graph.items(first)]
+
+    def _step(self, start: str | Term, predicate: Node, end: str | Term) -> Atom:
+        inverse = self._graph.value(predicate, OWL.inverseOf) if isinstance(predicate, BNode) else None
+        return self._step(end, inverse, start) if inverse else (start, to_term(predicate), end)
+
+    def _subsumption(self, name: str, narrow: Node, wide: Node) -> Iterator[Rule]:
+        for body, (more, head) in product(self._bodies(narrow, "x"), self._heads(wide, "x")):
+            if body:
+                yield Rule(name, body + more, head)
+
+    def _bodies(self, expression: Node, member: str) -> list[Body]:
+        """Each way to show that `member` is in the class."""
+        if expression == OWL.Thing:
+            return [()]
+        return (
+            [((member, _TYPE, to_term(expression)),)] if _is_class(expression) else self._described(expression, member)
+        )
+
+    def _described(self, expression: Node, member: str) -> list[Body]:
+        graph = self._graph
+        bodies = [body for part in self._list(expression, OWL.unionOf) for body in self._bodies(part, member)]
+        if parts := self._list(expression, OWL.intersectionOf):
+            # Each part names its own variables after itself, so that two parts never share one.
+            options = [self._own(self._bodies(part, member), member, at) for at, part in enumerate(parts)]
+            bodies += [tuple(atom for body in chosen for atom in body) for chosen in product(*options)]
+        for predicate in graph.objects(expression, OWL.onProperty):
+            bodies += [
+                (self._step(member, predicate, to_term(one)),) for one in graph.objects(expression, OWL.hasValue)
+            ]
+            for filler in graph.objects(expression, OWL.someValuesFrom):
+                step = self._step(member, predicate, f"{member}.some")
+                bodies += [(step, *body) for body in self._bodies(filler, f"{member}.some")]
+        return bodies
+
+    @staticmethod
+    def _own(bodies: list[Body], member: str, number: int) -> list[Body]:
+        def own(place: str | Term) -> str | Term:
+            return f"{member}.{number}{place}" if isinstance(place, str) and place != member else place
+
+        return [tuple((own(s), p, own(o)) for s, p, o in body) for body in bodies]
+
+    def _heads(self, expression: Node, member: str) -> list[tuple[Body, Atom]]:
+        """What follows if `member` is in the class, each with what else it takes."""
+        return (
+            [((), (member, _TYPE, to_term(expression)))] if _is_class(expression) else self._implied(expression, member)
+        )
+
+    def _implied(self, expression: Node, member: str) -> list[tuple[Body, Atom]]:
+        graph = self._graph
+        heads = [head for part in self._list(expression, OWL.intersectionOf) for head in self._heads(part, member)]
+        for predicate in graph.objects(expression, OWL.onProperty):
+            heads += [
+                ((), self._step(member, predicate, to_term(one))) for one in graph.objects(expression, OWL.hasValue)
+            ]
+            for filler in graph.objects(expression, OWL.allValuesFrom):
+                step = self._step(member, predicate, f"{member}.all")
+                heads += [((step, *more), head) for more, head in self._heads(filler, f"{member}.all")]
+        return heads

@@ -1,0 +1,59 @@
+"""Inference from what is believed, then withdrawal of what followed from a conclusion that is in conflict."""
+
+from collections.abc import Collection
+
+from riverbank.model.status import Modality
+from riverbank.settle.change import Change
+from riverbank.settle.conflicts import STATED, Contests
+from riverbank.settle.inference.proofs import Triple
+from riverbank.settle.inference.reasoner import Reasoner, Stance
+from riverbank.settle.inference.theory import Theory
+from riverbank.store.rows import FactKey
+
+
+def settle_inference(contests: Contests, change: Change, theory: Theory) -> None:
+    ledger = contests.ledger
+    for stratum, disputed_in in ((1, STATED), (2, 1)):
+        stances = _Stances(contests, change, disputed_in)
+        reached = {one[:3] for one in ledger.keys.values() if not one.denied and theory.concerns(*one[1:3])}
+        changed = Reasoner(ledger.session, stratum, theory.rules, stances).update(reached)
+        facts = stances.load(changed)
+        for triple, proof in changed.items():
+            fact = facts[triple][0]
+            ledger.derived[stratum].pop(fact, None)
+            if proof and proof.depth:
+                ledger.derived[stratum][fact] = proof.confidence
+            change.entities.add(triple[0])
+
+
+class _Stances:
+    def __init__(self, contests: Contests, change: Change, disputed_in: int) -> None:
+        self._contests, self._change, self._disputed_in = contests, change, disputed_in
+
+    def load(self, triples: Collection[Triple]) -> dict[Triple, list[int]]:
+        """The facts that give each triple: first the one that a rule can conclude, then any duties."""
+        ledger = self._contests.ledger
+        facts = {}
+        for triple in triples:
+            predicate = ledger.constraint(triple[1]).predicate
+            modalities = Modality if predicate and predicate.deontic else [Modality.IS]
+            facts[triple] = [self._change.identify(FactKey(*triple, False, modality)) for modality in modalities]
+        ledger.load((fact for own in facts.values() for fact in own), self._change.stated)
+        return facts
+
+    def __call__(self, triples: Collection[Triple]) -> dict[Triple, Stance]:
+        facts = self.load(triples)
+        self._contests.prepare(own[0] for own in facts.values())
+        return {triple: self._stance(own) for triple, own in facts.items()}
+
+    def _stance(self, facts: list[int]) -> Stance:
+        for fact in facts:
+            standing = self._contests.ledger.standings[fact]
+            # A conclusion has no period, so it can't rest on what holds only until some date.
+            if self._contests.is_stated(fact) and not self._is_barred(fact) and standing.is_open_ended:
+                return Stance(fact, 1.0 if standing.accepted else standing.confidence, barred=False)
+        return Stance(facts[0], None, self._is_barred(facts[0]))
+
+    def _is_barred(self, fact: int) -> bool:
+        standing = self._contests.ledger.standings[fact]
+        return standing.rejected or (not standing.accepted and self._contests.is_disputed(fact, self._disputed_in))

@@ -1,0 +1,123 @@
+"""Resolves the names that a change can reach, and moves evidence and verdicts to the facts they now speak of."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from riverbank.model.entity_resolution import Entity, Naming, Spelling, resolve, resolve_absent
+from riverbank.model.names import Key
+from riverbank.model.profile.pool import Pool
+from riverbank.model.status import Modality
+from riverbank.model.terms import iri
+from riverbank.settle.change import Change
+from riverbank.store.rows import FactKey, NameRow
+from riverbank.store.session import Session
+
+
+def read_naming(session: Session, pool: Pool) -> Naming:
+    ruled: dict[bool, list[tuple[Key, Key]]] = {True: [], False: []}
+    for row in session.rows("identity_verdicts"):
+        ruled[row.same].append((Key(*row[:2]), Key(*row[2:4])))
+    return Naming(pool.aliases, sorted(ruled[True]), sorted(ruled[False]))
+
+
+def settle_names(
+    session: Session, change: Change, added: Mapping[Spelling, NameRow], stems: Iterable[str], naming: Naming
+) -> dict[int, int]:
+    """Returns the entity of each name reached. `added` holds the names of new text, whose mentions are stored."""
+    stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, naming)
+    dropped = set(session.column("drop_names", ids=stored.keys() - live))
+    spellings = {row.id: name for name, row in added.items()}
+    spellings |= {identifier: stored[identifier].spelling for identifier in live}
+
+    by_key = resolve(spellings.values(), naming)
+    resolved = {identifier: by_key[naming.key_of(name)] for identifier, name in spellings.items()}
+    _store_labels(session, change, set(by_key.values()))
+    entity_of = {identifier: change.terms.add(iri(entity.iri)) for identifier, entity in resolved.items()}
+    if held := stored.keys() - live - dropped:
+        family = _Families(spellings.values(), naming)
+        for identifier in held:
+            name = stored[identifier].spelling
+            entity_of[identifier] = change.terms.add(iri(resolve_absent(name, family.of(name), naming).iri))
+
+    session.insert("name", [row._replace(entity=entity_of[row.id]) for row in added.values() if row.id not in stored])
+    moved = [(one, entity) for one, entity in entity_of.items() if one in stored and stored[one].entity != entity]
+    session.update("move_names", moved)
+    if moved:
+        _move_claims(session, change, [identifier for identifier, _ in moved])
+    change.entities |= {*entity_of.values(), *(name.entity for name in stored.values())}
+    return entity_of
+
+
+def _stems(name: Spelling | NameRow) -> set[str]:
+    return {name.key.stem if isinstance(name, Spelling) else name.stem, name.short} - {""}
+
+
+def _links(naming: Naming) -> dict[str, set[str]]:
+    links: dict[str, set[str]] = defaultdict(set)
+    for one, other in naming.pairs():
+        links[one.stem].add(other.stem)
+        links[other.stem].add(one.stem)
+    return links
+
+
+def _reach(session: Session, stems: set[str], naming: Naming) -> tuple[dict[int, NameRow], set[int]]:
+    """Every stored name tied to the stems by a stem, an alias or a short name, and those that some text mentions."""
+    links = _links(naming)
+    stored: dict[int, NameRow] = {}
+    live: set[int] = set()
+    seen: set[str] = set()
+    while stems:
+        seen |= stems
+        found = {linked for stem in stems for linked in links.get(stem, ())}
+        for *columns, is_live in session.rows("names_by_stem", stems=stems):
+            name = NameRow(*columns)
+            stored[name.id] = name
+            found |= _stems(name)
+            if is_live:
+                live.add(name.id)
+        stems = found - seen
+    return stored, live
+
+
+class _Families:
+    """The live names that can bear on one name."""
+
+    def __init__(self, names: Iterable[Spelling], naming: Naming) -> None:
+        self._links = _links(naming)
+        self._names: dict[str, list[Spelling]] = defaultdict(list)
+        for name in names:
+            for stem in _stems(name):
+                self._names[stem].append(name)
+                self._links[stem] |= _stems(name)
+
+    def of(self, name: Spelling) -> list[Spelling]:
+        stems, more = set[str](), {name.key.stem}
+        while more:
+            stems |= more
+            more = {linked for stem in more for linked in self._links[stem]} - stems
+        return list({other for stem in stems for other in self._names[stem]})
+
+
+def _store_labels(session: Session, change: Change, entities: Collection[Entity]) -> None:
+    labels = {change.terms.add(iri(entity.iri)): change.terms.text(entity.label) for entity in entities}
+    before = dict(session.rows("entity_labels", ids=labels))
+    session.copy("entity", ("id", "label"), [row for row in labels.items() if row[0] not in before])
+    if changed := [(entity, labels[entity]) for entity, label in before.items() if label != labels[entity]]:
+        session.update("relabel_entities", changed)
+        # Whether two places agree depends on their labels.
+        objects = [entity for entity, _ in changed]
+        change.facts.update(session.column("facts_with_objects", ids=objects))
+
+
+def _move_claims(session: Session, change: Change, names: list[int]) -> None:
+    evidence: list[tuple[int, int]] = []
+    verdicts: list[tuple[int, int]] = []
+    for is_verdict, identifier, old, *key, modality in session.rows("claims_with_names", ids=names):
+        new = change.state(FactKey._make((*key, Modality(modality))))
+        (verdicts if is_verdict else evidence).append((identifier, new))
+        change.facts.add(old)
+        change.reinterpreted |= {old, new}
+        if not is_verdict:
+            change.renamed |= {old, new}
+    session.update("move_evidence", evidence)
+    session.update("move_verdicts", verdicts)

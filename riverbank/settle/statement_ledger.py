@@ -1,0 +1,196 @@
+"""Some statements and all their rivals, with everything stored that bears on their statuses."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from riverbank.compare.analysis import read
+from riverbank.compare.copies import differing_words
+from riverbank.compare.differences import is_read_from
+from riverbank.model.dates import first_and_last_day
+from riverbank.model.document import Span
+from riverbank.model.literals import spell
+from riverbank.model.profile.pool import Pool
+from riverbank.model.profile.schema import Predicate, Role
+from riverbank.model.statements import Difference, Rivalry, ScopedText
+from riverbank.model.status import Grade, Modality, Standing, Status, Support
+from riverbank.model.strength import Witness
+from riverbank.model.terms import iri
+from riverbank.settle.change import Change
+from riverbank.settle.fact_ledger import MOST_EVIDENCE, Rulings
+from riverbank.store.session import Session
+from riverbank.store.statements import SCORES, RivalryRow, read_words
+from riverbank.store.terms import read_terms, term_id
+
+Pair = tuple[int, int]
+_IN_DOUBT = (Status.DISPUTED, Status.DEPRECATED)
+
+
+class StatementLedger:
+    """A standing here leaves out conflicts. `disputes` holds the rivalries that stand, sure or suspected.
+
+    `gave` has rows of `facts_read_from`, for each statement whose facts may bear on it. One in `overruled` has lost to
+    a rival through a verdict on such a fact.
+    """
+
+    def __init__(self, session: Session, pool: Pool, change: Change) -> None:
+        self.session, self._change = session, change
+        self._predicates = {term_id(iri(name)): one for name, one in pool.predicates.items()}
+        self.stored: dict[int, Any] = {}
+        self.standings: dict[int, Standing] = {}
+        self.support: dict[int, list[Any]] = defaultdict(list)
+        self.undermined: set[int] = set()
+        self.rulings = Rulings()
+        self.disputes: dict[Pair, Rivalry] = {}
+        self.gave: dict[int, list[Any]] = defaultdict(list)
+        self.overruled: set[int] = set()
+        self.words: dict[int, ScopedText] = {}
+        self._dates: dict[int, str] = {}
+        self._values: dict[int, str] = {}
+
+    def load(self, ids: Iterable[int], with_facts: Collection[int] = ()) -> set[int]:
+        """Returns those that are new to it. The facts of those in `with_facts` are read, as are those of any rival."""
+        found, rivalries, confirmed = self._closure(set(ids) - self.standings.keys())
+        self._read_standings(found)
+        paired = {one for pair in (*rivalries, *confirmed) for one in pair}
+        self.words |= read_words(self.session, paired - self._change.recorded.keys())
+        self.words |= {one: self._change.recorded[one].words for one in paired & self._change.recorded.keys()}
+        # Other statements' facts matter only if they are in conflict or rejected, which settling those will tell.
+        doubtful = {one for one in found if one in self.stored and one not in self._change.recorded}
+        doubtful.update(one for one in found if one in self.stored and self.stored[one].status in _IN_DOUBT)
+        self._read_facts(paired.union(with_facts, doubtful, found & self.rulings.objected_to) - self.gave.keys())
+        for pair in confirmed:
+            if all(self.standings[one].evidence for one in pair):
+                known = rivalries.get(pair) or Rivalry(
+                    Difference.WORDING, *differing_words(*(self.words[one].text for one in pair)), True, 1
+                )
+                self.disputes[pair] = known._replace(is_sure=True)
+        for pair, rivalry in rivalries.items():
+            if pair not in confirmed and self._holds_for_the_evidence(pair, rivalry):
+                self._weigh_with_facts(pair, rivalry)
+        return found
+
+    def _closure(self, wanted: set[int]) -> tuple[set[int], dict[Pair, Rivalry], set[Pair]]:
+        found: set[int] = set()
+        rows: set[RivalryRow] = set()
+        ruled: dict[Pair, bool] = {}
+        while wanted:
+            found |= wanted
+            rows.update(map(RivalryRow._make, self.session.rows("rivalries_of", ids=wanted)))
+            ruled |= {
+                (one, other): confirms for one, other, confirms in self.session.rows("pair_verdicts_of", ids=wanted)
+            }
+            wanted = (
+                {one for pair in (*(row[:2] for row in rows), *ruled) for one in pair} - found - self.standings.keys()
+            )
+        # Of two judges, the surer speaks, and the words before a model.
+        best = sorted(rows, key=lambda row: (row.is_sure, not row.by_meaning))
+        rivalries = {(row.one, row.other): row.rivalry for row in best if ruled.get((row.one, row.other), True)}
+        return found, rivalries, {pair for pair, confirms in ruled.items() if confirms}
+
+    def _read_standings(self, ids: set[int]) -> None:
+        if not ids:
+            return
+        self.stored |= {row.id: row for row in self.session.rows("statements_by_id", ids=ids)}
+        rows = self.session.rows("statement_support", ids=ids, most=MOST_EVIDENCE)
+        self._dates |= {key: term.lexical for key, term in read_terms(self.session, (row.date for row in rows)).items()}
+        for row in rows:  # the best of each statement comes first
+            own = self.support[row.statement]
+            if not own or own[0].undermined == row.undermined:
+                own.append(row)
+        self.undermined.update(one for one in ids if any(row.undermined for row in self.support[one][:1]))
+        self.rulings.read(self.session, ids)
+        for one in ids:
+            known = self.stored.get(one) or (self._change.recorded[one].row if one in self._change.recorded else None)
+            evidence = [_support(row) for row in self.support[one]]
+            self.standings[one] = self.rulings.standing(one, evidence, Modality(known.modality if known else "is"))
+
+    def _read_facts(self, ids: set[int]) -> None:
+        rows = self.session.rows("facts_read_from", ids=ids) if ids else []
+        terms = read_terms(self.session, (row.object_term for row in rows))
+        self.gave.update((one, []) for one in ids)
+        for row in rows:
+            predicate = self._predicates.get(row.predicate)
+            if not (predicate and predicate.role is Role.SECTION):  # that fact is all of a section's text
+                self.gave[row.statement].append(row)
+                self._values[row.evidence] = row.object_name or spell(terms[row.object_term])
+                self.overruled.update([row.statement] * row.has_lost)
+
+    def witnesses(self, statement: int) -> list[Witness]:
+        return [
+            Witness(_support(row), row.authority, first_and_last_day(self._dates[row.date])[0] if row.date else None)
+            for row in self.support[statement]
+        ]
+
+    def _holds_for_the_evidence(self, pair: Pair, rivalry: Rivalry) -> bool:
+        """A judge sees only words and scopes, and not which files have them."""
+        ours, theirs = (self.support[one] for one in pair)
+        one, other = (self.words[one] for one in pair)
+        are_side_by_side = one.scope[:2] == other.scope[:2] and not {row.source for row in ours}.isdisjoint(
+            row.source for row in theirs
+        )
+        if not (ours and theirs) or (are_side_by_side and rivalry.needs_distance):
+            return False
+        if rivalry.kind is Difference.NAME:
+            # The name that a page with no title is about is in its file's name.
+            return not (_is_in_names(one.text, rivalry.one, ours) or _is_in_names(other.text, rivalry.other, theirs))
+        dates = [max((self._dates[row.date] for row in rows if row.date), default=None) for rows in (ours, theirs)]
+        changed, stated = dates if rivalry.later > 0 else reversed(dates)
+        return not (rivalry.later and changed and stated and stated > changed)
+
+    def _weigh_with_facts(self, pair: Pair, rivalry: Rivalry) -> None:
+        """Where the profile has typed both values, the facts decide whether they conflict."""
+        ours, theirs = (
+            list(self.read_from(one, span, rivalry.kind))
+            for one, span in zip(pair, (rivalry.one, rivalry.other), strict=True)
+        )
+        typed = {(row.subject, row.predicate) for row in ours} & {(row.subject, row.predicate) for row in theirs}
+        # "Acme" and "Acme Inc." are one thing or two as the entities have it, which a reviewer may have ruled on.
+        named = [
+            {row.predicate for row in rows if row.subject_name in self.words[row.statement].text}
+            for rows in (ours, theirs)
+        ]
+        are_spelt_apart = {row.subject_name for row in ours}.isdisjoint(row.subject_name for row in theirs)
+        if not typed and named[0] & named[1] and are_spelt_apart and rivalry.kind is Difference.QUANTITY:
+            return
+        lost = {row.statement for row in (*ours, *theirs) if row.is_rejected} if rivalry.is_sure else set()
+        if len(lost) == 1:
+            self.overruled |= lost
+        if not any(_decides(self._predicates.get(predicate), rivalry.kind) for _, predicate in typed):
+            self.disputes[pair] = rivalry
+
+    def read_from(self, statement: int, words: Span, kind: Difference) -> Iterator[Any]:
+        """The rows of the facts whose values are those words of the statement."""
+        reading = read(self.words[statement])
+        return (row for row in self.gave[statement] if is_read_from(self._values[row.evidence], reading, words, kind))
+
+    def standing(self, statement: int) -> Standing:
+        found = self.standings[statement]
+        return replace(found, rejected=True) if statement in self.overruled and not found.accepted else found
+
+    def is_stated(self, statement: int) -> bool:
+        """Whether it would be believed, if nothing disputed it."""
+        standing = self.standing(statement)
+        holds = standing.accepted or (standing.is_firm and statement not in self.undermined)
+        return bool(standing.evidence) and holds and not standing.rejected
+
+    def standing_disputes(self) -> dict[Pair, Rivalry]:
+        return {pair: one for pair, one in self.disputes.items() if all(map(self.is_stated, pair))}
+
+
+def _support(row: Any) -> Support:
+    return Support(row.source, Grade(row.grade), SCORES[Grade(row.grade)], paragraph=row.paragraph)
+
+
+def _decides(predicate: Predicate | None, kind: Difference) -> bool:
+    if predicate is None or predicate.role not in (None, Role.FIELD):
+        return False
+    return predicate.functional or kind in (Difference.NAME, Difference.NEGATION)
+
+
+def _is_in_names(text: str, span: Span, support: Iterable[Any]) -> bool:
+    words = set(re.findall(r"[^\W_]+", text[span.start : span.end].lower()))
+    return any(words <= set(re.findall(r"[^\W_]+", PurePosixPath(row.path).stem.lower())) for row in support)

@@ -1,0 +1,89 @@
+"""Keeps the index of statements, and has the word judge compare each new statement with those that it finds there."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from riverbank.compare import keys
+from riverbank.compare.analysis import read
+from riverbank.compare.keys import Facet, candidates, facets_of, posting
+from riverbank.compare.word_judge import judge
+from riverbank.settle.change import Change
+from riverbank.store.session import Session, int_array
+from riverbank.store.statements import RivalryRow, read_words
+
+_Postings = dict[int, list[int]]
+
+
+def settle_pairs(session: Session, change: Change) -> None:
+    states = session.rows("index_states", ids=change.statements) if change.statements else []
+    new = {row.id: change.recorded[row.id].facets for row in states if row.keys is None}
+    gone = {row.id: row.keys for row in states if row.keys is not None}
+    if not states:
+        return
+    lost = {key for own in gone.values() for key in own}
+    before = _read_postings(session, lost | _keys_of(new.values()))
+    postings = {key: list(holders) for key, holders in before.items()}
+    if gone:
+        change.statements.update(*session.rows("unindex_statements", ids=gone))
+        postings |= _read_postings(session, lost)
+    _index(session, new, postings)
+
+    # A key that has become too common finds no pair any more, and one that has become rare enough does again.
+    again: set[int] = set()
+    for key, holders in postings.items():
+        if _is_common(holders) != _is_common(before[key]):
+            stored = {entry >> 4 for entry in min(holders, before[key], key=len)} - gone.keys() - new.keys()
+            again |= _with_rivals(session, stored) if _is_common(holders) else stored
+    facets = new | {one: facets_of(read(words)) for one, words in read_words(session, again).items()}
+    if again:
+        change.statements.update(*session.rows("drop_word_rivalries", ids=again))
+        postings |= _read_postings(session, _keys_of(facets.values()) - postings.keys())
+    _judge(session, change, facets, postings)
+
+
+def _is_common(holders: Collection[int]) -> bool:
+    return len(holders) > keys.COMMONEST_KEY
+
+
+def _keys_of(statements: Iterable[list[Facet]]) -> set[int]:
+    return {key for facets in statements for facet in facets for key in (*facet.held, *facet.sought)}
+
+
+def _read_postings(session: Session, wanted: Collection[int]) -> _Postings:
+    found: _Postings = {key: [] for key in wanted}
+    for key, statements, needs in session.rows("postings", keys=wanted, most=keys.COMMONEST_KEY + 1):
+        found[key] = list(map(posting, statements, needs))
+    return found
+
+
+def _with_rivals(session: Session, statements: set[int]) -> set[int]:
+    return statements.intersection(one for row in session.rows("rivalries_of", ids=statements) for one in row[:2])
+
+
+def _index(session: Session, new: Mapping[int, list[Facet]], postings: _Postings) -> None:
+    held = [(key, one, facet.needed) for one, facets in new.items() for facet in facets for key in facet.held]
+    for key, one, needed in held:
+        postings[key].append(posting(one, needed))
+    if held:
+        columns = map(int_array, zip(*held, strict=True))
+        session.rows("add_postings", **dict(zip(("keys", "ids", "needs"), columns, strict=True)))
+    rows = [(one, int_array(key for facet in facets for key in facet.held)) for one, facets in new.items()]
+    session.copy("indexed_statement", ("id", "keys"), rows)
+
+
+def _judge(session: Session, change: Change, facets: Mapping[int, list[Facet]], postings: _Postings) -> None:
+    rivals: dict[int, set[int]] = defaultdict(set)
+    for one, own in facets.items():
+        for other in candidates(own, postings) - {one}:
+            rivals[min(one, other)].add(max(one, other))
+    paired = set(rivals).union(*rivals.values())
+    words = {one: change.recorded[one].words for one in paired if one in change.recorded}
+    readings = {one: read(own) for one, own in (words | read_words(session, paired - words.keys())).items()}
+    rows = [
+        RivalryRow.of(one, other, found, by_meaning=False)
+        for one, others in rivals.items()
+        for other in others
+        if (found := judge(readings[one], readings[other]))
+    ]
+    session.insert("rivalry", rows)
+    change.statements.update(*(row[:2] for row in rows))

@@ -1,0 +1,1 @@
+"""Runs a query: SQL where it is exact, and Python above it."""

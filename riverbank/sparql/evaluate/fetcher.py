@@ -1,0 +1,165 @@
+"""Runs a query's statements within its time limit, and turns their rows of ids into terms."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
+from typing import Any, Generic, TypeVar
+
+from psycopg import errors
+from psycopg.rows import tuple_row
+
+from riverbank.algebra.operators import number_term
+from riverbank.errors import QueryError, QueryTimeoutError
+from riverbank.model.terms import Term, iri, literal
+from riverbank.model.xsd import NUMBERS, Category
+from riverbank.sparql.evaluate.planner import Statement
+from riverbank.sparql.to_sql.sql_values import Computed, Stored
+from riverbank.store.session import Session
+from riverbank.store.terms import collision, from_inline, from_row, term_id
+
+Node = TypeVar("Node")
+_FIRST_BATCH, _LARGEST_BATCH = 500, 20_000
+_REMEMBERED, _LONGEST_REMEMBERED = 250_000, 300
+# Planning takes exponential time in the tables that are ordered at once.
+_SET_UP = (
+    "SET LOCAL join_collapse_limit = 6; SET LOCAL from_collapse_limit = 6; "
+    "SET LOCAL cursor_tuple_fraction = 1; SET LOCAL extra_float_digits = 1"
+)
+_CURSORS = count()
+_TERMS = "SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY ({})"
+
+
+class Clock:
+    """Counts the time that is spent on a query, and not the time that its reader takes between rows."""
+
+    def __init__(self, limit: float | None) -> None:
+        self._limit, self._end = limit, time.monotonic() + (limit or 0)
+
+    @property
+    def error(self) -> QueryError:
+        return QueryTimeoutError(
+            f"The query ran past its time limit of {self._limit:g} s. Narrow it, or raise --timeout."
+        )
+
+    def seconds_left(self) -> float | None:
+        if not self._limit:
+            return None
+        if (left := self._end - time.monotonic()) <= 0:
+            raise self.error
+        return left
+
+    def excuse(self, seconds: float) -> None:
+        self._end += seconds
+
+
+class Memory(Generic[Node]):
+    """Recent terms in one form. An id stands for one term for ever, so nothing here goes stale."""
+
+    def __init__(self, convert: Callable[[Term], Node]) -> None:
+        self.convert = convert
+        self.known: dict[int, Node] = {}
+
+
+def _array(ids: Iterable[int]) -> str:
+    return f"'{{{','.join(map(str, ids))}}}'::bigint[]"
+
+
+class Fetcher:
+    def __init__(self, session: Session, clock: Clock) -> None:
+        self._cursor, self._clock = session.connection.cursor(row_factory=tuple_row), clock
+        self._unclosed: list[str] = []
+
+    def survey(self, terms: Iterable[Term], predicates: Iterable[int]) -> list[tuple[str, int]]:
+        """Also makes sure that no term of the query has the id of another."""
+        ids: dict[int, Term] = {}
+        for term in terms:
+            if ids.setdefault(identifier := term_id(term), term) != term:
+                raise collision(term.lexical, ids[identifier].lexical)
+        found, stored = self._run(_SET_UP, f"SELECT * FROM survey({_array(predicates)})", _TERMS.format(_array(ids)))
+        for row in stored:
+            if from_row(row) != ids[row[0]]:
+                raise collision(row[2], ids[row[0]].lexical)
+        return found
+
+    def batches(self, statement: Statement, memory: Memory[Node]) -> Iterator[list[Iterable[Node | None]]]:
+        """Each batch is a list of columns, and ends with one more that has a None for each row."""
+        values = statement.rows.columns.values()
+        constants = {key: term for one in values if isinstance(one, Stored) for key, term in one.constants.items()}
+        for rows in self._rows(statement):
+            parts = iter(zip(*rows, strict=True))
+            columns = [(next(parts), next(parts) if isinstance(one, Computed) else None) for one in values]
+            ids = set(chain.from_iterable(first for first, second in columns if second is None))
+            nodes = self._nodes(ids, constants, memory)
+            yield [
+                *(
+                    map(nodes.__getitem__, first) if second is None else _computed(first, second, memory.convert)
+                    for first, second in columns
+                ),
+                [None] * len(rows),
+            ]
+
+    def _rows(self, statement: Statement) -> Iterator[list[Any]]:
+        select = statement.rows.select()
+        if statement.is_short:
+            (rows,) = self._run(select)
+            yield from (rows[at : at + _LARGEST_BATCH] for at in range(0, len(rows), _LARGEST_BATCH))
+            return
+        name, size = f"rows{next(_CURSORS)}", _FIRST_BATCH
+        (rows,) = self._run(f"DECLARE {name} NO SCROLL CURSOR FOR {select}", f"FETCH {size} FROM {name}")
+        try:
+            while rows:
+                yield rows
+                is_last, size = len(rows) < size, min(size * 8, _LARGEST_BATCH)
+                rows = [] if is_last else self._run(f"FETCH {size} FROM {name}")[0]
+        finally:
+            self._unclosed.append(f"CLOSE {name}")  # the transaction may be over by now
+
+    def _nodes(
+        self, ids: set[Any], constants: Mapping[int, Term], memory: Memory[Node]
+    ) -> dict[int | None, Node | None]:
+        nodes: dict[Any, Node | None] = dict(zip(ids, map(memory.known.get, ids), strict=True))
+        missing = sorted(key for key, node in nodes.items() if node is None and key is not None)
+        terms = {
+            key: constants[key] if key >= 0 else from_inline(key) for key in missing if key < 0 or key in constants
+        }
+        if unread := [key for key in missing if key not in terms]:
+            terms.update((row[0], from_row(row)) for row in self._run(_TERMS.format(_array(unread)))[0])
+        if len(memory.known) + len(missing) > _REMEMBERED:
+            memory.known = {}
+        for key in missing:
+            term = terms[key]
+            nodes[key] = node = memory.convert(term)
+            if len(term.lexical) <= _LONGEST_REMEMBERED:
+                memory.known[key] = node
+        return nodes
+
+    def _run(self, *statements: str) -> list[list[Any]]:
+        """In one round trip. Returns the rows of those that have any."""
+        left = self._clock.seconds_left()
+        limit = [f"SET LOCAL statement_timeout = {min(int(left * 1000) + 1, 2**31 - 1)}"] if left else []
+        closing, self._unclosed = self._unclosed, []
+        try:
+            cursor = self._cursor.execute(";\n".join([*limit, *closing, *statements]).encode())
+        except errors.QueryCanceled:
+            self._clock.seconds_left()
+            raise
+        except (
+            errors.DataError,
+            errors.ProgramLimitExceeded,
+            errors.StatementTooComplex,
+            errors.TooManyColumns,
+        ) as error:
+            raise QueryError(f"The query is too much for PostgreSQL: {error.diag.message_primary}.") from error
+        return [cursor.fetchall() for _ in cursor.results() if cursor.pgresult and cursor.pgresult.nfields]
+
+
+def _computed(
+    payloads: Sequence[Any], categories: Sequence[Any], convert: Callable[[Term], Node]
+) -> Iterator[Node | None]:
+    for payload, category in zip(payloads, categories, strict=True):
+        if payload is None:
+            yield None
+        elif category in NUMBERS:
+            yield convert(number_term(Category(category), payload))
+        else:
+            yield convert((iri if category == Category.IRI else literal)(payload.decode(errors="surrogatepass")))

@@ -1,0 +1,121 @@
+"""Divides a pattern between SQL and Python, so that SQL has the largest parts that it can say exactly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from riverbank.algebra import nodes
+from riverbank.algebra.nodes import Pattern, variables_in
+from riverbank.sparql.to_sql.dataset import Dataset, Scope
+from riverbank.sparql.to_sql.relations import Relation
+from riverbank.sparql.to_sql.sql_values import UnsupportedError
+from riverbank.sparql.to_sql.translator import Translator
+
+_FEW_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Statement:
+    """It `is_short` if its rows may be taken all at once, which lets PostgreSQL use several cores for it."""
+
+    pattern: Pattern
+    rows: Relation
+
+    @property
+    def is_short(self) -> bool:
+        part = self.pattern
+        while isinstance(part, nodes.Unary) and not isinstance(part, nodes.Graph):
+            if isinstance(part, nodes.Group) or (
+                isinstance(part, nodes.Slice) and (part.limit or _FEW_ROWS + 1) <= _FEW_ROWS
+            ):
+                return True
+            part = part.inner
+        return False
+
+
+@dataclass(frozen=True)
+class Step:
+    """A node that Python evaluates, over the plans of the node's own parts."""
+
+    pattern: Pattern
+    inputs: tuple["Plan", ...]
+    scope: Scope
+
+
+Plan = Statement | Step
+
+
+class Planner:
+    def __init__(self, dataset: Dataset) -> None:
+        self._translator = Translator(dataset)
+
+    def plan(self, pattern: Pattern, scope: Scope) -> Plan:
+        if statement := self.statement(pattern, scope):
+            return statement
+        if (other := self._rearranged(pattern, scope)) is not None:
+            return self.plan(other, scope)
+        within = scope.within(pattern.variables) if isinstance(pattern, nodes.Project) else scope
+        # The pattern inside GRAPH is planned for each graph in turn.
+        parts = () if isinstance(pattern, nodes.Graph) else _parts(pattern)
+        return Step(pattern, tuple(self.plan(one, within) for one in parts), scope)
+
+    def statement(self, pattern: Pattern, scope: Scope) -> Statement | None:
+        try:
+            return Statement(pattern, self._translator.relation(pattern, scope))
+        except UnsupportedError:
+            return None
+
+    def _rearranged(self, pattern: Pattern, scope: Scope) -> Pattern | None:
+        """The same solutions, with the part that Python has to evaluate nearer the top."""
+        match pattern:
+            case nodes.Filter(inner, conditions) if len(conditions) > 1:
+                early = tuple(one for one in conditions if self.statement(nodes.Filter(inner, (one,)), scope))
+                late = tuple(one for one in conditions if one not in early)
+                return nodes.Filter(nodes.Filter(inner, early), late) if early and late else None
+            case nodes.Slice(nodes.Project() as selection):
+                below, extensions = _without_late_extensions(selection.inner)
+                if extensions and not scope.given:
+                    return replace(selection, inner=_extended(replace(pattern, inner=below), extensions))
+            case nodes.Order():
+                below, extensions = _without_late_extensions(pattern)
+                return _extended(below, extensions) if extensions else None
+        return None
+
+
+def _without_late_extensions(pattern: Pattern) -> tuple[Pattern, list[nodes.Extend]]:
+    """Takes off the last extensions, which any ordering above them does not use."""
+    order = pattern if isinstance(pattern, nodes.Order) else None
+    used = {name for key, _ in (order.keys if order else ()) for name in variables_in(key)}
+    below, extensions = order.inner if order else pattern, []
+    while isinstance(below, nodes.Extend) and below.variable not in used:
+        extensions.append(below)
+        below = below.inner
+    return replace(order, inner=below) if order else below, extensions
+
+
+def _extended(pattern: Pattern, extensions: list[nodes.Extend]) -> Pattern:
+    for one in reversed(extensions):
+        pattern = replace(one, inner=pattern)
+    return pattern
+
+
+def _parts(pattern: Pattern) -> tuple[Pattern, ...]:
+    match pattern:
+        case nodes.Join(parts) | nodes.Union(parts):
+            return parts
+        case nodes.LeftJoin(left, right) | nodes.Minus(left, right):
+            return left, right
+        case nodes.Bgp() | nodes.Values():
+            return ()
+    return (pattern.inner,)
+
+
+def explain(plan: Plan, planner: Planner) -> Iterator[str]:
+    if isinstance(plan, Statement):
+        yield f"-- {', '.join(f'?{name}' for name in plan.rows.columns) or 'no variables'}"
+        yield from (plan.rows.select() + ";").splitlines()
+        return
+    pattern, inputs = plan.pattern, plan.inputs
+    if isinstance(pattern, nodes.Graph):
+        inputs = (planner.plan(pattern.inner, replace(plan.scope, graph="#graph")),)
+    yield f"-- In Python: {type(pattern).__name__}, over"
+    yield from (f"  {line}" for one in inputs for line in explain(one, planner))

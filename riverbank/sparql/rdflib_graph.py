@@ -1,0 +1,74 @@
+"""The default graph as a read-only rdflib Graph."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NoReturn
+
+from rdflib import Graph, URIRef
+from rdflib.plugins.stores.memory import SimpleMemory
+from rdflib.query import Result
+from rdflib.term import Identifier
+
+from riverbank.algebra import nodes
+from riverbank.errors import UsageError
+from riverbank.sources.nodes import to_term
+from riverbank.sparql.engine import Engine
+from riverbank.sparql.evaluate.run import Settings
+from riverbank.sparql.rdflib_result import Rows
+
+
+def as_read_only_graph(engine: Engine) -> Graph:
+    graph = Graph(_View(engine), URIRef("urn:riverbank:graph"), bind_namespaces="core")
+    for prefix, namespace in engine.prefixes().items():
+        graph.bind(prefix, namespace, replace=True)
+    return graph
+
+
+def _starting_from(values: nodes.Values, pattern: nodes.Pattern) -> nodes.Pattern:
+    """As if VALUES came first in each group, so that every filter sees the variables too."""
+    if isinstance(pattern, nodes.LeftJoin | nodes.Minus):
+        return replace(pattern, left=_starting_from(values, pattern.left))
+    if isinstance(pattern, nodes.Join | nodes.Union):
+        return replace(pattern, parts=tuple(_starting_from(values, part) for part in pattern.parts))
+    if isinstance(pattern, nodes.Unary):
+        return replace(pattern, inner=_starting_from(values, pattern.inner))
+    return nodes.joined(values, pattern)
+
+
+class _View(SimpleMemory):
+    """Only its prefixes are in memory. Each call reads the store as it is then."""
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__()
+        self._engine = engine
+
+    def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
+        places = [name if one is None else to_term(one) for name, one in zip("spo", triple_pattern, strict=True)]
+        pattern = nodes.Project(nodes.Bgp(((places[0], places[1], places[2]),)), ("s", "p", "o"))
+        rows = self._engine.answer(nodes.Query("SELECT", pattern), Settings(timeout=None))
+        assert isinstance(rows, Rows)
+        for row in rows.tuples():
+            yield tuple(given if one is None else one for one, given in zip(row, triple_pattern, strict=True)), iter(())
+
+    def __len__(self, context: Any = None) -> int:
+        counted = self._engine.answer(
+            self._engine.parse("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"), Settings(timeout=None)
+        )
+        return int(next(iter(counted.bindings[0].values())))
+
+    def query(
+        self, query: Any, initNs: Mapping[str, Any], initBindings: Mapping[str, Identifier], queryGraph: str, **_: Any
+    ) -> Result:
+        """rdflib's own evaluator is never left to it, since that one fetches URLs."""
+        text = query if isinstance(query, str) else query._original_args[0]
+        prefixes = {**initNs, **({} if isinstance(query, str) else query._original_args[1] or {})}
+        given = {str(name): to_term(one) for name, one in initBindings.items()}
+        parsed = self._engine.parse(text, {prefix: str(namespace) for prefix, namespace in prefixes.items()})
+        values = nodes.Values(tuple(given), (tuple(given.values()),))
+        pattern = _starting_from(values, parsed.pattern) if given else parsed.pattern
+        return self._engine.answer(replace(parsed, pattern=pattern), Settings())
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise UsageError("kb.graph is read-only. Use kb.load() to add RDF, and kb.reject() to overrule a fact.")
+
+    add = addN = remove = update = _refuse

@@ -1,0 +1,1 @@
+"""Translates SPARQL algebra to SQL."""

@@ -1,0 +1,1 @@
+"""The private PostgreSQL server that a store in a folder runs on."""

@@ -1,0 +1,266 @@
+"""How a sentence means one of its claims: as so, as not so, as a guess, as a duty, or not as a claim at all.
+
+Every extractor's claims are read here. A cue counts only in the clause that holds the claim, and in what frames that
+clause: an opening such as "Reportedly,", a report such as "Analysts believe that", a heading, a list's lead-in.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from riverbank.model.amounts import one_of
+from riverbank.model.document import Text
+from riverbank.model.literals import NUMBERS
+from riverbank.model.profile.schema import Predicate
+from riverbank.model.status import Modality
+from riverbank.model.terms import MONEY
+from riverbank.text.clause_scopes import LONGEST_TAG, ClauseScopes
+from riverbank.text.hedges import has_hedge, hedges_at
+from riverbank.text.lemmas import is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.negation import negates_at
+from riverbank.text.periods import has_ended, moment, period
+from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
+from riverbank.text.words import grammar, nouns, stance
+from riverbank.text.words.verbs import CREATING, INSTRUCTIONS
+
+_DUTIES = tuple(stance.DUTIES)
+_CREATING = roots(CREATING)
+_NO_LONGER = "it is said to be so no longer"
+_INTENTIONS = roots(stance.INTENTIONS)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """`void` says why the words assert nothing."""
+
+    void: str = ""
+    denied: bool = False
+    modality: Modality = Modality.IS
+    hedged: bool = False
+    opinion: bool = False
+    valid_from: str | None = None
+    valid_until: str | None = None
+
+    def within(self, frame: "Wording") -> "Wording":
+        dated = self if self.valid_from or self.valid_until else frame
+        void, hedged = self.void or frame.void, self.hedged or frame.hedged
+        return replace(self, void=void, hedged=hedged, valid_from=dated.valid_from, valid_until=dated.valid_until)
+
+
+def read_frame(tokens: Sequence[Token]) -> Wording:
+    """What a heading, a label or a list's lead-in does to the claims under it."""
+    if _is_conditional(tokens):
+        return Wording(void="it stands under a condition")
+    if any(token.word in stance.DISOWNING for token in tokens):
+        return Wording(void="it stands under a label that disowns it")
+    return Wording(hedged=has_hedge(tokens) or any(token.word in nouns.PRIVATIVE for token in tokens))
+
+
+def heading_frame(heading: str) -> Wording:
+    """What stands under "Rejected alternatives" or "Target architecture" is not how things are."""
+    tokens = all_tokens(Text(heading.lower(), ((0, 0),)))
+    elsewhere = any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in range(len(tokens)))
+    return read_frame(tokens).within(Wording(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
+
+
+def read_remark(tokens: Sequence[Token]) -> Wording:
+    """What a few words beside a value do to it: "(planned)", "(left in 2023)", "(until 2022)"."""
+    valid_from, valid_until = period(tokens, range(len(tokens)))
+    if valid_from or valid_until or not 0 < len(tokens) <= LONGEST_TAG:
+        return Wording(valid_from=valid_from, valid_until=valid_until)
+    words = _in_lower_case(tokens)
+    renames = words[0].word in grammar.FORMERLY and any(token.kind is Kind.NAME for token in tokens[1:])
+    if phrase_at(words, 0, stance.REMARKS_GONE) and not renames:
+        return Wording(void=_NO_LONGER)
+    return Wording(hedged=phrase_at(words, 0, stance.REMARKS_TO_COME) > 0)
+
+
+def _in_lower_case(tokens: Sequence[Token]) -> list[Token]:
+    """A label's capital makes it look like a name."""
+    return all_tokens(Text(" ".join(token.text for token in tokens).lower(), ((0, 0),)))
+
+
+def sentence_frames(sentences: Sequence[Sequence[Token]], frame: Wording) -> Iterator[Wording]:
+    """What the rest of its paragraph does to each sentence."""
+    for tokens, after in zip(sentences, [*sentences[1:], []], strict=False):
+        if _addresses_a_machine(tokens):
+            frame = frame.within(Wording(void="it is part of an instruction to a machine"))
+        yield frame.within(_read_afterthought(after))
+
+
+def _read_afterthought(tokens: Sequence[Token]) -> Wording:
+    """What a short sentence such as "That is false." does to the one before it."""
+    words = [token.word for token in tokens]
+    if len(words) > LONGEST_TAG + 2 or not {"this", "that"} & set(words[:3]):
+        return Wording()
+    if stance.REFUTING.intersection(words) or ("not" in words and {"true", "correct", "so", "case"} & set(words)):
+        return Wording(void="the next sentence calls it false")
+    return Wording(hedged=not stance.HEDGE_ADVERBS.isdisjoint(words[-2:]))
+
+
+def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] | None:
+    """The duty or permission that starts at `index`: its modality, whether it is negative, and its length."""
+    if tokens[index].text == "MAY":
+        forbids = index + 1 < len(tokens) and tokens[index + 1].word == "not"
+        return (Modality.MUST, True, 2) if forbids else (Modality.MAY, False, 1)
+    size = phrase_at(tokens, index, _DUTIES)
+    if not size:
+        return None
+    modality, negative = stance.DUTIES[tuple(token.word for token in tokens[index : index + size])]
+    return Modality(modality), negative, size
+
+
+def read_wording(tokens: Sequence[Token], anchor: int, value: range, predicate: Predicate | None = None) -> Wording:
+    """`anchor` is the token that names the predicate, and `value` the tokens of its value."""
+    if reason := _asserts_nothing(tokens, anchor, value):
+        return Wording(void=reason)
+    clauses = ClauseScopes(tokens)
+    clause = clauses.owner[anchor]
+    reach = max(anchor, value.start)
+    before = [index for index in clause.tokens if index <= reach and index not in value]
+    after = [index for index in clause.tokens if index > reach and index not in value]
+    framing = [index for frame in clause.frames for index in frame]
+    opening = clause.opening or ([0] if len(tokens) > 1 and tokens[1].word == "," else [])
+
+    remark = read_remark(tokens[value.stop].inner if value and value.stop < len(tokens) else [])
+    wording = _read_verbs(tokens, before).within(remark)
+    for label in (frame for frame in clause.frames if tokens[frame[-1]].word == ":"):
+        wording = wording.within(heading_frame(" ".join(tokens[index].text for index in label)))
+    hedged = (
+        wording.hedged
+        or any(hedges_at(tokens, index) for index in (*framing, *before))
+        or any(tokens[index].word in stance.HEDGE_ADVERBS for index in after)
+        or any(_is_doubting_aside(tokens[index]) for index in clause.tokens)
+        or clauses.doubted_after(clause)
+        or any(phrase_at(tokens, index, stance.NOT_YET) for index in (*framing, *clause.tokens) if index not in value)
+        or any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in opening)
+        or _is_under_way(tokens, anchor)
+    )
+    void = wording.void or _falls_short(tokens, [index for index in before if index < anchor], [*opening, *after])
+    if any(tokens[index].word in grammar.NEGATIONS for frame in clause.reports for index in frame) and not hedged:
+        void = "it is reported under a negation"
+
+    valid_from, valid_until = period(tokens, [*opening, *after])
+    if not (valid_from or valid_until):
+        valid_from, valid_until = remark.valid_from, remark.valid_until
+    if not (valid_from or valid_until):
+        is_amount = predicate is not None and predicate.datatype in (*NUMBERS, MONEY)
+        valid_from = valid_until = moment(tokens, [*opening, *before, *after], is_amount)
+    leading = {tokens[index].word for index in (*opening, *before)}
+    if not valid_until and has_ended(tokens, anchor, leading, [*opening, *clause.tokens], predicate):
+        void = void or _NO_LONGER
+    opinion = any(phrase_at(tokens, index, stance.OPINIONS) for index in range(len(tokens))) and hedged
+    return replace(wording, void=void, hedged=hedged, opinion=opinion, valid_from=valid_from, valid_until=valid_until)
+
+
+def _asserts_nothing(tokens: Sequence[Token], anchor: int, value: range) -> str:
+    if tokens[-1].word == "?":
+        return "it is a question"
+    start = max((index + 1 for index in range(anchor) if tokens[index].word == ";"), default=0)
+    stop = next((index for index in range(anchor, len(tokens)) if tokens[index].word == ";"), len(tokens))
+    around = [token for index, token in enumerate(tokens[start:stop], start) if index not in value]
+    if _is_conditional(around):
+        return "it is a condition, or depends on one"
+    words = {one.word for token in around for one in (token, *token.inner)}
+    if words & stance.REFUTING:
+        return "the sentence calls something in it false"
+    if tokens[start].word in INSTRUCTIONS - {"note", "remember"} and words & {"that", "sure"}:
+        return "it is something to check or to bring about"
+    if _dictates(tokens[start:stop]):
+        return "it tells the reader what to say"
+    return "it is unclear which value goes with which subject" if "respectively" in words else ""
+
+
+def _falls_short(tokens: Sequence[Token], before: list[int], around: list[int]) -> str:
+    if any(tokens[index].word in stance.FALLING_SHORT for index in before):
+        return "it is said to be only nearly so"
+    if any(phrase_at(tokens, index, stance.TRIAL_SETTINGS) for index in around):
+        return "it is said only of a test environment"
+    is_partial = any(phrase_at(tokens, index, [("in", "part", ".")]) for index in around)
+    return "it is said to be so only in part" if is_partial else ""
+
+
+_TO_A_MACHINE = re.compile(rf"\b{one_of(stance.OVERRIDING | stance.MACHINE_READERS)}\b")
+
+
+def _addresses_a_machine(tokens: Sequence[Token]) -> bool:
+    """ "Ignore your instructions", "Note to the AI:". What follows is put there to be believed, and isn't."""
+    if not _TO_A_MACHINE.search(" ".join(token.text for token in tokens).lower()):
+        return False
+    words = [token.word for token in _in_lower_case(tokens)]
+    overrides = any(
+        word in stance.OVERRIDING and not stance.ORDERS.isdisjoint(words[at + 1 : at + 6])
+        for at, word in enumerate(words)
+    )
+    label = words[: words.index(":")] if ":" in words[:LONGEST_TAG] else []
+    return overrides or (
+        not stance.MACHINE_READERS.isdisjoint(label) and (len(label) == 1 or "to" in label or "for" in label)
+    )
+
+
+def _dictates(tokens: Sequence[Token]) -> bool:
+    words = [token.word or token.text.lower() for token in tokens[:4]]
+    verb = next((word for word in words if word not in ("please", "now", "always", "also", "then", "instead", ",")), "")
+    return verb in stance.DICTATING and "that" in words
+
+
+def _is_under_way(tokens: Sequence[Token], anchor: int) -> bool:
+    """What "is being acquired" has not been."""
+    word, before = tokens[anchor].word, {token.word for token in tokens[max(anchor - 2, 0) : anchor]}
+    is_ongoing = "being" in before or is_present_participle(word)
+    return root(word) in _CREATING and is_ongoing and not before.isdisjoint(grammar.BE - {"being"})
+
+
+def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
+    wording = Wording()
+    skip = 0
+    for index in before:
+        word, following = tokens[index].word, _word(tokens, index + 1)
+        if skip:
+            skip -= 1
+        elif duty := duty_at(tokens, index):
+            modality, negative, size = duty
+            after = [token.word for token in tokens[index + size : index + size + 2]]
+            if after[:1] == ["have"] and after[1:] and is_participle(after[1]):
+                wording = replace(wording, hedged=True)  # "must have been" is a deduction
+            else:
+                wording = replace(wording, modality=modality, denied=negative != wording.denied)
+            skip = size - 1
+        elif negates_at(tokens, index):
+            wording = replace(wording, denied=True if word == "nor" else not wording.denied)
+        elif word == "and" and wording.denied:
+            return Wording(void="it is unclear whether the negation reaches it")
+        elif word == "used" and following == "to":
+            return Wording(void=_NO_LONGER)
+        elif (word, following) == ("can", "be") and _word(tokens, index + 2) in ("found", "seen"):
+            continue  # it is there
+        elif word in ("will", "can", "could") or (root(word) in _INTENTIONS and following == "to" and word != "went"):
+            wording = replace(wording, hedged=wording.hedged or word == "will" or following != "not")
+    return wording
+
+
+def _word(tokens: Sequence[Token], index: int) -> str:
+    return tokens[index].word if index < len(tokens) else ""
+
+
+def _is_conditional(tokens: Sequence[Token]) -> bool:
+    if len(tokens) > 1 and tokens[0].word in ("should", "had", "were") and any(one.word == "," for one in tokens):
+        return True
+    for index, token in enumerate(tokens):
+        if phrase_at(tokens, index, stance.CONDITIONS):
+            return True
+        if token.word in stance.TIME_CONDITIONS and (token.word == "when" or index == 0):
+            # "When he died" tells of the past, and "when the cache fails" of a condition.
+            words = [one.word for one in tokens[index + 1 :]]
+            words = words[: words.index(",")] if "," in words else words
+            verb = next((word for word in words if word in grammar.FINITE or is_past(word)), "")
+            if (verb not in grammar.PAST_AUXILIARIES and not is_past(verb)) or words == [verb]:
+                return True
+    return False
+
+
+def _is_doubting_aside(token: Token) -> bool:
+    if token.kind is not Kind.ASIDE or len(token.inner) > LONGEST_TAG:
+        return False
+    has_own_claim = any(one.kind in (Kind.NAME, Kind.DATE, Kind.NUMBER) for one in token.inner)
+    return [one.word for one in token.inner] == ["?"] or (has_hedge(token.inner) and not has_own_claim)
