@@ -1,35 +1,42 @@
-"""Sentence-level hedge detection on the BioScope abstracts.
+"""How well a compile tells hedged sentences from others, on the BioScope abstracts.
 
     python benchmarks/hedges.py PATH/TO/bioscope/abstracts.jsonl [--errors]
 
-Every other sentence of the file's second half is held out. The word lists are tuned on the rest, and --errors shows
-only the mistakes there.
+Each sentence is a paragraph of a page, and counts as found if any of its statements is `speculative`. Every other
+sentence of the file's second half is held out. The word lists are tuned on the rest, and --errors shows only the
+mistakes there.
 """
 
-import json
 import sys
 from pathlib import Path
 
-from riverbank.text.hedges import is_speculative
+from contradictions import read_lines, scratch_store
+
+SENTENCES_A_PAGE = 100
 
 
-def score(rows: list[dict]) -> tuple[float, float, float]:
-    pairs = [(is_speculative(row["text"]), bool(row["speculation"])) for row in rows]
-    right = sum(found and gold for found, gold in pairs)
-    precision, recall = right / sum(found for found, _ in pairs), right / sum(gold for _, gold in pairs)
-    return precision, recall, 2 * precision * recall / (precision + recall)
+def speculative_among(sentences: list[str]) -> set[int]:
+    with scratch_store() as (kb, folder):
+        folder.mkdir()
+        for start in range(0, len(sentences), SENTENCES_A_PAGE):
+            (folder / f"{start}.md").write_text("\n\n".join(sentences[start : start + SENTENCES_A_PAGE]) + "\n")
+        kb.compile(folder)
+        pieces = (piece for one in kb.statements(status="speculative") for piece in one.evidence)
+        return {int(Path(piece.path).stem) + piece.line // 2 for piece in pieces}
 
 
-def split(path: Path) -> tuple[list[dict], list[dict]]:
-    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    middle = len(rows) // 2
-    return rows[:middle] + rows[middle::2], rows[middle + 1 :: 2]
+def score(found: set[int], gold: set[int]) -> tuple[float, float, float]:
+    right = len(found & gold)
+    return right / len(found), right / len(gold), 2 * right / (len(found) + len(gold))
 
 
 if __name__ == "__main__":
-    tuning, held_out = split(Path(sys.argv[1]))
-    for row in tuning if "--errors" in sys.argv else ():
-        if is_speculative(row["text"]) != bool(row["speculation"]):
-            print("missed:" if row["speculation"] else "false: ", row["text"])
-    for name, part in (("tuning", tuning), ("held out", held_out), ("all", tuning + held_out)):
-        print("{:14} {:6,} sentences  precision {:.3f}  recall {:.3f}  F1 {:.3f}".format(name, len(part), *score(part)))
+    rows = read_lines(Path(sys.argv[1]))
+    found = speculative_among([row["text"] for row in rows])
+    gold = {at for at, row in enumerate(rows) if row["speculation"]}
+    everything, held_out = set(range(len(rows))), set(range(len(rows) // 2 + 1, len(rows), 2))
+    for at in sorted((found ^ gold) - held_out) if "--errors" in sys.argv else ():
+        print("missed:" if at in gold else "false: ", rows[at]["text"])
+    for name, part in (("tuning", everything - held_out), ("held out", held_out), ("all", everything)):
+        figures = score(found & part, gold & part)
+        print("{:14} {:6,} sentences  precision {:.3f}  recall {:.3f}  F1 {:.3f}".format(name, len(part), *figures))

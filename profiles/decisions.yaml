@@ -29,3 +29,12 @@ absence_rules:
   - {predicate: dec:status, subject_class: dec:Decision, summary: The record has no status.}
   - {predicate: dec:decision, subject_class: dec:Decision, summary: No decision is recorded.}
   - {predicate: dec:consequences, subject_class: dec:Decision, summary: No consequences are recorded.}
+
+words:
+  rewordings:
+    decision: [choose, agree, conclude, settle on]
+    context: [motivation, rationale, prompted, why, reason]
+    consequences: [implications, trade offs, tradeoffs, effects, results, downsides]
+    supersedes: [replace]
+    amends: [change, modify, update]
+    status: [state]

@@ -53,3 +53,11 @@ predicates:
   - {iri: policy:version, functional: true, role: field}
   - {iri: policy:category, role: field}
   - {iri: policy:obsoletes, role: field}
+
+words:
+  rewordings:
+    owned: [responsible]
+    retained: [hold, preserve]
+    obsoletes: [replace, supersede]
+    maximum: [max, limit, at most]
+    minimum: [min, at least]

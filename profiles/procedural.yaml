@@ -56,3 +56,14 @@ absence_rules:
   - predicate: proc:hasErrorHandlingPath
     subject_class: proc:Step
     summary: No error-handling path is given for this step.
+
+words:
+  fillers: [fire, fires, fired, firing, paged, triggers, triggered, alarm]
+  rewordings:
+    maintained: [look after]
+    owned: [responsible]
+    meaning: [indicate, signify, stand for, telling, trigger, fire, definition]
+    impact: [affect, happen, break, risk, at stake]
+    diagnosis: [check, investigate, look at, look into, inspect]
+    mitigation: [handle, deal with, remedy, remediate, repair, solve, respond, do about, do when, do if, do for]
+    consequences: [implications, trade offs, tradeoffs, effects, results, downsides]

@@ -1,12 +1,13 @@
 """A store's PostgreSQL server, for callers that must not open the store. `db` is as for `riverbank.connect`."""
 
-import os
 from contextlib import closing
 from dataclasses import dataclass
 
+from riverbank.defaults import PathLike
 from riverbank.errors import UsageError
 from riverbank.results.base import Value
-from riverbank.store.database import Address, Database
+from riverbank.store.address import Address
+from riverbank.store.database import Database
 
 __all__ = ["ServerStatus", "server_status", "server_url", "stop_server"]
 
@@ -20,7 +21,7 @@ class ServerStatus(Value):
     version: int | None
 
 
-def server_status(db: str | os.PathLike[str] | None = None) -> ServerStatus:
+def server_status(db: PathLike | None = None) -> ServerStatus:
     address = Address(db)
     if cluster := address.cluster:
         version = cluster.version() if cluster.exists() else None
@@ -29,7 +30,7 @@ def server_status(db: str | os.PathLike[str] | None = None) -> ServerStatus:
         return ServerStatus(address.shown, False, True, True, connection.info.server_version // 10000)
 
 
-def server_url(db: str | os.PathLike[str] | None = None) -> str:
+def server_url(db: PathLike | None = None) -> str:
     """Starts a private server that is not running."""
     address = Address(db)
     if address.cluster is None:
@@ -38,7 +39,7 @@ def server_url(db: str | os.PathLike[str] | None = None) -> str:
         return database.url
 
 
-def stop_server(db: str | os.PathLike[str] | None = None) -> bool:
+def stop_server(db: PathLike | None = None) -> bool:
     """Returns whether it was running."""
     address = Address(db)
     if address.cluster is None:

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from riverbank import StoreError
 from riverbank.model.terms import STRING, XSD, iri, literal
 from riverbank.store import terms
-from riverbank.store.database import Address, Database
+from riverbank.store.address import Address
+from riverbank.store.database import Database
 
 LEXICAL = st.text(st.characters()) | st.from_regex(r"[+-]?[0-9]{1,20}(\.[0-9]{0,6})?", fullmatch=True)
 DATATYPES = st.sampled_from([STRING, XSD + "integer", XSD + "decimal", XSD + "dateTime"])

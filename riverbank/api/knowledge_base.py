@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
+from sqlalchemy import Engine
+
 from riverbank.api.compiles import Compiler, Names
 from riverbank.api.graph import RdfAccess
 from riverbank.api.upkeep import Upkeep
@@ -68,7 +70,8 @@ from riverbank.review.assumption_verdicts import add_assumption, set_validity
 from riverbank.review.import_verdicts import apply_verdicts
 from riverbank.review.label_studio import read_export
 from riverbank.review.verdicts import Objection, Reviewer
-from riverbank.store.database import Address, Database
+from riverbank.store.address import Address
+from riverbank.store.database import Database
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -89,7 +92,7 @@ class KnowledgeBase:
     RIVERBANK_LOG, else none.
     """
 
-    def __init__(self, db: PathLike | None = None) -> None:
+    def __init__(self, db: PathLike | Engine | None = None) -> None:
         self._database = database = Database(Address(db))
         self._compiler, self._grader, self._rdf = Compiler(database), Grader(database), RdfAccess(database)
         self._upkeep = Upkeep(database, self._rdf.release_queries)
@@ -540,10 +543,10 @@ class KnowledgeBase:
             return work(Reader(session), *args, **kwargs)
 
 
-def connect(db: PathLike | None = None) -> KnowledgeBase:
-    """Opens the store at a postgresql:// URL or in a folder, and makes it if there is none.
+def connect(db: PathLike | Engine | None = None) -> KnowledgeBase:
+    """Opens the store at a postgresql:// URL, in a folder or through an Engine, and makes it if there is none.
 
-    The default is RIVERBANK_DB, else the folder `.riverbank`.
+    The default is RIVERBANK_DB, else the folder `.riverbank`. An Engine must use psycopg 3, and stays the caller's.
     """
     return KnowledgeBase(db)
 

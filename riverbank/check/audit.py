@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
+from riverbank.defaults import PathLike
 from riverbank.errors import UsageError
 from riverbank.read.reader import Reader, instant, short_id
 from riverbank.results.grades import AuditRecord
@@ -63,7 +64,7 @@ class Log:
 
 
 @contextmanager
-def logging_to(given: str | os.PathLike[str] | None) -> Iterator[Log]:
+def logging_to(given: PathLike | None) -> Iterator[Log]:
     """Opened first, so that a bad path is told before a model is paid."""
     path = given or os.environ.get("RIVERBANK_LOG")
     if not path:

@@ -8,7 +8,7 @@ from itertools import combinations
 from riverbank.check.claim_sentences import read_sentence
 from riverbank.check.claim_state import Standing, standing_of
 from riverbank.check.claim_triples import as_triple, read_triple
-from riverbank.check.fact_sentences import TemplateError, sentence_for
+from riverbank.check.fact_sentences import in_a_sentence
 from riverbank.check.propositions import Proposition, Reading, Unread
 from riverbank.errors import TimeLimitError
 from riverbank.model.terms import iri, literal, node
@@ -59,19 +59,18 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
     clearance, detail, refusals = rule(breaches)
     if refusals:
         found = Standing(found.state, found.stage, " ".join(map(refusal_in_words, refusals)))
-    first, sentence = next(iter(found.facts), None), None
-    with suppress(TemplateError):
-        sentence = sentence_for(reader.pool, first) if first else None
+    first = next(iter(found.facts), None)
+    sentence, problem = in_a_sentence(reader.pool, first) if first else (None, None)
     return Check(
         claim=text,
         epistemic_state=found.state,
         stage=found.stage,
-        detail=found.detail,
+        detail=f"{found.detail} {problem}" if problem and problem not in found.detail else found.detail,
         read_as=[one.in_words(reader) for one in propositions],
         facts=found.facts,
         evidence=reader.support(first) if first else [],
         history=history_of(reader, fact_id(first)) if first else [],
-        sentence=sentence,
+        sentence=None if problem else sentence,
         trace=found.trace,
         normative_clearance=clearance,
         normative_detail=detail,

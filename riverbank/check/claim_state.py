@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import product
 
-from riverbank.check.fact_sentences import TemplateError, sentence_for
+from riverbank.check.fact_sentences import in_a_sentence
 from riverbank.check.propositions import Proposition
 from riverbank.model import literals
 from riverbank.model.conflicts import Constraint, Contender, Period, clash
@@ -149,10 +149,8 @@ class _Comparison:
             for trace in self._reader.session.column("reproduced_traces", fact=fact_id(fact)):
                 facts = [fact, *(one for one in verified if one is not fact)]
                 detail = "A reviewer accepted it, and a replay reproduced its extraction."
-                try:
-                    sentence_for(self._reader.pool, fact)
-                except TemplateError as error:
-                    return Standing(ClaimState.DECODED_UNARTICULATED, "wording", f"{detail} {error}", facts, trace)
+                if problem := in_a_sentence(self._reader.pool, fact).problem:
+                    return Standing(ClaimState.DECODED_UNARTICULATED, "wording", f"{detail} {problem}", facts, trace)
                 return Standing(ClaimState.DECODED, "replay", detail, facts, trace)
         return None
 

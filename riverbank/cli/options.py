@@ -64,7 +64,7 @@ def chosen_store() -> str | None:
 def open_store(*, for_reading: bool = True, must_exist: bool = False) -> "KnowledgeBase":
     """Closed when the command ends."""
     from riverbank.api import connect
-    from riverbank.store.database import Address
+    from riverbank.store.address import Address
 
     address = Address(chosen_store())
     is_new = address.cluster is not None and not address.cluster.exists()

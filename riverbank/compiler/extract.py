@@ -9,12 +9,11 @@ from typing import NamedTuple
 from riverbank.compiler.plan import Failure, Job
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.tasks import Advance, Task, Tasks
-from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError, cache_key
+from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError
 from riverbank.extract.ensemble import vote
 from riverbank.extract.gate.gate import with_types
 from riverbank.model.document import Document
 from riverbank.model.extraction import Extraction
-from riverbank.model.terms import digest
 from riverbank.store.database import Database
 
 
@@ -35,7 +34,7 @@ class Extracted:
         """Each with the key that each extractor's result is saved under."""
         for fragment in self.document.fragments:
             passage = Passage(fragment, self.document.topic, self.document.titled)
-            yield passage, keys_of(self.job.recipe, passage)
+            yield passage, self.job.recipe.keys(passage)
 
 
 class Report(NamedTuple):
@@ -51,15 +50,11 @@ Elsewhere = Callable[[Recipe, list[Passage]], Iterable[Report]]
 _Work = Sequence[tuple[Recipe, Passage, dict[Extractor, str]]]
 
 
-def keys_of(recipe: Recipe, passage: Passage) -> dict[Extractor, str]:
-    return {one: cache_key(one, passage) for one in recipe.extractors}
-
-
 def _run(tasks: Tasks, work: _Work) -> None:
     tasks.run({key: Task(partial(one.extract, passage), one) for _, passage, keys in work for one, key in keys.items()})
     # Entailment is slow enough to be saved too.
     checks = {
-        _checked(recipe, key): Task(partial(recipe.gate.check, tasks.results[key], passage))
+        recipe.checked_key(key): Task(partial(recipe.gate.check, tasks.results[key], passage))
         for recipe, passage, keys in work
         for key in keys.values()
         if recipe.gate.is_slow and key in tasks.results
@@ -69,7 +64,7 @@ def _run(tasks: Tasks, work: _Work) -> None:
 
 def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[Passage]) -> Report:
     tasks = Tasks(database, lambda *_: None)
-    _run(tasks, [(recipe, one, keys_of(recipe, one)) for one in passages])
+    _run(tasks, [(recipe, one, recipe.keys(one)) for one in passages])
     stopped = {key: str(error) for key, error in tasks.errors.items() if isinstance(error, StoppedError)}
     failed = {key: _cause(error) for key, error in tasks.errors.items() if key not in stopped}
     return Report(sorted(tasks.fresh), stopped, failed)
@@ -109,12 +104,8 @@ def extract(
             source.cached += not fresh
 
 
-def _checked(recipe: Recipe, key: str) -> str:
-    return digest(key, recipe.gate.settings)
-
-
 def _saved_as(recipe: Recipe, key: str) -> list[str]:
-    return [key, _checked(recipe, key)] if recipe.gate.is_slow else [key]
+    return [key, recipe.checked_key(key)] if recipe.gate.is_slow else [key]
 
 
 def _collect(source: Extracted, passage: Passage, keys: dict[Extractor, str], tasks: Tasks) -> None:

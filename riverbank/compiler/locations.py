@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
+from riverbank.defaults import PathLike
 from riverbank.errors import SourceError
 from riverbank.model.terms import digest
 from riverbank.sources.formats import suffixes
@@ -12,7 +13,7 @@ from riverbank.sources.formats import suffixes
 _EMPTY = digest("")
 
 
-def locate(path: str | os.PathLike[str]) -> Path:
+def locate(path: PathLike) -> Path:
     """The real place of something to compile. A link to a file counts as that file in the link's place."""
     given = Path(path)
     try:

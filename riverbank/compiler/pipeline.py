@@ -1,6 +1,5 @@
 """A compile, from paths to a settled store."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -19,6 +18,7 @@ from riverbank.compiler.record import Records, source_id
 from riverbank.compiler.semantic_pass import Meaning, end_semantics, is_asked_for, is_semantic, judge_for
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
+from riverbank.defaults import PathLike
 from riverbank.errors import ProfileError, SourceError
 from riverbank.model.profile.pool import clashes
 from riverbank.model.profile.schema import Profile
@@ -32,7 +32,7 @@ from riverbank.store.session import Session
 class Selection(NamedTuple):
     """`exclude` holds patterns as in a .gitignore."""
 
-    paths: Sequence[str | os.PathLike[str]]
+    paths: Sequence[PathLike]
     exclude: Sequence[str]
 
 

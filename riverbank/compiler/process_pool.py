@@ -17,7 +17,8 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from riverbank.errors import RiverbankError, StoreError
-from riverbank.store.database import Address, Database
+from riverbank.store.address import Address
+from riverbank.store.database import Database
 
 Result = TypeVar("Result")
 # Each holds a connection, and settling can't keep up with more.

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.compiler.locations import shown
-from riverbank.extract.base import Extractor
+from riverbank.defaults import PathLike
+from riverbank.extract.base import Extractor, Passage, cache_key
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.meter import Meter
 from riverbank.extract.rdf_extractor import TripleExtractor
@@ -23,7 +24,7 @@ from riverbank.sources.find import PROFILE_FILE
 from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
-_VERSION = 2
+_VERSION = 3
 DEFAULT_PROFILE = "general"
 
 
@@ -43,6 +44,24 @@ class Recipe:
     extractors: Sequence[Extractor]
     gate: Gate
     names: Sequence[str] = ()
+
+    @classmethod
+    def of(
+        cls, profile: Profile, names: Sequence[str], meter: Meter | None = None, folder: Path | None = None
+    ) -> "Recipe":
+        return cls(profile, folder, make_extractors(profile, names, meter or Meter()), Gate(profile), names)
+
+    def keys(self, passage: Passage) -> dict[Extractor, str]:
+        """What each extractor's result for the passage is saved under."""
+        return {one: cache_key(one, passage) for one in self.extractors}
+
+    def checked_key(self, key: str) -> str:
+        """What that result is saved under once it has passed the gate, if the gate is slow."""
+        return digest(key, self.gate.settings)
+
+    def close(self) -> None:
+        for extractor in self.extractors:
+            extractor.close()
 
     def __reduce__(self) -> tuple[object, ...]:
         """A helper makes the extractors once, and is not sent them with each share of the work."""
@@ -77,8 +96,7 @@ class Recipe:
 
 @lru_cache(maxsize=100)
 def _made_again(pickled: bytes, names: tuple[str, ...]) -> Recipe:
-    profile = pickle.loads(pickled)
-    return Recipe(profile, None, make_extractors(profile, names), Gate(profile), names)
+    return Recipe.of(pickle.loads(pickled), names)
 
 
 class Recipes:
@@ -89,7 +107,7 @@ class Recipes:
 
     def __init__(
         self,
-        given: str | os.PathLike[str] | None,
+        given: PathLike | None,
         extractors: Sequence[str],
         meter: Meter,
         stored: Mapping[str, Profile] | None = None,
@@ -111,8 +129,7 @@ class Recipes:
 
     def close(self) -> None:
         for recipe in self._loaded.values():
-            for extractor in recipe.extractors:
-                extractor.close()
+            recipe.close()
 
     def __call__(self, folder: Path, root: Path, earlier: Earlier | None = None) -> Recipe | None:
         """None where we may not look into the folder."""
@@ -143,10 +160,8 @@ class Recipes:
         """`name` is a file, a shipped profile, or the digest of a stored one."""
         if (name, given) not in self._loaded:
             profile = self._stored.get(str(name)) or load_profile(name)
-            names = given or profile.extractors
-            extractors = make_extractors(profile, names, self.meter)
             folder = None if name in (*shipped_profiles(), *self._stored) else Path(name).parent.resolve()
-            self._loaded[name, given] = Recipe(profile, folder, extractors, Gate(profile), names)
+            self._loaded[name, given] = Recipe.of(profile, given or profile.extractors, self.meter, folder)
         return self._loaded[name, given]
 
 
@@ -172,7 +187,7 @@ def _given_extractors(profile: Profile, used: str) -> tuple[str, ...]:
     return (ENSEMBLE,) if names == members and len(names) > 1 else tuple(used.split(", "))
 
 
-def working_profile(given: str | os.PathLike[str] | None) -> str | Path:
+def working_profile(given: PathLike | None) -> str | Path:
     """For a command with no folder to compile: the given one, else the working folder's, else `general`."""
     if given:
         return given if isinstance(given, str) else Path(given)

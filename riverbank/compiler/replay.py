@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from riverbank.compiler.recipes import Recipe
 from riverbank.errors import RiverbankError
-from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError, cache_key
-from riverbank.extract.gate.gate import Gate
+from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError
 from riverbank.extract.meter import Meter
-from riverbank.extract.registry import ENSEMBLE, make_extractors
+from riverbank.extract.registry import ENSEMBLE
 from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
@@ -66,8 +65,7 @@ def _recipes(profile: Profile, used: str, meter: Meter, running: ExitStack) -> l
     recipes, reason = [], ""
     for names in [used.split(", "), *[[ENSEMBLE], profile.extractors] * bool(profile.ensemble)]:
         try:
-            extractors = [running.enter_context(closing(one)) for one in make_extractors(profile, names, meter)]
-            recipes.append(Recipe(profile, None, extractors, Gate(profile)))
+            recipes.append(running.enter_context(closing(Recipe.of(profile, names, meter))))
         except RiverbankError as error:
             reason = str(error)
     return recipes or reason
@@ -78,20 +76,18 @@ def _replay_source(database: Database, source: Any, rows: list[Any], recipes: li
     passages = {one.span.start: Passage(one, document.topic, document.titled) for one in document.fragments}
     saved = read_extractions(database, {key for row in rows for key in row.extractions})
     first = [passages[row.char_start] for row in rows[:1] if row.char_start in passages]
-    recipe = max(
-        recipes, key=lambda one: sum(cache_key(used, part) in saved for used in one.extractors for part in first)
-    )
+    recipe = max(recipes, key=lambda one: sum(key in saved for part in first for key in one.keys(part).values()))
     if any(row.char_start not in passages for row in rows):
         return [Replay(source.path, 1, source.extractors, None, reason=_CHANGED)]
     replays, results = [], {}
     for row, extractor in ((row, one) for row in rows for one in recipe.extractors):
         passage, place = passages[row.char_start], Replay(source.path, row.line, extractor.name, extractor.model)
-        key = cache_key(extractor, passage)
+        key = recipe.keys(passage)[extractor]
         if key not in saved:
             replays.append(place._replace(reason=_CHANGED))
             continue
         recorded = _trace(
-            extractor, passage, saved.get(digest(key, recipe.gate.settings)) or recipe.gate.check(saved[key], passage)
+            extractor, passage, saved.get(recipe.checked_key(key)) or recipe.gate.check(saved[key], passage)
         )
         try:
             fresh = _trace(extractor, passage, recipe.gate.check(extractor.extract(passage), passage))

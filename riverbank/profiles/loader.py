@@ -93,6 +93,7 @@ class _Resolver:
             "prefixes": self._prefixes,
             "predicates": tuple(predicates.values()),
             "aliases": {**base.aliases, **own.aliases},
+            "words": base.words.extended_by(own.words),
             "absence_rules": tuple(rules.values()),
             "sources": (*base.sources, *own.sources),
             **{

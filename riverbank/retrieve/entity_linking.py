@@ -14,7 +14,7 @@ from riverbank.text.handles import EXACT, handle, handles_of
 from riverbank.text.proper_names import find_names
 from riverbank.text.stems import STOP_WORDS, Word
 from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS
-from riverbank.text.words.nouns import DEMONYMS, HONORIFICS, NOBLE_TITLES, OFFICES
+from riverbank.text.words.nouns import DEMONYMS, HONORIFICS, OFFICES
 
 _LONGEST_NAME = 20
 _COMMON = FUNCTION_WORDS | STOP_WORDS | ASKING | BROAD | COMPARING | DOCUMENTS | OF_TIME
@@ -75,7 +75,7 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
         if all(run.start <= one.place.start and one.place.stop <= run.stop + 1 for one in inside):
             names = [*(one for one in names if one not in inside), whole := Named(run)]
             _add_guesses(whole, handles, rows)
-            if not whole.about and _describes(words, run, inside):
+            if not whole.about and _describes(words, run, inside, lexicon):
                 names = [*names[:-1], inside[-1]]
             elif not whole.about:
                 whole.about = {key: (at, 0.5 * sure) for one in inside for key, (at, sure) in one.about.items()}
@@ -103,10 +103,10 @@ def _is_one_word(words: list[Word], span: range) -> bool:
     return sum(words[at].plain not in STOP_WORDS for at in span) == 1
 
 
-def _describes(words: list[Word], run: range, inside: list[Named]) -> bool:
+def _describes(words: list[Word], run: range, inside: list[Named], lexicon: Lexicon) -> bool:
     """Whether a known name ends the run, after words such as "King" or "French" that are no part of it."""
     before = {words[at].plain for at in range(run.start, inside[-1].place.start)} if inside else set()
-    fitting = DEMONYMS | HONORIFICS | NOBLE_TITLES | OFFICES | DOCUMENTS | {"sir", "dame"}
+    fitting = DEMONYMS | HONORIFICS | OFFICES | DOCUMENTS | lexicon.titles | lexicon.fillers | {"sir", "dame"}
     return bool(before) and inside[-1].place.stop >= run.stop and before <= fitting
 
 
@@ -136,7 +136,7 @@ def _capitals(words: list[Word], lexicon: Lexicon) -> set[int]:
 
 
 def _is_common(word: Word, lexicon: Lexicon) -> bool:
-    return word.plain in _COMMON or word.stem in lexicon.vocabulary
+    return word.plain in _COMMON or word.plain in lexicon.fillers or word.stem in lexicon.vocabulary
 
 
 def _spans(words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[tuple[range, str]]:
@@ -155,7 +155,7 @@ def _spans(words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[
         for end in range(start, min(len(words), start + _LONGEST_NAME)):
             word = words[end]
             key, tells = key + word.plain, tells or is_telling[end]
-            content += word.plain not in _OUTSIDE_A_NAME
+            content += word.plain not in _OUTSIDE_A_NAME and word.plain not in lexicon.fillers
             is_loose_end = word.plain == "s" or (word.plain in STOP_WORDS and word.text.islower() and bool(capitals))
             if (tells or content > 1) and not is_loose_end and not (key.isdecimal() and len(key) < 4):
                 yield range(start, end + 1), bounded(key)

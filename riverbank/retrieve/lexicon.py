@@ -1,14 +1,13 @@
 """The wordings by which a question or a claim can speak of the store's predicates."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Predicate, words_of
 from riverbank.model.terms import iri
-from riverbank.retrieve.question_words import REWORDINGS
 from riverbank.store.terms import term_id
 from riverbank.text.handles import handle
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
@@ -44,10 +43,13 @@ class Lexicon:
     def __init__(self, pool: Pool) -> None:
         self.predicates = pool.predicates
         self.ids = {name: term_id(iri(name)) for name in pool.predicates}
+        self.titles = {one.lower() for profile in pool.profiles for one in profile.words.titles}
+        self.fillers = {one.lower() for profile in pool.profiles for one in profile.words.fillers}
         self.of_documents = {name for profile in pool.profiles if profile.documents for name in profile.by_iri}
         own = [phrase for one in pool.predicates.values() for phrase in _phrases(one)]
         self.phrases: dict[str, list[Phrase]] = defaultdict(list)
-        for phrase in dict.fromkeys((*own, *_reworded(own))):
+        reworded = (phrase for profile in pool.profiles for phrase in _reworded(own, profile.words.rewordings))
+        for phrase in dict.fromkeys((*own, *reworded)):
             self.phrases[phrase.stems[0]].append(phrase)
         self.stems: dict[str, set[str]] = defaultdict(set)
         self.verbs: dict[str, set[str]] = defaultdict(set)
@@ -92,11 +94,11 @@ def _phrases(predicate: Predicate) -> Iterator[Phrase]:
         yield Phrase(predicate, stems, form, tail, text in predicate.inverse_phrases, needs)
 
 
-def _reworded(own: list[Phrase]) -> Iterator[Phrase]:
-    for usual, others in REWORDINGS.items():
+def _reworded(own: list[Phrase], rewordings: Mapping[str, Sequence[str]]) -> Iterator[Phrase]:
+    for usual, others in rewordings.items():
         stems = _content(words(usual))
         for phrase in (one for one in own if one.stems == stems):
-            for parts in map(words, others.split(",")):
+            for parts in filter(None, map(words, others)):
                 small = frozenset(word.plain for word in parts if word.plain in STOP_WORDS) - {"a", "the", "to"}
                 wording = _content(parts) or (parts[0].stem,)
                 yield phrase._replace(stems=wording, needs=small, is_reworded=True)

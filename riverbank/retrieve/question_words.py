@@ -54,7 +54,7 @@ COMPARING = word_set(
 DUTY = word_set("required require requirement allowed permitted supposed obliged mandatory recommended rule rules")
 PAST = word_set("was were did had when former formerly previously")
 # A document may be called any of these.
-DOCUMENTS = nouns.DOCUMENTS | word_set("page entry fire fires fired firing paged triggers triggered alarm spec")
+DOCUMENTS = nouns.DOCUMENTS | word_set("page entry spec")
 # What "which ..." may ask for without narrowing the answer.
 BROAD = (
     nouns.THINGS
@@ -62,71 +62,9 @@ BROAD = (
     | nouns.DOCUMENTS
     | nouns.INSTITUTIONS
     | PLACE_CLASSES
-    | word_set("party house family dynasty work title star cemetery language label network")
+    | word_set("party house family work title language label network")
 )
 # Each is true of both its ends.
 RECIPROCAL = word_set("spouse married wife husband sibling brother sister partner")
 # Each says more than a predicate that lists it does, so the quote has to say so too.
 NARROWING = word_set("father mother son daughter brother sister")
-
-# Other ways to ask for what profiles commonly have a word for. Each applies only where a profile has that word.
-REWORDINGS = {
-    "died": "pass away, passed on, perish, deceased",
-    "born": "come into the world, native, older, younger, oldest, youngest",
-    "date of birth": "birthday, birthdate, dob",
-    "place of birth": "hometown, home town, town of birth, city of birth, country of birth",
-    "founded": "start, form, create, establish, incorporate, set up, begin, launch, open",
-    "dissolved": "shut down, close, fold, cease, wind up, break up, defunct",
-    "released": "come out, debut, appear, issue, hit cinemas, hit theaters",
-    "based": "located, situated, headquartered",
-    "located": "find, sit, lie",
-    "lives": "based, home",
-    "studied": "attend, go to school, go to college, go to university, graduate, education, schooled, degree",
-    "occupation": "for a living, for work, job, career, trade, line of work, work as, professionally",
-    "nationality": "citizenship, citizen, country from, country of origin, come from, hail from",
-    "works": "employ",
-    "married": "wed",
-    "spouse": "partner, widow, widower, consort",
-    "father": "dad",
-    "mother": "mum, mom",
-    "buried": "grave, tomb, laid to rest, resting place",
-    "stars": "act, appear, feature, play, perform",
-    "cast": "actor, actress",
-    "directed": "helm, filmmaker",
-    "written": "pen, script",
-    "writer": "screenwriter, screenplay, script, scriptwriter, novelist",
-    "composed": "score",
-    "composer": "music, soundtrack",
-    "sung": "perform",
-    "performer": "singer, artist, band",
-    "manufactured": "make, build",
-    "developed": "make, build",
-    "created": "make, devise, come up with",
-    "maintained": "look after",
-    "owned": "responsible",
-    "led": "run, in charge",
-    "CEO": "boss",
-    "member of": "belong to, join",
-    "part of": "belong to",
-    "awarded": "win, receive",
-    "award": "prize, honour, honor",
-    "other name": "alias, nickname, aka, pseudonym, alternative title, alternate title, another name, other title",
-    "employees": "people, workers, people work, people employed",
-    "depends": "need, require, use",
-    "retained": "hold, preserve",
-    "rotated": "renew, replace",
-    "expires": "last",
-    "meaning": "indicate, signify, stand for, telling, trigger, fire, definition",
-    "impact": "affect, happen, break, risk, at stake",
-    "diagnosis": "check, investigate, look at, look into, inspect",
-    "mitigation": "handle, deal with, remedy, remediate, repair, solve, respond, do about, do when, do if, do for",
-    "decision": "choose, agree, conclude, settle on",
-    "context": "motivation, rationale, prompted, why, reason",
-    "consequences": "implications, trade offs, tradeoffs, effects, results, downsides",
-    "supersedes": "replace",
-    "obsoletes": "replace, supersede",
-    "amends": "change, modify, update",
-    "status": "state",
-    "maximum": "max, limit, at most",
-    "minimum": "min, at least",
-}

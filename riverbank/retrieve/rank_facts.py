@@ -64,7 +64,8 @@ class Weigher:
         idle |= asking.COMPARING | {"country"} if is_comparison(question) else set()
         free = set(question.free)
         self._content = {at for at, word in enumerate(words) if word.plain not in (idle if at in free else STOP_WORDS)}
-        self._content -= {at for at in free if words[at].stem in _DOCUMENTS}
+        fillers = _DOCUMENTS.union(map(stem, question.lexicon.fillers))
+        self._content -= {at for at in free if words[at].stem in fillers}
         # "The filmmaker who directed it" says one thing twice.
         for step in question.steps:
             if (at := step.place[0] - 2) in free and words[at + 1].plain in ("who", "that"):

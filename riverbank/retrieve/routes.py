@@ -66,4 +66,6 @@ def _may_describe(question: Question, step: Step, name: Named) -> bool:
     is_beside = name.place.start - 2 <= step.place[-1] < name.place.start and step.place[-1] + 1 not in [
         at for at in question.free if question.words[at].plain in ("of", "in", "by", "on", "to")
     ]
-    return is_beside or plain <= DOCUMENTS or (plain <= BROAD and before in ("which", "what"))
+    return (
+        is_beside or plain <= DOCUMENTS | question.lexicon.fillers or (plain <= BROAD and before in ("which", "what"))
+    )

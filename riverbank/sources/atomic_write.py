@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from riverbank.defaults import PathLike
 from riverbank.errors import UsageError
 
 
 @contextmanager
-def writing(target: str | os.PathLike[str] | IO[bytes], *, is_backup: bool = False) -> Iterator[IO[bytes]]:
+def writing(target: PathLike | IO[bytes], *, is_backup: bool = False) -> Iterator[IO[bytes]]:
     """A name that ends in .gz is compressed. A backup is so already, is private, and is on disk before it counts."""
     if not isinstance(target, str | os.PathLike):
         yield target

@@ -89,7 +89,7 @@ def restore(database: Database, path: Path, *, replace: bool) -> None:
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror or error}.") from None
     finally:
-        database.close()  # its connections have plans for the tables that are gone
+        database.drop_idle_connections()  # they have plans for the tables that are gone
 
 
 def _load(session: Session, lines: Iterator[bytes]) -> None:

@@ -1,29 +1,23 @@
 """Connections and transactions. The driver's errors become ours here, and nowhere else."""
 
 import os
-import re
 import sys
-import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
-from typing import Any
+from contextlib import AbstractContextManager, closing, contextmanager
+from typing import Any, cast
 
 import psycopg
 from psycopg import sql
-from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import namedtuple_row
+from sqlalchemy import Engine, create_engine
+from sqlalchemy.exc import SQLAlchemyError
 
 from riverbank.defaults import CONNECTIONS
 from riverbank.errors import StoreError, TimeLimitError
-from riverbank.store.cluster.server import DEFAULT_FOLDER, Cluster
+from riverbank.store.address import Address
 from riverbank.store.migrations import FORMAT, migrate, stored_format
 from riverbank.store.session import Session
-
-_URL = re.compile(r"postgres(?:ql)?://")
-_NOT_A_FOLDER = re.compile(r"[a-z][\w+.-]*:/|(?:postgres(?:ql)?|jdbc):|.*\b(?:host|dbname|password)=", re.IGNORECASE)
-_PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|(password=)[^&\s]*", re.IGNORECASE)
 
 # The statistics of a table that this transaction fills are stale, and make a plan look worth compiling.
 _SET_UP = "SET LOCAL search_path = riverbank, pg_catalog; SET LOCAL jit = off"
@@ -37,46 +31,21 @@ _WRITE = f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock
 _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)
 
 
-class Address:
-    """Where a store is: a server's URL, or the folder of a private cluster."""
-
-    def __init__(self, given: str | os.PathLike[str] | None = None) -> None:
-        text = os.fspath(given or os.environ.get("RIVERBANK_DB") or DEFAULT_FOLDER)
-        self.shown = _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
-        self.url = text if _URL.match(text) else ""
-        if not self.url and _NOT_A_FOLDER.match(text):
-            raise StoreError(f"--db takes a postgresql:// URL or a folder, and {self.shown} is neither.")
-        self.cluster = None if self.url else Cluster(Path(os.path.expanduser(text)))  # noqa: PTH111
-        try:
-            self._options = conninfo_to_dict(self.url)
-            # An @ in a password ends it early, and the rest would show in a message about the host.
-            if "@" in str(self._options.get("host", ""))[1:]:
-                raise ValueError
-        except (psycopg.Error, ValueError):
-            raise StoreError(
-                f"{self.shown} is not a valid URL. Write postgresql://user:password@host:port/database, "
-                "with any @, / or % in the password percent-encoded."
-            ) from None
-
-    def connect(self) -> psycopg.Connection[Any]:
-        if self.cluster:
-            return self.cluster.connect()
-        patient = "connect_timeout" in self._options or "PGCONNECT_TIMEOUT" in os.environ
-        options: dict[str, Any] = {} if patient else {"connect_timeout": 10}
-        try:
-            return psycopg.connect(self.url, autocommit=True, client_encoding="utf8", **options)
-        except (psycopg.Error, ValueError) as error:
-            cause = str(error).removeprefix("connection failed: ").partition("\n")[0]
-            raise StoreError(f"Can't connect to {self.shown}: {cause}. Check --db or RIVERBANK_DB.") from None
-
-
 class Database:
-    """Safe to share between threads: each transaction has a connection to itself."""
+    """Safe to share between threads, and to use after a fork: each transaction has a connection to itself."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
-        self._idle: list[psycopg.Connection[Any]] = []
-        self._lock = threading.Lock()
+        self._process = os.getpid()
+        self._engine = address.engine or create_engine(
+            "postgresql+psycopg://",
+            creator=address.connect,
+            pool_pre_ping=True,
+            pool_size=CONNECTIONS,
+            max_overflow=-1,
+            pool_use_lifo=True,
+            use_native_hstore=False,
+        )
         try:
             with self.read() as session:
                 current = stored_format(session) == FORMAT
@@ -145,47 +114,47 @@ class Database:
             session.connection.execute(sql.SQL("VACUUM (ANALYZE, TRUNCATE false) {}").format(names))
 
     def close(self) -> None:
-        with self._lock:
-            idle, self._idle = self._idle, []
-        for connection in idle:
-            connection.close()
+        """A caller's Engine is left open."""
+        if self.address.engine is None:
+            self.drop_idle_connections()
+
+    def drop_idle_connections(self) -> None:
+        self._engine_of_this_process().dispose()
+
+    def _engine_of_this_process(self) -> Engine:
+        """After a fork, the parent's connections are neither used nor closed."""
+        if self._process != os.getpid():
+            self._engine.dispose(close=False)
+            self._process = os.getpid()
+        return self._engine
 
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Session]:
-        connection = None
         try:
-            connection = self._begin(opening)
-            yield Session(connection, keeps_plans=opening is _LOOK_UP)
-            connection.commit()
+            with self._connection() as connection:
+                connection.execute(opening.encode())
+                yield Session(connection, keeps_plans=opening is _LOOK_UP)
+                connection.commit()
         except psycopg.Error as error:
             cause = error.diag.message_primary or str(error).partition("\n")[0]
             kind = TimeLimitError if isinstance(error, psycopg.errors.QueryCanceled) else StoreError
             raise kind(f"PostgreSQL at {self.address.shown}: {cause}") from error
-        finally:
-            if connection:
-                self._release(connection)
+        except SQLAlchemyError as error:
+            raise StoreError(f"PostgreSQL at {self.address.shown}: {str(error).splitlines()[0]}") from error
 
-    def _begin(self, opening: str) -> psycopg.Connection[Any]:
-        while True:
-            with self._lock:
-                reused = self._idle.pop() if self._idle else None
-            connection = reused or self.address.connect()
-            connection.row_factory = namedtuple_row
-            # A plan made for one array of ids is wrong for the next, so none is kept unless that is asked for.
-            connection.prepare_threshold = sys.maxsize
+    @contextmanager
+    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
+        """It goes back to the pool as it came. One that is left in a transaction is closed, which rolls that back."""
+        with closing(self._engine_of_this_process().raw_connection()) as pooled:
+            connection = cast(psycopg.Connection[Any], pooled.driver_connection)
+            settings = connection.autocommit, connection.prepare_threshold, connection.row_factory
             try:
-                connection.execute(opening.encode())
-            except BaseException as error:
-                connection.close()
-                if not (reused and isinstance(error, psycopg.OperationalError)):
-                    raise
-            else:
-                return connection
-
-    def _release(self, connection: psycopg.Connection[Any]) -> None:
-        """Closing a connection rolls back what it had not committed."""
-        with self._lock:
-            if connection.info.transaction_status is TransactionStatus.IDLE and len(self._idle) < CONNECTIONS:
-                self._idle.append(connection)
-                return
-        connection.close()
+                connection.autocommit, connection.row_factory = True, namedtuple_row
+                # A plan made for one array of ids is wrong for the next, so none is kept unless that is asked for.
+                connection.prepare_threshold = None if connection.prepare_threshold is None else sys.maxsize
+                yield connection
+            finally:
+                if connection.info.transaction_status is TransactionStatus.IDLE:
+                    connection.autocommit, connection.prepare_threshold, connection.row_factory = settings
+                else:
+                    pooled.invalidate()

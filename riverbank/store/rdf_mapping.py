@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from typing import Any
 
-from sqlalchemy import BigInteger, FromClause, and_, case, cast, column, exists, extract, func, or_, select
+from sqlalchemy import BigInteger, Select, and_, case, cast, extract, func, or_, select, text
 from sqlalchemy import literal_column as sql
-from sqlalchemy import table as sql_table
-from sqlalchemy.sql import quoted_name
 
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, Term, iri, literal
 from riverbank.model.transitions import Cause
 from riverbank.store import rows, statements
-from riverbank.store.rdf_mapping_rules import Expression, Rule, Slot, Sort
+from riverbank.store.rdf_mapping_rules import Expression, Rule, Slot, Sort, Table
 from riverbank.store.terms import DECIMAL_PLACES, Inline, term_id
 
 # The terms that the view adds to what the dictionary holds, by id.
@@ -22,9 +21,8 @@ VOCABULARY: dict[int, Term] = {}
 _Properties = Mapping[str, Slot | Expression]
 
 
-def _table(name: str, columns: Iterable[str], *more: str, alias: str = "") -> FromClause:
-    """Its alias is a gap, which each use of a rule fills in."""
-    return sql_table(name, *map(column, (*columns, *more))).alias(quoted_name(f"{{{alias or name}}}", quote=False))
+def _table(name: str, columns: Iterable[str], *more: str, alias: str = "") -> Table:
+    return Table(alias or name, name, (*columns, *more))
 
 
 def _known(term: Term) -> int:
@@ -46,7 +44,7 @@ def _choice(value: Expression, options: Iterable[str], namespace: str = "") -> S
     return Slot(case(*((test, sql(f"{one}::bigint")) for one, test in tests.items())), choices=tests)
 
 
-def _node(table: FromClause, sort: Sort) -> Slot:
+def _node(table: Table, sort: Sort) -> Slot:
     return Slot(table.c.id, sort, row_of=table)
 
 
@@ -63,7 +61,7 @@ def _instant(value: Expression) -> Slot:
 
 
 def _properties(
-    tables: FromClause | tuple[FromClause, ...], subject: Slot, properties: _Properties, *conditions: Expression
+    tables: Table | tuple[Table, ...], subject: Slot, properties: _Properties, *conditions: Expression
 ) -> Iterator[Rule]:
     """A name without a namespace is in pgc:. A name that ends in ? stands for a column that can be null."""
     for name, value in properties.items():
@@ -78,10 +76,17 @@ def _a(name: str) -> dict[str, Slot]:
     return {RDF_TYPE: _constant(iri(PGC + name))}
 
 
-def _each(value: Expression, *conditions: Expression, beside: FromClause) -> FromClause:
-    """The distinct values for each row of another table."""
-    distinct = select(value.label("value")).where(*conditions).distinct().correlate(beside)
-    return distinct.lateral(quoted_name("{each}", quote=False))
+def _each(value: Expression, tables: Iterable[Table], *conditions: Expression) -> Table:
+    """The distinct values for each row of the tables before it."""
+    return Table.lateral("each", _select(value.label("value"), tables, conditions).distinct())
+
+
+def _has_no_row(table: Table, *conditions: Expression) -> Expression:
+    return ~_select(sql("1"), [table], conditions).exists()
+
+
+def _select(value: Expression, tables: Iterable[Table], conditions: Iterable[Expression]) -> Select[Any]:
+    return select(value).select_from(*(text(one.text) for one in tables)).where(*conditions)
 
 
 _fact = _table("fact", rows.FactRow._fields, "compiled_at")
@@ -108,11 +113,12 @@ _source_reliance = _table("source_reliance", ("source", "assumption"))
 _earlier = _table("evidence", rows.EvidenceRow._fields, alias="earlier")
 
 # A fact may have two pieces of evidence in one fragment.
-_is_first_in_fragment = ~exists().where(
-    and_(
-        _earlier.c.fragment == _evidence.c.fragment, _earlier.c.fact == _evidence.c.fact, _earlier.c.id < _evidence.c.id
-    )
-).correlate(_evidence)
+_is_first_in_fragment = _has_no_row(
+    _earlier,
+    _earlier.c.fragment == _evidence.c.fragment,
+    _earlier.c.fact == _evidence.c.fact,
+    _earlier.c.id < _evidence.c.id,
+)
 
 
 def _facts() -> Iterator[Rule]:
@@ -143,15 +149,15 @@ def _facts() -> Iterator[Rule]:
     yield from _properties(supported, node, {"hasEvidence": _node(_evidence, Sort.EVIDENCE)}, supports, is_shown)
     fragments = {"fromFragment": Slot(evidence.fragment, Sort.FRAGMENT)}
     yield from _properties(supported, node, fragments, supports, is_shown, _is_first_in_fragment)
-    extractors = _each(evidence.extractor, supports, beside=_fact)
+    extractors = _each(evidence.extractor, [_evidence], supports)
     yield from _properties((_fact, extractors), node, {"extractor": extractors.c.value}, fact.denied, is_live)
     graded = _source.c.id == evidence.source, _profile.c.digest == _source.c.profile
-    profiles = _each(_profile.c.name, supports, *graded, beside=_fact)
+    profiles = _each(_profile.c.name, [_profile, _evidence, _source], supports, *graded)
     yield from _properties((_fact, profiles), node, {"byProfile": profiles.c.value}, is_shown)
-    relied = _each(_reliance.c.assumption, supports, _reliance.c.evidence == evidence.id, beside=_fact)
+    relied = _each(_reliance.c.assumption, [_reliance, _evidence], supports, _reliance.c.evidence == evidence.id)
     yield from _properties((_fact, relied), node, {"dependsOn": Slot(relied.c.value, Sort.ASSUMPTION)}, is_shown)
 
-    premises = _each(func.unnest(_proof.c.premises), beside=_proof)
+    premises = _each(func.unnest(_proof.c.premises), [])
     derived = {"derivedFrom": Slot(premises.c.value, Sort.FACT)}
     yield from _properties((_proof, premises), Slot(_proof.c.fact, Sort.FACT), derived, _proof.c.stratum == sql("2"))
     departs = {"departsFrom": Slot(_departure.c.norm, Sort.FACT)}
@@ -175,7 +181,7 @@ def _statements() -> Iterator[Rule]:
     yield from _properties(_said, subject, {"hasEvidence": _node(_said, Sort.STATEMENT_EVIDENCE)})
     earlier = _said_earlier.c
     is_again = and_(earlier.statement == said.statement, earlier.fragment == said.fragment, earlier.id < said.id)
-    is_first = ~exists().where(is_again).correlate(_said)
+    is_first = _has_no_row(_said_earlier, is_again)
     yield from _properties(_said, subject, {"fromFragment": Slot(said.fragment, Sort.FRAGMENT)}, is_first)
     supports = said.statement == statement.id
     in_its_words = (
@@ -183,9 +189,11 @@ def _statements() -> Iterator[Rule]:
         evidence.char_end > said.char_start,
         evidence.char_start < said.char_end,
     )
-    gave = _each(evidence.fact, supports, *in_its_words, beside=_statement)
+    gave = _each(evidence.fact, [_evidence, _said], supports, *in_its_words)
     yield from _properties((_statement, gave), node, {"gaveFact": Slot(gave.c.value, Sort.FACT)})
-    relied = _each(_source_reliance.c.assumption, supports, _source_reliance.c.source == said.source, beside=_statement)
+    relied = _each(
+        _source_reliance.c.assumption, [_source_reliance, _said], supports, _source_reliance.c.source == said.source
+    )
     yield from _properties((_statement, relied), node, {"dependsOn": Slot(relied.c.value, Sort.ASSUMPTION)})
 
     of_evidence: _Properties = {**_quotation(_said), "extractor": _constant(literal(statements.EXTRACTOR))}
@@ -205,7 +213,7 @@ def _statements() -> Iterator[Rule]:
     yield from _properties((_argument, _said), argued, fragments, said.statement == _argument.c.fact, is_first)
 
 
-def _quotation(table: FromClause) -> _Properties:
+def _quotation(table: Table) -> _Properties:
     """What the evidence of a fact and of a statement both have."""
     evidence = table.c
     return {
@@ -308,7 +316,7 @@ RECORDS = (*_facts(), *_statements(), *_provenance(), *_absences(), *_records())
 STATUS_GRAPHS = {_known(iri(STATUS_GRAPH + status)): status for status in Status}
 # The graphs of the statuses that some fact has.
 STATUSES_IN_USE = Rule((_tally,), (_choice(_tally.c.status, Status, STATUS_GRAPH),), (_tally.c.facts > sql("0"),))
-LOADED = Rule((_quad,), tuple(map(Slot, _quad.c)))
+LOADED = Rule((_quad,), tuple(map(Slot, vars(_quad.c).values())))
 
 
 @cache
@@ -318,14 +326,17 @@ def stated(statuses: frozenset[Status], *, as_graphs: bool, has_norms: bool) -> 
     One triple may be both so and a duty, so where there are norms, it is given by the first of those facts.
     """
 
-    def shown(fact: FromClause) -> tuple[Expression, ...]:
+    def shown(fact: Table) -> tuple[Expression, ...]:
         is_norm = and_(fact.c.status == _word(Status.NORMATIVE), ~fact.c.denied)
         return or_(fact.c.plain, is_norm) if as_graphs else fact.c.plain, fact.c.status.in_(
             map(_word, sorted(statuses))
         )
 
     fact, twin = _fact.c, _table("fact", rows.FactRow._fields, alias="twin")
-    same = [twin.c[name] == fact[name] for name in ("subject", "predicate", "object", "status")[: 3 + as_graphs]]
-    is_repeat = exists().where(*same, *shown(twin), twin.c.modality < fact.modality).correlate(_fact)
+    same = [
+        getattr(twin.c, name) == getattr(fact, name)
+        for name in ("subject", "predicate", "object", "status")[: 3 + as_graphs]
+    ]
+    is_first = _has_no_row(twin, *same, *shown(twin), twin.c.modality < fact.modality)
     slots = Slot(fact.subject), Slot(fact.predicate), Slot(fact.object), _choice(fact.status, Status, STATUS_GRAPH)
-    return Rule((_fact,), slots, (*shown(_fact), *[or_(fact.modality == _word(Modality.IS), ~is_repeat)] * has_norms))
+    return Rule((_fact,), slots, (*shown(_fact), *[or_(fact.modality == _word(Modality.IS), is_first)] * has_norms))

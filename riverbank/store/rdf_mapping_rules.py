@@ -1,13 +1,13 @@
 """What the RDF view is declared with, and its SQL text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from itertools import pairwise
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, FromClause, Select, literal_column, select
+from sqlalchemy import ClauseElement, ColumnElement, Select, literal_column
 from sqlalchemy.dialects.postgresql.base import PGDialect
 
 Expression = ColumnElement[Any]
@@ -47,7 +47,7 @@ class Slot:
     id: Expression
     sort: Sort = Sort.DATA
     choices: Mapping[int, Expression | None] | None = None
-    row_of: FromClause | None = None
+    row_of: "Table | None" = None
 
     @cached_property
     def text(self) -> str:
@@ -58,29 +58,38 @@ class Slot:
         return {one: "true" if test is None else _text(test) for one, test in (self.choices or {}).items()}
 
 
-class Source(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Table:
+    """An item of a FROM list. Its alias is a `{gap}`, which each use of a rule fills in.
+
+    Its columns are written with that gap and belong to no FROM list, so a subquery can refer to an outer table.
+    """
+
     alias: str
-    text: str
-    table: FromClause
+    definition: str
+    columns: Sequence[str]
+
+    @classmethod
+    def lateral(cls, alias: str, query: Select[Any]) -> "Table":
+        return cls(alias, f"LATERAL ({_text(query)})", query.selected_columns.keys())
+
+    @cached_property
+    def text(self) -> str:
+        return f"{self.definition} AS {{{self.alias}}}"
+
+    @cached_property
+    def c(self) -> SimpleNamespace:
+        return SimpleNamespace(**{name: literal_column(f'{{{self.alias}}}."{name}"') for name in self.columns})
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`slots` are the subject, the predicate, the object and perhaps the graph. Its texts have a `{gap}` an alias."""
+    """`slots` are the subject, the predicate, the object and perhaps the graph."""
 
-    tables: tuple[FromClause, ...]
+    tables: tuple[Table, ...]
     slots: tuple[Slot, ...]
     conditions: tuple[Expression, ...] = ()
 
     @cached_property
-    def sources(self) -> list[Source]:
-        listed = [
-            _text(select(literal_column("1")).select_from(*self.tables[:size])) for size in range(len(self.tables) + 1)
-        ]
-        texts = [whole.removeprefix(part).removeprefix(" FROM ").removeprefix(", ") for part, whole in pairwise(listed)]
-        return [Source(text[text.rfind("{") + 1 : -1], text, one) for text, one in zip(texts, self.tables, strict=True)]
-
-    @cached_property
     def tests(self) -> list[str]:
-        whole: Select[Any] = select(literal_column("1")).select_from(*self.tables)
-        return [f"({_text(whole.where(one)).removeprefix(_text(whole) + ' WHERE ')})" for one in self.conditions]
+        return [f"({_text(one)})" for one in self.conditions]

@@ -22,7 +22,7 @@ OPENING, OTHER_NAME = 0.95, 0.8
 _NUMBERING = re.compile(r"^\d+(?:\.\d+)*(?:[.):]|[-_](?=[^\W\d]))\s*")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _ORDINAL = re.compile(r"[ivx]{1,5}|\d+(?:st|nd|rd|th)")
-_RANKS = nouns.NOBLE_TITLES | nouns.HONORIFICS | grammar.word_set("sir dame saint st")
+_RANKS = nouns.HONORIFICS | grammar.word_set("sir dame saint st")
 _SMALL = grammar.NAME_PARTICLES | _RANKS | grammar.word_set("the jr sr")
 _NOT_A_START = grammar.FUNCTION_WORDS - grammar.ARTICLES
 _MOST_WORDS, _MOST_GIVEN_NAMES, _OPENING_LENGTH = 20, 6, 400

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
-from riverbank.model.document import Text
 from riverbank.text.lemmas import root, roots
-from riverbank.text.proper_names import join_names
-from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
+from riverbank.text.tokens import Kind, Token, phrase_at
 from riverbank.text.words import stance
 from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS, NEGATIONS, PLAIN_ADVERBS, PREPOSITIONS
 
@@ -15,7 +12,6 @@ _VERBS = roots(stance.HEDGE_VERBS)
 _PHRASES = stance.HEDGE_PHRASES + stance.EXPECTATIONS
 _CUES = stance.HEDGE_ADVERBS | stance.HEDGE_WORDS | stance.WEAK_MODALS | {phrase[0] for phrase in _PHRASES}
 _OBSERVING = roots(stance.OBSERVING)
-_INQUIRING = roots(stance.INQUIRING)
 _BEFORE_CLAUSE = roots(stance.HEDGE_BEFORE_CLAUSE)
 
 
@@ -56,10 +52,3 @@ def hedges_at(tokens: Sequence[Token], index: int) -> bool:
 
 def has_hedge(tokens: Sequence[Token]) -> bool:
     return any(hedges_at(tokens, index) or has_hedge(token.inner) for index, token in enumerate(tokens))
-
-
-def is_speculative(sentence: str) -> bool:
-    """Whether any part of the sentence is hedged or left open."""
-    tokens = join_names(all_tokens(Text(sentence, ((0, 0),))), sentence)
-    asks = any(root(one.word) in _INQUIRING and other.word == "if" for one, other in pairwise(tokens))
-    return has_hedge(tokens) or asks or any(token.word == "whether" for token in tokens)

@@ -1,6 +1,6 @@
 """Join capitalised words into names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from riverbank.model.document import Text
 from riverbank.model.names import legal_form
@@ -27,7 +27,10 @@ _NEVER_FIRST = (
 _DESCRIBING = (nouns.ORGANISATIONS | nouns.OCCUPATIONS | nouns.OFFICES) - {"bank", "studio", "enterprise", "business"}
 
 
-def join_names(tokens: list[Token], plain: str, phrase_length: PhraseLength = lambda *_: 0) -> list[Token]:
+def join_names(
+    tokens: list[Token], plain: str, phrase_length: PhraseLength = lambda *_: 0, titles: Container[str] = ()
+) -> list[Token]:
+    """Each of `titles` is part of the name that it follows after a comma."""
     joined: list[Token] = []
     index = 0
     while index < len(tokens):
@@ -38,9 +41,11 @@ def join_names(tokens: list[Token], plain: str, phrase_length: PhraseLength = la
             continue
         first = not joined or joined[-1].word in (":", "—") or (len(joined) == 1 and joined[0].kind is Kind.MARK)
         if token.kind is Kind.ASIDE:
-            token.inner = join_names(token.inner, plain, phrase_length)
+            token.inner = join_names(token.inner, plain, phrase_length, titles)
         size = _role_length(tokens, index, phrase_length)
-        end = index if size or not _starts_name(tokens, index, first) else _name_end(tokens, index, phrase_length)
+        end = (
+            index if size or not _starts_name(tokens, index, first) else _name_end(tokens, index, phrase_length, titles)
+        )
         if end == index or (end == index + 1 and token.kind is Kind.NAME):
             joined += tokens[index : index + (size or 1)]
             index += size or 1
@@ -133,13 +138,13 @@ def _starts_name(tokens: Sequence[Token], index: int, first: bool) -> bool:
     return word not in INSTRUCTIONS and not (word in _DESCRIBING and _capitalised(following))
 
 
-def _name_end(tokens: Sequence[Token], start: int, phrase_length: PhraseLength) -> int:
+def _name_end(tokens: Sequence[Token], start: int, phrase_length: PhraseLength, titles: Container[str]) -> int:
     end = start + 1
     if not tokens[start].text.isascii() and not tokens[start].text[-1].isascii() and tokens[start].text.isalpha():
         last = tokens[start].text[-1]
         if last.lower() == last.upper():
             return end  # a script without capitals: the lexer has already found the whole name
-    while size := _continuation(tokens, start, end):
+    while size := _continuation(tokens, start, end, titles):
         following = tokens[end]
         if following.text.isupper() and len(following.text) > 2 and phrase_length(tokens, end):
             break  # "Acme CEO Jane Doe" is two names
@@ -147,7 +152,7 @@ def _name_end(tokens: Sequence[Token], start: int, phrase_length: PhraseLength) 
     return end
 
 
-def _continuation(tokens: Sequence[Token], start: int, index: int) -> int:
+def _continuation(tokens: Sequence[Token], start: int, index: int, titles: Container[str]) -> int:
     """How many tokens from `index` on carry the name further."""
     token, following = _at(tokens, index), _at(tokens, index + 1)
     if token.kind is Kind.WORD and token.word in _CALENDAR and following.kind is Kind.NUMBER:
@@ -163,7 +168,7 @@ def _continuation(tokens: Sequence[Token], start: int, index: int) -> int:
     if token.kind is Kind.NAME and token.delimited and not token.link:
         return 2 if _capitalised(following) and len(token.text.split()) <= 2 else 0  # a nickname
     if token.word == ",":
-        return _after_comma(tokens, index)
+        return _after_comma(tokens, index, titles)
     size = 0
     while size < 2 and _at(tokens, index + size).word in grammar.NAME_PARTICLES:
         size += 1
@@ -176,7 +181,7 @@ def _continuation(tokens: Sequence[Token], start: int, index: int) -> int:
     return size + 1 if size and _capitalised(_at(tokens, index + size)) else 0
 
 
-def _after_comma(tokens: Sequence[Token], index: int) -> int:
+def _after_comma(tokens: Sequence[Token], index: int, titles: Container[str]) -> int:
     """ "Acme, Inc.", "King, Jr." and "Robert I, Count of Dreux" are one name each."""
     following = _at(tokens, index + 1)
     if following.kind is not Kind.WORD:
@@ -185,4 +190,4 @@ def _after_comma(tokens: Sequence[Token], index: int) -> int:
         return 0 if _capitalised(_at(tokens, index + 2)) else 2
     numbered = following.text[0].isdigit()
     title = _at(tokens, index + 1 + numbered)
-    return 2 + numbered if title.word in nouns.NOBLE_TITLES and title.text[0].isupper() else 0
+    return 2 + numbered if title.word in titles and title.text[0].isupper() else 0

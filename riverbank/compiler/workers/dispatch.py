@@ -13,7 +13,7 @@ import procrastinate
 from procrastinate.types import JSONDict
 
 from riverbank.compare.model_judge import Judge, Neighbours
-from riverbank.compiler.extract import Report, keys_of
+from riverbank.compiler.extract import Report
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.semantic_pass import EMBEDDING, STATEMENTS_AT_ONCE
 from riverbank.compiler.tasks import Advance
@@ -102,7 +102,7 @@ class Dispatcher:
         profile = self._queued(recipe.profile)
         size = _PASSAGES_FOR_RULES if recipe.is_computed else 1
         for own in (passages[at : at + size] for at in range(0, len(passages), size)):
-            keys = [key for one in own for key in keys_of(recipe, one).values()]
+            keys = [key for one in own for key in recipe.keys(one).values()]
             yield Order(compile=self._compile, profile=profile, extractors=list(recipe.names), passages=own, keys=keys)
 
     async def _carry_out(self, orders: Sequence[Order | MeaningOrder], take: _Take) -> None:

@@ -13,16 +13,14 @@ from importlib import import_module
 import procrastinate
 from pydantic import ValidationError
 
-from riverbank.compiler.extract import extract_for_another, keys_of
+from riverbank.compiler.extract import extract_for_another
 from riverbank.compiler.process_pool import cores
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.semantic_pass import EMBEDDING, ModelsHere, judge_for
 from riverbank.compiler.workers import queue
 from riverbank.compiler.workers.queue import MeaningOrder, Order, Result
 from riverbank.errors import RiverbankError, StoreError, UsageError
-from riverbank.extract.gate.gate import Gate
 from riverbank.extract.meter import Meter
-from riverbank.extract.registry import make_extractors
 from riverbank.model.profile.schema import Profile
 from riverbank.store.database import Database
 
@@ -67,7 +65,7 @@ class Worker:
             finally:
                 self._is_stopping = True
                 for kit in self._kits.values():
-                    _close(kit)
+                    kit.recipe.close()
 
     async def _serve(self, threads: ThreadPoolExecutor) -> None:
         async def take(context: procrastinate.JobContext, order: str) -> None:
@@ -103,7 +101,7 @@ class Worker:
     def _extract(self, order: Order) -> Result:
         with self._kit(order) as kit:
             recipe = kit.recipe
-            if [key for one in order.passages for key in keys_of(recipe, one).values()] != order.keys:
+            if [key for one in order.passages for key in recipe.keys(one).values()] != order.keys:
                 raise UsageError(_OTHER_CODE)
             is_shared = not recipe.gate.is_slow and all(
                 one.concurrency or one.name == "rules" for one in recipe.extractors
@@ -136,10 +134,9 @@ class Worker:
         with self._choosing:
             if key not in self._kits:
                 for old in [one for one, kit in self._kits.items() if not kit.users][:-_KEPT_COMPILES]:
-                    _close(self._kits.pop(old))
-                profile = self._profile(order.profile)
-                extractors = make_extractors(profile, order.extractors, meter := Meter())
-                self._kits[key] = _Kit(Recipe(profile, None, extractors, Gate(profile)), meter)
+                    self._kits.pop(old).recipe.close()
+                meter = Meter()
+                self._kits[key] = _Kit(Recipe.of(self._profile(order.profile), order.extractors, meter), meter)
             kit = self._kits[key]
             kit.users += 1
         try:
@@ -147,8 +144,3 @@ class Worker:
         finally:
             with self._choosing:
                 kit.users -= 1
-
-
-def _close(kit: _Kit) -> None:
-    for extractor in kit.recipe.extractors:
-        extractor.close()

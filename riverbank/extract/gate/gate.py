@@ -33,6 +33,7 @@ class Gate:
             profile.is_open,
             profile.model_dump(mode="json", include=seen, exclude_defaults=True),
             profile.gate.entailment_model,
+            *profile.words.titles,
         )
 
     def scene(self, passage: Passage) -> Scene:

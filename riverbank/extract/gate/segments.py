@@ -73,7 +73,11 @@ class _Reader:
         self, text: Text, frame: Wording, form: Form, span: Span | None = None, context: str = "", row: str = ""
     ) -> Segment:
         parts = sentences(text, names=self._names)
-        tokens = [token for part in parts for token in join_names(part, text.plain, self._phrases.role_length)]
+        tokens = [
+            token
+            for part in parts
+            for token in join_names(part, text.plain, self._phrases.role_length, self._phrases.titles)
+        ]
         own = text.span() if text.plain else Span(0, 0)
         return Segment(text, tokens, own, span or own, frame, form, context, row)
 

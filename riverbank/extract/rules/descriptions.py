@@ -222,10 +222,7 @@ class Descriptions:
             return
         head = s.word(stop - 1)
         is_cut_short = s.word(stop) in ("and", ",") or s.at(stop).kind is Kind.ASIDE
-        is_known = head in nouns.PEOPLE | nouns.THINGS
-        if is_cut_short and (
-            not is_known or (head in nouns.FILMS and s.is_content(stop + 1) and not self._is_verb(stop + 1))
-        ):
+        if is_cut_short and head not in nouns.PEOPLE | nouns.THINGS:
             return
         if (
             head

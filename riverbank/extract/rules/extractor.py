@@ -27,7 +27,7 @@ from riverbank.text.tokens import Kind, all_tokens
 from riverbank.text.words import grammar, nouns
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
-VERSION = 2
+VERSION = 3
 
 # A sentence that stops short of its object, and leaves that to a list.
 _LEAD_IN = re.compile(
@@ -43,7 +43,7 @@ class RulesExtractor(Extractor):
         self._profile = profile
         self._phrases = Phrases(profile)
         seen = profile.model_dump(mode="json", include={"predicates", "documents", "date_order"}, exclude_defaults=True)
-        self.settings = digest(VERSION, seen)
+        self.settings = digest(VERSION, seen, profile.words.titles)
 
     def extract(self, passage: Passage) -> Extraction:
         return _FragmentReader(passage, self._profile, self._phrases).read()

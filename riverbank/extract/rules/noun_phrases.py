@@ -301,7 +301,11 @@ class NounPhrases:
                 else thing
             )
         words = fold(thing.referent.name.text).split() or [""]
-        if words[0] in nouns.OFFICES | nouns.NOBLE_TITLES and words[1:2] in (["of"], []) and self.word(index) != "the":
+        if (
+            words[0] in nouns.OFFICES | self.context.phrases.titles
+            and words[1:2] in (["of"], [])
+            and self.word(index) != "the"
+        ):
             return None  # "... and President of Globex" says what the subject is
         if kind == "place":
             return None if set(words) & nouns.EVENTS else self._with_region(thing)

@@ -65,6 +65,7 @@ class Phrases:
         self.verbs: dict[str, list[VerbPhrase]] = defaultdict(list)
         self._nouns: dict[str, list[NounPhrase]] = defaultdict(list)
         self._labels: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
+        self.titles = {one.lower() for one in profile.words.titles}
         unspaced = []
         for predicate in profile.predicates:
             if predicate.role not in _IN_FIELDS:

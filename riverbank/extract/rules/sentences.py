@@ -41,7 +41,9 @@ class SentenceReader:
             # "Supersedes ADR 3." has no subject, and its verb is no part of the name.
             opens_with_verb = ends_in_s(tokens[0].word) and root(tokens[0].word) in phrases.verbs
             start = int(opens_with_verb and not any(one.word in grammar.FINITE or is_past(one.word) for one in tokens))
-            joined.append([*tokens[:start], *join_names(tokens[start:], text.plain, phrases.role_length)])
+            joined.append(
+                [*tokens[:start], *join_names(tokens[start:], text.plain, phrases.role_length, phrases.titles)]
+            )
         return joined
 
     def read(self, tokens: list[Token], text: Text, owner: Referent, frame: Wording) -> None:

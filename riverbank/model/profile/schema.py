@@ -121,6 +121,24 @@ class Documents(Section):
     series: Words | None = None
 
 
+class DomainWords(Section):
+    """Words of the profile's subject matter that English at large does not explain."""
+
+    # Each is part of the name that it follows after a comma, as in "Robert I, Count of Dreux".
+    titles: tuple[Words, ...] = ()
+    # A question may have these without asking for anything more, as in "when the alert fires".
+    fillers: tuple[Words, ...] = ()
+    # For a predicate's phrase, other ways in which a question may say it. Documents are not read by them.
+    rewordings: dict[Words, tuple[Words, ...]] = {}
+
+    def extended_by(self, own: "DomainWords") -> "DomainWords":
+        return DomainWords(
+            titles=(*self.titles, *own.titles),
+            fillers=(*self.fillers, *own.fillers),
+            rewordings=self.rewordings | own.rewordings,
+        )
+
+
 class CompetencyQuestion(Section):
     id: Words
     description: Words | None = None
@@ -209,6 +227,7 @@ class Profile(Section):
     normative_sources: tuple[Words, ...] = ()
     predicates: tuple[Predicate, ...] = ()
     aliases: dict[Words, tuple[Words, ...]] = {}
+    words: DomainWords = DomainWords()
     absence_rules: tuple[AbsenceRule, ...] = ()
     competency_questions: tuple[CompetencyQuestion, ...] = ()
     assumptions: tuple[Assumption, ...] = ()

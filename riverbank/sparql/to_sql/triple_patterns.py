@@ -122,11 +122,9 @@ class _Matcher:
     ) -> Relation:
         """`rows` has the alias under which the row that a term names is already being read."""
         rule, aliases, sources = option.rule, _Aliases(self._dataset), []
-        for source in rule.sources:
+        for source in rule.tables:
             keys = [
-                (source.alias, place)
-                for slot, place in zip(rule.slots, places, strict=False)
-                if slot.row_of is source.table
+                (source.alias, place) for slot, place in zip(rule.slots, places, strict=False) if slot.row_of is source
             ]
             if keys and keys[0] in rows:
                 aliases[source.alias] = rows[keys[0]]
@@ -146,7 +144,7 @@ class _Matcher:
             same = zip(other.rule.slots[:3], rule.slots, strict=False)
             equal = [f"{one.text.format_map(theirs)} = {own.text.format_map(aliases)}" for one, own in same]
             found = " AND ".join([*equal, *(one.format_map(theirs) for one in other.rule.tests)])
-            tests.append(f"NOT EXISTS (SELECT FROM {other.rule.sources[0].text.format_map(theirs)} WHERE {found})")
+            tests.append(f"NOT EXISTS (SELECT FROM {other.rule.tables[0].text.format_map(theirs)} WHERE {found})")
         return Relation(tuple(sources), tuple(tests), columns)
 
     def _union(self, branches: list[Relation], *, distinct: bool) -> Relation:

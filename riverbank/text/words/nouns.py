@@ -8,12 +8,11 @@ ORGANISATIONS = word_set(
     charity studio publisher consultancy insurer operator"""
 )
 SYSTEMS = word_set("service system application app tool library project platform product software component api")
-FILMS = word_set("film movie documentary picture comedy drama thriller western")
 # "The company", "the film": nouns that stand in for a name. Those in one group can stand for one thing.
 STAND_INS = (
     ORGANISATIONS,
     SYSTEMS,
-    FILMS,
+    word_set("film movie"),
     word_set("song single track"),
     word_set("book novel"),
     word_set("series show programme program sitcom"),
@@ -46,11 +45,6 @@ OCCUPATIONS = word_set(
     pianist pilot player playwright poet politician presenter priest producer professor programmer psychologist rapper
     researcher sailor scholar scientist screenwriter sculptor singer singer-songwriter sociologist soldier songwriter
     statesman surgeon swimmer teacher theologian translator violinist wrestler writer"""
-)
-NOBLE_TITLES = word_set(
-    """king queen prince princess duke duchess count countess earl baron baroness lord lady emperor empress margrave
-    margravine marquess marquis marchioness viscount viscountess elector electress landgrave landgravine archduke
-    archduchess grand crown hereditary baronet abbess sultan burgrave"""
 )
 OFFICES = word_set(
     """president chairman chairwoman chair founder co-founder director head chief governor minister secretary mayor

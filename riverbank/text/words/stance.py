@@ -79,8 +79,6 @@ INTENTIONS = word_set("plan intend aim want agree propose schedule set go due")
 # "Could not be detected" reports a failure, where "could be detected" may be a guess.
 WEAK_MODALS = word_set("could")
 OBSERVING = word_set("detect measure observe see find identify demonstrate show document establish confirm verify")
-# Before "if", these leave a question open.
-INQUIRING = word_set("ask wonder determine investigate test examine know prove")
 
 # A way of saying a duty or a permission, as (modality, forbids).
 DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
