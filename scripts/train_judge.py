@@ -18,11 +18,11 @@ from typing import NamedTuple
 import torch
 
 from riverbank.compare import word_judge
-from riverbank.compare.analysis import read
+from riverbank.compare.analysis import analyse
 from riverbank.compare.entailment_judge import ask, can_be_sure, features_of_answers
 from riverbank.compare.model_judge import Case, described, traits
 from riverbank.compare.weights import WEIGHTS, Fitted, Linear
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
 from riverbank.model.statements import Form, ScopedText
 from riverbank.semantic.nearest import Point, Space
@@ -64,7 +64,7 @@ def statements_in(pages: Mapping[str, str]) -> dict[ScopedText, Lines]:
     for name, text in pages.items():
         document = parse(name, text)
         for fragment in document.fragments:
-            for one, _ in find_statements(Passage(fragment, document.topic, document.titled)):
+            for one, _ in find_statements(FragmentInContext(fragment, document.topic, document.titled)):
                 if not one.is_hedged and one.words.form is not Form.FIELD:
                     first, last = (text.count("\n", 0, at) + 1 for at in one.span)
                     found[one.words].update((name, line) for line in range(first, last + 1))
@@ -84,7 +84,7 @@ def pairs_in(corpus: str, pages: Mapping[str, str], cases: Iterable[dict] = ()) 
     places = [zlib.crc32(f"{one.scope} {sorted({page for page, _ in own})}".encode()) for one, own in lines.items()]
     places += [0] * len(planted)
     vectors = statement_embedder().embed([(one.text, one.scope.text) for one in texts], 2)
-    points = [Point(at, vectors[at], traits(read(one)), places[at]) for at, one in enumerate(texts)]
+    points = [Point(at, vectors[at], traits(analyse(one)), places[at]) for at, one in enumerate(texts)]
     for (one, other), nearness in neighbours(points[: len(lines)]).items():
         yield Pair(texts[one], texts[other], nearness, corpus, min(lines[texts[one]])[0])
     for (one, other), nearness in neighbours(points).items() if planted else ():
@@ -109,7 +109,7 @@ def all_pairs(data: Path) -> Iterator[Pair]:
 
 
 def is_left_by_the_words(pair: Pair) -> bool:
-    one, other = read(pair.one), read(pair.other)
+    one, other = analyse(pair.one), analyse(pair.other)
     found = word_judge.judge(one, other)
     return one.text != other.text and word_judge.may_be_rivals(one, other) and not (found and found.is_sure)
 
@@ -163,14 +163,14 @@ def train(pairs: list[Pair]) -> Fitted:
     differences = [
         (contrast, Row(pair, features))
         for pair in filter(is_left_by_the_words, pairs)
-        for contrast, features in described(read(pair.one), read(pair.other), pair.nearness)
+        for contrast, features in described(analyse(pair.one), analyse(pair.other), pair.nearness)
     ]
     # A decoy is for the entailment model to tell from a contradiction, and some that are "beside" one are unlisted.
     rows, weights = [row for _, row in differences], {"decoy": 0.3, "beside": 0.3}
     cases: dict[Pair, Case] = {}
     for (contrast, (pair, _)), prior in zip(differences, left_out_scores(rows, weights), strict=True):
         if pair.label != "beside" and (pair not in cases or prior > cases[pair].prior):
-            cases[pair] = Case(read(pair.one), read(pair.other), contrast, prior, are_versions=False)
+            cases[pair] = Case(analyse(pair.one), analyse(pair.other), contrast, prior, are_versions=False)
     screen = fit(rows, weights)
     worth_asking = least_score("asked", {pair: case.prior for pair, case in cases.items()}, ASKED * statements)
 

@@ -21,13 +21,13 @@ from typing import NamedTuple
 import torch
 
 from riverbank.check.score_extractors import comparable
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.local.extractor import predicates_in_prose
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.mentions import mention_features, possible_mentions
 from riverbank.extract.local.network import WEIGHTS, Network, Networks
-from riverbank.extract.local.reader import Reading, is_readable, read
+from riverbank.extract.local.reader import SentenceClaims, is_readable, read
 from riverbank.extract.local.sentence import Sentence
 from riverbank.extract.local.shortlist import Shortlist, final_features
 from riverbank.extract.local.vectors import Vectors
@@ -58,7 +58,7 @@ class Setting:
 
 class Case(NamedTuple):
     example: Example
-    passage: Passage
+    passage: FragmentInContext
     setting: Setting
     fold: int
 
@@ -75,7 +75,7 @@ def load_cases(folder: Path, vectors: Vectors) -> list[Case]:
             mixed.append(Setting(Profile(name="mixed", predicates=predicates), vectors, is_own=False))
         for example in read_examples(home / "train.jsonl"):
             document = parse("-.md", example.text)
-            passage = Passage(document.fragments[0], document.topic, document.titled)
+            passage = FragmentInContext(document.fragments[0], document.topic, document.titled)
             cases += [Case(example, passage, setting, number % FOLDS) for setting in (own, random.choice(mixed))]
     return cases
 
@@ -120,7 +120,7 @@ def spelt(written: str) -> str:
     return letters_of(re.sub(r"\(.*?\)", "", written))
 
 
-def true_claims(case: Case, reading: Reading, vectors: Vectors) -> torch.Tensor:
+def true_claims(case: Case, reading: SentenceClaims, vectors: Vectors) -> torch.Tensor:
     """1 for a true claim, though its names be spelt otherwise, and 0 for a false one.
 
     A claim whose predicate is a near synonym of the true one, and stands in for it in a mixture, has NaN.

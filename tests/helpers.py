@@ -1,7 +1,7 @@
 from functools import cache
 from pathlib import Path
 
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.registry import make_extractors
 from riverbank.model.status import Status
 from riverbank.model.terms import RDF_TYPE, local_name
@@ -102,7 +102,10 @@ def _extractor(profile):
 
 def extractions(text, profile="general", path="1.md"):
     document = parse(path, text)
-    return [_extractor(profile).extract(Passage(part, document.topic, document.titled)) for part in document.fragments]
+    return [
+        _extractor(profile).extract(FragmentInContext(part, document.topic, document.titled))
+        for part in document.fragments
+    ]
 
 
 def found(text, profile="general", path="1.md"):
@@ -123,12 +126,12 @@ def gaps(text, profile):
 
 def leave_to_python(monkeypatch):
     from riverbank.algebra import nodes
-    from riverbank.sparql.evaluate.planner import Planner
+    from riverbank.sparql.evaluate.planner import QueryPlanner
 
-    translate = Planner.statement
+    translate = QueryPlanner.statement
 
     def statement(planner, pattern, scope):
         is_names = isinstance(pattern, nodes.Graph) and pattern.inner == nodes.Bgp()
         return translate(planner, pattern, scope) if is_names or isinstance(pattern, nodes.Bgp | nodes.Values) else None
 
-    monkeypatch.setattr(Planner, "statement", statement)
+    monkeypatch.setattr(QueryPlanner, "statement", statement)

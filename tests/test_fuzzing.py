@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import documents
 from helpers import extractions
 from riverbank import SourceError
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.model.document import Paragraph, Table
 from riverbank.profiles.loader import load_profile
@@ -67,7 +67,7 @@ def test_a_damaged_file_is_read_or_refused(name, edits):
     except SourceError:
         return
     if holds_triples(name):
-        results = [TripleExtractor(GENERAL).extract(Passage(one, "a", False)) for one in fragments]
+        results = [TripleExtractor(GENERAL).extract(FragmentInContext(one, "a", False)) for one in fragments]
     else:
         results = extractions(text, path=name)
     for fragment, result in zip(fragments, results, strict=True):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.gate.hypotheses import hypothesis
 from riverbank.model.extraction import Extraction, Proposal
@@ -29,7 +29,7 @@ def gate(tmp_path):
     def check(text, claim, quote=None, settings="", **stated):
         (tmp_path / "p.yaml").write_text(PROFILE + settings)
         document = parse("1.md", text)
-        passage = Passage(document.fragments[-1], document.topic, document.titled)
+        passage = FragmentInContext(document.fragments[-1], document.topic, document.titled)
         proposal = Proposal(*claim.split("|"), passage.fragment.text if quote is None else quote, **stated)
         found = Gate(load_profile(tmp_path / "p.yaml")).check(Extraction(proposals=(proposal,)), passage)
         if not found.candidates:

@@ -5,7 +5,7 @@ import pytest
 
 from helpers import SUPPLIERS
 from riverbank import TransitionError
-from riverbank.model.status import Grade, Modality, Standing, Status, Support, confidence, status
+from riverbank.model.status import Grade, Modality, Status, StatusInputs, Support, confidence, status
 from riverbank.model.transitions import EDGES, Cause, route
 
 FIRM, PREDICTED, HEDGED = (
@@ -19,15 +19,15 @@ IN_1995, IN_1997 = "Acme was founded in 1995.", "Acme was founded in 1997."
 @pytest.mark.parametrize(
     ("standing", "expected"),
     [
-        (Standing(), "deprecated"),
-        (Standing([], accepted=True), "deprecated"),
-        (Standing([FIRM], accepted=True, rejected=True), "deprecated"),
-        (Standing([HEDGED], accepted=True, in_conflict=True), "verified"),
-        (Standing([FIRM], Modality.MUST, in_conflict=True), "disputed"),
-        (Standing([FIRM], Modality.MUST), "normative"),
-        (Standing([HEDGED, FIRM]), "extracted"),
-        (Standing([HEDGED, PREDICTED]), "predicted"),
-        (Standing([HEDGED], Modality.MUST), "speculative"),
+        (StatusInputs(), "deprecated"),
+        (StatusInputs([], accepted=True), "deprecated"),
+        (StatusInputs([FIRM], accepted=True, rejected=True), "deprecated"),
+        (StatusInputs([HEDGED], accepted=True, in_conflict=True), "verified"),
+        (StatusInputs([FIRM], Modality.MUST, in_conflict=True), "disputed"),
+        (StatusInputs([FIRM], Modality.MUST), "normative"),
+        (StatusInputs([HEDGED, FIRM]), "extracted"),
+        (StatusInputs([HEDGED, PREDICTED]), "predicted"),
+        (StatusInputs([HEDGED], Modality.MUST), "speculative"),
     ],
 )
 def test_the_first_row_that_fits_decides(standing, expected):
@@ -47,7 +47,7 @@ def test_every_route_is_legal_and_ends_at_the_status():
     ):
         if current is None and not (evidence or derived):
             continue
-        standing = Standing(evidence, Modality.IS, accepted, rejected, in_conflict, 0.9 if derived else None)
+        standing = StatusInputs(evidence, Modality.IS, accepted, rejected, in_conflict, 0.9 if derived else None)
         edges = route(current and Status(current), standing, undoing=undoing, because=because)
         assert set(edges) <= EDGES
         assert [current, *(edge.target for edge in edges)] == [*(edge.origin for edge in edges), status(standing)]

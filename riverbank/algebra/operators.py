@@ -5,7 +5,7 @@ import operator
 from decimal import Context, Decimal
 
 from riverbank.model.terms import XSD, Term, literal
-from riverbank.model.xsd import LITERALS, NUMBERS, RANKS, TEXTS, TIMES, Category, Value, as_year, value_of
+from riverbank.model.xsd import LITERALS, NUMBERS, RANKS, TEXTS, TIMES, Category, XsdValue, as_year, value_of
 
 TRUE, FALSE = literal("true", XSD + "boolean"), literal("false", XSD + "boolean")
 # Wide enough to be exact for any numbers that a literal may hold.
@@ -72,7 +72,7 @@ def sort_key(term: Term | None) -> SortKey:
 
 
 def numeric(term: Term) -> tuple[Category, Decimal]:
-    value: Value = value_of(term)
+    value: XsdValue = value_of(term)
     if value.category not in NUMBERS or value.number is None:
         raise NoValueError
     return value.category, value.number

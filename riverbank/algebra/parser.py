@@ -9,7 +9,7 @@ from typing import NamedTuple
 from riverbank.algebra import nodes
 from riverbank.algebra.expression_syntax import CONSTRAINTS, ExpressionSyntax
 from riverbank.algebra.nodes import Aggregate, Bgp, Call, Expression, Pattern, Place, Query, Triple, in_scope, joined
-from riverbank.algebra.tokens import Prefixes, Token, Tokens
+from riverbank.algebra.tokens import Prefixes, QueryToken, Tokens
 from riverbank.algebra.triples_syntax import STARTS, TriplesSyntax
 from riverbank.errors import QueryError
 from riverbank.model.terms import Term
@@ -26,7 +26,7 @@ def parse_query(text: str, prefixes: Prefixes = dict) -> Query:
 
 
 class _Column(NamedTuple):
-    token: Token
+    token: QueryToken
     variable: str
     expression: Expression | None
 
@@ -37,7 +37,7 @@ class _Selection(NamedTuple):
     columns: list[_Column]
     aggregates: list[Aggregate]
     distinct: bool = False
-    star: Token | None = None
+    star: QueryToken | None = None
 
 
 def _conjuncts(expressions: Iterable[Expression]) -> tuple[Expression, ...]:
@@ -281,7 +281,7 @@ class _Parser:
                 raise QueryError("SERVICE is refused: a query reads this store and nothing else.")
         raise tokens.unexpected("a pattern or `}`")
 
-    def _bound(self, pattern: Pattern, variable: str, expression: Expression, token: Token) -> Pattern:
+    def _bound(self, pattern: Pattern, variable: str, expression: Expression, token: QueryToken) -> Pattern:
         if variable in in_scope(pattern):
             raise self._tokens.error(f"?{variable} already has a value. Choose a new name after AS.", token)
         return nodes.Extend(pattern, variable, expression)

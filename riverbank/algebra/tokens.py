@@ -41,7 +41,7 @@ _IN_STRINGS = dict(zip("tbnrf\"'\\", "\t\b\n\r\f\"'\\", strict=True))
 NUMERIC = ("integer", "decimal", "double")
 
 
-class Token(NamedTuple):
+class QueryToken(NamedTuple):
     """The `kind` of a mark is the mark, and that of a keyword is the keyword in capitals."""
 
     kind: str
@@ -49,13 +49,13 @@ class Token(NamedTuple):
     start: int
 
 
-def _tokens(text: str) -> Iterator[Token]:
+def _tokens(text: str) -> Iterator[QueryToken]:
     for found in _TOKEN.finditer(text):
         kind = found.lastgroup or ""
         written = found[kind]
         is_keyword = kind == "word" and written != "a"
         own = written.upper() if is_keyword else written if kind in ("word", "mark") else kind
-        yield Token(own, written, found.start(kind))
+        yield QueryToken(own, written, found.start(kind))
 
 
 class Tokens:
@@ -71,7 +71,7 @@ class Tokens:
     def kind(self) -> str:
         return self.token.kind
 
-    def advance(self) -> Token:
+    def advance(self) -> QueryToken:
         token = self.token
         self.token = next(self._stream, token)
         return token
@@ -79,12 +79,12 @@ class Tokens:
     def take(self, *kinds: str) -> str | None:
         return self.advance().kind if self.token.kind in kinds else None
 
-    def expect(self, kind: str, wanted: str = "") -> Token:
+    def expect(self, kind: str, wanted: str = "") -> QueryToken:
         if self.token.kind != kind:
             raise self.unexpected(wanted or f"`{kind}`")
         return self.advance()
 
-    def error(self, message: str, token: Token | None = None) -> QueryError:
+    def error(self, message: str, token: QueryToken | None = None) -> QueryError:
         start = (token or self.token).start
         line, column = self._text.count("\n", 0, start) + 1, start - self._text.rfind("\n", 0, start)
         return QueryError(f"The query has a syntax error on line {line}, column {column}: {message}")
@@ -132,7 +132,7 @@ class Tokens:
             return Term("literal", text, "", self.advance().text[1:].lower())
         return literal(text, self.iri().lexical) if self.take("^^") else literal(text)
 
-    def _unescaped(self, token: Token, text: str) -> str:
+    def _unescaped(self, token: QueryToken, text: str) -> str:
         def meant(found: re.Match[str]) -> str:
             escape = found[0]
             code = int(escape[2:] or "-1", 16)

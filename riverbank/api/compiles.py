@@ -6,11 +6,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from riverbank.check.score_extractors import Replay, evaluate
-from riverbank.compiler.pipeline import Outcome, Selection, Spread, compile_paths, estimate_paths
+from riverbank.check.score_extractors import RecordedTriples, evaluate
+from riverbank.compiler.pipeline import Execution, Outcome, Selection, compile_paths, estimate_paths
 from riverbank.compiler.process_pool import cores
 from riverbank.compiler.recipes import Recipes, working_profile
-from riverbank.compiler.semantic_pass import Meaning, Models, ModelsHere, Stage
+from riverbank.compiler.semantic_pass import LocalModels, Models, SemanticPass, Stage
 from riverbank.compiler.tasks import Advance
 from riverbank.compiler.watch import changes
 from riverbank.defaults import PathLike
@@ -55,8 +55,8 @@ class Compiler:
         if distributed and (max_tokens, max_cost) != (None, None):
             raise UsageError("Workers can't share a cap on tokens or cost. Use --dry-run to see what it would take.")
         meter, selection = Meter(max_tokens, max_cost), Selection(_paths(paths), _names(exclude))
-        spread = Spread(_reporting(progress, meter), jobs or cores(), None)
-        models: Models = ModelsHere(spread.cores)
+        spread = Execution(_reporting(progress, meter), jobs or cores(), None)
+        models: Models = LocalModels(spread.cores)
         if distributed:
             with needs_extra("workers", "A distributed compile"):
                 from riverbank.compiler.workers.dispatch import Dispatcher
@@ -68,7 +68,7 @@ class Compiler:
                 progress(Progress(done, total, meter.usage, stage))
 
         with closing(Recipes(profile, _names(extractor), meter)) as recipes:
-            meaning = Meaning(self._database, models, report)
+            meaning = SemanticPass(self._database, models, report)
             outcome = compile_paths(self._database, selection, recipes, spread, meaning, semantic=semantic)
         with self._database.read() as session:
             return compile_report(Reader(session), outcome, meter.usage)
@@ -85,8 +85,8 @@ class Compiler:
         with self._database.read() as session:
             stored = read_profiles_with_origins(session)
         with closing(Recipes(profile, (), Meter(), stored)) as recipes:
-            spread = Spread(lambda *_: None, cores(), None)
-            meaning = Meaning(self._database, ModelsHere(spread.cores), lambda *_: None)
+            spread = Execution(lambda *_: None, cores(), None)
+            meaning = SemanticPass(self._database, LocalModels(spread.cores), lambda *_: None)
             return compile_paths(self._database, Selection(_paths(paths), ()), recipes, spread, meaning)
 
     def watch(
@@ -143,7 +143,9 @@ class Compiler:
             recipe = recipes(Path.cwd(), Path.cwd())
             assert recipe is not None
             if replay:
-                recipe = replace(recipe, extractors=[Replay(examples, read_examples(Path(replay), with_text=False))])
+                recipe = replace(
+                    recipe, extractors=[RecordedTriples(examples, read_examples(Path(replay), with_text=False))]
+                )
             return evaluate(self._database, examples, recipe, meter, _reporting(progress, meter))
 
 

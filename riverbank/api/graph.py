@@ -19,18 +19,18 @@ if TYPE_CHECKING:
     from rdflib.query import Result
 
     from riverbank.sparql.bounded_answer import Serialized
-    from riverbank.sparql.engine import Engine
-    from riverbank.sparql.evaluate.run import Settings
+    from riverbank.sparql.engine import QueryEngine
+    from riverbank.sparql.evaluate.run import QuerySettings
 
 
-def _settings(status: Statuses, timeout: float | None) -> "Settings":
-    from riverbank.sparql.evaluate.run import Settings
+def _settings(status: Statuses, timeout: float | None) -> "QuerySettings":
+    from riverbank.sparql.evaluate.run import QuerySettings
 
     if timeout is not None and not 0 <= timeout < 1e9:
         raise UsageError("A time limit is a number of seconds under a billion, or 0 for none.")
     names = [part.strip() for one in ([status] if isinstance(status, str) else status) for part in one.split(",")]
     listed = [one for name in names for one in (BELIEVED if name == "believed" else statuses_named(name))]
-    return Settings(tuple(listed) or BELIEVED, timeout)
+    return QuerySettings(tuple(listed) or BELIEVED, timeout)
 
 
 class RdfAccess:
@@ -38,10 +38,10 @@ class RdfAccess:
         self._database = database
 
     @cached_property
-    def _engine(self) -> "Engine":
-        from riverbank.sparql.engine import Engine
+    def _engine(self) -> "QueryEngine":
+        from riverbank.sparql.engine import QueryEngine
 
-        return Engine(self._database)
+        return QueryEngine(self._database)
 
     def release_queries(self) -> None:
         """Ends the answers that are still streaming."""

@@ -36,7 +36,7 @@ _MONTH = {name: Decimal(number) for name, number in MONTHS.items()}
 
 
 @dataclass
-class Sentence:
+class AnswerSentence:
     """`text` is without its citations. `paragraph` counts from 0."""
 
     text: str
@@ -57,9 +57,9 @@ def without_thinking(answer: str) -> str:
     return _THINKING.sub("", answer).strip()
 
 
-def split_answer(answer: str) -> list[Sentence]:
+def split_answer(answer: str) -> list[AnswerSentence]:
     text = _MARKER.sub("", _NO_CLAIM.sub("", answer.replace("\r\n", "\n")))
-    sentences, at = [Sentence("", 0)], 0
+    sentences, at = [AnswerSentence("", 0)], 0
     for start, end, kind in sorted(_pieces(text)):
         last = sentences[-1]
         last.text += text[at:start]
@@ -71,7 +71,7 @@ def split_answer(answer: str) -> list[Sentence]:
             cited.citations += _numbers_cited(text[start:end])
         else:
             is_new = kind == "paragraph" and not last.text.endswith(":") and not text.startswith("```", at)
-            sentences.append(Sentence("", last.paragraph + is_new))
+            sentences.append(AnswerSentence("", last.paragraph + is_new))
     sentences[-1].text += text[at:]
     for one in sentences:
         one.text = re.sub(r"\s+([.,;!?])$", r"\1", " ".join(one.text.split()))

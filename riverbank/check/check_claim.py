@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import combinations
 
 from riverbank.check.claim_sentences import read_sentence
-from riverbank.check.claim_state import Standing, standing_of
+from riverbank.check.claim_state import ClaimOutcome, outcome_of
 from riverbank.check.claim_triples import as_triple, read_triple
 from riverbank.check.fact_sentences import in_a_sentence
-from riverbank.check.propositions import Proposition, Reading, Unread
+from riverbank.check.propositions import ParsedPropositions, Proposition, Unread
 from riverbank.errors import TimeLimitError
 from riverbank.model.terms import iri, literal, node
 from riverbank.read.explain import history_of
@@ -54,11 +54,11 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
         triple = triple or as_triple(text, reader.pool.prefixes)
         reading = read_triple(reader, triple) if triple else read_sentence(reader, text)
         found = _unread(reader, reading) if isinstance(reading, Unread) else _weakest(reader, reading)
-    propositions = reading.propositions if isinstance(reading, Reading) else []
+    propositions = reading.propositions if isinstance(reading, ParsedPropositions) else []
     breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
     clearance, detail, refusals = rule(breaches)
     if refusals:
-        found = Standing(found.state, found.stage, " ".join(map(refusal_in_words, refusals)))
+        found = ClaimOutcome(found.state, found.stage, " ".join(map(refusal_in_words, refusals)))
     first = next(iter(found.facts), None)
     sentence, problem = in_a_sentence(reader.pool, first) if first else (None, None)
     return Check(
@@ -78,7 +78,7 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
     ), breaches
 
 
-def _unread(reader: Reader, unread: Unread) -> Standing:
+def _unread(reader: Reader, unread: Unread) -> ClaimOutcome:
     """A claim that lacks its value comes with the facts that would complete it."""
     ids = []
     if unread.about:
@@ -86,22 +86,24 @@ def _unread(reader: Reader, unread: Unread) -> Standing:
         subjects = unread.about[0].entities
         ids = reader.session.column("facts_along", subjects=subjects, forward=predicates, backward=[], most=20)
     stage = "scope" if unread.state is ClaimState.SCOPE_BOUNDARY else "reading"
-    return Standing(unread.state, stage, unread.detail, sorted(reader.facts(ids).values(), key=lambda fact: fact.text))
+    return ClaimOutcome(
+        unread.state, stage, unread.detail, sorted(reader.facts(ids).values(), key=lambda fact: fact.text)
+    )
 
 
-def _weakest(reader: Reader, reading: Reading) -> Standing:
-    found = [(standing_of(reader, one), one) for one in reading.propositions]
+def _weakest(reader: Reader, reading: ParsedPropositions) -> ClaimOutcome:
+    found = [(outcome_of(reader, one), one) for one in reading.propositions]
     found.sort(key=lambda pair: _WEAKEST_FIRST.index(pair[0].state))
     weakest, part = found[0]
     if len(found) > 1:
         facts = {fact.iri: fact for standing, _ in found for fact in standing.facts}
         weakest = replace(weakest, detail=f"{part.in_words(reader)}. {weakest.detail}", facts=list(facts.values()))
     if weakest.state in _SUPPORTED and (detail := gap_in(reader, reading, found)):
-        return Standing(ClaimState.EPISTEMIC_STATE_NEEDED, "reading", detail, weakest.facts)
+        return ClaimOutcome(ClaimState.EPISTEMIC_STATE_NEEDED, "reading", detail, weakest.facts)
     return weakest
 
 
-def gap_in(reader: Reader, reading: Reading, found: list[tuple[Standing, Proposition]]) -> str | None:
+def gap_in(reader: Reader, reading: ParsedPropositions, found: list[tuple[ClaimOutcome, Proposition]]) -> str | None:
     """What a sentence says beyond its parts, each of which is supported."""
     said = {
         word
@@ -115,7 +117,7 @@ def gap_in(reader: Reader, reading: Reading, found: list[tuple[Standing, Proposi
     return mixed_events(reader, found)
 
 
-def mixed_events(reader: Reader, found: list[tuple[Standing, Proposition]]) -> str | None:
+def mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) -> str | None:
     """ "Acquired by Apex in 2020" is not borne out by one acquisition by Apex and another in 2020."""
     session, lexicon = reader.session, lexicon_of(reader.pool)
     for (one, first), (other, second) in combinations([pair for pair in found if pair[0].state in _SUPPORTED], 2):

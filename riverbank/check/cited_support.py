@@ -36,7 +36,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class Support:
+class CitedSource:
     """One citation. `facts` are those that cite it, and for a passage those of the context that it states."""
 
     citation: Citation
@@ -44,7 +44,7 @@ class Support:
     words: Words
 
 
-def supports_of(context: Context) -> dict[int, Support]:
+def supports_of(context: Context) -> dict[int, CitedSource]:
     by_path: dict[str, list[tuple[Fact, str]]] = defaultdict(list)
     claims = (*context.facts, *context.statements)
     for fact in claims:
@@ -60,7 +60,7 @@ def supports_of(context: Context) -> dict[int, Support]:
             said = " ".join(plain_words(citation.text))
             facts = list({fact.iri: fact for fact, quote in by_path[citation.path] if quote in said}.values())
         texts = (citation.text, *(f"{fact.scope} {fact.text} {objections.get(fact.id, '')}" for fact in facts))
-        supports[citation.number] = Support(citation, facts, Words("\n".join(texts)))
+        supports[citation.number] = CitedSource(citation, facts, Words("\n".join(texts)))
     return supports
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from riverbank.check.claim_triples import class_end, date_orders, name_end
-from riverbank.check.propositions import End, Proposition, Reading, Unread
-from riverbank.extract.base import Passage
+from riverbank.check.propositions import ParsedPropositions, Proposition, PropositionEnd, Unread
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.model.dates import DateOrder
 from riverbank.model.document import Fragment, Paragraph, Span, Text
@@ -63,10 +63,10 @@ def _rules(lexicon: Lexicon, order: DateOrder) -> RulesExtractor:
 def _extract(lexicon: Lexicon, text: str, order: DateOrder) -> Extraction:
     whole = Span(0, len(text))
     fragment = Fragment(whole, text, (), None, (Paragraph(whole, Text(text, ((0, 0),))),))
-    return _rules(lexicon, order).extract(Passage(fragment, "0", titled=False))
+    return _rules(lexicon, order).extract(FragmentInContext(fragment, "0", titled=False))
 
 
-def read_sentence(reader: Reader, text: str) -> Reading | Unread:
+def read_sentence(reader: Reader, text: str) -> ParsedPropositions | Unread:
     text = " ".join(text.split())
     question = read_question(reader, text)
     attempts = [_Attempt(reader, question, text, {})]
@@ -86,25 +86,25 @@ def read_sentence(reader: Reader, text: str) -> Reading | Unread:
     )
 
 
-def _masked(question: Question) -> tuple[str, dict[str, End]] | None:
+def _masked(question: Question) -> tuple[str, dict[str, PropositionEnd]] | None:
     """With one plain word for each name that the store knows, as a title may look like no name to the rules."""
     text, names = question.text, {}
     for letter, name in zip("abcdefgh", reversed([one for one in question.names if one.entities]), strict=False):
         start, end = question.words[name.place[0]].start, question.words[name.place[-1]].end
         end += text[end : end + 1] in (")", "!") and (text[end] == "!" or "(" in text[start:end])
-        names[letter] = End(text[start:end], tuple(sorted(name.entities)))
+        names[letter] = PropositionEnd(text[start:end], tuple(sorted(name.entities)))
         text = f"{text[:start]}Xname{letter}{text[end:]}"
     return (text, names) if names else None
 
 
 class _Attempt:
-    def __init__(self, reader: Reader, question: Question, text: str, names: dict[str, End]) -> None:
+    def __init__(self, reader: Reader, question: Question, text: str, names: dict[str, PropositionEnd]) -> None:
         self._reader, self._question, self._names = reader, question, names
         self._text = text[:1].upper() + text[1:] + "." * (text[-1:] not in ".!?")
         orders = date_orders(reader)[: 2 if re.search(r"\d[/.-]\d", text) else 1]
         self.found, *self._others = (_extract(question.lexicon, self._text, order) for order in orders)
 
-    def reading(self) -> Reading | None:
+    def reading(self) -> ParsedPropositions | None:
         candidates = [one for one in self.found.candidates if one.predicate != RDF_TYPE]
         propositions = list(dict.fromkeys(map(self._proposition, candidates)))
         predicates = self._question.lexicon.predicates
@@ -112,7 +112,7 @@ class _Attempt:
         if exact and len(self._left_over(exact)) <= len(self._left_over(propositions)):
             propositions = exact
         return (
-            Reading(propositions, self._left_over(propositions), sorted(self._question.plain & NARROWING))
+            ParsedPropositions(propositions, self._left_over(propositions), sorted(self._question.plain & NARROWING))
             if propositions
             else None
         )
@@ -134,7 +134,7 @@ class _Attempt:
                 and one not in self.found.candidates
             )
             terms = tuple(dict.fromkeys((candidate.object, *twins)))
-            value = End(" or ".join(map(spell, terms)), terms=terms)
+            value = PropositionEnd(" or ".join(map(spell, terms)), terms=terms)
         return Proposition(
             self._end(candidate.subject),
             candidate.predicate,
@@ -145,15 +145,15 @@ class _Attempt:
             self._question.is_of_the_past,
         )
 
-    def _end(self, end: Name | Term) -> End:
+    def _end(self, end: Name | Term) -> PropositionEnd:
         written = end.text if isinstance(end, Name) else end.lexical
         if isinstance(end, Name) and (found := _STAND_IN.fullmatch(written)) and found[1] in self._names:
             return self._names[found[1]]
-        written = _STAND_IN.sub(lambda found: self._names.get(found[1], End(found[0])).written, written)
+        written = _STAND_IN.sub(lambda found: self._names.get(found[1], PropositionEnd(found[0])).written, written)
         return (
             name_end(self._reader, written)
             if isinstance(end, Name)
-            else End(written, terms=(end._replace(lexical=written),))
+            else PropositionEnd(written, terms=(end._replace(lexical=written),))
         )
 
     def _left_over(self, propositions: list[Proposition]) -> list[str]:
@@ -188,7 +188,10 @@ def _unread(question: Question, found: Extraction) -> Unread:
         return Unread(ClaimState.PERCEIVED if known else ClaimState.UNDETERMINED, missing)
     if question.steps and len(question.names) == 1 and all(parts[at].plain in BROAD for at in rest):
         name = question.names[0]
-        about = End(question.written(name.place), tuple(sorted(name.entities))), tuple(sorted(question.predicates))
+        about = (
+            PropositionEnd(question.written(name.place), tuple(sorted(name.entities))),
+            tuple(sorted(question.predicates)),
+        )
         return Unread(ClaimState.EVIDENCED_INCOMPLETE, "The value is missing.", about)
     verb = _verb(question)
     if parts[0].plain in grammar.SUBJECT_PRONOUNS or (verb is None and question.steps and not question.names):

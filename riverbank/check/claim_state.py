@@ -29,7 +29,7 @@ _UNDATED: Period = (None, None)
 
 
 @dataclass(frozen=True)
-class Standing:
+class ClaimOutcome:
     """`stage` says what assigned the state."""
 
     state: ClaimState
@@ -39,7 +39,7 @@ class Standing:
     trace: str | None = None
 
 
-def standing_of(reader: Reader, claim: Proposition) -> Standing:
+def outcome_of(reader: Reader, claim: Proposition) -> ClaimOutcome:
     """If its readings come out differently, it is ambiguous."""
     values = claim.value.terms if claim.predicate != RDF_TYPE else ()
     readings = list(product(claim.subject.entities or [None], values or [None]))[:_MOST_READINGS]
@@ -60,7 +60,7 @@ def standing_of(reader: Reader, claim: Proposition) -> Standing:
         names = sorted(reader.labelled(claim.subject.entities)[1].values())
         detail = f"“{claim.subject.written}” may be {' or '.join(names)}, which come out differently."
     facts = {fact.iri: fact for one in found for fact in one.facts}
-    return Standing(ClaimState.AMBIGUOUS, "readings", detail, list(facts.values()))
+    return ClaimOutcome(ClaimState.AMBIGUOUS, "readings", detail, list(facts.values()))
 
 
 def _value_of(fact: Fact) -> Term:
@@ -97,7 +97,7 @@ class _Comparison:
             fact for fact in every if fact.status is not Status.DEPRECATED or fact_id(fact) in self._rejected
         ]
 
-    def standing(self) -> Standing:
+    def standing(self) -> ClaimOutcome:
         alike = [fact for fact in self._facts if self._says_the_same(fact)]
         matches = [fact for fact in alike if self._holds_then(fact)]
 
@@ -105,53 +105,57 @@ class _Comparison:
             return [fact for fact in matches if fact.status in statuses]
 
         if verified := having(Status.VERIFIED):
-            return self._decoded(verified) or Standing(
+            return self._decoded(verified) or ClaimOutcome(
                 ClaimState.VERIFIED, "verdicts", "A reviewer accepted it.", verified
             )
         # That 3 March 1995 is wrong does not make 1995 wrong.
         if rejected := [fact for fact in self._facts if fact.status is Status.DEPRECATED and self._includes(fact)]:
-            return Standing(ClaimState.CONTRADICTED, "verdicts", "A reviewer rejected it.", rejected)
+            return ClaimOutcome(ClaimState.CONTRADICTED, "verdicts", "A reviewer rejected it.", rejected)
         rivals = list(self._rivals(matches))
         if believed := [fact for fact in rivals if fact.status in BELIEVED]:
-            return Standing(ClaimState.CONTRADICTED, "conflicts", "It conflicts with what is believed.", believed)
+            return ClaimOutcome(ClaimState.CONTRADICTED, "conflicts", "It conflicts with what is believed.", believed)
         disputed = [fact for fact in rivals if fact.status is Status.DISPUTED]
         if having(Status.DISPUTED) or (disputed and not having(*BELIEVED)):
             detail = (
                 "It is in dispute." if having(Status.DISPUTED) else "No source says so, and the matter is in dispute."
             )
-            return Standing(ClaimState.AMBIGUOUS, "conflicts", detail, having(Status.DISPUTED) + disputed)
+            return ClaimOutcome(ClaimState.AMBIGUOUS, "conflicts", detail, having(Status.DISPUTED) + disputed)
         if stated := having(Status.EXTRACTED, Status.NORMATIVE):
-            return Standing(ClaimState.EVIDENCED, "evidence", "A source states it.", stated)
+            return ClaimOutcome(ClaimState.EVIDENCED, "evidence", "A source states it.", stated)
         if inferred := having(Status.INFERRED):
-            return Standing(ClaimState.INFERRED, "inference", "It follows from believed facts.", inferred)
+            return ClaimOutcome(ClaimState.INFERRED, "inference", "It follows from believed facts.", inferred)
         return self._unsupported(alike, having(Status.PREDICTED, Status.SPECULATIVE))
 
-    def _unsupported(self, alike: list[Fact], weak: list[Fact]) -> Standing:
+    def _unsupported(self, alike: list[Fact], weak: list[Fact]) -> ClaimOutcome:
         claim = self._claim
         believed = [fact for fact in self._facts if fact.status in BELIEVED]
         is_exclusive = bool(self._predicate and self._predicate.functional and any(claim.period))
         undated = [fact for fact in believed if is_exclusive and _UNDATED in _periods(fact)]
         if unplaced := [fact for fact in alike if fact.status in BELIEVED] or undated:
             detail = "Its period and the fact's can't be compared, or the fact covers only part of it."
-            return Standing(ClaimState.EPISTEMIC_STATE_NEEDED, "periods", detail, unplaced)
+            return ClaimOutcome(ClaimState.EPISTEMIC_STATE_NEEDED, "periods", detail, unplaced)
         if believed and self._predicate and self._predicate.role in (Role.SECTION, Role.PRECONDITION):
             detail = "The fact is a section of prose, which is compared only word for word."
-            return Standing(ClaimState.EPISTEMIC_STATE_NEEDED, "values", detail, believed)
+            return ClaimOutcome(ClaimState.EPISTEMIC_STATE_NEEDED, "values", detail, believed)
         unknown = [claim.subject.written] * (self._subject is None)
         unknown += [claim.value.written] * (not claim.value.entities and not claim.value.terms)
         if unknown:
-            return Standing(ClaimState.UNVERIFIED_NOVEL, "entities", f"The store doesn't know {' or '.join(unknown)}.")
+            return ClaimOutcome(
+                ClaimState.UNVERIFIED_NOVEL, "entities", f"The store doesn't know {' or '.join(unknown)}."
+            )
         detail = "A source suggests it, and that is not believed." if weak else "Nothing supports it or contradicts it."
-        return Standing(ClaimState.UNVERIFIED_POSSIBLE, "entities", detail, weak or believed)
+        return ClaimOutcome(ClaimState.UNVERIFIED_POSSIBLE, "entities", detail, weak or believed)
 
-    def _decoded(self, verified: list[Fact]) -> Standing | None:
+    def _decoded(self, verified: list[Fact]) -> ClaimOutcome | None:
         for fact in verified:
             for trace in self._reader.session.column("reproduced_traces", fact=fact_id(fact)):
                 facts = [fact, *(one for one in verified if one is not fact)]
                 detail = "A reviewer accepted it, and a replay reproduced its extraction."
                 if problem := in_a_sentence(self._reader.pool, fact).problem:
-                    return Standing(ClaimState.DECODED_UNARTICULATED, "wording", f"{detail} {problem}", facts, trace)
-                return Standing(ClaimState.DECODED, "replay", detail, facts, trace)
+                    return ClaimOutcome(
+                        ClaimState.DECODED_UNARTICULATED, "wording", f"{detail} {problem}", facts, trace
+                    )
+                return ClaimOutcome(ClaimState.DECODED, "replay", detail, facts, trace)
         return None
 
     def _is_of_the_kind(self, fact: Fact) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 
-from riverbank.check.propositions import End, Proposition, Reading, Unread
+from riverbank.check.propositions import ParsedPropositions, Proposition, PropositionEnd, Unread
 from riverbank.errors import nearest
 from riverbank.extract.rules.phrases import label_key
 from riverbank.model.dates import DateOrder, UnreadableValueError
@@ -48,7 +48,7 @@ def as_triple(text: str, prefixes: dict[str, str]) -> tuple[str, str, str] | Non
     return None
 
 
-def read_triple(reader: Reader, triple: tuple[str, str, str]) -> Reading | Unread:
+def read_triple(reader: Reader, triple: tuple[str, str, str]) -> ParsedPropositions | Unread:
     subject, verb, value = (_unquoted(part.strip()) for part in triple)
     if _BLANK.fullmatch(subject):
         return Unread(ClaimState.UNDETERMINED, "The subject is missing.")
@@ -61,7 +61,7 @@ def read_triple(reader: Reader, triple: tuple[str, str, str]) -> Reading | Unrea
         about = holder, tuple(one.iri for one in predicates)
         return Unread(ClaimState.EVIDENCED_INCOMPLETE, "The value is missing.", about)
     if is_type:
-        return Reading([Proposition(holder, RDF_TYPE, class_end(reader, value) or End(value))])
+        return ParsedPropositions([Proposition(holder, RDF_TYPE, class_end(reader, value) or PropositionEnd(value))])
     if not predicates:
         known = [one.title for one in reader.pool.predicates.values()]
         hint = nearest(verb, known) if known else ""
@@ -70,7 +70,9 @@ def read_triple(reader: Reader, triple: tuple[str, str, str]) -> Reading | Unrea
     reasons = []
     for predicate in sorted(predicates, key=lambda one: one.datatype in (None, STRING)):
         try:
-            return Reading([Proposition(holder, predicate.iri, _value(reader, predicate, value), is_of_the_past=True)])
+            return ParsedPropositions(
+                [Proposition(holder, predicate.iri, _value(reader, predicate, value), is_of_the_past=True)]
+            )
         except UnreadableValueError as error:
             reasons.append(str(error))
     return Unread(ClaimState.UNDETERMINED, f"A value is missing: {reasons[0]}.")
@@ -91,20 +93,24 @@ def _in_full(reader: Reader, written: str) -> str:
     return prefixes[prefix] + rest if colon and prefix in prefixes else written.removeprefix("<").removesuffix(">")
 
 
-def name_end(reader: Reader, written: str) -> End:
+def name_end(reader: Reader, written: str) -> PropositionEnd:
     exact = term_id(iri(_in_full(reader, written)))
     if ":" in written and (
         reader.session.rows("entity_labels", ids=[exact]) or any(reader.session.rows("is_in_a_fact", id=exact)[0])
     ):
-        return End(reader.labelled([exact])[1][exact], (exact,))
-    return End(written, tuple(sorted(entities_named(reader.session, lexicon_of(reader.pool), written))))
+        return PropositionEnd(reader.labelled([exact])[1][exact], (exact,))
+    return PropositionEnd(written, tuple(sorted(entities_named(reader.session, lexicon_of(reader.pool), written))))
 
 
-def class_end(reader: Reader, written: str) -> End | None:
+def class_end(reader: Reader, written: str) -> PropositionEnd | None:
     names = [
         one for one in reader.pool.classes if one == _in_full(reader, written) or words_of(one) == words_of(written)
     ]
-    return End(written, tuple(term_id(iri(one)) for one in names), tuple(map(iri, sorted(names)))) if names else None
+    return (
+        PropositionEnd(written, tuple(term_id(iri(one)) for one in names), tuple(map(iri, sorted(names))))
+        if names
+        else None
+    )
 
 
 def _predicates(reader: Reader, verb: str) -> list[Predicate]:
@@ -128,11 +134,11 @@ def date_orders(reader: Reader) -> list[DateOrder]:
     return sorted({one.date_order for one in reader.pool.profiles if one.date_order}) or ["dmy", "mdy"]
 
 
-def _value(reader: Reader, predicate: Predicate, written: str) -> End:
+def _value(reader: Reader, predicate: Predicate, written: str) -> PropositionEnd:
     if predicate.datatype is None:
         return name_end(reader, written)
     if predicate.datatype == STRING:
-        return End(written, terms=(literal(written),))
+        return PropositionEnd(written, terms=(literal(written),))
     terms: dict[Term, None] = {}
     for order in date_orders(reader):
         found = match_value(written, 0, predicate.datatype, order, predicate.unit)
@@ -142,4 +148,4 @@ def _value(reader: Reader, predicate: Predicate, written: str) -> End:
         terms[literal(written, predicate.datatype)] = None
     if not terms:
         raise UnreadableValueError(f"“{written}” is no {words_of(predicate.datatype).removeprefix('g ')}")
-    return End(" or ".join(map(spell, terms)), terms=tuple(terms))
+    return PropositionEnd(" or ".join(map(spell, terms)), terms=tuple(terms))

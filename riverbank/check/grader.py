@@ -22,7 +22,7 @@ from riverbank.profiles.loader import load_profile
 from riverbank.read.reader import Reader
 from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
-from riverbank.retrieve.context import Made, make_context
+from riverbank.retrieve.context import ScreenedContext, make_context
 from riverbank.sources.decode import read_text
 from riverbank.store.database import Database
 from riverbank.store.terms import storable
@@ -124,7 +124,7 @@ class Grader:
         with self._database.read() as session:
             return audit.audit_records(Reader(session), limit)
 
-    def _context(self, question: str, max_tokens: int) -> tuple[Made, Pool]:
+    def _context(self, question: str, max_tokens: int) -> tuple[ScreenedContext, Pool]:
         if not question.strip():
             raise UsageError("The question is empty.")
         if max_tokens < 1:

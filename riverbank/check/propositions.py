@@ -10,7 +10,7 @@ from riverbank.read.reader import Reader, in_period
 from riverbank.results.grades import ClaimState
 
 
-class End(NamedTuple):
+class PropositionEnd(NamedTuple):
     """A name with the entities that it may stand for, or a value with each way to read it."""
 
     written: str
@@ -20,9 +20,9 @@ class End(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposition:
-    subject: End
+    subject: PropositionEnd
     predicate: str
-    value: End
+    value: PropositionEnd
     denied: bool = False
     modality: Modality = Modality.IS
     period: Period = (None, None)
@@ -39,11 +39,11 @@ class Unread:
 
     state: ClaimState
     detail: str
-    about: tuple[End, tuple[str, ...]] | None = None
+    about: tuple[PropositionEnd, tuple[str, ...]] | None = None
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedPropositions:
     """`left_over` are the words that no proposition accounts for, and `narrowing` those that say more than theirs."""
 
     propositions: list[Proposition]

@@ -12,7 +12,7 @@ from riverbank.compiler.plan import Job
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.tasks import Advance
 from riverbank.errors import UsageError
-from riverbank.extract.base import Extractor, Passage
+from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.meter import Meter
 from riverbank.extract.vocabulary import predicate_of
 from riverbank.model.conflicts import Constraint, Contender, find_conflicts
@@ -38,7 +38,7 @@ class _Claim(NamedTuple):
     believed: bool
 
 
-class Replay(Extractor):
+class RecordedTriples(Extractor):
     """Proposes the triples that some other system gave, each with its whole fragment as the quote."""
 
     name = "replay"
@@ -53,7 +53,7 @@ class Replay(Extractor):
                 self._triples[fragment.text] += one.triples
         self.settings = digest(self._triples)
 
-    def extract(self, passage: Passage) -> Extraction:
+    def extract(self, passage: FragmentInContext) -> Extraction:
         text = passage.fragment.text
         return Extraction(proposals=tuple(Proposal(*triple, text) for triple in self._triples.get(text, ())))
 

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from riverbank.check.answer_text import Sentence, content_of, names_in, numbers_in
+from riverbank.check.answer_text import AnswerSentence, content_of, names_in, numbers_in
 from riverbank.check.answer_words import OBLIGATION
 from riverbank.check.check_claim import mixed_events
-from riverbank.check.cited_support import Support, Words, is_doubtful, states, supports_of, wordings_of
+from riverbank.check.cited_support import CitedSource, Words, is_doubtful, states, supports_of, wordings_of
 from riverbank.check.claim_sentences import read_sentence
-from riverbank.check.claim_state import standing_of
-from riverbank.check.propositions import Proposition, Reading
+from riverbank.check.claim_state import outcome_of
+from riverbank.check.propositions import ParsedPropositions, Proposition
 from riverbank.model.profile.policies import AnswerPolicy
 from riverbank.model.status import BELIEVED, Modality, Status
 from riverbank.read.reader import Reader
@@ -33,11 +33,11 @@ _OWN_WORDS = 6
 class Graded:
     """`problems` holds a detail for each kind. `confidence` is None for a sentence that claims nothing."""
 
-    sentence: Sentence
+    sentence: AnswerSentence
     confidence: float | None = 0.0
     problems: dict[str, str] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
-    supports: list[Support] = field(default_factory=list)
+    supports: list[CitedSource] = field(default_factory=list)
     propositions: list[Proposition] = field(default_factory=list)
     is_fallback: bool = False
 
@@ -51,11 +51,11 @@ class Validator:
         dates = (piece.date or "" for fact in context.facts for piece in fact.evidence)
         self._numbers = Words("\n".join((*told, *dates, *(one.words.text for one in self._supports.values())))).numbers
 
-    def grade(self, sentence: Sentence, others: list[Sentence]) -> Graded:
+    def grade(self, sentence: AnswerSentence, others: list[AnswerSentence]) -> Graded:
         """A sentence with no citation may lean on those of its paragraph."""
         graded, text = Graded(sentence), sentence.plain
         reading = read_sentence(self._reader, re.sub(r"[*_]{1,3}(?=\w)|(?<=\w)[*_]{1,3}(?!\w)", "", text))
-        graded.propositions = reading.propositions if isinstance(reading, Reading) else []
+        graded.propositions = reading.propositions if isinstance(reading, ParsedPropositions) else []
         figures = list(numbers_in(text))
         if (
             sentence.is_fallback
@@ -194,7 +194,7 @@ class Validator:
     def _ask_the_graph(self, graded: Graded) -> None:
         """Words can't tell "A audits B" from "B audits A", and the graph can."""
         predicates = self._reader.pool.predicates
-        standings = [(standing_of(self._reader, one), one) for one in graded.propositions if one.subject.entities]
+        standings = [(outcome_of(self._reader, one), one) for one in graded.propositions if one.subject.entities]
         if mixed := mixed_events(self._reader, standings):
             graded.problems[_UNSUPPORTED] = mixed
         for found, said in standings:

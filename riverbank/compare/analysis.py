@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from riverbank.compare.clause import Clause, Name
+from riverbank.compare.clause import Clause, NameMention
 from riverbank.compare.terms import (
     LONGEST,
     PLAIN,
@@ -40,7 +40,7 @@ _BY_DEFAULT = re.compile(rf"unless (?:\w+ ){{0,3}}?(?:{'|'.join(sorted(compariso
 _EXCEPTING = grammar.NEGATIONS | {"other", "except", "unless", "until"}
 
 
-class Reading:
+class Analysis:
     def __init__(self, words: ScopedText) -> None:
         self.words, self.text, self.scope = words, words.text, words.scope
         self._near: dict[Clause, frozenset[str]] = {}
@@ -218,7 +218,7 @@ class Reading:
             is_past=_is_past(verbs, next((one.word for one in reversed(tokens[:verb])), "")),
         )
 
-    def _names(self, tokens: Sequence[Token], verb: int) -> Iterator[Name]:
+    def _names(self, tokens: Sequence[Token], verb: int) -> Iterator[NameMention]:
         for at, token in enumerate(tokens):
             is_first = not token.start and token.text.isalpha() and token.text[1:].islower()
             is_a_modifier = at + 1 < verb and tokens[at + 1].word.isalpha() and bool(terms_in(tokens[at + 1 : at + 2]))
@@ -240,7 +240,7 @@ class Reading:
                 for pair in pairs
             )
             if terms := frozenset(terms_in([token])):
-                yield Name(Span(token.start, token.end), terms, slot, is_listed)
+                yield NameMention(Span(token.start, token.end), terms, slot, is_listed)
 
     def _labelled(self, key: Terms, words: set[str], value: list[Token]) -> Clause:
         key = {term: weight for term, weight in key.items() if term != term_of("description")}
@@ -251,7 +251,7 @@ class Reading:
             token.kind in (Kind.NAME, Kind.OPAQUE) or token.word in (".", "team", "the") or _opens_a_name(token, value)
             for token in value
         )
-        names = [Name(span, frozenset(terms_in(value)), "value", False)] if is_a_name and terms_in(value) else []
+        names = [NameMention(span, frozenset(terms_in(value)), "value", False)] if is_a_name and terms_in(value) else []
         return Clause(
             span=span,
             terms=key | terms_in(self._outside_quantities(value)),
@@ -344,4 +344,4 @@ def _is_elsewhen(scope: Scope) -> bool:
     return is_dated or has_a_word or any(phrase in labels for phrase in comparison.ELSEWHEN_PHRASES)
 
 
-read = lru_cache(maxsize=20_000)(Reading)
+analyse = lru_cache(maxsize=20_000)(Analysis)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.clause import Clause
 from riverbank.compare.terms import terms_in, terms_of_words
 from riverbank.model.document import Span
@@ -25,11 +25,11 @@ class _Ended(NamedTuple):
     relation: frozenset[str] = frozenset()
 
 
-def tells_of_a_change(reading: Reading) -> bool:
+def tells_of_a_change(reading: Analysis) -> bool:
     return any(clause.is_a_change for clause in reading.clauses)
 
 
-def change_between(one: Reading, other: Reading) -> Rivalry | None:
+def change_between(one: Analysis, other: Analysis) -> Rivalry | None:
     """`Rivalry.later` tells which of the two is the change."""
     if tells_of_a_change(one) == tells_of_a_change(other):
         return None
@@ -77,7 +77,7 @@ def _endings(clause: Clause) -> Iterator[_Ended]:
             yield _Ended(up_to(rest), subject | terms(tokens[at + 1 : at + 2], rest), terms(rest))
 
 
-def _old_value(ended: _Ended, reading: Reading, state: Clause) -> Span | None:
+def _old_value(ended: _Ended, reading: Analysis, state: Clause) -> Span | None:
     said = state.terms.keys()
     subject = terms_in(token for token in state.tokens if state.verbs and token.start < state.verbs[0].start)
     if not (subject.keys() <= ended.terms if subject else "we" in state.words):

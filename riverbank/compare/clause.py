@@ -15,7 +15,7 @@ from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import comparison, grammar
 
 
-class Name(NamedTuple):
+class NameMention(NamedTuple):
     """`slot` is the preposition before it, or else "subject", "object" or "value"."""
 
     span: Span
@@ -36,7 +36,7 @@ class Clause:
     conditions: Terms
     force: Force
     quantities: tuple[Quantity, ...]
-    names: tuple[Name, ...]
+    names: tuple[NameMention, ...]
     words: frozenset[str]
     leans: bool
     is_past: bool

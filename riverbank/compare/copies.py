@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.quantities import agree
 from riverbank.compare.terms import term_of
 from riverbank.model.document import Span
@@ -29,7 +29,7 @@ class Piece(NamedTuple):
 
 
 @lru_cache(maxsize=5000)
-def pieces(reading: Reading) -> list[Piece]:
+def pieces(reading: Analysis) -> list[Piece]:
     text = reading.text
     found = [Piece(text[one.start : one.end].lower(), Span(one.start, one.end), one) for one in reading.quantities]
     for token in _flat(reading.tokens):
@@ -54,7 +54,7 @@ def edits(ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[tuple[Sequence
     return [(ours[a:b], theirs[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
 
 
-def changed_copy(one: Reading, other: Reading) -> Rivalry | None:
+def changed_copy(one: Analysis, other: Analysis) -> Rivalry | None:
     """Under one scope, as where an old copy of a page lies beside the new one."""
     if (
         one.scope != other.scope
@@ -85,7 +85,7 @@ def changed_copy(one: Reading, other: Reading) -> Rivalry | None:
     )
 
 
-def _is_stated_flatly(reading: Reading) -> bool:
+def _is_stated_flatly(reading: Analysis) -> bool:
     """Whether it has one value, and says what it is about, and under no condition."""
     clause = reading.clauses[0] if len(reading.clauses) == 1 else None
     is_plain = clause and not (

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from riverbank.compare.analysis import Reading
-from riverbank.compare.clause import Clause, Name
+from riverbank.compare.analysis import Analysis
+from riverbank.compare.clause import Clause, NameMention
 from riverbank.compare.quantities import agree, are_comparable
 from riverbank.compare.terms import term_of, terms_of_label, terms_of_words
 from riverbank.model.document import Span
@@ -36,7 +36,7 @@ class Contrast(NamedTuple):
     apart: frozenset[str] = frozenset()
 
 
-def contrasts(one: Reading, other: Reading, shared: int = 0) -> Iterator[Contrast]:
+def contrasts(one: Analysis, other: Analysis, shared: int = 0) -> Iterator[Contrast]:
     """Between the clauses that each have at least `shared` terms which the other statement may have."""
     for ours, theirs in product(_worth_it(one, other, shared), _worth_it(other, one, shared)):
         if ours.quantities and theirs.quantities:
@@ -49,7 +49,7 @@ def contrasts(one: Reading, other: Reading, shared: int = 0) -> Iterator[Contras
             yield from _names(one, other, ours, theirs)
 
 
-def _worth_it(reading: Reading, rival: Reading, shared: int) -> list[Clause]:
+def _worth_it(reading: Analysis, rival: Analysis, shared: int) -> list[Clause]:
     return [
         clause
         for clause in reading.clauses
@@ -85,7 +85,7 @@ def cue_of(clause: Clause) -> Span:
     return Span(min(one.start for one in said), max(one.end for one in said)) if said else clause.span
 
 
-def _quantities(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
+def _quantities(one: Analysis, other: Analysis, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
     for mine, yours in product(_unmatched(one, ours, other), _unmatched(other, theirs, one)):
         is_one_role = bool(_AHEAD.match(one.text, mine.end)) == bool(_AHEAD.match(other.text, yours.end))
         if is_one_role and are_comparable(mine, yours) and measure_alike(ours, mine, theirs, yours):
@@ -94,7 +94,7 @@ def _quantities(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> I
             )
 
 
-def _unmatched(reading: Reading, clause: Clause, rival: Reading) -> Iterator[Quantity]:
+def _unmatched(reading: Analysis, clause: Clause, rival: Analysis) -> Iterator[Quantity]:
     """The clause's values that nothing in the rival agrees with."""
     said = [quantity for part in rival.clauses for quantity in part.quantities]
     for quantity in clause.quantities:
@@ -107,7 +107,7 @@ def _unmatched(reading: Reading, clause: Clause, rival: Reading) -> Iterator[Qua
             yield quantity
 
 
-def is_a_value(reading: Reading, clause: Clause, quantity: Quantity) -> bool:
+def is_a_value(reading: Analysis, clause: Clause, quantity: Quantity) -> bool:
     """It is none in "not 5", in "the first two hours", or as the version that its section is about."""
     is_a_label = quantity.dimension in (Dimension.VERSION, Dimension.DATE)
     return not (
@@ -146,8 +146,8 @@ def measure_alike(ours: Clause, mine: Quantity, theirs: Clause, yours: Quantity)
     return not (mine.dimension is yours.dimension is Dimension.COUNT) or term_of(mine.unit) == term_of(yours.unit)
 
 
-def _names(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
-    def unmatched(reading: Reading, clause: Clause, rival: Reading) -> list[Name]:
+def _names(one: Analysis, other: Analysis, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
+    def unmatched(reading: Analysis, clause: Clause, rival: Analysis) -> list[NameMention]:
         """A name in its page's title, or a subject in its headings, is what it is about, and no value."""
         title = terms_of_label(reading.scope.title).keys()
         return [
@@ -166,7 +166,7 @@ def _names(one: Reading, other: Reading, ours: Clause, theirs: Clause) -> Iterat
             yield Contrast(Difference.NAME, ours, theirs, (first.span, second.span), first.terms | second.terms)
 
 
-def is_read_from(value: str, reading: Reading, words: Span, kind: Difference) -> bool:
+def is_read_from(value: str, reading: Analysis, words: Span, kind: Difference) -> bool:
     """Whether a fact's value comes from the words of a statement that differ from a rival's."""
     if kind is Difference.QUANTITY:
         differing = [one for one in reading.quantities if words.start <= one.start < words.end]

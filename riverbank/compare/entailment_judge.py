@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from riverbank.compare import word_judge
 from riverbank.compare.features import Features
 from riverbank.compare.model_judge import VERSION, Case, Judge
-from riverbank.compare.substitution import Question, as_written, substituted
+from riverbank.compare.substitution import EntailmentQuestion, as_written, substituted
 from riverbank.compare.weights import fitted
 from riverbank.model.statements import Difference, Rivalry
 from riverbank.model.terms import digest
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 # Logits of a contradiction.
 _RULED_OUT, _LIKELY = -2.0, 3.0
+_DENIALS = (Difference.NEGATION, Difference.PERMISSION)
 
 
 class Answers(NamedTuple):
@@ -58,7 +59,7 @@ def ask(cases: Sequence[Case]) -> list[Answers | None]:
     ]
 
 
-def _answers(questions: set[Question]) -> dict[Question, "Judgement"]:
+def _answers(questions: set[EntailmentQuestion]) -> dict[EntailmentQuestion, "Judgement"]:
     """In batches of like length."""
     from riverbank.semantic.encoders import entailer
 
@@ -80,9 +81,14 @@ def features_of_answers(case: Case, answers: Answers) -> Features:
 
 
 def can_be_sure(case: Case) -> bool:
-    """Not if one tells of another time, or if both have their subjects in sentences that the judge doesn't see."""
-    clauses = case.contrast.one, case.contrast.other
-    return word_judge.may_be_rivals(case.one, case.other) and not all(one.leans and one.verbs for one in clauses)
+    """Not if one tells of another time, or if both have their subjects in sentences that the judge doesn't see.
+
+    Nor is a denial in another section of the same page: it is mostly an exception, as under "Limitations".
+    """
+    ours, theirs = case.one.scope, case.other.scope
+    is_an_exception = ours.title == theirs.title != "" and ours != theirs and case.contrast.kind in _DENIALS
+    are_cut_off = all(clause.leans and clause.verbs for clause in (case.contrast.one, case.contrast.other))
+    return word_judge.may_be_rivals(case.one, case.other) and not (is_an_exception or are_cut_off)
 
 
 def _verdict(case: Case, answers: Answers) -> Rivalry | None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
-from riverbank.compare.analysis import Reading
-from riverbank.compare.clause import Clause, Name
+from riverbank.compare.analysis import Analysis
+from riverbank.compare.clause import Clause, NameMention
 from riverbank.compare.copies import differing_words
 from riverbank.compare.differences import Contrast, contrasts, cue_of, is_a_value, measure_alike, opposition
 from riverbank.compare.quantities import agree, are_comparable
@@ -24,7 +24,7 @@ from riverbank.text.words import comparison
 Features = dict[str, float]
 
 
-def possible_contrasts(one: Reading, other: Reading) -> Iterator[Contrast]:
+def possible_contrasts(one: Analysis, other: Analysis) -> Iterator[Contrast]:
     """More than the word judge would take for rivals."""
     for ours, theirs in product(one.clauses, other.clauses):
         for mine, yours in product(_values(one, ours), _values(other, theirs)):
@@ -39,7 +39,7 @@ def possible_contrasts(one: Reading, other: Reading) -> Iterator[Contrast]:
         yield Contrast(Difference.WORDING, ours, theirs, differing_words(one.text, other.text))
 
 
-def _values(reading: Reading, clause: Clause) -> list[Quantity]:
+def _values(reading: Analysis, clause: Clause) -> list[Quantity]:
     """Its own, and those of the subordinate clauses and remarks that are nearer to it than to another."""
 
     def distance(rival: Clause, quantity: Quantity) -> int:
@@ -53,11 +53,11 @@ def _values(reading: Reading, clause: Clause) -> list[Quantity]:
     ]
 
 
-def _own_names(clause: Clause, rival: Reading) -> list[Name]:
+def _own_names(clause: Clause, rival: Analysis) -> list[NameMention]:
     return [name for name in clause.names if not name.terms <= rival.own_terms]
 
 
-def features_of(one: Reading, other: Reading, contrast: Contrast) -> Features | None:
+def features_of(one: Analysis, other: Analysis, contrast: Contrast) -> Features | None:
     """None if their scopes set them apart."""
     both = mine, yours = sides(one, other, contrast)
     clauses = mine.clause, yours.clause
@@ -108,7 +108,7 @@ def features_of(one: Reading, other: Reading, contrast: Contrast) -> Features | 
 
 
 @lru_cache(maxsize=1)
-def _strict_contrasts(one: Reading, other: Reading) -> set[tuple[Difference, tuple[Span, Span]]]:
+def _strict_contrasts(one: Analysis, other: Analysis) -> set[tuple[Difference, tuple[Span, Span]]]:
     return {(each.kind, each.spans) for each in contrasts(one, other)}
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.clause import Clause
 from riverbank.compare.twins import likenesses
 from riverbank.model.statements import CELL_BREAK, Form
@@ -50,7 +50,7 @@ def candidates(facets: Sequence[Facet], postings: Mapping[int, Sequence[int]]) -
     return found
 
 
-def facets_of(reading: Reading) -> list[Facet]:
+def facets_of(reading: Analysis) -> list[Facet]:
     if reading.words.form is Form.FIELD:
         return []
     terms: dict[str, set[str]] = {"copy": {*_ends(reading), *likenesses(reading)}}
@@ -74,7 +74,7 @@ def _hashed(facet: str, terms: Sequence[str]) -> tuple[int, ...]:
     return tuple(zlib.crc32(f"{facet} {term}".encode(errors="replace")) - 2**31 for term in terms)
 
 
-def _facets(reading: Reading, clause: Clause) -> Iterator[tuple[str, float]]:
+def _facets(reading: Analysis, clause: Clause) -> Iterator[tuple[str, float]]:
     """Each with the share of the clause's terms that a rival must have, which is over 1 if the rival decides."""
     if clause.is_a_change:
         yield "no", 0
@@ -91,7 +91,7 @@ def _facets(reading: Reading, clause: Clause) -> Iterator[tuple[str, float]]:
             yield from ((one, 0.7) for one in _OF_A_BARE_NUMBER)
 
 
-def _ends(reading: Reading) -> Iterator[str]:
+def _ends(reading: Analysis) -> Iterator[str]:
     """A copy with a changed value stands under the same scope, and keeps its start or its end."""
     words = reading.text.split()
     size = 1 + (len(words) > 5) + (len(words) > 11)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from riverbank.compare import word_judge
-from riverbank.compare.analysis import Reading, read
+from riverbank.compare.analysis import Analysis, analyse
 from riverbank.compare.differences import Contrast
 from riverbank.compare.features import Features, features_of, possible_contrasts
 from riverbank.compare.weights import fitted
@@ -34,8 +34,8 @@ class Case(NamedTuple):
     Two that `are_versions` have one scope in different files, as an old and a new copy of a page do.
     """
 
-    one: Reading
-    other: Reading
+    one: Analysis
+    other: Analysis
     contrast: Contrast
     prior: float
     are_versions: bool
@@ -55,7 +55,7 @@ class Judge(ABC):
         """Each outcome with its pair's index, as soon as it is known."""
         cases: dict[int, Case] = {}
         for at, pair in enumerate(pairs):
-            one, other = read(pair.one), read(pair.other)
+            one, other = analyse(pair.one), analyse(pair.other)
             found = word_judge.judge(one, other)
             if not (found and found.is_sure) and (case := screen(one, other, pair.nearness, found)):
                 cases[at] = case
@@ -75,14 +75,14 @@ class Judge(ABC):
         """Ends its connections."""
 
 
-def traits(reading: Reading) -> int:
+def traits(reading: Analysis) -> int:
     """A bit for a denial, and then one for each dimension in which it has a quantity."""
     dimensions = {one.dimension for one in reading.quantities} - {Dimension.NUMBER}
     denies = any(clause.force.denied for clause in reading.clauses)
     return denies + sum(2 << at for at, one in enumerate(Dimension) if one in dimensions)
 
 
-def screen(one: Reading, other: Reading, nearness: float, suspicion: Rivalry | None) -> Case | None:
+def screen(one: Analysis, other: Analysis, nearness: float, suspicion: Rivalry | None) -> Case | None:
     """`suspicion` is what the word judge made of them."""
     are_versions = one.scope == other.scope and bool(one.scope.text) and nearness >= _SAME_TOPIC
     are_versions &= one.words.form is not Form.ROW
@@ -99,7 +99,7 @@ def screen(one: Reading, other: Reading, nearness: float, suspicion: Rivalry | N
     return Case(one, other, contrast, prior, are_versions)
 
 
-def described(one: Reading, other: Reading, nearness: float) -> Iterator[tuple[Contrast, Features]]:
+def described(one: Analysis, other: Analysis, nearness: float) -> Iterator[tuple[Contrast, Features]]:
     """Each way in which they differ, unless their scopes set them apart."""
     for contrast in islice(possible_contrasts(one, other), _MOST_CONTRASTS):
         if features := features_of(one, other, contrast):

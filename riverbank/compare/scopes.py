@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.terms import terms_of_label, terms_of_words
 from riverbank.model.statements import Scope
 from riverbank.text.words import comparison, grammar, nouns
@@ -67,7 +67,7 @@ def _particulars(scope: Scope) -> _Particulars:
     return _Particulars(frozenset(possible | sure) - _TOPICS, frozenset(sure) - _TOPICS, subject - _TOPICS)
 
 
-def overlap(one: Reading, other: Reading, *, are_alike: bool = False, lean: bool = False) -> Overlap:
+def overlap(one: Analysis, other: Analysis, *, are_alike: bool = False, lean: bool = False) -> Overlap:
     """Statements that `are_alike` word for word may be from one template, filled in for two things.
 
     Those that both `lean` on their scopes for a subject are about whatever each scope is.

@@ -6,7 +6,7 @@ same thing, and so what they say differently is a conflict.
 
 from typing import NamedTuple
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.clause import Clause
 from riverbank.compare.differences import Contrast
 from riverbank.compare.scopes import is_only_a_genre
@@ -24,37 +24,37 @@ _AFFIRMED = {
 _Edit = tuple[Span, str]
 
 
-class Question(NamedTuple):
+class EntailmentQuestion(NamedTuple):
     premise: str
     hypothesis: str
 
 
-def as_written(one: Reading, other: Reading, contrast: Contrast) -> list[Question]:
+def as_written(one: Analysis, other: Analysis, contrast: Contrast) -> list[EntailmentQuestion]:
     """Whether each contradicts the other's clause. The longer premise is first."""
     return _in_order(
-        Question(_premise(one), _hypothesis(other, contrast.other)),
-        Question(_premise(other), _hypothesis(one, contrast.one)),
+        EntailmentQuestion(_premise(one), _hypothesis(other, contrast.other)),
+        EntailmentQuestion(_premise(other), _hypothesis(one, contrast.one)),
     )
 
 
-def substituted(one: Reading, other: Reading, contrast: Contrast) -> list[Question]:
+def substituted(one: Analysis, other: Analysis, contrast: Contrast) -> list[EntailmentQuestion]:
     """Whether each entails the other's clause once their difference is gone. None if it is only one of wording."""
     if contrast.kind is Difference.WORDING:
         return []
     ours, theirs = contrast.spans
     if contrast.kind in (Difference.QUANTITY, Difference.NAME):
         return _in_order(
-            Question(_premise(one), _hypothesis(other, contrast.other, (theirs, one.text[slice(*ours)]))),
-            Question(_premise(other), _hypothesis(one, contrast.one, (ours, other.text[slice(*theirs)]))),
+            EntailmentQuestion(_premise(one), _hypothesis(other, contrast.other, (theirs, one.text[slice(*ours)]))),
+            EntailmentQuestion(_premise(other), _hypothesis(one, contrast.one, (ours, other.text[slice(*theirs)]))),
         )
     mine, yours = _affirming(contrast.one), _affirming(contrast.other)
     return _in_order(
-        Question(_premise(one, *mine), _hypothesis(other, contrast.other, *yours)),
-        Question(_premise(other, *yours), _hypothesis(one, contrast.one, *mine)),
+        EntailmentQuestion(_premise(one, *mine), _hypothesis(other, contrast.other, *yours)),
+        EntailmentQuestion(_premise(other, *yours), _hypothesis(one, contrast.one, *mine)),
     )
 
 
-def _in_order(*questions: Question) -> list[Question]:
+def _in_order(*questions: EntailmentQuestion) -> list[EntailmentQuestion]:
     return sorted(questions, key=lambda one: (len(one.hypothesis), one))
 
 
@@ -66,11 +66,11 @@ def _affirming(clause: Clause) -> list[_Edit]:
     return edits + [(Span(one.start, one.end), one.word) for one in clause.tokens if one.end in starts and one.word]
 
 
-def _premise(reading: Reading, *edits: _Edit) -> str:
+def _premise(reading: Analysis, *edits: _Edit) -> str:
     return _under(_labels(reading)[-2:], _edited(reading, Span(0, len(reading.text)), edits))
 
 
-def _hypothesis(reading: Reading, clause: Clause, *edits: _Edit) -> str:
+def _hypothesis(reading: Analysis, clause: Clause, *edits: _Edit) -> str:
     """One clause of several is asked about alone, unless it needs the others or a condition."""
     span = Span(0, len(reading.text))
     is_inside = all(clause.span.start <= start and end <= clause.span.end for (start, end), _ in edits)
@@ -79,7 +79,7 @@ def _hypothesis(reading: Reading, clause: Clause, *edits: _Edit) -> str:
     return _under(_labels(reading)[-1:] * (clause.leans or clause.is_vague), _edited(reading, span, edits))
 
 
-def _labels(reading: Reading) -> list[str]:
+def _labels(reading: Analysis) -> list[str]:
     scope = reading.scope
     return [one for one in (scope.title, *scope.headings, *scope.lead_ins) if not is_only_a_genre(one)]
 
@@ -88,7 +88,7 @@ def _under(labels: list[str], text: str) -> str:
     return ": ".join((*(one.rstrip(":. ") for one in labels), text)).replace("`", "")
 
 
-def _edited(reading: Reading, span: Span, edits: tuple[_Edit, ...]) -> str:
+def _edited(reading: Analysis, span: Span, edits: tuple[_Edit, ...]) -> str:
     text = reading.text[: span.end]
     for (start, end), words in sorted(edits, reverse=True):
         text = text[:start] + words + text[end:]

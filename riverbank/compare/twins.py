@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.differences import contrasts, is_a_value, measure_alike
 from riverbank.compare.quantities import are_comparable, can_both_hold
 from riverbank.compare.scopes import Overlap, overlap
@@ -15,7 +15,7 @@ from riverbank.text.words.comparison import ANAPHORS
 _DAY_OF_THE_MONTH = re.compile(r"(?<=on the )\d\d?(?:st|nd|rd|th)\b(?! (?!of\b)\w)")
 
 
-def likenesses(reading: Reading) -> Iterator[str]:
+def likenesses(reading: Analysis) -> Iterator[str]:
     """Twins have one of these in common."""
     if reading.is_elsewhen or not _stands_alone(reading):
         return
@@ -25,7 +25,7 @@ def likenesses(reading: Reading) -> Iterator[str]:
         yield terms
 
 
-def twin_rivalry(one: Reading, other: Reading) -> Rivalry | None:
+def twin_rivalry(one: Analysis, other: Analysis) -> Rivalry | None:
     shared = set(likenesses(one)).intersection(likenesses(other))
     found = _of_values(one, other) if _frame(one) in shared else None
     if not found and _terms(one) in shared:
@@ -39,7 +39,7 @@ def twin_rivalry(one: Reading, other: Reading) -> Rivalry | None:
     return Rivalry(*found, scope is Overlap.SHARED, 0.9 if scope is Overlap.SHARED else 0.6)
 
 
-def _stands_alone(reading: Reading) -> bool:
+def _stands_alone(reading: Analysis) -> bool:
     """The subject of "The default is 60" or "It is free" is in the sentence before, which a judge doesn't see."""
     if reading.words.form is Form.ROW:
         return bool(reading.row_key)
@@ -59,13 +59,13 @@ def _stands_alone(reading: Reading) -> bool:
     )
 
 
-def _slots(reading: Reading) -> list[Span]:
+def _slots(reading: Analysis) -> list[Span]:
     days = (Span(*found.span()) for found in _DAY_OF_THE_MONTH.finditer(reading.text))
     spans = [Span(one.start, one.end) for one in reading.quantities]
     return sorted(spans + [day for day in days if not any(start < day.end and day.start < end for start, end in spans)])
 
 
-def _frame(reading: Reading) -> str:
+def _frame(reading: Analysis) -> str:
     """Its words without its quantities, or "" if it has none."""
     text, slots = reading.text, _slots(reading)
     for start, end in reversed(slots):
@@ -73,13 +73,13 @@ def _frame(reading: Reading) -> str:
     return f"{reading.scope.columns} {text.rstrip('.')}".lower() if slots else ""
 
 
-def _terms(reading: Reading) -> str:
+def _terms(reading: Analysis) -> str:
     clause = reading.clauses[0] if len(reading.clauses) == 1 else None
     is_plain = clause and clause.subject and not (clause.conditions or clause.remarks or clause.is_labelled)
     return " ".join(sorted({*clause.terms, *clause.words & {"only", "some"}})) if clause and is_plain else ""
 
 
-def _of_values(one: Reading, other: Reading) -> tuple[Difference, Span, Span] | None:
+def _of_values(one: Analysis, other: Analysis) -> tuple[Difference, Span, Span] | None:
     """If two values differ, one may be the reason for the other."""
     values = [
         {each.start: (clause, each) for clause in side.clauses for each in clause.quantities} for side in (one, other)

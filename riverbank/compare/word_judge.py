@@ -6,9 +6,9 @@ It looks at nothing but the two statements, so a pair's outcome never depends on
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.changes import change_between
-from riverbank.compare.clause import Clause, Name
+from riverbank.compare.clause import Clause, NameMention
 from riverbank.compare.copies import changed_copy
 from riverbank.compare.differences import Contrast, contrasts
 from riverbank.compare.scopes import Overlap, are_contrasted, overlap
@@ -27,7 +27,7 @@ _NEAR = 0.15
 class Side(NamedTuple):
     """One clause, as far as the other statement has its terms. `lacking` are those that it doesn't have."""
 
-    reading: Reading
+    reading: Analysis
     clause: Clause
     shared: float
     share: float
@@ -50,7 +50,7 @@ class Side(NamedTuple):
         return {name.terms for name in self.clause.names if name.slot == "subject"}
 
 
-def _may_be_us(reading: Reading, name: Name) -> bool:
+def _may_be_us(reading: Analysis, name: NameMention) -> bool:
     return (
         len(name.terms) == 1
         and name.slot in ("subject", "by", "at", "owner")
@@ -58,7 +58,7 @@ def _may_be_us(reading: Reading, name: Name) -> bool:
     )
 
 
-def judge(one: Reading, other: Reading) -> Rivalry | None:
+def judge(one: Analysis, other: Analysis) -> Rivalry | None:
     if Form.FIELD in (one.words.form, other.words.form) or one.text == other.text:
         return None
     if overlap(one, other) is Overlap.APART:
@@ -75,7 +75,7 @@ def judge(one: Reading, other: Reading) -> Rivalry | None:
     )
 
 
-def may_be_rivals(one: Reading, other: Reading) -> bool:
+def may_be_rivals(one: Analysis, other: Analysis) -> bool:
     """Not if one tells of another time, or is a row about something that the other doesn't speak of."""
     is_one_table = one.words.form is other.words.form is Form.ROW and one.scope == other.scope
     return not (one.is_elsewhen or other.is_elsewhen or is_one_table) and all(
@@ -84,14 +84,14 @@ def may_be_rivals(one: Reading, other: Reading) -> bool:
     )
 
 
-def sides(one: Reading, other: Reading, contrast: Contrast) -> tuple[Side, Side]:
+def sides(one: Analysis, other: Analysis, contrast: Contrast) -> tuple[Side, Side]:
     return (
         _side(one, contrast.one, other, contrast.other, contrast.apart),
         _side(other, contrast.other, one, contrast.one, contrast.apart),
     )
 
 
-def _side(reading: Reading, clause: Clause, rival: Reading, against: Clause, apart: frozenset[str]) -> Side:
+def _side(reading: Analysis, clause: Clause, rival: Analysis, against: Clause, apart: frozenset[str]) -> Side:
     terms = {term: weight for term, weight in reading.about(clause).items() if term not in apart}
     near = rival.near(against)
     lacking = {term: weight for term, weight in terms.items() if term not in near and not _is_spelt_out(term, rival)}
@@ -106,7 +106,7 @@ def _side(reading: Reading, clause: Clause, rival: Reading, against: Clause, apa
     return Side(reading, clause, shared, shared / whole if whole else 0.0, lacking, met / asked if asked else 1.0)
 
 
-def _is_spelt_out(term: str, reading: Reading) -> bool:
+def _is_spelt_out(term: str, reading: Analysis) -> bool:
     """Prose can spell out `max_requests`, though another identifier with some of its parts is another thing."""
     parts = term.split("_")
     if len(parts) == 1 or any("_" in one for one in reading.own_terms | reading.scope_terms):
@@ -132,7 +132,7 @@ def are_about_others(mine: Side, yours: Side) -> bool:
     )
 
 
-def _weigh(one: Reading, other: Reading, contrast: Contrast) -> Rivalry | None:
+def _weigh(one: Analysis, other: Analysis, contrast: Contrast) -> Rivalry | None:
     mine, yours = sides(one, other, contrast)
     least, most = sorted((mine.share, yours.share))
     if min(mine.shared, yours.shared) < _SHARED or most < _MOST - _NEAR or are_about_others(mine, yours):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from riverbank.compiler.extract import Extracted
-from riverbank.compiler.plan import Failure, Plan
+from riverbank.compiler.plan import FileFailure, Plan
 from riverbank.model.usage import Usage
 from riverbank.store.database import Database
 
@@ -16,7 +16,7 @@ class Forecast:
     fragments_to_extract: int = 0
     fragments_cached: int = 0
     usage: Usage = field(default_factory=Usage)
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FileFailure] = field(default_factory=list)
 
 
 def forecast(database: Database, plan: Plan, batches: Iterable[list[Extracted]]) -> Forecast:

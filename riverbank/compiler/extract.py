@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from riverbank.compiler.plan import Failure, Job
+from riverbank.compiler.plan import FileFailure, Job
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.tasks import Advance, Task, Tasks
-from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, StoppedError
 from riverbank.extract.ensemble import vote
 from riverbank.extract.gate.gate import with_types
 from riverbank.model.document import Document
@@ -26,14 +26,14 @@ class Extracted:
     text_digest: str
     keys: list[list[str]] = field(default_factory=list)
     results: list[dict[Extractor, Extraction]] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FileFailure] = field(default_factory=list)
     fresh: int = 0
     cached: int = 0
 
-    def passages(self) -> Iterator[tuple[Passage, dict[Extractor, str]]]:
+    def passages(self) -> Iterator[tuple[FragmentInContext, dict[Extractor, str]]]:
         """Each with the key that each extractor's result is saved under."""
         for fragment in self.document.fragments:
-            passage = Passage(fragment, self.document.topic, self.document.titled)
+            passage = FragmentInContext(fragment, self.document.topic, self.document.titled)
             yield passage, self.job.recipe.keys(passage)
 
 
@@ -46,8 +46,8 @@ class Report(NamedTuple):
 
 
 # Has other processes extract and save the passages.
-Elsewhere = Callable[[Recipe, list[Passage]], Iterable[Report]]
-_Work = Sequence[tuple[Recipe, Passage, dict[Extractor, str]]]
+Elsewhere = Callable[[Recipe, list[FragmentInContext]], Iterable[Report]]
+_Work = Sequence[tuple[Recipe, FragmentInContext, dict[Extractor, str]]]
 
 
 def _run(tasks: Tasks, work: _Work) -> None:
@@ -62,7 +62,7 @@ def _run(tasks: Tasks, work: _Work) -> None:
     tasks.run(checks)
 
 
-def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[Passage]) -> Report:
+def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[FragmentInContext]) -> Report:
     tasks = Tasks(database, lambda *_: None)
     _run(tasks, [(recipe, one, recipe.keys(one)) for one in passages])
     stopped = {key: str(error) for key, error in tasks.errors.items() if isinstance(error, StoppedError)}
@@ -74,7 +74,7 @@ def _hand_over(database: Database, tasks: Tasks, work: _Work, elsewhere: Elsewhe
     needed = [{one for key in keys.values() for one in _saved_as(recipe, key)} for recipe, _, keys in work]
     with database.read() as session:
         settled = set(session.column("saved_keys", keys=set[str]().union(*needed)))
-    waiting: dict[Recipe, list[Passage]] = defaultdict(list)
+    waiting: dict[Recipe, list[FragmentInContext]] = defaultdict(list)
     for (recipe, passage, _), keys in zip(work, needed, strict=True):
         if not keys <= settled:
             waiting[recipe].append(passage)
@@ -108,7 +108,7 @@ def _saved_as(recipe: Recipe, key: str) -> list[str]:
     return [key, recipe.checked_key(key)] if recipe.gate.is_slow else [key]
 
 
-def _collect(source: Extracted, passage: Passage, keys: dict[Extractor, str], tasks: Tasks) -> None:
+def _collect(source: Extracted, passage: FragmentInContext, keys: dict[Extractor, str], tasks: Tasks) -> None:
     recipe = source.job.recipe
     results, used = {}, []
     for extractor, key in keys.items():
@@ -116,7 +116,7 @@ def _collect(source: Extracted, passage: Passage, keys: dict[Extractor, str], ta
         used += [one for one in own if one in tasks.results]
         if error := next(filter(None, map(tasks.errors.get, own)), None):
             # One fragment must not end the run. Its source is marked as not read to the end, and is tried again.
-            failure = Failure(source.job.path, _reason(source, passage, extractor, error))
+            failure = FileFailure(source.job.path, _reason(source, passage, extractor, error))
             source.failures += [] if failure in source.failures else [failure]
         else:
             found = tasks.results[own[-1]]
@@ -126,7 +126,7 @@ def _collect(source: Extracted, passage: Passage, keys: dict[Extractor, str], ta
     source.results.append({one: with_types(found, recipe.profile) for one, found in voted.items()})
 
 
-def _reason(source: Extracted, passage: Passage, extractor: Extractor, error: Exception) -> str:
+def _reason(source: Extracted, passage: FragmentInContext, extractor: Extractor, error: Exception) -> str:
     if isinstance(error, StoppedError):
         return f"it was not read to the end: {error}"
     line = source.document.text.count("\n", 0, passage.fragment.span.start) + 1

@@ -20,7 +20,7 @@ _BATCH, _REMEMBERED = 50_000, 1_000_000
 
 
 @dataclass
-class Loaded:
+class LoadCounts:
     read: int = 0
     added: int = 0
     removed: int = 0
@@ -63,10 +63,12 @@ class _Graphs(dict[Any, int]):
         return identifier
 
 
-def load(database: Database, path: Path, form: str, target: Term | None, base: str | None, *, replace: bool) -> Loaded:
+def load(
+    database: Database, path: Path, form: str, target: Term | None, base: str | None, *, replace: bool
+) -> LoadCounts:
     if target and target.lexical.startswith(STATUS_GRAPH):
         raise UsageError(f"<{target.lexical}> holds the facts of a status, which are computed. Choose another --graph.")
-    scope, loaded = digest(rdf_files.content_digest(path), target)[:16], Loaded()
+    scope, loaded = digest(rdf_files.content_digest(path), target)[:16], LoadCounts()
     with database.write() as session:
         writer = QuadWriter(session)
         ids = _Ids(writer, scope, keeps_labels=form in ("ntriples", "nquads"))

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.locations import as_text, locate, moved_with_home
-from riverbank.compiler.plan import Failure, Known, Plan, Planner
+from riverbank.compiler.plan import FileFailure, Known, Plan, Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores, read_batches
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.record import Records, source_id
-from riverbank.compiler.semantic_pass import Meaning, end_semantics, is_asked_for, is_semantic, judge_for
+from riverbank.compiler.semantic_pass import SemanticPass, end_semantics, is_asked_for, is_semantic, judge_for
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
 from riverbank.defaults import PathLike
@@ -36,7 +36,7 @@ class Selection(NamedTuple):
     exclude: Sequence[str]
 
 
-class Spread(NamedTuple):
+class Execution(NamedTuple):
     """Where the work is done, and who is told how far it is."""
 
     advance: Advance
@@ -56,7 +56,7 @@ class Outcome:
     fragments_cached: int = 0
     embedded: int = 0
     judged: int = 0
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FileFailure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -86,8 +86,8 @@ def compile_paths(
     database: Database,
     selection: Selection,
     recipes: Recipes,
-    spread: Spread,
-    meaning: Meaning,
+    spread: Execution,
+    meaning: SemanticPass,
     *,
     semantic: bool | None = None,
 ) -> Outcome:
@@ -151,7 +151,7 @@ def follow_project(database: Database) -> None:
         session.rows("set_home", home=home)
 
 
-def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, spread: Spread) -> None:
+def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, spread: Execution) -> None:
     answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
     with database.save() as session:
         _refuse_clashes(session, profiles, answered_for)

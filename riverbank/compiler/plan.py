@@ -17,7 +17,7 @@ from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
 
 
-class Failure(NamedTuple):
+class FileFailure(NamedTuple):
     path: str
     reason: str
 
@@ -64,7 +64,7 @@ class Plan:
     unchanged: list[Known] = field(default_factory=list)
     relocated: list[tuple[int, str]] = field(default_factory=list)
     gone: list[Known] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FileFailure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     forgotten_moves: dict[str, str] = field(default_factory=dict)
@@ -138,8 +138,8 @@ class Planner:
             if source.path not in self._taken and source not in self.plan.scope:
                 self.plan.gone.append(source)
                 self.plan.scope[source] = None
-        self.plan.failures += [Failure(paths[location], reason) for location, reason in unreadable.items()]
-        self.plan.failures += [Failure(shown(path), reason) for path, reason in found.unlisted.items()]
+        self.plan.failures += [FileFailure(paths[location], reason) for location, reason in unreadable.items()]
+        self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
 
     def _is_a_profiles(self, file: Path, folder: Path) -> bool:

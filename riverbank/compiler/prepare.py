@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from riverbank.compiler.extract import Elsewhere, Extracted, Report, extract, extract_for_another
-from riverbank.compiler.plan import Failure, Job, Known
-from riverbank.compiler.process_pool import Helpers
+from riverbank.compiler.plan import FileFailure, Job, Known
+from riverbank.compiler.process_pool import ProcessPool
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.record import Records, source_id
 from riverbank.compiler.tasks import Advance
 from riverbank.errors import SourceError
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.sources.content import Content, read_content
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
@@ -32,7 +32,7 @@ class Prepared:
     jobs: int = 0
     records: Records = field(default_factory=Records)
     kept: list[int] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FileFailure] = field(default_factory=list)
     fresh: int = 0
     cached: int = 0
 
@@ -45,7 +45,7 @@ class Prepared:
         self.cached += other.cached
 
 
-def read_batches(database: Database, jobs: Sequence[Job], failures: list[Failure]) -> Iterator[list[Extracted]]:
+def read_batches(database: Database, jobs: Sequence[Job], failures: list[FileFailure]) -> Iterator[list[Extracted]]:
     batch: list[Extracted] = []
     size = 0
     for job in jobs:
@@ -57,7 +57,7 @@ def read_batches(database: Database, jobs: Sequence[Job], failures: list[Failure
             batch.append(Extracted(job, parse(job.path, text), text_digest))
             size += len(text)
         except SourceError as error:
-            failures.append(Failure(job.path, str(error)))
+            failures.append(FileFailure(job.path, str(error)))
     yield batch
 
 
@@ -73,7 +73,7 @@ def prepare(
     database: Database, jobs: Sequence[Job], known: Mapping[str, Known], advance: Advance, elsewhere: Elsewhere | None
 ) -> Generator[Prepared]:
     """In this process, but for what `elsewhere` extracts."""
-    unread: list[Failure] = []
+    unread: list[FileFailure] = []
     for batch in read_batches(database, jobs, unread):
         extract(database, batch, advance, elsewhere)
         prepared = Prepared(len(batch) + len(unread), failures=unread.copy())
@@ -113,7 +113,7 @@ def prepare_on_cores(
     calls = ((share, {job.path: known[job.path] for job in share if job.path in known}) for share in shares)
     # The last batch is written with nothing else going on, so they get smaller towards the end.
     most = min(max(len(small) // 6, 1), _BATCH_SOURCES)
-    with closing(Helpers(database.address, cores)) as helpers:
+    with closing(ProcessPool(database.address, cores)) as helpers:
         batch, left = Prepared(), len(small)
         for share in helpers.map(_prepare_share, calls, most // _SHARE_SOURCES):
             advance(share.fresh, share.fresh)
@@ -149,7 +149,9 @@ def _prepare_share(database: Database, jobs: Sequence[Job], known: Mapping[str, 
     return whole
 
 
-def _share_out(helpers: Helpers, advance: Advance, recipe: Recipe, passages: list[Passage]) -> Iterator[Report]:
+def _share_out(
+    helpers: ProcessPool, advance: Advance, recipe: Recipe, passages: list[FragmentInContext]
+) -> Iterator[Report]:
     advance(0, len(passages))
     parts = list(_shares([len(one.fragment.text) for one in passages]))
     reports = helpers.map(extract_for_another, ((recipe, passages[part]) for part in parts), 0)

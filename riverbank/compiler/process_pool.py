@@ -30,7 +30,7 @@ def cores() -> int:
     return min(count, _MOST)
 
 
-class Helpers:
+class ProcessPool:
     """A function is called with a database, and then with the arguments given."""
 
     def __init__(self, address: Address, count: int) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from riverbank.compiler.locations import shown
 from riverbank.defaults import PathLike
-from riverbank.extract.base import Extractor, Passage, cache_key
+from riverbank.extract.base import Extractor, FragmentInContext, cache_key
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.meter import Meter
 from riverbank.extract.rdf_extractor import TripleExtractor
@@ -51,7 +51,7 @@ class Recipe:
     ) -> "Recipe":
         return cls(profile, folder, make_extractors(profile, names, meter or Meter()), Gate(profile), names)
 
-    def keys(self, passage: Passage) -> dict[Extractor, str]:
+    def keys(self, passage: FragmentInContext) -> dict[Extractor, str]:
         """What each extractor's result for the passage is saved under."""
         return {one: cache_key(one, passage) for one in self.extractors}
 

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from riverbank.compare.analysis import Reading
+from riverbank.compare.analysis import Analysis
 from riverbank.compare.keys import facets_of
 from riverbank.compare.quantities import as_terms
 from riverbank.compiler.places import Places
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
 from riverbank.model.document import Document
 from riverbank.model.status import Attribution, Grade, Modality, Status
@@ -39,7 +39,7 @@ class StatementRecords:
     ) -> None:
         """`fragments` has the start and the id of each stored one, in order."""
         for fragment in document.fragments if fragments else ():
-            for found, reading in find_statements(Passage(fragment, document.topic, document.titled)):
+            for found, reading in find_statements(FragmentInContext(fragment, document.topic, document.titled)):
                 is_flat = found.modality is Modality.IS and not found.is_hedged
                 statement = self._record(terms, reading, Modality.MUST if is_norm and is_flat else found.modality)
                 start, end = found.span
@@ -61,7 +61,7 @@ class StatementRecords:
                     )
                 )
 
-    def _record(self, terms: TermWriter, reading: Reading, modality: Modality) -> int:
+    def _record(self, terms: TermWriter, reading: Analysis, modality: Modality) -> int:
         words = reading.words
         identifier = terms.add(words.node(modality))
         if identifier not in self.recorded:
@@ -72,7 +72,7 @@ class StatementRecords:
         return identifier
 
 
-def _quantities(terms: TermWriter, statement: int, reading: Reading) -> Iterator[QuantityRow]:
+def _quantities(terms: TermWriter, statement: int, reading: Analysis) -> Iterator[QuantityRow]:
     as_meant = {one.start: one for clause in reading.clauses for one in clause.quantities}
     parts = (part for one in reading.quantities for part in as_terms(as_meant.get(one.start, one)))
     for position, (value, unit, bound) in enumerate(parts):

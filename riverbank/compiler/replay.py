@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from riverbank.compiler.recipes import Recipe
 from riverbank.errors import RiverbankError
-from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, StoppedError
 from riverbank.extract.meter import Meter
 from riverbank.extract.registry import ENSEMBLE
 from riverbank.model.extraction import Candidate, Extraction, Name
@@ -73,7 +73,7 @@ def _recipes(profile: Profile, used: str, meter: Meter, running: ExitStack) -> l
 
 def _replay_source(database: Database, source: Any, rows: list[Any], recipes: list[Recipe]) -> list[Replay]:
     document = parse(source.path, source.text)
-    passages = {one.span.start: Passage(one, document.topic, document.titled) for one in document.fragments}
+    passages = {one.span.start: FragmentInContext(one, document.topic, document.titled) for one in document.fragments}
     saved = read_extractions(database, {key for row in rows for key in row.extractions})
     first = [passages[row.char_start] for row in rows[:1] if row.char_start in passages]
     recipe = max(recipes, key=lambda one: sum(key in saved for part in first for key in one.keys(part).values()))
@@ -101,7 +101,7 @@ def _replay_source(database: Database, source: Any, rows: list[Any], recipes: li
     return replays
 
 
-def _trace(extractor: Extractor, passage: Passage, extraction: Extraction) -> Trace:
+def _trace(extractor: Extractor, passage: FragmentInContext, extraction: Extraction) -> Trace:
     """A model's reasoning is left out, and a score's last digits, which differ between machines."""
     candidates = {}
     for one in extraction.candidates:

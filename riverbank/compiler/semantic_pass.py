@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from pydantic import TypeAdapter
 
-from riverbank.compare.analysis import read
+from riverbank.compare.analysis import analyse
 from riverbank.compare.entailment_judge import EntailmentJudge
 from riverbank.compare.model_judge import VERSION, Judge, Neighbours, traits
 from riverbank.errors import MissingExtraError, ModelError
@@ -50,7 +50,7 @@ class Models(Protocol):
         """Raises what can be foreseen."""
 
 
-class ModelsHere(NamedTuple):
+class LocalModels(NamedTuple):
     threads: int
 
     def load(self, judge: Judge) -> None:
@@ -111,7 +111,7 @@ def _with_remedy() -> Iterator[None]:
 
 
 @dataclass
-class Meaning:
+class SemanticPass:
     """`report` is told the stage, how much of it is done, and how much there is."""
 
     database: Database
@@ -164,7 +164,7 @@ class Meaning:
         ids, before = list(statements), self.embedded
 
         def take(vectors: Mapping[int, bytes]) -> None:
-            rows = [(ids[at], one.hex(), traits(read(statements[ids[at]]))) for at, one in vectors.items()]
+            rows = [(ids[at], one.hex(), traits(analyse(statements[ids[at]]))) for at, one in vectors.items()]
             self._save("add_embeddings", EMBEDDING, rows)
             self.embedded += len(rows)
             self.report("embedding", self.embedded - before, len(ids))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from riverbank.model.entity_resolution import Rank, Spelling
-from riverbank.model.extraction import Name, Scope
+from riverbank.model.extraction import Name, NameScope
 from riverbank.model.names import DOCUMENT, IRI, LOCAL, Key, bounded, fold, name_key, tidy
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
@@ -25,9 +25,9 @@ class Speller:
 
         forms: dict[str, set[Key]] = defaultdict(set)
         for name in names:
-            if name.scope is Scope.IRI:
+            if name.scope is NameScope.IRI:
                 self.spell(name)
-            if name.scope in (Scope.GLOBAL, Scope.TITLE) and (key := name_key(name.text)).qualifier:
+            if name.scope in (NameScope.GLOBAL, NameScope.TITLE) and (key := name_key(name.text)).qualifier:
                 forms[key.stem].add(key)
         # A source that speaks of "Acme Inc." and of no other Acme means that one by "Acme".
         self._legal = {Key(stem): keys.pop() for stem, keys in forms.items() if len(keys) == 1}
@@ -37,7 +37,7 @@ class Speller:
         self._defined = {short: keys.pop() for short, keys in meanings.items() if len(keys) == 1}
 
     def spell(self, name: Name) -> Spelling:
-        if name not in self._spellings and name.scope is Scope.IRI:
+        if name not in self._spellings and name.scope is NameScope.IRI:
             rank = Rank.TEXT if fold(name.key).endswith(fold(name.text).replace(" ", "_")) else Rank.TITLE
             key = Key(IRI + digest(name.key))
             self._spellings[name] = Spelling(tidy(name.text), key, rank, name.key, name_key(name.text).stem)
@@ -51,10 +51,10 @@ class Speller:
         found = [self.spell(Name(full))._replace(short=name_key(short).stem) for short, full in self._acronyms]
         # A text's name for a thing gives an IRI in the profile's namespace, which an RDF file may use as well.
         for name, spelling in self._spellings.items() if self._namespace else ():
-            if name.scope is Scope.IRI and name.key.startswith(self._namespace):
+            if name.scope is NameScope.IRI and name.key.startswith(self._namespace):
                 own = name.key.removeprefix(self._namespace).replace("_", " ")
                 found += [spelling._replace(written=own, rank=Rank.REFERENCE, short=name_key(own).stem)] * bool(own)
-        if topic.scope is Scope.DOCUMENT:
+        if topic.scope is NameScope.DOCUMENT:
             shorts = [_link_stem(self._path)]
             shorts += map(self._series_stem, self._own_numbers())
             found += [self.spell(topic)._replace(short=short) for short in shorts]
@@ -74,13 +74,13 @@ class Speller:
 
     def _identify(self, name: Name) -> tuple[Key, Rank]:
         here = DOCUMENT + digest(self._path)
-        if name.scope is Scope.DOCUMENT:
+        if name.scope is NameScope.DOCUMENT:
             return Key(bounded(fold(name.text)), here), Rank.TITLE
-        if name.scope is Scope.LOCAL:
+        if name.scope is NameScope.LOCAL:
             # With the topic in its stem, a local name keeps its entity when its file is renamed.
             within = digest(fold(self._topic), name.key)[:12]
             return Key(bounded(f"{LOCAL}{fold(name.text)}{LOCAL}{within}"), here), Rank.TEXT
-        if name.scope is Scope.LINK:
+        if name.scope is NameScope.LINK:
             target = unquote(re.split("[#?]", name.key)[0])
             return Key(_link_stem(posixpath.join(posixpath.dirname(self._path), target))), Rank.REFERENCE
         if self._series and (found := re.fullmatch(rf"{re.escape(self._series)}[ #-]*0*(\d+)", fold(name.text))):
@@ -88,7 +88,7 @@ class Speller:
         key = self._key(name.text)
         if key in self._defined:
             return self._defined[key], Rank.REFERENCE
-        return key, Rank.TITLE if name.scope is Scope.TITLE else Rank.TEXT
+        return key, Rank.TITLE if name.scope is NameScope.TITLE else Rank.TEXT
 
     def _key(self, written: str) -> Key:
         key = name_key(written)

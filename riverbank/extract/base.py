@@ -10,7 +10,7 @@ from riverbank.model.usage import Usage
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class FragmentInContext:
     """A fragment, with all that an extractor may know of the document around it."""
 
     fragment: Fragment
@@ -41,9 +41,9 @@ class Extractor(ABC):
     """Its weight in an ensemble, if it is in one."""
 
     @abstractmethod
-    def extract(self, passage: Passage) -> Extraction: ...
+    def extract(self, passage: FragmentInContext) -> Extraction: ...
 
-    def estimate(self, passage: Passage) -> Usage:
+    def estimate(self, passage: FragmentInContext) -> Usage:
         return Usage()
 
     def close(self) -> None:
@@ -54,7 +54,7 @@ class Extractor(ABC):
         return f"the {self.name} extractor" + (f" ({self.model})" if self.model else "")
 
 
-def cache_key(extractor: Extractor, passage: Passage) -> str:
+def cache_key(extractor: Extractor, passage: FragmentInContext) -> str:
     fragment = passage.fragment
     # The same characters can parse differently, and a link can be defined elsewhere in the document.
     blocks = [(type(block).__name__, block.span.start - fragment.span.start) for block in walk(fragment.blocks)]

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from riverbank.errors import RiverbankError
-from riverbank.extract.base import Extractor, FragmentError, Passage, StoppedError
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, StoppedError
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.registry import make_extractors
 from riverbank.model.profile.schema import Predicate, Profile
@@ -29,7 +29,7 @@ def check_models(profile: Profile, names: list[str]) -> Iterator[Checked]:
     own = {key: getattr(profile, key) for key in Profile.model_fields}
     trial = Profile.model_validate({**own, "predicates": (*profile.predicates, _FOUNDED), "gate": {}})
     document = parse("sample.md", _SENTENCE)
-    passage = Passage(document.fragments[0], document.topic, document.titled)
+    passage = FragmentInContext(document.fragments[0], document.topic, document.titled)
     for name in names:
         try:
             extractors = make_extractors(trial, [name])
@@ -41,7 +41,7 @@ def check_models(profile: Profile, names: list[str]) -> Iterator[Checked]:
         yield Checked("gate", profile.gate.entailment_model, *_try_entailment(profile.gate.entailment_model))
 
 
-def _try(extractor: Extractor, passage: Passage, profile: Profile) -> tuple[bool, str]:
+def _try(extractor: Extractor, passage: FragmentInContext, profile: Profile) -> tuple[bool, str]:
     started = time.monotonic()
     try:
         with closing(extractor):

@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint
 from pydantic import TypeAdapter
 
 from riverbank.errors import ProfileError
-from riverbank.extract.base import Extractor, Passage
+from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.extraction import Extraction, Proposal
 from riverbank.model.plugin_types import Excerpt, Wanted
@@ -29,7 +29,7 @@ class PluginExtractor(Extractor):
         self.name = entry.name
         self.settings = digest(entry.value, entry.dist and entry.dist.version, self._wanted)
 
-    def extract(self, passage: Passage) -> Extraction:
+    def extract(self, passage: FragmentInContext) -> Extraction:
         fragment = passage.fragment
         proposals = self._function(Excerpt(fragment.text, passage.topic, fragment.headings), self._wanted)
         return Extraction(proposals=_PROPOSALS.validate_python([*map(asdict, proposals)]), unsearched=self._unsearched)

@@ -5,11 +5,11 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from urllib.parse import unquote
 
-from riverbank.extract.base import Extractor, FragmentError, Passage
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext
 from riverbank.extract.rules.findings import Findings
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.document import Triple
-from riverbank.model.extraction import Extraction, Name, Scope
+from riverbank.model.extraction import Extraction, Name, NameScope
 from riverbank.model.literals import DATATYPES, NUMBERS, URI, match_value
 from riverbank.model.names import name_key
 from riverbank.model.profile.schema import Predicate, Profile
@@ -48,7 +48,7 @@ class TripleExtractor(Extractor):
         self._profile = profile
         self.settings = digest(VERSION, profile.model_dump(mode="json", include={"predicates", "date_order"}))
 
-    def extract(self, passage: Passage) -> Extraction:
+    def extract(self, passage: FragmentInContext) -> Extraction:
         findings = Findings(passage.fragment.span.start)
         for triple in passage.fragment.blocks:
             if not isinstance(triple, Triple):
@@ -108,8 +108,8 @@ def _is_schema(triple: Triple) -> bool:
 
 def _name(term: Term, label: str) -> Name:
     if term.kind == "blank":
-        return Name(label) if label else Name(f"unnamed {term.lexical}", Scope.LOCAL, term.lexical)
+        return Name(label) if label else Name(f"unnamed {term.lexical}", NameScope.LOCAL, term.lexical)
     end = unquote(local_name(term.lexical.rstrip("/#"))).replace("_", " ")
     is_relative = term.lexical.startswith("file:///")  # such as <#me>, which is another thing in each file
     written = next(one for one in (label, end, term.lexical) if name_key(one).stem)
-    return Name(written, Scope.LOCAL if is_relative else Scope.IRI, term.lexical)
+    return Name(written, NameScope.LOCAL if is_relative else NameScope.IRI, term.lexical)

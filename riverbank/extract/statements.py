@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from riverbank.compare.analysis import Reading
-from riverbank.extract.base import Passage
+from riverbank.compare.analysis import Analysis
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.blanks import is_placeholder, is_pointer
 from riverbank.extract.rules.tables import row_frame
 from riverbank.model.document import Block, Field, Listing, Paragraph, Table, Text
 from riverbank.model.statements import CELL_BREAK, Form, FoundStatement, Scope, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.clauses import main_clauses, verb_index
-from riverbank.text.factuality import Wording, sentence_frames
+from riverbank.text.factuality import Factuality, sentence_frames
 from riverbank.text.modality import force_of, force_of_label, is_hedged
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences, tokenize
 from riverbank.text.words import stance
@@ -30,7 +30,7 @@ _TEMPLATE_TAG = re.compile(r"\{[{%].*[%}]\}")
 _DISOWNING = stance.DISOWNING - {"question", "questions", "q", "example", "examples", "e.g.", "template", "false"}
 _LONGEST_LABEL = 8
 # Each comes with its analysis, which indexing it needs too.
-Found = tuple[FoundStatement, Reading]
+Found = tuple[FoundStatement, Analysis]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class _Place:
         return _Place(scope, self.is_doubted or doubts, self.modality if modality is Modality.IS else modality)
 
 
-def find_statements(passage: Passage) -> Iterator[Found]:
+def find_statements(passage: FragmentInContext) -> Iterator[Found]:
     fragment = passage.fragment
     scope = Scope(passage.topic if passage.titled else "", fragment.headings)
     labels = [_read_label(one, is_heading=True) for one in fragment.headings or (scope.title,)]
@@ -92,7 +92,7 @@ def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Fo
             values = [_written(one) for one in block.values if one.plain and not is_placeholder(one)]
             if values and block.key.lower() not in PAGE_METADATA:
                 words = ScopedText(f"{block.key}: {', '.join(values)}", place.scope, Form.FIELD)
-                yield FoundStatement(words, block.span, Modality.IS, is_hedged=False), Reading(words)
+                yield FoundStatement(words, block.span, Modality.IS, is_hedged=False), Analysis(words)
         inner = place
 
 
@@ -103,7 +103,7 @@ def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -
     if text.plain.startswith("[ ] "):  # a task that is still to do
         place = replace(place, is_doubted=True)
     parts = [(line, tokens) for line in _lines(text) for tokens in sentences(line)]
-    frames = sentence_frames([tokens for _, tokens in parts], Wording())
+    frames = sentence_frames([tokens for _, tokens in parts], Factuality())
     introduces, lead_in = isinstance(following, Listing | Table), ""
     for (line, tokens), frame in zip(parts, frames, strict=True):
         sentence = line.cut(tokens[0].start, tokens[-1].end)
@@ -113,7 +113,7 @@ def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -
         if _is_a_label(sentence, tokens, form, leads_in=bool(lead_in)) or not _asserts(sentence, tokens):
             continue
         is_of_the_page = _OF_THE_PAGE.match(sentence.plain)
-        reading = Reading(ScopedText(_written(sentence), place.scope, Form.FIELD if is_of_the_page else form))
+        reading = Analysis(ScopedText(_written(sentence), place.scope, Form.FIELD if is_of_the_page else form))
         clauses = reading.main_clauses
         modalities = [force.binding for _, force in clauses] + [place.modality] * (form is Form.ITEM)
         hedged = any(is_hedged(*one) for one in clauses)
@@ -183,7 +183,7 @@ def _rows(table: Table, place: _Place) -> Iterator[Found]:
         if not all(map(is_pointer, told)):
             words = ScopedText(CELL_BREAK.join(map(_cell, row.cells)), scope, Form.ROW)
             hedged = place.is_doubted or row_frame(header, row).hedged
-            yield FoundStatement(words, row.span, place.modality, is_hedged=hedged), Reading(words)
+            yield FoundStatement(words, row.span, place.modality, is_hedged=hedged), Analysis(words)
 
 
 def _cell(cell: Text) -> str:

@@ -19,7 +19,7 @@ _WHY_OF_SECTION = {
 }
 
 
-class Reading(NamedTuple):
+class SourceSearched(NamedTuple):
     """One source that mentions the subject, and the first fragment that does."""
 
     profile: Profile
@@ -45,7 +45,7 @@ class Search:
     `spoken_of` holds each predicate with a candidate, whatever became of it.
     """
 
-    readings: Sequence[Reading]
+    readings: Sequence[SourceSearched]
     classes: Collection[str]
     spoken_of: Collection[str]
     gaps: Sequence[SeenGap]

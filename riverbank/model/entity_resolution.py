@@ -37,12 +37,12 @@ class Spelling(NamedTuple):
         return self.key.stem.startswith(IRI)
 
 
-class Entity(NamedTuple):
+class ResolvedEntity(NamedTuple):
     iri: str
     label: str
 
 
-class Naming(NamedTuple):
+class NamingRules(NamedTuple):
     """What people have said of names.
 
     `aliases` maps each declared name, canonical ones included, to its canonical name. Reviewers have ruled that each
@@ -84,7 +84,7 @@ class _Groups:
             self._parent[second] = first
 
 
-def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
+def resolve(spellings: Iterable[Spelling], naming: NamingRules) -> dict[Key, ResolvedEntity]:
     """The entity for each `naming.key_of` a name. `spellings` holds every live name that is tied to another of them."""
     names = [name._replace(key=naming.key_of(name)) for name in spellings] if naming.apart else list(spellings)
     aliases = naming.aliases
@@ -125,7 +125,7 @@ def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
     for canonical in sorted(set(aliases.values()), reverse=True):
         declared[groups.find(name_key(canonical))] = canonical
 
-    entities: dict[Key, Entity] = {}
+    entities: dict[Key, ResolvedEntity] = {}
     for root, group in members.items():
         best = max(group, key=lambda name: _merit(name, defined))
         label = declared.get(root, best.written)
@@ -136,13 +136,15 @@ def resolve(spellings: Iterable[Spelling], naming: Naming) -> dict[Key, Entity]:
             key = min(name.key for name in group if name.key.stem == key.stem)
         namespace = min((name.namespace for name in group if name.namespace), default=ENTITY_NAMESPACE)
         given = min((name.namespace for name in group if name.is_of_an_iri), default=None)
-        entities.update(dict.fromkeys((name.key for name in group), Entity(given or namespace + _slug(key), label)))
+        entities.update(
+            dict.fromkeys((name.key for name in group), ResolvedEntity(given or namespace + _slug(key), label))
+        )
     # A name can make the very IRI that an RDF file uses.
     of_files = {entity.iri: entity for key, entity in entities.items() if key.stem.startswith(IRI)}
     return {key: of_files.get(entity.iri, entity) for key, entity in entities.items()} if of_files else entities
 
 
-def resolve_absent(name: Spelling, live: list[Spelling], naming: Naming) -> Entity:
+def resolve_absent(name: Spelling, live: list[Spelling], naming: NamingRules) -> ResolvedEntity:
     """The entity of a name that only a verdict still holds. It follows the live names and never moves them."""
     key = naming.key_of(name)
     if key.qualifier.startswith(DOCUMENT) and all(other.key != key for other in live):

@@ -8,7 +8,7 @@ from riverbank.model.status import Attribution, Grade, Level, Modality, grade
 from riverbank.model.terms import Term
 
 
-class Scope(StrEnum):
+class NameScope(StrEnum):
     """Where a name means the same thing."""
 
     GLOBAL = "global"
@@ -29,7 +29,7 @@ class Name:
     """
 
     text: str
-    scope: Scope = Scope.GLOBAL
+    scope: NameScope = NameScope.GLOBAL
     key: str = ""
 
 

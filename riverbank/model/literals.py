@@ -29,13 +29,15 @@ _CLOCK = re.compile(r"[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?$")
 _DAY = 86400
 
 
-class Value(NamedTuple):
+class MatchedLiteral(NamedTuple):
     term: Term
     end: int
     approximate: bool = False
 
 
-def match_value(text: str, at: int, datatype: str, order: DateOrder | None = None, unit: str = "") -> Value | None:
+def match_value(
+    text: str, at: int, datatype: str, order: DateOrder | None = None, unit: str = ""
+) -> MatchedLiteral | None:
     """The value of a datatype other than xsd:string that starts at `at`.
 
     Raises UnreadableValueError for a bound ("over 200"), a spread ("200 to 300"), an ambiguous spelling, or a
@@ -52,7 +54,7 @@ def match_value(text: str, at: int, datatype: str, order: DateOrder | None = Non
         raise UnreadableValueError(f'"{text[at:end]}" is one end of a range or one of several, not a value')
     if datatype not in (URI, *DATES) and _DIFFERENCE.match(text, end):
         raise UnreadableValueError(f'"{text[at:end]}" is a difference, not a value')
-    return Value(term, end, approximate=qualifier is not None)
+    return MatchedLiteral(term, end, approximate=qualifier is not None)
 
 
 def _match_exact(text: str, at: int, datatype: str, order: DateOrder | None, unit: str) -> tuple[Term, int] | None:

@@ -116,7 +116,7 @@ def confidence(evidence: Iterable[Support]) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class StatusInputs:
     """Everything that decides a fact's status. `derived` is the confidence of its live derivation, if it has one."""
 
     evidence: Sequence[Support] = ()
@@ -143,7 +143,7 @@ class Standing:
         return confidence(self.evidence) if self.derived is None or self.is_firm else self.derived
 
 
-def status(standing: Standing) -> Status:
+def status(standing: StatusInputs) -> Status:
     if standing.rejected or not standing.is_supported:
         return Status.DEPRECATED
     if standing.accepted:

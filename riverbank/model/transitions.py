@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from riverbank.model.status import Standing, Status, status
+from riverbank.model.status import Status, StatusInputs, status
 
 
 class Cause(StrEnum):
@@ -78,7 +78,7 @@ def legal_from(origin: Status) -> str:
 
 
 def route(
-    current: Status | None, standing: Standing, *, undoing: bool = False, because: Cause | None = None
+    current: Status | None, standing: StatusInputs, *, undoing: bool = False, because: Cause | None = None
 ) -> list[Edge]:
     """The edges from a fact's stored status to the one that its standing gives it.
 
@@ -99,7 +99,7 @@ def route(
         edges.append(Edge(origin, to, cause or _CAUSE[origin, to]))
         return to
 
-    unreviewed = status(Standing(standing.evidence, standing.modality, derived=standing.derived))
+    unreviewed = status(StatusInputs(standing.evidence, standing.modality, derived=standing.derived))
     at = current
     if at is Status.VERIFIED and not standing.rejected:
         # Without an undo, the verdict has followed its names to another fact, and this one starts afresh.

@@ -38,7 +38,7 @@ LITERALS = frozenset(Category) - {Category.BLANK, Category.IRI}
 RANKS = {one: next((min(kin) for kin in (NUMBERS, TIMES, TEXTS) if one in kin), one) for one in Category}
 
 
-class Value(NamedTuple):
+class XsdValue(NamedTuple):
     """A year, a month or a day runs from `number` to `upper`, in seconds since 1970, and so may a duration's length."""
 
     category: Category
@@ -71,10 +71,10 @@ _DURATION = re.compile(
 )
 _BOOLEANS = {"true": 1, "1": 1, "false": 0, "0": 0}
 _DAY, _TICK = 86400, Decimal("0.000001")
-_PLAIN = {category: Value(category) for category in Category}
+_PLAIN = {category: XsdValue(category) for category in Category}
 
 
-def value_of(term: Term) -> Value:
+def value_of(term: Term) -> XsdValue:
     if term.kind != "literal":
         return _PLAIN[Category.IRI if term.kind == "iri" else Category.BLANK]
     if term.language or term.datatype == STRING:
@@ -84,16 +84,16 @@ def value_of(term: Term) -> Value:
 
 
 @lru_cache(maxsize=16384)
-def _typed(text: str, datatype: str) -> Value | None:
+def _typed(text: str, datatype: str) -> XsdValue | None:
     if datatype in _INTEGERS and _INTEGER.fullmatch(text):
         least, most = _INTEGERS[datatype]
-        return Value(Category.INTEGER, Decimal(text)) if least <= int(text) <= most else None
+        return XsdValue(Category.INTEGER, Decimal(text)) if least <= int(text) <= most else None
     if datatype == "decimal" and _DECIMAL.fullmatch(text):
-        return Value(Category.DECIMAL, Decimal(text))
+        return XsdValue(Category.DECIMAL, Decimal(text))
     if datatype in ("float", "double") and _DOUBLE.fullmatch(text):
-        return Value(Category[datatype.upper()], Decimal(repr(float(text))))
+        return XsdValue(Category[datatype.upper()], Decimal(repr(float(text))))
     if datatype == "boolean" and text in _BOOLEANS:
-        return Value(Category.BOOLEAN, Decimal(_BOOLEANS[text]))
+        return XsdValue(Category.BOOLEAN, Decimal(_BOOLEANS[text]))
     if datatype in _LAST_FIELDS and (found := TIME.fullmatch(text)):
         last = next(name for name in ("hours", "day", "month", "year") if found[name])
         return _time(found) if last == _LAST_FIELDS[datatype] else None
@@ -113,7 +113,7 @@ def zone_seconds(zone: str | None) -> int:
     return int(zone[:3]) * 3600 + int(zone[0] + zone[4:]) * 60 if zone and zone != "Z" else 0
 
 
-def _time(found: re.Match[str]) -> Value | None:
+def _time(found: re.Match[str]) -> XsdValue | None:
     year, month, day = (int(found[name] or 1) for name in ("year", "month", "day"))
     first = _days(year, month) + day - 1
     if not _days(year, month) <= first < _days(year, month + 1):
@@ -121,20 +121,20 @@ def _time(found: re.Match[str]) -> Value | None:
     start = Decimal(first * _DAY - zone_seconds(found["zone"]))
     if found["hours"]:
         since = int(found["hours"]) * 3600 + int(found["minutes"]) * 60 + Decimal(found["seconds"])
-        return Value(Category.DATE_TIME, start + since, start + since) if since <= _DAY else None
+        return XsdValue(Category.DATE_TIME, start + since, start + since) if since <= _DAY else None
     end = first + 1 if found["day"] else _days(year, month + 1 if found["month"] else 13)
-    return Value(Category.DATE, start, start + (end - first) * _DAY - _TICK)
+    return XsdValue(Category.DATE, start, start + (end - first) * _DAY - _TICK)
 
 
-def _duration(found: re.Match[str]) -> Value:
+def _duration(found: re.Match[str]) -> XsdValue:
     years, months, days, hours, minutes = (int(part or 0) for part in found.groups()[1:6])
     years, months = divmod(12 * years + months, 12)
     seconds = days * _DAY + hours * 3600 + minutes * 60 + Decimal(found[7] or 0)
     ends = [seconds + (years * year + months * month) * _DAY for year, month in ((365, 28), (366, 31))]
-    return Value(Category.DURATION, *sorted(-end if found[1] else end for end in ends))
+    return XsdValue(Category.DURATION, *sorted(-end if found[1] else end for end in ends))
 
 
-def as_year(value: Value) -> Value | None:
+def as_year(value: XsdValue) -> XsdValue | None:
     """A whole number beside a date is a year."""
     if value.category is not Category.INTEGER or not 0 < (value.number or 0) < 10000:
         return None

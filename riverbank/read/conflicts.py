@@ -10,7 +10,7 @@ from riverbank.read.proof_trees import ProofTrees
 from riverbank.read.reader import Reader, short_id
 from riverbank.read.statement_conflicts import StatementConflicts
 from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Fact
-from riverbank.settle.conflicts import Contests, contests_of
+from riverbank.settle.conflicts import FactConflicts, conflicts_among
 from riverbank.store.terms import read_terms
 
 # Only a well-supported side can be the one that is cheapest to keep.
@@ -57,7 +57,7 @@ class _Explainer:
         self._trees = ProofTrees(reader, facts)
         self._between_statements = StatementConflicts(reader, self._facts, self._arguments)
         facts = [one for one in facts if self._facts[one].kind == "fact"]
-        self._contests: Contests = contests_of(reader.session, facts)
+        self._contests: FactConflicts = conflicts_among(reader.session, facts)
         self._contests.prepare(facts)
 
     def conflict(self, kind: ConflictKind, members: list[int]) -> Conflict:

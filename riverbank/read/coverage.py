@@ -35,12 +35,12 @@ def questions(reader: Reader) -> list[QuestionCoverage]:
     for profile in reader.pool.profiles:
         for question in profile.competency_questions:
             from riverbank.algebra.parser import parse_query
-            from riverbank.sparql.evaluate.run import Run, Settings
+            from riverbank.sparql.evaluate.run import QueryRun, QuerySettings
 
             path, line = origins[profile.digest].questions.get(question.id, (profile.name, 1))
             try:
-                answered = Run(
-                    reader.session, parse_query(question.sparql, profile.prefixes.copy), Settings()
+                answered = QueryRun(
+                    reader.session, parse_query(question.sparql, profile.prefixes.copy), QuerySettings()
                 ).has_answer()
             except (QueryError, TimeoutError) as error:
                 raise ProfileError(f"{path}:{line}: in the question `{question.id}`: {error}") from error

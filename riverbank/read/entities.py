@@ -32,7 +32,7 @@ def entities(reader: Reader, ids: Collection[int]) -> dict[int, Entity]:
     }
 
 
-class Named:
+class NamedEntity:
     """The one entity that an argument names. `name` is the spelling that it means."""
 
     def __init__(self, reader: Reader, argument: str) -> None:

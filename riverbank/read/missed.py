@@ -16,7 +16,7 @@ from riverbank.read.reader import Reader
 from riverbank.results.reports import MissedSentence, MissedWording
 from riverbank.sources.parse import parse
 from riverbank.store.terms import term_id
-from riverbank.text.lemmas import ends_in_s, is_past, is_verb, root
+from riverbank.text.lemmas import ends_in_s, is_past, is_verb, lemma
 from riverbank.text.proper_names import join_names
 from riverbank.text.tokens import END, Kind, Token, sentences
 from riverbank.text.words import grammar
@@ -42,7 +42,7 @@ def missed_wordings(reader: Reader) -> list[MissedWording]:
                 sentence = MissedSentence(
                     source.path, bisect_right(line_starts, span.start), " ".join(text[slice(*span)].split())
                 )
-                groups[" ".join(map(root, phrase.split())), known].append((phrase, kind, sentence))
+                groups[" ".join(map(lemma, phrase.split())), known].append((phrase, kind, sentence))
     wordings = []
     for (_, known), members in groups.items():
         phrase = Counter(phrase for phrase, _, _ in members).most_common(1)[0][0]
@@ -87,7 +87,7 @@ def _wording(tokens: Sequence[Token], plain: str, phrases: Phrases) -> tuple[str
             link = padded[index + 1].word if padded[index + 1].word in grammar.PREPOSITIONS else ""
             value = index + 1 + bool(link)
             value += padded[value].word == "the"
-            known = any(one.tail[:1] == ((link,) if link else ()) for one in phrases.verbs.get(root(word), ()))
+            known = any(one.tail[:1] == ((link,) if link else ()) for one in phrases.verbs.get(lemma(word), ()))
             return f"{word} {link}".strip(), known, _range(padded[value], plain)
     return _NO_PHRASE, False, None
 

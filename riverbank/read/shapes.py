@@ -15,7 +15,7 @@ from riverbank.profiles.ontology import read_turtle
 from riverbank.read.reader import Reader
 from riverbank.results.reports import Finding, Severity
 from riverbank.sources.nodes import to_term
-from riverbank.sparql.evaluate.run import Run, Settings
+from riverbank.sparql.evaluate.run import QueryRun, QuerySettings
 from riverbank.sparql.rdflib_result import as_graph
 from riverbank.store.terms import term_id
 
@@ -33,7 +33,9 @@ def violations(reader: Reader) -> Iterator[Finding]:
         shapes = sum(map(read_turtle, profile.loaded.shapes), Graph())
         query = _EVERYTHING if any(PGC in str(node) for triple in shapes for node in triple) else _BELIEVED
         if query not in graphs:
-            graphs[query] = as_graph(Run(reader.session, parse_query(query), Settings(timeout=None)).triples())
+            graphs[query] = as_graph(
+                QueryRun(reader.session, parse_query(query), QuerySettings(timeout=None)).triples()
+            )
         path = Origin.model_validate(origins[profile.digest] or {"path": profile.name}).path
         report = _validate(graphs[query], shapes, f"{path}: its shapes ({', '.join(profile.shapes)})")
         for result in report.objects(report.value(None, RDF.type, SH.ValidationReport), SH.result):

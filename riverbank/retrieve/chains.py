@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from riverbank.model.terms import iri
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
-from riverbank.retrieve.entity_linking import Named
+from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.procedures import is_ordered, steps_under
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import Wanted
-from riverbank.retrieve.relation_linking import Step, Way
+from riverbank.retrieve.question_words import AnswerType
+from riverbank.retrieve.relation_linking import LinkedRelation, Way
 from riverbank.store.terms import term_id
 
 MOST_VALUES = 30
@@ -32,21 +32,21 @@ class Path:
 
 
 @dataclass
-class Chain:
+class FactChain:
     """`paths` took every step. If there are none, `stuck` are those that got furthest, and `missing` what they lack."""
 
-    name: Named
-    steps: list[Step]
+    name: LinkedName
+    steps: list[LinkedRelation]
     paths: list[Path] = field(default_factory=list)
     stuck: list[Path] = field(default_factory=list)
     missing: dict[str, Way] = field(default_factory=dict)
 
 
-def in_order(question: Question, name: Named, steps: Iterable[Step]) -> list[Step]:
+def in_order(question: Question, name: LinkedName, steps: Iterable[LinkedRelation]) -> list[LinkedRelation]:
     """Outward from the name: "X's father" first, then what stands before it, nearest first, then what stands after."""
     words = question.words
 
-    def distance(step: Step) -> tuple[int, int]:
+    def distance(step: LinkedRelation) -> tuple[int, int]:
         at = step.place[0]
         if at < name.place.start:
             return 1, name.place.start - at
@@ -57,8 +57,10 @@ def in_order(question: Question, name: Named, steps: Iterable[Step]) -> list[Ste
     return sorted(steps, key=distance)
 
 
-def follow(reader: Reader, question: Question, name: Named, steps: list[Step], wanted: Wanted) -> Chain:
-    chain = Chain(name, steps)
+def follow(
+    reader: Reader, question: Question, name: LinkedName, steps: list[LinkedRelation], wanted: AnswerType
+) -> FactChain:
+    chain = FactChain(name, steps)
     paths = [Path(entity, entity) for entity in sorted(name.entities or name.guesses)[:_MOST_BRANCHES]]
     for step in steps[:_MOST_STEPS]:
         ways = step.ways(question.words, name.place, wanted if step is steps[-1] else None)

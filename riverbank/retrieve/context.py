@@ -12,7 +12,7 @@ from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import retrieve
 
 
-class Made(NamedTuple):
+class ScreenedContext(NamedTuple):
     """`unscreened` is the context that there would be with no boundaries. It is for grading, and is never shown."""
 
     context: Context
@@ -20,7 +20,7 @@ class Made(NamedTuple):
     breaches: list[Breach]
 
 
-def make_context(reader: Reader, text: str, max_tokens: int) -> Made:
+def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
     found = retrieve(reader, read_question(reader, text))
     facts = list({one.iri: one for one in (*found.answering.facts, *found.leads, *found.facts)}.values())
     cautions = Cautions(reader, facts, [hit.row.id for hit in found.hits])
@@ -42,4 +42,4 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> Made:
     breaches = [one.within(shown, fragments) for one in possible]
     clearance, detail, refusals = rule(breaches)
     context = replace(context, normative_clearance=clearance, normative_detail=detail, refusals=refusals)
-    return Made(context, unscreened, breaches)
+    return ScreenedContext(context, unscreened, breaches)

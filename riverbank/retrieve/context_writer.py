@@ -14,11 +14,11 @@ from riverbank.results.knowledge import Absence, Conflict, Evidence, Fact
 from riverbank.retrieve.boundaries import Screen
 from riverbank.retrieve.cautions import Cautions
 from riverbank.retrieve.excerpts import Excerpts, cut
-from riverbank.retrieve.procedures import Run
+from riverbank.retrieve.procedures import StepSequence
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.rank_passages import Hit
 from riverbank.retrieve.retrieval import Retrieved
-from riverbank.retrieve.token_budget import NoRoomError, Page, Section, count_tokens, quoted
+from riverbank.retrieve.token_budget import ContextSection, ContextText, NoRoomError, count_tokens, quoted
 from riverbank.text.stems import stem, stems
 from riverbank.text.words.comparison import LIGHT
 
@@ -44,7 +44,7 @@ class Writer:
         self._reader, self._found, self._cautions, self._screen = reader, found, cautions, screen
         self._max_tokens = max_tokens
         notices = [_NO_ROOM] * bool(cautions.conflicts) + [_CUT_SHORT if found.answering.parts else _NOTHING]
-        self._page = Page.of(max_tokens, "\n".join((_OPENING.format("UNCERTAIN"), *notices)))
+        self._page = ContextText.of(max_tokens, "\n".join((_OPENING.format("UNCERTAIN"), *notices)))
         self._assumptions = self._read_assumptions()
         question = found.question
         weights = {
@@ -66,7 +66,7 @@ class Writer:
     def write(self, notices: Iterable[str] = ()) -> None:
         found, page = self._found, self._page
         for notice in notices:
-            self._try(partial(page.write, Section.WITHHELD, notice))
+            self._try(partial(page.write, ContextSection.WITHHELD, notice))
         for run in found.runs:
             self._add_run(run)
         in_runs = {fact.iri for run in found.runs for fact, _ in run.steps}
@@ -82,7 +82,7 @@ class Writer:
         for fact in found.leads[: 2 * _FIRST_FACTS]:
             self._add_fact(fact, _FACT_LENGTH, kept)
         for gap in found.gaps if not self._screen.withholds_any else ():
-            self._try(partial(page.write, Section.GAPS, f"- {quoted(f'{gap.subject} — {gap.predicate}')}"))
+            self._try(partial(page.write, ContextSection.GAPS, f"- {quoted(f'{gap.subject} — {gap.predicate}')}"))
         for hit in found.hits[:_FIRST_PASSAGES]:
             self._add_passage(hit)
         for fact in (*answers, *found.facts[:_FIRST_FACTS]):
@@ -162,23 +162,23 @@ class Writer:
             if conflicts := self._cautions.conflicts_of(fact):
                 self._write_conflicts(conflicts, length)
                 if fact.iri not in self.facts:  # it is disputed through the statement that it was read from
-                    self._page.write(Section.DOUBTFUL, f"- {self._stated(fact, length)}")
+                    self._page.write(ContextSection.DOUBTFUL, f"- {self._stated(fact, length)}")
             else:
-                section = Section.BELIEVED if fact.status in BELIEVED else Section.DOUBTFUL
+                section = ContextSection.BELIEVED if fact.status in BELIEVED else ContextSection.DOUBTFUL
                 self._page.write(section, f"- {self._stated(fact, length)}")
 
         if fact.iri in self.facts or self._screen.withholds(fact):
             return True
         return self._page.room - spare > min(length, len(fact.text)) + 40 and self._try(write, spare)
 
-    def _add_run(self, run: Run) -> None:
+    def _add_run(self, run: StepSequence) -> None:
         """Its first steps, up to one that has no room or is withheld, and then how many are left out."""
 
         def write(fact: Fact, piece: Evidence) -> None:
             if not shown:
-                self._page.write(Section.STEPS, f"- {quoted(run.heading)}")
+                self._page.write(ContextSection.STEPS, f"- {quoted(run.heading)}")
             self._write_conflicts(self._cautions.conflicts_of(fact))
-            self._page.write(Section.STEPS, f"  - {self._stated(fact, _ANSWER_LENGTHS[0], piece)}")
+            self._page.write(ContextSection.STEPS, f"  - {self._stated(fact, _ANSWER_LENGTHS[0], piece)}")
 
         shown: list[str] = []
         for fact, piece in run.steps:
@@ -187,7 +187,7 @@ class Writer:
             shown.append(fact.id)
         left_out = len(run.steps) - len(shown)
         if shown and left_out:
-            self._page.write(Section.STEPS, _STEPS_CUT.format(left_out))
+            self._page.write(ContextSection.STEPS, _STEPS_CUT.format(left_out))
         self._procedures.append(Procedure(run.heading if shown else "", shown, left_out))
 
     def _write_conflicts(self, conflicts: list[Conflict], length: int = _FACT_LENGTH) -> None:
@@ -200,7 +200,7 @@ class Writer:
                 # A fact that is disputed with no rival has an objection as its other side.
                 objections = (one.objection for one in conflict.arguments if one.rebuttal is None and len(sides) == 1)
                 sides += [f"the objection {quoted(text)}" for text in list(objections)]
-                self._page.write(Section.CONFLICTS, "- " + "\n  against ".join(sides))
+                self._page.write(ContextSection.CONFLICTS, "- " + "\n  against ".join(sides))
 
     def _stated(self, fact: Fact, length: int, place: Evidence | None = None) -> str:
         """It cites `place`, or else its best evidence. An inferred fact cites what it is inferred from."""
@@ -213,7 +213,7 @@ class Writer:
             if assumed.id not in self._assumed:
                 impact = f" If not: {quoted(assumed.impact)}" if assumed.impact else ""
                 told = f"- A{len(self._assumed) + 1} ({assumed.status}): {quoted(assumed.text)}{impact}"
-                self._page.write(Section.ASSUMPTIONS, told)
+                self._page.write(ContextSection.ASSUMPTIONS, told)
             known = self._assumed.get(assumed.id, assumed)
             self._assumed[assumed.id] = replace(known, facts=list(dict.fromkeys((*known.facts, fact.id))))
             labels.append(f"assumes A{list(self._assumed).index(assumed.id) + 1}")
@@ -252,7 +252,7 @@ class Writer:
             number = self._page.cite(
                 Citation(0, "absence", absence.path, absence.line, text, [], None, False), key=text
             )
-            self._page.write(Section.ABSENT, f"- {quoted(text)} [{number}]")
+            self._page.write(ContextSection.ABSENT, f"- {quoted(text)} [{number}]")
             self._numbers[absence.iri] = number
 
         if absence not in self._absences and not self._screen.withholds_absence(absence) and self._try(write, spare):
@@ -266,7 +266,7 @@ class Writer:
         def write() -> None:
             self._write_conflicts(conflicts)  # or it would be one side alone
             shown = replace(passage, text=self._excerpts[row.id].within(_SHORT_PASSAGE))
-            written.append((self._page.write(Section.PASSAGES, self._passage_line(hit, shown)), shown))
+            written.append((self._page.write(ContextSection.PASSAGES, self._passage_line(hit, shown)), shown))
 
         written: list[tuple[int, Passage]] = []
         if self._excerpts[row.id].whole and not self._screen.withholds_fragment(row.id) and self._try(write):
@@ -281,7 +281,7 @@ class Writer:
         if passage and passage.text != whole and not is_shown and self._page.room > 100:
             room = len(passage.text) + self._page.room * 3 // 4
             longer = replace(passage, text=self._excerpts[hit.row.id].within(min(length, room)))
-            if self._try(lambda: self._page.rewrite(Section.PASSAGES, place, self._passage_line(hit, longer))):
+            if self._try(lambda: self._page.rewrite(ContextSection.PASSAGES, place, self._passage_line(hit, longer))):
                 self.passages[hit.row.id] = place, longer
 
     def _passage_line(self, hit: Hit, passage: Passage) -> str:

@@ -22,7 +22,7 @@ _OUTSIDE_A_NAME = _COMMON - BROAD
 
 
 @dataclass
-class Named:
+class LinkedName:
     """`place` counts words. `entities` have the name, and `guesses` have one that it may be short for.
 
     `about` gives the source and the strength for each fragment that is about it.
@@ -41,7 +41,7 @@ class Named:
             self.about[row.fragment] = max((row.source, strength), self.about.get(row.fragment, (0, 0)))
 
 
-def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word]) -> list[Named]:
+def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word]) -> list[LinkedName]:
     """In the order of the text. A name that the store doesn't have comes with no entity, if it has capitals."""
     capitals = _capitals(words, lexicon)
     spans = dict(_spans(words, capitals, lexicon))
@@ -53,7 +53,7 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
     for row in session.rows("named_by", handles=list(wanted), with_names=True):
         rows[row.handle].append(row)
 
-    names: list[Named] = []
+    names: list[LinkedName] = []
     taken: set[int] = set()
     for span in sorted(spans, key=lambda span: (-len(span), -len(capitals.intersection(span)), span.start)):
         found = [row for key in lexicon.aliases.get(spans[span], (spans[span],)) for row in rows.get(key, ())]
@@ -73,7 +73,7 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
             continue
         # "Acme Robotics" is not Acme, though it may be another way to write something that we know.
         if all(run.start <= one.place.start and one.place.stop <= run.stop + 1 for one in inside):
-            names = [*(one for one in names if one not in inside), whole := Named(run)]
+            names = [*(one for one in names if one not in inside), whole := LinkedName(run)]
             _add_guesses(whole, handles, rows)
             if not whole.about and _describes(words, run, inside, lexicon):
                 names = [*names[:-1], inside[-1]]
@@ -92,7 +92,7 @@ def entities_named(session: Session, lexicon: Lexicon, name: str) -> set[int]:
     return set()
 
 
-def _add_guesses(named: Named, handles: dict[str, float], rows: dict[str, list[Any]]) -> None:
+def _add_guesses(named: LinkedName, handles: dict[str, float], rows: dict[str, list[Any]]) -> None:
     for key, share in handles.items():
         for row in rows.get(key, ()):
             if row.fragment is not None:
@@ -103,17 +103,17 @@ def _is_one_word(words: list[Word], span: range) -> bool:
     return sum(words[at].plain not in STOP_WORDS for at in span) == 1
 
 
-def _describes(words: list[Word], run: range, inside: list[Named], lexicon: Lexicon) -> bool:
+def _describes(words: list[Word], run: range, inside: list[LinkedName], lexicon: Lexicon) -> bool:
     """Whether a known name ends the run, after words such as "King" or "French" that are no part of it."""
     before = {words[at].plain for at in range(run.start, inside[-1].place.start)} if inside else set()
     fitting = DEMONYMS | HONORIFICS | OFFICES | DOCUMENTS | lexicon.titles | lexicon.fillers | {"sir", "dame"}
     return bool(before) and inside[-1].place.stop >= run.stop and before <= fitting
 
 
-def _named(span: range, rows: list[Any], form: str | None) -> Named:
+def _named(span: range, rows: list[Any], form: str | None) -> LinkedName:
     """ "Acme GmbH" does not name Acme Inc."""
     fitting = [row for row in rows if row.qualifier == form] or [row for row in rows if not row.qualifier]
-    named = Named(span)
+    named = LinkedName(span)
     if form and not any(row.qualifier == form for row in rows) and any(row.qualifier for row in rows):
         return named
     for row in fitting if form else rows:

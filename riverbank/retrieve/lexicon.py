@@ -15,7 +15,7 @@ from riverbank.text.stems import STOP_WORDS, Word, words
 from riverbank.text.words.grammar import PREPOSITIONS
 
 
-class Form(Enum):
+class PhraseForm(Enum):
     """With S for the fact's subject and O for its value."""
 
     VERB = auto()  # S depends on O; S was founded by O
@@ -28,7 +28,7 @@ class Phrase(NamedTuple):
 
     predicate: Predicate
     stems: tuple[str, ...]
-    form: Form
+    form: PhraseForm
     tail: str
     inverse: bool
     needs: frozenset[str] = frozenset()
@@ -54,7 +54,7 @@ class Lexicon:
         self.stems: dict[str, set[str]] = defaultdict(set)
         self.verbs: dict[str, set[str]] = defaultdict(set)
         for phrase in own:
-            self.verbs[phrase.predicate.iri].update(phrase.stems if phrase.form is Form.VERB else ())
+            self.verbs[phrase.predicate.iri].update(phrase.stems if phrase.form is PhraseForm.VERB else ())
             self.stems[phrase.predicate.iri].update(phrase.stems)
         self.vocabulary = {one for phrases in self.phrases.values() for phrase in phrases for one in phrase.stems}
         groups: dict[str, set[str]] = defaultdict(set)
@@ -84,11 +84,11 @@ def _phrases(predicate: Predicate) -> Iterator[Phrase]:
         tail = parts[-1].plain if parts[-1].plain in PREPOSITIONS else ""
         is_present = ends_in_s(head) and (predicate.datatype is None or (is_verb(head) and text not in labels))
         if (is_past(head) or (is_present and tail != "of")) and (tail or len(stems) == 1 or predicate.datatype):
-            form = Form.VERB
+            form = PhraseForm.VERB
         elif tail and not (tail == "of" and any(_content(words(one)) == stems and " of" not in one for one in labels)):
-            form = Form.LINK
+            form = PhraseForm.LINK
         else:
-            form = Form.NOUN
+            form = PhraseForm.NOUN
         # "What to do" is no way to ask for anything, without its small words.
         needs = frozenset(word.plain for word in parts[:1] if word.plain in ("what", "how"))
         yield Phrase(predicate, stems, form, tail, text in predicate.inverse_phrases, needs)

@@ -7,7 +7,7 @@ from riverbank.model.profile.schema import Role
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.chains import ends
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import Wanted
+from riverbank.retrieve.question_words import AnswerType
 from riverbank.retrieve.rank_passages import Hit
 from riverbank.text.stems import plain_words, stems
 from riverbank.text.tokens import split_sentences
@@ -29,14 +29,14 @@ def _text(hit: Hit) -> str:
     return f"{hit.row.title}\n{hit.row.text[:_LONGEST]}"
 
 
-def names_a_stranger(question: Question, hits: list[Hit]) -> bool:
+def mentions_unknown_entity(question: Question, hits: list[Hit]) -> bool:
     """Whether the question has a name that is no entity's, and that none of the best passages has."""
     unknown = ["".join(question.words[at].plain for at in one.place) for one in question.names if not one.entities]
     texts = ["".join(plain_words(_text(hit))) for hit in hits[:_MOST_READ] if unknown]
     return any(all(name not in text for text in texts) for name in unknown)
 
 
-def covering(question: Question, hits: list[Hit], leads: list[Fact], facts: list[Fact]) -> list[Hit]:
+def passages_that_may_answer(question: Question, hits: list[Hit], leads: list[Fact], facts: list[Fact]) -> list[Hit]:
     """Those that might. `leads` are the facts that its first steps reach, and `facts` those around it."""
     steps = [step for step in question.steps if all(fact.predicate not in step.predicates for fact in leads)]
     if leads and steps:
@@ -53,7 +53,7 @@ def covering(question: Question, hits: list[Hit], leads: list[Fact], facts: list
         ]
     entities = {entity for one in question.names for entity in one.entities}
     read = (fact for fact in facts if fact.predicate in question.predicates and len(fact.object) < 200)
-    if question.wanted is not Wanted.REASON and any(not entities.isdisjoint(ends(fact)) for fact in read):
+    if question.wanted is not AnswerType.REASON and any(not entities.isdisjoint(ends(fact)) for fact in read):
         return []  # the passage says what the facts do, and they are no answer
     named = question.stems([at for one in question.names for at in one.place])
     groups = (

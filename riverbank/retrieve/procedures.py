@@ -16,7 +16,7 @@ MOST_STEPS = 2000
 _FIRST_ITEM = re.compile(r"1[.)]\s")
 
 
-class Run(NamedTuple):
+class StepSequence(NamedTuple):
     """What stands in one list, or under one heading. A command that is run twice is in it twice."""
 
     heading: str
@@ -36,17 +36,17 @@ def steps_under(reader: Reader, holder: int, predicate: str) -> list[int]:
     return reader.session.column("steps_under", holder=holder, nesting=nesting, predicate=wanted, most=MOST_STEPS)
 
 
-def in_runs(reader: Reader, facts: Iterable[Fact]) -> list[Run]:
+def in_runs(reader: Reader, facts: Iterable[Fact]) -> list[StepSequence]:
     places = {(piece.path, piece.start, fact.iri): (fact, piece) for fact in facts for piece in fact.evidence}
     fragments = {term_id(iri(piece.fragment)) for _, piece in places.values()}
     titles = {row.id: row.title for row in reader.session.rows("fragments_by_id", ids=fragments)} if places else {}
-    runs: list[Run] = []
+    runs: list[StepSequence] = []
     for fact, piece in (places[key] for key in sorted(places)):
         # A step that is a heading belongs under the heading above it.
         heading = titles[term_id(iri(piece.fragment))].removesuffix(f" > {fact.object_label}")
         earlier = runs[-1].steps if runs and runs[-1].heading == heading else []
         starts_again = _FIRST_ITEM.match(piece.quote) and any(one.subject == fact.subject for one, _ in earlier)
         if not earlier or earlier[0][1].path != piece.path or starts_again:
-            runs.append(Run(heading, []))
+            runs.append(StepSequence(heading, []))
         runs[-1].steps.append((fact, piece))
     return runs

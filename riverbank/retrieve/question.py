@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from riverbank.read.reader import Reader
-from riverbank.retrieve.entity_linking import Named, link_names
+from riverbank.retrieve.entity_linking import LinkedName, link_names
 from riverbank.retrieve.lexicon import Lexicon, lexicon_of
-from riverbank.retrieve.question_words import ASKING, OPENINGS, PAST, Wanted
-from riverbank.retrieve.relation_linking import Step, find_steps
+from riverbank.retrieve.question_words import ASKING, OPENINGS, PAST, AnswerType
+from riverbank.retrieve.relation_linking import LinkedRelation, find_steps
 from riverbank.store.terms import storable
 from riverbank.text.lemmas import is_past
 from riverbank.text.stems import STOP_WORDS, Word, stems_of, word_id, words
@@ -24,9 +24,9 @@ class Question:
 
     text: str
     words: list[Word]
-    names: list[Named]
-    steps: list[Step]
-    wanted: Wanted
+    names: list[LinkedName]
+    steps: list[LinkedRelation]
+    wanted: AnswerType
     counts: dict[str, int]
     weights: dict[str, float]
     lexicon: Lexicon
@@ -69,7 +69,7 @@ def read_question(reader: Reader, text: str) -> Question:
     names = [one for one in names if one in sorted(names, key=lambda one: not one.about)[:_MOST_NAMES]]
     named = {at for one in names for at in one.place}
     rest = " ".join("x" if at in named else word.plain for at, word in enumerate(parts))
-    wanted = next((kind for pattern, kind in _OPENINGS if pattern.search(rest)), Wanted.ANYTHING)
+    wanted = next((kind for pattern, kind in _OPENINGS if pattern.search(rest)), AnswerType.ANYTHING)
 
     telling = [word for at, word in enumerate(parts) if at in named or word.plain not in STOP_WORDS | ASKING]
     ids = {one: word_id(one) for word in telling or parts for one in stems_of(word.text)}

@@ -7,7 +7,7 @@ from riverbank.text.words import grammar, nouns
 from riverbank.text.words.grammar import word_set
 
 
-class Wanted(Enum):
+class AnswerType(Enum):
     """The kind of answer that a question asks for."""
 
     ANYTHING = auto()
@@ -24,16 +24,16 @@ class Wanted(Enum):
 _PLACES = "|".join(sorted(PLACE_CLASSES | word_set("cities countries towns places")))
 # The first that fits decides. Each is matched against the question without its names.
 OPENINGS = {
-    r"\b(?:why|how come)\b": Wanted.REASON,
-    r"\bhow many\b": Wanted.NUMBER,
-    r"\bhow (?:long|much|often|frequently|large|big|soon|quickly|fast|old|small|high|far)\b": Wanted.AMOUNT,
-    r"^\W*when\b|\b(?:what|which) (?:\w+ )?(?:year|date|day|month|decade|century)\b|\bwhen\W*$": Wanted.TIME,
-    rf"^\W*where\b|\b(?:what|which) (?:\w+ )?(?:{_PLACES})\b|\bwhere\W*$": Wanted.PLACE,
-    r"^\W*(?:\w+ )?(?:who|whom|whose)\b|\bwhom?\W*$": Wanted.AGENT,
-    r"^\W*how\b": Wanted.MANNER,
-    rf"^\W*(?!(?:can|could|would|do) you\b)(?:{'|'.join(sorted(grammar.FINITE))})\b": Wanted.TRUTH,
-    r"\b(?:year|date|day)\b": Wanted.TIME,
-    r"\b(?:city|town|country|place)\b": Wanted.PLACE,
+    r"\b(?:why|how come)\b": AnswerType.REASON,
+    r"\bhow many\b": AnswerType.NUMBER,
+    r"\bhow (?:long|much|often|frequently|large|big|soon|quickly|fast|old|small|high|far)\b": AnswerType.AMOUNT,
+    r"^\W*when\b|\b(?:what|which) (?:\w+ )?(?:year|date|day|month|decade|century)\b|\bwhen\W*$": AnswerType.TIME,
+    rf"^\W*where\b|\b(?:what|which) (?:\w+ )?(?:{_PLACES})\b|\bwhere\W*$": AnswerType.PLACE,
+    r"^\W*(?:\w+ )?(?:who|whom|whose)\b|\bwhom?\W*$": AnswerType.AGENT,
+    r"^\W*how\b": AnswerType.MANNER,
+    rf"^\W*(?!(?:can|could|would|do) you\b)(?:{'|'.join(sorted(grammar.FINITE))})\b": AnswerType.TRUTH,
+    r"\b(?:year|date|day)\b": AnswerType.TIME,
+    r"\b(?:city|town|country|place)\b": AnswerType.PLACE,
 }
 
 # They shape a question, and say nothing of its subject.

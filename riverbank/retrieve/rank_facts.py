@@ -17,10 +17,10 @@ from riverbank.model.words.names import COUNTRIES
 from riverbank.model.words.quantities import NUMBERS
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve import question_words as asking
-from riverbank.retrieve.chains import Chain, Path, ends
-from riverbank.retrieve.entity_linking import Named
+from riverbank.retrieve.chains import FactChain, Path, ends
+from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import Wanted
+from riverbank.retrieve.question_words import AnswerType
 from riverbank.retrieve.rank_passages import Hit
 from riverbank.retrieve.routes import is_comparison
 from riverbank.text import negation
@@ -37,7 +37,7 @@ _TIME = re.compile(r"\d|\b(?:when|if|before|after|within|every|until|once|during
 
 
 @dataclass
-class Answering:
+class AnsweringFacts:
     """The question is answered if each of `parts` has a path that holds. `near` speak to it without answering it."""
 
     parts: list[list[Path]] = field(default_factory=list)
@@ -51,16 +51,16 @@ class Answering:
         return list({fact.iri: fact for _, path in ranked for fact in path.facts}.values())
 
 
-class Weigher:
-    def __init__(self, question: Question, chains: list[Chain], around: list[Fact], hits: list[Hit]) -> None:
+class FactRanker:
+    def __init__(self, question: Question, chains: list[FactChain], around: list[Fact], hits: list[Hit]) -> None:
         self._question, self._chains, self._around, self._hits = question, chains, around, hits
         self._about: dict[int, list[Fact]] = {}
         for fact in around:
             self._about.setdefault(ends(fact)[0], []).append(fact)
         words = question.words
         idle = STOP_WORDS | asking.ASKING
-        idle |= asking.OF_TIME if question.wanted is Wanted.TIME else set()
-        idle |= asking.OF_AMOUNT if question.wanted in (Wanted.AMOUNT, Wanted.NUMBER) else set()
+        idle |= asking.OF_TIME if question.wanted is AnswerType.TIME else set()
+        idle |= asking.OF_AMOUNT if question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER) else set()
         idle |= asking.COMPARING | {"country"} if is_comparison(question) else set()
         free = set(question.free)
         self._content = {at for at, word in enumerate(words) if word.plain not in (idle if at in free else STOP_WORDS)}
@@ -72,14 +72,14 @@ class Weigher:
                 alike = question.lexicon.phrases.get(words[at].stem, ())
                 self._content -= {at for one in alike if one.predicate.iri in step.predicates and len(one.stems) == 1}
 
-    def answering(self) -> Answering:
+    def answering(self) -> AnsweringFacts:
         found = self._by_chains()
         if found.parts:
             return found
         paths = list(self._by_descriptions()) or list(self._by_wording())
-        return Answering([paths], found.near, self._is_ambiguous(paths)) if paths else found
+        return AnsweringFacts([paths], found.near, self._is_ambiguous(paths)) if paths else found
 
-    def _by_chains(self) -> Answering:
+    def _by_chains(self) -> AnsweringFacts:
         question = self._question
         taken = [chain for chain in self._chains if chain.paths]
         together = taken if is_comparison(question) or all(len(one.steps) == 1 for one in taken) else []
@@ -100,9 +100,9 @@ class Weigher:
             if paths:
                 parts.append(paths)
                 is_unsure |= not chain.name.entities or self._is_ambiguous(paths)
-        return Answering(parts, near, is_unsure)
+        return AnsweringFacts(parts, near, is_unsure)
 
-    def _may_be_short_for(self, name: Named, path: Path) -> bool:
+    def _may_be_short_for(self, name: LinkedName, path: Path) -> bool:
         first = path.facts[0]
         label = plain_words(first.subject_label if ends(first)[0] == path.start else first.object_label)
         parts = (self._question.words[at].plain for at in name.place)
@@ -113,7 +113,7 @@ class Weigher:
             for part in parts
         )
 
-    def _left_over(self, chain: Chain, path: Path, others: list[Chain]) -> set[int]:
+    def _left_over(self, chain: FactChain, path: Path, others: list[FactChain]) -> set[int]:
         left = self._content.difference(chain.name.place, *(step.place for step in chain.steps))
         for other in others:
             left = left.difference(other.name.place, *(step.place for step in other.steps))
@@ -123,7 +123,7 @@ class Weigher:
         said = set(stems(last.text.rpartition(last.object_label)[2]))  # its period
         for piece in (one for one in last.evidence if one.valid_from and one.valid_until):
             said.update(map(str, range(int(str(piece.valid_from)[:4]), int(str(piece.valid_until)[:4]) + 1)))
-        if last.datatype or self._question.wanted is Wanted.TRUTH:
+        if last.datatype or self._question.wanted is AnswerType.TRUTH:
             said.update(stems(path.end_label))
         if last.denied or last.modality is not Modality.IS:
             said.update(map(stem, negation.AS_SEARCHED | asking.DUTY))
@@ -135,7 +135,7 @@ class Weigher:
             at for at in places if words[at].stem not in said and not set(stems_of(words[at].text)[1:] or "?") <= said
         }
 
-    def _describing(self, name: Named, entity: int) -> set[int]:
+    def _describing(self, name: LinkedName, entity: int) -> set[int]:
         """The words beside a name that are true of it: "the 1987 comedy X", "X (film)"."""
         words = self._question.words
         beside: list[int] = []
@@ -159,7 +159,7 @@ class Weigher:
         allowed = described.union(*(kinds or _KINDS))
         return set(beside) - self._unsaid(set(beside), allowed)
 
-    def _description(self, name: Named, entity: int) -> set[str]:
+    def _description(self, name: LinkedName, entity: int) -> set[str]:
         own = self._about.get(entity, [])
         texts = [one.object_label for one in own if one.datatype or one.predicate == RDF_TYPE]
         texts = [text for text in texts if len(text) <= _SHORT_VALUE] + [one.subject_label for one in own[:1]]
@@ -191,7 +191,7 @@ class Weigher:
         heads = heads or [at for at in run[-1:] if words[at].stem in stems(path.end_label)]
         return {*heads[-1:], *(at for at in run if words[at].stem in said and heads and at < heads[-1])}
 
-    def _fits(self, chain: Chain, path: Path) -> bool:
+    def _fits(self, chain: FactChain, path: Path) -> bool:
         """Whether the values are as narrow as the question's words."""
         question, last = self._question, path.facts[-1]
         for step, fact in zip(chain.steps, path.facts, strict=True):
@@ -212,9 +212,9 @@ class Weigher:
                 and not _is_said(narrow, fact, path.start if step is chain.steps[0] else ends(fact)[0])
             ):
                 return False
-        if last.denied and question.wanted is not Wanted.TRUTH and question.plain.isdisjoint(negation.AS_SEARCHED):
+        if last.denied and question.wanted is not AnswerType.TRUTH and question.plain.isdisjoint(negation.AS_SEARCHED):
             return False
-        if question.wanted is Wanted.PLACE and question.lexicon.predicates[last.predicate].range_kind == "place":
+        if question.wanted is AnswerType.PLACE and question.lexicon.predicates[last.predicate].range_kind == "place":
             places = {part.strip().removeprefix("the ") for part in fold(path.end_label).split(",")}
             if "country" in question.plain:
                 return not places.isdisjoint(COUNTRIES)
@@ -225,17 +225,17 @@ class Weigher:
     def _by_descriptions(self) -> Iterator[Path]:
         """ "Who is X?" is answered by all that is said of X, and "Is X a poet?" by a value."""
         question = self._question
-        if question.steps and question.wanted is not Wanted.TRUTH:
+        if question.steps and question.wanted is not AnswerType.TRUTH:
             return
         named = [(one, entity) for one in question.names for entity in sorted(self._about.keys() & one.entities)]
         for name, subject in named:
             left = self._content.difference(name.place) - self._describing(name, subject)
             for fact in (one for one in self._about[subject] if one.predicate != RDF_TYPE):
-                if question.wanted is Wanted.TRUTH:
+                if question.wanted is AnswerType.TRUTH:
                     is_plain = len(fact.object_label) <= _SHORT_VALUE and (fact.datatype or "in" in question.plain)
                     is_answer = left and is_plain and not self._unsaid(left, set(stems(fact.object_label)))
                 else:
-                    is_answer = not left and question.wanted in (Wanted.ANYTHING, Wanted.AGENT)
+                    is_answer = not left and question.wanted in (AnswerType.ANYTHING, AnswerType.AGENT)
                 if is_answer:
                     yield Path(subject, ends(fact)[1], (fact,), fact.object_label)
 
@@ -258,9 +258,9 @@ class Weigher:
                     *map(stem, asking.DUTY | negation.AS_SEARCHED),
                 }
                 fits = (
-                    question.wanted is not Wanted.REASON
+                    question.wanted is not AnswerType.REASON
                     and len(left) > 1
-                    and (is_of_a_duty or question.wanted is Wanted.TRUTH)
+                    and (is_of_a_duty or question.wanted is AnswerType.TRUTH)
                     and _has_wanted(question, fact)
                 )
             elif steps and self._is_of_a_document(predicate):
@@ -271,7 +271,7 @@ class Weigher:
                 said = set(stems(fact.object_label))
                 fits = bool(steps and fact.datatype) and len(fact.object_label) <= _SHORT_VALUE and not question.names
                 left -= self._asked_kind(Path(0, None, (fact,), fact.subject_label))
-                fits &= bool(left) and question.wanted in (Wanted.ANYTHING, Wanted.AGENT)
+                fits &= bool(left) and question.wanted in (AnswerType.ANYTHING, AnswerType.AGENT)
             if fits and not self._unsaid(left, said):
                 subject = ends(fact)[0]
                 yield Path(subject if self._is_of_a_document(predicate) else 0, None, (fact,), fact.object_label)
@@ -307,6 +307,6 @@ def _is_said(narrow: set[str], fact: Fact, start: int) -> bool:
 
 
 def _has_wanted(question: Question, fact: Fact) -> bool:
-    if question.wanted in (Wanted.AMOUNT, Wanted.NUMBER):
+    if question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER):
         return bool(_AMOUNT.search(fact.object_label))
-    return question.wanted is not Wanted.TIME or bool(_TIME.search(fact.object_label))
+    return question.wanted is not AnswerType.TIME or bool(_TIME.search(fact.object_label))

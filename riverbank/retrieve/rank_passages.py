@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from riverbank.model.terms import iri
 from riverbank.results.knowledge import Fact
-from riverbank.retrieve.entity_linking import Named
+from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.question import Question
 from riverbank.store.session import Session
 from riverbank.store.terms import term_id
@@ -90,7 +90,7 @@ def _varied(hits: Iterable[Hit]) -> list[Hit]:
     return sorted((hit for hit in kept.values() if hit.score > _LEAST * best), key=order)
 
 
-def _is_found(name: Named) -> bool:
+def _is_found(name: LinkedName) -> bool:
     return any(strength > OTHER_NAME for _, strength in name.about.values())
 
 
@@ -151,7 +151,7 @@ def _seeds(question: Question, hits: list[Hit]) -> list[Hit]:
     return sorted(seeds, key=lambda hit: -hit.score)[:_MOST_SEEDS]
 
 
-def _opens_with(question: Question, name: Named, hit: Hit) -> float:
+def _opens_with(question: Question, name: LinkedName, hit: Hit) -> float:
     """How surely a fragment is about a name that no handle fits well, going by how early it has all of its words."""
     if _is_found(name):
         return 0

@@ -12,8 +12,8 @@ from enum import Flag, auto
 from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.terms import MONEY, STRING
-from riverbank.retrieve.lexicon import Form, Lexicon, Phrase
-from riverbank.retrieve.question_words import ASKING, RECIPROCAL, Wanted
+from riverbank.retrieve.lexicon import Lexicon, Phrase, PhraseForm
+from riverbank.retrieve.question_words import ASKING, RECIPROCAL, AnswerType
 from riverbank.text.lemmas import ends_in_s, is_past
 from riverbank.text.stems import STOP_WORDS, Word
 from riverbank.text.words.grammar import ARTICLES, DO
@@ -27,7 +27,7 @@ class Way(Flag):
 
 
 @dataclass(frozen=True)
-class Step:
+class LinkedRelation:
     """Words that speak of a predicate. `place` counts words, and each phrase is one way to read them."""
 
     place: tuple[int, ...]
@@ -41,7 +41,7 @@ class Step:
     def is_reworded(self) -> bool:
         return all(phrase.is_reworded for phrase in self.phrases)
 
-    def ways(self, words: list[Word], start: range, wanted: Wanted | None) -> dict[str, Way]:
+    def ways(self, words: list[Word], start: range, wanted: AnswerType | None) -> dict[str, Way]:
         """From the name at `start`. Only a question's last step has a `wanted`."""
         wording = _Wording(words, self.place, start)
         fits: dict[str, list[tuple[int, Way]]] = defaultdict(list)
@@ -51,23 +51,23 @@ class Step:
                 fits[phrase.predicate.iri].append((wording.fit(phrase), way))
         # "Who decided?" asks for the deciders where a profile has those, and not for the text of the decision.
         typed = {one.predicate.iri for one in self.phrases if one.predicate.datatype != STRING}.intersection(fits)
-        if typed and wanted in (Wanted.AGENT, Wanted.PLACE, Wanted.TIME, Wanted.AMOUNT):
+        if typed and wanted in (AnswerType.AGENT, AnswerType.PLACE, AnswerType.TIME, AnswerType.AMOUNT):
             fits = {name: fits[name] for name in typed}
         best = max((fit for found in fits.values() for fit, _ in found), default=0)
         chosen = {name: max(found, key=lambda pair: pair[0]) for name, found in fits.items()}
         return {name: way for name, (fit, way) in chosen.items() if fit // 10 == best // 10}
 
 
-def find_steps(words: list[Word], named: set[int], lexicon: Lexicon) -> list[Step]:
+def find_steps(words: list[Word], named: set[int], lexicon: Lexicon) -> list[LinkedRelation]:
     """Where phrases overlap, the one with more words wins."""
     matches: dict[tuple[int, ...], list[Phrase]] = defaultdict(list)
     for place, phrase in _matches(words, named, lexicon):
         matches[place].append(phrase)
-    steps: list[Step] = []
+    steps: list[LinkedRelation] = []
     taken: set[int] = set()
     for place in sorted(matches, key=lambda place: (-len(place), place[-1] - place[0])):
         if taken.isdisjoint(place):
-            steps.append(Step(place, tuple(matches[place])))
+            steps.append(LinkedRelation(place, tuple(matches[place])))
             taken.update(place)
     # "To make" and "to use" are in many a question that asks for something else.
     if not all(step.is_reworded for step in steps):
@@ -77,7 +77,7 @@ def find_steps(words: list[Word], named: set[int], lexicon: Lexicon) -> list[Ste
     return sorted(steps, key=lambda step: step.place)
 
 
-def _is_idle(step: Step, words: list[Word], others: list[Step]) -> bool:
+def _is_idle(step: LinkedRelation, words: list[Word], others: list[LinkedRelation]) -> bool:
     """Also "receive", in "What award did she receive?"."""
     is_said = any(one is not step and step.predicates <= one.predicates and not one.is_reworded for one in others)
     return step.is_reworded and (is_said or all(words[at].plain in ASKING | STOP_WORDS for at in step.place))
@@ -93,7 +93,9 @@ def _matches(words: list[Word], named: set[int], lexicon: Lexicon) -> Iterator[t
         for phrase in lexicon.phrases.get(words[at].stem, ()):
             # "A film by" speaks of the director, and "the film" does not.
             is_cut = (
-                phrase.form is Form.LINK and phrase.tail != "of" and phrase.tail not in (following, words[-1].plain)
+                phrase.form is PhraseForm.LINK
+                and phrase.tail != "of"
+                and phrase.tail not in (following, words[-1].plain)
             )
             if all(one in near for one in phrase.stems) and phrase.needs <= plain and not is_cut:
                 yield tuple(sorted(near[one] for one in phrase.stems)), phrase
@@ -126,7 +128,7 @@ class _Wording:
 
     def fit(self, phrase: Phrase) -> int:
         """The tens say whether the predicate is the one meant, and the units which of its phrases."""
-        is_noun = phrase.form is not Form.VERB
+        is_noun = phrase.form is not PhraseForm.VERB
         has_tail = phrase.tail in self._links - {"", "of"} or (phrase.tail == "of" and self._after == "of")
         return (
             10 * (phrase.tail == "by" and has_tail) + 4 * has_tail + 2 * (is_noun == self.is_owned) + (not phrase.tail)
@@ -138,11 +140,11 @@ class _Wording:
             return None if self._takes_the_name and phrase.predicate.role is not Role.SECTION else Way.FORWARD
         if RECIPROCAL.intersection(self._own) or (phrase.is_reworded and "wed" in self._own):
             return Way.FORWARD | Way.BACKWARD
-        if phrase.form is Form.LINK and not (phrase.is_reworded and self._is_verb):
+        if phrase.form is PhraseForm.LINK and not (phrase.is_reworded and self._is_verb):
             is_subject = not (self.is_owned or self._follows) or (self._is_whose and self._follows)
         elif self.is_owned:
             return Way.FORWARD
-        elif phrase.form is Form.NOUN:
+        elif phrase.form is PhraseForm.NOUN:
             is_subject = not (self._is_whose or (self._after == "of" and not self._follows))
             is_subject |= self._is_whose and phrase.is_reworded
         elif phrase.tail == "by":
@@ -152,41 +154,41 @@ class _Wording:
         return Way.FORWARD if is_subject != phrase.inverse else Way.BACKWARD
 
 
-def _gives(phrase: Phrase, way: Way, wanted: Wanted | None, *, is_owned: bool) -> bool:
+def _gives(phrase: Phrase, way: Way, wanted: AnswerType | None, *, is_owned: bool) -> bool:
     """Whether the far end is the kind of thing that is asked for."""
     predicate = phrase.predicate
     if wanted is None:
-        return predicate.datatype is None and not (phrase.form is Form.VERB and predicate.range_kind == "place")
-    if wanted is Wanted.TRUTH or phrase.stems == ("why",):
+        return predicate.datatype is None and not (phrase.form is PhraseForm.VERB and predicate.range_kind == "place")
+    if wanted is AnswerType.TRUTH or phrase.stems == ("why",):
         return True
     if Way.FORWARD not in way:
-        return wanted is Wanted.ANYTHING or wanted is _kind_of(predicate.domain_kind, wanted)
+        return wanted is AnswerType.ANYTHING or wanted is _kind_of(predicate.domain_kind, wanted)
     # "What did she die of?" asks for neither the date nor the place.
-    if wanted is Wanted.ANYTHING:
-        is_vague = phrase.form is Form.VERB and not is_owned and not phrase.is_reworded
+    if wanted is AnswerType.ANYTHING:
+        is_vague = phrase.form is PhraseForm.VERB and not is_owned and not phrase.is_reworded
         return not (is_vague and (predicate.datatype in DATES or predicate.range_kind == "place"))
     return wanted in _kinds(predicate) or (
-        wanted is Wanted.TIME and phrase.is_reworded and predicate.role is Role.SECTION
+        wanted is AnswerType.TIME and phrase.is_reworded and predicate.role is Role.SECTION
     )
 
 
-def _kind_of(kind: str | None, wanted: Wanted) -> Wanted | None:
+def _kind_of(kind: str | None, wanted: AnswerType) -> AnswerType | None:
     if kind == "place":
-        return Wanted.PLACE
-    return wanted if wanted is Wanted.AGENT or (wanted is Wanted.PLACE and kind != "person") else None
+        return AnswerType.PLACE
+    return wanted if wanted is AnswerType.AGENT or (wanted is AnswerType.PLACE and kind != "person") else None
 
 
-def _kinds(predicate: Predicate) -> AbstractSet[Wanted | None]:
+def _kinds(predicate: Predicate) -> AbstractSet[AnswerType | None]:
     datatype = predicate.datatype
     if datatype is None:
-        return {_kind_of(predicate.range_kind, one) for one in (Wanted.AGENT, Wanted.PLACE)}
+        return {_kind_of(predicate.range_kind, one) for one in (AnswerType.AGENT, AnswerType.PLACE)}
     if datatype in DATES:
-        return {Wanted.TIME}
+        return {AnswerType.TIME}
     if datatype in NUMBERS or datatype == MONEY:
-        return {Wanted.NUMBER, Wanted.AMOUNT}
+        return {AnswerType.NUMBER, AnswerType.AMOUNT}
     if datatype == DURATION:
-        return {Wanted.AMOUNT, Wanted.NUMBER, Wanted.TIME, Wanted.MANNER}
+        return {AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME, AnswerType.MANNER}
     if datatype != STRING:
-        return {Wanted.PLACE}
+        return {AnswerType.PLACE}
     is_prose = predicate.role is not None and not predicate.values
-    return {Wanted.AGENT, Wanted.PLACE, Wanted.AMOUNT} | ({Wanted.MANNER} if is_prose else set())
+    return {AnswerType.AGENT, AnswerType.PLACE, AnswerType.AMOUNT} | ({AnswerType.MANNER} if is_prose else set())

@@ -12,11 +12,11 @@ from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.reader import Reader
 from riverbank.results.base import EpistemicState
 from riverbank.results.knowledge import Absence, Fact
-from riverbank.retrieve.chains import MOST_VALUES, Chain, Path, ends
-from riverbank.retrieve.may_answer import covering, names_a_stranger
-from riverbank.retrieve.procedures import Run, in_runs, is_ordered
+from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
+from riverbank.retrieve.may_answer import mentions_unknown_entity, passages_that_may_answer
+from riverbank.retrieve.procedures import StepSequence, in_runs, is_ordered
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.rank_facts import Answering, Weigher
+from riverbank.retrieve.rank_facts import AnsweringFacts, FactRanker
 from riverbank.retrieve.rank_passages import Hit, find_passages, fragment_ids
 from riverbank.retrieve.relation_linking import Way
 from riverbank.retrieve.routes import find_routes
@@ -29,7 +29,7 @@ _ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
 
 
 @dataclass(frozen=True)
-class Gap:
+class Unanswered:
     """Something asked for that no fact and no absence speaks of."""
 
     subject: str
@@ -44,13 +44,13 @@ class Retrieved:
     """
 
     question: Question
-    answering: Answering
-    runs: list[Run]
+    answering: AnsweringFacts
+    runs: list[StepSequence]
     leads: list[Fact]
     facts: list[Fact]
     answering_absences: list[Absence]
     absences: list[Absence]
-    gaps: list[Gap]
+    gaps: list[Unanswered]
     hits: list[Hit]
 
     def state(self, shown: Collection[str], doubted: Collection[str]) -> EpistemicState:
@@ -66,10 +66,10 @@ class Retrieved:
     @cached_property
     def covering(self) -> list[Hit]:
         """The passages that may answer a question which no fact and no absence does."""
-        if self.answering.parts or self.answering_absences or names_a_stranger(self.question, self.hits):
+        if self.answering.parts or self.answering_absences or mentions_unknown_entity(self.question, self.hits):
             return []
         near = fragment_ids(fact for path in self.answering.near for fact in path.facts)
-        return [hit for hit in self.hits if hit.row.id in near] or covering(
+        return [hit for hit in self.hits if hit.row.id in near] or passages_that_may_answer(
             self.question, self.hits, self.leads, self.facts
         )
 
@@ -112,7 +112,7 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         most=_MOST_ABOUT,
     )
     around = sorted(_unordered(reader, reader.facts(ids).values()), key=lambda fact: fact.text)
-    answering = Weigher(question, chains, around, hits).answering()
+    answering = FactRanker(question, chains, around, hits).answering()
     for part in answering.parts:
         if not any(is_ordered(reader.pool, path.facts[-1].predicate) for path in part):
             part.sort(key=lambda path: max(map(_standing, path.facts)))
@@ -178,17 +178,17 @@ def _absences(reader: Reader, question: Question, entities: set[int]) -> list[Ab
     return reader.absences(ids) if ids else []
 
 
-def _lacks(chain: Chain, absence: Absence) -> bool:
+def _lacks(chain: FactChain, absence: Absence) -> bool:
     subject = term_id(iri(absence.subject))
     return Way.FORWARD in chain.missing.get(absence.predicate, Way(0)) and any(
         one.end == subject for one in chain.stuck
     )
 
 
-def _gaps(question: Question, stuck: list[Chain], absences: list[Absence]) -> list[Gap]:
+def _gaps(question: Question, stuck: list[FactChain], absences: list[Absence]) -> list[Unanswered]:
     gaps = []
     for chain in (one for one in stuck if not any(_lacks(one, absence) for absence in absences)):
         titles = [question.lexicon.predicates[name].title for name, way in chain.missing.items() if Way.FORWARD in way]
         for path in chain.stuck[:2] if titles else ():
-            gaps.append(Gap(path.end_label or question.written(chain.name.place), " or ".join(sorted(titles))))
+            gaps.append(Unanswered(path.end_label or question.written(chain.name.place), " or ".join(sorted(titles))))
     return list(dict.fromkeys(gaps))

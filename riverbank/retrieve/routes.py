@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from riverbank.read.reader import Reader
-from riverbank.retrieve.chains import Chain, follow, in_order
-from riverbank.retrieve.entity_linking import Named
-from riverbank.retrieve.lexicon import Form
+from riverbank.retrieve.chains import FactChain, follow, in_order
+from riverbank.retrieve.entity_linking import LinkedName
+from riverbank.retrieve.lexicon import PhraseForm
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import BROAD, COMPARING, DOCUMENTS, Wanted
-from riverbank.retrieve.relation_linking import Step
+from riverbank.retrieve.question_words import BROAD, COMPARING, DOCUMENTS, AnswerType
+from riverbank.retrieve.relation_linking import LinkedRelation
 from riverbank.text.stems import stem
 
 _MOST_STEPS, _MOST_NAMES = 4, 4
@@ -20,14 +20,14 @@ def is_comparison(question: Question) -> bool:
     return len(question.names) > 1 and not question.plain.isdisjoint(("and", "or", "than", "vs", "versus"))
 
 
-def find_routes(reader: Reader, question: Question) -> list[Chain]:
+def find_routes(reader: Reader, question: Question) -> list[FactChain]:
     """For each name, the chain that takes every step comes first."""
     wanted = question.wanted
-    if is_comparison(question) and (wanted is Wanted.TRUTH or not question.plain.isdisjoint(COMPARING - {"both"})):
+    if is_comparison(question) and (wanted is AnswerType.TRUTH or not question.plain.isdisjoint(COMPARING - {"both"})):
         is_of_time = not question.plain.isdisjoint(("first", "last", "earlier", "later", "before", "after", "recently"))
-        wanted = Wanted.TIME if is_of_time else Wanted.TRUTH
+        wanted = AnswerType.TIME if is_of_time else AnswerType.TRUTH
     if not question.plain.isdisjoint(("older", "younger", "oldest", "youngest")):
-        wanted = Wanted.TIME
+        wanted = AnswerType.TIME
     chains = []
     for name in [one for one in question.names if one.entities or one.guesses][:_MOST_NAMES]:
         for steps in _selections(question, name):
@@ -35,13 +35,13 @@ def find_routes(reader: Reader, question: Question) -> list[Chain]:
     return chains
 
 
-def _selections(question: Question, name: Named) -> Iterator[list[Step]]:
+def _selections(question: Question, name: LinkedName) -> Iterator[list[LinkedRelation]]:
     steps = question.steps[:_MOST_STEPS]
-    if not steps and question.wanted is Wanted.PLACE and question.plain & {"is", "are", "s"}:
+    if not steps and question.wanted is AnswerType.PLACE and question.plain & {"is", "are", "s"}:
         phrases = (
             one for word in _WHERE_IT_IS for one in question.lexicon.phrases.get(word, ()) if len(one.stems) == 1
         )
-        yield [Step((len(question.words) - 1,), tuple(one._replace(form=Form.NOUN) for one in phrases))]
+        yield [LinkedRelation((len(question.words) - 1,), tuple(one._replace(form=PhraseForm.NOUN) for one in phrases))]
     if steps:
         yield steps
     if len(steps) > 1 and any(_are_joined(question, *pair) for pair in pairwise(steps)):
@@ -55,12 +55,12 @@ def _selections(question: Question, name: Named) -> Iterator[list[Step]]:
         yield [one for one in steps if one not in idle]
 
 
-def _are_joined(question: Question, one: Step, other: Step) -> bool:
+def _are_joined(question: Question, one: LinkedRelation, other: LinkedRelation) -> bool:
     between = [word.plain for word in question.words[one.place[-1] + 1 : other.place[0]]]
     return "and" in between and not is_comparison(question)
 
 
-def _may_describe(question: Question, step: Step, name: Named) -> bool:
+def _may_describe(question: Question, step: LinkedRelation, name: LinkedName) -> bool:
     plain = {question.words[at].plain.removesuffix("s") for at in step.place}
     before = question.words[step.place[0] - 1].plain if step.place[0] else ""
     is_beside = name.place.start - 2 <= step.place[-1] < name.place.start and step.place[-1] + 1 not in [

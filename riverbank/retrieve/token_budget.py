@@ -15,7 +15,7 @@ _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff
 _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
 
 
-class Section(Enum):
+class ContextSection(Enum):
     WITHHELD = "Withheld (say that you can't give this):"
     CONFLICTS = "In conflict (give every side):"
     STEPS = "In the order of the source (each list stands alone, and may be an alternative to the others):"
@@ -51,15 +51,15 @@ class NoRoomError(Exception):
 
 
 @dataclass
-class Page:
+class ContextText:
     """`room` is in bytes. A citation gets its number when it is first used."""
 
     room: int
-    lines: dict[Section, list[str]] = field(default_factory=lambda: defaultdict(list))
+    lines: dict[ContextSection, list[str]] = field(default_factory=lambda: defaultdict(list))
     citations: dict[str, Citation] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, max_tokens: int, opening: str) -> "Page":
+    def of(cls, max_tokens: int, opening: str) -> "ContextText":
         return cls(max_tokens * _BYTES_A_TOKEN - size_of(opening))
 
     @contextmanager
@@ -74,13 +74,13 @@ class Page:
             self.room, self.lines, self.citations = room, defaultdict(list, lines), citations
             raise
 
-    def write(self, section: Section, line: str) -> int:
+    def write(self, section: ContextSection, line: str) -> int:
         """Returns the line's place in its section."""
         self.room -= size_of(line) + 1 + (0 if self.lines[section] else len(section.value) + 2)
         self.lines[section].append(line)
         return len(self.lines[section]) - 1
 
-    def rewrite(self, section: Section, place: int, line: str) -> None:
+    def rewrite(self, section: ContextSection, place: int, line: str) -> None:
         self.room -= size_of(line) - size_of(self.lines[section][place])
         self.lines[section][place] = line
 
@@ -92,7 +92,7 @@ class Page:
             return known.number
         number = len(self.citations) + 1
         self.citations[key + line] = replace(citation, number=number)
-        self.write(Section.SOURCES, f"[{number}] {line}")
+        self.write(ContextSection.SOURCES, f"[{number}] {line}")
         return number
 
     def retell(self, number: int, text: str) -> None:
@@ -100,5 +100,5 @@ class Page:
         self.citations[key] = replace(self.citations[key], text=text)
 
     def text(self, opening: str) -> str:
-        sections = ("\n".join((one.value, *self.lines[one])) for one in Section if self.lines[one])
+        sections = ("\n".join((one.value, *self.lines[one])) for one in ContextSection if self.lines[one])
         return "\n\n".join((opening, *sections))

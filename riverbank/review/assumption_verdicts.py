@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from riverbank.errors import TransitionError, UsageError
 from riverbank.model.assumptions import BY_THE_COMPILER
-from riverbank.model.profile.schema import Assumption
+from riverbank.model.profile.schema import DeclaredAssumption
 from riverbank.read.lookup import find_assumption
 from riverbank.read.reader import Reader
 from riverbank.results import knowledge
@@ -24,7 +24,7 @@ def add_assumption(
 ) -> knowledge.Assumption:
     key, session = key or "-".join(re.findall(r"[^\W_]+", text.lower())[:5]), reader.session
     try:
-        assumption = Assumption(
+        assumption = DeclaredAssumption(
             id=storable(key)[:200], text=storable(text), scope=typed_words(scope), impact=typed_words(impact)
         )
     except ValidationError:

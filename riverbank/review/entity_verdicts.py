@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from riverbank.errors import TransitionError
 from riverbank.model.names import Key, name_key
-from riverbank.read.entities import Named, entities, own_key
+from riverbank.read.entities import NamedEntity, entities, own_key
 from riverbank.read.lookup import find_things
 from riverbank.read.reader import Reader
 from riverbank.results.reports import Entity
@@ -17,7 +17,7 @@ from riverbank.store.session import Session
 
 
 def merge(reader: Reader, one: str, other: str, reviewer: Reviewer) -> Entity:
-    first, second = Named(reader, one).name, Named(reader, other).name
+    first, second = NamedEntity(reader, one).name, NamedEntity(reader, other).name
     if first.entity == second.entity:
         raise TransitionError(f'"{one}" and "{other}" are already one entity.')
     keys = first.spelling.key, [second.spelling.key]
@@ -31,11 +31,11 @@ def merge(reader: Reader, one: str, other: str, reviewer: Reviewer) -> Entity:
 
 
 def split(reader: Reader, name: str, other: str | None, reviewer: Reviewer) -> list[Entity]:
-    named = Named(reader, name)
+    named = NamedEntity(reader, name)
     key = own_key(named.name)
     others = named.keys - {key}
     if other is not None:
-        others &= {name_key(other), own_key(Named(reader, other).name)}
+        others &= {name_key(other), own_key(NamedEntity(reader, other).name)}
     if not others:
         raise TransitionError(f'"{name}" is not one entity with {f"{other!r}" if other else "any other name"}.')
     names = [row.id for row in reader.session.rows("names_of_entities", ids=[named.name.entity])]

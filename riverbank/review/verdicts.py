@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from riverbank.defaults import user_name
 from riverbank.errors import TransitionError, UsageError
-from riverbank.model.status import Standing, Status
+from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import legal_from
 from riverbank.settle.change import Change
-from riverbank.settle.conflicts import contests_of
+from riverbank.settle.conflicts import conflicts_among
 from riverbank.settle.fact_ledger import Rulings
 from riverbank.settle.passes import settle
 from riverbank.settle.statement_ledger import StatementLedger
@@ -45,7 +45,7 @@ class _Subject(NamedTuple):
     """What a verdict needs to know of the fact or the statement that it is on."""
 
     status: Status
-    standing: Standing
+    standing: StatusInputs
     rulings: Rulings
     rivals: list[int]
     is_statement: bool
@@ -53,7 +53,7 @@ class _Subject(NamedTuple):
 
 def _subject(session: Session, one: int) -> _Subject:
     if session.rows("facts_by_id", ids=[one]):
-        contests = contests_of(session, [one])
+        contests = conflicts_among(session, [one])
         facts = contests.ledger
         return _Subject(
             Status(facts.stored[one].status), facts.standings[one], facts.rulings, sorted(contests.rivals(one)), False
@@ -65,7 +65,7 @@ def _subject(session: Session, one: int) -> _Subject:
     }
     # Where the conflict is one of facts, the rivals are the statements that gave those.
     gave = {row.fact for row in session.rows("rival_facts", ids={row.fact for row in ledger.gave[one]})}
-    contests = contests_of(session, list(gave))
+    contests = conflicts_among(session, list(gave))
     against = {rival for fact in gave for rival in contests.rivals(fact)}
     rivals.update(row.statement for row in session.rows("statements_giving", ids=against))
     live = {row.id for row in session.rows("statements_by_id", ids=rivals - {one}) if row.status != Status.DEPRECATED}

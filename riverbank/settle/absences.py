@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from riverbank.model.absences import Reading, Search, SeenGap, find_absences
+from riverbank.model.absences import Search, SeenGap, SourceSearched, find_absences
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Profile
@@ -63,9 +63,9 @@ def _searches(session: Session, subjects: list[int], profiles: Mapping[str, Prof
     gaps = session.rows("gaps", ids=subjects)
     terms = read_terms(session, (row[1] for row in (*types, *candidates, *gaps)))
 
-    readings: dict[int, list[Reading]] = defaultdict(list)
+    readings: dict[int, list[SourceSearched]] = defaultdict(list)
     for subject, profile, *reading in session.rows("readings", ids=subjects):
-        readings[subject].append(Reading(profiles[profile], *reading))
+        readings[subject].append(SourceSearched(profiles[profile], *reading))
     classes: dict[int, set[str]] = defaultdict(set)
     spoken_of: dict[int, set[str]] = defaultdict(set)
     for rows, into in ((types, classes), (candidates, spoken_of)):

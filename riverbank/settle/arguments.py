@@ -9,7 +9,7 @@ from riverbank.model.dates import first_and_last_day
 from riverbank.model.status import Grade, Status, Support, status
 from riverbank.model.strength import DEFAULT_AUTHORITY, Witness, strength
 from riverbank.model.terms import node
-from riverbank.settle.conflicts import Conflicts, Contests
+from riverbank.settle.conflicts import Conflicts, FactConflicts
 from riverbank.store.rows import ArgumentRow
 from riverbank.store.terms import TermWriter, read_terms
 
@@ -19,7 +19,7 @@ _WITHOUT_A_RIVAL = {
 }
 
 
-def settle_arguments(contests: Contests, conflicts: Conflicts, terms: TermWriter) -> None:
+def settle_arguments(contests: FactConflicts, conflicts: Conflicts, terms: TermWriter) -> None:
     ledger = contests.ledger
     objected = [fact for fact in ledger.rulings.objections if status(contests.standing(fact)) is not Status.DEPRECATED]
     cases = _Cases(contests, {*objected, *(fact for _, facts in conflicts for fact in facts)}, terms)
@@ -48,7 +48,7 @@ def objections(terms: TermWriter, verdicts: Iterable[Any], weight: float) -> Ite
 
 
 class _Cases:
-    def __init__(self, contests: Contests, facts: Collection[int], terms: TermWriter) -> None:
+    def __init__(self, contests: FactConflicts, facts: Collection[int], terms: TermWriter) -> None:
         self._contests, self._terms = contests, terms
         session = contests.ledger.session
         rows = session.rows("witnesses", ids=facts) if facts else []

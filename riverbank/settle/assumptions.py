@@ -5,7 +5,7 @@ from typing import Any
 
 from riverbank.model.assumptions import BY_THE_COMPILER
 from riverbank.model.profile.pool import Pool
-from riverbank.model.profile.schema import Assumption, Profile, in_scope
+from riverbank.model.profile.schema import DeclaredAssumption, Profile, in_scope
 from riverbank.model.terms import node
 from riverbank.settle.change import Change
 from riverbank.store.rows import (
@@ -45,12 +45,12 @@ def settle_assumptions(session: Session, change: Change, pool: Pool) -> None:
     session.replace("assumption", set(wanted.values()), {AssumptionRow(*row) for row in session.rows("assumptions")})
 
 
-def _in_play(session: Session, pool: Pool) -> Iterator[tuple[Assumption, str]]:
+def _in_play(session: Session, pool: Pool) -> Iterator[tuple[DeclaredAssumption, str]]:
     """Of two with one id, the later is the one shown."""
     relied_on = session.column("relied_on", ids=[assumption_id(one.id) for one in BY_THE_COMPILER])
     yield from ((one, "compiler") for one in BY_THE_COMPILER if assumption_id(one.id) in relied_on)
     for row in session.rows("added_assumptions"):
-        yield Assumption(id=row.key, text=row.text, impact=row.impact, scope=row.scope), row.author
+        yield DeclaredAssumption(id=row.key, text=row.text, impact=row.impact, scope=row.scope), row.author
     yield from ((one, f"profile {profile.name}") for profile in pool.profiles for one in profile.assumptions)
 
 

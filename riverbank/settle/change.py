@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from riverbank.compare.keys import Facet
 from riverbank.model.statements import ScopedText
-from riverbank.model.status import Standing, Status
+from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import Cause, route
 from riverbank.store.rows import FactKey, TransitionRow
 from riverbank.store.statements import QuantityRow, StatementRow
@@ -54,7 +54,7 @@ class Change:
         )
 
     def transitions(
-        self, one: int, stored: str | None, standing: Standing, evidence: int | None, *, is_statement: bool = False
+        self, one: int, stored: str | None, standing: StatusInputs, evidence: int | None, *, is_statement: bool = False
     ) -> list[TransitionRow]:
         """The one way to a status, for a fact or a statement: the log's entries that lead there from the stored one."""
         because = Cause.PROFILE_CHANGED if one in self.reprofiled else Cause.RENAMED if one in self.renamed else None

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from riverbank.model.conflicts import ConflictKind, clash, find_conflicts, find_departures
-from riverbank.model.status import Modality, Standing
-from riverbank.settle.fact_ledger import Group, Ledger
+from riverbank.model.status import Modality, StatusInputs
+from riverbank.settle.fact_ledger import FactLedger, Group
 from riverbank.settle.inference.theory import read_theory
 from riverbank.store.profiles import read_pool
 from riverbank.store.session import Session
@@ -14,10 +14,10 @@ Conflicts = list[tuple[ConflictKind, list[int]]]
 STATED = 0
 
 
-class Contests:
+class FactConflicts:
     """A stratum is STATED, or that of the proofs whose conclusions take part as well."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: FactLedger) -> None:
         self.ledger = ledger
         self._found: dict[tuple[int, ...], tuple[Conflicts, set[int]]] = {}
 
@@ -43,7 +43,7 @@ class Contests:
         groups = filter(self.ledger.can_clash, set(map(self.ledger.group, facts)))
         self.ledger.contenders([fact for group in groups for fact in self.ledger.groups[group]])
 
-    def standing(self, fact: int) -> Standing:
+    def standing(self, fact: int) -> StatusInputs:
         """Once inference is done."""
         ledger = self.ledger
         standing, derived = ledger.standings[fact], ledger.derived[2].get(fact)
@@ -103,7 +103,7 @@ class Contests:
         return self._found[key]
 
 
-def contests_of(session: Session, facts: list[int]) -> Contests:
-    ledger = Ledger(session, read_pool(session), read_theory(session))
+def conflicts_among(session: Session, facts: list[int]) -> FactConflicts:
+    ledger = FactLedger(session, read_pool(session), read_theory(session))
     ledger.load(facts, {})
-    return Contests(ledger)
+    return FactConflicts(ledger)

@@ -6,7 +6,7 @@ from typing import Any
 
 from riverbank.model.conflicts import Constraint, Contender
 from riverbank.model.profile.pool import Pool
-from riverbank.model.status import Grade, Modality, Standing, Support, best_support
+from riverbank.model.status import Grade, Modality, StatusInputs, Support, best_support
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.settle.inference.theory import Theory
 from riverbank.store.rows import FactKey, FactRow
@@ -38,11 +38,11 @@ class Rulings:
                 if verdict.rebuttal is None:
                     self.objected_to.add(verdict.fact)
 
-    def standing(self, one: int, evidence: Sequence[Support], modality: Modality) -> Standing:
-        return Standing(evidence, modality, (one, "accept") in self._given, (one, "reject") in self._given)
+    def standing(self, one: int, evidence: Sequence[Support], modality: Modality) -> StatusInputs:
+        return StatusInputs(evidence, modality, (one, "accept") in self._given, (one, "reject") in self._given)
 
 
-class Ledger:
+class FactLedger:
     """A standing here leaves out conflicts and derivations.
 
     `derived` holds, for each stratum, the confidence of each derived fact. A fact in `undermined` has only evidence
@@ -59,7 +59,7 @@ class Ledger:
         }
         self.keys: dict[int, FactKey] = {}
         self.stored: dict[int, FactRow] = {}
-        self.standings: dict[int, Standing] = {}
+        self.standings: dict[int, StatusInputs] = {}
         self.groups: dict[Group, list[int]] = defaultdict(list)
         self.derived: dict[int, dict[int, float]] = {1: {}, 2: {}}
         self.undermined: set[int] = set()

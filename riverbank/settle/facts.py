@@ -4,8 +4,8 @@ from riverbank.model.profile.pool import Pool
 from riverbank.model.status import status
 from riverbank.settle.arguments import settle_arguments
 from riverbank.settle.change import Change
-from riverbank.settle.conflicts import Contests
-from riverbank.settle.fact_ledger import Ledger
+from riverbank.settle.conflicts import FactConflicts
+from riverbank.settle.fact_ledger import FactLedger
 from riverbank.settle.inference.strata import settle_inference
 from riverbank.settle.inference.theory import Theory
 from riverbank.store.rows import ConflictRow, DepartureRow, FactRow, TransitionRow
@@ -15,9 +15,9 @@ from riverbank.store.terms import hash_id
 
 def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -> set[int]:
     """Returns the facts that are or were in conflict or rejected, and so may bear on the statements that gave them."""
-    ledger = Ledger(session, pool, theory)
+    ledger = FactLedger(session, pool, theory)
     ledger.load(change.facts, change.stated)
-    contests = Contests(ledger)
+    contests = FactConflicts(ledger)
     if theory.rules:
         settle_inference(contests, change, theory)
     contests.prepare(ledger.keys)
@@ -34,7 +34,7 @@ def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -
     return {*earlier, *(row.fact for row in members), *(one for one, own in ledger.standings.items() if own.rejected)}
 
 
-def _write_statuses(session: Session, change: Change, contests: Contests) -> None:
+def _write_statuses(session: Session, change: Change, contests: FactConflicts) -> None:
     ledger, terms = contests.ledger, change.terms
     transitions: list[TransitionRow] = []
     new: list[FactRow] = []

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from riverbank.model.entity_resolution import Entity, Naming, Spelling, resolve, resolve_absent
+from riverbank.model.entity_resolution import NamingRules, ResolvedEntity, Spelling, resolve, resolve_absent
 from riverbank.model.names import Key
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Modality
@@ -13,15 +13,15 @@ from riverbank.store.rows import FactKey, NameRow
 from riverbank.store.session import Session
 
 
-def read_naming(session: Session, pool: Pool) -> Naming:
+def read_naming(session: Session, pool: Pool) -> NamingRules:
     ruled: dict[bool, list[tuple[Key, Key]]] = {True: [], False: []}
     for row in session.rows("identity_verdicts"):
         ruled[row.same].append((Key(*row[:2]), Key(*row[2:4])))
-    return Naming(pool.aliases, sorted(ruled[True]), sorted(ruled[False]))
+    return NamingRules(pool.aliases, sorted(ruled[True]), sorted(ruled[False]))
 
 
 def settle_names(
-    session: Session, change: Change, added: Mapping[Spelling, NameRow], stems: Iterable[str], naming: Naming
+    session: Session, change: Change, added: Mapping[Spelling, NameRow], stems: Iterable[str], naming: NamingRules
 ) -> dict[int, int]:
     """Returns the entity of each name reached. `added` holds the names of new text, whose mentions are stored."""
     stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, naming)
@@ -52,7 +52,7 @@ def _stems(name: Spelling | NameRow) -> set[str]:
     return {name.key.stem if isinstance(name, Spelling) else name.stem, name.short} - {""}
 
 
-def _links(naming: Naming) -> dict[str, set[str]]:
+def _links(naming: NamingRules) -> dict[str, set[str]]:
     links: dict[str, set[str]] = defaultdict(set)
     for one, other in naming.pairs():
         links[one.stem].add(other.stem)
@@ -60,7 +60,7 @@ def _links(naming: Naming) -> dict[str, set[str]]:
     return links
 
 
-def _reach(session: Session, stems: set[str], naming: Naming) -> tuple[dict[int, NameRow], set[int]]:
+def _reach(session: Session, stems: set[str], naming: NamingRules) -> tuple[dict[int, NameRow], set[int]]:
     """Every stored name tied to the stems by a stem, an alias or a short name, and those that some text mentions."""
     links = _links(naming)
     stored: dict[int, NameRow] = {}
@@ -82,7 +82,7 @@ def _reach(session: Session, stems: set[str], naming: Naming) -> tuple[dict[int,
 class _Families:
     """The live names that can bear on one name."""
 
-    def __init__(self, names: Iterable[Spelling], naming: Naming) -> None:
+    def __init__(self, names: Iterable[Spelling], naming: NamingRules) -> None:
         self._links = _links(naming)
         self._names: dict[str, list[Spelling]] = defaultdict(list)
         for name in names:
@@ -98,7 +98,7 @@ class _Families:
         return list({other for stem in stems for other in self._names[stem]})
 
 
-def _store_labels(session: Session, change: Change, entities: Collection[Entity]) -> None:
+def _store_labels(session: Session, change: Change, entities: Collection[ResolvedEntity]) -> None:
     labels = {change.terms.add(iri(entity.iri)): change.terms.text(entity.label) for entity in entities}
     before = dict(session.rows("entity_labels", ids=labels))
     session.copy("entity", ("id", "label"), [row for row in labels.items() if row[0] not in before])

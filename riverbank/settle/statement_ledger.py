@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from riverbank.compare.analysis import read
+from riverbank.compare.analysis import analyse
 from riverbank.compare.copies import differing_words
 from riverbank.compare.differences import is_read_from
 from riverbank.model.dates import first_and_last_day
@@ -16,7 +16,7 @@ from riverbank.model.literals import spell
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.statements import Difference, Rivalry, ScopedText
-from riverbank.model.status import Grade, Modality, Standing, Status, Support
+from riverbank.model.status import Grade, Modality, Status, StatusInputs, Support
 from riverbank.model.strength import Witness
 from riverbank.model.terms import iri
 from riverbank.settle.change import Change
@@ -40,7 +40,7 @@ class StatementLedger:
         self.session, self._change = session, change
         self._predicates = {term_id(iri(name)): one for name, one in pool.predicates.items()}
         self.stored: dict[int, Any] = {}
-        self.standings: dict[int, Standing] = {}
+        self.standings: dict[int, StatusInputs] = {}
         self.support: dict[int, list[Any]] = defaultdict(list)
         self.undermined: set[int] = set()
         self.rulings = Rulings()
@@ -164,10 +164,10 @@ class StatementLedger:
 
     def read_from(self, statement: int, words: Span, kind: Difference) -> Iterator[Any]:
         """The rows of the facts whose values are those words of the statement."""
-        reading = read(self.words[statement])
+        reading = analyse(self.words[statement])
         return (row for row in self.gave[statement] if is_read_from(self._values[row.evidence], reading, words, kind))
 
-    def standing(self, statement: int) -> Standing:
+    def standing(self, statement: int) -> StatusInputs:
         found = self.standings[statement]
         return replace(found, rejected=True) if statement in self.overruled and not found.accepted else found
 

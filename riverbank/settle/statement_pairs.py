@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from riverbank.compare import keys
-from riverbank.compare.analysis import read
+from riverbank.compare.analysis import analyse
 from riverbank.compare.keys import Facet, candidates, facets_of, posting
 from riverbank.compare.word_judge import judge
 from riverbank.settle.change import Change
@@ -34,7 +34,7 @@ def settle_pairs(session: Session, change: Change) -> None:
         if _is_common(holders) != _is_common(before[key]):
             stored = {entry >> 4 for entry in min(holders, before[key], key=len)} - gone.keys() - new.keys()
             again |= _with_rivals(session, stored) if _is_common(holders) else stored
-    facets = new | {one: facets_of(read(words)) for one, words in read_words(session, again).items()}
+    facets = new | {one: facets_of(analyse(words)) for one, words in read_words(session, again).items()}
     if again:
         change.statements.update(*session.rows("drop_word_rivalries", ids=again))
         postings |= _read_postings(session, _keys_of(facets.values()) - postings.keys())
@@ -78,7 +78,7 @@ def _judge(session: Session, change: Change, facets: Mapping[int, list[Facet]], 
             rivals[min(one, other)].add(max(one, other))
     paired = set(rivals).union(*rivals.values())
     words = {one: change.recorded[one].words for one in paired if one in change.recorded}
-    readings = {one: read(own) for one, own in (words | read_words(session, paired - words.keys())).items()}
+    readings = {one: analyse(own) for one, own in (words | read_words(session, paired - words.keys())).items()}
     rows = [
         RivalryRow.of(one, other, found, by_meaning=False)
         for one, others in rivals.items()

@@ -7,7 +7,7 @@ from riverbank.algebra import nodes
 from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError
 from riverbank.model.terms import Term
-from riverbank.sparql.evaluate.run import Run, Settings
+from riverbank.sparql.evaluate.run import QueryRun, QuerySettings
 from riverbank.store.session import Session
 
 VARIABLES = ("fact", "subject", "predicate", "object")
@@ -23,7 +23,7 @@ def rows_that_hold(
     with session.connection.transaction(force_rollback=True):
         session.connection.execute("SET LOCAL enable_seqscan = on")
         try:
-            run = Run(session, replace(query, form="SELECT", pattern=pattern), Settings(timeout=timeout))
+            run = QueryRun(session, replace(query, form="SELECT", pattern=pattern), QuerySettings(timeout=timeout))
             return {solution[VARIABLES[0]] for solution in run.solutions()}
         except (TimeoutError, RecursionError) as error:
             raise QueryError("The query could not be finished.") from error

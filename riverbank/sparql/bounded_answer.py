@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from riverbank.algebra import nodes
 from riverbank.errors import ResultTooLargeError
 from riverbank.model.terms import iri
-from riverbank.sparql.engine import Engine
-from riverbank.sparql.evaluate.run import Settings
+from riverbank.sparql.engine import QueryEngine
+from riverbank.sparql.evaluate.run import QuerySettings
 from riverbank.sparql.rdflib_result import Rows, graph_result
 from riverbank.sparql.results import serialize
 
@@ -22,10 +22,10 @@ class Serialized(NamedTuple):
 
 
 def answer_within(
-    engine: Engine,
+    engine: QueryEngine,
     sparql: str,
     formats: Mapping[bool, str | None],
-    settings: Settings,
+    settings: QuerySettings,
     max_rows: int,
     dataset: tuple[Sequence[str], Sequence[str]],
 ) -> Serialized | None:

@@ -13,13 +13,13 @@ from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError
 from riverbank.sources.nodes import to_node
 from riverbank.sparql.evaluate.fetcher import Memory
-from riverbank.sparql.evaluate.run import Run, Settings, terms_as_they_are
+from riverbank.sparql.evaluate.run import QueryRun, QuerySettings, terms_as_they_are
 from riverbank.sparql.rdflib_result import Batches, Rows, boolean_result, excusing, graph_result
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool
 
 
-class Engine:
+class QueryEngine:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._terms = terms_as_they_are()
@@ -33,7 +33,7 @@ class Engine:
     def parse(self, text: str, prefixes: Mapping[str, str] = {}) -> Query:
         return parse_query(text, cache(lambda: {**self.prefixes(), **prefixes}))
 
-    def answer(self, query: Query, settings: Settings) -> Result:
+    def answer(self, query: Query, settings: QuerySettings) -> Result:
         if query.form == "SELECT":
             result = Rows(in_scope(query.pattern), lambda: self._batches(query, settings))
             self._results[id(result)] = result
@@ -46,7 +46,7 @@ class Engine:
                 else graph_result(query.form, run.triples(), prefixes)
             )
 
-    def explain(self, query: Query, settings: Settings) -> str:
+    def explain(self, query: Query, settings: QuerySettings) -> str:
         with self.running(query, settings) as run:
             return run.explain()
 
@@ -57,9 +57,9 @@ class Engine:
         self._terms.known, self._nodes.known = {}, {}
 
     @contextmanager
-    def running(self, query: Query, settings: Settings) -> Iterator[Run]:
+    def running(self, query: Query, settings: QuerySettings) -> Iterator[QueryRun]:
         with self._database.read() as session:
-            run = Run(session, query, settings, self._terms)
+            run = QueryRun(session, query, settings, self._terms)
             try:
                 yield run
             except TimeoutError:  # of a regular expression
@@ -67,6 +67,6 @@ class Engine:
             except RecursionError:
                 raise QueryError("The query is too deeply nested.") from None
 
-    def _batches(self, query: Query, settings: Settings) -> Batches:
+    def _batches(self, query: Query, settings: QuerySettings) -> Batches:
         with self.running(query, settings) as run:
             yield from excusing(run.rows(self._nodes), run.clock.excuse)

@@ -12,12 +12,12 @@ from rdflib.term import Identifier
 from riverbank.algebra import nodes
 from riverbank.errors import UsageError
 from riverbank.sources.nodes import to_term
-from riverbank.sparql.engine import Engine
-from riverbank.sparql.evaluate.run import Settings
+from riverbank.sparql.engine import QueryEngine
+from riverbank.sparql.evaluate.run import QuerySettings
 from riverbank.sparql.rdflib_result import Rows
 
 
-def as_read_only_graph(engine: Engine) -> Graph:
+def as_read_only_graph(engine: QueryEngine) -> Graph:
     graph = Graph(_View(engine), URIRef("urn:riverbank:graph"), bind_namespaces="core")
     for prefix, namespace in engine.prefixes().items():
         graph.bind(prefix, namespace, replace=True)
@@ -38,21 +38,21 @@ def _starting_from(values: nodes.Values, pattern: nodes.Pattern) -> nodes.Patter
 class _View(SimpleMemory):
     """Only its prefixes are in memory. Each call reads the store as it is then."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: QueryEngine) -> None:
         super().__init__()
         self._engine = engine
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
         places = [name if one is None else to_term(one) for name, one in zip("spo", triple_pattern, strict=True)]
         pattern = nodes.Project(nodes.Bgp(((places[0], places[1], places[2]),)), ("s", "p", "o"))
-        rows = self._engine.answer(nodes.Query("SELECT", pattern), Settings(timeout=None))
+        rows = self._engine.answer(nodes.Query("SELECT", pattern), QuerySettings(timeout=None))
         assert isinstance(rows, Rows)
         for row in rows.tuples():
             yield tuple(given if one is None else one for one, given in zip(row, triple_pattern, strict=True)), iter(())
 
     def __len__(self, context: Any = None) -> int:
         counted = self._engine.answer(
-            self._engine.parse("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"), Settings(timeout=None)
+            self._engine.parse("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"), QuerySettings(timeout=None)
         )
         return int(next(iter(counted.bindings[0].values())))
 
@@ -66,7 +66,7 @@ class _View(SimpleMemory):
         parsed = self._engine.parse(text, {prefix: str(namespace) for prefix, namespace in prefixes.items()})
         values = nodes.Values(tuple(given), (tuple(given.values()),))
         pattern = _starting_from(values, parsed.pattern) if given else parsed.pattern
-        return self._engine.answer(replace(parsed, pattern=pattern), Settings())
+        return self._engine.answer(replace(parsed, pattern=pattern), QuerySettings())
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise UsageError("kb.graph is read-only. Use kb.load() to add RDF, and kb.reject() to overrule a fact.")

@@ -12,7 +12,7 @@ from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, Term, iri, literal
 from riverbank.model.transitions import Cause
 from riverbank.store import rows, statements
-from riverbank.store.rdf_mapping_rules import Expression, Rule, Slot, Sort, Table
+from riverbank.store.rdf_mapping_rules import Expression, MappingRule, Slot, Sort, Table
 from riverbank.store.terms import DECIMAL_PLACES, Inline, term_id
 
 # The terms that the view adds to what the dictionary holds, by id.
@@ -62,14 +62,14 @@ def _instant(value: Expression) -> Slot:
 
 def _properties(
     tables: Table | tuple[Table, ...], subject: Slot, properties: _Properties, *conditions: Expression
-) -> Iterator[Rule]:
+) -> Iterator[MappingRule]:
     """A name without a namespace is in pgc:. A name that ends in ? stands for a column that can be null."""
     for name, value in properties.items():
         slot = value if isinstance(value, Slot) else Slot(value)
         present = (slot.id.is_not(None),) if name.endswith("?") else ()
         predicate = _constant(iri(name if ":" in name else PGC + name.rstrip("?")))
         own = tables if isinstance(tables, tuple) else (tables,)
-        yield Rule(own, (subject, predicate, slot), (*conditions, *present))
+        yield MappingRule(own, (subject, predicate, slot), (*conditions, *present))
 
 
 def _a(name: str) -> dict[str, Slot]:
@@ -121,7 +121,7 @@ _is_first_in_fragment = _has_no_row(
 )
 
 
-def _facts() -> Iterator[Rule]:
+def _facts() -> Iterator[MappingRule]:
     fact, evidence = _fact.c, _evidence.c
     node = _node(_fact, Sort.FACT)
     is_live = fact.status != _word(Status.DEPRECATED)
@@ -164,7 +164,7 @@ def _facts() -> Iterator[Rule]:
     yield from _properties(_departure, Slot(_departure.c.fact, Sort.FACT), departs)
 
 
-def _statements() -> Iterator[Rule]:
+def _statements() -> Iterator[MappingRule]:
     statement, said, evidence, quantity = _statement.c, _said.c, _evidence.c, _quantity.c
     node = _node(_statement, Sort.STATEMENT)
     own: _Properties = {
@@ -229,7 +229,7 @@ def _quotation(table: Table) -> _Properties:
     }
 
 
-def _provenance() -> Iterator[Rule]:
+def _provenance() -> Iterator[MappingRule]:
     evidence, fragment, source, transition = _evidence.c, _fragment.c, _source.c, _transition.c
     of_evidence: _Properties = {
         **_quotation(_evidence),
@@ -266,7 +266,7 @@ def _provenance() -> Iterator[Rule]:
     )
 
 
-def _absences() -> Iterator[Rule]:
+def _absences() -> Iterator[MappingRule]:
     absence = _absence.c
     properties: _Properties = {
         **_a("NegativeKnowledge"),
@@ -281,7 +281,7 @@ def _absences() -> Iterator[Rule]:
     yield from _properties(_absence, _node(_absence, Sort.ABSENCE), properties)
 
 
-def _records() -> Iterator[Rule]:
+def _records() -> Iterator[MappingRule]:
     argument, assumption, coverage = _argument.c, _assumption.c, _coverage.c
     of_argument: _Properties = {
         **_a("ArgumentRecord"),
@@ -315,12 +315,14 @@ RECORDS = (*_facts(), *_statements(), *_provenance(), *_absences(), *_records())
 (LABELS,) = _properties(_entity, Slot(_entity.c.id), {RDFS + "label": _entity.c.label}, _entity.c.in_graph)
 STATUS_GRAPHS = {_known(iri(STATUS_GRAPH + status)): status for status in Status}
 # The graphs of the statuses that some fact has.
-STATUSES_IN_USE = Rule((_tally,), (_choice(_tally.c.status, Status, STATUS_GRAPH),), (_tally.c.facts > sql("0"),))
-LOADED = Rule((_quad,), tuple(map(Slot, vars(_quad.c).values())))
+STATUSES_IN_USE = MappingRule(
+    (_tally,), (_choice(_tally.c.status, Status, STATUS_GRAPH),), (_tally.c.facts > sql("0"),)
+)
+LOADED = MappingRule((_quad,), tuple(map(Slot, vars(_quad.c).values())))
 
 
 @cache
-def stated(statuses: frozenset[Status], *, as_graphs: bool, has_norms: bool) -> Rule:
+def stated(statuses: frozenset[Status], *, as_graphs: bool, has_norms: bool) -> MappingRule:
     """The triples of these statuses. Asking for norms by their graph's name is the explicit step that shows every one.
 
     One triple may be both so and a duty, so where there are norms, it is given by the first of those facts.
@@ -339,4 +341,6 @@ def stated(statuses: frozenset[Status], *, as_graphs: bool, has_norms: bool) -> 
     ]
     is_first = _has_no_row(twin, *same, *shown(twin), twin.c.modality < fact.modality)
     slots = Slot(fact.subject), Slot(fact.predicate), Slot(fact.object), _choice(fact.status, Status, STATUS_GRAPH)
-    return Rule((_fact,), slots, (*shown(_fact), *[or_(fact.modality == _word(Modality.IS), is_first)] * has_norms))
+    return MappingRule(
+        (_fact,), slots, (*shown(_fact), *[or_(fact.modality == _word(Modality.IS), is_first)] * has_norms)
+    )

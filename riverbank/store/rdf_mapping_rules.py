@@ -83,7 +83,7 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class MappingRule:
     """`slots` are the subject, the predicate, the object and perhaps the graph."""
 
     tables: tuple[Table, ...]

@@ -13,21 +13,21 @@ _DOUBT = frozenset(("this", "that", "it", "which"))
 
 
 @dataclass(eq=False)
-class Clause:
+class FramedClause:
     frames: list[list[int]] = field(default_factory=list)
     reports: list[list[int]] = field(default_factory=list)
     opening: list[int] | None = None
     tokens: list[int] = field(default_factory=list)
     finite: bool = False
     passive: bool = False
-    parent: "Clause | None" = None
+    parent: "FramedClause | None" = None
 
 
 class ClauseScopes:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self._tokens = tokens
-        self.owner: list[Clause] = []
-        clause = Clause()
+        self.owner: list[FramedClause] = []
+        clause = FramedClause()
         for index, token in enumerate(tokens):
             clause = self._clause_of(index, clause)
             clause.tokens.append(index)
@@ -35,7 +35,7 @@ class ClauseScopes:
             clause.passive |= token.word in grammar.BE or token.word in grammar.HAVE
             self.owner.append(clause)
 
-    def doubted_after(self, clause: Clause) -> bool:
+    def doubted_after(self, clause: FramedClause) -> bool:
         """Whether a later remark doubts the clause: "..., although this is unconfirmed", "..., I think"."""
         tokens = self._tokens
         last = clause.tokens[-1]
@@ -68,7 +68,7 @@ class ClauseScopes:
             return has_object or self._at(index - 1).kind in (Kind.NAME, Kind.ASIDE) or not is_participle(word)
         return ends_in_s(word) and following.word != "of" and (is_verb(word) or following.kind is not Kind.MARK)
 
-    def _starts_clause(self, index: int, clause: Clause) -> bool:
+    def _starts_clause(self, index: int, clause: FramedClause) -> bool:
         """Whether a verb of its own follows, with or without a subject."""
         index = self._past_adverbs(index)
         word = self._at(index).word
@@ -84,27 +84,27 @@ class ClauseScopes:
                 return True
         return False
 
-    def _clause_of(self, index: int, clause: Clause) -> Clause:
+    def _clause_of(self, index: int, clause: FramedClause) -> FramedClause:
         word, previous = self._at(index).word, self._at(index - 1).word
         if not clause.tokens:
             return clause
         if previous == ";" or word in grammar.CLAUSE_OPENERS or word in ("but", "yet"):
             if word != "however" and previous != "not":
                 # "Reportedly" and "analysts believe that" still frame what follows "although", but not a semicolon.
-                return Clause() if previous == ";" else Clause(clause.frames, clause.reports)
+                return FramedClause() if previous == ";" else FramedClause(clause.frames, clause.reports)
         elif previous == ":":
-            return Clause([*clause.frames, clause.tokens], clause.reports)
+            return FramedClause([*clause.frames, clause.tokens], clause.reports)
         elif word in grammar.RELATIVES:
-            return Clause(parent=clause.parent or clause)
+            return FramedClause(parent=clause.parent or clause)
         elif self._is_report(index, clause):
-            return Clause([*clause.frames, clause.tokens], [*clause.reports, clause.tokens])
+            return FramedClause([*clause.frames, clause.tokens], [*clause.reports, clause.tokens])
         elif previous in (",", "—"):
             return self._after_comma(index, clause)
         elif word == "and" and clause.finite and self._starts_clause(index + 1, clause):
-            return Clause(clause.frames, clause.reports, parent=clause.parent)
+            return FramedClause(clause.frames, clause.reports, parent=clause.parent)
         return clause
 
-    def _is_report(self, index: int, clause: Clause) -> bool:
+    def _is_report(self, index: int, clause: FramedClause) -> bool:
         """Whether a reported clause starts here: after "that", or straight after a verb such as "believe"."""
         token = self._at(index)
         if self._at(index - 1).word == "that":
@@ -113,18 +113,18 @@ class ClauseScopes:
         is_verb_of_doubt = hedges_at(self._tokens, index - 1) and len(clause.tokens) > 1
         return starts_subject and is_verb_of_doubt and self._starts_clause(index, clause)
 
-    def _after_comma(self, index: int, clause: Clause) -> Clause:
+    def _after_comma(self, index: int, clause: FramedClause) -> FramedClause:
         word, first = self._at(index).word, self._at(clause.tokens[0]).word
         verb = self._past_adverbs(index)
         is_passive = is_past(self._at(verb).word) and self._at(verb + 1).word in grammar.PREPOSITIONS
         if clause.parent and not clause.parent.finite and (self._is_finite(verb) or is_passive):
             return clause.parent
         if first in grammar.SUBORDINATORS and clause.tokens[0] == 0:
-            return Clause()
+            return FramedClause()
         if clause.finite:
             rest = index + (word == "and")
             return (
-                Clause(clause.frames, clause.reports, parent=clause.parent)
+                FramedClause(clause.frames, clause.reports, parent=clause.parent)
                 if self._starts_clause(rest, clause)
                 else clause
             )
@@ -132,12 +132,12 @@ class ClauseScopes:
             return clause
         lead = self._at(self._past_adverbs(clause.tokens[0])).word
         if (is_participle(lead) or is_present_participle(lead)) and lead not in grammar.PREPOSITIONS:
-            return Clause(clause.frames, clause.reports)
+            return FramedClause(clause.frames, clause.reports)
         if first in grammar.PREPOSITIONS or lead == "," or first in grammar.NEGATIONS - {"neither"}:
-            return Clause([*clause.frames, clause.tokens], clause.reports, opening=clause.tokens)
+            return FramedClause([*clause.frames, clause.tokens], clause.reports, opening=clause.tokens)
         is_remark = len(self._tokens) > index + 1 and any(
             self._at(position).word == "," and hedges_at(self._tokens, position - 1)
             for position in range(index + 1, index + 5)
         )
         # "Acme, we believe, was ..." hedges the sentence; "Acme, a likely winner, was ..." doesn't.
-        return clause if is_remark or self._at(index).kind is Kind.NAME else Clause(parent=clause)
+        return clause if is_remark or self._at(index).kind is Kind.NAME else FramedClause(parent=clause)

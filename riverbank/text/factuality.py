@@ -16,7 +16,7 @@ from riverbank.model.status import Modality
 from riverbank.model.terms import MONEY
 from riverbank.text.clause_scopes import LONGEST_TAG, ClauseScopes
 from riverbank.text.hedges import has_hedge, hedges_at
-from riverbank.text.lemmas import is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.lemmas import is_participle, is_past, is_present_participle, lemma, lemmas
 from riverbank.text.negation import negates_at
 from riverbank.text.periods import has_ended, moment, period
 from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
@@ -24,13 +24,13 @@ from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import CREATING, INSTRUCTIONS
 
 _DUTIES = tuple(stance.DUTIES)
-_CREATING = roots(CREATING)
+_CREATING = lemmas(CREATING)
 _NO_LONGER = "it is said to be so no longer"
-_INTENTIONS = roots(stance.INTENTIONS)
+_INTENTIONS = lemmas(stance.INTENTIONS)
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Factuality:
     """`void` says why the words assert nothing."""
 
     void: str = ""
@@ -41,38 +41,38 @@ class Wording:
     valid_from: str | None = None
     valid_until: str | None = None
 
-    def within(self, frame: "Wording") -> "Wording":
+    def within(self, frame: "Factuality") -> "Factuality":
         dated = self if self.valid_from or self.valid_until else frame
         void, hedged = self.void or frame.void, self.hedged or frame.hedged
         return replace(self, void=void, hedged=hedged, valid_from=dated.valid_from, valid_until=dated.valid_until)
 
 
-def read_frame(tokens: Sequence[Token]) -> Wording:
+def read_frame(tokens: Sequence[Token]) -> Factuality:
     """What a heading, a label or a list's lead-in does to the claims under it."""
     if _is_conditional(tokens):
-        return Wording(void="it stands under a condition")
+        return Factuality(void="it stands under a condition")
     if any(token.word in stance.DISOWNING for token in tokens):
-        return Wording(void="it stands under a label that disowns it")
-    return Wording(hedged=has_hedge(tokens) or any(token.word in nouns.PRIVATIVE for token in tokens))
+        return Factuality(void="it stands under a label that disowns it")
+    return Factuality(hedged=has_hedge(tokens) or any(token.word in nouns.PRIVATIVE for token in tokens))
 
 
-def heading_frame(heading: str) -> Wording:
+def heading_frame(heading: str) -> Factuality:
     """What stands under "Rejected alternatives" or "Target architecture" is not how things are."""
     tokens = all_tokens(Text(heading.lower(), ((0, 0),)))
     elsewhere = any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in range(len(tokens)))
-    return read_frame(tokens).within(Wording(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
+    return read_frame(tokens).within(Factuality(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
 
 
-def read_remark(tokens: Sequence[Token]) -> Wording:
+def read_remark(tokens: Sequence[Token]) -> Factuality:
     """What a few words beside a value do to it: "(planned)", "(left in 2023)", "(until 2022)"."""
     valid_from, valid_until = period(tokens, range(len(tokens)))
     if valid_from or valid_until or not 0 < len(tokens) <= LONGEST_TAG:
-        return Wording(valid_from=valid_from, valid_until=valid_until)
+        return Factuality(valid_from=valid_from, valid_until=valid_until)
     words = _in_lower_case(tokens)
     renames = words[0].word in grammar.FORMERLY and any(token.kind is Kind.NAME for token in tokens[1:])
     if phrase_at(words, 0, stance.REMARKS_GONE) and not renames:
-        return Wording(void=_NO_LONGER)
-    return Wording(hedged=phrase_at(words, 0, stance.REMARKS_TO_COME) > 0)
+        return Factuality(void=_NO_LONGER)
+    return Factuality(hedged=phrase_at(words, 0, stance.REMARKS_TO_COME) > 0)
 
 
 def _in_lower_case(tokens: Sequence[Token]) -> list[Token]:
@@ -80,22 +80,22 @@ def _in_lower_case(tokens: Sequence[Token]) -> list[Token]:
     return all_tokens(Text(" ".join(token.text for token in tokens).lower(), ((0, 0),)))
 
 
-def sentence_frames(sentences: Sequence[Sequence[Token]], frame: Wording) -> Iterator[Wording]:
+def sentence_frames(sentences: Sequence[Sequence[Token]], frame: Factuality) -> Iterator[Factuality]:
     """What the rest of its paragraph does to each sentence."""
     for tokens, after in zip(sentences, [*sentences[1:], []], strict=False):
         if _addresses_a_machine(tokens):
-            frame = frame.within(Wording(void="it is part of an instruction to a machine"))
+            frame = frame.within(Factuality(void="it is part of an instruction to a machine"))
         yield frame.within(_read_afterthought(after))
 
 
-def _read_afterthought(tokens: Sequence[Token]) -> Wording:
+def _read_afterthought(tokens: Sequence[Token]) -> Factuality:
     """What a short sentence such as "That is false." does to the one before it."""
     words = [token.word for token in tokens]
     if len(words) > LONGEST_TAG + 2 or not {"this", "that"} & set(words[:3]):
-        return Wording()
+        return Factuality()
     if stance.REFUTING.intersection(words) or ("not" in words and {"true", "correct", "so", "case"} & set(words)):
-        return Wording(void="the next sentence calls it false")
-    return Wording(hedged=not stance.HEDGE_ADVERBS.isdisjoint(words[-2:]))
+        return Factuality(void="the next sentence calls it false")
+    return Factuality(hedged=not stance.HEDGE_ADVERBS.isdisjoint(words[-2:]))
 
 
 def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] | None:
@@ -110,10 +110,10 @@ def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] |
     return Modality(modality), negative, size
 
 
-def read_wording(tokens: Sequence[Token], anchor: int, value: range, predicate: Predicate | None = None) -> Wording:
+def factuality_of(tokens: Sequence[Token], anchor: int, value: range, predicate: Predicate | None = None) -> Factuality:
     """`anchor` is the token that names the predicate, and `value` the tokens of its value."""
     if reason := _asserts_nothing(tokens, anchor, value):
-        return Wording(void=reason)
+        return Factuality(void=reason)
     clauses = ClauseScopes(tokens)
     clause = clauses.owner[anchor]
     reach = max(anchor, value.start)
@@ -208,11 +208,11 @@ def _is_under_way(tokens: Sequence[Token], anchor: int) -> bool:
     """What "is being acquired" has not been."""
     word, before = tokens[anchor].word, {token.word for token in tokens[max(anchor - 2, 0) : anchor]}
     is_ongoing = "being" in before or is_present_participle(word)
-    return root(word) in _CREATING and is_ongoing and not before.isdisjoint(grammar.BE - {"being"})
+    return lemma(word) in _CREATING and is_ongoing and not before.isdisjoint(grammar.BE - {"being"})
 
 
-def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
-    wording = Wording()
+def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Factuality:
+    wording = Factuality()
     skip = 0
     for index in before:
         word, following = tokens[index].word, _word(tokens, index + 1)
@@ -229,12 +229,12 @@ def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Wording:
         elif negates_at(tokens, index):
             wording = replace(wording, denied=True if word == "nor" else not wording.denied)
         elif word == "and" and wording.denied:
-            return Wording(void="it is unclear whether the negation reaches it")
+            return Factuality(void="it is unclear whether the negation reaches it")
         elif word == "used" and following == "to":
-            return Wording(void=_NO_LONGER)
+            return Factuality(void=_NO_LONGER)
         elif (word, following) == ("can", "be") and _word(tokens, index + 2) in ("found", "seen"):
             continue  # it is there
-        elif word in ("will", "can", "could") or (root(word) in _INTENTIONS and following == "to" and word != "went"):
+        elif word in ("will", "can", "could") or (lemma(word) in _INTENTIONS and following == "to" and word != "went"):
             wording = replace(wording, hedged=wording.hedged or word == "will" or following != "not")
     return wording
 

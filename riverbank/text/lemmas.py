@@ -12,7 +12,7 @@ _PARTICIPLES = {forms[2] for forms in IRREGULAR}
 
 
 @lru_cache(maxsize=65536)
-def root(word: str) -> str:
+def lemma(word: str) -> str:
     """What a word's inflections share. It need not be a word itself."""
     prefix, hyphen, word = word.rpartition("-")
     word = _PLAIN.get(word, word)
@@ -27,8 +27,8 @@ def root(word: str) -> str:
     return prefix + hyphen + re.sub(r"(?<=([b-df-hj-np-tv-z]))\1$", "", word.rstrip("e") or word)
 
 
-def roots(words: Iterable[str]) -> frozenset[str]:
-    return frozenset(map(root, words))
+def lemmas(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(lemma, words))
 
 
 def ends_in_s(word: str) -> bool:
@@ -50,9 +50,9 @@ def is_present_participle(word: str) -> bool:
     return word.endswith("ing") and re.search("[aeiouy]", word[:-3]) is not None
 
 
-_COMMON = roots(COMMON)
+_COMMON = lemmas(COMMON)
 
 
 def is_verb(word: str) -> bool:
     """Whether the word is a form of a verb that we know. Many are nouns as well."""
-    return root(word) in _COMMON
+    return lemma(word) in _COMMON

@@ -6,12 +6,12 @@ from contextlib import suppress
 from riverbank.model.dates import UnreadableValueError, match_date
 from riverbank.model.literals import DATES
 from riverbank.model.profile.schema import Predicate
-from riverbank.text.lemmas import is_participle, root, roots
+from riverbank.text.lemmas import is_participle, lemma, lemmas
 from riverbank.text.tokens import Kind, Token, phrase_at
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import AUTHORING, CREATING
 
-_LASTING = roots(CREATING | AUTHORING)
+_LASTING = lemmas(CREATING | AUTHORING)
 
 
 def period(tokens: Sequence[Token], indexes: Sequence[int]) -> tuple[str | None, str | None]:
@@ -58,7 +58,7 @@ def has_ended(
 
 def _is_lasting(anchor: str, predicate: Predicate | None) -> bool:
     """What was "originally released in 1995" still was."""
-    return predicate is None or predicate.datatype in DATES or root(anchor) in _LASTING
+    return predicate is None or predicate.datatype in DATES or lemma(anchor) in _LASTING
 
 
 def _has_changed(tokens: Sequence[Token], clause: list[int], leading: set[str], predicate: Predicate | None) -> bool:

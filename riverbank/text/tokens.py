@@ -13,7 +13,7 @@ from riverbank.model.dates import DATE_PATTERN
 from riverbank.model.document import Span, Text
 from riverbank.model.names import legal_form
 from riverbank.model.words.quantities import WEEKDAYS
-from riverbank.text.lemmas import ends_in_s, is_past, is_verb, root, roots
+from riverbank.text.lemmas import ends_in_s, is_past, is_verb, lemma, lemmas
 from riverbank.text.words import grammar
 from riverbank.text.words.grammar import ABBREVIATIONS, FINAL_ABBREVIATIONS, FUNCTION_WORDS, NEGATIONS
 from riverbank.text.words.nouns import LETTERED
@@ -54,7 +54,7 @@ _CUES = (*NEGATIONS, *HEDGE_ADVERBS, *(phrase[0] for phrase in (*DUTIES, *CONDIT
 _UNSPACED_CUES = tuple(cue for cue in _CUES if not cue.isascii())
 _CONTRACTION = re.compile(r"(?i)(\w+?)(n['’]t)|(can)(not)|(.+)(['’](?:s|re|ll|ve|d))")
 _INITIAL = re.compile(r"[A-Z]\.")
-_REPORTING = roots(AFFIRMING | HEDGE_VERBS)
+_REPORTING = lemmas(AFFIRMING | HEDGE_VERBS)
 _OPENS_A_CLAUSE = grammar.SUBORDINATORS | grammar.RELATIVES | {"that", ";", ":", ","}
 _IN_FULL = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'re": "are", "'ll": "will", "'ve": "have"}
 _MARKS = {"，": ",", "、": ",", "；": ";", "：": ":", "。": ".", "？": "?", "！": "!", "（": "(", "）": ")", "--": "—"}
@@ -262,7 +262,7 @@ def _letter_ends_sentence(so_far: list[Token], tokens: list[Token], index: int) 
         return True
     clause = list(takewhile(lambda token: token.word not in _OPENS_A_CLAUSE, reversed(so_far[-40:])))[::-1]
     verbs = [token for at, token in enumerate(clause) if at and _is_finite(clause, at)]
-    if not verbs or root(verbs[-1].word) in _REPORTING:
+    if not verbs or lemma(verbs[-1].word) in _REPORTING:
         return False
     if after[0].word in INSTRUCTIONS and after[1:] and after[1].word in grammar.DETERMINERS:
         return True

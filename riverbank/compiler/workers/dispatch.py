@@ -18,9 +18,9 @@ from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.semantic_pass import EMBEDDING, STATEMENTS_AT_ONCE
 from riverbank.compiler.tasks import Advance
 from riverbank.compiler.workers import queue
-from riverbank.compiler.workers.queue import MeaningOrder, Order, Result
+from riverbank.compiler.workers.queue import ExtractionOrder, Result, SemanticOrder
 from riverbank.errors import ModelError, StoreError, UsageError
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.llm.endpoints import with_environment
 from riverbank.extract.llm.judge import LlmJudge
 from riverbank.extract.meter import Meter
@@ -43,7 +43,7 @@ class Dispatcher:
         self._database, self._meter, self._advance = database, meter, advance
         self._compile, self._interrupted = uuid.uuid4().hex, Event()
 
-    def __call__(self, recipe: Recipe, passages: list[Passage]) -> list[Report]:
+    def __call__(self, recipe: Recipe, passages: list[FragmentInContext]) -> list[Report]:
         queue.make_queue(self._database)
         orders, reports = list(self._orders(recipe, passages)), []
 
@@ -63,7 +63,7 @@ class Dispatcher:
         queue.make_queue(self._database)
         size = STATEMENTS_AT_ONCE
         orders = [
-            MeaningOrder(settings=EMBEDDING, statements=list(statements[at : at + size]))
+            SemanticOrder(settings=EMBEDDING, statements=list(statements[at : at + size]))
             for at in range(0, len(statements), size)
         ]
         self._run(
@@ -77,14 +77,14 @@ class Dispatcher:
         queue.make_queue(self._database)
         profile, size = self._queued(judge.profile) if isinstance(judge, LlmJudge) else None, _PAIRS_A_JOB
         orders = [
-            MeaningOrder(settings=judge.settings, pairs=list(pairs[at : at + size]), profile=profile)
+            SemanticOrder(settings=judge.settings, pairs=list(pairs[at : at + size]), profile=profile)
             for at in range(0, len(pairs), size)
         ]
         self._run(
             orders, lambda job, result: take({job * size + at: one for at, one in _had(result).rivalries.items()})
         )
 
-    def _run(self, orders: Sequence[Order | MeaningOrder], take: _Take) -> None:
+    def _run(self, orders: Sequence[ExtractionOrder | SemanticOrder], take: _Take) -> None:
         with ThreadPoolExecutor(1) as thread:  # the caller may have an event loop of its own
             try:
                 thread.submit(asyncio.run, self._carry_out(orders, take)).result()
@@ -98,14 +98,16 @@ class Dispatcher:
             session.rows("queue_profile", digest=digest(body), body=body)
         return digest(body)
 
-    def _orders(self, recipe: Recipe, passages: list[Passage]) -> Iterator[Order]:
+    def _orders(self, recipe: Recipe, passages: list[FragmentInContext]) -> Iterator[ExtractionOrder]:
         profile = self._queued(recipe.profile)
         size = _PASSAGES_FOR_RULES if recipe.is_computed else 1
         for own in (passages[at : at + size] for at in range(0, len(passages), size)):
             keys = [key for one in own for key in recipe.keys(one).values()]
-            yield Order(compile=self._compile, profile=profile, extractors=list(recipe.names), passages=own, keys=keys)
+            yield ExtractionOrder(
+                compile=self._compile, profile=profile, extractors=list(recipe.names), passages=own, keys=keys
+            )
 
-    async def _carry_out(self, orders: Sequence[Order | MeaningOrder], take: _Take) -> None:
+    async def _carry_out(self, orders: Sequence[ExtractionOrder | SemanticOrder], take: _Take) -> None:
         async with queue.opened(self._database) as app:
             deferrer = app.configure_task(queue.TASK)
             jobs: list[JSONDict] = [{"order": one.model_dump_json()} for one in orders]

@@ -12,7 +12,7 @@ from pydantic import BaseModel, TypeAdapter
 from riverbank.compare.model_judge import Neighbours
 from riverbank.compiler.extract import Report
 from riverbank.errors import StoreError
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.model.statements import Rivalry, ScopedText
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
@@ -30,17 +30,17 @@ for _name in ("procrastinate", "psycopg.pool"):
     logging.getLogger(_name).propagate = False
 
 
-class Order(BaseModel):
+class ExtractionOrder(BaseModel):
     """`keys` are what the results must be saved under, which a worker with other code or settings would not do."""
 
     compile: str
     profile: str
     extractors: list[str]
-    passages: list[Passage]
+    passages: list[FragmentInContext]
     keys: list[str]
 
 
-class MeaningOrder(BaseModel):
+class SemanticOrder(BaseModel):
     """To embed `statements`, or to judge `pairs`. `profile` is that of an LLM judge. `settings` are as `keys` above."""
 
     settings: str
@@ -49,7 +49,7 @@ class MeaningOrder(BaseModel):
     profile: str | None = None
 
 
-ANY_ORDER: TypeAdapter[Order | MeaningOrder] = TypeAdapter(Order | MeaningOrder)
+ANY_ORDER: TypeAdapter[ExtractionOrder | SemanticOrder] = TypeAdapter(ExtractionOrder | SemanticOrder)
 
 
 class Result(BaseModel):

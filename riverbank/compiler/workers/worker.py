@@ -16,9 +16,9 @@ from pydantic import ValidationError
 from riverbank.compiler.extract import extract_for_another
 from riverbank.compiler.process_pool import cores
 from riverbank.compiler.recipes import Recipe
-from riverbank.compiler.semantic_pass import EMBEDDING, ModelsHere, judge_for
+from riverbank.compiler.semantic_pass import EMBEDDING, LocalModels, judge_for
 from riverbank.compiler.workers import queue
-from riverbank.compiler.workers.queue import MeaningOrder, Order, Result
+from riverbank.compiler.workers.queue import ExtractionOrder, Result, SemanticOrder
 from riverbank.errors import RiverbankError, StoreError, UsageError
 from riverbank.extract.meter import Meter
 from riverbank.model.profile.schema import Profile
@@ -87,7 +87,7 @@ class Worker:
     def _do(self, job: int | None, written: str) -> None:
         try:
             order = queue.ANY_ORDER.validate_json(written)
-            result = self._extract(order) if isinstance(order, Order) else self._compare(order)
+            result = self._extract(order) if isinstance(order, ExtractionOrder) else self._compare(order)
         except StoreError:
             raise
         except (RiverbankError, ValidationError) as error:
@@ -98,7 +98,7 @@ class Worker:
         with self._database.save() as session:
             session.rows("report_job", job=job, report=result.model_dump_json())
 
-    def _extract(self, order: Order) -> Result:
+    def _extract(self, order: ExtractionOrder) -> Result:
         with self._kit(order) as kit:
             recipe = kit.recipe
             if [key for one in order.passages for key in recipe.keys(one).values()] != order.keys:
@@ -110,8 +110,8 @@ class Worker:
                 report = extract_for_another(self._database, recipe, order.passages)
             return Result(report=report, usage=kit.meter.take())
 
-    def _compare(self, order: MeaningOrder) -> Result:
-        result, meter, models = Result(), Meter(), ModelsHere(cores())
+    def _compare(self, order: SemanticOrder) -> Result:
+        result, meter, models = Result(), Meter(), LocalModels(cores())
         with closing(judge_for([self._profile(order.profile)] if order.profile else [], meter)) as judge:
             if order.settings != (judge.settings if order.pairs else EMBEDDING):
                 raise UsageError(_OTHER_CODE)
@@ -129,7 +129,7 @@ class Worker:
             return Profile.model_validate_json(session.column("queued_profile", digest=digest)[0])
 
     @contextmanager
-    def _kit(self, order: Order) -> Iterator[_Kit]:
+    def _kit(self, order: ExtractionOrder) -> Iterator[_Kit]:
         key = (order.compile, order.profile, *order.extractors)
         with self._choosing:
             if key not in self._kits:

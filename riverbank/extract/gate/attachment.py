@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from riverbank.model.profile.schema import Predicate
 from riverbank.text.clause_scopes import ClauseScopes
-from riverbank.text.lemmas import is_past, is_present_participle, root, roots
+from riverbank.text.lemmas import is_past, is_present_participle, lemma, lemmas
 from riverbank.text.tokens import END, Kind, Token, phrase_at
 from riverbank.text.words import grammar, links, nouns
 
-_UNFULFILLED = roots(links.UNFULFILLED)
+_UNFULFILLED = lemmas(links.UNFULFILLED)
 _SOMEBODY_ELSE = links.OTHERS | nouns.ORGANISATIONS | nouns.PEOPLE
 
 
@@ -29,7 +29,7 @@ def has_foreign_negation(tokens: Sequence[Token]) -> bool:
 class _Sentence:
     def __init__(self, tokens: Sequence[Token], predicate: Predicate) -> None:
         self._tokens, self._predicate = tokens, predicate
-        self._own = roots(" ".join((predicate.title, *predicate.phrases)).lower().split())
+        self._own = lemmas(" ".join((predicate.title, *predicate.phrases)).lower().split())
 
     def faults(self, subject: range, value: range) -> Iterator[str]:
         if any(self._is_excluded(end) for end in (subject, value) if end):
@@ -60,7 +60,7 @@ class _Sentence:
             governs = self._at(at - 1).word == "to" or is_present_participle(word)
             if governs and word and word not in grammar.FUNCTION_WORDS:
                 leading = [one.word for one in self._tokens[max(at - 4, 0) : at] if one.word]
-                if any(root(one) in _UNFULFILLED - self._own for one in leading) and "never" not in leading:
+                if any(lemma(one) in _UNFULFILLED - self._own for one in leading) and "never" not in leading:
                     return True
         return False
 
@@ -69,7 +69,7 @@ class _Sentence:
 
         def is_named(at: int) -> bool:
             after = [one.word for one in self._tokens[at + 1 : at + 3]]
-            return any(word not in grammar.FUNCTION_WORDS and root(word) in self._own for word in after if word)
+            return any(word not in grammar.FUNCTION_WORDS and lemma(word) in self._own for word in after if word)
 
         following = self._at(value.stop)
         has_noun = following.kind is Kind.WORD and following.word not in grammar.FUNCTION_WORDS
@@ -89,7 +89,7 @@ class _Sentence:
             return True
         # "Acme's main competitor is based in Dublin", but not "Acme's founder is Jane Doe".
         head, rest = between[verbs[0] - 1].word, between[verbs[0] :]
-        is_owned = between[0].word == "'s" and head in _SOMEBODY_ELSE and root(head) not in self._own
+        is_owned = between[0].word == "'s" and head in _SOMEBODY_ELSE and lemma(head) not in self._own
         says_more = any(one.word and one.word not in grammar.AUXILIARIES | grammar.ARTICLES for one in rest)
         return (is_owned and says_more and not any(one.kind is Kind.MARK for one in between)) or (
             self._has_other_subject(subject, value)

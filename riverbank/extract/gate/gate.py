@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.assumptions import with_assumptions
 from riverbank.extract.gate.entailment import doubts
 from riverbank.extract.gate.grounding import ground
@@ -11,7 +11,7 @@ from riverbank.extract.gate.scene import Scene
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.vocabulary import Vocabulary, predicate_of
 from riverbank.model.document import Triple
-from riverbank.model.extraction import Candidate, Extraction, Gap, Name, Rejection, Scope
+from riverbank.model.extraction import Candidate, Extraction, Gap, Name, NameScope, Rejection
 from riverbank.model.literals import spell
 from riverbank.model.names import name_key
 from riverbank.model.profile.schema import Profile
@@ -36,10 +36,10 @@ class Gate:
             *profile.words.titles,
         )
 
-    def scene(self, passage: Passage) -> Scene:
+    def scene(self, passage: FragmentInContext) -> Scene:
         return Scene(passage, self._profile, self._phrases)
 
-    def check(self, extraction: Extraction, passage: Passage) -> Extraction:
+    def check(self, extraction: Extraction, passage: FragmentInContext) -> Extraction:
         """Turns proposals into candidates, and the candidates that don't hold up into rejections."""
         if any(isinstance(block, Triple) for block in passage.fragment.blocks[:1]):
             return extraction  # nothing was read into it
@@ -72,7 +72,7 @@ class Gate:
             candidates=(*extraction.candidates, *(one for one in found if isinstance(one, Candidate))),
             rejections=(*extraction.rejections, *(one for one in found if isinstance(one, Rejection))),
             gaps=(*extraction.gaps, *(one for one in found if isinstance(one, Gap))),
-            mentions=tuple(dict.fromkeys(one for one in scene.mentions() if one.scope is not Scope.LOCAL)),
+            mentions=tuple(dict.fromkeys(one for one in scene.mentions() if one.scope is not NameScope.LOCAL)),
             acronyms=tuple(dict.fromkeys((*extraction.acronyms, *scene.acronyms()))),
         )
 
@@ -113,7 +113,7 @@ def _types(candidates: Sequence[Candidate], profile: Profile) -> Iterator[Candid
         if not predicate or candidate.denied or candidate.hedged or candidate.modality is not Modality.IS:
             continue
         kinds = [(candidate.subject, predicate.domain), (candidate.object, predicate.range)]
-        if profile.documents and candidate.subject.scope is Scope.DOCUMENT and candidate.level:
+        if profile.documents and candidate.subject.scope is NameScope.DOCUMENT and candidate.level:
             kinds.append((candidate.subject, profile.documents.type))
         for name, kind in kinds:
             if isinstance(name, Name) and kind and kind != THING and (name, iri(kind)) not in seen:

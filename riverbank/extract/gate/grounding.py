@@ -22,7 +22,7 @@ from riverbank.model.status import Attribution, Modality
 from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.names import COUNTRIES
 from riverbank.text.clause_scopes import ClauseScopes
-from riverbank.text.factuality import Wording, read_wording
+from riverbank.text.factuality import Factuality, factuality_of
 from riverbank.text.lemmas import is_past, is_present_participle, is_verb
 from riverbank.text.loose_match import is_unspaced, letters_of
 from riverbank.text.proper_names import names_among
@@ -203,10 +203,10 @@ class _Grounding:
             if value := literals.match_value(written, 0, datatype, orders[0], self._predicate.unit):
                 yield value.term
 
-    def _wording(self, places: list[Span]) -> Wording:
+    def _wording(self, places: list[Span]) -> Factuality:
         segment, tokens = self._statement, self._statement.tokens
         if self._predicate.role in _WHOLE_TEXTS[:2] or segment.form == "code":
-            return Wording(void=segment.frame.void)
+            return Factuality(void=segment.frame.void)
         ends = sorted(filter(None, map(segment.tokens_at, places)), key=lambda end: end.start)
         last = ends[-1]
         clauses = ClauseScopes(tokens)
@@ -214,7 +214,7 @@ class _Grounding:
         # The verb stands between the two ends, or after an end that opens the sentence.
         around = [at for at in clause if at < last.start][::-1] or [at for at in clause if at >= last.stop]
         verbs = (at for at in around if _is_like_a_verb(tokens[at].word))
-        wording = read_wording(tokens, next(verbs, last.start), last, self._predicate)
+        wording = factuality_of(tokens, next(verbs, last.start), last, self._predicate)
         either = any(tokens[at].word == "or" for at in (last.start - 1, last.stop) if 0 <= at < len(tokens))
         return replace(wording, hedged=wording.hedged or (either and not wording.denied)).within(segment.frame)
 

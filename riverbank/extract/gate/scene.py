@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.segments import Segment, read_segments
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.topics import fragment_topic, written_forms
 from riverbank.model.document import Span
-from riverbank.model.extraction import Name, Scope
+from riverbank.model.extraction import Name, NameScope
 from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
 from riverbank.model.profile.schema import Predicate, Profile, words_of
 from riverbank.text.loose_match import Letters, is_unspaced, letters_of
@@ -34,7 +34,7 @@ class Found(NamedTuple):
 
 
 class Scene:
-    def __init__(self, passage: Passage, profile: Profile, phrases: Phrases) -> None:
+    def __init__(self, passage: FragmentInContext, profile: Profile, phrases: Phrases) -> None:
         self.passage = passage
         self.topic = fragment_topic(passage, profile, phrases)
         self.segments = read_segments(passage, self.topic, phrases)
@@ -136,7 +136,7 @@ class Scene:
             return self.topic
         text = text.removeprefix("the ")
         is_local = " " not in text and text.isascii() and (is_person or text in nouns.THINGS)
-        return Name(text, Scope.LOCAL if is_local else Scope.GLOBAL)
+        return Name(text, NameScope.LOCAL if is_local else NameScope.GLOBAL)
 
     def mentions(self) -> Iterator[Name]:
         yield from [self.topic] if self.topic else []

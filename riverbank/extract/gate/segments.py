@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.fields import split_lines
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.tables import doubt, in_english, row_frame
 from riverbank.extract.rules.topics import written_forms
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text
 from riverbank.model.extraction import Name
-from riverbank.text.factuality import Wording, heading_frame, read_frame, sentence_frames
+from riverbank.text.factuality import Factuality, heading_frame, read_frame, sentence_frames
 from riverbank.text.loose_match import Letters
 from riverbank.text.proper_names import join_names
 from riverbank.text.tokens import Kind, Token, all_tokens, sentences
@@ -33,7 +33,7 @@ class Segment:
     tokens: list[Token]
     own: Span
     span: Span
-    frame: Wording
+    frame: Factuality
     form: Form
     context: str = ""
     row: str = ""
@@ -54,8 +54,8 @@ class Segment:
         return range(inside[0], inside[-1] + 1) if inside else range(0)
 
 
-def read_segments(passage: Passage, topic: Name | None, phrases: Phrases) -> list[Segment]:
-    fragment, frame = passage.fragment, Wording()
+def read_segments(passage: FragmentInContext, topic: Name | None, phrases: Phrases) -> list[Segment]:
+    fragment, frame = passage.fragment, Factuality()
     for heading in fragment.headings:
         frame = frame.within(heading_frame(heading))
     reader = _Reader(
@@ -70,7 +70,7 @@ class _Reader:
         self._names, self._phrases = names, phrases
 
     def segment(
-        self, text: Text, frame: Wording, form: Form, span: Span | None = None, context: str = "", row: str = ""
+        self, text: Text, frame: Factuality, form: Form, span: Span | None = None, context: str = "", row: str = ""
     ) -> Segment:
         parts = sentences(text, names=self._names)
         tokens = [
@@ -81,7 +81,7 @@ class _Reader:
         own = text.span() if text.plain else Span(0, 0)
         return Segment(text, tokens, own, span or own, frame, form, context, row)
 
-    def blocks(self, blocks: tuple[Block, ...], frame: Wording, lead_in: Text | None) -> Iterator[Segment]:
+    def blocks(self, blocks: tuple[Block, ...], frame: Factuality, lead_in: Text | None) -> Iterator[Segment]:
         """`lead_in` is the sentence that a list's item goes on from."""
         opening: Text | None = None
         for block in blocks:
@@ -103,8 +103,8 @@ class _Reader:
                     yield from self.blocks(item.blocks, under, opening)
             opening = None
 
-    def _paragraph(self, text: Text, frame: Wording, lead_in: Text | None) -> Iterator[Segment]:
-        frame = frame.within(Wording(hedged=text.plain.startswith("[ ] ")))  # a task that is still to do
+    def _paragraph(self, text: Text, frame: Factuality, lead_in: Text | None) -> Iterator[Segment]:
+        frame = frame.within(Factuality(hedged=text.plain.startswith("[ ] ")))  # a task that is still to do
         lines = [line.text for line in split_lines(text, self._phrases)]
         parts = [(line, tokens) for line in lines for tokens in sentences(line, names=self._names)]
         frames = sentence_frames([tokens for _, tokens in parts], frame)
@@ -119,7 +119,7 @@ class _Reader:
                 whole = self.segment(lead_in.cut(0, len(lead_in.plain) - 1).followed_by(sentence), own, "sentence")
                 yield Segment(whole.text, whole.tokens, sentence.span(), whole.span, own, "sentence")
 
-    def _table(self, table: Table, frame: Wording) -> Iterator[Segment]:
+    def _table(self, table: Table, frame: Factuality) -> Iterator[Segment]:
         header = table.rows[0]
         if table.span.start <= header.span.start:
             yield from (self.segment(cell, frame, "heading", header.span) for cell in header.cells)
@@ -130,6 +130,6 @@ class _Reader:
             beside = "; ".join(key.plain if cell.plain.lower() in links.TICKS else cell.plain for key, cell in pairs)
             for at, (key, cell) in enumerate(pairs):
                 if at >= table.borrowed or row.span.start <= cell.offset(0) < row.span.end:
-                    meant = own.within(Wording(void=reason)) if (reason := doubt(table, at, cell)) else own
+                    meant = own.within(Factuality(void=reason)) if (reason := doubt(table, at, cell)) else own
                     value = self.segment(in_english(table, at, cell), meant, "value", row.span, key.plain, whole)
                     yield replace(value, beside=beside)

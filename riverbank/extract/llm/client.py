@@ -8,7 +8,7 @@ from riverbank.errors import ModelError
 from riverbank.extract.base import FragmentError, StoppedError, TooLongError
 from riverbank.extract.llm.connection import Connection, Prompt, Reply
 from riverbank.extract.llm.endpoints import Endpoint
-from riverbank.extract.llm.faults import Fault, Kind, RequestError, diagnose
+from riverbank.extract.llm.faults import Fault, FaultKind, RequestError, diagnose
 from riverbank.extract.meter import Meter
 from riverbank.model.profile.model_settings import Llm
 from riverbank.model.usage import Usage
@@ -107,9 +107,9 @@ class Client:
                 self._takes_schemas &= with_schema
                 self._has_answered, self._failures = True, 0
                 return answer
-            if fault.kind is Kind.REFUSED and with_schema and prompt.schema:
+            if fault.kind is FaultKind.REFUSED and with_schema and prompt.schema:
                 with_schema = False  # the instructions give the format too
-            elif fault.kind is Kind.OUTPUT_LIMIT and wanted > _LEAST_OUTPUT:
+            elif fault.kind is FaultKind.OUTPUT_LIMIT and wanted > _LEAST_OUTPUT:
                 self._output_limit = min(self._output_limit, wanted // 2)
             else:
                 tries += 1
@@ -128,23 +128,25 @@ class Client:
     def _wait_or_give_up(self, fault: Fault, tries: int, waited: float) -> None:
         message = f"{self._endpoint}: {fault.message}"
         pause = min(FIRST_PAUSE_SECONDS * 2 ** min(tries - 1, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1)
-        if fault.kind in (Kind.TOO_LONG, Kind.OUTPUT_LIMIT):
+        if fault.kind in (FaultKind.TOO_LONG, FaultKind.OUTPUT_LIMIT):
             raise TooLongError(fault.message)
-        if fault.kind is Kind.SET_UP or (fault.kind is Kind.UNREACHABLE and not self._has_answered and tries > 1):
+        if fault.kind is FaultKind.SET_UP or (
+            fault.kind is FaultKind.UNREACHABLE and not self._has_answered and tries > 1
+        ):
             raise self._stop(ModelError(f"{message}."))
-        if fault.kind is Kind.BUSY:
+        if fault.kind is FaultKind.BUSY:
             pause = pause if fault.retry_after is None else max(fault.retry_after, FIRST_PAUSE_SECONDS / 10)
             if waited + pause > _LONGEST_WAIT:
                 raise self._stop(
                     StoppedError(f"{message} for more than {_LONGEST_WAIT // 60} minutes; compile again later")
                 )
             self._resume_at = max(self._resume_at, time.monotonic() + pause)
-        elif fault.kind is not Kind.REFUSED and tries < _TRIES:
+        elif fault.kind is not FaultKind.REFUSED and tries < _TRIES:
             self._stopped.wait(pause)
         else:
-            self._failures += fault.kind is not Kind.REFUSED or not self._has_answered
+            self._failures += fault.kind is not FaultKind.REFUSED or not self._has_answered
             # A server may die of one fragment, which must not keep the rest from it on every compile.
-            if self._failures >= (2 if fault.kind is Kind.UNREACHABLE else _FAILURES_IN_A_ROW):
+            if self._failures >= (2 if fault.kind is FaultKind.UNREACHABLE else _FAILURES_IN_A_ROW):
                 raise self._stop(StoppedError(f"{message}; compile again to go on"))
             raise FragmentError(fault.message)
 

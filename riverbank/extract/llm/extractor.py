@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from riverbank.extract.base import Extractor, FragmentError, Passage, TooLongError
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, TooLongError
 from riverbank.extract.llm import prompts
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.replies import claims_in, proposals_in
@@ -52,7 +52,7 @@ class LlmExtractor(Extractor):
             VERSION, endpoint.provider, endpoint.model, self._instructions, profile.llm.temperature, self._unsearched
         )
 
-    def extract(self, passage: Passage) -> Extraction:
+    def extract(self, passage: FragmentInContext) -> Extraction:
         whole = Span(0, len(passage.fragment.text))
         found = list(self._read(passage, mask(passage.fragment.text), 0)) if passage.fragment.blocks else []
         malformed = [
@@ -66,7 +66,7 @@ class LlmExtractor(Extractor):
             unsearched=self._unsearched,
         )
 
-    def estimate(self, passage: Passage) -> Usage:
+    def estimate(self, passage: FragmentInContext) -> Usage:
         if not passage.fragment.blocks:
             return Usage()
         prompt = self._prompt(passage, mask(passage.fragment.text))
@@ -78,7 +78,7 @@ class LlmExtractor(Extractor):
             if self._client:
                 self._client.close()
 
-    def _read(self, passage: Passage, text: str, near: int) -> Iterator[Proposal | tuple[str, str]]:
+    def _read(self, passage: FragmentInContext, text: str, near: int) -> Iterator[Proposal | tuple[str, str]]:
         try:
             yield from proposals_in(self._claims(self._prompt(passage, text)), near)
         except TooLongError:
@@ -100,7 +100,7 @@ class LlmExtractor(Extractor):
                 raise TooLongError("the reply holds only thinking, or JSON that is cut short or broken")
         raise FragmentError(f"twice the reply was not the JSON that was asked for: {mask(reply)[:100]!r}")
 
-    def _prompt(self, passage: Passage, text: str) -> "Prompt":
+    def _prompt(self, passage: FragmentInContext, text: str) -> "Prompt":
         from riverbank.extract.llm.connection import Prompt
 
         return Prompt(self._instructions, prompts.fenced(passage, text), self._schema)

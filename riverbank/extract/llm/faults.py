@@ -15,7 +15,7 @@ _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tok
 _OUTPUT_LIMIT = re.compile(r"max_(?:completion_)?tokens|in the completion|output tokens")
 
 
-class Kind(Enum):
+class FaultKind(Enum):
     SET_UP = auto()  # no request can succeed until someone acts
     BUSY = auto()
     UNREACHABLE = auto()
@@ -26,7 +26,7 @@ class Kind(Enum):
 
 
 class Fault(NamedTuple):
-    kind: Kind
+    kind: FaultKind
     message: str
     retry_after: float | None = None
 
@@ -36,26 +36,26 @@ def diagnose(error: RequestError, endpoint: Endpoint) -> Fault:
     said = _said(error, endpoint)
     wait = getattr(error, "retry_after", None)
     if status == 402 or isinstance(error, exceptions.ModelQuotaExceededError):
-        return Fault(Kind.SET_UP, f"the account has no credit or quota left ({said})")
+        return Fault(FaultKind.SET_UP, f"the account has no credit or quota left ({said})")
     if status in (401, 403) or isinstance(error, exceptions.ModelAuthenticationError):
-        return Fault(Kind.SET_UP, f"the key was refused ({said}); {endpoint.how_to_set_the_key}")
+        return Fault(FaultKind.SET_UP, f"the key was refused ({said}); {endpoint.how_to_set_the_key}")
     if status in (404, 405) or isinstance(error, exceptions.ModelNotFoundError):
         hint = f"run `ollama pull {endpoint.model}`" if endpoint.provider == "ollama" else "check `model_name`"
         hint += ", and that the address ends in /v1" * (endpoint.is_self_hosted and endpoint.provider == "openai")
-        return Fault(Kind.SET_UP, f"there is no such model ({said}); {hint}")
+        return Fault(FaultKind.SET_UP, f"there is no such model ({said}); {hint}")
     if status == 429 or (wait is not None and status >= 500):
-        return Fault(Kind.BUSY, f"the server is busy ({said})", wait)
+        return Fault(FaultKind.BUSY, f"the server is busy ({said})", wait)
     if status in (400, 422) and _OUTPUT_LIMIT.search(said):
-        return Fault(Kind.OUTPUT_LIMIT, f"the reply may not be that long ({said})")
+        return Fault(FaultKind.OUTPUT_LIMIT, f"the reply may not be that long ({said})")
     if status == 413 or isinstance(error, exceptions.ModelContextWindowExceededError) or _TOO_LONG.search(said):
-        return Fault(Kind.TOO_LONG, f"the prompt is longer than the context window ({said})")
+        return Fault(FaultKind.TOO_LONG, f"the prompt is longer than the context window ({said})")
     if isinstance(error, exceptions.ModelTimeoutError | exceptions.ModelRequestTimeout):
-        return Fault(Kind.PASSING, "no reply came in time; raise `timeout` or lower `concurrency` under `llm`")
+        return Fault(FaultKind.PASSING, "no reply came in time; raise `timeout` or lower `concurrency` under `llm`")
     if isinstance(error, exceptions.ModelConnectionError):
-        return Fault(Kind.UNREACHABLE, "the server can't be reached; check the address, and that it is running")
+        return Fault(FaultKind.UNREACHABLE, "the server can't be reached; check the address, and that it is running")
     if 400 <= status < 500 and status not in (408, 409):
-        return Fault(Kind.REFUSED, f"the request was refused ({said})")
-    return Fault(Kind.PASSING, f"the server failed ({said})")
+        return Fault(FaultKind.REFUSED, f"the request was refused ({said})")
+    return Fault(FaultKind.PASSING, f"the server failed ({said})")
 
 
 def _said(error: Exception, endpoint: Endpoint) -> str:

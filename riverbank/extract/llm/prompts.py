@@ -3,7 +3,7 @@
 from typing import Any
 
 from riverbank.confidence import confidence_instructions
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.llm.secrets import mask
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.bases import GeneralKnowledgeBasis, loosely
@@ -81,7 +81,7 @@ def _one_of(*values: str) -> dict[str, Any]:
     return {"type": "string", "enum": list(map(str, values))}
 
 
-def fenced(passage: Passage, masked_text: str) -> str:
+def fenced(passage: FragmentInContext, masked_text: str) -> str:
     """The marker is made from the text, so the text can't hold it."""
     place = mask(" > ".join((passage.topic, *passage.fragment.headings)))
     place += f"\nIt goes on from:\n{mask(passage.fragment.context)}" * bool(passage.fragment.context)

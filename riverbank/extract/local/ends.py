@@ -17,7 +17,7 @@ _POINTING = grammar.POSSESSIVES | {"it", "he", "she", "they", "him", "them", "th
 
 
 @dataclass(frozen=True)
-class End:
+class ClaimEnd:
     """`start` and `stop` count tokens. An end that is `back` sentences earlier stands where the pronoun is.
 
     `fits` holds the numbers of the predicates whose value it can be. `is_topic` marks what the fragment is about.
@@ -50,7 +50,7 @@ class Ends:
         self._named: dict[str, int] = {topic: -1} if topic else {}
         self._count = 0
 
-    def of(self, sentence: Sentence, mentions: list[Mention]) -> list[End]:
+    def of(self, sentence: Sentence, mentions: list[Mention]) -> list[ClaimEnd]:
         if self._title is None and sentence.segment.opens_paragraph and sentence.classes[0] == NAME:
             self._topic, self._named = None, {}
         own = list(self._mentioned(sentence, mentions))
@@ -63,16 +63,16 @@ class Ends:
         self._count += 1
         return [*earlier, *sorted(own, key=lambda one: one.start)]
 
-    def _mentioned(self, sentence: Sentence, mentions: list[Mention]) -> Iterator[End]:
+    def _mentioned(self, sentence: Sentence, mentions: list[Mention]) -> Iterator[ClaimEnd]:
         for start, stop, likelihood in mentions:
             text, classes = sentence.words(start, stop), sentence.classes[start:stop]
             is_name, is_thing = NAME in classes, classes != [FIGURE]
             in_full = [name for name in self._named if is_name and is_short_for(text, name)]
             text = in_full[0] if len(in_full) == 1 else text
             self._topic = self._topic or (text if is_thing else None)
-            yield End(text, start, stop, self._for_text, likelihood, is_thing, is_name, text == self._topic)
+            yield ClaimEnd(text, start, stop, self._for_text, likelihood, is_thing, is_name, text == self._topic)
 
-    def _values(self, sentence: Sentence, names: list[End]) -> Iterator[End]:
+    def _values(self, sentence: Sentence, names: list[ClaimEnd]) -> Iterator[ClaimEnd]:
         fitting: dict[tuple[int, int], set[int]] = {}
         for numbers in self._for_values.values():
             for order in ("dmy", "mdy"):
@@ -82,13 +82,13 @@ class Ends:
             inside = [at for at, token in enumerate(sentence.tokens) if token.start < end and start < token.end]
             if inside and not any(name.start <= inside[0] < name.stop for name in names):
                 text = sentence.plain[start:end]
-                yield End(text, inside[0], inside[-1] + 1, frozenset(fits), is_thing=False, is_name=False)
+                yield ClaimEnd(text, inside[0], inside[-1] + 1, frozenset(fits), is_thing=False, is_name=False)
 
-    def _recalled(self, sentence: Sentence, present: set[str]) -> Iterator[End]:
+    def _recalled(self, sentence: Sentence, present: set[str]) -> Iterator[ClaimEnd]:
         pronoun = next((at for at, token in enumerate(sentence.tokens) if token.word in _POINTING), None)
         start, stop = (0, 0) if pronoun is None else (pronoun, pronoun + 1)
         recent = list(self._named)[-_RECALLED:]
         for name in dict.fromkeys([self._topic, *recent] if self._topic in self._named else recent):
             if name and name not in present:
                 back = min(self._count - self._named[name], 3) if self._named[name] >= 0 else 1
-                yield End(name, start, stop, self._for_text, is_topic=name == self._topic, back=back)
+                yield ClaimEnd(name, start, stop, self._for_text, is_topic=name == self._topic, back=back)

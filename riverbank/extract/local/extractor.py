@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from riverbank.errors import ProfileError
-from riverbank.extract.base import Extractor, Passage
+from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.gate.scene import Scene
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.model.document import Span
@@ -41,7 +41,7 @@ class LocalExtractor(Extractor):
         seen = profile.model_dump(mode="json", include={"predicates", "documents"}, exclude_defaults=True)
         self.settings = digest(VERSION, profile.local.model_dump(), seen)
 
-    def extract(self, passage: Passage) -> Extraction:
+    def extract(self, passage: FragmentInContext) -> Extraction:
         finder = self._finder
         from riverbank.extract.local.reader import is_readable
 

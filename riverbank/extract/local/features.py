@@ -5,13 +5,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from riverbank.extract.local.ends import End
+from riverbank.extract.local.ends import ClaimEnd
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.sentence import FIGURE, NAME, PAST, Sentence, one_hot
 from riverbank.extract.local.vectors import Vectors
 from riverbank.model.names import fold
 from riverbank.model.words.names import COUNTRIES
-from riverbank.text.lemmas import root
+from riverbank.text.lemmas import lemma
 from riverbank.text.words import grammar
 
 _REACH = 6
@@ -24,7 +24,7 @@ class Claims(NamedTuple):
     features: Tensor
 
 
-def possible_claims(sentence: Sentence, ends: list[End], labels: Labels, vectors: Vectors) -> Claims:
+def possible_claims(sentence: Sentence, ends: list[ClaimEnd], labels: Labels, vectors: Vectors) -> Claims:
     fits = torch.tensor([[at in one.fits for at in range(len(labels.predicates))] for one in ends])
     can_pair = torch.tensor([[_can_pair(subject, value) for value in ends] for subject in ends])
     triples = (can_pair[:, :, None] & fits[None]).nonzero()
@@ -45,7 +45,7 @@ def possible_claims(sentence: Sentence, ends: list[End], labels: Labels, vectors
     return Claims(triples, torch.cat(features, 1))
 
 
-def _can_pair(subject: End, value: End) -> bool:
+def _can_pair(subject: ClaimEnd, value: ClaimEnd) -> bool:
     is_apart = subject.stop <= value.start or value.stop <= subject.start
     return subject.is_thing and subject.text != value.text and is_apart and not (subject.back and value.back)
 
@@ -57,7 +57,7 @@ def _with_lead(scores: list[Tensor]) -> Tensor:
 
 
 class _Reading:
-    def __init__(self, sentence: Sentence, ends: list[End], labels: Labels, vectors: Vectors) -> None:
+    def __init__(self, sentence: Sentence, ends: list[ClaimEnd], labels: Labels, vectors: Vectors) -> None:
         self._sentence, self._ends, self._labels = sentence, ends, labels
         self._starts, self._stops = torch.tensor([[one.start, one.stop] for one in ends]).T
         self._at = at = torch.arange(len(sentence.tokens))
@@ -71,7 +71,7 @@ class _Reading:
         )
         self._named, self._phrases = vectors.of([*(one.text for one in ends), *map(self._phrase, ends)]).chunk(2)
         self._kinds = vectors.kinds(self._named)
-        roots = [[root(word) for word in token.text.lower().split()] for token in sentence.tokens]
+        roots = [[lemma(word) for word in token.text.lower().split()] for token in sentence.tokens]
         same = torch.tensor([[word in one for word in labels.roots] for one in roots]).float()
         self._likeness = torch.maximum(sentence.alone @ labels.words.T, same)
 
@@ -147,11 +147,11 @@ class _Reading:
         weights = (self._between & self._is_cue).float()
         return _with_lead([torch.stack([self._labels.covered(_strongest(one, self._likeness)) for one in weights])])
 
-    def _before(self, end: End) -> int:
+    def _before(self, end: ClaimEnd) -> int:
         at = end.start - 1
         return at - 1 if at >= 0 and self._sentence.tokens[at].word in grammar.ARTICLES else at
 
-    def _phrase(self, end: End) -> str:
+    def _phrase(self, end: ClaimEnd) -> str:
         """The words that lead up to an end, or to the list that it is in, and those that follow it."""
         tokens, before, after = self._sentence.tokens, end.start, end.stop
         while before > 0 and not self._is_cue[before - 1]:

@@ -9,7 +9,7 @@ from riverbank.extract.local.vectors import Vectors
 from riverbank.model.literals import DATES
 from riverbank.model.profile.schema import Predicate, words_of
 from riverbank.model.terms import STRING, THING
-from riverbank.text.lemmas import is_past, is_present_participle, root
+from riverbank.text.lemmas import is_past, is_present_participle, lemma
 from riverbank.text.words import grammar
 
 
@@ -22,7 +22,7 @@ class Labels:
         self._owners = torch.tensor([at for at, _ in wordings])
         content = [_content_words(text) for _, text in wordings]
         words = list(dict.fromkeys(word for one in content for word in one))
-        self.roots = [root(word) for word in words]
+        self.roots = [lemma(word) for word in words]
         self.words, self.wordings = vectors.of(words), vectors.of([text for _, text in wordings])
         self._shares = torch.tensor([[one.count(word) / len(one) for one in content] for word in words])
         self.domains = vectors.of([_class_name(one.domain) or "thing" for one in predicates])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from riverbank.extract.gate.scene import Scene
 from riverbank.extract.gate.segments import Segment
-from riverbank.extract.local.ends import End, Ends
+from riverbank.extract.local.ends import ClaimEnd, Ends
 from riverbank.extract.local.features import Claims, possible_claims
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.mentions import find_mentions
@@ -17,9 +17,9 @@ from riverbank.extract.local.vectors import Vectors
 LONGEST_SENTENCE = 150
 
 
-class Reading(NamedTuple):
+class SentenceClaims(NamedTuple):
     sentence: Sentence
-    ends: list[End]
+    ends: list[ClaimEnd]
     claims: Claims
 
 
@@ -27,10 +27,10 @@ def is_readable(segment: Segment) -> bool:
     return segment.form == "sentence" and len(list(flat(segment.tokens))) <= LONGEST_SENTENCE
 
 
-def read(scene: Scene, labels: Labels, vectors: Vectors, mentions: Network) -> Iterator[Reading]:
+def read(scene: Scene, labels: Labels, vectors: Vectors, mentions: Network) -> Iterator[SentenceClaims]:
     follower = Ends(labels.predicates, scene.topic.text if scene.topic else None)
     for segment in filter(is_readable, scene.segments):
         sentence = Sentence(segment, vectors)
         ends = follower.of(sentence, find_mentions(sentence, vectors, mentions))
         if len(ends) > 1:
-            yield Reading(sentence, ends, possible_claims(sentence, ends, labels, vectors))
+            yield SentenceClaims(sentence, ends, possible_claims(sentence, ends, labels, vectors))

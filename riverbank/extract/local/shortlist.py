@@ -9,7 +9,7 @@ from torch import Tensor
 from riverbank.extract.gate.grounding import ground
 from riverbank.extract.gate.hypotheses import hypothesis
 from riverbank.extract.gate.scene import Scene
-from riverbank.extract.local.ends import End
+from riverbank.extract.local.ends import ClaimEnd
 from riverbank.extract.local.features import Claims
 from riverbank.extract.local.labels import Labels
 from riverbank.extract.local.sentence import Sentence
@@ -25,7 +25,7 @@ _LEAST_LOGIT, _MOST_FOR_A_VALUE, _NO_RIVAL = -2.0, 2, -6.0
 class Listed(NamedTuple):
     row: int
     proposal: Proposal
-    value: End
+    value: ClaimEnd
     premise: str
     hypothesis: str
     standing: Tensor
@@ -35,7 +35,9 @@ class Shortlist:
     def __init__(self, profile: Profile, labels: Labels) -> None:
         self._profile, self._labels, self._vocabulary = profile, labels, Vocabulary(profile)
 
-    def of(self, scene: Scene, sentence: Sentence, ends: list[End], claims: Claims, logits: Tensor) -> list[Listed]:
+    def of(
+        self, scene: Scene, sentence: Sentence, ends: list[ClaimEnd], claims: Claims, logits: Tensor
+    ) -> list[Listed]:
         """The best first. None of them would be turned away by the gate."""
         listed: list[Listed] = []
         near = sentence.segment.own.start - scene.origin
@@ -87,7 +89,7 @@ def _standing(triples: Tensor, logits: Tensor, row: int) -> Iterator[float]:
         yield float(logits.where(rivals, -torch.inf).logsumexp(0).clamp(min=_NO_RIVAL))
 
 
-def _premise(sentence: Sentence, ends: tuple[End, End], is_denied: bool) -> str:
+def _premise(sentence: Sentence, ends: tuple[ClaimEnd, ClaimEnd], is_denied: bool) -> str:
     """The sentence with its pronoun spelt out, and with no "not": the gate reads that, and the model only the link."""
     changes = {(one.start, one.end): "" for one in sentence.tokens if is_denied and one.word in grammar.NEGATIONS}
     opening = f"{sentence.segment.context}: " if sentence.segment.context else ""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from riverbank.extract.rules.coreference import Referent
-from riverbank.extract.rules.noun_phrases import Value
+from riverbank.extract.rules.noun_phrases import ValuePhrase
 from riverbank.extract.rules.phrases import Sense
 from riverbank.model.profile.schema import Predicate
 from riverbank.text.tokens import Token
@@ -13,7 +13,7 @@ Subject = Sequence[Referent]
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ParsedClaim:
     """`anchor` is the token that names the predicate. With no `value`, the claim is that there is none.
 
     `siblings` counts the claims that share the verb, and `contrast` is the "not" or "but" before a second value.
@@ -22,7 +22,7 @@ class Claim:
 
     subject: Subject
     sense: Sense
-    value: Value | None
+    value: ValuePhrase | None
     tokens: Sequence[Token]
     anchor: int
     siblings: int = 1
@@ -44,7 +44,7 @@ class Miss:
 class Parse:
     """`accounted` holds the starts of tokens that can't be what a later "it" means; `read`, those of phrases used."""
 
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[ParsedClaim] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
     subject: Subject | None = None
     accounted: set[int] = field(default_factory=set)

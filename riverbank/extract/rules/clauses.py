@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from riverbank.extract.rules.claims import Claim, Parse, Subject
+from riverbank.extract.rules.claims import Parse, ParsedClaim, Subject
 from riverbank.extract.rules.coreference import UNKNOWN, Referent
 from riverbank.extract.rules.descriptions import Descriptions, referents
-from riverbank.extract.rules.noun_phrases import Context, NounPhrases
+from riverbank.extract.rules.noun_phrases import NounPhrases, ParseSetting
 from riverbank.extract.rules.subjects import Head, Subjects
-from riverbank.extract.rules.verb_phrases import Group, Reach, VerbPhrases
+from riverbank.extract.rules.verb_phrases import Reach, VerbGroup, VerbPhrases
 from riverbank.model.profile.schema import Profile
 from riverbank.text.hedges import hedges_at
-from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, lemma, lemmas
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import AFFIRMING
 
-_AFFIRMING = roots(AFFIRMING)
+_AFFIRMING = lemmas(AFFIRMING)
 _OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS
 _EMBEDDING = grammar.RELATIVES | grammar.QUESTION_WORDS | grammar.SUBORDINATORS | grammar.SUBJECT_PRONOUNS | {"that"}
 _SUBJECT_LEADS = (
@@ -26,7 +26,9 @@ _MOST_CLAUSES = 40
 
 
 class Clauses:
-    def __init__(self, tokens: Sequence[Token], plain: str, context: Context, profile: Profile, parse: Parse) -> None:
+    def __init__(
+        self, tokens: Sequence[Token], plain: str, context: ParseSetting, profile: Profile, parse: Parse
+    ) -> None:
         self.s = NounPhrases(tokens, plain, context)
         self._profile = profile
         self._parse = parse
@@ -151,7 +153,7 @@ class Clauses:
 
     def _passes_on(self, index: int) -> bool:
         tokens, word = self.s.tokens, self.s.word(index)
-        return hedges_at(tokens, index) or root(word) in _AFFIRMING or (word == "say" and hedges_at(tokens, index - 1))
+        return hedges_at(tokens, index) or lemma(word) in _AFFIRMING or (word == "say" and hedges_at(tokens, index - 1))
 
     def _main(self, head: Head, when: int | None = None) -> bool:
         s = self.s
@@ -236,7 +238,7 @@ class Clauses:
                 return reach._replace(end=index)
             reach = previous = step
 
-    def _skips_over(self, reach: Reach, claims: list[Claim]) -> bool:
+    def _skips_over(self, reach: Reach, claims: list[ParsedClaim]) -> bool:
         """Whether a participle after a name can only be about the subject: people aren't "founded in 1995"."""
         if not reach.last:
             return self.s.at(reach.end - 1).kind is not Kind.NAME or self.s.word(reach.end - 2) in ("in", "at")
@@ -275,7 +277,7 @@ class Clauses:
         that = verb + 1 + (s.word(verb + 1) == "that")
         reports = that > verb + 1 or s.at(that).kind is Kind.NAME or s.word(that) in ("the", "it", "he", "she")
         head = self._subjects.head(that) if reports and 0 <= verb < s.end and self._passes_on(verb) else None
-        if head is None or (that == verb + 1 and root(s.word(verb)) in s.context.phrases.verbs):
+        if head is None or (that == verb + 1 and lemma(s.word(verb)) in s.context.phrases.verbs):
             return False
         speaker, reported = subject[0], head.subject[0]
         if reported.indirect and not speaker.indirect and speaker.name != reported.name:
@@ -283,7 +285,7 @@ class Clauses:
         self._parse.subject = None
         return self._main(head)
 
-    def _predicate(self, subject: Subject, group: Group, when: int | None) -> Reach | None:
+    def _predicate(self, subject: Subject, group: VerbGroup, when: int | None) -> Reach | None:
         s = self.s
         if reach := self._verbs.verb(subject, group, when=when):
             if group.after_be and not group.negated and s.word(reach.end) == ",":
@@ -292,7 +294,7 @@ class Clauses:
         if group.last_auxiliary in grammar.HAVE and (reach := self._verbs.possession(subject, group.verb)):
             return reach
         word = s.word(group.verb)
-        if root(word) == "serv" and s.word(group.verb + 1) == "as":
+        if lemma(word) == "serv" and s.word(group.verb + 1) == "as":
             return self._nominal(subject, group.verb + 2, affirmed=False)
         if word in grammar.LINKING or (group.after_be and not is_participle(word) and not group.partly):
             return self._nominal(subject, group.verb + (word in grammar.LINKING), affirmed=not group.negated)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from riverbank.extract.rules.topics import written_forms
-from riverbank.model.extraction import Name, Scope
+from riverbank.model.extraction import Name, NameScope
 from riverbank.model.names import Key, fold, name_key
 from riverbank.model.profile.schema import Kind
 from riverbank.text.words import nouns
@@ -32,7 +32,7 @@ class _Known:
     nouns: set[str] = field(default_factory=set)
 
 
-class Focus:
+class CoreferenceResolver:
     def __init__(self, topic: Name | None, *, safe: bool) -> None:
         self.topic = topic
         self._topic_keys = {name_key(form) for form in written_forms(topic)} if topic else set()
@@ -51,11 +51,11 @@ class Focus:
         """The topic, or a person named before, if the words are their name; else a name of its own."""
         key = name_key(written)
         if self.topic and (key in self._topic_keys or Key(f"the {key.stem}", key.qualifier) in self._topic_keys):
-            if self.topic.scope is not Scope.GLOBAL or name_key(self.topic.text).qualifier:
+            if self.topic.scope is not NameScope.GLOBAL or name_key(self.topic.text).qualifier:
                 return self.topic
             self.topic = self._rename(self.topic, Name(written))  # the text spells it better than a file's name
             return self.topic
-        if self.topic and self.topic.scope is not Scope.DOCUMENT:
+        if self.topic and self.topic.scope is not NameScope.DOCUMENT:
             own = name_key(self.topic.text)
             if key == Key(own.stem):
                 return self.topic
@@ -115,7 +115,7 @@ class Focus:
 
     def stand_in(self, noun: str) -> Referent:
         """What "the company" or "this film" stands for."""
-        if self.topic and self.topic.scope is Scope.DOCUMENT:
+        if self.topic and self.topic.scope is NameScope.DOCUMENT:
             return Referent(self.topic, indirect=True) if noun in nouns.DOCUMENTS else UNKNOWN
         if self._name is None or (self.topic and self._name != self.topic):
             return UNKNOWN

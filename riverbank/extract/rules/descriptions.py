@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from riverbank.extract.rules.claims import Claim, Subject
+from riverbank.extract.rules.claims import ParsedClaim, Subject
 from riverbank.extract.rules.coreference import Referent
-from riverbank.extract.rules.noun_phrases import NounPhrases, Value
+from riverbank.extract.rules.noun_phrases import NounPhrases, ValuePhrase
 from riverbank.extract.rules.phrases import NounPhrase, Sense
 from riverbank.extract.rules.verb_phrases import Reach, VerbPhrases
 from riverbank.model.dates import UnreadableValueError
@@ -13,7 +13,7 @@ from riverbank.model.literals import match_value
 from riverbank.model.names import fold
 from riverbank.model.profile.schema import Predicate, Profile, Role
 from riverbank.model.terms import STRING, literal
-from riverbank.text.lemmas import is_past, is_present_participle, root
+from riverbank.text.lemmas import is_past, is_present_participle, lemma
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, nouns, stance
 
@@ -86,8 +86,8 @@ class Descriptions:
             except UnreadableValueError:
                 continue  # a bound, as in "before 1210", is no date
             if value:
-                found = Value(value.term, range(1), value.approximate)
-                self._verbs.parse.claims.append(Claim(subject, Sense(predicate), found, [aside], 0))
+                found = ValuePhrase(value.term, range(1), value.approximate)
+                self._verbs.parse.claims.append(ParsedClaim(subject, Sense(predicate), found, [aside], 0))
 
     def _is_verb(self, index: int) -> bool:
         s = self.s
@@ -96,7 +96,7 @@ class Descriptions:
             return True
         if is_past(word) or is_present_participle(word):
             # An adjective has a common noun after it: "animated film", "boxing coach".
-            is_phrase = root(word) in s.context.phrases.verbs and not s.context.phrases.nouns_at(s.tokens, index + 1)
+            is_phrase = lemma(word) in s.context.phrases.verbs and not s.context.phrases.nouns_at(s.tokens, index + 1)
             following = s.at(index + 1)
             is_adjective = (
                 s.is_content(index + 1) and following.kind is Kind.WORD and following.word not in nouns.DEMONYMS
@@ -147,14 +147,14 @@ class Descriptions:
             whose = s.context.focus.owner()
             sense = _said_of_holder(s.context.phrases.nouns_at(s.tokens, index + 1)[0])
             if s.word(index + 1 + size) in (".", "") and sense and whose.name and whose.name != subject[0].name:
-                return self._verbs.claim(subject, sense, [Value(whose, range(index, index + 1))], index + 1)
+                return self._verbs.claim(subject, sense, [ValuePhrase(whose, range(index, index + 1))], index + 1)
         if not owner or not owner.referent.name or s.word(owner.tokens.stop) != "'s":
             return None
         noun = self._verbs.past_transparent(owner.tokens.stop + 1)
         for phrase in s.context.phrases.nouns_at(s.tokens, noun):
             after = noun + len(phrase.words)
             if phrase.link in ("", "of") and not s.is_content(after) and (sense := _said_of_holder(phrase)):
-                reach = self._verbs.claim(subject, sense, [Value(owner.referent, owner.tokens)], noun)
+                reach = self._verbs.claim(subject, sense, [ValuePhrase(owner.referent, owner.tokens)], noun)
                 return Reach(after, (), reach.kind)
         return None
 
@@ -201,14 +201,14 @@ class Descriptions:
             for start in range(max(words.start, head - 2), words.stop):
                 if known := _listed(predicate, s.text(start, words.stop)):
                     self._verbs.claim(
-                        subject, Sense(predicate), [Value(literal(known), range(start, words.stop))], head
+                        subject, Sense(predicate), [ValuePhrase(literal(known), range(start, words.stop))], head
                     )
                     break
         if opening and (predicate := self._roles.get(Role.DESCRIPTION_ADJECTIVE)):
             for index in words[:-1]:
                 parts = [_listed(predicate, part) for part in s.text(index, index + 1).split("-")]
                 if all(parts) and s.word(index + 1) not in ("language", "teacher", "football", "restaurant", "food"):
-                    values = [Value(literal(str(part)), range(index, index + 1)) for part in parts]
+                    values = [ValuePhrase(literal(str(part)), range(index, index + 1)) for part in parts]
                     self._verbs.claim(subject, Sense(predicate), values, index)
                 elif not (s.at(index).kind is Kind.NUMBER or s.word(index) in ("retired", "former")):
                     break
@@ -229,7 +229,7 @@ class Descriptions:
             and head not in nouns.INCOMPLETE
             and not any(s.word(i) in stance.HEDGE_WORDS for i in range(start, stop))
         ):
-            value = Value(literal(s.text(start, stop)), range(start, stop))
+            value = ValuePhrase(literal(s.text(start, stop)), range(start, stop))
             self._verbs.claim(subject, Sense(predicate), [value], start - 1)
 
 
@@ -246,5 +246,5 @@ def _listed(predicate: Predicate, written: str) -> str | None:
     return next((value for value in predicate.values if value.casefold() == folded), None)
 
 
-def referents(values: tuple[Value, ...] | list[Value]) -> list[Referent]:
+def referents(values: tuple[ValuePhrase, ...] | list[ValuePhrase]) -> list[Referent]:
     return [value.value for value in values if isinstance(value.value, Referent)]

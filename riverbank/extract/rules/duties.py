@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
-from riverbank.model.extraction import Name, Scope
+from riverbank.model.extraction import Name, NameScope
 from riverbank.model.names import tidy
 from riverbank.model.profile.schema import Role
 from riverbank.model.status import Modality
-from riverbank.text.factuality import Wording, duty_at
+from riverbank.text.factuality import Factuality, duty_at
 from riverbank.text.hedges import has_hedge
 from riverbank.text.lemmas import ends_in_s, is_participle, is_present_participle, is_verb
 from riverbank.text.tokens import END, Kind, Token
@@ -36,7 +36,7 @@ class Duty(NamedTuple):
     holder: Name
     action: str
     circumstance: str
-    wording: Wording
+    wording: Factuality
 
     def value(self, action: str = "") -> str:
         return f"{action or self.action} ({self.circumstance})" if self.circumstance else action or self.action
@@ -78,8 +78,8 @@ class _Segment:
     def duties(self) -> Iterator[Duty]:
         size = 2 if (self._word(0), self._word(1)) == ("do", "not") else int(self._word(0) in ("never", "always"))
         if size and self._is_action(size):
-            wording = Wording(denied=self._word(0) != "always", modality=Modality.MUST)
-            yield Duty(Name("you", Scope.LOCAL), self._text(size, len(self._tokens)), "", wording)
+            wording = Factuality(denied=self._word(0) != "always", modality=Modality.MUST)
+            yield Duty(Name("you", NameScope.LOCAL), self._text(size, len(self._tokens)), "", wording)
             return
         modals = list(self._modals())
         # A clause ends where the next modal's own clause is joined on. A modal in a relative clause ends nothing.
@@ -178,7 +178,7 @@ class _Segment:
         elif self._word(subject) in ("it", "they", "he", "she") and subject + 1 == modal.start:
             holder = previous.holder if previous else self._antecedent(start, subject)
         elif self._text(subject, modal.start).lower() in ("nobody", "no one"):
-            holder = Name("anyone", Scope.LOCAL)
+            holder = Name("anyone", NameScope.LOCAL)
         else:
             holder = self._holder(subject + (self._word(subject) in ("no", "neither")), modal.start)
         if holder is None or self._is_forecast(modal, action, holder):
@@ -186,7 +186,7 @@ class _Segment:
         excludes = self._word(subject) in ("no", "neither", "nobody")
         modality = Modality.MUST if excludes and modal.modality is Modality.MAY else modal.modality
         hedged = has_hedge(self._tokens[start : modal.start])
-        wording = Wording(denied=modal.negative or excludes, modality=modality, hedged=hedged)
+        wording = Factuality(denied=modal.negative or excludes, modality=modality, hedged=hedged)
         holder = Name(holder.text.replace(" nor ", " and "), holder.scope)
         return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
 
@@ -278,4 +278,4 @@ class _Segment:
         is_shared = (
             (is_name or is_general) and first not in ("the", "this", "these", "those", "such") and stop - bare <= 4
         )
-        return Name(text, Scope.GLOBAL if is_shared else Scope.LOCAL)
+        return Name(text, NameScope.GLOBAL if is_shared else NameScope.LOCAL)

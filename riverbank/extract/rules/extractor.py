@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from riverbank.extract.base import Extractor, Passage
+from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.rules.blanks import is_pointer
-from riverbank.extract.rules.coreference import Focus, Referent
+from riverbank.extract.rules.coreference import CoreferenceResolver, Referent
 from riverbank.extract.rules.duties import Duty, find_duties
 from riverbank.extract.rules.fields import FieldReader, split_lines
 from riverbank.extract.rules.findings import PLAIN, SENTENCE, Findings
-from riverbank.extract.rules.noun_phrases import Context
+from riverbank.extract.rules.noun_phrases import ParseSetting
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.sections import SectionReader, section_senses
 from riverbank.extract.rules.sentences import SentenceReader
@@ -17,12 +17,12 @@ from riverbank.extract.rules.steps import StepReader
 from riverbank.extract.rules.tables import read_table
 from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_like
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text, prose
-from riverbank.model.extraction import Extraction, Name, Scope
+from riverbank.model.extraction import Extraction, Name, NameScope
 from riverbank.model.names import tidy
 from riverbank.model.profile.schema import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, digest, iri, literal
-from riverbank.text.factuality import Wording, heading_frame, read_frame, sentence_frames
+from riverbank.text.factuality import Factuality, heading_frame, read_frame, sentence_frames
 from riverbank.text.tokens import Kind, all_tokens
 from riverbank.text.words import grammar, nouns
 
@@ -45,7 +45,7 @@ class RulesExtractor(Extractor):
         seen = profile.model_dump(mode="json", include={"predicates", "documents", "date_order"}, exclude_defaults=True)
         self.settings = digest(VERSION, seen, profile.words.titles)
 
-    def extract(self, passage: Passage) -> Extraction:
+    def extract(self, passage: FragmentInContext) -> Extraction:
         return _FragmentReader(passage, self._profile, self._phrases).read()
 
 
@@ -55,7 +55,7 @@ def _item_texts(blocks: tuple[Block, ...]) -> list[Text]:
 
 
 class _FragmentReader:
-    def __init__(self, passage: Passage, profile: Profile, phrases: Phrases) -> None:
+    def __init__(self, passage: FragmentInContext, profile: Profile, phrases: Phrases) -> None:
         self._passage, self._profile, self._phrases = passage, profile, phrases
         fragment = passage.fragment
         self._topic = fragment_topic(passage, profile, phrases)
@@ -63,9 +63,9 @@ class _FragmentReader:
         # Under "Auditor", an "it" is as likely to be the auditor. A runbook's "it" is hardly ever the runbook.
         self._names_another = not profile.documents and any(not sense.predicate.datatype for sense in self._senses)
         about_topic = not (fragment.continued or profile.documents or self._names_another)
-        self._focus = Focus(self._topic, safe=about_topic)
+        self._focus = CoreferenceResolver(self._topic, safe=about_topic)
         self._findings = Findings(fragment.span.start)
-        context = Context(phrases, self._focus, profile.date_order or "dmy")  # the gate marks a guess as one
+        context = ParseSetting(phrases, self._focus, profile.date_order or "dmy")  # the gate marks a guess as one
         self._sentences = SentenceReader(profile, context, self._findings, lead=not fragment.continued)
         self._fields = FieldReader(context, self._sentences, self._findings)
         self._sections = SectionReader(phrases, self._fields, self._findings)
@@ -105,7 +105,7 @@ class _FragmentReader:
                 fragment, self._passage.topic, lists_are_steps=lists_are_steps
             )
 
-    def _blocks(self, blocks: tuple[Block, ...], owner: Name | None, frame: Wording) -> None:
+    def _blocks(self, blocks: tuple[Block, ...], owner: Name | None, frame: Factuality) -> None:
         lead_in: Text | None = None
         for index, block in enumerate(blocks):
             if isinstance(block, Field):
@@ -123,7 +123,9 @@ class _FragmentReader:
                     self._blocks(item.blocks, holder, inner)
             lead_in = block.text if isinstance(block, Paragraph) else None
 
-    def _paragraph(self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Wording) -> Name | None:
+    def _paragraph(
+        self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Factuality
+    ) -> Name | None:
         """Returns what the fields after the paragraph are said of."""
         self._focus.new_paragraph()
         lines = list(split_lines(text, self._phrases))
@@ -155,7 +157,7 @@ class _FragmentReader:
         is_naming = key.lower() == "name" or key.lower() in nouns.ORGANISATIONS | nouns.SYSTEMS
         return is_naming and not self._profile.documents and (not senses or owner is None or owner != self._topic)
 
-    def _prose(self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Wording) -> Name | None:
+    def _prose(self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Factuality) -> Name | None:
         sentences = self._sentences.split(text)
         if len(sentences) == 1 and not self._profile.documents and self._is_only_a_name(text):
             return self._name_in(text)  # a name on a line of its own heads what follows
@@ -172,7 +174,7 @@ class _FragmentReader:
         self._topic, moved = self._focus.topic, self._focus.subject
         return owner if self._profile.documents or moved in (None, owner) or owner != self._topic else None
 
-    def _complete(self, opening: Text, following: tuple[Block, ...], owner: Name | None, frame: Wording) -> None:
+    def _complete(self, opening: Text, following: tuple[Block, ...], owner: Name | None, frame: Factuality) -> None:
         """Reads each item after "Acme depends on:" as the end of that sentence."""
         subject = self._focus.subject
         for item in _item_texts(following):
@@ -186,7 +188,7 @@ class _FragmentReader:
     def _is_keyed(self, text: Text) -> bool:
         return any(self._phrases.for_label(line.key) for line in split_lines(text, self._phrases))
 
-    def _state_duty(self, duty: Duty, span: Span, following: tuple[Block, ...], frame: Wording) -> None:
+    def _state_duty(self, duty: Duty, span: Span, following: tuple[Block, ...], frame: Factuality) -> None:
         # "Need not" denies a duty, not a permission.
         is_exemption = duty.wording.denied and duty.wording.modality is Modality.MAY
         predicate = self._profile.by_role.get(Role.MUST if is_exemption else Role(duty.wording.modality))
@@ -213,7 +215,7 @@ class _FragmentReader:
             quote = Span(span.start, text.span().end)
             self._findings.state(duty.holder, predicate.iri, literal(duty.value(action)), quote, SENTENCE, wording)
 
-    def _under(self, lead_in: Text | None, owner: Name | None, frame: Wording) -> tuple[Name | None, Wording]:
+    def _under(self, lead_in: Text | None, owner: Name | None, frame: Factuality) -> tuple[Name | None, Factuality]:
         """What a list or a table is about, and how it is meant, given the paragraph before it."""
         if lead_in is None or not lead_in.plain.endswith(":"):
             return owner, frame
@@ -240,6 +242,6 @@ class _FragmentReader:
         if not (is_name_like(written) or is_common) or words <= nouns.NOT_A_THING | nouns.NOT_A_ROW:
             return None
         name = self._focus.name_for(written)
-        if name.scope is Scope.GLOBAL:
+        if name.scope is NameScope.GLOBAL:
             self._findings.mention(name)
         return name

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.extract.rules.blanks import blank_text
 from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.findings import STRUCTURE, Findings
-from riverbank.extract.rules.noun_phrases import Context, NounPhrases, Value
+from riverbank.extract.rules.noun_phrases import NounPhrases, ParseSetting, ValuePhrase
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.sentences import SentenceReader
 from riverbank.model.dates import UnreadableValueError
@@ -17,7 +17,7 @@ from riverbank.model.extraction import Name
 from riverbank.model.names import fold, tidy
 from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.terms import STRING, literal
-from riverbank.text.factuality import Wording, read_remark, read_wording
+from riverbank.text.factuality import Factuality, factuality_of, read_remark
 from riverbank.text.hedges import has_hedge
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, stance
@@ -84,7 +84,7 @@ def flat(text: Text) -> str:
 
 
 class FieldReader:
-    def __init__(self, context: Context, sentences: SentenceReader, findings: Findings) -> None:
+    def __init__(self, context: ParseSetting, sentences: SentenceReader, findings: Findings) -> None:
         self._context = context
         self._sentences = sentences
         self._findings = findings
@@ -95,7 +95,7 @@ class FieldReader:
         senses: Sequence[Sense],
         value: Text,
         span: Span,
-        frame: Wording,
+        frame: Factuality,
         *,
         warn: bool = False,
     ) -> bool:
@@ -135,7 +135,7 @@ class FieldReader:
             self._findings.reject(owner, sense.predicate, span, reason, warn=True)
 
     def _read_sense(
-        self, owner: Name, sense: Sense, value: Text, tokens: list[Token], span: Span, frame: Wording
+        self, owner: Name, sense: Sense, value: Text, tokens: list[Token], span: Span, frame: Factuality
     ) -> bool:
         predicate = sense.predicate
         if predicate.datatype == STRING and predicate.role in (Role.SECTION, Role.PRECONDITION, Role.ERROR_PATH):
@@ -159,7 +159,7 @@ class FieldReader:
         stated = tokens[: len(tokens) - unsure] or tokens
         if len(values) > 1 and stated[-1].inner:
             stated = stated[:-1]  # a remark is about the one value before it
-        wording = read_wording(stated, span_of_values.start, span_of_values, predicate).within(frame)
+        wording = factuality_of(stated, span_of_values.start, span_of_values, predicate).within(frame)
         for one in values:
             held = one.value.name if isinstance(one.value, Referent) else one.value
             if held is not None:
@@ -170,7 +170,7 @@ class FieldReader:
                 self._findings.relate(owner, sense, held, span, STRUCTURE, own)
         return True
 
-    def _values(self, sense: Sense, value: Text, tokens: list[Token], start: int) -> list[Value]:
+    def _values(self, sense: Sense, value: Text, tokens: list[Token], start: int) -> list[ValuePhrase]:
         sentence = NounPhrases(tokens, value.plain, self._context)
         loose = Sense(sense.predicate.model_copy(update={"common_nouns": True}), sense.inverse)
         values = sentence.values(start, loose if not sense.predicate.common_nouns else sense, commas_suffice=True)
@@ -186,7 +186,7 @@ class FieldReader:
         return values if is_whole or sentence.word(end) in (",", "—", "–", "<", ".") else []
 
     @staticmethod
-    def _string(predicate: Predicate, value: Text, tokens: list[Token], start: int) -> list[Value]:
+    def _string(predicate: Predicate, value: Text, tokens: list[Token], start: int) -> list[ValuePhrase]:
         stop = len(tokens)
         while stop - 1 > start and (tokens[stop - 1].word in (".", "?") or has_hedge(tokens[stop - 1].inner)):
             stop -= 1
@@ -202,7 +202,7 @@ class FieldReader:
                 others = {fold(known) for known in predicate.values} - {fold(first)}
                 if predicate.functional and others.intersection(" ".join(later).split()):
                     raise UnreadableValueError(f'"{written[:60]}" is ambiguous: give one {predicate.title}', mend=True)
-                return [Value(literal(first), range(start, stop), folded[len(first) :].startswith(" or "))]
+                return [ValuePhrase(literal(first), range(start, stop), folded[len(first) :].startswith(" or "))]
             if stop - start > _LONGEST_KEYWORD:
                 return []
-        return [Value(literal(written), range(start, stop))]
+        return [ValuePhrase(literal(written), range(start, stop))]

@@ -2,16 +2,16 @@
 
 from riverbank.extract.rules.phrases import Sense
 from riverbank.model.document import Span
-from riverbank.model.extraction import AbsenceKind, Candidate, Extraction, Gap, Name, Rejection, Scope
+from riverbank.model.extraction import AbsenceKind, Candidate, Extraction, Gap, Name, NameScope, Rejection
 from riverbank.model.profile.schema import Predicate
 from riverbank.model.status import Attribution
 from riverbank.model.terms import STRING, Term, literal
-from riverbank.text.factuality import Wording
+from riverbank.text.factuality import Factuality
 
 # Scores rank the ways of reading by how often they go wrong. They are not probabilities.
 STRUCTURE, SENTENCE, PRONOUN, HEDGED = 0.95, 0.9, 0.8, 0.4
 
-PLAIN = Wording()
+PLAIN = Factuality()
 
 
 class Findings:
@@ -32,7 +32,7 @@ class Findings:
         value: Name | Term,
         span: Span,
         score: float = STRUCTURE,
-        wording: Wording = PLAIN,
+        wording: Factuality = PLAIN,
     ) -> None:
         if wording.void:
             self._rejections[Rejection(subject, predicate, self._relative(span), wording.void)] = None
@@ -53,7 +53,7 @@ class Findings:
         self._candidates[candidate] = None
 
     def relate(
-        self, holder: Name, sense: Sense, value: Name | Term, span: Span, score: float, wording: Wording
+        self, holder: Name, sense: Sense, value: Name | Term, span: Span, score: float, wording: Factuality
     ) -> None:
         """State what a phrase says of its grammatical subject, whichever way round the predicate goes."""
         if sense.inverse and isinstance(value, Name):
@@ -71,7 +71,7 @@ class Findings:
         self._gaps[Gap(subject, predicate.iri, self._relative(span), kind)] = None
 
     def mention(self, name: Name) -> None:
-        if name.scope is not Scope.LOCAL:
+        if name.scope is not NameScope.LOCAL:
             self._mentions[name] = None
 
     def define(self, short: str, full: str) -> None:

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from riverbank.extract.rules.coreference import UNKNOWN, Focus, Referent
+from riverbank.extract.rules.coreference import UNKNOWN, CoreferenceResolver, Referent
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.model.dates import DateOrder, UnreadableValueError
-from riverbank.model.extraction import Name, Scope
+from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import DATES, match_value
 from riverbank.model.names import fold, tidy
 from riverbank.model.profile import schema as profiles
@@ -16,7 +16,7 @@ from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.names import COUNTRIES
 from riverbank.model.words.quantities import MEASURES, MONTHS, NUMBERS, WEEKDAYS
 from riverbank.text.hedges import hedges_at
-from riverbank.text.lemmas import ends_in_s, is_past, is_present_participle, is_verb, root
+from riverbank.text.lemmas import ends_in_s, is_past, is_present_participle, is_verb, lemma
 from riverbank.text.tokens import END, Kind, Token
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import INSTRUCTIONS
@@ -28,11 +28,11 @@ _VAGUE |= {f"{day}{ending}" for day in WEEKDAYS for ending in ("", "s")}
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class ParseSetting:
     """What stays the same over a fragment's sentences."""
 
     phrases: Phrases
-    focus: Focus
+    focus: CoreferenceResolver
     date_order: DateOrder | None
 
 
@@ -41,7 +41,7 @@ class Thing(NamedTuple):
     tokens: range
 
 
-class Value(NamedTuple):
+class ValuePhrase(NamedTuple):
     value: Referent | Term
     tokens: range
     hedged: bool = False
@@ -50,7 +50,7 @@ class Value(NamedTuple):
 class NounPhrases:
     """Reads the tokens of one sentence or aside, up to `end`."""
 
-    def __init__(self, tokens: Sequence[Token], plain: str, context: Context) -> None:
+    def __init__(self, tokens: Sequence[Token], plain: str, context: ParseSetting) -> None:
         self.tokens = tokens
         self.end = len(tokens)
         self.plain = plain
@@ -93,7 +93,7 @@ class NounPhrases:
             return True
         if not self.is_content(index) or self.at(index).kind is not Kind.WORD or is_present_participle(word):
             return False
-        known = root(word) in self.context.phrases.verbs or is_verb(word) or hedges_at(self.tokens, index)
+        known = lemma(word) in self.context.phrases.verbs or is_verb(word) or hedges_at(self.tokens, index)
         return is_past(word) or (known and (ends_in_s(word) or plural))
 
     def thing(self, index: int, *, subject: bool = False) -> Thing | None:
@@ -116,7 +116,9 @@ class NounPhrases:
             return Thing(self._named(index, stop - 1), range(index, stop))
         return self._common(index, start, stop, determiner)
 
-    def things(self, index: int, kind: profiles.Kind | None = None, *, commas_suffice: bool = False) -> list[Value]:
+    def things(
+        self, index: int, kind: profiles.Kind | None = None, *, commas_suffice: bool = False
+    ) -> list[ValuePhrase]:
         """One object or a list of them, with nothing hanging on the last that changes what it is."""
         found: list[Thing] = []
         settled, either = 0, False
@@ -138,9 +140,9 @@ class NounPhrases:
             if not size or (joint in ("and", "or") and not commas_suffice):
                 break
             index += size
-        return [Value(thing.referent, thing.tokens, either) for thing in found[:settled]]
+        return [ValuePhrase(thing.referent, thing.tokens, either) for thing in found[:settled]]
 
-    def values(self, index: int, sense: Sense, *, commas_suffice: bool = False) -> list[Value]:
+    def values(self, index: int, sense: Sense, *, commas_suffice: bool = False) -> list[ValuePhrase]:
         """What the sense's phrase takes, at `index`. Raises UnreadableValueError."""
         predicate = sense.predicate
         if index >= self.end:
@@ -165,7 +167,7 @@ class NounPhrases:
         is_paired = self.word(stop) == "and" and self.at(stop + 1).kind in (Kind.DATE, Kind.NUMBER)
         if is_paired and not self.is_content(stop + 2):
             raise UnreadableValueError(f'"{self.text(index, stop)}" is one of several values')
-        return [Value(value.term, range(index, stop), value.approximate)]
+        return [ValuePhrase(value.term, range(index, stop), value.approximate)]
 
     def _modifies(self, index: int) -> bool:
         """Whether the number before `index` belongs to the word here: "in 2000 cinemas"."""
@@ -174,14 +176,16 @@ class NounPhrases:
             return False
         return word in MEASURES or not (is_past(word) or is_present_participle(word) or word.endswith("ly"))
 
-    def _strings(self, index: int, sense: Sense) -> list[Value]:
+    def _strings(self, index: int, sense: Sense) -> list[ValuePhrase]:
         predicate = sense.predicate
         if predicate.values:
             for size in (3, 2, 1):
                 written = fold(self.text(index, index + size)) if index + size <= self.end else ""
                 for known in predicate.values:
                     if fold(known) == written and not self.is_content(index + size):
-                        return [Value(literal(known), range(index, index + size), self.word(index + size) == "or")]
+                        return [
+                            ValuePhrase(literal(known), range(index, index + size), self.word(index + size) == "or")
+                        ]
             return []
         names = self.things(index)
         if names and all(isinstance(one.value, Referent) and one.value.proper for one in names):
@@ -193,7 +197,7 @@ class NounPhrases:
         is_verb_phrase = self.word(index - 1) in grammar.BE and is_past(self.word(index)) and stop > index + 1
         if not predicate.common_nouns or not starts_well or is_verb_phrase or not 0 < stop - index <= _LONGEST_STRING:
             return []
-        return [Value(literal(self.text(index, stop)), range(index, stop))]
+        return [ValuePhrase(literal(self.text(index, stop)), range(index, stop))]
 
     def _ends_string(self, index: int) -> bool:
         word = self.word(index)
@@ -223,7 +227,7 @@ class NounPhrases:
         if is_past(word):
             return previous.word not in nouns.DEMONYMS
         takes_object = self.at(index + 1).kind is Kind.NAME or self.word(index + 1) in grammar.ARTICLES
-        if takes_object and ends_in_s(word) and root(word) in self.context.phrases.verbs:
+        if takes_object and ends_in_s(word) and lemma(word) in self.context.phrases.verbs:
             return True
         if not subject:
             return is_present_participle(word) and (previous.kind is Kind.NAME or not self.is_content(index + 1))
@@ -232,7 +236,7 @@ class NounPhrases:
         plural = ends_in_s(previous.text.lower()) or previous.word in ("people", "staff", "data")
         if previous.kind is Kind.NAME and not plural:
             return self.is_finite(index)
-        is_phrase = root(word) in self.context.phrases.verbs or hedges_at(self.tokens, index)
+        is_phrase = lemma(word) in self.context.phrases.verbs or hedges_at(self.tokens, index)
         has_object = self.word(index + 1) in grammar.DETERMINERS or self.at(index + 1).kind is not Kind.WORD
         return (is_phrase or has_object or previous.kind is Kind.NAME) and self.is_finite(index, plural=plural)
 
@@ -247,7 +251,7 @@ class NounPhrases:
     def _named(self, start: int, index: int) -> Referent:
         token = self.at(index)
         if token.link:
-            return Referent(Name(tidy(token.text), Scope.LINK, token.link))
+            return Referent(Name(tidy(token.text), NameScope.LINK, token.link))
         name = self.context.focus.name_for(self.text(index, index + 1))
         if index > start and self.word(index - 1) in _DESCRIBING:
             self.context.focus.learn(name, noun=self.word(index - 1))
@@ -282,7 +286,9 @@ class NounPhrases:
         # "The database" is another one in every document. "The billing database" and "backups" are not.
         is_local = len(words) == 1 and determiner == "the" and not ends_in_s(words[0])
         is_identifier = len(words) == 1 and not determiner and not written.replace("-", "").isalpha()
-        return Thing(Referent(Name(written, Scope.LOCAL if is_local else Scope.GLOBAL), proper=is_identifier), tokens)
+        return Thing(
+            Referent(Name(written, NameScope.LOCAL if is_local else NameScope.GLOBAL), proper=is_identifier), tokens
+        )
 
     def _object(self, index: int, kind: profiles.Kind | None) -> Thing | None:
         thing = self.thing(index)

@@ -10,7 +10,7 @@ from riverbank.model.literals import DATES
 from riverbank.model.names import fold
 from riverbank.model.profile.schema import Predicate, Profile, Role, words_of
 from riverbank.model.terms import STRING
-from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, is_verb, root
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, is_verb, lemma
 from riverbank.text.tokens import UNSPACED, Token
 from riverbank.text.words.grammar import ARTICLES, BE, HAVE, MODALS, NEGATIONS, PREPOSITIONS
 
@@ -86,7 +86,7 @@ class Phrases:
         self._hints: dict[str, list[Sense]] = defaultdict(list)
         for key, senses in self._labels.items():
             if len(content := [word for word in key if word not in PREPOSITIONS]) == 1:
-                self._hints[root(content[0])] += senses
+                self._hints[lemma(content[0])] += senses
         self.verbs = dict(self.verbs)
 
     def for_label(self, label: str) -> list[Sense]:
@@ -101,12 +101,12 @@ class Phrases:
         link = next(
             (at for at, word in enumerate(words) if at and word in PREPOSITIONS | ARTICLES | {"and"}), len(words)
         )
-        senses = self._hints.get(root(words[link - 1]), ())
+        senses = self._hints.get(lemma(words[link - 1]), ())
         return list(dict.fromkeys(sense for sense in senses if sense.predicate.role is Role.SECTION))
 
     def hinted_by(self, heading: str) -> list[Predicate]:
         """The predicates that some word of the heading names."""
-        hinted = (sense.predicate for word in _words(heading) for sense in self._hints.get(root(word), ()))
+        hinted = (sense.predicate for word in _words(heading) for sense in self._hints.get(lemma(word), ()))
         return list(dict.fromkeys(hinted))
 
     def nouns_at(self, tokens: Sequence[Token], index: int) -> list[NounPhrase]:
@@ -171,15 +171,15 @@ class Phrases:
         predicate = sense.predicate
         opposite = Sense(predicate, not sense.inverse)
         reversible = predicate.datatype in (None, STRING)
-        by_phrases = {root(words[-2]) for words in map(_words, predicate.phrases) if words[1:] and words[-1] == "by"}
-        if not tail and reversible and not sense.inverse and root(head) in by_phrases:
+        by_phrases = {lemma(words[-2]) for words in map(_words, predicate.phrases) if words[1:] and words[-1] == "by"}
+        if not tail and reversible and not sense.inverse and lemma(head) in by_phrases:
             return  # "audits" beside "audited by" is the same phrase in the active, and that one adds it
         found = [VerbPhrase(sense, tail, passive or (tail == ("by",) and is_participle(head)), partly)]
         if reversible and tail == ("by",):
             found.append(VerbPhrase(opposite, (), False, partly))
         elif reversible and not tail and not passive:
             found.append(VerbPhrase(opposite, ("by",), True, partly))
-        self.verbs[root(head)] += [phrase for phrase in found if phrase not in self.verbs[root(head)]]
+        self.verbs[lemma(head)] += [phrase for phrase in found if phrase not in self.verbs[lemma(head)]]
 
     def _add_noun(self, words: tuple[str, ...], sense: Sense, *, linked: bool) -> None:
         phrase = NounPhrase(sense, words[:-1], words[-1]) if linked else NounPhrase(sense, words)

@@ -12,7 +12,7 @@ from riverbank.model.document import Block, Code, Fragment, Listing, Paragraph, 
 from riverbank.model.extraction import AbsenceKind, Name
 from riverbank.model.profile.schema import Role
 from riverbank.model.terms import STRING, literal
-from riverbank.text.factuality import Wording, heading_frame
+from riverbank.text.factuality import Factuality, heading_frame
 
 
 def senses_of_heading(heading: str, phrases: Phrases) -> list[Sense]:
@@ -49,7 +49,7 @@ class SectionReader:
         self._findings = findings
 
     def read(
-        self, owner: Name | None, senses: Sequence[Sense], blocks: tuple[Block, ...], label: Span, frame: Wording
+        self, owner: Name | None, senses: Sequence[Sense], blocks: tuple[Block, ...], label: Span, frame: Factuality
     ) -> bool:
         """`label` is the heading or the lead-in. False if the blocks gave no value and are no more than prose."""
         whole = Span(label.start, max(label.end, blocks[-1].span.end if blocks else 0))

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from riverbank.extract.rules.claims import Claim, Parse
+from riverbank.extract.rules.claims import Parse, ParsedClaim
 from riverbank.extract.rules.clauses import Clauses
 from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.findings import PRONOUN, SENTENCE, Findings
-from riverbank.extract.rules.noun_phrases import Context
+from riverbank.extract.rules.noun_phrases import ParseSetting
 from riverbank.extract.rules.topics import written_forms
 from riverbank.model.document import Span, Text
-from riverbank.model.extraction import AbsenceKind, Name, Scope
+from riverbank.model.extraction import AbsenceKind, Name, NameScope
 from riverbank.model.names import is_acronym_of, tidy
 from riverbank.model.profile import schema as profiles
 from riverbank.model.profile.schema import Predicate, Profile
-from riverbank.text.factuality import Wording, read_wording
-from riverbank.text.lemmas import ends_in_s, is_past, root
+from riverbank.text.factuality import Factuality, factuality_of
+from riverbank.text.lemmas import ends_in_s, is_past, lemma
 from riverbank.text.proper_names import join_names
 from riverbank.text.tokens import Kind, Token, sentences
 from riverbank.text.words import grammar, nouns
@@ -24,7 +24,7 @@ _LONGEST_SENTENCE = 400
 
 
 class SentenceReader:
-    def __init__(self, profile: Profile, context: Context, findings: Findings, *, lead: bool) -> None:
+    def __init__(self, profile: Profile, context: ParseSetting, findings: Findings, *, lead: bool) -> None:
         self._profile = profile
         self._context = context
         self._findings = findings
@@ -34,19 +34,21 @@ class SentenceReader:
         """The text's sentences, with their names joined."""
         topic, phrases = self._context.focus.topic, self._context.phrases
         # Only a title that doesn't look like a name needs telling apart from the words around it.
-        known = [form for form in written_forms(topic) if " " in form] if topic and topic.scope is Scope.TITLE else []
+        known = (
+            [form for form in written_forms(topic) if " " in form] if topic and topic.scope is NameScope.TITLE else []
+        )
         found = sentences(text, names=known, unspaced_phrases=phrases.unspaced, links=bool(self._profile.documents))
         joined = []
         for tokens in found:
             # "Supersedes ADR 3." has no subject, and its verb is no part of the name.
-            opens_with_verb = ends_in_s(tokens[0].word) and root(tokens[0].word) in phrases.verbs
+            opens_with_verb = ends_in_s(tokens[0].word) and lemma(tokens[0].word) in phrases.verbs
             start = int(opens_with_verb and not any(one.word in grammar.FINITE or is_past(one.word) for one in tokens))
             joined.append(
                 [*tokens[:start], *join_names(tokens[start:], text.plain, phrases.role_length, phrases.titles)]
             )
         return joined
 
-    def read(self, tokens: list[Token], text: Text, owner: Referent, frame: Wording) -> None:
+    def read(self, tokens: list[Token], text: Text, owner: Referent, frame: Factuality) -> None:
         span = text.span(tokens[0].start, tokens[-1].end)
         parse = Parse()
         if len(tokens) <= _LONGEST_SENTENCE:
@@ -79,12 +81,12 @@ class SentenceReader:
                         if name == self._context.focus.topic:
                             self._context.focus.also_called(other)
 
-    def _weigh(self, claim: Claim, sentence: list[Token], span: Span, frame: Wording) -> None:
+    def _weigh(self, claim: ParsedClaim, sentence: list[Token], span: Span, frame: Factuality) -> None:
         value = claim.value
         place = value.tokens if value else range(0)
-        wording = read_wording(claim.tokens, claim.anchor, place, claim.sense.predicate).within(frame)
+        wording = factuality_of(claim.tokens, claim.anchor, place, claim.sense.predicate).within(frame)
         if claim.tokens is not sentence:
-            wording = replace(wording, void=wording.void or read_wording(sentence, 0, range(0)).void)
+            wording = replace(wording, void=wording.void or factuality_of(sentence, 0, range(0)).void)
         if value and value.hedged and not (wording.denied and isinstance(value.value, Referent)):
             wording = replace(wording, hedged=True)
         if claim.contrast:
@@ -112,7 +114,7 @@ class SentenceReader:
             if other is None:
                 self._findings.reject(holder, predicate, quote, "its value is not of the predicate's range")
                 continue
-            if holder.scope is Scope.LOCAL and not referent.proper and not claim.sense.inverse:
+            if holder.scope is NameScope.LOCAL and not referent.proper and not claim.sense.inverse:
                 # "The contract expires in May" may be all that the document has to say of its supplier's contract.
                 self._findings.reject(None, predicate, quote, f'it is unclear whose "{holder.text}" is meant')
             self._findings.relate(
@@ -130,8 +132,8 @@ class SentenceReader:
             return None
         if kind in ("person", "place"):
             focus.learn(name, kind)
-        if kind == "person" and name.scope is Scope.GLOBAL and " " not in name.text and name.text.isascii():
-            return Name(name.text, Scope.LOCAL)  # one document's "Charles" is not another's
+        if kind == "person" and name.scope is NameScope.GLOBAL and " " not in name.text and name.text.isascii():
+            return Name(name.text, NameScope.LOCAL)  # one document's "Charles" is not another's
         return name
 
     def _unread(self, tokens: Sequence[Token], parse: Parse) -> Iterator[Predicate]:
@@ -145,14 +147,18 @@ class SentenceReader:
                 if not noun.link or noun.link in following:
                     yield noun.sense.predicate
             if is_past(token.word) or ends_in_s(token.word) or token.word.endswith("ing"):
-                for verb in phrases.verbs.get(root(token.word), ()):
+                for verb in phrases.verbs.get(lemma(token.word), ()):
                     if following.issuperset(verb.tail):
                         yield verb.sense.predicate
 
     def _move_focus(self, tokens: Sequence[Token], parse: Parse, span: Span) -> None:
         focus = self._context.focus
         subject = parse.subject or ()
-        if len(subject) == 1 and subject[0].name and (subject[0].proper or subject[0].name.scope is not Scope.LOCAL):
+        if (
+            len(subject) == 1
+            and subject[0].name
+            and (subject[0].proper or subject[0].name.scope is not NameScope.LOCAL)
+        ):
             if subject[0].proper or focus.kind_of(focus.topic) != "person":
                 focus.move_to(subject[0], span.start)
             else:

@@ -7,19 +7,19 @@ from dataclasses import replace
 from riverbank.extract.rules.commands import commands_in_block, commands_in_text
 from riverbank.extract.rules.findings import PLAIN, STRUCTURE, Findings
 from riverbank.model.document import Block, Code, Fragment, Item, Listing, Paragraph, Span, Text
-from riverbank.model.extraction import Candidate, Name, Scope
+from riverbank.model.extraction import Candidate, Name, NameScope
 from riverbank.model.names import tidy
 from riverbank.model.profile.schema import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import XSD, Term, digest, literal
-from riverbank.text.factuality import Wording
+from riverbank.text.factuality import Factuality
 from riverbank.text.modality import forbids, names_prohibitions
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import INSTRUCTIONS
 
 _STEP_HEADING = re.compile(r"(step\s+)?(\d{1,4})[.:)]?\s*[-–—]?\s*(.*)", re.IGNORECASE)
-_FORBIDDEN = Wording(denied=True, modality=Modality.MUST)
+_FORBIDDEN = Factuality(denied=True, modality=Modality.MUST)
 _LONGEST_LABEL = 100
 
 
@@ -53,7 +53,7 @@ class StepReader:
         for depth, heading in enumerate(fragment.headings, 1):
             found = _STEP_HEADING.fullmatch(heading)
             if found and (found[1] or _instructs(sentences(Text(found[3], ((0, 0),))))):
-                step = Name(heading, Scope.LOCAL, f"{place}/{digest(found[3] or heading)}")
+                step = Name(heading, NameScope.LOCAL, f"{place}/{digest(found[3] or heading)}")
                 if fragment.heading and depth == len(fragment.headings):
                     self._declare(holder, step, found[3] or heading, int(found[2]), fragment.heading.span)
                 holder = step
@@ -134,7 +134,7 @@ class StepReader:
                 key += "+"
             self._taken.add(key)
             label = words if len(words) <= _LONGEST_LABEL else words[: _LONGEST_LABEL - 1].rsplit(" ", 1)[0] + "…"
-            step = Name(label.rstrip(".:") or label, Scope.LOCAL, key)
+            step = Name(label.rstrip(".:") or label, NameScope.LOCAL, key)
             number = None if listing.first is None else listing.first + index
             self._declare(holder, step, tidy(text.plain), number, Span(item.span.start, text.span().end))
             rest = [Paragraph(item.span, text.cut(opening[0][-1].end))] if recovers and steps else item.blocks[:1]
@@ -178,7 +178,7 @@ class StepReader:
                 self._state(holder, Role.PRECONDITION, literal(tidy(sentence.plain)), sentence.span())
         return recovering
 
-    def _state(self, subject: Name, role: Role, value: Name | Term, span: Span, wording: Wording = PLAIN) -> None:
+    def _state(self, subject: Name, role: Role, value: Name | Term, span: Span, wording: Factuality = PLAIN) -> None:
         if self._is_warning and role is Role.COMMAND:
             wording = _FORBIDDEN  # it stands under "Never do this"
         if predicate := self._roles.get(role):

@@ -9,14 +9,14 @@ from riverbank.extract.rules.fields import FieldReader
 from riverbank.extract.rules.phrases import Phrases, Sense, label_key
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Row, Span, Table, Text
-from riverbank.model.extraction import Name, Scope
+from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.names import tidy
 from riverbank.model.profile.schema import Profile, words_of
 from riverbank.model.terms import MONEY
 from riverbank.model.words import quantities
 from riverbank.model.words.names import PLACE_CLASSES
-from riverbank.text.factuality import Wording, read_remark
+from riverbank.text.factuality import Factuality, read_remark
 from riverbank.text.hedges import has_hedge
 from riverbank.text.periods import date_at
 from riverbank.text.tokens import all_tokens
@@ -57,15 +57,15 @@ def doubt(table: Table, column: int, cell: Text) -> str | None:
     )
 
 
-def row_frame(header: Row, row: Row) -> Wording:
+def row_frame(header: Row, row: Row) -> Factuality:
     """What a row's remarks, and its "From" and "Until", do to its other cells."""
-    frame = Wording()
+    frame = Factuality()
     for heading, cell in zip(header.cells, row.cells, strict=True):
         key = label_key(heading.plain)
         tokens = all_tokens(cell) if key in _DATING_HEADERS else []
         if key in _REMARK_HEADERS:
             is_doubted = key == ("status",) and has_hedge(all_tokens(replace(cell, plain=cell.plain.lower())))
-            frame = frame.within(read_remark(tokens)).within(Wording(hedged=is_doubted))
+            frame = frame.within(read_remark(tokens)).within(Factuality(hedged=is_doubted))
         elif key in _FROM_HEADERS:
             frame = replace(frame, valid_from=date_at(tokens, 0))
         elif key in _UNTIL_HEADERS:
@@ -76,7 +76,7 @@ def row_frame(header: Row, row: Row) -> Wording:
 def read_table(
     table: Table,
     owner: Name | None,
-    frame: Wording,
+    frame: Factuality,
     profile: Profile,
     phrases: Phrases,
     fields: FieldReader,
@@ -91,7 +91,7 @@ def read_table(
     keys = [label_key(cell.plain) for cell in header.cells]
     keyed_rows = [(row, senses) for row in rows if (senses := phrases.for_label(row.cells[0].plain))]
 
-    def read(holder: Name | None, senses: Sequence[Sense], row: Row, column: int, span: Span, own: Wording) -> None:
+    def read(holder: Name | None, senses: Sequence[Sense], row: Row, column: int, span: Span, own: Factuality) -> None:
         cell = row.cells[column]
         if any(sense.predicate.datatype in _AMOUNTS for sense in senses):
             if reason := doubt(table, column, cell):
@@ -156,7 +156,7 @@ def _any_name(heading: Text, cell: Text) -> Name | None:
     return (
         Name(written)
         if any(map(str.isalpha, written))
-        else Name(f"{tidy(heading.plain) or 'Row'} {written}", Scope.LOCAL)
+        else Name(f"{tidy(heading.plain) or 'Row'} {written}", NameScope.LOCAL)
     )
 
 

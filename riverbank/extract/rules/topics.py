@@ -2,9 +2,9 @@
 
 import re
 
-from riverbank.extract.base import Passage
+from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.phrases import Phrases
-from riverbank.model.extraction import Name, Scope
+from riverbank.model.extraction import Name, NameScope
 from riverbank.model.names import is_acronym_of, legal_form
 from riverbank.model.profile.schema import Profile
 from riverbank.text.words.grammar import FINITE, FUNCTION_WORDS, NAME_PARTICLES
@@ -19,20 +19,20 @@ _LONGEST_NAME = 6
 def document_topic(topic: str, titled: bool, profile: Profile) -> Name:
     """The document's topic, whether or not it names a thing."""
     if profile.documents:
-        return Name(topic, Scope.DOCUMENT)
-    return Name(_named_in(topic) or topic, Scope.TITLE if titled else Scope.GLOBAL)
+        return Name(topic, NameScope.DOCUMENT)
+    return Name(_named_in(topic) or topic, NameScope.TITLE if titled else NameScope.GLOBAL)
 
 
-def fragment_topic(passage: Passage, profile: Profile, phrases: Phrases) -> Name | None:
+def fragment_topic(passage: FragmentInContext, profile: Profile, phrases: Phrases) -> Name | None:
     """The thing that a bare "Founded: 1995" or an opening "It" speaks of. None where that isn't safe to say."""
     if profile.documents:
-        return Name(passage.topic, Scope.DOCUMENT)
+        return Name(passage.topic, NameScope.DOCUMENT)
     for heading in reversed(passage.fragment.headings):
         heading = without_numbering(heading)
         if phrases.for_label(heading) or all(word in ABOUT_TOPIC for word in _words(heading)):
             continue
         name = _named_in(heading)
-        return Name(name, Scope.TITLE) if name and is_name_like(name) else None
+        return Name(name, NameScope.TITLE) if name and is_name_like(name) else None
     name = _named_in(passage.topic)
     if not name or (not passage.titled and not re.fullmatch(r"[^\W\d][^\d]{2,}", name)):
         return None

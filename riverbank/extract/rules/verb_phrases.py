@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from riverbank.extract.rules.claims import Claim, Miss, Parse, Subject
+from riverbank.extract.rules.claims import Miss, Parse, ParsedClaim, Subject
 from riverbank.extract.rules.coreference import Referent
-from riverbank.extract.rules.noun_phrases import NounPhrases, Value
+from riverbank.extract.rules.noun_phrases import NounPhrases, ValuePhrase
 from riverbank.extract.rules.phrases import PARTLY, Sense, VerbPhrase
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.literals import BOOLEAN, DATES, DURATION, NUMBERS
@@ -13,17 +13,17 @@ from riverbank.model.profile import schema as profiles
 from riverbank.model.terms import STRING, literal
 from riverbank.text.factuality import duty_at
 from riverbank.text.hedges import hedges_at
-from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, root, roots
+from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, lemma, lemmas
 from riverbank.text.tokens import Kind, phrase_at
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import COUNTED, CREATING
 
-_CREATING = roots(CREATING)
-_RAISING = roots(stance.INTENTIONS | {"know", "continue", "say", "report", "use"})
+_CREATING = lemmas(CREATING)
+_RAISING = lemmas(stance.INTENTIONS | {"know", "continue", "say", "report", "use"})
 _SKIPPED = grammar.PLAIN_ADVERBS | grammar.FORMERLY | stance.HEDGE_ADVERBS | grammar.NEGATIONS | {"longer", "since"}
 
 
-class Group(NamedTuple):
+class VerbGroup(NamedTuple):
     """The auxiliaries and adverbs before a verb. `verb` is the first token after them."""
 
     verb: int
@@ -40,7 +40,7 @@ class Reach(NamedTuple):
     """How far a phrase was read, and the things that it ended with, with their kind."""
 
     end: int
-    last: tuple[Value, ...] = ()
+    last: tuple[ValuePhrase, ...] = ()
     kind: profiles.Kind | None = None
 
 
@@ -49,7 +49,7 @@ class VerbPhrases:
         self.s = sentence
         self.parse = parse
 
-    def group(self, index: int) -> Group:
+    def group(self, index: int) -> VerbGroup:
         s = self.s
         auxiliary, negated, partly = "", False, False
         while index < s.end:
@@ -62,21 +62,23 @@ class VerbPhrases:
                 auxiliary, size = word, 1
             elif s.word(index + 1) == "longer" if word == "no" else word in _SKIPPED:
                 size, negated = 1, negated or word in grammar.NEGATIONS
-            elif self._is_before_infinitive(index) and (hedges_at(s.tokens, index) or root(word) in _RAISING):
+            elif self._is_before_infinitive(index) and (hedges_at(s.tokens, index) or lemma(word) in _RAISING):
                 auxiliary, size = "to", 2
             else:
                 break
             index += size
-        return Group(index, auxiliary, negated, partly)
+        return VerbGroup(index, auxiliary, negated, partly)
 
     def _is_before_infinitive(self, index: int) -> bool:
         following = self.s.word(index + 2)
         return self.s.word(index + 1) == "to" and bool(following) and following not in grammar.DETERMINERS
 
-    def claim(self, subject: Subject, sense: Sense, values: list[Value], anchor: int) -> Reach:
+    def claim(self, subject: Subject, sense: Sense, values: list[ValuePhrase], anchor: int) -> Reach:
         s = self.s
         self.parse.read.add(s.tokens[anchor].start)
-        self.parse.claims += [Claim(subject, sense, one, s.tokens, anchor, alternatives=len(values)) for one in values]
+        self.parse.claims += [
+            ParsedClaim(subject, sense, one, s.tokens, anchor, alternatives=len(values)) for one in values
+        ]
         predicate = sense.predicate
         kind = predicate.domain_kind if sense.inverse else predicate.range_kind
         things = tuple(value for value in values if isinstance(value.value, Referent))
@@ -85,7 +87,7 @@ class VerbPhrases:
                 self.parse.accounted.update(s.tokens[index].start for index in value.tokens)
         return Reach(max(value.tokens.stop for value in values), things, kind)
 
-    def values(self, subject: Subject, sense: Sense, index: int, anchor: int) -> list[Value]:
+    def values(self, subject: Subject, sense: Sense, index: int, anchor: int) -> list[ValuePhrase]:
         try:
             return self.s.values(index, sense)
         except UnreadableValueError as error:
@@ -93,7 +95,9 @@ class VerbPhrases:
             self.parse.misses.append(Miss(subject, sense.predicate, str(error), warn=error.can_be_mended))
             return []
 
-    def verb(self, subject: Subject, group: Group, *, reduced: bool = False, when: int | None = None) -> Reach | None:
+    def verb(
+        self, subject: Subject, group: VerbGroup, *, reduced: bool = False, when: int | None = None
+    ) -> Reach | None:
         """Read the verb and as many of its complements as are plain. None if it says nothing that we look for.
 
         A `reduced` verb is a participle with no auxiliary. `when` is a date that opened the sentence.
@@ -101,12 +105,14 @@ class VerbPhrases:
         s = self.s
         heads = self._coordinated(group.verb)
         options = [(head, phrase) for head in heads for phrase in self._phrases(head, group, reduced)]
-        creates = root(s.word(heads[-1])) in _CREATING and not group.after_be and not reduced
+        creates = lemma(s.word(heads[-1])) in _CREATING and not group.after_be and not reduced
         if not options:
             return None
         for head, phrase in options:
             if phrase.sense.predicate.datatype == BOOLEAN and not phrase.tail and s.at(head + 1).kind is Kind.MARK:
-                return self.claim(subject, phrase.sense, [Value(literal("true", BOOLEAN), range(head, head + 1))], head)
+                return self.claim(
+                    subject, phrase.sense, [ValuePhrase(literal("true", BOOLEAN), range(head, head + 1))], head
+                )
         first_claim = len(self.parse.claims)
         index = heads[-1] + 1
         reach: Reach | None = None
@@ -152,7 +158,7 @@ class VerbPhrases:
                     continue
                 if not phrase.link and self._says_none(index, after):
                     self.parse.read.add(s.tokens[noun].start)
-                    self.parse.claims.append(Claim(subject, phrase.sense, None, s.tokens, noun))
+                    self.parse.claims.append(ParsedClaim(subject, phrase.sense, None, s.tokens, noun))
                     return Reach(after)
                 is_place = phrase.sense.predicate.range_kind == "place" and s.word(after) in ("in", "at")
                 is_amount = s.word(after) == "of" and phrase.sense.predicate.datatype is not None
@@ -193,7 +199,7 @@ class VerbPhrases:
 
     def _is_whole_count(self, verb: int, noun: int) -> bool:
         s = self.s
-        counted = COUNTED.get(root(s.word(verb)))
+        counted = COUNTED.get(lemma(s.word(verb)))
         is_other = counted is not None and s.is_content(noun) and counted.isdisjoint(map(s.word, (noun, noun + 1)))
         return not (is_other or self._is_partial(noun + 1))
 
@@ -210,7 +216,7 @@ class VerbPhrases:
             heads.append(index := following)
         return heads if len(heads) == 1 or s.word(heads[-1] - 1) == "and" else heads[:1]
 
-    def _phrases(self, head: int, group: Group, reduced: bool) -> list[VerbPhrase]:
+    def _phrases(self, head: int, group: VerbGroup, reduced: bool) -> list[VerbPhrase]:
         s = self.s
         word = s.word(head)
         phrases = s.context.phrases
@@ -229,7 +235,7 @@ class VerbPhrases:
         ):
             return []
         fitting = []
-        for phrase in phrases.verbs.get(root(word), ()):
+        for phrase in phrases.verbs.get(lemma(word), ()):
             takes_object = not phrase.tail and (
                 phrase.sense.inverse or phrase.sense.predicate.datatype in (None, STRING)
             )
@@ -292,7 +298,7 @@ class VerbPhrases:
         if not values or s.is_finite(values[-1].tokens.stop):
             return None
         word = s.word(index)
-        self.parse.claims += [Claim(subject, phrase.sense, one, s.tokens, head, contrast=word) for one in values]
+        self.parse.claims += [ParsedClaim(subject, phrase.sense, one, s.tokens, head, contrast=word) for one in values]
         return Reach(values[-1].tokens.stop)
 
     def _skip_complement(self, index: int) -> int:

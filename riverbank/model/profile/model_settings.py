@@ -47,7 +47,7 @@ class Local(Section):
     entailment_model: Words = "cross-encoder/nli-deberta-v3-xsmall"
 
 
-class Gate(Section):
+class GateSettings(Section):
     entailment: bool = False
     entailment_model: Words = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     entailment_threshold: Share = 0.9

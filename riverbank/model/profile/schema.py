@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from riverbank.model.amounts import match_duration, months_and_seconds
 from riverbank.model.dates import DateOrder
 from riverbank.model.literals import DATATYPES
-from riverbank.model.profile.model_settings import Ensemble, Gate, Llm, Local, Provider
+from riverbank.model.profile.model_settings import Ensemble, GateSettings, Llm, Local, Provider
 from riverbank.model.profile.policies import AnswerPolicy, Boundary, Template
 from riverbank.model.profile.section import Section, Words
 from riverbank.model.terms import STRING, THING, Term, digest, local_name
@@ -145,7 +145,7 @@ class CompetencyQuestion(Section):
     sparql: Words
 
 
-class Assumption(Section):
+class DeclaredAssumption(Section):
     id: Words
     text: Words
     impact: Words | None = None
@@ -218,7 +218,7 @@ class Profile(Section):
     prompt_text: Words | None = None
     llm: Llm = Llm()
     local: Local = Local()
-    gate: Gate = Gate()
+    gate: GateSettings = GateSettings()
     ensemble: Ensemble | None = None
     semantic: bool | None = None
     judge: Literal["local", "llm"] = "local"
@@ -230,7 +230,7 @@ class Profile(Section):
     words: DomainWords = DomainWords()
     absence_rules: tuple[AbsenceRule, ...] = ()
     competency_questions: tuple[CompetencyQuestion, ...] = ()
-    assumptions: tuple[Assumption, ...] = ()
+    assumptions: tuple[DeclaredAssumption, ...] = ()
     construct_rules: tuple[ConstructRule, ...] = ()
     sources: tuple[SourceRule, ...] = ()
     editorial_policy: EditorialPolicy = EditorialPolicy()

@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 from riverbank.model.status import Modality
 from riverbank.settle.change import Change
-from riverbank.settle.conflicts import STATED, Contests
+from riverbank.settle.conflicts import STATED, FactConflicts
 from riverbank.settle.inference.proofs import Triple
 from riverbank.settle.inference.reasoner import Reasoner, Stance
 from riverbank.settle.inference.theory import Theory
 from riverbank.store.rows import FactKey
 
 
-def settle_inference(contests: Contests, change: Change, theory: Theory) -> None:
+def settle_inference(contests: FactConflicts, change: Change, theory: Theory) -> None:
     ledger = contests.ledger
     for stratum, disputed_in in ((1, STATED), (2, 1)):
         stances = _Stances(contests, change, disputed_in)
@@ -27,7 +27,7 @@ def settle_inference(contests: Contests, change: Change, theory: Theory) -> None
 
 
 class _Stances:
-    def __init__(self, contests: Contests, change: Change, disputed_in: int) -> None:
+    def __init__(self, contests: FactConflicts, change: Change, disputed_in: int) -> None:
         self._contests, self._change, self._disputed_in = contests, change, disputed_in
 
     def load(self, triples: Collection[Triple]) -> dict[Triple, list[int]]:

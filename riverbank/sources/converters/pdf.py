@@ -16,7 +16,7 @@ from pdfminer.pdfdocument import PDFEncryptionError
 
 from riverbank.errors import SourceError
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.pdf_layout import Grid, Line, Page, Word, without_running_lines
+from riverbank.sources.converters.pdf_layout import Grid, PdfLine, PdfPage, PdfWord, without_running_lines
 from riverbank.sources.converters.pdf_prose import as_markdown
 from riverbank.sources.converters.pdf_tables import with_tables
 from riverbank.sources.limits import UNPACKED_BYTES, refuse_over
@@ -67,19 +67,19 @@ def _refuse_bombs(data: bytes) -> None:
                 continue  # it is packed in another way, or not at all
 
 
-def _is_a_picture(page: Any, read: Page) -> bool:
+def _is_a_picture(page: Any, read: PdfPage) -> bool:
     """A scanner may stamp a few words on it."""
     covered = sum(one["width"] * one["height"] for one in page.images) / max(page.width * page.height, 1)
     size = sum(len(part.text) for part in read.parts)
     return bool((covered > 0.5 and size < 40) or (not size and (page.images or page.curves)))
 
 
-def _read(page: Any) -> Page:
+def _read(page: Any) -> PdfPage:
     """A table with ruled lines takes the place of the first line inside it."""
     left, top = page.bbox[:2]
     rules = [(one["x0"] - left, one["x1"] - left, one["top"] - top) for one in page.horizontal_edges]
     ruled = [one for one in page.find_tables() if len(one.rows) > 1 and len(one.columns) > 1] if rules else []
-    parts: list[Line | Grid] = []
+    parts: list[PdfLine | Grid] = []
     grids: dict[int, Grid] = {}
     for line in _lines(page.layout, page.height, rules):
         y = top + (line.top + line.bottom) / 2
@@ -95,7 +95,7 @@ def _read(page: Any) -> Page:
                 words[at] = " ".join((words[at], *own)).strip()
     for number, grid in grids.items():
         _carry_down(ruled[number].rows, grid)
-    return Page(parts, page.height)
+    return PdfPage(parts, page.height)
 
 
 def _holds(box: tuple[float, ...], x: float, y: float) -> bool:
@@ -113,7 +113,7 @@ def _carry_down(rows: list[Any], grid: Grid) -> None:
                 cells[column] = words
 
 
-def _lines(container: Any, height: float, rules: list[tuple[float, float, float]]) -> Iterator[Line]:
+def _lines(container: Any, height: float, rules: list[tuple[float, float, float]]) -> Iterator[PdfLine]:
     """`rules` are the page's horizontal strokes: left, right, and depth from the top."""
     for part in container:
         if isinstance(part, LTTextBox | LTFigure):
@@ -135,10 +135,10 @@ def _lines(container: Any, height: float, rules: list[tuple[float, float, float]
             runs = groupby((one for one in part if one not in gone), lambda one: one.get_text().isspace())
             if words := tuple(_word(list(run)) for is_space, run in runs if not is_space):
                 is_bold = all("bold" in str(one.fontname).lower() for one in letters)
-                yield Line(words, height - foot - size, height - foot, is_bold)
+                yield PdfLine(words, height - foot - size, height - foot, is_bold)
 
 
-def _word(letters: list[Any]) -> Word:
+def _word(letters: list[Any]) -> PdfWord:
     text = _LIGATURE.sub(lambda one: unicodedata.normalize("NFKC", one[0]), "".join(one.get_text() for one in letters))
     is_monospaced = bool(_MONOSPACED.search(str(letters[0].fontname)))
-    return Word(_UNKNOWN_GLYPH.sub("\ufffd", text) or "\ufffd", letters[0].x0, letters[-1].x1, is_monospaced)
+    return PdfWord(_UNKNOWN_GLYPH.sub("\ufffd", text) or "\ufffd", letters[0].x0, letters[-1].x1, is_monospaced)

@@ -12,7 +12,7 @@ _MARGIN = 0.12
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:([0-9]{1,4})|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 
 
-class Word(NamedTuple):
+class PdfWord(NamedTuple):
     text: str
     left: float
     right: float
@@ -20,8 +20,8 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
-    words: tuple[Word, ...]
+class PdfLine:
+    words: tuple[PdfWord, ...]
     top: float
     bottom: float
     is_bold: bool
@@ -55,22 +55,22 @@ class Grid(NamedTuple):
         return " ".join(cell for row in self.rows for cell in row)
 
 
-class Page(NamedTuple):
-    parts: list[Line | Grid]
+class PdfPage(NamedTuple):
+    parts: list[PdfLine | Grid]
     height: float
 
 
-def rows_of(parts: Iterable[Line | Grid]) -> list[list[Line]]:
+def rows_of(parts: Iterable[PdfLine | Grid]) -> list[list[PdfLine]]:
     """The lines that share each baseline, from the top and from the left."""
-    rows: list[list[Line]] = []
-    for line in sorted((one for one in parts if isinstance(one, Line)), key=lambda one: one.bottom):
+    rows: list[list[PdfLine]] = []
+    for line in sorted((one for one in parts if isinstance(one, PdfLine)), key=lambda one: one.bottom):
         if not rows or line.bottom - rows[-1][0].bottom > 0.35 * line.size:
             rows.append([])
         rows[-1].append(line)
     return [sorted(row, key=lambda one: one.left) for row in rows]
 
 
-def without_running_lines(pages: list[Page]) -> list[Page]:
+def without_running_lines(pages: list[PdfPage]) -> list[PdfPage]:
     """A header or a footer is the same on many pages, but for a number that goes up with them."""
     edges = [{line: _likenesses(line, number) for line in _at_the_edge(page)} for number, page in enumerate(pages)]
     seen = Counter(key for edge in edges for key in set[object]().union(*edge.values()))
@@ -90,7 +90,7 @@ def without_running_lines(pages: list[Page]) -> list[Page]:
     ]
 
 
-def _at_the_edge(page: Page) -> Iterator[Line]:
+def _at_the_edge(page: PdfPage) -> Iterator[PdfLine]:
     """In a margin, and set apart from the rest by its distance or its size."""
     rows = rows_of(page.parts)
     for ordered in (rows, rows[::-1]):
@@ -109,7 +109,7 @@ def _at_the_edge(page: Page) -> Iterator[Line]:
                 break
 
 
-def _likenesses(line: Line, page: int) -> set[object]:
+def _likenesses(line: PdfLine, page: int) -> set[object]:
     counted = {
         (line.text[: one.start()], int(one[0]) - page, line.text[one.end() :])
         for one in re.finditer(r"\b[0-9]{1,3}\b", line.text)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.pdf_layout import MARKER, Grid, Line, Page
+from riverbank.sources.converters.pdf_layout import MARKER, Grid, PdfLine, PdfPage
 from riverbank.sources.headers import is_another_header
 
 _ITEM = re.compile(rf"(?:{MARKER.pattern}) +(?=\S)")
@@ -17,13 +17,13 @@ _LONGEST_HEADING = 120
 class _Run:
     """Lines that belong together, each with the number of pages that end before it."""
 
-    lines: list[Line] = field(default_factory=list)
+    lines: list[PdfLine] = field(default_factory=list)
     breaks: list[int] = field(default_factory=list)
     grid: Grid | None = None
 
 
-def as_markdown(pages: list[Page]) -> str:
-    lines = [one for page in pages for one in page.parts if isinstance(one, Line)]
+def as_markdown(pages: list[PdfPage]) -> str:
+    lines = [one for page in pages for one in page.parts if isinstance(one, PdfLine)]
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
@@ -60,13 +60,13 @@ def as_markdown(pages: list[Page]) -> str:
     return markup.joined(blocks)
 
 
-def _runs(pages: list[Page], has_prose: bool) -> list[_Run]:
+def _runs(pages: list[PdfPage], has_prose: bool) -> list[_Run]:
     runs: list[_Run] = []
     ended = 0
     for page in pages:
         for part in page.parts:
             last = runs[-1] if runs else _Run()
-            if isinstance(part, Line):
+            if isinstance(part, PdfLine):
                 if not (last.lines and _goes_on(last.lines[-1], part, bool(ended), has_prose)):
                     runs.append(last := _Run())
                 last.lines.append(part)
@@ -87,7 +87,7 @@ def _is_its_rest(grid: Grid, more: Grid) -> bool:
     return len(header) == len(first) and not is_another
 
 
-def _goes_on(last: Line, line: Line, is_on_a_new_page: bool, has_prose: bool) -> bool:
+def _goes_on(last: PdfLine, line: PdfLine, is_on_a_new_page: bool, has_prose: bool) -> bool:
     is_next = 0 < line.bottom - last.bottom < 1.55 * line.size and not is_on_a_new_page
     if is_next and last.words[-1].is_monospaced == line.is_monospaced != last.is_monospaced:
         return True  # the end of a command in a sentence

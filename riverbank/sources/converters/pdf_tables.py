@@ -7,17 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from riverbank.sources.converters.pdf_layout import MARKER, Grid, Line, Page, Word, rows_of
+from riverbank.sources.converters.pdf_layout import MARKER, Grid, PdfLine, PdfPage, PdfWord, rows_of
 
 # Two lines side by side with this many words each are columns of prose.
 _WORDS_OF_PROSE = 5
-_Row = list[Line]
+_Row = list[PdfLine]
 
 
-def with_tables(page: Page) -> Page:
+def with_tables(page: PdfPage) -> PdfPage:
     """Also joins a bullet, a number or a label to what stands beside it."""
-    lines = [one for one in page.parts if isinstance(one, Line)]
-    taken: dict[Line, Line | Grid | None] = {}
+    lines = [one for one in page.parts if isinstance(one, PdfLine)]
+    taken: dict[PdfLine, PdfLine | Grid | None] = {}
     for column in _columns_of_prose(lines):
         for run in _runs(rows_of(column)):
             if grid := _grid(run):
@@ -30,12 +30,12 @@ def with_tables(page: Page) -> Page:
     return page._replace(parts=[one for one in parts if one])
 
 
-def _is_a_lead(line: Line) -> bool:
+def _is_a_lead(line: PdfLine) -> bool:
     is_a_label = line.text.endswith(":") and len(line.words) < _WORDS_OF_PROSE
     return is_a_label or bool(MARKER.fullmatch(line.text) or re.fullmatch(r"\d+(\.\d+)+\.?", line.text))
 
 
-def _columns_of_prose(lines: list[Line]) -> list[list[Line]]:
+def _columns_of_prose(lines: list[PdfLine]) -> list[list[PdfLine]]:
     long = [line for line in lines if len(line.words) >= _WORDS_OF_PROSE]
     beside = [
         other
@@ -50,7 +50,7 @@ def _columns_of_prose(lines: list[Line]) -> list[list[Line]]:
     return [[line for line in lines if line not in right], *_columns_of_prose(right)]
 
 
-def _words(rows: list[_Row]) -> list[Word]:
+def _words(rows: list[_Row]) -> list[PdfWord]:
     return sorted((word for row in rows for line in row for word in line.words), key=lambda word: word.left)
 
 

@@ -12,7 +12,7 @@ from riverbank.algebra.operators import number_term
 from riverbank.errors import QueryError, QueryTimeoutError
 from riverbank.model.terms import Term, iri, literal
 from riverbank.model.xsd import NUMBERS, Category
-from riverbank.sparql.evaluate.planner import Statement
+from riverbank.sparql.evaluate.planner import SqlQuery
 from riverbank.sparql.to_sql.sql_values import Computed, Stored
 from riverbank.store.session import Session
 from riverbank.store.terms import collision, from_inline, from_row, term_id
@@ -81,7 +81,7 @@ class Fetcher:
                 raise collision(row[2], ids[row[0]].lexical)
         return found
 
-    def batches(self, statement: Statement, memory: Memory[Node]) -> Iterator[list[Iterable[Node | None]]]:
+    def batches(self, statement: SqlQuery, memory: Memory[Node]) -> Iterator[list[Iterable[Node | None]]]:
         """Each batch is a list of columns, and ends with one more that has a None for each row."""
         values = statement.rows.columns.values()
         constants = {key: term for one in values if isinstance(one, Stored) for key, term in one.constants.items()}
@@ -98,7 +98,7 @@ class Fetcher:
                 [None] * len(rows),
             ]
 
-    def _rows(self, statement: Statement) -> Iterator[list[Any]]:
+    def _rows(self, statement: SqlQuery) -> Iterator[list[Any]]:
         select = statement.rows.select()
         if statement.is_short:
             (rows,) = self._run(select)

@@ -16,8 +16,8 @@ from riverbank.algebra.operators import SortKey, sort_key
 from riverbank.errors import QueryError
 from riverbank.model.terms import Term
 from riverbank.sparql.evaluate.fetcher import Clock, Fetcher, Memory
-from riverbank.sparql.evaluate.planner import Plan, Planner, Statement, Step
-from riverbank.sparql.to_sql.dataset import Scope
+from riverbank.sparql.evaluate.planner import Plan, PythonOperator, QueryPlanner, SqlQuery
+from riverbank.sparql.to_sql.dataset import GraphScope
 from riverbank.sparql.to_sql.sql_values import Stored
 from riverbank.store.terms import term_id
 
@@ -41,28 +41,28 @@ def _agree(one: Solution, other: Solution) -> bool:
     return all(one.get(name, term) == term for name, term in other.items() if name != SOLUTION)
 
 
-class Stepper:
-    def __init__(self, planner: Planner, fetcher: Fetcher, memory: Memory[Term], clock: Clock) -> None:
+class OperatorEvaluator:
+    def __init__(self, planner: QueryPlanner, fetcher: Fetcher, memory: Memory[Term], clock: Clock) -> None:
         self._planner, self._fetcher, self._memory, self._clock = planner, fetcher, memory, clock
         self._evaluator = Evaluator(clock.seconds_left)
         self._answers: dict[object, bool] = {}
 
     def solutions(self, plan: Plan, most: int | None = None) -> Solutions:
         """`most` is how many will be read, if that is known."""
-        for solution in self._fetched(plan) if isinstance(plan, Statement) else self._step(plan, most):
+        for solution in self._fetched(plan) if isinstance(plan, SqlQuery) else self._step(plan, most):
             self._clock.seconds_left()
             yield solution
 
-    def of(self, pattern: Pattern, scope: Scope) -> Solutions:
+    def of(self, pattern: Pattern, scope: GraphScope) -> Solutions:
         return self.solutions(self._planner.plan(pattern, scope))
 
-    def _fetched(self, statement: Statement) -> Solutions:
+    def _fetched(self, statement: SqlQuery) -> Solutions:
         names = list(statement.rows.columns)
         for columns in self._fetcher.batches(statement, self._memory):
             for row in zip(*columns, strict=True):
                 yield {name: term for name, term in zip(names, row, strict=False) if term is not None}
 
-    def _step(self, step: Step, most: int | None) -> Solutions:
+    def _step(self, step: PythonOperator, most: int | None) -> Solutions:
         pattern, scope, inputs = step.pattern, step.scope, step.inputs
         match pattern:
             case nodes.Filter(_, conditions):
@@ -106,28 +106,28 @@ class Stepper:
                 )
         raise QueryError("The query is too large to be evaluated.")
 
-    def _known(self, solution: Solution, scope: Scope) -> Solution:
+    def _known(self, solution: Solution, scope: GraphScope) -> Solution:
         given = {name: one.constant for name, one in scope.given.items() if isinstance(one, Stored) and one.constant}
         return {**given, **solution} if given else solution
 
-    def _value(self, expression: Expression, scope: Scope, solution: Solution) -> Term | None:
+    def _value(self, expression: Expression, scope: GraphScope, solution: Solution) -> Term | None:
         return self._evaluator.value(expression, self._known(solution, scope), partial(self._exists, scope))
 
-    def _passes(self, conditions: tuple[Expression, ...], scope: Scope, solution: Solution) -> bool:
+    def _passes(self, conditions: tuple[Expression, ...], scope: GraphScope, solution: Solution) -> bool:
         known, exists = self._known(solution, scope), partial(self._exists, scope)
         return all(self._evaluator.holds(one, known, exists) for one in conditions)
 
-    def _exists(self, scope: Scope, pattern: Pattern, solution: Solution) -> bool:
+    def _exists(self, scope: GraphScope, pattern: Pattern, solution: Solution) -> bool:
         used = {name: solution[name] for name in sorted(nodes.variables_in(nodes.Exists(pattern))) if name in solution}
         key = pattern, scope.graph, *used.items()
         if (answer := self._answers.get(key)) is None:
-            told = Scope(scope.graph, {name: Stored.of(term) for name, term in used.items()})
+            told = GraphScope(scope.graph, {name: Stored.of(term) for name, term in used.items()})
             answer = next(self.of(nodes.Slice(pattern, 0, 1), told), None) is not None
             self._answers = self._answers if len(self._answers) < _MOST_ANSWERS_KEPT else {}
             self._answers[key] = answer
         return answer
 
-    def _extended(self, pattern: nodes.Extend, solutions: Solutions, scope: Scope) -> Solutions:
+    def _extended(self, pattern: nodes.Extend, solutions: Solutions, scope: GraphScope) -> Solutions:
         makes_blanks = any(
             isinstance(one, nodes.Call) and one.name == "BNODE" for one in nodes.walk(pattern.expression)
         )
@@ -139,11 +139,13 @@ class Stepper:
             if value is None or given in (None, value):
                 yield {**solution, pattern.variable: value} if value else solution
 
-    def _sort_key(self, keys: tuple[tuple[Expression, bool], ...], scope: Scope, solution: Solution) -> list[object]:
+    def _sort_key(
+        self, keys: tuple[tuple[Expression, bool], ...], scope: GraphScope, solution: Solution
+    ) -> list[object]:
         found = ((sort_key(self._value(expression, scope, solution)), descends) for expression, descends in keys)
         return [_Descending(key) if descends else key for key, descends in found]
 
-    def _grouped(self, group: nodes.Group, solutions: Solutions, scope: Scope) -> Solutions:
+    def _grouped(self, group: nodes.Group, solutions: Solutions, scope: GraphScope) -> Solutions:
         groups: dict[tuple[Term | None, ...], list[Accumulator]] = defaultdict(
             lambda: list(map(Accumulator, group.aggregates))
         )
@@ -161,7 +163,7 @@ class Stepper:
             terms = (*key, *(one.result() for one in accumulators))
             yield {name: term for name, term in zip(nodes.in_scope(group), terms, strict=True) if term}
 
-    def _in_graphs(self, pattern: nodes.Graph, scope: Scope) -> Solutions:
+    def _in_graphs(self, pattern: nodes.Graph, scope: GraphScope) -> Solutions:
         name = pattern.name
         for named in list(self.of(nodes.Graph(nodes.Bgp(), name), scope)):
             graph = named[name] if isinstance(name, str) else name
@@ -169,13 +171,16 @@ class Stepper:
             yield from ({**one, **named} for one in found if _agree(one, named))
 
     def _optional(
-        self, pairs: Iterator[tuple[Solution, Iterable[Solution]]], conditions: tuple[Expression, ...], scope: Scope
+        self,
+        pairs: Iterator[tuple[Solution, Iterable[Solution]]],
+        conditions: tuple[Expression, ...],
+        scope: GraphScope,
     ) -> Solutions:
         for one, matches in pairs:
             both: Solutions = ({**one, **match} for match in matches)
             yield from list(filter(partial(self._passes, conditions, scope), both)) or [one]
 
-    def _paired(self, left: Solutions, right: Plan, scope: Scope) -> Iterator[tuple[Solution, Iterable[Solution]]]:
+    def _paired(self, left: Solutions, right: Plan, scope: GraphScope) -> Iterator[tuple[Solution, Iterable[Solution]]]:
         """Each solution with those on the right that agree with it."""
         whole = None
         while some := list(islice(left, _JOINED_AT_ONCE)):
@@ -185,9 +190,9 @@ class Stepper:
                 matches = whole = whole or _index(self.solutions(right), self._clock)
             yield from ((one, matches(one)) for one in some)
 
-    def _narrowed(self, plan: Plan, solutions: list[Solution], scope: Scope) -> Statement | None:
+    def _narrowed(self, plan: Plan, solutions: list[Solution], scope: GraphScope) -> SqlQuery | None:
         """Only what these solutions can be joined to, where the indexes can find that."""
-        if not isinstance(plan, Statement) or not _is_searchable(plan):
+        if not isinstance(plan, SqlQuery) or not _is_searchable(plan):
             return None
         keys = tuple(name for name in plan.rows.columns if all(name in one for one in solutions))
         listed = nodes.Values(keys, tuple({tuple(one[name] for name in keys): None for one in solutions}))
@@ -198,7 +203,7 @@ def _is_searchable(plan: Plan) -> bool:
     pattern = plan.pattern
     while isinstance(pattern, nodes.Filter | nodes.Graph):
         pattern = pattern.inner
-    return isinstance(plan, Statement) and isinstance(pattern, nodes.Bgp)
+    return isinstance(plan, SqlQuery) and isinstance(pattern, nodes.Bgp)
 
 
 def _index(solutions: Solutions, clock: Clock) -> Callable[[Solution], Iterable[Solution]]:

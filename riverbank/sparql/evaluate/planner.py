@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from riverbank.algebra import nodes
 from riverbank.algebra.nodes import Pattern, variables_in
-from riverbank.sparql.to_sql.dataset import Dataset, Scope
+from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
 from riverbank.sparql.to_sql.relations import Relation
 from riverbank.sparql.to_sql.sql_values import UnsupportedError
 from riverbank.sparql.to_sql.translator import Translator
@@ -14,7 +14,7 @@ _FEW_ROWS = 10_000
 
 
 @dataclass(frozen=True)
-class Statement:
+class SqlQuery:
     """It `is_short` if its rows may be taken all at once, which lets PostgreSQL use several cores for it."""
 
     pattern: Pattern
@@ -33,22 +33,22 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Step:
+class PythonOperator:
     """A node that Python evaluates, over the plans of the node's own parts."""
 
     pattern: Pattern
     inputs: tuple["Plan", ...]
-    scope: Scope
+    scope: GraphScope
 
 
-Plan = Statement | Step
+Plan = SqlQuery | PythonOperator
 
 
-class Planner:
+class QueryPlanner:
     def __init__(self, dataset: Dataset) -> None:
         self._translator = Translator(dataset)
 
-    def plan(self, pattern: Pattern, scope: Scope) -> Plan:
+    def plan(self, pattern: Pattern, scope: GraphScope) -> Plan:
         if statement := self.statement(pattern, scope):
             return statement
         if (other := self._rearranged(pattern, scope)) is not None:
@@ -56,15 +56,15 @@ class Planner:
         within = scope.within(pattern.variables) if isinstance(pattern, nodes.Project) else scope
         # The pattern inside GRAPH is planned for each graph in turn.
         parts = () if isinstance(pattern, nodes.Graph) else _parts(pattern)
-        return Step(pattern, tuple(self.plan(one, within) for one in parts), scope)
+        return PythonOperator(pattern, tuple(self.plan(one, within) for one in parts), scope)
 
-    def statement(self, pattern: Pattern, scope: Scope) -> Statement | None:
+    def statement(self, pattern: Pattern, scope: GraphScope) -> SqlQuery | None:
         try:
-            return Statement(pattern, self._translator.relation(pattern, scope))
+            return SqlQuery(pattern, self._translator.relation(pattern, scope))
         except UnsupportedError:
             return None
 
-    def _rearranged(self, pattern: Pattern, scope: Scope) -> Pattern | None:
+    def _rearranged(self, pattern: Pattern, scope: GraphScope) -> Pattern | None:
         """The same solutions, with the part that Python has to evaluate nearer the top."""
         match pattern:
             case nodes.Filter(inner, conditions) if len(conditions) > 1:
@@ -109,8 +109,8 @@ def _parts(pattern: Pattern) -> tuple[Pattern, ...]:
     return (pattern.inner,)
 
 
-def explain(plan: Plan, planner: Planner) -> Iterator[str]:
-    if isinstance(plan, Statement):
+def explain(plan: Plan, planner: QueryPlanner) -> Iterator[str]:
+    if isinstance(plan, SqlQuery):
         yield f"-- {', '.join(f'?{name}' for name in plan.rows.columns) or 'no variables'}"
         yield from (plan.rows.select() + ";").splitlines()
         return

@@ -15,9 +15,9 @@ from riverbank.errors import QueryError
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import STATUS_GRAPH, Term
 from riverbank.sparql.evaluate.fetcher import Clock, Fetcher, Memory, Node
-from riverbank.sparql.evaluate.operators import Stepper
-from riverbank.sparql.evaluate.planner import Planner, Statement, explain
-from riverbank.sparql.to_sql.dataset import LABEL, Dataset, Scope
+from riverbank.sparql.evaluate.operators import OperatorEvaluator
+from riverbank.sparql.evaluate.planner import QueryPlanner, SqlQuery, explain
+from riverbank.sparql.to_sql.dataset import LABEL, Dataset, GraphScope
 from riverbank.store.rdf_mapping import STATUS_GRAPHS
 from riverbank.store.session import Session
 from riverbank.store.terms import term_id
@@ -27,7 +27,7 @@ _BATCH = 500
 
 
 @dataclass(frozen=True)
-class Settings:
+class QuerySettings:
     """With no `timeout` there is no limit."""
 
     believed: tuple[Status, ...] = BELIEVED
@@ -38,8 +38,10 @@ def terms_as_they_are() -> Memory[Term]:
     return Memory(lambda term: term)
 
 
-class Run:
-    def __init__(self, session: Session, query: Query, settings: Settings, memory: Memory[Term] | None = None) -> None:
+class QueryRun:
+    def __init__(
+        self, session: Session, query: Query, settings: QuerySettings, memory: Memory[Term] | None = None
+    ) -> None:
         check_calls(query)
         self._query, self.clock = query, Clock(settings.timeout)
         self._fetcher = Fetcher(session, self.clock)
@@ -50,9 +52,9 @@ class Run:
         pinned = (one for part in parts if isinstance(part, nodes.Call) for one in part.arguments)
         predicates = {LABEL, *(term_id(one) for one in (*nodes.walk(verbs), *pinned) if isinstance(one, Term))}
         default, named = self._graphs(session)
-        self._planner = Planner(Dataset(self._fetcher.survey(terms, predicates), settings.believed, named))
-        self._scope = Scope(default)
-        self._stepper = Stepper(self._planner, self._fetcher, memory or terms_as_they_are(), self.clock)
+        self._planner = QueryPlanner(Dataset(self._fetcher.survey(terms, predicates), settings.believed, named))
+        self._scope = GraphScope(default)
+        self._stepper = OperatorEvaluator(self._planner, self._fetcher, memory or terms_as_they_are(), self.clock)
 
     def _graphs(self, session: Session) -> tuple[tuple[int, ...] | None, tuple[int, ...] | None]:
         if self._query.dataset is None:
@@ -84,7 +86,7 @@ class Run:
     def rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
         """In batches, with the variables in the query's order."""
         names, plan = nodes.in_scope(self._query.pattern), self._planner.plan(self._pattern, self._scope)
-        if isinstance(plan, Statement):
+        if isinstance(plan, SqlQuery):
             for *columns, blanks in self._fetcher.batches(plan, memory):
                 found = dict(zip(plan.rows.columns, columns, strict=True))
                 yield zip(*(found.get(name, blanks) for name in names), strict=True) if names else (() for _ in blanks)
@@ -119,7 +121,7 @@ class Run:
         while waiting:
             about = nodes.Join((nodes.Values(("s",), tuple((one,) for one in waiting)), Bgp((("s", "p", "o"),))))
             waiting = set()
-            for found in self._stepper.of(about, Scope(self._scope.graph)):
+            for found in self._stepper.of(about, GraphScope(self._scope.graph)):
                 yield found["s"], found["p"], found["o"]
                 if found["o"].kind == "blank" and found["o"] not in seen:
                     seen.add(found["o"])

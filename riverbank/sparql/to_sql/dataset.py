@@ -11,18 +11,18 @@ from riverbank.model.terms import RDFS, RECORD_NAMESPACES, Term, iri
 from riverbank.sparql.to_sql.relations import Relation, agreement, union
 from riverbank.sparql.to_sql.sql_values import Stored, Value
 from riverbank.store import rdf_mapping
-from riverbank.store.rdf_mapping_rules import Rule, Sort
+from riverbank.store.rdf_mapping_rules import MappingRule, Sort
 from riverbank.store.terms import term_id
 
 LABEL = term_id(iri(RDFS + "label"))
 _DATA, _ANY = frozenset([Sort.DATA]), frozenset(Sort)
-_RECORDS_BY_PREDICATE: dict[int, list[Rule]] = defaultdict(list)
+_RECORDS_BY_PREDICATE: dict[int, list[MappingRule]] = defaultdict(list)
 for _rule in rdf_mapping.RECORDS:
     _RECORDS_BY_PREDICATE[min(_rule.slots[1].choices or ())].append(_rule)
 
 
 @dataclass(frozen=True)
-class Scope:
+class GraphScope:
     """`graph` is None for the store's default graph, the ids of some graphs to merge, or a variable.
 
     `given` holds what a pattern is told from outside: by EXISTS, or by the solutions that it is joined to.
@@ -47,7 +47,7 @@ class Scope:
 class Option(NamedTuple):
     """A rule that may match a pattern. `sorts` has what it can put in each place."""
 
-    rule: Rule
+    rule: MappingRule
     sorts: tuple[frozenset[Sort], ...]
     graphs: str = ""
 
@@ -87,7 +87,7 @@ class Dataset:
         if is_compiled:
             yield from map(_option, rdf_mapping.RECORDS if wanted is None else _RECORDS_BY_PREDICATE.get(wanted, ()))
 
-    def may_repeat(self, later: Rule) -> bool:
+    def may_repeat(self, later: MappingRule) -> bool:
         """Whether a rule of plain data can give a triple that an earlier one gives."""
         return later is rdf_mapping.LOADED or (later is rdf_mapping.LABELS and ("stated", LABEL) in self._found)
 
@@ -106,7 +106,7 @@ class Dataset:
         return names.where(f"{names.columns[variable].parts[0]} IN ({', '.join(map(str, self.named)) or 'NULL'})")
 
 
-def _option(rule: Rule) -> Option:
+def _option(rule: MappingRule) -> Option:
     return Option(rule, tuple(frozenset([slot.sort]) for slot in rule.slots[:3]))
 
 

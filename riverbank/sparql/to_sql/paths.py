@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from riverbank.algebra.nodes import Alternative, AnyBut, Inverse, Path, Place, Repeat, Triple, as_triples
 from riverbank.model.terms import Term
-from riverbank.sparql.to_sql.dataset import Dataset, Scope
+from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, compatible, from_select, join, nested, union
 from riverbank.sparql.to_sql.sql_values import Stored, Value
 from riverbank.sparql.to_sql.triple_patterns import match_triples
@@ -24,7 +24,7 @@ class Paths:
     def match(
         self,
         triples: tuple[Triple, ...],
-        scope: Scope,
+        scope: GraphScope,
         pinned: Mapping[str, Term] = {},
         hints: Mapping[str, Value] = {},
     ) -> Relation:
@@ -48,7 +48,7 @@ class Paths:
         return relation
 
     def _path(
-        self, subject: Place, path: Path, value: Place, scope: Scope, known: dict[str, Value], sure: set[Place]
+        self, subject: Place, path: Path, value: Place, scope: GraphScope, known: dict[str, Value], sure: set[Place]
     ) -> Relation:
         """An end that is `sure` matches itself by a path of no steps, with no need to find it in the graph."""
         ends = [end for end in dict.fromkeys((subject, value)) if isinstance(end, str)]
@@ -85,7 +85,7 @@ class Paths:
                 relation = join(relation, Relation(columns={end: reached}))
         return relation
 
-    def _walk(self, start: Value | None, path: Repeat, scope: Scope, *, is_sure: bool) -> Relation:
+    def _walk(self, start: Value | None, path: Repeat, scope: GraphScope, *, is_sure: bool) -> Relation:
         """Its two columns are where it starts and where it ends."""
         name = self._dataset.alias("walk")
         seeds = [self._step(start, path.path, scope)]
@@ -105,14 +105,14 @@ class Paths:
         whole = f"WITH RECURSIVE {name} AS {nested(f'{first.select()}{chr(10)}UNION{chr(10)}{further}')}\nTABLE {name}"
         return from_select(whole, name, {**first.columns, "to": Stored.any_of("", ends, certain=True)}, lateral=True)
 
-    def _step(self, start: Value | None, path: Path, scope: Scope) -> Relation:
+    def _step(self, start: Value | None, path: Path, scope: GraphScope) -> Relation:
         one, other = next(self._fresh), next(self._fresh)
         found = self.match(tuple(as_triples(one, path, other, self._fresh)), scope.told({one: start} if start else {}))
         if not {one, other} <= found.columns.keys():
             return EMPTY
         return replace(found, columns={"from": found.columns[one], "to": found.columns[other]})
 
-    def _nodes(self, wanted: Value | None, scope: Scope) -> Relation:
+    def _nodes(self, wanted: Value | None, scope: GraphScope) -> Relation:
         """The subjects and objects of the graph, or the one of them that is wanted."""
         node, predicate, other = (next(self._fresh) for _ in range(3))
         told = scope.told({node: wanted} if wanted else {})

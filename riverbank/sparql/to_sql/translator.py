@@ -8,7 +8,7 @@ from riverbank.algebra.nodes import Bgp, Call, Expression, Pattern, variables_in
 from riverbank.model.terms import STRING, Term
 from riverbank.sparql.to_sql import relations
 from riverbank.sparql.to_sql.aggregates import grouped
-from riverbank.sparql.to_sql.dataset import Dataset, Scope
+from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
 from riverbank.sparql.to_sql.expressions import Expressions
 from riverbank.sparql.to_sql.paths import Paths, has_paths
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, agreement, compatible, from_select, join, merged, nested
@@ -22,7 +22,7 @@ class Translator:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, self._alias, self._paths = dataset, dataset.alias, Paths(dataset)
 
-    def relation(self, pattern: Pattern, scope: Scope) -> Relation:
+    def relation(self, pattern: Pattern, scope: GraphScope) -> Relation:
         match pattern:
             case Bgp(triples):
                 return self._paths.match(triples, scope)
@@ -55,7 +55,7 @@ class Translator:
                 ending = f"LIMIT {'ALL' if limit is None else limit} OFFSET {offset}"
                 return self.relation(inner, scope).sealed(self._alias("page"), ending=ending)
 
-    def expressions(self, rows: Relation, scope: Scope) -> Expressions:
+    def expressions(self, rows: Relation, scope: GraphScope) -> Expressions:
         def variable(name: str) -> Value:
             own, given = rows.columns.get(name), scope.given.get(name)
             return merged(own, given) if own and given else own or given or Stored.of(None)
@@ -67,7 +67,7 @@ class Translator:
 
         return Expressions(variable, exists)
 
-    def _values(self, values: nodes.Values, scope: Scope) -> Relation:
+    def _values(self, values: nodes.Values, scope: GraphScope) -> Relation:
         if not values.rows:
             return EMPTY
         if len(values.variables) > _MOST_COLUMNS:
@@ -84,19 +84,19 @@ class Translator:
         rows = f"unnest({', '.join(arrays)}) given ({names})" if arrays else f"generate_series(1, {len(values.rows)})"
         return scope.narrow(from_select(f"SELECT * FROM {rows}", self._alias("listed"), columns))
 
-    def _join(self, parts: tuple[Pattern, ...], scope: Scope) -> Relation:
+    def _join(self, parts: tuple[Pattern, ...], scope: GraphScope) -> Relation:
         relation = Relation()
         # A path comes last, so that it can start from what the rest has found.
         for part in sorted(parts, key=lambda part: isinstance(part, Bgp) and has_paths(part.triples)):
             relation = join(relation, self._beside(part, relation, scope))
         return relation
 
-    def _beside(self, pattern: Pattern, other: Relation, scope: Scope) -> Relation:
+    def _beside(self, pattern: Pattern, other: Relation, scope: GraphScope) -> Relation:
         if isinstance(pattern, Bgp):
             return self._paths.match(pattern.triples, scope, hints=other.columns)
         return self.relation(pattern, scope)
 
-    def _left_join(self, pattern: nodes.LeftJoin, scope: Scope) -> Relation:
+    def _left_join(self, pattern: nodes.LeftJoin, scope: GraphScope) -> Relation:
         left = self.relation(pattern.left, scope)
         right = replace(self._beside(pattern.right, left, scope), order=())
         is_lateral = isinstance(pattern.right, Bgp) and has_paths(pattern.right.triples)
@@ -105,7 +105,7 @@ class Translator:
         conditions = [expressions.condition(one, only_if_true=True) for one in pattern.conditions]
         return relations.left_join(left, sealed, conditions, self._alias("start"))
 
-    def _minus(self, pattern: nodes.Minus, scope: Scope) -> Relation:
+    def _minus(self, pattern: nodes.Minus, scope: GraphScope) -> Relation:
         left, right = self.relation(pattern.left, scope), replace(self.relation(pattern.right, scope), order=())
         shared = [(value, right.columns[name]) for name, value in left.columns.items() if name in right.columns]
         if not shared:
@@ -115,7 +115,7 @@ class Translator:
             tests.append(f"({' OR '.join(f'{one.parts[0]} = {other.parts[0]}' for one, other in shared)})")
         return left.where(f"NOT EXISTS {nested(right.where(*tests).select([]))}")
 
-    def _filter(self, pattern: nodes.Filter, scope: Scope) -> Relation:
+    def _filter(self, pattern: nodes.Filter, scope: GraphScope) -> Relation:
         if isinstance(pattern.inner, Bgp):
             rows = self._paths.match(pattern.inner.triples, scope, dict(_pinned(pattern.conditions)))
         else:
@@ -123,7 +123,7 @@ class Translator:
         expressions = self.expressions(rows, scope)
         return rows.where(*(expressions.condition(one, only_if_true=True) for one in pattern.conditions))
 
-    def _extend(self, pattern: nodes.Extend, scope: Scope) -> Relation:
+    def _extend(self, pattern: nodes.Extend, scope: GraphScope) -> Relation:
         rows = self.relation(pattern.inner, scope)
         value = self.expressions(rows, scope).value(pattern.expression)
         if pattern.variable in scope.given:
@@ -132,7 +132,7 @@ class Translator:
         # Its SQL would be copied wherever the variable is used.
         return rows.sealed(self._alias("bound"), ending="OFFSET 0") if len(value.parts[0]) > _LONGEST_REPEATED else rows
 
-    def _graph(self, pattern: nodes.Graph, scope: Scope) -> Relation:
+    def _graph(self, pattern: nodes.Graph, scope: GraphScope) -> Relation:
         inner, name, hidden = pattern.inner, pattern.name, self._alias("#graph")
         is_plain = isinstance(inner, Bgp) and bool(inner.triples) and not has_paths(inner.triples)
         if isinstance(name, Term):
@@ -156,14 +156,14 @@ class Translator:
         named = scope.narrow(Relation(columns={name: rows.columns[hidden]}))
         return join(rows.keeping(one for one in rows.columns if one != hidden), named)
 
-    def _ordered(self, rows: Relation, keys: tuple[tuple[Expression, bool], ...], scope: Scope) -> Relation:
+    def _ordered(self, rows: Relation, keys: tuple[tuple[Expression, bool], ...], scope: GraphScope) -> Relation:
         expressions = self.expressions(rows, scope)
         found = [(expressions.value(key).get("key"), descends) for key, descends in keys]
         return replace(
             rows, order=tuple(f"{key} {'DESC NULLS LAST' if down else 'NULLS FIRST'}" for key, down in found if key)
         )
 
-    def _distinct(self, inner: Pattern, scope: Scope) -> Relation:
+    def _distinct(self, inner: Pattern, scope: GraphScope) -> Relation:
         if isinstance(inner, nodes.Project) and isinstance(order := inner.inner, nodes.Order):
             used = {name for key, _ in order.keys for name in variables_in(key)}
             if used.issubset(inner.variables):

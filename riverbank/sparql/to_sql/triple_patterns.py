@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from riverbank.algebra.nodes import Place
 from riverbank.model.terms import Term
-from riverbank.sparql.to_sql.dataset import Dataset, Option, Scope, sorts_of
+from riverbank.sparql.to_sql.dataset import Dataset, GraphScope, Option, sorts_of
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, compatible, from_select, join
 from riverbank.sparql.to_sql.sql_values import Stored, Value, stored
 from riverbank.store import rdf_mapping
@@ -16,7 +16,9 @@ from riverbank.store.terms import term_id
 Places = tuple[Place, ...]
 
 
-def match_triples(triples: Sequence[Places], scope: Scope, dataset: Dataset, pinned: Mapping[str, Term]) -> Relation:
+def match_triples(
+    triples: Sequence[Places], scope: GraphScope, dataset: Dataset, pinned: Mapping[str, Term]
+) -> Relation:
     """`pinned` holds the variables that a filter allows one term."""
     graph = [scope.graph] if isinstance(scope.graph, str) else []
     patterns = [
@@ -60,7 +62,7 @@ def _pruned(patterns: Sequence[Places], options: list[list[Option]]) -> list[lis
     return options
 
 
-def _in_order(patterns: Sequence[Places], scope: Scope) -> list[int]:
+def _in_order(patterns: Sequence[Places], scope: GraphScope) -> list[int]:
     """PostgreSQL orders a few tables at a time, so each should come when most is known of it."""
     known, waiting, order = set(scope.given), list(range(len(patterns))), []
 
@@ -97,7 +99,7 @@ def _value(slot: Slot, aliases: _Aliases) -> Stored:
 
 
 class _Matcher:
-    def __init__(self, scope: Scope, dataset: Dataset) -> None:
+    def __init__(self, scope: GraphScope, dataset: Dataset) -> None:
         self._dataset, self._scope = dataset, scope
         self._rows: dict[tuple[str, Place], str] = {}
 
