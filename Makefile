@@ -24,9 +24,10 @@ lint: .venv/tools
 check-install: setup
 	scripts/check-install.sh
 
-# Rewrites the pages that are generated from the code.
+# Rewrites the files that are generated from the code.
 docs: .venv/installed
 	$(BIN)/python scripts/command_reference.py > docs/commands.md
+	$(BIN)/python scripts/schema.py > sql/schema.sql
 
 setup: .venv/installed
 	@scripts/install-postgresql.sh $(BIN)/python

@@ -1,4 +1,4 @@
-"""Records what a release stores and promises, for tests/test_released_store.py and tests/test_released_api.py.
+"""Records what a release stores and promises, for test_released_store.py and test_released_api.py.
 
 Run it with the released version, and never to make one of those tests pass:
 
@@ -19,7 +19,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.extend(str(Path(__file__).resolve().parents[1] / folder) for folder in ("tests", "tests/store"))
 
 from public_api import promises
 from test_released_store import answers, fact_id

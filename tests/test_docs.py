@@ -18,11 +18,11 @@ NOT_RUN = {
     "make ": "CI does",
     "pip install": "scripts/check-install.sh does",
     "docker compose": "it needs Docker",
-    "psql ": "tests/test_server.py connects to that URL",
+    "psql ": "tests/store/test_server.py connects to that URL",
     "riverbank db ": "the same",
-    "riverbank worker": "tests/test_workers.py does",
+    "riverbank worker": "tests/compiler/test_workers.py does",
     "--distributed": "the same",
-    "--extractor local": "tests/test_local.py does",
+    "--extractor local": "tests/extract/test_local.py does",
 }
 FILES = {
     "claims.txt": "Globex is based in Rotterdam.",

@@ -14,7 +14,7 @@ from riverbank.results.base import EpistemicState
 from riverbank.results.contexts import Context, Refusal
 from riverbank.results.grades import Assessment, GradedSentence, Problem, ValidationInfo
 from riverbank.retrieve.boundaries import Breach, find_breaches, refusal_in_words, rule, speaks_of
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 from riverbank.text.negation import has_negation
 
 NO_CONTEXT = Context("", "UNKNOWN", [], [], [], [])
@@ -120,5 +120,5 @@ def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:
         for cited in one.supports
         if cited.citation.fragment
     }
-    passages = reader.session.rows("fragments_by_id", ids=fragments) if fragments else []
+    passages = reader.session.check.fragments_by_id(ids=fragments) if fragments else []
     return find_breaches(reader, [fact for one in telling for fact in one.facts], passages, claimed)

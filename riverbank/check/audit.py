@@ -26,15 +26,21 @@ def record_breaches(database: Database, operation: str, breaches: Iterable[Breac
     if merged:
         with database.save() as session:
             for (boundary, refused), (facts, fragments) in sorted(merged.items()):
-                what = {"boundary": boundary, "refused": refused, "facts": facts, "fragments": fragments}
-                session.rows("add_breach", operation=operation, actor=actor, **what)
+                session.check.add_breach(
+                    operation=operation,
+                    actor=actor,
+                    boundary=boundary,
+                    refused=refused,
+                    facts=facts,
+                    fragments=fragments,
+                )
 
 
 def count_outcome(database: Database, kind: str, state: str, clearance: str) -> None:
     """A role that may only read can still ask and check, and is not counted."""
     with database.save() as session:
-        if session.column("may_count")[0]:
-            session.rows("count_outcome", kind=kind, state=state, clearance=clearance)
+        if session.check.may_count():
+            session.check.count_outcome(kind=kind, state=state, clearance=clearance)
 
 
 def audit_records(reader: Reader, limit: int | None) -> list[AuditRecord]:
@@ -48,7 +54,7 @@ def audit_records(reader: Reader, limit: int | None) -> list[AuditRecord]:
             passages=row.passages,
             actor=row.actor,
         )
-        for row in reader.session.rows("breaches", most=limit)
+        for row in reader.session.check.breaches(most=limit)
     ]
 
 

@@ -19,7 +19,8 @@ from riverbank.results.grades import Check, ClaimState
 from riverbank.retrieve.boundaries import Breach, Row, find_breaches, refusal_in_words, rule
 from riverbank.retrieve.lexicon import lexicon_of
 from riverbank.store.database import Database
-from riverbank.store.terms import read_terms, storable, term_id
+from riverbank.store.term_ids import storable, term_id
+from riverbank.store.terms import read_terms
 from riverbank.text.stems import plain_words
 
 Claim = str | tuple[str, str, str]
@@ -84,7 +85,7 @@ def _unread(reader: Reader, unread: Unread) -> ClaimOutcome:
     if unread.about:
         predicates = [term_id(iri(one)) for one in unread.about[1]]
         subjects = unread.about[0].entities
-        ids = reader.session.column("facts_along", subjects=subjects, forward=predicates, backward=[], most=20)
+        ids = reader.session.search.facts_along(subjects=subjects, forward=predicates, backward=[], most=20)
     stage = "scope" if unread.state is ClaimState.SCOPE_BOUNDARY else "reading"
     return ClaimOutcome(
         unread.state, stage, unread.detail, sorted(reader.facts(ids).values(), key=lambda fact: fact.text)
@@ -127,9 +128,11 @@ def mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) 
         ours, theirs = (
             {(piece.path, piece.start) for fact in side.facts for piece in fact.evidence} for side in (one, other)
         )
-        rest = {"subjects": first.subject.entities, "backward": [], "most": 3}
         values = (
-            session.column("facts_along", forward=[lexicon.ids[said.predicate]], **rest) for said in (first, second)
+            session.search.facts_along(
+                forward=[lexicon.ids[said.predicate]], subjects=first.subject.entities, backward=[], most=3
+            )
+            for said in (first, second)
         )
         if ours.isdisjoint(theirs) and any(
             len(ids) > len(side.facts) for ids, side in zip(values, (one, other), strict=True)

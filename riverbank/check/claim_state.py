@@ -19,7 +19,7 @@ from riverbank.results.grades import ClaimState
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.retrieval import is_over
 from riverbank.settle.inference.theory import read_theory
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 from riverbank.text.stems import plain_words
 from riverbank.text.words.nouns import PRIVATIVE
 
@@ -90,8 +90,8 @@ class _Comparison:
         self._reader, self._claim, self._subject, self._value = reader, claim, subject, value
         self._predicate = reader.pool.predicates.get(claim.predicate)
         family = reader.pool.families.get(claim.predicate, (claim.predicate,))
-        ids = reader.session.column("facts_on", subject=subject or 0, predicates=[term_id(iri(one)) for one in family])
-        self._rejected = set(reader.session.column("rejected", ids=ids))
+        ids = reader.session.check.facts_on(subject=subject or 0, predicates=[term_id(iri(one)) for one in family])
+        self._rejected = set(reader.session.check.rejected(ids=ids))
         every = sorted(reader.facts(ids).values(), key=lambda fact: (-fact.confidence, fact.text))
         self._facts = [
             fact for fact in every if fact.status is not Status.DEPRECATED or fact_id(fact) in self._rejected
@@ -148,7 +148,7 @@ class _Comparison:
 
     def _decoded(self, verified: list[Fact]) -> ClaimOutcome | None:
         for fact in verified:
-            for trace in self._reader.session.column("reproduced_traces", fact=fact_id(fact)):
+            for trace in self._reader.session.check.reproduced_traces(fact=fact_id(fact)):
                 facts = [fact, *(one for one in verified if one is not fact)]
                 detail = "A reviewer accepted it, and a replay reproduced its extraction."
                 if problem := in_a_sentence(self._reader.pool, fact).problem:

@@ -15,7 +15,7 @@ from riverbank.read.reader import Reader
 from riverbank.results.grades import ClaimState
 from riverbank.retrieve.entity_linking import entities_named
 from riverbank.retrieve.lexicon import lexicon_of
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 _NODE = r"<[^<>\s]+>|[A-Za-z][\w-]*:\S*[^\s.]"
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -96,7 +96,7 @@ def _in_full(reader: Reader, written: str) -> str:
 def name_end(reader: Reader, written: str) -> PropositionEnd:
     exact = term_id(iri(_in_full(reader, written)))
     if ":" in written and (
-        reader.session.rows("entity_labels", ids=[exact]) or any(reader.session.rows("is_in_a_fact", id=exact)[0])
+        reader.session.settle.entity_labels(ids=[exact]) or any(reader.session.read.is_in_a_fact(id=exact))
     ):
         return PropositionEnd(reader.labelled([exact])[1][exact], (exact,))
     return PropositionEnd(written, tuple(sorted(entities_named(reader.session, lexicon_of(reader.pool), written))))

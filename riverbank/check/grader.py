@@ -25,7 +25,7 @@ from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Rep
 from riverbank.retrieve.context import ScreenedContext, make_context
 from riverbank.sources.decode import read_text
 from riverbank.store.database import Database
-from riverbank.store.terms import storable
+from riverbank.store.term_ids import storable
 
 _LONGEST_ANSWER = 100_000
 

@@ -13,7 +13,7 @@ from riverbank.results.grades import Replayed
 
 def to_replay(reader: Reader, thing: str | None, *, only_verified: bool) -> tuple[list[int], set[int] | None]:
     """The sources, and the fragments in them or None for all. `thing` may also be a file or a folder."""
-    sources = reader.session.rows("all_sources")
+    sources = reader.session.sources.all_sources()
     paths = {row.path for row in sources} if thing is None else {path for path, _, _ in sources_named(thing, sources)}
     if (paths or thing is None) and not only_verified:
         return [source_id(path) for path in sorted(paths)], None

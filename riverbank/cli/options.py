@@ -80,3 +80,8 @@ def open_store(*, for_reading: bool = True, must_exist: bool = False) -> "Knowle
 
 def write_json(value: Any) -> None:
     write(json.dumps(value, ensure_ascii=False, indent=2, default=lambda part: part.to_json()) + "\n")
+
+
+def logged(command: Command) -> Command:
+    told = "Add a line of JSON to this file for each result.  [default: RIVERBANK_LOG]"
+    return click.option("--log", metavar="FILE", help=told)(command)

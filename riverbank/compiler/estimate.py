@@ -25,7 +25,7 @@ def forecast(database: Database, plan: Plan, batches: Iterable[list[Extracted]])
     for batch in batches:
         work = [pair for source in batch for pair in source.passages()]
         with database.read() as session:
-            seen.update(session.column("saved_keys", keys=[key for _, keys in work for key in keys.values()]))
+            seen.update(session.store.saved_keys(keys=[key for _, keys in work for key in keys.values()]))
         for passage, keys in work:
             needed = [extractor for extractor, key in keys.items() if key not in seen]
             seen.update(keys.values())

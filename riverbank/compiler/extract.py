@@ -73,7 +73,7 @@ def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[F
 def _hand_over(database: Database, tasks: Tasks, work: _Work, elsewhere: Elsewhere) -> None:
     needed = [{one for key in keys.values() for one in _saved_as(recipe, key)} for recipe, _, keys in work]
     with database.read() as session:
-        settled = set(session.column("saved_keys", keys=set[str]().union(*needed)))
+        settled = set(session.store.saved_keys(keys=set[str]().union(*needed)))
     waiting: dict[Recipe, list[FragmentInContext]] = defaultdict(list)
     for (recipe, passage, _), keys in zip(work, needed, strict=True):
         if not keys <= settled:

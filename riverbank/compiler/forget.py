@@ -12,7 +12,7 @@ from riverbank.model.terms import node
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.store.session import Session
-from riverbank.store.terms import storable
+from riverbank.store.term_ids import storable
 
 
 class Erased(NamedTuple):
@@ -24,38 +24,40 @@ class Erased(NamedTuple):
 
 def forget(session: Session, argument: str, actor: str) -> Erased:
     """`argument` is a file, a folder, or a source's path or IRI. The source may already have been removed."""
-    named = sources_named(argument, [*session.rows("all_sources"), *session.rows("former_sources")])
+    named = sources_named(argument, [*session.sources.all_sources(), *session.forget.former_sources()])
     if not named:
         raise NotFoundError(f"No source in the store is {argument}, or is in that folder.")
     ids = [source_id(path) for path, _, _ in named]
-    session.update("add_forgotten", named)
-    names = session.column("names_in_sources", ids=ids)
-    entities = session.column("entities_of_names", ids=names)
+    session.forget.add_forgotten(named)
+    names = session.sources.names_in_sources(ids=ids)
+    entities = session.forget.entities_of_names(ids=names)
     change = Change(actor=actor)
     replace_sources(session, Records(change.terms), ids, change)
-    facts = session.column("facts_to_erase", ids=ids, entities=entities)
-    statements = session.column("statements_to_erase", ids=ids)
-    verdicts = session.column("erase_verdicts", ids=facts + statements, names=names)
-    pair_verdicts = session.rows("erase_pair_verdicts", ids=statements)
+    facts = session.forget.facts_to_erase(ids=ids, entities=entities)
+    statements = session.forget.statements_to_erase(ids=ids)
+    verdicts = session.forget.erase_verdicts(ids=facts + statements, names=names)
+    pair_verdicts = session.forget.erase_pair_verdicts(ids=statements)
     if freed := set(verdicts).difference(facts, statements):
         settle(session, Change.by_verdict(actor, freed, undoing=True))
-    session.rows("erase_facts", ids=facts)
-    session.rows("erase_statements", ids=statements)
-    session.rows("erase_former_sources", ids=ids)
-    if session.rows("queue_state")[0].is_made:
-        session.rows("empty_queue")
-    for query in ("erase_unused_names", "erase_unused_entities", "erase_unused_extractions", "erase_unused_terms"):
-        session.rows(query)
+    session.forget.erase_facts(ids=facts)
+    session.forget.erase_statements(ids=statements)
+    session.forget.erase_former_sources(ids=ids)
+    if session.queue.queue_state().is_made:
+        session.queue.empty_queue()
+    session.forget.erase_unused_names()
+    session.forget.erase_unused_entities()
+    session.forget.erase_unused_extractions()
+    session.forget.erase_unused_terms()
     return Erased(
         sorted({path for path, _, _ in named}), len(facts), len(verdicts) + len(pair_verdicts), len(statements)
     )
 
 
 def allow_again(session: Session, argument: str) -> Erased:
-    named = sources_named(argument, session.rows("forgotten"))
+    named = sources_named(argument, session.forget.forgotten())
     if not named:
         raise NotFoundError(f"{argument} has not been forgotten.")
-    session.rows("delete_forgotten", locations=[location for _, location, _ in named])
+    session.forget.delete_forgotten(locations=[location for _, location, _ in named])
     return Erased(sorted({path for path, _, _ in named}), 0, 0, 0)
 
 

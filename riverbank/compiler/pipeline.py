@@ -66,7 +66,7 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> Plan:
     roots = sorted({locate(path) for path in selection.paths}, key=lambda root: (-len(root.parts), root))
     follow_project(database)
     with database.read() as session:
-        forgotten = {row.location: row.text_digest for row in session.rows("forgotten")}
+        forgotten = {row.location: row.text_digest for row in session.forget.forgotten()}
     planner = Planner(partial(_known_sources, database), forgotten, recipes, selection.exclude)
     for root in roots:
         planner.add(root)
@@ -111,9 +111,9 @@ def compile_paths(
     _carry_out(database, plan, profiles, outcome, spread)
     with database.save() as session:
         for one in profiles:
-            session.rows("set_profile_origin", digest=one.digest, origin=one.origin.model_dump_json())
-        unread = session.rows("warnings_in_sources", ids=outcome.sources)
-        in_use, orphaned = read_profiles(session), session.rows("orphaned_verdicts", ids=outcome.sources)
+            session.sources.set_profile_origin(digest=one.digest, origin=one.origin.model_dump_json())
+        unread = session.sources.warnings_in_sources(ids=outcome.sources)
+        in_use, orphaned = read_profiles(session), session.statements.orphaned_verdicts(ids=outcome.sources)
     outcome.warnings += [
         f"{path}:{line}: these words had a verdict under another title or heading. Give it again if it still holds."
         for path, line in orphaned
@@ -129,7 +129,7 @@ def compile_paths(
 
 def _known_sources(database: Database, prefix: str) -> list[Known]:
     with database.read() as session:
-        return [Known(*row) for row in session.rows("known_sources", prefix=prefix)]
+        return [Known(*row) for row in session.sources.known_sources(prefix=prefix)]
 
 
 def follow_project(database: Database) -> None:
@@ -138,25 +138,23 @@ def follow_project(database: Database) -> None:
         return
     home = as_text(database.address.cluster.folder.resolve().parent)
     with database.read() as session:
-        if session.column("home") == [home]:
+        if session.sources.home() == [home]:
             return
     with database.write() as session:
-        for old in session.column("home"):
-            ids = {row.location: row.id for row in session.rows("all_sources")}
-            session.update(
-                "relocate_sources", [(ids[one], new) for one, new in moved_with_home(ids, old, home).items()]
-            )
-            forgotten = moved_with_home((row.location for row in session.rows("forgotten")), old, home)
-            session.update("relocate_forgotten", list(forgotten.items()))
-        session.rows("set_home", home=home)
+        for old in session.sources.home():
+            ids = {row.location: row.id for row in session.sources.all_sources()}
+            session.sources.relocate_sources([(ids[one], new) for one, new in moved_with_home(ids, old, home).items()])
+            forgotten = moved_with_home((row.location for row in session.forget.forgotten()), old, home)
+            session.forget.relocate_forgotten(list(forgotten.items()))
+        session.sources.set_home(home=home)
 
 
 def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, spread: Execution) -> None:
     answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
     with database.save() as session:
         _refuse_clashes(session, profiles, answered_for)
-        run = session.column("start_run")[0]
-        session.update("relocate_forgotten", list(plan.forgotten_moves.items()))
+        run = session.sources.start_run()
+        session.forget.relocate_forgotten(list(plan.forgotten_moves.items()))
     if not (plan.jobs or plan.gone or plan.relocated):
         return
     known = {source.path: source for source in plan.scope}
@@ -168,11 +166,11 @@ def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome:
     def write(records: Records, *, is_last: bool) -> None:
         with database.write() as session:
             _refuse_clashes(session, profiles, answered_for)  # another compile may have ended meanwhile
-            session.update("relocate_sources", plan.relocated if is_last else [])
+            session.sources.relocate_sources(plan.relocated if is_last else [])
             gone = [source.id for source in plan.gone] if is_last else []
             replace_sources(session, records, gone, Change(records.terms, run=run))
-            if len(records.fragments) > max(50, session.column("estimated_fragments")[0] // 2):
-                session.rows("analyze")
+            if len(records.fragments) > max(50, session.store.estimated_fragments() // 2):
+                session.store.analyze()
 
     # Removals come with the last sources, so that a renamed file's facts are never without evidence.
     left = len(plan.jobs)
@@ -195,7 +193,7 @@ def _refuse_clashes(session: Session, profiles: list[Profile], answered_for: lis
     stored = read_profiles(session)
     if not any(reason for one in profiles for other in stored.values() for reason in clashes(one, other)):
         return
-    for digest, path in session.rows("profiles_outside", ids=answered_for):
+    for digest, path in session.sources.profiles_outside(ids=answered_for):
         for profile in profiles:
             for reason in clashes(profile, stored[digest]):
                 raise ProfileError(

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from riverbank.sources.formats import format_for
-from riverbank.store.terms import hash_id
+from riverbank.store.term_ids import hash_id
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|^(?:#+ .*|---|===+)\n", re.MULTILINE)
 

@@ -63,7 +63,7 @@ def read_batches(database: Database, jobs: Sequence[Job], failures: list[FileFai
 
 def _stored_content(database: Database, job: Job) -> Content:
     with database.read() as session:
-        texts = session.rows("source_text", id=source_id(job.path))
+        texts = session.sources.source_text(id=source_id(job.path))
     if not texts:
         raise SourceError("another compile has removed it")
     return Content(*texts[0])

@@ -19,6 +19,7 @@ from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.settle.assumptions import assumption_id
 from riverbank.sources.details import source_details
+from riverbank.store.queries.binding import int_array
 from riverbank.store.rows import (
     EvidenceRow,
     FragmentRow,
@@ -30,8 +31,8 @@ from riverbank.store.rows import (
     SourceRow,
     name_id,
 )
-from riverbank.store.session import int_array
-from riverbank.store.terms import TermWriter, storable, term_id
+from riverbank.store.term_ids import storable, term_id
+from riverbank.store.terms import TermWriter
 from riverbank.text.fragment_handles import entries, file_name
 from riverbank.text.handles import handle
 from riverbank.text.stems import word_counts

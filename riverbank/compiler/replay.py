@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from riverbank.compiler.recipes import Recipe
 from riverbank.errors import RiverbankError
@@ -16,6 +16,7 @@ from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.extractions import read_extractions
 from riverbank.store.profiles import read_profiles
+from riverbank.store.queries.check import FragmentToReplay, SourceToReplay
 
 _CHANGED = "no extraction is saved for the extractor as it now is; compile it again"
 
@@ -47,8 +48,8 @@ def replay(
     with ExitStack() as running:
         for identifier in sources:
             with database.read() as session:
-                rows, profiles = session.rows("source_to_replay", id=identifier), read_profiles(session)
-                stored = session.rows("fragments_to_replay", id=identifier)
+                rows, profiles = session.check.source_to_replay(id=identifier), read_profiles(session)
+                stored = session.check.fragments_to_replay(id=identifier)
             for source in rows:
                 key = source.profile, source.extractors
                 if key not in recipes:
@@ -71,7 +72,9 @@ def _recipes(profile: Profile, used: str, meter: Meter, running: ExitStack) -> l
     return recipes or reason
 
 
-def _replay_source(database: Database, source: Any, rows: list[Any], recipes: list[Recipe]) -> list[Replay]:
+def _replay_source(
+    database: Database, source: SourceToReplay, rows: list[FragmentToReplay], recipes: list[Recipe]
+) -> list[Replay]:
     document = parse(source.path, source.text)
     passages = {one.span.start: FragmentInContext(one, document.topic, document.titled) for one in document.fragments}
     saved = read_extractions(database, {key for row in rows for key in row.extractions})
@@ -97,7 +100,7 @@ def _replay_source(database: Database, source: Any, rows: list[Any], recipes: li
         replays.append(place._replace(recorded=recorded, fresh=fresh))
         results[key] = key, extractor.name, extractor.model or "", recorded.hash, fresh.hash == recorded.hash
     with database.save() as session:
-        session.update("save_replays", sorted(results.values()))
+        session.check.save_replays(sorted(results.values()))
     return replays
 
 

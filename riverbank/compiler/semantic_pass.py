@@ -1,6 +1,7 @@
 """The last step of a compile in a semantic store: embeds statements, and has a judge hear the nearest pairs.
 
 Whatever a model gives is saved as it comes, and what is left to do is read from the store, so a killed compile resumes.
+It is saved in turn with other writers, so that nothing is kept of a statement that was forgotten meanwhile.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,8 +24,10 @@ from riverbank.semantic import EMBEDDING_MODEL
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.store.database import Database
-from riverbank.store.session import Session, int_array
-from riverbank.store.statements import RivalryRow, read_words
+from riverbank.store.queries.binding import int_array
+from riverbank.store.session import Session
+from riverbank.store.statement_words import read_words
+from riverbank.store.statements import RivalryRow
 
 if TYPE_CHECKING:
     from riverbank.semantic.nearest import Neighbourhood, Space
@@ -92,13 +95,13 @@ def is_asked_for(profiles: Sequence[Profile]) -> bool | None:
 
 def is_semantic(database: Database) -> bool:
     with database.read() as session:
-        return bool(session.column("judge"))
+        return bool(session.semantic.judge())
 
 
 def end_semantics(database: Database) -> None:
     """What the models gave is kept, so that to begin again costs nothing."""
     with database.write() as session:
-        session.rows("end_semantics")
+        session.semantic.end_semantics()
         _replace_rivalries(session, "")
 
 
@@ -125,7 +128,7 @@ class SemanticPass:
         with _with_remedy():
             self.models.load(judge)
         with self.database.write() as session:
-            session.rows("set_judge", label=judge.label)
+            session.semantic.set_judge(label=judge.label)
 
     def compare(self, judge: Judge) -> None:
         with _with_remedy():
@@ -135,8 +138,8 @@ class SemanticPass:
     def _compare(self, judge: Judge) -> bool:
         settings = digest(EMBEDDING, judge.settings)
         with self.database.read() as session:
-            state = session.rows("meaning_state", settings=settings)[0]
-            missing = session.column("unembedded", settings=EMBEDDING) if state.is_due else []
+            state = session.semantic.meaning_state(settings=settings)
+            missing = session.semantic.unembedded(settings=EMBEDDING) if state.is_due else []
             statements = read_words(session, missing)
         renewed: dict[int, Neighbourhood] = {}
         places: dict[int, int] = {}
@@ -146,13 +149,13 @@ class SemanticPass:
             renewed = space.renew(kept)
             self._judge(judge, settings, space, renewed)
         with self.database.write() as session:
-            if not session.column("judge"):
+            if not session.semantic.judge():
                 return True
-            if session.rows("meaning_state", settings=settings)[0].fingerprint != state.fingerprint:
+            if session.semantic.meaning_state(settings=settings).fingerprint != state.fingerprint:
                 return False
-            session.rows("set_judge", label=judge.label)
+            session.semantic.set_judge(label=judge.label)
             if state.is_due:
-                session.rows("drop_neighbourhoods", ids=renewed)
+                session.semantic.drop_neighbourhoods(ids=renewed)
                 rows = [
                     (one, settings, places[one], int_array(own.others), own.farthest) for one, own in renewed.items()
                 ]
@@ -165,7 +168,8 @@ class SemanticPass:
 
         def take(vectors: Mapping[int, bytes]) -> None:
             rows = [(ids[at], one.hex(), traits(analyse(statements[ids[at]]))) for at, one in vectors.items()]
-            self._save("add_embeddings", EMBEDDING, rows)
+            with self.database.write() as session:
+                session.semantic.add_embeddings(rows, settings=EMBEDDING)
             self.embedded += len(rows)
             self.report("embedding", self.embedded - before, len(ids))
 
@@ -178,23 +182,26 @@ class SemanticPass:
         from riverbank.semantic.nearest import Neighbourhood, Point, Space
 
         with self.database.read() as session:
-            rows = session.rows("points", embedding=EMBEDDING, settings=settings)
-        kept = {row.id: Neighbourhood(row.others, row.farthest) for row in rows if row.others is not None}
+            rows = session.semantic.points(embedding=EMBEDDING, settings=settings)
+        kept = {
+            row.id: Neighbourhood(row.others, row.farthest)
+            for row in rows
+            if row.others is not None and row.farthest is not None
+        }
         return Space([Point(*row[:4]) for row in rows]), kept, {row.id: row.place for row in rows}
 
     def _judge(self, judge: Judge, settings: str, space: "Space", renewed: Mapping[int, "Neighbourhood"]) -> None:
         wanted = {(min(one, other), max(one, other)) for one, own in renewed.items() for other in own.others}
         with self.database.read() as session:
             ones, others = ([pair[side] for pair in wanted] for side in (0, 1))
-            pairs: list[Pair] = sorted(
-                map(tuple, session.rows("unjudged", ones=ones, others=others, settings=settings))
-            )
+            pairs: list[Pair] = sorted(session.semantic.unjudged(ones=ones, others=others, settings=settings))
             words = read_words(session, {one for pair in pairs for one in pair})
         pairs, before = [pair for pair in pairs if pair[0] in words and pair[1] in words], self.judged
 
         def take(outcomes: Mapping[int, Rivalry | None]) -> None:
             rows = [(*pairs[at], _OUTCOME.dump_json(one).decode()) for at, one in outcomes.items()]
-            self._save("add_judgements", settings, rows)
+            with self.database.write() as session:
+                session.semantic.add_judgements(rows, settings=settings)
             self.judged += len(rows)
             self.report("judging", self.judged - before, len(pairs))
 
@@ -203,22 +210,16 @@ class SemanticPass:
             near = [Neighbours(words[one], words[other], space.nearness(one, other)) for one, other in pairs]
             self.models.judge(judge, near, take)
 
-    def _save(self, query: str, settings: str, rows: Sequence[Sequence[object]]) -> None:
-        """In turn with other writers, so that nothing is saved of a statement that was forgotten meanwhile."""
-        if rows:
-            with self.database.write() as session:
-                session.update(query, rows, settings=settings)
-
 
 def _replace_rivalries(session: Session, settings: str) -> None:
     wanted = {
         RivalryRow.of(one, other, found, by_meaning=True)
-        for one, other, written in session.rows("judged_rivalries", settings=settings)
+        for one, other, written in session.semantic.judged_rivalries(settings=settings)
         if (found := _OUTCOME.validate_json(written))
     }
-    stored = set(map(RivalryRow._make, session.rows("rivalries_by_meaning")))
+    stored = set(map(RivalryRow._make, session.semantic.rivalries_by_meaning()))
     if wanted != stored:
-        session.update("drop_rivalries_by_meaning", [row[:2] for row in stored - wanted])
+        session.semantic.drop_rivalries_by_meaning([row[:2] for row in stored - wanted])
         session.insert("rivalry", list(wanted - stored))
         change = Change()
         change.statements.update(*(row[:2] for row in wanted ^ stored))

@@ -16,15 +16,15 @@ from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.store.profiles import read_pool, write_profile
 from riverbank.store.rows import FactKey
 from riverbank.store.session import Session
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 
 def replace_sources(session: Session, records: Records, gone: Collection[int], change: Change) -> None:
     """Puts the recorded sources in place of their earlier texts, and removes those that are gone."""
     before = read_pool(session)
-    session.rows("note_former_sources", ids=gone)
+    session.sources.note_former_sources(ids=gone)
     reprofiled = _reprofiled(session, records)
-    change.reprofiled.update(session.column("retract_testimony", ids=reprofiled) if reprofiled else ())
+    change.reprofiled.update(session.sources.retract_testimony(ids=reprofiled) if reprofiled else ())
     stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
     _store_readings(session, records)
     after = read_pool(session)
@@ -51,16 +51,16 @@ def store_statements(
 def _reprofiled(session: Session, records: Records) -> set[int]:
     names = {digest: records.terms.text(profile.name) for digest, profile in records.profiles.items()}
     now = [(one.id, names[one.profile], one.profile, one.text_digest, one.extractors) for one in records.sources]
-    return {row.id for row in session.update("reprofiled_sources", now)}
+    return set(session.sources.reprofiled_sources(now))
 
 
 def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
     """Returns the stems of the names that the sources mentioned."""
-    change.facts.update(session.column("retract_testimony", ids=sources))
-    change.statements.update(session.column("retract_statements", ids=sources))
-    names = session.rows("stems_of_names", ids=session.column("names_in_sources", ids=sources))
-    session.rows("drop_words", ids=session.column("count_words", ids=sources, sign=-1))
-    session.rows("delete_sources", ids=sources)
+    change.facts.update(session.sources.retract_testimony(ids=sources))
+    change.statements.update(session.statements.retract_statements(ids=sources))
+    names = session.settle.stems_of_names(ids=session.sources.names_in_sources(ids=sources))
+    session.search.drop_words(ids=session.search.count_words(ids=sources, sign=-1))
+    session.sources.delete_sources(ids=sources)
     return {stem for name in names for stem in name if stem}
 
 
@@ -69,14 +69,14 @@ def _store_readings(session: Session, records: Records) -> None:
         write_profile(session, profile, records.terms)
     session.insert("source", records.sources)
     session.insert("fragment", records.fragments)
-    session.rows("count_words", ids=[source.id for source in records.sources], sign=1)
-    session.rows("merge_new_words")
+    session.search.count_words(ids=[source.id for source in records.sources], sign=1)
+    session.search.merge_new_words()
     session.insert("handle", records.handles)
     session.insert("mention", records.mentions)
     session.insert("rejection", records.rejections)
     session.insert("gap", records.gaps)
     for profile in records.profiles.values():
-        session.rows("drop_replaced_profiles", name=records.terms.text(profile.name), digest=profile.digest)
+        session.store.drop_replaced_profiles(name=records.terms.text(profile.name), digest=profile.digest)
 
 
 def _reached_by_profiles(session: Session, change: Change, before: Pool, after: Pool) -> set[str]:
@@ -85,11 +85,13 @@ def _reached_by_profiles(session: Session, change: Change, before: Pool, after: 
     redefined = {name for name in names if before.predicates.get(name) != after.predicates.get(name)}
     predicates: set[int | None] = {term_id(iri(name)) for name in redefined}
     if renew_theory(session, after):
-        for fact, subject in session.rows("clear_proofs"):
+        for fact, subject in session.inference.clear_proofs():
             change.facts.add(fact)
             change.entities.add(subject)
         predicates |= {term_id(iri(RDF_TYPE)), *read_theory(session).predicates}
-    facts = session.column("facts_with_predicates", ids=predicates - {None}, everything=None in predicates)
+    facts = session.settle.facts_with_predicates(
+        ids=[one for one in predicates if one is not None], everything=None in predicates
+    )
     change.facts.update(facts)
     change.reinterpreted.update(facts)
     aliases = before.aliases.items() ^ after.aliases.items()
@@ -99,7 +101,10 @@ def _reached_by_profiles(session: Session, change: Change, before: Pool, after: 
 def _store_evidence(
     session: Session, records: Records, entity_of: dict[int, int], reprofiled: set[int], change: Change
 ) -> None:
-    assumed, invalidated = reliances(session, records), set(session.column("invalidated_assumptions"))
+    assumed, invalidated = (
+        reliances(session, records),
+        {row.assumption for row in session.verdicts.invalidated_assumptions()},
+    )
     rows = []
     for row in records.evidence.values():
         value = entity_of[row.object_name] if row.object_name is not None else row.object_term

@@ -19,17 +19,17 @@ _BATCH_SOURCES = 500
 def upgrade(database: Database) -> None:
     """A batch at a time, so that one which is interrupted goes on from there when the store is next opened."""
     with database.read() as session:
-        is_due = session.column("lacks_statements")[0]
+        is_due = session.statements.lacks_statements()
     while is_due:
         with database.upgrading() as session:
             is_due = _add_statements(session)
 
 
 def _add_statements(session: Session) -> bool:
-    sources, profiles = session.rows("sources_without_statements", most=_BATCH_SOURCES), read_profiles(session)
+    sources, profiles = session.statements.sources_without_statements(most=_BATCH_SOURCES), read_profiles(session)
     ids = [source.id for source in sources]
     fragments: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for source, fragment, start in session.rows("fragment_places", ids=ids):
+    for source, fragment, start in session.statements.fragment_places(ids=ids):
         fragments[source].append((start, fragment))
     change, records = Change(actor="upgrade"), StatementRecords()
     for one in sources:
@@ -37,9 +37,9 @@ def _add_statements(session: Session) -> bool:
         is_norm = profiles[one.profile].is_normative(one.relative)
         records.add(change.terms, one.id, document, places, fragments[one.id], is_norm=is_norm)
     store_statements(session, records, source_reliances(session, sources, profiles), change)
-    change.reinterpreted.update(session.column("troubled_facts_in", ids=ids))
+    change.reinterpreted.update(session.statements.troubled_facts_in(ids=ids))
     settle(session, change)
-    session.rows("mark_statements_read", ids=ids)
+    session.statements.mark_statements_read(ids=ids)
     if len(sources) < _BATCH_SOURCES:
-        session.rows("analyze")
+        session.store.analyze()
     return len(sources) == _BATCH_SOURCES

@@ -1,1 +1,1 @@
-"""Explanations and prompt contexts."""
+"""Explanations, listings, reports, lint, and the pages of the web app and the wiki."""

@@ -38,7 +38,7 @@ def conflicts_about(reader: Reader, thing: str | None, *, suspected: bool) -> li
 
 
 def _is_spoken_of(reader: Reader, topic: set[str]) -> bool:
-    return bool(topic) and len(reader.session.rows("word_counts", ids=list(map(word_id, topic)))) == len(topic)
+    return bool(topic) and len(reader.session.search.word_counts(ids=list(map(word_id, topic)))) == len(topic)
 
 
 def _evidence(conflict: Conflict) -> Iterator[Evidence]:

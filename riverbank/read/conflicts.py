@@ -7,7 +7,7 @@ from collections.abc import Collection
 from riverbank.model.conflicts import ConflictKind
 from riverbank.model.status import Status
 from riverbank.read.proof_trees import ProofTrees
-from riverbank.read.reader import Reader, short_id
+from riverbank.read.reader import Lexicals, Reader, short_id
 from riverbank.read.statement_conflicts import StatementConflicts
 from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Fact
 from riverbank.settle.conflicts import FactConflicts, conflicts_among
@@ -19,8 +19,8 @@ _MOST_CANDIDATES = 10
 
 def open_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
     """Those that hold or dispute any of the facts or statements, or all of them for None."""
-    through = [row.through for row in reader.session.rows("in_conflict_through", ids=facts)] if facts else []
-    rows = reader.session.rows("conflict_members", everything=facts is None, ids=[*(facts or ()), *through])
+    through = [one for _, one in reader.session.read.in_conflict_through(ids=facts)] if facts else []
+    rows = reader.session.read.conflict_members(everything=facts is None, ids=[*(facts or ()), *through])
     if not rows:
         return []
     explainer = _Explainer(reader, [fact for row in rows for fact in row.facts])
@@ -29,7 +29,7 @@ def open_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Confli
 
 
 def departures(reader: Reader, facts: Collection[int] | None) -> list[Departure]:
-    pairs = reader.session.rows("departures", everything=facts is None, ids=facts or [])
+    pairs = reader.session.read.departures(everything=facts is None, ids=facts or [])
     known = reader.facts({fact for pair in pairs for fact in pair})
     return sorted(
         (Departure(known[fact], known[norm]) for fact, norm in pairs), key=lambda one: (one.fact.text, one.norm.text)
@@ -37,11 +37,11 @@ def departures(reader: Reader, facts: Collection[int] | None) -> list[Departure]
 
 
 def arguments_for(reader: Reader, facts: dict[int, Fact]) -> dict[int, list[Argument]]:
-    rows = reader.session.rows("arguments", ids=facts)
+    rows = reader.session.read.arguments(ids=facts)
     terms = read_terms(
         reader.session, (part for row in rows for part in (row.id, row.objection, row.rebuttal, row.actor))
     )
-    text = {identifier: term.lexical for identifier, term in terms.items()}
+    text: Lexicals = {identifier: term.lexical for identifier, term in terms.items()}
     found: dict[int, list[Argument]] = defaultdict(list)
     for row in rows:
         said = text[row.objection], text.get(row.rebuttal), row.strength, text.get(row.actor)

@@ -15,7 +15,7 @@ def coverage(reader: Reader) -> Coverage:
 
 
 def concepts(reader: Reader) -> list[ConceptCoverage]:
-    pool, rows = reader.pool, reader.session.rows("coverage")
+    pool, rows = reader.pool, reader.session.settle.coverage()
     terms = read_terms(reader.session, (row.concept for row in rows))
     found = []
     for row in rows:
@@ -30,7 +30,9 @@ def concepts(reader: Reader) -> list[ConceptCoverage]:
 
 def questions(reader: Reader) -> list[QuestionCoverage]:
     """A question is answered if ASK gives true, or another form gives any result."""
-    origins = {digest: Origin.model_validate(origin or {}) for digest, origin in reader.session.rows("profile_origins")}
+    origins = {
+        digest: Origin.model_validate(origin or {}) for digest, origin in reader.session.upkeep.profile_origins()
+    }
     found = {}
     for profile in reader.pool.profiles:
         for question in profile.competency_questions:

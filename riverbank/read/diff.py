@@ -10,14 +10,14 @@ _NOT_LIVE = (None, Status.DEPRECATED)
 
 
 def diff(reader: Reader, since: int | None) -> Diff:
-    last, at = next(iter(reader.session.rows("last_run")), (0, None))
+    last, at = next(iter(reader.session.upkeep.last_run()), (0, None))
     since = max(last - 1, 0) if since is None else since
     if not 0 <= since <= last:
         raise UsageError(f"There has been no compile number {since}: the last was {last}.")
-    rows = [row for row in reader.session.rows("net_transitions", since=since) if row.origin != row.target]
+    rows = [row for row in reader.session.upkeep.net_transitions(since=since) if row.origin != row.target]
     facts = reader.facts([row.fact for row in rows])
     changes = [
-        FactChange(facts[fact], origin and Status(origin), Status(target), cause)
+        FactChange(facts[fact], Status(origin) if origin else None, Status(target), cause)
         for fact, origin, target, cause in rows
     ]
     changes.sort(key=lambda change: (change.fact.subject_label, change.fact.text))
@@ -27,18 +27,18 @@ def diff(reader: Reader, since: int | None) -> Diff:
     edited = {side.iri for one in edits for side in (one.before, one.after)}
 
     absences: dict[bool, list[AbsenceChange]] = {True: [], False: []}
-    pairs = reader.session.rows("net_absence_changes", since=since)
+    pairs = reader.session.upkeep.net_absence_changes(since=since)
     terms, labels = reader.labelled(part for pair in pairs for part in pair[:2])
-    for subject, predicate, opened in pairs:
+    for subject, predicate, is_open in pairs:
         name = terms[predicate].lexical
-        absences[opened].append(AbsenceChange(terms[subject].lexical, name, labels[subject], reader.pool.title(name)))
+        absences[is_open].append(AbsenceChange(terms[subject].lexical, name, labels[subject], reader.pool.title(name)))
     opened, closed = (
         sorted(absences[key], key=lambda one: (one.subject_label, one.predicate)) for key in (True, False)
     )
     return Diff(
         since=since,
         compile=last,
-        at=at and instant(at),
+        at=instant(at) if at else None,
         added=added,
         removed=removed,
         changed=changed,

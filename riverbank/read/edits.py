@@ -19,7 +19,7 @@ def find_edits(reader: Reader, removed: Sequence[Fact], added: Sequence[Fact]) -
     if not (removed and added):
         return []
     sources: dict[int, set[int]] = defaultdict(set)
-    for statement, source in reader.session.rows("sources_of_statements", ids=list(map(fact_id, (*removed, *added)))):
+    for statement, source in reader.session.upkeep.sources_of_statements(ids=list(map(fact_id, (*removed, *added)))):
         sources[statement].add(source)
 
     def keys(one: Fact) -> Iterator[tuple[int, str]]:

@@ -22,10 +22,10 @@ _LEAST_LIKENESS = 0.88
 
 
 def entities(reader: Reader, ids: Collection[int]) -> dict[int, Entity]:
-    labels = dict(reader.session.rows("entity_labels", ids=ids))
+    labels = dict(reader.session.settle.entity_labels(ids=ids))
     terms = read_terms(reader.session, (*labels, *labels.values()))
     names: dict[int, set[str]] = defaultdict(set)
-    for name in reader.session.rows("names_of_entities", ids=ids):
+    for name in reader.session.upkeep.names_of_entities(ids=ids):
         names[name.entity].add(name.written)
     return {
         one: Entity(terms[one].lexical, terms[labels[one]].lexical, sorted(names[one])) for one in ids if one in labels
@@ -37,7 +37,7 @@ class NamedEntity:
 
     def __init__(self, reader: Reader, argument: str) -> None:
         found = find_things(reader, argument).entities
-        names = [NameRow(*row) for row in reader.session.rows("names_of_entities", ids=found)]
+        names = [NameRow(*row) for row in reader.session.upkeep.names_of_entities(ids=found)]
         exact = [name for name in names if name_key(name.written) == name_key(argument)] or names
         if len({name.entity for name in exact}) != 1:
             options = "".join(f"\n  {one.iri}  {one.label}" for one in entities(reader, found).values())
@@ -55,22 +55,22 @@ def own_key(name: NameRow) -> Key:
 
 
 def likely_duplicates(reader: Reader, limit: int | None) -> list[Duplicate]:
-    rows = reader.session.rows("public_names")
-    by_key = {name_key(row.written): row.entity for row in rows}
+    rows = reader.session.upkeep.public_names()
+    by_key = {name_key(written): entity for written, entity in rows}
     apart = {
         frozenset((by_key.get(one), by_key.get(other))) for one, other in read_naming(reader.session, reader.pool).apart
     }
     blocks: dict[str, set[tuple[str, int]]] = defaultdict(set)
-    for row in rows:
-        for mark in _marks(row.written):
-            blocks[mark].add((row.written, row.entity))
+    for written, entity in rows:
+        for mark in _marks(written):
+            blocks[mark].add((written, entity))
     reasons: dict[tuple[int, int], tuple[int, str]] = {}
     for block in (block for block in blocks.values() if len(block) <= _LARGEST_BLOCK):
         for (one, first), (other, second) in combinations(block, 2):
             if first != second and frozenset((first, second)) not in apart and (reason := _likeness(one, other)):
                 pair = min(first, second), max(first, second)
                 reasons[pair] = min(reason, reasons.get(pair, reason))
-    shared = {row[:2]: row[2] for row in reader.session.update("shared_values", list(reasons))}
+    shared = {row[:2]: row[2] for row in reader.session.upkeep.shared_values(list(reasons))}
     best = sorted(reasons, key=lambda pair: (reasons[pair][0], -shared[pair], pair))[:limit]
     known = entities(reader, {one for pair in best for one in pair})
     return [Duplicate(known[pair[0]], known[pair[1]], reasons[pair][1], shared[pair]) for pair in best]

@@ -11,8 +11,8 @@ from riverbank.store.terms import read_terms
 
 def explain(reader: Reader, fact: int) -> Explanation:
     verdicts = [
-        Verdict(kind, reviewer, instant(at), note, undone_by, undone_at and instant(undone_at), undone_note)
-        for kind, reviewer, at, note, undone_by, undone_at, undone_note in reader.session.rows("verdicts", fact=fact)
+        Verdict(kind, reviewer, instant(at), note, undone_by, instant(undone_at) if undone_at else None, undone_note)
+        for kind, reviewer, at, note, undone_by, undone_at, undone_note in reader.session.read.verdicts(fact=fact)
     ]
     stated, trees = reader.facts([fact]), ProofTrees(reader, [fact])
     proof = trees.steps([fact])
@@ -30,7 +30,7 @@ def explain(reader: Reader, fact: int) -> Explanation:
 
 
 def history_of(reader: Reader, fact: int) -> list[Transition]:
-    entries = reader.session.rows("history", fact=fact)
+    entries = reader.session.read.history(fact=fact)
     actors = read_terms(reader.session, (entry.actor for entry in entries))
     return [
         Transition(Status(origin) if origin else None, Status(target), cause, actors[actor].lexical, instant(at))

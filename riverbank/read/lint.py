@@ -62,7 +62,7 @@ def _cited(reader: Reader, fact: Fact) -> str:
 
 
 def _gaps(reader: Reader) -> Iterator[Finding]:
-    for one in reader.absences(reader.session.column("absences_about", everything=True, entities=[], predicates=[])):
+    for one in reader.absences(reader.session.read.absences_about(everything=True, entities=[], predicates=[])):
         yield Finding("absence", "warning", f"{one.subject_label}: {one.reason}", one.path, one.line)
     for question in questions(reader):
         if not question.answered:
@@ -71,7 +71,7 @@ def _gaps(reader: Reader) -> Iterator[Finding]:
 
 
 def _pages(reader: Reader) -> Iterator[Finding]:
-    for page in entity_pages(reader, reader.session.column("partly_unsourced")):
+    for page in entity_pages(reader, reader.session.pages.partly_unsourced()):
         if page.level == "INFERRED":
             claims = page.claims or page.mentions
             sourced = sum(one.attribution == "sourced" for one in claims)
@@ -80,7 +80,7 @@ def _pages(reader: Reader) -> Iterator[Finding]:
 
 
 def _sources(reader: Reader) -> Iterator[Finding]:
-    rows = reader.session.rows("sources_to_lint")
+    rows = reader.session.upkeep.sources_to_lint()
     dates = read_terms(reader.session, (row.date for row in rows))
     for path, complete, date, stale_days in rows:
         if not complete:

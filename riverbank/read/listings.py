@@ -25,12 +25,16 @@ def statement_ids(reader: Reader, path: str | None, status: Statuses) -> list[in
     statuses, sources = statuses_to_list(status), {} if path is None else sources_at(reader, path)
     if path is not None and not sources:
         raise NotFoundError(f"No source in the store is {path}, or is in that folder.")
-    return reader.session.column("statements_in", ids=sources, everything=path is None, statuses=list(statuses))
+    return reader.session.read.statements_in(ids=sources, everything=path is None, statuses=list(statuses))
 
 
 def list_absences(reader: Reader, thing: str | None) -> list[Absence]:
     things = find_things(reader, thing)
-    return reader.absences(reader.session.column("absences_about", **things._asdict(), everything=not any(things)))
+    return reader.absences(
+        reader.session.read.absences_about(
+            entities=things.entities, predicates=things.predicates, everything=not any(things)
+        )
+    )
 
 
 def list_departures(reader: Reader, thing: str | None) -> list[Departure]:

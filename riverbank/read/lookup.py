@@ -12,7 +12,7 @@ from riverbank.model.status import Status
 from riverbank.model.terms import RDF_TYPE, iri, local_name
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Assumption
-from riverbank.store.terms import storable, term_id
+from riverbank.store.term_ids import storable, term_id
 
 _SHORT_ID = re.compile(r"[0-7][0-9a-f]{5,15}")
 _MOST_SHOWN = 8
@@ -36,11 +36,11 @@ def find_things(reader: Reader, argument: str | None) -> Things:
     )
     exact = term_id(iri(full))
     low, high = (int(text.ljust(16, digit), 16) for digit in "0f") if _SHORT_ID.fullmatch(text) else (exact, exact)
-    if facts := session.column("facts_between", low=low, high=high):
+    if facts := session.read.facts_between(low=low, high=high):
         return Things(facts=tuple(facts))
-    if session.rows("entity_labels", ids=[exact]):
+    if session.settle.entity_labels(ids=[exact]):
         return Things(entities=(exact,))
-    used = session.rows("is_in_a_fact", id=exact)[0]
+    used = session.read.is_in_a_fact(id=exact)
     if any(used):  # a class, or something that only an axiom or a rule names
         return Things(predicates=(exact,)) if used.as_predicate else Things(entities=(exact,))
     predicates = tuple(
@@ -49,7 +49,7 @@ def find_things(reader: Reader, argument: str | None) -> Things:
         if name == full or fold(text) in (fold(pool.title(name)), fold(local_name(name)))
     )
     key = name_key(text)
-    names = session.rows("names_by_lookup", stems=with_aliases(pool, [key.stem]).keys() | {key.stem})
+    names = session.read.names_by_lookup(stems=with_aliases(pool, [key.stem]).keys() | {key.stem})
     # "Acme GmbH" does not name Acme Inc.
     fitting = [name for name in names if name.qualifier == key.qualifier] if key.qualifier else []
     entities = tuple(sorted({name.entity for name in fitting or names}))
@@ -60,7 +60,7 @@ def find_things(reader: Reader, argument: str | None) -> Things:
 
 def sources_at(reader: Reader, argument: str) -> dict[int, str]:
     """The path of each source that is the file, or is in the folder, by id. It may be named as the store shows it."""
-    sources = reader.session.rows("all_sources")
+    sources = reader.session.sources.all_sources()
     named = {path for path, _, _ in sources_named(argument, sources)}
     inside = argument.removeprefix("./").rstrip("/")
     return {
@@ -76,7 +76,13 @@ def with_aliases(pool: Pool, stems: Iterable[str]) -> dict[str, str]:
 
 
 def facts_about(reader: Reader, things: Things, statuses: Iterable[str]) -> list[int]:
-    return reader.session.column("facts_about", **things._asdict(), everything=not any(things), statuses=list(statuses))
+    return reader.session.read.facts_about(
+        facts=things.facts,
+        entities=things.entities,
+        predicates=things.predicates,
+        everything=not any(things),
+        statuses=list(statuses),
+    )
 
 
 def find_assumption(reader: Reader, argument: str) -> tuple[int, Assumption]:

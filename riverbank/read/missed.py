@@ -15,7 +15,7 @@ from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.reader import Reader
 from riverbank.results.reports import MissedSentence, MissedWording
 from riverbank.sources.parse import parse
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb, lemma
 from riverbank.text.proper_names import join_names
 from riverbank.text.tokens import END, Kind, Token, sentences
@@ -30,10 +30,10 @@ def missed_wordings(reader: Reader) -> list[MissedWording]:
     """The phrases that are worth adding come first, and of those the commonest."""
     phrases = {profile.digest: Phrases(profile) for profile in reader.pool.profiles}
     groups: dict[tuple[str, bool], list[tuple[str, str | None, MissedSentence]]] = defaultdict(list)
-    for source in sorted(reader.session.rows("all_sources"), key=lambda source: source.path):
-        text, profile, starts, ends = reader.session.rows(
-            "source_with_evidence", id=source.id, type=term_id(iri(RDF_TYPE))
-        )[0]
+    for source in sorted(reader.session.sources.all_sources(), key=lambda source: source.path):
+        text, profile, starts, ends = reader.session.upkeep.source_with_evidence(
+            id=source.id, type=term_id(iri(RDF_TYPE))
+        )
         reach = list(accumulate(ends, max))
         line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
         for span, phrase, known, kind in _candidates(source.path, text, phrases[profile]):

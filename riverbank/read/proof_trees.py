@@ -11,7 +11,7 @@ from riverbank.results.knowledge import Fact, Step
 class ProofTrees:
     def __init__(self, reader: Reader, facts: Collection[int]) -> None:
         self._prefixes = reader.pool.prefixes
-        self._proofs = {row.fact: row for row in reader.session.rows("proof_trees", ids=facts)}
+        self._proofs = {row.fact: row for row in reader.session.inference.proof_trees(ids=facts)}
         used = {fact for row in self._proofs.values() for fact in (row.fact, *row.premises)}
         self._facts = reader.facts(used) if used else {}
 

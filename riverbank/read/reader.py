@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import UTC, date, datetime
-from typing import Any
 
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.literals import spell
@@ -12,12 +11,16 @@ from riverbank.model.status import Grade, Modality, Status
 from riverbank.model.terms import PGC, STRING, Term, iri, local_name
 from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
 from riverbank.store.profiles import read_pool
+from riverbank.store.queries.read import FactWithEvidence, StatementWithEvidence
 from riverbank.store.session import Session
 from riverbank.store.statements import EXTRACTOR, SCORES
-from riverbank.store.terms import read_terms, term_id
+from riverbank.store.term_ids import term_id
+from riverbank.store.terms import read_terms
 
 SHORT_ID_LENGTH = 10
-_TERM_COLUMNS = 17
+
+# The lexical forms of terms by id. A column that is NULL has none.
+Lexicals = dict[int | None, str]
 
 
 def short_id(fact: int) -> str:
@@ -47,15 +50,16 @@ class Reader:
 
     def statements(self, ids: Collection[int]) -> dict[int, Statement]:
         """In the order of `ids`."""
-        rows = self.session.rows("statements_with_evidence", ids=ids)
-        amounts = self.session.rows("quantities_of", ids=ids)
+        rows = self.session.read.statements_with_evidence(ids=ids)
+        amounts = self.session.read.quantities_of(ids=ids)
         text = self._lexical(
             (*(part for row in rows for part in row[:8]), *(part for row in amounts for part in row[1:3]))
         )
         evidence: dict[int, list[Evidence]] = defaultdict(list)
         quantities: dict[int, list[Quantity]] = defaultdict(list)
-        for row in (one for one in rows if one.path is not None):
-            evidence[row.id].append(_evidence(row, text, EXTRACTOR, SCORES[Grade(row.grade)]))
+        for row in rows:
+            if row.grade is not None:
+                evidence[row.id].append(_evidence(row, text, EXTRACTOR, SCORES[Grade(row.grade)]))
         for statement, value, unit, bound in amounts:
             quantities[statement].append(Quantity(text[value], text[unit], bound))
         by_id = {row.id: row for row in rows}
@@ -84,14 +88,15 @@ class Reader:
         }
 
     def _facts(self, ids: Collection[int]) -> dict[int, Fact]:
-        stated = self.session.rows("facts_with_evidence", ids=ids)
+        stated = self.session.read.facts_with_evidence(ids=ids)
         rows = {row.id: row for row in stated}
-        terms = read_terms(self.session, (part for row in stated for part in row[:_TERM_COLUMNS]))
+        terms = read_terms(self.session, (part for row in stated for part in row[:17]))
         labels = {one: _label(terms[one]) for row in rows.values() for one in (row.subject_label, row.object_label)}
         evidence: dict[int, list[Evidence]] = defaultdict(list)
-        lexical = {identifier: term.lexical for identifier, term in terms.items()}
-        for row in (one for one in stated if one.path is not None):
-            evidence[row.id].append(_evidence(row, lexical, lexical[row.extractor], row.score))
+        lexical: Lexicals = {identifier: term.lexical for identifier, term in terms.items()}
+        for row in stated:
+            if row.extractor is not None and row.score is not None:
+                evidence[row.id].append(_evidence(row, lexical, lexical[row.extractor], row.score))
         facts = {}
         for row in rows.values():
             predicate, value, modality = terms[row.predicate].lexical, terms[row.object], Modality(row.modality)
@@ -116,7 +121,7 @@ class Reader:
         return facts
 
     def absences(self, ids: Collection[int]) -> list[Absence]:
-        rows = self.session.rows("absence_details", ids=ids)
+        rows = self.session.read.absence_details(ids=ids)
         terms, labels = self.labelled(part for row in rows for part in row[:4])
         absences = [
             Absence(
@@ -136,7 +141,7 @@ class Reader:
 
     def assumptions(self, facts: Collection[int] | None) -> list[Assumption]:
         """Those that the facts' evidence rests on, or all of them for None."""
-        rows = self.session.rows("assumption_details", everything=facts is None, ids=facts or [])
+        rows = self.session.read.assumption_details(everything=facts is None, ids=facts or [])
         text = self._lexical(part for row in rows for part in row[:6])
         found = [
             Assumption(
@@ -149,7 +154,7 @@ class Reader:
                 status=row.status,
                 facts=row.facts,
                 invalidated_by=row.reviewer,
-                invalidated_at=row.given_at and instant(row.given_at),
+                invalidated_at=instant(row.given_at) if row.given_at else None,
                 note=row.note,
             )
             for row in rows
@@ -167,19 +172,19 @@ class Reader:
         """The stated facts under one that has no firm evidence, and with `with_steps` the inferred ones between."""
         if any(piece.grade == Grade.FIRM for piece in fact.evidence):
             return []
-        rows = self.session.rows("proof_trees", ids=[term_id(iri(fact.iri))])
+        rows = self.session.inference.proof_trees(ids=[term_id(iri(fact.iri))])
         under = {premise for row in rows for premise in row.premises}
         return sorted(under if with_steps else under - {row.fact for row in rows})
 
     def places(self, fact: Fact) -> list[tuple[str, int]]:
         return list(dict.fromkeys((piece.path, piece.line) for piece in self.support(fact)))
 
-    def _lexical(self, ids: Iterable[int | None]) -> dict[int, str]:
+    def _lexical(self, ids: Iterable[int | None]) -> Lexicals:
         return {identifier: term.lexical for identifier, term in read_terms(self.session, ids).items()}
 
     def labelled(self, ids: Iterable[int | None]) -> tuple[dict[int, Term], dict[int, str]]:
         wanted = {identifier for identifier in ids if identifier is not None}
-        named = dict(self.session.rows("entity_labels", ids=wanted))
+        named = dict(self.session.settle.entity_labels(ids=wanted))
         terms = read_terms(self.session, (*wanted, *named.values()))
         labels = {one: _label(term) for one, term in terms.items()}
         return terms, labels | {entity: labels[label] for entity, label in named.items()}
@@ -212,7 +217,10 @@ def _label(term: Term) -> str:
     return local_name(term.lexical) if term.kind == "iri" else spell(term)
 
 
-def _evidence(row: Any, text: dict[int, str], extractor: str, score: float) -> Evidence:
+def _evidence(row: FactWithEvidence | StatementWithEvidence, text: Lexicals, extractor: str, score: float) -> Evidence:
+    """Of a row that has any."""
+    assert row.path is not None and row.line is not None and row.char_start is not None and row.char_end is not None
+    assert row.grade and row.attribution
     return Evidence(
         path=row.path,
         line=row.line,

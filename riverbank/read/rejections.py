@@ -1,7 +1,7 @@
 """What extractors proposed or came across, and gave no fact."""
 
 from riverbank.read.lookup import find_things
-from riverbank.read.reader import Reader
+from riverbank.read.reader import Lexicals, Reader
 from riverbank.results.reports import Rejection
 
 _LONGEST_QUOTE = 2000
@@ -9,15 +9,11 @@ _LONGEST_QUOTE = 2000
 
 def rejections(reader: Reader, thing: str | None) -> list[Rejection]:
     things = find_things(reader, thing)
-    rows = reader.session.rows(
-        "rejection_details",
-        everything=thing is None,
-        entities=things.entities,
-        predicates=things.predicates,
-        longest=_LONGEST_QUOTE,
+    rows = reader.session.upkeep.rejection_details(
+        everything=thing is None, entities=things.entities, predicates=things.predicates, longest=_LONGEST_QUOTE
     )
     terms, _ = reader.labelled(part for row in rows for part in (row.predicate, row.extractor, row.model))
-    text = {identifier: term.lexical for identifier, term in terms.items()}
+    text: Lexicals = {identifier: term.lexical for identifier, term in terms.items()}
     return [
         Rejection(
             path=row.path,
@@ -28,7 +24,9 @@ def rejections(reader: Reader, thing: str | None) -> list[Rejection]:
             subject=row.written,
             predicate=text.get(row.predicate),
             claim=row.claim
-            or " — ".join(filter(None, (row.written, row.predicate and reader.pool.title(text[row.predicate])))),
+            or " — ".join(
+                filter(None, (row.written, reader.pool.title(text[row.predicate]) if row.predicate else None))
+            ),
             reason=row.reason,
         )
         for row in rows

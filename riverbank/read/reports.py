@@ -21,13 +21,13 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
         fragments_extracted=outcome.fragments_extracted,
         fragments_cached=outcome.fragments_cached,
         facts=_by_status(reader),
-        conflicts=reader.session.column("open_conflicts")[0],
-        absences=reader.absences(reader.session.column("absences_in_sources", ids=outcome.sources)),
+        conflicts=reader.session.read.open_conflicts(),
+        absences=reader.absences(reader.session.read.absences_in_sources(ids=outcome.sources)),
         failures=[Failure(*failure) for failure in outcome.failures],
         skipped=outcome.skipped,
         forgotten=outcome.forgotten,
         warnings=outcome.warnings,
-        rejected=reader.session.column("claims_rejected_in_sources", ids=outcome.sources)[0],
+        rejected=reader.session.sources.claims_rejected_in_sources(ids=outcome.sources),
         usage=usage,
         statements=_by_status(reader, "statements"),
         compared=_comparison(reader),
@@ -37,23 +37,23 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
 
 
 def store_status(reader: Reader, store: str) -> StoreStatus:
-    totals = reader.session.rows("totals")[0]
-    outcomes, compared = reader.session.rows("outcomes"), _comparison(reader)
+    totals = reader.session.read.totals()
+    outcomes, compared = reader.session.check.outcomes(), _comparison(reader)
 
     def spread(names: Iterable[str], column: str) -> dict[str, int]:
         return {str(name): sum(row.times for row in outcomes if getattr(row, column) == name) for name in names}
 
     return StoreStatus(
         store=store,
-        profiles=dict(reader.session.rows("sources_by_profile")),
+        profiles=dict(reader.session.read.sources_by_profile()),
         sources=totals.sources,
         incomplete=totals.incomplete,
         fragments=totals.fragments,
         entities=totals.entities,
         facts=_by_status(reader),
-        conflicts=reader.session.column("open_conflicts")[0],
+        conflicts=reader.session.read.open_conflicts(),
         absences=totals.absences,
-        last_compiled=totals.last_compiled and instant(totals.last_compiled),
+        last_compiled=instant(totals.last_compiled) if totals.last_compiled else None,
         answer_states=spread(get_args(EpistemicState), "state"),
         claim_states=spread(ClaimState, "state"),
         clearances=spread(get_args(Clearance), "clearance"),
@@ -64,10 +64,10 @@ def store_status(reader: Reader, store: str) -> StoreStatus:
 
 
 def _comparison(reader: Reader) -> Comparison:
-    row = reader.session.rows("comparison")[0]
+    row = reader.session.read.comparison()
     return Comparison(row.live, row.judged if row.judge else 0, row.judge, row.suspected)
 
 
 def _by_status(reader: Reader, column: str = "facts") -> dict[str, int]:
-    counts = {row.status: getattr(row, column) for row in reader.session.rows("facts_by_status")}
+    counts = {row.status: getattr(row, column) for row in reader.session.read.facts_by_status()}
     return {status.value: counts.get(status, 0) for status in Status}

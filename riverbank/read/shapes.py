@@ -17,7 +17,7 @@ from riverbank.results.reports import Finding, Severity
 from riverbank.sources.nodes import to_term
 from riverbank.sparql.evaluate.run import QueryRun, QuerySettings
 from riverbank.sparql.rdflib_result import as_graph
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 _SEVERITIES: dict[Node | None, Severity] = {SH.Warning: "warning", SH.Info: "note"}
 _PYTHON_LITERAL = re.compile(r'Literal\(("[^"]*")[^)]*\)')
@@ -27,7 +27,7 @@ _BELIEVED = "CONSTRUCT { ?s ?p ?o } WHERE { ?s rdfs:label [] ; ?p ?o }"
 
 def violations(reader: Reader) -> Iterator[Finding]:
     """pyshacl needs the graph in memory. riverbank's own nodes are in that copy only if a shape speaks of them."""
-    origins = dict(reader.session.rows("profile_origins"))
+    origins = dict(reader.session.upkeep.profile_origins())
     graphs: dict[str, Graph] = {}
     for profile in (one for one in reader.pool.profiles if one.loaded.shapes):
         shapes = sum(map(read_turtle, profile.loaded.shapes), Graph())
@@ -55,7 +55,7 @@ def _validate(graph: Graph, shapes: Graph, whose: str) -> Graph:
 def _finding(reader: Reader, report: Graph, result: Node, profile: Profile, path: str) -> Finding:
     focus, predicate, value = (report.value(result, link) for link in (SH.focusNode, SH.resultPath, SH.value))
     ids = [term_id(to_term(node)) if node is not None else None for node in (focus, predicate, value)]
-    place = reader.session.rows("place_of", subject=ids[0], predicate=ids[1], object=ids[2])
+    place = reader.session.upkeep.place_of(subject=ids[0], predicate=ids[1], object=ids[2])
     subject = reader.labelled(ids[:1])[1].get(ids[0] or 0, str(focus))
     about = f", {shorten(predicate, profile.prefixes)}" if isinstance(predicate, URIRef) else ""
     message = min(map(str, report.objects(result, SH.resultMessage)), default="It breaks a shape.")

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
-from typing import Any
 
 from riverbank.model.conflicts import ConflictKind
 from riverbank.model.statements import Difference
 from riverbank.model.status import Status
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Argument, Conflict, Evidence, Fact
+from riverbank.store.statements import DisputeRow
 
 _REASONS = {
     Difference.QUANTITY: "give different values for the same thing",
@@ -28,12 +28,12 @@ class StatementConflicts:
     def __init__(self, reader: Reader, claims: Mapping[int, Fact], arguments: Mapping[int, list[Argument]]) -> None:
         self._claims, self._arguments = claims, arguments
         ids = [one for one, claim in claims.items() if claim.kind == "statement"]
-        self._disputes: dict[int, list[Any]] = defaultdict(list)
-        for row in sorted(reader.session.rows("disputes_of", ids=ids)) if ids else ():
+        self._disputes: dict[int, list[DisputeRow]] = defaultdict(list)
+        for row in sorted(reader.session.statements.disputes_of(ids=ids)) if ids else ():
             for one in (row.one, row.other) * (row.is_sure and row.is_reported):
                 self._disputes[one].append(row)
-        contested = reader.session.rows("facts_contested_by", ids=ids) if ids else []
-        facts = reader.facts(sorted({row.fact for row in contested}))
+        contested = reader.session.read.facts_contested_by(ids=ids) if ids else []
+        facts = reader.facts(sorted({fact for _, fact in contested}))
         self._contested: dict[int, list[Fact]] = defaultdict(list)
         for statement, fact in sorted(contested):
             self._contested[statement].append(facts[fact])
@@ -53,7 +53,7 @@ class StatementConflicts:
         wrong = {piece.fragment: piece for one in members if one != kept for piece in self._claims[one].evidence}
         return self._conflict(ConflictKind.STATEMENT, members, rows, commands, list(wrong.values()))
 
-    def suspected(self, row: Any) -> Conflict:
+    def suspected(self, row: DisputeRow) -> Conflict:
         members = sorted((row.one, row.other), key=lambda one: _place(self._claims[one]))
         both = " ".join(self._claims[one].id for one in members)
         commands = [f"riverbank review {verdict} {both}" for verdict in ("confirm", "dismiss")]
@@ -63,7 +63,7 @@ class StatementConflicts:
         self,
         kind: ConflictKind,
         members: Sequence[int],
-        rows: Sequence[Any],
+        rows: Sequence[DisputeRow],
         commands: list[str],
         to_correct: list[Evidence],
     ) -> Conflict:
@@ -106,11 +106,11 @@ def _place(claim: Fact) -> tuple[str, int]:
 def suspected_conflicts(reader: Reader, among: Collection[int] | None = None) -> list[Conflict]:
     """The likeliest first. With `among`, only those that hold one of these statements."""
     rows = [
-        row for row in reader.session.rows("suspected_pairs") if among is None or row.one in among or row.other in among
+        row for row in reader.session.read.suspected_pairs() if among is None or row.one in among or row.other in among
     ]
     return explain_suspected(reader, rows)
 
 
-def explain_suspected(reader: Reader, rows: Sequence[Any]) -> list[Conflict]:
+def explain_suspected(reader: Reader, rows: Sequence[DisputeRow]) -> list[Conflict]:
     explainer = StatementConflicts(reader, reader.facts({one for row in rows for one in (row.one, row.other)}), {})
     return [explainer.suspected(row) for row in rows]

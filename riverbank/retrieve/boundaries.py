@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from riverbank.errors import QueryError
 from riverbank.model.profile.policies import Boundary
@@ -16,7 +16,10 @@ from riverbank.results.contexts import Refusal
 from riverbank.results.knowledge import Absence, Evidence, Fact
 from riverbank.retrieve.lexicon import lexicon_of
 from riverbank.retrieve.token_budget import quoted
-from riverbank.store.terms import read_terms, term_id
+from riverbank.store.queries.check import FragmentDetails
+from riverbank.store.queries.search import RankedFragment, SaidInFragment
+from riverbank.store.term_ids import term_id
+from riverbank.store.terms import read_terms
 from riverbank.text.stems import stems
 
 # A fact, its subject, its predicate and its value.
@@ -98,9 +101,12 @@ def row_of(fact: Fact) -> Row:
 
 
 def find_breaches(
-    reader: Reader, facts: Collection[Fact], passages: Collection[Any] = (), claimed: Collection[Row] = ()
+    reader: Reader,
+    facts: Collection[Fact],
+    passages: Collection[RankedFragment | FragmentDetails] = (),
+    claimed: Collection[Row] = (),
 ) -> list[Breach]:
-    """`passages` are rows of `rank_fragments`, and `claimed` are statements that need not be stored facts."""
+    """`claimed` are statements that need not be stored facts."""
     declared = [(one, profile) for profile in reader.pool.profiles for one in profile.boundaries]
     if not declared or not (facts or passages or claimed):
         return []
@@ -113,7 +119,11 @@ class _Survey:
     """The facts with their premises, and all that is said in the fragments that they quote."""
 
     def __init__(
-        self, reader: Reader, facts: Collection[Fact], passages: Collection[Any], claimed: Collection[Row]
+        self,
+        reader: Reader,
+        facts: Collection[Fact],
+        passages: Collection[RankedFragment | FragmentDetails],
+        claimed: Collection[Row],
     ) -> None:
         self._reader, self._passages = reader, passages
         own = {term_id(iri(fact.iri)): fact for fact in facts}
@@ -121,15 +131,17 @@ class _Survey:
         self._premises = {key: reader.premises(fact, with_steps=True) for key, fact in own.items()}
         self._facts = own | reader.facts({one for ids in self._premises.values() for one in ids} - own.keys())
         quoted = {term_id(iri(piece.fragment)) for fact in self._facts.values() for piece in fact.evidence}
-        self._fragments = {row.id: row for row in reader.session.rows("fragments_by_id", ids=quoted)}
-        self._said: dict[int, list[Any]] = defaultdict(list)
-        rows = reader.session.rows("said_in", ids=quoted | {row.id for row in passages})
+        self._fragments = {row.id: row for row in reader.session.check.fragments_by_id(ids=quoted)}
+        self._said: dict[int, list[SaidInFragment]] = defaultdict(list)
+        rows = reader.session.search.said_in(ids=quoted | {row.id for row in passages})
         for row in rows:
             self._said[row.fragment].append(row)
         stated = [row for row in rows if row.fact is not None]
         terms = read_terms(reader.session, (part for row in stated for part in row[1:5]))
         self._rows: dict[int, Row] = {
-            row.fact: (terms[row.fact], terms[row.subject], terms[row.predicate], terms[row.object]) for row in stated
+            row.fact: (terms[row.fact], terms[row.subject], terms[row.predicate], terms[row.object])
+            for row in stated
+            if row.fact and row.subject and row.object
         }
         self._rows |= {term_id(row[0]): row for row in (*map(row_of, self._facts.values()), *claimed)}
 

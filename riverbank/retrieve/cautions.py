@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any
 
 from riverbank.model.status import Status
 from riverbank.read.conflicts import open_conflicts
 from riverbank.read.reader import Reader, fact_id, fragment_id
 from riverbank.results.knowledge import Conflict, Evidence, Fact
+from riverbank.store.queries.search import TroubledWords
 
 REJECTED, DISPUTED = "states something that a reviewer rejected", "states something that is disputed"
 
@@ -16,10 +16,10 @@ class Cautions:
     def __init__(self, reader: Reader, facts: Collection[Fact], fragments: Collection[int]) -> None:
         self._reader = reader
         self._support: dict[str, list[Evidence]] = {}
-        self._troubled: dict[int, list[Any]] = defaultdict(list)
+        self._troubled: dict[int, list[TroubledWords]] = defaultdict(list)
         self._read({*fragments, *(fragment_id(piece) for fact in facts for piece in self.support(fact)[:6])})
         contested = [fact_id(fact) for fact in facts if fact.status in (Status.DISPUTED, Status.VERIFIED)]
-        contested = reader.session.column("in_conflict", ids=contested) if contested else []
+        contested = reader.session.search.in_conflict(ids=contested) if contested else []
         contested += [row.fact for rows in self._troubled.values() for row in rows if row.status != Status.DEPRECATED]
         self.conflicts = open_conflicts(reader, contested) if contested else []
         self._conflicts: dict[int, list[Conflict]] = defaultdict(list)
@@ -28,7 +28,7 @@ class Cautions:
                 self._conflicts[fact_id(claim)].append(conflict)
 
     def _read(self, fragments: set[int]) -> None:
-        for row in self._reader.session.rows("troubled_words", ids=fragments) if fragments else ():
+        for row in self._reader.session.search.troubled_words(ids=fragments) if fragments else ():
             self._troubled[row.fragment].append(row)
 
     def support(self, fact: Fact) -> list[Evidence]:

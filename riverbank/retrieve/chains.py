@@ -11,7 +11,7 @@ from riverbank.retrieve.procedures import is_ordered, steps_under
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.question_words import AnswerType
 from riverbank.retrieve.relation_linking import LinkedRelation, Way
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 MOST_VALUES = 30
 _MOST_STEPS, _MOST_BRANCHES = 3, 8
@@ -79,8 +79,7 @@ def _extend(reader: Reader, question: Question, paths: list[Path], ways: dict[st
     if not (starts and ways):
         return []
     ordered = [name for name, way in ways.items() if Way.FORWARD in way and is_ordered(reader.pool, name)]
-    found = reader.session.column(
-        "facts_along",
+    found = reader.session.search.facts_along(
         subjects=starts,
         forward=[ids[name] for name, way in ways.items() if Way.FORWARD in way and name not in ordered],
         backward=[ids[name] for name, way in ways.items() if Way.BACKWARD in way],

@@ -307,7 +307,7 @@ class Writer:
             for one in [fact_id(fact)] if self._cautions.is_stated(fact) else self._reader.premises(fact):
                 resting[one].add(fact.id)
         assumptions: dict[str, dict[str, Assumed]] = defaultdict(dict)
-        for row in sorted(session.rows("assumptions_under", ids=resting), key=lambda row: row.key) if resting else ():
+        for row in sorted(session.search.assumptions_under(ids=resting), key=lambda row: row.key) if resting else ():
             for short_id in resting[row.fact]:
                 assumptions[short_id][row.key] = Assumed(row.key, row.text, row.impact, row.status, [])
         return {fact: list(under.values()) for fact, under in assumptions.items()}

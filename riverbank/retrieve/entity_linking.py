@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile
-from typing import Any
 
 from riverbank.model.names import bounded, legal_form, name_key
 from riverbank.retrieve.lexicon import Lexicon
 from riverbank.retrieve.question_words import ASKING, BROAD, COMPARING, DOCUMENTS, OF_TIME
+from riverbank.store.queries.search import HandleMatch
 from riverbank.store.session import Session
 from riverbank.text.handles import EXACT, handle, handles_of
 from riverbank.text.proper_names import find_names
@@ -33,11 +33,11 @@ class LinkedName:
     guesses: set[int] = field(default_factory=set)
     about: dict[int, tuple[int, float]] = field(default_factory=dict)
 
-    def add(self, row: Any, share: float = 1) -> None:
+    def add(self, row: HandleMatch, share: float = 1) -> None:
         strength = row.strength * share
         if row.entity is not None:
             (self.entities if strength > EXACT - 0.01 else self.guesses).add(row.entity)
-        if row.fragment is not None:
+        if row.fragment is not None and row.source is not None:
             self.about[row.fragment] = max((row.source, strength), self.about.get(row.fragment, (0, 0)))
 
 
@@ -49,8 +49,8 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
         run: handles_of(text[words[run[0]].start : words[run[-1]].end]) for run in _runs(text, words, capitals, lexicon)
     }
     wanted = {one for key in spans.values() for one in lexicon.aliases.get(key, (key,))}.union(*runs.values())
-    rows: dict[str, list[Any]] = defaultdict(list)
-    for row in session.rows("named_by", handles=list(wanted), with_names=True):
+    rows: dict[str, list[HandleMatch]] = defaultdict(list)
+    for row in session.search.named_by(handles=list(wanted), with_names=True):
         rows[row.handle].append(row)
 
     names: list[LinkedName] = []
@@ -86,16 +86,16 @@ def entities_named(session: Session, lexicon: Lexicon, name: str) -> set[int]:
     """Those that the whole of a name stands for, with or without an article before it."""
     key = name_key(name)
     for own in dict.fromkeys((handle(key.stem), handle(key.stem.removeprefix("the ")))):
-        rows = session.rows("named_by", handles=list(lexicon.aliases.get(own, (own,))), with_names=True)
+        rows = session.search.named_by(handles=list(lexicon.aliases.get(own, (own,))), with_names=True)
         if found := _named(range(0), rows, key.qualifier).entities:
             return found
     return set()
 
 
-def _add_guesses(named: LinkedName, handles: dict[str, float], rows: dict[str, list[Any]]) -> None:
+def _add_guesses(named: LinkedName, handles: dict[str, float], rows: dict[str, list[HandleMatch]]) -> None:
     for key, share in handles.items():
         for row in rows.get(key, ()):
-            if row.fragment is not None:
+            if row.fragment is not None and row.source is not None:
                 named.add(row, min(share, 0.8))
 
 
@@ -110,7 +110,7 @@ def _describes(words: list[Word], run: range, inside: list[LinkedName], lexicon:
     return bool(before) and inside[-1].place.stop >= run.stop and before <= fitting
 
 
-def _named(span: range, rows: list[Any], form: str | None) -> LinkedName:
+def _named(span: range, rows: list[HandleMatch], form: str | None) -> LinkedName:
     """ "Acme GmbH" does not name Acme Inc."""
     fitting = [row for row in rows if row.qualifier == form] or [row for row in rows if not row.qualifier]
     named = LinkedName(span)

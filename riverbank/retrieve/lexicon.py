@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Predicate, words_of
 from riverbank.model.terms import iri
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 from riverbank.text.handles import handle
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
 from riverbank.text.stems import STOP_WORDS, Word, words

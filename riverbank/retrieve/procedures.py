@@ -9,7 +9,7 @@ from riverbank.model.profile.schema import Role
 from riverbank.model.terms import iri
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Evidence, Fact
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 # More than a prompt has room for, so that a longer procedure is always seen to be cut.
 MOST_STEPS = 2000
@@ -33,13 +33,13 @@ def steps_under(reader: Reader, holder: int, predicate: str) -> list[int]:
     """The facts with the predicate about a procedure, and about its steps at any depth."""
     nesting = [term_id(iri(name)) for name, one in reader.pool.predicates.items() if one.role is Role.STEP]
     wanted = term_id(iri(predicate))
-    return reader.session.column("steps_under", holder=holder, nesting=nesting, predicate=wanted, most=MOST_STEPS)
+    return reader.session.search.steps_under(holder=holder, nesting=nesting, predicate=wanted, most=MOST_STEPS)
 
 
 def in_runs(reader: Reader, facts: Iterable[Fact]) -> list[StepSequence]:
     places = {(piece.path, piece.start, fact.iri): (fact, piece) for fact in facts for piece in fact.evidence}
     fragments = {term_id(iri(piece.fragment)) for _, piece in places.values()}
-    titles = {row.id: row.title for row in reader.session.rows("fragments_by_id", ids=fragments)} if places else {}
+    titles = {row.id: row.title for row in reader.session.check.fragments_by_id(ids=fragments)} if places else {}
     runs: list[StepSequence] = []
     for fact, piece in (places[key] for key in sorted(places)):
         # A step that is a heading belongs under the heading above it.

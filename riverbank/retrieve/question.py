@@ -10,7 +10,7 @@ from riverbank.retrieve.entity_linking import LinkedName, link_names
 from riverbank.retrieve.lexicon import Lexicon, lexicon_of
 from riverbank.retrieve.question_words import ASKING, OPENINGS, PAST, AnswerType
 from riverbank.retrieve.relation_linking import LinkedRelation, find_steps
-from riverbank.store.terms import storable
+from riverbank.store.term_ids import storable
 from riverbank.text.lemmas import is_past
 from riverbank.text.stems import STOP_WORDS, Word, stems_of, word_id, words
 
@@ -73,7 +73,7 @@ def read_question(reader: Reader, text: str) -> Question:
 
     telling = [word for at, word in enumerate(parts) if at in named or word.plain not in STOP_WORDS | ASKING]
     ids = {one: word_id(one) for word in telling or parts for one in stems_of(word.text)}
-    stored = dict(reader.session.rows("word_counts", ids=[0, *ids.values()]))
+    stored = dict(reader.session.search.word_counts(ids=[0, *ids.values()]))
     counts = {one: stored.get(number, 0) for one, number in ids.items()}
     weights = {one: math.log(1 + (stored.get(0, 0) - count + 0.5) / (count + 0.5)) for one, count in counts.items()}
     return Question(text, parts, names, find_steps(parts, named, lexicon), wanted, counts, weights, lexicon)

@@ -5,14 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from riverbank.model.terms import iri
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.question import Question
+from riverbank.store.queries.search import HandleMatch, MentionInFragment, RankedFragment
 from riverbank.store.session import Session
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 from riverbank.text.handles import OTHER_NAME, handles_of
 from riverbank.text.stems import STOP_WORDS, plain_words, stems, word_id
 
@@ -32,7 +33,7 @@ _HUMPED = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z]+[a-z\d]*){2,}\b")
 class Hit:
     """`row` is one of `rank_fragments`. `bridges` are the names in it that led to other fragments."""
 
-    row: Any
+    row: RankedFragment
     score: float
     bridges: set[str] = field(default_factory=set)
     is_led_to: bool = False
@@ -94,7 +95,7 @@ def _is_found(name: LinkedName) -> bool:
     return any(strength > OTHER_NAME for _, strength in name.about.values())
 
 
-def _rank(session: Session, question: Question, *, searching: bool, **among: Collection[int]) -> list[Any]:
+def _rank(session: Session, question: Question, *, searching: bool, **among: Collection[int]) -> list[RankedFragment]:
     known = sorted(
         (one for one, count in question.counts.items() if count), key=lambda one: (question.counts[one], one)
     )
@@ -104,8 +105,7 @@ def _rank(session: Session, question: Question, *, searching: bool, **among: Col
     most = _MOST_WITH_RARE_WORDS // (3 if is_found else 1)
     while known[len(rare) :] and sum(map(question.counts.__getitem__, known[: len(rare) + 1])) <= most:
         rare.append(known[len(rare)])
-    return session.rows(
-        "rank_fragments",
+    return session.search.rank_fragments(
         words=list(map(word_id, known)),
         weights=[question.weights[one] for one in known],
         rare=list(map(word_id, rare)) if searching else [],
@@ -168,12 +168,14 @@ def _bridges(session: Session, question: Question, seeds: list[Hit], answers: li
     on_the_way = {term_id(iri(end)) for fact in answers for end in (fact.subject, fact.object)} - own
     cues = question.stems(question.free).intersection(question.weights)
     cues = cues.union(*(question.lexicon.stems[name] for name in question.predicates))
-    mentions: dict[int, list[Any]] = defaultdict(list)
-    for row in session.rows("mentions_in", ids=[seed.row.id for seed in seeds]):
+    mentions: dict[int, list[MentionInFragment]] = defaultdict(list)
+    for row in session.search.mentions_in(ids=[seed.row.id for seed in seeds]):
         mentions[row.fragment].append(row)
     for seed in seeds:
         text = seed.row.text
-        found = {row.written: (row.entity, row.source) for row in mentions[seed.row.id] if row.entity not in own}
+        found: dict[str, tuple[int | None, int | None]] = {
+            row.written: (row.entity, row.source) for row in mentions[seed.row.id] if row.entity not in own
+        }
         for written in (*_HUMPED.findall(text), *(part for link in _LINK.findall(text) for part in link)):
             found.setdefault(written, (None, None))
         bridges = []
@@ -194,9 +196,9 @@ def _cued(before: str, cues: set[str]) -> float:
 
 def _hops(session: Session, question: Question, seeds: list[Hit], answers: list[Fact]) -> list[Hit]:
     bridges = list(_bridges(session, question, seeds, answers)) if seeds else []
-    about: dict[str, list[Any]] = defaultdict(list)
+    about: dict[str, list[HandleMatch]] = defaultdict(list)
     keys = {key for bridge in bridges for key in handles_of(bridge.written)}
-    for row in session.rows("named_by", handles=list(keys), with_names=False) if keys else ():
+    for row in session.search.named_by(handles=list(keys), with_names=False) if keys else ():
         about[row.handle].append(row)
     taken = {seed.row.source for seed in seeds}
     targets: dict[int, tuple[float, _Bridge]] = {}
@@ -204,7 +206,8 @@ def _hops(session: Session, question: Question, seeds: list[Hit], answers: list[
         sure: dict[int, float] = {bridge.source: 1} if bridge.source else {}
         for key, share in handles_of(bridge.written).items():
             for row in about[key]:
-                sure[row.source] = max(sure.get(row.source, 0), share * row.strength)
+                if row.source is not None:
+                    sure[row.source] = max(sure.get(row.source, 0), share * row.strength)
         best = max(sure.values(), default=0)
         for source in sorted(sure.keys() - taken):
             worth = bridge.worth * (0.4 + 0.6 * sure[source]) * (sure[source] / best) ** 2

@@ -20,7 +20,7 @@ from riverbank.retrieve.rank_facts import AnsweringFacts, FactRanker
 from riverbank.retrieve.rank_passages import Hit, find_passages, fragment_ids
 from riverbank.retrieve.relation_linking import Way
 from riverbank.retrieve.routes import find_routes
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 from riverbank.text import negation
 from riverbank.text.stems import stems
 
@@ -104,8 +104,7 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
     hits = find_passages(session, question, leads)[:_MOST_PASSAGES]
     entities = {entity for one in question.names for entity in sorted(one.entities or one.guesses)[:4]}
     wanted = question.predicates | {name for name, one in lexicon.predicates.items() if one.deontic}
-    ids = session.column(
-        "facts_around",
+    ids = session.search.facts_around(
         entities=entities,
         fragments=[hit.row.id for hit in hits[:4]],
         predicates=[lexicon.ids[name] for name in wanted],
@@ -168,11 +167,9 @@ def _by_relevance(question: Question, facts: list[Fact], entities: set[int]) -> 
 
 def _absences(reader: Reader, question: Question, entities: set[int]) -> list[Absence]:
     if entities:
-        ids = reader.session.column("absences_of", entities=entities)
+        ids = reader.session.search.absences_of(entities=entities)
     elif not question.names and not question.plain.isdisjoint(negation.AS_SEARCHED | {"missing", "lack", "without"}):
-        ids = reader.session.column(
-            "absences_with", predicates=[question.lexicon.ids[one] for one in question.predicates]
-        )
+        ids = reader.session.search.absences_with(predicates=[question.lexicon.ids[one] for one in question.predicates])
     else:
         ids = []
     return reader.absences(ids) if ids else []

@@ -17,8 +17,8 @@ _PASSAGE_LENGTH = 320
 def search(reader: Reader, text: str, page: int) -> SearchResults:
     """Entities with all of the words in a name, and on the first page the passages that a context would have."""
     parts = plain_words(text)[:20]
-    rows = reader.session.rows(
-        "search_entities", parts=parts or [""], whole="".join(parts), most=PAGE_SIZE, skipped=rows_before(page)
+    rows = reader.session.pages.search_entities(
+        parts=parts or [""], whole="".join(parts), most=PAGE_SIZE, skipped=rows_before(page)
     )
     found = entities(reader, [row.entity for row in rows])
     passages = []

@@ -16,7 +16,7 @@ from riverbank.settle.assumptions import assumption_id, covers
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.store.session import Session
-from riverbank.store.terms import storable
+from riverbank.store.term_ids import storable
 
 
 def add_assumption(
@@ -30,13 +30,15 @@ def add_assumption(
     except ValidationError:
         raise UsageError("An assumption needs a text with words in it.") from None
     identifier = assumption_id(assumption.id)
-    taken = {*session.column("assumptions"), *(assumption_id(one.id) for one in BY_THE_COMPILER)}
+    taken = {*(row.id for row in session.verdicts.assumptions()), *(assumption_id(one.id) for one in BY_THE_COMPILER)}
     if identifier in taken:
         raise UsageError(f"There is already an assumption `{assumption.id}`. Choose another --id.")
-    session.rows("add_assumption", **assumption.model_dump(), author=author)
-    sources = [row.id for row in session.rows("all_sources") if covers(assumption.scope, row.path, row.relative)]
-    session.rows("add_reliances", assumption=identifier, ids=sources)
-    session.rows("add_source_reliances", assumption=identifier, ids=sources)
+    session.verdicts.add_assumption(
+        id=assumption.id, text=assumption.text, impact=assumption.impact, scope=assumption.scope, author=author
+    )
+    sources = [row.id for row in session.sources.all_sources() if covers(assumption.scope, row.path, row.relative)]
+    session.verdicts.add_reliances(assumption=identifier, ids=sources)
+    session.statements.add_source_reliances(assumption=identifier, ids=sources)
     _resettle(session, identifier, author, [])
     return find_assumption(reader, assumption.id)[1]
 
@@ -44,21 +46,21 @@ def add_assumption(
 def set_validity(reader: Reader, argument: str, reviewer: Reviewer, *, valid: bool) -> Invalidation:
     """Lists every fact that depends on the assumption, through inference too."""
     session, assumption = reader.session, find_assumption(reader, argument)[0]
-    if (assumption not in session.column("invalidated_assumptions")) == valid:
+    if (assumption not in [row.assumption for row in session.verdicts.invalidated_assumptions()]) == valid:
         raise TransitionError(f"The assumption is already {'active' if valid else 'invalidated'}.")
-    before = session.column("facts_depending_on", assumption=assumption)
+    before = session.verdicts.facts_depending_on(assumption=assumption)
     if valid:
-        session.rows("undo_invalidation", assumption=assumption, reviewer=reviewer.name)
+        session.verdicts.undo_invalidation(assumption=assumption, reviewer=reviewer.name)
     else:
-        session.rows("add_invalidation", assumption=assumption, reviewer=reviewer.name, note=reviewer.note)
-    statements = session.column("statements_depending_on", assumption=assumption)
+        session.verdicts.add_invalidation(assumption=assumption, reviewer=reviewer.name, note=reviewer.note)
+    statements = session.statements.statements_depending_on(assumption=assumption)
     _resettle(session, assumption, reviewer.name, statements)
-    affected = reader.facts(sorted({*before, *session.column("facts_depending_on", assumption=assumption)}))
+    affected = reader.facts(sorted({*before, *session.verdicts.facts_depending_on(assumption=assumption)}))
     return Invalidation(
         find_assumption(reader, argument)[1], sorted(affected.values(), key=lambda fact: fact.text), len(statements)
     )
 
 
 def _resettle(session: Session, assumption: int, actor: str, statements: list[int]) -> None:
-    facts = session.column("mark_undermined", assumption=assumption)
+    facts = session.verdicts.mark_undermined(assumption=assumption)
     settle(session, Change(actor=actor, facts=set(facts), statements=set(statements)))

@@ -38,16 +38,16 @@ def split(reader: Reader, name: str, other: str | None, reviewer: Reviewer) -> l
         others &= {name_key(other), own_key(NamedEntity(reader, other).name)}
     if not others:
         raise TransitionError(f'"{name}" is not one entity with {f"{other!r}" if other else "any other name"}.')
-    names = [row.id for row in reader.session.rows("names_of_entities", ids=[named.name.entity])]
+    names = [row.id for row in reader.session.upkeep.names_of_entities(ids=[named.name.entity])]
     _rule_on_names(reader.session, key, others, reviewer, same=False)
     return _entities_of(reader, names)
 
 
 def undo(reader: Reader, name: str, reviewer: Reviewer) -> list[Entity]:
     """Undoes the latest merge or split of any of the entity's names."""
-    names = reader.session.rows("names_of_entities", ids=find_things(reader, name).entities)
+    names = reader.session.upkeep.names_of_entities(ids=find_things(reader, name).entities)
     stems = {stem for row in names for stem in (row.stem, row.lookup)}
-    undone = reader.session.rows("undo_identity_verdicts", stems=stems, reviewer=reviewer.name)
+    undone = reader.session.verdicts.undo_identity_verdicts(stems=stems, reviewer=reviewer.name)
     if not undone:
         raise TransitionError("There is no merge or split of that name to undo.")
     _resettle(reader.session, (stem for pair in undone for stem in pair), reviewer)
@@ -55,15 +55,17 @@ def undo(reader: Reader, name: str, reviewer: Reviewer) -> list[Entity]:
 
 
 def _entities_of(reader: Reader, names: list[int]) -> list[Entity]:
-    found = entities(reader, reader.session.column("entities_of_names", ids=names))
+    found = entities(reader, reader.session.forget.entities_of_names(ids=names))
     return sorted(found.values(), key=lambda entity: entity.label)
 
 
 def _rule_on_names(session: Session, name: Key, others: Collection[Key], reviewer: Reviewer, *, same: bool) -> None:
-    given = {"action": session.column("next_action")[0], "same": same, "reviewer": reviewer.name, "note": reviewer.note}
+    action = session.verdicts.next_action()
     for other in set(others) - {name}:
         first, second = sorted((name, other))
-        session.rows("add_identity_verdict", **given, keys=[*first, *second])
+        session.verdicts.add_identity_verdict(
+            action=action, same=same, reviewer=reviewer.name, note=reviewer.note, keys=[*first, *second]
+        )
     _resettle(session, (key.stem for key in (name, *others)), reviewer)
 
 

@@ -9,14 +9,14 @@ from riverbank.results.knowledge import Fact
 from riverbank.results.reports import Disagreement, ImportReport, Outdated
 from riverbank.review import verdicts
 from riverbank.review.label_studio import Labelled, fingerprint
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 
 def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
     """None is applied to a fact that has changed, or on which reviewers disagree, here or with one in the store."""
     session = reader.session
     given = [one for one in labelled if one.kind]
-    done = set(session.column("imported_verdicts", keys=[one.key for one in given]))
+    done = set(session.verdicts.imported_verdicts(keys=[one.key for one in given]))
     by_fact: dict[int, list[Labelled]] = defaultdict(list)
     for one in given:
         by_fact[term_id(iri(one.fact))].append(one)
@@ -25,7 +25,7 @@ def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
     known = facts | reader.facts(set[int]().union(*rivals.values()))
 
     stances: dict[int, dict[str, set[str]]] = defaultdict(lambda: {"accept": set(), "reject": set()})
-    for row in session.rows("standing_reviewers", ids=known):
+    for row in session.verdicts.standing_reviewers(ids=known):
         stances[row.fact][row.kind].add(row.reviewer)
     changed, live = [], {}
     for fact, own in by_fact.items():

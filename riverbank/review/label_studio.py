@@ -15,7 +15,7 @@ from riverbank.results.pages import ReviewCard
 from riverbank.results.reports import ExportReport
 from riverbank.sources.atomic_write import writing
 from riverbank.sources.decode import read_text
-from riverbank.store.terms import storable
+from riverbank.store.term_ids import storable
 
 CONFIGURATION = """\
 <View>

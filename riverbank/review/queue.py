@@ -39,8 +39,8 @@ def review_queue(
 
     Also returns how many there are in all.
     """
-    rows = reader.session.rows("awaiting_review", statuses=_UNREVIEWED if everything else _DOUBTFUL)
-    consequences = dict(reader.session.rows("count_consequences", ids=[row.id for row in rows]))
+    rows = reader.session.upkeep.awaiting_review(statuses=_UNREVIEWED if everything else _DOUBTFUL)
+    consequences = dict(reader.session.inference.count_consequences(ids=[row.id for row in rows]))
 
     def order(row: tuple[int, str, int, float]) -> tuple[object, ...]:
         fact, status, rivals, strength = row

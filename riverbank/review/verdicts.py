@@ -17,7 +17,7 @@ from riverbank.settle.passes import settle
 from riverbank.settle.statement_ledger import StatementLedger
 from riverbank.store.profiles import read_pool
 from riverbank.store.session import Session
-from riverbank.store.terms import storable
+from riverbank.store.term_ids import storable
 
 
 class Reviewer(NamedTuple):
@@ -52,7 +52,7 @@ class _Subject(NamedTuple):
 
 
 def _subject(session: Session, one: int) -> _Subject:
-    if session.rows("facts_by_id", ids=[one]):
+    if session.settle.facts_by_id(ids=[one]):
         contests = conflicts_among(session, [one])
         facts = contests.ledger
         return _Subject(
@@ -64,11 +64,13 @@ def _subject(session: Session, one: int) -> _Subject:
         side for pair, rivalry in ledger.standing_disputes().items() if one in pair and rivalry.is_sure for side in pair
     }
     # Where the conflict is one of facts, the rivals are the statements that gave those.
-    gave = {row.fact for row in session.rows("rival_facts", ids={row.fact for row in ledger.gave[one]})}
+    gave = {row.fact for row in session.statements.rival_facts(ids={row.fact for row in ledger.gave[one]})}
     contests = conflicts_among(session, list(gave))
     against = {rival for fact in gave for rival in contests.rivals(fact)}
-    rivals.update(row.statement for row in session.rows("statements_giving", ids=against))
-    live = {row.id for row in session.rows("statements_by_id", ids=rivals - {one}) if row.status != Status.DEPRECATED}
+    rivals.update(row.statement for row in session.statements.statements_giving(ids=against))
+    live = {
+        row.id for row in session.statements.statements_by_id(ids=rivals - {one}) if row.status != Status.DEPRECATED
+    }
     return _Subject(Status(ledger.stored[one].status), ledger.standing(one), ledger.rulings, sorted(live), True)
 
 
@@ -98,8 +100,8 @@ def add(session: Session, one: int, reviewer: Reviewer, *, accepted: bool) -> li
     subject = _subject(session, one)
     rejected = subject.rivals if accepted else [one]
     if subject.is_statement:
-        gave = {row.fact for row in session.rows("facts_read_from", ids=rejected)}
-        resting = session.rows("facts_resting_on", ids=rejected, facts=gave)
+        gave = {row.fact for row in session.statements.facts_read_from(ids=rejected)}
+        resting = session.statements.facts_resting_on(ids=rejected, facts=gave)
         rejected += [row.id for row in resting if not accepted or row.status == Status.DISPUTED]
     return _record(session, reviewer, [*[(one, "accept")] * accepted, *((each, "reject") for each in rejected)])
 
@@ -118,27 +120,31 @@ def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> li
 def rule_on_pair(session: Session, pair: tuple[int, int], reviewer: Reviewer, *, confirms: bool) -> list[int]:
     """Says that two statements conflict, or that both hold."""
     one, other = sorted(pair)
-    stored = session.rows("statements_by_id", ids=pair)
+    stored = session.statements.statements_by_id(ids=pair)
     if len(stored) != 2:
         raise UsageError("Give the ids of two statements, as `riverbank explain-conflict` shows them.")
     if any(row.status == Status.DEPRECATED for row in stored):
         raise TransitionError("One of the two is deprecated.")
-    known = next((row for row in session.rows("disputes_of", ids=[one]) if (row.one, row.other) == (one, other)), None)
+    known = next(
+        (row for row in session.statements.disputes_of(ids=[one]) if (row.one, row.other) == (one, other)), None
+    )
     if confirms and known and known.is_sure:
         raise TransitionError("The two are in conflict already.")
     if not confirms and not (known and known.is_reported):
         raise TransitionError(
             "The two are not rivals, or their conflict is one of facts: accept or reject one of those."
         )
-    given = {"action": session.column("next_action")[0], "reviewer": reviewer.name, "note": reviewer.note}
-    session.rows("add_pair_verdict", one=one, other=other, confirms=confirms, **given)
+    action = session.verdicts.next_action()
+    session.statements.add_pair_verdict(
+        action=action, one=one, other=other, confirms=confirms, reviewer=reviewer.name, note=reviewer.note
+    )
     settle(session, Change.by_verdict(reviewer.name, pair))
     return list(pair)
 
 
 def undo(session: Session, one: int, reviewer: Reviewer) -> list[int]:
     """Undoes the latest verdict on the fact or the statement, and the verdicts that were given with it."""
-    undone = session.column("undo_verdicts", fact=one, reviewer=reviewer.name, note=reviewer.note)
+    undone = session.verdicts.undo_verdicts(fact=one, reviewer=reviewer.name, note=reviewer.note)
     if not undone:
         raise TransitionError("The fact has no verdict to undo.")
     settle(session, Change.by_verdict(reviewer.name, undone, undoing=True))
@@ -147,7 +153,12 @@ def undo(session: Session, one: int, reviewer: Reviewer) -> list[int]:
 
 def stored_among(session: Session, ids: Collection[int]) -> list[int]:
     """The facts and statements. A verdict can have followed its names to something that no source states."""
-    return sorted((*session.column("facts_by_id", ids=ids), *session.column("statements_by_id", ids=ids)))
+    return sorted(
+        (
+            *(row.id for row in session.settle.facts_by_id(ids=ids)),
+            *(row.id for row in session.statements.statements_by_id(ids=ids)),
+        )
+    )
 
 
 def _live_subject(session: Session, one: int, target: Status) -> _Subject:
@@ -165,10 +176,19 @@ def _live_subject(session: Session, one: int, target: Status) -> _Subject:
 def _record(
     session: Session, reviewer: Reviewer, verdicts: list[tuple[int, str]], said: Objection | None = None
 ) -> list[int]:
-    given = {"action": session.column("next_action")[0], "reviewer": reviewer.name, "note": reviewer.note}
+    action, (objection, rebuttal, strength) = session.verdicts.next_action(), said or Objection()
     for one, kind in verdicts:
-        for query in ("add_verdict", "add_statement_verdict"):  # each passes over the other's kind
-            session.rows(query, kind=kind, fact=one, **given, **(said or Objection())._asdict())
+        for add_one in (session.verdicts.add_verdict, session.statements.add_statement_verdict):  # one of them fits
+            add_one(
+                action=action,
+                kind=kind,
+                fact=one,
+                reviewer=reviewer.name,
+                note=reviewer.note,
+                objection=objection,
+                rebuttal=rebuttal,
+                strength=strength,
+            )
     ruled_on = [one for one, _ in verdicts]
     settle(session, Change.by_verdict(reviewer.name, ruled_on))
     return ruled_on

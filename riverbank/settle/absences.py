@@ -12,7 +12,8 @@ from riverbank.model.terms import RDF_TYPE, iri, node
 from riverbank.settle.change import Change
 from riverbank.store.rows import AbsenceRow
 from riverbank.store.session import Session
-from riverbank.store.terms import read_terms, term_id
+from riverbank.store.term_ids import term_id
+from riverbank.store.terms import read_terms
 
 _TYPE = term_id(iri(RDF_TYPE))
 
@@ -25,15 +26,15 @@ def settle_absences(session: Session, change: Change, pool: Pool) -> None:
         for rule in profile.absence_rules
     }
     class_ids = [term_id(iri(name)) for name in classes if name]
-    subjects = session.column(
-        "absence_subjects", ids=change.entities, type=_TYPE, classes=class_ids, topics=None in classes
+    subjects = session.settle.absence_subjects(
+        ids=change.entities, type=_TYPE, classes=class_ids, topics=None in classes
     )
     found = [
         (subject, absent)
         for subject, search in _searches(session, subjects, profiles).items()
         for absent in find_absences(search)
     ]
-    extractors = dict(session.rows("fragment_extractors", ids={absent.fragment for _, absent in found}))
+    extractors = dict(session.settle.fragment_extractors(ids={absent.fragment for _, absent in found}))
     terms = change.terms
     wanted = {
         AbsenceRow(
@@ -47,7 +48,7 @@ def settle_absences(session: Session, change: Change, pool: Pool) -> None:
         )
         for subject, absent in found
     }
-    stored = {AbsenceRow(*row) for row in session.rows("absences_by_subject", ids=change.entities)}
+    stored = {AbsenceRow(*row) for row in session.settle.absences_by_subject(ids=change.entities)}
     session.replace("absence", wanted, stored)
     before, after = ({(row.subject, row.predicate) for row in rows} for rows in (stored, wanted))
     if change.run is not None:
@@ -58,14 +59,14 @@ def settle_absences(session: Session, change: Change, pool: Pool) -> None:
 def _searches(session: Session, subjects: list[int], profiles: Mapping[str, Profile]) -> dict[int, Search]:
     if not subjects:
         return {}
-    types = session.rows("believed_classes", ids=subjects, type=_TYPE, believed=BELIEVED)
-    candidates = session.rows("spoken_of", ids=subjects)
-    gaps = session.rows("gaps", ids=subjects)
-    terms = read_terms(session, (row[1] for row in (*types, *candidates, *gaps)))
+    types = session.settle.believed_classes(ids=subjects, type=_TYPE, believed=BELIEVED)
+    candidates = session.settle.spoken_of(ids=subjects)
+    gaps = session.settle.gaps(ids=subjects)
+    terms = read_terms(session, [*(term for _, term in (*types, *candidates)), *(row.predicate for row in gaps)])
 
     readings: dict[int, list[SourceSearched]] = defaultdict(list)
-    for subject, profile, *reading in session.rows("readings", ids=subjects):
-        readings[subject].append(SourceSearched(profiles[profile], *reading))
+    for row in session.settle.readings(ids=subjects):
+        readings[row.entity].append(SourceSearched(profiles[row.profile], *row[2:]))
     classes: dict[int, set[str]] = defaultdict(set)
     spoken_of: dict[int, set[str]] = defaultdict(set)
     for rows, into in ((types, classes), (candidates, spoken_of)):

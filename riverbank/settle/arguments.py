@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
 
 from riverbank.model.conflicts import ConflictKind
 from riverbank.model.dates import first_and_last_day
@@ -10,6 +9,7 @@ from riverbank.model.status import Grade, Status, Support, status
 from riverbank.model.strength import DEFAULT_AUTHORITY, Witness, strength
 from riverbank.model.terms import node
 from riverbank.settle.conflicts import Conflicts, FactConflicts
+from riverbank.store.queries.verdicts import StandingVerdict
 from riverbank.store.rows import ArgumentRow
 from riverbank.store.terms import TermWriter, read_terms
 
@@ -33,14 +33,14 @@ def settle_arguments(contests: FactConflicts, conflicts: Conflicts, terms: TermW
     ledger.session.insert("argument", list(rows.values()))
 
 
-def objections(terms: TermWriter, verdicts: Iterable[Any], weight: float) -> Iterator[ArgumentRow]:
+def objections(terms: TermWriter, verdicts: Iterable[StandingVerdict], weight: float) -> Iterator[ArgumentRow]:
     """`weight` is the strength of the case for what is objected to, where the objector gave none."""
     for one in verdicts:
         yield ArgumentRow(
             id=terms.add(node("argument", one.fact, one.objection, one.reviewer)),
             fact=one.fact,
             kind=ConflictKind.OBJECTION,
-            objection=terms.text(one.objection),
+            objection=terms.text(one.objection or ""),
             rebuttal=terms.text(one.rebuttal) if one.rebuttal else None,
             strength=weight if one.strength is None else one.strength,
             actor=terms.text(one.reviewer),
@@ -51,7 +51,7 @@ class _Cases:
     def __init__(self, contests: FactConflicts, facts: Collection[int], terms: TermWriter) -> None:
         self._contests, self._terms = contests, terms
         session = contests.ledger.session
-        rows = session.rows("witnesses", ids=facts) if facts else []
+        rows = session.settle.witnesses(ids=facts) if facts else []
         dates = read_terms(session, (row.date for row in rows))
         self._witnesses: dict[int, list[Witness]] = defaultdict(list)
         self._quotes: dict[int, int] = {}

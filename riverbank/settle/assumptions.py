@@ -12,7 +12,7 @@ from riverbank.store.rows import (
     AssumptionRow,
 )
 from riverbank.store.session import Session
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 
 def covers(scope: str | None, path: str, relative: str) -> bool:
@@ -21,7 +21,7 @@ def covers(scope: str | None, path: str, relative: str) -> bool:
 
 def source_reliances(session: Session, sources: Iterable[Any], profiles: Mapping[str, Profile]) -> dict[int, set[int]]:
     """The assumptions whose scopes each source is in. `profiles` are by digest."""
-    added = session.rows("added_assumptions")
+    added = session.verdicts.added_assumptions()
     by_source = {}
     for source in sources:
         scopes = [(one.id, one.scope) for one in profiles[source.profile].assumptions]
@@ -34,7 +34,7 @@ def source_reliances(session: Session, sources: Iterable[Any], profiles: Mapping
 
 def settle_assumptions(session: Session, change: Change, pool: Pool) -> None:
     terms = change.terms
-    invalidated = set(session.column("invalidated_assumptions"))
+    invalidated = {row.assumption for row in session.verdicts.invalidated_assumptions()}
     wanted = {}
     for one, origin in _in_play(session, pool):
         identifier = terms.add(node("assumption", one.id))
@@ -42,14 +42,14 @@ def settle_assumptions(session: Session, change: Change, pool: Pool) -> None:
         status = "invalidated" if identifier in invalidated else "active"
         texts = terms.text(one.id), terms.text(one.text), impact, terms.text(one.scope or "*"), terms.text(origin)
         wanted[identifier] = AssumptionRow(identifier, *texts, status)
-    session.replace("assumption", set(wanted.values()), {AssumptionRow(*row) for row in session.rows("assumptions")})
+    session.replace("assumption", set(wanted.values()), {AssumptionRow(*row) for row in session.verdicts.assumptions()})
 
 
 def _in_play(session: Session, pool: Pool) -> Iterator[tuple[DeclaredAssumption, str]]:
     """Of two with one id, the later is the one shown."""
-    relied_on = session.column("relied_on", ids=[assumption_id(one.id) for one in BY_THE_COMPILER])
+    relied_on = session.verdicts.relied_on(ids=[assumption_id(one.id) for one in BY_THE_COMPILER])
     yield from ((one, "compiler") for one in BY_THE_COMPILER if assumption_id(one.id) in relied_on)
-    for row in session.rows("added_assumptions"):
+    for row in session.verdicts.added_assumptions():
         yield DeclaredAssumption(id=row.key, text=row.text, impact=row.impact, scope=row.scope), row.author
     yield from ((one, f"profile {profile.name}") for profile in pool.profiles for one in profile.assumptions)
 

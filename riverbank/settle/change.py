@@ -10,7 +10,8 @@ from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import Cause, route
 from riverbank.store.rows import FactKey, TransitionRow
 from riverbank.store.statements import QuantityRow, StatementRow
-from riverbank.store.terms import TermWriter, term_id
+from riverbank.store.term_ids import term_id
+from riverbank.store.terms import TermWriter
 
 _BY_THE_REASONER = (Cause.DERIVED, Cause.STILL_DERIVED, Cause.DERIVATION_LOST)
 

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
 
 from riverbank.model.conflicts import Constraint, Contender
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Grade, Modality, StatusInputs, Support, best_support
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.settle.inference.theory import Theory
+from riverbank.store.queries.settle import KeyedFact
+from riverbank.store.queries.verdicts import StandingVerdict
 from riverbank.store.rows import FactKey, FactRow
 from riverbank.store.session import Session
-from riverbank.store.terms import read_terms, term_id
+from riverbank.store.term_ids import term_id
+from riverbank.store.terms import read_terms
 
 # A subject, and a predicate that stands for its family. Only the facts of one group can clash.
 Group = tuple[int, int]
@@ -24,12 +26,12 @@ class Rulings:
     """The verdicts that stand on some facts or statements. One in `objected_to` has an objection with no answer."""
 
     def __init__(self) -> None:
-        self.objections: dict[int, list[Any]] = defaultdict(list)
+        self.objections: dict[int, list[StandingVerdict]] = defaultdict(list)
         self.objected_to: set[int] = set()
         self._given: set[tuple[int, str]] = set()
 
     def read(self, session: Session, ids: Collection[int]) -> None:
-        for verdict in session.rows("standing_verdicts", ids=ids):  # in the order they were given
+        for verdict in session.verdicts.standing_verdicts(ids=ids):  # in the order they were given
             self._given.add((verdict.fact, verdict.kind))
             if verdict.kind == "accept":
                 self.objected_to.discard(verdict.fact)  # it answers the objections before it
@@ -86,21 +88,21 @@ class FactLedger:
         if not wanted:
             return
         found = {fact: stated[fact] for fact in wanted if fact in stated}
-        found |= self._keys(self.session.rows("keys_by_id", ids=wanted - found.keys()))
+        found |= self._keys(self.session.settle.keys_by_id(ids=wanted - found.keys()))
         flagged: dict[tuple[int, int], bool] = defaultdict(bool)
         for subject, predicate, _, denied, _ in found.values():
             for relative in self._families.get(predicate, [predicate]):
                 flagged[subject, relative] |= (
                     denied or self.constraint(predicate).is_exclusive or predicate in self._families
                 )
-        rivals = self.session.update("possible_rivals", [(*pair, flag) for pair, flag in flagged.items()])
+        rivals = self.session.settle.possible_rivals([(*pair, flag) for pair, flag in flagged.items()])
         found |= {fact: one for fact, one in self._keys(rivals).items() if fact not in self.keys}
 
         self.keys |= found
         for fact in found:
             self.groups[self.group(fact)].append(fact)
-        self.stored |= {row.id: row for row in self.session.rows("facts_by_id", ids=found)}
-        for fact, stratum, confidence in self.session.rows("derived_confidence", ids=found):
+        self.stored |= {row.id: row for row in self.session.settle.facts_by_id(ids=found)}
+        for fact, stratum, confidence in self.session.inference.derived_confidence(ids=found):
             self.derived[stratum][fact] = confidence
         self._read_standings(found)
 
@@ -108,7 +110,7 @@ class FactLedger:
         """Ask for many at once: each call with a new fact reads its value."""
         if new := [fact for fact in facts if fact not in self._contenders]:
             values = {self.keys[fact].object for fact in new}
-            labels = dict(self.session.rows("entity_labels", ids=values))
+            labels = dict(self.session.settle.entity_labels(ids=values))
             terms = read_terms(self.session, (*values, *labels.values()))
             for fact in new:
                 _, _, value, denied, modality = self.keys[fact]
@@ -120,11 +122,11 @@ class FactLedger:
         return [self._contenders[fact] for fact in facts]
 
     @staticmethod
-    def _keys(rows: Iterable[Any]) -> dict[int, FactKey]:
+    def _keys(rows: Iterable[KeyedFact]) -> dict[int, FactKey]:
         return {fact: FactKey(s, p, o, denied, Modality(modality)) for fact, s, p, o, denied, modality in rows}
 
     def _read_standings(self, facts: Mapping[int, FactKey]) -> None:
-        rows = self.session.rows("support", ids=facts, most=MOST_EVIDENCE)
+        rows = self.session.settle.support(ids=facts, most=MOST_EVIDENCE)
         terms = read_terms(self.session, (date for row in rows for date in (row.valid_from, row.valid_until)))
         dates = {identifier: term.lexical for identifier, term in terms.items()}
         evidence: dict[int, list[Support]] = defaultdict(list)
@@ -132,10 +134,10 @@ class FactLedger:
             if self.best_evidence.setdefault(row.fact, row.id) == row.id and row.undermined:
                 self.undermined.add(row.fact)
             if row.undermined == (row.fact in self.undermined):
-                period = dates.get(row.valid_from), dates.get(row.valid_until)
-                evidence[row.fact].append(Support(row.source, Grade(row.grade), row.score, *period, row.paragraph))
+                start, end = (dates[one] if one else None for one in (row.valid_from, row.valid_until))
+                evidence[row.fact].append(Support(row.source, Grade(row.grade), row.score, start, end, row.paragraph))
 
         self.rulings.read(self.session, facts)
         for fact, key in facts.items():
             self.standings[fact] = self.rulings.standing(fact, evidence.get(fact, ()), key.modality)
-        self.contested.update(self.session.column("contested_facts", ids=facts))
+        self.contested.update(self.session.statements.contested_facts(ids=facts))

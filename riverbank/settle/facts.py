@@ -10,7 +10,7 @@ from riverbank.settle.inference.strata import settle_inference
 from riverbank.settle.inference.theory import Theory
 from riverbank.store.rows import ConflictRow, DepartureRow, FactRow, TransitionRow
 from riverbank.store.session import Session
-from riverbank.store.terms import hash_id
+from riverbank.store.term_ids import hash_id
 
 
 def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -> set[int]:
@@ -27,7 +27,7 @@ def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -
     members = {
         ConflictRow(hash_id(kind, *map(str, sorted(facts))), kind, one) for kind, facts in conflicts for one in facts
     }
-    earlier = session.column("clear_conflicts", ids=ledger.stored)
+    earlier = session.settle.clear_conflicts(ids=ledger.stored)
     session.insert("conflict", list(members))
     session.insert("departure", [DepartureRow(*pair) for group in ledger.groups for pair in contests.departures(group)])
     settle_arguments(contests, conflicts, change.terms)
@@ -55,4 +55,4 @@ def _write_statuses(session: Session, change: Change, contests: FactConflicts) -
             change.entities.add(key.subject)
     session.insert("transition", transitions)
     session.insert("fact", new)
-    session.update("update_facts", changed)
+    session.settle.update_facts(changed)

@@ -15,7 +15,7 @@ from riverbank.store.session import Session
 
 def read_naming(session: Session, pool: Pool) -> NamingRules:
     ruled: dict[bool, list[tuple[Key, Key]]] = {True: [], False: []}
-    for row in session.rows("identity_verdicts"):
+    for row in session.verdicts.identity_verdicts():
         ruled[row.same].append((Key(*row[:2]), Key(*row[2:4])))
     return NamingRules(pool.aliases, sorted(ruled[True]), sorted(ruled[False]))
 
@@ -25,7 +25,7 @@ def settle_names(
 ) -> dict[int, int]:
     """Returns the entity of each name reached. `added` holds the names of new text, whose mentions are stored."""
     stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, naming)
-    dropped = set(session.column("drop_names", ids=stored.keys() - live))
+    dropped = set(session.settle.drop_names(ids=stored.keys() - live))
     spellings = {row.id: name for name, row in added.items()}
     spellings |= {identifier: stored[identifier].spelling for identifier in live}
 
@@ -41,7 +41,7 @@ def settle_names(
 
     session.insert("name", [row._replace(entity=entity_of[row.id]) for row in added.values() if row.id not in stored])
     moved = [(one, entity) for one, entity in entity_of.items() if one in stored and stored[one].entity != entity]
-    session.update("move_names", moved)
+    session.settle.move_names(moved)
     if moved:
         _move_claims(session, change, [identifier for identifier, _ in moved])
     change.entities |= {*entity_of.values(), *(name.entity for name in stored.values())}
@@ -69,8 +69,8 @@ def _reach(session: Session, stems: set[str], naming: NamingRules) -> tuple[dict
     while stems:
         seen |= stems
         found = {linked for stem in stems for linked in links.get(stem, ())}
-        for *columns, is_live in session.rows("names_by_stem", stems=stems):
-            name = NameRow(*columns)
+        for row in session.settle.names_by_stem(stems=stems):
+            name, is_live = NameRow(*row[:-1]), row.live
             stored[name.id] = name
             found |= _stems(name)
             if is_live:
@@ -100,24 +100,24 @@ class _Families:
 
 def _store_labels(session: Session, change: Change, entities: Collection[ResolvedEntity]) -> None:
     labels = {change.terms.add(iri(entity.iri)): change.terms.text(entity.label) for entity in entities}
-    before = dict(session.rows("entity_labels", ids=labels))
+    before = dict(session.settle.entity_labels(ids=labels))
     session.copy("entity", ("id", "label"), [row for row in labels.items() if row[0] not in before])
     if changed := [(entity, labels[entity]) for entity, label in before.items() if label != labels[entity]]:
-        session.update("relabel_entities", changed)
+        session.settle.relabel_entities(changed)
         # Whether two places agree depends on their labels.
         objects = [entity for entity, _ in changed]
-        change.facts.update(session.column("facts_with_objects", ids=objects))
+        change.facts.update(session.settle.facts_with_objects(ids=objects))
 
 
 def _move_claims(session: Session, change: Change, names: list[int]) -> None:
     evidence: list[tuple[int, int]] = []
     verdicts: list[tuple[int, int]] = []
-    for is_verdict, identifier, old, *key, modality in session.rows("claims_with_names", ids=names):
+    for is_verdict, identifier, old, *key, modality in session.settle.claims_with_names(ids=names):
         new = change.state(FactKey._make((*key, Modality(modality))))
         (verdicts if is_verdict else evidence).append((identifier, new))
         change.facts.add(old)
         change.reinterpreted |= {old, new}
         if not is_verdict:
             change.renamed |= {old, new}
-    session.update("move_evidence", evidence)
-    session.update("move_verdicts", verdicts)
+    session.settle.move_evidence(evidence)
+    session.settle.move_verdicts(verdicts)

@@ -21,5 +21,5 @@ def settle(session: Session, change: Change) -> None:
     settle_absences(session, change, pool)
     settle_assumptions(session, change, pool)
     settle_coverage(session, change, pool)
-    session.rows("mark_entities", ids=change.entities)
+    session.settle.mark_entities(ids=change.entities)
     change.terms.flush(session)

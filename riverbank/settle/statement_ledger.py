@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
 
 from riverbank.compare.analysis import analyse
 from riverbank.compare.copies import differing_words
@@ -21,9 +20,12 @@ from riverbank.model.strength import Witness
 from riverbank.model.terms import iri
 from riverbank.settle.change import Change
 from riverbank.settle.fact_ledger import MOST_EVIDENCE, Rulings
+from riverbank.store.queries.statements import FactOfStatement, StatementSupport, StoredStatement
 from riverbank.store.session import Session
-from riverbank.store.statements import SCORES, RivalryRow, read_words
-from riverbank.store.terms import read_terms, term_id
+from riverbank.store.statement_words import read_words
+from riverbank.store.statements import SCORES, RivalryRow
+from riverbank.store.term_ids import term_id
+from riverbank.store.terms import read_terms
 
 Pair = tuple[int, int]
 _IN_DOUBT = (Status.DISPUTED, Status.DEPRECATED)
@@ -39,13 +41,13 @@ class StatementLedger:
     def __init__(self, session: Session, pool: Pool, change: Change) -> None:
         self.session, self._change = session, change
         self._predicates = {term_id(iri(name)): one for name, one in pool.predicates.items()}
-        self.stored: dict[int, Any] = {}
+        self.stored: dict[int, StoredStatement] = {}
         self.standings: dict[int, StatusInputs] = {}
-        self.support: dict[int, list[Any]] = defaultdict(list)
+        self.support: dict[int, list[StatementSupport]] = defaultdict(list)
         self.undermined: set[int] = set()
         self.rulings = Rulings()
         self.disputes: dict[Pair, Rivalry] = {}
-        self.gave: dict[int, list[Any]] = defaultdict(list)
+        self.gave: dict[int, list[FactOfStatement]] = defaultdict(list)
         self.overruled: set[int] = set()
         self.words: dict[int, ScopedText] = {}
         self._dates: dict[int, str] = {}
@@ -79,9 +81,9 @@ class StatementLedger:
         ruled: dict[Pair, bool] = {}
         while wanted:
             found |= wanted
-            rows.update(map(RivalryRow._make, self.session.rows("rivalries_of", ids=wanted)))
+            rows.update(map(RivalryRow._make, self.session.statements.rivalries_of(ids=wanted)))
             ruled |= {
-                (one, other): confirms for one, other, confirms in self.session.rows("pair_verdicts_of", ids=wanted)
+                (one, other): confirms for one, other, confirms in self.session.statements.pair_verdicts_of(ids=wanted)
             }
             wanted = (
                 {one for pair in (*(row[:2] for row in rows), *ruled) for one in pair} - found - self.standings.keys()
@@ -94,8 +96,8 @@ class StatementLedger:
     def _read_standings(self, ids: set[int]) -> None:
         if not ids:
             return
-        self.stored |= {row.id: row for row in self.session.rows("statements_by_id", ids=ids)}
-        rows = self.session.rows("statement_support", ids=ids, most=MOST_EVIDENCE)
+        self.stored |= {row.id: row for row in self.session.statements.statements_by_id(ids=ids)}
+        rows = self.session.statements.statement_support(ids=ids, most=MOST_EVIDENCE)
         self._dates |= {key: term.lexical for key, term in read_terms(self.session, (row.date for row in rows)).items()}
         for row in rows:  # the best of each statement comes first
             own = self.support[row.statement]
@@ -109,14 +111,14 @@ class StatementLedger:
             self.standings[one] = self.rulings.standing(one, evidence, Modality(known.modality if known else "is"))
 
     def _read_facts(self, ids: set[int]) -> None:
-        rows = self.session.rows("facts_read_from", ids=ids) if ids else []
+        rows = self.session.statements.facts_read_from(ids=ids) if ids else []
         terms = read_terms(self.session, (row.object_term for row in rows))
         self.gave.update((one, []) for one in ids)
         for row in rows:
             predicate = self._predicates.get(row.predicate)
             if not (predicate and predicate.role is Role.SECTION):  # that fact is all of a section's text
                 self.gave[row.statement].append(row)
-                self._values[row.evidence] = row.object_name or spell(terms[row.object_term])
+                self._values[row.evidence] = spell(terms[row.object_term]) if row.object_term else row.object_name or ""
                 self.overruled.update([row.statement] * row.has_lost)
 
     def witnesses(self, statement: int) -> list[Witness]:
@@ -162,7 +164,7 @@ class StatementLedger:
         if not any(_decides(self._predicates.get(predicate), rivalry.kind) for _, predicate in typed):
             self.disputes[pair] = rivalry
 
-    def read_from(self, statement: int, words: Span, kind: Difference) -> Iterator[Any]:
+    def read_from(self, statement: int, words: Span, kind: Difference) -> Iterator[FactOfStatement]:
         """The rows of the facts whose values are those words of the statement."""
         reading = analyse(self.words[statement])
         return (row for row in self.gave[statement] if is_read_from(self._values[row.evidence], reading, words, kind))
@@ -181,7 +183,7 @@ class StatementLedger:
         return {pair: one for pair, one in self.disputes.items() if all(map(self.is_stated, pair))}
 
 
-def _support(row: Any) -> Support:
+def _support(row: StatementSupport) -> Support:
     return Support(row.source, Grade(row.grade), SCORES[Grade(row.grade)], paragraph=row.paragraph)
 
 
@@ -191,6 +193,6 @@ def _decides(predicate: Predicate | None, kind: Difference) -> bool:
     return predicate.functional or kind in (Difference.NAME, Difference.NEGATION)
 
 
-def _is_in_names(text: str, span: Span, support: Iterable[Any]) -> bool:
+def _is_in_names(text: str, span: Span, support: Iterable[StatementSupport]) -> bool:
     words = set(re.findall(r"[^\W_]+", text[span.start : span.end].lower()))
     return any(words <= set(re.findall(r"[^\W_]+", PurePosixPath(row.path).stem.lower())) for row in support)

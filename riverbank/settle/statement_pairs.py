@@ -8,14 +8,16 @@ from riverbank.compare.analysis import analyse
 from riverbank.compare.keys import Facet, candidates, facets_of, posting
 from riverbank.compare.word_judge import judge
 from riverbank.settle.change import Change
-from riverbank.store.session import Session, int_array
-from riverbank.store.statements import RivalryRow, read_words
+from riverbank.store.queries.binding import int_array
+from riverbank.store.session import Session
+from riverbank.store.statement_words import read_words
+from riverbank.store.statements import RivalryRow
 
 _Postings = dict[int, list[int]]
 
 
 def settle_pairs(session: Session, change: Change) -> None:
-    states = session.rows("index_states", ids=change.statements) if change.statements else []
+    states = session.statements.index_states(ids=change.statements) if change.statements else []
     new = {row.id: change.recorded[row.id].facets for row in states if row.keys is None}
     gone = {row.id: row.keys for row in states if row.keys is not None}
     if not states:
@@ -24,7 +26,7 @@ def settle_pairs(session: Session, change: Change) -> None:
     before = _read_postings(session, lost | _keys_of(new.values()))
     postings = {key: list(holders) for key, holders in before.items()}
     if gone:
-        change.statements.update(*session.rows("unindex_statements", ids=gone))
+        change.statements.update(*session.statements.unindex_statements(ids=gone))
         postings |= _read_postings(session, lost)
     _index(session, new, postings)
 
@@ -36,7 +38,7 @@ def settle_pairs(session: Session, change: Change) -> None:
             again |= _with_rivals(session, stored) if _is_common(holders) else stored
     facets = new | {one: facets_of(analyse(words)) for one, words in read_words(session, again).items()}
     if again:
-        change.statements.update(*session.rows("drop_word_rivalries", ids=again))
+        change.statements.update(*session.statements.drop_word_rivalries(ids=again))
         postings |= _read_postings(session, _keys_of(facets.values()) - postings.keys())
     _judge(session, change, facets, postings)
 
@@ -51,13 +53,13 @@ def _keys_of(statements: Iterable[list[Facet]]) -> set[int]:
 
 def _read_postings(session: Session, wanted: Collection[int]) -> _Postings:
     found: _Postings = {key: [] for key in wanted}
-    for key, statements, needs in session.rows("postings", keys=wanted, most=keys.COMMONEST_KEY + 1):
+    for key, statements, needs in session.statements.postings(keys=wanted, most=keys.COMMONEST_KEY + 1):
         found[key] = list(map(posting, statements, needs))
     return found
 
 
 def _with_rivals(session: Session, statements: set[int]) -> set[int]:
-    return statements.intersection(one for row in session.rows("rivalries_of", ids=statements) for one in row[:2])
+    return statements.intersection(one for row in session.statements.rivalries_of(ids=statements) for one in row[:2])
 
 
 def _index(session: Session, new: Mapping[int, list[Facet]], postings: _Postings) -> None:
@@ -65,8 +67,8 @@ def _index(session: Session, new: Mapping[int, list[Facet]], postings: _Postings
     for key, one, needed in held:
         postings[key].append(posting(one, needed))
     if held:
-        columns = map(int_array, zip(*held, strict=True))
-        session.rows("add_postings", **dict(zip(("keys", "ids", "needs"), columns, strict=True)))
+        own_keys, ids, needs = map(int_array, zip(*held, strict=True))
+        session.statements.add_postings(keys=own_keys, ids=ids, needs=needs)
     rows = [(one, int_array(key for facet in facets for key in facet.held)) for one, facets in new.items()]
     session.copy("indexed_statement", ("id", "keys"), rows)
 

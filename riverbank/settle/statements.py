@@ -19,7 +19,7 @@ from riverbank.settle.statement_ledger import Pair, StatementLedger
 from riverbank.store.rows import ArgumentRow, ConflictRow, TransitionRow
 from riverbank.store.session import Session
 from riverbank.store.statements import DisputeRow, QuantityRow, StatementRow
-from riverbank.store.terms import hash_id
+from riverbank.store.term_ids import hash_id
 
 
 def contest_facts(session: Session, change: Change, pool: Pool) -> StatementLedger:
@@ -39,14 +39,14 @@ def contest_facts(session: Session, change: Change, pool: Pool) -> StatementLedg
         for row in ledger.gave[statement]
         if ledger.is_stated(statement) and not ledger.standing(statement).accepted
     )
-    earlier = set(map(tuple, session.rows("drop_contested", ids=found))) if found else set()
+    earlier = set(map(tuple, session.statements.drop_contested(ids=found))) if found else set()
     session.copy("contested_evidence", ("evidence", "statement"), [row[1:] for row in wanted])
     change.facts.update(row[0] for row in wanted ^ earlier)
     return ledger
 
 
 def _giving(session: Session, facts: Collection[int]) -> set[int]:
-    return {row.statement for row in session.rows("statements_giving", ids=facts)} if facts else set()
+    return {row.statement for row in session.statements.statements_giving(ids=facts)} if facts else set()
 
 
 def settle_statements(ledger: StatementLedger, change: Change, troubled: set[int]) -> None:
@@ -56,7 +56,7 @@ def settle_statements(ledger: StatementLedger, change: Change, troubled: set[int
     ledger.load(reached, reached)
     conflicts_of: dict[int, set[int]] = defaultdict(set)
     rows = (
-        session.rows("rival_facts", ids={row.fact for own in ledger.gave.values() for row in own})
+        session.statements.rival_facts(ids={row.fact for own in ledger.gave.values() for row in own})
         if ledger.gave
         else []
     )
@@ -87,8 +87,8 @@ def settle_statements(ledger: StatementLedger, change: Change, troubled: set[int
     )
     live = _write_statuses(ledger, change, disputed)
     if ledger.stored:
-        session.rows("clear_conflicts", ids=ledger.stored)
-        session.rows("clear_disputes", ids=ledger.stored)
+        session.settle.clear_conflicts(ids=ledger.stored)
+        session.statements.clear_disputes(ids=ledger.stored)
     session.insert("dispute", disputes)
     _write_conflicts(
         ledger, change, [(row.one, row.other) for row in disputes if row.is_sure and row.is_reported], live
@@ -122,7 +122,7 @@ def _write_statuses(ledger: StatementLedger, change: Change, disputed: set[int])
     ledger.session.insert("transition", transitions)
     ledger.session.insert("statement", new)
     ledger.session.insert("quantity", quantities)
-    ledger.session.update("update_statements", changed)
+    ledger.session.statements.update_statements(changed)
     return live
 
 

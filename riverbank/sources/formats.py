@@ -42,7 +42,7 @@ def _function(package: str, name: str) -> Callable[..., Any]:
 
 
 MARKDOWN = Format("markdown:parse_markdown")
-_TRIPLES = "triples:parse_triples"
+_TRIPLES = "ntriples:parse_triples"
 _TEXT = dict.fromkeys((".md", ".markdown", ".mdown"), MARKDOWN) | dict.fromkeys(
     (".txt", ".text"), Format("plain_text:parse_plain_text")
 )

@@ -10,14 +10,14 @@ from riverbank.sources.rdf_output import Quad
 from riverbank.sparql.evaluate.run import QueryRun, QuerySettings, terms_as_they_are
 from riverbank.store.rdf_mapping import STATUS_GRAPHS
 from riverbank.store.session import Session
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 _EVERYTHING = nodes.Bgp((("s", "p", "o"),))
 
 
 def quads(session: Session, graph: Term | None, settings: QuerySettings, *, with_named: bool) -> Iterator[Quad]:
     """Those of one graph, which is the default one unless it is named, and perhaps then of every named graph."""
-    if graph and term_id(graph) not in (*STATUS_GRAPHS, *session.column("stored_graphs", ids=[term_id(graph)])):
+    if graph and term_id(graph) not in (*STATUS_GRAPHS, *session.load.stored_graphs(ids=[term_id(graph)])):
         raise NotFoundError(f"There is no graph <{graph.lexical}>.")
     memory, settings = terms_as_they_are(), replace(settings, timeout=None)
     for pattern in (_EVERYTHING, nodes.Graph(_EVERYTHING, "g"))[: 1 + with_named]:

@@ -68,6 +68,8 @@ def _url_of(engine: Engine) -> str:
             options = info.get_parameters() | ({"password": info.password} if info.password else {})
     except (psycopg.Error, SQLAlchemyError) as error:
         raise _unreachable(str(engine.url), error, "the Engine") from None
+    if options.get("sslcertmode") == "allow":  # libpq's default, which a pg_dump from before 16 would refuse
+        del options["sslcertmode"]
     return f"postgresql:///?{urlencode(options, quote_via=quote)}"
 
 

@@ -77,13 +77,13 @@ def restore(database: Database, path: Path, *, replace: bool) -> None:
                     "Upgrade riverbank."
                 )
             with database.write() as session:
-                if not replace and session.column("holds_anything")[0]:
+                if not replace and session.store.holds_anything():
                     raise UsageError(f"{database.address.shown} is not empty. Give another --db, or --replace.")
                 migrations.drop_objects(session, "")
                 migrations.migrate(session, found)
                 _load(session, iter(lines))
                 migrations.migrate(session)
-                session.rows("analyze")
+                session.store.analyze()
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise UsageError(f"{path} is not a whole backup by `riverbank backup`. Nothing was changed.") from None
     except OSError as error:
@@ -94,7 +94,7 @@ def restore(database: Database, path: Path, *, replace: bool) -> None:
 
 def _load(session: Session, lines: Iterator[bytes]) -> None:
     """pg_dump puts a table after those that it refers to. The triggers would apply each transition again."""
-    tables = [sql.Identifier(name) for name in session.column("tables")]
+    tables = [sql.Identifier(name) for name in session.store.tables()]
     execute = session.connection.execute
     for table in tables:
         execute(sql.SQL("ALTER TABLE {} DISABLE TRIGGER USER").format(table))
@@ -110,7 +110,7 @@ def _load(session: Session, lines: Iterator[bytes]) -> None:
                 for block in _blocks(lines):
                     stream.write(block)
         elif found := _SEQUENCE.fullmatch(line):
-            session.rows("set_sequence", name=found[1].decode(), value=int(found[2]), called=found[3] == b"true")
+            session.store.set_sequence(name=found[1].decode(), value=int(found[2]), called=found[3] == b"true")
     if line != _END:
         raise EOFError
     for table in tables:

@@ -9,7 +9,6 @@ from typing import Any, cast
 import psycopg
 from psycopg import sql
 from psycopg.pq import TransactionStatus
-from psycopg.rows import namedtuple_row
 from sqlalchemy import Engine, create_engine
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -87,7 +86,7 @@ class Database:
             if not isinstance(error.__cause__, _REFUSALS):
                 raise
             with self.read() as session:
-                owners = session.column("store_owner")
+                owners = session.store.store_owner()
             if not owners:
                 raise
             raise StoreError(
@@ -102,7 +101,7 @@ class Database:
     def rewrite(self) -> None:
         """Writes every table afresh, so that its files no longer hold deleted rows."""
         with self._transaction("") as session:
-            for name in session.column("tables"):
+            for name in session.store.tables():
                 session.connection.execute(
                     sql.SQL("VACUUM (FULL, ANALYZE) {}").format(sql.Identifier("riverbank", name))
                 )
@@ -147,14 +146,14 @@ class Database:
         """It goes back to the pool as it came. One that is left in a transaction is closed, which rolls that back."""
         with closing(self._engine_of_this_process().raw_connection()) as pooled:
             connection = cast(psycopg.Connection[Any], pooled.driver_connection)
-            settings = connection.autocommit, connection.prepare_threshold, connection.row_factory
+            settings = connection.autocommit, connection.prepare_threshold
             try:
-                connection.autocommit, connection.row_factory = True, namedtuple_row
+                connection.autocommit = True
                 # A plan made for one array of ids is wrong for the next, so none is kept unless that is asked for.
                 connection.prepare_threshold = None if connection.prepare_threshold is None else sys.maxsize
                 yield connection
             finally:
                 if connection.info.transaction_status is TransactionStatus.IDLE:
-                    connection.autocommit, connection.prepare_threshold, connection.row_factory = settings
+                    connection.autocommit, connection.prepare_threshold = settings
                 else:
                     pooled.invalidate()

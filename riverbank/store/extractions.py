@@ -12,7 +12,7 @@ _JSON = TypeAdapter(Extraction)
 
 def read_extractions(database: Database, keys: Collection[str]) -> dict[str, Extraction]:
     with database.read() as session:
-        return {key: _JSON.validate_json(result) for key, result in session.rows("extractions", keys=list(keys))}
+        return {key: _JSON.validate_json(result) for key, result in session.store.extractions(keys=list(keys))}
 
 
 def save_extractions(database: Database, extractions: Mapping[str, Extraction]) -> None:
@@ -20,4 +20,4 @@ def save_extractions(database: Database, extractions: Mapping[str, Extraction]) 
     rows = [(key, _JSON.dump_json(extractions[key], exclude_defaults=True).decode()) for key in sorted(extractions)]
     if rows:
         with database.save() as session:
-            session.update("save_extractions", rows)
+            session.store.save_extractions(rows)

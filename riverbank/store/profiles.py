@@ -10,9 +10,9 @@ _PARSED: dict[str, Profile] = {}
 
 
 def read_pool(session: Session) -> Pool:
-    in_use = dict(session.rows("profile_digests"))
+    in_use = dict(session.store.profile_digests())
     if unparsed := [digest for digest in in_use if digest not in _PARSED]:
-        for row in session.rows("profiles", digests=unparsed):
+        for row in session.store.profiles(digests=unparsed):
             _PARSED[row.digest] = Profile.model_validate(row.body)
     retired = [_PARSED[digest] for digest, used in sorted(in_use.items()) if not used]
     return Pool((_PARSED[digest] for digest, used in in_use.items() if used), retired)
@@ -25,10 +25,10 @@ def read_profiles(session: Session) -> dict[str, Profile]:
 
 def write_profile(session: Session, profile: Profile, terms: TermWriter) -> None:
     body = profile.model_dump_json(exclude_defaults=True)
-    session.rows("add_profile", digest=profile.digest, name=terms.text(profile.name), body=body)
+    session.store.add_profile(digest=profile.digest, name=terms.text(profile.name), body=body)
 
 
 def read_profiles_with_origins(session: Session) -> dict[str, Profile]:
     """Those in use, by digest, each with the file that it was last read from."""
-    origins = {digest: Origin.model_validate(origin or {}) for digest, origin in session.rows("profile_origins")}
+    origins = {digest: Origin.model_validate(origin or {}) for digest, origin in session.upkeep.profile_origins()}
     return {key: one.model_copy(update={"origin": origins[key]}) for key, one in read_profiles(session).items()}

@@ -7,7 +7,8 @@ from psycopg import errors
 
 from riverbank.model.terms import Term
 from riverbank.store.session import Session
-from riverbank.store.terms import TERM_COLUMNS, collision, term_id, term_row
+from riverbank.store.term_ids import term_id
+from riverbank.store.terms import TERM_COLUMNS, collision, term_row
 
 _BINARY_START, _BINARY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 _ROW = struct.Struct(">hiqiqiqiq")
@@ -20,7 +21,7 @@ class QuadWriter:
         self._terms: list[tuple[object, ...]] = []
         self._count = 0
         self.names_records = False
-        session.rows("stage_load")
+        session.load.stage_load()
 
     def term(self, term: Term) -> int:
         if (identifier := term_id(term)) >= 0:
@@ -40,24 +41,24 @@ class QuadWriter:
         """Returns how many triples were added, and how many were removed before that."""
         session = self._session
         self._flush_terms()
-        session.rows("prepare_load")
-        for one, other in session.rows("colliding_terms"):
+        session.load.prepare_load()
+        for one, other in session.load.colliding_terms():
             raise collision(one, other)
-        session.rows("add_new_terms")
-        removed: int = session.column("empty_graphs", ids=list(graphs))[0] if replace else 0
-        session.rows("add_graphs", ids=list(graphs), names_records=self.names_records, replace=replace)
-        is_large = self._count > max(_LEAST_FOR_NEW_INDEXES, session.column("estimated_quads")[0] // 2)
+        session.load.add_new_terms()
+        removed: int = session.load.empty_graphs(ids=list(graphs)) if replace else 0
+        session.load.add_graphs(ids=list(graphs), names_records=self.names_records, replace=replace)
+        is_large = self._count > max(_LEAST_FOR_NEW_INDEXES, session.load.estimated_quads() // 2)
         has_no_indexes = is_large and self._drop_indexes()
-        added: int = session.column("add_new_quads")[0]
+        added: int = session.load.add_new_quads()
         if has_no_indexes:
-            session.rows("index_quads")
+            session.load.index_quads()
         return added, removed
 
     def _drop_indexes(self) -> bool:
         """Making them again is many times quicker than keeping them up, but not worth waiting for a reader."""
         try:
             with self._session.connection.transaction():
-                self._session.rows("drop_quad_indexes")
+                self._session.load.drop_quad_indexes()
         except (errors.LockNotAvailable, errors.InsufficientPrivilege):
             return False
         return True

@@ -13,7 +13,7 @@ from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, 
 from riverbank.model.transitions import Cause
 from riverbank.store import rows, statements
 from riverbank.store.rdf_mapping_rules import Expression, MappingRule, Slot, Sort, Table
-from riverbank.store.terms import DECIMAL_PLACES, Inline, term_id
+from riverbank.store.term_ids import DECIMAL_PLACES, Inline, term_id
 
 # The terms that the view adds to what the dictionary holds, by id.
 VOCABULARY: dict[int, Term] = {}

@@ -1,13 +1,13 @@
 """Rows that are written with COPY. Each field is a column, and an int is the id of a term or of a name."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from riverbank.model.entity_resolution import Rank, Spelling
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.names import Key, name_key
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import Term, node
-from riverbank.store.terms import hash_id
+from riverbank.store.term_ids import hash_id
 from riverbank.text.handles import handle
 
 
@@ -225,7 +225,7 @@ class AssumptionRow(NamedTuple):
 class CoverageRow(NamedTuple):
     id: int
     concept: int
-    level: str
+    level: Literal["covered", "partial", "uncovered"]
 
 
 class AbsenceRow(NamedTuple):

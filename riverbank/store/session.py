@@ -1,72 +1,77 @@
 """One transaction: named queries from sql/queries, and batched writes."""
 
 import math
-import re
 import time
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
-from functools import cache
+from dataclasses import dataclass
 from typing import Any
 
 import psycopg
 from psycopg import sql
+from psycopg.rows import tuple_row
 
 from riverbank.errors import TimeLimitError
-from riverbank.resources import SQL
+from riverbank.store.queries.check import CheckQueries
+from riverbank.store.queries.forget import ForgetQueries
+from riverbank.store.queries.inference import InferenceQueries
+from riverbank.store.queries.load import LoadQueries
+from riverbank.store.queries.pages import PagesQueries
+from riverbank.store.queries.queue import QueueQueries
+from riverbank.store.queries.read import ReadQueries
+from riverbank.store.queries.search import SearchQueries
+from riverbank.store.queries.semantic import SemanticQueries
+from riverbank.store.queries.settle import SettleQueries
+from riverbank.store.queries.sources import SourcesQueries
+from riverbank.store.queries.statements import StatementsQueries
+from riverbank.store.queries.store import StoreQueries
+from riverbank.store.queries.upkeep import UpkeepQueries
+from riverbank.store.queries.verdicts import VerdictsQueries
 
 
-@cache
-def _queries() -> dict[str, bytes]:
-    """Each query starts with a line `-- name --`."""
-    queries = {}
-    for path in (SQL / "queries").glob("*.sql"):
-        parts = re.split(r"^-- (\w+) --\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-        queries.update({name: text.encode() for name, text in zip(parts[1::2], parts[2::2], strict=True)})
-    return queries
+@dataclass
+class _Runner:
+    connection: psycopg.Connection[Any]
+    keeps_plans: bool
+    deadline: float | None = None
 
-
-def int_array(numbers: Iterable[int]) -> str:
-    """The text of an array, which is many times quicker to send than a list."""
-    return f"{{{','.join(map(str, numbers))}}}"
-
-
-def _parameter(value: object) -> object:
-    if not isinstance(value, set | frozenset | list | tuple | dict):
-        return value
-    if all(type(item) is int for item in value):
-        return int_array(value)
-    return list(value)
+    def __call__(self, statement: bytes, parameters: Mapping[str, object]) -> list[tuple[Any, ...]]:
+        if self.deadline and time.monotonic() > self.deadline:
+            raise TimeLimitError("The time is up.")
+        cursor = self.connection.cursor(row_factory=tuple_row).execute(statement, parameters, prepare=self.keeps_plans)
+        return cursor.fetchall() if cursor.description else []
 
 
 class Session:
+    """Its queries are grouped as their files in sql/queries are."""
+
     def __init__(self, connection: psycopg.Connection[Any], *, keeps_plans: bool = False) -> None:
-        self.connection, self.keeps_plans = connection, keeps_plans
-        self._deadline: float | None = None
+        self.connection = connection
+        self._runner = run = _Runner(connection, keeps_plans)
+        self.check = CheckQueries(run)
+        self.forget = ForgetQueries(run)
+        self.inference = InferenceQueries(run)
+        self.load = LoadQueries(run)
+        self.pages = PagesQueries(run)
+        self.queue = QueueQueries(run)
+        self.read = ReadQueries(run)
+        self.search = SearchQueries(run)
+        self.semantic = SemanticQueries(run)
+        self.settle = SettleQueries(run)
+        self.sources = SourcesQueries(run)
+        self.statements = StatementsQueries(run)
+        self.store = StoreQueries(run)
+        self.upkeep = UpkeepQueries(run)
+        self.verdicts = VerdictsQueries(run)
 
     @contextmanager
     def limited_to(self, seconds: float) -> Iterator[None]:
         """The queries inside raise TimeLimitError once the time is up."""
-        self._deadline = time.monotonic() + seconds
+        self._runner.deadline = time.monotonic() + seconds
         self.connection.execute(f"SET LOCAL statement_timeout = {math.ceil(seconds * 1000)}".encode())
         yield
-        self._deadline = None
+        self._runner.deadline = None
         self.connection.execute("SET LOCAL statement_timeout TO DEFAULT")
-
-    def rows(self, query: str, /, **parameters: object) -> list[Any]:
-        """Runs a named query. Its rows are named tuples, and a dict among the parameters stands for its keys."""
-        if self._deadline and time.monotonic() > self._deadline:
-            raise TimeLimitError("The time is up.")
-        given = {name: _parameter(value) for name, value in parameters.items()}
-        cursor = self.connection.execute(_queries()[query], given, prepare=self.keeps_plans)
-        return cursor.fetchall() if cursor.description else []
-
-    def column(self, query: str, /, **parameters: object) -> list[Any]:
-        return [row[0] for row in self.rows(query, **parameters)]
-
-    def update(self, query: str, rows: Sequence[Sequence[object]], /, **parameters: object) -> list[Any]:
-        """Runs a named query that unnests the rows' columns, which it calls c0, c1 and so on."""
-        columns = {f"c{index}": column for index, column in enumerate(zip(*rows, strict=True))}
-        return self.rows(query, **columns, **parameters) if rows else []
 
     def copy(self, table: str, columns: Sequence[str], rows: Sequence[Iterable[object]]) -> None:
         if rows:

@@ -1,15 +1,12 @@
 """Statements' rows, and their words as the store holds them."""
 
 import json
-from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
 from riverbank.model.document import Span
-from riverbank.model.statements import Difference, Form, Rivalry, Scope, ScopedText
+from riverbank.model.statements import Difference, Form, Rivalry, Scope
 from riverbank.model.status import Attribution, Grade, Modality, Status
-from riverbank.store.session import Session
-from riverbank.store.terms import read_terms
 
 # A statement is its own quote, so only its hedges cast doubt on it.
 SCORES = {Grade.FIRM: 0.95, Grade.SPECULATIVE: 0.4}
@@ -97,12 +94,3 @@ def scope_as_json(scope: Scope) -> str:
 def _scope_from(written: str) -> Scope:
     title, headings, lead_ins, columns = json.loads(written)
     return Scope(title, tuple(headings), tuple(lead_ins), columns)
-
-
-def read_words(session: Session, ids: Collection[int]) -> dict[int, ScopedText]:
-    rows = session.rows("statement_words", ids=ids) if ids else []
-    terms = read_terms(session, (part for row in rows for part in (row.text, row.scope_parts)))
-    return {
-        row.id: ScopedText(terms[row.text].lexical, _scope_from(terms[row.scope_parts].lexical), Form(row.form))
-        for row in rows
-    }

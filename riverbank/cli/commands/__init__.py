@@ -1,1 +1,1 @@
-"""The commands. Each module is named after its first."""
+"""The commands. Each module is named after the chief one in it."""

@@ -95,7 +95,7 @@ class Dispatcher:
     def _queued(self, profile: Profile) -> str:
         body = with_environment(profile).model_dump_json(exclude_defaults=True)
         with self._database.save() as session:
-            session.rows("queue_profile", digest=digest(body), body=body)
+            session.queue.queue_profile(digest=digest(body), body=body)
         return digest(body)
 
     def _orders(self, recipe: Recipe, passages: list[FragmentInContext]) -> Iterator[ExtractionOrder]:
@@ -117,15 +117,15 @@ class Dispatcher:
                 await self._wait(app, waiting, take)
             finally:
                 with suppress(StoreError), self._database.save() as session:
-                    session.rows("cancel_jobs", ids=waiting)
+                    session.queue.cancel_jobs(ids=waiting)
 
     async def _wait(self, app: procrastinate.App, waiting: dict[int, int], take: _Take) -> None:
         seen_a_worker = looked = time.monotonic()
         while waiting and not self._interrupted.is_set():
             await asyncio.sleep(_POLL_SECONDS + len(waiting) / 10_000)
             with self._database.save() as session:
-                ended = session.rows("ended_jobs", ids=waiting)
-                if session.column("live_workers", seconds=queue.SILENCE_SECONDS)[0]:
+                ended = session.queue.ended_jobs(ids=waiting)
+                if session.queue.live_workers(seconds=queue.SILENCE_SECONDS):
                     seen_a_worker = time.monotonic()
             for job, written in ended:
                 take(waiting.pop(job), self._result(written))

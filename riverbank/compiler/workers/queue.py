@@ -66,17 +66,17 @@ def make_queue(database: Database) -> None:
     """It holds nothing that lasts, so one made by another release of Procrastinate is made again."""
     schema = SchemaManager.get_schema()
     with database.read() as session:
-        if tuple(session.rows("queue_state")[0]) == (True, digest(schema)):
+        if tuple(session.queue.queue_state()) == (True, digest(schema)):
             return
     with database.write() as session:
-        is_made, version = session.rows("queue_state")[0]
+        is_made, version = session.queue.queue_state()
         if (is_made, version) == (True, digest(schema)):
             return
-        if is_made and session.column("live_workers", seconds=SILENCE_SECONDS)[0]:
+        if is_made and session.queue.live_workers(seconds=SILENCE_SECONDS):
             raise StoreError("Workers with another release of Procrastinate are running. Stop them, and upgrade all.")
         drop_objects(session, "procrastinate_")
         session.connection.execute(schema.encode())
-        session.rows("set_queue_version", version=digest(schema))
+        session.queue.set_queue_version(version=digest(schema))
 
 
 @asynccontextmanager

@@ -85,6 +85,7 @@ class Worker:
             )
 
     def _do(self, job: int | None, written: str) -> None:
+        assert job is not None
         try:
             order = queue.ANY_ORDER.validate_json(written)
             result = self._extract(order) if isinstance(order, ExtractionOrder) else self._compare(order)
@@ -96,7 +97,7 @@ class Worker:
         if self._is_stopping:
             return  # we cut it short, and it is back on the queue
         with self._database.save() as session:
-            session.rows("report_job", job=job, report=result.model_dump_json())
+            session.queue.report_job(job=job, report=result.model_dump_json())
 
     def _extract(self, order: ExtractionOrder) -> Result:
         with self._kit(order) as kit:
@@ -126,7 +127,7 @@ class Worker:
 
     def _profile(self, digest: str) -> Profile:
         with self._database.read() as session:
-            return Profile.model_validate_json(session.column("queued_profile", digest=digest)[0])
+            return Profile.model_validate_json(session.queue.queued_profile(digest=digest))
 
     @contextmanager
     def _kit(self, order: ExtractionOrder) -> Iterator[_Kit]:

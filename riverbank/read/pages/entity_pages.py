@@ -14,7 +14,7 @@ from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
 from riverbank.results.pages import Claim, EntityPage, PageLevel
 from riverbank.results.reports import Entity
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 from riverbank.text.stems import stems
 from riverbank.text.tokens import UNSPACED
 
@@ -43,11 +43,9 @@ def entity_pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
 
 
 def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
-    facts = reader.facts(reader.session.column("live_facts_of", ids=ids))
+    facts = reader.facts(reader.session.pages.live_facts_of(ids=ids))
     values = {term_id(iri(fact.object)) for fact in facts.values() if not fact.datatype}
-    linked = set(
-        reader.session.column("entities_with_pages", ids=values, everything=False, type=term_id(iri(RDF_TYPE)))
-    )
+    linked = set(reader.session.pages.entities_with_pages(ids=values, everything=False, type=term_id(iri(RDF_TYPE))))
     own: dict[str, list[Claim]] = defaultdict(list)
     incoming: dict[str, list[Claim]] = defaultdict(list)
     types: dict[str, set[str]] = defaultdict(set)
@@ -59,9 +57,7 @@ def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
         own[fact.subject].append(claim)
         incoming[fact.object] += [claim] * (not fact.datatype)
     absences = defaultdict(list)
-    for absence in reader.absences(
-        reader.session.column("absences_about", entities=ids, predicates=[], everything=False)
-    ):
+    for absence in reader.absences(reader.session.read.absences_about(entities=ids, predicates=[], everything=False)):
         absences[absence.subject].append(absence)
     known = entities(reader, ids)
     terms, labels = reader.labelled(set(ids) - known.keys())  # only a rule names these

@@ -21,14 +21,13 @@ CARDS_A_PAGE = 20
 
 
 def health(reader: Reader, store: str) -> Health:
-    rows = reader.session.rows
     absences: dict[str, int] = {}
-    for predicate, number in rows("absences_by_predicate"):
+    for predicate, number in reader.session.pages.absences_by_predicate():
         absences[reader.pool.title(predicate)] = absences.get(reader.pool.title(predicate), 0) + number
     return Health(
         status=store_status(reader, store),
-        attribution=dict.fromkeys(map(str, Attribution), 0) | dict(rows("evidence_by_attribution")),
-        conflicts=dict(rows("conflicts_by_kind")),
+        attribution=dict.fromkeys(map(str, Attribution), 0) | dict(reader.session.pages.evidence_by_attribution()),
+        conflicts=dict(reader.session.pages.conflicts_by_kind()),
         absences=absences,
         concepts=concepts(reader),
     )
@@ -36,20 +35,20 @@ def health(reader: Reader, store: str) -> Health:
 
 def facts(reader: Reader, status: Statuses, predicate: str | None, page: int) -> Paged[Fact]:
     statuses, predicates = statuses_to_list(status), _predicates(reader, predicate)
-    rows = reader.session.rows(
-        "page_of_facts", statuses=list(statuses), predicates=predicates, most=PAGE_SIZE, skipped=rows_before(page)
+    rows = reader.session.pages.page_of_facts(
+        statuses=list(statuses), predicates=predicates, most=PAGE_SIZE, skipped=rows_before(page)
     )
     return Paged.of(list(reader.facts([row.id for row in rows]).values()), page, rows[0].total if rows else 0)
 
 
 def absences(reader: Reader, predicate: str | None, page: int) -> Paged[Absence]:
     predicates = _predicates(reader, predicate)
-    rows = reader.session.rows("page_of_absences", predicates=predicates, most=PAGE_SIZE, skipped=rows_before(page))
+    rows = reader.session.pages.page_of_absences(predicates=predicates, most=PAGE_SIZE, skipped=rows_before(page))
     return Paged.of(reader.absences([row.id for row in rows]), page, rows[0].total if rows else 0)
 
 
 def conflicts(reader: Reader, page: int) -> Paged[Conflict]:
-    rows = reader.session.rows("page_of_conflicts", most=CARDS_A_PAGE, skipped=rows_before(page, CARDS_A_PAGE))
+    rows = reader.session.pages.page_of_conflicts(most=CARDS_A_PAGE, skipped=rows_before(page, CARDS_A_PAGE))
     wanted = {(row.kind, frozenset(row.facts)) for row in rows}
     found = open_conflicts(reader, [fact for row in rows for fact in row.facts])
     shown = [one for one in found if (one.kind, frozenset(map(fact_id, one.claims))) in wanted]
@@ -57,7 +56,7 @@ def conflicts(reader: Reader, page: int) -> Paged[Conflict]:
 
 
 def suspected(reader: Reader, page: int) -> Paged[Conflict]:
-    rows = reader.session.rows("suspected_pairs")
+    rows = reader.session.read.suspected_pairs()
     shown = explain_suspected(reader, rows[rows_before(page, CARDS_A_PAGE) :][:CARDS_A_PAGE])
     return Paged.of(shown, page, len(rows), CARDS_A_PAGE)
 

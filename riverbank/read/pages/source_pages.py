@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any
 
 from riverbank.compiler.record import source_id
 from riverbank.errors import NotFoundError
@@ -12,36 +11,37 @@ from riverbank.read.pages.paging import checked, rows_before
 from riverbank.read.reader import Reader, fragment_id, is_stale, short_id
 from riverbank.results.knowledge import Evidence
 from riverbank.results.pages import PAGE_SIZE, Paged, Setting, SourcePage, SourceSummary, Stretch
-from riverbank.store.terms import storable, term_id
+from riverbank.store.queries.pages import SourceOverview
+from riverbank.store.term_ids import storable, term_id
 
 _CHARACTERS_A_PAGE, _AROUND = 20_000, 300
 _TYPE = term_id(iri(RDF_TYPE))
 
 
-def _summary(row: Any) -> SourceSummary:
+def _summary(row: SourceOverview) -> SourceSummary:
     stale = row.date is not None and is_stale(row.date, row.stale_days)
     return SourceSummary(row.path, row.profile, row.complete, row.url, row.owner, row.date, stale, row.facts)
 
 
 def sources(reader: Reader, page: int) -> Paged[SourceSummary]:
-    rows = reader.session.rows("source_summaries", id=None, type=_TYPE, most=PAGE_SIZE, skipped=rows_before(page))
-    return Paged.of(list(map(_summary, rows)), page, reader.session.column("count_sources")[0])
+    rows = reader.session.pages.source_summaries(id=None, type=_TYPE, most=PAGE_SIZE, skipped=rows_before(page))
+    return Paged.of(list(map(_summary, rows)), page, reader.session.pages.count_sources())
 
 
 def source_page(reader: Reader, path: str, page: int, at: int | None) -> SourcePage:
     """`at` is an offset in the text, and chooses the page."""
     source, page = source_id(storable(path)), checked(page)
-    rows = reader.session.rows("source_summaries", id=source, type=_TYPE, most=1, skipped=0)
+    rows = reader.session.pages.source_summaries(id=source, type=_TYPE, most=1, skipped=0)
     if not rows:
         raise NotFoundError(f"No source in the store has the path {path}.")
-    text = reader.session.column("source_text", id=source)[0]
+    text = reader.session.sources.source_text(id=source)[0].text
     cuts = [0]
     while len(text) - cuts[-1] > _CHARACTERS_A_PAGE:
         limit = cuts[-1] + _CHARACTERS_A_PAGE
         cuts.append(text.rfind("\n", limit - _CHARACTERS_A_PAGE // 2, limit) + 1 or limit)
     page = min(page if at is None else max(1, sum(cut <= at for cut in cuts)), len(cuts))
     first, last = [*cuts, len(text)][page - 1 : page + 1]
-    quoted = reader.session.rows("quotes_between", source=source, first=first, last=last, type=_TYPE)
+    quoted = reader.session.pages.quotes_between(source=source, first=first, last=last, type=_TYPE)
     edges = sorted({first, last, *(edge for row in quoted for edge in row[1:] if first < edge < last)})
     covering: dict[int, dict[str, None]] = defaultdict(dict)
     place = {edge: number for number, edge in enumerate(edges)}
@@ -55,7 +55,7 @@ def source_page(reader: Reader, path: str, page: int, at: int | None) -> SourceP
 
 def settings_of(reader: Reader, pieces: Iterable[Evidence]) -> dict[Evidence, Setting]:
     pieces = list(pieces)
-    rows = {row.id: row for row in reader.session.rows("fragment_texts", ids=set(map(fragment_id, pieces)))}
+    rows = {row.id: row for row in reader.session.pages.fragment_texts(ids=set(map(fragment_id, pieces)))}
     settings = {}
     for piece in pieces:
         row = rows[fragment_id(piece)]

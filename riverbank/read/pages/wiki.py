@@ -16,7 +16,7 @@ from riverbank.read.pages.wiki_text import as_html, entity_markdown, file_name, 
 from riverbank.read.reader import Reader
 from riverbank.results.pages import RenderReport
 from riverbank.sources.atomic_write import writing
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 SUFFIXES = {"markdown": ".md", "html": ".html"}
 _OUR_NAMES = re.compile(r"(?:index|.+-[0-9a-f]{10})\.\w+")
@@ -63,7 +63,7 @@ def _pages(reader: Reader, suffix: str) -> Iterator[tuple[str, str]]:
         return as_html(markdown, title) if suffix == ".html" else markdown
 
     listed = []
-    ids = reader.session.column("entities_with_pages", ids=[], everything=True, type=term_id(iri(RDF_TYPE)))
+    ids = reader.session.pages.entities_with_pages(ids=[], everything=True, type=term_id(iri(RDF_TYPE)))
     for page in entity_pages(reader, ids):
         listed.append((page.label, page.iri, page.level))
         yield file_name(page.iri, page.label, suffix), finished(entity_markdown(page, suffix), page.label)

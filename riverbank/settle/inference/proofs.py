@@ -33,7 +33,7 @@ class Proof(NamedTuple):
 class Proofs:
     def __init__(self, session: Session, stratum: int) -> None:
         self._session, self._stratum = session, stratum
-        self._is_new = not session.rows("any_proof", stratum=stratum)
+        self._is_new = not session.inference.any_proof(stratum=stratum)
         self._stored: dict[Triple, Proof | None] = {}
         self._current: dict[Triple, Proof | None] = {}
         self._fetched: set[Pattern] = set()
@@ -58,9 +58,13 @@ class Proofs:
             self._fetched.add(pattern)
             by_shape[tuple(place is not None for place in pattern)].append(pattern)
         for shape, wanted in by_shape.items():
-            query = "proofs_of_subjects" if shape[0] else "proofs_of_values" if all(shape[1:]) else "proofs_by_scan"
-            columns = ([place or 0 for place in column] for column in zip(*wanted, strict=True))
-            self._take(self._session.rows(query, **dict(zip("spo", columns, strict=True)), stratum=self._stratum))
+            s, p, o = ([place or 0 for place in column] for column in zip(*wanted, strict=True))
+            if shape[0]:
+                self._take(self._session.inference.proofs_of_subjects(s=s, p=p, o=o, stratum=self._stratum))
+            elif all(shape[1:]):
+                self._take(self._session.inference.proofs_of_values(p=p, o=o, stratum=self._stratum))
+            else:
+                self._take(self._session.inference.proofs_by_scan(p=p, o=o, stratum=self._stratum))
 
     def usable(self, pattern: Pattern) -> list[Proof]:
         """After `fetch`."""
@@ -68,7 +72,7 @@ class Proofs:
 
     def resting_on(self, facts: Collection[int]) -> list[Proof]:
         if facts and not self._is_new:
-            self._take(self._session.rows("proofs_resting_on", ids=facts, stratum=self._stratum))
+            self._take(self._session.inference.proofs_resting_on(ids=facts, stratum=self._stratum))
         proofs = (self._current[triple] for triple in {one for fact in facts for one in self._children.get(fact, ())})
         return [proof for proof in proofs if proof and any(premise in facts for premise in proof.premises)]
 
@@ -76,7 +80,7 @@ class Proofs:
         """Returns those that changed."""
         changed = {triple: proof for triple, proof in self._current.items() if proof != self._stored.get(triple)}
         gone = [old.fact for triple in changed if (old := self._stored.get(triple))]
-        self._session.rows("delete_proofs", ids=gone, stratum=self._stratum)
+        self._session.inference.delete_proofs(ids=gone, stratum=self._stratum)
         rows = [
             ProofRow(
                 self._stratum, one.fact, *one.triple, one.depth, one.confidence, one.usable, one.rule, [*one.premises]

@@ -8,7 +8,7 @@ from riverbank.errors import ProfileError, QueryError
 from riverbank.model.profile.rules import Atom, Rule
 from riverbank.model.terms import Term
 from riverbank.settle.inference.proofs import Pattern, Proof, Proofs, Triple
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 # A string is a variable, and an int the id of a term.
 _Atom = tuple[str | int, ...]

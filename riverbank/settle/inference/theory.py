@@ -9,7 +9,7 @@ from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.rules import Atom, Rule
 from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, Term, digest, iri
 from riverbank.store.session import Session
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _theory(body: str) -> Theory:
 
 
 def read_theory(session: Session) -> Theory:
-    return _theory(next(iter(session.column("theory")), "{}"))
+    return _theory(next(iter(session.inference.theory()), "{}"))
 
 
 def renew_theory(session: Session, pool: Pool) -> bool:
@@ -83,13 +83,13 @@ def renew_theory(session: Session, pool: Pool) -> bool:
         if kind and kind != THING and (axioms or queries)
     )
     identity = digest(axioms, queries, types)
-    if session.column("theory_digest") == ([identity] if axioms or queries else []):
+    if session.inference.theory_digest() == ([identity] if axioms or queries else []):
         return False
-    session.rows("clear_theory")
+    session.inference.clear_theory()
     if axioms or queries:
         from riverbank.settle.inference.axioms import compile_axioms
 
         rules, disjoint = compile_axioms(axioms)
         body = json.dumps({"axioms": rules, "disjoint": disjoint, "queries": queries, "types": types})
-        session.rows("add_theory", digest=identity, body=body)
+        session.inference.add_theory(digest=identity, body=body)
     return True

@@ -15,7 +15,8 @@ from riverbank.model.xsd import NUMBERS, Category
 from riverbank.sparql.evaluate.planner import SqlQuery
 from riverbank.sparql.to_sql.sql_values import Computed, Stored
 from riverbank.store.session import Session
-from riverbank.store.terms import collision, from_inline, from_row, term_id
+from riverbank.store.term_ids import from_inline, term_id
+from riverbank.store.terms import collision, from_row
 
 Node = TypeVar("Node")
 _FIRST_BATCH, _LARGEST_BATCH = 500, 20_000

@@ -19,7 +19,7 @@ from riverbank.sparql.evaluate.fetcher import Clock, Fetcher, Memory
 from riverbank.sparql.evaluate.planner import Plan, PythonOperator, QueryPlanner, SqlQuery
 from riverbank.sparql.to_sql.dataset import GraphScope
 from riverbank.sparql.to_sql.sql_values import Stored
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 Solutions = Iterator[Solution]
 _JOINED_AT_ONCE, _MOST_ANSWERS_KEPT = 2000, 10_000

@@ -20,7 +20,7 @@ from riverbank.sparql.evaluate.planner import QueryPlanner, SqlQuery, explain
 from riverbank.sparql.to_sql.dataset import LABEL, Dataset, GraphScope
 from riverbank.store.rdf_mapping import STATUS_GRAPHS
 from riverbank.store.session import Session
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 Triple = tuple[Term, Term, Term]
 _BATCH = 500
@@ -60,7 +60,7 @@ class QueryRun:
         if self._query.dataset is None:
             return None, None
         default, named = ({term_id(one): one for one in names} for names in self._query.dataset)
-        stored = {*STATUS_GRAPHS, *session.column("stored_graphs", ids=default | named)}
+        stored = {*STATUS_GRAPHS, *session.load.stored_graphs(ids=default | named)}
         for key, name in (default | named).items():
             if key not in stored:
                 raise QueryError(

@@ -12,7 +12,7 @@ from riverbank.sparql.to_sql.relations import Relation, agreement, union
 from riverbank.sparql.to_sql.sql_values import Stored, Value
 from riverbank.store import rdf_mapping
 from riverbank.store.rdf_mapping_rules import MappingRule, Sort
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 LABEL = term_id(iri(RDFS + "label"))
 _DATA, _ANY = frozenset([Sort.DATA]), frozenset(Sort)

@@ -9,7 +9,7 @@ from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, compatible, from_select, join, nested, union
 from riverbank.sparql.to_sql.sql_values import Stored, Value
 from riverbank.sparql.to_sql.triple_patterns import match_triples
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 
 def has_paths(triples: tuple[Triple, ...]) -> bool:

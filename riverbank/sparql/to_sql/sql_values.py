@@ -8,7 +8,7 @@ from typing import Literal, Self
 from riverbank.algebra.functions import LANG_STRING
 from riverbank.model.terms import XSD, Term
 from riverbank.model.xsd import NUMBERS, RANKS, Category, value_of
-from riverbank.store.terms import DECIMAL_PLACES, Inline, term_id
+from riverbank.store.term_ids import DECIMAL_PLACES, Inline, term_id
 
 Aspect = Literal["category", "number", "upper", "text", "language", "datatype", "key"]
 EVERY = frozenset(Category)

@@ -13,7 +13,7 @@ from riverbank.sparql.to_sql.expressions import Expressions
 from riverbank.sparql.to_sql.paths import Paths, has_paths
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, agreement, compatible, from_select, join, merged, nested
 from riverbank.sparql.to_sql.sql_values import Stored, UnsupportedError, Value
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 _LONGEST_REPEATED, _MOST_COLUMNS = 2000, 1500
 

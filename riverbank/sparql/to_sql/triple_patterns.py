@@ -11,7 +11,7 @@ from riverbank.sparql.to_sql.relations import EMPTY, Relation, compatible, from_
 from riverbank.sparql.to_sql.sql_values import Stored, Value, stored
 from riverbank.store import rdf_mapping
 from riverbank.store.rdf_mapping_rules import Slot, Sort
-from riverbank.store.terms import term_id
+from riverbank.store.term_ids import term_id
 
 Places = tuple[Place, ...]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from public_api import broken, class_promises, promises, signature
 
-RELEASE = Path(__file__).parent / "fixtures" / "release_1"
+RELEASE = Path(__file__).parents[1] / "fixtures" / "release_1"
 
 
 def test_every_promise_of_the_release_is_kept(url):

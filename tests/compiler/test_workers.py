@@ -90,6 +90,6 @@ def test_workers_embed_and_judge(project, start_worker, monkeypatch):
     start_worker()
     project.write("a.md", "We offer a $5,000 referral bonus for any new hire that comes from an employee referral.")
     project.write("b.md", "If someone you refer gets hired, you earn a $3,000 bonus.")
-    monkeypatch.setattr("riverbank.api.compiles.ModelsHere", lambda _: None)
+    monkeypatch.setattr("riverbank.api.compiles.LocalModels", lambda _: None)
     report = project.kb.compile("docs", distributed=True, semantic=True)
     assert (report.statements_embedded, report.pairs_judged, report.conflicts) == (2, 1, 1)

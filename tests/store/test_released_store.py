@@ -13,7 +13,7 @@ import pytest
 import riverbank
 from helpers import as_admin
 
-RELEASE = Path(__file__).parent / "fixtures" / "release_1"
+RELEASE = Path(__file__).parents[1] / "fixtures" / "release_1"
 FORGOTTEN = "docs/suppliers/private.md"
 NEWER_CONFLICT_KINDS = {"statement", "suspected"}
 QUERIES = {

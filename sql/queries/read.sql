@@ -82,7 +82,7 @@ GROUP BY id, kind;
 SELECT origin, target, cause, actor, at FROM transition WHERE fact = %(fact)s ORDER BY id;
 
 -- verdicts --
-SELECT kind::text, reviewer, given_at, coalesce(note, objection), undone_by, undone_at, undone_note
+SELECT kind::text, reviewer, given_at, coalesce(note, objection) AS note, undone_by, undone_at, undone_note
 FROM verdict WHERE fact = %(fact)s
 UNION ALL
 SELECT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note

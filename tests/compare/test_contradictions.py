@@ -166,5 +166,5 @@ def test_a_key_that_grows_too_common_and_rare_again_gives_what_a_clean_compile_d
 
 
 def test_the_demos_handbook_has_one_contradiction(kb):
-    kb.compile(Path(__file__).parents[1] / "examples" / "handbook")
+    kb.compile(Path(__file__).parents[2] / "examples" / "handbook")
     assert differing(kb) == [["within 30 days", "within two weeks"]]

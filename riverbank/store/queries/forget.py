@@ -1,0 +1,65 @@
+"""The types of the queries in sql/queries/forget.sql."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from riverbank.store.queries.binding import Ids, Queries, query
+
+
+class SourceFile(NamedTuple):
+    path: str
+    location: str
+    text_digest: str
+
+
+class ForgetQueries(Queries):
+    @query
+    def forgotten(self) -> list[SourceFile]: ...
+
+    @query
+    def add_forgotten(self, rows: Sequence[tuple[str, str, str]], /) -> None: ...
+
+    @query
+    def delete_forgotten(self, *, locations: Collection[str]) -> None: ...
+
+    @query
+    def relocate_forgotten(self, rows: Sequence[tuple[str, str]], /) -> None: ...
+
+    @query
+    def former_sources(self) -> list[SourceFile]: ...
+
+    @query
+    def entities_of_names(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def facts_to_erase(self, *, ids: Ids, entities: Ids) -> list[int]: ...
+
+    @query
+    def erase_verdicts(self, *, ids: Ids, names: Ids) -> list[int]: ...
+
+    @query
+    def erase_facts(self, *, ids: Ids) -> None: ...
+
+    @query
+    def statements_to_erase(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def erase_pair_verdicts(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def erase_statements(self, *, ids: Ids) -> None: ...
+
+    @query
+    def erase_former_sources(self, *, ids: Ids) -> None: ...
+
+    @query
+    def erase_unused_names(self) -> None: ...
+
+    @query
+    def erase_unused_entities(self) -> None: ...
+
+    @query
+    def erase_unused_extractions(self) -> None: ...
+
+    @query
+    def erase_unused_terms(self) -> None: ...

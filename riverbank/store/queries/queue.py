@@ -1,0 +1,44 @@
+"""The types of the queries in sql/queries/queue.sql."""
+
+from typing import NamedTuple
+
+from riverbank.store.queries.binding import Ids, Queries, query
+
+
+class QueueState(NamedTuple):
+    is_made: bool
+    version: str | None
+
+
+class EndedJob(NamedTuple):
+    id: int
+    report: str
+
+
+class QueueQueries(Queries):
+    @query
+    def queue_state(self) -> QueueState: ...
+
+    @query
+    def set_queue_version(self, *, version: str) -> None: ...
+
+    @query
+    def live_workers(self, *, seconds: float) -> int: ...
+
+    @query
+    def queue_profile(self, *, digest: str, body: str) -> None: ...
+
+    @query
+    def queued_profile(self, *, digest: str) -> str: ...
+
+    @query
+    def report_job(self, *, job: int, report: str) -> None: ...
+
+    @query
+    def ended_jobs(self, *, ids: Ids) -> list[EndedJob]: ...
+
+    @query
+    def cancel_jobs(self, *, ids: Ids) -> None: ...
+
+    @query
+    def empty_queue(self) -> None: ...

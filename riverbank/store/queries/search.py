@@ -1,0 +1,127 @@
+"""The types of the queries in sql/queries/search.sql."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from riverbank.store.queries.binding import Ids, Queries, query
+
+
+class HandleMatch(NamedTuple):
+    handle: str
+    entity: int | None
+    written: str
+    qualifier: str
+    fragment: int | None
+    source: int | None
+    strength: float
+
+
+class RankedFragment(NamedTuple):
+    id: int
+    score: float
+    source: int
+    path: str
+    line: int
+    char_start: int
+    title: str
+    text: str
+    complete: bool
+    unsearched: list[str]
+    stale_days: int | None
+    date: str | None
+    iri: str
+
+
+class MentionInFragment(NamedTuple):
+    fragment: int
+    written: str
+    entity: int
+    source: int | None
+
+
+class TroubledWords(NamedTuple):
+    fragment: int
+    fact: int
+    char_start: int
+    char_end: int
+    status: str
+
+
+class AssumptionOfFact(NamedTuple):
+    fact: int
+    status: str
+    key: str
+    text: str
+    impact: str | None
+
+
+class SaidInFragment(NamedTuple):
+    fragment: int
+    fact: int | None
+    subject: int | None
+    predicate: int
+    object: int | None
+    char_start: int
+    char_end: int
+
+
+class SearchQueries(Queries):
+    @query
+    def count_words(self, *, sign: int, ids: Ids) -> list[int]: ...
+
+    @query
+    def drop_words(self, *, ids: Ids) -> None: ...
+
+    @query
+    def merge_new_words(self) -> list[int]: ...
+
+    @query
+    def word_counts(self, *, ids: Ids) -> list[tuple[int, int]]: ...
+
+    @query
+    def named_by(self, *, handles: Collection[str], with_names: bool) -> list[HandleMatch]: ...
+
+    @query
+    def rank_fragments(
+        self,
+        *,
+        rare: Ids,
+        groups: Collection[str],
+        most: int,
+        sources: Ids,
+        entities: Ids,
+        ids: Ids,
+        words: Ids,
+        weights: Collection[float],
+        best: int,
+    ) -> list[RankedFragment]: ...
+
+    @query
+    def mentions_in(self, *, ids: Ids) -> list[MentionInFragment]: ...
+
+    @query
+    def facts_along(self, *, subjects: Ids, forward: Ids, most: int, backward: Ids) -> list[int]: ...
+
+    @query
+    def steps_under(self, *, holder: int, nesting: Ids, predicate: int, most: int) -> list[int]: ...
+
+    @query
+    def facts_around(self, *, entities: Ids, most: int, fragments: Ids, predicates: Ids) -> list[int]: ...
+
+    @query
+    def absences_of(self, *, entities: Ids) -> list[int]: ...
+
+    @query
+    def absences_with(self, *, predicates: Ids) -> list[int]: ...
+
+    @query
+    def troubled_words(self, *, ids: Ids) -> list[TroubledWords]: ...
+
+    @query
+    def in_conflict(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def assumptions_under(self, *, ids: Ids) -> list[AssumptionOfFact]: ...
+
+    @query
+    def said_in(self, *, ids: Ids) -> list[SaidInFragment]: ...

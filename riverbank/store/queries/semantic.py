@@ -1,0 +1,62 @@
+"""The types of the queries in sql/queries/semantic.sql."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from riverbank.store.queries.binding import Ids, Queries, query
+from riverbank.store.statements import RivalryRow
+
+
+class SemanticState(NamedTuple):
+    is_due: bool
+    fingerprint: int | None
+
+
+class StoredPoint(NamedTuple):
+    id: int
+    vector: bytes
+    traits: int
+    place: int
+    others: list[int] | None
+    farthest: int | None
+
+
+class SemanticQueries(Queries):
+    @query
+    def judge(self) -> list[str]: ...
+
+    @query
+    def set_judge(self, *, label: str) -> None: ...
+
+    @query
+    def end_semantics(self) -> None: ...
+
+    @query
+    def meaning_state(self, *, settings: str) -> SemanticState: ...
+
+    @query
+    def unembedded(self, *, settings: str) -> list[int]: ...
+
+    @query
+    def add_embeddings(self, rows: Sequence[tuple[int, str, int]], /, *, settings: str) -> None: ...
+
+    @query
+    def points(self, *, embedding: str, settings: str) -> list[StoredPoint]: ...
+
+    @query
+    def unjudged(self, *, ones: Ids, others: Ids, settings: str) -> list[tuple[int, int]]: ...
+
+    @query
+    def add_judgements(self, rows: Sequence[tuple[int, int, str]], /, *, settings: str) -> None: ...
+
+    @query
+    def drop_neighbourhoods(self, *, ids: Ids) -> None: ...
+
+    @query
+    def judged_rivalries(self, *, settings: str) -> list[tuple[int, int, str]]: ...
+
+    @query
+    def rivalries_by_meaning(self) -> list[RivalryRow]: ...
+
+    @query
+    def drop_rivalries_by_meaning(self, rows: Sequence[tuple[int, int]], /) -> None: ...

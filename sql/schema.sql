@@ -1,0 +1,880 @@
+-- The current schema, for reading. sql/migrations makes it and explains it, and `make docs` writes this file.
+
+CREATE TYPE absence_kind AS ENUM ('stated_none', 'placeholder', 'empty', 'no_section', 'not_stated');
+
+CREATE TYPE attribution AS ENUM ('sourced', 'mixed', 'inferred', 'opinion');
+
+CREATE TYPE difference AS ENUM ('quantity', 'name', 'negation', 'permission', 'change', 'wording');
+
+CREATE TYPE grade AS ENUM ('firm', 'predicted', 'speculative');
+
+CREATE TYPE modality AS ENUM ('is', 'must', 'should', 'may');
+
+CREATE TYPE stated_level AS ENUM ('HIGH', 'MEDIUM', 'LOW', 'SPECULATIVE');
+
+CREATE TYPE statement_form AS ENUM ('sentence', 'item', 'row', 'field');
+
+CREATE TYPE status AS ENUM ('observed', 'extracted', 'normative', 'inferred', 'verified', 'disputed', 'predicted', 'speculative', 'deprecated');
+
+CREATE TYPE term_kind AS ENUM ('iri', 'literal', 'blank');
+
+CREATE TYPE verdict_kind AS ENUM ('accept', 'reject', 'object');
+
+CREATE SEQUENCE verdict_action;
+
+CREATE TABLE absence (
+    id bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    kind absence_kind NOT NULL,
+    reason bigint NOT NULL,
+    fragment bigint NOT NULL,
+    extractor bigint NOT NULL,
+    compiled_at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (id)
+);
+CREATE INDEX absence_fragment_idx ON absence USING btree (fragment);
+CREATE INDEX absence_predicate_id_idx ON absence USING btree (predicate, id);
+CREATE INDEX absence_subject_idx ON absence USING btree (subject);
+
+CREATE TABLE absence_change (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    run bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    opened boolean NOT NULL,
+    PRIMARY KEY (id)
+);
+CREATE INDEX absence_change_run_idx ON absence_change USING btree (run);
+
+CREATE TABLE added_assumption (
+    key text NOT NULL,
+    text text NOT NULL,
+    impact text,
+    scope text,
+    author text NOT NULL,
+    added_at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (key)
+);
+
+CREATE TABLE argument (
+    id bigint NOT NULL,
+    fact bigint NOT NULL,
+    kind text NOT NULL,
+    objection bigint NOT NULL,
+    rebuttal bigint,
+    strength double precision NOT NULL,
+    actor bigint,
+    is_statement boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (id),
+    CHECK (strength >= 0::double precision AND strength <= 1::double precision)
+);
+CREATE INDEX argument_fact_idx ON argument USING btree (fact);
+
+CREATE TABLE assumption (
+    id bigint NOT NULL,
+    key bigint NOT NULL,
+    text bigint NOT NULL,
+    impact bigint,
+    scope bigint NOT NULL,
+    origin bigint NOT NULL,
+    status text NOT NULL,
+    PRIMARY KEY (id),
+    CHECK (status = ANY (ARRAY['active'::text, 'invalidated'::text]))
+);
+
+CREATE TABLE breach (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    at timestamp with time zone NOT NULL DEFAULT now(),
+    operation text NOT NULL,
+    boundary text NOT NULL,
+    refused boolean NOT NULL,
+    facts bigint[] NOT NULL,
+    fragments bigint[] NOT NULL,
+    actor text NOT NULL,
+    PRIMARY KEY (id)
+);
+
+CREATE TABLE conflict (
+    id bigint NOT NULL,
+    kind text NOT NULL,
+    fact bigint NOT NULL,
+    PRIMARY KEY (id, fact)
+);
+CREATE INDEX conflict_fact_idx ON conflict USING btree (fact);
+
+CREATE TABLE contested_evidence (
+    evidence bigint NOT NULL,
+    statement bigint NOT NULL,
+    PRIMARY KEY (evidence, statement),
+    FOREIGN KEY (evidence) REFERENCES evidence(id) ON DELETE CASCADE
+);
+CREATE INDEX contested_evidence_statement_idx ON contested_evidence USING btree (statement);
+
+CREATE TABLE coverage (
+    id bigint NOT NULL,
+    concept bigint NOT NULL,
+    level text NOT NULL,
+    PRIMARY KEY (id),
+    CHECK (level = ANY (ARRAY['covered'::text, 'partial'::text, 'uncovered'::text]))
+);
+
+CREATE TABLE departure (
+    fact bigint NOT NULL,
+    norm bigint NOT NULL,
+    PRIMARY KEY (fact, norm),
+    FOREIGN KEY (fact) REFERENCES fact(id),
+    FOREIGN KEY (norm) REFERENCES fact(id)
+);
+CREATE INDEX departure_norm_idx ON departure USING btree (norm);
+
+CREATE TABLE dispute (
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    kind difference NOT NULL,
+    one_start integer NOT NULL,
+    one_end integer NOT NULL,
+    other_start integer NOT NULL,
+    other_end integer NOT NULL,
+    is_sure boolean NOT NULL,
+    score double precision NOT NULL,
+    is_reported boolean NOT NULL,
+    PRIMARY KEY (one, other),
+    CHECK (one < other)
+);
+CREATE INDEX dispute_other_idx ON dispute USING btree (other);
+
+CREATE TABLE embedding (
+    statement bigint NOT NULL,
+    settings text NOT NULL,
+    vector bytea NOT NULL,
+    traits integer NOT NULL,
+    PRIMARY KEY (statement, settings)
+);
+
+CREATE TABLE entity (
+    id bigint NOT NULL,
+    label bigint NOT NULL,
+    in_graph boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (id)
+);
+CREATE INDEX entity_label_idx ON entity USING btree (label);
+
+CREATE TABLE evidence (
+    id bigint NOT NULL,
+    fact bigint NOT NULL,
+    fragment bigint NOT NULL,
+    source bigint NOT NULL,
+    subject_name bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object_name bigint,
+    object_term bigint,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    page integer,
+    quote bigint NOT NULL,
+    extractor bigint NOT NULL,
+    model bigint,
+    score double precision NOT NULL,
+    grade grade NOT NULL,
+    attribution attribution NOT NULL,
+    level stated_level,
+    basis bigint,
+    reasoning bigint,
+    valid_from bigint,
+    valid_until bigint,
+    paragraph bigint NOT NULL,
+    undermined boolean NOT NULL,
+    PRIMARY KEY (id),
+    FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE,
+    CHECK (num_nonnulls(object_name, object_term) = 1),
+    CHECK (0 <= char_start AND char_start < char_end),
+    CHECK (score >= 0::double precision AND score <= 1::double precision)
+);
+CREATE INDEX evidence_by_place ON evidence USING btree (fragment, char_end);
+CREATE INDEX evidence_fact_undermined_grade_score_id_idx ON evidence USING btree (fact, undermined, grade, score DESC, id);
+CREATE INDEX evidence_object_name_idx ON evidence USING btree (object_name) WHERE object_name IS NOT NULL;
+CREATE INDEX evidence_subject_name_idx ON evidence USING btree (subject_name);
+
+CREATE TABLE extraction (
+    key text NOT NULL,
+    result text NOT NULL,
+    PRIMARY KEY (key)
+);
+
+CREATE TABLE fact (
+    id bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    plain boolean NOT NULL,
+    status status NOT NULL,
+    confidence double precision NOT NULL,
+    compiled_at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (id),
+    CHECK (confidence >= 0::double precision AND confidence <= 1::double precision)
+);
+CREATE INDEX fact_object_predicate_idx ON fact USING btree (object, predicate);
+CREATE INDEX fact_predicate_idx ON fact USING btree (predicate) WHERE modality <> 'is'::modality;
+CREATE INDEX fact_predicate_object_idx ON fact USING btree (predicate, object);
+CREATE INDEX fact_status_idx ON fact USING btree (status);
+CREATE INDEX fact_subject_predicate_idx ON fact USING btree (subject, predicate);
+CREATE TRIGGER erased AFTER DELETE ON fact REFERENCING OLD TABLE AS erased FOR EACH STATEMENT EXECUTE FUNCTION count_erased();
+CREATE TRIGGER inserted AFTER INSERT ON fact REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
+CREATE TRIGGER updated AFTER UPDATE ON fact REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
+
+CREATE TABLE forgotten (
+    path text NOT NULL,
+    location text NOT NULL,
+    text_digest text NOT NULL
+);
+
+CREATE TABLE former_source (
+    id bigint NOT NULL,
+    path text NOT NULL,
+    location text NOT NULL,
+    text_digest text NOT NULL,
+    PRIMARY KEY (id)
+);
+
+CREATE TABLE fragment (
+    id bigint NOT NULL,
+    source bigint NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    heading bigint,
+    title text NOT NULL,
+    text text NOT NULL,
+    extractions text[] NOT NULL,
+    words integer[] NOT NULL,
+    repeats smallint[] NOT NULL,
+    PRIMARY KEY (id),
+    FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
+);
+CREATE INDEX fragment_by_word ON fragment USING gin (words);
+CREATE INDEX fragment_source_idx ON fragment USING btree (source);
+
+CREATE TABLE gap (
+    fragment bigint NOT NULL,
+    subject_name bigint NOT NULL,
+    predicate bigint NOT NULL,
+    kind absence_kind NOT NULL,
+    FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE
+);
+CREATE INDEX gap_fragment_idx ON gap USING btree (fragment);
+CREATE INDEX gap_subject_name_idx ON gap USING btree (subject_name);
+
+CREATE TABLE graph (
+    id bigint NOT NULL,
+    names_records boolean NOT NULL,
+    PRIMARY KEY (id)
+);
+CREATE INDEX graph_id_idx ON graph USING btree (id) WHERE names_records;
+
+CREATE TABLE handle (
+    handle text NOT NULL,
+    fragment bigint NOT NULL,
+    source bigint NOT NULL,
+    strength real NOT NULL,
+    name bigint,
+    FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE
+);
+CREATE INDEX handle_fragment_idx ON handle USING btree (fragment);
+CREATE INDEX handle_handle_strength_fragment_idx ON handle USING btree (handle, strength DESC, fragment);
+
+CREATE TABLE identity_verdict (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    action bigint NOT NULL,
+    same boolean NOT NULL,
+    one_stem text NOT NULL,
+    one_qualifier text NOT NULL,
+    other_stem text NOT NULL,
+    other_qualifier text NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamp with time zone NOT NULL DEFAULT now(),
+    undone_at timestamp with time zone,
+    undone_by text,
+    PRIMARY KEY (id)
+);
+
+CREATE TABLE imported_verdict (
+    key text NOT NULL,
+    PRIMARY KEY (key)
+);
+
+CREATE TABLE indexed_statement (
+    id bigint NOT NULL,
+    keys integer[] NOT NULL,
+    PRIMARY KEY (id)
+);
+
+CREATE TABLE invalidation (
+    assumption bigint NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamp with time zone NOT NULL DEFAULT now(),
+    undone_at timestamp with time zone,
+    undone_by text
+);
+
+CREATE TABLE job_report (
+    job bigint NOT NULL,
+    report text NOT NULL,
+    at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (job)
+);
+
+CREATE TABLE judgement (
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    settings text NOT NULL,
+    rivalry text NOT NULL,
+    PRIMARY KEY (one, other, settings)
+);
+CREATE INDEX judgement_settings_idx ON judgement USING btree (settings) WHERE rivalry <> 'null'::text;
+
+CREATE TABLE legal_transition (
+    origin status,
+    target status NOT NULL,
+    cause text NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (origin, target, cause)
+);
+
+CREATE TABLE mention (
+    name bigint NOT NULL,
+    fragment bigint NOT NULL,
+    is_topic boolean NOT NULL,
+    PRIMARY KEY (name, fragment),
+    FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE
+);
+CREATE INDEX mention_fragment_idx ON mention USING btree (fragment);
+CREATE INDEX mention_name_idx ON mention USING btree (name) WHERE is_topic;
+
+CREATE TABLE migration (
+    number integer NOT NULL,
+    applied_at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (number)
+);
+
+CREATE TABLE name (
+    id bigint NOT NULL,
+    written text NOT NULL,
+    stem text NOT NULL,
+    qualifier text NOT NULL,
+    rank smallint NOT NULL,
+    namespace text NOT NULL,
+    short text NOT NULL,
+    lookup text NOT NULL,
+    handle text NOT NULL,
+    entity bigint NOT NULL,
+    PRIMARY KEY (id)
+);
+CREATE INDEX name_entity_idx ON name USING btree (entity);
+CREATE INDEX name_handle_entity_idx ON name USING btree (handle, entity);
+CREATE INDEX name_lookup_idx ON name USING btree (lookup);
+CREATE INDEX name_short_idx ON name USING btree (short) WHERE short <> ''::text;
+CREATE INDEX name_stem_idx ON name USING btree (stem);
+
+CREATE TABLE neighbourhood (
+    statement bigint NOT NULL,
+    settings text NOT NULL,
+    place bigint NOT NULL,
+    others bigint[] NOT NULL,
+    farthest integer NOT NULL,
+    PRIMARY KEY (statement)
+);
+
+CREATE TABLE outcome (
+    kind text NOT NULL,
+    state text NOT NULL,
+    clearance text NOT NULL,
+    times bigint NOT NULL,
+    PRIMARY KEY (kind, state, clearance)
+);
+
+CREATE TABLE pair_verdict (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    action bigint NOT NULL,
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    confirms boolean NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamp with time zone NOT NULL DEFAULT now(),
+    undone_at timestamp with time zone,
+    undone_by text,
+    undone_note text,
+    PRIMARY KEY (id),
+    CHECK (one < other)
+);
+CREATE INDEX pair_verdict_one_idx ON pair_verdict USING btree (one);
+CREATE INDEX pair_verdict_other_idx ON pair_verdict USING btree (other);
+
+CREATE TABLE posting (
+    key integer NOT NULL,
+    statement bigint NOT NULL,
+    needed smallint NOT NULL
+);
+CREATE INDEX posting_key_statement_needed_idx ON posting USING btree (key, statement) INCLUDE (needed);
+
+CREATE TABLE profile (
+    digest text NOT NULL,
+    name bigint NOT NULL,
+    body jsonb NOT NULL,
+    origin jsonb,
+    PRIMARY KEY (digest)
+);
+
+CREATE TABLE proof (
+    stratum smallint NOT NULL,
+    fact bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    depth integer NOT NULL,
+    confidence double precision NOT NULL,
+    usable boolean NOT NULL,
+    rule text NOT NULL,
+    premises bigint[] NOT NULL,
+    PRIMARY KEY (fact, stratum)
+);
+CREATE INDEX proof_predicate_object_idx ON proof USING btree (predicate, object);
+CREATE INDEX proof_premises_idx ON proof USING gin (premises) WITH (fastupdate=off);
+CREATE INDEX proof_subject_predicate_idx ON proof USING btree (subject, predicate);
+
+CREATE TABLE quad (
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    graph bigint NOT NULL
+);
+CREATE INDEX quad_by_graph ON quad USING btree (graph) WHERE graph <> 0;
+CREATE INDEX quad_by_object ON quad USING btree (object);
+CREATE INDEX quad_by_predicate ON quad USING btree (predicate, object);
+CREATE UNIQUE INDEX quad_by_subject ON quad USING btree (subject, predicate, object, graph);
+
+CREATE TABLE quantity (
+    id bigint NOT NULL,
+    statement bigint NOT NULL,
+    "position" smallint NOT NULL,
+    value bigint NOT NULL,
+    unit bigint NOT NULL,
+    bound text NOT NULL,
+    PRIMARY KEY (id),
+    FOREIGN KEY (statement) REFERENCES statement(id) ON DELETE CASCADE,
+    CHECK (bound = ANY (ARRAY['exact'::text, 'min'::text, 'max'::text]))
+);
+CREATE INDEX quantity_statement_idx ON quantity USING btree (statement);
+
+CREATE TABLE queued_profile (
+    digest text NOT NULL,
+    body text NOT NULL,
+    PRIMARY KEY (digest)
+);
+
+CREATE TABLE rejection (
+    fragment bigint NOT NULL,
+    subject_name bigint,
+    predicate bigint,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    extractor bigint NOT NULL,
+    model bigint,
+    claim text NOT NULL,
+    reason text NOT NULL,
+    warn boolean NOT NULL,
+    FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE
+);
+CREATE INDEX rejection_fragment_idx ON rejection USING btree (fragment);
+CREATE INDEX rejection_subject_name_idx ON rejection USING btree (subject_name) WHERE subject_name IS NOT NULL;
+
+CREATE TABLE reliance (
+    evidence bigint NOT NULL,
+    assumption bigint NOT NULL,
+    PRIMARY KEY (evidence, assumption),
+    FOREIGN KEY (evidence) REFERENCES evidence(id) ON DELETE CASCADE
+);
+CREATE INDEX reliance_assumption_idx ON reliance USING btree (assumption);
+
+CREATE TABLE replay (
+    extraction text NOT NULL,
+    extractor text NOT NULL,
+    model text NOT NULL,
+    trace text NOT NULL,
+    reproduced boolean NOT NULL,
+    PRIMARY KEY (extraction),
+    FOREIGN KEY (extraction) REFERENCES extraction(key) ON DELETE CASCADE
+);
+
+CREATE TABLE rivalry (
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    by_meaning boolean NOT NULL,
+    kind difference NOT NULL,
+    one_start integer NOT NULL,
+    one_end integer NOT NULL,
+    other_start integer NOT NULL,
+    other_end integer NOT NULL,
+    is_sure boolean NOT NULL,
+    score double precision NOT NULL,
+    needs_distance boolean NOT NULL,
+    later smallint NOT NULL,
+    PRIMARY KEY (one, other, by_meaning),
+    CHECK (one < other)
+);
+CREATE INDEX rivalry_other_idx ON rivalry USING btree (other);
+
+CREATE TABLE run (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (id)
+);
+
+CREATE TABLE setting (
+    key text NOT NULL,
+    value text NOT NULL,
+    PRIMARY KEY (key)
+);
+
+CREATE TABLE source (
+    id bigint NOT NULL,
+    path text NOT NULL,
+    path_term bigint NOT NULL,
+    location text NOT NULL,
+    relative text NOT NULL,
+    text text NOT NULL,
+    text_digest text NOT NULL,
+    profile text NOT NULL,
+    extractors bigint NOT NULL,
+    settings text NOT NULL,
+    fragments integer NOT NULL,
+    complete boolean NOT NULL,
+    unsearched text[] NOT NULL,
+    url bigint,
+    owner bigint,
+    date bigint,
+    date_is_stated boolean NOT NULL,
+    authority double precision NOT NULL,
+    stale_days integer,
+    compiled_at timestamp with time zone NOT NULL DEFAULT now(),
+    has_statements boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (id),
+    FOREIGN KEY (profile) REFERENCES profile(digest)
+);
+CREATE INDEX source_id_idx ON source USING btree (id) WHERE NOT has_statements;
+CREATE INDEX source_location_idx ON source USING spgist (location);
+CREATE INDEX source_profile_idx ON source USING btree (profile);
+
+CREATE TABLE source_reliance (
+    source bigint NOT NULL,
+    assumption bigint NOT NULL,
+    PRIMARY KEY (source, assumption),
+    FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
+);
+CREATE INDEX source_reliance_assumption_idx ON source_reliance USING btree (assumption);
+
+CREATE TABLE statement (
+    id bigint NOT NULL,
+    text bigint NOT NULL,
+    scope bigint NOT NULL,
+    scope_parts bigint NOT NULL,
+    form statement_form NOT NULL,
+    modality modality NOT NULL,
+    status status NOT NULL,
+    confidence double precision NOT NULL,
+    compiled_at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (id),
+    CHECK (confidence >= 0::double precision AND confidence <= 1::double precision)
+);
+CREATE INDEX statement_status_idx ON statement USING btree (status);
+CREATE TRIGGER erased AFTER DELETE ON statement REFERENCING OLD TABLE AS erased FOR EACH STATEMENT EXECUTE FUNCTION count_erased_statements();
+CREATE TRIGGER inserted AFTER INSERT ON statement REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
+CREATE TRIGGER updated AFTER UPDATE ON statement REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
+
+CREATE TABLE statement_evidence (
+    id bigint NOT NULL,
+    statement bigint NOT NULL,
+    fragment bigint NOT NULL,
+    source bigint NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    page integer,
+    quote bigint NOT NULL,
+    grade grade NOT NULL,
+    attribution attribution NOT NULL,
+    paragraph bigint NOT NULL,
+    PRIMARY KEY (id),
+    FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE,
+    CHECK (0 <= char_start AND char_start < char_end)
+);
+CREATE INDEX statement_evidence_fragment_char_end_idx ON statement_evidence USING btree (fragment, char_end);
+CREATE INDEX statement_evidence_statement_grade_id_idx ON statement_evidence USING btree (statement, grade, id);
+
+CREATE TABLE tally (
+    status status NOT NULL,
+    facts bigint NOT NULL DEFAULT 0,
+    statements bigint NOT NULL DEFAULT 0,
+    PRIMARY KEY (status)
+);
+
+CREATE TABLE term (
+    id bigint NOT NULL,
+    kind term_kind NOT NULL,
+    lexical text NOT NULL,
+    datatype text NOT NULL,
+    language text NOT NULL,
+    exact bytea,
+    category smallint NOT NULL,
+    number numeric,
+    upper numeric,
+    PRIMARY KEY (id)
+);
+
+CREATE TABLE testimony (
+    source bigint NOT NULL,
+    fact bigint NOT NULL,
+    PRIMARY KEY (source, fact)
+);
+
+CREATE TABLE theory (
+    digest text NOT NULL,
+    body text NOT NULL,
+    PRIMARY KEY (digest)
+);
+
+CREATE TABLE transition (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    fact bigint NOT NULL,
+    origin status,
+    target status NOT NULL,
+    cause text NOT NULL,
+    actor bigint NOT NULL,
+    evidence bigint,
+    run bigint,
+    at timestamp with time zone NOT NULL DEFAULT now(),
+    is_statement boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (id)
+);
+CREATE INDEX transition_fact_id_idx ON transition USING btree (fact, id);
+CREATE INDEX transition_run_idx ON transition USING btree (run);
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON transition FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER apply AFTER INSERT ON transition REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION apply_transitions();
+
+CREATE TABLE verdict (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    action bigint NOT NULL,
+    kind verdict_kind NOT NULL,
+    fact bigint NOT NULL,
+    subject_name bigint,
+    subject_term bigint,
+    predicate bigint NOT NULL,
+    object_name bigint,
+    object_term bigint,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    objection text,
+    rebuttal text,
+    strength double precision,
+    given_at timestamp with time zone NOT NULL DEFAULT now(),
+    undone_at timestamp with time zone,
+    undone_by text,
+    undone_note text,
+    PRIMARY KEY (id),
+    FOREIGN KEY (object_name) REFERENCES name(id),
+    FOREIGN KEY (subject_name) REFERENCES name(id),
+    CHECK ((kind = 'object'::verdict_kind) = (objection IS NOT NULL)),
+    CHECK (num_nonnulls(subject_name, subject_term) = 1),
+    CHECK (num_nonnulls(object_name, object_term) = 1),
+    CHECK (strength >= 0::double precision AND strength <= 1::double precision)
+);
+CREATE INDEX verdict_action_idx ON verdict USING btree (action);
+CREATE INDEX verdict_fact_idx ON verdict USING btree (fact);
+CREATE INDEX verdict_object_name_idx ON verdict USING btree (object_name);
+CREATE INDEX verdict_subject_name_idx ON verdict USING btree (subject_name);
+
+CREATE TABLE word (
+    id integer NOT NULL,
+    fragments integer NOT NULL,
+    PRIMARY KEY (id)
+);
+
+CREATE OR REPLACE FUNCTION riverbank.apply_transitions()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SET search_path TO 'riverbank', 'pg_catalog'
+AS $function$
+DECLARE
+    bad record;
+BEGIN
+    SELECT a.* INTO bad FROM (SELECT DISTINCT origin, target, cause FROM added) a
+    WHERE NOT EXISTS (
+        SELECT FROM legal_transition l
+        WHERE l.target = a.target AND l.cause = a.cause AND l.origin IS NOT DISTINCT FROM a.origin
+    ) LIMIT 1;
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = format(
+            'illegal transition from %s to %s (%s); legal: %s', coalesce(bad.origin::text, 'nothing'), bad.target,
+            bad.cause, (
+                SELECT string_agg(format('%s (%s)', target, cause), ', ' ORDER BY target, cause)
+                FROM legal_transition WHERE origin IS NOT DISTINCT FROM bad.origin
+            )
+        );
+    END IF;
+
+    SELECT a.* INTO bad
+    FROM (SELECT *, lag(target) OVER (PARTITION BY fact ORDER BY id) AS previous FROM added) a
+    WHERE a.origin IS DISTINCT FROM coalesce(
+        a.previous, (SELECT status FROM fact WHERE id = a.fact), (SELECT status FROM statement WHERE id = a.fact)
+    ) LIMIT 1;
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = format('illegal transition: the fact is not %s', bad.origin);
+    END IF;
+
+    PERFORM FROM added a
+    WHERE a.target = 'verified'
+        AND NOT EXISTS (SELECT FROM verdict v WHERE v.fact = a.fact AND v.kind = 'accept' AND v.undone_at IS NULL);
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = 'illegal transition: nothing is verified without a verdict';
+    END IF;
+
+    UPDATE fact f SET status = last.target
+    FROM (SELECT DISTINCT ON (fact) fact, target FROM added WHERE NOT is_statement ORDER BY fact, id DESC) last
+    WHERE f.id = last.fact;
+
+    UPDATE statement s SET status = last.target
+    FROM (SELECT DISTINCT ON (fact) fact, target FROM added WHERE is_statement ORDER BY fact, id DESC) last
+    WHERE s.id = last.fact;
+
+    UPDATE tally t SET facts = t.facts + net.facts, statements = t.statements + net.statements
+    FROM (
+        SELECT status, sum(change * (NOT is_statement)::integer) AS facts, sum(change * is_statement::integer) AS statements
+        FROM added, LATERAL (VALUES (target, 1), (origin, -1)) v (status, change) GROUP BY status
+    ) net
+    WHERE t.status = net.status;
+    RETURN NULL;
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.calculate(op text, floating boolean, a numeric, b numeric)
+ RETURNS numeric
+ LANGUAGE plpgsql
+ IMMUTABLE PARALLEL SAFE STRICT
+AS $function$
+DECLARE
+    largest CONSTANT numeric := 1.7976931348623157e308;
+    result numeric;
+BEGIN
+    IF op = '/' AND b = 0 THEN
+        RETURN CASE WHEN floating THEN a * 'Infinity' END;
+    END IF;
+    result := CASE op WHEN '+' THEN a + b WHEN '-' THEN a - b WHEN '*' THEN a * b
+        WHEN '/' THEN CASE WHEN floating THEN a / b ELSE div(a * 1e18, b) * 1e-18 END END;
+    IF NOT floating THEN
+        RETURN result;
+    ELSIF abs(result) >= largest THEN
+        RETURN result * 'Infinity';
+    ELSIF abs(result) < 1e-320 OR greatest(abs(a), abs(b)) > largest
+        OR least(nullif(abs(a), 0), nullif(abs(b), 0)) < 2.5e-324 THEN
+        RETURN CASE WHEN abs(result) < 2.5e-324 THEN 0 ELSE result END;
+    END IF;
+    RETURN CASE op WHEN '+' THEN a::float8 + b::float8 WHEN '-' THEN a::float8 - b::float8
+        WHEN '*' THEN a::float8 * b::float8 ELSE a::float8 / b::float8 END::text::numeric;
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.check_statuses()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SET search_path TO 'riverbank', 'pg_catalog'
+AS $function$
+BEGIN
+    PERFORM FROM written w
+    WHERE w.status IS DISTINCT FROM (SELECT target FROM transition t WHERE t.fact = w.id ORDER BY t.id DESC LIMIT 1);
+    IF FOUND THEN
+        RAISE check_violation USING MESSAGE = 'a status changes only by a row in the transition log';
+    END IF;
+    RETURN NULL;
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.count_erased()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SET search_path TO 'riverbank', 'pg_catalog'
+AS $function$
+BEGIN
+    UPDATE tally t SET facts = facts - (SELECT count(*) FROM erased e WHERE e.status = t.status);
+    RETURN NULL;
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.count_erased_statements()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SET search_path TO 'riverbank', 'pg_catalog'
+AS $function$
+BEGIN
+    UPDATE tally t SET statements = statements - (SELECT count(*) FROM erased e WHERE e.status = t.status);
+    RETURN NULL;
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.inline_text(id bigint)
+ RETURNS bytea
+ LANGUAGE plpgsql
+ STABLE PARALLEL SAFE STRICT
+AS $function$
+DECLARE
+    held bigint := -id / 8;
+BEGIN
+    RETURN convert_to(CASE -id % 8
+        WHEN 1 THEN held::text
+        WHEN 2 THEN regexp_replace((held * 0.0001)::text, '0{1,3}$', '')
+        WHEN 3 THEN to_char(to_timestamp(held) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')
+        ELSE 'urn:riverbank:transition:' || held
+    END, 'UTF8');
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.refuse_change()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+    RAISE check_violation USING MESSAGE = 'the transition log is append-only';
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.statement_places()
+ RETURNS TABLE(id bigint, place bigint)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT s.id, bit_xor(hashint8extended(e.source, s.scope))
+    FROM statement s JOIN (SELECT DISTINCT statement, source FROM statement_evidence) e ON e.statement = s.id GROUP BY s.id
+$function$;
+
+CREATE OR REPLACE FUNCTION riverbank.survey(predicates bigint[])
+ RETURNS TABLE(subject text, id bigint)
+ LANGUAGE plpgsql
+ STABLE
+ SET plan_cache_mode TO 'force_generic_plan'
+ SET enable_seqscan TO 'off'
+AS $function$
+BEGIN
+    RETURN QUERY
+    SELECT 'compiled', 0::bigint
+    WHERE EXISTS (SELECT FROM profile) OR EXISTS (SELECT FROM assumption) OR EXISTS (SELECT FROM tally WHERE facts > 0)
+    UNION ALL SELECT 'norms', 0 WHERE (SELECT min(predicate) FROM fact WHERE modality <> 'is') IS NOT NULL
+    UNION ALL SELECT 'loaded', 0 WHERE (SELECT min(predicate) FROM quad) IS NOT NULL
+    UNION ALL SELECT 'records', 0 WHERE EXISTS (SELECT FROM graph WHERE names_records)
+    UNION ALL SELECT found.* FROM unnest(predicates) p, LATERAL (
+        SELECT 'stated', p WHERE p = (SELECT min(predicate) FROM fact WHERE predicate >= p)
+        UNION ALL SELECT 'norm', p WHERE p = (SELECT min(predicate) FROM fact WHERE predicate >= p AND modality <> 'is')
+        UNION ALL SELECT 'quad', p WHERE p = (SELECT min(predicate) FROM quad WHERE predicate >= p)
+    ) found;
+END $function$;

@@ -1,0 +1,66 @@
+"""Connections outlive a lost server process and a fork, and can be a caller's own."""
+
+import subprocess
+import sys
+
+import psycopg
+import pytest
+import sqlalchemy
+
+import riverbank
+
+FORKING = """
+import os, sys, riverbank
+kb = riverbank.connect(sys.argv[1])
+def work():
+    return all(len(kb.statements()) == 1 for _ in range(30))
+children = []
+for _ in range(3):
+    children.append(os.fork())
+    if not children[-1]:
+        is_right = work()
+        kb.close()
+        os._exit(not is_right)
+print(work(), [os.waitpid(one, 0)[1] for one in children], work())
+"""
+
+
+def test_forked_children_and_their_parent_all_go_on_working(project, url):
+    project.compile(a="Laptops must be locked after 5 minutes.")
+    ran = subprocess.run([sys.executable, "-c", FORKING, url], capture_output=True, text=True, timeout=120)
+    assert ran.stdout == "True [0, 0, 0] True\n", ran.stderr
+
+
+def test_a_connection_that_the_server_ended_is_replaced(kb, sql):
+    others = "FROM pg_stat_activity WHERE usename = user AND datname = current_database() AND pid <> pg_backend_pid()"
+    assert sql.execute(f"SELECT bool_and(pg_terminate_backend(pid, 5000)) {others}").fetchone() == (True,)
+    assert kb.status().sources == 0
+
+
+def test_a_callers_engine_is_used_and_left_as_it_was(project, url, monkeypatch):
+    project.write("a.md", "Acme was founded in 1995.")
+    project.write("b.md", "Acme was founded in 1997.")
+    monkeypatch.setattr("riverbank.compiler.prepare._WORTH_HELPERS_BYTES", 0)
+    engine = sqlalchemy.create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(url), pool_size=1)
+    checkouts = []
+    sqlalchemy.event.listen(engine, "checkout", lambda *_: checkouts.append(1))
+    with riverbank.connect(engine) as kb:
+        assert kb.compile("docs", jobs=2).conflicts == 1 and len(checkouts) > 5
+        kb.backup("store.backup")
+        assert kb.restore("store.backup", replace=True).conflicts == 1
+    assert engine.pool.checkedin() == 1
+    with engine.connect() as connection:
+        own = connection.connection.driver_connection
+        assert (own.autocommit, own.prepare_threshold) == (False, 5)
+        assert connection.scalar(sqlalchemy.text("SELECT id FROM fact")) == "theirs"
+    engine.dispose()
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [("sqlite://", r"postgresql\+psycopg://"), ("postgresql+psycopg://me:secret@/db?host=/nowhere", "Can't connect")],
+)
+def test_an_engine_that_cant_serve_is_refused_with_the_cause(address, words):
+    with pytest.raises(riverbank.StoreError, match=words) as raised:
+        riverbank.connect(sqlalchemy.create_engine(address))
+    assert "secret" not in str(raised.value)
