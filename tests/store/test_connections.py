@@ -52,7 +52,7 @@ def test_a_callers_engine_is_used_and_left_as_it_was(project, url, monkeypatch):
     with engine.connect() as connection:
         own = connection.connection.driver_connection
         assert (own.autocommit, own.prepare_threshold) == (False, 5)
-        assert connection.scalar(sqlalchemy.text("SELECT id FROM fact")) == "theirs"
+        assert "riverbank" not in connection.scalar(sqlalchemy.text("SHOW search_path"))
     engine.dispose()
 
 
