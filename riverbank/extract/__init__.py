@@ -1,1 +1,1 @@
-"""Extractors and the gate. No database."""
+"""Extracts claims from fragments and checks them at the gate. Nothing here uses the database."""

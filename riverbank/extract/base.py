@@ -1,4 +1,4 @@
-"""What an extractor is, and what it is shown."""
+"""Defines the extractor interface, its input, its errors and its cache key."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -19,24 +19,24 @@ class FragmentInContext:
 
 
 class FragmentError(Exception):
-    """Why one fragment could not be extracted."""
+    """Extraction failed for one fragment."""
 
 
 class TooLongError(FragmentError):
-    """A smaller piece of it might be."""
+    """The text is too long for the model. A smaller piece of it might succeed."""
 
 
 class StoppedError(Exception):
-    """Why no more fragments are tried in this compile."""
+    """Extraction has stopped: this compile tries no more fragments."""
 
 
 class Extractor(ABC):
     name: str
     settings: str
-    """Stands for everything but the passage that decides the result: version, predicates, model, prompt."""
+    """A digest of everything except the passage that affects the result: version, predicates, model, prompt."""
     model: str | None = None
     concurrency = 0
-    """How many threads may call `extract` at once. With 0 it is called in the compile's own."""
+    """How many threads may call `extract` at once. With 0, the compile calls it in its own thread."""
     weight = 0.0
     """Its weight in an ensemble, if it is in one."""
 
@@ -47,7 +47,7 @@ class Extractor(ABC):
         return Usage()
 
     def close(self) -> None:
-        """Ends the calls under way. It may be called twice."""
+        """Cancels the calls in progress. Safe to call twice."""
         return
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""An ensemble's vote on one fragment: a claim that too few of its members make is outvoted."""
+"""Runs an ensemble's vote on one fragment, and marks a claim as outvoted if too few members make it."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from riverbank.model.terms import RDF_TYPE, Term
 def vote(
     results: Mapping[Extractor, Extraction], extractors: Sequence[Extractor], profile: Profile
 ) -> dict[Extractor, Extraction]:
-    """A member that failed counts against every claim. One that can't look for a predicate has no say on it."""
+    """A member that failed votes against every claim. One that can't search for a predicate abstains on it."""
     members = [one for one in extractors if one.weight]
     if not members or not profile.ensemble:
         return dict(results)

@@ -8,7 +8,7 @@ from riverbank.errors import ModelError, UsageError
 from riverbank.extract.base import StoppedError
 from riverbank.model.usage import Prices, Usage
 
-# A reply with less room than this would only be cut.
+# A reply limited to fewer tokens than this would just be truncated.
 _LEAST_REPLY = 200
 
 
@@ -32,14 +32,14 @@ class Meter:
             self.usage += usage
 
     def take(self) -> Usage:
-        """What has been used since the last call, for another meter to count."""
+        """Returns the usage since the last call and resets it, so that another meter can count it."""
         with self._changed:
             used, self.usage = self.usage, Usage()
         return used
 
     @contextmanager
     def reserve(self, input_tokens: int, output_tokens: int, prices: Prices | None) -> Iterator[int]:
-        """Sets aside the most that a request can use, and gives the number of tokens that its reply may have."""
+        """Reserves the most that a request can use, and yields the token limit for its reply."""
         if self._max_cost is not None and prices is None:
             raise ModelError(
                 "A cap on cost needs the model's prices: set `input_price` and `output_price` under `llm`."

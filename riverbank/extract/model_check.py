@@ -1,4 +1,4 @@
-"""Tries a profile's models on one known sentence, and says what is wrong."""
+"""Tests a profile's models on one known sentence, and reports what is wrong."""
 
 import time
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class Checked(NamedTuple):
 
 
 def check_models(profile: Profile, names: list[str]) -> Iterator[Checked]:
-    """The prompt is the profile's own, with one more predicate, so a context window too small for it shows."""
+    """Uses the profile's own prompt plus one predicate, so that a context window too small for it is detected."""
     own = {key: getattr(profile, key) for key in Profile.model_fields}
     trial = Profile.model_validate({**own, "predicates": (*profile.predicates, _FOUNDED), "gate": {}})
     document = parse("sample.md", _SENTENCE)

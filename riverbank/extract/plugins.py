@@ -1,4 +1,4 @@
-"""Extractors that other packages add, through the entry point group `riverbank.extractors`."""
+"""Loads extractors from other packages, through the entry point group `riverbank.extractors`."""
 
 from dataclasses import asdict
 from importlib.metadata import EntryPoint

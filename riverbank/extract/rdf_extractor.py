@@ -1,4 +1,4 @@
-"""The `rdf` extractor: an RDF file's triples as candidates. It reads such files whatever a profile's extractors are."""
+"""The `rdf` extractor turns an RDF file's triples into candidates. It runs whichever extractors a profile lists."""
 
 import re
 from contextlib import suppress
@@ -55,7 +55,7 @@ class TripleExtractor(Extractor):
                 raise FragmentError("it reads only RDF files")
             if not _is_schema(triple):
                 self._read(triple, findings)
-            elif triple.predicate == RDFS + "label" and triple.labels[0]:  # another file may say more of it
+            elif triple.predicate == RDFS + "label" and triple.labels[0]:  # another file may describe it
                 findings.mention(_name(triple.subject, triple.labels[0]))
         return findings.extraction()
 
@@ -70,7 +70,7 @@ class TripleExtractor(Extractor):
             findings.state(subject, triple.predicate, value, triple.span)
 
     def _value(self, triple: Triple, predicate: Predicate | None) -> Name | Term:
-        """A declared predicate's value is read by its range, so that it can agree or conflict with one from a text."""
+        """Parses the value as its declared predicate's range, so that it can be compared with values from text."""
         value = triple.object
         if triple.predicate == RDF_TYPE and value.kind == "iri":
             return value
@@ -99,7 +99,7 @@ class TripleExtractor(Extractor):
 
 
 def _is_schema(triple: Triple) -> bool:
-    """Labels are names, axioms belong in a profile's ontology, and nothing may pass for one of our own records."""
+    """Whether to skip it: labels become names, axioms belong in the ontology, and our records can't be forged."""
     word = triple.object.lexical if triple.predicate == RDF_TYPE else triple.predicate
     is_ours = any(one.lexical.startswith(RECORD_NAMESPACES) for one in (triple.subject, triple.object))
     is_of_a_thing = word in _OF_THINGS or (word.startswith(RDF) and triple.predicate != RDF_TYPE)
@@ -110,6 +110,6 @@ def _name(term: Term, label: str) -> Name:
     if term.kind == "blank":
         return Name(label) if label else Name(f"unnamed {term.lexical}", NameScope.LOCAL, term.lexical)
     end = unquote(local_name(term.lexical.rstrip("/#"))).replace("_", " ")
-    is_relative = term.lexical.startswith("file:///")  # such as <#me>, which is another thing in each file
+    is_relative = term.lexical.startswith("file:///")  # such as <#me>, which differs in each file
     written = next(one for one in (label, end, term.lexical) if name_key(one).stem)
     return Name(written, NameScope.LOCAL if is_relative else NameScope.IRI, term.lexical)

@@ -1,4 +1,4 @@
-"""Extractors by name."""
+"""Creates extractors from their names."""
 
 from collections.abc import Sequence
 from importlib.metadata import entry_points
@@ -15,7 +15,7 @@ ENSEMBLE = "ensemble"
 
 
 def make_extractors(profile: Profile, names: Sequence[str], meter: Meter | None = None) -> list[Extractor]:
-    """An ensemble gives one for each member."""
+    """The name `ensemble` expands to one extractor for each member."""
     meter = meter or Meter()
     extractors = [_make(profile, name, None, meter) for name in dict.fromkeys(names) if name != ENSEMBLE]
     if ENSEMBLE in names:

@@ -21,7 +21,7 @@ from riverbank.text.words import stance
 from riverbank.text.words.nouns import PAGE_METADATA
 
 _KEYED_LINE = re.compile(r"^[^\s:][^:\n.]{0,40}: +\S", re.MULTILINE)
-# The first line of a callout or a tab, in the dialects that put no blank line after it.
+# The first line of a callout or a tab, in the Markdown dialects that put no blank line after it.
 _CALLOUT = re.compile(r"(?:!!!|\?\?\?\+?|:::+|===|\[!\w+\]) *[\w-]*(?: *\"([^\"\n]*)\")?[^\n]*\n?")
 _OF_THE_PAGE = re.compile(
     r"(?:last )?(?:date|updated|revised|modified|reviewed|created|authors?)(?: on)?: ", re.IGNORECASE
@@ -29,13 +29,13 @@ _OF_THE_PAGE = re.compile(
 _TEMPLATE_TAG = re.compile(r"\{[{%].*[%}]\}")
 _DISOWNING = stance.DISOWNING - {"question", "questions", "q", "example", "examples", "e.g.", "template", "false"}
 _LONGEST_LABEL = 8
-# Each comes with its analysis, which indexing it needs too.
+# Each statement comes with its analysis, because indexing needs that too.
 Found = tuple[FoundStatement, Analysis]
 
 
 @dataclass(frozen=True)
 class _Place:
-    """`modality` is what a heading or a lead-in makes of the items under it."""
+    """A statement's context. `modality` is the one that a heading or a lead-in gives to the items under it."""
 
     scope: Scope
     is_doubted: bool = False
@@ -62,7 +62,7 @@ def find_statements(passage: FragmentInContext) -> Iterator[Found]:
 
 @lru_cache(maxsize=1024)
 def _read_label(label: str, *, is_heading: bool) -> tuple[bool, Modality]:
-    """Whether what stands under it is in doubt, as under "Myths" or "Proposed", and the modality that it gives."""
+    """Returns whether a label casts doubt on the text under it ("Myths", "Proposed"), and the modality it gives."""
     tokens = tokenize(label.lower())
     is_short = is_heading or len(tokens) <= _LONGEST_LABEL
     elsewhere = is_short and any(
@@ -97,7 +97,7 @@ def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Fo
 
 
 def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -> Generator[Found, None, str]:
-    """Returns its last words, if they introduce the list or the table after it."""
+    """Yields the paragraph's statements. Returns its last sentence if that introduces the list or table after it."""
     if callout := _CALLOUT.match(text.plain):
         text, place = text.cut(callout.end()), place.under(callout[1]) if callout[1] else place
     if text.plain.startswith("[ ] "):  # a task that is still to do
@@ -129,7 +129,7 @@ def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -
 
 
 def _lines(text: Text) -> list[Text]:
-    """A `Key: value` line stands alone, where the paragraph starts with one. Any other line break is only wrapping."""
+    """Splits a paragraph at `Key: value` lines, if it starts with one. Other line breaks are only wrapping."""
     starts = [found.start() for found in _KEYED_LINE.finditer(text.plain)] if "\n" in text.plain else []
     if len(starts) < 2 or starts[0]:
         return [text]
@@ -141,7 +141,7 @@ def _points_on(tokens: list[Token]) -> bool:
 
 
 def _is_a_label(sentence: Text, tokens: list[Token], form: Form, *, leads_in: bool) -> bool:
-    """Whether it only names what follows it."""
+    """Whether the sentence only labels what follows it."""
     has_a_colon = tokens[-1].word == ":"
     if leads_in and has_a_colon and len(tokens) <= _LONGEST_LABEL:
         return True
@@ -150,14 +150,14 @@ def _is_a_label(sentence: Text, tokens: list[Token], form: Form, *, leads_in: bo
 
 
 def _is_a_heading(sentence: Text) -> bool:
-    """A few words on their own, all in bold."""
+    """Whether the text is all bold, with no colon inside it."""
     size = len(sentence.plain.rstrip(".:"))
     is_bold = any(mark.kind == "emphasis" and mark.start <= 0 and mark.end >= size for mark in sentence.marks)
     return is_bold and ":" not in sentence.plain.rstrip(":")
 
 
 def _as_heading(paragraph: Text) -> str:
-    """People set a heading in bold as often as they mark it."""
+    """Returns a bold paragraph's text if it acts as a heading, else "". Authors often use bold for headings."""
     if not _is_a_heading(paragraph) or paragraph.plain.endswith((".", "!", ":")):
         return ""
     tokens = tokenize(paragraph.plain)
@@ -191,7 +191,7 @@ def _cell(cell: Text) -> str:
 
 
 def _written(text: Text) -> str:
-    """On one line, with backticks around its code."""
+    """Returns the text on one line, with backticks around inline code."""
     pieces, cursor = [], 0
     for mark in text.marks:
         if mark.kind == "code" and mark.start >= cursor:

@@ -1,4 +1,4 @@
-"""The names by which a model knows a profile's predicates."""
+"""Maps a profile's predicates to and from the names that a model uses for them."""
 
 import re
 from collections import Counter
@@ -33,7 +33,7 @@ class Vocabulary:
         self._known |= {loosely(name): one for name, one in self.offered.items()}
 
     def predicate(self, name: str, value: str) -> Predicate | None:
-        """In open mode an unknown name makes a predicate, whose range is that of its value."""
+        """Looks up a predicate. In open mode, an unknown name creates one, with its range inferred from `value`."""
         if known := self._known.get(loosely(name)):
             return known
         words = re.findall(r"[^\W_]+", words_of(name))
@@ -44,7 +44,7 @@ class Vocabulary:
 
 
 def predicate_of(candidate: Candidate, profile: Profile) -> Predicate:
-    """The profile's, or one that a model has proposed."""
+    """Returns the profile's predicate, or builds one for a predicate that a model proposed."""
     value = candidate.object
     proposed = THING if isinstance(value, Name) else value.datatype or THING
     return profile.by_iri.get(candidate.predicate) or Predicate(iri=candidate.predicate, range=proposed)

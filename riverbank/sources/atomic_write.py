@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes a file atomically."""
 
 import gzip
 import os
@@ -15,7 +15,7 @@ from riverbank.errors import UsageError
 
 @contextmanager
 def writing(target: PathLike | IO[bytes], *, is_backup: bool = False) -> Iterator[IO[bytes]]:
-    """A name that ends in .gz is compressed. A backup is so already, is private, and is on disk before it counts."""
+    """Compresses a .gz target. A backup is already compressed; it is made private and synced before the rename."""
     if not isinstance(target, str | os.PathLike):
         yield target
         return

@@ -1,4 +1,4 @@
-"""Cuts what is too long for one fragment. A cut falls where the text itself says, so that an edit moves few of them."""
+"""Chunks content that is too long for one fragment. Boundaries are content-defined, so an edit moves few of them."""
 
 import re
 import zlib
@@ -15,7 +15,7 @@ _LOOK_AHEAD = 1000
 
 
 def runs(spans: Sequence[Span], text: str, long: int = LONG) -> Iterator[slice]:
-    """Spans that overlap stay together, and a lead-in stays with what it leads in to."""
+    """Groups spans into chunks. Overlapping spans stay together, and a lead-in stays with what it introduces."""
     first = end = 0
     for index, span in enumerate(spans[:-1]):
         end = max(end, span.end)
@@ -32,7 +32,7 @@ def _leads_in(span: Span, text: str) -> bool:
 
 
 def text_pieces(whole: Text) -> Iterator[Text]:
-    """Between sentences where it can be, else between lines or words."""
+    """Splits a long text between sentences if possible, else between lines or words."""
     start = 0
     while len(whole.plain) - start > LONGEST:
         end = start + LONG + _first_joint(whole.plain[start + LONG : start + LONGEST])
@@ -42,7 +42,7 @@ def text_pieces(whole: Text) -> Iterator[Text]:
 
 
 def _first_joint(plain: str) -> int:
-    for size in (_LOOK_AHEAD, len(plain)):  # most texts have one soon
+    for size in (_LOOK_AHEAD, len(plain)):  # most texts have a boundary early on
         # The text starts in the middle of a sentence, so its first boundary may be false.
         if len(spans := sentence_spans(plain[:size])) > 2:
             return spans[2].start
@@ -58,7 +58,7 @@ def table_pieces(table: Table, text: str, long: int = LONG) -> Iterator[Table]:
 
 
 def cut_blocks(blocks: list[Block], text: str) -> Iterator[Block]:
-    """A list or a table with a lead-in stays whole, as that may say that none of it holds."""
+    """Splits long blocks. A list or a table with a lead-in stays whole, because the lead-in may negate all of it."""
     for before, block in zip([None, *blocks], blocks, strict=False):
         is_led = isinstance(before, Paragraph) and _leads_in(before.span, text)
         if block.span.end - block.span.start <= LONGEST:
@@ -76,7 +76,7 @@ def cut_blocks(blocks: list[Block], text: str) -> Iterator[Block]:
 
 
 def groups(blocks: list[Block], text: str) -> Iterator[tuple[Block, ...]]:
-    """A section's blocks, a fragment's worth at a time. Each later piece of a table starts one."""
+    """Groups a section's blocks into fragments. Each continuation of a split table starts a new fragment."""
     cut = list(cut_blocks(blocks, text))
     starts = [at for at, one in enumerate(cut) if isinstance(one, Table) and one.rows[0].span.end < one.span.start]
     for first, stop in zip([0, *starts], [*starts, len(cut)], strict=True):

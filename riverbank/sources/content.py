@@ -1,4 +1,4 @@
-"""A file's stored text, and the digest by which a change to it is noticed."""
+"""Reads the text to store for a file, and computes the digest that detects changes to it."""
 
 import hashlib
 from pathlib import Path
@@ -17,7 +17,7 @@ class Content(NamedTuple):
 
 
 def content_digest(file: Path) -> str:
-    """Converts nothing, so that an unchanged file costs no more than reading it."""
+    """Skips conversion, so that checking an unchanged file costs no more than reading it."""
     data = read_bytes(file)
     return _of_converted(file, data) or digest(_within_limits(decode(data)))
 

@@ -1,4 +1,4 @@
-"""Bytes to a source's stored text: decoded, without a byte-order mark, with \\n line ends."""
+"""Decodes a file's bytes into stored text, with no byte-order mark and with \\n line endings."""
 
 import codecs
 import re
@@ -23,7 +23,7 @@ def read_text(path: Path) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    """Raises SourceError with the cause alone; the caller knows what to call the file."""
+    """Raises SourceError with only the cause; the caller adds the file's name."""
     try:
         if path.exists() and not path.is_file():
             raise SourceError("it is not a regular file")
@@ -59,6 +59,6 @@ def _unmarked_utf16(data: bytes) -> str | None:
 
 
 def _is_western(data: bytes) -> bool:
-    """Windows-1252 decodes nearly anything, so damaged UTF-8 and other code pages have to be told by their look."""
+    """Windows-1252 decodes nearly anything, so byte patterns must rule out damaged UTF-8 and other code pages."""
     holds_utf8 = re.search(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}", data)
     return not holds_utf8 and not re.search(rb"[\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{4}", data)

@@ -1,4 +1,4 @@
-"""A source's URL, owner and date. Its front matter counts first, then its profile, then git."""
+"""Finds a source's URL, owner and date: from its front matter first, then its profile, then git."""
 
 import re
 from contextlib import suppress
@@ -12,7 +12,7 @@ from riverbank.model.profile.schema import Profile, in_scope
 from riverbank.model.strength import DEFAULT_AUTHORITY
 from riverbank.sources.git import Commit
 
-# Keys of front matter, without their separators. The first that is there counts.
+# Front matter keys, with separators removed. The first one present wins.
 _URL_KEYS = ("url", "sourceurl", "canonicalurl", "canonical", "permalink", "source")
 _OWNER_KEYS = ("owner", "owners", "maintainer", "author", "authors")
 _DATE_KEYS = (
@@ -68,7 +68,7 @@ def source_details(document: Document, relative: str, profile: Profile, commit: 
 
 
 def _date(written: str, profile: Profile) -> str | None:
-    """Of a date that can be read two ways, the year is still certain."""
+    """Parses a date. If the order of day and month is ambiguous, returns only the year."""
     for year_only in (False, True):
         with suppress(UnreadableValueError):
             found = match_date(written, 0, profile.date_order, year_only=year_only)

@@ -1,4 +1,4 @@
-"""Files of texts with their triples."""
+"""Reads example files, which pair texts with their triples."""
 
 import json
 from pathlib import Path
@@ -18,7 +18,7 @@ class Example(NamedTuple):
 
 
 def read_examples(path: Path, *, with_text: bool = True) -> list[Example]:
-    """JSON Lines, each with a `text` (or `sent`), its `triples`, and perhaps an `id`."""
+    """Reads JSON Lines. Each line has a `text` (or `sent`), its `triples`, and an optional `id`."""
     try:
         lines = read_text(path).split("\n")
     except SourceError as error:

@@ -1,4 +1,4 @@
-"""Which files under a path are sources."""
+"""Finds the source files under a folder."""
 
 import os
 from collections.abc import Sequence
@@ -14,13 +14,13 @@ from riverbank.sources.gitignore import Pattern, is_ignored, patterns
 PROFILE_FILE, IGNORE_FILE = "riverbank.yaml", ".gitignore"
 _NOT_DOCUMENTATION = {"node_modules", "__pycache__"}
 _MARKS_OF_MACHINERY = {"PG_VERSION", "pyvenv.cfg"}
-# Office keeps a file that starts with ~$ beside each one that is open.
+# Office creates a lock file that starts with ~$ beside each open document.
 _HIDDEN = (".", "~$")
 
 
 @dataclass
 class Scan:
-    """`unlisted` holds each folder that couldn't be listed, with the cause. What is under it is unknown."""
+    """`unlisted` maps each folder that couldn't be listed to the cause. Its contents are unknown."""
 
     files: list[Path] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)
@@ -31,7 +31,7 @@ class Scan:
 def scan(folder: Path, exclude: Sequence[str] = ()) -> Scan:
     """Hidden entries, virtual environments and database folders are not looked at. Links to folders are skipped."""
     found, readable = Scan(), set(suffixes())
-    # A pattern may be written from the compiled folder, or as the shell would complete it.
+    # A pattern may be relative to the compiled folder, or to the working directory as shell completion writes it.
     bases = [one for one in (Path.cwd(), folder) if folder.is_relative_to(one)]
     excluded = [rule for base in bases for rule in patterns((one.removeprefix("./") for one in exclude), base)]
     waiting: list[tuple[Path, list[Pattern] | None]] = [(folder, None)]
@@ -69,7 +69,7 @@ def _rules_in(folder: Path) -> list[Pattern]:
 
 
 def _rules_above(folder: Path) -> list[Pattern]:
-    """Those up to the top of the repository, or else the working folder. None count if they ignore this folder."""
+    """Collects parents' patterns up to the repository root, else the working folder. Empty if they ignore `folder`."""
     top = next((one for one in (folder, *folder.parents) if os.path.lexists(one / ".git")), Path.cwd())
     rules: list[Pattern] = []
     for above, below in pairwise([one for one in (*reversed(folder.parents), folder) if one.is_relative_to(top)]):

@@ -1,4 +1,4 @@
-"""Which kind of file each extension stands for."""
+"""Maps each file extension to its parser and converter."""
 
 from collections.abc import Callable
 from functools import cache
@@ -64,7 +64,7 @@ _BUILT_IN = {
 
 @cache
 def plugins() -> dict[str, EntryPoint]:
-    """Converters to Markdown from other packages, named after an extension. They go before ours, but not for text."""
+    """Loads third-party converters to Markdown, by extension. They override ours, except for Markdown and text."""
     found = {f".{entry.name.lower().lstrip('.')}": entry for entry in entry_points(group="riverbank.parsers")}
     return {suffix: entry for suffix, entry in found.items() if suffix not in _TEXT}
 

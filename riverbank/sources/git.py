@@ -1,4 +1,4 @@
-"""What git knows of files: when and by whom each was last changed, and where that version is on the web."""
+"""Asks git when and by whom each file was last changed, and builds the web URL of that version."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-# Hosts whose address for a file at a commit is known.
+# The hosts whose URL scheme for a file at a commit is known.
 _FILE_PAGES = {"github": "blob", "gitlab": "-/blob", "bitbucket": "src", "codeberg": "src/commit"}
 _REMOTE = re.compile(r"(?:(https?)://(?:[^/]*@)?|(?:ssh://)?[^@/]+@)([\w.-]+)(:\d+(?=/))?[:/]([\w./~-]+?)(?:\.git)?/?")
 
@@ -22,7 +22,7 @@ class Commit(NamedTuple):
 
 
 def last_commits(folder: Path, files: Collection[Path]) -> dict[Path, Commit]:
-    """A file that git doesn't track, or that has changed since, has none. Nor has one that a shallow clone cut off."""
+    """Omits files that are untracked, have uncommitted changes, or whose history a shallow clone cut off."""
     top = next((one for one in (folder, *folder.parents) if os.path.lexists(one / ".git")), None)
     if top is None or not files or not shutil.which("git"):
         return {}
@@ -49,7 +49,7 @@ def last_commits(folder: Path, files: Collection[Path]) -> dict[Path, Commit]:
 
 
 def _git(top: Path, *arguments: str) -> str:
-    """A repository with no commit, or one that git declines to read, knows nothing of its files."""
+    """Returns "" if git fails, as it does in a repository that has no commit or that it refuses to read."""
     command = ["git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
     environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_INDEX_FILE")}
     result = subprocess.run(
@@ -59,7 +59,7 @@ def _git(top: Path, *arguments: str) -> str:
 
 
 def _site(remote: str) -> str | None:
-    """Any credentials in the remote's address are left behind."""
+    """Builds the base URL of the remote's file pages, without any credentials."""
     found = _REMOTE.fullmatch(remote)
     if found is None:
         return None

@@ -1,4 +1,4 @@
-"""The patterns of a .gitignore. Like git, each is tried on a path itself, and not on the folders above it."""
+"""Matches .gitignore patterns. As in git, a pattern is tested on the path itself, not on its parent folders."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Pattern(NamedTuple):
-    """`steps` are matched from the folder `base` down."""
+    """`steps` are the pattern's path components, matched relative to the folder `base`."""
 
     base: tuple[str, ...]
     steps: tuple[str, ...]
@@ -33,7 +33,7 @@ def patterns(lines: Iterable[str], base: Path) -> list[Pattern]:
 
 
 def is_ignored(path: Path, is_folder: bool, rules: Sequence[Pattern]) -> bool:
-    """The last pattern that fits decides."""
+    """The last matching pattern wins."""
     fitting = (
         one
         for one in reversed(rules)
@@ -45,7 +45,7 @@ def is_ignored(path: Path, is_folder: bool, rules: Sequence[Pattern]) -> bool:
 def _fits(steps: tuple[str, ...], names: tuple[str, ...]) -> bool:
     reached = {0}
     for number, step in enumerate(steps, 1):
-        if step == "**" and reached:  # at the end, it stands for at least one name
+        if step == "**" and reached:  # a trailing ** must match at least one name
             reached = set(range(min(reached) + (number == len(steps)), len(names) + 1))
         else:
             reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], step)}

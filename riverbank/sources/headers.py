@@ -1,4 +1,4 @@
-"""Which rows of a grid are headers, for the grids that people lay out by eye."""
+"""Detects header rows in tables that were laid out by hand."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ def _is_of_words(row: Cells) -> bool:
 
 
 def is_another_header(header: Cells, last: Cells, row: Cells, *, is_set_apart: bool) -> bool:
-    """Whether a table starts at `row`. It has the header's words, or words wherever the `last` row has numbers."""
+    """Whether `row` starts a new table: it repeats header words, or has words wherever the `last` row has numbers."""
     if not _is_of_words(row):
         return False
     shared = {one.lower() for one in row if one} & {one.lower() for one in header}
@@ -23,7 +23,7 @@ def is_another_header(header: Cells, last: Cells, row: Cells, *, is_set_apart: b
 
 
 def as_one_header(first: Cells, second: Cells) -> list[str] | None:
-    """ "Employees" over "Women" and "Men" heads neither column by itself."""
+    """Merges a two-row header, such as "Employees" above "Women" and "Men". Returns None if the rows aren't one."""
     pairs = list(zip(first, second, strict=False))
     has_spans = any(below and not above for above, below in pairs[1:])
     if not (has_spans and _is_of_words(second) and second[0] in ("", first[0])):

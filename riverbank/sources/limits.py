@@ -1,4 +1,4 @@
-"""What one file may hold. Past a limit it is refused before the costly work starts."""
+"""Sets the size limits for one file. A file over a limit is refused before the costly work starts."""
 
 from riverbank.errors import SourceError
 

@@ -1,4 +1,4 @@
-"""Between our terms and rdflib's nodes."""
+"""Converts between our terms and rdflib's nodes."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,7 @@ def to_term(node: Node) -> Term:
 
 
 def to_node(term: Term) -> Identifier:
-    """rdflib's constructors are slow, and rewrite some literals, so the nodes are filled in here."""
+    """Bypasses rdflib's constructors, which are slow and rewrite some literals."""
     kind, lexical, datatype, language = term
     if kind != "literal":
         return str.__new__(URIRef if kind == "iri" else BNode, lexical)
@@ -33,7 +33,7 @@ def to_node(term: Term) -> Identifier:
 
 
 def _in_python(term: Term, convert: Callable[[str], object] | None) -> object:
-    """rdflib would log a traceback, or warn, for a value that Python can't hold."""
+    """Returns None for a value that Python can't represent, where rdflib would log a traceback or warn."""
     if term.datatype == XSD + "boolean" and value_of(term).number is None:
         return None
     try:

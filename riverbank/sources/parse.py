@@ -1,4 +1,4 @@
-"""A source's text to a document: its topic, and its fragments cut along headings."""
+"""Parses a source's text into a document: finds its topic, and splits it into fragments at headings."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def _context(blocks: tuple[Block, ...], span: Span, text: str) -> Iterator[str]:
 
 
 def _title(parts: list[Block | Heading]) -> Heading | None:
-    """The first heading, if it is the only one of the top level."""
+    """The first heading, if it is the only level-1 heading."""
     headings = [part for part in parts if isinstance(part, Heading)]
     top = [heading for heading in headings if heading.level == 1]
     return top[0] if len(top) == 1 and top[0] is headings[0] and top[0].text.plain else None

@@ -114,27 +114,27 @@ def _marked(start: bytes) -> str | None:
 
 
 def plain_xml(data: bytes) -> bytes:
-    """In UTF-8, which is all that the parser reads."""
+    """Validates the XML and re-encodes it as UTF-8, the only encoding that the RDF parser reads."""
     declared = re.match(rb"<\?xml[^>]*encoding=[\"']([\w-]+)", data)
     try:
         text = data.decode(_marked(data) or (declared[1].decode() if declared else "utf-8-sig"))
     except (LookupError, UnicodeError) as error:
         raise SourceError(str(error)) from None
     data = re.sub(r"^<\?xml[^>]*>", "", text).replace("\r\n", "\n").encode()
-    # Ontology editors declare an entity for each namespace. Entities made of entities can fill any memory.
+    # Ontology editors declare an entity for each namespace. Nested entities can expand until memory runs out.
     if any(len(value) > 1000 or len(re.findall(rb"&(?!#|amp;)", value)) > 1 for value in _ENTITY.findall(data)):
         raise SourceError("an XML entity in it is longer than 1,000 bytes, or is made of several others")
     try:
-        expat.ParserCreate().Parse(data, True)  # the RDF parser takes a file that is cut short for a whole one
+        expat.ParserCreate().Parse(data, True)  # the RDF parser doesn't notice a truncated file
     except expat.ExpatError as error:
         raise SourceError(
             f"{error.lineno}:{error.offset + 1}: it is not valid XML: {expat.ErrorString(error.code)}"
         ) from None
-    return re.sub(rb"(<!ENTITY\s+\S+\s+)'([^'\"]*)'", rb'\1"\2"', data)  # it knows only double quotes
+    return re.sub(rb"(<!ENTITY\s+\S+\s+)'([^'\"]*)'", rb'\1"\2"', data)  # the parser needs double quotes
 
 
 def term_of(node: object) -> Term:
-    """Raises ValueError for what only RDF 1.2 has."""
+    """Raises ValueError for a term that exists only in RDF 1.2."""
     if isinstance(node, ox.NamedNode):
         return Term("iri", node.value)
     if isinstance(node, ox.Literal) and node.direction is None:

@@ -42,7 +42,7 @@ def write_quads(quads: Iterable[Quad], output: IO[bytes], form: str, prefixes: M
 
 
 def _xml(quads: Iterable[Quad]) -> Iterator[str]:
-    """Oxigraph's writer loses carriage returns, and makes element names that XML doesn't allow."""
+    """Replaces Oxigraph's RDF/XML writer, which loses carriage returns and makes invalid element names."""
 
     def named(attribute: str, term: Term) -> str:
         return f'rdf:nodeID="n{term.lexical}"' if term.kind == "blank" else f"rdf:{attribute}={quoteattr(term.lexical)}"

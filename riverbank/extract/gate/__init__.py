@@ -1,1 +1,1 @@
-"""The checks that every extracted claim must pass before it becomes evidence."""
+"""Checks every extracted claim before it becomes evidence."""

@@ -1,4 +1,4 @@
-"""Finds what had to be assumed to get a candidate's value from its quote, whichever extractor read it."""
+"""Records the assumptions (currency, time zone, date order) behind a candidate's value, for any extractor."""
 
 import re
 from dataclasses import replace
@@ -11,12 +11,12 @@ from riverbank.model.terms import MONEY, XSD, Term
 
 _DIGITS = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _BARE_DOLLARS = re.compile(r"(?<![A-Z])\$|(?<!US )\b[Dd]ollars?\b")
-# Two readings, and nothing to choose between them.
+# The highest score for a value that has two equally likely readings.
 _TOSS_UP = 0.5
 
 
 def with_assumptions(candidate: Candidate, quote: str, profile: Profile) -> tuple[Candidate, str]:
-    """Also returns a warning for the author, where the value is a guess."""
+    """Returns the candidate with its assumptions, and a warning for the author if the value is a guess."""
     value = candidate.object
     if not isinstance(value, Term):
         return candidate, ""

@@ -1,4 +1,4 @@
-"""Signs that two ends, though both in a sentence, are not said of each other. They need no model."""
+"""Detects, without a model, when a sentence mentions a claim's subject and value but doesn't relate them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ _SOMEBODY_ELSE = links.OTHERS | nouns.ORGANISATIONS | nouns.PEOPLE
 
 
 def misattached(tokens: Sequence[Token], subject: range, value: range, predicate: Predicate) -> str | None:
-    """Why the claim does not hold, if there is a sign of that. An end that is not in the sentence is empty."""
+    """Returns why the claim doesn't hold, or None. `subject` or `value` is empty if it is not in the sentence."""
     return next(_Sentence(tokens, predicate).faults(subject, value), None)
 
 
@@ -54,7 +54,7 @@ class _Sentence:
         return any(at + phrase_at(self._tokens, at, links.EXCLUDING) == start for at in range(max(start - 3, 0), start))
 
     def _is_unfulfilled(self, start: int, stop: int) -> bool:
-        """ "Failed to acquire", "blocked X from acquiring", "stopped using"."""
+        """Detects unrealised or ended events: "failed to acquire", "blocked X from acquiring", "stopped using"."""
         for at in range(max(start, stop - 4), stop):
             word = self._at(at).word
             governs = self._at(at - 1).word == "to" or is_present_participle(word)
@@ -96,7 +96,7 @@ class _Sentence:
         )
 
     def _has_other_subject(self, subject: range, value: range) -> bool:
-        """ "Alder is in Oslo and Birch is in Bergen": the value's clause starts with a name of its own."""
+        """Whether the value's clause has another name as its subject: "Alder is in Oslo and Birch is in Bergen"."""
         clause = ClauseScopes(self._tokens).owner[value.start]
         first = next(
             (at for at in clause.tokens if self._at(at).word not in (*grammar.COORDINATORS, "while", "whereas")), None

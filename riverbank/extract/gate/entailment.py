@@ -1,4 +1,4 @@
-"""The gate's last check, where a profile asks for it: an entailment model has to agree with each claim."""
+"""Checks with a natural language inference model that each quote entails its claim. The gate's optional last step."""
 
 import math
 
@@ -15,9 +15,9 @@ from riverbank.model.terms import RDF_TYPE, STRING, Term
 
 
 def doubts(candidates: list[Candidate], scene: Scene, profile: Profile) -> dict[Candidate, str]:
-    """Why each claim that the model doesn't agree with fails.
+    """Maps each claim that the model rejects to the reason.
 
-    It judges what is flatly said in prose. A hedge or a duty entails nothing, and a section's text is no claim.
+    Only plain assertions in prose are judged. A hedge or an obligation entails nothing, and section text is no claim.
     """
     from riverbank.semantic.encoders import entailer
 
@@ -52,7 +52,7 @@ def _pair(candidate: Candidate, predicate: Predicate, scene: Scene) -> tuple[str
 
 
 def _as_written(value: Term, predicate: Predicate, quoted: list[Segment]) -> str:
-    """The model can't tell that 875400000 is $875.4 million."""
+    """Returns the value as the quote writes it, because the model can't tell that 875400000 is $875.4 million."""
     for segment in quoted if predicate.datatype != STRING else ():
         for found in stated_values(segment, predicate, "dmy"):
             if found.term == value:

@@ -1,4 +1,4 @@
-"""The gate: what every extractor's claims pass through on their way to being evidence."""
+"""Runs the gate: checks every extractor's claims, and rejects those that can't become evidence."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -42,7 +42,7 @@ class Gate:
     def check(self, extraction: Extraction, passage: FragmentInContext) -> Extraction:
         """Turns proposals into candidates, and the candidates that don't hold up into rejections."""
         if any(isinstance(block, Triple) for block in passage.fragment.blocks[:1]):
-            return extraction  # nothing was read into it
+            return extraction  # RDF triples were copied, not interpreted
         if extraction.proposals is not None:
             extraction = self._grounded(extraction, self.scene(passage))
         text = passage.fragment.text
@@ -63,7 +63,7 @@ class Gate:
 
     def _grounded(self, extraction: Extraction, scene: Scene) -> Extraction:
         found = dict.fromkeys(ground(one, scene, self._profile, self._vocabulary) for one in extraction.proposals or ())
-        # A claim that can't be read may have been about anything.
+        # A malformed claim could have had any predicate, so all of them count as unsearched.
         is_murky = any(one.predicate is None for one in extraction.rejections)
         return replace(
             extraction,
@@ -105,7 +105,7 @@ def with_types(extraction: Extraction, profile: Profile) -> Extraction:
 
 
 def _types(candidates: Sequence[Candidate], profile: Profile) -> Iterator[Candidate]:
-    """Whatever has a predicate is in its domain. The firmest segment in the fragment is the evidence."""
+    """Infers types from each predicate's domain and range. The evidence comes from a firm candidate if there is one."""
     threshold = profile.editorial_policy.confidence_threshold
     seen = {(one.subject, one.object) for one in candidates if one.predicate == RDF_TYPE}
     for candidate in sorted(candidates, key=lambda one: one.grade(threshold) is not Grade.FIRM):

@@ -1,4 +1,4 @@
-"""From a proposal to a candidate: its quote, its two ends and its wording are all looked up in the text."""
+"""Grounds a proposal: finds its quote, subject and value in the text, reads its factuality, and makes a candidate."""
 
 import re
 from collections.abc import Iterator
@@ -29,12 +29,12 @@ from riverbank.text.proper_names import names_among
 from riverbank.text.words import grammar
 
 _LONGEST_NAME, _LONGEST_SHOWN = 16, 200
-# The text under these is the value, hedges and all.
+# For these roles the whole text is the value, including any hedges.
 _WHOLE_TEXTS = (Role.SECTION, Role.PRECONDITION, Role.COMMAND)
 
 
 class _UnsupportedError(Exception):
-    """Why a proposal gives no candidate. Of several tries, the one of the latest `stage` tells the most."""
+    """A proposal could not be grounded. If several attempts fail, the one with the highest `stage` is reported."""
 
     def __init__(self, reason: str, stage: int = 0, subject: Name | None = None) -> None:
         super().__init__(reason)
@@ -69,7 +69,7 @@ def _shown(text: str) -> str:
 
 
 class _Grounding:
-    """One proposal against one segment."""
+    """One attempt to ground a proposal in one segment."""
 
     def __init__(
         self, proposal: Proposal, predicate: Predicate, segment: Segment, scene: Scene, profile: Profile
@@ -180,7 +180,7 @@ class _Grounding:
         return literal("\n".join(tidy(one.text.plain) for one in longer)), None
 
     def _literal(self, datatype: str) -> tuple[Term, Span | None]:
-        """The value is the text's own, so that a model can't make it more exact than it was written."""
+        """Takes the value from the text, so that a model can't make it more precise than it was written."""
         predicate, order = self._predicate, self._profile.date_order
         orders: tuple[DateOrder, ...] = (order,) if order else ("dmy", "mdy")
         meant = list(self._readings(datatype, orders))
@@ -211,7 +211,7 @@ class _Grounding:
         last = ends[-1]
         clauses = ClauseScopes(tokens)
         clause = clauses.owner[last.start].tokens
-        # The verb stands between the two ends, or after an end that opens the sentence.
+        # The verb is between the subject and the value, or after whichever one opens the sentence.
         around = [at for at in clause if at < last.start][::-1] or [at for at in clause if at >= last.stop]
         verbs = (at for at in around if _is_like_a_verb(tokens[at].word))
         wording = factuality_of(tokens, next(verbs, last.start), last, self._predicate)
@@ -224,6 +224,6 @@ def _is_like_a_verb(word: str) -> bool:
 
 
 def _is_only_grammar(written: str) -> bool:
-    """ "It" names nothing, but "IT" and "US" do."""
+    """Whether the text has only function words. "It" names nothing, but "IT" and "US" do."""
     words = re.findall(r"\w+", written.lower())
     return not letters_of(written) or (grammar.FUNCTION_WORDS.issuperset(words) and not written.isupper())

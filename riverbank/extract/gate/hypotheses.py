@@ -1,4 +1,4 @@
-"""A claim as an English sentence, made from nothing but its predicate's label."""
+"""Turns a claim into an English hypothesis for natural language inference, using only its predicate's label."""
 
 from riverbank.model.literals import DATES
 from riverbank.model.profile.schema import Predicate

@@ -1,4 +1,4 @@
-"""Where in a fragment a quote, a name or a value stands."""
+"""Locates quotes, names and values in a fragment."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _BESIDE_A_NAME = nouns.HONORIFICS | nouns.OFFICES | nouns.OCCUPATIONS | nouns.DE
 
 
 class Found(NamedTuple):
-    """A name as the text has it. `place` is set where it stands in the segment, and `since` where it is earlier."""
+    """A name as the text writes it. `place` is its span in the segment; `since` starts an earlier segment with it."""
 
     written: str
     place: Span | None = None
@@ -46,7 +46,7 @@ class Scene:
         return Letters(self.passage.fragment.text)
 
     def quoted(self, quote: str, near: int) -> list[Segment]:
-        """The segments that the quote is taken from, with or without its markup. Its gaps may hold anything."""
+        """Finds the segments that a quote comes from, with or without markup. An ellipsis or mask matches any text."""
         place: Span | None = None
         for piece in filter(letters_of, _LEFT_OUT.split(quote)):
             places = list(self._places(piece))
@@ -70,7 +70,7 @@ class Scene:
         return plain, Letters(plain)
 
     def stated(self, name: str, segment: Segment, predicate: Predicate, taken: Span | None = None) -> Found | None:
-        """The name in the segment itself, apart from the words that are `taken`, and not as a part of another."""
+        """Finds the name in the segment itself, outside the `taken` span and not as part of a longer name."""
         plain = segment.text.plain
         for form in self._forms(name):
             for start, end in segment.letters.find(form):
@@ -90,9 +90,9 @@ class Scene:
         return None
 
     def implied(self, name: str, segment: Segment, other: Span | None, kind: str | None) -> Found | None:
-        """A name that the segment leaves to its labels, its headings or an earlier sentence.
+        """Finds a name that the segment omits, in its labels, its headings or an earlier sentence.
 
-        `other` is where the claim's other end stands, and `kind` is the class that the name should be in.
+        `other` is the span of the claim's other argument, and `kind` is the class that the name should be in.
         """
         if found := self._in(name, segment.beside or segment.context):
             return found
@@ -105,7 +105,7 @@ class Scene:
             if token.kind is Kind.NAME and not (at and before[at - 1].word in grammar.PREPOSITIONS - {"of"})
         ]
         is_labelled = any(token.word == ":" for token in before) or (segment.form == "value" and not segment.row)
-        # In "Globex moved its office", "its" is Globex's.
+        # In "Globex moved its office", "its" refers to Globex.
         pointers = [one for at, one in enumerate(before) if not (subjects and at > subjects[0] and _is_possessive(one))]
         if subjects and not is_labelled and not _points_back(pointers, stand_ins):
             return None
@@ -115,7 +115,7 @@ class Scene:
         return found if found and (is_labelled or not self._has_rival(found, segment)) else None
 
     def _has_rival(self, found: Found, segment: Segment) -> bool:
-        """Whether the talk has turned, since the name, to something that "it" would sooner mean."""
+        """Whether a sentence since the name opens with another name, which is a likelier antecedent for "it"."""
         later = [one for one in self.segments if (found.since or 0) < one.span.start < segment.span.start]
         openings = [one.tokens[one.tokens[0].word == "the" and len(one.tokens) > 1] for one in later]
         return any(one.kind is Kind.NAME and not is_short_for(one.text, found.written) for one in openings)
@@ -130,7 +130,7 @@ class Scene:
         return None
 
     def name(self, written: str, *, is_person: bool = False) -> Name:
-        """Scoped as the rules scope it, so that both mean one entity by it."""
+        """Scopes a name as the `rules` extractor does, so that both resolve it to the same entity."""
         text = tidy(written)
         if self.topic and name_key(text) in map(name_key, written_forms(self.topic)):
             return self.topic
@@ -165,7 +165,7 @@ def _is_possessive(token: Token) -> bool:
 
 
 def _points_back(tokens: list[Token], stand_ins: frozenset[str]) -> bool:
-    """ "It", "its", "the company"."""
+    """Whether the tokens hold an anaphor, such as "it", "its" or "the company"."""
     words = [token.word for token in tokens]
     return not _POINTING.isdisjoint(words) or any(
         word == "the" and not stand_ins.isdisjoint(words[at + 1 : at + 3]) for at, word in enumerate(words)
@@ -173,7 +173,7 @@ def _points_back(tokens: list[Token], stand_ins: frozenset[str]) -> bool:
 
 
 def _is_part_of_a_name(tokens: list[Token], place: Span, predicate: Predicate) -> bool:
-    """ "York" in "New York", but not "Acme" in "Acme Inc." or "Jane Doe" in "President Jane Doe"."""
+    """True of "York" in "New York", but not of "Acme" in "Acme Inc." or "Jane Doe" in "President Jane Doe"."""
     for token in (one for one in names_among(tokens) if not is_unspaced(one.text)):
         if token.start <= place.start and place.end <= token.end and not token.delimited:
             before, after = token.text[: place.start - token.start], token.text[place.end - token.start :]

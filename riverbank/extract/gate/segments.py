@@ -1,4 +1,4 @@
-"""A fragment as the smallest parts that can state something: sentences, labelled lines, table cells and code."""
+"""Splits a fragment into segments, the smallest parts that can make a claim: sentences, fields, cells and code."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -23,10 +23,10 @@ Form = Literal["sentence", "value", "heading", "code"]
 
 @dataclass(frozen=True)
 class Segment:
-    """`own` is where its words are in the source, and `span` what is quoted for it: a cell's whole row.
+    """`own` is the span of its words in the source. `span` is what is quoted for it: for a cell, the whole row.
 
-    `context` holds what labels it, such as a key or a header, and `row` a cell's whole row. `beside` is what a cell's
-    other end may be in: its neighbours, and the headers of those that are ticked.
+    `context` is its label, such as a key or a header, and `row` is the text of a cell's row. `beside` is where to look
+    for the other argument of a cell's claim: the row's cells, with each ticked one replaced by its header.
     """
 
     text: Text
@@ -82,7 +82,7 @@ class _Reader:
         return Segment(text, tokens, own, span or own, frame, form, context, row)
 
     def blocks(self, blocks: tuple[Block, ...], frame: Factuality, lead_in: Text | None) -> Iterator[Segment]:
-        """`lead_in` is the sentence that a list's item goes on from."""
+        """`lead_in` is the sentence that a list item continues."""
         opening: Text | None = None
         for block in blocks:
             under = frame.within(read_frame(all_tokens(opening))) if opening else frame

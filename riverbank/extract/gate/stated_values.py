@@ -1,4 +1,4 @@
-"""The literals of one datatype that a segment holds."""
+"""Finds the literals of one datatype in a segment."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _START = re.compile(
     r"(?<![\w.,/])(?:[^\W\u3040-\u9fff]|[$€£¥~<>≤≥])|(?<=[\u3040-\u9fff])\d|(?<![\w)])[-−](?=\d)|(?<=[^\d][,/])\w"
 )
 _NUMERAL = re.compile(r"\D{0,24}\d[\d.,]*(?:\s*(?:[-–—/]|to\b|or\b|and\b)\s*[$€£]?\d[\d.,]*)?")
-# "1878–1947" is a life or a term, with two dates in it. "200–300" is one number, not known exactly.
+# "1878–1947" is a lifespan or a term of office, with two dates. "200–300" is one inexact number.
 _OTHER_END = re.compile(r"(?<=\d\d\d)\s*(?:[–—]|-(?=\s|\d{4})|to\b)")
 
 

@@ -1,1 +1,1 @@
-"""The `llm` extractor."""
+"""The `llm` extractor: extracts claims with a large language model."""

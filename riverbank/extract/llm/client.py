@@ -1,4 +1,4 @@
-"""Requests to one model that wait, retry and give up together, within the caps."""
+"""Sends requests to one model, with shared backoff, retries and failure handling, within the token and cost caps."""
 
 import random
 import threading
@@ -16,7 +16,7 @@ from riverbank.model.usage import Usage
 FIRST_PAUSE_SECONDS = 1.0
 _TRIES, _FAILURES_IN_A_ROW, _LEAST_OUTPUT = 4, 5, 512
 _LONGEST_PAUSE, _LONGEST_WAIT = 60, 15 * 60
-# No tokenizer gets this many bytes of our instructions into a token.
+# An upper bound on the bytes per token that any tokenizer reaches on our instructions.
 _MOST_BYTES_A_TOKEN = 12
 
 
@@ -35,8 +35,8 @@ class Client:
         self._seen_whole = (0, 0)
 
     def ask(self, prompt: Prompt) -> Reply:
-        """Raises TooLongError if the prompt or the reply was cut."""
-        # Until one request has worked they go one at a time, so that a bad key is tried once.
+        """Raises TooLongError if the prompt or the reply was truncated."""
+        # Send requests one at a time until one succeeds, so that a bad key is tried only once.
         if not self._has_answered:
             with self._first:
                 if not self._has_answered:
@@ -62,9 +62,9 @@ class Client:
         return reply
 
     def _refuse_a_cut_prompt(self, prompt: Prompt, reply: Reply) -> None:
-        """Some servers cut a prompt, or push its start out with the reply, and say nothing.
+        """Some servers silently truncate a prompt, or drop its start to make room for the reply.
 
-        So the prompt is sent again with as many more words as the reply has tokens. If the count of its tokens grows by
+        To detect that, resend the prompt with one extra word for each token of the reply. If its token count grows by
         that much, both fitted. This is needed only when a request is larger than any before it.
         """
         if not self._endpoint.is_self_hosted or not reply.input_tokens:
@@ -85,7 +85,7 @@ class Client:
         try:
             counted = self._send(Prompt(prompt.instructions, prompt.text + " one" * more), 1)[0].input_tokens
         except TooLongError:
-            self._seen_whole = (2**62, 2**62)  # this server says so when a prompt is too long
+            self._seen_whole = (2**62, 2**62)  # this server reports an overlong prompt itself
             return True
         if counted - reply.input_tokens < 0.9 * more:
             return False
@@ -145,7 +145,7 @@ class Client:
             self._stopped.wait(pause)
         else:
             self._failures += fault.kind is not FaultKind.REFUSED or not self._has_answered
-            # A server may die of one fragment, which must not keep the rest from it on every compile.
+            # One fragment may crash the server. Skip it, or it would block the others on every compile.
             if self._failures >= (2 if fault.kind is FaultKind.UNREACHABLE else _FAILURES_IN_A_ROW):
                 raise self._stop(StoppedError(f"{message}; compile again to go on"))
             raise FragmentError(fault.message)

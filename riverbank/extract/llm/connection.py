@@ -1,4 +1,4 @@
-"""One request to a model through Pydantic AI, from any thread."""
+"""Sends single requests to a model through Pydantic AI, from any thread."""
 
 import os
 import re
@@ -18,7 +18,7 @@ with needs_extra("llm", "The llm extractor"):
     from pydantic_ai.models import Model, ModelRequestParameters
     from pydantic_ai.output import OutputObjectDefinition
 
-# Thinking is told from the answer in replies.py, which leaves a tag inside a quote alone.
+# Turns off Pydantic AI's parsing of thinking tags. replies.py does that, and leaves a tag inside a quote alone.
 _NO_TAGS = ("\0think", "\0/think")
 _NO_KEY, _SHORTEST_KEY = "unused", 12
 
@@ -34,7 +34,7 @@ class Prompt(NamedTuple):
 
     @property
     def tokens(self) -> int:
-        """Errs high: common tokenizers take about four bytes of English, or one Chinese character, to a token."""
+        """Overestimates: common tokenizers use one token for about four bytes of English or one Chinese character."""
         return self.size // 3 + 20
 
 
@@ -53,7 +53,7 @@ class Connection:
     def __init__(self, endpoint: Endpoint, settings: Llm) -> None:
         endpoint.require_settings()
         self._settings = settings
-        # A short key is a placeholder such as "none", which a reply may well hold.
+        # Don't mask a short key: it is a placeholder such as "none", which a reply may well contain.
         self._key = endpoint.key if len(endpoint.key) >= _SHORTEST_KEY else ""
         try:
             self._model = _model(endpoint)
@@ -82,7 +82,7 @@ class Connection:
         return Reply(text, response.finish_reason, usage.input_tokens, usage.output_tokens)
 
     def close(self) -> None:
-        """Cancels the requests under way."""
+        """Cancels the requests in progress."""
         self._open.close()
 
 
@@ -112,7 +112,7 @@ def _model(endpoint: Endpoint) -> Model:
         url = url if is_versionless else f"{(url or '').rstrip('/')}/openai/v1"
         model = OpenAIChatModel(name, provider=AzureProvider(azure_endpoint=url, api_key=key), profile=profile)
     else:
-        # Other servers may pass over max_completion_tokens, and OpenAI's own models may refuse max_tokens.
+        # Other servers may ignore max_completion_tokens, and OpenAI's own models may refuse max_tokens.
         if url and not re.match(r"gpt-(?!oss)|o\d", name):
             profile["openai_chat_supports_max_completion_tokens"] = False
         model = OpenAIChatModel(name, provider=OpenAIProvider(base_url=url, api_key=key), profile=profile)
@@ -121,9 +121,9 @@ def _model(endpoint: Endpoint) -> Model:
 
 
 def _restrain(client: Any, endpoint: Endpoint) -> None:
-    """The makers' clients would retry by themselves, with no regard to the other requests or the caps.
+    """Turns off the provider SDK's own retries, which would ignore the other requests and the caps.
 
-    They also add headers from the environment, which are not for an address that only a profile gives.
+    Also drops the headers that it takes from the environment, which must not go to a URL set only by a profile.
     """
     client.max_retries = 0
     if endpoint.server.base_url:

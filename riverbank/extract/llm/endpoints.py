@@ -1,4 +1,4 @@
-"""Which model to call, where, and with which key: from the profile, else from the environment."""
+"""Resolves the model, the URL and the API key to use, from the profile or else the environment."""
 
 import os
 import re
@@ -27,7 +27,7 @@ class Endpoint:
 
     @cached_property
     def url(self) -> str | None:
-        """None for the provider's own."""
+        """None means the provider's default URL."""
         url = self.server.base_url or os.environ.get(_VARIABLES[self.provider][0]) or None
         if self.provider == "ollama":
             url = (url or "http://localhost:11434").rstrip("/").removesuffix("/v1") + "/v1"
@@ -37,7 +37,7 @@ class Endpoint:
 
     @property
     def key_variable(self) -> str | None:
-        """The provider's usual key is never sent to an address that only a profile gives."""
+        """The provider's default key is never sent to a URL that is set only by a profile."""
         return self.server.api_key_env or (None if self.server.base_url else _VARIABLES[self.provider][1])
 
     @property
@@ -85,7 +85,7 @@ def _bare(found: re.Match[str]) -> str:
 
 
 def with_environment(profile: Profile) -> Profile:
-    """With the model and the prompt that the environment gives it, for use on another machine."""
+    """Fills in the profile's model and prompt from the environment, so that it can be used on another machine."""
     keys = ("model_provider", "model_name", "prompt_text")
     return profile.model_copy(
         update={key: getattr(profile, key) or os.environ.get(f"RIVERBANK_{key.upper()}") or None for key in keys}
@@ -93,7 +93,7 @@ def with_environment(profile: Profile) -> Profile:
 
 
 def endpoint_of(profile: Profile, member: Member | None = None) -> Endpoint:
-    """A member of an ensemble that names no provider or address is on the profile's own server."""
+    """An ensemble member that names no provider or URL uses the profile's own server."""
     is_apart = member is not None and bool(member.model_provider or member.base_url)
     provider = (
         (member and member.model_provider) or profile.model_provider or os.environ.get("RIVERBANK_MODEL_PROVIDER")

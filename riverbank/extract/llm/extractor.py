@@ -1,4 +1,4 @@
-"""The `llm` extractor: asks a model for a fragment's claims, in halves where the whole is too much for it."""
+"""The `llm` extractor: asks a model for a fragment's claims, and splits the fragment in half if it is too long."""
 
 import os
 import re
@@ -31,7 +31,7 @@ _AGAIN = '\n\nYour last reply could not be read. Reply with one whole JSON objec
 _BLOCK, _ITEM, _LINE = map(re.compile, (r"\n\s*\n", r"\n(?=\s*(?:[-*+|]|\d+[.)]) )", r"\n"))
 _TABLE_HEAD = re.compile(r"^.*\|.*\n[ |:-]*-[ |:-]*\n", re.MULTILINE)
 _HEADING = re.compile(r"#+ .*\s*")
-# For an estimate: a claim repeats its sentence, with its other fields.
+# For cost estimates: a claim repeats its sentence and adds its other fields.
 _REPLY_TO_TEXT, _LEAST_REPLY = 2, 10
 
 
@@ -106,7 +106,7 @@ class LlmExtractor(Extractor):
         return Prompt(self._instructions, prompts.fenced(passage, text), self._schema)
 
     def _connected(self) -> "Client":
-        """A compile that finds everything saved needs no key, and no slow import."""
+        """Connects on first use, so that a fully cached compile needs no key and no slow import."""
         from riverbank.extract.llm.client import Client
 
         with self._connecting:
@@ -115,7 +115,7 @@ class LlmExtractor(Extractor):
 
 
 def _middle(text: str) -> int | None:
-    """Where to cut: at the largest kind of joint that leaves something to read on both sides."""
+    """Picks the split nearest the middle, between blocks if possible, else list items, sentences or lines."""
     start = found.end() if (found := _HEADING.match(text)) else 0
     start = found.end() if (found := _TABLE_HEAD.match(text, start)) else start
     heads = [range(one.start() + 1, one.end() + 1) for one in _TABLE_HEAD.finditer(text)]

@@ -1,4 +1,4 @@
-"""What a failed request means for the fragment and for the run."""
+"""Classifies a failed request, so that the client can retry, fail the fragment or stop the compile."""
 
 import re
 from enum import Enum, auto
@@ -59,7 +59,7 @@ def diagnose(error: RequestError, endpoint: Endpoint) -> Fault:
 
 
 def _said(error: Exception, endpoint: Endpoint) -> str:
-    """The server's own words, which may repeat the key."""
+    """Returns the server's error message with secrets masked, because it may repeat the key."""
     status = getattr(error, "status_code", None)
     body = getattr(error, "body", None) if status else None
     while isinstance(body, dict) and (inner := body.get("error") or body.get("message")):

@@ -1,4 +1,4 @@
-"""`judge: llm`: the profile's model says whether two statements conflict."""
+"""Implements `judge: llm`: asks the profile's model whether two statements conflict."""
 
 import json
 import re
@@ -49,7 +49,7 @@ class LlmJudge(Judge):
         return Client(self._endpoint, self.profile.llm, self._meter)
 
     def hear(self, cases: Sequence[Case]) -> Iterator[tuple[int, Rivalry | None]]:
-        """Every answer that was paid for is given before the first failure is raised."""
+        """Yields every answer that was paid for before it raises the first failure."""
         client, failure = self._client, None
         pool = ThreadPoolExecutor(self.profile.llm.concurrency)
         try:
@@ -70,7 +70,7 @@ class LlmJudge(Judge):
 
 
 def _ask(client: "Client", case: Case) -> Rivalry | None:
-    """A reply that can't be read leaves the pair to a reviewer."""
+    """An unreadable reply counts as "unsure", which leaves the pair to a reviewer."""
     from riverbank.extract.llm.connection import Prompt
 
     sides = [{"scope": mask(one.scope.text), "statement": mask(one.text)} for one in (case.one, case.other)]

@@ -1,4 +1,4 @@
-"""What a model is told, and the form of its reply."""
+"""Builds the model's prompt and the JSON schema for its reply."""
 
 from typing import Any
 
@@ -82,7 +82,7 @@ def _one_of(*values: str) -> dict[str, Any]:
 
 
 def fenced(passage: FragmentInContext, masked_text: str) -> str:
-    """The marker is made from the text, so the text can't hold it."""
+    """Wraps the text in marker lines. The marker is a hash of the text, so the text can't contain it."""
     place = mask(" > ".join((passage.topic, *passage.fragment.headings)))
     place += f"\nIt goes on from:\n{mask(passage.fragment.context)}" * bool(passage.fragment.context)
     marker = digest(place, masked_text)[:12]

@@ -1,4 +1,4 @@
-"""A model's reply to proposals, past its thinking, code fences and chatter."""
+"""Parses a model's reply into proposals, skipping its thinking, code fences and other text."""
 
 import json
 import re
@@ -38,7 +38,7 @@ class _Claim(BaseModel):
 
 
 def claims_in(reply: str) -> list[Any] | None:
-    """The last whole list of claims outside the model's thinking. None if there is none."""
+    """Returns the last complete list of claims outside the model's thinking, or None."""
     answer: list[Any] | None = [] if _NOTHING.fullmatch(reply) else None
     at, is_thinking = 0, False
     while answer != [] or at:
@@ -54,7 +54,7 @@ def claims_in(reply: str) -> list[Any] | None:
         except RecursionError:
             return None
         except json.JSONDecodeError as error:
-            answer, at = None, max(at, error.pos)  # what was whole before it was a draft, or is a part of it
+            answer, at = None, max(at, error.pos)  # any earlier JSON was a draft, or is part of this broken one
             continue
         claims = value.get("claims") if isinstance(value, dict) else value
         if isinstance(claims, list) and not is_thinking:
@@ -63,7 +63,7 @@ def claims_in(reply: str) -> list[Any] | None:
 
 
 def proposals_in(claims: list[Any], near: int) -> Iterator[Proposal | tuple[str, str]]:
-    """A claim that can't be read gives its own text and the reason."""
+    """Yields a proposal for each valid claim, and the claim's text with the reason for each malformed one."""
     for written in claims:
         try:
             claim = _Claim.model_validate(written)

@@ -38,7 +38,7 @@ def _without(found: re.Match[str], group: int | str, keep: int = 0) -> str:
 
 
 def _named(found: re.Match[str]) -> str:
-    """ "Token: required" and "the password is stored in Vault" are prose, and `password=hunter` is not."""
+    """Masks a likely secret: `password=hunter`, but not "Token: required" or "the password is stored in Vault"."""
     value = found["quoted"] or found["bare"].rstrip(".,;)")
     is_mixed = len(value) >= 6 and bool(re.search(r"[^\W\d]", value) and re.search(r"[\d!@#%^&*+]|[a-z][A-Z]", value))
     is_set = "=" in found["link"] or (found["link"] != " " and bool(found["quoted"]))

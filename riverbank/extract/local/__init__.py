@@ -1,1 +1,1 @@
-"""The `local` extractor."""
+"""The `local` extractor: extracts claims with small models on the CPU."""

@@ -1,4 +1,4 @@
-"""What may stand at either end of a sentence's claims: its mentions, its values, and names from before it."""
+"""Finds the possible subjects and values of a sentence's claims: mentions, literals, and names from earlier text."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,9 +18,9 @@ _POINTING = grammar.POSSESSIVES | {"it", "he", "she", "they", "him", "them", "th
 
 @dataclass(frozen=True)
 class ClaimEnd:
-    """`start` and `stop` count tokens. An end that is `back` sentences earlier stands where the pronoun is.
+    """A possible subject or value. `start` and `stop` are token indices: the pronoun's, if it is `back` sentences ago.
 
-    `fits` holds the numbers of the predicates whose value it can be. `is_topic` marks what the fragment is about.
+    `fits` holds the indices of the predicates whose value it can be. `is_topic` marks the fragment's topic.
     """
 
     text: str
@@ -35,9 +35,9 @@ class ClaimEnd:
 
 
 class Ends:
-    """Follows one fragment from sentence to sentence.
+    """Tracks a fragment's topic and recent names from sentence to sentence, as possible antecedents.
 
-    Where no title gives the topic, a paragraph that opens with a name starts afresh.
+    If no title gives the topic, a paragraph that opens with a name resets both.
     """
 
     def __init__(self, predicates: Sequence[Predicate], topic: str | None) -> None:

@@ -1,4 +1,4 @@
-"""The `local` extractor: prose to claims on a CPU, guided by the predicates' labels, domains and ranges."""
+"""The `local` extractor: finds claims in prose on a CPU, guided by the predicates' labels, domains and ranges."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ VERSION = 1
 
 
 def predicates_in_prose(profile: Profile) -> list[Predicate]:
-    """Those whose value is a name or an amount in a sentence."""
+    """The predicates whose value can be a name or an amount in a sentence."""
     roles = (None, Role.FIELD, Role.LIFE_START, Role.LIFE_END)
     return [one for one in profile.predicates if one.role in roles and one.datatype != BOOLEAN]
 
@@ -56,7 +56,7 @@ class LocalExtractor(Extractor):
 
     @cached_property
     def _finder(self) -> "Finder":
-        """A compile that finds everything saved loads no model."""
+        """Loads the models on first use, so that a fully cached compile loads none."""
         from riverbank.extract.local.finder import Finder
 
         return Finder(self._profile, self._predicates)

@@ -1,4 +1,4 @@
-"""Numbers that describe each claim that a sentence might make. None of them names a predicate or a class."""
+"""Computes features for each claim that a sentence might make. No feature identifies a predicate or a class."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ _REACH = 6
 
 
 class Claims(NamedTuple):
-    """Each row of `triples` numbers a subject and a value among the ends, and then a predicate."""
+    """Each row of `triples` holds three indices: the subject's ClaimEnd, the value's ClaimEnd and the predicate."""
 
     triples: Tensor
     features: Tensor
@@ -76,7 +76,7 @@ class _Reading:
         self._likeness = torch.maximum(sentence.alone @ labels.words.T, same)
 
     def alone(self) -> Tensor:
-        """For each end."""
+        """Features of each end by itself."""
         at = self._sentence.class_at
         own = [one for one in self._ends if not one.back]
         around = [[at(self._before(one)), at(one.stop), at(one.stop + 1)] for one in self._ends]
@@ -92,7 +92,7 @@ class _Reading:
         return torch.cat([one_hot(around), torch.tensor(shapes), self._kinds], 1)
 
     def cues(self) -> Tensor:
-        """For each end and predicate: how like the label the end is, and the words around it."""
+        """For each end and predicate: how similar the end and the words around it are to the predicate's label."""
         labels, at = self._labels, self._at
         left, right = self._starts[:, None] - at, at + 1 - self._stops[:, None]
         taken = self._is_taken.cumsum(0)
@@ -127,7 +127,7 @@ class _Reading:
         )
 
     def paired(self) -> Tensor:
-        """For each subject and value."""
+        """Features of each (subject, value) pair."""
         counts = self._between.float() @ one_hot([[one] for one in self._sentence.classes])
         is_forward = self._starts[:, None] < self._starts
         is_subject = torch.tensor([one.is_topic and not one.back for one in self._ends])
@@ -143,7 +143,7 @@ class _Reading:
         return torch.cat([counts.clamp(max=2) / 2, torch.stack(shapes, -1)], -1)
 
     def cues_between(self) -> Tensor:
-        """For each subject, value and predicate."""
+        """For each subject, value and predicate: how well the words between the two match the predicate's label."""
         weights = (self._between & self._is_cue).float()
         return _with_lead([torch.stack([self._labels.covered(_strongest(one, self._likeness)) for one in weights])])
 
@@ -152,7 +152,7 @@ class _Reading:
         return at - 1 if at >= 0 and self._sentence.tokens[at].word in grammar.ARTICLES else at
 
     def _phrase(self, end: ClaimEnd) -> str:
-        """The words that lead up to an end, or to the list that it is in, and those that follow it."""
+        """The words just before an end (or before the list that it is in), and those just after it."""
         tokens, before, after = self._sentence.tokens, end.start, end.stop
         while before > 0 and not self._is_cue[before - 1]:
             before -= 1
@@ -165,5 +165,5 @@ class _Reading:
 
 
 def _strongest(weights: Tensor, scores: Tensor) -> Tensor:
-    """From a weight for each end and token, and scores for each token, the best weighted score for each end."""
+    """Takes weights by end and token, and scores by token. Returns the highest weighted score for each end."""
     return (weights[:, :, None] * scores[None]).amax(1)

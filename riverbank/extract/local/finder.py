@@ -1,4 +1,4 @@
-"""From a fragment to scored proposals, with the two pretrained models and the three networks."""
+"""Finds and scores a fragment's proposals, using the two pretrained models and the three networks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from riverbank.model.extraction import Proposal
 from riverbank.model.profile.schema import Predicate, Profile
 from riverbank.semantic.encoders import embedder, entailer
 
-# Anything less likely would only bury the reviewer.
+# Proposals with lower scores would only swamp the reviewer.
 _LEAST_SCORE = 0.5
 
 

@@ -1,4 +1,4 @@
-"""All that the extractor knows of a profile's predicates: their labels, domains and ranges, as vectors."""
+"""Embeds the labels, domains and ranges of a profile's predicates. The extractor knows nothing else about them."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from riverbank.text.words import grammar
 
 
 class Labels:
-    """A predicate has a wording for its label, and one for each of its phrases."""
+    """Predicate embeddings. A predicate's "wordings" are its label and each of its phrases."""
 
     def __init__(self, predicates: Sequence[Predicate], vectors: Vectors) -> None:
         self.predicates = predicates
@@ -31,7 +31,7 @@ class Labels:
         self.domain_kinds, self.range_kinds = vectors.kinds(self.domains), vectors.kinds(self.ranges)
         self.title_kinds = vectors.kinds(titles)
         self.last_words = [{text.lower().split()[-1] for text in _wordings(one)} for one in predicates]
-        # Only coarse traits, so that what is learnt of one ontology holds for the next.
+        # Only coarse features, so that what is learnt on one ontology transfers to another.
         self.features = torch.cat(
             [
                 torch.tensor([_shape(one) for one in predicates]),
@@ -42,12 +42,12 @@ class Labels:
         )
 
     def best(self, by_wording: torch.Tensor) -> torch.Tensor:
-        """The last dimension goes from wordings to predicates."""
+        """Reduces the last dimension from wordings to predicates, taking each predicate's best score."""
         best = by_wording.new_zeros((*by_wording.shape[:-1], len(self.predicates)))
         return best.scatter_reduce(-1, self._owners.expand_as(by_wording), by_wording, "amax", include_self=False)
 
     def covered(self, by_word: torch.Tensor) -> torch.Tensor:
-        """The last dimension goes from words to predicates, each with the mean over its best wording's words."""
+        """Reduces the last dimension from words to predicates: averages over each wording, then takes the best."""
         return self.best(by_word @ self._shares)
 
 

@@ -1,4 +1,4 @@
-"""The stretches of a sentence that name something, proper or not."""
+"""Detects mentions: the spans of a sentence that name something, with a proper or a common noun."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Mention(NamedTuple):
 
 
 def find_mentions(sentence: Sentence, vectors: Vectors, network: Network) -> list[Mention]:
-    """The likeliest stretches that don't overlap, in the sentence's order."""
+    """Returns the likeliest non-overlapping mentions, in sentence order."""
     stretches = possible_mentions(sentence)
     if not stretches:
         return []
@@ -59,7 +59,7 @@ def possible_mentions(sentence: Sentence) -> list[Mention]:
 def mention_features(sentence: Sentence, stretches: list[Mention], vectors: Vectors) -> torch.Tensor:
     tokens, at = sentence.tokens, sentence.class_at
     kinds = vectors.kinds(sentence.alone)
-    # How alike two neighbours are in context says whether a name runs on.
+    # The similarity of adjacent tokens' contextual embeddings shows whether a name continues.
     joints = [0.0, *(sentence.in_context[1:] * sentence.in_context[:-1]).sum(1).tolist(), 0.0]
     classes, shapes = [], []
     for start, stop, _ in stretches:

@@ -1,4 +1,4 @@
-"""The small networks that weigh features. scripts/train_local.py fits them and writes weights.json."""
+"""Loads and runs the small scoring networks. scripts/train_local.py trains them and writes weights.json."""
 
 import json
 from functools import cache

@@ -1,4 +1,4 @@
-"""Reads a fragment's sentences against a profile, as far as the claims that each might make."""
+"""Lists the claims that each sentence of a fragment might make with a profile's predicates, before scoring."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from riverbank.extract.local.network import Network
 from riverbank.extract.local.sentence import Sentence, flat
 from riverbank.extract.local.vectors import Vectors
 
-# The work grows with the cube of a sentence's length, and the models see no further.
+# The work grows with the cube of a sentence's length, and the models can't read longer input.
 LONGEST_SENTENCE = 150
 
 

@@ -1,4 +1,4 @@
-"""A sentence as a flat row of tokens, each with its class and its vectors."""
+"""Represents a sentence as a flat list of tokens, each with its word class and embeddings."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The few claims of each sentence that are worth the entailment model's time, and their final features."""
+"""Selects each sentence's best claims for the entailment model to check, and computes their final features."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Shortlist:
     def of(
         self, scene: Scene, sentence: Sentence, ends: list[ClaimEnd], claims: Claims, logits: Tensor
     ) -> list[Listed]:
-        """The best first. None of them would be turned away by the gate."""
+        """Returns the shortlist, best first. It holds only claims that the gate can ground."""
         listed: list[Listed] = []
         near = sentence.segment.own.start - scene.origin
         quote = scene.passage.fragment.text[near : sentence.segment.own.end - scene.origin]
@@ -74,7 +74,7 @@ def final_features(listed: list[Listed], judgements: list[Judgement]) -> Tensor:
 
 
 def _standing(triples: Tensor, logits: Tensor, row: int) -> Iterator[float]:
-    """A claim's logit, and that of the claims that differ from it in each way."""
+    """Yields a claim's logit, then a pooled logit for each group of rivals that differ from it in the same way."""
     subject, value, predicate = (triples == triples[row]).T
     is_reversed = (triples[:, 0] == triples[row, 1]) & (triples[:, 1] == triples[row, 0])
     yield float(logits[row])
@@ -90,7 +90,7 @@ def _standing(triples: Tensor, logits: Tensor, row: int) -> Iterator[float]:
 
 
 def _premise(sentence: Sentence, ends: tuple[ClaimEnd, ClaimEnd], is_denied: bool) -> str:
-    """The sentence with its pronoun spelt out, and with no "not": the gate reads that, and the model only the link."""
+    """Builds the premise: resolves the pronoun, and drops negations. The gate judges those, the model the relation."""
     changes = {(one.start, one.end): "" for one in sentence.tokens if is_denied and one.word in grammar.NEGATIONS}
     opening = f"{sentence.segment.context}: " if sentence.segment.context else ""
     for end in ends:

@@ -1,4 +1,4 @@
-"""Vectors of short texts, remembered, and what kind of thing each text is like."""
+"""Embeds short texts with a cache, and scores how similar each is to each kind of entity."""
 
 from collections.abc import Sequence
 

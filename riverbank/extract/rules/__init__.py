@@ -1,1 +1,1 @@
-"""The `rules` extractor: document structure and a small, strict grammar."""
+"""The `rules` extractor: finds claims using document structure and a small, strict grammar."""

@@ -1,4 +1,4 @@
-"""Places made for a value that hold none: empty, a placeholder, or words that say there is none."""
+"""Detects fields and sections with no value: they are empty, hold a placeholder, or say that there is none."""
 
 import re
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def is_placeholder(text: Text) -> bool:
 
 
 def is_pointer(text: Text) -> bool:
-    """Whether the text is a link and nothing more than words that lead to it."""
+    """Whether the text is only a link, with at most a few words that introduce it, such as "see also"."""
     rest = text.plain
     for mark in text.marks:
         if mark.kind == "link":
@@ -71,7 +71,7 @@ def _blank(texts: list[Text], predicate: Predicate) -> AbsenceKind | None:
 
 
 def _bare(tokens: list[Token]) -> list[Token]:
-    """Without the brackets and marks around the words."""
+    """Strips the enclosing brackets and leading punctuation."""
     if len(tokens) <= 2 and tokens[0].kind is Kind.ASIDE and tokens[-1].kind is not Kind.WORD:
         tokens = tokens[0].inner
     start = next((index for index, token in enumerate(tokens) if token.kind is not Kind.MARK), len(tokens))
@@ -84,7 +84,7 @@ def _is_placeholder(text: Text, tokens: Sequence[Token]) -> bool:
         return False
     if all(token.kind in (Kind.MARK, Kind.ASIDE) or token.word == "yet" for token in tokens[size:]):
         return True
-    # "TODO: write this" is a note to the author. "TODO" on a line above real text is not all there is.
+    # "TODO: write this" is a placeholder. "TODO" on its own line above real text is not.
     first_line, _, below = text.plain.partition("\n")
     stands_alone = len(re.findall(r"\w+", first_line)) == size
     return tokens[0].word in _LOUD_PLACEHOLDERS and (

@@ -1,4 +1,4 @@
-"""The claims that the grammar finds in a sentence, before their wording is read."""
+"""Defines the claims that the grammar finds in a sentence, before negation, hedging and modality are applied."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -42,7 +42,7 @@ class Miss:
 
 @dataclass(slots=True)
 class Parse:
-    """`accounted` holds the starts of tokens that can't be what a later "it" means; `read`, those of phrases used."""
+    """Token offsets: `accounted` holds those that can't be an antecedent of "it"; `read`, those of matched phrases."""
 
     claims: list[ParsedClaim] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)

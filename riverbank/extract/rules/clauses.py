@@ -1,4 +1,4 @@
-"""The sentence grammar. It follows a subject from left to right, and lets go of it wherever it could have changed."""
+"""Parses a sentence's clauses from left to right. Tracks the subject, and drops it wherever it could have changed."""
 
 from collections.abc import Sequence
 
@@ -39,7 +39,7 @@ class Clauses:
         self._budget = _MOST_CLAUSES
 
     def read(self, owner: Referent, *, lead: bool) -> None:
-        """`owner` is what a sentence with no subject is about. The `lead` sentence may give the topic's full name."""
+        """`owner` is the subject if the sentence has none. The `lead` sentence may give the topic's full name."""
         s = self.s
         if lead and s.at(0).kind is Kind.NAME and s.context.focus.is_topic_in_full(s.at(0).text):
             s.context.focus.also_called(s.at(0).text)
@@ -58,7 +58,7 @@ class Clauses:
         return self.s.word(index) in grammar.FINITE and self.s.word(0) not in grammar.FINITE
 
     def _stray_relatives(self) -> None:
-        """ "competes with Globex, which ...": with no noun before the name, the clause can only be about it."""
+        """Attaches a relative clause to a name that has no noun before it: "competes with Globex, which ..."."""
         s = self.s
         for index in range(1, s.end - 3):
             if s.at(index).kind is Kind.NAME and s.word(index + 1) == "," and s.word(index + 2) in ("which", "who"):
@@ -69,7 +69,7 @@ class Clauses:
                     self._predicates([thing.referent], index + 3, relative=True)
 
     def _elliptical(self, subject: Subject, index: int) -> None:
-        """ "Founded in 1995.", "Supersedes ADR 3." """
+        """Reads a sentence with no subject, such as "Founded in 1995." or "Supersedes ADR 3." """
         group = self._verbs.group(index)
         word = self.s.word(group.verb)
         if is_participle(word) and group.last_auxiliary == "":
@@ -125,7 +125,7 @@ class Clauses:
         return False
 
     def _after_subordinate(self, head: Head) -> bool:
-        """ "Although Acme is small, Globex ...": the opening clause, then the main one."""
+        """Reads an opening subordinate clause, then the main one: "Although Acme is small, Globex ..."."""
         s = self.s
         verb = self._subjects.main_verb(head.end) or head.end
         for comma in range(verb, s.end):
@@ -142,7 +142,7 @@ class Clauses:
         return self._main(head)
 
     def _reported(self, index: int) -> bool:
-        """A clause after words that hedge it or pass it on, as in "Some sources suggest that"."""
+        """Reads a clause that follows a hedge or a reporting verb, as in "Some sources suggest that"."""
         s = self.s
         for position in range(index + 1, s.end):
             if s.word(position) == "that" and self._passes_on(position - 1):
@@ -177,7 +177,7 @@ class Clauses:
         return True
 
     def _asides(self, subject: Subject, index: int) -> int:
-        """ "(born 1950 in Oslo)", "(1806 – 1878)"."""
+        """Reads the parentheticals after a name, such as "(born 1950 in Oslo)" or "(1806 – 1878)"."""
         s = self.s
         while (aside := s.at(index)).kind is Kind.ASIDE:
             self._life_spans.append((subject, aside))
@@ -210,7 +210,7 @@ class Clauses:
         return self._modifiers(subject, described.reach.end, None if described.open else described.reach)
 
     def _modifiers(self, subject: Subject, index: int, previous: Reach | None = None) -> Reach:
-        """Participles and relative clauses that hang on the subject: "based in Oslo and founded in 1995"."""
+        """Reads participles and relative clauses that modify the subject: "based in Oslo and founded in 1995"."""
         s = self.s
         reach = previous or Reach(index)
         while True:
@@ -248,7 +248,7 @@ class Clauses:
         return reach.kind == "person" and "person" not in kinds and None not in kinds
 
     def _after_things(self, reach: Reach) -> int:
-        """Read the asides on the last thing that a phrase ended with."""
+        """Reads the parentheticals after a phrase's last object, and returns the index after them."""
         if reach.last and reach.last[-1].tokens.stop == reach.end:
             return self._asides(referents(reach.last[-1:]), reach.end)
         return self.s.past_asides(reach.end)
@@ -257,7 +257,7 @@ class Clauses:
         s = self.s
         self._budget -= 1
         group = self._verbs.group(index)
-        # In "it is likely that", the hedge has been passed over as an adverb.
+        # In "it is likely that", the hedge has already been skipped as an adverb.
         verb = group.verb - (s.word(group.verb) == "that")
         if self._report(subject, verb):
             return

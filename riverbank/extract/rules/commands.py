@@ -1,4 +1,4 @@
-"""The commands in code blocks and in running text."""
+"""Finds commands in code blocks and in inline code."""
 
 import re
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ def commands_in_block(code: Code, lead_in: str) -> Iterator[Text]:
 
 
 def commands_in_text(text: Text) -> Iterator[tuple[str, bool]]:
-    """Each stretch of inline code that the text says to run, or not to."""
+    """Yields each inline command that the text says to run or not to run, and whether it is forbidden."""
     for mark in text.marks:
         if mark.kind != "code" or mark.start < 0:
             continue

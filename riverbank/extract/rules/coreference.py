@@ -1,4 +1,4 @@
-"""What "it", "she" and "the company" stand for. Where there is any rival, they stand for nothing."""
+"""Coreference resolution: finds the antecedent of "it", "she" or "the company", unless another one competes."""
 
 from dataclasses import dataclass, field, replace
 
@@ -11,9 +11,9 @@ from riverbank.text.words import nouns
 
 @dataclass(frozen=True, slots=True)
 class Referent:
-    """What a noun phrase stands for. `name` is None where that is unknown.
+    """What a noun phrase refers to. `name` is None if that is unknown.
 
-    `since` is where in the source the quote has to start for the name to be in it.
+    `since` is the source offset at which the quote must start to include the antecedent.
     """
 
     name: Name | None
@@ -44,16 +44,16 @@ class CoreferenceResolver:
 
     @property
     def subject(self) -> Name | None:
-        """What the text was last about."""
+        """The most recent subject, which is the current antecedent."""
         return self._name
 
     def name_for(self, written: str) -> Name:
-        """The topic, or a person named before, if the words are their name; else a name of its own."""
+        """Resolves a written name to the topic or to a person named earlier, if it matches. Else makes a new name."""
         key = name_key(written)
         if self.topic and (key in self._topic_keys or Key(f"the {key.stem}", key.qualifier) in self._topic_keys):
             if self.topic.scope is not NameScope.GLOBAL or name_key(self.topic.text).qualifier:
                 return self.topic
-            self.topic = self._rename(self.topic, Name(written))  # the text spells it better than a file's name
+            self.topic = self._rename(self.topic, Name(written))  # prefer the text's spelling to the file name's
             return self.topic
         if self.topic and self.topic.scope is not NameScope.DOCUMENT:
             own = name_key(self.topic.text)
@@ -105,7 +105,7 @@ class CoreferenceResolver:
             return UNKNOWN if self._rival_it or known.kind == "person" else self._referent()
         if known.gender is None:
             is_person = known.kind == "person" or not (known.kind or known.nouns & nouns.THINGS or self._rival_name)
-            # One word may have its capital only because it opened the sentence.
+            # A single word may be capitalised only because it opened the sentence.
             is_a_name = known.kind == "person" or self._name == self.topic or " " in self._name.text
             if self._rival_person or not (is_person and is_a_name) or name_key(self._name.text).qualifier:
                 return UNKNOWN
@@ -114,7 +114,7 @@ class CoreferenceResolver:
         return self._referent() if known.gender is gender else UNKNOWN
 
     def stand_in(self, noun: str) -> Referent:
-        """What "the company" or "this film" stands for."""
+        """Resolves a definite noun phrase such as "the company" or "this film"."""
         if self.topic and self.topic.scope is NameScope.DOCUMENT:
             return Referent(self.topic, indirect=True) if noun in nouns.DOCUMENTS else UNKNOWN
         if self._name is None or (self.topic and self._name != self.topic):
@@ -126,12 +126,12 @@ class CoreferenceResolver:
             return UNKNOWN
         if name_key(self._name.text).qualifier and group is not nouns.ORGANISATIONS:
             return UNKNOWN
-        # Any name could be a company or a service. Another film is nearly always called one, or set in quotes.
+        # Any name could be a company or a service. Another film is nearly always called a film, or is in quotes.
         easily_confused = not described or group in (nouns.ORGANISATIONS, nouns.SYSTEMS)
         return UNKNOWN if self._rival_name or (easily_confused and self._rival_thing) else self._referent()
 
     def owner(self) -> Referent:
-        """Whose CEO "the CEO" is."""
+        """Resolves the implied owner of a role: the company whose CEO "the CEO" is."""
         safe = self._name is not None and self._name == self.topic and not self._rival_thing
         return self._referent() if safe else UNKNOWN
 
@@ -140,7 +140,7 @@ class CoreferenceResolver:
             self._name = None
 
     def move_to(self, subject: Referent, start: int) -> None:
-        """A sentence that starts at `start` has this subject."""
+        """Makes `subject` the current antecedent. `start` is the offset of its sentence."""
         if not subject.indirect:
             self._since = None if subject.name == self.topic else start
         self._name = subject.name
@@ -149,7 +149,7 @@ class CoreferenceResolver:
     def add_rival(
         self, *, thing: bool = False, person: bool = False, same_kind: bool = False, it: bool = False
     ) -> None:
-        """`it` is something that "it" could mean, though "the company" could not."""
+        """Records a competing antecedent. `it` marks one that competes for "it" but not for "the company"."""
         self._rival_it |= it or thing or same_kind
         self._rival_thing |= thing or same_kind
         self._rival_person |= person

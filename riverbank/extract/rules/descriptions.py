@@ -1,4 +1,4 @@
-"""What a noun says of its subject: "a Norwegian logistics firm", "the CEO of Acme", "(1806 – 1878)"."""
+"""Reads noun phrases that describe a subject: "a Norwegian logistics firm", "the CEO of Acme", "(1806 – 1878)"."""
 
 import re
 from typing import NamedTuple
@@ -36,7 +36,7 @@ class Descriptions:
         self._roles = profile.by_role
 
     def read(self, subject: Subject, index: int, *, affirmed: bool = True) -> Described | None:
-        """The noun phrases that follow "is", or stand in apposition."""
+        """Reads the noun phrases that follow "is" or stand in apposition."""
         s = self.s
         if owned := self._owned(subject, index):
             return Described(owned, open=False)
@@ -71,7 +71,7 @@ class Descriptions:
         return described
 
     def life_span(self, subject: Subject, aside: Token) -> None:
-        """ "(8 June 1806 – 8 October 1878)", after the name of a person."""
+        """Reads the dates of birth and death after a person's name: "(8 June 1806 – 8 October 1878)"."""
         start_role, end_role = self._roles.get(Role.LIFE_START), self._roles.get(Role.LIFE_END)
         part = aside.text[1:-1].rpartition(";")[2].strip()
         halves = _DASH.split(part)
@@ -95,7 +95,7 @@ class Descriptions:
         if word in grammar.FINITE or word in grammar.SUBJECT_PRONOUNS:
             return True
         if is_past(word) or is_present_participle(word):
-            # An adjective has a common noun after it: "animated film", "boxing coach".
+            # A participle before a common noun is an adjective: "animated film", "boxing coach".
             is_phrase = lemma(word) in s.context.phrases.verbs and not s.context.phrases.nouns_at(s.tokens, index + 1)
             following = s.at(index + 1)
             is_adjective = (
@@ -135,7 +135,7 @@ class Descriptions:
         return index
 
     def _owned(self, subject: Subject, index: int) -> Reach | None:
-        """ "Acme's CEO"."""
+        """Reads a role with its owner, such as "Acme's CEO"."""
         s = self.s
         owner = s.thing(index)
         if (
@@ -143,7 +143,7 @@ class Descriptions:
             and s.word(index - 1) == "is"
             and (size := s.context.phrases.role_length(s.tokens, index + 1))
         ):
-            # "Jane Doe is the CEO." is said of the topic.
+            # "Jane Doe is the CEO." means the topic's CEO.
             whose = s.context.focus.owner()
             sense = _said_of_holder(s.context.phrases.nouns_at(s.tokens, index + 1)[0])
             if s.word(index + 1 + size) in (".", "") and sense and whose.name and whose.name != subject[0].name:
@@ -159,7 +159,7 @@ class Descriptions:
         return None
 
     def _relation(self, subject: Subject, start: int, stop: int) -> Reach | None:
-        """ "eldest son of A", "founder and CEO of Acme", "small town in Norway"."""
+        """Reads a relational noun and its object: "eldest son of A", "founder and CEO of Acme", "town in Norway"."""
         s = self.s
         link = stop
         shares_link = s.word(stop) == "and" and (partner := self._conjunct_end(stop + 1)) > stop + 1
@@ -214,7 +214,7 @@ class Descriptions:
                     break
 
     def _describe(self, subject: Subject, start: int) -> None:
-        """The description itself, where it is whole without what follows it."""
+        """Claims the description itself as a value, if it is complete without the words after it."""
         s = self.s
         predicate = self._roles.get(Role.DESCRIPTION)
         stop = self._conjunct_end(start)

@@ -1,4 +1,4 @@
-"""Who must do what. The action is kept in the document's own words, with any condition on it."""
+"""Extracts obligations and permissions. Keeps each action in the document's own words, with any condition on it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -120,7 +120,7 @@ class _Segment:
             index += found[2] if found else 1
 
     def _joint(self, start: int, modal: int) -> int | None:
-        """The conjunction that starts the clause of the modal at `modal`, if one does."""
+        """Finds the conjunction that starts the clause of the modal at `modal`, if there is one."""
         for index in range(modal - 1, max(start, self._condition_end()), -1):
             word = self._word(index)
             if word in _RELATIVES or word in grammar.FINITE or word in grammar.QUESTION_WORDS:
@@ -135,7 +135,7 @@ class _Segment:
         return None
 
     def _condition_end(self) -> int:
-        """The comma after an opening "if". A conjunction before it joins parts of the condition."""
+        """Finds the comma that ends an opening "if" clause. A conjunction before it joins parts of the condition."""
         commas = (index for index, token in enumerate(self._tokens) if token.word == ",")
         return next(commas, 0) if self._word(0) in ("if", "when", "unless") else 0
 
@@ -191,7 +191,7 @@ class _Segment:
         return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
 
     def _is_forecast(self, modal: _Modal, action: int, holder: Name) -> bool:
-        """Whether the modal is no duty or permission at all, as in "the effects may be subtle"."""
+        """Whether the modal expresses likelihood, not obligation or permission: "the effects may be subtle"."""
         written = [token.text for token in self._tokens[modal.start : modal.stop]]
         while self._word(action) in grammar.PLAIN_ADVERBS - {"only"}:
             action += 1
@@ -224,7 +224,7 @@ class _Segment:
         return None if word in _OPENERS else start
 
     def _is_remark(self, index: int) -> bool:
-        """ "Accordingly,"."""
+        """Whether the word is a sentence adverb, such as "Accordingly,"."""
         return self._word(index).endswith("ly") and self._word(index + 1) == ","
 
     def _circumstance(self, start: int, stop: int) -> str:
@@ -253,7 +253,7 @@ class _Segment:
         return None
 
     def _reports(self, index: int, modal: int) -> bool:
-        """Whether the duty is only spoken of: "the claim that the server must", "whether a client may"."""
+        """Whether the duty is only mentioned, not imposed: "the claim that the server must", "whether a client may"."""
         following = self._word(index + 1)
         is_subject = following in grammar.DETERMINERS or (index + 2 == modal and not is_verb(following))
         return self._word(index) == "whether" or (self._word(index) == "that" and is_subject)

@@ -1,4 +1,4 @@
-"""The `rules` extractor: walks a fragment's blocks and hands each to the reader for its form."""
+"""The `rules` extractor: walks a fragment's blocks and passes each to the reader for its type."""
 
 import re
 from dataclasses import replace
@@ -29,7 +29,7 @@ from riverbank.text.words import grammar, nouns
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
 VERSION = 3
 
-# A sentence that stops short of its object, and leaves that to a list.
+# A sentence whose object is the list after it: "Acme depends on:".
 _LEAD_IN = re.compile(
     r"(.*?\b(?:on|by|in|of|to|with|for|at|are|includes?))(?: the following(?: \w+){0,2})?:", re.DOTALL
 )
@@ -60,12 +60,12 @@ class _FragmentReader:
         fragment = passage.fragment
         self._topic = fragment_topic(passage, profile, phrases)
         self._senses = section_senses(fragment, phrases)
-        # Under "Auditor", an "it" is as likely to be the auditor. A runbook's "it" is hardly ever the runbook.
+        # Under the heading "Auditor", "it" may well mean the auditor. In a runbook, "it" rarely means the runbook.
         self._names_another = not profile.documents and any(not sense.predicate.datatype for sense in self._senses)
         about_topic = not (fragment.continued or profile.documents or self._names_another)
         self._focus = CoreferenceResolver(self._topic, safe=about_topic)
         self._findings = Findings(fragment.span.start)
-        context = ParseSetting(phrases, self._focus, profile.date_order or "dmy")  # the gate marks a guess as one
+        context = ParseSetting(phrases, self._focus, profile.date_order or "dmy")  # the gate flags a guessed date order
         self._sentences = SentenceReader(profile, context, self._findings, lead=not fragment.continued)
         self._fields = FieldReader(context, self._sentences, self._findings)
         self._sections = SectionReader(phrases, self._fields, self._findings)
@@ -85,7 +85,7 @@ class _FragmentReader:
         if fragment.heading and not self._senses:
             for predicate in self._phrases.hinted_by(fragment.heading.text.plain):
                 self._findings.reject(self._topic, predicate, label, "its heading speaks of it, in other words")
-        # What stands under "Parent company" is said of that company.
+        # The text under "Parent company" is about that company, not the topic.
         self._blocks(fragment.blocks, None if self._names_another else self._topic, frame)
         return self._findings.extraction()
 
@@ -126,7 +126,7 @@ class _FragmentReader:
     def _paragraph(
         self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Factuality
     ) -> Name | None:
-        """Returns what the fields after the paragraph are said of."""
+        """Returns the subject for the fields after the paragraph."""
         self._focus.new_paragraph()
         lines = list(split_lines(text, self._phrases))
         for line in lines:
@@ -145,7 +145,7 @@ class _FragmentReader:
         return owner
 
     def _holder(self, owner: Name | None, senses: list[Sense]) -> Name | None:
-        """A line that repeats its section's heading is about what the section is."""
+        """Returns a field's subject. A field that repeats its section's heading has the same subject as the section."""
         return owner or (self._topic if self._names_another and senses[0] in self._senses else None)
 
     def _is_body(self, block: Block) -> bool:
@@ -153,14 +153,14 @@ class _FragmentReader:
         return not isinstance(block, Paragraph) or next(split_lines(block.text, self._phrases)).value is None
 
     def _names_a_record(self, key: str, senses: list[Sense], owner: Name | None) -> bool:
-        """ "Company: Globex" makes the lines below it Globex's."""
+        """Whether the field names the subject of the lines below it, as "Company: Globex" does."""
         is_naming = key.lower() == "name" or key.lower() in nouns.ORGANISATIONS | nouns.SYSTEMS
         return is_naming and not self._profile.documents and (not senses or owner is None or owner != self._topic)
 
     def _prose(self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Factuality) -> Name | None:
         sentences = self._sentences.split(text)
         if len(sentences) == 1 and not self._profile.documents and self._is_only_a_name(text):
-            return self._name_in(text)  # a name on a line of its own heads what follows
+            return self._name_in(text)  # a name on its own line is the subject of what follows
         for tokens, own in zip(sentences, sentence_frames(sentences, frame), strict=True):
             self._sentences.read(tokens, text, Referent(owner, indirect=True), own)
             if tokens is sentences[-1] and (opening := _LEAD_IN.fullmatch(text.plain, tokens[0].start)):
@@ -216,7 +216,7 @@ class _FragmentReader:
             self._findings.state(duty.holder, predicate.iri, literal(duty.value(action)), quote, SENTENCE, wording)
 
     def _under(self, lead_in: Text | None, owner: Name | None, frame: Factuality) -> tuple[Name | None, Factuality]:
-        """What a list or a table is about, and how it is meant, given the paragraph before it."""
+        """Returns the subject and the factuality of a list or a table, given the paragraph before it."""
         if lead_in is None or not lead_in.plain.endswith(":"):
             return owner, frame
         tokens = self._sentences.split(lead_in)[-1]

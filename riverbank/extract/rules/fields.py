@@ -1,4 +1,4 @@
-"""Values that a label introduces: `Key: value` lines, front matter, table cells and list items."""
+"""Reads labelled values: `Key: value` lines, front matter, table cells and list items."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ def split_lines(text: Text, phrases: Phrases) -> Iterator[Line]:
         any(sense.predicate.role in (Role.SECTION, Role.FIELD) for sense in phrases.for_label(label))
         and ":" not in label
     ):
-        yield Line(text, label, text.cut(len(label)))  # a heading in all but its markup
+        yield Line(text, label, text.cut(len(label)))  # the line acts as a heading without the markup
         return
     starts = [0]
     is_field = False
@@ -58,7 +58,7 @@ def split_lines(text: Text, phrases: Phrases) -> Iterator[Line]:
             keyed or (is_field and not line[:1].islower() and not plain[:position].rstrip().endswith((",", ":")))
         ):
             starts.append(position)
-        # Once a value has wrapped, a capital at the start of a line no longer says that it has ended.
+        # Once a value has wrapped, a capital at the start of a line no longer marks the end of the value.
         is_short_or_known = key is not None and (len(line) < 60 or bool(phrases.for_label(key[1])))
         is_field = starts[-1] == position and keyed and is_short_or_known
         position += len(line) + 1
@@ -74,7 +74,7 @@ def split_lines(text: Text, phrases: Phrases) -> Iterator[Line]:
 
 
 def flat(text: Text) -> str:
-    """The text on one line. A link that is all there is to go on keeps its target."""
+    """Returns the text on one line. Adds each link's target, unless it is an anchor or the text already shows it."""
     pieces, cursor = [], 0
     for mark in text.marks:
         if mark.kind == "link" and mark.end >= cursor and mark.target[:1] != "#" and mark.target not in text.plain:
@@ -139,7 +139,7 @@ class FieldReader:
     ) -> bool:
         predicate = sense.predicate
         if predicate.datatype == STRING and predicate.role in (Role.SECTION, Role.PRECONDITION, Role.ERROR_PATH):
-            # The text is the value, hedges and all.
+            # The whole text is the value, including any hedges.
             self._findings.state(owner, predicate.iri, literal(flat(value)), span)
             return True
         if tokens and tokens[0].word == "see":
@@ -158,7 +158,7 @@ class FieldReader:
         unsure = tokens[-1].word == "?"
         stated = tokens[: len(tokens) - unsure] or tokens
         if len(values) > 1 and stated[-1].inner:
-            stated = stated[:-1]  # a remark is about the one value before it
+            stated = stated[:-1]  # a parenthetical applies only to the value just before it
         wording = factuality_of(stated, span_of_values.start, span_of_values, predicate).within(frame)
         for one in values:
             held = one.value.name if isinstance(one.value, Referent) else one.value

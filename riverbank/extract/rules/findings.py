@@ -1,4 +1,4 @@
-"""What the rules find in one fragment, gathered into an extraction."""
+"""Collects what the rules find in one fragment into an Extraction."""
 
 from riverbank.extract.rules.phrases import Sense
 from riverbank.model.document import Span
@@ -8,14 +8,14 @@ from riverbank.model.status import Attribution
 from riverbank.model.terms import STRING, Term, literal
 from riverbank.text.factuality import Factuality
 
-# Scores rank the ways of reading by how often they go wrong. They are not probabilities.
+# The scores rank the extraction methods by how often they are wrong. They are not probabilities.
 STRUCTURE, SENTENCE, PRONOUN, HEDGED = 0.95, 0.9, 0.8, 0.4
 
 PLAIN = Factuality()
 
 
 class Findings:
-    """Takes spans in the source, and keeps them from the fragment's start. Each thing is kept once, in order."""
+    """Collects findings in order, without duplicates. Converts source spans to offsets within the fragment."""
 
     def __init__(self, origin: int) -> None:
         self._origin = origin
@@ -55,7 +55,7 @@ class Findings:
     def relate(
         self, holder: Name, sense: Sense, value: Name | Term, span: Span, score: float, wording: Factuality
     ) -> None:
-        """State what a phrase says of its grammatical subject, whichever way round the predicate goes."""
+        """Records a claim about the grammatical subject, swapping subject and value if the sense is inverse."""
         if sense.inverse and isinstance(value, Name):
             holder, value = value, holder
         if isinstance(value, Name) and sense.predicate.datatype == STRING:

@@ -1,4 +1,4 @@
-"""Noun phrases: the things and the values in a sentence. One that isn't plainly whole is not read at all."""
+"""Parses a sentence's noun phrases into entities and values. Skips any phrase that may be incomplete."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ _VAGUE |= {f"{day}{ending}" for day in WEEKDAYS for ending in ("", "s")}
 
 @dataclass(frozen=True, slots=True)
 class ParseSetting:
-    """What stays the same over a fragment's sentences."""
+    """The phrases, coreference resolver and date order that all of a fragment's sentences share."""
 
     phrases: Phrases
     focus: CoreferenceResolver
@@ -87,7 +87,7 @@ class NounPhrases:
         return token.kind in (Kind.NAME, Kind.NUMBER)
 
     def is_finite(self, index: int, *, plural: bool = False) -> bool:
-        """Whether the word can be a clause's verb."""
+        """Whether the word can be a finite verb."""
         word = self.word(index)
         if word in grammar.FINITE or word in self.context.phrases.unspaced:
             return True
@@ -119,7 +119,7 @@ class NounPhrases:
     def things(
         self, index: int, kind: profiles.Kind | None = None, *, commas_suffice: bool = False
     ) -> list[ValuePhrase]:
-        """One object or a list of them, with nothing hanging on the last that changes what it is."""
+        """Reads one object or a list of them. Skips an object if a modifier after it changes what it refers to."""
         found: list[Thing] = []
         settled, either = 0, False
         while thing := self._object(index, kind):
@@ -143,7 +143,7 @@ class NounPhrases:
         return [ValuePhrase(thing.referent, thing.tokens, either) for thing in found[:settled]]
 
     def values(self, index: int, sense: Sense, *, commas_suffice: bool = False) -> list[ValuePhrase]:
-        """What the sense's phrase takes, at `index`. Raises UnreadableValueError."""
+        """Reads the values for `sense` at `index`. Raises UnreadableValueError."""
         predicate = sense.predicate
         if index >= self.end:
             return []
@@ -170,7 +170,7 @@ class NounPhrases:
         return [ValuePhrase(value.term, range(index, stop), value.approximate)]
 
     def _modifies(self, index: int) -> bool:
-        """Whether the number before `index` belongs to the word here: "in 2000 cinemas"."""
+        """Whether the number before `index` counts the word at `index`: "in 2000 cinemas"."""
         word = self.word(index)
         if self.at(index - 1).kind is Kind.DATE or not self.is_content(index) or self.at(index).kind is not Kind.WORD:
             return False
@@ -241,7 +241,7 @@ class NounPhrases:
         return (is_phrase or has_object or previous.kind is Kind.NAME) and self.is_finite(index, plural=plural)
 
     def _is_description(self, start: int, stop: int, determiner: str) -> bool:
-        """Whether the words before a name say what it is, and so leave it the head of the phrase."""
+        """Whether the words before a name only describe it, so that the name is the head of the noun phrase."""
         if start == stop:
             return determiner in ("", "the")
         word = self.word(stop - 1).rstrip(".")
@@ -283,7 +283,7 @@ class NounPhrases:
         name = self.context.focus.name_for(written)
         if name == self.context.focus.topic:
             return Thing(Referent(name), tokens)
-        # "The database" is another one in every document. "The billing database" and "backups" are not.
+        # "The database" is local to its document. "The billing database" and "backups" are shared across documents.
         is_local = len(words) == 1 and determiner == "the" and not ends_in_s(words[0])
         is_identifier = len(words) == 1 and not determiner and not written.replace("-", "").isalpha()
         return Thing(
@@ -312,13 +312,13 @@ class NounPhrases:
             and words[1:2] in (["of"], [])
             and self.word(index) != "the"
         ):
-            return None  # "... and President of Globex" says what the subject is
+            return None  # "... and President of Globex" describes the subject
         if kind == "place":
             return None if set(words) & nouns.EVENTS else self._with_region(thing)
         return thing
 
     def _with_region(self, place: Thing) -> Thing:
-        """ "Paris, Texas" is one place, and "Oslo, Bergen and Tromsø" are three."""
+        """Extends a place with its region: "Paris, Texas" is one place, but "Oslo, Bergen and Tromsø" are three."""
         first = stop = place.tokens.stop
         while self.word(stop) == "," and self.at(stop + 1).kind is Kind.NAME and stop - first < 6:
             if fold(self.at(stop - 1).text) in COUNTRIES and fold(self.at(stop + 1).text) not in _UNIONS:

@@ -1,4 +1,4 @@
-"""A profile's phrases, sorted by the part that they can play in a sentence."""
+"""Indexes a profile's phrases by grammatical role: verb phrase, noun phrase or label."""
 
 import re
 from collections import defaultdict
@@ -24,7 +24,7 @@ _IN_FIELDS = (*_IN_SENTENCES, Role.SECTION, Role.PRECONDITION, Role.FIELD, Role.
 
 @dataclass(frozen=True, slots=True)
 class Sense:
-    """What a phrase says. If `inverse`, the phrase's object is the fact's subject."""
+    """The predicate that a phrase expresses. If `inverse`, the phrase's object is the fact's subject."""
 
     predicate: Predicate
     inverse: bool = False
@@ -42,7 +42,7 @@ class VerbPhrase:
 
 @dataclass(frozen=True, slots=True)
 class NounPhrase:
-    """A noun for the value ("CEO"), or with `link` for the subject ("subsidiary of")."""
+    """A noun that names a predicate's value ("CEO") or, with the preposition `link`, its subject ("subsidiary of")."""
 
     sense: Sense
     words: tuple[str, ...]
@@ -55,7 +55,7 @@ def _words(phrase: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def label_key(label: str) -> tuple[str, ...]:
-    """What a key, a column or a heading is matched by."""
+    """Normalises a key, a column header or a heading for matching."""
     words = _words(re.sub(r"(?<=[a-z])(?=[A-Z])|_|(?<=\w)-(?=\w)|\(s\)", " ", label))
     return tuple(_singular(word) for word in words if word not in _DROPPED)
 
@@ -78,7 +78,7 @@ class Phrases:
                     unspaced.append(phrase)
                     self.verbs[phrase].append(VerbPhrase(sense, ()))
                 else:
-                    # Beside phrases, a label is only a noun: "founded" may be the label of "founded by".
+                    # If a predicate has phrases, use its label only as a noun: "founded" may label "founded by".
                     is_label = phrase not in (*predicate.phrases, *predicate.inverse_phrases)
                     self._add(phrase, sense, nouns_only=is_label and bool(predicate.phrases))
         self.unspaced = tuple(unspaced)
@@ -93,7 +93,7 @@ class Phrases:
         return self._labels.get(label_key(label), [])
 
     def for_section(self, heading: str) -> list[Sense]:
-        """The sections that a short heading has as its head: "Immediate mitigation", "Impact on customers"."""
+        """Finds the section predicates named by a short heading's head noun: "Impact" in "Impact on customers"."""
         words = _words(heading)
         if not 1 < len(words) <= _LONGEST_HEADING or not NEGATIONS.isdisjoint(words):
             return []
@@ -119,7 +119,7 @@ class Phrases:
         return [phrase for phrase in fitting if len(phrase.words) == longest]
 
     def role_length(self, tokens: Sequence[Token], index: int) -> int:
-        """The length of a noun for a value, such as "Chief Executive Officer", that starts at `index`."""
+        """The length in tokens of a role noun at `index`, such as "Chief Executive Officer", or 0."""
         return next((len(phrase.words) for phrase in self.nouns_at(tokens, index) if not phrase.link), 0)
 
     @staticmethod
@@ -173,7 +173,7 @@ class Phrases:
         reversible = predicate.datatype in (None, STRING)
         by_phrases = {lemma(words[-2]) for words in map(_words, predicate.phrases) if words[1:] and words[-1] == "by"}
         if not tail and reversible and not sense.inverse and lemma(head) in by_phrases:
-            return  # "audits" beside "audited by" is the same phrase in the active, and that one adds it
+            return  # "audits" is the active form of "audited by", which already adds it
         found = [VerbPhrase(sense, tail, passive or (tail == ("by",) and is_participle(head)), partly)]
         if reversible and tail == ("by",):
             found.append(VerbPhrase(opposite, (), False, partly))

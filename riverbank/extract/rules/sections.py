@@ -1,4 +1,4 @@
-"""Sections named by a predicate's phrase: "## Mitigation", "## Dependencies"."""
+"""Reads sections whose heading names a predicate: "## Mitigation", "## Dependencies"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from riverbank.text.factuality import Factuality, heading_frame
 
 
 def senses_of_heading(heading: str, phrases: Phrases) -> list[Sense]:
-    """ "Diagnosis and mitigation" names two predicates."""
+    """Finds the predicates that a heading names. "Diagnosis and mitigation" names two."""
     heading = without_numbering(heading)
     if whole := phrases.for_label(heading):
         return whole
@@ -25,7 +25,7 @@ def senses_of_heading(heading: str, phrases: Phrases) -> list[Sense]:
 
 
 def section_senses(fragment: Fragment, phrases: Phrases) -> list[Sense]:
-    """What the fragment's heading names, or else the text that a heading above it asks for."""
+    """Finds the predicates that the fragment's heading names, or else the text-valued ones of a heading above it."""
     headings = fragment.headings
     # The consequences of an option that was only considered are not those of the decision.
     own = next((at + 1 for at, heading in enumerate(headings) if heading_frame(heading).hedged), len(headings))
@@ -51,7 +51,7 @@ class SectionReader:
     def read(
         self, owner: Name | None, senses: Sequence[Sense], blocks: tuple[Block, ...], label: Span, frame: Factuality
     ) -> bool:
-        """`label` is the heading or the lead-in. False if the blocks gave no value and are no more than prose."""
+        """`label` spans the heading or the lead-in. Returns False if the blocks gave no value, or only section text."""
         whole = Span(label.start, max(label.end, blocks[-1].span.end if blocks else 0))
         taken = False
         for sense in senses:
@@ -69,7 +69,7 @@ class SectionReader:
         return taken
 
     def _entries(self, blocks: tuple[Block, ...], sense: Sense) -> Iterator[Text]:
-        """A list's items, or else the paragraphs. A predicate with one value takes the first paragraph."""
+        """Yields the list items, or else the paragraphs. A single-valued predicate takes only the first paragraph."""
         items = [item for block in blocks if isinstance(block, Listing) for item in block.items]
         firsts = [item.blocks[0] for item in items if item.blocks] if items else list(blocks)
         texts = [block.text for block in firsts if isinstance(block, Paragraph)]

@@ -1,4 +1,4 @@
-"""Prose to findings: each sentence is parsed, and each claim in it is weighed by its wording."""
+"""Extracts claims from prose: parses each sentence, then applies negation, hedging and modality to each claim."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,9 +31,9 @@ class SentenceReader:
         self._lead = lead
 
     def split(self, text: Text) -> list[list[Token]]:
-        """The text's sentences, with their names joined."""
+        """Splits the text into sentences, with each multi-word name joined into one token."""
         topic, phrases = self._context.focus.topic, self._context.phrases
-        # Only a title that doesn't look like a name needs telling apart from the words around it.
+        # Only a title may not look like a name, so only a title has to be passed to the tokenizer.
         known = (
             [form for form in written_forms(topic) if " " in form] if topic and topic.scope is NameScope.TITLE else []
         )
@@ -60,7 +60,7 @@ class SentenceReader:
             for referent in miss.subject:
                 self._findings.reject(referent.name, miss.predicate, span, miss.reason, warn=miss.warn)
         for predicate in dict.fromkeys(self._unread(tokens, parse)):
-            # The subject may be another, but it is never safe to say that this one has no value.
+            # The phrase may be about another subject, but it is no longer safe to say that this one has no value.
             self._findings.reject(None, predicate, span, "its subject or its value could not be made out")
         self.note_names(tokens)
         self._move_focus(tokens, parse, span)
@@ -115,7 +115,7 @@ class SentenceReader:
                 self._findings.reject(holder, predicate, quote, "its value is not of the predicate's range")
                 continue
             if holder.scope is NameScope.LOCAL and not referent.proper and not claim.sense.inverse:
-                # "The contract expires in May" may be all that the document has to say of its supplier's contract.
+                # "The contract expires in May" may be the document's only statement about its supplier's contract.
                 self._findings.reject(None, predicate, quote, f'it is unclear whose "{holder.text}" is meant')
             self._findings.relate(
                 holder, claim.sense, other, quote, PRONOUN if referent.indirect else SENTENCE, wording

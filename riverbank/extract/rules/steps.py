@@ -1,4 +1,4 @@
-"""Procedures: their steps, the order of those, their commands, and what to do when one fails."""
+"""Extracts procedures: their steps, step order, commands and error paths."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -48,7 +48,7 @@ class StepReader:
         self._is_warning = False
 
     def read(self, fragment: Fragment, title: str, *, lists_are_steps: bool) -> None:
-        """`lists_are_steps` is false under a heading that asks for something else, such as preconditions."""
+        """`lists_are_steps` is false under a heading whose lists are something else, such as preconditions."""
         holder, place = self._procedure, ""
         for depth, heading in enumerate(fragment.headings, 1):
             found = _STEP_HEADING.fullmatch(heading)
@@ -149,7 +149,7 @@ class StepReader:
             self._state(step, Role.STEP_NUMBER, literal(str(number), XSD + "integer"), span)
 
     def _paragraph(self, text: Text, holder: Name, steps: list[tuple[int | None, Name]]) -> list[Name]:
-        """Returns the steps whose error path the paragraph ends with, for a block that follows it."""
+        """Returns the steps whose error path ends the paragraph, because the next block may continue that path."""
         recovering: list[Name] = []
         for tokens in sentences(text):
             sentence = text.cut(tokens[0].start, tokens[-1].end)
@@ -180,13 +180,13 @@ class StepReader:
 
     def _state(self, subject: Name, role: Role, value: Name | Term, span: Span, wording: Factuality = PLAIN) -> None:
         if self._is_warning and role is Role.COMMAND:
-            wording = _FORBIDDEN  # it stands under "Never do this"
+            wording = _FORBIDDEN  # it is under a heading such as "Never do this"
         if predicate := self._roles.get(role):
             self._findings.state(subject, predicate.iri, value, span, STRUCTURE, wording)
 
 
 def _introduces(paragraph: str) -> bool:
-    """Whether it is a label of the list after it, or points at that. "Never skip a step." does neither."""
+    """Whether the paragraph labels or refers to the list after it. "Never skip a step." does neither."""
     last = sentences(Text(paragraph, ((0, 0),)))[-1:] or [[]]
     return not paragraph.endswith((".", "!")) or any(token.word in stance.POINTING for token in last[0])
 
@@ -218,7 +218,7 @@ def _instructs(opening: list[list[Token]]) -> bool:
 
 
 def _is_error_path(tokens: Sequence[Token]) -> bool:
-    """ "If this fails, roll back": a condition of failure, and something after it."""
+    """Whether the tokens give a failure condition and then an action: "If this fails, roll back"."""
     opener = phrase_at(tokens, 0, stance.FAILURE_OPENERS)
     if not opener:
         return False
@@ -237,7 +237,7 @@ def _is_failure(condition: Sequence[Token]) -> bool:
 
 
 def _trailing_error_path(tokens: Sequence[Token]) -> int | None:
-    """Where "roll back if this fails" starts."""
+    """Finds the start of an error path whose condition comes last: "roll back if this fails"."""
     for at in range(1, len(tokens) - 2):
         if tokens[at].word == "if" and tokens[at + 1].word in ("this", "that", "it") and _is_failure(tokens[at:]):
             start = max((index + 1 for index in range(at) if tokens[index].word in (";", "and", "or")), default=0)
@@ -246,7 +246,7 @@ def _trailing_error_path(tokens: Sequence[Token]) -> int | None:
 
 
 def _says_what_to_do(tokens: Sequence[Token], stop: int | None) -> bool:
-    """ "If a node fails, some pods will be pending" tells of an effect, and offers no way out."""
+    """Whether an action follows the condition. "If a node fails, some pods will be pending" gives only an effect."""
     rest = tokens[2 if stop is None else stop + 1 :]
     words = {token.word for token in rest}
     if tokens[-1].word == ":" or words & {"you", "we", "please"}:
@@ -255,7 +255,7 @@ def _says_what_to_do(tokens: Sequence[Token], stop: int | None) -> bool:
 
 
 def _failing(tokens: Sequence[Token], holder: Name, steps: list[tuple[int | None, Name]]) -> list[Name]:
-    """Whose error path it is: of the step that it names, of every step, of the last one, or of what holds it."""
+    """Picks the steps that an error path belongs to: the one it names, all of them, the last one, or else `holder`."""
     words = [token.word for token in tokens[:6]]
     for index, token in enumerate(tokens[1:6], 1):
         if token.kind is Kind.NUMBER and words[index - 1] == "step":

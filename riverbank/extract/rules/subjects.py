@@ -1,4 +1,4 @@
-"""The subject of a clause, and where its verb is."""
+"""Finds a clause's subject and its main verb."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from riverbank.text.words import grammar, nouns
 
 
 class Head(NamedTuple):
-    """A clause's subject. With `slots`, it is a predicate's noun ("Acme's CEO") and `subject` is the owner."""
+    """A clause's subject. If `slots` is set, the subject is a role ("Acme's CEO") and `subject` is its owner."""
 
     subject: Subject
     end: int
@@ -68,7 +68,7 @@ class Subjects:
         return Head([thing.referent for thing in found], end)
 
     def _slot(self, index: int) -> Head | None:
-        """ "Acme's CEO", "its CEO", "the CEO of Acme", "the CEO"."""
+        """Reads a subject that is a predicate's noun: "Acme's CEO", "its CEO", "the CEO of Acme", "the CEO"."""
         s = self.s
         word = s.word(index)
         owner: Referent | None = None
@@ -83,17 +83,17 @@ class Subjects:
         if slots and owner is None and s.word(end) in ("of", "for", "at") and (thing := s.thing(end + 1, subject=True)):
             owner, end = thing.referent, thing.tokens.stop
         if not slots or (s.is_content(end) and s.at(end).kind is not Kind.NAME and not s.is_finite(end)):
-            # Something else that is owned: "Acme's rival", "his father".
+            # A possessive with a noun that is no predicate's: "Acme's rival", "his father".
             thing = s.thing(noun, subject=True) if owner else None
             return Head([thing.referent if thing.referent.proper else UNKNOWN], thing.tokens.stop) if thing else None
         if owner is None and slots[0].words[-1] in nouns.THINGS and s.word(end) not in ("is", "was", "are", "were"):
-            return None  # "the supplier" is a stand-in here, not a predicate's noun
+            return None  # "the supplier" is an anaphor here, not a predicate's noun
         if s.word(end) in ("in", "for") and s.at(end + 1).kind in (Kind.DATE, Kind.NUMBER):
             end += 2  # "Acme's revenue in 2023"
         head = Head([owner or s.context.focus.owner()], end, slots, anchor)
         named = end + (s.word(end) == ",")
         if s.at(named).kind is Kind.NAME and (thing := s.thing(named, subject=True)):
-            # "Acme's CEO, Jane Doe, ..." goes on about Jane Doe.
+            # In "Acme's CEO, Jane Doe, ...", the rest of the clause is about Jane Doe.
             after = thing.tokens.stop + (named > end and s.word(thing.tokens.stop) == ",")
             if self.main_verb(after) is None:
                 return None
@@ -135,7 +135,7 @@ class Subjects:
         return reach
 
     def main_verb(self, index: int) -> int | None:
-        """Where the verb of a subject that ends at `index` starts, past anything set off by commas."""
+        """Finds the verb of a subject that ends at `index`, skipping anything set off by commas."""
         s = self.s
         index = s.past_asides(index)
         if s.word(index) not in (",", "—"):
@@ -157,7 +157,7 @@ class Subjects:
         return options[-1] if options else None
 
     def carried(self, head: Head, subject: Subject, between: range) -> Head:
-        """A pronoun in a later clause stands for this sentence's subject, unless a rival has come up since."""
+        """Resolves a pronoun in a later clause to the sentence's subject, unless another antecedent competes."""
         if not head.subject[0].indirect and head.subject[0].name:
             return head
         s = self.s
@@ -180,7 +180,7 @@ class Subjects:
         return head._replace(subject=subject if fits and not rivals and len(subject) == 1 else [UNKNOWN])
 
     def ends_a_place(self, comma: int, head: Head) -> bool:
-        """In "Founded in Ponce, Puerto Rico, by ...", the name between the commas is no subject."""
+        """Whether the name after the comma is part of a place, not a subject: "Founded in Ponce, Puerto Rico, by"."""
         s = self.s
         is_between = s.at(comma - 1).kind is s.at(comma + 1).kind is Kind.NAME and s.word(head.end) == ","
         return (

@@ -1,4 +1,4 @@
-"""Tables: a row for each thing, a column for each thing, or a key and a value in each row."""
+"""Extracts claims from tables that have one entity per row, one entity per column, or a key and value per row."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -40,14 +40,14 @@ _AMOUNTS = NUMBERS | {MONEY, DURATION}
 
 
 def in_english(table: Table, column: int, cell: Text) -> Text:
-    """A cell of a column with decimal commas, as it would be written with points."""
+    """Rewrites a cell's numbers with decimal points, if its column uses decimal commas."""
     if column not in table.commas:
         return cell
     return replace(cell, plain=_WITH_A_MARK.sub(lambda one: one[0].translate({44: ".", 46: ","}), cell.plain))
 
 
 def doubt(table: Table, column: int, cell: Text) -> str | None:
-    """Why the cell's number could be a thousand times another."""
+    """Returns why the cell's number is ambiguous by a factor of a thousand or more, or None."""
     if table.scale and re.fullmatch(r"[\W\d]*\d[\W\d]*", cell.plain) and not re.fullmatch(r"[12]\d{3}", cell.plain):
         return f'the title says "{table.scale}", and not of which columns: put the scale in each cell'
     found = _EITHER_WAY.fullmatch(cell.plain) if column in table.unsure else None
@@ -58,7 +58,7 @@ def doubt(table: Table, column: int, cell: Text) -> str | None:
 
 
 def row_frame(header: Row, row: Row) -> Factuality:
-    """What a row's remarks, and its "From" and "Until", do to its other cells."""
+    """Reads a row's remarks and its "From" and "Until" cells into the factuality of its other cells."""
     frame = Factuality()
     for heading, cell in zip(header.cells, row.cells, strict=True):
         key = label_key(heading.plain)
@@ -82,7 +82,7 @@ def read_table(
     fields: FieldReader,
     name_in: Callable[[Text], Name | None],
 ) -> None:
-    """`name_in` gives the thing that a cell names, if it names one."""
+    """`name_in` returns the entity that a cell names, if any."""
     header, *rows = table.rows
     units = [_WITH_UNIT.fullmatch(cell.plain) for cell in header.cells]
     columns = [
@@ -104,7 +104,7 @@ def read_table(
         if cell.plain.lower() in ("true", "false") and datatypes == {None}:
             fields.refuse(holder, senses, span, f"{cell.plain} is not a name")
             return
-        if datatypes & DATES and re.fullmatch(r"\d{4}\.0", cell.plain):  # a data frame's column of years with a gap
+        if datatypes & DATES and re.fullmatch(r"\d{4}\.0", cell.plain):  # pandas writes 1995.0 if a year is missing
             cell = cell.cut(0, 4)
         currency = row.cells[keys.index(("currency",))].plain if ("currency",) in keys else ""
         if MONEY in datatypes and currency and cell.plain[-1:].isdigit():
@@ -148,7 +148,7 @@ def read_table(
 
 
 def _any_name(heading: Text, cell: Text) -> Name | None:
-    """A number names a row only in its own file."""
+    """Names a data row after its cell. A name that is only a number is local to its file."""
     written = tidy(cell.plain)
     words = re.findall(r"[\w/]+", written.lower())
     if not 0 < len(words) <= _LONGEST_NAME or words[0] in nouns.NOT_A_ROW:
@@ -165,7 +165,7 @@ def _subject_column(
 ) -> int | None:
     naming = _NAMING | {words_of(predicate.domain) for predicate in profile.predicates if predicate.domain}
     is_an_object = table.rows[0].span == table.rows[-1].span
-    # A city beside a name is where that thing is. Beside a rank, it is the thing.
+    # A city column beside a name column is a location. Beside a rank column, it is the subject.
     is_ranked = not (is_an_object or any(map(str.isalpha, table.rows[-1].cells[0].plain)))
     named = [
         index
@@ -173,7 +173,7 @@ def _subject_column(
         if key and key[-1] in naming and (index == 0 or not columns[index])
         if PLACE_CLASSES.isdisjoint(key) or is_ranked or (index == 0 and not is_an_object)
     ]
-    # "Supplier name" is more surely the subject than "Contact name".
+    # "Supplier name" is more likely to be the subject than "Contact name".
     surely = [index for index in named if naming.issuperset(keys[index])]
     if is_an_object:
         return next(iter(surely), keys.index(("id",)) if table.needs_name and ("id",) in keys else None)

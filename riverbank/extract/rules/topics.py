@@ -1,4 +1,4 @@
-"""What a fragment is about, as far as its title and headings can be trusted to say."""
+"""Infers a fragment's topic from its title and headings, where they are reliable."""
 
 import re
 
@@ -24,7 +24,7 @@ def document_topic(topic: str, titled: bool, profile: Profile) -> Name:
 
 
 def fragment_topic(passage: FragmentInContext, profile: Profile, phrases: Phrases) -> Name | None:
-    """The thing that a bare "Founded: 1995" or an opening "It" speaks of. None where that isn't safe to say."""
+    """Finds the implied subject of a bare "Founded: 1995" or an opening "It". None if that is uncertain."""
     if profile.documents:
         return Name(passage.topic, NameScope.DOCUMENT)
     for heading in reversed(passage.fragment.headings):
@@ -44,7 +44,7 @@ def without_numbering(heading: str) -> str:
 
 
 def written_forms(topic: Name) -> list[str]:
-    """How running text spells the topic: "Heart (1987 film)" is "Heart" there, and "Paris, Texas" is "Paris"."""
+    """Lists the topic's forms in running text: "Heart" for "Heart (1987 film)", and "Paris" for "Paris, Texas"."""
     plain = _BRACKETED.sub("", topic.text) or topic.text
     name, _, qualifier = plain.partition(", ")
     is_qualified = qualifier[:1].isupper() and not re.search(r",| and | & ", qualifier) and is_name_like(name)

@@ -1,4 +1,4 @@
-"""What a verb says of its subject: "was founded in 1995 by Jane Doe", "has 250 employees"."""
+"""Reads claims from verb phrases: "was founded in 1995 by Jane Doe", "has 250 employees"."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class VerbGroup(NamedTuple):
 
 
 class Reach(NamedTuple):
-    """How far a phrase was read, and the things that it ended with, with their kind."""
+    """The result of reading a phrase: the index where it ends, its last objects, and their kind."""
 
     end: int
     last: tuple[ValuePhrase, ...] = ()
@@ -98,9 +98,9 @@ class VerbPhrases:
     def verb(
         self, subject: Subject, group: VerbGroup, *, reduced: bool = False, when: int | None = None
     ) -> Reach | None:
-        """Read the verb and as many of its complements as are plain. None if it says nothing that we look for.
+        """Reads the verb and as many of its complements as are unambiguous. None if it matches no predicate.
 
-        A `reduced` verb is a participle with no auxiliary. `when` is a date that opened the sentence.
+        A `reduced` verb is a participle with no auxiliary. `when` is the index of a date that opened the sentence.
         """
         s = self.s
         heads = self._coordinated(group.verb)
@@ -124,7 +124,7 @@ class VerbPhrases:
         while True:
             step = self._complement(subject, options, index, first=index == heads[-1] + 1)
             if made and index == heads[-1] + 1:
-                # From here on "in 1995" is said of what was made, as it would be in the passive.
+                # From here on, "in 1995" describes the thing created, as it would in the passive.
                 options = [(head, phrase) for head, phrase in options if phrase.tail and not phrase.sense.inverse]
                 options = [(head, phrase) for head, phrase in options if phrase.tail != ("by",)]
                 subject, step = made, step or Reach(made_end)
@@ -147,7 +147,7 @@ class VerbPhrases:
         return reach
 
     def possession(self, subject: Subject, index: int) -> Reach | None:
-        """What follows "has" or "with": "250 employees", "a revenue of $5m", "its seat in Oslo", "no auditor"."""
+        """Reads what follows "has" or "with": "250 employees", "a revenue of $5m", "its seat in Oslo", "no auditor"."""
         s = self.s
         phrases = s.context.phrases
         if s.word(index) in ("no", "a", "an", "any", "the", *grammar.POSSESSIVES) or phrases.nouns_at(s.tokens, index):
@@ -194,7 +194,7 @@ class VerbPhrases:
         return negated and (s.at(after).kind is Kind.MARK or s.word(after) in ("and", "yet", "at"))
 
     def _is_partial(self, index: int) -> bool:
-        """ "40 employees in Oslo" are not all of them."""
+        """Whether a place restricts the count: "40 employees in Oslo" is not the total."""
         return self.s.word(index) in ("in", "at") and self.s.at(index + 1).kind is Kind.NAME
 
     def _is_whole_count(self, verb: int, noun: int) -> bool:
@@ -286,7 +286,7 @@ class VerbPhrases:
         return index + len(tail) if phrase_at(s.tokens[: s.end], index, (tail,)) else None
 
     def _contrast(self, subject: Subject, phrase: VerbPhrase, reach: Reach, head: int) -> Reach | None:
-        """ "in Oslo, not Bergen" denies the second, and "not in Bergen but in Oslo" states it."""
+        """Reads a contrasted value: "in Oslo, not Bergen" denies it, and "not in Bergen but in Oslo" asserts it."""
         s = self.s
         index = reach.end + (s.word(reach.end) == ",")
         index += s.word(index) == "and"

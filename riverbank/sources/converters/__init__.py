@@ -1,1 +1,1 @@
-"""From the bytes of a file that is not fit to quote to the text that is stored for it."""
+"""Converts files that can't be quoted directly, such as PDF and Word, into the text that is stored for them."""

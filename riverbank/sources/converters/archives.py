@@ -1,4 +1,4 @@
-"""The zip files that Word and Excel save."""
+"""Checks the zip archives that Word and Excel save, before they are unpacked."""
 
 import io
 import zipfile
@@ -8,7 +8,7 @@ from riverbank.sources.limits import UNPACKED_BYTES, refuse_over
 
 
 def checked_archive(data: bytes) -> io.BytesIO:
-    """zipfile reads no more of a member than the size that it claims."""
+    """Limits the unpacked size. The declared sizes are enough to check, because zipfile never reads past them."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise SourceError("it has a password, or is in the format of Office 97: save it again without either")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

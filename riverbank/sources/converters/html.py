@@ -1,4 +1,4 @@
-"""HTML as Markdown: what a reader of the page would see, without the site around it."""
+"""Converts HTML to Markdown. Keeps the visible content, and drops site navigation, banners and footers."""
 
 import codecs
 import re
@@ -46,7 +46,7 @@ def from_html(data: bytes) -> str:
 
 
 def _text(data: bytes) -> str:
-    """A page that is saved again keeps its old declaration, so that counts only for what we can't tell ourselves."""
+    """Decodes a page. A re-saved page keeps its old charset declaration, so use it only where detection can't work."""
     declared = _CHARSET.search(data[:2048])
     try:
         name = codecs.lookup((declared[1] or declared[2]).decode()).name if declared else "utf-8"
@@ -63,7 +63,7 @@ def _text(data: bytes) -> str:
 
 
 def _hiding_classes(sheet: str) -> Iterator[str]:
-    """Of the rules that name one class, and hold on every device."""
+    """Yields the CSS classes that hide an element. Only single-class rules outside media queries count."""
     depth, before = 0, ""
     for words, brace in re.findall(r"([^{}]*+)([{}]|$)", sheet):
         depth += {"{": 1, "}": -1}.get(brace, 0)
@@ -106,7 +106,7 @@ def _inline(element: Element) -> str:
     if tag in ("code", "kbd", "tt", "samp", "pre"):
         return markup.code(_words(element))
     inner = _inside(element)
-    if tag == "sup":  # or a footnote's number would become a digit of the value before it
+    if tag == "sup":  # otherwise a footnote's number would become a digit of the value before it
         return inner if inner in ("st", "nd", "rd", "th") else "" if element.find("a") is not None else f" ^{inner}"
     if tag == "q":
         return f"“{inner}”"
@@ -152,7 +152,7 @@ def _listing(element: Element) -> str:
     number = int(start) if start.isdecimal() and len(start) < 8 else 1
     lines, marker = [], "-"
     for child in filter(_is_shown, element):
-        if child.tag in ("ul", "ol"):  # editors put a nested list beside its item
+        if child.tag in ("ul", "ol"):  # editors put a nested list after its item, not inside it
             lines.append(markup.item(" " * len(marker), _listing(child)))
         else:
             marker = f"{number}." if element.tag == "ol" else "-"
@@ -178,7 +178,7 @@ def _is_layout(table: Element) -> bool:
 
 
 def _grid(table: Element) -> list[list[str]]:
-    """A cell that spans rows is said again in each. One that spans columns is said once."""
+    """A cell that spans rows is repeated in each row. One that spans columns appears once."""
     rows: list[list[str]] = []
     carried: dict[int, tuple[int, str]] = {}
     size = 0

@@ -1,4 +1,4 @@
-"""Writes Markdown in which a document's own characters are never markup. A form feed stands where a page ends."""
+"""Writes Markdown, escaping a document's own characters so they aren't read as markup. A form feed ends a page."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ def link(inline: str, target: str) -> str:
 
 
 def paragraph(inline: str) -> str:
-    """`inline` is escaped already, here and below."""
+    """`inline` must already be escaped, here and in the functions below."""
     lines = (re.sub(r"[ \t]+", " ", line).strip(" ") for line in inline.split("\n"))
     return _BLOCK_MARK.sub(r"\1\\\2", "\n".join(filter(None, lines)))
 
@@ -48,7 +48,7 @@ def item(marker: str, body: str, indent: int = 0) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """Rows above the header that have one thing to say are its title."""
+    """Rows above the header that hold only one distinct value become the table's title."""
     lines = [list(map(_cell, row)) for row in rows if any(map(str.strip, row))]
     width = max(map(len, lines), default=0)
     refuse_over(width, COLUMNS, "columns")
@@ -68,7 +68,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _cell(inline: str) -> str:
-    """Its lines are mostly so many values."""
+    """Joins a cell's lines with commas, because they are usually separate values."""
     lines = (re.sub(r"[^\S\f]+", " ", line).strip(" ") for line in inline.split("\n"))
     return re.sub(r"(?<=[.,;:!?])\n", " ", "\n".join(filter(None, lines))).replace("\n", ", ")
 
@@ -78,7 +78,7 @@ def joined(blocks: Iterable[str]) -> str:
 
 
 def with_unread(text: str, unread: Iterable[str]) -> str:
-    """What could not be read is noted at the end, so that the stored text alone tells that it is not the whole."""
+    """Appends a note for each part that could not be read, so that the stored text itself shows it is incomplete."""
     return text + "\n" + "".join(f"{_UNREAD}{' '.join(one.split())} -->\n" for one in unread)
 
 

@@ -1,4 +1,4 @@
-"""A PDF's pages as lines of text and tables, in reading order."""
+"""Converts a PDF to Markdown: extracts each page's text lines and tables in reading order."""
 
 import io
 import logging
@@ -25,7 +25,7 @@ _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
 _MONOSPACED = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt", re.IGNORECASE)
-# It reports each oddity of a file that it goes on to read.
+# pdfminer logs every oddity, even in files that it reads successfully.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 
@@ -54,7 +54,7 @@ def from_pdf(data: bytes) -> str:
 
 
 def _refuse_bombs(data: bytes) -> None:
-    """pdfminer inflates a stream whole. Images it leaves alone."""
+    """Refuses decompression bombs, as pdfminer inflates each stream whole. Skips images, which it doesn't inflate."""
     size = 0
     for start in _STREAM.finditer(data):
         if b"/Image" not in data[max(0, start.start() - 500) : start.start()].rpartition(b" obj")[2]:
@@ -64,18 +64,18 @@ def _refuse_bombs(data: bytes) -> None:
                     size += len(inflater.decompress(data[at : (at := at + 8192)]))
                     refuse_over(size, UNPACKED_BYTES, "bytes when unpacked")
             except zlib.error:
-                continue  # it is packed in another way, or not at all
+                continue  # the stream uses another compression, or none
 
 
 def _is_a_picture(page: Any, read: PdfPage) -> bool:
-    """A scanner may stamp a few words on it."""
+    """Whether the page looks like a scan. Allows a few words, which a scanner may have stamped on it."""
     covered = sum(one["width"] * one["height"] for one in page.images) / max(page.width * page.height, 1)
     size = sum(len(part.text) for part in read.parts)
     return bool((covered > 0.5 and size < 40) or (not size and (page.images or page.curves)))
 
 
 def _read(page: Any) -> PdfPage:
-    """A table with ruled lines takes the place of the first line inside it."""
+    """Reads a page's lines and ruled tables. Each table takes the position of the first line inside it."""
     left, top = page.bbox[:2]
     rules = [(one["x0"] - left, one["x1"] - left, one["top"] - top) for one in page.horizontal_edges]
     ruled = [one for one in page.find_tables() if len(one.rows) > 1 and len(one.columns) > 1] if rules else []
@@ -103,7 +103,7 @@ def _holds(box: tuple[float, ...], x: float, y: float) -> bool:
 
 
 def _carry_down(rows: list[Any], grid: Grid) -> None:
-    """A cell that spans rows is said again in each."""
+    """Repeats a cell that spans rows in each of those rows."""
     for column in range(len(grid.rows[0])):
         until, words = 0.0, ""
         for row, cells in zip(rows, grid.rows, strict=True):
@@ -114,7 +114,7 @@ def _carry_down(rows: list[Any], grid: Grid) -> None:
 
 
 def _lines(container: Any, height: float, rules: list[tuple[float, float, float]]) -> Iterator[PdfLine]:
-    """`rules` are the page's horizontal strokes: left, right, and depth from the top."""
+    """`rules` are the page's horizontal strokes, as (left, right, distance from the top)."""
     for part in container:
         if isinstance(part, LTTextBox | LTFigure):
             yield from _lines(part, height, rules)
@@ -128,7 +128,7 @@ def _lines(container: Any, height: float, rules: list[tuple[float, float, float]
                 for start, end, depth in rules
                 if 0.3 * size < height - depth - foot < 0.65 * size and part.x0 - size < start and end < part.x1 + size
             ]
-            # A footnote's number would become a digit of the value before it.
+            # Drop footnote numbers, which would become digits of the value before them.
             gone = {one for one in letters[1:] if one.size < 0.85 * size and one.y0 > foot + 0.2 * size}
             gone = {one for one in gone if not one.get_text().isalpha()}
             gone |= {one for one in letters if any(start < (one.x0 + one.x1) / 2 < end for start, end in strokes)}

@@ -1,4 +1,4 @@
-"""A PDF's lines with their places, and which of them repeat on every page."""
+"""Represents a PDF's words and lines with their positions, and removes running headers and footers."""
 
 import re
 from collections import Counter
@@ -61,7 +61,7 @@ class PdfPage(NamedTuple):
 
 
 def rows_of(parts: Iterable[PdfLine | Grid]) -> list[list[PdfLine]]:
-    """The lines that share each baseline, from the top and from the left."""
+    """Groups lines by baseline, ordered top to bottom and left to right."""
     rows: list[list[PdfLine]] = []
     for line in sorted((one for one in parts if isinstance(one, PdfLine)), key=lambda one: one.bottom):
         if not rows or line.bottom - rows[-1][0].bottom > 0.35 * line.size:
@@ -71,7 +71,7 @@ def rows_of(parts: Iterable[PdfLine | Grid]) -> list[list[PdfLine]]:
 
 
 def without_running_lines(pages: list[PdfPage]) -> list[PdfPage]:
-    """A header or a footer is the same on many pages, but for a number that goes up with them."""
+    """Removes headers and footers: lines that repeat on many pages, apart from a page number."""
     edges = [{line: _likenesses(line, number) for line in _at_the_edge(page)} for number, page in enumerate(pages)]
     seen = Counter(key for edge in edges for key in set[object]().union(*edge.values()))
     enough = max(2, min(3, len(pages) // 2))
@@ -91,7 +91,7 @@ def without_running_lines(pages: list[PdfPage]) -> list[PdfPage]:
 
 
 def _at_the_edge(page: PdfPage) -> Iterator[PdfLine]:
-    """In a margin, and set apart from the rest by its distance or its size."""
+    """Yields the lines in the top or bottom margin that spacing or font size sets apart from the body."""
     rows = rows_of(page.parts)
     for ordered in (rows, rows[::-1]):
         for count in range(1, min(3, len(ordered)) + 1):

@@ -1,4 +1,4 @@
-"""A PDF's lines as headings, paragraphs, lists and code, with the words that line ends broke made whole."""
+"""Groups a PDF's lines into Markdown headings, paragraphs, lists and code, and rejoins hyphenated words."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _LONGEST_HEADING = 120
 
 @dataclass
 class _Run:
-    """Lines that belong together, each with the number of pages that end before it."""
+    """The lines of one block. `breaks` holds the number of page breaks before each line."""
 
     lines: list[PdfLine] = field(default_factory=list)
     breaks: list[int] = field(default_factory=list)
@@ -115,7 +115,7 @@ def _is_heading(run: _Run, body: float) -> bool:
 
 
 def _mended(found: re.Match[str], words: set[str]) -> str:
-    """The rest of the document tells "third-party" from "estab-lished". A page's end moves behind the word."""
+    """Uses the document's words to tell "third-party" from "estab-lished". Moves a page break after the word."""
     first, hyphen, ended, second = found.groups()
     parts = first.lower(), second.lower()
     is_compound = "-".join(parts) in words or (second[0].isupper() and not first.isupper())

@@ -1,4 +1,4 @@
-"""Finds a PDF's tables that have no ruled lines, by the white space that runs down between their columns."""
+"""Finds a PDF's tables that have no ruled lines, from the vertical white space between their columns."""
 
 import re
 from bisect import bisect_right
@@ -15,7 +15,7 @@ _Row = list[PdfLine]
 
 
 def with_tables(page: PdfPage) -> PdfPage:
-    """Also joins a bullet, a number or a label to what stands beside it."""
+    """Replaces aligned lines with tables. Also joins a bullet, a number or a label to the text beside it."""
     lines = [one for one in page.parts if isinstance(one, PdfLine)]
     taken: dict[PdfLine, PdfLine | Grid | None] = {}
     for column in _columns_of_prose(lines):
@@ -55,7 +55,7 @@ def _words(rows: list[_Row]) -> list[PdfWord]:
 
 
 def _gaps(rows: list[_Row]) -> Iterator[tuple[float, float]]:
-    """Where no row has a word."""
+    """Yields the horizontal ranges in which no row has a word."""
     first, *rest = _words(rows)
     reach = first.right
     for word in rest:
@@ -65,13 +65,13 @@ def _gaps(rows: list[_Row]) -> Iterator[tuple[float, float]]:
 
 
 def _wide_gaps(row: _Row) -> list[tuple[float, float]]:
-    """But for that after a bullet or a label. Justified prose has none so wide."""
+    """Finds gaps wider than any in justified prose. A lone gap after a bullet or a label doesn't count."""
     gaps = [(start, end) for start, end in _gaps([row]) if end - start > 1.1 * row[0].size]
     return [] if row[0].is_monospaced or (len(gaps) == 1 and _is_a_lead(row[0])) else gaps
 
 
 def _borders(run: list[_Row], model: _Row) -> list[float] | None:
-    """In each of the model's wide gaps, the widest that all the rows leave."""
+    """Finds column borders: in each wide gap of the `model` row, the widest gap that all the rows share."""
     shared, borders = list(_gaps(run)), []
     for start, end in _wide_gaps(model):
         inside = [(right - left, left) for left, right in shared if start <= left and right <= end]
@@ -97,7 +97,7 @@ def _is_near(above: _Row, below: _Row) -> bool:
 
 
 def _is_close_set(row: _Row, run: list[_Row]) -> bool:
-    """A row whose words fill their columns, as a header's do, and so stand no further apart than in a sentence."""
+    """Whether the row fits the table though its gaps are only word spaces, as when a header fills its columns."""
     borders = _borders([*run, row], _model(run))
     cells = _cells(row, borders) if borders else [""]
     return all(0 < len(cell.split()) <= 3 for cell in cells) and row[-1].text[-1] not in ".:"
@@ -129,7 +129,7 @@ def _grid(run: list[_Row]) -> Grid | None:
     for cells in (_cells(row, borders) for row in run):
         if cells[0] or not rows:
             rows.append(cells)
-        else:  # a cell's next line
+        else:  # the previous row's cells wrap onto this line
             rows[-1] = [f"{one} {more}".strip() for one, more in zip(rows[-1], cells, strict=True)]
     is_prose = median(len(row[0].split()) for row in rows) >= _WORDS_OF_PROSE
     return Grid(rows) if len(rows) > 1 and not is_prose else None

@@ -1,4 +1,4 @@
-"""RDF as N-Triples, so that each fact has a quote that says all of it. Named graphs are read as one."""
+"""Converts RDF to N-Triples, so that each fact can be quoted as one complete line. Named graphs are merged."""
 
 from collections import defaultdict
 from itertools import count
@@ -10,12 +10,12 @@ from riverbank.sources.decode import decode
 from riverbank.sources.limits import CHARACTERS, refuse_over
 from riverbank.sources.rdf_files import FORMATS, explained, plain_xml, term_of
 
-# A file's own address would differ from machine to machine.
+# A fixed base IRI, because the file's own URI would differ from machine to machine.
 _BASE = "file:///"
 
 
 def from_trig(data: bytes) -> str:
-    """Turtle and N-Triples are TriG too."""
+    """Also reads Turtle and N-Triples, which are subsets of TriG."""
     return _ntriples(decode(data), "trig")
 
 

@@ -1,4 +1,4 @@
-"""A Word document as Markdown, with its tracked changes accepted. Headers, comments and hidden text are left out."""
+"""Converts a Word document to Markdown. Accepts tracked changes, and drops page headers, comments and hidden text."""
 
 import re
 import zipfile
@@ -30,7 +30,7 @@ def _name(element: Element) -> str:
 
 
 def _value(element: Element | None, path: str) -> str | None:
-    """A switch that is there with no value is on."""
+    """Returns the `val` attribute at `path`. An element without one is a flag that is on, and gives "true"."""
     found = None if element is None else element.find("/".join(_W + step for step in path.split("/")))
     return None if found is None else found.get(_W + "val", "true")
 
@@ -40,7 +40,7 @@ def _is_on(element: Element, path: str) -> bool:
 
 
 def _children(parent: Element, *names: str) -> Iterator[Element]:
-    """Through the wrappers of content controls and tracked insertions."""
+    """Yields the children with these names, looking inside content controls and tracked insertions."""
     for child in parent:
         if _name(child) in names:
             yield child
@@ -74,7 +74,7 @@ class _Document:
         }
         self._counts: Counter[tuple[str, int]] = Counter()
         self._indents: list[int] = []
-        # Word notes where it last broke each page. Other programs leave only the breaks that the author made.
+        # Word records the page breaks of its last layout. Other programs record only the author's explicit breaks.
         self._is_laid_out = body.find(f".//{_W}lastRenderedPageBreak") is not None
         self._has_title = any("title" in self._style_names(one) for one in body.findall(_W + "p")[:20])
 
@@ -165,7 +165,7 @@ class _Document:
         return f" ^{text}" if text.isdecimal() and _value(run, "rPr/vertAlign") == "superscript" else text
 
     def _table(self, table: Element) -> Iterator[str]:
-        """One that only frames text, or other tables, is read as those."""
+        """A table that only frames text or other tables is unwrapped, and its contents are read as blocks."""
         rows = [list(_children(row, "tc")) for row in _children(table, "tr")]
         if table.find(f".//{_W}tbl") is None and any(len(row) > 1 for row in rows):
             yield markup.table(list(self._rows(table)))
@@ -181,6 +181,6 @@ class _Document:
                 if _value(cell, "tcPr/vMerge") not in (None, "restart"):
                     text = "".join(above[len(cells) : len(cells) + 1])
                 cells += [text, *[""] * (min(int(_value(cell, "tcPr/gridSpan") or 1), COLUMNS) - 1)]
-            # Each cell of a row that a page cuts notes the break.
+            # When a row crosses a page, each of its cells records the break. Keep only one.
             above = [one.replace("\f", "") for one in cells]
             yield ["\f" * any("\f" in one for one in cells) + "".join(above[:1]), *above[1:]]

@@ -1,4 +1,4 @@
-"""An Excel workbook as text: each visible sheet's name, then its rows with tabs, and a form feed between sheets."""
+"""Converts an Excel workbook to text: each visible sheet's name, then tab-separated rows. Form feeds split sheets."""
 
 import csv
 import io
@@ -30,7 +30,7 @@ def from_workbook(data: bytes) -> str:
     writer = csv.writer(output, delimiter="\t", lineterminator="\n")
     count = 0
     with (
-        warnings.catch_warnings(action="ignore"),  # of styles and extensions that it would not write back
+        warnings.catch_warnings(action="ignore"),  # openpyxl warns of styles and extensions that it couldn't save
         closing(openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)) as workbook,
     ):
         for sheet in workbook.worksheets:
@@ -63,7 +63,7 @@ def _has_bare_formulas(stream: io.BytesIO) -> bool:
 
 
 def _merged_downwards(stream: io.BytesIO, sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By first row, the column and the last row of each. openpyxl tells of them only if it holds the whole sheet."""
+    """Maps each merged range's first row to its column and last row. openpyxl omits these in read-only mode."""
     merged = defaultdict(list)
     with zipfile.ZipFile(stream) as archive:
         for column, first, last in _MERGED.findall(archive.read(sheet._worksheet_path)):
@@ -72,7 +72,7 @@ def _merged_downwards(stream: io.BytesIO, sheet: Any) -> dict[int, list[tuple[in
 
 
 def _shown(cell: Any) -> str:
-    """With the unit that its format gives it, and with none of the format's rounding."""
+    """Formats a cell's value with the unit from its number format, but without the format's rounding."""
     value = cell.value
     if value is None or cell.data_type == "e" or (cell.has_style and cell.font.strike):
         return ""
@@ -91,7 +91,7 @@ def _shown(cell: Any) -> str:
 
 @cache
 def _units(form: str) -> tuple[str, str]:
-    """What a format puts before and after a number. Commas at its end divide it, and then a "k" or an "M" says so."""
+    """Returns a number format's prefix and suffix. Drops a "k" or "M" that only marks scaling by trailing commas."""
     sides, is_divided = [""], False
     for part in _FORMAT_PART.finditer(form.partition(";")[0]):
         if part[5]:

@@ -1,1 +1,1 @@
-"""From a source's stored text to blocks."""
+"""Parses a source's stored text into blocks."""

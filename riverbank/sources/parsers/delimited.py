@@ -1,4 +1,4 @@
-"""CSV, TSV and a workbook's sheets as tables, with any lines above the header as paragraphs."""
+"""Parses CSV, TSV and workbook sheets into tables. Lines above the header become paragraphs."""
 
 import csv
 import re
@@ -15,7 +15,7 @@ from riverbank.sources.headers import as_one_header, is_another_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 from riverbank.sources.parsers.lines import text_at
 
-# Of two that fit as well, the one that is rarer in a value wins.
+# In tie-break order: a delimiter that is rarer inside values comes first.
 _DELIMITERS = "\t;,|"
 _SAMPLE_ROWS = 100
 _NAMED_DELIMITER = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n')
@@ -39,7 +39,7 @@ def parse_csv(text: str) -> list[Block | Heading]:
 
 
 def parse_tsv(text: str) -> list[Block | Heading]:
-    """Spreadsheets quote a cell as CSV does, and to other programs a quote is only a character."""
+    """Tries CSV-style quoting, which spreadsheets write, then no quoting, which other programs write."""
     if "\t" not in text:
         return parse_csv(text)
     try:
@@ -50,7 +50,7 @@ def parse_tsv(text: str) -> list[Block | Heading]:
 
 
 def parse_sheets(text: str) -> list[Block | Heading]:
-    """Each sheet is a line with its name, then its rows with tabs. A form feed parts them."""
+    """Each sheet is a line with its name, then its tab-separated rows. Form feeds separate the sheets."""
     parts: list[Block | Heading] = []
     for sheet in re.finditer(r"([^\f\n]*)\n([^\f]*)", text):
         name = "" if _UNNAMED_SHEET.fullmatch(sheet[1]) else sheet[1]
@@ -60,7 +60,7 @@ def parse_sheets(text: str) -> list[Block | Heading]:
 
 
 def _fit(text: str, delimiter: str) -> int:
-    """How many of the first rows have one number of cells."""
+    """Scores a delimiter by how many of the first rows it splits into the same number of cells."""
     widths: Counter[int] = Counter()
     with suppress(SourceError):
         for row in islice(_rows(text, Span(0, len(text)), delimiter), _SAMPLE_ROWS):
@@ -69,7 +69,7 @@ def _fit(text: str, delimiter: str) -> int:
 
 
 def _rows(text: str, within: Span, delimiter: str, *, is_quoted: bool = True) -> Iterator[Row]:
-    """Those with something in them."""
+    """Yields the non-empty rows."""
     start = end = within.start
     count = 0
 
@@ -112,7 +112,7 @@ def _words(row: Row) -> list[str]:
 
 
 def _blocks(text: str, rows: list[Row], delimiter: str) -> Iterator[Block]:
-    """With no `delimiter` the numbers are a workbook's, and have no locale."""
+    """An empty `delimiter` means that the rows come from a workbook, whose numbers have no locale."""
     start = 0
     while start < len(rows):
         first = start + _header_index(rows[start : start + _SAMPLE_ROWS])
@@ -132,7 +132,7 @@ def _blocks(text: str, rows: list[Row], delimiter: str) -> Iterator[Block]:
 
 
 def _next_table(rows: list[Row], first: int, header: list[str]) -> int:
-    """Where the next table starts, with its title."""
+    """The index at which the next table starts, including its title rows."""
     last = first
     for at in range(first + 1, len(rows)):
         if len(_filled(rows[at])) > 1:
@@ -151,7 +151,7 @@ def _table(text: str, header: Row, body: list[Row], delimiter: str, scale: str) 
                 f"line {_line(text, row.span.start)} has more cells than the header on line "
                 f"{_line(text, header.span.start)}: put quotes around a value with {delimiter!r} in it"
             )
-    # An empty corner often stands above the names.
+    # The header cell above the row names is often empty.
     columns = range(min(_filled(row)[0] for row in (header, *body)), _filled(header)[-1] + 1)
     refuse_over(len(columns), COLUMNS, "columns")
     refuse_over(len(columns) * len(body), CELLS, "cells")
@@ -172,7 +172,7 @@ def _value(cell: Text) -> Text:
 
 
 def _header_index(rows: list[Row]) -> int:
-    """The first row that is about as wide as those below it. A title is narrower, or is a label with its value."""
+    """Finds the first row about as wide as those below it. Skips titles, which are narrower or are `Label: value`."""
     for at, row in enumerate(rows[:-1]):
         own, below = _filled(row), sorted(len(_filled(one)) for one in rows[at + 1 :])
         ends = sorted(_filled(one)[-1] for one in rows[at + 1 : at + 6])
@@ -185,7 +185,7 @@ def _header_index(rows: list[Row]) -> int:
 
 
 def _decimal_marks(rows: list[Row], delimiter: str) -> list[str]:
-    """For each column, the mark that its own numbers show, else the table's, else "" where there is cause for doubt."""
+    """Infers each column's decimal mark from its own numbers, else from the table's. Gives "" if it is ambiguous."""
     shown = [
         {mark for mark, pattern in _DECIMAL_MARKS.items() if any(pattern.fullmatch(cell.plain) for cell in column)}
         for column in zip(*(row.cells for row in rows[1:]), strict=True)

@@ -1,4 +1,4 @@
-"""YAML front matter as fields."""
+"""Parses YAML or TOML front matter into fields."""
 
 import re
 
@@ -30,7 +30,7 @@ def read_front_matter(text: str) -> tuple[list[Field], int]:
         fields = _entries(text, *found.span(1))
         return (fields, found.end()) if _ENTRY.match(found[1].lstrip()) else ([], 0)
     if not isinstance(root, yaml.MappingNode):
-        return [], found.end() if root is None else 0  # text between two rules
+        return [], found.end() if root is None else 0  # text between two horizontal rules
     base = found.start(1)
     fields = []
     for key, value in root.value:

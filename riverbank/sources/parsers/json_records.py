@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as tables: each object is a row, with its keys as the header."""
+"""Parses JSON and JSON Lines into tables: each object is a row, with its keys as the header."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 )
 _NAMING_KEYS = ("name", "fullname", "displayname", "label", "title")
 _WRAPPERS = {"details", "info", "metadata", "properties", "attributes", "fields", "data", "profile"}
-# What an inner object says of the time for which it is the outer one's value.
+# Keys with which a nested object says when it applies as its parent's value, and the word to write for each.
 _REMARKS = {
     "status": "",
     "from": "from",
@@ -28,7 +28,7 @@ _REMARKS = {
     "to": "until",
     "end": "until",
 }
-# A longer object is cut into parts, each of which borrows the first few short values of the others.
+# A longer object is split into parts. Each part repeats the first few short values of the other parts.
 _LONGEST_PART, _SHORT, _MOST_BORROWED = 2000, 100, 30
 _STRING = json.JSONDecoder(strict=False)
 
@@ -56,7 +56,7 @@ def parse_json(text: str) -> list[Block | Heading]:
 
 
 class _Reader:
-    """The standard library's reader gives no positions."""
+    """A JSON parser that records source positions, which the standard library's doesn't."""
 
     def __init__(self, text: str) -> None:
         self._text, self._end = text, 0
@@ -129,7 +129,7 @@ def _scalars(value: _Value) -> dict[str, Text]:
 
 
 def _as_a_value(value: _Value) -> Text | None:
-    """An object's name with its remarks in brackets, or its amount with its unit."""
+    """Renders an object as one value: its name with its status or dates in parentheses, or its amount and unit."""
     own, name = _scalars(value), _name(value)
     amount, unit = own.get("amount") or own.get("value"), own.get("currency") or own.get("unit")
     if not name:
@@ -140,7 +140,7 @@ def _as_a_value(value: _Value) -> Text | None:
 
 
 def _is_keyed_by_names(value: _Value) -> bool:
-    """As {"Acme": {...}} is, or several objects that are alike, but not {"address": {...}}."""
+    """Whether the keys name entities: true of {"Acme": {...}} or several similar objects, not {"address": {...}}."""
     keys = [{key.plain for key, _ in one.members if key} for _, one in value.members]
     is_alike = len(keys) > 1 and all(one & keys[0] for one in keys)
     return not _name(value) and (
@@ -149,7 +149,7 @@ def _is_keyed_by_names(value: _Value) -> bool:
 
 
 def _tables(value: _Value, given: Text | None, *, is_whole: bool = False) -> Iterator[Table]:
-    """`given` is the key that names the value. An object with no name that is the whole file is about its topic."""
+    """`given` is the key that names the value. An unnamed object that is the whole file describes the file's topic."""
     if not (value.members and value.members[0][0]):
         for _, item in value.members:
             yield from _tables(item, None)
@@ -172,7 +172,7 @@ def _tables(value: _Value, given: Text | None, *, is_whole: bool = False) -> Ite
 
 
 def _flatten(value: _Value, prefix: str, cells: list[_Cell], inner: list[Table]) -> None:
-    """An object with a name is a value, and a row of its own. One with none lends its keys, after the key above it."""
+    """A named inner object becomes a cell and its own row. An unnamed one adds its keys, prefixed by its own key."""
     has_names = _is_keyed_by_names(value)
     for key, member in value.members:
         assert key

@@ -1,12 +1,12 @@
-"""Line numbers to offsets, and texts built from stretches of a source."""
+"""Converts line numbers to offsets, and builds texts that keep their positions in the source."""
 
 import re
 
 from riverbank.model.document import Mark, Span, Text
 
-# Characters that only look different, replaced one for one so that offsets hold.
+# Variants of the space and the hyphen. Each is replaced by one character, so that offsets stay valid.
 _LOOKALIKES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000\t", " ") | {"‑": "-", "‐": "-"})
-# An escape can spell what no file holds: NUL and half a surrogate pair.
+# An escape sequence can produce characters that can't be stored: NUL and lone surrogates.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -27,7 +27,7 @@ class Lines:
 
 
 def text_at(written: str, offset: int) -> Text:
-    """Words with no markup in them, as a cell or a value has."""
+    """Makes a Text from a string with no markup, such as a cell or a value."""
     plain = written.strip()
     if not (plain.isascii() and plain.isprintable()):
         plain = _UNSTORABLE.sub("\ufffd", plain.translate(_LOOKALIKES))

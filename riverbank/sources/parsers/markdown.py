@@ -1,4 +1,4 @@
-"""Markdown to blocks."""
+"""Parses Markdown into blocks."""
 
 import html
 import re
@@ -33,14 +33,14 @@ _ENTITY = re.compile(r"(&#?\w{1,10};)")
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": NESTING}).enable(["table", "strikethrough"])
-    parser.disable("inline")  # each block's content is read by itself, and a very long one in pieces
+    parser.disable("inline")  # inline markup is parsed later, block by block, and a very long block in pieces
     record_positions(parser)
     return parser
 
 
 def parse_markdown(text: str) -> list[Block | Heading]:
     fields, body = read_front_matter(text)
-    # Blank lines in the front matter's place keep the line numbers. Editors leave no-break spaces after "#" and "-".
+    # Blank out the front matter to keep line numbers. Replace no-break spaces, which editors put after "#" and "-".
     spaced, links = text.replace("\u00a0", " ").replace("\f", " "), dict[str, Any]()
     tokens = _parser().parse("\n" * text.count("\n", 0, body) + spaced[body:], links)
     if any(token.level >= NESTING - 1 for token in tokens):
@@ -117,7 +117,7 @@ class _Reader:
         yield from self._html_paragraph(Span(start, span.end))
 
     def _html_table(self, span: Span) -> Table | None:
-        """One that is a plain grid. Its first row is its header only if it is marked up as one."""
+        """Returns None unless the table is a plain grid. The first row is the header only if it is marked up as one."""
         source = self._lines.text
         rows = [
             Row(

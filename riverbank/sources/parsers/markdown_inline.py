@@ -1,4 +1,4 @@
-"""Markdown's inline markup to plain text that keeps its place in the source."""
+"""Converts Markdown's inline markup to plain text that keeps its source offsets."""
 
 from collections.abc import Callable
 from typing import Literal

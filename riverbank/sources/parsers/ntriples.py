@@ -1,4 +1,4 @@
-"""The N-Triples that are stored for an RDF file, a block a line."""
+"""Parses the N-Triples stored for an RDF file into one block per line."""
 
 import re
 
@@ -8,7 +8,7 @@ from riverbank.model.document import Block, Heading, Span, Triple
 from riverbank.model.terms import PREFIXES, RDFS, Term
 from riverbank.sources.rdf_files import term_of
 
-# The first that a thing has is its label.
+# The predicates that give a resource its label, in order of preference.
 _NAMES = (
     RDFS + "label",
     PREFIXES["skos"] + "prefLabel",

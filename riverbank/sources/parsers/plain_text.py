@@ -1,4 +1,4 @@
-"""Plain text to blocks, by the habits of people who lay it out by hand: memos, notes and paginated standards."""
+"""Parses hand-formatted plain text, such as memos, notes and paginated standards, into blocks."""
 
 import re
 from collections import Counter
@@ -61,7 +61,7 @@ def _continues(earlier: Listing, later: Listing) -> bool:
 
 
 def _groups(text: str, offset: int) -> Iterator[list[_Line]]:
-    """Runs of lines between blank ones. Running headers and footers go, and a sentence cut by a page is whole again."""
+    """Splits at blank lines. Drops running headers and footers, and rejoins a sentence that a page break split."""
     group: list[_Line] = []
     blank = page_break = header_due = fenced = False
     for raw in text[offset:].split("\n"):
