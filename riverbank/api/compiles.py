@@ -1,4 +1,4 @@
-"""Checks the arguments of a compile, an estimate or an evaluation, and sets up its parts."""
+"""Validates the arguments of a compile, an estimate or an evaluation, then sets it up and runs it."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence

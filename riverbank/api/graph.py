@@ -1,4 +1,4 @@
-"""Queries, loads and exports RDF. rdflib is slow to import, so it comes late."""
+"""Queries, loads and exports RDF. rdflib is slow to import, so it is imported lazily."""
 
 import os
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ class RdfAccess:
         return QueryEngine(self._database)
 
     def release_queries(self) -> None:
-        """Ends the answers that are still streaming."""
+        """Closes the query results that are still streaming."""
         if "_engine" in vars(self):
             self._engine.release()
 

@@ -1,4 +1,4 @@
-"""KnowledgeBase, the one facade. Each method delegates, and the commands can do nothing that it can't."""
+"""Defines KnowledgeBase, the public facade. Each method delegates, and the commands can do nothing that it can't."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -87,7 +87,7 @@ class KnowledgeBase:
     """A store of compiled documents. It can be shared between threads.
 
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
-    A statement's id or IRI serves wherever a fact's does. `by` is who decides, and by default the user's name.
+    A statement's id or IRI works wherever a fact's does. `by` names the reviewer, and defaults to the user's name.
     `page` counts from 1. `log` is a file that gets a line of JSON for each answer and check. Its default is
     RIVERBANK_LOG, else none.
     """
@@ -134,8 +134,8 @@ class KnowledgeBase:
         `exclude` takes patterns as in a .gitignore. `jobs` is how many cores to use, and with `distributed` the workers
         extract, embed and judge.
 
-        With `semantic`, models also compare statements by meaning. None leaves that to the profiles, or else as the
-        store has it.
+        With `semantic`, models also compare statements by meaning. None uses the profiles' setting, or else the
+        store's current one.
         """
         return self._compiler.compile(
             paths,
@@ -157,15 +157,15 @@ class KnowledgeBase:
         exclude: Names = (),
         **options: Any,
     ) -> Iterator[CompileReport | RiverbankError]:
-        """Compiles now and after each change, for ever, with the options of `compile`.
+        """Compiles now and after each change, indefinitely. Takes the options of `compile`.
 
-        Only the first compile raises. A later one's error is yielded, since the next edit may mend it.
+        Only the first compile raises. Later errors are yielded, since the next edit may fix them.
         """
         compile_once = partial(self.compile, profile=profile, exclude=exclude, **options)
         return self._compiler.watch(paths, profile, exclude, compile_once)
 
     def work(self, *, concurrency: int = WORKER_CONCURRENCY, say: Callable[[str], None] = lambda _: None) -> None:
-        """Extracts for distributed compiles until it is interrupted. `say` is told what it is up to."""
+        """Runs a worker for distributed compiles until it is interrupted. `say` receives its progress messages."""
         self._compiler.work(concurrency=concurrency, say=say)
 
     def estimate(
@@ -175,7 +175,7 @@ class KnowledgeBase:
         extractor: Names = (),
         exclude: Names = (),
     ) -> Estimate:
-        """What `compile` would ask of its models. It calls none, and changes no fact."""
+        """Estimates the model usage of `compile`. It calls no model, and changes no fact."""
         return self._compiler.estimate(paths, profile=profile, extractor=extractor, exclude=exclude)
 
     def evaluate(
@@ -191,7 +191,7 @@ class KnowledgeBase:
     ) -> Evaluation:
         """Scores the extractors, or the triples in `replay` once they have been through the gate, against gold triples.
 
-        The store keeps the extractions, so that a second run pays nothing, and gains no fact.
+        The store caches the extractions, so a second run costs nothing. No fact is added.
         """
         return self._compiler.evaluate(
             gold,
@@ -204,17 +204,17 @@ class KnowledgeBase:
         )
 
     def lint(self, *paths: PathLike, profile: PathLike | None = None) -> list[Finding]:
-        """The findings of the whole store, after compiling any paths with the profile and extractors that they had."""
+        """Lints the whole store, after compiling any `paths` with the profile and extractors that they had before."""
         return self._compiler.lint(paths, profile)
 
     # What is known
 
     def facts(self, thing: str | None = None, *, status: str | Sequence[str] = ()) -> list[Fact]:
-        """The facts about an entity or with a predicate. Deprecated ones come only when `status` asks for them."""
+        """The facts about an entity or with a predicate. Deprecated ones are included only if `status` lists them."""
         return self._read(listings.list_facts, thing, status)
 
     def statements(self, path: PathLike | None = None, *, status: str | Sequence[str] = ()) -> list[Statement]:
-        """What a file, a folder or the whole store asserts, in order. Deprecated ones come only by `status`."""
+        """The statements in a file, a folder or the store, in order. Deprecated ones only if `status` lists them."""
         return self._read(listings.list_statements, path, status)
 
     def absences(self, thing: str | None = None) -> list[Absence]:
@@ -233,7 +233,7 @@ class KnowledgeBase:
         return self._read(conflicts_about, thing, suspected=suspected)
 
     def departures(self, thing: str | None = None) -> list[Departure]:
-        """The facts that are not as a norm says they ought to be."""
+        """The facts that depart from a norm, each with that norm."""
         return self._read(listings.list_departures, thing)
 
     def coverage(self) -> Coverage:
@@ -245,7 +245,7 @@ class KnowledgeBase:
         return self._read(missed_wordings)
 
     def rejections(self, thing: str | None = None) -> list[Rejection]:
-        """What was proposed or spoken of and gave no fact, about an entity or with a predicate, and why."""
+        """What extractors proposed or noticed for an entity or a predicate that did not become a fact, and why."""
         return self._read(rejections, thing)
 
     def diff(self, since: int | None = None) -> Diff:
@@ -273,7 +273,7 @@ class KnowledgeBase:
         default_graphs: Sequence[str] = (),
         named_graphs: Sequence[str] = (),
     ) -> "Serialized | None":
-        """A query's whole answer, with its format. None, and nothing is run, if the format for its kind is None.
+        """Returns the whole result with its format, or None without running if that kind of query's format is None.
 
         An answer of more than `max_rows` is refused. The graphs take the place of FROM and FROM NAMED.
         """
@@ -312,7 +312,7 @@ class KnowledgeBase:
     ) -> LoadReport:
         """Adds an RDF file as reference data, which has no status and no evidence.
 
-        `graph` names where the triples of the file's default graph go. `replace` first empties each graph it writes to.
+        `graph` is the target for the file's default graph. `replace` first empties each graph that is written to.
         """
         return self._rdf.load(file, graph, format=format, base=base, replace=replace)
 
@@ -321,14 +321,14 @@ class KnowledgeBase:
     ) -> None:
         """Writes the default graph, or the one that is named. N-Quads, TriG and JSON-LD get every named graph too.
 
-        The format is that of the file's name, and for a stream N-Quads. A file is replaced only once it is whole.
+        The format defaults to the file's extension, or N-Quads for a stream. A file is replaced only once complete.
         """
         self._rdf.export(file, graph, format=format, status=status)
 
     # Contexts, answers and claims
 
     def rag_context(self, question: str, max_tokens: int = MAX_TOKENS) -> Context:
-        """What the store has on a question, as text for a prompt."""
+        """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`."""
         return self._grader.rag_context(question, max_tokens)
 
     def assess(
@@ -348,12 +348,12 @@ class KnowledgeBase:
     ) -> Answer:
         """Answers with the configured model, or from the facts alone, and grades the answer.
 
-        The model is that of `profile`, else of the working folder's, else of the store's, else of the environment.
+        The model comes from `profile`, else the working folder's profile, else the store's, else the environment.
         """
         return self._grader.ask(question, max_tokens, profile=profile, use_model=use_model, log=log)
 
     def check(self, claim: str | Sequence[str], *, budget: float = CHECK_BUDGET, log: PathLike | None = None) -> Check:
-        """The one state of a sentence or a triple. `budget` is in seconds."""
+        """Checks a sentence or a triple against the store, and gives it one state. `budget` is in seconds."""
         return self._grader.check(claim, budget=budget, log=log)
 
     def check_file(self, file: PathLike, *, budget: float = CHECK_BUDGET, log: PathLike | None = None) -> list[Check]:
@@ -368,7 +368,7 @@ class KnowledgeBase:
         max_tokens: int | None = None,
         max_cost: float | None = None,
     ) -> list[Replayed]:
-        """Extracts afresh from the stored text of a thing's evidence, a file, a folder or the whole store.
+        """Reruns extraction on the stored text of a thing's evidence, a file, a folder or the whole store.
 
         It changes no fact. With `verified`, it reads only the fragments that verified facts rest on.
         """
@@ -385,7 +385,7 @@ class KnowledgeBase:
     # Review
 
     def review_queue(self, *, everything: bool = False, limit: int | None = None) -> list[ReviewItem]:
-        """The doubtful facts, or all those with no verdict, by how much a verdict would settle."""
+        """The doubtful facts, or with `everything` all with no verdict, ranked by how much a verdict would settle."""
         return self._read(queue.review_queue, limit, everything=everything)[0]
 
     def export_review(self, target: PathLike, *, everything: bool = False, limit: int | None = None) -> ExportReport:
@@ -412,11 +412,11 @@ class KnowledgeBase:
         return self._write(actions.rule_on, verdicts.undo, fact, Reviewer.of(by, note))
 
     def dismiss(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Says that two statements in conflict, or suspected to be, both hold. It lasts while both statements do."""
+        """Records that two statements in an open or suspected conflict are both true. It lasts while both exist."""
         return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), confirms=False)
 
     def confirm(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Opens a conflict between two statements, whether or not it was suspected. It lasts while both do."""
+        """Opens a conflict between two statements, whether or not it was suspected. It lasts while both exist."""
         return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), confirms=True)
 
     def argue(
@@ -437,7 +437,7 @@ class KnowledgeBase:
     def split_entity(
         self, name: str, other: str | None = None, *, by: str | None = None, note: str | None = None
     ) -> list[Entity]:
-        """Parts a name from another of its entity's names, or from all of them. Returns the entities it becomes."""
+        """Splits a name from another of its entity's names, or from all of them. Returns the resulting entities."""
         return self._write(entity_verdicts.split, name, other, Reviewer.of(by, note))
 
     def undo_entities(self, name: str, *, by: str | None = None) -> list[Entity]:
@@ -460,7 +460,7 @@ class KnowledgeBase:
         impact: str | None = None,
         by: str | None = None,
     ) -> Assumption:
-        """`scope` is a pattern for the paths of the sources that rest on it. Without one, all do."""
+        """`scope` is a path pattern for the sources that depend on the assumption. Without one, all do."""
         return self._write(add_assumption, text, id, scope, impact, Reviewer.of(by).name)
 
     def invalidate_assumption(self, id: str, *, by: str | None = None, note: str | None = None) -> Invalidation:
@@ -483,7 +483,7 @@ class KnowledgeBase:
         return self._read(entity_page, entity)
 
     def source_page(self, path: str, page: int = 1, *, at: int | None = None) -> SourcePage:
-        """A part of a source's stored text, cut where quotes start and end. `at` asks for the part with an offset."""
+        """One page of a source's stored text, split at quote boundaries. `at` selects the page with that offset."""
         return self._read(source_pages.source_page, path, page, at)
 
     def list_sources(self, page: int = 1) -> Paged[SourceSummary]:
@@ -511,7 +511,7 @@ class KnowledgeBase:
         return self._read(queue.review_page, page, everything=everything)
 
     def render(self, folder: PathLike, *, format: str = "markdown") -> RenderReport:
-        """Writes a linked wiki in `markdown` or `html`, a page an entity, and removes its pages that have no facts."""
+        """Writes a linked wiki in `markdown` or `html`, a page per entity, and removes its pages that have no facts."""
         return self._read(wiki.render, Path(folder), format)
 
     # The store
@@ -530,7 +530,7 @@ class KnowledgeBase:
     def forget(self, source: PathLike, *, undo: bool = False) -> Forgotten:
         """Erases a file's text, or a folder's, from the store, and keeps it out of later compiles.
 
-        `undo` lets it be compiled again. It brings nothing back.
+        `undo` lets it be compiled again, but does not restore what was erased.
         """
         return self._upkeep.forget(os.fspath(source), undo=undo)
 
@@ -546,7 +546,7 @@ class KnowledgeBase:
 def connect(db: PathLike | Engine | None = None) -> KnowledgeBase:
     """Opens the store at a postgresql:// URL, in a folder or through an Engine, and makes it if there is none.
 
-    The default is RIVERBANK_DB, else the folder `.riverbank`. An Engine must use psycopg 3, and stays the caller's.
+    The default is RIVERBANK_DB, else the folder `.riverbank`. An Engine must use psycopg 3, and the caller owns it.
     """
     return KnowledgeBase(db)
 

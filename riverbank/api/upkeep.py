@@ -1,4 +1,4 @@
-"""What is done to a store as a whole: its status, backups, and the erasure of a source."""
+"""Runs maintenance on the whole store: status, backup, restore, and erasing a source."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The states of claims and of answers."""
+"""Checks claims against the graph, and generates and grades answers."""

@@ -1,4 +1,4 @@
-"""An answer as sentences, each with its citations, names and numbers."""
+"""Splits an answer into sentences, and extracts the citations, names and numbers of each."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _CITATION = (
     r"\((?i:sources? )\d{1,9}(?:, *\d{1,9})*\)"
     r"|(?:\[\^?|【)(?i:general knowledge|(?:source )?\d{1,9}(?:\s*[,;–-]\s*\d{1,9})*)[\]】]"
 )
-# Inside code or a quotation, a bracket is no citation and a full stop ends no sentence.
+# Inside code or a quotation, brackets are not citations and a full stop does not end a sentence.
 _PIECE = re.compile(
     rf"(?P<kept>```.*?```|`[^`\n]+`|\"(?:[^\"\\\n]|\\.)*\"|“[^”\n]*”)|(?P<cites>{_CITATION})"
     r"|(?P<paragraph>\n\s*\n)|(?P<line>\n)",
@@ -37,7 +37,7 @@ _MONTH = {name: Decimal(number) for name, number in MONTHS.items()}
 
 @dataclass
 class AnswerSentence:
-    """`text` is without its citations. `paragraph` counts from 0."""
+    """`text` has its citation markers removed. `paragraph` counts from 0."""
 
     text: str
     paragraph: int
@@ -65,7 +65,7 @@ def split_answer(answer: str) -> list[AnswerSentence]:
         last.text += text[at:start]
         at = end
         if kind == "cites":
-            # One that follows a full stop belongs to the sentence before.
+            # A citation after a full stop belongs to the previous sentence.
             cited = next((one for one in reversed(sentences) if words(one.text)), last)
             cited.is_general |= "general" in text[start:end].lower()
             cited.citations += _numbers_cited(text[start:end])
@@ -79,7 +79,7 @@ def split_answer(answer: str) -> list[AnswerSentence]:
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int, str]]:
-    """Where the citations are, and the breaks between paragraphs, lines and sentences."""
+    """Yields the spans of citations, and of the breaks between paragraphs, lines and sentences."""
     found = list(_PIECE.finditer(text))
     yield from ((*one.span(), str(one.lastgroup)) for one in found if one.lastgroup != "kept")
     masked = _PIECE.sub(lambda one: {"kept": "X", "cites": " "}.get(str(one.lastgroup), "\n") * len(one[0]), text)
@@ -96,7 +96,7 @@ def _numbers_cited(marker: str) -> list[int]:
 
 
 def numbers_in(text: str, *, every: bool = False) -> Iterator[tuple[str, set[object]]]:
-    """Each number as it is written, with the values that it may have. "Two" is often no figure, unless `every`."""
+    """Yields each number as written, with its possible values. "Two" is often not a figure, so it needs `every`."""
     for found in _NUMBER.finditer(text):
         digits = found[0].replace(",", "")
         values: set[object] = {Decimal(digits) if digits.count(".") < 2 else digits}
@@ -115,7 +115,7 @@ def numbers_in(text: str, *, every: bool = False) -> Iterator[tuple[str, set[obj
 
 
 def names_in(text: str) -> Iterator[list[Word]]:
-    """The words of each name. A word that opens a sentence counts only if it is the subject."""
+    """Yields the words of each name. A sentence's first word counts only if it is the subject."""
     parts = words(text)
     for name in find_names(text, only_sure=True):
         own = [word for word in parts if name.start <= word.start < name.end and not word.text.islower()]
@@ -124,7 +124,7 @@ def names_in(text: str) -> Iterator[list[Word]]:
 
 
 def content_of(text: str) -> set[str]:
-    """The stems that a source would have to have, besides the numbers."""
+    """Returns the content stems, excluding numbers, that a source must contain to support the text."""
     return {
         one
         for word in words(text)

@@ -1,4 +1,4 @@
-"""How English answers are worded."""
+"""Word lists and patterns for parsing English answers."""
 
 import re
 
@@ -32,7 +32,7 @@ OBLIGATION = re.compile(
     r"allow\w*|permit\w*|forbid\w*|prohibit\w*|mandat\w+|optional|policy)\b",
     re.IGNORECASE,
 )
-# They frame an answer, and claim nothing.
+# Words that frame an answer and make no claim.
 FILLER = (
     (grammar.FUNCTION_WORDS - word_set("only solely exclusively before after without except"))
     | frozenset(SCALES)

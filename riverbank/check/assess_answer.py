@@ -1,4 +1,4 @@
-"""Gives an answer its state, and its clearance."""
+"""Grades an answer, giving it an epistemic state and a normative clearance."""
 
 import re
 from dataclasses import replace
@@ -21,7 +21,7 @@ NO_CONTEXT = Context("", "UNKNOWN", [], [], [], [])
 
 
 def _policy_of(pool: Pool) -> AnswerPolicy:
-    """Where the store's profiles set a key differently, the strictest counts."""
+    """Merges the profiles' answer policies. Where they set a key differently, the strictest value wins."""
     chosen = {}
     for key, field in AnswerPolicy.model_fields.items():
         given = {getattr(one.answer_policy, key) for one in pool.profiles} - {field.default}
@@ -30,7 +30,7 @@ def _policy_of(pool: Pool) -> AnswerPolicy:
 
 
 def assess(reader: Reader, answer: str, context: Context, *, is_ours: bool = False) -> tuple[Assessment, list[Breach]]:
-    """Someone else's answer may be to a narrower question than the context's. Ours is no surer than its context."""
+    """With `is_ours`, the answer is no more certain than its context. Others may answer a narrower question."""
     policy = _policy_of(reader.pool)
     sentences, validator = split_answer(answer), Validator(reader, context, policy)
     graded = [validator.grade(one, sentences) for one in sentences]
@@ -51,7 +51,7 @@ def state_of(info: ValidationInfo, score: float, policy: AnswerPolicy) -> Episte
 
 
 def refused(assessment: Assessment, refusals: list[Refusal]) -> Assessment:
-    """The details of the validation quote the answer, so they go with it."""
+    """Replaces the answer with the refusals, and clears the validation details because they quote the answer."""
     info = assessment.validation_info.copy()
     info["sentences"] = []
     for key in ("failures", "warnings"):
@@ -97,7 +97,7 @@ def _validation(graded: list[Graded], context: Context, is_ours: bool) -> Valida
 
 
 def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
-    """Facts about two subjects may be a comparison, which either word can answer."""
+    """Whether an opening yes or no contradicts the facts. Skips several subjects: a comparison can go either way."""
     opening = re.match(r"\W*(yes|no)\s*(?:[.,!*—–-]|$)", graded[0].sentence.text.lower()) if graded else None
     answers = [fact for fact in context.facts if fact.id in context.answers]
     if not opening or len({fact.subject for fact in answers}) != 1:
@@ -106,7 +106,7 @@ def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
 
 
 def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:
-    """By what it rests on, what it can be read to claim, and the predicates that it speaks of."""
+    """Finds breaches in the answer's supporting facts and passages, its parsed claims and the predicates it names."""
     sealed = {one.predicate for profile in reader.pool.profiles for one in profile.boundaries if one.predicate}
     telling = [one for one in graded if not one.is_fallback]
     claimed = list(claimed_rows(reader, [said for one in telling for said in one.propositions]))

@@ -1,4 +1,4 @@
-"""What is kept of answers and checks: counts of their states, breaches of boundaries, and a log."""
+"""Records answers and checks: counts of their states, boundary breaches, and a log file."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from riverbank.store.database import Database
 
 
 def record_breaches(database: Database, operation: str, breaches: Iterable[Breach], actor: str) -> None:
-    """One record for each boundary. If it can't be written, the caller gets the error and not the content."""
+    """Writes one record for each boundary. If the write fails, the caller gets the error instead of the content."""
     merged: dict[tuple[str, bool], tuple[set[int], set[int]]] = {}
     for breach in (one for one in breaches if one.is_real):
         facts, fragments = merged.setdefault((breach.boundary.id, breach.boundary.refuse), (set(), set()))
@@ -37,7 +37,7 @@ def record_breaches(database: Database, operation: str, breaches: Iterable[Breac
 
 
 def count_outcome(database: Database, kind: str, state: str, clearance: str) -> None:
-    """A role that may only read can still ask and check, and is not counted."""
+    """Counts one outcome. A read-only database role can still ask and check, but is not counted."""
     with database.save() as session:
         if session.check.may_count():
             session.check.count_outcome(kind=kind, state=state, clearance=clearance)
@@ -63,7 +63,7 @@ class Log:
         self._file = file
 
     def add(self, kind: str, record: dict[str, Any]) -> None:
-        """In one write, so that the lines of several processes don't mix."""
+        """Appends the record in one write, so that lines from several processes don't interleave."""
         if self._file:
             line = json.dumps({"at": instant(datetime.now(UTC)), "kind": kind, **record}) + "\n"
             self._file.write(line.encode())
@@ -71,7 +71,7 @@ class Log:
 
 @contextmanager
 def logging_to(given: PathLike | None) -> Iterator[Log]:
-    """Opened first, so that a bad path is told before a model is paid."""
+    """Opens the log up front, so that a bad path is reported before any paid model call."""
     path = given or os.environ.get("RIVERBANK_LOG")
     if not path:
         yield Log(None)

@@ -1,4 +1,4 @@
-"""Gives a claim its one state, and its clearance."""
+"""Checks a claim, giving it exactly one state and a normative clearance."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,7 +25,7 @@ from riverbank.text.stems import plain_words
 
 Claim = str | tuple[str, str, str]
 LONGEST_CLAIM = 150  # words
-# A sentence that makes several claims is as good as the weakest.
+# A sentence that makes several claims gets the state of the weakest.
 _WEAKEST_FIRST = [
     ClaimState[name]
     for name in """CONTRADICTED AMBIGUOUS EPISTEMIC_STATE_NEEDED UNVERIFIED_NOVEL UNVERIFIED_POSSIBLE INFERRED EVIDENCED
@@ -80,7 +80,7 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
 
 
 def _unread(reader: Reader, unread: Unread) -> ClaimOutcome:
-    """A claim that lacks its value comes with the facts that would complete it."""
+    """Builds the outcome of an unparsed claim. If its value is missing, lists the facts that would complete it."""
     ids = []
     if unread.about:
         predicates = [term_id(iri(one)) for one in unread.about[1]]
@@ -105,7 +105,7 @@ def _weakest(reader: Reader, reading: ParsedPropositions) -> ClaimOutcome:
 
 
 def gap_in(reader: Reader, reading: ParsedPropositions, found: list[tuple[ClaimOutcome, Proposition]]) -> str | None:
-    """What a sentence says beyond its parts, each of which is supported."""
+    """Describes what a sentence claims beyond its propositions, each of which is supported. None if nothing."""
     said = {
         word
         for standing, _ in found
@@ -119,7 +119,7 @@ def gap_in(reader: Reader, reading: ParsedPropositions, found: list[tuple[ClaimO
 
 
 def mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) -> str | None:
-    """ "Acquired by Apex in 2020" is not borne out by one acquisition by Apex and another in 2020."""
+    """Detects merged events: an acquisition by Apex and another in 2020 don't support "acquired by Apex in 2020"."""
     session, lexicon = reader.session, lexicon_of(reader.pool)
     for (one, first), (other, second) in combinations([pair for pair in found if pair[0].state in _SUPPORTED], 2):
         is_one_event = first.subject == second.subject and first.predicate != second.predicate
@@ -142,7 +142,7 @@ def mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) 
 
 
 def claimed_rows(reader: Reader, propositions: list[Proposition]) -> Iterator[Row]:
-    """For the boundaries to judge. A name that the store lacks stands as a literal."""
+    """Yields the propositions as rows for the boundary check. A name that the store lacks becomes a literal."""
     if not any(profile.boundaries for profile in reader.pool.profiles):
         return
     terms = read_terms(

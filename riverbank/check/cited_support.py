@@ -1,4 +1,4 @@
-"""What the citations of a context can bear out."""
+"""Checks whether the cited passages and facts support a sentence of an answer."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Words:
         return [word.stem for word in words(self.text)]
 
     def has_name(self, parts: list[str]) -> bool:
-        """Whether the stems stand together, but for a middle name or two."""
+        """Whether the stems appear together, allowing for a middle name or two."""
         starts = (at for at, one in enumerate(self._in_order) if one == parts[0])
         is_a_part = len(parts) == 1 and parts[0] in self.stems  # of a word such as "DiskFull"
         return is_a_part or any(set(parts) <= set(self._in_order[at : at + len(parts) + 2]) for at in starts)
@@ -37,7 +37,7 @@ class Words:
 
 @dataclass(frozen=True)
 class CitedSource:
-    """One citation. `facts` are those that cite it, and for a passage those of the context that it states."""
+    """One citation. `facts` are the facts that cite it or, for a passage, the context's facts that it states."""
 
     citation: Citation
     facts: list[Fact]
@@ -78,7 +78,7 @@ def states(fact: Fact, sentence: Words) -> bool:
 
 
 def wordings_of(lexicon: Lexicon, facts: list[Fact]) -> set[str]:
-    """The other words in which the facts' predicates can be said."""
+    """Returns the stems of all the phrases for the facts' predicates."""
     predicates = {fact.predicate for fact in facts}
     return {
         one

@@ -1,4 +1,4 @@
-"""Reads a claim that is given as a sentence, with the rules that read documents."""
+"""Parses a claim that is given as a sentence, using the same rules extractor as for documents."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ from riverbank.text.words import grammar, nouns, stance
 
 _WAS = r"\bwas\b"
 _STAND_IN = re.compile(r"Xname([a-z])")
-# A claim in one of these roles repeats, in looser words, what a more exact one in the same sentence says.
+# A proposition with one of these roles only restates, more loosely, an exact one from the same sentence.
 _LOOSE = (Role.MUST, Role.SHOULD, Role.MAY, Role.MINIMUM, Role.MAXIMUM, Role.DESCRIPTION)
 _SOMETHING = grammar.word_set("something someone somebody somewhere sometime unknown tbd")
 _IDLE = (
@@ -51,7 +51,7 @@ _IN_A_VALUE = {
 
 @lru_cache(maxsize=16)
 def _rules(lexicon: Lexicon, order: DateOrder) -> RulesExtractor:
-    """What a document gives under a heading or a key, a claim gives in a sentence."""
+    """Builds an extractor that finds in sentences the predicates that documents give under a heading or a key."""
     predicates = [
         one.model_copy(update={"role": None}) if one.role in (Role.FIELD, Role.SECTION, Role.PRECONDITION) else one
         for one in lexicon.predicates.values()
@@ -74,7 +74,7 @@ def read_sentence(reader: Reader, text: str) -> ParsedPropositions | Unread:
         attempts.append(_Attempt(reader, question, *masked))
     readings = [reading for one in attempts if (reading := one.reading())] if not text.endswith("?") else []
     if not readings and not text.endswith("?") and re.search(_WAS, text):
-        # In a document "was the CEO" gives no fact without a date. As a claim it is of some time past.
+        # In a document, "was the CEO" gives no fact without a date. As a claim, it refers to some past time.
         attempts.append(
             _Attempt(reader, question, re.sub(_WAS, "is", masked[0] if masked else text), masked[1] if masked else {})
         )
@@ -87,7 +87,7 @@ def read_sentence(reader: Reader, text: str) -> ParsedPropositions | Unread:
 
 
 def _masked(question: Question) -> tuple[str, dict[str, PropositionEnd]] | None:
-    """With one plain word for each name that the store knows, as a title may look like no name to the rules."""
+    """Replaces each known name with a one-word placeholder, as the rules may not recognise a title as a name."""
     text, names = question.text, {}
     for letter, name in zip("abcdefgh", reversed([one for one in question.names if one.entities]), strict=False):
         start, end = question.words[name.place[0]].start, question.words[name.place[-1]].end
@@ -214,7 +214,7 @@ def _unread(question: Question, found: Extraction) -> Unread:
 
 
 def _verb(question: Question) -> int | None:
-    """The place of the verb, in words that have a subject before one and more after it."""
+    """Returns the position of the first verb that has a subject before it and more words after it."""
     parts = question.words
     after_a_name = {one.place.stop for one in question.names}
     for at in question.free:
@@ -228,7 +228,7 @@ def _verb(question: Question) -> int | None:
 
 
 def split_claims(text: str) -> list[str]:
-    """The claims in a file: a line holds a triple, or one or more sentences, and a sentence may run on to the next."""
+    """Splits a file into claims. A line holds a triple or sentences, and a sentence may continue on the next line."""
     claims = []
     for line in re.sub(r"(?<![.!?\n>\"])[ \t]*\n[ \t]*(?=[a-z]+ (?![^\n]*\|))", " ", text).split("\n"):
         line = re.sub(r"^\s*(?:[-*+•]|\d+[.)])\s+", "", line).strip()

@@ -1,4 +1,4 @@
-"""Where one proposition stands against the graph."""
+"""Compares one proposition with the facts in the graph, and decides its state."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -30,7 +30,7 @@ _UNDATED: Period = (None, None)
 
 @dataclass(frozen=True)
 class ClaimOutcome:
-    """`stage` says what assigned the state."""
+    """`stage` names the step of the check that assigned the state."""
 
     state: ClaimState
     stage: str
@@ -40,12 +40,12 @@ class ClaimOutcome:
 
 
 def outcome_of(reader: Reader, claim: Proposition) -> ClaimOutcome:
-    """If its readings come out differently, it is ambiguous."""
+    """Checks each reading of the claim. If they get different states, the claim is ambiguous."""
     values = claim.value.terms if claim.predicate != RDF_TYPE else ()
     readings = list(product(claim.subject.entities or [None], values or [None]))[:_MOST_READINGS]
     found = [_Comparison(reader, claim, subject, value).standing() for subject, value in readings]
     if claim.subject.written[:1].islower() or len(claim.subject.entities) > 1:
-        # Each source has its own "passwords", and one that says nothing of them is no other reading.
+        # A common noun such as "passwords" is a separate entity in each source. Skip those with no relevant facts.
         labels = reader.labelled(claim.subject.entities)[1]
         is_silent = [
             not one.facts and labels.get(subject or 0, "")[:1].islower()
@@ -78,7 +78,7 @@ def _days(period: Period) -> tuple[date, date]:
 
 
 def _is_within(inner: Period, outer: Period) -> bool:
-    """ "Until 2020" says nothing of when it began, so an end that is not given is compared with nothing."""
+    """Whether `outer` contains `inner`. "Until 2020" has no known start, so it is not taken to cover earlier dates."""
     (start, end), (first, last) = _days(inner), _days(outer)
     if inner == outer or outer == _UNDATED:
         return inner == outer
@@ -108,7 +108,7 @@ class _Comparison:
             return self._decoded(verified) or ClaimOutcome(
                 ClaimState.VERIFIED, "verdicts", "A reviewer accepted it.", verified
             )
-        # That 3 March 1995 is wrong does not make 1995 wrong.
+        # Rejecting "3 March 1995" does not reject "1995".
         if rejected := [fact for fact in self._facts if fact.status is Status.DEPRECATED and self._includes(fact)]:
             return ClaimOutcome(ClaimState.CONTRADICTED, "verdicts", "A reviewer rejected it.", rejected)
         rivals = list(self._rivals(matches))
@@ -161,7 +161,7 @@ class _Comparison:
     def _is_of_the_kind(self, fact: Fact) -> bool:
         claim = self._claim
         if fact.modality is not claim.modality and claim.modality is Modality.IS:
-            # A normative source states its norms flatly, and a claim may repeat one.
+            # A normative source may state a norm without a modal verb, and a claim may repeat that wording.
             said = set(plain_words(" ".join(piece.quote for piece in fact.evidence[:1])))
             is_flat = fact.status is not Status.DEPRECATED and said.isdisjoint(
                 ("must", "shall", "should", "may", "required", "to")
@@ -170,7 +170,7 @@ class _Comparison:
         return (fact.predicate, fact.denied, fact.modality) == (claim.predicate, claim.denied, claim.modality)
 
     def _says_the_same(self, fact: Fact) -> bool:
-        """Whether the fact makes the claim true: 3 March 1995 is in 1995, and not the other way round."""
+        """Whether the fact entails the claim: "3 March 1995" entails "1995", but not the other way round."""
         return self._is_of_the_kind(fact) and self._entails(fact, by_the_fact=not fact.denied)
 
     def _includes(self, fact: Fact) -> bool:
@@ -207,7 +207,7 @@ class _Comparison:
         value = self._value or (_value_of(same) if same else next(iter(claim.value.terms), _UNKNOWN_THING))
         ours = Contender(0, value, claim.value.written, claim.denied, claim.modality, frozenset([claim.period]))
         if matches and not any(claim.period):
-            ours = replace(ours, periods=_periods(matches[0]))  # "Jo was the CEO" is of the time when Jo was
+            ours = replace(ours, periods=_periods(matches[0]))  # "Jo was the CEO" refers to Jo's own period
         disjoint = read_theory(self._reader.session).disjoint if claim.predicate == RDF_TYPE else frozenset()
         for fact in (one for one in self._facts if one not in matches):
             theirs = Contender(1, _value_of(fact), fact.object_label, fact.denied, fact.modality, _periods(fact))

@@ -1,4 +1,4 @@
-"""Reads a claim that is given as a triple."""
+"""Parses a claim that is given as a triple."""
 
 import json
 import re
@@ -23,7 +23,7 @@ _FORMS = [
     re.compile(pattern, re.DOTALL)
     for pattern in (
         r"([^|]*)\|([^|]*)(?:\|(.*))?",
-        r"(.+?) — ([^:]+):(.*)",  # as a fact's text has it
+        r"(.+?) — ([^:]+):(.*)",  # the format of a fact's text
         rf"({_NODE}|{_QUOTED}|[^\s<\"]+)\s+({_NODE})(?:\s+(.*?))?(?:\s+\.)?",
         rf"({_NODE})\s+(a)\s+(.*?)(?:\s+\.)?",
     )
@@ -114,7 +114,7 @@ def class_end(reader: Reader, written: str) -> PropositionEnd | None:
 
 
 def _predicates(reader: Reader, verb: str) -> list[Predicate]:
-    """By IRI, else by label, else by a phrase, which may leave out its last preposition."""
+    """Looks up predicates by IRI, then by label, then by a phrase, which may omit its last preposition."""
     every = list(reader.pool.predicates.values())
     key = label_key(verb)
     for fits in (

@@ -1,4 +1,4 @@
-"""A fact as a sentence."""
+"""Renders a fact as a sentence."""
 
 from typing import NamedTuple
 
@@ -8,14 +8,14 @@ from riverbank.results.knowledge import Fact
 
 
 class Worded(NamedTuple):
-    """With a `problem`, the predicate's template can't say the fact, and `sentence` is the fact's own text."""
+    """If `problem` is set, the predicate's template can't express the fact, and `sentence` is the fact's own text."""
 
     sentence: str
     problem: str | None = None
 
 
 def in_a_sentence(pool: Pool, fact: Fact) -> Worded:
-    """By its predicate's template, if it has one."""
+    """Uses the predicate's template if it has one, else the fact's own text."""
     template = next((one.templates[fact.predicate] for one in pool.profiles if fact.predicate in one.templates), None)
     if template is None or fact.kind != "fact":
         return Worded(fact.text)

@@ -28,7 +28,7 @@ _log = logging.getLogger("riverbank")
 
 
 def from_facts(pool: Pool, context: Context) -> str:
-    """A line for each fact that answers. Failing those, the absences, or the passages that might."""
+    """Writes a line for each fact that answers. If there are none, quotes the absences or passages that might."""
     facts = {fact.id: fact for fact in (*context.facts, *context.statements)}
     wanted = dict.fromkeys(context.answers)
     reached = (
@@ -45,7 +45,7 @@ def from_facts(pool: Pool, context: Context) -> str:
 
 
 def note_of_cut(context: Context) -> str:
-    """What is added to any answer whose context had only a part of a procedure."""
+    """Returns the note to append to an answer whose context had only part of a procedure."""
     left_out = sum(one.left_out for one in context.procedures)
     return f"\n(Cut: the source has {left_out} more. Read it before you act, or raise --max-tokens.)" * bool(left_out)
 
@@ -54,7 +54,7 @@ def _line(pool: Pool, context: Context, fact: Fact) -> str:
     sentence, problem = in_a_sentence(pool, fact)
     if problem:
         _log.warning("Fact %s is given in riverbank's own words. %s", fact.id, problem)
-    # A document's words must not pass for a citation, or for more lines of the answer.
+    # A document's text must not be mistaken for a citation, or for more lines of the answer.
     is_plain = (
         sentence.isprintable() and not re.search(r"^\W|[\[\]【\"`]", sentence) and len(split_answer(sentence)) == 1
     )

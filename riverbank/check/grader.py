@@ -1,4 +1,4 @@
-"""Makes contexts, grades answers and claims, applies the boundaries to each, and keeps the audit."""
+"""Builds contexts, grades answers and claims, applies the boundaries to each, and writes the audit records."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -42,7 +42,7 @@ class Grader:
     def assess(
         self, answer: str | None, context: Context | Mapping[str, Any] | None, *, log: PathLike | None
     ) -> Assessment:
-        answer = answer or ""  # as an SDK gives for an empty reply
+        answer = answer or ""  # an SDK may return None for an empty reply
         if len(answer) > _LONGEST_ANSWER:
             raise UsageError(f"The answer has more than {_LONGEST_ANSWER:,} characters.")
         given = _context_from(context)
@@ -59,7 +59,7 @@ class Grader:
         with audit.logging_to(log) as lines:
             (context, unscreened, breaches), pool = self._context(question, max_tokens)
             configured = _with_a_model(profile, pool) if use_model else None
-            # The state is that of the answer which a boundary keeps from being given, and no model sees that.
+            # If a boundary withholds the answer, the state is still that of the withheld answer. No model sees it.
             is_refused = bool(context.refusals) and (
                 not set(unscreened.answers) <= set(context.answers)
                 or len(context.may_answer) < len(unscreened.may_answer)

@@ -1,4 +1,4 @@
-"""A claim as a subject, a predicate and a value, in the store's terms."""
+"""Types for a parsed claim: a subject, a predicate and a value, linked to the store's entities and terms."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from riverbank.results.grades import ClaimState
 
 
 class PropositionEnd(NamedTuple):
-    """A name with the entities that it may stand for, or a value with each way to read it."""
+    """A subject or a value: a name with its candidate entities, or a literal with its possible readings."""
 
     written: str
     entities: tuple[int, ...] = ()
@@ -35,7 +35,7 @@ class Proposition:
 
 @dataclass(frozen=True)
 class Unread:
-    """Why a claim makes no proposition. `about` is its subject and its predicates, where it has those."""
+    """Why a claim could not be parsed. `about` has its subject and its predicates, if those were found."""
 
     state: ClaimState
     detail: str
@@ -44,7 +44,7 @@ class Unread:
 
 @dataclass(frozen=True)
 class ParsedPropositions:
-    """`left_over` are the words that no proposition accounts for, and `narrowing` those that say more than theirs."""
+    """`left_over` has the words no proposition accounts for, and `narrowing` those more specific than the predicate."""
 
     propositions: list[Proposition]
     left_over: list[str] = field(default_factory=list)

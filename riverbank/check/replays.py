@@ -1,4 +1,4 @@
-"""What a replay is to cover, and how it came out."""
+"""Selects the fragments to replay, and compares each replay with the recorded extraction."""
 
 from riverbank.compiler.forget import sources_named
 from riverbank.compiler.record import source_id
@@ -12,7 +12,7 @@ from riverbank.results.grades import Replayed
 
 
 def to_replay(reader: Reader, thing: str | None, *, only_verified: bool) -> tuple[list[int], set[int] | None]:
-    """The sources, and the fragments in them or None for all. `thing` may also be a file or a folder."""
+    """Returns source ids, and the fragment ids in them or None for all. `thing` may also be a file or a folder."""
     sources = reader.session.sources.all_sources()
     paths = {row.path for row in sources} if thing is None else {path for path, _, _ in sources_named(thing, sources)}
     if (paths or thing is None) and not only_verified:

@@ -1,4 +1,4 @@
-"""Scores a profile's extractors against gold triples. Each example stands alone, and no fact is stored."""
+"""Scores a profile's extractors against gold triples. Each example is scored separately, and no fact is stored."""
 
 import re
 import time
@@ -59,7 +59,7 @@ class RecordedTriples(Extractor):
 
 
 def comparable(triple: Iterable[str]) -> tuple[str, ...]:
-    """Without text in parentheses, case, and all that is no letter or digit."""
+    """Normalises a triple: lowercases it, and drops text in parentheses and everything but letters and digits."""
     return tuple(re.sub(r"[\W_]", "", re.sub(r"\([^()]*\)", "", part).lower()) for part in triple)
 
 
@@ -99,7 +99,7 @@ def evaluate(
 
 
 def _claims(source: Extracted, profile: Profile, gold: Collection[tuple[str, ...]]) -> Iterator[_Claim]:
-    """A gold triple may name its predicate by label, by IRI, by prefixed name or by the IRI's end."""
+    """A gold triple may name its predicate by label, by IRI, by prefixed name or by local name."""
     aliases = Pool([profile]).aliases
     threshold = profile.editorial_policy.confidence_threshold
     groups: dict[tuple[str, str], list[Candidate]] = defaultdict(list)

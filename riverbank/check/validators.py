@@ -25,13 +25,13 @@ from riverbank.text.tokens import split_sentences
 HALLUCINATION, MISSING_CITATION, FAKE_ENTITY = "factual_hallucination", "missing_citation", "explicit_fake_entity"
 CRITICAL = (HALLUCINATION, MISSING_CITATION, FAKE_ENTITY)
 _UNSUPPORTED = "unsupported_sentence"
-# One word in this many may be the writer's own.
+# One content word in this many may be missing from the cited text.
 _OWN_WORDS = 6
 
 
 @dataclass
 class Graded:
-    """`problems` holds a detail for each kind. `confidence` is None for a sentence that claims nothing."""
+    """A graded sentence. `problems` maps each kind to its detail. `confidence` is None if it makes no claim."""
 
     sentence: AnswerSentence
     confidence: float | None = 0.0
@@ -52,7 +52,7 @@ class Validator:
         self._numbers = Words("\n".join((*told, *dates, *(one.words.text for one in self._supports.values())))).numbers
 
     def grade(self, sentence: AnswerSentence, others: list[AnswerSentence]) -> Graded:
-        """A sentence with no citation may lean on those of its paragraph."""
+        """Grades one sentence. If it has no citation, it may use those of its paragraph."""
         graded, text = Graded(sentence), sentence.plain
         reading = read_sentence(self._reader, re.sub(r"[*_]{1,3}(?=\w)|(?<=\w)[*_]{1,3}(?!\w)", "", text))
         graded.propositions = reading.propositions if isinstance(reading, ParsedPropositions) else []
@@ -98,7 +98,7 @@ class Validator:
         text = graded.sentence.plain
         vocabulary = lexicon_of(self._reader.pool).vocabulary
         for name in names_in(text):
-            parts = [word for word in name if word.stem not in vocabulary]  # "Chief Executive Officer" is no name
+            parts = [word for word in name if word.stem not in vocabulary]  # "Chief Executive Officer" isn't a name
             if parts and not self._whole.has_name([word.stem for word in parts]):
                 graded.problems[FAKE_ENTITY] = f"“{text[name[0].start : name[-1].end]}” is not in the context."
         for written, values in numbers_in(text):
@@ -106,7 +106,7 @@ class Validator:
                 graded.problems[HALLUCINATION] = f"“{written}” is not in the context."
 
     def _weigh(self, graded: Graded) -> None:
-        """Finds what the sentence rests on, and whether that says all that the sentence does."""
+        """Finds the cited facts that the sentence states, and checks that its citations support all of it."""
         text, problems = graded.sentence.plain, graded.problems
         said = Words(text)
         cited = list({fact.iri: fact for one in graded.supports for fact in one.facts}.values())
@@ -132,7 +132,7 @@ class Validator:
         self._set_confidence(graded)
 
     def _is_to_the_point(self, facts: list[Fact], said: Words) -> bool:
-        """A bare "1999" or "It is Jo Kay" claims to be the answer. A whole statement stands by itself."""
+        """A bare "1999" or "It is Jo Kay" must match the question's answer. A complete statement need not."""
         answers = [fact for fact in self._context.facts if fact.id in self._context.answers]
         lexicon = lexicon_of(self._reader.pool)
 
@@ -153,7 +153,7 @@ class Validator:
         )
 
     def _is_negative(self, graded: Graded, said: Words) -> bool:
-        """Of the stretch that is most like the sentence. One that quotes several is taken at its word."""
+        """Whether the best-matching cited text is negated. A sentence that spans several may use any one's negation."""
         if graded.facts and all(len(fact.object) < 100 for fact in graded.facts):
             texts = [fact.text for fact in graded.facts]
             return any(map(has_negation, texts)) and (all(map(has_negation, texts)) or has_negation(said.text))
@@ -183,7 +183,7 @@ class Validator:
             ]
             graded.is_fallback = all(one.kind != "stated_none" for one in absences)
         best = max((fact.confidence for fact in facts), default=self._policy.passage_confidence)
-        # What it says beyond the facts and their own words, only a passage bears out.
+        # Content beyond the facts and their quotes is supported only by a passage, so cap the confidence.
         stated = Words(" ".join(text for fact in facts for text in (fact.text, *(one.quote for one in fact.evidence))))
         content = content_of(graded.sentence.plain)
         beyond = content - stated.stems - wordings_of(lexicon_of(self._reader.pool), facts)
@@ -192,7 +192,7 @@ class Validator:
         graded.confidence = None if graded.is_fallback else best
 
     def _ask_the_graph(self, graded: Graded) -> None:
-        """Words can't tell "A audits B" from "B audits A", and the graph can."""
+        """Checks the sentence against the graph, since word overlap can't tell "A audits B" from "B audits A"."""
         predicates = self._reader.pool.predicates
         standings = [(outcome_of(self._reader, one), one) for one in graded.propositions if one.subject.entities]
         if mixed := mixed_events(self._reader, standings):

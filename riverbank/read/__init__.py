@@ -1,1 +1,1 @@
-"""Explanations, listings, reports, lint, and the pages of the web app and the wiki."""
+"""Reads the store to build explanations, listings, reports, lint findings, and the web app's and wiki's pages."""

@@ -1,4 +1,4 @@
-"""The conflicts about a thing: an id, an entity, a predicate, a file, a folder or a topic."""
+"""Finds the conflicts about an id, an entity, a predicate, a file, a folder or a topic."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Open conflicts: what contradicts, why, the arguments, what to correct, and the command that settles it."""
+"""Explains open conflicts: the claims, the reason, the arguments, the text to correct and the command to resolve it."""
 
 import textwrap
 from collections import defaultdict
@@ -13,12 +13,12 @@ from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence,
 from riverbank.settle.conflicts import FactConflicts, conflicts_among
 from riverbank.store.terms import read_terms
 
-# Only a well-supported side can be the one that is cheapest to keep.
+# Only the sides with the most evidence are tried, since only one of those can be the cheapest to keep.
 _MOST_CANDIDATES = 10
 
 
 def open_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
-    """Those that hold or dispute any of the facts or statements, or all of them for None."""
+    """Returns the open conflicts that include or dispute any of the facts or statements, or all of them for None."""
     through = [one for _, one in reader.session.read.in_conflict_through(ids=facts)] if facts else []
     rows = reader.session.read.conflict_members(everything=facts is None, ids=[*(facts or ()), *through])
     if not rows:
@@ -105,7 +105,7 @@ class _Explainer:
         return f"{subject} can have only one {predicate}, and there are {len(claims)}."
 
     def _to_correct(self, members: list[int]) -> list[Evidence]:
-        """Keeps the side whose rivals rest on the fewest fragments. A verified side is always kept."""
+        """Returns the evidence against the side whose rivals cite the fewest fragments. A verified side always wins."""
         if len(members) == 1:
             return self._cheapest_cut(members[0])
         verified = [fact for fact in members if self._facts[fact].status is Status.VERIFIED]
@@ -122,6 +122,6 @@ class _Explainer:
         return min(options, key=len)
 
     def _cheapest_cut(self, fact: int) -> list[Evidence]:
-        """A stated fact goes with all its evidence, and a conclusion with any one premise."""
+        """Returns the least evidence to remove: all of a stated fact's, or that of one premise of an inferred fact."""
         options = [{piece.fragment: piece for piece in leaf.evidence} for leaf in self._trees.leaves(fact)]
         return list(min(options or [{piece.fragment: piece for piece in self._facts[fact].evidence}], key=len).values())

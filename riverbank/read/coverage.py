@@ -1,4 +1,4 @@
-"""Which concepts the graph covers, and which competency questions it answers."""
+"""Reports which concepts the graph covers, and which competency questions it answers."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""What compiles changed in the knowledge."""
+"""Reports the facts, statements and absences that compiles changed."""
 
 from riverbank.errors import UsageError
 from riverbank.model.status import Status
@@ -52,7 +52,7 @@ def diff(reader: Reader, since: int | None) -> Diff:
 
 
 def _by_kind(changes: list[FactChange]) -> tuple[list[FactChange], list[FactChange], list[FactChange]]:
-    """Those that were added, removed, and given another status."""
+    """Splits the changes into additions, removals and changes of status."""
     return (
         [one for one in changes if one.before in _NOT_LIVE and one.after not in _NOT_LIVE],
         [one for one in changes if one.before not in _NOT_LIVE and one.after in _NOT_LIVE],

@@ -1,4 +1,4 @@
-"""Pairs each edited statement with its old self."""
+"""Detects edited statements by pairing each removed statement with a similar added one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,13 +9,13 @@ from riverbank.results.knowledge import Fact
 from riverbank.results.reports import StatementEdit
 from riverbank.text.words.grammar import FUNCTION_WORDS
 
-# The share of words that an edit keeps, under the same scope and under another.
+# The minimum word similarity for an edit: when the scope is the same, and when it has changed.
 _KEPT, _KEPT_IF_MOVED = 0.5, 0.75
 _MOST_TRIED, _COMMONEST_WORD = 5, 200
 
 
 def find_edits(reader: Reader, removed: Sequence[Fact], added: Sequence[Fact]) -> list[StatementEdit]:
-    """Within one source, the most alike first."""
+    """Pairs statements only within one source, taking the most similar pairs first."""
     if not (removed and added):
         return []
     sources: dict[int, set[int]] = defaultdict(set)
@@ -51,7 +51,7 @@ def _matcher(old: str, new: str) -> SequenceMatcher[str]:
 
 
 def _change(old: Fact, new: Fact) -> str:
-    """Each stretch that differs. A number comes with the word after it, which is mostly its unit."""
+    """Describes each span that differs. A number is shown with the word after it, which is usually its unit."""
     before, after = old.text.rstrip(".").split(), new.text.rstrip(".").split()
     parts = []
     for tag, a, b, c, d in _matcher(old.text, new.text).get_opcodes():

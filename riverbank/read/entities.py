@@ -1,4 +1,4 @@
-"""Entities with their names, and the pairs that are likely to be one thing."""
+"""Reads entities with their names, and finds pairs that are likely duplicates."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ from riverbank.settle.names import read_naming
 from riverbank.store.rows import NameRow
 from riverbank.store.terms import read_terms
 
-# A word that more names than this share, such as "John", says nothing of any two of them.
+# Larger blocks are skipped: sharing a common word such as "John" does not suggest that two names match.
 _LARGEST_BLOCK = 50
 _LEAST_LIKENESS = 0.88
 
@@ -33,7 +33,7 @@ def entities(reader: Reader, ids: Collection[int]) -> dict[int, Entity]:
 
 
 class NamedEntity:
-    """The one entity that an argument names. `name` is the spelling that it means."""
+    """Resolves an argument to exactly one entity. `name` is the stored spelling that matched."""
 
     def __init__(self, reader: Reader, argument: str) -> None:
         found = find_things(reader, argument).entities
@@ -50,7 +50,7 @@ class NamedEntity:
 
 
 def own_key(name: NameRow) -> Key:
-    """The key that the name has by its spelling alone, unless it belongs to its document."""
+    """Returns the key from the name's spelling alone. A name that is local to a document keeps its stored key."""
     return name.spelling.key if DOCUMENT in name.stem + name.qualifier else name_key(name.written)
 
 
@@ -82,7 +82,7 @@ def _words(written: str) -> list[str]:
 
 
 def _marks(written: str) -> Iterator[str]:
-    """Two names are compared only if they share one of these."""
+    """Yields the name's blocking keys. Two names are compared only if they share one."""
     words = _words(written) or [""]
     joined = "".join(words)
     yield from (joined, joined[:4], joined[-4:], words[0], words[-1])
@@ -90,7 +90,7 @@ def _marks(written: str) -> Iterator[str]:
 
 
 def _likeness(one: str, other: str) -> tuple[int, str] | None:
-    """Why the two may be one, with the surest reasons numbered lowest."""
+    """Returns a rank and a reason why the two names may mean one entity. A lower rank is a stronger reason."""
     (short, short_words), (long, long_words) = sorted(
         ((name, _words(name)) for name in (one, other)), key=lambda pair: len("".join(pair[1]))
     )

@@ -1,4 +1,4 @@
-"""Why a fact has its status."""
+"""Explains why a fact has its status."""
 
 from riverbank.model.status import Status
 from riverbank.read.conflicts import arguments_for, departures, open_conflicts

@@ -1,4 +1,4 @@
-"""What a documentation repository's CI should hear of, each finding at a file and a line."""
+"""Collects lint findings for a documentation repository's CI, each with a file and a line."""
 
 from collections.abc import Iterable, Iterator
 

@@ -21,7 +21,7 @@ def list_statements(reader: Reader, path: PathLike | None, status: Statuses) -> 
 
 
 def statement_ids(reader: Reader, path: str | None, status: Statuses) -> list[int]:
-    """In the order of their sources. Those that no source has any more come last."""
+    """Returns the ids in source order. Statements that are no longer in any source come last."""
     statuses, sources = statuses_to_list(status), {} if path is None else sources_at(reader, path)
     if path is not None and not sources:
         raise NotFoundError(f"No source in the store is {path}, or is in that folder.")

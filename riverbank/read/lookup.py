@@ -1,4 +1,4 @@
-"""What an argument names: an IRI, a prefixed name, a label, or the short id of a fact or a statement."""
+"""Resolves a user's argument: an IRI, a prefixed name, a label, or the short id of a fact or a statement."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ _MOST_SHOWN = 8
 
 
 class Things(NamedTuple):
-    """A label can name several things. An empty one stands for everything."""
+    """The ids that an argument resolves to. A label can match several. If all are empty, nothing is filtered out."""
 
     facts: tuple[int, ...] = ()
     entities: tuple[int, ...] = ()
@@ -59,7 +59,7 @@ def find_things(reader: Reader, argument: str | None) -> Things:
 
 
 def sources_at(reader: Reader, argument: str) -> dict[int, str]:
-    """The path of each source that is the file, or is in the folder, by id. It may be named as the store shows it."""
+    """Returns paths by id for the sources at a file or folder, which may be given as the store displays it."""
     sources = reader.session.sources.all_sources()
     named = {path for path, _, _ in sources_named(argument, sources)}
     inside = argument.removeprefix("./").rstrip("/")
@@ -69,7 +69,7 @@ def sources_at(reader: Reader, argument: str) -> dict[int, str]:
 
 
 def with_aliases(pool: Pool, stems: Iterable[str]) -> dict[str, str]:
-    """Each stem that is declared to mean the same as one of these, with that one."""
+    """Maps each declared alias of the given stems to the stem that it is an alias of."""
     wanted = set(stems)
     meant = {canonical: alias.stem for alias, canonical in pool.aliases.items() if alias.stem in wanted}
     return {alias.stem: meant[canonical] for alias, canonical in pool.aliases.items() if canonical in meant}
@@ -114,5 +114,5 @@ def statuses_named(given: Statuses) -> list[Status]:
 
 
 def statuses_to_list(given: Statuses) -> set[Status]:
-    """Without any given, all but `deprecated`."""
+    """Returns the given statuses, or all except `deprecated` if none are given."""
     return set(statuses_named(given)) or set(Status) - {Status.DEPRECATED}

@@ -1,4 +1,4 @@
-"""The sentences that gave no fact, grouped by the phrase that a profile would need to read them."""
+"""Finds the sentences that produced no fact, grouped by the phrase that a profile would need to extract them."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -22,12 +22,12 @@ from riverbank.text.tokens import END, Kind, Token, sentences
 from riverbank.text.words import grammar
 
 _NO_PHRASE = ""
-# What is found: where, the phrase, whether the profile has it, and the range that its value suggests.
+# A miss: its span, its phrase, whether the profile has the phrase, and the range that its value suggests.
 _Miss = tuple[Span, str, bool, str | None]
 
 
 def missed_wordings(reader: Reader) -> list[MissedWording]:
-    """The phrases that are worth adding come first, and of those the commonest."""
+    """Lists the phrases that are worth adding first, and among those the most frequent first."""
     phrases = {profile.digest: Phrases(profile) for profile in reader.pool.profiles}
     groups: dict[tuple[str, bool], list[tuple[str, str | None, MissedSentence]]] = defaultdict(list)
     for source in sorted(reader.session.sources.all_sources(), key=lambda source: source.path):
@@ -75,7 +75,7 @@ def _labelled(span: Span, key: str, value: Text, phrases: Phrases) -> _Miss:
 
 
 def _wording(tokens: Sequence[Token], plain: str, phrases: Phrases) -> tuple[str, bool, str | None]:
-    """The first verb after a subject, with its preposition."""
+    """Finds the first verb after a subject, with its preposition."""
     padded = [*tokens, END, END, END]
     for index, token in enumerate(tokens[1:], 1):
         word, before = token.word, tokens[index - 1]

@@ -1,4 +1,4 @@
-"""The proofs of inferred facts, down to what sources state."""
+"""Loads the proofs of inferred facts, down to the facts that sources state."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -16,7 +16,7 @@ class ProofTrees:
         self._facts = reader.facts(used) if used else {}
 
     def steps(self, roots: Iterable[int]) -> list[Step]:
-        """Each derived fact once, before those that it rests on."""
+        """Returns one step for each derived fact, before the steps of its premises."""
         return [
             Step(short_id(fact), self._name(proof.rule), [self._facts[premise] for premise in proof.premises])
             for fact in self.walk(roots)
@@ -24,7 +24,7 @@ class ProofTrees:
         ]
 
     def leaves(self, root: int) -> list[Fact]:
-        """The stated facts under a derived one."""
+        """Returns the stated facts that a derived fact is inferred from."""
         return [self._facts[fact] for fact in self.walk([root]) if fact not in self._proofs and fact != root]
 
     def walk(self, roots: Iterable[int]) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""From ids to the facts, absences and assumptions that callers see, within one snapshot of the store."""
+"""Loads facts, statements, absences and assumptions by id as result objects, from one snapshot of the store."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -42,14 +42,14 @@ class Reader:
         self.pool = read_pool(session)
 
     def facts(self, ids: Collection[int]) -> dict[int, Fact]:
-        """In the order of `ids`, each of which may be a statement's too."""
+        """Returns the facts in the order of `ids`, which may include statement ids."""
         found = self._facts(ids) if ids else {}
         if len(found) < len(ids):
             found |= self.statements([one for one in ids if one not in found])
         return {one: found[one] for one in ids}
 
     def statements(self, ids: Collection[int]) -> dict[int, Statement]:
-        """In the order of `ids`."""
+        """Returns the statements in the order of `ids`."""
         rows = self.session.read.statements_with_evidence(ids=ids)
         amounts = self.session.read.quantities_of(ids=ids)
         text = self._lexical(
@@ -140,7 +140,7 @@ class Reader:
         return sorted(absences, key=lambda one: (one.predicate_label, one.path, one.line, one.subject_label, one.iri))
 
     def assumptions(self, facts: Collection[int] | None) -> list[Assumption]:
-        """Those that the facts' evidence rests on, or all of them for None."""
+        """Returns the assumptions that the facts' evidence depends on, or all assumptions for None."""
         rows = self.session.read.assumption_details(everything=facts is None, ids=facts or [])
         text = self._lexical(part for row in rows for part in row[:6])
         found = [
@@ -162,14 +162,14 @@ class Reader:
         return sorted(found, key=lambda one: one.id)
 
     def support(self, fact: Fact) -> list[Evidence]:
-        """The fact's firm evidence, or else the best evidence of each stated fact that it is inferred from."""
+        """Returns the fact's evidence if any is firm, else the best evidence of each of its stated premises."""
         if any(piece.grade == Grade.FIRM for piece in fact.evidence):
             return fact.evidence
         leaves = self.premises(fact)
         return [piece for one in self.facts(leaves).values() for piece in one.evidence[:1]] if leaves else fact.evidence
 
     def premises(self, fact: Fact, *, with_steps: bool = False) -> list[int]:
-        """The stated facts under one that has no firm evidence, and with `with_steps` the inferred ones between."""
+        """Returns the stated premises of a fact with no firm evidence. `with_steps` adds the inferred ones too."""
         if any(piece.grade == Grade.FIRM for piece in fact.evidence):
             return []
         rows = self.session.inference.proof_trees(ids=[term_id(iri(fact.iri))])
@@ -199,7 +199,7 @@ class Reader:
 
 
 def _period(evidence: list[Evidence]) -> str:
-    """Said only where all the evidence gives one, so that a former value is never read as the present one."""
+    """Formats the validity period if all the evidence has one, so that a past value is not read as the current one."""
     periods = dict.fromkeys((piece.valid_from, piece.valid_until) for piece in evidence)
     if not periods or (None, None) in periods:
         return ""
@@ -218,7 +218,7 @@ def _label(term: Term) -> str:
 
 
 def _evidence(row: FactWithEvidence | StatementWithEvidence, text: Lexicals, extractor: str, score: float) -> Evidence:
-    """Of a row that has any."""
+    """Builds Evidence from a row whose evidence columns are not NULL."""
     assert row.path is not None and row.line is not None and row.char_start is not None and row.char_end is not None
     assert row.grade and row.attribution
     return Evidence(

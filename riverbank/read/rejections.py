@@ -1,4 +1,4 @@
-"""What extractors proposed or came across, and gave no fact."""
+"""Lists what extractors proposed or noticed that did not become a fact, with the reason."""
 
 from riverbank.read.lookup import find_things
 from riverbank.read.reader import Lexicals, Reader

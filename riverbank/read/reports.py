@@ -1,4 +1,4 @@
-"""Counts of what a store holds, and of what a compile did."""
+"""Builds the reports that count what a store holds and what a compile did."""
 
 from collections.abc import Iterable
 from typing import get_args

@@ -1,4 +1,4 @@
-"""The profiles' SHACL shapes against what is believed."""
+"""Validates the believed facts against the profiles' SHACL shapes."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _BELIEVED = "CONSTRUCT { ?s ?p ?o } WHERE { ?s rdfs:label [] ; ?p ?o }"
 
 
 def violations(reader: Reader) -> Iterator[Finding]:
-    """pyshacl needs the graph in memory. riverbank's own nodes are in that copy only if a shape speaks of them."""
+    """pyshacl needs the graph in memory. That copy includes riverbank's own nodes only if a shape refers to them."""
     origins = dict(reader.session.upkeep.profile_origins())
     graphs: dict[str, Graph] = {}
     for profile in (one for one in reader.pool.profiles if one.loaded.shapes):

@@ -1,4 +1,4 @@
-"""Conflicts between statements, open or suspected: the words that differ, and the commands that settle them."""
+"""Explains open and suspected conflicts between statements: the words that differ, and the commands to resolve them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -23,7 +23,7 @@ _MOST_SHOWN = 4
 
 
 class StatementConflicts:
-    """Of some statements, which `claims` has by id, as it has the `arguments` for each."""
+    """Builds the conflicts among some statements. `claims` and `arguments` are both keyed by statement id."""
 
     def __init__(self, reader: Reader, claims: Mapping[int, Fact], arguments: Mapping[int, list[Argument]]) -> None:
         self._claims, self._arguments = claims, arguments
@@ -39,7 +39,7 @@ class StatementConflicts:
             self._contested[statement].append(facts[fact])
 
     def open(self, members: Sequence[int]) -> Conflict:
-        """The members come with the strongest first."""
+        """`members` must be sorted with the strongest first."""
         rows = [self._disputes[one][0] for one in members]
         commands = [f"riverbank review accept {self._claims[one].id}" for one in members]
         pairs = {(row.one, row.other) for one in members for row in self._disputes[one]}
@@ -67,7 +67,7 @@ class StatementConflicts:
         commands: list[str],
         to_correct: list[Evidence],
     ) -> Conflict:
-        """`rows` has a dispute of each member's."""
+        """`rows` has one dispute for each member, in the same order."""
         claims, is_open = [self._claims[one] for one in members], kind is ConflictKind.STATEMENT
         spans = [
             (row.one_start, row.one_end) if row.one == one else (row.other_start, row.other_end)
@@ -104,7 +104,7 @@ def _place(claim: Fact) -> tuple[str, int]:
 
 
 def suspected_conflicts(reader: Reader, among: Collection[int] | None = None) -> list[Conflict]:
-    """The likeliest first. With `among`, only those that hold one of these statements."""
+    """Lists suspected conflicts, the likeliest first. `among` keeps only those involving one of those statements."""
     rows = [
         row for row in reader.session.read.suspected_pairs() if among is None or row.one in among or row.other in among
     ]

@@ -1,4 +1,4 @@
-"""All of riverbank's vocabularies, as data and as a TypeScript module."""
+"""Exports all of riverbank's vocabularies, as data and as a TypeScript module."""
 
 import json
 

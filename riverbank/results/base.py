@@ -1,4 +1,4 @@
-"""What every result has in common."""
+"""Defines the base class and the literal types that all results share."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""What a compile did or would do, and what the store then holds."""
+"""Result types for compiles: reports, estimates, progress and the store's status."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -18,7 +18,7 @@ class Failure(Value):
 class Comparison(Value):
     """How many of the store's statements have been compared with the others, and by what.
 
-    `judge` is None unless the store is semantic. Then `by_meaning` falls short of `by_words` until a compile has ended.
+    `judge` is None unless the store is semantic. If it is, `by_meaning` lags `by_words` until a compile finishes.
     """
 
     by_words: int = 0
@@ -29,7 +29,7 @@ class Comparison(Value):
 
 @dataclass(frozen=True)
 class CompileReport(Value):
-    """`facts`, `statements`, `compared` and `conflicts` count the whole store. The rest is of the paths compiled."""
+    """`facts`, `statements`, `compared` and `conflicts` cover the whole store; the rest, only the compiled paths."""
 
     profiles: list[str]
     sources: int
@@ -54,7 +54,7 @@ class CompileReport(Value):
 
 @dataclass(frozen=True)
 class Estimate(Value):
-    """What a compile would do. `usage` is a rough guess, and leaves out a model's thinking."""
+    """What a compile would do. `usage` is a rough estimate, and excludes a model's reasoning tokens."""
 
     sources: int
     sources_changed: int
@@ -66,7 +66,7 @@ class Estimate(Value):
 
 @dataclass(frozen=True)
 class Progress(Value):
-    """`total` counts the work of a stage that is known so far to be needed, and grows as more sources are read."""
+    """`total` is the work found so far for this stage, and grows as more sources are read."""
 
     done: int
     total: int

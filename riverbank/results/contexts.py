@@ -1,4 +1,4 @@
-"""A context for a prompt, and its parts."""
+"""Result types for a retrieved context and its parts: passages, citations, assumptions, refusals and procedures."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,7 +9,7 @@ from riverbank.results.knowledge import Absence, Conflict, Fact
 
 @dataclass(frozen=True)
 class Passage(Value):
-    """`text` is the part of a fragment that is shown. `caution` says that it states something rejected or disputed."""
+    """`text` is the excerpt of a fragment that is shown. `caution` warns that it has a rejected or disputed claim."""
 
     path: str
     line: int
@@ -20,7 +20,7 @@ class Passage(Value):
 
 @dataclass(frozen=True)
 class Citation(Value):
-    """What a number in a context stands for. `text` is the quote, the passage or the absence, as it is shown."""
+    """A numbered citation in a context. `text` is the quote, the passage or the absence, as it is shown."""
 
     number: int
     kind: Literal["fact", "passage", "absence"]
@@ -46,7 +46,7 @@ class Assumed(Value):
 
 @dataclass(frozen=True)
 class Refusal(Value):
-    """It stands in place of what a boundary holds back."""
+    """A notice that replaces the content that a boundary withholds."""
 
     boundary: str
     kind: Literal["breached", "unassessable"]
@@ -55,7 +55,7 @@ class Refusal(Value):
 
 @dataclass(frozen=True)
 class Procedure(Value):
-    """The ids of the steps or commands under one heading, in the source's order. `left_out` counts those after them."""
+    """The ids of the steps or commands under one heading, in source order. `left_out` counts those cut from the end."""
 
     heading: str
     steps: list[str]
@@ -64,10 +64,10 @@ class Procedure(Value):
 
 @dataclass(frozen=True)
 class Context(Value):
-    """As a string it is `text`, which is made to go into a prompt.
+    """The context retrieved for a question. `str()` returns `text`, which is ready to go into a prompt.
 
-    `answers` has the ids of the facts that answer the question. Failing those, `may_answer` has the numbers of the
-    absences or the passages that speak to it.
+    `answers` has the ids of the facts that answer the question. If there are none, `may_answer` has the citation
+    numbers of the absences or passages that might.
     """
 
     text: str

@@ -1,4 +1,4 @@
-"""The scores of extractors against gold triples."""
+"""Result types for scoring extractors against gold triples."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from riverbank.results.compiles import Failure
 
 @dataclass(frozen=True)
 class Band(Value):
-    """The claims, believed or not, whose confidence is at least `low` and under that of the band before."""
+    """A confidence band: the claims, believed or not, that score at least `low` and below the previous band's `low`."""
 
     low: float
     claims: int

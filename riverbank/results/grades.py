@@ -1,4 +1,4 @@
-"""What the API returns about claims, answers, replays and breaches."""
+"""Result types for checked claims, graded answers, replays and boundary breaches."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,7 +12,7 @@ from riverbank.results.knowledge import Evidence, Fact, Transition
 
 
 class ClaimState(StrEnum):
-    """The first that fits decides."""
+    """The outcome of checking a claim. The first state that applies is used."""
 
     COMPUTATIONALLY_BOUNDED = "COMPUTATIONALLY_BOUNDED"
     UNDETERMINED = "UNDETERMINED"
@@ -33,7 +33,7 @@ class ClaimState(StrEnum):
 
 @dataclass(frozen=True)
 class Check(Value):
-    """`read_as` is what the claim was read as. `evidence`, `history`, `sentence` and `trace` are of the first fact."""
+    """`read_as` is the parsed claim. `evidence`, `history`, `sentence` and `trace` describe the first of `facts`."""
 
     claim: str
     epistemic_state: ClaimState
@@ -66,7 +66,7 @@ class GradedSentence(TypedDict):
 
 
 class ValidationInfo(TypedDict):
-    """Any of `failures` makes an answer UNKNOWN."""
+    """An answer with any `failures` is UNKNOWN."""
 
     passed: bool
     is_fallback: bool
@@ -78,7 +78,7 @@ class ValidationInfo(TypedDict):
 
 @dataclass(frozen=True)
 class Assessment(Value):
-    """As a string it is `answer`, in whose place a refusal stands if a boundary refused it."""
+    """A graded answer. `str()` returns `answer`, which holds the refusal instead if a boundary refused it."""
 
     answer: str
     epistemic_state: EpistemicState
@@ -103,7 +103,7 @@ class Answer(Assessment):
 
 @dataclass(frozen=True)
 class Replayed(Value):
-    """One extractor on one fragment. Only the compile gave the claims in `lost`, and only the replay `gained`."""
+    """One extractor rerun on one fragment. Only the compile found the `lost` claims, and only the replay `gained`."""
 
     path: str
     line: int
@@ -119,7 +119,7 @@ class Replayed(Value):
 
 @dataclass(frozen=True)
 class AuditRecord(Value):
-    """It holds the ids of facts and the places of passages, and none of their words."""
+    """A boundary breach. It records fact ids and passage locations, never their text."""
 
     at: str
     operation: str

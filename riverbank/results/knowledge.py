@@ -1,4 +1,4 @@
-"""What the API returns. Each attribute is a key of the same name in the commands' JSON."""
+"""Result types for facts, evidence and conflicts. Each attribute is a key of the same name in the commands' JSON."""
 
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
@@ -45,9 +45,9 @@ class Quantity(Value):
 
 @dataclass(frozen=True)
 class Fact(Value):
-    """`subject`, `predicate` and `object` are IRIs or lexical forms. `text` says it all in words.
+    """`subject`, `predicate` and `object` are IRIs or lexical forms. `text` is the whole fact in readable form.
 
-    `kind`, `scope` and `quantities` are here so that whatever extends a fact, or holds one, can be of a statement.
+    `kind`, `scope` and `quantities` are here so that any type that extends or holds a fact also works for a statement.
     """
 
     id: str
@@ -91,7 +91,7 @@ class Absence(Value):
 
 @dataclass(frozen=True)
 class Assumption(Value):
-    """`facts` counts those whose evidence rests on it."""
+    """`facts` counts the facts whose evidence depends on this assumption."""
 
     id: str
     iri: str
@@ -137,10 +137,10 @@ class Departure(Value):
 
 @dataclass(frozen=True)
 class Conflict(Value):
-    """The strongest claim is first. `to_correct` has a piece of evidence for each fragment of the smallest set.
+    """`claims` has the strongest first. `to_correct` cites each fragment of the smallest set that needs correcting.
 
     Between statements, `differs` has the words that differ in each claim, and `spans` where they are in its text.
-    `disputed_facts` were read from those words alone. `score` ranks the conflicts that are only suspected.
+    `disputed_facts` were extracted from those words alone. `score` ranks the conflicts that are only suspected.
     """
 
     kind: str

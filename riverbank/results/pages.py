@@ -1,4 +1,4 @@
-"""The page model."""
+"""Result types for the pages of the web app and the wiki."""
 
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
@@ -30,7 +30,7 @@ class Paged(Value, Generic[Item]):
 
 @dataclass(frozen=True)
 class Claim(Fact):
-    """`quote` is under 15 words of its best evidence, or None for a fact that is only inferred."""
+    """A fact on an entity's page. `quote` is up to 14 words of its best evidence, or None if it is only inferred."""
 
     attribution: str
     quote: str | None
@@ -39,7 +39,7 @@ class Claim(Fact):
 
 @dataclass(frozen=True)
 class EntityPage(Entity):
-    """`claims` have it as their subject, and `mentions` as their value. `level` is None if it has neither."""
+    """The entity is the subject of `claims` and the value of `mentions`. `level` is None if both are empty."""
 
     types: list[str]
     level: PageLevel | None
@@ -91,7 +91,7 @@ class Setting(Value):
 
 @dataclass(frozen=True)
 class ReviewCard(Value):
-    """`settings` has those of the fact's best evidence, or of its premises'."""
+    """`settings` has the quotes, with surrounding text, from the best evidence of the fact or of its premises."""
 
     fact: ReviewItem
     settings: list[Setting]
@@ -118,7 +118,7 @@ class Health(Value):
 
 @dataclass(frozen=True)
 class RenderReport(Value):
-    """`left_alone` are files that have a page's name, and that we did not write or that have been edited since."""
+    """`left_alone` lists files with a page's name that were skipped because someone else wrote or edited them."""
 
     pages: int
     written: int

@@ -1,4 +1,4 @@
-"""What the API returns about the store as a whole: assumptions, entities, coverage, findings and changes."""
+"""Result types for reports on the whole store: assumptions, entities, coverage, findings and changes."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,7 +12,7 @@ Severity = Literal["error", "warning", "note"]
 
 @dataclass(frozen=True)
 class ReviewItem(Fact):
-    """`settles` counts the facts whose standing a verdict on this one would decide."""
+    """`settles` counts the facts whose status a verdict on this one would decide."""
 
     settles: int
     why: str
@@ -34,7 +34,7 @@ class Entity(Value):
 
 @dataclass(frozen=True)
 class Duplicate(Value):
-    """Two entities that may be one. `shared` counts the values that both have for a predicate."""
+    """Two entities that may be duplicates. `shared` counts the values that both have for the same predicate."""
 
     one: Entity
     other: Entity
@@ -74,7 +74,7 @@ class MissedSentence(Value):
 
 @dataclass(frozen=True)
 class MissedWording(Value):
-    """Sentences that gave no fact and share a phrase. `suggested_range` is set where it is worth adding."""
+    """Sentences that produced no fact and share a phrase. `suggested_range` is set if the phrase is worth adding."""
 
     phrase: str
     in_profile: bool
@@ -120,7 +120,7 @@ class StatementEdit(Value):
 
 @dataclass(frozen=True)
 class Diff(Value):
-    """What the compiles after number `since`, up to number `compile`, changed."""
+    """The changes made by the compiles after number `since`, up to number `compile`."""
 
     since: int
     compile: int
@@ -146,7 +146,7 @@ class Forgotten(Value):
 
 @dataclass(frozen=True)
 class Rejection(Value):
-    """Words that gave no fact. `claim` says in words what was proposed, as far as that is known."""
+    """Text that produced no fact. `claim` describes what the extractor proposed, as far as that is known."""
 
     path: str
     line: int
@@ -169,7 +169,7 @@ class ModelCheck(Value):
 
 @dataclass(frozen=True)
 class LoadReport(Value):
-    """`triples` counts those in the file, and `added` those that were new, after `removed` went.
+    """`triples` counts the file's triples, `removed` those deleted first, and `added` those that were then new.
 
     `left_out` counts what JSON-LD drops for a bad IRI or an unmapped key. In `graphs`, None is the default graph.
     """
@@ -191,7 +191,7 @@ class ExportReport(Value):
 
 @dataclass(frozen=True)
 class Disagreement(Value):
-    """Those `against` it rejected it, or accepted a rival."""
+    """A fact that reviewers disagree on. `against` lists those who rejected it or accepted a rival."""
 
     fact: Fact
     accepted_by: list[str]
@@ -200,7 +200,7 @@ class Disagreement(Value):
 
 @dataclass(frozen=True)
 class Outdated(Value):
-    """A fact that is no longer as its reviewers saw it."""
+    """A fact that has changed since its reviewers saw it."""
 
     iri: str
     text: str

@@ -1,1 +1,1 @@
-"""From a question to a context for a prompt."""
+"""Retrieves facts and passages for a question, and writes them as a context for a prompt."""

@@ -1,4 +1,4 @@
-"""Normative clearance: which of the profiles' boundaries some facts and fragments would breach."""
+"""Checks facts and fragments against the profiles' boundaries, and decides their normative clearance."""
 
 import re
 from collections import defaultdict
@@ -31,7 +31,7 @@ _HEADER_LINES = 3
 
 @dataclass
 class Breach:
-    """What a boundary holds back. `doubted` are the fragments that it could not judge, or None if it judged nothing."""
+    """The content that breaches a boundary. `doubted` has the fragments it can't judge, or None if its query failed."""
 
     boundary: Boundary
     facts: set[int] = field(default_factory=set)
@@ -54,7 +54,7 @@ class Ruling(NamedTuple):
 
 
 def rule(breaches: Iterable[Breach]) -> Ruling:
-    """A refusing boundary that can't be evaluated refuses too, since what is once revealed can't be taken back."""
+    """Decides the clearance. A refusing boundary that can't be evaluated also refuses, as a leak can't be undone."""
     real, doubted = [], []
     for breach in breaches:
         real += [breach.boundary] * breach.is_real
@@ -106,7 +106,7 @@ def find_breaches(
     passages: Collection[RankedFragment | FragmentDetails] = (),
     claimed: Collection[Row] = (),
 ) -> list[Breach]:
-    """`claimed` are statements that need not be stored facts."""
+    """`claimed` adds triples to check, which need not be stored facts."""
     declared = [(one, profile) for profile in reader.pool.profiles for one in profile.boundaries]
     if not declared or not (facts or passages or claimed):
         return []
@@ -116,7 +116,7 @@ def find_breaches(
 
 
 class _Survey:
-    """The facts with their premises, and all that is said in the fragments that they quote."""
+    """Loads what a boundary check needs: the facts, their premises, and all claims in the fragments that they quote."""
 
     def __init__(
         self,
@@ -151,7 +151,7 @@ class _Survey:
         except QueryError:
             return Breach(boundary, doubted=None)
         predicate = term_id(iri(boundary.predicate)) if boundary.predicate else 0
-        # Words that gave no fact, or a hedged one, reveal as much.
+        # Text that produced no fact, or only a hedged one, reveals just as much.
         sealed = {
             fragment: [row for row in rows if row.fact in barred or row.predicate == predicate]
             for fragment, rows in self._said.items()
@@ -179,7 +179,7 @@ class _Survey:
         )
 
     def _with_its_labels(self, piece: Evidence) -> str:
-        """A row or an item gives a value without its name, which is in the headings, the header or the lead-in."""
+        """Prefixes the quote with its headings, lead-in and table header, which name the value in a row or an item."""
         fragment = self._fragments.get(term_id(iri(piece.fragment)))
         if fragment is None:  # the fact is from an older context, and its text has gone
             return piece.quote
@@ -202,7 +202,7 @@ class _Survey:
         return {key for key, row in self._rows.items() if row[2].lexical == boundary.predicate}
 
     def _speaks_of(self, boundary: Boundary, text: str) -> bool:
-        """An extractor misses much, so a text with one of the predicate's phrases is held to state it."""
+        """Extractors miss a lot, so any text with one of the predicate's phrases is treated as stating it."""
         return boundary.predicate is not None and speaks_of(self._reader, boundary.predicate, text)
 
 

@@ -1,4 +1,4 @@
-"""What casts doubt on the facts and the fragments that a context might show."""
+"""Finds the conflicts, rejections and stale sources that affect the facts and fragments a context might show."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -40,7 +40,7 @@ class Cautions:
         return self.support(fact)[:1] == fact.evidence[:1]
 
     def is_stale(self, fact: Fact) -> bool:
-        """One fresh source is enough for a stated fact, and one stale premise is too many for an inferred one."""
+        """A stated fact is stale if all its sources are. An inferred fact is stale if any premise is."""
         support = self.support(fact)
         return bool(support) and (all if self.is_stated(fact) else any)(piece.stale for piece in support)
 
@@ -48,7 +48,7 @@ class Cautions:
         return self._conflicts.get(fact_id(fact), [])
 
     def about(self, fragment: int, start: int = 0, end: int = 2**31) -> tuple[str | None, list[Conflict]]:
-        """The caution for a stretch of a fragment's source, and the conflicts that it takes a side in."""
+        """Returns the caution for a span of a fragment's source, and the conflicts that the span is involved in."""
         rows = [row for row in self._troubled.get(fragment, ()) if row.char_start < end and start < row.char_end]
         conflicts = list({id(one): one for row in rows for one in self._conflicts.get(row.fact, ())}.values())
         if any(row.status == Status.DEPRECATED for row in rows):

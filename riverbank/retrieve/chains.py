@@ -1,4 +1,4 @@
-"""Follows a question's steps through the graph, from each of its names."""
+"""Follows a question's relations through the graph from each linked name, to answer single- and multi-hop questions."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Path:
 
 @dataclass
 class FactChain:
-    """`paths` took every step. If there are none, `stuck` are those that got furthest, and `missing` what they lack."""
+    """`paths` completed every hop. If none did, `stuck` got furthest, and `missing` has the predicates they lacked."""
 
     name: LinkedName
     steps: list[LinkedRelation]
@@ -43,7 +43,7 @@ class FactChain:
 
 
 def in_order(question: Question, name: LinkedName, steps: Iterable[LinkedRelation]) -> list[LinkedRelation]:
-    """Outward from the name: "X's father" first, then what stands before it, nearest first, then what stands after."""
+    """Orders hops from the name: possessives ("X's father"), then those before it, nearest first, then those after."""
     words = question.words
 
     def distance(step: LinkedRelation) -> tuple[int, int]:

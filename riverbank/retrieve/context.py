@@ -1,4 +1,4 @@
-"""From a question to its context, through the boundaries."""
+"""Builds the context for a question, and removes what the boundaries withhold."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from riverbank.retrieve.retrieval import retrieve
 
 
 class ScreenedContext(NamedTuple):
-    """`unscreened` is the context that there would be with no boundaries. It is for grading, and is never shown."""
+    """`unscreened` is the context before boundaries are applied. It is used for grading, and is never shown."""
 
     context: Context
     unscreened: Context

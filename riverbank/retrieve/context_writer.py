@@ -1,4 +1,4 @@
-"""A context for a prompt: as much of what was retrieved as fits, the most telling first."""
+"""Writes retrieved facts and passages into a context, the most relevant first, until the token budget is spent."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -27,7 +27,7 @@ _NOTHING = "No compiled fact answers this question. If no passage plainly does, 
 _NO_ROOM = "The answer is in dispute, and there is no room here for every side."
 _CUT_SHORT = "More facts answer it than there is room for here."
 _STEPS_CUT = "  - (cut: {} more follow in the source)"
-# Lengths in characters. An answer is tried whole before it is cut, and a passage is cut before it is tried whole.
+# Lengths in characters. An answer is tried at full length first, and a passage as a short excerpt first.
 _ANSWER_LENGTHS, _FACT_LENGTH, _QUOTE_LENGTH = (6000, 1500, 600, 200), 300, 240
 _STATEMENT_LENGTH = 600
 _ON_THE_TOPIC, _ANSWERING = 0.5, 0.85
@@ -38,7 +38,7 @@ _CITATIONS_A_FACT, _CITATIONS_A_PROOF = 2, 6
 
 
 class Writer:
-    """`screen` says what the boundaries keep out."""
+    """Fills one context within its token budget, leaving out whatever `screen` withholds."""
 
     def __init__(self, reader: Reader, found: Retrieved, cautions: Cautions, max_tokens: int, screen: Screen) -> None:
         self._reader, self._found, self._cautions, self._screen = reader, found, cautions, screen
@@ -111,7 +111,7 @@ class Writer:
 
     def context(self, state: EpistemicState) -> Context:
         answers = [fact for fact in self._found.answering.facts if not self._screen.withholds(fact)]
-        if not answers:  # then the statements in conflict are the nearest thing to an answer
+        if not answers:  # fall back on conflicting statements that match the question
             answering = (one for one in self._on_the_question if _share_of(self._found.question, one) >= _ANSWERING)
             answers = [claim for one in answering for claim in one.claims if not self._screen.withholds(claim)]
         missed = [fact for fact in answers if fact.iri not in self.facts and not self._has_a_side_withheld(fact)]
@@ -144,7 +144,7 @@ class Writer:
         return any(self._screen.withholds(claim) for one in self._cautions.conflicts_of(fact) for claim in one.claims)
 
     def _try(self, write: Callable[[], object], spare: int = 0) -> bool:
-        """All of it, or none."""
+        """Runs `write`, and rolls it back if the result does not fit. Returns whether it was kept."""
         if self._page.room - spare < 20:
             return False
         before = dict(self.facts), list(self._conflicts), dict(self._assumed)
@@ -156,12 +156,12 @@ class Writer:
         return False
 
     def _add_fact(self, fact: Fact, length: int, spare: int = 0) -> bool:
-        """A fact in conflict comes with its rivals or not at all."""
+        """Adds a fact. One that is in conflict is added with its rivals or not at all."""
 
         def write() -> None:
             if conflicts := self._cautions.conflicts_of(fact):
                 self._write_conflicts(conflicts, length)
-                if fact.iri not in self.facts:  # it is disputed through the statement that it was read from
+                if fact.iri not in self.facts:  # it is disputed through the statement that it was extracted from
                     self._page.write(ContextSection.DOUBTFUL, f"- {self._stated(fact, length)}")
             else:
                 section = ContextSection.BELIEVED if fact.status in BELIEVED else ContextSection.DOUBTFUL
@@ -172,7 +172,7 @@ class Writer:
         return self._page.room - spare > min(length, len(fact.text)) + 40 and self._try(write, spare)
 
     def _add_run(self, run: StepSequence) -> None:
-        """Its first steps, up to one that has no room or is withheld, and then how many are left out."""
+        """Adds a procedure's steps until one does not fit or is withheld, then notes how many are left out."""
 
         def write(fact: Fact, piece: Evidence) -> None:
             if not shown:
@@ -203,7 +203,7 @@ class Writer:
                 self._page.write(ContextSection.CONFLICTS, "- " + "\n  against ".join(sides))
 
     def _stated(self, fact: Fact, length: int, place: Evidence | None = None) -> str:
-        """It cites `place`, or else its best evidence. An inferred fact cites what it is inferred from."""
+        """Formats a fact, citing `place` or else its best evidence. An inferred fact cites its premises' evidence."""
         self.facts[fact.iri] = fact
         is_stated, support = self._cautions.is_stated(fact), self._cautions.support(fact)
         pieces = [place] if place else support[: _CITATIONS_A_FACT if is_stated else _CITATIONS_A_PROOF]
@@ -223,7 +223,7 @@ class Writer:
 
     def _cite(self, fact: Fact, piece: Evidence) -> int:
         caution, conflicts = self._cautions.about(fragment_id(piece), piece.start, piece.end)
-        # A long value is its own quote.
+        # A long value already shows the source's text, so it needs no quote.
         is_shown = len(fact.object) <= _QUOTE_LENGTH
         quote = _around(" ".join(piece.quote.split()), fact.object_label) if is_shown else ""
         self._write_conflicts(conflicts if is_shown else [])
@@ -264,7 +264,7 @@ class Writer:
         passage = Passage(row.path, row.line, row.title, "", caution)
 
         def write() -> None:
-            self._write_conflicts(conflicts)  # or it would be one side alone
+            self._write_conflicts(conflicts)  # otherwise the passage would show only one side
             shown = replace(passage, text=self._excerpts[row.id].within(_SHORT_PASSAGE))
             written.append((self._page.write(ContextSection.PASSAGES, self._passage_line(hit, shown)), shown))
 
@@ -275,7 +275,7 @@ class Writer:
     def _lengthen(self, hit: Hit, length: int) -> None:
         place, passage = self.passages.get(hit.row.id, (0, None))
         whole = self._excerpts[hit.row.id].whole
-        # A section that is a fact's value is there already.
+        # Don't repeat a section that is already shown as a fact's value.
         is_shown = any(2 * len(fact.object) > len(whole) and fragment_id(fact.evidence[0]) == hit.row.id
                        for fact in self._found.answering.facts if fact.evidence)  # fmt: skip
         if passage and passage.text != whole and not is_shown and self._page.room > 100:
@@ -299,7 +299,7 @@ class Writer:
         )
 
     def _read_assumptions(self) -> dict[str, list[Assumed]]:
-        """Those under each fact, or under its premises."""
+        """Maps each fact's id to the assumptions that it, or its premises, depend on."""
         found, session = self._found, self._reader.session
         claims = (claim for conflict in self._cautions.conflicts for claim in conflict.claims)
         resting: dict[int, set[str]] = defaultdict(set)
@@ -314,14 +314,14 @@ class Writer:
 
 
 def _share_of(question: Question, conflict: Conflict) -> float:
-    """The most that one of its statements has of what the question asks, by the weight of its words."""
+    """Returns the largest share of the question's term weight that any statement in the conflict matches."""
     asked = question.weights.keys() - _LIGHT
     shared = (asked.intersection(stems(f"{claim.scope} {claim.text}")) for claim in conflict.claims)
     return max((question.weight(own) / question.weight(asked) for own in shared if question.weight(own)), default=0)
 
 
 def _around(quote: str, value: str) -> str:
-    """A long quote is cut so that it still has the value."""
+    """Shortens a long quote, keeping the part that contains the value."""
     at = quote.find(value[:12])
     if at + len(value) < _QUOTE_LENGTH:
         return cut(quote, _QUOTE_LENGTH)

@@ -1,4 +1,4 @@
-"""Finds the names in a question or a claim, and the entities and fragments that they stand for."""
+"""Entity linking: finds the names in a question or a claim, and links them to entities and fragments."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,9 +23,9 @@ _OUTSIDE_A_NAME = _COMMON - BROAD
 
 @dataclass
 class LinkedName:
-    """`place` counts words. `entities` have the name, and `guesses` have one that it may be short for.
+    """A name in the text. `place` is its word range. `entities` match it exactly, and `guesses` match it loosely.
 
-    `about` gives the source and the strength for each fragment that is about it.
+    `about` maps each fragment that is about the name to its source and the strength of the match.
     """
 
     place: range
@@ -42,7 +42,7 @@ class LinkedName:
 
 
 def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word]) -> list[LinkedName]:
-    """In the order of the text. A name that the store doesn't have comes with no entity, if it has capitals."""
+    """Returns the names in text order. A capitalised name that the store doesn't have is returned with no entity."""
     capitals = _capitals(words, lexicon)
     spans = dict(_spans(words, capitals, lexicon))
     runs = {
@@ -71,7 +71,7 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
             if len(inside) == 1 and not inside[0].about:
                 _add_guesses(inside[0], handles, rows)
             continue
-        # "Acme Robotics" is not Acme, though it may be another way to write something that we know.
+        # "Acme Robotics" is not Acme, though it may be a variant of another known name.
         if all(run.start <= one.place.start and one.place.stop <= run.stop + 1 for one in inside):
             names = [*(one for one in names if one not in inside), whole := LinkedName(run)]
             _add_guesses(whole, handles, rows)
@@ -83,7 +83,7 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
 
 
 def entities_named(session: Session, lexicon: Lexicon, name: str) -> set[int]:
-    """Those that the whole of a name stands for, with or without an article before it."""
+    """Returns the entities that match the whole name, with or without a leading article."""
     key = name_key(name)
     for own in dict.fromkeys((handle(key.stem), handle(key.stem.removeprefix("the ")))):
         rows = session.search.named_by(handles=list(lexicon.aliases.get(own, (own,))), with_names=True)
@@ -104,14 +104,14 @@ def _is_one_word(words: list[Word], span: range) -> bool:
 
 
 def _describes(words: list[Word], run: range, inside: list[LinkedName], lexicon: Lexicon) -> bool:
-    """Whether a known name ends the run, after words such as "King" or "French" that are no part of it."""
+    """Whether the run is a known name preceded by descriptive words, such as "King" or "French"."""
     before = {words[at].plain for at in range(run.start, inside[-1].place.start)} if inside else set()
     fitting = DEMONYMS | HONORIFICS | OFFICES | DOCUMENTS | lexicon.titles | lexicon.fillers | {"sir", "dame"}
     return bool(before) and inside[-1].place.stop >= run.stop and before <= fitting
 
 
 def _named(span: range, rows: list[HandleMatch], form: str | None) -> LinkedName:
-    """ "Acme GmbH" does not name Acme Inc."""
+    """Links a name to the rows that fit its legal form: "Acme GmbH" does not match Acme Inc."""
     fitting = [row for row in rows if row.qualifier == form] or [row for row in rows if not row.qualifier]
     named = LinkedName(span)
     if form and not any(row.qualifier == form for row in rows) and any(row.qualifier for row in rows):
@@ -122,7 +122,7 @@ def _named(span: range, rows: list[HandleMatch], form: str | None) -> LinkedName
 
 
 def _capitals(words: list[Word], lexicon: Lexicon) -> set[int]:
-    """The words that have a capital for being in a name. None, in a text that is all in capitals or in title case."""
+    """Returns the positions of words capitalised as part of a name. Empty for text in all capitals or title case."""
     lettered = [at for at, word in enumerate(words) if word.text.lower() != word.text.upper()]
     found = {at for at in lettered if not words[at].text.islower() and words[at].text != "I"}
     if len(found) == len(lettered) and any(words[at].plain in ("is", "was", "did", "does", "who") for at in found):
@@ -162,7 +162,7 @@ def _spans(words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[
 
 
 def _runs(text: str, words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[range]:
-    """The words of each name, as its capitals show it."""
+    """Yields the word range of each name, detected by capitalisation."""
     for name in find_names(text):
         own = [at for at, word in enumerate(words) if name.start <= word.start < name.end]
         own = list(dropwhile(lambda at: at not in capitals, own))

@@ -1,4 +1,4 @@
-"""The part of a long fragment that speaks to a question."""
+"""Picks the sentences of a long fragment that are most relevant to a question."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -14,13 +14,13 @@ GAP = " … "
 
 class Excerpts:
     def __init__(self, text: str, weights: Mapping[str, float], bridges: Collection[str]) -> None:
-        """`weights` are those of the starts of words, and `bridges` are names that the excerpt should show."""
+        """`weights` maps word prefixes to term weights. `bridges` are names that the excerpt should show."""
         self.whole = _HEADING.sub("", text).strip()
         self._weights, self._bridges = weights, bridges
         self._pieces: list[tuple[float, int, int]] = []
 
     def within(self, size: int) -> str:
-        """The best sentences that fit, in their own order."""
+        """Returns the best sentences that fit in `size` characters, in their original order."""
         if len(self.whole) <= size:
             return self.whole
         chosen: list[tuple[int, int]] = []
@@ -61,7 +61,7 @@ def _sentence_starts(text: str) -> Iterator[int]:
 
 
 def cut(text: str, longest: int) -> str:
-    """At a space if there is one near, so that a number is never shortened into another."""
+    """Truncates at a nearby space if there is one, so that a number is not cut into a different number."""
     if len(text) <= longest:
         return text
     kept = text[: max(1, longest - 1)]

@@ -1,4 +1,4 @@
-"""The wordings by which a question or a claim can speak of the store's predicates."""
+"""Indexes the phrases that a question or a claim can use for each of the store's predicates."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from riverbank.text.words.grammar import PREPOSITIONS
 
 
 class PhraseForm(Enum):
-    """With S for the fact's subject and O for its value."""
+    """The grammatical form of a phrase. In the examples, S is the fact's subject and O its value."""
 
     VERB = auto()  # S depends on O; S was founded by O
     NOUN = auto()  # O is the CEO of S
@@ -24,7 +24,7 @@ class PhraseForm(Enum):
 
 
 class Phrase(NamedTuple):
-    """`stems` must all be there, and `needs` are the small words that must be too. `tail` is its preposition."""
+    """A predicate's phrase. A match requires all `stems` and the stop words in `needs`. `tail` is its preposition."""
 
     predicate: Predicate
     stems: tuple[str, ...]
@@ -89,7 +89,7 @@ def _phrases(predicate: Predicate) -> Iterator[Phrase]:
             form = PhraseForm.LINK
         else:
             form = PhraseForm.NOUN
-        # "What to do" is no way to ask for anything, without its small words.
+        # A phrase such as "what to do" would match too much without its question word, so require that word.
         needs = frozenset(word.plain for word in parts[:1] if word.plain in ("what", "how"))
         yield Phrase(predicate, stems, form, tail, text in predicate.inverse_phrases, needs)
 

@@ -1,4 +1,4 @@
-"""Whether a passage might answer a question that no fact does, or only shares some words with it."""
+"""Decides whether a passage might answer a question that no fact answers, or only shares some words with it."""
 
 import re
 from itertools import pairwise
@@ -12,11 +12,11 @@ from riverbank.retrieve.rank_passages import Hit
 from riverbank.text.stems import plain_words, stems
 from riverbank.text.tokens import split_sentences
 
-# The share of the weight of a question's words, besides its names, that a passage must have.
+# The share of the question's term weight, excluding names, that a passage must match.
 _ENOUGH = 0.45
 _GOES_ON = re.compile(r"(?:It|Its|He|His|She|Her|They|Their) ")
 _MOST_READ, _LONGEST = 4, 20_000
-# A date of birth or a trade is often given with no word for it.
+# Text often gives a birth date or an occupation without naming the relation.
 _IMPLIED: dict[Role | None, str] = {
     Role.LIFE_START: r"\d{3}",
     Role.LIFE_END: r"\d{3}[^()]{0,40}[-–—][^()]{0,30}\d{3}",
@@ -30,14 +30,14 @@ def _text(hit: Hit) -> str:
 
 
 def mentions_unknown_entity(question: Question, hits: list[Hit]) -> bool:
-    """Whether the question has a name that is no entity's, and that none of the best passages has."""
+    """Whether the question has a name that links to no entity and appears in none of the top passages."""
     unknown = ["".join(question.words[at].plain for at in one.place) for one in question.names if not one.entities]
     texts = ["".join(plain_words(_text(hit))) for hit in hits[:_MOST_READ] if unknown]
     return any(all(name not in text for text in texts) for name in unknown)
 
 
 def passages_that_may_answer(question: Question, hits: list[Hit], leads: list[Fact], facts: list[Fact]) -> list[Hit]:
-    """Those that might. `leads` are the facts that its first steps reach, and `facts` those around it."""
+    """`leads` are the facts reached by the question's first hops, and `facts` are the other related facts."""
     steps = [step for step in question.steps if all(fact.predicate not in step.predicates for fact in leads)]
     if leads and steps:
         wanted = set[str]().union(*(step.predicates for step in steps))
@@ -54,7 +54,7 @@ def passages_that_may_answer(question: Question, hits: list[Hit], leads: list[Fa
     entities = {entity for one in question.names for entity in one.entities}
     read = (fact for fact in facts if fact.predicate in question.predicates and len(fact.object) < 200)
     if question.wanted is not AnswerType.REASON and any(not entities.isdisjoint(ends(fact)) for fact in read):
-        return []  # the passage says what the facts do, and they are no answer
+        return []  # the passage only repeats those facts, which don't answer the question
     named = question.stems([at for one in question.names for at in one.place])
     groups = (
         [hit for hit in hits if hit.row.source == source]

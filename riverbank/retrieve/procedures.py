@@ -1,4 +1,4 @@
-"""A procedure's steps and commands, in the order of their source, with each alternative apart."""
+"""Collects a procedure's steps and commands in source order, keeping alternative procedures separate."""
 
 import re
 from collections.abc import Iterable
@@ -11,26 +11,26 @@ from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Evidence, Fact
 from riverbank.store.term_ids import term_id
 
-# More than a prompt has room for, so that a longer procedure is always seen to be cut.
+# More than a prompt can hold, so that a longer procedure is always reported as truncated.
 MOST_STEPS = 2000
 _FIRST_ITEM = re.compile(r"1[.)]\s")
 
 
 class StepSequence(NamedTuple):
-    """What stands in one list, or under one heading. A command that is run twice is in it twice."""
+    """The steps in one list, or under one heading. A command that is run twice appears twice."""
 
     heading: str
     steps: list[tuple[Fact, Evidence]]
 
 
 def is_ordered(pool: Pool, predicate: str) -> bool:
-    """Whether the predicate's values mean something else in another order."""
+    """Whether the order of the predicate's values matters."""
     known = pool.predicates.get(predicate)
     return known is not None and known.role in (Role.STEP, Role.COMMAND)
 
 
 def steps_under(reader: Reader, holder: int, predicate: str) -> list[int]:
-    """The facts with the predicate about a procedure, and about its steps at any depth."""
+    """Returns the ids of the facts with this predicate about a procedure, or about its steps at any depth."""
     nesting = [term_id(iri(name)) for name, one in reader.pool.predicates.items() if one.role is Role.STEP]
     wanted = term_id(iri(predicate))
     return reader.session.search.steps_under(holder=holder, nesting=nesting, predicate=wanted, most=MOST_STEPS)

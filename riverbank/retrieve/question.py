@@ -1,4 +1,4 @@
-"""What a question speaks of: names, the predicates that it asks for, and its other words."""
+"""Parses a question into its linked names, its linked relations, its answer type and its term weights."""
 
 import math
 import re
@@ -20,7 +20,7 @@ _OPENINGS = [(re.compile(pattern), wanted) for pattern, wanted in OPENINGS.items
 
 @dataclass(frozen=True)
 class Question:
-    """`counts` says how many fragments have each stem, and `weights` how much it tells for being so rare."""
+    """A parsed question. For each stem, `counts` has the number of fragments with it, and `weights` its BM25 IDF."""
 
     text: str
     words: list[Word]
@@ -33,7 +33,7 @@ class Question:
 
     @cached_property
     def free(self) -> list[int]:
-        """The words outside the names."""
+        """The positions of the words that are not part of a name."""
         named = {at for one in self.names for at in one.place}
         return [at for at in range(len(self.words)) if at not in named]
 

@@ -1,4 +1,4 @@
-"""How English questions are worded."""
+"""Word lists and patterns for parsing English questions."""
 
 from enum import Enum, auto
 
@@ -22,7 +22,7 @@ class AnswerType(Enum):
 
 
 _PLACES = "|".join(sorted(PLACE_CLASSES | word_set("cities countries towns places")))
-# The first that fits decides. Each is matched against the question without its names.
+# The first matching pattern wins. Each is matched against the question with its names masked.
 OPENINGS = {
     r"\b(?:why|how come)\b": AnswerType.REASON,
     r"\bhow many\b": AnswerType.NUMBER,
@@ -36,7 +36,7 @@ OPENINGS = {
     r"\b(?:city|town|country|place)\b": AnswerType.PLACE,
 }
 
-# They shape a question, and say nothing of its subject.
+# Words that frame a question and say nothing about its topic.
 ASKING = word_set(
     """tell know explain describe give show list please many much long often frequently name named called need needs
     anything something information info detail details exactly currently current now today presently actually really
@@ -46,7 +46,7 @@ ASKING = word_set(
 )
 OF_TIME = word_set("year date day month decade century time")
 OF_AMOUNT = word_set("large big soon quickly fast small high far number duration length size amount")
-# With two names, they ask for the same of each.
+# In a question with two names, these words ask for the same relation of each.
 COMPARING = word_set(
     """first last earlier later earliest latest same both share different more less most longer shorter recently recent
     than other compare compared versus vs each either before after differ difference between two"""
@@ -64,7 +64,7 @@ BROAD = (
     | PLACE_CLASSES
     | word_set("party house family work title language label network")
 )
-# Each is true of both its ends.
+# Symmetric relations.
 RECIPROCAL = word_set("spouse married wife husband sibling brother sister partner")
-# Each says more than a predicate that lists it does, so the quote has to say so too.
+# These are narrower than the predicates that list them as phrases, so the quote must contain the word too.
 NARROWING = word_set("father mother son daughter brother sister")

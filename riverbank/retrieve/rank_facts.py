@@ -1,6 +1,6 @@
-"""Which facts answer a question. A fact answers only if it leaves none of the question's words unexplained.
+"""Selects the facts that answer a question. A fact answers it only if it accounts for all of the question's words.
 
-So "Who is the deputy CEO of Acme?" is not answered by its CEO, and "Who directed Alien 7?" not by who directed Alien.
+So Acme's CEO does not answer "Who is the deputy CEO of Acme?", nor the director of Alien "Who directed Alien 7?".
 """
 
 import re
@@ -38,7 +38,7 @@ _TIME = re.compile(r"\d|\b(?:when|if|before|after|within|every|until|once|during
 
 @dataclass
 class AnsweringFacts:
-    """The question is answered if each of `parts` has a path that holds. `near` speak to it without answering it."""
+    """The question is answered if each of `parts` has a valid path. `near` paths are relevant but don't answer it."""
 
     parts: list[list[Path]] = field(default_factory=list)
     near: list[Path] = field(default_factory=list)
@@ -66,7 +66,7 @@ class FactRanker:
         self._content = {at for at, word in enumerate(words) if word.plain not in (idle if at in free else STOP_WORDS)}
         fillers = _DOCUMENTS.union(map(stem, question.lexicon.fillers))
         self._content -= {at for at in free if words[at].stem in fillers}
-        # "The filmmaker who directed it" says one thing twice.
+        # In "the filmmaker who directed it", the noun only repeats the relation, so ignore it.
         for step in question.steps:
             if (at := step.place[0] - 2) in free and words[at + 1].plain in ("who", "that"):
                 alike = question.lexicon.phrases.get(words[at].stem, ())
@@ -136,7 +136,7 @@ class FactRanker:
         }
 
     def _describing(self, name: LinkedName, entity: int) -> set[int]:
-        """The words beside a name that are true of it: "the 1987 comedy X", "X (film)"."""
+        """Finds the words next to a name that correctly describe its entity: "the 1987 comedy X", "X (film)"."""
         words = self._question.words
         beside: list[int] = []
         for at in range(name.place.start - 1, -1, -1):
@@ -177,7 +177,7 @@ class FactRanker:
         return {one for text in texts for one in stems(text)}
 
     def _asked_kind(self, path: Path) -> set[int]:
-        """The noun after "which", if the answer may be such a thing."""
+        """Finds the noun after "which" or "what", if the answer could be of that type."""
         words = self._question.words
         start = next((at + 1 for at in self._question.free if words[at].plain in ("which", "what")), len(words))
         run: list[int] = []
@@ -192,12 +192,12 @@ class FactRanker:
         return {*heads[-1:], *(at for at in run if words[at].stem in said and heads and at < heads[-1])}
 
     def _fits(self, chain: FactChain, path: Path) -> bool:
-        """Whether the values are as narrow as the question's words."""
+        """Whether the path's values are as specific as the question asks."""
         question, last = self._question, path.facts[-1]
         for step, fact in zip(chain.steps, path.facts, strict=True):
             narrow = {question.words[at].plain for at in step.place} & asking.NARROWING
             if step is chain.steps[0] and ends(fact)[0] == path.start:
-                narrow -= {"son", "daughter"}  # these are said of the name itself
+                narrow -= {"son", "daughter"}  # these describe the named entity, not the answer
             # Of two parents, one is the father.
             is_among = (
                 narrow <= {"father", "mother"}
@@ -223,7 +223,7 @@ class FactRanker:
         return not (is_exact and last.datatype == XSD + "gYear")
 
     def _by_descriptions(self) -> Iterator[Path]:
-        """ "Who is X?" is answered by all that is said of X, and "Is X a poet?" by a value."""
+        """Answers "Who is X?" with all the facts about X, and "Is X a poet?" with a matching value."""
         question = self._question
         if question.steps and question.wanted is not AnswerType.TRUTH:
             return
@@ -240,7 +240,7 @@ class FactRanker:
                     yield Path(subject, ends(fact)[1], (fact,), fact.object_label)
 
     def _by_wording(self) -> Iterator[Path]:
-        """Facts that have all of the question's words: a duty, or one found by its value or by a loose name."""
+        """Finds facts that contain all the question's words: duties, and facts matched by value or by a loose title."""
         question = self._question
         titles = {hit.row.path: hit.row.title for hit in self._hits}
         is_of_a_duty = not question.plain.isdisjoint(grammar.MODALS | asking.DUTY | {"need", "needs", "have", "has"})
@@ -277,11 +277,11 @@ class FactRanker:
                 yield Path(subject if self._is_of_a_document(predicate) else 0, None, (fact,), fact.object_label)
 
     def _is_of_a_document(self, predicate: Predicate) -> bool:
-        """People give a document's title loosely, and a person's name exactly."""
+        """Whether the predicate describes a document. People give a title loosely, but a person's name exactly."""
         return predicate.iri in self._question.lexicon.of_documents and predicate.role in (Role.SECTION, Role.FIELD)
 
     def _is_ambiguous(self, paths: list[Path]) -> bool:
-        """Whether the name fits two things, of which no one source speaks."""
+        """Whether the name matches several entities that have no source in common."""
         sources: dict[int, set[str]] = {}
         for path in paths:
             sources.setdefault(path.start, set()).update(piece.path for piece in path.facts[0].evidence)
@@ -289,7 +289,7 @@ class FactRanker:
 
 
 def _stems_of_parts(text: str) -> Iterator[str]:
-    """Without the whole of a name such as "DiskFull"."""
+    """Yields stems. For a compound such as "DiskFull", it yields only those of the parts."""
     for written in re.findall(r"[^\W\d_]+", text):
         found = stems_of(written)
         yield from found[1:] or found
@@ -300,7 +300,7 @@ def _quoted_stems(fact: Fact) -> set[str]:
 
 
 def _is_said(narrow: set[str], fact: Fact, start: int) -> bool:
-    """Of the far end. "Dana is the sister of Leo" does not make Leo a sister."""
+    """Whether the quotes use these words for the answer. "Dana is the sister of Leo" does not make Leo a sister."""
     quotes = " ".join(piece.quote for piece in fact.evidence[:3]).lower()
     far = (fact.object_label if ends(fact)[0] == start else fact.subject_label).lower()
     return all(re.search(rf"\b{word}s?\b(?! of {re.escape(far)})", quotes) for word in narrow)

@@ -1,4 +1,4 @@
-"""Ranks fragments for a question: those about what it names, those with its words, and those that they lead to."""
+"""Ranks fragments for a question by linked names, BM25 score, and multi-hop links from the top fragments."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ from riverbank.text.stems import STOP_WORDS, plain_words, stems, word_id
 # These bound the work of a search, whatever the size of the store.
 _MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 16
 _BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 8, 4, 16, 8
-# What a fragment is worth for stating an answer, for being about a name, for its words, and for being led to.
+# Score weights: stating an answer, being about a linked name, BM25 match, and being reached by a hop.
 _STATES, _ABOUT, _WORDS, _LED_TO = 0.3, 1.0, 0.6, 0.9
 _AGAIN, _LEAST = 0.8, 0.08
 _CUE_REACH, _OPENING, _SHORT = 60, 400, 200
@@ -31,7 +31,7 @@ _HUMPED = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z]+[a-z\d]*){2,}\b")
 
 @dataclass
 class Hit:
-    """`row` is one of `rank_fragments`. `bridges` are the names in it that led to other fragments."""
+    """A scored row from the `rank_fragments` query. `bridges` are the names in it that led to other fragments."""
 
     row: RankedFragment
     score: float
@@ -51,7 +51,7 @@ def fragment_ids(facts: Iterable[Fact]) -> set[int]:
 
 
 def find_passages(session: Session, question: Question, answers: list[Fact]) -> list[Hit]:
-    """The best first. `answers` are the facts that the question's steps reach."""
+    """Returns hits, the best first. `answers` are the facts reached by following the question's relations."""
     stating = fragment_ids(answers[:10])
     rows = _rank(
         session,
@@ -74,7 +74,7 @@ def find_passages(session: Session, question: Question, answers: list[Fact]) -> 
 
 
 def _varied(hits: Iterable[Hit]) -> list[Hit]:
-    """Without copies and stragglers, and with one source's fragments spread out."""
+    """Drops duplicates and very low scores, and penalises each further fragment from the same source."""
 
     def order(hit: Hit) -> tuple[object, ...]:
         return -hit.score, hit.row.path, hit.row.line
@@ -119,7 +119,7 @@ def _rank(session: Session, question: Question, *, searching: bool, **among: Col
 
 
 def _groups(question: Question, known: list[str], rare: list[str]) -> list[tuple[str, ...]]:
-    """Words too common to search for alone: those of a name together, and the rest in twos if no name is found."""
+    """Groups words too common to search for alone: each name's words, and pairs of the rest if no name is found."""
     unsure = [one for one in question.names if not _is_found(one)]
     named = (sorted(question.stems(one.place).intersection(known)) for one in unsure)
     groups = [tuple(group) for group in named if group and set(rare).isdisjoint(group)]
@@ -130,7 +130,7 @@ def _groups(question: Question, known: list[str], rare: list[str]) -> list[tuple
 
 
 def _seeds(question: Question, hits: list[Hit]) -> list[Hit]:
-    """Raises the fragments that are about each name, and returns the best for each."""
+    """Boosts the fragments that are about each name, and returns the best for each as the seeds for hops."""
     weights = [question.weight(question.stems(one.place)) for one in question.names]
     whole = question.weight(set(question.weights)) or 1
     seeds: list[Hit] = []
@@ -152,7 +152,7 @@ def _seeds(question: Question, hits: list[Hit]) -> list[Hit]:
 
 
 def _opens_with(question: Question, name: LinkedName, hit: Hit) -> float:
-    """How surely a fragment is about a name that no handle fits well, going by how early it has all of its words."""
+    """Scores a fragment for a name that no handle matches well, by how early all the name's words appear in it."""
     if _is_found(name):
         return 0
     wanted = {question.words[at].plain for at in name.place} - STOP_WORDS
@@ -163,7 +163,7 @@ def _opens_with(question: Question, name: LinkedName, hit: Hit) -> float:
 
 
 def _bridges(session: Session, question: Question, seeds: list[Hit], answers: list[Fact]) -> Iterator[_Bridge]:
-    """A name in a seed is worth following if a fact on the way has it, or the question's words stand before it."""
+    """Yields names to hop through, favouring those in a fact on the answer path or just after the question's words."""
     own = {entity for one in question.names for entity in one.entities}
     on_the_way = {term_id(iri(end)) for fact in answers for end in (fact.subject, fact.object)} - own
     cues = question.stems(question.free).intersection(question.weights)
@@ -189,7 +189,7 @@ def _bridges(session: Session, question: Question, seeds: list[Hit], answers: li
 
 
 def _cued(before: str, cues: set[str]) -> float:
-    """From 1, where the last word is a cue, down to 0."""
+    """Scores how near the end of `before` a cue is: 1 if it is the last word, 0 if there is none."""
     nearest = next((rank for rank, one in enumerate(reversed(list(stems(before)))) if one in cues), None)
     return 0 if nearest is None else 1 / (1 + nearest / 3)
 

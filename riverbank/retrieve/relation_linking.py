@@ -1,4 +1,4 @@
-"""The predicates that a question asks for, and which end of each it starts from.
+"""Relation linking: finds the predicates that a question asks for, and the direction in which to follow each.
 
 "Where was the founder of Acme born?" has two steps. "Who acquired Acme?" is not answered by what Acme acquired.
 """
@@ -28,7 +28,7 @@ class Way(Flag):
 
 @dataclass(frozen=True)
 class LinkedRelation:
-    """Words that speak of a predicate. `place` counts words, and each phrase is one way to read them."""
+    """A mention of a predicate. `place` has its word positions, and each phrase is one possible reading."""
 
     place: tuple[int, ...]
     phrases: tuple[Phrase, ...]
@@ -42,14 +42,14 @@ class LinkedRelation:
         return all(phrase.is_reworded for phrase in self.phrases)
 
     def ways(self, words: list[Word], start: range, wanted: AnswerType | None) -> dict[str, Way]:
-        """From the name at `start`. Only a question's last step has a `wanted`."""
+        """Returns the direction of each predicate from the name at `start`. Only the last step has a `wanted`."""
         wording = _Wording(words, self.place, start)
         fits: dict[str, list[tuple[int, Way]]] = defaultdict(list)
         for phrase in self.phrases:
             way = wording.way(phrase)
             if way and _gives(phrase, way, wanted, is_owned=wording.is_owned):
                 fits[phrase.predicate.iri].append((wording.fit(phrase), way))
-        # "Who decided?" asks for the deciders where a profile has those, and not for the text of the decision.
+        # "Who decided?" asks for the deciders, if a profile has that predicate, and not for the decision's text.
         typed = {one.predicate.iri for one in self.phrases if one.predicate.datatype != STRING}.intersection(fits)
         if typed and wanted in (AnswerType.AGENT, AnswerType.PLACE, AnswerType.TIME, AnswerType.AMOUNT):
             fits = {name: fits[name] for name in typed}
@@ -69,7 +69,7 @@ def find_steps(words: list[Word], named: set[int], lexicon: Lexicon) -> list[Lin
         if taken.isdisjoint(place):
             steps.append(LinkedRelation(place, tuple(matches[place])))
             taken.update(place)
-    # "To make" and "to use" are in many a question that asks for something else.
+    # Verbs such as "make" and "use" appear in many questions that ask for something else.
     if not all(step.is_reworded for step in steps):
         steps = [step for step in steps if not _is_idle(step, words, steps)]
     elif not all(_is_idle(step, words, []) for step in steps):
@@ -78,7 +78,7 @@ def find_steps(words: list[Word], named: set[int], lexicon: Lexicon) -> list[Lin
 
 
 def _is_idle(step: LinkedRelation, words: list[Word], others: list[LinkedRelation]) -> bool:
-    """Also "receive", in "What award did she receive?"."""
+    """Whether a reworded step adds nothing, like "receive" in "What award did she receive?"."""
     is_said = any(one is not step and step.predicates <= one.predicates and not one.is_reworded for one in others)
     return step.is_reworded and (is_said or all(words[at].plain in ASKING | STOP_WORDS for at in step.place))
 
@@ -91,7 +91,7 @@ def _matches(words: list[Word], named: set[int], lexicon: Lexicon) -> Iterator[t
         near = {words[other].stem: other for other in around}
         following = words[at + 1].plain if at + 1 < len(words) else ""
         for phrase in lexicon.phrases.get(words[at].stem, ()):
-            # "A film by" speaks of the director, and "the film" does not.
+            # "A film by" refers to the director, and "the film" does not.
             is_cut = (
                 phrase.form is PhraseForm.LINK
                 and phrase.tail != "of"
@@ -127,7 +127,7 @@ class _Wording:
         return not self._own[-1].endswith(("er", "or", "ers", "ors"))
 
     def fit(self, phrase: Phrase) -> int:
-        """The tens say whether the predicate is the one meant, and the units which of its phrases."""
+        """Scores a phrase. The tens digit chooses the predicate, and the units digit chooses among its phrases."""
         is_noun = phrase.form is not PhraseForm.VERB
         has_tail = phrase.tail in self._links - {"", "of"} or (phrase.tail == "of" and self._after == "of")
         return (
@@ -155,7 +155,7 @@ class _Wording:
 
 
 def _gives(phrase: Phrase, way: Way, wanted: AnswerType | None, *, is_owned: bool) -> bool:
-    """Whether the far end is the kind of thing that is asked for."""
+    """Whether following the predicate in this direction gives the expected answer type."""
     predicate = phrase.predicate
     if wanted is None:
         return predicate.datatype is None and not (phrase.form is PhraseForm.VERB and predicate.range_kind == "place")

@@ -1,4 +1,4 @@
-"""Finds and ranks what the store has on a question, and says how far that answers it."""
+"""Retrieves and ranks facts, absences and passages for a question, and decides how well they answer it."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
 
 @dataclass(frozen=True)
 class Unanswered:
-    """Something asked for that no fact and no absence speaks of."""
+    """A subject and predicate that the question asks for, and that no fact and no absence covers."""
 
     subject: str
     predicate: str
@@ -38,7 +38,7 @@ class Unanswered:
 
 @dataclass(frozen=True)
 class Retrieved:
-    """Each list has its best first. `leads` are the facts on the way to an answer, and `facts` those around it.
+    """The results for a question, best first. `leads` are facts on the path to an answer, and `facts` related ones.
 
     `runs` holds the answers that are a procedure's steps or commands.
     """
@@ -54,7 +54,7 @@ class Retrieved:
     hits: list[Hit]
 
     def state(self, shown: Collection[str], doubted: Collection[str]) -> EpistemicState:
-        """From the IRIs of the facts that a context shows, and of those that are in conflict or stale."""
+        """`shown` has the IRIs of the facts in the context, and `doubted` of those that are in conflict or stale."""
         parts = self.answering.parts
         is_unsure = self.answering.is_unsure or any(fact.iri in doubted for run in self.runs for fact, _ in run.steps)
         if parts and not is_unsure and all(self._holds(part, shown, doubted) for part in parts):
@@ -65,7 +65,7 @@ class Retrieved:
 
     @cached_property
     def covering(self) -> list[Hit]:
-        """The passages that may answer a question which no fact and no absence does."""
+        """The passages that may answer the question when no fact and no absence does."""
         if self.answering.parts or self.answering_absences or mentions_unknown_entity(self.question, self.hits):
             return []
         near = fragment_ids(fact for path in self.answering.near for fact in path.facts)
@@ -89,7 +89,7 @@ class Retrieved:
 
 
 def is_over(fact: Fact) -> bool:
-    """What is so "as of 2020" is the latest that we know, and what was so "until 2020" is not."""
+    """Whether the fact has expired. "Until 2020" has, but "as of 2020" is still the latest known value."""
     return bool(fact.evidence) and all(
         piece.valid_until not in (None, piece.valid_from)
         and first_and_last_day(piece.valid_until or "")[1] < date.today()
@@ -137,7 +137,7 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
 
 
 def _unordered(reader: Reader, facts: Iterable[Fact]) -> list[Fact]:
-    """Some of a procedure's steps, in any order, would mislead. Where they are not asked for, passages show them."""
+    """Drops procedure steps, which mislead if partial or out of order. Unless asked for, they appear in passages."""
     return [fact for fact in facts if fact.denied or not is_ordered(reader.pool, fact.predicate)]
 
 

@@ -1,4 +1,4 @@
-"""The ways in which the graph might answer a question, before its other words are weighed."""
+"""Finds candidate paths through the graph for a question. `rank_facts` then checks them against its other words."""
 
 from collections.abc import Iterator
 from itertools import pairwise

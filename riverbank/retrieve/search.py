@@ -1,4 +1,4 @@
-"""The search of the web app: entities by name, and passages."""
+"""Searches entities by name, and passages, for the web app."""
 
 from riverbank.read.entities import entities
 from riverbank.read.pages.paging import rows_before
@@ -15,7 +15,7 @@ _PASSAGE_LENGTH = 320
 
 
 def search(reader: Reader, text: str, page: int) -> SearchResults:
-    """Entities with all of the words in a name, and on the first page the passages that a context would have."""
+    """Finds entities with all the words in a name. Page 1 also has the passages that a context would have."""
     parts = plain_words(text)[:20]
     rows = reader.session.pages.search_entities(
         parts=parts or [""], whole="".join(parts), most=PAGE_SIZE, skipped=rows_before(page)

@@ -1,4 +1,4 @@
-"""The text of a context, written a line at a time within a budget."""
+"""Builds the text of a context line by line, within a token budget."""
 
 import json
 import re
@@ -33,12 +33,12 @@ def size_of(text: str) -> int:
 
 
 def count_tokens(text: str) -> int:
-    """Errs high: common tokenizers take about four bytes of English, or one Chinese character, to a token."""
+    """Overestimates: common tokenizers use one token for about four bytes of English, or one Chinese character."""
     return -(-size_of(text) // _BYTES_A_TOKEN)
 
 
 def quoted(text: str, longest: int = _LONGEST_DETAIL) -> str:
-    """A JSON string on one line, so that a document can't pass for a heading, a status or a chat template's tag."""
+    """Quotes text as a one-line JSON string, so that it can't imitate a heading, a status or a chat template's tag."""
     return _INVISIBLE.sub(_escaped, json.dumps(cut(text, longest), ensure_ascii=False))
 
 
@@ -47,12 +47,12 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 class NoRoomError(Exception):
-    """What was being written is taken back."""
+    """Aborts the current write, which is then rolled back."""
 
 
 @dataclass
 class ContextText:
-    """`room` is in bytes. A citation gets its number when it is first used."""
+    """The text written so far. `room` is the budget left, in bytes. A citation is numbered when it is first used."""
 
     room: int
     lines: dict[ContextSection, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -64,7 +64,7 @@ class ContextText:
 
     @contextmanager
     def whole(self, spare: int = 0) -> Iterator[None]:
-        """Raises NoRoomError, and leaves the page as it was, unless all that is written leaves `spare` bytes."""
+        """Rolls back the block's writes and raises NoRoomError if they leave fewer than `spare` bytes."""
         room, lines, citations = self.room, {key: list(one) for key, one in self.lines.items()}, dict(self.citations)
         try:
             yield
@@ -75,7 +75,7 @@ class ContextText:
             raise
 
     def write(self, section: ContextSection, line: str) -> int:
-        """Returns the line's place in its section."""
+        """Returns the line's index in its section."""
         self.room -= size_of(line) + 1 + (0 if self.lines[section] else len(section.value) + 2)
         self.lines[section].append(line)
         return len(self.lines[section]) - 1

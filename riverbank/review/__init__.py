@@ -1,1 +1,1 @@
-"""Verdicts of people, the queue of what awaits one, and Label Studio."""
+"""Records reviewers' verdicts, builds the review queue, and exchanges tasks with Label Studio."""

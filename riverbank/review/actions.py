@@ -1,4 +1,4 @@
-"""Verdicts as a user gives them: on a fact or a statement that is named by its id, its IRI or a label."""
+"""Resolves the id, IRI or label that a user gives to a fact or a statement, and applies their verdict to it."""
 
 from collections.abc import Callable
 

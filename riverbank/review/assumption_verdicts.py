@@ -1,4 +1,4 @@
-"""A person adds an assumption, invalidates one, or takes that back."""
+"""Adds, invalidates and restores assumptions, and settles the facts that depend on them."""
 
 import re
 
@@ -44,7 +44,7 @@ def add_assumption(
 
 
 def set_validity(reader: Reader, argument: str, reviewer: Reviewer, *, valid: bool) -> Invalidation:
-    """Lists every fact that depends on the assumption, through inference too."""
+    """Invalidates or restores an assumption, and lists every fact that depends on it, even through inference."""
     session, assumption = reader.session, find_assumption(reader, argument)[0]
     if (assumption not in [row.assumption for row in session.verdicts.invalidated_assumptions()]) == valid:
         raise TransitionError(f"The assumption is already {'active' if valid else 'invalidated'}.")

@@ -1,4 +1,4 @@
-"""A reviewer's verdicts on names: that they stand for one thing, or for two."""
+"""Merges and splits entities on a reviewer's verdict, and undoes those verdicts."""
 
 from collections.abc import Collection, Iterable
 

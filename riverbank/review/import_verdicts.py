@@ -1,4 +1,4 @@
-"""Applies verdicts that were given elsewhere, some time ago, by several people."""
+"""Applies imported verdicts, which may be out of date and may come from reviewers who disagree."""
 
 from collections import defaultdict
 
@@ -13,7 +13,7 @@ from riverbank.store.term_ids import term_id
 
 
 def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
-    """None is applied to a fact that has changed, or on which reviewers disagree, here or with one in the store."""
+    """Skips a fact that has changed, or whose verdicts disagree with each other or with one already in the store."""
     session = reader.session
     given = [one for one in labelled if one.kind]
     done = set(session.verdicts.imported_verdicts(keys=[one.key for one in given]))
@@ -46,7 +46,7 @@ def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
             disagreements.append(Disagreement(facts[fact], sorted(accepted), sorted(against)))
         else:
             due += [(fact, one) for one in new]
-    # Rejections come first, so that each stands under its own reviewer's name before an acceptance implies it.
+    # Apply rejections first, so that each is recorded under its own reviewer before an acceptance implies it.
     for fact, one in sorted(due, key=lambda pair: pair[1].kind == "accept"):
         verdicts.add(session, fact, verdicts.Reviewer(one.reviewer, one.note), accepted=one.kind == "accept")
     session.copy("imported_verdict", ["key"], [[one.key] for _, one in due])

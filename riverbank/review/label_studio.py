@@ -1,4 +1,4 @@
-"""Facts as tasks for Label Studio, and its export as verdicts."""
+"""Exports facts as Label Studio tasks, and reads Label Studio's export as verdicts."""
 
 import json
 from collections import Counter
@@ -35,7 +35,7 @@ _KINDS = {"Accept": "accept", "Reject": "reject"}
 
 
 def fingerprint(fact: Fact) -> str:
-    """Of what a reviewer judged: the claim and its quotes, wherever in their files they now stand."""
+    """Hashes what a reviewer judged: the claim and its quotes, regardless of their positions in the files."""
     return digest(fact.text, sorted({" ".join(piece.quote.split()) for piece in fact.evidence}))[:16]
 
 
@@ -129,7 +129,7 @@ class Labelled(NamedTuple):
 
 
 def read_export(path: Path, names: Mapping[int, str]) -> list[Labelled]:
-    """Of a reviewer's annotations on one fact, the latest stands."""
+    """Reads an export. If a reviewer annotated a fact more than once, the latest annotation wins."""
     try:
         tasks = TypeAdapter(list[_Task]).validate_python(json.loads(read_text(path)))
     except SourceError as error:

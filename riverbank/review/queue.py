@@ -1,4 +1,4 @@
-"""The facts that await a verdict, with those first on which a verdict would settle the most."""
+"""Builds the review queue, ranking each fact by how many facts a verdict on it would settle."""
 
 from pathlib import Path
 
@@ -37,7 +37,7 @@ def review_queue(
 ) -> tuple[list[ReviewItem], int]:
     """A verdict settles its own fact, the other sides of its conflicts, and what has been inferred from it.
 
-    Also returns how many there are in all.
+    Also returns the total length of the queue.
     """
     rows = reader.session.upkeep.awaiting_review(statuses=_UNREVIEWED if everything else _DOUBTFUL)
     consequences = dict(reader.session.inference.count_consequences(ids=[row.id for row in rows]))

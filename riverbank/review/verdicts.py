@@ -1,6 +1,6 @@
-"""A reviewer's verdicts on facts and statements: recorded, and then settled like any other change.
+"""Records a reviewer's verdicts on facts and statements, then settles them like any other change.
 
-A verdict on a fact keeps the names as they were written. Each function returns what it ruled on.
+A verdict on a fact keeps the names as they were written. Each function returns the ids that it ruled on.
 """
 
 from collections.abc import Collection
@@ -26,12 +26,12 @@ class Reviewer(NamedTuple):
 
     @classmethod
     def of(cls, by: str | None, note: str | None = None) -> "Reviewer":
-        """With no name given, it is the user."""
+        """The name defaults to the current user's."""
         return cls(storable(typed_words(by) or user_name()), typed_words(note))
 
 
 def typed_words(text: str | None) -> str | None:
-    """None for a blank."""
+    """Returns the stripped text, or None if it is blank."""
     return storable(text).strip() or None if text else None
 
 
@@ -42,7 +42,7 @@ class Objection(NamedTuple):
 
 
 class _Subject(NamedTuple):
-    """What a verdict needs to know of the fact or the statement that it is on."""
+    """The current state of the fact or the statement that a verdict is about."""
 
     status: Status
     standing: StatusInputs
@@ -63,7 +63,7 @@ def _subject(session: Session, one: int) -> _Subject:
     rivals = {
         side for pair, rivalry in ledger.standing_disputes().items() if one in pair and rivalry.is_sure for side in pair
     }
-    # Where the conflict is one of facts, the rivals are the statements that gave those.
+    # If the statement's facts are in conflict, its rivals include the statements that produced the rival facts.
     gave = {row.fact for row in session.statements.rival_facts(ids={row.fact for row in ledger.gave[one]})}
     contests = conflicts_among(session, list(gave))
     against = {rival for fact in gave for rival in contests.rivals(fact)}
@@ -93,9 +93,10 @@ def reject(session: Session, one: int, reviewer: Reviewer) -> list[int]:
 
 
 def add(session: Session, one: int, reviewer: Reviewer, *, accepted: bool) -> list[int]:
-    """Accepts or rejects, though another reviewer may have done the same.
+    """Records an acceptance or a rejection, even if another reviewer has already given the same one.
 
-    A fact that rests on nothing but a rejected statement is rejected with it. Of a rival's, only the disputed are.
+    Rejecting a statement also rejects the facts that only it supports. If it is rejected as the rival of an accepted
+    statement, only those that are disputed are rejected.
     """
     subject = _subject(session, one)
     rejected = subject.rivals if accepted else [one]
@@ -107,7 +108,7 @@ def add(session: Session, one: int, reviewer: Reviewer, *, accepted: bool) -> li
 
 
 def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> list[int]:
-    """An objection that is made again takes the place of the first. A rebuttal alone answers the latest open one."""
+    """Repeating an objection replaces the earlier one. A rebuttal alone answers the latest open objection."""
     earlier = _live_subject(session, one, Status.DISPUTED).rulings.objections[one]
     if said.objection is None:
         unanswered = [each.objection for each in earlier if each.rebuttal is None]
@@ -118,7 +119,7 @@ def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> li
 
 
 def rule_on_pair(session: Session, pair: tuple[int, int], reviewer: Reviewer, *, confirms: bool) -> list[int]:
-    """Says that two statements conflict, or that both hold."""
+    """Records that two statements conflict, or that both are true."""
     one, other = sorted(pair)
     stored = session.statements.statements_by_id(ids=pair)
     if len(stored) != 2:
@@ -152,7 +153,7 @@ def undo(session: Session, one: int, reviewer: Reviewer) -> list[int]:
 
 
 def stored_among(session: Session, ids: Collection[int]) -> list[int]:
-    """The facts and statements. A verdict can have followed its names to something that no source states."""
+    """Keeps the ids that are stored. After a merge or split, a verdict may be on a fact that no source states."""
     return sorted(
         (
             *(row.id for row in session.settle.facts_by_id(ids=ids)),
@@ -178,7 +179,7 @@ def _record(
 ) -> list[int]:
     action, (objection, rebuttal, strength) = session.verdicts.next_action(), said or Objection()
     for one, kind in verdicts:
-        for add_one in (session.verdicts.add_verdict, session.statements.add_statement_verdict):  # one of them fits
+        for add_one in (session.verdicts.add_verdict, session.statements.add_statement_verdict):  # only one will match
             add_one(
                 action=action,
                 kind=kind,

@@ -1,1 +1,1 @@
-"""What the web app and the wiki show."""
+"""Builds the pages of the web app and the wiki."""

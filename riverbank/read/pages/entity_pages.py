@@ -1,4 +1,4 @@
-"""An entity's page: its claims, and how far they are sourced."""
+"""Builds an entity's page: its claims, and a level based on the share of them that are sourced."""
 
 import re
 from collections import defaultdict
@@ -60,7 +60,7 @@ def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
     for absence in reader.absences(reader.session.read.absences_about(entities=ids, predicates=[], everything=False)):
         absences[absence.subject].append(absence)
     known = entities(reader, ids)
-    terms, labels = reader.labelled(set(ids) - known.keys())  # only a rule names these
+    terms, labels = reader.labelled(set(ids) - known.keys())  # these appear only in rules
     for entity in (known.get(one) or Entity(terms[one].lexical, labels[one], []) for one in ids):
         claims, mentions = own[entity.iri], incoming[entity.iri]
         yield EntityPage(
@@ -74,7 +74,7 @@ def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
 
 
 def _place(fact: Fact) -> tuple[str, int]:
-    """So that a procedure's steps are in their order."""
+    """Sorts by position in the source, so that a procedure's steps stay in order."""
     return (fact.evidence[0].path, fact.evidence[0].start) if fact.evidence else ("\U0010ffff", 0)
 
 
@@ -92,7 +92,7 @@ def _claim(fact: Fact, linked: Collection[int]) -> Claim:
 
 
 def short_quote(quote: str, fact: Fact) -> str:
-    """The run of words that has the most of the value, and then of the predicate and the subject."""
+    """Picks the window of words that best matches the value. The predicate and the subject break ties."""
     spans = [found.span() for found in _WORD.finditer(quote[:4000])]
     if len(spans) <= LONGEST_QUOTE:
         return quote[:4000].strip()

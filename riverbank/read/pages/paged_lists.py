@@ -1,4 +1,4 @@
-"""The store's health, and its lists a page at a time."""
+"""Builds the store's health summary and its paginated lists."""
 
 from riverbank.errors import NotFoundError
 from riverbank.model.status import Attribution

@@ -1,4 +1,4 @@
-"""Which rows a page has. Pages count from 1."""
+"""Validates page numbers and turns them into row offsets. Pages count from 1."""
 
 from riverbank.errors import UsageError
 from riverbank.results.pages import PAGE_SIZE

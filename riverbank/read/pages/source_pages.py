@@ -1,4 +1,4 @@
-"""A source's text with the words that each fact rests on, and quotes in their settings."""
+"""Builds a source's page with each fact's quote marked, and fetches the text around quotes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ def sources(reader: Reader, page: int) -> Paged[SourceSummary]:
 
 
 def source_page(reader: Reader, path: str, page: int, at: int | None) -> SourcePage:
-    """`at` is an offset in the text, and chooses the page."""
+    """If `at` is given, returns the page that contains that offset in the text."""
     source, page = source_id(storable(path)), checked(page)
     rows = reader.session.pages.source_summaries(id=source, type=_TYPE, most=1, skipped=0)
     if not rows:

@@ -1,7 +1,7 @@
 """Writes the wiki into a folder that may hold other files.
 
-A page ends with a hash of its name and its text. A file without the right one is not ours, or has been edited, and is
-never replaced or removed.
+A page ends with a hash of its name and text. A file without the right hash was written or edited by someone else,
+and is never replaced or removed.
 """
 
 import os
@@ -27,7 +27,7 @@ def _sealed(name: str, text: str) -> str:
 
 
 def _ours(path: Path) -> str | None:
-    """The file's text, if we wrote it. Git may have changed its line ends."""
+    """Returns the file's text if riverbank wrote it, else None. Git may have changed its line endings."""
     if path.is_symlink() or not path.is_file():
         return None
     text = path.read_bytes().decode(errors="replace").replace("\r\n", "\n")

@@ -1,4 +1,4 @@
-"""The wiki's pages as Markdown, and that as HTML."""
+"""Renders wiki pages as Markdown, and converts the Markdown to HTML."""
 
 import html
 import re
@@ -12,7 +12,7 @@ from riverbank.model.terms import digest
 from riverbank.results.pages import Claim, EntityPage
 from riverbank.text.stems import plain_words
 
-# Also what GitHub, Jekyll and Hugo would act on: tables, maths, templates, mentions and bare addresses.
+# Also escapes what GitHub, Jekyll and Hugo would interpret: tables, maths, templates, mentions and bare URLs.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~${}#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]|(?<=^\d)[.)]|!(?=\[)")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _HTML = """<!doctype html>
@@ -33,7 +33,7 @@ def escaped(text: str) -> str:
 
 
 def file_name(entity: str, label: str, suffix: str) -> str:
-    """The same on every machine, and safe on every file system."""
+    """Returns a name that is the same on every machine, and safe on every file system."""
     slug = "-".join(word for word in plain_words(label) if word.isascii() and word.isalnum())[:60].rstrip("-")
     return f"{slug or 'entity'}-{digest(entity)[:10]}{suffix}"
 
@@ -70,7 +70,7 @@ def _claim(claim: Claim, page: EntityPage, suffix: str) -> str:
 
 
 def index_markdown(pages: Iterable[tuple[str, str, str | None]], suffix: str) -> str:
-    """Each page is its label, its IRI and its level."""
+    """Each item of `pages` is a label, an IRI and a level."""
 
     def lines() -> Iterator[str]:
         yield "# Index"
