@@ -1,1 +1,1 @@
-"""The compile pipeline and settling."""
+"""Compiles source files into the store: plans the work, extracts, and records the results."""

@@ -1,4 +1,4 @@
-"""What a compile would ask of its models, found without calling one or changing a fact."""
+"""Estimates a compile's model usage without calling a model or changing a fact."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Takes sources through their extractors, the gate and any vote. No transaction is open meanwhile."""
+"""Runs the extractors, the gate and any ensemble vote on sources, with no transaction open."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ from riverbank.store.database import Database
 
 @dataclass
 class Extracted:
-    """A source that has been read. For each fragment, `keys` and `results` hold what each extractor that ended gave."""
+    """A parsed source. Per fragment, `keys` and `results` hold the cache keys and output of finished extractors."""
 
     job: Job
     document: Document
@@ -31,28 +31,28 @@ class Extracted:
     cached: int = 0
 
     def passages(self) -> Iterator[tuple[FragmentInContext, dict[Extractor, str]]]:
-        """Each with the key that each extractor's result is saved under."""
+        """Yields each fragment in context, with each extractor's cache key for it."""
         for fragment in self.document.fragments:
             passage = FragmentInContext(fragment, self.document.topic, self.document.titled)
             yield passage, self.job.recipe.keys(passage)
 
 
 class Report(NamedTuple):
-    """What another process did with some passages, by key. `stopped` and `failed` give the reasons."""
+    """The cache keys that another process extracted. `stopped` and `failed` map the other keys to a reason."""
 
     fresh: list[str]
     stopped: dict[str, str]
     failed: dict[str, str]
 
 
-# Has other processes extract and save the passages.
+# Sends passages to other processes, which extract them and cache the results.
 Elsewhere = Callable[[Recipe, list[FragmentInContext]], Iterable[Report]]
 _Work = Sequence[tuple[Recipe, FragmentInContext, dict[Extractor, str]]]
 
 
 def _run(tasks: Tasks, work: _Work) -> None:
     tasks.run({key: Task(partial(one.extract, passage), one) for _, passage, keys in work for one, key in keys.items()})
-    # Entailment is slow enough to be saved too.
+    # The entailment check is slow, so its results are cached too.
     checks = {
         recipe.checked_key(key): Task(partial(recipe.gate.check, tasks.results[key], passage))
         for recipe, passage, keys in work
@@ -88,7 +88,7 @@ def _hand_over(database: Database, tasks: Tasks, work: _Work, elsewhere: Elsewhe
 def extract(
     database: Database, sources: Sequence[Extracted], advance: Advance, elsewhere: Elsewhere | None = None
 ) -> None:
-    """Fills in each source."""
+    """Extracts each source, and fills in its keys, results, failures and counts."""
     work = [(source, passage, keys) for source in sources for passage, keys in source.passages()]
     tasks, to_do = Tasks(database, advance), [(source.job.recipe, passage, keys) for source, passage, keys in work]
     if elsewhere:
@@ -115,7 +115,7 @@ def _collect(source: Extracted, passage: FragmentInContext, keys: dict[Extractor
         own = _saved_as(recipe, key)
         used += [one for one in own if one in tasks.results]
         if error := next(filter(None, map(tasks.errors.get, own)), None):
-            # One fragment must not end the run. Its source is marked as not read to the end, and is tried again.
+            # One failed fragment must not end the run. Its source is marked incomplete and retried next time.
             failure = FileFailure(source.job.path, _reason(source, passage, extractor, error))
             source.failures += [] if failure in source.failures else [failure]
         else:

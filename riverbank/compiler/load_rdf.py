@@ -1,4 +1,4 @@
-"""Puts an RDF file's triples in the store as reference data: all of them, or on any error none."""
+"""Loads an RDF file's triples as reference data, in one transaction."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from riverbank.sources import rdf_files
 from riverbank.store.database import Database
 from riverbank.store.quads import QuadWriter
 
-# Where a file's own status graphs go, since a status is only ever computed.
+# A file's own status graphs are renamed to this prefix, because statuses are always computed, never loaded.
 COPIED_STATUS_GRAPH = "urn:riverbank:loaded:status:"
 _BATCH, _REMEMBERED = 50_000, 1_000_000
 
@@ -29,7 +29,7 @@ class LoadCounts:
 
 
 class _Ids(dict[Any, int]):
-    """The id of each of the parser's nodes. A blank node belongs to its file, so loading that again adds nothing."""
+    """Maps parser nodes to term ids. Blank nodes are scoped to their file, so reloading it adds nothing."""
 
     def __init__(self, writer: QuadWriter, scope: str, *, keeps_labels: bool) -> None:
         self._writer, self._scope = writer, scope
@@ -90,7 +90,7 @@ def load(
 
 
 def _left_out(path: Path, base: str | None, read: int) -> int:
-    """JSON-LD drops what it can't make into RDF, so any JSON at all is valid."""
+    """Counts the triples that JSON-LD dropped. It silently skips what it can't convert, so any JSON is valid."""
     if not read:
         raise SourceError(f"{path}: it gives no triples. Is it JSON-LD, with an @context for its keys?")
     with rdf_files.reading(path, "jsonld", base, lenient=True) as quads:

@@ -1,4 +1,4 @@
-"""Where sources' files are: paths as the user gives them, as they are shown, and after a move."""
+"""Resolves and formats the paths of source files, and detects folders that have moved."""
 
 import os
 from collections import defaultdict
@@ -14,7 +14,7 @@ _EMPTY = digest("")
 
 
 def locate(path: PathLike) -> Path:
-    """The real place of something to compile. A link to a file counts as that file in the link's place."""
+    """Resolves a path to compile. A symlink to a file keeps the link's own path."""
     given = Path(path)
     try:
         given.stat()
@@ -28,7 +28,7 @@ def locate(path: PathLike) -> Path:
 
 
 def as_text(path: Path) -> str:
-    """A file's name can hold bytes that are no text."""
+    """Escapes any bytes in the path that are not valid UTF-8."""
     return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
@@ -49,7 +49,7 @@ def has_vanished(folder: str) -> bool:
 
 
 def moved_with_home(locations: Iterable[str], old: str, new: str) -> dict[str, str]:
-    """The new place of each file that came along when the store's project was moved or copied."""
+    """Maps old to new locations for the files that were moved or copied along with the store's project."""
     came: dict[str, bool] = {}
     moved = {}
     for location in locations:
@@ -64,9 +64,10 @@ def moved_with_home(locations: Iterable[str], old: str, new: str) -> dict[str, s
 
 
 def moved_folders(known: Mapping[str, str], found: Mapping[str, str], root: str) -> dict[str, str]:
-    """The new place, under `root`, of each known file whose folder has moved. Both mappings give texts' digests.
+    """Maps old to new locations for known files whose folder has moved under `root`.
 
-    A folder has moved if it has vanished, and most of its files have the same text in the same place under another.
+    `known` and `found` map locations to text digests. A folder has moved if it no longer exists and most of its files
+    have the same text at the same relative path in another folder.
     """
     outside = {location: text for location, text in known.items() if not is_under(location, root)}
     by_text: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -89,7 +90,7 @@ def moved_folders(known: Mapping[str, str], found: Mapping[str, str], root: str)
         ]
         if 2 * sum(found.get(places[old]) == known[old] for old in comparable) > len(comparable):
             moves |= places
-    # A folder that was moved, and left a link in its place.
+    # Also detect a folder that was moved and replaced with a symlink.
     real = {folder: as_text(Path(folder).resolve()) for folder in _folders(outside) - vanished}
     linked = {old: real.get(_parent(old), _parent(old)) + old.removeprefix(_parent(old)) for old in outside}
     return moves | {old: new for old, new in linked.items() if is_under(new, root)}
@@ -104,7 +105,7 @@ def _folders(locations: Collection[str]) -> set[str]:
 
 
 def _widest(old: str, new: str) -> tuple[str, str]:
-    """The highest vanished folder that the move could have been of."""
+    """Widens a move to the highest missing ancestor folder that could explain it."""
     while Path(old).name == Path(new).name and _parent(new) and has_vanished(_parent(old) or "/"):
         old, new = _parent(old), _parent(new)
     return old, new

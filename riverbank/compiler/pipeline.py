@@ -1,4 +1,4 @@
-"""A compile, from paths to a settled store."""
+"""Runs a compile: plans the work for the given paths, extracts, writes and settles."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -30,14 +30,14 @@ from riverbank.store.session import Session
 
 
 class Selection(NamedTuple):
-    """`exclude` holds patterns as in a .gitignore."""
+    """The paths to compile. `exclude` holds .gitignore-style patterns."""
 
     paths: Sequence[PathLike]
     exclude: Sequence[str]
 
 
 class Execution(NamedTuple):
-    """Where the work is done, and who is told how far it is."""
+    """Where extraction runs, and the callback that reports its progress."""
 
     advance: Advance
     cores: int
@@ -46,7 +46,7 @@ class Execution(NamedTuple):
 
 @dataclass
 class Outcome:
-    """`sources` holds the id of every source that is now stored for the paths."""
+    """The result of a compile. `sources` holds the id of every source now stored for the paths."""
 
     profiles: list[str] = field(default_factory=list)
     sources: list[int] = field(default_factory=list)
@@ -133,7 +133,7 @@ def _known_sources(database: Database, prefix: str) -> list[Known]:
 
 
 def follow_project(database: Database) -> None:
-    """A store in a folder knows when that folder has been moved or copied, and its sources with it."""
+    """Updates source locations if the folder that holds the store has been moved or copied."""
     if not database.address.cluster:
         return
     home = as_text(database.address.cluster.folder.resolve().parent)
@@ -172,7 +172,7 @@ def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome:
             if len(records.fragments) > max(50, session.store.estimated_fragments() // 2):
                 session.store.analyze()
 
-    # Removals come with the last sources, so that a renamed file's facts are never without evidence.
+    # Removals are written with the last batch, so that a renamed file's facts are never without evidence.
     left = len(plan.jobs)
     with closing(batches):
         for batch in batches:
@@ -203,7 +203,7 @@ def _refuse_clashes(session: Session, profiles: list[Profile], answered_for: lis
 
 
 def _profile_switches(plan: Plan, stored: dict[str, Profile]) -> list[str]:
-    """Leaving out --profile on a later compile is an easy slip, and retracts what the first profile found."""
+    """Warns of changed profiles: --profile is easy to forget, and that retracts what the first profile found."""
     switches = Counter((stored[source.profile].name, now.name) for source, now in plan.scope.items() if now)
     return [
         f"The profile of {sources} source(s) changed from `{old}` to `{new}`. To go back, compile with --profile."

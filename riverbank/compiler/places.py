@@ -1,4 +1,4 @@
-"""Where in a source an offset is."""
+"""Maps a character offset in a source to its line, page and paragraph."""
 
 import re
 from bisect import bisect_right
@@ -25,7 +25,7 @@ class Places:
         return bisect_right(self._page_starts, offset) if self._is_paged else None
 
     def paragraph(self, offset: int) -> int:
-        """The same for a copy of the paragraph at the offset, however it is wrapped or marked up."""
+        """Hashes the paragraph at the offset. Copies get the same hash, whatever their wrapping or markup."""
         number = bisect_right(self._paragraph_starts, offset)
         if number not in self._paragraphs:
             text = self.text[self._paragraph_starts[number - 1] : self._paragraph_starts[number]]

@@ -1,4 +1,4 @@
-"""What a compile has to do: which files are new, changed, moved, gone or unreadable."""
+"""Plans a compile by finding which files are new, changed, moved, gone or unreadable."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -23,7 +23,7 @@ class FileFailure(NamedTuple):
 
 
 class Known(NamedTuple):
-    """A source as the store has it."""
+    """A source that is already in the store."""
 
     id: int
     path: str
@@ -38,9 +38,9 @@ class Known(NamedTuple):
 
 
 class Job(NamedTuple):
-    """A source to compile. With no `file`, it can't be read now and its stored text stands in.
+    """A source to compile. `file` is None if it can't be read now, and the stored text is used instead.
 
-    `relative` is what a profile's patterns are matched against: the path from its folder down, that folder included.
+    `relative` is the path from its folder down, including that folder. A profile's patterns are matched against it.
     """
 
     path: str
@@ -52,7 +52,7 @@ class Job(NamedTuple):
 
     @property
     def settings(self) -> str:
-        """Stands for all but the text and the profile that the source's rows depend on."""
+        """A digest of everything that the source's rows depend on, other than its text and profile."""
         return digest(
             self.recipe.settings, self.relative.partition("/")[2], self.commit and list(map(str, self.commit))
         )
@@ -68,14 +68,15 @@ class Plan:
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     forgotten_moves: dict[str, str] = field(default_factory=dict)
-    # Stored sources that this compile answers for, and the profile that each will then have.
+    # The stored sources that this compile covers, and the profile that each will have afterwards.
     scope: dict[Known, Profile | None] = field(default_factory=dict)
 
 
 class Planner:
-    """`known` reads the stored sources whose locations start with a prefix.
+    """Builds a Plan by comparing the files on disk with the stored sources.
 
-    `forgotten` has the digest of each forgotten file's text, by its location.
+    `known` reads the stored sources whose locations start with a prefix. `forgotten` maps each forgotten file's
+    location to the digest of its text.
     """
 
     def __init__(
@@ -96,7 +97,7 @@ class Planner:
         self.plan = Plan()
 
     def add(self, root: Path) -> None:
-        """Of two roots that hold one file, the first decides."""
+        """Plans the files under `root`. A file that an earlier root already covered is skipped."""
         folder = root if root.is_dir() else root.parent
         found = scan(root, self._exclude) if root is folder else Scan([root])
         files = {
@@ -117,7 +118,7 @@ class Planner:
             unreadable.pop(location, None)
         self._commits = last_commits(folder, files.values())
         missing = {location for location in known if is_under(location, as_text(root)) and location not in files}
-        # What the scan can't see or passes over, such as a hidden file that was compiled by name, is not gone.
+        # A file that the scan can't see or skips, such as a hidden file compiled by name, doesn't count as gone.
         unlisted = [as_text(path) for path in found.unlisted]
         ignored = {as_text(path) for path in found.ignored}
         unseen = {
@@ -147,7 +148,7 @@ class Planner:
         return recipe is not None and file.name in recipe.own_files
 
     def _recipe(self, file: Path, folder: Path) -> Recipe | None:
-        """Where earlier choices are kept, a new file follows its nearest neighbour, unless it has a profile's file."""
+        """When earlier choices are kept, a new file uses its nearest neighbour's, unless a profile file is nearer."""
         if not self._recipe_for.keeps_earlier:
             return self._recipe_for(file.parent, folder)
         places = [file]
@@ -166,7 +167,7 @@ class Planner:
                     self._earlier.setdefault(place, Earlier(source.profile, source.extractors))
 
     def _kept_out(self, files: dict[str, Path], digests: dict[str, str]) -> list[str]:
-        """A forgotten file is known by its place, or by its text where it has been renamed or copied."""
+        """Finds the forgotten files: by location, or by text digest if they were renamed or copied."""
         places = {*self._forgotten, *self.plan.forgotten_moves.values()}
         texts = set(self._forgotten.values()) - {digest("")}
         return [one for one in files if one not in self._by_location and (one in places or digests.get(one) in texts)]
@@ -176,7 +177,7 @@ class Planner:
         self._planned.add(location)
         self._taken.add(path)
         recipe = self._recipe(file, folder)
-        if recipe is None:  # its own profile is out of reach, so it stays as it is
+        if recipe is None:  # its profile can't be read, so leave it unchanged
             self.plan.unchanged += [source] if source else []
             return
         recipe = recipe.for_triples if holds_triples(file.name) else recipe
@@ -198,7 +199,7 @@ class Planner:
                 self.plan.relocated.append((source.id, location))
 
     def _name(self, folder: Path, files: dict[str, Path], leaving: set[str]) -> dict[str, str]:
-        """A source keeps its path. A new one is named like its neighbours, or in full if that would name another."""
+        """A stored source keeps its path. A new one uses its neighbours' prefix, or a full path on a clash."""
         prefix = PurePosixPath(shown(folder))
         inside = f"{as_text(folder).rstrip('/')}/"
         for location, source in self._by_location.items():
@@ -213,7 +214,7 @@ class Planner:
 
 
 def _read_digests(files: dict[str, Path]) -> tuple[dict[str, str], dict[str, str]]:
-    """The digest of each file's text, and the cause for each file that has none."""
+    """Returns the text digest of each readable file, and the error for each unreadable one."""
     digests, unreadable = {}, {}
     for location, file in files.items():
         try:
@@ -224,7 +225,7 @@ def _read_digests(files: dict[str, Path]) -> tuple[dict[str, str], dict[str, str
 
 
 def _exists(file: Path) -> bool:
-    """By this very name, even where the file system ignores case, and not through a link to a folder."""
+    """Checks for this exact name, even on a case-insensitive file system, and not through a symlinked folder."""
     try:
         return file.is_file() and file.parent.resolve() == file.parent and file in file.parent.iterdir()
     except OSError:

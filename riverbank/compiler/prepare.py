@@ -1,4 +1,4 @@
-"""From a plan's jobs to the rows that record them, a batch at a time, on every core where that helps."""
+"""Turns a plan's jobs into batches of rows to write, using a process pool when that is faster."""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
@@ -17,17 +17,17 @@ from riverbank.sources.content import Content, read_content
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 
-# Memory holds a batch or two, and readers see each batch whole.
+# Only a batch or two is in memory at once, and each batch is committed atomically.
 _BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 2_000_000
-# What one helper is given at a time. A larger file is shared out by its fragments.
+# The most work that a pool process gets at a time. A large file is split up by fragment.
 _SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 50_000, 300_000
-# Less than this is done before a helper has started.
+# Less input than this is finished before a pool process could start.
 _WORTH_HELPERS_BYTES = 150_000
 
 
 @dataclass
 class Prepared:
-    """`kept` are stored sources that stay as they are. `fresh` and `cached` count fragments."""
+    """One batch, ready to write. `kept` are stored sources left unchanged. `fresh` and `cached` count fragments."""
 
     jobs: int = 0
     records: Records = field(default_factory=Records)
@@ -72,14 +72,14 @@ def _stored_content(database: Database, job: Job) -> Content:
 def prepare(
     database: Database, jobs: Sequence[Job], known: Mapping[str, Known], advance: Advance, elsewhere: Elsewhere | None
 ) -> Generator[Prepared]:
-    """In this process, but for what `elsewhere` extracts."""
+    """Prepares the batches in this process. If `elsewhere` is given, it does the extraction."""
     unread: list[FileFailure] = []
     for batch in read_batches(database, jobs, unread):
         extract(database, batch, advance, elsewhere)
         prepared = Prepared(len(batch) + len(unread), failures=unread.copy())
         unread.clear()
         batch.reverse()
-        while batch:  # so that memory doesn't hold them while their rows are written
+        while batch:  # free each source before the rows are written
             _add(prepared, batch.pop(), known)
         yield prepared
 
@@ -95,7 +95,7 @@ def _add(prepared: Prepared, source: Extracted, known: Mapping[str, Known]) -> N
 
 
 def _would_only_lose(source: Extracted, stored: Known) -> bool:
-    """An unchanged text keeps what one model found until another has read all of it."""
+    """Whether to keep the stored results: the text is unchanged, and the new extractors failed on part of it."""
     is_same_text = (source.text_digest, source.job.location) == (stored.text_digest, stored.location)
     return bool(source.failures) and is_same_text and source.job.settings != stored.settings
 
@@ -103,7 +103,7 @@ def _would_only_lose(source: Extracted, stored: Known) -> bool:
 def prepare_on_cores(
     database: Database, jobs: Sequence[Job], known: Mapping[str, Known], advance: Advance, cores: int
 ) -> Generator[Prepared]:
-    """The helpers go on with the next batch while the caller writes one."""
+    """Prepares the batches in a process pool, which works on the next batch while the caller writes one."""
     sizes = [_size(job) for job in jobs]
     if cores < 2 or sum(sizes) < _WORTH_HELPERS_BYTES or not all(job.recipe.is_computed for job in jobs):
         yield from prepare(database, jobs, known, advance, None)
@@ -111,7 +111,7 @@ def prepare_on_cores(
     small = [(job, size) for job, size in zip(jobs, sizes, strict=True) if size < _LARGE_BYTES]
     shares = ([job for job, _ in small[part]] for part in _shares([size for _, size in small]))
     calls = ((share, {job.path: known[job.path] for job in share if job.path in known}) for share in shares)
-    # The last batch is written with nothing else going on, so they get smaller towards the end.
+    # Nothing runs in parallel with the last write, so batches get smaller towards the end.
     most = min(max(len(small) // 6, 1), _BATCH_SOURCES)
     with closing(ProcessPool(database.address, cores)) as helpers:
         batch, left = Prepared(), len(small)
@@ -128,7 +128,7 @@ def prepare_on_cores(
 
 
 def _size(job: Job) -> int:
-    with suppress(OSError):  # reading it will tell why
+    with suppress(OSError):  # the error is reported when the file is read
         return job.file.stat().st_size if job.file else 0
     return 0
 

@@ -1,7 +1,7 @@
-"""Processes that run our functions on the other cores.
+"""Runs functions on the other cores, in a process pool.
 
-They are plain subprocesses: multiprocessing would import the caller's script again, or fork its threads. Each ends when
-its pipe closes, so none outlives a compile that is killed.
+The pool uses plain subprocesses, because multiprocessing would re-import the caller's script or fork its threads. Each
+process exits when its pipe closes, so none outlives a killed compile.
 """
 
 import gc
@@ -21,7 +21,7 @@ from riverbank.store.address import Address
 from riverbank.store.database import Database
 
 Result = TypeVar("Result")
-# Each holds a connection, and settling can't keep up with more.
+# Each process holds a connection, and settling can't keep up with more than this many.
 _MOST = 16
 
 
@@ -31,7 +31,7 @@ def cores() -> int:
 
 
 class ProcessPool:
-    """A function is called with a database, and then with the arguments given."""
+    """Calls functions in subprocesses, passing a Database before the given arguments."""
 
     def __init__(self, address: Address, count: int) -> None:
         self.count, self._threads = count, ThreadPoolExecutor(count)
@@ -41,7 +41,7 @@ class ProcessPool:
             f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()",
         ]
         self._processes = [
-            # In a session of its own, Ctrl-C reaches only the compile.
+            # Each process gets its own session, so that Ctrl-C reaches only the compile.
             subprocess.Popen(
                 [*command, *sys.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
             )
@@ -53,7 +53,7 @@ class ProcessPool:
         self._store = address.url or os.fspath(address.cluster.folder if address.cluster else "")
 
     def map(self, function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], ahead: int) -> Iterator[Result]:
-        """In order, with no more than `ahead` results waiting to be taken."""
+        """Yields results in order. At most `ahead` calls are pending, or two per process if that is more."""
         running: deque[Future[bytes]] = deque()
         for arguments in calls:
             running.append(self._threads.submit(self._call, pickle.dumps((self._store, function, arguments))))
@@ -97,7 +97,7 @@ def _taken(future: Future[bytes]) -> Any:
 def serve() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     gc.set_threshold(100_000)
-    os.nice(2)  # the compile's own process is the one that can't be shared out
+    os.nice(2)  # favour the main process, whose work can't be parallelised
     database = None
     try:
         while True:

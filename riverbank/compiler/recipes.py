@@ -1,4 +1,4 @@
-"""Which profile and extractors a file is compiled with."""
+"""Chooses the profile and extractors that each file is compiled with."""
 
 import os
 import pickle
@@ -37,7 +37,10 @@ class Earlier(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """`folder` is where the profile's file is, unless it is a shipped one. The extractors were made from `names`."""
+    """A profile with its extractors and gate.
+
+    `folder` holds the profile's file, and is None for a shipped profile. The extractors were built from `names`.
+    """
 
     profile: Profile
     folder: Path | None
@@ -52,11 +55,11 @@ class Recipe:
         return cls(profile, folder, make_extractors(profile, names, meter or Meter()), Gate(profile), names)
 
     def keys(self, passage: FragmentInContext) -> dict[Extractor, str]:
-        """What each extractor's result for the passage is saved under."""
+        """Returns each extractor's cache key for the passage."""
         return {one: cache_key(one, passage) for one in self.extractors}
 
     def checked_key(self, key: str) -> str:
-        """What that result is saved under once it has passed the gate, if the gate is slow."""
+        """Returns the cache key for the result after it has passed the gate. Used only if the gate is slow."""
         return digest(key, self.gate.settings)
 
     def close(self) -> None:
@@ -64,7 +67,7 @@ class Recipe:
             extractor.close()
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A helper makes the extractors once, and is not sent them with each share of the work."""
+        """Pickles only the profile and names, so that a pool process builds the extractors once and reuses them."""
         return _made_again, (self._pickled_profile, tuple(self.names))
 
     @cached_property
@@ -77,14 +80,14 @@ class Recipe:
 
     @cached_property
     def is_computed(self) -> bool:
-        """Whether it needs nothing but a core: no model, no server, and no other package's code."""
+        """Whether it needs only a CPU: no model, no server, and no other package's code."""
         return not self.gate.is_slow and all(
             isinstance(one, RulesExtractor | TripleExtractor) for one in self.extractors
         )
 
     @cached_property
     def own_files(self) -> set[str]:
-        """The names of the profile's ontologies and shapes, which are no sources."""
+        """The file names of the profile's ontologies and shapes, which are not compiled as sources."""
         return {Path(name).name for name in (*self.profile.ontology, *self.profile.shapes)}
 
     @cached_property
@@ -100,9 +103,10 @@ def _made_again(pickled: bytes, names: tuple[str, ...]) -> Recipe:
 
 
 class Recipes:
-    """With no profile given, a file has the nearest riverbank.yaml, up to the compiled or the working folder.
+    """Chooses and caches the Recipe for each folder.
 
-    With `stored`, the store's profiles by digest, a file keeps the profile and extractors that it was compiled with.
+    With no profile given, a file uses the nearest riverbank.yaml, searching up to the compiled or working folder. With
+    `stored` (the store's profiles by digest), a file keeps the profile and extractors it was compiled with.
     """
 
     def __init__(
@@ -132,7 +136,7 @@ class Recipes:
             recipe.close()
 
     def __call__(self, folder: Path, root: Path, earlier: Earlier | None = None) -> Recipe | None:
-        """None where we may not look into the folder."""
+        """Returns None if the folder can't be read."""
         key = folder, root, earlier if earlier and earlier.profile in self._stored else None
         if key not in self._chosen:
             self._chosen[key] = self._choose(*key)
@@ -146,7 +150,7 @@ class Recipes:
         extractors = _given_extractors(before, earlier.extractors)
         file = Path(before.origin.path)
         is_shipped = before.name in shipped_profiles() and file.parts[-2:] == (PROFILES.name, f"{before.name}.yaml")
-        # `general` is what a folder has until it is given a profile of its own.
+        # A folder uses `general` only until it gets a profile of its own.
         if self._given or name == file or (is_shipped and before.name == DEFAULT_PROFILE):
             return self._load(name, extractors)
         if is_shipped:
@@ -178,7 +182,7 @@ def _nearest(folder: Path, root: Path) -> str | Path | None:
 
 
 def _given_extractors(profile: Profile, used: str) -> tuple[str, ...]:
-    """Those that were named in place of the profile's own. A source lists an ensemble by its members."""
+    """Returns the extractors that overrode the profile's own, if any. A source lists an ensemble by its members."""
     names = set(used.split(", "))
     members = {one.extractor for one in profile.ensemble.members} if profile.ensemble else set()
     own = {one for name in profile.extractors for one in (members if name == ENSEMBLE else [name])}
@@ -188,7 +192,7 @@ def _given_extractors(profile: Profile, used: str) -> tuple[str, ...]:
 
 
 def working_profile(given: PathLike | None) -> str | Path:
-    """For a command with no folder to compile: the given one, else the working folder's, else `general`."""
+    """Picks the profile when no folder is compiled: the given one, else the working folder's, else `general`."""
     if given:
         return given if isinstance(given, str) else Path(given)
     return Path(PROFILE_FILE) if os.path.lexists(PROFILE_FILE) else DEFAULT_PROFILE

@@ -1,4 +1,4 @@
-"""From extracted sources to the rows that record them. No database."""
+"""Converts extracted sources to table rows, without using the database."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -46,7 +46,7 @@ def source_id(path: str) -> int:
 
 @dataclass
 class Records:
-    """Evidence has no fact, and a name no entity, until settling. `assumed` is by piece of evidence."""
+    """The rows for some sources. Settling fills in facts and entities later. `assumed` is keyed by evidence id."""
 
     terms: TermWriter = field(default_factory=TermWriter)
     profiles: dict[str, Profile] = field(default_factory=dict)
@@ -148,7 +148,7 @@ class _Recorder:
         records.statements.add(self._terms, self._id, source.document, self._places, starts, is_norm=self._is_norm)
 
     def _handles(self, fragments: list[FragmentRow]) -> Iterator[HandleRow]:
-        """One stands for an entity too, where its name is one that an extractor saw."""
+        """Yields the handle rows. A handle also points to an entity if an extractor saw its name."""
         seen = {handle(one.written): name_id(one) for one in self._speller.spellings}
         for entry in entries(self._source.document, self._path, self._speller.serial_names(), self._profile):
             name = seen.get(handle(entry.name)) if entry.name else name_id(self._speller.spell(self._topic))
@@ -158,7 +158,7 @@ class _Recorder:
         document = self._source.document
         seen: Counter[str] = Counter()
         for fragment, keys in zip(document.fragments, self._source.keys, strict=True):
-            # Its place is no part of its identity, so it keeps that when the text above it changes.
+            # A fragment's id doesn't depend on its offset, so it stays the same when the text above it changes.
             identity = node("fragment", self._path, fragment.text, seen[fragment.text])
             seen[fragment.text] += 1
             heading = fragment.headings[-1] if fragment.headings else document.topic if document.titled else None

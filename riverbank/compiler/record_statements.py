@@ -1,4 +1,4 @@
-"""From a document's statements to the rows that record them. No database."""
+"""Converts a document's statements to table rows, without using the database."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ class StatementRecords:
         *,
         is_norm: bool,
     ) -> None:
-        """`fragments` has the start and the id of each stored one, in order."""
+        """Records the document's statements. `fragments` has each stored fragment's start and id, in order."""
         for fragment in document.fragments if fragments else ():
             for found, reading in find_statements(FragmentInContext(fragment, document.topic, document.titled)):
                 is_flat = found.modality is Modality.IS and not found.is_hedged

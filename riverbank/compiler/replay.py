@@ -1,4 +1,4 @@
-"""Extracts afresh from the stored text, and compares with what the compile was given."""
+"""Re-runs extraction on the stored text, and compares the results with those that the compile cached."""
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing
@@ -29,7 +29,7 @@ class Trace(NamedTuple):
 
 
 class Replay(NamedTuple):
-    """`reason` says why there is nothing to compare."""
+    """One extractor's recorded and fresh traces for a fragment. `reason` is set if they can't be compared."""
 
     path: str
     line: int
@@ -43,7 +43,7 @@ class Replay(NamedTuple):
 def replay(
     database: Database, sources: Collection[int], fragments: Collection[int] | None, meter: Meter
 ) -> Iterator[Replay]:
-    """Of the sources' fragments, or only of those given. Each source's results are saved as soon as it ends."""
+    """Replays the sources' fragments, or only those in `fragments`. Saves results as each source finishes."""
     recipes: dict[tuple[str, str], list[Recipe] | str] = {}
     with ExitStack() as running:
         for identifier in sources:
@@ -62,7 +62,10 @@ def replay(
 
 
 def _recipes(profile: Profile, used: str, meter: Meter, running: ExitStack) -> list[Recipe] | str:
-    """Those that a source may have been compiled with, or why there is none. A source lists an ensemble's members."""
+    """Returns the recipes that a source may have been compiled with, or the reason why none can be built.
+
+    There can be several, because a source lists an ensemble by its members.
+    """
     recipes, reason = [], ""
     for names in [used.split(", "), *[[ENSEMBLE], profile.extractors] * bool(profile.ensemble)]:
         try:
@@ -105,7 +108,7 @@ def _replay_source(
 
 
 def _trace(extractor: Extractor, passage: FragmentInContext, extraction: Extraction) -> Trace:
-    """A model's reasoning is left out, and a score's last digits, which differ between machines."""
+    """Hashes an extraction, ignoring the model's reasoning and a score's last digits, which vary by machine."""
     candidates = {}
     for one in extraction.candidates:
         ends = [(end.text, end.scope, end.key) if isinstance(end, Name) else end for end in (one.subject, one.object)]

@@ -1,7 +1,7 @@
-"""The last step of a compile in a semantic store: embeds statements, and has a judge hear the nearest pairs.
+"""Embeds statements and has a judge compare the nearest pairs, as the last step of compiling a semantic store.
 
-Whatever a model gives is saved as it comes, and what is left to do is read from the store, so a killed compile resumes.
-It is saved in turn with other writers, so that nothing is kept of a statement that was forgotten meanwhile.
+Model output is saved as it arrives, and the remaining work is read from the store, so a killed compile resumes. Saves
+take the write lock, so that nothing is kept of a statement that was forgotten meanwhile.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -41,7 +41,7 @@ Pair = tuple[int, int]
 
 
 class Models(Protocol):
-    """Each method calls `take` with some outcomes, by their indexes, until it has given them all."""
+    """Runs the models. `embed` and `judge` pass their results to `take` in batches, keyed by input index."""
 
     def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None: ...
 
@@ -50,7 +50,7 @@ class Models(Protocol):
     ) -> None: ...
 
     def load(self, judge: Judge) -> None:
-        """Raises what can be foreseen."""
+        """Loads what is needed up front, so that foreseeable errors are raised early."""
 
 
 class LocalModels(NamedTuple):
@@ -82,13 +82,13 @@ class LocalModels(NamedTuple):
 
 
 def judge_for(profiles: Sequence[Profile], meter: Meter) -> Judge:
-    """A store has one judge, as a pair can be from two profiles' sources."""
+    """Picks one judge for the whole store, because a pair can come from sources with different profiles."""
     chosen = min((one for one in profiles if one.judge == "llm"), key=lambda one: one.name, default=None)
     return LlmJudge(chosen, meter) if chosen else EntailmentJudge()
 
 
 def is_asked_for(profiles: Sequence[Profile]) -> bool | None:
-    """None if no profile says."""
+    """Whether the profiles ask for the semantic pass. None if no profile says."""
     wishes = {one.semantic if one.semantic is not None else one.judge == "llm" or None for one in profiles}
     return True if True in wishes else False if False in wishes else None
 
@@ -99,7 +99,7 @@ def is_semantic(database: Database) -> bool:
 
 
 def end_semantics(database: Database) -> None:
-    """What the models gave is kept, so that to begin again costs nothing."""
+    """Turns the semantic pass off. Model output stays cached, so turning it on again costs nothing."""
     with database.write() as session:
         session.semantic.end_semantics()
         _replace_rivalries(session, "")
@@ -115,7 +115,7 @@ def _with_remedy() -> Iterator[None]:
 
 @dataclass
 class SemanticPass:
-    """`report` is told the stage, how much of it is done, and how much there is."""
+    """Runs the semantic pass. `report` is called with the stage, the count done and the total."""
 
     database: Database
     models: Models
@@ -124,7 +124,7 @@ class SemanticPass:
     judged: int = 0
 
     def begin(self, judge: Judge) -> None:
-        """A store becomes semantic only once its models are known to load."""
+        """Marks the store as semantic, after checking that its models load."""
         with _with_remedy():
             self.models.load(judge)
         with self.database.write() as session:
@@ -178,7 +178,7 @@ class SemanticPass:
             self.models.embed(list(statements.values()), take)
 
     def _read_space(self, settings: str) -> tuple["Space", dict[int, "Neighbourhood"], dict[int, int]]:
-        """With the neighbourhoods that were found for a statement where it is now, and each statement's place."""
+        """Returns the vector space, the stored neighbourhoods that match the current places, and each place."""
         from riverbank.semantic.nearest import Neighbourhood, Point, Space
 
         with self.database.read() as session:

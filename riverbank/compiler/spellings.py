@@ -1,4 +1,4 @@
-"""From a name in one source to its spelling in the store, with what only the whole source can say of it."""
+"""Converts a name to its spelling in the store, using source-wide context such as acronym definitions."""
 
 import posixpath
 import re
@@ -29,7 +29,7 @@ class Speller:
                 self.spell(name)
             if name.scope in (NameScope.GLOBAL, NameScope.TITLE) and (key := name_key(name.text)).qualifier:
                 forms[key.stem].add(key)
-        # A source that speaks of "Acme Inc." and of no other Acme means that one by "Acme".
+        # If a source mentions "Acme Inc." and no other Acme, a bare "Acme" refers to it.
         self._legal = {Key(stem): keys.pop() for stem, keys in forms.items() if len(keys) == 1}
         meanings: dict[Key, set[Key]] = defaultdict(set)
         for short, full in self._acronyms:
@@ -47,9 +47,9 @@ class Speller:
         return self._spellings[name]
 
     def definitions(self, topic: Name) -> list[Spelling]:
-        """The short names that this source gives: its acronyms, and the ways another document refers to it."""
+        """Returns the short names that this source defines: its acronyms, and the ways other documents cite it."""
         found = [self.spell(Name(full))._replace(short=name_key(short).stem) for short, full in self._acronyms]
-        # A text's name for a thing gives an IRI in the profile's namespace, which an RDF file may use as well.
+        # A name in a text gets an IRI in the profile's namespace, and an RDF file may use the same IRI.
         for name, spelling in self._spellings.items() if self._namespace else ():
             if name.scope is NameScope.IRI and name.key.startswith(self._namespace):
                 own = name.key.removeprefix(self._namespace).replace("_", " ")
@@ -65,7 +65,7 @@ class Speller:
         return self._spellings.values()
 
     def serial_names(self) -> list[str]:
-        """Such as "ADR 12", for a document in a series."""
+        """Returns the document's names in its series, such as "ADR 12"."""
         return [f"{self._series} {number}" for number in self._own_numbers()]
 
     def _own_numbers(self) -> list[str]:
@@ -95,13 +95,13 @@ class Speller:
         return self._legal.get(key, key)
 
     def _number(self, text: str) -> str | None:
-        """A date at the start of a file's name is no number."""
+        """Parses a leading series number. A date at the start of a file name doesn't count."""
         pattern = rf"(?:{re.escape(self._series)}[ #_-]*)?0*(\d+)(?![\d]|[-.]\d)"
         found = re.match(pattern, text, re.IGNORECASE) if self._series else None
         return found[1] if found else None
 
     def _series_stem(self, number: str) -> str:
-        """Each folder numbers its own records."""
+        """Includes the folder in the stem, because each folder numbers its records separately."""
         return bounded(f"{DOCUMENT}{self._series} {number} {digest(posixpath.dirname(self._path))[:12]}")
 
 

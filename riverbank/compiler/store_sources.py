@@ -1,4 +1,4 @@
-"""Writes recorded sources in place of their earlier texts, and has the change settled."""
+"""Replaces stored sources with their newly recorded rows, and settles the change."""
 
 from collections.abc import Collection, Mapping
 
@@ -20,7 +20,7 @@ from riverbank.store.term_ids import term_id
 
 
 def replace_sources(session: Session, records: Records, gone: Collection[int], change: Change) -> None:
-    """Puts the recorded sources in place of their earlier texts, and removes those that are gone."""
+    """Replaces the earlier versions of the recorded sources, and removes the sources in `gone`."""
     before = read_pool(session)
     session.sources.note_former_sources(ids=gone)
     reprofiled = _reprofiled(session, records)
@@ -39,7 +39,7 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
 def store_statements(
     session: Session, records: StatementRecords, relied_on: Mapping[int, set[int]], change: Change
 ) -> None:
-    """`relied_on` has the assumptions of each source."""
+    """Writes statement evidence and compares the new statements. `relied_on` has each source's assumptions."""
     session.insert("statement_evidence", records.evidence)
     pairs = [(source, one) for source, assumptions in relied_on.items() for one in assumptions]
     session.copy("source_reliance", ("source", "assumption"), pairs)
@@ -80,7 +80,10 @@ def _store_readings(session: Session, records: Records) -> None:
 
 
 def _reached_by_profiles(session: Session, change: Change, before: Pool, after: Pool) -> set[str]:
-    """Predicates, axioms and aliases are pooled, so a profile reaches others' facts. Returns the stems reached."""
+    """Adds the facts that a profile change affects to `change`, and returns the affected name stems.
+
+    Predicates, axioms and aliases are pooled, so one profile can affect facts compiled with another.
+    """
     names = before.predicates.keys() | after.predicates.keys()
     redefined = {name for name in names if before.predicates.get(name) != after.predicates.get(name)}
     predicates: set[int | None] = {term_id(iri(name)) for name in redefined}

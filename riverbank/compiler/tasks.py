@@ -1,4 +1,4 @@
-"""Runs the extractions that are not saved yet, and saves each as it ends."""
+"""Runs the extractions that are not cached yet, and caches the results as they finish."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -13,11 +13,11 @@ from riverbank.model.extraction import Extraction
 from riverbank.store.database import Database
 from riverbank.store.extractions import read_extractions, save_extractions
 
-# What is done in this thread costs nothing but time, so it is saved in batches.
+# Work done in this thread costs only time to redo, so its results are saved in batches.
 _SAVE_EVERY_SECONDS = 1.0
 
 
-# Is told how many more tasks are done, and how many more there are.
+# A progress callback. It takes the number of tasks just finished and the number just added.
 Advance = Callable[[int, int], None]
 
 
@@ -27,7 +27,7 @@ class Task(NamedTuple):
 
 
 class Tasks:
-    """A RiverbankError ends the run, as it says that nothing can succeed. Any other error is one task's."""
+    """Runs tasks. A RiverbankError means that none can succeed, and ends the run. Other errors fail one task."""
 
     def __init__(self, database: Database, advance: Advance) -> None:
         self._database, self._advance = database, advance
@@ -70,7 +70,7 @@ class Tasks:
         return ((keys[future], future) for future in (ended.get() for _ in keys))
 
     def _run_and_save(self, key: str, task: Task) -> Extraction:
-        if saved := read_extractions(self._database, [key]):  # by another compile, since this one looked
+        if saved := read_extractions(self._database, [key]):  # another compile saved it since our last check
             return saved[key]
         result = task.work()
         save_extractions(self._database, {key: result})

@@ -1,4 +1,4 @@
-"""Gives the sources of an older store their statements, from their stored texts. No extractor or model is called."""
+"""Adds statements to the sources of an older store, from their stored text. Calls no extractor or model."""
 
 from collections import defaultdict
 
@@ -17,7 +17,7 @@ _BATCH_SOURCES = 500
 
 
 def upgrade(database: Database) -> None:
-    """A batch at a time, so that one which is interrupted goes on from there when the store is next opened."""
+    """Commits a batch at a time, so that an interrupted upgrade resumes when the store is next opened."""
     with database.read() as session:
         is_due = session.statements.lacks_statements()
     while is_due:

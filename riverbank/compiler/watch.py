@@ -1,4 +1,4 @@
-"""Notices when the files of a compile change. It polls, which works on network drives and in containers too."""
+"""Watches a compile's files for changes. It polls, so it also works on network drives and in containers."""
 
 import time
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _MOST_EXTENDED = 20
 
 
 def changes(selection: Selection, profile: Path | None) -> Iterator[None]:
-    """Yields at once, and then each time that the files have changed and come to rest."""
+    """Yields immediately, and again each time the files have changed and then stopped changing."""
     compiled = before = _look(selection, profile)
     yield
     while True:
@@ -43,7 +43,7 @@ def _look(selection: Selection, profile: Path | None) -> int:
 
 def _with_its_parts(profile: Path, depth: int = 0) -> Iterator[Path]:
     yield profile
-    with suppress(ProfileError):  # the compile will tell of it
+    with suppress(ProfileError):  # the compile reports the error
         if _state(profile) and depth < _MOST_EXTENDED:
             own = ProfileYaml(profile).validated()
             yield from (profile.parent / name for name in (*own.ontology, *own.shapes))

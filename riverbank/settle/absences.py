@@ -1,4 +1,4 @@
-"""Records what was looked for and not found, for the entities that a change has reached."""
+"""Records what was looked for and not found, for the entities that a change affects."""
 
 from collections import defaultdict
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""An argument for each side of each conflict, and for each objection that a person has made."""
+"""Records an argument for each side of each conflict, and for each objection that a person has made."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -34,7 +34,7 @@ def settle_arguments(contests: FactConflicts, conflicts: Conflicts, terms: TermW
 
 
 def objections(terms: TermWriter, verdicts: Iterable[StandingVerdict], weight: float) -> Iterator[ArgumentRow]:
-    """`weight` is the strength of the case for what is objected to, where the objector gave none."""
+    """Yields an argument per objection. Its strength defaults to `weight`, that of the claim objected to."""
     for one in verdicts:
         yield ArgumentRow(
             id=terms.add(node("argument", one.fact, one.objection, one.reviewer)),

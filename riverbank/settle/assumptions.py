@@ -1,4 +1,4 @@
-"""Which evidence rests on which assumptions, and what happens when a person adds or invalidates one."""
+"""Finds the assumptions that each source relies on, and keeps the assumption records up to date."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -20,7 +20,7 @@ def covers(scope: str | None, path: str, relative: str) -> bool:
 
 
 def source_reliances(session: Session, sources: Iterable[Any], profiles: Mapping[str, Profile]) -> dict[int, set[int]]:
-    """The assumptions whose scopes each source is in. `profiles` are by digest."""
+    """Maps each source to the assumptions whose scope covers it. `profiles` is keyed by digest."""
     added = session.verdicts.added_assumptions()
     by_source = {}
     for source in sources:
@@ -46,7 +46,7 @@ def settle_assumptions(session: Session, change: Change, pool: Pool) -> None:
 
 
 def _in_play(session: Session, pool: Pool) -> Iterator[tuple[DeclaredAssumption, str]]:
-    """Of two with one id, the later is the one shown."""
+    """Yields each assumption in use, with its origin. If two share an id, the later one is shown."""
     relied_on = session.verdicts.relied_on(ids=[assumption_id(one.id) for one in BY_THE_COMPILER])
     yield from ((one, "compiler") for one in BY_THE_COMPILER if assumption_id(one.id) in relied_on)
     for row in session.verdicts.added_assumptions():

@@ -1,4 +1,4 @@
-"""What one transaction has reached, and so what settling has to look at again."""
+"""Tracks what a transaction has touched, so that settling knows what to recompute."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ _BY_THE_REASONER = (Cause.DERIVED, Cause.STILL_DERIVED, Cause.DERIVATION_LOST)
 
 
 class Recorded(NamedTuple):
-    """All that the store needs of a statement that is new to it. Its row has no true status until settling."""
+    """Everything needed to store a new statement. Its row's status is a placeholder until settling."""
 
     words: ScopedText
     row: StatementRow
@@ -32,7 +32,7 @@ class Change:
     run: int | None = None
     facts: set[int] = field(default_factory=set)
     entities: set[int] = field(default_factory=set)
-    # What each identified fact states, since it may not be stored yet.
+    # The key of each fact passed to `identify`, since the fact may not be stored yet.
     stated: dict[int, FactKey] = field(default_factory=dict)
     # Facts that gained or lost evidence because a name now stands for another entity.
     renamed: set[int] = field(default_factory=set)
@@ -42,13 +42,13 @@ class Change:
     statements: set[int] = field(default_factory=set)
     # The statements of new text, which may not be stored yet.
     recorded: dict[int, Recorded] = field(default_factory=dict)
-    # Facts whose verdicts or meaning changed, and not their evidence. That reaches the statements that gave them.
+    # Facts whose verdicts or meaning changed, but not their evidence. This also affects the statements that gave them.
     reinterpreted: set[int] = field(default_factory=set)
     _ids: dict[FactKey, int] = field(default_factory=dict)
 
     @classmethod
     def by_verdict(cls, actor: str, ruled_on: Iterable[int], *, undoing: bool = False) -> "Change":
-        """Each may be a fact or a statement. Settling passes over an id among those that it is not one of."""
+        """Builds the change for a verdict. Each id goes in as both fact and statement; settling skips the wrong one."""
         ids = set(ruled_on)
         return cls(
             actor=actor, facts=set(ids), statements=set(ids), reinterpreted=set(ids), undone=ids if undoing else set()
@@ -57,7 +57,7 @@ class Change:
     def transitions(
         self, one: int, stored: str | None, standing: StatusInputs, evidence: int | None, *, is_statement: bool = False
     ) -> list[TransitionRow]:
-        """The one way to a status, for a fact or a statement: the log's entries that lead there from the stored one."""
+        """Returns the log rows from the stored status to the new one. Every status change goes through here."""
         because = Cause.PROFILE_CHANGED if one in self.reprofiled else Cause.RENAMED if one in self.renamed else None
         edges = route(Status(stored) if stored else None, standing, undoing=one in self.undone, because=because)
         actors = (self.terms.text("inference" if edge.cause in _BY_THE_REASONER else self.actor) for edge in edges)
@@ -74,6 +74,6 @@ class Change:
         return self._ids[key]
 
     def state(self, key: FactKey) -> int:
-        """Has the fact settled, and returns its id."""
+        """Marks the fact for settling, and returns its id."""
         self.facts.add(fact := self.identify(key))
         return fact

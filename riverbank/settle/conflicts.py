@@ -1,4 +1,4 @@
-"""Conflicts among a ledger's facts, in strata: first among stated facts, then those that involve derived ones."""
+"""Finds conflicts among a ledger's facts by stratum: first among stated facts, then including derived ones."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -15,7 +15,7 @@ STATED = 0
 
 
 class FactConflicts:
-    """A stratum is STATED, or that of the proofs whose conclusions take part as well."""
+    """Finds and caches conflicts. Stratum STATED has only stated facts; 1 and 2 add that stratum's conclusions."""
 
     def __init__(self, ledger: FactLedger) -> None:
         self.ledger = ledger
@@ -28,13 +28,13 @@ class FactConflicts:
         return bool(standing.evidence) and holds and not standing.rejected
 
     def is_plain(self, fact: int) -> bool:
-        """What ought to be is not what is, unless the predicate speaks of the duty itself."""
+        """Whether the fact asserts its triple. A denial doesn't, nor does a duty unless the predicate is deontic."""
         key = self.ledger.keys[fact]
         predicate = self.ledger.constraint(key.predicate).predicate
         return not key.denied and (key.modality is Modality.IS or bool(predicate and predicate.deontic))
 
     def is_disputed(self, fact: int, stratum: int) -> bool:
-        """A derived fact disputes no stated one."""
+        """Whether the fact is objected to, contested or in conflict. A derived fact never disputes a stated one."""
         if fact in self.ledger.rulings.objected_to or fact in self.ledger.contested:
             return True
         return fact in self._conflicts(self.ledger.group(fact), STATED if self.is_stated(fact) else stratum)[1]
@@ -44,7 +44,7 @@ class FactConflicts:
         self.ledger.contenders([fact for group in groups for fact in self.ledger.groups[group]])
 
     def standing(self, fact: int) -> StatusInputs:
-        """Once inference is done."""
+        """Returns the fact's status inputs, with conflicts and derivations. Call it after inference."""
         ledger = self.ledger
         standing, derived = ledger.standings[fact], ledger.derived[2].get(fact)
         in_conflict = self.is_disputed(fact, STATED if derived is None else 1)
@@ -59,7 +59,7 @@ class FactConflicts:
         )
 
     def open_conflicts(self, group: Group) -> Conflicts:
-        """Once inference is done."""
+        """Returns the group's open conflicts. Call it after inference."""
         ledger = self.ledger
         conflicts, members = self._conflicts(group, 2)
         conflicts = list(conflicts)
@@ -94,7 +94,7 @@ class FactConflicts:
         return [one for one in facts if self.is_stated(one) or (one in derived and not ledger.standings[one].rejected)]
 
     def _conflicts(self, group: Group, stratum: int) -> tuple[Conflicts, set[int]]:
-        # Groups only grow, and a stratum's conclusions are final before anyone asks about it.
+        # Safe to cache: groups only grow, and a stratum's conclusions are final before it is queried.
         key = (*group, stratum, len(self.ledger.groups[group]))
         if key not in self._found:
             contenders = self.ledger.contenders(self._taking_part(group, stratum))

@@ -1,4 +1,4 @@
-"""How far the graph covers each class and predicate of the profiles, and each concept that a question names."""
+"""Records how well the graph covers each profile class and predicate, and each concept that a question names."""
 
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import BELIEVED

@@ -1,4 +1,4 @@
-"""Some facts and all their possible rivals, with everything stored that bears on their statuses."""
+"""Loads facts and all their possible rivals, with the stored data that determines their statuses."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -15,15 +15,15 @@ from riverbank.store.session import Session
 from riverbank.store.term_ids import term_id
 from riverbank.store.terms import read_terms
 
-# A subject, and a predicate that stands for its family. Only the facts of one group can clash.
+# A subject, and the predicate that represents its family. Only facts in the same group can clash.
 Group = tuple[int, int]
 _TYPE = term_id(iri(RDF_TYPE))
-# Confidence is 1 to four places long before this, so a fact that every document states costs no more to settle.
+# Confidence rounds to 1.0000 well before this cap, which bounds the cost of a fact that every document states.
 MOST_EVIDENCE = 64
 
 
 class Rulings:
-    """The verdicts that stand on some facts or statements. One in `objected_to` has an objection with no answer."""
+    """The verdicts in force on some facts or statements. `objected_to` has those with an unanswered objection."""
 
     def __init__(self) -> None:
         self.objections: dict[int, list[StandingVerdict]] = defaultdict(list)
@@ -45,11 +45,11 @@ class Rulings:
 
 
 class FactLedger:
-    """A standing here leaves out conflicts and derivations.
+    """The facts being settled. `standings` holds their status inputs, without conflicts and derivations.
 
-    `derived` holds, for each stratum, the confidence of each derived fact. A fact in `undermined` has only evidence
-    that rests on an invalidated assumption; any other fact's standing leaves such evidence out. One in `contested` was
-    read only from words on which statements conflict.
+    `derived` holds the confidence of each derived fact, by stratum. A fact in `undermined` has only evidence that
+    relies on an invalidated assumption; other facts' standings omit such evidence. A fact in `contested` was extracted
+    only from words on which statements conflict.
     """
 
     def __init__(self, session: Session, pool: Pool, theory: Theory) -> None:
@@ -83,7 +83,7 @@ class FactLedger:
         return len(facts) > 1 and (exclusive or any(self.keys[fact].denied for fact in facts))
 
     def load(self, ids: Iterable[int], stated: Mapping[int, FactKey]) -> None:
-        """`stated` says what the facts that may not be stored yet state. Any other such fact is passed over."""
+        """Loads the facts and their rivals. A fact that is not stored yet is skipped unless `stated` has its key."""
         wanted = set(ids) - self.keys.keys()
         if not wanted:
             return
@@ -107,7 +107,7 @@ class FactLedger:
         self._read_standings(found)
 
     def contenders(self, facts: Collection[int]) -> list[Contender]:
-        """Ask for many at once: each call with a new fact reads its value."""
+        """Returns a Contender for each fact. Pass many at once: each call with a new fact queries the database."""
         if new := [fact for fact in facts if fact not in self._contenders]:
             values = {self.keys[fact].object for fact in new}
             labels = dict(self.session.settle.entity_labels(ids=values))

@@ -14,7 +14,7 @@ from riverbank.store.term_ids import hash_id
 
 
 def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -> set[int]:
-    """Returns the facts that are or were in conflict or rejected, and so may bear on the statements that gave them."""
+    """Returns the facts that are or were in conflict or rejected, which may affect the statements that gave them."""
     ledger = FactLedger(session, pool, theory)
     ledger.load(change.facts, change.stated)
     contests = FactConflicts(ledger)

@@ -1,4 +1,4 @@
-"""Resolves the names that a change can reach, and moves evidence and verdicts to the facts they now speak of."""
+"""Runs entity resolution on the names that a change affects, and moves evidence and verdicts to the new facts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -23,7 +23,7 @@ def read_naming(session: Session, pool: Pool) -> NamingRules:
 def settle_names(
     session: Session, change: Change, added: Mapping[Spelling, NameRow], stems: Iterable[str], naming: NamingRules
 ) -> dict[int, int]:
-    """Returns the entity of each name reached. `added` holds the names of new text, whose mentions are stored."""
+    """Returns the entity of each affected name. `added` has the names in new text, whose mentions are stored."""
     stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, naming)
     dropped = set(session.settle.drop_names(ids=stored.keys() - live))
     spellings = {row.id: name for name, row in added.items()}
@@ -61,7 +61,7 @@ def _links(naming: NamingRules) -> dict[str, set[str]]:
 
 
 def _reach(session: Session, stems: set[str], naming: NamingRules) -> tuple[dict[int, NameRow], set[int]]:
-    """Every stored name tied to the stems by a stem, an alias or a short name, and those that some text mentions."""
+    """Returns stored names linked to the stems by stem, alias or short name, and the ids of those still mentioned."""
     links = _links(naming)
     stored: dict[int, NameRow] = {}
     live: set[int] = set()
@@ -80,7 +80,7 @@ def _reach(session: Session, stems: set[str], naming: NamingRules) -> tuple[dict
 
 
 class _Families:
-    """The live names that can bear on one name."""
+    """Finds the names, among those still mentioned, that can affect how a given name resolves."""
 
     def __init__(self, names: Iterable[Spelling], naming: NamingRules) -> None:
         self._links = _links(naming)

@@ -1,4 +1,4 @@
-"""Settling: from changed sources or verdicts to statuses and records, inside one transaction."""
+"""Runs the settling passes, which update statuses and records after sources or verdicts change, in one transaction."""
 
 from riverbank.settle.absences import settle_absences
 from riverbank.settle.assumptions import settle_assumptions

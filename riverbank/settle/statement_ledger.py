@@ -1,4 +1,4 @@
-"""Some statements and all their rivals, with everything stored that bears on their statuses."""
+"""Loads statements and all their rivals, with the stored data that determines their statuses."""
 
 import re
 from collections import defaultdict
@@ -32,10 +32,10 @@ _IN_DOUBT = (Status.DISPUTED, Status.DEPRECATED)
 
 
 class StatementLedger:
-    """A standing here leaves out conflicts. `disputes` holds the rivalries that stand, sure or suspected.
+    """The statements being settled. `standings` holds their status inputs, without conflicts.
 
-    `gave` has rows of `facts_read_from`, for each statement whose facts may bear on it. One in `overruled` has lost to
-    a rival through a verdict on such a fact.
+    `disputes` holds the rivalries in force, sure or suspected. `gave` has the `facts_read_from` rows of each statement
+    whose facts may affect it. A statement in `overruled` lost to a rival through a verdict on such a fact.
     """
 
     def __init__(self, session: Session, pool: Pool, change: Change) -> None:
@@ -54,13 +54,13 @@ class StatementLedger:
         self._values: dict[int, str] = {}
 
     def load(self, ids: Iterable[int], with_facts: Collection[int] = ()) -> set[int]:
-        """Returns those that are new to it. The facts of those in `with_facts` are read, as are those of any rival."""
+        """Loads statements and returns the newly loaded ids. Also reads the facts of `with_facts` and of any rival."""
         found, rivalries, confirmed = self._closure(set(ids) - self.standings.keys())
         self._read_standings(found)
         paired = {one for pair in (*rivalries, *confirmed) for one in pair}
         self.words |= read_words(self.session, paired - self._change.recorded.keys())
         self.words |= {one: self._change.recorded[one].words for one in paired & self._change.recorded.keys()}
-        # Other statements' facts matter only if they are in conflict or rejected, which settling those will tell.
+        # Other statements' facts matter only if they are in conflict or rejected, which settling the facts reveals.
         doubtful = {one for one in found if one in self.stored and one not in self._change.recorded}
         doubtful.update(one for one in found if one in self.stored and self.stored[one].status in _IN_DOUBT)
         self._read_facts(paired.union(with_facts, doubtful, found & self.rulings.objected_to) - self.gave.keys())
@@ -88,7 +88,7 @@ class StatementLedger:
             wanted = (
                 {one for pair in (*(row[:2] for row in rows), *ruled) for one in pair} - found - self.standings.keys()
             )
-        # Of two judges, the surer speaks, and the words before a model.
+        # If both judges report a pair, the surer one wins. On a tie, the word judge beats the model.
         best = sorted(rows, key=lambda row: (row.is_sure, not row.by_meaning))
         rivalries = {(row.one, row.other): row.rivalry for row in best if ruled.get((row.one, row.other), True)}
         return found, rivalries, {pair for pair, confirms in ruled.items() if confirms}
@@ -116,7 +116,7 @@ class StatementLedger:
         self.gave.update((one, []) for one in ids)
         for row in rows:
             predicate = self._predicates.get(row.predicate)
-            if not (predicate and predicate.role is Role.SECTION):  # that fact is all of a section's text
+            if not (predicate and predicate.role is Role.SECTION):  # such a fact holds a section's whole text
                 self.gave[row.statement].append(row)
                 self._values[row.evidence] = spell(terms[row.object_term]) if row.object_term else row.object_name or ""
                 self.overruled.update([row.statement] * row.has_lost)
@@ -128,7 +128,7 @@ class StatementLedger:
         ]
 
     def _holds_for_the_evidence(self, pair: Pair, rivalry: Rivalry) -> bool:
-        """A judge sees only words and scopes, and not which files have them."""
+        """Checks a rivalry against the statements' files and dates, since a judge sees only words and scopes."""
         ours, theirs = (self.support[one] for one in pair)
         one, other = (self.words[one] for one in pair)
         are_side_by_side = one.scope[:2] == other.scope[:2] and not {row.source for row in ours}.isdisjoint(
@@ -137,7 +137,7 @@ class StatementLedger:
         if not (ours and theirs) or (are_side_by_side and rivalry.needs_distance):
             return False
         if rivalry.kind is Difference.NAME:
-            # The name that a page with no title is about is in its file's name.
+            # A page with no title names its subject in its file name.
             return not (_is_in_names(one.text, rivalry.one, ours) or _is_in_names(other.text, rivalry.other, theirs))
         dates = [max((self._dates[row.date] for row in rows if row.date), default=None) for rows in (ours, theirs)]
         changed, stated = dates if rivalry.later > 0 else reversed(dates)
@@ -150,7 +150,7 @@ class StatementLedger:
             for one, span in zip(pair, (rivalry.one, rivalry.other), strict=True)
         )
         typed = {(row.subject, row.predicate) for row in ours} & {(row.subject, row.predicate) for row in theirs}
-        # "Acme" and "Acme Inc." are one thing or two as the entities have it, which a reviewer may have ruled on.
+        # Entity resolution, and any verdict on it, decides whether "Acme" and "Acme Inc." are the same.
         named = [
             {row.predicate for row in rows if row.subject_name in self.words[row.statement].text}
             for rows in (ours, theirs)
@@ -165,7 +165,7 @@ class StatementLedger:
             self.disputes[pair] = rivalry
 
     def read_from(self, statement: int, words: Span, kind: Difference) -> Iterator[FactOfStatement]:
-        """The rows of the facts whose values are those words of the statement."""
+        """Returns the rows of the facts whose values were extracted from the given words of the statement."""
         reading = analyse(self.words[statement])
         return (row for row in self.gave[statement] if is_read_from(self._values[row.evidence], reading, words, kind))
 

@@ -1,4 +1,4 @@
-"""Keeps the index of statements, and has the word judge compare each new statement with those that it finds there."""
+"""Maintains the inverted index of statements, and runs the word judge on each new statement and its matches."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -30,7 +30,7 @@ def settle_pairs(session: Session, change: Change) -> None:
         postings |= _read_postings(session, lost)
     _index(session, new, postings)
 
-    # A key that has become too common finds no pair any more, and one that has become rare enough does again.
+    # A key that becomes too common stops producing pairs, and starts again once it is rare enough.
     again: set[int] = set()
     for key, holders in postings.items():
         if _is_common(holders) != _is_common(before[key]):

@@ -1,7 +1,7 @@
-"""Settles statements, in two steps around the facts.
+"""Settles statements in two steps, one before the facts are settled and one after.
 
-First come the conflicts between statements, which dispute the facts read from the words that differ. Then, once the
-facts are settled, a statement is also disputed where a fact that it gave is in conflict with another.
+The first finds conflicts between statements, and disputes the facts extracted from the words that differ. The second
+also disputes a statement if a fact that it gave is in conflict with another.
 """
 
 from collections import defaultdict
@@ -50,7 +50,7 @@ def _giving(session: Session, facts: Collection[int]) -> set[int]:
 
 
 def settle_statements(ledger: StatementLedger, change: Change, troubled: set[int]) -> None:
-    """`troubled` are the settled facts that are or were in conflict, or are rejected."""
+    """Runs the second step. `troubled` has the settled facts that are or were in conflict, or are rejected."""
     session = ledger.session
     reached = _giving(session, troubled)
     ledger.load(reached, reached)
@@ -153,7 +153,7 @@ def _write_conflicts(ledger: StatementLedger, change: Change, pairs: list[Pair],
 
 
 def _groups(rivals: dict[int, set[int]]) -> Iterator[list[int]]:
-    """Rivals of rivals are in one conflict."""
+    """Yields the connected components of the rivalry graph. Each is one conflict."""
     left = set(rivals)
     while left:
         group = [left.pop()]

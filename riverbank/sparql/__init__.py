@@ -1,1 +1,1 @@
-"""SPARQL over the store's tables."""
+"""Runs SPARQL queries over the store's tables."""

@@ -16,7 +16,7 @@ VARIABLES = ("fact", "subject", "predicate", "object")
 def rows_that_hold(
     session: Session, sparql: str, prefixes: Mapping[str, str], rows: Sequence[tuple[Term, ...]], timeout: float
 ) -> set[Term]:
-    """The first term of each row for which the query is true, with the row's terms as VARIABLES."""
+    """Binds each row to VARIABLES, and returns the first term of each row for which the query is true."""
     query = parse_query(sparql, lambda: prefixes)
     pattern = nodes.Distinct(nodes.Project(_given(query.pattern, nodes.Values(VARIABLES, tuple(rows))), VARIABLES[:1]))
     # A query that fails or runs out of time must leave the snapshot, and its settings, as they were.
@@ -30,9 +30,9 @@ def rows_that_hold(
 
 
 def _given(pattern: nodes.Pattern, values: nodes.Values) -> nodes.Pattern:
-    """With the values in every group, as if they were written in place of their variables.
+    """Joins the values into every group, as if they were substituted for their variables.
 
-    A profile's query has no aggregate and no limit, which would work across the rows.
+    This is safe because a profile's query has no aggregate or limit, which would apply across the rows.
     """
     match pattern:
         case nodes.Bgp() | nodes.Values():

@@ -1,4 +1,4 @@
-"""A query's whole answer as text, within limits, for a client that is not trusted with the server's memory."""
+"""Serializes a query's whole result within size limits, so that an untrusted client can't exhaust server memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -29,7 +29,7 @@ def answer_within(
     max_rows: int,
     dataset: tuple[Sequence[str], Sequence[str]],
 ) -> Serialized | None:
-    """`formats` has one for a graph (True) and one for any other result. None if the one that is needed is None."""
+    """`formats[True]` is for a graph and `formats[False]` for other results. Returns None if the needed one is None."""
     query = engine.parse(sparql)
     if any(dataset):
         query = replace(query, dataset=(tuple(map(iri, dataset[0])), tuple(map(iri, dataset[1]))))
@@ -55,7 +55,7 @@ def answer_within(
 
 
 def _at_most(rows: Iterable[Item], most: int, size_of: Callable[[Item], int]) -> Iterator[Item]:
-    """A cut answer would pass for a whole one, so one that is too large is refused."""
+    """Raises if the result is too large, because a truncated result would look complete."""
     size = 0
     for number, row in enumerate(rows, 1):
         size += size_of(row)

@@ -51,7 +51,7 @@ class QueryEngine:
             return run.explain()
 
     def release(self) -> None:
-        """Ends the results that still stream, and forgets the terms that it has seen."""
+        """Closes the results that are still streaming, and clears the term caches."""
         for result in list(self._results.values()):
             result.close()
         self._terms.known, self._nodes.known = {}, {}
@@ -62,7 +62,7 @@ class QueryEngine:
             run = QueryRun(session, query, settings, self._terms)
             try:
                 yield run
-            except TimeoutError:  # of a regular expression
+            except TimeoutError:  # raised by a regular expression
                 raise run.clock.error from None
             except RecursionError:
                 raise QueryError("The query is too deeply nested.") from None

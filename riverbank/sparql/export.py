@@ -1,4 +1,4 @@
-"""The store's triples, streamed from one snapshot."""
+"""Streams the store's triples from one snapshot."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +16,7 @@ _EVERYTHING = nodes.Bgp((("s", "p", "o"),))
 
 
 def quads(session: Session, graph: Term | None, settings: QuerySettings, *, with_named: bool) -> Iterator[Quad]:
-    """Those of one graph, which is the default one unless it is named, and perhaps then of every named graph."""
+    """Yields the quads of `graph` (the default graph if None), then those of every named graph if `with_named`."""
     if graph and term_id(graph) not in (*STATUS_GRAPHS, *session.load.stored_graphs(ids=[term_id(graph)])):
         raise NotFoundError(f"There is no graph <{graph.lexical}>.")
     memory, settings = terms_as_they_are(), replace(settings, timeout=None)

@@ -1,4 +1,4 @@
-"""The default graph as a read-only rdflib Graph."""
+"""Exposes the default graph as a read-only rdflib Graph."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -25,7 +25,7 @@ def as_read_only_graph(engine: QueryEngine) -> Graph:
 
 
 def _starting_from(values: nodes.Values, pattern: nodes.Pattern) -> nodes.Pattern:
-    """As if VALUES came first in each group, so that every filter sees the variables too."""
+    """Puts VALUES first in each group, so that every filter sees its variables too."""
     if isinstance(pattern, nodes.LeftJoin | nodes.Minus):
         return replace(pattern, left=_starting_from(values, pattern.left))
     if isinstance(pattern, nodes.Join | nodes.Union):
@@ -36,7 +36,7 @@ def _starting_from(values: nodes.Values, pattern: nodes.Pattern) -> nodes.Patter
 
 
 class _View(SimpleMemory):
-    """Only its prefixes are in memory. Each call reads the store as it is then."""
+    """An rdflib store that keeps only prefixes in memory. Each call reads the database's current state."""
 
     def __init__(self, engine: QueryEngine) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class _View(SimpleMemory):
     def query(
         self, query: Any, initNs: Mapping[str, Any], initBindings: Mapping[str, Identifier], queryGraph: str, **_: Any
     ) -> Result:
-        """rdflib's own evaluator is never left to it, since that one fetches URLs."""
+        """Runs the query on our engine, never on rdflib's evaluator, which fetches URLs."""
         text = query if isinstance(query, str) else query._original_args[0]
         prefixes = {**initNs, **({} if isinstance(query, str) else query._original_args[1] or {})}
         given = {str(name): to_term(one) for name, one in initBindings.items()}

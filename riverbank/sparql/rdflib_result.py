@@ -1,4 +1,4 @@
-"""A query's answer as an rdflib Result."""
+"""Wraps a query's answer as an rdflib Result."""
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, MutableSequence, Sequence
@@ -44,7 +44,7 @@ def boolean_result(answer: bool) -> Result:
 
 @lru_cache(maxsize=256)
 def _row_maker(names: tuple[str, ...]) -> Callable[[Row], ResultRow]:
-    """rdflib would give each row a dict of its own for the labels."""
+    """Returns a row constructor that shares one dict of labels, where rdflib would build one per row."""
     own = {
         "labels": {name: at for at, name in enumerate(names)},
         "__reduce__": lambda row: (ResultRow, (row.asdict(), names)),
@@ -53,10 +53,10 @@ def _row_maker(names: tuple[str, ...]) -> Callable[[Row], ResultRow]:
 
 
 class Rows(Result):
-    """The answer to SELECT. A short one is held whole.
+    """The result of a SELECT. A short one is held in memory.
 
-    A long one streams from one snapshot and is not kept, so reading it again runs the query again. `bindings`, `len()`
-    and `list()` do keep it.
+    A long one streams from one snapshot and is not kept, so reading it again reruns the query. `bindings`, `len()` and
+    `list()` do keep it.
     """
 
     def __init__(self, names: Sequence[str], run: Callable[[], Batches]) -> None:
@@ -72,11 +72,11 @@ class Rows(Result):
         self._rest, self._is_whole = None, True
 
     def tuples(self) -> Iterator[Row]:
-        """With None for what is unbound, and with the rows that bind nothing."""
+        """Returns the rows as tuples, with None for unbound variables. Includes rows that bind nothing."""
         return iter(self._head) if self._is_whole else chain.from_iterable(self._streamed())
 
     def close(self) -> None:
-        """Gives back the connection of a result that is not read to its end."""
+        """Releases the connection of a result that has not been read to the end."""
         if not self._is_whole:
             self._head, self._rest, self._closings = [], None, self._closings + 1
             for reading in list(self._open):
@@ -115,7 +115,7 @@ class Rows(Result):
         self._head, self._is_whole = [tuple(map(row.get, self.vars or ())) for row in self._bindings], True
 
     def __iter__(self) -> Iterator[ResultRow]:
-        # A generator, since list() asks for the length after it has asked for this.
+        # This is a generator because list() calls __len__ after __iter__.
         yield from map(_row_maker(self._names), self.tuples())
 
     def __len__(self) -> int:
@@ -126,7 +126,7 @@ class Rows(Result):
 
 
 def excusing(batches: Iterable[Iterable[Row]], excuse: Callable[[float], None]) -> Iterator[Iterable[Row]]:
-    """Tells how long the reader kept each batch."""
+    """Yields the batches, and calls `excuse` with the time that the caller spent on each."""
     for batch in batches:
         handed = time.monotonic()
         yield batch

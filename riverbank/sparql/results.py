@@ -1,4 +1,4 @@
-"""A query's result in the W3C formats, a piece at a time."""
+"""Serializes a query's result to the W3C formats, as a stream of chunks."""
 
 import csv
 import io
@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?")
 
 
 def as_table(result: Result) -> tuple[list[str], Table]:
-    """A graph is a table of its triples, and the answer to ASK is one cell."""
+    """Returns the column names and rows. A graph gives a row per triple, and ASK gives one cell."""
     if result.graph is not None:
         return ["subject", "predicate", "object"], sorted(result.graph, key=lambda triple: list(map(to_term, triple)))
     if isinstance(result, Rows):
@@ -32,7 +32,7 @@ def as_table(result: Result) -> tuple[list[str], Table]:
 
 
 def serialize(result: Result, form: str, rows: Table | None = None) -> Iterator[str]:
-    """`rows` stand in for those of a SELECT."""
+    """Serializes the result in chunks. If given, `rows` replaces the rows of a SELECT."""
     if form in FORMATS or (form == "xml" and result.graph is not None):
         if result.graph is None:
             raise QueryError(f"Only CONSTRUCT and DESCRIBE give {form}. For this query use --format json, csv or tsv.")

@@ -1,4 +1,4 @@
-"""Where a store is, and how to connect to it."""
+"""Parses a store's address, and connects to it."""
 
 import os
 import re
@@ -56,7 +56,7 @@ class Address:
 
 
 def _url_of(engine: Engine) -> str:
-    """For other processes. It is read from a connection, as an Engine may make those by other means than its URL."""
+    """Builds a URL for other processes from a live connection, as an Engine may not connect by its own URL."""
     if (engine.name, engine.driver, engine.dialect.is_async) != ("postgresql", "psycopg", False):
         raise StoreError(
             f"riverbank needs a synchronous Engine for postgresql+psycopg://, and not for {engine.url.drivername}://. "

@@ -1,6 +1,6 @@
-"""A store in one file: a line with its format, then pg_dump's plain data, all in gzip.
+"""Backs up and restores a store as one gzip file: a format line, then pg_dump's plain data.
 
-Restoring makes the tables with our own migrations, and copies the rows in. It runs no SQL from the file, and needs no
+Restoring creates the tables with our own migrations, and copies the rows in. It runs no SQL from the file, and needs no
 client program of any particular version.
 """
 
@@ -33,11 +33,11 @@ _OF_THE_QUEUE = ("procrastinate_*", "job_report", "queued_profile")
 
 
 def write_backup(database: Database, output: IO[bytes]) -> None:
-    """Of one moment, whatever is being written meanwhile."""
+    """Writes a consistent snapshot of the store, even while others are writing to it."""
     with database.read() as session:
         program = find_dumper(session.connection.info.server_version // 10000)
     settings = {key: str(value) for key, value in conninfo_to_dict(database.url).items()}
-    # Anyone on the machine can read a command's arguments.
+    # Pass the password in the environment, because anyone on the machine can read a command's arguments.
     secret = {"PGPASSWORD": settings.pop("password")} if "password" in settings else {}
     options = ["--data-only", "--schema=riverbank", "--encoding=UTF8", "--no-password"]
     options += [f"--exclude-table=riverbank.{name}" for name in _OF_THE_QUEUE]
@@ -54,7 +54,7 @@ def write_backup(database: Database, output: IO[bytes]) -> None:
 
 
 def refuse_to_replace(path: Path) -> None:
-    """Only an earlier backup may be replaced."""
+    """Raises if the path is a non-empty file other than an earlier backup."""
     with suppress(OSError, EOFError, zlib.error):
         if not path.is_file() or not path.stat().st_size:
             return
@@ -65,7 +65,7 @@ def refuse_to_replace(path: Path) -> None:
 
 
 def restore(database: Database, path: Path, *, replace: bool) -> None:
-    """All of it or none."""
+    """Restores a backup in one transaction."""
     try:
         with gzip.open(path) as lines:
             header = _HEADER.fullmatch(lines.readline(100))
@@ -89,11 +89,14 @@ def restore(database: Database, path: Path, *, replace: bool) -> None:
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror or error}.") from None
     finally:
-        database.drop_idle_connections()  # they have plans for the tables that are gone
+        database.drop_idle_connections()  # they cache query plans for the dropped tables
 
 
 def _load(session: Session, lines: Iterator[bytes]) -> None:
-    """pg_dump puts a table after those that it refers to. The triggers would apply each transition again."""
+    """Copies the rows in, with triggers off because they would apply each transition again.
+
+    pg_dump writes each table after those that it references, so foreign keys hold.
+    """
     tables = [sql.Identifier(name) for name in session.store.tables()]
     execute = session.connection.execute
     for table in tables:
@@ -118,7 +121,7 @@ def _load(session: Session, lines: Iterator[bytes]) -> None:
 
 
 def _blocks(lines: Iterator[bytes]) -> Iterator[bytearray]:
-    """One table's rows."""
+    """Yields one table's COPY data in blocks."""
     block = bytearray()
     for line in lines:
         if line == b"\\.\n":

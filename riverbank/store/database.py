@@ -1,4 +1,4 @@
-"""Connections and transactions. The driver's errors become ours here, and nowhere else."""
+"""Manages connections and transactions, and translates the driver's errors to ours in one place."""
 
 import os
 import sys
@@ -18,12 +18,12 @@ from riverbank.store.address import Address
 from riverbank.store.migrations import FORMAT, migrate, stored_format
 from riverbank.store.session import Session
 
-# The statistics of a table that this transaction fills are stale, and make a plan look worth compiling.
+# JIT is off: a table that this transaction fills has stale statistics, which make a plan look worth compiling.
 _SET_UP = "SET LOCAL search_path = riverbank, pg_catalog; SET LOCAL jit = off"
 _READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_UP}"
 _LOOK_UP = f"{_READ}; SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan"
 _SAVE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP}"
-# Settling reaches its rows by id. Under LIMIT 1 the planner would rather scan, and hope to be lucky.
+# Settling looks rows up by id. Under LIMIT 1 the planner would pick a sequential scan, hoping for an early match.
 _WRITE = f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock(hashtext('riverbank'))"
 
 
@@ -31,7 +31,7 @@ _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTra
 
 
 class Database:
-    """Safe to share between threads, and to use after a fork: each transaction has a connection to itself."""
+    """A connection pool. It is thread-safe and fork-safe, because each transaction has its own connection."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
@@ -57,7 +57,7 @@ class Database:
 
     @property
     def url(self) -> str:
-        """For another program. It starts a private server that has stopped."""
+        """A connection URL for another program. Restarts the private server if it has stopped."""
         while cluster := self.address.cluster:
             cluster.connect().close()
             if url := cluster.url():
@@ -65,20 +65,20 @@ class Database:
         return self.address.url
 
     def read(self) -> AbstractContextManager[Session]:
-        """One snapshot, in which every change to a source is whole or absent."""
+        """Opens a read-only snapshot, which sees each change to a source completely or not at all."""
         return self._transaction(_READ)
 
     def look_up(self) -> AbstractContextManager[Session]:
-        """A snapshot for many small queries by index, which would take longer to plan than to run."""
+        """Opens a snapshot that caches query plans, for small index lookups that take longer to plan than to run."""
         return self._transaction(_LOOK_UP)
 
     def write(self) -> AbstractContextManager[Session]:
-        """Writers take turns."""
+        """Opens a transaction that holds the write lock, so writers run one at a time."""
         return self._transaction(_WRITE)
 
     @contextmanager
     def upgrading(self) -> Iterator[Session]:
-        """A write that a store needs before it can be read. A role that may not make it is told who may."""
+        """Opens a write transaction for an upgrade. If this role lacks the privilege, the error names the owner."""
         try:
             with self.write() as session:
                 yield session
@@ -95,11 +95,11 @@ class Database:
             ) from error
 
     def save(self) -> AbstractContextManager[Session]:
-        """For a write that depends on nothing else in the store, and so need not wait its turn."""
+        """Opens a transaction without the write lock, for a write that depends on nothing else in the store."""
         return self._transaction(_SAVE)
 
     def rewrite(self) -> None:
-        """Writes every table afresh, so that its files no longer hold deleted rows."""
+        """Runs VACUUM FULL on every table, so that its files no longer hold deleted rows."""
         with self._transaction("") as session:
             for name in session.store.tables():
                 session.connection.execute(
@@ -107,7 +107,7 @@ class Database:
                 )
 
     def tidy(self, *tables: str) -> None:
-        """After a bulk write: without fresh statistics, joins are planned badly."""
+        """Vacuums and analyzes tables after a bulk write. Without fresh statistics, joins are planned badly."""
         names = sql.SQL(", ").join(sql.Identifier("riverbank", name) for name in tables)
         with self._transaction("") as session:
             session.connection.execute(sql.SQL("VACUUM (ANALYZE, TRUNCATE false) {}").format(names))
@@ -143,13 +143,13 @@ class Database:
 
     @contextmanager
     def _connection(self) -> Iterator[psycopg.Connection[Any]]:
-        """It goes back to the pool as it came. One that is left in a transaction is closed, which rolls that back."""
+        """Borrows a connection and restores its settings. One left in a transaction is closed, which rolls back."""
         with closing(self._engine_of_this_process().raw_connection()) as pooled:
             connection = cast(psycopg.Connection[Any], pooled.driver_connection)
             settings = connection.autocommit, connection.prepare_threshold
             try:
                 connection.autocommit = True
-                # A plan made for one array of ids is wrong for the next, so none is kept unless that is asked for.
+                # A query plan for one array of ids is wrong for the next, so statements are prepared only on request.
                 connection.prepare_threshold = None if connection.prepare_threshold is None else sys.maxsize
                 yield connection
             finally:

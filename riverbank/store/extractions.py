@@ -1,4 +1,4 @@
-"""Saved extractions, by the key of everything their extractor saw."""
+"""Caches extractions. The cache key covers everything that the extractor saw."""
 
 from collections.abc import Collection, Mapping
 
@@ -16,7 +16,7 @@ def read_extractions(database: Database, keys: Collection[str]) -> dict[str, Ext
 
 
 def save_extractions(database: Database, extractions: Mapping[str, Extraction]) -> None:
-    # In key order, so that two compiles can't each wait for a row that the other has just added.
+    # Insert in key order, so that two compiles can't deadlock on each other's new rows.
     rows = [(key, _JSON.dump_json(extractions[key], exclude_defaults=True).decode()) for key in sorted(extractions)]
     if rows:
         with database.save() as session:

@@ -10,7 +10,7 @@ FORMAT = len(_MIGRATIONS)
 
 
 def stored_format(session: Session) -> int:
-    """0 where there is no store yet."""
+    """Returns the store's format number, or 0 if there is no store yet. Raises if it or the server is unsupported."""
     state = session.store.server_state()
     if state.version < 150000:
         raise StoreError(f"riverbank needs PostgreSQL 15 or later, and this server is {state.version // 10000}.")
@@ -23,7 +23,7 @@ def stored_format(session: Session) -> int:
 
 
 def drop_objects(session: Session, prefix: str) -> None:
-    """The schema itself stays, as the role may have no right to make it again."""
+    """Drops objects whose names start with `prefix`. The schema stays, as the role may not be able to recreate it."""
     for statement in session.store.objects_to_drop(prefix=prefix):
         session.connection.execute(statement.encode())
 

@@ -1,11 +1,11 @@
-"""The profiles that a store's sources were compiled with."""
+"""Reads and writes the profiles that a store's sources were compiled with."""
 
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Origin, Profile
 from riverbank.store.session import Session
 from riverbank.store.terms import TermWriter
 
-# A digest names one profile for ever, in any store.
+# A digest always identifies the same profile, in any store, so this cache never goes stale.
 _PARSED: dict[str, Profile] = {}
 
 
@@ -19,7 +19,7 @@ def read_pool(session: Session) -> Pool:
 
 
 def read_profiles(session: Session) -> dict[str, Profile]:
-    """Those in use, by digest."""
+    """Returns the profiles in use, by digest."""
     return {profile.digest: profile for profile in read_pool(session).profiles}
 
 
@@ -29,6 +29,6 @@ def write_profile(session: Session, profile: Profile, terms: TermWriter) -> None
 
 
 def read_profiles_with_origins(session: Session) -> dict[str, Profile]:
-    """Those in use, by digest, each with the file that it was last read from."""
+    """Returns the profiles in use, by digest, each with the file that it was last read from."""
     origins = {digest: Origin.model_validate(origin or {}) for digest, origin in session.upkeep.profile_origins()}
     return {key: one.model_copy(update={"origin": origins[key]}) for key, one in read_profiles(session).items()}

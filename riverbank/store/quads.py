@@ -1,4 +1,4 @@
-"""Writes reference data in bulk, by way of temporary tables. It needs a writer's turn."""
+"""Bulk-loads reference data through temporary tables. The caller must hold the write lock."""
 
 import struct
 from collections.abc import Collection, Sequence
@@ -55,7 +55,7 @@ class QuadWriter:
         return added, removed
 
     def _drop_indexes(self) -> bool:
-        """Making them again is many times quicker than keeping them up, but not worth waiting for a reader."""
+        """Drops the indexes unless that means waiting for a reader. Rebuilding is many times faster than updating."""
         try:
             with self._session.connection.transaction():
                 self._session.load.drop_quad_indexes()

@@ -1,4 +1,4 @@
-"""The RDF view of the typed tables. A rule gives a triple for each row that meets its conditions, and none twice."""
+"""Maps the typed tables to an RDF view. A rule yields one triple per matching row, with no duplicates."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -35,7 +35,7 @@ def _constant(term: Term) -> Slot:
 
 
 def _word(value: str) -> Expression:
-    """One of our own enums' values, never a user's text."""
+    """Quotes a value as a SQL literal. Use it only for our own enum values, never for a user's text."""
     return sql(f"'{value}'")
 
 
@@ -63,7 +63,7 @@ def _instant(value: Expression) -> Slot:
 def _properties(
     tables: Table | tuple[Table, ...], subject: Slot, properties: _Properties, *conditions: Expression
 ) -> Iterator[MappingRule]:
-    """A name without a namespace is in pgc:. A name that ends in ? stands for a column that can be null."""
+    """Yields a rule per property. A name without a namespace is in pgc:, and a trailing ? marks a nullable column."""
     for name, value in properties.items():
         slot = value if isinstance(value, Slot) else Slot(value)
         present = (slot.id.is_not(None),) if name.endswith("?") else ()
@@ -77,7 +77,7 @@ def _a(name: str) -> dict[str, Slot]:
 
 
 def _each(value: Expression, tables: Iterable[Table], *conditions: Expression) -> Table:
-    """The distinct values for each row of the tables before it."""
+    """Builds a lateral subquery of the distinct values for each row of the preceding tables."""
     return Table.lateral("each", _select(value.label("value"), tables, conditions).distinct())
 
 
@@ -214,7 +214,7 @@ def _statements() -> Iterator[MappingRule]:
 
 
 def _quotation(table: Table) -> _Properties:
-    """What the evidence of a fact and of a statement both have."""
+    """Returns the properties that fact evidence and statement evidence share."""
     evidence = table.c
     return {
         **_a("Evidence"),
@@ -323,9 +323,9 @@ LOADED = MappingRule((_quad,), tuple(map(Slot, vars(_quad.c).values())))
 
 @cache
 def stated(statuses: frozenset[Status], *, as_graphs: bool, has_norms: bool) -> MappingRule:
-    """The triples of these statuses. Asking for norms by their graph's name is the explicit step that shows every one.
+    """Builds the rule for the triples with these statuses. Querying the norms' graph by name shows every norm.
 
-    One triple may be both so and a duty, so where there are norms, it is given by the first of those facts.
+    A triple can be both a plain fact and a duty, so if there are norms, only the first such fact produces it.
     """
 
     def shown(fact: Table) -> tuple[Expression, ...]:

@@ -1,4 +1,4 @@
-"""What the RDF view is declared with, and its SQL text."""
+"""Defines the classes that declare the RDF view, and renders them as SQL."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _DIALECT = PGDialect(paramstyle="named")  # type: ignore[no-untyped-call]
 
 
 class Sort(Enum):
-    """What kind of thing stands in a place. No term is of two sorts, which lets a join leave rules out."""
+    """The kind of term in a triple position. No term has two sorts, which lets a join skip rules that can't match."""
 
     DATA = auto()
     FACT = auto()
@@ -38,10 +38,10 @@ def _text(clause: ClauseElement) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Slot:
-    """A place in a triple. `id` is its term's id.
+    """A position in a triple. `id` is the SQL for its term's id.
 
-    Where it holds only terms of the view's own, `choices` has a test for each that an index can serve.
-    Where its term names one row, `row_of` is the table, and patterns about that term can share one reading of the row.
+    If it holds only terms from the view's own vocabulary, `choices` has an indexable test for each. If its term
+    identifies one row, `row_of` is the table, and patterns about that term can share one read of the row.
     """
 
     id: Expression
@@ -60,9 +60,9 @@ class Slot:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """An item of a FROM list. Its alias is a `{gap}`, which each use of a rule fills in.
+    """An item in a FROM list. Its alias is a `{placeholder}`, which each use of a rule fills in.
 
-    Its columns are written with that gap and belong to no FROM list, so a subquery can refer to an outer table.
+    Its columns use that placeholder and belong to no FROM list, so a subquery can refer to an outer table.
     """
 
     alias: str
@@ -84,7 +84,7 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class MappingRule:
-    """`slots` are the subject, the predicate, the object and perhaps the graph."""
+    """Maps table rows to triples. `slots` are the subject, predicate, object and, optionally, graph."""
 
     tables: tuple[Table, ...]
     slots: tuple[Slot, ...]

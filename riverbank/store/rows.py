@@ -1,4 +1,4 @@
-"""Rows that are written with COPY. Each field is a column, and an int is the id of a term or of a name."""
+"""Defines the rows that are written with COPY. Each field is a column, and an int is the id of a term or a name."""
 
 from typing import Literal, NamedTuple
 

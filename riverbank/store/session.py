@@ -1,4 +1,4 @@
-"""One transaction: named queries from sql/queries, and batched writes."""
+"""Wraps one transaction, with the named queries from sql/queries and batched writes."""
 
 import math
 import time
@@ -43,7 +43,7 @@ class _Runner:
 
 
 class Session:
-    """Its queries are grouped as their files in sql/queries are."""
+    """One transaction. It has a group of queries for each file in sql/queries."""
 
     def __init__(self, connection: psycopg.Connection[Any], *, keeps_plans: bool = False) -> None:
         self.connection = connection
@@ -82,7 +82,7 @@ class Session:
                     stream.write_row(tuple(row))
 
     def replace(self, table: str, wanted: Set[Any], stored: Set[Any]) -> None:
-        """Leaves alone the stored rows that are wanted. Each is a named tuple with an `id`."""
+        """Replaces `stored` with `wanted`, writing only the difference. Each row is a named tuple with an `id`."""
         if gone := [row.id for row in stored - wanted]:
             self.connection.execute(sql.SQL("DELETE FROM {} WHERE id = ANY (%s)").format(sql.Identifier(table)), [gone])
         self.insert(table, list(wanted - stored))

@@ -1,4 +1,4 @@
-"""Reads statements' words."""
+"""Reads the text, scope and form of stored statements."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Statements' rows, and their words as the store holds them."""
+"""Defines the rows for statements, and the JSON form in which their scopes are stored."""
 
 import json
 from functools import lru_cache
@@ -8,7 +8,7 @@ from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Form, Rivalry, Scope
 from riverbank.model.status import Attribution, Grade, Modality, Status
 
-# A statement is its own quote, so only its hedges cast doubt on it.
+# A statement is a verbatim quote, so only hedging lowers its score.
 SCORES = {Grade.FIRM: 0.95, Grade.SPECULATIVE: 0.4}
 EXTRACTOR = "statements"
 

@@ -1,7 +1,7 @@
-"""A term's id comes from its content, so it is known without asking the database.
+"""Computes a term's id from its content, without querying the database.
 
-A positive id is a hash, with a row in `term`. A negative id holds a small value itself, so that an offset, a
-confidence or a time in a typed column is a term by arithmetic alone.
+A positive id is a hash, with a row in `term`. A negative id encodes a small value inline, so that an offset, a
+confidence or a time in a typed column converts to a term by arithmetic alone.
 """
 
 import hashlib
@@ -32,7 +32,7 @@ class Inline(IntEnum):
 
 
 def hash_id(*parts: str) -> int:
-    """63 bits. Only the last part may hold a NUL."""
+    """Hashes the parts to 63 bits. Only the last part may contain a NUL."""
     data = "\0".join(parts).encode(errors="surrogatepass")
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest()) >> 1
 
@@ -44,7 +44,7 @@ def term_id(term: Term) -> int:
 
 
 def _inline(term: Term) -> tuple[Inline, int] | None:
-    """Only the one spelling that `from_inline` gives back is held inline: "01" stays "01"."""
+    """Inlines only the canonical form that `from_inline` returns, so that "01" stays "01"."""
     text = term.lexical
     if term.datatype == XSD + "integer" and _COUNT.fullmatch(text):
         return Inline.INTEGER, int(text)
@@ -73,5 +73,5 @@ def from_inline(identifier: int) -> Term:
 
 
 def storable(text: str) -> str:
-    """For a column of text, which can't hold a NUL or a lone surrogate."""
+    """Replaces NULs and lone surrogates, which a text column can't hold."""
     return _UNSTORABLE.sub("\ufffd", text)

@@ -39,7 +39,7 @@ def collision(one: str, other: str) -> StoreError:
 
 
 class TermWriter:
-    """Gives out ids at once, and writes the new terms in one go."""
+    """Assigns term ids immediately, and writes the new terms in one batch."""
 
     def __init__(self) -> None:
         self._ids: dict[Term, int] = {}
@@ -57,7 +57,7 @@ class TermWriter:
         self._ids |= other._ids
 
     def flush(self, session: Session) -> None:
-        """Needs a writer's turn, or two writers could add one term."""
+        """Writes the new terms. The caller must hold the write lock, or two writers could add the same term."""
         known = read_terms(session, self._ids.values())
         rows = []
         for term, identifier in self._ids.items():

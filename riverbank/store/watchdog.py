@@ -1,4 +1,4 @@
-"""The process that stops a private cluster once nobody has used it for a while, or its folder is deleted."""
+"""Runs as a background process that stops a private cluster when it has been idle or its folder is deleted."""
 
 import os
 import shutil
@@ -45,5 +45,5 @@ def _has_clients(server: Postmaster) -> bool:
 
 
 if __name__ == "__main__":
-    watched = ClusterFolder(int(sys.argv[1]), creates_locks=False)  # or it could get in the way of a deletion
+    watched = ClusterFolder(int(sys.argv[1]), creates_locks=False)  # new lock files could block a deletion
     watch(watched, Postmaster(int(sys.argv[2]), sys.argv[3]), float(sys.argv[4]))

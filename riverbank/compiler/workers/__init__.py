@@ -1,1 +1,1 @@
-"""Extraction on other machines, through a Procrastinate queue in the store's own database."""
+"""Runs extraction on other machines, through a Procrastinate queue in the store's own database."""

@@ -1,4 +1,4 @@
-"""A compile's side of the queue: hands out jobs, waits for them, and takes dead workers' jobs back."""
+"""Queues a compile's jobs, waits for their results, and requeues the jobs of dead workers."""
 
 import asyncio
 import time
@@ -31,10 +31,10 @@ from riverbank.store.database import Database
 
 PATIENCE_SECONDS = 60.0
 _POLL_SECONDS, _MOST_TAKEOVERS = 0.1, 3
-# A model's job is one passage, so that no worker sits idle at the end. The rules get through many in that time.
+# A model job has one passage, so that no worker sits idle at the end. Rules are faster, so their jobs have many.
 _PASSAGES_FOR_RULES, _PAIRS_A_JOB = 50, 250
 _DROPPED = "its job was dropped, or killed every worker that took it"
-# Is told an order's index, and its result unless the job was dropped.
+# A callback that takes an order's index and its result, which is None if the job was dropped.
 _Take = Callable[[int, Result | None], None]
 
 
@@ -56,7 +56,7 @@ class Dispatcher:
         return reports
 
     def load(self, judge: Judge) -> None:
-        """The models are the workers' affair, but the search for neighbours runs here."""
+        """Loads only the nearest-neighbour search, which runs here. The workers load the models."""
         import_module("riverbank.semantic.nearest")
 
     def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None:

@@ -1,4 +1,4 @@
-"""The queue, and what its jobs and their reports hold. A job carries its text, so a worker needs no files."""
+"""Sets up the job queue and defines its payloads. A job carries its text, so a worker needs no files."""
 
 import logging
 from collections.abc import AsyncIterator
@@ -21,17 +21,17 @@ from riverbank.store.migrations import drop_objects
 
 TASK = "extract"
 HEARTBEAT_SECONDS = 2.0
-# A worker that has been silent for this long is taken for dead.
+# A worker with no heartbeat for this long is considered dead.
 SILENCE_SECONDS = 20.0
 
-# Their messages would hold documents' text, and we report the errors ourselves.
+# Silence these loggers: their messages would contain document text, and we report the errors ourselves.
 for _name in ("procrastinate", "psycopg.pool"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
     logging.getLogger(_name).propagate = False
 
 
 class ExtractionOrder(BaseModel):
-    """`keys` are what the results must be saved under, which a worker with other code or settings would not do."""
+    """An extraction job. `keys` are the expected cache keys, which reveal a worker with other code or settings."""
 
     compile: str
     profile: str
@@ -41,7 +41,7 @@ class ExtractionOrder(BaseModel):
 
 
 class SemanticOrder(BaseModel):
-    """To embed `statements`, or to judge `pairs`. `profile` is that of an LLM judge. `settings` are as `keys` above."""
+    """Embeds `statements` or judges `pairs`. `profile` is for an LLM judge. `settings` is like `keys` above."""
 
     settings: str
     statements: list[ScopedText] = []
@@ -53,7 +53,7 @@ ANY_ORDER: TypeAdapter[ExtractionOrder | SemanticOrder] = TypeAdapter(Extraction
 
 
 class Result(BaseModel):
-    """With an `error`, no job can succeed. `vectors` are in hexadecimal, and by their indexes as `rivalries` are."""
+    """A job's result. `error` means no job can succeed. `vectors` (in hex) and `rivalries` are keyed by input index."""
 
     report: Report = Report([], {}, {})
     usage: Usage = Usage()
@@ -63,7 +63,7 @@ class Result(BaseModel):
 
 
 def make_queue(database: Database) -> None:
-    """It holds nothing that lasts, so one made by another release of Procrastinate is made again."""
+    """Creates the queue. It holds no lasting data, so one from another Procrastinate release is recreated."""
     schema = SchemaManager.get_schema()
     with database.read() as session:
         if tuple(session.queue.queue_state()) == (True, digest(schema)):

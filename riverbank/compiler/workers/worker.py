@@ -1,4 +1,4 @@
-"""A worker: takes jobs from the queue, and does them with the code that a local compile uses."""
+"""Takes jobs from the queue, and runs them with the same code as a local compile."""
 
 import asyncio
 import socket
@@ -30,7 +30,7 @@ _KEPT_COMPILES, _RETRY_SECONDS = 4, 2
 
 @dataclass
 class _Kit:
-    """One compile's extractors, which keep their connections and what they have learnt of a server between jobs."""
+    """One compile's extractors, kept between jobs to reuse their connections and what they learnt of a server."""
 
     recipe: Recipe
     meter: Meter
@@ -45,7 +45,7 @@ class Worker:
         self._choosing, self._one_at_a_time = threading.Lock(), threading.Lock()
 
     def run(self) -> None:
-        """Until it is interrupted. It outlasts the database's restarts."""
+        """Processes jobs until interrupted, and reconnects if the database restarts."""
         queue.make_queue(self._database)
         with suppress(ImportError):  # these take seconds, which the first jobs would otherwise wait for
             for module in ("riverbank.extract.llm.client", "pydantic_ai.models.openai"):
@@ -95,7 +95,7 @@ class Worker:
             cause = str(error) if isinstance(error, RiverbankError) else _OTHER_CODE
             result = Result(error=f"The worker on {socket.gethostname()}: {cause}")
         if self._is_stopping:
-            return  # we cut it short, and it is back on the queue
+            return  # we interrupted the job, and it is back on the queue
         with self._database.save() as session:
             session.queue.report_job(job=job, report=result.model_dump_json())
 

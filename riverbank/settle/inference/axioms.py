@@ -1,6 +1,6 @@
-"""An ontology's axioms as rules: the OWL 2 RL rules that conclude something of individuals, other than owl:sameAs.
+"""Translates an ontology's axioms to the OWL 2 RL rules about individuals, except those for owl:sameAs.
 
-owlrl reasons over the axioms. It keeps no premises and can't retract, so the facts are left to our own reasoner.
+owlrl reasons over the axioms only. It records no premises and can't retract, so our own reasoner handles the facts.
 """
 
 from collections.abc import Iterable, Iterator
@@ -63,7 +63,7 @@ class _Translator:
             yield from self._subsumption(_say(narrow, RDFS.subClassOf, wide), narrow, wide)
 
     def _hidden_subsumptions(self) -> Iterator[tuple[Node, Node]]:
-        """Those between named classes that follow only by way of class expressions."""
+        """Yields the subclass relations between named classes that follow only through class expressions."""
         if not any(isinstance(node, BNode) for node in self._graph.all_nodes()):
             return
         closed, plain = Graph(), Graph()
@@ -128,7 +128,7 @@ class _Translator:
                 yield Rule(name, body + more, head)
 
     def _bodies(self, expression: Node, member: str) -> list[Body]:
-        """Each way to show that `member` is in the class."""
+        """Returns the alternative rule bodies that prove that `member` is in the class."""
         if expression == OWL.Thing:
             return [()]
         return (
@@ -159,7 +159,7 @@ class _Translator:
         return [tuple((own(s), p, own(o)) for s, p, o in body) for body in bodies]
 
     def _heads(self, expression: Node, member: str) -> list[tuple[Body, Atom]]:
-        """What follows if `member` is in the class, each with what else it takes."""
+        """Returns the rule heads that follow if `member` is in the class, each with the extra premises it needs."""
         return (
             [((), (member, _TYPE, to_term(expression)))] if _is_class(expression) else self._implied(expression, member)
         )

@@ -1,4 +1,4 @@
-"""One stratum's proofs: those that a change reaches are read as they are needed, and written back at the end."""
+"""Caches one stratum's proofs: reads them on demand, and writes the changed ones back at the end."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -9,7 +9,7 @@ from riverbank.store.rows import ProofRow
 from riverbank.store.session import Session
 
 Triple = tuple[int, int, int]
-# None is any term.
+# None matches any term.
 Pattern = tuple[int | None, ...]
 
 
@@ -26,7 +26,7 @@ class Proof(NamedTuple):
 
     @property
     def rank(self) -> tuple[object, ...]:
-        """The lowest wins. Nothing in it depends on the order in which proofs were found."""
+        """The sort key: the lowest proof wins. It doesn't depend on the order in which proofs were found."""
         return self.depth, -self.confidence, self.rule, self.premises
 
 
@@ -52,7 +52,7 @@ class Proofs:
             self._children[premise].add(triple)
 
     def fetch(self, patterns: Iterable[Pattern]) -> None:
-        """Reads the stored proofs that fit. A triple is a pattern too."""
+        """Reads the stored proofs that match the patterns. A triple is also a valid pattern."""
         by_shape: dict[tuple[bool, ...], list[Pattern]] = defaultdict(list)
         for pattern in () if self._is_new else set(patterns) - self._fetched:
             self._fetched.add(pattern)
@@ -67,7 +67,7 @@ class Proofs:
                 self._take(self._session.inference.proofs_by_scan(p=p, o=o, stratum=self._stratum))
 
     def usable(self, pattern: Pattern) -> list[Proof]:
-        """After `fetch`."""
+        """Returns the usable proofs that match the pattern. Call `fetch` first."""
         return [proof for triple in self._matches.get(pattern, ()) if (proof := self._current[triple]) and proof.usable]
 
     def resting_on(self, facts: Collection[int]) -> list[Proof]:
@@ -77,7 +77,7 @@ class Proofs:
         return [proof for proof in proofs if proof and any(premise in facts for premise in proof.premises)]
 
     def save(self) -> dict[Triple, Proof | None]:
-        """Returns those that changed."""
+        """Writes the changed proofs, and returns them."""
         changed = {triple: proof for triple, proof in self._current.items() if proof != self._stored.get(triple)}
         gone = [old.fact for triple in changed if (old := self._stored.get(triple))]
         self._session.inference.delete_proofs(ids=gone, stratum=self._stratum)

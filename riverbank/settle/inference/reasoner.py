@@ -1,7 +1,7 @@
-"""Keeps one stratum's proofs at the rules' fixed point, by deleting and rederiving.
+"""Keeps one stratum's proofs at the rules' fixed point, using delete and rederive.
 
-Each triple keeps its best proof, whose premises are all shallower than it is. So no two derivations can keep each other
-alive, and the result is the same whatever changes led to it.
+Each triple keeps its best proof, whose premises all have a smaller depth. So derivations can't support each other in a
+cycle, and the result doesn't depend on the order of changes.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ from riverbank.store.terms import read_terms
 
 
 class Stance(NamedTuple):
-    """How a triple stands apart from inference: believed with some confidence, or barred from being believed."""
+    """A triple's state before inference. `given` is its confidence if believed; if `barred`, it can't be believed."""
 
     fact: int
     given: float | None
@@ -37,7 +37,7 @@ class Reasoner:
         self._offers: dict[int, dict[Triple, tuple[Proof, Instance]]] = defaultdict(dict)
 
     def update(self, triples: Collection[Triple]) -> dict[Triple, Proof | None]:
-        """Takes the triples whose stances may have changed, and returns the proofs that did."""
+        """Takes the triples whose stances may have changed, and returns the proofs that changed."""
         self._proofs.fetch(triples)
         stances = {one: stance for one, stance in self._stances(triples).items() if self._differs(one, stance)}
         lost = self._delete([proof for triple in stances if (proof := self._proofs.get(triple))])
@@ -58,7 +58,7 @@ class Reasoner:
         return given != stance.given or (proof is not None and given is None and proof.usable == stance.barred)
 
     def _delete(self, proofs: list[Proof]) -> set[Triple]:
-        """Also deletes every proof that rests on these."""
+        """Deletes these proofs and every proof that depends on them, and returns their triples."""
         deleted: set[Triple] = set()
         while proofs:
             for proof in proofs:
@@ -73,7 +73,7 @@ class Reasoner:
             depth = 1 + max(premise.depth for premise in premises)
             if (current := self._proofs.get(instance.head)) and current.depth < depth:
                 continue
-            # A conclusion is as sure as its weakest premise.
+            # A conclusion has the confidence of its weakest premise.
             confidence = min(premise.confidence for premise in premises)
             offer = Proof(0, instance.head, depth, confidence, True, instance.rule, tuple(one.fact for one in premises))
             best = self._offers[depth].get(instance.head)
@@ -81,7 +81,7 @@ class Reasoner:
                 self._offers[depth][instance.head] = offer, instance
 
     def _take(self, offers: dict[Triple, tuple[Proof, Instance]]) -> None:
-        """Takes the offers of one depth. Everything shallower is final by now."""
+        """Applies the candidate proofs of one depth. All shallower proofs are final by now."""
         self._proofs.fetch(offers)
         stale = {head for head, (_, instance) in offers.items() if not all(map(self._still_stands, instance.premises))}
         self._offer(self._matcher.giving(stale))

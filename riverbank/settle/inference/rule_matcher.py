@@ -1,4 +1,4 @@
-"""Finds the instances of rules that use or give some triples, by joining outward from those triples."""
+"""Finds the rule instances that have given triples as a premise or conclusion, by joining outward from them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -42,7 +42,7 @@ def _unify(atom: _Atom, triple: Triple, bindings: _Bindings) -> _Bindings | None
 
 
 class Matcher:
-    """`terms` reads terms by id."""
+    """Matches rules against a stratum's proofs. `terms` looks up terms by id."""
 
     def __init__(
         self, rules: Iterable[Rule], proofs: Proofs, terms: Callable[[Collection[int]], dict[int, Term]]
@@ -74,7 +74,7 @@ class Matcher:
             return
 
         def narrowness(at: int) -> tuple[int, int]:
-            """A class has many members, so a bound variable narrows more than a constant does."""
+            """Scores an atom's selectivity. A bound variable beats a constant, because a class has many members."""
             atom = rule.body[at]
             return sum(place in bound for place in atom), sum(
                 place in bound or isinstance(place, int) for place in atom
@@ -99,7 +99,7 @@ class Matcher:
 
     def _instances(self, numbered: _Numbered, complete: list[_Partial]) -> Iterator[Instance]:
         rule, body, head = numbered
-        # Only a variable that stands as no premise's subject can be a literal, which can't be a subject.
+        # A literal can't be a subject. The head's subject needs checking only if it is not the subject of a premise.
         doubtful = head[0] if isinstance(head[0], str) and all(atom[0] != head[0] for atom in body) else None
         needed = {name for condition in rule.conditions for name in condition.variables} | {doubtful}
         terms = self._terms({bindings[name] for bindings, _ in complete for name in needed if name})

@@ -1,4 +1,4 @@
-"""Inference from what is believed, then withdrawal of what followed from a conclusion that is in conflict."""
+"""Runs inference in two strata: derives from believed facts, then withdraws what follows from disputed conclusions."""
 
 from collections.abc import Collection
 
@@ -31,7 +31,7 @@ class _Stances:
         self._contests, self._change, self._disputed_in = contests, change, disputed_in
 
     def load(self, triples: Collection[Triple]) -> dict[Triple, list[int]]:
-        """The facts that give each triple: first the one that a rule can conclude, then any duties."""
+        """Loads the facts for each triple: first the one that a rule can conclude, then any duties."""
         ledger = self._contests.ledger
         facts = {}
         for triple in triples:
@@ -49,7 +49,7 @@ class _Stances:
     def _stance(self, facts: list[int]) -> Stance:
         for fact in facts:
             standing = self._contests.ledger.standings[fact]
-            # A conclusion has no period, so it can't rest on what holds only until some date.
+            # A conclusion has no validity period, so a fact with an end date can't be a premise.
             if self._contests.is_stated(fact) and not self._is_barred(fact) and standing.is_open_ended:
                 return Stance(fact, 1.0 if standing.accepted else standing.confidence, barred=False)
         return Stance(facts[0], None, self._is_barred(facts[0]))

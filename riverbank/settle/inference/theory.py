@@ -1,4 +1,4 @@
-"""The rules and the disjoint classes of all the profiles in a store."""
+"""Builds and stores the theory: the rules and disjoint classes of all the profiles in a store."""
 
 import json
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from riverbank.store.term_ids import term_id
 
 @dataclass(frozen=True)
 class Theory:
-    """`body` is JSON, so that a store keeps it and no later command has to reason over the ontology again."""
+    """The compiled rules. `body` is JSON that the store keeps, so later commands needn't reason over the ontology."""
 
     body: str = "{}"
 
@@ -30,7 +30,7 @@ class Theory:
             from riverbank.profiles.rule_queries import rules_of
 
             rules += rules_of(name, sparql, prefixes)
-        # Whatever has a predicate is in its domain, whether a text or a rule gave it the predicate.
+        # A predicate's domain and range apply whether a text stated the triple or a rule derived it.
         concluded = {rule.head[1] for rule in rules}
         for name, place, kind in stored.get("types", ()):
             if iri(name) in concluded:
@@ -49,7 +49,7 @@ class Theory:
 
     @cached_property
     def predicates(self) -> set[int | None]:
-        """Those that a rule uses or gives. None stands for a variable in that place."""
+        """The predicates in any rule's body or head. None stands for a variable predicate."""
         return {shape[0] for shape in self._shapes}
 
     def concerns(self, predicate: int, value: int) -> bool:

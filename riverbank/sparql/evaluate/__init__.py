@@ -1,1 +1,1 @@
-"""Runs a query: SQL where it is exact, and Python above it."""
+"""Evaluates a query: in SQL wherever that is exact, and in Python for the operators above that."""

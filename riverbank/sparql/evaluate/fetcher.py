@@ -1,4 +1,4 @@
-"""Runs a query's statements within its time limit, and turns their rows of ids into terms."""
+"""Runs a query's SQL statements within its time limit, and converts their rows of ids to terms."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ from riverbank.store.terms import collision, from_row
 Node = TypeVar("Node")
 _FIRST_BATCH, _LARGEST_BATCH = 500, 20_000
 _REMEMBERED, _LONGEST_REMEMBERED = 250_000, 300
-# Planning takes exponential time in the tables that are ordered at once.
+# PostgreSQL's planning time is exponential in the number of tables that it reorders at once.
 _SET_UP = (
     "SET LOCAL join_collapse_limit = 6; SET LOCAL from_collapse_limit = 6; "
     "SET LOCAL cursor_tuple_fraction = 1; SET LOCAL extra_float_digits = 1"
@@ -31,7 +31,7 @@ _TERMS = "SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id
 
 
 class Clock:
-    """Counts the time that is spent on a query, and not the time that its reader takes between rows."""
+    """Tracks a query's time limit, excluding the time that the caller spends between rows."""
 
     def __init__(self, limit: float | None) -> None:
         self._limit, self._end = limit, time.monotonic() + (limit or 0)
@@ -54,7 +54,7 @@ class Clock:
 
 
 class Memory(Generic[Node]):
-    """Recent terms in one form. An id stands for one term for ever, so nothing here goes stale."""
+    """A cache of converted terms by id. An id always means the same term, so entries never go stale."""
 
     def __init__(self, convert: Callable[[Term], Node]) -> None:
         self.convert = convert
@@ -71,7 +71,7 @@ class Fetcher:
         self._unclosed: list[str] = []
 
     def survey(self, terms: Iterable[Term], predicates: Iterable[int]) -> list[tuple[str, int]]:
-        """Also makes sure that no term of the query has the id of another."""
+        """Runs the SQL function `survey`, and checks the query's terms for id collisions."""
         ids: dict[int, Term] = {}
         for term in terms:
             if ids.setdefault(identifier := term_id(term), term) != term:
@@ -83,7 +83,7 @@ class Fetcher:
         return found
 
     def batches(self, statement: SqlQuery, memory: Memory[Node]) -> Iterator[list[Iterable[Node | None]]]:
-        """Each batch is a list of columns, and ends with one more that has a None for each row."""
+        """Yields each batch as a list of columns, plus a last column that has a None for each row."""
         values = statement.rows.columns.values()
         constants = {key: term for one in values if isinstance(one, Stored) for key, term in one.constants.items()}
         for rows in self._rows(statement):
@@ -135,7 +135,7 @@ class Fetcher:
         return nodes
 
     def _run(self, *statements: str) -> list[list[Any]]:
-        """In one round trip. Returns the rows of those that have any."""
+        """Runs the statements in one round trip, and returns the rows of each one that has a result set."""
         left = self._clock.seconds_left()
         limit = [f"SET LOCAL statement_timeout = {min(int(left * 1000) + 1, 2**31 - 1)}"] if left else []
         closing, self._unclosed = self._unclosed, []

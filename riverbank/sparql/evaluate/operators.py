@@ -1,4 +1,4 @@
-"""Evaluates in Python the nodes that SQL can't, above the statements that it can. Solutions stream where they may."""
+"""Evaluates in Python the operators that SQL can't, on top of the SQL results. Streams solutions where possible."""
 
 import heapq
 import uuid
@@ -48,7 +48,7 @@ class OperatorEvaluator:
         self._answers: dict[object, bool] = {}
 
     def solutions(self, plan: Plan, most: int | None = None) -> Solutions:
-        """`most` is how many will be read, if that is known."""
+        """Yields the plan's solutions. `most` is how many the caller will read, if known."""
         for solution in self._fetched(plan) if isinstance(plan, SqlQuery) else self._step(plan, most):
             self._clock.seconds_left()
             yield solution
@@ -181,7 +181,7 @@ class OperatorEvaluator:
             yield from list(filter(partial(self._passes, conditions, scope), both)) or [one]
 
     def _paired(self, left: Solutions, right: Plan, scope: GraphScope) -> Iterator[tuple[Solution, Iterable[Solution]]]:
-        """Each solution with those on the right that agree with it."""
+        """Pairs each left solution with the compatible solutions on the right."""
         whole = None
         while some := list(islice(left, _JOINED_AT_ONCE)):
             if narrowed := self._narrowed(right, some, scope):
@@ -191,7 +191,7 @@ class OperatorEvaluator:
             yield from ((one, matches(one)) for one in some)
 
     def _narrowed(self, plan: Plan, solutions: list[Solution], scope: GraphScope) -> SqlQuery | None:
-        """Only what these solutions can be joined to, where the indexes can find that."""
+        """Restricts the plan to the rows that can join with these solutions. None unless indexes can find them."""
         if not isinstance(plan, SqlQuery) or not _is_searchable(plan):
             return None
         keys = tuple(name for name in plan.rows.columns if all(name in one for one in solutions))

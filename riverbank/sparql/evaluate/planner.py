@@ -1,4 +1,4 @@
-"""Divides a pattern between SQL and Python, so that SQL has the largest parts that it can say exactly."""
+"""Builds a query plan, pushing down to SQL the largest parts of a pattern that it can express exactly."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ _FEW_ROWS = 10_000
 
 @dataclass(frozen=True)
 class SqlQuery:
-    """It `is_short` if its rows may be taken all at once, which lets PostgreSQL use several cores for it."""
+    """A plan node that runs as SQL. If `is_short`, it is fetched without a cursor, so PostgreSQL can parallelise it."""
 
     pattern: Pattern
     rows: Relation
@@ -34,7 +34,7 @@ class SqlQuery:
 
 @dataclass(frozen=True)
 class PythonOperator:
-    """A node that Python evaluates, over the plans of the node's own parts."""
+    """A plan node that Python evaluates. `inputs` are the plans of its operands."""
 
     pattern: Pattern
     inputs: tuple["Plan", ...]
@@ -65,7 +65,7 @@ class QueryPlanner:
             return None
 
     def _rearranged(self, pattern: Pattern, scope: GraphScope) -> Pattern | None:
-        """The same solutions, with the part that Python has to evaluate nearer the top."""
+        """Rewrites the pattern to an equivalent one in which the part that needs Python is nearer the root."""
         match pattern:
             case nodes.Filter(inner, conditions) if len(conditions) > 1:
                 early = tuple(one for one in conditions if self.statement(nodes.Filter(inner, (one,)), scope))
@@ -82,7 +82,7 @@ class QueryPlanner:
 
 
 def _without_late_extensions(pattern: Pattern) -> tuple[Pattern, list[nodes.Extend]]:
-    """Takes off the last extensions, which any ordering above them does not use."""
+    """Splits off the outermost Extend nodes that an ORDER BY above them doesn't use."""
     order = pattern if isinstance(pattern, nodes.Order) else None
     used = {name for key, _ in (order.keys if order else ()) for name in variables_in(key)}
     below, extensions = order.inner if order else pattern, []

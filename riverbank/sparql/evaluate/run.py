@@ -1,4 +1,4 @@
-"""One run of a query, in one snapshot of the store."""
+"""Runs one query in one snapshot of the store."""
 
 import uuid
 from collections import defaultdict
@@ -28,7 +28,7 @@ _BATCH = 500
 
 @dataclass(frozen=True)
 class QuerySettings:
-    """With no `timeout` there is no limit."""
+    """The statuses that count as believed, and the time limit. A `timeout` of None means no limit."""
 
     believed: tuple[Status, ...] = BELIEVED
     timeout: float | None = QUERY_TIMEOUT
@@ -47,7 +47,7 @@ class QueryRun:
         self._fetcher = Fetcher(session, self.clock)
         parts = list(nodes.walk(query.pattern))
         terms = {one for one in parts if isinstance(one, Term)}
-        # Whatever may come to stand as a predicate: in a pattern or a path, or pinned by a filter.
+        # Collect every term that could be a predicate: in a pattern or a path, or pinned by a filter.
         verbs = tuple(verb for part in parts if isinstance(part, Bgp) for _, verb, _ in part.triples)
         pinned = (one for part in parts if isinstance(part, nodes.Call) for one in part.arguments)
         predicates = {LABEL, *(term_id(one) for one in (*nodes.walk(verbs), *pinned) if isinstance(one, Term))}
@@ -84,7 +84,7 @@ class QueryRun:
         return any(self._query.form != "SELECT" or one for one in found)
 
     def rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
-        """In batches, with the variables in the query's order."""
+        """Yields batches of rows, with the variables in the query's order."""
         names, plan = nodes.in_scope(self._query.pattern), self._planner.plan(self._pattern, self._scope)
         if isinstance(plan, SqlQuery):
             for *columns, blanks in self._fetcher.batches(plan, memory):
@@ -96,7 +96,7 @@ class QueryRun:
             yield [tuple(memory.convert(one[name]) if name in one else None for name in names) for one in some]
 
     def triples(self) -> Iterator[Triple]:
-        """Those of CONSTRUCT or DESCRIBE. One may come twice."""
+        """Yields the triples of a CONSTRUCT or DESCRIBE query, possibly with duplicates."""
         return self._constructed() if self._query.form == "CONSTRUCT" else self._described()
 
     def _constructed(self) -> Iterator[Triple]:
@@ -113,7 +113,7 @@ class QueryRun:
                     yield subject, predicate, value
 
     def _described(self) -> Iterator[Triple]:
-        """What is said of each thing, and of the blank nodes that this leads to."""
+        """Yields the triples about each described resource, following blank nodes recursively."""
         places = self._query.described
         waiting = {one for one in places if isinstance(one, Term)}
         waiting |= {found[one] for found in self.solutions() for one in places if isinstance(one, str) and one in found}

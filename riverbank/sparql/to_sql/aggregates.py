@@ -1,4 +1,4 @@
-"""GROUP BY and aggregates in SQL. They say the same as riverbank/algebra/aggregates.py."""
+"""Translates GROUP BY and aggregates to SQL, with the same semantics as riverbank/algebra/aggregates.py."""
 
 from dataclasses import replace
 
@@ -34,7 +34,7 @@ def grouped(group: Group, rows: Relation, expressions: Expressions, dataset: Dat
         else:
             results[one.variable] = _aggregate(one, source.columns[one.variable], only)
     by = ", ".join(source.keeping(keys).parts)
-    # With keys that nothing binds, no rows still make no group.
+    # Even if no key is ever bound, an empty input must produce no group.
     ending = f"GROUP BY {by}" if by else "HAVING count(*) > 0" if group.keys else ""
     return replace(source, columns=results).sealed(dataset.alias("groups"), ending=ending)
 

@@ -1,4 +1,7 @@
-"""Truth and comparison in SQL, with NULL for a type error. They say the same as riverbank/algebra/operators.py."""
+"""Translates truth tests and comparisons to SQL, with the same semantics as riverbank/algebra/operators.py.
+
+NULL stands for a type error.
+"""
 
 from collections.abc import Set
 
@@ -17,12 +20,12 @@ from riverbank.sparql.to_sql.sql_values import (
 NO_TRUTH = "NULL::boolean"
 _FLOATING = {Category.FLOAT, Category.DOUBLE}
 _MEASURED = (NUMBERS, TIMES, {Category.DURATION}, {Category.BOOLEAN})
-# Each of these equals nothing but itself.
+# A term in these categories equals only itself.
 _UNIQUE = {Category.BLANK, Category.IRI, Category.TAGGED}
 
 
 def _compared(left: Value, one: str | None, sign: str, right: Value, other: str | None) -> str | None:
-    """PostgreSQL has NaN equal to itself and above all else."""
+    """Builds a comparison, correcting for PostgreSQL, where NaN equals itself and exceeds every number."""
     if not one or not other:
         return None
     may_be_nan = bool(right.categories & _FLOATING and (sign != "=" or left.categories & _FLOATING))
@@ -82,7 +85,7 @@ def equal(left: Value, right: Value, *, only_if_true: bool) -> str:
 
 
 def _moment(value: Value, aspect: Aspect) -> tuple[str | None, str | None]:
-    """As a time, and as a whole number that stands for a year."""
+    """Returns SQL for the value read as a time, and for the value read as an integer year."""
     whole = value.get("number", {Category.INTEGER})
     shift = " + interval '1 year' - interval '1 microsecond'" * (aspect == "upper")
     year = f"extract(epoch FROM make_timestamp(y::integer, 1, 1, 0, 0, 0){shift})"

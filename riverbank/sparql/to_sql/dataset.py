@@ -1,4 +1,4 @@
-"""Which graph a pattern reads, and which of the view's rules can give its triples in this store."""
+"""Works out which graph a pattern reads, and which RDF mapping rules can produce its triples in this store."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,9 +23,9 @@ for _rule in rdf_mapping.RECORDS:
 
 @dataclass(frozen=True)
 class GraphScope:
-    """`graph` is None for the store's default graph, the ids of some graphs to merge, or a variable.
+    """The context of a pattern. `graph` is None for the default graph, the ids of graphs to merge, or a variable.
 
-    `given` holds what a pattern is told from outside: by EXISTS, or by the solutions that it is joined to.
+    `given` holds the variables bound from outside: by EXISTS, or by the solutions that the pattern is joined to.
     """
 
     graph: tuple[int, ...] | str | None = None
@@ -35,17 +35,17 @@ class GraphScope:
         return replace(self, given={**self.given, **values})
 
     def narrow(self, rows: Relation) -> Relation:
-        """Only the rows that agree with what is given."""
+        """Keeps only the rows that are compatible with `given`."""
         return rows.where(*agreement(rows, Relation(columns=self.given)))
 
     def within(self, variables: Iterable[str]) -> Self:
-        """A subquery hears only of the variables that it selects."""
+        """Returns the scope for a subquery, which sees only the variables that it selects."""
         heard = {*variables, self.graph}
         return replace(self, given={name: value for name, value in self.given.items() if name in heard})
 
 
 class Option(NamedTuple):
-    """A rule that may match a pattern. `sorts` has what it can put in each place."""
+    """A mapping rule that may match a pattern. `sorts` has the sorts that it can produce in each position."""
 
     rule: MappingRule
     sorts: tuple[frozenset[Sort], ...]
@@ -53,7 +53,7 @@ class Option(NamedTuple):
 
 
 class Dataset:
-    """`survey` is what the function of that name found. `named` is None unless the query has FROM."""
+    """The data that a query can read. `survey` is the result of `Fetcher.survey`. `named` is None without FROM."""
 
     def __init__(
         self, survey: Iterable[tuple[str, int]], believed: Iterable[Status], named: tuple[int, ...] | None
@@ -66,7 +66,7 @@ class Dataset:
         return f"{stem}{next(self._numbers)}"
 
     def options(self, predicate: Term | str, graph: tuple[int, ...] | str | None) -> Iterator[Option]:
-        """Those that give plain data come first."""
+        """Yields the mapping rules that can match the predicate, those for plain data first."""
         wanted = term_id(predicate) if isinstance(predicate, Term) else None
 
         def has(anything: str, that_predicate: str) -> bool:
@@ -88,7 +88,7 @@ class Dataset:
             yield from map(_option, rdf_mapping.RECORDS if wanted is None else _RECORDS_BY_PREDICATE.get(wanted, ()))
 
     def may_repeat(self, later: MappingRule) -> bool:
-        """Whether a rule of plain data can give a triple that an earlier one gives."""
+        """Whether this plain-data rule can produce a triple that an earlier rule also produces."""
         return later is rdf_mapping.LOADED or (later is rdf_mapping.LABELS and ("stated", LABEL) in self._found)
 
     def graph_names(self, variable: str) -> Relation:

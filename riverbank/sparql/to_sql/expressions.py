@@ -1,4 +1,4 @@
-"""Expressions in SQL, wherever it can say them exactly."""
+"""Translates expressions to SQL, wherever SQL can express them exactly."""
 
 import re
 from collections.abc import Callable
@@ -143,7 +143,7 @@ class Expressions:
         return conditions.matches_language(text, _plain(wanted)) if text else NO_TRUTH
 
     def _regex(self, whole: Expression, pattern: Expression, flags: Expression | None = None) -> str:
-        """PostgreSQL's regular expressions and its case folding are not XPath's, so this seeks only plain words."""
+        """Translates only literal patterns, because PostgreSQL's regexes and case folding differ from XPath's."""
         found = _PLAIN_PATTERN.fullmatch(_plain(pattern))
         if not found or (flags and _plain(flags)):
             raise UnsupportedError

@@ -1,4 +1,4 @@
-"""Basic graph patterns with property paths. A repeated path is a recursive query, walked from an end that is known."""
+"""Translates basic graph patterns with property paths. A repeated path becomes a recursive query from a bound end."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -28,7 +28,7 @@ class Paths:
         pinned: Mapping[str, Term] = {},
         hints: Mapping[str, Value] = {},
     ) -> Relation:
-        """`hints` has the values that the pattern will be joined to. Unlike what is given, they may be in no graph."""
+        """`hints` has the values that the pattern will be joined to. Unlike `scope.given`, they may be in no graph."""
         plain = [(subject, verb, value) for subject, verb, value in triples if isinstance(verb, str | Term)]
         relation = match_triples(plain, scope, self._dataset, pinned) if plain else Relation()
         if relation is EMPTY:
@@ -50,7 +50,7 @@ class Paths:
     def _path(
         self, subject: Place, path: Path, value: Place, scope: GraphScope, known: dict[str, Value], sure: set[Place]
     ) -> Relation:
-        """An end that is `sure` matches itself by a path of no steps, with no need to find it in the graph."""
+        """Translates one path. An end in `sure` matches itself by a zero-length path, without a graph lookup."""
         ends = [end for end in dict.fromkeys((subject, value)) if isinstance(end, str)]
         alias = self._dataset.alias("path")
         if isinstance(path, Alternative):
@@ -86,7 +86,7 @@ class Paths:
         return relation
 
     def _walk(self, start: Value | None, path: Repeat, scope: GraphScope, *, is_sure: bool) -> Relation:
-        """Its two columns are where it starts and where it ends."""
+        """Translates a repeated path to a relation with two columns, "from" and "to"."""
         name = self._dataset.alias("walk")
         seeds = [self._step(start, path.path, scope)]
         if path.zero:
@@ -113,7 +113,7 @@ class Paths:
         return replace(found, columns={"from": found.columns[one], "to": found.columns[other]})
 
     def _nodes(self, wanted: Value | None, scope: GraphScope) -> Relation:
-        """The subjects and objects of the graph, or the one of them that is wanted."""
+        """Selects the graph's subjects and objects, or only `wanted` if it is among them."""
         node, predicate, other = (next(self._fresh) for _ in range(3))
         told = scope.told({node: wanted} if wanted else {})
         sides = [

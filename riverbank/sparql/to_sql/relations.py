@@ -1,4 +1,4 @@
-"""A SELECT under construction. It stays flat for as long as it can, which leaves PostgreSQL the most freedom."""
+"""Builds SELECT statements, avoiding subqueries where possible to give PostgreSQL's planner the most freedom."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,7 @@ from riverbank.sparql.to_sql.sql_values import Stored, Value, stored
 
 @dataclass(frozen=True)
 class Relation:
-    """Each of `sources` starts with the words that join it to those before it."""
+    """A SELECT under construction. Each of `sources` starts with its join keywords, such as CROSS JOIN."""
 
     sources: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
@@ -54,7 +54,7 @@ def nested(select: str) -> str:
 
 
 def from_select(select: str, alias: str, columns: Mapping[str, Value], *, lateral: bool = False) -> Relation:
-    """The statement gives the parts of the columns in their order, as c0, c1 and so on."""
+    """Wraps a SELECT as a subquery. It must return the parts of the columns in order, as c0, c1 and so on."""
     names: Iterator[str] = (f"{alias}.c{at}" for at in range(2 * len(columns)))
     renamed = {name: value.renamed([next(names) for _ in value.parts]) for name, value in columns.items()}
     return Relation((f"CROSS JOIN {'LATERAL ' * lateral}{nested(select)} {alias}",), (), renamed)

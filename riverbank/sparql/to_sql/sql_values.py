@@ -1,4 +1,4 @@
-"""How SQL holds the value of a variable or an expression. Any part of it is NULL where there is no value."""
+"""Represents the value of a variable or expression in SQL. Every part of an unbound value is NULL."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -34,11 +34,11 @@ _IN_DICTIONARY: dict[Aspect, str] = {
 
 
 class UnsupportedError(Exception):
-    """SQL can't say this exactly, so Python will."""
+    """SQL can't express this exactly, so it is evaluated in Python."""
 
 
 def bytes_sql(text: str) -> str:
-    """A query's own text enters SQL only in hexadecimal."""
+    """Encodes text as hexadecimal, the only form in which a query's own text enters SQL."""
     return f"decode('{text.encode(errors='surrogatepass').hex()}', 'hex')"
 
 
@@ -87,9 +87,9 @@ def cases(subject: str, branches: Iterable[tuple[object, str]]) -> str | None:
 
 @dataclass(frozen=True)
 class Stored:
-    """A term's id. `constants` are the terms that it may be and the dictionary may lack.
+    """A value held as a term id. `constants` are possible values that the term dictionary may lack.
 
-    It is `certain` if it is never NULL. Unless it is `in_store`, it is one of its constants.
+    If `certain`, it is never NULL. Unless `in_store`, it is always one of `constants`.
     """
 
     id: str
@@ -129,7 +129,7 @@ class Stored:
         return replace(self, id=parts[0])
 
     def get(self, aspect: Aspect, categories: Set[Category] = EVERY) -> str | None:
-        """NULL for a value of any other category, and None where every value is."""
+        """Returns SQL for the aspect, which is NULL outside `categories`. Returns None if it would always be NULL."""
         wanted = self.categories & categories
         if not wanted:
             return None
@@ -150,7 +150,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class Computed:
-    """A number, a plain string or an IRI that has no id. `category` counts only where `payload` is not NULL."""
+    """A number, plain string or IRI that has no id. `category` is meaningful only where `payload` is not NULL."""
 
     category: str
     payload: str

@@ -1,4 +1,4 @@
-"""A pattern to one SQL statement. Raises UnsupportedError where that would not keep SPARQL's meaning."""
+"""Translates a pattern to one SQL statement. Raises UnsupportedError if that would change SPARQL's semantics."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -129,7 +129,7 @@ class Translator:
         if pattern.variable in scope.given:
             rows = rows.where(compatible(value, scope.given[pattern.variable]))
         rows = rows.having({pattern.variable: value})
-        # Its SQL would be copied wherever the variable is used.
+        # Put a long expression in a subquery, or its SQL would be copied wherever the variable is used.
         return rows.sealed(self._alias("bound"), ending="OFFSET 0") if len(value.parts[0]) > _LONGEST_REPEATED else rows
 
     def _graph(self, pattern: nodes.Graph, scope: GraphScope) -> Relation:
@@ -179,7 +179,7 @@ class Translator:
 
 
 def _pinned(conditions: tuple[Expression, ...]) -> Iterator[tuple[str, Term]]:
-    """The variables that a filter allows one term: an IRI or a string equals nothing but itself."""
+    """Yields each variable that a filter pins to one term. `=` pins IRIs and strings, which equal only themselves."""
     for one in conditions:
         if isinstance(one, Call) and one.name in ("=", "SAMETERM"):
             for variable, value in (one.arguments, one.arguments[::-1]):

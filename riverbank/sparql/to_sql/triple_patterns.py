@@ -1,4 +1,4 @@
-"""Triple patterns to one join over the tables of the view."""
+"""Translates triple patterns to one join over the tables behind the RDF view."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ Places = tuple[Place, ...]
 def match_triples(
     triples: Sequence[Places], scope: GraphScope, dataset: Dataset, pinned: Mapping[str, Term]
 ) -> Relation:
-    """`pinned` holds the variables that a filter allows one term."""
+    """Joins the triple patterns. `pinned` holds the variables that a filter restricts to one term."""
     graph = [scope.graph] if isinstance(scope.graph, str) else []
     patterns = [
         (*(pinned.get(one, one) if isinstance(one, str) else one for one in triple), *graph) for triple in triples
@@ -45,7 +45,7 @@ def _fits(option: Option, places: Places) -> bool:
 
 
 def _pruned(patterns: Sequence[Places], options: list[list[Option]]) -> list[list[Option]]:
-    """Drops each rule that would give a variable a sort which another pattern can't."""
+    """Drops each rule that would bind a variable to a sort that another pattern can't produce."""
     variables = [[(at, place) for at, place in enumerate(one[:3]) if isinstance(place, str)] for one in patterns]
     while any(len(own) > 1 for own in options):
         sorts: dict[str, set[Sort]] = defaultdict(lambda: set(Sort))
@@ -63,7 +63,7 @@ def _pruned(patterns: Sequence[Places], options: list[list[Option]]) -> list[lis
 
 
 def _in_order(patterns: Sequence[Places], scope: GraphScope) -> list[int]:
-    """PostgreSQL orders a few tables at a time, so each should come when most is known of it."""
+    """Orders the patterns so that the most bound comes next, as PostgreSQL reorders only a few tables at a time."""
     known, waiting, order = set(scope.given), list(range(len(patterns))), []
 
     def promise(at: int) -> tuple[bool, int]:
@@ -122,7 +122,7 @@ class _Matcher:
     def _branch(
         self, places: Places, option: Option, rows: dict[tuple[str, Place], str], unless: Sequence[Option] = ()
     ) -> Relation:
-        """`rows` has the alias under which the row that a term names is already being read."""
+        """Translates one rule. `rows` has the aliases of the rows already joined, so that patterns can share them."""
         rule, aliases, sources = option.rule, _Aliases(self._dataset), []
         for source in rule.tables:
             keys = [
@@ -150,7 +150,7 @@ class _Matcher:
         return Relation(tuple(sources), tuple(tests), columns)
 
     def _union(self, branches: list[Relation], *, distinct: bool) -> Relation:
-        """With the conditions outside, PostgreSQL can reach each branch by index from inside a join."""
+        """Unions the branches. Conditions go outside, so that PostgreSQL can use each branch's indexes in a join."""
         alias = self._dataset.alias("triple")
         columns = {
             name: Stored.any_of("", [stored(one.columns[name]) for one in branches], certain=True)

@@ -1,1 +1,1 @@
-"""The private PostgreSQL server that a store in a folder runs on."""
+"""Manages the private PostgreSQL server behind a store that is kept in a folder."""

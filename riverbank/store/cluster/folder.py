@@ -1,4 +1,4 @@
-"""A private cluster's folder, and what its locks and its pid file say of the server."""
+"""Tracks a private cluster's server through the lock files and pid file in its folder."""
 
 import fcntl
 import os
@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 DATA = "cluster"
 USER = "riverbank"
-# Held while a process starts the server, connects to it or stops it. Its time is that of the last connection.
+# Held while a process starts, connects to or stops the server. Its mtime is the time of the last connection.
 DOOR = "door.lock"
 # Inherited by every process of the server. Unlike a pid, it can't outlive them or be copied with the folder.
 SERVER = "server.lock"
@@ -29,7 +29,7 @@ class Postmaster(NamedTuple):
 
 
 class ClusterFolder:
-    """Works through a descriptor, so that it still holds when the folder is moved."""
+    """Accesses the folder through a file descriptor, which stays valid if the folder is moved."""
 
     def __init__(self, descriptor: int, *, creates_locks: bool = True) -> None:
         self.descriptor = descriptor
@@ -51,7 +51,7 @@ class ClusterFolder:
 
     @contextmanager
     def claim(self, name: str) -> Iterator[int | None]:
-        """The lock, for a child to inherit, or None if another process has it."""
+        """Tries to take a lock. Yields its descriptor, for a child to inherit, or None if another process has it."""
         lock = self.open(name)
         try:
             try:
@@ -68,7 +68,7 @@ class ClusterFolder:
             return lock is None
 
     def postmaster(self) -> Postmaster | None:
-        """What the pid file says, once the server has written that it is ready. A killed server leaves it behind."""
+        """Reads the pid file, or returns None until the server is ready. A killed server leaves a stale file."""
         try:
             with os.fdopen(self.open(f"{DATA}/postmaster.pid", os.O_RDONLY), errors="replace") as file:
                 lines = file.read().split("\n")
@@ -77,7 +77,7 @@ class ClusterFolder:
         return Postmaster(int(lines[0]), lines[4]) if len(lines) > 7 and lines[7].strip() == "ready" else None
 
     def stop(self) -> bool:
-        """Call it with the door held. Returns whether the server has ended."""
+        """Stops the server, and returns whether it has exited. The caller must hold the `door` lock."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         signalled = None
         while self.is_running():

@@ -1,4 +1,4 @@
-"""Where this machine keeps PostgreSQL's server programs, and who may run them."""
+"""Finds PostgreSQL's programs on this machine, and the user to run the server as."""
 
 import glob
 import os
@@ -54,7 +54,7 @@ class Account:
         return self.uid != os.geteuid()
 
     def run(self, *command: str | Path, **options: Any) -> "subprocess.CompletedProcess[str]":
-        """Runs clear of the caller's locale and PG* variables, which would change what the server does."""
+        """Runs a command without the caller's locale and PG* variables, which would change the server's behaviour."""
         environment = {key: value for key, value in os.environ.items() if not key.startswith(("PG", "LC_", "LANG"))}
         if self.is_another:
             options |= {"user": self.uid, "group": self.gid, "extra_groups": []}
@@ -72,7 +72,7 @@ class Account:
 
 
 def find_programs(account: Account, major: int | None = None) -> Path:
-    """The folder with `initdb` and `postgres`, of one major version if a cluster already needs that."""
+    """Finds the folder with `initdb` and `postgres`. `major` is the version that an existing cluster needs."""
     unfit = []
     for folder in dict.fromkeys(_folders()):
         if not ((folder / "initdb").is_file() and (folder / "postgres").is_file()):
@@ -91,7 +91,7 @@ def find_programs(account: Account, major: int | None = None) -> Path:
 
 
 def find_dumper(major: int) -> Path:
-    """pg_dump refuses a server that is newer than itself."""
+    """Finds a pg_dump of version `major` or later, because pg_dump refuses a newer server."""
     for program in (*(folder / "pg_dump" for folder in _folders()), Path(shutil.which("pg_dump") or "")):
         if program.is_file() and os.access(program, os.X_OK):
             said = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout

@@ -1,4 +1,4 @@
-"""A private PostgreSQL cluster in a folder: made, started and stopped from the machine's own programs."""
+"""Creates, starts and stops a private PostgreSQL cluster in a folder, using the machine's own programs."""
 
 import os
 import shutil
@@ -54,7 +54,7 @@ class Cluster:
         with self._errors():
             held = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()
         if not held <= {".gitignore"} and held.isdisjoint((DOOR, SERVER)):
-            self.folder /= DEFAULT_FOLDER  # the folder is in use for something else, so we keep to a corner of it
+            self.folder /= DEFAULT_FOLDER  # the folder has other contents, so use a subfolder
         self._data = self.folder / DATA
 
     def exists(self) -> bool:
@@ -87,7 +87,7 @@ class Cluster:
         return was_running
 
     def connect(self) -> psycopg.Connection[Any]:
-        """Makes the cluster and starts its server where need be."""
+        """Connects, first creating the cluster and starting its server if needed."""
         with self._errors():
             if not self.folder.is_dir():
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -125,11 +125,11 @@ class Cluster:
                 try:
                     return server, psycopg.connect(server.url, autocommit=True, connect_timeout=10, options="")
                 except psycopg.OperationalError as error:
-                    # Otherwise it is recovering, or it was killed and its last processes are on their way out.
+                    # Any other error means that it is recovering, or was killed and its last processes are exiting.
                     if "too many clients" in str(error):
                         raise
                     if not Path(server.socket_folder, ".s.PGSQL.5432").exists():
-                        folder.stop()  # a cleaner of /tmp took the socket
+                        folder.stop()  # a /tmp cleaner deleted the socket
             time.sleep(0.02)
         said = (self.folder / _LOG).read_text(errors="replace").strip().split("\n")[-3:]
         raise StoreError(f"The server in {self.folder} did not start. Its log ends: {' '.join(said)}")
@@ -144,7 +144,7 @@ class Cluster:
         # No process of this cluster is alive, whatever other process now has the pid in these files.
         for stale in (self._data / "postmaster.pid", sockets / ".s.PGSQL.5432.lock"):
             stale.unlink(missing_ok=True)
-        (self.folder / WATCHDOG).unlink(missing_ok=True)  # the last server's watchdog may not have noticed its end
+        (self.folder / WATCHDOG).unlink(missing_ok=True)  # the previous watchdog may not have exited yet
         settings = [f"--{setting}" for setting in (*_SETTINGS, f"unix_socket_directories={sockets}")]
         log_flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND
         with _descriptor(self._data) as data, os.fdopen(folder.open(_LOG, log_flags), "w") as log:
@@ -152,7 +152,7 @@ class Cluster:
             account.run(*_DETACHED, *command, stdout=log, pass_fds=(lock, data), start_new_session=True)
 
     def _create(self, account: Account) -> None:
-        """Made aside and renamed, so that an interrupted run leaves no half of a cluster."""
+        """Creates the cluster in a draft folder and renames it, so that an interruption leaves no partial cluster."""
         programs = find_programs(account)
         draft = self.folder / f"{DATA}.new"
         for locale in _LOCALES:
@@ -202,13 +202,13 @@ def _descriptor(folder: Path) -> Iterator[int]:
 
 
 def _reachable(data: Path, descriptor: int, account: Account) -> str:
-    """Root hands the server its one folder already open, so no folder above it, such as /root, has to let it in."""
+    """Returns the data path. As root it goes through an open descriptor, to bypass closed parents such as /root."""
     inherited = f"/proc/self/fd/{descriptor}"
     return f"{inherited}/." if account.is_another and Path(inherited).exists() else str(data)
 
 
 def _hand_over(data: Path, account: Account) -> None:
-    """A copy of a cluster belongs to whoever copied it, and PostgreSQL wants it to be its own and private."""
+    """Makes the folder private to the server's user, as PostgreSQL requires. A copy belongs to whoever made it."""
     if account.is_another and data.stat().st_uid != account.uid:
         for path in (*data.rglob("*"), data):
             os.chown(path, account.uid, account.gid, follow_symlinks=False)
@@ -216,7 +216,7 @@ def _hand_over(data: Path, account: Account) -> None:
 
 
 def _socket_folder(data: Path, account: Account) -> Path:
-    """A socket's path has at most about 100 bytes, so it can't be in the project."""
+    """Creates the socket's folder outside the project, because a socket path is limited to about 100 bytes."""
     parent = Path("/tmp" if os.access("/tmp", os.W_OK) else tempfile.gettempdir())
     identity = data.stat()
     folder = parent / f"riverbank-{digest(account.uid, identity.st_dev, identity.st_ino)[:16]}"

@@ -1,1 +1,1 @@
-"""A typed method for each named query. Each module is for the file of its name in sql/queries."""
+"""Declares a typed method for each named query. Each module matches the file of the same name in sql/queries."""

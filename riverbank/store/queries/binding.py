@@ -15,16 +15,17 @@ _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class Queries:
-    """`run` takes the SQL and its parameters, and gives its rows."""
+    """The base class for a group of queries. `run` takes the SQL and its parameters, and returns the rows."""
 
     def __init__(self, run: Callable[[bytes, Mapping[str, object]], list[tuple[Any, ...]]]) -> None:
         self.run = run
 
 
 def query(method: _Method) -> _Method:
-    """The return annotation is None, a row, or a list of rows. A row is one column's type, or a tuple.
+    """Turns a method stub into a call to the SQL query of the same name.
 
-    A positional argument is a batch of rows, whose columns the SQL unnests as c0, c1 and so on.
+    The return annotation is None, a row, or a list of rows. A row is one column's type, or a tuple. A positional
+    argument is a batch of rows, whose columns the SQL unnests as c0, c1 and so on.
     """
     file, returned = method.__module__.rpartition(".")[2], method.__annotations__["return"]
     is_list = getattr(returned, "__origin__", None) is list
@@ -43,13 +44,13 @@ def query(method: _Method) -> _Method:
 
 @cache
 def named_queries(file: str) -> dict[str, bytes]:
-    """Each starts with a line `-- name --`."""
+    """Reads a file's queries by name. Each starts with a line `-- name --`."""
     parts = re.split(r"(?m)^-- (\w+) --\n", (SQL / "queries" / f"{file}.sql").read_text(encoding="utf-8"))
     return {name: text.encode() for name, text in zip(parts[1::2], parts[2::2], strict=True)}
 
 
 def int_array(numbers: Iterable[int]) -> IntArray:
-    """The text of an array, which is many times quicker to send than a list."""
+    """Formats an array literal, which is many times faster to send than a list."""
     return IntArray(f"{{{','.join(map(str, numbers))}}}")
 
 
@@ -58,7 +59,7 @@ def _row_maker(kind: Any) -> Callable[[tuple[Any, ...]], object]:
 
 
 def _sent(value: object) -> object:
-    """A dict stands for its keys."""
+    """Converts a collection to an array parameter. A dict is sent as its keys."""
     if isinstance(value, str | bytes) or not isinstance(value, Collection):
         return value
     return int_array(value) if all(type(item) is int for item in value) else list(value)

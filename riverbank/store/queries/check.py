@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/check.sql."""
+"""Declares the typed methods and row types for sql/queries/check.sql."""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/forget.sql."""
+"""Declares the typed methods and row types for sql/queries/forget.sql."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/inference.sql."""
+"""Declares the typed methods and row types for sql/queries/inference.sql."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/load.sql."""
+"""Declares the typed methods and row types for sql/queries/load.sql."""
 
 from typing import NamedTuple
 

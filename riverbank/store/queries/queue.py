@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/queue.sql."""
+"""Declares the typed methods and row types for sql/queries/queue.sql."""
 
 from typing import NamedTuple
 

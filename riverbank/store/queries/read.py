@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/read.sql."""
+"""Declares the typed methods and row types for sql/queries/read.sql."""
 
 from collections.abc import Collection
 from datetime import datetime

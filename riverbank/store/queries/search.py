@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/search.sql."""
+"""Declares the typed methods and row types for sql/queries/search.sql."""
 
 from collections.abc import Collection
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/semantic.sql."""
+"""Declares the typed methods and row types for sql/queries/semantic.sql."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/sources.sql."""
+"""Declares the typed methods and row types for sql/queries/sources.sql."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/store.sql."""
+"""Declares the typed methods and row types for sql/queries/store.sql."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

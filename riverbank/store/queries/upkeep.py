@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/upkeep.sql."""
+"""Declares the typed methods and row types for sql/queries/upkeep.sql."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""The types of the queries in sql/queries/verdicts.sql."""
+"""Declares the typed methods and row types for sql/queries/verdicts.sql."""
 
 from collections.abc import Collection
 from datetime import datetime
