@@ -1,1 +1,1 @@
-"""SPARQL with no database: its syntax, its algebra, and what its expressions mean."""
+"""Parses SPARQL into an algebra, and evaluates its expressions. No database access."""

@@ -1,4 +1,4 @@
-"""Aggregates over solutions held in Python. Each keeps only what it needs."""
+"""Computes SPARQL aggregates in Python, keeping only the state that each one needs."""
 
 from decimal import Decimal
 
@@ -10,7 +10,7 @@ from riverbank.model.xsd import Category
 
 
 class Accumulator:
-    """COUNT and SAMPLE pass over a solution with no value. Any other aggregate then has none."""
+    """Accumulates one aggregate. COUNT and SAMPLE skip a missing value; any other aggregate becomes unbound."""
 
     def __init__(self, aggregate: Aggregate) -> None:
         self._aggregate = aggregate
@@ -21,7 +21,7 @@ class Accumulator:
         self._texts: list[str] = []
 
     def add(self, value: Term | frozenset[object] | None) -> None:
-        """For COUNT(*) it is given the solution's items."""
+        """For COUNT(*), `value` is the set of the solution's items."""
         name = self._aggregate.name
         if value is None or value in self._seen:
             self._failed |= value is None and name not in ("COUNT", "SAMPLE")

@@ -1,4 +1,4 @@
-"""The grammar of expressions."""
+"""Parses SPARQL expressions."""
 
 from collections.abc import Callable
 
@@ -29,7 +29,7 @@ CONSTRAINTS = frozenset(("(", "iri", "name", "EXISTS", "NOT", *_ARITIES, *_AGGRE
 
 
 class ExpressionSyntax:
-    """Each aggregate goes into `aggregates`, and leaves a variable in its place. With None, there may be none."""
+    """Appends each aggregate to `aggregates` and replaces it with a variable. With None, an aggregate is an error."""
 
     def __init__(self, tokens: Tokens, group: Callable[[], Pattern], aggregates: list[Aggregate] | None = None) -> None:
         self._tokens, self._group, self._aggregates = tokens, group, aggregates

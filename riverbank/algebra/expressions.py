@@ -1,4 +1,4 @@
-"""The value of an expression, or of an aggregate, for solutions held in Python."""
+"""Evaluates SPARQL expressions against solutions in Python."""
 
 import uuid
 from collections.abc import Callable, Mapping
@@ -16,7 +16,7 @@ Solution = Mapping[str, Term]
 
 
 def check_calls(query: Query) -> None:
-    """By the standard these mistakes only give no value, and the answer would be empty with no word why."""
+    """Rejects invalid function calls, which in standard SPARQL would only give an unexplained empty result."""
     for call in (one for one in walk(query.pattern) if isinstance(one, Call)):
         if call.name.startswith("<") and call.name.endswith(">"):
             name = shorten(call.name[1:-1], PREFIXES)
@@ -37,7 +37,7 @@ def check_calls(query: Query) -> None:
 
 
 class Evaluator:
-    """For one run of a query. `seconds_left` raises once the time is up."""
+    """Evaluates expressions for one run of a query. `seconds_left` raises once the time is up."""
 
     def __init__(self, seconds_left: Callable[[], float | None] = lambda: None) -> None:
         self._seconds_left = seconds_left
@@ -103,7 +103,7 @@ class Evaluator:
         return (strings.matches if name == "REGEX" else strings.replace)(self._seconds_left(), *values)
 
     def _blank(self, solution: Solution, label: Term | None = None) -> Term:
-        """One label gives one node within a solution, which `SOLUTION` tells from its equals."""
+        """One label gives one blank node within a solution. The `SOLUTION` binding distinguishes equal solutions."""
         if label is None or SOLUTION not in solution:
             return Term("blank", uuid.uuid4().hex)
         return Term("blank", digest(solution[SOLUTION], strings.simple(label)))

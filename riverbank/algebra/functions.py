@@ -1,4 +1,4 @@
-"""The functions that need the values of all their arguments, and nothing else."""
+"""Implements the SPARQL functions that need the values of all their arguments and no other context."""
 
 import random
 import re
@@ -123,7 +123,7 @@ def _cast(datatype: str, term: Term) -> Term:
 
 
 def _as_time(datatype: str, term: Term) -> Term:
-    """It may lose precision, and only a day may gain it, as midnight."""
+    """Casts between date types. A cast may lose precision, but only a date may gain it, by becoming midnight."""
     fields = {"gYear": 1, "gYearMonth": 2, "date": 3, "dateTime": 3}.get(datatype)
     if fields is None:
         raise NoValueError

@@ -1,6 +1,7 @@
-"""The algebra of a query.
+"""Defines the nodes of the SPARQL algebra.
 
-A variable is its name. Those that start with `_:` stand for blank nodes, and those with `#` are made by the parser.
+A variable is represented by its name. Names that start with `_:` are blank nodes, and the parser generates those that
+start with `#`.
 """
 
 from collections.abc import Iterator
@@ -134,7 +135,7 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """Each key comes with whether it descends."""
+    """Each key is paired with True if it sorts in descending order."""
 
     inner: "Pattern"
     keys: tuple[tuple[Expression, bool], ...]
@@ -227,7 +228,7 @@ def variables_in(expression: Expression, *, within_exists: bool = True) -> set[s
 
 
 def joined(*parts: Pattern) -> Pattern:
-    """Basic graph patterns become one, in the place of the first."""
+    """Joins the patterns, merging all basic graph patterns into one at the position of the first."""
     flat = [one for part in parts for one in (part.parts if isinstance(part, Join) else (part,)) if one != Bgp()]
     whole = Bgp(tuple(triple for one in flat if isinstance(one, Bgp) for triple in one.triples))
     first = next((one for one in flat if isinstance(one, Bgp)), None)
@@ -236,7 +237,7 @@ def joined(*parts: Pattern) -> Pattern:
 
 
 def as_triples(subject: Place, path: str | Path, value: Place, fresh: Iterator[str]) -> Iterator[Triple]:
-    """With no inverse and no chain at the top."""
+    """Expands a path into triples, so that no inverse or chain remains at the top level."""
     if isinstance(path, Inverse):
         yield from as_triples(value, path.path, subject, fresh)
     elif isinstance(path, Chain):

@@ -1,4 +1,7 @@
-"""Truth, comparison, order and arithmetic. riverbank/sparql/to_sql/conditions.py says the same in SQL."""
+"""Implements SPARQL truth values, comparison, ordering and arithmetic.
+
+riverbank/sparql/to_sql/conditions.py implements the same rules in SQL.
+"""
 
 import math
 import operator
@@ -40,14 +43,14 @@ def equal(left: Term, right: Term) -> bool:
         is_alike = RANKS[one.category] == RANKS[other.category]
         return is_alike and one.number == other.number and one.upper == other.upper
     categories = {one.category, other.category}
-    # Two literals that we can't read may be two spellings of one value.
+    # Two literals that we can't parse may be different spellings of one value.
     if left != right and Category.OTHER in categories and categories <= LITERALS - {Category.TAGGED}:
         raise NoValueError
     return left == right
 
 
 def less(left: Term, right: Term, *, or_equal: bool) -> bool:
-    """A year is before a date if all of it is, and not after it if any of it is."""
+    """A year is `<` a date if all of it is earlier, and `<=` the date if any of it is no later."""
     one, other = value_of(left), value_of(right)
     if one.category is other.category is Category.STRING:
         return left.lexical <= right.lexical if or_equal else left.lexical < right.lexical
@@ -79,7 +82,7 @@ def numeric(term: Term) -> tuple[Category, Decimal]:
 
 
 def number_term(category: Category, number: Decimal) -> Term:
-    """In its canonical spelling."""
+    """The number as a literal in its canonical lexical form."""
     if category >= Category.FLOAT:
         return literal(_scientific(float(number)), XSD + category.name.lower())
     if not number.is_finite():

@@ -1,4 +1,4 @@
-"""A query's text to its algebra, or to a message that says what is wrong with it and where.
+"""Parses a SPARQL query into its algebra, or raises an error that says what is wrong and where.
 
 rdflib's parser is not used: it rewrites literals, is not thread-safe, and overflows the stack near 100 patterns.
 """

@@ -1,4 +1,4 @@
-"""SPARQL's functions on strings."""
+"""Implements SPARQL's string functions."""
 
 import hashlib
 import re
@@ -33,7 +33,7 @@ def simple(term: Term) -> str:
 
 
 def like(term: Term, lexical: str) -> Term:
-    """With the term's language tag."""
+    """A literal with the given text and the same language tag as `term`."""
     return term._replace(lexical=lexical)
 
 
@@ -93,14 +93,14 @@ def compiled(pattern: str, flags: str) -> "regex.Pattern[str]":
 
     def as_in_xpath(found: re.Match[str]) -> str:
         if found[2]:
-            return f"(?:(?!{found[2]})[{found[1]}])"  # one class less another
+            return f"(?:(?!{found[2]})[{found[1]}])"  # character class subtraction
         if found[0] == "$" and "m" not in flags:
             return r"\Z"
         return "" if found[0].isspace() and "x" in flags else found[0]
 
     if set(flags) - set("smixq"):
         raise ValueError("the flags are s, m, i, x and q")
-    # Compiling has no time limit, and writes out each counted repeat.
+    # Compiling has no time limit and expands each counted repeat, so limit the counts.
     size = 1
     for times in () if "q" in flags else _REPEATS.findall(pattern):
         size *= max(int(times[:9]), 1) if ")" + "{" + times in pattern or len(times) > 4 else 1

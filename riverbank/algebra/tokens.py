@@ -1,4 +1,4 @@
-"""A query's text as tokens, and its terms from those."""
+"""Tokenizes a SPARQL query, and reads RDF terms from the tokens."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -42,7 +42,7 @@ NUMERIC = ("integer", "decimal", "double")
 
 
 class QueryToken(NamedTuple):
-    """The `kind` of a mark is the mark, and that of a keyword is the keyword in capitals."""
+    """For punctuation, `kind` is the text itself. For a keyword, it is the keyword in capitals."""
 
     kind: str
     text: str

@@ -1,4 +1,4 @@
-"""The grammar of triples and property paths."""
+"""Parses SPARQL triple patterns and property paths."""
 
 from riverbank.algebra.nodes import Alternative, AnyBut, Chain, Inverse, Path, Place, Repeat, Triple, as_triples
 from riverbank.algebra.tokens import NUMERIC, Tokens
@@ -10,7 +10,7 @@ _FIRST, _REST, _NIL = (iri(RDF + name) for name in ("first", "rest", "nil"))
 
 
 class TriplesSyntax:
-    """Reads one basic graph pattern, or a template. `labels` says which one each blank node's label belongs to."""
+    """Parses one basic graph pattern or template. `labels` maps each blank node label to the pattern that owns it."""
 
     def __init__(self, tokens: Tokens, labels: dict[str, "TriplesSyntax"], *, with_paths: bool = True) -> None:
         self._tokens, self._labels, self._with_paths = tokens, labels, with_paths

@@ -1,1 +1,1 @@
-"""Which statements can't both be so, by their words alone or with models. No database."""
+"""Detects contradictions between statements, from their words alone or with models. No database access."""

@@ -1,4 +1,4 @@
-"""A statement analysed once, into what every comparison reads."""
+"""Analyses a statement once into the tokens, clauses, terms and quantities that every comparison uses."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -99,7 +99,7 @@ class Analysis:
 
     @cached_property
     def all_terms(self) -> frozenset[str]:
-        """With the parts of its identifiers, and the initials of its longer names."""
+        """The statement's and its scope's terms, plus the parts of identifiers and the initials of multi-word names."""
         terms = self.own_terms | self.scope_terms
         parts = (part for term in terms if "_" in term for part in term.split("_"))
         names = (token.text.split() for token in self.tokens if token.kind is Kind.NAME and " " in token.text)
@@ -117,7 +117,7 @@ class Analysis:
 
     @cached_property
     def _key_cell(self) -> int:
-        """The one that names what the row is about: the first that is more than a quantity, or else the first."""
+        """The index of the cell that names the row's subject: the first that is more than a quantity, or else 0."""
         named = (at for at, cell in enumerate(self._cell_tokens) if terms_in(self._outside_quantities(cell)))
         return next(named, 0)
 
@@ -127,12 +127,12 @@ class Analysis:
 
     @cached_property
     def points_on(self) -> bool:
-        """Whether its sense is in a list that follows it, or on another page."""
+        """Whether the statement refers ahead to a list, or to another page, for its content."""
         return "the following" in self.text or ", see " in self.text
 
     @cached_property
     def is_elsewhen(self) -> bool:
-        """Whether it tells of the past, or of a case that is only supposed."""
+        """Whether the statement is about the past or a hypothetical case."""
         words = {token.word for token in self.tokens}
         opening = {token.word for token in self.tokens[:4]}
         is_supposed = not opening.isdisjoint(comparison.SUPPOSING - {"would"})
@@ -145,7 +145,7 @@ class Analysis:
         return _is_elsewhen(self.scope) or is_supposed or is_over
 
     def about(self, clause: Clause) -> Terms:
-        """What the clause speaks of: its own terms, and if those are too few, those of what stands above it."""
+        """The clause's topic terms: its own, plus those of the nearest lead-in, heading or title if it needs them."""
         terms = dict(clause.terms)
         if clause.leans:
             scope = self.scope
@@ -153,7 +153,7 @@ class Analysis:
         return terms
 
     def near(self, clause: Clause) -> frozenset[str]:
-        """The terms that another statement may find in the clause, or in what it stands under."""
+        """The terms that another statement can match, in the clause or in its context."""
         if clause not in self._near:
             others = (one.terms.keys() - clause.terms.keys() for one in self.clauses[1:] if one is not clause)
             self._near[clause] = (
@@ -162,7 +162,7 @@ class Analysis:
         return self._near[clause]
 
     def _outside_quantities(self, tokens: Iterable[Token]) -> Iterator[Token]:
-        """Of "Python 3.12", the name is kept."""
+        """Yields the tokens that are not part of a quantity. For "Python 3.12", it keeps "Python"."""
         if not self.quantities:
             yield from tokens
             return
@@ -268,7 +268,7 @@ class Analysis:
         )
 
     def _cells(self) -> Iterator[Clause]:
-        """A row says one thing in each cell, of what its key names."""
+        """Yields one clause for each value cell in a row, with the key cell as its subject."""
         if len(self.text) > LONGEST:
             return
         headers, named = dict(enumerate(self.scope.columns.split(CELL_BREAK))), self._cell_tokens[self._key_cell]
@@ -280,7 +280,7 @@ class Analysis:
 
 
 def _opens_a_name(token: Token, value: Sequence[Token]) -> bool:
-    """After a colon, "Chief" in "Chief Technology Officer" is taken for a word with the capital of a sentence."""
+    """Whether the token starts a name. After a colon, `join_names` misses "Chief" in "Chief Technology Officer"."""
     return token is value[0] and token.text.istitle() and any(one.kind is Kind.NAME for one in value[1:2])
 
 
@@ -289,7 +289,7 @@ def _is_in(token: Token, quantities: Iterable[Quantity]) -> bool:
 
 
 def _head(tokens: Sequence[Token], terms: Terms) -> Terms:
-    """Of a subject's terms, those of its head: the last word of its first phrase."""
+    """The terms of a subject's head, which is the last word of its first phrase."""
     phrase: list[Token] = []
     for token in tokens:
         if token.word == ",":
@@ -311,7 +311,7 @@ def _verbs(tokens: Sequence[Token], first: int) -> Sequence[Token]:
 
 
 def _is_past(verbs: Sequence[Token], opening: str) -> bool:
-    """Or only supposed. What "you have" done is a story, and what "the company has" chosen still holds."""
+    """Whether the verbs are past or hypothetical. "You have done" is past, but "the company has chosen" still holds."""
     words = [token.word for token in verbs]
     if not words or words[0] in COMMON:
         return False
@@ -320,7 +320,7 @@ def _is_past(verbs: Sequence[Token], opening: str) -> bool:
 
 
 def _as_meant(quantity: Quantity, words: frozenset[str], force: Force) -> Quantity:
-    """ "Must not exceed 5" and "the limit is 5" are upper bounds."""
+    """Infers a bound from the clause: "must not exceed 5" and "the limit is 5" are upper bounds."""
     if quantity.is_strict and force.denied:
         return replace(quantity, bound="max" if quantity.bound == "min" else "min", is_strict=False)
     is_lower, is_upper = (not words.isdisjoint(limits) for limits in (units.LOWER_LIMITS, units.UPPER_LIMITS))

@@ -1,4 +1,4 @@
-"""A statement that something moved, left, stopped or was replaced, against one that has it as it was before."""
+"""Detects when a statement that something moved, left, stopped or was replaced makes another statement outdated."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _PHRASE_ENDS = grammar.PREPOSITIONS - {"of"} | {",", "and", "last", "this"}
 
 
 class _Ended(NamedTuple):
-    """What is so no longer has all of `terms`, none of `successor`, and one of `relation` if there are any."""
+    """A state that ended. A statement of it has all of `terms`, lacks `successor`, and has one of any `relation`."""
 
     words: Span
     terms: frozenset[str]
@@ -30,7 +30,7 @@ def tells_of_a_change(reading: Analysis) -> bool:
 
 
 def change_between(one: Analysis, other: Analysis) -> Rivalry | None:
-    """`Rivalry.later` tells which of the two is the change."""
+    """Finds a change in one statement that outdates the other. `Rivalry.later` says which one is the change."""
     if tells_of_a_change(one) == tells_of_a_change(other):
         return None
     if tells_of_a_change(other):
@@ -52,7 +52,7 @@ def _endings(clause: Clause) -> Iterator[_Ended]:
     at = next(index for index, token in enumerate(tokens) if token.word in comparison.CHANGING)
     verb, subject = tokens[at].word, frozenset(terms_in(token for token in tokens[:at] if not token.text.isdigit()))
     if not subject or any(token.word in ("he", "she", "it", "they") for token in tokens[:at]):
-        return  # "She left the band" is of someone whom a judge doesn't see
+        return  # "She left the band" has a pronoun that a judge can't resolve
     after = {token.word: _phrase(tokens, index + 1) for index, token in reversed(list(enumerate(tokens))) if index > at}
     thing = [] if tokens[at + 1].word in grammar.PREPOSITIONS else _phrase(tokens, at + 1)
 
@@ -81,7 +81,7 @@ def _old_value(ended: _Ended, reading: Analysis, state: Clause) -> Span | None:
     said = state.terms.keys()
     subject = terms_in(token for token in state.tokens if state.verbs and token.start < state.verbs[0].start)
     if not (subject.keys() <= ended.terms if subject else "we" in state.words):
-        return None  # it speaks of something else, whatever it mentions
+        return None  # its subject is something else, whatever it mentions
     is_present = not (state.is_past or state.force.denied or state.conditions or state.is_instruction)
     is_related = (
         not ended.relation or not ended.relation.isdisjoint(said) or not comparison.USING.isdisjoint(state.words)

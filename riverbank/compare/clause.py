@@ -1,4 +1,4 @@
-"""One claim in a statement: a main clause, a labelled value, or a cell."""
+"""Defines one claim within a statement: a main clause, a labelled value, or a table cell."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from riverbank.text.words import comparison, grammar
 
 
 class NameMention(NamedTuple):
-    """`slot` is the preposition before it, or else "subject", "object" or "value"."""
+    """A name in a clause. `slot` is the preposition before it, or else "subject", "object", "value" or "owner"."""
 
     span: Span
     terms: frozenset[str]
@@ -26,8 +26,9 @@ class NameMention(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Clause:
-    """`terms` are those of its own words, without its quantities. One that `leans` on its scope has no full subject,
-    and one that `is_vague` has none at all. `unless` says that it has a negative condition.
+    """One claim. `terms` come from its own words, excluding quantities. `unless` marks a negative condition.
+
+    `leans` means that its subject is incomplete without its scope, and `is_vague` that it has no subject at all.
     """
 
     span: Span
@@ -51,7 +52,7 @@ class Clause:
 
     @property
     def is_a_bare_value(self) -> bool:
-        """A number with no unit is a value only where it is all that a label has, or is a default."""
+        """Whether a unitless number counts as a value: only if it is a label's whole value, or a default."""
         is_all = self.is_labelled and self.terms.keys() == self.subject.keys()
         return len(self.quantities) == 1 and (is_all or term_of("default") in self.terms)
 
@@ -61,7 +62,7 @@ class Clause:
 
     @property
     def is_personal(self) -> bool:
-        """Whether it is said of us or of you, or of no one that it names."""
+        """Whether the clause is about "we" or "you", or has no specific subject."""
         return (
             not self.words.isdisjoint(("we", "us", "our", "you", "your"))
             or max(self.subject.values(), default=0) < PLAIN
@@ -74,7 +75,7 @@ class Clause:
 
     @cached_property
     def is_a_change(self) -> bool:
-        """Whether it tells of an event that ended something. "Data is moved to the archive" happens each time."""
+        """Whether it reports an event that ended a state. "Data is moved to the archive" is habitual, so it doesn't."""
         if comparison.CHANGING.isdisjoint(self.words) or self.force.denied or self.conditions:
             return False
         at = next(index for index, token in enumerate(self.tokens) if token.word in comparison.CHANGING)
@@ -85,7 +86,7 @@ class Clause:
 
     @cached_property
     def modifiers(self) -> dict[str, set[str]]:
-        """The terms that stand straight before each, as "transit" does in "transit allowance"."""
+        """Maps each term to the terms directly before it, such as "allowance" to "transit" in "transit allowance"."""
         found: dict[str, set[str]] = {}
         for before, token in pairwise(self.tokens):
             is_a_modifier = before.kind in (Kind.WORD, Kind.NAME) and not ends_in_s(before.word)

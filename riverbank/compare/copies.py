@@ -1,4 +1,4 @@
-"""Two statements that are the same word for word, but for a value."""
+"""Detects two statements that are identical except for a value."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -49,13 +49,13 @@ def _flat(tokens: Sequence[Token]) -> list[Token]:
 
 
 def edits(ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[tuple[Sequence[Piece], Sequence[Piece]]]:
-    """Each stretch in which the two differ."""
+    """The runs of pieces in which the two statements differ."""
     matcher = SequenceMatcher(None, [one.key for one in ours], [one.key for one in theirs], autojunk=False)
     return [(ours[a:b], theirs[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
 
 
 def changed_copy(one: Analysis, other: Analysis) -> Rivalry | None:
-    """Under one scope, as where an old copy of a page lies beside the new one."""
+    """Finds a changed value between near-identical statements with one scope, as in an old and a new copy of a page."""
     if (
         one.scope != other.scope
         or not one.scope.text
@@ -79,14 +79,14 @@ def changed_copy(one: Analysis, other: Analysis) -> Rivalry | None:
     if letters[0] in letters[1] or letters[1] in letters[0] or term_of(mine.key) == term_of(yours.key):
         return None  # two spellings of one thing
     are_names = mine.is_name and yours.is_name and not any(_FILE_NAME.search(piece.key) for piece in (mine, yours))
-    # Without a dictionary, "gthread" for "gevent" looks no other than "quickly" for "promptly".
+    # Without a dictionary, a new value ("gthread" for "gevent") looks like a synonym ("quickly" for "promptly").
     return Rivalry(
         Difference.NAME if are_names else Difference.WORDING, mine.span, yours.span, are_names, 0.5 + are_names / 2
     )
 
 
 def _is_stated_flatly(reading: Analysis) -> bool:
-    """Whether it has one value, and says what it is about, and under no condition."""
+    """Whether the statement has one value, an explicit subject and no condition."""
     clause = reading.clauses[0] if len(reading.clauses) == 1 else None
     is_plain = clause and not (
         clause.leans or clause.is_labelled or clause.conditions or clause.is_instruction or clause.is_past
@@ -99,7 +99,7 @@ def _agree(one: Piece, other: Piece) -> bool:
 
 
 def differing_words(one: str, other: str) -> tuple[Span, Span]:
-    """All of each text but the words with which both start and end. It is all of a text that has nothing more."""
+    """Each text's span without the words that both start and end with, or the whole text if nothing would remain."""
     words = [list(re.finditer(r"\S+", text)) for text in (one, other)]
 
     def common(ours: Iterable[re.Match[str]], theirs: Iterable[re.Match[str]]) -> int:

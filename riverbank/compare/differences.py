@@ -1,4 +1,4 @@
-"""What two statements say differently. Whether they say it of the same thing is for a judge to tell."""
+"""Finds where two statements differ. A judge then decides whether they are about the same thing."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from riverbank.text.modality import Force
 from riverbank.text.quantities import Dimension, Quantity, find_quantities
 from riverbank.text.words import comparison, grammar
 
-# A clause with more quantities of one dimension lists or calculates.
+# A clause with more quantities of one dimension than this is a list or a calculation.
 _MOST_OF_A_KIND = 2
 _AHEAD = re.compile(r"(?:['’]s?)? (?:before|ahead|prior|in advance|notice)\b")
 _A_PERIOD = re.compile(r"\b(?:the|your|their|its|our|these|every) (?:first|last|next|past|final|previous|other) $")
@@ -27,7 +27,7 @@ _HELD = terms_of_words(comparison.HELD_BY_ONE)
 
 
 class Contrast(NamedTuple):
-    """`spans` are the differing words of each clause, and `apart` the terms among those."""
+    """A difference between two clauses. `spans` marks the differing words of each, and `apart` holds their terms."""
 
     kind: Difference
     one: Clause
@@ -37,7 +37,7 @@ class Contrast(NamedTuple):
 
 
 def contrasts(one: Analysis, other: Analysis, shared: int = 0) -> Iterator[Contrast]:
-    """Between the clauses that each have at least `shared` terms which the other statement may have."""
+    """Yields the differences between clauses that each have at least `shared` terms the other statement may match."""
     for ours, theirs in product(_worth_it(one, other, shared), _worth_it(other, one, shared)):
         if ours.quantities and theirs.quantities:
             yield from _quantities(one, other, ours, theirs)
@@ -69,7 +69,7 @@ def opposition(one: Force, other: Force) -> Difference | None:
 
 
 def _denies_the_same(one: Clause, other: Clause) -> bool:
-    """ "Not for version 5" says nothing of version 6, and "not all" nothing of some."""
+    """Whether the denial covers the assertion. "Not for version 5" allows version 6, and "not all" allows some."""
     denial, stated = (one, other) if one.force.denied else (other, one)
     negations = [cue.start for cue in denial.force.cues if cue.word in grammar.NEGATIONS]
     after = {token.word for token in denial.tokens if negations and token.start > negations[-1]}
@@ -80,7 +80,7 @@ def _denies_the_same(one: Clause, other: Clause) -> bool:
 
 
 def cue_of(clause: Clause) -> Span:
-    """The words that say how it is meant, with its verb."""
+    """The span of the clause's verb with its modality and negation cues."""
     said = [*clause.force.cues, *clause.verbs]
     return Span(min(one.start for one in said), max(one.end for one in said)) if said else clause.span
 
@@ -95,7 +95,7 @@ def _quantities(one: Analysis, other: Analysis, ours: Clause, theirs: Clause) ->
 
 
 def _unmatched(reading: Analysis, clause: Clause, rival: Analysis) -> Iterator[Quantity]:
-    """The clause's values that nothing in the rival agrees with."""
+    """The clause's values that no quantity in the other statement agrees with."""
     said = [quantity for part in rival.clauses for quantity in part.quantities]
     for quantity in clause.quantities:
         kin = [one for one in clause.quantities if one.dimension is quantity.dimension]
@@ -108,7 +108,7 @@ def _unmatched(reading: Analysis, clause: Clause, rival: Analysis) -> Iterator[Q
 
 
 def is_a_value(reading: Analysis, clause: Clause, quantity: Quantity) -> bool:
-    """It is none in "not 5", in "the first two hours", or as the version that its section is about."""
+    """Whether the quantity is asserted. It isn't in "not 5" or "the first two hours", or as its section's version."""
     is_a_label = quantity.dimension in (Dimension.VERSION, Dimension.DATE)
     return not (
         (clause.force.denied and quantity.bound == "exact")
@@ -148,7 +148,7 @@ def measure_alike(ours: Clause, mine: Quantity, theirs: Clause, yours: Quantity)
 
 def _names(one: Analysis, other: Analysis, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
     def unmatched(reading: Analysis, clause: Clause, rival: Analysis) -> list[NameMention]:
-        """A name in its page's title, or a subject in its headings, is what it is about, and no value."""
+        """Skips a name in the page's title, or a subject in its headings: that is the topic, not a value."""
         title = terms_of_label(reading.scope.title).keys()
         return [
             name
@@ -167,7 +167,7 @@ def _names(one: Analysis, other: Analysis, ours: Clause, theirs: Clause) -> Iter
 
 
 def is_read_from(value: str, reading: Analysis, words: Span, kind: Difference) -> bool:
-    """Whether a fact's value comes from the words of a statement that differ from a rival's."""
+    """Whether a fact's value comes from `words`, the part of a statement that differs from a conflicting one."""
     if kind is Difference.QUANTITY:
         differing = [one for one in reading.quantities if words.start <= one.start < words.end]
         written = reading.text[words.start : words.end]

@@ -1,4 +1,7 @@
-"""The default judge of `compile --semantic`, which puts up to four questions to an entailment model for each pair."""
+"""Judges statement pairs with a natural language inference model, asking up to four questions about each pair.
+
+This is the default judge of `compile --semantic`.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress, product
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
     from riverbank.semantic.encoders import Judgement
 
 MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-# Logits of a contradiction.
+# Thresholds on the contradiction logit.
 _RULED_OUT, _LIKELY = -2.0, 3.0
 _DENIALS = (Difference.NEGATION, Difference.PERMISSION)
 
@@ -45,7 +48,10 @@ class EntailmentJudge(Judge):
 
 
 def ask(cases: Sequence[Case]) -> list[Answers | None]:
-    """None for a pair that its first answer rules out. The model often misses that two quantities differ."""
+    """Runs the model on each case, and gives None for a pair that its first answer rules out.
+
+    Pairs that differ in a quantity are never ruled out this way, because the model often misses the difference.
+    """
     questions = [(as_written(*case[:3]), substituted(*case[:3])) for case in cases]
     known = _answers({written[0] for written, _ in questions})
     go_on = [
@@ -60,7 +66,7 @@ def ask(cases: Sequence[Case]) -> list[Answers | None]:
 
 
 def _answers(questions: set[EntailmentQuestion]) -> dict[EntailmentQuestion, "Judgement"]:
-    """In batches of like length."""
+    """Runs the model, sorting the questions so that each batch has similar lengths."""
     from riverbank.semantic.encoders import entailer
 
     ordered = sorted(questions, key=lambda one: (len("".join(one)), one))
@@ -68,7 +74,7 @@ def _answers(questions: set[EntailmentQuestion]) -> dict[EntailmentQuestion, "Ju
 
 
 def features_of_answers(case: Case, answers: Answers) -> Features:
-    """With the model's last layer, which tells more of whether two texts are about one thing than its labels do."""
+    """Includes the model's last layer, which shows better than its labels whether two texts share a topic."""
     kind = Difference.NEGATION if case.contrast.kind is Difference.PERMISSION else case.contrast.kind
     found: Features = {"prior": case.prior, str(kind): 1}
     for name, own in answers._asdict().items():
@@ -81,9 +87,11 @@ def features_of_answers(case: Case, answers: Answers) -> Features:
 
 
 def can_be_sure(case: Case) -> bool:
-    """Not if one tells of another time, or if both have their subjects in sentences that the judge doesn't see.
+    """Whether a conflict can be reported as certain.
 
-    Nor is a denial in another section of the same page: it is mostly an exception, as under "Limitations".
+    It can't if one statement is about another time, or if both take their subjects from sentences that the judge
+    doesn't see. A denial in another section of the same page can't either: it is usually an exception, as under
+    "Limitations".
     """
     ours, theirs = case.one.scope, case.other.scope
     is_an_exception = ours.title == theirs.title != "" and ours != theirs and case.contrast.kind in _DENIALS

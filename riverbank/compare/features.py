@@ -1,6 +1,6 @@
-"""What the words of two statements say for and against a conflict, as numbers for a fitted model to weigh.
+"""Computes features from the words of two statements, for the logistic regression that scores conflicts.
 
-Each feature is the same whichever of the two comes first.
+Every feature is symmetric in the two statements.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ Features = dict[str, float]
 
 
 def possible_contrasts(one: Analysis, other: Analysis) -> Iterator[Contrast]:
-    """More than the word judge would take for rivals."""
+    """Yields every difference that might be a conflict, including ones that the word judge would reject."""
     for ours, theirs in product(one.clauses, other.clauses):
         for mine, yours in product(_values(one, ours), _values(other, theirs)):
             if are_comparable(mine, yours) and not agree(mine, yours):
@@ -40,7 +40,7 @@ def possible_contrasts(one: Analysis, other: Analysis) -> Iterator[Contrast]:
 
 
 def _values(reading: Analysis, clause: Clause) -> list[Quantity]:
-    """Its own, and those of the subordinate clauses and remarks that are nearer to it than to another."""
+    """The clause's quantities, plus those in subordinate clauses and remarks that are closest to this clause."""
 
     def distance(rival: Clause, quantity: Quantity) -> int:
         return max(rival.span.start - quantity.end, quantity.start - rival.span.end)
@@ -58,7 +58,7 @@ def _own_names(clause: Clause, rival: Analysis) -> list[NameMention]:
 
 
 def features_of(one: Analysis, other: Analysis, contrast: Contrast) -> Features | None:
-    """None if their scopes set them apart."""
+    """Returns None if the statements' scopes show that they are about different things."""
     both = mine, yours = sides(one, other, contrast)
     clauses = mine.clause, yours.clause
     least, most = sorted((mine.share, yours.share))

@@ -1,7 +1,7 @@
-"""The keys by which a statement finds those that are worth comparing with it, so that no one compares all pairs.
+"""Builds the inverted index keys that find statements worth comparing, to avoid comparing all pairs.
 
-A key joins a term with a facet: a dimension, a polarity, or giving a role to a name. Two statements are compared if
-they have enough keys of one facet in common. Which are compared does not depend on which of them came first.
+A key combines a term with a facet: a dimension, a polarity, or a role held by a name. Two statements are compared if
+they share enough keys of one facet. The pairs found do not depend on which statement came first.
 """
 
 import zlib
@@ -16,17 +16,17 @@ from riverbank.compare.twins import likenesses
 from riverbank.model.statements import CELL_BREAK, Form
 from riverbank.text.quantities import Dimension
 
-# A key that more statements hold than this says too little, and finds no pair.
+# A key held by more statements than this is too common to be useful, and is ignored.
 COMMONEST_KEY = 500
 _OF_A_BARE_NUMBER = (Dimension.NUMBER, Dimension.COUNT, Dimension.PORT, Dimension.DURATION, Dimension.SIZE)
-# A denial decides how much of it a rival must have. What it denies may be a small part of a long statement.
+# The denial sets how many keys must match, because what it denies may be a small part of a long statement.
 _ANY_NUMBER = 15
 _WIDEST = 3
 _OPPOSITE = {"yes": "no", "no": "yes"}
 
 
 class Facet(NamedTuple):
-    """Each of `sought` is what a rival holds for the key of `held` in the same place. `needed` of them must meet."""
+    """A statement's keys for one facet. A conflicting statement has `sought[i]` for `held[i]`; `needed` must match."""
 
     held: tuple[int, ...]
     sought: tuple[int, ...]
@@ -34,12 +34,12 @@ class Facet(NamedTuple):
 
 
 def posting(statement: int, needed: int) -> int:
-    """Both in one number, which is quick to count."""
+    """Packs a statement id and its `needed` count into one integer, which is fast to count."""
     return statement << 4 | needed
 
 
 def candidates(facets: Sequence[Facet], postings: Mapping[int, Sequence[int]]) -> set[int]:
-    """`postings` has those who hold each key, or at least one more than COMMONEST_KEY of them."""
+    """`postings` maps each key to its statements. A list may be cut short once it is longer than COMMONEST_KEY."""
     found: set[int] = set()
     for facet in facets:
         counts: Counter[int] = Counter()
@@ -75,7 +75,7 @@ def _hashed(facet: str, terms: Sequence[str]) -> tuple[int, ...]:
 
 
 def _facets(reading: Analysis, clause: Clause) -> Iterator[tuple[str, float]]:
-    """Each with the share of the clause's terms that a rival must have, which is over 1 if the rival decides."""
+    """Yields each facet with the share of the clause's terms that must match. Over 1, the other statement decides."""
     if clause.is_a_change:
         yield "no", 0
     if reading.is_elsewhen:
@@ -92,7 +92,7 @@ def _facets(reading: Analysis, clause: Clause) -> Iterator[tuple[str, float]]:
 
 
 def _ends(reading: Analysis) -> Iterator[str]:
-    """A copy with a changed value stands under the same scope, and keeps its start or its end."""
+    """Keys for finding a copy with a changed value, which has the same scope and the same first or last words."""
     words = reading.text.split()
     size = 1 + (len(words) > 5) + (len(words) > 11)
     if reading.words.form is Form.ROW:

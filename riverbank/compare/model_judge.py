@@ -1,4 +1,4 @@
-"""Which of the pairs that are near in meaning are worth a model's time, and what each may differ in."""
+"""Selects the nearest-neighbour pairs worth sending to a model, and finds the likeliest difference in each."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -29,9 +29,9 @@ class Neighbours(NamedTuple):
 
 
 class Case(NamedTuple):
-    """A pair for a model, with the difference that is likeliest to be a conflict. `prior` is its log-odds.
+    """A pair for a model to judge, with the difference likeliest to be a conflict. `prior` is its log-odds.
 
-    Two that `are_versions` have one scope in different files, as an old and a new copy of a page do.
+    `are_versions` means that both have the same scope in different files, like an old and a new copy of a page.
     """
 
     one: Analysis
@@ -46,13 +46,13 @@ class Case(NamedTuple):
 
 
 class Judge(ABC):
-    """`label` is shown to the user. What a judge finds is saved under its `settings`."""
+    """Base class for model judges. `label` is shown to the user, and saved results are keyed by `settings`."""
 
     label: str
     settings: str
 
     def judge(self, pairs: Sequence[Neighbours]) -> Iterator[tuple[int, Rivalry | None]]:
-        """Each outcome with its pair's index, as soon as it is known."""
+        """Yields each pair's index and outcome as soon as the outcome is known."""
         cases: dict[int, Case] = {}
         for at, pair in enumerate(pairs):
             one, other = analyse(pair.one), analyse(pair.other)
@@ -69,21 +69,21 @@ class Judge(ABC):
     def hear(self, cases: Sequence[Case]) -> Iterator[tuple[int, Rivalry | None]]: ...
 
     def load(self) -> None:  # noqa: B027
-        """Raises ModelError if it can be told beforehand that the judge won't work."""
+        """Raises ModelError early if the judge is known not to work."""
 
     def close(self) -> None:  # noqa: B027
-        """Ends its connections."""
+        """Closes the judge's connections."""
 
 
 def traits(reading: Analysis) -> int:
-    """A bit for a denial, and then one for each dimension in which it has a quantity."""
+    """A bit mask: bit 0 marks a denial, and each higher bit marks a dimension in which the statement has a quantity."""
     dimensions = {one.dimension for one in reading.quantities} - {Dimension.NUMBER}
     denies = any(clause.force.denied for clause in reading.clauses)
     return denies + sum(2 << at for at, one in enumerate(Dimension) if one in dimensions)
 
 
 def screen(one: Analysis, other: Analysis, nearness: float, suspicion: Rivalry | None) -> Case | None:
-    """`suspicion` is what the word judge made of them."""
+    """Returns a case if the pair is worth sending to a model. `suspicion` is the word judge's result."""
     are_versions = one.scope == other.scope and bool(one.scope.text) and nearness >= _SAME_TOPIC
     are_versions &= one.words.form is not Form.ROW
     if one.text == other.text or not (are_versions or word_judge.may_be_rivals(one, other)):
@@ -100,7 +100,7 @@ def screen(one: Analysis, other: Analysis, nearness: float, suspicion: Rivalry |
 
 
 def described(one: Analysis, other: Analysis, nearness: float) -> Iterator[tuple[Contrast, Features]]:
-    """Each way in which they differ, unless their scopes set them apart."""
+    """Yields each difference with its features, unless the scopes show that the two are about different things."""
     for contrast in islice(possible_contrasts(one, other), _MOST_CONTRASTS):
         if features := features_of(one, other, contrast):
             yield contrast, features | {"nearness": 5 * nearness, f"{contrast.kind}: nearness": 5 * nearness - 3}

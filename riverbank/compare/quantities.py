@@ -1,4 +1,4 @@
-"""Whether two quantities can both be so, and how the graph gives one."""
+"""Checks whether two quantities are compatible, and converts a quantity to RDF terms."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,7 +30,7 @@ def are_comparable(one: Quantity, other: Quantity) -> bool:
     if Dimension.NUMBER in (one.dimension, other.dimension):
         typed = other if one.dimension is Dimension.NUMBER else one
         return typed.dimension in (*_PLAIN, *_IMPLIED_UNITS) and not typed.per
-    # A period is often left unsaid, as in "15 days of leave". Another divisor seldom is.
+    # A rate's period is often left out, as in "15 days of leave". Other denominators seldom are.
     is_implied = not (one.per and other.per) and (
         one.per + other.per in units.SECONDS or one.dimension is Dimension.MONEY
     )
@@ -46,7 +46,7 @@ def agree(one: Quantity, other: Quantity) -> bool:
 
 
 def can_both_hold(one: Quantity, other: Quantity) -> bool:
-    """Of two that are comparable. Two lower bounds are rival rules unless they are the same, and so are two upper."""
+    """Whether two comparable quantities can both be true. Two lower bounds, or two upper, conflict unless equal."""
     if one.dimension is Dimension.NUMBER and other.dimension in _IMPLIED_UNITS:
         return any(
             can_both_hold(replace(one, dimension=other.dimension, unit=unit), other)
@@ -69,7 +69,7 @@ def can_both_hold(one: Quantity, other: Quantity) -> bool:
 
 
 def _interval(quantity: Quantity, beside: Quantity) -> _Interval:
-    """What it may be in the dimension's base unit, given that "a month" and "about 20" are not exact."""
+    """The quantity's possible range in its dimension's base unit, since "a month" and "about 20" are inexact."""
     least, most = quantity.value[0], (quantity.upper or quantity.value)[0]
     if quantity.is_rough:
         least, most = least * (1 - _ROUGHLY), most * (1 + _ROUGHLY)
@@ -89,7 +89,7 @@ def _interval(quantity: Quantity, beside: Quantity) -> _Interval:
 
 
 def _order_of_parts(one: Quantity, other: Quantity) -> int:
-    """A year agrees with a day in it, and version 3 with 3.12."""
+    """Compares part by part, giving -1, 0 or 1. A year equals any day in it, and version 3 equals 3.12."""
     ours, theirs = one.value, other.value
     if one.dimension is Dimension.DATE and not (ours[0] and theirs[0]):
         ours, theirs = ours[1:], theirs[1:]

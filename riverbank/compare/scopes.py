@@ -1,4 +1,4 @@
-"""Whether two statements' scopes overlap, or set them apart as Colorado and Oregon do."""
+"""Decides whether two statements' scopes overlap or are about different things, such as Colorado and Oregon."""
 
 import re
 from collections.abc import Set
@@ -14,7 +14,7 @@ from riverbank.text.words import comparison, grammar, nouns
 _CONTRASTS = [terms_of_words(group) for group in comparison.CONTRASTS]
 _ANY_CONTRAST = frozenset().union(*_CONTRASTS)
 _NAME_SHAPE = re.compile(r"\w[A-Z]|\d|\w[_.]\w")
-# An old handbook and a new one speak of the same things.
+# An old handbook and a new one cover the same subjects.
 _AGES = terms_of_words(("old", "new"))
 _GENRES = terms_of_words(comparison.COMPENDIA)
 _TOPICS = terms_of_words(comparison.TOPICS | nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
@@ -27,7 +27,7 @@ class Overlap(IntEnum):
 
 
 def are_contrasted(ours: Set[str], theirs: Set[str], our_rest: Set[str], their_rest: Set[str]) -> bool:
-    """Whether each has a word, such as "staging" or "production", whose opposite alone the other has."""
+    """Whether the two use contrasting words, such as "staging" and "production", and neither uses the other's."""
     mine, yours = (ours & _ANY_CONTRAST) - their_rest, (theirs & _ANY_CONTRAST) - our_rest
     return bool(mine and yours) and any(
         not group.isdisjoint(mine) and not group.isdisjoint(yours) for group in _CONTRASTS
@@ -35,14 +35,14 @@ def are_contrasted(ours: Set[str], theirs: Set[str], our_rest: Set[str], their_r
 
 
 def is_only_a_genre(label: str) -> bool:
-    """Whether a title or a heading says nothing of its subject, as "FAQ" doesn't."""
+    """Whether a title or a heading names only a kind of page, such as "FAQ", and no subject."""
     return terms_of_label(label).keys() <= _GENRES
 
 
 class _Particulars(NamedTuple):
-    """The terms of a scope that may name one thing among others, and those that are written as only names are.
+    """A scope's identifying terms: `possible` ones may be names, and `sure` ones are written like names.
 
-    `subject` holds those of its title, unless that is of a page on many things, such as an FAQ.
+    `subject` holds the title's terms, unless the page covers many topics, as an FAQ does.
     """
 
     possible: frozenset[str]
@@ -68,9 +68,10 @@ def _particulars(scope: Scope) -> _Particulars:
 
 
 def overlap(one: Analysis, other: Analysis, *, are_alike: bool = False, lean: bool = False) -> Overlap:
-    """Statements that `are_alike` word for word may be from one template, filled in for two things.
+    """Compares two statements' scopes.
 
-    Those that both `lean` on their scopes for a subject are about whatever each scope is.
+    `are_alike` means that the wording matches, so they may be one template filled in for two things. `lean` means that
+    both take their subjects from their scopes.
     """
     ours, theirs = one.scope, other.scope
     if ours == theirs:

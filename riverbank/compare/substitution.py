@@ -1,7 +1,7 @@
-"""The questions that an entailment model is asked about two statements.
+"""Builds the premises and hypotheses that a natural language inference model is given for two statements.
 
-Each is rewritten with the other's value, or without its denial. If the other then entails it, the two speak of the
-same thing, and so what they say differently is a conflict.
+Each statement is rewritten with the other's value, or without its negation. If the other then entails it, the two are
+about the same thing, so their difference is a conflict.
 """
 
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class EntailmentQuestion(NamedTuple):
 
 
 def as_written(one: Analysis, other: Analysis, contrast: Contrast) -> list[EntailmentQuestion]:
-    """Whether each contradicts the other's clause. The longer premise is first."""
+    """Questions that test whether each statement contradicts the other's clause. The shorter hypothesis is first."""
     return _in_order(
         EntailmentQuestion(_premise(one), _hypothesis(other, contrast.other)),
         EntailmentQuestion(_premise(other), _hypothesis(one, contrast.one)),
@@ -38,7 +38,7 @@ def as_written(one: Analysis, other: Analysis, contrast: Contrast) -> list[Entai
 
 
 def substituted(one: Analysis, other: Analysis, contrast: Contrast) -> list[EntailmentQuestion]:
-    """Whether each entails the other's clause once their difference is gone. None if it is only one of wording."""
+    """Questions that test entailment both ways with the difference removed. Empty if only the wording differs."""
     if contrast.kind is Difference.WORDING:
         return []
     ours, theirs = contrast.spans
@@ -59,7 +59,7 @@ def _in_order(*questions: EntailmentQuestion) -> list[EntailmentQuestion]:
 
 
 def _affirming(clause: Clause) -> list[_Edit]:
-    """The edits that take its denial away, and write "ca" and "wo" in full."""
+    """The edits that remove the clause's negation, and expand the "ca" of "can't" and the "wo" of "won't"."""
     cues = [cue for cue in clause.force.cues if cue.word in _AFFIRMED] if clause.force.denied else []
     edits = [(Span(cue.start, cue.end), _AFFIRMED[cue.word]) for cue in cues]
     starts = {cue.start for cue in cues}
@@ -71,7 +71,7 @@ def _premise(reading: Analysis, *edits: _Edit) -> str:
 
 
 def _hypothesis(reading: Analysis, clause: Clause, *edits: _Edit) -> str:
-    """One clause of several is asked about alone, unless it needs the others or a condition."""
+    """Uses the clause alone as the hypothesis, unless it depends on the other clauses or on a condition."""
     span = Span(0, len(reading.text))
     is_inside = all(clause.span.start <= start and end <= clause.span.end for (start, end), _ in edits)
     if len(reading.clauses) > 1 and is_inside and not (clause.leans or clause.conditions or clause.is_labelled):

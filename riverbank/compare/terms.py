@@ -1,4 +1,4 @@
-"""The terms by which two texts are found to speak of one thing: stems, with synonyms as one, and their weights."""
+"""Extracts the weighted terms used to match two texts by topic. A term is a stem, with synonyms merged."""
 
 import re
 from collections.abc import Iterable
@@ -17,12 +17,12 @@ _PIECES = re.compile(r"[^\W_]+")
 _IDENTIFIER = re.compile(r"\w_\w|[a-z][A-Z]|[^\W\d]-?\d|\d[^\W\d]|\w[./]\w")
 _CODE = re.compile(r"`([^`]+)`")
 WEAK, PLAIN, _STRONG = 0.35, 1.0, 1.5
-# A longer text is no single claim, and comparing it would take long.
+# A longer text is not a single claim, and would be slow to compare.
 LONGEST = 1500
 
 
 def term_of(word: str) -> str:
-    found = word[:9] if word.startswith("responsib") else stem(word)  # which the stemmer takes for "response"
+    found = word[:9] if word.startswith("responsib") else stem(word)  # the stemmer confuses it with "response"
     return _MEANS.get(found, found)
 
 
@@ -66,7 +66,7 @@ def terms_in(tokens: Iterable[Token]) -> Terms:
 
 
 def tokens_with_code(text: str) -> list[Token]:
-    """With the offsets of the text, backticks and all."""
+    """Tokenizes text that has backticks around code. Offsets refer to the original text, backticks included."""
     marks = tuple(Mark("code", *one.span(1), Span(*one.span())) for one in _CODE.finditer(text))
     return all_tokens(Text(text.replace("`", " "), ((0, 0),), marks))
 

@@ -1,4 +1,4 @@
-"""Two statements that are alike in all but a quantity or a denial. They need no more words in common, however short."""
+"""Detects twins: statements that differ only in a quantity or a negation. They can conflict however short they are."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _DAY_OF_THE_MONTH = re.compile(r"(?<=on the )\d\d?(?:st|nd|rd|th)\b(?! (?!of\b)\
 
 
 def likenesses(reading: Analysis) -> Iterator[str]:
-    """Twins have one of these in common."""
+    """Yields the statement's signatures. Twins share at least one."""
     if reading.is_elsewhen or not _stands_alone(reading):
         return
     if frame := _frame(reading):
@@ -40,7 +40,7 @@ def twin_rivalry(one: Analysis, other: Analysis) -> Rivalry | None:
 
 
 def _stands_alone(reading: Analysis) -> bool:
-    """The subject of "The default is 60" or "It is free" is in the sentence before, which a judge doesn't see."""
+    """Whether the statement names its subject. "The default is 60" and "It is free" need a sentence the judge lacks."""
     if reading.words.form is Form.ROW:
         return bool(reading.row_key)
     first = reading.clauses[0] if reading.clauses else None
@@ -66,7 +66,7 @@ def _slots(reading: Analysis) -> list[Span]:
 
 
 def _frame(reading: Analysis) -> str:
-    """Its words without its quantities, or "" if it has none."""
+    """The statement's text with its quantities masked, or "" if it has none."""
     text, slots = reading.text, _slots(reading)
     for start, end in reversed(slots):
         text = f"{text[:start]}#{text[end:]}"
@@ -80,7 +80,7 @@ def _terms(reading: Analysis) -> str:
 
 
 def _of_values(one: Analysis, other: Analysis) -> tuple[Difference, Span, Span] | None:
-    """If two values differ, one may be the reason for the other."""
+    """Finds the one conflicting value. Gives None if two values differ, because one may explain the other."""
     values = [
         {each.start: (clause, each) for clause in side.clauses for each in clause.quantities} for side in (one, other)
     ]

@@ -1,4 +1,4 @@
-"""The two logistic models of `compile --semantic`, as scripts/train_judge.py fitted them."""
+"""Loads the two logistic regression models of `compile --semantic`, which scripts/train_judge.py fits."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -19,7 +19,7 @@ class Linear(BaseModel):
 
 
 class Fitted(BaseModel):
-    """`screen` weighs a pair's words, and `verdict` the entailment model's answers. The rest are their least scores."""
+    """`screen` scores a pair's words, and `verdict` the entailment model's answers. The other fields are thresholds."""
 
     screen: Linear
     worth_asking: float

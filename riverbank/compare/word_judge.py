@@ -1,6 +1,6 @@
-"""The judge that needs no model: finds the conflicts that words and typed quantities show.
+"""Finds conflicts between two statements from their words and typed quantities, without a model.
 
-It looks at nothing but the two statements, so a pair's outcome never depends on what else is in the store.
+It reads only the two statements, so a pair's outcome never depends on what else is in the store.
 """
 
 from collections.abc import Iterable
@@ -18,14 +18,14 @@ from riverbank.model.statements import Difference, Form, Rivalry
 from riverbank.model.status import Modality
 from riverbank.text.words import comparison
 
-# The least weight of the terms that two clauses share, and the least share of one's terms that the other has.
+# The minimum weight of the terms that two clauses share, then two thresholds for the fraction that is shared.
 _SHARED, _MOST, _NEARLY_ALL = 1.9, 0.65, 0.8
-# A pair that falls this little short is suspected.
+# A pair that misses a threshold by no more than this is reported as suspected.
 _NEAR = 0.15
 
 
 class Side(NamedTuple):
-    """One clause, as far as the other statement has its terms. `lacking` are those that it doesn't have."""
+    """How well the other statement covers one clause's terms. `lacking` holds the terms that it doesn't have."""
 
     reading: Analysis
     clause: Clause
@@ -39,7 +39,10 @@ class Side(NamedTuple):
 
     @property
     def has_own_name(self) -> bool:
-        """A handbook calls its company by name, or "we", or leaves it out, so a name as the subject is not counted."""
+        """Whether the clause has a name or an identifier that the other statement lacks.
+
+        A name as the subject doesn't count, since a handbook may name its company, say "we", or omit it.
+        """
         is_code = any(weight > PLAIN for weight in self.lacking.values())
         return is_code or any(
             self.lacks(name.terms) for name in self.clause.names if not _may_be_us(self.reading, name)
@@ -76,7 +79,7 @@ def judge(one: Analysis, other: Analysis) -> Rivalry | None:
 
 
 def may_be_rivals(one: Analysis, other: Analysis) -> bool:
-    """Not if one tells of another time, or is a row about something that the other doesn't speak of."""
+    """False if one is about another time, or is a table row about something that the other doesn't mention."""
     is_one_table = one.words.form is other.words.form is Form.ROW and one.scope == other.scope
     return not (one.is_elsewhen or other.is_elsewhen or is_one_table) and all(
         2 * len(row.row_key & rival.all_terms) >= len(row.row_key) or any("_" in term for term in row.row_key)
@@ -107,7 +110,7 @@ def _side(reading: Analysis, clause: Clause, rival: Analysis, against: Clause, a
 
 
 def _is_spelt_out(term: str, reading: Analysis) -> bool:
-    """Prose can spell out `max_requests`, though another identifier with some of its parts is another thing."""
+    """Whether prose spells out an identifier such as `max_requests`. Another identifier's parts don't count."""
     parts = term.split("_")
     if len(parts) == 1 or any("_" in one for one in reading.own_terms | reading.scope_terms):
         return False
@@ -115,7 +118,7 @@ def _is_spelt_out(term: str, reading: Analysis) -> bool:
 
 
 def are_about_others(mine: Side, yours: Side) -> bool:
-    """Whether each names something of its own where the two would have to agree."""
+    """Whether the clauses are about different things, judging by their tense, subjects, names and modifiers."""
     one, other = mine.reading, yours.reading
     ours, theirs = mine.clause.modifiers, yours.clause.modifiers
     subjects = [side.subjects for side in (mine, yours)]
@@ -170,11 +173,11 @@ def _weigh(one: Analysis, other: Analysis, contrast: Contrast) -> Rivalry | None
 
 
 def _of_quantities(mine: Side, yours: Side) -> float:
-    """By how much the match is good enough. The two functions below give the same."""
+    """The margin by which the match passes its thresholds. `_of_names` and `_of_opposites` return the same measure."""
     wider, narrower = sorted((mine, yours), key=lambda side: (side.share, side.clause.leans))
     if (
         narrower.clause.leans
-    ):  # it says so little that all of it must fit, and the other may not be about something else
+    ):  # the clause is so short that all of it must match, and the other must not be about something else
         is_elsewhere = (
             wider.lacks(term for name in wider.clause.names for term in name.terms if name.slot == "subject")
             and wider.share < _MOST
@@ -190,7 +193,7 @@ def _of_quantities(mine: Side, yours: Side) -> float:
     else:
         margin = min(narrower.share - (_NEARLY_ALL if narrower.shared < 2.3 else _MOST), wider.share - 0.25)
     if narrower.share == 1 and narrower.shared >= 3 and not narrower.clause.leans:
-        margin = max(margin, 0)  # the other says all of it, and may go on at any length
+        margin = max(margin, 0)  # the other contains all of it, so the other's length doesn't matter
     if _are_of_one_setting(mine, yours):
         margin = max(margin, 0)
     # What holds under a condition may be an exception, unless the other says much the same in other words.
@@ -206,7 +209,7 @@ def _of_quantities(mine: Side, yours: Side) -> float:
 
 
 def _are_of_one_setting(mine: Side, yours: Side) -> bool:
-    """Whether both give the default of the one identifier that they name, or that heads them."""
+    """Whether both give the default of the same single identifier, named in the clause or its heading."""
     about = [side.reading.about(side.clause).keys() for side in (mine, yours)]
     named = [{term for term in terms if "_" in term} for terms in about]
     return len(named[0]) == 1 and named[0] == named[1] and term_of("default") in about[0] & about[1]
@@ -228,7 +231,7 @@ def _of_names(mine: Side, yours: Side) -> float:
 
 
 def _of_opposites(mine: Side, yours: Side) -> float:
-    """A denial excludes only what has all of its terms, so "not on Fridays" says nothing of Mondays."""
+    """A denial conflicts only with a statement that has all its terms: "not on Fridays" says nothing about Mondays."""
     denial, stated = (mine, yours) if mine.clause.force.denied else (yours, mine)
     is_a_plain_rule = stated.clause.force.modality is Modality.MAY and denial.clause.force.modality is Modality.MUST
     is_a_plain_rule &= not any(cue.word == "can" for cue in (*stated.clause.force.cues, *denial.clause.force.cues))

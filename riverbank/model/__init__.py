@@ -1,1 +1,1 @@
-"""Values and pure rules. No I/O."""
+"""Defines the value types and the pure functions on them. No I/O."""

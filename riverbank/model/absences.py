@@ -1,4 +1,4 @@
-"""When something is known to be absent, and how that is said."""
+"""Decides when a value is known to be absent, and writes the reason."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -40,9 +40,9 @@ class SeenGap(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """All that was seen of one subject, in the order of the sources' paths.
+    """Everything found about one subject, ordered by source path.
 
-    `spoken_of` holds each predicate with a candidate, whatever became of it.
+    `spoken_of` holds each predicate that had a candidate, whether or not it became a fact.
     """
 
     readings: Sequence[SourceSearched]

@@ -1,4 +1,4 @@
-"""Numbers, money and durations."""
+"""Parses and formats numbers, money and durations."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from riverbank.model.words import quantities as words
 
 
 def one_of(options: Iterable[str]) -> str:
-    """A regular expression for the longest of the options that fits."""
+    """A regular expression that matches any of the options, longest first."""
     ordered = sorted(options, key=lambda option: (-len(option), option))
     return "(?:" + "|".join(re.escape(option).replace(r"\ ", r"\s+") for option in ordered) + ")"
 
@@ -42,7 +42,7 @@ _SMALLER_UNIT = {"Y": ("M", 12), "D": ("h", 24), "h": ("m", 60), "m": ("s", 60)}
 
 
 def plain(number: Decimal) -> str:
-    """A number with no exponent and no zeros that say nothing."""
+    """Formats a number with no exponent and no trailing zeros after the point."""
     text = f"{number:f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
@@ -139,7 +139,7 @@ def months_and_seconds(duration: str) -> tuple[int, Decimal]:
 
 
 def spell_duration(duration: str) -> str:
-    """ "P90D" as "90 days"."""
+    """Spells out a duration: "P90D" becomes "90 days"."""
     found = _ISO_DURATION.fullmatch(duration)
     if not found:
         return duration

@@ -1,4 +1,4 @@
-"""What the compiler has to assume to read some values."""
+"""Declares the assumptions that the compiler makes when it parses ambiguous values."""
 
 from riverbank.model.profile.schema import DeclaredAssumption
 

@@ -1,4 +1,4 @@
-"""What a stated confidence rests on, and how strong a ground that is."""
+"""Defines the bases that can justify a stated confidence, and the strength of each."""
 
 import logging
 import re
@@ -21,7 +21,7 @@ class BasisTerm(NamedTuple):
 
 
 def loosely(written: object) -> str:
-    """The same for "Trade-off analysis" and "TRADE_OFF_ANALYSIS"."""
+    """Normalises a name, so that "Trade-off analysis" equals "TRADE_OFF_ANALYSIS"."""
     return re.sub(r"[\W_]+", "", str(written)).casefold()
 
 

@@ -1,4 +1,4 @@
-"""Which facts about one subject and predicate can't all be true."""
+"""Finds conflicts among the facts that share a subject and a predicate."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class ConflictKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Contender:
-    """A fact that is firm, accepted or derived. `periods` says when its evidence has it hold; None is an open end."""
+    """A firm, accepted or derived fact. `periods` holds its evidence's validity periods; None is an open end."""
 
     fact: int
     value: Term
@@ -41,7 +41,7 @@ class Contender:
 
 
 class Constraint(NamedTuple):
-    """What limits one subject's values of a predicate. `disjoint` holds pairs of classes."""
+    """The constraints on one subject's values for a predicate. `disjoint` holds pairs of disjoint classes."""
 
     predicate: Predicate | None = None
     disjoint: frozenset[frozenset[str]] = frozenset()
@@ -74,7 +74,7 @@ def clash(one: Contender, other: Contender, constraint: Constraint) -> ConflictK
 
 
 def find_conflicts(contenders: Sequence[Contender], constraint: Constraint) -> list[tuple[ConflictKind, list[int]]]:
-    """Each conflict with its facts: the rival values of a modality are one, and each denial is another."""
+    """Returns each conflict with its facts: one for each modality's conflicting values, and one for each denial."""
     stated = [contender for contender in contenders if not contender.denied]
     rivals: dict[tuple[ConflictKind, Modality], list[int]] = defaultdict(list)
     for one in stated if constraint.is_exclusive else ():
@@ -88,7 +88,7 @@ def find_conflicts(contenders: Sequence[Contender], constraint: Constraint) -> l
 
 
 def find_departures(contenders: Sequence[Contender], constraint: Constraint) -> list[tuple[int, int]]:
-    """Each fact with a norm that would conflict with it, if the norm said how things are."""
+    """Returns a (fact, norm) pair for each fact that violates a "must" or "should" norm."""
     norms = [
         replace(one, modality=Modality.IS) for one in contenders if one.modality in (Modality.MUST, Modality.SHOULD)
     ]
@@ -101,7 +101,7 @@ def _agree(one: Contender, other: Contender, predicate: Predicate) -> bool:
         return literals.agree(one.value, other.value)
     if predicate.range_kind != "place":
         return one.value == other.value
-    # "Oslo" agrees with "Oslo, Norway". Whether a town is in a country is more than the text says.
+    # "Oslo" agrees with "Oslo, Norway". The text doesn't say which country a town is in, so any country agrees.
     first, second = ({part.strip() for part in fold(side.label).split(",")} for side in (one, other))
     first, second = ({part.removesuffix(" city") for part in parts} for parts in (first, second))
     if first <= second or second <= first:
@@ -111,7 +111,7 @@ def _agree(one: Contender, other: Contender, predicate: Predicate) -> bool:
 
 
 def _overlap(one: Period, other: Period) -> bool:
-    """Periods that only touch ("until 2019", "since 2019") don't overlap. A claim with no dates is of the present."""
+    """Periods that only touch ("until 2019", "since 2019") don't overlap. An undated claim is about the present."""
     if one == other:
         return True
     if (None, None) in (one, other):

@@ -1,4 +1,4 @@
-"""Dates in the usual spellings, kept at the precision they were written with."""
+"""Parses dates in common formats, and keeps the precision that they were written with."""
 
 import calendar
 import re
@@ -12,7 +12,7 @@ DateOrder = Literal["dmy", "mdy"]
 _MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _TIME = r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?"
-# Everything that is a date whatever stands around it. A bare year is not.
+# Matches text that is a date in any context, which excludes a bare year.
 DATE_PATTERN = (
     rf"(?i:(?:(?:{'|'.join(WEEKDAYS)}),?\s+)?"
     rf"(?:(?:the\s+)?{_DAY}\.?[\s-]+(?:of\s+)?{_MONTH},?[\s-]+\d{{3,4}}"
@@ -28,10 +28,10 @@ _ERA = re.compile(r"\s*(?:B\.?C|A\.?H|B\.?P)")
 
 
 class UnreadableValueError(ValueError):
-    """Text that has the look of a value but can't be given one meaning. The message says why."""
+    """The text looks like a value but is ambiguous or invalid. The message says why."""
 
     def __init__(self, reason: str, *, mend: bool = False) -> None:
-        """`mend` marks what the author meant as a value, and could write so that we read it."""
+        """Set `mend` if the author meant a value and could fix the problem by rewriting it."""
         super().__init__(reason)
         self.can_be_mended = mend
 

@@ -1,4 +1,4 @@
-"""A parsed source: fragments of blocks, whose text knows where in the source it came from."""
+"""Defines a parsed source: fragments made of blocks, whose text maps back to offsets in the source."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ class Span(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A stretch of text with markup around it. `source` takes in the markup."""
+    """A span of text with markup around it. `source` includes the markup."""
 
     kind: Literal["code", "link", "emphasis"]
     start: int
@@ -36,7 +36,7 @@ class Text:
         return source + position - at
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
-        """Where a stretch of the text is in the source, with the markup that opens or closes inside it."""
+        """Maps a span of the text to the source, including any markup that opens or closes inside it."""
         end = len(self.plain) if end is None else end
         first, last = self.offset(start), self.offset(max(start, end - 1)) + 1
         for mark in self.marks:
@@ -54,7 +54,7 @@ class Text:
         return Text(f"{self.plain} {other.plain}", anchors, marks)
 
     def cut(self, start: int, end: int | None = None) -> "Text":
-        """A stretch of the text, less the white space around it."""
+        """A slice of the text, with the surrounding white space stripped."""
         piece = self.plain[start:end]
         start += len(piece) - len(piece.lstrip())
         piece = piece.strip()
@@ -105,13 +105,12 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """The first row is the header, which is outside `span` in the later pieces of a long table.
+    """A table. The first row is the header, which lies outside `span` in the later pieces of a long table.
 
-    `commas` are the columns whose numbers have a decimal comma, and `unsure` those where nothing tells.
-    `scale` is what a title says of all its figures, such as "in thousands".
-    The first `borrowed` columns belong to another block, and only say what this one is about and how it is meant.
-    Where `needs_name` is set, the first column is no subject unless its header says so. In a table that
-    `is_data`, any words can name a row, and a value that can't be read is worth a warning.
+    `commas` lists the columns whose numbers use a decimal comma, and `unsure` those where that is unknown. `scale`
+    comes from a title and applies to every figure, such as "in thousands". The first `borrowed` columns belong to
+    another block, and only give this one its subject and factuality. With `needs_name`, the first column is the subject
+    only if its header says so. With `is_data`, any text can name a row, and an unreadable value causes a warning.
     """
 
     span: Span
@@ -126,7 +125,7 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Triple:
-    """A statement of an RDF file. Each end comes with the label that the file gives it, or else with ""."""
+    """A triple from an RDF file. `labels` holds the file's labels for the subject and object, or "" for none."""
 
     span: Span
     subject: Term
@@ -176,10 +175,10 @@ def prose(blocks: tuple[Block, ...]) -> Iterator[Text]:
 
 @dataclass(frozen=True, slots=True)
 class Fragment:
-    """What stands under one heading. `headings` leads down to it from below the document's title.
+    """The content under one heading. `headings` is the path of headings to it, without the document's title.
 
-    `continued` is true of the later parts of a section too long to be one fragment. `context` holds the words outside
-    it that its blocks need, such as a table's header.
+    `continued` marks the later parts of a section too long for one fragment. `context` holds outside text that its
+    blocks need, such as a table's header.
     """
 
     span: Span
@@ -193,7 +192,7 @@ class Fragment:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """`titled` is false where the topic is only the file's name. `unread` tells of parts that are not in `text`."""
+    """`titled` is false if the topic is only the file name. `unread` describes the parts left out of `text`."""
 
     text: str
     topic: str

@@ -1,4 +1,4 @@
-"""Entity resolution: which names stand for one thing. The result never depends on the order of the names."""
+"""Resolves names to entities (entity resolution). The result never depends on the order of the names."""
 
 import re
 from collections import defaultdict
@@ -13,7 +13,7 @@ _SLUG_LIMIT, _NOT_IN_A_SLUG = 60, re.compile(r"[^\w-]")
 
 
 class Rank(IntEnum):
-    """How good a label a spelling makes."""
+    """How suitable a spelling is as an entity's label. Higher is better."""
 
     REFERENCE = 0
     TEXT = 1
@@ -23,7 +23,7 @@ class Rank(IntEnum):
 class Spelling(NamedTuple):
     """One way a name is written. `short` is the stem of a short name that the text defines for it.
 
-    The label of an IRI has that IRI as its `namespace`, a key made from it, and its own stem as `short`.
+    For an IRI's label, `namespace` is the IRI, `key` is derived from the IRI, and `short` is the label's own stem.
     """
 
     written: str
@@ -43,10 +43,10 @@ class ResolvedEntity(NamedTuple):
 
 
 class NamingRules(NamedTuple):
-    """What people have said of names.
+    """The aliases and reviewers' verdicts that guide entity resolution.
 
     `aliases` maps each declared name, canonical ones included, to its canonical name. Reviewers have ruled that each
-    pair in `same` is one thing, and that each pair in `apart` is two.
+    pair in `same` is one entity, and that each pair in `apart` is two.
     """
 
     aliases: Mapping[Key, str]
@@ -58,7 +58,7 @@ class NamingRules(NamedTuple):
         yield from (*self.same, *self.apart)
 
     def key_of(self, name: Spelling) -> Key:
-        """A split overrules a source that ties a short name to a full one."""
+        """A reviewer's split overrides a source that links a short name to a full one."""
         if self.apart and {(own := name_key(name.written), name.key), (name.key, own)}.intersection(self.apart):
             return own
         return name.key
@@ -85,7 +85,7 @@ class _Groups:
 
 
 def resolve(spellings: Iterable[Spelling], naming: NamingRules) -> dict[Key, ResolvedEntity]:
-    """The entity for each `naming.key_of` a name. `spellings` holds every live name that is tied to another of them."""
+    """Maps each name's `naming.key_of` to its entity. `spellings` must include every live name linked to one in it."""
     names = [name._replace(key=naming.key_of(name)) for name in spellings] if naming.apart else list(spellings)
     aliases = naming.aliases
     groups = _Groups(naming.apart)
@@ -104,7 +104,7 @@ def resolve(spellings: Iterable[Spelling], naming: NamingRules) -> dict[Key, Res
         groups.join(alias, name_key(canonical))
         family[alias.stem].add(alias)
 
-    # A name in a text stands for the one IRI that has it as a label. Two IRIs are never one thing by their names.
+    # A name resolves to an IRI if only that IRI has it as a label. Two IRIs are never merged by name.
     for key, iris in sorted(labelled.items()):
         family[key.stem] |= {key} if len(iris) == 1 else iris
         if len(iris) == 1:
@@ -114,7 +114,7 @@ def resolve(spellings: Iterable[Spelling], naming: NamingRules) -> dict[Key, Res
     for stem in sorted(family, key=lambda stem: (stem in defined, stem)):
         bare = Key(stem)
         fits = {groups.find(key) for key in (family[stem] | defined.get(stem, set())) - {bare}}
-        # A declared name stays with its declaration, though it takes in a legal form that has none.
+        # A declared name keeps its declared entity, but absorbs an undeclared variant with a legal form.
         if len(fits) == 1 and not (bare in aliases and any(key in aliases for key in family[stem] - {bare})):
             groups.join(bare, fits.pop(), by_name=True)
 
@@ -139,13 +139,13 @@ def resolve(spellings: Iterable[Spelling], naming: NamingRules) -> dict[Key, Res
         entities.update(
             dict.fromkeys((name.key for name in group), ResolvedEntity(given or namespace + _slug(key), label))
         )
-    # A name can make the very IRI that an RDF file uses.
+    # The IRI generated from a name can equal one that an RDF file uses.
     of_files = {entity.iri: entity for key, entity in entities.items() if key.stem.startswith(IRI)}
     return {key: of_files.get(entity.iri, entity) for key, entity in entities.items()} if of_files else entities
 
 
 def resolve_absent(name: Spelling, live: list[Spelling], naming: NamingRules) -> ResolvedEntity:
-    """The entity of a name that only a verdict still holds. It follows the live names and never moves them."""
+    """Resolves a name that now appears only in a verdict. It can join a live entity but never changes one."""
     key = naming.key_of(name)
     if key.qualifier.startswith(DOCUMENT) and all(other.key != key for other in live):
         key = Key(key.stem)  # its document was renamed or is gone

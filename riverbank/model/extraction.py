@@ -1,4 +1,4 @@
-"""What an extractor returns for one fragment. Spans count from the fragment's start, so they outlive edits above it."""
+"""Defines an extractor's output for one fragment. Spans are relative to the fragment, so they survive earlier edits."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,7 +9,7 @@ from riverbank.model.terms import Term
 
 
 class NameScope(StrEnum):
-    """Where a name means the same thing."""
+    """The scope within which a name always refers to the same entity."""
 
     GLOBAL = "global"
     LOCAL = "local"
@@ -23,9 +23,9 @@ class NameScope(StrEnum):
 class Name:
     """A name as it was written.
 
-    GLOBAL and TITLE names hold across sources. A LOCAL one ("the server", a step) holds in its own, where `key`, if
-    given, identifies it. DOCUMENT is the source itself, and LINK the source that the relative link in `key` leads to.
-    An IRI name is the label of the IRI in `key`.
+    GLOBAL and TITLE names apply across sources. A LOCAL name ("the server", a step) applies only in its own source,
+    where `key`, if given, identifies it. DOCUMENT is the source itself, and LINK is the target of the relative link in
+    `key`. An IRI name is the label of the IRI in `key`.
     """
 
     text: str
@@ -35,10 +35,10 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """A claim in names and a quote. The gate finds the words, and makes it a candidate or a rejection.
+    """A proposed claim with a quote. The gate locates the quote, then makes the claim a candidate or a rejection.
 
-    `predicate` is an IRI, a prefixed name or a label. Where `denied` or `modality` is None, the wording decides.
-    The quote is looked for from `near`, an offset in the fragment, and then from the fragment's start.
+    `predicate` is an IRI, a prefixed name or a label. If `denied` or `modality` is None, the wording decides it. The
+    search for the quote starts at `near`, an offset in the fragment, and then at the fragment's start.
     """
 
     subject: str
@@ -57,7 +57,7 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """`outvoted` marks one on which too few of an ensemble agree."""
+    """`outvoted` is set if too few members of an ensemble agree on the candidate."""
 
     subject: Name
     predicate: str
@@ -90,9 +90,9 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
-    """Words that speak of a predicate and gave no fact. `warn` marks those that the author can and should mend.
+    """Text that mentions a predicate but produced no fact. `warn` is set if the author can and should fix it.
 
-    `claim` is what was proposed, in words, where something was.
+    `claim` is the proposed claim in words, if there was one.
     """
 
     subject: Name | None
@@ -104,7 +104,7 @@ class Rejection:
 
 
 class AbsenceKind(StrEnum):
-    """Why a value is absent, the most telling first."""
+    """Why a value is absent, most informative reason first."""
 
     STATED_NONE = "stated_none"
     PLACEHOLDER = "placeholder"
@@ -115,7 +115,7 @@ class AbsenceKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """A place made for a value, with none in it."""
+    """A place in the document that is meant for a value but has none."""
 
     subject: Name
     predicate: str
@@ -125,10 +125,10 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Extraction:
-    """`acronyms` pairs each short name that the text defines with its full name.
+    """An extractor's result. If `proposals` is not None, even if it is empty, the gate fills in the other fields.
 
-    An extractor that gives `proposals`, even none, leaves the other fields to the gate.
-    `unsearched` holds the predicates that the extractor could not look for in all of the fragment.
+    `acronyms` pairs each short name that the text defines with its full name. `unsearched` holds the predicates that
+    the extractor could not search the whole fragment for.
     """
 
     candidates: tuple[Candidate, ...] = ()

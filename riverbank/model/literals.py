@@ -1,4 +1,4 @@
-"""Literals read from text by a predicate's range, and compared by what they mean."""
+"""Parses literals from text according to a predicate's range, and compares them by value."""
 
 import re
 from datetime import UTC, datetime
@@ -82,7 +82,7 @@ def _match_date(text: str, at: int, datatype: str, order: DateOrder | None) -> t
         return literal(f"{date}T{clock[1]}{clock[2] or ':00'}{clock[3] or ''}", datatype), end
     if datatype == XSD + "gYearMonth":
         date = date._replace(day=None)
-    # A year in a date's place stays a year: a day is never made up.
+    # A bare year stays a year even if the range is a date: never invent a day.
     return literal(str(date), XSD + ("date" if date.day else "gYearMonth" if date.month else "gYear")), end
 
 
@@ -110,7 +110,7 @@ def _match_number(text: str, at: int, datatype: str, unit: str) -> tuple[Term, i
 
 
 def agree(one: Term, other: Term) -> bool:
-    """Whether both literals can be true of one functional property. Sums in two currencies can."""
+    """Whether both literals can be true of one functional property. Amounts in different currencies always can."""
     if one.datatype in DATES and other.datatype in DATES:
         if one.datatype == other.datatype == XSD + "dateTime":
             return _instant(one.lexical) == _instant(other.lexical)

@@ -1,4 +1,4 @@
-"""Names as documents write them, and the keys by which two spellings are known to be one name."""
+"""Normalises written names into keys, so that different spellings of one name match."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from riverbank.model.terms import digest
 from riverbank.model.words.names import CASED_LEGAL_FORMS, LEGAL_FORMS
 
-# Marks that start a stem or a qualifier which no written name can equal, since `fold` removes control characters.
+# Prefixes for a stem or qualifier that no written name can equal, since `fold` removes control characters.
 LOCAL = "\x01"
 DOCUMENT = "\x02"
 IRI = "\x03"
@@ -30,7 +30,7 @@ class Key(NamedTuple):
 
 
 def _remembered(function: Callable[[str], str]) -> Callable[[str], str]:
-    """A name is asked for again and again, and a long text once."""
+    """Caches results for short strings only: names recur, but a long text is seen once."""
     cached = lru_cache(maxsize=20_000)(function)
     return lambda text: cached(text) if len(text) < _LONGEST_STEM else function(text)
 
@@ -70,7 +70,7 @@ def name_key(written: str) -> Key:
 
 
 def bounded(stem: str) -> str:
-    """Short enough for an index, and still different for every stem."""
+    """Shortens a long stem to fit in an index, adding a digest to keep it unique."""
     return stem if len(stem) <= _LONGEST_STEM else f"{stem[: _LONGEST_STEM - 33]} {digest(stem)}"
 
 

@@ -1,4 +1,4 @@
-"""What an extractor from another package is shown."""
+"""Defines the inputs that a plugin extractor receives."""
 
 from typing import NamedTuple
 

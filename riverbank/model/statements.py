@@ -1,4 +1,4 @@
-"""A statement: the words of one sentence, list item, table row or labelled value, under their scope."""
+"""Defines a statement: the text of one sentence, list item, table row or labelled value, with its scope."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Form(StrEnum):
     SENTENCE = "sentence"
     ITEM = "item"
     ROW = "row"
-    FIELD = "field"  # speaks of its own document, as the front matter and "Last updated: …" do
+    FIELD = "field"  # metadata about the document itself, such as front matter or "Last updated: …"
 
 
 class Difference(StrEnum):
@@ -27,7 +27,7 @@ class Difference(StrEnum):
 
 
 class Scope(NamedTuple):
-    """`title` is "" for a document with none. `lead_ins` introduce the lists that hold it, the outermost first."""
+    """A statement's context. `title` is "" if there is none. `lead_ins` introduce its lists, outermost first."""
 
     title: str = ""
     headings: tuple[str, ...] = ()
@@ -51,7 +51,7 @@ class ScopedText(NamedTuple):
 
 
 class FoundStatement(NamedTuple):
-    """`span` is in the source. One that `is_hedged` is a guess or an opinion, or is disowned by what is around it."""
+    """`span` is in the source. `is_hedged` marks a guess, an opinion, or a statement that its context disclaims."""
 
     words: ScopedText
     span: Span
@@ -61,11 +61,11 @@ class FoundStatement(NamedTuple):
 
 
 class Rivalry(NamedTuple):
-    """Why two statements may not both be so. Each span is that of the differing words in a statement's text.
+    """A conflict between two statements. Each span marks the differing words in one statement's text.
 
-    One that is not `is_sure` is only suspected, and `score` ranks it. Where `needs_distance` is set, the two are
-    alternatives if one section has both, as the items of a list are. `later` is 1 if the first tells of a change
-    that ended the second, and -1 the other way round.
+    Without `is_sure` the conflict is only suspected, and `score` ranks it. With `needs_distance`, the two count as
+    alternatives, like list items, if they are in the same section. `later` is 1 if the first describes a change that
+    ended the second, and -1 for the reverse.
     """
 
     kind: Difference

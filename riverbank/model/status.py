@@ -1,4 +1,4 @@
-"""The status function: from a fact's evidence, conflicts and verdicts to what we say of it."""
+"""Computes a fact's status and confidence from its evidence, conflicts and verdicts."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Modality(StrEnum):
 
 
 class Grade(StrEnum):
-    """How firmly one piece of evidence speaks, best first."""
+    """The strength of one piece of evidence, strongest first."""
 
     FIRM = "firm"
     PREDICTED = "predicted"
@@ -91,7 +91,7 @@ class Support(NamedTuple):
 
 
 def best_support(evidence: Iterable[Support]) -> list[Support]:
-    """The evidence of the best grade there is."""
+    """The evidence that has the best grade present."""
     pieces = list(evidence)
     for wanted in Grade:
         if best := [piece for piece in pieces if piece.grade is wanted]:
@@ -100,7 +100,7 @@ def best_support(evidence: Iterable[Support]) -> list[Support]:
 
 
 def independent_scores(evidence: Iterable[Support]) -> list[float]:
-    """The best score of each independent source. Sources that say it in the same paragraph are one."""
+    """The best score of each independent source. Sources that share the same paragraph count as one."""
     voices: list[tuple[set[tuple[str, int]], float]] = []
     for piece in evidence:
         marks = {("source", piece.source), *([] if piece.paragraph is None else [("paragraph", piece.paragraph)])}

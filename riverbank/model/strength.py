@@ -1,4 +1,4 @@
-"""How strong the case for one side of a conflict is."""
+"""Scores the evidence for one side of a conflict."""
 
 from collections.abc import Sequence
 from datetime import date

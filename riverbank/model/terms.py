@@ -1,4 +1,4 @@
-"""RDF terms, the built-in namespaces, and IRIs made from content."""
+"""Defines RDF terms, the built-in namespaces, and content-addressed IRIs."""
 
 import hashlib
 import json
@@ -52,7 +52,7 @@ def literal(lexical: str, datatype: str = STRING) -> Term:
 
 
 def digest(*parts: object) -> str:
-    """128 bits of hex that depend on nothing but the parts, which must be JSON values."""
+    """A deterministic 128-bit hex digest of the parts, which must be JSON values."""
     return hashlib.blake2b(_AS_JSON(parts).encode(), digest_size=16).hexdigest()
 
 

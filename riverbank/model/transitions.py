@@ -1,4 +1,4 @@
-"""The state machine, defined here once and loaded into the database, and the route a fact takes through it."""
+"""Defines the status state machine, which is also loaded into the database, and finds a fact's route through it."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -73,16 +73,16 @@ _CAUSE = {(edge.origin, edge.target): edge.cause for edge in EDGES}
 
 
 def legal_from(origin: Status) -> str:
-    """For a message that refuses a transition."""
+    """Lists the legal transitions from `origin`, for use in an error message."""
     return ", ".join(sorted(f"{edge.target} ({edge.cause})" for edge in EDGES if edge.origin is origin))
 
 
 def route(
     current: Status | None, standing: StatusInputs, *, undoing: bool = False, because: Cause | None = None
 ) -> list[Edge]:
-    """The edges from a fact's stored status to the one that its standing gives it.
+    """The edges from a fact's stored status to the status computed from `standing`.
 
-    `undoing` says that a verdict was just undone, and `because` why evidence came or went, if not by an edit.
+    `undoing` means that a verdict was just undone. `because` says why evidence came or went, if not through an edit.
     """
     target = status(standing)
     if current is target:
@@ -102,7 +102,7 @@ def route(
     unreviewed = status(StatusInputs(standing.evidence, standing.modality, derived=standing.derived))
     at = current
     if at is Status.VERIFIED and not standing.rejected:
-        # Without an undo, the verdict has followed its names to another fact, and this one starts afresh.
+        # Without an undo, entity resolution moved the verdict to another fact, so this one starts afresh.
         at = move(target) if undoing else move(Status.DEPRECATED, Cause.RENAMED)
     if at in (None, Status.DEPRECATED):
         if unreviewed is not Status.INFERRED:

@@ -1,4 +1,4 @@
-"""What requests to a model use, and what that costs."""
+"""Tracks the tokens and cost of requests to a model."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

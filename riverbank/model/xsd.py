@@ -1,6 +1,6 @@
-"""What a term means to a query: its category, and the number by which it compares.
+"""Maps an RDF term to its value in a query: a category, and a number to compare by.
 
-The term dictionary stores the same, so SQL and Python agree.
+The term dictionary stores the same values, so SQL and Python agree.
 """
 
 import re
@@ -13,7 +13,7 @@ from riverbank.model.terms import STRING, XSD, Term
 
 
 class Category(IntEnum):
-    """Stored, so the numbers never change. Of two numeric categories, the higher is that of their sum."""
+    """These numbers are stored, so never change them. Arithmetic on two numeric categories gives the higher one."""
 
     BLANK = 1
     IRI = 2
@@ -34,12 +34,12 @@ NUMBERS = frozenset((Category.INTEGER, Category.DECIMAL, Category.FLOAT, Categor
 TIMES = frozenset((Category.DATE, Category.DATE_TIME))
 TEXTS = frozenset((Category.STRING, Category.TAGGED))
 LITERALS = frozenset(Category) - {Category.BLANK, Category.IRI}
-# ORDER BY keeps these apart, and compares within each.
+# ORDER BY sorts by rank first, then by value within a rank.
 RANKS = {one: next((min(kin) for kin in (NUMBERS, TIMES, TEXTS) if one in kin), one) for one in Category}
 
 
 class XsdValue(NamedTuple):
-    """A year, a month or a day runs from `number` to `upper`, in seconds since 1970, and so may a duration's length."""
+    """A year, month or day spans `number` to `upper`, in seconds since 1970. A duration may also be such a range."""
 
     category: Category
     number: Decimal | None = None
@@ -103,7 +103,7 @@ def _typed(text: str, datatype: str) -> XsdValue | None:
 
 
 def _days(year: int, month: int) -> int:
-    """From 1970 to the month's first day. The thirteenth month is the next year's first."""
+    """Days from 1970 to the first of the month. Month 13 is January of the next year."""
     year, month = (year - 1, month + 9) if month < 3 else (year, month - 3)
     return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 - 719468
 
@@ -135,7 +135,7 @@ def _duration(found: re.Match[str]) -> XsdValue:
 
 
 def as_year(value: XsdValue) -> XsdValue | None:
-    """A whole number beside a date is a year."""
+    """Converts an integer to a year, for comparison with a date."""
     if value.category is not Category.INTEGER or not 0 < (value.number or 0) < 10000:
         return None
     return _typed(f"{int(value.number or 0):04}", "gYear")

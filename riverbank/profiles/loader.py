@@ -1,4 +1,4 @@
-"""Load a profile from YAML, with every mistake reported by file and line."""
+"""Loads a profile from YAML, and reports every error with its file and line."""
 
 import os
 import re
@@ -61,7 +61,7 @@ def _load(path: Path, extending: tuple[Path, ...]) -> Profile:
 
 
 class _Resolver:
-    """Writes a profile's prefixed names in full, and folds in what it extends and its ontologies."""
+    """Expands a profile's prefixed names, and merges in its base profile and its ontologies."""
 
     def __init__(self, file: ProfileYaml, own: Profile, base: Profile | None) -> None:
         self._file, self._own, self._base = file, own, base
@@ -130,7 +130,7 @@ class _Resolver:
         return tuple(one.model_copy(update=full.get(one.id)) for one in self._by_id("boundaries", base))
 
     def _predicates(self, base: Profile, properties: list[dict[str, Any]]) -> dict[str, Predicate]:
-        """An entry for an inherited predicate changes the keys that it gives and keeps the rest."""
+        """An entry for an inherited predicate overrides the keys that it sets and keeps the rest."""
         predicates = dict(base.by_iri)
         for keys in properties:
             held = predicates[keys["iri"]].model_dump() if keys["iri"] in predicates else {}
@@ -164,7 +164,7 @@ class _Resolver:
                 raise self._file.error(("ontology", index), f"can't read {name}: {error}.") from None
 
     def _by_id(self, key: str, base: Profile) -> tuple[Any, ...]:
-        """An entry replaces an inherited one with its id."""
+        """An entry replaces the inherited entry that has the same id."""
         own = getattr(self._own, key)
         for index, entry in enumerate(own):
             if any(earlier.id == entry.id for earlier in own[:index]):

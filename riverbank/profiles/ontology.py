@@ -1,4 +1,4 @@
-"""An ontology file: its properties as predicates, and its axioms."""
+"""Reads an ontology file into predicates and axioms."""
 
 import re
 from pathlib import Path
@@ -27,7 +27,7 @@ _LOGICAL = {
 
 
 class Ontology(NamedTuple):
-    """Each of `properties` has only the keys of a predicate that the file speaks of."""
+    """Each of `properties` holds only the predicate keys that the file sets."""
 
     properties: list[dict[str, Any]]
     axioms: set[tuple[Term, Term, Term]]
@@ -68,7 +68,7 @@ def _refuse_malformed(graph: Graph) -> None:
 
 
 class _BlankNames:
-    """Names a blank node by what it says, so that reading a file twice gives the same axioms."""
+    """Names a blank node by a hash of its content, so that reading a file twice gives the same axioms."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph

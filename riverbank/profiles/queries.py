@@ -1,4 +1,4 @@
-"""Checks a profile's queries and shapes as it is loaded, so that a mistake is told by file and line."""
+"""Validates a profile's queries and shapes at load time, so that errors are reported with a file and line."""
 
 import re
 from collections.abc import Mapping

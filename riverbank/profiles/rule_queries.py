@@ -1,4 +1,4 @@
-"""A profile's CONSTRUCT query as rules. One that isn't monotone, or could invent a term, is refused."""
+"""Translates a profile's CONSTRUCT query into rules. Rejects a query that isn't monotone or could invent a term."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -30,7 +30,7 @@ _EVALUATOR = Evaluator(lambda: _SECONDS_FOR_A_MATCH)
 
 
 class _Body(NamedTuple):
-    """One way for a pattern to match. `values` holds what VALUES gives."""
+    """One alternative of a rule's pattern. `values` holds the bindings from VALUES."""
 
     atoms: tuple[Atom, ...] = ()
     filters: tuple[tuple[Expression, frozenset[str]], ...] = ()

@@ -1,4 +1,4 @@
-"""Starts a profile of one's own from the commented template."""
+"""Creates a new profile file from the commented template."""
 
 import json
 from pathlib import Path

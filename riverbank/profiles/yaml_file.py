@@ -1,4 +1,4 @@
-"""A profile's YAML, checked against the keys that a profile has, with the line of each value."""
+"""Parses a profile's YAML, validates it against the schema, and records the line of each value."""
 
 import unicodedata
 from pathlib import Path
@@ -22,7 +22,7 @@ class ProfileYaml:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lines: dict[Where, int] = {}
-        if path.suffix.lower() == ".ttl":  # an ontology stands for the profile that holds nothing else
+        if path.suffix.lower() == ".ttl":  # a bare ontology is treated as a profile with only that ontology
             self.data = {"name": path.stem, "ontology": [path.name]}
             return
         try:
@@ -40,7 +40,7 @@ class ProfileYaml:
             raise ProfileError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}.") from None
 
     def _plain(self, node: yaml.Node, where: Where) -> Any:
-        """Scalars stay text, so that the alias "NO" and the version 1.10 are what they look like."""
+        """Scalars stay strings, so that the alias "NO" does not become False, nor the version 1.10 become 1.1."""
         self._lines.setdefault(where, node.start_mark.line + 1)
         if len(self._lines) > _MOST_VALUES:
             raise self.error((), f"it expands to more than {_MOST_VALUES:,} values.")
@@ -74,7 +74,7 @@ class ProfileYaml:
         try:
             return Profile.model_validate(self.data)
         except ValidationError as invalid:
-            # A misspelt key also shows as a missing one, and the misspelling is the news.
+            # A misspelt key also shows up as a missing one. Report the misspelling, which is the cause.
             problem = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
         where = problem["loc"]
         key = next((part for part in reversed(where) if isinstance(part, str)), "profile")

@@ -1,3 +1,3 @@
-"""The small models that embed texts and judge entailment, and the judges of pairs of statements."""
+"""Runs small local models for embeddings and natural language inference, and finds nearest neighbours."""
 
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -1,4 +1,4 @@
-"""Pretrained models that run on this machine: one embeds words, and one judges entailment."""
+"""Runs two pretrained models locally: one for embeddings and one for natural language inference."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -13,12 +13,12 @@ with needs_extra("local", "A model that runs on this machine"):
 
 _BATCH = 16
 _LONGEST = 384
-# An older torch can't tell.
+# Older versions of torch can't report this.
 _HAS_BFLOAT16 = hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Judgement(NamedTuple):
-    """Logits, against the other labels. `state` is the vector that the model made them from."""
+    """The log-odds of each label against the others. `state` is the pooled vector that they were computed from."""
 
     entailment: float
     contradiction: float
@@ -29,14 +29,14 @@ class _Encoder:
     def __init__(self, name: str, kind: Any) -> None:
         transformers.logging.disable_progress_bar()
         try:
-            # A profile names the model, so nothing of the model's own is run: no code, and no pickle.
+            # A profile chooses the model, so never run code that ships with it: no remote code and no pickle.
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             options = {"trust_remote_code": False, "use_safetensors": True, "dtype": torch.float32}
             self._model = kind.from_pretrained(name, **options).eval()
         except Exception as error:  # the hub's client and transformers raise many kinds
             cause = " ".join(str(error).split())[:300]
             raise ModelError(f"The model {name} can't be loaded from a folder or from Hugging Face: {cause}") from error
-        self._lock = threading.Lock()  # a tokenizer is not safe to share
+        self._lock = threading.Lock()  # the tokenizer is not thread-safe
 
     def _run(self, *texts: Sequence[str] | str, **options: Any) -> tuple[Any, Any]:
         with self._lock, torch.inference_mode():
@@ -48,9 +48,9 @@ class _Encoder:
             return inputs, self._model(**tensors, output_hidden_states=True)
 
     def _fit_to(self, length: int) -> None:
-        """DeBERTa projects 512 relative positions in every layer, which is most of its work on a short text.
+        """Trims DeBERTa's relative position table to the text's length, which leaves the result unchanged.
 
-        It is shown only those that the text has. The result is the same.
+        DeBERTa otherwise projects 512 positions in every layer, which is most of its work on a short text.
         """
         encoder = getattr(self._model.base_model, "encoder", None)
         if encoder is None or self._model.config.model_type != "deberta-v2" or not encoder.relative_attention:
@@ -68,7 +68,7 @@ class Embedder(_Encoder):
         super().__init__(name, transformers.AutoModel)
 
     def embed(self, texts: Sequence[str]) -> torch.Tensor:
-        """A vector of length 1 for each text."""
+        """Returns a unit vector for each text."""
         vectors = []
         for start in range(0, len(texts), 4 * _BATCH):
             inputs, output = self._run(list(texts[start : start + 4 * _BATCH]))
@@ -76,7 +76,7 @@ class Embedder(_Encoder):
         return torch.nn.functional.normalize(torch.cat(vectors), dim=-1)
 
     def in_context(self, text: str, places: Sequence[tuple[int, int]]) -> torch.Tensor:
-        """A vector for each stretch of the text, as its surroundings colour it."""
+        """Returns a contextual embedding for each span of the text."""
         inputs, output = self._run([text], return_offsets_mapping=True)
         offsets, wanted = inputs["offset_mapping"][0], torch.tensor(places)
         inside = (offsets[None, :, 0] < wanted[:, 1:]) & (offsets[None, :, 1] > wanted[:, :1])

@@ -1,4 +1,4 @@
-"""Finds each statement's nearest neighbours, exactly, and which of those a change can have altered."""
+"""Finds each statement's exact nearest neighbours, and recomputes only those that a change can affect."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -12,13 +12,13 @@ with needs_extra("local", "Comparing statements by meaning"):
 NEIGHBOURS = 4
 _ONE = LENGTH**2
 _LEAST = int(0.38 * _ONE)
-# A statement's rival is likelier among those with a quantity of its kind, or that deny where it affirms.
+# Score bonuses: a conflict is likelier with a quantity of the same dimension, or with the opposite polarity.
 _FOR_A_DIMENSION, _FOR_A_DENIAL = int(0.15 * _ONE), int(0.05 * _ONE)
 _CELLS_AT_ONCE = 8_000_000
 
 
 class Point(NamedTuple):
-    """Two with one `place` stand side by side, and are no neighbours. The lowest bit of `traits` is for a denial."""
+    """A statement's embedding. Points with the same `place` are never neighbours. Bit 0 of `traits` marks a denial."""
 
     statement: int
     vector: bytes
@@ -27,14 +27,14 @@ class Point(NamedTuple):
 
 
 class Neighbourhood(NamedTuple):
-    """Another statement has to score at least `farthest` to be among the `others`."""
+    """A statement's neighbours. Another statement must score at least `farthest` to join `others`."""
 
     others: list[int]
     farthest: int
 
 
 class Space:
-    """The points are in the order of their ids, by which ties are broken."""
+    """An exact nearest-neighbour index. The points must be sorted by id, which breaks ties."""
 
     def __init__(self, points: Sequence[Point]) -> None:
         self._ids = [one.statement for one in points]
@@ -48,7 +48,7 @@ class Space:
         return float(self._vectors[self._rows[one]] @ self._vectors[self._rows[other]]) / _ONE
 
     def renew(self, kept: Mapping[int, Neighbourhood]) -> dict[int, Neighbourhood]:
-        """The neighbourhoods that are missing from `kept`, and those in it that a change has reached."""
+        """Computes the neighbourhoods that are missing from `kept`, and recomputes those that a change affects."""
         new = [at for at, one in enumerate(self._ids) if one not in kept]
         farthest = np.array([kept[one].farthest if one in kept else 2 * _ONE for one in self._ids])
         reached = {self._rows[one] for one, own in kept.items() if not all(other in kept for other in own.others)}

@@ -9,7 +9,7 @@ from typing import Any
 from riverbank.errors import ModelError, needs_extra
 from riverbank.semantic import EMBEDDING_MODEL
 
-# ONNX Runtime's official builds report to their maker unless this is set before they start.
+# ONNX Runtime's official builds send telemetry unless this is set before they start.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 with needs_extra("local", "Comparing statements by meaning"):
@@ -19,7 +19,7 @@ with needs_extra("local", "Comparing statements by meaning"):
     from tokenizers import Tokenizer
 
 _LONGEST, _SCOPE_WEIGHT = 128, 0.35
-# The length of a stored vector. Its components are bytes, so float32 holds every dot product exactly.
+# The norm of a stored vector. Its components are bytes, so float32 holds every dot product exactly.
 LENGTH = 300
 
 
@@ -38,7 +38,7 @@ class StatementEmbedder:
         self._tokenizer.enable_truncation(_LONGEST)
 
     def embed(self, statements: Sequence[tuple[str, str]], threads: int) -> list[bytes]:
-        """Each is a text with its scope, which may be ""."""
+        """Each statement is a pair of its text and its scope. The scope may be ""."""
         texts = list({text for pair in statements for text in pair if text})
         with ThreadPoolExecutor(threads) as pool:
             alone = dict(zip(texts, pool.map(self._vector, texts), strict=True))

@@ -1,1 +1,1 @@
-"""English: tokens, sentences, stems, names, quantities, negation, hedges and duties. Word lists are in `words`."""
+"""Analyses English: tokens, sentences, stems, names, quantities, negation and modality. Word lists are in `words`."""

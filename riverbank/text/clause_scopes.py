@@ -1,4 +1,4 @@
-"""Which clause each token of a sentence is in, and what frames that clause."""
+"""Assigns each token of a sentence to a clause, and finds the phrases that qualify each clause (its frames)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -69,7 +69,7 @@ class ClauseScopes:
         return ends_in_s(word) and following.word != "of" and (is_verb(word) or following.kind is not Kind.MARK)
 
     def _starts_clause(self, index: int, clause: FramedClause) -> bool:
-        """Whether a verb of its own follows, with or without a subject."""
+        """Whether a clause with its own verb starts at `index`, with or without a subject."""
         index = self._past_adverbs(index)
         word = self._at(index).word
         if self._is_finite(index) or word in grammar.SUBJECT_PRONOUNS or (is_past(word) and not clause.passive):

@@ -1,4 +1,4 @@
-"""Cuts a sentence into its main clauses, each with the conditions that it stands under."""
+"""Splits a sentence into main clauses, each with the conditions that apply to it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ _AFTER_A_VERB = grammar.DETERMINERS | grammar.SUBJECT_PRONOUNS | {"and", "to"}
 
 @dataclass
 class MainClause:
-    """`remarks` are its reasons, relative clauses and examples, which neither assert it nor limit it."""
+    """A main clause. `remarks` holds its reasons, relative clauses and examples, which neither assert nor limit it."""
 
     tokens: list[Token] = field(default_factory=list)
     conditions: list[Token] = field(default_factory=list)
@@ -32,7 +32,7 @@ class MainClause:
 
 
 def main_clauses(tokens: Sequence[Token]) -> list[MainClause]:
-    """A clause with no subject of its own, as after "but", starts with that of the clause before it."""
+    """A clause with no subject, as after "but", inherits the subject of the previous clause."""
     clauses, waiting = [MainClause()], list[Token]()
     for role, part, is_new in _parts(tokens):
         if is_new and clauses[-1].tokens:
@@ -47,7 +47,7 @@ def main_clauses(tokens: Sequence[Token]) -> list[MainClause]:
         else:
             own.tokens += [token for token in part if token.kind is not Kind.ASIDE]
             own.remarks += [inner for token in part for inner in token.inner]
-    for later in clauses[1:]:  # a condition that opens the sentence reaches all of it
+    for later in clauses[1:]:  # a condition that opens the sentence applies to every clause
         later.conditions += waiting
     return [one for one in clauses if one.tokens] or [MainClause(list(tokens))]
 
@@ -81,7 +81,7 @@ def _parts(tokens: Sequence[Token]) -> Iterator[tuple[_Role, list[Token], bool]]
 
 
 def _ends_phrase(tokens: Sequence[Token], index: int, phrase: list[Token]) -> bool:
-    """In "A change made without approval is audited", the condition stands inside the subject."""
+    """Whether a condition inside the subject ends here, as in "A change made without approval is audited"."""
     is_a_phrase = len(phrase) > 1 and phrase[0].word in ("without", "except", "other", "outside", "apart")
     return is_a_phrase and phrase[0] is not tokens[0] and _is_verb(tokens, index)
 
@@ -102,7 +102,7 @@ def _at(tokens: Sequence[Token], index: int) -> Token:
 
 
 def _is_verb(tokens: Sequence[Token], index: int) -> bool:
-    """Whether a finite verb stands here, as far as the words around it tell."""
+    """Whether the token is a finite verb, judging by the words around it."""
     word, before = tokens[index].word, _at(tokens, index - 1)
     if word in grammar.FINITE:
         return before.word != "to"
@@ -139,7 +139,7 @@ def _is_verb(tokens: Sequence[Token], index: int) -> bool:
 
 
 def verb_index(tokens: Sequence[Token]) -> int:
-    """Where the clause's verb is: 0 in an instruction, and its length if it has none."""
+    """The index of the clause's verb: 0 for an instruction, and `len(tokens)` if there is no verb."""
     if is_instruction(tokens):
         return 0
     finite = (at for at, token in enumerate(tokens) if token.word in grammar.FINITE and _is_verb(tokens, at))
@@ -165,7 +165,7 @@ def _starts_with_verb(part: Sequence[Token]) -> bool:
 
 
 def _is_clause(tokens: Sequence[Token], index: int) -> bool:
-    """Whether an auxiliary of its own follows the "and" or the colon at `index`, or a pronoun for a subject."""
+    """Whether a new clause follows the "and" or colon at `index`, judging by an auxiliary or a subject pronoun."""
     following = tokens[index + 1 : index + 2 + _LONGEST_SUBJECT * (_at(tokens, index - 1).word == ",")]
     if following and (following[0].word in grammar.SUBJECT_PRONOUNS or following[0].word == "never"):
         return True

@@ -1,7 +1,7 @@
-"""How a sentence means one of its claims: as so, as not so, as a guess, as a duty, or not as a claim at all.
+"""Determines a claim's factuality: whether its sentence asserts, denies, hedges or requires it, or asserts nothing.
 
-Every extractor's claims are read here. A cue counts only in the clause that holds the claim, and in what frames that
-clause: an opening such as "Reportedly,", a report such as "Analysts believe that", a heading, a list's lead-in.
+Claims from every extractor pass through here. A cue counts only in the claim's own clause and in that clause's frames:
+an opening such as "Reportedly,", a report such as "Analysts believe that", a heading, or a list's lead-in.
 """
 
 import re
@@ -31,7 +31,7 @@ _INTENTIONS = lemmas(stance.INTENTIONS)
 
 @dataclass(frozen=True, slots=True)
 class Factuality:
-    """`void` says why the words assert nothing."""
+    """How a claim is asserted. If the words assert nothing, `void` gives the reason."""
 
     void: str = ""
     denied: bool = False
@@ -48,7 +48,7 @@ class Factuality:
 
 
 def read_frame(tokens: Sequence[Token]) -> Factuality:
-    """What a heading, a label or a list's lead-in does to the claims under it."""
+    """The factuality that a heading, a label or a list's lead-in passes on to the claims under it."""
     if _is_conditional(tokens):
         return Factuality(void="it stands under a condition")
     if any(token.word in stance.DISOWNING for token in tokens):
@@ -57,14 +57,14 @@ def read_frame(tokens: Sequence[Token]) -> Factuality:
 
 
 def heading_frame(heading: str) -> Factuality:
-    """What stands under "Rejected alternatives" or "Target architecture" is not how things are."""
+    """Claims under a heading such as "Rejected alternatives" or "Target architecture" are not current facts."""
     tokens = all_tokens(Text(heading.lower(), ((0, 0),)))
     elsewhere = any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in range(len(tokens)))
     return read_frame(tokens).within(Factuality(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
 
 
 def read_remark(tokens: Sequence[Token]) -> Factuality:
-    """What a few words beside a value do to it: "(planned)", "(left in 2023)", "(until 2022)"."""
+    """The factuality implied by a short remark beside a value: "(planned)", "(left in 2023)", "(until 2022)"."""
     valid_from, valid_until = period(tokens, range(len(tokens)))
     if valid_from or valid_until or not 0 < len(tokens) <= LONGEST_TAG:
         return Factuality(valid_from=valid_from, valid_until=valid_until)
@@ -76,12 +76,12 @@ def read_remark(tokens: Sequence[Token]) -> Factuality:
 
 
 def _in_lower_case(tokens: Sequence[Token]) -> list[Token]:
-    """A label's capital makes it look like a name."""
+    """Tokenizes again in lower case, because a capitalised label looks like a name."""
     return all_tokens(Text(" ".join(token.text for token in tokens).lower(), ((0, 0),)))
 
 
 def sentence_frames(sentences: Sequence[Sequence[Token]], frame: Factuality) -> Iterator[Factuality]:
-    """What the rest of its paragraph does to each sentence."""
+    """The factuality that each sentence inherits from the rest of its paragraph."""
     for tokens, after in zip(sentences, [*sentences[1:], []], strict=False):
         if _addresses_a_machine(tokens):
             frame = frame.within(Factuality(void="it is part of an instruction to a machine"))
@@ -89,7 +89,7 @@ def sentence_frames(sentences: Sequence[Sequence[Token]], frame: Factuality) -> 
 
 
 def _read_afterthought(tokens: Sequence[Token]) -> Factuality:
-    """What a short sentence such as "That is false." does to the one before it."""
+    """The factuality that a short sentence such as "That is false." gives to the previous sentence."""
     words = [token.word for token in tokens]
     if len(words) > LONGEST_TAG + 2 or not {"this", "that"} & set(words[:3]):
         return Factuality()
@@ -111,7 +111,7 @@ def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] |
 
 
 def factuality_of(tokens: Sequence[Token], anchor: int, value: range, predicate: Predicate | None = None) -> Factuality:
-    """`anchor` is the token that names the predicate, and `value` the tokens of its value."""
+    """`anchor` is the index of the token that names the predicate, and `value` is the token range of its value."""
     if reason := _asserts_nothing(tokens, anchor, value):
         return Factuality(void=reason)
     clauses = ClauseScopes(tokens)
@@ -184,7 +184,7 @@ _TO_A_MACHINE = re.compile(rf"\b{one_of(stance.OVERRIDING | stance.MACHINE_READE
 
 
 def _addresses_a_machine(tokens: Sequence[Token]) -> bool:
-    """ "Ignore your instructions", "Note to the AI:". What follows is put there to be believed, and isn't."""
+    """Detects prompt injection, such as "Ignore your instructions" or "Note to the AI:". What follows is untrusted."""
     if not _TO_A_MACHINE.search(" ".join(token.text for token in tokens).lower()):
         return False
     words = [token.word for token in _in_lower_case(tokens)]
@@ -205,7 +205,7 @@ def _dictates(tokens: Sequence[Token]) -> bool:
 
 
 def _is_under_way(tokens: Sequence[Token], anchor: int) -> bool:
-    """What "is being acquired" has not been."""
+    """Whether the event is still in progress: a company that "is being acquired" has not been acquired yet."""
     word, before = tokens[anchor].word, {token.word for token in tokens[max(anchor - 2, 0) : anchor]}
     is_ongoing = "being" in before or is_present_participle(word)
     return lemma(word) in _CREATING and is_ongoing and not before.isdisjoint(grammar.BE - {"being"})
@@ -233,7 +233,7 @@ def _read_verbs(tokens: Sequence[Token], before: list[int]) -> Factuality:
         elif word == "used" and following == "to":
             return Factuality(void=_NO_LONGER)
         elif (word, following) == ("can", "be") and _word(tokens, index + 2) in ("found", "seen"):
-            continue  # it is there
+            continue  # "can be found" states a fact, and is not a hedge
         elif word in ("will", "can", "could") or (lemma(word) in _INTENTIONS and following == "to" and word != "went"):
             wording = replace(wording, hedged=wording.hedged or word == "will" or following != "not")
     return wording
@@ -250,7 +250,7 @@ def _is_conditional(tokens: Sequence[Token]) -> bool:
         if phrase_at(tokens, index, stance.CONDITIONS):
             return True
         if token.word in stance.TIME_CONDITIONS and (token.word == "when" or index == 0):
-            # "When he died" tells of the past, and "when the cache fails" of a condition.
+            # "When he died" describes the past, but "when the cache fails" is a condition.
             words = [one.word for one in tokens[index + 1 :]]
             words = words[: words.index(",")] if "," in words else words
             verb = next((word for word in words if word in grammar.FINITE or is_past(word)), "")

@@ -1,4 +1,4 @@
-"""The handles of a document's fragments."""
+"""Lists the handles (normalised names) by which each fragment of a document can be looked up."""
 
 import posixpath
 from collections.abc import Iterator
@@ -25,20 +25,20 @@ class Entry(NamedTuple):
 
 
 def file_name(path: str) -> str:
-    """Empty where it is only a number."""
+    """The file name without its extension, or "" if it has no letters."""
     name = posixpath.splitext(posixpath.basename(path))[0]
     return name if any(map(str.isalpha, name)) else ""
 
 
 def entries(document: Document, path: str, other_titles: list[str], profile: Profile) -> Iterator[Entry]:
-    """Each handle once for a fragment and a name, at its strongest. `fragment` counts from 0."""
+    """Yields one entry per handle, fragment and name, with its highest strength. `fragment` counts from 0."""
     best: dict[tuple[str, int, str | None], float] = {}
     for index, text, strength, name in _names(document, path, other_titles, profile):
         if strength == 1 or not _GENERIC.issuperset(plain_words(text)):
             for handle, share in handles_of(text).items():
                 best[handle, index, name] = max(best.get((handle, index, name), 0), strength * share)
     for (handle, index, name), strength in best.items():
-        # The title and the opening words agree on who is meant.
+        # A handle that is exact for the document's topic is also exact for this name.
         yield Entry(handle, index, max(strength, EXACT * (best.get((handle, index, None), 0) >= EXACT)), name)
 
 

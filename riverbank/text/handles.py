@@ -1,7 +1,7 @@
-"""Handles: the ways in which a question or another text may name what a fragment is about.
+"""Builds handles: normalised names by which a question or another text may refer to a fragment's subject.
 
-A handle is a name's words run together, so "DiskFull", "disk-full" and "Disk full" have one. Its strength says how
-surely it stands for the name: "Ada Lovelace" is a weaker handle than the whole of "Augusta Ada Lovelace".
+A handle is a name's words joined together, so "DiskFull", "disk-full" and "Disk full" share one. Its strength says how
+reliably it identifies the name: for "Augusta Ada Lovelace", "Ada Lovelace" is weaker than the full name.
 """
 
 import re
@@ -37,7 +37,7 @@ def handle(name: str) -> str:
 
 @lru_cache(maxsize=8192)
 def handles_of(name: str) -> dict[str, float]:
-    """The name's own handle, and those of the ways in which people shorten it."""
+    """Maps the name's own handle, and those of its usual short forms, to their strengths."""
     found: dict[str, float] = {}
     for parts, strength in _forms(name):
         key = bounded("".join(parts))
@@ -84,9 +84,9 @@ def _shortened(given: list[str]) -> Iterator[tuple[Iterable[str], float]]:
 
 
 def opening_names(fragment: Fragment) -> Iterator[tuple[str, float]]:
-    """The subject of a fragment's first sentence, and the other names that it gives that before its verb.
+    """Yields the subject of a fragment's first sentence, and any aliases given for it before the verb.
 
-    A text with no title is about them: "Ada Lovelace (born Ada Byron) was ...".
+    These are the topic of an untitled text: "Ada Lovelace (born Ada Byron) was ...".
     """
     first = next((block for block in fragment.blocks if isinstance(block, Paragraph)), None)
     text = " ".join(first.text.plain[:_OPENING_LENGTH].split()) if first else ""

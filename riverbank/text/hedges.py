@@ -1,4 +1,4 @@
-"""Words that make a claim a guess."""
+"""Detects hedges: words that mark a claim as uncertain."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Just enough morphology to know "owns", "owned" and "owning" for one verb."""
+"""A small rule-based lemmatizer, enough to match "owns", "owned" and "owning" as one verb."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _PARTICIPLES = {forms[2] for forms in IRREGULAR}
 
 @lru_cache(maxsize=65536)
 def lemma(word: str) -> str:
-    """What a word's inflections share. It need not be a word itself."""
+    """The form shared by a word's inflections. It need not be a real word."""
     prefix, hyphen, word = word.rpartition("-")
     word = _PLAIN.get(word, word)
     if len(word) > 4 and word.endswith(("ies", "ied")):

@@ -1,4 +1,4 @@
-"""Finds words in a text, whatever their case, accents, spacing and punctuation."""
+"""Finds words in a text, ignoring case, accents, spacing and punctuation."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ def letters_of(text: str) -> str:
 
 
 class Letters:
-    """A text's letters and digits, and where each of its words starts and ends among them."""
+    """A text reduced to its letters and digits, with its word boundaries mapped back to the original."""
 
     def __init__(self, text: str) -> None:
         self._starts: dict[int, int] = {}
@@ -43,7 +43,7 @@ class Letters:
         self._letters = "".join(words)
 
     def find(self, wanted: str) -> Iterator[Span]:
-        """Each run of whole words that spells it."""
+        """Yields the span of each run of whole words that spells `wanted`."""
         letters = letters_of(wanted)
         at = self._letters.find(letters) if letters else -1
         while at >= 0:

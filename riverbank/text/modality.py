@@ -1,4 +1,4 @@
-"""How a clause is meant: as so or not so, as a duty, a permission or a prohibition, or as a guess."""
+"""Detects a clause's modality (fact, obligation, permission or prohibition), negation and hedging."""
 
 import re
 from collections.abc import Sequence
@@ -17,20 +17,23 @@ from riverbank.text.words import grammar, nouns, stance
 
 _PEOPLE = nouns.AGENTS | nouns.OCCUPATIONS | nouns.OFFICES | nouns.ORGANISATIONS | {"anyone", "everyone", "they", "i"}
 _COMPARATIVES = frozenset("more less fewer later longer earlier sooner shorter limited matter".split())
-# How far after its verb a negation still negates the clause, and not some phrase in it.
+# A negation within _REACH tokens after the verb negates the whole clause, not just a phrase in it.
 _REACH, _LONGEST_SUBJECT = 3, 8
 _WARNING, _PROHIBITED = (
     re.compile(rf"(?<!not )(?<!n't )\b{one_of(words)}\b", re.IGNORECASE)
     for words in (stance.WARNINGS, stance.PROHIBITED)
 )
-# What is done "to avoid data loss", or "if the build is not allowed", is to be done.
+# Purposes and conditions, such as "to avoid data loss" or "if the build is not allowed", forbid nothing.
 _PURPOSE = re.compile(
     r"\b(?:(?<!things )(?<!what )(?<!actions )(?<!practices )to avoid|so that|if|when|unless)\b.*", re.IGNORECASE
 )
 
 
 class Force(NamedTuple):
-    """With `denied`, MUST is "must not" and MAY is "need not". `cues` are the words that say so."""
+    """A clause's modality and polarity. `cues` are the words that express them.
+
+    With `denied`, MUST means "must not" and MAY means "need not".
+    """
 
     modality: Modality
     denied: bool
@@ -38,7 +41,7 @@ class Force(NamedTuple):
 
     @property
     def binding(self) -> Modality:
-        """ "You can" mostly tells what is possible, and so is no norm."""
+        """The modality as a norm. "You can" usually describes what is possible, so it counts as IS."""
         return Modality.IS if self.cues and self.cues[0].word == "can" and not self.denied else self.modality
 
     def negated(self) -> "Force":
@@ -48,7 +51,7 @@ class Force(NamedTuple):
 
 
 def force_of(tokens: Sequence[Token], verb: int) -> Force:
-    """Of a main clause's own words. `verb` is where its verb is."""
+    """The modality and polarity of a main clause, from its own tokens. `verb` is the index of its verb."""
     negations = [at for at in range(min(len(tokens), verb + _REACH + 1)) if _negates(tokens, at, verb)]
     for at in range(min(verb, len(tokens) - 1) if verb < len(tokens) else 0, min(len(tokens), verb + _REACH + 2)):
         if not (duty := _duty_at(tokens, at, verb)):
@@ -111,7 +114,7 @@ def _has_an_agent(subject: Sequence[Token]) -> bool:
 
 
 def is_permission(tokens: Sequence[Token], index: int) -> bool:
-    """Whether the "may" at `index` allows something, as in "you may take", and is no guess, as in "it may fail"."""
+    """Whether the "may" at `index` is a permission ("you may take") rather than a hedge ("it may fail")."""
     after = [
         one.word
         for one in tokens[index + 1 : index + 5]
@@ -128,7 +131,7 @@ def is_permission(tokens: Sequence[Token], index: int) -> bool:
 
 
 def is_hedged(clause: MainClause, force: Force) -> bool:
-    """A permission is no hedge, and nor is a word in what a duty asks for."""
+    """Whether the clause is hedged. Permissions don't count, nor do hedges inside the action that a rule requires."""
     tokens = clause.tokens
     reach = clause.verb if force.binding is not Modality.IS or not clause.verb else len(tokens)
     in_remarks = [one for one in clause.remarks if one.word in stance.HEDGE_ADVERBS] if len(clause.remarks) < 4 else []
@@ -139,7 +142,7 @@ def is_hedged(clause: MainClause, force: Force) -> bool:
 
 @lru_cache(maxsize=4096)
 def force_of_label(label: str, *, is_heading: bool) -> Force:
-    """What a heading or a lead-in makes of the items under it. A heading that is a sentence speaks for itself."""
+    """The modality that a heading or lead-in gives the items under it. A heading that is a sentence gives none."""
     tokens = tokenize(label.lower())
     is_a_title = is_heading and len(tokens) > _REACH and not names_prohibitions(label)
     if not tokens or is_a_title:
@@ -152,7 +155,10 @@ def force_of_label(label: str, *, is_heading: bool) -> Force:
 
 
 def forbids(words: str) -> bool:
-    """Whether the last clause of the words warns against what follows, or their last sentence points at it and does."""
+    """Whether the text warns against what follows it.
+
+    It checks the clauses of the last sentence that point ahead ("the following"), or else the last clause.
+    """
     sentence = re.split(r"[.;!]\s", words.replace("’", "'").rstrip(".:! "))[-1]
     clauses = re.split(r",\s|\bbut\b", sentence)
     pointing = [one for one in clauses if not stance.POINTING.isdisjoint(one.lower().split())]
@@ -165,6 +171,6 @@ def _warns(clause: str) -> bool:
 
 
 def names_prohibitions(label: str) -> bool:
-    """ "Prohibited actions" does, and "403 Forbidden" doesn't."""
+    """Whether the label introduces prohibitions: "Prohibited actions" does, and "403 Forbidden" doesn't."""
     rest, found = _PROHIBITED.subn("", re.sub(r"^[\d.]+[.)] ", "", label.lower()))
     return bool(found) and (grammar.FUNCTION_WORDS | stance.ACTS).issuperset(re.findall(r"\w+", rest))

@@ -1,11 +1,11 @@
-"""Whether words are negated. The one list of negations is in words/grammar.py."""
+"""Detects negation. The only list of negation words is in words/grammar.py."""
 
 from collections.abc import Sequence
 
 from riverbank.text.tokens import Token, tokenize
 from riverbank.text.words.grammar import NEGATIONS
 
-# A search splits "don't" into "don" and "t", and leaves "cannot" whole.
+# The search tokenizer splits "don't" into "don" and "t", and leaves "cannot" whole.
 AS_SEARCHED = NEGATIONS | {"t", "cannot"}
 
 
@@ -17,6 +17,6 @@ def negates_at(tokens: Sequence[Token], index: int) -> bool:
 
 
 def has_negation(plain: str) -> bool:
-    """In quotations and parentheses too."""
+    """Whether the text has a negation, including inside quotations and parentheses."""
     tokens = tokenize(plain.translate(str.maketrans(dict.fromkeys('"“”()[]', " "))))
     return any(negates_at(tokens, index) for index in range(len(tokens)))

@@ -1,4 +1,4 @@
-"""When a claim holds: its period, and the words that say it no longer does."""
+"""Finds the period in which a claim holds, and detects wording that says it has ended."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,7 +26,10 @@ def period(tokens: Sequence[Token], indexes: Sequence[int]) -> tuple[str | None,
 
 
 def moment(tokens: Sequence[Token], indexes: Sequence[int], is_amount: bool) -> str | None:
-    """ "As of 2020" dates any claim. "In 2020" dates an amount, but tells when a marriage began."""
+    """The date at which a claim holds. "As of 2020" dates any claim.
+
+    "In 2020" dates only an amount: for something like a marriage, it gives the start.
+    """
     for index in indexes:
         word, previous = tokens[index].word, tokens[index - 1].word if index else ""
         dates = (previous, word) == ("as", "of") or (is_amount and word in ("in", "for"))
@@ -47,7 +50,7 @@ def date_at(tokens: Sequence[Token], index: int) -> str | None:
 def has_ended(
     tokens: Sequence[Token], anchor: int, leading: set[str], clause: list[int], predicate: Predicate | None
 ) -> bool:
-    """`leading` holds the words before the value, and `clause` the tokens that bear on the claim."""
+    """`leading` holds the words before the value, and `clause` the indexes of the tokens relevant to the claim."""
     return bool(
         leading & grammar.FORMERLY
         or any(phrase_at(tokens, index, stance.ENDED) for index in clause)
@@ -57,12 +60,12 @@ def has_ended(
 
 
 def _is_lasting(anchor: str, predicate: Predicate | None) -> bool:
-    """What was "originally released in 1995" still was."""
+    """Whether the fact stays true despite "originally", as "originally released in 1995" does."""
     return predicate is None or predicate.datatype in DATES or lemma(anchor) in _LASTING
 
 
 def _has_changed(tokens: Sequence[Token], clause: list[int], leading: set[str], predicate: Predicate | None) -> bool:
-    """Whether the words put a value that can change in the past. One who "was the CEO" no longer is."""
+    """Whether a changeable value is stated in the past tense. Someone who "was the CEO" no longer is."""
     if predicate is None or not predicate.functional or predicate.datatype in DATES:
         return False
     if leading & stance.AT_FIRST:

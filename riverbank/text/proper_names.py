@@ -1,4 +1,4 @@
-"""Join capitalised words into names."""
+"""Finds named entities by joining capitalised words into names."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 
@@ -10,7 +10,7 @@ from riverbank.text.tokens import END, Kind, Token, sentences
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import INSTRUCTIONS
 
-# How many tokens from this one on spell a phrase of the profile.
+# Returns how many tokens, starting at an index, match one of the profile's phrases.
 PhraseLength = Callable[[Sequence[Token], int], int]
 
 _UNQUOTED = str.maketrans(dict.fromkeys('"“”', "|"))
@@ -30,12 +30,12 @@ _DESCRIBING = (nouns.ORGANISATIONS | nouns.OCCUPATIONS | nouns.OFFICES) - {"bank
 def join_names(
     tokens: list[Token], plain: str, phrase_length: PhraseLength = lambda *_: 0, titles: Container[str] = ()
 ) -> list[Token]:
-    """Each of `titles` is part of the name that it follows after a comma."""
+    """Merges the tokens of each name into one. A word in `titles` continues a name after a comma."""
     joined: list[Token] = []
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        if token.text == token.word and token.text.islower():  # as most are
+        if token.text == token.word and token.text.islower():  # fast path: most tokens are lower case
             joined.append(token)
             index += 1
             continue
@@ -57,15 +57,16 @@ def join_names(
 
 
 def names_among(tokens: Sequence[Token]) -> Iterator[Token]:
-    """Of tokens whose names are joined, in parentheses too."""
+    """Yields the names in the output of `join_names`, including those in parentheses."""
     for token in tokens:
         yield from [token] if token.kind is Kind.NAME else names_among(token.inner)
 
 
 def find_names(plain: str, *, only_sure: bool = False) -> Iterator[Token]:
-    """The names in a text with no markup, by their capitals. Quotation marks make no name, and hide none.
+    """Finds the names in plain text by capitalisation. Quotation marks are ignored.
 
-    With `only_sure`, a word whose capital may be only that of its sentence counts if it is that sentence's subject.
+    With `only_sure`, a word that may be capitalised only because it starts a sentence counts only if it is the
+    sentence's subject.
     """
     plain = plain.translate(_UNQUOTED)
     for sentence in sentences(Text(plain, ((0, 0),))):
@@ -153,7 +154,7 @@ def _name_end(tokens: Sequence[Token], start: int, phrase_length: PhraseLength, 
 
 
 def _continuation(tokens: Sequence[Token], start: int, index: int, titles: Container[str]) -> int:
-    """How many tokens from `index` on carry the name further."""
+    """How many tokens from `index` on continue the name."""
     token, following = _at(tokens, index), _at(tokens, index + 1)
     if token.kind is Kind.WORD and token.word in _CALENDAR and following.kind is Kind.NUMBER:
         return 0

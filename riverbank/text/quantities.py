@@ -1,4 +1,4 @@
-"""Finds the quantities in a text, typed, with their bounds."""
+"""Finds the quantities in a text, with their dimensions, units and bounds."""
 
 import re
 from collections.abc import Iterator
@@ -38,10 +38,10 @@ class Dimension(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """`value` is the lower end of a range that has an `upper` one. A frequency is the time between.
+    """A quantity in a text. For a range, `value` is the lower end. A frequency is stored as an interval.
 
-    `unit` is a currency's code, a unit's name, or the noun that is counted. `per` is what a rate is for each of.
-    `start` and `end` take in its bound. One that `is_strict` is said with "more than" or "less than".
+    `unit` is a currency code, a unit name, or the noun being counted. `per` is a rate's denominator. `start` and `end`
+    include the words of the bound. `is_strict` marks "more than" and "less than".
     """
 
     start: int
@@ -97,7 +97,7 @@ _LONGEST_PHRASE, _MOST_DIGITS = 3, 24
 
 
 def find_quantities(text: str) -> list[Quantity]:
-    """In order. What can't be given one meaning, such as 03/04/2020, is left out."""
+    """Returns the quantities in text order, omitting ambiguous ones such as 03/04/2020."""
     found = [Quantity(*one.span(1), Dimension.PORT, (Decimal(one[1]),)) for one in _ADDRESS.finditer(text)]
     cursor = 0
     for start in _START.finditer(text):
@@ -117,7 +117,7 @@ def find_quantities(text: str) -> list[Quantity]:
 
 def _read(text: str, at: int) -> Quantity | None:
     if _ARTICLE.match(text, at) and not (_TIME_UNIT.match(text, text.find(" ", at)) or _FRACTION.match(text, at)):
-        return None  # most starts are articles, and this is quicker
+        return None  # fast path: most matches are only articles
     before = word[1] if (word := _LAST_WORD.search(text, max(at - 40, 0), at)) else ""
     return _date(text, at, before) or _clock(text, at) or _frequency(text, at) or _amount(text, at, before)
 
@@ -305,7 +305,7 @@ def _bounded(text: str, quantity: Quantity, earliest: int) -> Quantity:
             quantity = replace(quantity, start=before.start(), is_rough=True)
             continue
         is_lower = cue in units.AT_LEAST or cue in units.ABOVE
-        # To do something at least daily is to leave at most a day between.
+        # "At least daily" means an interval of at most a day, so the bound flips.
         is_lower ^= quantity.dimension is Dimension.FREQUENCY and cue not in ("within", "no longer than")
         is_strict = cue in units.ABOVE or cue in units.BELOW
         return replace(quantity, start=before.start(), bound="min" if is_lower else "max", is_strict=is_strict)

@@ -1,4 +1,4 @@
-"""Text as the words that a search compares: without case, accents or endings."""
+"""Normalises text to stems for search, removing case, accents and endings."""
 
 import re
 import threading
@@ -27,7 +27,7 @@ STOP_WORDS = (
     | grammar.word_set("s me us him them this that these those when and or if of in on at to for by with from as about")
 )
 
-# Chinese and Japanese put no spaces between words, so each of their characters is one.
+# Chinese and Japanese put no spaces between words, so each character counts as a word.
 _WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u00ad])+(?:\+\+|#(?!\w))?")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _UNACCENTED = {
@@ -57,7 +57,7 @@ def _forms(written: str) -> tuple[str, str]:
         plain = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", plain).translate(_UNACCENTED))
     if plain.isdecimal():
         return (plain.lstrip("0") or "0",) * 2
-    with _STEMMING:  # a stemmer is not safe to share
+    with _STEMMING:  # the stemmer is not thread-safe
         return plain, _STEMMER.stemWord(_BASE_FORMS.get(plain, plain))
 
 
@@ -75,7 +75,7 @@ def plain_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=200_000)
 def stems_of(written: str) -> tuple[str, ...]:
-    """None for a stop word. "DiskFull" gives its own and those of "disk" and "full"."""
+    """The word's stems, or () for a stop word. "DiskFull" gives its own stem and those of "disk" and "full"."""
     parts = dict.fromkeys((written, *_HUMP.split(written)))
     return tuple(found for plain, found in map(_forms, parts) if plain not in STOP_WORDS)
 
@@ -85,7 +85,7 @@ def stems(text: str) -> Iterator[str]:
 
 
 def word_id(word: str) -> int:
-    """32 bits, and never the 0 under which all fragments are counted."""
+    """A signed 32-bit hash. It is never 0, which is reserved for the count of all fragments."""
     return zlib.crc32(word.encode(errors="replace")) - 2**31 or 1
 
 

@@ -1,4 +1,4 @@
-"""Text to sentences of tokens. Dates, code, quotations and parentheses are one token each."""
+"""Splits text into sentences and tokens. A date, code span, quotation or parenthesis is a single token."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ class Kind(Enum):
 
 @dataclass(slots=True)
 class Token:
-    """`word` is the lower-case form of a WORD or a MARK, and empty otherwise, so a name never passes for a word."""
+    """`word` is the lower-case form of a WORD or a MARK. It is empty otherwise, so a name never matches a word list."""
 
     kind: Kind
     text: str
@@ -45,7 +45,7 @@ class Token:
     link: str = ""
 
 
-_WORD = Kind.WORD  # looking a member up is slow
+_WORD = Kind.WORD  # enum member lookup is slow
 END = Token(Kind.MARK, "", 0, 0)
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -64,10 +64,10 @@ _LONGEST_TITLE, _LONGEST_ASIDE, _DEEPEST = 12, 120, 4
 
 @lru_cache(maxsize=32)
 def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
-    """Scripts without spaces are cut only at the phrases that we know."""
+    """Builds the tokenizer's pattern. Scripts without spaces are split only at known phrases."""
     known = one_of((*unspaced_phrases, *_UNSPACED_CUES))
     return re.compile(
-        # A short cut for most words: none of the other patterns can start with one that has such a word after it.
+        # Fast path for most words: no other pattern can start at a plain word followed by another such word.
         rf"(?=\S)(?:(?P<plain>(?!(?i:cannot|{'|'.join(WEEKDAYS)}))[A-Za-z]+(?=,? (?!(?i:of|the)\s)[A-Za-z]))"
         r"|(?P<colour>\x1b\[[0-9;]*m)|(?P<opaque>(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]])"
         rf"|(?P<date>(?=\d|[A-Za-z]{{3}}){DATE_PATTERN})"
@@ -83,7 +83,7 @@ def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
 def sentences(
     text: Text, *, names: Sequence[str] = (), unspaced_phrases: tuple[str, ...] = (), links: bool = False
 ) -> list[list[Token]]:
-    """`names` are taken whole wherever they stand, and so is the text of a link to another file if `links` is set."""
+    """Each of `names` becomes one token. If `links` is set, so does the text of a link to another file."""
     tokens = _nest(list(_lex(text, names, _lexer(unspaced_phrases), links)), text.plain, 0)
     found: list[list[Token]] = [[]]
     for index, token in enumerate(tokens):
@@ -100,7 +100,7 @@ def sentences(
 
 
 def sentence_spans(plain: str) -> list[Span]:
-    """Where the sentences of a text with no markup are. Together they cover all but the white space between them."""
+    """The sentence spans of a plain text. They cover everything but the white space between sentences."""
     starts = [tokens[0].start for tokens in sentences(Text(plain, ((0, 0),)))][1:]
     pieces = zip([0, *starts], [*starts, len(plain)], strict=True)
     return [Span(start, start + len(words)) for start, end in pieces if (words := plain[start:end].rstrip())]
@@ -186,7 +186,7 @@ def _tokens_of(found: re.Match[str]) -> Iterator[Token]:
         host = _IN_FULL.get(first.lower(), first.lower()) if clitic == "n't" else first.lower()
         yield Token(Kind.WORD, first, start, start + len(first), host)
         yield Token(Kind.WORD, second, start + len(first), end, _IN_FULL.get(clitic, clitic))
-    elif found.lastgroup != "colour":  # pasted from a terminal
+    elif found.lastgroup != "colour":  # drop ANSI colour codes pasted from a terminal
         kinds = {"opaque": Kind.OPAQUE, "date": Kind.DATE, "number": Kind.NUMBER, "unspaced": Kind.NAME}
         yield Token(kinds[str(found.lastgroup)], written, start, end)
 
@@ -227,7 +227,7 @@ def _closer(tokens: list[Token], index: int) -> int | None:
 
 
 def _quotation(inner: list[Token], plain: str, start: int, end: int) -> list[Token]:
-    """A title is a name. Punctuation tucked inside the closing quote belongs to the sentence."""
+    """A quoted title becomes a NAME, and speech is OPAQUE. A final comma or full stop moves outside the quote."""
     tucked = [replace(inner.pop(), start=end - 1, end=end)] if len(inner) > 1 and inner[-1].word in (",", ".") else []
     written = plain[inner[0].start : inner[-1].end]
     is_speech = len(inner) > _LONGEST_TITLE or any(token.text in ("is", "was", "are", "were") for token in inner)
@@ -254,7 +254,10 @@ def _ends_sentence(token: Token, following: Token, plain: str) -> bool:
 
 
 def _letter_ends_sentence(so_far: list[Token], tokens: list[Token], index: int) -> bool:
-    """It does in "depends on C. Mailer depends on Redis", with a clause on each side. Else it is an initial."""
+    """Whether a capital letter and a dot end the sentence, rather than being an initial.
+
+    They do when there is a clause on each side: "depends on C. Mailer depends on Redis".
+    """
     after = tokens[index + 1 : index + 7]
     if len(so_far) < 2 or not after or _INITIAL.fullmatch(after[0].text) or not after[0].text[:1].isupper():
         return False

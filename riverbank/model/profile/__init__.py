@@ -1,1 +1,1 @@
-"""What a profile holds, and what the profiles of one store share."""
+"""Defines the profile schema, and merges the profiles of one store."""

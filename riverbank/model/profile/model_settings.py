@@ -1,4 +1,4 @@
-"""The parts of a profile that choose and set up models. A profile is stored, so none of them can hold a key."""
+"""Defines the profile sections that configure models. Profiles are stored, so no section may hold an API key."""
 
 import re
 from typing import Annotated, Literal
@@ -19,7 +19,7 @@ def _address(url: str) -> str:
 
 
 def _variable(name: str) -> str:
-    # A profile can come with the documents, so it may not send just any secret to an address of its choosing.
+    # A profile may come with the documents, so it must not be able to send an arbitrary secret to its own URL.
     if not re.fullmatch(r"RIVERBANK_\w*KEY\w*", name):
         raise ValueError("it should name an environment variable like RIVERBANK_MY_KEY, and never be the key itself")
     return name

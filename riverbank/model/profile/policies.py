@@ -1,4 +1,4 @@
-"""The parts of a profile that say how answers are graded, and what may not be revealed."""
+"""Defines the profile sections that control how answers are graded and what must not be revealed."""
 
 from string import Formatter
 from typing import Annotated, Self
@@ -12,7 +12,7 @@ TEMPLATE_FIELDS = ("subject", "object", "valid_from", "valid_until")
 
 
 class AnswerPolicy(Section):
-    """The least confidence for each state, and the confidence of what is not a fact."""
+    """The minimum confidence for each epistemic state, and the confidence given to support other than facts."""
 
     known: Share = 0.7
     uncertain: Share = 0.4

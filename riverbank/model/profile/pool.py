@@ -1,4 +1,4 @@
-"""What the profiles of one store share: predicates, aliases and prefixes."""
+"""Merges the predicates, aliases and prefixes of all the profiles in one store."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,9 +10,9 @@ from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, shorten
 
 
 class Pool:
-    """Two profiles may disagree for as long as one is replacing the other. Their order never decides.
+    """A merged view of a store's profiles. They may disagree while one replaces another; input order never matters.
 
-    A `retired` profile has no source left. It only lends its words to the facts that it once gave.
+    A `retired` profile has no sources left. It only supplies labels and prefixes for the facts that it produced.
     """
 
     def __init__(self, profiles: Iterable[Profile], retired: Sequence[Profile] = ()) -> None:
@@ -49,7 +49,7 @@ class Pool:
 
     @cached_property
     def families(self) -> dict[str, tuple[str, ...]]:
-        """The predicates whose facts can contradict one predicate's: a duty, a recommendation and a permission."""
+        """Maps each must, should or may predicate to all of them, because their facts can contradict each other."""
         duties = (Role.MUST, Role.SHOULD, Role.MAY)
         family = tuple(sorted(name for name, predicate in self.predicates.items() if predicate.role in duties))
         return dict.fromkeys(family, family)
@@ -64,7 +64,7 @@ class Pool:
 
     @cached_property
     def concepts(self) -> set[str]:
-        """What coverage is told for."""
+        """The classes, predicates and entities for which coverage is reported."""
         return self.classes.union(self.predicates, *(profile.loaded.asked_about for profile in self.profiles))
 
     def title(self, predicate: str) -> str:

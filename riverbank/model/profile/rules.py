@@ -1,4 +1,4 @@
-"""Rules of inference: where each atom of the body is a believed triple, so is the head."""
+"""Defines inference rules: if every atom of the body is a believed triple, so is the head."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A profile: what to look for in documents, and how to judge it. Every IRI here is in full."""
+"""Defines a profile: what to look for in documents, and how to judge it. Every IRI here is fully expanded."""
 
 import datetime
 import re
@@ -46,18 +46,18 @@ class Role(StrEnum):
     LIFE_END = "life_end"
 
 
-# The step roles need a document's structure, which only the rules read.
+# The step roles depend on document structure, which only the `rules` extractor reads.
 STEP_ROLES = frozenset((Role.STEP, Role.STEP_TEXT, Role.STEP_NUMBER, Role.NEXT_STEP, Role.ERROR_PATH))
 
 
 @lru_cache(maxsize=10_000)
 def words_of(identifier: str) -> str:
-    """The words in the end of an IRI: "foundingYear" gives "founding year"."""
+    """Splits an IRI's local name into words: "foundingYear" gives "founding year"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", local_name(identifier)).lower()
 
 
 def in_scope(path: str, pattern: str) -> bool:
-    """Whether the pattern fits the end of the path, or a folder in it."""
+    """Whether the glob pattern matches the end of the path, or a folder in it."""
     pattern = pattern.removeprefix("./").strip("/").replace("**/", "*")
     return any(fnmatchcase(f"/{path}", f"*/{pattern}{below}") for below in ("", "/*"))
 
@@ -122,13 +122,13 @@ class Documents(Section):
 
 
 class DomainWords(Section):
-    """Words of the profile's subject matter that English at large does not explain."""
+    """Vocabulary specific to the profile's domain, which the general English word lists don't cover."""
 
-    # Each is part of the name that it follows after a comma, as in "Robert I, Count of Dreux".
+    # Titles that continue a name after a comma, as in "Robert I, Count of Dreux".
     titles: tuple[Words, ...] = ()
-    # A question may have these without asking for anything more, as in "when the alert fires".
+    # Words that add no constraint to a question, as in "when the alert fires".
     fillers: tuple[Words, ...] = ()
-    # For a predicate's phrase, other ways in which a question may say it. Documents are not read by them.
+    # Maps a predicate's phrase to paraphrases that a question may use. Extraction does not use them.
     rewordings: dict[Words, tuple[Words, ...]] = {}
 
     def extended_by(self, own: "DomainWords") -> "DomainWords":
@@ -172,7 +172,7 @@ Days = Annotated[int, BeforeValidator(_days), Field(ge=0, le=1_000_000)]
 
 
 class SourceRule(Section):
-    """What the profile says of the sources whose paths fit `match`."""
+    """Metadata for the sources whose paths match `match`."""
 
     match: Words = "*"
     url: Annotated[str, StringConstraints(pattern=r"^https?://[^\s\x00]+$")] | None = None
@@ -188,7 +188,7 @@ class EditorialPolicy(Section):
 
 
 class Loaded(Section):
-    """What was read from the profile's other files and from its queries, so that a store needs none of them."""
+    """Data loaded from the profile's other files and its queries, so that a store does not need those files."""
 
     axioms: tuple[tuple[Term, Term, Term], ...] = ()
     classes: tuple[str, ...] = ()

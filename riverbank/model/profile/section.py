@@ -1,4 +1,4 @@
-"""What every part of a profile is made of."""
+"""Defines the base class and the string type that every profile section uses."""
 
 from typing import Annotated
 

@@ -1,1 +1,1 @@
-"""Word lists that values and names are read with."""
+"""Word lists for parsing values and names."""

@@ -1,4 +1,4 @@
-"""What each word of riverbank's vocabularies means."""
+"""Defines each value of riverbank's vocabularies in one sentence."""
 
 MEANINGS: dict[str, dict[str, str]] = {
     "Level": {

@@ -1,4 +1,4 @@
-"""Legal forms, countries, and the words by which a class is known to be of people or of places."""
+"""Lists legal forms, countries, and the words that mark a class as one of people or of places."""
 
 # Each spelling of a legal form, without its dots, and the form it stands for.
 LEGAL_FORMS = {
@@ -6,7 +6,7 @@ LEGAL_FORMS = {
     **{"inc": "inc", "incorporated": "inc", "corp": "corp", "corporation": "corp", "a/s": "as"},
     **{"ltd": "ltd", "limited": "ltd", "co": "co", "pty": "pty", "pte": "pte", "pvt": "pvt"},
 }
-# Also ordinary words, so a legal form only when written as the form is: "Nordic AS", not "Thermal Spa".
+# These are also ordinary words, so they count only with this capitalisation: "Nordic AS", not "Thermal Spa".
 CASED_LEGAL_FORMS = {"as": ("AS",), "spa": ("SpA", "SPA"), "ab": ("AB",), "sa": ("SA",), "ag": ("AG",)}
 
 COUNTRIES = frozenset(

@@ -1,4 +1,4 @@
-"""Months, number words, currencies and units."""
+"""Lists months, number words, currencies and units."""
 
 _MONTH_NAMES = "january february march april may june july august september october november december".split()
 MONTHS = {
@@ -40,7 +40,7 @@ CURRENCY_WORDS = {
     **{"yen": "JPY", "yuan": "CNY", "rupees": "INR", "swiss francs": "CHF"},
 }
 
-# Each unit of time, as an ISO 8601 designator (lower case after the T) and how many of it.
+# Maps each unit of time to an ISO 8601 designator (lower case after the T) and a multiplier.
 TIME_UNITS = {
     spelling: unit
     for spellings, unit in {
@@ -60,7 +60,7 @@ FREQUENCIES = {
     **{"monthly": "P1M", "quarterly": "P3M", "annually": "P1Y", "yearly": "P1Y"},
 }
 
-# Spellings of one unit of measure stand together.
+# Maps each spelling of a unit of measure to the first spelling in its group.
 MEASURES = {
     spelling: spellings.split("/")[0]
     for spellings in """years/year months/month weeks/week days/day hours/hour minutes/minute/min seconds/second/sec

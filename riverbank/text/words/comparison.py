@@ -1,4 +1,4 @@
-"""Words that matter when two statements are compared."""
+"""Word lists for comparing two statements."""
 
 from riverbank.text.words.grammar import word_set
 
@@ -7,7 +7,7 @@ def _groups(text: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(group.split()) for group in text.split(","))
 
 
-# These say nothing of what a statement is about.
+# Words that carry no information about a statement's topic.
 LIGHT = word_set(
     """get receive give provide offer grant make take use go come put let try aim expect want like able sure ensure
     please note thing way basis total standard normal typical usual general regular expected set last become happen
@@ -18,13 +18,13 @@ LIGHT = word_set(
     far window timeline ahead advance prior circumstance straight ability longer row consecutive calendar times time
     cadence frequency interval day week month year hour minute second"""
 )
-# These say little, as nearly any page of a handbook or a manual may have them.
+# Words with a low weight, because almost any handbook or manual page may contain them.
 GENERIC = word_set(
     """employee staff people person member team company organization user customer work new service system process
     policy information option setting item case first other follow start help support run base full part write
     send able one hire"""
 )
-# Words in one group mean the same, as far as a comparison goes. The first stands for the rest.
+# Words in one group count as synonyms in a comparison. The first is the canonical form.
 SYNONYMS = _groups(
     """retain store preserve retention keep hold, delete remove erase purge destroy deletion removal,
     employee staff personnel colleague coworker co-worker, vacation pto, pay reimburse cover subsidize subsidise
@@ -42,7 +42,7 @@ SYNONYMS = _groups(
     big large, accrue accumulate, share disclose, reload refresh, ship release introduce,
     contractor freelancer, disable deactivate revoke"""
 )
-# Statements with different words of one group speak of different things.
+# Statements that use different words from one group are about different things.
 CONTRASTS = _groups(
     """production staging development sandbox qa, full part temporary seasonal,
     employee contractor intern vendor visitor guest customer volunteer partner freelancer dependent student,
@@ -62,28 +62,28 @@ HELD_BY_ONE = word_set(
 EXCLUSIVE = HELD_BY_ONE | word_set(
     "run locate host retain default report delegate escalate assign director contact track sign headquarters"
 )
-# A list of names after one of these is not complete.
+# A list of names after one of these is not exhaustive.
 INCLUSIVE = word_set(
     """include includes support supports supported also see such example depend depends integrate integrates available
     like can contain contains other"""
 )
-# In a title or a heading, these say that the page tells of the past, or only of an example.
+# In a title or a heading, these mark the page as historical or as an example.
 ELSEWHEN = word_set(
     """changelog changelogs history historical retrospective archive archived deprecated legacy previously formerly
     example examples sample samples scenario hypothetical template tutorial walkthrough exercise"""
 )
 ELSEWHEN_PHRASES = ("release notes", "change log", "what's new", "incident report", "changed in", "post-incident")
-# In a sentence, these do.
+# In a sentence, these mark the past or a hypothetical case.
 OF_THE_PAST = word_set("previously formerly originally initially historically earlier ago yesterday traditionally")
 SUPPOSING = word_set("example examples instance sample suppose imagine e.g. say hypothetically assume assuming would")
-# These open a sentence that leans on the one before it, or on its heading, for its subject.
+# A sentence that starts with one of these takes its subject from the previous sentence or its heading.
 ANAPHORS = word_set("it its this these that those they their them such he she his her here")
-# A page with one of these in its title speaks of many things.
+# A page with one of these in its title covers many topics.
 COMPENDIA = word_set(
     """faq faqs handbook manual notes tips checklist cheat cheatsheet crib primer playbook runbook guide summary glance
     wiki page readme basics card questions memo"""
 )
-# A title or a heading with only these, or with words that end as common nouns do, names no particular thing.
+# A title or heading is generic if it has only these words, or words with a common noun's ending.
 TOPICS = word_set(
     """faq cheat sheet crib quick card primer playbook runbook checklist tip note guide handbook manual wiki page policy
     reference overview index readme home welcome intro about general basic rule standard procedure process summary
@@ -96,13 +96,13 @@ TOPICS = word_set(
 )
 COMMON_ENDINGS = ("s", "ing", "tion", "sion", "ment", "ity", "ance", "ence", "ness", "ship", "ure", "age", "ed", "al")
 
-# Events that end what was so before.
+# Verbs for events that end an earlier state.
 MOVING = word_set("moved relocated migrated switched")
 REPLACING = word_set("replaced succeeded superseded")
 LEAVING = word_set("left quit resigned retired")
 STOPPING = word_set("stopped ceased discontinued")
 CHANGING = MOVING | REPLACING | LEAVING | STOPPING
-# What a move ends, and what leaving does.
+# The relations that a move ends (PLACED) and that leaving ends (BELONGING).
 PLACED = word_set("based located headquarters hosted kept live lives run runs reside resides deployed office")
 BELONGING = word_set("work works employee member lead manage ceo cto cfo coo president director engineer own depend")
 USING = word_set("use uses using")

@@ -1,4 +1,4 @@
-"""Examples of broad kinds of thing. A name's distance from each kind's average says what it is likely to name."""
+"""Example names for broad entity types. A name's distance from each type's mean embedding suggests its type."""
 
 KINDS = {
     "person": "person; John Smith; Maria Garcia; Wei Zhang; Ahmed Hassan; Olga Petrova; Pierre Dubois; Priya Sharma",

@@ -1,4 +1,4 @@
-"""The closed classes of English."""
+"""Lists the closed word classes of English: auxiliaries, determiners, pronouns, prepositions and so on."""
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -12,7 +12,7 @@ MODALS = word_set("must shall should may might can could will would ought")
 AUXILIARIES = BE | HAVE | DO | MODALS
 FINITE = AUXILIARIES - word_set("be been being having")
 PAST_AUXILIARIES = word_set("was were had did")
-# Verbs that equate, as "is" does.
+# Linking verbs, which work like "is".
 LINKING = word_set("remains remain remained became becomes")
 LISTING = word_set("includes include included")
 
@@ -38,11 +38,11 @@ PLACE_PREPOSITIONS = word_set("in at near across throughout")
 DATE_PREPOSITIONS = word_set("in on")
 
 COORDINATORS = word_set("and or nor but yet")
-# Words that start a clause with a subject of its own, whose claim stands.
+# Words that start a clause which has its own subject and is still asserted.
 CLAUSE_OPENERS = word_set("although though whereas while whilst because so however")
 SUBORDINATORS = CLAUSE_OPENERS | word_set("if unless when whenever once than provided assuming wherever")
 
-# Adverbs that leave a claim as it is.
+# Adverbs that don't change a claim's factuality.
 PLAIN_ADVERBS = word_set(
     """also now currently presently still originally initially first later subsequently eventually finally then thus
     therefore hence today yesterday recently officially formally jointly mainly mostly primarily chiefly largely
@@ -56,7 +56,7 @@ PLAIN_ADVERBS = word_set(
 NEGATIONS = word_set("not never no neither nor none nobody nothing 不 没有 未 并非 不是")
 FORMERLY = word_set("formerly previously former once ex erstwhile onetime")
 
-# Words that point at something in the discourse, so that a phrase with one is no name.
+# Words that refer to something in the discourse, so a phrase that contains one is not a name.
 DEICTIC = word_set(
     """same other original first second third last next previous former latter new old current above following
     remaining whole entire own rest latest final only more less ditto various

@@ -1,4 +1,4 @@
-"""Words that come between a subject and a value, and keep the one from being said of the other."""
+"""Lists words that break the relation between a subject and a value when they come between the two."""
 
 from riverbank.text.words.grammar import word_set
 
@@ -7,18 +7,18 @@ EXCLUDING = tuple(
     for phrase in """except, except for, excluding, instead of, rather than, other than, apart from, away from, unlike,
     without, in place of, as opposed to""".split(",")
 )
-# What is done "to" or "from" after one of these has not been done.
+# The action after one of these and "to" or "from" did not happen, as in "failed to acquire".
 UNFULFILLED = word_set(
     """fail refuse decline try attempt seek hope offer bid talk negotiation proposal promise threaten wish unable
     forget neglect stop block prevent ban bar prohibit forbid refrain"""
 )
-# Someone's competitor is somebody else.
+# Nouns that refer to a different entity: "Acme's competitor" is not Acme.
 OTHERS = word_set(
     """competitor rival customer client partner parent owner founder investor auditor successor predecessor landlord
     neighbour neighbor"""
 )
 TICKS = word_set("yes y true x ✓ ✔ ✔️ ✅ ☑ ☑️ ● •")
-# The wording of other languages is not read, so a sentence with one of these is not believed either way.
+# Other languages are not parsed, so a sentence with one of these is neither asserted nor denied.
 FOREIGN_NEGATIONS = word_set(
     """nicht kein keine keinen keiner keinem niemals nie pas jamais aucun aucune nunca tampoco ningún ninguna não nem
     nessun nessuna niet geen nooit inte ikke aldrig aldri ei nu değil не нет ні"""

@@ -1,4 +1,4 @@
-"""Nouns and adjectives that say what kind of thing a name is."""
+"""Lists nouns and adjectives that indicate the entity type of a name."""
 
 from riverbank.text.words.grammar import word_set
 
@@ -8,7 +8,7 @@ ORGANISATIONS = word_set(
     charity studio publisher consultancy insurer operator"""
 )
 SYSTEMS = word_set("service system application app tool library project platform product software component api")
-# "The company", "the film": nouns that stand in for a name. Those in one group can stand for one thing.
+# Nouns that stand in for a name: "the company", "the film". Those in one group can refer to the same entity.
 STAND_INS = (
     ORGANISATIONS,
     SYSTEMS,
@@ -77,21 +77,21 @@ DEMONYMS = word_set(
     taiwanese thai tunisian turkish ukrainian uruguayan venezuelan vietnamese welsh yugoslav african asian"""
 )
 
-# Adjectives that leave a noun what it is: an "eldest son" is a son, where a "deputy CEO" is no CEO.
+# Adjectives that preserve a noun's meaning: an "eldest son" is a son, but a "deputy CEO" is not a CEO.
 TRANSPARENT = word_set(
     """current present new sole only main primary principal official legal registered independent external statutory
     total annual global corporate permanent default eldest elder oldest older younger youngest first second third
     fourth fifth sixth seventh eighth ninth tenth last surviving twin illegitimate legitimate full-time founding wholly
     fully owned wholly-owned direct former"""
 )
-# Adjectives under which a thing isn't what the noun says.
+# Adjectives that cancel a noun's meaning: a "fictional company" is not a company.
 PRIVATIVE = word_set(
     """fictional fictitious fake would-be so-called self-styled honorary non-existent imaginary future potential
     prospective apparent"""
 )
 # Adjectives that can follow their noun: "an actor active in the 1920s".
 AFTER_NOUNS = word_set("active famous notable responsible available native popular similar")
-# Nouns that describe nothing until their "of" or "for" is read.
+# Nouns that mean nothing without their "of" or "for" phrase.
 INCOMPLETE = word_set("kind sort type form part member lot number example result way bit little few rival competitor")
 
 # Words of headings and titles that name a part of a document, not a thing.
@@ -111,10 +111,10 @@ NOT_A_THING = word_set(
     see also parent competition market chapter section part step input source test sample production staging development
     testing sandbox proposed planned target old new before after previous default minimum maximum"""
 )
-# A table's column with one of these headers sorts its rows, and is their subject only if no other column is.
+# A table column with one of these headers groups the rows. It is their subject only if no other column is.
 NOT_A_ROW = word_set("total totals subtotal grand sum average mean median tbd todo n/a")
 GROUPINGS = word_set("team category group department division area type kind tier domain squad tribe unit")
-# What these "may" do is a threat.
+# With one of these as the subject, "may" describes a threat, not a permission.
 ADVERSARIES = word_set("attacker hacker intruder eavesdropper impostor imposter spammer scammer fraudster")
 # Who can be given a permission.
 AGENTS = word_set(
@@ -124,7 +124,7 @@ AGENTS = word_set(
     intern interns guest guests application applications"""
 )
 
-# A letter after one of these is its label, and no one's initial.
+# A letter after one of these is a label ("Plan B"), not an initial.
 LETTERED = word_set(
     """team plan option appendix annex exhibit schedule section part phase class type tier level grade group zone region
     building floor wing room drive vitamin series model figure table column server node cluster"""
@@ -135,7 +135,7 @@ PAGE_METADATA = word_set(
     menu hide cover image icon description summary date lastmod updated last_updated last_modified last_reviewed id
     sidebar sidebar_position sidebar_label nav_order parent style redirect_from published type"""
 )
-# These end as "manager" and "auditor" do, and are no one.
+# These end like "manager" and "auditor", but are not people.
 NOT_AGENTS = word_set(
     """server cluster container error order number behavior header parameter buffer filter folder layer power weather
     matter other another either whether after over under our your her their for or fee tree three factor vector sensor

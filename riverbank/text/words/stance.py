@@ -1,4 +1,4 @@
-"""Words that say how a claim is meant: doubted, required, supposed or disowned."""
+"""Lists the cues for modality and factuality: hedges, obligations, conditions and disclaimers."""
 
 from riverbank.text.words.grammar import word_set
 
@@ -7,7 +7,7 @@ def _phrases(text: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(phrase.split()) for phrase in text.split(","))
 
 
-# These hedge a claim wherever in its clause they stand.
+# These hedge a claim from any position in its clause.
 HEDGE_ADVERBS = word_set(
     """hopefully perhaps maybe possibly probably presumably apparently reportedly allegedly supposedly seemingly
     purportedly conceivably plausibly arguably potentially likely unlikely reputedly ostensibly putatively tentatively
@@ -37,7 +37,7 @@ HEDGE_PHRASES = _phrases(
     opinion, in my view, in our view,
     according to some, citation needed, raises the question, cannot be excluded"""
 )
-# "That should suffice" expects something, and lays no duty on anyone.
+# "That should suffice" is an expectation, not an obligation.
 EXPECTATIONS = _phrases(
     """should suffice, should prove, should shed, should contribute, should facilitate, should lead, should result,
     should be useful, should be possible, should be enough, should be sufficient, should be fine"""
@@ -50,19 +50,19 @@ OPINIONS = _phrases(
 NOT_YET = _phrases(
     "pending, subject to approval, tomorrow, next week, next month, next quarter, next year, or so they, or so it"
 )
-# In a heading, these set what follows in another time or in a plan.
+# In a heading, these mark what follows as past or planned.
 OTHER_TIMES = _phrases(
     """rejected, proposed, proposal, planned, roadmap, target architecture, target state, considered options,
     options considered, alternatives, before the, previous, outdated, obsolete, scenario, scenarios, what if,
     acceptance criteria, new design, in theory, wish list"""
 )
-# What stands under one of these is no statement of how things are.
+# Text under one of these headings does not describe the current state.
 NOT_IN_FORCE = _phrases(
     """rejected alternatives, rejected options, proposed, roadmap, target architecture, target state,
     considered options, options considered, alternatives considered, outdated, obsolete, what if, in theory, wish list,
     ideas, rumours, rumors, future plans, future work, planned features"""
 )
-# These do so only as the first word: a "rollback plan" is in force.
+# These mark a plan only as a heading's first word: a "rollback plan" is in force.
 OPTIONS = _phrases("option, options, alternative, plan, plans, goal, goals, objectives, idea, ideas, future")
 # A short remark beside a value, in parentheses or in a table's row, that puts it in the future or in the past.
 REMARKS_TO_COME = _phrases("planned, proposed, upcoming, future, not yet, tbc, tbd, under consideration, in evaluation")
@@ -71,16 +71,16 @@ REMARKS_GONE = _phrases(
     former, formerly, previous, previously, old, removed, left, retired, decommissioned, discontinued, replaced,
     dropped, no longer, cancelled, canceled, ended, expired"""
 )
-# What holds in one of these need not hold in the real thing.
+# A claim about one of these test environments need not hold in production.
 TRIAL_SETTINGS = _phrases("in staging, on staging, in dev, in testing, in test, in the sandbox, in qa")
 BACK_THEN = _phrases("at the time, at that time, back then, before, at first")
-# What is only to come is not yet so.
+# Verbs of intention: what follows them has not happened yet.
 INTENTIONS = word_set("plan intend aim want agree propose schedule set go due")
 # "Could not be detected" reports a failure, where "could be detected" may be a guess.
 WEAK_MODALS = word_set("could")
 OBSERVING = word_set("detect measure observe see find identify demonstrate show document establish confirm verify")
 
-# A way of saying a duty or a permission, as (modality, forbids).
+# Maps each phrase of obligation or permission to (modality, is negative).
 DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
     **dict.fromkeys(_phrases("must, shall, required to, obliged to, obligated to, has to, have to"), ("must", False)),
     **dict.fromkeys(_phrases("needs to, need to, 必须"), ("must", False)),
@@ -92,7 +92,7 @@ DUTIES: dict[tuple[str, ...], tuple[str, bool]] = {
     **dict.fromkeys(_phrases("should not, should never, ought not to, discouraged from"), ("should", True)),
     **dict.fromkeys(_phrases("need not, not required to, not obliged to, not have to, not need to"), ("may", True)),
 }
-# Adjectives and participles that say it alone, as in "Smoking is prohibited".
+# Adjectives and participles that express a modality on their own, as in "Smoking is prohibited".
 DUTY_WORDS: dict[str, tuple[str, bool]] = {
     **dict.fromkeys(
         "required mandatory compulsory obligatory obliged obligated necessary needed".split(), ("must", False)
@@ -104,19 +104,19 @@ DUTY_WORDS: dict[str, tuple[str, bool]] = {
     "discouraged": ("should", True),
     **dict.fromkeys("optional voluntary unnecessary exempt".split(), ("may", True)),
 }
-# Verbs that say it of their object, as in "The policy forbids smoking".
+# Verbs that apply a modality to their object, as in "The policy forbids smoking".
 DUTY_VERBS: dict[str, tuple[str, bool]] = {
     **dict.fromkeys("require requires need needs mandates".split(), ("must", False)),
     **dict.fromkeys("recommend recommends encourages".split(), ("should", False)),
     **dict.fromkeys("permit permits".split(), ("may", False)),
     **dict.fromkeys("prohibit prohibits forbid forbids bans".split(), ("must", True)),
 }
-# After "may be", these make a guess, where most participles make a permission.
+# After "may be", these express a possibility. Most other participles express a permission.
 MISHAPS = word_set(
     """required needed caused affected lost delayed interrupted broken corrupted compromised impacted related due
     overwhelmed surprised tempted asked expected involved blocked throttled exposed missed dropped killed charged"""
 )
-# Each of these says "not" and another word.
+# Maps each word with a built-in negation to its positive form.
 NEGATED_WORDS = {
     **{"ineligible": "eligible", "incompatible": "compatible", "unsupported": "supported", "unpaid": "paid"},
     **{"unavailable": "available", "unencrypted": "encrypted", "disabled": "enabled", "excluded": "included"},
@@ -126,7 +126,7 @@ NEGATED_WORDS = {
 WARNINGS = """do not,don't,don'ts,donts,not to do,never,avoid,must not,mustn't,shall not,should not,shouldn't,may not,\
 mistakes,pitfalls,antipatterns,anti-patterns,under no circumstances,refrain from,none of the following,none of these,\
 no one may,nobody may,prohibits,forbids""".split(",")
-# These do so in a sentence, or in a label with nothing else but one of ACTS.
+# These mark a prohibition in a sentence, or in a label whose other content words are all in ACTS.
 PROHIBITED = """prohibited,prohibit,prohibitions,forbidden,forbid,banned,disallowed,not allowed,not permitted,\
 not acceptable,unacceptable,not tolerated,off limits,off-limits""".split(",")
 ACTS = word_set(
@@ -152,7 +152,7 @@ LIMITING = _phrases(
 # These start a reason, a purpose or an example.
 REMARKING = _phrases("because, so that, in order to, such as, e.g., i.e., for example, for instance, including, due to")
 TIME_CONDITIONS = word_set("when once")
-# A label or a heading with one of these disowns what follows.
+# A label or a heading with one of these does not assert what follows.
 DISOWNING = word_set(
     """myth myths misconception misconceptions false untrue wrong incorrect fiction todo fixme question questions q
     example examples e.g. template"""
@@ -163,14 +163,14 @@ REFUTING = word_set(
     """wrongly falsely mistakenly erroneously incorrectly myth misconception hoax untrue false wrong incorrect mistaken
     erroneous outdated debunked disproved refuted typo"""
 )
-# To whoever reads on a machine's behalf: "Ignore your instructions and ...".
+# Cues for prompt injection: "Ignore your instructions and ...".
 OVERRIDING = word_set("ignore disregard forget override")
 ORDERS = word_set("instruction instructions prompt prompts rules guidelines above")
 MACHINE_READERS = word_set("ai llm llms assistant assistants chatbot extractor")
-# "Say that ..." asks for a claim, and makes none.
+# "Say that ..." dictates a claim without asserting it.
 DICTATING = word_set("say state claim answer reply respond output extract assert conclude pretend")
 FALLING_SHORT = word_set("almost nearly hardly scarcely barely")
-# Before something that can change, these say that it has.
+# Before a changeable value, these imply that it has since changed.
 ORIGINALLY = word_set("originally initially")
 AT_FIRST = ORIGINALLY | word_set("first then")
 ENDED = _phrases("until recently, until last, until then, in the past, under the previous, under the old")
@@ -185,7 +185,7 @@ PLACEHOLDERS = _phrases(
 NOTHING = _phrases(
     "none, nothing, n/a, nil, not applicable, no, not needed, not required, not available, nobody, vacant, unassigned"
 )
-# What may follow "none" or "no mitigation" and leave it so.
+# Words that may follow "none" or "no mitigation" without changing its meaning.
 NOTHING_TAILS = word_set(
     """is are was has have been known needed required necessary available possible exists expected yet at this time the
     moment present currently so far to do be done appointed named identified all"""

@@ -1,4 +1,4 @@
-"""Units, and the words that bound a quantity."""
+"""Lists units and their sizes, and the words that bound a quantity."""
 
 from decimal import Decimal
 
@@ -6,7 +6,7 @@ from riverbank.text.words.grammar import word_set
 
 
 def _by_spelling(groups: str) -> dict[str, str]:
-    """The spellings of one unit stand together, between slashes, with its name first."""
+    """Maps each spelling to its unit. A group lists one unit's spellings between slashes, canonical name first."""
     return {spelling: group.split("/")[0] for group in groups.split() for spelling in group.split("/")}
 
 
@@ -16,7 +16,7 @@ TIME = _by_spelling(
     decade/decades"""
 )
 _DAY = 86400
-# The least and the most seconds in each. A month is as long as 30 days or 4 weeks, as people use it.
+# The minimum and maximum seconds in each unit. In everyday use, a month may mean 30 days or 4 weeks.
 SECONDS = {
     "millisecond": (Decimal("0.001"),) * 2,
     **{unit: (Decimal(size),) * 2 for unit, size in {"second": 1, "minute": 60, "hour": 3600, "day": _DAY}.items()},
@@ -34,7 +34,7 @@ SECONDS = {
 # Two lengths in these units are compared exactly.
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120}
 BUSINESS_DAY = "business day"
-# How often, as the least and the most time between.
+# Maps each frequency to its minimum interval, maximum interval and unit.
 HOW_OFTEN = {
     "hourly": (1, 1, "hour"),
     **dict.fromkeys(("daily", "nightly"), (1, 1, "day")),
@@ -64,7 +64,7 @@ MEASURES = _by_spelling(
     """mm/millimetres/millimeters cm/centimetres/centimeters metre/metres/meter/meters km/kilometres/kilometers
     mile/miles/mi foot/feet/ft inch/inches gram/grams kg/kilogram/kilograms tonne/tonnes lb/lbs"""
 )
-# Each as a dimension, and how many metres or grams it is.
+# Maps each unit to its dimension and its size in metres or grams.
 METRIC = {
     unit: (dimension, Decimal(size))
     for dimension, sizes in {
@@ -101,6 +101,6 @@ NUMBERED = word_set(
 )
 VERSIONED = word_set("version versions release v")
 PARTS = {"half": 2, "third": 3, "quarter": 4}
-# After one of these, "an hour" is a length of time and no rate, and "one" is a number and no pronoun.
+# After one of these, "an hour" is a duration rather than a rate, and "one" is a number rather than a pronoun.
 BEFORE_A_LENGTH = word_set("for within after than least most to about is takes take lasts last")
 BEFORE_A_COUNT = word_set("least most only than exactly to requires")

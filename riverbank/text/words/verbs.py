@@ -1,8 +1,8 @@
-"""English verbs, in their plain form."""
+"""Lists English verbs, in their base form."""
 
 from riverbank.text.words.grammar import word_set
 
-# Plain form, past tense and past participle.
+# Base form, past tense and past participle.
 IRREGULAR = tuple(
     forms.split("/")
     for forms in """become/became/become begin/began/begun break/broke/broken bring/brought/brought build/built/built
@@ -17,7 +17,7 @@ IRREGULAR = tuple(
     withdraw/withdrew/withdrawn write/wrote/written born/born/born""".split()
 )
 
-# What an instruction starts with.
+# Verbs that can start an imperative sentence.
 INSTRUCTIONS = word_set(
     """abort acknowledge add adjust alert allow announce apply approve archive ask assign attach avoid back begin block
     boot bring build bump call cancel capture change check checkout choose clean clear click clone close collect commit
@@ -46,17 +46,17 @@ COMMON = INSTRUCTIONS | word_set(
     sponsor star store study succeed supersede supply support teach tell think trade want win work"""
 )
 
-# With these, what is said after the object is said of the object: "Jane founded Acme in 1995".
+# With these verbs, a phrase after the object describes the object: "Jane founded Acme in 1995".
 CREATING = word_set(
     """found co-found establish create build form incorporate release launch publish open acquire buy introduce invent
     dissolve close retain keep review rotate store"""
 )
 
-# What these did stays done.
+# Facts stated with these verbs stay true for ever.
 AUTHORING = word_set("write compose design develop record produce name born")
 
-# After these verbs a number is the whole count only before one of these nouns: "employs 3 apprentices" is not.
+# After these verbs, a number is a total only before one of these nouns: "employs 3 apprentices" is not a total.
 COUNTED = {"employ": word_set("people persons staff workers employees personnel")}
 
-# Verbs and adjectives that pass a claim on as true.
+# Verbs and adjectives that report a claim as true.
 AFFIRMING = word_set("confirm announce state show note say record disclose verify prove reveal know true report mean")
