@@ -1,6 +1,7 @@
 """Implements SPARQL's string functions."""
 
 import hashlib
+import math
 import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -57,7 +58,7 @@ def substring(whole: Term, *bounds: Term) -> Term:
     numbers = [numeric(one)[1] for one in bounds]
     if not all(one.is_finite() for one in numbers):
         raise NoValueError
-    start, *length = ((int(one * 2) + (one > 0)) // 2 for one in numbers)
+    start, *length = ((math.floor(one * 2) + 1) // 2 for one in numbers)
     return like(whole, text(whole)[max(start - 1, 0) : max(start - 1 + length[0], 0) if length else None])
 
 

@@ -76,9 +76,9 @@ class Clause:
     @cached_property
     def is_a_change(self) -> bool:
         """Whether it reports an event that ended a state. "Data is moved to the archive" is habitual, so it doesn't."""
-        if comparison.CHANGING.isdisjoint(self.words) or self.force.denied or self.conditions:
+        at = next((index for index, token in enumerate(self.tokens) if token.word in comparison.CHANGING), None)
+        if at is None or self.force.denied or self.conditions:
             return False
-        at = next(index for index, token in enumerate(self.tokens) if token.word in comparison.CHANGING)
         before = [token.word for token in self.tokens[max(at - 2, 0) : at]]
         is_the_verb = 0 < at < len(self.tokens) - 1 and before[-1] not in grammar.DETERMINERS | grammar.PREPOSITIONS
         is_first = not self.verbs or self.verbs[-1].start >= self.tokens[at].start

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from riverbank.model.statements import Form, ScopedText
 from riverbank.store.session import Session
-from riverbank.store.statements import _scope_from
+from riverbank.store.statements import scope_from_json
 from riverbank.store.terms import read_terms
 
 
@@ -12,6 +12,6 @@ def read_words(session: Session, ids: Collection[int]) -> dict[int, ScopedText]:
     rows = session.statements.statement_words(ids=ids) if ids else []
     terms = read_terms(session, (part for row in rows for part in (row.text, row.scope_parts)))
     return {
-        row.id: ScopedText(terms[row.text].lexical, _scope_from(terms[row.scope_parts].lexical), Form(row.form))
+        row.id: ScopedText(terms[row.text].lexical, scope_from_json(terms[row.scope_parts].lexical), Form(row.form))
         for row in rows
     }

@@ -91,6 +91,6 @@ def scope_as_json(scope: Scope) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _scope_from(written: str) -> Scope:
+def scope_from_json(written: str) -> Scope:
     title, headings, lead_ins, columns = json.loads(written)
     return Scope(title, tuple(headings), tuple(lead_ins), columns)

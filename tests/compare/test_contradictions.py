@@ -168,3 +168,8 @@ def test_a_key_that_grows_too_common_and_rare_again_gives_what_a_clean_compile_d
 def test_the_demos_handbook_has_one_contradiction(kb):
     kb.compile(Path(__file__).parents[2] / "examples" / "handbook")
     assert differing(kb) == [["within 30 days", "within two weeks"]]
+
+
+def test_a_label_or_a_column_may_be_named_like_a_change(project):
+    report = project.compile(a="- Retired: 2020\n- Moved: yes", b="| Name | Left |\n|-|-|\n| Ada | 2021 |")
+    assert (report.compared.by_words, report.conflicts, report.failures) == (3, 0, [])

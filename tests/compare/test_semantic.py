@@ -102,3 +102,10 @@ def test_an_llm_judge_that_fails_or_talks_nonsense_loses_no_pair(pages, kb, mode
     assert {"SMS" in one.text for one in model.requests[asked:]} == {True}
     assert (report.compared.judge, pairs(kb)) == ("small", [["a", "b"]])
     assert report.compared.suspected >= 1
+
+
+def test_a_denial_in_another_section_of_one_page_is_only_suspected(project, kb):
+    rule, denial = PAGES["d"].partition("\n\n")[2], PAGES["c"].partition("\n\n")[2]
+    project.write("a.md", f"# Incidents\n\n{rule}\n\n## Limitations\n\n{denial}")
+    report = kb.compile("docs", semantic=True)
+    assert (report.conflicts, report.compared.suspected) == (0, 1)

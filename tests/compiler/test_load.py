@@ -14,7 +14,7 @@ from helpers import PREFIXES, SUPPLIERS
 from riverbank import SourceError, StoreError, UsageError
 from riverbank.sources.nodes import to_term
 from riverbank.sources.rdf_files import term_of
-from riverbank.store import quads, terms
+from riverbank.store import quads
 from w3c import are_same, by_value
 
 TURTLE = PREFIXES + (
@@ -114,8 +114,8 @@ def test_a_file_never_makes_us_fetch_or_open_anything(kb):
 
 @pytest.mark.parametrize("stored_first", [True, False])
 def test_two_terms_with_one_hash_are_refused(kb, monkeypatch, stored_first):
-    real = terms.hash_id
-    monkeypatch.setattr(terms, "hash_id", lambda *parts: 7 if parts[-1] in ("one", "two") else real(*parts))
+    real = term_ids.hash_id
+    monkeypatch.setattr(term_ids, "hash_id", lambda *parts: 7 if parts[-1] in ("one", "two") else real(*parts))
     if stored_first:
         kb.load(write("a.ttl", PREFIXES + 'ex:a ex:n "one" .'))
     with pytest.raises(StoreError, match="same hash"):

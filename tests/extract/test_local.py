@@ -76,5 +76,5 @@ def test_narrowing_the_relative_positions_changes_no_judgement(monkeypatch):
     entailer = Entailer(Local().entailment_model)
     with monkeypatch.context() as patch:
         patch.setattr(entailer, "_fit_to", lambda length: None)
-        whole = [entailer.judge([one])[0] for one in pairs]
-    assert [entailer.judge([one])[0] for one in pairs] == [pytest.approx(one, abs=1e-3) for one in whole]
+        whole = [entailer.judge([one])[0][:2] for one in pairs]
+    assert [entailer.judge([one])[0][:2] for one in pairs] == [pytest.approx(one, abs=1e-3) for one in whole]

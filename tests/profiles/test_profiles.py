@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from helpers import SUPPLIERS
 from riverbank import ProfileError
 from riverbank.profiles.loader import load_profile, shipped_profiles
 from riverbank.profiles.template import write_new_profile
@@ -68,3 +69,15 @@ def test_a_new_profile_loads_with_and_without_its_examples_and_is_never_overwrit
     assert load(re.sub(r"(?m)^# (?=[a-z_]+:|  )", "", path.read_text())).date_order == "dmy"
     with pytest.raises(ProfileError, match="already there"):
         write_new_profile(Path("my: docs"))
+
+
+def test_a_profiles_words_are_its_own_and_an_extending_one_adds_to_them(project, kb):
+    project.compile(SUPPLIERS, a="Acme was founded in 1995.")
+    assert kb.rag_context("When was Acme launched?").epistemic_state != "KNOWN"
+    project.compile(SUPPLIERS + "words: {rewordings: {founded: [launch]}}")
+    assert kb.rag_context("When was Acme launched?").epistemic_state == "KNOWN"
+
+    text = "Robert Lind, Warden of Dreux was born in 1123."
+    project.compile("name: mine\nextends: general\nwords: {titles: [warden]}", a=text)
+    assert "Robert Lind, Warden of Dreux" in {one.subject_label for one in kb.facts()}
+    assert kb.rag_context("What is the birthday of Robert Lind, Warden of Dreux?").epistemic_state == "KNOWN"

@@ -324,3 +324,9 @@ def test_a_pdfs_close_set_tables_are_told_apart_and_its_columns_are_not_mixed():
     years = {"Hooli": 1970, "Umbra": 1960} | {f"Firm{at}": 1900 + at for at in range(12)}
     staff = {"Acme | employees | 250", "Globex | employees | 1500", "Hooli | employees | 3"}
     assert facts == BOTH | staff | {f"{name} | founded | {year}" for name, year in years.items()}
+
+
+def test_a_page_is_read_in_the_charset_that_it_declares(project, kb):
+    project.write("a.html", '<meta charset="iso-8859-13"><p>The office is in Rīga.</p>'.encode("iso8859-13"))
+    kb.compile("docs")
+    assert [one.text for one in kb.statements()] == ["The office is in Rīga."]

@@ -13,7 +13,7 @@ from helpers import ROOT, SUPPLIERS
 from riverbank import QueryError, StoreError
 from riverbank.model.terms import PGC, literal
 from riverbank.sparql.results import serialize
-from riverbank.store import terms
+from riverbank.store import term_ids
 from riverbank.store.rdf_mapping import VOCABULARY
 
 EVERYTHING = "CONSTRUCT { ?s ?p ?o } WHERE { ?s ?p ?o }"
@@ -252,8 +252,8 @@ def test_a_query_may_have_over_a_hundred_patterns(graph):
 
 
 def test_a_term_with_the_hash_of_another_is_not_taken_for_it(graph, monkeypatch):
-    taken = terms.term_id(literal("Acme"))
-    monkeypatch.setattr(terms, "hash_id", lambda *_: taken)
+    taken = term_ids.term_id(literal("Acme"))
+    monkeypatch.setattr(term_ids, "hash_id", lambda *_: taken)
     with pytest.raises(StoreError, match="same hash"):
         graph.kb.query("ASK { ?s ?p 'Other' }")
 
@@ -273,3 +273,7 @@ def test_corners_of_the_standard(kb, truth, either_evaluator):
 def test_a_value_that_python_cannot_hold_comes_back_quietly(kb, caplog):
     rows = kb.query("SELECT * { VALUES ?x { '-0044-03-15'^^xsd:date 'maybe'^^xsd:boolean 2.5 } }")
     assert [row.x.value for row in rows] == [None, None, 2.5] and not caplog.records
+
+
+def test_substr_rounds_a_negative_half_upwards(kb):
+    assert kb.query('ASK { FILTER(SUBSTR("12345", -0.5, 3) = "12" && SUBSTR("12345", 1.5, 2.6) = "234") }').askAnswer

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from riverbank import StoreError
 from riverbank.model.terms import STRING, XSD, iri, literal
-from riverbank.store import terms
+from riverbank.store import term_ids, terms
 from riverbank.store.address import Address
 from riverbank.store.database import Database
 
@@ -33,7 +33,7 @@ def test_a_term_comes_back_exactly(session, given_terms):
 
 
 def test_two_terms_with_one_hash_are_refused(session, monkeypatch):
-    monkeypatch.setattr(terms, "hash_id", lambda *_: 7)
+    monkeypatch.setattr(term_ids, "hash_id", lambda *_: 7)
     writer = terms.TermWriter()
     writer.text("one")
     writer.flush(session)

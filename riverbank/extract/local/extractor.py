@@ -39,7 +39,7 @@ class LocalExtractor(Extractor):
         self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in self._predicates}))
         self.model = profile.local.entailment_model
         seen = profile.model_dump(mode="json", include={"predicates", "documents"}, exclude_defaults=True)
-        self.settings = digest(VERSION, profile.local.model_dump(), seen)
+        self.settings = digest(VERSION, profile.local.model_dump(), seen, *profile.words.titles)
 
     def extract(self, passage: FragmentInContext) -> Extraction:
         finder = self._finder

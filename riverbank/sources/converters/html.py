@@ -54,7 +54,7 @@ def _text(data: bytes) -> str:
     except LookupError:
         pass
     except UnicodeDecodeError:
-        if not name.startswith(("utf", "iso8859-1", "ascii")) or name == "iso8859-15":
+        if not name.startswith("utf") and name not in ("iso8859-1", "ascii"):
             try:
                 data = data.decode(name).encode()
             except (UnicodeError, LookupError):

@@ -16,6 +16,7 @@ import psycopg
 
 from riverbank.errors import StoreError
 from riverbank.model.terms import digest
+from riverbank.resources import PACKAGE
 from riverbank.store.cluster.folder import (
     DATA,
     DOOR,
@@ -180,7 +181,7 @@ class Cluster:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    cwd=Path(__file__).parents[2],
+                    cwd=PACKAGE.parent,
                     pass_fds=(lock, folder.descriptor),
                     start_new_session=True,
                     check=True,

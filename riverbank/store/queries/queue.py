@@ -12,7 +12,7 @@ class QueueState(NamedTuple):
 
 class EndedJob(NamedTuple):
     id: int
-    report: str
+    report: str | None
 
 
 class QueueQueries(Queries):
