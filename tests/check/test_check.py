@@ -225,3 +225,9 @@ def test_true_parts_do_not_make_a_false_whole(project):
     assert {claim: project.kb.check(claim).epistemic_state for claim in claims} == claims
     states = [project.kb.ask(f"Who is {name} Wu's sister?").epistemic_state for name in ("Leo", "Dana")]
     assert states == ["KNOWN", "UNCERTAIN"]
+
+
+def test_a_template_that_cant_say_a_fact_is_reported(known, kb, caplog):
+    checked = kb.check("Jo Kay is the CEO of Acme.")
+    assert checked.sentence is None and "needs {valid_from}" in checked.detail
+    assert "Jo Kay" in kb.ask("Who is the CEO of Acme?").answer and "needs {valid_from}" in caplog.text

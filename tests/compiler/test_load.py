@@ -14,7 +14,7 @@ from helpers import PREFIXES, SUPPLIERS
 from riverbank import SourceError, StoreError, UsageError
 from riverbank.sources.nodes import to_term
 from riverbank.sources.rdf_files import term_of
-from riverbank.store import quads
+from riverbank.store import quads, term_ids
 from w3c import are_same, by_value
 
 TURTLE = PREFIXES + (

@@ -44,4 +44,4 @@ def test_a_compile_tells_most_hedged_sentences_from_others(data, project, kb):
     project.compile(abstracts="\n\n".join(row["text"] for row in rows))
     found = {piece.line // 2 for one in kb.statements(status="speculative") for piece in one.evidence}
     gold = {at for at, row in enumerate(rows) if row["speculation"]}
-    assert 2 * len(found & gold) / (len(found) + len(gold)) > 0.7
+    assert 2 * len(found & gold) / (len(found) + len(gold)) > 0.8

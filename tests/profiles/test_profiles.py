@@ -80,4 +80,5 @@ def test_a_profiles_words_are_its_own_and_an_extending_one_adds_to_them(project,
     text = "Robert Lind, Warden of Dreux was born in 1123."
     project.compile("name: mine\nextends: general\nwords: {titles: [warden]}", a=text)
     assert "Robert Lind, Warden of Dreux" in {one.subject_label for one in kb.facts()}
-    assert kb.rag_context("What is the birthday of Robert Lind, Warden of Dreux?").epistemic_state == "KNOWN"
+    words = load_profile(project.folder / "riverbank.yaml").words
+    assert "duke" in words.titles and "launch" in words.rewordings["founded"]
