@@ -4,7 +4,7 @@
 set -eu
 
 found() {
-    "$1" -c 'from riverbank.store.programs import Account, find_programs; find_programs(Account.for_server())'
+    "$1" -c 'from riverbank.store.cluster.programs import Account, find_programs; find_programs(Account.for_server())'
 }
 
 if found "$1" 2> /dev/null; then

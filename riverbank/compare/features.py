@@ -1,7 +1,4 @@
-"""Computes features from the words of two statements, for the logistic regression that scores conflicts.
-
-Every feature is symmetric in the two statements.
-"""
+"""Computes features from the words of two statements, for the logistic regression that scores conflicts."""
 
 from collections.abc import Iterator
 from functools import lru_cache

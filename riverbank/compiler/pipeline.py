@@ -11,7 +11,7 @@ from typing import NamedTuple
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.locations import as_text, locate, moved_with_home
-from riverbank.compiler.plan import FileFailure, Known, Plan, Planner
+from riverbank.compiler.plan import FileFailure, Plan, Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores, read_batches
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.record import Records, source_id
@@ -26,6 +26,7 @@ from riverbank.settle.change import Change
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
+from riverbank.store.queries.sources import KnownSource
 from riverbank.store.session import Session
 
 
@@ -127,9 +128,9 @@ def compile_paths(
     return outcome
 
 
-def _known_sources(database: Database, prefix: str) -> list[Known]:
+def _known_sources(database: Database, prefix: str) -> list[KnownSource]:
     with database.read() as session:
-        return [Known(*row) for row in session.sources.known_sources(prefix=prefix)]
+        return session.sources.known_sources(prefix=prefix)
 
 
 def follow_project(database: Database) -> None:

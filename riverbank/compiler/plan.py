@@ -15,26 +15,12 @@ from riverbank.sources.content import content_digest
 from riverbank.sources.find import PROFILE_FILE, Scan, scan
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
+from riverbank.store.queries.sources import KnownSource
 
 
 class FileFailure(NamedTuple):
     path: str
     reason: str
-
-
-class Known(NamedTuple):
-    """A source that is already in the store."""
-
-    id: int
-    path: str
-    location: str
-    relative: str
-    text_digest: str
-    profile: str
-    settings: str
-    fragments: int
-    complete: bool
-    extractors: str
 
 
 class Job(NamedTuple):
@@ -61,15 +47,15 @@ class Job(NamedTuple):
 @dataclass
 class Plan:
     jobs: list[Job] = field(default_factory=list)
-    unchanged: list[Known] = field(default_factory=list)
+    unchanged: list[KnownSource] = field(default_factory=list)
     relocated: list[tuple[int, str]] = field(default_factory=list)
-    gone: list[Known] = field(default_factory=list)
+    gone: list[KnownSource] = field(default_factory=list)
     failures: list[FileFailure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     forgotten_moves: dict[str, str] = field(default_factory=dict)
     # The stored sources that this compile covers, and the profile that each will have afterwards.
-    scope: dict[Known, Profile | None] = field(default_factory=dict)
+    scope: dict[KnownSource, Profile | None] = field(default_factory=dict)
 
 
 class Planner:
@@ -81,15 +67,15 @@ class Planner:
 
     def __init__(
         self,
-        known: Callable[[str], Iterable[Known]],
+        known: Callable[[str], Iterable[KnownSource]],
         forgotten: Mapping[str, str],
         recipes: Recipes,
         exclude: Sequence[str],
     ) -> None:
         self._exclude = exclude
         self._known, self._forgotten, self._recipe_for = known, forgotten, recipes
-        self._by_location: dict[str, Known] = {}
-        self._by_path: dict[str, Known] = {}
+        self._by_location: dict[str, KnownSource] = {}
+        self._by_path: dict[str, KnownSource] = {}
         self._earlier: dict[Path, Earlier] = {}
         self._commits: dict[Path, Commit] = {}
         self._planned: set[str] = set()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from riverbank.compiler.extract import Elsewhere, Extracted, Report, extract, extract_for_another
-from riverbank.compiler.plan import FileFailure, Job, Known
+from riverbank.compiler.plan import FileFailure, Job
 from riverbank.compiler.process_pool import ProcessPool
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.record import Records, source_id
@@ -16,6 +16,7 @@ from riverbank.extract.base import FragmentInContext
 from riverbank.sources.content import Content, read_content
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
+from riverbank.store.queries.sources import KnownSource
 
 # Only a batch or two is in memory at once, and each batch is committed atomically.
 _BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 2_000_000
@@ -70,7 +71,11 @@ def _stored_content(database: Database, job: Job) -> Content:
 
 
 def prepare(
-    database: Database, jobs: Sequence[Job], known: Mapping[str, Known], advance: Advance, elsewhere: Elsewhere | None
+    database: Database,
+    jobs: Sequence[Job],
+    known: Mapping[str, KnownSource],
+    advance: Advance,
+    elsewhere: Elsewhere | None,
 ) -> Generator[Prepared]:
     """Prepares the batches in this process. If `elsewhere` is given, it does the extraction."""
     unread: list[FileFailure] = []
@@ -84,7 +89,7 @@ def prepare(
         yield prepared
 
 
-def _add(prepared: Prepared, source: Extracted, known: Mapping[str, Known]) -> None:
+def _add(prepared: Prepared, source: Extracted, known: Mapping[str, KnownSource]) -> None:
     if (stored := known.get(source.job.path)) and _would_only_lose(source, stored):
         prepared.kept.append(stored.id)
     else:
@@ -94,14 +99,14 @@ def _add(prepared: Prepared, source: Extracted, known: Mapping[str, Known]) -> N
     prepared.cached += source.cached
 
 
-def _would_only_lose(source: Extracted, stored: Known) -> bool:
+def _would_only_lose(source: Extracted, stored: KnownSource) -> bool:
     """Whether to keep the stored results: the text is unchanged, and the new extractors failed on part of it."""
     is_same_text = (source.text_digest, source.job.location) == (stored.text_digest, stored.location)
     return bool(source.failures) and is_same_text and source.job.settings != stored.settings
 
 
 def prepare_on_cores(
-    database: Database, jobs: Sequence[Job], known: Mapping[str, Known], advance: Advance, cores: int
+    database: Database, jobs: Sequence[Job], known: Mapping[str, KnownSource], advance: Advance, cores: int
 ) -> Generator[Prepared]:
     """Prepares the batches in a process pool, which works on the next batch while the caller writes one."""
     sizes = [_size(job) for job in jobs]
@@ -142,7 +147,7 @@ def _shares(sizes: Sequence[int]) -> Iterator[slice]:
             first, total = index, 0
 
 
-def _prepare_share(database: Database, jobs: Sequence[Job], known: Mapping[str, Known]) -> Prepared:
+def _prepare_share(database: Database, jobs: Sequence[Job], known: Mapping[str, KnownSource]) -> Prepared:
     whole = Prepared()
     for part in prepare(database, jobs, known, lambda *_: None, None):
         whole.extend(part)

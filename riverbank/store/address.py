@@ -28,7 +28,7 @@ class Address:
         self.engine = given if isinstance(given, Engine) else None
         given = _url_of(given) if isinstance(given, Engine) else given
         text = os.fspath(given or os.environ.get("RIVERBANK_DB") or DEFAULT_FOLDER)
-        self.shown = _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
+        self.shown = _without_password(text)
         self.url = text if _URL.match(text) else ""
         if not self.url and _NOT_A_FOLDER.match(text):
             raise StoreError(f"--db takes a postgresql:// URL or a folder, and {self.shown} is neither.")
@@ -65,12 +65,18 @@ def _url_of(engine: Engine) -> str:
     try:
         with closing(engine.raw_connection()) as pooled:
             info = cast(psycopg.Connection[Any], pooled.driver_connection).info
+            if info.encoding != "utf-8":
+                raise StoreError(f"The Engine's client encoding is {info.encoding}. Set its client_encoding to utf8.")
             options = info.get_parameters() | ({"password": info.password} if info.password else {})
     except (psycopg.Error, SQLAlchemyError) as error:
-        raise _unreachable(str(engine.url), error, "the Engine") from None
+        raise _unreachable(_without_password(str(engine.url)), error, "the Engine") from None
     if options.get("sslcertmode") == "allow":  # libpq's default, which a pg_dump from before 16 would refuse
         del options["sslcertmode"]
     return f"postgresql:///?{urlencode(options, quote_via=quote)}"
+
+
+def _without_password(url: str) -> str:
+    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", url)
 
 
 def _unreachable(shown: str, error: Exception, to_check: str) -> StoreError:

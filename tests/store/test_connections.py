@@ -58,9 +58,20 @@ def test_a_callers_engine_is_used_and_left_as_it_was(project, url, monkeypatch):
 
 @pytest.mark.parametrize(
     ("address", "words"),
-    [("sqlite://", r"postgresql\+psycopg://"), ("postgresql+psycopg://me:secret@/db?host=/nowhere", "Can't connect")],
+    [
+        ("sqlite://", r"postgresql\+psycopg://"),
+        ("postgresql+psycopg://me:secret@/db?host=/nowhere", "Can't connect"),
+        ("postgresql+psycopg://me@/db?host=/nowhere&password=secret", "Can't connect"),
+    ],
 )
 def test_an_engine_that_cant_serve_is_refused_with_the_cause(address, words):
     with pytest.raises(riverbank.StoreError, match=words) as raised:
         riverbank.connect(sqlalchemy.create_engine(address))
     assert "secret" not in str(raised.value)
+
+
+def test_an_engine_that_cant_carry_every_text_is_refused(url):
+    engine = sqlalchemy.create_engine(url.replace("postgresql:", "postgresql+psycopg:"), client_encoding="latin1")
+    with pytest.raises(riverbank.StoreError, match="client_encoding"):
+        riverbank.connect(engine)
+    engine.dispose()
