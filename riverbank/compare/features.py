@@ -23,6 +23,9 @@ Features = dict[str, float]
 
 def possible_contrasts(one: Analysis, other: Analysis) -> Iterator[Contrast]:
     """Yields every difference that might be a conflict, including ones that the word judge would reject."""
+    if not (one.clauses and other.clauses):
+        return
+    differing = differing_words(one.text, other.text)
     for ours, theirs in product(one.clauses, other.clauses):
         for mine, yours in product(_values(one, ours), _values(other, theirs)):
             if are_comparable(mine, yours) and not agree(mine, yours):
@@ -33,7 +36,7 @@ def possible_contrasts(one: Analysis, other: Analysis) -> Iterator[Contrast]:
             continue
         for first, second in product(_own_names(ours, other), _own_names(theirs, one)):
             yield Contrast(Difference.NAME, ours, theirs, (first.span, second.span), first.terms | second.terms)
-        yield Contrast(Difference.WORDING, ours, theirs, differing_words(one.text, other.text))
+        yield Contrast(Difference.WORDING, ours, theirs, differing)
 
 
 def _values(reading: Analysis, clause: Clause) -> list[Quantity]:

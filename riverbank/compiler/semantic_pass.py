@@ -217,7 +217,7 @@ def _replace_rivalries(session: Session, settings: str) -> None:
         for one, other, written in session.semantic.judged_rivalries(settings=settings)
         if (found := _OUTCOME.validate_json(written))
     }
-    stored = set(map(RivalryRow._make, session.semantic.rivalries_by_meaning()))
+    stored = set(session.semantic.rivalries_by_meaning())
     if wanted != stored:
         session.semantic.drop_rivalries_by_meaning([row[:2] for row in stored - wanted])
         session.insert("rivalry", list(wanted - stored))

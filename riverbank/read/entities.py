@@ -37,7 +37,7 @@ class NamedEntity:
 
     def __init__(self, reader: Reader, argument: str) -> None:
         found = find_things(reader, argument).entities
-        names = [NameRow(*row) for row in reader.session.upkeep.names_of_entities(ids=found)]
+        names = reader.session.upkeep.names_of_entities(ids=found)
         exact = [name for name in names if name_key(name.written) == name_key(argument)] or names
         if len({name.entity for name in exact}) != 1:
             options = "".join(f"\n  {one.iri}  {one.label}" for one in entities(reader, found).values())

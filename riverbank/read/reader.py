@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import UTC, date, datetime
+from typing import Final
 
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.literals import spell
@@ -21,6 +22,8 @@ SHORT_ID_LENGTH = 10
 
 # The lexical forms of terms by id. A column that is NULL has none.
 Lexicals = dict[int | None, str]
+# How many of the first columns of `facts_with_evidence` are terms.
+_TERM_COLUMNS: Final = 17
 
 
 def short_id(fact: int) -> str:
@@ -90,7 +93,7 @@ class Reader:
     def _facts(self, ids: Collection[int]) -> dict[int, Fact]:
         stated = self.session.read.facts_with_evidence(ids=ids)
         rows = {row.id: row for row in stated}
-        terms = read_terms(self.session, (part for row in stated for part in row[:17]))
+        terms = read_terms(self.session, (part for row in stated for part in row[:_TERM_COLUMNS]))
         labels = {one: _label(terms[one]) for row in rows.values() for one in (row.subject_label, row.object_label)}
         evidence: dict[int, list[Evidence]] = defaultdict(list)
         lexical: Lexicals = {identifier: term.lexical for identifier, term in terms.items()}

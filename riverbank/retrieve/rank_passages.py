@@ -11,6 +11,7 @@ from riverbank.model.terms import iri
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.question import Question
+from riverbank.store.queries.binding import int_array
 from riverbank.store.queries.search import HandleMatch, MentionInFragment, RankedFragment
 from riverbank.store.session import Session
 from riverbank.store.term_ids import term_id
@@ -109,9 +110,7 @@ def _rank(session: Session, question: Question, *, searching: bool, **among: Col
         words=list(map(word_id, known)),
         weights=[question.weights[one] for one in known],
         rare=list(map(word_id, rare)) if searching else [],
-        groups=[f"{{{','.join(str(word_id(one)) for one in group)}}}" for group in _groups(question, known, rare)]
-        if searching
-        else [],
+        groups=[int_array(map(word_id, group)) for group in _groups(question, known, rare)] if searching else [],
         most=_MOST_IN_A_GROUP,
         best=_BEST * searching,
         **among,

@@ -38,14 +38,14 @@ class _Encoder:
             raise ModelError(f"The model {name} can't be loaded from a folder or from Hugging Face: {cause}") from error
         self._lock = threading.Lock()  # the tokenizer is not thread-safe
 
-    def _run(self, *texts: Sequence[str] | str, **options: Any) -> tuple[Any, Any]:
+    def _run(self, *texts: Sequence[str] | str, with_layers: bool = False, **options: Any) -> tuple[Any, Any]:
         with self._lock, torch.inference_mode():
             inputs = self._tokenizer(
                 *texts, padding=True, truncation=True, max_length=_LONGEST, return_tensors="pt", **options
             )
             self._fit_to(inputs["input_ids"].shape[1])
             tensors = {key: one for key, one in inputs.items() if key != "offset_mapping"}
-            return inputs, self._model(**tensors, output_hidden_states=True)
+            return inputs, self._model(**tensors, output_hidden_states=with_layers)
 
     def _fit_to(self, length: int) -> None:
         """Trims DeBERTa's relative position table to the text's length, which leaves the result unchanged.
@@ -100,15 +100,15 @@ class Entailer(_Encoder):
         with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16), torch.inference_mode():
             return [
                 Judgement(yes, no, state.tolist())
-                for output in self._outputs(pairs)
+                for output in self._outputs(pairs, with_layers=True)
                 for (yes, no), state in zip(
                     self._logits(output), self._model.pooler(output.hidden_states[-1]), strict=True
                 )
             ]
 
-    def _outputs(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Any]:
+    def _outputs(self, pairs: Sequence[tuple[str, str]], *, with_layers: bool = False) -> Iterator[Any]:
         for start in range(0, len(pairs), _BATCH):
-            yield self._run(*map(list, zip(*pairs[start : start + _BATCH], strict=True)))[1]
+            yield self._run(*map(list, zip(*pairs[start : start + _BATCH], strict=True)), with_layers=with_layers)[1]
 
     def _logits(self, output: Any) -> list[tuple[float, float]]:
         return list(map(tuple, torch.logit(output.logits.float().softmax(-1)[:, self._columns], eps=1e-5).tolist()))

@@ -48,7 +48,7 @@ def settle_absences(session: Session, change: Change, pool: Pool) -> None:
         )
         for subject, absent in found
     }
-    stored = {AbsenceRow(*row) for row in session.settle.absences_by_subject(ids=change.entities)}
+    stored = set(session.settle.absences_by_subject(ids=change.entities))
     session.replace("absence", wanted, stored)
     before, after = ({(row.subject, row.predicate) for row in rows} for rows in (stored, wanted))
     if change.run is not None:

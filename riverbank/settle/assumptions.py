@@ -42,7 +42,7 @@ def settle_assumptions(session: Session, change: Change, pool: Pool) -> None:
         status = "invalidated" if identifier in invalidated else "active"
         texts = terms.text(one.id), terms.text(one.text), impact, terms.text(one.scope or "*"), terms.text(origin)
         wanted[identifier] = AssumptionRow(identifier, *texts, status)
-    session.replace("assumption", set(wanted.values()), {AssumptionRow(*row) for row in session.verdicts.assumptions()})
+    session.replace("assumption", set(wanted.values()), set(session.verdicts.assumptions()))
 
 
 def _in_play(session: Session, pool: Pool) -> Iterator[tuple[DeclaredAssumption, str]]:

@@ -12,4 +12,4 @@ def settle_coverage(session: Session, change: Change, pool: Pool) -> None:
     ids = {change.terms.add(iri(name)): change.terms.add(node("coverage", name)) for name in pool.concepts}
     levels = session.settle.coverage_levels(ids=ids, believed=BELIEVED)
     wanted = {CoverageRow(ids[concept], concept, level) for concept, level in levels}
-    session.replace("coverage", wanted, {CoverageRow(*row) for row in session.settle.coverage()})
+    session.replace("coverage", wanted, set(session.settle.coverage()))

@@ -14,6 +14,7 @@ from riverbank.model.terms import Term, iri, literal
 from riverbank.model.xsd import NUMBERS, Category
 from riverbank.sparql.evaluate.planner import SqlQuery
 from riverbank.sparql.to_sql.sql_values import Computed, Stored
+from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
 from riverbank.store.term_ids import from_inline, term_id
 from riverbank.store.terms import collision, from_row
@@ -62,7 +63,7 @@ class Memory(Generic[Node]):
 
 
 def _array(ids: Iterable[int]) -> str:
-    return f"'{{{','.join(map(str, ids))}}}'::bigint[]"
+    return f"'{int_array(ids)}'::bigint[]"
 
 
 class Fetcher:
