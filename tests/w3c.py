@@ -100,10 +100,14 @@ def read_results(text, form):
             for row in root.iter(SRX + "result")
         ]
     if form == "tsv":
-        found = ox.parse_query_results(text, ox.QueryResultsFormat.TSV)
-        return [{name.value: term_of(row[name]) for name in found.variables if row[name] is not None} for row in found]
+        return oxigraph_rows(ox.parse_query_results(text, ox.QueryResultsFormat.TSV))
     rows = csv.DictReader(io.StringIO(text))
     return [{name: Term("blank", one) if one[:2] == "_:" else iri(one) for name, one in row.items()} for row in rows]
+
+
+def oxigraph_rows(found):
+    """Pass the solutions straight in: only their own thread may free them, and a traceback can keep a local alive."""
+    return [{name.value: term_of(row[name]) for name in found.variables if row[name] is not None} for row in found]
 
 
 def read_result_graph(path):

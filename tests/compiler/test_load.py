@@ -13,9 +13,8 @@ import riverbank
 from helpers import PREFIXES, SUPPLIERS
 from riverbank import SourceError, StoreError, UsageError
 from riverbank.sources.nodes import to_term
-from riverbank.sources.rdf_files import term_of
 from riverbank.store import quads, term_ids
-from w3c import are_same, by_value
+from w3c import are_same, by_value, oxigraph_rows
 
 TURTLE = PREFIXES + (
     'ex:a ex:n 01, 1, 1.50, 1e0, " a  b "^^<http://www.w3.org/2001/XMLSchema#token>, "é\\"\\\\\\n😀"@fr, "<b>&" ;\n'
@@ -167,8 +166,7 @@ def test_reference_data_joins_the_facts_has_no_fact_nodes_and_repeats_no_triple(
 def test_an_export_gives_oxigraph_the_same_answers(mixed, cli, query):
     oracle = ox.Store()
     oracle.load(cli("export").stdout_bytes, ox.RdfFormat.N_QUADS)
-    found = oracle.query(query, prefixes=mixed.kb.prefixes())
-    theirs = [{name.value: term_of(row[name]) for name in found.variables} for row in found]
+    theirs = oxigraph_rows(oracle.query(query, prefixes=mixed.kb.prefixes()))
     ours, theirs = (
         [{name: by_value(one) for name, one in row.items()} for row in rows]
         for rows in (solutions(mixed.kb, query), theirs)

@@ -7,8 +7,7 @@ import pytest
 from helpers import leave_to_python
 from random_queries import PROLOGUE, Maker
 from riverbank.sources.nodes import to_term
-from riverbank.sources.rdf_files import term_of
-from w3c import by_value
+from w3c import by_value, oxigraph_rows
 
 # A rare query meets a departure of Oxigraph's own: it finds no path of no steps from a term that the
 # graph lacks, and lets a variable of one group into the EXISTS of another. These seeds have none.
@@ -29,11 +28,8 @@ def test_random_queries_agree_with_oxigraph(kb, seed, either_evaluator):
     oracle.load(path="graph.trig")
     answered = 0
     for query in (maker.query() for _ in range(60)):
-        found = oracle.query(query)
-        expected = Counter(
-            frozenset((name.value, by_value(term_of(row[name]))) for name in found.variables if row[name] is not None)
-            for row in found
-        )
+        rows = oxigraph_rows(oracle.query(query))
+        expected = Counter(frozenset((name, by_value(one)) for name, one in row.items()) for row in rows)
         assert answer(kb, query) == expected, query
         answered += bool(expected)
     assert answered > 20
