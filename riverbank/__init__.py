@@ -78,6 +78,7 @@ __all__ = [
     "StoreError",
     "StoreStatus",
     "TransitionError",
+    "UnsupportedSpan",
     "Usage",
     "UsageError",
     "check_models",
@@ -96,7 +97,7 @@ if TYPE_CHECKING:
     from riverbank.results.compiles import CompileReport, Estimate, Progress, StoreStatus
     from riverbank.results.contexts import Citation, Context, Passage, Refusal
     from riverbank.results.evaluation import Evaluation
-    from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed
+    from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed, UnsupportedSpan
     from riverbank.results.knowledge import (
         Absence,
         Argument,

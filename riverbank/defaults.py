@@ -2,8 +2,10 @@
 
 import getpass
 import os
+from collections.abc import Sequence
 
 PathLike = str | os.PathLike[str]
+Sources = PathLike | Sequence[PathLike] | None
 
 MAX_TOKENS = 1500
 QUERY_TIMEOUT = 60.0

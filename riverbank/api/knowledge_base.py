@@ -20,6 +20,7 @@ from riverbank.defaults import (
     SERVED_ROWS,
     WORKER_CONCURRENCY,
     PathLike,
+    Sources,
 )
 from riverbank.errors import RiverbankError
 from riverbank.read import listings
@@ -327,15 +328,26 @@ class KnowledgeBase:
 
     # Contexts, answers and claims
 
-    def rag_context(self, question: str, max_tokens: int = MAX_TOKENS) -> Context:
-        """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`."""
-        return self._grader.rag_context(question, max_tokens)
+    def rag_context(self, question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None) -> Context:
+        """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`.
+
+        `source` is a glob, a folder or a file, or several of them. Only the sources that match are used.
+        """
+        return self._grader.rag_context(question, max_tokens, source)
 
     def assess(
-        self, answer: str | None, context: Context | Mapping[str, Any] | None = None, *, log: PathLike | None = None
+        self,
+        answer: str | None,
+        context: Context | Mapping[str, Any] | None = None,
+        *,
+        log: PathLike | None = None,
+        require_citations: bool = True,
     ) -> Assessment:
-        """Grades anyone's answer against the context that it cites, which may be given as its JSON."""
-        return self._grader.assess(answer, context, log=log)
+        """Grades anyone's answer against the context that it cites, which may be given as its JSON.
+
+        Without `require_citations`, a sentence that cites nothing is graded against the whole context.
+        """
+        return self._grader.assess(answer, context, require_citations=require_citations, log=log)
 
     def ask(
         self,
@@ -345,20 +357,30 @@ class KnowledgeBase:
         profile: PathLike | None = None,
         use_model: bool = True,
         log: PathLike | None = None,
+        source: Sources = None,
     ) -> Answer:
-        """Answers with the configured model, or from the facts alone, and grades the answer.
+        """Answers with the configured model, or with the facts or statements that answer, and grades the answer.
 
         The model comes from `profile`, else the working folder's profile, else the store's, else the environment.
         """
-        return self._grader.ask(question, max_tokens, profile=profile, use_model=use_model, log=log)
+        return self._grader.ask(question, max_tokens, source, profile=profile, use_model=use_model, log=log)
 
-    def check(self, claim: str | Sequence[str], *, budget: float = CHECK_BUDGET, log: PathLike | None = None) -> Check:
+    def check(
+        self,
+        claim: str | Sequence[str],
+        *,
+        budget: float = CHECK_BUDGET,
+        log: PathLike | None = None,
+        source: Sources = None,
+    ) -> Check:
         """Checks a sentence or a triple against the store, and gives it one state. `budget` is in seconds."""
-        return self._grader.check(claim, budget=budget, log=log)
+        return self._grader.check(claim, source, budget=budget, log=log)
 
-    def check_file(self, file: PathLike, *, budget: float = CHECK_BUDGET, log: PathLike | None = None) -> list[Check]:
+    def check_file(
+        self, file: PathLike, *, budget: float = CHECK_BUDGET, log: PathLike | None = None, source: Sources = None
+    ) -> list[Check]:
         """Checks each sentence or triple in a text file. Each has a budget of its own."""
-        return self._grader.check_file(file, budget=budget, log=log)
+        return self._grader.check_file(file, source, budget=budget, log=log)
 
     def replay(
         self,
@@ -551,7 +573,7 @@ def connect(db: PathLike | Engine | None = None) -> KnowledgeBase:
     return KnowledgeBase(db)
 
 
-def rag_context(question: str, max_tokens: int = MAX_TOKENS) -> Context:
+def rag_context(question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None) -> Context:
     """`KnowledgeBase.rag_context` on the default store."""
     with connect() as kb:
-        return kb.rag_context(question, max_tokens)
+        return kb.rag_context(question, max_tokens, source=source)

@@ -31,6 +31,7 @@ _NO_CLAIM = re.compile(
 _THINKING = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*")
 _ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[nt])")
+_REFERENCE = re.compile(r"\b(?:passage|source|document|excerpt)s? \d\d?(?:(?:,? and|,| &) \d\d?)*\b", re.IGNORECASE)
 _CURRENCY = re.compile(rf"{one_of(CURRENCY_SIGNS)}(?= ?\d)|\b{one_of((*CURRENCY_CODES, *CURRENCY_WORDS))}\b")
 _MONTH = {name: Decimal(number) for name, number in MONTHS.items()}
 
@@ -50,7 +51,7 @@ class AnswerSentence:
 
     @property
     def plain(self) -> str:
-        return _ESCAPE.sub(" ", self.text)
+        return _REFERENCE.sub("the source", _ESCAPE.sub(" ", self.text))
 
 
 def without_thinking(answer: str) -> str:

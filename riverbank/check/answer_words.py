@@ -3,6 +3,7 @@
 import re
 
 from riverbank.model.words.quantities import CURRENCY_WORDS, SCALES
+from riverbank.text.stems import stem
 from riverbank.text.words import grammar
 from riverbank.text.words.grammar import word_set
 
@@ -47,3 +48,4 @@ FILLER = (
         speculative predicted"""
     )
 )
+FRAMING = frozenset(map(stem, FILLER))

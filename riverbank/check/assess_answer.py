@@ -1,6 +1,7 @@
 """Grades an answer, giving it an epistemic state and a normative clearance."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from riverbank.check.answer_text import split_answer
@@ -12,10 +13,11 @@ from riverbank.model.terms import iri, literal, node
 from riverbank.read.reader import Reader
 from riverbank.results.base import EpistemicState
 from riverbank.results.contexts import Context, Refusal
-from riverbank.results.grades import Assessment, GradedSentence, Problem, ValidationInfo
+from riverbank.results.grades import Assessment, GradedSentence, Problem, UnsupportedSpan, ValidationInfo
 from riverbank.retrieve.boundaries import Breach, find_breaches, refusal_in_words, rule, speaks_of
 from riverbank.store.term_ids import term_id
 from riverbank.text.negation import has_negation
+from riverbank.text.stems import words
 
 NO_CONTEXT = Context("", "UNKNOWN", [], [], [], [])
 
@@ -29,16 +31,27 @@ def _policy_of(pool: Pool) -> AnswerPolicy:
     return AnswerPolicy.model_construct(**chosen)
 
 
-def assess(reader: Reader, answer: str, context: Context, *, is_ours: bool = False) -> tuple[Assessment, list[Breach]]:
+def assess(
+    reader: Reader, answer: str, context: Context, *, is_ours: bool = False, require_citations: bool = True
+) -> tuple[Assessment, list[Breach]]:
     """With `is_ours`, the answer is no more certain than its context. Others may answer a narrower question."""
     policy = _policy_of(reader.pool)
-    sentences, validator = split_answer(answer), Validator(reader, context, policy)
+    sentences, validator = split_answer(answer), Validator(reader, context, policy, require_citations=require_citations)
     graded = [validator.grade(one, sentences) for one in sentences]
     info = _validation(graded, context, is_ours)
     score = min((one.confidence for one in graded if one.confidence is not None), default=0.0)
     breaches = _breaches(reader, graded)
     clearance, detail, refusals = rule(breaches)
-    assessment = Assessment(answer, state_of(info, score, policy), round(score, 4), info, clearance, detail, [])
+    assessment = Assessment(
+        answer,
+        state_of(info, score, policy),
+        round(score, 4),
+        info,
+        clearance,
+        detail,
+        [],
+        unsupported=list(_unsupported(answer, graded)),
+    )
     return refused(assessment, refusals) if refusals else assessment, breaches
 
 
@@ -57,7 +70,11 @@ def refused(assessment: Assessment, refusals: list[Refusal]) -> Assessment:
     for key in ("failures", "warnings"):
         info[key] = [Problem(kind=one["kind"], sentence=None, detail="") for one in info[key]]
     return replace(
-        assessment, answer=" ".join(map(refusal_in_words, refusals)), validation_info=info, refusals=refusals
+        assessment,
+        answer=" ".join(map(refusal_in_words, refusals)),
+        validation_info=info,
+        refusals=refusals,
+        unsupported=[],
     )
 
 
@@ -72,7 +89,7 @@ def _validation(graded: list[Graded], context: Context, is_ours: bool) -> Valida
         problems.append(Problem(kind="partial_answer", sentence=None, detail="It says that it doesn't know a part."))
     is_open = context.epistemic_state == "UNKNOWN" or (is_ours and context.epistemic_state != "KNOWN" and not problems)
     if not is_fallback and context.citations and is_open:
-        detail = "No believed fact plainly answers the question that the context was made for."
+        detail = "No believed fact or statement plainly answers the question that the context was made for."
         problems.append(Problem(kind="question_not_covered", sentence=None, detail=detail))
     if _says_the_opposite(graded, context):
         problems.append(Problem(kind="off_the_question", sentence=0, detail="Its yes or no is not that of the facts."))
@@ -96,6 +113,18 @@ def _validation(graded: list[Graded], context: Context, is_ours: bool) -> Valida
     )
 
 
+def _unsupported(answer: str, graded: list[Graded]) -> Iterator[UnsupportedSpan]:
+    """In each unsupported sentence, the stretch that has its own words, or else all of it."""
+    written = iter(words(answer))
+    for one in graded:
+        # A sentence has the answer's words in their order, less the citations and list markers.
+        found = [next((own for own in written if own.text == word.text), None) for word in words(one.sentence.text)]
+        placed = list(filter(None, found))
+        if one.is_unsupported and placed:
+            marked = [word for word in placed if word.stem in one.own_words] or placed
+            yield UnsupportedSpan(marked[0].start, marked[-1].end, answer[marked[0].start : marked[-1].end])
+
+
 def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
     """Whether an opening yes or no contradicts the facts. Skips several subjects: a comparison can go either way."""
     opening = re.match(r"\W*(yes|no)\s*(?:[.,!*—–-]|$)", graded[0].sentence.text.lower()) if graded else None
@@ -116,7 +145,7 @@ def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:
     fragments = {
         term_id(iri(cited.citation.fragment))
         for one in telling
-        if not one.facts
+        if not one.facts or one.facts[-1].kind == "statement"
         for cited in one.supports
         if cited.citation.fragment
     }

@@ -1,16 +1,19 @@
 """Checks a claim, giving it exactly one state and a normative clearance."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
+from riverbank.check.answer_words import OBLIGATION
 from riverbank.check.claim_sentences import read_sentence
 from riverbank.check.claim_state import ClaimOutcome, outcome_of
 from riverbank.check.claim_triples import as_triple, read_triple
 from riverbank.check.fact_sentences import in_a_sentence
 from riverbank.check.propositions import ParsedPropositions, Proposition, Unread
+from riverbank.check.statements.outcome import by_statements
 from riverbank.errors import TimeLimitError
+from riverbank.model.status import Status
 from riverbank.model.terms import iri, literal, node
 from riverbank.read.explain import history_of
 from riverbank.read.reader import Reader, fact_id
@@ -18,6 +21,7 @@ from riverbank.results.base import Clearance
 from riverbank.results.grades import Check, ClaimState
 from riverbank.retrieve.boundaries import Breach, Row, find_breaches, refusal_in_words, rule
 from riverbank.retrieve.lexicon import lexicon_of
+from riverbank.retrieve.rejections import discredits, says_no_more
 from riverbank.store.database import Database
 from riverbank.store.term_ids import storable, term_id
 from riverbank.store.terms import read_terms
@@ -32,9 +36,15 @@ _WEAKEST_FIRST = [
     VERIFIED DECODED_UNARTICULATED DECODED""".split()
 ]
 _SUPPORTED = frozenset(_WEAKEST_FIRST[_WEAKEST_FIRST.index(ClaimState.INFERRED) :])
+_SILENT = {
+    ClaimState[name]
+    for name in """UNDETERMINED PERCEIVED SCOPE_BOUNDARY UNVERIFIED_NOVEL UNVERIFIED_POSSIBLE
+    EPISTEMIC_STATE_NEEDED""".split()
+}
+_MIXED = "Its parts are each supported, but no source states them of one event."
 
 
-def check(database: Database, claim: Claim, budget: float) -> tuple[Check, list[Breach]]:
+def check(database: Database, claim: Claim, budget: float, source: Collection[str]) -> tuple[Check, list[Breach]]:
     """`budget` is in seconds. The boundaries have time limits of their own."""
     text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
     with database.read() as session:
@@ -44,7 +54,7 @@ def check(database: Database, claim: Claim, budget: float) -> tuple[Check, list[
         detail = f"It has more than {LONGEST_CLAIM} words. Check its sentences one by one."
     else:
         with suppress(TimeLimitError), database.look_up() as session:
-            return _check(Reader(session), text, None if isinstance(claim, str) else claim, budget)
+            return _check(Reader(session, source), text, None if isinstance(claim, str) else claim, budget)
     clearance: Clearance = "UNASSESSABLE" if boundaries else "CLEARED"
     state = ClaimState.COMPUTATIONALLY_BOUNDED
     return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", []), []
@@ -56,6 +66,8 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
         reading = read_triple(reader, triple) if triple else read_sentence(reader, text)
         found = _unread(reader, reading) if isinstance(reading, Unread) else _weakest(reader, reading)
     propositions = reading.propositions if isinstance(reading, ParsedPropositions) else []
+    if not triple and _is_undecided(reader, text, found):
+        found = by_statements(reader, text, found)
     breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
     clearance, detail, refusals = rule(breaches)
     if refusals:
@@ -67,7 +79,7 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
         epistemic_state=found.state,
         stage=found.stage,
         detail=f"{found.detail} {problem}" if problem and problem not in found.detail else found.detail,
-        read_as=[one.in_words(reader) for one in propositions],
+        read_as=[one.in_words(reader) for one in propositions if found.stage != "statements"],
         facts=found.facts,
         evidence=reader.support(first) if first else [],
         history=history_of(reader, fact_id(first)) if first else [],
@@ -76,7 +88,21 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
         normative_clearance=clearance,
         normative_detail=detail,
         refusals=refusals,
+        differs=found.differs,
     ), breaches
+
+
+def _is_undecided(reader: Reader, text: str, found: ClaimOutcome) -> bool:
+    """Whether the statements get a say. They do where the facts are silent, and where a rejected one was garbled."""
+    if found.state is ClaimState.CONTRADICTED and found.stage == "verdicts":
+        rejected = [one for one in found.facts if one.status is Status.DEPRECATED]
+        is_the_fact = says_no_more(lexicon_of(reader.pool), text, found.facts) and not any(
+            plain_words(text) == plain_words(piece.quote) for one in rejected for piece in one.evidence
+        )
+        return not is_the_fact and not any(discredits(reader, one) for one in rejected)
+    if found.state is ClaimState.UNVERIFIED_POSSIBLE and any(one.status is Status.NORMATIVE for one in found.facts):
+        return bool(OBLIGATION.search(text))  # what ought to be so is no evidence of what is
+    return found.state in _SILENT and found.stage != "periods" and found.detail != _MIXED
 
 
 def _unread(reader: Reader, unread: Unread) -> ClaimOutcome:
@@ -85,10 +111,12 @@ def _unread(reader: Reader, unread: Unread) -> ClaimOutcome:
     if unread.about:
         predicates = [term_id(iri(one)) for one in unread.about[1]]
         subjects = unread.about[0].entities
-        ids = reader.session.search.facts_along(subjects=subjects, forward=predicates, backward=[], most=20)
+        ids = reader.session.search.facts_along(
+            subjects=subjects, forward=predicates, backward=[], most=20, within=reader.within
+        )
     stage = "scope" if unread.state is ClaimState.SCOPE_BOUNDARY else "reading"
     return ClaimOutcome(
-        unread.state, stage, unread.detail, sorted(reader.facts(ids).values(), key=lambda fact: fact.text)
+        unread.state, stage, unread.detail, sorted(reader.facts_within(ids), key=lambda fact: fact.text)
     )
 
 
@@ -130,14 +158,18 @@ def mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) 
         )
         values = (
             session.search.facts_along(
-                forward=[lexicon.ids[said.predicate]], subjects=first.subject.entities, backward=[], most=3
+                forward=[lexicon.ids[said.predicate]],
+                subjects=first.subject.entities,
+                backward=[],
+                most=3,
+                within=reader.within,
             )
             for said in (first, second)
         )
         if ours.isdisjoint(theirs) and any(
             len(ids) > len(side.facts) for ids, side in zip(values, (one, other), strict=True)
         ):
-            return "Its parts are each supported, but no source states them of one event."
+            return _MIXED
     return None
 
 

@@ -1,14 +1,17 @@
 """Checks whether the cited passages and facts support a sentence of an answer."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from riverbank.check.answer_text import content_of, numbers_in
 from riverbank.model.status import Status
+from riverbank.model.terms import iri
+from riverbank.read.reader import Reader
 from riverbank.results.contexts import Citation, Context
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.lexicon import Lexicon
+from riverbank.store.term_ids import term_id
 from riverbank.text.stems import plain_words, stems, words
 
 
@@ -37,31 +40,47 @@ class Words:
 
 @dataclass(frozen=True)
 class CitedSource:
-    """One citation. `facts` are the facts that cite it or, for a passage, the context's facts that it states."""
+    """One citation, with the facts and the statements that cite it or, for a passage, that it shows."""
 
     citation: Citation
     facts: list[Fact]
+    statements: list[Fact]
     words: Words
 
 
-def supports_of(context: Context) -> dict[int, CitedSource]:
+def supports_of(reader: Reader, context: Context) -> dict[int, CitedSource]:
     by_path: dict[str, list[tuple[Fact, str]]] = defaultdict(list)
-    claims = (*context.facts, *context.statements)
-    for fact in claims:
+    for fact in context.facts:
         for piece in fact.evidence:
             by_path[piece.path].append((fact, " ".join(plain_words(piece.quote))))
     objections = {
         one.claim: one.objection for conflict in context.conflicts for one in conflict.arguments if one.by is not None
     }
-    supports = {}
+    supports, shown = {}, _statements_shown(reader, context)
     for citation in context.citations:
-        facts = [fact for fact in claims if fact.id in citation.facts]
+        facts, statements = (
+            [one for one in own if one.id in citation.facts] for own in (context.facts, context.statements)
+        )
         if citation.kind == "passage":
             said = " ".join(plain_words(citation.text))
             facts = list({fact.iri: fact for fact, quote in by_path[citation.path] if quote in said}.values())
-        texts = (citation.text, *(f"{fact.scope} {fact.text} {objections.get(fact.id, '')}" for fact in facts))
-        supports[citation.number] = CitedSource(citation, facts, Words("\n".join(texts)))
+            statements = shown[citation.number]
+        told = (f"{one.scope} {one.text} {objections.get(one.id, '')}" for one in (*facts, *statements))
+        supports[citation.number] = CitedSource(citation, facts, statements, Words("\n".join((citation.text, *told))))
     return supports
+
+
+def _statements_shown(reader: Reader, context: Context) -> dict[int, list[Fact]]:
+    """The statements in each passage, by its citation's number. They have the statuses that they have now."""
+    passages = {term_id(iri(one.fragment)): one for one in context.citations if one.kind == "passage" and one.fragment}
+    rows = reader.session.search.statements_in_fragments(ids=passages) if passages else []
+    rows = [row for row in rows if row.text in passages[row.fragment].text]
+    statements = reader.statements({row.id for row in rows}) if rows else {}
+    shown: dict[int, list[Fact]] = defaultdict(list)
+    for row in rows:
+        own = [piece for piece in statements[row.id].evidence if piece.fragment == passages[row.fragment].fragment]
+        shown[passages[row.fragment].number].append(replace(statements[row.id], evidence=own))
+    return shown
 
 
 def states(fact: Fact, sentence: Words) -> bool:

@@ -37,6 +37,7 @@ class ClaimOutcome:
     detail: str
     facts: list[Fact] = field(default_factory=list)
     trace: str | None = None
+    differs: list[str] = field(default_factory=list)
 
 
 def outcome_of(reader: Reader, claim: Proposition) -> ClaimOutcome:
@@ -92,7 +93,7 @@ class _Comparison:
         family = reader.pool.families.get(claim.predicate, (claim.predicate,))
         ids = reader.session.check.facts_on(subject=subject or 0, predicates=[term_id(iri(one)) for one in family])
         self._rejected = set(reader.session.check.rejected(ids=ids))
-        every = sorted(reader.facts(ids).values(), key=lambda fact: (-fact.confidence, fact.text))
+        every = sorted(reader.facts_within(ids), key=lambda fact: (-fact.confidence, fact.text))
         self._facts = [
             fact for fact in every if fact.status is not Status.DEPRECATED or fact_id(fact) in self._rejected
         ]

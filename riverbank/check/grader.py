@@ -13,7 +13,7 @@ from riverbank.check.audit import Log
 from riverbank.check.claim_sentences import split_claims
 from riverbank.compiler.recipes import working_profile
 from riverbank.compiler.replay import replay
-from riverbank.defaults import PathLike, user_name
+from riverbank.defaults import PathLike, Sources, user_name
 from riverbank.errors import ProfileError, SourceError, UsageError
 from riverbank.extract.meter import Meter
 from riverbank.model.profile.pool import Pool
@@ -34,13 +34,18 @@ class Grader:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def rag_context(self, question: str, max_tokens: int) -> Context:
-        made, _ = self._context(question, max_tokens)
+    def rag_context(self, question: str, max_tokens: int, source: Sources) -> Context:
+        made, _ = self._context(question, max_tokens, source)
         audit.record_breaches(self._database, "context", made.breaches, user_name())
         return made.context
 
     def assess(
-        self, answer: str | None, context: Context | Mapping[str, Any] | None, *, log: PathLike | None
+        self,
+        answer: str | None,
+        context: Context | Mapping[str, Any] | None,
+        *,
+        require_citations: bool,
+        log: PathLike | None,
     ) -> Assessment:
         answer = answer or ""  # an SDK may return None for an empty reply
         if len(answer) > _LONGEST_ANSWER:
@@ -48,16 +53,25 @@ class Grader:
         given = _context_from(context)
         with audit.logging_to(log) as lines:
             with self._database.look_up() as session:
-                found, breaches = assess_answer.assess(Reader(session), storable(answer), given)
+                found, breaches = assess_answer.assess(
+                    Reader(session), storable(answer), given, require_citations=require_citations
+                )
             audit.record_breaches(self._database, "assess", breaches, user_name())
             self._keep(lines, "answer", found)
         return found
 
     def ask(
-        self, question: str, max_tokens: int, *, profile: PathLike | None, use_model: bool, log: PathLike | None
+        self,
+        question: str,
+        max_tokens: int,
+        source: Sources,
+        *,
+        profile: PathLike | None,
+        use_model: bool,
+        log: PathLike | None,
     ) -> Answer:
         with audit.logging_to(log) as lines:
-            (context, unscreened, breaches), pool = self._context(question, max_tokens)
+            (context, unscreened, breaches), pool = self._context(question, max_tokens, source)
             configured = _with_a_model(profile, pool) if use_model else None
             # If a boundary withholds the answer, the state is still that of the withheld answer. No model sees it.
             is_refused = bool(context.refusals) and (
@@ -81,7 +95,7 @@ class Grader:
             self._keep(lines, "answer", answer)
         return answer
 
-    def check(self, claim: str | Sequence[str], *, budget: float, log: PathLike | None) -> Check:
+    def check(self, claim: str | Sequence[str], source: Sources, *, budget: float, log: PathLike | None) -> Check:
         if not isinstance(claim, str) and len(claim) != 3:
             raise UsageError("A claim is a sentence, or a subject, a predicate and a value.")
         if not 0 < budget <= 86400:
@@ -92,19 +106,19 @@ class Grader:
             else (storable(str(claim[0])), storable(str(claim[1])), storable(str(claim[2])))
         )
         with audit.logging_to(log) as lines:
-            found, breaches = check_claim.check(self._database, given, budget)
+            found, breaches = check_claim.check(self._database, given, budget, _patterns(source))
             audit.record_breaches(self._database, "check", breaches, user_name())
             self._keep(lines, "check", found)
         return found
 
-    def check_file(self, file: PathLike, *, budget: float, log: PathLike | None) -> list[Check]:
+    def check_file(self, file: PathLike, source: Sources, *, budget: float, log: PathLike | None) -> list[Check]:
         try:
             claims = split_claims(read_text(Path(file)))
         except SourceError as error:
             raise SourceError(f"{os.fspath(file)}: {error}.") from None
         if not claims:
             raise SourceError(f"{os.fspath(file)}: there is no claim in it.")
-        return [self.check(one, budget=budget, log=log) for one in claims]
+        return [self.check(one, source, budget=budget, log=log) for one in claims]
 
     def replay(
         self, thing: str | None, *, verified: bool, max_tokens: int | None, max_cost: float | None
@@ -124,18 +138,23 @@ class Grader:
         with self._database.read() as session:
             return audit.audit_records(Reader(session), limit)
 
-    def _context(self, question: str, max_tokens: int) -> tuple[ScreenedContext, Pool]:
+    def _context(self, question: str, max_tokens: int, source: Sources) -> tuple[ScreenedContext, Pool]:
         if not question.strip():
             raise UsageError("The question is empty.")
         if max_tokens < 1:
             raise UsageError("max_tokens must be at least 1.")
         with self._database.look_up() as session:
-            reader = Reader(session)
+            reader = Reader(session, _patterns(source))
             return make_context(reader, question, max_tokens), reader.pool
 
     def _keep(self, log: Log, kind: str, found: Assessment | Check) -> None:
         audit.count_outcome(self._database, kind, found.epistemic_state, found.normative_clearance)
         log.add(kind, {key: value for key, value in found.to_json().items() if key != "context"})
+
+
+def _patterns(source: Sources) -> list[str]:
+    given = [] if source is None else [source] if isinstance(source, str | os.PathLike) else source
+    return [storable(os.fspath(one)) for one in given]
 
 
 def _context_from(given: Context | Mapping[str, Any] | None) -> Context:

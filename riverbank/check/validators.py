@@ -4,34 +4,42 @@ import re
 from dataclasses import dataclass, field
 
 from riverbank.check.answer_text import AnswerSentence, content_of, names_in, numbers_in
-from riverbank.check.answer_words import OBLIGATION
+from riverbank.check.answer_words import FRAMING, OBLIGATION
 from riverbank.check.check_claim import mixed_events
 from riverbank.check.cited_support import CitedSource, Words, is_doubtful, states, supports_of, wordings_of
 from riverbank.check.claim_sentences import read_sentence
 from riverbank.check.claim_state import outcome_of
 from riverbank.check.propositions import ParsedPropositions, Proposition
+from riverbank.check.statements.support import Support, support_for
 from riverbank.model.profile.policies import AnswerPolicy
 from riverbank.model.status import BELIEVED, Modality, Status
 from riverbank.read.reader import Reader
 from riverbank.results.contexts import Context
 from riverbank.results.grades import ClaimState
 from riverbank.results.knowledge import Fact
-from riverbank.retrieve.cautions import REJECTED
+from riverbank.retrieve.cautions import REJECTED, Cautions
 from riverbank.retrieve.lexicon import lexicon_of
-from riverbank.text.negation import has_negation
-from riverbank.text.stems import stems
-from riverbank.text.tokens import split_sentences
+from riverbank.text.clauses import is_instruction
+from riverbank.text.negation import has_negation, negates_otherwise
+from riverbank.text.stems import plain_words, stems, words
+from riverbank.text.synonyms import WEAK, related_stems
+from riverbank.text.tokens import split_sentences, tokenize
 
 HALLUCINATION, MISSING_CITATION, FAKE_ENTITY = "factual_hallucination", "missing_citation", "explicit_fake_entity"
 CRITICAL = (HALLUCINATION, MISSING_CITATION, FAKE_ENTITY)
 _UNSUPPORTED = "unsupported_sentence"
-# One content word in this many may be missing from the cited text.
-_OWN_WORDS = 6
+# One content word in this many may be missing from the cited facts, and from the cited statements.
+_OWN_WORDS, _OWN_WORDS_OF_PROSE = 6, 3
+# In log-odds.
+_CONTRADICTED = 1.0
 
 
 @dataclass
 class Graded:
-    """A graded sentence. `problems` maps each kind to its detail. `confidence` is None if it makes no claim."""
+    """A graded sentence. `problems` maps each kind to its detail. `confidence` is None if it makes no claim.
+
+    `own_words` are the stems that its citations lack.
+    """
 
     sentence: AnswerSentence
     confidence: float | None = 0.0
@@ -40,12 +48,19 @@ class Graded:
     supports: list[CitedSource] = field(default_factory=list)
     propositions: list[Proposition] = field(default_factory=list)
     is_fallback: bool = False
+    own_words: set[str] = field(default_factory=set)
+
+    @property
+    def is_unsupported(self) -> bool:
+        return any(kind in self.problems for kind in (HALLUCINATION, FAKE_ENTITY, _UNSUPPORTED))
 
 
 class Validator:
-    def __init__(self, reader: Reader, context: Context, policy: AnswerPolicy) -> None:
+    def __init__(self, reader: Reader, context: Context, policy: AnswerPolicy, *, require_citations: bool) -> None:
         self._reader, self._context, self._policy = reader, context, policy
-        self._supports = supports_of(context)
+        self._require_citations = require_citations
+        self._supports = supports_of(reader, context)
+        self._cautions = Cautions(reader, None, [])
         self._whole = Words("\n".join((context.text, *(one.words.text for one in self._supports.values()))))
         told = (one.text for one in context.assumptions)
         dates = (piece.date or "" for fact in context.facts for piece in fact.evidence)
@@ -72,8 +87,11 @@ class Validator:
             return Graded(sentence, None)
         near = [one for one in others if one.paragraph == sentence.paragraph or text.endswith(":")]
         cited = sentence.citations or [number for one in near for number in one.citations]
+        cited = cited or ([] if self._require_citations else list(self._supports))
         graded.supports = [self._supports[number] for number in dict.fromkeys(cited) if number in self._supports]
         self._find_inventions(graded)
+        pooled = set().union(*(one.words.stems for one in graded.supports))
+        graded.own_words = set(stems(text)) - pooled - FRAMING
         if not graded.supports:
             graded.problems.setdefault(MISSING_CITATION, "It cites nothing.")
         elif not graded.problems:
@@ -110,26 +128,54 @@ class Validator:
         text, problems = graded.sentence.plain, graded.problems
         said = Words(text)
         cited = list({fact.iri: fact for one in graded.supports for fact in one.facts}.values())
-        graded.facts = facts = [fact for fact in cited if states(fact, said)]
+        facts = [fact for fact in cited if states(fact, said)]
         pooled = Words("\n".join(f"{one.words.text} {one.citation.path}" for one in graded.supports))
-        content = content_of(text)
-        missing = content - pooled.stems - wordings_of(lexicon_of(self._reader.pool), facts)
+        content, wordings = content_of(text), wordings_of(lexicon_of(self._reader.pool), facts)
+        missing = content - pooled.stems - wordings
+        # Statements count for what the facts and their quotes leave unsaid.
+        stated = Words(" ".join(text for fact in facts for text in (fact.text, *(one.quote for one in fact.evidence))))
+        needs_more = not facts or _OWN_WORDS * len(content - stated.stems - wordings) > len(content)
+        support = support_for(text, [one for cited in graded.supports for one in cited.statements if needs_more])
+        graded.facts = [*facts, *support.statements]
         strays = [word.text for name in names_in(text) for word in name if word.stem in missing]
         strays += [written for written, values in numbers_in(text) if values.isdisjoint(pooled.numbers)]
-        if strays and not graded.sentence.citations:
+        if strays and not graded.sentence.citations and self._require_citations:
             problems[MISSING_CITATION] = "It cites nothing."
-        elif strays or _OWN_WORDS * len(missing) > len(content) or not (content or facts):
-            problems[_UNSUPPORTED] = f"What it cites does not say: {', '.join(strays or sorted(missing)) or 'this'}."
-        elif text.endswith(":") and not facts:
+        elif strays or not (content or graded.facts):
+            problems[_UNSUPPORTED] = f"What it cites does not say: {', '.join(strays) or 'this'}."
+        elif text.endswith(":") and not facts and not graded.sentence.citations:
             graded.confidence = None
             return
-        elif has_negation(text) != self._is_negative(graded, said):
-            problems[_UNSUPPORTED] = "It and what it cites differ by a negation."
-        elif facts and all(fact.modality is not Modality.IS for fact in facts) and not OBLIGATION.search(text):
+        elif detail := support.difference() or self._gap(graded, support, missing, needs_more=needs_more):
+            problems[_UNSUPPORTED] = detail
+        elif _is_a_norm_as_fact(text, facts, support.statements):
             problems["norm_as_fact"] = "It says what is so, and cites what ought to be."
-        elif facts and not self._is_to_the_point(facts, said):
+        elif facts and not needs_more and not self._is_to_the_point(facts, said):
             problems["off_the_question"] = "It leaves unsaid what it is about, and what it cites is not the answer."
-        self._set_confidence(graded)
+        self._set_confidence(graded, support.statements, needs_more=needs_more)
+
+    def _gap(self, graded: Graded, support: Support, missing: set[str], *, needs_more: bool) -> str | None:
+        """Says why the citations don't support the sentence. A semantic store's model may overrule the words."""
+        text = graded.sentence.plain
+        said = set().union(*(one.words.stems for one in graded.supports))
+        missing = (
+            {one for one in missing - WEAK if said.isdisjoint(related_stems(one))} if support.statements else missing
+        )
+        own_words = len(missing) / max(1, len(content_of(text)))
+        lacking = ", ".join(dict.fromkeys(word.text for word in words(text) if word.stem in missing))
+        is_copied = any(" ".join(plain_words(text)) in " ".join(plain_words(one.words.text)) for one in graded.supports)
+        is_flipped = _is_flipped(graded, text)
+        problem = support.substitution(missing)
+        if own_words * (_OWN_WORDS_OF_PROSE if support.statements else _OWN_WORDS) > 1:
+            problem = f"What it cites does not say: {lacking}."
+        elif is_flipped:
+            problem = "It and what it cites differ by a negation."
+        if not self._reader.is_semantic or not (problem or (needs_more and not is_copied)):
+            return problem
+        found = support.judged(" ".join(one.citation.text for one in graded.supports))
+        if found.contradiction > _CONTRADICTED:
+            return "What it cites says otherwise."
+        return None if found.entailment > 0 else problem
 
     def _is_to_the_point(self, facts: list[Fact], said: Words) -> bool:
         """A bare "1999" or "It is Jo Kay" must match the question's answer. A complete statement need not."""
@@ -152,43 +198,38 @@ class Validator:
             fact in answers or is_doubtful(fact, self._context) or is_whole(fact) for fact in facts
         )
 
-    def _is_negative(self, graded: Graded, said: Words) -> bool:
-        """Whether the best-matching cited text is negated. A sentence that spans several may use any one's negation."""
-        if graded.facts and all(len(fact.object) < 100 for fact in graded.facts):
-            texts = [fact.text for fact in graded.facts]
-            return any(map(has_negation, texts)) and (all(map(has_negation, texts)) or has_negation(said.text))
-        lines = (line for one in graded.supports for line in re.split(r";\s|\n", one.words.text))
-        pieces = [piece for line in lines for piece in split_sentences(line)] or [""]
-        best = max(pieces, key=lambda piece: (len(Words(piece).stems & said.stems), -len(piece)))
-        if 3 * len(Words(best).stems & said.stems) < 2 * len(said.stems) or len(said.stems) > 25:
-            return has_negation(said.text) and any(map(has_negation, pieces))
-        return has_negation(best)
-
-    def _set_confidence(self, graded: Graded) -> None:
+    def _set_confidence(self, graded: Graded, statements: list[Fact], *, needs_more: bool) -> None:
         problems, facts = graded.problems, graded.facts
-        doubtful = [fact for fact in facts if is_doubtful(fact, self._context)]
-        for fact in doubtful:
+        content = content_of(graded.sentence.plain)
+        # A statement that adds only a word or so is there by chance.
+        telling = statements[:1] + [
+            one for one in statements[1:] if 2 * len(content & set(stems(one.text))) >= len(content)
+        ]
+        for fact in (
+            one for one in facts if (one.kind == "fact" or one in telling) and is_doubtful(one, self._context)
+        ):
             status = fact.status if fact.status in (Status.PREDICTED, Status.SPECULATIVE) else Status.DISPUTED
             doubt = "verified, but challenged" if fact.status is Status.VERIFIED else status
             problems[f"{status}_fact"] = f"It rests on {fact.id}, which is {doubt}."
-        resting = [one for one in graded.supports if not facts or any(fact in one.facts for fact in facts)]
+        resting = [
+            one for one in graded.supports if not facts or any(fact in (*one.facts, *one.statements) for fact in facts)
+        ]
         is_inferred = any(fact.status is Status.INFERRED for fact in facts)
         if (any if is_inferred else all)(one.citation.stale for one in resting):
             problems["stale_source"] = f"{resting[0].citation.path} is stale."
-        if not facts and (caution := next(filter(None, (one.citation.caution for one in resting)), None)):
-            problems["rejected_passage" if caution == REJECTED else "disputed_fact"] = f"What it cites {caution}."
+        cautions = [one.citation.caution for one in resting if needs_more and one.citation.caution]
+        if telling and REJECTED not in cautions:
+            cautions = [found for one in telling if (found := self._cautions.of_evidence(one.evidence[0])[0])]
+        if cautions:
+            kind = "rejected_passage" if REJECTED in cautions else "disputed_fact"
+            problems.setdefault(kind, f"What it cites {REJECTED if REJECTED in cautions else cautions[0]}.")
         if all(one.citation.kind == "absence" for one in resting) and _UNSUPPORTED not in problems:
             absences = [
                 one for one in self._context.absences if any(one.path == cited.citation.path for cited in resting)
             ]
             graded.is_fallback = all(one.kind != "stated_none" for one in absences)
-        best = max((fact.confidence for fact in facts), default=self._policy.passage_confidence)
-        # Content beyond the facts and their quotes is supported only by a passage, so cap the confidence.
-        stated = Words(" ".join(text for fact in facts for text in (fact.text, *(one.quote for one in fact.evidence))))
-        content = content_of(graded.sentence.plain)
-        beyond = content - stated.stems - wordings_of(lexicon_of(self._reader.pool), facts)
-        if _OWN_WORDS * len(beyond) > len(content):
-            best = min(best, self._policy.passage_confidence)
+        scores = [one.confidence for one in (telling if needs_more else facts)]
+        best = (min if needs_more else max)(scores, default=self._policy.passage_confidence)
         graded.confidence = None if graded.is_fallback else best
 
     def _ask_the_graph(self, graded: Graded) -> None:
@@ -209,3 +250,22 @@ class Validator:
                 graded.problems["other_period"] = f"“{told}”: {found.detail}"
             elif found.state is ClaimState.UNVERIFIED_POSSIBLE and cited and is_exact and not is_weak:
                 graded.problems[_UNSUPPORTED] = f"What it cites does not say “{told}”."
+
+
+def _is_flipped(graded: Graded, text: str) -> bool:
+    """Whether the sentence and its facts, or else the cited sentence that is most like it, differ by a negation."""
+    if graded.facts and all(fact.kind == "fact" and len(fact.object) < 100 for fact in graded.facts):
+        return has_negation(text) not in {has_negation(fact.text) for fact in graded.facts}
+    said = set(stems(text))
+    lines = (line for one in graded.supports for line in re.split(r";\s|\n", one.words.text))
+    pieces = [piece for line in lines for piece in split_sentences(line)] or [""]
+    best = max(pieces, key=lambda piece: (len(said.intersection(stems(piece))), -len(piece)))
+    return negates_otherwise(text, best) or (has_negation(text) and not any(map(has_negation, pieces)))
+
+
+def _is_a_norm_as_fact(text: str, facts: list[Fact], statements: list[Fact]) -> bool:
+    """Whether the sentence drops the "must" of all that it rests on. An instruction needs none."""
+    norms = [one.modality is not Modality.IS for one in facts] or [
+        one.modality is Modality.MUST and bool(re.search(r"\b(?:must|shall)\b", one.text)) for one in statements[:1]
+    ]
+    return bool(norms) and all(norms) and not OBLIGATION.search(text) and not is_instruction(tokenize(text))

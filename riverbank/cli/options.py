@@ -82,6 +82,11 @@ def write_json(value: Any) -> None:
     write(json.dumps(value, ensure_ascii=False, indent=2, default=lambda part: part.to_json()) + "\n")
 
 
+def narrowed(command: Command) -> Command:
+    told = "Use only the sources that match this glob, folder or file. Repeat it for more."
+    return click.option("--source", metavar="PATTERN", multiple=True, help=told)(command)
+
+
 def logged(command: Command) -> Command:
     told = "Add a line of JSON to this file for each result.  [default: RIVERBANK_LOG]"
     return click.option("--log", metavar="FILE", help=told)(command)

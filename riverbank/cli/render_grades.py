@@ -42,7 +42,7 @@ def show_answer(answer: Answer) -> None:
         show(f"[{one.number}] ", (one_line(f"{one.path}:{one.line}"), "cyan"), (quote, "italic"))
     for label, colour, problems in (("Failure", "red", info["failures"]), ("Warning", "yellow", info["warnings"])):
         for problem in problems:
-            show((f"{label} ({problem['kind']}): ", colour), one_line(problem["detail"]))
+            show((f"{label} ({problem['kind']})", colour), f": {one_line(problem['detail'])}" * bool(problem["detail"]))
 
 
 def show_checks(checks: Sequence[Check]) -> None:
@@ -54,6 +54,9 @@ def show_checks(checks: Sequence[Check]) -> None:
         for reading in found.read_as:
             show((one_line(f"read as: {reading}", 300), "dim"), indent=2)
         show(one_line(found.detail), indent=2)
+        if found.differs:
+            ours, theirs = (f"“{one_line(one, 120)}”" if one else "nothing" for one in found.differs)
+            show(f"The claim has {ours} where the statement has {theirs}.", indent=2)
         for fact in found.facts[:_MOST_FACTS]:
             show()
             show_claim(fact, indent=2)

@@ -16,11 +16,11 @@ from riverbank.compare.substitution import EntailmentQuestion, as_written, subst
 from riverbank.compare.weights import fitted
 from riverbank.model.statements import Difference, Rivalry
 from riverbank.model.terms import digest
+from riverbank.semantic.models import ENTAILMENT_MODEL
 
 if TYPE_CHECKING:
     from riverbank.semantic.encoders import Judgement
 
-MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 # Thresholds on the contradiction logit.
 _RULED_OUT, _LIKELY = -2.0, 3.0
 _DENIALS = (Difference.NEGATION, Difference.PERMISSION)
@@ -35,12 +35,12 @@ class EntailmentJudge(Judge):
     label = "local models"
 
     def __init__(self) -> None:
-        self.settings = digest(VERSION, MODEL, fitted().model_dump_json())
+        self.settings = digest(VERSION, ENTAILMENT_MODEL, fitted().model_dump_json())
 
     def load(self) -> None:
         from riverbank.semantic.encoders import entailer
 
-        entailer(MODEL)
+        entailer(ENTAILMENT_MODEL)
 
     def hear(self, cases: Sequence[Case]) -> Iterator[tuple[int, Rivalry | None]]:
         for at, answers in enumerate(ask(cases)):
@@ -70,7 +70,7 @@ def _answers(questions: set[EntailmentQuestion]) -> dict[EntailmentQuestion, "Ju
     from riverbank.semantic.encoders import entailer
 
     ordered = sorted(questions, key=lambda one: (len("".join(one)), one))
-    return dict(zip(ordered, entailer(MODEL).judge_with_states(ordered), strict=True))
+    return dict(zip(ordered, entailer(ENTAILMENT_MODEL).judge_with_states(ordered), strict=True))
 
 
 def features_of_answers(case: Case, answers: Answers) -> Features:

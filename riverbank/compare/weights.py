@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import repeat
+from operator import mul
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -15,7 +17,7 @@ class Linear(BaseModel):
 
     def score(self, features: Mapping[str, float]) -> float:
         """Log-odds."""
-        return self.bias + sum(self.weights.get(name, 0) * value for name, value in features.items())
+        return self.bias + sum(map(mul, map(self.weights.get, features, repeat(0)), features.values()))
 
 
 class Fitted(BaseModel):

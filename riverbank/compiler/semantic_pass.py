@@ -4,8 +4,7 @@ Model output is saved as it arrives, and the remaining work is read from the sto
 take the write lock, so that nothing is kept of a statement that was forgotten meanwhile.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -14,13 +13,12 @@ from pydantic import TypeAdapter
 from riverbank.compare.analysis import analyse
 from riverbank.compare.entailment_judge import EntailmentJudge
 from riverbank.compare.model_judge import VERSION, Judge, Neighbours, traits
-from riverbank.errors import MissingExtraError, ModelError
 from riverbank.extract.llm.judge import LlmJudge
 from riverbank.extract.meter import Meter
 from riverbank.model.profile.schema import Profile
 from riverbank.model.statements import Rivalry, ScopedText
 from riverbank.model.terms import digest
-from riverbank.semantic import EMBEDDING_MODEL
+from riverbank.semantic.models import ANSWERING_MODEL, EMBEDDING_MODEL, RERANKING_MODEL, with_remedy
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.store.database import Database
@@ -57,9 +55,13 @@ class LocalModels(NamedTuple):
     threads: int
 
     def load(self, judge: Judge) -> None:
+        from riverbank.semantic.cross_encoders import cross_encoder
         from riverbank.semantic.vectors import statement_embedder
 
         statement_embedder()
+        # Only questions use these, but the first question should not have to wait for a download.
+        cross_encoder(RERANKING_MODEL)
+        cross_encoder(ANSWERING_MODEL)
         judge.load()
 
     def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None:
@@ -105,14 +107,6 @@ def end_semantics(database: Database) -> None:
         _replace_rivalries(session, "")
 
 
-@contextmanager
-def _with_remedy() -> Iterator[None]:
-    try:
-        yield
-    except (MissingExtraError, ModelError) as error:
-        raise type(error)(f"{error}\nOr do without it: compile with --no-semantic.") from error
-
-
 @dataclass
 class SemanticPass:
     """Runs the semantic pass. `report` is called with the stage, the count done and the total."""
@@ -125,13 +119,13 @@ class SemanticPass:
 
     def begin(self, judge: Judge) -> None:
         """Marks the store as semantic, after checking that its models load."""
-        with _with_remedy():
+        with with_remedy():
             self.models.load(judge)
         with self.database.write() as session:
             session.semantic.set_judge(label=judge.label)
 
     def compare(self, judge: Judge) -> None:
-        with _with_remedy():
+        with with_remedy():
             while not self._compare(judge):
                 pass  # another compile has changed the statements meanwhile
 

@@ -112,11 +112,13 @@ class _Explainer:
         supported = sorted(members, key=lambda fact: -len(self._facts[fact].evidence))[:_MOST_CANDIDATES]
         options = []
         for kept in verified or sorted(supported, key=members.index):
-            removed = list(self._contests.rivals(kept, members))
+            removed = dict.fromkeys(self._contests.rivals(kept, members))
             # Two values can each agree with a vaguer one, and still not with each other.
             for other in members:
                 if other not in removed and other != kept:
-                    removed += self._contests.rivals(other, [one for one in members if one not in removed])
+                    removed |= dict.fromkeys(
+                        self._contests.rivals(other, [one for one in members if one not in removed])
+                    )
             pieces = {piece.fragment: piece for fact in removed for piece in self._cheapest_cut(fact)}
             options.append(sorted(pieces.values(), key=lambda piece: (piece.path, piece.start)))
         return min(options, key=len)

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import UTC, date, datetime
+from functools import cached_property
 from typing import Final
 
+from riverbank.errors import UsageError
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.literals import spell
-from riverbank.model.profile.schema import Role
+from riverbank.model.profile.schema import Role, in_scope
 from riverbank.model.status import Grade, Modality, Status
 from riverbank.model.terms import PGC, STRING, Term, iri, local_name
 from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
@@ -40,9 +42,30 @@ def is_stale(dated: str, stale_days: int | None) -> bool:
 
 
 class Reader:
-    def __init__(self, session: Session) -> None:
+    """`source` has glob patterns. With any, `within` holds the ids of the sources that match, and else it is empty."""
+
+    def __init__(self, session: Session, source: Collection[str] = ()) -> None:
         self.session = session
         self.pool = read_pool(session)
+        self.within = _sources_matching(session, source) if source else {}
+        self._paths = set(self.within.values())
+
+    @cached_property
+    def is_semantic(self) -> bool:
+        return bool(self.session.semantic.judge())
+
+    def covers(self, path: str) -> bool:
+        return not self.within or path in self._paths
+
+    def is_within(self, fact: Fact) -> bool:
+        """Whether the sources that the reader is narrowed to state the fact, or all of its premises."""
+        return not self.within or {self.covers(piece.path) for piece in self.support(fact)} == {True}
+
+    def facts_within(self, ids: Collection[int]) -> list[Fact]:
+        return list(filter(self.is_within, self.facts(ids).values()))
+
+    def _narrowed(self, evidence: list[Evidence]) -> list[Evidence]:
+        return [piece for piece in evidence if self.covers(piece.path)] or evidence
 
     def facts(self, ids: Collection[int]) -> dict[int, Fact]:
         """Returns the facts in the order of `ids`, which may include statement ids."""
@@ -82,7 +105,7 @@ class Reader:
                 modality=Modality(row.modality),
                 status=Status(row.status),
                 confidence=row.confidence,
-                evidence=evidence[row.id],
+                evidence=self._narrowed(evidence[row.id]),
                 kind="statement",
                 scope=text[row.scope],
                 quantities=quantities[row.id],
@@ -119,7 +142,7 @@ class Reader:
                 modality=modality,
                 status=Status(row.status),
                 confidence=row.confidence,
-                evidence=evidence[row.id],
+                evidence=self._narrowed(evidence[row.id]),
             )
         return facts
 
@@ -199,6 +222,17 @@ class Reader:
             return f"{subject} {verb} {value}"
         stance = f"{verb} be " if modality is not Modality.IS else "not " if denied else ""
         return f"{subject} — {self.pool.title(predicate)}: {stance}{value}"
+
+
+def _sources_matching(session: Session, patterns: Collection[str]) -> dict[int, str]:
+    sources, found = session.sources.all_sources(), dict[int, str]()
+    for pattern in patterns:
+        own = {row.id: row.path for row in sources if in_scope(row.path, pattern) or in_scope(row.location, pattern)}
+        if not own:
+            known = f", such as {min(row.path for row in sources)}" if sources else ""
+            raise UsageError(f"No source matches “{pattern}”. Give a glob, a folder or a compiled file's path{known}.")
+        found |= own
+    return found
 
 
 def _period(evidence: list[Evidence]) -> str:

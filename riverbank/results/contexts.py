@@ -66,8 +66,8 @@ class Procedure(Value):
 class Context(Value):
     """The context retrieved for a question. `str()` returns `text`, which is ready to go into a prompt.
 
-    `answers` has the ids of the facts that answer the question. If there are none, `may_answer` has the citation
-    numbers of the absences or passages that might.
+    `answers` has the ids of the facts or statements that answer the question. If there are none, `may_answer` has the
+    citation numbers of the absences or passages that might, and `possible_answers` the ids of the statements in those.
     """
 
     text: str
@@ -85,6 +85,7 @@ class Context(Value):
     refusals: list[Refusal] = field(default_factory=list)
     procedures: list[Procedure] = field(default_factory=list)
     statements: list[Fact] = field(default_factory=list)
+    possible_answers: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text

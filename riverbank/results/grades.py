@@ -1,6 +1,6 @@
 """Result types for checked claims, graded answers, replays and boundary breaches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
@@ -33,7 +33,10 @@ class ClaimState(StrEnum):
 
 @dataclass(frozen=True)
 class Check(Value):
-    """`read_as` is the parsed claim. `evidence`, `history`, `sentence` and `trace` describe the first of `facts`."""
+    """`read_as` is the parsed claim. `evidence`, `history`, `sentence` and `trace` describe the first of `facts`.
+
+    If that is a statement, `differs` has the words that differ, the claim's and then its own, or is empty.
+    """
 
     claim: str
     epistemic_state: ClaimState
@@ -48,6 +51,7 @@ class Check(Value):
     normative_clearance: Clearance
     normative_detail: str
     refusals: list[Refusal]
+    differs: list[str] = field(default_factory=list)
 
 
 class Problem(TypedDict):
@@ -77,6 +81,15 @@ class ValidationInfo(TypedDict):
 
 
 @dataclass(frozen=True)
+class UnsupportedSpan(Value):
+    """Words of an answer that its context doesn't support. `text` is the answer from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Assessment(Value):
     """A graded answer. `str()` returns `answer`, which holds the refusal instead if a boundary refused it."""
 
@@ -87,6 +100,7 @@ class Assessment(Value):
     normative_clearance: Clearance
     normative_detail: str
     refusals: list[Refusal]
+    unsupported: list[UnsupportedSpan] = field(default_factory=list, kw_only=True)
 
     def __str__(self) -> str:
         return self.answer

@@ -84,15 +84,16 @@ def _extend(reader: Reader, question: Question, paths: list[Path], ways: dict[st
         forward=[ids[name] for name, way in ways.items() if Way.FORWARD in way and name not in ordered],
         backward=[ids[name] for name, way in ways.items() if Way.BACKWARD in way],
         most=MOST_VALUES + 1,
+        within=reader.within,
     )
     further = [
         Path(path.start, ends(fact)[1], (*path.facts, fact), fact.object_label)
         for name in ordered
         for path in paths
         if path.end is not None and path.end in starts
-        for fact in reader.facts(steps_under(reader, path.end, name)).values()
+        for fact in reader.facts_within(steps_under(reader, path.end, name))
     ]
-    for fact in sorted(reader.facts(found).values(), key=lambda fact: fact.text):
+    for fact in sorted(reader.facts_within(found), key=lambda fact: fact.text):
         subject, value = ends(fact)
         for path in (one for one in paths if one.end in starts and fact not in one.facts):
             if path.end == subject and Way.FORWARD in ways[fact.predicate]:

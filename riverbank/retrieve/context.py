@@ -22,16 +22,20 @@ class ScreenedContext(NamedTuple):
 
 def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
     found = retrieve(reader, read_question(reader, text))
-    facts = list({one.iri: one for one in (*found.answering.facts, *found.leads, *found.facts)}.values())
-    cautions = Cautions(reader, facts, [hit.row.id for hit in found.hits])
+    hits = found.ranking.hits
+    cautions = Cautions(reader, found.question, [hit.row.id for hit in hits])
     writer = Writer(reader, found, cautions, max_tokens, Screen())
     writer.write()
     state = writer.state()
     unscreened = context = writer.context(state)
 
-    facts += [claim for conflict in cautions.conflicts for claim in (*conflict.claims, *conflict.disputed_facts)]
-    possible = find_breaches(reader, facts, [hit.row for hit in found.hits])
-    shown, fragments = set(map(fact_id, (*writer.facts.values(), *found.answering.facts))), set(writer.passages)
+    facts = [*found.answering.facts, *found.statements, *found.leads, *found.facts]
+    if any(profile.boundaries for profile in reader.pool.profiles):
+        # Withholding makes room for other text, so every conflict that it could bring in is screened too.
+        cautions.explain_all(facts)
+        facts += [claim for conflict in cautions.conflicts for claim in (*conflict.claims, *conflict.disputed_facts)]
+    possible = find_breaches(reader, list({one.iri: one for one in facts}.values()), [hit.row for hit in hits])
+    shown, fragments = set(map(fact_id, (*writer.facts.values(), *found.answers))), set(writer.passages)
     screen = Screen(possible)
     if screen.withholds_any or any(map(screen.withholds_absence, context.absences)):
         refusals = rule(one.within(shown, fragments) for one in possible).refusals

@@ -1,9 +1,10 @@
 """Entity linking: finds the names in a question or a claim, and links them to entities and fragments."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from riverbank.model.names import bounded, legal_form, name_key
 from riverbank.retrieve.lexicon import Lexicon
@@ -12,11 +13,13 @@ from riverbank.store.queries.search import HandleMatch
 from riverbank.store.session import Session
 from riverbank.text.handles import EXACT, handle, handles_of
 from riverbank.text.proper_names import find_names
-from riverbank.text.stems import STOP_WORDS, Word
+from riverbank.text.stems import ACRONYMS, STOP_WORDS, Word
 from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS
 from riverbank.text.words.nouns import DEMONYMS, HONORIFICS, OFFICES
 
 _LONGEST_NAME = 20
+_SYMBOL = re.compile(r"\+|#|^\.|\d+(?:\.\d+)+")
+_GOES_ON = re.compile(r"(?<=\d)\.\d")
 _COMMON = FUNCTION_WORDS | STOP_WORDS | ASKING | BROAD | COMPARING | DOCUMENTS | OF_TIME
 _OUTSIDE_A_NAME = _COMMON - BROAD
 
@@ -44,11 +47,11 @@ class LinkedName:
 def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word]) -> list[LinkedName]:
     """Returns the names in text order. A capitalised name that the store doesn't have is returned with no entity."""
     capitals = _capitals(words, lexicon)
-    spans = dict(_spans(words, capitals, lexicon))
+    spans = {span: _keys(key, text, words, span, lexicon) for span, key in _spans(words, capitals, lexicon)}
     runs = {
         run: handles_of(text[words[run[0]].start : words[run[-1]].end]) for run in _runs(text, words, capitals, lexicon)
     }
-    wanted = {one for key in spans.values() for one in lexicon.aliases.get(key, (key,))}.union(*runs.values())
+    wanted = set[str]().union(*spans.values(), *runs.values())
     rows: dict[str, list[HandleMatch]] = defaultdict(list)
     for row in session.search.named_by(handles=list(wanted), with_names=True):
         rows[row.handle].append(row)
@@ -56,7 +59,10 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
     names: list[LinkedName] = []
     taken: set[int] = set()
     for span in sorted(spans, key=lambda span: (-len(span), -len(capitals.intersection(span)), span.start)):
-        found = [row for key in lexicon.aliases.get(spans[span], (spans[span],)) for row in rows.get(key, ())]
+        found = [row for key in spans[span] for row in rows.get(key, ())]
+        found = _as_written(found, text, words[span.start].start, words[span.stop - 1].end)
+        if found and _is_a_relation(words, span, found, lexicon):
+            continue
         if found and capitals and capitals.isdisjoint(span) and _is_one_word(words, span):
             found = [
                 row for row in found if row.written[:1].islower() or (row.fragment is not None and row.strength > 0.8)
@@ -80,6 +86,35 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
             elif not whole.about:
                 whole.about = {key: (at, 0.5 * sure) for one in inside for key, (at, sure) in one.about.items()}
     return sorted(names, key=lambda one: one.place.start)
+
+
+def _keys(key: str, text: str, words: list[Word], span: range, lexicon: Lexicon) -> list[str]:
+    """The handles to look a span up by. An entity's has "and" for an ampersand, and a heading's has nothing."""
+    written = text[words[span.start].start : words[span.stop - 1].end]
+    keys = [key, handle(written.replace("&", " and "))] if "&" in written else [key]
+    return [one for own in keys for one in lexicon.aliases.get(own, (own,))]
+
+
+def _symbols(name: str) -> list[str]:
+    return _SYMBOL.findall(name)
+
+
+def _as_written(rows: list[HandleMatch], text: str, start: int, end: int) -> list[HandleMatch]:
+    """A handle has no symbols, so this parts S24+ from S24, .NET from Net, and 3.1 from 31."""
+    start -= bool(re.search(r"(?:^|\s)\.$", text[max(0, start - 2) : start]))
+    if _GOES_ON.match(text, end):  # it is the "Python 3" of "Python 3.1"
+        return []
+    written = _symbols(text[start : end + (text[end : end + 1] == "+")])
+    others = {row.entity for row in rows if row.written and _symbols(row.written) != written}
+    others -= {row.entity for row in rows if row.written and _symbols(row.written) == written}
+    return [row for row in rows if row.entity not in others]
+
+
+def _is_a_relation(words: list[Word], span: range, rows: list[HandleMatch], lexicon: Lexicon) -> bool:
+    """Whether the span is like "the CEO of Altex", which a sentence may open with but which names no entity."""
+    own = [words[at] for at in span]
+    is_a_phrase = any(one.stem in lexicon.vocabulary and other.plain == "of" for one, other in pairwise(own))
+    return is_a_phrase and not any(row.written or row.strength == 1 for row in rows)
 
 
 def entities_named(session: Session, lexicon: Lexicon, name: str) -> set[int]:
@@ -136,7 +171,8 @@ def _capitals(words: list[Word], lexicon: Lexicon) -> set[int]:
 
 
 def _is_common(word: Word, lexicon: Lexicon) -> bool:
-    return word.plain in _COMMON or word.plain in lexicon.fillers or word.stem in lexicon.vocabulary
+    is_listed = word.plain in _COMMON or word.plain in lexicon.fillers or word.stem in lexicon.vocabulary
+    return is_listed and word.text not in ACRONYMS
 
 
 def _spans(words: list[Word], capitals: set[int], lexicon: Lexicon) -> Iterator[tuple[range, str]]:

@@ -4,23 +4,31 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from riverbank.read.reader import Reader
 from riverbank.retrieve.entity_linking import LinkedName, link_names
 from riverbank.retrieve.lexicon import Lexicon, lexicon_of
-from riverbank.retrieve.question_words import ASKING, OPENINGS, PAST, AnswerType
+from riverbank.retrieve.question_words import ASKING, OPENINGS, PAST, REMEDIES, WHAT_TO_DO, AnswerType
 from riverbank.retrieve.relation_linking import LinkedRelation, find_steps
 from riverbank.store.term_ids import storable
 from riverbank.text.lemmas import is_past
-from riverbank.text.stems import STOP_WORDS, Word, stems_of, word_id, words
+from riverbank.text.stems import Word, joined, stem, stems_of, word_id, words
+from riverbank.text.synonyms import WEAK, related_stems
 
 _MOST_WORDS, _MOST_NAMES, _LONGEST = 150, 8, 20_000
 _OPENINGS = [(re.compile(pattern), wanted) for pattern, wanted in OPENINGS.items()]
+_OF_A_SYNONYM, _OF_A_WEAK_WORD, _OF_A_REMEDY = 0.5, 0.4, 1.0
+_REMEDIES = frozenset(map(stem, REMEDIES))
 
 
 @dataclass(frozen=True)
 class Question:
-    """A parsed question. For each stem, `counts` has the number of fragments with it, and `weights` its BM25 IDF."""
+    """A parsed question. For each stem, `counts` has the number of fragments with it, and `weights` its BM25 IDF.
+
+    `spellings` maps a stem to the compounds that it makes with its neighbours, and `synonyms` to other words for it.
+    Both hold only what the store has, and `counts` covers them too.
+    """
 
     text: str
     words: list[Word]
@@ -30,6 +38,10 @@ class Question:
     counts: dict[str, int]
     weights: dict[str, float]
     lexicon: Lexicon
+    spellings: dict[str, set[str]]
+    synonyms: dict[str, set[str]]
+    fragments: int
+    wants_a_remedy: bool
 
     @cached_property
     def free(self) -> list[int]:
@@ -44,6 +56,10 @@ class Question:
     @cached_property
     def predicates(self) -> set[str]:
         return {name for step in self.steps for name in step.predicates}
+
+    @cached_property
+    def proper_names(self) -> list[LinkedName]:
+        return [one for one in self.names if not self.written(one.place).islower()]
 
     @property
     def is_of_the_past(self) -> bool:
@@ -61,9 +77,27 @@ class Question:
     def weight(self, stems: set[str]) -> float:
         return sum(self.weights.get(one, 0) for one in stems)
 
+    @cached_property
+    def topic_weights(self) -> dict[str, float]:
+        """`weights`, but lower for a word such as "allowed", which may be rare and still says nothing of the topic."""
+        return {one: weight * (_OF_A_WEAK_WORD if one in WEAK else 1) for one, weight in self.weights.items()}
+
+    @cached_property
+    def search_weights(self) -> dict[str, float]:
+        """The weight of each word to search for. Another word for a stem never counts for more than the stem."""
+        others = {
+            other: share * min(self.topic_weights[own], _idf(self.counts[other], self.fragments))
+            for table, share in ((self.synonyms, _OF_A_SYNONYM), (self.spellings, 1))
+            for own, found in table.items()
+            for other in found
+        }
+        others |= dict.fromkeys(_REMEDIES if self.wants_a_remedy else (), _OF_A_REMEDY)
+        return {one: weight for one, weight in (others | self.topic_weights).items() if self.counts[one]}
+
 
 def read_question(reader: Reader, text: str) -> Question:
     text, lexicon = storable(text[:_LONGEST]), lexicon_of(reader.pool)
+    text = text.lower() if text.isupper() and text.count(" ") > 1 else text
     parts = words(text)[:_MOST_WORDS]
     names = link_names(reader.session, lexicon, text, parts)
     names = [one for one in names if one in sorted(names, key=lambda one: not one.about)[:_MOST_NAMES]]
@@ -71,9 +105,32 @@ def read_question(reader: Reader, text: str) -> Question:
     rest = " ".join("x" if at in named else word.plain for at, word in enumerate(parts))
     wanted = next((kind for pattern, kind in _OPENINGS if pattern.search(rest)), AnswerType.ANYTHING)
 
-    telling = [word for at, word in enumerate(parts) if at in named or word.plain not in STOP_WORDS | ASKING]
-    ids = {one: word_id(one) for word in telling or parts for one in stems_of(word.text)}
+    # "Long" only frames "how long", but says something in "a long incident".
+    framing = {at for at, word in enumerate(parts) if word.plain in ASKING and word.plain != "long"}
+    framing |= {at + 1 for at, word in enumerate(parts) if word.plain == "how" and wanted is AnswerType.AMOUNT}
+    telling = [word for at, word in enumerate(parts) if at in named or at not in framing]
+    telling = telling if any(stems_of(word.text) for word in telling) else parts
+    asked = dict.fromkeys(one for word in telling for one in stems_of(word.text))
+    spellings: dict[str, set[str]] = {one: set() for one in asked}
+    for pair in pairwise(parts):
+        for one in asked.keys() & {word.stem for word in pair}:
+            spellings[one].add(joined(word.plain for word in pair))
+    synonyms = {one: related_stems(one) - asked.keys() for one in asked}
+    wants_a_remedy = bool(re.search(WHAT_TO_DO, rest))
+    remedies = _REMEDIES if wants_a_remedy else ()
+    ids = {one: word_id(one) for one in set(asked).union(remedies, *spellings.values(), *synonyms.values())}
     stored = dict(reader.session.search.word_counts(ids=[0, *ids.values()]))
-    counts = {one: stored.get(number, 0) for one, number in ids.items()}
-    weights = {one: math.log(1 + (stored.get(0, 0) - count + 0.5) / (count + 0.5)) for one, count in counts.items()}
-    return Question(text, parts, names, find_steps(parts, named, lexicon), wanted, counts, weights, lexicon)
+    counts, fragments = {one: stored.get(number, 0) for one, number in ids.items()}, stored.get(0, 0)
+    spellings, synonyms = (
+        {one: kept for one, found in table.items() if (kept := set(filter(counts.__getitem__, found)))}
+        for table in (spellings, synonyms)
+    )
+    weights = {one: _idf(counts[one], fragments) for one in asked}
+    steps = find_steps(parts, named, lexicon)
+    return Question(
+        text, parts, names, steps, wanted, counts, weights, lexicon, spellings, synonyms, fragments, wants_a_remedy
+    )
+
+
+def _idf(count: int, fragments: int) -> float:
+    return math.log(1 + (fragments - count + 0.5) / (count + 0.5))

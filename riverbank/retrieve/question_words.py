@@ -36,6 +36,10 @@ OPENINGS = {
     r"\b(?:city|town|country|place)\b": AnswerType.PLACE,
 }
 
+# Matched in the same way. Such a question asks for a remedy, which a runbook has under one of the REMEDIES.
+WHAT_TO_DO = r"\bwhat (?:\w+ ){0,4}?(?:to|i|we|you|one) do\b|\bhow (?:\w+ ){1,2}(?:fix|resolve|mitigate|remediate)\b"
+REMEDIES = word_set("mitigation mitigations resolution remediation remedy solution workaround fix recovery")
+
 # Words that frame a question and say nothing about its topic.
 ASKING = word_set(
     """tell know explain describe give show list please many much long often frequently name named called need needs

@@ -17,11 +17,11 @@ from riverbank.model.words.names import COUNTRIES
 from riverbank.model.words.quantities import NUMBERS
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve import question_words as asking
+from riverbank.retrieve.candidates import Hit
 from riverbank.retrieve.chains import FactChain, Path, ends
 from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.question_words import AnswerType
-from riverbank.retrieve.rank_passages import Hit
 from riverbank.retrieve.routes import is_comparison
 from riverbank.text import negation
 from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, stems_of

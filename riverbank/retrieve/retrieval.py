@@ -1,9 +1,8 @@
-"""Retrieves and ranks facts, absences and passages for a question, and decides how well they answer it."""
+"""Retrieves and ranks facts, absences and statements for a question, and decides how well they answer it."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.extraction import AbsenceKind
@@ -13,18 +12,19 @@ from riverbank.read.reader import Reader
 from riverbank.results.base import EpistemicState
 from riverbank.results.knowledge import Absence, Fact
 from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
-from riverbank.retrieve.may_answer import mentions_unknown_entity, passages_that_may_answer
+from riverbank.retrieve.graph_limits import GraphLimits
 from riverbank.retrieve.procedures import StepSequence, in_runs, is_ordered
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.rank_facts import AnsweringFacts, FactRanker
-from riverbank.retrieve.rank_passages import Hit, find_passages, fragment_ids
 from riverbank.retrieve.relation_linking import Way
 from riverbank.retrieve.routes import find_routes
+from riverbank.retrieve.statements.answers import Fit, StatementAnswer
+from riverbank.retrieve.statements.ranking import Ranking, rank
 from riverbank.store.term_ids import term_id
 from riverbank.text import negation
 from riverbank.text.stems import stems
 
-_MOST_PASSAGES, _MOST_ABOUT = 8, 24
+_MOST_READ, _MOST_ABOUT = 8, 24
 _ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
 
 
@@ -40,7 +40,8 @@ class Unanswered:
 class Retrieved:
     """The results for a question, best first. `leads` are facts on the path to an answer, and `facts` related ones.
 
-    `runs` holds the answers that are a procedure's steps or commands.
+    `runs` holds the answers that are a procedure's steps or commands. Statements answer only if no fact does, and
+    `statements` are then those among the pieces of `by_statements`.
     """
 
     question: Question
@@ -51,7 +52,21 @@ class Retrieved:
     answering_absences: list[Absence]
     absences: list[Absence]
     gaps: list[Unanswered]
-    hits: list[Hit]
+    ranking: Ranking
+    by_statements: StatementAnswer
+    statements: list[Fact]
+    is_narrowed: bool
+
+    @property
+    def follows_relations(self) -> bool:
+        """Whether the answer may lie a hop away from a page that the question names."""
+        question = self.question
+        named = question.names if question.steps or "s" in question.plain else []
+        return bool(question.steps and self.answering.parts) or any(one.about for one in named)
+
+    @property
+    def answers(self) -> list[Fact]:
+        return self.statements if self.by_statements.fit is Fit.SURE else self.answering.facts
 
     def state(self, shown: Collection[str], doubted: Collection[str]) -> EpistemicState:
         """`shown` has the IRIs of the facts in the context, and `doubted` of those that are in conflict or stale."""
@@ -59,19 +74,12 @@ class Retrieved:
         is_unsure = self.answering.is_unsure or any(fact.iri in doubted for run in self.runs for fact, _ in run.steps)
         if parts and not is_unsure and all(self._holds(part, shown, doubted) for part in parts):
             return "KNOWN"
-        if parts or any(one.kind == AbsenceKind.STATED_NONE for one in self.answering_absences):
-            return "UNCERTAIN"
-        return "UNCERTAIN" if self.covering else "UNKNOWN"
-
-    @cached_property
-    def covering(self) -> list[Hit]:
-        """The passages that may answer the question when no fact and no absence does."""
-        if self.answering.parts or self.answering_absences or mentions_unknown_entity(self.question, self.hits):
-            return []
-        near = fragment_ids(fact for path in self.answering.near for fact in path.facts)
-        return [hit for hit in self.hits if hit.row.id in near] or passages_that_may_answer(
-            self.question, self.hits, self.leads, self.facts
-        )
+        if self.by_statements.fit is Fit.SURE and all(
+            one.iri in shown and one.iri not in doubted and one.status in BELIEVED for one in self.statements
+        ):
+            return "KNOWN"
+        is_stated_none = any(one.kind == AbsenceKind.STATED_NONE for one in self.answering_absences)
+        return "UNCERTAIN" if parts or is_stated_none or self.by_statements.fit else "UNKNOWN"
 
     def _holds(self, part: list[Path], shown: Collection[str], doubted: Collection[str]) -> bool:
         if any(fact.status is Status.DISPUTED for path in part for fact in path.facts):
@@ -101,7 +109,8 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
     session, lexicon = reader.session, question.lexicon
     chains = find_routes(reader, question)
     leads = _once([fact for chain in chains for path in chain.paths or chain.stuck for fact in path.facts])
-    hits = find_passages(session, question, leads)[:_MOST_PASSAGES]
+    ranking = rank(reader, question, leads)
+    hits = ranking.hits[:_MOST_READ]
     entities = {entity for one in question.names for entity in sorted(one.entities or one.guesses)[:4]}
     wanted = question.predicates | {name for name, one in lexicon.predicates.items() if one.deontic}
     ids = session.search.facts_around(
@@ -110,7 +119,7 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         predicates=[lexicon.ids[name] for name in wanted],
         most=_MOST_ABOUT,
     )
-    around = sorted(_unordered(reader, reader.facts(ids).values()), key=lambda fact: fact.text)
+    around = sorted(_unordered(reader, reader.facts_within(ids)), key=lambda fact: fact.text)
     answering = FactRanker(question, chains, around, hits).answering()
     for part in answering.parts:
         if not any(is_ordered(reader.pool, path.facts[-1].predicate) for path in part):
@@ -123,6 +132,16 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
     subjects = entities | {path.end for chain in stuck for path in chain.stuck if path.end is not None}
     absences = _absences(reader, question, subjects)
     asked_for = [one for one in absences if not question.names or any(_lacks(chain, one) for chain in stuck)]
+    limits = GraphLimits(question, ranking, answering, leads, around)
+    found = (
+        StatementAnswer()
+        if answering.parts
+        else limits.answer(is_semantic=reader.is_semantic, is_absent=bool(asked_for))
+    )
+    quoted = dict.fromkeys(
+        one.statement for one in found.pieces if one.statement and one.status is not Status.DEPRECATED
+    )
+    gaps = _gaps(question, stuck, asked_for) if not (answering.parts or found.fit) else []
     return Retrieved(
         question=question,
         answering=answering,
@@ -131,8 +150,11 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         facts=_by_relevance(question, around, entities),
         answering_absences=[] if answering.parts and not stuck else asked_for,
         absences=[one for one in absences if one not in asked_for],
-        gaps=_gaps(question, stuck, asked_for) if not answering.parts else [],
-        hits=hits,
+        gaps=[one for one in gaps if not limits.may_state(one.subject)],
+        ranking=ranking,
+        by_statements=found,
+        statements=list(reader.statements(quoted).values()) if quoted else [],
+        is_narrowed=bool(reader.within),
     )
 
 
@@ -172,7 +194,7 @@ def _absences(reader: Reader, question: Question, entities: set[int]) -> list[Ab
         ids = reader.session.search.absences_with(predicates=[question.lexicon.ids[one] for one in question.predicates])
     else:
         ids = []
-    return reader.absences(ids) if ids else []
+    return [one for one in reader.absences(ids) if reader.covers(one.path)] if ids else []
 
 
 def _lacks(chain: FactChain, absence: Absence) -> bool:

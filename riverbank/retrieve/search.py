@@ -1,17 +1,21 @@
 """Searches entities by name, and passages, for the web app."""
 
+from collections import defaultdict
+
+from riverbank.model.statements import Form
 from riverbank.read.entities import entities
 from riverbank.read.pages.paging import rows_before
 from riverbank.read.reader import Reader
 from riverbank.results.contexts import Passage
 from riverbank.results.pages import PAGE_SIZE, Paged, SearchResults
 from riverbank.retrieve.cautions import Cautions
-from riverbank.retrieve.excerpts import Excerpts
+from riverbank.retrieve.excerpts import cut, excerpt
 from riverbank.retrieve.question import read_question
-from riverbank.retrieve.rank_passages import find_passages
+from riverbank.retrieve.statements.pieces import Piece
+from riverbank.retrieve.statements.ranking import rank
 from riverbank.text.stems import plain_words
 
-_PASSAGE_LENGTH = 320
+_PIECES, _PASSAGE_LENGTH = 2, 600
 
 
 def search(reader: Reader, text: str, page: int) -> SearchResults:
@@ -24,9 +28,13 @@ def search(reader: Reader, text: str, page: int) -> SearchResults:
     passages = []
     if parts and page == 1:
         question = read_question(reader, text)
-        hits = find_passages(reader.session, question, [])
-        cautions = Cautions(reader, [], [hit.row.id for hit in hits])
-        for row in (hit.row for hit in hits):
-            if excerpt := Excerpts(row.text, question.weights, ()).within(_PASSAGE_LENGTH):
-                passages.append(Passage(row.path, row.line, row.title, excerpt, cautions.about(row.id)[0]))
+        ranking = rank(reader, question)
+        cautions = Cautions(reader, question, [hit.row.id for hit in ranking.hits])
+        by_fragment: dict[int, list[Piece]] = defaultdict(list)
+        for piece in (one for one in ranking.pieces if one.form is not Form.FIELD):
+            by_fragment[piece.hit.row.id].append(piece)
+        for pieces in by_fragment.values():
+            row, best = pieces[0].hit.row, pieces[:_PIECES]
+            caution = next(filter(None, (cautions.about(row.id, one.start, one.end)[0] for one in best)), None)
+            passages.append(Passage(row.path, row.line, row.title, cut(excerpt(best), _PASSAGE_LENGTH), caution))
     return SearchResults(Paged.of(list(found.values()), page, rows[0].total if rows else 0), passages)

@@ -88,16 +88,22 @@ class ContextText:
         place = citation.path if re.fullmatch(r"[\w./-]+", citation.path) else quoted(citation.path)
         line = f"{place}:{citation.line}{details}"
         if known := self.citations.get(key + line):
-            self.citations[key + line] = replace(known, facts=list(dict.fromkeys((*known.facts, *citation.facts))))
+            facts = list(dict.fromkeys((*known.facts, *citation.facts)))
+            # A passage grows, and two statements on one line share a citation.
+            text = citation.text if key else known.text + f" {citation.text}" * (citation.text not in known.text)
+            self.citations[key + line] = replace(
+                citation if key else known, number=known.number, facts=facts, text=text
+            )
             return known.number
         number = len(self.citations) + 1
         self.citations[key + line] = replace(citation, number=number)
         self.write(ContextSection.SOURCES, f"[{number}] {line}")
         return number
 
-    def retell(self, number: int, text: str) -> None:
-        key = next(key for key, citation in self.citations.items() if citation.number == number)
-        self.citations[key] = replace(self.citations[key], text=text)
+    def credit(self, number: int, fact: str) -> None:
+        """Lists a fact under a citation that has already been written."""
+        key, known = next(pair for pair in self.citations.items() if pair[1].number == number)
+        self.citations[key] = replace(known, facts=list(dict.fromkeys((*known.facts, fact))))
 
     def text(self, opening: str) -> str:
         sections = ("\n".join((one.value, *self.lines[one])) for one in ContextSection if self.lines[one])

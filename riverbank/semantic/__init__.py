@@ -1,3 +1,1 @@
-"""Runs small local models for embeddings and natural language inference, and finds nearest neighbours."""
-
-EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+"""Runs small local models for embeddings, reranking and natural language inference, and finds nearest neighbours."""

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
-from riverbank.errors import ModelError, needs_extra
-from riverbank.semantic import EMBEDDING_MODEL
+from riverbank.errors import needs_extra
+from riverbank.semantic.hub import model_file
+from riverbank.semantic.models import EMBEDDING_MODEL
 
 # ONNX Runtime's official builds send telemetry unless this is set before they start.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -15,10 +16,9 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 with needs_extra("local", "Comparing statements by meaning"):
     import numpy as np
     import onnxruntime
-    from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
 
-_LONGEST, _SCOPE_WEIGHT = 128, 0.35
+_DIMENSIONS, _LONGEST, _SCOPE_WEIGHT = 384, 128, 0.35
 # The norm of a stored vector. Its components are bytes, so float32 holds every dot product exactly.
 LENGTH = 300
 
@@ -27,13 +27,9 @@ class StatementEmbedder:
     def __init__(self) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        try:
-            self._tokenizer = Tokenizer.from_file(hf_hub_download(EMBEDDING_MODEL, "tokenizer.json"))
-            weights = hf_hub_download(EMBEDDING_MODEL, "onnx/model_quantized.onnx")
-            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # the hub's client and the runtime raise many kinds
-            cause = " ".join(str(error).split())[:300]
-            raise ModelError(f"The model {EMBEDDING_MODEL} can't be loaded from Hugging Face: {cause}") from error
+        self._tokenizer = Tokenizer.from_file(model_file(EMBEDDING_MODEL, "tokenizer.json"))
+        weights = model_file(EMBEDDING_MODEL, "onnx/model_quantized.onnx")
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
 
@@ -50,6 +46,10 @@ class StatementEmbedder:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return _unit(self._session.run(None, inputs)[0][0].mean(0))
+
+
+def as_matrix(vectors: Sequence[bytes]) -> Any:
+    return np.frombuffer(b"".join(vectors), dtype=np.int8).reshape(len(vectors), _DIMENSIONS).astype(np.float32)
 
 
 def _unit(vector: Any) -> Any:

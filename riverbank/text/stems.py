@@ -5,7 +5,7 @@ import threading
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from riverbank.text.tokens import UNSPACED
 from riverbank.text.words import grammar
 from riverbank.text.words.verbs import IRREGULAR
 
-# The index holds stems, so a source is recorded again when the stemmer changes.
-VERSION = Stemmer.version()
+# The index holds stems, so a source is recorded again when the stemmer or this module's rules change.
+VERSION = f"{Stemmer.version()}, rules 2"
 STOP_WORDS = (
     grammar.AUXILIARIES
     | grammar.ARTICLES
@@ -27,9 +27,18 @@ STOP_WORDS = (
     | grammar.word_set("s me us him them this that these those when and or if of in on at to for by with from as about")
 )
 
+# In capitals these are names, such as the WHO and IT, and no stop words.
+ACRONYMS = frozenset(word.upper() for word in grammar.PRONOUNS | {"who"} if 1 < len(word) < 4 and word != "you")
+
+_THAI_TO_KHMER = "\\u0e01-\\u0eff\\u1000-\\u1049\\u1780-\\u17d3"
 # Chinese and Japanese put no spaces between words, so each character counts as a word.
-_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u00ad])+(?:\+\+|#(?!\w))?")
+_WORD = re.compile(
+    rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u00ad{_THAI_TO_KHMER}])+(?:\+\+|#(?!\w))?"
+)
+# Thai, Lao, Burmese and Khmer run words together, and Korean attaches its particles. They are indexed as bigrams.
+_RUN_TOGETHER = re.compile(rf"([{_THAI_TO_KHMER}\uac00-\ud7a3]+)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_COMPOUND = re.compile(r"\b(?:[^\W\d_]+[-_][^\W_]+|[A-Z]{2,} \d+)\b")
 _UNACCENTED = {
     **dict.fromkeys((*range(0x300, 0x370), 0xAD)),
     **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
@@ -76,12 +85,31 @@ def plain_words(text: str) -> list[str]:
 @lru_cache(maxsize=200_000)
 def stems_of(written: str) -> tuple[str, ...]:
     """The word's stems, or () for a stop word. "DiskFull" gives its own stem and those of "disk" and "full"."""
+    if written in ACRONYMS:
+        return (written,)
+    if not written.isascii() and _RUN_TOGETHER.search(plain := _forms(written)[0]):
+        return tuple(dict.fromkeys(_bigrams(plain)))
     parts = dict.fromkeys((written, *_HUMP.split(written)))
     return tuple(found for plain, found in map(_forms, parts) if plain not in STOP_WORDS)
 
 
+def _bigrams(plain: str) -> Iterator[str]:
+    """Yields the pairs of letters, and the stems of any parts that are in another script."""
+    for at, part in enumerate(_RUN_TOGETHER.split(plain)):
+        yield from (part[start : start + 2] for start in range(max(1, len(part) - 1))) if at % 2 else stems(part)
+
+
 def stems(text: str) -> Iterator[str]:
     return (one for written in _WORD.findall(text) for one in stems_of(written))
+
+
+def joined(parts: Iterable[str]) -> str:
+    return stem("".join(parts))
+
+
+def index_terms(text: str) -> list[str]:
+    """The stems in order, and then each compound as one word, so that "sev1" finds "SEV-1"."""
+    return [*stems(text), *(joined(plain_words(one)) for one in _COMPOUND.findall(text))]
 
 
 def word_id(word: str) -> int:
@@ -90,6 +118,6 @@ def word_id(word: str) -> int:
 
 
 def word_counts(title: str, text: str) -> dict[int, int]:
-    counts = Counter(stems(text))
-    counts.update(dict.fromkeys(stems(title), _TITLE_WEIGHT))
+    counts = Counter(index_terms(text))
+    counts.update(dict.fromkeys(index_terms(title), _TITLE_WEIGHT))
     return {word_id(word): min(count, _MOST_REPEATS) for word, count in counts.items()}

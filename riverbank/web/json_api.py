@@ -26,6 +26,7 @@ class _Body(BaseModel):
 class ContextRequest(_Body):
     question: str
     max_tokens: Tokens = MAX_TOKENS
+    source: str | list[str] | None = None
 
 
 class AskRequest(ContextRequest):
@@ -35,10 +36,12 @@ class AskRequest(ContextRequest):
 class AssessRequest(_Body):
     answer: str
     context: dict[str, Any] | None = None
+    require_citations: bool = True
 
 
 class CheckRequest(_Body):
     claim: str | tuple[str, str, str]
+    source: str | list[str] | None = None
 
 
 class VerdictRequest(_Body):
@@ -75,29 +78,29 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     router = APIRouter(prefix="/api", responses={"4XX": {"model": Error}, "5XX": {"model": Error}})
 
     @router.get("/context")
-    def get_context(question: str, max_tokens: Tokens = MAX_TOKENS) -> Context:
+    def get_context(question: str, max_tokens: Tokens = MAX_TOKENS, source: str | None = None) -> Context:
         """What the store has on a question, as text for a prompt."""
-        return kb.rag_context(question, max_tokens)
+        return kb.rag_context(question, max_tokens, source=source)
 
     @router.post("/context")
     def context(given: ContextRequest) -> Context:
         """The same, with the question kept out of the URL."""
-        return kb.rag_context(given.question, given.max_tokens)
+        return kb.rag_context(given.question, given.max_tokens, source=given.source)
 
     @router.post("/ask")
     def ask(given: AskRequest) -> Answer:
         """A graded answer, from the configured model or the facts alone."""
-        return kb.ask(given.question, given.max_tokens, use_model=given.use_model)
+        return kb.ask(given.question, given.max_tokens, source=given.source, use_model=given.use_model)
 
     @router.post("/assess")
     def assess(given: AssessRequest) -> Assessment:
         """Grades an answer against the context that it cites."""
-        return kb.assess(given.answer, given.context)
+        return kb.assess(given.answer, given.context, require_citations=given.require_citations)
 
     @router.post("/check")
     def check(given: CheckRequest) -> Check:
         """The state of a sentence or a triple."""
-        return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout))
+        return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout), source=given.source)
 
     @router.get("/conflicts")
     def conflicts(page: Page = 1, suspected: bool = False) -> Paged[Conflict]:

@@ -57,17 +57,24 @@ def make_server(kb: KnowledgeBase, *, reviewer: str | None = None, unguarded: bo
             )
 
     @server.tool(annotations=_READS, structured_output=False)
-    def context(question: str, max_tokens: Annotated[int, Field(ge=1, le=MAX_CONTEXT_TOKENS)] = MAX_TOKENS) -> str:
-        """What is known on a question: facts with statuses and citations, conflicts, absences and passages."""
+    def context(
+        question: str,
+        max_tokens: Annotated[int, Field(ge=1, le=MAX_CONTEXT_TOKENS)] = MAX_TOKENS,
+        source: str | None = None,
+    ) -> str:
+        """What is known on a question: facts with statuses and citations, conflicts, absences and passages.
+
+        `source` narrows it to the files that match a glob or are in a folder.
+        """
         with _told():
-            return kb.rag_context(question, max_tokens).text
+            return kb.rag_context(question, max_tokens, source=source).text
 
     @server.tool(annotations=_READS)
-    def check(claim: str) -> dict[str, Any]:
+    def check(claim: str, source: str | None = None) -> dict[str, Any]:
         """Whether one claim is EVIDENCED, CONTRADICTED, AMBIGUOUS or unverified. Give a sentence, or "s | p | o"."""
         with _told():
-            found = kb.check(claim)
-        keys = ("epistemic_state", "stage", "detail", "read_as", "normative_clearance", "normative_detail")
+            found = kb.check(claim, source=source)
+        keys = ("epistemic_state", "stage", "detail", "read_as", "differs", "normative_clearance", "normative_detail")
         return {key: getattr(found, key) for key in keys} | {"facts": list(map(_brief, found.facts[:10]))}
 
     @server.tool(annotations=_READS, structured_output=False)

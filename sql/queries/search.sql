@@ -1,4 +1,5 @@
 -- What a context reads. These are planned once for a connection, so each reaches its rows by index, and few of them.
+-- `within` has the sources that a call is narrowed to, and is empty for all of them.
 
 -- count_words --
 -- Adds the sources' fragments to the counts, or with a sign of -1 takes them out. Returns the words that no text has.
@@ -52,6 +53,8 @@ WITH candidate AS (
         SELECT m.fragment FROM name n JOIN mention m ON m.name = n.id WHERE n.entity = e.id LIMIT 30
     ) m
     UNION
+    (SELECT id FROM fragment WHERE source = ANY (%(within)s::bigint[]) LIMIT 1000)
+    UNION
     SELECT unnest(%(ids)s::bigint[])
 ), scored AS (
     SELECT c.id, f.* FROM candidate c, LATERAL (
@@ -62,7 +65,8 @@ WITH candidate AS (
                 FROM unnest(%(words)s::integer[], %(weights)s::real[]) q (id, weight) OFFSET 0
             ) counted
         ) AS score
-        FROM fragment f WHERE f.id = c.id OFFSET 0
+        FROM fragment f
+        WHERE f.id = c.id AND (cardinality(%(within)s::bigint[]) = 0 OR f.source = ANY (%(within)s::bigint[])) OFFSET 0
     ) f
 ), chosen AS (
     (SELECT id, score FROM scored ORDER BY score DESC, id LIMIT %(best)s)
@@ -80,6 +84,23 @@ SELECT c.id, c.score, f.* FROM chosen c, LATERAL (
     FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = c.id OFFSET 0
 ) f;
 
+-- statements_in_fragments --
+SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL (
+    SELECT e.statement AS id, e.char_start, e.char_end, s.status, s.form,
+        (SELECT lexical FROM term WHERE id = s.text) AS text, (SELECT lexical FROM term WHERE id = s.scope_parts) AS scope
+    FROM statement_evidence e JOIN statement s ON s.id = e.statement WHERE e.fragment = p.id ORDER BY e.char_end
+) found;
+
+-- fragments_of_statements --
+SELECT found.fragment FROM unnest(%(ids)s::bigint[]) s (id), LATERAL (
+    SELECT fragment FROM statement_evidence
+    WHERE statement = s.id AND (cardinality(%(within)s::bigint[]) = 0 OR source = ANY (%(within)s::bigint[]))
+    ORDER BY grade, id LIMIT 1
+) found;
+
+-- statements_of_sources --
+SELECT e.statement FROM fragment f JOIN statement_evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
+
 -- mentions_in --
 -- The names in the fragments, each with the source that a link or a short name leads to.
 SELECT f.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) f (id), LATERAL (
@@ -91,13 +112,20 @@ SELECT f.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) f (id), LATERAL 
 ) found;
 
 -- facts_along --
--- The live facts with one of the predicates that start from the subjects, or end at the objects.
+-- The live facts with one of the predicates that start from the subjects, or end at the objects. Inferred facts have
+-- no evidence, so the caller narrows those.
 SELECT f.id FROM unnest(%(subjects)s::bigint[]) e (id), unnest(%(forward)s::bigint[]) p (id), LATERAL (
-    SELECT id FROM fact WHERE subject = e.id AND predicate = p.id AND status <> 'deprecated' LIMIT %(most)s
+    SELECT id FROM fact t WHERE subject = e.id AND predicate = p.id AND status <> 'deprecated' AND (
+        cardinality(%(within)s::bigint[]) = 0
+        OR (SELECT bool_or(source = ANY (%(within)s::bigint[])) FROM evidence WHERE fact = t.id) IS NOT FALSE
+    ) LIMIT %(most)s
 ) f
 UNION
 SELECT f.id FROM unnest(%(subjects)s::bigint[]) e (id), unnest(%(backward)s::bigint[]) p (id), LATERAL (
-    SELECT id FROM fact WHERE object = e.id AND predicate = p.id AND status <> 'deprecated' LIMIT %(most)s
+    SELECT id FROM fact t WHERE object = e.id AND predicate = p.id AND status <> 'deprecated' AND (
+        cardinality(%(within)s::bigint[]) = 0
+        OR (SELECT bool_or(source = ANY (%(within)s::bigint[])) FROM evidence WHERE fact = t.id) IS NOT FALSE
+    ) LIMIT %(most)s
 ) f;
 
 -- steps_under --

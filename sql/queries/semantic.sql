@@ -31,6 +31,13 @@ FROM statement_places() p JOIN embedding e ON e.statement = p.id AND e.settings 
     LEFT JOIN neighbourhood n ON n.statement = p.id AND n.place = p.place AND n.settings = %(settings)s
 ORDER BY p.id;
 
+-- vectors_fingerprint --
+-- A number that changes with the result of `vectors`.
+SELECT coalesce(bit_xor(i.id), 0) FROM indexed_statement i JOIN embedding e ON e.statement = i.id WHERE e.settings = %(settings)s;
+
+-- vectors --
+SELECT i.id, e.vector FROM indexed_statement i JOIN embedding e ON e.statement = i.id WHERE e.settings = %(settings)s ORDER BY i.id;
+
 -- unjudged --
 SELECT * FROM unnest(%(ones)s::bigint[], %(others)s::bigint[]) w (one, other)
 WHERE NOT EXISTS (SELECT FROM judgement WHERE one = w.one AND other = w.other AND settings = %(settings)s);

@@ -39,7 +39,9 @@ GRADES = [
     (ACME, "Acme was founded in 1995 {cedar}.", "KNOWN", None),
     (GLOBEX, "Fjord audits Globex {Fjord}.", "KNOWN", None),
     (GLOBEX, "Globex is not audited by Umbra {Umbra}.", "KNOWN", None),
-    (ACME, "Acme's workshop smells of cedar {cedar}.", "UNCERTAIN", None),
+    (ACME, "Acme's workshop smells of cedar {cedar}.", "KNOWN", None),
+    (ACME, "Acme's workshop smells of pine {cedar}.", "UNCERTAIN", "unsupported_sentence"),
+    (ACME, "Acme's workshop smells of cedar and smoke {cedar}.", "UNCERTAIN", "unsupported_sentence"),
     (ACME, "Acme was founded in 1995 {Oslo}.", "UNCERTAIN", "unsupported_sentence"),
     (ACME, "Acme went bankrupt in 1995 {1995}.", "UNCERTAIN", "unsupported_sentence"),
     (ACME, "Acme's workshop never smells of cedar {cedar}.", "UNCERTAIN", "unsupported_sentence"),
@@ -79,13 +81,11 @@ def test_an_answer_is_graded_by_what_it_cites(known):
 
 def test_the_score_is_that_of_the_weakest_sentence_and_the_thresholds_are_the_profiles(known, project):
     context = known.rag_context(ACME)
-    strong, both = (
-        cite(context, f"Acme is based in Oslo {{Oslo}}.{more}") for more in ("", " It smells of cedar {cedar}.")
-    )
-    assert [known.assess(one, context).confidence_score for one in (strong, both)] == [0.9, 0.6]
+    strong, weak = (cite(context, one) for one in ("It smells of cedar {cedar}.", "Acme is based in Oslo {Oslo}."))
+    assert [known.assess(one, context).confidence_score for one in (strong, f"{strong} {weak}")] == [0.95, 0.9]
     for policy, state in (("{known: 0.95}", "UNCERTAIN"), ("{known: 0.95, uncertain: 0.92}", "UNKNOWN")):
         project.compile(f"{SUPPLIERS}answer_policy: {policy}")
-        assert known.assess(strong, context).epistemic_state == state
+        assert known.assess(weak, context).epistemic_state == state
 
 
 def test_a_context_can_be_given_as_its_json_and_not_as_its_text(known, cli):
@@ -104,7 +104,7 @@ def test_a_context_can_be_given_as_its_json_and_not_as_its_text(known, cli):
         ("Is Globex audited by Umbra?", "KNOWN", ["not Umbra"]),
         ("When was Globex founded?", "UNCERTAIN", ["1980 (disputed)", "1981 (disputed)"]),
         ("Where is Globex based?", "UNCERTAIN", ["Paris (speculative)"]),
-        ("What does Acme's workshop smell of?", "UNCERTAIN", ["cedar"]),
+        ("What does Acme's workshop smell of?", "KNOWN", ["cedar"]),
         ("Who audits Acme?", "UNKNOWN", ["No auditor is named."]),
         ("When was Initech founded?", "UNKNOWN", ["I don't know"]),
     ],

@@ -3,7 +3,7 @@
 import click
 
 from riverbank import defaults
-from riverbank.cli.options import Command, logged, open_store, reporting, write_json
+from riverbank.cli.options import Command, logged, narrowed, open_store, reporting, write_json
 from riverbank.cli.terminal import write
 
 
@@ -16,10 +16,11 @@ def _max_tokens(command: Command) -> Command:
 @click.command()
 @click.argument("question")
 @_max_tokens
+@narrowed
 @reporting
-def context(question: str, max_tokens: int, as_json: bool) -> None:
+def context(question: str, max_tokens: int, source: tuple[str, ...], as_json: bool) -> None:
     """Write what the store has on a question, as text for a prompt."""
-    found = open_store().rag_context(question, max_tokens)
+    found = open_store().rag_context(question, max_tokens, source=source)
     if as_json:
         write_json(found)
     else:
@@ -29,18 +30,27 @@ def context(question: str, max_tokens: int, as_json: bool) -> None:
 @click.command()
 @click.argument("question")
 @_max_tokens
+@narrowed
 @click.option("--profile", metavar="NAME|FILE", help="The profile whose model answers.")
-@click.option("--no-model", is_flag=True, help="Answer from the facts alone.")
+@click.option("--no-model", is_flag=True, help="Answer with the facts or statements themselves.")
 @logged
 @reporting
-def ask(question: str, max_tokens: int, profile: str | None, no_model: bool, log: str | None, as_json: bool) -> None:
+def ask(
+    question: str,
+    max_tokens: int,
+    source: tuple[str, ...],
+    profile: str | None,
+    no_model: bool,
+    log: str | None,
+    as_json: bool,
+) -> None:
     """Answer a question with citations, and say how far the answer can be trusted.
 
-    It uses the model of the profile or the environment. With none, it answers from the facts alone.
+    It uses the model of the profile or the environment. With none, it quotes the facts or statements that answer.
     """
     from riverbank.cli.render_grades import show_answer
 
-    found = open_store().ask(question, max_tokens, profile=profile, use_model=not no_model, log=log)
+    found = open_store().ask(question, max_tokens, profile=profile, use_model=not no_model, log=log, source=source)
     if as_json:
         write_json(found)
     else:

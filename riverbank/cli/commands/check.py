@@ -6,7 +6,7 @@ from collections import Counter
 import click
 
 from riverbank import defaults
-from riverbank.cli.options import caps, logged, open_store, reporting, write_json
+from riverbank.cli.options import caps, logged, narrowed, open_store, reporting, write_json
 from riverbank.cli.terminal import counted, one_line
 
 
@@ -16,10 +16,13 @@ from riverbank.cli.terminal import counted, one_line
 @click.option(
     "--budget", metavar="SECONDS", type=float, default=defaults.CHECK_BUDGET, show_default=True, help="For each claim."
 )
+@narrowed
 @logged
 @reporting
-def check(claim: tuple[str, ...], file: str | None, budget: float, log: str | None, as_json: bool) -> None:
-    """Give a claim its one state, with the evidence and the fact's history.
+def check(
+    claim: tuple[str, ...], file: str | None, budget: float, source: tuple[str, ...], log: str | None, as_json: bool
+) -> None:
+    """Give a claim its one state, with the fact or statement that decides it.
 
     CLAIM is a sentence, a triple as three arguments or as "Acme | founded | 1997", or a file. The exit status is 1 if a
     claim is contradicted or breaches a boundary.
@@ -31,9 +34,9 @@ def check(claim: tuple[str, ...], file: str | None, budget: float, log: str | No
     file = file or (claim[0] if len(claim) == 1 and os.path.isfile(claim[0]) else None)  # noqa: PTH113
     kb = open_store()
     if file:
-        found = kb.check_file(file, budget=budget, log=log)
+        found = kb.check_file(file, budget=budget, log=log, source=source)
     else:
-        found = [kb.check(claim if claim[1:] else claim[0], budget=budget, log=log)]
+        found = [kb.check(claim if claim[1:] else claim[0], budget=budget, log=log, source=source)]
     if as_json:
         write_json({"claims": found} if file else found[0])
     else:

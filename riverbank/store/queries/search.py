@@ -32,6 +32,17 @@ class RankedFragment(NamedTuple):
     iri: str
 
 
+class StatementInFragment(NamedTuple):
+    fragment: int
+    id: int
+    char_start: int
+    char_end: int
+    status: str
+    form: str
+    text: str
+    scope: str
+
+
 class MentionInFragment(NamedTuple):
     fragment: int
     written: str
@@ -94,13 +105,23 @@ class SearchQueries(Queries):
         words: Ids,
         weights: Collection[float],
         best: int,
+        within: Ids,
     ) -> list[RankedFragment]: ...
+
+    @query
+    def statements_in_fragments(self, *, ids: Ids) -> list[StatementInFragment]: ...
+
+    @query
+    def fragments_of_statements(self, *, ids: Ids, within: Ids) -> list[int]: ...
+
+    @query
+    def statements_of_sources(self, *, ids: Ids) -> list[int]: ...
 
     @query
     def mentions_in(self, *, ids: Ids) -> list[MentionInFragment]: ...
 
     @query
-    def facts_along(self, *, subjects: Ids, forward: Ids, most: int, backward: Ids) -> list[int]: ...
+    def facts_along(self, *, subjects: Ids, forward: Ids, most: int, backward: Ids, within: Ids) -> list[int]: ...
 
     @query
     def steps_under(self, *, holder: int, nesting: Ids, predicate: int, most: int) -> list[int]: ...

@@ -3,7 +3,7 @@
 from riverbank.text.words.grammar import word_set
 
 
-def _groups(text: str) -> tuple[tuple[str, ...], ...]:
+def word_groups(text: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(group.split()) for group in text.split(","))
 
 
@@ -25,7 +25,7 @@ GENERIC = word_set(
     send able one hire"""
 )
 # Words in one group count as synonyms in a comparison. The first is the canonical form.
-SYNONYMS = _groups(
+SYNONYMS = word_groups(
     """retain store preserve retention keep hold, delete remove erase purge destroy deletion removal,
     employee staff personnel colleague coworker co-worker, vacation pto, pay reimburse cover subsidize subsidise
     contribute payment reimbursement, approve approval sign-off signoff authorize authorise authorization,
@@ -43,7 +43,7 @@ SYNONYMS = _groups(
     contractor freelancer, disable deactivate revoke"""
 )
 # Statements that use different words from one group are about different things.
-CONTRASTS = _groups(
+CONTRASTS = word_groups(
     """production staging development sandbox qa, full part temporary seasonal,
     employee contractor intern vendor visitor guest customer volunteer partner freelancer dependent student,
     internal external, inbound outbound, incoming outgoing, upstream downstream, input output, read write,

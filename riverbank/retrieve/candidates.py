@@ -1,13 +1,15 @@
-"""Ranks fragments for a question by linked names, BM25 score, and multi-hop links from the top fragments."""
+"""Finds the fragments worth reading for a question, by linked names, BM25 score, and hops from the best of them."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from riverbank.model.terms import iri
+from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.question import Question
@@ -19,15 +21,16 @@ from riverbank.text.handles import OTHER_NAME, handles_of
 from riverbank.text.stems import STOP_WORDS, plain_words, stems, word_id
 
 # These bound the work of a search, whatever the size of the store.
-_MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 16
-_BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 8, 4, 16, 8
+_MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 24
+_BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 12, 4, 16, 8
 # Score weights: stating an answer, being about a linked name, BM25 match, and being reached by a hop.
 _STATES, _ABOUT, _WORDS, _LED_TO = 0.3, 1.0, 0.6, 0.9
-_AGAIN, _LEAST = 0.8, 0.08
+_AGAIN, _MOST_HITS = 0.8, 14
 _CUE_REACH, _OPENING, _SHORT = 60, 400, 200
-_FIELDS = re.compile(r"(?:[\w-]+:.*\n?)+")
+_FIELD = re.compile(r"[\w-]+ ?[:=]")
 _LINK = re.compile(r"\[([^\[\]\n]{1,100})\]\((?![a-z]+:|#)(?:[^()\s]*/)?([^()\s/#.]+)[^()\s/]*/?\)")
 _HUMPED = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z]+[a-z\d]*){2,}\b")
+_words_of = lru_cache(maxsize=4096)(plain_words)
 
 
 @dataclass
@@ -38,6 +41,10 @@ class Hit:
     score: float
     bridges: set[str] = field(default_factory=set)
     is_led_to: bool = False
+
+    @property
+    def is_front_matter(self) -> bool:
+        return self.row.line == 2 and bool(_FIELD.match(self.row.text))
 
 
 class _Bridge(NamedTuple):
@@ -51,13 +58,16 @@ def fragment_ids(facts: Iterable[Fact]) -> set[int]:
     return {term_id(iri(piece.fragment)) for fact in facts for piece in fact.evidence[:2]}
 
 
-def find_passages(session: Session, question: Question, answers: list[Fact]) -> list[Hit]:
-    """Returns hits, the best first. `answers` are the facts reached by following the question's relations."""
+def find_fragments(reader: Reader, question: Question, answers: Sequence[Fact], alike: Collection[int]) -> list[Hit]:
+    """Returns hits, the best first.
+
+    `answers` are the facts reached by following the question's relations, and `alike` the fragments found by meaning.
+    """
     stating = fragment_ids(answers[:10])
     rows = _rank(
-        session,
+        reader,
         question,
-        ids=stating.union(*(one.about for one in question.names)),
+        ids=stating.union(alike, *(one.about for one in question.names)),
         sources={source for one in question.names for source, _ in one.about.values()},
         entities={entity for one in question.names if not one.about for entity in sorted(one.entities)[:4]},
         searching=True,
@@ -65,17 +75,22 @@ def find_passages(session: Session, question: Question, answers: list[Fact]) -> 
     top = max((row.score for row in rows), default=0) or 1
     hits = {row.id: Hit(row, _WORDS * (row.score / top) ** 2 + _STATES * (row.id in stating)) for row in rows}
     seeds = _seeds(question, list(hits.values()))
-    for hit in _hops(session, question, seeds, answers):
+    for hit in _hops(reader, question, seeds, answers) if question.steps or question.proper_names else ():
         if hit.row.id in hits:
             known = hits[hit.row.id]
             known.score, known.is_led_to = max(known.score, hit.score + 0.1 * known.score), known not in seeds
         else:
             hits[hit.row.id] = hit
-    return _varied(hits.values())
+    found = _varied(hits.values())
+    return [
+        hit
+        for rank, hit in enumerate(found)
+        if (rank < _MOST_HITS and (hit.score or reader.within)) or hit.row.id in alike
+    ]
 
 
 def _varied(hits: Iterable[Hit]) -> list[Hit]:
-    """Drops duplicates and very low scores, and penalises each further fragment from the same source."""
+    """Drops duplicates, and penalises each further fragment from the same source."""
 
     def order(hit: Hit) -> tuple[object, ...]:
         return -hit.score, hit.row.path, hit.row.line
@@ -85,34 +100,32 @@ def _varied(hits: Iterable[Hit]) -> list[Hit]:
     for hit in sorted(hits, key=order):
         row = hit.row
         if kept.setdefault((row.text, row.title if len(row.text) < _SHORT else ""), hit) is hit:
-            is_front_matter = row.line == 2 and _FIELDS.fullmatch(row.text)
-            hit.score *= _AGAIN ** taken[row.source] * (0.5 if is_front_matter else 1)
+            hit.score *= _AGAIN ** taken[row.source] * (0.5 if hit.is_front_matter else 1)
             taken[row.source] += 1
-    best = max((hit.score for hit in kept.values()), default=0)
-    return sorted((hit for hit in kept.values() if hit.score > _LEAST * best), key=order)
+    return sorted(kept.values(), key=order)
 
 
 def _is_found(name: LinkedName) -> bool:
     return any(strength > OTHER_NAME for _, strength in name.about.values())
 
 
-def _rank(session: Session, question: Question, *, searching: bool, **among: Collection[int]) -> list[RankedFragment]:
-    known = sorted(
-        (one for one, count in question.counts.items() if count), key=lambda one: (question.counts[one], one)
-    )
+def _rank(reader: Reader, question: Question, *, searching: bool, **among: Collection[int]) -> list[RankedFragment]:
+    weights = question.search_weights
+    known = sorted(weights, key=lambda one: (-weights[one], one))
     known = known[:_MOST_SEARCHED_WORDS]
     rare: list[str] = []
     is_found = bool(question.names) and all(map(_is_found, question.names))
     most = _MOST_WITH_RARE_WORDS // (3 if is_found else 1)
     while known[len(rare) :] and sum(map(question.counts.__getitem__, known[: len(rare) + 1])) <= most:
         rare.append(known[len(rare)])
-    return session.search.rank_fragments(
+    return reader.session.search.rank_fragments(
         words=list(map(word_id, known)),
-        weights=[question.weights[one] for one in known],
+        weights=[weights[one] for one in known],
         rare=list(map(word_id, rare)) if searching else [],
         groups=[int_array(map(word_id, group)) for group in _groups(question, known, rare)] if searching else [],
         most=_MOST_IN_A_GROUP,
         best=_BEST * searching,
+        within=reader.within,
         **among,
     )
 
@@ -155,13 +168,13 @@ def _opens_with(question: Question, name: LinkedName, hit: Hit) -> float:
     if _is_found(name):
         return 0
     wanted = {question.words[at].plain for at in name.place} - STOP_WORDS
-    opening = plain_words(hit.row.text[:_OPENING])
+    opening = _words_of(hit.row.text[:_OPENING])
     if not wanted or not wanted.issubset(opening):
         return 0
     return 0.3 + 0.4 * len(wanted) / max(len(wanted), max(map(opening.index, wanted)))
 
 
-def _bridges(session: Session, question: Question, seeds: list[Hit], answers: list[Fact]) -> Iterator[_Bridge]:
+def _bridges(session: Session, question: Question, seeds: list[Hit], answers: Sequence[Fact]) -> Iterator[_Bridge]:
     """Yields names to hop through, favouring those in a fact on the answer path or just after the question's words."""
     own = {entity for one in question.names for entity in one.entities}
     on_the_way = {term_id(iri(end)) for fact in answers for end in (fact.subject, fact.object)} - own
@@ -193,7 +206,8 @@ def _cued(before: str, cues: set[str]) -> float:
     return 0 if nearest is None else 1 / (1 + nearest / 3)
 
 
-def _hops(session: Session, question: Question, seeds: list[Hit], answers: list[Fact]) -> list[Hit]:
+def _hops(reader: Reader, question: Question, seeds: list[Hit], answers: Sequence[Fact]) -> list[Hit]:
+    session = reader.session
     bridges = list(_bridges(session, question, seeds, answers)) if seeds else []
     about: dict[str, list[HandleMatch]] = defaultdict(list)
     keys = {key for bridge in bridges for key in handles_of(bridge.written)}
@@ -213,7 +227,7 @@ def _hops(session: Session, question: Question, seeds: list[Hit], answers: list[
             if worth > targets.get(source, (0,))[0]:
                 targets[source] = worth, bridge
     chosen = sorted(targets, key=lambda source: (-targets[source][0], source))[:_MOST_TARGETS]
-    rows = _rank(session, question, ids=[], sources=chosen, entities=[], searching=False) if chosen else []
+    rows = _rank(reader, question, ids=[], sources=chosen, entities=[], searching=False) if chosen else []
     top = max((row.score for row in rows), default=0) or 1
     best_of = {row.source: row for row in sorted(rows, key=lambda row: (row.score, -row.char_start))}
     worths = {source: targets[source][0] * (0.85 + 0.15 * row.score / top) for source, row in best_of.items()}

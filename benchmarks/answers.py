@@ -1,0 +1,217 @@
+"""How well `rag_context`, `ask`, `check` and `assess` do, and whether their states are right.
+
+    python benchmarks/answers.py company|clapnq|ragtruth|contractnli|aws-docs DATA
+        [--part dev|test] [--semantic] [--baselines] [--work FOLDER] [--show]
+
+The cases in benchmarks/answers/ are model-labelled, and the other sets have the labels of their authors. `test` is held
+out: tune on `dev` only. Of clapnq, ragtruth and contractnli, it is the cases on a third of the documents. With --work
+the stores are kept, so a second run compiles nothing.
+"""
+
+import argparse
+import json
+import statistics
+import tempfile
+import time
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+import baselines
+
+import riverbank
+from riverbank.server import stop_server
+
+CASES = Path(__file__).with_suffix("")
+COMPANY = ("handbook", "policies", "incidents", "gunicorn")
+TOKENS, BYTES = 1000, 3000
+STATES = ("KNOWN", "UNCERTAIN", "UNKNOWN")
+LABELS = {"EVIDENCED": "supported", "INFERRED": "supported", "CONTRADICTED": "contradicted"}
+
+
+def read_lines(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def holds(text: str, spans: list[str]) -> bool:
+    said = " ".join(baselines.tokens(text.replace("\\n", " ")))
+    return any(f" {' '.join(baselines.tokens(span))} " in f" {said} " for span in spans)
+
+
+def cases_of(folder: Path, part: str) -> list[dict]:
+    cases = read_lines(folder / "cases.jsonl")
+    return [one for one in cases if (zlib.crc32(one["documents"][0].encode()) % 3 == 0) == (part == "test")]
+
+
+def write_documents(folder: Path, target: Path) -> dict[str, Path]:
+    paths = {}
+    for one in read_lines(folder / "documents.jsonl"):
+        is_markdown = one["id"].endswith(".md")
+        paths[one["id"]] = path = target / (one["id"] if is_markdown else f"{one['id']}.md")
+        has_a_title = one["title"] and not is_markdown and folder.name != "contractnli"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"# {one['title']}\n\n" * bool(has_a_title) + one["text"], encoding="utf-8")
+    return paths
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part} of {whole} ({part / max(whole, 1):.0%})"
+
+
+class Run:
+    def __init__(self, arguments: argparse.Namespace, work: Path) -> None:
+        self.given, self.data, self.work = arguments, arguments.data.resolve(), work
+        self.times = defaultdict(list)
+
+    @contextmanager
+    def store(self, name: str, documents: Path | None) -> Iterator[riverbank.KnowledgeBase]:
+        """Compiles in the documents' folder, so that citations have the short paths that a user's have."""
+        folder = self.work / f"{name}{'-semantic' * self.given.semantic}.store"
+        try:
+            with riverbank.connect(folder) as kb:
+                if documents:
+                    self.compile(kb, documents)
+                yield kb
+        finally:
+            stop_server(folder)
+
+    def compile(self, kb: riverbank.KnowledgeBase, documents: Path) -> None:
+        with chdir(documents.parent):
+            kb.compile(documents.name, **{"semantic": True} if self.given.semantic else {})
+
+    def timed(self, name: str, call: Callable, *arguments):
+        started = time.perf_counter()
+        found = call(*arguments)
+        self.times[name].append(time.perf_counter() - started)
+        return found
+
+    def searches(self, texts: list[str]) -> dict[str, baselines.Search]:
+        makers = {"BM25": baselines.bm25, "The script": baselines.embed_and_rerank} if self.given.baselines else {}
+        return {name: make(texts) for name, make in makers.items()}
+
+    def company(self) -> None:
+        counts = Counter()
+        for name in COMPANY:
+            cases = read_lines(CASES / f"{name}.{self.given.part}.jsonl")
+            with self.store(name, self.data / "company" / name) as kb:
+                self.questions(kb, [one for one in cases if "question" in one], counts)
+                for case in (one for one in cases if "claim" in one):
+                    found = self.timed("check", kb.check, case["claim"])
+                    counts[case["label"], label := LABELS.get(found.epistemic_state, "unstated")] += 1
+                    if self.given.show and label not in (case["label"], "unstated"):
+                        print(f"{found.epistemic_state}: {case['claim']}\n    {found.facts[0].text}")
+        for name in ("riverbank", *(("BM25", "The script") * self.given.baselines)):
+            print(f"{name}: the answer is in {TOKENS:,} tokens for", share(counts[name], counts[True]))
+        print_states(counts)
+        known = counts[True, "KNOWN"] + counts[False, "KNOWN"]
+        print("Of the KNOWN, the context holds the answer in", share(counts["known and held"], known))
+        print("Of those that `ask` calls KNOWN, its answer holds it in", share(counts["answered"], counts["asked"]))
+        decidable = ("supported", "contradicted")
+        whole = sum(counts[truth, label] for truth in decidable for label in (*decidable, "unstated"))
+        print("True and false claims decided rightly:", share(sum(counts[one, one] for one in decidable), whole))
+        print("  and wrongly:", share(counts[decidable] + counts[decidable[::-1]], whole))
+        print("Unstated claims:", ", ".join(f"{counts['unstated', one]} {one}" for one in (*decidable, "unstated")))
+
+    def questions(self, kb: riverbank.KnowledgeBase, cases: list[dict], counts: Counter) -> None:
+        texts = [f"{one.scope}: {one.text}" for one in kb.statements()] if self.given.baselines else []
+        searches = self.searches(texts)
+        for case in cases:
+            question, spans = case["question"], case["holds"]
+            context = self.timed("rag_context", kb.rag_context, question, TOKENS)
+            is_held, is_known = holds(context.text, spans), context.epistemic_state == "KNOWN"
+            counts.update([bool(spans), (bool(spans), context.epistemic_state)])
+            counts.update({"riverbank": int(is_held), "known and held": int(is_held and is_known)})
+            if is_known and (answer := kb.ask(question, TOKENS, use_model=False)).epistemic_state == "KNOWN":
+                counts.update({"asked": 1, "answered": int(holds(answer.answer, spans))})
+                if self.given.show and not holds(answer.answer, spans):
+                    print(f"KNOWN: {question} {spans}\n    {answer.answer[:400]}")
+        for name, search in searches.items():
+            for case in cases:
+                found = "\n".join(texts[at] for at in self.timed(name, search, case["question"]))
+                counts[name] += holds(found.encode()[:BYTES].decode(errors="ignore"), case["holds"])
+
+    def clapnq(self) -> None:
+        write_documents(self.data / "clapnq", self.work / "clapnq")
+        with self.store("clapnq", self.work / "clapnq") as kb:
+            counts = Counter(
+                (one["label"] == "answerable", self.timed("rag_context", kb.rag_context, one["question"]).epistemic_state)
+                for one in cases_of(self.data / "clapnq", self.given.part)
+            )
+        print_states(counts)
+
+    def ragtruth(self) -> None:
+        """Each answer is graded against its own passages, whole. The answers have no citations."""
+        paths, counts = write_documents(self.data / "ragtruth", self.work / "ragtruth"), Counter()
+        with self.store("ragtruth", self.work / "ragtruth") as kb:
+            for case in cases_of(self.data / "ragtruth", self.given.part):
+                context = kb.rag_context(case["question"], 4 * TOKENS, source=paths[case["documents"][0]].name)
+                found = self.timed("assess", partial(kb.assess, require_citations=False), case["answer"], context)
+                counts[case["label"] == "faithful", found.epistemic_state] += 1
+                marked = {at for span in found.unsupported for at in range(span.start, span.end)}
+                gold = {at for span in case["answer_spans"] for at in range(span["start"], span["end"])}
+                counts.update({"marked": len(marked), "gold": len(gold), "both": len(marked & gold)})
+        print_states(counts, ("Faithful", "Hallucinated"))
+        known = [counts[truth, "KNOWN"] / sum(counts[truth, one] for one in STATES) for truth in (True, False)]
+        print(f"Balanced accuracy of KNOWN against the rest: {(known[0] + 1 - known[1]) / 2:.2f}")
+        precision, recall = counts["both"] / max(1, counts["marked"]), counts["both"] / counts["gold"]
+        print(f"Characters marked as unsupported: precision {precision:.2f}, recall {recall:.2f}")
+
+    def contractnli(self) -> None:
+        """Each contract is compiled alone, since two of them would dispute each other."""
+        paths, counts = write_documents(self.data / "contractnli", self.work / "contracts"), Counter()
+        page = self.work / "contract" / "contract.md"
+        page.parent.mkdir(exist_ok=True)
+        with self.store("contractnli", None) as kb:
+            cases = cases_of(self.data / "contractnli", self.given.part)
+            for name, own in groupby(cases, lambda one: one["documents"][0]):
+                page.write_bytes(paths[name].read_bytes())
+                self.compile(kb, page.parent)
+                for case in own:
+                    found = self.timed("check", kb.check, case["claim"])
+                    counts[case["label"], LABELS.get(found.epistemic_state, "not_mentioned")] += 1
+        right = sum(count for (truth, label), count in counts.items() if truth == label)
+        either = sum(count * pair.count("contradicted") for pair, count in counts.items())
+        f1 = 2 * counts["contradicted", "contradicted"] / either
+        print(f"Accuracy {right / len(cases):.2f} on {len(cases)} claims, contradiction F1 {f1:.2f}")
+        print("\n".join(f"  {truth}, called {label}: {count}" for (truth, label), count in sorted(counts.items())))
+
+    def aws_docs(self) -> None:
+        write_documents(self.data / "aws-docs", self.work / "aws-docs")
+        cases, counts = read_lines(self.data / "aws-docs" / "cases.jsonl"), Counter()
+        with self.store("aws-docs", self.work / "aws-docs") as kb:
+            for case in cases:
+                context = self.timed("rag_context", kb.rag_context, case["question"])
+                pages = list(dict.fromkeys(one.path for one in context.passages))[:3]
+                counts["top"] += any(page.endswith(tuple(case["documents"])) for page in pages)
+        print("The gold page is in the top three for", share(counts["top"], len(cases)))
+
+
+def print_states(counts: Counter, names: tuple[str, str] = ("Answerable", "Unanswerable")) -> None:
+    for truth, name in zip((True, False), names, strict=True):
+        whole = sum(counts[truth, state] for state in STATES)
+        print(f"{name}:", ", ".join(f"{state} {share(counts[truth, state], whole)}" for state in STATES))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("set", choices=("company", "clapnq", "ragtruth", "contractnli", "aws-docs"))
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--part", choices=("dev", "test"), default="dev")
+    parser.add_argument("--work", type=Path)
+    for flag in ("--semantic", "--baselines", "--show"):
+        parser.add_argument(flag, action="store_true")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        work = (arguments.work or Path(scratch)).resolve()
+        work.mkdir(exist_ok=True)
+        run = Run(arguments, work)
+        getattr(run, arguments.set.replace("-", "_"))()
+    print("Median call:", ", ".join(f"{name} {1000 * statistics.median(own):.0f} ms" for name, own in run.times.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""Checks that a text has the kind of thing that a question asks for: a length of time, a count, a person or a name."""
+
+import re
+from functools import lru_cache
+
+from riverbank.model.amounts import one_of
+from riverbank.model.words.quantities import NUMBERS
+from riverbank.retrieve.question import Question
+from riverbank.retrieve.question_words import AnswerType
+from riverbank.text.lemmas import ends_in_s, is_verb
+from riverbank.text.quantities import Dimension, find_quantities
+from riverbank.text.stems import STOP_WORDS, stems
+from riverbank.text.words import nouns, units
+
+_FIGURE = rf"\d|\b{one_of(NUMBERS)}\b"
+_TIME = rf"\b{one_of(one for one in (*units.TIME, *units.HOW_OFTEN) if len(one) > 2)}\b"
+_AGENTS = (nouns.AGENTS | nouns.OCCUPATIONS | nouns.OFFICES) - {"you", "we"}
+_NAME = r"(?<=[\w,:|] )(?-i:[A-Z])\w*|\w+(?-i:[A-Z])\w*|`[^`]+`|\w+[-_/.]\w[-\w/.]*|[\"“][^\"”]+|#\w+"
+_SIGNS = {
+    wanted: re.compile(pattern, re.IGNORECASE)
+    for wanted, pattern in {
+        AnswerType.NUMBER: _FIGURE,
+        AnswerType.AMOUNT: f"{_FIGURE}|{_TIME}",
+        AnswerType.TIME: rf"\d+|{_TIME}|\b(?:when|whenever|if|before|after|within|every|until|once|during|upon)\b",
+        AnswerType.AGENT: rf"{_NAME}|^(?-i:[A-Z]\w+ [A-Z])\w+|\b{one_of(_AGENTS)}s?\b|\b\w{{3,}}(?:er|or|ee|one)s?\b",
+        AnswerType.PLACE: r"\b(?:in|at|on|to|under|from|near)\b",
+        AnswerType.REASON: r"\b(?:because|since|so|due|reasons?|to|as|would|means|cause[sd]?)\b",
+    }.items()
+}
+_NAMES = re.compile(rf"{_NAME}|^(?-i:[A-Z]\w+(?= (?:[A-Z]|is |are )))|\w*\d\w*")
+_OF_DURATION = re.compile(r"\bhow (?:long|often|frequently|soon|quickly|early|late|far (?:ahead|in advance))\b")
+_TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
+_SHORT = 12
+_NUMBERED = frozenset("version port year date number size percentage limit release code".split())
+
+
+@lru_cache(maxsize=20_000)
+def has_a_sign(wanted: AnswerType, text: str) -> bool:
+    """A quick test, for ranking."""
+    return wanted in _SIGNS and bool(_SIGNS[wanted].search(text))
+
+
+def has_the_type(question: Question, text: str) -> bool | None:
+    """None if anything may answer. What the question itself says doesn't count."""
+    plain = [word.plain for word in question.words]
+    asked = set(stems(question.text))
+
+    def is_new(pattern: re.Pattern[str]) -> bool:
+        return any(not (own := set(stems(one))) or own - asked for one in pattern.findall(text))
+
+    if question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER):
+        found = [one for one in find_quantities(text[:2000]) if not set(stems(text[one.start : one.end])) <= asked]
+        # A bare number is an amount only as a setting's value.
+        is_a_value = len(text.split()) <= _SHORT or "default" in text.lower()
+        found = [one for one in found if one.dimension is not Dimension.NUMBER or is_a_value]
+        if _OF_DURATION.search(" ".join(plain)):
+            return any(one.dimension in (*_TIMED, Dimension.NUMBER) for one in found)
+        counted = set(stems(" ".join(_phrase_after(plain, ("many",)))))
+        is_in_time = bool(re.search(_TIME, " ".join(counted)))
+        return any(
+            not counted
+            or one.dimension is Dimension.NUMBER
+            or (is_in_time and one.dimension in _TIMED)
+            or not counted.isdisjoint(stems(text[one.start : one.end + 40]))
+            for one in found
+        )
+    kind = _phrase_after(plain, ("which", "what"))
+    if _NUMBERED.intersection(kind):
+        return is_new(re.compile(r"\d[\d.]*"))
+    if question.wanted in _SIGNS:
+        return is_new(_SIGNS[question.wanted])
+    return is_new(_NAMES) if kind and not (is_verb(kind[0]) and ends_in_s(kind[0])) else None
+
+
+def _phrase_after(plain: list[str], openers: tuple[str, ...]) -> list[str]:
+    """The words from the last opener to the next stop word, as "password manager" in "which password manager do…"."""
+    start = next((at + 1 for at in reversed(range(len(plain))) if plain[at] in openers), len(plain))
+    end = next((at for at in range(start, len(plain)) if plain[at] in STOP_WORDS), len(plain))
+    return plain[start:end][:3]

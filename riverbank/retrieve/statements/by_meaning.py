@@ -1,0 +1,57 @@
+"""Finds the statements whose embeddings are nearest to a question's, in a store that was compiled with --semantic."""
+
+from typing import Any, NamedTuple
+
+from riverbank.compiler.semantic_pass import EMBEDDING
+from riverbank.read.reader import Reader
+from riverbank.retrieve.statements.overlap import Features
+from riverbank.retrieve.statements.pieces import Piece
+from riverbank.semantic.vectors import LENGTH, as_matrix, statement_embedder
+
+_NEAREST = 16
+
+
+class _Index(NamedTuple):
+    fingerprint: int
+    ids: list[int]
+    rows: dict[int, int]
+    vectors: Any
+
+
+# The vectors of the store that was last asked. A statement's id determines its vector, so this never goes stale.
+_LAST: list[_Index] = []
+
+
+def _index_of(reader: Reader) -> _Index:
+    fingerprint = reader.session.semantic.vectors_fingerprint(settings=EMBEDDING)
+    if index := next((one for one in _LAST if one.fingerprint == fingerprint), None):
+        return index
+    rows = reader.session.semantic.vectors(settings=EMBEDDING)
+    ids = [one for one, _ in rows]
+    index = _Index(fingerprint, ids, {one: at for at, one in enumerate(ids)}, as_matrix([one for _, one in rows]))
+    _LAST[:] = [index]
+    return index
+
+
+class Nearness:
+    """The cosine of each statement with a text. `fragments` hold the nearest statements."""
+
+    def __init__(self, reader: Reader, text: str) -> None:
+        index, search = _index_of(reader), reader.session.search
+        self._rows = index.rows
+        self._cosines = index.vectors @ as_matrix(statement_embedder().embed([(text, "")], 1))[0] / LENGTH**2
+        if reader.within:
+            nearest = sorted(
+                set(search.statements_of_sources(ids=reader.within)), key=lambda one: (-self._of(one), one)
+            )
+        else:
+            nearest = [index.ids[at] for at in (-self._cosines).argsort(kind="stable")[:_NEAREST]]
+        self.fragments = set(search.fragments_of_statements(ids=nearest[:_NEAREST], within=reader.within))
+
+    def features(self, piece: Piece) -> Features:
+        near = {"cosine": piece, "cosine before": piece.before, "cosine after": piece.after}
+        return {name: self._of(one.statement if one else None) for name, one in near.items()}
+
+    def _of(self, statement: int | None) -> float:
+        """0 for text that has no embedding."""
+        return float(self._cosines[self._rows[statement]]) if statement in self._rows else 0.0

@@ -1,0 +1,174 @@
+"""Measures how much of a question's wording a piece has, itself or in the text around it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+from math import log1p
+from typing import NamedTuple
+
+from riverbank.model.statements import Form, Scope
+from riverbank.retrieve.question import Question
+from riverbank.retrieve.question_words import DUTY
+from riverbank.retrieve.statements.answer_types import has_a_sign
+from riverbank.retrieve.statements.pieces import Piece
+from riverbank.text.negation import AS_SEARCHED
+from riverbank.text.stems import index_terms, stem
+from riverbank.text.synonyms import WEAK
+from riverbank.text.words.grammar import QUANTIFIERS
+
+Features = dict[str, float]
+# Sets of the question's stems are bit masks, since a search compares hundreds of them.
+Mask = int
+
+_PREFIX = 5
+_IMPLIED = frozenset(map(stem, DUTY | AS_SEARCHED | QUANTIFIERS | {"per", "soon", "quickly"}))
+
+
+class _Terms(NamedTuple):
+    stems: frozenset[str]
+    pairs: frozenset[tuple[str, str]]
+
+
+@lru_cache(maxsize=50_000)
+def _terms(text: str) -> _Terms:
+    """A long stem is also listed by its first letters, so that "encrypted" nearly matches "encryptor"."""
+    found = index_terms(text)
+    prefixes = (one[:_PREFIX] + "*" for one in found if len(one) >= _PREFIX)
+    return _Terms(frozenset((*found, *prefixes)), frozenset(pairwise(found)))
+
+
+class _Match(NamedTuple):
+    """The stems that a text has, and those that it has or has another word for."""
+
+    exact: Mask
+    loose: Mask
+
+
+class _Shares(dict[Mask, float]):
+    def __init__(self, weights: list[float]) -> None:
+        self._weights = weights
+
+    def __missing__(self, mask: Mask) -> float:
+        return self.setdefault(mask, sum(weight for bit, weight in enumerate(self._weights) if mask >> bit & 1))
+
+
+class Overlap:
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self.stems = list(question.weights)
+        weights = question.topic_weights.values()
+        self._shares = _Shares([one / sum(weights) for one in weights])
+        self.strong = self.mask_of(one for one in self.stems if one not in WEAK)
+        self.needed = self.mask_of(set(self.stems) - _IMPLIED)
+        self._exact: dict[str, Mask] = {}
+        self._loose: dict[str, Mask] = {}
+        for bit, one in enumerate(self.stems):
+            for word in (one, *question.spellings.get(one, ())):
+                self._exact[word] = self._exact.get(word, 0) | 1 << bit
+                self._loose[word] = self._loose.get(word, 0) | 1 << bit
+            for word in (*question.synonyms.get(one, ()), one[:_PREFIX] + "*"):
+                self._loose[word] = self._loose.get(word, 0) | 1 << bit
+        self._wanted, self._pairs = frozenset(self._loose), _terms(question.text).pairs
+        self._matches: dict[str, _Match] = {}
+
+    def mask_of(self, stems: Iterable[str]) -> Mask:
+        wanted = set(stems)
+        return sum(1 << bit for bit, one in enumerate(self.stems) if one in wanted)
+
+    def share(self, mask: Mask) -> float:
+        """The share of the question's weight that the stems have."""
+        return self._shares[mask]
+
+    def match(self, text: str) -> _Match:
+        if text not in self._matches:
+            exact = loose = 0
+            for word in _terms(text).stems & self._wanted:
+                exact, loose = exact | self._exact.get(word, 0), loose | self._loose[word]
+            self._matches[text] = _Match(exact, loose)
+        return self._matches[text]
+
+    def in_place(self, piece: Piece) -> _Match:
+        """The match of the piece as a reader takes it: with its scope and its antecedent."""
+        own, scope = self.match(piece.text), self.match(scope_text(piece))
+        before = self.match(one.text) if (one := piece.antecedent) else own
+        return _Match(own.exact | scope.exact | before.exact, own.loose | scope.loose | before.loose)
+
+    def has_every_word(self, piece: Piece) -> bool:
+        """One of them may be there as a synonym, if two others are there as they are. "Allowed" need not be."""
+        lacking = self.needed & ~(exact := self.in_place(piece).exact)
+        if lacking.bit_count() != 1 or (exact & self.strong).bit_count() < 2:
+            return not lacking and bool(exact)
+        return bool(lacking & self.with_synonyms(f"{scope_text(piece)} {piece.text}"))
+
+    def with_synonyms(self, text: str) -> Mask:
+        said = _terms(text).stems
+        alike = (one for one, others in self._question.synonyms.items() if not said.isdisjoint(others))
+        return self.match(text).exact | self.mask_of(alike)
+
+    def features(self, pieces: list[Piece]) -> list[Features]:
+        share, wanted = self._shares, self._question.wanted
+        of_type, top = f"type {wanted.name.lower()}", max((one.hit.row.score for one in pieces), default=0) or 1
+        own = {piece: self.match(piece.text) for piece in pieces}
+        placed = [self.in_place(piece) for piece in pieces]
+        whole: dict[int, Mask] = defaultdict(int)
+        for piece, (_, loose) in zip(pieces, placed, strict=True):
+            whole[piece.hit.row.id] |= loose
+            whole[piece.hit.row.source] |= loose
+        found, shared, last = [], Features(), None
+        for piece, (exact, loose) in zip(pieces, placed, strict=True):
+            if last is None or last.hit is not piece.hit or last.scope is not piece.scope:
+                shared = self._of_scope(piece, whole, top)
+            terms, last = _terms(piece.text), piece
+            found.append(
+                {
+                    **shared,
+                    "own": share[own[piece].loose],
+                    "own, count": log1p(own[piece].exact.bit_count()),
+                    "in place": share[exact],
+                    "in place, loosely": share[loose],
+                    "with the one before": share[loose | own[piece.before or piece].loose],
+                    "with the one after": share[loose | own[piece.after or piece].loose],
+                    "pairs": log1p(len(terms.pairs & self._pairs)),
+                    "length": log1p(len(terms.stems)),
+                    "first": piece.before is None,
+                    "code": piece.is_code,
+                    "other text": not (piece.statement or piece.is_code),
+                    "field": piece.form is Form.FIELD,
+                    "leads on": piece.text[-1] == ":",
+                    of_type: has_a_sign(wanted, piece.text),
+                }
+            )
+        return found
+
+    def _of_scope(self, piece: Piece, whole: dict[int, Mask], top: float) -> Features:
+        """`whole` has the stems in each fragment and each source, and `top` is the best fragment's BM25."""
+        row, scope = piece.hit.row, scope_text(piece)
+        label = _nearest_label(piece.scope) if piece.statement else row.title.rpartition(" > ")[2]
+        return {
+            "fragment": self.share(whole[row.id]),
+            "page": self.share(whole[row.source]),
+            "scope": self.share(self.match(scope).loose),
+            "label": _covered(label, self.match(label).loose.bit_count()),
+            "pairs in scope": log1p(len(_terms(scope).pairs & self._pairs)),
+            "bm25": row.score / top,
+            "names and hops": piece.hit.score,
+        }
+
+
+def _covered(label: str, matched: int) -> float:
+    return min(1, matched / (len(_terms(label).pairs) + 1))
+
+
+def _nearest_label(scope: Scope) -> str:
+    return (scope.lead_ins or scope.headings or (scope.title,))[-1]
+
+
+def scope_text(piece: Piece) -> str:
+    """An untitled page's file name says what it is about, and its fragments' titles start with that."""
+    return _with_title(piece.scope, piece.hit.row.title)
+
+
+@lru_cache(maxsize=4096)
+def _with_title(scope: Scope, title: str) -> str:
+    return " > ".join(dict.fromkeys(filter(None, (*title.split(" > "), *scope.text.split(" > ")))))

@@ -1,0 +1,150 @@
+"""Splits fragments into the pieces that are ranked and shown: statements, and the code and other text between them."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from riverbank.compare.analysis import Analysis, analyse
+from riverbank.model.statements import Form, Scope, ScopedText
+from riverbank.model.status import Status
+from riverbank.read.reader import Reader
+from riverbank.retrieve.candidates import Hit
+from riverbank.store.queries.search import StatementInFragment
+from riverbank.store.statements import scope_from_json
+from riverbank.text.stems import plain_words
+from riverbank.text.words.comparison import ANAPHORS
+
+_LETTER = re.compile(r"[^\W_]")
+_MARKER = re.compile(r"(?:^|\n)[ \t>]*(?:([-*+•])|(\d{1,9}[.)]))[ \t]+[^\w\n]*\Z")
+_BLOCK = re.compile(
+    r"^[ \t]*(?P<fence>```+|~~~+)[^\n]*\n(?P<code>.*?)(?:^[ \t]*(?P=fence)|\Z)|<!--.*?(?:-->|\Z)|(?P<line>[^\n]+)",
+    re.DOTALL | re.MULTILINE,
+)
+# Headings, link definitions and the opening of a callout.
+_NO_TEXT = re.compile(r"\s*(?:#{1,6} |\[[^\]]+\]: |!!! |:::)")
+_MARKUP = re.compile(
+    r"!\[[^\[\]]*\]\([^()]*\)|\]\([^()]*\)|\[(?=[^\[\]]*\]\()|</?[a-zA-Z][^<>:@]*(?:=[^<>]*)?>|\{[{%][^{}]*[%}]\}|\*\*"
+    r"|^[\s>]*(?:[-*+•]|\d+[.)])(?:\s|$)"
+)
+_CODE_AT_ONCE = 300
+_ON_ITS_LINE = (Form.ROW, Form.FIELD)
+_STATUSES, _FORMS = {str(one): one for one in Status}, {str(one): one for one in Form}
+
+
+@dataclass(eq=False, slots=True)
+class Piece:
+    """A statement, or with no `statement` some code or other text. `start` and `end` are offsets in the source.
+
+    `opening` is what comes before it in an excerpt: a space, a line break, or a line break and its list marker.
+    `place` counts the pieces before it in its fragment. `antecedent` is the one before it, if it can't be understood
+    without that: it starts with "It", say, or is code.
+    """
+
+    hit: Hit
+    text: str
+    start: int
+    end: int
+    opening: str = "\n"
+    statement: int | None = None
+    status: Status | None = None
+    scope: Scope = field(default_factory=Scope)
+    form: Form | None = None
+    is_code: bool = False
+    before: "Piece | None" = field(default=None, repr=False)
+    after: "Piece | None" = field(default=None, repr=False)
+    antecedent: "Piece | None" = field(default=None, repr=False)
+    place: int = 0
+    features: dict[str, float] = field(default_factory=dict, repr=False)
+    score: float = 0.0
+
+    @property
+    def reading(self) -> Analysis:
+        return analyse(ScopedText(self.text, self.scope, self.form or Form.SENTENCE))
+
+    def follow(self, before: "Piece") -> None:
+        self.before, before.after, self.place = before, self, before.place + 1
+        points_back = self.text[:12].partition(" ")[0].lower().partition("'")[0] in ANAPHORS
+        self.antecedent = before if points_back or (self.is_code and not before.is_code) else None
+
+    def introduced(self) -> Iterator["Piece"]:
+        """The code, or the items or rows, that come next and complete it."""
+        one = self.after
+        if one and one.is_code and not self.is_code and self.text.endswith(":"):
+            yield one
+        lead_in = self.text.rstrip(":")
+        while one and lead_in in one.scope.lead_ins:
+            yield one
+            one = one.after
+
+
+def read_pieces(reader: Reader, hits: Sequence[Hit]) -> list[Piece]:
+    """Returns the pieces of each fragment, in the order of its text."""
+    rows: dict[int, list[StatementInFragment]] = defaultdict(list)
+    for row in reader.session.search.statements_in_fragments(ids=[hit.row.id for hit in hits]) if hits else ():
+        rows[row.fragment].append(row)
+    pieces: list[Piece] = []
+    for hit in hits:
+        for piece in _split(hit, rows[hit.row.id]):
+            if pieces and pieces[-1].hit is hit:
+                piece.follow(pieces[-1])
+            pieces.append(piece)
+    return pieces
+
+
+def _split(hit: Hit, rows: list[StatementInFragment]) -> Iterator[Piece]:
+    text, origin, at, is_prose = hit.row.text, hit.row.char_start, 0, not hit.is_front_matter
+
+    def between(gap: str, scope: Scope) -> Iterator[Piece]:
+        for part, start, end, is_code in _other_text(gap, scope):
+            yield Piece(hit, part, origin + at + start, origin + at + end, is_code=is_code)
+
+    for row in rows:
+        gap, scope = text[at : max(at, row.char_start - origin)], scope_from_json(row.scope)
+        if len(gap) > 2 and is_prose:
+            yield from between(gap, scope)
+        opening = _opening(gap[-60:]) or ("\n" if row.form in _ON_ITS_LINE else " ")
+        status, form = _STATUSES[row.status], _FORMS[row.form]
+        yield Piece(hit, row.text, row.char_start, row.char_end, opening, row.id, status, scope, form)
+        at = max(at, row.char_end - origin)
+    if is_prose:
+        yield from between(text[at:], Scope())
+
+
+@lru_cache(maxsize=4096)
+def _opening(gap: str) -> str:
+    marker = _MARKER.search(gap)
+    return f"\n{marker[2] or '-'} " if marker else "\n" * ("\n\n" in gap)
+
+
+@lru_cache(maxsize=8192)
+def _other_text(gap: str, scope: Scope) -> list[tuple[str, int, int, bool]]:
+    """What is worth showing of the text between two statements, each part with its span and whether it is code.
+
+    A label is left to the next statement's `scope`.
+    """
+    parts = []
+    for found in _BLOCK.finditer(gap) if _LETTER.search(gap) else ():
+        if found["code"]:
+            parts += [(part, *found.span(), True) for part in _chunks(found["code"])]
+        elif found["line"] and not _NO_TEXT.match(found["line"]):
+            line = " ".join(_MARKUP.sub("", found["line"]).split())
+            labels = (scope.title, *scope.headings, *scope.lead_ins, scope.columns)
+            if any(map(str.isalpha, line)) and plain_words(line) not in map(plain_words, labels):
+                parts.append((line, *found.span(), False))
+    return parts
+
+
+def _chunks(code: str) -> Iterator[str]:
+    """Splits a long block between lines, where possible at a blank one, and never inside a continued command."""
+    chunk = ""
+    for line in textwrap.dedent(code).strip("\n").split("\n"):
+        is_due = len(chunk) > _CODE_AT_ONCE * (2 if line.strip() else 0.5)
+        if is_due and not chunk.endswith("\\\n"):
+            yield chunk.strip("\n")
+            chunk = ""
+        chunk += line.rstrip() + "\n"
+    if chunk.strip():
+        yield chunk.strip("\n")

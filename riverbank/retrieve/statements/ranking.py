@@ -1,0 +1,81 @@
+"""Ranks the pieces of the candidate fragments by their words, and in a semantic store by their meaning too."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from riverbank.read.reader import Reader
+from riverbank.results.knowledge import Fact
+from riverbank.retrieve.candidates import Hit, find_fragments
+from riverbank.retrieve.question import Question
+from riverbank.retrieve.question_words import REMEDIES
+from riverbank.retrieve.statements.overlap import Overlap, scope_text
+from riverbank.retrieve.statements.pieces import Piece, read_pieces
+from riverbank.retrieve.statements.weights import fitted
+from riverbank.semantic.models import RERANKING_MODEL, with_remedy
+from riverbank.text.stems import plain_words
+
+_RERANKED, _LONGEST_SCOPE, _ABOUT = 12, 160, 0.5
+
+
+class Ranking(NamedTuple):
+    """`pieces` has the best first."""
+
+    hits: list[Hit]
+    pieces: list[Piece]
+    overlap: Overlap
+
+
+def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Ranking:
+    """`leads` are the facts reached by following the question's relations."""
+    nearness = None
+    if reader.is_semantic:
+        with with_remedy():
+            from riverbank.retrieve.statements.by_meaning import Nearness
+
+            nearness = Nearness(reader, question.text)
+    hits = find_fragments(reader, question, leads, nearness.fragments if nearness else ())
+    pieces, overlap, tier = read_pieces(reader, hits), Overlap(question), fitted(is_semantic=reader.is_semantic)
+    for piece, features in zip(pieces, overlap.features(pieces), strict=True):
+        piece.features = features | nearness.features(piece) if nearness else features
+        piece.score = tier.screen.score(piece.features)
+    pieces.sort(key=_order)
+    if tier.rerank and pieces:
+        scores = read_with(RERANKING_MODEL, question.text, pieces[:_RERANKED])
+        for at, piece in enumerate(pieces):
+            piece.features |= {"screen": piece.score, "reranker": scores[at] if at < len(scores) else min(scores)}
+            piece.score = tier.rerank.score(piece.features)
+        pieces.sort(key=_order)
+    if question.wants_a_remedy and pieces:
+        _put_remedy_first(pieces, overlap)
+    return Ranking(hits, pieces, overlap)
+
+
+def _put_remedy_first(pieces: list[Piece], overlap: Overlap) -> None:
+    """A runbook's remedy seldom repeats the symptoms. It comes first if the question is about the page's title."""
+    titles = {one.hit.row.source: one.hit.row.title.partition(" > ")[0] for one in pieces[:_RERANKED]}
+    source = max(titles, key=lambda one: overlap.share(overlap.match(titles[one]).loose))
+    if overlap.share(overlap.match(titles[source]).loose) > _ABOUT:
+        own = (one for one in pieces if one.hit.row.source == source)
+        remedy = [one for one in own if not REMEDIES.isdisjoint(plain_words(one.hit.row.title.partition(" > ")[2]))]
+        top = pieces[0].score
+        for at, piece in enumerate(sorted(remedy, key=lambda one: (one.start, one.place))[:_RERANKED]):
+            piece.score = top + 3 / (1 + at)
+        pieces.sort(key=_order)
+
+
+def _order(piece: Piece) -> tuple[float, str, int]:
+    return -piece.score, piece.hit.row.path, piece.start
+
+
+def read_with(model: str, question: str, pieces: Sequence[Piece]) -> list[float]:
+    with with_remedy():
+        from riverbank.semantic.cross_encoders import cross_encoder
+
+        return cross_encoder(model).scores(question, list(map(in_place, pieces)))
+
+
+def in_place(piece: Piece) -> str:
+    """The piece as a model reads it: after its scope and its antecedent."""
+    scope = scope_text(piece)[-_LONGEST_SCOPE:].replace(" > ", ": ")
+    before = piece.antecedent
+    return f"{scope}: " * bool(scope) + (f"{before.text} " if before else "") + piece.text

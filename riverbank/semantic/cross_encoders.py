@@ -1,0 +1,119 @@
+"""Runs the cross-encoders, which read a question together with a text and give the pair one score.
+
+They run on NumPy, because importing torch and transformers takes several times as long as a whole command.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+from riverbank.errors import needs_extra
+from riverbank.semantic.hub import model_file
+
+with needs_extra("local", "Ranking statements by meaning"):
+    import numpy as np
+    from tokenizers import Tokenizer
+
+_LONGEST = 192
+
+
+class CrossEncoder:
+    """BERT or ELECTRA with one output. The texts of a batch are laid end to end, so no work goes on padding."""
+
+    def __init__(self, name: str) -> None:
+        config = json.loads(Path(model_file(name, "config.json")).read_bytes())
+        weights = _mapped_weights(model_file(name, "model.safetensors"))
+        self._weights = {key.removeprefix(config["model_type"] + "."): one for key, one in weights}
+        self._tokenizer = Tokenizer.from_file(model_file(name, "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_LONGEST)
+        self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
+        self._epsilon = config["layer_norm_eps"]
+
+    def scores(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Log-odds."""
+        firsts = self._encode(question, texts)
+        if "pooler.dense.weight" in self._weights:
+            return list(map(float, self._linear("classifier", np.tanh(self._linear("pooler.dense", firsts)))[:, 0]))
+        return list(
+            map(float, self._linear("classifier.out_proj", _gelu(self._linear("classifier.dense", firsts)))[:, 0])
+        )
+
+    def _encode(self, question: str, texts: Sequence[str]) -> Any:
+        """Returns the last hidden state of each pair's first token."""
+        pairs = [self._tokenizer.encode(question, text) for text in texts]
+        parts = [slice(*ends) for ends in pairwise(accumulate((len(one.ids) for one in pairs), initial=0))]
+        inputs = {
+            "word": [token for one in pairs for token in one.ids],
+            "token_type": [token for one in pairs for token in one.type_ids],
+            "position": [at for one in pairs for at in range(len(one.ids))],
+        }
+        embedded = sum(self._weights[f"embeddings.{kind}_embeddings.weight"][ids] for kind, ids in inputs.items())
+        states = self._normalised("embeddings", embedded)
+        for layer in (f"encoder.layer.{number}" for number in range(self._layers)):
+            attended = self._attend(f"{layer}.attention.self", states, parts)
+            if layer.endswith(f".{self._layers - 1}"):
+                states, attended = (one[[part.start for part in parts]] for one in (states, attended))
+            states += self._linear(f"{layer}.attention.output.dense", attended)
+            states = self._normalised(f"{layer}.attention.output", states)
+            states += self._linear(f"{layer}.output.dense", _gelu(self._linear(f"{layer}.intermediate.dense", states)))
+            states = self._normalised(f"{layer}.output", states)
+        return states
+
+    def _attend(self, name: str, states: Any, parts: list[slice]) -> Any:
+        queries, keys, values = (
+            self._linear(f"{name}.{role}", states).reshape(len(states), self._heads, -1).swapaxes(0, 1)
+            for role in ("query", "key", "value")
+        )
+        queries *= queries.shape[-1] ** -0.5
+        attended = np.empty_like(states)
+        for part in parts:
+            scores = queries[:, part] @ keys[:, part].swapaxes(1, 2)
+            scores = np.exp(scores - scores.max(-1, keepdims=True))
+            mixed = scores @ values[:, part] / scores.sum(-1, keepdims=True)
+            attended[part] = mixed.swapaxes(0, 1).reshape(-1, states.shape[1])
+        return attended
+
+    def _linear(self, name: str, inputs: Any) -> Any:
+        outputs = inputs @ self._weights[f"{name}.weight"].T
+        outputs += self._weights[f"{name}.bias"]
+        return outputs
+
+    def _normalised(self, name: str, states: Any) -> Any:
+        states -= states.mean(-1, keepdims=True)
+        states /= np.sqrt(np.square(states).mean(-1, keepdims=True) + self._epsilon)
+        states *= self._weights[f"{name}.LayerNorm.weight"]
+        states += self._weights[f"{name}.LayerNorm.bias"]
+        return states
+
+
+def _gelu(inputs: Any) -> Any:
+    """The tanh approximation, since NumPy has no erf."""
+    gate = np.square(inputs)
+    gate *= 0.0356774
+    gate += 0.7978846
+    gate *= inputs
+    np.tanh(gate, out=gate)
+    gate += 1
+    gate *= inputs
+    gate *= 0.5
+    return gate
+
+
+def _mapped_weights(path: str) -> Iterator[tuple[str, Any]]:
+    """Maps a safetensors file into memory. The library's loader would copy it, which takes a second."""
+    data = np.memmap(path, mode="r").view(np.ndarray)
+    size = 8 + int.from_bytes(data[:8].tobytes(), "little")
+    for name, one in json.loads(data[8:size].tobytes()).items():
+        if one.get("dtype") == "F32":
+            start, end = one["data_offsets"]
+            yield (
+                name,
+                np.require(data[size + start : size + end].view(np.float32), requirements="A").reshape(one["shape"]),
+            )
+
+
+cross_encoder = lru_cache(maxsize=2)(CrossEncoder)
