@@ -138,7 +138,10 @@ class Run:
         write_documents(self.data / "clapnq", self.work / "clapnq")
         with self.store("clapnq", self.work / "clapnq") as kb:
             counts = Counter(
-                (one["label"] == "answerable", self.timed("rag_context", kb.rag_context, one["question"]).epistemic_state)
+                (
+                    one["label"] == "answerable",
+                    self.timed("rag_context", kb.rag_context, one["question"]).epistemic_state,
+                )
                 for one in cases_of(self.data / "clapnq", self.given.part)
             )
         print_states(counts)
@@ -210,7 +213,9 @@ def main() -> None:
         work.mkdir(exist_ok=True)
         run = Run(arguments, work)
         getattr(run, arguments.set.replace("-", "_"))()
-    print("Median call:", ", ".join(f"{name} {1000 * statistics.median(own):.0f} ms" for name, own in run.times.items()))
+    print(
+        "Median call:", ", ".join(f"{name} {1000 * statistics.median(own):.0f} ms" for name, own in run.times.items())
+    )
 
 
 if __name__ == "__main__":

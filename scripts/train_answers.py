@@ -91,7 +91,10 @@ def fit_answering(tier: Tier, cases: Iterator[Case], *, is_semantic: bool) -> No
         for least in (tier.possible, *(tier.known + step for step in (-0.3, 0, 0.3) if is_semantic)):
             reach = part & (scores >= least) & (may_be_sure | (least == tier.possible))
             shares = reach[part & answerable].mean(), reach[part & ~answerable].mean(), is_shown[reach].mean()
-            print(f"{name}, from {least:.2f}: %.2f of the answerable, %.2f of the rest, precision %.2f" % shares)
+            print(
+                name,
+                "from {:.2f}: {:.2f} of the answerable, {:.2f} of the rest, precision {:.2f}".format(least, *shares),
+            )
 
 
 def train(tier: Tier, data: Path, work: Path, *, is_semantic: bool) -> None:

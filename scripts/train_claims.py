@@ -18,7 +18,7 @@ from riverbank.check.statements.judge import WEIGHTS, Option, Stance, Tier, Tier
 from riverbank.compare.weights import Linear
 
 # The share of the claims given each stance that must deserve it, without and with the models.
-PRECISION = {Stance.SUPPORTS: (0.95, 0.96), Stance.CONTRADICTS: (0.85, 0.94)}
+PRECISION = {Stance.SUPPORTS: (0.95, 0.96), Stance.CONTRADICTS: (0.8, 0.94)}
 
 
 class Row(NamedTuple):

@@ -51,7 +51,7 @@ class AnswerSentence:
 
     @property
     def plain(self) -> str:
-        return _REFERENCE.sub("the source", _ESCAPE.sub(" ", self.text))
+        return _REFERENCE.sub("this", _ESCAPE.sub(" ", self.text))
 
 
 def without_thinking(answer: str) -> str:

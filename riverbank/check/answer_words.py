@@ -45,7 +45,7 @@ FILLER = (
         listed give gives given note noted provided information disagree disagrees differ conflict conflicting dispute
         disputed while one two other year date day named called known following summary short t don doesn didn isn
         wasn aren cannot need needs required verified believed established extracted inferred unconfirmed evidence
-        speculative predicted"""
+        speculative predicted handbook docs documentation runbook stale"""
     )
 )
 FRAMING = frozenset(map(stem, FILLER))

@@ -20,6 +20,7 @@ from riverbank.text.negation import has_negation
 from riverbank.text.stems import words
 
 NO_CONTEXT = Context("", "UNKNOWN", [], [], [], [])
+_NO = re.compile(r" ?No\b")
 
 
 def _policy_of(pool: Pool) -> AnswerPolicy:
@@ -128,10 +129,11 @@ def _unsupported(answer: str, graded: list[Graded]) -> Iterator[UnsupportedSpan]
 def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
     """Whether an opening yes or no contradicts the facts. Skips several subjects: a comparison can go either way."""
     opening = re.match(r"\W*(yes|no)\s*(?:[.,!*—–-]|$)", graded[0].sentence.text.lower()) if graded else None
-    answers = [fact for fact in context.facts if fact.id in context.answers]
+    answers = [fact for fact in (*context.facts, *context.statements) if fact.id in context.answers]
     if not opening or len({fact.subject for fact in answers}) != 1:
         return False
-    return all(has_negation(fact.text) == (opening[1] == "yes") for fact in answers)
+    said = (f"{fact.scope.rpartition(' > ')[2] * (not fact.text.endswith('.'))} {fact.text}" for fact in answers)
+    return all((has_negation(one) or bool(_NO.match(one))) == (opening[1] == "yes") for one in said)
 
 
 def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:

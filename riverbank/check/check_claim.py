@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from riverbank.check.answer_words import OBLIGATION
-from riverbank.check.claim_sentences import read_sentence
+from riverbank.check.claim_sentences import SOMETHING, read_sentence
 from riverbank.check.claim_state import ClaimOutcome, outcome_of
 from riverbank.check.claim_triples import as_triple, read_triple
 from riverbank.check.fact_sentences import in_a_sentence
@@ -25,7 +25,7 @@ from riverbank.retrieve.rejections import discredits, says_no_more
 from riverbank.store.database import Database
 from riverbank.store.term_ids import storable, term_id
 from riverbank.store.terms import read_terms
-from riverbank.text.stems import plain_words
+from riverbank.text.stems import STOP_WORDS, plain_words
 
 Claim = str | tuple[str, str, str]
 LONGEST_CLAIM = 150  # words
@@ -94,15 +94,22 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
 
 def _is_undecided(reader: Reader, text: str, found: ClaimOutcome) -> bool:
     """Whether the statements get a say. They do where the facts are silent, and where a rejected one was garbled."""
-    if found.state is ClaimState.CONTRADICTED and found.stage == "verdicts":
-        rejected = [one for one in found.facts if one.status is Status.DEPRECATED]
-        is_the_fact = says_no_more(lexicon_of(reader.pool), text, found.facts) and not any(
-            plain_words(text) == plain_words(piece.quote) for one in rejected for piece in one.evidence
-        )
-        return not is_the_fact and not any(discredits(reader, one) for one in rejected)
+    if is_garbled(reader, text, found):
+        return True
+    if found.state is ClaimState.EVIDENCED_INCOMPLETE:
+        return plain_words(text)[-1] not in STOP_WORDS | SOMETHING
     if found.state is ClaimState.UNVERIFIED_POSSIBLE and any(one.status is Status.NORMATIVE for one in found.facts):
         return bool(OBLIGATION.search(text))  # what ought to be so is no evidence of what is
     return found.state in _SILENT and found.stage != "periods" and found.detail != _MIXED
+
+
+def is_garbled(reader: Reader, text: str, found: ClaimOutcome) -> bool:
+    """Whether the text only reads as a rejected fact because it is misread, as that fact's sentence was."""
+    if found.state is not ClaimState.CONTRADICTED or found.stage != "verdicts":
+        return False
+    is_the_quote = any(plain_words(text) == plain_words(piece.quote) for one in found.facts for piece in one.evidence)
+    is_the_fact = says_no_more(lexicon_of(reader.pool), text, found.facts) and not is_the_quote
+    return not (is_the_fact or any(discredits(reader, one) for one in found.facts if one.status is Status.DEPRECATED))
 
 
 def _unread(reader: Reader, unread: Unread) -> ClaimOutcome:

@@ -31,7 +31,7 @@ _WAS = r"\bwas\b"
 _STAND_IN = re.compile(r"Xname([a-z])")
 # A proposition with one of these roles only restates, more loosely, an exact one from the same sentence.
 _LOOSE = (Role.MUST, Role.SHOULD, Role.MAY, Role.MINIMUM, Role.MAXIMUM, Role.DESCRIPTION)
-_SOMETHING = grammar.word_set("something someone somebody somewhere sometime unknown tbd")
+SOMETHING = grammar.word_set("something someone somebody somewhere sometime unknown tbd")
 _IDLE = (
     STOP_WORDS
     | negation.AS_SEARCHED
@@ -182,7 +182,7 @@ def _unread(question: Question, found: Extraction) -> Unread:
     parts = question.words
     known = [question.written(one.place) for one in question.names if one.entities]
     in_steps = {at for step in question.steps for at in step.place}
-    rest = [at for at in question.free if at not in in_steps and parts[at].plain not in _IDLE | _SOMETHING]
+    rest = [at for at in question.free if at not in in_steps and parts[at].plain not in _IDLE | SOMETHING]
     if question.text.endswith("?") or not parts:
         missing = "It is a question, and claims nothing." if parts else "It has no words."
         return Unread(ClaimState.PERCEIVED if known else ClaimState.UNDETERMINED, missing)

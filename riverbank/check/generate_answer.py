@@ -14,6 +14,7 @@ from riverbank.model.profile.schema import Profile
 from riverbank.model.status import BELIEVED
 from riverbank.results.contexts import Context
 from riverbank.results.knowledge import Fact
+from riverbank.retrieve.cautions import REJECTED
 from riverbank.retrieve.token_budget import quoted
 
 DONT_KNOW = "I don't know: nothing compiled answers this."
@@ -30,6 +31,8 @@ def from_facts(pool: Pool, context: Context) -> str:
     """Writes a line for each fact or statement that answers, or else for each statement or absence that might."""
     facts = {fact.id: fact for fact in (*context.facts, *context.statements)}
     wanted = dict.fromkeys(context.answers or context.possible_answers)
+    rejected = {one for cited in context.citations if cited.caution == REJECTED for one in cited.facts}
+    wanted = {one: None for one in wanted if one not in rejected or facts[one].kind == "fact"}
     reached = (
         one for one in context.conflicts if any(each.id in wanted for each in (*one.claims, *one.disputed_facts))
     )
@@ -51,6 +54,9 @@ def note_of_cut(context: Context) -> str:
 
 def _line(pool: Pool, context: Context, fact: Fact) -> str:
     sentence, problem = in_a_sentence(pool, fact)
+    # A statement means little without its labels: "Gym memberships" may stand under "We do not reimburse".
+    labels = fact.scope.partition(" > ")[2]
+    sentence = f"{labels}{':' * (labels[-1] not in '.?:')} {sentence}" if labels else sentence
     if problem:
         _log.warning("Fact %s is given in riverbank's own words. %s", fact.id, problem)
     # A document's text must not be mistaken for a citation, or for more lines of the answer.
@@ -58,8 +64,8 @@ def _line(pool: Pool, context: Context, fact: Fact) -> str:
         sentence.isprintable() and not re.search(r"^\W|[\[\]【\"`]", sentence) and len(split_answer(sentence)) == 1
     )
     is_plain &= not split_answer(sentence)[0].is_fallback if is_plain else False
-    doubt = "" if fact.status in BELIEVED else f" ({fact.status})"
     cited = [one for one in context.citations if fact.id in one.facts]
+    doubt = f" ({fact.status})" if fact.status not in BELIEVED else " (stale)" * all(one.stale for one in cited)
     marks = "".join(f"[{one.number}]" for one in cited if one.kind == cited[0].kind)
     shown = sentence.removesuffix(".") if is_plain else quoted(sentence, len(sentence))
     return f"{shown}{doubt} {marks}{_code_after(fact, context)}"

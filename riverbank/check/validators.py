@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from riverbank.check.answer_text import AnswerSentence, content_of, names_in, numbers_in
 from riverbank.check.answer_words import FRAMING, OBLIGATION
-from riverbank.check.check_claim import mixed_events
+from riverbank.check.check_claim import is_garbled, mixed_events
 from riverbank.check.cited_support import CitedSource, Words, is_doubtful, states, supports_of, wordings_of
 from riverbank.check.claim_sentences import read_sentence
 from riverbank.check.claim_state import outcome_of
 from riverbank.check.propositions import ParsedPropositions, Proposition
 from riverbank.check.statements.support import Support, support_for
+from riverbank.compare.departures import Departures, as_sentence
 from riverbank.model.profile.policies import AnswerPolicy
 from riverbank.model.status import BELIEVED, Modality, Status
 from riverbank.read.reader import Reader
@@ -136,6 +137,9 @@ class Validator:
         stated = Words(" ".join(text for fact in facts for text in (fact.text, *(one.quote for one in fact.evidence))))
         needs_more = not facts or _OWN_WORDS * len(content - stated.stems - wordings) > len(content)
         support = support_for(text, [one for cited in graded.supports for one in cited.statements if needs_more])
+        if not (content or facts or support.statements):  # a bare yes or no rests on the answer that it cites
+            answers = (one for cited in graded.supports for one in cited.statements if one.id in self._context.answers)
+            support = Support("", list(answers) if re.fullmatch(r"\W*(?:yes|no)\W*", text.lower()) else [])
         graded.facts = [*facts, *support.statements]
         strays = [word.text for name in names_in(text) for word in name if word.stem in missing]
         strays += [written for written, values in numbers_in(text) if values.isdisjoint(pooled.numbers)]
@@ -146,12 +150,18 @@ class Validator:
         elif text.endswith(":") and not facts and not graded.sentence.citations:
             graded.confidence = None
             return
-        elif detail := support.difference() or self._gap(graded, support, missing, needs_more=needs_more):
+        elif (
+            support.sentence
+            and not support.is_a_quote
+            and (detail := support.difference() or self._gap(graded, support, missing, needs_more=needs_more))
+        ):
             problems[_UNSUPPORTED] = detail
         elif _is_a_norm_as_fact(text, facts, support.statements):
             problems["norm_as_fact"] = "It says what is so, and cites what ought to be."
         elif facts and not needs_more and not self._is_to_the_point(facts, said):
             problems["off_the_question"] = "It leaves unsaid what it is about, and what it cites is not the answer."
+        elif self._answers_otherwise(text, support):
+            problems["off_the_question"] = "Its value is not that of the statement that answers the question."
         self._set_confidence(graded, support.statements, needs_more=needs_more)
 
     def _gap(self, graded: Graded, support: Support, missing: set[str], *, needs_more: bool) -> str | None:
@@ -176,6 +186,15 @@ class Validator:
         if found.contradiction > _CONTRADICTED:
             return "What it cites says otherwise."
         return None if found.entailment > 0 else problem
+
+    def _answers_otherwise(self, text: str, support: Support) -> bool:
+        """Whether it gives another case's value, such as France's for Germany's, and doesn't say that it does."""
+        answers = [one for one in self._context.statements if one.id in self._context.answers]
+        if not (answers and support.statements) or any(one.id in self._context.answers for one in support.statements):
+            return False
+        own, wanted = (set(stems(f"{one.scope} {one.text}")) for one in (support.statements[0], answers[0]))
+        is_named = any(one in own - wanted and not one[0].isdigit() for one in stems(text))
+        return not is_named and Departures(text, as_sentence(answers[0].text).words, "").other_value is not None
 
     def _is_to_the_point(self, facts: list[Fact], said: Words) -> bool:
         """A bare "1999" or "It is Jo Kay" must match the question's answer. A complete statement need not."""
@@ -244,6 +263,8 @@ class Validator:
             is_a_side = any(fact.status is Status.DISPUTED for fact in graded.facts if fact in cited)
             is_weak = any(fact.status not in BELIEVED and fact in graded.facts for fact in found.facts)
             is_exact = said.predicate in predicates and predicates[said.predicate].role is None
+            if is_garbled(self._reader, graded.sentence.plain, found):
+                continue
             if found.state is ClaimState.CONTRADICTED and not is_a_side:
                 graded.problems[HALLUCINATION] = f"“{told}”: {found.detail}"
             elif found.stage == "periods":

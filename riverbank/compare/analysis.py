@@ -131,18 +131,21 @@ class Analysis:
         return "the following" in self.text or ", see " in self.text
 
     @cached_property
-    def is_elsewhen(self) -> bool:
-        """Whether the statement is about the past or a hypothetical case."""
-        words = {token.word for token in self.tokens}
-        opening = {token.word for token in self.tokens[:4]}
-        is_supposed = not opening.isdisjoint(comparison.SUPPOSING - {"would"})
+    def is_over(self) -> bool:
+        """Whether the statement is about a time that has ended."""
         dated = (
             self.text[: one.start].lower().split()[-1:] for one in self.quantities if one.dimension is Dimension.DATE
         )
-        is_over = any(before in (["until"], ["before"]) for before in dated) or " used to be " in self.text
+        if any(before in (["until"], ["before"]) for before in dated) or " used to be " in self.text:
+            return True
         is_a_rule = any(clause.force.binding is not Modality.IS for clause in self.clauses)
-        is_over |= not (is_a_rule or words.isdisjoint(comparison.OF_THE_PAST))
-        return _is_elsewhen(self.scope) or is_supposed or is_over
+        return not (is_a_rule or comparison.OF_THE_PAST.isdisjoint(token.word for token in self.tokens))
+
+    @cached_property
+    def is_elsewhen(self) -> bool:
+        """Whether the statement is about the past or a hypothetical case."""
+        is_supposed = not (comparison.SUPPOSING - {"would"}).isdisjoint(token.word for token in self.tokens[:4])
+        return _is_elsewhen(self.scope) or is_supposed or self.is_over
 
     def about(self, clause: Clause) -> Terms:
         """The clause's topic terms: its own, plus those of the nearest lead-in, heading or title if it needs them."""

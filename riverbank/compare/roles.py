@@ -46,6 +46,8 @@ def is_reversed(text: str, statement: Analysis) -> bool:
 
 
 def _cross(ours: _Roles, theirs: _Roles) -> bool:
+    both = theirs.agent & theirs.patient  # "team", in "the red team audits the blue team"
+    ours = _Roles(ours.agent - both, ours.patient - both)
     moved = (ours.agent & theirs.patient - theirs.agent, ours.patient & theirs.agent - theirs.patient)
     return all(moved) or (
         any(moved) and not all(ours) and not (ours.agent & theirs.agent or ours.patient & theirs.patient)

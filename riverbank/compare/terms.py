@@ -42,7 +42,7 @@ def _terms_of_token(text: str, is_name: bool, is_code: bool) -> tuple[tuple[str,
     if re.fullmatch(r"[^\W_]+(?:_[^\W_]+)+", word):
         return (("_".join(map(term_of, word.split("_"))), _STRONG),)
     if " " not in text and (_IDENTIFIER.search(text) or (is_code and not text.isalpha())):
-        return (("".join(_PIECES.findall(word)), _STRONG),) if _PIECES.search(word) else ()
+        return (("".join(_PIECES.findall(word)) + "+" * word.endswith("+"), _STRONG),) if _PIECES.search(word) else ()
     found = []
     for piece in [word] if stem(word) in _MEANS else _PIECES.findall(word):
         is_idle = piece in grammar.FUNCTION_WORDS or (stem(piece) in _LIGHT and not is_code)

@@ -227,7 +227,11 @@ class Reader:
 def _sources_matching(session: Session, patterns: Collection[str]) -> dict[int, str]:
     sources, found = session.sources.all_sources(), dict[int, str]()
     for pattern in patterns:
-        own = {row.id: row.path for row in sources if in_scope(row.path, pattern) or in_scope(row.location, pattern)}
+        own = {
+            row.id: row.path
+            for row in sources
+            if pattern and (in_scope(row.path, pattern) or in_scope(row.location, pattern))
+        }
         if not own:
             known = f", such as {min(row.path for row in sources)}" if sources else ""
             raise UsageError(f"No source matches “{pattern}”. Give a glob, a folder or a compiled file's path{known}.")

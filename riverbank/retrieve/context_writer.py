@@ -31,6 +31,7 @@ _FIRST_FACTS, _MOST_FACTS, _MOST_SIDES = 6, 30, 5
 _CITATIONS_A_FACT, _CITATIONS_A_PROOF = 2, 6
 # Passages are filled until this many groups of pieces in a row don't fit.
 _MOST_MISSES = 6
+_BESIDE_THE_POINT = 4.0
 
 
 class Writer:
@@ -88,7 +89,7 @@ class Writer:
             self._add_pieces(in_order_of_need(found))
         for fact in found.facts[: _FIRST_FACTS if found.question.steps else _MOST_FACTS]:
             self._add_fact(fact, _FACT_LENGTH)
-        self._passages.sort([hit.row.id for hit in found.ranking.hits] if found.follows_relations else [])
+        self._passages.sort([hit.row.id for hit in found.on_the_way])
 
     def state(self) -> EpistemicState:
         cautions = self._cautions
@@ -99,7 +100,8 @@ class Writer:
             or cautions.is_stale(fact)
             or (fact.kind == "statement" and cautions.of_evidence(fact.evidence[0])[0])
         }
-        return "UNCERTAIN" if self.is_cut else self._found.state(self.facts, doubted)
+        lacks_code = any(one.is_code and not self._passages.has(one) for one in self._found.by_statements.pieces)
+        return "UNCERTAIN" if self.is_cut or lacks_code else self._found.state(self.facts, doubted)
 
     @property
     def is_cut(self) -> bool:
@@ -130,7 +132,7 @@ class Writer:
             epistemic_state=state,
             facts=[one for one in shown.values() if one.kind == "fact"],
             statements=[one for one in shown.values() if one.kind == "statement"],
-            conflicts=self._conflicts,
+            conflicts=[_within(self._reader, one) for one in self._conflicts],
             absences=self._absences,
             passages=[one.passage for one in self._passages.shown.values()],
             assumptions=list(self._assumed.values()),
@@ -142,7 +144,7 @@ class Writer:
         )
 
     def _has_a_side_withheld(self, fact: Fact) -> bool:
-        sides = (claim for one in self._cautions.conflicts_of(fact) for claim in one.claims)
+        sides = (claim for one in self._cautions.conflicts_of(fact) for claim in _within(self._reader, one).claims)
         return self._screen.withholds_any and any(map(self._screen.withholds, sides))
 
     def _try(self, write: Callable[[], object], spare: int = 0) -> bool:
@@ -196,11 +198,11 @@ class Writer:
     def _write_conflicts(self, conflicts: list[Conflict], length: int = _FACT_LENGTH, own: Fact | None = None) -> None:
         """Of many sides, it gives `own` and the strongest, and counts the rest."""
         for conflict in (one for one in conflicts if not any(one is known for known in self._conflicts)):
-            if any(map(self._screen.withholds, (*conflict.claims, *conflict.disputed_facts))):
+            inside = _within(self._reader, conflict)
+            if any(map(self._screen.withholds, (*inside.claims, *inside.disputed_facts))):
                 raise NoRoomError
             self._conflicts.append(conflict)
-            claims = list(filter(self._reader.is_within, conflict.claims))
-            outside = len(conflict.claims) - len(claims)
+            claims, outside = list(inside.claims), len(conflict.claims) - len(inside.claims)
             if len(claims) > _MOST_SIDES:
                 claims.sort(key=lambda claim: own is None or claim.iri != own.iri)
             given = claims if len(claims) <= _MOST_SIDES else claims[: _MOST_SIDES - 1]
@@ -284,6 +286,13 @@ class Writer:
         troubles = [self._cautions.about(one.hit.row.id, one.start, one.end) for one in pieces]
         if self.passages and any(len(one.claims) > _MOST_SIDES for _, conflicts in troubles for one in conflicts):
             return False  # it is one more of the sides that are only counted
+        is_new = any(all(one is not known for known in self._conflicts) for _, own in troubles for one in own)
+        if (
+            is_new
+            and self.passages
+            and max(one.score for one in pieces) < self._found.ranking.pieces[0].score - _BESIDE_THE_POINT
+        ):
+            return False  # it is not worth the room that its conflict would take
 
         def write() -> None:
             for _, conflicts in troubles:
@@ -300,6 +309,24 @@ class Writer:
             if len(fact.object) > _QUOTE_LENGTH and fact.iri in self.facts
             for one in fact.evidence
         )
+
+
+def _within(reader: Reader, conflict: Conflict) -> Conflict:
+    """The conflict without anything from the sources that were not asked for."""
+    kept = [at for at, claim in enumerate(conflict.claims) if reader.is_within(claim)]
+    if len(kept) == len(conflict.claims):
+        return conflict
+    return replace(
+        conflict,
+        reason="It conflicts with a source that was not asked for.",
+        claims=[conflict.claims[at] for at in kept],
+        differs=[conflict.differs[at] for at in kept if conflict.differs],
+        spans=[conflict.spans[at] for at in kept if conflict.spans],
+        disputed_facts=list(filter(reader.is_within, conflict.disputed_facts)),
+        to_correct=[one for one in conflict.to_correct if reader.covers(one.path)],
+        proof=[],
+        arguments=[],
+    )
 
 
 def _in_short(conflict: Conflict, claims: list[Fact]) -> str:

@@ -10,11 +10,12 @@ from riverbank.results.contexts import Citation, Passage
 from riverbank.retrieve.cautions import DISPUTED, REJECTED
 from riverbank.retrieve.excerpts import cut, excerpt
 from riverbank.retrieve.retrieval import Retrieved
+from riverbank.retrieve.statements.answers import Fit
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.token_budget import ContextSection, ContextText, NoRoomError, quoted
 
 # A piece that scores this far below the best opens no passage, and only fills out one that is already open.
-_FAR_BELOW = 9.0
+_FAR_BELOW, _FAR_BELOW_AN_ANSWER = 9.0, 6.0
 _FIRST, _ON_THE_WAY, _INTRODUCED = 2, 5, 3
 
 
@@ -23,7 +24,10 @@ def in_order_of_need(found: Retrieved) -> Iterator[list[Piece]]:
     ranked = found.ranking.pieces
     # Front matter is shown only where it is what the question is about.
     ranked = [one for one in ranked if one.form is not Form.FIELD or one in found.by_statements.pieces]
-    near = [one for one in ranked if one.score > ranked[0].score - _FAR_BELOW]
+    is_answered = found.answering.parts or found.by_statements.fit is Fit.SURE
+    near = [
+        one for one in ranked if one.score > ranked[0].score - (_FAR_BELOW_AN_ANSWER if is_answered else _FAR_BELOW)
+    ]
     opened = {one.hit.row.id for one in near}
     rest = (one for one in ranked[len(near) :] if one.hit.row.id in opened or found.is_narrowed)
     for piece in (*found.by_statements.pieces, *_on_the_way(found, ranked), *near, *rest):
@@ -37,7 +41,7 @@ def in_order_of_need(found: Retrieved) -> Iterator[list[Piece]]:
 def _on_the_way(found: Retrieved, ranked: list[Piece]) -> Iterator[Piece]:
     """For a question that follows relations from a name, the pieces that lead from one fragment to the next."""
     if found.follows_relations:
-        for hit in found.ranking.hits[:_ON_THE_WAY]:
+        for hit in found.on_the_way[:_ON_THE_WAY]:
             own = [one for one in ranked if one.hit is hit]
             yield from [one for one in own if any(name in one.text for name in hit.bridges)][:1] or own[:1]
         yield from ranked[:_FIRST]

@@ -64,7 +64,7 @@ class Question:
     @property
     def is_of_the_past(self) -> bool:
         verbs = (self.words[at].plain for step in self.steps for at in step.place)
-        if any(map(is_past, verbs)) and self.plain.isdisjoint(("is", "are", "s", "must", "should", "be")):
+        if any(map(is_past, verbs)) and self.plain.isdisjoint(("is", "are", "s", "must", "should", "be", "do", "does")):
             return True
         return any(word in PAST or (len(word) == 4 and word.isdecimal()) for word in self.plain)
 

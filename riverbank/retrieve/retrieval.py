@@ -11,6 +11,7 @@ from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.reader import Reader
 from riverbank.results.base import EpistemicState
 from riverbank.results.knowledge import Absence, Fact
+from riverbank.retrieve.candidates import Hit
 from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
 from riverbank.retrieve.graph_limits import GraphLimits
 from riverbank.retrieve.procedures import StepSequence, in_runs, is_ordered
@@ -25,6 +26,7 @@ from riverbank.text import negation
 from riverbank.text.stems import stems
 
 _MOST_READ, _MOST_ABOUT = 8, 24
+_LED_TO = 1.25
 _ORDER = (*BELIEVED, Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
 
 
@@ -63,6 +65,12 @@ class Retrieved:
         question = self.question
         named = question.names if question.steps or "s" in question.plain else []
         return bool(question.steps and self.answering.parts) or any(one.about for one in named)
+
+    @property
+    def on_the_way(self) -> list[Hit]:
+        """The fragments for a question that follows relations. What a hop reached counts for more than shared words."""
+        hits = self.ranking.hits if self.follows_relations else []
+        return sorted(hits, key=lambda hit: -hit.score * (_LED_TO if hit.is_led_to else 1))
 
     @property
     def answers(self) -> list[Fact]:

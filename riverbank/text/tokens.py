@@ -75,7 +75,7 @@ def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
         rf"|(?P<known>{known})|(?P<unspaced>(?:(?!{known})[{UNSPACED}])+)"
         rf"|(?P<word>(?:[^\W\d_]\.){{2,}}|[A-Zc]\.(?= ?\w|\n)|(?i:{one_of(ABBREVIATIONS)})\.(?!\w)|No\.(?= ?\d)"
         r"|(?<![^\s(])\.[A-Z]{2,}\b"
-        rf"|@?{_LETTER}+(?:(?:[-'’./&@]|-[ \n](?!and\b|or\b|to\b)){_LETTER}+)*(?:\+\+|#)?)"
+        rf"|@?{_LETTER}+(?:(?:[-'’./&@]|-[ \n](?!and\b|or\b|to\b)){_LETTER}+)*(?:\+\+|#|(?<=\d)\+(?!\w))?)"
         r"|(?P<mark>--|\S))"
     )
 

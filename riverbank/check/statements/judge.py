@@ -128,8 +128,14 @@ def judge(reader: Reader, claim: str) -> Finding:
         own = [(chance, one.comparison) for chance, one in ranked if one.stance is stance]
         is_decided = sum(chance for chance, _ in own) >= least
         found[stance] = [one for chance, one in own if is_decided and 4 * chance > own[0][0]]
-    # A restatement needs no model, but a model that finds it contradicted has seen more than its words show.
-    is_overruled = reader.is_semantic and any(one.restates for one in found[Stance.CONTRADICTS])
-    supporting = found[Stance.SUPPORTS] or [one for one in compared if one.restates and not is_overruled]
-    contradicting = found[Stance.CONTRADICTS] or [one for one in compared if one.rebuts and not supporting]
+    # The plainest cases need no weights. But the entailment model sees more than the words show, so it has a veto.
+    allowed = {stance: [one.comparison for one in options if one.stance is stance] for stance in Stance}
+    supporting = found[Stance.SUPPORTS] or [one for one in allowed[Stance.SUPPORTS] if one.restates]
+    # "Staff get 30 days" is so in Germany and not in France. The claim is ambiguous unless it says which it means.
+    rebutting = (
+        one for one in compared if one.rebuts and all(own.matched | one.matched == one.matched for own in supporting)
+    )
+    contradicting = found[Stance.CONTRADICTS] or [
+        one for one in rebutting if supporting or one in allowed[Stance.CONTRADICTS]
+    ]
     return Finding(supporting, contradicting, next(iter(compared), None))

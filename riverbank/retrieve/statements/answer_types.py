@@ -30,6 +30,8 @@ _SIGNS = {
 _NAMES = re.compile(rf"{_NAME}|^(?-i:[A-Z]\w+(?= (?:[A-Z]|is |are )))|\w*\d\w*")
 _OF_DURATION = re.compile(r"\bhow (?:long|often|frequently|soon|quickly|early|late|far (?:ahead|in advance))\b")
 _TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
+# "How long must a password be?"
+_LENGTHS = (Dimension.COUNT, Dimension.LENGTH, Dimension.SIZE)
 _SHORT = 12
 _NUMBERED = frozenset("version port year date number size percentage limit release code".split())
 
@@ -54,7 +56,9 @@ def has_the_type(question: Question, text: str) -> bool | None:
         is_a_value = len(text.split()) <= _SHORT or "default" in text.lower()
         found = [one for one in found if one.dimension is not Dimension.NUMBER or is_a_value]
         if _OF_DURATION.search(" ".join(plain)):
-            return any(one.dimension in (*_TIMED, Dimension.NUMBER) for one in found)
+            return any(
+                one.dimension in (*_TIMED, Dimension.NUMBER, *_LENGTHS * plain[-2:].count("be")) for one in found
+            )
         counted = set(stems(" ".join(_phrase_after(plain, ("many",)))))
         is_in_time = bool(re.search(_TIME, " ".join(counted)))
         return any(

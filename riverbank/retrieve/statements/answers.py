@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import islice
+from itertools import islice, product
 from math import exp, log
 
+from riverbank.compare.departures import has_a_qualifier
 from riverbank.compare.quantities import agree, are_comparable
 from riverbank.compare.roles import is_reversed
 from riverbank.compare.scopes import are_contrasted
@@ -23,14 +24,18 @@ from riverbank.retrieve.statements.weights import fitted
 from riverbank.semantic.models import ANSWERING_MODEL
 from riverbank.text.quantities import find_quantities
 from riverbank.text.stems import stems
+from riverbank.text.words import units
 
-_LOOKED_AT, _READ, _MOST_ITEMS, _MOST_SENTENCES = 8, 2, 12, 3
+_LOOKED_AT, _READ, _MOST_ITEMS, _MOST_SENTENCES = 8, 2, 20, 3
 # A piece that scores within this of the best is as good an answer.
 _CLOSE = 1.0
 # A piece is about something else if the names that it lacks have this share of the question's weight.
 _ELSEWHERE = 0.3
+# A main word has this share of it.
+_MAIN = 0.27
 _OF_THE_ANSWERING_MODEL = 0.5
-_TELLING, _OPENING, _DILUTED = 3, 8, 5
+_BOUNDS = {"min": units.LOWER_LIMITS, "max": units.UPPER_LIMITS}
+_TELLING, _OPENING, _DILUTED, _SHORT = 3, 8, 5, 8
 
 
 class Fit(IntEnum):
@@ -85,12 +90,15 @@ def find_answer(
     fit = min(fit, limit(best))
     if fit is Fit.SURE and (
         names.missing_from(best)
-        or (features["lacks the type"] and not is_semantic)
+        or features["lacks the type"]
         or not any(one.statement for one in _with_its_context(best, ranking))
         or _is_of_something_else(question, best)
-        or any(_give_other_values(question, best, one) for one in close[1:])
+        or _lacks_a_telling_word(question, ranking, best)
+        or len(list(best.introduced())) > _MOST_ITEMS
     ):
         fit = Fit.POSSIBLE
+    if fit and (rival := next(_rivals(question, ranking, best), None)):
+        fit, close = Fit.POSSIBLE, [best, rival]
     if fit is Fit.SURE:  # a second statement is part of a sure answer only if it is as good on every count
         close = [one for one in close if one is best or _is_as_good(question, ranking, one, read.get(one))]
         close = [one for one in close if limit(one) is Fit.SURE and not names.missing_from(one)]
@@ -131,10 +139,18 @@ def _is_about_it(question: Question, ranking: Ranking, piece: Piece) -> bool:
 
 
 def _is_of_something_else(question: Question, piece: Piece) -> bool:
-    """Whether it speaks of staging where the question has production, say, or has who does what the other way round."""
+    """Whether it is of staging and not production, say, or of a deputy, the past, the other bound or reversed roles."""
     asked, said = (terms_of_label(one).keys() for one in (question.text, in_place(piece)))
     is_of_a_role = question.wanted in (AnswerType.ANYTHING, AnswerType.TRUTH)
-    return are_contrasted(asked, said, asked, said) or (is_of_a_role and is_reversed(question.text, piece.reading))
+    bounds = {bound for bound, cues in _BOUNDS.items() if not cues.isdisjoint(question.plain)}
+    given = {one.bound for one in piece.reading.quantities} - {"exact"}
+    return (
+        are_contrasted(asked, said, asked, said)
+        or has_a_qualifier(piece.text, question.text)
+        or (piece.reading.is_over and not question.is_of_the_past)
+        or bool(bounds and given and bounds.isdisjoint(given))
+        or (is_of_a_role and is_reversed(question.text, piece.reading))
+    )
 
 
 def _is_as_good(question: Question, ranking: Ranking, piece: Piece, answers: float | None) -> bool:
@@ -152,9 +168,31 @@ def _with_its_context(piece: Piece, ranking: Ranking) -> Iterator[Piece]:
     yield from islice(piece.introduced(), _MOST_ITEMS)
 
 
-def _give_other_values(question: Question, one: Piece, other: Piece) -> bool:
-    """Whether two equally good answers give different amounts, though no conflict between them has been found."""
-    if question.wanted not in (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME):
+def _lacks_a_telling_word(question: Question, ranking: Ranking, piece: Piece) -> bool:
+    """Whether a word that it lacks is more than the asker's way of putting it.
+
+    It is if the documents use that word elsewhere, or if the question has the piece's own words for all the rest. The
+    models are left to judge a long sentence, unless the answer is a yes or a no.
+    """
+    if question.wanted is not AnswerType.TRUTH and len(list(stems(piece.text))) > _SHORT:
         return False
-    pairs = [(a, b) for a in find_quantities(one.text) for b in find_quantities(other.text) if are_comparable(a, b)]
-    return bool(pairs) and not any(agree(*pair) for pair in pairs)
+    overlap = ranking.overlap
+    exact, loose = (overlap.strong & one for one in overlap.in_place(piece))
+    lacking = overlap.strong & ~loose
+    known = (overlap.mask_of([one]) for one in overlap.stems if question.counts[one])
+    is_a_near_miss = lacking.bit_count() == 1 and exact == loose and exact.bit_count() >= _TELLING
+    return is_a_near_miss or any(overlap.share(lacking & one) > _MAIN for one in known)
+
+
+def _rivals(question: Question, ranking: Ranking, best: Piece) -> Iterator[Piece]:
+    """Yields the pieces that have as much of the question and give another amount, as for another country."""
+    overlap = ranking.overlap
+    placed = overlap.in_place(best)
+    if placed.loose and question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME):
+        ours, own = find_quantities(best.text), overlap.match(best.text).loose
+        for piece in (one for one in ranking.pieces[:_LOOKED_AT] if ours and one is not best and one.statement):
+            exact, loose = overlap.in_place(piece)
+            if not (own & ~overlap.match(piece.text).loose or placed.exact & ~exact or placed.loose & ~loose):
+                pairs = [pair for pair in product(ours, find_quantities(piece.text)) if are_comparable(*pair)]
+                if pairs and piece.status is not Status.DEPRECATED and not any(agree(*pair) for pair in pairs):
+                    yield piece

@@ -14,6 +14,8 @@ from riverbank.retrieve.statements.weights import fitted
 from riverbank.semantic.models import RERANKING_MODEL, with_remedy
 from riverbank.text.stems import plain_words
 
+# In characters, and in words.
+_LONGEST_PIECE, _PART = 1500, 45
 _RERANKED, _LONGEST_SCOPE, _ABOUT = 12, 160, 0.5
 
 
@@ -35,6 +37,8 @@ def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Rank
             nearness = Nearness(reader, question.text)
     hits = find_fragments(reader, question, leads, nearness.fragments if nearness else ())
     pieces, overlap, tier = read_pieces(reader, hits), Overlap(question), fitted(is_semantic=reader.is_semantic)
+    for piece in (one for one in pieces if len(one.text) > _LONGEST_PIECE):
+        piece.text, piece.statement = _best_part(piece.text, overlap), None
     for piece, features in zip(pieces, overlap.features(pieces), strict=True):
         piece.features = features | nearness.features(piece) if nearness else features
         piece.score = tier.screen.score(piece.features)
@@ -61,6 +65,14 @@ def _put_remedy_first(pieces: list[Piece], overlap: Overlap) -> None:
         for at, piece in enumerate(sorted(remedy, key=lambda one: (one.start, one.place))[:_RERANKED]):
             piece.score = top + 3 / (1 + at)
         pieces.sort(key=_order)
+
+
+def _best_part(text: str, overlap: Overlap) -> str:
+    """The stretch of an overlong piece with most of the question. Being only a part, it is no statement."""
+    words = text.split(" ")
+    parts = (" ".join(words[at : at + _PART]) for at in range(0, len(words), _PART // 3))
+    best = max(parts, key=lambda one: overlap.share(overlap.match(one).loose))[:_LONGEST_PIECE]
+    return "…" * (not text.startswith(best)) + best + "…" * (not text.endswith(best))
 
 
 def _order(piece: Piece) -> tuple[float, str, int]:

@@ -108,3 +108,17 @@ BELONGING = word_set("work works employee member lead manage ceo cto cfo coo pre
 USING = word_set("use uses using")
 # "Unless you change it" and the like say "by default".
 SETTING = word_set("change changed configure configured override overridden specify specified otherwise")
+
+ONLY = word_set("only solely exclusively except unless sole other")
+# A sentence with a word of one of these groups says more than a statement with no word of that group.
+ABSOLUTES = [
+    word_set(one) for one in ("only solely exclusively", "always all every each any entire whole", "most", "exactly")
+]
+ORDERING = word_set("before after until without except above below over under")
+EXCEPTING = word_set("except excluding unless without whether instead")
+OPPOSITES = {
+    one: (other,)
+    for pair in word_groups("in out, on off, up down, before after, above below, over under, with without")
+    for one, other in (pair, pair[::-1])
+}
+RANKS = word_set("deputy vice assistant acting interim associate primary secondary senior junior temporary")
