@@ -137,13 +137,10 @@ class Run:
     def clapnq(self) -> None:
         write_documents(self.data / "clapnq", self.work / "clapnq")
         with self.store("clapnq", self.work / "clapnq") as kb:
-            counts = Counter(
-                (
-                    one["label"] == "answerable",
-                    self.timed("rag_context", kb.rag_context, one["question"]).epistemic_state,
-                )
-                for one in cases_of(self.data / "clapnq", self.given.part)
-            )
+            counts = Counter()
+            for case in cases_of(self.data / "clapnq", self.given.part):
+                context = self.timed("rag_context", kb.rag_context, case["question"])
+                counts[case["label"] == "answerable", context.epistemic_state] += 1
         print_states(counts)
 
     def ragtruth(self) -> None:

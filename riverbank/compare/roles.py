@@ -1,7 +1,7 @@
 """Tells "A audits B" from "B audits A", which have the same words."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from riverbank.compare.analysis import Analysis
@@ -41,6 +41,7 @@ def is_reversed(text: str, statement: Analysis) -> bool:
         for one in clause.verbs[-1:]
         if one.word not in grammar.AUXILIARIES
     }
+    verbs |= {term_of(one.word) for one, after in pairwise(statement.tokens) if after.word == "by"}
     pairs = [(ours, theirs) for verb in verbs for ours in _roles(text, verb) for theirs in _roles(statement.text, verb)]
     return bool(pairs) and all(map(_cross, *zip(*pairs, strict=True)))
 

@@ -8,10 +8,9 @@ with needs_extra("local", "A model that runs on this machine"):
 
 def model_file(model: str, name: str) -> str:
     """A cached file is used as it is, so that a question makes no request to the hub."""
-    if isinstance(cached := try_to_load_from_cache(model, name), str):
-        return cached
     try:
-        return hf_hub_download(model, name)
+        cached = try_to_load_from_cache(model, name)
+        return cached if isinstance(cached, str) else hf_hub_download(model, name)
     except Exception as error:  # the hub's client raises many kinds
         cause = " ".join(str(error).split())[:300]
         raise ModelError(f"The model {model} can't be loaded from Hugging Face: {cause}") from error

@@ -40,7 +40,9 @@ The following are not reimbursed:
 | Lisbon | €110 |
 | Ottawa | $190 |
 """,
-    "teams": "# Teams\n\nThe Risk team mentors the Payments team. Kim Roe is the deputy treasurer. Ticket OPS-4471 tracks the move.",
+    "teams": """# Teams
+
+The Risk team mentors the Payments team. Kim Roe is the deputy treasurer. Ticket OPS-4471 tracks the move.""",
     "queue": """# QueueBacklogGrowing
 
 ## Diagnosis

@@ -97,7 +97,7 @@ def find_answer(
         or len(list(best.introduced())) > _MOST_ITEMS
     ):
         fit = Fit.POSSIBLE
-    if fit and (rival := next(_rivals(question, ranking, best), None)):
+    if fit and (rival := next((one for one in _rivals(question, ranking, best) if not names.missing_from(one)), None)):
         fit, close = Fit.POSSIBLE, [best, rival]
     if fit is Fit.SURE:  # a second statement is part of a sure answer only if it is as good on every count
         close = [one for one in close if one is best or _is_as_good(question, ranking, one, read.get(one))]

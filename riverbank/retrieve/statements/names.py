@@ -58,5 +58,5 @@ class Names:
             before = piece.antecedent
             tokens = _tokens(piece.text) | _tokens(scope_text(piece)) | _tokens(before.text if before else "")
             for token, mask in self._exact.items():
-                missing |= 0 if token in tokens else mask
+                missing |= 0 if token in tokens else reduce(or_, (one for one in self._names if one & mask), mask)
         return missing
