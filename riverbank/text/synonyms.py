@@ -7,7 +7,8 @@ from riverbank.text.words.comparison import LIGHT
 from riverbank.text.words.grammar import FUNCTION_WORDS
 from riverbank.text.words.thesaurus import RELATED
 
-WEAK = frozenset(map(stem, LIGHT | FUNCTION_WORDS))
+# An adverb has the stem of a word that may matter: "securely" that of "security".
+WEAK = frozenset(stem(one) for one in LIGHT | FUNCTION_WORDS if not one.endswith("ly") or one == "only")
 _GROUPS = [{joined(word.split("-")) for word in group} for group in RELATED]
 
 
