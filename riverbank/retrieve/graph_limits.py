@@ -59,7 +59,7 @@ class GraphLimits:
         # The facts may have failed only on a word that the sentence or its scope has.
         overlap, linked = self._ranking.overlap, [at for step in question.steps for at in step.place]
         others = overlap.mask_of(question.stems([at for at in question.free if at not in linked]))
-        if overlap.strong & others and overlap.has_every_word(piece):
+        if overlap.strong & others and overlap.has_every_word(piece) and any(one in self._leads for one in asked):
             return Fit.SURE
         is_spent = says_no_more(question.lexicon, piece.text, read) and not _read_from(piece, self._near)
         return Fit.NONE if is_spent else Fit.POSSIBLE

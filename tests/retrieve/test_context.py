@@ -121,6 +121,7 @@ FILMS = {
         ("Who directed Night Ferry 2?", "UNKNOWN", None),
         ("Who directed the remake of Salt Road?", "UNKNOWN", None),
         ("Who directed Ann Lind?", "UNKNOWN", None),
+        ("Which films did Salt Road direct?", "UNKNOWN", None),
         ("When was Ida Lind born?", "UNKNOWN", None),
         ("What did Thomas Henry Vale die of?", "UNKNOWN", None),
         ("When did the director of Salt Road die?", "UNKNOWN", None),

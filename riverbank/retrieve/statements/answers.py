@@ -35,7 +35,10 @@ _ELSEWHERE = 0.3
 _MAIN = 0.27
 _OF_THE_ANSWERING_MODEL = 0.5
 _BOUNDS = {"min": units.LOWER_LIMITS, "max": units.UPPER_LIMITS}
-_TELLING, _OPENING, _DILUTED, _SHORT = 3, 8, 5, 8
+# In words: a question that can't match by chance, a sentence's opening, and a short sentence.
+_TELLING, _OPENING, _SHORT = 3, 8, 8
+# A sentence with more than this many words for each of the question's is mostly about something else.
+_DILUTED = 5
 
 
 class Fit(IntEnum):
