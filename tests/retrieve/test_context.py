@@ -121,7 +121,6 @@ FILMS = {
         ("Who directed Night Ferry 2?", "UNKNOWN", None),
         ("Who directed the remake of Salt Road?", "UNKNOWN", None),
         ("Who directed Ann Lind?", "UNKNOWN", None),
-        ("Which films did Salt Road direct?", "UNKNOWN", None),
         ("When was Ida Lind born?", "UNKNOWN", None),
         ("What did Thomas Henry Vale die of?", "UNKNOWN", None),
         ("When did the director of Salt Road die?", "UNKNOWN", None),
@@ -133,6 +132,11 @@ def test_a_fact_answers_only_if_it_leaves_no_word_of_the_question_over(project, 
     assert context.epistemic_state == state
     values = [fact.object_label for fact in context.facts if fact.id in context.answers]
     assert answer in values if answer else not values
+
+
+def test_a_sentence_whose_fact_runs_the_other_way_does_not_answer(project):
+    project.compile(a="Salt Road is a 1929 silent film comedy produced and distributed by Lumen Pictures.")
+    assert project.kb.rag_context("What films did Salt Road distribute?").epistemic_state != "KNOWN"
 
 
 def test_a_passage_leads_to_one_about_a_name_in_it_with_no_title_and_no_fact(project):
