@@ -13,7 +13,9 @@ from riverbank.retrieve.cautions import REJECTED, Cautions
 
 _STAGE = "statements"
 # A question, and a sentence whose subject is in some other sentence. "It is fine to…" has none.
-_NO_CLAIM = re.compile(r".*\?$|(?:he|she|they)\b|it\b(?!(?:'s|’s| is| takes| costs) (?:\w+ ){1,7}(?:to|that)\b)", re.DOTALL)
+_NO_CLAIM = re.compile(
+    r".*\?$|(?:he|she|they)\b|it\b(?!(?:'s|’s| is| takes| costs) (?:\w+ ){1,7}(?:to|that)\b)", re.DOTALL
+)
 _FEWEST_WORDS, _NEAR = 3, 0.6
 _WEAKEST_FIRST = (Status.DEPRECATED, Status.DISPUTED, Status.SPECULATIVE, Status.EXTRACTED, Status.NORMATIVE)
 
