@@ -55,7 +55,8 @@ def note_of_cut(context: Context) -> str:
 def _line(pool: Pool, context: Context, fact: Fact) -> str:
     sentence, problem = in_a_sentence(pool, fact)
     # A statement means little without its labels: "Gym memberships" may stand under "We do not reimburse".
-    labels = fact.scope.partition(" > ")[2]
+    # The first label is mostly the page's title, which a whole sentence can do without.
+    labels = fact.scope.partition(" > ")[2] or fact.scope * (not fact.text.endswith("."))
     sentence = f"{labels}{':' * (labels[-1] not in '.?:')} {sentence}" if labels else sentence
     if problem:
         _log.warning("Fact %s is given in riverbank's own words. %s", fact.id, problem)

@@ -93,6 +93,11 @@ def test_a_statement_answers_with_its_labels_and_the_state_says_how_far(handbook
     assert [one.answer for one, (*_, words) in zip(found, ANSWERS, strict=True) if words not in one.answer] == []
 
 
+def test_an_item_keeps_its_lead_in_on_a_page_with_no_title(project):
+    project.compile(a="The following are not reimbursed:\n\n- Parking fines\n- Minibar drinks")
+    assert "not reimbursed: Parking fines" in project.kb.ask("Are parking fines reimbursed?").answer
+
+
 def test_a_statement_that_only_may_answer_is_not_given_as_the_answer(handbook):
     sure, unsure = (handbook.rag_context(f"{word} must receipts be uploaded?") for word in ("When", "Why"))
     assert (sure.answers, sure.possible_answers) == (unsure.possible_answers, unsure.answers)
