@@ -194,7 +194,9 @@ class Departures:
         said, subject = self.ours.all_terms, _subject_of(theirs)
         is_widened = bool(subject & _subject_of(ours)) and not subject <= said
         only = next((at for at, one in enumerate(theirs.tokens) if one.word == "only"), None)
-        is_unlimited = only is not None and "only" not in ours.words and not _telling(theirs, only, None) <= said
+        is_unlimited = (
+            only is not None and "only" not in ours.words and not terms_in(theirs.tokens[only:]).keys() <= said
+        )
         return is_widened or is_unlimited or (self.drops_a_condition and ours.conditions.keys() <= self._terms_around)
 
 
@@ -211,11 +213,7 @@ def _is_another(one: Quantity, other: Quantity) -> bool:
     return are_comparable(one, other) and not agree(one, other)
 
 
-def _telling(clause: Clause, start: int, end: int | None) -> set[str]:
-    return set(terms_in(clause.tokens[start:end]))
-
-
 def _subject_of(clause: Clause) -> set[str]:
     """All the terms before the verb."""
     end = next((at for at, one in enumerate(clause.tokens) if one in clause.verbs), 0)
-    return _telling(clause, 0, end)
+    return set(terms_in(clause.tokens[:end]))

@@ -95,18 +95,14 @@ def _keys(key: str, text: str, words: list[Word], span: range, lexicon: Lexicon)
     return [one for own in keys for one in lexicon.aliases.get(own, (own,))]
 
 
-def _symbols(name: str) -> list[str]:
-    return _SYMBOL.findall(name)
-
-
 def _as_written(rows: list[HandleMatch], text: str, start: int, end: int) -> list[HandleMatch]:
     """A handle has no symbols, so this parts S24+ from S24, .NET from Net, and 3.1 from 31."""
     start -= bool(re.search(r"(?:^|\s)\.$", text[max(0, start - 2) : start]))
     if _GOES_ON.match(text, end):  # it is the "Python 3" of "Python 3.1"
         return []
-    written = _symbols(text[start : end + (text[end : end + 1] == "+")])
-    others = {row.entity for row in rows if row.written and _symbols(row.written) != written}
-    others -= {row.entity for row in rows if row.written and _symbols(row.written) == written}
+    written = _SYMBOL.findall(text[start : end + (text[end : end + 1] == "+")])
+    others = {row.entity for row in rows if row.written and _SYMBOL.findall(row.written) != written}
+    others -= {row.entity for row in rows if row.written and _SYMBOL.findall(row.written) == written}
     return [row for row in rows if row.entity not in others]
 
 

@@ -35,7 +35,7 @@ class GraphLimits:
         if found.fit:
             return found
         near = (one for one in self._ranking.pieces if _read_from(one, self._near) or self._ends_the_path(one))
-        return StatementAnswer(Fit.POSSIBLE, [piece], piece) if (piece := next(near, None)) else found
+        return StatementAnswer(Fit.POSSIBLE, [piece]) if (piece := next(near, None)) else found
 
     def may_state(self, subject: str) -> bool:
         """Whether some piece has the subject and a word for a predicate that was asked for, and gave no such fact."""

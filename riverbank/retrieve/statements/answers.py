@@ -49,11 +49,10 @@ class Fit(IntEnum):
 
 @dataclass(frozen=True)
 class StatementAnswer:
-    """`pieces` are what an answer quotes, in order, and `best` is the one that `features` and `fit` describe."""
+    """`pieces` are what an answer quotes, in order. `features` and `fit` describe the best of them."""
 
     fit: Fit = Fit.NONE
     pieces: list[Piece] = field(default_factory=list)
-    best: Piece | None = None
     features: Features = field(default_factory=dict)
 
 
@@ -106,7 +105,7 @@ def find_answer(
         close = [one for one in close if one is best or _is_as_good(question, ranking, one, read.get(one))]
         close = [one for one in close if limit(one) is Fit.SURE and not names.missing_from(one)]
     quoted = list(dict.fromkeys(part for one in close for part in _with_its_context(one, ranking)))
-    return StatementAnswer(fit, quoted if fit else [], best, features)
+    return StatementAnswer(fit, quoted if fit else [], features)
 
 
 def _features(question: Question, ranking: Ranking, best: Piece, answers: float | None) -> Features:
