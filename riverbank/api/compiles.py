@@ -17,6 +17,7 @@ from riverbank.defaults import PathLike
 from riverbank.errors import RiverbankError, UsageError, needs_extra
 from riverbank.extract import model_check
 from riverbank.extract.meter import Meter
+from riverbank.model.profile.schema import known_encoding
 from riverbank.profiles.loader import load_profile
 from riverbank.read.lint import lint
 from riverbank.read.reader import Reader
@@ -49,12 +50,13 @@ class Compiler:
         jobs: int | None,
         distributed: bool,
         semantic: bool | None,
+        encoding: str | None,
     ) -> CompileReport:
         if jobs is not None and jobs < 1:
             raise UsageError("A compile needs at least one job.")
         if distributed and (max_tokens, max_cost) != (None, None):
             raise UsageError("Workers can't share a cap on tokens or cost. Use --dry-run to see what it would take.")
-        meter, selection = Meter(max_tokens, max_cost), Selection(_paths(paths), _names(exclude))
+        meter, selection = Meter(max_tokens, max_cost), _selection(paths, exclude, encoding)
         spread = Execution(_reporting(progress, meter), jobs or cores(), None)
         models: Models = LocalModels(spread.cores)
         if distributed:
@@ -113,8 +115,10 @@ class Compiler:
             from riverbank.compiler.workers.worker import Worker
         Worker(self._database, concurrency, say).run()
 
-    def estimate(self, paths: Paths, *, profile: PathLike | None, extractor: Names, exclude: Names) -> Estimate:
-        selection = Selection(_paths(paths), _names(exclude))
+    def estimate(
+        self, paths: Paths, *, profile: PathLike | None, extractor: Names, exclude: Names, encoding: str | None
+    ) -> Estimate:
+        selection = _selection(paths, exclude, encoding)
         found = estimate_paths(self._database, selection, Recipes(profile, _names(extractor), Meter()))
         return Estimate(
             sources=found.sources,
@@ -155,6 +159,13 @@ def check_models(profile: PathLike | None = None, extractor: Names = ()) -> list
     names = list(_names(extractor)) or [name for name in loaded.extractors if name != "rules"]
     is_set_up = loaded.model_name or not loaded.gate.entailment
     return [ModelCheck(*one) for one in model_check.check_models(loaded, names or ["llm"] * bool(is_set_up))]
+
+
+def _selection(paths: Paths, exclude: Names, encoding: str | None) -> Selection:
+    try:
+        return Selection(_paths(paths), _names(exclude), encoding and known_encoding(encoding))
+    except ValueError as error:
+        raise UsageError(f"--encoding: {error}.") from None
 
 
 def _paths(paths: Paths) -> list[PathLike]:

@@ -127,6 +127,7 @@ class KnowledgeBase:
         jobs: int | None = None,
         distributed: bool = False,
         semantic: bool | None = None,
+        encoding: str | None = None,
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
 
@@ -136,7 +137,7 @@ class KnowledgeBase:
         extract, embed and judge.
 
         With `semantic`, models also compare statements by meaning. None uses the profiles' setting, or else the
-        store's current one.
+        store's current one. `encoding` is that of the text files that are not UTF-8, and overrides the profile's.
         """
         return self._compiler.compile(
             paths,
@@ -149,6 +150,7 @@ class KnowledgeBase:
             jobs=jobs,
             distributed=distributed,
             semantic=semantic,
+            encoding=encoding,
         )
 
     def watch(
@@ -175,9 +177,10 @@ class KnowledgeBase:
         profile: PathLike | None = None,
         extractor: Names = (),
         exclude: Names = (),
+        encoding: str | None = None,
     ) -> Estimate:
         """Estimates the model usage of `compile`. It calls no model, and changes no fact."""
-        return self._compiler.estimate(paths, profile=profile, extractor=extractor, exclude=exclude)
+        return self._compiler.estimate(paths, profile=profile, extractor=extractor, exclude=exclude, encoding=encoding)
 
     def evaluate(
         self,

@@ -8,7 +8,7 @@ from pathlib import Path
 from riverbank.defaults import PathLike
 from riverbank.errors import SourceError
 from riverbank.model.terms import digest
-from riverbank.sources.formats import suffixes
+from riverbank.sources.formats import is_other_xml, suffixes
 
 _EMPTY = digest("")
 
@@ -24,6 +24,8 @@ def locate(path: PathLike) -> Path:
         return given.resolve()
     if given.suffix.lower() not in suffixes():
         raise SourceError(f"{path}: riverbank reads files that end in {', '.join(suffixes())}.")
+    if is_other_xml(given):
+        raise SourceError(f"{path}: of XML files, riverbank reads only pages in Confluence's storage format.")
     return given.parent.resolve() / given.name
 
 

@@ -35,6 +35,7 @@ class Selection(NamedTuple):
 
     paths: Sequence[PathLike]
     exclude: Sequence[str]
+    encoding: str | None = None
 
 
 class Execution(NamedTuple):
@@ -68,7 +69,7 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> Plan:
     follow_project(database)
     with database.read() as session:
         forgotten = {row.location: row.text_digest for row in session.forget.forgotten()}
-    planner = Planner(partial(_known_sources, database), forgotten, recipes, selection.exclude)
+    planner = Planner(partial(_known_sources, database), forgotten, recipes, selection.exclude, selection.encoding)
     for root in roots:
         planner.add(root)
     plan = planner.plan
@@ -107,7 +108,7 @@ def compile_paths(
         failures=plan.failures,
         skipped=plan.skipped,
         forgotten=plan.forgotten,
-        warnings=_profile_switches(plan, stored),
+        warnings=[*_profile_switches(plan, stored), *plan.warnings],
     )
     _carry_out(database, plan, profiles, outcome, spread)
     with database.save() as session:

@@ -11,7 +11,7 @@ from riverbank.compiler.recipes import Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
-from riverbank.sources.content import content_digest
+from riverbank.sources.content import open_file
 from riverbank.sources.find import PROFILE_FILE, Scan, scan
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
@@ -35,6 +35,7 @@ class Job(NamedTuple):
     file: Path | None
     recipe: Recipe
     commit: Commit | None
+    encoding: str | None = None
 
     @property
     def settings(self) -> str:
@@ -51,6 +52,7 @@ class Plan:
     relocated: list[tuple[int, str]] = field(default_factory=list)
     gone: list[KnownSource] = field(default_factory=list)
     failures: list[FileFailure] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     forgotten_moves: dict[str, str] = field(default_factory=dict)
@@ -71,8 +73,9 @@ class Planner:
         forgotten: Mapping[str, str],
         recipes: Recipes,
         exclude: Sequence[str],
+        encoding: str | None,
     ) -> None:
-        self._exclude = exclude
+        self._exclude, self._given_encoding = exclude, encoding
         self._known, self._forgotten, self._recipe_for = known, forgotten, recipes
         self._by_location: dict[str, KnownSource] = {}
         self._by_path: dict[str, KnownSource] = {}
@@ -91,8 +94,8 @@ class Planner:
             for file in found.files
             if (location := as_text(file)) not in self._planned and not self._is_a_profiles(file, folder)
         }
-        digests, unreadable = _read_digests(files)
         self._read(as_text(root))
+        digests, unreadable, warnings = self._open(files, folder)
         if not files.keys() <= self._by_location.keys() | self._forgotten.keys():
             self._read("")  # a new file may be one that has moved, and needs a path that no source has
         known = {location: source.text_digest for location, source in self._by_location.items()}
@@ -127,7 +130,21 @@ class Planner:
                 self.plan.scope[source] = None
         self.plan.failures += [FileFailure(paths[location], reason) for location, reason in unreadable.items()]
         self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
+        self.plan.warnings += [f"{paths[one]}: {warning}" for one, warning in warnings.items() if one in files]
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
+
+    def _open(self, files: dict[str, Path], folder: Path) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
+        """Returns the text digests, the errors and the warnings, each by location."""
+        digests, unreadable, warnings = {}, {}, {}
+        for location, file in files.items():
+            try:
+                _, digests[location], warnings[location] = open_file(file, self._encoding(self._recipe(file, folder)))
+            except SourceError as error:
+                unreadable[location] = str(error)
+        return digests, unreadable, {location: warning for location, warning in warnings.items() if warning}
+
+    def _encoding(self, recipe: Recipe | None) -> str | None:
+        return self._given_encoding or (recipe.profile.encoding if recipe else None)
 
     def _is_a_profiles(self, file: Path, folder: Path) -> bool:
         recipe = self._recipe(file, folder) if holds_triples(file.name) else None
@@ -171,7 +188,8 @@ class Planner:
         relative = location.removeprefix(as_text(base.parent)).lstrip("/")
         if source and source.relative.endswith(relative):
             relative = source.relative  # it was first compiled as part of a larger folder
-        job = Job(path, location, relative, file if text_digest else None, recipe, self._commits.get(file))
+        commit = self._commits.get(file)
+        job = Job(path, location, relative, file if text_digest else None, recipe, commit, self._encoding(recipe))
         if source is None:
             self.plan.jobs += [job] if text_digest else []
             return
@@ -197,17 +215,6 @@ class Planner:
         if not others.isdisjoint(new.values()):
             new = {location: location for location in new}
         return {location: new.get(location) or self._by_location[location].path for location in files}
-
-
-def _read_digests(files: dict[str, Path]) -> tuple[dict[str, str], dict[str, str]]:
-    """Returns the text digest of each readable file, and the error for each unreadable one."""
-    digests, unreadable = {}, {}
-    for location, file in files.items():
-        try:
-            digests[location] = content_digest(file)
-        except SourceError as error:
-            unreadable[location] = str(error)
-    return digests, unreadable
 
 
 def _exists(file: Path) -> bool:

@@ -24,7 +24,7 @@ from riverbank.sources.find import PROFILE_FILE
 from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
-_VERSION = 3
+_VERSION = 4
 DEFAULT_PROFILE = "general"
 
 

@@ -133,9 +133,10 @@ class _Recorder:
             self._mentions[self._name(self._topic, fragments[0]), fragments[0].id] = True
             for spelling in self._speller.definitions(self._topic):
                 self._mention(spelling, fragments[0])
-            for note in source.document.unread:
+            for part in source.document.unread:
+                place = Span(*(offset - fragments[0].char_start for offset in part.span))
                 self._rejection(
-                    Rejection(None, None, Span(0, 0), note, warn=True), job.recipe.extractors[0], fragments[0]
+                    Rejection(None, None, place, part.label, warn=True), job.recipe.extractors[0], fragments[0]
                 )
         for fragment, results in zip(fragments, source.results, strict=True):
             for extractor, extraction in results.items():

@@ -56,13 +56,15 @@ class Extractor(ABC):
 
 def cache_key(extractor: Extractor, passage: FragmentInContext) -> str:
     fragment = passage.fragment
-    # The same characters can parse differently, and a link can be defined elsewhere in the document.
+    # The same characters can parse differently, and a link or a variable can be defined elsewhere in the document.
     blocks = [(type(block).__name__, block.span.start - fragment.span.start) for block in walk(fragment.blocks)]
-    links = [mark.target for text in prose(fragment.blocks) for mark in text.marks if mark.kind == "link"]
+    links = [(text.plain, [mark.target for mark in text.marks]) for text in prose(fragment.blocks) if text.marks]
+    regions = [(one.kind, one.label, fragment.clip(one.span)) for one in fragment.regions]
     place = (passage.topic, passage.titled, fragment.headings, fragment.heading is None, fragment.continued)
     tables = [
         (one.commas, one.unsure, one.scale, one.needs_name, one.is_data)
         for one in fragment.blocks
         if isinstance(one, Table)
     ]
-    return digest(extractor.name, extractor.settings, fragment.text, place, blocks, links, fragment.context, tables)
+    parsed = blocks, links, regions, tables
+    return digest(extractor.name, extractor.settings, fragment.text, place, fragment.context, parsed)

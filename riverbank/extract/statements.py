@@ -10,7 +10,7 @@ from riverbank.compare.analysis import Analysis
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.blanks import is_placeholder, is_pointer
 from riverbank.extract.rules.tables import row_frame
-from riverbank.model.document import Block, Field, Listing, Paragraph, Table, Text
+from riverbank.model.document import Block, Field, Fragment, Listing, Paragraph, RegionKind, Span, Table, Text
 from riverbank.model.statements import CELL_BREAK, Form, FoundStatement, Scope, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.clauses import main_clauses, verb_index
@@ -21,8 +21,6 @@ from riverbank.text.words import stance
 from riverbank.text.words.nouns import PAGE_METADATA
 
 _KEYED_LINE = re.compile(r"^[^\s:][^:\n.]{0,40}: +\S", re.MULTILINE)
-# The first line of a callout or a tab, in the Markdown dialects that put no blank line after it.
-_CALLOUT = re.compile(r"(?:!!!|\?\?\?\+?|:::+|===|\[!\w+\]) *[\w-]*(?: *\"([^\"\n]*)\")?[^\n]*\n?")
 _OF_THE_PAGE = re.compile(
     r"(?:last )?(?:date|updated|revised|modified|reviewed|created|authors?)(?: on)?: ", re.IGNORECASE
 )
@@ -37,6 +35,7 @@ Found = tuple[FoundStatement, Analysis]
 class _Place:
     """A statement's context. `modality` is the one that a heading or a lead-in gives to the items under it."""
 
+    fragment: Fragment
     scope: Scope
     is_doubted: bool = False
     modality: Modality = Modality.IS
@@ -49,15 +48,27 @@ class _Place:
         scope = self.scope._replace(lead_ins=(*self.scope.lead_ins, lead_in))
         return self._within(scope, *_read_label(lead_in, is_heading=False))
 
+    def at(self, span: Span, words: str) -> "_Place":
+        """Adds the titles of the callouts and tabs around the words, and the conditions of their branches."""
+        place = self
+        for region in self.fragment.regions_of(span):
+            doubts, modality = _read_label(region.label, is_heading=True)
+            is_told = not region.label or words.startswith(f"{region.label}:")
+            scope = place.scope._replace(headings=(*place.scope.headings, *[region.label] * (not is_told)))
+            place = place._within(scope, doubts or region.kind is RegionKind.BRANCH, modality)
+        return place
+
     def _within(self, scope: Scope, doubts: bool, modality: Modality) -> "_Place":
-        return _Place(scope, self.is_doubted or doubts, self.modality if modality is Modality.IS else modality)
+        modality = self.modality if modality is Modality.IS else modality
+        return replace(self, scope=scope, is_doubted=self.is_doubted or doubts, modality=modality)
 
 
 def find_statements(passage: FragmentInContext) -> Iterator[Found]:
     fragment = passage.fragment
     scope = Scope(passage.topic if passage.titled else "", fragment.headings)
     labels = [_read_label(one, is_heading=True) for one in fragment.headings or (scope.title,)]
-    return _blocks(fragment.blocks, _Place(scope, any(doubts for doubts, _ in labels), labels[-1][1]), Form.SENTENCE)
+    place = _Place(fragment, scope, any(doubts for doubts, _ in labels), labels[-1][1])
+    return _blocks(fragment.blocks, place, Form.SENTENCE)
 
 
 @lru_cache(maxsize=1024)
@@ -98,8 +109,6 @@ def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Fo
 
 def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -> Generator[Found, None, str]:
     """Yields the paragraph's statements. Returns its last sentence if that introduces the list or table after it."""
-    if callout := _CALLOUT.match(text.plain):
-        text, place = text.cut(callout.end()), place.under(callout[1]) if callout[1] else place
     if text.plain.startswith("[ ] "):  # a task that is still to do
         place = replace(place, is_doubted=True)
     parts = [(line, tokens) for line in _lines(text) for tokens in sentences(line)]
@@ -113,15 +122,16 @@ def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -
         if _is_a_label(sentence, tokens, form, leads_in=bool(lead_in)) or not _asserts(sentence, tokens):
             continue
         is_of_the_page = _OF_THE_PAGE.match(sentence.plain)
-        reading = Analysis(ScopedText(_written(sentence), place.scope, Form.FIELD if is_of_the_page else form))
+        here = place.at(sentence.span(), sentence.plain)
+        reading = Analysis(ScopedText(_written(sentence), here.scope, Form.FIELD if is_of_the_page else form))
         clauses = reading.main_clauses
-        modalities = [force.binding for _, force in clauses] + [place.modality] * (form is Form.ITEM)
+        modalities = [force.binding for _, force in clauses] + [here.modality] * (form is Form.ITEM)
         hedged = any(is_hedged(*one) for one in clauses)
         found = FoundStatement(
             reading.words,
             sentence.span(),
             next((one for one in modalities if one is not Modality.IS), Modality.IS),
-            is_hedged=hedged or place.is_doubted or frame.hedged or bool(frame.void),
+            is_hedged=hedged or here.is_doubted or frame.hedged or bool(frame.void),
             is_opinion=hedged and any(phrase_at(tokens, at, stance.OPINIONS) for at in range(len(tokens))),
         )
         yield found, reading
@@ -177,13 +187,14 @@ def _asserts(sentence: Text, tokens: list[Token]) -> bool:
 def _rows(table: Table, place: _Place) -> Iterator[Found]:
     header, *rows = table.rows
     columns = CELL_BREAK.join(map(_cell, header.cells)) if any(cell.plain for cell in header.cells) else ""
-    scope = place.scope._replace(columns=f"{columns} ({table.scale})" if table.scale else columns)
+    columns = f"{columns} ({table.scale})" if table.scale else columns
     for row in rows:
         told = [cell for cell in row.cells[len(row.cells) > 1 :] if cell.plain and not is_placeholder(cell)]
         if not all(map(is_pointer, told)):
-            words = ScopedText(CELL_BREAK.join(map(_cell, row.cells)), scope, Form.ROW)
-            hedged = place.is_doubted or row_frame(header, row).hedged
-            yield FoundStatement(words, row.span, place.modality, is_hedged=hedged), Analysis(words)
+            here = place.at(row.span, "")
+            words = ScopedText(CELL_BREAK.join(map(_cell, row.cells)), here.scope._replace(columns=columns), Form.ROW)
+            hedged = here.is_doubted or row_frame(header, row).hedged
+            yield FoundStatement(words, row.span, here.modality, is_hedged=hedged), Analysis(words)
 
 
 def _cell(cell: Text) -> str:

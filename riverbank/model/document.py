@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from riverbank.model.terms import Term
@@ -12,11 +13,22 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+# A "page" is a wikilink, whose `target` is the name that it stands for. A "number" is that of a clause, such as "4.2".
+# A "variable" is the value of a name that the document defines elsewhere.
+MarkKind = Literal["code", "link", "emphasis", "page", "number", "variable"]
+
 
 class Mark(NamedTuple):
     """A span of text with markup around it. `source` includes the markup."""
 
-    kind: Literal["code", "link", "emphasis"]
+    kind: MarkKind
     start: int
     end: int
     source: Span
@@ -150,7 +162,24 @@ class Heading:
     level: int
 
 
+class RegionKind(StrEnum):
+    TITLED = "titled"  # a callout, a fold or a definition, under its title
+    TAB = "tab"  # one of several alternatives
+    BRANCH = "branch"  # text that a template shows only under a condition
+    HIDDEN = "hidden"  # a comment or markup, which no reader sees
+    UNREAD = "unread"  # something that the parser can't read; its label says why
+
+
+class Region(NamedTuple):
+    """A part of the source that changes how the blocks in it are read. It may start or end inside a block."""
+
+    span: Span
+    kind: RegionKind
+    label: str = ""
+
+
 Block = Paragraph | Code | Listing | Table | Field | Triple
+Part = Block | Heading | Region
 
 
 def walk(blocks: tuple[Block, ...]) -> Iterator[Block]:
@@ -178,7 +207,8 @@ class Fragment:
     """The content under one heading. `headings` is the path of headings to it, without the document's title.
 
     `continued` marks the later parts of a section too long for one fragment. `context` holds outside text that its
-    blocks need, such as a table's header.
+    blocks need, such as a table's header. `text` is the source at `span`, with spaces in place of what is hidden.
+    `regions` are the titled parts, tabs and branches that overlap it, outermost first.
     """
 
     span: Span
@@ -188,14 +218,27 @@ class Fragment:
     blocks: tuple[Block, ...]
     continued: bool = False
     context: str = ""
+    regions: tuple[Region, ...] = ()
+
+    def clip(self, span: Span) -> Span:
+        """The part of a span that is in the fragment, as offsets in its `text`."""
+        return Span(max(span.start - self.span.start, 0), min(span.end, self.span.end) - self.span.start)
+
+    def regions_of(self, span: Span) -> list[Region]:
+        """The regions that words stand in. A branch counts if it holds any of them, as it may change the whole."""
+        return [
+            one
+            for one in self.regions
+            if (one.span.overlaps(span) if one.kind is RegionKind.BRANCH else one.span.holds(span.start))
+        ]
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """`titled` is false if the topic is only the file name. `unread` describes the parts left out of `text`."""
+    """`titled` is false if the topic is only the file name. `unread` has the parts that could not be read."""
 
     text: str
     topic: str
     titled: bool
     fragments: tuple[Fragment, ...]
-    unread: tuple[str, ...] = ()
+    unread: tuple[Region, ...] = ()

@@ -1,14 +1,20 @@
 """Reads the text to store for a file, and computes the digest that detects changes to it."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.errors import SourceError
 from riverbank.model.terms import digest
-from riverbank.sources.decode import decode, read_bytes
+from riverbank.sources.decode import ASSUMED, decode, read_bytes, stored
 from riverbank.sources.formats import format_for, plugins
 from riverbank.sources.limits import CHARACTERS, refuse_over
+
+_DECLARED = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)|<\?xml[^>]+encoding=[\"']([\w-]+)", re.IGNORECASE)
+# Browsers read a page with one of the first three as Windows-1252. The others are not so in a file that isn't UTF-8.
+_MEANT = dict.fromkeys(("iso-8859-1", "latin1", "us-ascii"), "cp1252") | dict.fromkeys(("utf-8", "utf8", "utf-16"), "")
+_ADVICE = "name its encoding with --encoding or the profile key `encoding`"
 
 
 class Content(NamedTuple):
@@ -16,27 +22,34 @@ class Content(NamedTuple):
     digest: str
 
 
-def content_digest(file: Path) -> str:
-    """Skips conversion, so that checking an unchanged file costs no more than reading it."""
-    data = read_bytes(file)
-    return _of_converted(file, data) or digest(_within_limits(decode(data)))
+class Opened(NamedTuple):
+    """A file before any conversion, so that checking an unchanged file costs no more than reading it."""
+
+    data: bytes | str
+    digest: str
+    warning: str = ""
 
 
-def read_content(file: Path) -> Content:
-    data = read_bytes(file)
-    converted = _of_converted(file, data)
-    text = _within_limits(decode(_convert(file, data).encode(errors="replace") if converted else data))
-    return Content(text, converted or digest(text))
-
-
-def _of_converted(file: Path, data: bytes) -> str | None:
+def open_file(file: Path, encoding: str | None) -> Opened:
+    data, form = read_bytes(file), format_for(file.name)
     if entry := plugins().get(file.suffix.lower()):
-        return digest(hashlib.blake2b(data).hexdigest(), entry.value, entry.dist and entry.dist.version)
-    form = format_for(file.name)
-    return digest(hashlib.blake2b(data).hexdigest(), form.converter, form.version) if form.converter else None
+        return Opened(data, digest(hashlib.blake2b(data).hexdigest(), entry.value, entry.dist and entry.dist.version))
+    if form.is_binary:
+        return Opened(data, digest(hashlib.blake2b(data).hexdigest(), form.converter, form.version))
+    declared = _DECLARED.search(data[:2048]) if form.converter else None
+    label = (declared[1] or declared[2]).decode().lower() if declared else ""
+    text, is_assumed = decode(data, _MEANT.get(label, label) or encoding, _ADVICE)
+    key = digest(text, form.converter, form.version) if form.converter else digest(_within_limits(text))
+    return Opened(text, key, f"{ASSUMED}. To confirm or correct that, {_ADVICE}." * is_assumed)
 
 
-def _convert(file: Path, data: bytes) -> str:
+def read_content(file: Path, encoding: str | None = None) -> Content:
+    data, key, _ = open_file(file, encoding)
+    is_as_stored = isinstance(data, str) and not format_for(file.name).converter
+    return Content(str(data) if is_as_stored else _within_limits(stored(_convert(file, data))), key)
+
+
+def _convert(file: Path, data: bytes | str) -> str:
     entry = plugins().get(file.suffix.lower())
     try:
         return "" + entry.load()(data) if entry else format_for(file.name).convert(data)

@@ -1,25 +1,44 @@
 """Decodes a file's bytes into stored text, with no byte-order mark and with \\n line endings."""
 
 import codecs
+import logging
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from riverbank.errors import SourceError
 from riverbank.sources.limits import FILE_BYTES, refuse_over
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "UTF-32",
+    codecs.BOM_UTF32_BE: "UTF-32",
+    codecs.BOM_UTF8: "UTF-8",
+    codecs.BOM_UTF16_LE: "UTF-16",
+    codecs.BOM_UTF16_BE: "UTF-16",
+}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 8192
+ASSUMED = "it is not UTF-8, so it was read as Windows-1252"
+
+
+class Decoded(NamedTuple):
+    """`is_assumed` means that nothing named the encoding, so letters outside ASCII may be wrong."""
+
+    text: str
+    is_assumed: bool = False
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path))
+    """Reads a file that is no source, such as a profile or a query."""
+    return text_of(read_bytes(path), str(path))
+
+
+def text_of(data: bytes, name: str) -> str:
+    text, is_assumed = decode(data)
+    if is_assumed:
+        logging.getLogger("riverbank").warning("Warning: %r: %s. Save it as UTF-8.", name, ASSUMED)
+    return text
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,32 +52,26 @@ def read_bytes(path: Path) -> bytes:
         raise SourceError(error.strerror or str(error)) from error
 
 
-def decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
+def decode(data: bytes, encoding: str | None = None, advice: str = "save it as UTF-8") -> Decoded:
+    """A byte-order mark decides. Otherwise `encoding` is for text that is not UTF-8, so that a folder may hold both."""
+    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
+    if not marked:
+        with suppress(UnicodeError, SourceError):
+            return Decoded(stored(data.decode()))
+    named = marked or encoding
     try:
-        text = data.decode(encoding or "utf-8")
+        return Decoded(stored(data.decode(named or "cp1252")), is_assumed=not named)
     except UnicodeDecodeError as error:
-        if encoding or not _is_western(data):
-            line = data.count(b"\n", 0, error.start) + 1
-            expected = (encoding or "utf-8").removesuffix("-sig").upper()
-            raise SourceError(f"line {line} is not valid {expected}: save the file as UTF-8") from None
-        text = data.decode("cp1252")
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SourceError(f"line {line} is not valid {named or 'UTF-8'}: {advice}") from None
+    except (LookupError, ValueError):
+        raise SourceError(f"its encoding, {named}, is unknown: {advice}") from None
+    except SourceError as error:
+        raise SourceError(f"{error}. If it is text, {advice}") from None
+
+
+def stored(text: str) -> str:
     if len(_CONTROL.findall(text, 0, _SAMPLE)) > max(2, min(len(text), _SAMPLE) // 20):
         raise SourceError("it holds binary data, not text")
-    # PostgreSQL's text can't hold NUL.
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    even, odd = data[:_SAMPLE:2], data[1:_SAMPLE:2]
-    if odd.count(0) > len(odd) // 2 and 0 not in even:
-        return "utf-16-le"
-    if even.count(0) > len(even) // 2 and 0 not in odd:
-        return "utf-16-be"
-    return None
-
-
-def _is_western(data: bytes) -> bool:
-    """Windows-1252 decodes nearly anything, so byte patterns must rule out damaged UTF-8 and other code pages."""
-    holds_utf8 = re.search(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}", data)
-    return not holds_utf8 and not re.search(rb"[\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{4}", data)
+    # PostgreSQL's text can hold neither NUL nor half of a surrogate pair.
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from riverbank.errors import SourceError
-from riverbank.sources.decode import decode, read_text
+from riverbank.sources.decode import read_text, stored
 
 Triple = tuple[str, str, str]
 _PARTS = (("subject", "sub", "s"), ("predicate", "relation", "rel", "p"), ("object", "obj", "value", "o"))
@@ -41,9 +41,7 @@ def _example(row: Any, number: int, with_text: bool) -> Example:
     text = row.get("text", row.get("sent", None if with_text else "")) if isinstance(row, dict) else None
     if not isinstance(text, str) or not isinstance(row.get("triples"), list):
         raise ValueError(f"it has no {'triples' if isinstance(text, str) else 'text'}")
-    return Example(
-        str(row.get("id", number)), decode(text.encode(errors="replace")), list(map(_triple, row["triples"]))
-    )
+    return Example(str(row.get("id", number)), stored(text), list(map(_triple, row["triples"])))
 
 
 def _triple(written: Any) -> Triple:

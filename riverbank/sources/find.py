@@ -8,7 +8,7 @@ from pathlib import Path
 
 from riverbank.errors import SourceError
 from riverbank.sources.decode import read_text
-from riverbank.sources.formats import suffixes
+from riverbank.sources.formats import is_other_xml, suffixes
 from riverbank.sources.gitignore import Pattern, is_ignored, patterns
 
 PROFILE_FILE, IGNORE_FILE = "riverbank.yaml", ".gitignore"
@@ -56,7 +56,8 @@ def scan(folder: Path, exclude: Sequence[str] = ()) -> Scan:
             elif is_folder and not entry.is_symlink():
                 below.append((path, rules))
             else:
-                (found.files if path.suffix.lower() in readable and not is_folder else found.skipped).append(path)
+                is_read = path.suffix.lower() in readable and not (is_folder or is_other_xml(path))
+                (found.files if is_read else found.skipped).append(path)
         waiting += reversed(below)
     return found
 

@@ -1,35 +1,39 @@
 """Maps each file extension to its parser and converter."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from riverbank.errors import MissingExtraError, SourceError, needs_extra
-from riverbank.model.document import Block, Heading
+from riverbank.model.document import Part
+from riverbank.sources.decode import read_bytes
 
 
 class Format(NamedTuple):
     """`parser` and `converter` name functions under `parsers` and `converters`, which are imported when used.
 
     With no converter, the file's own text is stored. Raise `version` with any change to what the converter writes.
+    A converter gets bytes if the format `is_binary`, and otherwise text.
     """
 
     parser: str
     converter: str = ""
     version: int = 1
     is_paged: bool = False
+    is_binary: bool = False
 
-    def parse(self, text: str) -> list[Block | Heading]:
-        function: Callable[[str], list[Block | Heading]] = _function("parsers", self.parser)
+    def parse(self, text: str) -> list[Part]:
+        function: Callable[[str], list[Part]] = _function("parsers", self.parser)
         return function(text)
 
-    def convert(self, data: bytes) -> str:
+    def convert(self, data: bytes | str) -> str:
         try:
             with needs_extra("docs", "this kind of file"):
-                function: Callable[[bytes], str] = _function("converters", self.converter)
+                function: Callable[[bytes | str], str] = _function("converters", self.converter)
         except MissingExtraError as error:
             raise SourceError(str(error)) from None
         return function(data)
@@ -41,23 +45,30 @@ def _function(package: str, name: str) -> Callable[..., Any]:
     return found
 
 
-MARKDOWN = Format("markdown:parse_markdown")
-_TRIPLES = "ntriples:parse_triples"
+MARKDOWN = Format("markdown.dialects:parse_markdown")
+_CONVERTED, _TRIPLES = "markdown.dialects:parse_converted", "ntriples:parse_triples"
 _TEXT = dict.fromkeys((".md", ".markdown", ".mdown"), MARKDOWN) | dict.fromkeys(
     (".txt", ".text"), Format("plain_text:parse_plain_text")
 )
 _BUILT_IN = {
     **_TEXT,
-    **dict.fromkeys((".html", ".htm", ".xhtml"), Format(MARKDOWN.parser, "html:from_html")),
-    ".pdf": Format(MARKDOWN.parser, "pdf:from_pdf", is_paged=True),
-    ".docx": Format(MARKDOWN.parser, "word:from_word"),
+    ".mdx": Format("markdown.dialects:parse_mdx"),
+    ".rst": Format("rst.blocks:parse_rst"),
+    **dict.fromkeys((".adoc", ".asciidoc"), Format("asciidoc.blocks:parse_asciidoc")),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), Format(_CONVERTED, "html:from_html", 2)),
+    ".eml": Format(_CONVERTED, "mail:from_mail", is_binary=True),
+    ".pdf": Format(_CONVERTED, "pdf:from_pdf", 2, is_paged=True, is_binary=True),
+    ".docx": Format(_CONVERTED, "word:from_word", 2, is_binary=True),
+    ".pptx": Format(_CONVERTED, "slides:from_slides", is_paged=True, is_binary=True),
     ".csv": Format("delimited:parse_csv"),
     ".tsv": Format("delimited:parse_tsv"),
-    **dict.fromkeys((".xlsx", ".xlsm"), Format("delimited:parse_sheets", "workbook:from_workbook", is_paged=True)),
+    **dict.fromkeys(
+        (".xlsx", ".xlsm"), Format("delimited:parse_sheets", "workbook:from_workbook", 2, is_paged=True, is_binary=True)
+    ),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format("json_records:parse_json")),
     **dict.fromkeys((".ttl", ".trig", ".nt"), Format(_TRIPLES, "rdf:from_trig")),
     ".nq": Format(_TRIPLES, "rdf:from_nquads"),
-    **dict.fromkeys((".rdf", ".owl"), Format(_TRIPLES, "rdf:from_xml")),
+    **dict.fromkeys((".rdf", ".owl"), Format(_TRIPLES, "rdf:from_xml", is_binary=True)),
     ".jsonld": Format(_TRIPLES, "rdf:from_jsonld"),
 }
 
@@ -71,6 +82,16 @@ def plugins() -> dict[str, EntryPoint]:
 
 def suffixes() -> list[str]:
     return list(_BUILT_IN | plugins())
+
+
+def is_other_xml(file: Path) -> bool:
+    """Of XML files, only Confluence's pages are documents. They are told by their `ac:` and `ri:` elements."""
+    if file.suffix.lower() != ".xml" or ".xml" in plugins():
+        return False
+    try:
+        return not re.search(rb"<(?:ac|ri):|\A\W*<(?:p|h[1-6])>", read_bytes(file).replace(b"\0", b""))
+    except SourceError:
+        return True
 
 
 def format_for(path: str) -> Format:

@@ -4,20 +4,48 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from riverbank.model.document import Block, Document, Field, Fragment, Heading, Span, Table, Triple
+from riverbank.model.document import (
+    Block,
+    Document,
+    Field,
+    Fragment,
+    Heading,
+    Region,
+    RegionKind,
+    Span,
+    Table,
+    Triple,
+)
 from riverbank.model.names import tidy
 from riverbank.sources.chunks import groups
 from riverbank.sources.converters.markup import split_unread
 from riverbank.sources.formats import format_for
+from riverbank.sources.limits import NESTING, refuse_over
 
 
 def parse(path: str, text: str) -> Document:
     file, form = PurePosixPath(path), format_for(path)
-    body, unread = split_unread(text) if form.converter else (text, ())
-    parts = form.parse(body)
+    body, notes = split_unread(text) if form.converter else (text, ())
+    found = form.parse(body)
+    parts = [one for one in found if not isinstance(one, Region)]
+    regions = sorted((one for one in found if isinstance(one, Region)), key=lambda one: (one.span.start, -one.span.end))
+    unread = [Region(Span(0, 0), RegionKind.UNREAD, note) for note in notes]
+    unread += [one for one in regions if one.kind is RegionKind.UNREAD]
     title = _title(parts)
     topic = tidy(title.text.plain) if title else _front_matter_title(parts)
-    fragments = []
+    fragments = list(_fragments(parts, title, regions, text))
+    if unread and not fragments:  # a warning belongs to a fragment
+        fragments.append(Fragment(Span(0, 1), " ", (), None, ()))
+    name = re.sub(r"[_\s]+", " ", file.stem).strip() or file.name
+    return Document(text, topic or name, bool(topic), tuple(fragments), tuple(unread))
+
+
+def _fragments(
+    parts: list[Block | Heading], title: Heading | None, regions: list[Region], text: str
+) -> Iterator[Fragment]:
+    shown = _blanked(text, [one.span for one in regions if one.kind is RegionKind.HIDDEN])
+    ahead = [one for one in reversed(regions) if one.kind not in (RegionKind.HIDDEN, RegionKind.UNREAD)]
+    around: list[Region] = []
     trail: list[Heading] = []
     for heading, blocks in _sections(parts):
         if heading and heading is not title:
@@ -27,10 +55,22 @@ def parse(path: str, text: str) -> Document:
             own = None if number else heading
             whole: list[Block | Heading] = [own, *piece] if own else [*piece]
             span = Span(min(one.span.start for one in whole), max(one.span.end for one in whole))
+            while ahead and ahead[-1].span.start < span.end:
+                around.append(ahead.pop())
+            around = [one for one in around if one.span.end > span.start]
+            refuse_over(sum(one.span.holds(span.start) for one in around), NESTING, "levels of nested containers")
             context = "\n".join(dict.fromkeys(_context(piece, span, text)))
-            fragments.append(Fragment(span, text[span.start : span.end], headings, own, piece, number > 0, context))
-    name = re.sub(r"[_\s]+", " ", file.stem).strip() or file.name
-    return Document(text, topic or name, bool(topic), tuple(fragments), unread)
+            yield Fragment(span, shown[span.start : span.end], headings, own, piece, number > 0, context, tuple(around))
+
+
+def _blanked(text: str, hidden: list[Span]) -> str:
+    """Keeps line breaks and offsets. `hidden` is sorted."""
+    pieces, cursor = [], 0
+    for start, end in hidden:
+        start, end = max(start, cursor), max(end, cursor)
+        pieces += [text[cursor:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
+        cursor = end
+    return "".join([*pieces, text[cursor:]])
 
 
 def _context(blocks: tuple[Block, ...], span: Span, text: str) -> Iterator[str]:

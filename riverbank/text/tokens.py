@@ -140,6 +140,8 @@ def _whole_tokens(text: Text, names: Sequence[str], links: bool) -> list[Token]:
         if mark.kind == "code":
             kind = Kind.NAME if re.fullmatch(r"[\w@][\w./:@-]*", plain[start:end]) else Kind.OPAQUE
             whole.append(Token(kind, plain[start:end], start, end, delimited=True))
+        elif mark.kind == "page":
+            whole.append(Token(Kind.NAME, mark.target, start, end, delimited=True))
         elif links and mark.kind == "link" and is_relative_link(mark.target):
             whole.append(Token(Kind.NAME, plain[start:end], start, end, delimited=True, link=mark.target))
     for parts in (re.findall(r"\w+|\S", name) for name in names):

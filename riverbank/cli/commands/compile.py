@@ -44,6 +44,7 @@ def init(folder: Path, extends: str) -> None:
 @click.option(
     "--exclude", metavar="PATTERN", multiple=True, help="Leave these out, as .gitignore would. May be repeated."
 )
+@click.option("--encoding", metavar="NAME", help="That of the text files that are not UTF-8, such as cp1250.")
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1, 256), help="How many cores to use.  [default: all, up to 16]"
 )
@@ -74,7 +75,9 @@ def compile_(
         raise click.UsageError("Give --watch or --dry-run, not both.")
     kb = open_store(for_reading=False)
     if dry_run:
-        estimate = kb.estimate(*paths, profile=profile, extractor=extractor, exclude=exclude)
+        estimate = kb.estimate(
+            *paths, profile=profile, extractor=extractor, exclude=exclude, encoding=options["encoding"]
+        )
         (write_json if as_json else _show_estimate)(estimate)
         end_with(estimate.failures)
     options |= {"profile": profile, "extractor": extractor, "exclude": exclude}

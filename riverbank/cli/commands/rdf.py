@@ -156,10 +156,10 @@ def _write_all(pieces: Iterable[str]) -> None:
 
 
 def _read_query(file: str) -> str:
-    from riverbank.sources.decode import decode
+    from riverbank.sources.decode import text_of
 
     try:
-        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        return text_of(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes(), file)
     except (OSError, SourceError) as error:
         raise QueryError(f"{file}: {getattr(error, 'strerror', error)}.") from None
 

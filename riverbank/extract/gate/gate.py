@@ -7,6 +7,7 @@ from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.assumptions import with_assumptions
 from riverbank.extract.gate.entailment import doubts
 from riverbank.extract.gate.grounding import ground
+from riverbank.extract.gate.regions import in_their_regions
 from riverbank.extract.gate.scene import Scene
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.vocabulary import Vocabulary, predicate_of
@@ -19,7 +20,7 @@ from riverbank.model.status import Grade, Modality
 from riverbank.model.terms import PREDICATE_NAMESPACE, RDF_TYPE, THING, Term, digest, iri
 
 # Entailment checks are saved under this, so raise it with any change to what the gate lets through.
-VERSION = 1
+VERSION = 2
 
 
 class Gate:
@@ -47,8 +48,8 @@ class Gate:
             extraction = self._grounded(extraction, self.scene(passage))
         text = passage.fragment.text
         passed, rejections = [], list(extraction.rejections)
-        for candidate in extraction.candidates:
-            if reason := self._fault(candidate, text):
+        for candidate, void in in_their_regions(extraction.candidates, passage.fragment, self._profile):
+            if reason := void or self._fault(candidate, text):
                 rejections.append(_rejected(candidate, reason, self._profile))
                 continue
             candidate, warning = with_assumptions(candidate, text[slice(*candidate.span)], self._profile)

@@ -40,7 +40,7 @@ def is_pointer(text: Text) -> bool:
     """Whether the text is only a link, with at most a few words that introduce it, such as "see also"."""
     rest = text.plain
     for mark in text.marks:
-        if mark.kind == "link":
+        if mark.kind in ("link", "page"):
             start = max(mark.start, 0)
             rest = rest[:start] + " " * len(rest[start : mark.end]) + rest[mark.end :]
     rest = re.sub(r"https?://\S+", " ", rest)

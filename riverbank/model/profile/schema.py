@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from riverbank.model.amounts import match_duration, months_and_seconds
 from riverbank.model.dates import DateOrder
@@ -203,6 +203,14 @@ class Origin(Section):
     questions: dict[str, tuple[str, int]] = {}
 
 
+def known_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError(f"{name!r} is not the name of an encoding, such as cp1250 or shift_jis") from None
+    return name
+
+
 class Profile(Section):
     name: Words
     version: Words = "1"
@@ -224,6 +232,7 @@ class Profile(Section):
     judge: Literal["local", "llm"] = "local"
     documents: Documents | None = None
     date_order: DateOrder | None = None
+    encoding: Annotated[Words, AfterValidator(known_encoding)] | None = None
     normative_sources: tuple[Words, ...] = ()
     predicates: tuple[Predicate, ...] = ()
     aliases: dict[Words, tuple[Words, ...]] = {}

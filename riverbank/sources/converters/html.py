@@ -1,14 +1,12 @@
 """Converts HTML to Markdown. Keeps the visible content, and drops site navigation, banners and footers."""
 
-import codecs
 import re
 from collections.abc import Iterator
 
 from lxml import etree
 
-from riverbank.errors import SourceError
 from riverbank.sources.converters import markup
-from riverbank.sources.decode import decode
+from riverbank.sources.converters.confluence import expand_macros, unwrap_cdata
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 
 Element = etree._Element
@@ -19,18 +17,39 @@ _BLOCKS = set(
     footer form h1 h2 h3 h4 h5 h6 header hr html li main ol p pre section summary table tbody td th thead
     tr ul""".split()
 )
-_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
-_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)|<\?xml[^>]+encoding=[\"']([\w-]+)", re.IGNORECASE)
+HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
 # Pages made by tools nest far more deeply than anything that people write.
 _DEEPEST = 200
+_HEADLESS = "data-headless"
 _SPACE = re.compile(r"[ \t\n\f]+")
 
 
-def from_html(data: bytes) -> str:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
-    root = etree.fromstring(_text(data).encode() + b"\n", parser)
+def from_html(text: str) -> str:
+    root = _tree(unwrap_cdata(text))
     if root is None:
         return ""
+    unread = expand_macros(root)
+    body = markup.joined(_blocks(root))
+    title = markup.heading(markup.escaped(root.findtext("head/title") or ""), 1)
+    has_own_title = any(map(_is_shown, root.iter("h1"))) and re.search("^# ", body, re.MULTILINE)
+    return markup.with_unread(markup.joined(["" if has_own_title else title, body]), unread)
+
+
+def embedded_html(text: str) -> str:
+    """Converts HTML that stands in a Markdown file. There, a table's first row is a header only if marked up as one."""
+    root = _tree(text)
+    for table in root.iter("table") if root is not None else ():
+        cells = list(next(table.iter("tr"), ()))
+        if not all(one.tag == "th" or one.xpath("strong|b|ancestor::thead") for one in cells):
+            table.set(_HEADLESS, "")
+    return "" if root is None else markup.joined(_blocks(root))
+
+
+def _tree(text: str) -> Element | None:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
+    root = etree.fromstring(text.encode() + b"\n", parser)
+    if root is None:
+        return None
     depth = 0
     for event, _ in etree.iterwalk(root, ("start", "end")):
         depth += 1 if event == "start" else -1
@@ -39,27 +58,7 @@ def from_html(data: bytes) -> str:
     for element in root.iter() if hiding else ():
         if not hiding.isdisjoint(element.get("class", "").split()):
             element.set("hidden", "")
-    body = markup.joined(_blocks(root))
-    title = markup.heading(markup.escaped(root.findtext("head/title") or ""), 1)
-    has_own_title = any(map(_is_shown, root.iter("h1"))) and re.search("^# ", body, re.MULTILINE)
-    return markup.joined(["" if has_own_title else title, body]) + "\n"
-
-
-def _text(data: bytes) -> str:
-    """Decodes a page. A re-saved page keeps its old charset declaration, so use it only where detection can't work."""
-    declared = _CHARSET.search(data[:2048])
-    try:
-        name = codecs.lookup((declared[1] or declared[2]).decode()).name if declared else "utf-8"
-        data.decode()
-    except LookupError:
-        pass
-    except UnicodeDecodeError:
-        if not name.startswith("utf") and name not in ("iso8859-1", "ascii"):
-            try:
-                data = data.decode(name).encode()
-            except (UnicodeError, LookupError):
-                raise SourceError(f"it is not in {name}, as it says: save the file as UTF-8") from None
-    return decode(data)
+    return root
 
 
 def _hiding_classes(sheet: str) -> Iterator[str]:
@@ -67,7 +66,7 @@ def _hiding_classes(sheet: str) -> Iterator[str]:
     depth, before = 0, ""
     for words, brace in re.findall(r"([^{}]*+)([{}]|$)", sheet):
         depth += {"{": 1, "}": -1}.get(brace, 0)
-        if brace == "}" and not depth and _HIDING.search(words):
+        if brace == "}" and not depth and HIDING.search(words):
             yield from (one[1] for part in before.split(",") if (one := re.fullmatch(r"\w*+\.([\w-]+)", part.strip())))
         before = words
 
@@ -81,7 +80,7 @@ def _is_shown(element: Element) -> bool:
     ):
         return False
     is_a_mark = element.tag == "a" and str(attributes.get("href")).startswith("#") and _words(element) in "¶#§"
-    return not (is_a_mark or _HIDING.search(str(attributes.get("style", ""))))
+    return not (is_a_mark or HIDING.search(str(attributes.get("style", ""))))
 
 
 def _words(element: Element) -> str:
@@ -138,11 +137,15 @@ def _block(element: Element) -> Iterator[str]:
         yield markup.fenced(_words(element), "".join(re.findall(r"\blang(?:uage)?-(\w+)", classes)[:1]))
     elif tag in ("ul", "ol"):
         yield _listing(element)
+    elif tag == "details" and (summary := element.find("summary")) is not None:
+        title = " ".join(_inside(summary).split())
+        summary.set("hidden", "")
+        yield markup.titled(title, markup.joined(_blocks(element)), element.get("data-kind", "note"))
     elif tag == "dl":
         yield markup.paragraph("\n".join(_definitions(element)))
     elif tag == "table" and not _is_layout(element):
         yield from (markup.paragraph(_inside(one)) for one in element.findall("caption"))
-        yield markup.table(_grid(element))
+        yield markup.table(_grid(element), has_header=element.get(_HEADLESS) is None)
     else:
         yield from _blocks(element)
 

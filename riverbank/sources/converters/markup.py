@@ -7,7 +7,10 @@ from riverbank.sources.headers import Cells, as_one_header, is_another_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 
 _SPECIAL = re.compile(r"[\\`*\[<|]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_BLOCK_MARK = re.compile(r"^([ \f]*\d{0,9}?)((?<=\d)[.)](?=\s|$)|(?<!\d)(?:[#>]|[-+=](?=[-+=\s]|$)))", re.MULTILINE)
+_BLOCK_MARK = re.compile(
+    r"^([ \f]*\d{0,9}?)((?<=\d)[.)](?=\s|$)|(?<!\d)(?:[#>]|[-+=](?=[-+=\s]|$)|[:~](?=\s)|!(?=!!)|\?(?=\?\?)))",
+    re.MULTILINE,
+)
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0e-\x1f\u00ad]")
 _UNREAD = "<!-- Not read: "
 
@@ -20,6 +23,11 @@ def code(text: str) -> str:
     plain = " ".join(text.split())
     ticks = "`" * (1 + max(map(len, re.findall("`+", plain)), default=0))
     return plain and (f"`{plain}`" if ticks == "`" else f"{ticks} {plain} {ticks}")
+
+
+def superscript(text: str) -> str:
+    """Sets raised text apart, as a footnote's number would otherwise become a digit of the value before it."""
+    return text if text.strip() in ("", "st", "nd", "rd", "th", "®", "™") else f" ^{text}"
 
 
 def link(inline: str, target: str) -> str:
@@ -47,14 +55,21 @@ def item(marker: str, body: str, indent: int = 0) -> str:
     return f"{' ' * indent}{marker} " + body.replace("\n", "\n" + " " * (indent + len(marker) + 1))
 
 
-def table(rows: Sequence[Sequence[str]]) -> str:
+def titled(title: str, body: str, kind: str = "note") -> str:
+    """Writes a callout, a fold or a tab."""
+    return f'!!! {kind} "{title}"\n\n{item("   ", body)}' if title and body else body or paragraph(title)
+
+
+def table(rows: Sequence[Sequence[str]], *, has_header: bool = True) -> str:
     """Rows above the header that hold only one distinct value become the table's title."""
     lines = [list(map(_cell, row)) for row in rows if any(map(str.strip, row))]
     width = max(map(len, lines), default=0)
     refuse_over(width, COLUMNS, "columns")
     refuse_over(width * len(lines), CELLS, "cells")
+    if lines and not has_header:
+        lines.insert(0, [""] * width)
     first = next((at for at, row in enumerate(lines) if len(set(row) - {""}) > 1 or not row[0]), len(lines))
-    if len(lines) > first + 1 and (whole := as_one_header(lines[first], lines[first + 1])):
+    if has_header and len(lines) > first + 1 and (whole := as_one_header(lines[first], lines[first + 1])):
         lines[first : first + 2] = [whole]
     body: list[str] = []
     header: Cells = []

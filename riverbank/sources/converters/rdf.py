@@ -6,7 +6,6 @@ from itertools import count
 import pyoxigraph as ox
 
 from riverbank.errors import SourceError
-from riverbank.sources.decode import decode
 from riverbank.sources.limits import CHARACTERS, refuse_over
 from riverbank.sources.rdf_files import FORMATS, explained, plain_xml, term_of
 
@@ -14,17 +13,17 @@ from riverbank.sources.rdf_files import FORMATS, explained, plain_xml, term_of
 _BASE = "file:///"
 
 
-def from_trig(data: bytes) -> str:
+def from_trig(text: str) -> str:
     """Also reads Turtle and N-Triples, which are subsets of TriG."""
-    return _ntriples(decode(data), "trig")
+    return _ntriples(text, "trig")
 
 
-def from_nquads(data: bytes) -> str:
-    return _ntriples(decode(data), "nquads")
+def from_nquads(text: str) -> str:
+    return _ntriples(text, "nquads")
 
 
-def from_jsonld(data: bytes) -> str:
-    return _ntriples(decode(data), "jsonld")
+def from_jsonld(text: str) -> str:
+    return _ntriples(text, "jsonld")
 
 
 def from_xml(data: bytes) -> str:

@@ -1,8 +1,10 @@
 """Converts line numbers to offsets, and builds texts that keep their positions in the source."""
 
 import re
+from bisect import bisect_left
+from itertools import pairwise
 
-from riverbank.model.document import Mark, Span, Text
+from riverbank.model.document import Mark, MarkKind, Span, Text
 
 # Variants of the space and the hyphen. Each is replaced by one character, so that offsets stay valid.
 _LOOKALIKES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000\t", " ") | {"‑": "-", "‐": "-"})
@@ -46,6 +48,22 @@ class TextBuilder:
             self._anchors.append((self.length, offset))
         self._pieces.append(piece)
         self.length += len(piece)
+
+    def copy(self, located: Text, start: int, end: int) -> None:
+        """Adds a part of a text that is already anchored."""
+        cuts = located.anchors[bisect_left(located.anchors, (start + 1,)) : bisect_left(located.anchors, (end,))]
+        for first, stop in pairwise((start, *(at for at, _ in cuts), end)):
+            self.add(located.plain[first:stop], located.offset(first))
+
+    def show(self, words: str, located: Text, markup: Span, kind: MarkKind | None = None, target: str = "") -> None:
+        """Adds the words that a piece of markup shows. If they are not written in it, they stand for all of it."""
+        start, source, at = self.length, located.span(*markup), located.plain.find(words, *markup)
+        if at >= 0:
+            self.copy(located, at, at + len(words))
+        for index, character in enumerate(words) if at < 0 else ():
+            self.add(character, source.end - 1 if index else source.start)
+        if kind and words:
+            self.marks.append(Mark(kind, start, self.length, source, target))
 
     def build(self) -> Text:
         plain = "".join(self._pieces)

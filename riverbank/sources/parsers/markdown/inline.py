@@ -1,18 +1,25 @@
 """Converts Markdown's inline markup to plain text that keeps its source offsets."""
 
+import re
 from collections.abc import Callable
-from typing import Literal
+from urllib.parse import unquote
 
+from lxml.html import defs
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from riverbank.model.document import Mark, Span, Text
+from riverbank.model.document import Mark, MarkKind, Span, Text
 from riverbank.sources.parsers.lines import TextBuilder
 
 _Rule = Callable[[StateInline, bool], bool]
-_KINDS: dict[str, Literal["link", "emphasis"]] = {"link": "link", "em": "emphasis", "strong": "emphasis"}
-_STRUCK_OUT = {"s_open": 1, "s_close": -1, "<del>": 1, "</del>": -1, "<s>": 1, "</s>": -1}
+_KINDS: dict[str, MarkKind] = {"link": "link", "em": "emphasis", "strong": "emphasis"}
+_STRUCK_OUT = {"s_open": 1, "s_close": -1}
+_BREAKS = {"br", "li", "p", "div", "dd", "dt", "tr"}
+_CODE = {"code", "kbd", "tt", "samp"}
+HTML_ELEMENTS = defs.tags | {"main", "bdi", "data", "picture", "template", "dialog", "wbr"}
+# A link with this scheme is a wikilink. The rest of its address is the name that it stands for.
+PAGE = "wikilink:"
 
 
 def record_positions(parser: MarkdownIt) -> None:
@@ -45,11 +52,12 @@ def record_positions(parser: MarkdownIt) -> None:
 def inline_text(tokens: list[Token], located: Text) -> Text:
     """`located` is the tokens' content, markup and all, with its place in the source.
 
-    Images, HTML tags and struck-out words are left out.
+    Images, HTML tags and struck-out words are left out. A placeholder such as <namespace> is no tag.
     """
     content = located.plain
     builder = TextBuilder()
     opened: list[tuple[int, int, str]] = []
+    typed: tuple[int, int] | None = None
     cursor = struck = 0
 
     def add(piece: str, at: int) -> None:
@@ -59,7 +67,7 @@ def inline_text(tokens: list[Token], located: Text) -> Text:
         for index, part in [(0, piece)] if whole else enumerate(piece):
             builder.add(part, located.offset(at + index))
 
-    def mark(kind: Literal["code", "link", "emphasis"], start: int, begin: int, end: int, target: str = "") -> None:
+    def mark(kind: MarkKind, start: int, begin: int, end: int, target: str = "") -> None:
         if builder.length > start:
             source = Span(located.offset(begin), located.offset(end - 1) + 1)
             builder.marks.append(Mark(kind, start, builder.length, source, target))
@@ -67,7 +75,7 @@ def inline_text(tokens: list[Token], located: Text) -> Text:
     for child in tokens:
         end = child.meta.get("end")
         kind, _, side = child.type.rpartition("_")
-        struck += _STRUCK_OUT.get(child.content.lower() if child.type == "html_inline" else child.type, 0)
+        struck += _STRUCK_OUT.get(child.type, 0)
         if child.type == "text":
             at = max(content.find(child.content, cursor), cursor)
             add(child.content, at)
@@ -82,8 +90,17 @@ def inline_text(tokens: list[Token], located: Text) -> Text:
             start, begin = builder.length, max(content.find(child.markup, cursor), cursor)
             add(child.content, begin + len(child.markup))
             mark("code", start, begin, end or cursor)
-        elif child.type == "html_inline" and child.content.lower().startswith("<br"):
-            add("\n", cursor)
+        elif child.type == "html_inline":
+            tag = "".join(re.findall(r"^</?([\w-]+)", child.content)).lower()
+            if tag in _BREAKS:
+                add("\n", cursor)
+            elif tag in _CODE and child.content[1] != "/":
+                typed = builder.length, cursor
+            elif tag in _CODE and typed:
+                mark("code", *typed, end or cursor)
+                typed = None
+            elif tag and tag not in HTML_ELEMENTS:
+                add(child.content, cursor)
         elif side == "open":
             markup = child.markup if kind != "link" else "<" if child.markup == "autolink" else "["
             begin = max(content.find(markup, cursor), cursor)
@@ -92,7 +109,9 @@ def inline_text(tokens: list[Token], located: Text) -> Text:
         elif side == "close":
             end = end or cursor + len(child.markup)
             start, begin, target = opened.pop()
-            if kind in _KINDS:
+            if target.startswith(PAGE):
+                mark("page", start, begin, end, unquote(target.removeprefix(PAGE)))
+            elif kind in _KINDS:
                 mark(_KINDS[kind], start, begin, end, target)
         cursor = min(end or cursor, len(content))
     return builder.build()

@@ -1,0 +1,87 @@
+"""Converts a PowerPoint presentation to Markdown. Each slide is a page, under its title."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pptx import Presentation
+
+from riverbank.sources.converters import markup
+from riverbank.sources.converters.archives import checked_archive
+
+_AROUND = {"DATE", "FOOTER", "HEADER", "SLIDE_NUMBER"}
+
+
+def from_slides(data: bytes) -> str:
+    """Hidden slides and shapes are left out. Speaker notes follow their slide."""
+    pages: list[str] = []
+    unread: list[str] = []
+    for number, slide in enumerate(Presentation(checked_archive(data)).slides, 1):
+        if slide.element.get("show") in ("0", "false"):
+            pages.append("")
+            continue
+        title, shapes = slide.shapes.title, list(_shapes(slide.shapes))
+        words = " ".join(map(_words, title.text_frame.paragraphs)).strip() if title is not None else ""
+        is_a_cover = number == 1 and title is not None and _role(title) == "CENTER_TITLE"
+        blocks = [markup.heading(words or f"Slide {number}", 1 if is_a_cover and words else 2)]
+        for shape in (one for one in shapes if one != title and _role(one) not in _AROUND):
+            if shape.has_text_frame:
+                blocks += _text(shape.text_frame, has_bullets=_role(shape) in ("BODY", "OBJECT"))
+            elif getattr(shape, "has_table", False):
+                blocks.append(markup.table(list(_rows(shape.table))))
+            elif shape.element.tag.endswith("}graphicFrame"):
+                unread.append(f"slide {number} has a chart, a diagram or an embedded file, which is not read")
+        if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
+            blocks += _text(notes, has_bullets=False)
+        if not words and not any(blocks[1:]) and any(one.element.tag.endswith("}pic") for one in shapes):
+            unread.append(f"slide {number} has only pictures: there is no OCR")
+        pages.append(markup.joined(blocks))
+    return markup.with_unread("\n\n\f\n".join(pages), dict.fromkeys(unread))
+
+
+def _role(shape: Any) -> str:
+    return str(shape.placeholder_format.type.name) if shape.is_placeholder else ""
+
+
+def _shapes(group: Iterable[Any]) -> Iterator[Any]:
+    """Yields the visible shapes in reading order: from the top, and then from the left."""
+    for shape in sorted(group, key=lambda one: (one.top or 0, one.left or 0)):
+        if not shape.element.xpath("./*/p:cNvPr[@hidden='1' or @hidden='true']"):
+            yield from _shapes(shape.shapes) if hasattr(shape, "shapes") else [shape]
+
+
+def _words(paragraph: Any) -> str:
+    shown = paragraph._p.xpath("./a:br|./a:fld/a:t|./a:r[not(a:rPr[@strike and @strike!='noStrike'])]/a:t")
+    raised = set(paragraph._p.xpath("./a:r[a:rPr[@baseline>0]]/a:t"))
+    pieces = (
+        "\n" if one.tag.endswith("}br") else markup.superscript(one.text or "") if one in raised else one.text or ""
+        for one in shown
+    )
+    return markup.escaped("".join(pieces))
+
+
+def _text(frame: Any, *, has_bullets: bool) -> Iterator[str]:
+    counts: dict[int, int] = {}
+    depth = -1
+    for paragraph in frame.paragraphs:
+        words, numbering = markup.paragraph(_words(paragraph)), paragraph._p.xpath("./a:pPr/a:buAutoNum")
+        is_bulleted = paragraph._p.xpath("./a:pPr/a:buChar") or (
+            has_bullets and not paragraph._p.xpath("./a:pPr/a:buNone")
+        )
+        if words and (numbering or is_bulleted):
+            depth = min(paragraph.level, depth + 1)
+            counts = {at: count for at, count in counts.items() if at < depth + bool(numbering)}
+            if numbering:
+                counts[depth] = counts.get(depth, int(numbering[0].get("startAt", 1)) - 1) + 1
+            yield markup.item(f"{counts[depth]}." if numbering else "-", words, 4 * depth)
+        elif words:
+            depth = -1
+            yield words
+
+
+def _rows(table: Any) -> Iterator[list[str]]:
+    """A cell that spans rows is repeated in each row."""
+    above: list[str] = []
+    for row in table.rows:
+        own = ["\n".join(map(_words, cell.text_frame.paragraphs)) for cell in row.cells]
+        above = [above[at] if cell._tc.vMerge and above[at:] else own[at] for at, cell in enumerate(row.cells)]
+        yield above

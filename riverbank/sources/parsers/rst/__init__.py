@@ -1,0 +1,1 @@
+"""Parses reStructuredText, with the roles and directives of Sphinx."""
