@@ -62,7 +62,7 @@ def cache_key(extractor: Extractor, passage: FragmentInContext) -> str:
     regions = [(one.kind, one.label, fragment.clip(one.span)) for one in fragment.regions]
     place = (passage.topic, passage.titled, fragment.headings, fragment.heading is None, fragment.continued)
     tables = [
-        (one.commas, one.unsure, one.scale, one.needs_name, one.is_data)
+        (one.commas, one.unsure, one.scale, one.needs_name, one.is_data, one.date_orders)
         for one in fragment.blocks
         if isinstance(one, Table)
     ]

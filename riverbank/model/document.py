@@ -123,6 +123,7 @@ class Table:
     comes from a title and applies to every figure, such as "in thousands". The first `borrowed` columns belong to
     another block, and only give this one its subject and factuality. With `needs_name`, the first column is the subject
     only if its header says so. With `is_data`, any text can name a row, and an unreadable value causes a warning.
+    `date_orders` has "dmy" or "mdy" for each column whose own dates show their order, and "" for the others.
     """
 
     span: Span
@@ -133,6 +134,7 @@ class Table:
     borrowed: int = 0
     needs_name: bool = False
     is_data: bool = False
+    date_orders: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

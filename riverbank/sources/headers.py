@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 
 Cells = Sequence[str]
 _NUMBER = re.compile(r"\W{0,3}\d[\d\s.,/:-]*\w?\W?")
+_YEAR = re.compile(r"^(?:19|20)\d\d$")
+_MOST_STACKED = 4
 _NO_VALUE = re.compile(r"\W*|n/?a|tb[acd]|none|unknown|null|nan", re.IGNORECASE)
 
 
@@ -22,15 +25,22 @@ def is_another_header(header: Cells, last: Cells, row: Cells, *, is_set_apart: b
     return len(shared) > 1 or (is_set_apart and (bool(shared) or is_unlike))
 
 
-def as_one_header(first: Cells, second: Cells) -> list[str] | None:
-    """Merges a two-row header, such as "Employees" above "Women" and "Men". Returns None if the rows aren't one."""
-    pairs = list(zip(first, second, strict=False))
-    has_spans = any(below and not above for above, below in pairs[1:])
-    if not (has_spans and _is_of_words(second) and second[0] in ("", first[0])):
-        return None
-    width = max(len(first), len(second))
-    groups = [next(filter(None, reversed(first[: at + 1])), "") for at in range(width)]
-    return [
-        " ".join(dict.fromkeys((above, below))).strip()
-        for above, below in zip(groups, [*second, *[""] * (width - len(second))], strict=True)
-    ]
+def stacked_header(rows: Sequence[Cells]) -> tuple[list[str], int]:
+    """Merges the first rows while they are one header, such as "Employees" above "2023" and "2024".
+
+    Returns the header, and how many rows it takes.
+    """
+    header, count = list(rows[0]), 1
+    for above, below in pairwise(rows[:_MOST_STACKED]):
+        has_spans = any(lower and not upper for upper, lower in list(zip(above, below, strict=False))[1:])
+        is_of_labels = _is_of_words([_YEAR.sub("year", one) for one in below])
+        if not (has_spans and is_of_labels and (below[0] in ("", header[0]) or not header[0])):
+            break
+        width = max(len(header), len(below))
+        groups = [next(filter(None, reversed(header[: at + 1])), "") for at in range(width)]
+        pairs = zip_longest(groups, below, fillvalue="")
+        header, count = (
+            [upper if upper.endswith(lower) else f"{upper} {lower}".strip() for upper, lower in pairs],
+            count + 1,
+        )
+    return header, count

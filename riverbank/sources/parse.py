@@ -19,6 +19,7 @@ from riverbank.model.document import (
 from riverbank.model.names import tidy
 from riverbank.sources.chunks import groups
 from riverbank.sources.converters.markup import split_unread
+from riverbank.sources.date_columns import with_date_orders
 from riverbank.sources.formats import format_for
 from riverbank.sources.limits import NESTING, refuse_over
 
@@ -27,7 +28,7 @@ def parse(path: str, text: str) -> Document:
     file, form = PurePosixPath(path), format_for(path)
     body, notes = split_unread(text) if form.converter else (text, ())
     found = form.parse(body)
-    parts = [one for one in found if not isinstance(one, Region)]
+    parts = with_date_orders([one for one in found if not isinstance(one, Region)])
     regions = sorted((one for one in found if isinstance(one, Region)), key=lambda one: (one.span.start, -one.span.end))
     unread = [Region(Span(0, 0), RegionKind.UNREAD, note) for note in notes]
     unread += [one for one in regions if one.kind is RegionKind.UNREAD]

@@ -52,7 +52,7 @@ class Gate:
             if reason := void or self._fault(candidate, text):
                 rejections.append(_rejected(candidate, reason, self._profile))
                 continue
-            candidate, warning = with_assumptions(candidate, text[slice(*candidate.span)], self._profile)
+            candidate, warning = with_assumptions(candidate, passage.fragment, self._profile)
             passed.append(candidate)
             if warning:
                 rejections.append(Rejection(candidate.subject, candidate.predicate, candidate.span, warning, warn=True))

@@ -16,6 +16,7 @@ from riverbank.model.profile.schema import Profile, words_of
 from riverbank.model.terms import MONEY
 from riverbank.model.words import quantities
 from riverbank.model.words.names import PLACE_CLASSES
+from riverbank.sources.date_columns import in_iso_dates
 from riverbank.text.factuality import Factuality, read_remark
 from riverbank.text.hedges import has_hedge
 from riverbank.text.periods import date_at
@@ -29,6 +30,7 @@ _UNTIL_HEADERS = {("until",), ("to",), ("end",), ("end", "date"), ("valid", "unt
 _DATING_HEADERS = _REMARK_HEADERS | _FROM_HEADERS | _UNTIL_HEADERS
 _UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
 _WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
+_WITH_A_YEAR = re.compile(r"(.{0,80}?)[\s(,]*(?:\bin )?\b((?:19|20)\d\d)\b\)?(.{0,80})")
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
 _LONGEST_NAME = 20
 _GIVEN = {("first", "name"), ("given", "name"), ("forename",), ("firstname",)}
@@ -40,7 +42,9 @@ _AMOUNTS = NUMBERS | {MONEY, DURATION}
 
 
 def in_english(table: Table, column: int, cell: Text) -> Text:
-    """Rewrites a cell's numbers with decimal points, if its column uses decimal commas."""
+    """Rewrites a cell's numbers with decimal points, if its column uses decimal commas, and its dates as ISO ones."""
+    if table.date_orders:
+        cell = replace(cell, plain=in_iso_dates(cell.plain, table.date_orders[column]))
     if column not in table.commas:
         return cell
     return replace(cell, plain=_WITH_A_MARK.sub(lambda one: one[0].translate({44: ".", 46: ","}), cell.plain))
@@ -84,10 +88,12 @@ def read_table(
 ) -> None:
     """`name_in` returns the entity that a cell names, if any."""
     header, *rows = table.rows
-    units = [_WITH_UNIT.fullmatch(cell.plain) for cell in header.cells]
-    columns = [
-        phrases.for_label(unit[1] if unit else cell.plain) for cell, unit in zip(header.cells, units, strict=True)
+    dated = [_WITH_A_YEAR.fullmatch(cell.plain) if not phrases.for_label(cell.plain) else None for cell in header.cells]
+    labels = [
+        f"{one[1]} {one[3]}".strip() if one else cell.plain for cell, one in zip(header.cells, dated, strict=True)
     ]
+    units = list(map(_WITH_UNIT.fullmatch, labels))
+    columns = [phrases.for_label(unit[1] if unit else label) for label, unit in zip(labels, units, strict=True)]
     keys = [label_key(cell.plain) for cell in header.cells]
     keyed_rows = [(row, senses) for row in rows if (senses := phrases.for_label(row.cells[0].plain))]
 
@@ -101,6 +107,8 @@ def read_table(
             if _WITH_AN_EXPONENT.fullmatch(cell.plain):
                 cell = replace(cell, plain=f"{Decimal(cell.plain):f}")
         datatypes = {sense.predicate.datatype for sense in senses}
+        if datatypes & DATES:
+            cell = in_english(table, column, cell)
         if cell.plain.lower() in ("true", "false") and datatypes == {None}:
             fields.refuse(holder, senses, span, f"{cell.plain} is not a name")
             return
@@ -111,6 +119,11 @@ def read_table(
             cell = replace(cell, plain=f"{cell.plain.removeprefix('$')} {currency}")
         elif (unit := units[column]) and cell.plain[-1:].isdigit():
             cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
+        if year := dated[column]:
+            own = replace(own, valid_from=year[2], valid_until=year[2])
+        if holder is None and table.needs_name and not table.borrowed and cell.plain:
+            fields.refuse(None, senses, span, 'this record has no name, so it gives no fact: add "name" or "id" to it')
+            return
         fields.read(holder, senses, cell, span, own, warn=table.is_data)
 
     is_key_value = len(header.cells) == 2 and label_key(header.cells[1].plain) in _VALUE_HEADERS

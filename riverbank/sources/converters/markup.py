@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from riverbank.sources.headers import Cells, as_one_header, is_another_header
+from riverbank.sources.headers import Cells, is_another_header, stacked_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 
 _SPECIAL = re.compile(r"[\\`*\[<|]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -69,8 +69,9 @@ def table(rows: Sequence[Sequence[str]], *, has_header: bool = True) -> str:
     if lines and not has_header:
         lines.insert(0, [""] * width)
     first = next((at for at, row in enumerate(lines) if len(set(row) - {""}) > 1 or not row[0]), len(lines))
-    if has_header and len(lines) > first + 1 and (whole := as_one_header(lines[first], lines[first + 1])):
-        lines[first : first + 2] = [whole]
+    if has_header and len(lines) > first + 1:
+        whole, count = stacked_header(lines[first:])
+        lines[first : first + count] = [whole]
     body: list[str] = []
     header: Cells = []
     for row in lines[first:]:

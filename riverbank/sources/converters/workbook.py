@@ -15,12 +15,15 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import column_index_from_string
 
+from riverbank.model.amounts import one_of
+from riverbank.model.words.quantities import CURRENCY_CODES, CURRENCY_SIGNS
 from riverbank.sources.converters.archives import checked_archive
 from riverbank.sources.converters.markup import with_unread
 from riverbank.sources.limits import CELLS, CHARACTERS, refuse_over
 
 _NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
+_CURRENCY = re.compile(one_of((*CURRENCY_CODES, *CURRENCY_SIGNS)))
 _FORMAT_PART = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|\\(.)|([€£¥$%])|([0#?][0#?.,]*)|.')
 
 
@@ -91,12 +94,14 @@ def _shown(cell: Any) -> str:
 
 @cache
 def _units(form: str) -> tuple[str, str]:
-    """Returns a number format's prefix and suffix. Drops a "k" or "M" that only marks scaling by trailing commas."""
+    """Returns a number format's prefix and suffix. Where commas scale the number, only a currency is kept."""
     sides, is_divided = [""], False
     for part in _FORMAT_PART.finditer(form.partition(";")[0]):
         if part[5]:
-            sides[1:], is_divided = [""], part[5].endswith(",")
+            sides[1:], is_divided = [""], re.search(r",(?:\.|$)", part[5]) is not None
         else:
             sides[-1] += "".join(filter(None, part.groups()))
     before, after = (*sides, "")[:2]
-    return before.strip(" (-"), re.sub(r"^ ?(?:[kKmMB]|bn|mn)\b" * is_divided, "", after.rstrip(" )"))
+    if is_divided:  # any other word, such as "MM" or "Mio.", is about the number as it is shown
+        before, after = "".join(_CURRENCY.findall(before)[:1]), "".join(f" {one}" for one in _CURRENCY.findall(after))
+    return before.strip(" (-"), after.rstrip(" )")

@@ -11,7 +11,7 @@ from typing import Any
 from riverbank.errors import SourceError
 from riverbank.model.document import Block, Heading, Paragraph, Row, Span, Table, Text
 from riverbank.sources.chunks import LONG_FOR_DATA, table_pieces
-from riverbank.sources.headers import as_one_header, is_another_header
+from riverbank.sources.headers import is_another_header, stacked_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 from riverbank.sources.parsers.lines import text_at
 
@@ -120,12 +120,11 @@ def _blocks(text: str, rows: list[Row], delimiter: str) -> Iterator[Block]:
             yield Paragraph(row.span, Text(" ".join(filter(None, _words(row))), ((0, row.span.start),)))
         scale = _SCALE.search(text, rows[start].span.start, rows[first].span.start)
         header = rows[first]
-        first += 1
-        if first < len(rows) and (whole := as_one_header(_words(header), _words(rows[first]))):
-            header = Row(
-                Span(header.span.start, rows[first].span.end), tuple(text_at(one, header.span.start) for one in whole)
-            )
-            first += 1
+        whole, count = stacked_header([_words(row) for row in rows[first : first + 5]])
+        first += count
+        if count > 1:
+            span = Span(header.span.start, rows[first - 1].span.end)
+            header = Row(span, tuple(text_at(one, span.start) for one in whole))
         start = _next_table(rows, first, _words(header))
         if body := rows[first:start]:
             yield from _table(text, header, body, delimiter, scale[0] if scale else "")
@@ -176,10 +175,10 @@ def _header_index(rows: list[Row]) -> int:
     for at, row in enumerate(rows[:-1]):
         own, below = _filled(row), sorted(len(_filled(one)) for one in rows[at + 1 :])
         ends = sorted(_filled(one)[-1] for one in rows[at + 1 : at + 6])
-        is_spanning = as_one_header(_words(row), _words(rows[at + 1])) is not None
+        is_spanning = stacked_header([_words(row), _words(rows[at + 1])])[1] > 1
         is_wide = len(own) > 1 and (own[-1] >= ends[len(ends) // 2] or len(own) >= below[len(below) // 2])
         is_label = row.cells[own[0]].plain.endswith(":") and len(own) < below[-1]
-        if (is_spanning and len(own) > 1) or (is_wide and not is_label and 2 * len(own) > below[len(below) // 2]):
+        if (is_spanning and own[-1] > 0) or (is_wide and not is_label and 2 * len(own) > below[len(below) // 2]):
             return at
     return 0
 

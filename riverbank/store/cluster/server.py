@@ -219,8 +219,9 @@ def _hand_over(data: Path, account: Account) -> None:
 def _socket_folder(data: Path, account: Account) -> Path:
     """Creates the socket's folder outside the project, because a socket path is limited to about 100 bytes."""
     parent = Path("/tmp" if os.access("/tmp", os.W_OK) else tempfile.gettempdir())
-    identity = data.stat()
-    folder = parent / f"riverbank-{digest(account.uid, identity.st_dev, identity.st_ino)[:16]}"
+    # A new cluster may get the inode of a deleted one, whose watchdog is about to remove that one's folder.
+    identity, created = data.stat(), (data / "PG_VERSION").stat().st_mtime_ns
+    folder = parent / f"riverbank-{digest(account.uid, identity.st_dev, identity.st_ino, created)[:16]}"
     try:
         folder.mkdir(mode=0o700)
     except FileExistsError:

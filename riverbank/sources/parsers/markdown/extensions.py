@@ -167,6 +167,7 @@ def _inline_footnote(out: Containers, found: _Found) -> None:
 @RULES.on("{", rf"(?<=[)\]*`])\{{ *{_ATTRIBUTE}(?: +{_ATTRIBUTE})* *\}}")
 @RULES.on("{", r"\{--(?s:.{1,2000}?)--\}|\{>>(?s:.{1,2000}?)<<\}|\{~~(?s:.{0,2000}?)~>|\{(?:\+\+|==)")
 @RULES.on("~+=", r"(?:~~|\+\+|==)\}")
+@RULES.on("*-1", r"(?<![^\n])(?:[*-]|1\.) [^\n]*\n\{: ?toc\}")
 @RULES.on("^", r"(?<=\s)\^[A-Za-z0-9-]+[ \t]*$")
 @RULES.on("[", r"(?<![^\n])\[(?:TOC|_TOC_|toc)\][ \t]*$")
 @RULES.on("*", r"(?<![^\n])\*\[[^\]\n]+\]:[^\n]*")

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.pdf_layout import MARKER, Grid, PdfLine, PdfPage
+from riverbank.sources.converters.pdf.layout import MARKER, Grid, PdfLine, PdfPage
 from riverbank.sources.headers import is_another_header
 
 _ITEM = re.compile(rf"(?:{MARKER.pattern}) +(?=\S)")

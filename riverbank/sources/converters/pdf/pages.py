@@ -1,4 +1,4 @@
-"""Converts a PDF to Markdown: extracts each page's text lines and tables in reading order."""
+"""Extracts the text lines and the ruled tables of each page of a PDF."""
 
 import io
 import logging
@@ -16,9 +16,17 @@ from pdfminer.pdfdocument import PDFEncryptionError
 
 from riverbank.errors import SourceError
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.pdf_layout import Grid, PdfLine, PdfPage, PdfWord, without_running_lines
-from riverbank.sources.converters.pdf_prose import as_markdown
-from riverbank.sources.converters.pdf_tables import with_tables
+from riverbank.sources.converters.pdf.columns import in_columns
+from riverbank.sources.converters.pdf.layout import (
+    Grid,
+    PdfLine,
+    PdfPage,
+    PdfWord,
+    in_logical_order,
+    without_running_lines,
+)
+from riverbank.sources.converters.pdf.prose import as_markdown
+from riverbank.sources.converters.pdf.tables import with_tables
 from riverbank.sources.limits import UNPACKED_BYTES, refuse_over
 
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
@@ -50,7 +58,8 @@ def from_pdf(data: bytes) -> str:
         raise SourceError("its fonts don't say which letters they draw. Run OCR on it, for example with ocrmypdf")
     listed = ", ".join(map(str, scanned[:20])) + " and more" * (len(scanned) > 20)
     unread = [f"page(s) {listed} have no text, and may be scans: run OCR on the file"] * bool(scanned)
-    return markup.with_unread(as_markdown(list(map(with_tables, without_running_lines(pages)))), unread)
+    ordered = [page._replace(parts=in_columns(with_tables(page).parts)) for page in without_running_lines(pages)]
+    return markup.with_unread(as_markdown(ordered), unread)
 
 
 def _refuse_bombs(data: bytes) -> None:
@@ -91,8 +100,8 @@ def _read(page: Any) -> PdfPage:
             parts.append(grids.setdefault(number, Grid([[""] * len(row.cells) for row in ruled[number].rows])))
         for row, words in zip(ruled[number].rows, grids[number].rows, strict=True):
             for at, box in enumerate(row.cells):
-                own = [one.text for one in line.words if box and _holds(box, left + (one.left + one.right) / 2, y)]
-                words[at] = " ".join((words[at], *own)).strip()
+                own = [one for one in line.words if box and _holds(box, left + (one.left + one.right) / 2, y)]
+                words[at] = f"{words[at]} {in_logical_order(own)}".strip()
     for number, grid in grids.items():
         _carry_down(ruled[number].rows, grid)
     return PdfPage(parts, page.height)

@@ -1,13 +1,20 @@
 """Represents a PDF's words and lines with their positions, and removes running headers and footers."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from bidi.algorithm import get_display
+
 MARKER = re.compile(r"[•◦▪■●○‣∙·*–\uf000-\uf8ff\ufffd-]|\(?(\d{1,3})[.)]")
+# Lines side by side with this many words each are columns of prose.
+WORDS_OF_PROSE = 5
+_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]")
+_JOINED_FORMS = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]")
 _MARGIN = 0.12
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:([0-9]{1,4})|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 
@@ -19,6 +26,19 @@ class PdfWord(NamedTuple):
     is_monospaced: bool
 
 
+def is_right_to_left(text: str) -> bool:
+    return 2 * len(_RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+
+
+def in_logical_order(words: Iterable[PdfWord]) -> str:
+    """Joins words of one line. A PDF has Hebrew and Arabic as they are drawn, and reordering them again undoes that."""
+    text = " ".join(word.text for word in words)
+    if not _RIGHT_TO_LEFT.search(text):
+        return text
+    logical: str = get_display(text, base_dir="R" if is_right_to_left(text) else "L")
+    return _JOINED_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), logical)
+
+
 @dataclass(frozen=True)
 class PdfLine:
     words: tuple[PdfWord, ...]
@@ -28,7 +48,7 @@ class PdfLine:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+        return in_logical_order(self.words)
 
     @property
     def left(self) -> float:

@@ -7,10 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from riverbank.sources.converters.pdf_layout import MARKER, Grid, PdfLine, PdfPage, PdfWord, rows_of
+from riverbank.sources.converters.pdf.layout import (
+    MARKER,
+    WORDS_OF_PROSE,
+    Grid,
+    PdfLine,
+    PdfPage,
+    PdfWord,
+    in_logical_order,
+    rows_of,
+)
 
-# Two lines side by side with this many words each are columns of prose.
-_WORDS_OF_PROSE = 5
 _Row = list[PdfLine]
 
 
@@ -31,12 +38,12 @@ def with_tables(page: PdfPage) -> PdfPage:
 
 
 def _is_a_lead(line: PdfLine) -> bool:
-    is_a_label = line.text.endswith(":") and len(line.words) < _WORDS_OF_PROSE
+    is_a_label = line.text.endswith(":") and len(line.words) < WORDS_OF_PROSE
     return is_a_label or bool(MARKER.fullmatch(line.text) or re.fullmatch(r"\d+(\.\d+)+\.?", line.text))
 
 
 def _columns_of_prose(lines: list[PdfLine]) -> list[list[PdfLine]]:
-    long = [line for line in lines if len(line.words) >= _WORDS_OF_PROSE]
+    long = [line for line in lines if len(line.words) >= WORDS_OF_PROSE]
     beside = [
         other
         for other in long
@@ -86,10 +93,10 @@ def _model(run: list[_Row]) -> _Row:
 
 
 def _cells(row: _Row, borders: list[float]) -> list[str]:
-    cells: list[list[str]] = [[] for _ in range(len(borders) + 1)]
+    cells: list[list[PdfWord]] = [[] for _ in range(len(borders) + 1)]
     for word in _words([row]):
-        cells[bisect_right(borders, word.left)].append(word.text)
-    return [" ".join(cell) for cell in cells]
+        cells[bisect_right(borders, word.left)].append(word)
+    return list(map(in_logical_order, cells))
 
 
 def _is_near(above: _Row, below: _Row) -> bool:
@@ -131,5 +138,5 @@ def _grid(run: list[_Row]) -> Grid | None:
             rows.append(cells)
         else:  # the previous row's cells wrap onto this line
             rows[-1] = [f"{one} {more}".strip() for one, more in zip(rows[-1], cells, strict=True)]
-    is_prose = median(len(row[0].split()) for row in rows) >= _WORDS_OF_PROSE
+    is_prose = median(len(row[0].split()) for row in rows) >= WORDS_OF_PROSE
     return Grid(rows) if len(rows) > 1 and not is_prose else None

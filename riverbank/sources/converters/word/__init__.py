@@ -1,0 +1,1 @@
+"""Converts a Word document to Markdown."""
