@@ -12,15 +12,19 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from contradictions import scratch_store
+
 import riverbank
 from riverbank.check.score_extractors import comparable
+from riverbank.model.status import BELIEVED
+from riverbank.model.terms import RDF_TYPE
 from riverbank.server import stop_server
 from riverbank.sources.examples import read_examples
 
 GATE_TUNING = ("airport", "astronaut", "company", "food", "sportsteam")
 
 
-def evaluations(folders: list[Path], keys: dict, replay: str | None = None) -> Iterator[riverbank.Evaluation]:
+def evaluations(folders: list[Path], keys: dict, replay: str) -> Iterator[riverbank.Evaluation]:
     with tempfile.TemporaryDirectory() as scratch:
         store, profile = Path(scratch) / "store", Path(scratch) / "profile.yaml"
         try:
@@ -29,7 +33,7 @@ def evaluations(folders: list[Path], keys: dict, replay: str | None = None) -> I
                     profile.write_text(
                         json.dumps({"name": "bench", "ontology": [str(folder / "ontology.ttl")], **keys})
                     )
-                    found = kb.evaluate(folder / "test.jsonl", profile=profile, replay=replay and folder / replay)
+                    found = kb.evaluate(folder / "test.jsonl", profile=profile, replay=folder / replay)
                     assert not found.failures, found.failures
                     yield found
         finally:
@@ -45,14 +49,36 @@ def show(title: str, right: float, claimed: float, gold: float) -> None:
     print(f"{title:22} {right:5,} right of {claimed:5,}  {figures}")
 
 
+def compiled(folder: Path) -> Iterator[tuple[str, tuple[str, ...], riverbank.Fact, float]]:
+    """Compiles an ontology's texts into one store, a file each. Yields each piece of evidence that is read back."""
+    with scratch_store() as (kb, texts):
+        texts.mkdir()
+        for number, one in enumerate(read_examples(folder / "test.jsonl")):
+            (texts / f"{number}.md").write_text(one.text, encoding="utf-8")
+        report = kb.compile(texts, profile=folder / "ontology.ttl", extractor="local")
+        assert not report.failures, report.failures
+        for fact in kb.facts(status=[*BELIEVED, "predicted", "disputed"]):
+            triple = comparable((fact.subject_label, fact.predicate_label, fact.object_label))
+            for piece in fact.evidence if fact.predicate != RDF_TYPE and not fact.denied else ():
+                yield Path(piece.path).stem, triple, fact, piece.score
+
+
 def local(folders: list[Path]) -> None:
-    found = list(evaluations(folders, {"extractors": ["local"]}))
-    for title, part in (*((folder.name, [one]) for folder, one in zip(folders, found, strict=True)), ("all", found)):
-        show(title, *(total(part, name) for name in ("right", "believed", "gold")))
-    print(f"{total(found, 'examples') / total(found, 'seconds'):.1f} examples a second, with loading the models")
-    for bands in zip(*(one.bands for one in found), strict=True):
-        claims = total(bands, "claims")
-        print(f"confidence from {bands[0].low}: {claims:5,} claims, precision {total(bands, 'right') / claims:.3f}")
+    """A fact counts once for each text that is evidence for it. --errors shows the believed ones that miss the gold."""
+    claims, golden = {}, 0
+    for folder in folders:
+        examples = read_examples(folder / "test.jsonl")
+        gold = {(str(at), comparable(triple)) for at, one in enumerate(examples) for triple in one.triples}
+        golden += len(gold)
+        for text, triple, fact, score in compiled(folder):
+            claims[folder, text, triple] = (text, triple) in gold, fact.status in BELIEVED, score
+            if "--errors" in sys.argv and fact.status in BELIEVED and (text, triple) not in gold:
+                print(f"{fact.text}\n    {examples[int(text)].text}")
+    parts = {"believed": [one for one in claims.values() if one[1]], "with predicted": list(claims.values())}
+    for low, high in ((0.9, 2), (0.7, 0.9), (0.5, 0.7), (0, 0.5)):
+        parts[f"score from {low}"] = [one for one in claims.values() if low <= one[2] < high]
+    for title, part in parts.items():
+        show(title, sum(one[0] for one in part), len(part), golden)
 
 
 def gate(folders: list[Path]) -> None:

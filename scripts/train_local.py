@@ -44,9 +44,6 @@ from riverbank.sources.parse import parse
 from riverbank.text.loose_match import letters_of
 
 FOLDS, MIXTURES, NEGATIVES_KEPT, JUDGED = 5, 8, 0.12, 1600
-# The gold triples leave out much that is true. Of claims that agree with them 45% of the time, about 70% held up in a
-# small model-labelled sample of the train files. This shifts the logits from the one to the other.
-UNLISTED_TRUTHS = 1.05
 
 
 class Setting:
@@ -174,7 +171,7 @@ def judge(cases: list[Case], vectors: Vectors, mentions: Network, shortlists: li
 def fit_final(rows: list) -> Network:
     known = [(features, truth) for *_, features, truth in rows if not truth.isnan()]
     features, truth = map(torch.stack, zip(*known, strict=True))
-    return fit(features, truth, width=12, epochs=20, dropout=0, shift=UNLISTED_TRUTHS)
+    return fit(features, truth, width=12, epochs=20, dropout=0)
 
 
 def report(cases: list[Case], rows: list) -> None:

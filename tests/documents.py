@@ -97,3 +97,173 @@ TEXTS = {
     "a.ttl": turtle(),
     "a.html": html(),
 }
+
+# Each page says BELIEVED as a reader sees it, has "Draft" only where no reader does, and "Premium" under a condition.
+BELIEVED = [
+    "Ledger depends on Redis.",
+    "Keys must be rotated.",
+    "Logs are kept for 30 days.",
+    "Port: 8080",
+    "Ledger | Oslo",
+]
+DIALECTS = {
+    "github.md": """# Ledger
+
+Ledger depends on [[Redis]].[^1] <!-- Draft one. -->
+
+> [!WARNING]
+> Keys must be rotated.
+
+<details>
+<summary>More</summary>
+
+Logs are kept for <del>Draft</del> 30<sup>2</sup> days.
+
+</details>
+
+Port
+:   8080
+
+<table><tr><th>Service</th><th>City</th></tr>
+<tr><td>Ledger</td><td>Oslo</td></tr></table>
+
+%% Draft two. %%
+
+{% if paid %}
+Premium support is included.
+{% endif %}
+""",
+    "mkdocs.md": """# Ledger
+
+{{< note >}}
+Ledger depends on Redis.
+{{< /note >}}
+
+??? danger
+
+    Keys must be ==rotated==.
+
+{# Draft one. #}
+
+:::tip
+Logs are kept for 30 days.
+:::
+
+{% hint style="info" %}
+Port: 8080
+{% endhint %}
+
+| Service | City |
+|---|---|
+| Ledger {{/* Draft two. */}} | Oslo |
+
+{{ if .Paid }}Premium support is included.{{ end }}
+""",
+    "a.mdx": """import Tabs from '@theme/Tabs';
+
+# Ledger
+
+<Callout type="info">
+  Ledger depends on <b>Redis</b>.
+</Callout>
+
+{/* Draft one. */}
+
+<Steps>
+    Keys must be rotated.
+
+    Logs are kept for {"30"} days.
+</Steps>
+
+Port: 8080
+
+| Service | City |
+|---|---|
+| Ledger | Oslo |
+
+{% if paid %}Premium support is included.{% endif %}
+""",
+    "a.rst": """.. |cache| replace:: Redis
+
+Ledger
+======
+
+:ref:`Ledger <home>` depends on |cache|.
+
+.. Draft one.
+
+.. warning:: Keys must be *rotated*.
+
+- Logs are kept for
+  30 days\\ [#]_.
+
+:Port: 8080
+
+.. list-table::
+   :header-rows: 1
+
+   * - Service
+     - City
+   * - Ledger
+     - Oslo
+
++------+------+
+| Tier | Size |
++======+======+
+| Gold | 12   |
++------+------+
+
+.. only:: paid
+
+   Premium support is included.
+
+.. todo::
+
+   Draft two.
+""",
+    "a.adoc": """= Ledger
+:cache: Redis
+
+<<home,Ledger>> depends on {cache}.
+
+// Draft one.
+
+WARNING: Keys must be _rotated_.
+
+[NOTE]
+====
+* Logs are kept for [.line-through]#Draft# 30 days.
+====
+
+Port:: 8080
+
+|===
+|Service |City
+
+|Ledger
+|Oslo
+|===
+
+ifdef::paid[]
+Premium support is included.
+endif::[]
+""",
+}
+MAIL = """From: Ops <ops@example.org>
+Subject: Re: Ledger
+Date: Tue, 04 Mar 2025 09:12:00 +0100
+Content-Type: text/plain; charset=iso-8859-2
+Content-Transfer-Encoding: quoted-printable
+
+Ledger is headquartered in Pl=
+ze=F2.
+
+On Mon, 3 Mar 2025, Sales <sales@example.org> wrote:
+> Ledger was founded in 1900.
+
+Ledger depends on Redis.
+
+Best regards,
+Operations
+Globex was founded in 1901.
+"""

@@ -14,6 +14,7 @@ from riverbank.text.words import comparison, grammar, nouns
 _CONTRASTS = [terms_of_words(group) for group in comparison.CONTRASTS]
 _ANY_CONTRAST = frozenset().union(*_CONTRASTS)
 _NAME_SHAPE = re.compile(r"\w[A-Z]|\d|\w[_.]\w")
+_BARE_SUBJECT = re.compile(r"(?:[A-Z][a-z]+s|Data) (?:are|is|(?:must|shall|should|will) be) \w+(?:ed|pt|ld)\b")
 # An old handbook and a new one cover the same subjects.
 _AGES = terms_of_words(("old", "new"))
 _GENRES = terms_of_words(comparison.COMPENDIA)
@@ -67,6 +68,14 @@ def _particulars(scope: Scope) -> _Particulars:
     return _Particulars(frozenset(possible | sure) - _TOPICS, frozenset(sure) - _TOPICS, subject - _TOPICS)
 
 
+def _is_of_its_heading(one: Analysis, other: Analysis) -> bool:
+    """Whether the subject is a bare plural, as in "Records are kept", under a heading that `other` says nothing of."""
+    if not (one.scope.headings and _BARE_SUBJECT.match(one.text)):
+        return False
+    own = terms_of_label(one.scope.headings[-1]).keys() - _TOPICS - _GENRES
+    return bool(own) and own.isdisjoint(other.all_terms) and own.isdisjoint(one.own_terms)
+
+
 def overlap(one: Analysis, other: Analysis, *, are_alike: bool = False, lean: bool = False) -> Overlap:
     """Compares two statements' scopes.
 
@@ -80,6 +89,8 @@ def overlap(one: Analysis, other: Analysis, *, are_alike: bool = False, lean: bo
     sure = bool(mine.sure - other.all_terms), bool(yours.sure - one.all_terms)
     possible = bool(mine.possible - other.all_terms), bool(yours.possible - one.all_terms)
     if all(sure) or are_contrasted(one.scope_terms - _AGES, other.scope_terms, one.all_terms, other.all_terms):
+        return Overlap.APART
+    if _is_of_its_heading(one, other) and _is_of_its_heading(other, one):
         return Overlap.APART
     unshared = bool(one.scope_terms - other.all_terms), bool(other.scope_terms - one.all_terms)
     if ours.title == theirs.title != "" and (all(unshared) or (lean and any(unshared))):  # two sections of one page

@@ -38,7 +38,8 @@ class Proposal:
     """A proposed claim with a quote. The gate locates the quote, then makes the claim a candidate or a rejection.
 
     `predicate` is an IRI, a prefixed name or a label. If `denied` or `modality` is None, the wording decides it. The
-    search for the quote starts at `near`, an offset in the fragment, and then at the fragment's start.
+    search for the quote starts at `near`, an offset in the fragment, and then at the fragment's start. With a
+    score under `needs`, the claim is not believed, whatever the profile's threshold.
     """
 
     subject: str
@@ -53,6 +54,7 @@ class Proposal:
     basis: str | None = None
     reasoning: str | None = None
     near: int = 0
+    needs: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,7 @@ class Candidate:
     valid_from: str | None = None
     valid_until: str | None = None
     assumptions: tuple[str, ...] = ()
+    needs: float = 0.0
 
     def grade(self, threshold: float) -> Grade:
         return grade(
@@ -82,7 +85,7 @@ class Candidate:
             attribution=self.attribution,
             level=self.level,
             score=self.score,
-            threshold=threshold,
+            threshold=max(threshold, self.needs),
             basis=self.basis,
             outvoted=self.outvoted,
         )

@@ -1,6 +1,8 @@
 """Creates a new profile file from the commented template."""
 
 import json
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 
@@ -10,16 +12,26 @@ from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
 
 
-def write_new_profile(folder: Path, extends: str = "general") -> Path:
-    if extends not in shipped_profiles():
-        raise ProfileError(f"`{extends}` is not a shipped profile. {nearest(extends, shipped_profiles())}")
+def shipped(name: str) -> str:
+    if name not in shipped_profiles():
+        raise ProfileError(f"`{name}` is not a shipped profile. {nearest(name, shipped_profiles())}")
+    return name
+
+
+def write_new_profile(folder: Path, extends: str = "general", drafted: Mapping[str, str] | None = None) -> Path:
+    """`drafted` maps keys of the profile to YAML, which takes the place of the template's example for that key."""
     name = "".join(filter(str.isprintable, folder.resolve().name)).strip() or "project"
     template = Template((PROFILES / "new.yaml.template").read_text(encoding="utf-8"))
+    text = template.substitute(name=json.dumps(name, ensure_ascii=False), extends=shipped(extends))
+    parts = re.split(r"(?m)^#\n# (predicates|absence_rules):\n((?:#  .*\n)+)", text)
+    for at in range(1, len(parts), 3):
+        key, example = parts[at : at + 2]
+        parts[at : at + 2] = "", (drafted or {}).get(key) or f"#\n# {key}:\n{example}"
     path = folder / PROFILE_FILE
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
-            file.write(template.substitute(name=json.dumps(name, ensure_ascii=False), extends=extends))
+            file.write("".join(parts))
     except OSError as error:
         cause = "it is already there, and was left as it is" if path.exists() else error.strerror
         raise ProfileError(f"Can't write {path}: {cause}.") from None

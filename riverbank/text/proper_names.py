@@ -170,6 +170,8 @@ def _continuation(tokens: Sequence[Token], start: int, index: int, titles: Conta
         return 2 if _capitalised(following) and len(token.text.split()) <= 2 else 0  # a nickname
     if token.word == ",":
         return _after_comma(tokens, index, titles)
+    if token.word == "and" and _capitalised(following) and _is_one_name(tokens, start, index):
+        return 2
     size = 0
     while size < 2 and _at(tokens, index + size).word in grammar.NAME_PARTICLES:
         size += 1
@@ -180,6 +182,27 @@ def _continuation(tokens: Sequence[Token], start: int, index: int, titles: Conta
     if _at(tokens, index + size).word == "the" and (token.word == "of" or (not size and index == start + 1)):
         size += 1  # "Bank of the West", "Edward the Confessor"
     return size + 1 if size and _capitalised(_at(tokens, index + size)) else 0
+
+
+def _is_one_name(tokens: Sequence[Token], start: int, joint: int) -> bool:
+    """Whether the "and" at `joint` is inside a name, judging by its two sides and by a singular word after them."""
+    end = joint + 1
+    while _capitalised(_at(tokens, end)):
+        end += 1
+    before, first, after = tokens[joint - 1].word, tokens[joint + 1].word, _at(tokens, end).word
+    opening = tokens[start - 1].word if start else ""
+    if opening == "," and start > 1 and _capitalised(tokens[start - 2]):
+        return False  # the end of a longer list
+    is_the_subject = start == (opening == "the") and (after in ("is", "was", "has", "does") or _is_an_s_verb(after))
+    is_one_unit = opening == "the" and (after in nouns.UNITS_OF_STAFF or tokens[end - 1].word in nouns.UNITS_OF_STAFF)
+    starts_a_clause = start > 1 and (after in grammar.FINITE or ends_in_s(after))
+    is_a_pair = joint == start + 1 and (first == before or {before, first} <= nouns.DEPARTMENTS) and not starts_a_clause
+    ends_a_firm = first in nouns.FIRM_ENDINGS and (end == joint + 2 or bool(legal_form(tokens[end - 1].text)))
+    return is_the_subject or is_a_pair or ends_a_firm or (is_one_unit and before not in nouns.UNITS_OF_STAFF)
+
+
+def _is_an_s_verb(word: str) -> bool:
+    return ends_in_s(word) and is_verb(word)
 
 
 def _after_comma(tokens: Sequence[Token], index: int, titles: Container[str]) -> int:

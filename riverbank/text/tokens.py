@@ -240,6 +240,8 @@ def _quotation(inner: list[Token], plain: str, start: int, end: int) -> list[Tok
 def _ends_sentence(token: Token, following: Token, plain: str) -> bool:
     spaced = token.end < following.start
     if token.word in (".", "!", "?"):
+        if plain.endswith("/etc", 0, token.start) and following.text.islower():
+            return False
         return (spaced or not token.text.isascii() or following.text[:1].isupper()) and following.word != ","
     if following.kind is Kind.ASIDE or not following.text[:1].isupper():
         return False

@@ -17,8 +17,8 @@ import documents
 from documents import OF_REPORT, OF_ROWS, PROFILE, TEXTS, saved
 from helpers import PREFIXES, SUPPLIERS, found
 from riverbank.sources.converters.html import from_html
-from riverbank.sources.converters.pdf import from_pdf
-from riverbank.sources.converters.word import from_word
+from riverbank.sources.converters.pdf.pages import from_pdf
+from riverbank.sources.converters.word.document import from_word
 from riverbank.sources.converters.workbook import from_workbook
 
 
@@ -194,11 +194,10 @@ def test_a_page_is_read_as_a_reader_sees_it():
         <h2>Key facts</h2><dl><dt>Founder<dd>Jo Kay</dl><p># 1. *Not* markup: &lt;!--
         <table><tr><th>Company<th>Founder<tr><td rowspan=2>Globex<td>Al Bo<tr><td>Cy Do<br>Ed Fo</table>
         <style>.old { display: none }</style><p class="old">Acme is based in Graz."""
-    assert found(from_html(page.encode())) == {
+    assert found(from_html(page)) == {
         *("Acme | founded | 1995", "Acme | headquarters | Oslo", "Acme | founder | Jo Kay"),
         *("Globex | founder | Al Bo", "Globex | founder | Cy Do", "Globex | founder | Ed Fo"),
     }
-    assert "Москва" in from_html('<meta charset="windows-1251"><p>Москва'.encode("cp1251"))
 
 
 def test_word_is_read_with_its_changes_accepted_and_its_steps_in_order():

@@ -12,10 +12,11 @@ from helpers import extractions
 from riverbank import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rdf_extractor import TripleExtractor
+from riverbank.extract.statements import find_statements
 from riverbank.model.document import Paragraph, Table
 from riverbank.profiles.loader import load_profile
 from riverbank.sources.converters import markup
-from riverbank.sources.decode import decode
+from riverbank.sources.decode import stored
 from riverbank.sources.formats import format_for, holds_triples
 from riverbank.sources.parse import parse
 
@@ -46,23 +47,40 @@ PIECES = [
         "_:b ",
         "@en",
     ),
+    *"{{ }} {% %} {{< >}} %% [[ ]] [^1] ::: !!! === <!-- --> <Tabs> </Tabs> <details> </div> ~ ^ + :: .. |=== ---- ////".split(),
+    *(
+        "\n    ",
+        "\n> ",
+        "\n* ",
+        "\n: ",
+        "{% if a %}",
+        "{% else %}",
+        ".. note:: ",
+        "ifdef::a[]\n",
+        "footnote:[",
+        "2+|",
+        "=\n",
+    ),
 ]
-SAMPLES = documents.TEXTS | dict.fromkeys(
-    ("a.md", "a.txt"), "---\na: b\n---\n# Acme\n\n- Founded: 1995\n\na|b\n-|-\nc|d\n"
+SAMPLES = (
+    documents.TEXTS
+    | documents.DIALECTS
+    | {"a.eml": documents.MAIL}
+    | dict.fromkeys(("a.md", "a.txt"), "---\na: b\n---\n# Acme\n\n- Founded: 1995\n\na|b\n-|-\nc|d\n")
 )
 noise = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 GENERAL = load_profile("general")
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-@given(edits=st.lists(st.tuples(st.integers(0, 500), st.integers(0, 12), noise), min_size=1, max_size=4))
+@given(edits=st.lists(st.tuples(st.integers(0, 1500), st.integers(0, 12), noise), min_size=1, max_size=4))
 def test_a_damaged_file_is_read_or_refused(name, edits):
     text, form = SAMPLES[name], format_for(name)
     for at, size, words in edits:
         at %= len(text) + 1
         text = text[:at] + words + text[at + size :]
     try:
-        text = decode(form.convert(text.encode()).encode() if form.converter else text.encode())
+        text = stored(form.convert(text.encode() if form.is_binary else text) if form.converter else text)
         fragments = parse(name, text).fragments
     except SourceError:
         return
@@ -71,7 +89,12 @@ def test_a_damaged_file_is_read_or_refused(name, edits):
     else:
         results = extractions(text, path=name)
     for fragment, result in zip(fragments, results, strict=True):
-        assert text[slice(*fragment.span)] == fragment.text != ""
+        for statement, _ in find_statements(FragmentInContext(fragment, "a", False)):
+            assert fragment.span.start <= statement.span.start < statement.span.end <= fragment.span.end
+        assert len(fragment.text) == len(text[slice(*fragment.span)]) > 0
+        assert all(
+            shown in (" ", written) for shown, written in zip(fragment.text, text[slice(*fragment.span)], strict=True)
+        )
         assert all(0 <= one.span.start < one.span.end <= len(fragment.text) for one in result.candidates)
 
 
@@ -101,7 +124,7 @@ def test_a_documents_own_characters_never_become_markup(words):
     words = "".join(one for one in words if one != "\0")
     blocks = [
         block
-        for one in parse("a.md", markup.joined(["x", markup.paragraph(markup.escaped(words))])).fragments
+        for one in parse("a.html", markup.joined(["x", markup.paragraph(markup.escaped(words))])).fragments
         for block in one.blocks
     ]
     assert all(isinstance(one, Paragraph) for one in blocks)

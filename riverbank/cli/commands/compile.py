@@ -1,6 +1,7 @@
 """`init`, `compile`, `worker` and `forget`."""
 
 import json
+import shlex
 import signal
 from contextlib import suppress
 from pathlib import Path
@@ -23,14 +24,28 @@ _MOST_WARNINGS, _MOST_ABSENCES = 20, 50
 @click.command()
 @click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--extends", "--profile", default="general", show_default=True, help="The shipped profile to start from.")
+@click.option(
+    "--from",
+    "sample",
+    metavar="DOCUMENTS",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Draft predicates from the labels, columns, sections and quantities that recur in this folder.",
+)
 @store_option
-def init(folder: Path, extends: str) -> None:
+def init(folder: Path, extends: str, sample: Path | None) -> None:
     """Write a commented profile, riverbank.yaml, into FOLDER."""
+    from riverbank.compiler.draft.proposal import draft_profile
     from riverbank.profiles.template import write_new_profile
 
-    click.echo(
-        printable(f"Wrote {write_new_profile(folder, extends)}. Edit it, then run `riverbank compile {folder}`.")
-    )
+    draft = draft_profile(sample, extends) if sample else None
+    path = write_new_profile(folder, extends, draft.keys if draft else None)
+    command = ["riverbank", "compile", str(sample or folder)]
+    if draft and sample:
+        for warning in draft.warnings[:_MOST_WARNINGS]:
+            warn("Warning", warning)
+        click.echo(f"Drafted {counted(draft.predicates, 'predicate')} from {counted(draft.sources, 'source')}.")
+        command += ["--profile", str(path)] * (not sample.resolve().is_relative_to(folder.resolve()))
+    click.echo(printable(f"Wrote {path}. Edit it, then run `{shlex.join(command)}`."))
 
 
 @click.command("compile")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.assumptions import with_assumptions
+from riverbank.extract.gate.common_nouns import with_scoped_subjects
 from riverbank.extract.gate.entailment import doubts
 from riverbank.extract.gate.grounding import ground
 from riverbank.extract.gate.regions import in_their_regions
@@ -48,7 +49,8 @@ class Gate:
             extraction = self._grounded(extraction, self.scene(passage))
         text = passage.fragment.text
         passed, rejections = [], list(extraction.rejections)
-        for candidate, void in in_their_regions(extraction.candidates, passage.fragment, self._profile):
+        scoped = with_scoped_subjects(extraction.candidates, passage.fragment, self._profile, self._phrases)
+        for candidate, void in in_their_regions(scoped, passage.fragment, self._profile):
             if reason := void or self._fault(candidate, text):
                 rejections.append(_rejected(candidate, reason, self._profile))
                 continue

@@ -127,6 +127,7 @@ class _Grounding:
             reasoning=proposal.reasoning,
             valid_from=wording.valid_from,
             valid_until=wording.valid_until,
+            needs=proposal.needs,
         )
 
     def _name(self, found: Found, *, is_person: bool) -> Name:

@@ -29,7 +29,9 @@ def in_their_regions(
             differs = region.kind is RegionKind.TAB and len(values[one.subject, one.predicate]) > 1
             is_conditional = differs or region.kind is RegionKind.BRANCH
             frame = frame.within(Factuality(hedged=True) if is_conditional else heading_frame(region.label))
-        names = [end for end in (one.subject, one.object) if isinstance(end, Name) and end.scope is NameScope.GLOBAL]
+        # A step and a document have a key, and their names are only labels.
+        names = [end for end in (one.subject, one.object) if isinstance(end, Name) and not end.key]
+        names = [name for name in names if name.scope is not NameScope.DOCUMENT]
         void = "a name in it is a template's variable" * any("{{" in name.text for name in names)
         yield replace(one, hedged=True, score=min(one.score, HEDGED)) if frame.hedged else one, frame.void or void
 

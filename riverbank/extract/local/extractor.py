@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from riverbank.extract.local.finder import Finder
 
 # Saved extractions are keyed by this, so raise it with any change to the features or the weights.
-VERSION = 1
+VERSION = 2
 
 
 def predicates_in_prose(profile: Profile) -> list[Predicate]:

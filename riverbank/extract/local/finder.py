@@ -14,7 +14,9 @@ from riverbank.model.profile.schema import Predicate, Profile
 from riverbank.semantic.encoders import embedder, entailer
 
 # Proposals with lower scores would only swamp the reviewer.
-_LEAST_SCORE = 0.5
+_LEAST_SCORE = 0.3
+# A score estimates the chance that a claim is right, and nine in ten of those that are believed must be.
+_LEAST_BELIEVED = 0.9
 
 
 class Finder:
@@ -35,4 +37,4 @@ class Finder:
             scores = networks.final(final_features(listed, [next(judged) for _ in listed])).sigmoid().tolist()
             for one, score in zip(listed, scores, strict=True):
                 if score >= _LEAST_SCORE:
-                    yield replace(one.proposal, score=round(score, 2))
+                    yield replace(one.proposal, score=round(score, 2), needs=_LEAST_BELIEVED)

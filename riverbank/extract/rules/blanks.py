@@ -36,6 +36,12 @@ def is_placeholder(text: Text) -> bool:
     return bool(tokens) and _is_placeholder(text, tokens)
 
 
+def is_code(text: Text) -> bool:
+    """Whether the text is one piece of code, and neither a placeholder nor a template's variable."""
+    is_whole = any(mark.kind == "code" and mark.start <= 0 and mark.end >= len(text.plain) for mark in text.marks)
+    return is_whole and not text.plain.startswith("{{") and text.plain.lower() not in _LOUD_PLACEHOLDERS
+
+
 def is_pointer(text: Text) -> bool:
     """Whether the text is only a link, with at most a few words that introduce it, such as "see also"."""
     rest = text.plain

@@ -11,7 +11,7 @@ from riverbank.extract.rules.verb_phrases import Reach, VerbGroup, VerbPhrases
 from riverbank.model.profile.schema import Profile
 from riverbank.text.hedges import hedges_at
 from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, lemma, lemmas
-from riverbank.text.tokens import Kind, Token
+from riverbank.text.tokens import Kind, Token, phrase_at
 from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import AFFIRMING
 
@@ -22,6 +22,8 @@ _SUBJECT_LEADS = (
     grammar.ADVERBS | stance.HEDGE_ADVERBS | grammar.FORMERLY | grammar.CLAUSE_OPENERS | {"and", "but", "yet", ","}
 )
 _THIRD_PERSON = frozenset(("its", "his", "her", "it", "he", "she"))
+# These participles act as prepositions, and say nothing of the subject.
+_DEVERBAL = (("depending",), ("based", "on"), ("according",), ("following",), ("owing",), ("compared",), ("given",))
 _MOST_CLAUSES = 40
 
 
@@ -222,7 +224,7 @@ class Clauses:
                 self._predicates(subject, joint + 1, relative=True)
                 return Reach(s.end)
             group = self._verbs.group(joint)
-            if group.last_auxiliary:
+            if group.last_auxiliary or phrase_at(s.tokens, group.verb, _DEVERBAL):
                 return reach._replace(end=index)
             count = len(self._parse.claims)
             step = (

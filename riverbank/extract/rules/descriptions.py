@@ -13,7 +13,7 @@ from riverbank.model.literals import match_value
 from riverbank.model.names import fold
 from riverbank.model.profile.schema import Predicate, Profile, Role
 from riverbank.model.terms import STRING, literal
-from riverbank.text.lemmas import is_past, is_present_participle, lemma
+from riverbank.text.lemmas import is_past, is_present_participle, is_verb, lemma
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, nouns, stance
 
@@ -204,7 +204,14 @@ class Descriptions:
                         subject, Sense(predicate), [ValuePhrase(literal(known), range(start, words.stop))], head
                     )
                     break
-        if opening and (predicate := self._roles.get(Role.DESCRIPTION_ADJECTIVE)):
+        # In "a German shepherd" or "an Italian bistro", the adjective names a kind, and says nothing of origin.
+        has_an_origin = (
+            s.word(head) in nouns.PEOPLE | nouns.THINGS or s.context.focus.kind_of(subject[0].name) == "person"
+        )
+        is_a_doer = s.word(head).endswith(("ist", "ian", "man", "or")) or (
+            s.word(head).endswith("er") and is_verb(s.word(head)[:-2])
+        )
+        if opening and (has_an_origin or is_a_doer) and (predicate := self._roles.get(Role.DESCRIPTION_ADJECTIVE)):
             for index in words[:-1]:
                 parts = [_listed(predicate, part) for part in s.text(index, index + 1).split("-")]
                 if all(parts) and s.word(index + 1) not in ("language", "teacher", "football", "restaurant", "food"):
@@ -224,6 +231,10 @@ class Descriptions:
         is_cut_short = s.word(stop) in ("and", ",") or s.at(stop).kind is Kind.ASIDE
         if is_cut_short and head not in nouns.PEOPLE | nouns.THINGS:
             return
+        named = {word for one in subject if one.name for word in fold(one.name.text).split()}
+        is_qualified = s.word(stop) in grammar.RELATIVES | {"that", "where", "with"} or is_past(s.word(stop))
+        if named.issuperset(fold(s.text(start, stop)).split()) or (stop == start + 1 and is_qualified):
+            return  # it repeats the name, or all that it says is in the words after it
         if (
             head
             and head not in nouns.INCOMPLETE

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import pairwise, repeat, takewhile
 from typing import NamedTuple
 
 from riverbank.model.extraction import Name, NameScope
@@ -12,15 +12,21 @@ from riverbank.model.status import Modality
 from riverbank.text.factuality import Factuality, duty_at
 from riverbank.text.hedges import has_hedge
 from riverbank.text.lemmas import ends_in_s, is_participle, is_present_participle, is_verb
-from riverbank.text.tokens import END, Kind, Token
+from riverbank.text.tokens import END, Kind, Token, phrase_at
 from riverbank.text.words import grammar, nouns, stance
 
 _OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS | grammar.ADVERBS | {"where"}
+_BEFORE_A_SUBJECT = (grammar.ADVERBS - {"once", "otherwise"}) | {",", "however", "regardless", "and", "but"}
+_QUALIFYING = frozenset(
+    ("but", "only", "not", "provided", "subject", "including", "excluding", "with", "for", "however")
+)
 _CONNECTIVES = frozenset(
     """in particular addition general fact short turn for example instance of course to be clear the same vein , that is
     as such""".split()
 )
 _RELATIVES = frozenset(("which", "who", "that", "whose", "where"))
+_GRANTING = frozenset(("permitted", "allowed", "entitled", "authorised", "authorized", "forbidden", "recommended"))
+_SOME_DAY = (("in", "the", "future"), ("later", "."), ("eventually",), ("someday",), ("at", "some", "point"))
 _LONGEST_SUBJECT = 32
 _LIMIT = re.compile(
     r"(?:(?:be|have|contain|last)(?: of)? (?:(?P<least>at least|no (?:less|fewer|shorter) than|a minimum of)"
@@ -61,25 +67,45 @@ def find_duties(tokens: Sequence[Token], plain: str) -> Iterator[Duty]:
         return
     if len(tokens) == 1 and tokens[0].inner:
         tokens = tokens[0].inner  # a whole sentence in parentheses
-    start = 0
+    start, condition = 0, ""
     for index, token in enumerate([*tokens, END]):
         labelled = token.word == ":" and index < 3 and index + 1 < len(tokens)
-        if token is END or token.word in (";", "—") or labelled:
-            if index > start:
-                yield from _Segment(tokens[start:index], plain).duties()
-            start = index + 1
+        if token is END or labelled or _ends_a_thought(tokens, index):
+            segment = _Segment(tokens[start:index], plain, condition)
+            yield from segment.duties() if index > start else ()
+            start, condition = index + 1, segment.condition
+
+
+def _ends_a_thought(tokens: Sequence[Token], index: int) -> bool:
+    """True of a semicolon or a dash, unless it is one of a pair of dashes, or a qualifier follows it."""
+    word = tokens[index].word
+    if word not in (";", "—") or (word == "—" and sum(token.word == "—" for token in tokens) > 1):
+        return False
+    following = tokens[index + 1].word if index + 1 < len(tokens) else ""
+    has_own_duty = any(duty_at(tokens, at) or tokens[at].word == "may" for at in range(index + 1, len(tokens)))
+    is_limit = following in _QUALIFYING or phrase_at(tokens, index + 1, stance.LIMITING) > 0
+    return not is_limit or (has_own_duty and following != "provided")
+
+
+def _is_an_agent(holder: Name) -> bool:
+    head = re.split(r" (?:who|that|which|with|in|on|of|from|to) ", holder.text.lower())[0].split()[-1]
+    is_agent = head in nouns.AGENTS or head.removesuffix("s").endswith(("er", "or", "ee"))
+    return is_agent and head.removesuffix("s") not in nouns.ADVERSARIES
 
 
 class _Segment:
-    def __init__(self, tokens: Sequence[Token], plain: str) -> None:
+    """A sentence up to a semicolon or a dash. A `condition` that opens it holds for each clause, and for the next."""
+
+    def __init__(self, tokens: Sequence[Token], plain: str, condition: str) -> None:
         self._tokens = tokens
         self._plain = plain
+        self.condition = self._circumstance(0, self._condition_end()) or condition
 
     def duties(self) -> Iterator[Duty]:
         size = 2 if (self._word(0), self._word(1)) == ("do", "not") else int(self._word(0) in ("never", "always"))
         if size and self._is_action(size):
             wording = Factuality(denied=self._word(0) != "always", modality=Modality.MUST)
-            yield Duty(Name("you", NameScope.LOCAL), self._text(size, len(self._tokens)), "", wording)
+            yield Duty(Name("you", NameScope.LOCAL), self._text(size, len(self._tokens)), self.condition, wording)
             return
         modals = list(self._modals())
         # A clause ends where the next modal's own clause is joined on. A modal in a relative clause ends nothing.
@@ -137,7 +163,8 @@ class _Segment:
     def _condition_end(self) -> int:
         """Finds the comma that ends an opening "if" clause. A conjunction before it joins parts of the condition."""
         commas = (index for index, token in enumerate(self._tokens) if token.word == ",")
-        return next(commas, 0) if self._word(0) in ("if", "when", "unless") else 0
+        is_conditional = self._word(0) in ("once", "after", "before") or phrase_at(self._tokens, 0, stance.LIMITING)
+        return next(commas, 0) if is_conditional and self._word(0) != "while" else 0
 
     def _has_verb(self, start: int, stop: int) -> bool:
         """Whether a finite verb stands here outside a relative clause."""
@@ -169,10 +196,7 @@ class _Segment:
         subject = self._subject_start(start, modal.start)
         if subject is None:
             return None
-        circumstance = self._circumstance(start, subject)
-        if start and not circumstance and self._word(0) in ("if", "when", "once", "unless", "after", "before"):
-            comma = next((index for index in range(start) if self._word(index) == ","), start)
-            circumstance = self._circumstance(0, comma)  # the sentence's condition holds for each of its clauses
+        circumstance = self._circumstance(start, subject) or self.condition
         if subject == modal.start:
             holder = previous.holder if previous else None
         elif self._word(subject) in ("it", "they", "he", "she") and subject + 1 == modal.start:
@@ -181,7 +205,7 @@ class _Segment:
             holder = Name("anyone", NameScope.LOCAL)
         else:
             holder = self._holder(subject + (self._word(subject) in ("no", "neither")), modal.start)
-        if holder is None or self._is_forecast(modal, action, holder):
+        if holder is None or self._is_forecast(modal, action, holder) or self._has_no_action(modal, stop, holder):
             return None
         excludes = self._word(subject) in ("no", "neither", "nobody")
         modality = Modality.MUST if excludes and modal.modality is Modality.MAY else modal.modality
@@ -189,6 +213,21 @@ class _Segment:
         wording = Factuality(denied=modal.negative or excludes, modality=modality, hedged=hedged)
         holder = Name(holder.text.replace(" nor ", " and "), holder.scope)
         return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
+
+    def _has_no_action(self, modal: _Modal, stop: int, holder: Name) -> bool:
+        """Whether a noun follows, as in "entitled to leave pay", or the action only points to the list after it."""
+        words = [self._word(index) for index in range(modal.stop, stop)]
+        if words[-1:] == [":"] and not stance.POINTING.isdisjoint(words):
+            return True
+        first, second = (*words, "", "")[:2]
+        given = self._word(modal.stop - 2)
+        if self._word(modal.stop - 1) != "to" or given not in _GRANTING or first in ("be", "have", "do", ":", ","):
+            return False
+        if is_participle(first) or ends_in_s(first) or is_present_participle(first):
+            return True
+        if _is_an_agent(holder) and given != "entitled":
+            return False
+        return not is_verb(first) or (second in nouns.AGENTS and not _is_an_agent(holder))
 
     def _is_forecast(self, modal: _Modal, action: int, holder: Name) -> bool:
         """Whether the modal expresses likelihood, not obligation or permission: "the effects may be subtle"."""
@@ -199,9 +238,9 @@ class _Segment:
         if verb == "have" and (is_participle(following) or following == "been") and not any(map(str.isupper, written)):
             return True
         if "may" in written:
-            head = holder.text.lower().split()[-1]
-            is_agent = head in nouns.AGENTS or head.removesuffix("s").endswith(("er", "or", "ee"))
-            is_agent &= head.removesuffix("s") not in nouns.ADVERSARIES
+            is_agent = _is_an_agent(holder)
+            if any(phrase_at(self._tokens, at, _SOME_DAY) for at in range(action, len(self._tokens))):
+                return True
             limits = verb == "only" or (
                 verb == "be" and following in ("used", "given", "up", "issued", "shared", "granted")
             )
@@ -209,7 +248,7 @@ class _Segment:
         return "should" in written and verb in stance.FORECASTS - {"contain", "give", "take", "indicate"}
 
     def _subject_start(self, start: int, modal: int) -> int | None:
-        while start < modal and (self._word(start) in grammar.ADVERBS | {",", "however"} or self._is_remark(start)):
+        while start < modal and (self._word(start) in _BEFORE_A_SUBJECT or self._is_remark(start)):
             start += 1
         if (self._word(start), self._word(start + 1)) == ("note", "that"):
             start += 2
@@ -228,8 +267,7 @@ class _Segment:
         return self._word(index).endswith("ly") and self._word(index + 1) == ","
 
     def _circumstance(self, start: int, stop: int) -> str:
-        passed = grammar.ADVERBS - {"once", "otherwise"} | {",", "however"}
-        while start < stop and (self._word(start) in passed or self._is_remark(start)):
+        while start < stop and (self._word(start) in _BEFORE_A_SUBJECT or self._is_remark(start)):
             start += 1
         stop -= self._word(stop - 1) == "then"
         if all(self._word(index) in _CONNECTIVES | {"note"} for index in range(start, stop)):
@@ -258,6 +296,21 @@ class _Segment:
         is_subject = following in grammar.DETERMINERS or (index + 2 == modal and not is_verb(following))
         return self._word(index) == "whether" or (self._word(index) == "that" and is_subject)
 
+    def _is_a_noun_phrase(self, start: int, stop: int) -> bool:
+        """False if the words hold another clause, or the end of a list that began before them."""
+        words = [self._word(index) for index in range(start, stop)]
+        own = list(takewhile(lambda word: word not in _RELATIVES, words))
+        has_a_verb = any(
+            ends_in_s(word) and (following in ("what", "how", "why") or (following == "that" and is_verb(word)))
+            for word, following in pairwise(words[1:] if len(words) > 1 and words[1] == "that" else words)
+        )
+        has_a_subject = (
+            len(words) > 1 and words[-1] in grammar.SUBJECT_PRONOUNS and words[-2] not in ("and", "or")
+        ) or (not {"so", "nothing", "none"}.isdisjoint(words))
+        is_spliced = "," in own and {"and", "or", "including", "such"}.isdisjoint(own) and self._word(stop) != ","
+        is_a_rest = is_present_participle(words[0]) and self._word(start - 1) in ("and", "or")
+        return not (has_a_verb or has_a_subject or is_a_rest or (is_spliced and own[-1] != "," and words == own))
+
     def _holder(self, start: int, stop: int) -> Name | None:
         first = self._word(start)
         stop -= self._word(stop - 1) == ","
@@ -268,6 +321,8 @@ class _Segment:
         if first in grammar.FUNCTION_WORDS - grammar.DETERMINERS - {"you", "we", "everyone", "anyone"}:
             return None
         if self._tokens[start].kind is Kind.ASIDE or any(map(self._reports, range(start, stop), repeat(stop))):
+            return None
+        if not self._is_a_noun_phrase(start, stop):
             return None
         bare = start + (first in ("the", "a", "an", "all", "each", "every", "any"))
         text = self._text(bare, stop)

@@ -68,7 +68,7 @@ class _FragmentReader:
         context = ParseSetting(phrases, self._focus, profile.date_order or "dmy")  # the gate flags a guessed date order
         self._sentences = SentenceReader(profile, context, self._findings, lead=not fragment.continued)
         self._fields = FieldReader(context, self._sentences, self._findings)
-        self._sections = SectionReader(phrases, self._fields, self._findings)
+        self._sections = SectionReader(phrases, self._fields, self._findings, fragment.regions)
 
     def read(self) -> Extraction:
         fragment = self._passage.fragment
@@ -110,7 +110,9 @@ class _FragmentReader:
         for index, block in enumerate(blocks):
             if isinstance(block, Field):
                 for value in block.values or (Text("", ((0, block.span.start),)),):
-                    if senses := self._phrases.for_label(block.key):
+                    # A page's description is about the page, and not about the thing that its title names.
+                    senses = self._phrases.for_label(block.key)
+                    if senses := [one for one in senses if one.predicate.role is not Role.DESCRIPTION]:
                         self._fields.read(self._topic, senses, value, block.span, frame)
             elif isinstance(block, Paragraph):
                 owner = self._paragraph(block.text, blocks[index + 1 : index + 2], owner, frame)

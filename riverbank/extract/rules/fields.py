@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from riverbank.extract.rules.blanks import blank_text
+from riverbank.extract.rules.blanks import blank_text, is_code
 from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.findings import STRUCTURE, Findings
 from riverbank.extract.rules.noun_phrases import NounPhrases, ParseSetting, ValuePhrase
@@ -110,6 +110,11 @@ class FieldReader:
         found = False
         for sense in senses:
             predicate = sense.predicate
+            if predicate.datatype == STRING and not (sense.inverse or predicate.values) and is_code(value):
+                # `None` and `[]` are values, and no word in code hedges or denies.
+                self._findings.state(owner, predicate.iri, literal(value.plain), span, STRUCTURE, frame)
+                found = True
+                continue
             is_listed = any(fold(known) == fold(value.plain) for known in predicate.values)
             if not is_listed and not sense.inverse and (blank := blank_text(value, predicate)):
                 self._findings.gap(owner, predicate, span, blank)
@@ -130,9 +135,11 @@ class FieldReader:
                 self._findings.reject(owner, predicate, span, "it is unclear what this is the date of")
         return found
 
-    def refuse(self, owner: Name | None, senses: Sequence[Sense], span: Span, reason: str) -> None:
+    def refuse(
+        self, owner: Name | None, senses: Sequence[Sense], span: Span, reason: str, *, warn: bool = True
+    ) -> None:
         for sense in senses:
-            self._findings.reject(owner, sense.predicate, span, reason, warn=True)
+            self._findings.reject(owner, sense.predicate, span, reason, warn=warn)
 
     def _read_sense(
         self, owner: Name, sense: Sense, value: Text, tokens: list[Token], span: Span, frame: Factuality
@@ -180,7 +187,8 @@ class FieldReader:
         if not isinstance(values[0].value, Referent):
             end += sentence.is_content(end) and sentence.at(end).kind is Kind.WORD  # "250 people"
             another = sentence.word(end) in (",", "and", ";") and sentence.at(end + 1).kind in (Kind.NUMBER, Kind.DATE)
-            return [] if another else values
+            has_a_rival = any(token.word in (";", "or") for token in tokens[end:-1])
+            return [] if another or has_a_rival else values
         rest = [token for token in tokens[end:] if token.kind is not Kind.MARK]
         is_whole = not rest or rest[0].word in ("since", "until", "from", *stance.HEDGE_ADVERBS)
         return values if is_whole or sentence.word(end) in (",", "—", "–", "<", ".") else []

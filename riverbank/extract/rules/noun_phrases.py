@@ -167,7 +167,18 @@ class NounPhrases:
         is_paired = self.word(stop) == "and" and self.at(stop + 1).kind in (Kind.DATE, Kind.NUMBER)
         if is_paired and not self.is_content(stop + 2):
             raise UnreadableValueError(f'"{self.text(index, stop)}" is one of several values')
+        if predicate.datatype not in DATES and self.is_qualified(stop):
+            raise UnreadableValueError(f'"{self.text(index, stop)}" holds only with the words after it')
         return [ValuePhrase(value.term, range(index, stop), value.approximate)]
+
+    def is_qualified(self, index: int) -> bool:
+        """Whether the words after an amount limit it: "for audit trails", "per seat". A purpose or a date doesn't."""
+        index += self.word(index) in (",", "—")
+        word, following = self.word(index), self.at(index + 1)
+        if word == "for":
+            words = [self.word(at) for at in range(index + 1, index + 6)]
+            return following.kind not in (Kind.DATE, Kind.NUMBER) and nouns.PURPOSES.isdisjoint(words)
+        return word in ("per", "except", "excluding", "plus") or (word == "/" and following.kind is Kind.WORD)
 
     def _modifies(self, index: int) -> bool:
         """Whether the number before `index` counts the word at `index`: "in 2000 cinemas"."""
@@ -195,7 +206,10 @@ class NounPhrases:
             stop += 1
         starts_well = self.is_content(index) or self.word(index) in (*grammar.ARTICLES, "to") or not self.word(index)
         is_verb_phrase = self.word(index - 1) in grammar.BE and is_past(self.word(index)) and stop > index + 1
-        if not predicate.common_nouns or not starts_well or is_verb_phrase or not 0 < stop - index <= _LONGEST_STRING:
+        is_a_subject = any(self.word(at) in grammar.FINITE for at in range(index, stop))  # "roles given to staff are"
+        if not predicate.common_nouns or not starts_well or is_verb_phrase or is_a_subject:
+            return []
+        if not 0 < stop - index <= _LONGEST_STRING:
             return []
         return [ValuePhrase(literal(self.text(index, stop)), range(index, stop))]
 

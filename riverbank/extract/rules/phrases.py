@@ -13,6 +13,7 @@ from riverbank.model.terms import STRING
 from riverbank.text.lemmas import ends_in_s, is_participle, is_past, is_present_participle, is_verb, lemma
 from riverbank.text.tokens import UNSPACED, Token
 from riverbank.text.words.grammar import ARTICLES, BE, HAVE, MODALS, NEGATIONS, PREPOSITIONS
+from riverbank.text.words.nouns import FIGURATIVE_KIN
 
 PARTLY = (("partly",), ("partially",), ("in", "part"))
 _LONGEST_HEADING = 5
@@ -90,7 +91,9 @@ class Phrases:
         self.verbs = dict(self.verbs)
 
     def for_label(self, label: str) -> list[Sense]:
-        return self._labels.get(label_key(label), [])
+        senses = self._labels.get(label_key(label), [])
+        is_figurative = label.strip(": ").lower() in FIGURATIVE_KIN
+        return [one for one in senses if one.predicate.domain_kind != "person"] if is_figurative else senses
 
     def for_section(self, heading: str) -> list[Sense]:
         """Finds the section predicates named by a short heading's head noun: "Impact" in "Impact on customers"."""

@@ -1,14 +1,16 @@
 """Reads sections whose heading names a predicate: "## Mitigation", "## Dependencies"."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from riverbank.extract.rules.blanks import blank_blocks, blank_text
+from riverbank.extract.rules.blanks import blank_blocks, blank_text, is_code
 from riverbank.extract.rules.fields import FieldReader, flat, split_lines
 from riverbank.extract.rules.findings import Findings
 from riverbank.extract.rules.phrases import Phrases, Sense
 from riverbank.extract.rules.topics import without_numbering
-from riverbank.model.document import Block, Code, Fragment, Listing, Paragraph, Span, Table, Text
+from riverbank.model.document import Block, Code, Fragment, Listing, Mark, Paragraph, Region, Span, Table, Text
 from riverbank.model.extraction import AbsenceKind, Name
 from riverbank.model.profile.schema import Role
 from riverbank.model.terms import STRING, literal
@@ -27,6 +29,8 @@ def senses_of_heading(heading: str, phrases: Phrases) -> list[Sense]:
 def section_senses(fragment: Fragment, phrases: Phrases) -> list[Sense]:
     """Finds the predicates that the fragment's heading names, or else the text-valued ones of a heading above it."""
     headings = fragment.headings
+    if fragment.heading and is_code(fragment.heading.text):
+        return []  # it names a setting or a function, though that may be called `port` or `owner`
     # The consequences of an option that was only considered are not those of the decision.
     own = next((at + 1 for at, heading in enumerate(headings) if heading_frame(heading).hedged), len(headings))
     for depth, heading in enumerate(reversed(headings[:own]), len(headings) - own):
@@ -43,7 +47,8 @@ def _is_text(sense: Sense) -> bool:
 
 
 class SectionReader:
-    def __init__(self, phrases: Phrases, fields: FieldReader, findings: Findings) -> None:
+    def __init__(self, phrases: Phrases, fields: FieldReader, findings: Findings, regions: Sequence[Region]) -> None:
+        self._regions = regions
         self._phrases = phrases
         self._fields = fields
         self._findings = findings
@@ -62,7 +67,8 @@ class SectionReader:
             elif owner and _is_text(sense):
                 kept = [block for block in blocks if not _is_placeholder(block, sense)]
                 span = Span(kept[0].span.start, kept[-1].span.end)
-                self._findings.state(owner, predicate.iri, literal("\n".join(_render(kept))), span)
+                written = textwrap.dedent("\n".join(_render(kept, self._regions)))
+                self._findings.state(owner, predicate.iri, literal(written), span)
             else:
                 for text in self._entries(blocks, sense):
                     taken |= self._fields.read(owner, [sense], text, text.span(), frame)
@@ -73,6 +79,8 @@ class SectionReader:
         items = [item for block in blocks if isinstance(block, Listing) for item in block.items]
         firsts = [item.blocks[0] for item in items if item.blocks] if items else list(blocks)
         texts = [block.text for block in firsts if isinstance(block, Paragraph)]
+        if blocks and sense.predicate.datatype == STRING and isinstance(code := blocks[0], Code):
+            texts = [replace(code.text, marks=(Mark("code", 0, len(code.text.plain), code.span),))]
         if not items and (sense.predicate.functional or sense.predicate.values):
             texts = texts[:1]
         for text in texts:
@@ -85,8 +93,19 @@ def _is_placeholder(block: Block, sense: Sense) -> bool:
     return isinstance(block, Paragraph) and blank_text(block.text, sense.predicate) is AbsenceKind.PLACEHOLDER
 
 
-def _render(blocks: Sequence[Block], indent: str = "") -> Iterator[str]:
+def _render(blocks: Sequence[Block], regions: Sequence[Region], margin: str = "") -> Iterator[str]:
+    """Writes the label of a tab, a callout or a branch above the blocks in it, and sets them in."""
+    above: list[Region] = []
     for block in blocks:
+        around = [
+            one
+            for one in regions
+            if one.label and one.span.start <= block.span.start < block.span.end <= one.span.end + 1
+        ]
+        for depth, region in enumerate(around):
+            is_told = isinstance(block, Paragraph) and block.text.plain.startswith(region.label)
+            yield from [f"{margin}{'  ' * depth}{region.label}:"] * (region not in above and not is_told)
+        above, indent = around, margin + "  " * len(around)
         if isinstance(block, Paragraph):
             yield indent + flat(block.text)
         elif isinstance(block, Code):
@@ -95,6 +114,6 @@ def _render(blocks: Sequence[Block], indent: str = "") -> Iterator[str]:
             yield from (indent + " | ".join(flat(cell) for cell in row.cells) for row in block.rows)
         elif isinstance(block, Listing):
             for number, item in enumerate(block.items, block.first or 0):
-                lines = list(_render(item.blocks, indent + "  ")) or [""]
+                lines = list(_render(item.blocks, [one for one in regions if one not in around], indent + "  ")) or [""]
                 yield f"{indent}{'-' if block.first is None else f'{number}.'} {lines[0].lstrip()}"
                 yield from lines[1:]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from riverbank.extract.rules.commands import commands_in_block, commands_in_text
 from riverbank.extract.rules.findings import PLAIN, STRUCTURE, Findings
@@ -13,6 +14,7 @@ from riverbank.model.profile.schema import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import XSD, Term, digest, literal
 from riverbank.text.factuality import Factuality
+from riverbank.text.lemmas import ends_in_s, is_participle, is_present_participle, is_verb
 from riverbank.text.modality import forbids, names_prohibitions
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences
 from riverbank.text.words import grammar, stance
@@ -66,7 +68,7 @@ class StepReader:
             holder,
             place,
             announced=announced,
-            lists_are_steps=lists_are_steps and not self._is_warning,
+            lists_are_steps=lists_are_steps and not (self._is_warning or _names_causes(last_words)),
         )
 
     def _blocks(
@@ -104,14 +106,21 @@ class StepReader:
                         for step in recovering:
                             self._state(step, Role.ERROR_PATH, literal(tidy(text.plain)), text.span())
                 else:
-                    steps = self._listing(block, holder, place, announced, lists_are_steps) or steps
+                    words = re.findall(r"\w+", lead_in.rpartition(". ")[2].lower()) if _introduces(lead_in) else []
+                    explains = _names_causes(words)
+                    steps = (
+                        self._listing(
+                            block, holder, place, announced and not explains, lists_are_steps and not explains
+                        )
+                        or steps
+                    )
                 lead_in, recovering = "", []
 
     def _listing(
         self, listing: Listing, holder: Name, place: str, announced: bool, lists_are_steps: bool
     ) -> list[tuple[int | None, Name]]:
         openings = [sentences(text) if (text := _opening(item)) else [] for item in listing.items]
-        instructions = [_instructs(opening) for opening in openings]
+        instructions = _instructions(openings)
         all_steps = announced or (listing.first is not None and (3 * sum(instructions) >= len(instructions)))
         steps: list[tuple[int | None, Name]] = []
         for index, item in enumerate(listing.items):
@@ -185,6 +194,13 @@ class StepReader:
             self._findings.state(subject, predicate.iri, value, span, STRUCTURE, wording)
 
 
+def _names_causes(words: list[str]) -> bool:
+    """Whether a heading or a lead-in announces causes or symptoms, and not what to do about them."""
+    is_an_aim = any(word == "to" and following in INSTRUCTIONS for word, following in pairwise(words))
+    instructs = is_an_aim or not stance.STEP_HEADINGS.isdisjoint(words) or not INSTRUCTIONS.isdisjoint(words[:1])
+    return not (instructs or stance.CAUSES.isdisjoint(words))
+
+
 def _introduces(paragraph: str) -> bool:
     """Whether the paragraph labels or refers to the list after it. "Never skip a step." does neither."""
     last = sentences(Text(paragraph, ((0, 0),)))[-1:] or [[]]
@@ -199,9 +215,39 @@ def _opening(item: Item) -> Text | None:
     return text.cut(box.end()) if box else text
 
 
+def _instructions(openings: list[list[list[Token]]]) -> list[bool]:
+    """Decides for each item, by its neighbours too, as many a verb is also a noun or an adjective.
+
+    Where most items are instructions, so is one that starts with an unknown verb. Where few are, "read only
+    filesystem" is not.
+    """
+    known = list(map(_instructs, openings))
+    if 2 * sum(known) >= len(known):
+        return [
+            is_known or (bool(one) and _may_instruct(one[0])) for is_known, one in zip(known, openings, strict=True)
+        ]
+    return [is_known and _has_an_object(one[0]) for is_known, one in zip(known, openings, strict=True)]
+
+
+def _may_instruct(tokens: list[Token]) -> bool:
+    first = tokens[0].word
+    is_inflected = ends_in_s(first) or is_participle(first) or is_present_participle(first) or first.endswith("ly")
+    is_a_phrase = len(tokens) > 1 and tokens[1].word not in (":", "-", "—", "of") and tokens[-1].word != "?"
+    is_a_verb = is_verb(first) or first.removeprefix("re").removeprefix("un").lstrip("-") in INSTRUCTIONS
+    has_a_subject = any(token.word in grammar.FINITE for token in tokens[1:4])
+    is_content = first.isalpha() and first not in grammar.FUNCTION_WORDS | {"see"}
+    return is_content and is_a_phrase and not (is_inflected or has_a_subject) and (is_a_verb or _has_an_object(tokens))
+
+
+def _has_an_object(tokens: list[Token]) -> bool:
+    """Whether an article, a pronoun, a clause or code comes soon after the first word."""
+    cues = grammar.DETERMINERS | grammar.POSSESSIVES | {"it", "them", "if", "whether", "that", "you"}
+    return any(token.word in cues or token.delimited for token in tokens[1:4])
+
+
 def _instructs(opening: list[list[Token]]) -> bool:
     """Whether the first sentence tells the reader to do something, perhaps after "Then" or "On the primary,"."""
-    if not opening:
+    if not opening or opening[0][-1].word == "?":
         return False
     tokens = opening[0]
     starts = [0]
@@ -223,6 +269,8 @@ def _is_error_path(tokens: Sequence[Token]) -> bool:
     if not opener:
         return False
     stop = next((index for index, token in enumerate(tokens) if token.word in (",", ":", "then")), None)
+    if [token.word for token in tokens[:2]] == ["if", "not"] and stop != 2 and not _is_failure(tokens[1:stop]):
+        return False  # "if not already done"
     condition = tokens[: stop if stop is not None else -2]
     if tokens[0].word in ("on", "upon"):
         condition = condition[:3]

@@ -23,7 +23,7 @@ from riverbank.text.periods import date_at
 from riverbank.text.tokens import all_tokens
 from riverbank.text.words import nouns
 
-_VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
+VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("data",), ("info",), ("setting",)}
 _REMARK_HEADERS = {("status",), ("state",), ("note",), ("comment",), ("remark",), ("lifecycle",)}
 _FROM_HEADERS = {("from",), ("since",), ("start",), ("start", "date"), ("valid", "from")}
 _UNTIL_HEADERS = {("until",), ("to",), ("end",), ("end", "date"), ("valid", "until"), ("valid", "to")}
@@ -126,7 +126,7 @@ def read_table(
             return
         fields.read(holder, senses, cell, span, own, warn=table.is_data)
 
-    is_key_value = len(header.cells) == 2 and label_key(header.cells[1].plain) in _VALUE_HEADERS
+    is_key_value = len(header.cells) == 2 and label_key(header.cells[1].plain) in VALUE_HEADERS
     if keyed_rows and (is_key_value or not (any(columns[1:]) or table.borrowed or table.needs_name)):
         if len(header.cells) == 2 and (is_key_value or columns[0] or not name_in(header.cells[1])):
             for row, senses in [*([(header, columns[0])] if columns[0] and not is_key_value else []), *keyed_rows]:
@@ -135,7 +135,7 @@ def read_table(
         for row, senses in keyed_rows:
             for column, heading in enumerate(header.cells[1:], 1):
                 if label_key(heading.plain) not in {("note",), ("source",), ("comment",)}:
-                    is_value = label_key(heading.plain) in _VALUE_HEADERS
+                    is_value = label_key(heading.plain) in VALUE_HEADERS
                     span = row.span if is_value else Span(table.span.start, row.span.end)
                     read(owner if is_value else name_in(heading), senses, row, column, span, frame)
         return
@@ -143,6 +143,11 @@ def read_table(
     given, family = (next((at for at, key in enumerate(keys) if key in kind), None) for kind in (_GIVEN, _FAMILY))
     subject = _subject_column(table, keys, columns, profile) if given is None or family is None else None
     beside = _tables_beside(keys, columns, subject) if subject is not None and not table.borrowed else set()
+    if subject is not None and not beside:
+        for at in _of_another_column(header, columns, subject) if rows else ():
+            reason = f'it is unclear which column "{tidy(header.cells[at].plain)}" is about: give it a table of its own'
+            fields.refuse(None, columns[at], Span(table.span.start, rows[0].span.end), reason, warn=table.is_data)
+            columns[at] = []
     for row in rows:
         of_all = owner if len(rows) == 1 and not table.needs_name else None
         holder = of_all if subject is None else name_in(row.cells[subject])
@@ -158,6 +163,24 @@ def read_table(
                 holder = name_in(row.cells[index])
             elif senses and index != subject and index >= table.borrowed:
                 read(holder, senses, row, index, row.span, frame if keys[index] in _DATING_HEADERS else own)
+
+
+def _of_another_column(header: Row, columns: list[list[Sense]], subject: int) -> list[int]:
+    """Finds the columns that don't fit the subject: "Founded" beside a person's company, "Born" beside a firm's CEO."""
+    labels = [re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", cell.plain).lower()) for cell in header.cells]
+    kinds = [next((word for word in reversed(words) if word != "name"), "") for words in labels]
+    has_an_organisation = kinds[subject] not in nouns.ORGANISATIONS and any(
+        kind in nouns.ORGANISATIONS | {"employer"} and (kinds[subject] or not columns[at] or kind == "employer")
+        for at, kind in enumerate(kinds)
+    )
+    is_no_person = kinds[subject] in nouns.THINGS - nouns.PEOPLE - {"contractor", "operator"}
+    return [
+        at
+        for at, senses in enumerate(columns)
+        if senses and at != subject
+        if (has_an_organisation and not nouns.OF_ORGANISATIONS.isdisjoint(labels[at]))
+        or (is_no_person and all(one.predicate.domain_kind == "person" and not one.inverse for one in senses))
+    ]
 
 
 def _any_name(heading: Text, cell: Text) -> Name | None:

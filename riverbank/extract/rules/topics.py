@@ -3,9 +3,10 @@
 import re
 
 from riverbank.extract.base import FragmentInContext
+from riverbank.extract.rules.blanks import is_code
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.model.extraction import Name, NameScope
-from riverbank.model.names import is_acronym_of, legal_form
+from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
 from riverbank.model.profile.schema import Profile
 from riverbank.text.words.grammar import FINITE, FUNCTION_WORDS, NAME_PARTICLES
 from riverbank.text.words.nouns import ABOUT_TOPIC, NOT_A_THING
@@ -27,6 +28,8 @@ def fragment_topic(passage: FragmentInContext, profile: Profile, phrases: Phrase
     """Finds the implied subject of a bare "Founded: 1995" or an opening "It". None if that is uncertain."""
     if profile.documents:
         return Name(passage.topic, NameScope.DOCUMENT)
+    if (own := passage.fragment.heading) and is_code(own.text) and name_key(own.text.plain).stem:
+        return Name(tidy(own.text.plain), NameScope.TITLE)
     for heading in reversed(passage.fragment.headings):
         heading = without_numbering(heading)
         if phrases.for_label(heading) or all(word in ABOUT_TOPIC for word in _words(heading)):

@@ -110,7 +110,7 @@ def _inline(element: Element) -> str:
     if tag == "q":
         return f"“{inner}”"
     if tag == "li" and element.getnext() is not None:
-        return f"{inner.strip()}, "
+        return inner.strip() + (" " if inner.strip().endswith((".", ";", ",", "!", "?")) else ", ")
     return markup.link(inner, element.get("href", "")) if tag == "a" else f"\n{inner}\n" if tag in _BLOCKS else inner
 
 

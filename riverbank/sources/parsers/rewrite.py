@@ -38,7 +38,7 @@ def unread(span: Span, written: str, why: str) -> Region:
 def aligned(text: str, source: str, origin: int) -> Text:
     """Anchors `text` to the `source` that it was made from, which starts at `origin`.
 
-    A token that the source lacks takes the position of the last character before it that the source has.
+    A token that the source lacks takes the position of the last one on its line that the source has, or of the next.
     """
     made, written = list(_TOKEN.finditer(text)), list(_TOKEN.finditer(source))
     places = dict(_matches([one[0] for one in made], [one[0] for one in written]))
@@ -46,7 +46,8 @@ def aligned(text: str, source: str, origin: int) -> Text:
     anchors, cursor = [], 0
     for index in sorted(places):
         start = origin + written[places[index]].start()
-        anchors += [*((at, last) for at in range(cursor, made[index].start())), (made[index].start(), start)]
+        line = text.rfind("\n", cursor, made[index].start()) + 1 or made[index].start()
+        anchors += [(at, last if at < line else start) for at in range(cursor, made[index].start() + 1)]
         cursor, last = made[index].end(), start + len(made[index][0]) - 1
     return Text(text, (*anchors, *((at, last) for at in range(cursor, len(text) + 1))))
 

@@ -92,11 +92,31 @@ PRIVATIVE = word_set(
 # Adjectives that can follow their noun: "an actor active in the 1920s".
 AFTER_NOUNS = word_set("active famous notable responsible available native popular similar")
 # Nouns that mean nothing without their "of" or "for" phrase.
+PURPOSES = word_set("purpose purposes reason reasons compliance auditing debugging troubleshooting year")
+# As a label, each of these is as often said of a process, a page or a ticket as of a person.
+FIGURATIVE_KIN = word_set("parent parents child children sibling siblings")
+# Labels of what an organisation has.
+OF_ORGANISATIONS = word_set(
+    """founded founding founder established dissolved headquarters headquartered hq employees headcount staff workforce
+    revenue turnover industry sector ceo cto cfo auditor"""
+)
+# Two of these with "and" between them name one department: "Trust and Safety".
+DEPARTMENTS = word_set(
+    """accounting administration analytics audit benefits brand communications compensation compliance content culture
+    data design development diversity engineering environment equity ethics facilities finance governance growth health
+    inclusion infrastructure innovation insights learning legal logistics maintenance marketing mergers acquisitions
+    operations partnerships people planning policy privacy procurement product quality reliability research risk safety
+    sales security strategy support talent tax technology training treasury trust"""
+)
+# "Hale and Sons", "the Search and Discovery team".
+FIRM_ENDINGS = word_set("sons son daughters co co. company partners associates brothers")
+UNITS_OF_STAFF = word_set("team department committee group office division unit squad board council")
 INCOMPLETE = word_set("kind sort type form part member lot number example result way bit little few rival competitor")
 
 # Words of headings and titles that name a part of a document, not a thing.
 ABOUT_TOPIC = word_set(
-    """about overview summary introduction background history details detail profile facts fact sheet key basic basics
+    """scope purpose applicability
+    about overview summary introduction background history details detail profile facts fact sheet key basic basics
     information info general description biography life early later career personal education death family company
     corporate supplier vendor service product project system ownership leadership management governance operations
     finances financials finance audit location locations contact contacts architecture dependencies configuration

@@ -203,6 +203,7 @@ FAILURE_PHRASES = _phrases(
 )
 FAILURE_OPENERS = _phrases("if, when, should, in case, in the event, on, upon")
 PRECONDITION_OPENERS = _phrases("before you begin, before you start, before starting, before beginning, before running")
+CAUSES = word_set("cause causes caused reason reasons symptom symptoms signs culprits")
 STEP_HEADINGS = word_set("steps procedure instructions checklist")
 RUNNING = word_set("run running execute executing via rerun re-run type invoke")
 TOOLING = word_set("with using use")

@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.pdf.layout import MARKER, Grid, PdfLine, PdfPage
+from riverbank.sources.converters.pdf.layout import MARKER, WORDS_OF_PROSE, Grid, PdfLine, PdfPage
 from riverbank.sources.headers import is_another_header
+from riverbank.text.words.grammar import FUNCTION_WORDS
 
 _ITEM = re.compile(rf"(?:{MARKER.pattern}) +(?=\S)")
 _BROKEN = re.compile(r"(\w*[^\W\d_])([-‐\u00ad])\n(\f*)([^\W\d_]\w*)")
@@ -100,8 +101,10 @@ def _goes_on(last: PdfLine, line: PdfLine, is_on_a_new_page: bool, has_prose: bo
         return False
     if _ITEM.match(line.text) and not is_code:
         return False
-    if is_on_a_new_page or line.top < last.top:  # or in a new column
-        return last.text[-1] not in ".:!?" and (line.text[0].islower() or len(last.text.split()) > 6)
+    is_in_a_new_column = line.top < last.top or (line.left > last.right and len(line.words) >= WORDS_OF_PROSE)
+    if is_on_a_new_page or is_in_a_new_column:
+        is_cut_off = line.text[0].islower() or len(last.words) > 6 or last.words[-1].text in FUNCTION_WORDS
+        return last.text[-1] not in ".:!?" and is_cut_off
     is_wrapped = line.text[0].islower() and last.text[-1] not in ".:!?"
     return line.top - last.bottom < (1.3 if is_wrapped else 0.55) * line.size and line.left < last.right
 

@@ -1,0 +1,99 @@
+"""The rules give the right fact or none."""
+
+import pytest
+
+from helpers import found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Entry to the vault is permitted to support staff.",
+        "Employees are entitled to paid leave.",
+        "Everyone picks what they work on, so big projects need to attract others.",
+        "Vendor agrees that nothing here shall be construed as a licence.",
+        "You must take the following steps:",
+        "We may change this in the future.",
+        "| Class | Retention |\n|-|-|\n| Secret | 5 years for contracts |",
+        "Retention: 5 years; 1 year if closed",
+        "Logs are retained for 30 days for free accounts.",
+    ],
+)
+def test_no_duty_is_garbled_and_no_qualifier_is_lost(text):
+    assert found(f"# Acme\n\n{text}", "policy") == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        (
+            "Once the build passes, the author should merge it.",
+            "author | recommends | merge it (once the build passes) | should",
+        ),
+        ("Guests may enter — but only by day.", "Guests | permits | enter — but only by day | may"),
+        (
+            "You should not think that mail—even yours—is private.",
+            "You | recommends | think that mail—even yours—is private | should | not",
+        ),
+        (
+            "If a laptop is lost, tell IT; admins must wipe it.",
+            "admins | requires | wipe it (if a laptop is lost) | must",
+        ),
+        ("Roles applied to new systems must be logged.", "Roles applied to new systems | requires | be logged | must"),
+        ("Logs are retained for 30 days for audit purposes.", "Logs | retentionPeriod | P30D"),
+    ],
+)
+def test_a_duty_keeps_its_subject_and_its_conditions(text, fact):
+    assert found(text, "policy") == {fact}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Depending on the weather, outdoor events move inside.",
+        "| Module | Parent |\n|-|-|\n| Billing Core | Root Module |",
+        "| Person | Employer | Headquarters |\n|-|-|-|\n| Ada Obi | | Oslo |",
+        "| Company | Contact | Born |\n|-|-|-|\n| Acme | Ada Obi | 1970 |",
+        "A Health Savings Account is an account.\n\nThe Health Savings Account is an account.",
+        "Ledger is a tool that adds up bills.",
+        "---\ndescription: Read this first!\nparent: Guides\n---\n# Ledger",
+    ],
+)
+def test_no_fact_is_false_or_empty(text):
+    assert found(text) == set()
+
+
+def test_an_adjective_that_names_a_kind_is_no_nationality():
+    assert found("Bella is a French bulldog.") == {"Bella | description | French bulldog"}
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("Hale and Birch was founded in 1990.", {"Hale and Birch | founded | 1990"}),
+        ("Ledger is owned by Risk and Compliance.", {"Ledger | owner | Risk and Compliance"}),
+        ("Ledger was acquired by Hale and Sons.", {"Ledger | acquiredBy | Hale and Sons"}),
+        ("Ledger depends on Redis and Kafka.", {"Ledger | dependsOn | Redis", "Ledger | dependsOn | Kafka"}),
+    ],
+)
+def test_a_name_with_and_stays_whole(text, facts):
+    assert found(text) == facts
+
+
+def steps(text):
+    return {line.split(" | ")[2] for line in found(f"# Outage\n\n{text}", "procedural") if "| hasStep |" in line}
+
+
+def test_a_list_has_all_its_steps_and_no_causes():
+    assert len(steps("- stop the queue\n- repoint the alias\n- start the queue")) == 3
+    assert steps("Look at:\n\n- slow disks\n- read only mounts\n- expired tokens") == set()
+    assert steps("Likely causes:\n\n1. Restart loop\n2. Backup job") == set()
+    assert steps("- Do the numbers add up?") == set()
+
+
+def test_a_bare_noun_under_two_headings_is_two_things(project):
+    page = "# Handbook {}\n\n## {}\n\nPhotos are retained for {} days."
+    project.compile("policy", a=page.format("A", "Badges", 30), b=page.format("B", "Parking", 90))
+    assert project.kb.explain_conflict() == []
+    project.compile("policy", b=page.format("B", "Badges", 90))
+    assert set(project.statuses("retentionPeriod").values()) == {"disputed"}

@@ -1,0 +1,174 @@
+"""Word, PowerPoint, Excel and PDF files are read as their programs show them."""
+
+import io
+import zipfile
+
+import openpyxl
+import pptx
+import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfgen.canvas import Canvas
+
+import documents
+from riverbank.sources.converters.pdf.pages import from_pdf
+from riverbank.sources.converters.word.document import from_word
+
+
+def word(body, styles="", numbering=""):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", '<R><r Type="x/officeDocument" Target="word/document.xml"/></R>')
+        for name, xml in {"document": f"<w:body>{body}</w:body>", "styles": styles, "numbering": numbering}.items():
+            space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+            archive.writestr(f"word/{name}.xml", f'<w:{name} xmlns:w="{space}">{xml}</w:{name}>')
+    return from_word(stream.getvalue()).strip()
+
+
+def run(text, settings=""):
+    return f"<w:r><w:rPr>{settings}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def para(content, settings=""):
+    return f"<w:p><w:pPr>{settings}</w:pPr>{content if '<' in content else run(content)}</w:p>"
+
+
+def box(text):
+    return f"<w:r><w:pict><w:txbxContent>{para(text)}</w:txbxContent></w:pict></w:r>"
+
+
+GONE = "<w:rPr><w:del/></w:rPr>"
+HIDING = (
+    '<w:style w:styleId="A"><w:rPr><w:vanish/></w:rPr></w:style><w:style w:styleId="B"><w:basedOn w:val="A"/></w:style>'
+)
+PLACEHOLDER = f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Click here.')}</w:sdtContent></w:sdt>"
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        (para("Guests may enter ", GONE) + para("only ", GONE) + para("by day."), "Guests may enter only by day."),
+        (para(f"<w:del>{box('Old.')}</w:del>{box('One.')}{box('Two.')}"), "One.\n\nTwo."),
+        (para(run("Hint.") + run("Shown.", '<w:vanish w:val="0"/>'), '<w:pStyle w:val="B"/>'), "Shown."),
+        (para(run("Shown.") + run("Hint.", '<w:rStyle w:val="B"/>')), "Shown."),
+        (para(run("Owner: ") + PLACEHOLDER), "Owner:"),
+        (
+            para(
+                '<w:r><w:sym w:font="Symbol" w:char="F0B3"/></w:r>'
+                + run("5 ")
+                + run("W", '<w:rFonts w:ascii="Symbol"/>')
+            ),
+            "≥5 Ω",
+        ),
+    ],
+)
+def test_word_text_is_as_word_shows_it(body, shown):
+    assert word(body, HIDING) == shown
+
+
+def test_word_says_what_it_could_not_read():
+    text = word(para('<w:r><w:sym w:font="Odd" w:char="F041"/></w:r>') + "<w:altChunk/>")
+    assert "altChunk" in text and "unknown font" in text
+
+
+def test_word_numbers_follow_levels_restarts_and_list_styles():
+    forms = [("decimal", "%1."), ("decimal", "%1.%2"), ("lowerRoman", "(%3)")]
+    levels = "".join(
+        f'<w:lvl w:ilvl="{at}"><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        for at, (form, text) in enumerate(forms)
+    )
+    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
+    numbering = (
+        f'<w:abstractNum w:abstractNumId="0"><w:styleLink w:val="S"/>{levels}</w:abstractNum>'
+        '<w:abstractNum w:abstractNumId="1"><w:numStyleLink w:val="S"/></w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>'
+        f'<w:num w:numId="2"><w:abstractNumId w:val="0"/>{restart}</w:num>'
+    )
+    items = [(1, 0), (1, 1), (1, 2), (1, 2), (1, 0), (1, 1), (2, 0), (2, 0)]
+    body = "".join(para("x", f'<w:numPr><w:ilvl w:val="{at}"/><w:numId w:val="{n}"/></w:numPr>') for n, at in items)
+    numbers = [line.split()[-2] for line in word(body, numbering=numbering).split("\n\n")]
+    assert numbers == ["1.", "1.1", "(i)", "(ii)", "2.", "2.1", "7)", "8)"]
+
+
+def test_slides_are_pages_with_their_tables_and_notes_and_hidden_ones_are_left_out(project):
+    deck = pptx.Presentation()
+    for title, text in (("Acme", "Founded: 1995"), ("Globex", "Founded: 1900"), ("Hooli", "Founded: 1970")):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, text
+    deck.slides[1].element.set("show", "0")
+    slide.notes_slide.notes_text_frame.text = "Hooli depends on Redis."
+    table = slide.shapes.add_table(2, 2, 0, 5_000_000, 1000, 1000).table
+    for cell, text in zip(table.iter_cells(), ("Company", "Employees", "Umbra", "12"), strict=True):
+        cell.text = text
+    project.write("a.pptx", documents.saved(deck.save))
+    assert project.compile().warnings == []
+    assert {one.text: one.evidence[0].page for one in project.kb.facts()} == {
+        "Acme — founding date: 1995": 1,
+        "Hooli — founding date: 1970": 3,
+        "Hooli — dependency: Redis": 3,
+        "Umbra — number of employees: 12": 3,
+    }
+
+
+@pytest.mark.parametrize("form", ['#,##0.0,, "Mio. €"', '€#,##0, "thousand"', '"EUR "0,,.00"MM"', '[$€-407]0.0,,,"B"'])
+def test_scaling_commas_never_change_a_value(project, form):
+    book = openpyxl.Workbook()
+    book.active.append(["Company", "Revenue"])
+    book.active.append(["Acme", 2_500_000])
+    book.active["B2"].number_format = form
+    project.write("a.xlsx", documents.saved(book.save))
+    project.compile()
+    assert list(project.statuses("revenue")) == ["2500000 EUR"]
+
+
+def test_stacked_headers_combine_and_a_year_in_one_dates_its_column(project):
+    project.write("a.xlsx", documents.workbook([[None, "Employees"], ["Company", 2021, 2022], ["Acme", 5, 8]]))
+    project.compile()
+    assert project.texts() == {f"Acme — number of employees: {n} (as of {year})" for n, year in ((5, 2021), (8, 2022))}
+
+
+def test_a_columns_own_dates_show_their_order_however_far_apart_they_are(project):
+    rows = "".join(f"Firm{number},2/3/1990\n" for number in range(400))
+    project.write("a.csv", f"Company,Founded\n{rows}Acme,12/31/1995\n")
+    assert project.compile(b="| Company | Founded |\n|-|-|\n| Hooli | 2/3/1980 |\n| Umbra | 30/1/1981 |").warnings == []
+    assert {"Firm0 — founding date: 1990-02-03", "Hooli — founding date: 1980-03-02"} <= project.texts()
+
+
+def test_a_json_record_with_no_name_is_reported(project):
+    project.write("a.json", '[{"name": "Acme", "founded": 1995},\n{"founded": 1900}]')
+    (warning,) = project.compile().warnings
+    assert "a.json:2: this record has no name" in warning
+
+
+@pytest.mark.parametrize("tops", [(500, 780), (780, 500), (780, 780)])
+def test_pdf_columns_are_read_in_order_wherever_they_start(tops):
+    left = [
+        "The first column has several lines of",
+        "plain prose, and it ends with the",
+        "words that Acme was founded in",
+    ]
+    right = [
+        "1995 by two of its present owners.",
+        "The second column goes on from there",
+        "to the end of the whole page.",
+    ]
+    canvas = Canvas(stream := io.BytesIO())
+    for x, top, lines in ((320, tops[1], right), (50, tops[0], left)):
+        for at, line in enumerate(lines):
+            canvas.drawString(x, top - 60 - 14 * at, line)
+    canvas.save()
+    assert from_pdf(stream.getvalue()).strip().split("\n") == [*left, *right]
+
+
+def test_right_to_left_text_is_stored_in_the_order_in_which_it_is_read():
+    letters = "שנת החברה"
+    encoding = pdfmetrics.Encoding("Hebrew", "WinAnsiEncoding")
+    for at, letter in enumerate(letters):
+        encoding[ord("a") + at] = f"uni{ord(letter):04X}"
+    pdfmetrics.registerEncoding(encoding)
+    font = pdfmetrics.Font("Hebrew", "Helvetica", "Hebrew")
+    font.encName = "cp1252"
+    pdfmetrics.registerFont(font)
+    canvas = Canvas(stream := io.BytesIO())
+    canvas.setFont("Hebrew", 12)
+    canvas.drawString(100, 500, "1995 ihgfe cba")
+    canvas.save()
+    assert from_pdf(stream.getvalue()).strip() == f"{letters} 1995"
