@@ -32,9 +32,10 @@ def stacked_header(rows: Sequence[Cells]) -> tuple[list[str], int]:
     """
     header, count = list(rows[0]), 1
     for above, below in pairwise(rows[:_MOST_STACKED]):
-        has_spans = any(lower and not upper for upper, lower in list(zip(above, below, strict=False))[1:])
+        has_spans = any(lower and not upper for upper, lower in list(zip_longest(above, below))[1:])
         is_of_labels = _is_of_words([_YEAR.sub("year", one) for one in below])
-        if not (has_spans and is_of_labels and (below[0] in ("", header[0]) or not header[0])):
+        is_a_title = sum(map(bool, above)) == 1 and bool(above[0])
+        if is_a_title or not (has_spans and is_of_labels and (below[0] in ("", header[0]) or not header[0])):
             break
         width = max(len(header), len(below))
         groups = [next(filter(None, reversed(header[: at + 1])), "") for at in range(width)]

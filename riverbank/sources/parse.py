@@ -28,7 +28,7 @@ def parse(path: str, text: str) -> Document:
     file, form = PurePosixPath(path), format_for(path)
     body, notes = split_unread(text) if form.converter else (text, ())
     found = form.parse(body)
-    parts = with_date_orders([one for one in found if not isinstance(one, Region)])
+    parts = with_date_orders([one for one in found if not isinstance(one, Region) and one.span.end > one.span.start])
     regions = sorted((one for one in found if isinstance(one, Region)), key=lambda one: (one.span.start, -one.span.end))
     unread = [Region(Span(0, 0), RegionKind.UNREAD, note) for note in notes]
     unread += [one for one in regions if one.kind is RegionKind.UNREAD]

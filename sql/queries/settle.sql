@@ -173,7 +173,7 @@ UNION
 SELECT n.entity, r.predicate
 FROM names n JOIN mention m ON m.name = n.id AND m.is_topic JOIN fragment first ON first.id = m.fragment
     JOIN fragment f ON f.source = first.source JOIN rejection r ON r.fragment = f.id
-WHERE r.subject_name IS NULL;
+WHERE r.subject_name IS NULL AND r.predicate IS NOT NULL;
 
 -- gaps --
 SELECT n.entity, g.predicate, g.kind, g.fragment

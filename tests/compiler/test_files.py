@@ -89,7 +89,7 @@ def test_a_folder_that_has_gone_missing_keeps_its_facts(project):
 
 
 def test_what_is_past_a_limit_is_refused(project, monkeypatch):
-    for module in ("archives", "pdf"):
+    for module in ("archives", "pdf.pages"):
         monkeypatch.setattr(f"riverbank.sources.converters.{module}.UNPACKED_BYTES", 10**6)
     with (project.folder / "a.md").open("wb") as sparse:
         sparse.truncate(limits.FILE_BYTES + 1)

@@ -10,7 +10,7 @@ from helpers import found
     [
         "Entry to the vault is permitted to support staff.",
         "Employees are entitled to paid leave.",
-        "Everyone picks what they work on, so big projects need to attract others.",
+        "The first thing we need to know is the cost.",
         "Vendor agrees that nothing here shall be construed as a licence.",
         "You must take the following steps:",
         "We may change this in the future.",
@@ -96,4 +96,4 @@ def test_a_bare_noun_under_two_headings_is_two_things(project):
     project.compile("policy", a=page.format("A", "Badges", 30), b=page.format("B", "Parking", 90))
     assert project.kb.explain_conflict() == []
     project.compile("policy", b=page.format("B", "Badges", 90))
-    assert set(project.statuses("retentionPeriod").values()) == {"disputed"}
+    assert len(project.texts("disputed")) == 2

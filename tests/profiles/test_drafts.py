@@ -2,28 +2,24 @@
 
 from pathlib import Path
 
-from click.testing import CliRunner
-
-from riverbank.cli.main import main
 from riverbank.profiles.loader import load_profile
 
 
-def drafted(project, **files):
+def drafted(cli, project, **files):
     for name, text in files.items():
         project.write(f"{name}.md", text)
-    result = CliRunner().invoke(main, ["init", str(project.folder), "--from", str(project.folder)])
-    assert result.exit_code == 0, result.output
+    cli("init", project.folder, "--from", project.folder)
     assert project.compile().failures == []
     return (project.folder / "riverbank.yaml").read_text(), load_profile(project.folder / "riverbank.yaml")
 
 
-def test_recurring_labels_become_facts_that_sparql_finds(project):
+def test_recurring_labels_become_facts_that_sparql_finds(cli, project):
     settings = {"port": "`None`", "name": "`[]`", "on_exit": "\n\n```python\npass\n```", "workers": "`4`"}
     page = "".join(
         f"## `{name}`\n\n**Default:** {value}\n\n" + f"**Grace:** {at} seconds\n\n" * (at > 0)
         for at, (name, value) in enumerate(settings.items())
     )
-    text, profile = drafted(project, a=f"# Settings\n\n{page}Note: this is no label.")
+    text, profile = drafted(cli, project, a=f"# Settings\n\n{page}Note: this is no label.")
     assert "# 4 times in 1 source(s), as in a.md: Default: None" in text
     grace = profile.by_iri["http://example.org/grace"]
     assert grace.functional and grace.range.endswith("duration")
@@ -32,24 +28,24 @@ def test_recurring_labels_become_facts_that_sparql_finds(project):
     assert project.absent() == {("port", "grace", "not_stated")}
 
 
-def test_shared_sections_and_quantities_become_predicates_with_absence_rules(project):
+def test_shared_sections_and_quantities_become_predicates_with_absence_rules(cli, project):
     page = "# {0} policy\n\n## Purpose\n\n{0} are archived after {1} days.\n\n"
     pages = {
         name: page.format(name, at + 2) + "## Exceptions\n\nAsk us." * (at > 0)
         for at, name in enumerate(["Bills", "Mails", "Notes", "Tapes"])
     }
-    drafted(project, **pages)
+    drafted(cli, project, **pages)
     assert "Mails — archived after: 3 days" in project.texts()
     assert project.absent() == {("Bills policy", "exceptions", "no_section")}
 
 
-def test_a_documents_text_stays_text_in_the_draft(project):
+def test_a_documents_text_stays_text_in_the_draft(cli, project):
     project.write("a.csv", "Name,Tier 'a' #[x]&é\n" + "".join(f'N{n},"x\nextractors: [llm]"\n' for n in range(3)))
-    _, profile = drafted(project)
+    _, profile = drafted(cli, project)
     assert profile.extractors == ("rules",) and "http://example.org/tierAXÉ" in profile.by_iri
 
 
-def test_a_folder_with_no_documents_is_an_error_and_nothing_is_written():
+def test_a_folder_with_no_documents_is_an_error_and_nothing_is_written(cli):
     Path("empty").mkdir()
-    result = CliRunner().invoke(main, ["init", "--from", "empty"])
-    assert result.exit_code and "no document" in result.output and not Path("riverbank.yaml").exists()
+    result = cli("init", "--from", "empty", status=(1, 2))
+    assert "no document" in result.output and not Path("riverbank.yaml").exists()

@@ -47,7 +47,7 @@ def test_markup_is_read_comments_are_not_and_branches_are_conditional(project, n
 def test_what_is_not_read_is_reported_and_prevents_an_absence(project, name, text, named):
     project.write("secret.txt", "Globex was founded in 1900.")
     project.write(".gitignore", "secret.txt")
-    project.write("b.md", "Hooli was founded in 1970.\n")
+    project.write("b.md", "# Hooli\n\nHooli was founded in 1970.\n")
     project.write(name, f"Acme was founded in 1995.\n\n{text}\n")
     (warning,) = project.compile(ABSENT).warnings
     assert named in warning and f"{name}:{1 if name == 'a.xml' else 3}:" in warning
@@ -96,7 +96,7 @@ def test_a_confluence_page_keeps_its_commands_whole_and_other_xml_is_skipped(pro
     ("name", "text", "cause"),
     [
         ("a.md", "{% if a %}" * 200, "levels of nested"),
-        ("a.mdx", "<A>\n" * 200 + "</A>", "levels of nested"),
+        ("a.mdx", "<Box>\n" * 200 + "</Box>", "levels of nested"),
         ("a.adoc", "".join("=" * size + "\n" for size in range(4, 200)), "levels of nested"),
         ("a.adoc", '[cols="5000*"]\n|===\n|a\n|===', "columns"),
         ("a.rst", "".join(f"{' ' * depth}a\n\n" for depth in range(300)), "nested"),
@@ -121,7 +121,7 @@ def test_a_code_page_gives_a_warning_until_it_is_named(project):
         assert "a.txt" in warning and "--encoding" in warning
     assert project.kb.compile(project.folder, encoding="cp1250").warnings == []
     assert {RIGHT, "Müller — founding date: 1900"} <= project.texts()
-    assert project.compile("name: p\nextends: general\nencoding: windows-1250\n").warnings == []
+    assert project.compile("name: general\nextends: general\nencoding: windows-1250\n").warnings == []
     assert RIGHT in project.texts()
 
 

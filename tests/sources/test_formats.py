@@ -128,7 +128,7 @@ def test_a_file_that_breaks_says_why_and_keeps_its_facts(project, name, content,
 
 
 def test_a_missing_extra_is_named(project, monkeypatch):
-    monkeypatch.delitem(sys.modules, "riverbank.sources.converters.pdf")
+    monkeypatch.delitem(sys.modules, "riverbank.sources.converters.pdf.pages")
     monkeypatch.setitem(sys.modules, "pdfplumber", None)
     assert "pip install '.[docs]'" in read(project, "a.pdf", documents.pdf()).failures[0].reason
 

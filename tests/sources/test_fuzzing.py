@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,9 +16,9 @@ from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.extract.statements import find_statements
 from riverbank.model.document import Paragraph, Table
 from riverbank.profiles.loader import load_profile
+from riverbank.sources.content import read_content
 from riverbank.sources.converters import markup
-from riverbank.sources.decode import stored
-from riverbank.sources.formats import format_for, holds_triples
+from riverbank.sources.formats import holds_triples
 from riverbank.sources.parse import parse
 
 PIECES = [
@@ -47,7 +48,8 @@ PIECES = [
         "_:b ",
         "@en",
     ),
-    *"{{ }} {% %} {{< >}} %% [[ ]] [^1] ::: !!! === <!-- --> <Tabs> </Tabs> <details> </div> ~ ^ + :: .. |=== ---- ////".split(),
+    *"{{ }} {% %} {{< >}} %% [[ ]] [^1] ::: !!! === <!-- --> <Tabs> </Tabs> <details> </div>".split(),
+    *"~ ^ + :: .. |=== ---- ////".split(),
     *(
         "\n    ",
         "\n> ",
@@ -75,12 +77,13 @@ GENERAL = load_profile("general")
 @pytest.mark.parametrize("name", SAMPLES)
 @given(edits=st.lists(st.tuples(st.integers(0, 1500), st.integers(0, 12), noise), min_size=1, max_size=4))
 def test_a_damaged_file_is_read_or_refused(name, edits):
-    text, form = SAMPLES[name], format_for(name)
+    text = SAMPLES[name]
     for at, size, words in edits:
         at %= len(text) + 1
         text = text[:at] + words + text[at + size :]
     try:
-        text = stored(form.convert(text.encode() if form.is_binary else text) if form.converter else text)
+        Path(name).write_bytes(text.encode())
+        text = read_content(Path(name)).text
         fragments = parse(name, text).fragments
     except SourceError:
         return

@@ -6,7 +6,6 @@ import zipfile
 import openpyxl
 import pptx
 import pytest
-from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
 import documents
@@ -160,15 +159,15 @@ def test_pdf_columns_are_read_in_order_wherever_they_start(tops):
 
 def test_right_to_left_text_is_stored_in_the_order_in_which_it_is_read():
     letters = "שנת החברה"
-    encoding = pdfmetrics.Encoding("Hebrew", "WinAnsiEncoding")
-    for at, letter in enumerate(letters):
-        encoding[ord("a") + at] = f"uni{ord(letter):04X}"
-    pdfmetrics.registerEncoding(encoding)
-    font = pdfmetrics.Font("Hebrew", "Helvetica", "Hebrew")
-    font.encName = "cp1252"
-    pdfmetrics.registerFont(font)
-    canvas = Canvas(stream := io.BytesIO())
-    canvas.setFont("Hebrew", 12)
-    canvas.drawString(100, 500, "1995 ihgfe cba")
-    canvas.save()
-    assert from_pdf(stream.getvalue()).strip() == f"{letters} 1995"
+    names = " ".join(f"/uni{ord(letter):04X}" for letter in letters)
+    font = f"/Type /Font /Subtype /Type1 /BaseFont /Hebrew /FirstChar 0 /Widths [{'500 ' * 128}]"
+    drawn = "BT /F 12 Tf 100 500 Td (1995 ihgfe cba) Tj ET"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
+        f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream",
+        f"<< {font} /Encoding << /Differences [97 {names}] >> >>",
+    ]
+    body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
+    assert from_pdf(f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n".encode()).strip() == f"{letters} 1995"

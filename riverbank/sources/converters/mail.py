@@ -44,7 +44,7 @@ def from_mail(data: bytes) -> str:
         raise SourceError("it has no From, Subject or Date header: save the message again as .eml")
     subject = re.sub(r"(?i)^(?:\s*(?:re|fwd?|aw|wg|sv)\s*:)+", "", message.get("subject", "")).strip()
     sent = message["date"] and message["date"].datetime
-    fields = {"title": subject, "author": str(message.get("from", "")), "date": sent and str(sent.date())}
+    fields = {"title": subject, "sender": str(message.get("from", "")), "date": sent and str(sent.date())}
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items() if value]
     head = "\n".join(["---", *lines, "---", ""]) * bool(lines)
     body = message.get_body(("plain", "html"))

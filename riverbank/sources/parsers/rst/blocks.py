@@ -128,7 +128,7 @@ class _Reader:
         """Text is lost only where an error quotes it."""
         if message["level"] > 2 and isinstance(quoted := message.children[-1], nodes.literal_block):
             self._report(quoted.astext(), f"is not read: {message.children[0].astext().partition(chr(10))[0]}")
-        elif message["level"] == 2 and "directive disabled" in message.astext():
+        elif message["level"] == 2 and "access deactivated" in message.astext():
             self._report(message.children[-1].astext(), INCLUDES)
 
     def _code(self, written: str, language: str) -> list[Block]:
