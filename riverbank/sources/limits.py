@@ -7,7 +7,7 @@ CHARACTERS = 64_000_000
 UNPACKED_BYTES = 512_000_000
 NESTING = 100
 # docutils takes time that grows with the square of a paragraph's length.
-PARAGRAPH = 200_000
+PARAGRAPH = 50_000
 COLUMNS, CELLS = 2_000, 20_000_000
 
 

@@ -39,8 +39,8 @@ def expand_macros(root: Element) -> list[str]:
             element.text = element.text or element.get("datetime")
         elif element.tag in _UNSEEN or (element.tag == "ac:adf-fallback" and element.getprevious() is not None):
             element.set("hidden", "")
-        else:
-            element.tag = {"ac:task-list": "ul", "ac:layout-cell": "div"}.get(str(element.tag), element.tag)
+        elif element.tag in ("ac:task-list", "ac:layout-cell"):
+            element.tag = "ul" if element.tag == "ac:task-list" else "div"
     return list(dict.fromkeys(reversed(unread)))
 
 

@@ -61,11 +61,11 @@ def _fence(out: Containers, found: _Found) -> None:
         out.begin(marker, found.end(), is_a_block=True)
 
 
-@RULES.on("\n", r"\n[ \t]*\n(?:[ \t]*\n)*+((?:(?: {4}|\t)[^\n]*\n?|[ \t]*\n)+)")
+@RULES.on("\n", r"\n[ \t]*\n(?:[ \t]*\n)*+((?:(?: {4}|\t)[^\n]*\n?|[ \t]*\n)*)")
 def _indented(out: Containers, found: _Found) -> None:
     """Keeps indented code as it is. Elsewhere, makes several blank lines one, as two would end an admonition."""
-    before = out.source[: found.start()] if found.start() < 2000 else out.source[found.start() - 2000 : found.start()]
-    if (
+    before = out.source[max(found.start() - 2000, 0) : found.start()]
+    if not found[1] or (
         out.indents_code
         and not out.open
         and not any(map(_HOLDS_BLOCKS.match, before.rpartition("\n\n")[2].split("\n")))

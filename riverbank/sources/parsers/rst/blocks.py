@@ -36,7 +36,7 @@ _REACH = 100_000
 
 
 def parse_rst(text: str) -> list[Part]:
-    refuse_over(max(map(len, re.split(r"\n[ \t]*\n", text))), PARAGRAPH, "characters with no blank line")
+    refuse_over(max(map(len, re.split(r"\n[ \t]*[-\n*+|=#:0-9]", text))), PARAGRAPH, "characters with no blank line")
     source = disarmed(text)
     reader = _Reader(source)
     return [*reader.document(source), *reader.regions]
