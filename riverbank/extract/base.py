@@ -58,13 +58,16 @@ def cache_key(extractor: Extractor, passage: FragmentInContext) -> str:
     fragment = passage.fragment
     # The same characters can parse differently, and a link or a variable can be defined elsewhere in the document.
     blocks = [(type(block).__name__, block.span.start - fragment.span.start) for block in walk(fragment.blocks)]
-    links = [(text.plain, [mark.target for mark in text.marks]) for text in prose(fragment.blocks) if text.marks]
-    regions = [(one.kind, one.label, fragment.clip(one.span)) for one in fragment.regions]
+    marks = [(text, mark) for text in prose(fragment.blocks) for mark in text.marks]
+    links = [mark.target for _, mark in marks if mark.kind == "link"]
     place = (passage.topic, passage.titled, fragment.headings, fragment.heading is None, fragment.continued)
-    tables = [
-        (one.commas, one.unsure, one.scale, one.needs_name, one.is_data, one.date_orders)
-        for one in fragment.blocks
-        if isinstance(one, Table)
+    own_tables = [one for one in fragment.blocks if isinstance(one, Table)]
+    tables = [(one.commas, one.unsure, one.scale, one.needs_name, one.is_data) for one in own_tables]
+    # These add to the key only where there are any, so that what a model said of other fragments stays saved.
+    rare = [
+        *((one.kind, one.label, fragment.clip(one.span)) for one in fragment.regions),
+        *(text.plain[mark.start : mark.end] for text, mark in marks if mark.kind == "variable"),
+        *(one.date_orders for one in own_tables if one.date_orders),
     ]
-    parsed = blocks, links, regions, tables
-    return digest(extractor.name, extractor.settings, fragment.text, place, fragment.context, parsed)
+    seen = fragment.text, place, blocks, links, fragment.context, tables
+    return digest(extractor.name, extractor.settings, *seen, *rare)

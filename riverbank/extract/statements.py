@@ -74,7 +74,7 @@ def find_statements(passage: FragmentInContext) -> Iterator[Found]:
 @lru_cache(maxsize=1024)
 def _read_label(label: str, *, is_heading: bool) -> tuple[bool, Modality]:
     """Returns whether a label casts doubt on the text under it ("Myths", "Proposed"), and the modality it gives."""
-    tokens = tokenize(label.lower())
+    tokens = tokenize(re.sub(r"[()]", " ", label.lower()) if is_heading else label.lower())
     is_short = is_heading or len(tokens) <= _LONGEST_LABEL
     elsewhere = is_short and any(
         phrase_at(tokens, at, stance.NOT_IN_FORCE) or token.word in _DISOWNING for at, token in enumerate(tokens)

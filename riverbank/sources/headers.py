@@ -6,6 +6,8 @@ from itertools import pairwise, zip_longest
 
 Cells = Sequence[str]
 _NUMBER = re.compile(r"\W{0,3}\d[\d\s.,/:-]*\w?\W?")
+SCALE = re.compile(r"\b(?:in|of) (?:[$€£]|[A-Z]{3} )?(?:thousands|millions|billions)\b|['’]000|\b000s", re.IGNORECASE)
+_SCALE_ALONE = re.compile(r"\(?(?:in )?(?:[$€£]|[A-Z]{3})? ?(?:thousands?|millions?|billions?|k|m|mn|bn|['’]?000s?)\)?")
 _YEAR = re.compile(r"^(?:19|20)\d\d$")
 _MOST_STACKED = 4
 _NO_VALUE = re.compile(r"\W*|n/?a|tb[acd]|none|unknown|null|nan", re.IGNORECASE)
@@ -33,6 +35,7 @@ def stacked_header(rows: Sequence[Cells]) -> tuple[list[str], int]:
     header, count = list(rows[0]), 1
     for above, below in pairwise(rows[:_MOST_STACKED]):
         has_spans = any(lower and not upper for upper, lower in list(zip_longest(above, below))[1:])
+        has_spans |= any(map(_SCALE_ALONE.fullmatch, below[1:]))
         is_of_labels = _is_of_words([_YEAR.sub("year", one) for one in below])
         is_a_title = sum(map(bool, above)) == 1 and bool(above[0])
         if is_a_title or not (has_spans and is_of_labels and (below[0] in ("", header[0]) or not header[0])):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from riverbank.model.document import (
@@ -10,6 +11,7 @@ from riverbank.model.document import (
     Field,
     Fragment,
     Heading,
+    Paragraph,
     Region,
     RegionKind,
     Span,
@@ -21,6 +23,7 @@ from riverbank.sources.chunks import groups
 from riverbank.sources.converters.markup import split_unread
 from riverbank.sources.date_columns import with_date_orders
 from riverbank.sources.formats import format_for
+from riverbank.sources.headers import SCALE
 from riverbank.sources.limits import NESTING, refuse_over
 
 
@@ -29,6 +32,7 @@ def parse(path: str, text: str) -> Document:
     body, notes = split_unread(text) if form.converter else (text, ())
     found = form.parse(body)
     parts = with_date_orders([one for one in found if not isinstance(one, Region) and one.span.end > one.span.start])
+    parts = list(_with_scales(parts))
     regions = sorted((one for one in found if isinstance(one, Region)), key=lambda one: (one.span.start, -one.span.end))
     unread = [Region(Span(0, 0), RegionKind.UNREAD, note) for note in notes]
     unread += [one for one in regions if one.kind is RegionKind.UNREAD]
@@ -39,6 +43,14 @@ def parse(path: str, text: str) -> Document:
         fragments.append(Fragment(Span(0, 1), " ", (), None, ()))
     name = re.sub(r"[_\s]+", " ", file.stem).strip() or file.name
     return Document(text, topic or name, bool(topic), tuple(fragments), tuple(unread))
+
+
+def _with_scales(parts: list[Block | Heading]) -> Iterator[Block | Heading]:
+    """Gives a table the scale of a note above or below it, such as "All amounts in millions"."""
+    for at, part in enumerate(parts):
+        beside = parts[max(at - 1, 0) : at + 2] if isinstance(part, Table) and not part.is_data else []
+        scale = SCALE.search(" ".join(one.text.plain for one in beside if isinstance(one, Paragraph | Heading)))
+        yield replace(part, scale=scale[0]) if scale and isinstance(part, Table) else part
 
 
 def _fragments(

@@ -58,7 +58,7 @@ def read_frame(tokens: Sequence[Token]) -> Factuality:
 
 def heading_frame(heading: str) -> Factuality:
     """Claims under a heading such as "Rejected alternatives" or "Target architecture" are not current facts."""
-    tokens = all_tokens(Text(heading.lower(), ((0, 0),)))
+    tokens = all_tokens(Text(re.sub(r"[()]", " ", heading.lower()), ((0, 0),)))
     elsewhere = any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in range(len(tokens)))
     return read_frame(tokens).within(Factuality(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
 

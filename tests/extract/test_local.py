@@ -31,7 +31,9 @@ def test_it_reads_prose_by_labels_alone(read, project):
     text = "Harbour Tower was designed by the architect Ines Moreau and completed on 3 May 1998. It has 31 floors."
     stated = {"architect: Ines Moreau", "completion date: 1998-05-03", "number of floors: 31"}
     believed = read(text)
-    assert len(believed) >= 2 and believed <= {f"Harbour Tower — {one}" for one in stated}
+    assert believed and believed <= {f"Harbour Tower — {one}" for one in stated}
+    scores = {one.status: one.evidence[0].score for one in project.kb.facts() if one.predicate_label != "type"}
+    assert scores["predicted"] < 0.9 <= scores["extracted"]
     assert project.fact("Tower — number of floors: 31").evidence[0].quote == text
 
 

@@ -40,6 +40,11 @@ def test_no_duty_is_garbled_and_no_qualifier_is_lost(text):
             "admins | requires | wipe it (if a laptop is lost) | must",
         ),
         ("Roles applied to new systems must be logged.", "Roles applied to new systems | requires | be logged | must"),
+        ("In a fire:\n\n- Guests may leave.", "Guests | permits | leave (in a fire) | may"),
+        (
+            "## During audits\n\nOnly admins may log in.",
+            "admins | permits | log in (during audits; and no others) | may",
+        ),
         ("Logs are retained for 30 days for audit purposes.", "Logs | retentionPeriod | P30D"),
     ],
 )
@@ -55,6 +60,10 @@ def test_a_duty_keeps_its_subject_and_its_conditions(text, fact):
         "| Person | Employer | Headquarters |\n|-|-|-|\n| Ada Obi | | Oslo |",
         "| Company | Contact | Born |\n|-|-|-|\n| Acme | Ada Obi | 1970 |",
         "A Health Savings Account is an account.\n\nThe Health Savings Account is an account.",
+        "| Invoice | Company | Price |\n|-|-|-|\n| A-1 | Acme | $500 |",
+        "| Company | CEO |\n|-|-|\n| Acme | Same |",
+        "| Company | Revenue |\n|-|-|\n| Acme | $5 |\n\nAmounts are in millions.",
+        "| Company | Employees |\n|-|-|\n| Acme | 5 |\n\nCounts are in thousands.",
         "Ledger is a tool that adds up bills.",
         "---\ndescription: Read this first!\nparent: Guides\n---\n# Ledger",
     ],
@@ -73,6 +82,8 @@ def test_an_adjective_that_names_a_kind_is_no_nationality():
         ("Hale and Birch was founded in 1990.", {"Hale and Birch | founded | 1990"}),
         ("Ledger is owned by Risk and Compliance.", {"Ledger | owner | Risk and Compliance"}),
         ("Ledger was acquired by Hale and Sons.", {"Ledger | acquiredBy | Hale and Sons"}),
+        ("Ledger is owned by Hale and Birch.", {"Ledger | owner | Hale and Birch"}),
+        ("Hale and Birch acquired Ledger.", {"Ledger | acquiredBy | Hale and Birch"}),
         ("Ledger depends on Redis and Kafka.", {"Ledger | dependsOn | Redis", "Ledger | dependsOn | Kafka"}),
     ],
 )
@@ -89,6 +100,19 @@ def test_a_list_has_all_its_steps_and_no_causes():
     assert steps("Look at:\n\n- slow disks\n- read only mounts\n- expired tokens") == set()
     assert steps("Likely causes:\n\n1. Restart loop\n2. Backup job") == set()
     assert steps("- Do the numbers add up?") == set()
+
+
+def test_alternatives_have_no_order_and_what_to_avoid_is_no_command():
+    facts = found("# A\n\nDo one of these:\n\n1. Add a node.\n2. Run `ctl stop` instead of `kill -9 1`.", "procedural")
+    assert {line.split(" | ")[1] for line in facts} == {"hasStep", "instruction", "command"}
+    assert [line.split(" | ")[2] for line in facts if "| command |" in line] == ["ctl stop"]
+
+
+def test_a_command_is_forbidden_only_by_its_own_clause():
+    text = (
+        "# A\n\nIf you get no reply, type `page all`.\n\nRunning `sudo ulimit` is ineffective. Pass it via `APP_ARGS`."
+    )
+    assert found(text, "procedural") == {"A | command | page all"}
 
 
 def test_a_bare_noun_under_two_headings_is_two_things(project):

@@ -14,7 +14,12 @@ def drafted(cli, project, **files):
 
 
 def test_recurring_labels_become_facts_that_sparql_finds(cli, project):
-    settings = {"port": "`None`", "name": "`[]`", "on_exit": "\n\n```python\npass\n```", "workers": "`4`"}
+    settings = {
+        "port": "`None`",
+        "name": "`[]`",
+        "on_exit": "\n\n```python\npass\n```",
+        "workers": "\n\nBy host:\n\n- Mac: 4",
+    }
     page = "".join(
         f"## `{name}`\n\n**Default:** {value}\n\n" + f"**Grace:** {at} seconds\n\n" * (at > 0)
         for at, (name, value) in enumerate(settings.items())
@@ -24,7 +29,7 @@ def test_recurring_labels_become_facts_that_sparql_finds(cli, project):
     grace = profile.by_iri["http://example.org/grace"]
     assert grace.functional and grace.range.endswith("duration")
     rows = project.rows("SELECT ?name ?value { ?s ex:default ?value; rdfs:label ?name }")
-    assert rows == [("name", "[]"), ("on_exit", "pass"), ("port", "None"), ("workers", "4")]
+    assert rows == [("name", "[]"), ("on_exit", "pass"), ("port", "None"), ("workers", "By host:\n- Mac: 4")]
     assert project.absent() == {("port", "grace", "not_stated")}
 
 

@@ -139,3 +139,46 @@ def test_an_encoding_that_is_unknown_or_does_not_fit_is_an_error(project):
         project.kb.compile(project.folder, encoding="rot13")
     with pytest.raises(riverbank.ProfileError, match="klingon"):
         project.compile("name: p\nencoding: klingon\n")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "{{#if a}}\n@\n{{/if}}",
+        "<% if a %>\n@\n<% end %>\n\n<%# Draft. %>",
+        "<If condition={a}>\n@\n</If>",
+        '<p v-if="a">@</p>',
+        "- ☐ @",
+        "<details><summary>Before (no longer valid)</summary>\n\n@\n\n</details>",
+    ],
+)
+def test_text_that_may_not_hold_is_speculative(project, page):
+    assert project.compile(a=page.replace("@", "Acme depends on Redis.")).warnings == []
+    assert not said(project) and len(said(project, "speculative")) == 1 and not project.texts(*BELIEVED)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "statements"),
+    [
+        ("a.adoc", "The cap is 10^6^ rows.", {"The cap is 10^6 rows."}),
+        (
+            "a.csv",
+            "Item,Cost\nPen,2\n\nPrices are reviewed each year.\n",
+            {"Pen | 2", "Prices are reviewed each year."},
+        ),
+        (
+            "a.eml",
+            "From: a@b.example\n\nThanks,\nOps\n\nAlso, the freeze starts on Monday.\n",
+            {"Also, the freeze starts on Monday."},
+        ),
+        (
+            "a.eml",
+            "From: a@b.example\n\nIt moved.\n\nFra: c@b.example\nSendt: 3. mars\nTil: A\n\nIt stays.",
+            {"It moved."},
+        ),
+    ],
+)
+def test_no_words_are_lost_and_none_are_added(project, name, text, statements):
+    project.write(name, text)
+    project.compile()
+    assert {one for one in said(project) if not one.startswith("sender")} == statements

@@ -48,6 +48,8 @@ PLACEHOLDER = f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('
         (para(f"<w:del>{box('Old.')}</w:del>{box('One.')}{box('Two.')}"), "One.\n\nTwo."),
         (para(run("Hint.") + run("Shown.", '<w:vanish w:val="0"/>'), '<w:pStyle w:val="B"/>'), "Shown."),
         (para(run("Shown.") + run("Hint.", '<w:rStyle w:val="B"/>')), "Shown."),
+        (para(f"<w:f><w:num>{run('1')}</w:num><w:den>{run('2')}</w:den></w:f>"), "1/2"),
+        (para('<w:r><w:checkBox><w:default w:val="0"/></w:checkBox></w:r>' + run("Done.")), "☐ Done."),
         (para(run("Owner: ") + PLACEHOLDER), "Owner:"),
         (
             para(
@@ -171,3 +173,13 @@ def test_right_to_left_text_is_stored_in_the_order_in_which_it_is_read():
     ]
     body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
     assert from_pdf(f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n".encode()).strip() == f"{letters} 1995"
+
+
+def test_slides_are_read_column_by_column(project):
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for text, left, top in (("Acme", 0, 0), ("Globex", 2000, 0), ("Founded: 1990", 0, 600)):
+        shapes.add_textbox(left, top, 1000, 500).text_frame.text = text
+    project.write("a.pptx", documents.saved(deck.save))
+    project.compile()
+    assert project.texts() == {"Acme — founding date: 1990"}

@@ -88,10 +88,12 @@ class _Recurring:
 
 
 def _fits(one: Sighting, datatype: str) -> bool:
+    if "version" in one.label.lower() or re.match(r"0\d+$", one.value):
+        return False
     with suppress(UnreadableValueError):
         found = literals.match_value(one.value, 0, datatype, "dmy")
-        if found and datatype in literals.NUMBERS and not re.fullmatch(r"-?(?!0\d)[\d,. ]+", one.value[: found.end]):
-            return False  # it has a unit, or is a code with a leading zero
+        if found and datatype in literals.NUMBERS and not re.fullmatch(r"-?[\d,. ]+", one.value[: found.end]):
+            return False  # it has a unit
         return bool(found and (one.form == "quantity" or not one.value[found.end :].strip(". ")))
     return False
 

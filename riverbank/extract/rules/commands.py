@@ -12,6 +12,8 @@ _CONTINUED = ("\\", "|", "&&", "||")
 _COMPOUND = re.compile(r"^\s*(?:for|while|if|case|until)\s|<<-?\s*['\"]?\w|^#!", re.MULTILINE)
 _PROGRAM = re.compile(r"(?:sudo +)?[a-z./][\w./-]*(?: +\S|$)")
 _NOT_A_COMMAND = re.compile(r"\W*$|[\w-]+:(?: |$)")
+_VERB = re.compile(r"\s+(?:is|was|does|has)\s+(?:not|no|in\w+|un\w+|dangerous)\b")
+_CONDITION = re.compile(r"^(?:If|When)\b[^,]*,")
 _OUTPUT = re.compile(r"\b(?:output|outputs|prints|shows|see|returns|like|result|log|logs|error|message)\b[^.]*$", re.I)
 
 
@@ -53,6 +55,9 @@ def commands_in_text(text: Text) -> Iterator[tuple[str, bool]]:
             continue
         code, before = text.plain[mark.start : mark.end].strip(), text.plain[: mark.start]
         words = re.findall(r"[\w-]+", before[-40:].lower())
+        is_a_subject = words[-1:] == ["running"] and _VERB.match(text.plain, mark.end)  # "Running `x` is no use"
+        if is_a_subject or code.isupper() or words[-2:] in (["instead", "of"], ["rather", "than"]):
+            continue
         has_arguments = (
             " " in code and _PROGRAM.match(code) is not None and not re.search(r"\s[=<>!]=?\s|^\S+:\s", code)
         )
@@ -60,4 +65,4 @@ def commands_in_text(text: Text) -> Iterator[tuple[str, bool]]:
         if (words and words[-1] in stance.RUNNING and not text.plain[mark.end :].startswith(" command")) or (
             has_arguments and (is_introduced or not words or not stance.RUNNING.isdisjoint(words))
         ):
-            yield code, forbids(before)
+            yield code, forbids(_CONDITION.sub("", before))

@@ -233,6 +233,8 @@ class Descriptions:
             return
         named = {word for one in subject if one.name for word in fold(one.name.text).split()}
         is_qualified = s.word(stop) in grammar.RELATIVES | {"that", "where", "with"} or is_past(s.word(stop))
+        if s.word(start) in ("bit", "little", "lot", "tad"):
+            return
         if named.issuperset(fold(s.text(start, stop)).split()) or (stop == start + 1 and is_qualified):
             return  # it repeats the name, or all that it says is in the words after it
         if (

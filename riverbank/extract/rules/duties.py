@@ -12,7 +12,7 @@ from riverbank.model.status import Modality
 from riverbank.text.factuality import Factuality, duty_at
 from riverbank.text.hedges import has_hedge
 from riverbank.text.lemmas import ends_in_s, is_participle, is_present_participle, is_verb
-from riverbank.text.tokens import END, Kind, Token, phrase_at
+from riverbank.text.tokens import END, Kind, Token, phrase_at, tokenize
 from riverbank.text.words import grammar, nouns, stance
 
 _OPENERS = grammar.PREPOSITIONS | grammar.SUBORDINATORS | grammar.ADVERBS | {"where"}
@@ -25,6 +25,7 @@ _CONNECTIVES = frozenset(
     as such""".split()
 )
 _RELATIVES = frozenset(("which", "who", "that", "whose", "where"))
+_SETTINGS = frozenset("in during while after before outside for at on only except".split())
 _GRANTING = frozenset(("permitted", "allowed", "entitled", "authorised", "authorized", "forbidden", "recommended"))
 _SOME_DAY = (("in", "the", "future"), ("later", "."), ("eventually",), ("someday",), ("at", "some", "point"))
 _LONGEST_SUBJECT = 32
@@ -76,6 +77,16 @@ def find_duties(tokens: Sequence[Token], plain: str) -> Iterator[Duty]:
             start, condition = index + 1, segment.condition
 
 
+def circumstance_in(label: str) -> str:
+    """Returns a heading or a lead-in if it only says when or where the duties under it apply: "During an incident"."""
+    words = tidy(label).rstrip(":")
+    tokens = tokenize(words.lower())
+    has_a_main_clause = any(token.word in (",", ".") or duty_at(tokens, at) for at, token in enumerate(tokens))
+    is_a_remark = all(token.word in _CONNECTIVES | {"summary", "practice", "conclusion"} for token in tokens)
+    opens = bool(tokens) and tokens[0].word in _SETTINGS and not (has_a_main_clause or is_a_remark)
+    return words[0].lower() + words[1:] if opens else ""
+
+
 def _ends_a_thought(tokens: Sequence[Token], index: int) -> bool:
     """True of a semicolon or a dash, unless it is one of a pair of dashes, or a qualifier follows it."""
     word = tokens[index].word
@@ -84,7 +95,7 @@ def _ends_a_thought(tokens: Sequence[Token], index: int) -> bool:
     following = tokens[index + 1].word if index + 1 < len(tokens) else ""
     has_own_duty = any(duty_at(tokens, at) or tokens[at].word == "may" for at in range(index + 1, len(tokens)))
     is_limit = following in _QUALIFYING or phrase_at(tokens, index + 1, stance.LIMITING) > 0
-    return not is_limit or (has_own_duty and following != "provided")
+    return not is_limit or (has_own_duty and following not in ("provided", "however"))
 
 
 def _is_an_agent(holder: Name) -> bool:
@@ -212,6 +223,8 @@ class _Segment:
         hedged = has_hedge(self._tokens[start : modal.start])
         wording = Factuality(denied=modal.negative or excludes, modality=modality, hedged=hedged)
         holder = Name(holder.text.replace(" nor ", " and "), holder.scope)
+        if self._word(subject - 1) == "only":
+            circumstance = "; ".join(filter(None, (circumstance, "and no others")))
         return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
 
     def _has_no_action(self, modal: _Modal, stop: int, holder: Name) -> bool:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.rules.blanks import is_pointer
 from riverbank.extract.rules.coreference import CoreferenceResolver, Referent
-from riverbank.extract.rules.duties import Duty, find_duties
+from riverbank.extract.rules.duties import Duty, circumstance_in, find_duties
 from riverbank.extract.rules.fields import FieldReader, split_lines
 from riverbank.extract.rules.findings import PLAIN, SENTENCE, Findings
 from riverbank.extract.rules.noun_phrases import ParseSetting
 from riverbank.extract.rules.phrases import Phrases, Sense
-from riverbank.extract.rules.sections import SectionReader, section_senses
+from riverbank.extract.rules.sections import SectionReader, is_a_led_list, section_senses
 from riverbank.extract.rules.sentences import SentenceReader
 from riverbank.extract.rules.steps import StepReader
 from riverbank.extract.rules.tables import read_table
 from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_like
-from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text, prose
+from riverbank.model.document import Block, Code, Field, Listing, Paragraph, RegionKind, Span, Table, Text, prose
 from riverbank.model.extraction import Extraction, Name, NameScope
 from riverbank.model.names import tidy
 from riverbank.model.profile.schema import Profile, Role
@@ -65,6 +65,7 @@ class _FragmentReader:
         about_topic = not (fragment.continued or profile.documents or self._names_another)
         self._focus = CoreferenceResolver(self._topic, safe=about_topic)
         self._findings = Findings(fragment.span.start)
+        self._circumstances = [circumstance_in(heading) for heading in fragment.headings]
         context = ParseSetting(phrases, self._focus, profile.date_order or "dmy")  # the gate flags a guessed date order
         self._sentences = SentenceReader(profile, context, self._findings, lead=not fragment.continued)
         self._fields = FieldReader(context, self._sentences, self._findings)
@@ -115,20 +116,23 @@ class _FragmentReader:
                     if senses := [one for one in senses if one.predicate.role is not Role.DESCRIPTION]:
                         self._fields.read(self._topic, senses, value, block.span, frame)
             elif isinstance(block, Paragraph):
-                owner = self._paragraph(block.text, blocks[index + 1 : index + 2], owner, frame)
+                owner = self._paragraph(block.text, blocks[index + 1 : index + 3], owner, frame)
             elif isinstance(block, Table):
                 holder, inner = self._under(lead_in, owner, frame)
                 read_table(block, holder, inner, self._profile, self._phrases, self._fields, self._name_in)
             elif isinstance(block, Listing):
                 holder, inner = self._under(lead_in, owner, frame)
+                self._circumstances.append(
+                    circumstance_in(lead_in.plain) if lead_in and lead_in.plain[-1] == ":" else ""
+                )
                 for item in block.items:
                     self._blocks(item.blocks, holder, inner)
+                self._circumstances.pop()
             lead_in = block.text if isinstance(block, Paragraph) else None
 
-    def _paragraph(
-        self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Factuality
-    ) -> Name | None:
+    def _paragraph(self, text: Text, ahead: tuple[Block, ...], owner: Name | None, frame: Factuality) -> Name | None:
         """Returns the subject for the fields after the paragraph."""
+        following = ahead[:1]
         self._focus.new_paragraph()
         lines = list(split_lines(text, self._phrases))
         for line in lines:
@@ -138,6 +142,8 @@ class _FragmentReader:
                 owner = self._prose(line.text, following, owner, frame)
             elif senses and not line.value.plain and line is lines[-1] and following and self._is_body(following[0]):
                 self._sections.read(owner, senses, following, span, frame)
+            elif senses and not line.value.plain and line is lines[-1] and is_a_led_list(ahead):
+                self._sections.read(owner, senses, ahead, span, frame)
             elif self._names_a_record(line.key, senses, owner) and (name := self._name_in(line.value)):
                 owner = name
             elif not senses or not self._fields.read(self._holder(owner, senses), senses, line.value, span, frame):
@@ -196,7 +202,9 @@ class _FragmentReader:
         predicate = self._profile.by_role.get(Role.MUST if is_exemption else Role(duty.wording.modality))
         if not predicate:
             return
-        wording = duty.wording.within(frame)
+        wording, origin = duty.wording.within(frame), self._passage.fragment
+        titles = (circumstance_in(one.label) for one in origin.regions_of(span) if one.kind is not RegionKind.BRANCH)
+        duty = duty._replace(circumstance="; ".join(filter(None, (*self._circumstances, *titles, duty.circumstance))))
         items = _item_texts(following)
         actions = [re.sub(r"[.,;]?(?: and| or)?$", "", tidy(text.plain)) for text in items]
         if items and (

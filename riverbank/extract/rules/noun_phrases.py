@@ -1,5 +1,6 @@
 """Parses a sentence's noun phrases into entities and values. Skips any phrase that may be incomplete."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import INSTRUCTIONS
 
 _LONGEST_RUN, _LONGEST_COMMON_NAME, _LONGEST_STRING = 9, 4, 14
+_FIRMS = nouns.ORGANISATIONS | {"owner", "acquirer", "employer", "auditor"}
 _DESCRIBING = nouns.PEOPLE | nouns.THINGS | nouns.PLACE_WORDS | {f"{noun}s" for noun in nouns.OCCUPATIONS}
 _VAGUE = grammar.DEICTIC | stance.HEDGE_WORDS | grammar.FORMERLY | nouns.PRIVATIVE | frozenset(NUMBERS) | set(MONTHS)
 _VAGUE |= {f"{day}{ending}" for day in WEEKDAYS for ending in ("", "s")}
@@ -45,6 +47,13 @@ class ValuePhrase(NamedTuple):
     value: Referent | Term
     tokens: range
     hedged: bool = False
+
+
+def is_one_firm(predicate: profiles.Predicate, tokens: Sequence[Token]) -> bool:
+    """Where a firm is expected, "Smith and Nephew" stays whole. Were it two firms, the fact would still read true."""
+    words = {*predicate.title.lower().split()[-1:], *profiles.words_of(predicate.range or "").split()[-1:]}
+    is_a_pair = len(tokens) == 3 and tokens[1].word == "and" and all(one.text.isalpha() for one in tokens)
+    return is_a_pair and tokens[0].kind is tokens[2].kind is Kind.NAME and not _FIRMS.isdisjoint(words)
 
 
 class NounPhrases:
@@ -150,6 +159,13 @@ class NounPhrases:
         if sense.inverse or predicate.datatype is None:
             kind = predicate.domain_kind if sense.inverse else predicate.range_kind
             found = self.things(index, kind, commas_suffice=commas_suffice)
+            if (
+                len(found) == 2
+                and not sense.inverse
+                and is_one_firm(predicate, self.tokens[index : found[1].tokens.stop])
+            ):
+                whole = range(index, found[1].tokens.stop)
+                found = [ValuePhrase(Referent(Name(self.text(index, whole.stop))), whole)]
             named = all(isinstance(one.value, Referent) and one.value.proper for one in found)
             return found if named or predicate.common_nouns else []
         if predicate.datatype == STRING:
@@ -178,7 +194,11 @@ class NounPhrases:
         if word == "for":
             words = [self.word(at) for at in range(index + 1, index + 6)]
             return following.kind not in (Kind.DATE, Kind.NUMBER) and nouns.PURPOSES.isdisjoint(words)
-        return word in ("per", "except", "excluding", "plus") or (word == "/" and following.kind is Kind.WORD)
+        if word == "in":
+            return re.fullmatch("[QH][1-4]", following.text.partition(" ")[0]) is not None
+        return word in ("per", "except", "excluding", "plus", "after", "following") or (
+            word == "/" and following.kind is Kind.WORD
+        )
 
     def _modifies(self, index: int) -> bool:
         """Whether the number before `index` counts the word at `index`: "in 2000 cinemas"."""

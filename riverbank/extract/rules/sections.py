@@ -46,6 +46,18 @@ def _is_text(sense: Sense) -> bool:
     )
 
 
+def is_a_led_list(blocks: tuple[Block, ...]) -> bool:
+    match blocks:
+        case (Paragraph(text=lead_in), Listing()):
+            return lead_in.plain.endswith(":") and not lead_in.marks
+    return False
+
+
+def _has_cases(sense: Sense, blocks: tuple[Block, ...]) -> bool:
+    """A list under a lead-in such as "By platform:" is one value, as none of its items holds alone."""
+    return sense.predicate.datatype == STRING and not sense.predicate.values and is_a_led_list(blocks)
+
+
 class SectionReader:
     def __init__(self, phrases: Phrases, fields: FieldReader, findings: Findings, regions: Sequence[Region]) -> None:
         self._regions = regions
@@ -64,7 +76,7 @@ class SectionReader:
             if owner and not sense.inverse and (blank := blank_blocks(blocks, predicate)):
                 self._findings.gap(owner, predicate, whole, blank)
                 taken = True
-            elif owner and _is_text(sense):
+            elif owner and (_is_text(sense) or (predicate.role is Role.FIELD and _has_cases(sense, blocks))):
                 kept = [block for block in blocks if not _is_placeholder(block, sense)]
                 span = Span(kept[0].span.start, kept[-1].span.end)
                 written = textwrap.dedent("\n".join(_render(kept, self._regions)))

@@ -7,7 +7,7 @@ from riverbank.extract.rules.claims import Parse, ParsedClaim
 from riverbank.extract.rules.clauses import Clauses
 from riverbank.extract.rules.coreference import Referent
 from riverbank.extract.rules.findings import PRONOUN, SENTENCE, Findings
-from riverbank.extract.rules.noun_phrases import ParseSetting
+from riverbank.extract.rules.noun_phrases import ParseSetting, is_one_firm
 from riverbank.extract.rules.topics import written_forms
 from riverbank.model.document import Span, Text
 from riverbank.model.extraction import AbsenceKind, Name, NameScope
@@ -98,7 +98,10 @@ class SentenceReader:
             wording = replace(wording, hedged=True)  # it may be one name with an "and" in it
         kinds = (predicate.domain_kind, predicate.range_kind)
         own_kind, other_kind = kinds[::-1] if claim.sense.inverse else kinds
-        for referent in claim.subject:
+        subject = claim.subject
+        if len(subject) == 2 and claim.sense.inverse and is_one_firm(predicate, claim.tokens[:3]):
+            subject = [Referent(Name(" ".join(token.text for token in claim.tokens[:3])))]
+        for referent in subject:
             holder = self._name(referent, own_kind, predicate)
             if holder is None:
                 self._findings.reject(None, predicate, span, "it is unclear what it is said of")

@@ -21,6 +21,7 @@ from riverbank.text.words import grammar, stance
 from riverbank.text.words.verbs import INSTRUCTIONS
 
 _STEP_HEADING = re.compile(r"(step\s+)?(\d{1,4})[.:)]?\s*[-–—]?\s*(.*)", re.IGNORECASE)
+_ALTERNATIVES = re.compile(r"\b(?:(?:one|any|either) of|either$|options|alternatives)\b")
 _FORBIDDEN = Factuality(denied=True, modality=Modality.MUST)
 _LONGEST_LABEL = 100
 
@@ -108,6 +109,8 @@ class StepReader:
                 else:
                     words = re.findall(r"\w+", lead_in.rpartition(". ")[2].lower()) if _introduces(lead_in) else []
                     explains = _names_causes(words)
+                    if _ALTERNATIVES.search(" ".join(words)):  # their numbers are no order
+                        block = replace(block, first=None)
                     steps = (
                         self._listing(
                             block, holder, place, announced and not explains, lists_are_steps and not explains

@@ -13,7 +13,7 @@ from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.names import tidy
 from riverbank.model.profile.schema import Profile, words_of
-from riverbank.model.terms import MONEY
+from riverbank.model.terms import MONEY, STRING
 from riverbank.model.words import quantities
 from riverbank.model.words.names import PLACE_CLASSES
 from riverbank.sources.date_columns import in_iso_dates
@@ -27,11 +27,16 @@ VALUE_HEADERS = {(), ("value",), ("detail",), ("description",), ("answer",), ("d
 _REMARK_HEADERS = {("status",), ("state",), ("note",), ("comment",), ("remark",), ("lifecycle",)}
 _FROM_HEADERS = {("from",), ("since",), ("start",), ("start", "date"), ("valid", "from")}
 _UNTIL_HEADERS = {("until",), ("to",), ("end",), ("end", "date"), ("valid", "until"), ("valid", "to")}
+_MOMENT_HEADERS = {("date",), ("year",), ("as", "of")}
 _DATING_HEADERS = _REMARK_HEADERS | _FROM_HEADERS | _UNTIL_HEADERS
 _UNITS = one_of((*quantities.TIME_UNITS, *quantities.CURRENCY_CODES, *quantities.CURRENCY_SIGNS, *quantities.MEASURES))
 _WITH_UNIT = re.compile(rf"(.+?)\s*\((?:in )?({_UNITS})\)", re.IGNORECASE)
 _WITH_A_YEAR = re.compile(r"(.{0,80}?)[\s(,]*(?:\bin )?\b((?:19|20)\d\d)\b\)?(.{0,80})")
 _NAMING = nouns.THINGS | {"name", "person", "employee", "entity", "title", "record", "host"}
+_NO_SUBJECT = (
+    nouns.GROUPINGS | PLACE_CLASSES | {"", "id", "no", "nr", "number", "rank", "index", "code", "date", "year"}
+)
+_DITTO = {"same", "ditto", "as above", "same as above", "see above", "x", "varies", "various"}
 _LONGEST_NAME = 20
 _GIVEN = {("first", "name"), ("given", "name"), ("forename",), ("firstname",)}
 _FAMILY = {("last", "name"), ("family", "name"), ("surname",), ("lastname",)}
@@ -95,6 +100,7 @@ def read_table(
     units = list(map(_WITH_UNIT.fullmatch, labels))
     columns = [phrases.for_label(unit[1] if unit else label) for label, unit in zip(labels, units, strict=True)]
     keys = [label_key(cell.plain) for cell in header.cells]
+    dating = [at for at, key in enumerate(keys) if key in _MOMENT_HEADERS and not columns[at]]
     keyed_rows = [(row, senses) for row in rows if (senses := phrases.for_label(row.cells[0].plain))]
 
     def read(holder: Name | None, senses: Sequence[Sense], row: Row, column: int, span: Span, own: Factuality) -> None:
@@ -109,7 +115,7 @@ def read_table(
         datatypes = {sense.predicate.datatype for sense in senses}
         if datatypes & DATES:
             cell = in_english(table, column, cell)
-        if cell.plain.lower() in ("true", "false") and datatypes == {None}:
+        if cell.plain.lower() in ("true", "false", *_DITTO) and None in datatypes and STRING not in datatypes:
             fields.refuse(holder, senses, span, f"{cell.plain} is not a name")
             return
         if datatypes & DATES and re.fullmatch(r"\d{4}\.0", cell.plain):  # pandas writes 1995.0 if a year is missing
@@ -119,8 +125,9 @@ def read_table(
             cell = replace(cell, plain=f"{cell.plain.removeprefix('$')} {currency}")
         elif (unit := units[column]) and cell.plain[-1:].isdigit():
             cell = replace(cell, plain=f"{cell.plain} {unit[2]}")
-        if year := dated[column]:
-            own = replace(own, valid_from=year[2], valid_until=year[2])
+        moments = (date_at(all_tokens(row.cells[at]), 0) for at in dating if datatypes <= _AMOUNTS)
+        if moment := year[2] if (year := dated[column]) else next(moments, None):
+            own = replace(own, valid_from=moment, valid_until=moment)
         if holder is None and table.needs_name and not table.borrowed and cell.plain:
             fields.refuse(None, senses, span, 'this record has no name, so it gives no fact: add "name" or "id" to it')
             return
@@ -174,11 +181,18 @@ def _of_another_column(header: Row, columns: list[list[Sense]], subject: int) ->
         for at, kind in enumerate(kinds)
     )
     is_no_person = kinds[subject] in nouns.THINGS - nouns.PEOPLE - {"contractor", "operator"}
+    # "Invoice" before "Company" may be what the row is about, where "Rank" or "Country" is not.
+    is_second = subject > 0 and kinds[subject] in nouns.ORGANISATIONS and not columns[0] and kinds[0] not in _NO_SUBJECT
     return [
         at
         for at, senses in enumerate(columns)
         if senses and at != subject
         if (has_an_organisation and not nouns.OF_ORGANISATIONS.isdisjoint(labels[at]))
+        or (
+            is_second
+            and nouns.OF_ORGANISATIONS.isdisjoint(labels[at])
+            and not any(one.predicate.domain for one in senses)
+        )
         or (is_no_person and all(one.predicate.domain_kind == "person" and not one.inverse for one in senses))
     ]
 

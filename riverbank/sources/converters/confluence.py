@@ -14,6 +14,7 @@ _NO_TEXT = word_set(
     """anchor attachments children contentbylabel create-from-template gallery livesearch pagetree profile
     recently-updated toc"""
 )
+_MARKS = {"tick": "✓", "cross": "✗"}
 _TABS = word_set("tab ui-tab localtab auitabspage card")
 
 
@@ -35,6 +36,8 @@ def expand_macros(root: Element) -> list[str]:
             if status is not None:
                 status.text = "" if status.text == "complete" else "[ ] "
             element.tag = "li"
+        elif element.tag == "ac:emoticon" and element.get("ac:name") in _MARKS:
+            element.text = _MARKS[element.get("ac:name", "")]
         elif element.tag == "time":
             element.text = element.text or element.get("datetime")
         elif element.tag in _UNSEEN or (element.tag == "ac:adf-fallback" and element.getprevious() is not None):
@@ -65,7 +68,9 @@ def _macro(macro: Element) -> list[str]:
         if title:
             etree.SubElement(macro, "summary").text = title
     elif shown := title * (name == "status") or settings.get("key", "") * (name == "jira"):
-        macro.text = shown
+        parent = macro.getparent()
+        is_a_badge = name == "status" and parent is not None and (parent.text or ":").strip()[-1:] not in ("", ":")
+        macro.text = f"({shown})" if is_a_badge and (macro.tail or "").strip(". ") else shown
     else:
         return [f"the macro {name} is not read: its text is not in the page"]
     return []

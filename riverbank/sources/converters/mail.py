@@ -20,7 +20,8 @@ _FORWARDED = r"\\?-+ ?Forwarded message ?-+$|Begin forwarded message:"
 _END = re.compile(
     rf"^ *(?:\\?--[ \xa0]?$|{_FORWARDED}|\\?-{{2,}} ?(?:Original|Ursprüngliche|Message d'origine|Mensaje original).*-$"
     r"|Sent from my \w+.{0,20}$|Get Outlook for"
-    r"|(?:(?:\\?_){10,}\n+)?(?:From|Von|De) ?:.*\n+(?:Sent|Date|To|Gesendet|Envoyé) ?:)",
+    r"|(?:(?:\\?_){10,}\n+)?(?:(?:From|Von|De) ?:.*\n+(?:Sent|Gesendet|Envoyé) ?:"
+    r"|\w{2,5} ?: .*@.*\n\w+ ?: .*\d.*\n\w+ ?: ))",
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGN_OFF = re.compile(
@@ -28,6 +29,8 @@ _SIGN_OFF = re.compile(
     r"(?:[^\W\d_][\w.'-]*+ ?){1,4}(?<!\.)$",
     re.MULTILINE,
 )
+_SENTENCE = re.compile(r"^P\.?S\b|(?: [a-z]+){3}.*[.!?]$", re.MULTILINE)
+_NOTICE = re.compile(r"confidential|intended recipient|unsubscribe|privileged|registered (?:in|office)", re.IGNORECASE)
 _WROTE = re.compile(
     r"^(?:On|Am|Le|El|Op) [^\n]*\d[^\n]*(?:\n[^\n]*)??\b(?:wrote|schrieb|écrit|escribió|schreef)\b.*:$", re.MULTILINE
 )
@@ -53,6 +56,11 @@ def from_mail(data: bytes) -> str:
         for part in message.walk()
         if (part.is_attachment() or part.get_content_maintype() in ("application", "message")) and part is not body
     ]
+    unread += ["a further part of the message is not read"] * any(
+        sum(one.get_content_maintype() == "text" and not one.is_attachment() for one in part.iter_parts()) > 1
+        for part in message.walk()
+        if part.get_content_subtype() == "mixed"
+    )
     if body is None:
         return markup.with_unread(head, ["the message has no text", *unread])
     text, first_line = _body(body, raw, unread)
@@ -101,7 +109,10 @@ def _own_words(text: str) -> str:
     end = _END.search(text)
     text = _WROTE.sub(lambda found: "\n" * found[0].count("\n"), text[: end.start()] if end else text)
     if sign_off := _SIGN_OFF.search(text):
-        after = re.search(r"^P\.?S\b", text[sign_off.start() :], re.MULTILINE)
-        stop = sign_off.start() + after.start() if after else len(text)
+        # The signature lasts up to a paragraph that has a sentence, and is no legal notice.
+        paragraphs = re.compile(r"(?<=\n\n)(?:[^\n]+\n?)+").finditer(text, sign_off.end())
+        stop = next(
+            (one.start() for one in paragraphs if _SENTENCE.search(one[0]) and not _NOTICE.search(one[0])), len(text)
+        )
         return text[: sign_off.start()] + "\n" * text.count("\n", sign_off.start(), stop) + text[stop:]
     return text

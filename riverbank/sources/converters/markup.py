@@ -25,6 +25,11 @@ def code(text: str) -> str:
     return plain and (f"`{plain}`" if ticks == "`" else f"{ticks} {plain} {ticks}")
 
 
+def is_raised_to_a_power(before: str) -> bool:
+    """Whether a superscript after this text is an exponent, as after "10" or "km", and not a footnote's number."""
+    return re.search(r"(?:(?<![\d.,])(?:10|2)|\b(?:[ckm]?m|ft))$", before) is not None
+
+
 def superscript(text: str) -> str:
     """Sets raised text apart, as a footnote's number would otherwise become a digit of the value before it."""
     return text if text.strip() in ("", "st", "nd", "rd", "th", "®", "™") else f" ^{text}"

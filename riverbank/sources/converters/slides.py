@@ -1,6 +1,8 @@
 """Converts a PowerPoint presentation to Markdown. Each slide is a page, under its title."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
 from pptx import Presentation
@@ -19,12 +21,14 @@ def from_slides(data: bytes) -> str:
         if slide.element.get("show") in ("0", "false"):
             pages.append("")
             continue
-        title, shapes = slide.shapes.title, list(_shapes(slide.shapes))
+        title, shapes = slide.shapes.title, list(_shapes(one for one in slide.shapes if one != slide.shapes.title))
         words = " ".join(map(_words, title.text_frame.paragraphs)).strip() if title is not None else ""
         is_a_cover = number == 1 and title is not None and _role(title) == "CENTER_TITLE"
         blocks = [markup.heading(words or f"Slide {number}", 1 if is_a_cover and words else 2)]
-        for shape in (one for one in shapes if one != title and _role(one) not in _AROUND):
-            if shape.has_text_frame:
+        for shape in (one for one in shapes if _role(one) not in _AROUND):
+            if _heads_a_column(shape, shapes):
+                blocks.append(markup.heading(_words(shape.text_frame.paragraphs[0]), 3))
+            elif shape.has_text_frame:
                 blocks += _text(shape.text_frame, has_bullets=_role(shape) in ("BODY", "OBJECT"))
             elif getattr(shape, "has_table", False):
                 blocks.append(markup.table(list(_rows(shape.table))))
@@ -42,9 +46,38 @@ def _role(shape: Any) -> str:
     return str(shape.placeholder_format.type.name) if shape.is_placeholder else ""
 
 
+def _edges(shape: Any) -> tuple[int, int, int, int]:
+    """Left, right, top and bottom."""
+    left, top = shape.left or 0, shape.top or 0
+    return left, left + (shape.width or 0), top, top + (shape.height or 0)
+
+
+def _heads_a_column(shape: Any, shapes: list[Any]) -> bool:
+    """Whether it is a short label at the top of one of several columns."""
+    if not shape.has_text_frame or not re.fullmatch(r"(?:[^\s:.]++ ?){1,4}", shape.text_frame.text[:80]):
+        return False
+    left, right, top, bottom = _edges(shape)
+    others = [_edges(one) for one in shapes if one != shape and _role(one) not in _AROUND]
+    column = [one[2] for one in others if one[0] < right and left < one[1]]
+    is_beside = any(one[2] < bottom and top < one[3] and not (one[0] < right and left < one[1]) for one in others)
+    return is_beside and all(one > top for one in column)
+
+
+def _in_order(shapes: list[Any]) -> list[Any]:
+    """Reads each column from its top. Where no gap runs the whole way down, the top shape goes first."""
+    by_left, ordered = sorted(shapes, key=_edges), []
+    while by_left:
+        reach = list(accumulate((_edges(one)[1] for one in by_left), max))
+        size = next((at for at in range(1, len(by_left)) if _edges(by_left[at])[0] >= reach[at - 1]), None)
+        column = sorted(by_left[:size], key=lambda one: _edges(one)[2])[: None if size else 1]
+        ordered += column
+        by_left = [one for one in by_left if one not in column]
+    return ordered
+
+
 def _shapes(group: Iterable[Any]) -> Iterator[Any]:
-    """Yields the visible shapes in reading order: from the top, and then from the left."""
-    for shape in sorted(group, key=lambda one: (one.top or 0, one.left or 0)):
+    """Yields the visible shapes in reading order."""
+    for shape in _in_order(list(group)):
         if not shape.element.xpath("./*/p:cNvPr[@hidden='1' or @hidden='true']"):
             yield from _shapes(shape.shapes) if hasattr(shape, "shapes") else [shape]
 

@@ -11,7 +11,7 @@ from typing import Any
 from riverbank.errors import SourceError
 from riverbank.model.document import Block, Heading, Paragraph, Row, Span, Table, Text
 from riverbank.sources.chunks import LONG_FOR_DATA, table_pieces
-from riverbank.sources.headers import is_another_header, stacked_header
+from riverbank.sources.headers import SCALE, is_another_header, stacked_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 from riverbank.sources.parsers.lines import text_at
 
@@ -27,7 +27,6 @@ _DECIMAL_MARKS = {
 _NOTHING = Text("", ((0, 0),))
 # What databases and data frames write for no value.
 _NULLS = {"NULL", "null", "NaN", "nan", "NA", "<NA>", "NaT", "\\N", "#N/A"}
-_SCALE = re.compile(r"\b(?:in|of) (?:[$€£]|[A-Z]{3} )?(?:thousands|millions|billions)\b|['’]000|\b000s", re.IGNORECASE)
 _UNNAMED_SHEET = re.compile(r"Sheet|[^\W\d]+ ?\d\d?")
 
 
@@ -118,7 +117,7 @@ def _blocks(text: str, rows: list[Row], delimiter: str) -> Iterator[Block]:
         first = start + _header_index(rows[start : start + _SAMPLE_ROWS])
         for row in rows[start:first]:
             yield Paragraph(row.span, Text(" ".join(filter(None, _words(row))), ((0, row.span.start),)))
-        scale = _SCALE.search(text, rows[start].span.start, rows[first].span.start)
+        scale = SCALE.search(text, rows[start].span.start, rows[first].span.start)
         header = rows[first]
         whole, count = stacked_header([_words(row) for row in rows[first : first + 5]])
         first += count
@@ -126,8 +125,20 @@ def _blocks(text: str, rows: list[Row], delimiter: str) -> Iterator[Block]:
             span = Span(header.span.start, rows[first - 1].span.end)
             header = Row(span, tuple(text_at(one, span.start) for one in whole))
         start = _next_table(rows, first, _words(header))
-        if body := rows[first:start]:
+        last = start
+        while last > first + 1 and _is_a_note(rows[last - 1]) and len(_filled(header)) > 1:
+            last -= 1
+        scale = scale or SCALE.search(text, rows[last - 1].span.end, rows[start - 1].span.end)
+        if body := rows[first:last]:
             yield from _table(text, header, body, delimiter, scale[0] if scale else "")
+        yield from (Paragraph(row.span, row.cells[_filled(row)[0]]) for row in rows[last:start])
+
+
+def _is_a_note(row: Row) -> bool:
+    words = " ".join(_words(row)).split()
+    return (
+        len(_filled(row)) == 1 and len(words) > 3 and (words[-1].endswith(".") or bool(SCALE.search(" ".join(words))))
+    )
 
 
 def _next_table(rows: list[Row], first: int, header: list[str]) -> int:

@@ -22,6 +22,8 @@ def is_a_claim(title: str) -> bool:
     tokens = tokenize(title)
     if len(tokens) < 3 or tokens[0].word in grammar.SUBORDINATORS | grammar.QUESTION_WORDS:
         return False
+    if tokens[-1].word in ("this", "these", "following"):  # "Never do this"
+        return False
     verb = verb_index(tokens)
     return tokens[-1].word == "." or (verb < len(tokens) and (verb > 0 or tokens[0].word in ("do", "never", "always")))
 

@@ -52,13 +52,15 @@ NOT_YET = _phrases(
 )
 # In a heading, these mark what follows as past or planned.
 OTHER_TIMES = _phrases(
-    """rejected, proposed, proposal, planned, roadmap, target architecture, target state, considered options,
+    """no longer valid, no longer true, no longer current, no longer applies, forecast, forecasts, projections,
+    rejected, proposed, proposal, planned, roadmap, target architecture, target state, considered options,
     options considered, alternatives, before the, previous, outdated, obsolete, scenario, scenarios, what if,
     acceptance criteria, new design, in theory, wish list"""
 )
 # Text under one of these headings does not describe the current state.
 NOT_IN_FORCE = _phrases(
-    """rejected alternatives, rejected options, proposed, roadmap, target architecture, target state,
+    """no longer valid, no longer true, no longer current, no longer applies,
+    rejected alternatives, rejected options, proposed, roadmap, target architecture, target state,
     considered options, options considered, alternatives considered, outdated, obsolete, what if, in theory, wish list,
     ideas, rumours, rumors, future plans, future work, planned features"""
 )

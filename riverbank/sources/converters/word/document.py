@@ -16,6 +16,7 @@ from riverbank.sources.limits import COLUMNS
 _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
+_IN_EQUATIONS = {"den": "/", "sup": "^", "rad": "√"}
 _CODE_STYLE = re.compile(r"code|preformatted|verbatim|source text")
 _NOT_READ = {
     "altChunk": "it holds text imported from another file (altChunk), which is not read: open it in Word and save it",
@@ -166,12 +167,17 @@ class _Document:
                 pieces.append(_letters(child) if is_code else markup.escaped(_letters(child)))
             elif name == "lastRenderedPageBreak" or child.get(W + "type") == "page":
                 pieces.append("\f" if (name == "br") != self._is_laid_out else " ")
+            elif name == "checkBox":
+                pieces.append("☒ " if is_on(value(child, "checked") or value(child, "default")) else "☐ ")
             elif name in _CHARACTERS:
                 pieces.append(_CHARACTERS[name])
             elif name == "r" and not is_code:
                 pieces.append(self._run(child, paragraph))
             else:
                 inner = self._text(child, paragraph, is_code=is_code)
+                inner = _IN_EQUATIONS.get(name, "") + (
+                    f"({inner})" if name in ("num", "den") and not inner.isalnum() else inner
+                )
                 pieces.append(markup.link(inner, self._links.get(child.get(_ID), "")) if name == "hyperlink" else inner)
         return "".join(pieces)
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 
 from riverbank.model.document import Mark, MarkKind, Region, RegionKind, Span, Text
+from riverbank.sources.converters.markup import is_raised_to_a_power
 from riverbank.sources.parsers.asciidoc.lines import ATTRIBUTE, Line
 from riverbank.sources.parsers.lines import TextBuilder
 
 _MARKUP = re.compile(
     r"\\(?P<escaped>[{*_`#+<\[^~])"
-    r"|(?P<nothing>\[\[[\w:.-]+(?:,[^\]]{0,200})?\]\]|\(\(\([^()]{1,200}\)\)\)|(?<= )\+$|(?<=\w)\^\d{1,3}\^)"
+    r"|(?P<nothing>\[\[[\w:.-]+(?:,[^\]]{0,200})?\]\]|\(\(\([^()]{1,200}\)\)\)|(?<= )\+$)|\^(?P<raised>[\w+-]{1,8})\^"
     r"|(?<![\w`])(?P<ticks>``?)\+?(?P<code>[^`]{1,1000}?)\+?(?P=ticks)(?!`)"
     r"|(?<![\w+])(?P<plus>\+{1,3})(?P<literal>[^\s+][^+]{0,500}?)(?<!\s)(?P=plus)(?![\w+])"
     r"|(?:\[(?P<role>[\w.# -]{1,60})\])?(?:(?P<double>\*\*|__|##)(?P<any>.{1,1000}?)(?P=double)"
@@ -57,6 +58,9 @@ class Inline:
             self._around(found, Span(*found.span("any" if found["any"] else "word")), "emphasis", depth)
         elif found["code"]:
             self._show(found, ATTRIBUTE.sub(lambda one: self._values.get(one[1], one[0]), found["code"]), "code")
+        elif found["raised"]:
+            is_kept = is_raised_to_a_power(self._located.plain[max(found.start() - 4, 0) : found.start()])
+            self._show(found, f"^{found['raised']}" if is_kept else found["raised"] * found["raised"].isalpha())
         elif found["id"]:
             self._show(found, found["caption"] or found["id"], "link")
         elif found["macro"]:

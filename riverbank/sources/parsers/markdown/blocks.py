@@ -138,6 +138,9 @@ class _Reader:
 
     def _prose(self, located: Text) -> Text:
         """Leaves a clause's number out of the text, and in the quote of its first sentence."""
+        if located.plain[:1] in ("☐", "□") and located.plain[1:].strip():  # a task that is still to do
+            box = Text("[ ]", tuple((at, located.offset(0)) for at in range(4)))
+            return box.followed_by(self._inline(located.cut(1)))
         found = _CLAUSE_NUMBER.match(located.plain)
         if not (found and _IS_A_NUMBER.search(found[0])):
             return self._inline(located)

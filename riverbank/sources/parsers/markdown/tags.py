@@ -21,6 +21,7 @@ _NO_WORDS = re.compile(r"<!--.*?-->|<[^<>]*>|(?<=&)#?\w+;", re.DOTALL)
 _UNSEEN = word_set("script style template noscript nav del s strike svg iframe object select button textarea video")
 _WRAPPERS = word_set("div section details aside article main center figure figcaption blockquote header footer p")
 _STRUCTURES = word_set("table ul ol dl h1 h2 h3 h4 h5 h6")
+_BADGE = re.compile(r"\b(?:badge|pill|chip|label|tag)\b")
 _ORDINALS = ("st", "nd", "rd", "th")
 
 
@@ -57,16 +58,24 @@ def _tag(out: Containers, found: _Found) -> None:
 def _element(out: Containers, name: str, found: _Found, closer: str) -> None:
     is_hidden = HIDING.search(attribute(found[3], "style")) or re.search(r"(?<![\w\"=-])hidden\b(?![\"'-])", found[3])
     is_a_block = out.is_at_line_start()
+    is_a_badge = out.is_mid_sentence() and "|" not in out.line() and _BADGE.search(attribute(found[3], "class"))
     needs_end = (
-        is_hidden or name in _UNSEEN or name in ("sup", "summary", "pre") or (name in _STRUCTURES and is_a_block)
+        is_hidden
+        or is_a_badge
+        or name in _UNSEEN
+        or name in ("sup", "summary", "pre")
+        or (name in _STRUCTURES and is_a_block)
     )
     end = _end_of(out, name, found.end(), closer) if needs_end else None
     inner = Span(found.end(), out.source.rindex("</", found.end(), end) if end else found.end())
     words = " ".join(_NO_WORDS.sub("", out.source[inner.start : inner.end]).split())
     if end and (is_hidden or name in _UNSEEN or (name == "sup" and words not in _ORDINALS)):
-        # A footnote's number would become a digit of the value before it. The power of ten or of a unit is kept.
-        is_a_power = name == "sup" and re.search(r"(?:(?<![\d.,])(?:10|2)|\b(?:[ckm]?m|ft))$", out.line())
+        is_a_power = name == "sup" and markup.is_raised_to_a_power(out.line())
         out.put(f"^{markup.escaped(words)}", end) if is_a_power else out.skip(end)
+    elif condition := attribute(found[3], "v-if", "v-else-if", "v-show", "x-if", "ng-if"):
+        out.begin(name, found.end(), "branch", f"if {condition}")
+    elif end and is_a_badge:
+        out.put(f"({markup.escaped(words)})", end)
     elif end and name == "summary":
         for fold in [one for one in out.open if one.name == "details"][-1:]:
             fold.title = words.strip("*_")

@@ -13,8 +13,9 @@ from riverbank.text.words.grammar import word_set
 RULES = Rules()
 _Found = re.Match[str]
 _ARGUMENTS = r"""((?:"[^"\n]{0,1000}"|`[^`]{0,1000}`|[^"`{}]|[{}](?![{}%])){0,2000}?)"""
-_BRANCHES = word_set("if unless for case ifversion ifequal ifdef macro tablerow")
+_BRANCHES = word_set("if unless for case ifversion ifequal ifdef macro tablerow capture each")
 _ALTERNATIVES = word_set("else elif elsif elseif when empty")
+_CONDITIONAL = re.compile(r"(?i:if|unless|when|only|conditional)(?![a-z])")
 _CODE = word_set("highlight codeblock mermaid katex math code-toggle")
 _COMMENTS = word_set("comment todo")
 _INCLUDES = word_set(
@@ -42,9 +43,23 @@ def component(out: Containers, name: str, arguments: str, end: int, closer: str)
         out.skip(closed)
     elif closed and kind in _CODE:
         as_code(out, end, closed, attribute(arguments, "lang", "language") or "".join(arguments.split()[:1]))
+    elif closed and (_CONDITIONAL.match(name) or re.search(r"\b(?:if|unless|when|condition)=", arguments)):
+        out.begin(name, end, "branch", " ".join(f"{name} {arguments}".split()))
     elif closed:
         is_a_tab = kind in ("tab", "tabitem", "tabpanel", "tabs.tab", "code-tab")
-        title = attribute(arguments, "title", "label", "summary", "header", "tabName", "name", *["value"] * is_a_tab)
+        title = attribute(
+            arguments,
+            "title",
+            "label",
+            "summary",
+            "header",
+            "tabName",
+            "name",
+            "path",
+            "query",
+            "body",
+            *["value"] * is_a_tab,
+        )
         title = title or "".join(re.findall(r'^\s*"([^"]*)"', arguments)) * (kind != "tabs")
         kind = "tab" if is_a_tab else kind if kind in CALLOUTS else ""
         out.begin(name, end, kind, title * (name.lower() not in ("tabs", "tabpane", "code")))
@@ -81,6 +96,11 @@ def _comment(out: Containers, found: _Found) -> None:
         out.skip(end)
 
 
+@RULES.on("<", r"<%#(?s:.{0,2000}?)%>")
+def _embedded_comment(out: Containers, found: _Found) -> None:
+    out.skip(found.end())
+
+
 @RULES.on("{", r"\{\{[<%]/\*[^\n]{0,500}?\*/[>%]\}\}")
 def _escaped_shortcode(out: Containers, found: _Found) -> None:
     out.put(markup.code(found[0].replace("/*", "").replace("*/", "")), found.end())
@@ -101,9 +121,11 @@ def _shortcode(out: Containers, found: _Found) -> None:
 
 
 @RULES.on("{", r"\{%[-+]?\s*(#|[\w-]+)((?s:.){0,2000}?)[-+]?%\}")
+@RULES.on("{", r"\{\{~?(?:#(?=if|unless|each)|(?=/(?:if|unless|each)))(/?\w+)([^{}]{0,500}?)~?\}\}")
+@RULES.on("<", r"<%-? *(if|unless|elsif|else|end)\b([^%]{0,500}?)-?%>")
 @RULES.on("{", r"\{\{-? *(if|else|end|range|with)\b([^{}]{0,500}?)-?\}\}")
 def _tag(out: Containers, found: _Found) -> None:
-    name, condition = found[1], " ".join(f"{found[1]} {found[2]}".split())
+    name, condition = "end" if found[1][0] == "/" else found[1], " ".join(f"{found[1]} {found[2]}".split())
     closer = rf"\{{%[-+]?\s*end{re.escape(name)}\s*[-+]?%\}}"
     if name in _BRANCHES or (name in ("range", "with") and found[0][1] == "{"):
         out.begin("branch", found.end(), "branch", condition)
@@ -127,10 +149,11 @@ def _tag(out: Containers, found: _Found) -> None:
 
 
 @RULES.on("{", r"\{\{[^{}\n]{1,300}\}\}")
+@RULES.on("<", r"<%[^%\n]{1,300}%>")
 def _variable(out: Containers, found: _Found) -> None:
     """A variable's value is unknown. As code, it is neither a word nor a name."""
     if out.is_at_line_start() and out.ends_line(found.end()) and not out.is_mid_sentence():
         out.report(Span(*found.span()), "is not read: its text is made elsewhere")
         out.skip(found.end())
     else:
-        out.put(markup.code(found[0].replace("|", "¦")), found.end())
+        out.put(markup.code(found[0].replace("|", "¦").replace("<%", "{{").replace("%>", "}}")), found.end())
