@@ -13,6 +13,12 @@ from helpers import found
         "The first thing we need to know is the cost.",
         "Vendor agrees that nothing here shall be construed as a licence.",
         "You must take the following steps:",
+        "You must take the following steps to tell the team.",
+        "The risk register should include:",
+        "1. *Do not disturb (green)*. This teammate is busy.",
+        "We may not reply to every report.",
+        "Employees who break this rule may face dismissal.",
+        "The terms for a vendor may change.",
         "We may change this in the future.",
         "| Class | Retention |\n|-|-|\n| Secret | 5 years for contracts |",
         "Retention: 5 years; 1 year if closed",
@@ -121,3 +127,27 @@ def test_a_bare_noun_under_two_headings_is_two_things(project):
     assert project.kb.explain_conflict() == []
     project.compile("policy", b=page.format("B", "Badges", 90))
     assert len(project.texts("disputed")) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Value | Description |\n|-|-|\n| `on` | Always run the protocol |\n| `auto` | Detect it |",
+        "| Key | Field | Description |\n|-|-|-|\n| `a.b` | weight | Its share |\n| `a.b` | parent | Its stream |",
+        "Ledger performance depends on proper tuning of the pool.",
+    ],
+)
+def test_no_value_goes_to_a_subject_that_is_named_only_in_part(text):
+    assert found(f"# Lifespan Protocol\n\n{text}") == set()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_a_path"),
+    [
+        ("If the graph looks wrong, I want anyone to be able to page.", False),
+        ("If the upload fails, we always assume the worst.", False),
+        ("If the upload fails, we must retry it.", True),
+    ],
+)
+def test_an_error_path_says_what_to_do(sentence, is_a_path):
+    assert bool(found(f"# Upload\n\n{sentence}", "procedural")) == is_a_path

@@ -99,7 +99,7 @@ def _ends_a_thought(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _is_an_agent(holder: Name) -> bool:
-    head = re.split(r" (?:who|that|which|with|in|on|of|from|to) ", holder.text.lower())[0].split()[-1]
+    head = re.split(r" (?:who|that|which|with|in|on|of|for|from|to) ", holder.text.lower())[0].split()[-1]
     is_agent = head in nouns.AGENTS or head.removesuffix("s").endswith(("er", "or", "ee"))
     return is_agent and head.removesuffix("s") not in nouns.ADVERSARIES
 
@@ -115,6 +115,8 @@ class _Segment:
     def duties(self) -> Iterator[Duty]:
         size = 2 if (self._word(0), self._word(1)) == ("do", "not") else int(self._word(0) in ("never", "always"))
         if size and self._is_action(size):
+            if not any(token.text[:1].isalnum() or token.delimited for token in self._tokens[size + 1 :]):
+                return  # with no object it may be a label: "Do not disturb"
             wording = Factuality(denied=self._word(0) != "always", modality=Modality.MUST)
             yield Duty(Name("you", NameScope.LOCAL), self._text(size, len(self._tokens)), self.condition, wording)
             return
@@ -228,9 +230,10 @@ class _Segment:
         return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
 
     def _has_no_action(self, modal: _Modal, stop: int, holder: Name) -> bool:
-        """Whether a noun follows, as in "entitled to leave pay", or the action only points to the list after it."""
+        """Whether a noun follows, as in "entitled to leave pay", or the action is complete only with what is after it."""
         words = [self._word(index) for index in range(modal.stop, stop)]
-        if words[-1:] == [":"] and not stance.POINTING.isdisjoint(words):
+        is_cut_short = words[-1:] == [":"] and words[:-1] not in ([], ["either"])
+        if is_cut_short or (("the", "following") in pairwise(words) and ":" not in words and self._points_on(modal)):
             return True
         first, second = (*words, "", "")[:2]
         given = self._word(modal.stop - 2)
@@ -242,6 +245,11 @@ class _Segment:
             return False
         return not is_verb(first) or (second in nouns.AGENTS and not _is_an_agent(holder))
 
+    def _points_on(self, modal: _Modal) -> bool:
+        """Whether "the following" stands for a list, which it doesn't in "the following day"."""
+        after = (self._word(at + 1) for at in range(modal.stop, len(self._tokens)) if self._word(at) == "following")
+        return any(ends_in_s(word) or not word.isalpha() for word in after)
+
     def _is_forecast(self, modal: _Modal, action: int, holder: Name) -> bool:
         """Whether the modal expresses likelihood, not obligation or permission: "the effects may be subtle"."""
         written = [token.text for token in self._tokens[modal.start : modal.stop]]
@@ -251,7 +259,8 @@ class _Segment:
         if verb == "have" and (is_participle(following) or following == "been") and not any(map(str.isupper, written)):
             return True
         if "may" in written:
-            is_agent = _is_an_agent(holder)
+            # "We may not reply" is as likely to mean that it might not happen.
+            is_agent = _is_an_agent(holder) and not (modal.negative and holder.text.lower() == "we")
             if any(phrase_at(self._tokens, at, _SOME_DAY) for at in range(action, len(self._tokens))):
                 return True
             limits = verb == "only" or (

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from riverbank.extract.base import Extractor, FragmentInContext
-from riverbank.extract.rules.blanks import is_pointer
+from riverbank.extract.rules.blanks import is_code, is_pointer
 from riverbank.extract.rules.coreference import CoreferenceResolver, Referent
 from riverbank.extract.rules.duties import Duty, circumstance_in, find_duties
 from riverbank.extract.rules.fields import FieldReader, split_lines
@@ -27,7 +27,7 @@ from riverbank.text.tokens import Kind, all_tokens
 from riverbank.text.words import grammar, nouns
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
-VERSION = 4
+VERSION = 5
 
 # A sentence whose object is the list after it: "Acme depends on:".
 _LEAD_IN = re.compile(
@@ -246,7 +246,7 @@ class _FragmentReader:
             self._findings.define(*acronym)
             written = acronym[1]
         words = set(written.lower().split())
-        if words and words <= nouns.ABOUT_TOPIC | {"current", "now"}:
+        if words and words <= nouns.ABOUT_TOPIC | {"current", "now"} and not is_code(text):
             return self._topic
         is_common = 0 < len(words) <= 4 and all(word.isalpha() for word in words)
         if not (is_name_like(written) or is_common) or words <= nouns.NOT_A_THING | nouns.NOT_A_ROW:

@@ -308,6 +308,7 @@ class NounPhrases:
         if (
             len(words) > _LONGEST_COMMON_NAME
             or has_verb
+            or (is_present_participle(self.word(stop)) and self.word(stop + 1) == "of")  # "proper tuning of"
             or any(word in _VAGUE or word in nouns.DEMONYMS for word in words)
         ):
             return Thing(UNKNOWN, tokens)

@@ -1,6 +1,7 @@
 """Extracts claims from tables that have one entity per row, one entity per column, or a key and value per row."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -12,7 +13,7 @@ from riverbank.model.document import Row, Span, Table, Text
 from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.names import tidy
-from riverbank.model.profile.schema import Profile, words_of
+from riverbank.model.profile.schema import Profile, Role, words_of
 from riverbank.model.terms import MONEY, STRING
 from riverbank.model.words import quantities
 from riverbank.model.words.names import PLACE_CLASSES
@@ -155,7 +156,11 @@ def read_table(
             reason = f'it is unclear which column "{tidy(header.cells[at].plain)}" is about: give it a table of its own'
             fields.refuse(None, columns[at], Span(table.span.start, rows[0].span.end), reason, warn=table.is_data)
             columns[at] = []
+    named = Counter(row.cells[subject].plain for row in rows) if subject is not None else Counter()
     for row in rows:
+        # A row that shares its name is about a part of that thing, and a word such as `auto` names it only here.
+        name = row.cells[subject].plain if subject is not None else ""
+        describes = table.is_data or not (named[name] > 1 or (name.isalpha() and name.islower()))
         of_all = owner if len(rows) == 1 and not table.needs_name else None
         holder = of_all if subject is None else name_in(row.cells[subject])
         if subject is not None and table.is_data:
@@ -169,6 +174,7 @@ def read_table(
             if index in beside:
                 holder = name_in(row.cells[index])
             elif senses and index != subject and index >= table.borrowed:
+                senses = [one for one in senses if describes or one.predicate.role is not Role.DESCRIPTION]
                 read(holder, senses, row, index, row.span, frame if keys[index] in _DATING_HEADERS else own)
 
 

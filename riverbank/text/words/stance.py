@@ -139,7 +139,7 @@ POINTING = word_set("following these below")
 # After "should" or "may", these make a forecast, not a rule: "that should suffice".
 FORECASTS = word_set(
     """suffice appear seem see work help result lead cause fail occur happen exist vary differ become look contain
-    indicate mean find feel want wish need know notice give take lose forget encounter experience suffer"""
+    indicate mean find feel want wish need know notice give take lose forget encounter experience suffer face expect"""
 )
 
 CONDITIONS = _phrases(
