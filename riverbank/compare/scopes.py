@@ -18,7 +18,8 @@ _BARE_SUBJECT = re.compile(r"(?:[A-Z][a-z]+s|Data) (?:are|is|(?:must|shall|shoul
 # An old handbook and a new one cover the same subjects.
 _AGES = terms_of_words(("old", "new"))
 _GENRES = terms_of_words(comparison.COMPENDIA)
-_TOPICS = terms_of_words(comparison.TOPICS | nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
+_PARTS_OF_A_PAGE = terms_of_words(nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
+_TOPICS = terms_of_words(comparison.TOPICS) | _PARTS_OF_A_PAGE
 
 
 class Overlap(IntEnum):
@@ -72,7 +73,9 @@ def _is_of_its_heading(one: Analysis, other: Analysis) -> bool:
     """Whether the subject is a bare plural, as in "Records are kept", under a heading that `other` says nothing of."""
     if not (one.scope.headings and _BARE_SUBJECT.match(one.text)):
         return False
-    own = terms_of_label(one.scope.headings[-1]).keys() - _TOPICS - _GENRES
+    # Even a broad heading says which records are meant, though not which passwords.
+    is_of_any_kind = one.text.partition(" ")[0].lower() in comparison.OF_ANY_KIND
+    own = terms_of_label(one.scope.headings[-1]).keys() - (_PARTS_OF_A_PAGE if is_of_any_kind else _TOPICS) - _GENRES
     return bool(own) and own.isdisjoint(other.all_terms) and own.isdisjoint(one.own_terms)
 
 

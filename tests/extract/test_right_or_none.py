@@ -15,6 +15,8 @@ from helpers import found
         "You must take the following steps:",
         "You must take the following steps to tell the team.",
         "The risk register should include:",
+        "Always take these steps to tell the team:",
+        "Works made at work, or while using its tools, shall be the firm's.",
         "1. *Do not disturb (green)*. This teammate is busy.",
         "We may not reply to every report.",
         "Employees who break this rule may face dismissal.",
@@ -151,3 +153,12 @@ def test_no_value_goes_to_a_subject_that_is_named_only_in_part(text):
 )
 def test_an_error_path_says_what_to_do(sentence, is_a_path):
     assert bool(found(f"# Upload\n\n{sentence}", "procedural")) == is_a_path
+
+
+def test_records_under_different_headings_are_different_things(project):
+    project.compile(
+        a="# Finance\n\n## Payroll\n\nRecords are retained for 7 years.",
+        b="# Front desk\n\n## Visitors\n\nRecords are retained for 90 days.",
+    )
+    assert len(project.kb.statements()) == 2
+    assert not project.kb.explain_conflict()

@@ -115,8 +115,9 @@ class _Segment:
     def duties(self) -> Iterator[Duty]:
         size = 2 if (self._word(0), self._word(1)) == ("do", "not") else int(self._word(0) in ("never", "always"))
         if size and self._is_action(size):
-            if not any(token.text[:1].isalnum() or token.delimited for token in self._tokens[size + 1 :]):
-                return  # with no object it may be a label: "Do not disturb"
+            has_object = any(token.text[:1].isalnum() or token.delimited for token in self._tokens[size + 1 :])
+            if not has_object or self._word(len(self._tokens) - 1) == ":":
+                return  # it is a label, as "Do not disturb" is, or is complete only with what follows
             wording = Factuality(denied=self._word(0) != "always", modality=Modality.MUST)
             yield Duty(Name("you", NameScope.LOCAL), self._text(size, len(self._tokens)), self.condition, wording)
             return
@@ -330,7 +331,7 @@ class _Segment:
             len(words) > 1 and words[-1] in grammar.SUBJECT_PRONOUNS and words[-2] not in ("and", "or")
         ) or (not {"so", "nothing", "none"}.isdisjoint(words))
         is_spliced = "," in own and {"and", "or", "including", "such"}.isdisjoint(own) and self._word(stop) != ","
-        is_a_rest = is_present_participle(words[0]) and self._word(start - 1) in ("and", "or")
+        is_a_rest = is_present_participle(words[0]) and self._word(start - 1) in ("and", "or", "while")
         return not (has_a_verb or has_a_subject or is_a_rest or (is_spliced and own[-1] != "," and words == own))
 
     def _holder(self, start: int, stop: int) -> Name | None:

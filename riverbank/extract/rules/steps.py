@@ -302,7 +302,9 @@ def _says_what_to_do(tokens: Sequence[Token], stop: int | None) -> bool:
     words = {token.word for token in rest}
     if tokens[-1].word == ":" or words & {"you", "please"} or ("we" in words and words & {"must", "should", "need"}):
         return True
-    return not words & {"will", "is", "are", "it", "can", "may", "might", "i", "we"} or _instructs([list(rest)] if rest else [])
+    return not words & {"will", "is", "are", "it", "can", "may", "might", "i", "we"} or _instructs(
+        [list(rest)] if rest else []
+    )
 
 
 def _failing(tokens: Sequence[Token], holder: Name, steps: list[tuple[int | None, Name]]) -> list[Name]:

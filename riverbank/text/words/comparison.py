@@ -122,3 +122,5 @@ OPPOSITES = {
     for one, other in (pair, pair[::-1])
 }
 RANKS = word_set("deputy vice assistant acting interim associate primary secondary senior junior temporary")
+# Alone, these say nothing of what they hold.
+OF_ANY_KIND = word_set("records data documents files forms reports items entries requests")
