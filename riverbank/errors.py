@@ -45,6 +45,14 @@ class TransitionError(RiverbankError):
     """A verdict that the state machine doesn't allow."""
 
 
+class StaleVerdictError(TransitionError):
+    """A verdict or an undo was conditional on a state that has since changed."""
+
+
+class PartialHistoryWarning(UserWarning):
+    """A time is asked about of which the store, being older then, kept less than it does now."""
+
+
 class ModelError(RiverbankError):
     """A model is not set up, can't be reached or loaded, or refuses us."""
 

@@ -31,11 +31,15 @@ CREATE TABLE absence (
     fragment bigint NOT NULL,
     extractor bigint NOT NULL,
     compiled_at timestamp with time zone NOT NULL DEFAULT now(),
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id)
 );
 CREATE INDEX absence_fragment_idx ON absence USING btree (fragment);
 CREATE INDEX absence_predicate_id_idx ON absence USING btree (predicate, id);
 CREATE INDEX absence_subject_idx ON absence USING btree (subject);
+CREATE TRIGGER birth BEFORE UPDATE ON absence FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON absence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON absence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE absence_change (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
@@ -66,10 +70,15 @@ CREATE TABLE argument (
     strength double precision NOT NULL,
     actor bigint,
     is_statement boolean NOT NULL DEFAULT false,
+    rebutter bigint,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     CHECK (strength >= 0::double precision AND strength <= 1::double precision)
 );
 CREATE INDEX argument_fact_idx ON argument USING btree (fact);
+CREATE TRIGGER birth BEFORE UPDATE ON argument FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON argument REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON argument REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE assumption (
     id bigint NOT NULL,
@@ -79,9 +88,13 @@ CREATE TABLE assumption (
     scope bigint NOT NULL,
     origin bigint NOT NULL,
     status text NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     CHECK (status = ANY (ARRAY['active'::text, 'invalidated'::text]))
 );
+CREATE TRIGGER birth BEFORE UPDATE ON assumption FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON assumption REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON assumption REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE breach (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
@@ -95,38 +108,66 @@ CREATE TABLE breach (
     PRIMARY KEY (id)
 );
 
+CREATE TABLE collection (
+    id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
+    name text NOT NULL,
+    is_named boolean NOT NULL,
+    root text NOT NULL,
+    marks text[] NOT NULL,
+    head text,
+    head_at timestamp with time zone,
+    UNIQUE (name),
+    PRIMARY KEY (id)
+);
+
 CREATE TABLE conflict (
     id bigint NOT NULL,
     kind text NOT NULL,
     fact bigint NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id, fact)
 );
 CREATE INDEX conflict_fact_idx ON conflict USING btree (fact);
+CREATE TRIGGER birth BEFORE UPDATE ON conflict FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON conflict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON conflict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE contested_evidence (
     evidence bigint NOT NULL,
     statement bigint NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (evidence, statement),
     FOREIGN KEY (evidence) REFERENCES evidence(id) ON DELETE CASCADE
 );
 CREATE INDEX contested_evidence_statement_idx ON contested_evidence USING btree (statement);
+CREATE TRIGGER birth BEFORE UPDATE ON contested_evidence FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON contested_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON contested_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE coverage (
     id bigint NOT NULL,
     concept bigint NOT NULL,
     level text NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     CHECK (level = ANY (ARRAY['covered'::text, 'partial'::text, 'uncovered'::text]))
 );
+CREATE TRIGGER birth BEFORE UPDATE ON coverage FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON coverage REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON coverage REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE departure (
     fact bigint NOT NULL,
     norm bigint NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (fact, norm),
     FOREIGN KEY (fact) REFERENCES fact(id),
     FOREIGN KEY (norm) REFERENCES fact(id)
 );
 CREATE INDEX departure_norm_idx ON departure USING btree (norm);
+CREATE TRIGGER birth BEFORE UPDATE ON departure FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON departure REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON departure REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE dispute (
     one bigint NOT NULL,
@@ -139,10 +180,14 @@ CREATE TABLE dispute (
     is_sure boolean NOT NULL,
     score double precision NOT NULL,
     is_reported boolean NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (one, other),
     CHECK (one < other)
 );
 CREATE INDEX dispute_other_idx ON dispute USING btree (other);
+CREATE TRIGGER birth BEFORE UPDATE ON dispute FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON dispute REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON dispute REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE embedding (
     statement bigint NOT NULL,
@@ -156,9 +201,13 @@ CREATE TABLE entity (
     id bigint NOT NULL,
     label bigint NOT NULL,
     in_graph boolean NOT NULL DEFAULT false,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id)
 );
 CREATE INDEX entity_label_idx ON entity USING btree (label);
+CREATE TRIGGER birth BEFORE UPDATE ON entity FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON entity REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON entity REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE evidence (
     id bigint NOT NULL,
@@ -188,6 +237,7 @@ CREATE TABLE evidence (
     valid_until bigint,
     paragraph bigint NOT NULL,
     undermined boolean NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE,
     CHECK (num_nonnulls(object_name, object_term) = 1),
@@ -198,6 +248,9 @@ CREATE INDEX evidence_by_place ON evidence USING btree (fragment, char_end);
 CREATE INDEX evidence_fact_undermined_grade_score_id_idx ON evidence USING btree (fact, undermined, grade, score DESC, id);
 CREATE INDEX evidence_object_name_idx ON evidence USING btree (object_name) WHERE object_name IS NOT NULL;
 CREATE INDEX evidence_subject_name_idx ON evidence USING btree (subject_name);
+CREATE TRIGGER birth BEFORE UPDATE ON evidence FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE extraction (
     key text NOT NULL,
@@ -216,6 +269,7 @@ CREATE TABLE fact (
     status status NOT NULL,
     confidence double precision NOT NULL,
     compiled_at timestamp with time zone NOT NULL DEFAULT now(),
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     CHECK (confidence >= 0::double precision AND confidence <= 1::double precision)
 );
@@ -224,14 +278,19 @@ CREATE INDEX fact_predicate_idx ON fact USING btree (predicate) WHERE modality <
 CREATE INDEX fact_predicate_object_idx ON fact USING btree (predicate, object);
 CREATE INDEX fact_status_idx ON fact USING btree (status);
 CREATE INDEX fact_subject_predicate_idx ON fact USING btree (subject, predicate);
+CREATE TRIGGER birth BEFORE UPDATE ON fact FOR EACH ROW EXECUTE FUNCTION mark_birth();
 CREATE TRIGGER erased AFTER DELETE ON fact REFERENCING OLD TABLE AS erased FOR EACH STATEMENT EXECUTE FUNCTION count_erased();
 CREATE TRIGGER inserted AFTER INSERT ON fact REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
+CREATE TRIGGER past_on_delete AFTER DELETE ON fact REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON fact REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER updated AFTER UPDATE ON fact REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
 
 CREATE TABLE forgotten (
     path text NOT NULL,
     location text NOT NULL,
-    text_digest text NOT NULL
+    text_digest text NOT NULL,
+    collection bigint,
+    member text
 );
 
 CREATE TABLE former_source (
@@ -239,6 +298,8 @@ CREATE TABLE former_source (
     path text NOT NULL,
     location text NOT NULL,
     text_digest text NOT NULL,
+    collection bigint,
+    member text,
     PRIMARY KEY (id)
 );
 
@@ -254,11 +315,15 @@ CREATE TABLE fragment (
     extractions text[] NOT NULL,
     words integer[] NOT NULL,
     repeats smallint[] NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
 );
 CREATE INDEX fragment_by_word ON fragment USING gin (words);
 CREATE INDEX fragment_source_idx ON fragment USING btree (source);
+CREATE TRIGGER birth BEFORE UPDATE ON fragment FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON fragment REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past('title', 'text', 'extractions', 'words', 'repeats');
+CREATE TRIGGER past_on_update AFTER UPDATE ON fragment REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past('title', 'text', 'extractions', 'words', 'repeats');
 
 CREATE TABLE gap (
     fragment bigint NOT NULL,
@@ -321,8 +386,12 @@ CREATE TABLE invalidation (
     note text,
     given_at timestamp with time zone NOT NULL DEFAULT now(),
     undone_at timestamp with time zone,
-    undone_by text
+    undone_by text,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now())
 );
+CREATE TRIGGER birth BEFORE UPDATE ON invalidation FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON invalidation REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON invalidation REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE job_report (
     job bigint NOT NULL,
@@ -374,6 +443,7 @@ CREATE TABLE name (
     lookup text NOT NULL,
     handle text NOT NULL,
     entity bigint NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id)
 );
 CREATE INDEX name_entity_idx ON name USING btree (entity);
@@ -381,6 +451,9 @@ CREATE INDEX name_handle_entity_idx ON name USING btree (handle, entity);
 CREATE INDEX name_lookup_idx ON name USING btree (lookup);
 CREATE INDEX name_short_idx ON name USING btree (short) WHERE short <> ''::text;
 CREATE INDEX name_stem_idx ON name USING btree (stem);
+CREATE TRIGGER birth BEFORE UPDATE ON name FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON name REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON name REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE neighbourhood (
     statement bigint NOT NULL,
@@ -411,11 +484,430 @@ CREATE TABLE pair_verdict (
     undone_at timestamp with time zone,
     undone_by text,
     undone_note text,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     CHECK (one < other)
 );
 CREATE INDEX pair_verdict_one_idx ON pair_verdict USING btree (one);
 CREATE INDEX pair_verdict_other_idx ON pair_verdict USING btree (other);
+CREATE TRIGGER birth BEFORE UPDATE ON pair_verdict FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON pair_verdict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON pair_verdict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+
+CREATE TABLE past_absence (
+    id bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    kind absence_kind NOT NULL,
+    reason bigint NOT NULL,
+    fragment bigint NOT NULL,
+    extractor bigint NOT NULL,
+    compiled_at timestamp with time zone NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_absence_id_idx ON past_absence USING btree (id);
+CREATE INDEX past_absence_subject_idx ON past_absence USING btree (subject);
+CREATE INDEX past_absence_version_idx ON past_absence USING btree (version);
+
+CREATE TABLE past_argument (
+    id bigint NOT NULL,
+    fact bigint NOT NULL,
+    kind text NOT NULL,
+    objection bigint NOT NULL,
+    rebuttal bigint,
+    strength double precision NOT NULL,
+    actor bigint,
+    is_statement boolean NOT NULL,
+    rebutter bigint,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_argument_fact_idx ON past_argument USING btree (fact);
+CREATE INDEX past_argument_version_idx ON past_argument USING btree (version);
+
+CREATE TABLE past_assumption (
+    id bigint NOT NULL,
+    key bigint NOT NULL,
+    text bigint NOT NULL,
+    impact bigint,
+    scope bigint NOT NULL,
+    origin bigint NOT NULL,
+    status text NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_assumption_version_idx ON past_assumption USING btree (version);
+
+CREATE TABLE past_conflict (
+    id bigint NOT NULL,
+    kind text NOT NULL,
+    fact bigint NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_conflict_fact_idx ON past_conflict USING btree (fact);
+CREATE INDEX past_conflict_id_idx ON past_conflict USING btree (id);
+CREATE INDEX past_conflict_version_idx ON past_conflict USING btree (version);
+
+CREATE TABLE past_contested_evidence (
+    evidence bigint NOT NULL,
+    statement bigint NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_contested_evidence_evidence_idx ON past_contested_evidence USING btree (evidence);
+CREATE INDEX past_contested_evidence_statement_idx ON past_contested_evidence USING btree (statement);
+CREATE INDEX past_contested_evidence_version_idx ON past_contested_evidence USING btree (version);
+
+CREATE TABLE past_coverage (
+    id bigint NOT NULL,
+    concept bigint NOT NULL,
+    level text NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_coverage_version_idx ON past_coverage USING btree (version);
+
+CREATE TABLE past_departure (
+    fact bigint NOT NULL,
+    norm bigint NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_departure_fact_idx ON past_departure USING btree (fact);
+CREATE INDEX past_departure_version_idx ON past_departure USING btree (version);
+
+CREATE TABLE past_dispute (
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    kind difference NOT NULL,
+    one_start integer NOT NULL,
+    one_end integer NOT NULL,
+    other_start integer NOT NULL,
+    other_end integer NOT NULL,
+    is_sure boolean NOT NULL,
+    score double precision NOT NULL,
+    is_reported boolean NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_dispute_one_idx ON past_dispute USING btree (one);
+CREATE INDEX past_dispute_other_idx ON past_dispute USING btree (other);
+CREATE INDEX past_dispute_version_idx ON past_dispute USING btree (version);
+
+CREATE TABLE past_entity (
+    id bigint NOT NULL,
+    label bigint NOT NULL,
+    in_graph boolean NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_entity_id_idx ON past_entity USING btree (id);
+CREATE INDEX past_entity_version_idx ON past_entity USING btree (version);
+
+CREATE TABLE past_evidence (
+    id bigint NOT NULL,
+    fact bigint NOT NULL,
+    fragment bigint NOT NULL,
+    source bigint NOT NULL,
+    subject_name bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object_name bigint,
+    object_term bigint,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    page integer,
+    quote bigint NOT NULL,
+    extractor bigint NOT NULL,
+    model bigint,
+    score double precision NOT NULL,
+    grade grade NOT NULL,
+    attribution attribution NOT NULL,
+    level stated_level,
+    basis bigint,
+    reasoning bigint,
+    valid_from bigint,
+    valid_until bigint,
+    paragraph bigint NOT NULL,
+    undermined boolean NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_evidence_fact_idx ON past_evidence USING btree (fact);
+CREATE INDEX past_evidence_fragment_idx ON past_evidence USING btree (fragment);
+CREATE INDEX past_evidence_id_idx ON past_evidence USING btree (id);
+CREATE INDEX past_evidence_version_idx ON past_evidence USING btree (version);
+
+CREATE TABLE past_fact (
+    id bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    plain boolean NOT NULL,
+    status status NOT NULL,
+    confidence double precision NOT NULL,
+    compiled_at timestamp with time zone NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_fact_id_idx ON past_fact USING btree (id);
+CREATE INDEX past_fact_object_idx ON past_fact USING btree (object);
+CREATE INDEX past_fact_predicate_idx ON past_fact USING btree (predicate);
+CREATE INDEX past_fact_subject_idx ON past_fact USING btree (subject);
+CREATE INDEX past_fact_version_idx ON past_fact USING btree (version);
+
+CREATE TABLE past_fragment (
+    id bigint NOT NULL,
+    source bigint NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    heading bigint,
+    title text NOT NULL DEFAULT ''::text,
+    text text NOT NULL DEFAULT ''::text,
+    extractions text[] NOT NULL DEFAULT '{}'::text[],
+    words integer[] NOT NULL DEFAULT '{}'::integer[],
+    repeats smallint[] NOT NULL DEFAULT '{}'::smallint[],
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_fragment_id_idx ON past_fragment USING btree (id);
+CREATE INDEX past_fragment_source_idx ON past_fragment USING btree (source);
+CREATE INDEX past_fragment_version_idx ON past_fragment USING btree (version);
+
+CREATE TABLE past_invalidation (
+    assumption bigint NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamp with time zone NOT NULL,
+    undone_at timestamp with time zone,
+    undone_by text,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_invalidation_version_idx ON past_invalidation USING btree (version);
+
+CREATE TABLE past_name (
+    id bigint NOT NULL,
+    written text NOT NULL,
+    stem text NOT NULL,
+    qualifier text NOT NULL,
+    rank smallint NOT NULL,
+    namespace text NOT NULL,
+    short text NOT NULL,
+    lookup text NOT NULL,
+    handle text NOT NULL,
+    entity bigint NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_name_entity_idx ON past_name USING btree (entity);
+CREATE INDEX past_name_id_idx ON past_name USING btree (id);
+CREATE INDEX past_name_lookup_idx ON past_name USING btree (lookup);
+CREATE INDEX past_name_version_idx ON past_name USING btree (version);
+
+CREATE TABLE past_pair_verdict (
+    id bigint NOT NULL,
+    action bigint NOT NULL,
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    confirms boolean NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamp with time zone NOT NULL,
+    undone_at timestamp with time zone,
+    undone_by text,
+    undone_note text,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_pair_verdict_one_idx ON past_pair_verdict USING btree (one);
+CREATE INDEX past_pair_verdict_other_idx ON past_pair_verdict USING btree (other);
+CREATE INDEX past_pair_verdict_version_idx ON past_pair_verdict USING btree (version);
+
+CREATE TABLE past_profile (
+    digest text NOT NULL,
+    name bigint NOT NULL,
+    body jsonb NOT NULL,
+    origin jsonb,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_profile_version_idx ON past_profile USING btree (version);
+
+CREATE TABLE past_proof (
+    stratum smallint NOT NULL,
+    fact bigint NOT NULL,
+    subject bigint NOT NULL,
+    predicate bigint NOT NULL,
+    object bigint NOT NULL,
+    depth integer NOT NULL,
+    confidence double precision NOT NULL,
+    usable boolean NOT NULL,
+    rule text NOT NULL,
+    premises bigint[] NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_proof_fact_idx ON past_proof USING btree (fact);
+CREATE INDEX past_proof_version_idx ON past_proof USING btree (version);
+
+CREATE TABLE past_quantity (
+    id bigint NOT NULL,
+    statement bigint NOT NULL,
+    "position" smallint NOT NULL,
+    value bigint NOT NULL,
+    unit bigint NOT NULL,
+    bound text NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_quantity_statement_idx ON past_quantity USING btree (statement);
+CREATE INDEX past_quantity_version_idx ON past_quantity USING btree (version);
+
+CREATE TABLE past_reliance (
+    evidence bigint NOT NULL,
+    assumption bigint NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_reliance_evidence_idx ON past_reliance USING btree (evidence);
+CREATE INDEX past_reliance_version_idx ON past_reliance USING btree (version);
+
+CREATE TABLE past_source (
+    id bigint NOT NULL,
+    path text NOT NULL,
+    path_term bigint NOT NULL,
+    location text NOT NULL,
+    relative text NOT NULL,
+    text text NOT NULL DEFAULT ''::text,
+    text_digest text NOT NULL,
+    profile text,
+    extractors bigint NOT NULL,
+    settings text NOT NULL DEFAULT ''::text,
+    fragments integer NOT NULL,
+    complete boolean NOT NULL,
+    unsearched text[] NOT NULL DEFAULT '{}'::text[],
+    url bigint,
+    owner bigint,
+    date bigint,
+    date_is_stated boolean NOT NULL,
+    authority double precision NOT NULL,
+    stale_days integer,
+    compiled_at timestamp with time zone NOT NULL,
+    has_statements boolean NOT NULL,
+    collection bigint,
+    member text,
+    last_commit text[],
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_source_id_idx ON past_source USING btree (id);
+CREATE INDEX past_source_version_idx ON past_source USING btree (version);
+
+CREATE TABLE past_source_reliance (
+    source bigint NOT NULL,
+    assumption bigint NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_source_reliance_source_idx ON past_source_reliance USING btree (source);
+CREATE INDEX past_source_reliance_version_idx ON past_source_reliance USING btree (version);
+
+CREATE TABLE past_statement (
+    id bigint NOT NULL,
+    text bigint NOT NULL,
+    scope bigint NOT NULL,
+    scope_parts bigint NOT NULL,
+    form statement_form NOT NULL,
+    modality modality NOT NULL,
+    status status NOT NULL,
+    confidence double precision NOT NULL,
+    compiled_at timestamp with time zone NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_statement_id_idx ON past_statement USING btree (id);
+CREATE INDEX past_statement_version_idx ON past_statement USING btree (version);
+
+CREATE TABLE past_statement_evidence (
+    id bigint NOT NULL,
+    statement bigint NOT NULL,
+    fragment bigint NOT NULL,
+    source bigint NOT NULL,
+    char_start integer NOT NULL,
+    char_end integer NOT NULL,
+    line integer NOT NULL,
+    page integer,
+    quote bigint NOT NULL,
+    grade grade NOT NULL,
+    attribution attribution NOT NULL,
+    paragraph bigint NOT NULL,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_statement_evidence_fragment_idx ON past_statement_evidence USING btree (fragment);
+CREATE INDEX past_statement_evidence_id_idx ON past_statement_evidence USING btree (id);
+CREATE INDEX past_statement_evidence_statement_idx ON past_statement_evidence USING btree (statement);
+CREATE INDEX past_statement_evidence_version_idx ON past_statement_evidence USING btree (version);
+
+CREATE TABLE past_verdict (
+    id bigint NOT NULL,
+    action bigint NOT NULL,
+    kind verdict_kind NOT NULL,
+    fact bigint NOT NULL,
+    subject_name bigint,
+    subject_term bigint,
+    predicate bigint NOT NULL,
+    object_name bigint,
+    object_term bigint,
+    denied boolean NOT NULL,
+    modality modality NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    objection text,
+    rebuttal text,
+    strength double precision,
+    given_at timestamp with time zone NOT NULL,
+    undone_at timestamp with time zone,
+    undone_by text,
+    undone_note text,
+    stated_as text,
+    born timestamp with time zone NOT NULL,
+    died timestamp with time zone NOT NULL,
+    version bigint
+);
+CREATE INDEX past_verdict_fact_idx ON past_verdict USING btree (fact);
+CREATE INDEX past_verdict_version_idx ON past_verdict USING btree (version);
 
 CREATE TABLE posting (
     key integer NOT NULL,
@@ -429,8 +921,10 @@ CREATE TABLE profile (
     name bigint NOT NULL,
     body jsonb NOT NULL,
     origin jsonb,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (digest)
 );
+CREATE TRIGGER past_on_delete AFTER DELETE ON profile REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE proof (
     stratum smallint NOT NULL,
@@ -443,11 +937,15 @@ CREATE TABLE proof (
     usable boolean NOT NULL,
     rule text NOT NULL,
     premises bigint[] NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (fact, stratum)
 );
 CREATE INDEX proof_predicate_object_idx ON proof USING btree (predicate, object);
 CREATE INDEX proof_premises_idx ON proof USING gin (premises) WITH (fastupdate=off);
 CREATE INDEX proof_subject_predicate_idx ON proof USING btree (subject, predicate);
+CREATE TRIGGER birth BEFORE UPDATE ON proof FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON proof REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON proof REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE quad (
     subject bigint NOT NULL,
@@ -467,11 +965,15 @@ CREATE TABLE quantity (
     value bigint NOT NULL,
     unit bigint NOT NULL,
     bound text NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     FOREIGN KEY (statement) REFERENCES statement(id) ON DELETE CASCADE,
     CHECK (bound = ANY (ARRAY['exact'::text, 'min'::text, 'max'::text]))
 );
 CREATE INDEX quantity_statement_idx ON quantity USING btree (statement);
+CREATE TRIGGER birth BEFORE UPDATE ON quantity FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON quantity REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON quantity REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE queued_profile (
     digest text NOT NULL,
@@ -499,10 +1001,14 @@ CREATE INDEX rejection_subject_name_idx ON rejection USING btree (subject_name) 
 CREATE TABLE reliance (
     evidence bigint NOT NULL,
     assumption bigint NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (evidence, assumption),
     FOREIGN KEY (evidence) REFERENCES evidence(id) ON DELETE CASCADE
 );
 CREATE INDEX reliance_assumption_idx ON reliance USING btree (assumption);
+CREATE TRIGGER birth BEFORE UPDATE ON reliance FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON reliance REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON reliance REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE replay (
     extraction text NOT NULL,
@@ -552,7 +1058,7 @@ CREATE TABLE source (
     relative text NOT NULL,
     text text NOT NULL,
     text_digest text NOT NULL,
-    profile text NOT NULL,
+    profile text,
     extractors bigint NOT NULL,
     settings text NOT NULL,
     fragments integer NOT NULL,
@@ -566,20 +1072,42 @@ CREATE TABLE source (
     stale_days integer,
     compiled_at timestamp with time zone NOT NULL DEFAULT now(),
     has_statements boolean NOT NULL DEFAULT false,
+    collection bigint,
+    member text,
+    last_commit text[],
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     FOREIGN KEY (profile) REFERENCES profile(digest)
 );
+CREATE INDEX source_collection_member_idx ON source USING btree (collection, member text_pattern_ops) WHERE collection IS NOT NULL;
 CREATE INDEX source_id_idx ON source USING btree (id) WHERE NOT has_statements;
 CREATE INDEX source_location_idx ON source USING spgist (location);
 CREATE INDEX source_profile_idx ON source USING btree (profile);
+CREATE TRIGGER past_on_delete AFTER DELETE ON source REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past('text', 'settings', 'unsearched');
 
 CREATE TABLE source_reliance (
     source bigint NOT NULL,
     assumption bigint NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (source, assumption),
     FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
 );
 CREATE INDEX source_reliance_assumption_idx ON source_reliance USING btree (assumption);
+CREATE TRIGGER birth BEFORE UPDATE ON source_reliance FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON source_reliance REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON source_reliance REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+
+CREATE TABLE source_split (
+    action bigint NOT NULL,
+    stems text[] NOT NULL,
+    pattern text NOT NULL,
+    reviewer text NOT NULL,
+    note text,
+    given_at timestamp with time zone NOT NULL DEFAULT now(),
+    undone_at timestamp with time zone,
+    undone_by text,
+    PRIMARY KEY (action)
+);
 
 CREATE TABLE statement (
     id bigint NOT NULL,
@@ -591,12 +1119,16 @@ CREATE TABLE statement (
     status status NOT NULL,
     confidence double precision NOT NULL,
     compiled_at timestamp with time zone NOT NULL DEFAULT now(),
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     CHECK (confidence >= 0::double precision AND confidence <= 1::double precision)
 );
 CREATE INDEX statement_status_idx ON statement USING btree (status);
+CREATE TRIGGER birth BEFORE UPDATE ON statement FOR EACH ROW EXECUTE FUNCTION mark_birth();
 CREATE TRIGGER erased AFTER DELETE ON statement REFERENCING OLD TABLE AS erased FOR EACH STATEMENT EXECUTE FUNCTION count_erased_statements();
 CREATE TRIGGER inserted AFTER INSERT ON statement REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
+CREATE TRIGGER past_on_delete AFTER DELETE ON statement REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON statement REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER updated AFTER UPDATE ON statement REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
 
 CREATE TABLE statement_evidence (
@@ -612,12 +1144,16 @@ CREATE TABLE statement_evidence (
     grade grade NOT NULL,
     attribution attribution NOT NULL,
     paragraph bigint NOT NULL,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE,
     CHECK (0 <= char_start AND char_start < char_end)
 );
 CREATE INDEX statement_evidence_fragment_char_end_idx ON statement_evidence USING btree (fragment, char_end);
 CREATE INDEX statement_evidence_statement_grade_id_idx ON statement_evidence USING btree (statement, grade, id);
+CREATE TRIGGER birth BEFORE UPDATE ON statement_evidence FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON statement_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON statement_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE tally (
     status status NOT NULL,
@@ -660,7 +1196,7 @@ CREATE TABLE transition (
     actor bigint NOT NULL,
     evidence bigint,
     run bigint,
-    at timestamp with time zone NOT NULL DEFAULT now(),
+    at timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     is_statement boolean NOT NULL DEFAULT false,
     PRIMARY KEY (id)
 );
@@ -690,18 +1226,24 @@ CREATE TABLE verdict (
     undone_at timestamp with time zone,
     undone_by text,
     undone_note text,
+    stated_as text,
+    born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     PRIMARY KEY (id),
     FOREIGN KEY (object_name) REFERENCES name(id),
     FOREIGN KEY (subject_name) REFERENCES name(id),
     CHECK ((kind = 'object'::verdict_kind) = (objection IS NOT NULL)),
     CHECK (num_nonnulls(subject_name, subject_term) = 1),
     CHECK (num_nonnulls(object_name, object_term) = 1),
+    CHECK (stated_as = ANY (ARRAY['correct'::text, 'add'::text])),
     CHECK (strength >= 0::double precision AND strength <= 1::double precision)
 );
 CREATE INDEX verdict_action_idx ON verdict USING btree (action);
 CREATE INDEX verdict_fact_idx ON verdict USING btree (fact);
 CREATE INDEX verdict_object_name_idx ON verdict USING btree (object_name);
 CREATE INDEX verdict_subject_name_idx ON verdict USING btree (subject_name);
+CREATE TRIGGER birth BEFORE UPDATE ON verdict FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER past_on_delete AFTER DELETE ON verdict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+CREATE TRIGGER past_on_update AFTER UPDATE ON verdict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE word (
     id integer NOT NULL,
@@ -839,6 +1381,72 @@ BEGIN
         WHEN 3 THEN to_char(to_timestamp(held) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')
         ELSE 'urn:riverbank:transition:' || held
     END, 'UTF8');
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.keep_past()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SET search_path TO 'riverbank', 'pg_catalog'
+AS $function$
+DECLARE
+    moment CONSTANT timestamptz := coalesce(nullif(current_setting('riverbank.moment', true), '')::timestamptz, now());
+    kept text;
+    compared text;
+BEGIN
+    IF NOT EXISTS (SELECT FROM gone WHERE born < moment) THEN
+        RETURN NULL;
+    END IF;
+    SELECT string_agg(quote_ident(attname), ', '),
+        string_agg(quote_ident(attname), ', ' ORDER BY attnum) FILTER (WHERE attname NOT IN ('born', 'compiled_at'))
+    INTO kept, compared FROM pg_attribute
+    WHERE attrelid = TG_RELID AND attnum > 0 AND NOT attisdropped AND attname <> ALL (coalesce(TG_ARGV, '{}'));
+    EXECUTE format(
+        'WITH versions AS (SELECT %2$s, hashtextextended(ROW(%3$s)::text, 0) AS version FROM gone WHERE born < $1),
+        extended AS (
+            UPDATE %1$I p SET died = $1 FROM versions v WHERE p.version = v.version AND p.died = v.born RETURNING p.version
+        )
+        INSERT INTO %1$I (%2$s, version, died) SELECT *, $1 FROM (
+            SELECT * FROM versions v WHERE NOT EXISTS (SELECT FROM extended e WHERE e.version = v.version)
+        ) new', 'past_' || TG_TABLE_NAME, kept, compared
+    ) USING moment;
+    RETURN NULL;
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.look_back(at timestamp with time zone)
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+DECLARE
+    one record;
+BEGIN
+    FOR one IN
+        SELECT c.relname, string_agg(quote_ident(a.attname), ', ' ORDER BY a.attnum) AS columns
+        FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+        WHERE c.relnamespace = 'riverbank'::regnamespace AND c.relkind = 'r'
+            AND to_regclass(format('riverbank.%I', 'past_' || c.relname)) IS NOT NULL
+        GROUP BY c.relname
+    LOOP
+        EXECUTE format(
+            'CREATE TEMPORARY VIEW %1$I AS SELECT %2$s FROM (
+                SELECT %2$s, timestamptz ''infinity'' AS died FROM riverbank.%1$I
+                UNION ALL SELECT %2$s, died FROM riverbank.%3$I
+            ) versions WHERE born <= %4$L AND died > %4$L', one.relname, one.columns, 'past_' || one.relname, at
+        );
+    END LOOP;
+    EXECUTE format('CREATE TEMPORARY VIEW transition AS SELECT * FROM riverbank.transition t WHERE t.at <= %L', at);
+    CREATE TEMPORARY VIEW tally AS
+    SELECT status, (SELECT count(*) FROM pg_temp.fact WHERE status = t.status) AS facts,
+        (SELECT count(*) FROM pg_temp.statement WHERE status = t.status) AS statements
+    FROM riverbank.tally t;
+END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.mark_birth()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+BEGIN
+    NEW.born := coalesce(nullif(current_setting('riverbank.moment', true), '')::timestamptz, now());
+    RETURN NEW;
 END $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.refuse_change()

@@ -1,3 +1,4 @@
+import subprocess
 from functools import cache
 from pathlib import Path
 
@@ -93,6 +94,40 @@ class Project:
 
     def rows(self, query):
         return sorted(tuple("" if cell is None else str(cell) for cell in row) for row in self.kb.query(query))
+
+
+class Repo:
+    """A real git repository. In `files`, None deletes."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder).absolute()
+
+    @classmethod
+    def started(cls, folder, files):
+        Path(folder).mkdir()
+        made = cls(folder)
+        made.git("init", "-b", "main")
+        made.commit(files)
+        return made
+
+    def git(self, *arguments):
+        command = ["git", "-c", "user.name=Ada", "-c", "user.email=ada@example.org", *arguments]
+        return subprocess.run(command, cwd=self.folder, check=True, capture_output=True, text=True).stdout.strip()
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).unlink() if text is None else (self.folder / name).write_text(text)
+
+    def commit(self, files):
+        self.write(files)
+        self.git("add", "-A")
+        self.git("commit", "-m", "Edit")
+        return self.git("rev-parse", "HEAD")
+
+    def clone(self, folder, *options):
+        self.git("clone", *options, self.folder.as_uri(), Path(folder).absolute())
+        return Repo(folder)
 
 
 @cache

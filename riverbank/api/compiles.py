@@ -19,7 +19,8 @@ from riverbank.extract import model_check
 from riverbank.extract.meter import Meter
 from riverbank.model.profile.schema import known_encoding
 from riverbank.profiles.loader import load_profile
-from riverbank.read.lint import lint
+from riverbank.read.added_findings import Survey, added_findings
+from riverbank.read.lint import lint, with_unread
 from riverbank.read.reader import Reader
 from riverbank.read.reports import compile_report
 from riverbank.results.compiles import CompileReport, Estimate, Failure, Progress
@@ -28,7 +29,9 @@ from riverbank.results.reports import Finding, ModelCheck
 from riverbank.sources.examples import read_examples
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles_with_origins
+from riverbank.store.rehearsal import rehearsing
 
+Warn = Callable[[str], None] | None
 Names = str | Sequence[str]
 Paths = Iterable[PathLike | Iterable[PathLike]]
 
@@ -51,12 +54,14 @@ class Compiler:
         distributed: bool,
         semantic: bool | None,
         encoding: str | None,
+        name: str | None,
+        warn: Warn,
     ) -> CompileReport:
         if jobs is not None and jobs < 1:
             raise UsageError("A compile needs at least one job.")
         if distributed and (max_tokens, max_cost) != (None, None):
             raise UsageError("Workers can't share a cap on tokens or cost. Use --dry-run to see what it would take.")
-        meter, selection = Meter(max_tokens, max_cost), _selection(paths, exclude, encoding)
+        meter, selection = Meter(max_tokens, max_cost), _selection(paths, exclude, encoding, name, warn)
         spread = Execution(_reporting(progress, meter), jobs or cores(), None)
         models: Models = LocalModels(spread.cores)
         if distributed:
@@ -75,21 +80,30 @@ class Compiler:
         with self._database.read() as session:
             return compile_report(Reader(session), outcome, meter.usage)
 
-    def lint(self, paths: Sequence[PathLike], profile: PathLike | None) -> list[Finding]:
-        if profile and not paths:
-            raise UsageError("A profile needs a path to compile with it.")
-        failures = self._compile_as_before(paths, profile).failures if paths else []
-        with self._database.read() as session:
-            return lint(Reader(session), [Failure(*one) for one in failures])
-
-    def _compile_as_before(self, paths: Iterable[PathLike], profile: PathLike | None) -> Outcome:
-        """Each source keeps its extractors, and its profile unless one is given."""
-        with self._database.read() as session:
-            stored = read_profiles_with_origins(session)
-        with closing(Recipes(profile, (), Meter(), stored)) as recipes:
-            spread = Execution(lambda *_: None, cores(), None)
-            meaning = SemanticPass(self._database, LocalModels(spread.cores), lambda *_: None)
-            return compile_paths(self._database, Selection(_paths(paths), ()), recipes, spread, meaning)
+    def lint(
+        self, paths: Sequence[PathLike], profile: PathLike | None, name: str | None, warn: Warn, *, dry_run: bool
+    ) -> list[Finding]:
+        if not paths:
+            if profile or name or dry_run:
+                raise UsageError(
+                    f"{'A profile' if profile else 'A name' if name else 'A dry run'} needs a path to compile with it."
+                )
+            with self._database.read() as session:
+                return with_unread(lint(Reader(session)), ())
+        selection = _selection(paths, (), None, name, warn)
+        if not dry_run:
+            outcome = _compile_as_before(self._database, selection, profile)
+            with self._database.read() as session:
+                local = outcome.local_paths(session)
+                findings = [replace(one, path=local.get(one.path, one.path)) for one in lint(Reader(session))]
+        else:
+            with rehearsing(self._database) as rehearsal:
+                outcome = _compile_as_before(rehearsal, selection, profile)
+                with rehearsal.write() as session:
+                    after, local = Survey(Reader(session)), outcome.local_paths(session)
+                    rehearsal.take_back()
+                    findings = added_findings(after, Reader(session), local)
+        return with_unread(findings, ((local.get(path, path), reason) for path, reason in outcome.failures))
 
     def watch(
         self,
@@ -116,9 +130,16 @@ class Compiler:
         Worker(self._database, concurrency, say).run()
 
     def estimate(
-        self, paths: Paths, *, profile: PathLike | None, extractor: Names, exclude: Names, encoding: str | None
+        self,
+        paths: Paths,
+        *,
+        profile: PathLike | None,
+        extractor: Names,
+        exclude: Names,
+        encoding: str | None,
+        name: str | None,
     ) -> Estimate:
-        selection = _selection(paths, exclude, encoding)
+        selection = _selection(paths, exclude, encoding, name, None)
         found = estimate_paths(self._database, selection, Recipes(profile, _names(extractor), Meter()))
         return Estimate(
             sources=found.sources,
@@ -153,6 +174,16 @@ class Compiler:
             return evaluate(self._database, examples, recipe, meter, _reporting(progress, meter))
 
 
+def _compile_as_before(database: Database, selection: Selection, profile: PathLike | None) -> Outcome:
+    """Each source keeps its extractors, and its profile unless one is given."""
+    with database.read() as session:
+        stored = read_profiles_with_origins(session)
+    with closing(Recipes(profile, (), Meter(), stored)) as recipes:
+        spread = Execution(lambda *_: None, cores(), None)
+        meaning = SemanticPass(database, LocalModels(spread.cores), lambda *_: None)
+        return compile_paths(database, selection, recipes, spread, meaning)
+
+
 def check_models(profile: PathLike | None = None, extractor: Names = ()) -> list[ModelCheck]:
     """Tries each of the profile's models on one sentence. With none in the profile, it tries `llm`."""
     loaded = load_profile(working_profile(profile))
@@ -161,11 +192,12 @@ def check_models(profile: PathLike | None = None, extractor: Names = ()) -> list
     return [ModelCheck(*one) for one in model_check.check_models(loaded, names or ["llm"] * bool(is_set_up))]
 
 
-def _selection(paths: Paths, exclude: Names, encoding: str | None) -> Selection:
+def _selection(paths: Paths, exclude: Names, encoding: str | None, name: str | None, warn: Warn) -> Selection:
     try:
-        return Selection(_paths(paths), _names(exclude), encoding and known_encoding(encoding))
+        encoding = encoding and known_encoding(encoding)
     except ValueError as error:
         raise UsageError(f"--encoding: {error}.") from None
+    return Selection(_paths(paths), _names(exclude), encoding, name, warn)
 
 
 def _paths(paths: Paths) -> list[PathLike]:

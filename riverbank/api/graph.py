@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -23,14 +24,14 @@ if TYPE_CHECKING:
     from riverbank.sparql.evaluate.run import QuerySettings
 
 
-def _settings(status: Statuses, timeout: float | None) -> "QuerySettings":
+def _settings(status: Statuses, timeout: float | None, as_of: datetime | None = None) -> "QuerySettings":
     from riverbank.sparql.evaluate.run import QuerySettings
 
     if timeout is not None and not 0 <= timeout < 1e9:
         raise UsageError("A time limit is a number of seconds under a billion, or 0 for none.")
     names = [part.strip() for one in ([status] if isinstance(status, str) else status) for part in one.split(",")]
     listed = [one for name in names for one in (BELIEVED if name == "believed" else statuses_named(name))]
-    return QuerySettings(tuple(listed) or BELIEVED, timeout)
+    return QuerySettings(tuple(listed) or BELIEVED, timeout, as_of)
 
 
 class RdfAccess:
@@ -48,8 +49,8 @@ class RdfAccess:
         if "_engine" in vars(self):
             self._engine.release()
 
-    def query(self, sparql: str, *, status: Statuses, timeout: float | None) -> "Result":
-        return self._engine.answer(self._engine.parse(sparql), _settings(status, timeout))
+    def query(self, sparql: str, *, status: Statuses, timeout: float | None, as_of: datetime | None) -> "Result":
+        return self._engine.answer(self._engine.parse(sparql), _settings(status, timeout, as_of))
 
     def query_text(
         self,

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
@@ -22,13 +23,14 @@ from riverbank.defaults import (
     PathLike,
     Sources,
 )
-from riverbank.errors import RiverbankError
+from riverbank.errors import RiverbankError, UsageError
 from riverbank.read import listings
 from riverbank.read.conflict_search import conflicts_about
 from riverbank.read.coverage import coverage
 from riverbank.read.diff import diff
 from riverbank.read.entities import likely_duplicates
 from riverbank.read.explain import explain_named
+from riverbank.read.history import Time, moment, warn_of_gap
 from riverbank.read.lookup import Statuses
 from riverbank.read.missed import missed_wordings
 from riverbank.read.pages import paged_lists, source_pages, wiki
@@ -51,6 +53,7 @@ from riverbank.results.pages import (
     SourceSummary,
 )
 from riverbank.results.reports import (
+    Collection,
     Coverage,
     Diff,
     Duplicate,
@@ -66,7 +69,7 @@ from riverbank.results.reports import (
     ReviewItem,
 )
 from riverbank.retrieve.search import search
-from riverbank.review import actions, entity_verdicts, queue, verdicts
+from riverbank.review import actions, corrections, entity_verdicts, queue, verdicts
 from riverbank.review.assumption_verdicts import add_assumption, set_validity
 from riverbank.review.import_verdicts import apply_verdicts
 from riverbank.review.label_studio import read_export
@@ -90,7 +93,8 @@ class KnowledgeBase:
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
     A statement's id or IRI works wherever a fact's does. `by` names the reviewer, and defaults to the user's name.
     `page` counts from 1. `log` is a file that gets a line of JSON for each answer and check. Its default is
-    RIVERBANK_LOG, else none.
+    RIVERBANK_LOG, else none. `as_of` asks what the store held at a time, or at the end of a day in UTC. A verdict with
+    `expect` is given only if the fact still has that status, and else raises StaleVerdictError.
     """
 
     def __init__(self, db: PathLike | Engine | None = None) -> None:
@@ -128,6 +132,8 @@ class KnowledgeBase:
         distributed: bool = False,
         semantic: bool | None = None,
         encoding: str | None = None,
+        name: str | None = None,
+        warn: Callable[[str], None] | None = None,
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
 
@@ -138,6 +144,10 @@ class KnowledgeBase:
 
         With `semantic`, models also compare statements by meaning. None uses the profiles' setting, or else the
         store's current one. `encoding` is that of the text files that are not UTF-8, and overrides the profile's.
+
+        `name` names the paths' collection, which otherwise is their git repository. If the checkout is behind the
+        store, or is a copy that it doesn't know as one, `warn` is told before anything is written, and can raise to
+        stop. Without `warn`, the report has the warning.
         """
         return self._compiler.compile(
             paths,
@@ -151,6 +161,8 @@ class KnowledgeBase:
             distributed=distributed,
             semantic=semantic,
             encoding=encoding,
+            name=name,
+            warn=warn,
         )
 
     def watch(
@@ -178,9 +190,12 @@ class KnowledgeBase:
         extractor: Names = (),
         exclude: Names = (),
         encoding: str | None = None,
+        name: str | None = None,
     ) -> Estimate:
         """Estimates the model usage of `compile`. It calls no model, and changes no fact."""
-        return self._compiler.estimate(paths, profile=profile, extractor=extractor, exclude=exclude, encoding=encoding)
+        return self._compiler.estimate(
+            paths, profile=profile, extractor=extractor, exclude=exclude, encoding=encoding, name=name
+        )
 
     def evaluate(
         self,
@@ -207,38 +222,52 @@ class KnowledgeBase:
             progress=progress,
         )
 
-    def lint(self, *paths: PathLike, profile: PathLike | None = None) -> list[Finding]:
-        """Lints the whole store, after compiling any `paths` with the profile and extractors that they had before."""
-        return self._compiler.lint(paths, profile)
+    def lint(
+        self,
+        *paths: PathLike,
+        profile: PathLike | None = None,
+        dry_run: bool = False,
+        name: str | None = None,
+        warn: Callable[[str], None] | None = None,
+    ) -> list[Finding]:
+        """Lints the whole store, after compiling any `paths` with the profile and extractors that they had before.
+
+        With `dry_run`, it returns only the findings that the paths would add, and leaves the store as it was.
+        """
+        return self._compiler.lint(paths, profile, name, warn, dry_run=dry_run)
 
     # What is known
 
-    def facts(self, thing: str | None = None, *, status: str | Sequence[str] = ()) -> list[Fact]:
+    def facts(self, thing: str | None = None, *, status: Statuses = (), as_of: Time | None = None) -> list[Fact]:
         """The facts about an entity or with a predicate. Deprecated ones are included only if `status` lists them."""
-        return self._read(listings.list_facts, thing, status)
+        return self._read_at(self._moment(as_of), listings.list_facts, thing, status)
 
-    def statements(self, path: PathLike | None = None, *, status: str | Sequence[str] = ()) -> list[Statement]:
+    def statements(
+        self, path: PathLike | None = None, *, status: Statuses = (), as_of: Time | None = None
+    ) -> list[Statement]:
         """The statements in a file, a folder or the store, in order. Deprecated ones only if `status` lists them."""
-        return self._read(listings.list_statements, path, status)
+        return self._read_at(self._moment(as_of), listings.list_statements, path, status)
 
     def absences(self, thing: str | None = None) -> list[Absence]:
         """What was looked for and not found, for an entity or a predicate."""
         return self._read(listings.list_absences, thing)
 
-    def explain(self, fact: str) -> Explanation:
-        """A fact with its evidence or proof, assumptions, history, verdicts and conflicts."""
-        return self._read(explain_named, fact)
+    def explain(self, fact: str, *, as_of: Time | None = None) -> Explanation:
+        """A fact with its evidence or proof, former evidence, assumptions, history, verdicts and conflicts."""
+        return self._read_at(self._moment(as_of), explain_named, fact)
 
-    def explain_conflict(self, thing: str | None = None, *, suspected: bool = False) -> list[Conflict]:
+    def explain_conflict(
+        self, thing: str | None = None, *, suspected: bool = False, as_of: Time | None = None
+    ) -> list[Conflict]:
         """The open conflicts about an entity, a predicate, a fact, a statement, a path or a topic, or all of them.
 
         With `suspected`, the pairs of statements that may conflict, the likeliest first.
         """
-        return self._read(conflicts_about, thing, suspected=suspected)
+        return self._read_at(None if as_of is None else moment(as_of), conflicts_about, thing, suspected=suspected)
 
-    def departures(self, thing: str | None = None) -> list[Departure]:
+    def departures(self, thing: str | None = None, *, as_of: Time | None = None) -> list[Departure]:
         """The facts that depart from a norm, each with that norm."""
-        return self._read(listings.list_departures, thing)
+        return self._read_at(self._moment(as_of), listings.list_departures, thing)
 
     def coverage(self) -> Coverage:
         """How far each concept is covered, and which competency questions have an answer."""
@@ -252,18 +281,20 @@ class KnowledgeBase:
         """What extractors proposed or noticed for an entity or a predicate that did not become a fact, and why."""
         return self._read(rejections, thing)
 
-    def diff(self, since: int | None = None) -> Diff:
-        """What the last compile changed, or all those after compile number `since`."""
+    def diff(self, since: int | Time | None = None) -> Diff:
+        """What the last compile changed, or all those after `since`, which is a compile's number or a time."""
         return self._read(diff, since)
 
     # RDF
 
-    def query(self, sparql: str, *, status: Statuses = (), timeout: float | None = QUERY_TIMEOUT) -> "Result":
+    def query(
+        self, sparql: str, *, status: Statuses = (), timeout: float | None = QUERY_TIMEOUT, as_of: Time | None = None
+    ) -> "Result":
         """Runs a SPARQL 1.1 query. A plain triple pattern sees only what is believed, or the statuses in `status`.
 
         An answer of more than 10,000 rows streams as it is read. `timeout` is in seconds, and 0 or None is no limit.
         """
-        return self._rdf.query(sparql, status=status, timeout=timeout)
+        return self._rdf.query(sparql, status=status, timeout=timeout, as_of=self._moment(as_of))
 
     def query_text(
         self,
@@ -424,25 +455,53 @@ class KnowledgeBase:
         """Applies Label Studio's JSON export as verdicts, each once. `reviewers` names its users by their ids."""
         return self._write(apply_verdicts, read_export(Path(file), reviewers))
 
-    def accept(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+    def accept(
+        self, fact: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
+    ) -> list[Fact]:
         """Verifies a fact and rejects its present rivals. Returns the fact, then the rivals."""
-        return self._write(actions.rule_on, verdicts.accept, fact, Reviewer.of(by, note))
+        return self._write(actions.rule_on, verdicts.accept, fact, Reviewer.of(by, note), expect)
 
-    def reject(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+    def reject(
+        self, fact: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
+    ) -> list[Fact]:
         """Deprecates a fact, whatever the sources say."""
-        return self._write(actions.rule_on, verdicts.reject, fact, Reviewer.of(by, note))
+        return self._write(actions.rule_on, verdicts.reject, fact, Reviewer.of(by, note), expect)
 
-    def undo(self, fact: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
-        """Undoes the latest verdict on a fact, and those given with it. Returns the facts that they were about."""
-        return self._write(actions.rule_on, verdicts.undo, fact, Reviewer.of(by, note))
+    def correct(
+        self, fact: str, value: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
+    ) -> list[Fact]:
+        """Rejects a fact, and verifies one with the right value. For a statement, `value` is its whole right text.
 
-    def dismiss(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+        Returns the new fact, then the old one and any other rivals, which are rejected too.
+        """
+        return self._write(corrections.correct, fact, value, Reviewer.of(by, note), expect)
+
+    def add_fact(
+        self, subject: str, predicate: str, value: str, *, by: str | None = None, note: str | None = None
+    ) -> list[Fact]:
+        """States and verifies a fact that was missed. Returns it, then its present rivals, which are rejected."""
+        return self._write(corrections.add, subject, predicate, value, Reviewer.of(by, note))
+
+    def undo(
+        self, fact: str, *, by: str | None = None, note: str | None = None, verdict: int | None = None
+    ) -> list[Fact]:
+        """Undoes the latest verdict on a fact, and those given with it. Returns the facts that they were about.
+
+        With `verdict`, it raises StaleVerdictError unless the latest has that id.
+        """
+        return self._write(actions.rule_on, partial(verdicts.undo, meant=verdict), fact, Reviewer.of(by, note))
+
+    def dismiss(
+        self, one: str, other: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
+    ) -> list[Fact]:
         """Records that two statements in an open or suspected conflict are both true. It lasts while both exist."""
-        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), confirms=False)
+        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), expect, confirms=False)
 
-    def confirm(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> list[Fact]:
+    def confirm(
+        self, one: str, other: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
+    ) -> list[Fact]:
         """Opens a conflict between two statements, whether or not it was suspected. It lasts while both exist."""
-        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), confirms=True)
+        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), expect, confirms=True)
 
     def argue(
         self,
@@ -452,18 +511,32 @@ class KnowledgeBase:
         *,
         strength: float | None = None,
         by: str | None = None,
+        expect: str | None = None,
     ) -> Explanation:
         """An objection with no rebuttal disputes the fact. A rebuttal alone answers the latest open objection."""
-        return self._write(actions.argue, fact, Objection(objection, rebuttal, strength), Reviewer.of(by))
+        return self._write(actions.argue, fact, Objection(objection, rebuttal, strength), Reviewer.of(by), expect)
 
     def merge_entities(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> Entity:
         return self._write(entity_verdicts.merge, one, other, Reviewer.of(by, note))
 
     def split_entity(
-        self, name: str, other: str | None = None, *, by: str | None = None, note: str | None = None
+        self,
+        name: str,
+        other: str | None = None,
+        *,
+        by: str | None = None,
+        note: str | None = None,
+        source: str | None = None,
     ) -> list[Entity]:
-        """Splits a name from another of its entity's names, or from all of them. Returns the resulting entities."""
-        return self._write(entity_verdicts.split, name, other, Reviewer.of(by, note))
+        """Splits a name from another of its entity's names, or from all of them. Returns the resulting entities.
+
+        With `source`, a path pattern, the entity's names stand for another thing in the sources that match.
+        """
+        if source is None:
+            return self._write(entity_verdicts.split, name, other, Reviewer.of(by, note))
+        if other is not None:
+            raise UsageError("Split from another name, or by source, not both.")
+        return self._write(entity_verdicts.split_by_source, name, source, Reviewer.of(by, note))
 
     def undo_entities(self, name: str, *, by: str | None = None) -> list[Entity]:
         """Undoes the latest merge or split of an entity. Returns the entities that its names then stand for."""
@@ -541,8 +614,22 @@ class KnowledgeBase:
 
     # The store
 
-    def status(self) -> StoreStatus:
-        return self._upkeep.status()
+    def status(self, *, as_of: Time | None = None) -> StoreStatus:
+        return self._upkeep.status(self._moment(as_of))
+
+    def collections(self) -> list[Collection]:
+        return self._upkeep.collections()
+
+    def merge_collections(self, one: str, into: str) -> Collection:
+        """Of a file that both have, the copy in `into` stays. Every verdict is kept."""
+        return self._upkeep.merge_collections(one, into)
+
+    def rename_collection(self, one: str, name: str) -> Collection:
+        return self._upkeep.rename_collection(one, name)
+
+    def remove_collection(self, one: str) -> Collection:
+        """Takes its sources out, as if their files were deleted. Their history stays."""
+        return self._upkeep.remove_collection(one)
 
     def backup(self, file: PathLike) -> None:
         """Writes all that the store holds to one file, with pg_dump."""
@@ -559,8 +646,20 @@ class KnowledgeBase:
         """
         return self._upkeep.forget(os.fspath(source), undo=undo)
 
-    def _read(self, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+    def _moment(self, as_of: Time | None) -> datetime | None:
+        if as_of is None:
+            return None
         with self._database.read() as session:
+            warn_of_gap(session, at := moment(as_of))
+        return at
+
+    def _read(self, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        return self._read_at(None, work, *args, **kwargs)
+
+    def _read_at(
+        self, at: datetime | None, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs
+    ) -> _R:
+        with self._database.read(at) as session:
             return work(Reader(session), *args, **kwargs)
 
     def _write(self, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:

@@ -1,8 +1,10 @@
-"""Runs maintenance on the whole store: status, backup, restore, and erasing a source."""
+"""Runs maintenance on the whole store: status, backup, restore, collections, and erasing a source."""
 
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 
+from riverbank.compiler.collections import manage
 from riverbank.compiler.forget import allow_again, forget
 from riverbank.compiler.pipeline import follow_project
 from riverbank.compiler.upgrade import upgrade
@@ -10,7 +12,7 @@ from riverbank.errors import UsageError
 from riverbank.read.reader import Reader
 from riverbank.read.reports import store_status
 from riverbank.results.compiles import StoreStatus
-from riverbank.results.reports import Forgotten
+from riverbank.results.reports import Collection, Forgotten
 from riverbank.review.verdicts import Reviewer
 from riverbank.sources.atomic_write import writing
 from riverbank.store.backup import refuse_to_replace, restore, write_backup
@@ -21,8 +23,8 @@ class Upkeep:
     def __init__(self, database: Database, release_queries: Callable[[], None]) -> None:
         self._database, self._release_queries = database, release_queries
 
-    def status(self) -> StoreStatus:
-        with self._database.read() as session:
+    def status(self, as_of: datetime | None = None) -> StoreStatus:
+        with self._database.read(as_of) as session:
             return store_status(Reader(session), self._database.address.shown)
 
     def backup(self, file: Path) -> None:
@@ -35,6 +37,22 @@ class Upkeep:
         upgrade(self._database)
         return self.status()
 
+    def collections(self) -> list[Collection]:
+        with self._database.read() as session:
+            return list(map(_described, manage.groups(session)))
+
+    def merge_collections(self, one: str, into: str) -> Collection:
+        with self._database.write() as session:
+            return _described(manage.find_group(session, manage.merge(session, one, into, Reviewer.of(None).name)))
+
+    def rename_collection(self, one: str, name: str) -> Collection:
+        with self._database.write() as session:
+            return _described(manage.find_group(session, manage.rename(session, one, name)))
+
+    def remove_collection(self, one: str) -> Collection:
+        with self._database.write() as session:
+            return _described(manage.remove(session, one, Reviewer.of(None).name))
+
     def forget(self, source: str, *, undo: bool) -> Forgotten:
         if not source:
             raise UsageError("Name a source to forget.")
@@ -46,3 +64,9 @@ class Upkeep:
         self._release_queries()  # a snapshot that is held open would keep the deleted rows
         self._database.rewrite()
         return Forgotten(*erased)
+
+
+def _described(group: manage.Group) -> Collection:
+    if row := group.row:
+        return Collection(row.name, "git" if row.marks else "named", len(group.sources), row.root, row.head)
+    return Collection(group.name, "folder", len(group.sources), group.root, None)

@@ -137,8 +137,14 @@ def date_orders(reader: Reader) -> list[DateOrder]:
 def _value(reader: Reader, predicate: Predicate, written: str) -> PropositionEnd:
     if predicate.datatype is None:
         return name_end(reader, written)
-    if predicate.datatype == STRING:
-        return PropositionEnd(written, terms=(literal(written),))
+    terms = literals_for(reader, predicate, written)
+    return PropositionEnd(" or ".join(map(spell, terms)), terms=terms)
+
+
+def literals_for(reader: Reader, predicate: Predicate, written: str) -> tuple[Term, ...]:
+    """Each value of the predicate's datatype that the text can mean. Raises UnreadableValueError if there is none."""
+    if predicate.datatype is None or predicate.datatype == STRING:
+        return (literal(written),)
     terms: dict[Term, None] = {}
     for order in date_orders(reader):
         found = match_value(written, 0, predicate.datatype, order, predicate.unit)
@@ -148,4 +154,4 @@ def _value(reader: Reader, predicate: Predicate, written: str) -> PropositionEnd
         terms[literal(written, predicate.datatype)] = None
     if not terms:
         raise UnreadableValueError(f"“{written}” is no {words_of(predicate.datatype).removeprefix('g ')}")
-    return PropositionEnd(" or ".join(map(spell, terms)), terms=tuple(terms))
+    return tuple(terms)

@@ -1,7 +1,7 @@
 """Selects the fragments to replay, and compares each replay with the recorded extraction."""
 
 from riverbank.compiler.forget import sources_named
-from riverbank.compiler.record import source_id
+from riverbank.compiler.locations import source_id
 from riverbank.compiler.replay import Replay, Trace
 from riverbank.model.extraction import Name
 from riverbank.model.literals import spell
@@ -14,7 +14,7 @@ from riverbank.results.grades import Replayed
 def to_replay(reader: Reader, thing: str | None, *, only_verified: bool) -> tuple[list[int], set[int] | None]:
     """Returns source ids, and the fragment ids in them or None for all. `thing` may also be a file or a folder."""
     sources = reader.session.sources.all_sources()
-    paths = {row.path for row in sources} if thing is None else {path for path, _, _ in sources_named(thing, sources)}
+    paths = {row.path for row in (sources if thing is None else sources_named(thing, sources))}
     if (paths or thing is None) and not only_verified:
         return [source_id(path) for path in sorted(paths)], None
     statuses = [Status.VERIFIED] if only_verified else list(Status)

@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+import warnings
 
 import click
 
@@ -21,11 +22,12 @@ from riverbank.cli.commands import (
     rdf,
     review,
     serve,
+    sources,
     store,
 )
 from riverbank.cli.options import store_option
-from riverbank.cli.terminal import printable
-from riverbank.errors import RiverbankError
+from riverbank.cli.terminal import printable, warn
+from riverbank.errors import PartialHistoryWarning, RiverbankError
 
 
 class _Commands(click.Group):
@@ -34,7 +36,10 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: warn("Warning", str(message))
+                warnings.simplefilter("default", PartialHistoryWarning)
+                return super().invoke(ctx)
         except RiverbankError as error:
             click.echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(2)
@@ -83,6 +88,7 @@ for command in (
     serve.render,
     rdf.load,
     rdf.export,
+    sources.sources,
     compile.forget,
     compile.worker,
     store.status,

@@ -1,13 +1,14 @@
 """What the commands share: the store, and JSON output."""
 
 import json
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from riverbank.cli.terminal import write
-from riverbank.errors import StoreError
+from riverbank.cli.terminal import warn, write
+from riverbank.errors import StoreError, UsageError
 
 if TYPE_CHECKING:
     from riverbank.api import KnowledgeBase
@@ -90,3 +91,24 @@ def narrowed(command: Command) -> Command:
 def logged(command: Command) -> Command:
     told = "Add a line of JSON to this file for each result.  [default: RIVERBANK_LOG]"
     return click.option("--log", metavar="FILE", help=told)(command)
+
+
+def looking_back(command: Command) -> Command:
+    told = "What the store held then: 2026-03-31 (the end of that day, in UTC) or 2026-03-31T14:00:00Z."
+    return click.option("--as-of", metavar="TIME", help=told)(command)
+
+
+def naming(command: Command) -> Command:
+    told = "The collection that the paths are in, for a store that others share.  [default: their git repository]"
+    return click.option("--name", metavar="NAME", help=told)(command)
+
+
+def expecting(command: Command) -> Command:
+    return click.option("--expect", metavar="STATUS", help="Only if it still has this status.")(command)
+
+
+def warn_and_ask(warning: str) -> None:
+    """At a terminal, it asks whether to go on."""
+    warn("Warning", warning)
+    if sys.stdin.isatty() and not click.confirm("Compile these files all the same?", err=True):
+        raise UsageError("Nothing was compiled.")

@@ -65,7 +65,12 @@ def _show_proof(root: Fact, proof: Sequence[Step], indent: int) -> None:
 def _show_objection(argument: Argument, indent: int) -> None:
     show((one_line(f"Objection by {argument.by}:"), "red"), " ", one_line(argument.objection), indent=indent)
     if argument.rebuttal:
-        show(("Rebuttal: ", "green"), one_line(argument.rebuttal), indent=indent)
+        show(
+            (one_line(f"Rebuttal by {argument.rebutted_by or argument.by}:"), "green"),
+            " ",
+            one_line(argument.rebuttal),
+            indent=indent,
+        )
 
 
 def show_conflict(conflict: Conflict) -> None:
@@ -106,6 +111,12 @@ def show_explanation(found: Explanation) -> None:
     _show_proof(found, found.proof, indent=2)
     for argument in (one for one in found.arguments if one.by):
         _show_objection(argument, indent=2)
+    if found.former_evidence:
+        show(("\nFormer evidence", "bold"))
+    for old in found.former_evidence:
+        show((one_line(f"{old.path}:{old.line}"), "cyan"), (f"  “{one_line(old.quote, 400)}”", "italic"), indent=2)
+        details = (f"from {old.since} until {old.until}", old.commit and f"commit {old.commit[:10]}", old.url)
+        show((one_line(" · ".join(filter(None, details))), "dim"), indent=2)
     if found.assumptions:
         show(("\nAssumptions", "bold"))
         show_table(((one_line(one.id), one.status, one_line(one.text)) for one in found.assumptions), indent=2)
@@ -114,7 +125,8 @@ def show_explanation(found: Explanation) -> None:
     for verdict in found.verdicts:
         note = f": {verdict.note}" if verdict.note else ""
         undone = f" (undone by {verdict.undone_by} at {verdict.undone_at})" if verdict.undone_at else ""
-        show(one_line(f"{verdict.at} {verdict.kind}ed by {verdict.by}{note}{undone}"), indent=2)
+        done = "rebutted" if verdict.kind == "rebut" else f"{verdict.kind}ed"
+        show(one_line(f"{verdict.at} {done} by {verdict.by}{note}{undone} [verdict {verdict.id}]"), indent=2)
     show(("\nHistory", "bold"))
     show_table(
         ((one.at, status_text(one.to_status), one.cause, one_line(one.actor)) for one in found.history), indent=2

@@ -10,9 +10,18 @@ from riverbank.results.reports import Finding
 
 
 def as_sarif(findings: Sequence[Finding]) -> dict[str, Any]:
-    rules = [{"id": name, "shortDescription": {"text": text}} for name, text in RULES.items()]
+    rules = [
+        {
+            "id": name,
+            "shortDescription": {"text": summary},
+            "fullDescription": {"text": f"{summary} {advice}"},
+            "help": {"text": advice, "markdown": advice},
+        }
+        for name, (summary, advice) in RULES.items()
+    ]
     driver = {"name": "riverbank", "version": version("riverbank"), "rules": rules}
-    return {"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": list(map(_result, findings))}]}
+    runs = [{"tool": {"driver": driver}, "results": list(map(_result, findings))}]
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": runs}
 
 
 def _result(finding: Finding) -> dict[str, Any]:

@@ -1,16 +1,19 @@
-"""Erases sources' text everywhere in the store, and keeps their files out of later compiles."""
+"""Erases sources' text everywhere in the store, history included, and keeps their files out of later compiles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from riverbank.compiler.locations import as_text, is_under
-from riverbank.compiler.record import Records, source_id
+from riverbank.compiler.collections.checkouts import Checkouts, Placed
+from riverbank.compiler.locations import as_text, correction_path, is_under, source_id
+from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.errors import NotFoundError
-from riverbank.model.terms import node
+from riverbank.model.names import LOCAL
+from riverbank.model.terms import digest, node
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
+from riverbank.store.queries.forget import SourceFile
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
 
@@ -24,46 +27,85 @@ class Erased(NamedTuple):
 
 def forget(session: Session, argument: str, actor: str) -> Erased:
     """`argument` is a file, a folder, or a source's path or IRI. The source may already have been removed."""
-    named = sources_named(argument, [*session.sources.all_sources(), *session.forget.former_sources()])
+    live = (
+        SourceFile._make(getattr(one, name) for name in SourceFile._fields) for one in session.sources.all_sources()
+    )
+    named = _in_any_clone(session, argument, [*live, *session.forget.former_sources()])
     if not named:
         raise NotFoundError(f"No source in the store is {argument}, or is in that folder.")
-    ids = [source_id(path) for path, _, _ in named]
-    session.forget.add_forgotten(named)
+    paths = {one.path for one in named}
+    while earlier := session.forget.earlier_names(ids=list(map(source_id, paths)), empty=digest("")):
+        paths.update(one.path for one in earlier)
+        named += [one._replace(path=named[0].path) for one in earlier]  # so that one undo lets them all back
+    write_forgotten(session, [*session.forget.forgotten(), *named])
+    ids = list(map(source_id, paths))
     names = session.sources.names_in_sources(ids=ids)
     entities = session.forget.entities_of_names(ids=names)
-    change = Change(actor=actor)
-    replace_sources(session, Records(change.terms), ids, change)
-    facts = session.forget.facts_to_erase(ids=ids, entities=entities)
-    statements = session.forget.statements_to_erase(ids=ids)
-    verdicts = session.forget.erase_verdicts(ids=facts + statements, names=names)
+    facts, statements = _retract(session, ids, entities, actor)
+    verdicts = []
+    while actions := session.forget.corrections_to_erase(ids=facts + statements, entities=entities):
+        verdicts += session.forget.erase_actions(ids=actions)
+        ids += [source_id(correction_path(action)) for action in actions]
+        facts, statements = _retract(session, ids, entities, actor, verdicts)
+    verdicts += session.forget.erase_verdicts(ids=facts + statements, names=names)
     pair_verdicts = session.forget.erase_pair_verdicts(ids=statements)
     if freed := set(verdicts).difference(facts, statements):
         settle(session, Change.by_verdict(actor, freed, undoing=True))
+    _erase(session, ids, facts, statements)
+    return Erased(sorted(paths), len(facts), len(verdicts) + len(pair_verdicts), len(statements))
+
+
+def _retract(
+    session: Session, sources: list[int], entities: list[int], actor: str, freed: Iterable[int] = ()
+) -> tuple[list[int], list[int]]:
+    """Returns the facts and the statements that are left with no support."""
+    change = Change.by_verdict(actor, freed, undoing=True)
+    replace_sources(session, Records(change.terms), sources, change)
+    facts = session.forget.facts_to_erase(ids=sources, entities=entities)
+    return facts, session.forget.statements_to_erase(ids=sources)
+
+
+def _erase(session: Session, sources: list[int], facts: list[int], statements: list[int]) -> None:
     session.forget.erase_facts(ids=facts)
     session.forget.erase_statements(ids=statements)
-    session.forget.erase_former_sources(ids=ids)
+    session.forget.erase_former_sources(ids=sources)
     if session.queue.queue_state().is_made:
         session.queue.empty_queue()
-    session.forget.erase_unused_names()
+    session.forget.erase_unused_names(mark=LOCAL)
     session.forget.erase_unused_entities()
     session.forget.erase_unused_extractions()
+    session.history.erase_past_of_sources(ids=sources)
+    session.history.erase_past_of_claims(ids=facts + statements)
+    session.history.erase_past_of_names()
     session.forget.erase_unused_terms()
-    return Erased(
-        sorted({path for path, _, _ in named}), len(facts), len(verdicts) + len(pair_verdicts), len(statements)
-    )
 
 
 def allow_again(session: Session, argument: str) -> Erased:
-    named = sources_named(argument, session.forget.forgotten())
-    if not named:
+    forgotten = session.forget.forgotten()
+    paths = {one.path for one in _in_any_clone(session, argument, forgotten)}
+    if not paths:
         raise NotFoundError(f"{argument} has not been forgotten.")
-    session.forget.delete_forgotten(locations=[location for _, location, _ in named])
-    return Erased(sorted({path for path, _, _ in named}), 0, 0, 0)
+    write_forgotten(session, [one for one in forgotten if one.path not in paths])
+    return Erased(sorted(paths), 0, 0, 0)
 
 
-def sources_named(argument: str, sources: Sequence[NamedTuple]) -> list[tuple[str, str, str]]:
-    rows = {(row["path"], row["location"], row["text_digest"]) for row in (source._asdict() for source in sources)}
+def write_forgotten(session: Session, files: Iterable[SourceFile]) -> None:
+    session.forget.clear_forgotten()
+    session.insert("forgotten", list(dict.fromkeys(files)))
+
+
+def _in_any_clone(session: Session, argument: str, sources: Sequence[SourceFile]) -> list[SourceFile]:
+    local = Checkouts(session, [_place(argument)]).local(sources)
+    named = set(sources_named(argument, local))
+    return [source for source, here in zip(sources, local, strict=True) if here in named]
+
+
+def _place(argument: str) -> Path:
     given = Path(storable(argument) if "\0" in argument else argument)
-    place = as_text(given.resolve() if given.is_dir() else given.parent.resolve() / given.name)
-    here = [row for row in rows if is_under(row[1], place)]
-    return here or [row for row in rows if argument in (row[0], node("source", row[0]).lexical)]
+    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+
+
+def sources_named(argument: str, sources: Sequence[Placed]) -> list[Placed]:
+    place = as_text(_place(argument))
+    here = [row for row in sources if is_under(row.location, place)]
+    return here or [row for row in sources if argument in (row.path, node("source", row.path).lexical)]

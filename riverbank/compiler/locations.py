@@ -2,15 +2,25 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from riverbank.defaults import PathLike
 from riverbank.errors import SourceError
-from riverbank.model.terms import digest
+from riverbank.model.terms import digest, node
 from riverbank.sources.formats import is_other_xml, suffixes
+from riverbank.store.term_ids import term_id
 
 _EMPTY = digest("")
+_SMALL_FOLDER = 20
+
+
+def source_id(path: str) -> int:
+    return term_id(node("source", path))
+
+
+def correction_path(action: int) -> str:
+    return f"review:{action}"
 
 
 def locate(path: PathLike) -> Path:
@@ -96,6 +106,29 @@ def moved_folders(known: Mapping[str, str], found: Mapping[str, str], root: str)
     real = {folder: as_text(Path(folder).resolve()) for folder in _folders(outside) - vanished}
     linked = {old: real.get(_parent(old), _parent(old)) + old.removeprefix(_parent(old)) for old in outside}
     return moves | {old: new for old, new in linked.items() if is_under(new, root)}
+
+
+def renamed_folders(
+    known: Mapping[str, str], found: Mapping[str, str], is_edit: Callable[[str, str], bool]
+) -> dict[str, str]:
+    """Maps old to new locations for a small folder that is gone, and whose files are beside it, perhaps edited."""
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for location in found:
+        by_name[location.rpartition("/")[2]].append(location)
+    vanished = {folder for folder in _folders(known) if has_vanished(folder)} if found else set()
+    candidates = {
+        _widest(_parent(old), _parent(new))
+        for old in known
+        if _parent(old) in vanished
+        for new in by_name.get(old.rpartition("/")[2], ())[:_SMALL_FOLDER]
+    }
+    moves: dict[str, str] = {}
+    for old_folder, new_folder in sorted(pair for pair in candidates if _parent(pair[0]) == _parent(pair[1])):
+        places = {old: new_folder + old.removeprefix(old_folder) for old in known if is_under(old, old_folder)}
+        same = (new in found and (found[new] == known[old] or is_edit(old, new)) for old, new in places.items())
+        if len(places) <= _SMALL_FOLDER and 2 * sum(same) > len(places):
+            moves |= places
+    return moves
 
 
 def _parent(location: str) -> str:

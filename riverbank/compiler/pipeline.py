@@ -1,20 +1,21 @@
 """Runs a compile: plans the work for the given paths, extracts, writes and settles."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
+from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
-from riverbank.compiler.locations import as_text, locate, moved_with_home
+from riverbank.compiler.forget import write_forgotten
+from riverbank.compiler.locations import as_text, moved_with_home, source_id
 from riverbank.compiler.plan import FileFailure, Plan, Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores, read_batches
 from riverbank.compiler.recipes import Recipes
-from riverbank.compiler.record import Records, source_id
+from riverbank.compiler.record import Records
 from riverbank.compiler.semantic_pass import SemanticPass, end_semantics, is_asked_for, is_semantic, judge_for
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
@@ -26,16 +27,20 @@ from riverbank.settle.change import Change
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
-from riverbank.store.queries.sources import KnownSource
 from riverbank.store.session import Session
 
 
 class Selection(NamedTuple):
-    """The paths to compile. `exclude` holds .gitignore-style patterns."""
+    """The paths to compile. `exclude` holds .gitignore-style patterns, and `name` names their collection.
+
+    `warn` is told, before anything is written, if the compile would take the store back to older files, or add copies.
+    """
 
     paths: Sequence[PathLike]
     exclude: Sequence[str]
     encoding: str | None = None
+    name: str | None = None
+    warn: Callable[[str], None] | None = None
 
 
 class Execution(NamedTuple):
@@ -62,25 +67,28 @@ class Outcome:
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # The path in the working tree of each source of the compiled collections, where that is not its stored one.
+    local_paths: Callable[[Session], dict[str, str]] = lambda _: {}
 
 
-def _plan(database: Database, selection: Selection, recipes: Recipes) -> Plan:
-    roots = sorted({locate(path) for path in selection.paths}, key=lambda root: (-len(root.parts), root))
+def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[Plan, StoredSources]:
     follow_project(database)
-    with database.read() as session:
-        forgotten = {row.location: row.text_digest for row in session.forget.forgotten()}
-    planner = Planner(partial(_known_sources, database), forgotten, recipes, selection.exclude, selection.encoding)
-    for root in roots:
+    stored = StoredSources(database, selection.paths, selection.name)
+    planner = Planner(stored, stored.forgotten, recipes, selection.exclude, selection.encoding)
+    for root in stored.roots:
         planner.add(root)
     plan = planner.plan
     if not (plan.jobs or plan.scope or plan.failures or plan.forgotten):
         where = ", ".join(map(str, selection.paths))
         raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(suffixes())}.")
-    return plan
+    plan.warnings += stored.warnings
+    for caution in (*stored.lags(plan), *plan.cautions):
+        selection.warn(caution) if selection.warn else plan.warnings.insert(0, caution)
+    return plan, stored
 
 
 def estimate_paths(database: Database, selection: Selection, recipes: Recipes) -> Forecast:
-    plan = _plan(database, selection, recipes)
+    plan, _ = _plan(database, selection, recipes)
     return forecast(database, plan, read_batches(database, plan.jobs, plan.failures))
 
 
@@ -93,7 +101,7 @@ def compile_paths(
     *,
     semantic: bool | None = None,
 ) -> Outcome:
-    plan, profiles = _plan(database, selection, recipes), recipes.profiles
+    (plan, sources), profiles = _plan(database, selection, recipes), recipes.profiles
     if semantic is None and not recipes.keeps_earlier:
         semantic = is_asked_for(profiles)
     if semantic is not None and semantic != is_semantic(database):
@@ -109,9 +117,10 @@ def compile_paths(
         skipped=plan.skipped,
         forgotten=plan.forgotten,
         warnings=[*_profile_switches(plan, stored), *plan.warnings],
+        local_paths=sources.local_paths,
     )
-    _carry_out(database, plan, profiles, outcome, spread)
-    with database.save() as session:
+    _carry_out(database, plan, sources, profiles, outcome, spread)
+    with database.save() if database.is_lasting else database.write() as session:
         for one in profiles:
             session.sources.set_profile_origin(digest=one.digest, origin=one.origin.model_dump_json())
         unread = session.sources.warnings_in_sources(ids=outcome.sources)
@@ -129,11 +138,6 @@ def compile_paths(
     return outcome
 
 
-def _known_sources(database: Database, prefix: str) -> list[KnownSource]:
-    with database.read() as session:
-        return session.sources.known_sources(prefix=prefix)
-
-
 def follow_project(database: Database) -> None:
     """Updates source locations if the folder that holds the store has been moved or copied."""
     if not database.address.cluster:
@@ -146,18 +150,28 @@ def follow_project(database: Database) -> None:
         for old in session.sources.home():
             ids = {row.location: row.id for row in session.sources.all_sources()}
             session.sources.relocate_sources([(ids[one], new) for one, new in moved_with_home(ids, old, home).items()])
-            forgotten = moved_with_home((row.location for row in session.forget.forgotten()), old, home)
-            session.forget.relocate_forgotten(list(forgotten.items()))
+            forgotten = session.forget.forgotten()
+            moved = moved_with_home((row.location for row in forgotten), old, home)
+            write_forgotten(
+                session, [row._replace(location=moved.get(row.location, row.location)) for row in forgotten]
+            )
+            for row in session.collections.collections():
+                root = home if row.root == old else moved_with_home([row.root], old, home).get(row.root, row.root)
+                session.collections.set_collection(**row._replace(root=root)._asdict())
         session.sources.set_home(home=home)
 
 
-def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome: Outcome, spread: Execution) -> None:
+def _carry_out(
+    database: Database, plan: Plan, sources: StoredSources, profiles: list[Profile], outcome: Outcome, spread: Execution
+) -> None:
     answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
     with database.save() as session:
         _refuse_clashes(session, profiles, answered_for)
-        run = session.sources.start_run()
-        session.forget.relocate_forgotten(list(plan.forgotten_moves.items()))
+        run = session.sources.start_run() if database.is_lasting else None
     if not (plan.jobs or plan.gone or plan.relocated):
+        if not sources.is_saved(plan):
+            with database.write() as session:
+                sources.save(session, plan, [], is_last=True)
         return
     known = {source.path: source for source in plan.scope}
     if spread.elsewhere:
@@ -171,6 +185,9 @@ def _carry_out(database: Database, plan: Plan, profiles: list[Profile], outcome:
             session.sources.relocate_sources(plan.relocated if is_last else [])
             gone = [source.id for source in plan.gone] if is_last else []
             replace_sources(session, records, gone, Change(records.terms, run=run))
+            sources.save(session, plan, [source.id for source in records.sources], is_last=is_last)
+            if run is not None:
+                session.sources.continue_run(id=run)
             if len(records.fragments) > max(50, session.store.estimated_fragments() // 2):
                 session.store.analyze()
 

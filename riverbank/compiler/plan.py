@@ -1,17 +1,20 @@
 """Plans a compile by finding which files are new, changed, moved, gone or unreadable."""
 
+import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from riverbank.compiler.locations import as_text, is_under, moved_folders, shown
+from riverbank.compiler.locations import as_text, is_under, moved_folders, renamed_folders, shown, source_id
 from riverbank.compiler.recipes import Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
-from riverbank.sources.content import open_file
+from riverbank.sources.content import open_file, read_content
 from riverbank.sources.find import PROFILE_FILE, Scan, scan
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
@@ -53,23 +56,38 @@ class Plan:
     gone: list[KnownSource] = field(default_factory=list)
     failures: list[FileFailure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # The warnings that are of use only before anything is written.
+    cautions: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
+    # Where each source that stays is, by id. With a collection, that gives its path in it.
+    places: dict[int, str] = field(default_factory=dict)
     forgotten_moves: dict[str, str] = field(default_factory=dict)
     # The stored sources that this compile covers, and the profile that each will have afterwards.
     scope: dict[KnownSource, Profile | None] = field(default_factory=dict)
 
 
+class Stored(Protocol):
+    """What the planner needs to know of the stored sources."""
+
+    def under(self, prefix: str) -> list[KnownSource]:
+        """Those whose location on this disk starts with the prefix."""
+
+    def text(self, source: KnownSource) -> str: ...
+
+    def is_foreign(self, source: KnownSource) -> bool:
+        """Whether it is in a collection other than the ones being compiled."""
+
+
 class Planner:
     """Builds a Plan by comparing the files on disk with the stored sources.
 
-    `known` reads the stored sources whose locations start with a prefix. `forgotten` maps each forgotten file's
-    location to the digest of its text.
+    `forgotten` maps each forgotten file's location to the digest of its text.
     """
 
     def __init__(
         self,
-        known: Callable[[str], Iterable[KnownSource]],
+        known: Stored,
         forgotten: Mapping[str, str],
         recipes: Recipes,
         exclude: Sequence[str],
@@ -79,6 +97,7 @@ class Planner:
         self._known, self._forgotten, self._recipe_for = known, forgotten, recipes
         self._by_location: dict[str, KnownSource] = {}
         self._by_path: dict[str, KnownSource] = {}
+        self._copies: dict[int, KnownSource] = {}
         self._earlier: dict[Path, Earlier] = {}
         self._commits: dict[Path, Commit] = {}
         self._planned: set[str] = set()
@@ -88,7 +107,7 @@ class Planner:
     def add(self, root: Path) -> None:
         """Plans the files under `root`. A file that an earlier root already covered is skipped."""
         folder = root if root.is_dir() else root.parent
-        found = scan(root, self._exclude) if root is folder else Scan([root])
+        found = scan(root, self._exclude) if root is folder else Scan([root] * os.path.lexists(root))
         files = {
             location: file
             for file in found.files
@@ -99,7 +118,10 @@ class Planner:
         if not files.keys() <= self._by_location.keys() | self._forgotten.keys():
             self._read("")  # a new file may be one that has moved, and needs a path that no source has
         known = {location: source.text_digest for location, source in self._by_location.items()}
-        moves = moved_folders({**self._forgotten, **known}, digests, as_text(root))
+        movable = {one: text for one, text in known.items() if not self._known.is_foreign(self._by_location[one])}
+        new = {one: text for one, text in digests.items() if one not in known}
+        moves = moved_folders({**self._forgotten, **movable}, digests, as_text(root))
+        moves = renamed_folders(movable, new, partial(self._is_edit, files, folder)) | moves
         self.plan.forgotten_moves |= {old: moves.pop(old) for old in moves.keys() - known.keys()}
         for location in self._kept_out(files, digests):
             self.plan.forgotten.append(shown(files.pop(location)))
@@ -124,7 +146,8 @@ class Planner:
             self._add_file(paths[location], file, digests.get(location), folder)
         for location in unseen - self._planned:
             self._add_file(self._by_location[location].path, Path(location), None, folder)
-        for source in map(self._by_location.__getitem__, sorted(leaving)):
+        copies = [one for one in self._copies.values() if one.location in leaving or one.location in files]
+        for source in (*map(self._by_location.__getitem__, sorted(leaving)), *copies):
             if source.path not in self._taken and source not in self.plan.scope:
                 self.plan.gone.append(source)
                 self.plan.scope[source] = None
@@ -132,6 +155,26 @@ class Planner:
         self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
         self.plan.warnings += [f"{paths[one]}: {warning}" for one, warning in warnings.items() if one in files]
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
+        self._warn_of_copies(root, {one: text for one, text in new.items() if one in files})
+
+    def _is_edit(self, files: dict[str, Path], folder: Path, old: str, new: str) -> bool:
+        """Whether the file at a new location has most of the words that the source at an old one had."""
+        try:
+            text = read_content(files[new], self._encoding(self._recipe(files[new], folder))).text
+        except SourceError:
+            return False
+        ours, theirs = Counter(text.split()), Counter(self._known.text(self._by_location[old]).split())
+        return 3 * (ours & theirs).total() > ours.total() + theirs.total()
+
+    def _warn_of_copies(self, root: Path, new: dict[str, str]) -> None:
+        staying = (one for one in self._by_location.values() if one not in self.plan.scope and one.fragments)
+        stored = {(one.text_digest, PurePosixPath(one.location).name): one for one in staying}
+        twins = [twin for one, text in new.items() if (twin := stored.get((text, PurePosixPath(one).name)))]
+        if 2 * len(twins) > len(new) and not any(is_under(one.location, as_text(root)) for one in twins):
+            self.plan.cautions.append(
+                f"{shown(root)}: the store already has {len(twins)} of these files from another folder, such as "
+                f"{twins[0].path}. If the two are copies, give them one --name, or use `riverbank sources merge`."
+            )
 
     def _open(self, files: dict[str, Path], folder: Path) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
         """Returns the text digests, the errors and the warnings, each by location."""
@@ -163,7 +206,11 @@ class Planner:
         return self._recipe_for(file.parent, folder, earlier)
 
     def _read(self, prefix: str) -> None:
-        for source in sorted(self._known(prefix), key=lambda one: (one.location.count("/"), one.location)):
+        for source in sorted(self._known.under(prefix), key=_by_place):
+            # Two clones that were compiled before their collection was known left two sources for one file.
+            if self._by_location.get(source.location, source).id != source.id:
+                self._copies[source.id] = source
+                continue
             self._by_location[source.location] = self._by_path[source.path] = source
             if self._recipe_for.keeps_earlier and not holds_triples(source.location):
                 for place in (file := Path(source.location), *file.parents):
@@ -189,7 +236,10 @@ class Planner:
         if source and source.relative.endswith(relative):
             relative = source.relative  # it was first compiled as part of a larger folder
         commit = self._commits.get(file)
+        if source and source.commit and text_digest in (None, source.text_digest):
+            commit = _better(commit, Commit(*json.loads(source.commit)), is_shared=source.collection is not None)
         job = Job(path, location, relative, file if text_digest else None, recipe, commit, self._encoding(recipe))
+        self.plan.places[source_id(path)] = location
         if source is None:
             self.plan.jobs += [job] if text_digest else []
             return
@@ -215,6 +265,18 @@ class Planner:
         if not others.isdisjoint(new.values()):
             new = {location: location for location in new}
         return {location: new.get(location) or self._by_location[location].path for location in files}
+
+
+def _by_place(source: KnownSource) -> tuple[object, ...]:
+    return source.location.count("/"), source.location, source.path.startswith("/"), source.path
+
+
+def _better(found: Commit | None, stored: Commit, *, is_shared: bool) -> Commit | None:
+    """Keeps the stored commit of an unchanged text where this clone knows less of it than another did."""
+    if found is None or (found.date is None and stored.date):
+        return stored if is_shared else found
+    is_same = found.id == stored.id or found.date is None
+    return stored if is_same and (stored.url or not found.url) and (stored.date or not found.date) else found
 
 
 def _exists(file: Path) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from riverbank.compiler.extract import Elsewhere, Extracted, Report, extract, extract_for_another
+from riverbank.compiler.locations import source_id
 from riverbank.compiler.plan import FileFailure, Job
 from riverbank.compiler.process_pool import ProcessPool
 from riverbank.compiler.recipes import Recipe
-from riverbank.compiler.record import Records, source_id
+from riverbank.compiler.record import Records
 from riverbank.compiler.tasks import Advance
 from riverbank.errors import SourceError
 from riverbank.extract.base import FragmentInContext

@@ -31,17 +31,13 @@ from riverbank.store.rows import (
     SourceRow,
     name_id,
 )
-from riverbank.store.term_ids import storable, term_id
+from riverbank.store.term_ids import storable
 from riverbank.store.terms import TermWriter
 from riverbank.text.fragment_handles import entries, file_name
 from riverbank.text.handles import handle
 from riverbank.text.stems import word_counts
 
 _DATATYPE_BY_LENGTH = {4: XSD + "gYear", 7: XSD + "gYearMonth", 10: XSD + "date"}
-
-
-def source_id(path: str) -> int:
-    return term_id(node("source", path))
 
 
 @dataclass
@@ -125,6 +121,7 @@ class _Recorder:
                 date_is_stated=details.date_is_stated,
                 authority=details.authority,
                 stale_days=details.stale_days,
+                last_commit=list(job.commit) if job.commit else None,
             )
         )
         fragments = list(self._fragments())

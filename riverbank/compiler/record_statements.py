@@ -41,7 +41,7 @@ class StatementRecords:
         for fragment in document.fragments if fragments else ():
             for found, reading in find_statements(FragmentInContext(fragment, document.topic, document.titled)):
                 is_flat = found.modality is Modality.IS and not found.is_hedged
-                statement = self._record(terms, reading, Modality.MUST if is_norm and is_flat else found.modality)
+                statement = self.record(terms, reading, Modality.MUST if is_norm and is_flat else found.modality)
                 start, end = found.span
                 origin, holder = fragments[max(bisect_right(fragments, start, key=lambda one: one[0]) - 1, 0)]
                 self.evidence.append(
@@ -61,7 +61,7 @@ class StatementRecords:
                     )
                 )
 
-    def _record(self, terms: TermWriter, reading: Analysis, modality: Modality) -> int:
+    def record(self, terms: TermWriter, reading: Analysis, modality: Modality) -> int:
         words = reading.words
         identifier = terms.add(words.node(modality))
         if identifier not in self.recorded:

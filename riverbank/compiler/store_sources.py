@@ -12,6 +12,7 @@ from riverbank.settle.change import Change
 from riverbank.settle.inference.theory import read_theory, renew_theory
 from riverbank.settle.names import read_naming, settle_names
 from riverbank.settle.passes import settle
+from riverbank.settle.source_splits import split_names
 from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.store.profiles import read_pool, write_profile
 from riverbank.store.rows import FactKey
@@ -32,6 +33,7 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
         stems |= _reached_by_profiles(session, change, before, after)
     entity_of = settle_names(session, change, records.names, stems, read_naming(session, after))
     _store_evidence(session, records, entity_of, reprofiled, change)
+    split_names(session, change, after, [source.id for source in records.sources])
     store_statements(session, records.statements, source_reliances(session, records.sources, records.profiles), change)
     settle(session, change)
 
@@ -50,13 +52,18 @@ def store_statements(
 
 def _reprofiled(session: Session, records: Records) -> set[int]:
     names = {digest: records.terms.text(profile.name) for digest, profile in records.profiles.items()}
-    now = [(one.id, names[one.profile], one.profile, one.text_digest, one.extractors) for one in records.sources]
+    now = [
+        (one.id, names[one.profile], one.profile, one.text_digest, one.extractors)
+        for one in records.sources
+        if one.profile
+    ]
     return set(session.sources.reprofiled_sources(now))
 
 
 def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
     """Returns the stems of the names that the sources mentioned."""
-    change.facts.update(session.sources.retract_testimony(ids=sources))
+    change.retracted.update(session.sources.retract_testimony(ids=sources))
+    change.facts |= change.retracted
     change.statements.update(session.statements.retract_statements(ids=sources))
     names = session.settle.stems_of_names(ids=session.sources.names_in_sources(ids=sources))
     session.search.drop_words(ids=session.search.count_words(ids=sources, sign=-1))

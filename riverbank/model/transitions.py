@@ -8,9 +8,12 @@ from riverbank.model.status import Status, StatusInputs, status
 
 class Cause(StrEnum):
     STATED = "stated in a source"
+    STATED_BY_A_REVIEWER = "stated by a reviewer"
     EXTRACTION = "extraction with evidence"
     EVIDENCE_CHANGED = "evidence changed"
     CONTRADICTION = "contradiction detected"
+    OBJECTED = "a reviewer objects"
+    UNDERMINED = "an assumption was invalidated"
     DISPUTE_ENDED = "dispute ended"
     ACCEPTED = "a reviewer accepts"
     CONFLICT_RESOLVED = "conflict resolved"
@@ -39,7 +42,7 @@ _WEAK = (Status.PREDICTED, Status.SPECULATIVE)
 _GRADED = (*_FIRM, *_WEAK)
 _UNDISPUTED = (*_GRADED, Status.INFERRED)
 
-EDGES = frozenset(
+_USUAL = frozenset(
     [
         Edge(None, Status.OBSERVED, Cause.STATED),
         *(Edge(Status.OBSERVED, to, Cause.EXTRACTION) for to in _GRADED),
@@ -68,8 +71,15 @@ EDGES = frozenset(
         Edge(Status.INFERRED, Status.EXTRACTED, Cause.EXTRACTION),
     ]
 )
-# Only the edges into deprecated and observed have a choice of cause.
-_CAUSE = {(edge.origin, edge.target): edge.cause for edge in EDGES}
+# `route` always names the cause of an edge into deprecated or observed.
+_CAUSE = {(edge.origin, edge.target): edge.cause for edge in _USUAL}
+EDGES = _USUAL.union(
+    (Edge(at, Status.DISPUTED, why) for at in _UNDISPUTED for why in (Cause.OBJECTED, Cause.UNDERMINED)),
+    (Edge(at, Status.DEPRECATED, Cause.DERIVATION_LOST) for at in (Status.DISPUTED, Status.VERIFIED)),
+    (Edge(at, Status.DEPRECATED, Cause.UNDONE) for at in (*_GRADED, Status.DISPUTED, Status.VERIFIED)),
+    (Edge(at, Status.OBSERVED, Cause.STATED_BY_A_REVIEWER) for at in (None, Status.DEPRECATED)),
+    (Edge(Status.OBSERVED, to, Cause.STATED_BY_A_REVIEWER) for to in _FIRM),
+)
 
 
 def legal_from(origin: Status) -> str:
@@ -77,20 +87,27 @@ def legal_from(origin: Status) -> str:
     return ", ".join(sorted(f"{edge.target} ({edge.cause})" for edge in EDGES if edge.origin is origin))
 
 
-def route(
-    current: Status | None, standing: StatusInputs, *, undoing: bool = False, because: Cause | None = None
-) -> list[Edge]:
-    """The edges from a fact's stored status to the status computed from `standing`.
+class Reasons(NamedTuple):
+    """What happened to a fact, where its statuses before and after don't tell.
 
-    `undoing` means that a verdict was just undone. `because` says why evidence came or went, if not through an edit.
+    `undoing` means that a verdict on it was just undone. `evidence` says why its evidence came or went, if not through
+    an edit, and `dispute` why it is disputed, if not for a contradiction.
     """
-    target = status(standing)
+
+    undoing: bool = False
+    evidence: Cause | None = None
+    dispute: Cause | None = None
+
+
+def route(current: Status | None, standing: StatusInputs, reasons: Reasons) -> list[Edge]:
+    """The edges from a fact's stored status to the status computed from `standing`."""
+    target, (undoing, because, _) = status(standing), reasons
     if current is target:
         return []
     if not standing.is_supported:
         gone = Cause.SOURCE_RETRACTED if current is Status.VERIFIED else Cause.SOURCE_UPDATED
-        lost = Cause.DERIVATION_LOST if current is Status.INFERRED else because or gone
-        return [Edge(current, target, lost)]
+        told = Cause.DERIVATION_LOST if current is Status.INFERRED else because
+        return [Edge(current, target, told if told and Edge(current, target, told) in EDGES else gone)]
 
     edges: list[Edge] = []
 
@@ -100,15 +117,15 @@ def route(
         return to
 
     unreviewed = status(StatusInputs(standing.evidence, standing.modality, derived=standing.derived))
-    at = current
+    at, by_a_reviewer = current, because if because is Cause.STATED_BY_A_REVIEWER else None
     if at is Status.VERIFIED and not standing.rejected:
         # Without an undo, entity resolution moved the verdict to another fact, so this one starts afresh.
         at = move(target) if undoing else move(Status.DEPRECATED, Cause.RENAMED)
     if at in (None, Status.DEPRECATED):
         if unreviewed is not Status.INFERRED:
             back = Cause.UNDONE if undoing else Cause.RENAMED if edges else because or Cause.SOURCE_RESTORED
-            move(Status.OBSERVED, back if at else Cause.STATED)
-        at = move(unreviewed)
+            move(Status.OBSERVED, by_a_reviewer or (back if at else Cause.STATED))
+        at = move(unreviewed, by_a_reviewer if unreviewed in _FIRM else None)
     if at is not target:
-        move(target, Cause.REJECTED if target is Status.DEPRECATED else None)
+        move(target, {Status.DEPRECATED: Cause.REJECTED, Status.DISPUTED: reasons.dispute}.get(target))
     return edges

@@ -6,6 +6,7 @@ from contextlib import suppress
 from riverbank.errors import NotFoundError
 from riverbank.model.status import Status
 from riverbank.read.conflicts import open_conflicts
+from riverbank.read.history import refuse_gap
 from riverbank.read.lookup import Things, facts_about, find_things, sources_at
 from riverbank.read.reader import Reader
 from riverbank.read.statement_conflicts import suspected_conflicts
@@ -17,6 +18,8 @@ def conflicts_about(reader: Reader, thing: str | None, *, suspected: bool) -> li
     def all_among(ids: Collection[int] | None) -> list[Conflict]:
         return suspected_conflicts(reader, ids) if suspected else open_conflicts(reader, ids)
 
+    if reader.session.as_of:
+        refuse_gap(reader.session, reader.session.as_of)
     if thing is None:
         return all_among(None)
     things = Things()
@@ -25,16 +28,17 @@ def conflicts_about(reader: Reader, thing: str | None, *, suspected: bool) -> li
     if things.facts:
         return all_among(things.facts)
     paths, topic = set(sources_at(reader, thing).values()), set(stems(thing))
-    if not (any(things) or paths or _is_spoken_of(reader, topic)):
-        raise NotFoundError(f'Nothing in the store is called "{thing}", and no source has that path or those words.')
     named = all_among(facts_about(reader, things, set(Status) - {Status.DEPRECATED})) if any(things) else []
-    return [
+    found = [
         one
         for one in all_among(None)
         if one in named
         or any(piece.path in paths for piece in _evidence(one))
         or (not (any(things) and not one.differs) and _is_on(one, topic))
     ]
+    if not (found or any(things) or paths or _is_spoken_of(reader, topic)):
+        raise NotFoundError(f'Nothing in the store is called "{thing}", and no source has that path or those words.')
+    return found
 
 
 def _is_spoken_of(reader: Reader, topic: set[str]) -> bool:

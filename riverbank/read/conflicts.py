@@ -39,12 +39,13 @@ def departures(reader: Reader, facts: Collection[int] | None) -> list[Departure]
 def arguments_for(reader: Reader, facts: dict[int, Fact]) -> dict[int, list[Argument]]:
     rows = reader.session.read.arguments(ids=facts)
     terms = read_terms(
-        reader.session, (part for row in rows for part in (row.id, row.objection, row.rebuttal, row.actor))
+        reader.session,
+        (part for row in rows for part in (row.id, row.objection, row.rebuttal, row.actor, row.rebutter)),
     )
     text: Lexicals = {identifier: term.lexical for identifier, term in terms.items()}
     found: dict[int, list[Argument]] = defaultdict(list)
     for row in rows:
-        said = text[row.objection], text.get(row.rebuttal), row.strength, text.get(row.actor)
+        said = text[row.objection], text.get(row.rebuttal), row.strength, text.get(row.actor), text.get(row.rebutter)
         found[row.fact].append(Argument(text[row.id], row.kind, short_id(row.fact), facts[row.fact].evidence, *said))
     return found
 

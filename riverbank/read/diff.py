@@ -3,13 +3,16 @@
 from riverbank.errors import UsageError
 from riverbank.model.status import Status
 from riverbank.read.edits import find_edits
+from riverbank.read.history import Time, moment
 from riverbank.read.reader import Reader, instant
 from riverbank.results.reports import AbsenceChange, Diff, FactChange
 
 _NOT_LIVE = (None, Status.DEPRECATED)
 
 
-def diff(reader: Reader, since: int | None) -> Diff:
+def diff(reader: Reader, since: int | Time | None) -> Diff:
+    if not isinstance(since, int | None):
+        since = reader.session.history.run_at(at=moment(since, at_start=True))
     last, at = next(iter(reader.session.upkeep.last_run()), (0, None))
     since = max(last - 1, 0) if since is None else since
     if not 0 <= since <= last:

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import combinations
 
 from riverbank.errors import NotFoundError
-from riverbank.model.names import DOCUMENT, Key, is_acronym_of, name_key
+from riverbank.model.names import DOCUMENT, LOCAL, Key, is_acronym_of, name_key
 from riverbank.read.lookup import find_things
 from riverbank.read.reader import Reader
 from riverbank.results.reports import Duplicate, Entity
@@ -50,8 +50,8 @@ class NamedEntity:
 
 
 def own_key(name: NameRow) -> Key:
-    """Returns the key from the name's spelling alone. A name that is local to a document keeps its stored key."""
-    return name.spelling.key if DOCUMENT in name.stem + name.qualifier else name_key(name.written)
+    """Returns the key from the name's spelling alone. One that is local to some sources keeps its stored key."""
+    return name.spelling.key if {DOCUMENT, LOCAL} & {*name.stem, *name.qualifier} else name_key(name.written)
 
 
 def likely_duplicates(reader: Reader, limit: int | None) -> list[Duplicate]:

@@ -2,6 +2,7 @@
 
 from riverbank.model.status import Status
 from riverbank.read.conflicts import arguments_for, departures, open_conflicts
+from riverbank.read.history import former_evidence
 from riverbank.read.lookup import find_fact
 from riverbank.read.proof_trees import ProofTrees
 from riverbank.read.reader import Reader, instant
@@ -11,8 +12,8 @@ from riverbank.store.terms import read_terms
 
 def explain(reader: Reader, fact: int) -> Explanation:
     verdicts = [
-        Verdict(kind, reviewer, instant(at), note, undone_by, instant(undone_at) if undone_at else None, undone_note)
-        for kind, reviewer, at, note, undone_by, undone_at, undone_note in reader.session.read.verdicts(fact=fact)
+        Verdict(kind, by, instant(at), note, undone_by, instant(undone_at) if undone_at else None, why, action)
+        for kind, by, at, note, undone_by, undone_at, why, action in reader.session.read.verdicts(fact=fact)
     ]
     stated, trees = reader.facts([fact]), ProofTrees(reader, [fact])
     proof = trees.steps([fact])
@@ -26,6 +27,7 @@ def explain(reader: Reader, fact: int) -> Explanation:
         arguments=arguments_for(reader, stated)[fact],
         conflicts=open_conflicts(reader, [fact]),
         departures=departures(reader, [fact]),
+        former_evidence=former_evidence(reader, fact),
     )
 
 

@@ -1,38 +1,71 @@
 """Collects lint findings for a documentation repository's CI, each with a file and a line."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from riverbank.model.conflicts import ConflictKind
 from riverbank.read.conflicts import departures, open_conflicts
 from riverbank.read.coverage import questions
 from riverbank.read.pages.entity_pages import entity_pages
 from riverbank.read.reader import Reader, is_stale
-from riverbank.results.compiles import Failure
 from riverbank.results.knowledge import Conflict, Fact
 from riverbank.results.reports import Finding
 from riverbank.store.terms import read_terms
 
+
+class Rule(NamedTuple):
+    summary: str
+    advice: str
+
+
 RULES = {
-    "shape": "The graph breaks one of the profile's SHACL shapes.",
-    "conflict": "Facts contradict each other, or one is disputed.",
-    "contradiction": "Two statements can't both be so.",
-    "unread": "A file could not be read to the end.",
-    "departure": "What is so departs from what ought to be.",
-    "absence": "Something that should be there was looked for and not found.",
-    "question": "A competency question has no answer.",
-    "inferred-page": "Under 40% of the claims on an entity's page are sourced.",
-    "stale": "A source is older than its profile allows.",
+    "shape": Rule("The graph breaks one of the profile's SHACL shapes.", "Correct the text, or change the shape."),
+    "conflict": Rule(
+        "Facts contradict each other, or one is disputed.",
+        "Run `riverbank explain-conflict`. Correct one side, or rule with `riverbank review accept`.",
+    ),
+    "contradiction": Rule(
+        "Two statements can't both be so.",
+        "Correct one of the two. If both hold, say so with `riverbank review dismiss`.",
+    ),
+    "unread": Rule("A file could not be read to the end.", "Fix the cause that the message names, and compile again."),
+    "departure": Rule("What is so departs from what ought to be.", "Change the practice, or the rule that it breaks."),
+    "absence": Rule(
+        "Something that should be there was looked for and not found.",
+        "Add it to the text, or state it with `riverbank review add`.",
+    ),
+    "question": Rule("A competency question has no answer.", "Write the answer, or change the profile's question."),
+    "inferred-page": Rule(
+        "Under 40% of the claims on an entity's page are sourced.", "State the claims in a document, or reject them."
+    ),
+    "stale": Rule("A source is older than its profile allows.", "Review the page, and update its date."),
 }
 
 
-def lint(reader: Reader, unread: Iterable[Failure]) -> list[Finding]:
-    findings = [*_conflicts(reader), *_departures(reader), *_gaps(reader), *_sources(reader), *_pages(reader)]
+def lint(reader: Reader) -> list[Finding]:
+    return [*_conflicts(reader), *other_findings(reader)]
+
+
+def other_findings(reader: Reader) -> list[Finding]:
+    """All but those of conflicts."""
+    findings = [*_departures(reader), *_gaps(reader), *_sources(reader), *_pages(reader)]
     if any(profile.loaded.shapes for profile in reader.pool.profiles):
         from riverbank.read.shapes import violations
 
         findings += violations(reader)
-    findings += [Finding("unread", "error", one.reason, one.path, 1) for one in unread]
-    return sorted(set(findings), key=lambda one: (one.path, one.line, one.rule, one.message))
+    return list(dict.fromkeys(findings))
+
+
+def with_unread(findings: Iterable[Finding], unread: Iterable[tuple[str, str]]) -> list[Finding]:
+    """Adds a finding for each path that could not be read, and puts them all in order."""
+    every = {*findings, *(Finding("unread", "error", reason, path, 1) for path, reason in unread)}
+    return sorted(every, key=lambda one: (one.path, one.line, one.rule, one.message))
+
+
+def conflict_finding(conflict: Conflict, message: str, place: tuple[str, int]) -> Finding:
+    if conflict.kind == ConflictKind.STATEMENT:
+        return Finding("contradiction", "warning", message, *place)
+    return Finding("conflict", "error", message, *place)
 
 
 def _conflicts(reader: Reader) -> Iterator[Finding]:
@@ -40,11 +73,7 @@ def _conflicts(reader: Reader) -> Iterator[Finding]:
         for claim in conflict.claims:
             against = "; ".join(_cited(reader, other) for other in _others(conflict, claim))
             message = f"{conflict.reason} Here: {claim.text.rstrip('.')}.{f' Against: {against}.' if against else ''}"
-            for place in reader.places(claim):
-                if conflict.kind == ConflictKind.STATEMENT:
-                    yield Finding("contradiction", "warning", message, *place)
-                else:
-                    yield Finding("conflict", "error", message, *place)
+            yield from (conflict_finding(conflict, message, place) for place in reader.places(claim))
 
 
 def _others(conflict: Conflict, claim: Fact) -> list[Fact]:

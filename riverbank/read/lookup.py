@@ -61,7 +61,7 @@ def find_things(reader: Reader, argument: str | None) -> Things:
 def sources_at(reader: Reader, argument: str) -> dict[int, str]:
     """Returns paths by id for the sources at a file or folder, which may be given as the store displays it."""
     sources = reader.session.sources.all_sources()
-    named = {path for path, _, _ in sources_named(argument, sources)}
+    named = {row.path for row in sources_named(argument, sources)}
     inside = argument.removeprefix("./").rstrip("/")
     return {
         row.id: row.path for row in sources if row.path in named or (not named and f"/{inside}/" in f"/{row.path}/")

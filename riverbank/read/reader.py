@@ -284,6 +284,7 @@ def _evidence(row: FactWithEvidence | StatementWithEvidence, text: Lexicals, ext
         date=text.get(row.date),
         stale=row.date is not None and is_stale(text[row.date], row.stale_days),
         page=row.page,
+        commit=row.commit,
     )
 
 

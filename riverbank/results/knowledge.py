@@ -32,6 +32,21 @@ class Evidence(Value):
     date: str | None
     stale: bool
     page: int | None = None
+    commit: str | None = None
+
+
+@dataclass(frozen=True)
+class FormerEvidence(Value):
+    """A quote that was evidence from `since` until `until`, at the place and the commit where it last stood."""
+
+    path: str
+    line: int
+    page: int | None
+    quote: str
+    commit: str | None
+    url: str | None
+    since: str
+    until: str
 
 
 @dataclass(frozen=True)
@@ -117,7 +132,7 @@ class Step(Value):
 
 @dataclass(frozen=True)
 class Argument(Value):
-    """`claim` is a fact's id, and `by` is set where a person made the objection."""
+    """`claim` is a fact's id, and `by` and `rebutted_by` name the people who objected and rebutted."""
 
     iri: str
     kind: str
@@ -127,6 +142,7 @@ class Argument(Value):
     rebuttal: str | None
     strength: float
     by: str | None
+    rebutted_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -169,6 +185,8 @@ class Transition(Value):
 
 @dataclass(frozen=True)
 class Verdict(Value):
+    """The verdicts that were given together, such as an acceptance and its rivals' rejections, have one `id`."""
+
     kind: str
     by: str
     at: str
@@ -176,6 +194,7 @@ class Verdict(Value):
     undone_by: str | None
     undone_at: str | None
     undone_note: str | None
+    id: int = 0
 
 
 @dataclass(frozen=True)
@@ -188,3 +207,4 @@ class Explanation(Fact):
     arguments: list[Argument]
     conflicts: list[Conflict]
     departures: list[Departure]
+    former_evidence: list[FormerEvidence] = field(default_factory=list)

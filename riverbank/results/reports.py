@@ -137,6 +137,17 @@ class Diff(Value):
 
 
 @dataclass(frozen=True)
+class Collection(Value):
+    """`folder` is where it was last compiled from. One of the kind `folder` is known only by that place."""
+
+    name: str
+    kind: Literal["git", "named", "folder"]
+    sources: int
+    folder: str
+    commit: str | None
+
+
+@dataclass(frozen=True)
 class Forgotten(Value):
     paths: list[str]
     facts_erased: int

@@ -13,21 +13,32 @@ from riverbank.store.session import Session
 
 
 def rule_on(
-    reader: Reader, verdict: Callable[[Session, int, Reviewer], list[int]], fact: str, reviewer: Reviewer
+    reader: Reader,
+    verdict: Callable[[Session, int, Reviewer], list[int]],
+    fact: str,
+    reviewer: Reviewer,
+    expect: str | None = None,
 ) -> list[Fact]:
-    return list(reader.facts(verdict(reader.session, find_fact(reader, fact), reviewer)).values())
+    return list(reader.facts(verdict(reader.session, _as_seen(reader, fact, expect), reviewer)).values())
 
 
-def rule_on_pair(reader: Reader, one: str, other: str, reviewer: Reviewer, *, confirms: bool) -> list[Fact]:
-    pair = find_fact(reader, one), find_fact(reader, other)
+def _as_seen(reader: Reader, fact: str, expect: str | None) -> int:
+    verdicts.require_status(reader.session, found := find_fact(reader, fact), expect)
+    return found
+
+
+def rule_on_pair(
+    reader: Reader, one: str, other: str, reviewer: Reviewer, expect: str | None, *, confirms: bool
+) -> list[Fact]:
+    pair = _as_seen(reader, one, expect), find_fact(reader, other)
     return list(reader.facts(verdicts.rule_on_pair(reader.session, pair, reviewer, confirms=confirms)).values())
 
 
-def argue(reader: Reader, fact: str, given: Objection, reviewer: Reviewer) -> Explanation:
+def argue(reader: Reader, fact: str, given: Objection, reviewer: Reviewer, expect: str | None) -> Explanation:
     said = Objection(typed_words(given.objection), typed_words(given.rebuttal), given.strength)
     if said.objection is None and said.rebuttal is None:
         raise UsageError("Give an objection, a rebuttal, or both.")
     if said.strength is not None and not 0 <= said.strength <= 1:
         raise UsageError("A strength is from 0 to 1.")
-    (argued,) = verdicts.argue(reader.session, find_fact(reader, fact), reviewer, said)
+    (argued,) = verdicts.argue(reader.session, _as_seen(reader, fact, expect), reviewer, said)
     return explain(reader, argued)

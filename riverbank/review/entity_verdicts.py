@@ -2,18 +2,22 @@
 
 from collections.abc import Collection, Iterable
 
-from riverbank.errors import TransitionError
+from riverbank.errors import TransitionError, UsageError
 from riverbank.model.names import Key, name_key
 from riverbank.read.entities import NamedEntity, entities, own_key
 from riverbank.read.lookup import find_things
 from riverbank.read.reader import Reader
 from riverbank.results.reports import Entity
 from riverbank.review.verdicts import Reviewer
+from riverbank.settle.assumptions import covers
 from riverbank.settle.change import Change
-from riverbank.settle.names import read_naming, settle_names
+from riverbank.settle.names import read_naming, settle_names, split_stem
 from riverbank.settle.passes import settle
+from riverbank.settle.source_splits import split_names, unsplit
 from riverbank.store.profiles import read_pool
+from riverbank.store.queries.verdicts import SourceSplit
 from riverbank.store.session import Session
+from riverbank.store.term_ids import storable
 
 
 def merge(reader: Reader, one: str, other: str, reviewer: Reviewer) -> Entity:
@@ -43,10 +47,39 @@ def split(reader: Reader, name: str, other: str | None, reviewer: Reviewer) -> l
     return _entities_of(reader, names)
 
 
+def split_by_source(reader: Reader, name: str, pattern: str, reviewer: Reviewer) -> list[Entity]:
+    """Makes the entity's names stand for another thing in the sources that match."""
+    session, entity = reader.session, NamedEntity(reader, name).name.entity
+    names = session.upkeep.names_of_entities(ids=[entity])
+    stated = session.verdicts.sources_of_names(names=[row.id for row in names], ids=[], everywhere=True)
+    paths = {row.path: covers(pattern, row.path, row.relative) for row in stated if not row.is_a_correction}
+    if len(set(paths.values())) < 2:
+        raise UsageError(
+            f'--source has to match some of the sources that mention "{name}", and not all: '
+            f"{', '.join(sorted(paths)[:10])}."
+        )
+    stems = sorted({unsplit(row.stem) for row in names})
+    action = session.verdicts.next_action()
+    session.verdicts.add_source_split(
+        action=action, stems=stems, pattern=storable(pattern), reviewer=reviewer.name, note=reviewer.note
+    )
+    return _resplit(reader, reviewer, [*(row.stem for row in names), *(split_stem(one, action) for one in stems)], [])
+
+
+def _resplit(reader: Reader, reviewer: Reviewer, stems: list[str], undone: list[SourceSplit]) -> list[Entity]:
+    change = Change(actor=reviewer.name, statements=set(reader.session.statements.statements_in_disputes()))
+    split_names(reader.session, change, reader.pool, None, undone)
+    settle(reader.session, change)
+    return _entities_of(reader, [row.id for row in reader.session.settle.names_by_stem(stems=stems) if row.live])
+
+
 def undo(reader: Reader, name: str, reviewer: Reviewer) -> list[Entity]:
     """Undoes the latest merge or split of any of the entity's names."""
     names = reader.session.upkeep.names_of_entities(ids=find_things(reader, name).entities)
     stems = {stem for row in names for stem in (row.stem, row.lookup)}
+    stems |= set(map(unsplit, stems))
+    if splits := reader.session.verdicts.undo_source_split(stems=stems, reviewer=reviewer.name):
+        return _resplit(reader, reviewer, splits[0].stems, splits)
     undone = reader.session.verdicts.undo_identity_verdicts(stems=stems, reviewer=reviewer.name)
     if not undone:
         raise TransitionError("There is no merge or split of that name to undo.")

@@ -6,16 +6,22 @@ A verdict on a fact keeps the names as they were written. Each function returns 
 from collections.abc import Collection
 from typing import NamedTuple
 
+from riverbank.compiler.locations import correction_path, source_id
+from riverbank.compiler.record import Records
+from riverbank.compiler.store_sources import replace_sources
 from riverbank.defaults import user_name
-from riverbank.errors import TransitionError, UsageError
+from riverbank.errors import StaleVerdictError, TransitionError, UsageError
 from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import legal_from
+from riverbank.read.lookup import statuses_named
+from riverbank.read.reader import instant
 from riverbank.settle.change import Change
 from riverbank.settle.conflicts import conflicts_among
 from riverbank.settle.fact_ledger import Rulings
 from riverbank.settle.passes import settle
 from riverbank.settle.statement_ledger import StatementLedger
 from riverbank.store.profiles import read_pool
+from riverbank.store.queries.read import GivenVerdict
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
 
@@ -98,13 +104,44 @@ def add(session: Session, one: int, reviewer: Reviewer, *, accepted: bool) -> li
     Rejecting a statement also rejects the facts that only it supports. If it is rejected as the rival of an accepted
     statement, only those that are disputed are rejected.
     """
+    return _record(session, reviewer, _entailed(session, one, accepted=accepted))
+
+
+def _entailed(session: Session, one: int, *, accepted: bool) -> list[tuple[int, str]]:
     subject = _subject(session, one)
     rejected = subject.rivals if accepted else [one]
     if subject.is_statement:
         gave = {row.fact for row in session.statements.facts_read_from(ids=rejected)}
         resting = session.statements.facts_resting_on(ids=rejected, facts=gave)
         rejected += [row.id for row in resting if not accepted or row.status == Status.DISPUTED]
-    return _record(session, reviewer, [*[(one, "accept")] * accepted, *((each, "reject") for each in rejected)])
+    return [*[(one, "accept")] * accepted, *((each, "reject") for each in rejected)]
+
+
+def state(session: Session, right: int, wrong: int | None, action: int, reviewer: Reviewer) -> list[int]:
+    """Accepts what a reviewer has just stated, and rejects what that corrects, as one verdict."""
+    _live_subject(session, right, Status.VERIFIED)
+    rejected = [] if wrong is None else _entailed(session, wrong, accepted=False)
+    given = dict.fromkeys([(right, "accept"), *rejected, *_entailed(session, right, accepted=True)])
+    ruled_on = _record(session, reviewer, list(given), action=action)
+    session.verdicts.mark_stated(action=action, stated_as="add" if wrong is None else "correct")
+    return ruled_on
+
+
+def require_status(session: Session, one: int, expected: str | None) -> None:
+    """Raises if the status is no longer the one that the reviewer saw."""
+    if expected is not None and (now := _subject(session, one).status) not in statuses_named(expected):
+        raise StaleVerdictError(f"It is now {now}, and no longer {expected}.{_latest(session, one)}")
+
+
+def _standing(session: Session, one: int) -> list[GivenVerdict]:
+    return [row for row in session.read.verdicts(fact=one) if row.undone_at is None]
+
+
+def _latest(session: Session, one: int) -> str:
+    return "".join(
+        f" The latest verdict is “{row.kind}” by {row.reviewer}, at {instant(row.given_at)}."
+        for row in _standing(session, one)[-1:]
+    )
 
 
 def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> list[int]:
@@ -143,12 +180,20 @@ def rule_on_pair(session: Session, pair: tuple[int, int], reviewer: Reviewer, *,
     return list(pair)
 
 
-def undo(session: Session, one: int, reviewer: Reviewer) -> list[int]:
-    """Undoes the latest verdict on the fact or the statement, and the verdicts that were given with it."""
-    undone = session.verdicts.undo_verdicts(fact=one, reviewer=reviewer.name, note=reviewer.note)
-    if not undone:
+def undo(session: Session, one: int, reviewer: Reviewer, meant: int | None = None) -> list[int]:
+    """Undoes the latest verdict on the fact or the statement, and those given with it, if that is the `meant` one."""
+    actions = [row.action for row in _standing(session, one)]
+    if meant is not None and actions[-1:] != [meant]:
+        why = "is no longer the latest on it" if meant in actions else "has been undone, or was not on it"
+        raise StaleVerdictError(f"Verdict {meant} {why}.{_latest(session, one)}")
+    if not actions:
         raise TransitionError("The fact has no verdict to undo.")
-    settle(session, Change.by_verdict(reviewer.name, undone, undoing=True))
+    undone = session.verdicts.undo_verdicts(action=actions[-1], fact=one, reviewer=reviewer.name, note=reviewer.note)
+    change, stated = Change.by_verdict(reviewer.name, undone, undoing=True), source_id(correction_path(actions[-1]))
+    if session.sources.source_text(id=stated):
+        replace_sources(session, Records(change.terms), [stated], change)
+    else:
+        settle(session, change)
     return [one, *stored_among(session, set(undone) - {one})]
 
 
@@ -175,9 +220,13 @@ def _live_subject(session: Session, one: int, target: Status) -> _Subject:
 
 
 def _record(
-    session: Session, reviewer: Reviewer, verdicts: list[tuple[int, str]], said: Objection | None = None
+    session: Session,
+    reviewer: Reviewer,
+    verdicts: list[tuple[int, str]],
+    said: Objection | None = None,
+    action: int | None = None,
 ) -> list[int]:
-    action, (objection, rebuttal, strength) = session.verdicts.next_action(), said or Objection()
+    action, (objection, rebuttal, strength) = action or session.verdicts.next_action(), said or Objection()
     for one, kind in verdicts:
         for add_one in (session.verdicts.add_verdict, session.statements.add_statement_verdict):  # only one will match
             add_one(

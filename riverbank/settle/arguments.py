@@ -44,6 +44,7 @@ def objections(terms: TermWriter, verdicts: Iterable[StandingVerdict], weight: f
             rebuttal=terms.text(one.rebuttal) if one.rebuttal else None,
             strength=weight if one.strength is None else one.strength,
             actor=terms.text(one.reviewer),
+            rebutter=terms.text(one.rebutter) if one.rebutter else None,
         )
 
 

@@ -22,8 +22,11 @@ def covers(scope: str | None, path: str, relative: str) -> bool:
 def source_reliances(session: Session, sources: Iterable[Any], profiles: Mapping[str, Profile]) -> dict[int, set[int]]:
     """Maps each source to the assumptions whose scope covers it. `profiles` is keyed by digest."""
     added = session.verdicts.added_assumptions()
-    by_source = {}
+    by_source: dict[int, set[int]] = {}
     for source in sources:
+        if source.profile is None:  # a correction rests on its reviewer alone
+            by_source[source.id] = set()
+            continue
         scopes = [(one.id, one.scope) for one in profiles[source.profile].assumptions]
         scopes += [(one.key, one.scope) for one in added]
         by_source[source.id] = {

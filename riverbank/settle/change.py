@@ -7,7 +7,7 @@ from typing import NamedTuple
 from riverbank.compare.keys import Facet
 from riverbank.model.statements import ScopedText
 from riverbank.model.status import Status, StatusInputs
-from riverbank.model.transitions import Cause, route
+from riverbank.model.transitions import Cause, Reasons, route
 from riverbank.store.rows import FactKey, TransitionRow
 from riverbank.store.statements import QuantityRow, StatementRow
 from riverbank.store.term_ids import term_id
@@ -38,6 +38,9 @@ class Change:
     renamed: set[int] = field(default_factory=set)
     # Facts that gained or lost evidence because a source is read with another profile, or other extractors.
     reprofiled: set[int] = field(default_factory=set)
+    # Facts that lost evidence because a source was changed or removed.
+    retracted: set[int] = field(default_factory=set)
+    is_a_correction: bool = False
     undone: set[int] = field(default_factory=set)
     statements: set[int] = field(default_factory=set)
     # The statements of new text, which may not be stored yet.
@@ -55,16 +58,34 @@ class Change:
         )
 
     def transitions(
-        self, one: int, stored: str | None, standing: StatusInputs, evidence: int | None, *, is_statement: bool = False
+        self,
+        one: int,
+        stored: str | None,
+        standing: StatusInputs,
+        evidence: int | None,
+        dispute: Cause | None,
+        *,
+        is_statement: bool = False,
     ) -> list[TransitionRow]:
         """Returns the log rows from the stored status to the new one. Every status change goes through here."""
-        because = Cause.PROFILE_CHANGED if one in self.reprofiled else Cause.RENAMED if one in self.renamed else None
-        edges = route(Status(stored) if stored else None, standing, undoing=one in self.undone, because=because)
+        reasons = Reasons(one in self.undone, self._evidence_cause(one, standing, is_statement), dispute)
+        edges = route(Status(stored) if stored else None, standing, reasons)
         actors = (self.terms.text("inference" if edge.cause in _BY_THE_REASONER else self.actor) for edge in edges)
         return [
             TransitionRow(one, *edge, actor, evidence, self.run, is_statement)
             for edge, actor in zip(edges, actors, strict=True)
         ]
+
+    def _evidence_cause(self, one: int, standing: StatusInputs, is_statement: bool) -> Cause | None:
+        if one in self.reprofiled:
+            return Cause.PROFILE_CHANGED
+        if one in self.renamed:
+            return Cause.RENAMED
+        if standing.is_supported:
+            return Cause.STATED_BY_A_REVIEWER if self.is_a_correction and standing.is_firm else None
+        if not (is_statement or one in self.retracted):
+            return Cause.DERIVATION_LOST
+        return Cause.UNDONE if one in self.undone else None
 
     def identify(self, key: FactKey) -> int:
         """The id that a fact with this key has, or would have."""

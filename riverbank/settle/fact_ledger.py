@@ -7,6 +7,7 @@ from riverbank.model.conflicts import Constraint, Contender
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Grade, Modality, StatusInputs, Support, best_support
 from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.model.transitions import Cause
 from riverbank.settle.inference.theory import Theory
 from riverbank.store.queries.settle import KeyedFact
 from riverbank.store.queries.verdicts import StandingVerdict
@@ -39,6 +40,10 @@ class Rulings:
                 self.objections[verdict.fact].append(verdict)
                 if verdict.rebuttal is None:
                     self.objected_to.add(verdict.fact)
+
+    def cause_of_dispute(self, one: int, undermined: Collection[int]) -> Cause | None:
+        """None stands for a contradiction."""
+        return Cause.OBJECTED if one in self.objected_to else Cause.UNDERMINED if one in undermined else None
 
     def standing(self, one: int, evidence: Sequence[Support], modality: Modality) -> StatusInputs:
         return StatusInputs(evidence, modality, (one, "accept") in self._given, (one, "reject") in self._given)

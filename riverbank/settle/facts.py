@@ -43,7 +43,8 @@ def _write_statuses(session: Session, change: Change, contests: FactConflicts) -
         standing, stored = contests.standing(fact), ledger.stored.get(fact)
         if not (stored or standing.is_supported):
             continue  # a verdict or a withdrawn conclusion can be about something that was never a fact
-        edges = change.transitions(fact, stored and stored.status, standing, ledger.best_evidence.get(fact))
+        dispute = ledger.rulings.cause_of_dispute(fact, ledger.undermined)
+        edges = change.transitions(fact, stored and stored.status, standing, ledger.best_evidence.get(fact), dispute)
         transitions += edges
         plain, confidence = contests.is_plain(fact), standing.confidence
         if stored is None:

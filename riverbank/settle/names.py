@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 
 from riverbank.model.entity_resolution import NamingRules, ResolvedEntity, Spelling, resolve, resolve_absent
-from riverbank.model.names import Key
+from riverbank.model.names import LOCAL, Key
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Modality
 from riverbank.model.terms import iri
@@ -13,10 +14,17 @@ from riverbank.store.rows import FactKey, NameRow
 from riverbank.store.session import Session
 
 
+def split_stem(stem: str, action: int) -> str:
+    """The stem that a name has in the sources that a reviewer's split covers."""
+    return f"{stem}{LOCAL}split {action}"
+
+
 def read_naming(session: Session, pool: Pool) -> NamingRules:
     ruled: dict[bool, list[tuple[Key, Key]]] = {True: [], False: []}
     for row in session.verdicts.identity_verdicts():
         ruled[row.same].append((Key(*row[:2]), Key(*row[2:4])))
+    for action, stems, _ in session.verdicts.source_splits():
+        ruled[True] += pairwise(Key(split_stem(stem, action)) for stem in stems)
     return NamingRules(pool.aliases, sorted(ruled[True]), sorted(ruled[False]))
 
 
@@ -43,7 +51,7 @@ def settle_names(
     moved = [(one, entity) for one, entity in entity_of.items() if one in stored and stored[one].entity != entity]
     session.settle.move_names(moved)
     if moved:
-        _move_claims(session, change, [identifier for identifier, _ in moved])
+        move_claims(session, change, [identifier for identifier, _ in moved])
     change.entities |= {*entity_of.values(), *(name.entity for name in stored.values())}
     return entity_of
 
@@ -109,7 +117,8 @@ def _store_labels(session: Session, change: Change, entities: Collection[Resolve
         change.facts.update(session.settle.facts_with_objects(ids=objects))
 
 
-def _move_claims(session: Session, change: Change, names: list[int]) -> None:
+def move_claims(session: Session, change: Change, names: list[int], *, is_new: bool = False) -> None:
+    """`is_new` says that the evidence is from new text, and so was never part of the facts that it leaves."""
     evidence: list[tuple[int, int]] = []
     verdicts: list[tuple[int, int]] = []
     for is_verdict, identifier, old, *key, modality in session.settle.claims_with_names(ids=names):
@@ -117,7 +126,7 @@ def _move_claims(session: Session, change: Change, names: list[int]) -> None:
         (verdicts if is_verdict else evidence).append((identifier, new))
         change.facts.add(old)
         change.reinterpreted |= {old, new}
-        if not is_verdict:
+        if not (is_verdict or is_new):
             change.renamed |= {old, new}
     session.settle.move_evidence(evidence)
     session.settle.move_verdicts(verdicts)

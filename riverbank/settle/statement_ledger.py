@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from riverbank.compare.analysis import analyse
@@ -12,15 +13,18 @@ from riverbank.compare.differences import is_read_from
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.document import Span
 from riverbank.model.literals import spell
+from riverbank.model.names import fold
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.statements import Difference, Rivalry, ScopedText
 from riverbank.model.status import Grade, Modality, Status, StatusInputs, Support
 from riverbank.model.strength import Witness
 from riverbank.model.terms import iri
+from riverbank.settle.assumptions import covers
 from riverbank.settle.change import Change
 from riverbank.settle.fact_ledger import MOST_EVIDENCE, Rulings
 from riverbank.store.queries.statements import FactOfStatement, StatementSupport, StoredStatement
+from riverbank.store.queries.verdicts import SourceSplit
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 from riverbank.store.statements import SCORES, RivalryRow
@@ -134,7 +138,7 @@ class StatementLedger:
         are_side_by_side = one.scope[:2] == other.scope[:2] and not {row.source for row in ours}.isdisjoint(
             row.source for row in theirs
         )
-        if not (ours and theirs) or (are_side_by_side and rivalry.needs_distance):
+        if not (ours and theirs) or (are_side_by_side and rivalry.needs_distance) or self._are_of_namesakes(pair):
             return False
         if rivalry.kind is Difference.NAME:
             # A page with no title names its subject in its file name.
@@ -142,6 +146,20 @@ class StatementLedger:
         dates = [max((self._dates[row.date] for row in rows if row.date), default=None) for rows in (ours, theirs)]
         changed, stated = dates if rivalry.later > 0 else reversed(dates)
         return not (rivalry.later and changed and stated and stated > changed)
+
+    @cached_property
+    def _splits(self) -> list[SourceSplit]:
+        return self.session.verdicts.source_splits()
+
+    def _are_of_namesakes(self, pair: Pair) -> bool:
+        """Whether both use a name that, as a reviewer has ruled, stands for another thing in the sources of one."""
+        for _, stems, pattern in self._splits:
+            name = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, stems))})(?!\w)")
+            ours, theirs = ({covers(pattern, row.path, row.relative) for row in self.support[one]} for one in pair)
+            texts = (fold(f"{self.words[one].scope.text} {self.words[one].text}") for one in pair)
+            if ours.isdisjoint(theirs) and all(map(name.search, texts)):
+                return True
+        return False
 
     def _weigh_with_facts(self, pair: Pair, rivalry: Rivalry) -> None:
         """Where the profile has typed both values, the facts decide whether they conflict."""

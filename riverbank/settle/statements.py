@@ -110,7 +110,8 @@ def _write_statuses(ledger: StatementLedger, change: Change, disputed: set[int])
         if change.undone and stored and stored.status == Status.DEPRECATED:
             change.undone.add(one)  # it had lost through the verdict on a fact
         best = ledger.support[one][0].id if standing.evidence else None
-        edges = change.transitions(one, stored and stored.status, standing, best, is_statement=True)
+        dispute = ledger.rulings.cause_of_dispute(one, ledger.undermined)
+        edges = change.transitions(one, stored and stored.status, standing, best, dispute, is_statement=True)
         transitions += edges
         now, confidence = status(standing), standing.confidence
         live.update([one] * (now is not Status.DEPRECATED))

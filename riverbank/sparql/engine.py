@@ -58,7 +58,7 @@ class QueryEngine:
 
     @contextmanager
     def running(self, query: Query, settings: QuerySettings) -> Iterator[QueryRun]:
-        with self._database.read() as session:
+        with self._database.read(settings.as_of) as session:
             run = QueryRun(session, query, settings, self._terms)
             try:
                 yield run

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import datetime
 from typing import Any, cast
 
 import psycopg
@@ -24,7 +25,12 @@ _READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_UP}"
 _LOOK_UP = f"{_READ}; SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan"
 _SAVE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP}"
 # Settling looks rows up by id. Under LIMIT 1 the planner would pick a sequential scan, hoping for an early match.
-_WRITE = f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock(hashtext('riverbank'))"
+# History dates a write by the moment at which it got the lock, so that its times are in the order of the writes.
+_WRITE = (
+    f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock(hashtext('riverbank')); "
+    "SELECT set_config('riverbank.moment', clock_timestamp()::text, true)"
+)
+_LOOK_BACK = f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SET_UP}"
 
 
 _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)
@@ -32,6 +38,8 @@ _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTra
 
 class Database:
     """A connection pool. It is thread-safe and fork-safe, because each transaction has its own connection."""
+
+    is_lasting = True
 
     def __init__(self, address: Address) -> None:
         self.address = address
@@ -64,9 +72,18 @@ class Database:
                 return url
         return self.address.url
 
-    def read(self) -> AbstractContextManager[Session]:
+    def read(self, as_of: datetime | None = None) -> AbstractContextManager[Session]:
         """Opens a read-only snapshot, which sees each change to a source completely or not at all."""
-        return self._transaction(_READ)
+        return self._transaction(_READ) if as_of is None else self._looking_back(as_of)
+
+    @contextmanager
+    def _looking_back(self, at: datetime) -> Iterator[Session]:
+        with self._transaction(_LOOK_BACK) as session:
+            session.history.look_back(at=at)
+            session.as_of = at
+            session.connection.execute("SET TRANSACTION READ ONLY")
+            yield session
+            session.connection.rollback()
 
     def look_up(self) -> AbstractContextManager[Session]:
         """Opens a snapshot that caches query plans, for small index lookups that take longer to plan than to run."""

@@ -289,6 +289,7 @@ def _records() -> Iterator[MappingRule]:
         "rebuttal?": argument.rebuttal,
         "strength": _decimal(argument.strength),
         "actor?": argument.actor,
+        "rebuttedBy?": argument.rebutter,
     }
     yield from _properties(_argument, _node(_argument, Sort.ARGUMENT), of_argument)
     yield from _properties(

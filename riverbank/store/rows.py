@@ -19,7 +19,7 @@ class SourceRow(NamedTuple):
     relative: str
     text: str
     text_digest: str
-    profile: str
+    profile: str | None
     extractors: int
     settings: str
     fragments: int
@@ -32,6 +32,7 @@ class SourceRow(NamedTuple):
     authority: float
     stale_days: int | None
     has_statements: bool = True
+    last_commit: list[str | None] | None = None
 
 
 class FragmentRow(NamedTuple):
@@ -210,6 +211,7 @@ class ArgumentRow(NamedTuple):
     strength: float
     actor: int | None
     is_statement: bool = False
+    rebutter: int | None = None
 
 
 class AssumptionRow(NamedTuple):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import psycopg
@@ -13,7 +14,9 @@ from psycopg.rows import tuple_row
 
 from riverbank.errors import TimeLimitError
 from riverbank.store.queries.check import CheckQueries
+from riverbank.store.queries.collections import CollectionsQueries
 from riverbank.store.queries.forget import ForgetQueries
+from riverbank.store.queries.history import HistoryQueries
 from riverbank.store.queries.inference import InferenceQueries
 from riverbank.store.queries.load import LoadQueries
 from riverbank.store.queries.pages import PagesQueries
@@ -47,9 +50,12 @@ class Session:
 
     def __init__(self, connection: psycopg.Connection[Any], *, keeps_plans: bool = False) -> None:
         self.connection = connection
+        self.as_of: datetime | None = None
         self._runner = run = _Runner(connection, keeps_plans)
         self.check = CheckQueries(run)
+        self.collections = CollectionsQueries(run)
         self.forget = ForgetQueries(run)
+        self.history = HistoryQueries(run)
         self.inference = InferenceQueries(run)
         self.load = LoadQueries(run)
         self.pages = PagesQueries(run)

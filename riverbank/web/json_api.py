@@ -44,14 +44,43 @@ class CheckRequest(_Body):
     source: str | list[str] | None = None
 
 
-class VerdictRequest(_Body):
-    fact: str
+class _Signed(_Body):
     by: Annotated[str, Field(max_length=200)] | None = None
     note: str | None = None
 
 
-class PairRequest(VerdictRequest):
+class VerdictRequest(_Signed):
+    """With `expect`, a status, or for an undo with `verdict`, an id, the answer is 409 if that no longer holds."""
+
+    fact: str
+    expect: str | None = None
+    verdict: int | None = None
+
+
+class PairRequest(_Signed):
+    fact: str
     other: str
+    expect: str | None = None
+
+
+class CorrectionRequest(_Signed):
+    fact: str
+    value: str
+    expect: str | None = None
+
+
+class AdditionRequest(_Signed):
+    subject: str
+    predicate: str
+    value: str
+
+
+class ArgumentRequest(_Body):
+    fact: str
+    objection: str | None = None
+    rebuttal: str | None = None
+    by: Annotated[str, Field(max_length=200)] | None = None
+    expect: str | None = None
 
 
 class Ruled(BaseModel):
@@ -62,7 +91,7 @@ class Error(BaseModel):
     error: str
 
 
-def _signed(settings: Settings, given: VerdictRequest) -> str | None:
+def _signed(settings: Settings, given: _Signed | ArgumentRequest) -> str | None:
     """The server's own user is a fair default only where no one else can reach it."""
     if settings.needs_token and not (given.by or "").strip():
         raise UsageError("Give your name, so that the verdict says whose it is.")
@@ -70,7 +99,10 @@ def _signed(settings: Settings, given: VerdictRequest) -> str | None:
 
 
 def give_verdict(kb: KnowledgeBase, settings: Settings, action: str, given: VerdictRequest) -> list[Fact]:
-    ruled: list[Fact] = getattr(kb, action)(given.fact, by=_signed(settings, given), note=given.note)
+    if (given.expect if action == "undo" else given.verdict) is not None:
+        raise UsageError("An undo takes `verdict`, and a verdict takes `expect`.")
+    condition = {"verdict": given.verdict} if action == "undo" else {"expect": given.expect}
+    ruled: list[Fact] = getattr(kb, action)(given.fact, by=_signed(settings, given), note=given.note, **condition)
     return ruled
 
 
@@ -113,9 +145,9 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return kb.list_statements(page, path=path, status=status or ())
 
     @router.get("/explain")
-    def explain(fact: str) -> Explanation:
+    def explain(fact: str, as_of: str | None = None) -> Explanation:
         """A fact with its evidence or proof, its history and its conflicts."""
-        return kb.explain(fact)
+        return kb.explain(fact, as_of=as_of)
 
     @router.get("/review")
     def review(page: Page = 1, everything: bool = False) -> Paged[ReviewCard]:
@@ -125,12 +157,33 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     @router.post("/review/dismiss", dependencies=[Depends(require_review)])
     def dismiss(given: PairRequest) -> Ruled:
         """Says that two statements both hold. It needs the right to review."""
-        return Ruled(facts=kb.dismiss(given.fact, given.other, by=_signed(settings, given), note=given.note))
+        return Ruled(
+            facts=kb.dismiss(given.fact, given.other, by=_signed(settings, given), note=given.note, expect=given.expect)
+        )
 
     @router.post("/review/confirm", dependencies=[Depends(require_review)])
     def confirm(given: PairRequest) -> Ruled:
         """Opens a conflict between two statements. It needs the right to review."""
-        return Ruled(facts=kb.confirm(given.fact, given.other, by=_signed(settings, given), note=given.note))
+        return Ruled(
+            facts=kb.confirm(given.fact, given.other, by=_signed(settings, given), note=given.note, expect=given.expect)
+        )
+
+    @router.post("/review/correct", dependencies=[Depends(require_review)])
+    def correct(given: CorrectionRequest) -> Ruled:
+        """Rejects a fact or a statement, and verifies the right one. It needs the right to review."""
+        by = _signed(settings, given)
+        return Ruled(facts=kb.correct(given.fact, given.value, by=by, note=given.note, expect=given.expect))
+
+    @router.post("/review/add", dependencies=[Depends(require_review)])
+    def add(given: AdditionRequest) -> Ruled:
+        """States and verifies a fact that was missed. It needs the right to review."""
+        by = _signed(settings, given)
+        return Ruled(facts=kb.add_fact(given.subject, given.predicate, given.value, by=by, note=given.note))
+
+    @router.post("/review/argue", dependencies=[Depends(require_review)])
+    def argue(given: ArgumentRequest) -> Explanation:
+        """Objects to a fact, or rebuts an objection. It needs the right to review."""
+        return kb.argue(given.fact, given.objection, given.rebuttal, by=_signed(settings, given), expect=given.expect)
 
     @router.post("/review/{action}", dependencies=[Depends(require_review)])
     def verdict(action: Literal["accept", "reject", "undo"], given: VerdictRequest) -> Ruled:

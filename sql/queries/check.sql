@@ -19,7 +19,7 @@ FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = ANY (%(ids)s::bigi
 
 -- source_to_replay --
 SELECT path, text, profile, (SELECT lexical FROM term WHERE id = s.extractors) AS extractors
-FROM source s WHERE id = %(id)s;
+FROM source s WHERE id = %(id)s AND profile IS NOT NULL;
 
 -- fragments_to_replay --
 SELECT id, char_start, line, extractions FROM fragment WHERE source = %(id)s ORDER BY char_start;

@@ -1,20 +1,57 @@
 -- Erasing a source. A column that holds a term's id has to be listed in erase_unused_terms.
 
 -- forgotten --
-SELECT path, location, text_digest FROM forgotten;
+SELECT path, location, text_digest, collection, member FROM forgotten;
 
--- add_forgotten --
-INSERT INTO forgotten SELECT * FROM unnest(%(c0)s::text[], %(c1)s::text[], %(c2)s::text[]);
-
--- delete_forgotten --
-DELETE FROM forgotten WHERE location = ANY (%(locations)s::text[]);
-
--- relocate_forgotten --
-UPDATE forgotten SET location = moved.new FROM unnest(%(c0)s::text[], %(c1)s::text[]) moved (old, new)
-WHERE location = old;
+-- clear_forgotten --
+DELETE FROM forgotten;
 
 -- former_sources --
-SELECT path, location, text_digest FROM former_source;
+SELECT path, location, text_digest, collection, member FROM former_source;
+
+-- earlier_names --
+-- The removed sources that these were before a rename: they had the same text, or these took over half of their words.
+WITH quotes AS (
+    SELECT quote FROM statement_evidence WHERE fragment IN (SELECT id FROM fragment WHERE source = ANY (%(ids)s::bigint[]))
+    UNION SELECT quote FROM past_statement_evidence WHERE source = ANY (%(ids)s::bigint[])
+), claims AS (
+    SELECT fact FROM testimony WHERE source = ANY (%(ids)s::bigint[])
+    UNION SELECT fact FROM evidence WHERE source = ANY (%(ids)s::bigint[])
+    UNION SELECT statement FROM statement_evidence WHERE source = ANY (%(ids)s::bigint[])
+), texts AS (
+    SELECT text_digest FROM source WHERE id = ANY (%(ids)s::bigint[])
+    UNION SELECT text_digest FROM past_source WHERE id = ANY (%(ids)s::bigint[])
+    UNION SELECT text_digest FROM former_source WHERE id = ANY (%(ids)s::bigint[])
+), alike AS (
+    SELECT source FROM (
+        SELECT source, quote, rank() OVER (PARTITION BY source ORDER BY died DESC) AS age FROM past_statement_evidence
+    ) versions WHERE age = 1 GROUP BY source HAVING 2 * count(*) FILTER (WHERE quote IN (TABLE quotes)) >= count(*)
+    UNION
+    SELECT source FROM testimony GROUP BY source HAVING 2 * count(*) FILTER (WHERE fact IN (TABLE claims)) >= count(*)
+)
+SELECT path, location, text_digest, collection, member FROM former_source f
+WHERE id <> ALL (%(ids)s::bigint[]) AND NOT EXISTS (SELECT FROM source WHERE id = f.id)
+    AND (id IN (TABLE alike) OR (text_digest IN (TABLE texts) AND text_digest <> %(empty)s));
+
+-- corrections_to_erase --
+-- Those of the erased claims, and those about a thing that no file speaks of any more, undone ones too.
+SELECT DISTINCT action FROM verdict v
+WHERE stated_as IS NOT NULL AND (
+    EXISTS (SELECT FROM verdict WHERE action = v.action AND fact = ANY (%(ids)s::bigint[]))
+    OR EXISTS (
+        SELECT FROM name own WHERE id IN (v.subject_name, v.object_name) AND entity IN (
+                SELECT unnest(%(entities)s::bigint[])
+                UNION SELECT unnest(ARRAY[subject, object]) FROM fact WHERE id = ANY (%(ids)s::bigint[])
+            ) AND NOT EXISTS (
+                SELECT FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
+                    JOIN source s ON s.id = f.source
+                WHERE n.entity = own.entity AND s.profile IS NOT NULL
+            )
+    )
+);
+
+-- erase_actions --
+DELETE FROM verdict WHERE action = ANY (%(ids)s::bigint[]) RETURNING fact;
 
 -- entities_of_names --
 SELECT DISTINCT entity FROM name WHERE id = ANY (%(ids)s::bigint[]);
@@ -86,6 +123,11 @@ WITH rulings AS (
             SELECT FROM name n JOIN mention m ON m.name = n.id WHERE n.stem = ruled.stem OR n.lookup = ruled.stem
         )
     )
+), splits AS (
+    DELETE FROM source_split s WHERE EXISTS (
+        SELECT FROM unnest(stems) ruled (stem)
+        WHERE NOT EXISTS (SELECT FROM name n JOIN mention m ON m.name = n.id WHERE split_part(n.stem, %(mark)s, 1) = ruled.stem)
+    )
 )
 DELETE FROM name n
 WHERE NOT EXISTS (SELECT FROM mention WHERE name = n.id) AND NOT EXISTS (SELECT FROM verdict WHERE subject_name = n.id)
@@ -119,7 +161,7 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[predicate] FROM gap
         UNION ALL SELECT ARRAY[id, subject, predicate, object] FROM fact
         UNION ALL SELECT ARRAY[subject, predicate, object] FROM proof
-        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor] FROM argument
+        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor, rebutter] FROM argument
         UNION ALL SELECT ARRAY[id, key, text, impact, scope, origin] FROM assumption
         UNION ALL SELECT ARRAY[id, concept] FROM coverage
         UNION ALL SELECT ARRAY[id, predicate, reason, extractor] FROM absence
@@ -131,5 +173,21 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[id, value, unit] FROM quantity
         UNION ALL SELECT ARRAY[id] FROM graph
         UNION ALL SELECT ARRAY[subject, predicate, object] FROM quad
+        UNION ALL SELECT ARRAY[name] FROM past_profile
+        UNION ALL SELECT ARRAY[id, path_term, extractors, url, owner, date] FROM past_source
+        UNION ALL SELECT ARRAY[id, heading] FROM past_fragment
+        UNION ALL SELECT ARRAY[id, label] FROM past_entity
+        UNION ALL SELECT ARRAY[entity] FROM past_name
+        UNION ALL SELECT ARRAY[id, quote, extractor, model, basis, reasoning, valid_from, valid_until] FROM past_evidence
+        UNION ALL SELECT ARRAY[id, subject, predicate, object] FROM past_fact
+        UNION ALL SELECT ARRAY[subject, predicate, object] FROM past_proof
+        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor, rebutter] FROM past_argument
+        UNION ALL SELECT ARRAY[id, key, text, impact, scope, origin] FROM past_assumption
+        UNION ALL SELECT ARRAY[id, concept] FROM past_coverage
+        UNION ALL SELECT ARRAY[id, predicate, reason, extractor] FROM past_absence
+        UNION ALL SELECT ARRAY[subject_term, predicate, object_term] FROM past_verdict
+        UNION ALL SELECT ARRAY[id, text, scope, scope_parts] FROM past_statement
+        UNION ALL SELECT ARRAY[id, quote] FROM past_statement_evidence
+        UNION ALL SELECT ARRAY[id, value, unit] FROM past_quantity
     ) used (held)
 );

@@ -21,27 +21,32 @@ SELECT true FROM proof WHERE stratum = %(stratum)s LIMIT 1;
 -- proofs_of_subjects --
 -- In this query and the next two, 0 is any term. OFFSET 0 keeps each pattern a lookup by index.
 SELECT found.* FROM unnest(%(s)s::bigint[], %(p)s::bigint[], %(o)s::bigint[]) wanted (s, p, o), LATERAL (
-    SELECT * FROM proof WHERE subject = s AND predicate BETWEEN p AND coalesce(nullif(p, 0), 9223372036854775807)
-        AND o IN (0, object)
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    WHERE subject = s AND predicate BETWEEN p AND coalesce(nullif(p, 0), 9223372036854775807) AND o IN (0, object)
     OFFSET 0
 ) found
 WHERE stratum = %(stratum)s;
 
 -- proofs_of_values --
-SELECT found.* FROM unnest(%(p)s::bigint[], %(o)s::bigint[]) wanted (p, o),
-    LATERAL (SELECT * FROM proof WHERE predicate = p AND object = o OFFSET 0) found
+SELECT found.* FROM unnest(%(p)s::bigint[], %(o)s::bigint[]) wanted (p, o), LATERAL (
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    WHERE predicate = p AND object = o OFFSET 0
+) found
 WHERE stratum = %(stratum)s;
 
 -- proofs_by_scan --
 SELECT found.* FROM unnest(%(p)s::bigint[], %(o)s::bigint[]) wanted (p, o), LATERAL (
-    SELECT * FROM proof WHERE predicate BETWEEN p AND coalesce(nullif(p, 0), 9223372036854775807) AND o IN (0, object)
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    WHERE predicate BETWEEN p AND coalesce(nullif(p, 0), 9223372036854775807) AND o IN (0, object)
     OFFSET 0
 ) found
 WHERE stratum = %(stratum)s;
 
 -- proofs_resting_on --
-SELECT p.* FROM unnest(%(ids)s::bigint[]) premise (id),
-    LATERAL (SELECT * FROM proof WHERE premises @> ARRAY[premise.id] OFFSET 0) p
+SELECT p.* FROM unnest(%(ids)s::bigint[]) premise (id), LATERAL (
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    WHERE premises @> ARRAY[premise.id] OFFSET 0
+) p
 WHERE p.stratum = %(stratum)s;
 
 -- delete_proofs --

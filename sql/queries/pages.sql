@@ -30,10 +30,10 @@ WITH unsourced AS (
 SELECT subject FROM unsourced UNION SELECT object FROM unsourced JOIN entity e ON e.id = object;
 
 -- count_sources --
-SELECT count(*) FROM source;
+SELECT count(*) FROM source WHERE profile IS NOT NULL;
 
 -- source_summaries --
-SELECT s.path, s.complete, s.stale_days, (SELECT body ->> 'name' FROM profile WHERE digest = s.profile) AS profile,
+SELECT s.path, s.complete, s.stale_days, coalesce((SELECT body ->> 'name' FROM profile WHERE digest = s.profile), '') AS profile,
     (SELECT lexical FROM term WHERE id = s.url) AS url, (SELECT lexical FROM term WHERE id = s.owner) AS owner,
     (SELECT lexical FROM term WHERE id = s.date) AS date,
     (
@@ -42,7 +42,8 @@ SELECT s.path, s.complete, s.stale_days, (SELECT body ->> 'name' FROM profile WH
     ) AS facts
 FROM (
     SELECT id, path, complete, stale_days, profile, url, owner, date FROM source
-    WHERE %(id)s::bigint IS NULL OR id = %(id)s ORDER BY path COLLATE "C" LIMIT %(most)s OFFSET %(skipped)s
+    WHERE (%(id)s::bigint IS NULL AND profile IS NOT NULL) OR id = %(id)s
+    ORDER BY path COLLATE "C" LIMIT %(most)s OFFSET %(skipped)s
 ) s
 ORDER BY s.path COLLATE "C";
 

@@ -7,7 +7,8 @@ SELECT f.id, f.subject, f.predicate, f.object,
     coalesce((SELECT label FROM entity WHERE id = f.object), f.object) AS object_label,
     e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date,
     f.denied, f.modality, f.status, f.confidence,
-    s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days
+    s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days,
+    s.last_commit[1] AS commit
 FROM fact f LEFT JOIN evidence e ON e.fact = f.id LEFT JOIN source s ON s.id = e.source
 WHERE f.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 
@@ -15,7 +16,8 @@ WHERE f.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLL
 -- As facts_with_evidence. The first 8 columns are terms.
 SELECT t.id, t.text, t.scope, e.quote, e.fragment, s.url, s.owner, s.date, t.modality, t.status, t.confidence,
     s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, s.stale_days,
-    NULL AS model, NULL AS level, NULL AS basis, NULL AS reasoning, NULL AS valid_from, NULL AS valid_until
+    NULL AS model, NULL AS level, NULL AS basis, NULL AS reasoning, NULL AS valid_from, NULL AS valid_until,
+    s.last_commit[1] AS commit
 FROM statement t LEFT JOIN statement_evidence e ON e.statement = t.id LEFT JOIN source s ON s.id = e.source
 WHERE t.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, s.path COLLATE "C", e.char_start;
 
@@ -52,7 +54,8 @@ FROM contested_evidence c JOIN evidence e ON e.id = c.evidence JOIN fact f ON f.
 WHERE c.statement = ANY (%(ids)s::bigint[]) AND f.status = 'disputed';
 
 -- suspected_pairs --
-SELECT * FROM dispute WHERE NOT is_sure AND is_reported ORDER BY score DESC, one, other;
+SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported FROM dispute
+WHERE NOT is_sure AND is_reported ORDER BY score DESC, one, other;
 
 -- comparison --
 SELECT (SELECT sum(statements) FROM tally WHERE status <> 'deprecated')::bigint AS live,
@@ -82,12 +85,20 @@ GROUP BY id, kind;
 SELECT origin, target, cause, actor, at FROM transition WHERE fact = %(fact)s ORDER BY id;
 
 -- verdicts --
-SELECT kind::text, reviewer, given_at, coalesce(note, objection) AS note, undone_by, undone_at, undone_note
-FROM verdict WHERE fact = %(fact)s
+-- A rebuttal is stored as its objection, given again with an answer.
+SELECT coalesce(stated_as, CASE WHEN rebuts THEN 'rebut' END, kind::text) AS kind, reviewer, given_at,
+    CASE WHEN rebuts THEN rebuttal ELSE coalesce(note, objection) END AS note, undone_by, undone_at, undone_note, action
+FROM verdict v, LATERAL (
+    SELECT v.rebuttal IS NOT NULL AND EXISTS (
+        SELECT FROM verdict WHERE fact = v.fact AND objection = v.objection AND id < v.id
+            AND (undone_at IS NULL OR undone_at > v.given_at)
+    ) AS rebuts
+) r WHERE fact = %(fact)s
 UNION ALL
-SELECT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note
+SELECT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note,
+    action
 FROM pair_verdict WHERE one = %(fact)s OR other = %(fact)s
-ORDER BY given_at;
+ORDER BY action;
 
 -- facts_between --
 -- A short id is the start of a fact's or a statement's id in hexadecimal.
@@ -119,18 +130,19 @@ SELECT count(DISTINCT id) FROM conflict;
 SELECT count(*) AS sources, coalesce(sum(fragments), 0) AS fragments, max(compiled_at) AS last_compiled,
     coalesce(array_agg(path ORDER BY path) FILTER (WHERE NOT complete), '{}') AS incomplete,
     (SELECT count(*) FROM entity WHERE in_graph) AS entities, (SELECT count(*) FROM absence) AS absences
-FROM source;
+FROM source WHERE profile IS NOT NULL;
 
 -- departures --
 SELECT fact, norm FROM departure
 WHERE %(everything)s OR fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::bigint[]);
 
 -- arguments --
-SELECT * FROM argument WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY kind, id;
+SELECT id, fact, kind, objection, rebuttal, strength, actor, is_statement, rebutter FROM argument
+WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY kind, id;
 
 -- assumption_details --
 -- The assumptions that the facts' evidence rests on, or all of them, each with how many facts rest on it directly.
-SELECT a.*, i.reviewer, i.note, i.given_at,
+SELECT a.id, a.key, a.text, a.impact, a.scope, a.origin, a.status, i.reviewer, i.note, i.given_at,
     (SELECT count(DISTINCT e.fact) FROM reliance r JOIN evidence e ON e.id = r.evidence WHERE r.assumption = a.id)
         AS facts
 FROM assumption a LEFT JOIN invalidation i ON i.assumption = a.id AND i.undone_at IS NULL

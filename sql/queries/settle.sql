@@ -5,7 +5,8 @@ SELECT stem, short FROM name WHERE id = ANY (%(ids)s::bigint[]);
 
 -- names_by_stem --
 -- The names with one of these stems, and those that define one of them as their short name.
-SELECT n.*, (SELECT true FROM mention m WHERE m.name = n.id LIMIT 1) IS NOT NULL AS live
+SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, entity,
+    (SELECT true FROM mention m WHERE m.name = n.id LIMIT 1) IS NOT NULL AS live
 FROM name n WHERE stem = ANY (%(stems)s::text[]) OR (short <> '' AND short = ANY (%(stems)s::text[]));
 
 -- drop_names --
@@ -148,7 +149,7 @@ WHERE %(topics)s AND n.entity = ANY (%(ids)s::bigint[])
 SELECT n.entity, s.profile, s.complete, s.unsearched, bool_or(m.is_topic) AS is_topic,
     (array_agg(f.id ORDER BY f.char_start))[1] AS fragment
 FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment JOIN source s ON s.id = f.source
-WHERE n.entity = ANY (%(ids)s::bigint[])
+WHERE n.entity = ANY (%(ids)s::bigint[]) AND s.profile IS NOT NULL
 GROUP BY n.entity, s.id ORDER BY s.path COLLATE "C";
 
 -- believed_classes --

@@ -1,15 +1,35 @@
 -- What a compile reads to plan its work, and how it replaces sources.
 
 -- known_sources --
+-- Those whose location starts with a prefix, and those whose path in one of the collections starts with its own.
 SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete,
-    (SELECT lexical FROM term WHERE id = s.extractors) AS extractors
-FROM source s WHERE location ^@ %(prefix)s;
+    (SELECT lexical FROM term WHERE id = s.extractors) AS extractors, collection, member, to_json(last_commit)::text AS commit
+FROM source s WHERE profile IS NOT NULL AND id IN (
+    SELECT id FROM source WHERE location ^@ %(prefix)s
+    UNION ALL
+    SELECT id FROM unnest(%(collections)s::bigint[], %(members)s::text[]) c (wanted, prefix), LATERAL (
+        SELECT id FROM source WHERE collection = wanted AND member ~>=~ prefix AND member ~<~ (prefix || chr(1114111))
+    ) found
+);
 
 -- all_sources --
-SELECT id, path, location, relative, text_digest FROM source;
+SELECT id, path, location, relative, text_digest, collection, member FROM source WHERE profile IS NOT NULL;
 
 -- start_run --
+-- The earlier compiles that changed nothing need no row.
+WITH idle AS (
+    DELETE FROM run WHERE id IN (
+        SELECT id FROM run r WHERE id >= (SELECT max(id) FROM run) - 8 AND NOT EXISTS (SELECT FROM transition WHERE run = r.id)
+            AND NOT EXISTS (SELECT FROM absence_change WHERE run = r.id)
+        FOR UPDATE SKIP LOCKED
+    )
+)
 INSERT INTO run DEFAULT VALUES RETURNING id;
+
+-- continue_run --
+-- A compile's time is that of its last write.
+INSERT INTO run OVERRIDING SYSTEM VALUE VALUES (%(id)s, current_setting('riverbank.moment')::timestamptz)
+ON CONFLICT (id) DO UPDATE SET at = excluded.at;
 
 -- set_profile_origin --
 UPDATE profile SET origin = %(origin)s::jsonb WHERE digest = %(digest)s AND origin IS DISTINCT FROM %(origin)s::jsonb;
@@ -25,7 +45,8 @@ SELECT text, text_digest FROM source WHERE id = %(id)s;
 
 -- profiles_outside --
 -- Each profile that will still be in use when these sources have been replaced, with one source that uses it.
-SELECT profile, min(path) AS path FROM source WHERE id NOT IN (SELECT unnest(%(ids)s::bigint[])) GROUP BY profile;
+SELECT profile, min(path) AS path FROM source
+WHERE profile IS NOT NULL AND id NOT IN (SELECT unnest(%(ids)s::bigint[])) GROUP BY profile;
 
 -- relocate_sources --
 UPDATE source s SET location = moved.location
@@ -53,8 +74,10 @@ WHERE p.name <> new.name OR s.extractors <> new.extractors
     OR (s.profile <> new.profile AND s.text_digest = new.text_digest);
 
 -- note_former_sources --
-INSERT INTO former_source SELECT id, path, location, text_digest FROM source WHERE id = ANY (%(ids)s::bigint[])
-ON CONFLICT (id) DO UPDATE SET location = excluded.location, text_digest = excluded.text_digest;
+INSERT INTO former_source SELECT id, path, location, text_digest, collection, member FROM source
+WHERE id = ANY (%(ids)s::bigint[]) AND profile IS NOT NULL
+ON CONFLICT (id) DO UPDATE SET location = excluded.location, text_digest = excluded.text_digest,
+    collection = excluded.collection, member = excluded.member;
 
 -- delete_sources --
 -- Their fragments, mentions, evidence, rejections and gaps go with them.

@@ -64,14 +64,15 @@ SELECT DISTINCT ON (one, other) one, other, confirms FROM pair_verdict
 WHERE (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])) AND undone_at IS NULL ORDER BY one, other, id DESC;
 
 -- disputes_of --
-SELECT * FROM dispute WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
+SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported FROM dispute
+WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
 
 -- statements_by_id --
 SELECT id, modality, status, confidence FROM statement WHERE id = ANY (%(ids)s::bigint[]);
 
 -- statement_support --
 -- The best evidence of each statement, in order.
-SELECT e.*, s.path, s.authority, CASE WHEN s.date_is_stated THEN s.date END AS date, (
+SELECT e.*, s.path, s.relative, s.authority, CASE WHEN s.date_is_stated THEN s.date END AS date, (
     SELECT true FROM source_reliance r JOIN invalidation i ON i.assumption = r.assumption AND i.undone_at IS NULL
     WHERE r.source = s.id LIMIT 1
 ) IS NOT NULL AS undermined
@@ -134,6 +135,10 @@ FROM unnest(%(c0)s::bigint[], %(c1)s::double precision[]) new (id, confidence) W
 
 -- add_source_reliances --
 INSERT INTO source_reliance SELECT unnest(%(ids)s::bigint[]), %(assumption)s;
+
+-- statements_in_disputes --
+-- Both sides of every rivalry, whether or not it is in force.
+SELECT one FROM rivalry UNION SELECT other FROM rivalry;
 
 -- statements_depending_on --
 SELECT DISTINCT e.statement FROM source_reliance r JOIN fragment f ON f.source = r.source

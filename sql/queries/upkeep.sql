@@ -19,7 +19,7 @@ FROM statement s JOIN contested c ON c.fact = s.id WHERE s.status = 'disputed' O
 
 -- names_of_entities --
 -- Those that some text mentions, the best first.
-SELECT * FROM name n
+SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, entity FROM name n
 WHERE entity = ANY (%(ids)s::bigint[]) AND (SELECT true FROM mention WHERE name = n.id LIMIT 1)
 ORDER BY rank DESC, length(written) DESC, id;
 

@@ -27,27 +27,34 @@ FROM fact f, LATERAL (
 WHERE f.id = %(fact)s;
 
 -- undo_verdicts --
-WITH latest AS (
-    SELECT max(action) AS action FROM (
-        SELECT action FROM verdict WHERE fact = %(fact)s AND undone_at IS NULL
-        UNION ALL
-        SELECT action FROM pair_verdict WHERE (one = %(fact)s OR other = %(fact)s) AND undone_at IS NULL
-    ) standing
-), singles AS (
+WITH singles AS (
     UPDATE verdict SET undone_at = now(), undone_by = %(reviewer)s, undone_note = %(note)s
-    WHERE action = (TABLE latest) RETURNING fact
+    WHERE action = %(action)s RETURNING fact
 ), pairs AS (
     UPDATE pair_verdict SET undone_at = now(), undone_by = %(reviewer)s, undone_note = %(note)s
-    WHERE action = (TABLE latest) AND (one = %(fact)s OR other = %(fact)s) RETURNING one, other
+    WHERE action = %(action)s AND (one = %(fact)s OR other = %(fact)s) RETURNING one, other
 )
 TABLE singles UNION ALL SELECT unnest(ARRAY[one, other]) FROM pairs;
 
 -- standing_verdicts --
--- Of objections in the same words, the latest stands.
-SELECT * FROM (
-    SELECT DISTINCT ON (fact, kind, objection) id, fact, kind, reviewer, objection, rebuttal, strength
-    FROM verdict WHERE fact = ANY (%(ids)s::bigint[]) AND undone_at IS NULL ORDER BY fact, kind, objection, id DESC
-) latest ORDER BY id;
+-- Of objections in the same words, the latest stands. If that has a rebuttal, the objection is still its author's.
+SELECT id, fact, kind, coalesce(objector, reviewer) AS reviewer, objection, rebuttal, strength,
+    CASE WHEN rebuttal IS NOT NULL THEN reviewer END AS rebutter
+FROM (
+    SELECT DISTINCT ON (fact, kind, objection) * FROM verdict
+    WHERE fact = ANY (%(ids)s::bigint[]) AND undone_at IS NULL ORDER BY fact, kind, objection, id DESC
+) latest LEFT JOIN LATERAL (
+    SELECT reviewer AS objector FROM verdict
+    WHERE latest.rebuttal IS NOT NULL AND fact = latest.fact AND objection = latest.objection AND undone_at IS NULL
+    ORDER BY CASE WHEN rebuttal IS NULL THEN -id ELSE id END LIMIT 1
+) first ON true
+ORDER BY id;
+
+-- fact_of --
+SELECT fact FROM evidence WHERE id = %(id)s;
+
+-- mark_stated --
+UPDATE verdict SET stated_as = %(stated_as)s WHERE action = %(action)s AND kind = 'accept';
 
 -- standing_reviewers --
 SELECT DISTINCT fact, kind, reviewer FROM verdict
@@ -73,6 +80,58 @@ WHERE action = (
     WHERE undone_at IS NULL AND (one_stem = ANY (%(stems)s::text[]) OR other_stem = ANY (%(stems)s::text[]))
 )
 RETURNING one_stem, other_stem;
+
+-- source_splits --
+SELECT action, stems, pattern FROM source_split WHERE undone_at IS NULL ORDER BY action;
+
+-- add_source_split --
+INSERT INTO source_split (action, stems, pattern, reviewer, note)
+VALUES (%(action)s, %(stems)s::text[], %(pattern)s, %(reviewer)s, %(note)s);
+
+-- undo_source_split --
+-- The latest on one of the stems, unless a merge or a split of names is later.
+UPDATE source_split SET undone_at = now(), undone_by = %(reviewer)s
+WHERE action = (
+    SELECT max(action) FROM (
+        SELECT action FROM source_split WHERE undone_at IS NULL AND stems && %(stems)s::text[]
+        UNION ALL
+        SELECT action FROM identity_verdict
+        WHERE undone_at IS NULL AND (one_stem = ANY (%(stems)s::text[]) OR other_stem = ANY (%(stems)s::text[]))
+    ) standing
+)
+RETURNING action, stems, pattern;
+
+-- sources_of_names --
+SELECT DISTINCT m.name, s.id AS source, s.path, s.relative, s.profile IS NULL AS is_a_correction
+FROM mention m JOIN fragment f ON f.id = m.fragment JOIN source s ON s.id = f.source
+WHERE m.name = ANY (%(names)s::bigint[]) AND (%(everywhere)s OR s.id = ANY (%(ids)s::bigint[]));
+
+-- rename_in_verdicts --
+-- A verdict follows a name if all the evidence for its fact does, or if `everywhere`.
+WITH following AS (
+    SELECT id FROM verdict v WHERE %(old)s::bigint IN (subject_name, object_name) AND (%(everywhere)s OR (
+        SELECT bool_and(source = ANY (%(ids)s::bigint[])) FROM evidence WHERE fact = v.fact
+    ))
+)
+UPDATE verdict SET subject_name = CASE WHEN subject_name = %(old)s THEN %(new)s ELSE subject_name END,
+    object_name = CASE WHEN object_name = %(old)s THEN %(new)s ELSE object_name END
+WHERE id IN (TABLE following);
+
+-- rename_in_sources --
+WITH own AS (
+    SELECT id FROM fragment WHERE source = ANY (%(ids)s::bigint[])
+), mentions AS (
+    UPDATE mention SET name = %(new)s WHERE name = %(old)s AND fragment IN (TABLE own)
+), handles AS (
+    UPDATE handle SET name = %(new)s WHERE name = %(old)s AND fragment IN (TABLE own)
+), gaps AS (
+    UPDATE gap SET subject_name = %(new)s WHERE subject_name = %(old)s AND fragment IN (TABLE own)
+), rejections AS (
+    UPDATE rejection SET subject_name = %(new)s WHERE subject_name = %(old)s AND fragment IN (TABLE own)
+)
+UPDATE evidence SET subject_name = CASE WHEN subject_name = %(old)s THEN %(new)s ELSE subject_name END,
+    object_name = CASE WHEN object_name = %(old)s THEN %(new)s ELSE object_name END
+WHERE %(old)s IN (subject_name, object_name) AND fragment IN (TABLE own);
 
 -- assumptions --
 SELECT id, key, text, impact, scope, origin, status FROM assumption;

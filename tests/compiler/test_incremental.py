@@ -1,16 +1,27 @@
-"""Incremental equals clean: whatever the history, the live graph is that of one compile into an empty store."""
+"""Incremental equals clean: whatever the history, the live graph is that of one compile into an empty store.
+
+The store's history is checked too: as of each earlier step, it holds what was live then.
+"""
 
 import shutil
 import zlib
 from collections import Counter
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 import psycopg
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import riverbank
 from helpers import PREFIXES, SUPPLIERS
@@ -78,12 +89,16 @@ OPTIONS = st.sets(
 
 # What people gave. The clean store gets these rows with nothing resolved, as if they had been typed before any compile.
 HUMAN_INPUT = {
-    "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, 0 FROM name "
+    "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, 0, born FROM name "
     "WHERE id IN (SELECT subject_name FROM verdict UNION SELECT object_name FROM verdict)",
     "verdict": "SELECT id, action, kind, CASE WHEN fact = predicate THEN fact ELSE 0 END, "
     "subject_name, subject_term, predicate, object_name, object_term, denied, "
-    "modality, reviewer, note, objection, rebuttal, strength, given_at, undone_at, undone_by, undone_note FROM verdict",
-    **{table: f"TABLE {table}" for table in ("identity_verdict", "added_assumption", "invalidation", "pair_verdict")},
+    "modality, reviewer, note, objection, rebuttal, strength, given_at, undone_at, undone_by, undone_note, "
+    "stated_as, born FROM verdict",
+    **{
+        table: f"TABLE {table}"
+        for table in ("identity_verdict", "added_assumption", "invalidation", "pair_verdict", "source_split")
+    },
 }
 
 
@@ -113,6 +128,16 @@ def live_graph(kb):
     return {(s, p, o) for s, p, o in triples if s not in past and ":transition:" not in s and p != f"{PGC}compiledAt"}
 
 
+def held(kb, as_of=None):
+    triples = {tuple(map(str, row)) for row in kb.query("SELECT ?s ?p ?o { ?s ?p ?o }", as_of=as_of)}
+    return (
+        kb.facts(status=list(riverbank.Status), as_of=as_of),
+        kb.statements(as_of=as_of),
+        kb.explain_conflict(as_of=as_of),
+        {one for one in triples if one[1] != f"{PGC}compiledAt"},
+    )
+
+
 class Store(RuleBasedStateMachine):
     def __init__(self, server):
         super().__init__()
@@ -121,12 +146,14 @@ class Store(RuleBasedStateMachine):
         (self.folder / "sub").mkdir(parents=True)
         (self.folder / "index.md").write_text("")
         Path("axioms.ttl").write_text(PREFIXES + AXIOMS)
-        self.versions = []
+        self.versions, self.past, self.is_cloned = [], [], False
         self.url = server.create()
         self.kb = riverbank.connect(self.url)
 
     def teardown(self):
         try:
+            for time, then in self.past:
+                assert held(self.kb, time) == then
             self.equals_clean()
         finally:
             self.kb.close()
@@ -137,7 +164,62 @@ class Store(RuleBasedStateMachine):
 
     def compile(self):
         self.versions += [(path, path.read_text()) for path in self.existing()]
-        assert self.kb.compile(self.folder).failures == []
+        assert self.kb.compile(self.checkout(), name="docs").failures == []
+
+    def checkout(self):
+        """The folder, or a colleague's copy of it."""
+        shutil.rmtree("clone", ignore_errors=True)
+        return Path(shutil.copytree(self.folder, "clone/docs")) if self.is_cloned else self.folder
+
+    def corrections(self):
+        with psycopg.connect(self.url) as connection:
+            query = "SELECT action, fact FROM riverbank.verdict WHERE stated_as IS NOT NULL AND undone_at IS NULL"
+            return [(action, f"{fact:016x}") for action, fact in connection.execute(f"{query} ORDER BY action DESC")]
+
+    @invariant()
+    def remember(self):
+        for action, fact in self.corrections():
+            assert f"review:{action}" in [piece.path for piece in self.kb.explain(fact).evidence]
+        now = held(self.kb)
+        if not self.past or self.past[-1][1] != now:
+            self.past.append((datetime.now(UTC), now))
+
+    @rule()
+    def change_clones(self):
+        self.is_cloned = not self.is_cloned
+        self.compile()
+
+    @precondition(existing)
+    @rule(pick=PICKS)
+    def forget(self, pick):
+        for time, then in self.past:
+            assert held(self.kb, time) == then
+        path = choose(self.existing(), pick)
+        self.kb.forget(path)
+        self.is_cloned = not self.is_cloned
+        assert self.kb.compile(self.checkout(), name="docs").forgotten
+        for time, _ in self.past:
+            facts, statements, *_ = held(self.kb, time)
+            assert str(path) not in {piece.path for one in (*facts, *statements) for piece in one.evidence}
+        self.past = []
+        self.kb.forget(path.as_posix(), undo=True)
+        self.compile()
+
+    @rule(pick=PICKS, of=CLAIMS, value=st.sampled_from(["1999", "Bergen", "Globex", "Logs go to syslog."]))
+    def correct(self, pick, of, value):
+        with suppress(riverbank.TransitionError, riverbank.UsageError, riverbank.NotFoundError):
+            if claims := getattr(self.kb, of)():
+                self.kb.correct(choose(claims, pick).id, value)
+
+    @rule(subject=NAMES, claim=st.sampled_from([("founded", "1997"), ("part of", "Globex"), ("auditor", "Initech")]))
+    def add_fact(self, subject, claim):
+        with suppress(riverbank.TransitionError, riverbank.NotFoundError):
+            self.kb.add_fact(subject, *claim)
+
+    @rule(name=NAMES, source=st.sampled_from(["a.md", "sub", "b.md"]))
+    def split_by_source(self, name, source):
+        with suppress(riverbank.UsageError, riverbank.NotFoundError):
+            self.kb.split_entity(name, source=source)
 
     def write_profile(self, folder, options):
         text = "\n".join((BASE.replace("name: suppliers", f"name: {folder.name}"), *sorted(options)))
@@ -153,7 +235,7 @@ class Store(RuleBasedStateMachine):
     @rule(semantic=st.booleans())
     def choose_tier(self, semantic):
         self.semantic = semantic
-        self.kb.compile(self.folder, semantic=semantic)
+        self.kb.compile(self.checkout(), semantic=semantic, name="docs")
         self.compile()
 
     @rule(name=FILES, text=TEXTS)
@@ -171,7 +253,7 @@ class Store(RuleBasedStateMachine):
     def edit(self, pick, paragraph, above):
         path = choose(self.existing(), pick)
         path.write_text("\n\n".join([paragraph, path.read_text()][:: 1 if above else -1]))
-        self.kb.compile(path)
+        self.kb.compile(self.checkout() / path.relative_to(self.folder), name="docs")
 
     @precondition(existing)
     @rule(pick=PICKS)
@@ -233,6 +315,8 @@ class Store(RuleBasedStateMachine):
 
     @rule()
     def equals_clean(self):
+        while standing := self.corrections():  # a clean store has no source for them, and they must leave no trace
+            self.kb.undo(standing[0][1])
         url = self.server.create()
         try:
             copy_human_input(self.url, url)
@@ -269,4 +353,4 @@ def test_the_incremental_store_equals_a_clean_one(server, monkeypatch):
     monkeypatch.setattr(EntailmentJudge, "load", lambda _: None)
     monkeypatch.setattr(EntailmentJudge, "hear", hear)
     examples = max(30, settings().max_examples // 4)
-    run_state_machine_as_test(lambda: Store(server), settings=settings(max_examples=examples, stateful_step_count=15))
+    run_state_machine_as_test(lambda: Store(server), settings=settings(max_examples=examples, stateful_step_count=18))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from riverbank.cli.options import extracting, open_store, reporting, store_option, write_json
+from riverbank.cli.options import extracting, naming, open_store, reporting, store_option, warn_and_ask, write_json
 from riverbank.cli.progress import end_with, progress_bar, usage_text
 from riverbank.cli.terminal import counted, printable, warn, write
 from riverbank.defaults import WORKER_CONCURRENCY
@@ -55,6 +55,7 @@ def init(folder: Path, extends: str, sample: Path | None) -> None:
     metavar="NAME|FILE",
     help="general, procedural, policy, decisions, or a file.  [default: the folder's riverbank.yaml, else general]",
 )
+@naming
 @extracting
 @click.option(
     "--exclude", metavar="PATTERN", multiple=True, help="Leave these out, as .gitignore would. May be repeated."
@@ -91,7 +92,12 @@ def compile_(
     kb = open_store(for_reading=False)
     if dry_run:
         estimate = kb.estimate(
-            *paths, profile=profile, extractor=extractor, exclude=exclude, encoding=options["encoding"]
+            *paths,
+            profile=profile,
+            extractor=extractor,
+            exclude=exclude,
+            encoding=options["encoding"],
+            name=options["name"],
         )
         (write_json if as_json else _show_estimate)(estimate)
         end_with(estimate.failures)
@@ -102,7 +108,7 @@ def compile_(
                 _show_change(result, as_json)
         return
     with progress_bar() as progress:
-        report = kb.compile(*paths, progress=progress, **options)
+        report = kb.compile(*paths, progress=progress, warn=warn_and_ask, **options)
     _warn_of(report)
     (write_json if as_json else _show_report)(report)
     end_with(report.failures)

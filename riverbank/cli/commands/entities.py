@@ -41,10 +41,11 @@ def merge(one: str, other: str, by: str | None, note: str | None, as_json: bool)
 @entities.command()
 @click.argument("name")
 @click.argument("other", required=False)
+@click.option("--source", metavar="PATTERN", help="In the sources that match, the name stands for another thing.")
 @deciding
-def split(name: str, other: str | None, by: str | None, note: str | None, as_json: bool) -> None:
-    """Part a name from another, or from all the other names of its entity."""
-    _report(open_store().split_entity(name, other, by=by, note=note), as_json)
+def split(name: str, other: str | None, source: str | None, by: str | None, note: str | None, as_json: bool) -> None:
+    """Part a name from another or from all its entity's other names, or part two things of one name by source."""
+    _report(open_store().split_entity(name, other, by=by, note=note, source=source), as_json)
 
 
 @entities.command()

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from riverbank.cli.options import open_store, reporting, write_json
+from riverbank.cli.options import looking_back, open_store, reporting, write_json
 from riverbank.cli.terminal import one_line
 from riverbank.errors import NotFoundError
 
@@ -12,8 +12,9 @@ from riverbank.errors import NotFoundError
 @click.command("explain-conflict")
 @click.argument("thing", required=False)
 @click.option("--suspected", is_flag=True, help="Show the pairs of statements that may conflict, the likeliest first.")
+@looking_back
 @reporting
-def explain_conflict(thing: str | None, suspected: bool, as_json: bool) -> None:
+def explain_conflict(thing: str | None, suspected: bool, as_of: str | None, as_json: bool) -> None:
     """Show what contradicts what and why, what to correct, and any departures from norms.
 
     THING is an entity, a predicate, an id, a file, a folder or a topic. Without it, every open conflict is shown.
@@ -22,10 +23,10 @@ def explain_conflict(thing: str | None, suspected: bool, as_json: bool) -> None:
     from riverbank.cli.render_reasons import show_conflict, show_departure
 
     kb = open_store()
-    conflicts, departures = kb.explain_conflict(thing, suspected=suspected), []
+    conflicts, departures = kb.explain_conflict(thing, suspected=suspected, as_of=as_of), []
     with suppress(NotFoundError):  # a path or a topic has none
-        departures = [] if suspected else kb.departures(thing)
-    compared = kb.status().compared
+        departures = [] if suspected else kb.departures(thing, as_of=as_of)
+    compared = kb.status(as_of=as_of).compared
     if as_json:
         write_json({"conflicts": conflicts, "departures": departures, "compared": compared})
         return
@@ -44,12 +45,13 @@ def explain_conflict(thing: str | None, suspected: bool, as_json: bool) -> None:
 
 @click.command()
 @click.argument("fact")
+@looking_back
 @reporting
-def explain(fact: str, as_json: bool) -> None:
+def explain(fact: str, as_of: str | None, as_json: bool) -> None:
     """Show a fact's or a statement's evidence or proof, its assumptions, its verdicts and its history."""
     from riverbank.cli.render_reasons import show_explanation
 
-    found = open_store().explain(fact)
+    found = open_store().explain(fact, as_of=as_of)
     if as_json:
         write_json(found)
     else:

@@ -2,19 +2,20 @@
 
 import click
 
-from riverbank.cli.options import open_store, reporting, write_json
+from riverbank.cli.options import looking_back, open_store, reporting, write_json
 from riverbank.cli.terminal import counted
 
 
 @click.command()
 @click.argument("thing", required=False)
 @click.option("--status", multiple=True, metavar="STATUS", help="Only this status.  [default: all but deprecated]")
+@looking_back
 @reporting
-def facts(thing: str | None, status: tuple[str, ...], as_json: bool) -> None:
+def facts(thing: str | None, status: tuple[str, ...], as_of: str | None, as_json: bool) -> None:
     """List the facts about an entity or with a predicate, or all of them."""
     from riverbank.cli.render import show_facts
 
-    found = open_store().facts(thing, status=status)
+    found = open_store().facts(thing, status=status, as_of=as_of)
     if as_json:
         write_json({"facts": found})
     elif found:
@@ -26,12 +27,13 @@ def facts(thing: str | None, status: tuple[str, ...], as_json: bool) -> None:
 @click.command()
 @click.argument("path", required=False)
 @click.option("--status", multiple=True, metavar="STATUS", help="Only this status.  [default: all but deprecated]")
+@looking_back
 @reporting
-def statements(path: str | None, status: tuple[str, ...], as_json: bool) -> None:
+def statements(path: str | None, status: tuple[str, ...], as_of: str | None, as_json: bool) -> None:
     """List what a file, a folder or the whole store asserts, under its scopes."""
     from riverbank.cli.render import show_statements
 
-    found = open_store().statements(path, status=status)
+    found = open_store().statements(path, status=status, as_of=as_of)
     if as_json:
         write_json({"statements": found})
     elif found:

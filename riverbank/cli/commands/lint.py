@@ -2,12 +2,13 @@
 
 import sys
 from collections import Counter
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from riverbank.cli.options import open_store, reporting, write_json
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.options import naming, open_store, reporting, warn_and_ask, write_json
+from riverbank.cli.terminal import counted, one_line, warn, write
 
 if TYPE_CHECKING:
     from riverbank.results.reports import Coverage, MissedWording
@@ -26,7 +27,16 @@ def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...
 @click.option(
     "--profile", metavar="NAME|FILE", help="The profile to compile PATH with.  [default: the one that it has]"
 )
-@click.option("--format", "form", type=click.Choice(["text", "json", "sarif"]), default="text", show_default=True)
+@naming
+@click.option("--dry-run", is_flag=True, help="Report only what PATH would add, and leave the store as it is.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "sarif", "markdown", "github"]),
+    default="text",
+    show_default=True,
+    help="markdown is a comment for a pull request, and github a workflow's annotations.",
+)
 @click.option(
     "--fail-on",
     multiple=True,
@@ -37,26 +47,39 @@ def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...
     f"({', '.join(_RULES)}), or never.  [default: error]",
 )
 @reporting
-def lint(paths: tuple[str, ...], profile: str | None, form: str, fail_on: set[str], as_json: bool) -> None:
+def lint(
+    paths: tuple[str, ...],
+    profile: str | None,
+    name: str | None,
+    dry_run: bool,
+    form: str,
+    fail_on: set[str],
+    as_json: bool,
+) -> None:
     """Report broken shapes, conflicts, contradictions, departures, absences, unanswered questions and stale sources.
 
-    Any PATH is compiled first. The findings are those of the whole store.
+    Any PATH is compiled first. The findings are those of the whole store, or with --dry-run those that PATH would add.
     """
-    findings = open_store(for_reading=not paths).lint(*paths, profile=profile)
+    told = partial(warn, "Warning") if dry_run else warn_and_ask
+    kb = open_store(for_reading=dry_run or not paths)
+    findings = kb.lint(*paths, profile=profile, dry_run=dry_run, name=name, warn=told)
     if form == "sarif":
         from riverbank.cli.sarif import as_sarif
 
         write_json(as_sarif(findings))
+    elif form in ("markdown", "github"):
+        from riverbank.cli.pull_requests import as_annotations, as_markdown
+
+        write(as_annotations(findings) if form == "github" else as_markdown(findings, are_new=dry_run))
     elif as_json or form == "json":
         write_json({"findings": findings})
     else:
         for one in findings:
             click.echo(one_line(f"{one.path}:{one.line}: {one.severity}: {one.message} [{one.rule}]"))
         counts = Counter(one.severity for one in findings)
-        click.echo(
-            ", ".join(counted(number, name) for name, number in sorted(counts.items())) or "No findings.", err=True
-        )
-    failing = fail_on | {worse for at, name in enumerate(_SEVERITIES) if name in fail_on for worse in _SEVERITIES[:at]}
+        summary = ", ".join(counted(number, severity) for severity, number in sorted(counts.items()))
+        click.echo(summary or f"No {'new ' * dry_run}findings.", err=True)
+    failing = fail_on | {worse for at, one in enumerate(_SEVERITIES) if one in fail_on for worse in _SEVERITIES[:at]}
     sys.exit(int(any(one.severity in failing or one.rule in failing for one in findings)))
 
 
@@ -112,16 +135,15 @@ def _show_missed(wordings: list["MissedWording"], limit: int) -> None:
 @click.command()
 @click.option(
     "--since",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Everything after compile N.  [default: the one before the last]",
+    metavar="N|TIME",
+    help="Everything after compile N, or since a day or a time.  [default: the one before the last]",
 )
 @reporting
-def diff(since: int | None, as_json: bool) -> None:
+def diff(since: str | None, as_json: bool) -> None:
     """Show what the last compile changed in the knowledge."""
     from riverbank.cli.render import Row, show, show_table
 
-    found = open_store().diff(since)
+    found = open_store().diff(int(since) if since and since.isdecimal() else since)
     if as_json:
         write_json(found)
         return

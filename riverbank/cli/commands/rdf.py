@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, cast
 
 import click
 
-from riverbank.cli.options import open_store, reporting, store_option, write_json
+from riverbank.cli.options import looking_back, open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import counted, one_line, printable, warn, write
 from riverbank.defaults import QUERY_TIMEOUT
 from riverbank.errors import QueryError, SourceError
@@ -43,6 +43,7 @@ _status_option = click.option(
     "--timeout", metavar="SECONDS", type=float, default=QUERY_TIMEOUT, show_default=True, help="0 is no limit."
 )
 @click.option("--explain", is_flag=True, help="Show the SQL, and run nothing.")
+@looking_back
 @reporting
 def query(
     sparql: str | None,
@@ -51,6 +52,7 @@ def query(
     status: tuple[str, ...],
     timeout: float,
     explain: bool,
+    as_of: str | None,
     as_json: bool,
 ) -> None:
     """Run a SPARQL 1.1 query. A plain triple pattern sees only what is believed."""
@@ -65,7 +67,7 @@ def query(
             plan = kb.explain_query(text, status=status)
             write_json({"plan": plan}) if as_json else write(plan)
             return
-        result = kb.query(text, status=status, timeout=timeout)
+        result = kb.query(text, status=status, timeout=timeout, as_of=as_of)
         form = "json" if as_json else form or ("table" if result.graph is None else "turtle")
         _show_result(result, kb.prefixes()) if form == "table" else _write_all(serialize(result, form))
     except QueryError as error:

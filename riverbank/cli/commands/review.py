@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riverbank.cli.options import deciding, open_store, reporting, store_option, write_json
+from riverbank.cli.options import deciding, expecting, open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import counted, one_line
 
 if TYPE_CHECKING:
@@ -87,18 +87,20 @@ def review_import(file: str, reviewer: tuple[str, ...], as_json: bool) -> None:
 def _add_verdict_command(name: str, summary: str) -> None:
     @review.command(name, help=summary)
     @click.argument("fact")
+    @expecting
     @deciding
-    def command(fact: str, by: str | None, note: str | None, as_json: bool) -> None:
-        _show_ruled(getattr(open_store(), name)(fact, by=by, note=note), as_json)
+    def command(fact: str, expect: str | None, by: str | None, note: str | None, as_json: bool) -> None:
+        _show_ruled(getattr(open_store(), name)(fact, by=by, note=note, expect=expect), as_json)
 
 
 def _add_pair_command(name: str, summary: str) -> None:
     @review.command(name, help=summary)
     @click.argument("one")
     @click.argument("other")
+    @expecting
     @deciding
-    def command(one: str, other: str, by: str | None, note: str | None, as_json: bool) -> None:
-        _show_ruled(getattr(open_store(), name)(one, other, by=by, note=note), as_json)
+    def command(one: str, other: str, expect: str | None, by: str | None, note: str | None, as_json: bool) -> None:
+        _show_ruled(getattr(open_store(), name)(one, other, by=by, note=note, expect=expect), as_json)
 
 
 def _show_ruled(ruled_on: list["Fact"], as_json: bool) -> None:
@@ -114,7 +116,35 @@ _add_pair_command("dismiss", "Say that two statements in conflict, or suspected 
 _add_pair_command("confirm", "Open a conflict between two statements.")
 _add_verdict_command("accept", "Verify a fact, and reject its present rivals.")
 _add_verdict_command("reject", "Deprecate a fact, whatever the sources say.")
-_add_verdict_command("undo", "Undo the latest verdict or objection on a fact, and those given with it.")
+
+
+@review.command()
+@click.argument("fact")
+@click.argument("value")
+@expecting
+@deciding
+def correct(fact: str, value: str, expect: str | None, by: str | None, note: str | None, as_json: bool) -> None:
+    """Reject a fact, and state the right VALUE as verified. For a statement, VALUE is its whole right text."""
+    _show_ruled(open_store().correct(fact, value, by=by, note=note, expect=expect), as_json)
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("predicate")
+@click.argument("value")
+@deciding
+def add(subject: str, predicate: str, value: str, by: str | None, note: str | None, as_json: bool) -> None:
+    """State a fact that was missed, as verified, and reject its present rivals."""
+    _show_ruled(open_store().add_fact(subject, predicate, value, by=by, note=note), as_json)
+
+
+@review.command()
+@click.argument("fact")
+@click.option("--verdict", type=int, metavar="ID", help="Only if the latest has this id, as `explain` shows it.")
+@deciding
+def undo(fact: str, verdict: int | None, by: str | None, note: str | None, as_json: bool) -> None:
+    """Undo the latest verdict or objection on a fact, and those given with it."""
+    _show_ruled(open_store().undo(fact, by=by, note=note, verdict=verdict), as_json)
 
 
 @click.command()
@@ -123,14 +153,21 @@ _add_verdict_command("undo", "Undo the latest verdict or objection on a fact, an
 @click.option("--rebuttal", metavar="TEXT", help="Why the objection fails. Alone, it answers the latest open one.")
 @click.option("--strength", type=float, metavar="X", help="How strong the case for the fact is, from 0 to 1.")
 @click.option("--by", metavar="NAME", help="Who argues.  [default: your user name]")
+@expecting
 @reporting
 def argue(
-    fact: str, objection: str | None, rebuttal: str | None, strength: float | None, by: str | None, as_json: bool
+    fact: str,
+    objection: str | None,
+    rebuttal: str | None,
+    strength: float | None,
+    by: str | None,
+    expect: str | None,
+    as_json: bool,
 ) -> None:
     """Object to a fact, or rebut an objection."""
     from riverbank.cli.render_reasons import show_explanation
 
-    found = open_store().argue(fact, objection=objection, rebuttal=rebuttal, strength=strength, by=by)
+    found = open_store().argue(fact, objection=objection, rebuttal=rebuttal, strength=strength, by=by, expect=expect)
     if as_json:
         write_json(found)
     else:

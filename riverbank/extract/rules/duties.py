@@ -231,7 +231,7 @@ class _Segment:
         return Duty(holder, self._text(modal.stop + (self._word(modal.stop) == ","), stop), circumstance, wording)
 
     def _has_no_action(self, modal: _Modal, stop: int, holder: Name) -> bool:
-        """Whether a noun follows, as in "entitled to leave pay", or the action is complete only with what is after it."""
+        """Whether a noun follows, as in "entitled to leave pay", or the action needs what is after it."""
         words = [self._word(index) for index in range(modal.stop, stop)]
         is_cut_short = words[-1:] == [":"] and words[:-1] not in ([], ["either"])
         if is_cut_short or (("the", "following") in pairwise(words) and ":" not in words and self._points_on(modal)):

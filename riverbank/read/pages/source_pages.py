@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from riverbank.compiler.record import source_id
+from riverbank.compiler.locations import source_id
 from riverbank.errors import NotFoundError
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.pages.paging import checked, rows_before

@@ -4,6 +4,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
@@ -28,10 +29,11 @@ _BATCH = 500
 
 @dataclass(frozen=True)
 class QuerySettings:
-    """The statuses that count as believed, and the time limit. A `timeout` of None means no limit."""
+    """The statuses that count as believed, the time limit, and the time to look back to. None is no limit, and now."""
 
     believed: tuple[Status, ...] = BELIEVED
     timeout: float | None = QUERY_TIMEOUT
+    as_of: datetime | None = None
 
 
 def terms_as_they_are() -> Memory[Term]:

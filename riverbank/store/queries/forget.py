@@ -1,6 +1,5 @@
 """Declares the typed methods and row types for sql/queries/forget.sql."""
 
-from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from riverbank.store.queries.binding import Ids, Queries, query
@@ -10,6 +9,8 @@ class SourceFile(NamedTuple):
     path: str
     location: str
     text_digest: str
+    collection: int | None
+    member: str | None
 
 
 class ForgetQueries(Queries):
@@ -17,13 +18,16 @@ class ForgetQueries(Queries):
     def forgotten(self) -> list[SourceFile]: ...
 
     @query
-    def add_forgotten(self, rows: Sequence[tuple[str, str, str]], /) -> None: ...
+    def clear_forgotten(self) -> None: ...
 
     @query
-    def delete_forgotten(self, *, locations: Collection[str]) -> None: ...
+    def earlier_names(self, *, ids: Ids, empty: str) -> list[SourceFile]: ...
 
     @query
-    def relocate_forgotten(self, rows: Sequence[tuple[str, str]], /) -> None: ...
+    def corrections_to_erase(self, *, ids: Ids, entities: Ids) -> list[int]: ...
+
+    @query
+    def erase_actions(self, *, ids: Ids) -> list[int]: ...
 
     @query
     def former_sources(self) -> list[SourceFile]: ...
@@ -53,7 +57,7 @@ class ForgetQueries(Queries):
     def erase_former_sources(self, *, ids: Ids) -> None: ...
 
     @query
-    def erase_unused_names(self) -> None: ...
+    def erase_unused_names(self, *, mark: str) -> None: ...
 
     @query
     def erase_unused_entities(self) -> None: ...

@@ -41,6 +41,7 @@ class FactWithEvidence(NamedTuple):
     score: float | None
     level: str | None
     stale_days: int | None
+    commit: str | None
 
 
 class StatementWithEvidence(NamedTuple):
@@ -69,6 +70,7 @@ class StatementWithEvidence(NamedTuple):
     reasoning: None
     valid_from: None
     valid_until: None
+    commit: str | None
 
 
 class StoredQuantity(NamedTuple):
@@ -116,6 +118,7 @@ class GivenVerdict(NamedTuple):
     undone_by: str | None
     undone_at: datetime | None
     undone_note: str | None
+    action: int
 
 
 class FoundName(NamedTuple):

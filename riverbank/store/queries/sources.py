@@ -17,6 +17,9 @@ class KnownSource(NamedTuple):
     fragments: int
     complete: bool
     extractors: str
+    collection: int | None
+    member: str | None
+    commit: str | None
 
 
 class ListedSource(NamedTuple):
@@ -25,6 +28,8 @@ class ListedSource(NamedTuple):
     location: str
     relative: str
     text_digest: str
+    collection: int | None
+    member: str | None
 
 
 class SourceText(NamedTuple):
@@ -34,13 +39,16 @@ class SourceText(NamedTuple):
 
 class SourcesQueries(Queries):
     @query
-    def known_sources(self, *, prefix: str) -> list[KnownSource]: ...
+    def known_sources(self, *, prefix: str, collections: Ids, members: list[str]) -> list[KnownSource]: ...
 
     @query
     def all_sources(self) -> list[ListedSource]: ...
 
     @query
     def start_run(self) -> int: ...
+
+    @query
+    def continue_run(self, *, id: int) -> None: ...
 
     @query
     def set_profile_origin(self, *, origin: str, digest: str) -> None: ...

@@ -48,6 +48,7 @@ class StatementSupport(NamedTuple):
     paragraph: int
     quote: int
     path: str
+    relative: str
     authority: float
     date: int | None
     undermined: bool
@@ -157,6 +158,9 @@ class StatementsQueries(Queries):
 
     @query
     def add_source_reliances(self, *, ids: Ids, assumption: int) -> None: ...
+
+    @query
+    def statements_in_disputes(self) -> list[int]: ...
 
     @query
     def statements_depending_on(self, *, assumption: int) -> list[int]: ...

@@ -16,6 +16,21 @@ class StandingVerdict(NamedTuple):
     objection: str | None
     rebuttal: str | None
     strength: float | None
+    rebutter: str | None
+
+
+class SourceSplit(NamedTuple):
+    action: int
+    stems: list[str]
+    pattern: str
+
+
+class NameInSource(NamedTuple):
+    name: int
+    source: int
+    path: str
+    relative: str
+    is_a_correction: bool
 
 
 class StandingReviewer(NamedTuple):
@@ -66,7 +81,13 @@ class VerdictsQueries(Queries):
     ) -> None: ...
 
     @query
-    def undo_verdicts(self, *, fact: int, reviewer: str, note: str | None) -> list[int]: ...
+    def undo_verdicts(self, *, action: int, fact: int, reviewer: str, note: str | None) -> list[int]: ...
+
+    @query
+    def fact_of(self, *, id: int) -> int: ...
+
+    @query
+    def mark_stated(self, *, action: int, stated_as: str) -> None: ...
 
     @query
     def standing_verdicts(self, *, ids: Ids) -> list[StandingVerdict]: ...
@@ -87,6 +108,26 @@ class VerdictsQueries(Queries):
 
     @query
     def undo_identity_verdicts(self, *, reviewer: str, stems: Collection[str]) -> list[tuple[str, str]]: ...
+
+    @query
+    def source_splits(self) -> list[SourceSplit]: ...
+
+    @query
+    def add_source_split(
+        self, *, action: int, stems: Collection[str], pattern: str, reviewer: str, note: str | None
+    ) -> None: ...
+
+    @query
+    def undo_source_split(self, *, reviewer: str, stems: Collection[str]) -> list[SourceSplit]: ...
+
+    @query
+    def sources_of_names(self, *, names: Ids, ids: Ids, everywhere: bool) -> list[NameInSource]: ...
+
+    @query
+    def rename_in_verdicts(self, *, old: int, new: int, ids: Ids, everywhere: bool) -> None: ...
+
+    @query
+    def rename_in_sources(self, *, old: int, new: int, ids: Ids) -> None: ...
 
     @query
     def assumptions(self) -> list[AssumptionRow]: ...

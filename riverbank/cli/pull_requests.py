@@ -1,0 +1,46 @@
+"""Findings as a Markdown comment, and as the commands with which a GitHub workflow annotates lines."""
+
+import re
+from collections.abc import Sequence
+
+from riverbank.cli.terminal import counted, one_line
+from riverbank.results.reports import Finding
+
+# GitHub takes a comment of at most 65,536 characters.
+_MOST_FINDINGS, _LONGEST_MESSAGE = 50, 800
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def as_markdown(findings: Sequence[Finding], *, are_new: bool) -> str:
+    what = "new finding" if are_new else "finding"
+    lines = [f"### riverbank: {counted(len(findings), what) if findings else f'no {what}s'}", ""]
+    lines += [
+        f"- **{one.severity}** ({one.rule}) {_code(one_line(f'{one.path}:{one.line}', 300))}: "
+        f"{_code(one_line(one.message, _LONGEST_MESSAGE))}"
+        for one in findings[:_MOST_FINDINGS]
+    ]
+    if len(findings) > _MOST_FINDINGS:
+        lines += ["", f"And {len(findings) - _MOST_FINDINGS:,} more, which `--format text` lists."]
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def _code(text: str) -> str:
+    """Only in a code span does GitHub leave alone every mention, link and issue number in a document's words."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`"
+
+
+def as_annotations(findings: Sequence[Finding]) -> str:
+    return "".join(
+        f"::{_LEVELS[one.severity]} file={_property(one.path)},line={one.line},title=riverbank {one.rule}"
+        f"::{_data(one.message)}\n"
+        for one in findings
+    )
+
+
+def _data(text: str) -> str:
+    return one_line(text, 4000).replace("%", "%25")
+
+
+def _property(text: str) -> str:
+    return text.replace("%", "%25").translate({ord(one): f"%{ord(one):02X}" for one in "\r\n:,"})

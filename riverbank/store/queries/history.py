@@ -1,0 +1,40 @@
+"""Declares the typed methods and row types for sql/queries/history.sql."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from riverbank.store.queries.binding import Ids, Queries, query
+
+
+class LostQuote(NamedTuple):
+    path: str
+    line: int
+    page: int | None
+    quote: str
+    commit: str | None
+    url: str | None
+    since: datetime
+    until: datetime
+
+
+class HistoryQueries(Queries):
+    @query
+    def history_from(self) -> list[datetime]: ...
+
+    @query
+    def look_back(self, *, at: datetime) -> None: ...
+
+    @query
+    def run_at(self, *, at: datetime) -> int: ...
+
+    @query
+    def former_evidence(self, *, fact: int, at: datetime | None) -> list[LostQuote]: ...
+
+    @query
+    def erase_past_of_sources(self, *, ids: Ids) -> None: ...
+
+    @query
+    def erase_past_of_claims(self, *, ids: Ids) -> None: ...
+
+    @query
+    def erase_past_of_names(self) -> None: ...

@@ -1,0 +1,85 @@
+-- The store's past. sql/migrations/0004_history.sql says how it is kept.
+
+-- history_from --
+-- When an older store was upgraded, if this is one.
+SELECT to_timestamp(value::double precision) FROM setting WHERE key = 'history_from';
+
+-- look_back --
+SELECT look_back(%(at)s);
+
+-- run_at --
+SELECT coalesce(max(id), 0) FROM run WHERE at <= %(at)s;
+
+-- former_evidence --
+-- Each quote that a fact or a statement has lost, at its last place, the latest first.
+WITH versions AS (
+    SELECT source, quote, line, page, born, died FROM past_evidence WHERE fact = %(fact)s
+    UNION ALL SELECT source, quote, line, page, born, died FROM past_statement_evidence WHERE statement = %(fact)s
+), lost AS (
+    SELECT DISTINCT ON (source, quote) *, min(born) OVER (PARTITION BY source, quote) AS since FROM versions v
+    WHERE died <= coalesce(%(at)s, 'infinity'::timestamptz)
+        AND NOT EXISTS (SELECT FROM evidence WHERE fact = %(fact)s AND source = v.source AND quote = v.quote)
+        AND NOT EXISTS (
+            SELECT FROM statement_evidence WHERE statement = %(fact)s AND source = v.source AND quote = v.quote
+        )
+    ORDER BY source, quote, died DESC
+)
+SELECT s.path, l.line, l.page, (SELECT lexical FROM term WHERE id = l.quote) AS quote, s.last_commit[1] AS commit,
+    (SELECT lexical FROM term WHERE id = s.url) AS url, l.since, l.died AS until
+FROM lost l, LATERAL (
+    SELECT * FROM (
+        SELECT path, last_commit, url, born FROM past_source WHERE id = l.source
+        UNION ALL SELECT path, last_commit, url, born FROM riverbank.source WHERE id = l.source
+    ) versions WHERE born < l.died ORDER BY born DESC LIMIT 1
+) s
+ORDER BY l.died DESC, s.path COLLATE "C", l.line;
+
+-- erase_past_of_sources --
+-- An argument quotes the evidence of the other side.
+WITH pieces AS (DELETE FROM past_evidence WHERE source = ANY (%(ids)s::bigint[]) RETURNING quote),
+    sentences AS (DELETE FROM past_statement_evidence WHERE source = ANY (%(ids)s::bigint[]) RETURNING quote),
+    arguments AS (DELETE FROM past_argument WHERE objection IN (TABLE pieces UNION TABLE sentences)),
+    fragments AS (DELETE FROM past_fragment WHERE source = ANY (%(ids)s::bigint[]) RETURNING id),
+    absences AS (DELETE FROM past_absence WHERE fragment IN (TABLE fragments))
+DELETE FROM past_source WHERE id = ANY (%(ids)s::bigint[]);
+
+-- erase_past_of_claims --
+-- All that refers to the erased facts and statements.
+WITH erased AS (SELECT unnest(%(ids)s::bigint[]) AS id),
+    facts AS (DELETE FROM past_fact WHERE id IN (TABLE erased)),
+    statements AS (DELETE FROM past_statement WHERE id IN (TABLE erased)),
+    pieces AS (DELETE FROM past_evidence WHERE fact IN (TABLE erased)),
+    sentences AS (DELETE FROM past_statement_evidence WHERE statement IN (TABLE erased)),
+    quantities AS (DELETE FROM past_quantity WHERE statement IN (TABLE erased)),
+    contested AS (DELETE FROM past_contested_evidence WHERE statement IN (TABLE erased)),
+    conflicts AS (
+        DELETE FROM past_conflict WHERE id IN (SELECT id FROM past_conflict WHERE fact IN (TABLE erased))
+        RETURNING fact, born, died
+    ),
+    disputes AS (DELETE FROM past_dispute WHERE one IN (TABLE erased) OR other IN (TABLE erased)),
+    departures AS (DELETE FROM past_departure WHERE fact IN (TABLE erased) OR norm IN (TABLE erased)),
+    proofs AS (DELETE FROM past_proof WHERE fact IN (TABLE erased) OR premises && %(ids)s::bigint[]),
+    arguments AS (
+        DELETE FROM past_argument a WHERE fact IN (TABLE erased)
+            OR (actor IS NULL AND EXISTS (SELECT FROM conflicts c WHERE c.fact = a.fact AND c.born < a.died AND a.born < c.died))
+    ),
+    pairs AS (DELETE FROM past_pair_verdict WHERE id NOT IN (SELECT id FROM pair_verdict))
+DELETE FROM past_verdict WHERE id NOT IN (SELECT id FROM verdict);
+
+-- erase_past_of_names --
+-- The names that nothing has used but the erased sources, and the labels that were taken from them.
+WITH names AS (
+    DELETE FROM past_name n WHERE id NOT IN (
+        SELECT id FROM name
+        UNION SELECT subject_name FROM past_evidence
+        UNION SELECT object_name FROM past_evidence WHERE object_name IS NOT NULL
+    ) RETURNING id
+), kept AS (
+    SELECT entity, written FROM name UNION SELECT entity, written FROM past_name WHERE id NOT IN (TABLE names)
+), absences AS (
+    DELETE FROM past_absence WHERE subject NOT IN (SELECT id FROM entity)
+)
+DELETE FROM past_entity e WHERE id NOT IN (SELECT id FROM entity) OR (
+    label NOT IN (SELECT label FROM entity)
+    AND NOT EXISTS (SELECT FROM kept k JOIN term t ON t.id = e.label WHERE k.entity = e.id AND k.written = t.lexical)
+);

@@ -1,0 +1,122 @@
+"""A reviewer can state what is right, part namesakes, and rule only on what they saw."""
+
+import pytest
+
+import riverbank
+from helpers import SUPPLIERS
+
+ACME = "# Acme\n\nAcme was founded in 1995."
+
+
+def test_a_correction_is_a_named_verdict_that_lasts_and_can_be_undone(project, server, tmp_path):
+    kb = project.kb
+    project.compile(SUPPLIERS, a=ACME)
+    right, wrong = kb.correct(project.fact("1995").id, "1959", by="Ada", note="A typo.")
+    assert (right.text, right.status, wrong.status) == ("Acme — founded: 1959", "verified", "deprecated")
+    assert [(one.owner, one.extractor) for one in right.evidence] == [("Ada", "review")]
+    told = kb.explain(right.id)
+    assert [(one.kind, one.by, one.note) for one in told.verdicts] == [("correct", "Ada", "A typo.")]
+    assert told.history[0].cause == "stated by a reviewer"
+    context = kb.rag_context("When was Acme founded?")
+    assert (context.epistemic_state, "1959" in context.text) == ("KNOWN", True)
+    assert (kb.status().sources, kb.missed(), [one.outcome for one in kb.replay()]) == (1, [], ["reproduced"])
+
+    project.compile(a=None, b=f"{ACME}\n\nIt makes anvils.")
+    kb.backup(tmp_path / "backup")
+    with riverbank.connect(url := server.create()) as restored:
+        restored.restore(tmp_path / "backup")
+        assert [one.text for one in restored.facts("founded")] == [right.text]
+    server.drop(url)
+
+    kb.undo(wrong.id, by="Bob")
+    assert project.statuses("founded") == {"1995": "extracted", "1959": "deprecated"}
+    assert kb.explain(right.id).history[-1].cause == "verdict undone"
+
+
+def test_a_later_source_challenges_a_correction(project):
+    project.compile(SUPPLIERS, a=ACME)
+    project.kb.correct(project.fact("1995").id, "1959")
+    project.compile(b="Acme was founded in 1961.")
+    assert project.statuses("founded") == {"1995": "deprecated", "1959": "verified", "1961": "disputed"}
+
+
+def test_a_statement_is_corrected_under_its_scope(project):
+    project.compile(a="# Leave\n\nStaff get 24 days of paid leave a year.")
+    right, wrong = project.kb.correct(project.kb.statements()[0].id, "Staff get 25 days of paid leave a year.")
+    assert (right.scope, right.status, right.quantities[0].value, wrong.status) == (
+        "Leave",
+        "verified",
+        "25",
+        "deprecated",
+    )
+    assert "25 days" in project.kb.rag_context("How many days of paid leave do staff get?").text
+    assert not project.kb.explain_conflict()
+
+
+def test_an_added_fact_ends_an_absence(project, cli):
+    project.compile(SUPPLIERS, a=ACME)
+    assert project.absent()
+    assert "verified" in cli("review", "add", "Acme", "auditor", "Nordic Rail", "--by", "Ada").stdout
+    assert not project.absent()
+    assert project.rows("SELECT ?firm { ?s ex:auditor ?firm }") == [("http://example.org/entity/nordic_rail",)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("add", "Acme", "colour", "red"), "has a predicate `colour`"),
+        (("add", "Acme", "founded", "soon"), "“soon” is no year"),
+        (("add", " ", "founded", "1990"), "A subject has from 1"),
+        (("add", "Acme", "type", "Planet"), "not one of the profiles' classes"),
+        (("correct", "FACT", "1995"), "That is the value that it has"),
+    ],
+)
+def test_a_correction_that_makes_no_sense_changes_nothing(project, cli, arguments, cause):
+    project.compile(SUPPLIERS, a=ACME)
+    before = project.kb.facts()
+    assert cause in cli("review", *(one.replace("FACT", project.fact("1995").id) for one in arguments), status=2).stderr
+    assert project.kb.facts() == before
+
+
+def test_two_people_of_one_name_are_parted_by_source(project, cli):
+    project.compile(a="Li Wen was born in 1970.", b="Li Wen was born in 1985.")
+    project.kb.argue(project.fact("1985").id, "Check this.", "It is so.")
+    assert "not all" in cli("entities", "split", "Li Wen", "--source", "*.md", status=2).stderr
+    assert len(cli("entities", "split", "Li Wen", "--source", "b.md", "--json").json()["entities"]) == 2
+    project.compile(b="Li Wen was born in 1985. Li Wen died in 2020.")
+    first, second, death = (
+        next(one for one in project.kb.facts() if year in one.text) for year in ("1970", "1985", "2020")
+    )
+    assert first.subject != second.subject == death.subject
+    assert {first.status, second.status} == {"extracted"}
+    assert project.kb.explain(second.id).arguments[0].objection == "Check this."
+    assert len(project.kb.undo_entities("Li Wen")) == 1
+    assert project.kb.status().conflicts == 1
+
+
+def test_a_rebuttal_is_shown_as_one_under_its_own_author(project, cli):
+    project.compile(a=ACME)
+    fact = project.fact("1995").id
+    project.kb.argue(fact, "The deed says 1994.", by="Ada")
+    told = project.kb.argue(fact, rebuttal="That is a draft.", by="Bob")
+    assert [(one.kind, one.by, one.note) for one in told.verdicts] == [
+        ("object", "Ada", "The deed says 1994."),
+        ("rebut", "Bob", "That is a draft."),
+    ]
+    assert [(one.by, one.rebutted_by) for one in told.arguments] == [("Ada", "Bob")]
+    assert "Rebuttal by Bob: That is a draft." in cli("explain", fact).stdout
+
+
+def test_a_verdict_or_an_undo_does_not_land_on_what_has_changed_since(project):
+    kb = project.kb
+    project.compile(a=ACME, b="Acme was founded in 1997.")
+    fact = project.fact("1995").id
+    kb.accept(fact, by="Ada", expect="disputed")
+    with pytest.raises(riverbank.StaleVerdictError, match=r"now verified.*“accept” by Ada"):
+        kb.reject(fact, by="Bob", expect="disputed")
+    own = kb.explain(fact).verdicts[-1].id
+    kb.argue(fact, "I doubt it.", by="Bob")
+    with pytest.raises(riverbank.StaleVerdictError, match=r"no longer the latest.*by Bob"):
+        kb.undo(fact, verdict=own)
+    kb.undo(fact)
+    assert {one.status for one in kb.undo(fact, verdict=own)} == {"disputed"}
