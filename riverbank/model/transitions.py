@@ -74,9 +74,10 @@ _USUAL = frozenset(
 # `route` always names the cause of an edge into deprecated or observed.
 _CAUSE = {(edge.origin, edge.target): edge.cause for edge in _USUAL}
 EDGES = _USUAL.union(
-    (Edge(at, Status.DISPUTED, why) for at in _UNDISPUTED for why in (Cause.OBJECTED, Cause.UNDERMINED)),
+    (Edge(at, Status.DISPUTED, Cause.OBJECTED) for at in _UNDISPUTED),
+    (Edge(at, Status.DISPUTED, Cause.UNDERMINED) for at in _GRADED),
     (Edge(at, Status.DEPRECATED, Cause.DERIVATION_LOST) for at in (Status.DISPUTED, Status.VERIFIED)),
-    (Edge(at, Status.DEPRECATED, Cause.UNDONE) for at in (*_GRADED, Status.DISPUTED, Status.VERIFIED)),
+    [Edge(Status.VERIFIED, Status.DEPRECATED, Cause.UNDONE)],
     (Edge(at, Status.OBSERVED, Cause.STATED_BY_A_REVIEWER) for at in (None, Status.DEPRECATED)),
     (Edge(Status.OBSERVED, to, Cause.STATED_BY_A_REVIEWER) for to in _FIRM),
 )
@@ -127,5 +128,6 @@ def route(current: Status | None, standing: StatusInputs, reasons: Reasons) -> l
             move(Status.OBSERVED, by_a_reviewer or (back if at else Cause.STATED))
         at = move(unreviewed, by_a_reviewer if unreviewed in _FIRM else None)
     if at is not target:
-        move(target, {Status.DEPRECATED: Cause.REJECTED, Status.DISPUTED: reasons.dispute}.get(target))
+        why = Cause.REJECTED if target is Status.DEPRECATED else reasons.dispute
+        move(target, why if (at, target, why) in EDGES else None)
     return edges

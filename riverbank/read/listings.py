@@ -13,7 +13,7 @@ from riverbank.results.knowledge import Absence, Departure, Fact, Statement
 def list_facts(reader: Reader, thing: str | None, status: Statuses) -> list[Fact]:
     statuses = statuses_to_list(status)
     facts = reader.facts(facts_about(reader, find_things(reader, thing), statuses))
-    return sorted(facts.values(), key=lambda fact: (fact.subject_label, fact.subject, fact.text))
+    return sorted(facts.values(), key=lambda fact: (fact.subject_label, fact.subject, fact.text, fact.id))
 
 
 def list_statements(reader: Reader, path: PathLike | None, status: Statuses) -> list[Statement]:

@@ -69,13 +69,15 @@ DELETE FROM past_verdict WHERE id NOT IN (SELECT id FROM verdict);
 -- erase_past_of_names --
 -- The names that nothing has used but the erased sources, and the labels that were taken from them.
 WITH names AS (
-    DELETE FROM past_name n WHERE id NOT IN (
+    DELETE FROM past_name n WHERE entity NOT IN (SELECT id FROM entity) OR id NOT IN (
         SELECT id FROM name
         UNION SELECT subject_name FROM past_evidence
         UNION SELECT object_name FROM past_evidence WHERE object_name IS NOT NULL
     ) RETURNING id
 ), kept AS (
     SELECT entity, written FROM name UNION SELECT entity, written FROM past_name WHERE id NOT IN (TABLE names)
+), proofs AS (
+    DELETE FROM past_proof WHERE ARRAY[subject, object] && ARRAY(SELECT id FROM past_entity EXCEPT SELECT id FROM entity)
 ), absences AS (
     DELETE FROM past_absence WHERE subject NOT IN (SELECT id FROM entity)
 )

@@ -152,8 +152,7 @@ class Store(RuleBasedStateMachine):
 
     def teardown(self):
         try:
-            for time, then in self.past:
-                assert held(self.kb, time) == then
+            self.look_back()
             self.equals_clean()
         finally:
             self.kb.close()
@@ -176,6 +175,12 @@ class Store(RuleBasedStateMachine):
             query = "SELECT action, fact FROM riverbank.verdict WHERE stated_as IS NOT NULL AND undone_at IS NULL"
             return [(action, f"{fact:016x}") for action, fact in connection.execute(f"{query} ORDER BY action DESC")]
 
+    def look_back(self):
+        for time, then in self.past:
+            for found, live in zip(held(self.kb, time), then, strict=True):
+                assert [one for one in found if one not in live] == [one for one in live if one not in found]
+                assert found == live
+
     @invariant()
     def remember(self):
         for action, fact in self.corrections():
@@ -192,8 +197,7 @@ class Store(RuleBasedStateMachine):
     @precondition(existing)
     @rule(pick=PICKS)
     def forget(self, pick):
-        for time, then in self.past:
-            assert held(self.kb, time) == then
+        self.look_back()
         path = choose(self.existing(), pick)
         self.kb.forget(path)
         self.is_cloned = not self.is_cloned

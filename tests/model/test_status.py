@@ -6,7 +6,7 @@ import pytest
 from helpers import SUPPLIERS
 from riverbank import TransitionError
 from riverbank.model.status import Grade, Modality, Status, StatusInputs, Support, confidence, status
-from riverbank.model.transitions import EDGES, Cause, route
+from riverbank.model.transitions import EDGES, Cause, Reasons, route
 
 FIRM, PREDICTED, HEDGED = (
     Support(1, Grade.FIRM, 0.9),
@@ -39,8 +39,12 @@ def test_confidence_is_the_noisy_or_over_sources_within_the_best_grade():
 
 
 def test_every_route_is_legal_and_ends_at_the_status():
-    flags = itertools.product(*[[False, True]] * 5, [None, Cause.RENAMED, Cause.PROFILE_CHANGED])
-    for current, evidence, (accepted, rejected, in_conflict, undoing, derived, because) in itertools.product(
+    flags = itertools.product(
+        *[[False, True]] * 5,
+        [None, Cause.RENAMED, Cause.PROFILE_CHANGED, Cause.STATED_BY_A_REVIEWER],
+        [None, Cause.OBJECTED, Cause.UNDERMINED],
+    )
+    for current, evidence, (accepted, rejected, in_conflict, undoing, derived, because, dispute) in itertools.product(
         [None, "inferred", "extracted", "verified", "disputed", "predicted", "speculative", "deprecated"],
         [[], [FIRM], [PREDICTED], [HEDGED]],
         flags,
@@ -48,7 +52,7 @@ def test_every_route_is_legal_and_ends_at_the_status():
         if current is None and not (evidence or derived):
             continue
         standing = StatusInputs(evidence, Modality.IS, accepted, rejected, in_conflict, 0.9 if derived else None)
-        edges = route(current and Status(current), standing, undoing=undoing, because=because)
+        edges = route(current and Status(current), standing, Reasons(undoing, because, dispute))
         assert set(edges) <= EDGES
         assert [current, *(edge.target for edge in edges)] == [*(edge.origin for edge in edges), status(standing)]
 

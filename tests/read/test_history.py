@@ -100,7 +100,7 @@ def test_forget_erases_the_history_too_and_what_was_said_before_a_rename(project
     dump = gzip.decompress((tmp_path / "dump").read_bytes()).decode().lower()
     words = ["zanzibar", "quokka", "wombat", "narwhal", "timbuktu", "pangolin", "axolotl", "okapi", "bergen", "nordic"]
     assert [word for word in words if word in dump] == ["bergen", "nordic"]
-    assert {one.subject_label for one in kb.facts(as_of=then)} == {"Acme"}
+    assert {one.subject_label for one in kb.facts(as_of=then)} == {"Acme", "Bergen"}
     kb.forget("docs/new.md", undo=True)
     assert project.compile().sources == 2
 

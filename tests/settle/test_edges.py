@@ -13,6 +13,7 @@ editorial_policy: {confidence_threshold: 0.85}
 predicates:
   - {iri: ex:owner, range: owl:Thing, phrases: [owned by]}
   - {iri: ex:holder, range: owl:Thing, phrases: [held by]}
+  - {iri: ex:duty, role: must}
 """
 # Ways to say one thing of a subject, by the status that each gives. A duty is another fact.
 IS = {
@@ -47,6 +48,24 @@ def test_every_edge_is_reached(project, kb):
         kb.accept(fact), kb.undo(fact), kb.reject(fact), kb.undo(fact)
         kb.argue(fact, "I doubt it."), kb.accept(fact), kb.reject(fact), kb.undo(fact), kb.undo(fact)
         kb.reject(fact), kb.undo(fact), kb.argue(fact, rebuttal="It is so.")
+
+    say("Undermined", singles)
+    kb.invalidate_assumption(kb.add_assumption("It is current.", scope="Undermined*").id)
+
+    say("Denied", singles)
+    denials = ["{0} is not owned by Globex. " + IS["extracted"]] * 3
+    say(
+        "Denied",
+        [*denials, f"{singles[3]} {{0}} is not owned by Globex.", f"{singles[4]} {{0}} must not be owned by Globex."],
+    )
+
+    say("Fallen", [IS["inferred"]] * 2)
+    first, second = facts("Fallen")
+    kb.accept(first), kb.argue(second, "I doubt it.")
+    say("Fallen", ["", ""])
+
+    for predicate in ("ex:owner", "ex:owner", "ex:duty"):
+        kb.undo(kb.add_fact("Added", predicate, "Globex")[0].id)
 
     for prefix in ("Gone", "Merged", "Reprofiled"):
         say(prefix, [*singles, IS["extracted"], IS["extracted"]])

@@ -111,6 +111,10 @@ def test_the_pinned_store_and_backup_have_format_1(released_url):
 
 def test_all_that_the_release_answered_is_still_found(released):
     recorded, found = json.loads((RELEASE / "answers.json").read_bytes()), answers(released)
+    # The release showed a rebuttal as a second objection, and gave the objection the rebutter's name.
+    argued = recorded["facts"]["62d6ea81d6"]
+    argued["verdicts"][1] |= {"kind": "rebut", "note": argued["arguments"][0]["rebuttal"]}
+    argued["arguments"][0] |= {"by": "reviewer-a", "rebutted_by": "reviewer-b"}
     changed = list(differences(recorded, found))
     assert not changed, "\n".join(changed)
     assert found["facts"].keys() == recorded["facts"].keys()
@@ -172,3 +176,12 @@ def test_a_role_that_only_reads_is_told_who_has_to_upgrade_and_reads_on_afterwar
     riverbank.connect(released_url).close()
     with riverbank.connect(f"{released_url}&user={role}") as kb:
         assert kb.statements() and kb.explain_conflict()
+
+
+def test_the_time_before_the_upgrade_has_the_statuses_that_the_log_holds(released):
+    fact = released.facts(status="verified")[0]
+    history = released.explain(fact.id).history
+    with pytest.warns(riverbank.PartialHistoryWarning):
+        then, before = released.facts(as_of=history[-1].at), released.facts(as_of="2001-01-01")
+    assert (fact.id, fact.status) in [(one.id, one.status) for one in then]
+    assert before == []

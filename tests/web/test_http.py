@@ -178,3 +178,20 @@ def test_statements_and_verdicts_on_pairs_are_in_the_json_api(project, url):
         for verdict, status in (("dismiss", "extracted"), ("confirm", "disputed")):
             ruled = client.post(f"/api/review/{verdict}", json=pair).json()["facts"]
             assert [claim["status"] for claim in ruled] == [status] * 2
+
+
+def test_corrections_and_conditional_verdicts_go_over_http(project, url):
+    project.compile(SUPPLIERS, a="Acme was founded in 1995.")
+    fact = project.fact("1995").id
+    with served(url) as client:
+        stale = client.post("/api/review/reject", json={"fact": fact, "expect": "disputed"})
+        assert (stale.status_code, "now extracted" in stale.json()["error"]) == (409, True)
+        right, _ = client.post("/api/review/correct", json={"fact": fact, "value": "1959", "by": "Ada"}).json()["facts"]
+        added = {"subject": "Acme", "predicate": "city", "value": "Oslo", "by": "Ada"}
+        assert client.post("/api/review/add", json=added).json()["facts"][0]["status"] == "verified"
+        told = client.post("/api/review/argue", json={"fact": right["id"], "objection": "No.", "by": "Bob"}).json()
+        first, latest = (one["id"] for one in told["verdicts"])
+        undone = [
+            client.post("/api/review/undo", json={"fact": right["id"], "verdict": one}) for one in (first, latest)
+        ]
+        assert [one.status_code for one in undone] == [409, 200]

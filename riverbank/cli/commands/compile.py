@@ -148,6 +148,7 @@ def _show_change(result: "CompileReport | RiverbankError", as_json: bool) -> Non
 @store_option
 def worker(concurrency: int) -> None:
     """Extract for `compile --distributed`, until Ctrl-C. It needs the store and the models' keys, and no files."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's `&` starts us with it ignored
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):
         open_store().work(concurrency=concurrency, say=lambda line: click.echo(printable(line), err=True))
