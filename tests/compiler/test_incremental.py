@@ -89,6 +89,7 @@ OPTIONS = st.sets(
 
 # What people gave. The clean store gets these rows with nothing resolved, as if they had been typed before any compile.
 HUMAN_INPUT = {
+    "term": "SELECT 0, 'iri', 'urn:unresolved', '', '', NULL, 0, NULL, NULL",
     "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, 0, born FROM name "
     "WHERE id IN (SELECT subject_name FROM verdict UNION SELECT object_name FROM verdict)",
     "verdict": "SELECT id, action, kind, CASE WHEN fact = predicate THEN fact ELSE 0 END, "
@@ -321,6 +322,7 @@ class Store(RuleBasedStateMachine):
     def equals_clean(self):
         while standing := self.corrections():  # a clean store has no source for them, and they must leave no trace
             self.kb.undo(standing[0][1])
+            self.compile()  # only a compile compares by meaning
         url = self.server.create()
         try:
             copy_human_input(self.url, url)
