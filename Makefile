@@ -12,7 +12,7 @@ demo: setup
 # One thread for each model, as the tests already use every core.
 test: setup .venv/tools
 	@scripts/install-ollama.sh "$(CURDIR)/.venv/ollama"
-	@scripts/install-chromium.sh
+	@scripts/install-test-programs.sh "$(CURDIR)/.venv/programs"
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/tools

@@ -37,7 +37,7 @@ jobs:
       - name: Annotate what the pull request would add
         id: lint
         if: github.event_name == 'pull_request'
-        run: riverbank lint docs --dry-run --format github --fail-on error,contradiction
+        run: riverbank lint docs --dry-run --format github --fail-on error,contradiction,rejected
 
       - name: Say so in a comment
         if: failure() && steps.lint.outcome == 'failure'

@@ -10,6 +10,8 @@ from riverbank.profiles.loader import load_profile
 from riverbank.sources.parse import parse
 
 ROOT = Path(__file__).parents[1]
+# Where `make test` unpacks the programs that some tests drive.
+PROGRAMS = ROOT / ".venv" / "programs"
 
 SUPPLIERS = """
 name: suppliers

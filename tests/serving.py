@@ -3,9 +3,11 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 
 import httpx
 
@@ -29,3 +31,16 @@ def served(url, *flags, **environment):
             server.send_signal(signal.SIGINT)
             logged = server.communicate(timeout=30)[1]
         assert (server.returncode, logged) == (0, "")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        return listening.getsockname()[1]
+
+
+def wait_for_port(port):
+    for _ in range(200):
+        with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.05)
+    raise TimeoutError(f"Nothing listens on port {port}.")

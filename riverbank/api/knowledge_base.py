@@ -28,12 +28,12 @@ from riverbank.read import listings
 from riverbank.read.conflict_search import conflicts_about
 from riverbank.read.coverage import coverage
 from riverbank.read.diff import diff
-from riverbank.read.entities import likely_duplicates
+from riverbank.read.entities import labels, likely_duplicates
 from riverbank.read.explain import explain_named
 from riverbank.read.history import Time, moment, warn_of_gap
 from riverbank.read.lookup import Statuses
 from riverbank.read.missed import missed_wordings
-from riverbank.read.pages import paged_lists, source_pages, wiki
+from riverbank.read.pages import conflict_lists, paged_lists, source_pages, wiki
 from riverbank.read.pages.entity_pages import entity_page
 from riverbank.read.reader import Reader
 from riverbank.read.rejections import rejections
@@ -43,8 +43,11 @@ from riverbank.results.evaluation import Evaluation
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
 from riverbank.results.knowledge import Absence, Assumption, Conflict, Departure, Explanation, Fact, Statement
 from riverbank.results.pages import (
+    CompileSummary,
+    ConflictFilters,
     EntityPage,
     Health,
+    Label,
     Paged,
     RenderReport,
     ReviewCard,
@@ -281,9 +284,12 @@ class KnowledgeBase:
         """What extractors proposed or noticed for an entity or a predicate that did not become a fact, and why."""
         return self._read(rejections, thing)
 
-    def diff(self, since: int | Time | None = None) -> Diff:
-        """What the last compile changed, or all those after `since`, which is a compile's number or a time."""
-        return self._read(diff, since)
+    def diff(self, since: int | Time | None = None, *, until: int | None = None) -> Diff:
+        """What the last compile changed, or all those after `since`, which is a compile's number or a time.
+
+        `until` is the number of the compile to take for the last.
+        """
+        return self._read(diff, since, until)
 
     # RDF
 
@@ -580,9 +586,9 @@ class KnowledgeBase:
     def entity_page(self, entity: str) -> EntityPage:
         return self._read(entity_page, entity)
 
-    def source_page(self, path: str, page: int = 1, *, at: int | None = None) -> SourcePage:
-        """One page of a source's stored text, split at quote boundaries. `at` selects the page with that offset."""
-        return self._read(source_pages.source_page, path, page, at)
+    def source_page(self, path: str, page: int = 1, *, at: int | None = None, line: int | None = None) -> SourcePage:
+        """One page of a source's stored text, split at quote boundaries. `at` or `line` selects the page."""
+        return self._read(source_pages.source_page, path, page, at, line)
 
     def list_sources(self, page: int = 1) -> Paged[SourceSummary]:
         return self._read(source_pages.sources, page)
@@ -601,8 +607,33 @@ class KnowledgeBase:
         """`path` is that of a source or a folder, as the store shows it."""
         return self._read(paged_lists.statements, path, status, page)
 
-    def list_conflicts(self, page: int = 1, *, suspected: bool = False) -> Paged[Conflict]:
-        return self._read(paged_lists.suspected if suspected else paged_lists.conflicts, page)
+    def list_conflicts(
+        self,
+        page: int = 1,
+        *,
+        suspected: bool = False,
+        collection: str | None = None,
+        owner: str | None = None,
+        kind: str | None = None,
+    ) -> Paged[Conflict]:
+        """A conflict is in the collections, and has the owners, of all its sides."""
+        wanted = conflict_lists.Filter(collection, owner, kind)
+        return self._read(conflict_lists.conflicts, page, wanted, suspected=suspected)
+
+    def conflict_filters(self, *, suspected: bool = False) -> ConflictFilters:
+        return self._read(conflict_lists.filters, suspected=suspected)
+
+    def list_compiles(self, page: int = 1) -> Paged[CompileSummary]:
+        """The compiles that changed something, the latest first."""
+        return self._read(paged_lists.compiles, page)
+
+    def labels(self, iris: Iterable[str]) -> dict[str, Label]:
+        """The words for those of the IRIs that are entities, facts or statements."""
+        return self._read(labels, iris)
+
+    def predicates(self) -> dict[str, str]:
+        """The label of each of the profiles' predicates, by its IRI."""
+        return self._read(listings.list_predicates)
 
     def list_review(self, page: int = 1, *, everything: bool = False) -> Paged[ReviewCard]:
         """The review queue, each fact with its rivals and the words around its quotes."""

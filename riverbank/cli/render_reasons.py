@@ -76,6 +76,8 @@ def _show_objection(argument: Argument, indent: int) -> None:
 def show_conflict(conflict: Conflict) -> None:
     is_open = conflict.kind != "suspected"
     show(("Conflict: ", "bold red") if is_open else ("Suspected: ", "bold yellow"), one_line(conflict.reason))
+    if conflict.aliases:
+        show((one_line(f"It rests on taking {' and '.join(conflict.aliases)} for one thing."), "dim"), indent=2)
     for claim, marked in zip_longest(conflict.claims, conflict.spans):
         own = [one for one in conflict.arguments if one.claim == claim.id]
         show()

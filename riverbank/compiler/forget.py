@@ -23,6 +23,7 @@ class Erased(NamedTuple):
     facts: int
     verdicts: int
     statements: int
+    copies: list[str]
 
 
 def forget(session: Session, argument: str, actor: str) -> Erased:
@@ -40,7 +41,7 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     write_forgotten(session, [*session.forget.forgotten(), *named])
     ids = list(map(source_id, paths))
     names = session.sources.names_in_sources(ids=ids)
-    entities = session.forget.entities_of_names(ids=names)
+    entities = [*session.forget.entities_of_names(ids=names), *session.history.entities_once_in(ids=ids)]
     facts, statements = _retract(session, ids, entities, actor)
     verdicts = []
     while actions := session.forget.corrections_to_erase(ids=facts + statements, entities=entities):
@@ -52,7 +53,9 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     if freed := set(verdicts).difference(facts, statements):
         settle(session, Change.by_verdict(actor, freed, undoing=True))
     _erase(session, ids, facts, statements)
-    return Erased(sorted(paths), len(facts), len(verdicts) + len(pair_verdicts), len(statements))
+    texts = {one.text_digest for one in named} - {digest("")}
+    copies = sorted(one.path for one in session.sources.all_sources() if one.text_digest in texts)
+    return Erased(sorted(paths), len(facts), len(verdicts) + len(pair_verdicts), len(statements), copies)
 
 
 def _retract(
@@ -86,7 +89,7 @@ def allow_again(session: Session, argument: str) -> Erased:
     if not paths:
         raise NotFoundError(f"{argument} has not been forgotten.")
     write_forgotten(session, [one for one in forgotten if one.path not in paths])
-    return Erased(sorted(paths), 0, 0, 0)
+    return Erased(sorted(paths), 0, 0, 0, [])
 
 
 def write_forgotten(session: Session, files: Iterable[SourceFile]) -> None:

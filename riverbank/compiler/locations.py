@@ -23,6 +23,10 @@ def correction_path(action: int) -> str:
     return f"review:{action}"
 
 
+def is_a_correction(path: str) -> bool:
+    return path.startswith("review:") and path.removeprefix("review:").isdecimal()
+
+
 def locate(path: PathLike) -> Path:
     """Resolves a path to compile. A symlink to a file keeps the link's own path."""
     given = Path(path)

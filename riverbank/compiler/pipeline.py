@@ -24,6 +24,7 @@ from riverbank.errors import ProfileError, SourceError
 from riverbank.model.profile.pool import clashes
 from riverbank.model.profile.schema import Profile
 from riverbank.settle.change import Change
+from riverbank.settle.source_splits import idle_splits
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
@@ -125,6 +126,12 @@ def compile_paths(
             session.sources.set_profile_origin(digest=one.digest, origin=one.origin.model_dump_json())
         unread = session.sources.warnings_in_sources(ids=outcome.sources)
         in_use, orphaned = read_profiles(session), session.statements.orphaned_verdicts(ids=outcome.sources)
+        idle = idle_splits(session) if outcome.changed or outcome.removed else []
+    outcome.warnings += [
+        f'The split of "{split.stems[0]}" no longer parts anything: no source that matches {split.pattern} has the '
+        "name. If its files were renamed, run `entities split --source` again."
+        for split in idle
+    ]
     outcome.warnings += [
         f"{path}:{line}: these words had a verdict under another title or heading. Give it again if it still holds."
         for path, line in orphaned

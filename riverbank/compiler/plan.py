@@ -3,13 +3,22 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Protocol
 
-from riverbank.compiler.locations import as_text, is_under, moved_folders, renamed_folders, shown, source_id
+from riverbank.compiler.locations import (
+    as_text,
+    has_vanished,
+    is_under,
+    moved_folders,
+    renamed_folders,
+    shown,
+    source_id,
+)
 from riverbank.compiler.recipes import Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile.schema import Profile
@@ -19,6 +28,8 @@ from riverbank.sources.find import PROFILE_FILE, Scan, scan
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
 from riverbank.store.queries.sources import KnownSource
+
+_MOST_COMPARED = 400
 
 
 class FileFailure(NamedTuple):
@@ -75,6 +86,9 @@ class Stored(Protocol):
 
     def text(self, source: KnownSource) -> str: ...
 
+    def is_own(self, source: KnownSource) -> bool:
+        """Whether it is in one of the collections being compiled."""
+
     def is_foreign(self, source: KnownSource) -> bool:
         """Whether it is in a collection other than the ones being compiled."""
 
@@ -122,6 +136,7 @@ class Planner:
         new = {one: text for one, text in digests.items() if one not in known}
         moves = moved_folders({**self._forgotten, **movable}, digests, as_text(root))
         moves = renamed_folders(movable, new, partial(self._is_edit, files, folder)) | moves
+        moves |= self._renamed_files(movable, new, partial(self._is_edit, files, folder))
         self.plan.forgotten_moves |= {old: moves.pop(old) for old in moves.keys() - known.keys()}
         for location in self._kept_out(files, digests):
             self.plan.forgotten.append(shown(files.pop(location)))
@@ -155,7 +170,18 @@ class Planner:
         self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
         self.plan.warnings += [f"{paths[one]}: {warning}" for one, warning in warnings.items() if one in files]
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
+        self._warn_of_lost_edits(copies, digests)
         self._warn_of_copies(root, {one: text for one, text in new.items() if one in files})
+
+    def _renamed_files(
+        self, known: dict[str, str], new: dict[str, str], is_edit: Callable[[str, str], bool]
+    ) -> dict[str, str]:
+        """A list of changed files has only the new name of a renamed one, so the old one is looked for."""
+        missing = [one for one in known if new and self._known.is_own(self._by_location[one]) and has_vanished(one)]
+        pairs = list(product(missing, new)) if len(missing) * len(new) <= _MOST_COMPARED else []
+        by_text = {text: location for location, text in new.items() if text != digest("")}
+        same = {old: by_text[known[old]] for old in missing if known[old] in by_text}
+        return {old: one for old, one in pairs if old not in same and is_edit(old, one)} | same
 
     def _is_edit(self, files: dict[str, Path], folder: Path, old: str, new: str) -> bool:
         """Whether the file at a new location has most of the words that the source at an old one had."""
@@ -165,6 +191,19 @@ class Planner:
             return False
         ours, theirs = Counter(text.split()), Counter(self._known.text(self._by_location[old]).split())
         return 3 * (ours & theirs).total() > ours.total() + theirs.total()
+
+    def _warn_of_lost_edits(self, copies: list[KnownSource], digests: dict[str, str]) -> None:
+        pairs = ((one, self._by_location[one.location]) for one in copies)
+        differing = [
+            next(one.path for one in pair if one.text_digest != digests.get(one.location))
+            for pair in pairs
+            if pair[0].text_digest != pair[1].text_digest
+        ]
+        if differing:
+            self.plan.cautions.append(
+                f"The store has two clones of this repository, which differ in {len(differing)} file(s), such as "
+                f"{differing[0]}. This checkout's files replace both, so it should be the newest."
+            )
 
     def _warn_of_copies(self, root: Path, new: dict[str, str]) -> None:
         staying = (one for one in self._by_location.values() if one not in self.plan.scope and one.fragments)

@@ -57,7 +57,7 @@ class Correction:
     def fact(self, subject: Spelling, predicate: str, value: Spelling | Term, denied: bool, modality: Modality) -> int:
         """Returns the id of the evidence."""
         terms = self.records.terms
-        identifier = terms.add(node("evidence", self._fragment))
+        identifier = terms.add(node("evidence", self._fragment, len(self.records.evidence)))
         self.records.evidence[identifier] = EvidenceRow(
             id=identifier,
             fact=0,

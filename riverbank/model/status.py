@@ -22,6 +22,7 @@ class Status(StrEnum):
 
 
 BELIEVED = (Status.VERIFIED, Status.NORMATIVE, Status.EXTRACTED, Status.INFERRED)
+DOUBTFUL = (Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
 
 
 class Modality(StrEnum):

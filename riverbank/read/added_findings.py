@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from riverbank.read.conflicts import open_conflicts
 from riverbank.read.lint import conflict_finding, other_findings
+from riverbank.read.lookup import stored_among
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.knowledge import Conflict, Fact
 from riverbank.results.reports import Finding
@@ -68,9 +69,7 @@ def _without(findings: list[Finding], key: Callable[[Finding], object], shared: 
 
 
 def _paths_before(reader: Reader, conflict: Conflict) -> set[tuple[str, str]]:
-    ids = list(map(fact_id, conflict.claims))
-    stored = [row.id for row in reader.session.settle.facts_by_id(ids=ids)]
-    stored += [row.id for row in reader.session.statements.statements_by_id(ids=ids)]
+    stored = stored_among(reader.session, list(map(fact_id, conflict.claims)))
     return {(claim.iri, path) for claim in reader.facts(stored).values() for path, _ in reader.places(claim)}
 
 

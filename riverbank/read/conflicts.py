@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from riverbank.model.conflicts import ConflictKind
+from riverbank.model.names import name_key
 from riverbank.model.status import Status
 from riverbank.read.proof_trees import ProofTrees
 from riverbank.read.reader import Lexicals, Reader, short_id
@@ -58,6 +59,9 @@ class _Explainer:
         self._trees = ProofTrees(reader, facts)
         self._between_statements = StatementConflicts(reader, self._facts, self._arguments)
         facts = [one for one in facts if self._facts[one].kind == "fact"]
+        self._subject_names: dict[int, set[str]] = defaultdict(set)
+        for fact, written in reader.session.read.subject_names(ids=facts):
+            self._subject_names[fact].add(written)
         self._contests: FactConflicts = conflicts_among(reader.session, facts)
         self._contests.prepare(facts)
 
@@ -87,7 +91,14 @@ class _Explainer:
             arguments=[one for fact in members for one in self._arguments[fact] if kind == one.kind or one.by],
             to_correct=self._to_correct(members),
             resolution=" or ".join(commands),
+            aliases=self._aliases(members),
         )
+
+    def _aliases(self, members: list[int]) -> list[str]:
+        """The sides' names for their subject, if no one name is used by all."""
+        names = [self._subject_names[one] for one in members if self._subject_names[one]]
+        is_shared = not names or set.intersection(*({name_key(name) for name in own} for own in names))
+        return [] if is_shared else sorted({min(own) for own in names})
 
     def _reason(self, kind: ConflictKind, first: int, claims: list[Fact]) -> str:
         subject, predicate = claims[0].subject_label, claims[0].predicate_label

@@ -1,6 +1,6 @@
 """Reports the facts, statements and absences that compiles changed."""
 
-from riverbank.errors import UsageError
+from riverbank.errors import NotFoundError, UsageError
 from riverbank.model.status import Status
 from riverbank.read.edits import find_edits
 from riverbank.read.history import Time, moment
@@ -10,14 +10,18 @@ from riverbank.results.reports import AbsenceChange, Diff, FactChange
 _NOT_LIVE = (None, Status.DEPRECATED)
 
 
-def diff(reader: Reader, since: int | Time | None) -> Diff:
+def diff(reader: Reader, since: int | Time | None, until: int | None) -> Diff:
     if not isinstance(since, int | None):
         since = reader.session.history.run_at(at=moment(since, at_start=True))
     last, at = next(iter(reader.session.upkeep.last_run()), (0, None))
+    if until is not None:
+        if not 0 <= until <= last:
+            raise NotFoundError(f"There has been no compile number {until}: the last was {last}.")
+        last, at = until, next(iter(reader.session.upkeep.time_of_run(id=until)), None)
     since = max(last - 1, 0) if since is None else since
     if not 0 <= since <= last:
         raise UsageError(f"There has been no compile number {since}: the last was {last}.")
-    rows = [row for row in reader.session.upkeep.net_transitions(since=since) if row.origin != row.target]
+    rows = [row for row in reader.session.upkeep.net_transitions(since=since, until=last) if row.origin != row.target]
     facts = reader.facts([row.fact for row in rows])
     changes = [
         FactChange(facts[fact], Status(origin) if origin else None, Status(target), cause)
@@ -30,7 +34,7 @@ def diff(reader: Reader, since: int | Time | None) -> Diff:
     edited = {side.iri for one in edits for side in (one.before, one.after)}
 
     absences: dict[bool, list[AbsenceChange]] = {True: [], False: []}
-    pairs = reader.session.upkeep.net_absence_changes(since=since)
+    pairs = reader.session.upkeep.net_absence_changes(since=since, until=last)
     terms, labels = reader.labelled(part for pair in pairs for part in pair[:2])
     for subject, predicate, is_open in pairs:
         name = terms[predicate].lexical

@@ -3,17 +3,20 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 
 from riverbank.errors import NotFoundError
 from riverbank.model.names import DOCUMENT, LOCAL, Key, is_acronym_of, name_key
-from riverbank.read.lookup import find_things
+from riverbank.model.terms import iri
+from riverbank.read.lookup import find_things, stored_among
 from riverbank.read.reader import Reader
+from riverbank.results.pages import Label
 from riverbank.results.reports import Duplicate, Entity
 from riverbank.settle.names import read_naming
 from riverbank.store.rows import NameRow
+from riverbank.store.term_ids import storable, term_id
 from riverbank.store.terms import read_terms
 
 # Larger blocks are skipped: sharing a common word such as "John" does not suggest that two names match.
@@ -106,3 +109,11 @@ def _likeness(one: str, other: str) -> tuple[int, str] | None:
     rest = iter(long_words)
     shares_an_end = short_words[0] == long_words[0] or short_words[-1] == long_words[-1]
     return (4, "one is part of the other") if shares_an_end and all(word in rest for word in short_words) else None
+
+
+def labels(reader: Reader, iris: Iterable[str]) -> dict[str, Label]:
+    """Leaves out the IRIs that are no entity, fact or statement."""
+    names = {term_id(iri(storable(one))): one for one in iris}
+    claims = stored_among(reader.session, names)
+    found = {names[one]: Label("entity", entity.label) for one, entity in entities(reader, names).items()}
+    return found | {names[one]: Label(claim.kind, claim.text) for one, claim in reader.facts(claims).items()}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from riverbank.compiler.locations import is_a_correction
 from riverbank.model.conflicts import ConflictKind
 from riverbank.read.conflicts import departures, open_conflicts
 from riverbank.read.coverage import questions
@@ -28,6 +29,10 @@ RULES = {
         "Two statements can't both be so.",
         "Correct one of the two. If both hold, say so with `riverbank review dismiss`.",
     ),
+    "rejected": Rule(
+        "The text states what a reviewer has rejected or corrected.",
+        "Correct the text. If it is right, run `riverbank review undo`.",
+    ),
     "unread": Rule("A file could not be read to the end.", "Fix the cause that the message names, and compile again."),
     "departure": Rule("What is so departs from what ought to be.", "Change the practice, or the rule that it breaks."),
     "absence": Rule(
@@ -48,7 +53,7 @@ def lint(reader: Reader) -> list[Finding]:
 
 def other_findings(reader: Reader) -> list[Finding]:
     """All but those of conflicts."""
-    findings = [*_departures(reader), *_gaps(reader), *_sources(reader), *_pages(reader)]
+    findings = [*_rejected(reader), *_departures(reader), *_gaps(reader), *_sources(reader), *_pages(reader)]
     if any(profile.loaded.shapes for profile in reader.pool.profiles):
         from riverbank.read.shapes import violations
 
@@ -58,7 +63,8 @@ def other_findings(reader: Reader) -> list[Finding]:
 
 def with_unread(findings: Iterable[Finding], unread: Iterable[tuple[str, str]]) -> list[Finding]:
     """Adds a finding for each path that could not be read, and puts them all in order."""
-    every = {*findings, *(Finding("unread", "error", reason, path, 1) for path, reason in unread)}
+    in_files = (one for one in findings if not is_a_correction(one.path))
+    every = {*in_files, *(Finding("unread", "error", reason, path, 1) for path, reason in unread)}
     return sorted(every, key=lambda one: (one.path, one.line, one.rule, one.message))
 
 
@@ -78,6 +84,15 @@ def _conflicts(reader: Reader) -> Iterator[Finding]:
 
 def _others(conflict: Conflict, claim: Fact) -> list[Fact]:
     return [other for other in conflict.claims[:4] if other is not claim][:3]
+
+
+def _rejected(reader: Reader) -> Iterator[Finding]:
+    """A sentence and the fact that it gave make one finding."""
+    found: dict[tuple[str, int, int], str] = {}
+    for claim in reader.facts(reader.session.upkeep.rejected_and_stated()).values():
+        message = f"A reviewer has rejected this: {claim.text.rstrip('.')}."
+        found |= {(piece.path, piece.line, piece.start): message for piece in claim.evidence}
+    yield from (Finding("rejected", "warning", message, path, line) for (path, line, _), message in found.items())
 
 
 def _departures(reader: Reader) -> Iterator[Finding]:

@@ -40,3 +40,7 @@ def list_absences(reader: Reader, thing: str | None) -> list[Absence]:
 def list_departures(reader: Reader, thing: str | None) -> list[Departure]:
     facts = None if thing is None else facts_about(reader, find_things(reader, thing), statuses_to_list(()))
     return departures(reader, facts)
+
+
+def list_predicates(reader: Reader) -> dict[str, str]:
+    return {one.iri: one.title for one in sorted(reader.pool.predicates.values(), key=lambda one: one.title)}

@@ -1,7 +1,7 @@
 """Resolves a user's argument: an IRI, a prefixed name, a label, or the short id of a fact or a statement."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from riverbank.compiler.forget import sources_named
@@ -12,6 +12,7 @@ from riverbank.model.status import Status
 from riverbank.model.terms import RDF_TYPE, iri, local_name
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Assumption
+from riverbank.store.session import Session
 from riverbank.store.term_ids import storable, term_id
 
 _SHORT_ID = re.compile(r"[0-7][0-9a-f]{5,15}")
@@ -116,3 +117,13 @@ def statuses_named(given: Statuses) -> list[Status]:
 def statuses_to_list(given: Statuses) -> set[Status]:
     """Returns the given statuses, or all except `deprecated` if none are given."""
     return set(statuses_named(given)) or set(Status) - {Status.DEPRECATED}
+
+
+def stored_among(session: Session, ids: Collection[int]) -> list[int]:
+    """Keeps the ids that are stored. After a merge or split, a verdict may be on a fact that no source states."""
+    return sorted(
+        (
+            *(row.id for row in session.settle.facts_by_id(ids=ids)),
+            *(row.id for row in session.statements.statements_by_id(ids=ids)),
+        )
+    )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from riverbank.model.conflicts import ConflictKind
@@ -43,15 +44,20 @@ class StatementConflicts:
         rows = [self._disputes[one][0] for one in members]
         commands = [f"riverbank review accept {self._claims[one].id}" for one in members]
         pairs = {(row.one, row.other) for one in members for row in self._disputes[one]}
-        commands += [
-            f"riverbank review dismiss {self._claims[one].id} {self._claims[other].id}"
+        rivals = [
+            (members.index(one), members.index(other))
             for one, other in combinations(members[:_MOST_SHOWN], 2)
             if (min(one, other), max(one, other)) in pairs
+        ]
+        commands += [
+            f"riverbank review dismiss {' '.join(self._claims[members[at]].id for at in pair)}" for pair in rivals
         ]
         kept = next((one for one in members if self._claims[one].status is Status.VERIFIED), None)
         kept = kept or max(members, key=lambda one: len(self._claims[one].evidence))
         wrong = {piece.fragment: piece for one in members if one != kept for piece in self._claims[one].evidence}
-        return self._conflict(ConflictKind.STATEMENT, members, rows, commands, list(wrong.values()))
+        return replace(
+            self._conflict(ConflictKind.STATEMENT, members, rows, commands, list(wrong.values())), pairs=rivals
+        )
 
     def suspected(self, row: DisputeRow) -> Conflict:
         members = sorted((row.one, row.other), key=lambda one: _place(self._claims[one]))

@@ -157,6 +157,8 @@ class Conflict(Value):
 
     Between statements, `differs` has the words that differ in each claim, and `spans` where they are in its text.
     `disputed_facts` were extracted from those words alone. `score` ranks the conflicts that are only suspected.
+    `pairs` has the indexes of the statements that can be dismissed as a pair. `aliases` has the subject's different
+    names, if the conflict rests on taking them for one thing.
     """
 
     kind: str
@@ -172,6 +174,8 @@ class Conflict(Value):
     spans: list[tuple[int, int]] = field(default_factory=list)
     disputed_facts: list[Fact] = field(default_factory=list)
     score: float | None = None
+    pairs: list[tuple[int, int]] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """Result types for the pages of the web app and the wiki."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from riverbank.results.base import Value
 from riverbank.results.compiles import StoreStatus
 from riverbank.results.contexts import Passage
-from riverbank.results.knowledge import Absence, Fact
+from riverbank.results.knowledge import Absence, Fact, Statement
 from riverbank.results.reports import ConceptCoverage, Entity, ReviewItem
 
 Item = TypeVar("Item")
@@ -35,26 +35,32 @@ class Claim(Fact):
     attribution: str
     quote: str | None
     links_object: bool
+    is_in_outline: bool = False
 
 
 @dataclass(frozen=True)
 class EntityPage(Entity):
-    """The entity is the subject of `claims` and the value of `mentions`. `level` is None if both are empty."""
+    """The entity is the subject of `claims` and the value of `mentions`. `level` is None if both are empty.
+
+    If the entity is a document, such as a runbook, `outline` is its text as Markdown.
+    """
 
     types: list[str]
     level: PageLevel | None
     claims: list[Claim]
     mentions: list[Claim]
     absences: list[Absence]
+    outline: str | None = None
 
 
 @dataclass(frozen=True)
 class Stretch(Value):
-    """A piece of a source's text, with the ids of the facts that quote it, the narrowest quote first."""
+    """A piece of a source's text, with the ids of the facts and statements that quote it, the narrowest first."""
 
     start: int
     text: str
     facts: list[str]
+    statements: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -71,9 +77,13 @@ class SourceSummary(Value):
 
 @dataclass(frozen=True)
 class SourcePage(Value):
+    """`marked` is where the quote or the line that was asked for starts and ends."""
+
     source: SourceSummary
     text: Paged[Stretch]
     facts: list[Fact]
+    statements: list[Statement] = field(default_factory=list)
+    marked: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -101,19 +111,53 @@ class ReviewCard(Value):
 
 @dataclass(frozen=True)
 class SearchResults(Value):
+    """`documents` has, by each entity's IRI, the paths of the first two sources that mention it."""
+
     entities: Paged[Entity]
     passages: list[Passage]
+    documents: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ConflictFilters(Value):
+    """How many conflicts each filter would leave."""
+
+    collections: dict[str, int]
+    owners: dict[str, int]
+    kinds: dict[str, int]
+
+
+@dataclass(frozen=True)
+class CompileSummary(Value):
+    """The counts are of statements and facts together."""
+
+    number: int
+    at: str
+    added: int
+    changed: int
+    removed: int
+
+
+@dataclass(frozen=True)
+class Label(Value):
+    kind: Literal["entity", "fact", "statement"]
+    text: str
 
 
 @dataclass(frozen=True)
 class Health(Value):
-    """`attribution` counts live evidence, `conflicts` are by kind, and `absences` by predicate."""
+    """`attribution` counts live evidence, `conflicts` are by kind, and `absences` by predicate.
+
+    `facts` counts those in the graph by status, which leaves out the denials that no longer hold.
+    """
 
     status: StoreStatus
     attribution: dict[str, int]
     conflicts: dict[str, int]
     absences: dict[str, int]
     concepts: list[ConceptCoverage]
+    to_review: int = 0
+    facts: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -149,10 +149,13 @@ class Collection(Value):
 
 @dataclass(frozen=True)
 class Forgotten(Value):
+    """`copies` are the other sources that still have the same text."""
+
     paths: list[str]
     facts_erased: int
     verdicts_erased: int
     statements_erased: int = 0
+    copies: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -36,5 +36,9 @@ def search(reader: Reader, text: str, page: int) -> SearchResults:
         for pieces in by_fragment.values():
             row, best = pieces[0].hit.row, pieces[:_PIECES]
             caution = next(filter(None, (cautions.about(row.id, one.start, one.end)[0] for one in best)), None)
-            passages.append(Passage(row.path, row.line, row.title, cut(excerpt(best), _PASSAGE_LENGTH), caution))
-    return SearchResults(Paged.of(list(found.values()), page, rows[0].total if rows else 0), passages)
+            line = row.line + row.text.count("\n", 0, max(min(one.start for one in best) - row.char_start, 0))
+            passages.append(Passage(row.path, line, row.title, cut(excerpt(best), _PASSAGE_LENGTH), caution))
+    documents: dict[str, list[str]] = defaultdict(list)
+    for entity, path in reader.session.pages.documents_of(ids=found):
+        documents[found[entity].iri].append(path)
+    return SearchResults(Paged.of(list(found.values()), page, rows[0].total if rows else 0), passages, dict(documents))

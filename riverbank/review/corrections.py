@@ -2,21 +2,28 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from pathlib import PurePosixPath
 
 from riverbank.check.claim_triples import literals_for
+from riverbank.compiler.locations import source_id
 from riverbank.compiler.record_correction import Correction
 from riverbank.compiler.spellings import Speller
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.errors import NotFoundError, TransitionError, UsageError, nearest
 from riverbank.extract.base import FragmentInContext
+from riverbank.extract.gate.gate import Gate
+from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.extract.statements import find_statements
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.entity_resolution import Rank, Spelling
 from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import spell
 from riverbank.model.names import DOCUMENT, Key, fold, name_key
-from riverbank.model.profile.schema import Predicate, Role, words_of
-from riverbank.model.status import Modality, Status
+from riverbank.model.profile.schema import STEP_ROLES, Predicate, Role, words_of
+from riverbank.model.statements import ScopedText
+from riverbank.model.status import Grade, Modality, Status
 from riverbank.model.terms import RDF_TYPE, THING, Term, iri, local_name, shorten
 from riverbank.read.lookup import find_fact, find_things
 from riverbank.read.reader import Reader
@@ -45,12 +52,30 @@ def correct(reader: Reader, argument: str, value: str, reviewer: Reviewer, expec
         inherited = old.modality if _modality(old.text) is Modality.IS else Modality.IS
         own = _modality(written)
         right = correction.statement(words, inherited if own is Modality.IS else own)
+        _add_facts(reader, correction, words, old.evidence[0].path)
         return _rule(reader, correction, lambda: right, wrong, action, reviewer)
     predicate = reader.pool.described.get(old.predicate) or Predicate(iri=old.predicate, range=old.datatype or THING)
     subject = _spelling(reader, term_id(iri(old.subject))) or _new_name(
         reader, Name(old.subject_label, NameScope.IRI, old.subject)
     )
     return _state(reader, action, reviewer, subject, predicate, written, (old.denied, old.modality), wrong)
+
+
+def _add_facts(reader: Reader, correction: Correction, words: ScopedText, path: str) -> None:
+    """Adds the facts that the rules would find if the source at `path` had these words."""
+    digests = [row.profile for row in reader.session.check.source_to_replay(id=source_id(path))]
+    profiles = [one for one in reader.pool.profiles if one.digest in digests] or reader.pool.profiles
+    for profile, fragment in product(profiles[:1], parse("correction.md", words.text).fragments):
+        topic, rules = words.scope.title or PurePosixPath(path).stem, RulesExtractor(profile)
+        passage = FragmentInContext(replace(fragment, headings=words.scope.headings), topic, bool(words.scope.title))
+        found = Gate(profile).check(rules.extract(passage), passage)
+        speller, threshold = Speller(path, topic, profile, (), ()), profile.editorial_policy.confidence_threshold
+        for one in found.candidates:
+            role = profile.by_iri[one.predicate].role if one.predicate in profile.by_iri else Role.SECTION
+            is_undated = not (one.valid_from or one.valid_until)
+            if one.grade(threshold) is Grade.FIRM and is_undated and role not in (Role.SECTION, *STEP_ROLES):
+                value = speller.spell(one.object) if isinstance(one.object, Name) else one.object
+                correction.fact(speller.spell(one.subject), one.predicate, value, one.denied, one.modality)
 
 
 def add(reader: Reader, subject: str, predicate: str, value: str, reviewer: Reviewer) -> list[Fact]:

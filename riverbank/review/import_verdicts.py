@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from riverbank.model.status import Status
 from riverbank.model.terms import iri
+from riverbank.read.lookup import stored_among
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
 from riverbank.results.reports import Disagreement, ImportReport, Outdated
@@ -20,7 +21,7 @@ def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
     by_fact: dict[int, list[Labelled]] = defaultdict(list)
     for one in given:
         by_fact[term_id(iri(one.fact))].append(one)
-    facts = reader.facts(verdicts.stored_among(session, by_fact))
+    facts = reader.facts(stored_among(session, by_fact))
     rivals = {fact: set(verdicts.rivals_of(session, fact)) for fact in facts}
     known = facts | reader.facts(set[int]().union(*rivals.values()))
 

@@ -2,12 +2,9 @@
 
 from pathlib import Path
 
-from riverbank.model.status import Status
+from riverbank.model.status import DOUBTFUL, Status
 from riverbank.read.conflicts import open_conflicts
-from riverbank.read.pages.paged_lists import (
-    CARDS_A_PAGE,
-)
-from riverbank.read.pages.paging import rows_before
+from riverbank.read.pages.paging import CARDS_A_PAGE, rows_before
 from riverbank.read.pages.source_pages import settings_of
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.knowledge import Conflict
@@ -19,8 +16,7 @@ from riverbank.results.reports import ExportReport, ReviewItem
 from riverbank.review.label_studio import write_tasks
 
 _MOST_SETTINGS = 3
-_DOUBTFUL = (Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
-_UNREVIEWED = (*_DOUBTFUL, Status.INFERRED, Status.EXTRACTED, Status.NORMATIVE)
+_UNREVIEWED = (*DOUBTFUL, Status.INFERRED, Status.EXTRACTED, Status.NORMATIVE)
 
 
 def review_page(reader: Reader, page: int, *, everything: bool) -> Paged[ReviewCard]:
@@ -39,7 +35,7 @@ def review_queue(
 
     Also returns the total length of the queue.
     """
-    rows = reader.session.upkeep.awaiting_review(statuses=_UNREVIEWED if everything else _DOUBTFUL)
+    rows = reader.session.upkeep.awaiting_review(statuses=_UNREVIEWED if everything else DOUBTFUL)
     consequences = dict(reader.session.inference.count_consequences(ids=[row.id for row in rows]))
 
     def order(row: tuple[int, str, int, float]) -> tuple[object, ...]:

@@ -3,7 +3,6 @@
 A verdict on a fact keeps the names as they were written. Each function returns the ids that it ruled on.
 """
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from riverbank.compiler.locations import correction_path, source_id
@@ -13,7 +12,7 @@ from riverbank.defaults import user_name
 from riverbank.errors import StaleVerdictError, TransitionError, UsageError
 from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import legal_from
-from riverbank.read.lookup import statuses_named
+from riverbank.read.lookup import statuses_named, stored_among
 from riverbank.read.reader import instant
 from riverbank.settle.change import Change
 from riverbank.settle.conflicts import conflicts_among
@@ -24,6 +23,7 @@ from riverbank.store.profiles import read_pool
 from riverbank.store.queries.read import GivenVerdict
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
+from riverbank.store.terms import read_terms
 
 
 class Reviewer(NamedTuple):
@@ -130,7 +130,10 @@ def state(session: Session, right: int, wrong: int | None, action: int, reviewer
 def require_status(session: Session, one: int, expected: str | None) -> None:
     """Raises if the status is no longer the one that the reviewer saw."""
     if expected is not None and (now := _subject(session, one).status) not in statuses_named(expected):
-        raise StaleVerdictError(f"It is now {now}, and no longer {expected}.{_latest(session, one)}")
+        last = session.read.history(fact=one)[-1]
+        actor = read_terms(session, [last.actor])[last.actor].lexical
+        why = _latest(session, one) or f" That was done by {actor}, at {instant(last.at)}: {last.cause}."
+        raise StaleVerdictError(f"It is now {now}, not {expected}.{why}")
 
 
 def _standing(session: Session, one: int) -> list[GivenVerdict]:
@@ -195,16 +198,6 @@ def undo(session: Session, one: int, reviewer: Reviewer, meant: int | None = Non
     else:
         settle(session, change)
     return [one, *stored_among(session, set(undone) - {one})]
-
-
-def stored_among(session: Session, ids: Collection[int]) -> list[int]:
-    """Keeps the ids that are stored. After a merge or split, a verdict may be on a fact that no source states."""
-    return sorted(
-        (
-            *(row.id for row in session.settle.facts_by_id(ids=ids)),
-            *(row.id for row in session.statements.statements_by_id(ids=ids)),
-        )
-    )
 
 
 def _live_subject(session: Session, one: int, target: Status) -> _Subject:

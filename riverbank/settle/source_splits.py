@@ -47,6 +47,17 @@ def split_names(
     move_claims(session, change, [row.id for row in added.values() if row.id in entities], is_new=sources is not None)
 
 
+def idle_splits(session: Session) -> list[SourceSplit]:
+    """The splits that cover no use of their name, though several sources use it."""
+    idle = []
+    for split in session.verdicts.source_splits():
+        names = [row for row in session.settle.names_by_stem(stems=list(_stems(split))) if row.live]
+        used = session.verdicts.sources_of_names(names=[row.id for row in names], ids=[], everywhere=True)
+        paths = {(row.path, row.relative) for row in used if not row.is_a_correction}
+        idle += [split] * (len(paths) > 1 and not any(covers(split.pattern, *one) for one in paths))
+    return idle
+
+
 def _stems(split: SourceSplit) -> Iterator[str]:
     for stem in split.stems:
         yield from (stem, split_stem(stem, split.action))

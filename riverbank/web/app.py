@@ -17,7 +17,7 @@ from starlette.exceptions import HTTPException
 from riverbank import errors
 from riverbank.api import KnowledgeBase
 from riverbank.defaults import CONNECTIONS
-from riverbank.web import json_api, protocol, views
+from riverbank.web import json_api, protocol, query_pages, verdict_forms, views
 from riverbank.web.guard import Guard
 from riverbank.web.render import show
 from riverbank.web.settings import Settings
@@ -43,10 +43,12 @@ def _failure(request: Request, error: Exception) -> Response:
     else:
         code, message = next((code for kind, code in _STATUS_CODES.items() if isinstance(error, kind)), 400), str(error)
     headers = getattr(error, "headers", None)
-    if request.scope["path"].startswith("/api/"):
-        return Response(json.dumps({"error": message}), code, headers, "application/json")
     if request.scope["path"] == "/sparql":
         return Response(f"{message}\n".encode(errors="backslashreplace"), code, headers, "text/plain")
+    if request.scope["path"].startswith("/api/") or request.headers.get("accept") == "application/json":
+        return Response(json.dumps({"error": message}), code, headers, "application/json")
+    if isinstance(error, RequestValidationError):
+        message = " ".join(f"“{one['loc'][-1]}”: {one['msg']}." for one in error.errors()[:5])
     return show(request, "error", code, code=code, message=message)
 
 
@@ -60,7 +62,7 @@ async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
 def make_app(kb: KnowledgeBase, settings: Settings) -> FastAPI:
     # FastAPI's own pages for the API load their scripts from a CDN.
     app = FastAPI(title="riverbank", version=version("riverbank"), docs_url=None, redoc_url=None, lifespan=_lifespan)
-    for module in (json_api, protocol, views):
+    for module in (json_api, protocol, query_pages, verdict_forms, views):
         app.include_router(module.routes(kb, settings))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (errors.RiverbankError, HTTPException, RequestValidationError):

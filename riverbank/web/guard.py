@@ -4,7 +4,7 @@ import base64
 import hashlib
 import hmac
 from enum import IntEnum
-from urllib.parse import quote, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from riverbank.web.settings import MAX_BODY, Settings, is_loopback
 
 COOKIE = "riverbank_session"
-_OPEN = ("/login", "/static/")
+_OPEN = ("/login", "/logout", "/static/")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -52,7 +52,14 @@ def require_review(request: Request) -> None:
         raise HTTPException(403, "This needs the right to review: the review token, on a server without --read-only.")
 
 
-def _session(request: Request) -> str:
+def signer(request: Request, settings: Settings, given: str | None) -> str:
+    """The name that a verdict will carry, or "" if there is none. Where a proxy names reviewers, no other counts."""
+    if settings.reviewer_header and not request.state.proxy_name:
+        raise HTTPException(403, f"The proxy sent no {settings.reviewer_header} header to say whose verdict this is.")
+    return request.state.proxy_name or (given or "").strip()
+
+
+def _session(request: Request, *, by_cookie: bool) -> str:
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return session_for(given.strip())
@@ -61,7 +68,14 @@ def _session(request: Request) -> str:
             return session_for(base64.b64decode(given).decode().partition(":")[2])
         except ValueError:
             return ""
-    return request.cookies.get(COOKIE, "")
+    return request.cookies.get(COOKIE, "") if by_cookie else ""
+
+
+def _referrer(request: Request) -> SplitResult:
+    try:
+        return urlsplit(request.headers.get("referer", "/"))
+    except ValueError:
+        return urlsplit("/")
 
 
 class Guard:
@@ -72,7 +86,8 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        received = 0
+        received, request = 0, Request(scope)
+        shared = self._sharing(request)
 
         async def limited() -> Message:
             nonlocal received
@@ -84,12 +99,24 @@ class Guard:
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(_HEADERS | shared)
             await send(message)
 
-        await (self._refusal(Request(scope)) or self._app)(scope, limited, with_headers)
+        await (self._refusal(request, is_shared=bool(shared)) or self._app)(scope, limited, with_headers)
 
-    def _refusal(self, request: Request) -> Response | None:
+    def _sharing(self, request: Request) -> dict[str, str]:
+        """The CORS headers that let a page at an allowed origin use the SPARQL endpoint, and nothing else."""
+        origin = request.headers.get("origin", "")
+        if request.scope["path"] != "/sparql" or origin.lower() not in self._settings.origins:
+            return {}
+        return {
+            "Access-Control-Allow-Origin": origin,
+            "Access-Control-Allow-Headers": "Accept, Authorization, Content-Type",
+            "Access-Control-Allow-Methods": "GET, POST",
+            "Vary": "Accept, Origin",
+        }
+
+    def _refusal(self, request: Request, *, is_shared: bool) -> Response | None:
         headers, path = request.headers, request.scope["path"]
         host = headers.get("host", "")
         if not self._is_ours(host):
@@ -98,16 +125,21 @@ class Guard:
         is_foreign = origin is not None and origin.partition("://")[2].lower() != host.lower()
         # A link from elsewhere may open a page. Nothing else from elsewhere may make us work.
         is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
-        if is_foreign or (headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link):
-            return JSONResponse({"error": "A request from another Origin is refused."}, 403)
-        request.state.right = right_of(_session(request), self._settings)
+        is_foreign |= headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
+        if is_foreign and not is_shared:
+            return JSONResponse({"error": "A request from another Origin is refused. See --allow-origin."}, 403)
+        if is_shared and request.method == "OPTIONS":
+            return Response(status_code=204)
+        request.state.right = right_of(_session(request, by_cookie=not is_shared), self._settings)
+        named = self._settings.reviewer_header
+        written = headers.get(named, "").encode("latin-1").decode(errors="replace").strip()[:200]
+        request.state.proxy_name = written if named else None
         if request.state.right is Right.NONE and not path.startswith(_OPEN):
-            if (
-                request.method == "GET"
-                and "text/html" in headers.get("accept", "")
-                and not path.startswith(("/api/", "/sparql"))
-            ):
-                wanted = f"{quote(path)}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
+            if "text/html" in headers.get("accept", "") and not path.startswith(("/api/", "/sparql")):
+                # After a form, the way back is to the page that it was on.
+                page = _referrer(request) if request.method == "POST" else None
+                query = page.query if page else request.scope["query_string"].decode("latin-1")
+                wanted = f"{page.path if page else quote(path)}?{query}".rstrip("?")
                 return RedirectResponse(f"/login?next={quote(wanted, safe='')}", 303)
             told = {"error": "This needs a token, as `Authorization: Bearer TOKEN`."}
             scheme = "Basic" if path == "/sparql" else "Bearer"  # some SPARQL clients wait to be asked

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from riverbank.api import KnowledgeBase
@@ -12,7 +12,7 @@ from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, Check
 from riverbank.results.knowledge import Conflict, Explanation, Fact, Statement
 from riverbank.results.pages import Health, Paged, ReviewCard
-from riverbank.web.guard import require_review
+from riverbank.web.guard import require_review, signer
 from riverbank.web.settings import MAX_CONTEXT_TOKENS, Settings
 
 Page = Annotated[int, Query(ge=1)]
@@ -91,23 +91,21 @@ class Error(BaseModel):
     error: str
 
 
-def _signed(settings: Settings, given: _Signed | ArgumentRequest) -> str | None:
-    """The server's own user is a fair default only where no one else can reach it."""
-    if settings.needs_token and not (given.by or "").strip():
-        raise UsageError("Give your name, so that the verdict says whose it is.")
-    return given.by
-
-
-def give_verdict(kb: KnowledgeBase, settings: Settings, action: str, given: VerdictRequest) -> list[Fact]:
+def _give_verdict(kb: KnowledgeBase, action: str, given: VerdictRequest, by: str) -> list[Fact]:
     if (given.expect if action == "undo" else given.verdict) is not None:
         raise UsageError("An undo takes `verdict`, and a verdict takes `expect`.")
     condition = {"verdict": given.verdict} if action == "undo" else {"expect": given.expect}
-    ruled: list[Fact] = getattr(kb, action)(given.fact, by=_signed(settings, given), note=given.note, **condition)
+    ruled: list[Fact] = getattr(kb, action)(given.fact, by=by, note=given.note, **condition)
     return ruled
 
 
 def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     router = APIRouter(prefix="/api", responses={"4XX": {"model": Error}, "5XX": {"model": Error}})
+
+    def signed(request: Request, given: _Signed | ArgumentRequest) -> str:
+        if not (name := signer(request, settings, given.by)) and settings.needs_token:
+            raise UsageError("Give your name, so that the verdict says whose it is.")
+        return name or "anonymous"
 
     @router.get("/context")
     def get_context(question: str, max_tokens: Tokens = MAX_TOKENS, source: str | None = None) -> Context:
@@ -135,9 +133,11 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout), source=given.source)
 
     @router.get("/conflicts")
-    def conflicts(page: Page = 1, suspected: bool = False) -> Paged[Conflict]:
+    def conflicts(
+        page: Page = 1, suspected: bool = False, collection: str = "", owner: str = "", kind: str = ""
+    ) -> Paged[Conflict]:
         """The open conflicts, or the pairs of statements that may conflict."""
-        return kb.list_conflicts(page, suspected=suspected)
+        return kb.list_conflicts(page, suspected=suspected, collection=collection, owner=owner, kind=kind)
 
     @router.get("/statements")
     def statements(page: Page = 1, path: str | None = None, status: str | None = None) -> Paged[Statement]:
@@ -155,40 +155,40 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return kb.list_review(page, everything=everything)
 
     @router.post("/review/dismiss", dependencies=[Depends(require_review)])
-    def dismiss(given: PairRequest) -> Ruled:
+    def dismiss(request: Request, given: PairRequest) -> Ruled:
         """Says that two statements both hold. It needs the right to review."""
         return Ruled(
-            facts=kb.dismiss(given.fact, given.other, by=_signed(settings, given), note=given.note, expect=given.expect)
+            facts=kb.dismiss(given.fact, given.other, by=signed(request, given), note=given.note, expect=given.expect)
         )
 
     @router.post("/review/confirm", dependencies=[Depends(require_review)])
-    def confirm(given: PairRequest) -> Ruled:
+    def confirm(request: Request, given: PairRequest) -> Ruled:
         """Opens a conflict between two statements. It needs the right to review."""
         return Ruled(
-            facts=kb.confirm(given.fact, given.other, by=_signed(settings, given), note=given.note, expect=given.expect)
+            facts=kb.confirm(given.fact, given.other, by=signed(request, given), note=given.note, expect=given.expect)
         )
 
     @router.post("/review/correct", dependencies=[Depends(require_review)])
-    def correct(given: CorrectionRequest) -> Ruled:
+    def correct(request: Request, given: CorrectionRequest) -> Ruled:
         """Rejects a fact or a statement, and verifies the right one. It needs the right to review."""
-        by = _signed(settings, given)
+        by = signed(request, given)
         return Ruled(facts=kb.correct(given.fact, given.value, by=by, note=given.note, expect=given.expect))
 
     @router.post("/review/add", dependencies=[Depends(require_review)])
-    def add(given: AdditionRequest) -> Ruled:
+    def add(request: Request, given: AdditionRequest) -> Ruled:
         """States and verifies a fact that was missed. It needs the right to review."""
-        by = _signed(settings, given)
+        by = signed(request, given)
         return Ruled(facts=kb.add_fact(given.subject, given.predicate, given.value, by=by, note=given.note))
 
     @router.post("/review/argue", dependencies=[Depends(require_review)])
-    def argue(given: ArgumentRequest) -> Explanation:
+    def argue(request: Request, given: ArgumentRequest) -> Explanation:
         """Objects to a fact, or rebuts an objection. It needs the right to review."""
-        return kb.argue(given.fact, given.objection, given.rebuttal, by=_signed(settings, given), expect=given.expect)
+        return kb.argue(given.fact, given.objection, given.rebuttal, by=signed(request, given), expect=given.expect)
 
     @router.post("/review/{action}", dependencies=[Depends(require_review)])
-    def verdict(action: Literal["accept", "reject", "undo"], given: VerdictRequest) -> Ruled:
+    def verdict(request: Request, action: Literal["accept", "reject", "undo"], given: VerdictRequest) -> Ruled:
         """Gives or undoes a verdict, and returns the facts that it was about. It needs the right to review."""
-        return Ruled(facts=give_verdict(kb, settings, action, given))
+        return Ruled(facts=_give_verdict(kb, action, given, signed(request, given)))
 
     @router.get("/health")
     def health() -> Health:

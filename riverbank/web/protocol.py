@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, quote
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.concurrency import run_in_threadpool
@@ -69,13 +69,30 @@ async def _parameters(request: Request) -> dict[str, list[str]]:
     return given
 
 
+def _description(endpoint: str) -> str:
+    """A query that makes the SPARQL 1.1 Service Description, so that it comes in every format that a graph does."""
+    tables = (f"format:SPARQL_Results_{name}" for name in ("JSON", "XML", "CSV", "TSV"))
+    graphs = (f"format:{name}" for name in ("Turtle", "RDF_XML", "N-Triples", "JSON-LD"))
+    return f"""
+        PREFIX sd: <http://www.w3.org/ns/sparql-service-description#> PREFIX format: <http://www.w3.org/ns/formats/>
+        CONSTRUCT {{
+            [] a sd:Service ; sd:endpoint <{endpoint}> ; sd:supportedLanguage sd:SPARQL11Query ;
+                sd:resultFormat {", ".join((*tables, *graphs))}
+        }} WHERE {{}}"""
+
+
 def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     @router.api_route("/sparql", methods=["GET", "HEAD", "POST"])
     async def sparql(request: Request) -> Response:
-        given, accept = await _parameters(request), request.headers.get("accept", "")
+        accept = request.headers.get("accept", "")
         table, graph = negotiate(accept, TABLES), negotiate(accept, GRAPHS)
+        if request.method != "POST" and not request.scope["query_string"] and graph:
+            endpoint = quote(str(request.url), safe=":/[]")
+            described = await run_in_threadpool(kb.query_text, _description(endpoint), graph_format=GRAPHS[graph])
+            return Response(described and described.text, media_type=graph, headers={"Vary": "Accept"})
+        given = await _parameters(request)
         found = await run_in_threadpool(
             partial(
                 kb.query_text,

@@ -3,18 +3,27 @@
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlencode
+from urllib.parse import quote, unquote, urlencode
 
 import jinja2
-from fastapi import Request
-from fastapi.responses import HTMLResponse
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from markupsafe import Markup
 
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, shorten
-from riverbank.web.guard import Right
+from riverbank.read.pages.wiki_text import MARKDOWN
+from riverbank.results.pages import PAGE_SIZE, Paged
+from riverbank.web.glossary import GLOSSARY, MEANINGS
+from riverbank.web.guard import COOKIE, Right
 from riverbank.web.settings import MAX_BODY
 
 REVIEWER_COOKIE = "riverbank_reviewer"
+DONE = {
+    **{verb: f"{verb.capitalize()}ed" for verb in ("accept", "reject", "dismiss", "confirm", "correct", "add")},
+    "object": "Objected to",
+    "rebut": "Defended",
+}
 # These would turn the rest of a line around, or can't be encoded.
 _UNSHOWABLE = re.compile("[\0\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -30,21 +39,49 @@ _ENVIRONMENT = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_ENVIRONMENT.filters |= {"number": "{:,}".format, "shorten": shorten}
+_ENVIRONMENT.filters |= {"number": "{:,}".format, "shorten": shorten, "from": lambda key, values: values[key]}
+# The Markdown is our own, with every word of the document escaped.
+_ENVIRONMENT.filters["markdown"] = lambda text: Markup(MARKDOWN.render(text))
+_ENVIRONMENT.globals |= {"DONE": DONE, "GLOSSARY": GLOSSARY, "MEANINGS": MEANINGS}
 _ENVIRONMENT.globals |= {"url": _url, "BELIEVED": BELIEVED, "RDF_TYPE": RDF_TYPE, "MAX_BODY": MAX_BODY}
 _ENVIRONMENT.globals["STATUSES"] = [one for one in Status if one is not Status.OBSERVED]
 
 
+def paged(items: list[Any], page: int) -> Paged[Any]:
+    """A page past the end gives the last."""
+    page = min(page, Paged.of([], 1, len(items)).pages)
+    return Paged.of(items[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], page, len(items))
+
+
+def back_to(target: str) -> RedirectResponse:
+    """Only ever to a page of ours."""
+    is_ours = target.startswith("/") and target[1:2] not in ("/", "\\") and target.isprintable()
+    return RedirectResponse(target if is_ours else "/", 303)
+
+
+def reviewer_of(request: Request) -> str:
+    named: str | None = request.state.proxy_name
+    return unquote(request.cookies.get(REVIEWER_COOKIE, "")) if named is None else named
+
+
+def remember_reviewer(response: Response, name: str) -> Response:
+    response.set_cookie(REVIEWER_COOKIE, quote(name.strip()[:200]), max_age=365 * 86400, samesite="lax")
+    return response
+
+
 def show(request: Request, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:
     def turned_to(**changes: object) -> str:
-        kept = {name: value for name, value in request.query_params.items() if name != "at"}
+        kept = {name: value for name, value in request.query_params.items() if name not in ("at", "line")}
         return _url(request.scope["path"], **kept | changes)
 
     html = _ENVIRONMENT.get_template(f"{template}.html").render(
         here=template,
         may_read=request.state.right >= Right.READ,
         may_review=request.state.right >= Right.REVIEW,
-        reviewer=unquote(request.cookies.get(REVIEWER_COOKIE, "")),
+        reviewer=reviewer_of(request),
+        named_by_proxy=request.state.proxy_name is not None,
+        has_session=COOKIE in request.cookies,
+        address=_url(request.scope["path"], **request.query_params) if request.method == "GET" else "/",
         turned_to=turned_to,
         **values,
     )

@@ -1,38 +1,30 @@
 """The pages of the web app."""
 
-import json
-from pathlib import Path
-from typing import Annotated, Any, Literal
-from urllib.parse import quote, unquote
+from collections.abc import Callable
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi import APIRouter, Form, Path, Query, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BeforeValidator
 
 from riverbank.api import KnowledgeBase
 from riverbank.defaults import MAX_TOKENS
-from riverbank.errors import QueryError
-from riverbank.results.pages import PAGE_SIZE, Paged
-from riverbank.web.guard import COOKIE, Right, require_review, right_of, session_for
-from riverbank.web.json_api import Page, Tokens, VerdictRequest, give_verdict
+from riverbank.model.status import BELIEVED
+from riverbank.results.pages import Paged
+from riverbank.web.guard import COOKIE, Right, right_of, session_for
+from riverbank.web.json_api import Page, Tokens
 from riverbank.web.neighbourhood import neighbourhood
-from riverbank.web.render import REVIEWER_COOKIE, show
+from riverbank.web.render import REVIEWER_COOKIE, back_to, paged, remember_reviewer, show
 from riverbank.web.settings import Settings
 
 Text = Annotated[str, Form()]
-_EXAMPLES = {
-    path.stem[2:].replace("_", " ").capitalize(): path.read_text(encoding="utf-8")
-    for path in sorted(Path(__file__).with_name("queries").glob("*.rq"))
-}
+_OR_THE_DEFAULT = BeforeValidator(lambda given: given or MAX_TOKENS)
 
 
-def _paged(items: list[Any], page: int) -> Paged[Any]:
-    return Paged.of(items[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], page, len(items))
-
-
-def _back(target: str) -> RedirectResponse:
-    """Only ever to a page of ours."""
-    is_ours = target.startswith("/") and target[1:2] not in ("/", "\\") and target.isprintable()
-    return RedirectResponse(target if is_ours else "/", 303)
+def _nearest(read: Callable[[int], Paged[Any]], page: int) -> Paged[Any]:
+    """Gives the last page for one past the end, as verdicts may have emptied it."""
+    found = read(page)
+    return found if found.items or page == 1 else read(read(1).pages)
 
 
 def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
@@ -44,27 +36,39 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/search")
     def search(request: Request, q: str = "", page: Page = 1) -> Response:
-        return show(request, "search", q=q, found=kb.search(q, page))
+        found = kb.search(q, page)
+        if page > 1 and not found.entities.items:
+            found = kb.search(q, kb.search(q).entities.pages)
+        return show(request, "search", q=q, found=found)
 
     @router.get("/entity")
-    def entity(request: Request, iri: str, page: Page = 1, mentions: Page = 1) -> Response:
+    def entity(request: Request, iri: str = "", page: Page = 1, mentions: Page = 1) -> Response:
+        if not iri.strip():
+            return back_to("/search")
         found = kb.entity_page(iri)
-        lists = {"claims": _paged(found.claims, page), "mentions": _paged(found.mentions, mentions)}
-        return show(request, "entity", entity=found, picture=neighbourhood(found), **lists)
+        claims = [one for one in found.claims if not (one.is_in_outline and one.status in BELIEVED)]
+        lists = {"claims": paged(claims, page), "mentions": paged(found.mentions, mentions)}
+        return show(request, "entity", entity=found, picture=neighbourhood(found), predicates=kb.predicates(), **lists)
 
     @router.get("/sources")
     def sources(request: Request, page: Page = 1) -> Response:
-        return show(request, "sources", sources=kb.list_sources(page))
+        return show(request, "sources", sources=_nearest(kb.list_sources, page))
 
     @router.get("/source")
-    def source(request: Request, path: str, page: Page = 1, at: int | None = None) -> Response:
-        found = kb.source_page(path, page, at=at)
-        return show(request, "source", page=found, facts={fact.id: fact for fact in found.facts}, at=at)
+    def source(
+        request: Request, path: str = "", page: Page = 1, at: int | None = None, line: int | None = None
+    ) -> Response:
+        if not path:
+            return back_to("/sources")
+        found = kb.source_page(path, page, at=at, line=line)
+        claims = {one.id: one for one in (*found.facts, *found.statements)}
+        return show(request, "source", page=found, claims=claims)
 
     @router.get("/facts")
     def facts(request: Request, status: str = "", predicate: str = "", page: Page = 1) -> Response:
-        found = kb.list_facts(page, status=status or (), predicate=predicate)
-        return show(request, "facts", facts=found, status=status, predicate=predicate)
+        statuses = BELIEVED if status == "believed" else status or ()
+        found = _nearest(lambda number: kb.list_facts(number, status=statuses, predicate=predicate), page)
+        return show(request, "facts", facts=found, status=status, predicate=predicate, predicates=kb.predicates())
 
     @router.get("/fact/{fact}")
     def fact(request: Request, fact: str) -> Response:
@@ -72,51 +76,52 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/absences")
     def absences(request: Request, predicate: str = "", page: Page = 1) -> Response:
-        return show(request, "absences", absences=kb.list_absences(page, predicate=predicate), predicate=predicate)
+        found = _nearest(lambda number: kb.list_absences(number, predicate=predicate), page)
+        return show(request, "absences", absences=found, predicate=predicate)
 
     @router.get("/conflicts")
-    def conflicts(request: Request, page: Page = 1) -> Response:
-        return show(request, "conflicts", conflicts=kb.list_conflicts(page))
+    def conflicts(
+        request: Request, page: Page = 1, suspected: bool = False, collection: str = "", owner: str = "", kind: str = ""
+    ) -> Response:
+        wanted = {"collection": collection, "owner": owner, "kind": kind}
+        found = _nearest(lambda number: kb.list_conflicts(number, suspected=suspected, **wanted), page)
+        filters = kb.conflict_filters(suspected=suspected)
+        shown = {"conflicts": found, "suspected": suspected, "wanted": wanted, "filters": filters}
+        return show(request, "conflicts", status=kb.status(), **shown)
 
     @router.get("/review")
     def review(request: Request, page: Page = 1, everything: bool = False) -> Response:
-        cards = kb.list_review(page, everything=everything)
-        if page > cards.pages:  # verdicts have emptied it
-            cards = kb.list_review(cards.pages, everything=everything)
+        cards = _nearest(lambda number: kb.list_review(number, everything=everything), page)
         return show(request, "review", cards=cards, everything=everything)
 
-    @router.post("/verdict", dependencies=[Depends(require_review)])
-    def verdict(
-        request: Request,
-        action: Annotated[Literal["accept", "reject", "undo"], Form()],
-        fact: Text,
-        by: Text = "",
-        note: Text = "",
-    ) -> Response:
-        by = (by or unquote(request.cookies.get(REVIEWER_COOKIE, "")))[:200]
-        ruled = give_verdict(kb, settings, action, VerdictRequest(fact=fact, by=by, note=note))
-        response = _back(f"/fact/{ruled[0].id}")
-        response.set_cookie(REVIEWER_COOKIE, quote(by), max_age=365 * 86400, samesite="lax")
-        return response
+    @router.get("/changes")
+    def changes(request: Request, page: Page = 1) -> Response:
+        return show(request, "changes", compiles=_nearest(kb.list_compiles, page))
 
-    @router.get("/query")
-    def editor(request: Request, query: str = "") -> Response:
-        return show(request, "query", query=query or next(iter(_EXAMPLES.values())), examples=_EXAMPLES)
-
-    @router.post("/query")
-    def run_query(request: Request, query: Text = "", page: Annotated[int, Form(ge=1)] = 1) -> Response:
-        try:
-            found = kb.query_text(query, graph_format="json", timeout=settings.timeout, max_rows=settings.max_rows)
-        except QueryError as error:
-            return show(request, "query", 400, query=query, examples=_EXAMPLES, error=str(error))
-        result = json.loads(found.text if found else "{}")
-        rows = _paged(result.get("results", {}).get("bindings", []), page)
-        return show(request, "query", query=query, examples=_EXAMPLES, result=result, rows=rows, prefixes=kb.prefixes())
+    @router.get("/changes/{number}")
+    def change(request: Request, number: Annotated[int, Path(ge=1)], page: Page = 1) -> Response:
+        found = kb.diff(number - 1, until=number)
+        groups: dict[str, list[Any]] = {
+            "edited": found.statements_edited,
+            "changed": [*found.statements_changed, *found.changed],
+            "removed": [*found.statements_removed, *found.removed],
+            "added": [*found.statements_added, *found.added],
+            "now absent": found.absences_opened,
+            "no longer absent": found.absences_closed,
+        }
+        rows = paged([(name, one) for name, group in groups.items() for one in group], page)
+        return show(request, "change", diff=found, groups=groups, rows=rows)
 
     @router.get("/context")
-    def context(request: Request, question: str = "", max_tokens: Annotated[Tokens, Query()] = MAX_TOKENS) -> Response:
+    def context(
+        request: Request, question: str = "", max_tokens: Annotated[Tokens, _OR_THE_DEFAULT, Query()] = MAX_TOKENS
+    ) -> Response:
         found = kb.rag_context(question, max_tokens) if question.strip() else None
         return show(request, "context", question=question, max_tokens=max_tokens, context=found)
+
+    @router.get("/glossary")
+    def glossary(request: Request) -> Response:
+        return show(request, "glossary")
 
     @router.get("/api")
     def api(request: Request) -> Response:
@@ -124,16 +129,27 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/login")
     def login(request: Request, next: str = "/") -> Response:
-        return show(request, "login", next=next)
+        return show(request, "login", next=next) if settings.needs_token else back_to(next)
 
     @router.post("/login")
     def log_in(request: Request, token: Text = "", by: Text = "", next: Text = "/") -> Response:
         session = session_for(token.strip())
         if right_of(session, settings) is Right.NONE:
             return show(request, "login", 401, next=next, error="That is not one of this server's tokens.")
-        response = _back(next)
-        response.set_cookie(COOKIE, session, httponly=True, samesite="lax", secure=request.url.scheme == "https")
-        response.set_cookie(REVIEWER_COOKIE, quote(by[:200]), max_age=365 * 86400, samesite="lax")
+        is_secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+        response = remember_reviewer(back_to(next), by)
+        response.set_cookie(COOKIE, session, httponly=True, samesite="lax", secure=is_secure)
         return response
+
+    @router.post("/logout")
+    def log_out() -> Response:
+        response = back_to("/login")
+        for name in (COOKIE, REVIEWER_COOKIE):
+            response.delete_cookie(name)
+        return response
+
+    @router.post("/name")
+    def name(by: Text = "", back: Text = "/") -> Response:
+        return remember_reviewer(back_to(back), by)
 
     return router

@@ -39,10 +39,8 @@ SELECT DISTINCT action FROM verdict v
 WHERE stated_as IS NOT NULL AND (
     EXISTS (SELECT FROM verdict WHERE action = v.action AND fact = ANY (%(ids)s::bigint[]))
     OR EXISTS (
-        SELECT FROM name own WHERE id IN (v.subject_name, v.object_name) AND entity IN (
-                SELECT unnest(%(entities)s::bigint[])
-                UNION SELECT unnest(ARRAY[subject, object]) FROM fact WHERE id = ANY (%(ids)s::bigint[])
-            ) AND NOT EXISTS (
+        SELECT FROM name own WHERE id IN (v.subject_name, v.object_name) AND entity = ANY (%(entities)s::bigint[])
+            AND NOT EXISTS (
                 SELECT FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
                     JOIN source s ON s.id = f.source
                 WHERE n.entity = own.entity AND s.profile IS NOT NULL

@@ -34,6 +34,11 @@ FROM lost l, LATERAL (
 ) s
 ORDER BY l.died DESC, s.path COLLATE "C", l.line;
 
+-- entities_once_in --
+-- Each entity that a name in the sources' earlier evidence has ever stood for.
+WITH used AS (SELECT unnest(ARRAY[subject_name, object_name]) FROM past_evidence WHERE source = ANY (%(ids)s::bigint[]))
+SELECT entity FROM name WHERE id IN (TABLE used) UNION SELECT entity FROM past_name WHERE id IN (TABLE used);
+
 -- erase_past_of_sources --
 -- An argument quotes the evidence of the other side.
 WITH pieces AS (DELETE FROM past_evidence WHERE source = ANY (%(ids)s::bigint[]) RETURNING quote),

@@ -57,7 +57,11 @@ ORDER BY e.char_start, e.char_end DESC, e.fact;
 SELECT id, char_start, title, text FROM fragment WHERE id = ANY (%(ids)s::bigint[]);
 
 -- evidence_by_attribution --
-SELECT attribution, count(*) FROM evidence GROUP BY 1;
+SELECT attribution, count(*) FROM (SELECT attribution FROM evidence UNION ALL SELECT attribution FROM statement_evidence) e
+GROUP BY 1;
+
+-- count_former_denials --
+SELECT count(*) FROM fact WHERE status = 'deprecated' AND denied;
 
 -- conflicts_by_kind --
 SELECT kind, count(DISTINCT id) FROM conflict GROUP BY 1 ORDER BY 2 DESC, 1;
@@ -85,6 +89,48 @@ SELECT id, count(*) OVER () AS total FROM absence
 WHERE %(predicates)s::bigint[] = '{}' OR predicate = ANY (%(predicates)s::bigint[])
 ORDER BY predicate, fragment, id LIMIT %(most)s OFFSET %(skipped)s;
 
--- page_of_conflicts --
-SELECT kind, array_agg(fact) AS facts, count(*) OVER () AS total FROM conflict GROUP BY id, kind
-ORDER BY id LIMIT %(most)s OFFSET %(skipped)s;
+-- all_conflicts --
+SELECT kind, array_agg(fact) FROM conflict GROUP BY id, kind ORDER BY id;
+
+-- sources_of_claims --
+SELECT claim, source, (SELECT t.lexical FROM source s JOIN term t ON t.id = s.owner WHERE s.id = source) FROM (
+    SELECT fact AS claim, source FROM evidence WHERE fact = ANY (%(ids)s::bigint[])
+    UNION SELECT statement, source FROM statement_evidence WHERE statement = ANY (%(ids)s::bigint[])
+) stated;
+
+-- statements_between --
+SELECT e.statement AS fact, e.char_start, e.char_end FROM fragment f JOIN statement_evidence e ON e.fragment = f.id
+WHERE f.source = %(source)s AND e.char_end > %(first)s AND e.char_start < %(last)s ORDER BY e.char_start;
+
+-- doubted_quotes --
+SELECT e.char_start, e.char_end, t.status::text FROM fragment f JOIN evidence e ON e.fragment = f.id JOIN fact t ON t.id = e.fact
+WHERE f.source = %(source)s AND t.status <> ALL (%(believed)s::status[])
+UNION
+SELECT e.char_start, e.char_end, t.status::text
+FROM fragment f JOIN statement_evidence e ON e.fragment = f.id JOIN statement t ON t.id = e.statement
+WHERE f.source = %(source)s AND t.status IN ('disputed', 'deprecated');
+
+-- documents_of --
+SELECT wanted, path FROM unnest(%(ids)s::bigint[]) wanted, LATERAL (
+    SELECT DISTINCT s.path FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
+        JOIN source s ON s.id = f.source
+    WHERE n.entity = wanted ORDER BY 1 LIMIT 2
+) found;
+
+-- page_of_compiles --
+-- Counts each claim once, by its status before and after the compile.
+SELECT r.id, r.at, n.added, n.changed, n.removed, r.total FROM (
+    SELECT id, at, count(*) OVER () AS total FROM run r
+    WHERE EXISTS (SELECT FROM transition WHERE run = r.id) OR EXISTS (SELECT FROM absence_change WHERE run = r.id)
+    ORDER BY id DESC LIMIT %(most)s OFFSET %(skipped)s
+) r, LATERAL (
+    SELECT count(*) FILTER (WHERE was = 'deprecated') AS added, count(*) FILTER (WHERE became = 'deprecated') AS removed,
+        count(*) FILTER (WHERE 'deprecated' NOT IN (was, became)) AS changed
+    FROM (
+        SELECT coalesce((array_agg(origin ORDER BY id))[1], 'deprecated') AS was, (array_agg(target ORDER BY id DESC))[1] AS became
+        FROM transition t WHERE run = r.id
+            AND (EXISTS (SELECT FROM fact WHERE id = t.fact) OR EXISTS (SELECT FROM statement WHERE id = t.fact))
+        GROUP BY fact
+    ) net WHERE was <> became
+) n
+ORDER BY r.id DESC;

@@ -81,6 +81,9 @@ SELECT kind, array_agg(fact) AS facts FROM conflict
 WHERE id IN (SELECT id FROM conflict WHERE %(everything)s UNION SELECT id FROM conflict WHERE fact = ANY (%(ids)s::bigint[]))
 GROUP BY id, kind;
 
+-- subject_names --
+SELECT DISTINCT e.fact, n.written FROM evidence e JOIN name n ON n.id = e.subject_name WHERE e.fact = ANY (%(ids)s::bigint[]);
+
 -- history --
 SELECT origin, target, cause, actor, at FROM transition WHERE fact = %(fact)s ORDER BY id;
 

@@ -51,6 +51,15 @@ WHERE s.id = %(id)s;
 -- sources_to_lint --
 SELECT path, complete, date, stale_days FROM source WHERE NOT complete OR stale_days IS NOT NULL;
 
+-- rejected_and_stated --
+-- A source still states these, so only a verdict can have deprecated them. Facts come last.
+SELECT id FROM (
+    SELECT id, false AS is_fact FROM statement s
+    WHERE status = 'deprecated' AND EXISTS (SELECT FROM statement_evidence WHERE statement = s.id)
+    UNION ALL
+    SELECT id, true FROM fact f WHERE status = 'deprecated' AND EXISTS (SELECT FROM evidence WHERE fact = f.id)
+) claims ORDER BY is_fact, id;
+
 -- place_of --
 -- Where a subject has a value, or else where it is first spoken of, at best as a source's topic. The subject may also
 -- be a fact, or one of the nodes that a fact rests on.
@@ -76,13 +85,17 @@ ORDER BY found.distance, s.path COLLATE "C", found.line LIMIT 1;
 -- last_run --
 SELECT id, at FROM run ORDER BY id DESC LIMIT 1;
 
+-- time_of_run --
+SELECT at FROM run WHERE id = %(id)s;
+
 -- net_transitions --
 -- Each fact's or statement's status before and after the compiles, and the last cause.
 SELECT t.fact, (array_agg(origin::text ORDER BY t.id))[1] AS origin,
     (array_agg(target::text ORDER BY t.id DESC))[1] AS target,
     (array_agg(cause ORDER BY t.id DESC))[1] AS cause
 FROM transition t
-WHERE run > %(since)s AND (EXISTS (SELECT FROM fact WHERE id = t.fact) OR EXISTS (SELECT FROM statement WHERE id = t.fact))
+WHERE run > %(since)s AND run <= %(until)s
+    AND (EXISTS (SELECT FROM fact WHERE id = t.fact) OR EXISTS (SELECT FROM statement WHERE id = t.fact))
 GROUP BY t.fact;
 
 -- sources_of_statements --
@@ -92,7 +105,8 @@ UNION
 SELECT fact, source FROM testimony WHERE fact = ANY (%(ids)s::bigint[]);
 
 -- net_absence_changes --
-SELECT subject, predicate, (array_agg(opened ORDER BY id))[1] FROM absence_change WHERE run > %(since)s
+SELECT subject, predicate, (array_agg(opened ORDER BY id))[1] FROM absence_change
+WHERE run > %(since)s AND run <= %(until)s
 GROUP BY subject, predicate HAVING (array_agg(opened ORDER BY id))[1] = (array_agg(opened ORDER BY id DESC))[1];
 
 -- rejection_details --

@@ -71,7 +71,7 @@ def test_a_finding_that_only_moves_is_not_new_and_verdicts_count(main, kb):
     branch.commit({"docs/more.md": "Acme was founded in 1997.\n\nGlobex was founded in 1980.\n"})
     assert {one.rule for one in kb.lint("ci/docs", dry_run=True)} == {"conflict", "absence"}
     kb.accept(next(one.id for one in kb.facts() if "1995" in one.text))
-    assert {one.rule for one in kb.lint("ci/docs", dry_run=True)} == {"absence"}
+    assert {one.rule for one in kb.lint("ci/docs", dry_run=True)} == {"absence", "rejected"}
 
 
 def test_a_documents_words_stay_text_in_a_comment_and_an_annotation(main, cli):

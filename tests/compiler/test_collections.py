@@ -151,3 +151,18 @@ def test_the_duplicates_that_two_clones_left_in_an_older_store_become_one(kb, re
     assert kb.compile("bob/docs").sources_removed == 2
     assert [(one.status, len(one.evidence)) for one in kb.facts("Acme")] == [("verified", 1)]
     assert [(one.kind, one.sources) for one in kb.collections()] == [("git", 2)]
+
+
+@pytest.mark.parametrize("text", [ACME, ACME.replace("1995", "1997")])
+def test_a_renamed_file_that_is_compiled_alone_replaces_its_old_self(kb, repo, text):
+    repo.commit({"docs/acme.md": None, "docs/firm.md": text})
+    assert (kb.compile("ada/docs/firm.md").sources_removed, kb.status().sources, kb.status().conflicts) == (1, 2, 0)
+
+
+def test_two_clones_that_differ_in_an_older_store_are_not_made_one_in_silence(kb, repo, sql):
+    repo.clone("bob").commit({"docs/acme.md": ACME.replace("1995", "1997")})
+    kb.rename_collection("ada", "first")
+    kb.compile("bob/docs", name="second")
+    assert kb.forget("ada/docs/globex.md").copies == ["bob/docs/globex.md"]
+    sql.execute("UPDATE source SET collection = NULL, member = NULL; DELETE FROM collection")
+    assert "such as bob/docs/acme.md" in kb.compile("ada/docs").warnings[0]

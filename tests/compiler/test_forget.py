@@ -75,3 +75,12 @@ def test_forgetting_an_accepted_fact_frees_its_rival_and_leaves_no_merged_name(p
         sql.execute("SELECT lexical FROM term WHERE lexical ILIKE '%zqcorp%' UNION SELECT note FROM verdict").fetchall()
         == []
     )
+
+
+def test_a_merged_name_that_the_file_had_only_earlier_is_erased_too(project, kb, sql):
+    project.compile(SUPPLIERS, s="Acme is based in Quuxville.", b="Dyno is based in Oslo.")
+    kb.merge_entities("Quuxville", "Oslo")
+    project.compile(s="Acme is based in Bergen.")
+    kb.forget("docs/s.md")
+    assert "quuxville" not in everything_stored(sql)
+    assert project.statuses("ex:city") == {"Oslo": "extracted"}

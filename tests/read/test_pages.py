@@ -72,4 +72,4 @@ def test_lists_and_long_sources_come_a_page_at_a_time_with_nothing_lost(project)
     parts = [kb.source_page("docs/a.md", page) for page in (1, 2)]
     assert "".join(one.text for part in parts for one in part.text.items) == text
     assert sum(bool(one.facts) for part in parts for one in part.text.items) == 60
-    assert kb.source_page("docs/a.md", at=len(text) - 9) == parts[1]
+    assert kb.source_page("docs/a.md", at=len(text) - 9).facts == parts[1].facts

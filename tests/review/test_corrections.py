@@ -120,3 +120,21 @@ def test_a_verdict_or_an_undo_does_not_land_on_what_has_changed_since(project):
         kb.undo(fact, verdict=own)
     kb.undo(fact)
     assert {one.status for one in kb.undo(fact, verdict=own)} == {"disputed"}
+
+
+def test_a_corrected_statement_gives_its_facts_and_they_meet_later_sources(project):
+    project.compile(SUPPLIERS, a="# Acme\n\nAcme is based in Oslo.")
+    right, *_ = project.kb.correct(project.kb.statements()[0].id, "Acme is based in Bergen.")
+    assert project.statuses("city") == {"Oslo": "deprecated", "Bergen": "extracted"}
+    assert [(one.rule, one.path) for one in project.kb.lint() if one.rule == "rejected"] == [("rejected", "docs/a.md")]
+    project.compile(b="# Report\n\nAcme is based in Paris.")
+    assert project.statuses("city")["Paris"] == "disputed"
+    assert {one.path for one in project.kb.lint()} == {"docs/a.md", "docs/b.md"}
+    project.kb.undo(right.id)
+    assert project.statuses("city")["Bergen"] == "deprecated"
+
+
+def test_a_split_that_a_rename_has_emptied_is_warned_of(project):
+    project.compile(a="Li Wen was born in 1970.", b="Li Wen was born in 1985.")
+    project.kb.split_entity("Li Wen", source="b.md")
+    assert "no longer parts anything" in project.compile(b=None, c="Li Wen was born in 1985.").warnings[0]

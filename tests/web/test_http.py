@@ -62,7 +62,7 @@ def test_a_bad_request_is_told_why_and_the_limits_hold(known, url):
         endless = EVERYTHING.replace("*", "(COUNT(*) AS ?n)").replace("}", ". ?m ?o ?p }")
         for response, code, words in (
             (get("SELEC"), 400, "line 1"),
-            (client.get("/sparql"), 400, "exactly one"),
+            (client.get("/sparql?status=verified"), 400, "exactly one"),
             (client.get("/sparql?query=%ff"), 400, "UTF-8"),
             (get("SELECT * FROM <http://example.org/data> {}"), 400, "Nothing is fetched"),
             (client.post("/sparql", data={"update": "CLEAR ALL"}), 403, "read-only"),
@@ -195,3 +195,49 @@ def test_corrections_and_conditional_verdicts_go_over_http(project, url):
             client.post("/api/review/undo", json={"fact": right["id"], "verdict": one}) for one in (first, latest)
         ]
         assert [one.status_code for one in undone] == [409, 200]
+
+
+def test_an_allowed_origin_may_use_the_endpoint_which_describes_itself(known, url):
+    origin = {"Origin": "https://yasgui.example", "Sec-Fetch-Site": "cross-site"}
+    with served(url, "--allow-origin", "https://yasgui.example/") as client:
+        for response in (
+            client.options("/sparql", headers=origin),
+            client.post("/sparql", data={"query": CITIES}, headers=origin),
+        ):
+            assert response.raise_for_status().headers["access-control-allow-origin"] == origin["Origin"]
+        assert client.get("/api/health", headers=origin).status_code == 403
+        assert client.get("/sparql", headers={"Origin": "https://other.example"}).status_code == 403
+        described = Graph().parse(data=client.get("/sparql").text, format="turtle")
+        assert URIRef(f"{client.base_url}/sparql") in set(described.objects())
+        query = 'SELECT * { VALUES ?x { "=1+1" -2 } }'
+        assert client.get("/query/download", params={"query": query, "format": "csv"}).text.split() == [
+            "x",
+            "'=1+1",
+            "-2",
+        ]
+
+
+def test_no_verdict_is_signed_by_the_servers_account_and_forms_work_without_scripts(project, url):
+    project.compile(SUPPLIERS, a="Acme was founded in 1995. Acme is based in Oslo.")
+    first, second = project.fact("1995").id, project.fact("city: Oslo").id
+    with served(url) as client:
+        client.post("/api/review/accept", json={"fact": second})
+        assert project.kb.explain(second).verdicts[0].by == "anonymous"
+        form = {"action": f"accept {first} extracted", "back": "/review"}
+        assert "Give your name" in client.post("/verdict", data=form).text
+        for _ in range(2):
+            assert client.post("/verdict", data=form | {"by": "Ada"}).headers["location"] == "/review"
+        stale = client.post("/verdict", data={"action": f"reject {first} extracted", "by": "Bob"})
+        assert (stale.status_code, "by Ada" in stale.text, "Reject all the same" in stale.text) == (409, True, True)
+
+
+def test_an_empty_field_or_a_page_past_the_end_gets_a_helpful_page(known, url):
+    with served(url) as client:
+        for path in ("/facts", "/sources", "/conflicts", "/review", "/changes", "/changes/1", "/search"):
+            assert client.get(path, params={"page": 99}).text.replace("?page=99", "").count("<li") == client.get(
+                path
+            ).text.count("<li")
+            assert ">0 " not in client.get(path, params={"page": 99}).text.partition("<h1")[2].partition("</h1>")[0]
+        assert "Epistemic state" in client.get("/context?question=Acme&max_tokens=").text
+        assert "Write a query" in client.get("/query?run=1&query=").text
+        assert client.get("/entity?iri=").headers["location"] == "/search"

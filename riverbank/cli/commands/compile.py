@@ -165,6 +165,8 @@ def forget(source: str, undo: bool, as_json: bool) -> None:
     """
     found = open_store().forget(source, undo=undo)
     paths = printable(", ".join(found.paths))
+    for copy in found.copies:
+        warn("Warning", f"{copy} has the same text, and is still in the store. Forget it too.")
     if as_json:
         write_json(found)
     elif undo:

@@ -14,7 +14,18 @@ if TYPE_CHECKING:
     from riverbank.results.reports import Coverage, MissedWording
 
 _SEVERITIES = ("error", "warning", "note")
-_RULES = ("shape", "conflict", "contradiction", "unread", "departure", "absence", "question", "inferred-page", "stale")
+_RULES = (
+    "shape",
+    "conflict",
+    "contradiction",
+    "rejected",
+    "unread",
+    "departure",
+    "absence",
+    "question",
+    "inferred-page",
+    "stale",
+)
 
 
 def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> set[str]:

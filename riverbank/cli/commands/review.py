@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from riverbank.cli.options import deciding, expecting, open_store, reporting, store_option, write_json
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.terminal import counted, one_line, warn
 
 if TYPE_CHECKING:
     from riverbank.results.knowledge import Fact
@@ -135,7 +135,14 @@ def correct(fact: str, value: str, expect: str | None, by: str | None, note: str
 @deciding
 def add(subject: str, predicate: str, value: str, by: str | None, note: str | None, as_json: bool) -> None:
     """State a fact that was missed, as verified, and reject its present rivals."""
-    _show_ruled(open_store().add_fact(subject, predicate, value, by=by, note=note), as_json)
+    kb = open_store()
+    ruled = kb.add_fact(subject, predicate, value, by=by, note=note)
+    if len(kb.facts(ruled[0].subject)) == 1 and not kb.absences(ruled[0].subject):
+        warn(
+            "Warning",
+            f"No other fact is about {subject}. If that is a slip, run `riverbank review undo {ruled[0].id}`.",
+        )
+    _show_ruled(ruled, as_json)
 
 
 @review.command()

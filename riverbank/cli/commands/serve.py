@@ -14,6 +14,10 @@ from riverbank.errors import needs_extra
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs a token.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
 @click.option("--allow-host", metavar="NAME", multiple=True, help="Answer to this Host too. May be repeated.")
+@click.option("--allow-origin", metavar="URL", multiple=True, help="Let pages there use /sparql. May be repeated.")
+@click.option(
+    "--reviewer-header", metavar="NAME", default="", help="Take reviewers' names from this header of a proxy."
+)
 @click.option("--read-only", is_flag=True, help="Take no verdicts.")
 @click.option(
     "--timeout",
@@ -27,14 +31,25 @@ from riverbank.errors import needs_extra
     "--max-rows", type=click.IntRange(1, 10**9), default=defaults.SERVED_ROWS, show_default=True, help="For each query."
 )
 @store_option
-def serve(host: str, port: int, allow_host: tuple[str, ...], read_only: bool, timeout: float, max_rows: int) -> None:
+def serve(
+    host: str,
+    port: int,
+    allow_host: tuple[str, ...],
+    allow_origin: tuple[str, ...],
+    reviewer_header: str,
+    read_only: bool,
+    timeout: float,
+    max_rows: int,
+) -> None:
     """Run the web app, the SPARQL endpoint and the JSON API.
 
     The tokens are RIVERBANK_READ_TOKEN and RIVERBANK_REVIEW_TOKEN. If either is set, every request needs one.
     """
     from riverbank.web.settings import Settings
 
-    settings = Settings(host, allow_host, read_only, timeout, max_rows)
+    settings = Settings(
+        host, allow_host, read_only, timeout, max_rows, allowed_origins=allow_origin, reviewer_header=reviewer_header
+    )
     with needs_extra("serve", "`riverbank serve`"):
         from riverbank.web import app
     with suppress(KeyboardInterrupt):

@@ -53,6 +53,9 @@ class StoredSources:
         with self._database.read() as session:
             return "".join(row.text for row in session.sources.source_text(id=source.id))
 
+    def is_own(self, source: KnownSource) -> bool:
+        return any(one.stored and one.stored.id == source.collection for one in self._checkouts.all)
+
     def is_foreign(self, source: KnownSource) -> bool:
         return self._checkouts.is_foreign(source)
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from riverbank.errors import NotFoundError
 from riverbank.model.status import BELIEVED, Attribution, Status
-from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.model.terms import RDF_TYPE, iri, local_name
 from riverbank.read.entities import entities
 from riverbank.read.lookup import find_things
+from riverbank.read.pages.runbooks import is_in_outline, outline
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
 from riverbank.results.pages import Claim, EntityPage, PageLevel
@@ -60,9 +61,13 @@ def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
     for absence in reader.absences(reader.session.read.absences_about(entities=ids, predicates=[], everything=False)):
         absences[absence.subject].append(absence)
     known = entities(reader, ids)
+    documents = {local_name(one.documents.type) for one in reader.pool.profiles if one.documents}
     terms, labels = reader.labelled(set(ids) - known.keys())  # these appear only in rules
     for entity in (known.get(one) or Entity(terms[one].lexical, labels[one], []) for one in ids):
         claims, mentions = own[entity.iri], incoming[entity.iri]
+        text = outline(reader, claims) if types[entity.iri] & documents else None
+        if text:
+            claims = [replace(one, is_in_outline=is_in_outline(reader, one)) for one in claims]
         yield EntityPage(
             **vars(entity),
             types=sorted(types[entity.iri]),
@@ -70,6 +75,7 @@ def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
             claims=claims,
             mentions=mentions,
             absences=absences[entity.iri],
+            outline=text,
         )
 
 

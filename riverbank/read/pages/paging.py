@@ -3,6 +3,7 @@
 from riverbank.errors import UsageError
 from riverbank.results.pages import PAGE_SIZE
 
+CARDS_A_PAGE = 20
 _LAST_PAGE = 10**9
 
 

@@ -13,7 +13,9 @@ from riverbank.results.pages import Claim, EntityPage
 from riverbank.text.stems import plain_words
 
 # Also escapes what GitHub, Jekyll and Hugo would interpret: tables, maths, templates, mentions and bare URLs.
-_MARKUP = re.compile(r"[\\`*\[\]<>&|~${}#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]|(?<=^\d)[.)]|!(?=\[)")
+_MARKUP = re.compile(
+    r"[\\`*\[\]<>&|~${}#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|!(?=\[)"
+)
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _HTML = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -21,11 +23,12 @@ _HTML = """<!doctype html>
 <title>{title}</title>
 <style>:root {{ color-scheme: light dark }}
 body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto;
-padding: 0 1rem; overflow-wrap: anywhere }} li {{ margin: .5em 0 }} em {{ opacity: .75 }}</style></head>
+padding: 0 1rem; overflow-wrap: anywhere }} li {{ margin: .5em 0 }} em {{ opacity: .75 }}
+pre {{ white-space: pre-wrap }}</style></head>
 <body>
 {body}</body></html>
 """
-_MARKDOWN = MarkdownIt("commonmark", {"html": False})
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def escaped(text: str) -> str:
@@ -47,7 +50,9 @@ def entity_markdown(page: EntityPage, suffix: str) -> str:
     about = [f"Level: **{page.level}**"] * bool(page.level) + [escaped(", ".join(page.types))] * bool(page.types)
     about += [f"Also: {escaped('; '.join(names))}"] * bool(names) + [f"[Index](index{suffix})"]
     sections = {
-        "Claims": [_claim(one, page, suffix) for one in page.claims if one.status in BELIEVED],
+        "Claims": [
+            _claim(one, page, suffix) for one in page.claims if one.status in BELIEVED and not one.is_in_outline
+        ],
         "Not established": [_claim(one, page, suffix) for one in page.claims if one.status not in BELIEVED],
         "Looked for and not found": [
             f"- {escaped(f'No {one.predicate_label}: {one.reason} ({one.path}:{one.line})')}" for one in page.absences
@@ -55,7 +60,7 @@ def entity_markdown(page: EntityPage, suffix: str) -> str:
         "Mentioned in": [_claim(one, page, suffix) for one in page.mentions],
     }
     parts = (f"## {title}\n\n" + "\n".join(lines) for title, lines in sections.items() if lines)
-    return "\n\n".join((f"# {escaped(page.label)}", " · ".join(about), *parts)) + "\n"
+    return "\n\n".join((f"# {escaped(page.label)}", " · ".join(about), *filter(None, [page.outline]), *parts)) + "\n"
 
 
 def _claim(claim: Claim, page: EntityPage, suffix: str) -> str:
@@ -85,4 +90,4 @@ def index_markdown(pages: Iterable[tuple[str, str, str | None]], suffix: str) ->
 
 
 def as_html(markdown: str, title: str) -> str:
-    return _HTML.format(title=html.escape(_CONTROL.sub(" ", title)), body=_MARKDOWN.render(markdown))
+    return _HTML.format(title=html.escape(_CONTROL.sub(" ", title)), body=MARKDOWN.render(markdown))

@@ -31,6 +31,9 @@ class HistoryQueries(Queries):
     def former_evidence(self, *, fact: int, at: datetime | None) -> list[LostQuote]: ...
 
     @query
+    def entities_once_in(self, *, ids: Ids) -> list[int]: ...
+
+    @query
     def erase_past_of_sources(self, *, ids: Ids) -> None: ...
 
     @query

@@ -1,6 +1,7 @@
 """Declares the typed methods and row types for sql/queries/pages.sql."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import NamedTuple
 
 from riverbank.store.queries.binding import Ids, Queries, query
@@ -40,9 +41,12 @@ class IdOnPage(NamedTuple):
     total: int
 
 
-class ConflictOnPage(NamedTuple):
-    kind: str
-    facts: list[int]
+class CompileOnPage(NamedTuple):
+    id: int
+    at: datetime
+    added: int
+    changed: int
+    removed: int
     total: int
 
 
@@ -72,6 +76,9 @@ class PagesQueries(Queries):
     def evidence_by_attribution(self) -> list[tuple[str, int]]: ...
 
     @query
+    def count_former_denials(self) -> int: ...
+
+    @query
     def conflicts_by_kind(self) -> list[tuple[str, int]]: ...
 
     @query
@@ -89,4 +96,19 @@ class PagesQueries(Queries):
     def page_of_absences(self, *, predicates: Ids, most: int, skipped: int) -> list[IdOnPage]: ...
 
     @query
-    def page_of_conflicts(self, *, most: int, skipped: int) -> list[ConflictOnPage]: ...
+    def all_conflicts(self) -> list[tuple[str, list[int]]]: ...
+
+    @query
+    def sources_of_claims(self, *, ids: Ids) -> list[tuple[int, int, str | None]]: ...
+
+    @query
+    def statements_between(self, *, source: int, first: int, last: int) -> list[QuotePlace]: ...
+
+    @query
+    def doubted_quotes(self, *, source: int, believed: Collection[str]) -> list[tuple[int, int, str]]: ...
+
+    @query
+    def documents_of(self, *, ids: Ids) -> list[tuple[int, str]]: ...
+
+    @query
+    def page_of_compiles(self, *, most: int, skipped: int) -> list[CompileOnPage]: ...

@@ -199,6 +199,9 @@ class ReadQueries(Queries):
     def conflict_members(self, *, everything: bool, ids: Ids) -> list[ConflictMembers]: ...
 
     @query
+    def subject_names(self, *, ids: Ids) -> list[tuple[int, str]]: ...
+
+    @query
     def history(self, *, fact: int) -> list[HistoryEntry]: ...
 
     @query

@@ -1,7 +1,7 @@
 // Every page works without this. It adds shortcuts, and ties each highlight to its fact.
 
 function isTyping(event) {
-  return event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey;
+  return event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey;
 }
 
 document.addEventListener("keydown", (event) => {

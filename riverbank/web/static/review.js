@@ -1,144 +1,254 @@
-// The review queue from the keyboard. Verdicts go to the JSON API, and the cards change in place.
+// Verdicts without leaving the page, and the cards of a queue from the keyboard.
+//
+// A key acts at once, on the card that is selected on screen. The verdicts are then saved one after another, each only
+// if its fact still has the status that the page showed.
 
-const cards = [...document.querySelectorAll(".item")];
-const toast = document.getElementById("toast");
 const reviewer = document.getElementById("reviewer");
-// What this tab has ruled on, the latest last. It outlasts the load of the next cards.
+const queue = document.getElementById("queue");
+// This tab's own verdicts, the latest last. `u` undoes no others.
 const given = JSON.parse(sessionStorage.getItem("given") ?? "[]");
+const pending = [];
+const served = new WeakMap();
 let current = null;
-let isBusy = false;
+let saving = Promise.resolve();
+let unsaved = 0;
 
+const cards = () => [...(queue?.querySelectorAll(".item") ?? [])];
 const isOpen = (card) => !card.classList.contains("done");
-const cardOf = (iri) => cards.find((card) => card.dataset.fact === iri);
+const cardOf = (key) => cards().find((card) => card.dataset.key === key);
+const keepGiven = () => sessionStorage.setItem("given", JSON.stringify(given));
 
-function select(card) {
+function later(work) {
+  unsaved += 1;
+  document.body.dataset.saving = "";
+  saving = saving
+    .then(work)
+    .catch(() => say(null, "The server can't be reached. Reload to see what was saved.", true))
+    .finally(() => --unsaved || delete document.body.dataset.saving);
+}
+
+function select(card, takesFocus = true) {
   if (!card) return;
   current?.classList.remove("current");
-  current = card;
-  card.classList.add("current");
-  card.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "nearest" });
-}
-
-function say(text) {
-  toast.hidden = false;
-  toast.querySelector("span").textContent = text;
-  toast.querySelector("button").hidden = !given.length;
-}
-
-// The queue is shorter now, so the same page has the next cards.
-function loadMore(text) {
-  isBusy = true;
-  sessionStorage.setItem("said", text);
-  location.reload();
-}
-
-async function send(action, fact, note) {
-  isBusy = true;
-  try {
-    const response = await fetch(`/api/review/${action}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ fact, note, by: reviewer.value }),
-    });
-    const reply = await response.json();
-    if (response.ok) return reply.facts;
-    say(reply.error);
-    if (action === "undo" && response.status < 500) forgetLast();
-  } catch {
-    say("The server can't be reached. Reload to see whether that was saved.");
-  } finally {
-    isBusy = false;
+  (current = card).classList.add("current");
+  history.replaceState({ key: card.dataset.key, index: cards().filter(isOpen).indexOf(card) }, "");
+  if (takesFocus) {
+    card.focus({ preventScroll: true });
+    card.scrollIntoView({ block: "nearest" });
   }
 }
 
-function forgetLast() {
-  given.pop();
-  sessionStorage.setItem("given", JSON.stringify(given));
+// A message stands in its own card, or else at the top, so that it covers nothing.
+function say(card, text, isProblem = false, ...controls) {
+  const place = card?.querySelector(".said") ?? document.getElementById("said");
+  place.replaceChildren(text, ...controls.filter(Boolean).flatMap((one) => [" ", one]));
+  place.classList.toggle("notice", isProblem);
+  if (isProblem && !card) place.scrollIntoView({ block: "nearest" });
 }
 
-function mark(facts, isDone) {
-  for (const fact of facts) {
-    const card = cardOf(fact.iri);
-    if (!card) continue;
-    const badge = card.querySelector("[data-status] .badge");
-    badge.className = `badge ${fact.status}`;
-    badge.textContent = fact.status;
-    card.classList.toggle("done", isDone);
+function control(label, act) {
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: label });
+  button.addEventListener("click", act);
+  return button;
+}
+
+function isSigned() {
+  if (!reviewer || reviewer.value.trim()) return true;
+  say(null, "Give your name first, so that the verdict says whose it is.", true);
+  reviewer.focus();
+  return false;
+}
+
+async function send(fields) {
+  const response = await fetch("/verdict", {
+    method: "POST",
+    headers: { Accept: "application/json" },
+    body: new URLSearchParams(fields),
+  });
+  if (response.status === 401) {
+    unsaved = 0;
+    location.assign(`/login?next=${encodeURIComponent(location.pathname + location.search)}`);
+    return new Promise(() => {});
   }
+  return response.json();
 }
 
-async function rule(action, card) {
-  if (isBusy || !reviewer || !card || !isOpen(card)) return;
-  const facts = await send(action, card.dataset.fact, card.querySelector("[name=note]").value);
-  if (!facts) return;
-  given.push(card.dataset.fact);
-  sessionStorage.setItem("given", JSON.stringify(given));
-  mark(facts, true);
-  const rivals = facts.length > 1 ? `, and rejected ${facts.length - 1} against it` : "";
-  const text = `${action === "accept" ? "Accepted" : "Rejected"} “${facts[0].text.slice(0, 80)}”${rivals}.`;
-  const next = cards.slice(cards.indexOf(card)).find(isOpen) ?? cards.findLast(isOpen);
-  if (!next) return loadMore(text);
-  say(text);
-  select(next);
+// Brings the counts and the cards up to date, and leaves what the reviewer is typing alone.
+async function refresh() {
+  const response = await fetch(location.href, { headers: { Accept: "text/html" } });
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!fresh.getElementById("queue")) return;
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const twin = fresh.getElementById(part.id);
+    if (twin && twin.innerHTML !== (served.get(part) ?? part.innerHTML)) {
+      const hadFocus = part.contains(document.activeElement);
+      served.set(part, (part.innerHTML = twin.innerHTML));
+      if (hadFocus) part.closest(".item")?.focus({ preventScroll: true });
+    }
+  }
+  const listed = new Map([...fresh.querySelectorAll("#queue .item")].map((card) => [card.dataset.key, card]));
+  for (const card of cards()) {
+    const isListed = listed.delete(card.dataset.key);
+    if (card.dataset.busy || card.querySelector(".said.notice")) continue;
+    if (isListed && !isOpen(card)) say(card, "");
+    if (!isListed && !card.querySelector(".said").textContent) say(card, "This no longer awaits a verdict.");
+    card.classList.toggle("done", !isListed);
+  }
+  queue.append(...listed.values());
+  if (listed.size && !current) select(cards()[0]);
 }
 
-async function undo() {
-  if (isBusy || !reviewer) return;
-  if (!given.length) return say("There is nothing to undo.");
-  const facts = await send("undo", given.at(-1), null);
-  if (!facts) return;
-  forgetLast();
-  const text = `Undid the verdict on “${facts[0].text.slice(0, 80)}”.`;
-  if (!cardOf(facts[0].iri)) return loadMore(text);
-  mark(facts, false);
-  say(text);
-  select(cardOf(facts[0].iri));
+function fold(card, text) {
+  card.classList.add("done");
+  card.dataset.busy = "yes";
+  say(card, text);
+}
+
+// The reviewer's own earlier verdict may have ended a dispute that the page still showed. No one else's counts as seen.
+function asSeenNow(action, follows) {
+  const [verb, fact, seen, ...rest] = action.split(" ");
+  const now = follows.map((ruled) => ruled.statuses?.[fact]).findLast(Boolean);
+  return [verb, fact, now && !["verified", "deprecated"].includes(now) ? now : seen, ...rest].join(" ").trim();
+}
+
+function rule(form, action) {
+  if (!action || form.dataset.busy || !isSigned()) return;
+  const card = form.closest("#queue .item");
+  const fields = { ...Object.fromEntries(new FormData(form)), by: reviewer?.value ?? "" };
+  const rivals = (card?.dataset.rivals ?? "").split(" ").map(cardOf).filter((one) => one && isOpen(one));
+  const losers = action.startsWith("accept ") ? rivals : [];
+  const own = { rivals };
+  const follows = pending.filter((earlier) => earlier.rivals.includes(card));
+  pending.push(own);
+  form.dataset.busy = "yes";
+  if (card) {
+    fold(card, "Saving…");
+    losers.forEach((one) => fold(one, "Saving…"));
+    select(cards().slice(cards().indexOf(card)).find(isOpen) ?? card);
+  }
+  later(async () => {
+    let reply = { error: "The server can't be reached. Reload to see whether that was saved." };
+    try {
+      reply = await send({ ...fields, action: asSeenNow(action, follows), shown: card?.dataset.rivals ?? "" });
+    } catch {}
+    own.statuses = reply.statuses;
+    pending.splice(pending.indexOf(own), 1);
+    if (reply.undo) {
+      given.push({ action: reply.undo, key: card?.dataset.key });
+      keepGiven();
+    }
+    if (!card && !reply.error) return leave(action, reply);
+    [form, ...losers].forEach((one) => delete one.dataset.busy);
+    losers.forEach((one) => say(one, reply.error ? "" : "Rejected, as its rival was accepted."));
+    if (reply.error) ask(form, reply);
+    else say(card, reply.message, false, control("Undo", () => undo(reply.undo)));
+    if (card) await refresh();
+  });
+}
+
+function ask(form, { error, again, fact }) {
+  const link = fact && Object.assign(document.createElement("a"), { href: `/fact/${fact}`, textContent: "See it now" });
+  const verb = again?.split(" ")[0];
+  form.classList.remove("done");
+  say(
+    form,
+    error,
+    true,
+    again && control(`${verb[0].toUpperCase()}${verb.slice(1)} all the same`, () => rule(form, again)),
+    fact && control("Leave it", () => (say(form, ""), queue ? later(refresh) : location.reload())),
+    link,
+  );
+}
+
+// Off a queue, a verdict changes the whole page.
+function leave(action, reply) {
+  sessionStorage.setItem("said", reply.message);
+  unsaved = 0;
+  if (/^(correct|add)\b/.test(action)) location.assign(`/fact/${reply.facts[0].id}`);
+  else location.reload();
+}
+
+function undo(meant) {
+  if (!isSigned()) return;
+  later(async () => {
+    const at = meant ? given.findIndex((one) => one.action === meant) : given.length - 1;
+    if (at < 0) return meant ? null : say(null, "You have given no verdict in this tab to undo.", true);
+    const reply = await send({ action: given[at].action, by: reviewer?.value ?? "" });
+    const [{ key }] = given.splice(at, 1);
+    keepGiven();
+    if (!reply.error) await refresh();
+    const card = cardOf(key);
+    say(card, reply.error ?? reply.message, Boolean(reply.error));
+    if (card && !reply.error) select(card, !document.activeElement.matches("input, textarea"));
+  });
 }
 
 function move(step) {
-  const next = cards[cards.indexOf(current) + step];
-  if (next) return select(next);
-  // Verdicts have moved later cards up to this page, and turning it would skip them.
-  if (step > 0 && !cards.every(isOpen)) return loadMore("");
-  document.querySelector(`.pager [rel=${step > 0 ? "next" : "prev"}]`)?.click();
+  const all = cards();
+  const ahead = step > 0 ? all.slice(all.indexOf(current) + 1) : all.slice(0, all.indexOf(current)).reverse();
+  const next = ahead.find(isOpen);
+  if (next) select(next);
+  else if (!unsaved) document.querySelector(`.pager [rel=${step > 0 ? "next" : "prev"}]`)?.click();
+}
+
+function press(verb) {
+  const buttons = current && isOpen(current) ? current.querySelectorAll(`button[value^="${verb} "]`) : [];
+  if (buttons.length === 1) rule(current, buttons[0].value);
+}
+
+function open() {
+  const address = current?.querySelector("a.claim").href;
+  if (address) later(() => ((unsaved = 0), location.assign(address)));
 }
 
 const keys = {
   j: () => move(1),
   k: () => move(-1),
-  a: () => rule("accept", current),
-  r: () => rule("reject", current),
-  u: undo,
+  a: () => press("accept"),
+  r: () => press("reject"),
+  d: () => press("dismiss"),
+  c: () => press("confirm"),
+  u: () => undo(),
   n: () => current?.querySelector("[name=note]")?.focus(),
-  o: () => current?.querySelector("a.claim").click(),
+  o: open,
 };
 
 document.addEventListener("keydown", (event) => {
+  if (!queue) return;
   if (event.target.matches(".item input, #reviewer") && ["Enter", "Escape"].includes(event.key)) {
     event.preventDefault();
     select(current);
-  } else if (!isTyping(event) && keys[event.key] && !(event.repeat && "aru".includes(event.key))) {
+  } else if (!isTyping(event) && keys[event.key] && !(event.repeat && !"jk".includes(event.key))) {
     event.preventDefault();
     keys[event.key]();
   }
 });
 
-for (const card of cards) {
-  card.addEventListener("focusin", () => {
-    current?.classList.remove("current");
-    (current = card).classList.add("current");
-  });
-  card.addEventListener("submit", (event) => {
+document.addEventListener("submit", (event) => {
+  if (event.target.getAttribute("action") !== "/verdict") return;
+  event.preventDefault();
+  rule(event.target, event.submitter?.value);
+});
+
+// A card folds at the first click of a double click, and the second would land on whatever has moved under it.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("#queue")) {
     event.preventDefault();
-    rule(event.submitter.value, card);
-  });
-}
-toast.querySelector("button").addEventListener("click", undo);
-reviewer?.addEventListener("change", () => {
+    event.stopPropagation();
+  }
+}, true);
+
+queue?.addEventListener("focusin", (event) => select(event.target.closest(".item"), false));
+reviewer?.addEventListener("input", () => {
   document.cookie = `riverbank_reviewer=${encodeURIComponent(reviewer.value)}; max-age=31536000; path=/; samesite=lax`;
 });
-history.scrollRestoration = "manual";
-if (sessionStorage.getItem("said")) say(sessionStorage.getItem("said"));
+addEventListener("beforeunload", (event) => unsaved > 0 && event.preventDefault());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+if (sessionStorage.getItem("said")) say(null, sessionStorage.getItem("said"));
 sessionStorage.removeItem("said");
-select(cards[0]);
+if (queue) {
+  const { key, index = 0 } = history.state ?? {};
+  history.scrollRestoration = "manual";
+  select(cardOf(key) ?? cards()[Math.max(0, Math.min(index, cards().length - 1))], Boolean(key));
+}

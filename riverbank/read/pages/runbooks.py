@@ -1,0 +1,92 @@
+"""Writes a document that is itself an entity, such as a runbook, as Markdown, with its sections in order."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from riverbank.compiler.locations import source_id
+from riverbank.model.document import Block, Code, Listing, Paragraph, Span, Table, Text
+from riverbank.model.profile.schema import Role
+from riverbank.model.status import BELIEVED
+from riverbank.read.pages.wiki_text import escaped
+from riverbank.read.reader import Reader
+from riverbank.results.knowledge import Fact
+from riverbank.sources.parse import parse
+
+_OF_THE_TEXT = (Role.SECTION, Role.STEP, Role.COMMAND, Role.PRECONDITION, Role.ERROR_PATH)
+
+
+def is_in_outline(reader: Reader, fact: Fact) -> bool:
+    predicate = reader.pool.described.get(fact.predicate)
+    return bool(
+        predicate and predicate.role in _OF_THE_TEXT and fact.evidence and fact.evidence[0].extractor == "rules"
+    )
+
+
+def outline(reader: Reader, claims: Sequence[Fact]) -> str | None:
+    """`claims` are the document's own. Whatever in it is not believed is marked with its status."""
+    paths = {claim.evidence[0].path for claim in claims if is_in_outline(reader, claim)}
+    if len(paths) != 1:
+        return None
+    source = source_id(path := paths.pop())
+    document = parse(path, reader.session.sources.source_text(id=source)[0].text)
+    doubts = reader.session.pages.doubted_quotes(source=source, believed=BELIEVED)
+    writer = _Writer([(Span(start, end), status) for start, end, status in doubts])
+    parts = []
+    for fragment in document.fragments:
+        if fragment.heading and fragment.headings:
+            parts.append(f"{'#' * min(len(fragment.headings) + 1, 6)} {writer.text(fragment.heading.text)}")
+        parts += writer.blocks(fragment.blocks)
+    return "\n\n".join(parts)
+
+
+class _Writer:
+    def __init__(self, doubts: list[tuple[Span, str]]) -> None:
+        self._doubts = doubts
+
+    def blocks(self, blocks: Sequence[Block]) -> Iterator[str]:
+        for block in blocks:
+            if isinstance(block, Paragraph):
+                yield self.text(block.text) + self._statuses(block.span)
+            elif isinstance(block, Code):
+                fence = _fence(block.text.plain, 3)
+                yield f"{fence}\n{block.text.plain.rstrip()}\n{fence}"
+                yield from filter(None, [self._statuses(block.span).strip()])
+            elif isinstance(block, Listing):
+                yield "\n".join(self._items(block))
+            elif isinstance(block, Table):
+                head, *rows = (
+                    "| " + " | ".join(escaped(cell.plain) for cell in row.cells) + f"{self._statuses(row.span)} |"
+                    for row in block.rows
+                )
+                yield "\n".join((head, "|" + " - |" * len(block.rows[0].cells), *rows))
+
+    def _items(self, listing: Listing) -> Iterator[str]:
+        for number, item in enumerate(listing.items, listing.first or 0):
+            marker = "- " if listing.first is None else f"{number}. "
+            yield marker + "\n\n".join(self.blocks(item.blocks)).replace("\n", "\n" + " " * len(marker))
+
+    def text(self, text: Text) -> str:
+        """Keeps code as code. A link's address follows its words, as text."""
+        parts, at = [], 0
+        for mark in sorted(text.marks, key=lambda one: one.end):
+            if mark.kind == "code" and at <= mark.start < mark.end:
+                code = " ".join(text.plain[mark.start : mark.end].split())
+                fence, pad = _fence(code, 1), " " * ("`" in code)
+                parts += [_spaced(text.plain[at : mark.start]), f"{fence}{pad}{code}{pad}{fence}" * bool(code)]
+                at = mark.end
+            elif mark.kind == "link" and at <= mark.end and mark.target[:1] != "#" and mark.target not in text.plain:
+                parts.append(_spaced(f"{text.plain[at : mark.end]} ({mark.target})"))
+                at = mark.end
+        return "".join((*parts, _spaced(text.plain[at:]))).strip()
+
+    def _statuses(self, span: Span) -> str:
+        found = sorted({status for place, status in self._doubts if place.overlaps(span)})
+        return f" **({', '.join(found)})**" * bool(found)
+
+
+def _spaced(text: str) -> str:
+    return " " * text[:1].isspace() + escaped(text) + " " * text[-1:].isspace()
+
+
+def _fence(code: str, least: int) -> str:
+    return "`" * max(least, 1 + max(map(len, re.findall("`+", code)), default=0))

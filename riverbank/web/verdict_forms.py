@@ -1,0 +1,128 @@
+"""Takes the pages' verdict forms. A script gets JSON, and a browser with none is sent back to its page."""
+
+from collections.abc import Callable
+from textwrap import shorten
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from riverbank.api import KnowledgeBase
+from riverbank.errors import StaleVerdictError, TransitionError, UsageError
+from riverbank.results.knowledge import Fact, Verdict
+from riverbank.web.guard import require_review, signer
+from riverbank.web.render import DONE, back_to, remember_reviewer, reviewer_of, show
+from riverbank.web.settings import Settings
+
+
+class VerdictForm(BaseModel):
+    """`action` is a verb, then a fact's id, the status that the page showed, and for a pair the other's id.
+
+    An undo has its verdict's id in the place of the status. The reply has the new status of each id in `shown`.
+    """
+
+    action: str
+    fact: str = ""
+    by: str = ""
+    note: str = ""
+    value: str = ""
+    subject: str = ""
+    predicate: str = ""
+    back: str = ""
+    shown: str = ""
+
+
+class _Order:
+    def __init__(self, kb: KnowledgeBase, form: VerdictForm, by: str) -> None:
+        self._kb, self._form, self._by = kb, form, by
+        self.verb, fact, self.seen, self.other = (*form.action.split(), "", "", "", "")[:4]
+        self.fact = fact or form.fact
+        if self.verb not in (*DONE, "undo") or (self.verb == "undo" and self.seen and not self.seen.isdecimal()):
+            raise HTTPException(422, "That is no verdict.")
+
+    def give(self) -> dict[str, object]:
+        if self.verb == "undo":
+            return self._undo()
+        try:
+            ruled = self._rule()
+        except TransitionError:
+            told = self._kb.explain(self.fact) if self.fact else None
+            latest = _standing(told.verdicts if told else [])
+            if not (told and latest and (latest.kind, latest.by) == (self.verb, self._by)):
+                raise
+            ruled = [told]  # it was sent twice
+        given = _standing([one for one in self._kb.explain(ruled[0].iri).verdicts if one.by == self._by])
+        others = len(ruled) - 1 if self.verb in ("accept", "add") else 0
+        rest = f", and rejected {others} against it" if others else ""
+        quoted = " and ".join(map(_quoted, ruled[: 2 if self.other else 1]))
+        message = f"{DONE[self.verb]}{' to' * (self.verb == 'correct')} {quoted}{rest}."
+        return _reply(message, ruled, undo=f"undo {ruled[0].id} {given.id}" if given else None)
+
+    def _rule(self) -> list[Fact]:
+        kb, form, by, note, expect = self._kb, self._form, self._by, self._form.note, self.seen or None
+        calls: dict[str, Callable[[], list[Fact]]] = {
+            "accept": lambda: kb.accept(self.fact, by=by, note=note, expect=expect),
+            "reject": lambda: kb.reject(self.fact, by=by, note=note, expect=expect),
+            "dismiss": lambda: kb.dismiss(self.fact, self.other, by=by, note=note, expect=expect),
+            "confirm": lambda: kb.confirm(self.fact, self.other, by=by, note=note, expect=expect),
+            "correct": lambda: kb.correct(self.fact, form.value, by=by, note=note, expect=expect),
+            "add": lambda: kb.add_fact(form.subject, form.predicate, form.value, by=by, note=note),
+            "object": lambda: [kb.argue(self.fact, form.value, by=by, expect=expect)],
+            "rebut": lambda: [kb.argue(self.fact, form.subject or None, self._rebuttal(), by=by, expect=expect)],
+        }
+        return calls[self.verb]()
+
+    def _rebuttal(self) -> str:
+        if not self._form.value.strip():
+            raise UsageError("Say why the objection fails.")
+        return self._form.value
+
+    def _undo(self) -> dict[str, object]:
+        latest = _standing(self._kb.explain(self.fact).verdicts)
+        ruled = self._kb.undo(
+            self.fact, by=self._by, note=self._form.note, verdict=int(self.seen) if self.seen else None
+        )
+        what = f"“{latest.kind}” by {latest.by}" if latest else "the verdict"
+        noted = f" Its note was: {latest.note}" if latest and latest.note else ""
+        rest = f", and with it the verdict on {', '.join(map(_quoted, ruled[1:4]))}" if ruled[1:] else ""
+        return _reply(f"Undid {what} on {_quoted(ruled[0])}{rest}.{noted}", ruled, undo=None)
+
+    def again(self) -> str | None:
+        """The same verdict on the fact as it is now, if it can still be given."""
+        status = self._kb.explain(self.fact).status
+        is_possible = self.verb != "undo" and status != "deprecated"
+        return f"{self.verb} {self.fact} {status} {self.other}".strip() if is_possible else None
+
+
+def _standing(verdicts: list[Verdict]) -> Verdict | None:
+    return next((one for one in reversed(verdicts) if not one.undone_at), None)
+
+
+def _quoted(fact: Fact) -> str:
+    return f"“{shorten(fact.text, 90, placeholder='…')}”"
+
+
+def _reply(message: str, ruled: list[Fact], undo: str | None) -> dict[str, object]:
+    return {"message": message, "undo": undo, "facts": [{"id": one.id, "status": one.status} for one in ruled]}
+
+
+def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
+    router = APIRouter(include_in_schema=False)
+
+    @router.post("/verdict", dependencies=[Depends(require_review)])
+    def verdict(request: Request, form: Annotated[VerdictForm, Form()]) -> Response:
+        by = signer(request, settings, form.by.strip()[:200] or reviewer_of(request))
+        if not by:
+            raise UsageError("Give your name at the top of the page, so that the verdict says whose it is.")
+        order, wants_json = _Order(kb, form, by), request.headers.get("accept") == "application/json"
+        try:
+            reply = order.give()
+        except StaleVerdictError as error:
+            asked = {"error": f"Not saved. {error}", "again": order.again(), "fact": order.fact}
+            return JSONResponse(asked, 409) if wants_json else show(request, "stale", 409, form=form, **asked)
+        reply["statuses"] = {one: kb.explain(one).status for one in form.shown.split()[:20]}
+        response = JSONResponse(reply) if wants_json else back_to(form.back or f"/fact/{order.fact}")
+        return remember_reviewer(response, by)
+
+    return router
