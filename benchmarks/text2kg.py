@@ -1,9 +1,9 @@
 """The local extractor and the gate on the test sentences of Text2KGBench (DBpedia-WebNLG).
 
-    python benchmarks/text2kg.py PATH/TO/text2kg local|gate
+    python benchmarks/text2kg.py PATH/TO/text2kg local|gate|llm
 
 The local extractor is fitted on the train files. The gate was developed on the ontologies in GATE_TUNING, and is
-reported on the others.
+reported on the others. `llm` scores the model that the environment names on 40 texts.
 """
 
 import json
@@ -22,6 +22,7 @@ from riverbank.server import stop_server
 from riverbank.sources.examples import read_examples
 
 GATE_TUNING = ("airport", "astronaut", "company", "food", "sportsteam")
+FOR_AN_LLM = ("artist", "athlete", "film", "university")
 
 
 def evaluations(folders: list[Path], keys: dict, replay: str) -> Iterator[riverbank.Evaluation]:
@@ -45,7 +46,9 @@ def total(found: list[riverbank.Evaluation], name: str) -> float:
 
 
 def show(title: str, right: float, claimed: float, gold: float) -> None:
-    figures = f"precision {right / claimed:.3f}  recall {right / gold:.3f}  F1 {2 * right / (claimed + gold):.3f}"
+    figures = (
+        f"precision {right / max(claimed, 1):.3f}  recall {right / gold:.3f}  F1 {2 * right / (claimed + gold):.3f}"
+    )
     print(f"{title:22} {right:5,} right of {claimed:5,}  {figures}")
 
 
@@ -81,6 +84,24 @@ def local(folders: list[Path]) -> None:
         show(title, sum(one[0] for one in part), len(part), golden)
 
 
+def llm(folders: list[Path]) -> None:
+    found = []
+    with scratch_store() as (kb, scratch):
+        scratch.mkdir()
+        for folder in (one for one in folders if one.name in FOR_AN_LLM):
+            lines = (folder / "test.jsonl").read_text(encoding="utf-8").splitlines()
+            (scratch / "gold.jsonl").write_text("\n".join(lines[:: len(lines) // 10][:10]), encoding="utf-8")
+            settings = {"temperature": 0, "max_output_tokens": 700, "timeout": 3600, "concurrency": 1}
+            profile = {"name": "bench", "ontology": [str(folder / "ontology.ttl")], "llm": settings}
+            (scratch / "profile.yaml").write_text(json.dumps(profile))
+            found.append(one := kb.evaluate(scratch / "gold.jsonl", profile=scratch / "profile.yaml", extractor="llm"))
+            print(
+                f"{folder.name}: {one.right} right of {one.believed}, {len(one.failures)} failed, {one.usage}",
+                flush=True,
+            )
+    show("believed", *(total(found, name) for name in ("right", "believed", "gold")))
+
+
 def gate(folders: list[Path]) -> None:
     right = claimed = 0
     for folder in folders:
@@ -98,7 +119,7 @@ def gate(folders: list[Path]) -> None:
 
 if __name__ == "__main__":
     every = sorted(path.parent for path in Path(sys.argv[1]).resolve().glob("*/ontology.ttl"))
-    if sys.argv[2] == "local":
-        local(every)
+    if sys.argv[2] in ("local", "llm"):
+        {"local": local, "llm": llm}[sys.argv[2]](every)
     else:
         gate([folder for folder in every if (folder.name in GATE_TUNING) == ("--tuning" in sys.argv)])

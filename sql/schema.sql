@@ -1044,6 +1044,16 @@ CREATE TABLE run (
     PRIMARY KEY (id)
 );
 
+CREATE TABLE running_compile (
+    id text NOT NULL,
+    seen_at timestamp with time zone NOT NULL DEFAULT now(),
+    tokens bigint NOT NULL DEFAULT 0,
+    cost double precision NOT NULL DEFAULT 0,
+    requests integer NOT NULL DEFAULT 0,
+    spent_at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (id)
+);
+
 CREATE TABLE setting (
     key text NOT NULL,
     value text NOT NULL,

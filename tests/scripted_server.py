@@ -25,6 +25,11 @@ class Request:
         return json.dumps([self.body.get("system"), self.body["messages"]], ensure_ascii=False)
 
     @property
+    def tokens(self):
+        """Providers count the schema as input."""
+        return (len(self.prompt) + len(str(self.body.get("response_format", "")))) // 4
+
+    @property
     def limit(self):
         return self.body.get("max_tokens") or self.body.get("max_completion_tokens")
 
@@ -74,14 +79,16 @@ class ScriptedServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.window = faithful, [], 10**9
+        self.probe, self.probes, self.cached = lambda _: Reply("{", "length"), [], 0
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def handle_error(self, request, client_address):
         """A client may hang up."""
 
     def answer(self, request):
-        if request.limit == 1:
-            return Reply("{", "length")
+        if request.text.endswith(" one" * 16):
+            self.probes.append(request)
+            return self.probe(request)
         self.requests.append(request)
         reply = self.script(request)
         return Reply(reply) if isinstance(reply, str) else reply
@@ -95,7 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(reply, Failure):
             self._send(reply.status, json.dumps({"error": {"message": reply.message}}).encode(), reply.headers)
         elif isinstance(reply, Reply):
-            used = min(len(request.prompt) // 4, self.server.window), len(reply.text or "") // 4
+            used = min(request.tokens, self.server.window), len(reply.text or "") // 4, self.server.cached
             form = _anthropic if "/messages" in self.path else _openai
             self._send(200, json.dumps(form(request, reply, *used)).encode(), {})
         elif reply is not None:
@@ -112,7 +119,7 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _openai(request, reply, taken, given):
+def _openai(request, reply, taken, given, cached):
     message = {"role": "assistant", "content": reply.text, **reply.extra}
     return {
         "id": "1",
@@ -120,11 +127,16 @@ def _openai(request, reply, taken, given):
         "created": 1,
         "model": request.body["model"],
         "choices": [{"index": 0, "finish_reason": reply.finish, "message": message}],
-        "usage": {"prompt_tokens": taken, "completion_tokens": given, "total_tokens": taken + given},
+        "usage": {
+            "prompt_tokens": taken,
+            "completion_tokens": given,
+            "total_tokens": taken + given,
+            "prompt_tokens_details": {"cached_tokens": cached},
+        },
     }
 
 
-def _anthropic(request, reply, taken, given):
+def _anthropic(request, reply, taken, given, cached):
     return {
         "id": "1",
         "type": "message",
@@ -132,5 +144,5 @@ def _anthropic(request, reply, taken, given):
         "model": request.body["model"],
         "content": [{"type": "text", "text": reply.text}],
         "stop_reason": "max_tokens" if reply.finish == "length" else "end_turn",
-        "usage": {"input_tokens": taken, "output_tokens": given},
+        "usage": {"input_tokens": taken - cached, "output_tokens": given, "cache_read_input_tokens": cached},
     }

@@ -59,8 +59,6 @@ class Compiler:
     ) -> CompileReport:
         if jobs is not None and jobs < 1:
             raise UsageError("A compile needs at least one job.")
-        if distributed and (max_tokens, max_cost) != (None, None):
-            raise UsageError("Workers can't share a cap on tokens or cost. Use --dry-run to see what it would take.")
         meter, selection = Meter(max_tokens, max_cost), _selection(paths, exclude, encoding, name, warn)
         spread = Execution(_reporting(progress, meter), jobs or cores(), None)
         models: Models = LocalModels(spread.cores)

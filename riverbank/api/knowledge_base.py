@@ -461,6 +461,14 @@ class KnowledgeBase:
         """Applies Label Studio's JSON export as verdicts, each once. `reviewers` names its users by their ids."""
         return self._write(apply_verdicts, read_export(Path(file), reviewers))
 
+    def rivals(self, fact: str) -> list[Fact]:
+        """What accepting a fact would reject."""
+        return self._read(actions.rivals, fact)
+
+    def latest_verdict(self) -> int:
+        """The id of the store's latest verdict, or 0. Later ones have higher ids."""
+        return self._read(actions.latest_verdict)
+
     def accept(
         self, fact: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
     ) -> list[Fact]:

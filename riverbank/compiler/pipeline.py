@@ -141,6 +141,7 @@ def compile_paths(
             meaning.compare(judge)
         outcome.embedded, outcome.judged = meaning.embedded, meaning.judged
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
+    outcome.warnings += [*sorted(recipes.meter.notes), *(line for one in profiles for line in one.origin.warnings)]
     outcome.failures.sort()
     return outcome
 

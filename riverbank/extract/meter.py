@@ -20,6 +20,12 @@ class Meter:
         self._changed = threading.Condition()
         self._reserved: list[Usage] = []
         self.usage = Usage()
+        # What the user should know of how a server took the requests.
+        self.notes: set[str] = set()
+
+    @property
+    def caps(self) -> tuple[int | None, float | None]:
+        return self._max_tokens, self._max_cost
 
     @property
     def spent(self) -> StoppedError:
@@ -40,27 +46,38 @@ class Meter:
     @contextmanager
     def reserve(self, input_tokens: int, output_tokens: int, prices: Prices | None) -> Iterator[int]:
         """Reserves the most that a request can use, and yields the token limit for its reply."""
-        if self._max_cost is not None and prices is None:
-            raise ModelError(
-                "A cap on cost needs the model's prices: set `input_price` and `output_price` under `llm`."
-            )
+
+        def attempt() -> Usage | None:
+            taken = sum(self._reserved, self.usage)
+            return self.most_allowed(taken, input_tokens, output_tokens, prices, bool(self._reserved))
+
         with self._changed:
-            self._changed.wait_for(lambda: not self._reserved or self._room(input_tokens, prices) >= output_tokens)
-            allowed = int(min(output_tokens, self._room(input_tokens, prices)))
-            if allowed < min(output_tokens, _LEAST_REPLY):
-                raise self.spent
-            self._reserved.append(reserved := Usage.of(input_tokens, allowed, prices))
+            reserved = self._changed.wait_for(attempt)
+            assert reserved
+            self._reserved.append(reserved)
         try:
-            yield allowed
+            yield reserved.output_tokens
         finally:
             with self._changed:
                 self._reserved.remove(reserved)
                 self._changed.notify_all()
 
-    def _room(self, input_tokens: int, prices: Prices | None) -> float:
-        taken = sum(self._reserved, self.usage) + Usage.of(input_tokens, 0, prices)
+    def most_allowed(
+        self, taken: Usage, input_tokens: int, output_tokens: int, prices: Prices | None, is_busy: bool
+    ) -> Usage | None:
+        """The most that a request may use, or None if it should wait, as those in progress may leave it more room."""
+        if self._max_cost is not None and prices is None:
+            raise ModelError(
+                "A cap on cost needs the model's prices: set `input_price` and `output_price` under `llm`."
+            )
+        prices = prices and prices.highest
+        taken += Usage.of(input_tokens, 0, prices)
         room = float("inf") if self._max_tokens is None else self._max_tokens - taken.tokens
         if self._max_cost is not None and prices:
             left = self._max_cost - (taken.cost or 0)
             room = min(room, left * 1e6 / prices.output if prices.output else room if left >= 0 else 0)
-        return room
+        if room < output_tokens and is_busy:
+            return None
+        if room < min(output_tokens, _LEAST_REPLY):
+            raise self.spent
+        return Usage.of(input_tokens, int(min(output_tokens, room)), prices)

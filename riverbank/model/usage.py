@@ -5,13 +5,25 @@ from typing import NamedTuple
 
 
 class Prices(NamedTuple):
-    """US dollars for a million tokens."""
+    """US dollars for a million tokens. Input that is read from a prompt cache, or written to it, may cost otherwise."""
 
     input: float
     output: float
+    cache_read: float | None = None
+    cache_write: float | None = None
 
-    def of(self, input_tokens: int, output_tokens: int) -> float:
-        return (self.input * input_tokens + self.output * output_tokens) / 1e6
+    def of(self, input_tokens: int, output_tokens: int, read: int = 0, written: int = 0) -> float:
+        """`read` and `written` are the parts of the input that are cached."""
+        cached = sum(
+            tokens * (price - self.input)
+            for tokens, price in ((read, self.cache_read), (written, self.cache_write))
+            if price is not None
+        )
+        return (self.input * input_tokens + cached + self.output * output_tokens) / 1e6
+
+    @property
+    def highest(self) -> "Prices":
+        return Prices(max(self.input, self.cache_write or 0), self.output)
 
 
 @dataclass(frozen=True)
@@ -24,8 +36,8 @@ class Usage:
     cost: float | None = 0.0
 
     @classmethod
-    def of(cls, input_tokens: int, output_tokens: int, prices: Prices | None) -> "Usage":
-        return cls(1, input_tokens, output_tokens, prices.of(input_tokens, output_tokens) if prices else None)
+    def of(cls, input_tokens: int, output_tokens: int, prices: Prices | None, *cached: int) -> "Usage":
+        return cls(1, input_tokens, output_tokens, prices.of(input_tokens, output_tokens, *cached) if prices else None)
 
     @property
     def tokens(self) -> int:

@@ -86,6 +86,11 @@ class _Resolver:
             full = rule.model_copy(update=self._expanded(rule, ("absence_rules", index), "predicate", "subject_class"))
             self._declared(rule.predicate, ("absence_rules", index, "predicate"), predicates)
             rules[full.predicate, full.subject_class] = full
+        idle = [
+            f"{name}: this has no effect: {axiom}"
+            for name, ontology in zip(own.ontology, ontologies, strict=True)
+            for axiom in ontology.idle
+        ]
         merged = {
             **dict(base),
             **{key: getattr(own, key) for key in (*own.model_fields_set, "version", "description")},
@@ -105,7 +110,7 @@ class _Resolver:
             "templates": base.templates
             | {self._declared(name, ("templates", name), predicates): text for name, text in own.templates.items()},
             "loaded": self._loaded(base.loaded, ontologies),
-            "origin": self._origin(base.origin),
+            "origin": self._origin(base.origin).model_copy(update={"warnings": (*base.origin.warnings, *idle)}),
         }
         if own.ensemble and "extractors" not in own.model_fields_set:
             merged["extractors"] = ("ensemble",)

@@ -12,11 +12,14 @@ from riverbank.model.literals import DATATYPES
 from riverbank.model.profile.schema import words_of
 from riverbank.model.terms import STRING, THING, XSD, Term, digest, local_name
 from riverbank.model.words.names import VALUE_CLASSES
+from riverbank.profiles.axioms import idle_axioms
 from riverbank.sources.decode import read_text
 from riverbank.sources.nodes import to_term
 
 _BETWEEN_THINGS = (OWL.ObjectProperty, OWL.TransitiveProperty, OWL.SymmetricProperty, OWL.InverseFunctionalProperty)
 _PROPERTY_CLASSES = (RDF.Property, OWL.DatatypeProperty, OWL.FunctionalProperty, *_BETWEEN_THINGS)
+# A relative IRI ends up under the second. It is resolved against the first, as a URN can't be a base.
+_BASE, _RELATIVE = "https://ontology.invalid/", "urn:riverbank:ontology:"
 _OF_LISTS = (OWL.propertyChainAxiom, OWL.intersectionOf, OWL.unionOf, OWL.members)
 _LOGICAL = {
     *(RDF.type, RDF.first, RDF.rest, RDFS.subClassOf, RDFS.subPropertyOf, RDFS.domain, RDFS.range),
@@ -32,15 +35,23 @@ class Ontology(NamedTuple):
     properties: list[dict[str, Any]]
     axioms: set[tuple[Term, Term, Term]]
     classes: set[str]
+    idle: list[str]
 
 
 def read_turtle(text: str) -> Graph:
     """Only Turtle is read, because its parser has no way to fetch or open anything."""
     try:
-        return Graph().parse(data=text, format="turtle", publicID="urn:riverbank:ontology:")
+        graph = Graph().parse(data=text, format="turtle", publicID=_BASE)
     except Exception as error:  # rdflib's parser lets several kinds of error out
         line = f" at line {error.lines + 1}" if hasattr(error, "lines") else ""
         raise SourceError(f"it is not valid Turtle{line}") from None
+    for triple in [one for one in graph if any(isinstance(node, URIRef) and node.startswith(_BASE) for node in one)]:
+        graph.remove(triple)
+        subject, link, value = (
+            URIRef(node.replace(_BASE, _RELATIVE, 1)) if isinstance(node, URIRef) else node for node in triple
+        )
+        graph.add((subject, link, value))
+    return graph
 
 
 def read_ontology(path: Path) -> Ontology:
@@ -55,6 +66,7 @@ def read_ontology(path: Path) -> Ontology:
         [_keys(graph, subject) for subject in sorted(one for one in properties if isinstance(one, URIRef))],
         {(names.term(s), to_term(p), names.term(o)) for s, p, o in graph if p in _LOGICAL},
         {str(one) for one in classes if isinstance(one, URIRef)},
+        idle_axioms(graph),
     )
 
 

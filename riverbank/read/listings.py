@@ -1,9 +1,11 @@
 """Lists facts, statements and absences."""
 
 import os
+from collections import Counter
 
 from riverbank.defaults import PathLike
 from riverbank.errors import NotFoundError
+from riverbank.model.terms import shorten
 from riverbank.read.conflicts import departures
 from riverbank.read.lookup import Statuses, facts_about, find_things, sources_at, statuses_to_list
 from riverbank.read.reader import Reader
@@ -43,4 +45,9 @@ def list_departures(reader: Reader, thing: str | None) -> list[Departure]:
 
 
 def list_predicates(reader: Reader) -> dict[str, str]:
-    return {one.iri: one.title for one in sorted(reader.pool.predicates.values(), key=lambda one: one.title)}
+    """A label that two predicates share is followed by the prefixed name."""
+    known = sorted(reader.pool.predicates.values(), key=lambda one: (one.title, one.iri))
+    uses = Counter(one.title for one in known)
+    return {
+        one.iri: one.title + f" ({shorten(one.iri, reader.pool.prefixes)})" * (uses[one.title] > 1) for one in known
+    }

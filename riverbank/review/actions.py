@@ -42,3 +42,11 @@ def argue(reader: Reader, fact: str, given: Objection, reviewer: Reviewer, expec
         raise UsageError("A strength is from 0 to 1.")
     (argued,) = verdicts.argue(reader.session, _as_seen(reader, fact, expect), reviewer, said)
     return explain(reader, argued)
+
+
+def rivals(reader: Reader, fact: str) -> list[Fact]:
+    return list(reader.facts(verdicts.rivals_of(reader.session, find_fact(reader, fact))).values())
+
+
+def latest_verdict(reader: Reader) -> int:
+    return reader.session.verdicts.latest_action()

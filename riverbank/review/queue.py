@@ -14,6 +14,7 @@ from riverbank.results.pages import (
 )
 from riverbank.results.reports import ExportReport, ReviewItem
 from riverbank.review.label_studio import write_tasks
+from riverbank.review.verdicts import rivals_of
 
 _MOST_SETTINGS = 3
 _UNREVIEWED = (*DOUBTFUL, Status.INFERRED, Status.EXTRACTED, Status.NORMATIVE)
@@ -63,7 +64,7 @@ def review_cards(reader: Reader, items: list[ReviewItem]) -> list[ReviewCard]:
     cards = []
     for item in items:
         own = by_fact.get(item.iri, [])
-        rivals = {claim.iri: claim for one in own for claim in one.claims if claim.iri != item.iri}
+        rivals = reader.facts(rivals_of(reader.session, fact_id(item))) if item.status is Status.DISPUTED or own else {}
         raised = (one for conflict in own for one in conflict.arguments if one.by and one.claim == item.id)
         objections = list(dict.fromkeys(f"{one.by}: {one.objection}" for one in raised if one.rebuttal is None))
         cards.append(

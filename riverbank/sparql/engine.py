@@ -12,7 +12,7 @@ from riverbank.algebra.nodes import Query, in_scope
 from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError
 from riverbank.sources.nodes import to_node
-from riverbank.sparql.evaluate.fetcher import Memory
+from riverbank.sparql.evaluate.fetcher import Memory, Surveys
 from riverbank.sparql.evaluate.run import QueryRun, QuerySettings, terms_as_they_are
 from riverbank.sparql.rdflib_result import Batches, Rows, boolean_result, excusing, graph_result
 from riverbank.store.database import Database
@@ -24,6 +24,7 @@ class QueryEngine:
         self._database = database
         self._terms = terms_as_they_are()
         self._nodes: Memory[Identifier] = Memory(to_node)
+        self._surveys: Surveys = {}
         self._results: WeakValueDictionary[int, Rows] = WeakValueDictionary()
 
     def prefixes(self) -> dict[str, str]:
@@ -57,9 +58,10 @@ class QueryEngine:
         self._terms.known, self._nodes.known = {}, {}
 
     @contextmanager
-    def running(self, query: Query, settings: QuerySettings) -> Iterator[QueryRun]:
-        with self._database.read(settings.as_of) as session:
-            run = QueryRun(session, query, settings, self._terms)
+    def running(self, query: Query, settings: QuerySettings, *, for_rows: bool = False) -> Iterator[QueryRun]:
+        is_quick = for_rows and settings.as_of is None
+        with self._database.read_later() if is_quick else self._database.read(settings.as_of) as session:
+            run = QueryRun(session, query, settings, self._terms, self._surveys if is_quick else None)
             try:
                 yield run
             except TimeoutError:  # raised by a regular expression
@@ -68,5 +70,5 @@ class QueryEngine:
                 raise QueryError("The query is too deeply nested.") from None
 
     def _batches(self, query: Query, settings: QuerySettings) -> Batches:
-        with self.running(query, settings) as run:
+        with self.running(query, settings, for_rows=True) as run:
             yield from excusing(run.rows(self._nodes), run.clock.excuse)

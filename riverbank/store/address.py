@@ -38,7 +38,13 @@ class Address:
             # An @ in a password ends it early, and the rest would show in a message about the host.
             if "@" in str(self._options.get("host", ""))[1:]:
                 raise ValueError
-        except (psycopg.Error, ValueError):
+        except (psycopg.Error, ValueError) as error:
+            unknown = re.search(r'query parameter: "(\w+)"', str(error))
+            if unknown and f"{unknown[1]}=" in self.shown:
+                raise StoreError(
+                    f"{self.shown} has the parameter `{unknown[1]}`, which PostgreSQL's client library doesn't know. "
+                    f"Remove it{': riverbank detects a pooler by itself' * (unknown[1] == 'pgbouncer')}."
+                ) from None
             raise StoreError(
                 f"{self.shown} is not a valid URL. Write postgresql://user:password@host:port/database, "
                 "with any @, / or % in the password percent-encoded."
@@ -50,7 +56,7 @@ class Address:
         patient = "connect_timeout" in self._options or "PGCONNECT_TIMEOUT" in os.environ
         options: dict[str, Any] = {} if patient else {"connect_timeout": 10}
         try:
-            return psycopg.connect(self.url, autocommit=True, client_encoding="utf8", **options)
+            return psycopg.connect(self.url, autocommit=True, client_encoding="utf8", prepare_threshold=None, **options)
         except (psycopg.Error, ValueError) as error:
             raise _unreachable(self.shown, error, "--db or RIVERBANK_DB") from None
 

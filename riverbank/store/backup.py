@@ -29,11 +29,16 @@ _HEADER = re.compile(rb"-- riverbank backup, store format (\d{1,6})\n")
 _END = b"-- End of the riverbank backup\n"
 _COPY = re.compile(rb'COPY riverbank\."?(\w+)"? \(([\w", ]+)\) FROM stdin;\n')
 _SEQUENCE = re.compile(rb"SELECT pg_catalog\.setval\('(riverbank\.\w+)', (\d+), (true|false)\);\n")
-_OF_THE_QUEUE = ("procrastinate_*", "job_report", "queued_profile")
+_OF_THE_QUEUE = ("procrastinate_*", "job_report", "queued_profile", "running_compile")
 
 
 def write_backup(database: Database, output: IO[bytes]) -> None:
     """Writes a consistent snapshot of the store, even while others are writing to it."""
+    if database.shares_sessions():
+        raise StoreError(
+            f"{database.address.shown} is a pooler in transaction mode, and pg_dump needs a session of its own. "
+            "Give --db the database's direct address, or that of a pooler in session mode."
+        )
     with database.read() as session:
         program = find_dumper(session.connection.info.server_version // 10000)
     settings = {key: str(value) for key, value in conninfo_to_dict(database.url).items()}

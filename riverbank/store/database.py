@@ -1,7 +1,9 @@
 """Manages connections and transactions, and translates the driver's errors to ours in one place."""
 
 import os
+import select
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import datetime
@@ -10,8 +12,9 @@ from typing import Any, cast
 import psycopg
 from psycopg import sql
 from psycopg.pq import TransactionStatus
-from sqlalchemy import Engine, create_engine
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import Engine, create_engine, event
+from sqlalchemy.exc import DisconnectionError, SQLAlchemyError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from riverbank.defaults import CONNECTIONS
 from riverbank.errors import StoreError, TimeLimitError
@@ -34,6 +37,20 @@ _LOOK_BACK = f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SET_UP}"
 
 
 _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)
+_TRUSTED_SECONDS = 1.0
+
+
+def _refuse_if_dead(connection: psycopg.Connection[Any], entry: ConnectionPoolEntry, _: object) -> None:
+    """Pings a connection that has been idle for a while, or to which the server has written, as it does on closing."""
+    now = time.monotonic()
+    last, entry.info["used_at"] = entry.info.get("used_at", now), now
+    try:
+        waiting = select.poll()
+        waiting.register(connection.fileno(), select.POLLIN)
+        if now - last > _TRUSTED_SECONDS or waiting.poll(0):
+            connection.execute("", prepare=False)
+    except psycopg.OperationalError as error:
+        raise DisconnectionError from error
 
 
 class Database:
@@ -47,14 +64,18 @@ class Database:
         self._engine = address.engine or create_engine(
             "postgresql+psycopg://",
             creator=address.connect,
-            pool_pre_ping=True,
             pool_size=CONNECTIONS,
             max_overflow=-1,
             pool_use_lifo=True,
             use_native_hstore=False,
         )
+        if address.engine is None:
+            event.listen(self._engine, "checkout", _refuse_if_dead)
+        self.is_pooled = True
         try:
             with self.read() as session:
+                # A pooler answers the login with a process id of its own.
+                self.is_pooled = session.store.backend_pid() != session.connection.info.backend_pid
                 current = stored_format(session) == FORMAT
             if not current:
                 with self.upgrading() as session:
@@ -84,6 +105,19 @@ class Database:
             session.connection.execute("SET TRANSACTION READ ONLY")
             yield session
             session.connection.rollback()
+
+    def read_later(self) -> AbstractContextManager[Session]:
+        """As `read`, but the caller sends `session.unsent` with its first statement, which saves a round trip."""
+        return self._transaction(_READ, is_deferred=True)
+
+    def shares_sessions(self) -> bool:
+        """Whether a pooler hands one server connection from client to client between their transactions."""
+        if not self.is_pooled:
+            return False
+        with self._transaction("") as one:
+            first = one.store.backend_pid()
+            with self.read() as other:
+                return other.store.backend_pid() == first or one.store.backend_pid() != first
 
     def look_up(self) -> AbstractContextManager[Session]:
         """Opens a snapshot that caches query plans, for small index lookups that take longer to plan than to run."""
@@ -145,11 +179,13 @@ class Database:
         return self._engine
 
     @contextmanager
-    def _transaction(self, opening: str) -> Iterator[Session]:
+    def _transaction(self, opening: str, *, is_deferred: bool = False) -> Iterator[Session]:
         try:
             with self._connection() as connection:
-                connection.execute(opening.encode())
-                yield Session(connection, keeps_plans=opening is _LOOK_UP)
+                session = Session(connection, keeps_plans=opening is _LOOK_UP, unsent=opening)
+                if not is_deferred:
+                    session.begin()
+                yield session
                 connection.commit()
         except psycopg.Error as error:
             cause = error.diag.message_primary or str(error).partition("\n")[0]
@@ -167,7 +203,8 @@ class Database:
             try:
                 connection.autocommit = True
                 # A query plan for one array of ids is wrong for the next, so statements are prepared only on request.
-                connection.prepare_threshold = None if connection.prepare_threshold is None else sys.maxsize
+                may_prepare = not self.is_pooled and (self.address.engine is None or settings[1] is not None)
+                connection.prepare_threshold = sys.maxsize if may_prepare else None
                 yield connection
             finally:
                 if connection.info.transaction_status is TransactionStatus.IDLE:

@@ -48,8 +48,8 @@ class _Runner:
 class Session:
     """One transaction. It has a group of queries for each file in sql/queries."""
 
-    def __init__(self, connection: psycopg.Connection[Any], *, keeps_plans: bool = False) -> None:
-        self.connection = connection
+    def __init__(self, connection: psycopg.Connection[Any], *, keeps_plans: bool = False, unsent: str = "") -> None:
+        self.connection, self.unsent = connection, unsent
         self.as_of: datetime | None = None
         self._runner = run = _Runner(connection, keeps_plans)
         self.check = CheckQueries(run)
@@ -69,6 +69,12 @@ class Session:
         self.store = StoreQueries(run)
         self.upkeep = UpkeepQueries(run)
         self.verdicts = VerdictsQueries(run)
+
+    def begin(self) -> None:
+        """Sends the statements that open the transaction, if they have not been sent."""
+        if self.unsent:
+            self.connection.execute(self.unsent.encode())
+            self.unsent = ""
 
     @contextmanager
     def limited_to(self, seconds: float) -> Iterator[None]:

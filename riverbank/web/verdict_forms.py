@@ -19,7 +19,8 @@ from riverbank.web.settings import Settings
 class VerdictForm(BaseModel):
     """`action` is a verb, then a fact's id, the status that the page showed, and for a pair the other's id.
 
-    An undo has its verdict's id in the place of the status. The reply has the new status of each id in `shown`.
+    An undo has its verdict's id in the place of the status. `shown` has the ids of the rivals that the page showed,
+    and `since` that of the latest verdict when it was made.
     """
 
     action: str
@@ -31,6 +32,7 @@ class VerdictForm(BaseModel):
     predicate: str = ""
     back: str = ""
     shown: str = ""
+    since: str = ""
 
 
 class _Order:
@@ -44,6 +46,7 @@ class _Order:
     def give(self) -> dict[str, object]:
         if self.verb == "undo":
             return self._undo()
+        self._refuse_the_unseen()
         try:
             ruled = self._rule()
         except TransitionError:
@@ -58,6 +61,21 @@ class _Order:
         quoted = " and ".join(map(_quoted, ruled[: 2 if self.other else 1]))
         message = f"{DONE[self.verb]}{' to' * (self.verb == 'correct')} {quoted}{rest}."
         return _reply(message, ruled, undo=f"undo {ruled[0].id} {given.id}" if given else None)
+
+    def _refuse_the_unseen(self) -> None:
+        """A colleague's objection, or a new rival, can leave the status as it was."""
+        if not (self.fact and self._form.since.isdecimal()):
+            return
+        told = self._kb.explain(self.fact)
+        unseen = [one for one in told.verdicts if one.id > int(self._form.since) and one.by != self._by]
+        if latest := _standing(unseen):
+            noted = f": {latest.note}" if latest.note else "."
+            raise StaleVerdictError(
+                f"It is now {told.status}. Its latest verdict is “{latest.kind}” by {latest.by}{noted}"
+            )
+        shown = {told.id, *self._form.shown.split()}
+        for rival in (one for one in self._kb.rivals(self.fact) if self.verb == "accept" and one.id not in shown):
+            raise StaleVerdictError(f"That would also reject {_quoted(rival)}, which the page did not show.")
 
     def _rule(self) -> list[Fact]:
         kb, form, by, note, expect = self._kb, self._form, self._by, self._form.note, self.seen or None

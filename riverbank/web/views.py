@@ -72,7 +72,7 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/fact/{fact}")
     def fact(request: Request, fact: str) -> Response:
-        return show(request, "fact", fact=kb.explain(fact))
+        return show(request, "fact", since=kb.latest_verdict(), fact=kb.explain(fact))
 
     @router.get("/absences")
     def absences(request: Request, predicate: str = "", page: Page = 1) -> Response:
@@ -83,16 +83,18 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     def conflicts(
         request: Request, page: Page = 1, suspected: bool = False, collection: str = "", owner: str = "", kind: str = ""
     ) -> Response:
+        since = kb.latest_verdict()
         wanted = {"collection": collection, "owner": owner, "kind": kind}
         found = _nearest(lambda number: kb.list_conflicts(number, suspected=suspected, **wanted), page)
         filters = kb.conflict_filters(suspected=suspected)
         shown = {"conflicts": found, "suspected": suspected, "wanted": wanted, "filters": filters}
-        return show(request, "conflicts", status=kb.status(), **shown)
+        return show(request, "conflicts", since=since, status=kb.status(), **shown)
 
     @router.get("/review")
     def review(request: Request, page: Page = 1, everything: bool = False) -> Response:
+        since = kb.latest_verdict()
         cards = _nearest(lambda number: kb.list_review(number, everything=everything), page)
-        return show(request, "review", cards=cards, everything=everything)
+        return show(request, "review", since=since, cards=cards, everything=everything)
 
     @router.get("/changes")
     def changes(request: Request, page: Page = 1) -> Response:
@@ -135,7 +137,7 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     def log_in(request: Request, token: Text = "", by: Text = "", next: Text = "/") -> Response:
         session = session_for(token.strip())
         if right_of(session, settings) is Right.NONE:
-            return show(request, "login", 401, next=next, error="That is not one of this server's tokens.")
+            return show(request, "login", 401, next=next, by=by, error="That is not one of this server's tokens.")
         is_secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
         response = remember_reviewer(back_to(next), by)
         response.set_cookie(COOKIE, session, httponly=True, samesite="lax", secure=is_secure)

@@ -103,12 +103,19 @@ SELECT e.statement AS fact, e.char_start, e.char_end FROM fragment f JOIN statem
 WHERE f.source = %(source)s AND e.char_end > %(first)s AND e.char_start < %(last)s ORDER BY e.char_start;
 
 -- doubted_quotes --
-SELECT e.char_start, e.char_end, t.status::text FROM fragment f JOIN evidence e ON e.fragment = f.id JOIN fact t ON t.id = e.fact
-WHERE f.source = %(source)s AND t.status <> ALL (%(believed)s::status[])
-UNION
-SELECT e.char_start, e.char_end, t.status::text
-FROM fragment f JOIN statement_evidence e ON e.fragment = f.id JOIN statement t ON t.id = e.statement
-WHERE f.source = %(source)s AND t.status IN ('disputed', 'deprecated');
+-- With the words of each correction that stands.
+SELECT char_start, char_end, status::text, (
+    SELECT s.text FROM verdict v JOIN verdict c ON c.action = v.action AND c.stated_as = 'correct'
+        JOIN source s ON s.profile IS NULL AND s.path = 'review:' || c.action
+    WHERE v.fact = claims.id AND v.kind = 'reject' LIMIT 1
+) FROM (
+    SELECT t.id, e.char_start, e.char_end, t.status FROM fragment f JOIN evidence e ON e.fragment = f.id JOIN fact t ON t.id = e.fact
+    WHERE f.source = %(source)s AND t.status <> ALL (%(believed)s::status[])
+    UNION
+    SELECT t.id, e.char_start, e.char_end, t.status
+    FROM fragment f JOIN statement_evidence e ON e.fragment = f.id JOIN statement t ON t.id = e.statement
+    WHERE f.source = %(source)s AND t.status IN ('disputed', 'deprecated')
+) claims;
 
 -- documents_of --
 SELECT wanted, path FROM unnest(%(ids)s::bigint[]) wanted, LATERAL (

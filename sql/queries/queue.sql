@@ -10,6 +10,22 @@ INSERT INTO setting VALUES ('queue', %(version)s) ON CONFLICT (key) DO UPDATE SE
 -- live_workers --
 SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => %(seconds)s);
 
+-- note_compile --
+WITH ended AS (DELETE FROM running_compile WHERE seen_at < now() - interval '1 day' AND id <> %(id)s)
+INSERT INTO running_compile (id) VALUES (%(id)s) ON CONFLICT (id) DO UPDATE SET seen_at = now();
+
+-- compile_is_running --
+SELECT EXISTS (SELECT FROM running_compile WHERE id = %(id)s AND seen_at > now() - make_interval(secs => %(seconds)s));
+
+-- lock_spending --
+SELECT tokens, cost, requests > 0 AND spent_at > now() - make_interval(secs => %(seconds)s)
+FROM running_compile WHERE id = %(id)s FOR UPDATE;
+
+-- spend --
+UPDATE running_compile
+SET tokens = tokens + %(tokens)s, cost = cost + %(cost)s, requests = requests + %(requests)s, spent_at = now()
+WHERE id = %(id)s;
+
 -- queue_profile --
 WITH unclaimed AS (DELETE FROM job_report WHERE at < now() - interval '1 day')
 INSERT INTO queued_profile VALUES (%(digest)s, %(body)s) ON CONFLICT DO NOTHING;

@@ -7,6 +7,9 @@ SELECT current_setting('server_version_num')::integer AS version,
     EXISTS (SELECT FROM pg_namespace WHERE nspname = 'riverbank') AS has_schema,
     EXISTS (SELECT FROM pg_tables WHERE schemaname = 'riverbank' AND tablename = 'migration') AS has_store;
 
+-- backend_pid --
+SELECT pg_backend_pid();
+
 -- store_owner --
 SELECT tableowner FROM pg_tables WHERE schemaname = 'riverbank' AND tablename = 'migration';
 

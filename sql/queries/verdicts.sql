@@ -3,6 +3,9 @@
 -- next_action --
 SELECT nextval('verdict_action');
 
+-- latest_action --
+SELECT greatest((SELECT max(action) FROM verdict), (SELECT max(action) FROM pair_verdict), 0);
+
 -- add_verdict --
 -- A verdict takes the names of the fact's best evidence, and of those the fullest. An inferred fact has none, so it
 -- takes its entities' best names, or the terms themselves where only a rule names them.

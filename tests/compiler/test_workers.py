@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -93,3 +94,38 @@ def test_workers_embed_and_judge(project, start_worker, monkeypatch):
     monkeypatch.setattr("riverbank.api.compiles.LocalModels", lambda _: None)
     report = project.kb.compile("docs", distributed=True, semantic=True)
     assert (report.statements_embedded, report.pairs_judged, report.conflicts) == (2, 1, 1)
+
+
+@pytest.mark.parametrize("cap", [{"max_tokens": 9000}, {"max_cost": 0.009}])
+def test_a_cap_holds_across_workers_and_the_next_compile_goes_on(project, model, start_worker, cap):
+    start_worker(), start_worker()
+    project.write("riverbank.yaml", WITH_LLM + "llm: {input_price: 1, output_price: 1, max_output_tokens: 500}")
+    for number in range(12):
+        project.write(f"{number}.md", f"Firm{number} sits in Oslo.")
+    report = project.kb.compile("docs", distributed=True, **cap)
+    assert 0 < len(report.failures) < 12 and "the cap of" in report.failures[0].reason
+    assert sum(one.tokens for one in model.requests + model.probes) <= report.usage.tokens <= 9000
+    assert not project.kb.compile("docs", distributed=True).failures
+    assert len(model.requests) == 12
+
+
+def test_a_killed_compiles_jobs_are_dropped_and_a_background_worker_stops(project, model, url, sql):
+    def until(query):
+        deadline = time.monotonic() + 60
+        while not sql.execute(query).fetchone()[0]:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    project.write("riverbank.yaml", WITH_LLM)
+    project.write("a.md", "Acme sits in Oslo.")
+    command = [sys.executable, "-m", "riverbank", "--db", url]
+    with subprocess.Popen([*command, "compile", "docs", "--distributed"]) as compiling:
+        until("SELECT count(*) FROM running_compile")
+        until("SELECT count(*) FROM procrastinate_jobs")
+        compiling.kill()
+    sql.execute("UPDATE running_compile SET seen_at = now() - interval '2 minutes'")
+    # A script's `&` starts its command with SIGINT ignored.
+    with subprocess.Popen(["sh", "-c", 'trap "" INT; exec "$@"', "sh", *command, "worker"]) as worker:
+        until("SELECT count(*) = 0 FROM procrastinate_jobs")
+        worker.terminate()
+        assert (worker.wait(30), model.requests) == (0, [])

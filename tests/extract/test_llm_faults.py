@@ -120,8 +120,8 @@ def test_a_think_tag_inside_a_quote_is_only_text(project, model):
 def test_a_prompt_that_the_server_cuts_in_silence_is_split_until_it_fits(project, model):
     filler = "Nothing of note happened that week. " * 60
     project.compile(WITH_LLM, a="Hello.")
-    model.window = len(model.requests[0].prompt) // 4 + 750
-    model.script = lambda request: claims() if len(request.prompt) // 4 > model.window else faithful(request)
+    model.window = model.requests[0].tokens + 750
+    model.script = lambda request: claims() if request.tokens > model.window else faithful(request)
     assert not project.compile(a=f"{ACME} {filler}\n\n{filler} {GLOBEX}").failures
     assert cities(project) == BOTH
 

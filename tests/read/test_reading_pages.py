@@ -24,9 +24,16 @@ Writes fail. {}
 def test_a_runbook_reads_in_order_with_its_lists_and_code_in_the_wiki(project, tmp_path):
     project.compile("procedural", a=RUNBOOK.format("More. " * 300 + "The end."))
     project.kb.reject(project.fact("instruction: Delete").id)
+    project.kb.correct(project.kb.statements()[0].id, "Cordon the node first.")
     project.kb.render(tmp_path / "wiki", format="html")
     page = next((tmp_path / "wiki").glob("disk-full-*.html")).read_text()
-    parts = ["<h2>Mitigation", "<ol>", "<code>kubectl drain</code>", "<pre><code>kubectl drain &lt;node&gt; --force"]
+    parts = [
+        "<h2>Mitigation",
+        "<ol>",
+        "<code>kubectl drain</code>",
+        "corrected to: Cordon the node first.",
+        "<pre><code>kubectl drain &lt;node&gt; --force",
+    ]
     parts += ["old logs. <strong>(deprecated)", "<ul>", "<h2>Impact", "The end."]
     assert sorted(parts, key=page.index) == parts
 

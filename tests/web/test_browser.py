@@ -74,7 +74,8 @@ def test_a_reviewer_works_through_the_queue_from_the_keyboard_and_undoes(project
     page.goto("/review")
     page.keyboard.press("a")
     expect(page.locator("#said")).to_contain_text("Give your name first")
-    page.keyboard.type("Åsa\nj")
+    page.get_by_label("Signing as").fill("Åsa")
+    page.keyboard.type("\nj")
     page.keyboard.type("na register, read\n")
     assert verdicts(project.kb) == {}
     page.keyboard.press("a")
@@ -119,7 +120,7 @@ def test_a_stale_page_asks_before_it_overrides_a_colleague_and_undoes_only_its_o
     expect(bob.locator(".said.notice")).to_contain_text("“accept” by Ada")
     assert kb.explain(queue[0].id).status == "verified"
     bob.keyboard.press("u")
-    expect(bob.locator("#said")).to_contain_text("no verdict in this tab")
+    expect(bob.locator("#said")).to_contain_text("nothing was undone")
 
     bob.get_by_role("button", name="Reject all the same").click()
     saved(bob)
@@ -140,6 +141,31 @@ def test_back_returns_to_the_same_card_and_a_double_click_is_one_verdict(project
     assert verdicts(project.kb) == {queue[3].id: [("reject", "Ada", None)]}
 
 
+def test_the_second_click_of_a_slow_double_click_lands_nowhere(project, queue, page):
+    page.goto(f"/fact/{queue[0].id}")
+    box = page.get_by_role("button", name="Accept").bounding_box()
+    page.clock.set_fixed_time(0x7FFFFFFF)
+    page.mouse.click(box["x"] + 9, box["y"] + 9)
+    expect(page.locator("#said")).to_contain_text("Accepted")
+    page.evaluate("document.getElementById('said').remove()")  # which brings Reject under the pointer
+    page.mouse.click(box["x"] + 9, box["y"] + 9)
+    saved(page)
+    assert project.kb.explain(queue[0].id).status == "verified"
+
+
+def test_an_objection_or_a_rival_that_the_page_did_not_show_is_asked_about(project, queue, page):
+    page.goto("/review")
+    project.compile(d="Acme was founded in 1999.")
+    page.keyboard.press("a")
+    expect(page.locator(".said.notice")).to_contain_text("also reject “Acme — founded: 1999”")
+    saved(page)
+    page.goto(f"/fact/{queue[0].id}")
+    project.kb.argue(queue[0].id, "See the deed.", by="Bob")
+    page.get_by_role("button", name="Accept").click()
+    expect(page.locator(".said.notice")).to_contain_text("by Bob: See the deed.")
+    assert verdicts(project.kb) == {}
+
+
 def test_links_lead_from_a_search_to_a_facts_words_and_a_conflict_is_settled(project, page):
     project.compile(
         SUPPLIERS, a="Hello 🙂. Acme was founded in 1995. Acme is based in Oslo.", b="Acme was founded in 1997."
@@ -154,7 +180,7 @@ def test_links_lead_from_a_search_to_a_facts_words_and_a_conflict_is_settled(pro
     expect(page.locator("#here")).to_have_text("Acme was founded in 1995.")
     page.locator("#here a").click()
     page.locator(".side", has_text="1995").get_by_role("button", name="This one is right").click()
-    expect(page.locator("main")).to_contain_text("conflict resolved")
+    expect(page.locator("main")).to_contain_text("dispute ended")
 
     page.goto("/query")
     for example in page.locator(".chips a").all_inner_texts():
@@ -220,7 +246,7 @@ def test_conflicts_are_filtered_and_settled_on_their_page(project, page):
     expect(page.locator("main")).to_contain_text(HOSTILE)
     page.get_by_role("button", name="Both hold").click()
     expect(page.locator("h1")).to_contain_text("0 open conflicts")
-    page.get_by_role("button", name="Undo").click()
+    page.keyboard.press("u")
     expect(page.locator("h1")).to_contain_text("1 open conflict")
     page.locator(".side", has_text="30 days").locator(".place").click()
     expect(page.locator("#here .disputed")).to_have_text("Audit logs are kept for 30 days.")
@@ -242,7 +268,7 @@ def test_a_fact_is_argued_corrected_and_added_on_the_pages(project, page):
     page.get_by_role("button", name="Correct").click()
     expect(page.locator(".said.notice")).to_contain_text("“soon” is no year")
     page.get_by_label("The right founded").fill("1959")
-    page.get_by_role("button", name="Correct").click()
+    page.get_by_role("button", name="Correct").press("Enter")
     expect(page.locator("h1")).to_have_text("Acme — founded: 1959")
     page.get_by_role("link", name="Acme", exact=True).click()
     page.get_by_text("Add a fact that was missed").click()
@@ -344,6 +370,7 @@ def test_behind_a_tls_proxy_a_reviewer_signs_in_and_out_under_the_proxys_name(pr
         assert [one["secure"] for one in page.context.cookies() if one["name"] == "riverbank_session"] == [True]
         page.context.clear_cookies(name="riverbank_session")
         page.keyboard.press("r")
+        expect(page.locator("#said")).to_contain_text("was not saved")
         sign_in()
         page.keyboard.press("r")
         saved(page)

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from threading import Event
+from typing import Any
 
 import procrastinate
 from procrastinate.types import JSONDict
@@ -42,6 +43,7 @@ class Dispatcher:
     def __init__(self, database: Database, meter: Meter, advance: Advance) -> None:
         self._database, self._meter, self._advance = database, meter, advance
         self._compile, self._interrupted = uuid.uuid4().hex, Event()
+        self._whose: dict[str, Any] = {"compile": self._compile, "caps": meter.caps}
 
     def __call__(self, recipe: Recipe, passages: list[FragmentInContext]) -> list[Report]:
         queue.make_queue(self._database)
@@ -63,7 +65,7 @@ class Dispatcher:
         queue.make_queue(self._database)
         size = STATEMENTS_AT_ONCE
         orders = [
-            SemanticOrder(settings=EMBEDDING, statements=list(statements[at : at + size]))
+            SemanticOrder(**self._whose, settings=EMBEDDING, statements=list(statements[at : at + size]))
             for at in range(0, len(statements), size)
         ]
         self._run(
@@ -77,7 +79,7 @@ class Dispatcher:
         queue.make_queue(self._database)
         profile, size = self._queued(judge.profile) if isinstance(judge, LlmJudge) else None, _PAIRS_A_JOB
         orders = [
-            SemanticOrder(settings=judge.settings, pairs=list(pairs[at : at + size]), profile=profile)
+            SemanticOrder(**self._whose, settings=judge.settings, pairs=list(pairs[at : at + size]), profile=profile)
             for at in range(0, len(pairs), size)
         ]
         self._run(
@@ -104,10 +106,12 @@ class Dispatcher:
         for own in (passages[at : at + size] for at in range(0, len(passages), size)):
             keys = [key for one in own for key in recipe.keys(one).values()]
             yield ExtractionOrder(
-                compile=self._compile, profile=profile, extractors=list(recipe.names), passages=own, keys=keys
+                **self._whose, profile=profile, extractors=list(recipe.names), passages=own, keys=keys
             )
 
     async def _carry_out(self, orders: Sequence[ExtractionOrder | SemanticOrder], take: _Take) -> None:
+        with self._database.save() as session:
+            session.queue.note_compile(id=self._compile)
         async with queue.opened(self._database) as app:
             deferrer = app.configure_task(queue.TASK)
             jobs: list[JSONDict] = [{"order": one.model_dump_json()} for one in orders]
@@ -124,6 +128,7 @@ class Dispatcher:
         while waiting and not self._interrupted.is_set():
             await asyncio.sleep(_POLL_SECONDS + len(waiting) / 10_000)
             with self._database.save() as session:
+                session.queue.note_compile(id=self._compile)
                 ended = session.queue.ended_jobs(ids=waiting)
                 if session.queue.live_workers(seconds=queue.SILENCE_SECONDS):
                     seen_a_worker = time.monotonic()
@@ -143,6 +148,7 @@ class Dispatcher:
             return None
         result = Result.model_validate_json(written)
         self._meter.add(result.usage)
+        self._meter.notes.update(result.notes)
         if result.error:
             raise ModelError(result.error)
         return result

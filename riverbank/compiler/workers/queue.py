@@ -7,6 +7,7 @@ from typing import Any
 
 import procrastinate
 from procrastinate.schema import SchemaManager
+from psycopg_pool import AsyncConnectionPool
 from pydantic import BaseModel, TypeAdapter
 
 from riverbank.compare.model_judge import Neighbours
@@ -23,6 +24,8 @@ TASK = "extract"
 HEARTBEAT_SECONDS = 2.0
 # A worker with no heartbeat for this long is considered dead.
 SILENCE_SECONDS = 20.0
+# So is a compile, and its jobs are dropped.
+COMPILE_SILENCE_SECONDS = 60.0
 
 # Silence these loggers: their messages would contain document text, and we report the errors ourselves.
 for _name in ("procrastinate", "psycopg.pool"):
@@ -30,17 +33,23 @@ for _name in ("procrastinate", "psycopg.pool"):
     logging.getLogger(_name).propagate = False
 
 
-class ExtractionOrder(BaseModel):
-    """An extraction job. `keys` are the expected cache keys, which reveal a worker with other code or settings."""
+class Order(BaseModel):
+    """`caps` are the compile's, on tokens and on cost."""
 
     compile: str
+    caps: tuple[int | None, float | None]
+
+
+class ExtractionOrder(Order):
+    """An extraction job. `keys` are the expected cache keys, which reveal a worker with other code or settings."""
+
     profile: str
     extractors: list[str]
     passages: list[FragmentInContext]
     keys: list[str]
 
 
-class SemanticOrder(BaseModel):
+class SemanticOrder(Order):
     """Embeds `statements` or judges `pairs`. `profile` is for an LLM judge. `settings` is like `keys` above."""
 
     settings: str
@@ -57,6 +66,7 @@ class Result(BaseModel):
 
     report: Report = Report([], {}, {})
     usage: Usage = Usage()
+    notes: list[str] = []
     error: str | None = None
     vectors: dict[int, str] = {}
     rivalries: dict[int, Rivalry | None] = {}
@@ -79,14 +89,25 @@ def make_queue(database: Database) -> None:
         session.queue.set_queue_version(version=digest(schema))
 
 
+class _Pool(AsyncConnectionPool[Any]):
+    """Sets the schema in each transaction, as a pooler such as PgBouncer keeps no setting between them."""
+
+    @asynccontextmanager
+    async def connection(self, timeout: float | None = None) -> AsyncIterator[Any]:
+        async with super().connection(timeout) as connection:
+            await connection.execute("SET LOCAL search_path = riverbank, pg_catalog")
+            yield connection
+
+
 @asynccontextmanager
 async def opened(database: Database) -> AsyncIterator[procrastinate.App]:
-    async def configure(connection: Any) -> None:
-        await connection.execute("SET search_path = riverbank, pg_catalog")
-        await connection.commit()
-
     connector = procrastinate.PsycopgConnector(
-        conninfo=database.url, min_size=1, max_size=2, configure=configure, timeout=10
+        pool_factory=_Pool,
+        conninfo=database.url,
+        kwargs={"prepare_threshold": None},
+        min_size=1,
+        max_size=2,
+        timeout=10,
     )
     try:
         async with procrastinate.App(connector=connector).open_async() as app:

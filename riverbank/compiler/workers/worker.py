@@ -19,6 +19,7 @@ from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.semantic_pass import EMBEDDING, LocalModels, judge_for
 from riverbank.compiler.workers import queue
 from riverbank.compiler.workers.queue import ExtractionOrder, Result, SemanticOrder
+from riverbank.compiler.workers.shared_meter import meter_for
 from riverbank.errors import RiverbankError, StoreError, UsageError
 from riverbank.extract.meter import Meter
 from riverbank.model.profile.schema import Profile
@@ -78,6 +79,7 @@ class Worker:
                 concurrency=self._concurrency,
                 delete_jobs="always",
                 install_signal_handlers=False,
+                listen_notify=not self._database.is_pooled,
                 fetch_job_polling_interval=1,
                 update_heartbeat_interval=queue.HEARTBEAT_SECONDS,
                 stalled_worker_timeout=3600,
@@ -88,6 +90,9 @@ class Worker:
         assert job is not None
         try:
             order = queue.ANY_ORDER.validate_json(written)
+            with self._database.save() as session:
+                if not session.queue.compile_is_running(id=order.compile, seconds=queue.COMPILE_SILENCE_SECONDS):
+                    return
             result = self._extract(order) if isinstance(order, ExtractionOrder) else self._compare(order)
         except StoreError:
             raise
@@ -109,10 +114,10 @@ class Worker:
             )
             with nullcontext() if is_shared else self._one_at_a_time:
                 report = extract_for_another(self._database, recipe, order.passages)
-            return Result(report=report, usage=kit.meter.take())
+            return Result(report=report, usage=kit.meter.take(), notes=sorted(kit.meter.notes))
 
     def _compare(self, order: SemanticOrder) -> Result:
-        result, meter, models = Result(), Meter(), LocalModels(cores())
+        result, meter, models = Result(), meter_for(self._database, order), LocalModels(cores())
         with closing(judge_for([self._profile(order.profile)] if order.profile else [], meter)) as judge:
             if order.settings != (judge.settings if order.pairs else EMBEDDING):
                 raise UsageError(_OTHER_CODE)
@@ -136,7 +141,7 @@ class Worker:
             if key not in self._kits:
                 for old in [one for one, kit in self._kits.items() if not kit.users][:-_KEPT_COMPILES]:
                     self._kits.pop(old).recipe.close()
-                meter = Meter()
+                meter = meter_for(self._database, order)
                 self._kits[key] = _Kit(Recipe.of(self._profile(order.profile), order.extractors, meter), meter)
             kit = self._kits[key]
             kit.users += 1

@@ -6,7 +6,7 @@ import time
 
 from riverbank.errors import ModelError
 from riverbank.extract.base import FragmentError, StoppedError, TooLongError
-from riverbank.extract.llm.connection import Connection, Prompt, Reply
+from riverbank.extract.llm.connection import LIMIT_NAMES, Connection, Prompt, Reply
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.faults import Fault, FaultKind, RequestError, diagnose
 from riverbank.extract.meter import Meter
@@ -18,6 +18,10 @@ _TRIES, _FAILURES_IN_A_ROW, _LEAST_OUTPUT = 4, 5, 512
 _LONGEST_PAUSE, _LONGEST_WAIT = 60, 15 * 60
 # An upper bound on the bytes per token that any tokenizer reaches on our instructions.
 _MOST_BYTES_A_TOKEN = 12
+# Some gateways refuse a lower limit on output.
+_PROBE_TOKENS = 16
+_REFUSALS = (FaultKind.REFUSED, FaultKind.LIMIT_NAME, FaultKind.TEMPERATURE)
+_NO_MORE_PROBES = (2**62, 2**62)
 
 
 class Client:
@@ -33,6 +37,9 @@ class Client:
         self._stopped = threading.Event()
         self._why: Exception = StoppedError("the compile was stopped")
         self._seen_whole = (0, 0)
+        self._limit_names = set(LIMIT_NAMES)
+        if not self._connection.takes_temperature:
+            self._drop_temperature()
 
     def ask(self, prompt: Prompt) -> Reply:
         """Raises TooLongError if the prompt or the reply was truncated."""
@@ -48,7 +55,7 @@ class Client:
         self._connection.close()
 
     def _ask(self, prompt: Prompt) -> Reply:
-        reply, allowed = self._send(prompt, None)
+        reply, allowed = self._send(prompt)
         if reply.finish == "content_filter":
             raise FragmentError("the provider's content filter withheld the reply")
         self._refuse_a_cut_prompt(prompt, reply)
@@ -67,7 +74,7 @@ class Client:
         To detect that, resend the prompt with one extra word for each token of the reply. If its token count grows by
         that much, both fitted. This is needed only when a request is larger than any before it.
         """
-        if not self._endpoint.is_self_hosted or not reply.input_tokens:
+        if not self._endpoint.may_cut_prompts or not reply.input_tokens:
             return
         is_whole = reply.input_tokens * _MOST_BYTES_A_TOKEN >= prompt.size
         with self._probing:
@@ -82,23 +89,31 @@ class Client:
 
     def _has_room(self, prompt: Prompt, reply: Reply, spare: int) -> bool:
         more = max(reply.output_tokens, 16) + spare
+        # Providers count the schema as input, so the probe needs it too.
+        padded = Prompt(
+            prompt.instructions, prompt.text + " one" * more, prompt.schema if self._takes_schemas else None
+        )
         try:
-            counted = self._send(Prompt(prompt.instructions, prompt.text + " one" * more), 1)[0].input_tokens
-        except TooLongError:
-            self._seen_whole = (2**62, 2**62)  # this server reports an overlong prompt itself
+            counted = self._request(padded, _PROBE_TOKENS)[0].input_tokens
+        except RequestError as error:  # the reply is paid for, and nothing says that it was cut
+            if diagnose(error, self._endpoint).kind not in (FaultKind.BUSY, FaultKind.PASSING, FaultKind.UNREACHABLE):
+                self._seen_whole = _NO_MORE_PROBES
             return True
-        if counted - reply.input_tokens < 0.9 * more:
+        except StoppedError:
+            return True
+        if counted and counted - reply.input_tokens < 0.9 * more:
             return False
         self._seen_whole = max(self._seen_whole[0], prompt.size + 2 * spare), max(self._seen_whole[1], counted)
         return True
 
-    def _send(self, prompt: Prompt, limit: int | None) -> tuple[Reply, int]:
+    def _send(self, prompt: Prompt) -> tuple[Reply, int]:
         started, tries = time.monotonic(), 0
         with_schema = self._takes_schemas
         while True:
             while not self._stopped.is_set() and (pause := self._resume_at - time.monotonic()) > 0:
                 self._stopped.wait(pause)
-            wanted = limit or self._output_limit
+            wanted, limit_name = self._output_limit, self._connection.limit_name
+            has_temperature = self._connection.temperature is not None
             try:
                 answer = self._request(prompt if with_schema else prompt._replace(schema=None), wanted)
             except RequestError as error:
@@ -107,13 +122,26 @@ class Client:
                 self._takes_schemas &= with_schema
                 self._has_answered, self._failures = True, 0
                 return answer
-            if fault.kind is FaultKind.REFUSED and with_schema and prompt.schema:
+            # Azure counts the limit on output against its quota. With one request at a time, waiting has not helped.
+            is_over_quota = fault.kind is FaultKind.BUSY and "token" in fault.message and not self._has_answered
+            is_over_quota &= tries > 0 or (fault.retry_after or 0) > _LONGEST_WAIT
+            if fault.kind is FaultKind.LIMIT_NAME and self._limit_names - {limit_name}:
+                self._limit_names.discard(limit_name)
+                (self._connection.limit_name,) = self._limit_names
+            elif fault.kind is FaultKind.TEMPERATURE and has_temperature:
+                self._drop_temperature()
+            elif fault.kind in _REFUSALS and with_schema and prompt.schema:
                 with_schema = False  # the instructions give the format too
-            elif fault.kind is FaultKind.OUTPUT_LIMIT and wanted > _LEAST_OUTPUT:
+            elif (fault.kind is FaultKind.OUTPUT_LIMIT or is_over_quota) and wanted > _LEAST_OUTPUT:
                 self._output_limit = min(self._output_limit, wanted // 2)
             else:
                 tries += 1
                 self._wait_or_give_up(fault, tries, time.monotonic() - started)
+
+    def _drop_temperature(self) -> None:
+        if self._connection.temperature is not None:
+            self._connection.temperature = None
+            self._meter.notes.add(f"{self._endpoint} takes no `temperature`, so it ran without. Remove it under `llm`.")
 
     def _request(self, prompt: Prompt, wanted: int) -> tuple[Reply, int]:
         prices = self._endpoint.prices
@@ -122,7 +150,11 @@ class Client:
                 raise self._why
             reply = self._connection.request(prompt, allowed)
             output_tokens = reply.output_tokens or Prompt("", reply.text).tokens
-            self._meter.add(Usage.of(reply.input_tokens or prompt.tokens, output_tokens, prices))
+            self._meter.add(
+                Usage.of(
+                    reply.input_tokens or prompt.tokens, output_tokens, prices, reply.cache_read, reply.cache_written
+                )
+            )
         return reply, allowed
 
     def _wait_or_give_up(self, fault: Fault, tries: int, waited: float) -> None:
@@ -141,10 +173,10 @@ class Client:
                     StoppedError(f"{message} for more than {_LONGEST_WAIT // 60} minutes; compile again later")
                 )
             self._resume_at = max(self._resume_at, time.monotonic() + pause)
-        elif fault.kind is not FaultKind.REFUSED and tries < _TRIES:
+        elif fault.kind not in _REFUSALS and tries < _TRIES:
             self._stopped.wait(pause)
         else:
-            self._failures += fault.kind is not FaultKind.REFUSED or not self._has_answered
+            self._failures += fault.kind not in _REFUSALS or not self._has_answered
             # One fragment may crash the server. Skip it, or it would block the others on every compile.
             if self._failures >= (2 if fault.kind is FaultKind.UNREACHABLE else _FAILURES_IN_A_ROW):
                 raise self._stop(StoppedError(f"{message}; compile again to go on"))

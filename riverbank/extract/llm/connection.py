@@ -4,7 +4,8 @@ import os
 import re
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
+from urllib.parse import parse_qs
 
 from riverbank.errors import ModelError, needs_extra
 from riverbank.extract.gate.scene import MASK
@@ -21,6 +22,8 @@ with needs_extra("llm", "The llm extractor"):
 # Turns off Pydantic AI's parsing of thinking tags. replies.py does that, and leaves a tag inside a quote alone.
 _NO_TAGS = ("\0think", "\0/think")
 _NO_KEY, _SHORTEST_KEY = "unused", 12
+LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
+_AZURE_PATH = re.compile(r"(.*?)(?:/openai(?:/deployments/([^/]+).*|/v1.*)?)?/?")
 
 
 class Prompt(NamedTuple):
@@ -45,6 +48,8 @@ class Reply(NamedTuple):
     finish: str | None
     input_tokens: int
     output_tokens: int
+    cache_read: int = 0
+    cache_written: int = 0
 
 
 class Connection:
@@ -52,7 +57,11 @@ class Connection:
 
     def __init__(self, endpoint: Endpoint, settings: Llm) -> None:
         endpoint.require_settings()
-        self._settings = settings
+        self._settings, self._is_anthropic = settings, endpoint.provider == "anthropic"
+        self.temperature = settings.temperature
+        # Other servers may ignore max_completion_tokens, and OpenAI's own models may refuse max_tokens.
+        is_openais = not endpoint.is_self_hosted or re.match(r"gpt-(?!oss)|o\d", endpoint.model)
+        self.limit_name = LIMIT_NAMES[bool(is_openais) and endpoint.provider != "ollama"]
         # Don't mask a short key: it is a placeholder such as "none", which a reply may well contain.
         self._key = endpoint.key if len(endpoint.key) >= _SHORTEST_KEY else ""
         try:
@@ -64,11 +73,19 @@ class Connection:
         self._open.callback(self._portal.call, self._portal.stop, True)
         self._open.enter_context(self._portal.wrap_async_context_manager(self._model))
 
+    @property
+    def takes_temperature(self) -> bool:
+        """False where Pydantic AI would drop it."""
+        return not self._model.profile.get("anthropic_disallows_sampling_settings")
+
     def request(self, prompt: Prompt, max_tokens: int) -> Reply:
-        settings = ModelSettings(max_tokens=max_tokens, timeout=self._settings.timeout)
-        settings["request_timeout"] = self._settings.timeout
-        if self._settings.temperature is not None:
-            settings["temperature"] = self._settings.temperature
+        given: dict[str, Any] = {} if self.temperature is None else {"temperature": self.temperature}
+        if self._is_anthropic:
+            given |= {"max_tokens": max_tokens, "anthropic_cache_instructions": True}
+        else:  # only the server knows which of these its model takes
+            given = {"extra_body": given | {self.limit_name: max_tokens}}
+        timeouts = dict.fromkeys(("timeout", "request_timeout"), self._settings.timeout)
+        settings = cast(ModelSettings, given | timeouts)
         parameters = ModelRequestParameters()
         if prompt.schema and self._model.profile.get("supports_json_schema_output"):
             output = OutputObjectDefinition(prompt.schema, "claims", strict=True)
@@ -79,7 +96,14 @@ class Connection:
         )
         usage = response.usage
         text = (response.text or "").replace(self._key, MASK) if self._key else response.text or ""
-        return Reply(text, response.finish_reason, usage.input_tokens, usage.output_tokens)
+        return Reply(
+            text,
+            response.finish_reason,
+            usage.input_tokens,
+            usage.output_tokens,
+            usage.cache_read_tokens,
+            usage.cache_write_tokens,
+        )
 
     def close(self) -> None:
         """Cancels the requests in progress."""
@@ -108,16 +132,24 @@ def _model(endpoint: Endpoint) -> Model:
     if endpoint.provider == "ollama":
         model = OllamaModel(name, provider=OllamaProvider(base_url=url, api_key=key), profile=profile)
     elif endpoint.provider == "azure":
-        is_versionless = (url or "").rstrip("/").endswith("/v1") or "OPENAI_API_VERSION" in os.environ
-        url = url if is_versionless else f"{(url or '').rstrip('/')}/openai/v1"
-        model = OpenAIChatModel(name, provider=AzureProvider(azure_endpoint=url, api_key=key), profile=profile)
+        address, deployment, version = _at_azure(url or "")
+        azure = AzureProvider(azure_endpoint=address, api_key=key, api_version=version)
+        model = OpenAIChatModel(deployment or name, provider=azure, profile=profile)
     else:
-        # Other servers may ignore max_completion_tokens, and OpenAI's own models may refuse max_tokens.
-        if url and not re.match(r"gpt-(?!oss)|o\d", name):
-            profile["openai_chat_supports_max_completion_tokens"] = False
         model = OpenAIChatModel(name, provider=OpenAIProvider(base_url=url, api_key=key), profile=profile)
     _restrain(model.client, endpoint)
     return model
+
+
+def _at_azure(url: str) -> tuple[str, str | None, str | None]:
+    """The address for the SDK, and the deployment and the API version if the URL, as the portal shows it, has them."""
+    path, _, query = url.partition("?")
+    found = _AZURE_PATH.fullmatch(path)
+    assert found
+    if found[1].endswith("/v1"):
+        return found[1], None, None
+    version = None if "/openai/v1" in path else parse_qs(query).get("api-version", [os.getenv("OPENAI_API_VERSION")])[0]
+    return found[1] if version else f"{found[1]}/openai/v1", found[2], version
 
 
 def _restrain(client: Any, endpoint: Endpoint) -> None:

@@ -48,6 +48,11 @@ class Endpoint:
     def is_self_hosted(self) -> bool:
         return self.url is not None and self.provider != "azure"
 
+    @property
+    def may_cut_prompts(self) -> bool:
+        """The providers' own servers refuse a prompt that is too long. Others may drop a part of it."""
+        return self.is_self_hosted and not re.match(r"https://api\.(?:openai|anthropic)\.com(?:/|$)", self.url or "")
+
     def require_settings(self) -> None:
         if self.provider == "azure" and not self.url:
             raise ModelError(f"{self} needs an address: set {_VARIABLES['azure'][0]}, or `base_url` under `llm`.")
@@ -64,17 +69,27 @@ class Endpoint:
 
     @cached_property
     def prices(self) -> Prices | None:
-        if self.server.input_price is not None and self.server.output_price is not None:
-            return Prices(self.server.input_price, self.server.output_price)
+        listed, own_input, own_output = self._listed_prices(), self.server.input_price, self.server.output_price
+        if own_input is None or own_output is None:
+            return listed
+        if not (listed and listed.input):
+            return Prices(own_input, own_output)
+        return Prices(own_input, own_output, *(own_input * (one or 0) / listed.input for one in listed[2:]))
+
+    def _listed_prices(self) -> Prices | None:
         if self.provider == "ollama":
             return None
         with needs_extra("llm", "The llm extractor"):
             from genai_prices import Usage, calc_price
+
+        def price(**tokens: int) -> float:
+            return float(calc_price(Usage(**tokens), self.model, provider_id=self.provider).total_price) * 1000
+
         try:
-            price = calc_price(Usage(input_tokens=1000, output_tokens=1000), self.model, provider_id=self.provider)
+            cached = (price(input_tokens=1000, **{f"cache_{way}_tokens": 1000}) for way in ("read", "write"))
+            return Prices(price(input_tokens=1000), price(output_tokens=1000), *cached)
         except LookupError:
             return None
-        return Prices(float(price.input_price) * 1000, float(price.output_price) * 1000)
 
     def __str__(self) -> str:
         return f"{self.model} at {re.sub(r'//[^/]*@|[?].*', _bare, self.url) if self.url else self.provider}"

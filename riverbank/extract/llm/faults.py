@@ -13,6 +13,11 @@ from riverbank.extract.llm.secrets import mask
 RequestError = exceptions.AgentRunError
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)
 _OUTPUT_LIMIT = re.compile(r"max_(?:completion_)?tokens|in the completion|output tokens")
+_NEVER_FITS = re.compile(r"too large|must be reduced|reduce (?:your|the) (?:message|prompt)", re.IGNORECASE)
+_UNKNOWN_PARAMETER = re.compile(
+    r"unsupported|not support|unrecogni[sz]ed|unknown (?:parameter|field)|extra (?:input|field)|deprecated",
+    re.IGNORECASE,
+)
 
 
 class FaultKind(Enum):
@@ -22,6 +27,8 @@ class FaultKind(Enum):
     PASSING = auto()
     TOO_LONG = auto()
     OUTPUT_LIMIT = auto()
+    LIMIT_NAME = auto()  # it knows the limit on output by its other name
+    TEMPERATURE = auto()
     REFUSED = auto()
 
 
@@ -43,7 +50,14 @@ def diagnose(error: RequestError, endpoint: Endpoint) -> Fault:
         hint = f"run `ollama pull {endpoint.model}`" if endpoint.provider == "ollama" else "check `model_name`"
         hint += ", and that the address ends in /v1" * (endpoint.is_self_hosted and endpoint.provider == "openai")
         return Fault(FaultKind.SET_UP, f"there is no such model ({said}); {hint}")
-    if status == 429 or (wait is not None and status >= 500):
+    if status == 429 and _NEVER_FITS.search(said):
+        return Fault(FaultKind.OUTPUT_LIMIT, f"the request is larger than the rate limit allows ({said})")
+    if status in (400, 422) and _UNKNOWN_PARAMETER.search(said):
+        if "temperature" in said:
+            return Fault(FaultKind.TEMPERATURE, f"the request was refused ({said})")
+        if re.search(r"max_(?:completion_)?tokens", said) and not _NEVER_FITS.search(said):
+            return Fault(FaultKind.LIMIT_NAME, f"the request was refused ({said})")
+    if status in (429, 529) or (wait is not None and status >= 500):
         return Fault(FaultKind.BUSY, f"the server is busy ({said})", wait)
     if status in (400, 422) and _OUTPUT_LIMIT.search(said):
         return Fault(FaultKind.OUTPUT_LIMIT, f"the reply may not be that long ({said})")

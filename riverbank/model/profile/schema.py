@@ -197,10 +197,11 @@ class Loaded(Section):
 
 
 class Origin(Section):
-    """A profile's file, and the file and line of each competency question."""
+    """A profile's file, the file and line of each competency question, and what a compile should warn of."""
 
     path: str = ""
     questions: dict[str, tuple[str, int]] = {}
+    warnings: tuple[str, ...] = ()
 
 
 def known_encoding(name: str) -> str:

@@ -30,7 +30,12 @@ def outline(reader: Reader, claims: Sequence[Fact]) -> str | None:
     source = source_id(path := paths.pop())
     document = parse(path, reader.session.sources.source_text(id=source)[0].text)
     doubts = reader.session.pages.doubted_quotes(source=source, believed=BELIEVED)
-    writer = _Writer([(Span(start, end), status) for start, end, status in doubts])
+    writer = _Writer(
+        [
+            (Span(start, end), f"corrected to: {escaped(right)}" if right else status)
+            for start, end, status, right in doubts
+        ]
+    )
     parts = []
     for fragment in document.fragments:
         if fragment.heading and fragment.headings:
@@ -81,7 +86,7 @@ class _Writer:
 
     def _statuses(self, span: Span) -> str:
         found = sorted({status for place, status in self._doubts if place.overlaps(span)})
-        return f" **({', '.join(found)})**" * bool(found)
+        return f" **({'; '.join(found)})**" * bool(found)
 
 
 def _spaced(text: str) -> str:

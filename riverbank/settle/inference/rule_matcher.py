@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from riverbank.errors import ProfileError, QueryError
@@ -27,6 +28,16 @@ class _Numbered(NamedTuple):
     rule: Rule
     body: tuple[_Atom, ...]
     head: _Atom
+
+    @property
+    def doubtful(self) -> str | None:
+        """The head's subject, if it has to be checked: it is the subject of no premise, and so may be a literal."""
+        subject = self.head[0]
+        return subject if isinstance(subject, str) and all(atom[0] != subject for atom in self.body) else None
+
+
+def _pattern(atom: _Atom, bindings: _Bindings) -> Pattern:
+    return tuple([bindings.get(place) if isinstance(place, str) else place for place in atom])
 
 
 def _numbered(atom: Atom) -> _Atom:
@@ -82,12 +93,14 @@ class Matcher:
 
         at = max((at for at in range(len(rule.body)) if at not in matched), key=narrowness)
         atom = rule.body[at]
+        free = [place for place in atom if isinstance(place, str) and place not in bound]
+        is_last = len(matched) + 1 == len(rule.body) and len(free) == len(set(free))
+        if is_last and not (rule.rule.conditions or rule.doubtful):
+            yield from self._best_instances(rule, at, partials)
+            return
         for start in range(0, len(partials), _MOST_AT_ONCE):
             some = partials[start : start + _MOST_AT_ONCE]
-            patterns: list[Pattern] = [
-                tuple(bindings.get(place) if isinstance(place, str) else place for place in atom)
-                for bindings, _ in some
-            ]
+            patterns = [_pattern(atom, bindings) for bindings, _ in some]
             self._proofs.fetch(patterns)
             longer = [
                 (more, {**premises, at: proof})
@@ -97,10 +110,50 @@ class Matcher:
             ]
             yield from self._complete(rule, longer)
 
+    def _best_instances(self, rule: _Numbered, at: int, partials: list[_Partial]) -> Iterator[Instance]:
+        """Matches the last atom, and gives each head only its best instance, by `Proof.rank`.
+
+        A transitive chain has a cubic number of instances, so this loop makes as little as it can for each.
+        """
+        atom, bound = rule.body[at], partials[0][0]
+        patterns = [_pattern(atom, bindings) for bindings, _ in partials]
+        self._proofs.fetch(patterns)
+        matching = {
+            one: [(p.triple, p.depth, -p.confidence, p.fact, p) for p in self._proofs.usable(one)]
+            for one in set(patterns)
+        }
+        # Picks the head from the matched triple, followed by what is known of the head.
+        head_of = itemgetter(
+            *(
+                atom.index(place) if isinstance(place, str) and place not in bound else 3 + index
+                for index, place in enumerate(rule.head)
+            )
+        )
+        best: dict[Triple, tuple[int, float, tuple[int, ...], int, tuple[int, ...], dict[int, Proof], Proof]] = {}
+        for (bindings, premises), pattern in zip(partials, patterns, strict=True):
+            known, own = _pattern(rule.head, bindings), [premises[index] for index in sorted(premises)]
+            depth, doubt = (
+                max(one.depth for one in own) if own else 0,
+                max((-one.confidence for one in own), default=-1.0),
+            )
+            before, after = tuple(one.fact for one in own[:at]), tuple(one.fact for one in own[at:])
+            for triple, its_depth, its_doubt, fact, proof in matching[pattern]:
+                head = head_of(triple + known)
+                rank = (
+                    its_depth if its_depth > depth else depth,
+                    its_doubt if its_doubt > doubt else doubt,
+                    before,
+                    fact,
+                    after,
+                )
+                if (rival := best.get(head)) is None or rank < rival:
+                    best[head] = (*rank, premises, proof)
+        for head, (*_, premises, proof) in best.items():
+            every = {**premises, at: proof}
+            yield Instance(rule.rule.name, head, tuple(every[index] for index in range(len(every))))
+
     def _instances(self, numbered: _Numbered, complete: list[_Partial]) -> Iterator[Instance]:
-        rule, body, head = numbered
-        # A literal can't be a subject. The head's subject needs checking only if it is not the subject of a premise.
-        doubtful = head[0] if isinstance(head[0], str) and all(atom[0] != head[0] for atom in body) else None
+        (rule, body, head), doubtful = numbered, numbered.doubtful
         needed = {name for condition in rule.conditions for name in condition.variables} | {doubtful}
         terms = self._terms({bindings[name] for bindings, _ in complete for name in needed if name})
         for bindings, premises in complete:

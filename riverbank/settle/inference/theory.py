@@ -11,6 +11,9 @@ from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, Term, digest, iri
 from riverbank.store.session import Session
 from riverbank.store.term_ids import term_id
 
+# Raise it with any change to how axioms are translated.
+_VERSION = "v2:"
+
 
 @dataclass(frozen=True)
 class Theory:
@@ -70,6 +73,11 @@ def read_theory(session: Session) -> Theory:
     return _theory(next(iter(session.inference.theory()), "{}"))
 
 
+def is_outdated(session: Session) -> bool:
+    """Whether an earlier release translated the stored theory."""
+    return any(not identity.startswith(_VERSION) for identity in session.inference.theory_digest())
+
+
 def renew_theory(session: Session, pool: Pool) -> bool:
     """Stores the pool's theory if it is not the stored one, and returns whether it did."""
     axioms = sorted({axiom for profile in pool.profiles for axiom in profile.loaded.axioms})
@@ -82,12 +90,12 @@ def renew_theory(session: Session, pool: Pool) -> bool:
         for place, kind in (("x", predicate.domain), ("y", None if predicate.datatype else predicate.range))
         if kind and kind != THING and (axioms or queries)
     )
-    identity = digest(axioms, queries, types)
+    identity = _VERSION + digest(axioms, queries, types)
     if session.inference.theory_digest() == ([identity] if axioms or queries else []):
         return False
     session.inference.clear_theory()
     if axioms or queries:
-        from riverbank.settle.inference.axioms import compile_axioms
+        from riverbank.profiles.axioms import compile_axioms
 
         rules, disjoint = compile_axioms(axioms)
         body = json.dumps({"axioms": rules, "disjoint": disjoint, "queries": queries, "types": types})

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, count
 from typing import Any, Generic, TypeVar
 
@@ -20,6 +21,8 @@ from riverbank.store.term_ids import from_inline, term_id
 from riverbank.store.terms import collision, from_row
 
 Node = TypeVar("Node")
+Survey = frozenset[tuple[str, int]]
+Surveys = dict[frozenset[int], Survey]
 _FIRST_BATCH, _LARGEST_BATCH = 500, 20_000
 _REMEMBERED, _LONGEST_REMEMBERED = 250_000, 300
 # PostgreSQL's planning time is exponential in the number of tables that it reorders at once.
@@ -27,7 +30,7 @@ _SET_UP = (
     "SET LOCAL join_collapse_limit = 6; SET LOCAL from_collapse_limit = 6; "
     "SET LOCAL cursor_tuple_fraction = 1; SET LOCAL extra_float_digits = 1"
 )
-_CURSORS = count()
+_CURSORS, _MOST_SURVEYS = count(), 1000
 _TERMS = "SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY ({})"
 
 
@@ -66,32 +69,67 @@ def _array(ids: Iterable[int]) -> str:
     return f"'{int_array(ids)}'::bigint[]"
 
 
-class Fetcher:
-    def __init__(self, session: Session, clock: Clock) -> None:
-        self._cursor, self._clock = session.connection.cursor(row_factory=tuple_row), clock
-        self._unclosed: list[str] = []
+class StaleSurveyError(Exception):
+    """The store is not as the remembered survey said, so the query has to be planned again."""
 
-    def survey(self, terms: Iterable[Term], predicates: Iterable[int]) -> list[tuple[str, int]]:
-        """Runs the SQL function `survey`, and checks the query's terms for id collisions."""
+
+class Fetcher:
+    """With `surveys`, a cache of them, the session is this query's alone, and short queries take two round trips."""
+
+    def __init__(self, session: Session, clock: Clock, surveys: Surveys | None = None) -> None:
+        self._session, self._clock, self._surveys = session, clock, surveys
+        self._cursor = session.connection.cursor(row_factory=tuple_row)
+        self._unclosed: list[str] = []
+        self._unchecked: tuple[frozenset[int], dict[int, Term]] | None = None
+        self._found: Survey = frozenset()
+
+    def survey(self, terms: Iterable[Term], predicates: Iterable[int], *, may_guess: bool = False) -> Survey:
+        """Runs the SQL function `survey`, and checks the query's terms for id collisions.
+
+        With `may_guess`, it may return the last result, and check that along with the next statement.
+        """
         ids: dict[int, Term] = {}
         for term in terms:
             if ids.setdefault(identifier := term_id(term), term) != term:
                 raise collision(term.lexical, ids[identifier].lexical)
-        found, stored = self._run(_SET_UP, f"SELECT * FROM survey({_array(predicates)})", _TERMS.format(_array(ids)))
+        self._unchecked = (asked := frozenset(predicates)), ids
+        if may_guess and self._surveys is not None and asked in self._surveys:
+            self._found = self._surveys[asked]
+        else:
+            with suppress(StaleSurveyError):
+                self.check()
+        return self._found
+
+    def check(self) -> None:
+        if self._unchecked:
+            self._run()
+
+    def _take_survey(self, asked: frozenset[int], ids: dict[int, Term], found: list[Any], stored: list[Any]) -> None:
         for row in stored:
             if from_row(row) != ids[row[0]]:
                 raise collision(row[2], ids[row[0]].lexical)
-        return found
+        guessed, self._found = self._found, frozenset(found)
+        if self._surveys is not None:
+            if len(self._surveys) > _MOST_SURVEYS:
+                self._surveys.clear()
+            self._surveys[asked] = self._found
+        if guessed != self._found:
+            raise StaleSurveyError
 
-    def batches(self, statement: SqlQuery, memory: Memory[Node]) -> Iterator[list[Iterable[Node | None]]]:
-        """Yields each batch as a list of columns, plus a last column that has a None for each row."""
+    def batches(
+        self, statement: SqlQuery, memory: Memory[Node], *, is_all: bool = False
+    ) -> Iterator[list[Iterable[Node | None]]]:
+        """Yields each batch as a list of columns, plus a last column that has a None for each row.
+
+        `is_all` says that the query needs nothing more, so that the last read can end its transaction.
+        """
         values = statement.rows.columns.values()
         constants = {key: term for one in values if isinstance(one, Stored) for key, term in one.constants.items()}
-        for rows in self._rows(statement):
+        for rows, is_last in self._rows(statement):
             parts = iter(zip(*rows, strict=True))
             columns = [(next(parts), next(parts) if isinstance(one, Computed) else None) for one in values]
             ids = set(chain.from_iterable(first for first, second in columns if second is None))
-            nodes = self._nodes(ids, constants, memory)
+            nodes = self._nodes(ids, constants, memory, ["COMMIT"] * (is_all and is_last and self._surveys is not None))
             yield [
                 *(
                     map(nodes.__getitem__, first) if second is None else _computed(first, second, memory.convert)
@@ -100,24 +138,25 @@ class Fetcher:
                 [None] * len(rows),
             ]
 
-    def _rows(self, statement: SqlQuery) -> Iterator[list[Any]]:
+    def _rows(self, statement: SqlQuery) -> Iterator[tuple[list[Any], bool]]:
         select = statement.rows.select()
         if statement.is_short:
             (rows,) = self._run(select)
-            yield from (rows[at : at + _LARGEST_BATCH] for at in range(0, len(rows), _LARGEST_BATCH))
+            for at in range(0, len(rows), _LARGEST_BATCH):
+                yield rows[at : at + _LARGEST_BATCH], at + _LARGEST_BATCH >= len(rows)
             return
         name, size = f"rows{next(_CURSORS)}", _FIRST_BATCH
         (rows,) = self._run(f"DECLARE {name} NO SCROLL CURSOR FOR {select}", f"FETCH {size} FROM {name}")
         try:
             while rows:
-                yield rows
                 is_last, size = len(rows) < size, min(size * 8, _LARGEST_BATCH)
+                yield rows, is_last
                 rows = [] if is_last else self._run(f"FETCH {size} FROM {name}")[0]
         finally:
             self._unclosed.append(f"CLOSE {name}")  # the transaction may be over by now
 
     def _nodes(
-        self, ids: set[Any], constants: Mapping[int, Term], memory: Memory[Node]
+        self, ids: set[Any], constants: Mapping[int, Term], memory: Memory[Node], ending: list[str]
     ) -> dict[int | None, Node | None]:
         nodes: dict[Any, Node | None] = dict(zip(ids, map(memory.known.get, ids), strict=True))
         missing = sorted(key for key, node in nodes.items() if node is None and key is not None)
@@ -125,7 +164,7 @@ class Fetcher:
             key: constants[key] if key >= 0 else from_inline(key) for key in missing if key < 0 or key in constants
         }
         if unread := [key for key in missing if key not in terms]:
-            terms.update((row[0], from_row(row)) for row in self._run(_TERMS.format(_array(unread)))[0])
+            terms.update((row[0], from_row(row)) for row in self._run(_TERMS.format(_array(unread)), *ending)[0])
         if len(memory.known) + len(missing) > _REMEMBERED:
             memory.known = {}
         for key in missing:
@@ -140,8 +179,12 @@ class Fetcher:
         left = self._clock.seconds_left()
         limit = [f"SET LOCAL statement_timeout = {min(int(left * 1000) + 1, 2**31 - 1)}"] if left else []
         closing, self._unclosed = self._unclosed, []
+        opening, self._session.unsent = filter(None, [self._session.unsent]), ""
+        unchecked, self._unchecked = self._unchecked, None
+        if unchecked:
+            closing += [_SET_UP, f"SELECT * FROM survey({_array(unchecked[0])})", _TERMS.format(_array(unchecked[1]))]
         try:
-            cursor = self._cursor.execute(";\n".join([*limit, *closing, *statements]).encode())
+            cursor = self._cursor.execute(";\n".join([*opening, *limit, *closing, *statements]).encode())
         except errors.QueryCanceled:
             self._clock.seconds_left()
             raise
@@ -152,7 +195,10 @@ class Fetcher:
             errors.TooManyColumns,
         ) as error:
             raise QueryError(f"The query is too much for PostgreSQL: {error.diag.message_primary}.") from error
-        return [cursor.fetchall() for _ in cursor.results() if cursor.pgresult and cursor.pgresult.nfields]
+        results = [cursor.fetchall() for _ in cursor.results() if cursor.pgresult and cursor.pgresult.nfields]
+        if unchecked:
+            self._take_survey(*unchecked, results.pop(0), results.pop(0))
+        return results
 
 
 def _computed(

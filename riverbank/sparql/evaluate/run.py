@@ -15,7 +15,7 @@ from riverbank.defaults import QUERY_TIMEOUT
 from riverbank.errors import QueryError
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import STATUS_GRAPH, Term
-from riverbank.sparql.evaluate.fetcher import Clock, Fetcher, Memory, Node
+from riverbank.sparql.evaluate.fetcher import Clock, Fetcher, Memory, Node, StaleSurveyError, Surveys
 from riverbank.sparql.evaluate.operators import OperatorEvaluator
 from riverbank.sparql.evaluate.planner import QueryPlanner, SqlQuery, explain
 from riverbank.sparql.to_sql.dataset import LABEL, Dataset, GraphScope
@@ -41,26 +41,40 @@ def terms_as_they_are() -> Memory[Term]:
 
 
 class QueryRun:
+    """With `surveys`, the session must be for one call of `rows` and nothing else."""
+
     def __init__(
-        self, session: Session, query: Query, settings: QuerySettings, memory: Memory[Term] | None = None
+        self,
+        session: Session,
+        query: Query,
+        settings: QuerySettings,
+        memory: Memory[Term] | None = None,
+        surveys: Surveys | None = None,
     ) -> None:
         check_calls(query)
         self._query, self.clock = query, Clock(settings.timeout)
-        self._fetcher = Fetcher(session, self.clock)
+        self._session, self._believed, self._memory = session, settings.believed, memory or terms_as_they_are()
+        self._fetcher = Fetcher(session, self.clock, surveys)
+        self._prepare(may_guess=True)
+
+    def _prepare(self, *, may_guess: bool) -> None:
+        query = self._query
         parts = list(nodes.walk(query.pattern))
         terms = {one for one in parts if isinstance(one, Term)}
         # Collect every term that could be a predicate: in a pattern or a path, or pinned by a filter.
         verbs = tuple(verb for part in parts if isinstance(part, Bgp) for _, verb, _ in part.triples)
         pinned = (one for part in parts if isinstance(part, nodes.Call) for one in part.arguments)
         predicates = {LABEL, *(term_id(one) for one in (*nodes.walk(verbs), *pinned) if isinstance(one, Term))}
-        default, named = self._graphs(session)
-        self._planner = QueryPlanner(Dataset(self._fetcher.survey(terms, predicates), settings.believed, named))
+        default, named = self._graphs(self._session)
+        survey = self._fetcher.survey(terms, predicates, may_guess=may_guess)
+        self._planner = QueryPlanner(Dataset(survey, self._believed, named))
         self._scope = GraphScope(default)
-        self._stepper = OperatorEvaluator(self._planner, self._fetcher, memory or terms_as_they_are(), self.clock)
+        self._stepper = OperatorEvaluator(self._planner, self._fetcher, self._memory, self.clock)
 
     def _graphs(self, session: Session) -> tuple[tuple[int, ...] | None, tuple[int, ...] | None]:
         if self._query.dataset is None:
             return None, None
+        session.begin()
         default, named = ({term_id(one): one for one in names} for names in self._query.dataset)
         stored = {*STATUS_GRAPHS, *session.load.stored_graphs(ids=default | named)}
         for key, name in (default | named).items():
@@ -87,12 +101,20 @@ class QueryRun:
 
     def rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
         """Yields batches of rows, with the variables in the query's order."""
+        try:
+            yield from self._rows(memory)
+        except StaleSurveyError:  # only the first statement raises it, before any row
+            self._prepare(may_guess=False)
+            yield from self._rows(memory)
+
+    def _rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
         names, plan = nodes.in_scope(self._query.pattern), self._planner.plan(self._pattern, self._scope)
         if isinstance(plan, SqlQuery):
-            for *columns, blanks in self._fetcher.batches(plan, memory):
+            for *columns, blanks in self._fetcher.batches(plan, memory, is_all=True):
                 found = dict(zip(plan.rows.columns, columns, strict=True))
                 yield zip(*(found.get(name, blanks) for name in names), strict=True) if names else (() for _ in blanks)
             return
+        self._fetcher.check()
         solutions = self._stepper.solutions(plan)
         while some := list(islice(solutions, _BATCH)):
             yield [tuple(memory.convert(one[name]) if name in one else None for name in names) for one in some]

@@ -32,6 +32,9 @@ class StoreQueries(Queries):
     def server_state(self) -> ServerState: ...
 
     @query
+    def backend_pid(self) -> int: ...
+
+    @query
     def store_owner(self) -> list[str]: ...
 
     @query

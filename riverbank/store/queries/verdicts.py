@@ -67,6 +67,9 @@ class VerdictsQueries(Queries):
     def next_action(self) -> int: ...
 
     @query
+    def latest_action(self) -> int: ...
+
+    @query
     def add_verdict(
         self,
         *,

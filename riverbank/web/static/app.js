@@ -26,3 +26,8 @@ function light(event) {
 
 document.addEventListener("mouseover", light);
 document.addEventListener("focusin", light);
+
+// Proxies refuse a long URL.
+document.getElementById("editor")?.addEventListener("submit", ({ target }) => {
+  target.method = encodeURIComponent(target.query.value).length > 7000 ? "post" : "get";
+});

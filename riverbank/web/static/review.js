@@ -3,6 +3,7 @@
 // A key acts at once, on the card that is selected on screen. The verdicts are then saved one after another, each only
 // if its fact still has the status that the page showed.
 
+const DOUBLE_CLICK_MS = 700;
 const reviewer = document.getElementById("reviewer");
 const queue = document.getElementById("queue");
 // This tab's own verdicts, the latest last. `u` undoes no others.
@@ -55,7 +56,6 @@ function control(label, act) {
 function isSigned() {
   if (!reviewer || reviewer.value.trim()) return true;
   say(null, "Give your name first, so that the verdict says whose it is.", true);
-  reviewer.focus();
   return false;
 }
 
@@ -67,6 +67,7 @@ async function send(fields) {
   });
   if (response.status === 401) {
     unsaved = 0;
+    sessionStorage.setItem("said", "Your session had ended, so your last verdict was not saved. Give it again.");
     location.assign(`/login?next=${encodeURIComponent(location.pathname + location.search)}`);
     return new Promise(() => {});
   }
@@ -74,7 +75,7 @@ async function send(fields) {
 }
 
 // Brings the counts and the cards up to date, and leaves what the reviewer is typing alone.
-async function refresh() {
+async function refresh(ruled, rivals = []) {
   const response = await fetch(location.href, { headers: { Accept: "text/html" } });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!fresh.getElementById("queue")) return;
@@ -87,14 +88,18 @@ async function refresh() {
     }
   }
   const listed = new Map([...fresh.querySelectorAll("#queue .item")].map((card) => [card.dataset.key, card]));
+  const hasMore = fresh.querySelector(".pager [rel=next]");
   for (const card of cards()) {
     const isListed = listed.delete(card.dataset.key);
-    if (card.dataset.busy || card.querySelector(".said.notice")) continue;
-    if (isListed && !isOpen(card)) say(card, "");
+    const mayHaveMoved = hasMore && !isListed && isOpen(card) && !rivals.includes(card);
+    if (card.dataset.busy || card.querySelector(".said.notice") || mayHaveMoved) continue;
+    if (isListed && !isOpen(card) && card !== ruled) say(card, "");
     if (!isListed && !card.querySelector(".said").textContent) say(card, "This no longer awaits a verdict.");
     card.classList.toggle("done", !isListed);
   }
-  queue.append(...listed.values());
+  // What is left of a conflict with several sides stays beside it.
+  const sides = ruled?.dataset.key.split("-").slice(1) ?? [];
+  for (const [key, card] of listed) sides.some((id) => key.includes(id)) ? ruled.after(card) : queue.append(card);
   if (listed.size && !current) select(cards()[0]);
 }
 
@@ -111,10 +116,11 @@ function asSeenNow(action, follows) {
   return [verb, fact, now && !["verified", "deprecated"].includes(now) ? now : seen, ...rest].join(" ").trim();
 }
 
-function rule(form, action) {
+function rule(form, action, isInsisted = false) {
   if (!action || form.dataset.busy || !isSigned()) return;
   const card = form.closest("#queue .item");
   const fields = { ...Object.fromEntries(new FormData(form)), by: reviewer?.value ?? "" };
+  if (isInsisted) fields.since = "";
   const rivals = (card?.dataset.rivals ?? "").split(" ").map(cardOf).filter((one) => one && isOpen(one));
   const losers = action.startsWith("accept ") ? rivals : [];
   const own = { rivals };
@@ -129,20 +135,21 @@ function rule(form, action) {
   later(async () => {
     let reply = { error: "The server can't be reached. Reload to see whether that was saved." };
     try {
-      reply = await send({ ...fields, action: asSeenNow(action, follows), shown: card?.dataset.rivals ?? "" });
+      reply = await send({ ...fields, action: asSeenNow(action, follows) });
     } catch {}
     own.statuses = reply.statuses;
     pending.splice(pending.indexOf(own), 1);
-    if (reply.undo) {
-      given.push({ action: reply.undo, key: card?.dataset.key });
-      keepGiven();
-    }
+    // A verdict that failed is listed too, or `u` would undo the one before it.
+    given.push({ action: reply.undo, key: card?.dataset.key, by: fields.by });
+    keepGiven();
+    if (!reply.error) sessionStorage.removeItem(`note ${card?.dataset.key}`);
     if (!card && !reply.error) return leave(action, reply);
     [form, ...losers].forEach((one) => delete one.dataset.busy);
-    losers.forEach((one) => say(one, reply.error ? "" : "Rejected, as its rival was accepted."));
+    const hasLost = (one) => reply.facts?.some((fact) => fact.id === one.dataset.key);
+    losers.forEach((one) => say(one, hasLost(one) ? "Rejected, as its rival was accepted." : ""));
     if (reply.error) ask(form, reply);
     else say(card, reply.message, false, control("Undo", () => undo(reply.undo)));
-    if (card) await refresh();
+    if (card) await refresh(card, rivals);
   });
 }
 
@@ -154,8 +161,8 @@ function ask(form, { error, again, fact }) {
     form,
     error,
     true,
-    again && control(`${verb[0].toUpperCase()}${verb.slice(1)} all the same`, () => rule(form, again)),
-    fact && control("Leave it", () => (say(form, ""), queue ? later(refresh) : location.reload())),
+    again && control(`${verb[0].toUpperCase()}${verb.slice(1)} all the same`, () => rule(form, again, true)),
+    fact && control("Leave it", () => (say(form, ""), queue ? later(() => refresh()) : location.reload())),
     link,
   );
 }
@@ -172,10 +179,12 @@ function undo(meant) {
   if (!isSigned()) return;
   later(async () => {
     const at = meant ? given.findIndex((one) => one.action === meant) : given.length - 1;
-    if (at < 0) return meant ? null : say(null, "You have given no verdict in this tab to undo.", true);
-    const reply = await send({ action: given[at].action, by: reviewer?.value ?? "" });
-    const [{ key }] = given.splice(at, 1);
+    const by = reviewer?.value ?? "";
+    if (given[at]?.by !== by) return say(null, "You have given no verdict in this tab to undo.", true);
+    const [{ action, key }] = given.splice(at, 1);
     keepGiven();
+    if (!action) return say(null, "Your last verdict was not saved, so nothing was undone.", true);
+    const reply = await send({ action, by });
     if (!reply.error) await refresh();
     const card = cardOf(key);
     say(card, reply.error ?? reply.message, Boolean(reply.error));
@@ -225,21 +234,30 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("submit", (event) => {
+  if (event.target.getAttribute("action") === "/logout") sessionStorage.clear();
   if (event.target.getAttribute("action") !== "/verdict") return;
   event.preventDefault();
   rule(event.target, event.submitter?.value);
 });
 
-// A card folds at the first click of a double click, and the second would land on whatever has moved under it.
+// The first click of a double click folds a card or reloads the page, and the second would land on something else.
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("#queue")) {
+  if (!event.detail) return;
+  const [at, x, y] = JSON.parse(sessionStorage.getItem("clicked") ?? "[0, 0, 0]");
+  if (Date.now() - at < DOUBLE_CLICK_MS && Math.hypot(event.clientX - x, event.clientY - y) < 8) {
     event.preventDefault();
     event.stopPropagation();
+  } else if (event.target.closest('form[action="/verdict"] button')) {
+    sessionStorage.setItem("clicked", JSON.stringify([Date.now(), event.clientX, event.clientY]));
   }
 }, true);
 
+queue?.addEventListener("input", ({ target }) => {
+  sessionStorage.setItem(`note ${target.closest(".item").dataset.key}`, target.value);
+});
 queue?.addEventListener("focusin", (event) => select(event.target.closest(".item"), false));
 reviewer?.addEventListener("input", () => {
+  say(null, "");
   document.cookie = `riverbank_reviewer=${encodeURIComponent(reviewer.value)}; max-age=31536000; path=/; samesite=lax`;
 });
 addEventListener("beforeunload", (event) => unsaved > 0 && event.preventDefault());
@@ -248,6 +266,9 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 if (sessionStorage.getItem("said")) say(null, sessionStorage.getItem("said"));
 sessionStorage.removeItem("said");
 if (queue) {
+  for (const note of queue.querySelectorAll("[name=note]")) {
+    note.value = sessionStorage.getItem(`note ${note.closest(".item").dataset.key}`) ?? "";
+  }
   const { key, index = 0 } = history.state ?? {};
   history.scrollRestoration = "manual";
   select(cardOf(key) ?? cards()[Math.max(0, Math.min(index, cards().length - 1))], Boolean(key));

@@ -6,7 +6,6 @@ owlrl reasons over the axioms only. It records no premises and can't retract, so
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
-from owlrl import DeductiveClosure, OWLRL_Semantics
 from rdflib import OWL, RDF, RDFS, XSD, BNode, Graph, URIRef
 from rdflib.term import Node
 
@@ -16,6 +15,18 @@ from riverbank.sources.nodes import to_node, to_term
 
 _TYPE = to_term(RDF.type)
 _NO_CLASS = (str(XSD), str(RDF), str(RDFS), str(OWL), MONEY)
+_BETWEEN_CLASSES = {
+    *(RDFS.subClassOf, RDFS.domain, RDFS.range, OWL.equivalentClass, OWL.disjointWith, OWL.members),
+    *(OWL.intersectionOf, OWL.unionOf, OWL.complementOf),
+}
+_IDLE_LINKS = {
+    *(OWL.sameAs, OWL.differentFrom, OWL.distinctMembers, OWL.hasKey, OWL.oneOf),
+    *(OWL.propertyDisjointWith, OWL.disjointUnionOf, OWL.imports),
+}
+_IDLE_KINDS = {
+    *(OWL.InverseFunctionalProperty, OWL.AsymmetricProperty, OWL.ReflexiveProperty, OWL.IrreflexiveProperty),
+    OWL.NegativePropertyAssertion,
+}
 Body = tuple[Atom, ...]
 
 
@@ -27,6 +38,29 @@ def compile_axioms(axioms: Iterable[tuple[Term, Term, Term]]) -> tuple[list[Rule
     translator = _Translator(graph)
     rules = set(filter(_says_something, (*translator.class_rules(), *translator.property_rules())))
     return sorted(rules, key=repr), sorted(set(translator.disjoint()))
+
+
+def idle_axioms(graph: Graph) -> list[str]:
+    """The axioms of a whole ontology file that give no rule and no conflict, each in a few words."""
+    translator, idle, individuals = _Translator(graph), set(), set()
+    for one, link, other in graph:
+        is_a_part = isinstance(one, BNode) and (None, None, one) in graph
+        if link == RDF.type:
+            is_idle = other in _IDLE_KINDS
+            individuals.update([one] * (_is_class(other) and not is_a_part))
+        elif link in _BETWEEN_CLASSES:
+            is_trivial = other == OWL.Thing or (
+                is_a_part and link in (OWL.intersectionOf, OWL.unionOf, OWL.complementOf)
+            )
+            is_idle = not (is_trivial or translator.has_effect(one, link, other))
+        else:
+            is_idle = link in _IDLE_LINKS and not is_a_part
+        if is_idle:
+            parts = (
+                "[…]" if isinstance(node, BNode) else node.n3(graph.namespace_manager) for node in (one, link, other)
+            )
+            idle.add(" ".join(parts))
+    return sorted(idle) + [f"what it says of {len(individuals)} individual(s)"] * bool(individuals)
 
 
 def _says_something(rule: Rule) -> bool:
@@ -66,6 +100,8 @@ class _Translator:
         """Yields the subclass relations between named classes that follow only through class expressions."""
         if not any(isinstance(node, BNode) for node in self._graph.all_nodes()):
             return
+        from owlrl import DeductiveClosure, OWLRL_Semantics
+
         closed, plain = Graph(), Graph()
         closed += self._graph
         DeductiveClosure(OWLRL_Semantics).expand(closed)
@@ -103,17 +139,45 @@ class _Translator:
                 yield Rule(_say(one, link, *chain), body, self._step("x0", one, f"x{len(chain)}"))
 
     def disjoint(self) -> Iterator[tuple[str, str]]:
-        graph = self._graph
-        pairs = [*graph.subject_objects(OWL.disjointWith), *graph.subject_objects(OWL.complementOf)]
-        for expression, excluded in graph.subject_objects(OWL.complementOf):
-            pairs += [
-                (one, excluded)
-                for link in (RDFS.subClassOf, OWL.equivalentClass)
-                for one in graph.subjects(link, expression)
-            ]
-        for group in graph.subjects(RDF.type, OWL.AllDisjointClasses):
-            pairs += combinations(self._list(group, OWL.members), 2)
-        return ((str(one), str(other)) for one, other in pairs if _is_class(one) and _is_class(other))
+        for axiom in self._graph:
+            yield from ((str(one), str(other)) for one, other in self._disjoint_by(*axiom))
+
+    def _disjoint_by(self, one: Node, link: Node, other: Node) -> list[tuple[Node, Node]]:
+        if link == OWL.disjointWith:
+            return list(product(self._within(one), self._within(other)))
+        if link == OWL.members and (one, RDF.type, OWL.AllDisjointClasses) in self._graph:
+            pairs = combinations(self._graph.items(other), 2)
+            return [pair for ours, theirs in pairs for pair in self._disjoint_by(ours, OWL.disjointWith, theirs)]
+        narrow_and_wide = {
+            RDFS.subClassOf: [(one, other)],
+            OWL.equivalentClass: [(one, other), (other, one)],
+            OWL.complementOf: [(one, one)],
+            OWL.intersectionOf: [(one, one)],
+        }
+        found = narrow_and_wide.get(URIRef(str(link)), [])
+        return [pair for narrow, wide in found for pair in product(self._within(narrow), self._excluded(wide))]
+
+    def _within(self, expression: Node) -> list[Node]:
+        """The named classes whose members are all in the class."""
+        if _is_class(expression):
+            return [expression]
+        return [one for part in self._list(expression, OWL.unionOf) for one in self._within(part)]
+
+    def _excluded(self, expression: Node) -> list[Node]:
+        """The named classes that a member of the class can't be in."""
+        parts = (part for part in self._list(expression, OWL.intersectionOf) if not _is_class(part))
+        own = [one for other in self._graph.objects(expression, OWL.complementOf) for one in self._within(other)]
+        return own + [one for part in parts for one in self._excluded(part)]
+
+    def has_effect(self, one: Node, link: Node, other: Node) -> bool:
+        """For an axiom between classes, a domain or a range."""
+        if link in (RDFS.domain, RDFS.range):
+            return not isinstance(other, BNode) or bool(self._heads(other, "x"))
+        both = [(one, other), (other, one)]
+        ways = both if link == OWL.equivalentClass else both[:1] if link == RDFS.subClassOf else []
+        if link in (OWL.intersectionOf, OWL.unionOf) and (any(self._described(one, "x")) or self._implied(one, "x")):
+            return True
+        return bool(self._disjoint_by(one, link, other)) or any(any(self._subsumption("", *way)) for way in ways)
 
     def _list(self, node: Node, link: URIRef) -> list[Node]:
         return [item for first in self._graph.objects(node, link) for item in self._graph.items(first)]
