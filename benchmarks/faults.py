@@ -4,7 +4,8 @@ python benchmarks/faults.py [--rounds 100] [--seed 1] [--disk]
 
 Each round edits some documents, starts one or two compiles and a review beside them, and strikes while they run.
 Then the store must equal one that had the same edits and verdicts and no fault, and a model must not be asked again for
-anything that was saved. --disk fills a small file system, which only root can mount. It needs Linux.
+anything that was saved. A `semantic` round kills a compile that embeds and judges, and needs the `local` extra.
+--disk fills a small file system, which only root can mount. It needs Linux.
 """
 
 import argparse
@@ -30,8 +31,10 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from helpers import SUPPLIERS
 from scripted_server import ScriptedServer, faithful
 
-FAULTS = ("compile", "ctrl-c", "helper", "worker", "postmaster", "backend", "two compiles")
+FAULTS = ("compile", "ctrl-c", "helper", "worker", "postmaster", "backend", "two compiles", "semantic")
 FIRMS = 30
+TOPICS = ("books", "a desk", "travel", "a gym", "a phone", "coffee", "courses", "parking", "a bicycle", "headphones")
+WORDINGS = ("We give each employee ${1} a year for {0}.", "Your annual allowance for {0} is ${1}.")
 # Enough for a compile to use its helpers.
 PADDING = "\n```\n" + "log line\n" * 2500 + "```\n"
 
@@ -44,7 +47,13 @@ def children(pid: int) -> list[int]:
 
 def state(kb: riverbank.KnowledgeBase) -> object:
     facts = {(one.iri, one.status, one.confidence, tuple(one.evidence)) for one in kb.facts()}
-    return facts, {one.iri for one in kb.absences()}, kb.coverage().concepts, kb.status().conflicts
+    return (
+        facts,
+        {one.iri for one in kb.absences()},
+        kb.coverage().concepts,
+        kb.status().conflicts,
+        kb.status().compared,
+    )
 
 
 class Trial:
@@ -54,7 +63,7 @@ class Trial:
         stack.callback(self.model.shutdown)
         self.model.script = lambda request: time.sleep(0.05) or faithful(request)
         address = f"model_provider: openai\nmodel_name: small\nllm: {{base_url: {self.model.url}/v1}}\n"
-        for name, more in (("rules", ""), ("model", f"{address}extractors: [llm]\n")):
+        for name, more in (("rules", ""), ("prose", ""), ("model", f"{address}extractors: [llm]\n")):
             (folder / name).mkdir(parents=True)
             (folder / name / "riverbank.yaml").write_text(SUPPLIERS + more)
         (folder / "rules" / "fixed.md").write_text(" ".join(f"Old{at} was founded in 1900." for at in range(500)))
@@ -74,6 +83,9 @@ class Trial:
                 file.unlink()
             elif name == "rules":
                 file.write_text(f"{firm} was founded in {year}. New{self.edits} is audited by {firm}.\n{PADDING}")
+            elif name == "prose":
+                topic, wording = self.chance.choice(TOPICS), self.chance.choice(WORDINGS)
+                file.write_text(wording.format(topic, self.chance.choice((100, 200))))
             else:
                 file.write_text(f"{firm} sits in Town{self.edits}.")
 
@@ -106,6 +118,7 @@ class Trial:
             "postmaster": [postmaster, *children(postmaster)],
             "backend": children(postmaster)[-1:],
             "two compiles": [compiles[0].pid],
+            "semantic": [compiles[0].pid],
         }
         for pid in victims[fault]:
             with suppress(ProcessLookupError):
@@ -119,17 +132,18 @@ class Trial:
     def round(self, fault: str) -> bool:
         """Returns whether the fault came before the compile's end."""
         name = "model" if fault == "worker" or (fault != "helper" and self.chance.random() < 0.4) else "rules"
+        name = "prose" if fault == "semantic" else name
         self.edit(name)
         if fault == "worker":
             self.worker = self.start("worker")
             self.worker.stderr.readline()
-        options = ["--distributed"] if fault == "worker" else ["--jobs", 2]
+        options = ["--distributed"] if fault == "worker" else ["--semantic"] if name == "prose" else ["--jobs", 2]
         asked = len(self.model.requests)
         compiles = [self.start("compile", self.folder / name, *options) for _ in range(1 + (fault == "two compiles"))]
         self.wait_for_work(name, asked, compiles[0])
         acknowledged, done = [], threading.Event()
         (reviewer := threading.Thread(target=self.review, args=(acknowledged, done))).start()
-        time.sleep(self.chance.uniform(0, 0.4 if name == "model" else 2.5))
+        time.sleep(self.chance.uniform(0, {"model": 0.4, "rules": 2.5, "prose": 8}[name]))
         is_in_time = compiles[0].poll() is None
         self.strike(fault, compiles)
         reviewer.join()
@@ -145,20 +159,26 @@ class Trial:
             self.worker = None
         if fault != "worker":  # until it has ended, a compile may be sending what it chose to before
             saved, asked = self.saved(), len(self.model.requests)
-        assert not self.struck.compile(self.folder / name, jobs=1).failures
+        assert not self.compile(self.struck, name).failures
         assert not [town for town in saved for one in self.model.requests[asked:] if town in one.text]
         self.compare(name, acknowledged)
         return is_in_time
 
     def wait_for_work(self, name: str, asked: int, process: subprocess.Popen) -> None:
         """Past Python's start, where a fault would show nothing."""
-        while process.poll() is None and not (
-            len(self.model.requests) > asked if name == "model" else children(process.pid)
-        ):
+        has_begun = {
+            "model": lambda: len(self.model.requests) > asked,
+            "rules": lambda: children(process.pid),
+            "prose": lambda: "tokenizers" in Path(f"/proc/{process.pid}/maps").read_text(),
+        }
+        while process.poll() is None and not has_begun[name]():
             time.sleep(0.01)
 
+    def compile(self, kb: riverbank.KnowledgeBase, name: str) -> riverbank.CompileReport:
+        return kb.compile(self.folder / name, jobs=1, semantic=name == "prose")
+
     def compare(self, name: str, verdicts: list[str]) -> None:
-        self.calm.compile(self.folder / name, jobs=1)
+        self.compile(self.calm, name)
         for fact in verdicts:
             self.calm.accept(fact, by="reviewer")
         assert state(self.struck) == state(self.calm)

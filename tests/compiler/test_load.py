@@ -50,6 +50,11 @@ def test_every_format_goes_out_and_comes_back_exactly(kb, other, name):
     assert {"01", "1", "1.50", "1e0", " a  b "} < {row["o"].lexical for row in solutions(other)}
 
 
+def test_json_ld_1_1_is_read(kb):
+    context = '{"@version": 1.1, "more": "@nest", "n": "urn:a:n"}'
+    assert kb.load(write("a.jsonld", f'{{"@context": {context}, "@id": "urn:a:a", "more": {{"n": 1}}}}')).added == 1
+
+
 def test_nul_is_kept_and_xml_says_that_it_cannot_hold_it(kb):
     kb.load(write("in.ttl", PREFIXES + 'ex:a ex:n "a\\u0000b" .'))
     assert solutions(kb)[0]["o"].lexical == "a\0b"

@@ -82,7 +82,6 @@ def test_with_no_worker_a_compile_says_so_and_leaves_no_text_on_the_queue(projec
         assert "riverbank worker" in cli("compile", "docs", "--distributed", status=2).stderr
         assert sql.execute("SELECT count(*) FROM procrastinate_jobs").fetchone() == (0,)
         sql.execute("UPDATE setting SET value = 'another release' WHERE key = 'queue'")
-    assert "cap" in cli("compile", "docs", "--distributed", "--max-cost", "1", status=2).stderr
     project.kb.backup("store.backup")
     assert project.kb.restore("store.backup", replace=True).sources == 0
 

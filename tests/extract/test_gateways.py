@@ -54,8 +54,15 @@ def test_the_limit_on_output_is_tried_under_its_other_name(project, model, name,
 def test_a_temperature_that_the_model_refuses_is_dropped_with_a_warning(project, model):
     refusal = Failure(400, "Unsupported value: 'temperature' does not support 0 with this model.")
     model.script = lambda request: refusal if "temperature" in request.body else faithful(request)
-    report = project.compile(WITH_LLM + "model_name: o3\nllm: {temperature: 0}", a=ACME)
+    report = project.compile(WITH_LLM + "model_name: gpt-6.1-terra\nllm: {temperature: 0}", a=ACME)
     assert is_read(project, report) and "takes no `temperature`" in report.warnings[0]
+
+
+def test_a_retired_model_is_warned_of_by_each_compile(project, model):
+    for text in ("Acme sits in Bergen.", ACME):
+        report = project.compile(WITH_LLM + "model_name: gpt-5-mini", a=text)
+        assert "deprecated by its provider" in report.warnings[0]
+    assert is_read(project, report)
 
 
 @pytest.fixture

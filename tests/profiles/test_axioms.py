@@ -15,7 +15,7 @@ import riverbank
     ],
 )
 def test_disjointness_is_found_inside_unions_and_intersections(project, axiom):
-    report = project.infer(axiom, a="Acme was founded in 1995.", b="Acme was born in 1990.")
+    report = project.infer(axiom, a="Morgan Stanley was founded in 1935.", b="Morgan Stanley was born in 1900.")
     assert (report.warnings, [one.kind for one in project.kb.explain_conflict()]) == ([], ["disjoint"])
 
 

@@ -40,6 +40,8 @@ class Client:
         self._limit_names = set(LIMIT_NAMES)
         if not self._connection.takes_temperature:
             self._drop_temperature()
+        if deprecation := self._connection.deprecation:
+            meter.notes.add(f"{endpoint} is deprecated by its provider. See {deprecation.source_url}")
 
     def ask(self, prompt: Prompt) -> Reply:
         """Raises TooLongError if the prompt or the reply was truncated."""

@@ -68,6 +68,8 @@ class Connection:
             self._model = _model(endpoint)
         except (UserError, ValueError) as error:
             raise ModelError(f"{endpoint} can't be set up: {error}") from None
+        # Taken out of the profile, where it would make each request raise a Python warning.
+        self.deprecation = self._model.profile.pop("deprecation", None)
         self._open = ExitStack()
         self._portal = self._open.enter_context(start_blocking_portal())
         self._open.callback(self._portal.call, self._portal.stop, True)
