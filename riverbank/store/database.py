@@ -114,10 +114,9 @@ class Database:
         """Whether a pooler hands one server connection from client to client between their transactions."""
         if not self.is_pooled:
             return False
-        with self._transaction("") as one:
-            first = one.store.backend_pid()
-            with self.read() as other:
-                return other.store.backend_pid() == first or one.store.backend_pid() != first
+        with self._transaction("") as one, self._transaction("") as other:
+            ours, theirs = ({session.store.backend_pid() for _ in range(2)} for session in (one, other))
+        return len(ours) > 1 or bool(ours & theirs)
 
     def look_up(self) -> AbstractContextManager[Session]:
         """Opens a snapshot that caches query plans, for small index lookups that take longer to plan than to run."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from textwrap import shorten
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
@@ -19,11 +19,11 @@ from riverbank.web.settings import Settings
 class VerdictForm(BaseModel):
     """`action` is a verb, then a fact's id, the status that the page showed, and for a pair the other's id.
 
-    An undo has its verdict's id in the place of the status. `shown` has the ids of the rivals that the page showed,
-    and `since` that of the latest verdict when it was made.
+    With a verb alone, the id is `fact`. An undo has its verdict's id in the place of the status. `shown` has the ids
+    of the rivals that the page showed, and `since` that of the latest verdict when it was made.
     """
 
-    action: str
+    action: Literal["accept", "reject", "undo"] | str
     fact: str = ""
     by: str = ""
     note: str = ""

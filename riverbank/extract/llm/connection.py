@@ -1,5 +1,6 @@
 """Sends single requests to a model through Pydantic AI, from any thread."""
 
+import json
 import os
 import re
 from contextlib import ExitStack
@@ -36,9 +37,14 @@ class Prompt(NamedTuple):
         return len(f"{self.instructions}{self.text}".encode(errors="replace"))
 
     @property
+    def whole_size(self) -> int:
+        """With the schema, which providers count as input."""
+        return self.size + (len(json.dumps(self.schema)) if self.schema else 0)
+
+    @property
     def tokens(self) -> int:
         """Overestimates: common tokenizers use one token for about four bytes of English or one Chinese character."""
-        return self.size // 3 + 20
+        return self.whole_size // 3 + 20
 
 
 class Reply(NamedTuple):

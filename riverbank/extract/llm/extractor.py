@@ -11,6 +11,7 @@ from riverbank.extract.llm import prompts
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.replies import claims_in, proposals_in
 from riverbank.extract.llm.secrets import mask
+from riverbank.extract.llm.task_key import task_key
 from riverbank.extract.meter import Meter
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.document import Span
@@ -48,8 +49,9 @@ class LlmExtractor(Extractor):
         self._client: Client | None = None
         self._connecting = threading.Lock()
         self.model, self.concurrency = endpoint.model, profile.llm.concurrency
+        task = task_key(vocabulary, is_open=profile.is_open, guidance=guidance)
         self.settings = digest(
-            VERSION, endpoint.provider, endpoint.model, self._instructions, profile.llm.temperature, self._unsearched
+            VERSION, endpoint.provider, endpoint.model, task, profile.llm.temperature, self._unsearched
         )
 
     def extract(self, passage: FragmentInContext) -> Extraction:
@@ -71,7 +73,7 @@ class LlmExtractor(Extractor):
             return Usage()
         prompt = self._prompt(passage, mask(passage.fragment.text))
         reply = min(_REPLY_TO_TEXT * len(prompt.text.encode()) // 4 + _LEAST_REPLY, self._profile.llm.max_output_tokens)
-        return Usage.of(prompt.size // 4, reply, self.endpoint.prices)
+        return Usage.of(prompt.whole_size // 4, reply, self.endpoint.prices)
 
     def close(self) -> None:
         with self._connecting:
