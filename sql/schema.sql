@@ -1049,8 +1049,7 @@ CREATE TABLE running_compile (
     seen_at timestamp with time zone NOT NULL DEFAULT now(),
     tokens bigint NOT NULL DEFAULT 0,
     cost double precision NOT NULL DEFAULT 0,
-    requests integer NOT NULL DEFAULT 0,
-    spent_at timestamp with time zone NOT NULL DEFAULT now(),
+    requests timestamp with time zone[] NOT NULL DEFAULT '{}'::timestamp with time zone[],
     PRIMARY KEY (id)
 );
 

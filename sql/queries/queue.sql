@@ -18,12 +18,17 @@ INSERT INTO running_compile (id) VALUES (%(id)s) ON CONFLICT (id) DO UPDATE SET 
 SELECT EXISTS (SELECT FROM running_compile WHERE id = %(id)s AND seen_at > now() - make_interval(secs => %(seconds)s));
 
 -- lock_spending --
-SELECT tokens, cost, requests > 0 AND spent_at > now() - make_interval(secs => %(seconds)s)
+SELECT tokens, cost, now() - make_interval(secs => %(seconds)s) < ANY (requests)
 FROM running_compile WHERE id = %(id)s FOR UPDATE;
+
+-- begin_request --
+UPDATE running_compile
+SET tokens = tokens + %(tokens)s, cost = cost + %(cost)s, requests = requests || clock_timestamp()
+WHERE id = %(id)s RETURNING requests[cardinality(requests)];
 
 -- spend --
 UPDATE running_compile
-SET tokens = tokens + %(tokens)s, cost = cost + %(cost)s, requests = requests + %(requests)s, spent_at = now()
+SET tokens = tokens + %(tokens)s, cost = cost + %(cost)s, requests = array_remove(requests, %(ended)s::timestamptz)
 WHERE id = %(id)s;
 
 -- queue_profile --

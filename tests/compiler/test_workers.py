@@ -108,6 +108,30 @@ def test_a_cap_holds_across_workers_and_the_next_compile_goes_on(project, model,
     assert len(model.requests) == 12
 
 
+def test_a_dead_workers_request_holds_a_capped_compile_up_once_and_no_worker_from_stopping(
+    project, model, sql, start_worker
+):
+    doomed, errors = start_worker(), []
+
+    def script(request):
+        if len(model.requests) == 1:
+            doomed.kill()
+            waiting = start_worker()
+            time.sleep(4)  # for it to take a job, which the cap has no room for yet
+            waiting.terminate()
+            errors.append(waiting.wait(30))
+            sql.execute("UPDATE running_compile SET requests = ARRAY[now() - interval '3 minutes']")
+            start_worker()
+        return faithful(request)
+
+    model.script = script
+    project.write("riverbank.yaml", WITH_LLM)
+    for number in range(3):
+        project.write(f"{number}.md", f"Firm{number} sits in Oslo.")
+    assert not project.kb.compile("docs", distributed=True, max_tokens=19_000).failures
+    assert errors == [0] and model.requests[-1].at - model.requests[1].at < 100
+
+
 def test_a_killed_compiles_jobs_are_dropped_and_a_background_worker_stops(project, model, url, sql):
     def until(query):
         deadline = time.monotonic() + 60

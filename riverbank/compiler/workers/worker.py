@@ -42,7 +42,7 @@ class Worker:
     def __init__(self, database: Database, concurrency: int, say: Callable[[str], None]) -> None:
         self._database, self._concurrency, self._say = database, concurrency, say
         self._kits: dict[tuple[str, ...], _Kit] = {}
-        self._is_stopping = False
+        self._stopping = threading.Event()
         self._choosing, self._one_at_a_time = threading.Lock(), threading.Lock()
 
     def run(self) -> None:
@@ -64,7 +64,7 @@ class Worker:
                     self._say(f"{cause}. Trying again.")
                     time.sleep(_RETRY_SECONDS)
             finally:
-                self._is_stopping = True
+                self._stopping.set()
                 for kit in self._kits.values():
                     kit.recipe.close()
 
@@ -99,7 +99,7 @@ class Worker:
         except (RiverbankError, ValidationError) as error:
             cause = str(error) if isinstance(error, RiverbankError) else _OTHER_CODE
             result = Result(error=f"The worker on {socket.gethostname()}: {cause}")
-        if self._is_stopping:
+        if self._stopping.is_set():
             return  # we interrupted the job, and it is back on the queue
         with self._database.save() as session:
             session.queue.report_job(job=job, report=result.model_dump_json())
@@ -117,7 +117,7 @@ class Worker:
             return Result(report=report, usage=kit.meter.take(), notes=sorted(kit.meter.notes))
 
     def _compare(self, order: SemanticOrder) -> Result:
-        result, meter, models = Result(), meter_for(self._database, order), LocalModels(cores())
+        result, meter, models = Result(), meter_for(self._database, order, self._stopping), LocalModels(cores())
         with closing(judge_for([self._profile(order.profile)] if order.profile else [], meter)) as judge:
             if order.settings != (judge.settings if order.pairs else EMBEDDING):
                 raise UsageError(_OTHER_CODE)
@@ -141,7 +141,7 @@ class Worker:
             if key not in self._kits:
                 for old in [one for one, kit in self._kits.items() if not kit.users][:-_KEPT_COMPILES]:
                     self._kits.pop(old).recipe.close()
-                meter = meter_for(self._database, order)
+                meter = meter_for(self._database, order, self._stopping)
                 self._kits[key] = _Kit(Recipe.of(self._profile(order.profile), order.extractors, meter), meter)
             kit = self._kits[key]
             kit.users += 1

@@ -1,5 +1,6 @@
 """Declares the typed methods and row types for sql/queries/queue.sql."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from riverbank.store.queries.binding import Ids, Queries, query
@@ -35,7 +36,10 @@ class QueueQueries(Queries):
     def lock_spending(self, *, id: str, seconds: float) -> list[tuple[int, float, bool]]: ...
 
     @query
-    def spend(self, *, id: str, tokens: int, cost: float, requests: int) -> None: ...
+    def begin_request(self, *, id: str, tokens: int, cost: float) -> datetime: ...
+
+    @query
+    def spend(self, *, id: str, tokens: int, cost: float, ended: datetime | None) -> None: ...
 
     @query
     def queue_profile(self, *, digest: str, body: str) -> None: ...
