@@ -15,9 +15,10 @@ from riverbank.sources.nodes import to_node, to_term
 
 _TYPE = to_term(RDF.type)
 _NO_CLASS = (str(XSD), str(RDF), str(RDFS), str(OWL), MONEY)
+_DESCRIPTIONS = (OWL.intersectionOf, OWL.unionOf, OWL.complementOf, OWL.onProperty)
 _BETWEEN_CLASSES = {
     *(RDFS.subClassOf, RDFS.domain, RDFS.range, OWL.equivalentClass, OWL.disjointWith, OWL.members),
-    *(OWL.intersectionOf, OWL.unionOf, OWL.complementOf),
+    *_DESCRIPTIONS,
 }
 _IDLE_LINKS = {
     *(OWL.sameAs, OWL.differentFrom, OWL.distinctMembers, OWL.hasKey, OWL.oneOf),
@@ -41,20 +42,18 @@ def compile_axioms(axioms: Iterable[tuple[Term, Term, Term]]) -> tuple[list[Rule
 
 
 def idle_axioms(graph: Graph) -> list[str]:
-    """The axioms of a whole ontology file that give no rule and no conflict, each in a few words."""
+    """The axioms of a whole ontology file of which all or a part gives no rule and no conflict, in a few words."""
     translator, idle, individuals = _Translator(graph), set(), set()
     for one, link, other in graph:
         is_a_part = isinstance(one, BNode) and (None, None, one) in graph
         if link == RDF.type:
-            is_idle = other in _IDLE_KINDS
-            individuals.update([one] * (_is_class(other) and not is_a_part))
+            is_idle = other in _IDLE_KINDS or (other == OWL.FunctionalProperty and isinstance(one, BNode))
+            individuals.update([one] * ((_is_class(other) or other == OWL.NamedIndividual) and not is_a_part))
         elif link in _BETWEEN_CLASSES:
-            is_trivial = other == OWL.Thing or (
-                is_a_part and link in (OWL.intersectionOf, OWL.unionOf, OWL.complementOf)
-            )
+            is_trivial = other == OWL.Thing or (is_a_part and link in _DESCRIPTIONS)
             is_idle = not (is_trivial or translator.has_effect(one, link, other))
         else:
-            is_idle = link in _IDLE_LINKS and not is_a_part
+            is_idle = (link in _IDLE_LINKS and not is_a_part) or not _IDLE_LINKS.isdisjoint((one, other))
         if is_idle:
             parts = (
                 "[…]" if isinstance(node, BNode) else node.n3(graph.namespace_manager) for node in (one, link, other)
@@ -170,14 +169,35 @@ class _Translator:
         return own + [one for part in parts for one in self._excluded(part)]
 
     def has_effect(self, one: Node, link: Node, other: Node) -> bool:
-        """For an axiom between classes, a domain or a range."""
+        """Whether every part of an axiom between classes, or of a domain or a range, has one."""
         if link in (RDFS.domain, RDFS.range):
-            return not isinstance(other, BNode) or bool(self._heads(other, "x"))
-        both = [(one, other), (other, one)]
-        ways = both if link == OWL.equivalentClass else both[:1] if link == RDFS.subClassOf else []
-        if link in (OWL.intersectionOf, OWL.unionOf) and (any(self._described(one, "x")) or self._implied(one, "x")):
-            return True
-        return bool(self._disjoint_by(one, link, other)) or any(any(self._subsumption("", *way)) for way in ways)
+            parts = self._parts(other, OWL.intersectionOf)
+            return all(self._heads(part, "x") if isinstance(part, BNode) else part != OWL.Nothing for part in parts)
+        if link in (RDFS.subClassOf, OWL.equivalentClass):
+            return self._is_applied(one, other) or (link == OWL.equivalentClass and self._is_applied(other, one))
+        if link == OWL.intersectionOf:
+            members = self._graph.items(other)
+            return any(self._described(one, "x")) or all(self._is_applied(one, member) for member in members)
+        if link == OWL.unionOf:
+            return all(self._is_applied(member, one) for member in self._graph.items(other))
+        if link == OWL.onProperty:
+            return bool(self._described(one, "x") or self._implied(one, "x"))
+        sides = self._graph.items(other) if link == OWL.members else (one, other)
+        are_named = all(_is_class(part) for side in sides for part in self._parts(side, OWL.unionOf))
+        return are_named and bool(self._disjoint_by(one, link, other))
+
+    def _is_applied(self, narrow: Node, wide: Node) -> bool:
+        """Whether a subclass axiom counts for each member of a union on its left or an intersection on its right."""
+        return all(
+            other == OWL.Thing
+            or any(self._subsumption("", one, other))
+            or self._disjoint_by(one, RDFS.subClassOf, other)
+            for one, other in product(self._parts(narrow, OWL.unionOf), self._parts(wide, OWL.intersectionOf))
+        )
+
+    def _parts(self, expression: Node, link: URIRef) -> list[Node]:
+        members = self._list(expression, link) if isinstance(expression, BNode) else []
+        return [part for member in members for part in self._parts(member, link)] or [expression]
 
     def _list(self, node: Node, link: URIRef) -> list[Node]:
         return [item for first in self._graph.objects(node, link) for item in self._graph.items(first)]

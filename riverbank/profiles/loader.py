@@ -87,7 +87,7 @@ class _Resolver:
             self._declared(rule.predicate, ("absence_rules", index, "predicate"), predicates)
             rules[full.predicate, full.subject_class] = full
         idle = [
-            f"{name}: this has no effect: {axiom}"
+            f"{name}: all or part of this has no effect: {axiom}"
             for name, ontology in zip(own.ontology, ontologies, strict=True)
             for axiom in ontology.idle
         ]

@@ -31,10 +31,35 @@ def test_disjointness_is_found_inside_unions_and_intersections(project, axiom):
         ("ex:Company owl:disjointWith [owl:onProperty ex:p ; owl:hasValue 1] .", "ex:Company owl:disjointWith […]"),
         ("ex:Company owl:hasKey (ex:owner) .", "ex:Company owl:hasKey […]"),
         ("ex:acme a ex:Company .", "what it says of 1 individual(s)"),
+        ("ex:acme a owl:NamedIndividual ; ex:partOf ex:b .", "what it says of 1 individual(s)"),
+        ("ex:p rdfs:range [owl:intersectionOf (ex:B [owl:complementOf ex:C])] .", "ex:p rdfs:range […]"),
+        ("ex:p rdfs:range owl:Nothing .", "ex:p rdfs:range owl:Nothing"),
+        ("ex:A owl:disjointWith [owl:unionOf (ex:B [owl:intersectionOf (ex:C ex:D)])] .", "ex:A owl:disjointWith […]"),
+        (
+            "ex:A rdfs:subClassOf [owl:intersectionOf (ex:B [owl:onProperty ex:p ; owl:maxCardinality 1])] .",
+            "ex:A rdfs:subClassOf […]",
+        ),
+        ("ex:A owl:onProperty ex:p ; owl:maxCardinality 1 .", "ex:A owl:onProperty ex:p"),
+        ("[owl:inverseOf ex:p] a owl:FunctionalProperty .", "[…] rdf:type owl:FunctionalProperty"),
+        ("ex:p rdfs:subPropertyOf owl:sameAs .", "ex:p rdfs:subPropertyOf owl:sameAs"),
     ],
 )
 def test_an_axiom_with_no_effect_is_warned_of(project, axiom, shown):
-    assert project.infer(axiom, a="Acme was founded in 1995.").warnings == [f"axioms.ttl: this has no effect: {shown}"]
+    warnings = project.infer(axiom, a="Acme was founded in 1995.").warnings
+    assert warnings == [f"axioms.ttl: all or part of this has no effect: {shown}"]
+
+
+@pytest.mark.parametrize(
+    "axiom",
+    [
+        "ex:A owl:equivalentClass [owl:intersectionOf (ex:B [owl:onProperty ex:p ; owl:someValuesFrom ex:C])] .",
+        "ex:A owl:equivalentClass [owl:unionOf (ex:B ex:C)] .",
+        "ex:A owl:onProperty ex:p ; owl:hasValue 1 .",
+        "ex:A owl:complementOf ex:B .",
+    ],
+)
+def test_an_axiom_whose_parts_all_count_is_not_warned_of(project, axiom):
+    assert project.infer(axiom, a="Acme was founded in 1995.").warnings == []
 
 
 def test_a_relative_iri_is_valid_turtle(project):
