@@ -125,9 +125,15 @@ class Trial:
                 os.kill(pid, signal.SIGINT if fault == "ctrl-c" else signal.SIGKILL)
 
     def saved(self) -> set[str]:
-        with psycopg.connect(server_url(self.store)) as connection:
-            rows = connection.execute("SELECT result FROM riverbank.extraction WHERE result LIKE '%sits in%'")
-            return {town for (result,) in rows for town in re.findall(r"Town\d+\.", result)}
+        """PostgreSQL drops every connection some time after a backend is killed, so this may need another try."""
+        for _ in range(10):
+            with (
+                suppress(riverbank.StoreError, psycopg.OperationalError),
+                psycopg.connect(server_url(self.store)) as db,
+            ):
+                rows = db.execute("SELECT result FROM riverbank.extraction WHERE result LIKE '%sits in%'")
+                return {town for (result,) in rows for town in re.findall(r"Town\d+\.", result)}
+        raise AssertionError("PostgreSQL did not come back")
 
     def round(self, fault: str) -> bool:
         """Returns whether the fault came before the compile's end."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from riverbank.errors import RiverbankError
 from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, StoppedError
 from riverbank.extract.gate.gate import Gate
+from riverbank.extract.meter import Meter
 from riverbank.extract.registry import make_extractors
 from riverbank.model.profile.schema import Predicate, Profile
 from riverbank.model.terms import PREDICATE_NAMESPACE, XSD
@@ -31,12 +32,16 @@ def check_models(profile: Profile, names: list[str]) -> Iterator[Checked]:
     document = parse("sample.md", _SENTENCE)
     passage = FragmentInContext(document.fragments[0], document.topic, document.titled)
     for name in names:
+        meter = Meter()
         try:
-            extractors = make_extractors(trial, [name])
+            extractors = make_extractors(trial, [name], meter)
         except RiverbankError as error:
             yield Checked(name, None, False, str(error))
         else:
-            yield from (Checked(one.name, one.model, *_try(one, passage, trial)) for one in extractors)
+            for one in extractors:
+                works, detail = _try(one, passage, trial)
+                yield Checked(one.name, one.model, works, " ".join([detail, *sorted(meter.notes)]))
+                meter.notes.clear()
     if profile.gate.entailment:
         yield Checked("gate", profile.gate.entailment_model, *_try_entailment(profile.gate.entailment_model))
 

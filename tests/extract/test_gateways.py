@@ -6,8 +6,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import riverbank
 from helpers import WITH_LLM
-from scripted_server import Failure, claim, claims, faithful
+from scripted_server import Failure, Reply, claim, claims, faithful
 
 ACME = "Acme sits in Oslo."
 TOO_LARGE = (
@@ -25,26 +26,45 @@ def test_a_gateway_that_counts_the_schema_costs_one_request_and_one_probe(projec
     assert (len(model.requests), [one.limit for one in model.probes]) == (1, [16])
 
 
-@pytest.mark.parametrize(
-    "fault", [Failure(400, "max_tokens is too small"), Failure(500, "oops"), Failure(429, "slow"), None]
-)
-def test_a_failed_probe_loses_no_reply(project, model, fault):
-    model.probe = lambda _: fault
-    assert is_read(project, project.compile(WITH_LLM, a=ACME))
-    assert (len(model.requests), len(model.probes)) == (1, 1)
+def test_a_server_that_takes_no_probes_is_sent_one(project, model):
+    model.probe = lambda _: Failure(400, "max_tokens is too small")
+    assert is_read(project, project.compile(WITH_LLM, a=ACME, b="Bolt, which is a longer story, sits in Rome."))
+    assert (len(model.requests), len(model.probes)) == (2, 1)
+
+
+@pytest.mark.parametrize("fault", [Failure(500, "oops"), Failure(429, "slow"), None])
+@pytest.mark.parametrize("times", [1, 99])
+def test_a_failed_probe_loses_no_reply_and_an_unchecked_one_gives_no_absence(project, model, fault, times):
+    model.probe = lambda _: fault if len(model.probes) <= times else Reply("{", "length")
+    model.script = lambda _: claims(GOOD)
+    report = project.compile(WITH_LLM, a=GOOD["quote"])
+    assert not report.failures and "Acme — founded: 1995" in project.texts() and len(model.requests) == 1
+    assert (bool(project.absent()), any("whole of each prompt" in one for one in report.warnings)) == (
+        times == 1,
+        times > 1,
+    )
 
 
 @pytest.mark.parametrize(
     "refusal", [Failure(429, TOO_LARGE), Failure(429, OVER_QUOTA), Failure(429, OVER_QUOTA, {"Retry-After": 86400})]
 )
-def test_a_request_that_can_never_fit_the_quota_is_made_smaller(project, model, refusal):
-    model.script = lambda request: refusal if request.tokens + request.limit > 4000 else faithful(request)
+def test_a_request_that_can_never_fit_the_quota_is_made_smaller(project, model, monkeypatch, refusal):
+    monkeypatch.setattr("riverbank.extract.llm.client.QUOTA_SECONDS", 0.05)
+    model.script = lambda request: refusal if request.tokens + request.limit > 2500 else faithful(request)
+    long = " ".join(f"{'Much is said here. ' * 20}Firm{at} sits in Rome." for at in range(10))
+    assert is_read(project, project.compile(WITH_LLM + "llm: {concurrency: 1}", a=ACME, b=long))
+    assert len(project.kb.facts("city")) == 11
+
+
+def test_a_quota_that_is_used_up_for_a_moment_leaves_the_limit_on_output_alone(project, model):
+    model.script = lambda request: Failure(429, OVER_QUOTA) if len(model.requests) < 6 else faithful(request)
     assert is_read(project, project.compile(WITH_LLM, a=ACME))
-    assert len(model.requests) <= 4
+    assert {one.limit for one in model.requests} == {8192}
 
 
 @pytest.mark.parametrize(("name", "refused"), [("small", "max_tokens"), ("gpt-proxy", "max_completion_tokens")])
-def test_the_limit_on_output_is_tried_under_its_other_name(project, model, name, refused):
+def test_the_limit_on_output_is_tried_under_its_other_name(project, model, monkeypatch, name, refused):
+    monkeypatch.setenv("OPENAI_API_KEY", "x")  # a placeholder, which is masked in "max_tokens" too
     refusal = Failure(400, f"Unsupported parameter: '{refused}' is not supported with this model.")
     model.script = lambda request: refusal if refused in request.body else faithful(request)
     assert is_read(project, project.compile(f"{WITH_LLM}model_name: {name}", a=ACME))
@@ -56,6 +76,7 @@ def test_a_temperature_that_the_model_refuses_is_dropped_with_a_warning(project,
     model.script = lambda request: refusal if "temperature" in request.body else faithful(request)
     report = project.compile(WITH_LLM + "model_name: gpt-6.1-terra\nllm: {temperature: 0}", a=ACME)
     assert is_read(project, report) and "takes no `temperature`" in report.warnings[0]
+    assert "takes no `temperature`" in riverbank.check_models("docs/riverbank.yaml")[0].detail
 
 
 def test_a_retired_model_is_warned_of_by_each_compile(project, model):
@@ -63,6 +84,13 @@ def test_a_retired_model_is_warned_of_by_each_compile(project, model):
         report = project.compile(WITH_LLM + "model_name: gpt-5-mini", a=text)
         assert "deprecated by its provider" in report.warnings[0]
     assert is_read(project, report)
+
+
+def test_the_prompt_says_which_way_each_predicate_points(project, model):
+    listed = ", ".join(f"{{iri: 'http://example.org/{name}'}}" for name in ("owns", "acquired", "parent", "partOf"))
+    project.compile(f"name: ways\nextractors: [llm]\npredicates: [{listed}]", a=ACME)
+    readings = ("S owns V", "S acquired V", "the parent of S is V", "S part of V")
+    assert all(one in model.requests[0].prompt for one in readings)
 
 
 @pytest.fixture
@@ -90,6 +118,10 @@ def test_the_instructions_are_marked_for_the_cache_and_cached_tokens_cost_less(p
     [
         ("/openai/", "/openai/v1/chat/completions"),
         ("/openai/v1/", "/openai/v1/chat/completions"),
+        (
+            "/openai/responses?api-version=2025-04-01",
+            "/openai/deployments/small/chat/completions?api-version=2025-04-01",
+        ),
         ("/team/openai/deployments/ours", "/team/openai/v1/chat/completions"),
         ("/openai/deployments/ours/chat/completions?api-version=2025-01-01",) * 2,
     ],

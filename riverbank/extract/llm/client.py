@@ -14,14 +14,22 @@ from riverbank.model.profile.model_settings import Llm
 from riverbank.model.usage import Usage
 
 FIRST_PAUSE_SECONDS = 1.0
+# Providers' quotas of tokens are by the minute.
+QUOTA_SECONDS = 60.0
 _TRIES, _FAILURES_IN_A_ROW, _LEAST_OUTPUT = 4, 5, 512
 _LONGEST_PAUSE, _LONGEST_WAIT = 60, 15 * 60
 # An upper bound on the bytes per token that any tokenizer reaches on our instructions.
 _MOST_BYTES_A_TOKEN = 12
 # Some gateways refuse a lower limit on output.
 _PROBE_TOKENS = 16
+_PROBE_TRIES = 3
 _REFUSALS = (FaultKind.REFUSED, FaultKind.LIMIT_NAME, FaultKind.TEMPERATURE)
+_TRANSIENT = (FaultKind.BUSY, FaultKind.PASSING, FaultKind.UNREACHABLE)
 _NO_MORE_PROBES = (2**62, 2**62)
+
+
+class _ProbeError(Exception):
+    """The context window could not be probed just now."""
 
 
 class Client:
@@ -32,6 +40,7 @@ class Client:
         self._takes_schemas = True
         self._first, self._probing = threading.Lock(), threading.Lock()
         self._has_answered = False
+        self._answered_at, self._largest_answered = 0.0, 0
         self._failures = 0
         self._resume_at = 0.0
         self._stopped = threading.Event()
@@ -60,7 +69,14 @@ class Client:
         reply, allowed = self._send(prompt)
         if reply.finish == "content_filter":
             raise FragmentError("the provider's content filter withheld the reply")
-        self._refuse_a_cut_prompt(prompt, reply)
+        try:
+            self._refuse_a_cut_prompt(prompt, reply)
+        except _ProbeError as error:  # the reply is paid for, and nothing says that it was cut
+            reply = reply._replace(may_be_partial=True)
+            self._meter.notes.add(
+                f"Could not check that {self._endpoint} read the whole of each prompt, as {error}. "
+                "Its replies are kept, but those fragments give no absences until they change."
+            )
         if reply.finish == "length" or reply.output_tokens >= allowed:
             if allowed < self._output_limit:
                 raise self._meter.spent
@@ -95,21 +111,31 @@ class Client:
         padded = Prompt(
             prompt.instructions, prompt.text + " one" * more, prompt.schema if self._takes_schemas else None
         )
-        try:
-            counted = self._request(padded, _PROBE_TOKENS)[0].input_tokens
-        except RequestError as error:  # the reply is paid for, and nothing says that it was cut
-            if diagnose(error, self._endpoint).kind not in (FaultKind.BUSY, FaultKind.PASSING, FaultKind.UNREACHABLE):
-                self._seen_whole = _NO_MORE_PROBES
-            return True
-        except StoppedError:
-            return True
+        counted = self._probe(padded)
         if counted and counted - reply.input_tokens < 0.9 * more:
             return False
         self._seen_whole = max(self._seen_whole[0], prompt.size + 2 * spare), max(self._seen_whole[1], counted)
         return True
 
+    def _probe(self, prompt: Prompt) -> int:
+        """The server's count of the prompt's tokens, or 0 if it takes no probes."""
+        for tries in range(1, _PROBE_TRIES + 1):
+            try:
+                return self._request(prompt, _PROBE_TOKENS)[0].input_tokens
+            except StoppedError as error:
+                raise _ProbeError("the compile had stopped or reached a cap") from error
+            except RequestError as error:
+                fault = diagnose(error, self._endpoint)
+            if fault.kind not in _TRANSIENT:
+                self._seen_whole = _NO_MORE_PROBES
+                return 0
+            if tries < _PROBE_TRIES:
+                self._stopped.wait(min(fault.retry_after or _backoff(tries), _LONGEST_PAUSE))
+        raise _ProbeError("it was busy or failed")
+
     def _send(self, prompt: Prompt) -> tuple[Reply, int]:
-        started, tries = time.monotonic(), 0
+        started = resized_at = time.monotonic()
+        tries = 0
         with_schema = self._takes_schemas
         while True:
             while not self._stopped.is_set() and (pause := self._resume_at - time.monotonic()) > 0:
@@ -122,11 +148,10 @@ class Client:
                 fault = diagnose(error, self._endpoint)
             else:
                 self._takes_schemas &= with_schema
-                self._has_answered, self._failures = True, 0
+                self._has_answered, self._failures, self._answered_at = True, 0, time.monotonic()
+                self._largest_answered = max(self._largest_answered, prompt.tokens + answer[1])
                 return answer
-            # Azure counts the limit on output against its quota. With one request at a time, waiting has not helped.
-            is_over_quota = fault.kind is FaultKind.BUSY and "token" in fault.message and not self._has_answered
-            is_over_quota &= tries > 0 or (fault.retry_after or 0) > _LONGEST_WAIT
+            is_over_quota = self._can_never_fit(fault, prompt.tokens + wanted, resized_at)
             if fault.kind is FaultKind.LIMIT_NAME and self._limit_names - {limit_name}:
                 self._limit_names.discard(limit_name)
                 (self._connection.limit_name,) = self._limit_names
@@ -135,10 +160,19 @@ class Client:
             elif fault.kind in _REFUSALS and with_schema and prompt.schema:
                 with_schema = False  # the instructions give the format too
             elif (fault.kind is FaultKind.OUTPUT_LIMIT or is_over_quota) and wanted > _LEAST_OUTPUT:
-                self._output_limit = min(self._output_limit, wanted // 2)
+                self._output_limit, resized_at = min(self._output_limit, wanted // 2), time.monotonic()
+            elif is_over_quota and self._has_answered:
+                raise TooLongError(fault.message)
             else:
                 tries += 1
                 self._wait_or_give_up(fault, tries, time.monotonic() - started)
+
+    def _can_never_fit(self, fault: Fault, tokens: int, first_sent_at: float) -> bool:
+        """Azure refuses a request that is larger than its whole quota in the same words as one that has to wait."""
+        if fault.kind is not FaultKind.BUSY or not fault.is_about_tokens or tokens <= self._largest_answered:
+            return False
+        unanswered_for = time.monotonic() - max(first_sent_at, self._answered_at)
+        return unanswered_for > QUOTA_SECONDS or (fault.retry_after or 0) > _LONGEST_WAIT
 
     def _drop_temperature(self) -> None:
         if self._connection.temperature is not None:
@@ -161,7 +195,7 @@ class Client:
 
     def _wait_or_give_up(self, fault: Fault, tries: int, waited: float) -> None:
         message = f"{self._endpoint}: {fault.message}"
-        pause = min(FIRST_PAUSE_SECONDS * 2 ** min(tries - 1, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1)
+        pause = _backoff(tries)
         if fault.kind in (FaultKind.TOO_LONG, FaultKind.OUTPUT_LIMIT):
             raise TooLongError(fault.message)
         if fault.kind is FaultKind.SET_UP or (
@@ -188,3 +222,7 @@ class Client:
         self._why = why
         self._stopped.set()
         return why
+
+
+def _backoff(tries: int) -> float:
+    return min(FIRST_PAUSE_SECONDS * 2.0 ** min(tries - 1, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1)

@@ -24,7 +24,7 @@ with needs_extra("llm", "The llm extractor"):
 _NO_TAGS = ("\0think", "\0/think")
 _NO_KEY, _SHORTEST_KEY = "unused", 12
 LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
-_AZURE_PATH = re.compile(r"(.*?)(?:/openai(?:/deployments/([^/]+).*|/v1.*)?)?/?")
+_AZURE_PATH = re.compile(r"(.*?)(?:/openai(?:/deployments/([^/]+).*|/(?:v1|responses|chat/).*)?)?/?")
 
 
 class Prompt(NamedTuple):
@@ -48,7 +48,7 @@ class Prompt(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """The counts are 0 where the server gives none."""
+    """The counts are 0 where the server gives none. With `may_be_partial`, the model may not have seen all the text."""
 
     text: str
     finish: str | None
@@ -56,6 +56,7 @@ class Reply(NamedTuple):
     output_tokens: int
     cache_read: int = 0
     cache_written: int = 0
+    may_be_partial: bool = False
 
 
 class Connection:

@@ -4,7 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, TooLongError
 from riverbank.extract.llm import prompts
@@ -36,6 +36,11 @@ _HEADING = re.compile(r"#+ .*\s*")
 _REPLY_TO_TEXT, _LEAST_REPLY = 2, 10
 
 
+class _Part(NamedTuple):
+    found: list[Proposal | tuple[str, str]]
+    may_be_partial: bool
+
+
 class LlmExtractor(Extractor):
     name = "llm"
 
@@ -56,7 +61,9 @@ class LlmExtractor(Extractor):
 
     def extract(self, passage: FragmentInContext) -> Extraction:
         whole = Span(0, len(passage.fragment.text))
-        found = list(self._read(passage, mask(passage.fragment.text), 0)) if passage.fragment.blocks else []
+        parts = list(self._read(passage, mask(passage.fragment.text), 0)) if passage.fragment.blocks else []
+        found = [one for part in parts for one in part.found]
+        may_be_partial = any(part.may_be_partial for part in parts)
         malformed = [
             Rejection(None, None, whole, f"the claim is malformed ({one[1]})", claim=one[0])
             for one in found
@@ -65,7 +72,7 @@ class LlmExtractor(Extractor):
         return Extraction(
             proposals=tuple(one for one in found if isinstance(one, Proposal)),
             rejections=tuple(malformed),
-            unsearched=self._unsearched,
+            unsearched=tuple(self._profile.by_iri) if may_be_partial else self._unsearched,
         )
 
     def estimate(self, passage: FragmentInContext) -> Usage:
@@ -80,9 +87,9 @@ class LlmExtractor(Extractor):
             if self._client:
                 self._client.close()
 
-    def _read(self, passage: FragmentInContext, text: str, near: int) -> Iterator[Proposal | tuple[str, str]]:
+    def _read(self, passage: FragmentInContext, text: str, near: int) -> Iterator[_Part]:
         try:
-            yield from proposals_in(self._claims(self._prompt(passage, text)), near)
+            yield self._ask(self._prompt(passage, text), near)
         except TooLongError:
             cut = _middle(text)
             if cut is None:
@@ -92,12 +99,12 @@ class LlmExtractor(Extractor):
             yield from self._read(passage, text[:cut].rstrip(), near)
             yield from self._read(passage, "".join(heads[-1:]) + text[cut:], near + cut - len("".join(heads[-1:])))
 
-    def _claims(self, prompt: "Prompt") -> list[object]:
+    def _ask(self, prompt: "Prompt", near: int) -> _Part:
         client = self._connected()
         for asked in (prompt, prompt._replace(text=prompt.text + _AGAIN)):
-            reply = client.ask(asked).text
-            if (claims := claims_in(reply)) is not None:
-                return claims
+            answer = client.ask(asked)
+            if (claims := claims_in(reply := answer.text)) is not None:
+                return _Part(list(proposals_in(claims, near)), answer.may_be_partial)
             if not reply.strip() or "<think" in reply or '"claims"' in reply[:200]:
                 raise TooLongError("the reply holds only thinking, or JSON that is cut short or broken")
         raise FragmentError(f"twice the reply was not the JSON that was asked for: {mask(reply)[:100]!r}")

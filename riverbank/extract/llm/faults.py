@@ -36,11 +36,15 @@ class Fault(NamedTuple):
     kind: FaultKind
     message: str
     retry_after: float | None = None
+    is_about_tokens: bool = False
 
 
 def diagnose(error: RequestError, endpoint: Endpoint) -> Fault:
-    status = getattr(error, "status_code", 0)
-    said = _said(error, endpoint)
+    status = getattr(error, "status_code", 0) or 0
+    whole = _text_of(error)
+    # A long message may go on to repeat the request, and any may repeat the key.
+    text, masked = whole[:300], mask(whole.replace(endpoint.key, MASK) if endpoint.key else whole)[:300]
+    said = f"{status}: {masked}" if status else masked
     wait = getattr(error, "retry_after", None)
     if status == 402 or isinstance(error, exceptions.ModelQuotaExceededError):
         return Fault(FaultKind.SET_UP, f"the account has no credit or quota left ({said})")
@@ -50,18 +54,18 @@ def diagnose(error: RequestError, endpoint: Endpoint) -> Fault:
         hint = f"run `ollama pull {endpoint.model}`" if endpoint.provider == "ollama" else "check `model_name`"
         hint += ", and that the address ends in /v1" * (endpoint.is_self_hosted and endpoint.provider == "openai")
         return Fault(FaultKind.SET_UP, f"there is no such model ({said}); {hint}")
-    if status == 429 and _NEVER_FITS.search(said):
+    if status == 429 and _NEVER_FITS.search(text):
         return Fault(FaultKind.OUTPUT_LIMIT, f"the request is larger than the rate limit allows ({said})")
-    if status in (400, 422) and _UNKNOWN_PARAMETER.search(said):
-        if "temperature" in said:
+    if status in (400, 422) and _UNKNOWN_PARAMETER.search(text):
+        if "temperature" in text:
             return Fault(FaultKind.TEMPERATURE, f"the request was refused ({said})")
-        if re.search(r"max_(?:completion_)?tokens", said) and not _NEVER_FITS.search(said):
+        if re.search(r"max_(?:completion_)?tokens", text) and not _NEVER_FITS.search(text):
             return Fault(FaultKind.LIMIT_NAME, f"the request was refused ({said})")
     if status in (429, 529) or (wait is not None and status >= 500):
-        return Fault(FaultKind.BUSY, f"the server is busy ({said})", wait)
-    if status in (400, 422) and _OUTPUT_LIMIT.search(said):
+        return Fault(FaultKind.BUSY, f"the server is busy ({said})", wait, "token" in text)
+    if status in (400, 422) and _OUTPUT_LIMIT.search(text):
         return Fault(FaultKind.OUTPUT_LIMIT, f"the reply may not be that long ({said})")
-    if status == 413 or isinstance(error, exceptions.ModelContextWindowExceededError) or _TOO_LONG.search(said):
+    if status == 413 or isinstance(error, exceptions.ModelContextWindowExceededError) or _TOO_LONG.search(text):
         return Fault(FaultKind.TOO_LONG, f"the prompt is longer than the context window ({said})")
     if isinstance(error, exceptions.ModelTimeoutError | exceptions.ModelRequestTimeout):
         return Fault(FaultKind.PASSING, "no reply came in time; raise `timeout` or lower `concurrency` under `llm`")
@@ -72,12 +76,8 @@ def diagnose(error: RequestError, endpoint: Endpoint) -> Fault:
     return Fault(FaultKind.PASSING, f"the server failed ({said})")
 
 
-def _said(error: Exception, endpoint: Endpoint) -> str:
-    """Returns the server's error message with secrets masked, because it may repeat the key."""
-    status = getattr(error, "status_code", None)
-    body = getattr(error, "body", None) if status else None
+def _text_of(error: Exception) -> str:
+    body = getattr(error, "body", None) if getattr(error, "status_code", None) else None
     while isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
         body = inner
-    text = " ".join(str(body or error).split())
-    text = mask(text.replace(endpoint.key, MASK) if endpoint.key else text)
-    return f"{status}: {text[:300]}" if status else text[:300]
+    return " ".join(str(body or error).split())

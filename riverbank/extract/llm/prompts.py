@@ -11,6 +11,7 @@ from riverbank.model.bases import GeneralKnowledgeBasis, loosely
 from riverbank.model.profile.schema import Predicate, Role, words_of
 from riverbank.model.status import Attribution, Level, Modality
 from riverbank.model.terms import THING, digest
+from riverbank.text.lemmas import ends_in_s, is_past, is_verb
 
 _TASK = """\
 You list the claims that a part of a document makes. The part stands between two marker lines.
@@ -81,7 +82,8 @@ def _line(name: str, predicate: Predicate) -> str:
     subject, value = (words_of(one) if one and one != THING else "" for one in (predicate.domain, predicate.range))
     value = " | ".join(predicate.values) or value.removeprefix("g ") or ("text" if predicate.datatype else "name")
     title = words_of(predicate.title)
-    reading = f"S {title} V" if _VERBAL.search(title) else f"the {title} of S is V"
+    is_a_verb = is_verb(title) and (is_past(title) or ends_in_s(title))
+    reading = f"S {title} V" if is_a_verb or _VERBAL.search(title) else f"the {title} of S is V"
     reading = f"V is {_ROLES[predicate.role]}" if predicate.role in _ROLES else reading
     hints = ", ".join(one for one in predicate.phrases[:3] if loosely(one) != loosely(title))
     return f"- {name}: {reading} ({f'S: {subject}; ' * bool(subject)}V: {value}){f'; also: {hints}' * bool(hints)}"
