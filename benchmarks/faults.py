@@ -45,19 +45,19 @@ def children(pid: int) -> list[int]:
     return []
 
 
-def state(kb: riverbank.KnowledgeBase) -> object:
-    facts = {(one.iri, one.status, one.confidence, tuple(one.evidence)) for one in kb.facts()}
-    return (
-        facts,
-        {one.iri for one in kb.absences()},
-        kb.coverage().concepts,
-        kb.status().conflicts,
-        kb.status().compared,
-    )
+def state(kb: riverbank.KnowledgeBase) -> set[object]:
+    facts = {(one.iri, one.text, one.status, one.confidence, tuple(one.evidence)) for one in kb.facts()}
+    status = kb.status()
+    return {
+        *facts,
+        *(one.iri for one in kb.absences()),
+        repr(kb.coverage().concepts),
+        (status.conflicts, status.compared),
+    }
 
 
 class Trial:
-    def __init__(self, folder: Path, store: Path, seed: int, stack: ExitStack) -> None:
+    def __init__(self, folder: Path, store: Path, seed: int, stack: ExitStack, rounds: int) -> None:
         self.chance, self.folder, self.store, self.stack = random.Random(seed), folder, store, stack
         self.model = stack.enter_context(ScriptedServer())
         stack.callback(self.model.shutdown)
@@ -66,7 +66,8 @@ class Trial:
         for name, more in (("rules", ""), ("prose", ""), ("model", f"{address}extractors: [llm]\n")):
             (folder / name).mkdir(parents=True)
             (folder / name / "riverbank.yaml").write_text(SUPPLIERS + more)
-        (folder / "rules" / "fixed.md").write_text(" ".join(f"Old{at} was founded in 1900." for at in range(500)))
+        to_review = (f"Old{at} was founded in 1900." for at in range(rounds))
+        (folder / "rules" / "fixed.md").write_text(" ".join(to_review))
         self.edits, self.worker = 0, None
         self.struck, self.calm = (stack.enter_context(riverbank.connect(one)) for one in (store, folder / "calm"))
         for place in (store, folder / "calm"):
@@ -184,10 +185,11 @@ class Trial:
         return kb.compile(self.folder / name, jobs=1, semantic=name == "prose")
 
     def compare(self, name: str, verdicts: list[str]) -> None:
-        self.compile(self.calm, name)
+        assert not self.compile(self.calm, name).failures
         for fact in verdicts:
             self.calm.accept(fact, by="reviewer")
-        assert state(self.struck) == state(self.calm)
+        struck, calm = state(self.struck), state(self.calm)
+        assert struck == calm, f"With faults: {struck - calm}\nWithout: {calm - struck}"
 
     def fill_the_disk(self, disk: Path, spare: int) -> bool:
         """Returns whether the compile failed."""
@@ -205,9 +207,14 @@ class Trial:
 
 
 def run(folder: Path, faults: list[str], seed: int) -> Counter:
-    with ExitStack() as stack:
-        trial = Trial(folder / "documents", folder / "store", seed, stack)
-        return Counter(fault for fault in faults if trial.round(fault))
+    """The semantic rounds have a store of their own, as turning the models on again judges every pair again."""
+    in_time = Counter()
+    for name, is_semantic in (("words", False), ("meaning", True)):
+        if own := [fault for fault in faults if (fault == "semantic") == is_semantic]:
+            with ExitStack() as stack:
+                trial = Trial(folder / name, folder / f"{name}-store", seed, stack, len(own))
+                in_time.update(fault for fault in own if trial.round(fault))
+    return in_time
 
 
 def run_on_a_small_disk(folder: Path, seed: int) -> int:
@@ -215,7 +222,7 @@ def run_on_a_small_disk(folder: Path, seed: int) -> int:
         (disk := folder / "disk").mkdir()
         subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "none", disk], check=True)
         stack.callback(subprocess.run, ["umount", "--lazy", disk], check=True)
-        trial = Trial(folder / "documents", disk / "store", seed, stack)
+        trial = Trial(folder / "documents", disk / "store", seed, stack, 1)
         return sum(trial.fill_the_disk(disk, spare) for spare in (0, 20_000, 50_000, 100_000, 0))
 
 
@@ -225,6 +232,8 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--disk", action="store_true")
     arguments = parser.parse_args()
+    # Under a script's `&`, the compiles would inherit an ignored SIGINT, and Ctrl-C would strike nothing.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.disk:
             times = run_on_a_small_disk(Path(scratch), arguments.seed)

@@ -12,6 +12,10 @@ from riverbank.model.usage import Prices, Usage
 _LEAST_REPLY = 200
 
 
+class CapError(StoppedError):
+    """A cap leaves no room for the request."""
+
+
 class Meter:
     def __init__(self, max_tokens: int | None = None, max_cost: float | None = None) -> None:
         if not all(cap is None or cap >= 0 for cap in (max_tokens, max_cost)):
@@ -28,10 +32,10 @@ class Meter:
         return self._max_tokens, self._max_cost
 
     @property
-    def spent(self) -> StoppedError:
+    def spent(self) -> CapError:
         caps = [f"{self._max_tokens:,} tokens"] if self._max_tokens is not None else []
         caps += [f"${self._max_cost:g}"] if self._max_cost is not None else []
-        return StoppedError(f"the cap of {' or '.join(caps)} was reached; compile again to go on")
+        return CapError(f"the cap of {' or '.join(caps)} was reached; compile again to go on")
 
     def add(self, usage: Usage) -> None:
         with self._changed:

@@ -45,6 +45,15 @@ def test_a_failed_probe_loses_no_reply_and_an_unchecked_one_gives_no_absence(pro
     )
 
 
+def test_a_reply_is_kept_when_the_cap_leaves_no_room_for_a_probe(project, model):
+    model.script = lambda _: claims(GOOD)
+    project.write("riverbank.yaml", WITH_LLM)
+    project.write("a.md", GOOD["quote"])
+    report = project.kb.compile("docs", max_tokens=2500)
+    assert "Acme — founded: 1995" in project.texts() and "the cap left no room" in report.warnings[0]
+    assert (model.probes, project.absent()) == ([], set())
+
+
 @pytest.mark.parametrize(
     "refusal", [Failure(429, TOO_LARGE), Failure(429, OVER_QUOTA), Failure(429, OVER_QUOTA, {"Retry-After": 86400})]
 )

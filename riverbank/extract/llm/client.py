@@ -9,7 +9,7 @@ from riverbank.extract.base import FragmentError, StoppedError, TooLongError
 from riverbank.extract.llm.connection import LIMIT_NAMES, Connection, Prompt, Reply
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.faults import Fault, FaultKind, RequestError, diagnose
-from riverbank.extract.meter import Meter
+from riverbank.extract.meter import CapError, Meter
 from riverbank.model.profile.model_settings import Llm
 from riverbank.model.usage import Usage
 
@@ -122,8 +122,8 @@ class Client:
         for tries in range(1, _PROBE_TRIES + 1):
             try:
                 return self._request(prompt, _PROBE_TOKENS)[0].input_tokens
-            except StoppedError as error:
-                raise _ProbeError("the compile had stopped or reached a cap") from error
+            except CapError as error:
+                raise _ProbeError("the cap left no room") from error
             except RequestError as error:
                 fault = diagnose(error, self._endpoint)
             if fault.kind not in _TRANSIENT:
