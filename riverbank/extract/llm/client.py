@@ -39,7 +39,6 @@ class Client:
         self._output_limit = settings.max_output_tokens
         self._takes_schemas = True
         self._first, self._probing = threading.Lock(), threading.Lock()
-        self._has_answered = False
         self._answered_at, self._largest_answered = 0.0, 0
         self._failures = 0
         self._resume_at = 0.0
@@ -51,6 +50,10 @@ class Client:
             self._drop_temperature()
         if deprecation := self._connection.deprecation:
             meter.notes.add(f"{endpoint} is deprecated by its provider. See {deprecation.source_url}")
+
+    @property
+    def _has_answered(self) -> bool:
+        return self._largest_answered > 0
 
     def ask(self, prompt: Prompt) -> Reply:
         """Raises TooLongError if the prompt or the reply was truncated."""
@@ -148,7 +151,7 @@ class Client:
                 fault = diagnose(error, self._endpoint)
             else:
                 self._takes_schemas &= with_schema
-                self._has_answered, self._failures, self._answered_at = True, 0, time.monotonic()
+                self._failures, self._answered_at = 0, time.monotonic()
                 self._largest_answered = max(self._largest_answered, prompt.tokens + answer[1])
                 return answer
             is_over_quota = self._can_never_fit(fault, prompt.tokens + wanted, resized_at)
