@@ -84,6 +84,44 @@ def test_a_sentence_whose_reply_is_always_cut_is_a_failure_and_not_nothing_found
     assert "max_output_tokens" in failure.reason
 
 
+FOUNDED = "Acme, of Oslo, was founded in 1995."
+YEAR, TOWN = claim("Acme", "founded", "1995", FOUNDED), claim("Acme", "city", "Oslo", FOUNDED)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [claims(*[YEAR] * 4)[:-40], claims(*[YEAR, TOWN] * 3)[:-3], claims(YEAR)[:-2] + "\n " * 300],
+    ids=["one claim", "two claims in turn", "white space"],
+)
+def test_the_claims_before_a_loop_are_kept_with_a_warning_and_give_no_absence(project, model, reply):
+    model.script = lambda _: Reply(reply, "length")
+    report = project.compile(WITH_LLM, a=FOUNDED)
+    assert not report.failures and "repeated itself" in report.warnings[0]
+    assert [len(one.evidence) for one in project.kb.facts("founded")] == [1] and not project.absent()
+
+
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        ('{"claims": [' + "\n " * 300, "repeated itself"),
+        ("<think>" + f"Perhaps {claims(YEAR)}? No. " * 4, "repeated itself"),
+        (claims(YEAR, *[{**TOWN, "value": f"Town{at}"} for at in range(20)])[:-9], "max_output_tokens"),
+    ],
+    ids=["a loop with no claim", "a loop in thought", "no loop"],
+)
+def test_any_other_cut_reply_gives_no_fact_and_the_advice_fits_its_cause(project, model, reply, advice):
+    model.script = lambda _: Reply(reply, "length")
+    (failure,) = project.compile(WITH_LLM, a=FOUNDED).failures
+    assert advice in failure.reason and not project.kb.facts("founded")
+
+
+def test_a_loop_over_several_sentences_splits_the_fragment(project, model):
+    loop = Reply(claims(*[claim("Acme", "city", "Oslo", ACME)] * 4)[:-40], "length")
+    model.script = lambda request: loop if request.text.count("sits") > 1 else faithful(request)
+    assert not project.compile(WITH_LLM, a=f"{ACME} {GLOBEX}").warnings
+    assert cities(project) == BOTH
+
+
 def test_each_half_of_a_table_is_sent_with_its_header(project, model):
     model.script = lambda request: Reply("", "length") if request.text.count("| Oslo") > 1 else claims()
     project.compile(WITH_LLM, a="| Firm | City |\n|---|---|\n| Acme | Oslo |\n| Globex | Oslo |\n")

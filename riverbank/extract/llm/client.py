@@ -9,6 +9,7 @@ from riverbank.extract.base import FragmentError, StoppedError, TooLongError
 from riverbank.extract.llm.connection import LIMIT_NAMES, Connection, Prompt, Reply
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.faults import Fault, FaultKind, RequestError, diagnose
+from riverbank.extract.llm.loops import LoopError, ends_in_a_loop
 from riverbank.extract.meter import CapError, Meter
 from riverbank.model.profile.model_settings import Llm
 from riverbank.model.usage import Usage
@@ -83,6 +84,8 @@ class Client:
         if reply.finish == "length" or reply.output_tokens >= allowed:
             if allowed < self._output_limit:
                 raise self._meter.spent
+            if ends_in_a_loop(reply.text):
+                raise LoopError(reply.text)
             raise TooLongError(
                 f"the reply was cut after {reply.output_tokens or allowed:,} tokens; raise `max_output_tokens` "
                 "under `llm`, or the server's context window"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, TooLongError
-from riverbank.extract.llm import prompts
+from riverbank.extract.llm import loops, prompts
 from riverbank.extract.llm.endpoints import Endpoint
 from riverbank.extract.llm.replies import claims_in, proposals_in
 from riverbank.extract.llm.secrets import mask
@@ -90,14 +90,26 @@ class LlmExtractor(Extractor):
     def _read(self, passage: FragmentInContext, text: str, near: int) -> Iterator[_Part]:
         try:
             yield self._ask(self._prompt(passage, text), near)
-        except TooLongError:
+        except TooLongError as error:
             cut = _middle(text)
             if cut is None:
-                raise
+                yield self._salvage(error, near)
+                return
             # The rest of a table is no use without its header.
             heads = _TABLE_HEAD.findall(text, 0, cut) if "|" in text[cut:].partition("\n")[0] else []
             yield from self._read(passage, text[:cut].rstrip(), near)
             yield from self._read(passage, "".join(heads[-1:]) + text[cut:], near + cut - len("".join(heads[-1:])))
+
+    def _salvage(self, error: TooLongError, near: int) -> _Part:
+        """More tokens would not end a loop, so the claims before it are all that this model has to say."""
+        claims = loops.finished_claims(error.reply) if isinstance(error, loops.LoopError) else []
+        if not claims:
+            raise error
+        self._meter.notes.add(
+            f"{self.endpoint} repeated itself until some replies were cut. The claims before that are kept, but may "
+            f"not be all, so those fragments give no absences. To fix this, {loops.ADVICE}."
+        )
+        return _Part(list(dict.fromkeys(proposals_in(claims, near))), may_be_partial=True)
 
     def _ask(self, prompt: "Prompt", near: int) -> _Part:
         client = self._connected()
