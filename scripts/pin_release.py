@@ -1,11 +1,11 @@
-"""Records what a release stores and promises, for test_released_store.py and test_released_api.py.
+"""Records what a release stores, for test_released_store.py.
 
 Run it with the released version, and never to make one of those tests pass:
 
-    PYTHONPATH=CHECKOUT_OF_THE_RELEASE python scripts/pin_release.py tests/fixtures/release_1
+    PYTHONPATH=CHECKOUT_OF_THE_RELEASE python scripts/pin_release.py tests/fixtures/release_FORMAT
 
 The folder holds the inputs, `docs` and `regions.ttl`. This adds `store.backup`, `store.sql.gz` (pg_dump's schema and
-data), `answers.json` and `api.txt`. Use the oldest supported PostgreSQL, so that every server can load the dump.
+data) and `answers.json`. Use the oldest supported PostgreSQL, so that every server can load the dump.
 """
 
 import argparse
@@ -17,12 +17,12 @@ import re
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 sys.path.extend(str(Path(__file__).resolve().parents[1] / folder) for folder in ("tests", "tests/store"))
 
-from public_api import promises
-from test_released_store import answers, fact_id
+from test_released_store import answers, fact_id, statement_answers, statement_id
 
 import riverbank
 from riverbank.server import server_url, stop_server
@@ -63,14 +63,33 @@ def review(kb):
     kb.invalidate_assumption("recent", note="It was years ago.", **second)
 
 
+def review_statements(kb):
+    first, second = {"by": "reviewer-a"}, {"by": "reviewer-b"}
+    kb.accept(statement_id(kb, "is 3 months"), note="As in the contracts.", **first)
+    kb.dismiss(statement_id(kb, "after 8 hours"), statement_id(kb, "after 24 hours"), note="Two sites.", **second)
+    kb.confirm(statement_id(kb, "front desk"), statement_id(kb, "Ask your manager"), **first)
+    kb.correct(statement_id(kb, "canteen"), "The canteen opens at 12:00 on Mondays.", note="It moved.", **second)
+    kb.add_fact("Globex", "ex:founded", "1989", note="From their website.", **first)
+
+
+def answer(request):
+    if "sits in" in request.text:
+        return MODEL_OUTPUT
+    return json.dumps({"verdict": "conflict" if "bonus" in request.text else "none"})
+
+
 def fill(kb):
+    """Returns a time before any verdict."""
     compile_twice(kb)
+    unreviewed = datetime.now(UTC).isoformat()
     review(kb)
+    review_statements(kb)
     kb.forget("docs/suppliers/private.md")
     kb.load("regions.ttl", "http://example.org/regions")
     kb.replay(verified=True)
     kb.ask("What discount does Acme have?", use_model=False)
     kb.check("Globex is based in Rotterdam.")
+    return unreviewed
 
 
 def dump(url):
@@ -85,16 +104,13 @@ def pin(folder):
     shutil.copy(folder / "regions.ttl", ".")
     with ScriptedServer() as model, riverbank.connect() as kb:
         os.environ["OPENAI_BASE_URL"] = f"{model.url}/v1"
-        model.script = lambda _: MODEL_OUTPUT
-        fill(kb)
+        model.script = answer
+        unreviewed = fill(kb)
         model.shutdown()
         kb.backup(folder / "store.backup")
         (folder / "store.sql.gz").write_bytes(dump(server_url()))
-        (folder / "answers.json").write_text(json.dumps(answers(kb), ensure_ascii=False, indent=1) + "\n")
-    Path("scratch").mkdir()
-    with contextlib.chdir("scratch"):
-        lines = promises(server_url(PROJECT / ".riverbank"), folder)
-    (folder / "api.txt").write_text("".join(f"{line}\n" for line in sorted(lines)))
+        found = answers(kb) | statement_answers(kb, unreviewed)
+        (folder / "answers.json").write_text(json.dumps(found, ensure_ascii=False, indent=1) + "\n")
 
 
 def main():

@@ -1,4 +1,4 @@
-"""A store and a backup that the first release wrote, opened by today's code. scripts/pin_release.py made them."""
+"""The stores and backups that releases wrote, opened by today's code. scripts/pin_release.py made them."""
 
 import gzip
 import json
@@ -13,9 +13,8 @@ import pytest
 import riverbank
 from helpers import as_admin
 
-RELEASE = Path(__file__).parents[1] / "fixtures" / "release_1"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 FORGOTTEN = "docs/suppliers/private.md"
-NEWER_CONFLICT_KINDS = {"statement", "suspected"}
 QUERIES = {
     "believed": "SELECT * { ?s ?p ?o FILTER STRSTARTS(STR(?p), 'http://example.org/') }",
     "evidence": """SELECT ?fact ?status ?quote {
@@ -26,35 +25,41 @@ QUERIES = {
 }
 
 
-def load_released_store(server):
-    """The URL of a new database with the release's store in it, in format 1 until riverbank connects to it."""
-    url = server.create("")
-    command = ["psql", "--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1", "--file=-", url]
-    script = gzip.decompress((RELEASE / "store.sql.gz").read_bytes())
-    subprocess.run(command, input=script, stdout=subprocess.DEVNULL, check=True)
-    return url
+@pytest.fixture(params=["release_1", "release_5"])
+def release(request):
+    """The folder of a release's files, which is named after its store format."""
+    return FIXTURES / request.param
 
 
 @pytest.fixture
-def released_url(server):
-    made = load_released_store(server)
-    yield made
-    server.drop(made)
+def released_url(server, release):
+    """The URL of a new database with the release's store in it, in its own format until riverbank connects to it."""
+    url = server.create("")
+    command = ["psql", "--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1", "--file=-", url]
+    script = gzip.decompress((release / "store.sql.gz").read_bytes())
+    subprocess.run(command, input=script, stdout=subprocess.DEVNULL, check=True)
+    yield url
+    server.drop(url)
 
 
 @pytest.fixture(params=["store", "backup"])
-def released(request):
+def released(request, release):
     """The release's store, upgraded in place or restored from its backup."""
     is_backup = request.param == "backup"
     with riverbank.connect(request.getfixturevalue("url" if is_backup else "released_url")) as kb:
         if is_backup:
-            kb.restore(RELEASE / "store.backup")
+            kb.restore(release / "store.backup")
         yield kb
 
 
 def fact_id(kb, subject, predicate, value):
     facts = kb.facts(f"ex:{predicate}", status=list(riverbank.Status))
     (found,) = (one.id for one in facts if (one.subject_label, one.object_label) == (subject, value))
+    return found
+
+
+def statement_id(kb, words):
+    (found,) = (one.id for one in kb.statements(status=list(riverbank.Status)) if words in one.text)
     return found
 
 
@@ -83,15 +88,30 @@ def answers(kb):
             for name, query in QUERIES.items()
         },
     }
+    return as_json(found)
+
+
+def statement_answers(kb, earlier):
+    """What a store of format 5 also says: its statements, and what it held at an `earlier` time."""
+    statements = kb.statements(status=list(riverbank.Status))
+    found = {
+        "statements": {one.id: kb.explain(one.id) for one in statements},
+        "earlier": earlier,
+        "then": {
+            "facts": kb.facts(status=list(riverbank.Status), as_of=earlier),
+            "statements": kb.statements(as_of=earlier),
+            "disagreements": kb.explain_conflict(as_of=earlier),
+        },
+    }
+    return as_json(found)
+
+
+def as_json(found):
     return json.loads(json.dumps(found, default=lambda value: value.to_json()))
 
 
 def differences(recorded, found, path=""):
-    """A new key is no difference. Nor is a conflict of a newer kind, in a list or in a count."""
-    if path.endswith(".conflicts") and isinstance(found, list):
-        found = [one for one in found if one["kind"] not in NEWER_CONFLICT_KINDS]
-    if path.endswith(".conflicts") and isinstance(found, int):
-        found = min(found, recorded)
+    """A new key is no difference."""
     if isinstance(recorded, dict) and isinstance(found, dict):
         for key, value in recorded.items():
             yield from differences(value, found[key], f"{path}.{key}") if key in found else [f"{path}.{key} is gone"]
@@ -102,19 +122,25 @@ def differences(recorded, found, path=""):
         yield f"{path} was {recorded!r:.300}, and is {found!r:.300}"
 
 
-def test_the_pinned_store_and_backup_have_format_1(released_url):
+def test_the_pinned_store_and_backup_have_the_format_of_their_release(released_url, release):
+    number = int(release.name.removeprefix("release_"))
     with psycopg.connect(released_url) as connection:
-        assert connection.execute("SELECT count(*) FROM riverbank.migration").fetchone() == (1,)
-    with gzip.open(RELEASE / "store.backup") as lines:
-        assert lines.readline().endswith(b"store format 1\n")
+        assert connection.execute("SELECT count(*) FROM riverbank.migration").fetchone() == (number,)
+    with gzip.open(release / "store.backup") as lines:
+        assert lines.readline().endswith(f"store format {number}\n".encode())
 
 
-def test_all_that_the_release_answered_is_still_found(released):
-    recorded, found = json.loads((RELEASE / "answers.json").read_bytes()), answers(released)
-    # The release showed a rebuttal as a second objection, and gave the objection the rebutter's name.
-    argued = recorded["facts"]["62d6ea81d6"]
-    argued["verdicts"][1] |= {"kind": "rebut", "note": argued["arguments"][0]["rebuttal"]}
-    argued["arguments"][0] |= {"by": "reviewer-a", "rebutted_by": "reviewer-b"}
+def test_all_that_the_release_answered_is_still_found(released, release):
+    recorded, found = json.loads((release / "answers.json").read_bytes()), answers(released)
+    if release.name == "release_1":
+        # It showed a rebuttal as a second objection, and gave the objection the rebutter's name.
+        argued = recorded["facts"]["62d6ea81d6"]
+        argued["verdicts"][1] |= {"kind": "rebut", "note": argued["arguments"][0]["rebuttal"]}
+        argued["arguments"][0] |= {"by": "reviewer-a", "rebutted_by": "reviewer-b"}
+        found["conflicts"] = [one for one in found["conflicts"] if one["kind"] != "statement"]
+        found["status"]["conflicts"] -= 1
+    else:
+        found |= statement_answers(released, recorded["earlier"])
     changed = list(differences(recorded, found))
     assert not changed, "\n".join(changed)
     assert found["facts"].keys() == recorded["facts"].keys()
@@ -144,12 +170,12 @@ def test_the_assumptions_are_the_same_when_a_new_one_makes_the_store_derive_them
     assert [one for one in released.assumptions() if one != added] == before
 
 
-def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(released, model):
+def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(released, release, model):
     def statuses():
         return {one.id: (one.text, one.status) for one in released.facts(status=list(riverbank.Status))}
 
     before, sources = statuses(), released.status().sources
-    shutil.copytree(RELEASE / "docs", "docs")
+    shutil.copytree(release / "docs", "docs")
     report = released.compile("docs")
     assert (report.failures, report.forgotten, model.requests) == ([], [FORGOTTEN], [])
     assert released.status().sources == sources
@@ -159,6 +185,21 @@ def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(relea
     assert released.absences("Globex") == []
 
 
+@pytest.mark.parametrize("release", ["release_5"], indirect=True)
+def test_the_verdicts_on_statements_and_the_corrections_can_still_be_undone(released):
+    for words, before, after in [
+        ("is 3 months", "verified", "disputed"),
+        ("after 8 hours", "extracted", "disputed"),
+        ("front desk", "disputed", "extracted"),
+        ("at 11:30", "deprecated", "extracted"),
+    ]:
+        statement = statement_id(released, words)
+        assert released.explain(statement).status == before
+        released.undo(statement, by="reviewer-c")
+        assert released.explain(statement).status == after
+
+
+@pytest.mark.parametrize("release", ["release_1"], indirect=True)
 def test_it_gains_its_statements_from_its_stored_texts(released):
     """Its files are nowhere, and no model is set up."""
     (conflict,) = (one for one in released.explain_conflict() if one.kind == "statement")
@@ -166,6 +207,7 @@ def test_it_gains_its_statements_from_its_stored_texts(released):
     assert FORGOTTEN not in {piece.path for one in released.statements() for piece in one.evidence}
 
 
+@pytest.mark.parametrize("release", ["release_1"], indirect=True)
 def test_a_role_that_only_reads_is_told_who_has_to_upgrade_and_reads_on_afterwards(released_url):
     role = f"reader_{os.getpid()}"
     with psycopg.connect(as_admin(released_url), autocommit=True) as admin:
@@ -178,6 +220,7 @@ def test_a_role_that_only_reads_is_told_who_has_to_upgrade_and_reads_on_afterwar
         assert kb.statements() and kb.explain_conflict()
 
 
+@pytest.mark.parametrize("release", ["release_1"], indirect=True)
 def test_the_time_before_the_upgrade_has_the_statuses_that_the_log_holds(released):
     fact = released.facts(status="verified")[0]
     history = released.explain(fact.id).history
