@@ -1,9 +1,11 @@
-"""How many contradictions `compile` and `explain_conflict` find in a company's documents, and how many they invent.
+"""How many contradictions the words and the local judge find in a company's documents, and how many they invent.
 
+    python benchmarks/contradictions.py real DATA/real [--semantic] [--show]
     python benchmarks/contradictions.py planted DATA/company [--part dev|test] [--semantic] [--show]
     python benchmarks/contradictions.py untouched FOLDER... [--semantic] [--baseline]
     python benchmarks/contradictions.py wiki DATA/wikicontradict [--semantic]
     python benchmarks/contradictions.py scale DATA/company [--times 1 10] [--semantic]
+    python benchmarks/contradictions.py templated --times 500 5000
 
 The cases in benchmarks/contradictions/ are model-labelled. Each is added to its set alone, and taken out again. A
 contradiction is found if an open conflict joins it to a line that it was written against. A decoy is flagged if it is
@@ -18,7 +20,7 @@ import shutil
 import statistics
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,17 +34,20 @@ SETS = ("handbook", "policies", "incidents", "gunicorn")
 
 
 @contextmanager
-def scratch_store() -> Iterator[tuple[riverbank.KnowledgeBase, Path]]:
+def scratch_store(kept: Path | None = None) -> Iterator[tuple[riverbank.KnowledgeBase, Path]]:
+    """Yields a store, and a place for its documents. Both are deleted afterwards, unless they are in `kept`."""
     with tempfile.TemporaryDirectory() as scratch:
+        home = (kept or Path(scratch)).resolve()
+        home.mkdir(parents=True, exist_ok=True)
         try:
-            with riverbank.connect(Path(scratch, "store")) as kb:
-                yield kb, Path(scratch, "docs")
+            with riverbank.connect(home / "store") as kb:
+                yield kb, home / "docs"
         finally:
-            stop_server(Path(scratch, "store"))
+            stop_server(home / "store")
 
 
 def read_lines(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_text().splitlines()]
+    return [json.loads(line) for line in path.read_text().split("\n") if line]
 
 
 def stands_at(conflict: riverbank.Conflict, path: Path, line: int | None = None) -> bool:
@@ -54,7 +59,7 @@ def stands_at(conflict: riverbank.Conflict, path: Path, line: int | None = None)
 
 
 def show(conflict: riverbank.Conflict) -> None:
-    print(f"  {conflict.reason}")
+    print(f"  {conflict.question or ''} {conflict.reason}")
     for claim in conflict.claims:
         print(f"    {Path(claim.evidence[0].path).name}:{claim.evidence[0].line} [{claim.scope}] {claim.text[:300]}")
 
@@ -67,20 +72,76 @@ def text_of(case: dict[str, Any], folder: Path) -> str:
     return "\n".join(lines)
 
 
-def try_case(kb: riverbank.KnowledgeBase, folder: Path, case: dict[str, Any]) -> tuple[list[Any], list[Any]]:
-    """The open conflicts and the suspected ones that count for the case."""
-    added = folder / "added" / Path(case.get("file", "page.md")).name
-    added.parent.mkdir(exist_ok=True)
-    added.write_bytes(text_of(case, folder).encode())
-    kb.compile(added.parent)
-    found = [[one for one in kb.explain_conflict(suspected=tier) if stands_at(one, added)] for tier in (False, True)]
-    added.unlink()
-    kb.compile(added.parent)
-    if case["label"] == "decoy":
-        return found[0], found[1]
-    places = [(folder / one["file"], one["line"]) for one in case.get("against", [case])]
-    sure, suspected = ([one for one in own if any(stands_at(one, *place) for place in places)] for own in found)
-    return sure, suspected
+def planted_outcome(kb: riverbank.KnowledgeBase, folder: Path, added: Path, case: dict[str, Any]) -> str:
+    places = [(folder / one["file"], one["line"]) for one in case.get("against", [case]) if case["label"] != "decoy"]
+    for outcome in ("open", "suspected"):
+        for conflict in kb.explain_conflict(suspected=outcome == "suspected"):
+            if stands_at(conflict, added) and (not places or any(stands_at(conflict, *place) for place in places)):
+                return outcome
+    return "neither"
+
+
+def real_stores(folder: Path, only: str) -> Iterator[tuple[str, dict[str, str], list[dict[str, Any]]]]:
+    """Yields each set of pages with its cases, and is named after the first."""
+    texts = {page["id"]: page["text"] for page in read_lines(folder / "pages.jsonl")}
+    by_pages: dict[frozenset[tuple[str, str]], list[dict[str, Any]]] = defaultdict(list)
+    for case in read_lines(folder / "cases.jsonl"):
+        by_pages[frozenset(case["pages"].items())] += [case] if case["id"].startswith(only) else []
+    for pages, cases in by_pages.items():
+        if cases:
+            yield cases[0]["id"], {path: texts[text] for path, text in pages}, cases
+
+
+def write_pages(folder: Path, pages: dict[str, str]) -> None:
+    for path, text in pages.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(text.encode())
+
+
+def real_outcome(kb: riverbank.KnowledgeBase, folder: Path, case: dict[str, Any], *, shows: bool) -> str:
+    """A case is found if a conflict stands at both its lines. `shows` prints the others that are on both its pages."""
+    places = [(folder / case[side]["path"], case[side]["line"]) for side in "ab"]
+    opened, suspected = (kb.explain_conflict(suspected=tier) for tier in (False, True))
+    if any(all(stands_at(conflict, *place) for place in places) for conflict in opened):
+        return "open"
+    if shows:
+        print(f"{case['id']}: {case['why']}")
+        for conflict in (one for one in opened if any(stands_at(one, path) for path, _ in places)):
+            show(conflict)
+    return "suspected" if any(all(stands_at(one, *place) for place in places) for one in suspected) else "neither"
+
+
+def print_real(outcomes: dict[str, list[str]]) -> None:
+    for outcome, ids in sorted(outcomes.items()):
+        held_out = [case for case in ids if not case.startswith("sg-")]
+        print(f"{outcome}: {len(ids)}, of which {len(held_out)} held out: {' '.join(ids)}")
+
+
+def real(arguments: argparse.Namespace) -> None:
+    outcomes: dict[str, list[str]] = defaultdict(list)
+    for _, pages, cases in real_stores(arguments.folders[0], arguments.only):
+        with scratch_store() as (kb, folder):
+            write_pages(folder, pages)
+            kb.compile(folder, semantic=arguments.semantic)
+            for case in cases:
+                outcomes[real_outcome(kb, folder, case, shows=arguments.show)].append(case["id"])
+    print_real(outcomes)
+
+
+def templated(arguments: argparse.Namespace) -> None:
+    """Pages that each give another value for one thing."""
+    for pages in arguments.times:
+        with scratch_store() as (kb, folder):
+            page = "# Retention\n\nAudit logs are kept for {} days.\n"
+            write_pages(folder, {f"{number}.md": page.format(number + 2) for number in range(pages)})
+            seconds = []
+            for _ in ("first", "edit"):
+                started = time.perf_counter()
+                kb.compile(folder, semantic=arguments.semantic)
+                seconds.append(time.perf_counter() - started)
+                write_pages(folder, {"0.md": page.format(pages + 2)})
+            sides = [len(conflict.claims) for conflict in kb.explain_conflict()]
+            print(f"{pages:,} pages: {seconds[0]:.1f} s, one edit {seconds[1]:.1f} s; conflicts with {sides} sides")
 
 
 def planted(arguments: argparse.Namespace) -> None:
@@ -91,14 +152,16 @@ def planted(arguments: argparse.Namespace) -> None:
             folder.chmod(0o755)
             kb.compile(folder, semantic=arguments.semantic)
             for case in read_lines(CASES / f"{name}.{arguments.part}.jsonl"):
-                sure, suspected = try_case(kb, folder.resolve(), case)
-                outcome = "open" if sure else "suspected" if suspected else "neither"
+                added = folder / "added" / Path(case.get("file", "page.md")).name
+                write_pages(added.parent, {added.name: text_of(case, folder)})
+                kb.compile(added.parent)
+                outcome = planted_outcome(kb, folder, added, case)
+                added.unlink()
+                kb.compile(added.parent)
                 kinds = [f"{case['label']}, {case['kind']}"] * (case["label"] != "decoy")
                 counts.update((label, outcome) for label in (case["label"], *kinds))
-                if arguments.show and bool(sure) == (case["label"] == "decoy"):
+                if arguments.show and (outcome == "open") == (case["label"] == "decoy"):
                     print(case["id"], outcome, case.get("text") or f"{case['old']} → {case['new']}")
-                    for conflict in sure:
-                        show(conflict)
     for label in sorted({label for label, _ in counts}):
         sure, suspected, neither = (counts[label, outcome] for outcome in ("open", "suspected", "neither"))
         total = sure + suspected + neither
@@ -174,10 +237,11 @@ def scale(arguments: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    runs = {run.__name__: run for run in (planted, untouched, wiki, scale)}
+    runs = {run.__name__: run for run in (real, planted, untouched, wiki, scale, templated)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("run", choices=runs)
-    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("folders", type=Path, nargs="*")
+    parser.add_argument("--only", default="", help="Take the real cases whose ids start with this.")
     parser.add_argument("--semantic", action="store_true")
     parser.add_argument("--part", choices=("dev", "test"), default="dev")
     parser.add_argument("--show", action="store_true", help="Print each miss, and each flagged decoy.")

@@ -39,6 +39,7 @@ __all__ = [
     "Departure",
     "Diff",
     "Duplicate",
+    "Edit",
     "Entity",
     "EntityPage",
     "Estimate",
@@ -59,10 +60,12 @@ __all__ = [
     "MissingExtraError",
     "ModelCheck",
     "ModelError",
+    "ModelRequest",
     "NotFoundError",
     "Paged",
     "PartialHistoryWarning",
     "Passage",
+    "Position",
     "ProfileError",
     "Progress",
     "QueryError",
@@ -71,6 +74,8 @@ __all__ = [
     "Rejection",
     "RenderReport",
     "Replayed",
+    "ReplyReport",
+    "Requests",
     "ResultTooLargeError",
     "ReviewCard",
     "ReviewItem",
@@ -100,7 +105,15 @@ if TYPE_CHECKING:
     from riverbank.model.status import Status
     from riverbank.model.usage import Usage
     from riverbank.read.taxonomy import taxonomy, taxonomy_typescript
-    from riverbank.results.compiles import CompileReport, Estimate, Progress, StoreStatus
+    from riverbank.results.compiles import (
+        CompileReport,
+        Estimate,
+        ModelRequest,
+        Progress,
+        ReplyReport,
+        Requests,
+        StoreStatus,
+    )
     from riverbank.results.contexts import Citation, Context, Passage, Refusal
     from riverbank.results.evaluation import Evaluation
     from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed, UnsupportedSpan
@@ -110,10 +123,12 @@ if TYPE_CHECKING:
         Assumption,
         Conflict,
         Departure,
+        Edit,
         Evidence,
         Explanation,
         Fact,
         FormerEvidence,
+        Position,
         Statement,
     )
     from riverbank.results.pages import EntityPage, Health, Paged, RenderReport, ReviewCard, SearchResults, SourcePage

@@ -71,8 +71,9 @@ def needs_extra(extra: str, what: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
+        cause = error.__cause__ if isinstance(error, MissingExtraError) else error
         raise MissingExtraError(
-            f"{what} needs the `{extra}` extra ({error}). In riverbank's folder, run: pip install '.[{extra}]'"
+            f"{what} needs the `{extra}` extra ({cause}). In riverbank's folder, run: pip install '.[{extra}]'"
         ) from error
 
 

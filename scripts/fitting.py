@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import torch
 
-from riverbank.compare.weights import Linear
+from riverbank.judge.local.weights import Linear
 
 Features = Mapping[str, float]
 

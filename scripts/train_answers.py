@@ -18,7 +18,7 @@ from baselines import tokens
 from fitting import fit_choice, fit_logistic
 
 import riverbank
-from riverbank.compare.weights import Linear
+from riverbank.judge.local.weights import Linear
 from riverbank.read.reader import Reader
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.statements.answers import Fit, find_answer

@@ -15,7 +15,7 @@ from fitting import fit_choice
 from train_answers import all_cases
 
 from riverbank.check.statements.judge import WEIGHTS, Option, Stance, Tier, Tiers, chances, compare, options_of
-from riverbank.compare.weights import Linear
+from riverbank.judge.local.weights import Linear
 
 # The share of the claims given each stance that must deserve it, without and with the models.
 PRECISION = {Stance.SUPPORTS: (0.95, 0.96), Stance.CONTRADICTS: (0.8, 0.94)}

@@ -17,13 +17,13 @@ from typing import NamedTuple
 
 import torch
 
-from riverbank.compare import word_judge
-from riverbank.compare.analysis import analyse
-from riverbank.compare.entailment_judge import ask, can_be_sure, features_of_answers
-from riverbank.compare.model_judge import Case, described, traits
-from riverbank.compare.weights import WEIGHTS, Fitted, Linear
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
+from riverbank.judge.local.judge import ask, can_be_sure, features_of_answers
+from riverbank.judge.local.screen import Case, described, traits
+from riverbank.judge.local.weights import WEIGHTS, Fitted, Linear
+from riverbank.judge.words import judge as word_judge
+from riverbank.judge.words.analysis import analyse
 from riverbank.model.statements import Form, ScopedText
 from riverbank.semantic.nearest import Point, Space
 from riverbank.semantic.vectors import statement_embedder

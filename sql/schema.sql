@@ -20,6 +20,8 @@ CREATE TYPE term_kind AS ENUM ('iri', 'literal', 'blank');
 
 CREATE TYPE verdict_kind AS ENUM ('accept', 'reject', 'object');
 
+CREATE SEQUENCE request_number;
+
 CREATE SEQUENCE verdict_action;
 
 CREATE TABLE absence (
@@ -72,6 +74,11 @@ CREATE TABLE argument (
     is_statement boolean NOT NULL DEFAULT false,
     rebutter bigint,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    question bigint,
+    "position" bigint,
+    rebuttal_fails bigint,
+    edit bigint,
+    model bigint,
     PRIMARY KEY (id),
     CHECK (strength >= 0::double precision AND strength <= 1::double precision)
 );
@@ -96,6 +103,14 @@ CREATE TRIGGER birth BEFORE UPDATE ON assumption FOR EACH ROW EXECUTE FUNCTION m
 CREATE TRIGGER past_on_delete AFTER DELETE ON assumption REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON assumption REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
+CREATE TABLE awaited (
+    source bigint NOT NULL,
+    request text NOT NULL,
+    PRIMARY KEY (source, request),
+    FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
+);
+CREATE INDEX awaited_request_idx ON awaited USING btree (request);
+
 CREATE TABLE breach (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     at timestamp with time zone NOT NULL DEFAULT now(),
@@ -106,6 +121,17 @@ CREATE TABLE breach (
     fragments bigint[] NOT NULL,
     actor text NOT NULL,
     PRIMARY KEY (id)
+);
+
+CREATE TABLE challenge (
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    sections bigint[] NOT NULL,
+    number bigint NOT NULL,
+    shown bigint[] NOT NULL,
+    rivalry text NOT NULL,
+    PRIMARY KEY (one, other, sections),
+    CHECK (one < other)
 );
 
 CREATE TABLE collection (
@@ -181,6 +207,9 @@ CREATE TABLE dispute (
     score double precision NOT NULL,
     is_reported boolean NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    judge text,
+    opinion text,
+    overrules boolean NOT NULL DEFAULT false,
     PRIMARY KEY (one, other),
     CHECK (one < other)
 );
@@ -285,6 +314,13 @@ CREATE TRIGGER past_on_delete AFTER DELETE ON fact REFERENCING OLD TABLE AS gone
 CREATE TRIGGER past_on_update AFTER UPDATE ON fact REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER updated AFTER UPDATE ON fact REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION check_statuses();
 
+CREATE TABLE finding (
+    one bigint NOT NULL,
+    other bigint NOT NULL,
+    PRIMARY KEY (one, other),
+    CHECK (one < other)
+);
+
 CREATE TABLE forgotten (
     path text NOT NULL,
     location text NOT NULL,
@@ -324,6 +360,13 @@ CREATE INDEX fragment_source_idx ON fragment USING btree (source);
 CREATE TRIGGER birth BEFORE UPDATE ON fragment FOR EACH ROW EXECUTE FUNCTION mark_birth();
 CREATE TRIGGER past_on_delete AFTER DELETE ON fragment REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past('title', 'text', 'extractions', 'words', 'repeats');
 CREATE TRIGGER past_on_update AFTER UPDATE ON fragment REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past('title', 'text', 'extractions', 'words', 'repeats');
+
+CREATE TABLE frame (
+    key bigint NOT NULL,
+    statement bigint NOT NULL,
+    PRIMARY KEY (statement, key)
+);
+CREATE INDEX frame_key_statement_idx ON frame USING btree (key) INCLUDE (statement);
 
 CREATE TABLE gap (
     fragment bigint NOT NULL,
@@ -377,8 +420,10 @@ CREATE TABLE imported_verdict (
 CREATE TABLE indexed_statement (
     id bigint NOT NULL,
     keys integer[] NOT NULL,
+    is_crowded boolean NOT NULL DEFAULT false,
     PRIMARY KEY (id)
 );
+CREATE INDEX indexed_statement_id_idx ON indexed_statement USING btree (id) WHERE is_crowded;
 
 CREATE TABLE invalidation (
     assumption bigint NOT NULL,
@@ -430,6 +475,27 @@ CREATE TABLE migration (
     number integer NOT NULL,
     applied_at timestamp with time zone NOT NULL DEFAULT now(),
     PRIMARY KEY (number)
+);
+
+CREATE TABLE model_batch (
+    id text NOT NULL,
+    receipt text NOT NULL,
+    PRIMARY KEY (id)
+);
+
+CREATE TABLE model_request (
+    id text NOT NULL,
+    number bigint NOT NULL DEFAULT nextval('request_number'::regclass),
+    purpose text NOT NULL,
+    plan text NOT NULL,
+    own bigint[] NOT NULL DEFAULT '{}'::bigint[],
+    shown bigint[] NOT NULL DEFAULT '{}'::bigint[],
+    batch text,
+    failure text,
+    reply text,
+    PRIMARY KEY (id),
+    FOREIGN KEY (batch) REFERENCES model_batch(id) ON DELETE SET NULL,
+    CHECK (purpose = ANY (ARRAY['extract'::text, 'read'::text, 'challenge'::text]))
 );
 
 CREATE TABLE name (
@@ -523,7 +589,12 @@ CREATE TABLE past_argument (
     rebutter bigint,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    question bigint,
+    "position" bigint,
+    rebuttal_fails bigint,
+    edit bigint,
+    model bigint
 );
 CREATE INDEX past_argument_fact_idx ON past_argument USING btree (fact);
 CREATE INDEX past_argument_version_idx ON past_argument USING btree (version);
@@ -598,7 +669,10 @@ CREATE TABLE past_dispute (
     is_reported boolean NOT NULL,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    judge text,
+    opinion text,
+    overrules boolean NOT NULL DEFAULT false
 );
 CREATE INDEX past_dispute_one_idx ON past_dispute USING btree (one);
 CREATE INDEX past_dispute_other_idx ON past_dispute USING btree (other);
@@ -981,6 +1055,14 @@ CREATE TABLE queued_profile (
     PRIMARY KEY (digest)
 );
 
+CREATE TABLE reading (
+    statement bigint NOT NULL,
+    number bigint NOT NULL,
+    model text NOT NULL,
+    left_at bigint,
+    PRIMARY KEY (statement)
+);
+
 CREATE TABLE rejection (
     fragment bigint NOT NULL,
     subject_name bigint,
@@ -1023,7 +1105,6 @@ CREATE TABLE replay (
 CREATE TABLE rivalry (
     one bigint NOT NULL,
     other bigint NOT NULL,
-    by_meaning boolean NOT NULL,
     kind difference NOT NULL,
     one_start integer NOT NULL,
     one_end integer NOT NULL,
@@ -1033,9 +1114,13 @@ CREATE TABLE rivalry (
     score double precision NOT NULL,
     needs_distance boolean NOT NULL,
     later smallint NOT NULL,
-    PRIMARY KEY (one, other, by_meaning),
-    CHECK (one < other)
+    judge text NOT NULL,
+    opinion text,
+    PRIMARY KEY (one, other, judge),
+    CHECK (one < other),
+    CHECK (judge = ANY (ARRAY['words'::text, 'local'::text, 'llm'::text]))
 );
+CREATE INDEX rivalry_judge_idx ON rivalry USING btree (judge) WHERE judge <> 'words'::text;
 CREATE INDEX rivalry_other_idx ON rivalry USING btree (other);
 
 CREATE TABLE run (
@@ -1458,6 +1543,19 @@ BEGIN
     RETURN NEW;
 END $function$;
 
+CREATE OR REPLACE FUNCTION riverbank.raised_pairs()
+ RETURNS TABLE(one bigint, other bigint, sections bigint[], is_challenged boolean)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT p.one, p.other, s.sections,
+        EXISTS (SELECT FROM challenge c WHERE (c.one, c.other, c.sections) = (p.one, p.other, s.sections))
+    FROM (
+        SELECT one, other FROM finding UNION SELECT one, other FROM challenge
+        UNION SELECT one, other FROM dispute WHERE judge = 'words' AND is_sure AND is_reported
+    ) p, section_of(p.one) a, section_of(p.other) b, LATERAL (SELECT ARRAY[a.digest, b.digest] AS sections) s
+$function$;
+
 CREATE OR REPLACE FUNCTION riverbank.refuse_change()
  RETURNS trigger
  LANGUAGE plpgsql
@@ -1465,6 +1563,15 @@ AS $function$
 BEGIN
     RAISE check_violation USING MESSAGE = 'the transition log is append-only';
 END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.section_of(bigint)
+ RETURNS TABLE(fragment bigint, digest bigint)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT f.id, hashtextextended(f.text, 0) FROM statement_evidence e JOIN fragment f ON f.id = e.fragment
+    WHERE e.statement = $1 ORDER BY 2, 1 LIMIT 1
+$function$;
 
 CREATE OR REPLACE FUNCTION riverbank.statement_places()
  RETURNS TABLE(id bigint, place bigint)
@@ -1495,3 +1602,15 @@ BEGIN
         UNION ALL SELECT 'quad', p WHERE p = (SELECT min(predicate) FROM quad WHERE predicate >= p)
     ) found;
 END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.waiting_requests()
+ RETURNS TABLE(id text)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT id FROM model_request r WHERE reply IS NULL AND CASE purpose
+        WHEN 'extract' THEN EXISTS (SELECT FROM awaited WHERE request = r.id)
+        ELSE EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'llm')
+            AND EXISTS (SELECT FROM indexed_statement WHERE id = ANY (r.own))
+    END
+$function$;

@@ -118,7 +118,7 @@ def cli(url):
 @pytest.fixture
 def model(monkeypatch):
     """A scripted model server, which the environment names."""
-    monkeypatch.setattr("riverbank.extract.llm.client.FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr("riverbank.llm.client.FIRST_PAUSE_SECONDS", 0.01)
     with ScriptedServer() as scripted:
         monkeypatch.setenv("RIVERBANK_MODEL_PROVIDER", "openai")
         monkeypatch.setenv("RIVERBANK_MODEL_NAME", "small")

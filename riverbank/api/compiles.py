@@ -7,20 +7,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from riverbank.check.score_extractors import RecordedTriples, evaluate
-from riverbank.compiler.pipeline import Execution, Outcome, Selection, compile_paths, estimate_paths
+from riverbank.compiler.estimate import Forecast
+from riverbank.compiler.judging.choice import Wish
+from riverbank.compiler.judging.judging import Judging
+from riverbank.compiler.judging.models import LocalModels, Models, Stage
+from riverbank.compiler.pipeline import Execution, Orders, Outcome, Selection, compile_paths, estimate_paths
 from riverbank.compiler.process_pool import cores
 from riverbank.compiler.recipes import Recipes, working_profile
-from riverbank.compiler.semantic_pass import LocalModels, Models, SemanticPass, Stage
+from riverbank.compiler.requests.waiting import channel_of
 from riverbank.compiler.tasks import Advance
 from riverbank.compiler.watch import changes
 from riverbank.defaults import PathLike
 from riverbank.errors import RiverbankError, UsageError, needs_extra
 from riverbank.extract import model_check
-from riverbank.extract.meter import Meter
+from riverbank.llm.channel import Channel, Way
+from riverbank.llm.meter import Meter
 from riverbank.model.profile.schema import known_encoding
 from riverbank.profiles.loader import load_profile
 from riverbank.read.added_findings import Survey, added_findings
-from riverbank.read.lint import lint, with_unread
+from riverbank.read.lint import lint, uncompared, with_unread
 from riverbank.read.reader import Reader
 from riverbank.read.reports import compile_report
 from riverbank.results.compiles import CompileReport, Estimate, Failure, Progress
@@ -56,12 +61,21 @@ class Compiler:
         encoding: str | None,
         name: str | None,
         warn: Warn,
+        judge: str | None,
+        defer: bool,
+        batch: bool,
+        rejudge: bool,
+        confirm: Callable[[Estimate], None] | None,
     ) -> CompileReport:
         if jobs is not None and jobs < 1:
             raise UsageError("A compile needs at least one job.")
         meter, selection = Meter(max_tokens, max_cost), _selection(paths, exclude, encoding, name, warn)
         spread = Execution(_reporting(progress, meter), jobs or cores(), None)
-        models: Models = LocalModels(spread.cores)
+        channel = channel_of(self._database, _way(defer=defer, batch=batch, distributed=distributed), meter)
+        orders = Orders(
+            Wish.of(judge, semantic), rejudge, (lambda found: confirm(_estimate(found))) if confirm else None
+        )
+        models: Models = LocalModels(spread.cores, channel)
         if distributed:
             with needs_extra("workers", "A distributed compile"):
                 from riverbank.compiler.workers.dispatch import Dispatcher
@@ -72,9 +86,9 @@ class Compiler:
             if progress:
                 progress(Progress(done, total, meter.usage, stage))
 
-        with closing(Recipes(profile, _names(extractor), meter)) as recipes:
-            meaning = SemanticPass(self._database, models, report)
-            outcome = compile_paths(self._database, selection, recipes, spread, meaning, semantic=semantic)
+        with closing(Recipes(profile, _names(extractor), channel)) as recipes:
+            judging = Judging(self._database, channel, models, report)
+            outcome = compile_paths(self._database, selection, recipes, spread, judging, orders)
         with self._database.read() as session:
             return compile_report(Reader(session), outcome, meter.usage)
 
@@ -99,8 +113,9 @@ class Compiler:
                 outcome = _compile_as_before(rehearsal, selection, profile)
                 with rehearsal.write() as session:
                     after, local = Survey(Reader(session)), outcome.local_paths(session)
+                    unfinished = [replace(own, path=local.get(own.path, own.path)) for own in uncompared(session)]
                     rehearsal.take_back()
-                    findings = added_findings(after, Reader(session), local)
+                    findings = added_findings(after, Reader(session), local) + unfinished
         return with_unread(findings, ((local.get(path, path), reason) for path, reason in outcome.failures))
 
     def watch(
@@ -136,17 +151,13 @@ class Compiler:
         exclude: Names,
         encoding: str | None,
         name: str | None,
+        judge: str | None,
+        batch: bool,
+        rejudge: bool,
     ) -> Estimate:
-        selection = _selection(paths, exclude, encoding, name, None)
-        found = estimate_paths(self._database, selection, Recipes(profile, _names(extractor), Meter()))
-        return Estimate(
-            sources=found.sources,
-            sources_changed=found.sources_changed,
-            fragments_to_extract=found.fragments_to_extract,
-            fragments_cached=found.fragments_cached,
-            usage=found.usage,
-            failures=[Failure(*one) for one in found.failures],
-        )
+        selection, orders = _selection(paths, exclude, encoding, name, None), Orders(Wish.of(judge, None), rejudge)
+        recipes = Recipes(profile, _names(extractor), Channel(way=Way.BATCH if batch else Way.AT_ONCE))
+        return _estimate(estimate_paths(self._database, selection, recipes, orders))
 
     def evaluate(
         self,
@@ -162,7 +173,9 @@ class Compiler:
         if replay and extractor:
             raise UsageError("Give an extractor or triples to replay, not both.")
         examples, meter = read_examples(Path(gold)), Meter(max_tokens, max_cost)
-        with closing(Recipes(working_profile(profile), ["rules"] if replay else _names(extractor), meter)) as recipes:
+        with closing(
+            Recipes(working_profile(profile), ["rules"] if replay else _names(extractor), Channel(meter))
+        ) as recipes:
             recipe = recipes(Path.cwd(), Path.cwd())
             assert recipe is not None
             if replay:
@@ -176,10 +189,32 @@ def _compile_as_before(database: Database, selection: Selection, profile: PathLi
     """Each source keeps its extractors, and its profile unless one is given."""
     with database.read() as session:
         stored = read_profiles_with_origins(session)
-    with closing(Recipes(profile, (), Meter(), stored)) as recipes:
+    # A rehearsal's one connection can't serve the extractors' threads, and it leaves no request waiting anyway.
+    way = Way.AT_ONCE_IF_SET_UP
+    channel = channel_of(database, way) if database.is_lasting else Channel(way=way)
+    with closing(Recipes(profile, (), channel, stored)) as recipes:
         spread = Execution(lambda *_: None, cores(), None)
-        meaning = SemanticPass(database, LocalModels(spread.cores), lambda *_: None)
-        return compile_paths(database, selection, recipes, spread, meaning)
+        judging = Judging(database, channel, LocalModels(spread.cores, channel), lambda *_: None)
+        return compile_paths(database, selection, recipes, spread, judging, Orders(only_changes=True))
+
+
+def _way(*, defer: bool, batch: bool, distributed: bool) -> Way:
+    if defer + batch + distributed > 1:
+        raise UsageError("Give only one of --defer, --batch and --distributed: each is a way to get the replies.")
+    return Way.DEFERRED if defer else Way.BATCH if batch else Way.AT_ONCE
+
+
+def _estimate(found: Forecast) -> Estimate:
+    return Estimate(
+        sources=found.sources,
+        sources_changed=found.sources_changed,
+        fragments_to_extract=found.fragments_to_extract,
+        fragments_cached=found.fragments_cached,
+        usage=found.usage,
+        failures=[Failure(*failure) for failure in found.failures],
+        statements_to_read=found.statements_to_read,
+        judging=found.judging,
+    )
 
 
 def check_models(profile: PathLike | None = None, extractor: Names = ()) -> list[ModelCheck]:

@@ -11,6 +11,7 @@ from sqlalchemy import Engine
 
 from riverbank.api.compiles import Compiler, Names
 from riverbank.api.graph import RdfAccess
+from riverbank.api.requests import RequestDesk
 from riverbank.api.upkeep import Upkeep
 from riverbank.check.grader import Grader
 from riverbank.compiler.upgrade import upgrade
@@ -37,7 +38,15 @@ from riverbank.read.pages import conflict_lists, paged_lists, source_pages, wiki
 from riverbank.read.pages.entity_pages import entity_page
 from riverbank.read.reader import Reader
 from riverbank.read.rejections import rejections
-from riverbank.results.compiles import CompileReport, Estimate, Progress, StoreStatus
+from riverbank.results.compiles import (
+    CompileReport,
+    Estimate,
+    ModelRequest,
+    Progress,
+    ReplyReport,
+    Requests,
+    StoreStatus,
+)
 from riverbank.results.contexts import Context
 from riverbank.results.evaluation import Evaluation
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
@@ -104,6 +113,7 @@ class KnowledgeBase:
         self._database = database = Database(Address(db))
         self._compiler, self._grader, self._rdf = Compiler(database), Grader(database), RdfAccess(database)
         self._upkeep = Upkeep(database, self._rdf.release_queries)
+        self._requests = RequestDesk(database)
         try:
             upgrade(database)
         except BaseException:
@@ -137,6 +147,11 @@ class KnowledgeBase:
         encoding: str | None = None,
         name: str | None = None,
         warn: Callable[[str], None] | None = None,
+        judge: str | None = None,
+        defer: bool = False,
+        batch: bool = False,
+        rejudge: bool = False,
+        confirm: Callable[[Estimate], None] | None = None,
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
 
@@ -151,6 +166,10 @@ class KnowledgeBase:
         `name` names the paths' collection, which otherwise is their git repository. If the checkout is behind the
         store, or is a copy that it doesn't know as one, `warn` is told before anything is written, and can raise to
         stop. Without `warn`, the report has the warning.
+
+        `judge` is "words", "local" or "llm", and the store remembers it. With `rejudge`, the llm judge compares
+        everything again. Requests to an LLM are left waiting with `defer`, and go to the provider's batch API with
+        `batch`. `confirm` is shown the estimate before the store's first paid requests to a model, and can raise.
         """
         return self._compiler.compile(
             paths,
@@ -166,6 +185,11 @@ class KnowledgeBase:
             encoding=encoding,
             name=name,
             warn=warn,
+            judge=judge,
+            defer=defer,
+            batch=batch,
+            rejudge=rejudge,
+            confirm=confirm,
         )
 
     def watch(
@@ -194,10 +218,21 @@ class KnowledgeBase:
         exclude: Names = (),
         encoding: str | None = None,
         name: str | None = None,
+        judge: str | None = None,
+        batch: bool = False,
+        rejudge: bool = False,
     ) -> Estimate:
         """Estimates the model usage of `compile`. It calls no model, and changes no fact."""
         return self._compiler.estimate(
-            paths, profile=profile, extractor=extractor, exclude=exclude, encoding=encoding, name=name
+            paths,
+            profile=profile,
+            extractor=extractor,
+            exclude=exclude,
+            encoding=encoding,
+            name=name,
+            judge=judge,
+            batch=batch,
+            rejudge=rejudge,
         )
 
     def evaluate(
@@ -238,6 +273,28 @@ class KnowledgeBase:
         With `dry_run`, it returns only the findings that the paths would add, and leaves the store as it was.
         """
         return self._compiler.lint(paths, profile, name, warn, dry_run=dry_run)
+
+    # Requests that wait for a model
+
+    def requests(self) -> Requests:
+        """Counts the requests that wait for a reply."""
+        return self._requests.count()
+
+    def next_requests(self, limit: int | None = None) -> list[ModelRequest]:
+        """The waiting requests that are in no batch, with their prompts. Those that have failed come last."""
+        return self._requests.next(limit)
+
+    def submit_replies(self, replies: Iterable[Mapping[str, Any]], *, model: str) -> ReplyReport:
+        """Checks and takes replies, each with a `custom_id` and a `reply`, and settles. They can raise new requests."""
+        return self._requests.submit(replies, model)
+
+    def export_requests(self, file: PathLike, *, model: str) -> int:
+        """Writes the waiting requests as the lines of OpenAI's batch API, and returns how many there are."""
+        return self._requests.export(file, model)
+
+    def import_replies(self, file: PathLike, *, model: str) -> ReplyReport:
+        """As `submit_replies`, from a file with a line for each reply, or with the output of OpenAI's batch API."""
+        return self._requests.import_file(file, model)
 
     # What is known
 
@@ -506,16 +563,26 @@ class KnowledgeBase:
         return self._write(actions.rule_on, partial(verdicts.undo, meant=verdict), fact, Reviewer.of(by, note))
 
     def dismiss(
-        self, one: str, other: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
+        self,
+        one: str,
+        other: str | None = None,
+        *more: str,
+        by: str | None = None,
+        note: str | None = None,
+        expect: str | None = None,
     ) -> list[Fact]:
-        """Records that two statements in an open or suspected conflict are both true. It lasts while both exist."""
-        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), expect, confirms=False)
+        """Records that statements in an open or suspected conflict are all true. It lasts while they exist.
+
+        One statement stands for the whole open conflict that it is in.
+        """
+        named = [one, *([] if other is None else [other]), *more]
+        return self._write(actions.dismiss, named, Reviewer.of(by, note), expect)
 
     def confirm(
         self, one: str, other: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
     ) -> list[Fact]:
         """Opens a conflict between two statements, whether or not it was suspected. It lasts while both exist."""
-        return self._write(actions.rule_on_pair, one, other, Reviewer.of(by, note), expect, confirms=True)
+        return self._write(actions.confirm, one, other, Reviewer.of(by, note), expect)
 
     def argue(
         self,

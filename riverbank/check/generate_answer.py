@@ -8,7 +8,11 @@ from contextlib import closing
 from riverbank.check.answer_text import split_answer, without_thinking
 from riverbank.check.fact_sentences import in_a_sentence
 from riverbank.errors import ModelError
-from riverbank.extract.base import FragmentError, StoppedError
+from riverbank.llm.channel import Channel
+from riverbank.llm.endpoints import ModelChoice
+from riverbank.llm.errors import RequestError, StoppedError
+from riverbank.llm.masking import mask
+from riverbank.llm.messages import Prompt
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Profile
 from riverbank.model.status import BELIEVED
@@ -89,17 +93,12 @@ def _instead(context: Context) -> Iterator[str]:
 
 def from_model(profile: Profile, question: str, context: Context) -> tuple[str, str]:
     """Returns the answer and the model's name. Obvious secrets are masked before they leave the machine."""
-    from riverbank.extract.llm.client import Client
-    from riverbank.extract.llm.connection import Prompt
-    from riverbank.extract.llm.endpoints import endpoint_of
-    from riverbank.extract.llm.secrets import mask
-    from riverbank.extract.meter import Meter
-
-    endpoint = endpoint_of(profile)
-    with closing(Client(endpoint, profile.llm, Meter())) as client:
+    model = ModelChoice.of(profile)
+    endpoint = model.endpoint
+    with closing(Channel()) as channel:
         try:
-            reply = client.ask(Prompt(ANSWER_INSTRUCTIONS, mask(f"{context}\n\nQuestion: {question}")))
-        except (FragmentError, StoppedError) as error:
+            reply = channel.ask(model, Prompt(ANSWER_INSTRUCTIONS, mask(f"{context}\n\nQuestion: {question}")))
+        except (RequestError, StoppedError) as error:
             cause = re.sub(r"; compile again.*", "", str(error))
             raise ModelError(f"{endpoint} gave no answer: {cause}. --no-model answers from the facts alone.") from error
     return without_thinking(reply.text), endpoint.model

@@ -15,7 +15,7 @@ from riverbank.compiler.recipes import working_profile
 from riverbank.compiler.replay import replay
 from riverbank.defaults import PathLike, Sources, user_name
 from riverbank.errors import ProfileError, SourceError, UsageError
-from riverbank.extract.meter import Meter
+from riverbank.llm.meter import Meter
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Profile
 from riverbank.profiles.loader import load_profile

@@ -13,8 +13,8 @@ from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.tasks import Advance
 from riverbank.errors import UsageError
 from riverbank.extract.base import Extractor, FragmentInContext
-from riverbank.extract.meter import Meter
 from riverbank.extract.vocabulary import predicate_of
+from riverbank.llm.meter import Meter
 from riverbank.model.conflicts import Constraint, Contender, find_conflicts
 from riverbank.model.extraction import Candidate, Extraction, Name, Proposal
 from riverbank.model.names import name_key

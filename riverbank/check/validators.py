@@ -11,7 +11,7 @@ from riverbank.check.claim_sentences import read_sentence
 from riverbank.check.claim_state import outcome_of
 from riverbank.check.propositions import ParsedPropositions, Proposition
 from riverbank.check.statements.support import Support, support_for
-from riverbank.compare.departures import Departures, as_sentence
+from riverbank.judge.words.departures import Departures, as_sentence
 from riverbank.model.profile.policies import AnswerPolicy
 from riverbank.model.status import BELIEVED, Modality, Status
 from riverbank.read.reader import Reader

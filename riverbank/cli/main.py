@@ -20,6 +20,7 @@ from riverbank.cli.commands import (
     lint,
     models,
     rdf,
+    requests,
     review,
     serve,
     sources,
@@ -61,6 +62,7 @@ def riverbank() -> None:
 for command in (
     compile.init,
     compile.compile_,
+    requests.requests,
     rdf.query,
     facts.facts,
     facts.statements,

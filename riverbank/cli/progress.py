@@ -24,15 +24,18 @@ def progress_bar() -> Iterator[Callable[["Progress"], None] | None]:
     from rich.console import Console
 
     columns = (*progress.Progress.get_default_columns(), progress.TextColumn("{task.fields[used]}"))
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Extracting", total=None, used="")
-        yield lambda now: bar.update(
-            task,
-            description=now.stage.capitalize(),
-            completed=now.done,
-            total=now.total,
-            used=f"{now.usage.tokens:,} tokens" if now.usage.tokens else "",
-        )
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
+    task = bar.add_task("Extracting", total=None, used="")
+
+    def update(now: "Progress") -> None:
+        bar.start()  # not before, as it would draw over a question
+        used = f"{now.usage.tokens:,} tokens" if now.usage.tokens else ""
+        bar.update(task, description=now.stage.capitalize(), completed=now.done, total=now.total, used=used)
+
+    try:
+        yield update
+    finally:
+        bar.stop()
 
 
 def usage_text(usage: "Usage") -> str:

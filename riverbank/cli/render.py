@@ -13,7 +13,8 @@ from rich.table import Table
 from rich.text import Text
 
 from riverbank.cli.terminal import counted, one_line
-from riverbank.results.compiles import Comparison
+from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
+from riverbank.results.compiles import Comparison, Requests
 from riverbank.results.knowledge import Absence, Fact
 
 _MOST_IN_A_BOX = 2000
@@ -105,12 +106,28 @@ def show_statements(statements: Iterable[Fact]) -> None:
 
 def comparison_text(compared: Comparison) -> str:
     """What "no conflicts" rests on."""
-    by_words = f"{counted(compared.by_words, 'statement')} by words and quantities"
-    if compared.judge is None:
-        return by_words
-    waiting = compared.by_words - compared.by_meaning
-    rest = f"; {waiting:,} await the next compile" * (waiting > 0)
-    return f"{by_words}, and {compared.by_meaning:,} by meaning ({one_line(compared.judge)}){rest}"
+    return one_line(". ".join(filter(None, (compared_by(compared), caveats(compared)))))
+
+
+def caveats(compared: Comparison) -> str:
+    return " ".join(filter(None, (unfinished(compared), limits_reached(compared))))
+
+
+def suspected_text(compared: Comparison) -> str:
+    overruled = f", of which the llm judge overruled {compared.overruled:,}" if compared.overruled else ""
+    return f"{compared.suspected:,}{overruled}: see `riverbank explain-conflict --suspected`"
+
+
+def requests_text(requests: Requests) -> str:
+    if not requests.waiting:
+        return "none is waiting"
+    counts = {"to extract": requests.extract, "to read": requests.read, "to challenge": requests.challenge}
+    text = f"{requests.waiting:,} waiting ({', '.join(f'{count:,} {name}' for name, count in counts.items() if count)})"
+    if requests.failed:
+        text += f"; the last try of {requests.failed:,} failed"
+    if requests.in_batches:
+        return f"{text}; {requests.in_batches:,} are in a batch, which a later compile collects"
+    return f"{text}: see `riverbank requests export --help`"
 
 
 def place_of(fact: Fact) -> Text:

@@ -1,13 +1,13 @@
 """Explanations, proofs and conflicts as people read them in a terminal."""
 
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from riverbank.cli.render import place_of, show, show_table, status_text
 from riverbank.cli.terminal import counted, one_line, printable
 from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Explanation, Fact, Step
 
-_MOST_QUOTES = 3
+_MOST_QUOTES, _MOST_POSITIONS = 3, 50
 _DEEPEST_INDENT = 40
 
 
@@ -75,30 +75,55 @@ def _show_objection(argument: Argument, indent: int) -> None:
 
 def show_conflict(conflict: Conflict) -> None:
     is_open = conflict.kind != "suspected"
-    show(("Conflict: ", "bold red") if is_open else ("Suspected: ", "bold yellow"), one_line(conflict.reason))
+    label = ("Conflict: ", "bold red") if is_open else ("Suspected: ", "bold yellow")
+    show(label, one_line(conflict.question or conflict.reason))
     if conflict.aliases:
         show((one_line(f"It rests on taking {' and '.join(conflict.aliases)} for one thing."), "dim"), indent=2)
-    for claim, marked in zip_longest(conflict.claims, conflict.spans):
-        own = [one for one in conflict.arguments if one.claim == claim.id]
-        show()
-        show_claim(
-            claim,
-            indent=2,
-            strength=next((one.strength for one in own if one.kind == conflict.kind), None),
-            marked=marked,
-        )
-        _show_proof(claim, conflict.proof, indent=4)
-        for argument in (one for one in own if one.by):
-            _show_objection(argument, indent=4)
+    marks = dict(zip((claim.iri for claim in conflict.claims), conflict.spans, strict=False))
+    is_grouped = conflict.question is not None or len(conflict.positions) < len(conflict.claims)
+    for position in conflict.positions[:_MOST_POSITIONS]:
+        if is_grouped:
+            show()
+            show((one_line(position.value, 200), "bold magenta"), indent=2)
+        for claim in position.claims:
+            _show_side(conflict, claim, marks.get(claim.iri), is_grouped=is_grouped)
+    if more := len(conflict.positions[_MOST_POSITIONS:]):
+        show((f"\nand {counted(more, 'more position')}, which --json lists", "dim"), indent=2)
     for fact in conflict.disputed_facts:
         show()
         show(("Disputed with it: ", "dim"), one_line(fact.text, 200), (f"  {fact.id}", "dim"), indent=2)
     show()
+    if conflict.model:
+        _show_opinion(conflict)
     places = ", ".join(f"{piece.path}:{piece.line}" for piece in conflict.to_correct[:10])
     ending = f"To end it, correct {counted(len(conflict.to_correct), 'fragment')} ({places}), or run one of:"
     show(one_line(ending) if is_open else "To decide, run one of:", indent=2)
     for command in conflict.resolution.split(" or "):
         show(command, indent=4)
+
+
+def _show_side(conflict: Conflict, claim: Fact, marked: tuple[int, int] | None, *, is_grouped: bool) -> None:
+    own, indent = [argument for argument in conflict.arguments if argument.claim == claim.id], 4 if is_grouped else 2
+    if not is_grouped:
+        show()
+    strength = next((argument.strength for argument in own if argument.kind == conflict.kind), None)
+    show_claim(claim, indent, None if claim.kind == "statement" else _MOST_QUOTES, strength, marked)
+    _show_proof(claim, conflict.proof, indent + 2)
+    for argument in (argument for argument in own if argument.by):
+        _show_objection(argument, indent + 2)
+
+
+def _show_opinion(conflict: Conflict) -> None:
+    edit = conflict.edit and f"{conflict.edit.path}:{conflict.edit.line} to “{conflict.edit.new}”"
+    rows = {
+        "Reason": conflict.reason,
+        "Could both hold?": conflict.reconciliation,
+        "No, because": conflict.why_it_fails,
+        "Smallest edit": edit,
+        "Judged by": conflict.model,
+    }
+    show_table([(name, one_line(text)) for name, text in rows.items() if text], indent=2)
+    show()
 
 
 def show_departure(departure: Departure) -> None:

@@ -1,38 +1,92 @@
 """Estimates a compile's model usage without calling a model or changing a fact."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from riverbank.compiler.extract import Extracted
+from riverbank.compiler.locations import source_id
+from riverbank.compiler.places import Places
 from riverbank.compiler.plan import FileFailure, Plan
+from riverbank.compiler.prepare import read_batches
+from riverbank.compiler.recipes import Recipes
+from riverbank.compiler.record_statements import StatementRecords
+from riverbank.compiler.requests.waiting import read_occurrences
+from riverbank.judge.llm.estimate import judging_usage
+from riverbank.judge.llm.excerpts import Occurrence, page_name
+from riverbank.llm.channel import Way
+from riverbank.llm.endpoints import ModelChoice
 from riverbank.model.usage import Usage
 from riverbank.store.database import Database
+from riverbank.store.terms import TermWriter
 
 
 @dataclass
 class Forecast:
+    """`usage` includes `judging`, which is the llm judge's."""
+
     sources: int
     sources_changed: int = 0
     fragments_to_extract: int = 0
     fragments_cached: int = 0
+    statements_to_read: int = 0
     usage: Usage = field(default_factory=Usage)
+    judging: Usage = field(default_factory=Usage)
     failures: list[FileFailure] = field(default_factory=list)
 
 
-def forecast(database: Database, plan: Plan, batches: Iterable[list[Extracted]]) -> Forecast:
+def forecast(database: Database, plan: Plan, recipes: Recipes, judge: ModelChoice | None, *, afresh: bool) -> Forecast:
+    """`judge` is the llm judge's model, if the store is to have that judge."""
     found = Forecast(len(plan.unchanged), fragments_cached=sum(source.fragments for source in plan.unchanged))
     seen: set[str] = set()
-    for batch in batches:
-        work = [pair for source in batch for pair in source.passages()]
-        with database.read() as session:
-            seen.update(session.store.saved_keys(keys=[key for _, keys in work for key in keys.values()]))
-        for passage, keys in work:
-            needed = [extractor for extractor, key in keys.items() if key not in seen]
-            seen.update(keys.values())
-            found.usage = sum((extractor.estimate(passage) for extractor in needed), found.usage)
-            found.fragments_to_extract += bool(needed)
-            found.fragments_cached += not needed
-        found.sources += len(batch)
-        found.sources_changed += len(batch)
-    found.failures = sorted(plan.failures)
+    new: list[Occurrence] = []
+    found.failures = list(plan.failures)
+    for batch in read_batches(database, plan.jobs, found.failures):
+        _add_extraction(database, found, batch, seen)
+        new += [occurrence for source in batch for occurrence in _occurrences(source)] if judge else []
+    if judge:
+        _add_judging(database, found, plan, new, judge, afresh=afresh)
+    if recipes.channel.way is Way.BATCH:
+        found.usage, found.judging = (
+            replace(usage, cost=usage.cost and usage.cost / 2) for usage in (found.usage, found.judging)
+        )
+    found.failures.sort()
     return found
+
+
+def _add_extraction(database: Database, found: Forecast, batch: list[Extracted], seen: set[str]) -> None:
+    work = [pair for source in batch for pair in source.passages()]
+    with database.read() as session:
+        seen.update(session.store.saved_keys(keys=[key for _, keys in work for key in keys.values()]))
+    for passage, keys in work:
+        needed = [extractor for extractor, key in keys.items() if key not in seen]
+        seen.update(keys.values())
+        found.usage = sum((extractor.estimate(passage) for extractor in needed), found.usage)
+        found.fragments_to_extract += bool(needed)
+        found.fragments_cached += not needed
+    found.sources += len(batch)
+    found.sources_changed += len(batch)
+
+
+def _occurrences(source: Extracted) -> Iterator[Occurrence]:
+    job, records = source.job, StatementRecords()
+    places, is_norm = Places(job.path, source.document.text), job.recipe.profile.is_normative(job.relative)
+    records.add(TermWriter(), source_id(job.path), source.document, places, [(0, 0)], is_norm=is_norm)
+    for row in records.evidence:
+        yield Occurrence(
+            row.statement, records.recorded[row.statement].words, row.source, 0, page_name(job.relative, None)
+        )
+
+
+def _add_judging(
+    database: Database, found: Forecast, plan: Plan, new: list[Occurrence], judge: ModelChoice, *, afresh: bool
+) -> None:
+    replaced = {source_id(job.path) for job in plan.jobs} | {source.id for source in plan.gone}
+    with database.read() as session:
+        kept = [occurrence for occurrence in read_occurrences(session, None) if occurrence.source not in replaced]
+        every = {occurrence.statement: occurrence for occurrence in (*kept, *new)}
+        read = set() if afresh else set(session.judging.read_among(ids=every))
+        raised = len(session.judging.unchallenged())
+    due = sorted((own for own in every.values() if own.statement not in read), key=lambda own: (own.page, own.source))
+    found.statements_to_read = len(due)
+    found.judging = judging_usage(due, list(every.values()), raised, judge.prices)
+    found.usage += found.judging

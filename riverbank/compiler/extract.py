@@ -9,9 +9,11 @@ from typing import NamedTuple
 from riverbank.compiler.plan import FileFailure, Job
 from riverbank.compiler.recipes import Recipe
 from riverbank.compiler.tasks import Advance, Task, Tasks
-from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, StoppedError
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext
 from riverbank.extract.ensemble import vote
 from riverbank.extract.gate.gate import with_types
+from riverbank.llm.channel import Request, WaitingError
+from riverbank.llm.errors import RequestError, StoppedError
 from riverbank.model.document import Document
 from riverbank.model.extraction import Extraction
 from riverbank.store.database import Database
@@ -27,6 +29,7 @@ class Extracted:
     keys: list[list[str]] = field(default_factory=list)
     results: list[dict[Extractor, Extraction]] = field(default_factory=list)
     failures: list[FileFailure] = field(default_factory=list)
+    waiting: list[Request] = field(default_factory=list)
     fresh: int = 0
     cached: int = 0
 
@@ -114,7 +117,10 @@ def _collect(source: Extracted, passage: FragmentInContext, keys: dict[Extractor
     for extractor, key in keys.items():
         own = _saved_as(recipe, key)
         used += [one for one in own if one in tasks.results]
-        if error := next(filter(None, map(tasks.errors.get, own)), None):
+        error = next(filter(None, map(tasks.errors.get, own)), None)
+        if isinstance(error, WaitingError):
+            source.waiting.append(error.request)
+        elif error:
             # One failed fragment must not end the run. Its source is marked incomplete and retried next time.
             failure = FileFailure(source.job.path, _reason(source, passage, extractor, error))
             source.failures += [] if failure in source.failures else [failure]
@@ -134,4 +140,4 @@ def _reason(source: Extracted, passage: FragmentInContext, extractor: Extractor,
 
 
 def _cause(error: Exception) -> str:
-    return str(error) if isinstance(error, FragmentError) else repr(error)
+    return str(error) if isinstance(error, FragmentError | RequestError) else repr(error)

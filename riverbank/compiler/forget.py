@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import Checkouts, Placed
+from riverbank.compiler.judging.rivalries import renew_rivalries
 from riverbank.compiler.locations import as_text, correction_path, is_under, source_id
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.errors import NotFoundError
 from riverbank.model.names import LOCAL
+from riverbank.model.statements import JudgeName
 from riverbank.model.terms import digest, node
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
@@ -52,6 +54,7 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     pair_verdicts = session.forget.erase_pair_verdicts(ids=statements)
     if freed := set(verdicts).difference(facts, statements):
         settle(session, Change.by_verdict(actor, freed, undoing=True))
+    _erase_opinions(session, ids, actor)
     _erase(session, ids, facts, statements)
     texts = {one.text_digest for one in named} - {digest("")}
     copies = sorted(one.path for one in session.sources.all_sources() if one.text_digest in texts)
@@ -66,6 +69,15 @@ def _retract(
     replace_sources(session, Records(change.terms), sources, change)
     facts = session.forget.facts_to_erase(ids=sources, entities=entities)
     return facts, session.forget.statements_to_erase(ids=sources)
+
+
+def _erase_opinions(session: Session, sources: list[int], actor: str) -> None:
+    """A pair of other sources that loses its verdict is suspected until the next compile has it challenged again."""
+    pairs = session.forget.erase_challenges(ids=sources)
+    if pairs and session.judging.judge() == JudgeName.LLM:
+        renew_rivalries(session, actor)
+    session.forget.erase_past_opinions(ids={statement for pair in pairs for statement in pair})
+    session.forget.erase_unused_requests()
 
 
 def _erase(session: Session, sources: list[int], facts: list[int], statements: list[int]) -> None:

@@ -11,18 +11,25 @@ from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.forget import write_forgotten
+from riverbank.compiler.judging.choice import Tiers, Wish, judges_model, stored_tiers
+from riverbank.compiler.judging.judging import Judging
 from riverbank.compiler.locations import as_text, moved_with_home, source_id
 from riverbank.compiler.plan import FileFailure, Plan, Planner
-from riverbank.compiler.prepare import prepare, prepare_on_cores, read_batches
+from riverbank.compiler.prepare import prepare, prepare_on_cores
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.record import Records
-from riverbank.compiler.semantic_pass import SemanticPass, end_semantics, is_asked_for, is_semantic, judge_for
+from riverbank.compiler.requests.batches import collect_batches, submit_batches, unsent_paths
+from riverbank.compiler.requests.extractions import record_answered
+from riverbank.compiler.requests.first_use import is_first_use, note_use, paid_models
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
 from riverbank.defaults import PathLike
-from riverbank.errors import ProfileError, SourceError
+from riverbank.errors import ProfileError, SourceError, UsageError
+from riverbank.llm.endpoints import ModelChoice
+from riverbank.llm.meter import CapError
 from riverbank.model.profile.pool import clashes
 from riverbank.model.profile.schema import Profile
+from riverbank.model.statements import JudgeName
 from riverbank.settle.change import Change
 from riverbank.settle.source_splits import idle_splits
 from riverbank.sources.formats import suffixes
@@ -88,25 +95,48 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[P
     return plan, stored
 
 
-def estimate_paths(database: Database, selection: Selection, recipes: Recipes) -> Forecast:
+class Orders(NamedTuple):
+    """What a compile is told of its judge. With `afresh`, the llm judge compares everything again.
+
+    `confirm` is shown the estimate before a store's first requests to a model, and can raise to stop. With
+    `only_changes`, the llm judge is asked about the changed sources alone.
+    """
+
+    wish: Wish = Wish()
+    afresh: bool = False
+    confirm: Callable[[Forecast], None] | None = None
+    only_changes: bool = False
+
+
+def estimate_paths(database: Database, selection: Selection, recipes: Recipes, orders: Orders) -> Forecast:
     plan, _ = _plan(database, selection, recipes)
-    return forecast(database, plan, read_batches(database, plan.jobs, plan.failures))
+    return forecast(database, plan, recipes, _judge_in_use(database, recipes, orders)[1], afresh=orders.afresh)
+
+
+def _judge_in_use(database: Database, recipes: Recipes, orders: Orders) -> tuple[Tiers, ModelChoice | None]:
+    """The tiers that the store is to have, and the model of its judge if that is an LLM."""
+    with database.read() as session:
+        tiers, stored = stored_tiers(session), read_profiles(session)
+    if not recipes.keeps_earlier:
+        tiers = Wish.of_profiles(recipes.profiles).applied_to(tiers)
+    tiers = orders.wish.applied_to(tiers)
+    if orders.afresh and tiers.judge is not JudgeName.LLM:
+        raise UsageError("--rejudge is for the llm judge. Give --judge llm with it.")
+    return tiers, judges_model([*recipes.profiles, *stored.values()]) if tiers.judge is JudgeName.LLM else None
 
 
 def compile_paths(
-    database: Database,
-    selection: Selection,
-    recipes: Recipes,
-    spread: Execution,
-    meaning: SemanticPass,
-    *,
-    semantic: bool | None = None,
+    database: Database, selection: Selection, recipes: Recipes, spread: Execution, judging: Judging, orders: Orders
 ) -> Outcome:
+    channel = recipes.channel
     (plan, sources), profiles = _plan(database, selection, recipes), recipes.profiles
-    if semantic is None and not recipes.keeps_earlier:
-        semantic = is_asked_for(profiles)
-    if semantic is not None and semantic != is_semantic(database):
-        meaning.begin(judge_for(profiles, recipes.meter)) if semantic else end_semantics(database)
+    tiers, judge = _judge_in_use(database, recipes, orders)
+    paid = paid_models(plan, judge, channel)
+    if orders.confirm and paid and (orders.afresh or is_first_use(database, paid)):
+        orders.confirm(forecast(database, plan, recipes, judge, afresh=orders.afresh))
+    judging.choose(tiers, afresh=orders.afresh)
+    if database.is_lasting:
+        collect_batches(database, channel.meter, judging.intake)
     with database.read() as session:
         stored = read_profiles(session)
     outcome = Outcome(
@@ -125,7 +155,7 @@ def compile_paths(
         for one in profiles:
             session.sources.set_profile_origin(digest=one.digest, origin=one.origin.model_dump_json())
         unread = session.sources.warnings_in_sources(ids=outcome.sources)
-        in_use, orphaned = read_profiles(session), session.statements.orphaned_verdicts(ids=outcome.sources)
+        orphaned = session.statements.orphaned_verdicts(ids=outcome.sources)
         idle = idle_splits(session) if outcome.changed or outcome.removed else []
     outcome.warnings += [
         f'The split of "{split.stems[0]}" no longer parts anything: no source that matches {split.pattern} has the '
@@ -136,14 +166,39 @@ def compile_paths(
         f"{path}:{line}: these words had a verdict under another title or heading. Give it again if it still holds."
         for path, line in orphaned
     ]
-    if is_semantic(database):
-        with closing(judge_for([*profiles, *in_use.values()], recipes.meter)) as judge:
-            meaning.compare(judge)
-        outcome.embedded, outcome.judged = meaning.embedded, meaning.judged
+    _get_replies(database, plan, recipes, judging, outcome, only_changes=orders.only_changes)
+    if paid and (channel.meter.usage.requests or channel.for_batch):
+        note_use(database, paid)
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
-    outcome.warnings += [*sorted(recipes.meter.notes), *(line for one in profiles for line in one.origin.warnings)]
+    outcome.warnings += [*sorted(channel.meter.notes), *(line for one in profiles for line in one.origin.warnings)]
     outcome.failures.sort()
     return outcome
+
+
+def _get_replies(
+    database: Database, plan: Plan, recipes: Recipes, judging: Judging, outcome: Outcome, *, only_changes: bool
+) -> None:
+    """Takes up the replies that other sources have had, has the judge compare, and sends any batch."""
+    only = None
+    if only_changes:
+        with database.read() as session:
+            only = set(session.judging.statements_of_sources(ids=[source_id(job.path) for job in plan.jobs]))
+    if database.is_lasting:
+        outcome.failures += record_answered(database)
+        with database.read() as session:
+            has_requests = session.requests.has_unwanted_requests()
+        if has_requests:
+            with database.write() as session:
+                session.requests.drop_unwanted_requests()
+    judging.compare(recipes.profiles, only)
+    outcome.embedded, outcome.judged = judging.embeddings.made, judging.judged + judging.intake.challenged
+    problems = ((path, problem.reason) for problem in judging.intake.problems for path in problem.paths)
+    outcome.failures += [FileFailure(path, f"a request about it failed: {why}") for path, why in set(problems)]
+    try:
+        submit_batches(database, recipes.channel)
+    except CapError as error:
+        unsent = unsent_paths(database, recipes.channel)
+        outcome.failures += [FileFailure(path, f"a request about it was not sent: {error}") for path in unsent]
 
 
 def follow_project(database: Database) -> None:

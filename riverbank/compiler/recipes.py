@@ -12,10 +12,10 @@ from riverbank.compiler.locations import shown
 from riverbank.defaults import PathLike
 from riverbank.extract.base import Extractor, FragmentInContext, cache_key
 from riverbank.extract.gate.gate import Gate
-from riverbank.extract.meter import Meter
 from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.extract.registry import ENSEMBLE, make_extractors
 from riverbank.extract.rules.extractor import RulesExtractor
+from riverbank.llm.channel import Channel
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 from riverbank.profiles.loader import load_profile, shipped_profiles
@@ -50,9 +50,9 @@ class Recipe:
 
     @classmethod
     def of(
-        cls, profile: Profile, names: Sequence[str], meter: Meter | None = None, folder: Path | None = None
+        cls, profile: Profile, names: Sequence[str], channel: Channel | None = None, folder: Path | None = None
     ) -> "Recipe":
-        return cls(profile, folder, make_extractors(profile, names, meter or Meter()), Gate(profile), names)
+        return cls(profile, folder, make_extractors(profile, names, channel), Gate(profile), names)
 
     def keys(self, passage: FragmentInContext) -> dict[Extractor, str]:
         """Returns each extractor's cache key for the passage."""
@@ -113,10 +113,10 @@ class Recipes:
         self,
         given: PathLike | None,
         extractors: Sequence[str],
-        meter: Meter,
+        channel: Channel,
         stored: Mapping[str, Profile] | None = None,
     ) -> None:
-        self._extractors, self.meter, self._stored = tuple(extractors), meter, stored or {}
+        self._extractors, self.channel, self._stored = tuple(extractors), channel, stored or {}
         self._loaded: dict[tuple[str | Path, tuple[str, ...]], Recipe] = {}
         self._chosen: dict[tuple[Path, Path, Earlier | None], Recipe | None] = {}
         self._given = (given if isinstance(given, str) else Path(given)) if given else None
@@ -134,6 +134,7 @@ class Recipes:
     def close(self) -> None:
         for recipe in self._loaded.values():
             recipe.close()
+        self.channel.close()
 
     def __call__(self, folder: Path, root: Path, earlier: Earlier | None = None) -> Recipe | None:
         """Returns None if the folder can't be read."""
@@ -160,12 +161,16 @@ class Recipes:
                 return self._load(candidate, extractors)
         return self._load(before.digest, extractors)
 
+    def as_stored(self, earlier: Earlier) -> Recipe:
+        """The recipe that a source was compiled with, whatever has become of its profile's file."""
+        return self._load(earlier.profile, _given_extractors(self._stored[earlier.profile], earlier.extractors))
+
     def _load(self, name: str | Path, given: tuple[str, ...]) -> Recipe:
         """`name` is a file, a shipped profile, or the digest of a stored one."""
         if (name, given) not in self._loaded:
             profile = self._stored.get(str(name)) or load_profile(name)
             folder = None if name in (*shipped_profiles(), *self._stored) else Path(name).parent.resolve()
-            self._loaded[name, given] = Recipe.of(profile, given or profile.extractors, self.meter, folder)
+            self._loaded[name, given] = Recipe.of(profile, given or profile.extractors, self.channel, folder)
         return self._loaded[name, given]
 
 

@@ -55,6 +55,7 @@ class Records:
     assumed: dict[int, set[int]] = field(default_factory=dict)
     rejections: list[RejectionRow] = field(default_factory=list)
     gaps: list[GapRow] = field(default_factory=list)
+    awaited: list[tuple[int, str, str]] = field(default_factory=list)
     statements: StatementRecords = field(default_factory=StatementRecords)
 
     def add(self, source: Extracted) -> None:
@@ -113,7 +114,7 @@ class _Recorder:
                 extractors=self._terms.text(", ".join(dict.fromkeys(one.name for one in job.recipe.extractors))),
                 settings=job.settings,
                 fragments=len(source.document.fragments),
-                complete=not source.failures,
+                complete=not (source.failures or source.waiting),
                 unsearched=sorted(unsearched.union(self._profile.by_iri if source.document.unread else ())),
                 url=self._terms.text(details.url) if details.url else None,
                 owner=self._terms.text(details.owner) if details.owner else None,
@@ -124,6 +125,7 @@ class _Recorder:
                 last_commit=list(job.commit) if job.commit else None,
             )
         )
+        records.awaited += [(self._id, request.id, request.to_json()) for request in source.waiting]
         fragments = list(self._fragments())
         records.fragments += fragments
         if fragments:
@@ -184,14 +186,17 @@ class _Recorder:
         for name in extraction.mentions:
             self._name(name, fragment)
         for candidate in extraction.candidates:
-            self._evidence(candidate, extractor, fragment)
+            self._evidence(candidate, extractor, fragment, extraction.model)
         for gap in extraction.gaps:
             predicate = self._terms.add(iri(gap.predicate))
             self._records.gaps.append(GapRow(fragment.id, self._name(gap.subject, fragment), predicate, gap.kind))
         for rejection in extraction.rejections:
-            self._rejection(rejection, extractor, fragment)
+            self._rejection(rejection, extractor, fragment, extraction.model)
 
-    def _rejection(self, rejection: Rejection, extractor: Extractor, fragment: FragmentRow) -> None:
+    def _rejection(
+        self, rejection: Rejection, extractor: Extractor, fragment: FragmentRow, replied: str | None = None
+    ) -> None:
+        model = replied or extractor.model
         start, end = (fragment.char_start + offset for offset in rejection.span)
         self._records.rejections.append(
             RejectionRow(
@@ -202,7 +207,7 @@ class _Recorder:
                 char_end=end,
                 line=self._places.line(start),
                 extractor=self._terms.text(extractor.name),
-                model=self._terms.text(extractor.model) if extractor.model else None,
+                model=self._terms.text(model) if model else None,
                 claim=storable(rejection.claim),
                 reason=storable(rejection.reason),
                 warn=rejection.warn,
@@ -218,8 +223,10 @@ class _Recorder:
         for index, link in link_steps(numbered, self._profile):
             self._evidence(link, extractor, fragments[index])
 
-    def _evidence(self, candidate: Candidate, extractor: Extractor, fragment: FragmentRow) -> None:
-        terms, value = self._terms, candidate.object
+    def _evidence(
+        self, candidate: Candidate, extractor: Extractor, fragment: FragmentRow, replied: str | None = None
+    ) -> None:
+        terms, value, model = self._terms, candidate.object, replied or extractor.model
         is_flat = candidate.modality is Modality.IS and not candidate.hedged
         is_norm = self._is_norm and is_flat and candidate.predicate != RDF_TYPE
         claim = (
@@ -233,7 +240,7 @@ class _Recorder:
         graded = candidate.grade(self._profile.editorial_policy.confidence_threshold)
         period = candidate.valid_from, candidate.valid_until
         identity = terms.add(
-            node("evidence", fragment.id, candidate.span, extractor.name, extractor.model, claim, period, graded)
+            node("evidence", fragment.id, candidate.span, extractor.name, model, claim, period, graded)
         )
         start, end = (fragment.char_start + offset for offset in candidate.span)
         self._records.evidence[identity] = EvidenceRow(
@@ -248,7 +255,7 @@ class _Recorder:
             page=self._places.page(start),
             quote=terms.text(self._source.document.text[start:end]),
             extractor=terms.text(extractor.name),
-            model=terms.text(extractor.model) if extractor.model else None,
+            model=terms.text(model) if model else None,
             reasoning=terms.text(candidate.reasoning) if candidate.reasoning else None,
             score=candidate.score,
             grade=graded,

@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
-from riverbank.compare.analysis import Analysis
 from riverbank.compiler.locations import correction_path
 from riverbank.compiler.places import Places
 from riverbank.compiler.record import Records
+from riverbank.judge.words.analysis import Analysis
 from riverbank.model.entity_resolution import Spelling
 from riverbank.model.statements import ScopedText
 from riverbank.model.status import Attribution, Grade, Modality

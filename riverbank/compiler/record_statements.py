@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from riverbank.compare.analysis import Analysis
-from riverbank.compare.keys import facets_of
-from riverbank.compare.quantities import as_terms
 from riverbank.compiler.places import Places
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
+from riverbank.judge.words.analysis import Analysis
+from riverbank.judge.words.frames import frames_of
+from riverbank.judge.words.keys import facets_of
+from riverbank.judge.words.quantities import as_terms
 from riverbank.model.document import Document
 from riverbank.model.status import Attribution, Grade, Modality, Status
 from riverbank.model.terms import node
@@ -67,12 +68,12 @@ class StatementRecords:
         if identifier not in self.recorded:
             texts = map(terms.text, (words.text, words.scope.text, scope_as_json(words.scope)))
             row = StatementRow._make((identifier, *texts, words.form, modality, Status.OBSERVED, 0.0))
-            quantities = list(_quantities(terms, identifier, reading))
-            self.recorded[identifier] = Recorded(words, row, quantities, facets_of(reading))
+            quantities = list(quantity_rows(terms, identifier, reading))
+            self.recorded[identifier] = Recorded(words, row, quantities, facets_of(reading), list(frames_of(reading)))
         return identifier
 
 
-def _quantities(terms: TermWriter, statement: int, reading: Analysis) -> Iterator[QuantityRow]:
+def quantity_rows(terms: TermWriter, statement: int, reading: Analysis) -> Iterator[QuantityRow]:
     as_meant = {one.start: one for clause in reading.clauses for one in clause.quantities}
     parts = (part for one in reading.quantities for part in as_terms(as_meant.get(one.start, one)))
     for position, (value, unit, bound) in enumerate(parts):

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from riverbank.compiler.recipes import Recipe
 from riverbank.errors import RiverbankError
-from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, StoppedError
-from riverbank.extract.meter import Meter
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext
 from riverbank.extract.registry import ENSEMBLE
+from riverbank.llm.channel import Channel
+from riverbank.llm.errors import RequestError, StoppedError
+from riverbank.llm.meter import Meter
 from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
@@ -69,7 +71,7 @@ def _recipes(profile: Profile, used: str, meter: Meter, running: ExitStack) -> l
     recipes, reason = [], ""
     for names in [used.split(", "), *[[ENSEMBLE], profile.extractors] * bool(profile.ensemble)]:
         try:
-            recipes.append(running.enter_context(closing(Recipe.of(profile, names, meter))))
+            recipes.append(running.enter_context(closing(Recipe.of(profile, names, Channel(meter)))))
         except RiverbankError as error:
             reason = str(error)
     return recipes or reason
@@ -97,7 +99,7 @@ def _replay_source(
         )
         try:
             fresh = _trace(extractor, passage, recipe.gate.check(extractor.extract(passage), passage))
-        except (FragmentError, StoppedError) as error:
+        except (FragmentError, RequestError, StoppedError) as error:
             replays.append(place._replace(recorded=recorded, reason=str(error)))
             continue
         replays.append(place._replace(recorded=recorded, fresh=fresh))

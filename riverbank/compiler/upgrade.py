@@ -1,17 +1,21 @@
-"""Adds statements to the sources of an older store, from their stored text. Calls no extractor or model."""
+"""Gives an older store its statements and today's index of them, from its stored text. Calls no extractor or model."""
 
 from collections import defaultdict
 
 from riverbank.compiler.places import Places
 from riverbank.compiler.record_statements import StatementRecords
 from riverbank.compiler.store_sources import store_statements
+from riverbank.judge.words.analysis import Analysis
+from riverbank.model.status import Modality
 from riverbank.settle.assumptions import source_reliances
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
+from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
 from riverbank.store.session import Session
+from riverbank.store.statement_words import read_words
 
 _BATCH_SOURCES = 500
 
@@ -19,10 +23,35 @@ _BATCH_SOURCES = 500
 def upgrade(database: Database) -> None:
     """Commits a batch at a time, so that an interrupted upgrade resumes when the store is next opened."""
     with database.read() as session:
-        is_due = session.statements.lacks_statements()
+        is_due, is_outdated = session.statements.lacks_statements(), session.statements.needs_reindexing()
+    if is_outdated:
+        with database.upgrading() as session:
+            _reindex(session)
     while is_due:
         with database.upgrading() as session:
             is_due = _add_statements(session)
+
+
+def _reindex(session: Session) -> None:
+    """Reads every statement's values again, and has the words judge compare them all."""
+    if not session.statements.needs_reindexing():
+        return  # another process was quicker
+    change, records = Change(actor="upgrade"), StatementRecords()
+    rows = session.statements.all_statements()
+    words = read_words(session, [row.id for row in rows])
+    for row in rows:
+        records.record(change.terms, Analysis(words[row.id]), Modality(row.modality))
+    change.terms.flush(session)
+    wanted = {quantity for recorded in records.recorded.values() for quantity in recorded.quantities}
+    session.replace("quantity", wanted, set(session.statements.all_quantities()))
+    change.statements.update(session.statements.clear_index())
+    change.recorded |= records.recorded
+    change.reinterpreted.update(
+        session.statements.troubled_facts_in(ids=[own.id for own in session.sources.all_sources()])
+    )
+    settle_pairs(session, change)
+    settle(session, change)
+    session.store.analyze()
 
 
 def _add_statements(session: Session) -> bool:

@@ -22,14 +22,6 @@ class FragmentError(Exception):
     """Extraction failed for one fragment."""
 
 
-class TooLongError(FragmentError):
-    """The text is too long for the model. A smaller piece of it might succeed."""
-
-
-class StoppedError(Exception):
-    """Extraction has stopped: this compile tries no more fragments."""
-
-
 class Extractor(ABC):
     name: str
     settings: str

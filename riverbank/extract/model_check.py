@@ -6,10 +6,11 @@ from contextlib import closing
 from typing import NamedTuple
 
 from riverbank.errors import RiverbankError
-from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, StoppedError
+from riverbank.extract.base import Extractor, FragmentError, FragmentInContext
 from riverbank.extract.gate.gate import Gate
-from riverbank.extract.meter import Meter
 from riverbank.extract.registry import make_extractors
+from riverbank.llm.channel import Channel
+from riverbank.llm.errors import RequestError, StoppedError
 from riverbank.model.profile.schema import Predicate, Profile
 from riverbank.model.terms import PREDICATE_NAMESPACE, XSD
 from riverbank.sources.parse import parse
@@ -32,16 +33,16 @@ def check_models(profile: Profile, names: list[str]) -> Iterator[Checked]:
     document = parse("sample.md", _SENTENCE)
     passage = FragmentInContext(document.fragments[0], document.topic, document.titled)
     for name in names:
-        meter = Meter()
+        channel = Channel()
         try:
-            extractors = make_extractors(trial, [name], meter)
+            extractors = make_extractors(trial, [name], channel)
         except RiverbankError as error:
             yield Checked(name, None, False, str(error))
         else:
             for one in extractors:
                 works, detail = _try(one, passage, trial)
-                yield Checked(one.name, one.model, works, " ".join([detail, *sorted(meter.notes)]))
-                meter.notes.clear()
+                yield Checked(one.name, one.model, works, " ".join([detail, *sorted(channel.meter.notes)]))
+                channel.meter.notes.clear()
     if profile.gate.entailment:
         yield Checked("gate", profile.gate.entailment_model, *_try_entailment(profile.gate.entailment_model))
 
@@ -51,7 +52,7 @@ def _try(extractor: Extractor, passage: FragmentInContext, profile: Profile) -> 
     try:
         with closing(extractor):
             found = Gate(profile).check(extractor.extract(passage), passage)
-    except (RiverbankError, FragmentError, StoppedError) as error:
+    except (RiverbankError, FragmentError, RequestError, StoppedError) as error:
         return False, str(error)
     took = f"It answered in {time.monotonic() - started:.1f} s"
     if any("1987" in str(one.object) for one in found.candidates):

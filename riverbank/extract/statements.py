@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from riverbank.compare.analysis import Analysis
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.blanks import is_placeholder, is_pointer
 from riverbank.extract.rules.tables import row_frame
+from riverbank.judge.words.analysis import Analysis
 from riverbank.model.document import Block, Field, Fragment, Listing, Paragraph, RegionKind, Span, Table, Text
 from riverbank.model.statements import CELL_BREAK, Form, FoundStatement, Scope, ScopedText
 from riverbank.model.status import Modality

@@ -131,7 +131,8 @@ class Extraction:
     """An extractor's result. If `proposals` is not None, even if it is empty, the gate fills in the other fields.
 
     `acronyms` pairs each short name that the text defines with its full name. `unsearched` holds the predicates that
-    the extractor could not search the whole fragment for.
+    the extractor could not search the whole fragment for. `model` is the one that replied, if the extractor names
+    another or none.
     """
 
     candidates: tuple[Candidate, ...] = ()
@@ -141,3 +142,4 @@ class Extraction:
     acronyms: tuple[tuple[str, str], ...] = ()
     proposals: tuple[Proposal, ...] | None = None
     unsearched: tuple[str, ...] = ()
+    model: str | None = None

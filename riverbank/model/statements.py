@@ -8,6 +8,8 @@ from riverbank.model.status import Modality
 from riverbank.model.terms import Term, node
 
 CELL_BREAK = " | "
+# The ids of two statements, the lower first.
+Pair = tuple[int, int]
 
 
 class Form(StrEnum):
@@ -60,6 +62,35 @@ class FoundStatement(NamedTuple):
     is_opinion: bool = False
 
 
+class JudgeName(StrEnum):
+    WORDS = "words"
+    LOCAL = "local"
+    LLM = "llm"
+
+
+class Ruling(StrEnum):
+    CONFLICT = "conflict"
+    UNSURE = "unsure"
+    RECONCILED = "reconciled"
+
+
+class Opinion(NamedTuple):
+    """What an LLM said when it challenged a pair. `values` has each statement's answer to the question.
+
+    `edit` is the smallest change that would end the conflict: new text for the statement with the id `edited`.
+    """
+
+    model: str
+    ruling: Ruling
+    question: str
+    values: tuple[str, str]
+    reason: str
+    reconciliation: str
+    why_it_fails: str
+    edited: int | None = None
+    edit: str = ""
+
+
 class Rivalry(NamedTuple):
     """A conflict between two statements. Each span marks the differing words in one statement's text.
 
@@ -75,6 +106,8 @@ class Rivalry(NamedTuple):
     score: float
     needs_distance: bool = True
     later: int = 0
+    opinion: Opinion | None = None
 
     def reversed(self) -> "Rivalry":
-        return self._replace(one=self.other, other=self.one, later=-self.later)
+        opinion = self.opinion and self.opinion._replace(values=self.opinion.values[::-1])
+        return self._replace(one=self.other, other=self.one, later=-self.later, opinion=opinion)

@@ -22,6 +22,11 @@ class Prices(NamedTuple):
         return (self.input * input_tokens + cached + self.output * output_tokens) / 1e6
 
     @property
+    def in_a_batch(self) -> "Prices":
+        """Both providers' batch APIs charge half."""
+        return Prices._make(price and price / 2 for price in self)
+
+    @property
     def highest(self) -> "Prices":
         return Prices(max(self.input, self.cache_write or 0), self.output)
 

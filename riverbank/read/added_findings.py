@@ -81,11 +81,17 @@ def _of_conflict(placed: _Placed, before: set[tuple[str, str]], local: Mapping[s
     is_by_value = len(set(words.values())) > 1
     new = [(claim, place) for claim, place in placed.places if (claim.iri, place[0]) not in before]
 
+    position = {claim.iri: at for at, own in enumerate(conflict.positions) for claim in own.claims}
+
     def says(claim: Fact) -> str:
         return f"says “{words[claim.iri] if is_by_value else claim.text}”"
 
     for claim, place in new or placed.places:
-        others = {other.iri: (other, at) for other, at in reversed(placed.places) if other is not claim}
+        others = {
+            other.iri: (other, at)
+            for other, at in reversed(placed.places)
+            if position[other.iri] != position[claim.iri]
+        }
         against = "".join(
             f"; {local.get(path, path)}:{line} {says(other)}" for other, (path, line) in list(others.values())[:3]
         )

@@ -10,7 +10,7 @@ from riverbank.model.status import Status
 from riverbank.read.proof_trees import ProofTrees
 from riverbank.read.reader import Lexicals, Reader, short_id
 from riverbank.read.statement_conflicts import StatementConflicts
-from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Fact
+from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Fact, Position
 from riverbank.settle.conflicts import FactConflicts, conflicts_among
 from riverbank.store.terms import read_terms
 
@@ -41,13 +41,16 @@ def arguments_for(reader: Reader, facts: dict[int, Fact]) -> dict[int, list[Argu
     rows = reader.session.read.arguments(ids=facts)
     terms = read_terms(
         reader.session,
-        (part for row in rows for part in (row.id, row.objection, row.rebuttal, row.actor, row.rebutter)),
+        (part for row in rows for part in (row.id, row.objection, row.rebuttal, row.actor, row.rebutter, *row[-5:])),
     )
     text: Lexicals = {identifier: term.lexical for identifier, term in terms.items()}
     found: dict[int, list[Argument]] = defaultdict(list)
     for row in rows:
         said = text[row.objection], text.get(row.rebuttal), row.strength, text.get(row.actor), text.get(row.rebutter)
-        found[row.fact].append(Argument(text[row.id], row.kind, short_id(row.fact), facts[row.fact].evidence, *said))
+        judged = map(text.get, (row.question, row.position, row.rebuttal_fails, row.edit, row.model))
+        found[row.fact].append(
+            Argument(text[row.id], row.kind, short_id(row.fact), facts[row.fact].evidence, *said, *judged)
+        )
     return found
 
 
@@ -92,6 +95,10 @@ class _Explainer:
             to_correct=self._to_correct(members),
             resolution=" or ".join(commands),
             aliases=self._aliases(members),
+            positions=[
+                Position(f"not {claim.object_label}" if claim.denied else claim.object_label, [claim])
+                for claim in claims
+            ],
         )
 
     def _aliases(self, members: list[int]) -> list[str]:

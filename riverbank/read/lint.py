@@ -1,6 +1,7 @@
 """Collects lint findings for a documentation repository's CI, each with a file and a line."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from riverbank.compiler.locations import is_a_correction
@@ -9,8 +10,12 @@ from riverbank.read.conflicts import departures, open_conflicts
 from riverbank.read.coverage import questions
 from riverbank.read.pages.entity_pages import entity_pages
 from riverbank.read.reader import Reader, is_stale
+from riverbank.read.reports import comparison
+from riverbank.read.statement_conflicts import explain_suspected, suspected_pairs
+from riverbank.results.comparison_text import limits_reached, unfinished
 from riverbank.results.knowledge import Conflict, Fact
 from riverbank.results.reports import Finding
+from riverbank.store.session import Session
 from riverbank.store.terms import read_terms
 
 
@@ -34,6 +39,14 @@ RULES = {
         "Correct the text. If it is right, run `riverbank review undo`.",
     ),
     "unread": Rule("A file could not be read to the end.", "Fix the cause that the message names, and compile again."),
+    "uncompared": Rule(
+        "The judge has not compared everything, so there may be more contradictions.",
+        "Compile again, or answer the requests that `riverbank requests` counts.",
+    ),
+    "overruled": Rule(
+        "Two statements clash in their words, and the llm judge did not uphold that.",
+        "Read its reason in `riverbank explain-conflict --suspected`, then confirm or dismiss the pair.",
+    ),
     "departure": Rule("What is so departs from what ought to be.", "Change the practice, or the rule that it breaks."),
     "absence": Rule(
         "Something that should be there was looked for and not found.",
@@ -48,12 +61,19 @@ RULES = {
 
 
 def lint(reader: Reader) -> list[Finding]:
-    return [*_conflicts(reader), *other_findings(reader)]
+    return [*_conflicts(reader), *other_findings(reader), *uncompared(reader.session)]
 
 
 def other_findings(reader: Reader) -> list[Finding]:
     """All but those of conflicts."""
-    findings = [*_rejected(reader), *_departures(reader), *_gaps(reader), *_sources(reader), *_pages(reader)]
+    findings = [
+        *_rejected(reader),
+        *_overruled(reader),
+        *_departures(reader),
+        *_gaps(reader),
+        *_sources(reader),
+        *_pages(reader),
+    ]
     if any(profile.loaded.shapes for profile in reader.pool.profiles):
         from riverbank.read.shapes import violations
 
@@ -82,8 +102,29 @@ def _conflicts(reader: Reader) -> Iterator[Finding]:
             yield from (conflict_finding(conflict, message, place) for place in reader.places(claim))
 
 
+def uncompared(session: Session) -> list[Finding]:
+    """What stands between "no findings" and "no contradictions"."""
+    compared = comparison(session)
+    left, limits = unfinished(compared), limits_reached(compared)
+    paths = session.judging.first_uncompared() if left or limits else []
+    return [
+        *(Finding("uncompared", "warning", left, path, 1) for path in paths if left),
+        *(Finding("uncompared", "note", limits, path, 1) for path in paths if limits),
+    ]
+
+
+def _overruled(reader: Reader) -> Iterator[Finding]:
+    for conflict in explain_suspected(reader, [row for row in suspected_pairs(reader.session) if row.overrules]):
+        for claim in conflict.claims:
+            against = "; ".join(_cited(reader, other) for other in _others(conflict, claim))
+            message = f"{conflict.model} reconciled this with words that disagree. Against: {against}."
+            yield from (Finding("overruled", "note", message, *place) for place in reader.places(claim))
+
+
 def _others(conflict: Conflict, claim: Fact) -> list[Fact]:
-    return [other for other in conflict.claims[:4] if other is not claim][:3]
+    """A few claims of the other positions."""
+    rivals = (position.claims[0] for position in conflict.positions if all(own is not claim for own in position.claims))
+    return list(islice(rivals, 3))
 
 
 def _rejected(reader: Reader) -> Iterator[Finding]:
@@ -124,10 +165,12 @@ def _pages(reader: Reader) -> Iterator[Finding]:
 
 
 def _sources(reader: Reader) -> Iterator[Finding]:
-    rows = reader.session.upkeep.sources_to_lint()
+    rows, waiting = reader.session.upkeep.sources_to_lint(), set(reader.session.requests.waiting_sources())
     dates = read_terms(reader.session, (row.date for row in rows))
     for path, complete, date, stale_days in rows:
-        if not complete:
+        if path in waiting:
+            yield Finding("unread", "warning", "Some of its fragments wait for a model's reply.", path, 1)
+        elif not complete:
             yield Finding("unread", "error", "Some of its fragments could not be read.", path, 1)
         if date is None and stale_days is not None:
             yield Finding("stale", "note", "It has no date, so it may be stale.", path, 1)

@@ -52,7 +52,7 @@ class Reader:
 
     @cached_property
     def is_semantic(self) -> bool:
-        return bool(self.session.semantic.judge())
+        return self.session.semantic.is_semantic()
 
     def covers(self, path: str) -> bool:
         return not self.within or path in self._paths

@@ -1,15 +1,20 @@
 """Builds the reports that count what a store holds and what a compile did."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import get_args
 
+from riverbank.compiler.judging.choice import stored_tiers
 from riverbank.compiler.pipeline import Outcome
+from riverbank.model.statements import JudgeName
 from riverbank.model.status import Status
 from riverbank.model.usage import Usage
 from riverbank.read.reader import Reader, instant
+from riverbank.read.statement_conflicts import suspected_pairs
 from riverbank.results.base import Clearance, EpistemicState
-from riverbank.results.compiles import Comparison, CompileReport, Failure, StoreStatus
+from riverbank.results.compiles import Comparison, CompileReport, Failure, Requests, StoreStatus
 from riverbank.results.grades import ClaimState
+from riverbank.store.session import Session
 
 
 def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileReport:
@@ -30,15 +35,16 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
         rejected=reader.session.sources.claims_rejected_in_sources(ids=outcome.sources),
         usage=usage,
         statements=_by_status(reader, "statements"),
-        compared=_comparison(reader),
+        compared=comparison(reader.session),
         statements_embedded=outcome.embedded,
         pairs_judged=outcome.judged,
+        requests=waiting_requests(reader.session),
     )
 
 
 def store_status(reader: Reader, store: str) -> StoreStatus:
     totals = reader.session.read.totals()
-    outcomes, compared = reader.session.check.outcomes(), _comparison(reader)
+    outcomes, compared = reader.session.check.outcomes(), comparison(reader.session)
 
     def spread(names: Iterable[str], column: str) -> dict[str, int]:
         return {str(name): sum(row.times for row in outcomes if getattr(row, column) == name) for name in names}
@@ -58,14 +64,40 @@ def store_status(reader: Reader, store: str) -> StoreStatus:
         claim_states=spread(ClaimState, "state"),
         clearances=spread(get_args(Clearance), "clearance"),
         statements=_by_status(reader, "statements"),
-        semantic=compared.judge is not None,
+        semantic=reader.is_semantic,
         compared=compared,
+        requests=waiting_requests(reader.session),
     )
 
 
-def _comparison(reader: Reader) -> Comparison:
-    row = reader.session.read.comparison()
-    return Comparison(row.live, row.judged if row.judge else 0, row.judge, row.suspected)
+def comparison(session: Session) -> Comparison:
+    row, (judge, is_semantic) = session.read.comparison(), stored_tiers(session)
+    listed = len(suspected_pairs(session)) if row.suspected else 0
+    found = Comparison(
+        by_words=row.live,
+        judge=judge.value if is_semantic or judge is not JudgeName.WORDS else None,
+        suspected=listed,
+        overruled=row.overruled,
+        held_back=row.suspected - listed,
+        crowded=row.crowded,
+    )
+    if judge is JudgeName.LOCAL:
+        return replace(found, by_meaning=row.judged, uncompared=max(row.live - row.judged, 0))
+    if judge is JudgeName.LLM:
+        read, unchallenged, models = session.judging.progress()
+        uncompared = max(row.live - read, 0)
+        return replace(found, by_meaning=read, uncompared=uncompared, unchallenged=unchallenged, models=models)
+    return found
+
+
+def waiting_requests(session: Session) -> Requests:
+    rows = session.requests.request_counts()
+    return Requests(
+        waiting=sum(row.waiting for row in rows),
+        in_batches=sum(row.in_batches for row in rows),
+        failed=sum(row.failed for row in rows),
+        **{row.purpose: row.waiting for row in rows},
+    )
 
 
 def _by_status(reader: Reader, column: str = "facts") -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Result types for compiles: reports, estimates, progress and the store's status."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from riverbank.model.usage import Usage
 from riverbank.results.base import Value
@@ -18,13 +18,66 @@ class Failure(Value):
 class Comparison(Value):
     """How many of the store's statements have been compared with the others, and by what.
 
-    `judge` is None unless the store is semantic. If it is, `by_meaning` lags `by_words` until a compile finishes.
+    `judge` is None in a store that has only its words, and `models` are those that answered the llm judge. That judge
+    has yet to read `uncompared` statements, and to challenge `unchallenged` pairs. It has moved `overruled` conflicts
+    of the words to the suspected. `suspected` leaves out the `held_back` pairs of statements that have likelier ones.
+    `crowded` statements share their words with too many others to be searched for suspicions.
     """
 
     by_words: int = 0
     by_meaning: int = 0
     judge: str | None = None
     suspected: int = 0
+    uncompared: int = 0
+    unchallenged: int = 0
+    overruled: int = 0
+    held_back: int = 0
+    crowded: int = 0
+    models: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Requests(Value):
+    """The requests that wait for a reply: in all, by purpose, those in a batch, and those whose last try failed."""
+
+    waiting: int = 0
+    extract: int = 0
+    read: int = 0
+    challenge: int = 0
+    in_batches: int = 0
+    failed: int = 0
+
+
+@dataclass(frozen=True)
+class ModelRequest(Value):
+    """A reply is JSON that fits `schema`. `paths` are the sources that it is about, and `failure` its last try's."""
+
+    custom_id: str
+    purpose: Literal["extract", "read", "challenge"]
+    paths: list[str]
+    instructions: str
+    text: str
+    schema: dict[str, Any]
+    failure: str | None
+
+
+@dataclass(frozen=True)
+class ReplyProblem(Value):
+    """`place` is a file's line, a reply's number, or a source."""
+
+    place: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ReplyReport(Value):
+    """`taken` counts the replies that were used, wholly or in part. The rest is of the store afterwards."""
+
+    taken: int
+    problems: list[ReplyProblem]
+    requests: Requests
+    compared: Comparison
+    conflicts: int
 
 
 @dataclass(frozen=True)
@@ -47,14 +100,18 @@ class CompileReport(Value):
     rejected: int
     usage: Usage
     statements: dict[str, int] = field(default_factory=dict)
-    compared: Comparison = Comparison()
+    compared: Comparison = field(default_factory=Comparison)
     statements_embedded: int = 0
     pairs_judged: int = 0
+    requests: Requests = field(default_factory=Requests)
 
 
 @dataclass(frozen=True)
 class Estimate(Value):
-    """What a compile would do. `usage` is a rough estimate, and excludes a model's reasoning tokens."""
+    """What a compile would do. `usage` is a rough estimate, and excludes a model's reasoning tokens.
+
+    `judging` is the llm judge's part of it.
+    """
 
     sources: int
     sources_changed: int
@@ -62,6 +119,8 @@ class Estimate(Value):
     fragments_cached: int
     usage: Usage
     failures: list[Failure]
+    statements_to_read: int = 0
+    judging: Usage = field(default_factory=Usage)
 
 
 @dataclass(frozen=True)
@@ -71,7 +130,7 @@ class Progress(Value):
     done: int
     total: int
     usage: Usage
-    stage: Literal["extracting", "embedding", "judging"] = "extracting"
+    stage: Literal["extracting", "embedding", "judging", "reading", "challenging"] = "extracting"
 
 
 @dataclass(frozen=True)
@@ -93,4 +152,5 @@ class StoreStatus(Value):
     clearances: dict[str, int]
     statements: dict[str, int] = field(default_factory=dict)
     semantic: bool = False
-    compared: Comparison = Comparison()
+    compared: Comparison = field(default_factory=Comparison)
+    requests: Requests = field(default_factory=Requests)

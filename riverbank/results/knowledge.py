@@ -132,7 +132,10 @@ class Step(Value):
 
 @dataclass(frozen=True)
 class Argument(Value):
-    """`claim` is a fact's id, and `by` and `rebutted_by` name the people who objected and rebutted."""
+    """`claim` is a fact's id, and `by` and `rebutted_by` name the people who objected and rebutted.
+
+    From the llm judge, `objection` is its reason and `rebuttal` the best reconciliation that it found.
+    """
 
     iri: str
     kind: str
@@ -143,6 +146,30 @@ class Argument(Value):
     strength: float
     by: str | None
     rebutted_by: str | None = None
+    question: str | None = None
+    position: str | None = None
+    rebuttal_fails_because: str | None = None
+    suggested_edit: str | None = None
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Position(Value):
+    """One answer to a conflict's question, with every claim that gives it."""
+
+    value: str
+    claims: list[Fact]
+
+
+@dataclass(frozen=True)
+class Edit(Value):
+    """New words for the statement with the id `claim`, as a model suggests them."""
+
+    claim: str
+    path: str
+    line: int
+    old: str
+    new: str
 
 
 @dataclass(frozen=True)
@@ -159,6 +186,9 @@ class Conflict(Value):
     `disputed_facts` were extracted from those words alone. `score` ranks the conflicts that are only suspected.
     `pairs` has the indexes of the statements that can be dismissed as a pair. `aliases` has the subject's different
     names, if the conflict rests on taking them for one thing.
+
+    `judge` is "words", "local", "llm" or "reviewer". Only the llm judge words a `question`, tries a `reconciliation`
+    and suggests an `edit`. Those and its `reason` are the words of `model`.
     """
 
     kind: str
@@ -176,6 +206,13 @@ class Conflict(Value):
     score: float | None = None
     pairs: list[tuple[int, int]] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
+    judge: str = "words"
+    question: str | None = None
+    positions: list[Position] = field(default_factory=list)
+    reconciliation: str | None = None
+    why_it_fails: str | None = None
+    edit: Edit | None = None
+    model: str | None = None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import partial
 
 from riverbank.model.status import BELIEVED
 from riverbank.read.reader import Reader, fact_id
+from riverbank.read.statement_conflicts import in_the_sources_words
 from riverbank.results.base import EpistemicState
 from riverbank.results.contexts import Assumed, Citation, Context, Procedure
 from riverbank.results.knowledge import Absence, Conflict, Evidence, Fact
@@ -203,8 +204,8 @@ class Writer:
                 raise NoRoomError
             self._conflicts.append(conflict)
             claims, outside = list(inside.claims), len(conflict.claims) - len(inside.claims)
-            if len(claims) > _MOST_SIDES:
-                claims.sort(key=lambda claim: own is None or claim.iri != own.iri)
+            if len(claims) > _MOST_SIDES and own:
+                claims = _own_first(inside, own)
             given = claims if len(claims) <= _MOST_SIDES else claims[: _MOST_SIDES - 1]
             sides = [self._stated(claim, length) for claim in given]
             sides += [_in_short(conflict, claims[len(given) :])] if len(given) < len(claims) else []
@@ -313,6 +314,7 @@ class Writer:
 
 def _within(reader: Reader, conflict: Conflict) -> Conflict:
     """The conflict without anything from the sources that were not asked for."""
+    conflict = in_the_sources_words(conflict)
     kept = [at for at, claim in enumerate(conflict.claims) if reader.is_within(claim)]
     if len(kept) == len(conflict.claims):
         return conflict
@@ -326,6 +328,19 @@ def _within(reader: Reader, conflict: Conflict) -> Conflict:
         to_correct=[one for one in conflict.to_correct if reader.covers(one.path)],
         proof=[],
         arguments=[],
+        positions=[
+            replace(position, claims=claims)
+            for position in conflict.positions
+            if (claims := list(filter(reader.is_within, position.claims)))
+        ],
+    )
+
+
+def _own_first(conflict: Conflict, own: Fact) -> list[Fact]:
+    """The claim itself, then its rivals, then those that say the same."""
+    position = {claim.iri: at for at, each in enumerate(conflict.positions) for claim in each.claims}
+    return sorted(
+        conflict.claims, key=lambda claim: (claim.iri != own.iri, position[claim.iri] == position.get(own.iri))
     )
 
 

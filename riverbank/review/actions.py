@@ -7,7 +7,7 @@ from riverbank.read.explain import explain
 from riverbank.read.lookup import find_fact
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Explanation, Fact
-from riverbank.review import verdicts
+from riverbank.review import pair_verdicts, verdicts
 from riverbank.review.verdicts import Objection, Reviewer, typed_words
 from riverbank.store.session import Session
 
@@ -27,11 +27,14 @@ def _as_seen(reader: Reader, fact: str, expect: str | None) -> int:
     return found
 
 
-def rule_on_pair(
-    reader: Reader, one: str, other: str, reviewer: Reviewer, expect: str | None, *, confirms: bool
-) -> list[Fact]:
-    pair = _as_seen(reader, one, expect), find_fact(reader, other)
-    return list(reader.facts(verdicts.rule_on_pair(reader.session, pair, reviewer, confirms=confirms)).values())
+def dismiss(reader: Reader, named: list[str], reviewer: Reviewer, expect: str | None) -> list[Fact]:
+    statements = [_as_seen(reader, named[0], expect), *(find_fact(reader, name) for name in named[1:])]
+    return list(reader.facts(pair_verdicts.dismiss(reader.session, statements, reviewer)).values())
+
+
+def confirm(reader: Reader, one: str, other: str, reviewer: Reviewer, expect: str | None) -> list[Fact]:
+    statements = [_as_seen(reader, one, expect), find_fact(reader, other)]
+    return list(reader.facts(pair_verdicts.confirm(reader.session, statements, reviewer)).values())
 
 
 def argue(reader: Reader, fact: str, given: Objection, reviewer: Reviewer, expect: str | None) -> Explanation:

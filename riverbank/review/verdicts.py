@@ -9,7 +9,7 @@ from riverbank.compiler.locations import correction_path, source_id
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.defaults import user_name
-from riverbank.errors import StaleVerdictError, TransitionError, UsageError
+from riverbank.errors import StaleVerdictError, TransitionError
 from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import legal_from
 from riverbank.read.lookup import statuses_named, stored_among
@@ -66,9 +66,7 @@ def _subject(session: Session, one: int) -> _Subject:
         )
     ledger = StatementLedger(session, read_pool(session), Change())
     ledger.load([one])
-    rivals = {
-        side for pair, rivalry in ledger.standing_disputes().items() if one in pair and rivalry.is_sure for side in pair
-    }
+    rivals = ledger.rivals_of(one)
     # If the statement's facts are in conflict, its rivals include the statements that produced the rival facts.
     gave = {row.fact for row in session.statements.rival_facts(ids={row.fact for row in ledger.gave[one]})}
     contests = conflicts_among(session, list(gave))
@@ -158,31 +156,6 @@ def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> li
     return _record(session, reviewer, [(one, "object")], said)
 
 
-def rule_on_pair(session: Session, pair: tuple[int, int], reviewer: Reviewer, *, confirms: bool) -> list[int]:
-    """Records that two statements conflict, or that both are true."""
-    one, other = sorted(pair)
-    stored = session.statements.statements_by_id(ids=pair)
-    if len(stored) != 2:
-        raise UsageError("Give the ids of two statements, as `riverbank explain-conflict` shows them.")
-    if any(row.status == Status.DEPRECATED for row in stored):
-        raise TransitionError("One of the two is deprecated.")
-    known = next(
-        (row for row in session.statements.disputes_of(ids=[one]) if (row.one, row.other) == (one, other)), None
-    )
-    if confirms and known and known.is_sure:
-        raise TransitionError("The two are in conflict already.")
-    if not confirms and not (known and known.is_reported):
-        raise TransitionError(
-            "The two are not rivals, or their conflict is one of facts: accept or reject one of those."
-        )
-    action = session.verdicts.next_action()
-    session.statements.add_pair_verdict(
-        action=action, one=one, other=other, confirms=confirms, reviewer=reviewer.name, note=reviewer.note
-    )
-    settle(session, Change.by_verdict(reviewer.name, pair))
-    return list(pair)
-
-
 def undo(session: Session, one: int, reviewer: Reviewer, meant: int | None = None) -> list[int]:
     """Undoes the latest verdict on the fact or the statement, and those given with it, if that is the `meant` one."""
     actions = [row.action for row in _standing(session, one)]
@@ -191,7 +164,7 @@ def undo(session: Session, one: int, reviewer: Reviewer, meant: int | None = Non
         raise StaleVerdictError(f"Verdict {meant} {why}.{_latest(session, one)}")
     if not actions:
         raise TransitionError("The fact has no verdict to undo.")
-    undone = session.verdicts.undo_verdicts(action=actions[-1], fact=one, reviewer=reviewer.name, note=reviewer.note)
+    undone = session.verdicts.undo_verdicts(action=actions[-1], reviewer=reviewer.name, note=reviewer.note)
     change, stated = Change.by_verdict(reviewer.name, undone, undoing=True), source_id(correction_path(actions[-1]))
     if session.sources.source_text(id=stated):
         replace_sources(session, Records(change.terms), [stated], change)

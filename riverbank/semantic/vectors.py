@@ -18,7 +18,7 @@ with needs_extra("local", "Comparing statements by meaning"):
     import onnxruntime
     from tokenizers import Tokenizer
 
-_DIMENSIONS, _LONGEST, _SCOPE_WEIGHT = 384, 128, 0.35
+DIMENSIONS, _LONGEST, _SCOPE_WEIGHT = 384, 128, 0.35
 # The norm of a stored vector. Its components are bytes, so float32 holds every dot product exactly.
 LENGTH = 300
 
@@ -49,7 +49,7 @@ class StatementEmbedder:
 
 
 def as_matrix(vectors: Sequence[bytes]) -> Any:
-    return np.frombuffer(b"".join(vectors), dtype=np.int8).reshape(len(vectors), _DIMENSIONS).astype(np.float32)
+    return np.frombuffer(b"".join(vectors), dtype=np.int8).reshape(len(vectors), DIMENSIONS).astype(np.float32)
 
 
 def _unit(vector: Any) -> Any:

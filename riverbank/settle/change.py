@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from riverbank.compare.keys import Facet
+from riverbank.judge.words.keys import Facet
 from riverbank.model.statements import ScopedText
 from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import Cause, Reasons, route
@@ -23,6 +23,7 @@ class Recorded(NamedTuple):
     row: StatementRow
     quantities: list[QuantityRow]
     facets: list[Facet]
+    frames: list[int]
 
 
 @dataclass

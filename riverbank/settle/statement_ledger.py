@@ -2,27 +2,31 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from riverbank.compare.analysis import analyse
-from riverbank.compare.copies import differing_words
-from riverbank.compare.differences import is_read_from
+from riverbank.judge.disagreements import disagreements
+from riverbank.judge.findings import REVIEWER, Finding, decide
+from riverbank.judge.words.analysis import analyse
+from riverbank.judge.words.copies import differing_words
+from riverbank.judge.words.differences import is_read_from
+from riverbank.judge.words.frame_groups import FrameGroup, Member
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.document import Span
 from riverbank.model.literals import spell
 from riverbank.model.names import fold
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Predicate, Role
-from riverbank.model.statements import Difference, Rivalry, ScopedText
+from riverbank.model.statements import Difference, JudgeName, Pair, Rivalry, ScopedText
 from riverbank.model.status import Grade, Modality, Status, StatusInputs, Support
 from riverbank.model.strength import Witness
 from riverbank.model.terms import iri
 from riverbank.settle.assumptions import covers
 from riverbank.settle.change import Change
 from riverbank.settle.fact_ledger import MOST_EVIDENCE, Rulings
+from riverbank.settle.pair_verdicts import PairVerdicts
 from riverbank.store.queries.statements import FactOfStatement, StatementSupport, StoredStatement
 from riverbank.store.queries.verdicts import SourceSplit
 from riverbank.store.session import Session
@@ -31,7 +35,6 @@ from riverbank.store.statements import SCORES, RivalryRow
 from riverbank.store.term_ids import term_id
 from riverbank.store.terms import read_terms
 
-Pair = tuple[int, int]
 _IN_DOUBT = (Status.DISPUTED, Status.DEPRECATED)
 
 
@@ -50,7 +53,9 @@ class StatementLedger:
         self.support: dict[int, list[StatementSupport]] = defaultdict(list)
         self.undermined: set[int] = set()
         self.rulings = Rulings()
-        self.disputes: dict[Pair, Rivalry] = {}
+        self.disputes: dict[Pair, Finding] = {}
+        self.pair_verdicts = PairVerdicts()
+        self._frames: dict[int, list[int]] = {}
         self.gave: dict[int, list[FactOfStatement]] = defaultdict(list)
         self.overruled: set[int] = set()
         self.words: dict[int, ScopedText] = {}
@@ -59,43 +64,89 @@ class StatementLedger:
 
     def load(self, ids: Iterable[int], with_facts: Collection[int] = ()) -> set[int]:
         """Loads statements and returns the newly loaded ids. Also reads the facts of `with_facts` and of any rival."""
-        found, rivalries, confirmed = self._closure(set(ids) - self.standings.keys())
+        found, rows, frames = self._closure(set(ids) - self.standings.keys())
         self._read_standings(found)
-        paired = {one for pair in (*rivalries, *confirmed) for one in pair}
-        self.words |= read_words(self.session, paired - self._change.recorded.keys())
-        self.words |= {one: self._change.recorded[one].words for one in paired & self._change.recorded.keys()}
+        confirmed = self.pair_verdicts.confirmed(found)
+        related = {one for group in (*(row[:2] for row in rows), *confirmed, *frames.values()) for one in group}
+        self.words |= read_words(self.session, related - self._change.recorded.keys())
+        self.words |= {one: self._change.recorded[one].words for one in related & self._change.recorded.keys()}
         # Other statements' facts matter only if they are in conflict or rejected, which settling the facts reveals.
         doubtful = {one for one in found if one in self.stored and one not in self._change.recorded}
         doubtful.update(one for one in found if one in self.stored and self.stored[one].status in _IN_DOUBT)
-        self._read_facts(paired.union(with_facts, doubtful, found & self.rulings.objected_to) - self.gave.keys())
+        self._read_facts(related.union(with_facts, doubtful, found & self.rulings.objected_to) - self.gave.keys())
+        self._frames |= frames
+        findings = self._findings(rows, frames)
         for pair in confirmed:
             if all(self.standings[one].evidence for one in pair):
-                known = rivalries.get(pair) or Rivalry(
-                    Difference.WORDING, *differing_words(*(self.words[one].text for one in pair)), True, 1
-                )
-                self.disputes[pair] = known._replace(is_sure=True)
-        for pair, rivalry in rivalries.items():
-            if pair not in confirmed and self._holds_for_the_evidence(pair, rivalry):
-                self._weigh_with_facts(pair, rivalry)
+                self.disputes[pair] = self._confirmed(pair, findings.get(pair))
+        for pair, finding in findings.items():
+            if pair not in confirmed and not self.pair_verdicts.dismisses(pair):
+                self._weigh_with_facts(pair, finding)
         return found
 
-    def _closure(self, wanted: set[int]) -> tuple[set[int], dict[Pair, Rivalry], set[Pair]]:
+    def _closure(self, wanted: set[int]) -> tuple[set[int], set[RivalryRow], dict[int, list[int]]]:
+        """Follows rivalries, verdicts on pairs and shared frames to all the statements that they reach."""
         found: set[int] = set()
         rows: set[RivalryRow] = set()
-        ruled: dict[Pair, bool] = {}
+        frames: dict[int, list[int]] = {}
         while wanted:
             found |= wanted
-            rows.update(map(RivalryRow._make, self.session.statements.rivalries_of(ids=wanted)))
-            ruled |= {
-                (one, other): confirms for one, other, confirms in self.session.statements.pair_verdicts_of(ids=wanted)
-            }
-            wanted = (
-                {one for pair in (*(row[:2] for row in rows), *ruled) for one in pair} - found - self.standings.keys()
+            rivalries = self.session.statements.rivalries_of(ids=wanted)
+            verdicts = self.session.statements.pair_verdicts_of(ids=wanted)
+            shared = dict(self.session.statements.frames_of(ids=wanted))
+            rows.update(rivalries)
+            frames |= shared
+            self.pair_verdicts.add(verdicts)
+            groups = (*(row[:2] for row in rivalries), *(row[:2] for row in verdicts), *shared.values())
+            wanted = {one for group in groups for one in group} - found - self.standings.keys()
+        return found, rows, frames
+
+    def _findings(self, rows: Iterable[RivalryRow], frames: Mapping[int, list[int]]) -> dict[Pair, Finding]:
+        """One finding for each pair, whichever judges report it."""
+        reports: dict[Pair, list[Finding]] = defaultdict(list)
+        for key, members in sorted(frames.items()):
+            for pair, rivalry in self._group(key, members).spanning_proofs():
+                reports[pair].append(Finding(rivalry, JudgeName.WORDS))
+        for row in sorted(rows, key=lambda row: row[:3]):
+            if self._holds_for_the_evidence(row[:2], row.rivalry):
+                reports[row.one, row.other].append(Finding(row.rivalry, row.judge))
+        return {pair: decide(own) for pair, own in reports.items()}
+
+    def _group(self, key: int, ids: Iterable[int]) -> FrameGroup:
+        members = [
+            Member(
+                statement=one,
+                reading=analyse(self.words[one]),
+                sources=frozenset(row.source for row in self.support[one]),
+                dismissals=self.pair_verdicts.dismissals(one),
+                is_stated=self._is_stated(one, self.standings[one]),
             )
-        # If both judges report a pair, the surer one wins. On a tie, the word judge beats the model.
-        best = sorted(rows, key=lambda row: (row.is_sure, not row.by_meaning))
-        rivalries = {(row.one, row.other): row.rivalry for row in best if ruled.get((row.one, row.other), True)}
-        return found, rivalries, {pair for pair, confirms in ruled.items() if confirms}
+            for one in ids
+        ]
+        return FrameGroup(key, members, self._holds_for_the_evidence)
+
+    def _confirmed(self, pair: Pair, known: Finding | None) -> Finding:
+        if known and known.rivalry.is_sure:
+            return known
+        spans = differing_words(*(self.words[one].text for one in pair))
+        rivalry = known.rivalry if known else Rivalry(Difference.WORDING, *spans, is_sure=True, score=1)
+        return Finding(rivalry._replace(is_sure=True), REVIEWER)
+
+    def rivals_of(self, statement: int) -> set[int]:
+        """Every statement that can't hold if this one does. A large conflict has no dispute for most of its pairs."""
+        pairs = {pair: finding.rivalry for pair, finding in self.standing_disputes().items() if finding.rivalry.is_sure}
+        own = [found for found in disagreements(pairs, self.words) if statement in found.spans]
+        rivals = set[int]().union(*(found.opposed_to(statement) for found in own))
+        in_conflict = {one for found in own for one in found.spans}
+        for key, members in self._frames.items():
+            if statement in members:
+                rivals |= self._group(key, members).rivals_of(statement) & in_conflict
+        pairs_of = ((rival, (min(rival, statement), max(rival, statement))) for rival in rivals)
+        return {
+            rival
+            for rival, pair in pairs_of
+            if pair in pairs or not (pair in self.disputes or self.pair_verdicts.dismisses(pair))
+        }
 
     def _read_standings(self, ids: set[int]) -> None:
         if not ids:
@@ -161,8 +212,9 @@ class StatementLedger:
                 return True
         return False
 
-    def _weigh_with_facts(self, pair: Pair, rivalry: Rivalry) -> None:
-        """Where the profile has typed both values, the facts decide whether they conflict."""
+    def _weigh_with_facts(self, pair: Pair, finding: Finding) -> None:
+        """Where the profile has typed both values, the facts decide whether they conflict, unless an LLM has."""
+        rivalry = finding.rivalry
         ours, theirs = (
             list(self.read_from(one, span, rivalry.kind))
             for one, span in zip(pair, (rivalry.one, rivalry.other), strict=True)
@@ -174,13 +226,18 @@ class StatementLedger:
             for rows in (ours, theirs)
         ]
         are_spelt_apart = {row.subject_name for row in ours}.isdisjoint(row.subject_name for row in theirs)
-        if not typed and named[0] & named[1] and are_spelt_apart and rivalry.kind is Difference.QUANTITY:
+        if (
+            not (typed or rivalry.opinion)
+            and named[0] & named[1]
+            and are_spelt_apart
+            and rivalry.kind is Difference.QUANTITY
+        ):
             return
         lost = {row.statement for row in (*ours, *theirs) if row.is_rejected} if rivalry.is_sure else set()
         if len(lost) == 1:
             self.overruled |= lost
-        if not any(_decides(self._predicates.get(predicate), rivalry.kind) for _, predicate in typed):
-            self.disputes[pair] = rivalry
+        if rivalry.opinion or not any(_decides(self._predicates.get(name), rivalry.kind) for _, name in typed):
+            self.disputes[pair] = finding
 
     def read_from(self, statement: int, words: Span, kind: Difference) -> Iterator[FactOfStatement]:
         """Returns the rows of the facts whose values were extracted from the given words of the statement."""
@@ -193,12 +250,24 @@ class StatementLedger:
 
     def is_stated(self, statement: int) -> bool:
         """Whether it would be believed, if nothing disputed it."""
-        standing = self.standing(statement)
+        return self._is_stated(statement, self.standing(statement))
+
+    def _is_stated(self, statement: int, standing: StatusInputs) -> bool:
         holds = standing.accepted or (standing.is_firm and statement not in self.undermined)
         return bool(standing.evidence) and holds and not standing.rejected
 
-    def standing_disputes(self) -> dict[Pair, Rivalry]:
-        return {pair: one for pair, one in self.disputes.items() if all(map(self.is_stated, pair))}
+    def standing_disputes(self) -> dict[Pair, Finding]:
+        """A hedged statement disputes nothing, so what an LLM finds against one is only suspected."""
+        standing = {}
+        for pair, finding in self.disputes.items():
+            if all(map(self.is_stated, pair)):
+                standing[pair] = finding
+            elif finding.rivalry.opinion and all(map(self._is_at_least_hedged, pair)):
+                standing[pair] = finding._replace(rivalry=finding.rivalry._replace(is_sure=False))
+        return standing
+
+    def _is_at_least_hedged(self, statement: int) -> bool:
+        return not (self.standing(statement).rejected or statement in self.undermined)
 
 
 def _support(row: StatementSupport) -> Support:

@@ -1,12 +1,13 @@
-"""Maintains the inverted index of statements, and runs the word judge on each new statement and its matches."""
+"""Maintains the index of statements, and has the words judge suspect each new statement's matches."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from riverbank.compare import keys
-from riverbank.compare.analysis import analyse
-from riverbank.compare.keys import Facet, candidates, facets_of, posting
-from riverbank.compare.word_judge import judge
+from riverbank.judge.words import keys
+from riverbank.judge.words.analysis import analyse
+from riverbank.judge.words.judge import suspicion
+from riverbank.judge.words.keys import Facet, candidates, facets_of, is_crowded, posting
+from riverbank.model.statements import JudgeName
 from riverbank.settle.change import Change
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
@@ -26,20 +27,24 @@ def settle_pairs(session: Session, change: Change) -> None:
     before = _read_postings(session, lost | _keys_of(new.values()))
     postings = {key: list(holders) for key, holders in before.items()}
     if gone:
-        change.statements.update(*session.statements.unindex_statements(ids=gone))
+        change.statements.update(session.statements.unindex_statements(ids=gone))
         postings |= _read_postings(session, lost)
     _index(session, new, postings)
+    session.copy("frame", ("key", "statement"), [(key, one) for one in new for key in change.recorded[one].frames])
 
     # A key that becomes too common stops producing pairs, and starts again once it is rare enough.
     again: set[int] = set()
     for key, holders in postings.items():
         if _is_common(holders) != _is_common(before[key]):
             stored = {entry >> 4 for entry in min(holders, before[key], key=len)} - gone.keys() - new.keys()
-            again |= _with_rivals(session, stored) if _is_common(holders) else stored
+            again |= stored
     facets = new | {one: facets_of(analyse(words)) for one, words in read_words(session, again).items()}
     if again:
         change.statements.update(*session.statements.drop_word_rivalries(ids=again))
         postings |= _read_postings(session, _keys_of(facets.values()) - postings.keys())
+    crowded = [statement for statement, own in facets.items() if is_crowded(own, postings)]
+    if crowded or again:
+        session.statements.mark_crowded(ids=again.union(crowded), crowded=crowded)
     _judge(session, change, facets, postings)
 
 
@@ -56,10 +61,6 @@ def _read_postings(session: Session, wanted: Collection[int]) -> _Postings:
     for key, statements, needs in session.statements.postings(keys=wanted, most=keys.COMMONEST_KEY + 1):
         found[key] = list(map(posting, statements, needs))
     return found
-
-
-def _with_rivals(session: Session, statements: set[int]) -> set[int]:
-    return statements.intersection(one for row in session.statements.rivalries_of(ids=statements) for one in row[:2])
 
 
 def _index(session: Session, new: Mapping[int, list[Facet]], postings: _Postings) -> None:
@@ -82,10 +83,10 @@ def _judge(session: Session, change: Change, facets: Mapping[int, list[Facet]], 
     words = {one: change.recorded[one].words for one in paired if one in change.recorded}
     readings = {one: analyse(own) for one, own in (words | read_words(session, paired - words.keys())).items()}
     rows = [
-        RivalryRow.of(one, other, found, by_meaning=False)
+        RivalryRow.of((one, other), found, JudgeName.WORDS)
         for one, others in rivals.items()
         for other in others
-        if (found := judge(readings[one], readings[other]))
+        if (found := suspicion(readings[one], readings[other]))
     ]
     session.insert("rivalry", rows)
     change.statements.update(*(row[:2] for row in rows))

@@ -5,21 +5,18 @@ also disputes a statement if a fact that it gave is in conflict with another.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 
-from riverbank.model.conflicts import ConflictKind
+from riverbank.judge.disagreements import disagreements
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Status, status
-from riverbank.model.strength import strength
-from riverbank.model.terms import node
-from riverbank.settle.arguments import objections
 from riverbank.settle.change import Change
-from riverbank.settle.statement_ledger import Pair, StatementLedger
-from riverbank.store.rows import ArgumentRow, ConflictRow, TransitionRow
+from riverbank.settle.statement_conflicts import write_conflicts
+from riverbank.settle.statement_ledger import StatementLedger
+from riverbank.store.rows import TransitionRow
 from riverbank.store.session import Session
 from riverbank.store.statements import DisputeRow, QuantityRow, StatementRow
-from riverbank.store.term_ids import hash_id
 
 
 def contest_facts(session: Session, change: Change, pool: Pool) -> StatementLedger:
@@ -28,7 +25,7 @@ def contest_facts(session: Session, change: Change, pool: Pool) -> StatementLedg
     found = ledger.load(change.statements | reached, reached)
     wanted = {
         (row.fact, row.evidence, statement)
-        for pair, rivalry in ledger.standing_disputes().items()
+        for pair, (rivalry, *_) in ledger.standing_disputes().items()
         for statement, words in zip(pair, (rivalry.one, rivalry.other), strict=True)
         for row in ledger.read_from(statement, words, rivalry.kind)
         if rivalry.is_sure and not ledger.standing(statement).accepted
@@ -65,17 +62,18 @@ def settle_statements(ledger: StatementLedger, change: Change, troubled: set[int
     disputed_facts = {row.fact for row in rows if row.is_disputed}
     in_conflicts = {one: set[int]().union(*(conflicts_of[row.fact] for row in own)) for one, own in ledger.gave.items()}
 
+    standing = ledger.standing_disputes()
+    reported = {pair for pair in standing if in_conflicts[pair[0]].isdisjoint(in_conflicts[pair[1]])}
+    sure = {pair: found.rivalry for pair, found in standing.items() if found.rivalry.is_sure and pair in reported}
+    conflicts = disagreements(sure, ledger.words)
+    open_in: dict[int, set[int]] = defaultdict(set)
+    for number, conflict in enumerate(conflicts):
+        for member in conflict.spans:
+            open_in[member].add(number)
     disputes = [
-        DisputeRow(
-            *pair,
-            one.kind,
-            *one.one,
-            *one.other,
-            one.is_sure,
-            one.score,
-            in_conflicts[pair[0]].isdisjoint(in_conflicts[pair[1]]),
-        )
-        for pair, one in ledger.standing_disputes().items()
+        DisputeRow.of(pair, rivalry, judge, is_reported=pair in reported, overrules=overrules)
+        for pair, (rivalry, judge, overrules) in standing.items()
+        if rivalry.is_sure or overrules or open_in[pair[0]].isdisjoint(open_in[pair[1]])
     ]
     disputed = (
         {one for row in disputes if row.is_sure for one in row[:2]} | ledger.rulings.objected_to | ledger.undermined
@@ -90,9 +88,7 @@ def settle_statements(ledger: StatementLedger, change: Change, troubled: set[int
         session.settle.clear_conflicts(ids=ledger.stored)
         session.statements.clear_disputes(ids=ledger.stored)
     session.insert("dispute", disputes)
-    _write_conflicts(
-        ledger, change, [(row.one, row.other) for row in disputes if row.is_sure and row.is_reported], live
-    )
+    write_conflicts(ledger, change, conflicts, live)
 
 
 def _write_statuses(ledger: StatementLedger, change: Change, disputed: set[int]) -> set[int]:
@@ -125,46 +121,3 @@ def _write_statuses(ledger: StatementLedger, change: Change, disputed: set[int])
     ledger.session.insert("quantity", quantities)
     ledger.session.statements.update_statements(changed)
     return live
-
-
-def _write_conflicts(ledger: StatementLedger, change: Change, pairs: list[Pair], live: set[int]) -> None:
-    rivals: dict[int, set[int]] = defaultdict(set)
-    for one, other in pairs:
-        rivals[one].add(other)
-        rivals[other].add(one)
-    conflicts = [(ConflictKind.STATEMENT, group) for group in _groups(rivals)]
-    arguments = []
-    for _, group in conflicts:
-        strengths = _strengths(ledger, group)
-        for one in group:
-            strongest = min(rivals[one], key=lambda other: (-strengths[other], other))
-            identifier = change.terms.add(node("argument", one, ConflictKind.STATEMENT))
-            objection = ledger.support[strongest][0].quote
-            arguments.append(
-                ArgumentRow(identifier, one, ConflictKind.STATEMENT, objection, None, strengths[one], None)
-            )
-    for one in live.intersection(ledger.rulings.objections):
-        arguments += objections(change.terms, ledger.rulings.objections[one], _strengths(ledger, [one])[one])
-    conflicts += [(ConflictKind.OBJECTION, [one]) for one in live & ledger.rulings.objected_to]
-    members = [
-        ConflictRow(hash_id(kind, *map(str, sorted(group))), kind, one) for kind, group in conflicts for one in group
-    ]
-    ledger.session.insert("conflict", members)
-    ledger.session.insert("argument", [row._replace(is_statement=True) for row in arguments])
-
-
-def _groups(rivals: dict[int, set[int]]) -> Iterator[list[int]]:
-    """Yields the connected components of the rivalry graph. Each is one conflict."""
-    left = set(rivals)
-    while left:
-        group = [left.pop()]
-        for one in group:
-            group += rivals[one] & left
-            left -= rivals[one]
-        yield group
-
-
-def _strengths(ledger: StatementLedger, group: Iterable[int]) -> dict[int, float]:
-    witnesses = {one: ledger.witnesses(one) for one in group}
-    newest = max((each.dated for own in witnesses.values() for each in own if each.dated), default=None)
-    return {one: 1.0 if ledger.standing(one).accepted else strength(own, newest) for one, own in witnesses.items()}

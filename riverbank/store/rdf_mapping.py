@@ -290,6 +290,11 @@ def _records() -> Iterator[MappingRule]:
         "strength": _decimal(argument.strength),
         "actor?": argument.actor,
         "rebuttedBy?": argument.rebutter,
+        "question?": argument.question,
+        "position?": argument.position,
+        "rebuttalFailsBecause?": argument.rebuttal_fails,
+        "suggestedEdit?": argument.edit,
+        "model?": argument.model,
     }
     yield from _properties(_argument, _node(_argument, Sort.ARGUMENT), of_argument)
     yield from _properties(

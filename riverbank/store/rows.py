@@ -212,6 +212,11 @@ class ArgumentRow(NamedTuple):
     actor: int | None
     is_statement: bool = False
     rebutter: int | None = None
+    question: int | None = None
+    position: int | None = None
+    rebuttal_fails: int | None = None
+    edit: int | None = None
+    model: int | None = None
 
 
 class AssumptionRow(NamedTuple):

@@ -18,10 +18,12 @@ from riverbank.store.queries.collections import CollectionsQueries
 from riverbank.store.queries.forget import ForgetQueries
 from riverbank.store.queries.history import HistoryQueries
 from riverbank.store.queries.inference import InferenceQueries
+from riverbank.store.queries.judging import JudgingQueries
 from riverbank.store.queries.load import LoadQueries
 from riverbank.store.queries.pages import PagesQueries
 from riverbank.store.queries.queue import QueueQueries
 from riverbank.store.queries.read import ReadQueries
+from riverbank.store.queries.requests import RequestsQueries
 from riverbank.store.queries.search import SearchQueries
 from riverbank.store.queries.semantic import SemanticQueries
 from riverbank.store.queries.settle import SettleQueries
@@ -57,10 +59,12 @@ class Session:
         self.forget = ForgetQueries(run)
         self.history = HistoryQueries(run)
         self.inference = InferenceQueries(run)
+        self.judging = JudgingQueries(run)
         self.load = LoadQueries(run)
         self.pages = PagesQueries(run)
         self.queue = QueueQueries(run)
         self.read = ReadQueries(run)
+        self.requests = RequestsQueries(run)
         self.search = SearchQueries(run)
         self.semantic = SemanticQueries(run)
         self.settle = SettleQueries(run)

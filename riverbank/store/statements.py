@@ -1,11 +1,13 @@
 """Defines the rows for statements, and the JSON form in which their scopes are stored."""
 
 import json
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
 from riverbank.model.document import Span
-from riverbank.model.statements import Difference, Form, Rivalry, Scope
+from riverbank.model.statements import Difference, Form, JudgeName, Opinion, Pair, Rivalry, Scope
 from riverbank.model.status import Attribution, Grade, Modality, Status
 
 # A statement is a verbatim quote, so only hedging lowers its score.
@@ -51,7 +53,7 @@ class StatementEvidenceRow(NamedTuple):
 class RivalryRow(NamedTuple):
     one: int
     other: int
-    by_meaning: bool
+    judge: JudgeName
     kind: Difference
     one_start: int
     one_end: int
@@ -61,18 +63,21 @@ class RivalryRow(NamedTuple):
     score: float
     needs_distance: bool
     later: int
+    opinion: str | None
 
     @classmethod
-    def of(cls, one: int, other: int, found: Rivalry, *, by_meaning: bool) -> "RivalryRow":
-        return cls._make((one, other, by_meaning, found.kind, *found.one, *found.other, *found[3:]))
+    def of(cls, pair: Pair, found: Rivalry, judge: JudgeName) -> "RivalryRow":
+        flags = found.is_sure, found.score, found.needs_distance, found.later
+        return cls._make((*pair, judge, found.kind, *found.one, *found.other, *flags, _as_json(found.opinion)))
 
     @property
     def rivalry(self) -> Rivalry:
-        spans = Span(self.one_start, self.one_end), Span(self.other_start, self.other_end)
-        return Rivalry(Difference(self.kind), *spans, self.is_sure, self.score, self.needs_distance, self.later)
+        return _rivalry(self)._replace(needs_distance=self.needs_distance, later=self.later)
 
 
 class DisputeRow(NamedTuple):
+    """`judge` is "reviewer" for a pair that only a verdict opened, and None in the history of an older store."""
+
     one: int
     other: int
     kind: Difference
@@ -83,6 +88,48 @@ class DisputeRow(NamedTuple):
     is_sure: bool
     score: float
     is_reported: bool
+    judge: str | None
+    opinion: str | None
+    overrules: bool
+
+    @classmethod
+    def of(cls, pair: Pair, found: Rivalry, judge: str, *, is_reported: bool, overrules: bool) -> "DisputeRow":
+        flags = found.is_sure, found.score, is_reported
+        return cls._make(
+            (*pair, found.kind, *found.one, *found.other, *flags, judge, _as_json(found.opinion), overrules)
+        )
+
+    @property
+    def rivalry(self) -> Rivalry:
+        return _rivalry(self)
+
+
+def _rivalry(row: RivalryRow | DisputeRow) -> Rivalry:
+    spans = Span(row.one_start, row.one_end), Span(row.other_start, row.other_end)
+    opinion = _opinion_adapter().validate_json(row.opinion) if row.opinion else None
+    return Rivalry(Difference(row.kind), *spans, row.is_sure, row.score, opinion=opinion)
+
+
+def _as_json(opinion: Opinion | None) -> str | None:
+    return json.dumps(opinion, ensure_ascii=False) if opinion else None
+
+
+def rivalry_as_json(rivalry: Rivalry | None) -> str:
+    return json.dumps(rivalry, ensure_ascii=False, separators=(",", ":"))
+
+
+def rivalry_from_json(written: str) -> Rivalry:
+    return _rivalry_adapter().validate_json(written)
+
+
+@cache
+def _rivalry_adapter() -> TypeAdapter[Rivalry]:
+    return TypeAdapter(Rivalry)
+
+
+@cache
+def _opinion_adapter() -> TypeAdapter[Opinion]:
+    return TypeAdapter(Opinion)
 
 
 @lru_cache(maxsize=4096)

@@ -34,6 +34,7 @@ class Dimension(StrEnum):
     TIME_OF_DAY = "time of day"
     VERSION = "version"
     PORT = "port"
+    WEEKDAY = "weekday"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +64,19 @@ def _pattern(text: str) -> re.Pattern[str]:
 _LONG_TIME = one_of(one for one in units.TIME if len(one) > 2)
 _CURRENCY = one_of((*numerals.CURRENCY_SIGNS, *numerals.CURRENCY_CODES))
 _MONTH = one_of(name.capitalize() for name in numerals.MONTHS)
-_SPELLED = one_of((*numerals.NUMBERS, *units.HOW_OFTEN, *units.TIMES, "every", "each", "half", "a", "an", "noon"))
-_START = re.compile(rf"(?<![\w./#:@=])(?<![^\W\d]-)(?:v?\d|{_CURRENCY} ?\d|{_MONTH}\b|(?i:{_SPELLED})\b)")
+_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
+_WEEKDAY = one_of(units.WEEKDAYS)
+_SPELLED = one_of((*numerals.NUMBERS, *units.HOW_OFTEN, *units.TIMES, "every", "each", "half", "a", "an", *_HOURS))
+_START = re.compile(
+    rf"(?<![\w./#:@=])(?<![^\W\d]-)(?:v?\d|{_CURRENCY} ?\d|{_MONTH}\b|{_WEEKDAY}s?\b|(?i:{_SPELLED})\b)"
+)
 _DATE = re.compile(DATE_PATTERN)
 _DAY_OF_YEAR = re.compile(rf"(?:({_MONTH})\.? (\d\d?)(?:st|nd|rd|th)?|(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH}))\b")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?![\w%]|[.,]\d)")
 _ADDRESS = re.compile(r"(?:\b\d{1,3}(?:\.\d{1,3}){3}|\blocalhost|\[::1?\]):(\d{2,5})\b")
-_CLOCK = _pattern(r"(\d\d?)(?::(\d\d))?(?![\d:]) ?([ap])\.?m\b|(\d\d?):(\d\d)(?![\d:])|noon\b")
+_CLOCK = _pattern(r"(\d\d?)(?::(\d\d))?(?![\d:]) ?([ap])\.?m\b|(\d\d?):(\d\d)(?![\d:])")
+_NAMED_HOUR = _pattern(rf"({one_of(_HOURS)})\b|(\d\d?) o['’]clock\b")
+_WEEKDAYS = re.compile(rf"({_WEEKDAY})s?\b(?:(?: ?[-–—] ?| to | through )({_WEEKDAY})s?\b)?")
 _VERSION = re.compile(r"v?(\d+(?:\.\d+){0,2})(?:\.x)?(?![\w%]|[.,]\d)")
 _RANGE = _pattern(r"\s?[-–—]\s?| to | or | and ")
 _TIME_UNIT = _pattern(
@@ -119,7 +126,20 @@ def _read(text: str, at: int) -> Quantity | None:
     if _ARTICLE.match(text, at) and not (_TIME_UNIT.match(text, text.find(" ", at)) or _FRACTION.match(text, at)):
         return None  # fast path: most matches are only articles
     before = word[1] if (word := _LAST_WORD.search(text, max(at - 40, 0), at)) else ""
-    return _date(text, at, before) or _clock(text, at) or _frequency(text, at) or _amount(text, at, before)
+    return (
+        _date(text, at, before)
+        or _weekday(text, at)
+        or _clock(text, at)
+        or _frequency(text, at)
+        or _amount(text, at, before)
+    )
+
+
+def _weekday(text: str, at: int) -> Quantity | None:
+    if not (found := _WEEKDAYS.match(text, at)):
+        return None
+    first, last = ((Decimal(units.WEEKDAYS.index(day)),) if day else None for day in found.groups())
+    return Quantity(at, found.end(), Dimension.WEEKDAY, first or (), upper=last)
 
 
 def _date(text: str, at: int, before: str) -> Quantity | None:
@@ -141,9 +161,12 @@ def _parts(day: Date) -> Value:
 
 
 def _clock(text: str, at: int) -> Quantity | None:
+    if named := _NAMED_HOUR.match(text, at):
+        hour, unit = (_HOURS[named[1].lower()], "") if named[1] else (int(named[2]), "either")
+        return Quantity(at, named.end(), Dimension.TIME_OF_DAY, (Decimal(hour), Decimal(0)), unit)
     if not (found := _CLOCK.match(text, at)):
         return None
-    hour, minute = int(found[1] or found[4] or 12), int(found[2] or found[5] or 0)
+    hour, minute = int(found[1] or found[4]), int(found[2] or found[5] or 0)
     hour = hour % 12 + 12 * (found[3].lower() == "p") if found[3] else hour
     # With no "am" or "pm", 3:00 may be either.
     unit = "" if found[3] or not found[4] or hour > 12 else "either"
@@ -299,6 +322,8 @@ def _counted(text: str, number: Quantity, before: str) -> Quantity | None:
 
 
 def _bounded(text: str, quantity: Quantity, earliest: int) -> Quantity:
+    if quantity.dimension is Dimension.WEEKDAY:
+        return quantity
     while before := _BEFORE.search(text, max(quantity.start - 30, earliest), quantity.start):
         cue = " ".join(before[1].lower().split())
         if cue in units.ROUGHLY:

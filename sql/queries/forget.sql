@@ -104,8 +104,35 @@ DELETE FROM pair_verdict WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(i
 WITH said AS (DELETE FROM testimony WHERE fact = ANY (%(ids)s::bigint[])),
     vectors AS (DELETE FROM embedding WHERE statement = ANY (%(ids)s::bigint[])),
     near AS (DELETE FROM neighbourhood WHERE statement = ANY (%(ids)s::bigint[]) OR others && %(ids)s::bigint[]),
+    readings AS (DELETE FROM reading WHERE statement = ANY (%(ids)s::bigint[])),
+    findings AS (DELETE FROM finding WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])),
     judged AS (DELETE FROM judgement WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
 DELETE FROM statement WHERE id = ANY (%(ids)s::bigint[]);
+
+-- erase_challenges --
+-- A model's words can repeat anything that it was shown, so all that it said with one of the sources in view goes,
+-- and so do the requests whose replies could. Returns the statements that those words were about.
+WITH stated AS (SELECT ARRAY(SELECT fact FROM testimony WHERE source = ANY (%(ids)s::bigint[])) AS ids),
+    asked AS (DELETE FROM model_request WHERE purpose = 'challenge' AND shown && (TABLE stated))
+DELETE FROM challenge WHERE shown && (TABLE stated) RETURNING one, other;
+
+-- erase_past_opinions --
+-- Those on the statements, and those of which nothing says any more what the model was shown.
+WITH disputes AS (
+    UPDATE past_dispute d SET opinion = NULL
+    WHERE opinion IS NOT NULL AND (
+        ARRAY[one, other] <@ %(ids)s::bigint[] OR NOT EXISTS (SELECT FROM challenge c WHERE (c.one, c.other) = (d.one, d.other))
+    ) RETURNING one, other
+)
+DELETE FROM past_argument
+WHERE model IS NOT NULL AND (fact = ANY (%(ids)s::bigint[]) OR fact IN (SELECT unnest(ARRAY[one, other]) FROM disputes));
+
+-- erase_unused_requests --
+-- As with extractions, nothing says which source an answered request was made for.
+DELETE FROM model_request r WHERE CASE purpose
+    WHEN 'extract' THEN NOT EXISTS (SELECT FROM awaited WHERE request = r.id)
+    ELSE NOT EXISTS (SELECT FROM indexed_statement WHERE id = ANY (r.own))
+END;
 
 -- erase_former_sources --
 WITH said AS (DELETE FROM testimony WHERE source = ANY (%(ids)s::bigint[]))
@@ -159,7 +186,8 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[predicate] FROM gap
         UNION ALL SELECT ARRAY[id, subject, predicate, object] FROM fact
         UNION ALL SELECT ARRAY[subject, predicate, object] FROM proof
-        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor, rebutter] FROM argument
+        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor, rebutter, question, position, rebuttal_fails, edit, model]
+            FROM argument
         UNION ALL SELECT ARRAY[id, key, text, impact, scope, origin] FROM assumption
         UNION ALL SELECT ARRAY[id, concept] FROM coverage
         UNION ALL SELECT ARRAY[id, predicate, reason, extractor] FROM absence
@@ -179,7 +207,8 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[id, quote, extractor, model, basis, reasoning, valid_from, valid_until] FROM past_evidence
         UNION ALL SELECT ARRAY[id, subject, predicate, object] FROM past_fact
         UNION ALL SELECT ARRAY[subject, predicate, object] FROM past_proof
-        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor, rebutter] FROM past_argument
+        UNION ALL SELECT ARRAY[id, objection, rebuttal, actor, rebutter, question, position, rebuttal_fails, edit, model]
+            FROM past_argument
         UNION ALL SELECT ARRAY[id, key, text, impact, scope, origin] FROM past_assumption
         UNION ALL SELECT ARRAY[id, concept] FROM past_coverage
         UNION ALL SELECT ARRAY[id, predicate, reason, extractor] FROM past_absence

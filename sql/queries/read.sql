@@ -54,13 +54,20 @@ FROM contested_evidence c JOIN evidence e ON e.id = c.evidence JOIN fact f ON f.
 WHERE c.statement = ANY (%(ids)s::bigint[]) AND f.status = 'disputed';
 
 -- suspected_pairs --
-SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported FROM dispute
-WHERE NOT is_sure AND is_reported ORDER BY score DESC, one, other;
+-- The likeliest first. `rank` is the pair's place among those of whichever of its statements has more before it.
+WITH suspected AS (SELECT * FROM dispute WHERE NOT is_sure AND is_reported), ranked AS (
+    SELECT one, other, row_number() OVER (PARTITION BY side ORDER BY score DESC, one, other) AS rank
+    FROM suspected, unnest(ARRAY[one, other]) side
+)
+SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported, judge, opinion, overrules
+FROM suspected JOIN (SELECT one, other, max(rank) AS rank FROM ranked GROUP BY 1, 2) r USING (one, other)
+WHERE rank <= %(most)s OR overrules ORDER BY score DESC, one, other;
 
 -- comparison --
 SELECT (SELECT sum(statements) FROM tally WHERE status <> 'deprecated')::bigint AS live,
     (SELECT count(*) FROM dispute WHERE NOT is_sure AND is_reported) AS suspected,
-    (SELECT value FROM setting WHERE key = 'judge') AS judge,
+    (SELECT count(*) FROM dispute WHERE overrules AND is_reported) AS overruled,
+    (SELECT count(*) FROM indexed_statement WHERE is_crowded) AS crowded,
     (SELECT count(*) FROM neighbourhood n JOIN statement s ON s.id = n.statement WHERE s.status <> 'deprecated') AS judged;
 
 -- absence_details --
@@ -98,7 +105,7 @@ FROM verdict v, LATERAL (
     ) AS rebuts
 ) r WHERE fact = %(fact)s
 UNION ALL
-SELECT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note,
+SELECT DISTINCT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note,
     action
 FROM pair_verdict WHERE one = %(fact)s OR other = %(fact)s
 ORDER BY action;
@@ -140,7 +147,9 @@ SELECT fact, norm FROM departure
 WHERE %(everything)s OR fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::bigint[]);
 
 -- arguments --
-SELECT id, fact, kind, objection, rebuttal, strength, actor, is_statement, rebutter FROM argument
+SELECT id, fact, kind, objection, rebuttal, strength, actor, is_statement, rebutter, question, position, rebuttal_fails, edit,
+    model
+FROM argument
 WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY kind, id;
 
 -- assumption_details --

@@ -1,14 +1,14 @@
--- What `compile --semantic` reads and writes. A store is semantic while it has the setting `judge`.
+-- What `compile --semantic` reads and writes. A store is semantic while it has the setting `semantic`.
 
--- judge --
-SELECT value FROM setting WHERE key = 'judge';
+-- is_semantic --
+SELECT EXISTS (SELECT FROM setting WHERE key = 'semantic');
 
--- set_judge --
-INSERT INTO setting VALUES ('judge', %(label)s) ON CONFLICT (key) DO UPDATE SET value = excluded.value
-WHERE setting.value <> excluded.value;
+-- set_semantic --
+WITH ended AS (DELETE FROM setting WHERE key = 'semantic' AND NOT %(is_on)s)
+INSERT INTO setting SELECT 'semantic', '' WHERE %(is_on)s ON CONFLICT DO NOTHING;
 
--- end_semantics --
-WITH ended AS (DELETE FROM setting WHERE key = 'judge') DELETE FROM neighbourhood;
+-- clear_neighbourhoods --
+DELETE FROM neighbourhood;
 
 -- meaning_state --
 -- Whether any neighbourhood is missing or out of date, and a number that changes with the statements and their places.
@@ -58,10 +58,3 @@ WHERE statement IN (SELECT unnest(%(ids)s::bigint[])) OR NOT EXISTS (SELECT FROM
 SELECT j.one, j.other, j.rivalry
 FROM judgement j JOIN neighbourhood a ON a.statement = j.one JOIN neighbourhood b ON b.statement = j.other
 WHERE j.settings = %(settings)s AND j.rivalry <> 'null' AND (j.other = ANY (a.others) OR j.one = ANY (b.others));
-
--- rivalries_by_meaning --
-SELECT * FROM rivalry WHERE by_meaning;
-
--- drop_rivalries_by_meaning --
-DELETE FROM rivalry r USING unnest(%(c0)s::bigint[], %(c1)s::bigint[]) gone (one, other)
-WHERE r.by_meaning AND r.one = gone.one AND r.other = gone.other;

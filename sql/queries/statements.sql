@@ -43,29 +43,61 @@ WHERE found.statements IS NOT NULL;
 INSERT INTO posting SELECT * FROM unnest(%(keys)s::integer[], %(ids)s::bigint[], %(needs)s::smallint[]) ORDER BY 1, 2;
 
 -- unindex_statements --
--- Returns their rivals.
+-- Returns their rivals, and the statements that shared a frame with them.
 WITH gone AS (
     DELETE FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[]) RETURNING id, keys
 ), unposted AS (
     DELETE FROM posting p USING (SELECT id, unnest(keys) AS key FROM gone) g WHERE p.key = g.key AND p.statement = g.id
+), unframed AS (
+    DELETE FROM frame WHERE statement = ANY (%(ids)s::bigint[]) RETURNING key
+), unread AS (
+    UPDATE reading SET left_at = (SELECT nextval('request_number')) WHERE statement = ANY (%(ids)s::bigint[]) AND left_at IS NULL
+), rivals AS (
+    DELETE FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING one, other
 )
-DELETE FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING one, other;
+SELECT unnest(ARRAY[one, other]) FROM rivals UNION SELECT statement FROM frame WHERE key = ANY (ARRAY(TABLE unframed));
 
 -- drop_word_rivalries --
-DELETE FROM rivalry WHERE NOT by_meaning AND (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
+DELETE FROM rivalry WHERE judge = 'words' AND (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
 RETURNING one, other;
 
+-- mark_crowded --
+UPDATE indexed_statement SET is_crowded = NOT is_crowded
+WHERE id = ANY (%(ids)s::bigint[]) AND is_crowded <> (id IN (SELECT unnest(%(crowded)s::bigint[])));
+
+-- needs_reindexing --
+SELECT EXISTS (SELECT FROM setting WHERE key = 'reindex');
+
+-- clear_index --
+-- Returns the statements that were in it.
+WITH done AS (DELETE FROM setting WHERE key = 'reindex'), postings AS (DELETE FROM posting), frames AS (DELETE FROM frame),
+    rivals AS (DELETE FROM rivalry WHERE judge = 'words')
+DELETE FROM indexed_statement RETURNING id;
+
+-- all_quantities --
+SELECT id, statement, position, value, unit, bound FROM quantity;
+
+-- all_statements --
+SELECT id, text, scope, scope_parts, form, modality, status, confidence FROM statement;
+
+-- frames_of --
+-- The frames that the statements share with others, each with all its members.
+SELECT key, members FROM (SELECT DISTINCT key FROM frame WHERE statement = ANY (%(ids)s::bigint[])) own, LATERAL (
+    SELECT array_agg(statement) AS members FROM frame WHERE key = own.key
+) every WHERE cardinality(members) > 1;
+
 -- rivalries_of --
-SELECT * FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
+SELECT one, other, judge, kind, one_start, one_end, other_start, other_end, is_sure, score, needs_distance, later, opinion
+FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
 
 -- pair_verdicts_of --
--- The latest on each pair.
-SELECT DISTINCT ON (one, other) one, other, confirms FROM pair_verdict
-WHERE (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])) AND undone_at IS NULL ORDER BY one, other, id DESC;
+-- Those that stand, the latest last.
+SELECT one, other, confirms, action FROM pair_verdict
+WHERE (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])) AND undone_at IS NULL ORDER BY action, id;
 
 -- disputes_of --
-SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported FROM dispute
-WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
+SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported, judge, opinion, overrules
+FROM dispute WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]);
 
 -- statements_by_id --
 SELECT id, modality, status, confidence FROM statement WHERE id = ANY (%(ids)s::bigint[]);
@@ -137,8 +169,9 @@ FROM unnest(%(c0)s::bigint[], %(c1)s::double precision[]) new (id, confidence) W
 INSERT INTO source_reliance SELECT unnest(%(ids)s::bigint[]), %(assumption)s;
 
 -- statements_in_disputes --
--- Both sides of every rivalry, whether or not it is in force.
-SELECT one FROM rivalry UNION SELECT other FROM rivalry;
+-- Both sides of every rivalry, whether or not it is in force, and a member of each frame that has several.
+SELECT one FROM rivalry UNION SELECT other FROM rivalry
+UNION SELECT min(statement) FROM frame GROUP BY key HAVING count(*) > 1;
 
 -- statements_depending_on --
 SELECT DISTINCT e.statement FROM source_reliance r JOIN fragment f ON f.source = r.source

@@ -35,7 +35,7 @@ WITH singles AS (
     WHERE action = %(action)s RETURNING fact
 ), pairs AS (
     UPDATE pair_verdict SET undone_at = now(), undone_by = %(reviewer)s, undone_note = %(note)s
-    WHERE action = %(action)s AND (one = %(fact)s OR other = %(fact)s) RETURNING one, other
+    WHERE action = %(action)s RETURNING one, other
 )
 TABLE singles UNION ALL SELECT unnest(ARRAY[one, other]) FROM pairs;
 

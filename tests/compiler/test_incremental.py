@@ -25,7 +25,7 @@ from hypothesis.stateful import (
 
 import riverbank
 from helpers import PREFIXES, SUPPLIERS
-from riverbank.compare.entailment_judge import EntailmentJudge
+from riverbank.judge.local.judge import EntailmentJudge
 from riverbank.model.statements import Rivalry
 from riverbank.model.terms import PGC
 

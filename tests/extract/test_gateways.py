@@ -58,7 +58,7 @@ def test_a_reply_is_kept_when_the_cap_leaves_no_room_for_a_probe(project, model)
     "refusal", [Failure(429, TOO_LARGE), Failure(429, OVER_QUOTA), Failure(429, OVER_QUOTA, {"Retry-After": 86400})]
 )
 def test_a_request_that_can_never_fit_the_quota_is_made_smaller(project, model, monkeypatch, refusal):
-    monkeypatch.setattr("riverbank.extract.llm.client.QUOTA_SECONDS", 0.05)
+    monkeypatch.setattr("riverbank.llm.client.QUOTA_SECONDS", 0.05)
     model.script = lambda request: refusal if request.tokens + request.limit > 2500 else faithful(request)
     long = " ".join(f"{'Much is said here. ' * 20}Firm{at} sits in Rome." for at in range(10))
     assert is_read(project, project.compile(WITH_LLM + "llm: {concurrency: 1}", a=ACME, b=long))

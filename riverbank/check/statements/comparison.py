@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Set
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from riverbank.compare.clause import Clause
-from riverbank.compare.departures import Departures, in_its_column, is_negative, is_same
-from riverbank.compare.differences import cue_of
-from riverbank.compare.roles import is_reversed
-from riverbank.compare.terms import terms_of_label
+from riverbank.judge.words.clause import Clause
+from riverbank.judge.words.departures import Departures, in_its_column, is_negative, is_same
+from riverbank.judge.words.differences import cue_of
+from riverbank.judge.words.roles import is_reversed
+from riverbank.judge.words.terms import terms_of_label
 from riverbank.model.statements import CELL_BREAK, Form
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.names import Names

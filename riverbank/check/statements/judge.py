@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pydantic import BaseModel
 
 from riverbank.check.statements.comparison import Comparison
-from riverbank.compare.weights import Linear
+from riverbank.judge.local.weights import Linear
 from riverbank.model.statements import Form
 from riverbank.read.reader import Reader
 from riverbank.retrieve.question import read_question

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from riverbank.check.answer_text import content_of
 from riverbank.check.statements.comparison import replacements
 from riverbank.check.statements.judge import entailment
-from riverbank.compare.departures import Departures, in_its_column
+from riverbank.judge.words.departures import Departures, in_its_column
 from riverbank.model.statements import CELL_BREAK, Form, Scope, ScopedText
 from riverbank.results.knowledge import Fact
 from riverbank.text.stems import plain_words, stems

@@ -3,6 +3,7 @@
 import json
 import shlex
 import signal
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,7 @@ from riverbank.cli.options import extracting, naming, open_store, reporting, sto
 from riverbank.cli.progress import end_with, progress_bar, usage_text
 from riverbank.cli.terminal import counted, printable, warn, write
 from riverbank.defaults import WORKER_CONCURRENCY
-from riverbank.errors import RiverbankError
+from riverbank.errors import RiverbankError, UsageError
 
 if TYPE_CHECKING:
     from riverbank.results.compiles import CompileReport, Estimate
@@ -69,6 +70,15 @@ def init(folder: Path, extends: str, sample: Path | None) -> None:
     default=None,
     help="Also compare statements by meaning, with small local models. The store remembers the choice.",
 )
+@click.option(
+    "--judge",
+    type=click.Choice(["words", "local", "llm"]),
+    help="Who finds the conflicts. The store remembers the choice.  [default: local with --semantic, else words]",
+)
+@click.option("--rejudge", is_flag=True, help="Discard what the llm judge has said, and compare everything again.")
+@click.option("--defer", is_flag=True, help="Leave the requests to an LLM waiting, for `riverbank requests`.")
+@click.option("--batch", is_flag=True, help="Send them to the provider's batch API. A later compile collects them.")
+@click.option("--yes", "-y", is_flag=True, help="Don't ask before the first paid requests.")
 @click.option("--distributed", is_flag=True, help="Have `riverbank worker`s extract, embed and judge.")
 @click.option("--watch", is_flag=True, help="Compile again after each change, until Ctrl-C.")
 @click.option("--dry-run", is_flag=True, help="Only estimate the requests, tokens and cost.")
@@ -80,6 +90,7 @@ def compile_(
     exclude: tuple[str, ...],
     watch: bool,
     dry_run: bool,
+    yes: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -87,8 +98,8 @@ def compile_(
 
     Exits with 1 if some files could not be read. The rest are compiled.
     """
-    if watch and dry_run:
-        raise click.UsageError("Give --watch or --dry-run, not both.")
+    if watch and (dry_run or options["rejudge"]):
+        raise click.UsageError(f"Give --watch or {'--dry-run' if dry_run else '--rejudge'}, not both.")
     kb = open_store(for_reading=False)
     if dry_run:
         estimate = kb.estimate(
@@ -96,12 +107,13 @@ def compile_(
             profile=profile,
             extractor=extractor,
             exclude=exclude,
-            encoding=options["encoding"],
-            name=options["name"],
+            **{key: options[key] for key in ("encoding", "name", "judge", "batch", "rejudge")},
         )
         (write_json if as_json else _show_estimate)(estimate)
         end_with(estimate.failures)
     options |= {"profile": profile, "extractor": extractor, "exclude": exclude}
+    if sys.stdin.isatty() and not yes:
+        options["confirm"] = _confirm
     if watch:
         with suppress(KeyboardInterrupt):
             for result in kb.watch(*paths, **options):
@@ -112,6 +124,14 @@ def compile_(
     _warn_of(report)
     (write_json if as_json else _show_report)(report)
     end_with(report.failures)
+
+
+def _confirm(estimate: "Estimate") -> None:
+    if estimate.usage.requests and estimate.usage.cost != 0:
+        unpriced = ", at a price that riverbank doesn't know" if estimate.usage.cost is None else ""
+        click.echo(f"This would take roughly {usage_text(estimate.usage)}{unpriced}.", err=True)
+        if not click.confirm("Send them?", err=True):
+            raise UsageError("Nothing was compiled.")
 
 
 def _warn_of(report: "CompileReport") -> None:
@@ -187,24 +207,39 @@ def _show_estimate(estimate: "Estimate") -> None:
         ("Fragments", f"{estimate.fragments_to_extract:,} to extract, {estimate.fragments_cached:,} cached"),
         ("Models", f"roughly {usage_text(estimate.usage)}" if estimate.usage.requests else "no requests"),
     ]
+    if estimate.judging.requests:
+        to_read = counted(estimate.statements_to_read, "statement")
+        rows.insert(1, ("Judge", f"{to_read} to read: roughly {usage_text(estimate.judging)}"))
     show_table(rows, indent=2)
 
 
 def _show_report(report: "CompileReport") -> None:
-    from riverbank.cli.render import Row, comparison_text, show, show_absences, show_table, status_counts
+    from riverbank.cli.render import (
+        Row,
+        comparison_text,
+        requests_text,
+        show,
+        show_absences,
+        show_table,
+        status_counts,
+        suspected_text,
+    )
 
     profiles = printable(", ".join(report.profiles))
     show((f"Compiled {counted(report.sources, 'source')}", "bold"), f" with the profile {profiles}" * bool(profiles))
+    none = "none so far" if report.compared.uncompared or report.compared.unchallenged else "none found"
     rows: list[Row] = [
         ("Sources", f"{report.sources_changed:,} new or changed, {report.sources_removed:,} removed"),
         ("Fragments", f"{report.fragments_extracted:,} extracted, {report.fragments_cached:,} cached"),
         ("All facts", status_counts(report.facts)),
         ("Statements", status_counts(report.statements)),
         ("Compared", comparison_text(report.compared)),
-        ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else "none found"),
+        ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else none),
     ]
     if report.compared.suspected:
-        rows.append(("Suspected", f"{report.compared.suspected:,}: see `riverbank explain-conflict --suspected`"))
+        rows.append(("Suspected", suspected_text(report.compared)))
+    if report.requests.waiting:
+        rows.append(("Requests", requests_text(report.requests)))
     if report.rejected:
         rows.append(("Rejected", f"{counted(report.rejected, 'claim')}: see `riverbank rejections`"))
     if report.usage.requests:
@@ -224,7 +259,7 @@ def _show_report(report: "CompileReport") -> None:
     show_table(rows, indent=2)
     if report.compared.judge is None and report.compared.by_words > 1:
         show(
-            ("With --semantic, small local models also find contradictions that are worded differently.", "dim"),
+            ("Words prove few contradictions. --judge llm finds most, and --semantic suspects more.", "dim"),
             indent=2,
         )
     show_absences(report.absences, _MOST_ABSENCES)

@@ -19,7 +19,7 @@ def explain_conflict(thing: str | None, suspected: bool, as_of: str | None, as_j
 
     THING is an entity, a predicate, an id, a file, a folder or a topic. Without it, every open conflict is shown.
     """
-    from riverbank.cli.render import comparison_text, show
+    from riverbank.cli.render import caveats, comparison_text, show
     from riverbank.cli.render_reasons import show_conflict, show_departure
 
     kb = open_store()
@@ -32,13 +32,21 @@ def explain_conflict(thing: str | None, suspected: bool, as_of: str | None, as_j
         return
     if not conflicts:
         about = f" about {one_line(thing)}" if thing else ""
-        show(f"No {'suspected' if suspected else 'open'} conflicts{about}. Compared: {comparison_text(compared)}.")
+        show(
+            f"No {'suspected' if suspected else 'open'} conflicts{about}. Compared: {comparison_text(compared).rstrip('.')}."
+        )
     for number, conflict in enumerate(conflicts):
         if number:
             show()
         show_conflict(conflict)
     for departure in departures:
         show_departure(departure)
+    if conflicts and caveats(compared):
+        show((f"\n{caveats(compared)}", "yellow"))
+    if suspected and compared.held_back:
+        show(
+            (f"\n{compared.held_back:,} more pairs are of statements with likelier ones. Give an id to see all.", "dim")
+        )
     if compared.suspected and not suspected:
         show(("\nMore may conflict: see `riverbank explain-conflict --suspected`.", "dim"))
 

@@ -20,6 +20,8 @@ _RULES = (
     "contradiction",
     "rejected",
     "unread",
+    "uncompared",
+    "overruled",
     "departure",
     "absence",
     "question",

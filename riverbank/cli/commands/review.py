@@ -93,14 +93,26 @@ def _add_verdict_command(name: str, summary: str) -> None:
         _show_ruled(getattr(open_store(), name)(fact, by=by, note=note, expect=expect), as_json)
 
 
-def _add_pair_command(name: str, summary: str) -> None:
-    @review.command(name, help=summary)
-    @click.argument("one")
-    @click.argument("other")
-    @expecting
-    @deciding
-    def command(one: str, other: str, expect: str | None, by: str | None, note: str | None, as_json: bool) -> None:
-        _show_ruled(getattr(open_store(), name)(one, other, by=by, note=note, expect=expect), as_json)
+@review.command()
+@click.argument("one")
+@click.argument("other", nargs=-1)
+@expecting
+@deciding
+def dismiss(
+    one: str, other: tuple[str, ...], expect: str | None, by: str | None, note: str | None, as_json: bool
+) -> None:
+    """Say that statements in conflict, or suspected to be, all hold. One id stands for its whole open conflict."""
+    _show_ruled(open_store().dismiss(one, *other, by=by, note=note, expect=expect), as_json)
+
+
+@review.command()
+@click.argument("one")
+@click.argument("other")
+@expecting
+@deciding
+def confirm(one: str, other: str, expect: str | None, by: str | None, note: str | None, as_json: bool) -> None:
+    """Open a conflict between two statements."""
+    _show_ruled(open_store().confirm(one, other, by=by, note=note, expect=expect), as_json)
 
 
 def _show_ruled(ruled_on: list["Fact"], as_json: bool) -> None:
@@ -112,8 +124,6 @@ def _show_ruled(ruled_on: list["Fact"], as_json: bool) -> None:
         show_facts(ruled_on)
 
 
-_add_pair_command("dismiss", "Say that two statements in conflict, or suspected to be, both hold.")
-_add_pair_command("confirm", "Open a conflict between two statements.")
 _add_verdict_command("accept", "Verify a fact, and reject its present rivals.")
 _add_verdict_command("reject", "Deprecate a fact, whatever the sources say.")
 

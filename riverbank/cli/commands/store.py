@@ -10,7 +10,7 @@ from riverbank.cli.terminal import counted, one_line
 @reporting
 def status(as_json: bool) -> None:
     """Count what the store holds."""
-    from riverbank.cli.render import Row, comparison_text, show_table, status_counts
+    from riverbank.cli.render import Row, comparison_text, requests_text, show_table, status_counts
 
     found = open_store().status()
     if as_json:
@@ -25,6 +25,7 @@ def status(as_json: bool) -> None:
         ("Facts", status_counts(found.facts)),
         ("Statements", status_counts(found.statements)),
         ("Compared", comparison_text(found.compared)),
+        *([("Requests", requests_text(found.requests))] if found.requests.waiting else []),
         ("Semantic", "on" if found.semantic else "off"),
         (
             "Conflicts",

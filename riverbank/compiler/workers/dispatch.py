@@ -13,18 +13,23 @@ from typing import Any
 import procrastinate
 from procrastinate.types import JSONDict
 
-from riverbank.compare.model_judge import Judge, Neighbours
 from riverbank.compiler.extract import Report
+from riverbank.compiler.judging.choice import Tiers
+from riverbank.compiler.judging.embeddings import EMBEDDING
+from riverbank.compiler.judging.models import STATEMENTS_AT_ONCE
+from riverbank.compiler.judging.rivalries import local_settings
 from riverbank.compiler.recipes import Recipe
-from riverbank.compiler.semantic_pass import EMBEDDING, STATEMENTS_AT_ONCE
 from riverbank.compiler.tasks import Advance
 from riverbank.compiler.workers import queue
-from riverbank.compiler.workers.queue import ExtractionOrder, Result, SemanticOrder
+from riverbank.compiler.workers.queue import AnyOrder, ExtractionOrder, PromptOrder, Result, SemanticOrder
 from riverbank.errors import ModelError, StoreError, UsageError
 from riverbank.extract.base import FragmentInContext
-from riverbank.extract.llm.endpoints import with_environment
-from riverbank.extract.llm.judge import LlmJudge
-from riverbank.extract.meter import Meter
+from riverbank.judge.local.screen import NearPair
+from riverbank.llm.channel import Outcome
+from riverbank.llm.endpoints import ModelChoice, with_environment
+from riverbank.llm.errors import RequestError, StoppedError, TooLongError
+from riverbank.llm.messages import Prompt
+from riverbank.llm.meter import Meter
 from riverbank.model.profile.schema import Profile
 from riverbank.model.statements import Rivalry, ScopedText
 from riverbank.model.terms import digest
@@ -57,7 +62,7 @@ class Dispatcher:
         self._run(orders, take)
         return reports
 
-    def load(self, judge: Judge) -> None:
+    def load(self, tiers: Tiers) -> None:
         """Loads only the nearest-neighbour search, which runs here. The workers load the models."""
         import_module("riverbank.semantic.nearest")
 
@@ -73,20 +78,23 @@ class Dispatcher:
             lambda job, result: take({job * size + at: bytes.fromhex(one) for at, one in _had(result).vectors.items()}),
         )
 
-    def judge(
-        self, judge: Judge, pairs: Sequence[Neighbours], take: Callable[[Mapping[int, Rivalry | None]], None]
-    ) -> None:
+    def judge(self, pairs: Sequence[NearPair], take: Callable[[Mapping[int, Rivalry | None]], None]) -> None:
         queue.make_queue(self._database)
-        profile, size = self._queued(judge.profile) if isinstance(judge, LlmJudge) else None, _PAIRS_A_JOB
+        size = _PAIRS_A_JOB
         orders = [
-            SemanticOrder(**self._whose, settings=judge.settings, pairs=list(pairs[at : at + size]), profile=profile)
+            SemanticOrder(**self._whose, settings=local_settings(), pairs=list(pairs[at : at + size]))
             for at in range(0, len(pairs), size)
         ]
         self._run(
             orders, lambda job, result: take({job * size + at: one for at, one in _had(result).rivalries.items()})
         )
 
-    def _run(self, orders: Sequence[ExtractionOrder | SemanticOrder], take: _Take) -> None:
+    def send(self, model: ModelChoice, prompts: Mapping[str, Prompt], take: Callable[[str, Outcome], None]) -> None:
+        queue.make_queue(self._database)
+        orders, keys = [PromptOrder(**self._whose, model=model, prompt=one) for one in prompts.values()], list(prompts)
+        self._run(orders, lambda job, result: take(keys[job], _outcome(result)))
+
+    def _run(self, orders: Sequence[AnyOrder], take: _Take) -> None:
         with ThreadPoolExecutor(1) as thread:  # the caller may have an event loop of its own
             try:
                 thread.submit(asyncio.run, self._carry_out(orders, take)).result()
@@ -109,7 +117,7 @@ class Dispatcher:
                 **self._whose, profile=profile, extractors=list(recipe.names), passages=own, keys=keys
             )
 
-    async def _carry_out(self, orders: Sequence[ExtractionOrder | SemanticOrder], take: _Take) -> None:
+    async def _carry_out(self, orders: Sequence[AnyOrder], take: _Take) -> None:
         with self._database.save() as session:
             session.queue.note_compile(id=self._compile)
         async with queue.opened(self._database) as app:
@@ -152,6 +160,14 @@ class Dispatcher:
         if result.error:
             raise ModelError(result.error)
         return result
+
+
+def _outcome(result: Result | None) -> Outcome:
+    if result and result.reply:
+        return result.reply
+    kind, message = result.failure if result and result.failure else ("failed", _DROPPED)
+    errors: dict[str, type[RequestError | StoppedError]] = {"too long": TooLongError, "stopped": StoppedError}
+    return errors.get(kind, RequestError)(message)
 
 
 def _had(result: Result | None) -> Result:

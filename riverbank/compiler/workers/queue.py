@@ -3,17 +3,19 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, Literal
 
 import procrastinate
 from procrastinate.schema import SchemaManager
 from psycopg_pool import AsyncConnectionPool
 from pydantic import BaseModel, TypeAdapter
 
-from riverbank.compare.model_judge import Neighbours
 from riverbank.compiler.extract import Report
 from riverbank.errors import StoreError
 from riverbank.extract.base import FragmentInContext
+from riverbank.judge.local.screen import NearPair
+from riverbank.llm.endpoints import ModelChoice
+from riverbank.llm.messages import Prompt, Reply
 from riverbank.model.statements import Rivalry, ScopedText
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
@@ -50,15 +52,22 @@ class ExtractionOrder(Order):
 
 
 class SemanticOrder(Order):
-    """Embeds `statements` or judges `pairs`. `profile` is for an LLM judge. `settings` is like `keys` above."""
+    """Embeds `statements` or has the local judge compare `pairs`. `settings` is like `keys` above."""
 
     settings: str
     statements: list[ScopedText] = []
-    pairs: list[Neighbours] = []
-    profile: str | None = None
+    pairs: list[NearPair] = []
 
 
-ANY_ORDER: TypeAdapter[ExtractionOrder | SemanticOrder] = TypeAdapter(ExtractionOrder | SemanticOrder)
+class PromptOrder(Order):
+    """Sends one of the llm judge's requests."""
+
+    model: ModelChoice
+    prompt: Prompt
+
+
+AnyOrder = ExtractionOrder | SemanticOrder | PromptOrder
+ANY_ORDER: TypeAdapter[AnyOrder] = TypeAdapter(AnyOrder)
 
 
 class Result(BaseModel):
@@ -70,6 +79,8 @@ class Result(BaseModel):
     error: str | None = None
     vectors: dict[int, str] = {}
     rivalries: dict[int, Rivalry | None] = {}
+    reply: Reply | None = None
+    failure: tuple[Literal["failed", "too long", "stopped"], str] | None = None
 
 
 def make_queue(database: Database) -> None:

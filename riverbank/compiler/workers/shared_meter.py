@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from riverbank.compiler.workers.queue import Order
-from riverbank.extract.base import StoppedError
-from riverbank.extract.meter import Meter
+from riverbank.llm.errors import StoppedError
+from riverbank.llm.meter import Meter
 from riverbank.model.usage import Prices, Usage
 from riverbank.store.database import Database
 

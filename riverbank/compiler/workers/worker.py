@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -14,14 +14,17 @@ import procrastinate
 from pydantic import ValidationError
 
 from riverbank.compiler.extract import extract_for_another
+from riverbank.compiler.judging.embeddings import EMBEDDING
+from riverbank.compiler.judging.models import LocalModels
+from riverbank.compiler.judging.rivalries import local_settings
 from riverbank.compiler.process_pool import cores
 from riverbank.compiler.recipes import Recipe
-from riverbank.compiler.semantic_pass import EMBEDDING, LocalModels, judge_for
 from riverbank.compiler.workers import queue
-from riverbank.compiler.workers.queue import ExtractionOrder, Result, SemanticOrder
+from riverbank.compiler.workers.queue import ExtractionOrder, PromptOrder, Result, SemanticOrder
 from riverbank.compiler.workers.shared_meter import meter_for
 from riverbank.errors import RiverbankError, StoreError, UsageError
-from riverbank.extract.meter import Meter
+from riverbank.llm.channel import Channel
+from riverbank.llm.errors import RequestError, StoppedError, TooLongError
 from riverbank.model.profile.schema import Profile
 from riverbank.store.database import Database
 
@@ -31,11 +34,19 @@ _KEPT_COMPILES, _RETRY_SECONDS = 4, 2
 
 @dataclass
 class _Kit:
-    """One compile's extractors, kept between jobs to reuse their connections and what they learnt of a server."""
+    """One compile's models, kept between jobs to reuse their connections and what they learnt of a server."""
 
-    recipe: Recipe
-    meter: Meter
+    channel: Channel
+    recipe: Recipe | None
     users: int = 0
+
+    def with_usage(self, result: Result) -> Result:
+        return result.model_copy(update={"usage": self.channel.meter.take(), "notes": sorted(self.channel.meter.notes)})
+
+    def close(self) -> None:
+        self.channel.close()
+        if self.recipe:
+            self.recipe.close()
 
 
 class Worker:
@@ -49,7 +60,7 @@ class Worker:
         """Processes jobs until interrupted, and reconnects if the database restarts."""
         queue.make_queue(self._database)
         with suppress(ImportError):  # these take seconds, which the first jobs would otherwise wait for
-            for module in ("riverbank.extract.llm.client", "pydantic_ai.models.openai"):
+            for module in ("riverbank.llm.client", "pydantic_ai.models.openai"):
                 import_module(module)
         self._say(f"Working for {self._database.address.shown} (Ctrl-C to stop)")
         with ThreadPoolExecutor(self._concurrency) as threads:
@@ -66,7 +77,7 @@ class Worker:
             finally:
                 self._stopping.set()
                 for kit in self._kits.values():
-                    kit.recipe.close()
+                    kit.close()
 
     async def _serve(self, threads: ThreadPoolExecutor) -> None:
         async def take(context: procrastinate.JobContext, order: str) -> None:
@@ -93,7 +104,10 @@ class Worker:
             with self._database.save() as session:
                 if not session.queue.compile_is_running(id=order.compile, seconds=queue.COMPILE_SILENCE_SECONDS):
                     return
-            result = self._extract(order) if isinstance(order, ExtractionOrder) else self._compare(order)
+            if isinstance(order, ExtractionOrder):
+                result = self._extract(order)
+            else:
+                result = self._send(order) if isinstance(order, PromptOrder) else self._compare(order)
         except StoreError:
             raise
         except (RiverbankError, ValidationError) as error:
@@ -107,6 +121,7 @@ class Worker:
     def _extract(self, order: ExtractionOrder) -> Result:
         with self._kit(order) as kit:
             recipe = kit.recipe
+            assert recipe
             if [key for one in order.passages for key in recipe.keys(one).values()] != order.keys:
                 raise UsageError(_OTHER_CODE)
             is_shared = not recipe.gate.is_slow and all(
@@ -114,35 +129,43 @@ class Worker:
             )
             with nullcontext() if is_shared else self._one_at_a_time:
                 report = extract_for_another(self._database, recipe, order.passages)
-            return Result(report=report, usage=kit.meter.take(), notes=sorted(kit.meter.notes))
+            return kit.with_usage(Result(report=report))
+
+    def _send(self, order: PromptOrder) -> Result:
+        with self._kit(order) as kit:
+            try:
+                result = Result(reply=kit.channel.client(order.model).ask(order.prompt))
+            except StoppedError as error:
+                result = Result(failure=("stopped", str(error)))
+            except RequestError as error:
+                result = Result(failure=("too long" if isinstance(error, TooLongError) else "failed", str(error)))
+            return kit.with_usage(result)
 
     def _compare(self, order: SemanticOrder) -> Result:
-        result, meter, models = Result(), meter_for(self._database, order, self._stopping), LocalModels(cores())
-        with closing(judge_for([self._profile(order.profile)] if order.profile else [], meter)) as judge:
-            if order.settings != (judge.settings if order.pairs else EMBEDDING):
-                raise UsageError(_OTHER_CODE)
-            with self._one_at_a_time:
-                if order.pairs:
-                    models.judge(judge, order.pairs, result.rivalries.update)
-                else:
-                    models.embed(
-                        order.statements, lambda some: result.vectors.update((at, some[at].hex()) for at in some)
-                    )
-        return result.model_copy(update={"usage": meter.take()})
+        if order.settings != (local_settings() if order.pairs else EMBEDDING):
+            raise UsageError(_OTHER_CODE)
+        result, models = Result(), LocalModels(cores(), Channel())
+        with self._one_at_a_time:
+            if order.pairs:
+                models.judge(order.pairs, result.rivalries.update)
+            else:
+                models.embed(order.statements, lambda some: result.vectors.update((at, some[at].hex()) for at in some))
+        return result
 
     def _profile(self, digest: str) -> Profile:
         with self._database.read() as session:
             return Profile.model_validate_json(session.queue.queued_profile(digest=digest))
 
     @contextmanager
-    def _kit(self, order: ExtractionOrder) -> Iterator[_Kit]:
-        key = (order.compile, order.profile, *order.extractors)
+    def _kit(self, order: ExtractionOrder | PromptOrder) -> Iterator[_Kit]:
+        key = (order.compile, *((order.profile, *order.extractors) if isinstance(order, ExtractionOrder) else ()))
         with self._choosing:
             if key not in self._kits:
                 for old in [one for one, kit in self._kits.items() if not kit.users][:-_KEPT_COMPILES]:
-                    self._kits.pop(old).recipe.close()
-                meter = meter_for(self._database, order, self._stopping)
-                self._kits[key] = _Kit(Recipe.of(self._profile(order.profile), order.extractors, meter), meter)
+                    self._kits.pop(old).close()
+                channel = Channel(meter_for(self._database, order, self._stopping))
+                recipe = Recipe.of(self._profile(key[1]), key[2:], channel) if key[1:] else None
+                self._kits[key] = _Kit(channel, recipe)
             kit = self._kits[key]
             kit.users += 1
         try:

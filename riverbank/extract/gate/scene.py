@@ -9,6 +9,7 @@ from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.segments import Segment, read_segments
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.topics import fragment_topic, written_forms
+from riverbank.llm.masking import MASK
 from riverbank.model.document import Span
 from riverbank.model.extraction import Name, NameScope
 from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
@@ -18,7 +19,6 @@ from riverbank.text.proper_names import names_among
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, nouns
 
-MASK = "[masked]"
 _LEFT_OUT = re.compile(rf"{re.escape(MASK)}|\[?(?:\.\.\.|…)\]?")
 _QUALIFIER = re.compile(r"[\s_]*\([^()]*\)$")
 _POINTING = grammar.POSSESSIVES | {"it", "he", "she", "they", "we", "him", "them", "this"}

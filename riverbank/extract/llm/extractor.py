@@ -1,29 +1,26 @@
 """The `llm` extractor: asks a model for a fragment's claims, and splits the fragment in half if it is too long."""
 
-import os
 import re
-import threading
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from riverbank.extract.base import Extractor, FragmentError, FragmentInContext, TooLongError
-from riverbank.extract.llm import loops, prompts
-from riverbank.extract.llm.endpoints import Endpoint
-from riverbank.extract.llm.replies import claims_in, proposals_in
-from riverbank.extract.llm.secrets import mask
+from riverbank.extract.base import Extractor, FragmentInContext
+from riverbank.extract.llm import prompts
+from riverbank.extract.llm.replies import CLAIMS, finished_claims, proposals_in
 from riverbank.extract.llm.task_key import task_key
-from riverbank.extract.meter import Meter
 from riverbank.extract.vocabulary import Vocabulary
+from riverbank.llm.channel import Channel
+from riverbank.llm.endpoints import ModelChoice
+from riverbank.llm.errors import LoopError, RequestError, TooLongError
+from riverbank.llm.masking import mask
+from riverbank.llm.messages import Prompt
+from riverbank.llm.parsing import list_in
 from riverbank.model.document import Span
 from riverbank.model.extraction import Extraction, Proposal, Rejection
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
 from riverbank.text.tokens import sentence_spans
-
-if TYPE_CHECKING:
-    from riverbank.extract.llm.client import Client
-    from riverbank.extract.llm.connection import Prompt
 
 # Saved extractions are keyed by this, so raise it with any change to how replies are read.
 VERSION = 1
@@ -39,25 +36,22 @@ _REPLY_TO_TEXT, _LEAST_REPLY = 2, 10
 class _Part(NamedTuple):
     found: list[Proposal | tuple[str, str]]
     may_be_partial: bool
+    model: str | None = None
 
 
 class LlmExtractor(Extractor):
     name = "llm"
 
-    def __init__(self, profile: Profile, endpoint: Endpoint, meter: Meter) -> None:
-        self._profile, self.endpoint, self._meter = profile, endpoint, meter
+    def __init__(self, profile: Profile, choice: ModelChoice, channel: Channel) -> None:
+        self._profile, self.choice, self._channel = profile, choice, channel
         vocabulary = Vocabulary(profile)
-        guidance = profile.prompt_text or os.environ.get("RIVERBANK_PROMPT_TEXT")
+        guidance = profile.prompt_text or channel.defaults.prompt_text
         self._instructions = prompts.instructions(vocabulary, is_open=profile.is_open, guidance=guidance)
         self._schema = prompts.schema(vocabulary, is_open=profile.is_open)
         self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in vocabulary.offered.values()}))
-        self._client: Client | None = None
-        self._connecting = threading.Lock()
-        self.model, self.concurrency = endpoint.model, profile.llm.concurrency
+        self.model, self.concurrency = choice.name, profile.llm.concurrency
         task = task_key(vocabulary, is_open=profile.is_open, guidance=guidance)
-        self.settings = digest(
-            VERSION, endpoint.provider, endpoint.model, task, profile.llm.temperature, self._unsearched
-        )
+        self.settings = digest(VERSION, choice.provider, choice.name, task, profile.llm.temperature, self._unsearched)
 
     def extract(self, passage: FragmentInContext) -> Extraction:
         whole = Span(0, len(passage.fragment.text))
@@ -73,6 +67,7 @@ class LlmExtractor(Extractor):
             proposals=tuple(one for one in found if isinstance(one, Proposal)),
             rejections=tuple(malformed),
             unsearched=tuple(self._profile.by_iri) if may_be_partial else self._unsearched,
+            model=next((part.model for part in parts if part.model != self.model), None),
         )
 
     def estimate(self, passage: FragmentInContext) -> Usage:
@@ -80,12 +75,10 @@ class LlmExtractor(Extractor):
             return Usage()
         prompt = self._prompt(passage, mask(passage.fragment.text))
         reply = min(_REPLY_TO_TEXT * len(prompt.text.encode()) // 4 + _LEAST_REPLY, self._profile.llm.max_output_tokens)
-        return Usage.of(prompt.whole_size // 4, reply, self.endpoint.prices)
+        return Usage.of(prompt.whole_size // 4, reply, self.choice.prices)
 
     def close(self) -> None:
-        with self._connecting:
-            if self._client:
-                self._client.close()
+        self._channel.close()
 
     def _read(self, passage: FragmentInContext, text: str, near: int) -> Iterator[_Part]:
         try:
@@ -102,37 +95,27 @@ class LlmExtractor(Extractor):
 
     def _salvage(self, error: TooLongError, near: int) -> _Part:
         """More tokens would not end a loop, so the claims before it are all that this model has to say."""
-        claims = loops.finished_claims(error.reply) if isinstance(error, loops.LoopError) else []
+        claims = finished_claims(error.reply) if isinstance(error, LoopError) else []
         if not claims:
             raise error
-        self._meter.notes.add(
-            f"{self.endpoint} repeated itself until some replies were cut. The claims before that are kept, but may "
-            f"not be all, so those fragments give no absences. To fix this, {loops.ADVICE}."
+        model = self.choice.endpoint if self.choice.is_named else "The model"
+        self._channel.meter.notes.add(
+            f"{model} repeated itself until some replies were cut. The claims before that are kept, but may "
+            f"not be all, so those fragments give no absences. To fix this, {LoopError.ADVICE}."
         )
         return _Part(list(dict.fromkeys(proposals_in(claims, near))), may_be_partial=True)
 
-    def _ask(self, prompt: "Prompt", near: int) -> _Part:
-        client = self._connected()
+    def _ask(self, prompt: Prompt, near: int) -> _Part:
         for asked in (prompt, prompt._replace(text=prompt.text + _AGAIN)):
-            answer = client.ask(asked)
-            if (claims := claims_in(reply := answer.text)) is not None:
-                return _Part(list(proposals_in(claims, near)), answer.may_be_partial)
+            answer = self._channel.ask(self.choice, asked)
+            if (claims := list_in(reply := answer.text, CLAIMS)) is not None:
+                return _Part(list(proposals_in(claims, near)), answer.may_be_partial, answer.model)
             if not reply.strip() or "<think" in reply or '"claims"' in reply[:200]:
                 raise TooLongError("the reply holds only thinking, or JSON that is cut short or broken")
-        raise FragmentError(f"twice the reply was not the JSON that was asked for: {mask(reply)[:100]!r}")
+        raise RequestError(f"twice the reply was not the JSON that was asked for: {mask(reply)[:100]!r}")
 
-    def _prompt(self, passage: FragmentInContext, text: str) -> "Prompt":
-        from riverbank.extract.llm.connection import Prompt
-
-        return Prompt(self._instructions, prompts.fenced(passage, text), self._schema)
-
-    def _connected(self) -> "Client":
-        """Connects on first use, so that a fully cached compile needs no key and no slow import."""
-        from riverbank.extract.llm.client import Client
-
-        with self._connecting:
-            self._client = self._client or Client(self.endpoint, self._profile.llm, self._meter)
-            return self._client
+    def _prompt(self, passage: FragmentInContext, text: str) -> Prompt:
+        return Prompt(self._instructions, prompts.document(passage, text), self._schema)
 
 
 def _middle(text: str) -> int | None:

@@ -5,12 +5,13 @@ import re
 from typing import Any
 
 from riverbank.extract.base import FragmentInContext
-from riverbank.extract.llm.secrets import mask
 from riverbank.extract.vocabulary import Vocabulary
+from riverbank.llm.masking import mask
+from riverbank.llm.messages import array_of, fenced, object_of, one_of
 from riverbank.model.bases import GeneralKnowledgeBasis, loosely
 from riverbank.model.profile.schema import Predicate, Role, words_of
 from riverbank.model.status import Attribution, Level, Modality
-from riverbank.model.terms import THING, digest
+from riverbank.model.terms import THING
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
 
 _TASK = """\
@@ -91,31 +92,21 @@ def _line(name: str, predicate: Predicate) -> str:
 
 def schema(vocabulary: Vocabulary, *, is_open: bool) -> dict[str, Any]:
     text = {"type": "string"}
-    confidence = _object(level=_one_of(*Level), basis=_one_of(*_BASES), reasoning=text)
-    claim = _object(
+    confidence = object_of(level=one_of(*Level), basis=one_of(*_BASES), reasoning=text)
+    claim = object_of(
         quote=text,
         subject=text,
-        predicate=text if is_open or not vocabulary.offered else _one_of(*vocabulary.offered),
+        predicate=text if is_open or not vocabulary.offered else one_of(*vocabulary.offered),
         value=text,
         denied={"type": "boolean"},
-        modality=_one_of(*Modality),
-        attribution=_one_of(*Attribution),
+        modality=one_of(*Modality),
+        attribution=one_of(*Attribution),
         confidence=confidence,
     )
-    return _object(claims={"type": "array", "items": claim})
+    return object_of(claims=array_of(claim))
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
-def _one_of(*values: str) -> dict[str, Any]:
-    return {"type": "string", "enum": list(map(str, values))}
-
-
-def fenced(passage: FragmentInContext, masked_text: str) -> str:
-    """Wraps the text in marker lines. The marker is a hash of the text, so the text can't contain it."""
+def document(passage: FragmentInContext, masked_text: str) -> str:
     place = mask(" > ".join((passage.topic, *passage.fragment.headings)))
     place += f"\nIt goes on from:\n{mask(passage.fragment.context)}" * bool(passage.fragment.context)
-    marker = digest(place, masked_text)[:12]
-    return f"=== document {marker} ===\nTitle and headings: {place}\n\n{masked_text}\n=== end {marker} ==="
+    return fenced("document", f"Title and headings: {place}\n\n{masked_text}")

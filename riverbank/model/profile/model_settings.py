@@ -39,6 +39,7 @@ class Llm(Server):
     concurrency: Annotated[int, Field(ge=1, le=256)] = 4
     max_output_tokens: Annotated[int, Field(ge=16)] = 8192
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    reasoning_effort: Literal["minimal", "low", "medium", "high", "xhigh"] | None = None
     timeout: Annotated[float, Field(gt=0, le=86400)] = 300
 
 

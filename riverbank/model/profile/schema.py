@@ -230,7 +230,7 @@ class Profile(Section):
     gate: GateSettings = GateSettings()
     ensemble: Ensemble | None = None
     semantic: bool | None = None
-    judge: Literal["local", "llm"] = "local"
+    judge: Literal["words", "local", "llm"] | None = None
     documents: Documents | None = None
     date_order: DateOrder | None = None
     encoding: Annotated[Words, AfterValidator(known_encoding)] | None = None

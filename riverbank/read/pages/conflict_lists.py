@@ -9,7 +9,7 @@ from riverbank.model.conflicts import ConflictKind
 from riverbank.read.conflicts import open_conflicts
 from riverbank.read.pages.paging import CARDS_A_PAGE, rows_before
 from riverbank.read.reader import Reader, fact_id
-from riverbank.read.statement_conflicts import explain_suspected
+from riverbank.read.statement_conflicts import explain_suspected, suspected_pairs
 from riverbank.results.knowledge import Conflict
 from riverbank.results.pages import ConflictFilters, Paged
 
@@ -36,7 +36,7 @@ class _Listed(NamedTuple):
 def _listed(reader: Reader, *, suspected: bool) -> list[_Listed]:
     session = reader.session
     if suspected:
-        rows = [(ConflictKind.SUSPECTED.value, [row.one, row.other]) for row in session.read.suspected_pairs()]
+        rows = [(ConflictKind.SUSPECTED.value, [row.one, row.other]) for row in suspected_pairs(session)]
     else:
         rows = session.pages.all_conflicts()
     collection_of = {source.id: group.name for group in (groups(session) if rows else ()) for source in group.sources}
@@ -56,7 +56,7 @@ def conflicts(reader: Reader, page: int, wanted: Filter, *, suspected: bool) -> 
     shown = [(one.kind, one.members) for one in passing[rows_before(page, CARDS_A_PAGE) :][:CARDS_A_PAGE]]
     if suspected:
         pairs = {members for _, members in shown}
-        rows = reader.session.read.suspected_pairs()
+        rows = suspected_pairs(reader.session)
         found = explain_suspected(reader, [row for row in rows if frozenset(row[:2]) in pairs])
     else:
         around = open_conflicts(reader, [fact for _, members in shown for fact in members])

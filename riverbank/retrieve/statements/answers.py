@@ -6,11 +6,11 @@ from enum import IntEnum
 from itertools import islice, product
 from math import exp, log
 
-from riverbank.compare.departures import has_a_qualifier
-from riverbank.compare.quantities import agree, are_comparable
-from riverbank.compare.roles import is_reversed
-from riverbank.compare.scopes import are_contrasted
-from riverbank.compare.terms import terms_of_label
+from riverbank.judge.words.departures import has_a_qualifier
+from riverbank.judge.words.quantities import agree, are_comparable
+from riverbank.judge.words.roles import is_reversed
+from riverbank.judge.words.scopes import are_contrasted
+from riverbank.judge.words.terms import terms_of_label
 from riverbank.model.statements import Form
 from riverbank.model.status import Status
 from riverbank.retrieve.question import Question

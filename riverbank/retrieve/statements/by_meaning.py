@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from riverbank.compiler.semantic_pass import EMBEDDING
+from riverbank.compiler.judging.embeddings import EMBEDDING
 from riverbank.read.reader import Reader
 from riverbank.retrieve.statements.overlap import Features
 from riverbank.retrieve.statements.pieces import Piece

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from riverbank.compare.analysis import Analysis, analyse
+from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.model.statements import Form, Scope, ScopedText
 from riverbank.model.status import Status
 from riverbank.read.reader import Reader

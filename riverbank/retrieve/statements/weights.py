@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from riverbank.compare.weights import Linear
+from riverbank.judge.local.weights import Linear
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 

@@ -83,7 +83,8 @@ class StoredQuantity(NamedTuple):
 class ComparisonCounts(NamedTuple):
     live: int
     suspected: int
-    judge: str | None
+    overruled: int
+    crowded: int
     judged: int
 
 
@@ -181,7 +182,7 @@ class ReadQueries(Queries):
     def facts_contested_by(self, *, ids: Ids) -> list[tuple[int, int]]: ...
 
     @query
-    def suspected_pairs(self) -> list[DisputeRow]: ...
+    def suspected_pairs(self, *, most: int) -> list[DisputeRow]: ...
 
     @query
     def comparison(self) -> ComparisonCounts: ...

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from riverbank.store.queries.binding import Ids, Queries, query
-from riverbank.store.statements import RivalryRow
 
 
 class SemanticState(NamedTuple):
@@ -23,13 +22,13 @@ class StoredPoint(NamedTuple):
 
 class SemanticQueries(Queries):
     @query
-    def judge(self) -> list[str]: ...
+    def is_semantic(self) -> bool: ...
 
     @query
-    def set_judge(self, *, label: str) -> None: ...
+    def set_semantic(self, *, is_on: bool) -> None: ...
 
     @query
-    def end_semantics(self) -> None: ...
+    def clear_neighbourhoods(self) -> None: ...
 
     @query
     def meaning_state(self, *, settings: str) -> SemanticState: ...
@@ -60,9 +59,3 @@ class SemanticQueries(Queries):
 
     @query
     def judged_rivalries(self, *, settings: str) -> list[tuple[int, int, str]]: ...
-
-    @query
-    def rivalries_by_meaning(self) -> list[RivalryRow]: ...
-
-    @query
-    def drop_rivalries_by_meaning(self, rows: Sequence[tuple[int, int]], /) -> None: ...

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from riverbank.store.queries.binding import Ids, IntArray, Queries, query
-from riverbank.store.statements import DisputeRow, RivalryRow
+from riverbank.store.statements import DisputeRow, QuantityRow, RivalryRow, StatementRow
 
 
 class SourceToUpgrade(NamedTuple):
@@ -31,6 +31,7 @@ class PairVerdict(NamedTuple):
     one: int
     other: int
     confirms: bool
+    action: int
 
 
 class StoredStatement(NamedTuple):
@@ -112,7 +113,25 @@ class StatementsQueries(Queries):
     def add_postings(self, *, keys: IntArray, ids: IntArray, needs: IntArray) -> None: ...
 
     @query
-    def unindex_statements(self, *, ids: Ids) -> list[tuple[int, int]]: ...
+    def unindex_statements(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def mark_crowded(self, *, ids: Ids, crowded: Ids) -> None: ...
+
+    @query
+    def needs_reindexing(self) -> bool: ...
+
+    @query
+    def clear_index(self) -> list[int]: ...
+
+    @query
+    def all_quantities(self) -> list[QuantityRow]: ...
+
+    @query
+    def all_statements(self) -> list[StatementRow]: ...
+
+    @query
+    def frames_of(self, *, ids: Ids) -> list[tuple[int, list[int]]]: ...
 
     @query
     def drop_word_rivalries(self, *, ids: Ids) -> list[tuple[int, int]]: ...

@@ -104,3 +104,4 @@ PARTS = {"half": 2, "third": 3, "quarter": 4}
 # After one of these, "an hour" is a duration rather than a rate, and "one" is a number rather than a pronoun.
 BEFORE_A_LENGTH = word_set("for within after than least most to about is takes take lasts last")
 BEFORE_A_COUNT = word_set("least most only than exactly to requires")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

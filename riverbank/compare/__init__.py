@@ -1,1 +1,0 @@
-"""Detects contradictions between statements, from their words alone or with models. No database access."""

@@ -1,0 +1,1 @@
+"""Has the store's judge compare its statements, as the last step of a compile."""

@@ -1,0 +1,41 @@
+"""Embeds the statements that have no embedding yet, and saves each batch, so that a killed compile resumes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from riverbank.compiler.judging.models import Models, Report
+from riverbank.judge.local.screen import traits
+from riverbank.judge.words.analysis import analyse
+from riverbank.model.terms import digest
+from riverbank.semantic.models import EMBEDDING_MODEL
+from riverbank.store.database import Database
+from riverbank.store.statement_words import read_words
+
+# Saved embeddings are keyed by this, so raise the number with any change to what is embedded.
+EMBEDDING = digest(2, EMBEDDING_MODEL)
+
+
+@dataclass
+class Embeddings:
+    database: Database
+    models: Models
+    report: Report
+    made: int = 0
+
+    def complete(self) -> None:
+        with self.database.read() as session:
+            ids = session.semantic.unembedded(settings=EMBEDDING)
+            words = read_words(session, ids)
+        before = self.made
+
+        def take(vectors: Mapping[int, bytes]) -> None:
+            rows = [(ids[at], vector.hex(), traits(analyse(words[ids[at]]))) for at, vector in vectors.items()]
+            # Under the write lock, so that nothing is kept of a statement that was forgotten meanwhile.
+            with self.database.write() as session:
+                session.semantic.add_embeddings(rows, settings=EMBEDDING)
+            self.made += len(rows)
+            self.report("embedding", self.made - before, len(ids))
+
+        if ids:
+            self.report("embedding", 0, len(ids))
+            self.models.embed([words[statement] for statement in ids], take)

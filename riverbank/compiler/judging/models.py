@@ -1,0 +1,63 @@
+"""Runs the models that judging needs, on this machine. A distributed compile has the workers do the same."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from riverbank.compiler.judging.choice import Tiers
+from riverbank.judge.local import judge as local_judge
+from riverbank.judge.local.screen import NearPair
+from riverbank.llm.channel import Channel, Outcome
+from riverbank.llm.endpoints import ModelChoice
+from riverbank.llm.messages import Prompt
+from riverbank.model.statements import JudgeName, Rivalry, ScopedText
+from riverbank.semantic.models import ANSWERING_MODEL, RERANKING_MODEL
+
+STATEMENTS_AT_ONCE, PAIRS_AT_ONCE = 250, 1000
+
+Stage = Literal["embedding", "judging", "reading", "challenging"]
+# Is told the stage, how much of it is done, and its total.
+Report = Callable[[Stage, int, int], None]
+
+
+class Models(Protocol):
+    """Each method passes its results to `take` as they come, keyed as its inputs are."""
+
+    def load(self, tiers: Tiers) -> None:
+        """Loads what a semantic store needs up front, so that foreseeable errors are raised early."""
+
+    def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None: ...
+
+    def judge(self, pairs: Sequence[NearPair], take: Callable[[Mapping[int, Rivalry | None]], None]) -> None: ...
+
+    def send(self, model: ModelChoice, prompts: Mapping[str, Prompt], take: Callable[[str, Outcome], None]) -> None: ...
+
+
+class LocalModels(NamedTuple):
+    threads: int
+    channel: Channel
+
+    def load(self, tiers: Tiers) -> None:
+        from riverbank.semantic.cross_encoders import cross_encoder
+        from riverbank.semantic.vectors import statement_embedder
+
+        statement_embedder()
+        # Only questions use these, but the first question should not have to wait for a download.
+        cross_encoder(RERANKING_MODEL)
+        cross_encoder(ANSWERING_MODEL)
+        if tiers.judge is JudgeName.LOCAL:
+            local_judge.load()
+
+    def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None:
+        from riverbank.semantic.vectors import statement_embedder
+
+        for start in range(0, len(statements), STATEMENTS_AT_ONCE):
+            texts = [(words.text, words.scope.text) for words in statements[start : start + STATEMENTS_AT_ONCE]]
+            take(dict(enumerate(statement_embedder().embed(texts, self.threads), start)))
+
+    def judge(self, pairs: Sequence[NearPair], take: Callable[[Mapping[int, Rivalry | None]], None]) -> None:
+        for start in range(0, len(pairs), PAIRS_AT_ONCE):
+            take(dict(enumerate(local_judge.judge_pairs(pairs[start : start + PAIRS_AT_ONCE]), start)))
+
+    def send(self, model: ModelChoice, prompts: Mapping[str, Prompt], take: Callable[[str, Outcome], None]) -> None:
+        for key, outcome in self.channel.send(model, prompts):
+            take(key, outcome)

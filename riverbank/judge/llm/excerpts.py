@@ -1,0 +1,74 @@
+"""Writes statements for a prompt, under their pages and headings, each with a label that a reply can name."""
+
+import string
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from riverbank.llm.masking import mask
+from riverbank.model.statements import ScopedText
+
+_LABEL_LENGTH = 4
+# No vowels, so that a label is never a word.
+_LABEL_LETTERS = "".join(letter for letter in string.ascii_lowercase + "23456789" if letter not in "aeioul")
+
+
+class Occurrence(NamedTuple):
+    """A statement at one of its places. `page` is the source's path within its folder, with any date that it states."""
+
+    statement: int
+    words: ScopedText
+    source: int
+    fragment: int
+    page: str
+
+    @property
+    def size(self) -> int:
+        """The length of its own line."""
+        return len(self.words.text) + _LABEL_LENGTH + 2
+
+
+def page_name(relative: str, date: str | None) -> str:
+    path = relative.partition("/")[2] or relative
+    return f"{path}, dated {date}" if date else path
+
+
+def labels_of(statements: Collection[int]) -> dict[int, str]:
+    """Labels come from the ids, so that a reply keeps its meaning when other statements come or go."""
+    short = {statement: _label(statement, _LABEL_LENGTH) for statement in statements}
+    uses = Counter(short.values())
+    return {statement: label if uses[label] == 1 else _label(statement, 14) for statement, label in short.items()}
+
+
+def _label(statement: int, length: int) -> str:
+    base = len(_LABEL_LETTERS)
+    return "".join(_LABEL_LETTERS[statement // base**place % base] for place in range(length))
+
+
+def one_line(text: str) -> str:
+    """With secrets masked. Each line of a prompt then starts with something of ours."""
+    return " ".join(mask(text).split())
+
+
+def page_line(occurrence: Occurrence) -> str:
+    return f"# {occurrence.words.scope.title} ({occurrence.page})"
+
+
+def heading_line(occurrence: Occurrence) -> str:
+    return f"## {occurrence.words.scope._replace(title='').text}"
+
+
+def as_text(occurrences: Iterable[Occurrence], labels: Mapping[int, str]) -> str:
+    """The occurrences must be in the order of their pages."""
+    return "\n".join(map(one_line, _lines(occurrences, labels)))
+
+
+def _lines(occurrences: Iterable[Occurrence], labels: Mapping[int, str]) -> Iterator[str]:
+    source, heading = None, ""
+    for occurrence in occurrences:
+        if occurrence.source != source:
+            source, heading = occurrence.source, "## "
+            yield page_line(occurrence)
+        if heading_line(occurrence) != heading:
+            yield (heading := heading_line(occurrence))
+        yield f"{labels[occurrence.statement]} {occurrence.words.text}"

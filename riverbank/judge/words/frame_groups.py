@@ -1,0 +1,94 @@
+"""Finds the conflicts among all the statements of one frame, in time that is linear in their number."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from riverbank.judge.words.analysis import Analysis
+from riverbank.judge.words.frames import frames_of, proof, stands_alone
+from riverbank.judge.words.quantities import value_key
+from riverbank.model.statements import Difference, Pair, Rivalry
+
+# A group of up to this many has all its pairs compared. In a larger one, the rest are compared with this many.
+_HUBS = 16
+_IN_ONE_SECTION = 0.9
+
+
+class Member(NamedTuple):
+    """`dismissals` are the verdicts that it holds beside others. Without `is_stated` it is hedged or rejected."""
+
+    statement: int
+    reading: Analysis
+    sources: frozenset[int]
+    dismissals: frozenset[int]
+    is_stated: bool
+
+
+class FrameGroup:
+    """`holds` says whether a proof stands, given the two statements' files."""
+
+    def __init__(self, key: int, members: Sequence[Member], holds: Callable[[Pair, Rivalry], bool]) -> None:
+        self._key, self._holds = key, holds
+        self._values = {member.statement: self._value(member) for member in members}
+        listed = self._alternatives(members) if len(set(self._values.values())) > 1 else self._values
+        self._members = sorted(
+            (member for member in members if member.statement not in listed),
+            key=lambda member: (not member.is_stated, len(member.dismissals), member.statement),
+        )
+
+    def spanning_proofs(self) -> Iterator[tuple[Pair, Rivalry]]:
+        """Yields enough pairs to put every statement that has a rival into its conflict."""
+        hubs = self._hubs()
+        for at, hub in enumerate(hubs):
+            yield from filter(None, (self._proof(hub, other) for other in hubs[:at]))
+        central = {hub.statement for hub in hubs}
+        for member in (member for member in self._members if member.statement not in central):
+            if found := next(filter(None, (self._proof(member, hub) for hub in hubs)), None):
+                yield found
+
+    def rivals_of(self, statement: int) -> set[int]:
+        own = [member for member in self._members if member.statement == statement]
+        found = ((other, self._proof(member, other)) for member in own for other in self._members)
+        return {other.statement for other, proved in found if proved and proved[1].is_sure}
+
+    def _value(self, member: Member) -> Hashable:
+        frame = frames_of(member.reading)[self._key]
+        if frame.kind is Difference.NEGATION and frame.clause:
+            return frame.clause.force.denied, frame.clause.force.modality
+        return value_key(frame.quantity) if frame.quantity else member.reading.text[slice(*frame.slot)].lower()
+
+    def _alternatives(self, members: Sequence[Member]) -> set[int]:
+        """The statements that one section gives side by side, as a list of sizes or the rows of a table.
+
+        Whole sentences that name their subject contradict each other even so.
+        """
+        sections: dict[tuple[int, object], list[Member]] = defaultdict(list)
+        for member in members:
+            frame = frames_of(member.reading)[self._key]
+            if frame.is_copy or frame.kind is Difference.NAME or not stands_alone(member.reading):
+                for source in member.sources:
+                    sections[source, member.reading.scope[:2]].append(member)
+        lists = (own for own in sections.values() if len({self._values[member.statement] for member in own}) > 1)
+        return {member.statement for own in lists for member in own}
+
+    def _hubs(self) -> list[Member]:
+        """As many different values as there are, then a second statement of each, and so on."""
+        seen: dict[Hashable, int] = defaultdict(int)
+        turns = {}
+        for member in self._members:
+            turns[member.statement] = seen[self._values[member.statement]]
+            seen[self._values[member.statement]] += 1
+        return sorted(self._members, key=lambda member: (not member.is_stated, turns[member.statement]))[:_HUBS]
+
+    def _proof(self, member: Member, other: Member) -> tuple[Pair, Rivalry] | None:
+        if self._values[member.statement] == self._values[other.statement] or member.dismissals & other.dismissals:
+            return None
+        left, right = (member, other) if member.statement < other.statement else (other, member)
+        pair, rivalry = (left.statement, right.statement), proof(left.reading, right.reading, self._key)
+        if not (rivalry and self._holds(pair, rivalry)):
+            return None
+        # Within one section, "the limit" may be that of whatever the sentence before was about.
+        is_beside = left.reading.scope[:2] == right.reading.scope[:2] and not left.sources.isdisjoint(right.sources)
+        if is_beside and (left.reading.is_definite or right.reading.is_definite):
+            return pair, rivalry._replace(is_sure=False, score=_IN_ONE_SECTION)
+        return pair, rivalry

@@ -1,0 +1,169 @@
+"""Proves a conflict from words alone: two statements have one frame, and fill its slot with values that clash.
+
+A frame is a statement with one value left out: a quantity, a name, or whether it affirms or denies. Its key covers all
+the other words and what the scope says of the subject. Statements are therefore grouped by key, and not searched for.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from riverbank.judge.words.analysis import Analysis
+from riverbank.judge.words.clause import Clause
+from riverbank.judge.words.copies import Piece, are_spellings, pieces
+from riverbank.judge.words.differences import contrasts, cue_of, is_a_value, measure_alike
+from riverbank.judge.words.quantities import are_comparable, can_both_hold
+from riverbank.judge.words.scopes import have_one_subject, is_a_page_of_its_own, particulars_of
+from riverbank.judge.words.terms import LONGEST, PLAIN, term_of
+from riverbank.model.document import Span
+from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry
+from riverbank.model.status import Modality
+from riverbank.model.terms import digest
+from riverbank.text.quantities import Quantity
+from riverbank.text.words import comparison, grammar
+
+# These change with a sentence's voice or speaker, and its claim doesn't.
+_GRAMMAR = grammar.AUXILIARIES | grammar.word_set("we our you your of 's")
+_FILE_NAME = re.compile(r"\w\.[a-z]{1,4}$")
+
+
+class Frame(NamedTuple):
+    """With `is_copy`, the key covers the exact words and scope. `wording` is the key without any of the scope."""
+
+    key: int
+    kind: Difference
+    slot: Span
+    is_copy: bool
+    clause: Clause | None = None
+    quantity: Quantity | None = None
+    wording: int | None = None
+
+
+@lru_cache(maxsize=20_000)
+def frames_of(reading: Analysis) -> dict[int, Frame]:
+    if reading.words.form is Form.FIELD or len(reading.text) > LONGEST:
+        return {}
+    return {frame.key: frame for frame in (*_of_a_copy(reading), *_of_a_claim(reading))}
+
+
+def proof(left: Analysis, right: Analysis, key: int) -> Rivalry | None:
+    """The conflict between two statements that both have the frame with that key, if they have one."""
+    ours, theirs = frames_of(left)[key], frames_of(right)[key]
+    if found := clash(left, right, ours, theirs):
+        return found if ours.is_copy or have_one_subject(left, right) else None
+    return None
+
+
+def is_proved(left: Analysis, right: Analysis) -> bool:
+    return any(proof(left, right, key) for key in frames_of(left).keys() & frames_of(right).keys())
+
+
+def clash(left: Analysis, right: Analysis, ours: Frame, theirs: Frame) -> Rivalry | None:
+    """Compares the values in two slots, whatever the scopes."""
+    kind: Difference | None = ours.kind
+    if not (ours.is_copy or ours.quantity):
+        found = (each for each in contrasts(left, right) if each.spans == (ours.slot, theirs.slot))
+        kind = next((contrast.kind for contrast in found), None)
+    elif ours.quantity and theirs.quantity:
+        is_alike = not (ours.clause and theirs.clause) or measure_alike(
+            ours.clause, ours.quantity, theirs.clause, theirs.quantity
+        )
+        is_alike &= are_comparable(ours.quantity, theirs.quantity)
+        kind = kind if is_alike and not can_both_hold(ours.quantity, theirs.quantity) else None
+    elif are_spellings(left.text[slice(*ours.slot)], right.text[slice(*theirs.slot)]):
+        kind = None
+    return Rivalry(kind, ours.slot, theirs.slot, is_sure=True, score=1.0, needs_distance=False) if kind else None
+
+
+def stands_alone(reading: Analysis) -> bool:
+    """Whether it is a sentence that names its subject. "The default is 60" and "It is free" need the one before."""
+    first = reading.clauses[0] if reading.clauses else None
+    return bool(
+        first
+        and reading.words.form is Form.SENTENCE
+        and first.verbs
+        and not (first.is_vague or first.is_instruction or reading.tokens[0].word in comparison.ANAPHORS)
+        and any(weight >= PLAIN and term != term_of("default") for term, weight in first.terms.items())
+        and (first.subject or reading.tokens[1:2] != first.verbs[:1])
+    )
+
+
+def _of_a_copy(reading: Analysis) -> Iterator[Frame]:
+    """As in an old and a new copy of a page: the same words under the same title and headings."""
+    if not is_a_page_of_its_own(reading.scope):
+        return
+    parts, start = pieces(reading), _end_of_subject(reading)
+    for at, piece in enumerate(parts if len(parts) > 1 else ()):
+        is_a_name = piece.is_name and piece.span.start >= start and not _FILE_NAME.search(piece.key)
+        is_in_a_key_cell = reading.words.form is Form.ROW and piece.span.start < start
+        if (piece.quantity or is_a_name) and not is_in_a_key_cell:
+            kind = Difference.QUANTITY if piece.quantity else Difference.NAME
+            key = _hashed(kind, reading.scope, [other.key for other in parts[:at]], [o.key for o in parts[at + 1 :]])
+            yield Frame(key, kind, piece.span, is_copy=True, quantity=piece.quantity)
+
+
+def _end_of_subject(reading: Analysis) -> int:
+    """Before this offset, another name makes a statement about another thing."""
+    if reading.words.form is Form.ROW:
+        return reading.text.find(CELL_BREAK) % (len(reading.text) + 1)
+    first = reading.clauses[0] if reading.clauses else None
+    if first and first.is_labelled:
+        return first.span.start
+    return first.verbs[0].start if first and first.verbs else 1
+
+
+def _of_a_claim(reading: Analysis) -> Iterator[Frame]:
+    """The same words in any order and inflection, said of the present under scopes that name the same things."""
+    is_alone = stands_alone(reading)
+    if reading.is_elsewhen or reading.points_on or not (is_alone or reading.row_key or _is_keyed(reading)):
+        return
+    scope = particulars_of(reading.scope, with_topics=not is_alone)
+    for clause in (clause for clause in reading.clauses if not clause.is_past):
+        for kind, slot, quantity in _slots(reading, clause):
+            is_polar = kind is Difference.NEGATION
+            left_out = [Span(cue.start, cue.end) for cue in clause.force.cues] if is_polar else [slot]
+            words, values = _words_outside(pieces(reading), left_out, slot)
+            forces = [] if is_polar else [clause.force.denied, clause.force.modality is Modality.MAY]
+            column = sorted(clause.subject) if clause.is_labelled else []
+            key = _hashed(kind, sorted(words | scope), values, forces, column)
+            wording = _hashed(kind, sorted(words), values, forces, column)
+            yield Frame(key, kind, slot, False, clause, quantity, wording)
+
+
+def _is_keyed(reading: Analysis) -> bool:
+    """Whether it is a labelled value, or an item with a subject, which with its scope says what it is about."""
+    first = reading.clauses[0] if reading.clauses else None
+    is_an_item = (
+        reading.words.form is Form.ITEM and reading.tokens and reading.tokens[0].word not in comparison.ANAPHORS
+    )
+    return bool(first and (first.is_labelled or (is_an_item and first.subject and first.verbs)))
+
+
+def _slots(reading: Analysis, clause: Clause) -> Iterator[tuple[Difference, Span, Quantity | None]]:
+    start = clause.verbs[0].start if clause.verbs else clause.span.start
+    for quantity in clause.quantities:
+        if quantity.start >= start and is_a_value(reading, clause, quantity):
+            yield Difference.QUANTITY, Span(quantity.start, quantity.end), quantity
+    is_open = clause.force.modality is Modality.MAY or not comparison.INCLUSIVE.isdisjoint(clause.words)
+    if clause.has_one_holder and not (is_open or clause.force.denied or clause.conditions):
+        names = (name for name in clause.names if name.slot not in ("subject", "object"))
+        yield from ((Difference.NAME, name.span, None) for name in names)
+    if len(reading.clauses) == 1 and clause.subject and clause.verbs and not clause.conditions:
+        yield Difference.NEGATION, cue_of(clause), None
+
+
+def _words_outside(parts: Sequence[Piece], left_out: Sequence[Span], slot: Span) -> tuple[set[str], list[str]]:
+    """The words as a set, and the other quantities in order, with "" in the place of one in the slot."""
+    kept = [
+        part for part in parts if not any(start < part.span.end and part.span.start < end for start, end in left_out)
+    ]
+    values = [
+        "" if part.span == slot else part.key for part in parts if part.quantity and (part in kept or part.span == slot)
+    ]
+    words = {term_of(word) for part in kept if not part.quantity for word in part.key.split() if word not in _GRAMMAR}
+    return words, values
+
+
+def _hashed(*parts: object) -> int:
+    return int(digest(*parts)[:15], 16)

@@ -1,0 +1,55 @@
+"""Tells "A audits B" from "B audits A", which have the same words."""
+
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from riverbank.judge.words.analysis import Analysis
+from riverbank.judge.words.terms import term_of
+from riverbank.text.lemmas import is_participle
+from riverbank.text.stems import words
+from riverbank.text.words import grammar
+
+_BREAKS = grammar.SUBORDINATORS | grammar.RELATIVES | {"but", "that"}
+_REACH = 8
+
+
+class _Roles(NamedTuple):
+    agent: frozenset[str]
+    patient: frozenset[str]
+
+
+def _roles(text: str, verb: str) -> Iterator[_Roles]:
+    """Yields the terms on each side of the verb, wherever it stands. A passive has its sides the other way round."""
+    plain = [word.plain for word in words(text)]
+    for at in (at for at, one in enumerate(plain) if term_of(one) == verb):
+        before = list(takewhile(lambda one: one not in _BREAKS, reversed(plain[max(0, at - _REACH) : at])))
+        after = list(takewhile(lambda one: one not in _BREAKS, plain[at + 1 : at + 1 + _REACH]))
+        if before[:1] and before[0] in grammar.DETERMINERS | grammar.PREPOSITIONS - {"to"}:
+            continue  # a noun
+        before = [] if before[:1] and before[0] in grammar.COORDINATORS | {"then"} else before
+        if is_participle(plain[at]) and ("by" in after[:3] or not grammar.BE.isdisjoint(before)):
+            before, after = after[after.index("by") :] if "by" in after else [], before
+        yield _Roles(*(frozenset(map(term_of, set(side) - grammar.FUNCTION_WORDS)) for side in (before, after)))
+
+
+def is_reversed(text: str, statement: Analysis) -> bool:
+    """Whether something that acts in the text is acted on in the statement, or the reverse, and nothing stays put."""
+    verbs = {
+        term_of(one.word)
+        for clause in statement.clauses
+        for one in clause.verbs[-1:]
+        if one.word not in grammar.AUXILIARIES
+    }
+    verbs |= {term_of(one.word) for one, after in pairwise(statement.tokens) if after.word == "by"}
+    pairs = [(ours, theirs) for verb in verbs for ours in _roles(text, verb) for theirs in _roles(statement.text, verb)]
+    return bool(pairs) and all(map(_cross, *zip(*pairs, strict=True)))
+
+
+def _cross(ours: _Roles, theirs: _Roles) -> bool:
+    both = theirs.agent & theirs.patient  # "team", in "the red team audits the blue team"
+    ours = _Roles(ours.agent - both, ours.patient - both)
+    moved = (ours.agent & theirs.patient - theirs.agent, ours.patient & theirs.agent - theirs.patient)
+    return all(moved) or (
+        any(moved) and not all(ours) and not (ours.agent & theirs.agent or ours.patient & theirs.patient)
+    )

@@ -1,0 +1,93 @@
+"""Declares the typed methods and row types for sql/queries/judging.sql."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from riverbank.store.queries.binding import Ids, Queries, query
+from riverbank.store.statements import RivalryRow
+
+
+class StoredOccurrence(NamedTuple):
+    statement: int
+    source: int
+    fragment: int
+    relative: str
+    date: int | None
+
+
+class StoredSection(NamedTuple):
+    id: int
+    fragment: int
+    digest: int
+    title: str
+    text: str
+    relative: str
+    date: int | None
+
+
+class JudgingProgress(NamedTuple):
+    read: int
+    unchallenged: int
+    models: list[str]
+
+
+class JudgingQueries(Queries):
+    @query
+    def judge(self) -> str: ...
+
+    @query
+    def set_judge(self, *, name: str) -> None: ...
+
+    @query
+    def rivalries_of_models(self) -> list[RivalryRow]: ...
+
+    @query
+    def drop_rivalries_of_models(self, rows: Sequence[tuple[int, int]], /) -> None: ...
+
+    @query
+    def unread(self) -> list[tuple[int, int | None]]: ...
+
+    @query
+    def read_since(self, *, number: int) -> list[tuple[int, int]]: ...
+
+    @query
+    def read_among(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def live_among(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def statements_of_sources(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def occurrences(self, *, everything: bool, ids: Ids) -> list[StoredOccurrence]: ...
+
+    @query
+    def sections(self, *, ids: Ids) -> list[StoredSection]: ...
+
+    @query
+    def add_readings(self, *, ids: Ids, number: int, model: str) -> None: ...
+
+    @query
+    def keep_readings(self, *, ids: Ids) -> None: ...
+
+    @query
+    def add_findings(self, rows: Sequence[tuple[int, int]], /) -> None: ...
+
+    @query
+    def unchallenged(self) -> list[tuple[int, int, list[int]]]: ...
+
+    @query
+    def add_challenges(self, rows: Sequence[tuple[int, int, int, int, str]], /, *, number: int, shown: Ids) -> None: ...
+
+    @query
+    def verdicts_of_models(self) -> list[tuple[int, int, str | None]]: ...
+
+    @query
+    def discard_judgements(self) -> None: ...
+
+    @query
+    def progress(self) -> JudgingProgress: ...
+
+    @query
+    def first_uncompared(self) -> list[str]: ...

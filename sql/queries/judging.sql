@@ -1,0 +1,97 @@
+-- Which judge a store has, and what its models have said. sql/migrations/0006_judges.sql describes the tables.
+
+-- judge --
+SELECT coalesce((SELECT value FROM setting WHERE key = 'judge'), 'words');
+
+-- set_judge --
+INSERT INTO setting VALUES ('judge', %(name)s) ON CONFLICT (key) DO UPDATE SET value = excluded.value;
+
+-- rivalries_of_models --
+SELECT one, other, judge, kind, one_start, one_end, other_start, other_end, is_sure, score, needs_distance, later, opinion
+FROM rivalry WHERE judge <> 'words';
+
+-- drop_rivalries_of_models --
+DELETE FROM rivalry r USING unnest(%(c0)s::bigint[], %(c1)s::bigint[]) gone (one, other)
+WHERE r.judge <> 'words' AND r.one = gone.one AND r.other = gone.other;
+
+-- unread --
+-- The statements that are to be read or whose return is to be checked, less those that a request is about.
+SELECT i.id, r.left_at FROM indexed_statement i LEFT JOIN reading r ON r.statement = i.id
+WHERE (r.statement IS NULL OR r.left_at IS NOT NULL)
+    AND i.id NOT IN (SELECT unnest(own) FROM model_request WHERE purpose = 'read');
+
+-- read_since --
+-- The live statements that were read, or are to be, by a request after that number.
+SELECT statement, number FROM reading WHERE number > %(number)s AND statement IN (SELECT id FROM indexed_statement)
+UNION ALL
+SELECT unnest(own), number FROM model_request WHERE purpose = 'read' AND number > %(number)s;
+
+-- read_among --
+SELECT statement FROM reading WHERE statement = ANY (%(ids)s::bigint[]);
+
+-- live_among --
+SELECT id FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[]);
+
+-- statements_of_sources --
+SELECT DISTINCT e.statement FROM fragment f JOIN statement_evidence e ON e.fragment = f.id
+WHERE f.source = ANY (%(ids)s::bigint[]);
+
+-- occurrences --
+-- Every place of the statements, or of all, in the order of the pages. `date` is a term.
+SELECT e.statement, e.source, e.fragment, s.relative, CASE WHEN s.date_is_stated THEN s.date END AS date
+FROM statement_evidence e JOIN source s ON s.id = e.source
+WHERE %(everything)s OR e.statement = ANY (%(ids)s::bigint[])
+ORDER BY s.relative COLLATE "C", s.path COLLATE "C", e.char_start, e.statement;
+
+-- sections --
+SELECT w.id, f.id AS fragment, own.digest, f.title, f.text, s.relative, CASE WHEN s.date_is_stated THEN s.date END AS date
+FROM unnest(%(ids)s::bigint[]) w (id), section_of(w.id) own
+    JOIN fragment f ON f.id = own.fragment JOIN source s ON s.id = f.source
+ORDER BY s.relative COLLATE "C", f.char_start, w.id;
+
+-- add_readings --
+INSERT INTO reading SELECT id, %(number)s, %(model)s FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[])
+ON CONFLICT (statement) DO UPDATE SET number = excluded.number, model = excluded.model, left_at = NULL;
+
+-- keep_readings --
+UPDATE reading SET left_at = NULL WHERE statement = ANY (%(ids)s::bigint[]);
+
+-- add_findings --
+INSERT INTO finding SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) new (one, other)
+WHERE EXISTS (SELECT FROM statement WHERE id = new.one) AND EXISTS (SELECT FROM statement WHERE id = new.other)
+ON CONFLICT DO NOTHING;
+
+-- unchallenged --
+SELECT one, other, sections FROM raised_pairs() WHERE NOT is_challenged ORDER BY one, other;
+
+-- add_challenges --
+-- The first verdict on a pair in its sections stands.
+INSERT INTO challenge
+SELECT one, other, ARRAY[ours, theirs], %(number)s, %(shown)s::bigint[], rivalry
+FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[], %(c2)s::bigint[], %(c3)s::bigint[], %(c4)s::text[])
+    new (one, other, ours, theirs, rivalry)
+ON CONFLICT DO NOTHING;
+
+-- verdicts_of_models --
+-- Each pair that a model has raised or challenged, with the verdict on its sections as they are, or else the latest.
+SELECT p.one, p.other, c.rivalry FROM raised_pairs() p LEFT JOIN LATERAL (
+    SELECT rivalry FROM challenge WHERE (one, other) = (p.one, p.other) ORDER BY sections = p.sections DESC, number DESC LIMIT 1
+) c ON true
+WHERE c.rivalry IS NOT NULL OR EXISTS (SELECT FROM finding WHERE (one, other) = (p.one, p.other));
+
+-- discard_judgements --
+WITH readings AS (DELETE FROM reading), findings AS (DELETE FROM finding), challenges AS (DELETE FROM challenge)
+DELETE FROM model_request WHERE purpose <> 'extract';
+
+-- progress --
+SELECT (
+    SELECT count(*) FROM reading r JOIN statement s ON s.id = r.statement WHERE r.left_at IS NULL AND s.status <> 'deprecated'
+) AS read, (SELECT count(*) FROM raised_pairs() WHERE NOT is_challenged) AS unchallenged,
+    ARRAY(SELECT DISTINCT model FROM reading WHERE left_at IS NULL ORDER BY 1) AS models;
+
+-- first_uncompared --
+-- The first source with a statement that the judge has yet to compare, or else the first of all.
+SELECT s.path FROM source s WHERE profile IS NOT NULL ORDER BY NOT EXISTS (
+    SELECT FROM fragment f JOIN statement_evidence e ON e.fragment = f.id
+    WHERE f.source = s.id AND NOT EXISTS (SELECT FROM reading WHERE statement = e.statement AND left_at IS NULL)
+), path COLLATE "C" LIMIT 1;
