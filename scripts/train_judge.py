@@ -1,4 +1,4 @@
-"""Fits riverbank/compare/weights.json, the two logistic models of `compile --semantic`.
+"""Fits riverbank/judge/local/weights.json, the two logistic models of `compile --semantic`.
 
     python scripts/train_judge.py DATA
 
@@ -19,11 +19,12 @@ import torch
 
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
-from riverbank.judge.local.judge import ask, can_be_sure, features_of_answers
+from riverbank.judge.local.judge import ask, features_of_answers
 from riverbank.judge.local.screen import Case, described, traits
 from riverbank.judge.local.weights import WEIGHTS, Fitted, Linear
-from riverbank.judge.words import judge as word_judge
 from riverbank.judge.words.analysis import analyse
+from riverbank.judge.words.frames import is_proved
+from riverbank.judge.words.sides import may_be_rivals
 from riverbank.model.statements import Form, ScopedText
 from riverbank.semantic.nearest import Point, Space
 from riverbank.semantic.vectors import statement_embedder
@@ -33,8 +34,8 @@ from riverbank.sources.parse import parse
 CASES = Path(__file__).parents[1] / "benchmarks" / "contradictions"
 SETS = ("handbook", "policies", "incidents", "gunicorn")
 FOLDS = 5
-# The shares of the company's statements that may lead to a question, to a suspected pair and to a false alarm.
-ASKED, SUSPECTED, ALARMS = 1 / 9, 1 / 125, 1 / 1300
+# The shares of the company's statements that may lead to a question, and to a suspected pair.
+ASKED, SUSPECTED = 1 / 9, 1 / 125
 
 Lines = set[tuple[str, int]]
 
@@ -110,8 +111,7 @@ def all_pairs(data: Path) -> Iterator[Pair]:
 
 def is_left_by_the_words(pair: Pair) -> bool:
     one, other = analyse(pair.one), analyse(pair.other)
-    found = word_judge.judge(one, other)
-    return one.text != other.text and word_judge.may_be_rivals(one, other) and not (found and found.is_sure)
+    return one.text != other.text and may_be_rivals(one, other) and not is_proved(one, other)
 
 
 def fit(rows: list[Row], weights: Mapping[str, float]) -> Linear:
@@ -179,13 +179,11 @@ def train(pairs: list[Pair]) -> Fitted:
     rows = [Row(pair, features_of_answers(case, answers)) for (pair, case), answers in answered if answers]
     weights = {"decoy": 3.0}
     scores = {row.pair: score for row, score in zip(rows, left_out_scores(rows, weights), strict=True)}
-    decidable = {pair: score for pair, score in scores.items() if can_be_sure(cases[pair])}
     return Fitted(
         screen=screen,
         worth_asking=worth_asking,
         verdict=fit(rows, weights),
         suspected=least_score("suspected", scores, SUSPECTED * statements),
-        sure=least_score("sure", decidable, ALARMS * statements),
     )
 
 

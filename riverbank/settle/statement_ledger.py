@@ -257,14 +257,12 @@ class StatementLedger:
         return bool(standing.evidence) and holds and not standing.rejected
 
     def standing_disputes(self) -> dict[Pair, Finding]:
-        """A hedged statement disputes nothing, so what an LLM finds against one is only suspected."""
-        standing = {}
-        for pair, finding in self.disputes.items():
-            if all(map(self.is_stated, pair)):
-                standing[pair] = finding
-            elif finding.rivalry.opinion and all(map(self._is_at_least_hedged, pair)):
-                standing[pair] = finding._replace(rivalry=finding.rivalry._replace(is_sure=False))
-        return standing
+        """A hedged statement disputes nothing, unless an LLM has read it: the hedge is often on some other part."""
+        return {
+            pair: finding
+            for pair, finding in self.disputes.items()
+            if all(map(self._is_at_least_hedged if finding.rivalry.opinion else self.is_stated, pair))
+        }
 
     def _is_at_least_hedged(self, statement: int) -> bool:
         return not (self.standing(statement).rejected or statement in self.undermined)

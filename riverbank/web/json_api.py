@@ -57,6 +57,12 @@ class VerdictRequest(_Signed):
     verdict: int | None = None
 
 
+class DismissalRequest(_Signed):
+    fact: str
+    other: str | None = None
+    expect: str | None = None
+
+
 class PairRequest(_Signed):
     fact: str
     other: str
@@ -155,8 +161,8 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return kb.list_review(page, everything=everything)
 
     @router.post("/review/dismiss", dependencies=[Depends(require_review)])
-    def dismiss(request: Request, given: PairRequest) -> Ruled:
-        """Says that two statements both hold. It needs the right to review."""
+    def dismiss(request: Request, given: DismissalRequest) -> Ruled:
+        """Says that two statements both hold, or with no `other` its whole conflict. It needs the right to review."""
         return Ruled(
             facts=kb.dismiss(given.fact, given.other, by=signed(request, given), note=given.note, expect=given.expect)
         )

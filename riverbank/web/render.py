@@ -13,6 +13,7 @@ from markupsafe import Markup
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, shorten
 from riverbank.read.pages.wiki_text import MARKDOWN
+from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.results.pages import PAGE_SIZE, Paged
 from riverbank.web.glossary import GLOSSARY, MEANINGS
 from riverbank.web.guard import COOKIE, Right
@@ -44,6 +45,7 @@ _ENVIRONMENT.filters |= {"number": "{:,}".format, "shorten": shorten, "from": la
 _ENVIRONMENT.filters["markdown"] = lambda text: Markup(MARKDOWN.render(text))
 _ENVIRONMENT.globals |= {"DONE": DONE, "GLOSSARY": GLOSSARY, "MEANINGS": MEANINGS}
 _ENVIRONMENT.globals |= {"url": _url, "BELIEVED": BELIEVED, "RDF_TYPE": RDF_TYPE, "MAX_BODY": MAX_BODY}
+_ENVIRONMENT.globals |= {"compared_by": compared_by, "unfinished": unfinished, "limits_reached": limits_reached}
 _ENVIRONMENT.globals["STATUSES"] = [one for one in Status if one is not Status.OBSERVED]
 
 

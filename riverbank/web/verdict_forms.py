@@ -58,6 +58,8 @@ class _Order:
         given = _standing([one for one in self._kb.explain(ruled[0].iri).verdicts if one.by == self._by])
         others = len(ruled) - 1 if self.verb in ("accept", "add") else 0
         rest = f", and rejected {others} against it" if others else ""
+        if self.verb == "dismiss" and not self.other:
+            rest = f" and {len(ruled) - 1} more"
         quoted = " and ".join(map(_quoted, ruled[: 2 if self.other else 1]))
         message = f"{DONE[self.verb]}{' to' * (self.verb == 'correct')} {quoted}{rest}."
         return _reply(message, ruled, undo=f"undo {ruled[0].id} {given.id}" if given else None)
@@ -82,7 +84,7 @@ class _Order:
         calls: dict[str, Callable[[], list[Fact]]] = {
             "accept": lambda: kb.accept(self.fact, by=by, note=note, expect=expect),
             "reject": lambda: kb.reject(self.fact, by=by, note=note, expect=expect),
-            "dismiss": lambda: kb.dismiss(self.fact, self.other, by=by, note=note, expect=expect),
+            "dismiss": lambda: kb.dismiss(self.fact, *self._others(), by=by, note=note, expect=expect),
             "confirm": lambda: kb.confirm(self.fact, self.other, by=by, note=note, expect=expect),
             "correct": lambda: kb.correct(self.fact, form.value, by=by, note=note, expect=expect),
             "add": lambda: kb.add_fact(form.subject, form.predicate, form.value, by=by, note=note),
@@ -90,6 +92,10 @@ class _Order:
             "rebut": lambda: [kb.argue(self.fact, form.subject or None, self._rebuttal(), by=by, expect=expect)],
         }
         return calls[self.verb]()
+
+    def _others(self) -> list[str]:
+        """With no other statement named, a dismissal covers all that the page showed."""
+        return [self.other] if self.other else [shown for shown in self._form.shown.split() if shown != self.fact]
 
     def _rebuttal(self) -> str:
         if not self._form.value.strip():

@@ -60,14 +60,19 @@ def serve(
 
 @click.command()
 @click.option("--review-as", metavar="NAME", help="Let the agent give verdicts, under this name.")
-@click.option("--unguarded", is_flag=True, help="Allow SPARQL and conflicts even where a boundary refuses something.")
+@click.option(
+    "--answer-as", metavar="NAME", help="Let the agent answer the waiting requests, as the model of this name."
+)
+@click.option(
+    "--unguarded", is_flag=True, help="Allow SPARQL, conflicts and requests even where a boundary refuses something."
+)
 @store_option
-def mcp(review_as: str | None, unguarded: bool) -> None:
+def mcp(review_as: str | None, answer_as: str | None, unguarded: bool) -> None:
     """Give an agent contexts, checks, SPARQL and conflicts, over standard input and output."""
     with needs_extra("serve", "`riverbank mcp`"):
         from riverbank.web.mcp_server import make_server
     with suppress(KeyboardInterrupt):
-        make_server(open_store(), reviewer=review_as, unguarded=unguarded).run()
+        make_server(open_store(), reviewer=review_as, answerer=answer_as, unguarded=unguarded).run()
 
 
 @click.command()

@@ -57,9 +57,10 @@ class Reading(BaseModel):
         return type(self)(neighbours={key: others for key, others in self.neighbours.items() if key in own})
 
     def halves(self) -> list[Self]:
-        """For a model whose context window is too small. Empty if it can't be halved."""
-        middle = len(self.own) // 2
-        return [self.narrowed(self.own[:middle]), self.narrowed(self.own[middle:])] if middle else []
+        """For a model whose context window is too small. The second half is shown the first, to check against."""
+        first, second = self.own[: len(self.own) // 2], self.own[len(self.own) // 2 :]
+        later = type(self)(neighbours={statement: [*self.neighbours[statement], *first] for statement in second})
+        return [self.narrowed(first), later] if first else []
 
     def prompt(self, occurrences: Sequence[Occurrence], ever_shown: Collection[int]) -> Prompt:
         """`occurrences` has the places of the shown statements that are still live."""

@@ -118,5 +118,5 @@ def _verdict(case: Case, answers: Answers) -> Rivalry | None:
     is_denied = max(answer.contradiction for answer in answers.as_written) >= 0
     if not (score >= model.suspected or (case.are_versions and is_denied)):
         return None
-    is_sure = score >= model.sure and _is_a_paraphrase(case, answers)
+    is_sure = score > 0 and _is_a_paraphrase(case, answers)
     return case.rivalry(is_sure=is_sure, score=min(1 / (1 + exp(-score)), _LIKELIEST))

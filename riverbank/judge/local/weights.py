@@ -27,7 +27,6 @@ class Fitted(BaseModel):
     worth_asking: float
     verdict: Linear
     suspected: float
-    sure: float
 
 
 @cache
