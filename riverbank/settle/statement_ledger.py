@@ -35,6 +35,7 @@ from riverbank.store.statements import SCORES, RivalryRow
 from riverbank.store.term_ids import term_id
 from riverbank.store.terms import read_terms
 
+_IF_HEDGED = 0.9
 _IN_DOUBT = (Status.DISPUTED, Status.DEPRECATED)
 
 
@@ -257,12 +258,18 @@ class StatementLedger:
         return bool(standing.evidence) and holds and not standing.rejected
 
     def standing_disputes(self) -> dict[Pair, Finding]:
-        """A hedged statement disputes nothing, unless an LLM has read it: the hedge is often on some other part."""
-        return {
-            pair: finding
-            for pair, finding in self.disputes.items()
-            if all(map(self._is_at_least_hedged if finding.rivalry.opinion else self.is_stated, pair))
-        }
+        """A hedge is often on some other part of a sentence, which only an LLM can tell.
+
+        So against a hedged statement, what another judge is sure of is suspected, and its suspicions are dropped.
+        """
+        standing = {}
+        for pair, finding in self.disputes.items():
+            rivalry, is_live = finding.rivalry, all(map(self._is_at_least_hedged, pair))
+            if all(map(self.is_stated, pair)) or (is_live and finding.judge == JudgeName.LLM):
+                standing[pair] = finding
+            elif is_live and rivalry.is_sure and finding.judge != REVIEWER:
+                standing[pair] = finding._replace(rivalry=rivalry._replace(is_sure=False, score=_IF_HEDGED))
+        return standing
 
     def _is_at_least_hedged(self, statement: int) -> bool:
         return not (self.standing(statement).rejected or statement in self.undermined)

@@ -35,6 +35,7 @@ class Dimension(StrEnum):
     VERSION = "version"
     PORT = "port"
     WEEKDAY = "weekday"
+    DAY_OF_MONTH = "day of month"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,7 @@ _START = re.compile(
 )
 _DATE = re.compile(DATE_PATTERN)
 _DAY_OF_YEAR = re.compile(rf"(?:({_MONTH})\.? (\d\d?)(?:st|nd|rd|th)?|(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH}))\b")
+_DAY_OF_MONTH = re.compile(r"(?<=on the )(\d\d?)(?:st|nd|rd|th)\b(?! (?!(?:day )?of\b)\w)")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?![\w%]|[.,]\d)")
 _ADDRESS = re.compile(r"(?:\b\d{1,3}(?:\.\d{1,3}){3}|\blocalhost|\[::1?\]):(\d{2,5})\b")
 _CLOCK = _pattern(r"(\d\d?)(?::(\d\d))?(?![\d:]) ?([ap])\.?m\b|(\d\d?):(\d\d)(?![\d:])")
@@ -149,6 +151,8 @@ def _date(text: str, at: int, before: str) -> Quantity | None:
     if found := _DAY_OF_YEAR.match(text, at):
         month, number = numerals.MONTHS[(found[1] or found[4]).lower()], int(found[2] or found[3])
         return Quantity(at, found.end(), Dimension.DATE, (Decimal(0), Decimal(month), Decimal(number)))
+    if found := _DAY_OF_MONTH.match(text, at):
+        return Quantity(at, found.end(), Dimension.DAY_OF_MONTH, (Decimal(found[1]),))
     return None
 
 

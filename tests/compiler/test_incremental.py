@@ -3,6 +3,7 @@
 The store's history is checked too: as of each earlier step, it holds what was live then.
 """
 
+import re
 import shutil
 import zlib
 from collections import Counter
@@ -25,9 +26,10 @@ from hypothesis.stateful import (
 
 import riverbank
 from helpers import PREFIXES, SUPPLIERS
-from riverbank.judge.local.judge import EntailmentJudge
 from riverbank.model.statements import Rivalry
 from riverbank.model.terms import PGC
+from scripted_judge import reply_to
+from scripted_server import claim, claims
 
 FILES = st.sampled_from(["a.md", "b.md", "c.txt", "sub/a.md", "sub/b.md"])
 NAMES = st.sampled_from(["Acme", "Acme", "Acme Inc.", "Acme GmbH", "Nordic Rail", "Nordic Rail", "NR", "Globex", "It"])
@@ -61,6 +63,7 @@ TRIPLES = st.builds(
     st.builds('rdfs:label "{}"'.format, NAMES)
     | st.sampled_from(["ex:founded 1995", "ex:partOf ex:two", 'ex:city "Oslo"']),
 )
+JUDGES = st.sampled_from([None, "words", "llm", "llm"])
 PICKS, CLAIMS = st.integers(0, 1000), st.sampled_from(["facts", "statements"])
 
 BASE = SUPPLIERS.replace("predicates:\n", "predicates:\n  - {iri: ex:partOf, range: owl:Thing, phrases: [part of]}\n")
@@ -77,6 +80,7 @@ OPTIONS = st.sets(
             "aliases: {Globex: [Nordic Rail]}",
             "editorial_policy: {confidence_threshold: 0.85}",
             "normative_sources: [b.md]",
+            "extractors: [rules, llm]",
             "assumptions: [{id: current, text: The notes are current., scope: a.md}]",
             "sources: [{match: a.md, authority: 0.9, date: 2020-01-01}]",
             "competency_questions: [{id: q, sparql: 'ASK { ?s ex:hasPart ?o }'}]",
@@ -89,7 +93,8 @@ OPTIONS = st.sets(
 
 # What people gave. The clean store gets these rows with nothing resolved, as if they had been typed before any compile.
 HUMAN_INPUT = {
-    "term": "SELECT 0, 'iri', 'urn:unresolved', '', '', NULL, 0, NULL, NULL",
+    "term": "SELECT * FROM term WHERE id IN (SELECT object_term FROM verdict) "
+    "UNION ALL SELECT 0, 'iri', 'urn:unresolved', '', '', NULL, 0, NULL, NULL",
     "name": "SELECT id, written, stem, qualifier, rank, namespace, short, lookup, handle, 0, born FROM name "
     "WHERE id IN (SELECT subject_name FROM verdict UNION SELECT object_name FROM verdict)",
     "verdict": "SELECT id, action, kind, CASE WHEN fact = predicate THEN fact ELSE 0 END, "
@@ -103,6 +108,14 @@ HUMAN_INPUT = {
 }
 
 
+# What models gave.
+MODEL_OUTPUT = {
+    "extraction": "TABLE extraction",
+    "reading": "SELECT * FROM reading WHERE left_at IS NULL",
+    **{table: f"TABLE {table}" for table in ("finding", "challenge")},
+}
+
+
 class Embedder:
     """Counts words, so that many statements are near each other and many are equally near."""
 
@@ -113,11 +126,29 @@ class Embedder:
         return [np.minimum(300 * one / np.linalg.norm(one), 127).astype(np.int8).tobytes() for one in vectors + 0.2]
 
 
-def hear(_, cases):
+def judge_cases(cases):
     """A deterministic judge: a conflict, a suspicion or nothing, by a checksum of the two texts."""
-    for at, case in enumerate(cases):
+    for case in cases:
         draw = zlib.crc32(f"{case.one.text}{case.other.text}".encode()) % 3
-        yield at, Rivalry(case.contrast.kind, *case.contrast.spans, draw == 2, 0.5) if draw else None
+        yield Rivalry(case.contrast.kind, *case.contrast.spans, draw == 2, 0.5) if draw else None
+
+
+def ruling(left, right):
+    """The same for the llm judge, on two statements with a word in common."""
+    rulings = ["conflict", "conflict", "unsure", "reconciled", *[None] * 6]
+    return rulings[zlib.crc32(f"{left}{right}".encode()) % 10] if {*left.split()} & {*right.split()} else None
+
+
+def reply(request):
+    if request.purpose != "extract":
+        return {"custom_id": request.custom_id, "reply": reply_to(request.text, ruling)}
+    found = re.finditer(r"(\w+) (?:moved to|is based in) (\w+)", request.text)
+    return {"custom_id": request.custom_id, "reply": claims(*(claim(one[1], "city", one[2], one[0]) for one in found))}
+
+
+def answer_everything(kb):
+    while requests := kb.next_requests():
+        assert kb.submit_replies(map(reply, requests), model="reader").problems == []
 
 
 def live_graph(kb):
@@ -147,7 +178,7 @@ class Store(RuleBasedStateMachine):
         (self.folder / "sub").mkdir(parents=True)
         (self.folder / "index.md").write_text("")
         Path("axioms.ttl").write_text(PREFIXES + AXIOMS)
-        self.versions, self.past, self.is_cloned = [], [], False
+        self.versions, self.past, self.is_cloned, self.late = [], [], False, []
         self.url = server.create()
         self.kb = riverbank.connect(self.url)
 
@@ -155,6 +186,7 @@ class Store(RuleBasedStateMachine):
         try:
             self.look_back()
             self.equals_clean()
+            self.answered_equals_answered_afresh()
         finally:
             self.kb.close()
             self.server.drop(self.url)
@@ -164,7 +196,7 @@ class Store(RuleBasedStateMachine):
 
     def compile(self):
         self.versions += [(path, path.read_text()) for path in self.existing()]
-        assert self.kb.compile(self.checkout(), name="docs").failures == []
+        assert self.kb.compile(self.checkout(), name="docs", defer=True).failures == []
 
     def checkout(self):
         """The folder, or a colleague's copy of it."""
@@ -202,7 +234,7 @@ class Store(RuleBasedStateMachine):
         path = choose(self.existing(), pick)
         self.kb.forget(path)
         self.is_cloned = not self.is_cloned
-        assert self.kb.compile(self.checkout(), name="docs").forgotten
+        assert self.kb.compile(self.checkout(), name="docs", defer=True).forgotten
         for time, _ in self.past:
             facts, statements, *_ = held(self.kb, time)
             assert str(path) not in {piece.path for one in (*facts, *statements) for piece in one.evidence}
@@ -230,18 +262,38 @@ class Store(RuleBasedStateMachine):
         text = "\n".join((BASE.replace("name: suppliers", f"name: {folder.name}"), *sorted(options)))
         (folder / "riverbank.yaml").write_text(text.replace("AXIOMS", str(Path("axioms.ttl").absolute())))
 
-    @initialize(files=st.dictionaries(FILES, TEXTS, min_size=2), options=OPTIONS, semantic=st.booleans())
-    def start(self, files, options, semantic):
+    @initialize(files=st.dictionaries(FILES, TEXTS, min_size=2), options=OPTIONS, semantic=st.booleans(), judge=JUDGES)
+    def start(self, files, options, semantic, judge):
         for name, text in files.items():
             (self.folder / name).write_text(text)
         self.write_profile(self.folder, options | {"ontology: [AXIOMS]"})
-        self.choose_tier(semantic)
+        self.choose_tier(semantic, judge)
 
-    @rule(semantic=st.booleans())
-    def choose_tier(self, semantic):
-        self.semantic = semantic
-        self.kb.compile(self.checkout(), semantic=semantic, name="docs")
+    @rule(semantic=st.booleans(), judge=JUDGES)
+    def choose_tier(self, semantic, judge):
+        self.tiers = {"semantic": semantic, "judge": judge or ("local" if semantic else "words")}
+        self.kb.compile(self.checkout(), name="docs", defer=True, **self.tiers)
         self.compile()
+
+    @precondition(lambda self: self.kb.requests().waiting)
+    @rule(pick=PICKS, rounds=st.integers(1, 3))
+    def answer_some(self, pick, rounds):
+        for _ in range(rounds):
+            replies = list(map(reply, self.kb.next_requests()))
+            self.kb.submit_replies([one for at, one in enumerate(replies) if (pick + at) % 3], model="reader")
+
+    @precondition(lambda self: self.kb.requests().waiting or self.late)
+    @rule()
+    def answer_late(self):
+        """Imports the replies to an earlier export, which may be stale or repeated by now."""
+        self.kb.submit_replies(self.late, model="reader")
+        self.late = list(map(reply, self.kb.next_requests()))
+
+    @precondition(lambda self: self.kb.requests().waiting)
+    @rule(pick=PICKS, text=st.sampled_from(["", "No.", '{"findings": [{"positions": [["none"], []]}]}']))
+    def answer_badly(self, pick, text):
+        request = choose(self.kb.next_requests(), pick)
+        assert self.kb.submit_replies([{"custom_id": request.custom_id, "reply": text}], model="reader").problems
 
     @rule(name=FILES, text=TEXTS)
     def write(self, name, text):
@@ -258,7 +310,7 @@ class Store(RuleBasedStateMachine):
     def edit(self, pick, paragraph, above):
         path = choose(self.existing(), pick)
         path.write_text("\n\n".join([paragraph, path.read_text()][:: 1 if above else -1]))
-        self.kb.compile(self.checkout() / path.relative_to(self.folder), name="docs")
+        self.kb.compile(self.checkout() / path.relative_to(self.folder), name="docs", defer=True)
 
     @precondition(existing)
     @rule(pick=PICKS)
@@ -296,8 +348,9 @@ class Store(RuleBasedStateMachine):
     @rule(pick=PICKS, verdict=st.sampled_from(["dismiss", "dismiss", "confirm"]))
     def review_a_pair(self, pick, verdict):
         conflicts = self.kb.explain_conflict() + self.kb.explain_conflict(suspected=True)
-        if pairs := [one.claims[:2] for one in conflicts if one.kind in ("statement", "suspected")]:
-            with suppress(riverbank.TransitionError):
+        named = 1 if verdict == "dismiss" and pick % 2 else 2
+        if pairs := [one.claims[:named] for one in conflicts if one.kind in ("statement", "suspected")]:
+            with suppress(riverbank.TransitionError, riverbank.UsageError):
                 getattr(self.kb, verdict)(*(claim.id for claim in choose(pairs, pick)))
 
     @rule(pick=PICKS, of=CLAIMS)
@@ -325,9 +378,9 @@ class Store(RuleBasedStateMachine):
             self.compile()  # only a compile compares by meaning
         url = self.server.create()
         try:
-            copy_human_input(self.url, url)
+            copy_rows(self.url, url, HUMAN_INPUT | MODEL_OUTPUT)
             with riverbank.connect(url) as clean:
-                clean.compile(self.folder, semantic=self.semantic)
+                clean.compile(self.folder, defer=True, **self.tiers)
                 assert live_graph(self.kb) == live_graph(clean)
                 for tier in (False, True):
                     assert self.kb.explain_conflict(suspected=tier) == clean.explain_conflict(suspected=tier)
@@ -338,15 +391,31 @@ class Store(RuleBasedStateMachine):
         finally:
             self.server.drop(url)
 
+    def answered_equals_answered_afresh(self):
+        """With no saved output to go by, so no history may have kept two statements from being compared."""
+        self.compile()
+        answer_everything(self.kb)
+        url = self.server.create()
+        try:
+            copy_rows(self.url, url, HUMAN_INPUT)
+            with riverbank.connect(url) as clean:
+                clean.compile(self.folder, defer=True, **self.tiers)
+                answer_everything(clean)
+                assert self.kb.explain_conflict() == clean.explain_conflict()
+                assert live_graph(self.kb) == live_graph(clean)
+            assert (self.kb.status().compared.uncompared, self.kb.status().compared.unchallenged) == (0, 0)
+        finally:
+            self.server.drop(url)
+
 
 def choose(options, pick):
     return options[pick % len(options)]
 
 
-def copy_human_input(source_url, target_url):
+def copy_rows(source_url, target_url, queries):
     options = "-c search_path=riverbank"
     with psycopg.connect(source_url, options=options) as source, psycopg.connect(target_url, options=options) as target:
-        for table, query in HUMAN_INPUT.items():
+        for table, query in queries.items():
             with source.cursor().copy(f"COPY ({query}) TO STDOUT") as out:
                 rows = b"".join(out)
             with target.cursor().copy(f"COPY {table} FROM STDIN") as into:
@@ -356,7 +425,8 @@ def copy_human_input(source_url, target_url):
 def test_the_incremental_store_equals_a_clean_one(server, monkeypatch):
     monkeypatch.setattr("riverbank.semantic.vectors.statement_embedder", Embedder)
     monkeypatch.setattr("riverbank.semantic.nearest.NEIGHBOURS", 2)
-    monkeypatch.setattr(EntailmentJudge, "load", lambda _: None)
-    monkeypatch.setattr(EntailmentJudge, "hear", hear)
+    monkeypatch.setattr("riverbank.judge.local.judge.load", lambda: None)
+    monkeypatch.setattr("riverbank.judge.local.judge.judge_cases", judge_cases)
+    monkeypatch.setattr("riverbank.judge.words.frame_groups._HUBS", 2)
     examples = max(30, settings().max_examples // 4)
     run_state_machine_as_test(lambda: Store(server), settings=settings(max_examples=examples, stateful_step_count=18))

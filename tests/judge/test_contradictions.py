@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import riverbank
 from riverbank.judge.words import keys
 
 
@@ -26,7 +27,6 @@ def differing(kb):
             ("quarterly", "twice a year"),
         ),
         ("Passwords need at least 12 characters.", "A password needs at least 8 characters.", ("12", "8")),
-        ("| Retention | Log |\n|-|-|\n| 90 days | Audit logs |", "Keep audit logs for a year.", ("90 days", "a year")),
         ("# Hiring\n\nThe probation period is 3 months.", "# Staff\n\nThe probation period is 6 months.", ("3", "6")),
         ("The annual bonus is $7,777.", "The annual bonus is $1,000.", ("$7,777", "$1,000")),
         ("The database listens on port 5432.", "The database listens on port 5433.", ("5432", "5433")),
@@ -39,36 +39,22 @@ def differing(kb):
             "Postmortem meetings last an hour and a half.",
             ("15-30", "a half"),
         ),
-        ("Unless you change it, the upload limit is 5 MB.", "By default, the upload limit is 8 MB.", ("5 MB", "8 MB")),
-        (
-            "Design files are kept in Figma.",
-            "We keep design files in Dropbox and review them weekly.",
-            ("Figma", "Dropbox"),
-        ),
         ("The pension match is 4%.", "The pension match is six percent.", ("4%", "six percent")),
         ("Attachment uploads are limited to 25 MB.", "Attachment uploads are limited to 1 GB.", ("25 MB", "1 GB")),
         ("The admin console listens on port 8443.", "The admin console listens on port 9000.", ("8443", "9000")),
         ("The agent requires Python 3.10 or later.", "The agent requires Python 3.12 or later.", ("3.10", "3.12")),
         ("The audit report is due on 1 March 2026.", "The audit report is due on 2026-04-01.", ("1 March", "04-01")),
         ("Expense claims are approved by Finance.", "Expense claims are approved by Legal.", ("Finance", "Legal")),
-        ("Ada Lind leads the payments team.", "Omar Said leads the payments team.", ("Ada Lind", "Omar Said")),
         ("Database backups are encrypted at rest.", "Database backups are not encrypted at rest.", ("are", "are not")),
         (
             "Contractors may access production data.",
             "Contractors must not access production data.",
             ("may", "must not"),
         ),
-        ("# Pool\n\n## idle_timeout\n\nDefault: 30", "`idle_timeout` defaults to 45 seconds.", ("30", "45 seconds")),
-        (
-            "| Log | Retention |\n|-|-|\n| Audit logs | 90 days |",
-            "Audit logs are kept for a year.",
-            ("90 days", "a year"),
-        ),
-        (
-            "Rules:\n\n- Visitor badges expire after 8 hours",
-            "A visitor badge expires after two days.",
-            ("8 hours", "two days"),
-        ),
+        ("The all-hands meeting is on Mondays.", "The all-hands meeting is on Thursdays.", ("Mondays", "Thursdays")),
+        ("Support is staffed Monday to Friday.", "Support is staffed Monday to Saturday.", ("Friday", "Saturday")),
+        ("The nightly build starts at midnight.", "The nightly build starts at 2 o'clock.", ("midnight", "2 o'clock")),
+        ("Payroll closes at 9am.", "Payroll closes at 5 p.m.", ("9am", "5 p.m")),
     ],
 )
 def test_statements_that_cant_both_be_so_conflict_on_the_words_that_differ(project, kb, one, other, words):
@@ -77,6 +63,68 @@ def test_statements_that_cant_both_be_so_conflict_on_the_words_that_differ(proje
     marked = {claim.evidence[0].path: part for claim, part in zip(conflict.claims, conflict.differs, strict=True)}
     assert words[0] in marked["docs/a.md"] and words[1] in marked["docs/b.md"]
     assert (conflict.kind, {claim.status for claim in conflict.claims}) == ("statement", {"disputed"})
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("| Retention | Log |\n|-|-|\n| 90 days | Audit logs |", "Keep audit logs for a year."),
+        ("Unless you change it, the upload limit is 5 MB.", "By default, the upload limit is 8 MB."),
+        ("Design files are kept in Figma.", "We keep design files in Dropbox and review them weekly."),
+        ("Ada Lind leads the payments team.", "Omar Said leads the payments team."),
+        ("# Pool\n\n## idle_timeout\n\nDefault: 30", "`idle_timeout` defaults to 45 seconds."),
+        ("Rules:\n\n- Visitor badges expire after 8 hours", "A visitor badge expires after two days."),
+        ("# Kitchen refit\n\nInvoices are paid within 30 days.", "# FAQ\n\nInvoices are paid within 60 days."),
+        ("# Queues\n\nThe retry limit is probably 5 tries.", "# Queues\n\nThe retry limit is probably 8 tries."),
+        ("# Sizes\n\nTake the small plan. The quota is 5 GB. Or take the large plan. The quota is 50 GB.", ""),
+    ],
+)
+def test_what_the_words_cant_prove_is_suspected_and_stays_out_of_statuses_and_contexts(project, kb, one, other):
+    report = project.compile(a=one, b=other)
+    assert (report.conflicts, report.compared.suspected, report.statements["disputed"]) == (0, 1, 0)
+    assert kb.rag_context(kb.statements()[-1].text).conflicts == []
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        ["# History\n\nBrevik was registered in 1988.", "# History\n\nSolheim was registered in 1988."],
+        [
+            "# Locks\n\nAll NORD guards are responsible for the keys.",
+            "# Locks\n\nAll VEST guards are responsible for the keys.",
+        ],
+        [
+            "# Refunds\n\nRefund these:\n\n- Orders that are unopened",
+            "# Refunds\n\nKeep these:\n\n- Orders that are not unopened",
+        ],
+        [
+            "# Rota\n\n## Early shift\n\nDrivers get a break of 20 minutes.\n\n## Late shift\n\nDrivers get a break of 45 minutes."
+        ],
+        [f"# {name} AS\n\n- Notice period: {days} days" for name, days in (("Fjell", 30), ("Dal", 45), ("Skog", 60))],
+        [
+            f"# {title}\n\n| Year | Site | Staff |\n|-|-|-|\n| 2025 | Oslo | 40 |\n| 2025 | Oslo | 55 |"
+            for title in ("Heads", "Heads")
+        ],
+        ["# Defaults\n\nThe cache lifetime is 60 seconds.", "# Ledger service\n\nThe cache lifetime is 5 seconds."],
+        ["# Backups\n\nThe retention period is 30 days.", "# Logs\n\nThe retention period is 90 days."],
+        ["Overtime is paid after 8 hours.", "# Pay\n\n## Worked example\n\nOvertime is paid after 6 hours."],
+        ["The wiki is hosted in Dublin.", "The wiki moved from Dublin to Cork."],
+        ["Nightly backups are running.", "# Warning signs\n\n- Nightly backups are not running"],
+        ["Screens lock after 5 minutes.", "Screens lock for 15 minutes."],
+        ["Staff may deploy on Mondays.", "Staff may deploy on Tuesdays."],
+    ],
+    ids=lambda pages: " ".join(pages[-1].split())[:50],
+)
+def test_statements_that_are_not_provably_about_one_thing_open_no_conflict(project, pages):
+    report = project.compile(**{f"p{number}": text for number, text in enumerate(pages)})
+    assert report.compared.by_words >= 2 and report.conflicts == 0
+
+
+@pytest.mark.parametrize("semantic", [False, True])
+def test_the_known_false_conflicts_stay_closed(server, data, semantic):
+    for folder in sorted((data.parent / "cases" / "false-conflicts").iterdir()):
+        with riverbank.connect(server.create()) as kb:
+            assert kb.compile(folder, semantic=semantic).conflicts == 0, folder.name
 
 
 @pytest.mark.parametrize(
@@ -130,13 +178,11 @@ def test_statements_that_agree_or_speak_of_something_else_do_not(project, one, o
         ("Ledger depends on Redis.", "Ledger stopped depending on Redis in 2024."),
     ],
 )
-def test_a_later_change_disputes_the_older_value_and_an_earlier_one_does_not(project, kb, old, change):
+def test_a_later_change_casts_suspicion_on_the_older_value_and_an_earlier_one_does_not(project, kb, old, change):
     page = "---\ndate: {}-01-10\n---\n# {} notes\n\n{}"
-    project.compile(a=page.format(2022, "Old", old), b=page.format(2025, "New", change))
-    assert [one.status for one in kb.statements("docs/a.md")] == ["disputed"]
-    believed = kb.facts(status="extracted")
-    assert [fact.text for fact in believed if fact.evidence[0].quote == old and fact.predicate_label != "type"] == []
-    assert project.compile(a=page.format(2026, "Old", old)).conflicts == 0
+    report = project.compile(a=page.format(2022, "Old", old), b=page.format(2025, "New", change))
+    assert (report.conflicts, report.compared.suspected) == (0, 1)
+    assert project.compile(a=page.format(2026, "Old", old)).compared.suspected == 0
 
 
 def test_a_copy_of_a_page_conflicts_where_a_value_was_changed(project, kb):
@@ -157,12 +203,39 @@ def test_a_group_of_rivals_is_one_conflict_and_so_is_a_pair_that_facts_report(pr
     assert {one.status for one in kb.statements()} == {"disputed"}
 
 
-def test_a_key_that_grows_too_common_and_rare_again_gives_what_a_clean_compile_does(project, monkeypatch):
+def test_a_key_that_grows_too_common_is_reported_and_gives_its_suspicions_again_once_rare(project, cli, monkeypatch):
     monkeypatch.setattr(keys, "COMMONEST_KEY", 3)
-    assert project.compile(a="Audit logs are kept for 30 days.", b="We keep audit logs for 60 days.").conflicts == 1
+    compared = project.compile(a="Audit logs are kept for 30 days.", b="Old audit logs are kept for 60 days.").compared
+    assert (compared.suspected, compared.crowded) == (1, 0)
     crowd = {name: f"Audit logs of {name} are kept for 30 days." for name in ("cats", "dogs")}
-    assert project.compile(**crowd).conflicts == 0
-    assert project.compile(**dict.fromkeys(crowd)).conflicts == 1
+    assert project.compile(**crowd).compared.suspected == 0
+    assert all(
+        "Limit reached: 4 statements" in cli(command).stdout for command in ("status", "explain-conflict", "lint")
+    )
+    assert project.compile(**dict.fromkeys(crowd)).compared == compared
+
+
+def test_any_number_of_templated_pages_is_one_conflict_with_work_in_proportion(project, kb, sql):
+    pages = {f"p{days}": f"# Retention\n\nAudit logs are kept for {days} days." for days in range(2, 603)}
+    assert project.compile(**pages).statements["disputed"] == 601
+    (conflict,) = kb.explain_conflict()
+    assert len(conflict.positions) == 601 and sql.execute("SELECT count(*) FROM dispute").fetchone()[0] < 2 * 601
+    assert kb.rag_context("How long are audit logs kept?").epistemic_state == "UNCERTAIN"
+
+
+def test_the_likeliest_suspicions_come_first_and_one_sentence_cant_fill_the_list(project, kb):
+    services = {
+        name: f"The request timeout of {name} is 30 seconds." for name in "Mail Search Chat Pay Docs Maps".split()
+    }
+    report = project.compile(
+        general="The request timeout is 60 seconds.",
+        a="# Kitchen refit\n\nInvoices are paid within 30 days.",
+        b="# FAQ\n\nInvoices are paid within 60 days.",
+        **services,
+    )
+    first, *rest = kb.explain_conflict(suspected=True)
+    assert ("Invoices" in first.claims[0].text, len(rest), report.compared.held_back) == (True, 3, 3)
+    assert len(kb.explain_conflict(kb.statements("docs/general.md")[0].id, suspected=True)) == 6
 
 
 def test_the_demos_handbook_has_one_contradiction(kb):

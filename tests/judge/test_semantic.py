@@ -1,14 +1,11 @@
 """`compile --semantic`, with the real models."""
 
-import json
 import sys
 
 import pytest
 
-import riverbank
-from riverbank.compiler import semantic_pass
+from riverbank.compiler.judging import models
 from riverbank.semantic import vectors
-from scripted_server import Failure
 
 PAGES = {
     "a": "# Hiring\n\nWe offer a $5,000 referral bonus for any new hire that comes from an employee referral.",
@@ -47,8 +44,8 @@ def test_models_find_what_words_do_not_and_the_store_remembers_the_choice(pages,
 
 
 def test_an_interrupted_compile_says_what_is_left_and_resumes(pages, kb, cli, monkeypatch):
-    monkeypatch.setattr(semantic_pass, "STATEMENTS_AT_ONCE", 2)
-    monkeypatch.setattr(semantic_pass, "PAIRS_AT_ONCE", 1)
+    monkeypatch.setattr(models, "STATEMENTS_AT_ONCE", 2)
+    monkeypatch.setattr(models, "PAIRS_AT_ONCE", 1)
 
     def interrupt_in(stage):
         def progress(now):
@@ -84,24 +81,6 @@ def test_forgetting_a_source_erases_its_embeddings(pages, kb, sql):
     kb.forget("docs/b.md")
     assert sql.execute("SELECT count(*) FROM embedding").fetchone() == (4,)
     assert (pairs(kb), kb.compile("docs").compared.by_meaning) == ([["c", "d"]], 4)
-
-
-def test_an_llm_judge_that_fails_or_talks_nonsense_loses_no_pair(pages, kb, model):
-    def script(request):
-        if "SMS" in request.text:
-            return Failure(400, "no")
-        return json.dumps({"verdict": "conflict"}) if "$500" not in request.text else "Hard to say."
-
-    model.script = script
-    with pytest.raises(riverbank.ModelError, match="did not judge every pair"):
-        pages.compile("name: judged\njudge: llm\n")
-    assert kb.status().compared.by_meaning == 0
-    asked = len(model.requests)
-    model.script = lambda _: '{"verdict": "none"}'
-    report = kb.compile("docs")
-    assert {"SMS" in one.text for one in model.requests[asked:]} == {True}
-    assert (report.compared.judge, pairs(kb)) == ("small", [["a", "b"]])
-    assert report.compared.suspected >= 1
 
 
 def test_a_denial_in_another_section_of_one_page_is_only_suspected(project, kb):

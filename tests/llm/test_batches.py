@@ -69,5 +69,5 @@ def test_a_batch_holds_only_what_fits_under_the_cap_at_worst(provider, kb):
 def test_a_provider_with_no_batch_api_is_an_error_that_names_another_way(project, kb):
     project.write("a.md", "Acme sits in Oslo.")
     project.write("riverbank.yaml", f"{WITH_LLM}model_provider: ollama\nmodel_name: small\n")
-    with pytest.raises(riverbank.ModelError, match="not with ollama. Use --defer"):
+    with pytest.raises(riverbank.ModelError, match=r"not with ollama\. Use --defer"):
         kb.compile("docs", batch=True)

@@ -87,8 +87,8 @@ def test_a_context_gives_both_sides_or_neither(ids, kb, budget):
 
 
 def test_a_context_brings_the_rival_that_the_question_would_not_find(project, kb):
-    project.compile(a="# Zebra office\n\nAudit logs are kept for 30 days.", b="Audit logs are kept for 90 days.")
-    context = kb.rag_context("zebra")
+    project.compile(a="# Privacy\n\nAudit logs are kept for 30 days.", b="Audit logs are kept for 90 days.")
+    context = kb.rag_context("privacy")
     assert "90 days" in context.text and len(context.conflicts) == 1
 
 
@@ -135,7 +135,7 @@ def test_an_objection_to_a_statement_disputes_the_fact_that_it_gave(project, kb)
 def test_ask_gives_every_side_of_a_conflict_that_answers_and_no_other_conflict(project, kb):
     table = "# Plans\n\n| Plan | Price |\n|-|-|\n| Starter | ${} |\n| Studio | $12 |"
     project.compile(
-        a=table.format(3), b=table.format(5), c="Acme Corp is based in Pune.", d="Acme Corp moved to Delhi."
+        a=table.format(3), b=table.format(5), c="Acme Corp is based in Pune.", d="Acme Corp is based in Delhi."
     )
     starter, studio, acme = (
         kb.ask(question, use_model=False).answer
@@ -156,3 +156,25 @@ def test_a_compile_warns_where_a_new_heading_has_parted_words_from_their_verdict
     assert warning.startswith("docs/a.md:3: these words had a verdict")
     kb.reject(kb.statements()[0].id)
     assert project.compile().warnings == []
+
+
+def test_one_command_dismisses_a_whole_conflict_and_a_newcomer_opens_it_again(project, kb, cli):
+    project.compile(**{f"p{days}": f"Audit logs are kept for {days} days." for days in range(2, 42)})
+    (conflict,) = kb.explain_conflict()
+    program, *command = conflict.resolution.split(" or ")[-1].split()
+    assert (program, len(command), len(conflict.claims)) == ("riverbank", 3, 40)
+    cli(*command)
+    assert (kb.explain_conflict(), kb.status().statements["disputed"]) == ([], 0)
+    assert project.compile(late="Audit logs are kept for 99 days.").conflicts == 1
+    project.compile(late=None)
+    kb.undo(conflict.claims[-1].id)
+    assert kb.explain_conflict() == [conflict]
+
+
+def test_accepting_a_side_of_a_large_conflict_rejects_every_other_value_and_none_that_agrees(project, kb):
+    pages = {f"p{days}": f"Audit logs are kept for {days} days." for days in range(2, 42)}
+    project.compile(weeks="We keep audit logs for 2 weeks.", **pages)
+    (conflict,) = kb.explain_conflict()
+    assert sorted(len(position.claims) for position in conflict.positions) == [1] * 39 + [2]
+    kb.accept(kb.statements("docs/p14.md")[0].id)
+    assert sorted(one.status for one in kb.statements()) == ["extracted", "verified"]

@@ -141,6 +141,10 @@ def test_all_that_the_release_answered_is_still_found(released, release):
         found["status"]["conflicts"] -= 1
     else:
         found |= statement_answers(released, recorded["earlier"])
+        # Its llm judge saw pairs, so today's has read nothing yet. Weekdays were no values.
+        recorded["status"]["compared"] |= {"by_meaning": 0, "judge": "llm"}
+        for statement in (one for one in recorded["statements"].values() if "Mondays" in one["text"]):
+            statement["quantities"].append({"value": "Monday", "unit": "weekday", "bound": "exact"})
     changed = list(differences(recorded, found))
     assert not changed, "\n".join(changed)
     assert found["facts"].keys() == recorded["facts"].keys()
@@ -176,12 +180,13 @@ def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(relea
 
     before, sources = statuses(), released.status().sources
     shutil.copytree(release / "docs", "docs")
-    report = released.compile("docs")
+    report = released.compile("docs", defer=True)
     assert (report.failures, report.forgotten, model.requests) == ([], [FORGOTTEN], [])
-    assert released.status().sources == sources
+    assert (released.status().sources, report.requests.extract) == (sources, 0)
+    assert report.statements_embedded <= 1  # a correction is embedded by the compile after it
     assert before.items() <= statuses().items()
     Path("docs/suppliers/new.md").write_text("Globex is audited by Delta Audit.")
-    assert released.compile("docs").sources_changed == 1
+    assert released.compile("docs", defer=True).sources_changed == 1
     assert released.absences("Globex") == []
 
 

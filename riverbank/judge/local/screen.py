@@ -13,6 +13,8 @@ from riverbank.model.statements import Difference, Form, Rivalry, ScopedText
 from riverbank.text.quantities import Dimension
 
 _SAME_TOPIC = 0.55
+# These say too little of what a statement is about to make another one a nearer neighbour.
+_NO_TRAITS = {Dimension.NUMBER, Dimension.WEEKDAY, Dimension.DAY_OF_MONTH}
 # Two long statements can differ in hundreds of ways.
 _MOST_CONTRASTS = 40
 
@@ -43,7 +45,7 @@ class Case(NamedTuple):
 
 def traits(reading: Analysis) -> int:
     """A bit mask: bit 0 marks a denial, and each higher bit marks a dimension in which the statement has a quantity."""
-    dimensions = {one.dimension for one in reading.quantities} - {Dimension.NUMBER, Dimension.WEEKDAY}
+    dimensions = {one.dimension for one in reading.quantities} - _NO_TRAITS
     denies = any(clause.force.denied for clause in reading.clauses)
     return denies + sum(2 << at for at, one in enumerate(Dimension) if one in dimensions)
 

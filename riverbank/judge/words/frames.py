@@ -79,14 +79,13 @@ def clash(left: Analysis, right: Analysis, ours: Frame, theirs: Frame) -> Rivalr
 def stands_alone(reading: Analysis) -> bool:
     """Whether it is a sentence that names its subject. "The default is 60" and "It is free" need the one before."""
     first = reading.clauses[0] if reading.clauses else None
-    return bool(
-        first
-        and reading.words.form is Form.SENTENCE
-        and first.verbs
-        and not (first.is_vague or first.is_instruction or reading.tokens[0].word in comparison.ANAPHORS)
-        and any(weight >= PLAIN and term != term_of("default") for term, weight in first.terms.items())
-        and (first.subject or reading.tokens[1:2] != first.verbs[:1])
-    )
+    if not first or reading.words.form is not Form.SENTENCE or reading.tokens[0].word in comparison.ANAPHORS:
+        return False
+    has_a_topic = any(weight >= PLAIN and term != term_of("default") for term, weight in first.terms.items())
+    if first.verbs:
+        return has_a_topic and not (first.is_vague or first.is_instruction)
+    # The analysis knows only common verbs, so a full stop has to vouch for the rest.
+    return has_a_topic and reading.text.endswith(".") and len(first.terms) > 1 and not first.is_labelled
 
 
 def _of_a_copy(reading: Analysis) -> Iterator[Frame]:

@@ -22,6 +22,7 @@ _WITH_A_UNIT = frozenset(Dimension) - {
     Dimension.TIME_OF_DAY,
     Dimension.VERSION,
     Dimension.WEEKDAY,
+    Dimension.DAY_OF_MONTH,
 }
 _ROUGHLY = Decimal("0.15")
 _Interval = tuple[Decimal, Decimal]
