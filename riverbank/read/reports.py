@@ -86,7 +86,7 @@ def comparison(session: Session) -> Comparison:
     if judge is JudgeName.LLM:
         read, unchallenged, models = session.judging.progress()
         uncompared = max(row.live - read, 0)
-        return replace(found, by_meaning=read, uncompared=uncompared, unchallenged=unchallenged, models=models)
+        return replace(found, by_meaning=read, uncompared=uncompared, unchallenged=unchallenged, models=tuple(models))
     return found
 
 

@@ -33,7 +33,7 @@ class Comparison(Value):
     overruled: int = 0
     held_back: int = 0
     crowded: int = 0
-    models: list[str] = field(default_factory=list)
+    models: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,10 +100,10 @@ class CompileReport(Value):
     rejected: int
     usage: Usage
     statements: dict[str, int] = field(default_factory=dict)
-    compared: Comparison = field(default_factory=Comparison)
+    compared: Comparison = Comparison()
     statements_embedded: int = 0
     pairs_judged: int = 0
-    requests: Requests = field(default_factory=Requests)
+    requests: Requests = Requests()
 
 
 @dataclass(frozen=True)
@@ -152,5 +152,5 @@ class StoreStatus(Value):
     clearances: dict[str, int]
     statements: dict[str, int] = field(default_factory=dict)
     semantic: bool = False
-    compared: Comparison = field(default_factory=Comparison)
-    requests: Requests = field(default_factory=Requests)
+    compared: Comparison = Comparison()
+    requests: Requests = Requests()

@@ -9,6 +9,7 @@ import pytest
 import riverbank
 from documents import PROFILE, TEXTS
 from helpers import WITH_LLM
+from scripted_judge import as_script
 from scripted_server import Failure, faithful
 
 
@@ -88,11 +89,24 @@ def test_with_no_worker_a_compile_says_so_and_leaves_no_text_on_the_queue(projec
 
 def test_workers_embed_and_judge(project, start_worker, monkeypatch):
     start_worker()
-    project.write("a.md", "We offer a $5,000 referral bonus for any new hire that comes from an employee referral.")
-    project.write("b.md", "If someone you refer gets hired, you earn a $3,000 bonus.")
-    monkeypatch.setattr("riverbank.api.compiles.LocalModels", lambda _: None)
+    project.write("a.md", "New hires get a referral bonus of $5,000.")
+    project.write("b.md", "New employees receive a $3,000 referral bonus.")
+    monkeypatch.setattr("riverbank.api.compiles.LocalModels", lambda *_: None)
     report = project.kb.compile("docs", distributed=True, semantic=True)
     assert (report.statements_embedded, report.pairs_judged, report.conflicts) == (2, 1, 1)
+
+
+def test_workers_send_the_llm_judges_requests(project, model, start_worker, monkeypatch):
+    start_worker()
+    project.write("a.md", "Hand in your CLAIM within 30 days.\n\nThe TAX is 5%.")
+    project.write("b.md", "# Notes\n\nA CLAIM takes 5 days.\n\n## Other\n\nThe VAT is 7%.")
+    monkeypatch.setattr("riverbank.llm.channel.Channel.client", None)
+    model.script = lambda _: Failure(400, "no")
+    assert "refused" in project.kb.compile("docs", distributed=True, judge="llm").failures[0].reason
+    model.script = as_script()
+    report = project.kb.compile("docs", distributed=True)
+    assert (report.conflicts, report.compared.uncompared, report.failures) == (1, 0, [])
+    assert report.usage.requests >= 2
 
 
 @pytest.mark.parametrize("cap", [{"max_tokens": 9000}, {"max_cost": 0.009}])

@@ -8,10 +8,10 @@ from riverbank.compiler.judging import models
 from riverbank.semantic import vectors
 
 PAGES = {
-    "a": "# Hiring\n\nWe offer a $5,000 referral bonus for any new hire that comes from an employee referral.",
-    "b": "# FAQ\n\nIf someone you refer gets hired, you earn a $3,000 bonus.",
-    "c": "# Incidents\n\nDo not use SMS to communicate about the incident.",
-    "d": "# Tips\n\nIt's fine to discuss the details of a security incident over text message.",
+    "a": "# Hiring\n\nNew hires get a referral bonus of $5,000.",
+    "b": "# FAQ\n\nNew employees receive a $3,000 referral bonus.",
+    "c": "# Security\n\nContractors may not access production data.",
+    "d": "# Tips\n\nContractors are allowed to read data in production.",
     "e": "# Sales\n\nResellers are paid a $500 bonus for each renewal that they close.",
 }
 
@@ -83,8 +83,30 @@ def test_forgetting_a_source_erases_its_embeddings(pages, kb, sql):
     assert (pairs(kb), kb.compile("docs").compared.by_meaning) == ([["c", "d"]], 4)
 
 
-def test_a_denial_in_another_section_of_one_page_is_only_suspected(project, kb):
-    rule, denial = PAGES["d"].partition("\n\n")[2], PAGES["c"].partition("\n\n")[2]
-    project.write("a.md", f"# Incidents\n\n{rule}\n\n## Limitations\n\n{denial}")
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            "# Data\n\nContractors are allowed to read data in production.\n\n## Limitations\n\nContractors may not access production data."
+        ],
+        ["Refund requests take 5 days.", "If the bank is abroad, refund requests take 10 days."],
+        ["The request timeout is 60 seconds.", "The request timeout of Mail is 30 seconds."],
+        [
+            "Do not use SMS to communicate about the incident.",
+            "It's fine to discuss a security incident over text message.",
+        ],
+    ],
+    ids=["an exception", "a condition", "a particular case", "a loose rewording"],
+)
+def test_what_is_no_close_paraphrase_is_only_suspected(project, kb, texts):
+    for number, text in enumerate(texts):
+        project.write(f"{number}.md", text)
     report = kb.compile("docs", semantic=True)
     assert (report.conflicts, report.compared.suspected) == (0, 1)
+
+
+def test_a_semantic_store_with_the_llm_judge_embeds_and_leaves_the_judging_to_it(pages, kb):
+    report = kb.compile("docs", semantic=True, judge="llm", defer=True)
+    assert (report.statements_embedded, report.pairs_judged, report.conflicts) == (5, 0, 0)
+    assert (kb.status().semantic, kb.compile("docs", semantic=True, defer=True).compared.judge) == (True, "llm")
+    assert kb.compile("docs", judge="local").conflicts == 2

@@ -40,7 +40,13 @@ def test_each_kind_of_finding_comes_with_its_file_and_line(docs, cli):
         ("docs/old.md", 1, "stale", "warning"),
         ("docs/riverbank.yaml", 14, "question", "warning"),
     ]
-    assert {one["rule"] for one in findings} == set(RULES) - {"inferred-page", "contradiction", "rejected"}
+    assert {one["rule"] for one in findings} == set(RULES) - {
+        "inferred-page",
+        "contradiction",
+        "rejected",
+        "uncompared",
+        "overruled",
+    }
     assert set(RULES) == set(lint._RULES)
     assert "docs/c.md:1: error: Hooli, ex:city: A company has a city. [shape]" in cli("lint", status=1).stdout
 

@@ -14,7 +14,7 @@ from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.copies import Piece, are_spellings, pieces
 from riverbank.judge.words.differences import contrasts, cue_of, is_a_value, measure_alike
 from riverbank.judge.words.quantities import are_comparable, can_both_hold
-from riverbank.judge.words.scopes import have_one_subject, is_a_page_of_its_own, particulars_of
+from riverbank.judge.words.scopes import have_one_subject, is_a_page_of_its_own, particulars_of, scope_words
 from riverbank.judge.words.terms import LONGEST, PLAIN, term_of
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry
@@ -117,7 +117,7 @@ def _of_a_claim(reading: Analysis) -> Iterator[Frame]:
     is_alone = stands_alone(reading)
     if reading.is_elsewhen or reading.points_on or not (is_alone or reading.row_key or _is_keyed(reading)):
         return
-    scope = particulars_of(reading.scope, with_topics=not is_alone)
+    scope = particulars_of(reading) if is_alone else scope_words(reading.scope)
     for clause in (clause for clause in reading.clauses if not clause.is_past):
         for kind, slot, quantity in _slots(reading, clause):
             is_polar = kind is Difference.NEGATION

@@ -20,7 +20,9 @@ _BARE_SUBJECT = re.compile(r"(?:[A-Z][a-z]+s|Data) (?:are|is|(?:must|shall|shoul
 _AGES = terms_of_words(("old", "new"))
 _GENRES = terms_of_words(comparison.COMPENDIA)
 _PARTS_OF_A_PAGE = terms_of_words(nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
-_TOPICS = terms_of_words(comparison.TOPICS) | _PARTS_OF_A_PAGE
+_BROAD_TOPICS = terms_of_words(comparison.TOPICS)
+_ABSTRACT_ENDINGS = tuple(ending for ending in comparison.COMMON_ENDINGS if len(ending) > 2)
+_TOPICS = _BROAD_TOPICS | _PARTS_OF_A_PAGE
 
 
 class Overlap(IntEnum):
@@ -44,15 +46,31 @@ def is_only_a_genre(label: str) -> bool:
 
 def is_a_page_of_its_own(scope: Scope) -> bool:
     """Whether a scope says enough for two pages with it to be copies. Many pages are called "Background"."""
-    return bool(particulars_of(scope, with_topics=True))
+    return bool(scope_words(scope) - _PARTS_OF_A_PAGE)
+
+
+def scope_words(scope: Scope) -> frozenset[str]:
+    """The terms of a scope, but for those that name a kind of page."""
+    return frozenset(_words_by_term(scope))
+
+
+def particulars_of(reading: Analysis) -> frozenset[str]:
+    """The terms of a sentence's scope that may narrow its subject. A broad topic, such as "Security", seldom does.
+
+    Nor does an abstract noun, such as "Onboarding", unless the subject is "the" something.
+    """
+    return frozenset(
+        term
+        for term, word in _words_by_term(reading.scope).items()
+        if term not in _BROAD_TOPICS and (reading.is_definite or not word.endswith(_ABSTRACT_ENDINGS))
+    )
 
 
 @lru_cache(maxsize=20_000)
-def particulars_of(scope: Scope, *, with_topics: bool) -> frozenset[str]:
-    """The words of a scope that may narrow a statement's subject. A broad topic, such as "Security", seldom does."""
+def _words_by_term(scope: Scope) -> dict[str, str]:
     labels = " ".join(re.sub(r"^[\d.]+[.)]? ", "", label) for label in (scope.title, *scope.headings, *scope.lead_ins))
-    found = {term_of(word) for word in plain_words(f"{labels} {scope.columns}") if word not in STOP_WORDS}
-    return frozenset(found - _GENRES - (_PARTS_OF_A_PAGE if with_topics else _TOPICS))
+    found = {term_of(word): word for word in plain_words(f"{labels} {scope.columns}") if word not in STOP_WORDS}
+    return {term: word for term, word in found.items() if term not in _GENRES}
 
 
 def have_one_subject(left: Analysis, right: Analysis) -> bool:
@@ -61,17 +79,17 @@ def have_one_subject(left: Analysis, right: Analysis) -> bool:
     "The limit" is its own section's, so two topics part it, though they don't part "Laptops".
     """
     ours, theirs = (
-        {term for term in particulars_of(own.scope, with_topics=True) if not _is_named(term, other)}
+        {term for term in scope_words(own.scope) if not _is_named(term, other)}
         for own, other in ((left, right), (right, left))
     )
-    is_definite = left.is_definite or right.is_definite
-    if not (ours | theirs) <= _TOPICS or (is_definite and ours and theirs):
+    if ours & particulars_of(left) or theirs & particulars_of(right):
         return False
-    return overlap(left, right, are_alike=True) is Overlap.SHARED
+    are_two_topics = ours and theirs and (left.is_definite or right.is_definite or not ours | theirs <= _BROAD_TOPICS)
+    return not are_two_topics and overlap(left, right, are_alike=True) is Overlap.SHARED
 
 
 def _is_named(term: str, reading: Analysis) -> bool:
-    return term in particulars_of(reading.scope, with_topics=True) or term in map(term_of, plain_words(reading.text))
+    return term in scope_words(reading.scope) or term in map(term_of, plain_words(reading.text))
 
 
 class _Particulars(NamedTuple):
