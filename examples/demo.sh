@@ -21,13 +21,22 @@ riverbank db stop > /dev/null
 rm -rf .riverbank
 trap 'riverbank db stop > /dev/null' EXIT
 
-say "A handbook, with no profile and no model. Two of its pages disagree."
+say "A handbook, with no profile and no model. Two of its pages disagree in the same words."
 run compile handbook
 echo
 run explain-conflict "expense claims"
 
-say "Three more folders, whose profiles type their facts. Each compile says what it did not find."
-run compile suppliers
+say "An LLM finds contradictions in other words too. The demo has no key, so it leaves the requests waiting."
+run compile handbook --judge llm --defer
+
+say "These replies were recorded from a large model that read those requests. It finds clashes, then challenges them."
+run requests import replies/read.jsonl --model recorded
+run requests import replies/challenge.jsonl --model recorded
+echo
+run explain-conflict "work from home"
+
+say "Three more folders, judged by words again, whose profiles type their facts. Each says what it did not find."
+run compile suppliers --judge words
 echo
 run compile runbooks --profile procedural
 echo

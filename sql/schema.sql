@@ -20,8 +20,6 @@ CREATE TYPE term_kind AS ENUM ('iri', 'literal', 'blank');
 
 CREATE TYPE verdict_kind AS ENUM ('accept', 'reject', 'object');
 
-CREATE SEQUENCE request_number;
-
 CREATE SEQUENCE verdict_action;
 
 CREATE TABLE absence (
@@ -485,7 +483,7 @@ CREATE TABLE model_batch (
 
 CREATE TABLE model_request (
     id text NOT NULL,
-    number bigint NOT NULL DEFAULT nextval('request_number'::regclass),
+    number bigint NOT NULL DEFAULT request_number(),
     purpose text NOT NULL,
     plan text NOT NULL,
     own bigint[] NOT NULL DEFAULT '{}'::bigint[],
@@ -1563,6 +1561,13 @@ AS $function$
 BEGIN
     RAISE check_violation USING MESSAGE = 'the transition log is append-only';
 END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.request_number()
+ RETURNS bigint
+ LANGUAGE sql
+AS $function$
+    SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint
+$function$;
 
 CREATE OR REPLACE FUNCTION riverbank.section_of(bigint)
  RETURNS TABLE(fragment bigint, digest bigint)

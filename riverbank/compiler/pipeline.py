@@ -167,7 +167,7 @@ def compile_paths(
         for path, line in orphaned
     ]
     _get_replies(database, plan, recipes, judging, outcome, only_changes=orders.only_changes)
-    if paid and (channel.meter.usage.requests or channel.for_batch):
+    if paid and database.is_lasting and (channel.meter.usage.requests or channel.for_batch):
         note_use(database, paid)
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
     outcome.warnings += [*sorted(channel.meter.notes), *(line for one in profiles for line in one.origin.warnings)]

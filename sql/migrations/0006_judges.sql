@@ -7,7 +7,8 @@ FROM setting WHERE key = 'semantic';
 
 -- `opinion` is the JSON of what an LLM said of the pair: see riverbank/model/statements.py.
 ALTER TABLE rivalry ADD judge text, ADD opinion text;
-UPDATE rivalry SET judge = CASE WHEN by_meaning THEN (SELECT value FROM setting WHERE key = 'judge') ELSE 'words' END;
+UPDATE rivalry SET judge = CASE WHEN by_meaning THEN coalesce((SELECT value FROM setting WHERE key = 'judge'), 'local')
+    ELSE 'words' END;
 ALTER TABLE rivalry DROP by_meaning, ADD PRIMARY KEY (one, other, judge), ADD CHECK (judge IN ('words', 'local', 'llm'));
 CREATE INDEX ON rivalry (judge) WHERE judge <> 'words';
 
@@ -45,10 +46,14 @@ CREATE TABLE model_batch (
     receipt text NOT NULL -- JSON: see riverbank/llm/batches.py
 );
 
-CREATE SEQUENCE request_number;
+-- Orders requests, and the times at which statements leave. Unlike a sequence, it needs no grant to each writing role.
+CREATE FUNCTION request_number() RETURNS bigint LANGUAGE sql AS $$
+    SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint
+$$;
+
 CREATE TABLE model_request (
     id text PRIMARY KEY,
-    number bigint NOT NULL DEFAULT nextval('request_number'),
+    number bigint NOT NULL DEFAULT request_number(),
     purpose text NOT NULL CHECK (purpose IN ('extract', 'read', 'challenge')),
     plan text NOT NULL, -- JSON: an extraction's whole request, or what a judge is to be shown
     own bigint[] NOT NULL DEFAULT '{}', -- the statements that it is about

@@ -27,7 +27,7 @@ SELECT EXISTS (SELECT FROM model_request WHERE reply IS NULL AND batch IS NULL A
 -- Those that have failed come last, so that they can't hold up the others.
 SELECT id, number, purpose, plan, own, shown, batch, failure FROM model_request
 WHERE id IN (SELECT id FROM waiting_requests()) AND purpose = ANY (%(purposes)s::text[])
-ORDER BY failure IS NOT NULL, number;
+ORDER BY failure IS NOT NULL, number, id;
 
 -- unanswered --
 SELECT id, number, purpose, plan, own, shown, batch, failure FROM model_request

@@ -51,7 +51,7 @@ WITH gone AS (
 ), unframed AS (
     DELETE FROM frame WHERE statement = ANY (%(ids)s::bigint[]) RETURNING key
 ), unread AS (
-    UPDATE reading SET left_at = (SELECT nextval('request_number')) WHERE statement = ANY (%(ids)s::bigint[]) AND left_at IS NULL
+    UPDATE reading SET left_at = request_number() WHERE statement = ANY (%(ids)s::bigint[]) AND left_at IS NULL
 ), rivals AS (
     DELETE FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING one, other
 )

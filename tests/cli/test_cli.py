@@ -146,4 +146,5 @@ def test_the_demo_shows_a_conflict_an_absence_a_query_a_context_and_a_verdict(tm
     output = subprocess.check_output([examples / "demo.sh"], env=environment, encoding="utf-8")
     for words in ("Conflict: Acme Corporation", "No mitigation (1)", "Rotterdam  1987-03-03", "state: UNCERTAIN"):
         assert words in output
+    assert "recorded from a large model" in output and "Conflict: On which days may staff work from home?" in output
     assert "KNOWN · confidence" in output.partition("riverbank review accept")[2].partition("# A reviewer")[2]

@@ -1,6 +1,7 @@
 """`compile --judge llm`: what it asks, and what it makes of the replies. A fixed rule plays the model."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -270,6 +271,18 @@ def test_the_first_paid_run_shows_its_estimate_and_can_be_stopped(pages, kb, mod
     assert stages >= {"reading", "challenging"}
     pages.write("d.md", "A CLAIM takes 5 days.")
     assert kb.compile("docs", confirm=refuse).usage.requests
+
+
+@pytest.mark.parametrize(("typed", "status"), [(b"n\n", 2), (b"y\n", 0)])
+def test_at_a_terminal_the_first_paid_run_asks(pages, url, model, typed, status):
+    model.script = as_script()
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, typed)
+    command = [sys.executable, "-m", "riverbank", "compile", "docs", "--judge", "llm", "--db", url]
+    ran = subprocess.run(command, stdin=terminal, capture_output=True, text=True, check=False)
+    os.close(keyboard), os.close(terminal)
+    assert "This would take roughly 1 request" in ran.stderr
+    assert (ran.returncode, bool(model.requests)) == (status, not status)
 
 
 def test_the_reasoning_effort_is_sent_and_exported(pages, kb, model):

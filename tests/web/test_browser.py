@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from serving import HOSTILE, free_port, served, wait_for_port
 
 from helpers import PARTS, PREFIXES, PROGRAMS, ROOT, SUPPLIERS
+from scripted_judge import replies_to
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 NGINX, AXE = PROGRAMS / "usr/sbin/nginx", PROGRAMS / "axe/axe.min.js"
@@ -67,6 +69,24 @@ def queue(project):
     rumours = " ".join(f"Firm{number} might be based in Oslo." for number in range(20))
     project.compile(SUPPLIERS, a="Acme was founded in 1995.", b="Acme was founded in 1997.", c=rumours)
     return project.kb.review_queue()
+
+
+def test_the_conflicts_page_says_what_waits_then_gives_the_judges_case_and_dismisses_it_whole(project, kb, page):
+    project.compile(a="Hand in your CLAIM within 30 days.", b="A CLAIM takes 14 days.", c="Send a CLAIM in 30 days.")
+    kb.compile("docs", judge="llm", defer=True)
+    for waiting in ("3 of 3 statements to read", "2 pairs to challenge"):
+        page.goto("/conflicts")
+        expect(page.locator(".notice")).to_contain_text(waiting)
+        replies = json.dumps(replies_to(kb.next_requests())).replace("names a team", "<script>alert(1)</script>")
+        kb.submit_replies(json.loads(replies), model="reader")
+    page.goto("/conflicts")
+    expect(page.locator("#queue h2")).to_contain_text("How many?")
+    assert sorted(page.locator(".position").all_inner_texts()) == ["14", "30"]
+    for words in ("One says", "different teams", "Neither <script>alert(1)</script>.", "Smallest edit", "reader"):
+        expect(page.locator(".opinion")).to_contain_text(words)
+    page.get_by_role("button", name="All hold").click()
+    saved(page)
+    assert (kb.explain_conflict(), kb.status().statements["disputed"]) == ([], 0)
 
 
 def test_a_reviewer_works_through_the_queue_from_the_keyboard_and_undoes(project, queue, home, visit):

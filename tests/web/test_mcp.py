@@ -6,6 +6,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from helpers import SUPPLIERS
+from scripted_judge import replies_to
 
 
 @pytest.fixture
@@ -69,3 +70,18 @@ def test_an_agent_sees_statements_and_their_conflicts_and_can_dismiss_one(projec
     assert [each["scope"] for each in listed.structured_content["statements"]] == ["Logs"]
     assert sorted(conflicts.structured_content["conflicts"][0]["differs"]) == ["30 days", "90 days"]
     assert project.kb.explain_conflict() == []
+
+
+def test_an_agent_answers_the_waiting_requests_under_its_name_unless_a_boundary_refuses(project, kb, url):
+    project.compile(a="Hand in your CLAIM within 30 days.", b="You have 14 days to get a CLAIM to Finance.")
+    kb.compile("docs", judge="llm", defer=True)
+    for left in (1, 0):
+        (request,) = kb.next_requests()
+        calls = ("next_requests", {}), ("submit_replies", {"replies": replies_to([request])})
+        _, (given, taken) = talk(url, ["--answer-as", "agent"], *calls)
+        assert given.structured_content["requests"][0]["text"] == request.text
+        assert taken.structured_content == {"taken": 1, "problems": [], "waiting": left}
+    assert [one.model for one in kb.explain_conflict()] == ["agent"]
+    project.compile(SUPPLIERS + "boundaries: [{id: places, predicate: ex:city, refuse: true}]")
+    _, (refused,) = talk(url, ["--answer-as", "agent"], ("next_requests", {}))
+    assert refused.is_error and "--unguarded" in refused.content[0].text

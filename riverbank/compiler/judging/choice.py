@@ -29,24 +29,21 @@ class Wish(NamedTuple):
             raise UsageError(f"There is no judge `{judge}`. {nearest(judge, JudgeName)}")
         if judge == JudgeName.LOCAL and semantic is False:
             raise UsageError("The local judge needs the models of --semantic, so it can't go with --no-semantic.")
-        return cls(JudgeName(judge) if judge else None, semantic)
+        return cls(JudgeName(judge) if judge else None, judge == JudgeName.LOCAL or semantic)
 
     @classmethod
     def of_profiles(cls, profiles: Sequence[Profile]) -> "Wish":
         """A pair can come from sources with different profiles, so the one that asks for most decides for all."""
         judges = (name for name in reversed(JudgeName) if any(profile.judge == name for profile in profiles))
         wishes = {profile.semantic for profile in profiles} - {None}
-        judge = next(judges, None)
-        is_unusable = judge is JudgeName.LOCAL and wishes == {False}
-        return cls(None if is_unusable else judge, any(wishes) if wishes else None)
+        return cls(next(judges, None), any(wishes) if wishes else None)
 
     def applied_to(self, tiers: Tiers) -> Tiers:
         is_semantic = tiers.is_semantic if self.semantic is None else self.semantic
-        if self.judge:
-            return Tiers(self.judge, is_semantic or self.judge is JudgeName.LOCAL)
-        if self.semantic is None or tiers.judge is JudgeName.LLM:
-            return Tiers(tiers.judge, is_semantic)
-        return Tiers(JudgeName.LOCAL if is_semantic else JudgeName.WORDS, is_semantic)
+        judge = self.judge or tiers.judge
+        if judge is JudgeName.LOCAL or (self.judge is None and judge is JudgeName.WORDS and self.semantic):
+            judge = JudgeName.LOCAL if is_semantic else JudgeName.WORDS
+        return Tiers(judge, is_semantic)
 
 
 def stored_tiers(session: Session) -> Tiers:

@@ -51,7 +51,10 @@ class LlmExtractor(Extractor):
         self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in vocabulary.offered.values()}))
         self.model, self.concurrency = choice.name, profile.llm.concurrency
         task = task_key(vocabulary, is_open=profile.is_open, guidance=guidance)
-        self.settings = digest(VERSION, choice.provider, choice.name, task, profile.llm.temperature, self._unsearched)
+        effort = [profile.llm.reasoning_effort] if profile.llm.reasoning_effort else []
+        self.settings = digest(
+            VERSION, choice.provider, choice.name, task, profile.llm.temperature, self._unsearched, *effort
+        )
 
     def extract(self, passage: FragmentInContext) -> Extraction:
         whole = Span(0, len(passage.fragment.text))
