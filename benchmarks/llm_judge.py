@@ -133,8 +133,8 @@ def untouched(arguments: argparse.Namespace, recording: Recording) -> None:
             written = sum(len(Path(path).read_text()) for path in {own.evidence[0].path for own in kb.statements()})
             sent = used["read characters"] + used["challenge characters"]
             print(
-                f"{folder.name}: {status.sources} pages, {status.compared.by_words:,} statements, {status.conflicts} open, "
-                f"{status.compared.suspected} suspected, {status.compared.uncompared} uncompared; "
+                f"{folder.name}: {status.sources} pages, {status.compared.by_words:,} statements, "
+                f"{status.conflicts} open, {status.compared.suspected} suspected, {status.compared.uncompared} uncompared; "
                 f"{used['read']} + {used['challenge']} requests, {sent:,} characters, {sent / written:.1f} times the "
                 f"documents; estimated {estimate.requests} requests and {estimate.input_tokens:,} tokens in"
             )

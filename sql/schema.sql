@@ -483,7 +483,7 @@ CREATE TABLE model_batch (
 
 CREATE TABLE model_request (
     id text NOT NULL,
-    number bigint NOT NULL DEFAULT request_number(),
+    number bigint NOT NULL DEFAULT (EXTRACT(epoch FROM clock_timestamp()) * (1000000)::numeric),
     purpose text NOT NULL,
     plan text NOT NULL,
     own bigint[] NOT NULL DEFAULT '{}'::bigint[],
@@ -1561,13 +1561,6 @@ AS $function$
 BEGIN
     RAISE check_violation USING MESSAGE = 'the transition log is append-only';
 END $function$;
-
-CREATE OR REPLACE FUNCTION riverbank.request_number()
- RETURNS bigint
- LANGUAGE sql
-AS $function$
-    SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint
-$function$;
 
 CREATE OR REPLACE FUNCTION riverbank.section_of(bigint)
  RETURNS TABLE(fragment bigint, digest bigint)

@@ -46,14 +46,9 @@ CREATE TABLE model_batch (
     receipt text NOT NULL -- JSON: see riverbank/llm/batches.py
 );
 
--- Orders requests, and the times at which statements leave. Unlike a sequence, it needs no grant to each writing role.
-CREATE FUNCTION request_number() RETURNS bigint LANGUAGE sql AS $$
-    SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint
-$$;
-
 CREATE TABLE model_request (
     id text PRIMARY KEY,
-    number bigint NOT NULL DEFAULT request_number(),
+    number bigint NOT NULL DEFAULT extract(epoch FROM clock_timestamp()) * 1000000, -- when it was made, in microseconds
     purpose text NOT NULL CHECK (purpose IN ('extract', 'read', 'challenge')),
     plan text NOT NULL, -- JSON: an extraction's whole request, or what a judge is to be shown
     own bigint[] NOT NULL DEFAULT '{}', -- the statements that it is about
@@ -75,7 +70,7 @@ CREATE INDEX ON awaited (request);
 -- What the llm judge has said.
 
 -- A statement that has been read against its neighbours, by the request of that `number`. While it is in no source, and
--- until its return has been checked, `left_at` is the latest number when it went: later requests could not show it.
+-- until its return has been checked, `left_at` is when it went, on the same clock: later requests could not show it.
 CREATE TABLE reading (
     statement bigint PRIMARY KEY,
     number bigint NOT NULL,

@@ -51,7 +51,8 @@ WITH gone AS (
 ), unframed AS (
     DELETE FROM frame WHERE statement = ANY (%(ids)s::bigint[]) RETURNING key
 ), unread AS (
-    UPDATE reading SET left_at = request_number() WHERE statement = ANY (%(ids)s::bigint[]) AND left_at IS NULL
+    UPDATE reading SET left_at = extract(epoch FROM clock_timestamp()) * 1000000
+    WHERE statement = ANY (%(ids)s::bigint[]) AND left_at IS NULL
 ), rivals AS (
     DELETE FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING one, other
 )

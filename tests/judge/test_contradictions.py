@@ -99,7 +99,8 @@ def test_what_the_words_cant_prove_is_suspected_and_stays_out_of_statuses_and_co
             "# Refunds\n\nKeep these:\n\n- Orders that are not unopened",
         ],
         [
-            "# Rota\n\n## Early shift\n\nDrivers get a break of 20 minutes.\n\n## Late shift\n\nDrivers get a break of 45 minutes."
+            "# Rota\n\n## Early shift\n\nDrivers get a break of 20 minutes.\n\n"
+            "## Late shift\n\nDrivers get a break of 45 minutes."
         ],
         [f"# {name} AS\n\n- Notice period: {days} days" for name, days in (("Fjell", 30), ("Dal", 45), ("Skog", 60))],
         [

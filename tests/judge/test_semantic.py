@@ -87,7 +87,8 @@ def test_forgetting_a_source_erases_its_embeddings(pages, kb, sql):
     "texts",
     [
         [
-            "# Data\n\nContractors are allowed to read data in production.\n\n## Limitations\n\nContractors may not access production data."
+            "# Data\n\nContractors are allowed to read data in production.\n\n"
+            "## Limitations\n\nContractors may not access production data."
         ],
         ["Refund requests take 5 days.", "If the bank is abroad, refund requests take 10 days."],
         ["The request timeout is 60 seconds.", "The request timeout of Mail is 30 seconds."],

@@ -32,9 +32,8 @@ def explain_conflict(thing: str | None, suspected: bool, as_of: str | None, as_j
         return
     if not conflicts:
         about = f" about {one_line(thing)}" if thing else ""
-        show(
-            f"No {'suspected' if suspected else 'open'} conflicts{about}. Compared: {comparison_text(compared).rstrip('.')}."
-        )
+        tier = "suspected" if suspected else "open"
+        show(f"No {tier} conflicts{about}. Compared: {comparison_text(compared).rstrip('.')}.")
     for number, conflict in enumerate(conflicts):
         if number:
             show()

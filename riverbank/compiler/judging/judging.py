@@ -20,7 +20,7 @@ from riverbank.store.profiles import read_profiles
 
 @dataclass
 class Judging:
-    """`intake` takes the replies that come to this run, and `judged` counts the pairs that the local judge was given."""
+    """`intake` takes the replies that come to this run, and `judged` counts the pairs given to the local judge."""
 
     database: Database
     channel: Channel
