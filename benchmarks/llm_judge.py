@@ -134,7 +134,8 @@ def untouched(arguments: argparse.Namespace, recording: Recording) -> None:
             sent = used["read characters"] + used["challenge characters"]
             print(
                 f"{folder.name}: {status.sources} pages, {status.compared.by_words:,} statements, "
-                f"{status.conflicts} open, {status.compared.suspected} suspected, {status.compared.uncompared} uncompared; "
+                f"{status.conflicts} open, {status.compared.suspected} suspected, "
+                f"{status.compared.uncompared} uncompared; "
                 f"{used['read']} + {used['challenge']} requests, {sent:,} characters, {sent / written:.1f} times the "
                 f"documents; estimated {estimate.requests} requests and {estimate.input_tokens:,} tokens in"
             )

@@ -109,6 +109,14 @@ CREATE TABLE awaited (
 );
 CREATE INDEX awaited_request_idx ON awaited USING btree (request);
 
+CREATE TABLE away (
+    statement bigint NOT NULL,
+    left_at timestamp with time zone NOT NULL DEFAULT clock_timestamp(),
+    back_at timestamp with time zone
+);
+CREATE UNIQUE INDEX away_now ON away USING btree (statement) WHERE back_at IS NULL;
+CREATE INDEX away_statement_idx ON away USING btree (statement);
+
 CREATE TABLE breach (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     at timestamp with time zone NOT NULL DEFAULT now(),
@@ -125,7 +133,7 @@ CREATE TABLE challenge (
     one bigint NOT NULL,
     other bigint NOT NULL,
     sections bigint[] NOT NULL,
-    number bigint NOT NULL,
+    asked_at timestamp with time zone NOT NULL,
     shown bigint[] NOT NULL,
     rivalry text NOT NULL,
     PRIMARY KEY (one, other, sections),
@@ -483,7 +491,7 @@ CREATE TABLE model_batch (
 
 CREATE TABLE model_request (
     id text NOT NULL,
-    number bigint NOT NULL DEFAULT (EXTRACT(epoch FROM clock_timestamp()) * (1000000)::numeric),
+    asked_at timestamp with time zone NOT NULL DEFAULT clock_timestamp(),
     purpose text NOT NULL,
     plan text NOT NULL,
     own bigint[] NOT NULL DEFAULT '{}'::bigint[],
@@ -1055,9 +1063,9 @@ CREATE TABLE queued_profile (
 
 CREATE TABLE reading (
     statement bigint NOT NULL,
-    number bigint NOT NULL,
+    asked_at timestamp with time zone NOT NULL,
+    answered_at timestamp with time zone NOT NULL DEFAULT clock_timestamp(),
     model text NOT NULL,
-    left_at bigint,
     PRIMARY KEY (statement)
 );
 

@@ -103,14 +103,15 @@ class Compiler:
             with self._database.read() as session:
                 return with_unread(lint(Reader(session)), ())
         selection = _selection(paths, (), None, name, warn)
+        channel = channel_of(self._database, Way.AT_ONCE_IF_SET_UP)
         if not dry_run:
-            outcome = _compile_as_before(self._database, selection, profile)
+            outcome = _compile_as_before(self._database, selection, profile, channel)
             with self._database.read() as session:
                 local = outcome.local_paths(session)
                 findings = [replace(one, path=local.get(one.path, one.path)) for one in lint(Reader(session))]
         else:
             with rehearsing(self._database) as rehearsal:
-                outcome = _compile_as_before(rehearsal, selection, profile)
+                outcome = _compile_as_before(rehearsal, selection, profile, channel)
                 with rehearsal.write() as session:
                     after, local = Survey(Reader(session)), outcome.local_paths(session)
                     unfinished = [replace(own, path=local.get(own.path, own.path)) for own in uncompared(session)]
@@ -185,13 +186,10 @@ class Compiler:
             return evaluate(self._database, examples, recipe, meter, _reporting(progress, meter))
 
 
-def _compile_as_before(database: Database, selection: Selection, profile: PathLike | None) -> Outcome:
+def _compile_as_before(database: Database, selection: Selection, profile: PathLike | None, channel: Channel) -> Outcome:
     """Each source keeps its extractors, and its profile unless one is given."""
     with database.read() as session:
         stored = read_profiles_with_origins(session)
-    # A rehearsal's one connection can't serve the extractors' threads, and it leaves no request waiting anyway.
-    way = Way.AT_ONCE_IF_SET_UP
-    channel = channel_of(database, way) if database.is_lasting else Channel(way=way)
     with closing(Recipes(profile, (), channel, stored)) as recipes:
         spread = Execution(lambda *_: None, cores(), None)
         judging = Judging(database, channel, LocalModels(spread.cores, channel), lambda *_: None)

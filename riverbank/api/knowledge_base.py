@@ -296,6 +296,10 @@ class KnowledgeBase:
         """As `submit_replies`, from a file with a line for each reply, or with the output of OpenAI's batch API."""
         return self._requests.import_file(file, model)
 
+    def abandon_batches(self) -> int:
+        """Stops waiting for the batches, so that their requests can be sent again. Returns how many there were."""
+        return self._requests.abandon()
+
     # What is known
 
     def facts(self, thing: str | None = None, *, status: Statuses = (), as_of: Time | None = None) -> list[Fact]:

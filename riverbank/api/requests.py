@@ -75,6 +75,10 @@ class RequestDesk:
         model = _named(model)
         return self._take([delivery(reply, f"reply {number}", model) for number, reply in enumerate(replies, 1)])
 
+    def abandon(self) -> int:
+        with self._database.write() as session:
+            return len(session.requests.drop_batches())
+
     def _take(self, deliveries: list[Delivery]) -> ReplyReport:
         intake = Intake()
         with self._database.write() as session:

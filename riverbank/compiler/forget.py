@@ -51,8 +51,9 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
         ids += [source_id(correction_path(action)) for action in actions]
         facts, statements = _retract(session, ids, entities, actor, verdicts)
     verdicts += session.forget.erase_verdicts(ids=facts + statements, names=names)
-    pair_verdicts = session.forget.erase_pair_verdicts(ids=statements)
-    if freed := set(verdicts).difference(facts, statements):
+    pairs = session.forget.erase_pair_verdicts(ids=statements)
+    pair_verdicts = {action for action, *_ in pairs}
+    if freed := set(verdicts).union(*(pair for _, *pair in pairs)).difference(facts, statements):
         settle(session, Change.by_verdict(actor, freed, undoing=True))
     _erase_opinions(session, ids, actor)
     _erase(session, ids, facts, statements)

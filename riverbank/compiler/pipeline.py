@@ -25,6 +25,7 @@ from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
 from riverbank.defaults import PathLike
 from riverbank.errors import ProfileError, SourceError, UsageError
+from riverbank.llm.channel import Way
 from riverbank.llm.endpoints import ModelChoice
 from riverbank.llm.meter import CapError
 from riverbank.model.profile.pool import clashes
@@ -134,6 +135,8 @@ def compile_paths(
     paid = paid_models(plan, judge, channel)
     if orders.confirm and paid and (orders.afresh or is_first_use(database, paid)):
         orders.confirm(forecast(database, plan, recipes, judge, afresh=orders.afresh))
+    if orders.afresh and judge and channel.way is not Way.DEFERRED:
+        judge.endpoint.require_settings()  # before anything is discarded
     judging.choose(tiers, afresh=orders.afresh)
     if database.is_lasting:
         collect_batches(database, channel.meter, judging.intake)
@@ -167,7 +170,7 @@ def compile_paths(
         for path, line in orphaned
     ]
     _get_replies(database, plan, recipes, judging, outcome, only_changes=orders.only_changes)
-    if paid and database.is_lasting and (channel.meter.usage.requests or channel.for_batch):
+    if paid and not orders.only_changes and (channel.meter.usage.requests or channel.for_batch):
         note_use(database, paid)
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
     outcome.warnings += [*sorted(channel.meter.notes), *(line for one in profiles for line in one.origin.warnings)]

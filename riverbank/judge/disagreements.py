@@ -78,14 +78,13 @@ def as_one(pairs: dict[Pair, Rivalry], words: Mapping[int, ScopedText]) -> Disag
                 quoted = words[statement].text[slice(*span)]
                 spans[statement], values[statement] = span, (rivalry.opinion and rivalry.opinion.values[side]) or quoted
                 keys[statement] = fold(values[statement]) if rivalry.opinion else _key(words[statement], span, rivalry)
-    alike: dict[Hashable, list[Position]] = defaultdict(list)
+    alike: dict[Hashable, list[set[int]]] = defaultdict(list)
     for statement in sorted(spans):
-        peers = (position for position in alike[keys[statement]] if rivals[statement].isdisjoint(position.statements))
-        if position := next(peers, None):
-            position.statements.append(statement)
+        if peers := next((group for group in alike[keys[statement]] if group.isdisjoint(rivals[statement])), None):
+            peers.add(statement)
         else:
-            alike[keys[statement]].append(Position(values[statement], [statement]))
-    return Disagreement(pairs, spans, list(chain(*alike.values())))
+            alike[keys[statement]].append({statement})
+    return Disagreement(pairs, spans, [Position(values[min(group)], sorted(group)) for group in chain(*alike.values())])
 
 
 def _key(words: ScopedText, span: Span, rivalry: Rivalry) -> Hashable:

@@ -54,18 +54,21 @@ class WaitingError(Exception):
 
 
 class Channel:
-    """`saved` looks up the reply that came for a request. `for_batch` gathers what a batch is to be made of."""
+    """`saved` looks up the reply that came for a request, and `is_held` says that one must not be sent again.
+
+    `for_batch` gathers what a batch is to be made of.
+    """
 
     def __init__(
         self,
         meter: Meter | None = None,
         way: Way = Way.AT_ONCE,
         saved: Callable[[str], Reply | None] = lambda _: None,
-        is_in_a_batch: Callable[[str], bool] = lambda _: False,
+        is_held: Callable[[str], bool] = lambda _: False,
         defaults: Defaults | None = None,
     ) -> None:
         self.meter, self.way, self._saved = meter or Meter(), way, saved
-        self.defaults, self._is_in_a_batch = defaults or Defaults.from_environment(), is_in_a_batch
+        self.defaults, self._is_held = defaults or Defaults.from_environment(), is_held
         self.for_batch: dict[str, tuple[ModelChoice, Request]] = {}
         self._clients: dict[tuple[Endpoint, Llm], Client] = {}
         self._connecting = threading.Lock()
@@ -79,7 +82,7 @@ class Channel:
         if reply := self._saved(identifier):
             require_whole(reply)
             return reply
-        if self.sends_at_once(model) and not self._is_in_a_batch(identifier):
+        if self.sends_at_once(model) and not self._is_held(identifier):
             return self.client(model).ask(prompt)
         request = Request(identifier, prompt, model.settings, self.defaults)
         self.leave_waiting(model, request)

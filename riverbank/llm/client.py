@@ -80,7 +80,7 @@ class Client:
             reply = reply._replace(may_be_partial=True)
             self._meter.notes.add(
                 f"Could not check that {self._endpoint} read the whole of each prompt, as {error}. "
-                "Its replies are kept, but those fragments give no absences until they change."
+                "Its replies are kept, but any fragments that they are of give no absences until they change."
             )
         if reply.finish == "length" or reply.output_tokens >= allowed:
             if allowed < self._output_limit:

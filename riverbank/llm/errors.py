@@ -9,7 +9,11 @@ class TooLongError(RequestError):
     """The text is too long for the model. A smaller piece of it might succeed."""
 
 
-class LoopError(TooLongError):
+class CutReplyError(TooLongError):
+    """The limit on output cut the reply."""
+
+
+class LoopError(CutReplyError):
     """The model repeated itself until the limit on output cut its reply."""
 
     ADVICE = "use a larger model, or a higher `temperature` under `llm`"

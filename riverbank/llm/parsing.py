@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ValidationError
 
-from riverbank.llm.errors import LoopError, RequestError, TooLongError
+from riverbank.llm.errors import CutReplyError, LoopError, RequestError
 from riverbank.llm.masking import mask
 from riverbank.llm.messages import Reply
 
@@ -67,7 +67,7 @@ def require_whole(reply: Reply) -> None:
     if _SAME_TWICE.match(reply.text[::-1]):
         raise LoopError(reply.text)
     after = f" after {reply.output_tokens:,} tokens" if reply.output_tokens else ""
-    raise TooLongError(
+    raise CutReplyError(
         f"the reply was cut{after}; raise `max_output_tokens` under `llm`, or the server's context window"
     )
 

@@ -102,11 +102,12 @@ class StatementLedger:
             wanted = {one for group in groups for one in group} - found - self.standings.keys()
         return found, rows, frames
 
-    def _findings(self, rows: Iterable[RivalryRow], frames: Mapping[int, list[int]]) -> dict[Pair, Finding]:
+    def _findings(self, rows: Collection[RivalryRow], frames: Mapping[int, list[int]]) -> dict[Pair, Finding]:
         """One finding for each pair, whichever judges report it."""
         reports: dict[Pair, list[Finding]] = defaultdict(list)
+        overruled = {(row.one, row.other) for row in rows if row.opinion and not row.is_sure}
         for key, members in sorted(frames.items()):
-            for pair, rivalry in self._group(key, members).spanning_proofs():
+            for pair, rivalry in self._group(key, members).spanning_proofs(overruled):
                 reports[pair].append(Finding(rivalry, JudgeName.WORDS))
         for row in sorted(rows, key=lambda row: row[:3]):
             if self._holds_for_the_evidence(row[:2], row.rivalry):

@@ -48,7 +48,7 @@ CREATE TABLE model_batch (
 
 CREATE TABLE model_request (
     id text PRIMARY KEY,
-    number bigint NOT NULL DEFAULT extract(epoch FROM clock_timestamp()) * 1000000, -- when it was made, in microseconds
+    asked_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     purpose text NOT NULL CHECK (purpose IN ('extract', 'read', 'challenge')),
     plan text NOT NULL, -- JSON: an extraction's whole request, or what a judge is to be shown
     own bigint[] NOT NULL DEFAULT '{}', -- the statements that it is about
@@ -69,14 +69,22 @@ CREATE INDEX ON awaited (request);
 
 -- What the llm judge has said.
 
--- A statement that has been read against its neighbours, by the request of that `number`. While it is in no source, and
--- until its return has been checked, `left_at` is when it went, on the same clock: later requests could not show it.
+-- A statement that has been read against its neighbours, by a request that was out between these times.
 CREATE TABLE reading (
     statement bigint PRIMARY KEY,
-    number bigint NOT NULL,
-    model text NOT NULL,
-    left_at bigint
+    asked_at timestamptz NOT NULL,
+    answered_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    model text NOT NULL
 );
+
+-- A time during which a statement was in no source, so that no request could show it. It ends once its return is checked.
+CREATE TABLE away (
+    statement bigint NOT NULL,
+    left_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    back_at timestamptz
+);
+CREATE INDEX ON away (statement);
+CREATE UNIQUE INDEX away_now ON away (statement) WHERE back_at IS NULL;
 
 -- A pair that a reading took for a contradiction.
 CREATE TABLE finding (
@@ -90,7 +98,7 @@ CREATE TABLE challenge (
     one bigint NOT NULL,
     other bigint NOT NULL CHECK (one < other),
     sections bigint[] NOT NULL,
-    number bigint NOT NULL,
+    asked_at timestamptz NOT NULL,
     shown bigint[] NOT NULL,
     rivalry text NOT NULL, -- its JSON
     PRIMARY KEY (one, other, sections)

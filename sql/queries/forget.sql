@@ -97,7 +97,10 @@ SELECT id FROM statement s WHERE id IN (SELECT fact FROM testimony WHERE source 
     AND NOT EXISTS (SELECT FROM statement_evidence WHERE statement = s.id);
 
 -- erase_pair_verdicts --
-DELETE FROM pair_verdict WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING id;
+-- A dismissal of several statements goes whole, as they share its note.
+DELETE FROM pair_verdict
+WHERE action IN (SELECT action FROM pair_verdict WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
+RETURNING action, one, other;
 
 -- erase_statements --
 -- An embedding can be turned back into much of its text.
@@ -105,6 +108,7 @@ WITH said AS (DELETE FROM testimony WHERE fact = ANY (%(ids)s::bigint[])),
     vectors AS (DELETE FROM embedding WHERE statement = ANY (%(ids)s::bigint[])),
     near AS (DELETE FROM neighbourhood WHERE statement = ANY (%(ids)s::bigint[]) OR others && %(ids)s::bigint[]),
     readings AS (DELETE FROM reading WHERE statement = ANY (%(ids)s::bigint[])),
+    absences AS (DELETE FROM away WHERE statement = ANY (%(ids)s::bigint[])),
     findings AS (DELETE FROM finding WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])),
     judged AS (DELETE FROM judgement WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
 DELETE FROM statement WHERE id = ANY (%(ids)s::bigint[]);
@@ -128,11 +132,14 @@ DELETE FROM past_argument
 WHERE model IS NOT NULL AND (fact = ANY (%(ids)s::bigint[]) OR fact IN (SELECT unnest(ARRAY[one, other]) FROM disputes));
 
 -- erase_unused_requests --
--- As with extractions, nothing says which source an answered request was made for.
-DELETE FROM model_request r WHERE CASE purpose
-    WHEN 'extract' THEN NOT EXISTS (SELECT FROM awaited WHERE request = r.id)
-    ELSE NOT EXISTS (SELECT FROM indexed_statement WHERE id = ANY (r.own))
-END;
+-- As with extractions, nothing says which source an answered request was made for. A failure can quote a reply.
+WITH unused AS (
+    DELETE FROM model_request r WHERE CASE purpose
+        WHEN 'extract' THEN NOT EXISTS (SELECT FROM awaited WHERE request = r.id)
+        ELSE NOT EXISTS (SELECT FROM indexed_statement WHERE id = ANY (r.own))
+    END RETURNING id
+)
+UPDATE model_request SET failure = NULL WHERE failure IS NOT NULL AND id NOT IN (TABLE unused);
 
 -- erase_former_sources --
 WITH said AS (DELETE FROM testimony WHERE source = ANY (%(ids)s::bigint[]))

@@ -15,16 +15,32 @@ DELETE FROM rivalry r USING unnest(%(c0)s::bigint[], %(c1)s::bigint[]) gone (one
 WHERE r.judge <> 'words' AND r.one = gone.one AND r.other = gone.other;
 
 -- unread --
--- The statements that are to be read or whose return is to be checked, less those that a request is about.
-SELECT i.id, r.left_at FROM indexed_statement i LEFT JOIN reading r ON r.statement = i.id
-WHERE (r.statement IS NULL OR r.left_at IS NOT NULL)
+-- The statements that no reading has covered, and that no request is about, each with how often it has been away.
+SELECT i.id, (SELECT count(*) FROM away WHERE statement = i.id) FROM indexed_statement i
+WHERE NOT EXISTS (SELECT FROM reading WHERE statement = i.id)
     AND i.id NOT IN (SELECT unnest(own) FROM model_request WHERE purpose = 'read');
 
--- read_since --
--- The live statements that were read, or are to be, by a request after that number.
-SELECT statement, number FROM reading WHERE number > %(number)s AND statement IN (SELECT id FROM indexed_statement)
-UNION ALL
-SELECT unnest(own), number FROM model_request WHERE purpose = 'read' AND number > %(number)s;
+-- returned --
+SELECT statement FROM away WHERE back_at IS NULL AND statement IN (SELECT id FROM indexed_statement);
+
+-- never_met --
+-- Of each pair, the one that was read later was shown the other only if that was not away then. Returns the first of
+-- each pair for which it was.
+WITH asked AS (
+    SELECT statement, asked_at, answered_at FROM reading
+    UNION ALL SELECT unnest(own), asked_at, 'infinity' FROM model_request WHERE purpose = 'read'
+)
+SELECT DISTINCT p.one FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) p (one, other)
+    JOIN asked a ON a.statement = p.one JOIN asked b ON b.statement = p.other,
+    LATERAL (SELECT p.one, b.* WHERE a.asked_at <= b.asked_at UNION ALL SELECT p.other, a.* WHERE b.asked_at <= a.asked_at)
+        later (earlier, statement, asked_at, answered_at)
+    JOIN away ON away.statement = later.earlier
+WHERE away.left_at < later.answered_at AND later.asked_at < coalesce(away.back_at, 'infinity');
+
+-- check_in --
+-- Ends the statements' time away, and takes back the readings of those that are `due` another.
+WITH again AS (DELETE FROM reading WHERE statement = ANY (%(due)s::bigint[]))
+UPDATE away SET back_at = clock_timestamp() WHERE back_at IS NULL AND statement = ANY (%(ids)s::bigint[]);
 
 -- read_among --
 SELECT statement FROM reading WHERE statement = ANY (%(ids)s::bigint[]);
@@ -50,11 +66,8 @@ FROM unnest(%(ids)s::bigint[]) w (id), section_of(w.id) own
 ORDER BY s.relative COLLATE "C", f.char_start, w.id;
 
 -- add_readings --
-INSERT INTO reading SELECT id, %(number)s, %(model)s FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[])
-ON CONFLICT (statement) DO UPDATE SET number = excluded.number, model = excluded.model, left_at = NULL;
-
--- keep_readings --
-UPDATE reading SET left_at = NULL WHERE statement = ANY (%(ids)s::bigint[]);
+INSERT INTO reading (statement, asked_at, model)
+SELECT id, %(asked_at)s, %(model)s FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[]) ON CONFLICT DO NOTHING;
 
 -- add_findings --
 INSERT INTO finding SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) new (one, other)
@@ -67,7 +80,7 @@ SELECT one, other, sections FROM raised_pairs() WHERE NOT is_challenged ORDER BY
 -- add_challenges --
 -- The first verdict on a pair in its sections stands.
 INSERT INTO challenge
-SELECT one, other, ARRAY[ours, theirs], %(number)s, %(shown)s::bigint[], rivalry
+SELECT one, other, ARRAY[ours, theirs], %(asked_at)s, %(shown)s::bigint[], rivalry
 FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[], %(c2)s::bigint[], %(c3)s::bigint[], %(c4)s::text[])
     new (one, other, ours, theirs, rivalry)
 ON CONFLICT DO NOTHING;
@@ -75,7 +88,7 @@ ON CONFLICT DO NOTHING;
 -- verdicts_of_models --
 -- Each pair that a model has raised or challenged, with the verdict on its sections as they are, or else the latest.
 SELECT p.one, p.other, c.rivalry FROM raised_pairs() p LEFT JOIN LATERAL (
-    SELECT rivalry FROM challenge WHERE (one, other) = (p.one, p.other) ORDER BY sections = p.sections DESC, number DESC LIMIT 1
+    SELECT rivalry FROM challenge WHERE (one, other) = (p.one, p.other) ORDER BY sections = p.sections DESC, asked_at DESC LIMIT 1
 ) c ON true
 WHERE c.rivalry IS NOT NULL OR EXISTS (SELECT FROM finding WHERE (one, other) = (p.one, p.other));
 
@@ -85,13 +98,14 @@ DELETE FROM model_request WHERE purpose <> 'extract';
 
 -- progress --
 SELECT (
-    SELECT count(*) FROM reading r JOIN statement s ON s.id = r.statement WHERE r.left_at IS NULL AND s.status <> 'deprecated'
+    SELECT count(*) FROM reading r JOIN statement s ON s.id = r.statement
+    WHERE s.status <> 'deprecated' AND NOT EXISTS (SELECT FROM away WHERE statement = s.id AND back_at IS NULL)
 ) AS read, (SELECT count(*) FROM raised_pairs() WHERE NOT is_challenged) AS unchallenged,
-    ARRAY(SELECT DISTINCT model FROM reading WHERE left_at IS NULL ORDER BY 1) AS models;
+    ARRAY(SELECT DISTINCT model FROM reading WHERE statement IN (SELECT id FROM indexed_statement) ORDER BY 1) AS models;
 
 -- first_uncompared --
 -- The first source with a statement that the judge has yet to compare, or else the first of all.
 SELECT s.path FROM source s WHERE profile IS NOT NULL ORDER BY NOT EXISTS (
     SELECT FROM fragment f JOIN statement_evidence e ON e.fragment = f.id
-    WHERE f.source = s.id AND NOT EXISTS (SELECT FROM reading WHERE statement = e.statement AND left_at IS NULL)
+    WHERE f.source = s.id AND NOT EXISTS (SELECT FROM reading WHERE statement = e.statement)
 ), path COLLATE "C" LIMIT 1;

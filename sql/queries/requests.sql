@@ -25,12 +25,12 @@ SELECT EXISTS (SELECT FROM model_request WHERE reply IS NULL AND batch IS NULL A
 
 -- waiting --
 -- Those that have failed come last, so that they can't hold up the others.
-SELECT id, number, purpose, plan, own, shown, batch, failure FROM model_request
+SELECT id, asked_at, purpose, plan, own, shown, batch, failure FROM model_request
 WHERE id IN (SELECT id FROM waiting_requests()) AND purpose = ANY (%(purposes)s::text[])
-ORDER BY failure IS NOT NULL, number, id;
+ORDER BY failure IS NOT NULL, asked_at, id;
 
 -- unanswered --
-SELECT id, number, purpose, plan, own, shown, batch, failure FROM model_request
+SELECT id, asked_at, purpose, plan, own, shown, batch, failure FROM model_request
 WHERE id = ANY (%(ids)s::text[]) AND reply IS NULL;
 
 -- request_counts --
@@ -70,14 +70,17 @@ WITH added AS (INSERT INTO model_batch VALUES (%(id)s, %(receipt)s))
 UPDATE model_request SET batch = %(id)s, failure = NULL WHERE id = ANY (%(requests)s::text[]);
 
 -- batches --
-SELECT id, receipt, ARRAY(SELECT id FROM model_request WHERE batch = b.id AND reply IS NULL ORDER BY number) AS requests
+SELECT id, receipt, ARRAY(SELECT id FROM model_request WHERE batch = b.id AND reply IS NULL ORDER BY asked_at) AS requests
 FROM model_batch b ORDER BY id;
 
--- is_in_a_batch --
-SELECT EXISTS (SELECT FROM model_request WHERE id = %(id)s AND batch IS NOT NULL);
+-- is_held --
+SELECT EXISTS (SELECT FROM model_request WHERE id = %(id)s AND (batch IS NOT NULL OR NOT %(only_in_a_batch)s));
 
 -- drop_batch --
 DELETE FROM model_batch WHERE id = %(id)s;
+
+-- drop_batches --
+DELETE FROM model_batch RETURNING id;
 
 -- has_used --
 -- Whether a compile of this store has sent the model a request.

@@ -50,9 +50,10 @@ WITH gone AS (
     DELETE FROM posting p USING (SELECT id, unnest(keys) AS key FROM gone) g WHERE p.key = g.key AND p.statement = g.id
 ), unframed AS (
     DELETE FROM frame WHERE statement = ANY (%(ids)s::bigint[]) RETURNING key
-), unread AS (
-    UPDATE reading SET left_at = extract(epoch FROM clock_timestamp()) * 1000000
-    WHERE statement = ANY (%(ids)s::bigint[]) AND left_at IS NULL
+), absent AS (
+    INSERT INTO away SELECT id FROM gone
+    WHERE EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'llm') OR EXISTS (SELECT FROM reading WHERE statement = id)
+    ON CONFLICT DO NOTHING
 ), rivals AS (
     DELETE FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING one, other
 )

@@ -111,7 +111,7 @@ HUMAN_INPUT = {
 # What models gave.
 MODEL_OUTPUT = {
     "extraction": "TABLE extraction",
-    "reading": "SELECT * FROM reading WHERE left_at IS NULL",
+    "reading": "SELECT * FROM reading WHERE statement NOT IN (SELECT statement FROM away WHERE back_at IS NULL)",
     **{table: f"TABLE {table}" for table in ("finding", "challenge")},
 }
 

@@ -203,6 +203,59 @@ def test_a_statement_that_comes_back_is_read_against_what_came_while_it_was_away
     assert values(kb) == [["30", "5"]]
 
 
+def deferring(project, **files):
+    for name, text in files.items():
+        (project.folder / f"{name}.md").unlink() if text is None else project.write(f"{name}.md", text)
+    return project.kb.compile("docs", judge="llm", defer=True)
+
+
+def test_two_statements_that_took_turns_are_read_against_each_other_when_they_meet(project, kb):
+    for files in ({"a": PAGES["a"]}, {"a": None, "b": PAGES["b"]}, {"a": PAGES["a"], "b": None}, {"b": PAGES["b"]}):
+        deferring(project, **files)
+        answer_all(kb)
+    assert values(kb) == [["14", "30"]]
+
+
+def test_a_statement_that_was_away_while_anothers_request_was_out_is_read_again(project, kb):
+    deferring(project, a=PAGES["a"])
+    answer_all(kb)
+    deferring(project, b=PAGES["b"])
+    for text in (None, PAGES["a"]):
+        deferring(project, a=text)
+        answer_all(kb)
+    assert values(kb) == [["14", "30"]]
+
+
+def test_a_reply_from_before_a_statement_went_away_is_stale(project, kb):
+    deferring(project, a=PAGES["a"])
+    old = replies_to(kb.next_requests())
+    deferring(project, a=None, b=PAGES["b"])
+    answer_all(kb)
+    deferring(project, a=PAGES["a"])
+    assert kb.submit_replies(old, model="reader").taken == 0
+
+
+def test_reconciling_one_page_of_a_large_conflict_leaves_the_others_in_it(project, kb):
+    deferring(project, **{f"p{days}": f"Audit logs are kept for {days} days." for days in range(10, 50)})
+    example = min(kb.statements(), key=lambda one: one.id).text
+    while challenges := [one for one in kb.next_requests() if one.purpose == "challenge"]:
+        replies = replies_to(challenges, lambda *texts: None if example in texts else "conflict")
+        assert kb.submit_replies(replies, model="reader").problems == []
+    assert [len(one.claims) for one in kb.explain_conflict()] == [39]
+
+
+def test_rejudging_with_no_model_discards_nothing(judged, kb):
+    with pytest.raises(riverbank.ModelError, match="needs a model"):
+        kb.compile("docs", rejudge=True)
+    assert (kb.status().conflicts, kb.status().compared.uncompared) == (1, 0)
+
+
+def test_a_reading_whose_reply_was_cut_is_not_paid_for_again_in_halves(pages, kb, model):
+    model.script = lambda _: Reply("<think>", "length")
+    report = kb.compile("docs", judge="llm")
+    assert len(model.requests) == 1 and "max_output_tokens" in report.failures[0].reason
+
+
 def test_it_needs_no_torch(pages, url):
     pages.write("long.md", filler(1, 400))
     program = f"""
@@ -315,7 +368,11 @@ def test_forgetting_a_source_erases_what_the_model_said_with_it_in_view(judged, 
     kb.submit_replies([{"custom_id": request.custom_id, "reply": reply}], model="reader")
     judged.write("riverbank.yaml", "name: extracted\nextractors: [llm]")
     kb.compile("docs", defer=True)
+    judged.write("new.md", "Tea is free.")
+    kb.compile("docs", defer=True)
+    (reading,) = (one for one in kb.next_requests() if one.purpose == "read")
+    kb.submit_replies([{"custom_id": reading.custom_id, "reply": "I see a zebra."}], model="reader")
     kb.forget("docs/secret.md")
     for (table,) in sql.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank'").fetchall():
         assert sql.execute(f"SELECT count(*) FROM {table} t WHERE t::text ILIKE '%zebra%'").fetchone() == (0,), table
-    assert (values(kb), kb.status().compared.unchallenged, kb.requests().extract) == ([], 1, 3)
+    assert (values(kb), kb.status().compared.unchallenged, kb.requests().extract) == ([], 1, 4)

@@ -71,3 +71,12 @@ def test_a_provider_with_no_batch_api_is_an_error_that_names_another_way(project
     project.write("riverbank.yaml", f"{WITH_LLM}model_provider: ollama\nmodel_name: small\n")
     with pytest.raises(riverbank.ModelError, match=r"not with ollama\. Use --defer"):
         kb.compile("docs", batch=True)
+
+
+def test_a_batch_that_cant_be_collected_holds_up_no_compile_and_can_be_given_up(provider, kb, cli, monkeypatch):
+    kb.compile("docs", batch=True)
+    for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"):
+        monkeypatch.delenv(name)
+    assert "needs a key" in kb.compile("docs", defer=True).warnings[0]
+    cli("requests", "abandon")
+    assert len(kb.next_requests()) == 3

@@ -123,6 +123,24 @@ def test_an_invented_quote_opens_nothing_and_its_pair_is_asked_again(waiting, kb
     assert (report.compared.unchallenged, answer_all(kb)) == (1, 1)
 
 
+def test_a_conflict_with_one_position_is_no_verdict(waiting, kb):
+    kb.submit_replies(replies_to(kb.next_requests()), model="large")
+    (line,) = replies_to(kb.next_requests())
+    first, second = line["reply"]["cases"][0]["positions"]
+    line["reply"]["cases"][0]["positions"] = [first | {"statements": first["statements"] + second["statements"]}]
+    report = kb.submit_replies([line], model="large")
+    assert "only one position" in report.problems[0].reason and report.compared.unchallenged == 1
+
+
+def test_lint_leaves_the_extractions_that_were_waiting_before_it(project, kb, model):
+    project.write("riverbank.yaml", WITH_LLM)
+    project.write("a.md", "Acme sits in Oslo.")
+    kb.compile("docs", defer=True)
+    project.write("b.md", "Globex sits in Rome.")
+    kb.lint("docs", dry_run=True)
+    assert ["Globex" in one.text for one in model.requests] == [True]
+
+
 def test_an_edit_while_a_request_waits_takes_the_old_text_out_and_keeps_the_reply_for_the_rest(waiting, kb):
     replies = replies_to(kb.next_requests())
     waiting.write("b.md", "A CLAIM takes 5 days.")

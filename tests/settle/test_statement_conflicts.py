@@ -178,3 +178,15 @@ def test_accepting_a_side_of_a_large_conflict_rejects_every_other_value_and_none
     assert sorted(len(position.claims) for position in conflict.positions) == [1] * 39 + [2]
     kb.accept(kb.statements("docs/p14.md")[0].id)
     assert sorted(one.status for one in kb.statements()) == ["extracted", "verified"]
+
+
+def test_a_conflict_is_found_among_any_number_of_statements_that_agree_with_both_sides(project, kb):
+    pages = {f"p{days}": f"Audit logs are kept for {days} to 900 days." for days in range(2, 102)}
+    project.compile(a="Audit logs are kept for 400 days.", b="Audit logs are kept for 500 days.", **pages)
+    assert ["400 days", "500 days"] in [sorted(conflict.differs) for conflict in kb.explain_conflict()]
+
+
+def test_forgetting_a_side_erases_a_dismissal_of_the_whole_and_says_so_at_once(project, kb):
+    project.compile(**{f"p{days}": f"Audit logs are kept for {days} days." for days in (30, 60, 90)})
+    kb.dismiss(kb.statements("docs/p30.md")[0].id)
+    assert (kb.forget("docs/p30.md").verdicts_erased, kb.status().conflicts) == (1, 1)

@@ -1,11 +1,11 @@
-"""`requests`, with `export` and `import`."""
+"""`requests`, with `export`, `import` and `abandon`."""
 
 import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from riverbank.cli.options import open_store, reporting, write_json
+from riverbank.cli.options import open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import counted, one_line, warn
 
 if TYPE_CHECKING:
@@ -61,6 +61,13 @@ def import_replies(file: str, model: str, as_json: bool) -> None:
         click.echo(f"Took {replies}. The store has {counted(report.conflicts, 'open conflict')}.")
         _show_waiting(report.requests, report.compared)
     sys.exit(1 if report.problems else 0)
+
+
+@requests.command()
+@store_option
+def abandon() -> None:
+    """Stop waiting for the batches, so that their requests can be sent again. The provider may still bill them."""
+    click.echo(f"Batches given up: {open_store().abandon_batches():,}.")
 
 
 def _show_waiting(waiting: "Requests", compared: "Comparison") -> None:

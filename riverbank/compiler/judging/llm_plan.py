@@ -17,36 +17,39 @@ def plan_readings(database: Database, embeddings: Embeddings, only: Set[int] | N
     """`only` limits it to those statements."""
     with database.write() as session:
         _narrow_readings(session)
-        unread = {key: left_at for key, left_at in session.judging.unread() if only is None or key in only}
-        returned = {statement: left_at for statement, left_at in unread.items() if left_at is not None}
-        since = session.judging.read_since(number=min(returned.values())) if returned else []
-        due = unread.keys() - returned.keys()
-        if not (due or since):
-            session.judging.keep_readings(ids=returned)
+        returned = [statement for statement in session.judging.returned() if only is None or statement in only]
+        read_before = session.judging.read_among(ids=returned)
+        is_due = read_before or any(only is None or statement in only for statement, _ in session.judging.unread())
+        if not is_due:
+            session.judging.check_in(ids=returned, due=[])
             return
         occurrences = read_occurrences(session, None)
 
     packer = Packer(occurrences, lambda statements: _ranker(database, embeddings, statements))
-    # A statement that comes back is read again only if a close one was read while it was away.
-    for statement, left_at in returned.items():
-        missed = {other for other, number in since if number > left_at}
-        if missed and not missed.isdisjoint(packer.closest(statement)):
-            due.add(statement)
-    readings = list(packer.readings(due))
+    # A statement that comes back is read again only if it and a close one were never there at the same reading.
+    close = [(statement, other) for statement in read_before for other in packer.closest(statement) - {statement}]
     with database.write() as session:
-        session.judging.keep_readings(ids=returned.keys() - due)
+        session.judging.check_in(ids=returned, due=session.judging.never_met(close))
+        absences = {
+            statement: times for statement, times in session.judging.unread() if only is None or statement in only
+        }
+    readings = [
+        reading.model_copy(update={"absences": sum(absences[statement] for statement in reading.own)})
+        for reading in packer.readings(absences)
+    ]
+    with database.write() as session:
         add_requests(session, readings)
 
 
 def plan_challenges(session: Session, only: Set[int] | None = None) -> None:
-    """A request whose sections have changed makes way for a new one, unless it is paid for."""
+    """A request stays for as long as one of its pairs is due, or it is paid for."""
     due = {RaisedPair(one, other, *sections) for one, other, sections in session.judging.unchallenged()}
     session.requests.drop_unwanted_requests()
     stale = []
     asked: set[RaisedPair] = set()
     for row in session.requests.waiting(purposes=["challenge"]):
         pairs = Challenge.model_validate_json(row.plan).pairs
-        if row.batch or due.issuperset(pairs):
+        if row.batch or not due.isdisjoint(pairs):
             asked.update(pairs)
         else:
             stale.append(row.id)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from riverbank.compiler.requests.replies import Intake
+from riverbank.errors import ModelError
 from riverbank.llm.batch_files import Delivery
 from riverbank.llm.channel import Channel, Request
 from riverbank.llm.endpoints import ModelChoice
@@ -45,6 +46,9 @@ def collect_batches(database: Database, meter: Meter, intake: Intake) -> None:
             outcomes = collect(Receipt.model_validate_json(batch.receipt), meter) if batch.requests else {}
         except RequestError as error:
             outcomes, missing = {}, RequestError(f"its batch failed: {error}")
+        except ModelError as error:
+            meter.notes.add(f"A batch was not collected. {error} To give it up, run `riverbank requests abandon`.")
+            continue
         if outcomes is not None:
             with database.write() as session:
                 for row in session.requests.unanswered(ids=batch.requests):

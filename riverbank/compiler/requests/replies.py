@@ -8,7 +8,7 @@ from riverbank.extract.llm.replies import CLAIMS
 from riverbank.judge.llm.challenge import Challenge
 from riverbank.judge.llm.reading import Reading
 from riverbank.llm.batch_files import Delivery
-from riverbank.llm.errors import RequestError, StoppedError, TooLongError
+from riverbank.llm.errors import CutReplyError, RequestError, StoppedError, TooLongError
 from riverbank.llm.messages import Reply
 from riverbank.llm.parsing import require_list, require_whole, storable
 from riverbank.store.queries.requests import StoredRequest
@@ -46,7 +46,7 @@ class Intake:
                 raise outcome
             faults = self._save(session, rows[0], outcome)
         except (RequestError, StoppedError) as error:
-            faults = [] if isinstance(error, TooLongError) and _halve(session, rows[0]) else [str(error)]
+            faults = [] if isinstance(error, TooLongError) and _halve(session, rows[0], error) else [str(error)]
         else:
             self.taken += 1
             self._answered[identifier] = place
@@ -88,7 +88,7 @@ class Intake:
         rows = [(*pair, rivalry_as_json(rivalry)) for pair, rivalry in rivalries.items()]
         if rivalries.keys().isdisjoint(challenge.pairs):
             raise RequestError("; ".join(faults) or "the reply rules on none of the pairs")
-        session.judging.add_challenges(rows, number=row.number, shown=row.shown)
+        session.judging.add_challenges(rows, asked_at=row.asked_at, shown=row.shown)
         session.requests.drop_requests(ids=[row.id])  # the pairs that it left out get a request of their own
         self.challenged += len(rows)
         return faults
@@ -98,16 +98,15 @@ def _save_reading(session: Session, row: StoredRequest, reply: Reply) -> list[st
     """A finding that can't be used may have been a true one, so its statements are read again."""
     pairs, faults = Reading.model_validate_json(row.plan).findings(reply.text, row.shown)
     session.judging.add_findings(sorted(pairs))
-    if reply.may_be_partial:
-        faults.append("the server may not have read the whole prompt")
     if not faults:
-        session.judging.add_readings(ids=row.own, number=row.number, model=reply.model)
+        session.judging.add_readings(ids=row.own, asked_at=row.asked_at, model=reply.model)
         session.requests.drop_requests(ids=[row.id])
     return faults
 
 
-def _halve(session: Session, row: StoredRequest) -> bool:
-    if row.purpose == "extract":
+def _halve(session: Session, row: StoredRequest, error: TooLongError) -> bool:
+    """A reading's reply is short, so one that was cut went on thinking or repeating itself, and so would half's."""
+    if row.purpose == "extract" or (row.purpose == "read" and isinstance(error, CutReplyError)):
         return False
     plan = Reading.model_validate_json(row.plan) if row.purpose == "read" else Challenge.model_validate_json(row.plan)
     if halves := plan.halves():

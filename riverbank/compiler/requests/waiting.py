@@ -36,12 +36,13 @@ def add_requests(session: Session, plans: Iterable[Reading | Challenge]) -> None
 
 def channel_of(database: Database, way: Way, meter: Meter | None = None, defaults: Defaults | None = None) -> Channel:
     """A channel that knows which requests the store has replies to, or has sent in a batch."""
-    return Channel(meter, way, partial(_saved_reply, database), partial(_is_in_a_batch, database), defaults)
+    return Channel(meter, way, partial(_saved_reply, database), partial(_is_held, database, way), defaults)
 
 
-def _is_in_a_batch(database: Database, request: str) -> bool:
+def _is_held(database: Database, way: Way, request: str) -> bool:
+    """Lint leaves alone all that was waiting before it, and a compile only what is in a batch."""
     with database.read() as session:
-        return session.requests.is_in_a_batch(id=request)
+        return session.requests.is_held(id=request, only_in_a_batch=way is not Way.AT_ONCE_IF_SET_UP)
 
 
 def _saved_reply(database: Database, request: str) -> Reply | None:

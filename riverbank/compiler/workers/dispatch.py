@@ -27,7 +27,6 @@ from riverbank.extract.base import FragmentInContext
 from riverbank.judge.local.screen import NearPair
 from riverbank.llm.channel import Outcome
 from riverbank.llm.endpoints import ModelChoice, with_environment
-from riverbank.llm.errors import RequestError, StoppedError, TooLongError
 from riverbank.llm.messages import Prompt
 from riverbank.llm.meter import Meter
 from riverbank.model.profile.schema import Profile
@@ -166,8 +165,7 @@ def _outcome(result: Result | None) -> Outcome:
     if result and result.reply:
         return result.reply
     kind, message = result.failure if result and result.failure else ("failed", _DROPPED)
-    errors: dict[str, type[RequestError | StoppedError]] = {"too long": TooLongError, "stopped": StoppedError}
-    return errors.get(kind, RequestError)(message)
+    return queue.FAILURES[kind](message)
 
 
 def _had(result: Result | None) -> Result:

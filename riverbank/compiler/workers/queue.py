@@ -3,7 +3,7 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any, Literal
+from typing import Any
 
 import procrastinate
 from procrastinate.schema import SchemaManager
@@ -15,6 +15,7 @@ from riverbank.errors import StoreError
 from riverbank.extract.base import FragmentInContext
 from riverbank.judge.local.screen import NearPair
 from riverbank.llm.endpoints import ModelChoice
+from riverbank.llm.errors import CutReplyError, RequestError, StoppedError, TooLongError
 from riverbank.llm.messages import Prompt, Reply
 from riverbank.model.statements import Rivalry, ScopedText
 from riverbank.model.terms import digest
@@ -23,6 +24,13 @@ from riverbank.store.database import Database
 from riverbank.store.migrations import drop_objects
 
 TASK = "extract"
+# The kinds of a result's `failure`, the narrowest first.
+FAILURES: dict[str, type[RequestError | StoppedError]] = {
+    "cut": CutReplyError,
+    "too long": TooLongError,
+    "failed": RequestError,
+    "stopped": StoppedError,
+}
 HEARTBEAT_SECONDS = 2.0
 # A worker with no heartbeat for this long is considered dead.
 SILENCE_SECONDS = 20.0
@@ -80,7 +88,7 @@ class Result(BaseModel):
     vectors: dict[int, str] = {}
     rivalries: dict[int, Rivalry | None] = {}
     reply: Reply | None = None
-    failure: tuple[Literal["failed", "too long", "stopped"], str] | None = None
+    failure: tuple[str, str] | None = None
 
 
 def make_queue(database: Database) -> None:

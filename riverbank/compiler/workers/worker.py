@@ -24,7 +24,7 @@ from riverbank.compiler.workers.queue import ExtractionOrder, PromptOrder, Resul
 from riverbank.compiler.workers.shared_meter import meter_for
 from riverbank.errors import RiverbankError, StoreError, UsageError
 from riverbank.llm.channel import Channel
-from riverbank.llm.errors import RequestError, StoppedError, TooLongError
+from riverbank.llm.errors import RequestError, StoppedError
 from riverbank.model.profile.schema import Profile
 from riverbank.store.database import Database
 
@@ -135,10 +135,9 @@ class Worker:
         with self._kit(order) as kit:
             try:
                 result = Result(reply=kit.channel.client(order.model).ask(order.prompt))
-            except StoppedError as error:
-                result = Result(failure=("stopped", str(error)))
-            except RequestError as error:
-                result = Result(failure=("too long" if isinstance(error, TooLongError) else "failed", str(error)))
+            except (RequestError, StoppedError) as error:
+                kind = next(name for name, known in queue.FAILURES.items() if isinstance(error, known))
+                result = Result(failure=(kind, str(error)))
             return kit.with_usage(result)
 
     def _compare(self, order: SemanticOrder) -> Result:

@@ -115,7 +115,7 @@ class _Side(NamedTuple):
 
 
 class _FaultError(Exception):
-    """A case names a statement that was not shown, or misquotes one."""
+    """A case names a statement that was not shown, misquotes one, or contradicts itself."""
 
 
 class Challenge(BaseModel):
@@ -142,7 +142,9 @@ class Challenge(BaseModel):
         return [type(self)(pairs=self.pairs[:middle]), type(self)(pairs=self.pairs[middle:])] if middle else []
 
     def prompt(self, sections: Mapping[int, Section], words: Mapping[int, ScopedText]) -> Prompt:
-        """`sections` has that of each statement that is still live."""
+        """`sections` has that of each statement that is still live. One that has changed is left out."""
+        asked = self.sections
+        sections = {statement: section for statement, section in sections.items() if section.digest == asked[statement]}
         labels, numbers = labels_of(self.own), dict.fromkeys(sections.values(), 0)
         numbers = {section: number for number, section in enumerate(numbers, 1)}
         blocks = [
@@ -167,6 +169,8 @@ class Challenge(BaseModel):
         for number, item in enumerate(require_list(reply, "cases"), 1):
             try:
                 case = _Case.model_validate(item)
+                if case.ruling is not Ruling.RECONCILED and len(case.positions) < 2:
+                    raise _FaultError(f"is ruled {case.ruling}, and has only one position")
                 positions = [_sides(position, ids, words) for position in case.positions]
             except (ValidationError, _FaultError) as error:
                 cause = f"is malformed ({first_problem(error)})" if isinstance(error, ValidationError) else error

@@ -37,13 +37,18 @@ _FULLY_PAIRED = 8
 
 
 class Reading(BaseModel):
-    """`neighbours` has the statements to check, each with those that are shown for its sake."""
+    """`neighbours` has the statements to check, each with those that are shown for its sake.
+
+    `absences` counts the times that they have been away, so that a reply from before one of those is stale.
+    """
 
     neighbours: dict[int, list[int]]
+    absences: int = 0
 
     @property
     def id(self) -> str:
-        return f"read-{digest(sorted(self.own))[:24]}"
+        name = f"read-{digest(sorted(self.own))[:24]}"
+        return f"{name}-{self.absences}" if self.absences else name
 
     @property
     def own(self) -> list[int]:
@@ -54,12 +59,15 @@ class Reading(BaseModel):
         return sorted(set(self.own).union(*self.neighbours.values()))
 
     def narrowed(self, own: Collection[int]) -> Self:
-        return type(self)(neighbours={key: others for key, others in self.neighbours.items() if key in own})
+        return self._with({statement: others for statement, others in self.neighbours.items() if statement in own})
+
+    def _with(self, neighbours: dict[int, list[int]]) -> Self:
+        return self.model_copy(update={"neighbours": neighbours})
 
     def halves(self) -> list[Self]:
         """For a model whose context window is too small. The second half is shown the first, to check against."""
         first, second = self.own[: len(self.own) // 2], self.own[len(self.own) // 2 :]
-        later = type(self)(neighbours={statement: [*self.neighbours[statement], *first] for statement in second})
+        later = self._with({statement: [*self.neighbours[statement], *first] for statement in second})
         return [self.narrowed(first), later] if first else []
 
     def prompt(self, occurrences: Sequence[Occurrence], ever_shown: Collection[int]) -> Prompt:

@@ -1,16 +1,18 @@
 """Finds the conflicts among all the statements of one frame, in time that is linear in their number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
+from itertools import islice
 from typing import NamedTuple
 
 from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.frames import frames_of, proof, stands_alone
 from riverbank.judge.words.quantities import value_key
 from riverbank.model.statements import Difference, Pair, Rivalry
+from riverbank.text.quantities import Value
 
 # A group of up to this many has all its pairs compared. In a larger one, the rest are compared with this many.
-_HUBS = 16
+_HUBS, _MOST_TRIES = 16, 3
 _IN_ONE_SECTION = 0.9
 
 
@@ -36,15 +38,20 @@ class FrameGroup:
             key=lambda member: (not member.is_stated, len(member.dismissals), member.statement),
         )
 
-    def spanning_proofs(self) -> Iterator[tuple[Pair, Rivalry]]:
-        """Yields enough pairs to put every statement that has a rival into its conflict."""
+    def spanning_proofs(self, overruled: Set[Pair]) -> Iterator[tuple[Pair, Rivalry]]:
+        """Yields enough pairs to put every statement that has a rival into its conflict.
+
+        A statement whose pair an LLM has `overruled` is paired again, as the fault may lie with the other.
+        """
         hubs = self._hubs()
         for at, hub in enumerate(hubs):
             yield from filter(None, (self._proof(hub, other) for other in hubs[:at]))
         central = {hub.statement for hub in hubs}
         for member in (member for member in self._members if member.statement not in central):
-            if found := next(filter(None, (self._proof(member, hub) for hub in hubs)), None):
-                yield found
+            for pair, rivalry in islice(filter(None, (self._proof(member, hub) for hub in hubs)), _MOST_TRIES):
+                yield pair, rivalry
+                if pair not in overruled:
+                    break
 
     def rivals_of(self, statement: int) -> set[int]:
         own = [member for member in self._members if member.statement == statement]
@@ -72,13 +79,25 @@ class FrameGroup:
         return {member.statement for own in lists for member in own}
 
     def _hubs(self) -> list[Member]:
-        """As many different values as there are, then a second statement of each, and so on."""
+        """As many different values as there are, then a second statement of each, and so on.
+
+        The least and the greatest of each kind of quantity are among them. What agrees with both agrees with the rest.
+        """
         seen: dict[Hashable, int] = defaultdict(int)
         turns = {}
         for member in self._members:
             turns[member.statement] = seen[self._values[member.statement]]
             seen[self._values[member.statement]] += 1
-        return sorted(self._members, key=lambda member: (not member.is_stated, turns[member.statement]))[:_HUBS]
+        varied = sorted(self._members, key=lambda member: (not member.is_stated, turns[member.statement]))[:_HUBS]
+        return list({member.statement: member for member in (*varied, *self._extremes())}.values())
+
+    def _extremes(self) -> Iterator[Member]:
+        kinds: dict[Hashable, list[tuple[Value, Member]]] = defaultdict(list)
+        for member in self._members:
+            if member.is_stated and (found := frames_of(member.reading)[self._key].quantity):
+                kind = found.dimension, found.unit, found.bound, found.per, found.upper is None, not member.dismissals
+                kinds[kind].append((found.value, member))
+        return (pick(own, key=lambda each: each[0])[1] for own in kinds.values() for pick in (min, max))
 
     def _proof(self, member: Member, other: Member) -> tuple[Pair, Rivalry] | None:
         if self._values[member.statement] == self._values[other.statement] or member.dismissals & other.dismissals:

@@ -1,6 +1,7 @@
 """Declares the typed methods and row types for sql/queries/requests.sql."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from riverbank.store.queries.binding import Ids, Queries, query
@@ -11,7 +12,7 @@ Purpose = Literal["extract", "read", "challenge"]
 
 class StoredRequest(NamedTuple):
     id: str
-    number: int
+    asked_at: datetime
     purpose: Purpose
     plan: str
     own: list[int]
@@ -89,10 +90,13 @@ class RequestsQueries(Queries):
     def batches(self) -> list[StoredBatch]: ...
 
     @query
-    def is_in_a_batch(self, *, id: str) -> bool: ...
+    def is_held(self, *, id: str, only_in_a_batch: bool) -> bool: ...
 
     @query
     def drop_batch(self, *, id: str) -> None: ...
+
+    @query
+    def drop_batches(self) -> list[str]: ...
 
     @query
     def has_used(self, *, model: str) -> bool: ...
