@@ -136,6 +136,7 @@ CREATE TABLE challenge (
     asked_at timestamp with time zone NOT NULL,
     shown bigint[] NOT NULL,
     rivalry text NOT NULL,
+    answered_at timestamp with time zone NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (one, other, sections),
     CHECK (one < other)
 );

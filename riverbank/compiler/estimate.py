@@ -85,8 +85,8 @@ def _add_judging(
         kept = [occurrence for occurrence in read_occurrences(session, None) if occurrence.source not in replaced]
         every = {occurrence.statement: occurrence for occurrence in (*kept, *new)}
         read = set() if afresh else set(session.judging.read_among(ids=every))
-        raised = len(session.judging.unchallenged())
+        waiting = 0 if afresh else len(session.requests.waiting(purposes=["challenge"]))
     due = sorted((own for own in every.values() if own.statement not in read), key=lambda own: (own.page, own.source))
     found.statements_to_read = len(due)
-    found.judging = judging_usage(due, list(every.values()), raised, judge.prices)
+    found.judging = judging_usage(due, list(every.values()), waiting, judge.prices)
     found.usage += found.judging

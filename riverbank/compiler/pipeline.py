@@ -126,6 +126,14 @@ def _judge_in_use(database: Database, recipes: Recipes, orders: Orders) -> tuple
     return tiers, judges_model([*recipes.profiles, *stored.values()]) if tiers.judge is JudgeName.LLM else None
 
 
+def _require_the_model(database: Database, judge: ModelChoice, orders: Orders) -> None:
+    """Fails before the store changes its judge, or discards what that has said."""
+    with database.read() as session:
+        is_a_switch = orders.wish.judge and stored_tiers(session).judge is not JudgeName.LLM
+    if orders.afresh or (is_a_switch and not judge.is_named):
+        judge.endpoint.require_settings()
+
+
 def compile_paths(
     database: Database, selection: Selection, recipes: Recipes, spread: Execution, judging: Judging, orders: Orders
 ) -> Outcome:
@@ -135,8 +143,8 @@ def compile_paths(
     paid = paid_models(plan, judge, channel)
     if orders.confirm and paid and (orders.afresh or is_first_use(database, paid)):
         orders.confirm(forecast(database, plan, recipes, judge, afresh=orders.afresh))
-    if orders.afresh and judge and channel.way is not Way.DEFERRED:
-        judge.endpoint.require_settings()  # before anything is discarded
+    if judge and channel.way is not Way.DEFERRED:
+        _require_the_model(database, judge, orders)
     judging.choose(tiers, afresh=orders.afresh)
     if database.is_lasting:
         collect_batches(database, channel.meter, judging.intake)

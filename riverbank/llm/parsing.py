@@ -74,4 +74,5 @@ def require_whole(reply: Reply) -> None:
 
 def first_problem(invalid: ValidationError) -> str:
     problem = invalid.errors()[0]
-    return f"{'.'.join(map(str, problem['loc'])) or 'it'}: {problem['msg'].lower()}"
+    cause = "input should be an object" if problem["type"] == "model_type" else problem["msg"].lower()
+    return f"{'.'.join(map(str, problem['loc'])) or 'it'}: {cause}"

@@ -117,7 +117,7 @@ def _overruled(reader: Reader) -> Iterator[Finding]:
     for conflict in explain_suspected(reader, [row for row in suspected_pairs(reader.session) if row.overrules]):
         for claim in conflict.claims:
             against = "; ".join(_cited(reader, other) for other in _others(conflict, claim))
-            message = f"{conflict.model} reconciled this with words that disagree. Against: {against}."
+            message = f"{conflict.model} did not uphold this conflict of the words. Against: {against}."
             yield from (Finding("overruled", "note", message, *place) for place in reader.places(claim))
 
 

@@ -84,7 +84,7 @@ def comparison(session: Session) -> Comparison:
     if judge is JudgeName.LOCAL:
         return replace(found, by_meaning=row.judged, uncompared=max(row.live - row.judged, 0))
     if judge is JudgeName.LLM:
-        read, unchallenged, models = session.judging.progress()
+        read, unchallenged, models = session.judging.progress(at=session.as_of)
         uncompared = max(row.live - read, 0)
         return replace(found, by_meaning=read, uncompared=uncompared, unchallenged=unchallenged, models=tuple(models))
     return found

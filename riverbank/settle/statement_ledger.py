@@ -120,6 +120,7 @@ class StatementLedger:
                 statement=one,
                 reading=analyse(self.words[one]),
                 sources=frozenset(row.source for row in self.support[one]),
+                paths=frozenset(row.path for row in self.support[one]),
                 dismissals=self.pair_verdicts.dismissals(one),
                 is_stated=self._is_stated(one, self.standings[one]),
             )

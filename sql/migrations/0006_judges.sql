@@ -101,6 +101,7 @@ CREATE TABLE challenge (
     asked_at timestamptz NOT NULL,
     shown bigint[] NOT NULL,
     rivalry text NOT NULL, -- its JSON
+    answered_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (one, other, sections)
 );
 

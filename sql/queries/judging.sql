@@ -97,11 +97,19 @@ WITH readings AS (DELETE FROM reading), findings AS (DELETE FROM finding), chall
 DELETE FROM model_request WHERE purpose <> 'extract';
 
 -- progress --
+WITH done AS (SELECT * FROM reading WHERE answered_at <= coalesce(%(at)s::timestamptz, 'infinity'))
 SELECT (
-    SELECT count(*) FROM reading r JOIN statement s ON s.id = r.statement
-    WHERE s.status <> 'deprecated' AND NOT EXISTS (SELECT FROM away WHERE statement = s.id AND back_at IS NULL)
-) AS read, (SELECT count(*) FROM raised_pairs() WHERE NOT is_challenged) AS unchallenged,
-    ARRAY(SELECT DISTINCT model FROM reading WHERE statement IN (SELECT id FROM indexed_statement) ORDER BY 1) AS models;
+    SELECT count(*) FROM done r JOIN statement s ON s.id = r.statement
+    WHERE s.status <> 'deprecated' AND (
+        %(at)s::timestamptz IS NOT NULL OR NOT EXISTS (SELECT FROM away WHERE statement = s.id AND back_at IS NULL)
+    )
+) AS read, (
+    SELECT count(*) FROM raised_pairs() p WHERE CASE WHEN %(at)s::timestamptz IS NULL THEN NOT is_challenged ELSE
+        EXISTS (SELECT FROM done WHERE statement IN (p.one, p.other))
+        AND NOT EXISTS (SELECT FROM challenge c WHERE (c.one, c.other) = (p.one, p.other) AND c.answered_at <= %(at)s)
+    END
+) AS unchallenged,
+    ARRAY(SELECT DISTINCT model FROM done WHERE statement IN (SELECT id FROM indexed_statement) ORDER BY 1) AS models;
 
 -- first_uncompared --
 -- The first source with a statement that the judge has yet to compare, or else the first of all.

@@ -55,6 +55,7 @@ def differing(kb):
         ("The all-hands meeting is on Mondays.", "The all-hands meeting is on Thursdays.", ("Mondays", "Thursdays")),
         ("Support is staffed Monday to Friday.", "Support is staffed Monday to Saturday.", ("Friday", "Saturday")),
         ("The nightly build starts at midnight.", "The nightly build starts at 2 o'clock.", ("midnight", "2 o'clock")),
+        ("We offer a pension.", "We do not offer a pension.", ("offer", "do not offer")),
         ("Payroll closes at 9am.", "Payroll closes at 5 p.m.", ("9am", "5 p.m")),
     ],
 )
@@ -115,6 +116,13 @@ def test_what_the_words_cant_prove_is_suspected_and_stays_out_of_statuses_and_co
         ["# Billing\n\nRequests expire after 5 minutes.", "# Reporting\n\nRequests expire after 9 minutes."],
         ["# Vendors\n\nInvoices are paid within 30 days.", "# Customers\n\nInvoices are paid within 9 days."],
         ["Screens lock after 5 minutes.", "Screens lock for 15 minutes."],
+        ["# Travel\n\nRequests are approved by Finance.", "# Leave\n\nRequests are approved by HR."],
+        ["# Overview\n\nThe service listens on port 8080.", "# Overview\n\nThe service listens on port 9090."],
+        ["# Plans\n\nFree is small. Storage is limited to 5 GB. Pro is large. Storage is limited to 100 GB."],
+        ["# Bus\n\n## To the plant\n\nThe bus leaves at 8am.\n\n## From the plant\n\nThe bus leaves at 5pm."],
+        ["# From Oslo to Riga\n\nThe ferry takes 20 hours.", "# From Riga to Oslo\n\nThe ferry takes 26 hours."],
+        ["Some laptops are encrypted.", "Some laptops are not encrypted."],
+        ["A reminder is sent after 7 days.", "A reminder is sent after 14 days."],
         ["Staff may deploy on Mondays.", "Staff may deploy on Tuesdays."],
     ],
     ids=lambda pages: " ".join(pages[-1].split())[:50],
@@ -122,6 +130,22 @@ def test_what_the_words_cant_prove_is_suspected_and_stays_out_of_statuses_and_co
 def test_statements_that_are_not_provably_about_one_thing_open_no_conflict(project, pages):
     report = project.compile(**{f"p{number}": text for number, text in enumerate(pages)})
     assert report.compared.by_words >= 2 and report.conflicts == 0
+
+
+@pytest.mark.parametrize(
+    ("title", "paths", "conflicts"),
+    [
+        ("Supplier profile", ("acme.md", "borex.md"), 0),
+        ("Overview", ("billing/README.md", "search/README.md"), 0),
+        ("Invoicing", ("invoicing.md", "invoicing-archived.md"), 1),
+        ("Invoicing", ("london/invoicing.md", "archive/invoicing.md"), 1),
+    ],
+)
+def test_pages_with_one_title_are_copies_unless_their_paths_name_two_things(project, kb, title, paths, conflicts):
+    for path, days in zip(paths, (30, 60), strict=True):
+        project.write(path, f"# {title}\n\nInvoices are paid within {days} days.")
+    report = kb.compile("docs")
+    assert (report.conflicts, report.compared.suspected) == (conflicts, 1 - conflicts)
 
 
 @pytest.mark.parametrize("semantic", [False, True])

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
@@ -244,6 +245,22 @@ def test_reconciling_one_page_of_a_large_conflict_leaves_the_others_in_it(projec
     assert [len(one.claims) for one in kb.explain_conflict()] == [39]
 
 
+def test_a_switch_to_the_llm_judge_with_no_model_leaves_the_judge_as_it_was(pages, kb):
+    with pytest.raises(riverbank.ModelError, match="needs a model"):
+        kb.compile("docs", judge="llm")
+    assert kb.compile("docs").compared.judge is None
+
+
+def test_looking_back_counts_only_the_replies_that_had_come_by_then(pages, kb):
+    kb.compile("docs", judge="llm", defer=True)
+    times = []
+    for _ in ("read", "challenge"):
+        times.append(datetime.now(UTC))
+        kb.submit_replies(replies_to(kb.next_requests()), model="reader")
+    then = [kb.status(as_of=time).compared for time in (*times, datetime.now(UTC))]
+    assert [(one.by_meaning, one.uncompared, one.unchallenged) for one in then] == [(0, 3, 0), (3, 0, 1), (3, 0, 0)]
+
+
 def test_rejudging_with_no_model_discards_nothing(judged, kb):
     with pytest.raises(riverbank.ModelError, match="needs a model"):
         kb.compile("docs", rejudge=True)
@@ -260,6 +277,7 @@ def test_it_needs_no_torch(pages, url):
     pages.write("long.md", filler(1, 400))
     program = f"""
 import sys
+from datetime import UTC, datetime
 sys.modules["torch"] = sys.modules["transformers"] = None
 import riverbank
 with riverbank.connect({url!r}) as kb:

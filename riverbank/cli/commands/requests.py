@@ -74,3 +74,5 @@ def _show_waiting(waiting: "Requests", compared: "Comparison") -> None:
     from riverbank.cli.render import comparison_text, requests_text, show_table
 
     show_table([("Requests", requests_text(waiting)), ("Compared", comparison_text(compared))], indent=2)
+    if (compared.uncompared or compared.unchallenged) and not waiting.waiting:
+        click.echo("  The next compile makes the requests for those. With `--defer`, they wait here.")

@@ -1,7 +1,6 @@
 """Estimates what the `llm` judge would use, without finding any neighbours."""
 
 from collections.abc import Sequence
-from math import ceil
 
 from riverbank.judge.llm import challenge, reading
 from riverbank.judge.llm.excerpts import Occurrence
@@ -11,12 +10,12 @@ from riverbank.model.usage import Prices, Usage
 
 _CHARACTERS_A_TOKEN = 4
 # The averages of the recorded requests in benchmarks/, on handbooks as they are. Lengths are in characters.
-_READINGS_A_CHALLENGE, _PAIRS_A_CHALLENGE = 4, 3
+_READINGS_A_CHALLENGE = 4
 _SECTIONS_OF_A_CHALLENGE, _REPLY_TO_A_READING, _REPLY_TO_A_CHALLENGE = 3900, 90, 1100
 
 
-def judging_usage(due: Sequence[Occurrence], every: Sequence[Occurrence], raised: int, prices: Prices | None) -> Usage:
-    """`due` are the statements to read, and `raised` counts the pairs that await their challenge already."""
+def judging_usage(due: Sequence[Occurrence], every: Sequence[Occurrence], waiting: int, prices: Prices | None) -> Usage:
+    """`due` are the statements to read, and `waiting` counts the challenges that have been raised already."""
     usage, whole = Usage(), length(every)
 
     def one_request(prompt: Prompt, text: int, reply: int) -> Usage:
@@ -25,7 +24,7 @@ def judging_usage(due: Sequence[Occurrence], every: Sequence[Occurrence], raised
     for part in parts(due):
         text = min(whole, length(part) + room_for_neighbours(part))
         usage += one_request(Prompt(reading.INSTRUCTIONS, "", reading.SCHEMA), text, _REPLY_TO_A_READING)
-    for _ in range(ceil(raised / _PAIRS_A_CHALLENGE) + round(usage.requests / _READINGS_A_CHALLENGE)):
+    for _ in range(waiting + round(usage.requests / _READINGS_A_CHALLENGE)):
         prompt = Prompt(challenge.INSTRUCTIONS, "", challenge.SCHEMA)
         usage += one_request(prompt, min(whole, _SECTIONS_OF_A_CHALLENGE), _REPLY_TO_A_CHALLENGE)
     return usage

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.frames import frames_of, proof, stands_alone
 from riverbank.judge.words.quantities import value_key
+from riverbank.judge.words.scopes import are_filed_apart
 from riverbank.model.statements import Difference, Pair, Rivalry
 from riverbank.text.quantities import Value
 
 # A group of up to this many has all its pairs compared. In a larger one, the rest are compared with this many.
 _HUBS, _MOST_TRIES = 16, 3
-_IN_ONE_SECTION = 0.9
+_IN_DOUBT = 0.9
 
 
 class Member(NamedTuple):
@@ -22,6 +23,7 @@ class Member(NamedTuple):
     statement: int
     reading: Analysis
     sources: frozenset[int]
+    paths: frozenset[str]
     dismissals: frozenset[int]
     is_stated: bool
 
@@ -50,7 +52,7 @@ class FrameGroup:
         for member in (member for member in self._members if member.statement not in central):
             for pair, rivalry in islice(filter(None, (self._proof(member, hub) for hub in hubs)), _MOST_TRIES):
                 yield pair, rivalry
-                if pair not in overruled:
+                if rivalry.is_sure and pair not in overruled:
                     break
 
     def rivals_of(self, statement: int) -> set[int]:
@@ -67,7 +69,7 @@ class FrameGroup:
     def _alternatives(self, members: Sequence[Member]) -> set[int]:
         """The statements that one section gives side by side, as a list of sizes or the rows of a table.
 
-        Whole sentences that name their subject contradict each other even so.
+        Whole sentences that name their subject stay in, and can contradict those of other sections.
         """
         sections: dict[tuple[int, object], list[Member]] = defaultdict(list)
         for member in members:
@@ -106,8 +108,8 @@ class FrameGroup:
         pair, rivalry = (left.statement, right.statement), proof(left.reading, right.reading, self._key)
         if not (rivalry and self._holds(pair, rivalry)):
             return None
-        # Within one section, "the limit" may be that of whatever the sentence before was about.
+        # Within one section, each may speak of whatever the sentence before it was about.
         is_beside = left.reading.scope[:2] == right.reading.scope[:2] and not left.sources.isdisjoint(right.sources)
-        if is_beside and (left.reading.is_definite or right.reading.is_definite):
-            return pair, rivalry._replace(is_sure=False, score=_IN_ONE_SECTION)
+        if is_beside or are_filed_apart(left.reading, right.reading, left.paths, right.paths):
+            return pair, rivalry._replace(is_sure=False, score=_IN_DOUBT)
         return pair, rivalry

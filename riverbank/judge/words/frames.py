@@ -14,7 +14,13 @@ from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.copies import Piece, are_spellings, pieces
 from riverbank.judge.words.differences import contrasts, cue_of, is_a_value, measure_alike
 from riverbank.judge.words.quantities import are_comparable, can_both_hold
-from riverbank.judge.words.scopes import have_one_subject, is_a_page_of_its_own, particulars_of, scope_words
+from riverbank.judge.words.scopes import (
+    has_a_broad_subject,
+    have_one_subject,
+    is_a_page_of_its_own,
+    particulars_of,
+    scope_words,
+)
 from riverbank.judge.words.terms import LONGEST, PLAIN, term_of
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry
@@ -80,6 +86,11 @@ def stands_alone(reading: Analysis) -> bool:
     """Whether it is a sentence that names its subject. "The default is 60" and "It is free" need the one before."""
     first = reading.clauses[0] if reading.clauses else None
     if not first or reading.words.form is not Form.SENTENCE or reading.tokens[0].word in comparison.ANAPHORS:
+        return False
+    is_of_some = reading.tokens[0].word in comparison.SOME or (
+        reading.tokens[0].word in ("a", "an") and first.force.modality is Modality.IS
+    )
+    if is_of_some or has_a_broad_subject(reading):
         return False
     has_a_topic = any(weight >= PLAIN and term != term_of("default") for term, weight in first.terms.items())
     if first.verbs:
@@ -148,7 +159,8 @@ def _slots(reading: Analysis, clause: Clause) -> Iterator[tuple[Difference, Span
     if clause.has_one_holder and not (is_open or clause.force.denied or clause.conditions):
         names = (name for name in clause.names if name.slot not in ("subject", "object"))
         yield from ((Difference.NAME, name.span, None) for name in names)
-    if len(reading.clauses) == 1 and clause.subject and clause.verbs and not clause.conditions:
+    has_a_subject = bool(clause.subject) or reading.tokens[0].word in ("we", "you")
+    if len(reading.clauses) == 1 and has_a_subject and clause.verbs and not clause.conditions:
         yield Difference.NEGATION, cue_of(clause), None
 
 

@@ -4,25 +4,31 @@ import re
 from collections.abc import Set
 from enum import IntEnum
 from functools import lru_cache
+from pathlib import PurePath
 from typing import NamedTuple
 
 from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.terms import term_of, terms_of_label, terms_of_words
 from riverbank.model.statements import Scope
+from riverbank.text.lemmas import ends_in_s
 from riverbank.text.stems import STOP_WORDS, plain_words
 from riverbank.text.words import comparison, grammar, nouns
 
 _CONTRASTS = [terms_of_words(group) for group in comparison.CONTRASTS]
 _ANY_CONTRAST = frozenset().union(*_CONTRASTS)
 _NAME_SHAPE = re.compile(r"\w[A-Z]|\d|\w[_.]\w")
+_NAME_IN_A_PATH = re.compile(r"(?<![.\w])[^\W\d_]{3,}|(?<=_)[^\W\d_]{3,}")
 _BARE_SUBJECT = re.compile(r"(?:[A-Z][a-z]+s|Data) (?:are|is|(?:must|shall|should|will) be) \w+(?:ed|pt|ld)\b")
 # An old handbook and a new one cover the same subjects.
 _AGES = terms_of_words(("old", "new"))
 _GENRES = terms_of_words(comparison.COMPENDIA)
 _PARTS_OF_A_PAGE = terms_of_words(nouns.NOT_A_THING | nouns.ABOUT_TOPIC)
 _BROAD_TOPICS = terms_of_words(comparison.TOPICS)
+_OF_ANY_KIND = terms_of_words(comparison.OF_ANY_KIND)
 _ABSTRACT_ENDINGS = tuple(ending for ending in comparison.COMMON_ENDINGS if len(ending) > 2)
 _TOPICS = _BROAD_TOPICS | _PARTS_OF_A_PAGE
+# "To the office" and "From the office" are two scopes.
+_FILLERS = STOP_WORDS - (grammar.PREPOSITIONS - {"of", "for", "about"})
 
 
 class Overlap(IntEnum):
@@ -69,14 +75,15 @@ def particulars_of(reading: Analysis) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def _words_by_term(scope: Scope) -> dict[str, str]:
     labels = " ".join(re.sub(r"^[\d.]+[.)]? ", "", label) for label in (scope.title, *scope.headings, *scope.lead_ins))
-    found = {term_of(word): word for word in plain_words(f"{labels} {scope.columns}") if word not in STOP_WORDS}
+    found = {term_of(word): word for word in plain_words(f"{labels} {scope.columns}") if word not in _FILLERS}
     return {term: word for term, word in found.items() if term not in _GENRES}
 
 
 def have_one_subject(left: Analysis, right: Analysis) -> bool:
     """Whether the scopes leave no doubt that two statements in the same words are about the same thing.
 
-    "The limit" is its own section's, so two topics part it, though they don't part "Laptops".
+    "The limit" is its own section's, so two topics part it, though they don't part "Laptops". The order of a scope's
+    words counts, as in "from MySQL to Postgres".
     """
     ours, theirs = (
         {term for term in scope_words(own.scope) if not _is_named(term, other)}
@@ -84,8 +91,32 @@ def have_one_subject(left: Analysis, right: Analysis) -> bool:
     )
     if ours & particulars_of(left) or theirs & particulars_of(right):
         return False
+    mine, yours = _words_by_term(left.scope), _words_by_term(right.scope)
+    is_in_order = [term for term in mine if term in yours] == [term for term in yours if term in mine]
     are_two_topics = ours and theirs and (left.is_definite or right.is_definite or not ours | theirs <= _BROAD_TOPICS)
-    return not are_two_topics and overlap(left, right, are_alike=True) is Overlap.SHARED
+    return is_in_order and not are_two_topics and overlap(left, right, are_alike=True) is Overlap.SHARED
+
+
+def has_a_broad_subject(reading: Analysis) -> bool:
+    """Whether its subject is one broad noun, as in "The service listens" or "Requests expire". Its page says which."""
+    words, broad = (reading.tokens[1:], _TOPICS) if reading.is_definite else (reading.tokens, _OF_ANY_KIND)
+    if len(words) < 2 or not reading.clauses or term_of(words[0].text.lower()) not in broad:
+        return False
+    verbs = reading.clauses[0].verbs
+    return words[1] is verbs[0] if verbs else ends_in_s(words[0].text) != ends_in_s(words[1].word)
+
+
+def are_filed_apart(left: Analysis, right: Analysis, ours: Set[str], theirs: Set[str]) -> bool:
+    """Whether two pages with one title, or none, have paths that each name something else, as filled forms do.
+
+    A copy is often in another folder, so folders count only where the title names nothing.
+    """
+    if left.scope.title != right.scope.title:
+        return False
+    has_a_subject = is_a_page_of_its_own(Scope(left.scope.title))
+    names = (" ".join(PurePath(path).stem if has_a_subject else path for path in own) for own in (ours, theirs))
+    mine, yours = (terms_of_words(_NAME_IN_A_PATH.findall(own.lower())) - _TOPICS for own in names)
+    return bool(mine - yours - right.all_terms and yours - mine - left.all_terms)
 
 
 def _is_named(term: str, reading: Analysis) -> bool:

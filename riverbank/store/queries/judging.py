@@ -93,7 +93,8 @@ class JudgingQueries(Queries):
     def discard_judgements(self) -> None: ...
 
     @query
-    def progress(self) -> JudgingProgress: ...
+    def progress(self, *, at: datetime | None) -> JudgingProgress:
+        """With `at`, only the replies that had come by then count."""
 
     @query
     def first_uncompared(self) -> list[str]: ...

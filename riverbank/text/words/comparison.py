@@ -78,6 +78,8 @@ OF_THE_PAST = word_set("previously formerly originally initially historically ea
 SUPPOSING = word_set("example examples instance sample suppose imagine e.g. say hypothetically assume assuming would")
 # A sentence that starts with one of these takes its subject from the previous sentence or its heading.
 ANAPHORS = word_set("it its this these that those they their them such he she his her here")
+# What is said of some things can be false of others.
+SOME = word_set("some many most several few certain other")
 # A page with one of these in its title covers many topics.
 COMPENDIA = word_set(
     """faq faqs handbook manual notes tips checklist cheat cheatsheet crib primer playbook runbook guide summary glance
