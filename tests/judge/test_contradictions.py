@@ -138,6 +138,7 @@ def test_statements_that_are_not_provably_about_one_thing_open_no_conflict(proje
         ("Supplier profile", ("acme.md", "borex.md"), 0),
         ("Overview", ("billing/README.md", "search/README.md"), 0),
         ("Invoicing", ("invoicing.md", "invoicing-archived.md"), 1),
+        ("Overview", ("london/invoicing.md", "archive/invoicing.md"), 1),
         ("Invoicing", ("london/invoicing.md", "archive/invoicing.md"), 1),
     ],
 )

@@ -107,16 +107,21 @@ def has_a_broad_subject(reading: Analysis) -> bool:
 
 
 def are_filed_apart(left: Analysis, right: Analysis, ours: Set[str], theirs: Set[str]) -> bool:
-    """Whether two pages with one title, or none, have paths that each name something else, as filled forms do.
-
-    A copy is often in another folder, so folders count only where the title names nothing.
-    """
+    """Whether two pages with one title, or none, have paths that each name something else, as filled forms do."""
     if left.scope.title != right.scope.title:
         return False
-    has_a_subject = is_a_page_of_its_own(Scope(left.scope.title))
-    names = (" ".join(PurePath(path).stem if has_a_subject else path for path in own) for own in (ours, theirs))
-    mine, yours = (terms_of_words(_NAME_IN_A_PATH.findall(own.lower())) - _TOPICS for own in names)
+    mine, yours = (
+        frozenset[str]().union(*(_names_in(path, left.scope.title) for path in own)) for own in (ours, theirs)
+    )
     return bool(mine - yours - right.all_terms and yours - mine - left.all_terms)
+
+
+@lru_cache(maxsize=20_000)
+def _names_in(path: str, title: str) -> frozenset[str]:
+    """A copy is often in another folder, so folders count only if the title and the file name are like "README"."""
+    stem = PurePath(path).stem
+    has_a_subject = any(is_a_page_of_its_own(Scope(label)) for label in (title, stem))
+    return terms_of_words(_NAME_IN_A_PATH.findall((stem if has_a_subject else path).lower())) - _TOPICS
 
 
 def _is_named(term: str, reading: Analysis) -> bool:
