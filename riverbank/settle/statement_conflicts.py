@@ -27,11 +27,8 @@ def write_conflicts(ledger: StatementLedger, change: Change, found: Sequence[Dis
         weight = _strengths(ledger, [statement])[statement]
         arguments += objections(change.terms, ledger.rulings.objections[statement], weight)
     conflicts += [(ConflictKind.OBJECTION, [statement]) for statement in live & ledger.rulings.objected_to]
-    members = {
-        ConflictRow(hash_id(kind, *map(str, sorted(group))), kind, member)
-        for kind, group in conflicts
-        for member in group
-    }
+    named = [(hash_id(kind, *map(str, sorted(group))), kind, group) for kind, group in conflicts]
+    members = {ConflictRow(conflict, kind, member) for conflict, kind, group in named for member in group}
     ledger.session.insert("conflict", list(members))
     ledger.session.insert("argument", [row._replace(is_statement=True) for row in arguments])
 
