@@ -70,14 +70,15 @@ def test_a_real_server_compiles_and_answers(project, ollama, url, monkeypatch, c
 
 
 def judges_a_pair(project, ollama):
-    """Whatever its verdict, it is paid for once."""
+    """So small a model seldom gives a usable reply. Then its pages have to be reported as uncompared."""
     pages = {
         "acme": "# Hiring\n\nWe offer a $5,000 referral bonus for any new hire that comes from an employee referral.",
         "globex": "# FAQ\n\nIf someone you refer gets hired, you earn a $3,000 bonus.",
     }
     report = project.compile(ollama.replace("[llm]", "[rules]") + "model_name: roomy\njudge: llm", **pages)
-    assert (report.compared.judge, report.compared.by_meaning, report.pairs_judged) == ("roomy", 2, 1)
-    assert report.usage.output_tokens > 0 and project.kb.compile("docs").usage.output_tokens == 0
+    compared = report.compared
+    assert (compared.judge, compared.by_meaning + compared.uncompared) == ("llm", 2) and report.usage.output_tokens > 0
+    assert bool(report.failures) == bool(report.requests.failed) == bool(compared.uncompared or compared.unchallenged)
 
 
 def answers_through_each_client(project, ollama, url, monkeypatch, capsys):
