@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
-from riverbank.cli.terminal import counted, warn
+from riverbank.cli.terminal import warn
+from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
     from riverbank.model.usage import Usage

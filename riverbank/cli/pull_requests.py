@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.terminal import one_line
 from riverbank.results.reports import Finding
+from riverbank.text.counts import counted
 
 # GitHub takes a comment of at most 65,536 characters.
 _MOST_FINDINGS, _LONGEST_MESSAGE = 50, 800

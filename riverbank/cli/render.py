@@ -12,10 +12,11 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.terminal import one_line
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.results.compiles import Comparison, Requests
 from riverbank.results.knowledge import Absence, Fact
+from riverbank.text.counts import counted
 
 _MOST_IN_A_BOX = 2000
 _COLOURS = {

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from riverbank.cli.render import place_of, show, show_table, status_text
-from riverbank.cli.terminal import counted, one_line, printable
+from riverbank.cli.terminal import one_line, printable
 from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Explanation, Fact, Step
+from riverbank.text.counts import counted
 
 _MOST_QUOTES, _MOST_POSITIONS = 3, 50
 _DEEPEST_INDENT = 40

@@ -26,7 +26,3 @@ def write(data: str) -> None:
 
 def warn(label: str, message: str) -> None:
     click.echo(f"{click.style(f'{label}:', fg='yellow')} {one_line(message)}", err=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -60,7 +60,7 @@ WHERE %(everything)s OR e.statement = ANY (%(ids)s::bigint[])
 ORDER BY s.relative COLLATE "C", s.path COLLATE "C", e.char_start, e.statement;
 
 -- sections --
-SELECT w.id, f.id AS fragment, own.digest, f.title, f.text, s.relative, CASE WHEN s.date_is_stated THEN s.date END AS date
+SELECT w.id, own.digest, f.title, f.text, s.relative, CASE WHEN s.date_is_stated THEN s.date END AS date
 FROM unnest(%(ids)s::bigint[]) w (id), section_of(w.id) own
     JOIN fragment f ON f.id = own.fragment JOIN source s ON s.id = f.source
 ORDER BY s.relative COLLATE "C", f.char_start, w.id;

@@ -7,7 +7,8 @@ import click
 
 from riverbank import defaults
 from riverbank.cli.options import caps, logged, narrowed, open_store, reporting, write_json
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.terminal import one_line
+from riverbank.text.counts import counted
 
 
 @click.command()

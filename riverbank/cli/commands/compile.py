@@ -12,9 +12,10 @@ import click
 
 from riverbank.cli.options import extracting, naming, open_store, reporting, store_option, warn_and_ask, write_json
 from riverbank.cli.progress import end_with, progress_bar, usage_text
-from riverbank.cli.terminal import counted, printable, warn, write
+from riverbank.cli.terminal import printable, warn, write
 from riverbank.defaults import WORKER_CONCURRENCY
 from riverbank.errors import RiverbankError, UsageError
+from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
     from riverbank.results.compiles import CompileReport, Estimate

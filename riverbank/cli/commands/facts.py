@@ -3,7 +3,7 @@
 import click
 
 from riverbank.cli.options import looking_back, open_store, reporting, write_json
-from riverbank.cli.terminal import counted
+from riverbank.text.counts import counted
 
 
 @click.command()

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from riverbank.cli.options import naming, open_store, reporting, warn_and_ask, write_json
-from riverbank.cli.terminal import counted, one_line, warn, write
+from riverbank.cli.terminal import one_line, warn, write
+from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
     from riverbank.results.reports import Coverage, MissedWording

@@ -7,7 +7,8 @@ import click
 
 from riverbank.cli.options import extracting, extractor_option, open_store, reporting, write_json
 from riverbank.cli.progress import end_with, progress_bar, usage_text
-from riverbank.cli.terminal import counted, one_line, write
+from riverbank.cli.terminal import one_line, write
+from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
     from riverbank.results.evaluation import Evaluation

@@ -9,9 +9,10 @@ from typing import IO, TYPE_CHECKING, cast
 import click
 
 from riverbank.cli.options import looking_back, open_store, reporting, store_option, write_json
-from riverbank.cli.terminal import counted, one_line, printable, warn, write
+from riverbank.cli.terminal import one_line, printable, warn, write
 from riverbank.defaults import QUERY_TIMEOUT
 from riverbank.errors import QueryError, SourceError
+from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
     from rdflib.query import Result

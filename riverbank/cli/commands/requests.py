@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from riverbank.cli.options import open_store, reporting, store_option, write_json
-from riverbank.cli.terminal import counted, one_line, warn
+from riverbank.cli.terminal import one_line, warn
+from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
     from riverbank.results.compiles import Comparison, Requests

@@ -6,8 +6,9 @@ import click
 
 from riverbank import defaults
 from riverbank.cli.options import open_store, reporting, store_option, write_json
-from riverbank.cli.terminal import counted, one_line, warn
+from riverbank.cli.terminal import one_line, warn
 from riverbank.errors import needs_extra
+from riverbank.text.counts import counted
 
 
 @click.command()

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from riverbank.cli.options import open_store, reporting, write_json
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.terminal import one_line
+from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
     from riverbank.results.reports import Collection

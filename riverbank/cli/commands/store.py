@@ -3,7 +3,8 @@
 import click
 
 from riverbank.cli.options import chosen_store, open_store, reporting, store_option, write_json
-from riverbank.cli.terminal import counted, one_line
+from riverbank.cli.terminal import one_line
+from riverbank.text.counts import counted
 
 
 @click.command()

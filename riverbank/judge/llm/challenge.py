@@ -145,8 +145,8 @@ class Challenge(BaseModel):
         """`sections` has that of each statement that is still live. One that has changed is left out."""
         asked = self.sections
         sections = {statement: section for statement, section in sections.items() if section.digest == asked[statement]}
-        labels, numbers = labels_of(self.own), dict.fromkeys(sections.values(), 0)
-        numbers = {section: number for number, section in enumerate(numbers, 1)}
+        labels = labels_of(self.own)
+        numbers = {section: number for number, section in enumerate(dict.fromkeys(sections.values()), 1)}
         blocks = [
             fenced(f"section {number}", f"{one_line(section.place)}\n\n{mask(section.text).strip()}")
             for section, number in numbers.items()

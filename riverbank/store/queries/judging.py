@@ -18,7 +18,6 @@ class StoredOccurrence(NamedTuple):
 
 class StoredSection(NamedTuple):
     id: int
-    fragment: int
     digest: int
     title: str
     text: str
