@@ -328,6 +328,12 @@ CREATE TABLE finding (
     CHECK (one < other)
 );
 
+CREATE TABLE fingerprint (
+    text_digest text NOT NULL,
+    hashes bytea NOT NULL,
+    PRIMARY KEY (text_digest)
+);
+
 CREATE TABLE forgotten (
     path text NOT NULL,
     location text NOT NULL,
@@ -391,6 +397,14 @@ CREATE TABLE graph (
     PRIMARY KEY (id)
 );
 CREATE INDEX graph_id_idx ON graph USING btree (id) WHERE names_records;
+
+CREATE TABLE guard (
+    source bigint NOT NULL,
+    boundary text NOT NULL,
+    matched text NOT NULL,
+    text_digest text NOT NULL,
+    PRIMARY KEY (source, boundary)
+);
 
 CREATE TABLE handle (
     handle text NOT NULL,
@@ -466,6 +480,13 @@ CREATE TABLE legal_transition (
     target status NOT NULL,
     cause text NOT NULL,
     UNIQUE NULLS NOT DISTINCT (origin, target, cause)
+);
+
+CREATE TABLE lifted_boundary (
+    profile text NOT NULL,
+    boundary text NOT NULL,
+    PRIMARY KEY (profile, boundary),
+    FOREIGN KEY (profile) REFERENCES profile(digest) ON DELETE CASCADE
 );
 
 CREATE TABLE mention (
@@ -907,7 +928,8 @@ CREATE TABLE past_source (
     last_commit text[],
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    overrides_file boolean NOT NULL DEFAULT false
 );
 CREATE INDEX past_source_id_idx ON past_source USING btree (id);
 CREATE INDEX past_source_version_idx ON past_source USING btree (version);
@@ -1109,6 +1131,12 @@ CREATE TABLE replay (
     FOREIGN KEY (extraction) REFERENCES extraction(key) ON DELETE CASCADE
 );
 
+CREATE TABLE rewording (
+    statement bigint NOT NULL,
+    earlier bigint NOT NULL,
+    PRIMARY KEY (statement, earlier)
+);
+
 CREATE TABLE rivalry (
     one bigint NOT NULL,
     other bigint NOT NULL,
@@ -1177,6 +1205,7 @@ CREATE TABLE source (
     member text,
     last_commit text[],
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    overrides_file boolean NOT NULL DEFAULT false,
     PRIMARY KEY (id),
     FOREIGN KEY (profile) REFERENCES profile(digest)
 );
@@ -1281,6 +1310,7 @@ CREATE TABLE testimony (
     fact bigint NOT NULL,
     PRIMARY KEY (source, fact)
 );
+CREATE INDEX testimony_fact_idx ON testimony USING btree (fact);
 
 CREATE TABLE theory (
     digest text NOT NULL,

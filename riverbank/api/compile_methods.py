@@ -46,8 +46,11 @@ class CompileMethods(OpenStore):
         batch: bool = False,
         rejudge: bool = False,
         confirm: Callable[[Estimate], None] | None = None,
+        lift: Names = (),
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
+
+        A source keeps its profile and extractors unless others are given.
 
         A file that can't be read is listed in the report's `failures`, and keeps the facts that it had. So is one
         that is not read to the end because a model failed, or because `max_tokens` or `max_cost` (US dollars) is spent.
@@ -64,6 +67,9 @@ class CompileMethods(OpenStore):
         `judge` is "words", "local" or "llm", and the store remembers it. With `rejudge`, the llm judge compares
         everything again. Requests to an LLM are left waiting with `defer`, and go to the provider's batch API with
         `batch`. `confirm` is shown the estimate before the store's first paid requests to a model, and can raise.
+
+        `lift` has the ids of boundaries. The profile may then drop or weaken them, and they release every source that
+        their patterns no longer match.
         """
         return self._compiler.compile(
             paths,
@@ -84,6 +90,7 @@ class CompileMethods(OpenStore):
             batch=batch,
             rejudge=rejudge,
             confirm=confirm,
+            lift=lift,
         )
 
     def watch(

@@ -13,12 +13,12 @@ from riverbank.compiler.judging.judging import Judging
 from riverbank.compiler.judging.models import LocalModels, Models, Stage
 from riverbank.compiler.pipeline import Execution, Orders, Outcome, Selection, compile_paths, estimate_paths
 from riverbank.compiler.process_pool import cores
-from riverbank.compiler.recipes import Recipes, working_profile
+from riverbank.compiler.recipes import Choice, Recipes, working_profile
 from riverbank.compiler.requests.waiting import channel_of
 from riverbank.compiler.tasks import Advance
 from riverbank.compiler.watch import changes
 from riverbank.defaults import PathLike
-from riverbank.errors import RiverbankError, UsageError, needs_extra
+from riverbank.errors import RiverbankError, SourceError, UsageError, needs_extra
 from riverbank.extract import model_check
 from riverbank.llm.channel import Channel, Way
 from riverbank.llm.meter import Meter
@@ -66,6 +66,7 @@ class Compiler:
         batch: bool,
         rejudge: bool,
         confirm: Callable[[Estimate], None] | None,
+        lift: Names,
     ) -> CompileReport:
         if jobs is not None and jobs < 1:
             raise UsageError("A compile needs at least one job.")
@@ -73,7 +74,10 @@ class Compiler:
         spread = Execution(_reporting(progress, meter), jobs or cores(), None)
         channel = channel_of(self._database, _way(defer=defer, batch=batch, distributed=distributed), meter)
         orders = Orders(
-            Wish.of(judge, semantic), rejudge, (lambda found: confirm(_estimate(found))) if confirm else None
+            Wish.of(judge, semantic),
+            rejudge,
+            (lambda found: confirm(_estimate(found))) if confirm else None,
+            lift=_names(lift),
         )
         models: Models = LocalModels(spread.cores, channel)
         if distributed:
@@ -86,7 +90,7 @@ class Compiler:
             if progress:
                 progress(Progress(done, total, meter.usage, stage))
 
-        with closing(Recipes(profile, _names(extractor), channel)) as recipes:
+        with closing(_recipes(self._database, profile, extractor, channel)) as recipes:
             judging = Judging(self._database, channel, models, report)
             outcome = compile_paths(self._database, selection, recipes, spread, judging, orders)
         with self._database.read() as session:
@@ -101,17 +105,22 @@ class Compiler:
                     f"{'A profile' if profile else 'A name' if name else 'A dry run'} needs a path to compile with it."
                 )
             with self._database.read() as session:
+                if not session.sources.all_sources():
+                    raise SourceError(
+                        f"Nothing to lint: the store at {self._database.address.shown} has no sources. Name a folder, "
+                        "or another store with --db."
+                    )
                 return with_unread(lint(Reader(session)), ())
         selection = _selection(paths, (), None, name, warn)
         channel = channel_of(self._database, Way.AT_ONCE_IF_SET_UP)
         if not dry_run:
-            outcome = _compile_as_before(self._database, selection, profile, channel)
+            outcome = _compile_to_lint(self._database, selection, profile, channel)
             with self._database.read() as session:
                 local = outcome.local_paths(session)
                 findings = [replace(one, path=local.get(one.path, one.path)) for one in lint(Reader(session))]
         else:
             with rehearsing(self._database) as rehearsal:
-                outcome = _compile_as_before(rehearsal, selection, profile, channel)
+                outcome = _compile_to_lint(rehearsal, selection, profile, channel)
                 with rehearsal.write() as session:
                     after, local = Survey(Reader(session)), outcome.local_paths(session)
                     unfinished = [replace(own, path=local.get(own.path, own.path)) for own in uncompared(session)]
@@ -157,7 +166,7 @@ class Compiler:
         rejudge: bool,
     ) -> Estimate:
         selection, orders = _selection(paths, exclude, encoding, name, None), Orders(Wish.of(judge, None), rejudge)
-        recipes = Recipes(profile, _names(extractor), Channel(way=Way.BATCH if batch else Way.AT_ONCE))
+        recipes = _recipes(self._database, profile, extractor, Channel(way=Way.BATCH if batch else Way.AT_ONCE))
         return _estimate(estimate_paths(self._database, selection, recipes, orders))
 
     def evaluate(
@@ -174,11 +183,9 @@ class Compiler:
         if replay and extractor:
             raise UsageError("Give an extractor or triples to replay, not both.")
         examples, meter = read_examples(Path(gold)), Meter(max_tokens, max_cost)
-        with closing(
-            Recipes(working_profile(profile), ["rules"] if replay else _names(extractor), Channel(meter))
-        ) as recipes:
-            recipe = recipes(Path.cwd(), Path.cwd())
-            assert recipe is not None
+        choice = Choice(working_profile(profile), ("rules",) if replay else tuple(_names(extractor)))
+        with closing(Recipes(None, (), Channel(meter))) as recipes:
+            recipe = recipes.load(choice)
             if replay:
                 recipe = replace(
                     recipe, extractors=[RecordedTriples(examples, read_examples(Path(replay), with_text=False))]
@@ -186,14 +193,19 @@ class Compiler:
             return evaluate(self._database, examples, recipe, meter, _reporting(progress, meter))
 
 
-def _compile_as_before(database: Database, selection: Selection, profile: PathLike | None, channel: Channel) -> Outcome:
-    """Each source keeps its extractors, and its profile unless one is given."""
+def _recipes(database: Database, profile: PathLike | None, extractor: Names, channel: Channel) -> Recipes:
     with database.read() as session:
-        stored = read_profiles_with_origins(session)
-    with closing(Recipes(profile, (), channel, stored)) as recipes:
+        return Recipes(profile, _names(extractor), channel, read_profiles_with_origins(session))
+
+
+def _compile_to_lint(database: Database, selection: Selection, profile: PathLike | None, channel: Channel) -> Outcome:
+    with closing(_recipes(database, profile, (), channel)) as recipes:
         spread = Execution(lambda *_: None, cores(), None)
         judging = Judging(database, channel, LocalModels(spread.cores, channel), lambda *_: None)
-        return compile_paths(database, selection, recipes, spread, judging, Orders(only_changes=True))
+        outcome = compile_paths(database, selection, recipes, spread, judging, Orders(only_changes=True))
+    if not (outcome.sources or outcome.removed or outcome.failures):
+        raise SourceError(f"{', '.join(map(str, selection.paths))}: nothing to lint, as every file is forgotten.")
+    return outcome
 
 
 def _way(*, defer: bool, batch: bool, distributed: bool) -> Way:

@@ -192,7 +192,8 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
     def rag_context(self, question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None) -> Context:
         """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`.
 
-        `source` is a glob, a folder or a file, or several of them. Only the sources that match are used.
+        `source` is a glob, a folder or a file, or several of them. Only the sources that match are used, so an empty
+        list gives nothing.
         """
         return self._grader.rag_context(question, max_tokens, source)
 
@@ -281,7 +282,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         return self._upkeep.rename_collection(one, name)
 
     def remove_collection(self, one: str) -> Collection:
-        """Takes its sources out, as if their files were deleted. Their history stays."""
+        """Takes its sources out, or those of a folder in one, as if their files were deleted. Their history stays."""
         return self._upkeep.remove_collection(one)
 
     def backup(self, file: PathLike) -> None:

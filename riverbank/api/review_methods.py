@@ -68,14 +68,14 @@ class ReviewMethods(OpenStore):
     ) -> list[Fact]:
         """Rejects a fact, and verifies one with the right value. For a statement, `value` is its whole right text.
 
-        Returns the new fact, then the old one and any other rivals, which are rejected too.
+        Returns the new fact, then what was rejected. Any other claim that disagrees is left in conflict with it.
         """
         return self._write(corrections.correct, fact, value, Reviewer.of(by, note), expect)
 
     def add_fact(
         self, subject: str, predicate: str, value: str, *, by: str | None = None, note: str | None = None
     ) -> list[Fact]:
-        """States and verifies a fact that was missed. Returns it, then its present rivals, which are rejected."""
+        """States and verifies a fact that was missed. Any claim that disagrees is left in conflict with it."""
         return self._write(corrections.add, subject, predicate, value, Reviewer.of(by, note))
 
     def undo(

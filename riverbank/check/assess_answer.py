@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from riverbank.check.answer_text import split_answer
 from riverbank.check.check_claim import claimed_rows
@@ -11,10 +10,11 @@ from riverbank.model.profile.policies import AnswerPolicy
 from riverbank.model.profile.pool import Pool
 from riverbank.model.terms import iri, literal, node
 from riverbank.read.reader import Reader
-from riverbank.results.base import EpistemicState
+from riverbank.results.base import Clearance, EpistemicState
 from riverbank.results.contexts import Context, Refusal
 from riverbank.results.grades import Assessment, GradedSentence, Problem, UnsupportedSpan, ValidationInfo
-from riverbank.retrieve.boundaries import Breach, find_breaches, refusal_in_words, rule, speaks_of
+from riverbank.retrieve.boundaries import find_breaches, refusal_in_words, rule
+from riverbank.retrieve.boundary_survey import Breach, speaks_of
 from riverbank.store.term_ids import term_id
 from riverbank.text.negation import has_negation
 from riverbank.text.stems import words
@@ -43,6 +43,8 @@ def assess(
     score = min((one.confidence for one in graded if one.confidence is not None), default=0.0)
     breaches = _breaches(reader, graded)
     clearance, detail, refusals = rule(breaches)
+    if refusals:
+        return refused(clearance, detail, refusals), breaches
     assessment = Assessment(
         answer,
         state_of(info, score, policy),
@@ -53,7 +55,7 @@ def assess(
         [],
         unsupported=list(_unsupported(answer, graded)),
     )
-    return refused(assessment, refusals) if refusals else assessment, breaches
+    return assessment, breaches
 
 
 def state_of(info: ValidationInfo, score: float, policy: AnswerPolicy) -> EpistemicState:
@@ -64,19 +66,10 @@ def state_of(info: ValidationInfo, score: float, policy: AnswerPolicy) -> Episte
     return "UNCERTAIN" if info["warnings"] or score >= policy.uncertain else "UNKNOWN"
 
 
-def refused(assessment: Assessment, refusals: list[Refusal]) -> Assessment:
-    """Replaces the answer with the refusals, and clears the validation details because they quote the answer."""
-    info = assessment.validation_info.copy()
-    info["sentences"] = []
-    for key in ("failures", "warnings"):
-        info[key] = [Problem(kind=one["kind"], sentence=None, detail="") for one in info[key]]
-    return replace(
-        assessment,
-        answer=" ".join(map(refusal_in_words, refusals)),
-        validation_info=info,
-        refusals=refusals,
-        unsupported=[],
-    )
+def refused(clearance: Clearance, detail: str, refusals: list[Refusal]) -> Assessment:
+    """Stands in for an answer. It has none of the answer's grades, which would confirm or refute a guess."""
+    info = ValidationInfo(passed=True, is_fallback=False, has_context=False, failures=[], warnings=[], sentences=[])
+    return Assessment(" ".join(map(refusal_in_words, refusals)), "UNCERTAIN", 0.0, info, clearance, detail, refusals)
 
 
 def _validation(graded: list[Graded], context: Context, is_ours: bool) -> ValidationInfo:
@@ -138,7 +131,7 @@ def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
 
 def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:
     """Finds breaches in the answer's supporting facts and passages, its parsed claims and the predicates it names."""
-    sealed = {one.predicate for profile in reader.pool.profiles for one in profile.boundaries if one.predicate}
+    sealed = {boundary.predicate for boundary, _ in reader.pool.boundaries if boundary.predicate}
     telling = [one for one in graded if not one.is_fallback]
     claimed = list(claimed_rows(reader, [said for one in telling for said in one.propositions]))
     for predicate in sorted(sealed):

@@ -12,7 +12,7 @@ from riverbank.defaults import PathLike
 from riverbank.errors import UsageError
 from riverbank.read.reader import Reader, instant, short_id
 from riverbank.results.grades import AuditRecord
-from riverbank.retrieve.boundaries import Breach
+from riverbank.retrieve.boundary_survey import Breach
 from riverbank.store.database import Database
 
 

@@ -19,7 +19,9 @@ from riverbank.read.explain import history_of
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.base import Clearance
 from riverbank.results.grades import Check, ClaimState
-from riverbank.retrieve.boundaries import Breach, Row, find_breaches, refusal_in_words, rule
+from riverbank.retrieve.boundaries import find_breaches, refusal_in_words, rule
+from riverbank.retrieve.boundary_survey import Breach, Row
+from riverbank.retrieve.context import refusing_near
 from riverbank.retrieve.lexicon import lexicon_of
 from riverbank.retrieve.rejections import discredits, says_no_more
 from riverbank.store.database import Database
@@ -44,11 +46,13 @@ _SILENT = {
 _MIXED = "Its parts are each supported, but no source states them of one event."
 
 
-def check(database: Database, claim: Claim, budget: float, source: Collection[str]) -> tuple[Check, list[Breach]]:
+def check(
+    database: Database, claim: Claim, budget: float, source: Collection[str] | None
+) -> tuple[Check, list[Breach]]:
     """`budget` is in seconds. The boundaries have time limits of their own."""
     text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
     with database.read() as session:
-        boundaries = [one for profile in Reader(session).pool.profiles for one in profile.boundaries]
+        boundaries = Reader(session).pool.boundaries
     detail = f"It ran out of its budget of {budget:g} s."
     if isinstance(claim, str) and len(plain_words(text)) > LONGEST_CLAIM and "|" not in text:
         detail = f"It has more than {LONGEST_CLAIM} words. Check its sentences one by one."
@@ -69,9 +73,12 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
     if not triple and _is_undecided(reader, text, found):
         found = by_statements(reader, text, found)
     breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
+    if found.state not in _SUPPORTED and not rule(breaches).refusals:
+        breaches += refusing_near(reader, text)  # or being refused would itself confirm a guess
     clearance, detail, refusals = rule(breaches)
     if refusals:
-        found = ClaimOutcome(found.state, found.stage, " ".join(map(refusal_in_words, refusals)))
+        why = " ".join(map(refusal_in_words, refusals))
+        found, propositions = ClaimOutcome(ClaimState.UNDETERMINED, "boundaries", why), []
     first = next(iter(found.facts), None)
     sentence, problem = in_a_sentence(reader.pool, first) if first else (None, None)
     return Check(
@@ -182,7 +189,7 @@ def mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) 
 
 def claimed_rows(reader: Reader, propositions: list[Proposition]) -> Iterator[Row]:
     """Yields the propositions as rows for the boundary check. A name that the store lacks becomes a literal."""
-    if not any(profile.boundaries for profile in reader.pool.profiles):
+    if not reader.pool.boundaries:
         return
     terms = read_terms(
         reader.session, (one for said in propositions for one in (*said.subject.entities, *said.value.entities))

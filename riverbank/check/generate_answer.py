@@ -11,7 +11,6 @@ from riverbank.errors import ModelError
 from riverbank.llm.channel import Channel
 from riverbank.llm.endpoints import ModelChoice
 from riverbank.llm.errors import RequestError, StoppedError
-from riverbank.llm.masking import mask
 from riverbank.llm.messages import Prompt
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Profile
@@ -20,6 +19,7 @@ from riverbank.results.contexts import Context
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.cautions import REJECTED
 from riverbank.retrieve.token_budget import quoted
+from riverbank.text.secrets import mask
 
 DONT_KNOW = "I don't know: nothing compiled answers this."
 ANSWER_INSTRUCTIONS = """\
@@ -92,13 +92,13 @@ def _instead(context: Context) -> Iterator[str]:
 
 
 def from_model(profile: Profile, question: str, context: Context) -> tuple[str, str]:
-    """Returns the answer and the model's name. Obvious secrets are masked before they leave the machine."""
+    """Returns the answer and the model's name."""
     model = ModelChoice.of(profile)
     endpoint = model.endpoint
     with closing(Channel()) as channel:
         try:
-            reply = channel.ask(model, Prompt(ANSWER_INSTRUCTIONS, mask(f"{context}\n\nQuestion: {question}")))
+            reply = channel.ask(model, Prompt(ANSWER_INSTRUCTIONS, f"{context}\n\nQuestion: {mask(question)}"))
         except (RequestError, StoppedError) as error:
             cause = re.sub(r"; compile again.*", "", str(error))
             raise ModelError(f"{endpoint} gave no answer: {cause}. --no-model answers from the facts alone.") from error
-    return without_thinking(reply.text), endpoint.model
+    return mask(without_thinking(reply.text)), endpoint.model

@@ -22,10 +22,12 @@ from riverbank.profiles.loader import load_profile
 from riverbank.read.reader import Reader
 from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
+from riverbank.results.masking import masked
 from riverbank.retrieve.context import ScreenedContext, make_context
 from riverbank.sources.decode import read_text
 from riverbank.store.database import Database
 from riverbank.store.term_ids import storable
+from riverbank.text.secrets import mask
 
 _LONGEST_ANSWER = 100_000
 
@@ -54,8 +56,9 @@ class Grader:
         with audit.logging_to(log) as lines:
             with self._database.look_up() as session:
                 found, breaches = assess_answer.assess(
-                    Reader(session), storable(answer), given, require_citations=require_citations
+                    Reader(session), mask(storable(answer)), given, require_citations=require_citations
                 )
+            found = masked(found, assembled=found.answer)
             audit.record_breaches(self._database, "assess", breaches, user_name())
             self._keep(lines, "answer", found)
         return found
@@ -71,27 +74,21 @@ class Grader:
         log: PathLike | None,
     ) -> Answer:
         with audit.logging_to(log) as lines:
-            (context, unscreened, breaches), pool = self._context(question, max_tokens, source)
-            configured = _with_a_model(profile, pool) if use_model else None
-            # If a boundary withholds the answer, the state is still that of the withheld answer. No model sees it.
-            is_refused = bool(context.refusals) and (
-                not set(unscreened.answers) <= set(context.answers)
-                or len(context.may_answer) < len(unscreened.may_answer)
-            )
-            graded, model = unscreened if is_refused else context, None
+            (context, is_refused, breaches), pool = self._context(question, max_tokens, source)
+            configured, model = _with_a_model(profile, pool) if use_model else None, None
             if configured and context.citations and not is_refused:
                 text, model = generate_answer.from_model(configured, question, context)
             else:
-                text = generate_answer.from_facts(pool, graded)
-            with self._database.look_up() as session:
-                found, own = assess_answer.assess(Reader(session), storable(text), graded, is_ours=True)
-            if is_refused:
-                ruling = {key: getattr(context, key) for key in ("normative_clearance", "normative_detail")}
-                found = assess_answer.refused(replace(found, **ruling), context.refusals)
+                text = generate_answer.from_facts(pool, context)
+            if is_refused or (context.refusals and text == generate_answer.DONT_KNOW):
+                found = assess_answer.refused(context.normative_clearance, context.normative_detail, context.refusals)
             else:
+                with self._database.look_up() as session:
+                    found, own = assess_answer.assess(Reader(session), storable(text), context, is_ours=True)
                 found = replace(found, answer=found.answer + generate_answer.note_of_cut(context))
-            audit.record_breaches(self._database, "ask", (*breaches, *own), user_name())
-            answer = Answer(**vars(found), question=storable(question), model=model, context=context)
+                found, breaches = masked(found, assembled=found.answer), breaches + own
+            audit.record_breaches(self._database, "ask", breaches, user_name())
+            answer = Answer(**vars(found), question=mask(storable(question)), model=model, context=context)
             self._keep(lines, "answer", answer)
         return answer
 
@@ -107,6 +104,7 @@ class Grader:
         )
         with audit.logging_to(log) as lines:
             found, breaches = check_claim.check(self._database, given, budget, _patterns(source))
+            found = masked(found)
             audit.record_breaches(self._database, "check", breaches, user_name())
             self._keep(lines, "check", found)
         return found
@@ -131,7 +129,7 @@ class Grader:
 
     def boundaries(self) -> dict[str, bool]:
         with self._database.read() as session:
-            declared = [one for profile in Reader(session).pool.profiles for one in profile.boundaries]
+            declared = [boundary for boundary, _ in Reader(session).pool.boundaries]
         return {one.id: one.refuse for one in sorted(declared, key=lambda one: (one.id, one.refuse))}
 
     def audit(self, limit: int | None) -> list[AuditRecord]:
@@ -152,8 +150,10 @@ class Grader:
         log.add(kind, {key: value for key, value in found.to_json().items() if key != "context"})
 
 
-def _patterns(source: Sources) -> list[str]:
-    given = [] if source is None else [source] if isinstance(source, str | os.PathLike) else source
+def _patterns(source: Sources) -> list[str] | None:
+    if source is None:
+        return None
+    given = [source] if isinstance(source, str | os.PathLike) else source
     return [storable(os.fspath(one)) for one in given]
 
 

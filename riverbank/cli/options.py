@@ -85,7 +85,9 @@ def write_json(value: Any) -> None:
 
 def narrowed(command: Command) -> Command:
     told = "Use only the sources that match this glob, folder or file. Repeat it for more."
-    return click.option("--source", metavar="PATTERN", multiple=True, help=told)(command)
+    return click.option(
+        "--source", metavar="PATTERN", multiple=True, callback=lambda _, __, given: given or None, help=told
+    )(command)
 
 
 def logged(command: Command) -> Command:

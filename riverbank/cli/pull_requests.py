@@ -1,6 +1,7 @@
 """Findings as a Markdown comment, and as the commands with which a GitHub workflow annotates lines."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from riverbank.cli.terminal import one_line
@@ -9,6 +10,10 @@ from riverbank.text.counts import counted
 
 # GitHub takes a comment of at most 65,536 characters.
 _MOST_FINDINGS, _LONGEST_MESSAGE = 50, 800
+# It shows this many annotations of each level for a step, and drops the rest in silence.
+_MOST_ANNOTATIONS = 10
+# A workflow finds its earlier comment by this line.
+_MARKER = "<!-- riverbank lint -->"
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
@@ -22,7 +27,21 @@ def as_markdown(findings: Sequence[Finding], *, are_new: bool) -> str:
     ]
     if len(findings) > _MOST_FINDINGS:
         lines += ["", f"And {len(findings) - _MOST_FINDINGS:,} more, which `--format text` lists."]
-    return "\n".join(lines).rstrip() + "\n"
+    if hidden := _hidden(findings):
+        lines += ["", hidden]
+    return "\n".join(lines).rstrip() + f"\n\n{_MARKER}\n"
+
+
+def _hidden(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    if max(counts.values(), default=0) <= _MOST_ANNOTATIONS:
+        return ""
+    counts["note"] += 1  # the annotation that says this
+    left_out = sum(max(count - _MOST_ANNOTATIONS, 0) for count in counts.values())
+    return (
+        f"GitHub shows only {_MOST_ANNOTATIONS} annotations of each level, and so hides {left_out:,} of these "
+        f"{len(findings):,} findings. The step's log has them all."
+    )
 
 
 def _code(text: str) -> str:
@@ -32,7 +51,8 @@ def _code(text: str) -> str:
 
 
 def as_annotations(findings: Sequence[Finding]) -> str:
-    return "".join(
+    notice = f"::notice title=riverbank::{hidden}\n" if (hidden := _hidden(findings)) else ""
+    return notice + "".join(
         f"::{_LEVELS[one.severity]} file={_property(one.path)},line={one.line},title=riverbank {one.rule}"
         f"::{_data(one.message)}\n"
         for one in findings

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import Checkouts, Placed
 from riverbank.compiler.judging.rivalries import renew_rivalries
-from riverbank.compiler.locations import as_text, correction_path, is_under, source_id
+from riverbank.compiler.kept_out import FOLDER
+from riverbank.compiler.locations import as_text, correction_path, is_under, shown, source_id
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
-from riverbank.errors import NotFoundError
+from riverbank.errors import NotFoundError, SourceError, UsageError
 from riverbank.model.names import LOCAL
 from riverbank.model.statements import JudgeName
 from riverbank.model.terms import digest, node
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
+from riverbank.sources.content import read_content
+from riverbank.sources.fingerprints import fingerprint
 from riverbank.store.queries.forget import SourceFile
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
@@ -33,10 +36,11 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     live = (
         SourceFile._make(getattr(one, name) for name in SourceFile._fields) for one in session.sources.all_sources()
     )
-    named = _in_any_clone(session, argument, [*live, *session.forget.former_sources()])
+    named = in_any_clone(session, argument, [*live, *session.forget.former_sources()])
+    paths = {one.path for one in named}
+    named += _on_disk(session, argument, named)
     if not named:
         raise NotFoundError(f"No source in the store is {argument}, or is in that folder.")
-    paths = {one.path for one in named}
     while earlier := session.forget.earlier_names(ids=list(map(source_id, paths)), empty=digest("")):
         paths.update(one.path for one in earlier)
         named += [one._replace(path=named[0].path) for one in earlier]  # so that one undo lets them all back
@@ -59,7 +63,26 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     _erase(session, ids, facts, statements)
     texts = {one.text_digest for one in named} - {digest("")}
     copies = sorted(one.path for one in session.sources.all_sources() if one.text_digest in texts)
-    return Erased(sorted(paths), len(facts), len(verdicts) + len(pair_verdicts), len(statements), copies)
+    erased = sorted(paths or {named[0].path})
+    return Erased(erased, len(facts), len(verdicts) + len(pair_verdicts), len(statements), copies)
+
+
+def _on_disk(session: Session, argument: str, named: Sequence[SourceFile]) -> list[SourceFile]:
+    """A row for the folder, or for the file as it is now, which the store may have seen only in a dry run."""
+    place = _place(argument)
+    location, checkouts = as_text(place), Checkouts(session, [place])
+    collection, member = checkouts.placed(location) or (None, None)
+    below = (row.location != location and is_under(row.location, location) for row in checkouts.local(named))
+    if place.is_dir() or any(below):
+        return [SourceFile(f"{shown(place)}/", location, FOLDER, collection, member)]
+    try:
+        text, text_digest = read_content(place, None)
+    except SourceError:
+        return (
+            [SourceFile(shown(place), location, digest(""), collection, member)] if place.exists() and not named else []
+        )
+    session.guards.add_fingerprints([(text_digest, fingerprint(text))])
+    return [SourceFile(named[0].path if named else shown(place), location, text_digest, collection, member)]
 
 
 def _retract(
@@ -90,6 +113,7 @@ def _erase(session: Session, sources: list[int], facts: list[int], statements: l
     session.forget.erase_unused_names(mark=LOCAL)
     session.forget.erase_unused_entities()
     session.forget.erase_unused_extractions()
+    session.guards.erase_unused_fingerprints()
     session.history.erase_past_of_sources(ids=sources)
     session.history.erase_past_of_claims(ids=facts + statements)
     session.history.erase_past_of_names()
@@ -98,11 +122,16 @@ def _erase(session: Session, sources: list[int], facts: list[int], statements: l
 
 def allow_again(session: Session, argument: str) -> Erased:
     forgotten = session.forget.forgotten()
-    paths = {one.path for one in _in_any_clone(session, argument, forgotten)}
+    paths = {one.path for one in in_any_clone(session, argument, forgotten)}
+    place = _place(argument)
+    for row in Checkouts(session, [place]).local(forgotten):
+        if row.text_digest == FOLDER and row.path not in paths and is_under(as_text(place), row.location):
+            raise UsageError(f"{argument} is in the forgotten folder {row.path}. Undo that, and forget the rest again.")
     if not paths:
         raise NotFoundError(f"{argument} has not been forgotten.")
     write_forgotten(session, [one for one in forgotten if one.path not in paths])
-    return Erased(sorted(paths), 0, 0, 0, [])
+    files = {row.path for row in forgotten if row.path in paths and row.text_digest != FOLDER}
+    return Erased(sorted(files or paths), 0, 0, 0, [])
 
 
 def write_forgotten(session: Session, files: Iterable[SourceFile]) -> None:
@@ -110,7 +139,7 @@ def write_forgotten(session: Session, files: Iterable[SourceFile]) -> None:
     session.insert("forgotten", list(dict.fromkeys(files)))
 
 
-def _in_any_clone(session: Session, argument: str, sources: Sequence[SourceFile]) -> list[SourceFile]:
+def in_any_clone(session: Session, argument: str, sources: Sequence[Placed]) -> list[Placed]:
     local = Checkouts(session, [_place(argument)]).local(sources)
     named = set(sources_named(argument, local))
     return [source for source, here in zip(sources, local, strict=True) if here in named]

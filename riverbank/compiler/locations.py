@@ -1,18 +1,14 @@
-"""Resolves and formats the paths of source files, and detects folders that have moved."""
+"""Resolves and formats the paths of source files."""
 
 import os
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from riverbank.defaults import PathLike
 from riverbank.errors import SourceError
-from riverbank.model.terms import digest, node
+from riverbank.model.terms import node
+from riverbank.sources.find import leaves_its_repository
 from riverbank.sources.formats import is_other_xml, suffixes
 from riverbank.store.term_ids import term_id
-
-_EMPTY = digest("")
-_SMALL_FOLDER = 20
 
 
 def source_id(path: str) -> int:
@@ -27,6 +23,10 @@ def is_a_correction(path: str) -> bool:
     return path.startswith("review:") and path.removeprefix("review:").isdecimal()
 
 
+def correction_action(path: str) -> int:
+    return int(path.removeprefix("review:"))
+
+
 def locate(path: PathLike) -> Path:
     """Resolves a path to compile. A symlink to a file keeps the link's own path."""
     given = Path(path)
@@ -34,6 +34,8 @@ def locate(path: PathLike) -> Path:
         given.stat()
     except (OSError, ValueError) as error:
         raise SourceError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+    if link := leaves_its_repository(given if given.is_dir() else given.parent):
+        raise SourceError(f"{path}: {link} is a link to a folder that its repository doesn't have. Name that folder.")
     if given.is_dir():
         return given.resolve()
     if given.suffix.lower() not in suffixes():
@@ -62,89 +64,3 @@ def has_vanished(folder: str) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError)
     return False
-
-
-def moved_with_home(locations: Iterable[str], old: str, new: str) -> dict[str, str]:
-    """Maps old to new locations for the files that were moved or copied along with the store's project."""
-    came: dict[str, bool] = {}
-    moved = {}
-    for location in locations:
-        if is_under(location, old):
-            rest = location.removeprefix(old).lstrip("/")
-            top = rest.partition("/")[0]
-            if top not in came:
-                came[top] = Path(new, top).exists() or (top == rest and has_vanished(old))
-            if came[top]:
-                moved[location] = as_text(Path(new, rest))
-    return moved
-
-
-def moved_folders(known: Mapping[str, str], found: Mapping[str, str], root: str) -> dict[str, str]:
-    """Maps old to new locations for known files whose folder has moved under `root`.
-
-    `known` and `found` map locations to text digests. A folder has moved if it no longer exists and most of its files
-    have the same text at the same relative path in another folder.
-    """
-    outside = {location: text for location, text in known.items() if not is_under(location, root)}
-    by_text: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for location, text in outside.items():
-        if text != _EMPTY:
-            by_text[text, location.rpartition("/")[2]].append(location)
-    vanished = {folder for folder in _folders(outside) if has_vanished(folder)}
-    candidates = {
-        _widest(_parent(old), _parent(new))
-        for new, text in found.items()
-        for old in by_text.get((text, new.rpartition("/")[2]), ())
-        if _parent(old) in vanished
-    }
-    moves: dict[str, str] = {}
-    for old_folder, new_folder in sorted(candidates):
-        places = {old: new_folder + old.removeprefix(old_folder) for old in outside if is_under(old, old_folder)}
-        places = {old: new for old, new in places.items() if is_under(new, root)}
-        comparable = [
-            old for old, new in places.items() if known[old] != _EMPTY and (new in found or has_vanished(new))
-        ]
-        if 2 * sum(found.get(places[old]) == known[old] for old in comparable) > len(comparable):
-            moves |= places
-    # Also detect a folder that was moved and replaced with a symlink.
-    real = {folder: as_text(Path(folder).resolve()) for folder in _folders(outside) - vanished}
-    linked = {old: real.get(_parent(old), _parent(old)) + old.removeprefix(_parent(old)) for old in outside}
-    return moves | {old: new for old, new in linked.items() if is_under(new, root)}
-
-
-def renamed_folders(
-    known: Mapping[str, str], found: Mapping[str, str], is_edit: Callable[[str, str], bool]
-) -> dict[str, str]:
-    """Maps old to new locations for a small folder that is gone, and whose files are beside it, perhaps edited."""
-    by_name: dict[str, list[str]] = defaultdict(list)
-    for location in found:
-        by_name[location.rpartition("/")[2]].append(location)
-    vanished = {folder for folder in _folders(known) if has_vanished(folder)} if found else set()
-    candidates = {
-        _widest(_parent(old), _parent(new))
-        for old in known
-        if _parent(old) in vanished
-        for new in by_name.get(old.rpartition("/")[2], ())[:_SMALL_FOLDER]
-    }
-    moves: dict[str, str] = {}
-    for old_folder, new_folder in sorted(pair for pair in candidates if _parent(pair[0]) == _parent(pair[1])):
-        places = {old: new_folder + old.removeprefix(old_folder) for old in known if is_under(old, old_folder)}
-        same = (new in found and (found[new] == known[old] or is_edit(old, new)) for old, new in places.items())
-        if len(places) <= _SMALL_FOLDER and 2 * sum(same) > len(places):
-            moves |= places
-    return moves
-
-
-def _parent(location: str) -> str:
-    return location.rpartition("/")[0]
-
-
-def _folders(locations: Collection[str]) -> set[str]:
-    return {_parent(location) or "/" for location in locations}
-
-
-def _widest(old: str, new: str) -> tuple[str, str]:
-    """Widens a move to the highest missing ancestor folder that could explain it."""
-    while Path(old).name == Path(new).name and _parent(new) and has_vanished(_parent(old) or "/"):
-        old, new = _parent(old), _parent(new)
-    return old, new

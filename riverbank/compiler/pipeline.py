@@ -1,7 +1,7 @@
 """Runs a compile: plans the work for the given paths, extracts, writes and settles."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -11,9 +11,11 @@ from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.forget import write_forgotten
+from riverbank.compiler.guards import hand_on_guards, record_guards, refuse_to_drop
 from riverbank.compiler.judging.choice import Tiers, Wish, judges_model, stored_tiers
 from riverbank.compiler.judging.judging import Judging
-from riverbank.compiler.locations import as_text, moved_with_home, source_id
+from riverbank.compiler.locations import as_text, source_id
+from riverbank.compiler.moves import moved_with_home
 from riverbank.compiler.plan import FileFailure, Plan, Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores
 from riverbank.compiler.recipes import Recipes
@@ -31,12 +33,14 @@ from riverbank.llm.meter import CapError
 from riverbank.model.profile.pool import clashes
 from riverbank.model.profile.schema import Profile
 from riverbank.model.statements import JudgeName
+from riverbank.settle.carried_verdicts import VerdictCarrier
 from riverbank.settle.change import Change
 from riverbank.settle.source_splits import idle_splits
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
 from riverbank.store.session import Session
+from riverbank.text.counts import counted
 
 
 class Selection(NamedTuple):
@@ -83,30 +87,43 @@ class Outcome:
 def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[Plan, StoredSources]:
     follow_project(database)
     stored = StoredSources(database, selection.paths, selection.name)
-    planner = Planner(stored, stored.forgotten, recipes, selection.exclude, selection.encoding)
+    planner = Planner(stored, stored.kept_out, recipes, selection.exclude, selection.encoding)
     for root in stored.roots:
         planner.add(root)
     plan = planner.plan
     if not (plan.jobs or plan.scope or plan.failures or plan.forgotten):
         where = ", ".join(map(str, selection.paths))
-        raise SourceError(f"{where}: nothing to compile. riverbank reads files that end in {', '.join(suffixes())}.")
-    plan.warnings += stored.warnings
-    for caution in (*stored.lags(plan), *plan.cautions):
+        why = [*plan.warnings, *_not_checked_out(plan)] or [
+            f"riverbank reads files that end in {', '.join(suffixes())}."
+        ]
+        raise SourceError(f"{where}: nothing to compile. {why[0]}")
+    plan.warnings += (*stored.warnings, *_not_checked_out(plan))
+    for caution in (*stored.cautions(plan), *plan.cautions):
         selection.warn(caution) if selection.warn else plan.warnings.insert(0, caution)
     return plan, stored
+
+
+def _not_checked_out(plan: Plan) -> Iterator[str]:
+    if paths := set(plan.not_checked_out):
+        yield (
+            f"The checkout lacks {counted(len(paths), 'source')}, such as {min(paths)}, as it is sparse or a submodule "
+            "is not initialised. They stay as they were."
+        )
 
 
 class Orders(NamedTuple):
     """What a compile is told of its judge. With `afresh`, the llm judge compares everything again.
 
     `confirm` is shown the estimate before a store's first requests to a model, and can raise to stop. With
-    `only_changes`, the llm judge is asked about the changed sources alone.
+    `only_changes`, the llm judge is asked about the changed sources alone, and no profile changes the judge of a store
+    that has sources. `lift` has the ids of the boundaries to lift.
     """
 
     wish: Wish = Wish()
     afresh: bool = False
     confirm: Callable[[Forecast], None] | None = None
     only_changes: bool = False
+    lift: Sequence[str] = ()
 
 
 def estimate_paths(database: Database, selection: Selection, recipes: Recipes, orders: Orders) -> Forecast:
@@ -118,7 +135,7 @@ def _judge_in_use(database: Database, recipes: Recipes, orders: Orders) -> tuple
     """The tiers that the store is to have, and the model of its judge if that is an LLM."""
     with database.read() as session:
         tiers, stored = stored_tiers(session), read_profiles(session)
-    if not recipes.keeps_earlier:
+    if not (orders.only_changes and stored):
         tiers = Wish.of_profiles(recipes.profiles).applied_to(tiers)
     tiers = orders.wish.applied_to(tiers)
     if orders.afresh and tiers.judge is not JudgeName.LLM:
@@ -139,6 +156,10 @@ def compile_paths(
 ) -> Outcome:
     channel = recipes.channel
     (plan, sources), profiles = _plan(database, selection, recipes), recipes.profiles
+    with database.read() as session:
+        refuse_to_drop(session, plan, orders.lift)
+    if not database.is_lasting:
+        sources.note_rehearsal(plan)
     tiers, judge = _judge_in_use(database, recipes, orders)
     paid = paid_models(plan, judge, channel)
     if orders.confirm and paid and (orders.afresh or is_first_use(database, paid)):
@@ -161,22 +182,29 @@ def compile_paths(
         warnings=[*_profile_switches(plan, stored), *plan.warnings],
         local_paths=sources.local_paths,
     )
+    followed = hand_on_guards(database, plan, sources)
     _carry_out(database, plan, sources, profiles, outcome, spread)
+    record_guards(database, orders.lift)
+    outcome.warnings += [
+        f"The boundary `{boundary}` has followed its sources to {counted(len(paths), 'file')} that its pattern doesn't "
+        f"match, such as {paths[0]}. To release every such file, compile with --lift {boundary}."
+        for boundary, paths in followed.items()
+        if boundary not in orders.lift
+    ]
     with database.save() if database.is_lasting else database.write() as session:
         for one in profiles:
             session.sources.set_profile_origin(digest=one.digest, origin=one.origin.model_dump_json())
         unread = session.sources.warnings_in_sources(ids=outcome.sources)
-        orphaned = session.statements.orphaned_verdicts(ids=outcome.sources)
+        lapsed = session.rewordings.lapsed_verdicts() if outcome.changed else []
         idle = idle_splits(session) if outcome.changed or outcome.removed else []
     outcome.warnings += [
         f'The split of "{split.stems[0]}" no longer parts anything: no source that matches {split.pattern} has the '
         "name. If its files were renamed, run `entities split --source` again."
         for split in idle
     ]
-    outcome.warnings += [
-        f"{path}:{line}: these words had a verdict under another title or heading. Give it again if it still holds."
-        for path, line in orphaned
-    ]
+    if edited := {row.statement for row in lapsed}:
+        statements = counted(len(edited), "statement")
+        outcome.warnings.append(f"Edits have left {statements} in need of a new verdict: see `riverbank review list`.")
     _get_replies(database, plan, recipes, judging, outcome, only_changes=orders.only_changes)
     if paid and not orders.only_changes and (channel.meter.usage.requests or channel.for_batch):
         note_use(database, paid)
@@ -238,7 +266,7 @@ def follow_project(database: Database) -> None:
 def _carry_out(
     database: Database, plan: Plan, sources: StoredSources, profiles: list[Profile], outcome: Outcome, spread: Execution
 ) -> None:
-    answered_for = [*(source.id for source in plan.scope), *(source_id(job.path) for job in plan.jobs)]
+    answered_for = plan.replaced
     with database.save() as session:
         _refuse_clashes(session, profiles, answered_for)
         run = session.sources.start_run() if database.is_lasting else None
@@ -248,6 +276,7 @@ def _carry_out(
                 sources.save(session, plan, [], is_last=True)
         return
     known = {source.path: source for source in plan.scope}
+    renamed = {plan.origins[job.location].id: source_id(job.path) for job in plan.jobs if job.location in plan.origins}
     if spread.elsewhere:
         batches = prepare(database, plan.jobs, known, spread.advance, spread.elsewhere)
     else:
@@ -258,7 +287,10 @@ def _carry_out(
             _refuse_clashes(session, profiles, answered_for)  # another compile may have ended meanwhile
             session.sources.relocate_sources(plan.relocated if is_last else [])
             gone = [source.id for source in plan.gone] if is_last else []
-            replace_sources(session, records, gone, Change(records.terms, run=run))
+            change = Change(records.terms, run=run)
+            carrier = VerdictCarrier(session, {source.id for source in records.sources}, renamed)
+            replace_sources(session, records, gone, change)
+            carrier.carry([(row.source, row.statement) for row in records.statements.evidence], change)
             sources.save(session, plan, [source.id for source in records.sources], is_last=is_last)
             if run is not None:
                 session.sources.continue_run(id=run)
@@ -296,10 +328,14 @@ def _refuse_clashes(session: Session, profiles: list[Profile], answered_for: lis
 
 
 def _profile_switches(plan: Plan, stored: dict[str, Profile]) -> list[str]:
-    """Warns of changed profiles: --profile is easy to forget, and that retracts what the first profile found."""
+    """Warns of changed profiles, as that retracts what the first one found, and of profiles' files that go unused."""
     switches = Counter((stored[source.profile].name, now.name) for source, now in plan.scope.items() if now)
     return [
         f"The profile of {sources} source(s) changed from `{old}` to `{new}`. To go back, compile with --profile."
         for (old, new), sources in switches.items()
         if old != new
+    ] + [
+        f"{sources} source(s) keep the profile `{name}`, which was given in place of {file}. To use that, compile with "
+        "--profile."
+        for (name, file), sources in plan.passed_over.items()
     ]

@@ -1,35 +1,27 @@
 """Plans a compile by finding which files are new, changed, moved, gone or unreadable."""
 
 import json
-import os
+import shlex
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import product
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Protocol
 
-from riverbank.compiler.locations import (
-    as_text,
-    has_vanished,
-    is_under,
-    moved_folders,
-    renamed_folders,
-    shown,
-    source_id,
-)
-from riverbank.compiler.recipes import Earlier, Recipe, Recipes
+from riverbank.compiler.earlier_recipes import EarlierRecipes
+from riverbank.compiler.kept_out import KeptOut
+from riverbank.compiler.locations import as_text, has_vanished, is_under, shown, source_id
+from riverbank.compiler.moves import is_edit, moved_folders, renamed_files, renamed_folders
+from riverbank.compiler.recipes import Choice, Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 from riverbank.sources.content import open_file, read_content
-from riverbank.sources.find import PROFILE_FILE, Scan, scan
+from riverbank.sources.find import Scan, scan, scan_file
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
 from riverbank.store.queries.sources import KnownSource
-
-_MOST_COMPARED = 400
 
 
 class FileFailure(NamedTuple):
@@ -50,13 +42,17 @@ class Job(NamedTuple):
     recipe: Recipe
     commit: Commit | None
     encoding: str | None = None
+    overrides_file: bool = False
+
+    @property
+    def text(self) -> str:
+        return _text_of(self.file, self.encoding) if self.file else ""
 
     @property
     def settings(self) -> str:
         """A digest of everything that the source's rows depend on, other than its text and profile."""
-        return digest(
-            self.recipe.settings, self.relative.partition("/")[2], self.commit and list(map(str, self.commit))
-        )
+        commit = self.commit and list(map(str, self.commit))
+        return digest(self.recipe.settings, self.relative.partition("/")[2], commit)
 
 
 @dataclass
@@ -73,9 +69,19 @@ class Plan:
     forgotten: list[str] = field(default_factory=list)
     # Where each source that stays is, by id. With a collection, that gives its path in it.
     places: dict[int, str] = field(default_factory=dict)
-    forgotten_moves: dict[str, str] = field(default_factory=dict)
+    # The stored source that each renamed or moved file was, and the digest of each text that is new, by location.
+    origins: dict[str, KnownSource] = field(default_factory=dict)
+    new_texts: dict[str, str] = field(default_factory=dict)
+    not_checked_out: list[str] = field(default_factory=list)
+    # How many sources keep a profile in place of each riverbank.yaml.
+    passed_over: Counter[tuple[str, Path]] = field(default_factory=Counter)
     # The stored sources that this compile covers, and the profile that each will have afterwards.
     scope: dict[KnownSource, Profile | None] = field(default_factory=dict)
+
+    @property
+    def replaced(self) -> list[int]:
+        """The ids of the sources whose profiles this compile decides."""
+        return [*(source.id for source in self.scope), *(source_id(job.path) for job in self.jobs)]
 
 
 class Stored(Protocol):
@@ -92,27 +98,22 @@ class Stored(Protocol):
     def is_foreign(self, source: KnownSource) -> bool:
         """Whether it is in a collection other than the ones being compiled."""
 
+    def is_not_checked_out(self, source: KnownSource) -> bool:
+        """Whether its file is missing only because a submodule is not initialised, or the checkout is sparse."""
+
 
 class Planner:
-    """Builds a Plan by comparing the files on disk with the stored sources.
-
-    `forgotten` maps each forgotten file's location to the digest of its text.
-    """
+    """Builds a Plan by comparing the files on disk with the stored sources."""
 
     def __init__(
-        self,
-        known: Stored,
-        forgotten: Mapping[str, str],
-        recipes: Recipes,
-        exclude: Sequence[str],
-        encoding: str | None,
+        self, known: Stored, kept_out: KeptOut, recipes: Recipes, exclude: Sequence[str], encoding: str | None
     ) -> None:
         self._exclude, self._given_encoding = exclude, encoding
-        self._known, self._forgotten, self._recipe_for = known, forgotten, recipes
+        self._known, self._kept_out, self._recipes = known, kept_out, recipes
         self._by_location: dict[str, KnownSource] = {}
         self._by_path: dict[str, KnownSource] = {}
         self._copies: dict[int, KnownSource] = {}
-        self._earlier: dict[Path, Earlier] = {}
+        self._earlier = EarlierRecipes(self._by_location)
         self._commits: dict[Path, Commit] = {}
         self._planned: set[str] = set()
         self._taken: set[str] = set()
@@ -121,39 +122,31 @@ class Planner:
     def add(self, root: Path) -> None:
         """Plans the files under `root`. A file that an earlier root already covered is skipped."""
         folder = root if root.is_dir() else root.parent
-        found = scan(root, self._exclude) if root is folder else Scan([root] * os.path.lexists(root))
-        files = {
-            location: file
-            for file in found.files
-            if (location := as_text(file)) not in self._planned and not self._is_a_profiles(file, folder)
-        }
+        found = scan(root, self._exclude) if root is folder else scan_file(root)
+        files = {as_text(file): file for file in found.files}
         self._read(as_text(root))
-        digests, unreadable, warnings = self._open(files, folder)
-        if not files.keys() <= self._by_location.keys() | self._forgotten.keys():
+        if not files.keys() <= self._by_location.keys() | self._kept_out.digests.keys():
             self._read("")  # a new file may be one that has moved, and needs a path that no source has
-        known = {location: source.text_digest for location, source in self._by_location.items()}
-        movable = {one: text for one, text in known.items() if not self._known.is_foreign(self._by_location[one])}
-        new = {one: text for one, text in digests.items() if one not in known}
-        moves = moved_folders({**self._forgotten, **movable}, digests, as_text(root))
-        moves = renamed_folders(movable, new, partial(self._is_edit, files, folder)) | moves
-        moves |= self._renamed_files(movable, new, partial(self._is_edit, files, folder))
-        self.plan.forgotten_moves |= {old: moves.pop(old) for old in moves.keys() - known.keys()}
-        for location in self._kept_out(files, digests):
+        files = {location: file for location, file in files.items() if not self._is_a_profiles(file, folder)}
+        is_empty = root is folder and not (files or found.unlisted)
+        files = {location: file for location, file in files.items() if location not in self._planned}
+        digests, unreadable, warnings = self._open(files, folder)
+        known = self._checked_out(root, files)
+        moves = self._find_moves(root, files, known, digests)
+        new = {location: digests.get(location) for location in files if location not in self._by_location}
+        for location in self._kept_out.among(new, partial(self._text_at, files, folder), known):
             self.plan.forgotten.append(shown(files.pop(location)))
             self._planned.add(location)
             unreadable.pop(location, None)
         self._commits = last_commits(folder, files.values())
         missing = {location for location in known if is_under(location, as_text(root)) and location not in files}
-        # A file that the scan can't see or skips, such as a hidden file compiled by name, doesn't count as gone.
-        unlisted = [as_text(path) for path in found.unlisted]
-        ignored = {as_text(path) for path in found.ignored}
-        unseen = {
-            one
-            for one in missing
-            if any(is_under(one, above) for above in unlisted)
-            or (ignored.isdisjoint((one, *map(str, PurePosixPath(one).parents))) and _exists(Path(one)))
-        }
+        unseen = _unseen(missing, found)
         leaving = (missing - unseen - self._planned) | moves.keys()
+        if is_empty and leaving:
+            raise SourceError(
+                f"{shown(root)} has no file to compile, and the store has {len(leaving):,} from it. Nothing was "
+                f"changed. If they are gone for good, run: riverbank sources remove {shlex.quote(shown(root))}"
+            )
         paths = self._name(folder, files, leaving)
         paths |= {new: self._by_location[old].path for old, new in moves.items() if new in unreadable}
 
@@ -169,28 +162,58 @@ class Planner:
         self.plan.failures += [FileFailure(paths[location], reason) for location, reason in unreadable.items()]
         self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
         self.plan.warnings += [f"{paths[one]}: {warning}" for one, warning in warnings.items() if one in files]
-        self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
+        self.plan.warnings += [
+            f"{shown(link)}: not read, as it links to a file that is outside the folder, hidden or ignored. To compile "
+            "that file, name it."
+            for link in found.escaping
+        ]
+        self.plan.skipped += map(shown, (*found.skipped, *found.ignored, *found.escaping))
         self._warn_of_lost_edits(copies, digests)
-        self._warn_of_copies(root, {one: text for one, text in new.items() if one in files})
+        self._warn_of_copies(root, {one: text for one, text in new.items() if text and one in files})
 
-    def _renamed_files(
-        self, known: dict[str, str], new: dict[str, str], is_edit: Callable[[str, str], bool]
+    def _checked_out(self, root: Path, files: dict[str, Path]) -> dict[str, str]:
+        """The digest of each stored source by location, but for those that this checkout can say nothing of."""
+        known, inside = {}, as_text(root)
+        for location, source in self._by_location.items():
+            is_covered = location not in files and (is_under(location, inside) or self._known.is_own(source))
+            if not (is_covered and self._known.is_not_checked_out(source)):
+                known[location] = source.text_digest
+            elif is_under(location, inside):
+                self.plan.not_checked_out.append(source.path)
+        return known
+
+    def _find_moves(
+        self, root: Path, files: dict[str, Path], known: dict[str, str], digests: dict[str, str]
     ) -> dict[str, str]:
-        """A list of changed files has only the new name of a renamed one, so the old one is looked for."""
-        missing = [one for one in known if new and self._known.is_own(self._by_location[one]) and has_vanished(one)]
-        pairs = list(product(missing, new)) if len(missing) * len(new) <= _MOST_COMPARED else []
-        by_text = {text: location for location, text in new.items() if text != digest("")}
-        same = {old: by_text[known[old]] for old in missing if known[old] in by_text}
-        return {old: one for old, one in pairs if old not in same and is_edit(old, one)} | same
+        """Maps the old locations of stored sources to their new ones. `known` and `digests` have texts' digests."""
+        folder, inside = root if root.is_dir() else root.parent, as_text(root)
 
-    def _is_edit(self, files: dict[str, Path], folder: Path, old: str, new: str) -> bool:
-        """Whether the file at a new location has most of the words that the source at an old one had."""
-        try:
-            text = read_content(files[new], self._encoding(self._recipe(files[new], folder))).text
-        except SourceError:
-            return False
-        ours, theirs = Counter(text.split()), Counter(self._known.text(self._by_location[old]).split())
-        return 3 * (ours & theirs).total() > ours.total() + theirs.total()
+        @cache
+        def words_at(location: str) -> Counter[str]:
+            source = None if location in new else self._by_location[location]
+            return Counter((self._known.text(source) if source else self._text_at(files, folder, location)).split())
+
+        def was_edited_to(old: str, location: str) -> bool:
+            return is_edit(words_at(old), words_at(location))
+
+        movable = {old: text for old, text in known.items() if not self._known.is_foreign(self._by_location[old])}
+        new = {location: text for location, text in digests.items() if location not in self._by_location}
+        # A list of changed files has only the new name of a renamed one, so the old one is looked for.
+        missing = {
+            old: text
+            for old, text in (movable.items() if new else ())
+            if (self._known.is_own(self._by_location[old]) or is_under(old, inside)) and has_vanished(old)
+        }
+        moves = renamed_folders(movable, new, was_edited_to)
+        moves |= moved_folders({**self._kept_out.digests, **movable}, digests, inside)
+        moves |= renamed_files(missing, new, was_edited_to)
+        for old in moves.keys() - known.keys():
+            self._kept_out.follow(old, moves.pop(old))
+        self.plan.origins |= {location: self._by_location[old] for old, location in moves.items()}
+        return moves
+
+    def _text_at(self, files: dict[str, Path], folder: Path, location: str) -> str:
+        return _text_of(files[location], self._encoding(files[location], folder))
 
     def _warn_of_lost_edits(self, copies: list[KnownSource], digests: dict[str, str]) -> None:
         pairs = ((one, self._by_location[one.location]) for one in copies)
@@ -220,56 +243,48 @@ class Planner:
         digests, unreadable, warnings = {}, {}, {}
         for location, file in files.items():
             try:
-                _, digests[location], warnings[location] = open_file(file, self._encoding(self._recipe(file, folder)))
+                _, digests[location], warnings[location] = open_file(file, self._encoding(file, folder))
             except SourceError as error:
                 unreadable[location] = str(error)
         return digests, unreadable, {location: warning for location, warning in warnings.items() if warning}
 
-    def _encoding(self, recipe: Recipe | None) -> str | None:
-        return self._given_encoding or (recipe.profile.encoding if recipe else None)
+    def _encoding(self, file: Path, folder: Path) -> str | None:
+        choice = self._choice(file, folder)
+        return self._given_encoding or (self._recipes.profile(choice.profile).encoding if choice else None)
 
     def _is_a_profiles(self, file: Path, folder: Path) -> bool:
-        recipe = self._recipe(file, folder) if holds_triples(file.name) else None
-        return recipe is not None and file.name in recipe.own_files
+        """A profile's ontologies and shapes are not compiled as sources."""
+        choice = self._choice(file, folder) if holds_triples(file.name) else None
+        profile = choice and self._recipes.profile(choice.profile)
+        return profile is not None and file.name in {Path(name).name for name in (*profile.ontology, *profile.shapes)}
 
-    def _recipe(self, file: Path, folder: Path) -> Recipe | None:
-        """When earlier choices are kept, a new file uses its nearest neighbour's, unless a profile file is nearer."""
-        if not self._recipe_for.keeps_earlier:
-            return self._recipe_for(file.parent, folder)
-        places = [file]
-        for above in (one for one in file.parents if one.is_relative_to(folder)):
-            places.append(above)
-            if os.path.lexists(above / PROFILE_FILE):
-                break
-        earlier = next(filter(None, map(self._earlier.get, places)), None)
-        return self._recipe_for(file.parent, folder, earlier)
+    def _choice(self, file: Path, folder: Path) -> Choice | None:
+        location = as_text(file)
+        source = self._by_location.get(location) or self.plan.origins.get(location)
+        return self._recipes.choose(
+            file.parent, folder, self._earlier.of(source) if source else self._earlier.near(file)
+        )
 
     def _read(self, prefix: str) -> None:
         for source in sorted(self._known.under(prefix), key=_by_place):
             # Two clones that were compiled before their collection was known left two sources for one file.
             if self._by_location.get(source.location, source).id != source.id:
                 self._copies[source.id] = source
-                continue
-            self._by_location[source.location] = self._by_path[source.path] = source
-            if self._recipe_for.keeps_earlier and not holds_triples(source.location):
-                for place in (file := Path(source.location), *file.parents):
-                    self._earlier.setdefault(place, Earlier(source.profile, source.extractors))
-
-    def _kept_out(self, files: dict[str, Path], digests: dict[str, str]) -> list[str]:
-        """Finds the forgotten files: by location, or by text digest if they were renamed or copied."""
-        places = {*self._forgotten, *self.plan.forgotten_moves.values()}
-        texts = set(self._forgotten.values()) - {digest("")}
-        return [one for one in files if one not in self._by_location and (one in places or digests.get(one) in texts)]
+            else:
+                self._by_location[source.location] = self._by_path[source.path] = source
 
     def _add_file(self, path: str, file: Path, text_digest: str | None, folder: Path) -> None:
         location, source = as_text(file), self._by_path.get(path)
         self._planned.add(location)
         self._taken.add(path)
-        recipe = self._recipe(file, folder)
-        if recipe is None:  # its profile can't be read, so leave it unchanged
+        choice = self._choice(file, folder)
+        if choice is None:  # its profile can't be read, so leave it unchanged
             self.plan.unchanged += [source] if source else []
             return
+        recipe = self._recipes.load(choice)
         recipe = recipe.for_triples if holds_triples(file.name) else recipe
+        if choice.passed_over and not self._recipes.given:
+            self.plan.passed_over[recipe.profile.name, choice.passed_over] += 1
         base = recipe.folder if recipe.folder and is_under(location, as_text(recipe.folder)) else folder
         relative = location.removeprefix(as_text(base.parent)).lstrip("/")
         if source and source.relative.endswith(relative):
@@ -277,14 +292,17 @@ class Planner:
         commit = self._commits.get(file)
         if source and source.commit and text_digest in (None, source.text_digest):
             commit = _better(commit, Commit(*json.loads(source.commit)), is_shared=source.collection is not None)
-        job = Job(path, location, relative, file if text_digest else None, recipe, commit, self._encoding(recipe))
+        encoding, overrides_file = self._given_encoding or recipe.profile.encoding, choice.passed_over is not None
+        job = Job(path, location, relative, file if text_digest else None, recipe, commit, encoding, overrides_file)
         self.plan.places[source_id(path)] = location
+        if text_digest and not (source and source.text_digest == text_digest):
+            self.plan.new_texts[location] = text_digest
         if source is None:
             self.plan.jobs += [job] if text_digest else []
             return
         self.plan.scope[source] = recipe.profile
-        now = (text_digest or source.text_digest, recipe.profile.digest, job.settings, True)
-        if now != (source.text_digest, source.profile, source.settings, source.complete):
+        now = (text_digest or source.text_digest, recipe.profile.digest, job.settings, overrides_file, True)
+        if now != (source.text_digest, source.profile, source.settings, source.overrides_file, source.complete):
             self.plan.jobs.append(job)
         else:
             self.plan.unchanged.append(source)
@@ -304,6 +322,26 @@ class Planner:
         if not others.isdisjoint(new.values()):
             new = {location: location for location in new}
         return {location: new.get(location) or self._by_location[location].path for location in files}
+
+
+def _text_of(file: Path, encoding: str | None) -> str:
+    """A file that can't be read resembles no other. It is reported when it is compiled."""
+    try:
+        return read_content(file, encoding).text
+    except SourceError:
+        return ""
+
+
+def _unseen(missing: set[str], found: Scan) -> set[str]:
+    """A file that the scan can't see or skips, such as a hidden file compiled by name, doesn't count as gone."""
+    unlisted = [as_text(path) for path in found.unlisted]
+    ignored = {as_text(path) for path in (*found.ignored, *found.escaping)}
+    return {
+        location
+        for location in missing
+        if any(is_under(location, above) for above in unlisted)
+        or (ignored.isdisjoint((location, *map(str, PurePosixPath(location).parents))) and _exists(Path(location)))
+    }
 
 
 def _by_place(source: KnownSource) -> tuple[object, ...]:

@@ -3,6 +3,7 @@
 import os
 import pickle
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from riverbank.compiler.locations import shown
 from riverbank.defaults import PathLike
+from riverbank.errors import ProfileError
 from riverbank.extract.base import Extractor, FragmentInContext, cache_key
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.rdf_extractor import TripleExtractor
@@ -21,6 +23,7 @@ from riverbank.model.terms import digest
 from riverbank.profiles.loader import load_profile, shipped_profiles
 from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
+from riverbank.sources.git import top_of
 from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
@@ -33,6 +36,15 @@ class Earlier(NamedTuple):
 
     profile: str
     extractors: str
+    overrides_file: bool = False
+
+
+class Choice(NamedTuple):
+    """`profile` is a file, a shipped name or a stored profile's digest. `passed_over` is a riverbank.yaml not used."""
+
+    profile: str | Path
+    extractors: tuple[str, ...]
+    passed_over: Path | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +98,6 @@ class Recipe:
         )
 
     @cached_property
-    def own_files(self) -> set[str]:
-        """The file names of the profile's ontologies and shapes, which are not compiled as sources."""
-        return {Path(name).name for name in (*self.profile.ontology, *self.profile.shapes)}
-
-    @cached_property
     def settings(self) -> str:
         return digest(
             _VERSION, stems.VERSION, self.gate.settings, [(one.name, one.settings) for one in self.extractors]
@@ -103,10 +110,10 @@ def _made_again(pickled: bytes, names: tuple[str, ...]) -> Recipe:
 
 
 class Recipes:
-    """Chooses and caches the Recipe for each folder.
+    """Chooses and caches the Recipe for each folder. `stored` has the store's profiles by digest.
 
-    With no profile given, a file uses the nearest riverbank.yaml, searching up to the compiled or working folder. With
-    `stored` (the store's profiles by digest), a file keeps the profile and extractors it was compiled with.
+    With no profile given, a file uses the nearest riverbank.yaml, unless another profile was once given in its place.
+    With neither, it keeps the profile that it has. It keeps any extractors that were given with that profile too.
     """
 
     def __init__(
@@ -117,15 +124,12 @@ class Recipes:
         stored: Mapping[str, Profile] | None = None,
     ) -> None:
         self._extractors, self.channel, self._stored = tuple(extractors), channel, stored or {}
+        self._read: dict[str | Path, Profile] = dict(self._stored.items())
         self._loaded: dict[tuple[str | Path, tuple[str, ...]], Recipe] = {}
-        self._chosen: dict[tuple[Path, Path, Earlier | None], Recipe | None] = {}
-        self._given = (given if isinstance(given, str) else Path(given)) if given else None
-        if self._given:
-            self._load(self._given, self._extractors)
-
-    @property
-    def keeps_earlier(self) -> bool:
-        return bool(self._stored)
+        self._chosen: dict[tuple[Path, Path, Earlier | None], Choice | None] = {}
+        self.given = (given if isinstance(given, str) else Path(given)) if given else None
+        if self.given:
+            self.load(Choice(self.given, self._extractors))
 
     @property
     def profiles(self) -> list[Profile]:
@@ -136,54 +140,67 @@ class Recipes:
             recipe.close()
         self.channel.close()
 
-    def __call__(self, folder: Path, root: Path, earlier: Earlier | None = None) -> Recipe | None:
+    def choose(self, folder: Path, root: Path, earlier: Earlier | None = None) -> Choice | None:
         """Returns None if the folder can't be read."""
         key = folder, root, earlier if earlier and earlier.profile in self._stored else None
         if key not in self._chosen:
             self._chosen[key] = self._choose(*key)
         return self._chosen[key]
 
-    def _choose(self, folder: Path, root: Path, earlier: Earlier | None) -> Recipe | None:
-        name = self._given or _nearest(folder, root)
-        if name is None or earlier is None:
-            return self._load(name, self._extractors) if name else None
-        before = self._stored[earlier.profile]
-        extractors = _given_extractors(before, earlier.extractors)
-        file = Path(before.origin.path)
-        is_shipped = before.name in shipped_profiles() and file.parts[-2:] == (PROFILES.name, f"{before.name}.yaml")
-        # A folder uses `general` only until it gets a profile of its own.
-        if self._given or name == file or (is_shipped and before.name == DEFAULT_PROFILE):
-            return self._load(name, extractors)
-        if is_shipped:
-            return self._load(before.name, extractors)
-        for candidate in (name, file):
-            if Path(candidate).is_file() and load_profile(candidate).name == before.name:
-                return self._load(candidate, extractors)
-        return self._load(before.digest, extractors)
+    def _choose(self, folder: Path, root: Path, earlier: Earlier | None) -> Choice | None:
+        try:
+            nearest = self._nearest(folder, root)
+        except OSError:
+            return Choice(self.given, self._extractors) if self.given else None
+        name: str | Path
+        if self.given or not earlier or (nearest and not earlier.overrides_file):
+            name = self.given or nearest or DEFAULT_PROFILE
+        else:
+            name = self._present_form(self._stored[earlier.profile])
+        extractors = self._extractors
+        if earlier and not extractors and (before := self._stored[earlier.profile]).name == self.profile(name).name:
+            extractors = _given_extractors(before, earlier.extractors)
+        return Choice(name, extractors, nearest if nearest and nearest.resolve() != Path(name).resolve() else None)
+
+    def _nearest(self, folder: Path, root: Path) -> Path | None:
+        """Above the compiled folder, the working folder and the repository, only a stored profile's file counts."""
+        limits = [root, Path.cwd(), *filter(None, [top_of(root)])]
+        for above in (folder, *folder.parents):
+            file = Path(shown(above / PROFILE_FILE))
+            if any(map(above.is_relative_to, limits)):
+                with suppress(FileNotFoundError):
+                    file.lstat()
+                    return file
+            elif self._stored and os.path.lexists(file):
+                with suppress(ProfileError):
+                    if any(self.profile(file).name == stored.name for stored in self._stored.values()):
+                        return file
+        return None
+
+    def _present_form(self, stored: Profile) -> str | Path:
+        """A profile is read from its file again if that is still there."""
+        file = Path(stored.origin.path)
+        if stored.name in shipped_profiles() and file.parts[-2:] == (PROFILES.name, f"{stored.name}.yaml"):
+            return stored.name
+        return file if os.path.isfile(file) and self.profile(file).name == stored.name else stored.digest  # noqa: PTH113
+
+    def profile(self, name: str | Path) -> Profile:
+        if name not in self._read:
+            self._read[name] = load_profile(name)
+        return self._read[name]
 
     def as_stored(self, earlier: Earlier) -> Recipe:
         """The recipe that a source was compiled with, whatever has become of its profile's file."""
-        return self._load(earlier.profile, _given_extractors(self._stored[earlier.profile], earlier.extractors))
+        return self.load(Choice(earlier.profile, _given_extractors(self._stored[earlier.profile], earlier.extractors)))
 
-    def _load(self, name: str | Path, given: tuple[str, ...]) -> Recipe:
-        """`name` is a file, a shipped profile, or the digest of a stored one."""
-        if (name, given) not in self._loaded:
-            profile = self._stored.get(str(name)) or load_profile(name)
+    def load(self, choice: Choice) -> Recipe:
+        """From now on, its profile is among `profiles`."""
+        name, given = key = choice[:2]
+        if key not in self._loaded:
+            profile = self.profile(name)
             folder = None if name in (*shipped_profiles(), *self._stored) else Path(name).parent.resolve()
-            self._loaded[name, given] = Recipe.of(profile, given or profile.extractors, self.channel, folder)
-        return self._loaded[name, given]
-
-
-def _nearest(folder: Path, root: Path) -> str | Path | None:
-    try:
-        (folder / PROFILE_FILE).lstat()
-    except FileNotFoundError:
-        above = folder.parent
-        goes_on = above != folder and (above.is_relative_to(root) or above.is_relative_to(Path.cwd()))
-        return _nearest(above, root) if goes_on else DEFAULT_PROFILE
-    except OSError:
-        return None
-    return Path(shown(folder / PROFILE_FILE))
+            self._loaded[key] = Recipe.of(profile, given or profile.extractors, self.channel, folder)
+        return self._loaded[key]
 
 
 def _given_extractors(profile: Profile, used: str) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.settle.assumptions import assumption_id
 from riverbank.sources.details import source_details
+from riverbank.sources.fingerprints import fingerprint
 from riverbank.store.queries.binding import int_array
 from riverbank.store.rows import (
     EvidenceRow,
@@ -56,6 +57,7 @@ class Records:
     rejections: list[RejectionRow] = field(default_factory=list)
     gaps: list[GapRow] = field(default_factory=list)
     awaited: list[tuple[int, str, str]] = field(default_factory=list)
+    fingerprints: dict[str, bytes] = field(default_factory=dict)
     statements: StatementRecords = field(default_factory=StatementRecords)
 
     def add(self, source: Extracted) -> None:
@@ -123,8 +125,10 @@ class _Recorder:
                 authority=details.authority,
                 stale_days=details.stale_days,
                 last_commit=list(job.commit) if job.commit else None,
+                overrides_file=job.overrides_file,
             )
         )
+        records.fingerprints[source.text_digest] = fingerprint(text)
         records.awaited += [(self._id, request.id, request.to_json()) for request in source.waiting]
         fragments = list(self._fragments())
         records.fragments += fragments

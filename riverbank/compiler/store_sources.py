@@ -75,6 +75,7 @@ def _store_readings(session: Session, records: Records) -> None:
     for profile in records.profiles.values():
         write_profile(session, profile, records.terms)
     session.insert("source", records.sources)
+    session.guards.add_fingerprints(list(records.fingerprints.items()))
     session.requests.add_extraction_requests(records.awaited)
     session.insert("fragment", records.fragments)
     session.search.count_words(ids=[source.id for source in records.sources], sign=1)

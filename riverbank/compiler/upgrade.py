@@ -1,4 +1,4 @@
-"""Gives an older store its statements and today's index of them, from its stored text. Calls no extractor or model."""
+"""Gives an older store its statements, their index and its fingerprints, from its stored text. Calls no model."""
 
 from collections import defaultdict
 
@@ -11,6 +11,7 @@ from riverbank.settle.assumptions import source_reliances
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.settle.statement_pairs import settle_pairs
+from riverbank.sources.fingerprints import fingerprint
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
@@ -24,12 +25,24 @@ def upgrade(database: Database) -> None:
     """Commits a batch at a time, so that an interrupted upgrade resumes when the store is next opened."""
     with database.read() as session:
         is_due, is_outdated = session.statements.lacks_statements(), session.statements.needs_reindexing()
+        lacks_fingerprints = session.guards.lacks_fingerprints()
+    while lacks_fingerprints:
+        with database.upgrading() as session:
+            lacks_fingerprints = _add_fingerprints(session)
     if is_outdated:
         with database.upgrading() as session:
             _reindex(session)
     while is_due:
         with database.upgrading() as session:
             is_due = _add_statements(session)
+
+
+def _add_fingerprints(session: Session) -> bool:
+    texts = session.guards.texts_without_fingerprints(most=_BATCH_SOURCES)
+    session.guards.add_fingerprints([(text_digest, fingerprint(text)) for text_digest, text in texts])
+    if not texts:
+        session.guards.mark_fingerprinted()
+    return bool(texts)
 
 
 def _reindex(session: Session) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from riverbank.compiler.pipeline import Selection
 from riverbank.errors import ProfileError
 from riverbank.profiles.yaml_file import ProfileYaml
-from riverbank.sources.find import IGNORE_FILE, PROFILE_FILE, scan
+from riverbank.sources.find import PROFILE_FILE, scan
+from riverbank.sources.ignores import IGNORE_FILE
 
 PAUSE_SECONDS = 0.5
 _MOST_EXTENDED = 20

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from riverbank.llm.channel import Outcome, Request
 from riverbank.llm.errors import RequestError
-from riverbank.llm.masking import mask
 from riverbank.llm.messages import Reply
 from riverbank.llm.parsing import first_problem
+from riverbank.text.secrets import mask
 
 _FORM = "Each line is an object with `custom_id`, and `reply` or a batch's `response`"
 

@@ -12,9 +12,9 @@ from pydantic import TypeAdapter
 
 from riverbank.errors import ModelError, needs_extra
 from riverbank.llm.endpoints import Endpoint
-from riverbank.llm.masking import MASK
 from riverbank.llm.messages import Prompt, Reply
 from riverbank.model.profile.model_settings import Llm
+from riverbank.text.secrets import MASK
 
 with needs_extra("llm", "An LLM"):
     from anyio.from_thread import start_blocking_portal

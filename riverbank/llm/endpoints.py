@@ -5,8 +5,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, get_args
+from urllib.parse import urlsplit
 
 from riverbank.errors import ModelError, nearest, needs_extra
+from riverbank.model.hosts import is_loopback
 from riverbank.model.profile.model_settings import Llm, Member, Provider, Server
 from riverbank.model.profile.schema import Profile
 from riverbank.model.usage import Prices
@@ -17,6 +19,7 @@ _VARIABLES: dict[Provider, tuple[str, str]] = {
     "anthropic": ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"),
     "ollama": ("OLLAMA_BASE_URL", "OLLAMA_API_KEY"),
 }
+_APPROVED_URLS = "RIVERBANK_MODEL_URLS"
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,26 @@ class Endpoint:
         """The providers' own servers refuse a prompt that is too long. Others may drop a part of it."""
         return self.is_self_hosted and not re.match(r"https://api\.(?:openai|anthropic)\.com(?:/|$)", self.url or "")
 
+    @property
+    def is_approved(self) -> bool:
+        """A profile may come with someone else's repository, so its word alone sends nothing off this machine."""
+        if not (url := self.server.base_url):
+            return True
+        given = [
+            *os.environ.get(_APPROVED_URLS, "").replace(",", " ").split(),
+            os.environ.get(_VARIABLES[self.provider][0], ""),
+        ]
+        try:
+            return url.rstrip("/") in (own.rstrip("/") for own in given) or is_loopback(urlsplit(url).hostname or "")
+        except ValueError:
+            return False
+
     def require_settings(self) -> None:
+        if not self.is_approved:
+            raise ModelError(
+                f"The profile would send your documents to {self.server.base_url}, an address that you have not given. "
+                f"If you trust it, list it in {_APPROVED_URLS}."
+            )
         if self.provider == "azure" and not self.url:
             raise ModelError(f"{self} needs an address: set {_VARIABLES['azure'][0]}, or `base_url` under `llm`.")
         if not self.key and (self.server.api_key_env or not self.is_self_hosted):

@@ -10,6 +10,7 @@ from riverbank.read.conflicts import open_conflicts
 from riverbank.read.lint import conflict_finding, other_findings
 from riverbank.read.lookup import stored_among
 from riverbank.read.reader import Reader, fact_id
+from riverbank.read.secrets import StoredSecrets
 from riverbank.results.knowledge import Conflict, Fact
 from riverbank.results.reports import Finding
 
@@ -30,7 +31,8 @@ class Survey:
     """The findings of a store at one moment."""
 
     def __init__(self, reader: Reader) -> None:
-        self.findings = other_findings(reader)
+        self.secrets = StoredSecrets(reader.session)
+        self.findings = [*other_findings(reader), *self.secrets.findings]
         self.conflicts = [
             _Placed(one, [(claim, place) for claim in one.claims for place in reader.places(claim)])
             for one in open_conflicts(reader, None)
@@ -45,7 +47,7 @@ def added_findings(after: Survey, reader: Reader, local: Mapping[str, str]) -> l
     for one in after.conflicts:
         if not any(kind == one.conflict.kind and one.counts <= counts for kind, counts in earlier):
             found += _of_conflict(one, _paths_before(reader, one.conflict), local)
-    return [replace(one, path=local.get(one.path, one.path)) for one in found]
+    return after.secrets.masked([replace(one, path=local.get(one.path, one.path)) for one in found])
 
 
 def _unmatched(after: list[Finding], before: list[Finding]) -> list[Finding]:

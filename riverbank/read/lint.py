@@ -11,12 +11,14 @@ from riverbank.read.coverage import questions
 from riverbank.read.pages.entity_pages import entity_pages
 from riverbank.read.reader import Reader, is_stale
 from riverbank.read.reports import comparison
+from riverbank.read.secrets import StoredSecrets
 from riverbank.read.statement_conflicts import explain_suspected, suspected_pairs
 from riverbank.results.comparison_text import limits_reached, unfinished
 from riverbank.results.knowledge import Conflict, Fact
 from riverbank.results.reports import Finding
 from riverbank.store.session import Session
 from riverbank.store.terms import read_terms
+from riverbank.text.secrets import mask
 
 
 class Rule(NamedTuple):
@@ -37,6 +39,10 @@ RULES = {
     "rejected": Rule(
         "The text states what a reviewer has rejected or corrected.",
         "Correct the text. If it is right, run `riverbank review undo`.",
+    ),
+    "secret": Rule(
+        "The text has what looks like a password, a key or a token.",
+        "Revoke it, take it out, and erase it with `riverbank forget`. Write a placeholder as <name>.",
     ),
     "unread": Rule("A file could not be read to the end.", "Fix the cause that the message names, and compile again."),
     "uncompared": Rule(
@@ -61,11 +67,14 @@ RULES = {
 
 
 def lint(reader: Reader) -> list[Finding]:
-    return [*_conflicts(reader), *other_findings(reader), *uncompared(reader.session)]
+    secrets = StoredSecrets(reader.session)
+    return secrets.masked(
+        [*_conflicts(reader), *other_findings(reader), *secrets.findings, *uncompared(reader.session)]
+    )
 
 
 def other_findings(reader: Reader) -> list[Finding]:
-    """All but those of conflicts."""
+    """All but those of conflicts and secrets."""
     findings = [
         *_rejected(reader),
         *_overruled(reader),
@@ -84,7 +93,7 @@ def other_findings(reader: Reader) -> list[Finding]:
 def with_unread(findings: Iterable[Finding], unread: Iterable[tuple[str, str]]) -> list[Finding]:
     """Adds a finding for each path that could not be read, and puts them all in order."""
     in_files = (one for one in findings if not is_a_correction(one.path))
-    every = {*in_files, *(Finding("unread", "error", reason, path, 1) for path, reason in unread)}
+    every = {*in_files, *(Finding("unread", "error", mask(reason), path, 1) for path, reason in unread)}
     return sorted(every, key=lambda one: (one.path, one.line, one.rule, one.message))
 
 

@@ -42,24 +42,24 @@ def is_stale(dated: str, stale_days: int | None) -> bool:
 
 
 class Reader:
-    """`source` has glob patterns. With any, `within` holds the ids of the sources that match, and else it is empty."""
+    """`source` has glob patterns. `within` has the paths of the sources that match by id, or is None for all."""
 
-    def __init__(self, session: Session, source: Collection[str] = ()) -> None:
+    def __init__(self, session: Session, source: Collection[str] | None = None) -> None:
         self.session = session
         self.pool = read_pool(session)
-        self.within = _sources_matching(session, source) if source else {}
-        self._paths = set(self.within.values())
+        self.within = None if source is None else _sources_matching(session, source)
+        self._paths = set((self.within or {}).values())
 
     @cached_property
     def is_semantic(self) -> bool:
         return self.session.semantic.is_semantic()
 
     def covers(self, path: str) -> bool:
-        return not self.within or path in self._paths
+        return self.within is None or path in self._paths
 
     def is_within(self, fact: Fact) -> bool:
         """Whether the sources that the reader is narrowed to state the fact, or all of its premises."""
-        return not self.within or {self.covers(piece.path) for piece in self.support(fact)} == {True}
+        return self.within is None or {self.covers(piece.path) for piece in self.support(fact)} == {True}
 
     def facts_within(self, ids: Collection[int]) -> list[Fact]:
         return list(filter(self.is_within, self.facts(ids).values()))
@@ -225,17 +225,14 @@ class Reader:
 
 
 def _sources_matching(session: Session, patterns: Collection[str]) -> dict[int, str]:
-    sources, found = session.sources.all_sources(), dict[int, str]()
-    for pattern in patterns:
-        own = {
-            row.id: row.path
-            for row in sources
-            if pattern and (in_scope(row.path, pattern) or in_scope(row.location, pattern))
-        }
-        if not own:
-            known = f", such as {min(row.path for row in sources)}" if sources else ""
-            raise UsageError(f"No source matches “{pattern}”. Give a glob, a folder or a compiled file's path{known}.")
-        found |= own
+    found = {
+        row.id: row.path
+        for row in session.sources.all_sources()
+        if any(in_scope(path, pattern) for pattern in patterns if pattern for path in (row.path, row.location))
+    }
+    if patterns and not found:
+        given = " or ".join(f"“{pattern}”" for pattern in patterns)
+        raise UsageError(f"No source matches {given}. Give a glob, a folder or a compiled file's path.")
     return found
 
 

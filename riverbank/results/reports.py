@@ -11,11 +11,23 @@ Severity = Literal["error", "warning", "note"]
 
 
 @dataclass(frozen=True)
+class EarlierVerdict(Value):
+    """A verdict that was given on `text`, before an edit that may have changed its meaning."""
+
+    kind: str
+    by: str
+    at: str
+    note: str | None
+    text: str
+
+
+@dataclass(frozen=True)
 class ReviewItem(Fact):
     """`settles` counts the facts whose status a verdict on this one would decide."""
 
     settles: int
     why: str
+    earlier_verdicts: list[EarlierVerdict] = field(default_factory=list, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.contexts import Context
-from riverbank.retrieve.boundaries import Breach, Screen, find_breaches, refusal_in_words, rule
+from riverbank.results.masking import masked
+from riverbank.retrieve.boundaries import Screen, find_breaches, refusal_in_words, rule
+from riverbank.retrieve.boundary_survey import Breach
 from riverbank.retrieve.cautions import Cautions
 from riverbank.retrieve.context_writer import Writer
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import retrieve
+from riverbank.text.stems import stems
 
 
 class ScreenedContext(NamedTuple):
-    """`unscreened` is the context before boundaries are applied. It is used for grading, and is never shown."""
-
     context: Context
-    unscreened: Context
+    withholds_an_answer: bool
     breaches: list[Breach]
 
 
@@ -26,24 +27,46 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
     cautions = Cautions(reader, found.question, [hit.row.id for hit in hits])
     writer = Writer(reader, found, cautions, max_tokens, Screen())
     writer.write()
-    state = writer.state()
-    unscreened = context = writer.context(state)
+    unscreened = context = writer.context(writer.state())
 
     facts = [*found.answering.facts, *found.statements, *found.leads, *found.facts]
-    if any(profile.boundaries for profile in reader.pool.profiles):
+    if reader.pool.boundaries:
         # Withholding makes room for other text, so every conflict that it could bring in is screened too.
         cautions.explain_all(facts)
         facts += [claim for conflict in cautions.conflicts for claim in (*conflict.claims, *conflict.disputed_facts)]
-    possible = find_breaches(reader, list({one.iri: one for one in facts}.values()), [hit.row for hit in hits])
+    paths = [absence.path for absence in (*found.answering_absences, *found.absences)]
+    possible = find_breaches(reader, {fact.iri: fact for fact in facts}.values(), [hit.row for hit in hits], (), paths)
     shown, fragments = set(map(fact_id, (*writer.facts.values(), *found.answers))), set(writer.passages)
     screen = Screen(possible)
     if screen.withholds_any or any(map(screen.withholds_absence, context.absences)):
         refusals = rule(one.within(shown, fragments) for one in possible).refusals
         writer = Writer(reader, found, cautions, max_tokens, screen)
         writer.write(f"- {refusal_in_words(one)}" for one in refusals)
-        context = writer.context("UNCERTAIN" if writer.is_cut else state)
+        # The state of what was withheld would confirm or refute a guess in the question.
+        state = writer.state()
+        context = writer.context("UNCERTAIN" if refusals and state == "UNKNOWN" else state)
         shown, fragments = shown.union(map(fact_id, writer.facts.values())), fragments.union(writer.passages)
     breaches = [one.within(shown, fragments) for one in possible]
     clearance, detail, refusals = rule(breaches)
     context = replace(context, normative_clearance=clearance, normative_detail=detail, refusals=refusals)
-    return ScreenedContext(context, unscreened, breaches)
+    is_less = not set(unscreened.answers) <= set(context.answers) or len(context.may_answer) < len(
+        unscreened.may_answer
+    )
+    texts = [hit.row.text for hit in hits if hit.row.id in fragments]
+    return ScreenedContext(masked(context, texts, assembled=context.text), bool(refusals) and is_less, breaches)
+
+
+def refusing_near(reader: Reader, claim: str) -> list[Breach]:
+    """What the refusing boundaries cover on a claim's topic, whatever value the claim gives."""
+    if not any(boundary.refuse for boundary, _ in reader.pool.boundaries):
+        return []
+    found = retrieve(reader, question := read_question(reader, claim))
+    said = set(question.weights)
+    named = {stem for name in question.proper_names for stem in question.stems(name.place)}
+    near = []
+    for piece in found.ranking.pieces:
+        shared = said.intersection(stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}"))
+        if len(shared) > 1 and shared - named:  # a name alone is no topic
+            near.append(piece.hit.row)
+    breaches = find_breaches(reader, [*found.answering.facts, *found.leads], {row.id: row for row in near}.values())
+    return [breach for breach in breaches if breach.boundary.refuse]

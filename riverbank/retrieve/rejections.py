@@ -40,5 +40,5 @@ def discredits(reader: Reader, rejected: Fact, question: Question | None = None)
         return is_all
     subject, forward = term_id(iri(rejected.subject)), lexicon.ids[rejected.predicate]
     return bool(
-        reader.session.search.facts_along(subjects=[subject], forward=[forward], backward=[], most=1, within=[])
+        reader.session.search.facts_along(subjects=[subject], forward=[forward], backward=[], most=1, within=None)
     )

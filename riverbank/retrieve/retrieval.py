@@ -162,7 +162,7 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         ranking=ranking,
         by_statements=found,
         statements=list(reader.statements(quoted).values()) if quoted else [],
-        is_narrowed=bool(reader.within),
+        is_narrowed=reader.within is not None,
     )
 
 

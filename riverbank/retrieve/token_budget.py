@@ -10,6 +10,7 @@ from enum import Enum
 
 from riverbank.results.contexts import Citation
 from riverbank.retrieve.excerpts import cut
+from riverbank.text.secrets import mask
 
 _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]|<(?=[|/])")
 _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
@@ -38,8 +39,8 @@ def count_tokens(text: str) -> int:
 
 
 def quoted(text: str, longest: int = _LONGEST_DETAIL) -> str:
-    """Quotes text as a one-line JSON string, so that it can't imitate a heading, a status or a chat template's tag."""
-    return _INVISIBLE.sub(_escaped, json.dumps(cut(text, longest), ensure_ascii=False))
+    """Masks text, and quotes it as a one-line JSON string that can't imitate a heading, a status or a chat tag."""
+    return _INVISIBLE.sub(_escaped, json.dumps(cut(mask(text), longest), ensure_ascii=False))
 
 
 def _escaped(found: re.Match[str]) -> str:

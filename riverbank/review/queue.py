@@ -1,20 +1,22 @@
 """Builds the review queue, ranking each fact by how many facts a verdict on it would settle."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from riverbank.model.status import DOUBTFUL, Status
 from riverbank.read.conflicts import open_conflicts
 from riverbank.read.pages.paging import CARDS_A_PAGE, rows_before
 from riverbank.read.pages.source_pages import settings_of
-from riverbank.read.reader import Reader, fact_id
+from riverbank.read.reader import Reader, fact_id, instant
 from riverbank.results.knowledge import Conflict
 from riverbank.results.pages import (
     Paged,
     ReviewCard,
 )
-from riverbank.results.reports import ExportReport, ReviewItem
+from riverbank.results.reports import EarlierVerdict, ExportReport, ReviewItem
 from riverbank.review.label_studio import write_tasks
 from riverbank.review.verdicts import rivals_of
+from riverbank.store.queries.upkeep import AwaitingReview
 
 _MOST_SETTINGS = 3
 _UNREVIEWED = (*DOUBTFUL, Status.INFERRED, Status.EXTRACTED, Status.NORMATIVE)
@@ -34,14 +36,21 @@ def review_queue(
 ) -> tuple[list[ReviewItem], int]:
     """A verdict settles its own fact, the other sides of its conflicts, and what has been inferred from it.
 
-    Also returns the total length of the queue.
+    Statements that were edited since a verdict come first. Also returns the total length of the queue.
     """
     rows = reader.session.upkeep.awaiting_review(statuses=_UNREVIEWED if everything else DOUBTFUL)
+    earlier: dict[int, list[EarlierVerdict]] = defaultdict(list)
+    for lapsed in reader.session.rewordings.lapsed_verdicts():
+        given = EarlierVerdict(lapsed.kind, lapsed.reviewer, instant(lapsed.given_at), lapsed.note, lapsed.text)
+        earlier[lapsed.statement].append(given)
+    edited = reader.session.statements.statements_by_id(ids=earlier.keys() - {row.id for row in rows})
+    rows += [AwaitingReview(row.id, row.status, 0, row.confidence) for row in edited]
     consequences = dict(reader.session.inference.count_consequences(ids=[row.id for row in rows]))
 
     def order(row: tuple[int, str, int, float]) -> tuple[object, ...]:
         fact, status, rivals, strength = row
-        return -rivals - consequences[fact], (*_UNREVIEWED, Status.VERIFIED).index(Status(status)), -strength, fact
+        standing = (*_UNREVIEWED, Status.VERIFIED).index(Status(status))
+        return fact not in earlier, -rivals - consequences[fact], standing, -strength, fact
 
     total, rows = len(rows), sorted(rows, key=order)[skipped:][:limit]
     facts = reader.facts([row.id for row in rows])
@@ -49,7 +58,8 @@ def review_queue(
     for fact, status, rivals, _ in rows:
         counts = ((rivals, "rival"), (consequences[fact], "conclusion"))
         why = ", ".join(f"{number} {noun}{'s' * (number > 1)}" for number, noun in counts if number)
-        items.append(ReviewItem(**vars(facts[fact]), settles=1 + rivals + consequences[fact], why=why or status))
+        why, settles = why or ("edited since a verdict" if fact in earlier else status), 1 + rivals + consequences[fact]
+        items.append(ReviewItem(**vars(facts[fact]), settles=settles, why=why, earlier_verdicts=earlier.get(fact, [])))
     return items, total
 
 

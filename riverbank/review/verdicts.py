@@ -71,7 +71,13 @@ def _subject(session: Session, one: int) -> _Subject:
     gave = {row.fact for row in session.statements.rival_facts(ids={row.fact for row in ledger.gave[one]})}
     contests = conflicts_among(session, list(gave))
     against = {rival for fact in gave for rival in contests.rivals(fact)}
-    rivals.update(row.statement for row in session.statements.statements_giving(ids=against))
+    # A page shows those only as the rival facts' quotes, and none of the verdicts that they have of their own.
+    giving = {row.statement for row in session.statements.statements_giving(ids=against)}
+    rivals.update(
+        row.id
+        for row in session.statements.statements_by_id(ids=giving)
+        if row.status != Status.VERIFIED and not ledger.pair_verdicts.dismisses((one, row.id))
+    )
     live = {
         row.id for row in session.statements.statements_by_id(ids=rivals - {one}) if row.status != Status.DEPRECATED
     }
@@ -116,10 +122,13 @@ def _entailed(session: Session, one: int, *, accepted: bool) -> list[tuple[int, 
 
 
 def state(session: Session, right: int, wrong: int | None, action: int, reviewer: Reviewer) -> list[int]:
-    """Accepts what a reviewer has just stated, and rejects what that corrects, as one verdict."""
+    """Accepts what a reviewer has just stated, and rejects what that corrects, as one verdict.
+
+    No one has seen the new claim's rivals yet, so they are left to be conflicts.
+    """
     _live_subject(session, right, Status.VERIFIED)
     rejected = [] if wrong is None else _entailed(session, wrong, accepted=False)
-    given = dict.fromkeys([(right, "accept"), *rejected, *_entailed(session, right, accepted=True)])
+    given = dict.fromkeys([(right, "accept"), *rejected])
     ruled_on = _record(session, reviewer, list(given), action=action)
     session.verdicts.mark_stated(action=action, stated_as="add" if wrong is None else "correct")
     return ruled_on

@@ -1,7 +1,8 @@
-"""Asks git which repository a folder is in, and when and by whom each file was last changed."""
+"""Asks git which repository a folder is in, which of its files count, and when and by whom each was last changed."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from collections.abc import Collection, Iterable
@@ -11,11 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from riverbank.errors import SourceError
+
 # The hosts whose URL scheme for a file at a commit is known.
 _FILE_PAGES = {"github": "blob", "gitlab": "-/blob", "bitbucket": "src", "codeberg": "src/commit"}
 _REMOTE = re.compile(r"(?:(https?)://(?:[^/]*@)?|(?:ssh://)?[^@/]+@)([\w.-]+)(:\d+(?=/))?[:/]([\w./~-]+?)(?:\.git)?/?")
 _ORIGINS = ("origin", "upstream")
 _DEEPEST_CLONE = 3
+_SUBMODULE_MODE = "160000"
 
 
 class Commit(NamedTuple):
@@ -28,9 +32,21 @@ class Commit(NamedTuple):
 
 
 def top_of(folder: Path) -> Path | None:
-    """The top folder of the working tree that the folder is in."""
-    top = next((one for one in (folder, *folder.parents) if os.path.lexists(one / ".git")), None)
-    return top if top and shutil.which("git") else None
+    """The nearest folder at or above this one that has a .git, whether or not git can read it."""
+    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
+
+
+def repository_of(folder: Path) -> "Repository | None":
+    """None if git is not installed, or the .git is no repository. Raises if git refuses to read it."""
+    top = top_of(folder)
+    if top is None or not shutil.which("git"):
+        return None
+    result = _run(top, "rev-parse", "--git-dir")
+    if result.returncode == 0:
+        return Repository(top)
+    if b"not a git repository" in result.stderr or b"invalid gitfile" in result.stderr:
+        return None
+    raise _refusal(top, result)
 
 
 class Repository:
@@ -61,13 +77,52 @@ class Repository:
     def has(self, commit: str) -> bool:
         return _git(self.top, "cat-file", "-t", "--end-of-options", commit).strip() == "commit"
 
+    def continues(self, commit: str) -> bool:
+        """Whether the commit is in the history of what is checked out. A shallow clone knows only the parents."""
+        if self._is_shallow and f"\nparent {commit}\n" in _git(self.top, "cat-file", "commit", "HEAD"):
+            return True
+        return _git(self.top, "merge-base", "--end-of-options", commit, "HEAD").strip() == commit
+
     def is_behind(self, commit: str, made_at: datetime | None) -> bool:
         """Whether what is checked out lacks the commit. A shallow clone may only be able to compare times."""
-        if self.head is None or commit == self.head[0]:
-            return False
-        if _git(self.top, "merge-base", "--end-of-options", commit, "HEAD").strip() == commit:
+        if self.head is None or commit == self.head[0] or self.continues(commit):
             return False
         return not self._is_shallow or (made_at is not None and self.head[1] < made_at)
+
+    def tracks(self, path: Path) -> bool:
+        return bool(self._list(self.top, "--", os.fspath(path)))
+
+    def ignores(self, path: Path) -> bool:
+        """A tracked file is never ignored, and nor is a folder that has one."""
+        name = f"./{path.relative_to(self.top)}"
+        return path != self.top and _run(self.top, "--no-literal-pathspecs", "check-ignore", "-q", name).returncode == 0
+
+    def ignored_under(self, folder: Path) -> list[Path]:
+        """A folder stands for all that is in it."""
+        return [
+            folder / name for name in self._list(folder, "--others", "--ignored", "--exclude-standard", "--directory")
+        ]
+
+    def has_not_checked_out(self, path: Path) -> bool:
+        """Whether the path is in a submodule that is not initialised, or a sparse checkout leaves it out."""
+        return not self._absent.isdisjoint((path, *path.parents))
+
+    @cached_property
+    def _absent(self) -> set[Path]:
+        absent = set()
+        for entry in self._list(self.top, "-t", "--stage"):
+            details, _, name = entry.partition("\t")
+            tag, mode, *_ = details.split()
+            needed = self.top / name / ".git" if mode == _SUBMODULE_MODE else self.top / name if tag == "S" else None
+            if needed and not os.path.lexists(needed):
+                absent.add(self.top / name)
+        return absent
+
+    def _list(self, folder: Path, *options: str) -> list[str]:
+        result = _run(folder, "ls-files", "-z", *options)
+        if result.returncode:
+            raise _refusal(self.top, result)
+        return os.fsdecode(result.stdout).split("\0")[:-1]
 
     @cached_property
     def _is_shallow(self) -> bool:
@@ -116,14 +171,32 @@ def last_commits(folder: Path, files: Collection[Path]) -> dict[Path, Commit]:
 
 
 def _git(top: Path, *arguments: str) -> str:
-    """Returns "" if git fails, as it does in a repository that has no commit or that it refuses to read."""
+    """Returns "" if git fails, as it does when it is asked about a commit or a setting that is not there."""
+    if not shutil.which("git"):
+        return ""
+    result = _run(top, *arguments)
+    return os.fsdecode(result.stdout) if result.returncode == 0 else ""
+
+
+def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
     command = ["git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
     environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_INDEX_FILE")}
     environment["GIT_ALLOW_PROTOCOL"] = ""  # or a partial clone would fetch a commit that it is asked about
-    result = subprocess.run(
-        command, cwd=top, env=environment, capture_output=True, stdin=subprocess.DEVNULL, check=False
+    environment["GIT_CEILING_DIRECTORIES"] = os.fspath((top_of(folder) or folder).parent)
+    environment["LC_ALL"] = "C"  # its errors are matched in English
+    return subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, stdin=subprocess.DEVNULL, check=False
     )
-    return os.fsdecode(result.stdout) if result.returncode == 0 else ""
+
+
+def _refusal(top: Path, result: subprocess.CompletedProcess[bytes]) -> SourceError:
+    said = os.fsdecode(result.stderr)
+    if "safe.directory" in said:
+        return SourceError(
+            f"git refuses to read the repository in {top}, as another user owns it. If you trust it, run: "
+            f"git config --global --add safe.directory {shlex.quote(os.fspath(top))}"
+        )
+    return SourceError(f"git can't read the repository in {top}: {' '.join(said.split())[:300]}")
 
 
 def _site(remote: str) -> str | None:

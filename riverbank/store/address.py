@@ -27,7 +27,12 @@ class Address:
     def __init__(self, given: PathLike | Engine | None = None) -> None:
         self.engine = given if isinstance(given, Engine) else None
         given = _url_of(given) if isinstance(given, Engine) else given
-        text = os.fspath(given or os.environ.get("RIVERBANK_DB") or DEFAULT_FOLDER)
+        text = os.fspath(os.environ.get("RIVERBANK_DB", DEFAULT_FOLDER) if given is None else given)
+        if not text.strip():  # as in a CI job that is not given its secrets
+            raise StoreError(
+                f"{'RIVERBANK_DB' if given is None else '--db'} is empty. Give it the store's URL or folder, or leave "
+                f"it out to use {DEFAULT_FOLDER}."
+            )
         self.shown = _without_password(text)
         self.url = text if _URL.match(text) else ""
         if not self.url and _NOT_A_FOLDER.match(text):

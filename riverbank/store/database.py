@@ -23,10 +23,20 @@ from riverbank.store.migrations import FORMAT, migrate, stored_format
 from riverbank.store.session import Session
 
 # JIT is off: a table that this transaction fills has stale statistics, which make a plan look worth compiling.
-_SET_UP = "SET LOCAL search_path = riverbank, pg_catalog; SET LOCAL jit = off"
+# A transaction is idle while Python works, which can mean loading a model or waiting for one.
+_SET_UP = (
+    "SET LOCAL search_path = riverbank, pg_catalog; SET LOCAL jit = off; "
+    "SET LOCAL idle_in_transaction_session_timeout = 0"
+)
+# Managed servers set these for applications' short queries. A writer has to wait its turn, however long that takes.
+_UNLIMITED = (
+    "SELECT set_config(name, '0', true) "
+    "FROM unnest('{statement_timeout,lock_timeout,transaction_timeout}'::text[]) name "
+    "WHERE current_setting(name, true) <> '0'"
+)
 _READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_UP}"
 _LOOK_UP = f"{_READ}; SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan"
-_SAVE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP}"
+_SAVE = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_UP}; {_UNLIMITED}"
 # Settling looks rows up by id. Under LIMIT 1 the planner would pick a sequential scan, hoping for an early match.
 # History dates a write by the moment at which it got the lock, so that its times are in the order of the writes.
 _WRITE = (
@@ -150,7 +160,7 @@ class Database:
 
     def rewrite(self) -> None:
         """Runs VACUUM FULL on every table, so that its files no longer hold deleted rows."""
-        with self._transaction("") as session:
+        with self._maintaining() as session:
             for name in session.store.tables():
                 session.connection.execute(
                     sql.SQL("VACUUM (FULL, ANALYZE) {}").format(sql.Identifier("riverbank", name))
@@ -159,8 +169,20 @@ class Database:
     def tidy(self, *tables: str) -> None:
         """Vacuums and analyzes tables after a bulk write. Without fresh statistics, joins are planned badly."""
         names = sql.SQL(", ").join(sql.Identifier("riverbank", name) for name in tables)
-        with self._transaction("") as session:
+        with self._maintaining() as session:
             session.connection.execute(sql.SQL("VACUUM (ANALYZE, TRUNCATE false) {}").format(names))
+
+    @contextmanager
+    def _maintaining(self) -> Iterator[Session]:
+        """Opens a session for VACUUM, which can't run in a transaction, and so needs the limits lifted for longer."""
+        with self._transaction("") as session:
+            limits = {} if self.shares_sessions() else dict(session.store.time_limits())
+            session.store.configure([(name, "0") for name in limits])
+            try:
+                yield session
+            finally:
+                if not session.connection.broken:
+                    session.store.configure(list(limits.items()))
 
     def close(self) -> None:
         """A caller's Engine is left open."""

@@ -10,12 +10,14 @@ _PARSED: dict[str, Profile] = {}
 
 
 def read_pool(session: Session) -> Pool:
-    in_use = dict(session.store.profile_digests())
+    rows = session.store.profile_digests()
+    in_use = {digest: used for digest, used, _ in rows}
     if unparsed := [digest for digest in in_use if digest not in _PARSED]:
         for row in session.store.profiles(digests=unparsed):
             _PARSED[row.digest] = Profile.model_validate(row.body)
     retired = [_PARSED[digest] for digest, used in sorted(in_use.items()) if not used]
-    return Pool((_PARSED[digest] for digest, used in in_use.items() if used), retired)
+    lifted = {(digest, boundary) for digest, _, boundaries in rows for boundary in boundaries}
+    return Pool((_PARSED[digest] for digest, used in in_use.items() if used), retired, lifted)
 
 
 def read_profiles(session: Session) -> dict[str, Profile]:

@@ -33,6 +33,7 @@ class SourceRow(NamedTuple):
     stale_days: int | None
     has_statements: bool = True
     last_commit: list[str | None] | None = None
+    overrides_file: bool = False
 
 
 class FragmentRow(NamedTuple):

@@ -16,6 +16,7 @@ from riverbank.errors import TimeLimitError
 from riverbank.store.queries.check import CheckQueries
 from riverbank.store.queries.collections import CollectionsQueries
 from riverbank.store.queries.forget import ForgetQueries
+from riverbank.store.queries.guards import GuardsQueries
 from riverbank.store.queries.history import HistoryQueries
 from riverbank.store.queries.inference import InferenceQueries
 from riverbank.store.queries.judging import JudgingQueries
@@ -24,6 +25,7 @@ from riverbank.store.queries.pages import PagesQueries
 from riverbank.store.queries.queue import QueueQueries
 from riverbank.store.queries.read import ReadQueries
 from riverbank.store.queries.requests import RequestsQueries
+from riverbank.store.queries.rewordings import RewordingsQueries
 from riverbank.store.queries.search import SearchQueries
 from riverbank.store.queries.semantic import SemanticQueries
 from riverbank.store.queries.settle import SettleQueries
@@ -57,6 +59,7 @@ class Session:
         self.check = CheckQueries(run)
         self.collections = CollectionsQueries(run)
         self.forget = ForgetQueries(run)
+        self.guards = GuardsQueries(run)
         self.history = HistoryQueries(run)
         self.inference = InferenceQueries(run)
         self.judging = JudgingQueries(run)
@@ -65,6 +68,7 @@ class Session:
         self.queue = QueueQueries(run)
         self.read = ReadQueries(run)
         self.requests = RequestsQueries(run)
+        self.rewordings = RewordingsQueries(run)
         self.search = SearchQueries(run)
         self.semantic = SemanticQueries(run)
         self.settle = SettleQueries(run)

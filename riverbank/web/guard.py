@@ -1,9 +1,7 @@
 """What every request passes first: its Host and Origin, its token, and the size of its body."""
 
 import base64
-import hashlib
 import hmac
-from enum import IntEnum
 from urllib.parse import SplitResult, quote, urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -12,7 +10,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from riverbank.web.settings import MAX_BODY, Settings, is_loopback
+from riverbank.model.hosts import is_loopback
+from riverbank.web.sessions import Right, Sessions
+from riverbank.web.settings import MAX_BODY, Settings
 
 COOKIE = "riverbank_session"
 _OPEN = ("/login", "/logout", "/static/")
@@ -26,23 +26,12 @@ _HEADERS = {
 _TOO_LARGE = f"A request's body may have at most {MAX_BODY:,} bytes."
 
 
-class Right(IntEnum):
-    NONE = 0
-    READ = 1
-    REVIEW = 2
-
-
-def session_for(token: str) -> str:
-    """A browser sends a cookie to every port of a host, so the cookie is not the token itself."""
-    return hmac.new(token.encode(errors="replace"), b"riverbank session", hashlib.sha256).hexdigest()
-
-
-def right_of(session: str, settings: Settings) -> Right:
+def right_of(token: str, settings: Settings) -> Right:
     most = Right.READ if settings.read_only else Right.REVIEW
     if not settings.needs_token:
         return most
-    for token, right in ((settings.review_token, most), (settings.read_token, Right.READ)):
-        if token and hmac.compare_digest(session.encode(errors="replace"), session_for(token).encode()):
+    for known, right in ((settings.review_token, most), (settings.read_token, Right.READ)):
+        if known and hmac.compare_digest(token.encode(errors="replace"), known.encode()):
             return right
     return Right.NONE
 
@@ -59,16 +48,16 @@ def signer(request: Request, settings: Settings, given: str | None) -> str:
     return request.state.proxy_name or (given or "").strip()
 
 
-def _session(request: Request, *, by_cookie: bool) -> str:
+def _token(request: Request) -> str | None:
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        return session_for(given.strip())
+        return given.strip()
     if scheme.lower() == "basic":  # all that some SPARQL clients can send; the token is the password
         try:
-            return session_for(base64.b64decode(given).decode().partition(":")[2])
+            return base64.b64decode(given).decode().partition(":")[2]
         except ValueError:
             return ""
-    return request.cookies.get(COOKIE, "") if by_cookie else ""
+    return None
 
 
 def _referrer(request: Request) -> SplitResult:
@@ -80,7 +69,7 @@ def _referrer(request: Request) -> SplitResult:
 
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app, self._settings = app, settings
+        self._app, self._settings, self._sessions = app, settings, Sessions()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -130,7 +119,10 @@ class Guard:
             return JSONResponse({"error": "A request from another Origin is refused. See --allow-origin."}, 403)
         if is_shared and request.method == "OPTIONS":
             return Response(status_code=204)
-        request.state.right = right_of(_session(request, by_cookie=not is_shared), self._settings)
+        token, request.state.sessions = _token(request), self._sessions
+        request.state.right = right_of(token or "", self._settings)
+        if token is None and self._settings.needs_token and not is_shared:
+            request.state.right = self._sessions.right_of(request.cookies.get(COOKIE, ""))
         named = self._settings.reviewer_header
         written = headers.get(named, "").encode("latin-1").decode(errors="replace").strip()[:200]
         request.state.proxy_name = written if named else None

@@ -14,6 +14,7 @@ from riverbank.api import KnowledgeBase
 from riverbank.defaults import MAX_TOKENS, SERVED_TIMEOUT
 from riverbank.errors import RiverbankError
 from riverbank.results.knowledge import Fact
+from riverbank.results.masking import masked
 from riverbank.web.settings import MAX_CONTEXT_TOKENS
 
 # What an agent is given has to fit in its prompt.
@@ -39,6 +40,7 @@ def _told() -> Iterator[None]:
 
 
 def _brief(fact: Fact) -> dict[str, Any]:
+    fact = masked(fact)
     evidence = [{"path": one.path, "line": one.line, "quote": one.quote} for one in fact.evidence[:3]]
     return {
         "id": fact.id,
@@ -137,7 +139,7 @@ def make_server(
                 "differs": one.differs,
                 "resolution": one.resolution,
             }
-            for one in conflicts[:MAX_CONFLICTS]
+            for one in masked(conflicts[:MAX_CONFLICTS])
         ]
         return {"conflicts": shown, "total": total, "compared": compared}
 

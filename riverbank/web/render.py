@@ -16,7 +16,8 @@ from riverbank.read.pages.wiki_text import MARKDOWN
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.results.pages import PAGE_SIZE, Paged
 from riverbank.web.glossary import GLOSSARY, MEANINGS
-from riverbank.web.guard import COOKIE, Right
+from riverbank.web.guard import COOKIE
+from riverbank.web.sessions import Right
 from riverbank.web.settings import MAX_BODY
 
 REVIEWER_COOKIE = "riverbank_reviewer"

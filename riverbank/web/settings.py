@@ -1,24 +1,17 @@
 """Who may use the server, and how much."""
 
-import ipaddress
 import os
 import re
 from dataclasses import dataclass, field
 
 from riverbank.defaults import SERVED_ROWS, SERVED_TIMEOUT
 from riverbank.errors import UsageError
+from riverbank.model.hosts import is_loopback
 
 READ_TOKEN, REVIEW_TOKEN = "RIVERBANK_READ_TOKEN", "RIVERBANK_REVIEW_TOKEN"
 MAX_BODY = 1_000_000  # bytes
 MAX_CONTEXT_TOKENS = 100_000
 _SHORTEST_TOKEN = 16
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def _token(variable: str) -> str:

@@ -56,7 +56,7 @@ class _Order:
                 raise
             ruled = [told]  # it was sent twice
         given = _standing([one for one in self._kb.explain(ruled[0].iri).verdicts if one.by == self._by])
-        others = len(ruled) - 1 if self.verb in ("accept", "add") else 0
+        others = len(ruled) - 1 if self.verb == "accept" else 0
         rest = f", and rejected {others} against it" if others else ""
         if self.verb == "dismiss" and not self.other:
             rest = f" and {len(ruled) - 1} more"

@@ -11,10 +11,11 @@ from riverbank.api import KnowledgeBase
 from riverbank.defaults import MAX_TOKENS
 from riverbank.model.status import BELIEVED
 from riverbank.results.pages import Paged
-from riverbank.web.guard import COOKIE, Right, right_of, session_for
+from riverbank.web.guard import COOKIE, right_of
 from riverbank.web.json_api import Page, Tokens
 from riverbank.web.neighbourhood import neighbourhood
 from riverbank.web.render import REVIEWER_COOKIE, back_to, paged, remember_reviewer, show
+from riverbank.web.sessions import Right
 from riverbank.web.settings import Settings
 
 Text = Annotated[str, Form()]
@@ -135,16 +136,18 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.post("/login")
     def log_in(request: Request, token: Text = "", by: Text = "", next: Text = "/") -> Response:
-        session = session_for(token.strip())
-        if right_of(session, settings) is Right.NONE:
+        if (right := right_of(token.strip(), settings)) is Right.NONE:
             return show(request, "login", 401, next=next, by=by, error="That is not one of this server's tokens.")
         is_secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
         response = remember_reviewer(back_to(next), by)
+        request.state.sessions.end(request.cookies.get(COOKIE, ""))
+        session = request.state.sessions.start(right)
         response.set_cookie(COOKIE, session, httponly=True, samesite="lax", secure=is_secure)
         return response
 
     @router.post("/logout")
-    def log_out() -> Response:
+    def log_out(request: Request) -> Response:
+        request.state.sessions.end(request.cookies.get(COOKIE, ""))
         response = back_to("/login")
         for name in (COOKIE, REVIEWER_COOKIE):
             response.delete_cookie(name)

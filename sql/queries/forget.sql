@@ -110,6 +110,7 @@ WITH said AS (DELETE FROM testimony WHERE fact = ANY (%(ids)s::bigint[])),
     readings AS (DELETE FROM reading WHERE statement = ANY (%(ids)s::bigint[])),
     absences AS (DELETE FROM away WHERE statement = ANY (%(ids)s::bigint[])),
     findings AS (DELETE FROM finding WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])),
+    reworded AS (DELETE FROM rewording WHERE ARRAY[statement, earlier] && %(ids)s::bigint[]),
     judged AS (DELETE FROM judgement WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
 DELETE FROM statement WHERE id = ANY (%(ids)s::bigint[]);
 

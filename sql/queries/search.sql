@@ -1,5 +1,5 @@
 -- What a context reads. These are planned once for a connection, so each reaches its rows by index, and few of them.
--- `within` has the sources that a call is narrowed to, and is empty for all of them.
+-- `within` has the sources that a call is narrowed to, and is NULL for all of them.
 
 -- count_words --
 -- Adds the sources' fragments to the counts, or with a sign of -1 takes them out. Returns the words that no text has.
@@ -66,7 +66,7 @@ WITH candidate AS (
             ) counted
         ) AS score
         FROM fragment f
-        WHERE f.id = c.id AND (cardinality(%(within)s::bigint[]) = 0 OR f.source = ANY (%(within)s::bigint[])) OFFSET 0
+        WHERE f.id = c.id AND (%(within)s::bigint[] IS NULL OR f.source = ANY (%(within)s::bigint[])) OFFSET 0
     ) f
 ), chosen AS (
     (SELECT id, score FROM scored ORDER BY score DESC, id LIMIT %(best)s)
@@ -94,7 +94,7 @@ SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL 
 -- fragments_of_statements --
 SELECT found.fragment FROM unnest(%(ids)s::bigint[]) s (id), LATERAL (
     SELECT fragment FROM statement_evidence
-    WHERE statement = s.id AND (cardinality(%(within)s::bigint[]) = 0 OR source = ANY (%(within)s::bigint[]))
+    WHERE statement = s.id AND (%(within)s::bigint[] IS NULL OR source = ANY (%(within)s::bigint[]))
     ORDER BY grade, id LIMIT 1
 ) found;
 
@@ -116,14 +116,14 @@ SELECT f.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) f (id), LATERAL 
 -- no evidence, so the caller narrows those.
 SELECT f.id FROM unnest(%(subjects)s::bigint[]) e (id), unnest(%(forward)s::bigint[]) p (id), LATERAL (
     SELECT id FROM fact t WHERE subject = e.id AND predicate = p.id AND status <> 'deprecated' AND (
-        cardinality(%(within)s::bigint[]) = 0
+        %(within)s::bigint[] IS NULL
         OR (SELECT bool_or(source = ANY (%(within)s::bigint[])) FROM evidence WHERE fact = t.id) IS NOT FALSE
     ) LIMIT %(most)s
 ) f
 UNION
 SELECT f.id FROM unnest(%(subjects)s::bigint[]) e (id), unnest(%(backward)s::bigint[]) p (id), LATERAL (
     SELECT id FROM fact t WHERE object = e.id AND predicate = p.id AND status <> 'deprecated' AND (
-        cardinality(%(within)s::bigint[]) = 0
+        %(within)s::bigint[] IS NULL
         OR (SELECT bool_or(source = ANY (%(within)s::bigint[])) FROM evidence WHERE fact = t.id) IS NOT FALSE
     ) LIMIT %(most)s
 ) f;

@@ -3,7 +3,8 @@
 -- known_sources --
 -- Those whose location starts with a prefix, and those whose path in one of the collections starts with its own.
 SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete,
-    (SELECT lexical FROM term WHERE id = s.extractors) AS extractors, collection, member, to_json(last_commit)::text AS commit
+    (SELECT lexical FROM term WHERE id = s.extractors) AS extractors, collection, member, to_json(last_commit)::text AS commit,
+    overrides_file
 FROM source s WHERE profile IS NOT NULL AND id IN (
     SELECT id FROM source WHERE location ^@ %(prefix)s
     UNION ALL
@@ -78,6 +79,12 @@ INSERT INTO former_source SELECT id, path, location, text_digest, collection, me
 WHERE id = ANY (%(ids)s::bigint[]) AND profile IS NOT NULL
 ON CONFLICT (id) DO UPDATE SET location = excluded.location, text_digest = excluded.text_digest,
     collection = excluded.collection, member = excluded.member;
+
+-- note_rehearsed_sources --
+-- A dry run keeps what it extracted from files that the store has never had. This lets `forget` find them.
+INSERT INTO former_source
+SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::text[], %(c2)s::text[], %(c3)s::text[], %(c4)s::bigint[], %(c5)s::text[])
+ON CONFLICT DO NOTHING;
 
 -- delete_sources --
 -- Their fragments, mentions, evidence, rejections and gaps go with them.

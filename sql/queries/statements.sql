@@ -202,17 +202,3 @@ SELECT f.id, f.status FROM fact f, LATERAL (
     )) AS has_no_other FROM evidence e WHERE e.fact = f.id
 ) own
 WHERE f.id = ANY (%(facts)s::bigint[]) AND f.status NOT IN ('deprecated', 'verified') AND own.has_no_other ORDER BY f.id;
-
--- orphaned_verdicts --
--- Where a source has the words of a statement that was ruled on and is gone, under another scope and with no verdict.
-WITH ruled AS (
-    SELECT fact AS id FROM verdict WHERE undone_at IS NULL
-    UNION SELECT unnest(ARRAY[one, other]) FROM pair_verdict WHERE undone_at IS NULL
-), gone AS MATERIALIZED (
-    SELECT s.text, s.scope FROM ruled JOIN statement s USING (id)
-    WHERE NOT EXISTS (SELECT FROM statement_evidence WHERE statement = s.id)
-)
-SELECT DISTINCT f.path, e.line
-FROM gone JOIN statement s ON s.text = gone.text AND s.scope <> gone.scope
-    JOIN statement_evidence e ON e.statement = s.id JOIN source f ON f.id = e.source
-WHERE EXISTS (SELECT FROM gone) AND e.source = ANY (%(ids)s::bigint[]) AND s.id NOT IN (TABLE ruled) ORDER BY 1, 2;

@@ -46,12 +46,15 @@ SELECT greatest(reltuples, 0)::bigint FROM pg_class WHERE oid = 'fragment'::regc
 SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY (%(ids)s::bigint[]);
 
 -- profile_digests --
-SELECT digest, (SELECT true FROM source s WHERE s.profile = p.digest LIMIT 1) IS NOT NULL AS in_use FROM profile p;
+SELECT digest, (SELECT true FROM source s WHERE s.profile = p.digest LIMIT 1) IS NOT NULL AS in_use,
+    ARRAY(SELECT boundary FROM lifted_boundary WHERE profile = p.digest) AS lifted
+FROM profile p;
 
 -- profiles --
 SELECT digest, body FROM profile WHERE digest = ANY (%(digests)s::text[]);
 
 -- add_profile --
+WITH restored AS (DELETE FROM lifted_boundary WHERE profile = %(digest)s)
 INSERT INTO profile VALUES (%(digest)s, %(name)s, %(body)s::jsonb) ON CONFLICT DO NOTHING;
 
 -- drop_replaced_profiles --
@@ -92,3 +95,10 @@ SELECT EXISTS (SELECT FROM term) OR EXISTS (SELECT FROM extraction) OR EXISTS (S
 
 -- set_sequence --
 SELECT setval(%(name)s::regclass, %(value)s::bigint, %(called)s);
+
+-- time_limits --
+SELECT name, setting FROM pg_settings
+WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout') AND setting <> '0';
+
+-- configure --
+SELECT FROM unnest(%(c0)s::text[], %(c1)s::text[]) given (name, setting), set_config(name, setting, false);

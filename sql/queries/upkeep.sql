@@ -51,6 +51,9 @@ WHERE s.id = %(id)s;
 -- sources_to_lint --
 SELECT path, complete, date, stale_days FROM source WHERE NOT complete OR stale_days IS NOT NULL;
 
+-- texts_of --
+SELECT path, text FROM source WHERE id = ANY (%(ids)s::bigint[]);
+
 -- rejected_and_stated --
 -- A source still states these, so only a verdict can have deprecated them. Facts come last.
 SELECT id FROM (

@@ -7,7 +7,7 @@ import pytest
 
 from helpers import SUPPLIERS, WITH_LLM
 from riverbank import ModelError, ProfileError
-from riverbank.llm.masking import mask
+from riverbank.text.secrets import mask
 from scripted_server import Failure, claim, claims, faithful
 
 ACME = "Acme sits in Oslo."

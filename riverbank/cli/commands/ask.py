@@ -18,7 +18,7 @@ def _max_tokens(command: Command) -> Command:
 @_max_tokens
 @narrowed
 @reporting
-def context(question: str, max_tokens: int, source: tuple[str, ...], as_json: bool) -> None:
+def context(question: str, max_tokens: int, source: tuple[str, ...] | None, as_json: bool) -> None:
     """Write what the store has on a question, as text for a prompt."""
     found = open_store().rag_context(question, max_tokens, source=source)
     if as_json:
@@ -38,7 +38,7 @@ def context(question: str, max_tokens: int, source: tuple[str, ...], as_json: bo
 def ask(
     question: str,
     max_tokens: int,
-    source: tuple[str, ...],
+    source: tuple[str, ...] | None,
     profile: str | None,
     no_model: bool,
     log: str | None,

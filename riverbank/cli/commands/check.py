@@ -21,7 +21,12 @@ from riverbank.text.counts import counted
 @logged
 @reporting
 def check(
-    claim: tuple[str, ...], file: str | None, budget: float, source: tuple[str, ...], log: str | None, as_json: bool
+    claim: tuple[str, ...],
+    file: str | None,
+    budget: float,
+    source: tuple[str, ...] | None,
+    log: str | None,
+    as_json: bool,
 ) -> None:
     """Give a claim its one state, with the fact or statement that decides it.
 

@@ -55,7 +55,8 @@ def init(folder: Path, extends: str, sample: Path | None) -> None:
 @click.option(
     "--profile",
     metavar="NAME|FILE",
-    help="general, procedural, policy, decisions, or a file.  [default: the folder's riverbank.yaml, else general]",
+    help="general, procedural, policy, decisions, or a file.  "
+    "[default: the one last given, else the folder's riverbank.yaml, else general]",
 )
 @naming
 @extracting
@@ -79,6 +80,12 @@ def init(folder: Path, extends: str, sample: Path | None) -> None:
 @click.option("--rejudge", is_flag=True, help="Discard what the llm judge has said, and compare everything again.")
 @click.option("--defer", is_flag=True, help="Leave the requests to an LLM waiting, for `riverbank requests`.")
 @click.option("--batch", is_flag=True, help="Send them to the provider's batch API. A later compile collects them.")
+@click.option(
+    "--lift",
+    metavar="BOUNDARY",
+    multiple=True,
+    help="Let this boundary end, or release the sources that it has followed.",
+)
 @click.option("--yes", "-y", is_flag=True, help="Don't ask before the first paid requests.")
 @click.option("--distributed", is_flag=True, help="Have `riverbank worker`s extract, embed and judge.")
 @click.option("--watch", is_flag=True, help="Compile again after each change, until Ctrl-C.")
@@ -99,8 +106,9 @@ def compile_(
 
     Exits with 1 if some files could not be read. The rest are compiled.
     """
-    if watch and (dry_run or options["rejudge"]):
-        raise click.UsageError(f"Give --watch or {'--dry-run' if dry_run else '--rejudge'}, not both.")
+    for flag, is_given in (("--dry-run", dry_run), ("--rejudge", options["rejudge"]), ("--lift", options["lift"])):
+        if watch and is_given:
+            raise click.UsageError(f"Give --watch or {flag}, not both.")
     kb = open_store(for_reading=False)
     if dry_run:
         estimate = kb.estimate(

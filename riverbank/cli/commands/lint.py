@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -20,6 +21,7 @@ _RULES = (
     "conflict",
     "contradiction",
     "rejected",
+    "secret",
     "unread",
     "uncompared",
     "overruled",
@@ -60,6 +62,7 @@ def _split_choices(_: click.Context, __: click.Parameter, values: tuple[str, ...
     help=f"Exit with 1 at this severity or worse ({', '.join(_SEVERITIES)}), for these kinds of finding "
     f"({', '.join(_RULES)}), or never.  [default: error]",
 )
+@click.option("--comment", metavar="FILE", help="Also write the findings to this file, as --format markdown does.")
 @reporting
 def lint(
     paths: tuple[str, ...],
@@ -68,22 +71,27 @@ def lint(
     dry_run: bool,
     form: str,
     fail_on: set[str],
+    comment: str | None,
     as_json: bool,
 ) -> None:
-    """Report broken shapes, conflicts, contradictions, departures, absences, unanswered questions and stale sources.
+    """Report conflicts, contradictions, secrets, broken shapes, departures, absences, gaps and stale sources.
 
     Any PATH is compiled first. The findings are those of the whole store, or with --dry-run those that PATH would add.
     """
+    from riverbank.cli.pull_requests import as_annotations, as_markdown
+    from riverbank.sources.atomic_write import writing
+
     told = partial(warn, "Warning") if dry_run else warn_and_ask
-    kb = open_store(for_reading=dry_run or not paths)
+    kb = open_store(for_reading=dry_run, must_exist=not paths)
     findings = kb.lint(*paths, profile=profile, dry_run=dry_run, name=name, warn=told)
+    if comment:
+        with writing(Path(comment)) as file:
+            file.write(as_markdown(findings, are_new=dry_run).encode())
     if form == "sarif":
         from riverbank.cli.sarif import as_sarif
 
         write_json(as_sarif(findings))
     elif form in ("markdown", "github"):
-        from riverbank.cli.pull_requests import as_annotations, as_markdown
-
         write(as_annotations(findings) if form == "github" else as_markdown(findings, are_new=dry_run))
     elif as_json or form == "json":
         write_json({"findings": findings})

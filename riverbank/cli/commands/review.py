@@ -35,6 +35,13 @@ def review_list(everything: bool, limit: int, as_json: bool) -> None:
             for one in items[:limit]
         )
         show_table(rows, ("id", "settles", "status", "fact", "source"))
+        for item in items[:limit]:
+            for given in item.earlier_verdicts:
+                note = f" Note: {given.note}" if given.note else ""
+                told = (
+                    f"{item.id} was edited after “{given.kind}” by {given.by}, at {given.at}, on “{given.text}”{note}"
+                )
+                click.echo(one_line(told, 600))
     else:
         click.echo("Nothing awaits a verdict.")
     if len(items) > limit:
@@ -145,7 +152,7 @@ def correct(fact: str, value: str, expect: str | None, by: str | None, note: str
 @click.argument("value")
 @deciding
 def add(subject: str, predicate: str, value: str, by: str | None, note: str | None, as_json: bool) -> None:
-    """State a fact that was missed, as verified, and reject its present rivals."""
+    """State a fact that was missed, as verified."""
     kb = open_store()
     ruled = kb.add_fact(subject, predicate, value, by=by, note=note)
     if len(kb.facts(ruled[0].subject)) == 1 and not kb.absences(ruled[0].subject):

@@ -57,7 +57,7 @@ def rename(collection: str, name: str, as_json: bool) -> None:
 @click.argument("collection")
 @reporting
 def remove(collection: str, as_json: bool) -> None:
-    """Take a collection's sources out, as if its files were deleted. Its history stays; `forget` erases that too."""
+    """Take a collection or a folder out, as if its files were deleted. Its history stays; `forget` erases that too."""
     removed = open_store().remove_collection(collection)
     if as_json:
         write_json({"collections": [removed]})

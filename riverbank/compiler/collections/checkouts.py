@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from riverbank.compiler.locations import as_text, is_under, source_id
-from riverbank.errors import UsageError
-from riverbank.sources.git import Repository, have_other_names, top_of
+from riverbank.errors import SourceError, UsageError
+from riverbank.sources.git import Repository, have_other_names, repository_of, top_of
 from riverbank.store.queries.collections import CollectionRow
 from riverbank.store.queries.forget import SourceFile
 from riverbank.store.queries.sources import KnownSource, ListedSource
@@ -40,6 +40,17 @@ class Checkout:
         return posixpath.normpath(posixpath.join(self.root, member))
 
     @property
+    def renaming(self) -> str | None:
+        """Says so if the repository is taken for a stored one, though its remote has another name."""
+        stored, repository = self.stored, self.repository
+        if self.name or not (stored and repository and have_other_names(repository.marks, stored.marks)):
+            return None
+        return (
+            f"`{repository.name}` continues the history of `{stored.name}`, and is taken for that repository, renamed. "
+            "If they are two projects, stop, and compile each with a --name of its own."
+        )
+
+    @property
     def lag(self) -> str | None:
         """Says so if the store was last compiled from a commit that this checkout doesn't have."""
         stored, repository = self.stored, self.repository
@@ -64,7 +75,13 @@ class Checkouts:
             raise UsageError("--name names one collection, and these paths are in different repositories.")
         for top in dict.fromkeys(tops.values()):
             own = [root for root in roots if tops[root] == top]
-            if top and ((repository := Repository(top)).marks or name):
+            repository = repository_of(top) if top else None
+            if top and not (repository or name) and any(row.marks for row in self._stored):
+                raise SourceError(
+                    f"{top} may be a clone of a repository in the store, but git is not installed, or can't open its "
+                    ".git. Mend that, or say which collection it is with --name."
+                )
+            if repository and (repository.marks or name):
                 self._add(own, self._of_repository(session, repository, name))
             elif name:
                 self._add(own, self._of_name(session, Path(commonpath([folders[root] for root in own])), name))
@@ -172,6 +189,8 @@ class Checkouts:
     def _of_repository(self, session: Session, repository: Repository, name: str | None) -> Checkout:
         checkout = Checkout(as_text(repository.top), repository, name)
         checkout.stored = self._match(checkout.root, repository, name)
+        if checkout.stored is None and name is None:
+            checkout.stored = next((row for row in self._stored if _is_renamed(session, row, repository)), None)
         if checkout.stored is None:
             top_above, repository_at = cache(top_of), cache(Repository)
             for _, location in session.collections.loose_sources():
@@ -189,6 +208,14 @@ class Checkouts:
         options = [folder, *folder.parents, *(folder.joinpath(*ending[at:]) for at in range(len(ending)))]
         found = max(options, key=lambda root: sum(lexists(root / member) for member in members))
         return Checkout(stored.root if is_under(as_text(folder), stored.root) else as_text(found), None, name, stored)
+
+
+def _is_renamed(session: Session, row: CollectionRow, repository: Repository) -> bool:
+    """A project that was only started from another soon lacks that one's later commits, or replaces its files."""
+    if not (row.head and repository.continues(row.head)):
+        return False
+    members = [repository.top / member for member in session.collections.members_of(id=row.id)]
+    return 2 * sum(lexists(file) or repository.has_not_checked_out(file) for file in members) > len(members)
 
 
 def _are_one(one: Checkout, other: Checkout) -> bool:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import checked_name, free_name
-from riverbank.compiler.forget import write_forgotten
+from riverbank.compiler.forget import in_any_clone, write_forgotten
 from riverbank.compiler.locations import as_text, is_under, source_id
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.errors import NotFoundError, UsageError, nearest
 from riverbank.settle.change import Change
+from riverbank.store.guards import unrecorded_guards
 from riverbank.store.queries.collections import CollectionRow
 from riverbank.store.queries.forget import SourceFile
 from riverbank.store.queries.sources import ListedSource
@@ -67,7 +68,13 @@ def rename(session: Session, argument: str, name: str) -> str:
 
 
 def remove(session: Session, argument: str, actor: str) -> Group:
-    group = find_group(session, argument)
+    """`argument` is a collection, or a folder or a file in one."""
+    try:
+        group = find_group(session, argument)
+    except NotFoundError:
+        if not (argument and (sources := in_any_clone(session, argument, session.sources.all_sources()))):
+            raise
+        group = Group(argument, as_text(Path(argument).resolve()), None, sources)
     _retract(session, [source.id for source in group.sources], actor)
     return group
 
@@ -137,5 +144,6 @@ def _shifted(member: str, old: str, new: str) -> str:
 
 
 def _retract(session: Session, sources: list[int], actor: str) -> None:
+    session.guards.set_guards(unrecorded_guards(session))
     change = Change(actor=actor)
     replace_sources(session, Records(change.terms), sources, change)

@@ -9,13 +9,13 @@ from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.segments import Segment, read_segments
 from riverbank.extract.rules.phrases import Phrases
 from riverbank.extract.rules.topics import fragment_topic, written_forms
-from riverbank.llm.masking import MASK
 from riverbank.model.document import Span
 from riverbank.model.extraction import Name, NameScope
 from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
 from riverbank.model.profile.schema import Predicate, Profile, words_of
 from riverbank.text.loose_match import Letters, is_unspaced, letters_of
 from riverbank.text.proper_names import names_among
+from riverbank.text.secrets import MASK
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, nouns
 

@@ -12,7 +12,6 @@ from riverbank.extract.vocabulary import Vocabulary
 from riverbank.llm.channel import Channel
 from riverbank.llm.endpoints import ModelChoice
 from riverbank.llm.errors import LoopError, RequestError, TooLongError
-from riverbank.llm.masking import mask
 from riverbank.llm.messages import Prompt
 from riverbank.llm.parsing import list_in
 from riverbank.model.document import Span
@@ -20,6 +19,7 @@ from riverbank.model.extraction import Extraction, Proposal, Rejection
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
+from riverbank.text.secrets import mask
 from riverbank.text.tokens import sentence_spans
 
 # Saved extractions are keyed by this, so raise it with any change to how replies are read.

@@ -6,13 +6,13 @@ from typing import Any
 
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.vocabulary import Vocabulary
-from riverbank.llm.masking import mask
 from riverbank.llm.messages import array_of, fenced, object_of, one_of
 from riverbank.model.bases import GeneralKnowledgeBasis, loosely
 from riverbank.model.profile.schema import Predicate, Role, words_of
 from riverbank.model.status import Attribution, Level, Modality
 from riverbank.model.terms import THING
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
+from riverbank.text.secrets import mask
 
 _TASK = """\
 You list the claims that a part of a document makes. The part stands between two marker lines.

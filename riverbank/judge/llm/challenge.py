@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field, ValidationError
 
 from riverbank.judge.llm.excerpts import labels_of, one_line
 from riverbank.judge.words.analysis import analyse
-from riverbank.llm.masking import mask
 from riverbank.llm.messages import Prompt, array_of, fenced, object_of, one_of
 from riverbank.llm.parsing import LOWER, Text, first_problem, require_list
 from riverbank.model.document import Span
@@ -17,6 +16,7 @@ from riverbank.model.groups import connected
 from riverbank.model.statements import Difference, Opinion, Rivalry, Ruling, ScopedText
 from riverbank.model.terms import digest
 from riverbank.text.loose_match import Letters
+from riverbank.text.secrets import mask
 
 INSTRUCTIONS = """\
 Some pairs of statements in one organisation's documents were flagged as contradictions. You get their whole sections, \

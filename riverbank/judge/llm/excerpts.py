@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from riverbank.llm.masking import mask
 from riverbank.model.statements import ScopedText
+from riverbank.text.secrets import mask
 
 _LABEL_LENGTH = 4
 # No vowels, so that a label is never a word.

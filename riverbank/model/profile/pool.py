@@ -1,10 +1,11 @@
 """Merges the predicates, aliases and prefixes of all the profiles in one store."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from riverbank.model.names import Key, name_key
+from riverbank.model.profile.policies import Boundary
 from riverbank.model.profile.schema import Predicate, Profile, Role, words_of
 from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, shorten
 
@@ -12,16 +13,29 @@ from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, shorten
 class Pool:
     """A merged view of a store's profiles. They may disagree while one replaces another; input order never matters.
 
-    A `retired` profile has no sources left. It only supplies labels and prefixes for the facts that it produced.
+    A `retired` profile has no sources left. It supplies labels and prefixes for the facts that it produced, and those
+    of its boundaries that are not `lifted`, which has pairs of a profile's digest and a boundary's id.
     """
 
-    def __init__(self, profiles: Iterable[Profile], retired: Sequence[Profile] = ()) -> None:
-        self._retired = retired
+    def __init__(
+        self, profiles: Iterable[Profile], retired: Sequence[Profile] = (), lifted: Collection[tuple[str, str]] = ()
+    ) -> None:
+        self._retired, self._lifted = retired, lifted
         self.profiles = sorted(profiles, key=lambda profile: (profile.name, profile.digest))
 
     @cached_property
     def predicates(self) -> dict[str, Predicate]:
         return {predicate.iri: predicate for profile in self.profiles for predicate in profile.predicates}
+
+    @cached_property
+    def boundaries(self) -> list[tuple[Boundary, Profile]]:
+        """The boundaries in force, each with a profile that declares it."""
+        return [
+            (boundary, profile)
+            for profile in (*self.profiles, *self._retired)
+            for boundary in profile.boundaries
+            if (profile.digest, boundary.id) not in self._lifted
+        ]
 
     @cached_property
     def aliases(self) -> dict[Key, str]:

@@ -20,6 +20,7 @@ class KnownSource(NamedTuple):
     collection: int | None
     member: str | None
     commit: str | None
+    overrides_file: bool
 
 
 class ListedSource(NamedTuple):
@@ -79,6 +80,9 @@ class SourcesQueries(Queries):
 
     @query
     def note_former_sources(self, *, ids: Ids) -> None: ...
+
+    @query
+    def note_rehearsed_sources(self, rows: Sequence[tuple[int, str, str, str, int | None, str | None]], /) -> None: ...
 
     @query
     def delete_sources(self, *, ids: Ids) -> None: ...

@@ -205,6 +205,3 @@ class StatementsQueries(Queries):
 
     @query
     def facts_resting_on(self, *, ids: Ids, facts: Ids) -> list[FactStatus]: ...
-
-    @query
-    def orphaned_verdicts(self, *, ids: Ids) -> list[tuple[str, int]]: ...

@@ -78,6 +78,9 @@ class UpkeepQueries(Queries):
     def source_with_evidence(self, *, type: int, id: int) -> SourceWithEvidence: ...
 
     @query
+    def texts_of(self, *, ids: Ids) -> list[tuple[str, str]]: ...
+
+    @query
     def rejected_and_stated(self) -> list[int]: ...
 
     @query

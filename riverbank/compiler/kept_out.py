@@ -1,0 +1,81 @@
+"""Decides which files a compile leaves out because they, their folders or the files they copy were forgotten."""
+
+import posixpath
+from collections.abc import Callable, Collection, Sequence
+
+from riverbank.compiler.locations import has_vanished, is_under
+from riverbank.compiler.moves import folder_move
+from riverbank.model.terms import digest
+from riverbank.sources.fingerprints import Originals, fingerprint
+from riverbank.store.queries.forget import SourceFile
+
+# What stands in a forgotten folder's row for the digest of a text.
+FOLDER = ""
+# Of a file that is still in its place, only a near copy is the same file. Anything less may just share its template.
+_NEAR_COPY, _RENAMED = 0.9, 0.5
+
+
+class KeptOut:
+    """`rows` have their locations on this disk. `sightings` and `fingerprints` are what the store has yet to learn."""
+
+    def __init__(self, rows: Sequence[SourceFile], originals: Originals) -> None:
+        self._files = [row for row in rows if row.text_digest != FOLDER]
+        self._folders = [row for row in rows if row.text_digest == FOLDER]
+        self._by_location = {row.location: row for row in self._files}
+        self._by_digest = {row.text_digest: row for row in self._files if row.text_digest != digest("")}
+        self._originals = originals
+        self.moves: dict[str, str] = {}
+        self.sightings: list[SourceFile] = []
+        self.fingerprints: dict[str, bytes] = {}
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """The digest of each forgotten file's text, by its location."""
+        return {location: row.text_digest for location, row in self._by_location.items()}
+
+    def follow(self, old: str, new: str) -> None:
+        """Notes that a forgotten file has moved with its folder."""
+        self.moves[old] = new
+        self._by_location[new] = self._by_location[old]
+
+    def among(self, new: dict[str, str | None], text_at: Callable[[str], str], stored: Collection[str]) -> list[str]:
+        """`new` has the digest of each file that is not among the `stored` locations, or None if it is unreadable."""
+        found = {}
+        for location, text_digest in new.items():
+            if row := self._by_location.get(location) or self._original_of(location, text_digest, text_at):
+                found[location] = row
+        for location, row in found.items():
+            is_the_file = location in self._by_location or has_vanished(row.location)
+            if is_the_file and (text_digest := new[location]):
+                self._sight(row, location, text_digest, text_at)
+            if location != row.location:
+                self._follow_folders(row.location, location, stored)
+        inside = (own for own in new if any(is_under(own, folder.location) for folder in self._folders))
+        return list(dict.fromkeys((*found, *inside)))
+
+    def _original_of(self, location: str, text_digest: str | None, text_at: Callable[[str], str]) -> SourceFile | None:
+        if text_digest is None or text_digest in self._by_digest or not self._originals:
+            return self._by_digest.get(text_digest or "")
+        for likeness in self._originals.like(fingerprint(text_at(location))):
+            row = self._by_digest[likeness.original]
+            if likeness.of_original > (_RENAMED if has_vanished(row.location) else _NEAR_COPY):
+                return row
+        return None
+
+    def _sight(self, row: SourceFile, location: str, text_digest: str, text_at: Callable[[str], str]) -> None:
+        """Keeps up with a forgotten file, so that no series of small edits and renames brings it back."""
+        if text_digest != digest("") and text_digest not in self._originals:
+            self.fingerprints[text_digest] = fingerprint(text_at(location))
+        if location not in self._by_location or text_digest not in self._by_digest:
+            self.sightings.append(SourceFile(row.path, location, text_digest, None, None))
+
+    def _follow_folders(self, old: str, new: str, stored: Collection[str]) -> None:
+        old_folder, new_folder = folder_move(old, new)
+        for folder in (row for row in list(self._folders) if is_under(old, row.location)):
+            if is_under(folder.location, old_folder) and has_vanished(folder.location):
+                moved = posixpath.normpath(new_folder + folder.location.removeprefix(old_folder))
+                if not any(
+                    is_under(location, moved) for location in (*stored, *(own.location for own in self._folders))
+                ):
+                    self._folders.append(SourceFile(folder.path, moved, FOLDER, None, None))
+                    self.sightings.append(self._folders[-1])

@@ -1,0 +1,45 @@
+"""Masks the secrets in a result that is meant for a prompt, an answer or a comment."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import is_dataclass, replace
+from typing import Any, TypeVar, cast
+
+from riverbank.text.secrets import Redactor, find_secrets
+
+_Result = TypeVar("_Result")
+
+
+def masked(result: _Result, sources: Collection[str] = (), *, assembled: str | None = None) -> _Result:
+    """Masks, in all its texts, whatever one of them or of their `sources` shows to be a secret.
+
+    `assembled` is one of its texts that was put together from masked parts.
+    """
+    texts = {*sources, *_texts(result)} - {assembled or ""}
+    if not find_secrets("\n".join(texts)) or not (redactor := Redactor(texts)):
+        return result
+    return cast(_Result, _rewritten(result, lambda text: redactor.known(text) if text == assembled else redactor(text)))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    waiting = [value]
+    while waiting:
+        if type(value := waiting.pop()) is str:
+            yield value
+        elif isinstance(value, list | tuple):
+            waiting += value
+        elif isinstance(value, dict):
+            waiting += value.values()
+        elif is_dataclass(value):
+            waiting += vars(value).values()
+
+
+def _rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
+    if type(value) is str:
+        return rewrite(value)
+    if isinstance(value, list | tuple):
+        return type(value)(_rewritten(item, rewrite) for item in value)
+    if isinstance(value, dict):
+        return {key: _rewritten(item, rewrite) for key, item in value.items()}
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **_rewritten(vars(value), rewrite))
+    return value

@@ -1,0 +1,90 @@
+"""Decides which paths are ignored: by git in a repository, and elsewhere by .gitignore files, read with pathspec."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from riverbank.errors import SourceError
+from riverbank.sources.decode import read_text
+from riverbank.sources.git import repository_of
+
+IGNORE_FILE = ".gitignore"
+
+
+class Patterns(NamedTuple):
+    """The lines of a .gitignore, which are relative to the folder `base`."""
+
+    base: Path
+    spec: GitIgnoreSpec
+
+    @classmethod
+    def of(cls, base: Path, lines: Iterable[str]) -> "Patterns":
+        spec = GitIgnoreSpec([])
+        for line in lines:
+            with suppress(ValueError, re.error):  # as in git, a malformed pattern matches nothing
+                spec += GitIgnoreSpec.from_lines([line])
+        return cls(base, spec)
+
+    def decide(self, path: Path, is_folder: bool) -> bool | None:
+        """Whether the path is ignored, or None if no pattern matches it."""
+        name = path.relative_to(self.base).as_posix()
+        # pathspec takes the pattern `a/**` to match the folder `a/`, where git matches only what is in it.
+        result = self.spec.check_file(f"{name}/" if is_folder else name)
+        if is_folder and result.index is not None and str(self.spec.patterns[result.index]).endswith("/**"):
+            result = self.spec.check_file(name)
+        return result.include
+
+
+class Ignores(NamedTuple):
+    """The rules that hold in one folder. `by_git` has the paths that git ignores, and is None outside a repository."""
+
+    by_git: frozenset[str] | None
+    patterns: tuple[Patterns, ...] = ()
+
+    @classmethod
+    def at(cls, folder: Path) -> "Ignores":
+        """The rules for a folder that was named, and so is read even if the rules above it ignore it."""
+        if repository := repository_of(folder):
+            if repository.ignores(folder):
+                return cls(None).entering(folder)
+            return cls(frozenset(map(_key, repository.ignored_under(folder))))
+        rules = cls(None)
+        folders = [above for above in (*reversed(folder.parents), folder) if above.is_relative_to(Path.cwd())]
+        for above, below in pairwise(folders):
+            rules = rules.entering(above)
+            if rules.matches(below, is_folder=True):
+                return cls(None).entering(folder)
+        return rules.entering(folder)
+
+    def entering(self, folder: Path) -> "Ignores":
+        if self.by_git is not None or not (folder / IGNORE_FILE).is_file():
+            return self
+        try:
+            lines = read_text(folder / IGNORE_FILE).split("\n")
+        except SourceError as error:
+            raise SourceError(f"its {IGNORE_FILE} can't be read: {error}") from None
+        return Ignores(None, (*self.patterns, Patterns.of(folder, lines)))
+
+    def matches(self, path: Path, *, is_folder: bool) -> bool:
+        if self.by_git is not None:
+            return _key(path) in self.by_git or _key(path.parent) in self.by_git
+        decisions = (patterns.decide(path, is_folder) for patterns in reversed(self.patterns))
+        return next((decision for decision in decisions if decision is not None), False)
+
+
+def exclusions(folder: Path, lines: Sequence[str]) -> Ignores:
+    """A pattern may be relative to the compiled folder, or to the working folder as shell completion writes it."""
+    bases = [base for base in dict.fromkeys((Path.cwd(), folder)) if lines and folder.is_relative_to(base)]
+    given = (Patterns.of(base, (line.removeprefix("./") for line in lines)) for base in bases)
+    return Ignores(None, tuple(own for own in given if own.base == folder or not own.decide(folder, True)))
+
+
+def _key(path: Path) -> str:
+    """On macOS, git composes the accents that the file system lists decomposed."""
+    return unicodedata.normalize("NFC", str(path))
