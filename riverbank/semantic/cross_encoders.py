@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from riverbank.errors import needs_extra
-from riverbank.semantic.hub import model_file
+from riverbank.semantic.hub import CONFIG, SAFETENSORS, TOKENIZER, model_folder
 
 with needs_extra("local", "Ranking statements by meaning"):
     import numpy as np
@@ -24,10 +24,11 @@ class CrossEncoder:
     """BERT or ELECTRA with one output. The texts of a batch are laid end to end, so no work goes on padding."""
 
     def __init__(self, name: str) -> None:
-        config = json.loads(Path(model_file(name, "config.json")).read_bytes())
-        weights = _mapped_weights(model_file(name, "model.safetensors"))
+        folder = model_folder(name, SAFETENSORS, CONFIG, TOKENIZER)
+        config = json.loads((folder / CONFIG).read_bytes())
+        weights = _mapped_weights(folder / SAFETENSORS)
         self._weights = {key.removeprefix(config["model_type"] + "."): one for key, one in weights}
-        self._tokenizer = Tokenizer.from_file(model_file(name, "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
         self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
@@ -103,7 +104,7 @@ def _gelu(inputs: Any) -> Any:
     return gate
 
 
-def _mapped_weights(path: str) -> Iterator[tuple[str, Any]]:
+def _mapped_weights(path: Path) -> Iterator[tuple[str, Any]]:
     """Maps a safetensors file into memory. The library's loader would copy it, which takes a second."""
     data = np.memmap(path, mode="r").view(np.ndarray)
     size = 8 + int.from_bytes(data[:8].tobytes(), "little")

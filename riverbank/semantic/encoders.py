@@ -1,11 +1,12 @@
 """Runs two pretrained models locally: one for embeddings and one for natural language inference."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from riverbank.errors import ModelError, needs_extra
+from riverbank.semantic.hub import CONFIG, SAFETENSORS, loading, model_folder, revision_of
 
 with needs_extra("local", "A model that runs on this machine"):
     import torch
@@ -28,14 +29,13 @@ class Judgement(NamedTuple):
 class _Encoder:
     def __init__(self, name: str, kind: Any) -> None:
         transformers.logging.disable_progress_bar()
-        try:
+        # Given a name and not a folder, transformers would ask the hub about each file that the model might have.
+        folder = model_folder(name, SAFETENSORS, CONFIG)
+        with loading(name):
             # A profile chooses the model, so never run code that ships with it: no remote code and no pickle.
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            options = {"trust_remote_code": False, "use_safetensors": True, "dtype": torch.float32}
-            self._model = kind.from_pretrained(name, **options).eval()
-        except Exception as error:  # the hub's client and transformers raise many kinds
-            cause = " ".join(str(error).split())[:300]
-            raise ModelError(f"The model {name} can't be loaded from a folder or from Hugging Face: {cause}") from error
+            options: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
+            self._model = kind.from_pretrained(folder, use_safetensors=True, dtype=torch.float32, **options).eval()
         self._lock = threading.Lock()  # the tokenizer is not thread-safe
 
     def _run(self, *texts: Sequence[str] | str, with_layers: bool = False, **options: Any) -> tuple[Any, Any]:
@@ -114,5 +114,15 @@ class Entailer(_Encoder):
         return list(map(tuple, torch.logit(output.logits.float().softmax(-1)[:, self._columns], eps=1e-5).tolist()))
 
 
-embedder = lru_cache(maxsize=2)(Embedder)
-entailer = lru_cache(maxsize=2)(Entailer)
+def embedder(name: str) -> Embedder:
+    return cast(Embedder, _loaded(Embedder, name, revision_of(name)))
+
+
+def entailer(name: str) -> Entailer:
+    return cast(Entailer, _loaded(Entailer, name, revision_of(name)))
+
+
+@lru_cache(maxsize=4)
+def _loaded(kind: Callable[[str], _Encoder], name: str, revision: str) -> _Encoder:
+    """By revision too, or a process that runs for long would save an old model's output under a new one's key."""
+    return kind(name)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from riverbank.errors import needs_extra
-from riverbank.semantic.hub import model_file
+from riverbank.semantic.hub import TOKENIZER, model_folder
 from riverbank.semantic.models import EMBEDDING_MODEL
 
 # ONNX Runtime's official builds send telemetry unless this is set before they start.
@@ -21,15 +21,16 @@ with needs_extra("local", "Comparing statements by meaning"):
 DIMENSIONS, _LONGEST, _SCOPE_WEIGHT = 384, 128, 0.35
 # The norm of a stored vector. Its components are bytes, so float32 holds every dot product exactly.
 LENGTH = 300
+_WEIGHTS = "onnx/model_quantized.onnx"
 
 
 class StatementEmbedder:
     def __init__(self) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._tokenizer = Tokenizer.from_file(model_file(EMBEDDING_MODEL, "tokenizer.json"))
-        weights = model_file(EMBEDDING_MODEL, "onnx/model_quantized.onnx")
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        folder = model_folder(EMBEDDING_MODEL, _WEIGHTS, TOKENIZER)
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._session = onnxruntime.InferenceSession(folder / _WEIGHTS, options, providers=["CPUExecutionProvider"])
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
 

@@ -8,6 +8,7 @@ import transformers
 
 from riverbank import MissingExtraError
 from riverbank.semantic.cross_encoders import cross_encoder
+from riverbank.semantic.hub import CONFIG, SAFETENSORS, model_folder
 from riverbank.semantic.models import ANSWERING_MODEL, RERANKING_MODEL
 
 PAGES = {
@@ -63,7 +64,9 @@ def test_a_semantic_store_never_answers_without_its_models(meant, monkeypatch):
 @pytest.mark.parametrize("model", [RERANKING_MODEL, ANSWERING_MODEL])
 def test_a_cross_encoder_gives_the_scores_that_transformers_does(model):
     question, texts = "when is payday?", [*PAGES.values(), "Café 東京 " * 20]
-    inputs = transformers.AutoTokenizer.from_pretrained(model)([question] * 4, texts, padding=True, return_tensors="pt")
+    folder = model_folder(model, SAFETENSORS, CONFIG)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    inputs = tokenizer([question] * 4, texts, padding=True, return_tensors="pt")
     with torch.inference_mode():
-        expected = transformers.AutoModelForSequenceClassification.from_pretrained(model)(**inputs).logits[:, 0]
+        expected = transformers.AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits[:, 0]
     assert cross_encoder(model).scores(question, texts) == pytest.approx(expected.tolist(), abs=0.05)

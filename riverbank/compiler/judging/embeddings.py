@@ -12,7 +12,10 @@ from riverbank.store.database import Database
 from riverbank.store.statement_words import read_words
 
 # Saved embeddings are keyed by this, so raise the number with any change to what is embedded.
-EMBEDDING = digest(2, EMBEDDING_MODEL)
+EMBEDDING = digest(3, EMBEDDING_MODEL)
+# The keys of vectors that a question's vector can be compared with, the best first. A store of format 5 has only the
+# last until its next compile. Another embedding model can't use any of the earlier ones.
+COMPARABLE = (EMBEDDING, digest(2, "Xenova/all-MiniLM-L6-v2"))
 
 
 @dataclass

@@ -12,6 +12,7 @@ from riverbank.model.extraction import Extraction, Rejection
 from riverbank.model.literals import BOOLEAN
 from riverbank.model.profile.schema import Predicate, Profile, Role
 from riverbank.model.terms import digest
+from riverbank.semantic.hub import revision_of
 
 if TYPE_CHECKING:
     from riverbank.extract.local.finder import Finder
@@ -39,7 +40,8 @@ class LocalExtractor(Extractor):
         self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in self._predicates}))
         self.model = profile.local.entailment_model
         seen = profile.model_dump(mode="json", include={"predicates", "documents"}, exclude_defaults=True)
-        self.settings = digest(VERSION, profile.local.model_dump(), seen, *profile.words.titles)
+        models = {role: (model, revision_of(model)) for role, model in profile.local.model_dump().items()}
+        self.settings = digest(VERSION, models, seen, *profile.words.titles)
 
     def extract(self, passage: FragmentInContext) -> Extraction:
         finder = self._finder

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from riverbank.compiler.judging.embeddings import EMBEDDING
+from riverbank.compiler.judging.embeddings import COMPARABLE
 from riverbank.read.reader import Reader
 from riverbank.retrieve.statements.overlap import Features
 from riverbank.retrieve.statements.pieces import Piece
@@ -12,23 +12,26 @@ _NEAREST = 16
 
 
 class _Index(NamedTuple):
-    fingerprint: int
+    key: tuple[str, int]
     ids: list[int]
     rows: dict[int, int]
     vectors: Any
 
 
-# The vectors of the store that was last asked. A statement's id determines its vector, so this never goes stale.
+# The vectors of the store that was last asked. An id and the settings determine a vector, so this never goes stale.
 _LAST: list[_Index] = []
 
 
 def _index_of(reader: Reader) -> _Index:
-    fingerprint = reader.session.semantic.vectors_fingerprint(settings=EMBEDDING)
-    if index := next((one for one in _LAST if one.fingerprint == fingerprint), None):
+    for settings in COMPARABLE:
+        if fingerprint := reader.session.semantic.vectors_fingerprint(settings=settings):
+            break
+    key = settings, fingerprint
+    if index := next((last for last in _LAST if last.key == key), None):
         return index
-    rows = reader.session.semantic.vectors(settings=EMBEDDING)
+    rows = reader.session.semantic.vectors(settings=settings)
     ids = [one for one, _ in rows]
-    index = _Index(fingerprint, ids, {one: at for at, one in enumerate(ids)}, as_matrix([one for _, one in rows]))
+    index = _Index(key, ids, {one: at for at, one in enumerate(ids)}, as_matrix([one for _, one in rows]))
     _LAST[:] = [index]
     return index
 
