@@ -19,6 +19,7 @@ from riverbank.model.names import name_key
 from riverbank.model.profile.schema import Profile
 from riverbank.model.status import Grade, Modality
 from riverbank.model.terms import PREDICATE_NAMESPACE, RDF_TYPE, THING, Term, digest, iri
+from riverbank.semantic.hub import revision_of
 
 # Entailment checks are saved under this, so raise it with any change to what the gate lets through.
 VERSION = 2
@@ -35,6 +36,7 @@ class Gate:
             profile.is_open,
             profile.model_dump(mode="json", include=seen, exclude_defaults=True),
             profile.gate.entailment_model,
+            *([revision_of(profile.gate.entailment_model)] if self.is_slow else []),
             *profile.words.titles,
         )
 
