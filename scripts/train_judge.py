@@ -176,7 +176,11 @@ def train(pairs: list[Pair]) -> Fitted:
 
     cases = {pair: case for pair, case in cases.items() if case.prior >= worth_asking}
     answered = zip(cases.items(), ask(list(cases.values())), strict=True)
-    rows = [Row(pair, features_of_answers(case, answers)) for (pair, case), answers in answered if answers]
+    rows = [
+        Row(pair, features_of_answers(case, answers))
+        for (pair, case), answers in answered
+        if answers and answers.are_whole
+    ]
     weights = {"decoy": 3.0}
     scores = {row.pair: score for row, score in zip(rows, left_out_scores(rows, weights), strict=True)}
     return Fitted(

@@ -161,8 +161,8 @@ def judge(cases: list[Case], vectors: Vectors, mentions: Network, shortlists: li
         scene, labels = case.setting.gate.scene(case.passage), case.setting.labels
         for reading in read(scene, labels, vectors, mentions):
             listed = case.setting.shortlist.of(scene, *reading, shortlists[case.fold](reading.claims.features))
-            if listed:
-                judgements = entailer(Local().entailment_model).judge([(one.premise, one.hypothesis) for one in listed])
+            judgements = entailer(Local().entailment_model).judge([(one.premise, one.hypothesis) for one in listed])
+            if listed and all(judgement.is_read for judgement in judgements):
                 truth = true_claims(case, reading, vectors)
                 for one, features in zip(listed, final_features(listed, judgements), strict=True):
                     yield number, one.proposal, features, truth[one.row]

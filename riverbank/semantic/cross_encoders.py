@@ -6,18 +6,22 @@ They run on NumPy, because importing torch and transformers takes several times 
 import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise, product
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from riverbank.errors import needs_extra
 from riverbank.semantic.hub import CONFIG, SAFETENSORS, TOKENIZER, model_folder
+from riverbank.semantic.windows import windows
 
 with needs_extra("local", "Ranking statements by meaning"):
     import numpy as np
-    from tokenizers import Tokenizer
+    from tokenizers import Encoding, Tokenizer
 
-_LONGEST = 192
+# In tokens, apart from the three special ones: what a question and a text share, and the longest question that is read.
+_WINDOW, _LONGEST_QUESTION = 189, 512
+_BATCH = 16
 
 
 class CrossEncoder:
@@ -30,22 +34,45 @@ class CrossEncoder:
         self._weights = {key.removeprefix(config["model_type"] + "."): one for key, one in weights}
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_LONGEST)
+        self._tokenizer.no_truncation()
         self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
         self._epsilon = config["layer_norm_eps"]
 
     def scores(self, question: str, texts: Sequence[str]) -> list[float]:
-        """Log-odds."""
-        firsts = self._encode(question, texts)
+        """Log-odds. A long text scores as its best window does, on average over the windows of a long question.
+
+        The work grows with the product of their lengths, so a question of more than a page gets even odds, unread.
+        """
+        if len(asked := self._tokens(question)) > _LONGEST_QUESTION:
+            return [0.0] * len(texts)
+        grids = [self._windows(question, asked, text) for text in texts]
+        pairs = [pair for grid in grids for pair in product(*grid)]
+        batches = (pairs[start : start + _BATCH] for start in range(0, len(pairs), _BATCH))
+        scores = (score for batch in batches for score in self._scores(batch))
+        return [fmean(max(islice(scores, len(parts))) for _ in questions) for questions, parts in grids]
+
+    def _tokens(self, text: str) -> list[tuple[int, int]]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).offsets)
+
+    def _windows(self, question: str, asked: list[tuple[int, int]], text: str) -> tuple[list[str], list[str]]:
+        """The windows of the question and of the text. Each has half the room, and whatever the other leaves."""
+        told = self._tokens(text)
+        room = min(len(asked), max(_WINDOW // 2, _WINDOW - len(told)))
+        return (
+            [question[part] for part in windows(question, asked, room)],
+            [text[part] for part in windows(text, told, _WINDOW - room)],
+        )
+
+    def _scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        firsts = self._encode([self._tokenizer.encode(question, text) for question, text in pairs])
         if "pooler.dense.weight" in self._weights:
             return list(map(float, self._linear("classifier", np.tanh(self._linear("pooler.dense", firsts)))[:, 0]))
         return list(
             map(float, self._linear("classifier.out_proj", _gelu(self._linear("classifier.dense", firsts)))[:, 0])
         )
 
-    def _encode(self, question: str, texts: Sequence[str]) -> Any:
+    def _encode(self, pairs: Sequence[Encoding]) -> Any:
         """Returns the last hidden state of each pair's first token."""
-        pairs = [self._tokenizer.encode(question, text) for text in texts]
         parts = [slice(*ends) for ends in pairwise(accumulate((len(one.ids) for one in pairs), initial=0))]
         inputs = {
             "word": [token for one in pairs for token in one.ids],

@@ -1,8 +1,10 @@
 """Compares a claim with a statement that was retrieved for it: what they share, and where they differ."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Set
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import starmap
 
 from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.departures import Departures, in_its_column, is_negative, is_same
@@ -14,11 +16,16 @@ from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.names import Names
 from riverbank.retrieve.statements.overlap import Features, Mask, Overlap, scope_text
 from riverbank.retrieve.statements.pieces import Piece
-from riverbank.text.negation import has_negation, negates_otherwise
+from riverbank.text.negation import AS_SEARCHED, has_negation, negates_otherwise
 from riverbank.text.quantities import Quantity, find_quantities
 from riverbank.text.stems import STOP_WORDS, plain_words, stems, words
+from riverbank.text.words import comparison, stance
 
 _LONGEST_SCOPE, _NEAR, _ALIGNED = 160, 0.5, 0.75
+# In words. In a longer text, neither the clauses nor the entailment model tie an ending to what it applies to.
+_LONG = 80
+_LIMITING_WORDS = {*AS_SEARCHED, *stance.NEGATED_WORDS, *stance.CONTRASTS, *comparison.EXCEPTING, *comparison.ONLY}
+_LIMITING = {*stance.LIMITING, *((word,) for word in _LIMITING_WORDS)}
 
 
 class Comparison:
@@ -27,8 +34,8 @@ class Comparison:
     def __init__(self, claim: Question, overlap: Overlap, names: Names, piece: Piece) -> None:
         self.piece, self._claim, self._overlap, self._names = piece, claim, overlap, names
         lacking = overlap.strong & ~overlap.in_place(piece).loose
-        context = [*filter(None, [piece.antecedent]), *list(piece.introduced())[:6]]
-        near = dict.fromkeys(filter(None, (piece.before, piece.after, *context)))
+        context = _whole(piece.antecedent, *list(piece.introduced())[:6])
+        near = dict.fromkeys(_whole(piece.before, piece.after, *context))
         self.telling = [piece, *(one for one in near if overlap.match(one.text).exact & lacking)]
         self.window = sorted({*self.telling, *context}, key=lambda one: one.place)
         statement = in_its_column(claim.text, piece.reading.words)
@@ -62,7 +69,9 @@ class Comparison:
         }
         is_over = self._theirs.is_over and not (self._claim.is_of_the_past or self._ours.is_over)
         has_more = figures.difference(plain_words(self._said)) or self._lacks_a_name or is_over
-        return not (has_more or any(self._departures.unfaithful()) or self._adds_exactness)
+        sides = ((text, self._said), *((piece.text, text) for piece in self.telling))
+        is_limited = any(starmap(_has_more_limits, sides))
+        return not (has_more or is_limited or any(self._departures.unfaithful()) or self._adds_exactness)
 
     @cached_property
     def may_contradict(self) -> bool:
@@ -94,6 +103,10 @@ class Comparison:
             return False
         told = " ".join((*self.piece.scope.lead_ins, *(one.text for one in self.telling)))
         return self.may_support and not negates_otherwise(self._claim.text, told)
+
+    @property
+    def restates_all(self) -> bool:
+        return self.restates and set(stems(self.piece.text)) <= set(stems(self._claim.text))
 
     @cached_property
     def rebuts(self) -> bool:
@@ -226,6 +239,26 @@ class Comparison:
         """A denial rules out only what has all of its terms: "not on Fridays" says nothing about Mondays."""
         clauses = self._departures.clauses
         return self._departures.is_denied * self._alignment[bool(clauses and clauses[1].force.denied)]
+
+
+def _whole(*pieces: Piece | None) -> list[Piece]:
+    """Ranking keeps only a part of an overlong piece, and the rest might deny what that part says."""
+    return [
+        piece
+        for piece in pieces
+        if piece and (piece.statement or not (piece.text.startswith("…") or piece.text.endswith("…")))
+    ]
+
+
+def _has_more_limits(text: str, other: str) -> bool:
+    """Whether the text is long, and has a word of denial or restriction more often than the other does."""
+    return len(plain_words(text)) > _LONG and bool(_limits(text) - _limits(other))
+
+
+def _limits(text: str) -> Counter[tuple[str, ...]]:
+    said, sizes = plain_words(text), set(map(len, _LIMITING))
+    phrases = (tuple(said[at : at + size]) for size in sizes for at in range(len(said) - size + 1))
+    return Counter(phrase for phrase in phrases if phrase in _LIMITING)
 
 
 def _share(clause: Clause, others: Set[str]) -> float:

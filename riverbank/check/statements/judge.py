@@ -87,11 +87,15 @@ def compare(reader: Reader, claim: str) -> list[Comparison]:
 def options_of(claim: str, compared: list[Comparison], *, is_semantic: bool) -> list[Option]:
     """Without models, only a restatement supports a claim, and only a difference that the words show contradicts it."""
     heard: dict[Comparison, Features] = {}
+    options = []
     if is_semantic:
         relevant = [one for one in compared[:_ASKED] if one.piece.features["reranker"] > _RELEVANT]
         for one, found in zip(relevant, entailment([(one.premise, claim) for one in relevant]), strict=True):
-            heard[one] = {"entailment": found.entailment, "contradiction": found.contradiction}
-    options = []
+            if found.is_read:
+                heard[one] = {"entailment": found.entailment, "contradiction": found.contradiction}
+            elif one.restates_all:
+                # The model couldn't read it, but the claim leaves nothing out that might deny or restrict it.
+                options.append(Option(Stance.SUPPORTS, one, {}))
     for one in heard if is_semantic else compared:
         features = (
             one.features() | heard.get(one, {}) | {"bias": 1, "behind": compared[0].piece.score - one.piece.score}

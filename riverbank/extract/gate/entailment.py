@@ -30,7 +30,9 @@ def doubts(candidates: list[Candidate], scene: Scene, profile: Profile) -> dict[
     judgements = entailer(profile.gate.entailment_model).judge(list(pairs.values())) if pairs else []
     for (candidate, (_, claim)), judgement in zip(pairs.items(), judgements, strict=True):
         agreement = 1 / (1 + math.exp(-(judgement.contradiction if candidate.denied else judgement.entailment)))
-        if agreement < profile.gate.entailment_threshold:
+        if not judgement.is_read:
+            found[candidate] = "its quote is too long for the entailment model to read"
+        elif agreement < profile.gate.entailment_threshold:
             verb = "contradict" if candidate.denied else "entail"
             found[candidate] = f'its quote does not {verb} "{claim}" (the model gives it {agreement:.2f})'
     return found

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from riverbank.extract.local.finder import Finder
 
 # Saved extractions are keyed by this, so raise it with any change to the features or the weights.
-VERSION = 2
+VERSION = 3
 
 
 def predicates_in_prose(profile: Profile) -> list[Predicate]:
@@ -49,9 +49,11 @@ class LocalExtractor(Extractor):
 
         scene = Scene(passage, self._profile, self._phrases)
         unread = [one for one in scene.segments if one.form in ("sentence", "value") and not is_readable(one)]
+        found = finder.find(scene)
+        unread += found.unread
         too_long = [Span(*(at - scene.origin for at in one.span)) for one in unread if one.form == "sentence"]
         return Extraction(
-            proposals=tuple(finder.proposals(scene)),
+            proposals=tuple(found.proposals),
             rejections=tuple(Rejection(None, None, span, "the sentence is too long to read") for span in too_long),
             unsearched=tuple(self._profile.by_iri) if unread else self._unsearched,
         )

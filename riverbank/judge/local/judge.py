@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from riverbank.semantic.encoders import Judgement
 
 # Raise it with any change to what is asked or concluded.
-VERSION = 3
+VERSION = 4
 # Thresholds on the logits of contradiction and of entailment.
 _RULED_OUT, _ENTAILED = -2.0, 2.0
 _LIKELIEST = 0.97
@@ -32,6 +32,11 @@ _LIKELIEST = 0.97
 class Answers(NamedTuple):
     as_written: Sequence["Judgement"]
     substituted: Sequence["Judgement"]
+
+    @property
+    def are_whole(self) -> bool:
+        """False if a question was too long for the model to read."""
+        return all(answer.is_read for answer in chain(*self))
 
 
 def settings() -> str:
@@ -69,7 +74,7 @@ def ask(cases: Sequence[Case]) -> list[Answers | None]:
     questions = [(as_written(*case[:3]), substituted(*case[:3])) for case in cases]
     known = _answers({written[0] for written, _ in questions})
     go_on = [
-        case.are_versions or case.contrast.kind is Difference.QUANTITY or known[written[0]].contradiction > _RULED_OUT
+        case.are_versions or case.contrast.kind is Difference.QUANTITY or not _rules_out(known[written[0]])
         for case, (written, _) in zip(cases, questions, strict=True)
     ]
     known |= _answers({one for own in compress(questions, go_on) for one in chain(*own)} - known.keys())
@@ -77,6 +82,10 @@ def ask(cases: Sequence[Case]) -> list[Answers | None]:
         Answers(*([known[one] for one in part] for part in own)) if is_heard else None
         for own, is_heard in zip(questions, go_on, strict=True)
     ]
+
+
+def _rules_out(answer: "Judgement") -> bool:
+    return answer.is_read and answer.contradiction <= _RULED_OUT
 
 
 def _answers(questions: set[EntailmentQuestion]) -> dict[EntailmentQuestion, "Judgement"]:
@@ -113,10 +122,17 @@ def _is_a_paraphrase(case: Case, answers: Answers) -> bool:
 
 
 def _verdict(case: Case, answers: Answers) -> Rivalry | None:
+    if not answers.are_whole:
+        # The model can neither clear the pair nor prove it, so what the screen suspected stands.
+        return case.rivalry(is_sure=False, score=_chance(case.prior))
     model = fitted()
     score = model.verdict.score(features_of_answers(case, answers))
     is_denied = max(answer.contradiction for answer in answers.as_written) >= 0
     if not (score >= model.suspected or (case.are_versions and is_denied)):
         return None
     is_sure = score > 0 and _is_a_paraphrase(case, answers)
-    return case.rivalry(is_sure=is_sure, score=min(1 / (1 + exp(-score)), _LIKELIEST))
+    return case.rivalry(is_sure=is_sure, score=_chance(score))
+
+
+def _chance(log_odds: float) -> float:
+    return min(1 / (1 + exp(-log_odds)), _LIKELIEST)
