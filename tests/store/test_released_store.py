@@ -183,7 +183,8 @@ def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(relea
     report = released.compile("docs", defer=True)
     assert (report.failures, report.forgotten, model.requests) == ([], [FORGOTTEN], [])
     assert (released.status().sources, report.requests.extract) == (sources, 0)
-    assert report.statements_embedded <= 1  # a correction is embedded by the compile after it
+    # The vectors of format 5 are of an unknown revision of the model, and of only the start of a long statement.
+    assert report.statements_embedded == {"release_1": 0, "release_5": 45}[release.name]
     assert before.items() <= statuses().items()
     Path("docs/suppliers/new.md").write_text("Globex is audited by Delta Audit.")
     assert released.compile("docs", defer=True).sources_changed == 1
