@@ -12,12 +12,13 @@ from riverbank.model.extraction import Extraction, Rejection
 from riverbank.model.literals import BOOLEAN
 from riverbank.model.profile.schema import Predicate, Profile, Role
 from riverbank.model.terms import digest
+from riverbank.semantic.hub import revision_of
 
 if TYPE_CHECKING:
     from riverbank.extract.local.finder import Finder
 
 # Saved extractions are keyed by this, so raise it with any change to the features or the weights.
-VERSION = 2
+VERSION = 3
 
 
 def predicates_in_prose(profile: Profile) -> list[Predicate]:
@@ -39,7 +40,8 @@ class LocalExtractor(Extractor):
         self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in self._predicates}))
         self.model = profile.local.entailment_model
         seen = profile.model_dump(mode="json", include={"predicates", "documents"}, exclude_defaults=True)
-        self.settings = digest(VERSION, profile.local.model_dump(), seen, *profile.words.titles)
+        models = {role: (model, revision_of(model)) for role, model in profile.local.model_dump().items()}
+        self.settings = digest(VERSION, models, seen, *profile.words.titles)
 
     def extract(self, passage: FragmentInContext) -> Extraction:
         finder = self._finder
@@ -47,9 +49,11 @@ class LocalExtractor(Extractor):
 
         scene = Scene(passage, self._profile, self._phrases)
         unread = [one for one in scene.segments if one.form in ("sentence", "value") and not is_readable(one)]
+        found = finder.find(scene)
+        unread += found.unread
         too_long = [Span(*(at - scene.origin for at in one.span)) for one in unread if one.form == "sentence"]
         return Extraction(
-            proposals=tuple(finder.proposals(scene)),
+            proposals=tuple(found.proposals),
             rejections=tuple(Rejection(None, None, span, "the sentence is too long to read") for span in too_long),
             unsearched=tuple(self._profile.by_iri) if unread else self._unsearched,
         )
