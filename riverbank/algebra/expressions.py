@@ -3,13 +3,13 @@
 import uuid
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from functools import cached_property
 
 from riverbank.algebra import strings
 from riverbank.algebra.functions import FUNCTIONS
 from riverbank.algebra.nodes import Call, Exists, Expression, Pattern, Query, walk
 from riverbank.algebra.operators import NoValueError, boolean, is_true
 from riverbank.errors import QueryError
+from riverbank.model import temporal
 from riverbank.model.terms import PREFIXES, STRING, XSD, Term, digest, literal, shorten
 
 Solution = Mapping[str, Term]
@@ -24,6 +24,8 @@ def check_calls(query: Query) -> None:
                 raise QueryError(f"The query can't be evaluated: there is no function {name}.")
             if len(call.arguments) != 1:
                 raise QueryError(f"The query can't be evaluated: {name} takes one argument.")
+        if call.name in ("+", "-"):
+            _check_date_operands(call)
         if call.name in ("REGEX", "REPLACE"):
             given = [call.arguments[1], *call.arguments[2 + (call.name == "REPLACE") :], literal("")][:2]
             texts = [one.lexical for one in given if isinstance(one, Term) and one.datatype == STRING]
@@ -36,15 +38,25 @@ def check_calls(query: Query) -> None:
                 ) from None
 
 
+def _check_date_operands(call: Call) -> None:
+    has_now = any(isinstance(operand, Call) and operand.name == "NOW" for operand in call.arguments)
+    for term in (operand for operand in call.arguments if isinstance(operand, Term)):
+        if (has_now or term.datatype.removeprefix(XSD) in temporal.TYPES) and not temporal.parsed(term):
+            raise QueryError(
+                f"The query can't be evaluated: {term.lexical!r} is not a valid date or duration. "
+                'Write one as "2025-03-04"^^xsd:date, "P2Y"^^xsd:duration or "PT12H"^^xsd:duration.'
+            )
+
+
+def current_time() -> Term:
+    return literal(datetime.now(UTC).isoformat().replace("+00:00", "Z"), XSD + "dateTime")
+
+
 class Evaluator:
     """Evaluates expressions for one run of a query. `seconds_left` raises once the time is up."""
 
-    def __init__(self, seconds_left: Callable[[], float | None] = lambda: None) -> None:
-        self._seconds_left = seconds_left
-
-    @cached_property
-    def _now(self) -> Term:
-        return literal(datetime.now(UTC).isoformat().replace("+00:00", "Z"), XSD + "dateTime")
+    def __init__(self, seconds_left: Callable[[], float | None] = lambda: None, now: Term | None = None) -> None:
+        self._seconds_left, self._now = seconds_left, now or current_time()
 
     def value(
         self, expression: Expression, solution: Solution, exists: Callable[[Pattern, Solution], bool] | None = None

@@ -4,7 +4,6 @@ import random
 import re
 import uuid
 from collections.abc import Callable
-from datetime import date, timedelta
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import partial
 
@@ -22,8 +21,9 @@ from riverbank.algebra.operators import (
     numeric,
 )
 from riverbank.algebra.strings import like, pair, simple, text
+from riverbank.model import temporal
 from riverbank.model.terms import RDF, STRING, XSD, Term, iri, literal
-from riverbank.model.xsd import NUMBERS, TIME, TIMES, Category, value_of, zone_seconds
+from riverbank.model.xsd import NUMBERS, Category, value_of
 
 LANG_STRING = RDF + "langString"
 _TAG = re.compile(r"[A-Za-z]+(?:-[A-Za-z0-9]+)*")
@@ -64,32 +64,20 @@ def _floor(number: Decimal) -> Decimal:
     return number.to_integral_value(ROUND_FLOOR)
 
 
-def _field(name: str, term: Term, *, needed: bool = True) -> str:
-    found = TIME.fullmatch(term.lexical) if value_of(term).category in TIMES else None
-    if not found or (needed and not found[name]):
+def _defined(function: Callable[..., Term | None], *terms: Term) -> Term:
+    if (result := function(*terms)) is None:
         raise NoValueError
-    if found["hours"] == "24" and name in ("year", "month", "day", "hours"):
-        return _next_midnight(found)[name]
-    return found[name] or ""
+    return result
 
 
-def _next_midnight(found: re.Match[str]) -> dict[str, str]:
-    try:
-        day = date(int(found["year"]), int(found["month"]), int(found["day"])) + timedelta(1)
-    except (ValueError, OverflowError):
-        raise NoValueError from None
-    return {"year": f"{day.year:04}", "month": f"{day.month:02}", "day": f"{day.day:02}", "hours": "00"}
+def _overloaded(on_numbers: Callable[..., Term], on_dates: Callable[..., Term | None], *terms: Term) -> Term:
+    return on_numbers(*terms) if value_of(terms[0]).category in NUMBERS else _defined(on_dates, *terms)
 
 
 def _part_of_time(name: str, term: Term) -> Term:
-    return number_term(Category.DECIMAL if name == "seconds" else Category.INTEGER, Decimal(_field(name, term)))
-
-
-def _timezone(term: Term) -> Term:
-    seconds = zone_seconds(_field("zone", term))
-    hours, minutes = divmod(abs(seconds) // 60, 60)
-    length = f"{hours}H" * bool(hours) + f"{minutes}M" * bool(minutes)
-    return literal(f"{'-' * (seconds < 0)}PT{length or '0S'}", XSD + "dayTimeDuration")
+    if (number := temporal.field(name, term)) is None:
+        raise NoValueError
+    return number_term(Category.DECIMAL if name == "seconds" else Category.INTEGER, number)
 
 
 def _as_string(term: Term) -> Term:
@@ -108,40 +96,28 @@ def _cast(datatype: str, term: Term) -> Term:
     if source.category is Category.STRING:
         term = literal(term.lexical.strip(" \t\r\n"), XSD + datatype)
         source = value_of(term)
-    if source.number is None:
+    if source.number is None or not (source.category in NUMBERS or source.category is Category.BOOLEAN):
         raise NoValueError
-    if source.category in NUMBERS or source.category is Category.BOOLEAN:
-        if target is Category.BOOLEAN:
-            return boolean(is_true(term))
-        if target in NUMBERS:
-            return number_term(target, source.number)
-    if source.category in TIMES:
-        return _as_time(datatype, term)
-    if term.datatype != XSD + datatype:
-        raise NoValueError
-    return term
+    return boolean(is_true(term)) if target is Category.BOOLEAN else number_term(target, source.number)
 
 
-def _as_time(datatype: str, term: Term) -> Term:
-    """Casts between date types. A cast may lose precision, but only a date may gain it, by becoming midnight."""
-    fields = {"gYear": 1, "gYearMonth": 2, "date": 3, "dateTime": 3}.get(datatype)
-    if fields is None:
-        raise NoValueError
-    written = "-".join(_field(name, term) for name in ("year", "month", "day")[:fields])
-    if datatype == "dateTime":
-        written += "T" + ":".join(_field(name, term, needed=False) or "00" for name in ("hours", "minutes", "seconds"))
-    return literal(written + _field("zone", term, needed=False), XSD + datatype)
-
-
-_CASTS = ("boolean", "integer", "decimal", "float", "double", "dateTime", "date", "gYearMonth", "gYear", "duration")
+_CASTS = ("boolean", "integer", "decimal", "float", "double")
+TEMPORAL_FUNCTIONS: dict[str, Callable[..., Term | None]] = {
+    "ADJUST": temporal.adjust,
+    "TIMEZONE": temporal.zone_offset,
+    "TZ": temporal.zone_name,
+    **{f"<{XSD}{name}>": partial(temporal.cast, name) for name in temporal.TYPES},
+}
 FUNCTIONS: dict[str, Callable[..., Term]] = {
-    **{sign: partial(arithmetic, sign) for sign in "+-*/"},
+    "+": partial(_overloaded, partial(arithmetic, "+"), temporal.add),
+    "-": partial(_overloaded, partial(arithmetic, "-"), temporal.subtract),
+    **{sign: partial(arithmetic, sign) for sign in "*/"},
     "!": lambda term: boolean(not is_true(term)),
     "=": lambda left, right: boolean(equal(left, right)),
     "<": lambda left, right: boolean(less(left, right, or_equal=False)),
     "<=": lambda left, right: boolean(less(left, right, or_equal=True)),
-    "PLUS": partial(_on_number, EXACT.plus),
-    "NEGATE": partial(_on_number, EXACT.minus),
+    "PLUS": partial(_overloaded, partial(_on_number, EXACT.plus), partial(temporal.signed, is_negated=False)),
+    "NEGATE": partial(_overloaded, partial(_on_number, EXACT.minus), partial(temporal.signed, is_negated=True)),
     "ABS": partial(_on_number, EXACT.abs),
     "FLOOR": partial(_on_number, _floor),
     "CEIL": partial(_on_number, lambda number: number.to_integral_value(ROUND_CEILING)),
@@ -174,8 +150,7 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "LANGMATCHES": strings.language_matches,
     **{name.upper(): partial(strings.hashed, name) for name in ("md5", "sha1", "sha256", "sha384", "sha512")},
     **{name.upper(): partial(_part_of_time, name) for name in ("year", "month", "day", "hours", "minutes", "seconds")},
-    "TIMEZONE": _timezone,
-    "TZ": lambda term: literal(_field("zone", term, needed=False)),
+    **{name: partial(_defined, function) for name, function in TEMPORAL_FUNCTIONS.items()},
     f"<{STRING}>": _as_string,
     **{f"<{XSD}{name}>": partial(_cast, name) for name in _CASTS},
 }

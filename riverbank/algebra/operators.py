@@ -7,6 +7,7 @@ import math
 import operator
 from decimal import Context, Decimal
 
+from riverbank.model.temporal import measures
 from riverbank.model.terms import XSD, Term, literal
 from riverbank.model.xsd import LITERALS, NUMBERS, RANKS, TEXTS, TIMES, Category, XsdValue, as_year, value_of
 
@@ -15,6 +16,7 @@ TRUE, FALSE = literal("true", XSD + "boolean"), literal("false", XSD + "boolean"
 EXACT = Context(prec=10_000, traps=[])
 QUOTIENT_PLACES = 18
 _ZERO = Decimal(0)
+_MEASURED = (Category.DURATION, Category.OTHER)
 _ON_FLOATS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _ON_DECIMALS = {"+": EXACT.add, "-": EXACT.subtract, "*": EXACT.multiply, "/": EXACT.divide}
 SortKey = tuple[int, bool, Decimal, Decimal, str]
@@ -39,21 +41,32 @@ def is_true(term: Term) -> bool:
 
 def equal(left: Term, right: Term) -> bool:
     one, other = value_of(left), value_of(right)
+    if one.category in _MEASURED and measures(left) and measures(right):
+        return measures(left) == measures(right)
     if one.number is not None and other.number is not None:
         is_alike = RANKS[one.category] == RANKS[other.category]
         return is_alike and one.number == other.number and one.upper == other.upper
     categories = {one.category, other.category}
+    if left == right or Category.OTHER not in categories:
+        return left == right
     # Two literals that we can't parse may be different spellings of one value.
-    if left != right and Category.OTHER in categories and categories <= LITERALS - {Category.TAGGED}:
+    is_unread = any(value_of(term).category is Category.OTHER and not measures(term) for term in (left, right))
+    if is_unread and categories <= LITERALS - {Category.TAGGED}:
         raise NoValueError
-    return left == right
+    return False
 
 
 def less(left: Term, right: Term, *, or_equal: bool) -> bool:
-    """A year is `<` a date if all of it is earlier, and `<=` the date if any of it is no later."""
+    """A year is `<` a date if all of it is earlier, and `<=` the date if any of it is no later.
+
+    In the same way, a duration is `<` another if it is shorter whichever month both start in.
+    """
     one, other = value_of(left), value_of(right)
     if one.category is other.category is Category.STRING:
         return left.lexical <= right.lexical if or_equal else left.lexical < right.lexical
+    if one.category in _MEASURED and len(measures(left)) == len(measures(right)) > 0:
+        pairs = measures(left), measures(right)
+        return any(map(operator.le, *pairs)) if or_equal else all(map(operator.lt, *pairs))
     if one.category in TIMES or other.category in TIMES:
         one, other = as_year(one) or one, as_year(other) or other
     if one.number is None or other.number is None or RANKS[one.category] != RANKS[other.category]:
@@ -69,8 +82,10 @@ def sort_key(term: Term | None) -> SortKey:
     if term is None:
         return 0, False, _ZERO, _ZERO, ""
     category, number, upper = value_of(term)
+    if category in _MEASURED and measures(term):
+        return RANKS[category], False, measures(term)[0], upper or _ZERO, term.lexical if number is None else ""
     if number is None:
-        return RANKS[category], False, _ZERO, _ZERO, term.lexical
+        return RANKS[category], True, _ZERO, _ZERO, term.lexical
     return RANKS[category], number.is_nan(), _ZERO if number.is_nan() else number, upper or _ZERO, ""
 
 

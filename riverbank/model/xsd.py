@@ -66,7 +66,7 @@ TIME = re.compile(
     r"(?P<zone>Z|[+-](?:0[0-9]|1[0-4]):[0-5][0-9])?"
 )
 _LAST_FIELDS = {"gYear": "year", "gYearMonth": "month", "date": "day", "dateTime": "hours", "dateTimeStamp": "hours"}
-_DURATION = re.compile(
+DURATION = re.compile(
     r"(-?)P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?", re.ASCII
 )
 _BOOLEANS = {"true": 1, "1": 1, "false": 0, "0": 0}
@@ -97,12 +97,12 @@ def _typed(text: str, datatype: str) -> XsdValue | None:
     if datatype in _LAST_FIELDS and (found := TIME.fullmatch(text)):
         last = next(name for name in ("hours", "day", "month", "year") if found[name])
         return _time(found) if last == _LAST_FIELDS[datatype] else None
-    if datatype in ("duration", "dayTimeDuration", "yearMonthDuration") and (found := _DURATION.fullmatch(text)):
+    if datatype in ("duration", "dayTimeDuration", "yearMonthDuration") and (found := DURATION.fullmatch(text)):
         return _duration(found)
     return None
 
 
-def _days(year: int, month: int) -> int:
+def first_day(year: int, month: int) -> int:
     """Days from 1970 to the first of the month. Month 13 is January of the next year."""
     year, month = (year - 1, month + 9) if month < 3 else (year, month - 3)
     return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 - 719468
@@ -115,14 +115,14 @@ def zone_seconds(zone: str | None) -> int:
 
 def _time(found: re.Match[str]) -> XsdValue | None:
     year, month, day = (int(found[name] or 1) for name in ("year", "month", "day"))
-    first = _days(year, month) + day - 1
-    if not _days(year, month) <= first < _days(year, month + 1):
+    first = first_day(year, month) + day - 1
+    if not first_day(year, month) <= first < first_day(year, month + 1):
         return None
     start = Decimal(first * _DAY - zone_seconds(found["zone"]))
     if found["hours"]:
         since = int(found["hours"]) * 3600 + int(found["minutes"]) * 60 + Decimal(found["seconds"])
         return XsdValue(Category.DATE_TIME, start + since, start + since) if since <= _DAY else None
-    end = first + 1 if found["day"] else _days(year, month + 1 if found["month"] else 13)
+    end = first + 1 if found["day"] else first_day(year, month + 1 if found["month"] else 13)
     return XsdValue(Category.DATE, start, start + (end - first) * _DAY - _TICK)
 
 

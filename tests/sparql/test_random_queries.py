@@ -40,6 +40,7 @@ AWKWARD = """
 123456789012345678901234567890 true "0"^^xsd:boolean "" "a" "a\\u0000" "a\\uFFFD" "😀" "a"@en "a"@en-GB "x"^^:odd :a
 <urn:riverbank:transition:7> "1995"^^xsd:gYear "1995-03"^^xsd:gYearMonth "1995-03-03"^^xsd:date "P1M"^^xsd:duration
 "PT720H"^^xsd:duration "2020-01-01T00:00:00Z"^^xsd:dateTime "2020-01-01T01:00:00+01:00"^^xsd:dateTime
+"-P1Y1D"^^xsd:duration "24:00:00"^^xsd:time "01:00:00.5+01:00"^^xsd:time "25:00:00"^^xsd:time
 """
 EXPRESSIONS = [
     *(f"?a {sign} ?b" for sign in ("=", "<", "<=", "+", "*", "/", "&&")),

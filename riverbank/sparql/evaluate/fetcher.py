@@ -15,6 +15,7 @@ from riverbank.model.terms import Term, iri, literal
 from riverbank.model.xsd import NUMBERS, Category
 from riverbank.sparql.evaluate.planner import SqlQuery
 from riverbank.sparql.to_sql.sql_values import Computed, Stored
+from riverbank.sparql.to_sql.temporal import GUARD
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
 from riverbank.store.term_ids import from_inline, term_id
@@ -71,6 +72,10 @@ def _array(ids: Iterable[int]) -> str:
 
 class StaleSurveyError(Exception):
     """The store is not as the remembered survey said, so the query has to be planned again."""
+
+
+class DatesMetError(Exception):
+    """A statement's arithmetic met dates or durations. It has given no rows, and has to be planned again."""
 
 
 class Fetcher:
@@ -140,13 +145,17 @@ class Fetcher:
 
     def _rows(self, statement: SqlQuery) -> Iterator[tuple[list[Any], bool]]:
         select = statement.rows.select()
+        is_guarded = GUARD in select
+        start = self._run_guarded if is_guarded else self._run
         if statement.is_short:
-            (rows,) = self._run(select)
+            (rows,) = start(select)
             for at in range(0, len(rows), _LARGEST_BATCH):
                 yield rows[at : at + _LARGEST_BATCH], at + _LARGEST_BATCH >= len(rows)
             return
         name, size = f"rows{next(_CURSORS)}", _FIRST_BATCH
-        (rows,) = self._run(f"DECLARE {name} NO SCROLL CURSOR FOR {select}", f"FETCH {size} FROM {name}")
+        if is_guarded:  # a row can't be taken back, so all must pass the guard before the first is sent
+            select = f"WITH whole AS MATERIALIZED ({select}) SELECT * FROM whole WHERE (SELECT count(*) FROM whole) > 0"
+        (rows,) = start(f"DECLARE {name} NO SCROLL CURSOR FOR {select}", f"FETCH {size} FROM {name}")
         try:
             while rows:
                 is_last, size = len(rows) < size, min(size * 8, _LARGEST_BATCH)
@@ -174,6 +183,16 @@ class Fetcher:
                 memory.known[key] = node
         return nodes
 
+    def _run_guarded(self, *statements: str) -> list[list[Any]]:
+        """The savepoint keeps the snapshot and the open cursors when a guard stops the statement."""
+        unchecked = self._unchecked
+        try:
+            return self._run("SAVEPOINT guarded", *statements, "RELEASE guarded")
+        except DatesMetError:
+            self._cursor.execute("ROLLBACK TO guarded; RELEASE guarded")
+            self._unchecked = unchecked
+            raise
+
     def _run(self, *statements: str) -> list[list[Any]]:
         """Runs the statements in one round trip, and returns the rows of each one that has a result set."""
         left = self._clock.seconds_left()
@@ -194,6 +213,8 @@ class Fetcher:
             errors.StatementTooComplex,
             errors.TooManyColumns,
         ) as error:
+            if GUARD in (error.diag.message_primary or ""):
+                raise DatesMetError from None
             raise QueryError(f"The query is too much for PostgreSQL: {error.diag.message_primary}.") from error
         results = [cursor.fetchall() for _ in cursor.results() if cursor.pgresult and cursor.pgresult.nfields]
         if unchecked:

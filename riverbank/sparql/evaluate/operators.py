@@ -15,7 +15,7 @@ from riverbank.algebra.nodes import Expression, Pattern
 from riverbank.algebra.operators import SortKey, sort_key
 from riverbank.errors import QueryError
 from riverbank.model.terms import Term
-from riverbank.sparql.evaluate.fetcher import Clock, Fetcher, Memory
+from riverbank.sparql.evaluate.fetcher import Clock, DatesMetError, Fetcher, Memory
 from riverbank.sparql.evaluate.planner import Plan, PythonOperator, QueryPlanner, SqlQuery
 from riverbank.sparql.to_sql.dataset import GraphScope
 from riverbank.sparql.to_sql.sql_values import Stored
@@ -44,7 +44,7 @@ def _agree(one: Solution, other: Solution) -> bool:
 class OperatorEvaluator:
     def __init__(self, planner: QueryPlanner, fetcher: Fetcher, memory: Memory[Term], clock: Clock) -> None:
         self._planner, self._fetcher, self._memory, self._clock = planner, fetcher, memory, clock
-        self._evaluator = Evaluator(clock.seconds_left)
+        self._evaluator = Evaluator(clock.seconds_left, planner.dates.now)
         self._answers: dict[object, bool] = {}
 
     def solutions(self, plan: Plan, most: int | None = None) -> Solutions:
@@ -58,9 +58,12 @@ class OperatorEvaluator:
 
     def _fetched(self, statement: SqlQuery) -> Solutions:
         names = list(statement.rows.columns)
-        for columns in self._fetcher.batches(statement, self._memory):
-            for row in zip(*columns, strict=True):
-                yield {name: term for name, term in zip(names, row, strict=False) if term is not None}
+        try:
+            for columns in self._fetcher.batches(statement, self._memory):
+                for row in zip(*columns, strict=True):
+                    yield {name: term for name, term in zip(names, row, strict=False) if term is not None}
+        except DatesMetError:
+            yield from self.solutions(self._planner.plan_for_dates(statement))
 
     def _step(self, step: PythonOperator, most: int | None) -> Solutions:
         pattern, scope, inputs = step.pattern, step.scope, step.inputs

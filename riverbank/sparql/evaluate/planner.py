@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from riverbank.algebra import nodes
 from riverbank.algebra.nodes import Pattern, variables_in
+from riverbank.model.terms import Term
 from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
+from riverbank.sparql.to_sql.expressions import Dates
 from riverbank.sparql.to_sql.relations import Relation
 from riverbank.sparql.to_sql.sql_values import UnsupportedError
 from riverbank.sparql.to_sql.translator import Translator
@@ -19,6 +21,7 @@ class SqlQuery:
 
     pattern: Pattern
     rows: Relation
+    scope: GraphScope
 
     @property
     def is_short(self) -> bool:
@@ -45,8 +48,14 @@ Plan = SqlQuery | PythonOperator
 
 
 class QueryPlanner:
-    def __init__(self, dataset: Dataset) -> None:
-        self._translator = Translator(dataset)
+    def __init__(self, dataset: Dataset, now: Term) -> None:
+        self.dates = Dates(now)
+        self._translator = Translator(dataset, self.dates)
+
+    def plan_for_dates(self, statement: SqlQuery) -> Plan:
+        """Plans a statement again after it met dates. From now on, Python does any arithmetic that may be on them."""
+        self.dates.were_met = True
+        return self.plan(statement.pattern, statement.scope)
 
     def plan(self, pattern: Pattern, scope: GraphScope) -> Plan:
         if statement := self.statement(pattern, scope):
@@ -60,7 +69,7 @@ class QueryPlanner:
 
     def statement(self, pattern: Pattern, scope: GraphScope) -> SqlQuery | None:
         try:
-            return SqlQuery(pattern, self._translator.relation(pattern, scope))
+            return SqlQuery(pattern, self._translator.relation(pattern, scope), scope)
         except UnsupportedError:
             return None
 

@@ -9,13 +9,13 @@ from itertools import islice
 from typing import Any
 
 from riverbank.algebra import nodes
-from riverbank.algebra.expressions import Solution, check_calls
+from riverbank.algebra.expressions import Solution, check_calls, current_time
 from riverbank.algebra.nodes import Bgp, Query
 from riverbank.defaults import QUERY_TIMEOUT
 from riverbank.errors import QueryError
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import STATUS_GRAPH, Term
-from riverbank.sparql.evaluate.fetcher import Clock, Fetcher, Memory, Node, StaleSurveyError, Surveys
+from riverbank.sparql.evaluate.fetcher import Clock, DatesMetError, Fetcher, Memory, Node, StaleSurveyError, Surveys
 from riverbank.sparql.evaluate.operators import OperatorEvaluator
 from riverbank.sparql.evaluate.planner import QueryPlanner, SqlQuery, explain
 from riverbank.sparql.to_sql.dataset import LABEL, Dataset, GraphScope
@@ -67,7 +67,7 @@ class QueryRun:
         predicates = {LABEL, *(term_id(one) for one in (*nodes.walk(verbs), *pinned) if isinstance(one, Term))}
         default, named = self._graphs(self._session)
         survey = self._fetcher.survey(terms, predicates, may_guess=may_guess)
-        self._planner = QueryPlanner(Dataset(survey, self._believed, named))
+        self._planner = QueryPlanner(Dataset(survey, self._believed, named), current_time())
         self._scope = GraphScope(default)
         self._stepper = OperatorEvaluator(self._planner, self._fetcher, self._memory, self.clock)
 
@@ -110,10 +110,14 @@ class QueryRun:
     def _rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
         names, plan = nodes.in_scope(self._query.pattern), self._planner.plan(self._pattern, self._scope)
         if isinstance(plan, SqlQuery):
-            for *columns, blanks in self._fetcher.batches(plan, memory, is_all=True):
-                found = dict(zip(plan.rows.columns, columns, strict=True))
-                yield zip(*(found.get(name, blanks) for name in names), strict=True) if names else (() for _ in blanks)
-            return
+            try:
+                for *columns, blanks in self._fetcher.batches(plan, memory, is_all=True):
+                    found = dict(zip(plan.rows.columns, columns, strict=True))
+                    ordered = [found.get(name, blanks) for name in names]
+                    yield zip(*ordered, strict=True) if names else (() for _ in blanks)
+                return
+            except DatesMetError:
+                plan = self._planner.plan_for_dates(plan)
         self._fetcher.check()
         solutions = self._stepper.solutions(plan)
         while some := list(islice(solutions, _BATCH)):

@@ -16,10 +16,11 @@ from riverbank.sparql.to_sql.sql_values import (
     cases,
     first_of,
 )
+from riverbank.sparql.to_sql.temporal import MEASURED
 
 NO_TRUTH = "NULL::boolean"
 _FLOATING = {Category.FLOAT, Category.DOUBLE}
-_MEASURED = (NUMBERS, TIMES, {Category.DURATION}, {Category.BOOLEAN})
+_NUMBERED = (NUMBERS, TIMES, {Category.BOOLEAN})
 # A term in these categories equals only itself.
 _UNIQUE = {Category.BLANK, Category.IRI, Category.TAGGED}
 
@@ -32,6 +33,11 @@ def _compared(left: Value, one: str | None, sign: str, right: Value, other: str 
     if isinstance(right, Stored) and right.constant:
         may_be_nan &= right.constant.lexical == "NaN"
     return f"({one} {sign} {other}" + f" AND ({other} <> 'NaN' OR {one} IS NULL)" * may_be_nan + ")"
+
+
+def _measures(left: Value, right: Value) -> tuple[str, str] | None:
+    one, other = left.get("measures", MEASURED), right.get("measures", MEASURED)
+    return (one, other) if one and other else None
 
 
 def truth(value: Value) -> str:
@@ -65,17 +71,23 @@ def equal(left: Value, right: Value, *, only_if_true: bool) -> str:
     if left.categories <= simple or right.categories <= simple:
         return same_term(left, right)
     tests = []
-    for kin in _MEASURED:
+    for kin in _NUMBERED:
         test = _compared(left, left.get("number", kin), "=", right, right.get("number", kin))
         has_span = test and not kin & (NUMBERS | {Category.BOOLEAN})
         tests.append(f"({test} AND {left.get('upper', kin)} = {right.get('upper', kin)})" if has_span else test)
+    if measures := _measures(left, right):
+        tests.append(f"({' = '.join(measures)})")
     # Each test so far is NULL unless both sides are of its kind.
     if not (left.categories <= NUMBERS or right.categories <= NUMBERS):
         tests.append(f"nullif({same_term(left, right)}, false)")
     if not only_if_true:
         one, other = left.get("category"), right.get("category")
-        unread = [side for side, value in ((one, left), (other, right)) if Category.OTHER in value.categories]
-        doubts = " OR ".join(f"{side} = {Category.OTHER.value}" for side in unread) or "false"
+        unread = [
+            f"{category} = {Category.OTHER.value} AND {value.get('measures', MEASURED)} IS NULL"
+            for category, value in ((one, left), (other, right))
+            if Category.OTHER in value.categories
+        ]
+        doubts = " OR ".join(unread) or "false"
         plain = among(LITERALS - {Category.TAGGED})
         is_unclear = f"({doubts}) AND {one} {plain} AND {other} {plain}"
         tests.append(
@@ -96,12 +108,15 @@ def _moment(value: Value, aspect: Aspect) -> tuple[str | None, str | None]:
 def less(left: Value, right: Value, *, or_equal: bool) -> str:
     sign = "<=" if or_equal else "<"
     ends: tuple[Aspect, Aspect] = ("number", "upper") if or_equal else ("upper", "number")
-    tests = [_compared(left, left.get(ends[0], kin), sign, right, right.get(ends[1], kin)) for kin in _MEASURED]
+    tests = [_compared(left, left.get(ends[0], kin), sign, right, right.get(ends[1], kin)) for kin in _NUMBERED]
     (time, year), (other_time, other_year) = _moment(left, ends[0]), _moment(right, ends[1])
     texts = left.get("text", {Category.STRING}), right.get("text", {Category.STRING})
     tests += [
         f"({one} {sign} {other})" for one, other in (texts, (time, other_year), (year, other_time)) if one and other
     ]
+    if measures := _measures(left, right):
+        pairs = f"unnest({', '.join(measures)}) m (a, b)"
+        tests.append(f"(SELECT bool_{'or' if or_equal else 'and'}(a {sign} b) FROM {pairs} HAVING count(a) = count(b))")
     return first_of(tests) or NO_TRUTH
 
 

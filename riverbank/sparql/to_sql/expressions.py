@@ -1,8 +1,11 @@
 """Translates expressions to SQL, wherever SQL can express them exactly."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
+from riverbank.algebra.expressions import Evaluator
+from riverbank.algebra.functions import TEMPORAL_FUNCTIONS
 from riverbank.algebra.nodes import Call, Exists, Expression, Pattern
 from riverbank.algebra.operators import FALSE, TRUE
 from riverbank.model.terms import STRING, Term, literal
@@ -19,6 +22,7 @@ from riverbank.sparql.to_sql.sql_values import (
     first_of,
     stored,
 )
+from riverbank.sparql.to_sql.temporal import TEMPORAL, guarded
 
 _TESTS = {"ISIRI": {Category.IRI}, "ISBLANK": {Category.BLANK}, "ISLITERAL": LITERALS, "ISNUMERIC": NUMBERS}
 _ON_TEXTS = ("CONTAINS", "STRSTARTS", "STRENDS")
@@ -66,11 +70,33 @@ def calculated(sign: str, left: Computed, right: Computed) -> Computed:
     return Computed(category, _bounded(f"calculate('{sign}', {is_floating}, {left.payload}, {right.payload})"), kinds)
 
 
+def _numeric(name: str, operands: Sequence[Value]) -> Computed | None:
+    numbers = [number for number in map(number_of, operands) if number]
+    if len(numbers) < len(operands):
+        return None
+    if len(numbers) == 2:
+        return calculated(name, *numbers)
+    function = "abs" if name == "ABS" else "-"
+    return Computed(numbers[0].category, f"({function}({numbers[0].payload}))", numbers[0].categories)
+
+
+def _may_be_temporal(value: Value) -> bool:
+    return value.is_guarded if isinstance(value, Computed) else bool(value.categories & TEMPORAL)
+
+
+@dataclass
+class Dates:
+    """What one run of a query knows of dates: its NOW(), and whether SQL has met them where it expected numbers."""
+
+    now: Term
+    were_met: bool = False
+
+
 class Expressions:
     """Raises UnsupportedError for what only Python can evaluate."""
 
-    def __init__(self, variable: Callable[[str], Value], exists: Callable[[Pattern], str]) -> None:
-        self._variable, self._exists = variable, exists
+    def __init__(self, variable: Callable[[str], Value], exists: Callable[[Pattern], str], dates: Dates) -> None:
+        self._variable, self._exists, self._dates = variable, exists, dates
 
     def condition(self, expression: Expression, *, only_if_true: bool = False) -> str:
         """With `only_if_true`, false and a type error need not be told apart."""
@@ -108,18 +134,32 @@ class Expressions:
             aspect, categories, result = _ASPECTS[name]
             text = next(values).get(aspect, categories)
             return Computed.text(_bounded(text), result) if text else Stored.of(None)
-        if name in ("+", "-", "*", "/"):
-            left, right = map(number_of, values)
-            return calculated(name, left, right) if left and right else Stored.of(None)
-        if name in ("ABS", "NEGATE"):
-            number = number_of(next(values))
-            function = "abs" if name == "ABS" else "-"
-            return (
-                Computed(number.category, f"({function}({number.payload}))", number.categories)
-                if number
-                else Stored.of(None)
-            )
+        if name in ("+", "-", "*", "/", "ABS", "NEGATE"):
+            operands = list(values)
+            if name in ("+", "-", "NEGATE") and all(map(_may_be_temporal, operands)):
+                return self._maybe_temporal(name, operands)
+            return _numeric(name, operands) or Stored.of(None)
+        if name == "NOW" or name in TEMPORAL_FUNCTIONS:
+            return self._folded(name, list(values))
         raise UnsupportedError
+
+    def _folded(self, name: str, operands: Sequence[Value]) -> Stored:
+        """Python calculates a constant, such as a date two years ago, so that SQL can compare with it."""
+        constants = tuple(value.constant for value in operands if isinstance(value, Stored) and value.constant)
+        if len(constants) < len(operands):
+            raise UnsupportedError
+        return Stored.of(Evaluator(now=self._dates.now).value(Call(name, constants), {}))
+
+    def _maybe_temporal(self, name: str, operands: Sequence[Value]) -> Value:
+        """Only the rows show whether `?a - ?b` is about numbers. SQL takes it to be, and stops at the first dates."""
+        number = _numeric(name, operands)
+        if number is None or self._dates.were_met:
+            return self._folded(name, operands)
+        # A computed operand has its own guard.
+        if all(isinstance(value, Stored) for value in operands):
+            test = " AND ".join(str(value.get("is_temporal", TEMPORAL)) for value in operands)
+            number = replace(number, payload=_bounded(guarded(number.payload, test)))
+        return replace(number, is_guarded=True)
 
     def _chosen(self, test: Expression, *options: Stored) -> Stored:
         identifier = cases(self.condition(test), zip(("true", "false"), (one.id for one in options), strict=True))
@@ -132,6 +172,9 @@ class Expressions:
             return conditions.is_in(values[0], _TESTS[name])
         if name in _ON_TEXTS:
             return conditions.holds_text(name, *values)
+        is_guarded = any(isinstance(value, Computed) and value.is_guarded for value in values)
+        if is_guarded and not all(value.categories & NUMBERS for value in values):
+            raise UnsupportedError  # with no numbers to compare, SQL would never reach the guard
         if name == "=":
             return conditions.equal(*values, only_if_true=only_if_true)
         return conditions.same_term(*values) if name == "SAMETERM" else conditions.less(*values, or_equal=name == "<=")

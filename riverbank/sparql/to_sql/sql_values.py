@@ -6,11 +6,13 @@ from decimal import Decimal
 from typing import Literal, Self
 
 from riverbank.algebra.functions import LANG_STRING
+from riverbank.model.temporal import measures, parsed
 from riverbank.model.terms import XSD, Term
 from riverbank.model.xsd import NUMBERS, RANKS, Category, value_of
+from riverbank.sparql.to_sql import temporal
 from riverbank.store.term_ids import DECIMAL_PLACES, Inline, term_id
 
-Aspect = Literal["category", "number", "upper", "text", "language", "datatype", "key"]
+Aspect = Literal["category", "number", "upper", "text", "language", "datatype", "key", "measures", "is_temporal"]
 EVERY = frozenset(Category)
 _MOST_CONSTANTS = 300
 _INLINE = {
@@ -22,6 +24,7 @@ _INLINE = {
 _RANK = f"(ARRAY[{', '.join(str(RANKS[one].value) for one in Category)}])"
 # Text is compared as UTF-8, which can hold NUL and sorts by code point whatever the database's collation.
 _TEXT = "coalesce(d.exact, convert_to(d.lexical, 'UTF8'))"
+_ORDINAL = f"coalesce(({temporal.measures(1)})[1], d.number)"
 _IN_DICTIONARY: dict[Aspect, str] = {
     "category": "d.category",
     "number": "d.number",
@@ -29,7 +32,9 @@ _IN_DICTIONARY: dict[Aspect, str] = {
     "text": _TEXT,
     "language": "convert_to(d.language, 'UTF8')",
     "datatype": f"convert_to(coalesce(nullif(d.datatype, ''), '{LANG_STRING}'), 'UTF8')",
-    "key": f"ROW({_RANK}[d.category], d.number, d.upper, CASE WHEN d.number IS NULL THEN {_TEXT} END)::sort_key",
+    "key": f"ROW({_RANK}[d.category], {_ORDINAL}, d.upper, CASE WHEN d.number IS NULL THEN {_TEXT} END)::sort_key",
+    "measures": temporal.measures(),
+    "is_temporal": temporal.IS_TEMPORAL,
 }
 
 
@@ -50,7 +55,12 @@ def _aspect_of(term: Term, aspect: Aspect) -> str:
     category, number, upper = value_of(term)
     if aspect == "key":
         text = bytes_sql(term.lexical) if number is None else "NULL"
-        return f"ROW({RANKS[category].value}, {_number_sql(number)}, {_number_sql(upper)}, {text})::sort_key"
+        ordinal = next(iter(measures(term)), number)
+        return f"ROW({RANKS[category].value}, {_number_sql(ordinal)}, {_number_sql(upper)}, {text})::sort_key"
+    if aspect == "measures":
+        return f"ARRAY[{', '.join(map(_number_sql, measures(term)))}]" if measures(term) else "NULL::numeric[]"
+    if aspect == "is_temporal":
+        return "true" if parsed(term) else "false"
     if aspect in ("number", "upper"):
         return _number_sql(upper if aspect == "upper" and upper is not None else number)
     if aspect == "category":
@@ -68,7 +78,7 @@ def _inline_aspect(identifier: str, kind: Inline, aspect: Aspect) -> str:
         return f"ROW({RANKS[category].value}, {rest})::sort_key"
     if aspect in ("language", "datatype"):
         return bytes_sql(XSD + datatype if aspect == "datatype" else "")
-    return {"category": str(category.value), "text": text}.get(aspect, number)
+    return {"category": str(category.value), "text": text, "is_temporal": "true"}.get(aspect, number)
 
 
 def among(categories: Iterable[Category]) -> str:
@@ -150,12 +160,16 @@ class Stored:
 
 @dataclass(frozen=True)
 class Computed:
-    """A number, plain string or IRI that has no id. `category` is meaningful only where `payload` is not NULL."""
+    """A number, plain string or IRI that has no id. `category` is meaningful only where `payload` is not NULL.
+
+    If `is_guarded`, it may really be a date or a duration, and then evaluating `payload` stops the statement.
+    """
 
     category: str
     payload: str
     categories: Set[Category]
     certain: bool = False
+    is_guarded: bool = False
 
     @classmethod
     def text(cls, payload: str, category: Category = Category.STRING) -> Self:

@@ -9,7 +9,7 @@ from riverbank.model.terms import STRING, Term
 from riverbank.sparql.to_sql import relations
 from riverbank.sparql.to_sql.aggregates import grouped
 from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
-from riverbank.sparql.to_sql.expressions import Expressions
+from riverbank.sparql.to_sql.expressions import Dates, Expressions
 from riverbank.sparql.to_sql.paths import Paths, has_paths
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, agreement, compatible, from_select, join, merged, nested
 from riverbank.sparql.to_sql.sql_values import Stored, UnsupportedError, Value
@@ -19,7 +19,8 @@ _LONGEST_REPEATED, _MOST_COLUMNS = 2000, 1500
 
 
 class Translator:
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, dates: Dates) -> None:
+        self._dates = dates
         self._dataset, self._alias, self._paths = dataset, dataset.alias, Paths(dataset)
 
     def relation(self, pattern: Pattern, scope: GraphScope) -> Relation:
@@ -65,7 +66,7 @@ class Translator:
             inner = self.relation(pattern, scope.told({name: variable(name) for name in used}))
             return f"EXISTS {nested(replace(inner, order=()).select([]))}"
 
-        return Expressions(variable, exists)
+        return Expressions(variable, exists, self._dates)
 
     def _values(self, values: nodes.Values, scope: GraphScope) -> Relation:
         if not values.rows:
