@@ -58,12 +58,12 @@ _BUILT_IN = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), Format(_CONVERTED, "html:from_html", 2)),
     ".eml": Format(_CONVERTED, "mail:from_mail", is_binary=True),
     ".pdf": Format(_CONVERTED, "pdf.pages:from_pdf", 2, is_paged=True, is_binary=True),
-    ".docx": Format(_CONVERTED, "word.document:from_word", 2, is_binary=True),
-    ".pptx": Format(_CONVERTED, "slides:from_slides", is_paged=True, is_binary=True),
+    ".docx": Format(_CONVERTED, "word.document:from_word", 3, is_binary=True),
+    ".pptx": Format(_CONVERTED, "slides:from_slides", 2, is_paged=True, is_binary=True),
     ".csv": Format("delimited:parse_csv"),
     ".tsv": Format("delimited:parse_tsv"),
     **dict.fromkeys(
-        (".xlsx", ".xlsm"), Format("delimited:parse_sheets", "workbook:from_workbook", 2, is_paged=True, is_binary=True)
+        (".xlsx", ".xlsm"), Format("delimited:parse_sheets", "workbook:from_workbook", 3, is_paged=True, is_binary=True)
     ),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format("json_records:parse_json")),
     **dict.fromkeys((".ttl", ".trig", ".nt"), Format(_TRIPLES, "rdf:from_trig")),

@@ -1,6 +1,7 @@
 """Word, PowerPoint, Excel and PDF files are read as their programs show them."""
 
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -10,7 +11,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 import documents
 from riverbank.sources.converters.pdf.pages import from_pdf
+from riverbank.sources.converters.slides import from_slides
 from riverbank.sources.converters.word.document import from_word
+from riverbank.sources.converters.workbook import from_workbook
 
 
 def word(body, styles="", numbering=""):
@@ -183,3 +186,94 @@ def test_slides_are_read_column_by_column(project):
     project.write("a.pptx", documents.saved(deck.save))
     project.compile()
     assert project.texts() == {"Acme — founding date: 1990"}
+
+
+def alternatives(*choices, fallback=None):
+    spaces = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:new="urn:example:new"'
+    branches = [f'<mc:Choice Requires="new">{choice}</mc:Choice>' for choice in choices]
+    last = "" if fallback is None else f"<mc:Fallback>{fallback}</mc:Fallback>"
+    return f"<mc:AlternateContent {spaces}>{''.join(branches)}{last}</mc:AlternateContent>"
+
+
+def edited(data, name, pattern, replace):
+    """The archive, with the first match in one of its parts replaced."""
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(stream := io.BytesIO(), "w") as new:
+        parts = {part: old.read(part) for part in old.namelist()}
+        parts[name], count = re.subn(pattern, lambda found: replace(found[0]), parts[name].decode(), count=1)
+        assert count
+        for part, content in parts.items():
+            new.writestr(part, content)
+    return stream.getvalue()
+
+
+def full_deck():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Title"
+    slide.shapes.add_group_shape().shapes.add_textbox(0, 2_000_000, 1000, 500).text_frame.text = "It is grouped."
+    table = slide.shapes.add_table(2, 2, 0, 5_000_000, 1000, 1000).table
+    for cell, text in zip(table.iter_cells(), ("Company", "Employees", "Umbra", "12"), strict=True):
+        cell.text = text
+    slide.notes_slide.notes_text_frame.text = "It is noted."
+    return documents.saved(deck.save)
+
+
+SLIDE = "ppt/slides/slide1.xml"
+BRANCHES = {
+    "both": lambda xml: alternatives(xml, fallback=xml),
+    "two choices": lambda xml: alternatives(xml, xml),
+    "empty fallback": lambda xml: alternatives(xml, fallback=""),
+    "unknown choice": lambda xml: alternatives("<new:thing/>", fallback=xml),
+    "nested": lambda xml: alternatives(alternatives(xml, fallback=xml), fallback=xml),
+}
+
+
+@pytest.mark.parametrize("wrap", BRANCHES.values(), ids=BRANCHES)
+def test_a_slides_alternate_content_is_read_once_wherever_it_stands(wrap):
+    deck = full_deck()
+    shown = "## Title\n\nIt is grouped.\n\n| Company | Employees |\n|---|---|\n| Umbra | 12 |\n\nIt is noted.\n"
+    places = [(SLIDE, rf"<{tag}[ >].*?</{tag}>") for tag in "p:sp p:grpSp p:graphicFrame a:p a:r a:tr a:tc".split()]
+    places += [(SLIDE, r"<p:sp>(?=.{,99}TextBox).*?</p:sp>"), ("ppt/notesSlides/notesSlide1.xml", r"<a:r>.*?</a:r>")]
+    for name, pattern in places:
+        assert from_slides(edited(deck, name, pattern, wrap)) == shown, pattern
+
+
+def test_a_slide_with_an_equation_is_read_and_not_its_picture():
+    equation = "<new:m><new:oMath><new:f><new:num>{}</new:num><new:den>{}</new:den></new:f></new:oMath></new:m>".format(
+        *(f"<new:r><new:t>{number}</new:t></new:r>" for number in (1, 2))
+    )
+
+    def wrap(shape):
+        return alternatives(shape.replace("</a:r>", f"</a:r>{equation}"), fallback=shape.replace("Title<", " <"))
+
+    deck = edited(full_deck(), SLIDE, r"<p:sp>.*?</p:sp>", wrap)
+    assert from_slides(deck).startswith("## Title1/2\n")
+
+
+def test_a_new_kind_of_chart_and_handwriting_are_reported():
+    def wrap(frame):
+        chart = re.sub(
+            r"<a:graphicData.*</a:graphicData>", '<a:graphicData uri="x"><new:chart/></a:graphicData>', frame
+        )
+        return alternatives(chart, fallback="") + alternatives("<p:contentPart/>")
+
+    text = from_slides(edited(full_deck(), SLIDE, r"<p:graphicFrame>.*</p:graphicFrame>", wrap))
+    assert "It is grouped." in text and "slide 1 has a chart" in text and "slide 1 has handwriting" in text
+
+
+@pytest.mark.parametrize("wrap", BRANCHES.values(), ids=BRANCHES)
+def test_words_alternate_content_is_read_once(wrap):
+    body = para(run("One ") + wrap(run("two."))) + wrap(para("Three.")) + para(wrap(box("Four.")))
+    assert word(body) == "One two.\n\nThree.\n\nFour."
+
+
+@pytest.mark.parametrize("wrap", BRANCHES.values(), ids=BRANCHES)
+def test_a_workbooks_alternate_content_is_read_once(wrap):
+    book = openpyxl.Workbook()
+    book.active.append(["Acme", 0.25])
+    book.active["B1"].number_format = "0%"
+    data, sheet = documents.saved(book.save), "xl/worksheets/sheet1.xml"
+    for name, pattern in ((sheet, "<row .*?</row>"), (sheet, "<c .*?</c>")):
+        assert from_workbook(edited(data, name, pattern, wrap)) == "Sheet\nAcme\t25%\n\n", pattern
+    styled = edited(data, "xl/styles.xml", '<xf numFmtId="9".*?/>', BRANCHES["unknown choice"])
+    assert from_workbook(styled) == "Sheet\nAcme\t25%\n\n"

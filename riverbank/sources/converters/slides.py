@@ -8,7 +8,8 @@ from typing import Any
 from pptx import Presentation
 
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.archives import checked_archive
+from riverbank.sources.converters.archives import office_archive
+from riverbank.sources.converters.word.elements import in_equation, name_of
 
 _AROUND = {"DATE", "FOOTER", "HEADER", "SLIDE_NUMBER"}
 
@@ -17,10 +18,13 @@ def from_slides(data: bytes) -> str:
     """Hidden slides and shapes are left out. Speaker notes follow their slide."""
     pages: list[str] = []
     unread: list[str] = []
-    for number, slide in enumerate(Presentation(checked_archive(data)).slides, 1):
+    for number, slide in enumerate(Presentation(office_archive(data)).slides, 1):
         if slide.element.get("show") in ("0", "false"):
             pages.append("")
             continue
+        for ink in slide.element.xpath(".//p:contentPart"):  # python-pptx fails on it
+            ink.getparent().remove(ink)
+            unread.append(f"slide {number} has handwriting, which is not read")
         title, shapes = slide.shapes.title, list(_shapes(one for one in slide.shapes if one != slide.shapes.title))
         words = " ".join(map(_words, title.text_frame.paragraphs)).strip() if title is not None else ""
         is_a_cover = number == 1 and title is not None and _role(title) == "CENTER_TITLE"
@@ -83,13 +87,21 @@ def _shapes(group: Iterable[Any]) -> Iterator[Any]:
 
 
 def _words(paragraph: Any) -> str:
-    shown = paragraph._p.xpath("./a:br|./a:fld/a:t|./a:r[not(a:rPr[@strike and @strike!='noStrike'])]/a:t")
-    raised = set(paragraph._p.xpath("./a:r[a:rPr[@baseline>0]]/a:t"))
-    pieces = (
-        "\n" if one.tag.endswith("}br") else markup.superscript(one.text or "") if one in raised else one.text or ""
-        for one in shown
+    shown = paragraph._p.xpath(
+        "./a:br|./a:fld/a:t|./a:r[not(a:rPr[@strike and @strike!='noStrike'])]/a:t|./*[local-name()='m']"
     )
-    return markup.escaped("".join(pieces))
+    raised = set(paragraph._p.xpath("./a:r[a:rPr[@baseline>0]]/a:t"))
+    return markup.escaped(
+        "".join(markup.superscript(_letters(one)) if one in raised else _letters(one) for one in shown)
+    )
+
+
+def _letters(element: Any) -> str:
+    """The text of a run, a line break or an equation."""
+    name = name_of(element)
+    if name in ("t", "br"):
+        return "\n" if name == "br" else element.text or ""
+    return in_equation(name, "".join(map(_letters, element)))
 
 
 def _text(frame: Any, *, has_bullets: bool) -> Iterator[str]:

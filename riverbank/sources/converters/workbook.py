@@ -17,7 +17,7 @@ from openpyxl.utils import column_index_from_string
 
 from riverbank.model.amounts import one_of
 from riverbank.model.words.quantities import CURRENCY_CODES, CURRENCY_SIGNS
-from riverbank.sources.converters.archives import checked_archive
+from riverbank.sources.converters.archives import office_archive
 from riverbank.sources.converters.markup import with_unread
 from riverbank.sources.limits import CELLS, CHARACTERS, refuse_over
 
@@ -28,7 +28,7 @@ _FORMAT_PART = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|\\(
 
 
 def from_workbook(data: bytes) -> str:
-    stream, output = checked_archive(data), io.StringIO()
+    stream, output = office_archive(data), io.StringIO()
     unread = ["some formulas have no saved result: open the workbook and save it"] * _has_bare_formulas(stream)
     writer = csv.writer(output, delimiter="\t", lineterminator="\n")
     count = 0

@@ -7,8 +7,18 @@ from collections.abc import Iterator
 from lxml import etree
 
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.archives import checked_archive
-from riverbank.sources.converters.word.elements import NOT_TEXT, Element, W, as_shown, children, is_on, name_of, value
+from riverbank.sources.converters.archives import office_archive
+from riverbank.sources.converters.word.elements import (
+    NOT_TEXT,
+    Element,
+    W,
+    as_shown,
+    children,
+    in_equation,
+    is_on,
+    name_of,
+    value,
+)
 from riverbank.sources.converters.word.numbering import Numbering
 from riverbank.sources.converters.word.symbols import FONTS, UNKNOWN, symbol
 from riverbank.sources.limits import COLUMNS
@@ -16,7 +26,6 @@ from riverbank.sources.limits import COLUMNS
 _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
-_IN_EQUATIONS = {"den": "/", "sup": "^", "rad": "√"}
 _CODE_STYLE = re.compile(r"code|preformatted|verbatim|source text")
 _NOT_READ = {
     "altChunk": "it holds text imported from another file (altChunk), which is not read: open it in Word and save it",
@@ -28,7 +37,7 @@ _NOT_READ = {
 
 
 def from_word(data: bytes) -> str:
-    with zipfile.ZipFile(checked_archive(data)) as archive:
+    with zipfile.ZipFile(office_archive(data)) as archive:
         return _Document(archive).markdown()
 
 
@@ -174,10 +183,7 @@ class _Document:
             elif name == "r" and not is_code:
                 pieces.append(self._run(child, paragraph))
             else:
-                inner = self._text(child, paragraph, is_code=is_code)
-                inner = _IN_EQUATIONS.get(name, "") + (
-                    f"({inner})" if name in ("num", "den") and not inner.isalnum() else inner
-                )
+                inner = in_equation(name, self._text(child, paragraph, is_code=is_code))
                 pieces.append(markup.link(inner, self._links.get(child.get(_ID), "")) if name == "hyperlink" else inner)
         return "".join(pieces)
 

@@ -7,6 +7,7 @@ from lxml import etree
 Element = etree._Element
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 NOT_TEXT = {"pPr", "rPr", "sdtPr", "txbxContent", "instrText"}
+_IN_EQUATIONS = {"den": "/", "sup": "^", "rad": "√"}
 _DELETED = (f"{W}del", f"{W}moveFrom")
 
 
@@ -18,6 +19,11 @@ def value(element: Element | None, path: str) -> str | None:
     """Returns the `val` attribute at `path`. An element without one is a flag that is on, and gives "true"."""
     found = None if element is None else element.find("/".join(W + step for step in path.split("/")))
     return None if found is None else found.get(W + "val", "true")
+
+
+def in_equation(name: str, inner: str) -> str:
+    """Writes the text of an equation's element on one line, with the sign that its layout stands for."""
+    return _IN_EQUATIONS.get(name, "") + (f"({inner})" if name in ("num", "den") and not inner.isalnum() else inner)
 
 
 def is_on(setting: str | None) -> bool:
@@ -34,12 +40,12 @@ def children(parent: Element, *names: str) -> Iterator[Element]:
 
 
 def as_shown(root: Element) -> Element:
-    """Removes deletions, placeholders, and the copies of drawings that are there for older programs."""
+    """Removes deletions and placeholders."""
     for control in root.iter(f"{W}sdt"):
         for text in control.iter(f"{W}t") if is_on(value(control, "sdtPr/showingPlcHdr")) else ():
             text.text = ""
     joining = []
-    for element in list(root.iter(*_DELETED, "{*}Fallback")):
+    for element in list(root.iter(*_DELETED)):
         above = list(element.iterancestors())
         kinds = [name_of(one) for one in above[:3]]
         joining += above[2:3] * (kinds == ["rPr", "pPr", "p"])
