@@ -264,6 +264,9 @@ On Mon, 3 Mar 2025, Sales <sales@example.org> wrote:
 Ledger depends on Redis.
 
 Best regards,
+Ada
+
+--=20
 Operations
 Globex was founded in 1901.
 """

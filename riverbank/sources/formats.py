@@ -56,7 +56,7 @@ _BUILT_IN = {
     ".rst": Format("rst.blocks:parse_rst"),
     **dict.fromkeys((".adoc", ".asciidoc"), Format("asciidoc.blocks:parse_asciidoc")),
     **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), Format(_CONVERTED, "html:from_html", 2)),
-    ".eml": Format(_CONVERTED, "mail:from_mail", is_binary=True),
+    ".eml": Format(_CONVERTED, "mail:from_mail", 2, is_binary=True),
     ".pdf": Format(_CONVERTED, "pdf.pages:from_pdf", 2, is_paged=True, is_binary=True),
     ".docx": Format(_CONVERTED, "word.document:from_word", 3, is_binary=True),
     ".pptx": Format(_CONVERTED, "slides:from_slides", 2, is_paged=True, is_binary=True),
