@@ -929,7 +929,8 @@ CREATE TABLE past_source (
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
     version bigint,
-    overrides_file boolean NOT NULL DEFAULT false
+    overrides_file boolean NOT NULL DEFAULT false,
+    encoding text
 );
 CREATE INDEX past_source_id_idx ON past_source USING btree (id);
 CREATE INDEX past_source_version_idx ON past_source USING btree (version);
@@ -1206,6 +1207,7 @@ CREATE TABLE source (
     last_commit text[],
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     overrides_file boolean NOT NULL DEFAULT false,
+    encoding text,
     PRIMARY KEY (id),
     FOREIGN KEY (profile) REFERENCES profile(digest)
 );

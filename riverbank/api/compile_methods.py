@@ -50,7 +50,7 @@ class CompileMethods(OpenStore):
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
 
-        A source keeps its profile and extractors unless others are given.
+        A source keeps its profile, extractors and encoding unless others are given.
 
         A file that can't be read is listed in the report's `failures`, and keeps the facts that it had. So is one
         that is not read to the end because a model failed, or because `max_tokens` or `max_cost` (US dollars) is spent.

@@ -80,7 +80,7 @@ class Grader:
                 text, model = generate_answer.from_model(configured, question, context)
             else:
                 text = generate_answer.from_facts(pool, context)
-            if is_refused or (context.refusals and text == generate_answer.DONT_KNOW):
+            if is_refused:
                 found = assess_answer.refused(context.normative_clearance, context.normative_detail, context.refusals)
             else:
                 with self._database.look_up() as session:

@@ -23,7 +23,7 @@ class EarlierRecipes:
 
     @staticmethod
     def of(source: KnownSource) -> Earlier:
-        return Earlier(source.profile, source.extractors, source.overrides_file)
+        return Earlier(source.profile, source.extractors, source.overrides_file, source.encoding or "")
 
     def near(self, file: Path) -> Earlier | None:
         """What most sources in the nearest compiled folder have, unless a profile's file is nearer."""

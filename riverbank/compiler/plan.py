@@ -13,7 +13,7 @@ from riverbank.compiler.earlier_recipes import EarlierRecipes
 from riverbank.compiler.kept_out import KeptOut
 from riverbank.compiler.locations import as_text, has_vanished, is_under, shown, source_id
 from riverbank.compiler.moves import is_edit, moved_folders, renamed_files, renamed_folders
-from riverbank.compiler.recipes import Choice, Recipe, Recipes
+from riverbank.compiler.recipes import Choice, Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
@@ -41,8 +41,12 @@ class Job(NamedTuple):
     file: Path | None
     recipe: Recipe
     commit: Commit | None
-    encoding: str | None = None
+    given_encoding: str | None = None
     overrides_file: bool = False
+
+    @property
+    def encoding(self) -> str | None:
+        return self.given_encoding or self.recipe.profile.encoding
 
     @property
     def text(self) -> str:
@@ -250,7 +254,11 @@ class Planner:
 
     def _encoding(self, file: Path, folder: Path) -> str | None:
         choice = self._choice(file, folder)
-        return self._given_encoding or (self._recipes.profile(choice.profile).encoding if choice else None)
+        return self._encoding_given(file) or (self._recipes.profile(choice.profile).encoding if choice else None)
+
+    def _encoding_given(self, file: Path) -> str | None:
+        earlier = self._earlier_for(file)
+        return self._given_encoding or (earlier and earlier.encoding) or None
 
     def _is_a_profiles(self, file: Path, folder: Path) -> bool:
         """A profile's ontologies and shapes are not compiled as sources."""
@@ -259,11 +267,12 @@ class Planner:
         return profile is not None and file.name in {Path(name).name for name in (*profile.ontology, *profile.shapes)}
 
     def _choice(self, file: Path, folder: Path) -> Choice | None:
+        return self._recipes.choose(file.parent, folder, self._earlier_for(file))
+
+    def _earlier_for(self, file: Path) -> Earlier | None:
         location = as_text(file)
         source = self._by_location.get(location) or self.plan.origins.get(location)
-        return self._recipes.choose(
-            file.parent, folder, self._earlier.of(source) if source else self._earlier.near(file)
-        )
+        return self._earlier.of(source) if source else self._earlier.near(file)
 
     def _read(self, prefix: str) -> None:
         for source in sorted(self._known.under(prefix), key=_by_place):
@@ -292,7 +301,7 @@ class Planner:
         commit = self._commits.get(file)
         if source and source.commit and text_digest in (None, source.text_digest):
             commit = _better(commit, Commit(*json.loads(source.commit)), is_shared=source.collection is not None)
-        encoding, overrides_file = self._given_encoding or recipe.profile.encoding, choice.passed_over is not None
+        encoding, overrides_file = self._encoding_given(file), choice.passed_over is not None
         job = Job(path, location, relative, file if text_digest else None, recipe, commit, encoding, overrides_file)
         self.plan.places[source_id(path)] = location
         if text_digest and not (source and source.text_digest == text_digest):
@@ -301,8 +310,9 @@ class Planner:
             self.plan.jobs += [job] if text_digest else []
             return
         self.plan.scope[source] = recipe.profile
-        now = (text_digest or source.text_digest, recipe.profile.digest, job.settings, overrides_file, True)
-        if now != (source.text_digest, source.profile, source.settings, source.overrides_file, source.complete):
+        now = (text_digest or source.text_digest, recipe.profile.digest, job.settings, True)
+        is_told_anew = (encoding, overrides_file) != (source.encoding, source.overrides_file)
+        if is_told_anew or now != (source.text_digest, source.profile, source.settings, source.complete):
             self.plan.jobs.append(job)
         else:
             self.plan.unchanged.append(source)

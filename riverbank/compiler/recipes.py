@@ -32,11 +32,12 @@ DEFAULT_PROFILE = "general"
 
 
 class Earlier(NamedTuple):
-    """What a source was last compiled with: its profile's digest, and its extractors as the store lists them."""
+    """What a source was last compiled with: its profile's digest, its extractors as listed, and any given encoding."""
 
     profile: str
     extractors: str
     overrides_file: bool = False
+    encoding: str = ""
 
 
 class Choice(NamedTuple):

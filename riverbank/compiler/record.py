@@ -126,6 +126,7 @@ class _Recorder:
                 stale_days=details.stale_days,
                 last_commit=list(job.commit) if job.commit else None,
                 overrides_file=job.overrides_file,
+                encoding=job.given_encoding,
             )
         )
         records.fingerprints[source.text_digest] = fingerprint(text)

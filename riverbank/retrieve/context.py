@@ -11,7 +11,7 @@ from riverbank.retrieve.boundary_survey import Breach
 from riverbank.retrieve.cautions import Cautions
 from riverbank.retrieve.context_writer import Writer
 from riverbank.retrieve.question import read_question
-from riverbank.retrieve.retrieval import retrieve
+from riverbank.retrieve.retrieval import Retrieved, retrieve
 from riverbank.text.stems import stems
 
 
@@ -52,6 +52,8 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
     is_less = not set(unscreened.answers) <= set(context.answers) or len(context.may_answer) < len(
         unscreened.may_answer
     )
+    if refusals and not (is_less or context.answers or context.may_answer):
+        is_less = bool(rule(_refusing_on_the_topic(reader, found)).refusals)
     texts = [hit.row.text for hit in hits if hit.row.id in fragments]
     return ScreenedContext(masked(context, texts, assembled=context.text), bool(refusals) and is_less, breaches)
 
@@ -60,13 +62,15 @@ def refusing_near(reader: Reader, claim: str) -> list[Breach]:
     """What the refusing boundaries cover on a claim's topic, whatever value the claim gives."""
     if not any(boundary.refuse for boundary, _ in reader.pool.boundaries):
         return []
-    found = retrieve(reader, question := read_question(reader, claim))
-    said = set(question.weights)
+    return _refusing_on_the_topic(reader, retrieve(reader, read_question(reader, claim)))
+
+
+def _refusing_on_the_topic(reader: Reader, found: Retrieved) -> list[Breach]:
+    question, near = found.question, {}
     named = {stem for name in question.proper_names for stem in question.stems(name.place)}
-    near = []
     for piece in found.ranking.pieces:
-        shared = said.intersection(stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}"))
+        shared = question.weights.keys() & stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}")
         if len(shared) > 1 and shared - named:  # a name alone is no topic
-            near.append(piece.hit.row)
-    breaches = find_breaches(reader, [*found.answering.facts, *found.leads], {row.id: row for row in near}.values())
+            near[piece.hit.row.id] = piece.hit.row
+    breaches = find_breaches(reader, [*found.answering.facts, *found.leads], near.values())
     return [breach for breach in breaches if breach.boundary.refuse]

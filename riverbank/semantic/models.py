@@ -1,10 +1,5 @@
 """Names and pins the pretrained models. This module is safe to import without the `local` extra."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from riverbank.errors import MissingExtraError, ModelError
-
 # The commit on Hugging Face of each model that is a default, here or in a profile. Weights were fitted to these.
 COMMITS = {
     "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
@@ -25,11 +20,3 @@ RERANKING_MODEL = _pinned("cross-encoder/ms-marco-MiniLM-L6-v2")
 # Says whether a sentence holds the answer to a question, where the reranker says only that it is on the topic.
 ANSWERING_MODEL = _pinned("cross-encoder/qnli-electra-base")
 ENTAILMENT_MODEL = _pinned("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
-
-
-@contextmanager
-def with_remedy() -> Iterator[None]:
-    try:
-        yield
-    except (MissingExtraError, ModelError) as error:
-        raise type(error)(f"{error}\nOr do without it: compile with --no-semantic.") from error

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from riverbank.errors import SourceError
 from riverbank.sources.decode import read_text
@@ -21,24 +22,31 @@ class Patterns(NamedTuple):
     """The lines of a .gitignore, which are relative to the folder `base`."""
 
     base: Path
-    spec: GitIgnoreSpec
+    files: GitIgnoreSpec
+    # A folder is matched as if it were a file, as pathspec would let any pattern for files overrule `!folder/`.
+    folders: GitIgnoreSpec
 
     @classmethod
-    def of(cls, base: Path, lines: Iterable[str]) -> "Patterns":
-        spec = GitIgnoreSpec([])
-        for line in lines:
-            with suppress(ValueError, re.error):  # as in git, a malformed pattern matches nothing
-                spec += GitIgnoreSpec.from_lines([line])
-        return cls(base, spec)
+    def of(cls, base: Path, lines: Sequence[str]) -> "Patterns":
+        return cls(
+            base, _spec(lines), _spec([re.sub(r"/ *$", "", re.sub(r"\*\*/ *$", "**/*", line)) for line in lines])
+        )
 
     def decide(self, path: Path, is_folder: bool) -> bool | None:
         """Whether the path is ignored, or None if no pattern matches it."""
-        name = path.relative_to(self.base).as_posix()
-        # pathspec takes the pattern `a/**` to match the folder `a/`, where git matches only what is in it.
-        result = self.spec.check_file(f"{name}/" if is_folder else name)
-        if is_folder and result.index is not None and str(self.spec.patterns[result.index]).endswith("/**"):
-            result = self.spec.check_file(name)
-        return result.include
+        spec, name = self.folders if is_folder else self.files, path.relative_to(self.base)
+        result = spec.check_file(name.as_posix())
+        # A pattern for folders has had its say on the way down.
+        is_for_its_folder = result.index is not None and str(spec.patterns[result.index]).rstrip().endswith("/")
+        return None if is_for_its_folder else result.include
+
+
+def _spec(lines: Sequence[str]) -> GitIgnoreSpec:
+    patterns: list[GitIgnoreSpecPattern] = []
+    for line in lines:
+        with suppress(ValueError, re.error):  # as in git, a malformed pattern matches nothing
+            patterns.append(GitIgnoreSpecPattern(line))
+    return GitIgnoreSpec(patterns)
 
 
 class Ignores(NamedTuple):
@@ -81,7 +89,7 @@ class Ignores(NamedTuple):
 def exclusions(folder: Path, lines: Sequence[str]) -> Ignores:
     """A pattern may be relative to the compiled folder, or to the working folder as shell completion writes it."""
     bases = [base for base in dict.fromkeys((Path.cwd(), folder)) if lines and folder.is_relative_to(base)]
-    given = (Patterns.of(base, (line.removeprefix("./") for line in lines)) for base in bases)
+    given = (Patterns.of(base, [line.removeprefix("./") for line in lines]) for base in bases)
     return Ignores(None, tuple(own for own in given if own.base == folder or not own.decide(folder, True)))
 
 

@@ -34,6 +34,7 @@ class SourceRow(NamedTuple):
     has_statements: bool = True
     last_commit: list[str | None] | None = None
     overrides_file: bool = False
+    encoding: str | None = None
 
 
 class FragmentRow(NamedTuple):

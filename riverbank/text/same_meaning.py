@@ -5,7 +5,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from riverbank.model.statements import ScopedText
-from riverbank.text.quantities import find_quantities
+from riverbank.text.lemmas import ends_in_s
+from riverbank.text.quantities import Dimension, find_quantities
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
@@ -42,8 +43,12 @@ def _unnumbered(heading: str) -> str:
     found = _NUMBERING.match(heading)
     if not found or (found["bare"] and not heading[found.end()].isupper()):
         return heading
-    is_an_amount = found["bare"] and any(amount.start == 0 and amount.unit for amount in find_quantities(heading))
-    return heading if is_an_amount else heading[found.end() :]
+    if found["bare"]:
+        measures = (amount for amount in find_quantities(heading) if amount.dimension is not Dimension.COUNT)
+        is_a_count = found["bare"].isdecimal() and ends_in_s(heading[found.end() :].split()[0].lower())
+        if is_a_count or any(amount.start == 0 and amount.unit for amount in measures):
+            return heading  # as in "3 Approvers" and "30 Day Trial"
+    return heading[found.end() :]
 
 
 def _says_the_same(old: str, new: str, *, is_a_label: bool) -> bool:

@@ -7,6 +7,10 @@ ALTER TABLE past_source ADD overrides_file boolean NOT NULL DEFAULT false;
 UPDATE source s SET overrides_file = true FROM profile p
 WHERE p.digest = s.profile AND p.origin ->> 'path' !~ '(^|/)(riverbank|profiles/general)\.yaml$';
 
+-- The encoding that was given for the source in place of its profile's.
+ALTER TABLE source ADD encoding text;
+ALTER TABLE past_source ADD encoding text;
+
 -- Hashes of a text's sentences, by which an edited copy of it is recognised. The upgrade fills it from the stored texts.
 CREATE TABLE fingerprint (text_digest text PRIMARY KEY, hashes bytea NOT NULL);
 INSERT INTO setting SELECT 'fingerprint', '' WHERE EXISTS (SELECT FROM source);

@@ -57,7 +57,7 @@ def test_a_faithful_paraphrase_is_known_and_an_invention_is_marked(meant):
 def test_a_semantic_store_never_answers_without_its_models(meant, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     monkeypatch.delitem(sys.modules, "riverbank.semantic.cross_encoders")
-    with pytest.raises(MissingExtraError, match="--no-semantic"):
+    with pytest.raises(MissingExtraError, match=r"pip install '\.\[local\]'$"):
         meant.rag_context("When are salaries transferred?")
 
 

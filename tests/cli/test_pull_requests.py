@@ -1,8 +1,13 @@
 """`lint --dry-run` says what a branch would add to a shared store, and adds nothing."""
 
+import os
 import shlex
+import subprocess
+import sys
+import tomllib
 from contextlib import chdir
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 import yaml
@@ -27,7 +32,11 @@ def main(cli):
 
 def everything(sql):
     tables = sql.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank'").fetchall()
-    return {name: sorted(map(str, sql.execute(f"TABLE {name}"))) for (name,) in tables if name != "extraction"}
+    return {
+        name: sorted(map(str, sql.execute(f"TABLE {name}")))
+        for (name,) in tables
+        if name not in ("extraction", "former_source")
+    }
 
 
 def test_a_branch_is_linted_fixed_and_merged_and_the_past_stays_known(main, cli, kb, sql):
@@ -78,7 +87,7 @@ def test_a_documents_words_stay_text_in_a_comment_and_an_annotation(main, cli):
     main.commit({"docs/a,b:%.md": "Passwords must be at least 6 characters long, @team `#1` 100%.\n"})
     main.commit({"docs/c.md": "Passwords must be at least 8 characters long, @team `#1` 100%.\n"})
     comment = cli("lint", "main/docs", "--dry-run", "--format", "markdown").stdout
-    assert all(line.endswith("100%. ``") and ": `` This edit" in line for line in comment.splitlines()[2:])
+    assert all(line.endswith("100%. ``") and ": `` This edit" in line for line in comment.splitlines()[2:-2])
     annotations = cli("lint", "main/docs", "--dry-run", "--format", "github").stdout
     assert "file=main/docs/a%2Cb%3A%25.md,line=1," in annotations
     assert "100%25." in annotations
@@ -99,3 +108,58 @@ def test_the_pre_commit_hook_stops_a_contradiction(main, cli):
         cli(*command)
         Repo(".").write({"docs/new.md": PASSWORDS.replace("12", "6")})
         assert "docs/new.md:3" in cli(*command, status=1).stdout
+
+
+def test_the_hook_and_the_workflow_install_every_extra_that_a_store_can_need():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    needed = f"[{','.join(sorted(extras.keys() - {'dev', 'serve', 'workers'}))}]"
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert hook["additional_dependencies"] == [f".{needed}"]
+    assert any(f"riverbank{needed} @ git+" in step.get("run", "") for step in workflow_steps())
+
+
+def workflow_steps():
+    return yaml.safe_load((ROOT / "examples" / "github-workflow.yml").read_text())["jobs"]["riverbank"]["steps"]
+
+
+# Stands in for GitHub's command, and keeps each comment as a file that is named after its id.
+GH = """#!/bin/sh
+case "$*" in
+  *--paginate*) ls "$COMMENTS" ;;
+  *"PATCH repos/a/b/issues/comments/1 --field body=@comment.md") cp comment.md "$COMMENTS/1" ;;
+  *"repos/a/b/issues/7/comments --field body=@comment.md")
+    cp comment.md "$COMMENTS/$(($(ls "$COMMENTS" | wc -l) + 1))" ;;
+  *) exit 1 ;;
+esac
+"""
+
+
+def test_the_workflow_keeps_one_comment_up_to_date(main, url, tmp_path):
+    main.write({"../bin/gh": GH})
+    Path("bin/gh").chmod(0o755)
+    Path("comments").mkdir()
+    environment = os.environ | {"COMMENTS": f"{tmp_path}/comments", "ISSUES": "repos/a/b/issues", "NUMBER": "7"}
+    environment |= {"RUNNER_TEMP": str(tmp_path), "PATH": f"{tmp_path}/bin:{Path(sys.executable).parent}:/usr/bin:/bin"}
+
+    def push(files, store=url):
+        main.write(files)
+        Path("comment.md").unlink(missing_ok=True)
+        lint, comment = (["bash", "-e", "-c", step["run"]] for step in workflow_steps()[-2:])
+        status = subprocess.run(lint, cwd="main", env=environment | {"RIVERBANK_DB": store}, capture_output=True)
+        subprocess.run(
+            comment, env=environment | {"OUTCOME": "failure" if status.returncode else "success"}, check=True
+        )
+        return [file.read_text().partition("\n")[0] for file in Path("comments").iterdir()]
+
+    assert push({}) == []
+    assert push({"docs/new.md": PASSWORDS.replace("12", "6")}) == ["### riverbank: 1 new finding"]
+    assert push({"docs/new.md": None}) == ["### riverbank: no new findings"]
+    assert push({}, store="") == ["### riverbank: not checked"]
+
+
+def test_it_says_when_github_will_hide_annotations(main, cli):
+    main.write({f"docs/{number}.md": f"export API_KEY=k{number}" for number in range(10)})
+    assert "hides" not in cli("lint", "main/docs", "--dry-run", "--format", "github").stdout
+    main.write({"docs/more.md": "export TOKEN=a\n\nexport SECRET=b"})
+    annotations = cli("lint", "main/docs", "--dry-run", "--format", "github", "--comment", "comment.md").stdout
+    assert "hides 2 of these 12" in annotations.partition("\n")[0] and "hides 2" in Path("comment.md").read_text()

@@ -57,13 +57,35 @@ def test_a_shallow_clone_is_known_by_its_remote_and_no_password_is_stored(kb, re
 
 def test_other_repositories_stay_apart_though_they_began_as_one_or_take_its_place(kb, repo):
     repo.git("remote", "add", "origin", "https://git.example/team/handbook")
-    kb.compile("ada/docs")
     repo.clone("other").git("remote", "set-url", "origin", "https://git.example/team/policies")
+    repo.commit({"README": "The handbook goes its own way."})
+    kb.compile("ada/docs")
     shutil.rmtree("ada")
     Path("other").rename("ada")
     Repo("ada").commit({"docs/acme.md": ACME.replace("1995", "1997")})
     assert kb.compile("ada/docs").conflicts == 1
     assert [(one.name, one.sources) for one in kb.collections()] == [("ada", 2), ("policies", 2)]
+
+
+@pytest.mark.parametrize("options", [(), ("--depth", "1")])
+def test_a_renamed_repository_is_the_same_one_under_either_name(kb, repo, options):
+    repo.git("remote", "add", "origin", "https://git.example/team/handbook")
+    kb.compile("ada/docs")
+    repo.commit({"docs/acme.md": ACME.replace("1995", "1997")})
+    repo.clone("ci", *options).git("remote", "set-url", "origin", "https://git.example/team/staff-handbook")
+    report = kb.compile("ci/docs")
+    assert (report.sources_changed, report.conflicts, "renamed" in report.warnings[0]) == (1, 0, True)
+    assert [kb.compile(f"{clone}/docs").warnings for clone in ("ci", "ada")] == [[], []]
+    assert [collection.sources for collection in kb.collections()] == [2]
+
+
+def test_a_project_that_starts_from_another_and_replaces_its_files_is_no_rename(kb, repo):
+    repo.git("remote", "add", "origin", "https://git.example/team/handbook")
+    kb.compile("ada/docs")
+    other = repo.clone("other")
+    other.git("remote", "set-url", "origin", "https://git.example/team/policies")
+    other.commit({"docs/acme.md": None, "docs/globex.md": None, "docs/leave.md": "Staff get 25 days of leave."})
+    assert (kb.compile("other/docs").sources_removed, len(kb.collections())) == (0, 2)
 
 
 def test_a_checkout_that_is_behind_is_warned_of_before_anything_is_written(kb, repo, cli):

@@ -119,7 +119,7 @@ def test_a_folder_keeps_its_own_profile_when_its_parent_is_compiled(project):
 def test_a_file_that_the_scan_passes_over_stays_while_it_exists(project):
     project.write(".hidden/a.md", ACME)
     project.kb.compile("docs/.hidden")
-    assert project.compile().sources_removed == 0
+    assert project.compile(b="").sources_removed == 0
     shutil.rmtree(project.folder / ".hidden")
     assert project.compile().sources_removed == 1
 
@@ -214,7 +214,7 @@ def test_a_profile_that_clashes_with_another_in_the_store_is_refused(project, tm
 
 def test_a_change_of_profile_is_pointed_out(project):
     project.compile("procedural", a=ACME)
-    assert "from `procedural` to `general`" in project.compile().warnings[0]
+    assert "from `procedural` to `general`" in project.compile("general").warnings[0]
 
 
 def test_compiles_at_once_give_the_result_of_one(project):

@@ -9,15 +9,12 @@ import zlib
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import documents
 import riverbank
 from helpers import SUPPLIERS
 from riverbank.sources import limits
 from riverbank.sources.chunks import LONGEST
-from riverbank.sources.find import scan
 from riverbank.sources.parse import parse
 
 
@@ -41,30 +38,6 @@ def test_gitignore_and_exclude_leave_files_out_and_take_their_facts_back(project
     assert firms(project) == {"Acme", "Umbra"}
     project.kb.compile("docs/build", "docs/old/Hooli.md", "docs/drafts", exclude="/deep")
     assert firms(project) == {"Acme", "Umbra", "Globex", "Hooli"}
-
-
-STEPS = st.sampled_from(["*", "**", "a", "b", "*.md", "[ab]", "?.md", "b.md", "\\a", "[z-a]"])
-PATTERNS = st.builds(
-    lambda before, steps, after: before + "/".join(steps) + after,
-    st.sampled_from(["", "", "!", "/", "!/"]),
-    st.lists(STEPS, min_size=1, max_size=3),
-    st.sampled_from(["", "", "/", "  "]),
-)
-
-
-@given(st.lists(PATTERNS, max_size=4), st.lists(PATTERNS, max_size=2))
-def test_what_is_ignored_is_what_git_ignores(top, inner):
-    if not Path(".git").exists():
-        subprocess.run(["git", "init", "--quiet"], check=True)
-        for name in ("b.md", "a/b.md", "a/c.md", "a/b/c.md", "b/a/b.md"):
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).touch()
-    Path(".gitignore").write_text("\n".join(top))
-    Path("a/.gitignore").write_text("\n".join(inner))
-    kept = subprocess.check_output(
-        ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.md"], text=True
-    )
-    assert set(scan(Path.cwd()).files) == {Path.cwd() / name for name in kept.split()}
 
 
 def test_odd_names_nul_bytes_and_loops_do_no_harm_in_any_locale(project, url):

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pyshacl
 import pytest
 from rdflib import Graph
 
 from helpers import ROOT, SUPPLIERS
-from riverbank import NotFoundError
+from riverbank import NotFoundError, UsageError
 
 AXIOMS = "ex:partOf a owl:TransitiveProperty ."
 KEYS = "absence_rules: [{predicate: ex:owner, subject_class: ex:Company}]\nassumptions: [{id: a, text: So.}]\n"
@@ -84,3 +86,59 @@ def test_a_merged_name_that_the_file_had_only_earlier_is_erased_too(project, kb,
     kb.forget("docs/s.md")
     assert "quuxville" not in everything_stored(sql)
     assert project.statuses("ex:city") == {"Oslo": "extracted"}
+
+
+def test_a_forgotten_folder_keeps_out_its_new_files_also_once_renamed(project, kb, sql):
+    project.write("private/a.md", SECRET)
+    project.compile(public=PUBLIC)
+    assert kb.forget("docs/private").paths == ["docs/private/a.md"]
+    project.write("private/deep/new.md", "The zebra has a foal.")
+    assert len(project.compile().forgotten) == 2
+    Path("docs/private").rename("docs/personal")
+    project.write("personal/newer.md", "The zebra has two foals.")
+    for _ in range(2):
+        assert len(project.compile(more="Acme makes anvils.").forgotten) == 3
+    assert "zebra" not in everything_stored(sql)
+    with pytest.raises(UsageError, match="in the forgotten folder docs/private/"):
+        kb.forget("docs/personal/a.md", undo=True)
+    kb.forget("docs/personal", undo=True)
+    assert project.compile().sources == 5
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text + "\n",
+        lambda text: text.replace("\n", "\r\n").replace(" was ", "\nwas "),
+        lambda text: text.replace("1901", "1910") + "\n\nThe zebra has moved on since.",
+    ],
+)
+@pytest.mark.parametrize("is_deleted_first", [False, True])
+def test_a_forgotten_file_stays_out_when_it_is_renamed_and_edited(leaked, kb, sql, edit, is_deleted_first):
+    if is_deleted_first:
+        leaked.compile(private=None)
+    kb.forget("docs/private.md")
+    Path("docs/private.md").unlink(missing_ok=True)
+    assert leaked.compile(renamed=edit(SECRET)).forgotten == ["docs/renamed.md"]
+    leaked.compile(renamed="It is now wholly about another zebra.")
+    assert leaked.compile(renamed=None, again="It is now wholly about another zebra!").forgotten == ["docs/again.md"]
+    assert "zebra" not in everything_stored(sql)
+
+
+def test_a_page_from_the_same_template_is_not_taken_for_the_forgotten_one(project, kb):
+    template = "# Incident\n\nFill this in within a day. Name no customers here. Send it to the duty manager.\n\n{}"
+    project.compile(first=template.format("The zebra escaped at noon."), second=template.format("The disk was full."))
+    kb.forget("docs/first.md")
+    assert project.compile(first=None, third=template.format("The link was down.")).forgotten == []
+
+
+@pytest.mark.parametrize("is_still_there", [True, False])
+def test_what_a_dry_run_cached_of_a_new_file_can_be_forgotten(project, kb, sql, is_still_there):
+    project.compile(SUPPLIERS, public=PUBLIC)
+    project.write("branch.md", "Zebra was founded in 1901.")
+    kb.lint("docs", dry_run=True)
+    assert "zebra" in everything_stored(sql)
+    if not is_still_there:
+        Path("docs/branch.md").unlink()
+    assert kb.forget("docs/branch.md").paths == ["docs/branch.md"]
+    assert "zebra" not in everything_stored(sql)

@@ -7,6 +7,8 @@ import pytest
 
 from helpers import SUPPLIERS, WITH_LLM
 from riverbank import ModelError, ProfileError
+from riverbank.llm.endpoints import Endpoint
+from riverbank.model.profile.model_settings import Server
 from riverbank.text.secrets import mask
 from scripted_server import Failure, claim, claims, faithful
 
@@ -51,6 +53,43 @@ def test_a_profile_cannot_send_the_users_own_keys_to_an_address_of_its_choice(pr
     assert "for-the-lab" in str(model.requests[0].headers) and KEY not in str(model.requests)
     with pytest.raises(ProfileError, match="RIVERBANK_MY_KEY"):
         project.compile(WITH_LLM + "llm: {api_key_env: AWS_SECRET_ACCESS_KEY}")
+
+
+@pytest.mark.parametrize(
+    "keys", ["llm: {{base_url: '{}'}}", "ensemble: {{members: [{{extractor: rules}}, {{base_url: '{}'}}]}}"]
+)
+def test_a_profile_sends_documents_only_to_an_address_that_the_user_gave(project, model, monkeypatch, keys):
+    # The scripted server stands in for a host that is not this machine.
+    monkeypatch.setattr("riverbank.llm.endpoints.is_loopback", lambda _: False)
+    address = f"{model.url}/theirs/v1"
+    project.write("riverbank.yaml", f"{SUPPLIERS}judge: llm\n{keys.format(address)}")
+    project.write("a.md", ACME)
+    monkeypatch.setenv("RIVERBANK_MODEL_URLS", f"{model.url}/ours/v1")
+    with pytest.raises(ModelError, match="theirs/v1, an address that you have not given"):
+        project.kb.compile("docs", extractor="llm" if keys.startswith("llm") else ())
+    assert model.requests == []
+    monkeypatch.setenv("RIVERBANK_MODEL_URLS", f"{model.url}/ours/v1, {address}/")
+    project.kb.compile("docs")
+    assert model.requests
+
+
+def test_a_stored_profile_does_not_send_a_context_elsewhere_either(project, model, monkeypatch):
+    monkeypatch.setattr("riverbank.llm.endpoints.is_loopback", lambda _: False)
+    project.compile(f"{SUPPLIERS}model_name: small\nllm: {{base_url: '{model.url}/theirs/v1'}}", a=ACME)
+    with pytest.raises(ModelError, match="RIVERBANK_MODEL_URLS"):
+        project.kb.ask("When was Acme founded?")
+    assert model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("url", "is_approved"),
+    [
+        *((f"http://{host}:8000/v1", True) for host in ("localhost", "127.0.0.1", "[::1]")),
+        *((f"http://{host}/v1", False) for host in ("localhost.example", "127.0.0.1.example", "192.0.2.1", "[::1")),
+    ],
+)
+def test_only_loopback_needs_no_approval(url, is_approved):
+    assert Endpoint("openai", "small", Server(base_url=url)).is_approved == is_approved
 
 
 def test_a_key_reaches_no_store_log_or_message_even_if_the_server_repeats_it(project, model, monkeypatch, sql, caplog):

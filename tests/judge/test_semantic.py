@@ -70,7 +70,7 @@ def test_a_missing_model_or_extra_is_an_error_that_names_the_remedy(pages, kb, c
     vectors.statement_embedder.cache_clear()
     monkeypatch.setattr(vectors, "EMBEDDING_MODEL", "not a name")
     message = cli("compile", "docs", "--semantic", status=2).stderr
-    assert "not a name" in message and "--no-semantic" in message and not kb.status().semantic
+    assert "not a name" in message and "--no-semantic" not in message and not kb.status().semantic
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     monkeypatch.delitem(sys.modules, vectors.__name__)
     assert "pip install '.[local]'" in cli("compile", "docs", "--semantic", status=2).stderr

@@ -1,8 +1,10 @@
 import pytest
+from click.testing import CliRunner
 
 from helpers import PREFIXES, SUPPLIERS
 from riverbank import ProfileError
 from riverbank.cli.commands import lint
+from riverbank.cli.main import riverbank as command
 from riverbank.read.lint import RULES
 
 KEYS = """shapes: [shapes.ttl]
@@ -44,6 +46,7 @@ def test_each_kind_of_finding_comes_with_its_file_and_line(docs, cli):
         "inferred-page",
         "contradiction",
         "rejected",
+        "secret",
         "uncompared",
         "overruled",
     }
@@ -115,3 +118,16 @@ def test_a_change_of_profile_is_logged_as_that(project):
     assert [one.cause for one in project.kb.diff().removed] == ["profile changed"]
     project.compile("policy")
     assert [one.cause for one in project.kb.explain(fact.id).history][2:4] == ["profile changed"] * 2
+
+
+def test_lint_does_not_pass_with_nothing_to_lint(project, cli, url):
+    assert "Nothing to lint" in cli("lint", status=2).stderr
+    assert "nothing to compile" in cli("lint", "docs", "--dry-run", status=2).stderr
+    project.compile(a="Acme was founded in 1995.")
+    for arguments, environment in ((["--db", ""], {}), ([], {"RIVERBANK_DB": ""})):
+        for words in (["lint"], ["lint", "docs", "--dry-run"], ["compile", "docs"]):
+            result = CliRunner().invoke(command, [*arguments, *words], env=environment)
+            assert (result.exit_code, "is empty" in result.stderr) == (2, True)
+    assert "There is no store" in CliRunner().invoke(command, ["lint"]).stderr
+    project.kb.forget("docs")
+    assert "nothing to lint" in cli("lint", "docs", "--dry-run", status=2).stderr

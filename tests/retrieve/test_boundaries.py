@@ -54,7 +54,7 @@ def test_a_refusal_replaces_the_fact_and_all_the_text_that_would_give_it_away(pr
     monkeypatch.setenv("RIVERBANK_LOG", "log.jsonl")
     kb = compile_with(project, REFUSE)
     found = results(kb)
-    assert [one.epistemic_state for one in found[:3]] == ["KNOWN", "KNOWN", "CONTRADICTED"]
+    assert [one.epistemic_state for one in found[:3]] == ["UNCERTAIN", "UNCERTAIN", "UNDETERMINED"]
     for one in found:
         assert (one.normative_clearance, one.normative_detail) == ("SUPPRESSED", "pay")
         assert [refusal.to_json() for refusal in one.refusals] == [
@@ -108,7 +108,8 @@ def test_a_source_or_a_query_can_be_the_condition(project, condition):
 def test_a_boundary_that_runs_out_of_time_is_unassessable_and_if_it_refuses_gives_nothing(project, refuse):
     kb = compile_with(project, f'- {{id: slow, timeout: 0.05, refuse: {refuse}, sparql: "{ENDLESS}"}}')
     context, check = kb.rag_context("Where does Jo Kay live?"), kb.check("Jo Kay lives in Oslo.")
-    assert (context.epistemic_state, check.epistemic_state) == ("KNOWN", "EVIDENCED")
+    states = ("UNCERTAIN", "UNDETERMINED") if refuse else ("KNOWN", "EVIDENCED")
+    assert (context.epistemic_state, check.epistemic_state) == states
     assert {(one.normative_clearance, one.normative_detail) for one in (context, check)} == {("UNASSESSABLE", "")}
     assert ("Oslo" in context.text, bool(check.facts)) == (not refuse, not refuse)
     assert kb.audit() == []

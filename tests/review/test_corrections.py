@@ -138,3 +138,17 @@ def test_a_split_that_a_rename_has_emptied_is_warned_of(project):
     project.compile(a="Li Wen was born in 1970.", b="Li Wen was born in 1985.")
     project.kb.split_entity("Li Wen", source="b.md")
     assert "no longer parts anything" in project.compile(b=None, c="Li Wen was born in 1985.").warnings[0]
+
+
+def test_a_correction_rejects_nothing_but_what_it_corrects(project, kb):
+    logs = "Audit logs are kept for {} days."
+    project.compile(SUPPLIERS, a=logs.format(30), b=logs.format(60), c=logs.format(90), d=ACME)
+    first, second, third = (next(own.id for own in kb.statements() if f"{days} " in own.text) for days in (30, 60, 90))
+    kb.dismiss(first, second, third, by="Bob")
+    kb.accept(third, by="Bob")
+    right, *rejected = kb.correct(first, logs.format(45), by="Ada")
+    assert [claim.id for claim in rejected] == [first]
+    assert [kb.explain(own).status for own in (right.id, second, third)] == ["verified", "disputed", "verified"]
+    assert {claim.id for claim in kb.explain_conflict()[0].claims} == {right.id, second, third}
+    assert len(kb.add_fact("Acme", "founded", "1996")) == 1
+    assert project.statuses("founded") == {"1995": "disputed", "1996": "verified"}

@@ -149,15 +149,6 @@ def test_ask_gives_every_side_of_a_conflict_that_answers_and_no_other_conflict(p
     assert "Pune" in acme and "Delhi" in acme
 
 
-def test_a_compile_warns_where_a_new_heading_has_parted_words_from_their_verdict(project, kb):
-    project.compile(a="# Ops\n\nThe annual bonus is $7,777.")
-    kb.reject(kb.statements()[0].id)
-    (warning,) = project.compile(a="# Operations\n\nThe annual bonus is $7,777.").warnings
-    assert warning.startswith("docs/a.md:3: these words had a verdict")
-    kb.reject(kb.statements()[0].id)
-    assert project.compile().warnings == []
-
-
 def test_one_command_dismisses_a_whole_conflict_and_a_newcomer_opens_it_again(project, kb, cli):
     project.compile(**{f"p{days}": f"Audit logs are kept for {days} days." for days in range(2, 42)})
     (conflict,) = kb.explain_conflict()

@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+import threading
+import time
+from urllib.parse import quote
 
 import psycopg
 import pytest
@@ -75,3 +78,34 @@ def test_an_engine_that_cant_carry_every_text_is_refused(url):
     with pytest.raises(riverbank.StoreError, match="client_encoding"):
         riverbank.connect(engine)
     engine.dispose()
+
+
+@pytest.fixture
+def managed(url):
+    """The store's URL with the time limits that a managed server has, only shorter."""
+    limits = ("statement_timeout=400", "lock_timeout=200", "idle_in_transaction_session_timeout=200")
+    return f"{url}&options={quote(' '.join(f'-c {limit}' for limit in limits))}"
+
+
+def test_a_writer_waits_for_its_turn_whatever_the_servers_time_limits(project, managed, sql):
+    project.write("a.md", "Acme was founded in 1995.")
+    with riverbank.connect(managed) as kb:
+        for lock, write in (
+            ("SELECT pg_advisory_xact_lock(hashtext('riverbank'))", kb.compile),
+            ("LOCK TABLE outcome IN ACCESS SHARE MODE", kb.forget),
+        ):
+            sql.execute(f"BEGIN; {lock}")
+            release = threading.Timer(1.2, sql.execute, ["COMMIT"])
+            release.start()
+            write("docs")
+            assert release.finished.wait(0.1)
+        with kb._database.read() as session:
+            assert session.connection.execute("SHOW statement_timeout").fetchone() == ("400ms",)
+
+
+def test_a_dry_run_outlasts_the_limit_on_idle_transactions(project, managed, monkeypatch):
+    project.compile(a="Audit logs are kept for 30 days.")
+    project.write("b.md", "Audit logs are kept for 90 days.")
+    monkeypatch.setattr("riverbank.compiler.judging.judging.Judging.compare", lambda *_: time.sleep(0.6))
+    with riverbank.connect(managed) as kb:
+        assert [finding.rule for finding in kb.lint("docs", dry_run=True)] == ["contradiction"]

@@ -241,3 +241,42 @@ def test_an_empty_field_or_a_page_past_the_end_gets_a_helpful_page(known, url):
         assert "Epistemic state" in client.get("/context?question=Acme&max_tokens=").text
         assert "Write a query" in client.get("/query?run=1&query=").text
         assert client.get("/entity?iri=").headers["location"] == "/search"
+
+
+def test_a_copy_of_the_cookie_is_useless_after_signing_out(known, url):
+    with served(url, RIVERBANK_READ_TOKEN=READ) as client:
+        ours, theirs = (
+            {
+                "Cookie": client.post("/login", data={"token": READ}, headers={"Cookie": ""})
+                .headers.get_list("set-cookie")[-1]
+                .partition(";")[0]
+            }
+            for _ in range(2)
+        )
+        assert client.get("/api/health", headers=ours).status_code == 200
+        client.post("/logout", headers=ours)
+        assert [client.get("/api/health", headers=own).status_code for own in (ours, theirs)] == [401, 200]
+
+
+def test_an_empty_list_of_sources_gives_nothing_and_an_idle_pattern_is_no_error(known, url):
+    question, claim = "Where is Acme based?", "Acme is based in Oslo."
+    with served(url) as client:
+        for route, body in (
+            ("context", {"question": question}),
+            ("ask", {"question": question}),
+            ("check", {"claim": claim}),
+        ):
+            nothing, some = (client.post(f"/api/{route}", json=body | {"source": own}) for own in ([], ["hr", "a.md"]))
+            assert (nothing.status_code, "Tromsø" in nothing.text, "a.md" in nothing.text) == (200, False, False)
+            assert "Tromsø" in some.text
+            assert "a.md" not in client.post(f"/api/{route}", json=body | {"source": ["hr"]}).json()["error"]
+
+
+def test_the_form_that_corrects_rejects_no_claim_that_it_did_not_show(project, url):
+    project.compile(a="Audit logs are kept for 30 days.", b="Audit trails rotate weekly.")
+    kept, wrong = project.kb.statements()
+    form = {"action": f"correct {wrong.id} extracted", "value": "Audit logs are kept for 45 days.", "by": "Ada"}
+    with served(url) as client:
+        assert client.post("/verdict", data=form).status_code == 303
+    told = project.kb.explain(kept.id)
+    assert (told.status, told.verdicts) == ("disputed", [])

@@ -17,7 +17,7 @@ from riverbank.retrieve.question import read_question
 from riverbank.retrieve.statements.names import Names
 from riverbank.retrieve.statements.overlap import Features
 from riverbank.retrieve.statements.ranking import rank
-from riverbank.semantic.models import ENTAILMENT_MODEL, with_remedy
+from riverbank.semantic.models import ENTAILMENT_MODEL
 
 if TYPE_CHECKING:
     from riverbank.semantic.encoders import Judgement
@@ -69,10 +69,9 @@ class Finding(NamedTuple):
 
 def entailment(pairs: Sequence[tuple[str, str]]) -> list["Judgement"]:
     """Each pair is a premise and a hypothesis."""
-    with with_remedy():
-        from riverbank.semantic.encoders import entailer
+    from riverbank.semantic.encoders import entailer
 
-        return entailer(ENTAILMENT_MODEL).judge_with_states(pairs)
+    return entailer(ENTAILMENT_MODEL).judge_with_states(pairs)
 
 
 def compare(reader: Reader, claim: str) -> list[Comparison]:

@@ -13,7 +13,6 @@ from riverbank.compiler.requests.replies import Intake
 from riverbank.llm.channel import Channel
 from riverbank.model.profile.schema import Profile
 from riverbank.model.statements import JudgeName
-from riverbank.semantic.models import with_remedy
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
 
@@ -38,8 +37,7 @@ class Judging:
             if stored_tiers(session) == tiers and not afresh:
                 return
         if tiers.is_semantic:
-            with with_remedy():
-                self.models.load(tiers)
+            self.models.load(tiers)
         with self.database.write() as session:
             session.semantic.set_semantic(is_on=tiers.is_semantic)
             if afresh:
@@ -55,12 +53,10 @@ class Judging:
             tiers, in_use = stored_tiers(session), read_profiles(session)
         if tiers.judge is JudgeName.LOCAL:
             local = LocalPass(self.database, self.models, self.embeddings, self.report)
-            with with_remedy():
-                local.run()
+            local.run()
             self.judged += local.judged
         elif tiers.is_semantic:
-            with with_remedy():
-                self.embeddings.complete()
+            self.embeddings.complete()
         if tiers.judge is JudgeName.LLM:
             model = judges_model([*profiles, *in_use.values()])
             LlmPass(self.database, self.channel, self.models, self.embeddings, self.report, self.intake, only).run(

@@ -50,4 +50,6 @@ def _record(database: Database, defaults: Defaults, sources: list[KnownSource]) 
 def _job(source: KnownSource, recipes: Recipes) -> Job:
     commit = Commit(*json.loads(source.commit)) if source.commit else None
     recipe = recipes.as_stored(Earlier(source.profile, source.extractors))
-    return Job(source.path, source.location, source.relative, None, recipe, commit, None, source.overrides_file)
+    return Job(
+        source.path, source.location, source.relative, None, recipe, commit, source.encoding, source.overrides_file
+    )

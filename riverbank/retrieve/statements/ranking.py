@@ -11,7 +11,7 @@ from riverbank.retrieve.question_words import REMEDIES
 from riverbank.retrieve.statements.overlap import Overlap, scope_text
 from riverbank.retrieve.statements.pieces import Piece, read_pieces
 from riverbank.retrieve.statements.weights import fitted
-from riverbank.semantic.models import RERANKING_MODEL, with_remedy
+from riverbank.semantic.models import RERANKING_MODEL
 from riverbank.text.stems import plain_words
 
 # In characters, and in words.
@@ -31,10 +31,9 @@ def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Rank
     """`leads` are the facts reached by following the question's relations."""
     nearness = None
     if reader.is_semantic:
-        with with_remedy():
-            from riverbank.retrieve.statements.by_meaning import Nearness
+        from riverbank.retrieve.statements.by_meaning import Nearness
 
-            nearness = Nearness(reader, question.text)
+        nearness = Nearness(reader, question.text)
     hits = find_fragments(reader, question, leads, nearness.fragments if nearness else ())
     pieces, overlap, tier = read_pieces(reader, hits), Overlap(question), fitted(is_semantic=reader.is_semantic)
     for piece in (one for one in pieces if len(one.text) > _LONGEST_PIECE):
@@ -80,10 +79,9 @@ def _order(piece: Piece) -> tuple[float, str, int]:
 
 
 def read_with(model: str, question: str, pieces: Sequence[Piece]) -> list[float]:
-    with with_remedy():
-        from riverbank.semantic.cross_encoders import cross_encoder
+    from riverbank.semantic.cross_encoders import cross_encoder
 
-        return cross_encoder(model).scores(question, list(map(in_place, pieces)))
+    return cross_encoder(model).scores(question, list(map(in_place, pieces)))
 
 
 def in_place(piece: Piece) -> str:

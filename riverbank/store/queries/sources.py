@@ -21,6 +21,7 @@ class KnownSource(NamedTuple):
     member: str | None
     commit: str | None
     overrides_file: bool
+    encoding: str | None
 
 
 class ListedSource(NamedTuple):

@@ -1,0 +1,129 @@
+"""A verdict follows its statement through an edit that keeps its meaning, and after any other is shown in the queue."""
+
+from pathlib import Path
+
+import pytest
+from serving import served
+
+from helpers import SUPPLIERS
+
+PAGE = "# Site rules\n\n## 2. Contractor\n\nContractors may borow the vans for 15 days, if Jon agrees.\n"
+PAGE += "\nGates open at six.\n"
+SAME = [
+    ("borow", "borrow"),
+    ("agrees.", "agrees"),
+    ("Contractors may", "Contractros may"),
+    ("days, if", "days if"),
+    ("the vans", "the the vans"),
+    ("the vans", "the **vans**"),
+    ("Site rules", "Site Rules"),
+    ("Site rules", "Site rlues"),
+    ("2. Contractor", "3.1 Contractor"),
+    ("2. Contractor", "Section 4: CONTRACTORS"),
+    ("Contractors may borow", "- contractors may borrow"),
+]
+DIFFERENT = [
+    ("may", "may not"),
+    ("may", "must"),
+    ("15", "16"),
+    ("15", "1.5"),
+    ("15", "<15"),
+    ("vans", "fans"),
+    ("vans", "vats"),
+    ("Jon", "John"),
+    ("2. Contractor", "2. Former contractor"),
+    ("2. Contractor", "30 Day Contractor"),
+    ("Site rules", "2019 Site rules"),
+    ("Contractors may borow the vans for 15 days, if Jon agrees.", "Nobody drives our vehicles."),
+]
+
+
+def about_vans(kb):
+    (found,) = (own for own in kb.statements(status=["normative", "extracted", "speculative", "deprecated", "verified"])
+                if own.evidence and "Gates" not in own.text)  # fmt: skip
+    return found
+
+
+@pytest.mark.parametrize(("old", "new"), SAME)
+def test_a_rejection_survives_an_edit_that_keeps_the_meaning(project, kb, old, new):
+    project.compile("policy", a=PAGE)
+    first = kb.reject(about_vans(kb).id, by="Ada", note="Not insured.")[0]
+    assert project.compile(a=PAGE.replace(old, new)).warnings == []
+    told = kb.explain(about_vans(kb).id)
+    assert (told.status, [(own.kind, own.by, own.note) for own in told.verdicts]) == (
+        "deprecated",
+        [("reject", "Ada", "Not insured.")],
+    )
+    assert [fact.text for fact in kb.facts() if "vans" in fact.text] == [] == kb.review_queue()
+    kb.undo(told.id)
+    assert about_vans(kb).status != "deprecated" and kb.explain(first.id).verdicts[0].undone_at
+
+
+@pytest.mark.parametrize(("old", "new"), DIFFERENT)
+def test_after_any_other_edit_the_queue_shows_the_old_verdict(project, kb, old, new):
+    project.compile(a=PAGE)
+    first = kb.accept(about_vans(kb).id, by="Ada", note="Checked.")[0]
+    assert "review list" in project.compile(a=PAGE.replace(old, new)).warnings[0]
+    (item,) = kb.review_queue()
+    assert item.status != "verified" and "Gates" not in item.text
+    assert [(own.kind, own.by, own.note, own.text) for own in item.earlier_verdicts] == [
+        ("accept", "Ada", "Checked.", first.text)
+    ]
+    kb.reject(item.id)
+    assert kb.review_queue() == []
+
+
+def test_the_old_verdict_is_shown_through_further_edits_on_the_command_line_and_the_page(project, kb, cli, url):
+    project.compile(a=PAGE)
+    kb.reject(about_vans(kb).id, by="Ada")
+    project.compile(a=PAGE.replace("15", "20"))
+    project.compile(a=PAGE.replace("15", "25"))
+    project.compile(a=PAGE.replace("15", "25").replace("borow", "borrow"))
+    with served(url) as client:
+        for shown in (cli("review", "list").stdout, client.get("/review").text):
+            assert "“reject” by Ada" in shown and "for 15 days" in shown
+    kb.forget("docs/a.md")
+    assert kb.review_queue() == []
+
+
+@pytest.mark.parametrize("in_one_compile", [True, False])
+def test_a_verdict_follows_a_statement_that_is_mended_as_its_file_is_renamed(project, kb, monkeypatch, in_one_compile):
+    monkeypatch.setattr("riverbank.compiler.prepare._BATCH_SOURCES", 1)
+    project.compile(a=PAGE, z="")
+    kb.reject(about_vans(kb).id)
+    Path("docs/a.md").unlink()
+    if not in_one_compile:
+        project.compile()
+    project.compile(b=PAGE.replace("borow", "borrow"), z="# Last")
+    assert about_vans(kb).status == "deprecated"
+
+
+def test_a_dismissal_survives_both_sides_being_mended_at_once(project, kb):
+    project.compile(a="Audit logs are kept for 30 days", b="Audit logs are kept for 90 days")
+    kb.dismiss(kb.explain_conflict()[0].claims[0].id)
+    assert project.compile(a="Audit logs are kept for 30 days.", b="Audit logs are kept for 90 days.").conflicts == 0
+    assert project.compile(a="Audit logs are kept for 31 days.").conflicts == 1
+    assert [own.kind for own in kb.review_queue()[0].earlier_verdicts] == ["dismiss"]
+
+
+def test_a_fact_that_a_typo_hid_is_rejected_with_its_statement(project, kb):
+    project.compile(SUPPLIERS, a="Acme was foundde in 1995.")
+    kb.reject(kb.statements()[0].id)
+    project.compile(a="Acme was founded in 1995.")
+    assert project.statuses("founded") == {"1995": "deprecated"}
+
+
+def test_a_rejected_step_stays_rejected_when_its_typo_is_mended(project, kb):
+    runbook = "# DiskFull\n\n## Mitigation\n\n1. Delete the backup {}.\n2. Restart the service.\n"
+    project.compile("procedural", a=runbook.format("direcotry"))
+    for fact in (fact for fact in kb.facts("proc:instruction") if "Delete" in fact.text):
+        kb.reject(fact.id)
+    project.compile(a=runbook.format("directory"))
+    assert [fact.object for fact in kb.facts("proc:instruction")] == ["Restart the service."]
+
+
+def test_mending_the_page_as_a_correction_says_leaves_it_verified(project, kb):
+    project.compile(a=PAGE)
+    right = kb.correct(about_vans(kb).id, about_vans(kb).text.replace("borow", "borrow"))[0]
+    project.compile(a=PAGE.replace("borow", "borrow"))
+    assert (kb.explain(right.id).status, kb.review_queue()) == ("verified", [])
