@@ -334,6 +334,12 @@ CREATE TABLE fingerprint (
     PRIMARY KEY (text_digest)
 );
 
+CREATE TABLE followed_folder (
+    boundary text NOT NULL,
+    pattern text NOT NULL,
+    PRIMARY KEY (boundary, pattern)
+);
+
 CREATE TABLE forgotten (
     path text NOT NULL,
     location text NOT NULL,
@@ -401,7 +407,6 @@ CREATE INDEX graph_id_idx ON graph USING btree (id) WHERE names_records;
 CREATE TABLE guard (
     source bigint NOT NULL,
     boundary text NOT NULL,
-    matched text NOT NULL,
     text_digest text NOT NULL,
     PRIMARY KEY (source, boundary)
 );

@@ -126,6 +126,7 @@ class Compiler:
                     unfinished = [replace(own, path=local.get(own.path, own.path)) for own in uncompared(session)]
                     rehearsal.take_back()
                     findings = added_findings(after, Reader(session), local) + unfinished
+        findings += [Finding(rule, "warning", told, local.get(path, path), 1) for rule, path, told in outcome.notices]
         return with_unread(findings, ((local.get(path, path), reason) for path, reason in outcome.failures))
 
     def watch(

@@ -22,6 +22,7 @@ from riverbank.results.grades import Check, ClaimState
 from riverbank.retrieve.boundaries import find_breaches, refusal_in_words, rule
 from riverbank.retrieve.boundary_survey import Breach, Row
 from riverbank.retrieve.context import refusing_near
+from riverbank.retrieve.hidden_names import with_open_names
 from riverbank.retrieve.lexicon import lexicon_of
 from riverbank.retrieve.rejections import discredits, says_no_more
 from riverbank.store.database import Database
@@ -74,14 +75,15 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
         found = by_statements(reader, text, found)
     breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
     if found.state not in _SUPPORTED and not rule(breaches).refusals:
-        breaches += refusing_near(reader, text)  # or being refused would itself confirm a guess
+        # Otherwise a refusal would itself confirm a guess. An open source's verdict is withheld more reluctantly.
+        breaches += refusing_near(reader, text, about_its_subject=found.state is ClaimState.CONTRADICTED)
     clearance, detail, refusals = rule(breaches)
     if refusals:
         why = " ".join(map(refusal_in_words, refusals))
         found, propositions = ClaimOutcome(ClaimState.UNDETERMINED, "boundaries", why), []
     first = next(iter(found.facts), None)
     sentence, problem = in_a_sentence(reader.pool, first) if first else (None, None)
-    return Check(
+    result = Check(
         claim=text,
         epistemic_state=found.state,
         stage=found.stage,
@@ -96,7 +98,10 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
         normative_detail=detail,
         refusals=refusals,
         differs=found.differs,
-    ), breaches
+    )
+    entities = {entity for said in propositions for entity in (*said.subject.entities, *said.value.entities)}
+    entities.update(term_id(iri(thing)) for fact in found.facts for thing in (fact.subject, fact.object))
+    return replace(with_open_names(reader, result, entities), claim=text), breaches
 
 
 def _is_undecided(reader: Reader, text: str, found: ClaimOutcome) -> bool:

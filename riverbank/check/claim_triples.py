@@ -99,7 +99,7 @@ def name_end(reader: Reader, written: str) -> PropositionEnd:
         reader.session.settle.entity_labels(ids=[exact]) or any(reader.session.read.is_in_a_fact(id=exact))
     ):
         return PropositionEnd(reader.labelled([exact])[1][exact], (exact,))
-    return PropositionEnd(written, tuple(sorted(entities_named(reader.session, lexicon_of(reader.pool), written))))
+    return PropositionEnd(written, tuple(sorted(entities_named(reader, lexicon_of(reader.pool), written))))
 
 
 def class_end(reader: Reader, written: str) -> PropositionEnd | None:

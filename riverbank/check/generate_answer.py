@@ -19,7 +19,7 @@ from riverbank.results.contexts import Context
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.cautions import REJECTED
 from riverbank.retrieve.token_budget import quoted
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 DONT_KNOW = "I don't know: nothing compiled answers this."
 ANSWER_INSTRUCTIONS = """\

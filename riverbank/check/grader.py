@@ -27,7 +27,7 @@ from riverbank.retrieve.context import ScreenedContext, make_context
 from riverbank.sources.decode import read_text
 from riverbank.store.database import Database
 from riverbank.store.term_ids import storable
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 _LONGEST_ANSWER = 100_000
 

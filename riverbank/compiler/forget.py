@@ -1,16 +1,16 @@
 """Erases sources' text everywhere in the store, history included, and keeps their files out of later compiles."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import Checkouts, Placed
 from riverbank.compiler.judging.rivalries import renew_rivalries
-from riverbank.compiler.kept_out import FOLDER
+from riverbank.compiler.kept_out import ALLOWED, FOLDER
 from riverbank.compiler.locations import as_text, correction_path, is_under, shown, source_id
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
-from riverbank.errors import NotFoundError, SourceError, UsageError
+from riverbank.errors import NotFoundError, SourceError
 from riverbank.model.names import LOCAL
 from riverbank.model.statements import JudgeName
 from riverbank.model.terms import digest, node
@@ -44,7 +44,9 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     while earlier := session.forget.earlier_names(ids=list(map(source_id, paths)), empty=digest("")):
         paths.update(one.path for one in earlier)
         named += [one._replace(path=named[0].path) for one in earlier]  # so that one undo lets them all back
-    write_forgotten(session, [*session.forget.forgotten(), *named])
+    stored = session.forget.forgotten()
+    exceptions = in_any_clone(session, argument, [row for row in stored if row.text_digest == ALLOWED])
+    write_forgotten(session, [*(row for row in stored if row not in exceptions), *named])
     ids = list(map(source_id, paths))
     names = session.sources.names_in_sources(ids=ids)
     entities = [*session.forget.entities_of_names(ids=names), *session.history.entities_once_in(ids=ids)]
@@ -121,17 +123,19 @@ def _erase(session: Session, sources: list[int], facts: list[int], statements: l
 
 
 def allow_again(session: Session, argument: str) -> Erased:
-    forgotten = session.forget.forgotten()
-    paths = {one.path for one in in_any_clone(session, argument, forgotten)}
-    place = _place(argument)
-    for row in Checkouts(session, [place]).local(forgotten):
-        if row.text_digest == FOLDER and row.path not in paths and is_under(as_text(place), row.location):
-            raise UsageError(f"{argument} is in the forgotten folder {row.path}. Undo that, and forget the rest again.")
-    if not paths:
+    """Undoes a `forget`. What is kept out only through another file or its folder becomes an exception to that."""
+    forgotten, place = session.forget.forgotten(), _place(argument)
+    named = [row for row in in_any_clone(session, argument, forgotten) if row.text_digest != ALLOWED]
+    own = {row.path for row in named if PurePosixPath(row.location).name == PurePosixPath(row.path).name}
+    left = [row for row in forgotten if row not in named and row.path not in own]
+    is_stored = bool(in_any_clone(session, argument, session.sources.all_sources()))
+    if not (named or (left and place.exists() and not is_stored)):
         raise NotFoundError(f"{argument} has not been forgotten.")
-    write_forgotten(session, [one for one in forgotten if one.path not in paths])
-    files = {row.path for row in forgotten if row.path in paths and row.text_digest != FOLDER}
-    return Erased(sorted(files or paths), 0, 0, 0, [])
+    if any(row.text_digest != ALLOWED for row in left):
+        collection, member = Checkouts(session, [place]).placed(as_text(place)) or (None, None)
+        left.append(SourceFile(shown(place), as_text(place), ALLOWED, collection, member))
+    write_forgotten(session, left if any(row.text_digest != ALLOWED for row in left) else [])
+    return Erased(sorted(path for path in own if not path.endswith("/")) or [shown(place)], 0, 0, 0, [])
 
 
 def write_forgotten(session: Session, files: Iterable[SourceFile]) -> None:

@@ -1,28 +1,25 @@
 """Decides which files a compile leaves out because they, their folders or the files they copy were forgotten."""
 
-import posixpath
 from collections.abc import Callable, Collection, Sequence
 
 from riverbank.compiler.locations import has_vanished, is_under
 from riverbank.compiler.moves import folder_move
 from riverbank.model.terms import digest
-from riverbank.sources.fingerprints import Originals, fingerprint
+from riverbank.sources.fingerprints import NEAR_COPY, RENAMED, Originals, fingerprint
 from riverbank.store.queries.forget import SourceFile
 
-# What stands in a forgotten folder's row for the digest of a text.
-FOLDER = ""
-# Of a file that is still in its place, only a near copy is the same file. Anything less may just share its template.
-_NEAR_COPY, _RENAMED = 0.9, 0.5
+# In the place of a text's digest, these mark a forgotten folder, and a file or folder that is an exception.
+FOLDER, ALLOWED = "", "allowed"
 
 
 class KeptOut:
     """`rows` have their locations on this disk. `sightings` and `fingerprints` are what the store has yet to learn."""
 
     def __init__(self, rows: Sequence[SourceFile], originals: Originals) -> None:
-        self._files = [row for row in rows if row.text_digest != FOLDER]
-        self._folders = [row for row in rows if row.text_digest == FOLDER]
-        self._by_location = {row.location: row for row in self._files}
-        self._by_digest = {row.text_digest: row for row in self._files if row.text_digest != digest("")}
+        files = [row for row in rows if row.text_digest not in (FOLDER, ALLOWED)]
+        self._places = [row for row in rows if row.text_digest in (FOLDER, ALLOWED)]
+        self._by_location = {row.location: row for row in files}
+        self._by_digest = {row.text_digest: row for row in files if row.text_digest != digest("")}
         self._originals = originals
         self.moves: dict[str, str] = {}
         self.sightings: list[SourceFile] = []
@@ -42,23 +39,31 @@ class KeptOut:
         """`new` has the digest of each file that is not among the `stored` locations, or None if it is unreadable."""
         found = {}
         for location, text_digest in new.items():
-            if row := self._by_location.get(location) or self._original_of(location, text_digest, text_at):
+            row = self._by_location.get(location)
+            if row is None and not ((rule := self._rule_for(location)) and rule.text_digest == ALLOWED):
+                row = self._original_of(location, text_digest, text_at)
+            if row:
                 found[location] = row
+                self._follow_folders(row.location, location, stored)
+        for location in new.keys() - found.keys():
+            if (rule := self._rule_for(location)) and rule.text_digest == FOLDER:
+                found[location] = rule
         for location, row in found.items():
-            is_the_file = location in self._by_location or has_vanished(row.location)
+            is_the_file = location in self._by_location or row.text_digest == FOLDER or has_vanished(row.location)
             if is_the_file and (text_digest := new[location]):
                 self._sight(row, location, text_digest, text_at)
-            if location != row.location:
-                self._follow_folders(row.location, location, stored)
-        inside = (own for own in new if any(is_under(own, folder.location) for folder in self._folders))
-        return list(dict.fromkeys((*found, *inside)))
+        return sorted(found)
+
+    def _rule_for(self, location: str) -> SourceFile | None:
+        around = (row for row in self._places if is_under(location, row.location))
+        return max(around, key=lambda row: len(row.location), default=None)
 
     def _original_of(self, location: str, text_digest: str | None, text_at: Callable[[str], str]) -> SourceFile | None:
         if text_digest is None or text_digest in self._by_digest or not self._originals:
             return self._by_digest.get(text_digest or "")
         for likeness in self._originals.like(fingerprint(text_at(location))):
             row = self._by_digest[likeness.original]
-            if likeness.of_original > (_RENAMED if has_vanished(row.location) else _NEAR_COPY):
+            if likeness.of_original > (RENAMED if has_vanished(row.location) else NEAR_COPY):
                 return row
         return None
 
@@ -70,12 +75,11 @@ class KeptOut:
             self.sightings.append(SourceFile(row.path, location, text_digest, None, None))
 
     def _follow_folders(self, old: str, new: str, stored: Collection[str]) -> None:
+        """A forgotten folder that is gone is taken to be where its file now is, if nothing else is compiled there."""
         old_folder, new_folder = folder_move(old, new)
-        for folder in (row for row in list(self._folders) if is_under(old, row.location)):
-            if is_under(folder.location, old_folder) and has_vanished(folder.location):
-                moved = posixpath.normpath(new_folder + folder.location.removeprefix(old_folder))
-                if not any(
-                    is_under(location, moved) for location in (*stored, *(own.location for own in self._folders))
-                ):
-                    self._folders.append(SourceFile(folder.path, moved, FOLDER, None, None))
-                    self.sightings.append(self._folders[-1])
+        for folder in [row for row in self._places if row.text_digest == FOLDER and is_under(old, row.location)]:
+            if old != new and is_under(folder.location, old_folder) and has_vanished(folder.location):
+                moved = new_folder + folder.location.removeprefix(old_folder)
+                if not any(is_under(place, moved) for place in (*stored, *(row.location for row in self._places))):
+                    self._places.append(SourceFile(folder.path, moved, FOLDER, None, None))
+                    self.sightings.append(self._places[-1])

@@ -11,12 +11,13 @@ from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.forget import write_forgotten
-from riverbank.compiler.guards import hand_on_guards, record_guards, refuse_to_drop
+from riverbank.compiler.guards import hand_on_guards, lift, record_guards
 from riverbank.compiler.judging.choice import Tiers, Wish, judges_model, stored_tiers
 from riverbank.compiler.judging.judging import Judging
+from riverbank.compiler.lapses import idle_boundaries, lapses
 from riverbank.compiler.locations import as_text, source_id
 from riverbank.compiler.moves import moved_with_home
-from riverbank.compiler.plan import FileFailure, Plan, Planner
+from riverbank.compiler.plan import FileFailure, Notice, Plan, Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.record import Records
@@ -26,7 +27,7 @@ from riverbank.compiler.requests.first_use import is_first_use, note_use, paid_m
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
 from riverbank.defaults import PathLike
-from riverbank.errors import ProfileError, SourceError, UsageError
+from riverbank.errors import NotFoundError, ProfileError, SourceError, UsageError, nearest
 from riverbank.llm.channel import Way
 from riverbank.llm.endpoints import ModelChoice
 from riverbank.llm.meter import CapError
@@ -38,7 +39,7 @@ from riverbank.settle.change import Change
 from riverbank.settle.source_splits import idle_splits
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
-from riverbank.store.profiles import read_profiles
+from riverbank.store.profiles import read_pool, read_profiles
 from riverbank.store.session import Session
 from riverbank.text.counts import counted
 
@@ -80,6 +81,7 @@ class Outcome:
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     # The path in the working tree of each source of the compiled collections, where that is not its stored one.
     local_paths: Callable[[Session], dict[str, str]] = lambda _: {}
 
@@ -91,24 +93,21 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[P
     for root in stored.roots:
         planner.add(root)
     plan = planner.plan
+    if paths := set(plan.not_checked_out):
+        cause = "as it is sparse or a submodule is not initialised. What it lacks stays as it was."
+        plan.notices.append(
+            Notice("unread", min(paths), f"The checkout lacks {counted(len(paths), 'source')}, {cause}")
+        )
     if not (plan.jobs or plan.scope or plan.failures or plan.forgotten):
         where = ", ".join(map(str, selection.paths))
-        why = [*plan.warnings, *_not_checked_out(plan)] or [
+        why = [f"{notice.path}: {notice.message}" for notice in plan.notices] or [
             f"riverbank reads files that end in {', '.join(suffixes())}."
         ]
         raise SourceError(f"{where}: nothing to compile. {why[0]}")
-    plan.warnings += (*stored.warnings, *_not_checked_out(plan))
+    plan.warnings += stored.warnings
     for caution in (*stored.cautions(plan), *plan.cautions):
         selection.warn(caution) if selection.warn else plan.warnings.insert(0, caution)
     return plan, stored
-
-
-def _not_checked_out(plan: Plan) -> Iterator[str]:
-    if paths := set(plan.not_checked_out):
-        yield (
-            f"The checkout lacks {counted(len(paths), 'source')}, such as {min(paths)}, as it is sparse or a submodule "
-            "is not initialised. They stay as they were."
-        )
 
 
 class Orders(NamedTuple):
@@ -156,8 +155,7 @@ def compile_paths(
 ) -> Outcome:
     channel = recipes.channel
     (plan, sources), profiles = _plan(database, selection, recipes), recipes.profiles
-    with database.read() as session:
-        refuse_to_drop(session, plan, orders.lift)
+    notices = _check_boundaries(database, plan, orders.lift)
     if not database.is_lasting:
         sources.note_rehearsal(plan)
     tiers, judge = _judge_in_use(database, recipes, orders)
@@ -179,18 +177,13 @@ def compile_paths(
         failures=plan.failures,
         skipped=plan.skipped,
         forgotten=plan.forgotten,
+        notices=[*plan.notices, *notices],
         warnings=[*_profile_switches(plan, stored), *plan.warnings],
         local_paths=sources.local_paths,
     )
     followed = hand_on_guards(database, plan, sources)
     _carry_out(database, plan, sources, profiles, outcome, spread)
-    record_guards(database, orders.lift)
-    outcome.warnings += [
-        f"The boundary `{boundary}` has followed its sources to {counted(len(paths), 'file')} that its pattern doesn't "
-        f"match, such as {paths[0]}. To release every such file, compile with --lift {boundary}."
-        for boundary, paths in followed.items()
-        if boundary not in orders.lift
-    ]
+    outcome.notices += _settle_boundaries(database, plan, profiles, followed, orders.lift)
     with database.save() if database.is_lasting else database.write() as session:
         for one in profiles:
             session.sources.set_profile_origin(digest=one.digest, origin=one.origin.model_dump_json())
@@ -210,8 +203,46 @@ def compile_paths(
         note_use(database, paid)
     outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
     outcome.warnings += [*sorted(channel.meter.notes), *(line for one in profiles for line in one.origin.warnings)]
+    outcome.warnings[:0] = [f"{notice.path}: {notice.message}" for notice in outcome.notices]
     outcome.failures.sort()
     return outcome
+
+
+def _check_boundaries(database: Database, plan: Plan, lifted: Sequence[str]) -> list[Notice]:
+    """Refuses to end or weaken a boundary that is not `lifted`. A dry run ends none, so it only reports that."""
+    with database.read() as session:
+        known = {boundary.id for boundary, _ in read_pool(session).boundaries}
+        found = [lapse for lapse in lapses(session, plan) if lapse.boundary not in lifted]
+    for name in sorted(set(lifted) - known):
+        raise NotFoundError(f"The store has no boundary `{name}` to lift. {nearest(name, known)}")
+    if found and database.is_lasting:
+        raise ProfileError(f"Nothing was compiled. {found[0]}")
+    return [Notice("boundary", lapse.heir.origin.path, str(lapse)) for lapse in found]
+
+
+def _settle_boundaries(
+    database: Database, plan: Plan, profiles: list[Profile], followed: dict[str, list[str]], lifted: Sequence[str]
+) -> Iterator[Notice]:
+    for boundary in lifted:
+        with database.write() as session:
+            lift(session, boundary, plan.replaced)
+    record_guards(database)
+    for boundary, paths in followed.items():
+        if boundary not in lifted:
+            others = f" and {len(paths) - 1:,} more" if paths[1:] else ""
+            remedy = f"To release a file or a folder, compile it with --lift {boundary}."
+            yield Notice(
+                "boundary",
+                paths[0],
+                f"The boundary `{boundary}` has followed guarded text to this file{others}. {remedy}",
+            )
+    origins = {profile.digest: profile.origin.path for profile in profiles}
+    with database.read() as session:
+        idle = [
+            (own, origins[profile.digest]) for own, profile in idle_boundaries(session) if profile.digest in origins
+        ]
+    for own, path in idle:
+        yield Notice("boundary", path, f"The boundary `{own.id}` guards nothing, as no source matches {own.source}.")
 
 
 def _get_replies(

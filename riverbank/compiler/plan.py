@@ -23,6 +23,16 @@ from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
 from riverbank.store.queries.sources import KnownSource
 
+_ESCAPES = "Not read, as it links to a file that is outside the folder, hidden or ignored. To compile that, name it."
+
+
+class Notice(NamedTuple):
+    """A warning of a compile that `lint` reports too, under its `rule`."""
+
+    rule: str
+    path: str
+    message: str
+
 
 class FileFailure(NamedTuple):
     path: str
@@ -50,7 +60,7 @@ class Job(NamedTuple):
 
     @property
     def text(self) -> str:
-        return _text_of(self.file, self.encoding) if self.file else ""
+        return text_of(self.file, self.encoding) if self.file else ""
 
     @property
     def settings(self) -> str:
@@ -67,6 +77,7 @@ class Plan:
     gone: list[KnownSource] = field(default_factory=list)
     failures: list[FileFailure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     # The warnings that are of use only before anything is written.
     cautions: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -166,11 +177,7 @@ class Planner:
         self.plan.failures += [FileFailure(paths[location], reason) for location, reason in unreadable.items()]
         self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
         self.plan.warnings += [f"{paths[one]}: {warning}" for one, warning in warnings.items() if one in files]
-        self.plan.warnings += [
-            f"{shown(link)}: not read, as it links to a file that is outside the folder, hidden or ignored. To compile "
-            "that file, name it."
-            for link in found.escaping
-        ]
+        self.plan.notices += [Notice("unread", shown(link), _ESCAPES) for link in found.escaping]
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored, *found.escaping))
         self._warn_of_lost_edits(copies, digests)
         self._warn_of_copies(root, {one: text for one, text in new.items() if text and one in files})
@@ -217,7 +224,7 @@ class Planner:
         return moves
 
     def _text_at(self, files: dict[str, Path], folder: Path, location: str) -> str:
-        return _text_of(files[location], self._encoding(files[location], folder))
+        return text_of(files[location], self._encoding(files[location], folder))
 
     def _warn_of_lost_edits(self, copies: list[KnownSource], digests: dict[str, str]) -> None:
         pairs = ((one, self._by_location[one.location]) for one in copies)
@@ -334,7 +341,7 @@ class Planner:
         return {location: new.get(location) or self._by_location[location].path for location in files}
 
 
-def _text_of(file: Path, encoding: str | None) -> str:
+def text_of(file: Path, encoding: str | None) -> str:
     """A file that can't be read resembles no other. It is reported when it is compiled."""
     try:
         return read_content(file, encoding).text

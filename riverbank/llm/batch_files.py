@@ -10,7 +10,7 @@ from riverbank.llm.channel import Outcome, Request
 from riverbank.llm.errors import RequestError
 from riverbank.llm.messages import Reply
 from riverbank.llm.parsing import first_problem
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 _FORM = "Each line is an object with `custom_id`, and `reply` or a batch's `response`"
 

@@ -14,7 +14,7 @@ from riverbank.errors import ModelError, needs_extra
 from riverbank.llm.endpoints import Endpoint
 from riverbank.llm.messages import Prompt, Reply
 from riverbank.model.profile.model_settings import Llm
-from riverbank.text.secrets import MASK
+from riverbank.text.secrets.masking import MASK
 
 with needs_extra("llm", "An LLM"):
     from anyio.from_thread import start_blocking_portal

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic_ai import exceptions
 
 from riverbank.llm.endpoints import Endpoint
-from riverbank.text.secrets import MASK, mask
+from riverbank.text.secrets.masking import MASK, mask
 
 ProviderError = exceptions.AgentRunError
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, ValidationError
 
 from riverbank.llm.errors import CutReplyError, LoopError, RequestError
 from riverbank.llm.messages import Reply
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 _LANDMARK = re.compile(r'(?P<opens><think(?:ing)?>)|(?P<closes></think(?:ing)?>)|\{(?=\s*")|\[(?=\s*\{)')
 _NOTHING = re.compile(r"(?:.*</think(?:ing)?>)?\s*(?:```\w*)?\s*\[\s*\]\s*(?:```)?\s*", re.DOTALL)

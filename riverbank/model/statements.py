@@ -37,6 +37,11 @@ class Scope(NamedTuple):
     columns: str = ""
 
     @property
+    def nearest(self) -> str:
+        """The label that stands closest above the statement."""
+        return self.text.rpartition(" > ")[2]
+
+    @property
     def text(self) -> str:
         return " > ".join(filter(None, (self.title, *self.headings, *self.lead_ins, self.columns)))
 

@@ -16,6 +16,7 @@ from riverbank.model.profile.schema import Loaded, Origin, Predicate, Profile
 from riverbank.model.terms import PREFIXES, THING, XSD, is_reserved, shorten
 from riverbank.profiles.yaml_file import ProfileYaml, Where
 from riverbank.resources import PROFILES
+from riverbank.sources.find import leaves_its_repository
 
 if TYPE_CHECKING:
     from riverbank.profiles.ontology import Ontology
@@ -69,6 +70,12 @@ class _Resolver:
 
     def profile(self) -> Profile:
         own, base = self._own, self._base or Profile(name=self._own.name)
+        for key in ("ontology", "shapes"):
+            for index, name in enumerate(getattr(own, key)):
+                if leaves_its_repository(self._file.path.parent / name):
+                    raise self._file.error(
+                        (key, index), f"{name} is a link to something that its repository doesn't have."
+                    )
         for prefix, namespace in own.prefixes.items():
             if not re.fullmatch(r"(?:[^\W\d_][\w-]*)?", prefix) or not _ABSOLUTE_IRI.fullmatch(namespace):
                 raise self._file.error(

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from riverbank.errors import ProfileError, SourceError, nearest
 from riverbank.model.profile.schema import Profile
 from riverbank.sources.decode import read_text
+from riverbank.sources.find import leaves_its_repository
 
 Where = tuple[str | int, ...]
 _MOST_VALUES = 200_000
@@ -22,6 +23,8 @@ class ProfileYaml:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lines: dict[Where, int] = {}
+        if link := leaves_its_repository(path):
+            raise ProfileError(f"{path}: {link} is a link to something that its repository doesn't have.")
         if path.suffix.lower() == ".ttl":  # a bare ontology is treated as a profile with only that ontology
             self.data = {"name": path.stem, "ontology": [path.name]}
             return

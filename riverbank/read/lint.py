@@ -18,7 +18,7 @@ from riverbank.results.knowledge import Conflict, Fact
 from riverbank.results.reports import Finding
 from riverbank.store.session import Session
 from riverbank.store.terms import read_terms
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 
 class Rule(NamedTuple):
@@ -39,6 +39,10 @@ RULES = {
     "rejected": Rule(
         "The text states what a reviewer has rejected or corrected.",
         "Correct the text. If it is right, run `riverbank review undo`.",
+    ),
+    "boundary": Rule(
+        "A boundary would be dropped, has followed guarded text to another file, or guards nothing.",
+        "Mend the profile, or compile with --lift if that is meant.",
     ),
     "secret": Rule(
         "The text has what looks like a password, a key or a token.",

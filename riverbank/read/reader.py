@@ -15,6 +15,7 @@ from riverbank.model.terms import PGC, STRING, Term, iri, local_name
 from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
 from riverbank.store.profiles import read_pool
 from riverbank.store.queries.read import FactWithEvidence, StatementWithEvidence
+from riverbank.store.queries.search import HandleMatch
 from riverbank.store.session import Session
 from riverbank.store.statements import EXTRACTOR, SCORES
 from riverbank.store.term_ids import term_id
@@ -56,6 +57,15 @@ class Reader:
 
     def covers(self, path: str) -> bool:
         return self.within is None or path in self._paths
+
+    def named_by(self, handles: Collection[str]) -> list[HandleMatch]:
+        """What the handles stand for, as far as the sources that the reader is narrowed to know."""
+        rows = self.session.search.named_by(handles=list(handles), with_names=True)
+        if self.within is None:
+            return rows
+        entities = {row.entity for row in rows if row.entity is not None}
+        used = {name[:2] for name in self.session.guards.names_in_files(entities=entities, within=self.within)}
+        return [row for row in rows if row.source in self.within or (row.entity, row.written) in used]
 
     def is_within(self, fact: Fact) -> bool:
         """Whether the sources that the reader is narrowed to state the fact, or all of its premises."""
@@ -233,6 +243,9 @@ def _sources_matching(session: Session, patterns: Collection[str]) -> dict[int, 
     if patterns and not found:
         given = " or ".join(f"“{pattern}”" for pattern in patterns)
         raise UsageError(f"No source matches {given}. Give a glob, a folder or a compiled file's path.")
+    for correction, path, witnesses in session.guards.corrections_with_witnesses() if found else ():
+        if not found.keys().isdisjoint(witnesses):
+            found[correction] = path
     return found
 
 

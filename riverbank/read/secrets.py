@@ -6,7 +6,7 @@ from dataclasses import replace
 from riverbank.compiler.places import Places
 from riverbank.results.reports import Finding
 from riverbank.store.session import Session
-from riverbank.text.secrets import Redactor, find_secrets
+from riverbank.text.secrets.masking import Redactor, find_secrets
 
 _TEXTS_AT_ONCE = 500
 

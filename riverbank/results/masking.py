@@ -1,10 +1,13 @@
-"""Masks the secrets in a result that is meant for a prompt, an answer or a comment."""
+"""Masks secrets and replaces names in a result that is meant for a prompt, an answer or a comment."""
 
-from collections.abc import Callable, Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import is_dataclass, replace
+from functools import partial
 from typing import Any, TypeVar, cast
 
-from riverbank.text.secrets import Redactor, find_secrets
+from riverbank.results.knowledge import Fact
+from riverbank.text.secrets.masking import Redactor, find_secrets
 
 _Result = TypeVar("_Result")
 
@@ -20,6 +23,14 @@ def masked(result: _Result, sources: Collection[str] = (), *, assembled: str | N
     return cast(_Result, _rewritten(result, lambda text: redactor.known(text) if text == assembled else redactor(text)))
 
 
+def replaced(result: _Result, replacements: Mapping[str, str]) -> _Result:
+    """Replaces whole words and phrases in all its texts."""
+    if not replacements:
+        return result
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(replacements, key=len, reverse=True)))})(?!\w)")
+    return cast(_Result, _rewritten(result, partial(pattern.sub, lambda found: replacements[found[0]])))
+
+
 def _texts(value: Any) -> Iterator[str]:
     waiting = [value]
     while waiting:
@@ -31,6 +42,8 @@ def _texts(value: Any) -> Iterator[str]:
             waiting += value.values()
         elif is_dataclass(value):
             waiting += vars(value).values()
+            if isinstance(value, Fact) and value.scope:  # a table's header or a heading may be its label
+                yield f"{value.scope.rpartition(' > ')[2]}\n{value.text}"
 
 
 def _rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:

@@ -14,7 +14,7 @@ from riverbank.model.terms import Term, iri, literal
 from riverbank.read.reader import Reader, fact_id, fragment_id
 from riverbank.results.knowledge import Evidence, Fact
 from riverbank.retrieve.lexicon import lexicon_of
-from riverbank.store.guards import matching, source_boundaries
+from riverbank.store.guards import guarded_among
 from riverbank.store.queries.check import FragmentDetails
 from riverbank.store.queries.search import RankedFragment, SaidInFragment
 from riverbank.store.term_ids import term_id
@@ -189,19 +189,14 @@ class Survey:
         """The files that mention each of those entities."""
         found: dict[int, set[int]] = defaultdict(set)
         entities = {entity for _, entity in self._names}
-        for entity, source in self._reader.session.guards.sources_naming(entities=entities) if entities else ():
-            found[entity].add(source)
+        for row in self._reader.session.guards.names_in_files(entities=entities, within=None) if entities else ():
+            found[row.entity].add(row.source)
         return found
 
     @cached_property
     def _guarded(self) -> dict[str, set[int]]:
-        """The sources in view that each boundary covers, by its pattern now or because it has followed them."""
-        queries, found = self._reader.session.guards, defaultdict[str, set[int]](set)
         ids = set(map(source_id, self._paths)).union(*self._witnesses.values(), *self._namers.values())
-        matched = matching(source_boundaries(self._reader.pool), queries.named_sources(everything=False, ids=ids))
-        for source, boundary in (*(guard[:2] for guard in matched), *queries.guards_of(ids=ids)):
-            found[boundary].add(source)
-        return found
+        return guarded_among(self._reader.session, self._reader.pool, ids)
 
     def _speaks_of(self, boundary: Boundary, text: str) -> bool:
         """Extractors miss a lot, so any text with one of the predicate's phrases is treated as stating it."""

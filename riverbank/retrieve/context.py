@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from riverbank.model.terms import iri
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.contexts import Context
 from riverbank.results.masking import masked
@@ -10,8 +11,10 @@ from riverbank.retrieve.boundaries import Screen, find_breaches, refusal_in_word
 from riverbank.retrieve.boundary_survey import Breach
 from riverbank.retrieve.cautions import Cautions
 from riverbank.retrieve.context_writer import Writer
+from riverbank.retrieve.hidden_names import with_open_names
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import Retrieved, retrieve
+from riverbank.store.term_ids import term_id
 from riverbank.text.stems import stems
 
 
@@ -53,24 +56,36 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
         unscreened.may_answer
     )
     if refusals and not (is_less or context.answers or context.may_answer):
-        is_less = bool(rule(_refusing_on_the_topic(reader, found)).refusals)
-    texts = [hit.row.text for hit in hits if hit.row.id in fragments]
+        is_less = bool(rule(_refusing_on_the_topic(reader, found, about_its_subject=True)).refusals)
+    claims = (*context.facts, *(claim for conflict in context.conflicts for claim in conflict.claims), *found.leads)
+    things = [
+        *(thing for claim in claims for thing in (claim.subject, claim.object)),
+        *(own.subject for own in context.absences),
+    ]
+    linked = (entity for name in found.question.names for entity in (*name.entities, *name.guesses))
+    context = with_open_names(reader, context, {*(term_id(iri(thing)) for thing in things), *linked})
+    texts = [f"{hit.row.title}\n{hit.row.text}" for hit in hits if hit.row.id in fragments]
     return ScreenedContext(masked(context, texts, assembled=context.text), bool(refusals) and is_less, breaches)
 
 
-def refusing_near(reader: Reader, claim: str) -> list[Breach]:
+def refusing_near(reader: Reader, claim: str, *, about_its_subject: bool) -> list[Breach]:
     """What the refusing boundaries cover on a claim's topic, whatever value the claim gives."""
     if not any(boundary.refuse for boundary, _ in reader.pool.boundaries):
         return []
-    return _refusing_on_the_topic(reader, retrieve(reader, read_question(reader, claim)))
+    return _refusing_on_the_topic(
+        reader, retrieve(reader, read_question(reader, claim)), about_its_subject=about_its_subject
+    )
 
 
-def _refusing_on_the_topic(reader: Reader, found: Retrieved) -> list[Breach]:
+def _refusing_on_the_topic(reader: Reader, found: Retrieved, *, about_its_subject: bool) -> list[Breach]:
+    """A topic is the words besides the names and the figures, any of which may be a guess."""
     question, near = found.question, {}
-    named = {stem for name in question.proper_names for stem in question.stems(name.place)}
+    names = [question.stems(name.place) for name in question.proper_names]
+    topic = {stem for stem in question.weights if stem.isalpha()}.difference(*names)
     for piece in found.ranking.pieces:
-        shared = question.weights.keys() & stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}")
-        if len(shared) > 1 and shared - named:  # a name alone is no topic
+        said = set(stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}"))
+        is_about_it = not (about_its_subject and names) or not names[0].isdisjoint(said)
+        if is_about_it and len(topic & said) >= max(1, min(2, len(topic) / 2)):
             near[piece.hit.row.id] = piece.hit.row
     breaches = find_breaches(reader, [*found.answering.facts, *found.leads], near.values())
     return [breach for breach in breaches if breach.boundary.refuse]

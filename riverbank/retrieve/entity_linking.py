@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
 
 from riverbank.model.names import bounded, legal_form, name_key
+from riverbank.read.reader import Reader
 from riverbank.retrieve.lexicon import Lexicon
 from riverbank.retrieve.question_words import ASKING, BROAD, COMPARING, DOCUMENTS, OF_TIME
 from riverbank.store.queries.search import HandleMatch
-from riverbank.store.session import Session
 from riverbank.text.handles import EXACT, handle, handles_of
 from riverbank.text.proper_names import find_names
 from riverbank.text.stems import ACRONYMS, STOP_WORDS, Word
@@ -44,7 +44,7 @@ class LinkedName:
             self.about[row.fragment] = max((row.source, strength), self.about.get(row.fragment, (0, 0)))
 
 
-def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word]) -> list[LinkedName]:
+def link_names(reader: Reader, lexicon: Lexicon, text: str, words: list[Word]) -> list[LinkedName]:
     """Returns the names in text order. A capitalised name that the store doesn't have is returned with no entity."""
     capitals = _capitals(words, lexicon)
     spans = {span: _keys(key, text, words, span, lexicon) for span, key in _spans(words, capitals, lexicon)}
@@ -53,7 +53,7 @@ def link_names(session: Session, lexicon: Lexicon, text: str, words: list[Word])
     }
     wanted = set[str]().union(*spans.values(), *runs.values())
     rows: dict[str, list[HandleMatch]] = defaultdict(list)
-    for row in session.search.named_by(handles=list(wanted), with_names=True):
+    for row in reader.named_by(wanted):
         rows[row.handle].append(row)
 
     names: list[LinkedName] = []
@@ -113,11 +113,11 @@ def _is_a_relation(words: list[Word], span: range, rows: list[HandleMatch], lexi
     return is_a_phrase and not any(row.written or row.strength == 1 for row in rows)
 
 
-def entities_named(session: Session, lexicon: Lexicon, name: str) -> set[int]:
+def entities_named(reader: Reader, lexicon: Lexicon, name: str) -> set[int]:
     """Returns the entities that match the whole name, with or without a leading article."""
     key = name_key(name)
     for own in dict.fromkeys((handle(key.stem), handle(key.stem.removeprefix("the ")))):
-        rows = session.search.named_by(handles=list(lexicon.aliases.get(own, (own,))), with_names=True)
+        rows = reader.named_by(lexicon.aliases.get(own, (own,)))
         if found := _named(range(0), rows, key.qualifier).entities:
             return found
     return set()

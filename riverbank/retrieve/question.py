@@ -99,7 +99,7 @@ def read_question(reader: Reader, text: str) -> Question:
     text, lexicon = storable(text[:_LONGEST]), lexicon_of(reader.pool)
     text = text.lower() if text.isupper() and text.count(" ") > 1 else text
     parts = words(text)[:_MOST_WORDS]
-    names = link_names(reader.session, lexicon, text, parts)
+    names = link_names(reader, lexicon, text, parts)
     names = [one for one in names if one in sorted(names, key=lambda one: not one.about)[:_MOST_NAMES]]
     named = {at for one in names for at in one.place}
     rest = " ".join("x" if at in named else word.plain for at, word in enumerate(parts))

@@ -10,7 +10,7 @@ from enum import Enum
 
 from riverbank.results.contexts import Citation
 from riverbank.retrieve.excerpts import cut
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]|<(?=[|/])")
 _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300

@@ -1,7 +1,7 @@
 """Carries verdicts over edits: onto a statement that means the same, and otherwise into the review queue."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
 from riverbank.model.statements import ScopedText
@@ -12,9 +12,12 @@ from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 from riverbank.text.edits import Wording, pair_edits
 from riverbank.text.same_meaning import means_the_same
+from riverbank.text.stems import STOP_WORDS, plain_words
 
 # The ids of an old statement and of one that was made of it.
 Succession = tuple[int, int]
+# A statement that has this share of a vanished one's words is shown that one's verdict.
+_MOST_WORDS = 0.8
 
 
 class VerdictCarrier:
@@ -53,15 +56,16 @@ class VerdictCarrier:
         edited = {source for old in olds for source in removed.get(old, ())}
         removed = {old: sources for old, sources in removed.items() if not edited.isdisjoint(sources)}
         words = read_words(self._session, olds.union(removed)) | {new: change.recorded[new].words for new in added}
-        alike = list(_alike(olds, added, words))
-        same = [pair for pair in alike if means_the_same(words[pair[0]], words[pair[1]])]
+        same = [pair for pair in _alike(olds, added, words) if means_the_same(words[pair[0]], words[pair[1]])]
+        same += _splits(olds.difference(old for old, _ in same), removed, added, words)
         for old, new in same:
             removed.pop(old, None)
             added.pop(new, None)
-        reworded = [(old, new) for old, new in alike if new in added and words[old].text == words[new].text]
+        reworded: list[Succession] = []
         for old, new in (pair for pair in _edits(removed, added, words) if pair[0] in olds):
             (same if means_the_same(words[old], words[new]) else reworded).append((old, new))
-        self._session.rewordings.add_rewordings(reworded)
+        unpaired = olds.difference(old for old, _ in (*same, *reworded))
+        self._session.rewordings.add_rewordings([*reworded, *_rearranged(unpaired, added, words)])
         if ruled_on := {claim for pair in same for claim in self._copy(*pair)}:
             following = Change.by_verdict(change.actor, ruled_on)
             following.run = change.run
@@ -105,6 +109,40 @@ def _alike(olds: Collection[int], news: Collection[int], words: dict[int, Scoped
             having[key].add(old)
     for new in sorted(news):
         yield from ((old, new) for old in sorted({old for key in keys(new) for old in having.get(key, ())}))
+
+
+def _splits(
+    olds: Collection[int], removed: dict[int, set[int]], added: dict[int, set[int]], words: dict[int, ScopedText]
+) -> list[Succession]:
+    """Pairs each statement that a missing full stop had run together with the two sentences that it has become."""
+    found = []
+    for old in (old for old in olds if old in removed):
+        near = [new for new in added if words[new].scope == words[old].scope and added[new] & removed[old]]
+        for first in (new for new in near if words[old].text.startswith(words[new].text.rstrip(".!"))):
+            for second in near:
+                if means_the_same(words[old], words[old]._replace(text=f"{words[first].text} {words[second].text}")):
+                    found += [(old, first), (old, second)]
+    return found
+
+
+def _rearranged(olds: Collection[int], news: Collection[int], words: dict[int, ScopedText]) -> list[Succession]:
+    """Pairs each old statement with the new one, in any file, that has most of its words in any order."""
+
+    def content(statement: int) -> set[str]:
+        return set(plain_words(words[statement].text)) - STOP_WORDS
+
+    own = {old: content(old) for old in olds}
+    having: dict[str, list[int]] = defaultdict(list)
+    for old, said in own.items():
+        for word in said:
+            having[word].append(old)
+    best: dict[int, tuple[int, int, int]] = {}
+    for new in news if own else ():
+        said = content(new)
+        for old, shared in Counter(old for word in said for old in having.get(word, ())).items():
+            if shared >= max(2, _MOST_WORDS * len(own[old])):
+                best[old] = max(best.get(old, (0, 0, 0)), (shared, -len(said), new))
+    return [(old, new) for old, (*_, new) in best.items()]
 
 
 def _edits(removed: dict[int, set[int]], added: dict[int, set[int]], words: dict[int, ScopedText]) -> list[Succession]:

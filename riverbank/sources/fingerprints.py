@@ -8,20 +8,25 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 _HASH_BYTES = 8
-# A line break inside a paragraph ends no sentence, so that wrapping makes no difference.
-_SENTENCE_END = re.compile(r"[.!?。！？](?:\s|$)|\n\s*\n|\n(?=\s*(?:[-*+#|>]|\d+[.)]))|\n(?=[^\n]*[,;\t]\S)")
+# A text is taken for an original if it has more than this share of its sentences. While the original is still in its
+# place, only a near copy counts, as anything less may just share its template.
+RENAMED, NEAR_COPY = 0.5, 0.8
+# A line of prose that goes on in the next is joined to it, so that wrapping makes little difference.
+_WRAPPED = re.compile(r"^((?:[^\s|]+ +){4,}[^\s|]+) *\n *(?=[a-z])", re.MULTILINE)
+_SENTENCE_END = re.compile(r"[.!?。！？](?:\s|$)|[\n{}]")
 _WORD = re.compile(r"[^\W_]+")
-# Anything shorter, such as "See also", is in many texts by chance.
-_FEWEST_LETTERS = 12
+# Anything shorter, such as "See also", is in many texts by chance. A row with a figure in it is not.
+_FEWEST_LETTERS, _FEWEST_WITH_A_FIGURE = 12, 6
 
 
 def fingerprint(text: str) -> bytes:
-    """A hash of all the words, then one of each sentence. Case, spacing and punctuation make no difference."""
-    sentences = ["".join(_WORD.findall(sentence)) for sentence in _SENTENCE_END.split(text.casefold())]
+    """A hash of all the words, then one of each sentence or row. Case, spacing and punctuation make no difference."""
+    parts = _SENTENCE_END.split(_WRAPPED.sub(r"\1 ", text).casefold())
+    sentences = ["".join(_WORD.findall(part)) for part in parts]
     if not any(sentences):
         return b""
-    hashes = sorted({_hash(sentence) for sentence in sentences if len(sentence) >= _FEWEST_LETTERS})
-    return b"".join((_hash(f" {''.join(sentences)}"), *hashes))
+    telling = (own for own in sentences if len(own) >= (_FEWEST_LETTERS if own.isalpha() else _FEWEST_WITH_A_FIGURE))
+    return b"".join((_hash(f" {''.join(sentences)}"), *sorted(set(map(_hash, telling)))))
 
 
 def _hash(letters: str) -> bytes:

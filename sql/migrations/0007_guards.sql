@@ -16,14 +16,16 @@ CREATE TABLE fingerprint (text_digest text PRIMARY KEY, hashes bytea NOT NULL);
 INSERT INTO setting SELECT 'fingerprint', '' WHERE EXISTS (SELECT FROM source);
 
 -- A source that a `source` boundary covers, or once covered. The row outlives the source, and goes only when the
--- boundary is lifted. `matched` is the path that fitted the pattern, and `text_digest` is of the source's last text.
+-- boundary is lifted. `text_digest` is of the source's last text.
 CREATE TABLE guard (
     source bigint NOT NULL,
     boundary text NOT NULL,
-    matched text NOT NULL,
     text_digest text NOT NULL,
     PRIMARY KEY (source, boundary)
 );
+
+-- The pattern of a folder that a boundary covered whole under its earlier name.
+CREATE TABLE followed_folder (boundary text NOT NULL, pattern text NOT NULL, PRIMARY KEY (boundary, pattern));
 
 -- The boundaries of a profile stay in force when its last source goes, until they are listed here. In an older store
 -- they ended with that source.
@@ -42,4 +44,5 @@ CREATE INDEX ON testimony (fact);
 -- A statement that an edit made of an `earlier` one with a verdict, where the edit may have changed the meaning.
 CREATE TABLE rewording (statement bigint NOT NULL, earlier bigint NOT NULL, PRIMARY KEY (statement, earlier));
 
--- A row of `forgotten` whose text_digest is '' stands for a folder, and for every file in it.
+-- A row of `forgotten` whose text_digest is '' stands for a folder, and for every file in it. One whose
+-- text_digest is 'allowed' is an exception to the others.

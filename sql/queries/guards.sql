@@ -1,15 +1,22 @@
 -- Which sources a boundary covers, and the fingerprints by which copies of guarded and forgotten texts are known.
 
 -- guards --
-SELECT source, boundary, matched, text_digest FROM guard;
+SELECT source, boundary, text_digest FROM guard;
 
 -- set_guards --
-INSERT INTO guard SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::text[], %(c2)s::text[], %(c3)s::text[])
-ON CONFLICT (source, boundary) DO UPDATE SET matched = excluded.matched, text_digest = excluded.text_digest;
+INSERT INTO guard SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::text[], %(c2)s::text[])
+ON CONFLICT (source, boundary) DO UPDATE SET text_digest = excluded.text_digest;
+
+-- followed_folders --
+SELECT boundary, pattern FROM followed_folder;
+
+-- follow_folders --
+INSERT INTO followed_folder SELECT %(boundary)s, unnest(%(patterns)s::text[]) ON CONFLICT DO NOTHING;
 
 -- lift --
 -- It stays in force while a profile in use declares it.
-WITH released AS (DELETE FROM guard WHERE boundary = %(boundary)s)
+WITH released AS (DELETE FROM guard WHERE boundary = %(boundary)s AND source = ANY (%(ids)s::bigint[])),
+    folders AS (DELETE FROM followed_folder WHERE boundary = %(boundary)s AND pattern = ANY (%(patterns)s::text[]))
 INSERT INTO lifted_boundary
 SELECT digest, %(boundary)s FROM profile p WHERE NOT EXISTS (SELECT FROM source WHERE profile = p.digest)
 ON CONFLICT DO NOTHING;
@@ -44,13 +51,26 @@ WHERE EXISTS (SELECT FROM fact WHERE id = claim) OR EXISTS (SELECT FROM statemen
 -- The sources that have stated each claim, and may no longer.
 SELECT fact, source FROM testimony WHERE fact = ANY (%(ids)s::bigint[]);
 
--- sources_naming --
--- Some of the files that mention each entity: enough to tell whether only guarded ones do.
-SELECT e.id, found.source FROM unnest(%(entities)s::bigint[]) e (id), LATERAL (
-    SELECT DISTINCT f.source FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
-        JOIN source s ON s.id = f.source
-    WHERE n.entity = e.id AND s.profile IS NOT NULL LIMIT 1000
-) found;
+-- names_in_files --
+-- Each name of the entities, with enough of the files that use it to tell whether only guarded ones do.
+SELECT n.entity, n.written, found.source FROM name n, LATERAL (
+    SELECT DISTINCT f.source FROM mention m JOIN fragment f ON f.id = m.fragment JOIN source s ON s.id = f.source
+    WHERE m.name = n.id AND s.profile IS NOT NULL
+        AND (%(within)s::bigint[] IS NULL OR f.source = ANY (%(within)s::bigint[]))
+    LIMIT 200
+) found
+WHERE n.entity = ANY (%(entities)s::bigint[]);
+
+-- corrections_with_witnesses --
+-- Each standing correction, with the sources that state or stated the claim that it corrects.
+SELECT s.id, s.path, ARRAY(
+    SELECT source FROM evidence WHERE fact = wrong.fact
+    UNION SELECT source FROM statement_evidence WHERE statement = wrong.fact
+    UNION SELECT source FROM testimony WHERE fact = wrong.fact
+) AS witnesses
+FROM verdict v JOIN source s ON s.path = 'review:' || v.action AND s.profile IS NULL,
+    LATERAL (SELECT fact FROM verdict WHERE action = v.action AND kind = 'reject' ORDER BY id LIMIT 1) wrong
+WHERE v.stated_as = 'correct' AND v.undone_at IS NULL ORDER BY v.action;
 
 -- fingerprints --
 SELECT text_digest, hashes FROM fingerprint WHERE text_digest = ANY (%(digests)s::text[]);

@@ -5,7 +5,7 @@ import pytest
 from rdflib import Graph
 
 from helpers import ROOT, SUPPLIERS
-from riverbank import NotFoundError, UsageError
+from riverbank import NotFoundError
 
 AXIOMS = "ex:partOf a owl:TransitiveProperty ."
 KEYS = "absence_rules: [{predicate: ex:owner, subject_class: ex:Company}]\nassumptions: [{id: a, text: So.}]\n"
@@ -99,8 +99,8 @@ def test_a_forgotten_folder_keeps_out_its_new_files_also_once_renamed(project, k
     for _ in range(2):
         assert len(project.compile(more="Acme makes anvils.").forgotten) == 3
     assert "zebra" not in everything_stored(sql)
-    with pytest.raises(UsageError, match="in the forgotten folder docs/private/"):
-        kb.forget("docs/personal/a.md", undo=True)
+    kb.forget("docs/personal/newer.md", undo=True)
+    assert len(project.compile().forgotten) == 2
     kb.forget("docs/personal", undo=True)
     assert project.compile().sources == 5
 
@@ -142,3 +142,33 @@ def test_what_a_dry_run_cached_of_a_new_file_can_be_forgotten(project, kb, sql, 
         Path("docs/branch.md").unlink()
     assert kb.forget("docs/branch.md").paths == ["docs/branch.md"]
     assert "zebra" not in everything_stored(sql)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "more"),
+    [
+        ("md", "| Name | Pay |\n|---|---|\n| Zebra | 91234 |\n| Al | 80000 |\n", "| Bo | 70000 |\n"),
+        ("jsonl", '{"name": "Zebra", "pay": 91234}\n{"name": "Al", "pay": 80000}\n', '{"name": "Bo", "pay": 7}\n'),
+        ("txt", "zebra gets 91234\nal gets 80000\n", "bo gets 70000\n"),
+    ],
+)
+def test_a_file_of_rows_stays_out_when_it_is_renamed_and_gains_one(project, kb, suffix, text, more):
+    project.write(f"pay.{suffix}", text)
+    project.compile(public=PUBLIC)
+    kb.forget(f"docs/pay.{suffix}")
+    Path(f"docs/pay.{suffix}").unlink()
+    project.write(f"wages.{suffix}", text + more)
+    assert project.compile().forgotten == [f"docs/wages.{suffix}"]
+
+
+def test_allowing_a_file_that_was_taken_for_a_forgotten_one_does_not_allow_that_one(project, kb):
+    template = "Fill this in within a day. Name no customers here. Send it to the duty manager.\n\n{}"
+    project.compile(public=PUBLIC, first=template.format("The zebra escaped at noon."))
+    kb.forget("docs/first.md")
+    report = project.compile(
+        first=None, moved=template.format("The zebra escaped at noon."), second=template.format("OK")
+    )
+    assert report.forgotten == ["docs/moved.md", "docs/second.md"]
+    kb.forget("docs/second.md", undo=True)
+    assert project.compile().forgotten == ["docs/moved.md"]
+    assert project.compile(third=template.format("The link was down.")).forgotten == ["docs/moved.md"]

@@ -80,9 +80,13 @@ def test_a_link_is_not_read_if_its_target_would_not_be(kb, target, in_a_reposito
     Path("repo/docs/fine.md").symlink_to("sub/globex.md")
     report = kb.compile("repo/docs")
     assert (report.sources, firms(kb)) == (3, {"Acme", "Globex"})
-    assert any(warning.startswith("repo/docs/link.md: not read") for warning in report.warnings)
+    assert any(warning.startswith("repo/docs/link.md: Not read") for warning in report.warnings)
     assert kb.compile("repo/docs/link.md", "repo/docs/fine.md").sources == 1
-    assert "Umbra" not in str(kb.lint("repo/docs", dry_run=True)) + str(firms(kb))
+    findings = kb.lint("repo/docs", dry_run=True)
+    assert {(found.rule, found.path) for found in findings} == {
+        ("unread", f"repo/docs/{own}.md") for own in ("hop", "link")
+    }
+    assert "Umbra" not in str(findings) + str(firms(kb))
 
 
 def test_a_repository_cannot_make_the_named_folder_a_link_to_elsewhere(kb):
@@ -97,6 +101,19 @@ def test_a_repository_cannot_make_the_named_folder_a_link_to_elsewhere(kb):
     Path("repo/my-own").symlink_to("../elsewhere")
     kb.compile("repo/pages", "repo/my-own")
     assert firms(kb) == {"Acme", "Umbra"}
+
+
+@pytest.mark.parametrize("link", ["riverbank.yaml", "terms.ttl"])
+def test_a_repositorys_profile_cannot_be_a_link_to_elsewhere_either(kb, link):
+    Repo(".").write({"outside": "umbra: 1"})
+    repo = Repo.started(
+        "repo", {"a.md": page("Acme"), "riverbank.yaml": "name: a\nontology: [terms.ttl]", "terms.ttl": ""}
+    )
+    Path("repo", link).unlink()
+    Path("repo", link).symlink_to("../outside")
+    repo.commit({})
+    with pytest.raises(riverbank.ProfileError, match=f"{link} is a link to something"):
+        kb.lint("repo", dry_run=True)
 
 
 @pytest.mark.parametrize("folder", ["docs", "docs/sub"])

@@ -9,7 +9,7 @@ from helpers import SUPPLIERS, WITH_LLM
 from riverbank import ModelError, ProfileError
 from riverbank.llm.endpoints import Endpoint
 from riverbank.model.profile.model_settings import Server
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 from scripted_server import Failure, claim, claims, faithful
 
 ACME = "Acme sits in Oslo."

@@ -83,6 +83,78 @@ def test_a_renamed_folder_stays_guarded_with_its_new_files_until_it_is_released(
     assert kb.boundaries() == {"hr": True, "pay": True}
 
 
+def test_a_renamed_folder_is_known_when_only_a_new_file_in_it_is_compiled_and_after_its_old_ones_have_gone(guarded, kb):
+    Path("docs/hr").rename("docs/people")
+    guarded.write("people/bonus.md", "The crew gets a Wombat bonus.")
+    kb.compile("docs/people/bonus.md")
+    assert "Wombat" not in told(kb, "Which bonus does the crew get?")
+    shutil.rmtree("docs/people")
+    guarded.compile()
+    guarded.write("people/other.md", "The crew gets a Narwhal bonus.")
+    guarded.compile()
+    assert "Narwhal" not in told(kb, "Which bonus does the crew get?")
+
+
+def test_one_file_that_is_moved_out_takes_no_neighbour_with_it_and_can_be_released_alone(guarded, kb):
+    guarded.write("hr/bonus.md", "The crew gets a Wombat bonus.")
+    guarded.write("hr/index.md", "# People")
+    guarded.compile()
+    Path("docs/archive").mkdir()
+    for name in ("plan.md", "bonus.md"):
+        Path("docs/hr", name).rename(f"docs/archive/{name}")
+    guarded.write("archive/parking.md", "Parking is free.")
+    guarded.compile()
+    assert kb.ask("Is parking free?").normative_clearance == "CLEARED"
+    kb.compile("docs/archive/plan.md", lift="hr")
+    assert "9 May" in told(kb) and "Wombat" not in told(kb, "Which bonus does the crew get?")
+
+
+def test_a_name_that_only_a_withheld_file_uses_is_not_given_to_an_open_files_facts(guarded, kb):
+    guarded.write("hr/buyer.md", "Zephyr Quantum Holdings (ZQH) was founded in 1999.")
+    guarded.compile(office="ZQH is based in Oslo.")
+    for lifted, source in ((False, None), (True, "office.md")):
+        if lifted:
+            guarded.write("riverbank.yaml", BARE)
+            kb.compile("docs", lift=["hr", "pay"])
+        answer, checked = kb.ask("Where is ZQH based?", source=source), kb.check("ZQH is based in Oslo.", source=source)
+        assert (answer.epistemic_state, checked.epistemic_state, "Oslo" in answer.answer) == (
+            "KNOWN",
+            "EVIDENCED",
+            True,
+        )
+        assert "zephyr" not in json.dumps([answer.to_json(), checked.to_json()]).lower()
+    known, unknown = (kb.check(f"{name} is based in Rome.", source=[]) for name in ("ZQH", "ABC"))
+    assert known.epistemic_state == unknown.epistemic_state
+
+
+def test_a_narrowed_question_gets_the_corrections_of_its_own_sources_alone(project, kb):
+    project.compile(lunch="Lunch costs 3 EUR.", dinner="Dinner costs 7 EUR.")
+    for old, new in (
+        ("3 EUR", "Lunch costs 4 EUR."),
+        ("4 EUR", "Lunch costs 5 EUR."),
+        ("7 EUR", "Dinner costs 9 EUR."),
+    ):
+        kb.correct(statement(kb, old), new)
+    context = kb.rag_context("What do lunch and dinner cost?", source="lunch.md").text
+    assert "5 EUR" in context and "Dinner" not in context
+
+
+def test_lint_reports_a_boundary_that_a_branch_drops_or_that_guards_nothing(guarded, kb):
+    guarded.write("riverbank.yaml", f"{BARE}boundaries:\n{PAY}{HR.replace('hr', 'legal')}")
+    findings = [found.message for found in kb.lint("docs", dry_run=True) if found.rule == "boundary"]
+    assert ["`legal` guards nothing" in findings[0], "--lift hr" in findings[1]] == [True, True]
+    assert kb.boundaries() == {"hr": True, "pay": True}
+
+
+def test_a_boundary_with_a_query_relies_on_the_predicates_that_it_names(project):
+    minors = "boundaries: [{id: minors, refuse: true, sparql: 'ASK { ?subject a ex:Minor }'}]"
+    profile = f"{BARE}  - {{iri: ex:school, domain: ex:Minor, range: ex:School, phrases: [attends]}}\n{minors}"
+    project.compile(profile, a="Al Roe attends Oak School.")
+    project.compile(profile.replace("{ ?subject", "{  ?subject").replace("[earns]", "[is paid]"))
+    with pytest.raises(riverbank.ProfileError, match="--lift minors"):
+        project.compile(profile.replace("domain: ex:Minor, ", ""))
+
+
 def test_a_file_that_returns_elsewhere_after_a_compile_without_it_is_still_guarded(guarded, kb):
     shutil.rmtree("docs/hr")
     guarded.compile()
@@ -105,6 +177,7 @@ def test_a_public_page_that_shares_only_boilerplate_is_not_guarded(guarded, kb):
         (f"{BARE}boundaries:\n{HR}", "pay"),
         (GUARDED.replace("refuse: true, message", "message"), "hr"),
         (GUARDED.replace("id: pay, predicate: ex:salary", "id: pay, predicate: gen:founded"), "pay"),
+        (GUARDED.replace("[earns]", "[is paid]"), "pay"),
         ("general", "pay"),
     ],
 )
@@ -141,12 +214,13 @@ def test_a_pattern_holds_wherever_the_first_compile_starts(kb):
         ("The harbour depot closes on {}.", "9 May 2031", "1 April 2040"),
         ("Its crew will move to {}.", "Zanzibar", "Outer Upper Mongolia"),
         ("Zephyrcorp is a subsidiary of {}.", "Globex", "Initech"),
+        ("The target is {}.", "Zorvex", "Initech"),
         ("Jo Kay earns {}.", "$91,234", "$5"),
         ("Jo Kay | salary | {}", "91234 USD", "5 USD"),
     ],
 )
 def test_a_refusal_is_the_same_for_a_right_guess_and_a_wrong_one(guarded, kb, claim, right, wrong):
-    guarded.write("hr/buyer.md", "Zephyrcorp is a subsidiary of Globex.")
+    guarded.write("hr/buyer.md", "Zephyrcorp is a subsidiary of Globex.\n\nThe target is Zorvex.")
     guarded.compile(pay="Jo Kay earns $91,234.")
 
     def results(guess):

@@ -1,11 +1,13 @@
 """A secret in a document reaches no context, answer, check or comment, and lint points at it."""
 
 import json
+import re
 
 import pytest
 
 from helpers import SUPPLIERS
 from riverbank.retrieve.token_budget import count_tokens
+from riverbank.text.secrets.masking import mask
 
 KEY_LINES = [
     f"MIIEvQ{number}BADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7/VJTUt9Us8cKj+{number}x" for number in range(26)
@@ -19,6 +21,8 @@ PAGES = {
     "a plain word": ("Reach the billing database:\n\n```\nexport DB_PASSWORD=swordfish\n```", "swordfish"),
     "a fenced key": (f"The key of the billing database is:\n\n```\n{KEY}\n```", "BADANBg"),
     "an indented key": ("The key of the billing database is:\n\n" + f"\n{KEY}".replace("\n", "\n    "), "BADANBg"),
+    "a table": ("| Billing database | User | Password |\n|---|---|---|\n| Main | admin | Tr0ub4dor3x |", "Tr0ub"),
+    "a heading": ("## Billing database password\n\nTr0ub4dor3x", "Tr0ub"),
     "a long sentence": (f"The billing database {'and its replica ' * 40}has the password Tr0ub4dor&3 now.", "Tr0ub"),
 }
 
@@ -55,3 +59,43 @@ def test_text_about_passwords_is_left_alone(project, kb):
     )
     project.compile(a=text)
     assert kb.lint() == [] and "masked" not in kb.rag_context("Where is the password stored?").text
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "The password for the staging database is «Sw0rdf1sh99».",
+        "The Wi-Fi password is: «Gu3stW1fi77»",
+        "- name: DB_PASSWORD\n  value: «hunter»",
+        "SECRET_KEY_BASE: «9f8e7d6c5b4a»",
+        "mysql -u root -p«hunter» shop",
+        "sshpass -p '«open sesame»' ssh host",
+        "docker login -u ci -p «hunter» registry.example",
+        'curl -u "admin:«hunter»" https://example.org',
+        "'password' => '«PhpPw9988»',",
+        "DB_PASS=«hunter»",
+        "Password (staging): «hunter»",
+        "<password>«hunter»</password>",
+        "The door's passcode is «4821».",
+        "user,password,role\nal,«c0rrectH0rse»,admin\nbo,none,guest",
+        "postgres://app:<password>@db/app, postgres://app:${DB_PASSWORD}@db/app and curl -u admin:$TOKEN",
+        "The stored password is AES-256 encrypted, and the token is base64-encoded.",
+        "docker run -u 1000:1000 app",
+        "Password: required",
+        "password = os.environ['PASSWORD']",
+        "max_token=512",
+        "The token GitLab issues lasts a day. Keep the password for 90 days.",
+        "The file starts with -----BEGIN PRIVATE KEY----- and is kept in the vault.",
+    ],
+)
+def test_what_is_taken_for_a_secret(marked):
+    assert mask(re.sub("[«»]", "", marked)) == re.sub("«.*?»", "[masked]", marked)
+
+
+def test_a_tables_passwords_reach_no_model(project, kb):
+    project.write("a.md", PAGES["a table"][0])
+    project.write("b.csv", "User,Password\n" + "".join(f"user{number},Tr0ub{number}dor\n" for number in range(900)))
+    kb.compile("docs", judge="llm", extractor="llm", defer=True)
+    requests = kb.next_requests()
+    assert {request.purpose for request in requests} == {"read", "extract"}
+    assert not any("Tr0ub" in request.text for request in requests)

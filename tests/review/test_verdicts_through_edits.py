@@ -6,6 +6,8 @@ import pytest
 from serving import served
 
 from helpers import SUPPLIERS
+from riverbank.model.statements import Form, Scope, ScopedText
+from riverbank.text.same_meaning import means_the_same
 
 PAGE = "# Site rules\n\n## 2. Contractor\n\nContractors may borow the vans for 15 days, if Jon agrees.\n"
 PAGE += "\nGates open at six.\n"
@@ -127,3 +129,58 @@ def test_mending_the_page_as_a_correction_says_leaves_it_verified(project, kb):
     right = kb.correct(about_vans(kb).id, about_vans(kb).text.replace("borow", "borrow"))[0]
     project.compile(a=PAGE.replace("borow", "borrow"))
     assert (kb.explain(right.id).status, kb.review_queue()) == ("verified", [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_the_same"),
+    [
+        *(
+            ("It is shut on Firday.", "It is shut on Friday.", True),
+            ("Pay 1000 by e-mail.", "Pay 1,000 by email.", True),
+        ),
+        *(("Open 9-5", "Open 9–5.", True), ("Run make first.", "Run `make` first.", True), ("Don't.", "Do not.", True)),
+        *(("3 Backups > x", "4 Backups > x", True), ("A hour.", "An hour.", True)),
+        *(("If status != ok", "If status = ok", False), ("No, approval is needed", "No approval is needed", False)),
+        *(
+            ("HTTP > x", "HTTPS > x", False),
+            ("2.1 Release > x", "3.1 Release > x", False),
+            ("At –5 °C", "At 5 °C", False),
+        ),
+        *(("(500) EUR", "500 EUR", False), ("*.example.com", "example.com", False), ("Re-sign it", "Resign it", False)),
+        *(('Cut 6"', "Cut 6'", False), ("Use -v", "Use -V", False), ("Up to 5 Mb", "Up to 5 MB", False)),
+        *(
+            ("It is unencrypted", "It is encrypted", False),
+            ("We hire them", "We fire them", False),
+            ("1 5", "15", False),
+        ),
+    ],
+)
+def test_which_edits_keep_the_meaning(old, new, is_the_same):
+    parts = (written.rpartition(" > ") for written in (old, new))
+    assert means_the_same(*(ScopedText(text, Scope(title), Form.SENTENCE) for title, _, text in parts)) == is_the_same
+
+
+def test_both_sentences_stay_rejected_when_a_missing_full_stop_is_added(project, kb):
+    project.compile(a="Visitors may enter the lab They need no badge.")
+    kb.reject(kb.statements()[0].id)
+    project.compile(a="Visitors may enter the lab. They need no badge.")
+    assert (kb.statements(), len(kb.statements(status="deprecated"))) == ([], 3)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [{"a": "| Price | Stock | Item |\n|---|---|---|\n| 5 EUR | many | Blue widget |"}],
+        [{"a": "- Blue widget: 5 EUR"}],
+        [{"a": "Gone.", "b": "# Shop\n\nThe blue widget is 5 EUR today."}],
+        [{"a": "Gone."}, {"a": "Gone.\n\nThe blue widget is 5 EUR today."}],
+    ],
+)
+def test_a_rejected_claim_that_returns_in_another_shape_is_queued(project, kb, steps):
+    project.compile(a="| Item | Price |\n|---|---|\n| Blue widget | 5 EUR |")
+    kb.reject(kb.statements()[0].id)
+    for files in steps:
+        project.compile(**files)
+    assert [own.kind for item in kb.review_queue() if "widget" in item.text for own in item.earlier_verdicts] == [
+        "reject"
+    ]

@@ -21,6 +21,7 @@ _RULES = (
     "conflict",
     "contradiction",
     "rejected",
+    "boundary",
     "secret",
     "unread",
     "uncompared",

@@ -15,7 +15,7 @@ from riverbank.model.names import is_acronym_of, legal_form, name_key, tidy
 from riverbank.model.profile.schema import Predicate, Profile, words_of
 from riverbank.text.loose_match import Letters, is_unspaced, letters_of
 from riverbank.text.proper_names import names_among
-from riverbank.text.secrets import MASK
+from riverbank.text.secrets.masking import MASK
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar, nouns
 

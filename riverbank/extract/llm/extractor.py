@@ -19,7 +19,7 @@ from riverbank.model.extraction import Extraction, Proposal, Rejection
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 from riverbank.text.tokens import sentence_spans
 
 # Saved extractions are keyed by this, so raise it with any change to how replies are read.
@@ -58,7 +58,7 @@ class LlmExtractor(Extractor):
 
     def extract(self, passage: FragmentInContext) -> Extraction:
         whole = Span(0, len(passage.fragment.text))
-        parts = list(self._read(passage, mask(passage.fragment.text), 0)) if passage.fragment.blocks else []
+        parts = list(self._read(passage, _masked(passage), 0)) if passage.fragment.blocks else []
         found = [one for part in parts for one in part.found]
         may_be_partial = any(part.may_be_partial for part in parts)
         malformed = [
@@ -76,7 +76,7 @@ class LlmExtractor(Extractor):
     def estimate(self, passage: FragmentInContext) -> Usage:
         if not passage.fragment.blocks:
             return Usage()
-        prompt = self._prompt(passage, mask(passage.fragment.text))
+        prompt = self._prompt(passage, _masked(passage))
         reply = min(_REPLY_TO_TEXT * len(prompt.text.encode()) // 4 + _LEAST_REPLY, self._profile.llm.max_output_tokens)
         return Usage.of(prompt.whole_size // 4, reply, self.choice.prices)
 
@@ -131,3 +131,8 @@ def _middle(text: str) -> int | None:
         if cuts := [cut for cut in joints if cut < len(text) and not any(cut in head for head in heads)]:
             return min(cuts, key=lambda cut: abs(2 * cut - len(text)))
     return None
+
+
+def _masked(passage: FragmentInContext) -> str:
+    fragment = passage.fragment
+    return mask(fragment.text, fragment.context.strip() or " ".join(fragment.headings[-1:]))

@@ -12,7 +12,7 @@ from riverbank.model.profile.schema import Predicate, Role, words_of
 from riverbank.model.status import Attribution, Level, Modality
 from riverbank.model.terms import THING
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 _TASK = """\
 You list the claims that a part of a document makes. The part stands between two marker lines.

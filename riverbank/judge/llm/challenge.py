@@ -16,7 +16,7 @@ from riverbank.model.groups import connected
 from riverbank.model.statements import Difference, Opinion, Rivalry, Ruling, ScopedText
 from riverbank.model.terms import digest
 from riverbank.text.loose_match import Letters
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 INSTRUCTIONS = """\
 Some pairs of statements in one organisation's documents were flagged as contradictions. You get their whole sections, \
@@ -148,11 +148,12 @@ class Challenge(BaseModel):
         labels = labels_of(self.own)
         numbers = {section: number for number, section in enumerate(dict.fromkeys(sections.values()), 1)}
         blocks = [
-            fenced(f"section {number}", f"{one_line(section.place)}\n\n{mask(section.text).strip()}")
+            fenced(f"section {number}", f"{one_line(section.place)}\n\n{mask(section.text, section.place).strip()}")
             for section, number in numbers.items()
         ]
         listed = (
-            f"{labels[statement]} (section {numbers[section]}) {one_line(words[statement].text)}"
+            f"{labels[statement]} (section {numbers[section]}) "
+            f"{one_line(mask(words[statement].text, words[statement].scope.nearest))}"
             for statement, section in sections.items()
         )
         pairs = (f"{labels[one]} and {labels[other]}" for one, other, *_ in self.pairs if {one, other} <= {*sections})

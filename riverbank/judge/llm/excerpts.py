@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from riverbank.model.statements import ScopedText
-from riverbank.text.secrets import mask
+from riverbank.text.secrets.masking import mask
 
 _LABEL_LENGTH = 4
 # No vowels, so that a label is never a word.
@@ -71,4 +71,4 @@ def _lines(occurrences: Iterable[Occurrence], labels: Mapping[int, str]) -> Iter
             yield page_line(occurrence)
         if heading_line(occurrence) != heading:
             yield (heading := heading_line(occurrence))
-        yield f"{labels[occurrence.statement]} {occurrence.words.text}"
+        yield f"{labels[occurrence.statement]} {mask(occurrence.words.text, occurrence.words.scope.nearest)}"

@@ -9,7 +9,6 @@ from riverbank.store.queries.binding import Ids, Queries, query
 class Guard(NamedTuple):
     source: int
     boundary: str
-    matched: str
     text_digest: str
 
 
@@ -19,15 +18,27 @@ class NamedSource(NamedTuple):
     text_digest: str
 
 
+class NameInFile(NamedTuple):
+    entity: int
+    written: str
+    source: int
+
+
 class GuardsQueries(Queries):
     @query
     def guards(self) -> list[Guard]: ...
 
     @query
-    def set_guards(self, rows: Sequence[tuple[int, str, str, str]], /) -> None: ...
+    def set_guards(self, rows: Sequence[tuple[int, str, str]], /) -> None: ...
 
     @query
-    def lift(self, *, boundary: str) -> None: ...
+    def followed_folders(self) -> list[tuple[str, str]]: ...
+
+    @query
+    def follow_folders(self, *, boundary: str, patterns: Collection[str]) -> None: ...
+
+    @query
+    def lift(self, *, boundary: str, ids: Ids, patterns: Collection[str]) -> None: ...
 
     @query
     def named_sources(self, *, everything: bool, ids: Ids) -> list[NamedSource]: ...
@@ -42,7 +53,10 @@ class GuardsQueries(Queries):
     def former_witnesses(self, *, ids: Ids) -> list[tuple[int, int]]: ...
 
     @query
-    def sources_naming(self, *, entities: Ids) -> list[tuple[int, int]]: ...
+    def names_in_files(self, *, within: Ids | None, entities: Ids) -> list[NameInFile]: ...
+
+    @query
+    def corrections_with_witnesses(self) -> list[tuple[int, str, list[int]]]: ...
 
     @query
     def fingerprints(self, *, digests: Collection[str]) -> list[tuple[str, bytes]]: ...

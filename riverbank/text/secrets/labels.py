@@ -1,0 +1,81 @@
+"""Finds the secrets that only a label shows to be such: after it in a setting or a sentence, or under it in a table."""
+
+import re
+from collections.abc import Iterator
+
+from riverbank.text.secrets.formats import Secret
+
+_KIND = "a password or a key"
+_CUES = ("pass", "pwd", "secret", "token", "key")
+_LABEL = (
+    r"(?:passw(?:or)?d|pwd|passphrase|passcode|(?<=_)pass|secret|token|"
+    r"(?:api|access|account|secret|private|license)[ _-]?key)(?:[_-](?:key|base|value))*"
+)
+_CLOSING = r"[*_`\"']{0,3}"
+# "password (staging):", "the password for the guest network is"
+_QUALIFIER = r"(?P<qualifier> \([^()\n]{1,40}\)| (?:for|of|to|on)(?: [\w'’.-]+){1,6}?)?"
+_LINK = (
+    r"(?P<assigns>[ \t]*(?:=>|:?=)[ \t]*|\s+value:[ \t]*|>(?=[^<>\s]+</))"
+    r"|(?P<labels>[ \t]*[:|][*_]{0,2}[ \t]*)|(?P<says> is:? )|(?P<heads>:?[ \t]*\n\s*)|[ ]"
+)
+_VALUE = r"(?P<mark>[\"'`])(?P<quoted>[^\n]{1,200}?)(?P=mark)|(?P<bare>[^\s\"'`|<]+)"
+_LABELLED = re.compile(rf"{_LABEL}{_CLOSING}{_QUALIFIER}{_CLOSING}(?:{_LINK})(?:{_VALUE})", re.IGNORECASE)
+_COLUMN = re.compile(rf"\W*(?:[\w-]+[ _]){{0,2}}{_LABEL}s?\W*", re.IGNORECASE)
+_HEADER = re.compile(r"^(?=[^\n]*?(?:pass|pwd|secret|token|key))[^\n]*?(?P<delimiter>[|\t;,])[^\n]*$", re.I | re.M)
+# What a setting or a form says of a secret, in the place of one.
+_DESCRIPTIONS = frozenset(
+    "true false yes no on off none null nil required optional string str text n/a tbd todo".split()
+)
+# Code that fetches a secret, the address of one, or the end of a link or of bold text.
+_NO_VALUE = re.compile(r"[A-Za-z_][\w.]*[(\[]|\w+://|[~.]{0,2}/\w|\(?[^\W\d_]+\)?(?:\]\(|\*\*\W*$)")
+# Technical words that mix letters and digits: AES-256, base64-encoded, 8-character, OAuth2, 1Password.
+_TERM = re.compile(
+    r"[A-Z]{2,}-?\d+(?:-[A-Za-z\d]+)*|[A-Za-z]*\d+(?:-[a-z]+)+|(?i:base\d\d|oauth\d|1password|\d+chars?)"
+)
+_SHORTEST_UNIQUE, _SHORTEST_PIN = 6, 4
+
+
+def by_label(text: str, lowered: str) -> Iterator[Secret]:
+    if any(cue in lowered for cue in _CUES):
+        yield from filter(None, map(_after_its_label, _LABELLED.finditer(text)))
+        yield from _in_columns(text)
+
+
+def is_no_word(value: str) -> bool:
+    """Whether the value is unlike any word or name, so that it means the same wherever it stands."""
+    is_mixed = re.search(r"[^\W\d]", value) and re.search(r"[\d!@#%^&*+$]|[a-z][A-Z].*[a-z][A-Z].*[a-z][A-Z]", value)
+    return len(value) >= _SHORTEST_UNIQUE and bool(is_mixed) and not _TERM.fullmatch(value)
+
+
+def _after_its_label(found: re.Match[str]) -> Secret | None:
+    """A likely secret: `password=hunter`, but not "Token: required" or "the password is stored in Vault"."""
+    value, start = found["quoted"] or found["bare"].rstrip(".,;)"), found.start("quoted" if found["quoted"] else "bare")
+    is_linked = bool(found["assigns"] or found["labels"] or found["says"])
+    if not value or value.lower() in _DESCRIPTIONS or (found["bare"] and _NO_VALUE.match(value)):
+        return None
+    is_a_password = found[0][:4].lower().startswith(("pass", "pwd"))
+    ends_its_line = found.string[found.end() : found.end() + 1] in "\n"
+    if found["heads"] or (found["qualifier"] and not is_linked):
+        is_secret = bool(found["heads"]) and ends_its_line and is_no_word(value)
+    elif value.isdecimal():
+        is_secret = is_linked and len(value) >= (_SHORTEST_PIN if is_a_password else 2 * _SHORTEST_UNIQUE)
+    else:
+        is_set = found["assigns"] or (is_linked and found["quoted"] and not found["qualifier"])
+        is_secret = bool(is_no_word(value) or is_set or (found["labels"] and is_a_password and ends_its_line))
+    return Secret(start, start + len(value), _KIND) if is_secret else None
+
+
+def _in_columns(text: str) -> Iterator[Secret]:
+    for header in _HEADER.finditer(text):
+        delimiter = "|" if "|" in header[0] else header["delimiter"]
+        names = header[0].strip().strip("|").split(delimiter)
+        columns = [place for place, name in enumerate(names) if _COLUMN.fullmatch(name)]
+        start = header.end() + 1
+        while columns and start < len(text):
+            line = text[start : end if (end := text.find("\n", start)) >= 0 else None]
+            if len(cells := line.strip().strip("|").split(delimiter)) != len(names):
+                break
+            for value in (cells[place].strip(" `\"'*") for place in columns):
+                if is_no_word(value) and " " not in value and not _NO_VALUE.match(value):
+                    yield Secret(start + line.rindex(value), start + line.rindex(value) + len(value), _KIND)
+            start += len(line) + 1
