@@ -72,9 +72,7 @@ class Tasks:
     def _run_and_save(self, key: str, task: Task) -> Extraction:
         if saved := read_extractions(self._database, [key]):  # another compile saved it since our last check
             return saved[key]
-        result = task.work()
-        save_extractions(self._database, {key: result})
-        return result
+        return save_extractions(self._database, {key: task.work()})[key]
 
     def _run_here(self, tasks: Mapping[str, Task]) -> None:
         unsaved: dict[str, Extraction] = {}
@@ -84,10 +82,10 @@ class Tasks:
                 if self._take(key, task.work):
                     unsaved[key] = self.results[key]
                 if time.monotonic() > due:
-                    save_extractions(self._database, unsaved)
+                    self.results |= save_extractions(self._database, unsaved)
                     unsaved, due = {}, time.monotonic() + _SAVE_EVERY_SECONDS
         finally:
-            save_extractions(self._database, unsaved)
+            self.results |= save_extractions(self._database, unsaved)
 
     def _take(self, key: str, result: Callable[[], Extraction]) -> bool:
         try:
