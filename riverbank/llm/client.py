@@ -128,6 +128,8 @@ class Client:
                 raise _ProbeError("the cap left no room") from error
             except ProviderError as error:
                 fault = diagnose(error, self._endpoint)
+            if fault.kind is FaultKind.SET_UP:  # it says nothing of whether the server takes probes
+                raise _ProbeError(fault.message)
             if fault.kind not in _TRANSIENT:
                 self._seen_whole = _NO_MORE_PROBES
                 return 0

@@ -45,6 +45,15 @@ def test_a_failed_probe_loses_no_reply_and_an_unchecked_one_gives_no_absence(pro
     )
 
 
+@pytest.mark.parametrize("status", [401, 402, 404])
+def test_a_probe_that_finds_the_key_the_credit_or_the_model_gone_vouches_for_no_prompt(project, model, status):
+    model.probe = lambda _: Failure(status, "no")
+    model.script = lambda _: claims(GOOD)
+    report = project.compile(WITH_LLM, a=GOOD["quote"])
+    assert "Acme — founded: 1995" in project.texts() and not project.absent()
+    assert len(model.probes) == 1 and "whole of each prompt" in report.warnings[0]
+
+
 def test_a_reply_is_kept_when_the_cap_leaves_no_room_for_a_probe(project, model):
     model.script = lambda _: claims(GOOD)
     project.write("riverbank.yaml", WITH_LLM)
