@@ -66,7 +66,8 @@ def _run(tasks: Tasks, work: _Work) -> None:
 
 
 def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[FragmentInContext]) -> Report:
-    tasks = Tasks(database, lambda *_: None)
+    """The recipe stays usable after an error, since a worker keeps it for this job's next try and for other jobs."""
+    tasks = Tasks(database, lambda *_: None, shares_extractors=True)
     _run(tasks, [(recipe, one, recipe.keys(one)) for one in passages])
     stopped = {key: str(error) for key, error in tasks.errors.items() if isinstance(error, StoppedError)}
     failed = {key: _cause(error) for key, error in tasks.errors.items() if key not in stopped}

@@ -27,10 +27,13 @@ class Task(NamedTuple):
 
 
 class Tasks:
-    """Runs tasks. A RiverbankError means that none can succeed, and ends the run. Other errors fail one task."""
+    """Runs tasks. A RiverbankError means that none can succeed, and ends the run. Other errors fail one task.
 
-    def __init__(self, database: Database, advance: Advance) -> None:
-        self._database, self._advance = database, advance
+    A run that ends early closes its extractors to cancel their calls, unless it `shares_extractors` with other runs.
+    """
+
+    def __init__(self, database: Database, advance: Advance, *, shares_extractors: bool = False) -> None:
+        self._database, self._advance, self._shares_extractors = database, advance, shares_extractors
         self.results: dict[str, Extraction] = {}
         self.errors: dict[str, Exception] = {}
         self.fresh: set[str] = set()
@@ -51,6 +54,17 @@ class Tasks:
         pools: dict[Extractor, ThreadPoolExecutor] = {}
         ended: SimpleQueue[Future[Extraction]] = SimpleQueue()
         keys = {}
+
+        def abandon(kind: object, *_: object) -> None:
+            for pool in pools.values():
+                pool.shutdown(wait=False, cancel_futures=True)
+            if kind and not self._shares_extractors:
+                for extractor in pools:
+                    extractor.close()
+            for pool in pools.values():
+                pool.shutdown()
+
+        stack.push(abandon)
         for key, task in tasks.items():
             if task.extractor and _is_concurrent(task):
                 if task.extractor not in pools:
@@ -58,15 +72,6 @@ class Tasks:
                 future = pools[task.extractor].submit(self._run_and_save, key, task)
                 keys[future] = key
                 future.add_done_callback(ended.put)
-
-        def abandon(kind: object, *_: object) -> None:
-            for extractor, pool in pools.items():
-                pool.shutdown(wait=False, cancel_futures=True)
-                if kind:
-                    extractor.close()
-                pool.shutdown()
-
-        stack.push(abandon)
         return ((keys[future], future) for future in (ended.get() for _ in keys))
 
     def _run_and_save(self, key: str, task: Task) -> Extraction:

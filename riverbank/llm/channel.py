@@ -71,6 +71,7 @@ class Channel:
         self.defaults, self._is_held = defaults or Defaults.from_environment(), is_held
         self.for_batch: dict[str, tuple[ModelChoice, Request]] = {}
         self._clients: dict[tuple[Endpoint, Llm], Client] = {}
+        self._cancelled: set[ModelChoice] = set()
         self._connecting = threading.Lock()
 
     def sends_at_once(self, model: ModelChoice) -> bool:
@@ -117,9 +118,16 @@ class Channel:
         from riverbank.llm.client import Client
 
         with self._connecting:
+            if model in self._cancelled:
+                raise StoppedError("the compile was stopped")
             if key not in self._clients:
                 self._clients[key] = Client(*key, self.meter)
             return self._clients[key]
+
+    def cancel(self, model: ModelChoice) -> None:
+        """Closes the channel, and refuses the model to any thread that has yet to connect to it."""
+        self._cancelled.add(model)
+        self.close()
 
     def close(self) -> None:
         """Cancels the requests in progress. Safe to call twice."""

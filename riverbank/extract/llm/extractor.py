@@ -81,7 +81,7 @@ class LlmExtractor(Extractor):
         return Usage.of(prompt.whole_size // 4, reply, self.choice.prices)
 
     def close(self) -> None:
-        self._channel.close()
+        self._channel.cancel(self.choice)
 
     def _read(self, passage: FragmentInContext, text: str, near: int) -> Iterator[_Part]:
         try:
