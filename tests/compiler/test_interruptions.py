@@ -191,9 +191,11 @@ MOVED = dict.fromkeys(FIRST) | {name.replace("docs", "manual"): text for name, t
 
 def compile_and_answer(kb):
     report = kb.compile("docs", defer=True, judge="llm")
-    while requests := kb.next_requests():
+    for _ in ("extractions and readings", "challenges"):
+        requests = kb.next_requests()
         replies = [{"custom_id": request.custom_id, "reply": good_reply(request.text)} for request in requests]
-        assert kb.submit_replies(replies, model="small").problems == []
+        kb.submit_replies(replies, model="small")  # a rival may have answered them
+    assert kb.next_requests() == []
     return report
 
 
