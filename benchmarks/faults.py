@@ -5,6 +5,7 @@ python benchmarks/faults.py [--rounds 100] [--seed 1] [--disk]
 Each round edits some documents, starts one or two compiles and a review beside them, and strikes while they run.
 Then the store must equal one that had the same edits and verdicts and no fault, and a model must not be asked again for
 anything that was saved. A `semantic` round kills a compile that embeds and judges, and needs the `local` extra.
+tests/compiler/test_interruptions.py strikes at counted steps instead, which finds narrow windows and can be replayed.
 --disk fills a small file system, which only root can mount. It needs Linux.
 """
 
@@ -50,7 +51,7 @@ def state(kb: riverbank.KnowledgeBase) -> set[object]:
     status = kb.status()
     return {
         *facts,
-        *(one.iri for one in kb.absences()),
+        *((one.iri, one.subject_label, one.predicate_label, one.kind) for one in kb.absences()),
         repr(kb.coverage().concepts),
         (status.conflicts, status.compared),
     }
@@ -213,7 +214,12 @@ def run(folder: Path, faults: list[str], seed: int) -> Counter:
         if own := [fault for fault in faults if (fault == "semantic") == is_semantic]:
             with ExitStack() as stack:
                 trial = Trial(folder / name, folder / f"{name}-store", seed, stack, len(own))
-                in_time.update(fault for fault in own if trial.round(fault))
+                for number, fault in enumerate(own, 1):
+                    try:
+                        in_time[fault] += trial.round(fault)
+                    except AssertionError as error:
+                        error.add_note(f"That was round {number} on the `{name}` store, with the fault `{fault}`.")
+                        raise
     return in_time
 
 
