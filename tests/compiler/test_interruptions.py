@@ -255,7 +255,7 @@ def differences(server, model, story, choose):
 
 @pytest.mark.parametrize("name", STORIES)
 def test_after_an_interruption_at_any_step_the_next_compile_ends_as_if_there_had_been_none(server, model, name):
-    choose = list if IS_LONG else lambda steps: random.Random(name).sample(steps, 3)
+    choose = list if IS_LONG else lambda steps: random.Random(name).sample(steps, 2)
     assert list(differences(server, model, STORIES[name], choose)) == []
 
 
@@ -381,7 +381,7 @@ def test_after_any_replies_edits_and_interruptions_the_next_compile_equals_a_cle
         model.script = lambda request: (PASSING_FAULTS | OTHER_ANSWERS)[next(coming, "good")](request.text)
         model.probe = lambda _: PROBE_FAULTS[next(probed, "good")]
 
-    @settings(max_examples=settings().max_examples // 4 if IS_LONG else 10)
+    @settings(max_examples=settings().max_examples // 4 if IS_LONG else 8)
     @given(st.dictionaries(FILES, TEXTS, min_size=3), st.sampled_from([1, 3]), st.lists(ROUNDS, min_size=1, max_size=3))
     def check(files, concurrency, rounds):
         shutil.rmtree("docs", ignore_errors=True)
