@@ -157,7 +157,7 @@ def planted(arguments: argparse.Namespace) -> None:
                 kb.compile(added.parent)
                 outcome = planted_outcome(kb, folder, added, case)
                 added.unlink()
-                kb.compile(added.parent)
+                kb.remove_collection(str(added))
                 kinds = [f"{case['label']}, {case['kind']}"] * (case["label"] != "decoy")
                 counts.update((label, outcome) for label in (case["label"], *kinds))
                 if arguments.show and (outcome == "open") == (case["label"] == "decoy"):

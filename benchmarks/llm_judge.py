@@ -116,7 +116,7 @@ def planted(arguments: argparse.Namespace, recording: Recording) -> None:
                 if arguments.show and (outcome == "open") == (case["label"] == "decoy"):
                     print(case["id"], outcome, case.get("text") or f"{case['old']} → {case['new']}")
                 added.unlink()
-                kb.compile(added.parent, defer=True)
+                kb.remove_collection(str(added))
     for label in sorted({label for label, _ in counts}):
         sure, suspected, neither = (counts[label, outcome] for outcome in ("open", "suspected", "neither"))
         print(f"{label:16} {sure:3} of {sure + suspected + neither:3} open, {suspected} more suspected")

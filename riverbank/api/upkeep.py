@@ -5,8 +5,8 @@ from datetime import datetime
 from pathlib import Path
 
 from riverbank.compiler.collections import manage
+from riverbank.compiler.follow_project import follow_project
 from riverbank.compiler.forget import allow_again, forget
-from riverbank.compiler.pipeline import follow_project
 from riverbank.compiler.upgrade import upgrade
 from riverbank.errors import UsageError
 from riverbank.read.reader import Reader

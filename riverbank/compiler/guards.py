@@ -1,12 +1,14 @@
 """Has the `source` boundaries follow their sources through a compile, and releases those that are lifted."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.guarded_folders import renamed_folder_patterns
 from riverbank.compiler.locations import has_vanished, source_id
-from riverbank.compiler.plan import Job, Plan
+from riverbank.compiler.plan import Job, Notice, Plan
+from riverbank.model.profile.policies import Boundary
+from riverbank.model.profile.schema import Profile
 from riverbank.sources.fingerprints import NEAR_COPY, RENAMED, fingerprint
 from riverbank.store.database import Database
 from riverbank.store.guards import matches, read_patterns, unrecorded_guards
@@ -15,7 +17,7 @@ from riverbank.store.queries.guards import Guard
 from riverbank.store.session import Session
 
 
-def record_guards(database: Database) -> None:
+def _record_guards(database: Database) -> None:
     """Notes which sources the patterns cover now."""
     with database.read() as session:
         is_due = bool(unrecorded_guards(session))
@@ -24,7 +26,7 @@ def record_guards(database: Database) -> None:
             session.guards.set_guards(unrecorded_guards(session))
 
 
-def lift(session: Session, boundary: str, ids: Collection[int]) -> None:
+def _lift(session: Session, boundary: str, ids: Collection[int]) -> None:
     """Releases these sources from it, and each followed folder that has no others. Its own pattern still holds."""
     compiled = {*ids}
     live = {source.id for source in session.sources.all_sources()}
@@ -39,7 +41,7 @@ def lift(session: Session, boundary: str, ids: Collection[int]) -> None:
 
 def hand_on_guards(database: Database, plan: Plan, stored: StoredSources) -> dict[str, list[str]]:
     """Guards the new texts that come from guarded ones, before they are written. Returns their paths by boundary."""
-    record_guards(database)
+    _record_guards(database)
     with database.read() as session:
         boundaries, guards = read_patterns(session, read_pool(session)), session.guards.guards()
     followed, known = {}, {source.path for source in plan.scope}
@@ -77,4 +79,40 @@ def _derived(plan: Plan, stored: StoredSources, jobs: list[Job], guarded: dict[i
             max(likeness.of_original, likeness.of_text) > (NEAR_COPY if likeness.original in in_place else RENAMED)
             for likeness in originals.like(fingerprint(job.text))
         )
+    ]
+
+
+def settle_boundaries(
+    database: Database, plan: Plan, profiles: list[Profile], followed: dict[str, list[str]], lifted: Sequence[str]
+) -> Iterator[Notice]:
+    """Ends a compile: lifts what it was told to, and says where boundaries have followed and which are idle."""
+    for boundary in lifted:
+        with database.write() as session:
+            _lift(session, boundary, plan.replaced)
+    _record_guards(database)
+    for boundary, paths in followed.items():
+        if boundary not in lifted:
+            others = f" and {len(paths) - 1:,} more" if paths[1:] else ""
+            remedy = f"To release a file or a folder, compile it with --lift {boundary}."
+            yield Notice(
+                "boundary",
+                paths[0],
+                f"The boundary `{boundary}` has followed guarded text to this file{others}. {remedy}",
+            )
+    origins = {profile.digest: profile.origin.path for profile in profiles}
+    with database.read() as session:
+        idle = [
+            (own, origins[profile.digest]) for own, profile in _idle_boundaries(session) if profile.digest in origins
+        ]
+    for own, path in idle:
+        yield Notice("boundary", path, f"The boundary `{own.id}` guards nothing, as no source matches {own.source}.")
+
+
+def _idle_boundaries(session: Session) -> list[tuple[Boundary, Profile]]:
+    """The refusing boundaries whose patterns have never matched a source."""
+    pool = read_pool(session)
+    refusing = [(boundary, profile) for boundary, profile in pool.boundaries if boundary.source and boundary.refuse]
+    used = {guard.boundary for guard in session.guards.guards()} if refusing else set()
+    return [
+        (boundary, profile) for boundary, profile in refusing if boundary.id not in used and profile in pool.profiles
     ]

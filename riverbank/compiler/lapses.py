@@ -1,12 +1,14 @@
-"""Finds the boundaries that a compile would end or weaken, and those that guard nothing."""
+"""Finds the boundaries that a compile would end or weaken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from riverbank.compiler.plan import Plan
+from riverbank.compiler.plan import Notice, Plan
+from riverbank.errors import NotFoundError, ProfileError, nearest
 from riverbank.model.profile.policies import Boundary
 from riverbank.model.profile.schema import Predicate, Profile
 from riverbank.model.terms import local_name
+from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool
 from riverbank.store.session import Session
 
@@ -25,7 +27,19 @@ class Lapse(NamedTuple):
         )
 
 
-def lapses(session: Session, plan: Plan) -> Iterator[Lapse]:
+def check_boundaries(database: Database, plan: Plan, lifted: Sequence[str]) -> list[Notice]:
+    """Refuses to end or weaken a boundary that is not `lifted`. A dry run ends none, so it only reports that."""
+    with database.read() as session:
+        known = {boundary.id for boundary, _ in read_pool(session).boundaries}
+        found = [lapse for lapse in _lapses(session, plan) if lapse.boundary not in lifted]
+    for name in sorted(set(lifted) - known):
+        raise NotFoundError(f"The store has no boundary `{name}` to lift. {nearest(name, known)}")
+    if found and database.is_lasting:
+        raise ProfileError(f"Nothing was compiled. {found[0]}")
+    return [Notice("boundary", lapse.heir.origin.path, str(lapse)) for lapse in found]
+
+
+def _lapses(session: Session, plan: Plan) -> Iterator[Lapse]:
     pool = read_pool(session)
     if not pool.boundaries:
         return
@@ -66,13 +80,3 @@ def _finds_as_much(new: Predicate | None, old: Predicate) -> bool:
     if new is None or (new.domain, new.range) != (old.domain, old.range):
         return False
     return {old.title, *old.phrases, *old.inverse_phrases} <= {new.title, *new.phrases, *new.inverse_phrases}
-
-
-def idle_boundaries(session: Session) -> list[tuple[Boundary, Profile]]:
-    """The refusing boundaries whose patterns have never matched a source."""
-    pool = read_pool(session)
-    refusing = [(boundary, profile) for boundary, profile in pool.boundaries if boundary.source and boundary.refuse]
-    used = {guard.boundary for guard in session.guards.guards()} if refusing else set()
-    return [
-        (boundary, profile) for boundary, profile in refusing if boundary.id not in used and profile in pool.profiles
-    ]

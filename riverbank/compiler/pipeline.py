@@ -1,7 +1,7 @@
 """Runs a compile: plans the work for the given paths, extracts, writes and settles."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -10,14 +10,14 @@ from typing import NamedTuple
 from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
-from riverbank.compiler.forget import write_forgotten
-from riverbank.compiler.guards import hand_on_guards, lift, record_guards
+from riverbank.compiler.follow_project import follow_project
+from riverbank.compiler.guards import hand_on_guards, settle_boundaries
 from riverbank.compiler.judging.choice import Tiers, Wish, judges_model, stored_tiers
 from riverbank.compiler.judging.judging import Judging
-from riverbank.compiler.lapses import idle_boundaries, lapses
-from riverbank.compiler.locations import as_text, source_id
-from riverbank.compiler.moves import moved_with_home
-from riverbank.compiler.plan import FileFailure, Notice, Plan, Planner
+from riverbank.compiler.lapses import check_boundaries
+from riverbank.compiler.locations import source_id
+from riverbank.compiler.plan import FileFailure, Notice, Plan
+from riverbank.compiler.planner import Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.record import Records
@@ -27,7 +27,7 @@ from riverbank.compiler.requests.first_use import is_first_use, note_use, paid_m
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
 from riverbank.defaults import PathLike
-from riverbank.errors import NotFoundError, ProfileError, SourceError, UsageError, nearest
+from riverbank.errors import ProfileError, SourceError, UsageError
 from riverbank.llm.channel import Way
 from riverbank.llm.endpoints import ModelChoice
 from riverbank.llm.meter import CapError
@@ -39,7 +39,7 @@ from riverbank.settle.change import Change
 from riverbank.settle.source_splits import idle_splits
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
-from riverbank.store.profiles import read_pool, read_profiles
+from riverbank.store.profiles import read_profiles
 from riverbank.store.session import Session
 from riverbank.text.counts import counted
 
@@ -155,7 +155,7 @@ def compile_paths(
 ) -> Outcome:
     channel = recipes.channel
     (plan, sources), profiles = _plan(database, selection, recipes), recipes.profiles
-    notices = _check_boundaries(database, plan, orders.lift)
+    notices = check_boundaries(database, plan, orders.lift)
     if not database.is_lasting:
         sources.note_rehearsal(plan)
     tiers, judge = _judge_in_use(database, recipes, orders)
@@ -183,7 +183,7 @@ def compile_paths(
     )
     followed = hand_on_guards(database, plan, sources)
     _carry_out(database, plan, sources, profiles, outcome, spread)
-    outcome.notices += _settle_boundaries(database, plan, profiles, followed, orders.lift)
+    outcome.notices += settle_boundaries(database, plan, profiles, followed, orders.lift)
     with database.save() if database.is_lasting else database.write() as session:
         for one in profiles:
             session.sources.set_profile_origin(digest=one.digest, origin=one.origin.model_dump_json())
@@ -206,43 +206,6 @@ def compile_paths(
     outcome.warnings[:0] = [f"{notice.path}: {notice.message}" for notice in outcome.notices]
     outcome.failures.sort()
     return outcome
-
-
-def _check_boundaries(database: Database, plan: Plan, lifted: Sequence[str]) -> list[Notice]:
-    """Refuses to end or weaken a boundary that is not `lifted`. A dry run ends none, so it only reports that."""
-    with database.read() as session:
-        known = {boundary.id for boundary, _ in read_pool(session).boundaries}
-        found = [lapse for lapse in lapses(session, plan) if lapse.boundary not in lifted]
-    for name in sorted(set(lifted) - known):
-        raise NotFoundError(f"The store has no boundary `{name}` to lift. {nearest(name, known)}")
-    if found and database.is_lasting:
-        raise ProfileError(f"Nothing was compiled. {found[0]}")
-    return [Notice("boundary", lapse.heir.origin.path, str(lapse)) for lapse in found]
-
-
-def _settle_boundaries(
-    database: Database, plan: Plan, profiles: list[Profile], followed: dict[str, list[str]], lifted: Sequence[str]
-) -> Iterator[Notice]:
-    for boundary in lifted:
-        with database.write() as session:
-            lift(session, boundary, plan.replaced)
-    record_guards(database)
-    for boundary, paths in followed.items():
-        if boundary not in lifted:
-            others = f" and {len(paths) - 1:,} more" if paths[1:] else ""
-            remedy = f"To release a file or a folder, compile it with --lift {boundary}."
-            yield Notice(
-                "boundary",
-                paths[0],
-                f"The boundary `{boundary}` has followed guarded text to this file{others}. {remedy}",
-            )
-    origins = {profile.digest: profile.origin.path for profile in profiles}
-    with database.read() as session:
-        idle = [
-            (own, origins[profile.digest]) for own, profile in idle_boundaries(session) if profile.digest in origins
-        ]
-    for own, path in idle:
-        yield Notice("boundary", path, f"The boundary `{own.id}` guards nothing, as no source matches {own.source}.")
 
 
 def _get_replies(
@@ -271,29 +234,6 @@ def _get_replies(
         outcome.failures += [FileFailure(path, f"a request about it was not sent: {error}") for path in unsent]
 
 
-def follow_project(database: Database) -> None:
-    """Updates source locations if the folder that holds the store has been moved or copied."""
-    if not database.address.cluster:
-        return
-    home = as_text(database.address.cluster.folder.resolve().parent)
-    with database.read() as session:
-        if session.sources.home() == [home]:
-            return
-    with database.write() as session:
-        for old in session.sources.home():
-            ids = {row.location: row.id for row in session.sources.all_sources()}
-            session.sources.relocate_sources([(ids[one], new) for one, new in moved_with_home(ids, old, home).items()])
-            forgotten = session.forget.forgotten()
-            moved = moved_with_home((row.location for row in forgotten), old, home)
-            write_forgotten(
-                session, [row._replace(location=moved.get(row.location, row.location)) for row in forgotten]
-            )
-            for row in session.collections.collections():
-                root = home if row.root == old else moved_with_home([row.root], old, home).get(row.root, row.root)
-                session.collections.set_collection(**row._replace(root=root)._asdict())
-        session.sources.set_home(home=home)
-
-
 def _carry_out(
     database: Database, plan: Plan, sources: StoredSources, profiles: list[Profile], outcome: Outcome, spread: Execution
 ) -> None:
@@ -308,10 +248,11 @@ def _carry_out(
         return
     known = {source.path: source for source in plan.scope}
     renamed = {plan.origins[job.location].id: source_id(job.path) for job in plan.jobs if job.location in plan.origins}
+    jobs = sorted(plan.jobs, key=lambda job: job.location in plan.written_last)
     if spread.elsewhere:
-        batches = prepare(database, plan.jobs, known, spread.advance, spread.elsewhere)
+        batches = prepare(database, jobs, known, spread.advance, spread.elsewhere)
     else:
-        batches = prepare_on_cores(database, plan.jobs, known, spread.advance, spread.cores)
+        batches = prepare_on_cores(database, jobs, known, spread.advance, spread.cores)
 
     def write(records: Records, *, is_last: bool) -> None:
         with database.write() as session:
@@ -329,11 +270,16 @@ def _carry_out(
                 session.store.analyze()
 
     # Removals are written with the last batch, so that a renamed file's facts are never without evidence.
-    left = len(plan.jobs)
+    left, held = len(plan.jobs), Records()
     with closing(batches):
         for batch in batches:
             left -= batch.jobs
-            if batch.jobs or not plan.jobs:
+            if left and any(source.location in plan.written_last for source in batch.records.sources):
+                held.extend(batch.records)
+            elif held.sources and batch.jobs and not left:
+                held.extend(batch.records)
+                write(held, is_last=True)
+            elif batch.jobs or not plan.jobs:
                 write(batch.records, is_last=not left)
             outcome.sources += [*batch.kept, *(source.id for source in batch.records.sources)]
             outcome.changed += len(batch.records.sources)
@@ -360,7 +306,9 @@ def _refuse_clashes(session: Session, profiles: list[Profile], answered_for: lis
 
 def _profile_switches(plan: Plan, stored: dict[str, Profile]) -> list[str]:
     """Warns of changed profiles, as that retracts what the first one found, and of profiles' files that go unused."""
-    switches = Counter((stored[source.profile].name, now.name) for source, now in plan.scope.items() if now)
+    # Another compile may have replaced a profile since the plan was made.
+    changes = ((stored.get(source.profile), now) for source, now in plan.scope.items())
+    switches = Counter((before.name, now.name) for before, now in changes if before and now)
     return [
         f"The profile of {sources} source(s) changed from `{old}` to `{new}`. To go back, compile with --profile."
         for (old, new), sources in switches.items()

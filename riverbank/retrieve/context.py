@@ -56,7 +56,7 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
         unscreened.may_answer
     )
     if refusals and not (is_less or context.answers or context.may_answer):
-        is_less = bool(rule(_refusing_on_the_topic(reader, found, about_its_subject=True)).refusals)
+        is_less = bool(rule(_refusing_on_the_topic(reader, found, about_its_subject=False)).refusals)
     claims = (*context.facts, *(claim for conflict in context.conflicts for claim in conflict.claims), *found.leads)
     things = [
         *(thing for claim in claims for thing in (claim.subject, claim.object)),

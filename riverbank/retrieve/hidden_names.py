@@ -23,7 +23,8 @@ def with_open_names(reader: Reader, result: _Result, entities: Collection[int]) 
     open_names: dict[int, set[str]] = defaultdict(set)
     for row in (row for row in rows if row.source not in withheld):
         open_names[row.entity].add(row.written)
-    replacements, (terms, labels) = {}, reader.labelled(open_names)
+    replacements: dict[str, str] = {}
+    terms, labels = reader.labelled(open_names)
     for entity, names in open_names.items():
         thing, label = terms[entity].lexical, labels[entity]
         if not any(label.casefold() in name.casefold() or label.startswith(f"{name} (") for name in names):

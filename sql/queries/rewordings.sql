@@ -68,7 +68,8 @@ ON CONFLICT DO NOTHING;
 -- lapsed_verdicts --
 -- The standing verdicts on earlier wordings of the live statements that have none of their own. A dismissal matters
 -- only if the conflict has opened again.
-SELECT r.statement, t.lexical AS text, v.* FROM rewording r JOIN statement s ON s.id = r.statement
+SELECT DISTINCT ON (r.statement, v.action) r.statement, t.lexical AS text, v.*
+FROM rewording r JOIN statement s ON s.id = r.statement
     JOIN statement old ON old.id = r.earlier JOIN term t ON t.id = old.text, LATERAL (
     SELECT kind::text, reviewer, given_at, coalesce(note, objection) AS note, action FROM verdict
     WHERE fact = r.earlier AND undone_at IS NULL AND rebuttal IS NULL
@@ -78,4 +79,4 @@ SELECT r.statement, t.lexical AS text, v.* FROM rewording r JOIN statement s ON 
 ) v
 WHERE s.status <> 'deprecated'
     AND NOT EXISTS (SELECT FROM verdict WHERE fact = s.id AND kind <> 'object' AND undone_at IS NULL)
-ORDER BY r.statement, v.action;
+ORDER BY r.statement, v.action, old.born DESC;

@@ -28,6 +28,7 @@ from test_incremental import MODEL_OUTPUT, copy_rows, live_graph
 
 import riverbank
 from helpers import SUPPLIERS
+from riverbank.compiler import pipeline
 from riverbank.compiler.extract import extract_for_another
 from riverbank.compiler.recipes import Recipe
 from riverbank.extract.base import FragmentInContext
@@ -187,6 +188,7 @@ EDITS = {
     "docs/f.md": "Umbra began in 2001. The VPN locks after 30 minutes.",
 }
 MOVED = dict.fromkeys(FIRST) | {name.replace("docs", "manual"): text for name, text in FIRST.items()}
+MOVED_AND_EDITED = MOVED | {name: f"{text} More." for name, text in MOVED.items() if text and name.endswith(".md")}
 
 
 def compile_and_answer(kb):
@@ -213,6 +215,7 @@ STORIES = {
     "edits": Story(FIRST, EDITS),
     "new profile": Story(FIRST, {"docs/riverbank.yaml": profile(more="aliases: {Acme: [Globex]}\nprompt_text: Hi.")}),
     "moved folder": Story(FIRST, MOVED, lambda kb: kb.compile("manual")),
+    "moved and edited folder": Story(FIRST, MOVED_AND_EDITED, lambda kb: kb.compile("manual")),
     "llm judge": Story(FIRST, EDITS, lambda kb: kb.compile("docs", judge="llm")),
     "deferred replies": Story(FIRST, EDITS, compile_and_answer),
 }
@@ -324,6 +327,45 @@ def test_a_worker_that_lost_its_connection_in_a_job_can_do_that_job_again(model,
         assert len(model.requests) == 1
         report = extract_for_another(database, recipe, passages)
     assert (len(report.fresh), report.stopped, report.failed) == (1, {}, {})
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        MOVED_AND_EDITED,
+        {name.replace("docs", "manual/in"): text for name, text in FIRST.items()} | dict.fromkeys(FIRST),
+    ],
+    ids=["edited", "before a changed file"],
+)
+def test_a_move_that_is_interrupted_before_its_last_write_leaves_nothing_at_the_old_place(kb, monkeypatch, changes):
+    def replace(session, records, gone, change, call=pipeline.replace_sources):
+        if gone:
+            raise KeyboardInterrupt
+        call(session, records, gone, change)
+
+    write(FIRST | {"manual/z/z.md": "Hello."})
+    kb.compile(["docs", "manual"])
+    write(changes | {"manual/z/z.md": "Goodbye."})
+    Path("docs").rmdir()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(pipeline, "replace_sources", replace)
+        kb.compile("manual")
+    kb.compile("manual")
+    assert {piece.path.partition("/")[0] for fact in kb.facts() for piece in fact.evidence} == {"manual"}
+
+
+def test_a_compile_goes_on_when_another_has_just_replaced_its_sources_profile(model, kb, monkeypatch):
+    def plan(*arguments, call=pipeline._plan):
+        planned = call(*arguments)
+        monkeypatch.setattr(pipeline, "_plan", call)
+        kb.compile("docs")
+        return planned
+
+    write(FIRST)
+    kb.compile("docs")
+    write(STORIES["new profile"].changes)
+    monkeypatch.setattr(pipeline, "_plan", plan)
+    assert kb.compile("docs").failures == []
 
 
 def slowly(seconds):

@@ -91,7 +91,7 @@ def test_a_later_challenger_is_disputed_and_the_verified_fact_stays(project, kb)
 def test_a_verdict_outlasts_the_loss_and_return_of_its_source(project, kb):
     project.compile(SUPPLIERS, a=IN_1995)
     kb.accept(project.fact("1995").id)
-    project.compile(a=None)
+    project.compile(a=None, other="")
     assert project.statuses("founded") == {"1995": "deprecated"}
     project.compile(other=IN_1995)
     assert project.statuses("founded") == {"1995": "verified"}

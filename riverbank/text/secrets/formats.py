@@ -28,7 +28,7 @@ _FORMATS = [
         _Format(
             "a private key",
             "-----begin",
-            r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?=[^`]{0,200}?[A-Za-z\d+/]{16})"
+            r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?=\r?\n|\\n| ?[A-Za-z\d+/]{16})"
             r"(?:[^`]*?-----END [A-Z ]*-----|(?:(?:\s|\\n)*[A-Za-z\d+/=]{16,})+)",
         ),
         _Format("an API key", "sk- sk_ rk- rk_", r"(?<![\w-])(?:sk|rk)[-_][\w-]{20,}"),

@@ -16,10 +16,11 @@ _CLOSING = r"[*_`\"']{0,3}"
 _QUALIFIER = r"(?P<qualifier> \([^()\n]{1,40}\)| (?:for|of|to|on)(?: [\w'’.-]+){1,6}?)?"
 _LINK = (
     r"(?P<assigns>[ \t]*(?:=>|:?=)[ \t]*|\s+value:[ \t]*|>(?=[^<>\s]+</))"
-    r"|(?P<labels>[ \t]*[:|][*_]{0,2}[ \t]*)|(?P<says> is:? )|(?P<heads>:?[ \t]*\n\s*)|[ ]"
+    r"|(?P<labels>[ \t]*[:|][*_]{0,2}[ \t]*)|(?P<says> is:? )|(?P<heads>:?[ \t]*\n\s*)"
 )
 _VALUE = r"(?P<mark>[\"'`])(?P<quoted>[^\n]{1,200}?)(?P=mark)|(?P<bare>[^\s\"'`|<]+)"
-_LABELLED = re.compile(rf"{_LABEL}{_CLOSING}{_QUALIFIER}{_CLOSING}(?:{_LINK})(?:{_VALUE})", re.IGNORECASE)
+# What follows is only looked at, as it may hold the next label.
+_LABELLED = re.compile(rf"{_LABEL}(?={_CLOSING}(?:{_QUALIFIER}{_CLOSING}(?:{_LINK})|[ ])(?P<value>{_VALUE}))", re.IGNORECASE)
 _COLUMN = re.compile(rf"\W*(?:[\w-]+[ _]){{0,2}}{_LABEL}s?\W*", re.IGNORECASE)
 _HEADER = re.compile(r"^(?=[^\n]*?(?:pass|pwd|secret|token|key))[^\n]*?(?P<delimiter>[|\t;,])[^\n]*$", re.I | re.M)
 # What a setting or a form says of a secret, in the place of one.
@@ -54,9 +55,9 @@ def _after_its_label(found: re.Match[str]) -> Secret | None:
     if not value or value.lower() in _DESCRIPTIONS or (found["bare"] and _NO_VALUE.match(value)):
         return None
     is_a_password = found[0][:4].lower().startswith(("pass", "pwd"))
-    ends_its_line = found.string[found.end() : found.end() + 1] in "\n"
-    if found["heads"] or (found["qualifier"] and not is_linked):
-        is_secret = bool(found["heads"]) and ends_its_line and is_no_word(value)
+    ends_its_line = found.string[found.end("value") : found.end("value") + 1] in "\n"
+    if found["heads"]:
+        is_secret = ends_its_line and is_no_word(value)
     elif value.isdecimal():
         is_secret = is_linked and len(value) >= (_SHORTEST_PIN if is_a_password else 2 * _SHORTEST_UNIQUE)
     else:
