@@ -29,7 +29,7 @@ _FORMATS = [
             "a private key",
             "-----begin",
             r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?=\r?\n|\\n| ?[A-Za-z\d+/]{16})"
-            r"(?:[^`]*?-----END [A-Z ]*-----|(?:(?:\s|\\n)*[A-Za-z\d+/=]{16,})+)",
+            r"(?:(?:(?!-----)[^`])*+-----END [A-Z ]*-----|(?:(?:\s|\\n)*[A-Za-z\d+/=]{16,})+)",
         ),
         _Format("an API key", "sk- sk_ rk- rk_", r"(?<![\w-])(?:sk|rk)[-_][\w-]{20,}"),
         _Format("an AWS access key", "akia asia", r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b"),
@@ -50,7 +50,7 @@ _FORMATS = [
             "a password in a command", "mysql mariadb", rf"\b(?:mysql|mariadb)\w* (?:[^\n]{{0,200}}? )?-p{_ARGUMENT}"
         ),
         _Format(
-            "a password in a command", "sshpass login", rf"\b(?:sshpass|login) (?:[^\n]{{0,200}}? )?-p {_ARGUMENT}"
+            "a password in a command", "sshpass login", rf"\b(?:sshpass|login) (?:[^\n]{{0,200}}? )?-p (?!-){_ARGUMENT}"
         ),
     )
 ]

@@ -18,9 +18,11 @@ _LINK = (
     r"(?P<assigns>[ \t]*(?:=>|:?=)[ \t]*|\s+value:[ \t]*|>(?=[^<>\s]+</))"
     r"|(?P<labels>[ \t]*[:|][*_]{0,2}[ \t]*)|(?P<says> is:? )|(?P<heads>:?[ \t]*\n\s*)"
 )
-_VALUE = r"(?P<mark>[\"'`])(?P<quoted>[^\n]{1,200}?)(?P=mark)|(?P<bare>[^\s\"'`|<]+)"
+_VALUE = r"(?P<mark>[\"'`]|\*\*)(?P<quoted>[^\n]{1,200}?)(?P=mark)|(?P<bare>[^\s\"'`|<]+)"
 # What follows is only looked at, as it may hold the next label.
-_LABELLED = re.compile(rf"{_LABEL}(?={_CLOSING}(?:{_QUALIFIER}{_CLOSING}(?:{_LINK})|[ ])(?P<value>{_VALUE}))", re.IGNORECASE)
+_LABELLED = re.compile(
+    rf"{_LABEL}(?={_CLOSING}(?:{_QUALIFIER}{_CLOSING}(?:{_LINK})|[ ])(?P<value>{_VALUE}))", re.IGNORECASE
+)
 _COLUMN = re.compile(rf"\W*(?:[\w-]+[ _]){{0,2}}{_LABEL}s?\W*", re.IGNORECASE)
 _HEADER = re.compile(r"^(?=[^\n]*?(?:pass|pwd|secret|token|key))[^\n]*?(?P<delimiter>[|\t;,])[^\n]*$", re.I | re.M)
 # What a setting or a form says of a secret, in the place of one.
@@ -70,7 +72,7 @@ def _in_columns(text: str) -> Iterator[Secret]:
     for header in _HEADER.finditer(text):
         delimiter = "|" if "|" in header[0] else header["delimiter"]
         names = header[0].strip().strip("|").split(delimiter)
-        columns = [place for place, name in enumerate(names) if _COLUMN.fullmatch(name)]
+        columns = [place for place, name in enumerate(names) if sum(map(bool, names)) > 1 and _COLUMN.fullmatch(name)]
         start = header.end() + 1
         while columns and start < len(text):
             line = text[start : end if (end := text.find("\n", start)) >= 0 else None]

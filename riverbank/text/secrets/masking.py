@@ -8,7 +8,7 @@ from riverbank.text.secrets.labels import by_label, is_no_word
 
 MASK = "[masked]"
 # What documents write where a secret belongs: <name>, {name}, $NAME, %NAME%, or a row of stars.
-_PLACEHOLDER = re.compile(r"[<{\[]|\$(?:[{(]|[A-Z_][A-Z_\d]*$|[a-z_]+$)|%\w+%|[*xX•.…]+$")
+_PLACEHOLDER = re.compile(r"[<{\[]|\$(?:[{(]|[A-Z_][A-Z_\d]*$|[a-z_]+$|\w+\[)|%\w+%|[*xX•.…]+$")
 
 
 def find_secrets(text: str) -> list[Secret]:
