@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from riverbank.results.knowledge import Fact
-from riverbank.text.secrets.masking import Redactor, find_secrets
+from riverbank.text.secrets.masking import Redactor
 
 _Result = TypeVar("_Result")
 
@@ -18,7 +18,7 @@ def masked(result: _Result, sources: Collection[str] = (), *, assembled: str | N
     `assembled` is one of its texts that was put together from masked parts.
     """
     texts = {*sources, *_texts(result)} - {assembled or ""}
-    if not find_secrets("\n".join(texts)) or not (redactor := Redactor(texts)):
+    if not (redactor := Redactor(texts)):
         return result
     return cast(_Result, _rewritten(result, lambda text: redactor.known(text) if text == assembled else redactor(text)))
 

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from riverbank.model.statements import ScopedText
 from riverbank.text.lemmas import ends_in_s
 from riverbank.text.quantities import Dimension, find_quantities
+from riverbank.text.stems import ACRONYMS
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
 _TOKEN = re.compile(
     r"`[^`]+`"  # code
-    r"|(?<![\w-])--?[A-Za-z][\w-]*"  # a command's flag
+    r"|(?<![\w.-])(?:--?|\.)[A-Za-z][\w-]*"  # a command's flag, or a name such as .env
     r"|(?:(?<!\w)[-.])?\d+(?:[.,:-]\d+)*(?:['\"](?!\w))?"  # a number with its sign, separators and primes
     r"|(?i:re)-(?=\w)"  # as in "re-sign"
     r"|[^\W\d_]+(?:'[^\W\d_]+)*"  # a word
@@ -22,6 +23,8 @@ _TOKEN = re.compile(
     r"|[^\w\s.,;:!()\"'«»\-…]"  # any other symbol
 )
 _PLAINER = str.maketrans("’‘“”–—−", "''\"\"---")
+# Case decides which unit these are: Mb or MB, mg or Mg.
+_UNIT_SYMBOL = re.compile(r"(?i)[kmgt]?(?:[bwgm]|bps)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 # Before one of these words, a heading's number is a version's.
 _VERSIONED = re.compile(r"(?i)\b(?:release|version|changelog|upgrade|migration|api)")
@@ -65,19 +68,20 @@ def _unnumbered(heading: str) -> str:
 
 def _says_the_same(old: str, new: str, *, is_a_label: bool) -> bool:
     before, after = _tokens(old), _tokens(new)
-    if old.replace("`", "") == new.replace("`", "") or "".join(map(_joinable, before)) == "".join(
-        map(_joinable, after)
-    ):
+    letters = {"".join(map(_joinable, tokens)) for tokens in (before, after)}
+    if len(letters) == 1 or old.replace("`", "") == new.replace("`", ""):
         return True
     if len(before) != len(after):
         return False
     for place, (left, right) in enumerate(zip(before, after, strict=True)):
-        is_a_name = not is_a_label and place > 0 and (left[0].isupper() or right[0].isupper())
         if _joinable(left) == _joinable(right) or (is_a_label and _differ_in_number(left.lower(), right.lower())):
             continue
-        if (is_a_name and _CALENDAR.isdisjoint((left.lower(), right.lower()))) or not _is_a_typo(
-            left.lower(), right.lower()
-        ):
+        if left.islower() and right.islower():
+            is_a_slip = _mends(left, right) or _mends(right, left)
+        else:  # a name that the dictionary lacks is no misspelling of one that it has
+            may_be_a_word = is_a_label or place == 0 or right.lower() in _CALENDAR
+            is_a_slip = may_be_a_word and _mends(left.lower(), right.lower())
+        if not is_a_slip:
             return False
     return True
 
@@ -85,10 +89,9 @@ def _says_the_same(old: str, new: str, *, is_a_label: bool) -> bool:
 def _tokens(text: str) -> list[str]:
     tokens: list[str] = []
     for token in _TOKEN.findall(text.translate(_PLAINER)):
-        if tokens and tokens[-1][-1].isdigit() and len(token) <= 4 and token.lower().endswith(("b", "bps", "w")):
-            token = f"`{token}`"  # as in MB and Mb, or MW and mW
-        elif token[0] == "-":
-            token = f"`{token}`"
+        is_a_unit = tokens and tokens[-1][-1].isdigit() and _UNIT_SYMBOL.fullmatch(token)
+        if is_a_unit or token[0] in "-." or (token in ACRONYMS and not text.isupper()):
+            token = f"`{token}`"  # it is compared as code is
         elif _THOUSANDS.fullmatch(token):
             token = token.replace(",", "")
         spelt = _SPELT_ALIKE.get(token.lower()) or (token if token[0] == "`" else re.sub(r"n't$", " not", token))
@@ -109,18 +112,21 @@ def _differ_in_number(left: str, right: str) -> bool:
     return len(singular) > 2 and plural in endings and singular in _dictionary()  # HTTPS is no plural
 
 
-def _is_a_typo(left: str, right: str) -> bool:
-    """Whether one is an English word, and the other is none and a slip or two away from it."""
-    if not (left.isalpha() and right.isalpha()) or min(len(left), len(right)) < 3 or abs(len(left) - len(right)) > 2:
+def _mends(typo: str, word: str) -> bool:
+    """Whether the second is an English word, and the first is none and a slip or two away from it."""
+    if not (typo.isalpha() and word.isalpha()) or min(len(typo), len(word)) < 3 or abs(len(typo) - len(word)) > 2:
         return False
-    # A prefix can reverse a word: "async", "unencrypted".
-    if left[0] != right[0] and left[:2] != right[1::-1]:
+    # What stands before a word can reverse it: "async", "unencrypted".
+    if typo[0] != word[0] and typo[:2] != word[1::-1] and typo != word[1:]:
         return False
     dictionary = _dictionary()
-    if (left in dictionary) == (right in dictionary):
+    if typo in dictionary or word not in dictionary:
         return False
-    near = dictionary.edit_distance_1(left)
-    return right in near or (len(left) >= _LONG_WORD and not near.isdisjoint(dictionary.edit_distance_1(right)))
+    near = dictionary.edit_distance_1(typo)
+    if len(typo) < _LONG_WORD:
+        could_be_a_denial = typo[0] == "n" and "not" in near
+        return word in near and (word == "not" or not could_be_a_denial)
+    return word in near or not near.isdisjoint(dictionary.edit_distance_1(word))
 
 
 @cache

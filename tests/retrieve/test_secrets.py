@@ -21,6 +21,10 @@ PAGES = {
     "a plain word": ("Reach the billing database:\n\n```\nexport DB_PASSWORD=swordfish\n```", "swordfish"),
     "a fenced key": (f"The key of the billing database is:\n\n```\n{KEY}\n```", "BADANBg"),
     "an indented key": ("The key of the billing database is:\n\n" + f"\n{KEY}".replace("\n", "\n    "), "BADANBg"),
+    "a key as prose": (
+        f"The key of the billing database is:\n\n{KEY}".replace(KEY_LINES[0], "\n".join(["", *KEY_LINES * 4])),
+        "MIIEv",
+    ),
     "a table": ("| Billing database | User | Password |\n|---|---|---|\n| Main | admin | Tr0ub4dor3x |", "Tr0ub"),
     "a heading": ("## Billing database password\n\nTr0ub4dor3x", "Tr0ub"),
     "a long sentence": (f"The billing database {'and its replica ' * 40}has the password Tr0ub4dor&3 now.", "Tr0ub"),

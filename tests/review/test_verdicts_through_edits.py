@@ -14,7 +14,7 @@ PAGE += "\nGates open at six.\n"
 SAME = [
     ("borow", "borrow"),
     ("agrees.", "agrees"),
-    ("Contractors may", "Contractros may"),
+    ("the vans", "teh vans"),
     ("days, if", "days if"),
     ("the vans", "the the vans"),
     ("the vans", "the **vans**"),
@@ -139,6 +139,12 @@ def test_mending_the_page_as_a_correction_says_leaves_it_verified(project, kb):
             ("Pay 1000 by e-mail.", "Pay 1,000 by email.", True),
         ),
         *(("Open 9-5", "Open 9–5.", True), ("Run make first.", "Run `make` first.", True), ("Don't.", "Do not.", True)),
+        *(("Ask IT", "Ask it", False), ("Delete .env", "Delete env", False), ("In Iran > x", "In Irak > x", False)),
+        *(
+            ("Vistors wait.", "Visitors wait.", True),
+            ("It is nott so", "It is note so", False),
+            ("5 mg", "5 Mg", False),
+        ),
         *(("3 Backups > x", "4 Backups > x", True), ("A hour.", "An hour.", True)),
         *(("If status != ok", "If status = ok", False), ("No, approval is needed", "No approval is needed", False)),
         *(

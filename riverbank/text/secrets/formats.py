@@ -31,6 +31,12 @@ _FORMATS = [
             r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?=\r?\n|\\n| ?[A-Za-z\d+/]{16})"
             r"(?:(?:(?!-----)[^`])*+-----END [A-Z ]*-----|(?:(?:\s|\\n)*[A-Za-z\d+/=]{16,})+)",
         ),
+        # The end of one, whose beginning is in an earlier fragment.
+        _Format(
+            "a private key",
+            "-----end",
+            r"(?<!\S)(?:[A-Za-z\d+/]{40,}\s+){1,200}+[A-Za-z\d+/=]*\s*-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----",
+        ),
         _Format("an API key", "sk- sk_ rk- rk_", r"(?<![\w-])(?:sk|rk)[-_][\w-]{20,}"),
         _Format("an AWS access key", "akia asia", r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b"),
         _Format(
@@ -54,9 +60,11 @@ _FORMATS = [
         ),
     )
 ]
+_CUES = {cue for _, cues, _ in _FORMATS for cue in cues}
 
 
 def by_format(text: str, lowered: str) -> Iterator[Secret]:
-    for kind, cues, pattern in _FORMATS:
-        if any(cue in lowered for cue in cues):
+    present = {cue for cue in _CUES if cue in lowered}
+    for kind, cues, pattern in _FORMATS if present else ():
+        if not present.isdisjoint(cues):
             yield from (Secret(*found.span(found.lastindex or 0), kind) for found in pattern.finditer(text))

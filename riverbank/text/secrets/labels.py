@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from riverbank.text.secrets.formats import Secret
 
 _KIND = "a password or a key"
-_CUES = ("pass", "pwd", "secret", "token", "key")
+# Where a label can start. Without IGNORECASE, the search is several times faster.
+_CUE = re.compile(r"pass|pwd|secret|token|(?:api|access|account|private|license)[ _-]?key")
 _LABEL = (
     r"(?:passw(?:or)?d|pwd|passphrase|passcode|(?<=_)pass|secret|token|"
     r"(?:api|access|account|secret|private|license)[ _-]?key)(?:[_-](?:key|base|value))*"
@@ -19,12 +20,8 @@ _LINK = (
     r"|(?P<labels>[ \t]*[:|][*_]{0,2}[ \t]*)|(?P<says> is:? )|(?P<heads>:?[ \t]*\n\s*)"
 )
 _VALUE = r"(?P<mark>[\"'`]|\*\*)(?P<quoted>[^\n]{1,200}?)(?P=mark)|(?P<bare>[^\s\"'`|<]+)"
-# What follows is only looked at, as it may hold the next label.
-_LABELLED = re.compile(
-    rf"{_LABEL}(?={_CLOSING}(?:{_QUALIFIER}{_CLOSING}(?:{_LINK})|[ ])(?P<value>{_VALUE}))", re.IGNORECASE
-)
+_LABELLED = re.compile(rf"{_LABEL}{_CLOSING}(?:{_QUALIFIER}{_CLOSING}(?:{_LINK})|[ ])(?:{_VALUE})", re.IGNORECASE)
 _COLUMN = re.compile(rf"\W*(?:[\w-]+[ _]){{0,2}}{_LABEL}s?\W*", re.IGNORECASE)
-_HEADER = re.compile(r"^(?=[^\n]*?(?:pass|pwd|secret|token|key))[^\n]*?(?P<delimiter>[|\t;,])[^\n]*$", re.I | re.M)
 # What a setting or a form says of a secret, in the place of one.
 _DESCRIPTIONS = frozenset(
     "true false yes no on off none null nil required optional string str text n/a tbd todo".split()
@@ -39,9 +36,18 @@ _SHORTEST_UNIQUE, _SHORTEST_PIN = 6, 4
 
 
 def by_label(text: str, lowered: str) -> Iterator[Secret]:
-    if any(cue in lowered for cue in _CUES):
-        yield from filter(None, map(_after_its_label, _LABELLED.finditer(text)))
-        yield from _in_columns(text)
+    starts = [found.start() for found in _CUE.finditer(lowered)]
+    labelled = (_LABELLED.match(text, start) for start in starts)
+    yield from filter(None, map(_after_its_label, filter(None, labelled)))
+    end = -1
+    for start in starts:
+        if start > end:
+            end = _end_of_line(text, start)
+            yield from _in_columns(text, text[text.rfind("\n", 0, start) + 1 : end], end + 1)
+
+
+def _end_of_line(text: str, start: int) -> int:
+    return end if (end := text.find("\n", start)) >= 0 else len(text)
 
 
 def is_no_word(value: str) -> bool:
@@ -57,7 +63,7 @@ def _after_its_label(found: re.Match[str]) -> Secret | None:
     if not value or value.lower() in _DESCRIPTIONS or (found["bare"] and _NO_VALUE.match(value)):
         return None
     is_a_password = found[0][:4].lower().startswith(("pass", "pwd"))
-    ends_its_line = found.string[found.end("value") : found.end("value") + 1] in "\n"
+    ends_its_line = found.string[found.end() : found.end() + 1] in "\n"
     if found["heads"]:
         is_secret = ends_its_line and is_no_word(value)
     elif value.isdecimal():
@@ -68,17 +74,16 @@ def _after_its_label(found: re.Match[str]) -> Secret | None:
     return Secret(start, start + len(value), _KIND) if is_secret else None
 
 
-def _in_columns(text: str) -> Iterator[Secret]:
-    for header in _HEADER.finditer(text):
-        delimiter = "|" if "|" in header[0] else header["delimiter"]
-        names = header[0].strip().strip("|").split(delimiter)
-        columns = [place for place, name in enumerate(names) if sum(map(bool, names)) > 1 and _COLUMN.fullmatch(name)]
-        start = header.end() + 1
-        while columns and start < len(text):
-            line = text[start : end if (end := text.find("\n", start)) >= 0 else None]
-            if len(cells := line.strip().strip("|").split(delimiter)) != len(names):
-                break
-            for value in (cells[place].strip(" `\"'*") for place in columns):
-                if is_no_word(value) and " " not in value and not _NO_VALUE.match(value):
-                    yield Secret(start + line.rindex(value), start + line.rindex(value) + len(value), _KIND)
-            start += len(line) + 1
+def _in_columns(text: str, header: str, start: int) -> Iterator[Secret]:
+    """If the line `header` heads a table whose rows begin at `start`, finds the secrets in its columns."""
+    delimiter = next((mark for mark in "|\t;," if mark in header), "|")
+    names = header.strip().strip("|").split(delimiter)
+    columns = [place for place, name in enumerate(names) if _COLUMN.fullmatch(name)]
+    while columns and sum(map(bool, names)) > 1 and start < len(text):
+        line = text[start : _end_of_line(text, start)]
+        if line == header or len(cells := line.strip().strip("|").split(delimiter)) != len(names):
+            return
+        for value in (cells[place].strip(" `\"'*") for place in columns):
+            if is_no_word(value) and " " not in value and not _NO_VALUE.match(value):
+                yield Secret(start + line.rindex(value), start + line.rindex(value) + len(value), _KIND)
+        start += len(line) + 1

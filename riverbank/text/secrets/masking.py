@@ -1,26 +1,39 @@
 """Masks the secrets in a text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from riverbank.text.secrets.formats import Secret, by_format
 from riverbank.text.secrets.labels import by_label, is_no_word
 
 MASK = "[masked]"
+_MASKS = re.compile(rf"{re.escape(MASK)}(?: {re.escape(MASK)})+")
+# What is left of a word where a text was cut.
+_CUT_SHORT = re.compile(r"(?<![\w+/=])[\w+/=]{4,}(?=…)|(?<=…)[\w+/=]{4,}")
+# A context asks about the same short texts many times over.
+_LONGEST_REMEMBERED = 4000
 # What documents write where a secret belongs: <name>, {name}, $NAME, %NAME%, or a row of stars.
 _PLACEHOLDER = re.compile(r"[<{\[]|\$(?:[{(]|[A-Z_][A-Z_\d]*$|[a-z_]+$|\w+\[)|%\w+%|[*xX•.…]+$")
 
 
-def find_secrets(text: str) -> list[Secret]:
+def find_secrets(text: str) -> Sequence[Secret]:
     """In the order of the text. Those that overlap are given as one."""
+    return _remembered(text) if len(text) < _LONGEST_REMEMBERED else _find(text)
+
+
+def _find(text: str) -> Sequence[Secret]:
     merged: list[Secret] = []
-    lowered = text.lower()
+    lowered = text.replace("İ", "i").lower()  # that one letter would become two
     for secret in sorted((*by_format(text, lowered), *by_label(text, lowered)), key=lambda secret: secret.start):
         if merged and secret.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(merged[-1].end, secret.end))
         elif not _PLACEHOLDER.match(text[secret.start : secret.end]):
             merged.append(secret)
     return merged
+
+
+_remembered = lru_cache(maxsize=8192)(_find)
 
 
 def mask(text: str, under: str = "") -> str:
@@ -51,4 +64,9 @@ class Redactor:
 
     def known(self, text: str) -> str:
         """Looks for no new secrets, so it suits a text whose quotes and line breaks are escaped."""
-        return self._known.sub(MASK, text) if self._values else text
+        if not self._values:
+            return text
+        return _MASKS.sub(MASK, _CUT_SHORT.sub(self._without_remnant, self._known.sub(MASK, text)))
+
+    def _without_remnant(self, found: re.Match[str]) -> str:
+        return MASK if any(found[0] in value and is_no_word(value) for value in self._values) else found[0]
