@@ -82,6 +82,7 @@ def test_text_about_passwords_is_left_alone(project, kb):
         "<password>«hunter»</password>",
         "The door's passcode is «4821».",
         "user,password,role\nal,«c0rrectH0rse»,admin\nbo,none,guest",
+        'name,password\n"Acme, Inc.",«c0rrectH0rse»\n \n"Two\nlines",«Tr0ub4dor3»',
         "postgres://app:<password>@db/app, postgres://app:${DB_PASSWORD}@db/app and curl -u admin:$TOKEN",
         "The stored password is AES-256 encrypted, and the token is base64-encoded.",
         "docker run -u 1000:1000 app",

@@ -1,7 +1,9 @@
 """Finds the secrets that only a label shows to be such: after it in a setting or a sentence, or under it in a table."""
 
+import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from riverbank.text.secrets.formats import Secret
 
@@ -77,13 +79,34 @@ def _after_its_label(found: re.Match[str]) -> Secret | None:
 def _in_columns(text: str, header: str, start: int) -> Iterator[Secret]:
     """If the line `header` heads a table whose rows begin at `start`, finds the secrets in its columns."""
     delimiter = next((mark for mark in "|\t;," if mark in header), "|")
-    names = header.strip().strip("|").split(delimiter)
+    names = next((cells for _, cells in _rows(header, 0, delimiter)), [])
     columns = [place for place, name in enumerate(names) if _COLUMN.fullmatch(name)]
-    while columns and sum(map(bool, names)) > 1 and start < len(text):
-        line = text[start : _end_of_line(text, start)]
-        if line == header or len(cells := line.strip().strip("|").split(delimiter)) != len(names):
+    if not columns or sum(map(bool, names)) < 2:
+        return
+    for row_start, cells in _rows(text, start, delimiter):
+        if len(cells) != len(names) or cells == names:
             return
         for value in (cells[place].strip(" `\"'*") for place in columns):
-            if is_no_word(value) and " " not in value and not _NO_VALUE.match(value):
-                yield Secret(start + line.rindex(value), start + line.rindex(value) + len(value), _KIND)
-        start += len(line) + 1
+            at = text.find(value, row_start) if is_no_word(value) else -1
+            if at >= 0 and " " not in value and not _NO_VALUE.match(value):
+                yield Secret(at, at + len(value), _KIND)
+
+
+def _rows(text: str, start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with its offset. One that is not valid CSV ends them."""
+    end = start
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        while end < len(text):
+            line = text[end : _end_of_line(text, end)]
+            end += len(line) + 1
+            yield line.strip().strip("|") if delimiter == "|" else line
+
+    with suppress(csv.Error):
+        for cells in csv.reader(
+            lines(), delimiter=delimiter, quoting=csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
+        ):
+            if any(map(str.strip, cells)):
+                yield start, cells
+            start = end
