@@ -21,7 +21,7 @@ from riverbank.results.base import Clearance
 from riverbank.results.grades import Check, ClaimState
 from riverbank.retrieve.boundaries import find_breaches, refusal_in_words, rule
 from riverbank.retrieve.boundary_survey import Breach, Row
-from riverbank.retrieve.context import refusing_near
+from riverbank.retrieve.guarded_topics import refusing_near
 from riverbank.retrieve.hidden_names import with_open_names
 from riverbank.retrieve.lexicon import lexicon_of
 from riverbank.retrieve.rejections import discredits, says_no_more

@@ -7,7 +7,6 @@ from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.guarded_folders import renamed_folder_patterns
 from riverbank.compiler.locations import has_vanished, source_id
 from riverbank.compiler.plan import Job, Notice, Plan
-from riverbank.model.profile.policies import Boundary
 from riverbank.model.profile.schema import Profile
 from riverbank.sources.fingerprints import NEAR_COPY, RENAMED, fingerprint
 from riverbank.store.database import Database
@@ -99,20 +98,18 @@ def settle_boundaries(
                 paths[0],
                 f"The boundary `{boundary}` has followed guarded text to this file{others}. {remedy}",
             )
-    origins = {profile.digest: profile.origin.path for profile in profiles}
     with database.read() as session:
-        idle = [
-            (own, origins[profile.digest]) for own, profile in _idle_boundaries(session) if profile.digest in origins
-        ]
-    for own, path in idle:
-        yield Notice("boundary", path, f"The boundary `{own.id}` guards nothing, as no source matches {own.source}.")
+        yield from _idle_boundaries(session, profiles)
 
 
-def _idle_boundaries(session: Session) -> list[tuple[Boundary, Profile]]:
+def _idle_boundaries(session: Session, profiles: list[Profile]) -> list[Notice]:
     """The refusing boundaries whose patterns have never matched a source."""
-    pool = read_pool(session)
-    refusing = [(boundary, profile) for boundary, profile in pool.boundaries if boundary.source and boundary.refuse]
+    refusing = [(own, profile) for profile in profiles for own in profile.boundaries if own.source and own.refuse]
     used = {guard.boundary for guard in session.guards.guards()} if refusing else set()
     return [
-        (boundary, profile) for boundary, profile in refusing if boundary.id not in used and profile in pool.profiles
+        Notice(
+            "boundary", profile.origin.path, f"The boundary `{own.id}` guards nothing: no source matches {own.source}."
+        )
+        for own, profile in refusing
+        if own.id not in used
     ]

@@ -59,9 +59,10 @@ def _lapses(session: Session, plan: Plan) -> Iterator[Lapse]:
 
 def _upholds(heir: Profile, boundary: Boundary, profile: Profile) -> bool:
     """A pattern may change, as the sources that it has covered stay covered."""
-    return any(
-        _condition(own) == _condition(boundary) and own.refuse >= boundary.refuse for own in heir.boundaries
-    ) and all(_finds_as_much(heir.by_iri.get(predicate.iri), predicate) for predicate in _relied_on(boundary, profile))
+    same = (own for own in heir.boundaries if _condition(own) == _condition(boundary))
+    if not any(own.refuse >= boundary.refuse for own in same):
+        return False
+    return all(_finds_as_much(heir.by_iri.get(predicate.iri), predicate) for predicate in _relied_on(boundary, profile))
 
 
 def _condition(boundary: Boundary) -> tuple[str, str | None, list[str]]:

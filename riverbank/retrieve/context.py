@@ -11,11 +11,11 @@ from riverbank.retrieve.boundaries import Screen, find_breaches, refusal_in_word
 from riverbank.retrieve.boundary_survey import Breach
 from riverbank.retrieve.cautions import Cautions
 from riverbank.retrieve.context_writer import Writer
+from riverbank.retrieve.guarded_topics import refusing_on_the_topic
 from riverbank.retrieve.hidden_names import with_open_names
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import Retrieved, retrieve
 from riverbank.store.term_ids import term_id
-from riverbank.text.stems import stems
 
 
 class ScreenedContext(NamedTuple):
@@ -52,40 +52,21 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
     breaches = [one.within(shown, fragments) for one in possible]
     clearance, detail, refusals = rule(breaches)
     context = replace(context, normative_clearance=clearance, normative_detail=detail, refusals=refusals)
-    is_less = not set(unscreened.answers) <= set(context.answers) or len(context.may_answer) < len(
-        unscreened.may_answer
-    )
-    if refusals and not (is_less or context.answers or context.may_answer):
-        is_less = bool(rule(_refusing_on_the_topic(reader, found, about_its_subject=False)).refusals)
-    claims = (*context.facts, *(claim for conflict in context.conflicts for claim in conflict.claims), *found.leads)
-    things = [
-        *(thing for claim in claims for thing in (claim.subject, claim.object)),
-        *(own.subject for own in context.absences),
-    ]
-    linked = (entity for name in found.question.names for entity in (*name.entities, *name.guesses))
-    context = with_open_names(reader, context, {*(term_id(iri(thing)) for thing in things), *linked})
+    is_refused = bool(refusals) and _withholds_an_answer(reader, found, unscreened, context)
+    context = with_open_names(reader, context, _entities_in(context, found))
     texts = [f"{hit.row.title}\n{hit.row.text}" for hit in hits if hit.row.id in fragments]
-    return ScreenedContext(masked(context, texts, assembled=context.text), bool(refusals) and is_less, breaches)
+    return ScreenedContext(masked(context, texts, assembled=context.text), is_refused, breaches)
 
 
-def refusing_near(reader: Reader, claim: str, *, about_its_subject: bool) -> list[Breach]:
-    """What the refusing boundaries cover on a claim's topic, whatever value the claim gives."""
-    if not any(boundary.refuse for boundary, _ in reader.pool.boundaries):
-        return []
-    return _refusing_on_the_topic(
-        reader, retrieve(reader, read_question(reader, claim)), about_its_subject=about_its_subject
-    )
+def _withholds_an_answer(reader: Reader, found: Retrieved, unscreened: Context, context: Context) -> bool:
+    if not set(unscreened.answers) <= set(context.answers) or len(context.may_answer) < len(unscreened.may_answer):
+        return True
+    return not (context.answers or context.may_answer) and bool(rule(refusing_on_the_topic(reader, found)).refusals)
 
 
-def _refusing_on_the_topic(reader: Reader, found: Retrieved, *, about_its_subject: bool) -> list[Breach]:
-    """A topic is the words besides the names and the figures, any of which may be a guess."""
-    question, near = found.question, {}
-    names = [question.stems(name.place) for name in question.proper_names]
-    topic = {stem for stem in question.weights if stem.isalpha()}.difference(*names)
-    for piece in found.ranking.pieces:
-        said = set(stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}"))
-        is_about_it = not (about_its_subject and names) or not names[0].isdisjoint(said)
-        if is_about_it and len(topic & said) >= max(1, min(2, len(topic) / 2)):
-            near[piece.hit.row.id] = piece.hit.row
-    breaches = find_breaches(reader, [*found.answering.facts, *found.leads], near.values())
-    return [breach for breach in breaches if breach.boundary.refuse]
+def _entities_in(context: Context, found: Retrieved) -> set[int]:
+    claims = (*context.facts, *(claim for conflict in context.conflicts for claim in conflict.claims), *found.leads)
+    things = {thing for claim in claims for thing in (claim.subject, claim.object)}
+    things.update(absence.subject for absence in context.absences)
+    linked = (entity for name in found.question.names for entity in (*name.entities, *name.guesses))
+    return {*(term_id(iri(thing)) for thing in things), *linked}
