@@ -27,7 +27,9 @@ def _show_state(found: Answer | Check, more: str) -> None:
 
 def show_answer(answer: Answer) -> None:
     # The state comes first and the answer is indented, so that no model's words can pass for it.
-    _show_state(answer, f" · confidence {answer.confidence_score:.2f} · {one_line(answer.model or 'with no model')}")
+    # The score is that of the quoted claims, which says nothing of whether they answer unless the answer is KNOWN.
+    confidence = f" · confidence {answer.confidence_score:.2f}" if answer.epistemic_state == "KNOWN" else ""
+    _show_state(answer, f"{confidence} · {one_line(answer.model or 'with no model')}")
     show()
     for line in answer.answer.splitlines():
         show(printable(line), indent=2)

@@ -148,3 +148,9 @@ def test_the_demo_shows_a_conflict_an_absence_a_query_a_context_and_a_verdict(tm
         assert words in output
     assert "recorded from a large model" in output and "Conflict: On which days may staff work from home?" in output
     assert "KNOWN · confidence" in output.partition("riverbank review accept")[2].partition("# A reviewer")[2]
+
+
+def test_only_a_known_answer_shows_a_confidence(project, cli):
+    project.compile(a="Acme was founded in 1995. Globex was founded in 1980.", b="Acme was founded in 1997.")
+    states = [cli("ask", f"When was {firm} founded?").stdout.split(" · ")[:2] for firm in ("Globex", "Acme")]
+    assert states == [["KNOWN", "confidence 0.90"], ["UNCERTAIN", "with no model"]]
