@@ -9,7 +9,7 @@ from riverbank.model.profile.pool import Pool
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.settle.assumptions import source_reliances
 from riverbank.settle.change import Change
-from riverbank.settle.inference.theory import is_outdated, read_theory, renew_theory
+from riverbank.settle.inference.theory import read_theory, renew_theory
 from riverbank.settle.names import read_naming, settle_names
 from riverbank.settle.passes import settle
 from riverbank.settle.source_splits import split_names
@@ -29,8 +29,8 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
     stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
     _store_readings(session, records)
     after = read_pool(session)
-    if [one.digest for one in before.profiles] != [one.digest for one in after.profiles] or is_outdated(session):
-        stems |= _reached_by_profiles(session, change, before, after)
+    if [one.digest for one in before.profiles] != [one.digest for one in after.profiles]:
+        stems |= reached_by_profiles(session, change, before, after)
     entity_of = settle_names(session, change, records.names, stems, read_naming(session, after))
     _store_evidence(session, records, entity_of, reprofiled, change)
     split_names(session, change, after, [source.id for source in records.sources])
@@ -88,7 +88,7 @@ def _store_readings(session: Session, records: Records) -> None:
         session.store.drop_replaced_profiles(name=records.terms.text(profile.name), digest=profile.digest)
 
 
-def _reached_by_profiles(session: Session, change: Change, before: Pool, after: Pool) -> set[str]:
+def reached_by_profiles(session: Session, change: Change, before: Pool, after: Pool) -> set[str]:
     """Adds the facts that a profile change affects to `change`, and returns the affected name stems.
 
     Predicates, axioms and aliases are pooled, so one profile can affect facts compiled with another.

@@ -1,10 +1,10 @@
-"""Gives an older store its statements, their index and its fingerprints, from its stored text. Calls no model."""
+"""Gives an older store what its migrations can't compute in SQL, from its stored text. Calls no model."""
 
 from collections import defaultdict
 
 from riverbank.compiler.places import Places
 from riverbank.compiler.record_statements import StatementRecords
-from riverbank.compiler.store_sources import store_statements
+from riverbank.compiler.store_sources import reached_by_profiles, store_statements
 from riverbank.judge.words.analysis import Analysis
 from riverbank.model.status import Modality
 from riverbank.settle.assumptions import source_reliances
@@ -14,7 +14,7 @@ from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.sources.fingerprints import fingerprint
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
-from riverbank.store.profiles import read_profiles
+from riverbank.store.profiles import read_pool, read_profiles
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 
@@ -26,6 +26,7 @@ def upgrade(database: Database) -> None:
     with database.read() as session:
         is_due, is_outdated = session.statements.lacks_statements(), session.statements.needs_reindexing()
         lacks_fingerprints = session.guards.lacks_fingerprints()
+        needs_translating = session.inference.needs_translating()
     while lacks_fingerprints:
         with database.upgrading() as session:
             lacks_fingerprints = _add_fingerprints(session)
@@ -35,6 +36,16 @@ def upgrade(database: Database) -> None:
     while is_due:
         with database.upgrading() as session:
             is_due = _add_statements(session)
+    if needs_translating:
+        with database.upgrading() as session:
+            _translate_axioms(session)
+
+
+def _translate_axioms(session: Session) -> None:
+    change, pool = Change(actor="upgrade"), read_pool(session)
+    reached_by_profiles(session, change, pool, pool)
+    settle(session, change)
+    session.inference.mark_translated()
 
 
 def _add_fingerprints(session: Session) -> bool:

@@ -73,3 +73,9 @@ WITH RECURSIVE resting (root, fact) AS (
     SELECT r.root, p.fact FROM resting r JOIN proof p ON p.premises @> ARRAY[r.fact] AND p.stratum = 1
 )
 SELECT root, count(*) - 1 FROM resting GROUP BY root;
+
+-- needs_translating --
+SELECT EXISTS (SELECT FROM setting WHERE key = 'translate');
+
+-- mark_translated --
+DELETE FROM setting WHERE key = 'translate';

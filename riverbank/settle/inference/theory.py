@@ -11,9 +11,6 @@ from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, Term, digest, iri
 from riverbank.store.session import Session
 from riverbank.store.term_ids import term_id
 
-# Raise it with any change to how axioms are translated.
-_VERSION = "v2:"
-
 
 @dataclass(frozen=True)
 class Theory:
@@ -73,11 +70,6 @@ def read_theory(session: Session) -> Theory:
     return _theory(next(iter(session.inference.theory()), "{}"))
 
 
-def is_outdated(session: Session) -> bool:
-    """Whether an earlier release translated the stored theory."""
-    return any(not identity.startswith(_VERSION) for identity in session.inference.theory_digest())
-
-
 def renew_theory(session: Session, pool: Pool) -> bool:
     """Stores the pool's theory if it is not the stored one, and returns whether it did."""
     axioms = sorted({axiom for profile in pool.profiles for axiom in profile.loaded.axioms})
@@ -90,7 +82,7 @@ def renew_theory(session: Session, pool: Pool) -> bool:
         for place, kind in (("x", predicate.domain), ("y", None if predicate.datatype else predicate.range))
         if kind and kind != THING and (axioms or queries)
     )
-    identity = _VERSION + digest(axioms, queries, types)
+    identity = digest(axioms, queries, types)
     if session.inference.theory_digest() == ([identity] if axioms or queries else []):
         return False
     session.inference.clear_theory()

@@ -60,3 +60,9 @@ class InferenceQueries(Queries):
 
     @query
     def count_consequences(self, *, ids: Ids) -> list[tuple[int, int]]: ...
+
+    @query
+    def needs_translating(self) -> bool: ...
+
+    @query
+    def mark_translated(self) -> None: ...
