@@ -2,10 +2,15 @@
 
     python benchmarks/answers.py company|clapnq|ragtruth|contractnli|aws-docs DATA
         [--part dev|test] [--semantic] [--baselines] [--work FOLDER] [--show]
+        [--llm [--replies FOLDER] [--unanswered FILE]]
 
 The cases in benchmarks/answers/ are model-labelled, and the other sets have the labels of their authors. `test` is held
 out: tune on `dev` only. Of clapnq, ragtruth and contractnli, it is the cases on a third of the documents. With --work
 the stores are kept, so a second run compiles nothing.
+
+With --llm, the llm judge gets the replies in benchmarks/replies/answers, and a case that lacks one is left out. To
+score another model, answer the --unanswered file, put the lines of `custom_id` and `reply` in a folder, name it with
+--replies, and repeat until none is left.
 """
 
 import argparse
@@ -16,12 +21,12 @@ import time
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
-from functools import partial
+from contextlib import chdir, contextmanager, nullcontext, suppress
 from itertools import groupby
 from pathlib import Path
 
 import baselines
+from replay import Replay
 
 import riverbank
 from riverbank.server import stop_server
@@ -66,6 +71,8 @@ class Run:
     def __init__(self, arguments: argparse.Namespace, work: Path) -> None:
         self.given, self.data, self.work = arguments, arguments.data.resolve(), work
         self.times = defaultdict(list)
+        self.judge = "llm" if arguments.llm else None
+        self.unless_unanswered = suppress(riverbank.ModelError) if arguments.llm else nullcontext()
 
     @contextmanager
     def store(self, name: str, documents: Path | None) -> Iterator[riverbank.KnowledgeBase]:
@@ -83,9 +90,9 @@ class Run:
         with chdir(documents.parent):
             kb.compile(documents.name, **{"semantic": True} if self.given.semantic else {})
 
-    def timed(self, name: str, call: Callable, *arguments):
+    def timed(self, name: str, call: Callable, *arguments, **options):
         started = time.perf_counter()
-        found = call(*arguments)
+        found = call(*arguments, **options)
         self.times[name].append(time.perf_counter() - started)
         return found
 
@@ -100,10 +107,11 @@ class Run:
             with self.store(name, self.data / "company" / name) as kb:
                 self.questions(kb, [one for one in cases if "question" in one], counts)
                 for case in (one for one in cases if "claim" in one):
-                    found = self.timed("check", kb.check, case["claim"])
-                    counts[case["label"], label := LABELS.get(found.epistemic_state, "unstated")] += 1
-                    if self.given.show and label not in (case["label"], "unstated"):
-                        print(f"{found.epistemic_state}: {case['claim']}\n    {found.facts[0].text}")
+                    with self.unless_unanswered:
+                        found = self.timed("check", kb.check, case["claim"], judge=self.judge)
+                        counts[case["label"], label := LABELS.get(found.epistemic_state, "unstated")] += 1
+                        if self.given.show and label not in (case["label"], "unstated"):
+                            print(f"{found.epistemic_state}: {case['claim']}\n    {found.facts[0].text}")
         for name in ("riverbank", *(("BM25", "The script") * self.given.baselines)):
             print(f"{name}: the answer is in {TOKENS:,} tokens for", share(counts[name], counts[True]))
         print_states(counts)
@@ -120,27 +128,32 @@ class Run:
         texts = [f"{one.scope}: {one.text}" for one in kb.statements()] if self.given.baselines else []
         searches = self.searches(texts)
         for case in cases:
-            question, spans = case["question"], case["holds"]
-            context = self.timed("rag_context", kb.rag_context, question, TOKENS)
-            is_held, is_known = holds(context.text, spans), context.epistemic_state == "KNOWN"
-            counts.update([bool(spans), (bool(spans), context.epistemic_state)])
-            counts.update({"riverbank": int(is_held), "known and held": int(is_held and is_known)})
-            if is_known and (answer := kb.ask(question, TOKENS, use_model=False)).epistemic_state == "KNOWN":
-                counts.update({"asked": 1, "answered": int(holds(answer.answer, spans))})
-                if self.given.show and not holds(answer.answer, spans):
-                    print(f"KNOWN: {question} {spans}\n    {answer.answer[:400]}")
+            with self.unless_unanswered:
+                self.question(kb, case["question"], case["holds"], counts)
         for name, search in searches.items():
             for case in cases:
                 found = "\n".join(texts[at] for at in self.timed(name, search, case["question"]))
                 counts[name] += holds(found.encode()[:BYTES].decode(errors="ignore"), case["holds"])
+
+    def question(self, kb: riverbank.KnowledgeBase, question: str, spans: list[str], counts: Counter) -> None:
+        context = self.timed("rag_context", kb.rag_context, question, TOKENS, judge=self.judge)
+        is_held, is_known = holds(context.text, spans), context.epistemic_state == "KNOWN"
+        counts.update([bool(spans), (bool(spans), context.epistemic_state)])
+        counts.update({"riverbank": int(is_held), "known and held": int(is_held and is_known)})
+        answer = kb.ask(question, TOKENS, use_model=False, judge=self.judge) if is_known else None
+        if answer and answer.epistemic_state == "KNOWN":
+            counts.update({"asked": 1, "answered": int(holds(answer.answer, spans))})
+            if self.given.show and not holds(answer.answer, spans):
+                print(f"KNOWN: {question} {spans}\n    {answer.answer[:400]}")
 
     def clapnq(self) -> None:
         write_documents(self.data / "clapnq", self.work / "clapnq")
         with self.store("clapnq", self.work / "clapnq") as kb:
             counts = Counter()
             for case in cases_of(self.data / "clapnq", self.given.part):
-                context = self.timed("rag_context", kb.rag_context, case["question"])
-                counts[case["label"] == "answerable", context.epistemic_state] += 1
+                with self.unless_unanswered:
+                    context = self.timed("rag_context", kb.rag_context, case["question"], judge=self.judge)
+                    counts[case["label"] == "answerable", context.epistemic_state] += 1
         print_states(counts)
 
     def ragtruth(self) -> None:
@@ -149,15 +162,21 @@ class Run:
         with self.store("ragtruth", self.work / "ragtruth") as kb:
             for case in cases_of(self.data / "ragtruth", self.given.part):
                 context = kb.rag_context(case["question"], 4 * TOKENS, source=paths[case["documents"][0]].name)
-                found = self.timed("assess", partial(kb.assess, require_citations=False), case["answer"], context)
-                counts[case["label"] == "faithful", found.epistemic_state] += 1
-                marked = {at for span in found.unsupported for at in range(span.start, span.end)}
-                gold = {at for span in case["answer_spans"] for at in range(span["start"], span["end"])}
-                counts.update({"marked": len(marked), "gold": len(gold), "both": len(marked & gold)})
+                with self.unless_unanswered:
+                    found = self.timed(
+                        "assess", kb.assess, case["answer"], context, require_citations=False, judge=self.judge
+                    )
+                    is_faithful = case["label"] == "faithful"
+                    counts.update([is_faithful, (is_faithful, found.epistemic_state)])
+                    counts[is_faithful, "unmarked"] += not found.unsupported
+                    marked = {at for span in found.unsupported for at in range(span.start, span.end)}
+                    gold = {at for span in case["answer_spans"] for at in range(span["start"], span["end"])}
+                    counts.update({"marked": len(marked), "gold": len(gold), "both": len(marked & gold)})
         print_states(counts, ("Faithful", "Hallucinated"))
-        known = [counts[truth, "KNOWN"] / sum(counts[truth, one] for one in STATES) for truth in (True, False)]
-        print(f"Balanced accuracy of KNOWN against the rest: {(known[0] + 1 - known[1]) / 2:.2f}")
-        precision, recall = counts["both"] / max(1, counts["marked"]), counts["both"] / counts["gold"]
+        for passing in ("KNOWN", "unmarked"):
+            faithful, hallucinated = (counts[truth, passing] / max(1, counts[truth]) for truth in (True, False))
+            print(f"Balanced accuracy of {passing} against the rest: {(faithful + 1 - hallucinated) / 2:.2f}")
+        precision, recall = counts["both"] / max(1, counts["marked"]), counts["both"] / max(1, counts["gold"])
         print(f"Characters marked as unsupported: precision {precision:.2f}, recall {recall:.2f}")
 
     def contractnli(self) -> None:
@@ -171,11 +190,12 @@ class Run:
                 page.write_bytes(paths[name].read_bytes())
                 self.compile(kb, page.parent)
                 for case in own:
-                    found = self.timed("check", kb.check, case["claim"])
-                    counts[case["label"], LABELS.get(found.epistemic_state, "not_mentioned")] += 1
+                    with self.unless_unanswered:
+                        found = self.timed("check", kb.check, case["claim"], judge=self.judge)
+                        counts[case["label"], LABELS.get(found.epistemic_state, "not_mentioned")] += 1
         right = sum(count for (truth, label), count in counts.items() if truth == label)
         either = sum(count * pair.count("contradicted") for pair, count in counts.items())
-        f1 = 2 * counts["contradicted", "contradicted"] / either
+        f1 = 2 * counts["contradicted", "contradicted"] / max(1, either)
         print(f"Accuracy {right / len(cases):.2f} on {len(cases)} claims, contradiction F1 {f1:.2f}")
         print("\n".join(f"  {truth}, called {label}: {count}" for (truth, label), count in sorted(counts.items())))
 
@@ -202,14 +222,21 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", choices=("dev", "test"), default="dev")
     parser.add_argument("--work", type=Path)
-    for flag in ("--semantic", "--baselines", "--show"):
+    for flag in ("--semantic", "--baselines", "--show", "--llm"):
         parser.add_argument(flag, action="store_true")
+    parser.add_argument("--replies", type=Path, default=CASES.parent / "replies" / "answers")
+    parser.add_argument("--unanswered", type=Path)
     arguments = parser.parse_args()
+    replay = Replay(arguments.replies) if arguments.llm else None
     with tempfile.TemporaryDirectory() as scratch:
         work = (arguments.work or Path(scratch)).resolve()
         work.mkdir(exist_ok=True)
         run = Run(arguments, work)
         getattr(run, arguments.set.replace("-", "_"))()
+    if replay:
+        print(f"{replay.requests} requests of {replay.characters:,} characters; {len(replay.unanswered)} have no reply")
+        if arguments.unanswered:
+            replay.write_unanswered(arguments.unanswered)
     print(
         "Median call:", ", ".join(f"{name} {1000 * statistics.median(own):.0f} ms" for name, own in run.times.items())
     )

@@ -1,4 +1,4 @@
-"""Fits the small linear models of train_answers.py and train_claims.py."""
+"""Fits the small linear models of train_ranking.py."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -28,12 +28,6 @@ def _fit(rows: Sequence[Features], loss_of: Callable[[torch.Tensor], torch.Tenso
     weights = slopes.detach() / spread
     rounded = {name: round(one, 3) for name, one in zip(names, weights.tolist(), strict=True)}
     return Linear(bias=round((bias - mean @ weights).item(), 3), weights=rounded)
-
-
-def fit_logistic(rows: Sequence[Features], truth: Sequence[bool], penalty: float = 5) -> Linear:
-    wanted = torch.tensor([float(one) for one in truth], dtype=torch.double)
-    entropy = torch.nn.functional.binary_cross_entropy_with_logits
-    return _fit(rows, lambda scores: entropy(scores, wanted, reduction="sum"), penalty)
 
 
 def fit_choice(choices: Sequence[Sequence[tuple[Features, bool]]], penalty: float = 3) -> Linear:

@@ -57,7 +57,8 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
     A statement's id or IRI works wherever a fact's does. `by` names the reviewer, and defaults to the user's name.
     `page` counts from 1. `log` is a file that gets a line of JSON for each answer and check. Its default is
     RIVERBANK_LOG, else none. `as_of` asks what the store held at a time, or at the end of a day in UTC. A verdict with
-    `expect` is given only if the fact still has that status, and else raises StaleVerdictError.
+    `expect` is given only if the fact still has that status, and else raises StaleVerdictError. `judge` is
+    "words", "local" or "llm". Its default is "local" in a semantic store, and otherwise "words".
     """
 
     # What is known
@@ -189,13 +190,15 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
 
     # Contexts, answers and claims
 
-    def rag_context(self, question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None) -> Context:
+    def rag_context(
+        self, question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None, judge: str | None = None
+    ) -> Context:
         """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`.
 
         `source` is a glob, a folder or a file, or several of them. Only the sources that match are used, so an empty
         list gives nothing.
         """
-        return self._grader.rag_context(question, max_tokens, source)
+        return self._grader.rag_context(question, max_tokens, source, judge=judge)
 
     def assess(
         self,
@@ -204,12 +207,13 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         *,
         log: PathLike | None = None,
         require_citations: bool = True,
+        judge: str | None = None,
     ) -> Assessment:
         """Grades anyone's answer against the context that it cites, which may be given as its JSON.
 
         Without `require_citations`, a sentence that cites nothing is graded against the whole context.
         """
-        return self._grader.assess(answer, context, require_citations=require_citations, log=log)
+        return self._grader.assess(answer, context, require_citations=require_citations, judge=judge, log=log)
 
     def ask(
         self,
@@ -220,12 +224,15 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         use_model: bool = True,
         log: PathLike | None = None,
         source: Sources = None,
+        judge: str | None = None,
     ) -> Answer:
         """Answers with the configured model, or with the facts or statements that answer, and grades the answer.
 
         The model comes from `profile`, else the working folder's profile, else the store's, else the environment.
         """
-        return self._grader.ask(question, max_tokens, source, profile=profile, use_model=use_model, log=log)
+        return self._grader.ask(
+            question, max_tokens, source, profile=profile, use_model=use_model, judge=judge, log=log
+        )
 
     def check(
         self,
@@ -234,15 +241,22 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         budget: float = CHECK_BUDGET,
         log: PathLike | None = None,
         source: Sources = None,
+        judge: str | None = None,
     ) -> Check:
         """Checks a sentence or a triple against the store, and gives it one state. `budget` is in seconds."""
-        return self._grader.check(claim, source, budget=budget, log=log)
+        return self._grader.check([claim], source, budget=budget, judge=judge, log=log)[0]
 
     def check_file(
-        self, file: PathLike, *, budget: float = CHECK_BUDGET, log: PathLike | None = None, source: Sources = None
+        self,
+        file: PathLike,
+        *,
+        budget: float = CHECK_BUDGET,
+        log: PathLike | None = None,
+        source: Sources = None,
+        judge: str | None = None,
     ) -> list[Check]:
         """Checks each sentence or triple in a text file. Each has a budget of its own."""
-        return self._grader.check_file(file, source, budget=budget, log=log)
+        return self._grader.check_file(file, source, budget=budget, judge=judge, log=log)
 
     def replay(
         self,
@@ -309,7 +323,9 @@ def connect(db: PathLike | Engine | None = None) -> KnowledgeBase:
     return KnowledgeBase(db)
 
 
-def rag_context(question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None) -> Context:
+def rag_context(
+    question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None, judge: str | None = None
+) -> Context:
     """`KnowledgeBase.rag_context` on the default store."""
     with connect() as kb:
-        return kb.rag_context(question, max_tokens, source=source)
+        return kb.rag_context(question, max_tokens, source=source, judge=judge)

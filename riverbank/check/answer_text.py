@@ -1,17 +1,11 @@
-"""Splits an answer into sentences, and extracts the citations, names and numbers of each."""
+"""Splits an answer into sentences, each with its citations."""
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import Decimal
 
-from riverbank.check.answer_words import COURTESY, FALLBACK, FILLER
-from riverbank.model.amounts import match_number, one_of
-from riverbank.model.dates import UnreadableValueError
-from riverbank.model.words.quantities import CURRENCY_CODES, CURRENCY_SIGNS, CURRENCY_WORDS, MONTHS, NUMBERS
-from riverbank.text.proper_names import find_names
-from riverbank.text.stems import STOP_WORDS, Word, stems_of, words
+from riverbank.check.answer_words import COURTESY, FALLBACK
+from riverbank.text.stems import words
 from riverbank.text.tokens import sentence_spans
 
 _CITATION = (
@@ -29,11 +23,9 @@ _NO_CLAIM = re.compile(
     r"^[ \t]*(?:#{1,6} .*|\W*(?i:sources?|references|citations)\W*|\[\d+\]:? \S+:\d+.*)$", re.MULTILINE
 )
 _THINKING = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*")
+_EMPHASIS = re.compile(r"(?<!\w)[*_]{1,3}(?=\w)|(?<=\w)[*_]{1,3}(?!\w)")
 _ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[nt])")
 _REFERENCE = re.compile(r"\b(?:passage|source|document|excerpt)s? \d\d?(?:(?:,? and|,| &) \d\d?)*\b", re.IGNORECASE)
-_CURRENCY = re.compile(rf"{one_of(CURRENCY_SIGNS)}(?= ?\d)|\b{one_of((*CURRENCY_CODES, *CURRENCY_WORDS))}\b")
-_MONTH = {name: Decimal(number) for name, number in MONTHS.items()}
 
 
 @dataclass
@@ -51,7 +43,7 @@ class AnswerSentence:
 
     @property
     def plain(self) -> str:
-        return _REFERENCE.sub("this", _ESCAPE.sub(" ", self.text))
+        return _EMPHASIS.sub("", _REFERENCE.sub("this", _ESCAPE.sub(" ", self.text)))
 
 
 def without_thinking(answer: str) -> str:
@@ -94,47 +86,3 @@ def _numbers_cited(marker: str) -> list[int]:
     return [
         one for low, high in spans for one in range(int(low), max(int(low), min(int(high or low), int(low) + 100)) + 1)
     ]
-
-
-def numbers_in(text: str, *, every: bool = False) -> Iterator[tuple[str, set[object]]]:
-    """Yields each number as written, with its possible values. "Two" is often not a figure, so it needs `every`."""
-    for found in _NUMBER.finditer(text):
-        digits = found[0].replace(",", "")
-        values: set[object] = {Decimal(digits) if digits.count(".") < 2 else digits}
-        with suppress(UnreadableValueError):
-            if scaled := match_number(text, found.start()):
-                values = {scaled[0]} | (values if every or scaled[1] <= found.end() else set())
-        yield found[0], values
-    for found in _CURRENCY.finditer(text):
-        yield found[0], {CURRENCY_SIGNS.get(found[0]) or CURRENCY_WORDS.get(found[0]) or found[0]}
-    for word in words(text):
-        is_a_count = bool(re.match(r" \w+:", text[word.end : word.end + 30]))  # of the items that follow
-        if word.plain in NUMBERS and (every or (NUMBERS[word.plain] > 2 and not is_a_count)):
-            yield word.text, {Decimal(NUMBERS[word.plain])}
-        elif word.plain in _MONTH and word.text[0].isupper() and (word.plain != "may" or re.search(r"May,? \d", text)):
-            yield word.text, {_MONTH[word.plain]}
-
-
-def names_in(text: str) -> Iterator[list[Word]]:
-    """Yields the words of each name. A sentence's first word counts only if it is the subject."""
-    parts = words(text)
-    for name in find_names(text, only_sure=True):
-        own = [word for word in parts if name.start <= word.start < name.end and not word.text.islower()]
-        if own := [word for word in own if word.text[0].isalpha() and word.plain not in FILLER]:
-            yield own
-
-
-def content_of(text: str) -> set[str]:
-    """Returns the content stems, excluding numbers, that a source must contain to support the text."""
-    return {
-        one
-        for word in words(text)
-        if not (
-            word.plain in FILLER
-            or word.plain in STOP_WORDS
-            or word.plain in _MONTH
-            or word.plain in NUMBERS
-            or word.plain[0].isdigit()
-        )
-        for one in stems_of(word.text)[:1]
-    }

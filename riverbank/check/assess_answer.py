@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from riverbank.check.answer_text import split_answer
 from riverbank.check.check_claim import claimed_rows
 from riverbank.check.validators import CRITICAL, Graded, Validator
+from riverbank.judge.interface import Judge
 from riverbank.model.profile.policies import AnswerPolicy
 from riverbank.model.profile.pool import Pool
 from riverbank.model.terms import iri, literal, node
@@ -17,7 +19,7 @@ from riverbank.retrieve.boundaries import find_breaches, refusal_in_words, rule
 from riverbank.retrieve.boundary_survey import Breach, speaks_of
 from riverbank.store.term_ids import term_id
 from riverbank.text.negation import has_negation
-from riverbank.text.stems import words
+from riverbank.text.stems import plain_words, words
 
 NO_CONTEXT = Context("", "UNKNOWN", [], [], [], [])
 _NO = re.compile(r" ?No\b")
@@ -33,18 +35,24 @@ def _policy_of(pool: Pool) -> AnswerPolicy:
 
 
 def assess(
-    reader: Reader, answer: str, context: Context, *, is_ours: bool = False, require_citations: bool = True
+    reader: Reader,
+    judge: Judge,
+    answer: str,
+    context: Context,
+    *,
+    is_ours: bool = False,
+    require_citations: bool = True,
 ) -> tuple[Assessment, list[Breach]]:
     """With `is_ours`, the answer is no more certain than its context. Others may answer a narrower question."""
     policy = _policy_of(reader.pool)
-    sentences, validator = split_answer(answer), Validator(reader, context, policy, require_citations=require_citations)
-    graded = [validator.grade(one, sentences) for one in sentences]
+    validator = Validator(reader, judge, context, policy)
+    graded = validator.grade(split_answer(answer), require_citations=require_citations)
     info = _validation(graded, context, is_ours)
     score = min((one.confidence for one in graded if one.confidence is not None), default=0.0)
     breaches = _breaches(reader, graded)
     clearance, detail, refusals = rule(breaches)
     if refusals:
-        return refused(clearance, detail, refusals), breaches
+        return refused(judge, clearance, detail, refusals), breaches
     assessment = Assessment(
         answer,
         state_of(info, score, policy),
@@ -54,6 +62,7 @@ def assess(
         detail,
         [],
         unsupported=list(_unsupported(answer, graded)),
+        judge=judge.name,
     )
     return assessment, breaches
 
@@ -66,10 +75,11 @@ def state_of(info: ValidationInfo, score: float, policy: AnswerPolicy) -> Episte
     return "UNCERTAIN" if info["warnings"] or score >= policy.uncertain else "UNKNOWN"
 
 
-def refused(clearance: Clearance, detail: str, refusals: list[Refusal]) -> Assessment:
+def refused(judge: Judge, clearance: Clearance, detail: str, refusals: list[Refusal]) -> Assessment:
     """Stands in for an answer. It has none of the answer's grades, which would confirm or refute a guess."""
     info = ValidationInfo(passed=True, is_fallback=False, has_context=False, failures=[], warnings=[], sentences=[])
-    return Assessment(" ".join(map(refusal_in_words, refusals)), "UNCERTAIN", 0.0, info, clearance, detail, refusals)
+    notice = " ".join(map(refusal_in_words, refusals))
+    return Assessment(notice, "UNCERTAIN", 0.0, info, clearance, detail, refusals, judge=judge.name)
 
 
 def _validation(graded: list[Graded], context: Context, is_ours: bool) -> ValidationInfo:
@@ -83,7 +93,7 @@ def _validation(graded: list[Graded], context: Context, is_ours: bool) -> Valida
         problems.append(Problem(kind="partial_answer", sentence=None, detail="It says that it doesn't know a part."))
     is_open = context.epistemic_state == "UNKNOWN" or (is_ours and context.epistemic_state != "KNOWN" and not problems)
     if not is_fallback and context.citations and is_open:
-        detail = "No believed fact or statement plainly answers the question that the context was made for."
+        detail = "Nothing in the documents plainly answers the question."
         problems.append(Problem(kind="question_not_covered", sentence=None, detail=detail))
     if _says_the_opposite(graded, context):
         problems.append(Problem(kind="off_the_question", sentence=0, detail="Its yes or no is not that of the facts."))
@@ -108,15 +118,19 @@ def _validation(graded: list[Graded], context: Context, is_ours: bool) -> Valida
 
 
 def _unsupported(answer: str, graded: list[Graded]) -> Iterator[UnsupportedSpan]:
-    """In each unsupported sentence, the stretch that has its own words, or else all of it."""
+    """In each unsupported sentence, the words that are marked, or else all of it."""
     written = iter(words(answer))
     for one in graded:
         # A sentence has the answer's words in their order, less the citations and list markers.
         found = [next((own for own in written if own.text == word.text), None) for word in words(one.sentence.text)]
         placed = list(filter(None, found))
         if one.is_unsupported and placed:
-            marked = [word for word in placed if word.stem in one.own_words] or placed
-            yield UnsupportedSpan(marked[0].start, marked[-1].end, answer[marked[0].start : marked[-1].end])
+            said, runs = [word.plain for word in placed], set[tuple[int, int]]()
+            for run in filter(None, map(plain_words, one.marked)):
+                starts = (at for at in range(len(said)) if said[at : at + len(run)] == run)
+                runs.update((placed[at].start, placed[at + len(run) - 1].end) for at in islice(starts, 1))
+            for start, end in sorted(runs) or [(placed[0].start, placed[-1].end)]:
+                yield UnsupportedSpan(start, end, answer[start:end])
 
 
 def _says_the_opposite(graded: list[Graded], context: Context) -> bool:
@@ -141,7 +155,7 @@ def _breaches(reader: Reader, graded: list[Graded]) -> list[Breach]:
         term_id(iri(cited.citation.fragment))
         for one in telling
         if not one.facts or one.facts[-1].kind == "statement"
-        for cited in one.supports
+        for cited in one.sources
         if cited.citation.fragment
     }
     passages = reader.session.check.fragments_by_id(ids=fragments) if fragments else []

@@ -6,13 +6,15 @@ from dataclasses import replace
 from itertools import combinations
 
 from riverbank.check.answer_words import OBLIGATION
+from riverbank.check.by_statements import by_statements
 from riverbank.check.claim_sentences import SOMETHING, read_sentence
 from riverbank.check.claim_state import ClaimOutcome, outcome_of
 from riverbank.check.claim_triples import as_triple, read_triple
 from riverbank.check.fact_sentences import in_a_sentence
 from riverbank.check.propositions import ParsedPropositions, Proposition, Unread
-from riverbank.check.statements.outcome import by_statements
 from riverbank.errors import TimeLimitError
+from riverbank.judge.interface import Judge
+from riverbank.model.statements import JudgeName
 from riverbank.model.status import Status
 from riverbank.model.terms import iri, literal, node
 from riverbank.read.explain import history_of
@@ -38,17 +40,18 @@ _WEAKEST_FIRST = [
     for name in """CONTRADICTED AMBIGUOUS EPISTEMIC_STATE_NEEDED UNVERIFIED_NOVEL UNVERIFIED_POSSIBLE INFERRED EVIDENCED
     VERIFIED DECODED_UNARTICULATED DECODED""".split()
 ]
-_SUPPORTED = frozenset(_WEAKEST_FIRST[_WEAKEST_FIRST.index(ClaimState.INFERRED) :])
+SUPPORTED = frozenset(_WEAKEST_FIRST[_WEAKEST_FIRST.index(ClaimState.INFERRED) :])
 _SILENT = {
     ClaimState[name]
     for name in """UNDETERMINED PERCEIVED SCOPE_BOUNDARY UNVERIFIED_NOVEL UNVERIFIED_POSSIBLE
     EPISTEMIC_STATE_NEEDED""".split()
 }
+_WITHOUT_A_REVIEWER = ("scope", "reading", "readings", "entities", "values", "periods", "evidence", "conflicts")
 _MIXED = "Its parts are each supported, but no source states them of one event."
 
 
 def check(
-    database: Database, claim: Claim, budget: float, source: Collection[str] | None
+    database: Database, judge: Judge, claim: Claim, budget: float, source: Collection[str] | None
 ) -> tuple[Check, list[Breach]]:
     """`budget` is in seconds. The boundaries have time limits of their own."""
     text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
@@ -59,22 +62,24 @@ def check(
         detail = f"It has more than {LONGEST_CLAIM} words. Check its sentences one by one."
     else:
         with suppress(TimeLimitError), database.look_up() as session:
-            return _check(Reader(session, source), text, None if isinstance(claim, str) else claim, budget)
+            return _check(Reader(session, source), judge, text, None if isinstance(claim, str) else claim, budget)
     clearance: Clearance = "UNASSESSABLE" if boundaries else "CLEARED"
     state = ClaimState.COMPUTATIONALLY_BOUNDED
-    return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", []), []
+    return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", [], judge=judge.name), []
 
 
-def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budget: float) -> tuple[Check, list[Breach]]:
+def _check(
+    reader: Reader, judge: Judge, text: str, triple: tuple[str, str, str] | None, budget: float
+) -> tuple[Check, list[Breach]]:
     with reader.session.limited_to(budget):
         triple = triple or as_triple(text, reader.pool.prefixes)
         reading = read_triple(reader, triple) if triple else read_sentence(reader, text)
         found = _unread(reader, reading) if isinstance(reading, Unread) else _weakest(reader, reading)
     propositions = reading.propositions if isinstance(reading, ParsedPropositions) else []
-    if not triple and _is_undecided(reader, text, found):
-        found = by_statements(reader, text, found)
+    if not triple and _is_for_the_judge(reader, judge, text, found):
+        found = by_statements(reader, judge, text, found)
     breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
-    if found.state not in _SUPPORTED and not rule(breaches).refusals:
+    if found.state not in SUPPORTED and not rule(breaches).refusals:
         # Otherwise a refusal would itself confirm a guess. An open source's verdict is withheld more reluctantly.
         breaches += refusing_near(reader, text, about_its_subject=found.state is ClaimState.CONTRADICTED)
     clearance, detail, refusals = rule(breaches)
@@ -98,15 +103,19 @@ def _check(reader: Reader, text: str, triple: tuple[str, str, str] | None, budge
         normative_detail=detail,
         refusals=refusals,
         differs=found.differs,
+        judge=judge.name,
     )
     entities = {entity for said in propositions for entity in (*said.subject.entities, *said.value.entities)}
     entities.update(term_id(iri(thing)) for fact in found.facts for thing in (fact.subject, fact.object))
     return replace(with_open_names(reader, result, entities), claim=text), breaches
 
 
-def _is_undecided(reader: Reader, text: str, found: ClaimOutcome) -> bool:
-    """Whether the statements get a say. They do where the facts are silent, and where a rejected one was garbled."""
-    if is_garbled(reader, text, found):
+def _is_for_the_judge(reader: Reader, judge: Judge, text: str, found: ClaimOutcome) -> bool:
+    """Whether the statements get a say. They do where the facts are silent, and where a rejected one was garbled.
+
+    An LLM also overrules the facts where no reviewer has spoken, since it reads a sentence better than the rules do.
+    """
+    if is_garbled(reader, text, found) or (judge.name is JudgeName.LLM and found.stage in _WITHOUT_A_REVIEWER):
         return True
     if found.state is ClaimState.EVIDENCED_INCOMPLETE:
         return plain_words(text)[-1] not in STOP_WORDS | SOMETHING
@@ -146,7 +155,7 @@ def _weakest(reader: Reader, reading: ParsedPropositions) -> ClaimOutcome:
     if len(found) > 1:
         facts = {fact.iri: fact for standing, _ in found for fact in standing.facts}
         weakest = replace(weakest, detail=f"{part.in_words(reader)}. {weakest.detail}", facts=list(facts.values()))
-    if weakest.state in _SUPPORTED and (detail := gap_in(reader, reading, found)):
+    if weakest.state in SUPPORTED and (detail := gap_in(reader, reading, found)):
         return ClaimOutcome(ClaimState.EPISTEMIC_STATE_NEEDED, "reading", detail, weakest.facts)
     return weakest
 
@@ -162,13 +171,13 @@ def gap_in(reader: Reader, reading: ParsedPropositions, found: list[tuple[ClaimO
     }
     if more := [*reading.left_over, *(word for word in reading.narrowing if word not in said)]:
         return f"What could be read of it is supported, but it also says “{' '.join(more)}”."
-    return mixed_events(reader, found)
+    return _mixed_events(reader, found)
 
 
-def mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) -> str | None:
+def _mixed_events(reader: Reader, found: list[tuple[ClaimOutcome, Proposition]]) -> str | None:
     """Detects merged events: an acquisition by Apex and another in 2020 don't support "acquired by Apex in 2020"."""
     session, lexicon = reader.session, lexicon_of(reader.pool)
-    for (one, first), (other, second) in combinations([pair for pair in found if pair[0].state in _SUPPORTED], 2):
+    for (one, first), (other, second) in combinations([pair for pair in found if pair[0].state in SUPPORTED], 2):
         is_one_event = first.subject == second.subject and first.predicate != second.predicate
         if not (is_one_event and lexicon.verbs[first.predicate] & lexicon.verbs[second.predicate]):
             continue

@@ -1,41 +1,33 @@
-"""Checks whether the cited passages and facts support a sentence of an answer."""
+"""Turns what a context cites into premises for the judge."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import NamedTuple
 
-from riverbank.check.answer_text import content_of, numbers_in
-from riverbank.model.status import Status
+from riverbank.check.fact_sentences import in_a_sentence
+from riverbank.judge.interface import Premise
+from riverbank.model.statements import Form, Scope, ScopedText
 from riverbank.model.terms import iri
-from riverbank.read.reader import Reader
+from riverbank.read.reader import Reader, fact_id, fragment_id
 from riverbank.results.contexts import Citation, Context
 from riverbank.results.knowledge import Fact
-from riverbank.retrieve.lexicon import Lexicon
+from riverbank.store.queries.search import StatementInFragment
+from riverbank.store.statements import scope_from_json
 from riverbank.store.term_ids import term_id
-from riverbank.text.stems import plain_words, stems, words
+from riverbank.text.stems import plain_words
+from riverbank.text.tokens import split_sentences
+from riverbank.text.words.comparison import ANAPHORS
+
+_CODE = re.compile(r"```\n(.*?)\n```", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Words:
-    text: str
+class Cited(NamedTuple):
+    """A premise, with the fact or the statement that it is the wording of, if any."""
 
-    @cached_property
-    def stems(self) -> set[str]:
-        return set(stems(self.text))
-
-    @cached_property
-    def _in_order(self) -> list[str]:
-        return [word.stem for word in words(self.text)]
-
-    def has_name(self, parts: list[str]) -> bool:
-        """Whether the stems appear together, allowing for a middle name or two."""
-        starts = (at for at, one in enumerate(self._in_order) if one == parts[0])
-        is_a_part = len(parts) == 1 and parts[0] in self.stems  # of a word such as "DiskFull"
-        return is_a_part or any(set(parts) <= set(self._in_order[at : at + len(parts) + 2]) for at in starts)
-
-    @cached_property
-    def numbers(self) -> set[object]:
-        return {value for _, values in numbers_in(self.text, every=True) for value in values}
+    premise: Premise
+    claim: Fact | None
 
 
 @dataclass(frozen=True)
@@ -44,70 +36,78 @@ class CitedSource:
 
     citation: Citation
     facts: list[Fact]
-    statements: list[Fact]
-    words: Words
+    texts: list[Cited]
 
 
-def supports_of(reader: Reader, context: Context) -> dict[int, CitedSource]:
-    by_path: dict[str, list[tuple[Fact, str]]] = defaultdict(list)
-    for fact in context.facts:
-        for piece in fact.evidence:
-            by_path[piece.path].append((fact, " ".join(plain_words(piece.quote))))
-    objections = {
-        one.claim: one.objection for conflict in context.conflicts for one in conflict.arguments if one.by is not None
+def sources_of(reader: Reader, context: Context) -> dict[int, CitedSource]:
+    fragments = {term_id(iri(citation.fragment)) for citation in context.citations if citation.fragment}
+    rows: dict[int, list[StatementInFragment]] = defaultdict(list)
+    for row in reader.session.search.statements_in_fragments(ids=fragments) if fragments else []:
+        rows[row.fragment].append(row)
+    given = {fact_id(statement): statement for statement in context.statements}
+    shown = {
+        citation.number: [
+            (row, before)
+            for own in [rows[term_id(iri(citation.fragment))] if citation.fragment else []]
+            for before, row in zip([None, *own], own, strict=False)
+            if (row.text in citation.text if citation.kind == "passage" else row.id in given)
+            and (citation.kind == "passage" or given[row.id].id in citation.facts)
+        ]
+        for citation in context.citations
     }
-    supports, shown = {}, _statements_shown(reader, context)
+    ids = {row.id for own in shown.values() for row, _ in own}
+    statements = reader.statements(ids) if ids else {}  # with the statuses that they have now
+    sources = {}
     for citation in context.citations:
-        facts, statements = (
-            [one for one in own if one.id in citation.facts] for own in (context.facts, context.statements)
-        )
-        if citation.kind == "passage":
-            said = " ".join(plain_words(citation.text))
-            facts = list({fact.iri: fact for fact, quote in by_path[citation.path] if quote in said}.values())
-            statements = shown[citation.number]
-        told = (f"{one.scope} {one.text} {objections.get(one.id, '')}" for one in (*facts, *statements))
-        supports[citation.number] = CitedSource(citation, facts, statements, Words("\n".join((citation.text, *told))))
-    return supports
+        texts = [_statement(citation, statements[row.id], row, before) for row, before in shown[citation.number]]
+        facts = [fact for fact in context.facts if _cites(fact, citation)]
+        worded = [Cited(premise, fact) for fact in facts for premise in _wordings(reader, fact, citation)]
+        rest = [
+            Cited(premise, _introducing(premise.words.text, citation, texts))
+            for premise in _other_text(citation, context, [*worded, *texts])
+        ]
+        sources[citation.number] = CitedSource(citation, facts, [*worded, *texts, *rest])
+    return sources
 
 
-def _statements_shown(reader: Reader, context: Context) -> dict[int, list[Fact]]:
-    """The statements in each passage, by its citation's number. They have the statuses that they have now."""
-    passages = {term_id(iri(one.fragment)): one for one in context.citations if one.kind == "passage" and one.fragment}
-    rows = reader.session.search.statements_in_fragments(ids=passages) if passages else []
-    rows = [row for row in rows if row.text in passages[row.fragment].text]
-    statements = reader.statements({row.id for row in rows}) if rows else {}
-    shown: dict[int, list[Fact]] = defaultdict(list)
-    for row in rows:
-        own = [piece for piece in statements[row.id].evidence if piece.fragment == passages[row.fragment].fragment]
-        shown[passages[row.fragment].number].append(replace(statements[row.id], evidence=own))
-    return shown
+def _introducing(code: str, citation: Citation, statements: list[Cited]) -> Fact | None:
+    """A block of code stands or falls with the statement that leads into it."""
+    return next((claim for own, claim in statements if f"{own.words.text}\n```\n{code}\n```" in citation.text), None)
 
 
-def states(fact: Fact, sentence: Words) -> bool:
-    """Whether a sentence gives the fact's value, or a part of a long one."""
-    value, said = content_of(fact.object_label), content_of(sentence.text)
-    figures = [values for _, values in numbers_in(fact.object_label, every=True)]
-    if not value or (fact.datatype and not fact.datatype.endswith("#string")):
-        return bool(figures and figures[0] & sentence.numbers) or bool(
-            value and not figures and value <= sentence.stems
-        )
-    rest = said - content_of(fact.subject_label)
-    is_quoted = len(value) > 3 and bool(rest) and 2 * len(rest & value) > len(rest)
-    return 2 * len(value & sentence.stems) >= len(value) or is_quoted
+def _cites(fact: Fact, citation: Citation) -> bool:
+    if citation.kind != "passage":
+        return fact.id in citation.facts
+    said = " ".join(plain_words(citation.text))
+    return any(piece.path == citation.path and " ".join(plain_words(piece.quote)) in said for piece in fact.evidence)
 
 
-def wordings_of(lexicon: Lexicon, facts: list[Fact]) -> set[str]:
-    """Returns the stems of all the phrases for the facts' predicates."""
-    predicates = {fact.predicate for fact in facts}
-    return {
-        one
-        for found in lexicon.phrases.values()
-        for phrase in found
-        if phrase.predicate.iri in predicates
-        for one in phrase.stems
-    }
+def _statement(
+    citation: Citation, statement: Fact, row: StatementInFragment, before: StatementInFragment | None
+) -> Cited:
+    points_back = row.text.partition(" ")[0].lower().partition("'")[0] in ANAPHORS
+    words = ScopedText(row.text, scope_from_json(row.scope), Form(row.form))
+    antecedent = before.text if before and points_back and before.text in citation.text else ""
+    evidence = [piece for piece in statement.evidence if fragment_id(piece) == row.fragment] or statement.evidence
+    return Cited(Premise(words, citation.path, row.char_start, antecedent), replace(statement, evidence=evidence))
 
 
-def is_doubtful(fact: Fact, context: Context) -> bool:
-    in_conflict = any(fact.iri == claim.iri for conflict in context.conflicts for claim in conflict.claims)
-    return in_conflict or fact.status in (Status.DISPUTED, Status.PREDICTED, Status.SPECULATIVE)
+def _wordings(reader: Reader, fact: Fact, citation: Citation) -> Iterator[Premise]:
+    """The fact in riverbank's words and its template's, and the sentences of its quote or of its long value."""
+    quoted = citation.text if citation.kind == "fact" and citation.text else fact.object_label
+    sentences = (sentence for line in quoted.splitlines() for sentence in split_sentences(line))
+    for text in dict.fromkeys((fact.text, in_a_sentence(reader.pool, fact).sentence, *sentences)):
+        yield Premise(ScopedText(text, Scope(fact.subject_label), Form.SENTENCE), citation.path)
+
+
+def _other_text(citation: Citation, context: Context, known: list[Cited]) -> Iterator[Premise]:
+    """Code, an absence, a reviewer's objection, and whatever else is no statement. A passage may be quoted whole."""
+    arguments = (argument for conflict in context.conflicts for argument in conflict.arguments)
+    objections = [own.objection for own in arguments if own.by is not None and own.claim in citation.facts]
+    title, _, text = citation.text.partition("\n") if citation.kind == "passage" else ("", "", citation.text)
+    code = [line for block in _CODE.findall(text) for line in (block, *block.splitlines())]
+    prose = (sentence for line in _CODE.sub("", text).splitlines() for sentence in split_sentences(line))
+    taken = [cited.premise.words.text for cited in known]
+    rest = [part for part in prose if not any(own in part or part in own for own in taken)]
+    for part in dict.fromkeys(filter(str.strip, (*objections, *code, *rest))):
+        yield Premise(ScopedText(part, Scope(title), Form.SENTENCE), citation.path, len(citation.text))

@@ -14,18 +14,18 @@ from riverbank.model.document import Fragment, Paragraph, Span, Text
 from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.literals import spell
 from riverbank.model.profile.schema import Profile, Role
-from riverbank.model.terms import RDF_TYPE, STRING, Term
+from riverbank.model.terms import RDF_TYPE, STRING, XSD, Term
 from riverbank.model.words import quantities
 from riverbank.read.reader import Reader
 from riverbank.results.grades import ClaimState
 from riverbank.retrieve.lexicon import Lexicon
 from riverbank.retrieve.question import Question, read_question
-from riverbank.retrieve.question_words import BROAD, DUTY, NARROWING
 from riverbank.text import negation
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
 from riverbank.text.stems import STOP_WORDS, stems, words
 from riverbank.text.tokens import split_sentences
 from riverbank.text.words import grammar, nouns, stance
+from riverbank.text.words.questions import BROAD, DUTY, NARROWING
 
 _WAS = r"\bwas\b"
 _STAND_IN = re.compile(r"Xname([a-z])")
@@ -167,13 +167,16 @@ class _Attempt:
             any(one.period) or any(term.datatype not in ("", STRING) for term in one.value.terms)
             for one in propositions
         )
+        # A predicate that holds a year says nothing of the month.
+        is_a_year = any(term.datatype == XSD + "gYear" for one in propositions for term in one.value.terms)
+        in_a_value = _IN_A_VALUE.difference(quantities.MONTHS if is_a_year else ())
         starts = {one.place.start for one in question.names}
         return [
             word.text
             for at, word in enumerate(question.words)
             if word.stem not in said
             and word.plain not in _IDLE
-            and not (is_measured and (word.plain in _IN_A_VALUE or word.plain[0].isdigit()))
+            and not (is_measured and (word.plain in in_a_value or word.plain[0].isdigit()))
             and not (word.plain in nouns.THINGS and at + 1 in starts)
         ]
 
@@ -201,10 +204,7 @@ def _unread(question: Question, found: Extraction) -> Unread:
             return Unread(ClaimState.PERCEIVED, f"It names {' and '.join(known)}, and says nothing of that.")
         return Unread(ClaimState.UNDETERMINED, "A subject that the store knows, a predicate and a value are missing.")
     if not any(not step.is_reworded for step in question.steps):
-        return Unread(
-            ClaimState.SCOPE_BOUNDARY,
-            f"No profile has a predicate for “{question.text[parts[verb].start :].rstrip('.')}”.",
-        )
+        return Unread(ClaimState.SCOPE_BOUNDARY, "Undecided: no document plainly says this or contradicts it.")
     for rejection in (one for one in found.rejections if one.subject and '"' in one.reason):
         return Unread(ClaimState.EPISTEMIC_STATE_NEEDED, f"It can't be compared with a fact: {rejection.reason}.")
     titles = " or ".join(sorted(question.lexicon.predicates[one].title for one in question.predicates))

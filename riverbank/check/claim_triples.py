@@ -65,7 +65,7 @@ def read_triple(reader: Reader, triple: tuple[str, str, str]) -> ParsedPropositi
     if not predicates:
         known = [one.title for one in reader.pool.predicates.values()]
         hint = nearest(verb, known) if known else ""
-        detail = f"No profile has the predicate “{verb}”. {hint if hint.startswith('Did') else ''}"
+        detail = f"Undecided: no fact is of the kind “{verb}”. {hint if hint.startswith('Did') else ''}"
         return Unread(ClaimState.SCOPE_BOUNDARY, detail.strip())
     reasons = []
     for predicate in sorted(predicates, key=lambda one: one.datatype in (None, STRING)):

@@ -11,14 +11,14 @@ from pydantic import TypeAdapter, ValidationError
 from riverbank.check import assess_answer, audit, check_claim, generate_answer, replays
 from riverbank.check.audit import Log
 from riverbank.check.claim_sentences import split_claims
-from riverbank.compiler.recipes import working_profile
+from riverbank.check.judges import judging
 from riverbank.compiler.replay import replay
 from riverbank.defaults import PathLike, Sources, user_name
-from riverbank.errors import ProfileError, SourceError, UsageError
+from riverbank.errors import SourceError, UsageError
+from riverbank.judge.interface import Judge
 from riverbank.llm.meter import Meter
 from riverbank.model.profile.pool import Pool
-from riverbank.model.profile.schema import Profile
-from riverbank.profiles.loader import load_profile
+from riverbank.model.statements import JudgeName
 from riverbank.read.reader import Reader
 from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
@@ -36,8 +36,9 @@ class Grader:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def rag_context(self, question: str, max_tokens: int, source: Sources) -> Context:
-        made, _ = self._context(question, max_tokens, source)
+    def rag_context(self, question: str, max_tokens: int, source: Sources, *, judge: str | None) -> Context:
+        with judging(self._database, judge) as (chosen, _):
+            made, _ = self._context(chosen, question, max_tokens, source)
         audit.record_breaches(self._database, "context", made.breaches, user_name())
         return made.context
 
@@ -47,6 +48,7 @@ class Grader:
         context: Context | Mapping[str, Any] | None,
         *,
         require_citations: bool,
+        judge: str | None,
         log: PathLike | None,
     ) -> Assessment:
         answer = answer or ""  # an SDK may return None for an empty reply
@@ -54,9 +56,9 @@ class Grader:
             raise UsageError(f"The answer has more than {_LONGEST_ANSWER:,} characters.")
         given = _context_from(context)
         with audit.logging_to(log) as lines:
-            with self._database.look_up() as session:
+            with judging(self._database, judge) as (chosen, _), self._database.look_up() as session:
                 found, breaches = assess_answer.assess(
-                    Reader(session), mask(storable(answer)), given, require_citations=require_citations
+                    Reader(session), chosen, mask(storable(answer)), given, require_citations=require_citations
                 )
             found = masked(found, assembled=found.answer)
             audit.record_breaches(self._database, "assess", breaches, user_name())
@@ -71,52 +73,54 @@ class Grader:
         *,
         profile: PathLike | None,
         use_model: bool,
+        judge: str | None,
         log: PathLike | None,
     ) -> Answer:
-        with audit.logging_to(log) as lines:
-            (context, is_refused, breaches), pool = self._context(question, max_tokens, source)
-            configured, model = _with_a_model(profile, pool) if use_model else None, None
-            if configured and context.citations and not is_refused:
-                text, model = generate_answer.from_model(configured, question, context)
+        with (
+            audit.logging_to(log) as lines,
+            judging(self._database, judge, profile, wants_a_model=use_model) as (chosen, model),
+        ):
+            made, pool = self._context(chosen, question, max_tokens, source)
+            context, breaches, author = made.context, made.breaches, None
+            if made.withholds_an_answer:
+                ruling = context.normative_clearance, context.normative_detail, context.refusals
+                found = assess_answer.refused(chosen, *ruling)
             else:
-                text = generate_answer.from_facts(pool, context)
-            if is_refused:
-                found = assess_answer.refused(context.normative_clearance, context.normative_detail, context.refusals)
-            else:
+                text, author = generate_answer.write(made, pool, question, model if use_model else None)
                 with self._database.look_up() as session:
-                    found, own = assess_answer.assess(Reader(session), storable(text), context, is_ours=True)
+                    grading = generate_answer.Attributed() if chosen.name is JudgeName.LLM else chosen
+                    found, own = assess_answer.assess(Reader(session), grading, storable(text), context, is_ours=True)
                 found = replace(found, answer=found.answer + generate_answer.note_of_cut(context))
                 found, breaches = masked(found, assembled=found.answer), breaches + own
             audit.record_breaches(self._database, "ask", breaches, user_name())
-            answer = Answer(**vars(found), question=mask(storable(question)), model=model, context=context)
+            answer = Answer(**vars(found), question=mask(storable(question)), model=author, context=context)
             self._keep(lines, "answer", answer)
         return answer
 
-    def check(self, claim: str | Sequence[str], source: Sources, *, budget: float, log: PathLike | None) -> Check:
-        if not isinstance(claim, str) and len(claim) != 3:
-            raise UsageError("A claim is a sentence, or a subject, a predicate and a value.")
+    def check_file(
+        self, file: PathLike, source: Sources, *, budget: float, judge: str | None, log: PathLike | None
+    ) -> list[Check]:
+        return self.check(_claims_in(file), source, budget=budget, judge=judge, log=log)
+
+    def check(
+        self,
+        claims: Sequence[str | Sequence[str]],
+        source: Sources,
+        *,
+        budget: float,
+        judge: str | None,
+        log: PathLike | None,
+    ) -> list[Check]:
         if not 0 < budget <= 86400:
             raise UsageError("A budget is a number of seconds, above 0 and up to a day.")
-        given = (
-            claim
-            if isinstance(claim, str)
-            else (storable(str(claim[0])), storable(str(claim[1])), storable(str(claim[2])))
-        )
-        with audit.logging_to(log) as lines:
-            found, breaches = check_claim.check(self._database, given, budget, _patterns(source))
-            found = masked(found)
-            audit.record_breaches(self._database, "check", breaches, user_name())
-            self._keep(lines, "check", found)
-        return found
-
-    def check_file(self, file: PathLike, source: Sources, *, budget: float, log: PathLike | None) -> list[Check]:
-        try:
-            claims = split_claims(read_text(Path(file)))
-        except SourceError as error:
-            raise SourceError(f"{os.fspath(file)}: {error}.") from None
-        if not claims:
-            raise SourceError(f"{os.fspath(file)}: there is no claim in it.")
-        return [self.check(one, source, budget=budget, log=log) for one in claims]
+        checks = []
+        with audit.logging_to(log) as lines, judging(self._database, judge) as (chosen, _):
+            for claim in map(_claim_from, claims):
+                found, breaches = check_claim.check(self._database, chosen, claim, budget, _patterns(source))
+                checks.append(masked(found))
+                audit.record_breaches(self._database, "check", breaches, user_name())
+                self._keep(lines, "check", checks[-1])
+        return checks
 
     def replay(
         self, thing: str | None, *, verified: bool, max_tokens: int | None, max_cost: float | None
@@ -136,18 +140,37 @@ class Grader:
         with self._database.read() as session:
             return audit.audit_records(Reader(session), limit)
 
-    def _context(self, question: str, max_tokens: int, source: Sources) -> tuple[ScreenedContext, Pool]:
+    def _context(self, judge: Judge, question: str, max_tokens: int, source: Sources) -> tuple[ScreenedContext, Pool]:
         if not question.strip():
             raise UsageError("The question is empty.")
         if max_tokens < 1:
             raise UsageError("max_tokens must be at least 1.")
         with self._database.look_up() as session:
             reader = Reader(session, _patterns(source))
-            return make_context(reader, question, max_tokens), reader.pool
+            return make_context(reader, judge, question, max_tokens), reader.pool
 
     def _keep(self, log: Log, kind: str, found: Assessment | Check) -> None:
         audit.count_outcome(self._database, kind, found.epistemic_state, found.normative_clearance)
         log.add(kind, {key: value for key, value in found.to_json().items() if key != "context"})
+
+
+def _claims_in(file: PathLike) -> list[str]:
+    try:
+        claims = split_claims(read_text(Path(file)))
+    except SourceError as error:
+        raise SourceError(f"{os.fspath(file)}: {error}.") from None
+    if not claims:
+        raise SourceError(f"{os.fspath(file)}: there is no claim in it.")
+    return claims
+
+
+def _claim_from(given: str | Sequence[str]) -> check_claim.Claim:
+    if isinstance(given, str):
+        return given
+    if len(given) != 3:
+        raise UsageError("A claim is a sentence, or a subject, a predicate and a value.")
+    subject, predicate, value = (storable(str(part)) for part in given)
+    return subject, predicate, value
 
 
 def _patterns(source: Sources) -> list[str] | None:
@@ -169,13 +192,3 @@ def _context_from(given: Context | Mapping[str, Any] | None) -> Context:
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"That is not a context's JSON: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
-
-
-def _with_a_model(given: PathLike | None, pool: Pool) -> Profile | None:
-    own = load_profile(working_profile(given))
-    stored = {(one.model_provider, one.model_name, one.llm): one for one in pool.profiles if one.model_name}
-    if own.model_name or given or not stored:
-        return own if own.model_name or os.environ.get("RIVERBANK_MODEL_NAME") else None
-    if len(stored) > 1:
-        raise ProfileError("The store's profiles name different models. Choose with --profile, or use --no-model.")
-    return stored.popitem()[1]

@@ -1,55 +1,57 @@
-"""Checks each sentence of an answer against the context that it cites."""
+"""Grades each sentence of an answer by the judge's decision on it, and by the standing of what it rests on."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from riverbank.check.answer_text import AnswerSentence, content_of, names_in, numbers_in
+from riverbank.check.answer_text import AnswerSentence
 from riverbank.check.answer_words import FRAMING, OBLIGATION
-from riverbank.check.check_claim import is_garbled, mixed_events
-from riverbank.check.cited_support import CitedSource, Words, is_doubtful, states, supports_of, wordings_of
+from riverbank.check.check_claim import SUPPORTED, gap_in, is_garbled
+from riverbank.check.cited_support import Cited, CitedSource, sources_of
 from riverbank.check.claim_sentences import read_sentence
-from riverbank.check.claim_state import outcome_of
+from riverbank.check.claim_state import ClaimOutcome, outcome_of
+from riverbank.check.inventions import ContextWords
 from riverbank.check.propositions import ParsedPropositions, Proposition
-from riverbank.check.statements.support import Support, support_for
-from riverbank.judge.words.departures import Departures, as_sentence
+from riverbank.judge.interface import Claim, Decision, Judge
+from riverbank.judge.words.departures import as_sentence, content_of
+from riverbank.judge.words.quantities import agree, are_comparable
 from riverbank.model.profile.policies import AnswerPolicy
-from riverbank.model.status import BELIEVED, Modality, Status
+from riverbank.model.statements import JudgeName
+from riverbank.model.status import DOUBTFUL, Modality, Status
 from riverbank.read.reader import Reader
 from riverbank.results.contexts import Context
 from riverbank.results.grades import ClaimState
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.cautions import REJECTED, Cautions
 from riverbank.retrieve.lexicon import lexicon_of
-from riverbank.text.clauses import is_instruction
-from riverbank.text.negation import has_negation, negates_otherwise
-from riverbank.text.stems import plain_words, stems, words
-from riverbank.text.synonyms import WEAK, related_stems
-from riverbank.text.tokens import split_sentences, tokenize
+from riverbank.text.stems import stems, words
 
 HALLUCINATION, MISSING_CITATION, FAKE_ENTITY = "factual_hallucination", "missing_citation", "explicit_fake_entity"
 CRITICAL = (HALLUCINATION, MISSING_CITATION, FAKE_ENTITY)
 _UNSUPPORTED = "unsupported_sentence"
-# One content word in this many may be missing from the cited facts, and from the cited statements.
-_OWN_WORDS, _OWN_WORDS_OF_PROSE = 6, 3
-# In log-odds.
-_CONTRADICTED = 1.0
+_THE_COMPANY = frozenset(stems("company firm organisation organization"))
+_YES_OR_NO = re.compile(r"\W*(?:yes|no)\W*", re.IGNORECASE)
 
 
 @dataclass
 class Graded:
     """A graded sentence. `problems` maps each kind to its detail. `confidence` is None if it makes no claim.
 
-    `own_words` are the stems that its citations lack.
+    `marked` has the runs of its words that lack support.
     """
 
     sentence: AnswerSentence
     confidence: float | None = 0.0
     problems: dict[str, str] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
-    supports: list[CitedSource] = field(default_factory=list)
-    propositions: list[Proposition] = field(default_factory=list)
+    sources: list[CitedSource] = field(default_factory=list)
+    reading: ParsedPropositions | None = None
     is_fallback: bool = False
-    own_words: set[str] = field(default_factory=set)
+    marked: list[str] = field(default_factory=list)
+
+    @property
+    def propositions(self) -> list[Proposition]:
+        return self.reading.propositions if self.reading else []
 
     @property
     def is_unsupported(self) -> bool:
@@ -57,236 +59,202 @@ class Graded:
 
 
 class Validator:
-    def __init__(self, reader: Reader, context: Context, policy: AnswerPolicy, *, require_citations: bool) -> None:
-        self._reader, self._context, self._policy = reader, context, policy
-        self._require_citations = require_citations
-        self._supports = supports_of(reader, context)
+    def __init__(self, reader: Reader, judge: Judge, context: Context, policy: AnswerPolicy) -> None:
+        self._reader, self._judge, self._context, self._policy = reader, judge, context, policy
+        self._sources = sources_of(reader, context)
         self._cautions = Cautions(reader, None, [])
-        self._whole = Words("\n".join((context.text, *(one.words.text for one in self._supports.values()))))
-        told = (one.text for one in context.assumptions)
+        self._cited = [cited for source in self._sources.values() for cited in source.texts]
+        self._premises = list(dict.fromkeys(cited.premise for cited in self._cited))
         dates = (piece.date or "" for fact in context.facts for piece in fact.evidence)
-        self._numbers = Words("\n".join((*told, *dates, *(one.words.text for one in self._supports.values())))).numbers
+        texts = (*(premise.in_place for premise in self._premises), *(told.text for told in context.assumptions))
+        self._words = ContextWords((*texts, *dates, *(citation.text for citation in context.citations)), context.text)
 
-    def grade(self, sentence: AnswerSentence, others: list[AnswerSentence]) -> Graded:
-        """Grades one sentence. If it has no citation, it may use those of its paragraph."""
-        graded, text = Graded(sentence), sentence.plain
-        reading = read_sentence(self._reader, re.sub(r"[*_]{1,3}(?=\w)|(?<=\w)[*_]{1,3}(?!\w)", "", text))
-        graded.propositions = reading.propositions if isinstance(reading, ParsedPropositions) else []
-        figures = list(numbers_in(text))
+    def grade(self, sentences: list[AnswerSentence], *, require_citations: bool) -> list[Graded]:
+        graded = [self._with_sources(sentence, sentences, require_citations) for sentence in sentences]
+        to_judge = [own for own in graded if own.sources]
+        decisions = self._judge.decide(list(map(self._claim, to_judge)), self._premises)
+        for own, decision in zip(to_judge, decisions, strict=True):
+            self._weigh(own, decision)
+        for own in graded:
+            if MISSING_CITATION in own.problems or own.is_unsupported:
+                own.confidence = 0
+        return graded
+
+    def _with_sources(self, sentence: AnswerSentence, others: list[AnswerSentence], require_citations: bool) -> Graded:
+        """A sentence with no citation may use those of its paragraph. One that needs no judge gets no sources."""
+        text = sentence.plain
+        reading = read_sentence(self._reader, text)
+        graded = Graded(sentence, reading=reading if isinstance(reading, ParsedPropositions) else None)
+        has_a_value = bool(as_sentence(text).quantities)
         if (
             sentence.is_fallback
-            and not graded.propositions
-            and not (figures and re.search(r"\b(?:but|however)\b", text))
+            and not graded.reading
+            and not (has_a_value and re.search(r"\b(?:but|however)\b", text))
         ):
             return Graded(sentence, None, is_fallback=True)
-        if unknown := [number for number in sentence.citations if number not in self._supports]:
+        if unknown := [number for number in sentence.citations if number not in self._sources]:
             graded.problems[MISSING_CITATION] = f"The context has no citation [{unknown[0]}]."
-            return graded
-        if not sentence.citations and (sentence.is_general or not self._supports):
-            return self._general(graded, is_marked=any(one.is_general for one in others))
-        if not (content_of(text) or figures or (sentence.citations and len(others) == 1)):
-            return Graded(sentence, None)
-        near = [one for one in others if one.paragraph == sentence.paragraph or text.endswith(":")]
-        cited = sentence.citations or [number for one in near for number in one.citations]
-        cited = cited or ([] if self._require_citations else list(self._supports))
-        graded.supports = [self._supports[number] for number in dict.fromkeys(cited) if number in self._supports]
-        self._find_inventions(graded)
-        pooled = set().union(*(one.words.stems for one in graded.supports))
-        graded.own_words = set(stems(text)) - pooled - FRAMING
-        if not graded.supports:
-            graded.problems.setdefault(MISSING_CITATION, "It cites nothing.")
-        elif not graded.problems:
-            self._weigh(graded)
-            self._ask_the_graph(graded)
-        if any(kind in graded.problems for kind in (*CRITICAL, _UNSUPPORTED)):
-            graded.confidence = 0
+        elif not (set(stems(text)) - FRAMING or has_a_value or (sentence.citations and len(others) == 1)):
+            graded.confidence = None
+        elif not sentence.citations and (sentence.is_general or not self._sources):
+            if any(other.is_general for other in others):
+                graded.confidence = self._policy.general_knowledge_confidence
+                graded.problems["general_knowledge"] = "It rests on no document."
+                self._ask_the_graph(graded)
+            else:
+                graded.problems[MISSING_CITATION] = "It cites nothing."
+        else:
+            near = [other for other in others if other.paragraph == sentence.paragraph or text.endswith(":")]
+            cited = sentence.citations or [number for other in near for number in other.citations]
+            cited = cited or ([] if require_citations else list(self._sources))
+            graded.sources = [self._sources[number] for number in dict.fromkeys(cited) if number in self._sources]
+            if not graded.sources:
+                self._find_inventions(graded)
+                graded.problems[MISSING_CITATION] = "It cites nothing."
         return graded
 
-    def _general(self, graded: Graded, *, is_marked: bool) -> Graded:
-        if is_marked:
-            graded.confidence = self._policy.general_knowledge_confidence
-            graded.problems["general_knowledge"] = "It rests on no document."
-            self._ask_the_graph(graded)
-        elif content_of(graded.sentence.plain) or any(numbers_in(graded.sentence.plain)):
-            graded.problems[MISSING_CITATION] = "It cites nothing."
-        else:
+    def _claim(self, graded: Graded) -> Claim:
+        text, own = graded.sentence.plain, {cited.premise for source in graded.sources for cited in source.texts}
+        said = content_of(text)
+
+        def unlikeness(at: int) -> tuple[int, int]:
+            premise = self._premises[at]
+            return -len(said & content_of(premise.in_place)), len(premise.words.text)
+
+        cited = sorted((at for at, premise in enumerate(self._premises) if premise in own), key=unlikeness)
+        return Claim(text, cited, _THE_COMPANY, is_a_reply=True)
+
+    def _weigh(self, graded: Graded, decision: Decision) -> None:
+        text, problems = graded.sentence.plain, graded.problems
+        own = [cited for source in graded.sources for cited in source.texts]
+        supporting, against = (
+            [cited for at in side for cited in own if cited.premise == self._premises[at]] for side in decision[:2]
+        )
+        if _YES_OR_NO.fullmatch(text):  # it rests on the answer that it cites
+            supporting = [cited for cited in own if cited.claim and cited.claim.id in self._context.answers]
+        proved = [] if supporting and self._judge.name is JudgeName.LLM else self._ask_the_graph(graded)
+        resting = list({claim.iri: claim for _, claim in supporting if claim}.values())
+        graded.facts = proved or sorted(resting, key=lambda claim: claim.kind != "fact")
+        is_a_lead_in = text.endswith(":") and not graded.sentence.citations
+        if supporting or proved:
+            if not self._is_to_the_point(text, graded.facts):
+                problems["off_the_question"] = "It doesn't say what it is about, and what it cites is not the answer."
+            self._set_confidence(graded)
+            return
+        if not (decision.is_no_claim or self._judge.name is JudgeName.LLM) or decision.unsupported:
+            self._find_inventions(graded)
+        graded.marked = list(decision.unsupported) or graded.marked or _own_words(text, own)
+        if any(cited.claim is None or cited.claim.status not in DOUBTFUL for cited in against):
+            differs = "It has “{}” for “{}”.".format(*decision.differs) if all(decision.differs or [""]) else ""
+            problems.setdefault(HALLUCINATION, f"What it cites says otherwise. {decision.reason or differs}".strip())
+        elif decision.is_no_claim or (is_a_lead_in and not problems):
             graded.confidence = None
-        return graded
+        elif not problems.keys() & {*CRITICAL, "other_period"}:
+            lacking = f"What it cites does not plainly say {f'“{graded.marked[0]}”' if graded.marked else 'this'}."
+            problems[_UNSUPPORTED] = decision.reason or lacking
+            if not graded.marked and _is_a_norm_as_fact(text, own):
+                problems["norm_as_fact"] = "It says what is so, and cites what ought to be."
 
     def _find_inventions(self, graded: Graded) -> None:
         text = graded.sentence.plain
-        vocabulary = lexicon_of(self._reader.pool).vocabulary
-        for name in names_in(text):
-            parts = [word for word in name if word.stem not in vocabulary]  # "Chief Executive Officer" isn't a name
-            if parts and not self._whole.has_name([word.stem for word in parts]):
-                graded.problems[FAKE_ENTITY] = f"“{text[name[0].start : name[-1].end]}” is not in the context."
-        for written, values in numbers_in(text):
-            if values.isdisjoint(self._numbers):
-                graded.problems[HALLUCINATION] = f"“{written}” is not in the context."
-
-    def _weigh(self, graded: Graded) -> None:
-        """Finds the cited facts that the sentence states, and checks that its citations support all of it."""
-        text, problems = graded.sentence.plain, graded.problems
-        said = Words(text)
-        cited = list({fact.iri: fact for one in graded.supports for fact in one.facts}.values())
-        facts = [fact for fact in cited if states(fact, said)]
-        pooled = Words("\n".join(f"{one.words.text} {one.citation.path}" for one in graded.supports))
-        content, wordings = content_of(text), wordings_of(lexicon_of(self._reader.pool), facts)
-        missing = content - pooled.stems - wordings
-        # Statements count for what the facts and their quotes leave unsaid.
-        stated = Words(" ".join(text for fact in facts for text in (fact.text, *(one.quote for one in fact.evidence))))
-        needs_more = not facts or _OWN_WORDS * len(content - stated.stems - wordings) > len(content)
-        support = support_for(text, [one for cited in graded.supports for one in cited.statements if needs_more])
-        if not (content or facts or support.statements):  # a bare yes or no rests on the answer that it cites
-            answers = (one for cited in graded.supports for one in cited.statements if one.id in self._context.answers)
-            support = Support("", list(answers) if re.fullmatch(r"\W*(?:yes|no)\W*", text.lower()) else [])
-        graded.facts = [*facts, *support.statements]
-        strays = [word.text for name in names_in(text) for word in name if word.stem in missing]
-        strays += [written for written, values in numbers_in(text) if values.isdisjoint(pooled.numbers)]
-        if strays and not graded.sentence.citations and self._require_citations:
-            problems[MISSING_CITATION] = "It cites nothing."
-        elif strays or not (content or graded.facts):
-            problems[_UNSUPPORTED] = f"What it cites does not say: {', '.join(strays) or 'this'}."
-        elif text.endswith(":") and not facts and not graded.sentence.citations:
-            graded.confidence = None
-            return
-        elif (
-            support.sentence
-            and not support.is_a_quote
-            and (detail := support.difference() or self._gap(graded, support, missing, needs_more=needs_more))
+        for kind, found in (
+            (FAKE_ENTITY, self._words.new_names(text, lexicon_of(self._reader.pool).vocabulary)),
+            (HALLUCINATION, self._words.new_values(text)),
         ):
-            problems[_UNSUPPORTED] = detail
-        elif _is_a_norm_as_fact(text, facts, support.statements):
-            problems["norm_as_fact"] = "It says what is so, and cites what ought to be."
-        elif facts and not needs_more and not self._is_to_the_point(facts, said):
-            problems["off_the_question"] = "It leaves unsaid what it is about, and what it cites is not the answer."
-        elif self._answers_otherwise(text, support):
-            problems["off_the_question"] = "Its value is not that of the statement that answers the question."
-        self._set_confidence(graded, support.statements, needs_more=needs_more)
+            for written in found:
+                graded.problems[kind] = f"“{written}” is not in the context."
+                graded.marked.append(written)
 
-    def _gap(self, graded: Graded, support: Support, missing: set[str], *, needs_more: bool) -> str | None:
-        """Says why the citations don't support the sentence. A semantic store's model may overrule the words."""
-        text = graded.sentence.plain
-        said = set().union(*(one.words.stems for one in graded.supports))
-        missing = (
-            {one for one in missing - WEAK if said.isdisjoint(related_stems(one))} if support.statements else missing
-        )
-        own_words = len(missing) / max(1, len(content_of(text)))
-        lacking = ", ".join(dict.fromkeys(word.text for word in words(text) if word.stem in missing))
-        is_copied = any(" ".join(plain_words(text)) in " ".join(plain_words(one.words.text)) for one in graded.supports)
-        is_flipped = _is_flipped(graded, text)
-        problem = support.substitution(missing)
-        if own_words * (_OWN_WORDS_OF_PROSE if support.statements else _OWN_WORDS) > 1:
-            problem = f"What it cites does not say: {lacking}."
-        elif is_flipped:
-            problem = "It and what it cites differ by a negation."
-        if not self._reader.is_semantic or not (problem or (needs_more and not is_copied)):
-            return problem
-        found = support.judged(" ".join(one.citation.text for one in graded.supports))
-        if found.contradiction > _CONTRADICTED:
-            return "What it cites says otherwise."
-        return None if found.entailment > 0 else problem
-
-    def _answers_otherwise(self, text: str, support: Support) -> bool:
-        """Whether it gives another case's value, such as France's for Germany's, and doesn't say that it does."""
-        answers = [one for one in self._context.statements if one.id in self._context.answers]
-        if not (answers and support.statements) or any(one.id in self._context.answers for one in support.statements):
-            return False
-        own, wanted = (set(stems(f"{one.scope} {one.text}")) for one in (support.statements[0], answers[0]))
-        is_named = any(one in own - wanted and not one[0].isdigit() for one in stems(text))
-        return not is_named and Departures(text, as_sentence(answers[0].text).words, "").other_value is not None
-
-    def _is_to_the_point(self, facts: list[Fact], said: Words) -> bool:
-        """A bare "1999" or "It is Jo Kay" must match the question's answer. A complete statement need not."""
-        answers = [fact for fact in self._context.facts if fact.id in self._context.answers]
-        lexicon = lexicon_of(self._reader.pool)
-
-        def is_whole(fact: Fact) -> bool:
-            has_subject = not said.stems.isdisjoint(stems(fact.subject_label))
-            has_predicate = not said.stems.isdisjoint(wordings_of(lexicon, [fact]))
-            has_period = Words(fact.text).numbers <= said.numbers or all(
-                one.predicate != fact.predicate for one in answers
-            )
-            return (
-                (has_subject or any(one.subject == fact.subject for one in answers))
-                and (has_predicate or has_subject)
-                and has_period
-            )
-
-        return not answers or any(
-            fact in answers or is_doubtful(fact, self._context) or is_whole(fact) for fact in facts
+    def _ask_the_graph(self, graded: Graded) -> list[Fact]:
+        """Checks the sentence as `check` would. Returns the cited facts that prove all of it, if any do."""
+        reading = graded.reading
+        found = [(outcome_of(self._reader, said), said) for said in graded.propositions if said.subject.entities]
+        cited = {fact.iri for source in graded.sources for fact in source.facts}
+        for outcome, said in found:
+            detail = f"“{said.in_words(self._reader)}”: {outcome.detail}"
+            if outcome.state is ClaimState.CONTRADICTED and not is_garbled(
+                self._reader, graded.sentence.plain, outcome
+            ):
+                graded.problems[HALLUCINATION] = detail
+            elif outcome.stage == "periods":
+                graded.problems["other_period"] = detail
+        matched = [[fact for fact in own.facts if fact.iri in cited and _matches(own, fact)] for own, _ in found]
+        is_whole = reading and len(found) == len(reading.propositions) and all(matched)
+        return (
+            [fact for own in matched for fact in own]
+            if reading and is_whole and not gap_in(self._reader, reading, found)
+            else []
         )
 
-    def _set_confidence(self, graded: Graded, statements: list[Fact], *, needs_more: bool) -> None:
-        problems, facts = graded.problems, graded.facts
-        content = content_of(graded.sentence.plain)
-        # A statement that adds only a word or so is there by chance.
-        telling = statements[:1] + [
-            one for one in statements[1:] if 2 * len(content & set(stems(one.text))) >= len(content)
+    def _is_to_the_point(self, text: str, resting: list[Fact]) -> bool:
+        """A bare "1999" or "You get 15 days" must be the question's answer. One that names its own case need not."""
+        answers = [own for own in (*self._context.facts, *self._context.statements) if own.id in self._context.answers]
+        if not (answers and resting) or any(
+            own.id in self._context.answers or self._is_doubtful(own) for own in resting
+        ):
+            return True
+        given, wanted = (
+            {stem for own in side for stem in stems(f"{own.scope} {own.text}") if not stem[0].isdigit()}
+            for side in (resting, answers)
+        )
+        case = given - wanted - {stem for own in resting if own.kind == "fact" for stem in stems(own.object_label)}
+        if not case.isdisjoint(stems(text)):
+            return True
+        values = [
+            (ours, theirs)
+            for ours in as_sentence(text).quantities
+            for own in answers
+            for theirs in as_sentence(own.text).quantities
         ]
-        for fact in (
-            one for one in facts if (one.kind == "fact" or one in telling) and is_doubtful(one, self._context)
-        ):
+        comparable = [pair for pair in values if are_comparable(*pair)]
+        if comparable:
+            return any(agree(*pair) for pair in comparable)
+        is_a_fact = resting[0].kind == answers[0].kind == "fact"
+        return not is_a_fact or any(set(stems(own.object_label)) <= set(stems(text)) for own in answers)
+
+    def _is_doubtful(self, fact: Fact) -> bool:
+        sides = (claim.iri for conflict in self._context.conflicts for claim in conflict.claims)
+        return fact.status in DOUBTFUL or fact.iri in sides
+
+    def _set_confidence(self, graded: Graded) -> None:
+        problems, facts = graded.problems, graded.facts
+        for fact in filter(self._is_doubtful, facts):
             status = fact.status if fact.status in (Status.PREDICTED, Status.SPECULATIVE) else Status.DISPUTED
             doubt = "verified, but challenged" if fact.status is Status.VERIFIED else status
             problems[f"{status}_fact"] = f"It rests on {fact.id}, which is {doubt}."
-        resting = [
-            one for one in graded.supports if not facts or any(fact in (*one.facts, *one.statements) for fact in facts)
-        ]
+        sources = [own for own in graded.sources if any(cited.claim in facts for cited in own.texts)] or graded.sources
         is_inferred = any(fact.status is Status.INFERRED for fact in facts)
-        if (any if is_inferred else all)(one.citation.stale for one in resting):
-            problems["stale_source"] = f"{resting[0].citation.path} is stale."
-        cautions = [one.citation.caution for one in resting if needs_more and one.citation.caution]
-        if telling and REJECTED not in cautions:
-            cautions = [found for one in telling if (found := self._cautions.of_evidence(one.evidence[0])[0])]
-        if cautions:
-            kind = "rejected_passage" if REJECTED in cautions else "disputed_fact"
-            problems.setdefault(kind, f"What it cites {REJECTED if REJECTED in cautions else cautions[0]}.")
-        if all(one.citation.kind == "absence" for one in resting) and _UNSUPPORTED not in problems:
-            absences = [
-                one for one in self._context.absences if any(one.path == cited.citation.path for cited in resting)
-            ]
-            graded.is_fallback = all(one.kind != "stated_none" for one in absences)
-        scores = [one.confidence for one in (telling if needs_more else facts)]
-        best = (min if needs_more else max)(scores, default=self._policy.passage_confidence)
+        if (any if is_inferred else all)(source.citation.stale for source in sources):
+            problems["stale_source"] = f"{sources[0].citation.path} is stale."
+        stated = [fact for fact in facts if fact.kind == "fact"]
+        cautions = [self._cautions.of_evidence(fact.evidence[0])[0] for fact in facts if not stated and fact.evidence]
+        cautions += [source.citation.caution for source in sources if not facts]
+        if REJECTED in cautions:
+            problems["rejected_passage"] = f"What it cites {REJECTED}."
+        elif caution := next(filter(None, cautions), None):
+            problems.setdefault("disputed_fact", f"What it cites {caution}.")
+        if all(source.citation.kind == "absence" for source in sources):
+            paths = {source.citation.path for source in sources}
+            graded.is_fallback = all(own.kind != "stated_none" for own in self._context.absences if own.path in paths)
+        scores = [fact.confidence for fact in stated or facts]
+        best = (max if stated else min)(scores, default=self._policy.passage_confidence)
         graded.confidence = None if graded.is_fallback else best
 
-    def _ask_the_graph(self, graded: Graded) -> None:
-        """Checks the sentence against the graph, since word overlap can't tell "A audits B" from "B audits A"."""
-        predicates = self._reader.pool.predicates
-        standings = [(outcome_of(self._reader, one), one) for one in graded.propositions if one.subject.entities]
-        if mixed := mixed_events(self._reader, standings):
-            graded.problems[_UNSUPPORTED] = mixed
-        for found, said in standings:
-            told = said.in_words(self._reader)
-            cited = [fact for one in graded.supports for fact in one.facts if fact.predicate == said.predicate]
-            is_a_side = any(fact.status is Status.DISPUTED for fact in graded.facts if fact in cited)
-            is_weak = any(fact.status not in BELIEVED and fact in graded.facts for fact in found.facts)
-            is_exact = said.predicate in predicates and predicates[said.predicate].role is None
-            if is_garbled(self._reader, graded.sentence.plain, found):
-                continue
-            if found.state is ClaimState.CONTRADICTED and not is_a_side:
-                graded.problems[HALLUCINATION] = f"“{told}”: {found.detail}"
-            elif found.stage == "periods":
-                graded.problems["other_period"] = f"“{told}”: {found.detail}"
-            elif found.state is ClaimState.UNVERIFIED_POSSIBLE and cited and is_exact and not is_weak:
-                graded.problems[_UNSUPPORTED] = f"What it cites does not say “{told}”."
+
+def _matches(outcome: ClaimOutcome, fact: Fact) -> bool:
+    """An outcome's facts may also be its rivals."""
+    is_weak = fact.status in (Status.PREDICTED, Status.SPECULATIVE)
+    return outcome.state in SUPPORTED or (outcome.state is ClaimState.UNVERIFIED_POSSIBLE and is_weak)
 
 
-def _is_flipped(graded: Graded, text: str) -> bool:
-    """Whether the sentence and its facts, or else the cited sentence that is most like it, differ by a negation."""
-    if graded.facts and all(fact.kind == "fact" and len(fact.object) < 100 for fact in graded.facts):
-        return has_negation(text) not in {has_negation(fact.text) for fact in graded.facts}
-    said = set(stems(text))
-    lines = (line for one in graded.supports for line in re.split(r";\s|\n", one.words.text))
-    pieces = [piece for line in lines for piece in split_sentences(line)] or [""]
-    best = max(pieces, key=lambda piece: (len(said.intersection(stems(piece))), -len(piece)))
-    return negates_otherwise(text, best) or (has_negation(text) and not any(map(has_negation, pieces)))
+def _own_words(text: str, cited: Sequence[Cited]) -> list[str]:
+    """The stretch from the first to the last of the text's words that nothing cited has."""
+    said = {stem for own in cited for stem in stems(own.premise.in_place)} | FRAMING
+    new = [word for word in words(text) if set(stems(word.text)) - said]
+    return [text[new[0].start : new[-1].end]] if new else []
 
 
-def _is_a_norm_as_fact(text: str, facts: list[Fact], statements: list[Fact]) -> bool:
-    """Whether the sentence drops the "must" of all that it rests on. An instruction needs none."""
-    norms = [one.modality is not Modality.IS for one in facts] or [
-        one.modality is Modality.MUST and bool(re.search(r"\b(?:must|shall)\b", one.text)) for one in statements[:1]
-    ]
-    return bool(norms) and all(norms) and not OBLIGATION.search(text) and not is_instruction(tokenize(text))
+def _is_a_norm_as_fact(text: str, cited: Sequence[Cited]) -> bool:
+    said = content_of(text) - FRAMING
+    alike = [own.claim for own in cited if own.claim and said <= content_of(own.premise.in_place)]
+    return bool(alike) and all(own.modality is not Modality.IS for own in alike) and not OBLIGATION.search(text)

@@ -90,6 +90,11 @@ def narrowed(command: Command) -> Command:
     )(command)
 
 
+def judged(command: Command) -> Command:
+    told = "Who decides. Only llm calls a model.  [default: local in a semantic store, else words]"
+    return click.option("--judge", type=click.Choice(["words", "local", "llm"]), help=told)(command)
+
+
 def logged(command: Command) -> Command:
     told = "Add a line of JSON to this file for each result.  [default: RIVERBANK_LOG]"
     return click.option("--log", metavar="FILE", help=told)(command)

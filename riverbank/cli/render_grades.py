@@ -15,6 +15,13 @@ _COLOURS = {
 }
 
 
+_MEANINGS = {
+    "KNOWN": "The documents give this answer, and no conflict over it is open.",
+    "UNCERTAIN": "The documents may answer this, but read the source before you rely on it.",
+    "UNKNOWN": "No answer that the documents support was found.",
+}
+
+
 def _show_state(found: Answer | Check, more: str) -> None:
     state = found.epistemic_state
     clearance = f" · {found.normative_clearance} {found.normative_detail}".rstrip()
@@ -29,7 +36,8 @@ def show_answer(answer: Answer) -> None:
     # The state comes first and the answer is indented, so that no model's words can pass for it.
     # The score is that of the quoted claims, which says nothing of whether they answer unless the answer is KNOWN.
     confidence = f" · confidence {answer.confidence_score:.2f}" if answer.epistemic_state == "KNOWN" else ""
-    _show_state(answer, f"{confidence} · {one_line(answer.model or 'with no model')}")
+    _show_state(answer, f"{confidence} · {one_line(answer.model or 'with no model')} · judged by {answer.judge}")
+    show((_MEANINGS[answer.epistemic_state], "dim"))
     show()
     for line in answer.answer.splitlines():
         show(printable(line), indent=2)
@@ -49,7 +57,7 @@ def show_checks(checks: Sequence[Check]) -> None:
     for number, found in enumerate(checks):
         if number:
             show()
-        _show_state(found, f" · {found.stage}")
+        _show_state(found, f" · {found.stage} · judged by {found.judge}")
         show((f"“{one_line(found.claim, 300)}”", "bold"), indent=2)
         for reading in found.read_as:
             show((one_line(f"read as: {reading}", 300), "dim"), indent=2)

@@ -2,14 +2,15 @@
 
 import json
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from riverbank.llm.errors import CutReplyError, LoopError, RequestError
 from riverbank.llm.messages import Reply
 from riverbank.text.secrets.masking import mask
 
+_Item = TypeVar("_Item", bound=BaseModel)
 _LANDMARK = re.compile(r'(?P<opens><think(?:ing)?>)|(?P<closes></think(?:ing)?>)|\{(?=\s*")|\[(?=\s*\{)')
 _NOTHING = re.compile(r"(?:.*</think(?:ing)?>)?\s*(?:```\w*)?\s*\[\s*\]\s*(?:```)?\s*", re.DOTALL)
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
@@ -56,6 +57,13 @@ def require_list(reply: str, key: str) -> list[Any]:
     if not reply.strip():
         raise RequestError("the reply is empty")
     raise RequestError(f'the reply has no JSON with "{key}": {mask(reply)[:100]!r}')
+
+
+def require_items(reply: str, key: str, kind: type[_Item]) -> list[_Item]:
+    try:
+        return [kind.model_validate(item) for item in require_list(reply, key)]
+    except ValidationError as invalid:
+        raise RequestError(f"the reply is malformed ({first_problem(invalid)})") from None
 
 
 def require_whole(reply: Reply) -> None:

@@ -12,6 +12,7 @@ from riverbank.model.literals import spell
 from riverbank.model.profile.schema import Role, in_scope
 from riverbank.model.status import Grade, Modality, Status
 from riverbank.model.terms import PGC, STRING, Term, iri, local_name
+from riverbank.read.amendments import Overruled, amended, with_shared_corrections
 from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
 from riverbank.store.profiles import read_pool
 from riverbank.store.queries.read import FactWithEvidence, StatementWithEvidence
@@ -154,7 +155,30 @@ class Reader:
                 confidence=row.confidence,
                 evidence=self._narrowed(evidence[row.id]),
             )
-        return facts
+        return facts | self._amended(facts)
+
+    def _amended(self, facts: dict[int, Fact]) -> dict[int, Fact]:
+        sections = {key: fact for key, fact in facts.items() if self.pool.role(fact.predicate) is Role.SECTION}
+        parts = self.overruled({fragment_id(piece) for fact in sections.values() for piece in fact.evidence})
+        return {
+            key: amended(fact, inside)
+            for key, fact in sections.items()
+            if (inside := [part for part in parts if any(map(part.is_in, fact.evidence))])
+        }
+
+    def overruled(self, fragments: Collection[int]) -> list[Overruled]:
+        if not fragments:
+            return []
+        ordered = (name for name in self.pool.predicates if self.pool.role(name) in (Role.STEP, Role.COMMAND))
+        rows = self.session.search.overruled(ids=fragments, predicates=[term_id(iri(name)) for name in ordered])
+        claims = self.facts({claim for *_, wrong, right in rows for claim in (wrong, right) if claim})
+        standing = {key: claim for key, claim in claims.items() if claim.status is not Status.DEPRECATED}
+        return with_shared_corrections(
+            [
+                Overruled(at, start, end, claims[wrong], standing.get(right or 0))
+                for at, start, end, wrong, right in rows
+            ]
+        )
 
     def absences(self, ids: Collection[int]) -> list[Absence]:
         rows = self.session.read.absence_details(ids=ids)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from riverbank.model.statements import JudgeName
 from riverbank.results.base import Clearance, EpistemicState, Value
 from riverbank.results.knowledge import Absence, Conflict, Fact
 
@@ -86,6 +87,7 @@ class Context(Value):
     procedures: list[Procedure] = field(default_factory=list)
     statements: list[Fact] = field(default_factory=list)
     possible_answers: list[str] = field(default_factory=list)
+    judge: JudgeName = JudgeName.WORDS
 
     def __str__(self) -> str:
         return self.text

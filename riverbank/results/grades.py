@@ -6,6 +6,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from riverbank.model.statements import JudgeName
 from riverbank.results.base import Clearance, EpistemicState, Value
 from riverbank.results.contexts import Context, Refusal
 from riverbank.results.knowledge import Evidence, Fact, Transition
@@ -52,6 +53,7 @@ class Check(Value):
     normative_detail: str
     refusals: list[Refusal]
     differs: list[str] = field(default_factory=list)
+    judge: JudgeName = JudgeName.WORDS
 
 
 class Problem(TypedDict):
@@ -101,6 +103,7 @@ class Assessment(Value):
     normative_detail: str
     refusals: list[Refusal]
     unsupported: list[UnsupportedSpan] = field(default_factory=list, kw_only=True)
+    judge: JudgeName = field(default=JudgeName.WORDS, kw_only=True)
 
     def __str__(self) -> str:
         return self.answer

@@ -9,9 +9,9 @@ from riverbank.results.knowledge import Fact
 from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.procedures import is_ordered, steps_under
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import AnswerType
 from riverbank.retrieve.relation_linking import LinkedRelation, Way
 from riverbank.store.term_ids import term_id
+from riverbank.text.words.questions import AnswerType
 
 MOST_VALUES = 30
 _MOST_STEPS, _MOST_BRANCHES = 3, 8

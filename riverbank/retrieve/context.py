@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from riverbank.judge.interface import Judge
 from riverbank.model.terms import iri
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.contexts import Context
@@ -19,13 +20,16 @@ from riverbank.store.term_ids import term_id
 
 
 class ScreenedContext(NamedTuple):
+    """`sentences` are the answer of an LLM that judged, each with the numbers of its citations."""
+
     context: Context
     withholds_an_answer: bool
     breaches: list[Breach]
+    sentences: list[tuple[str, list[int]]]
 
 
-def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
-    found = retrieve(reader, read_question(reader, text))
+def make_context(reader: Reader, judge: Judge, text: str, max_tokens: int) -> ScreenedContext:
+    found = retrieve(reader, judge, read_question(reader, text))
     hits = found.ranking.hits
     cautions = Cautions(reader, found.question, [hit.row.id for hit in hits])
     writer = Writer(reader, found, cautions, max_tokens, Screen())
@@ -54,8 +58,9 @@ def make_context(reader: Reader, text: str, max_tokens: int) -> ScreenedContext:
     context = replace(context, normative_clearance=clearance, normative_detail=detail, refusals=refusals)
     is_refused = bool(refusals) and _withholds_an_answer(reader, found, unscreened, context)
     context = with_open_names(reader, context, _entities_in(context, found))
+    sentences = [(text, writer.citations_of(pieces)) for text, pieces in found.by_statements.sentences]
     texts = [f"{hit.row.title}\n{hit.row.text}" for hit in hits if hit.row.id in fragments]
-    return ScreenedContext(masked(context, texts, assembled=context.text), is_refused, breaches)
+    return ScreenedContext(masked(context, texts, assembled=context.text), is_refused, breaches, sentences)
 
 
 def _withholds_an_answer(reader: Reader, found: Retrieved, unscreened: Context, context: Context) -> bool:

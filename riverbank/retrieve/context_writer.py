@@ -5,15 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from riverbank.model.profile.schema import Role
 from riverbank.model.status import BELIEVED
-from riverbank.read.reader import Reader, fact_id
+from riverbank.read.amendments import NOT_PLACED
+from riverbank.read.reader import Reader, fact_id, short_id
 from riverbank.read.statement_conflicts import in_the_sources_words
 from riverbank.results.base import EpistemicState
 from riverbank.results.contexts import Assumed, Citation, Context, Procedure
 from riverbank.results.knowledge import Absence, Conflict, Evidence, Fact
 from riverbank.retrieve.assumptions import Assumptions
 from riverbank.retrieve.boundaries import Screen
-from riverbank.retrieve.cautions import Cautions
+from riverbank.retrieve.cautions import REJECTED, Cautions
 from riverbank.retrieve.excerpts import cut
 from riverbank.retrieve.passages import Passages, in_order_of_need
 from riverbank.retrieve.procedures import StepSequence
@@ -100,6 +102,7 @@ class Writer:
             for key, fact in self.facts.items()
             if cautions.conflicts_of(fact)
             or cautions.is_stale(fact)
+            or NOT_PLACED in fact.text
             or (fact.kind == "statement" and cautions.of_evidence(fact.evidence[0])[0])
         }
         lacks_code = any(one.is_code and not self._passages.has(one) for one in self._found.by_statements.pieces)
@@ -143,7 +146,19 @@ class Writer:
             procedures=self._procedures,
             may_answer=list(dict.fromkeys((*absent, *map(self._passages.number_of, maybe)))),
             possible_answers=list(dict.fromkeys(one.id for one in possible.values())),
+            judge=found.judge,
         )
+
+    def citations_of(self, pieces: list[Piece]) -> list[int]:
+        """The numbers under which the pieces are shown, or none if one of them is not."""
+        numbers = []
+        for piece in pieces:
+            cited = self._page.citations.values()
+            own = [
+                citation.number for citation in cited if piece.statement and short_id(piece.statement) in citation.facts
+            ]
+            numbers.append(own[:1] or ([self._passages.number_of(piece)] if self._passages.has(piece) else []))
+        return list(dict.fromkeys(own[0] for own in numbers)) if all(numbers) else []
 
     def _has_a_side_withheld(self, fact: Fact) -> bool:
         sides = (claim for one in self._cautions.conflicts_of(fact) for claim in _within(self._reader, one).claims)
@@ -238,7 +253,9 @@ class Writer:
     def _cite(self, fact: Fact, piece: Evidence) -> int:
         caution, conflicts = self._cautions.of_evidence(piece)
         # A long value already shows the source's text, so it needs no quote.
-        is_shown = len(fact.object) <= _QUOTE_LENGTH or fact.kind == "statement"
+        is_amended = self._reader.pool.role(fact.predicate) is Role.SECTION and fact.object_label != fact.object
+        is_shown = (len(fact.object) <= _QUOTE_LENGTH and not is_amended) or fact.kind == "statement"
+        caution = None if is_amended and caution == REJECTED else caution
         quote = _around(" ".join(mask(piece.quote).split()), fact.object_label) if is_shown else ""
         quote = fact.text if fact.kind == "statement" else quote
         self._write_conflicts(conflicts if is_shown else [])

@@ -9,13 +9,13 @@ from itertools import dropwhile, pairwise
 from riverbank.model.names import bounded, legal_form, name_key
 from riverbank.read.reader import Reader
 from riverbank.retrieve.lexicon import Lexicon
-from riverbank.retrieve.question_words import ASKING, BROAD, COMPARING, DOCUMENTS, OF_TIME
 from riverbank.store.queries.search import HandleMatch
 from riverbank.text.handles import EXACT, handle, handles_of
 from riverbank.text.proper_names import find_names
 from riverbank.text.stems import ACRONYMS, STOP_WORDS, Word
 from riverbank.text.words.grammar import ARTICLES, FUNCTION_WORDS
 from riverbank.text.words.nouns import DEMONYMS, HONORIFICS, OFFICES
+from riverbank.text.words.questions import ASKING, BROAD, COMPARING, DOCUMENTS, OF_TIME
 
 _LONGEST_NAME = 20
 _SYMBOL = re.compile(r"\+|#|^\.|\d+(?:\.\d+)+")

@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from riverbank.judge.interface import Fit, Judge
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.chains import ends
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import AnswerType
 from riverbank.retrieve.rank_facts import AnsweringFacts
 from riverbank.retrieve.rejections import says_no_more
-from riverbank.retrieve.statements.answers import Fit, StatementAnswer, find_answer
+from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.ranking import Ranking
 from riverbank.text.stems import stems
+from riverbank.text.words.questions import AnswerType
 
 _LONGEST_VALUE = 200
 
@@ -27,9 +28,9 @@ class GraphLimits:
         self._facts = [one for one in (*leads, *around) if len(one.object) < _LONGEST_VALUE]
         self._near = [path.facts[-1] for path in answering.near]
 
-    def answer(self, *, is_semantic: bool, is_absent: bool) -> StatementAnswer:
+    def answer(self, judge: Judge, *, is_absent: bool) -> StatementAnswer:
         """With `is_absent`, an extractor looked for the answer and found none, so only a sure statement counts."""
-        found = find_answer(self._question, self._ranking, self._limit, is_semantic=is_semantic)
+        found = find_answer(judge, self._question, self._ranking, self._limit)
         if is_absent:
             return replace(found, fit=Fit.POSSIBLE) if found.fit is Fit.SURE else StatementAnswer()
         if found.fit:

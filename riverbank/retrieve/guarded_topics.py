@@ -1,5 +1,6 @@
 """Finds guarded text on a claim's topic, so that a wrong guess is refused just as the right one is."""
 
+from riverbank.judge.judges import WordsJudge
 from riverbank.read.reader import Reader
 from riverbank.retrieve.boundaries import find_breaches
 from riverbank.retrieve.boundary_survey import Breach
@@ -11,7 +12,7 @@ from riverbank.text.stems import stems
 def refusing_near(reader: Reader, claim: str, *, about_its_subject: bool) -> list[Breach]:
     if not any(boundary.refuse for boundary, _ in reader.pool.boundaries):
         return []
-    found = retrieve(reader, read_question(reader, claim))
+    found = retrieve(reader, WordsJudge(), read_question(reader, claim))
     return refusing_on_the_topic(reader, found, about_its_subject=about_its_subject)
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from riverbank.judge.interface import Fit
 from riverbank.model.statements import Form
 from riverbank.read.reader import is_stale
 from riverbank.results.contexts import Citation, Passage
 from riverbank.retrieve.cautions import DISPUTED, REJECTED
 from riverbank.retrieve.excerpts import cut, excerpt
 from riverbank.retrieve.retrieval import Retrieved
-from riverbank.retrieve.statements.answers import Fit
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.token_budget import ContextSection, ContextText, NoRoomError, quoted
 

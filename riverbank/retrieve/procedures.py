@@ -7,7 +7,7 @@ from typing import NamedTuple
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Role
 from riverbank.model.terms import iri
-from riverbank.read.reader import Reader
+from riverbank.read.reader import Reader, fragment_id
 from riverbank.results.knowledge import Evidence, Fact
 from riverbank.store.term_ids import term_id
 
@@ -25,8 +25,7 @@ class StepSequence(NamedTuple):
 
 def is_ordered(pool: Pool, predicate: str) -> bool:
     """Whether the order of the predicate's values matters."""
-    known = pool.predicates.get(predicate)
-    return known is not None and known.role in (Role.STEP, Role.COMMAND)
+    return pool.role(predicate) in (Role.STEP, Role.COMMAND)
 
 
 def steps_under(reader: Reader, holder: int, predicate: str) -> list[int]:
@@ -36,17 +35,39 @@ def steps_under(reader: Reader, holder: int, predicate: str) -> list[int]:
     return reader.session.search.steps_under(holder=holder, nesting=nesting, predicate=wanted, most=MOST_STEPS)
 
 
+class _Step(NamedTuple):
+    """`place` is where it stands in the procedure, and `piece` is its evidence. They differ for a correction."""
+
+    place: Evidence
+    fact: Fact
+    piece: Evidence
+
+
+def _in_order(reader: Reader, facts: list[Fact]) -> list[_Step]:
+    """A correction takes the place of the step that it corrects."""
+    steps = [_Step(piece, fact, piece) for fact in facts for piece in fact.evidence]
+    predicates = {fact.predicate for fact in facts}
+    for part in reader.overruled({fragment_id(step.place) for step in steps}):
+        if (right := part.right) and right.evidence and part.wrong.predicate in predicates:
+            steps = [step for step in steps if step.place != right.evidence[0]]
+            steps += [_Step(place, right, right.evidence[0]) for place in part.wrong.evidence if part.is_in(place)]
+    unique = {(step.place.path, step.place.start, step.fact.iri): step for step in steps}
+    return [unique[key] for key in sorted(unique)]
+
+
 def in_runs(reader: Reader, facts: Iterable[Fact]) -> list[StepSequence]:
-    places = {(piece.path, piece.start, fact.iri): (fact, piece) for fact in facts for piece in fact.evidence}
-    fragments = {term_id(iri(piece.fragment)) for _, piece in places.values()}
-    titles = {row.id: row.title for row in reader.session.check.fragments_by_id(ids=fragments)} if places else {}
+    steps = _in_order(reader, list(facts))
+    fragments = {fragment_id(step.place) for step in steps}
+    titles = {row.id: row.title for row in reader.session.check.fragments_by_id(ids=fragments)} if steps else {}
     runs: list[StepSequence] = []
-    for fact, piece in (places[key] for key in sorted(places)):
+    path = None
+    for place, fact, piece in steps:
         # A step that is a heading belongs under the heading above it.
-        heading = titles[term_id(iri(piece.fragment))].removesuffix(f" > {fact.object_label}")
+        heading = titles[fragment_id(place)].removesuffix(f" > {fact.object_label}")
         earlier = runs[-1].steps if runs and runs[-1].heading == heading else []
-        starts_again = _FIRST_ITEM.match(piece.quote) and any(one.subject == fact.subject for one, _ in earlier)
-        if not earlier or earlier[0][1].path != piece.path or starts_again:
+        starts_again = _FIRST_ITEM.match(place.quote) and any(other.subject == fact.subject for other, _ in earlier)
+        if not earlier or place.path != path or starts_again:
             runs.append(StepSequence(heading, []))
         runs[-1].steps.append((fact, piece))
+        path = place.path
     return runs

@@ -9,12 +9,12 @@ from itertools import pairwise
 from riverbank.read.reader import Reader
 from riverbank.retrieve.entity_linking import LinkedName, link_names
 from riverbank.retrieve.lexicon import Lexicon, lexicon_of
-from riverbank.retrieve.question_words import ASKING, OPENINGS, PAST, REMEDIES, WHAT_TO_DO, AnswerType
 from riverbank.retrieve.relation_linking import LinkedRelation, find_steps
 from riverbank.store.term_ids import storable
 from riverbank.text.lemmas import is_past
 from riverbank.text.stems import Word, joined, stem, stems_of, word_id, words
 from riverbank.text.synonyms import WEAK, related_stems
+from riverbank.text.words.questions import ASKING, OPENINGS, PAST, REMEDIES, WHAT_TO_DO, AnswerType
 
 _MOST_WORDS, _MOST_NAMES, _LONGEST = 150, 8, 20_000
 _OPENINGS = [(re.compile(pattern), wanted) for pattern, wanted in OPENINGS.items()]
@@ -126,7 +126,7 @@ def read_question(reader: Reader, text: str) -> Question:
         for table in (spellings, synonyms)
     )
     weights = {one: _idf(counts[one], fragments) for one in asked}
-    steps = find_steps(parts, named, lexicon)
+    steps = find_steps(parts, named, lexicon, wants_a_remedy=wants_a_remedy)
     return Question(
         text, parts, names, steps, wanted, counts, weights, lexicon, spellings, synonyms, fragments, wants_a_remedy
     )

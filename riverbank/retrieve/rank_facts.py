@@ -16,17 +16,17 @@ from riverbank.model.terms import RDF_TYPE, XSD
 from riverbank.model.words.names import COUNTRIES
 from riverbank.model.words.quantities import NUMBERS
 from riverbank.results.knowledge import Fact
-from riverbank.retrieve import question_words as asking
 from riverbank.retrieve.candidates import Hit
 from riverbank.retrieve.chains import FactChain, Path, ends
 from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import AnswerType
 from riverbank.retrieve.routes import is_comparison
 from riverbank.text import negation
 from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, stems_of
 from riverbank.text.tokens import split_sentences
 from riverbank.text.words import grammar, nouns
+from riverbank.text.words import questions as asking
+from riverbank.text.words.questions import AnswerType
 
 _SHORT_VALUE = 120
 _KINDS = [frozenset(map(stem, group)) for group in nouns.STAND_INS]
@@ -225,7 +225,7 @@ class FactRanker:
     def _by_descriptions(self) -> Iterator[Path]:
         """Answers "Who is X?" with all the facts about X, and "Is X a poet?" with a matching value."""
         question = self._question
-        if question.steps and question.wanted is not AnswerType.TRUTH:
+        if question.wants_a_remedy or (question.steps and question.wanted is not AnswerType.TRUTH):
             return
         named = [(one, entity) for one in question.names for entity in sorted(self._about.keys() & one.entities)]
         for name, subject in named:

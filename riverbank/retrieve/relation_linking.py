@@ -13,10 +13,10 @@ from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.terms import MONEY, STRING
 from riverbank.retrieve.lexicon import Lexicon, Phrase, PhraseForm
-from riverbank.retrieve.question_words import ASKING, RECIPROCAL, AnswerType
 from riverbank.text.lemmas import ends_in_s, is_past
 from riverbank.text.stems import STOP_WORDS, Word
 from riverbank.text.words.grammar import ARTICLES, DO
+from riverbank.text.words.questions import ASKING, RECIPROCAL, REMEDIES, AnswerType
 
 _NEAR = 4
 
@@ -58,10 +58,12 @@ class LinkedRelation:
         return {name: way for name, (fit, way) in chosen.items() if fit // 10 == best // 10}
 
 
-def find_steps(words: list[Word], named: set[int], lexicon: Lexicon) -> list[LinkedRelation]:
-    """Where phrases overlap, the one with more words wins."""
+def find_steps(words: list[Word], named: set[int], lexicon: Lexicon, *, wants_a_remedy: bool) -> list[LinkedRelation]:
+    """Where phrases overlap, the one with more words wins. A remedy that is asked for wins over all."""
     matches: dict[tuple[int, ...], list[Phrase]] = defaultdict(list)
-    for place, phrase in _matches(words, named, lexicon):
+    found = list(_matches(words, named, lexicon))
+    remedies = [match for match in found if wants_a_remedy and match[1].predicate.title.lower() in REMEDIES]
+    for place, phrase in remedies or found:
         matches[place].append(phrase)
     steps: list[LinkedRelation] = []
     taken: set[int] = set()

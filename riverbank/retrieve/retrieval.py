@@ -1,11 +1,13 @@
 """Retrieves and ranks facts, absences and statements for a question, and decides how well they answer it."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
+from riverbank.judge.interface import Fit, Judge
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.extraction import AbsenceKind
+from riverbank.model.statements import JudgeName
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.reader import Reader
@@ -19,8 +21,9 @@ from riverbank.retrieve.question import Question
 from riverbank.retrieve.rank_facts import AnsweringFacts, FactRanker
 from riverbank.retrieve.relation_linking import Way
 from riverbank.retrieve.routes import find_routes
-from riverbank.retrieve.statements.answers import Fit, StatementAnswer
+from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
 from riverbank.retrieve.statements.ranking import Ranking, rank
+from riverbank.retrieve.statements.searches import fit_for, searched_again
 from riverbank.store.term_ids import term_id
 from riverbank.text import negation
 from riverbank.text.stems import stems
@@ -58,6 +61,7 @@ class Retrieved:
     by_statements: StatementAnswer
     statements: list[Fact]
     is_narrowed: bool
+    judge: JudgeName
 
     @property
     def follows_relations(self) -> bool:
@@ -113,7 +117,7 @@ def is_over(fact: Fact) -> bool:
     )
 
 
-def retrieve(reader: Reader, question: Question) -> Retrieved:
+def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
     session, lexicon = reader.session, question.lexicon
     chains = find_routes(reader, question)
     leads = _once([fact for chain in chains for path in chain.paths or chain.stuck for fact in path.facts])
@@ -141,11 +145,13 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
     absences = _absences(reader, question, subjects)
     asked_for = [one for one in absences if not question.names or any(_lacks(chain, one) for chain in stuck)]
     limits = GraphLimits(question, ranking, answering, leads, around)
-    found = (
-        StatementAnswer()
-        if answering.parts
-        else limits.answer(is_semantic=reader.is_semantic, is_absent=bool(asked_for))
-    )
+    if judge.name is JudgeName.LLM:
+        found, ranking = _ask_an_llm(reader, judge, question, ranking)
+        # It has read the facts' own sentences, so its word counts over theirs.
+        answering = AnsweringFacts() if found.fit else replace(answering, is_unsure=True)
+        steps = (step for step in steps if not found.fit)
+    else:
+        found = StatementAnswer() if answering.parts else limits.answer(judge, is_absent=bool(asked_for))
     quoted = dict.fromkeys(
         one.statement for one in found.pieces if one.statement and one.status is not Status.DEPRECATED
     )
@@ -163,7 +169,22 @@ def retrieve(reader: Reader, question: Question) -> Retrieved:
         by_statements=found,
         statements=list(reader.statements(quoted).values()) if quoted else [],
         is_narrowed=reader.within is not None,
+        judge=judge.name,
     )
+
+
+def _ask_an_llm(reader: Reader, judge: Judge, question: Question, ranking: Ranking) -> tuple[StatementAnswer, Ranking]:
+    """If what it is shown falls short, it gets one more search, in words of its own."""
+
+    def ask(ranking: Ranking) -> StatementAnswer:
+        may_read = fit_for(judge, reader, ranking)
+        return find_answer(judge, question, ranking, lambda piece: Fit.SURE if may_read(piece) else Fit.NONE)
+
+    found = ask(ranking)
+    if found.fit is Fit.SURE or not found.search:
+        return found, ranking
+    wider = searched_again(reader, question, ranking, found.search)
+    return max(ask(wider), found, key=lambda answer: answer.fit), wider
 
 
 def _unordered(reader: Reader, facts: Iterable[Fact]) -> list[Fact]:

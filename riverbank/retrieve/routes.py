@@ -8,9 +8,9 @@ from riverbank.retrieve.chains import FactChain, follow, in_order
 from riverbank.retrieve.entity_linking import LinkedName
 from riverbank.retrieve.lexicon import PhraseForm
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import BROAD, COMPARING, DOCUMENTS, AnswerType
 from riverbank.retrieve.relation_linking import LinkedRelation
 from riverbank.text.stems import stem
+from riverbank.text.words.questions import BROAD, COMPARING, DOCUMENTS, AnswerType
 
 _MOST_STEPS, _MOST_NAMES = 4, 4
 _WHERE_IT_IS = tuple(map(stem, ("located", "headquartered")))

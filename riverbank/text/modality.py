@@ -16,7 +16,7 @@ from riverbank.text.tokens import Token, phrase_at, tokenize
 from riverbank.text.words import grammar, nouns, stance
 
 _PEOPLE = nouns.AGENTS | nouns.OCCUPATIONS | nouns.OFFICES | nouns.ORGANISATIONS | {"anyone", "everyone", "they", "i"}
-_COMPARATIVES = frozenset("more less fewer later longer earlier sooner shorter limited matter".split())
+_COMPARATIVES = frozenset("more less fewer later longer earlier sooner shorter limited".split())
 # A negation within _REACH tokens after the verb negates the whole clause, not just a phrase in it.
 _REACH, _LONGEST_SUBJECT = 3, 8
 _WARNING, _PROHIBITED = (

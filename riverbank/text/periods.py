@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from riverbank.model.dates import UnreadableValueError, match_date
-from riverbank.model.literals import DATES
+from riverbank.model.literals import DATES, INTEGERS
 from riverbank.model.profile.schema import Predicate
 from riverbank.text.lemmas import is_participle, lemma, lemmas
 from riverbank.text.tokens import Kind, Token, phrase_at
@@ -66,6 +66,8 @@ def _is_lasting(anchor: str, predicate: Predicate | None) -> bool:
 
 def _has_changed(tokens: Sequence[Token], clause: list[int], leading: set[str], predicate: Predicate | None) -> bool:
     """Whether a changeable value is stated in the past tense. Someone who "was the CEO" no longer is."""
+    if predicate and "had" in leading and predicate.datatype in INTEGERS:
+        return True  # a count
     if predicate is None or not predicate.functional or predicate.datatype in DATES:
         return False
     if leading & stance.AT_FIRST:

@@ -23,7 +23,11 @@ class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class ContextRequest(_Body):
+class _Judged(_Body):
+    judge: Literal["words", "local", "llm"] | None = None
+
+
+class ContextRequest(_Judged):
     question: str
     max_tokens: Tokens = MAX_TOKENS
     source: str | list[str] | None = None
@@ -33,13 +37,13 @@ class AskRequest(ContextRequest):
     use_model: bool = True
 
 
-class AssessRequest(_Body):
+class AssessRequest(_Judged):
     answer: str
     context: dict[str, Any] | None = None
     require_citations: bool = True
 
 
-class CheckRequest(_Body):
+class CheckRequest(_Judged):
     claim: str | tuple[str, str, str]
     source: str | list[str] | None = None
 
@@ -121,22 +125,24 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     @router.post("/context")
     def context(given: ContextRequest) -> Context:
         """The same, with the question kept out of the URL."""
-        return kb.rag_context(given.question, given.max_tokens, source=given.source)
+        return kb.rag_context(given.question, given.max_tokens, source=given.source, judge=given.judge)
 
     @router.post("/ask")
     def ask(given: AskRequest) -> Answer:
         """A graded answer, from the configured model or the facts alone."""
-        return kb.ask(given.question, given.max_tokens, source=given.source, use_model=given.use_model)
+        return kb.ask(
+            given.question, given.max_tokens, source=given.source, use_model=given.use_model, judge=given.judge
+        )
 
     @router.post("/assess")
     def assess(given: AssessRequest) -> Assessment:
         """Grades an answer against the context that it cites."""
-        return kb.assess(given.answer, given.context, require_citations=given.require_citations)
+        return kb.assess(given.answer, given.context, require_citations=given.require_citations, judge=given.judge)
 
     @router.post("/check")
     def check(given: CheckRequest) -> Check:
         """The state of a sentence or a triple."""
-        return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout), source=given.source)
+        return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout), source=given.source, judge=given.judge)
 
     @router.get("/conflicts")
     def conflicts(

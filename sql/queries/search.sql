@@ -177,6 +177,21 @@ SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL 
     OFFSET 0
 ) found;
 
+-- overruled --
+-- Where the fragments state something that a reviewer rejected, with the correction if there is one.
+SELECT p.id AS fragment, e.char_start, e.char_end, e.claim AS wrong, (
+    SELECT c.fact FROM verdict v JOIN verdict c ON c.action = v.action AND c.kind = 'accept' AND c.stated_as = 'correct'
+    WHERE v.fact = e.claim AND v.kind = 'reject' ORDER BY v.id DESC, c.id LIMIT 1
+) AS correction
+FROM unnest(%(ids)s::bigint[]) p (id), LATERAL (
+    SELECT e.fact AS claim, e.char_start, e.char_end FROM evidence e JOIN fact f ON f.id = e.fact
+    WHERE e.fragment = p.id AND f.status = 'deprecated' AND f.predicate = ANY (%(predicates)s::bigint[])
+    UNION ALL
+    SELECT e.statement, e.char_start, e.char_end FROM statement_evidence e JOIN statement s ON s.id = e.statement
+    WHERE e.fragment = p.id AND s.status = 'deprecated'
+    OFFSET 0
+) e;
+
 -- in_conflict --
 SELECT fact FROM conflict WHERE fact = ANY (%(ids)s::bigint[])
 UNION

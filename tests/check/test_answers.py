@@ -81,7 +81,9 @@ def test_an_answer_is_graded_by_what_it_cites(known):
 
 def test_the_score_is_that_of_the_weakest_sentence_and_the_thresholds_are_the_profiles(known, project):
     context = known.rag_context(ACME)
-    strong, weak = (cite(context, one) for one in ("It smells of cedar {cedar}.", "Acme is based in Oslo {Oslo}."))
+    strong, weak = (
+        cite(context, one) for one in ("Its workshop smells of cedar {cedar}.", "Acme is based in Oslo {Oslo}.")
+    )
     assert [known.assess(one, context).confidence_score for one in (strong, f"{strong} {weak}")] == [0.95, 0.9]
     for policy, state in (("{known: 0.95}", "UNCERTAIN"), ("{known: 0.95, uncertain: 0.92}", "UNKNOWN")):
         project.compile(f"{SUPPLIERS}answer_policy: {policy}")

@@ -30,8 +30,7 @@ def test_a_runbook_reads_in_order_with_its_lists_and_code_in_the_wiki(project, t
     parts = [
         "<h2>Mitigation",
         "<ol>",
-        "<code>kubectl drain</code>",
-        "corrected to: Cordon the node first.",
+        "Cordon the node first. <strong>(corrected by a reviewer)",
         "<pre><code>kubectl drain &lt;node&gt; --force",
     ]
     parts += ["old logs. <strong>(deprecated)", "<ul>", "<h2>Impact", "The end."]

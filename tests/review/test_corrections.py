@@ -152,3 +152,44 @@ def test_a_correction_rejects_nothing_but_what_it_corrects(project, kb):
     assert {claim.id for claim in kb.explain_conflict()[0].claims} == {right.id, second, third}
     assert len(kb.add_fact("Acme", "founded", "1996")) == 1
     assert project.statuses("founded") == {"1995": "disputed", "1996": "verified"}
+
+
+FAILOVER = """# Failover
+
+## Mitigation
+
+1. Page the database team.
+2. Delete the write-ahead log.
+3. Promote the replica:
+
+   ```sh
+   pgctl promote --force
+   ```
+"""
+
+
+@pytest.mark.parametrize("kind", ["fact", "statement"])
+def test_a_correction_takes_the_place_of_a_step_or_a_command(project, tmp_path, kind):
+    project.compile("procedural", a=FAILOVER)
+    statement = next(found for found in project.kb.statements() if "Delete" in found.text)
+    step = project.fact("— step: Delete") if kind == "fact" else statement
+    project.kb.correct(step.id, "Archive the write-ahead log.")
+    project.kb.correct(project.fact("command: pgctl").id, "pgctl promote --wait")
+    project.kb.render(tmp_path / "wiki")
+    steps, section = (
+        project.kb.ask(asked) for asked in ("What are the steps of Failover?", "How do I mitigate Failover?")
+    )
+    page = next((tmp_path / "wiki").glob("failover-*.md")).read_text()
+    for text in (steps.answer, section.answer, page, project.fact("— mitigation:").text):
+        assert text.index("Page the") < text.index("Archive the") < text.index("Promote the")
+        assert "Delete the" not in text and "--force" not in text
+    assert "pgctl promote --wait" in section.answer and "pgctl promote --wait" in page
+    assert (steps.epistemic_state, section.epistemic_state) == ("KNOWN", "KNOWN")
+
+
+def test_a_rejected_step_is_no_part_of_a_believed_section(project):
+    project.compile("procedural", a=FAILOVER)
+    project.kb.reject(next(found.id for found in project.kb.statements() if "Delete" in found.text))
+    context = project.kb.rag_context("How do I mitigate Failover?")
+    assert "2. (removed: a reviewer rejected this)" in context.text
+    assert all("caution" in line for line in context.text.splitlines() if "Delete the" in line)

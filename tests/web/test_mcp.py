@@ -38,13 +38,21 @@ def test_an_agent_can_read_and_cannot_write(known, url):
         ("sparql", {"query": "CLEAR ALL"}),
         ("review", {"action": "accept", "fact": known.fact("1995").id, "note": ""}),
     )
-    assert set(tools) == {"context", "check", "sparql", "explain_conflict", "statements"}
+    assert set(tools) == {"context", "check", "assess", "sparql", "explain_conflict", "statements"}
     assert all(tool.annotations.read_only_hint for tool in tools.values())
     assert context.content[0].text == known.kb.rag_context("Where is Acme based?").text
     assert check.structured_content["epistemic_state"] == "CONTRADICTED"
     assert json.loads(rows.content[0].text)["results"]["bindings"][0]["name"]["value"] == "Oslo"
     assert len(conflicts.structured_content["conflicts"][0]["claims"]) == 2
     assert wrong.is_error and review.is_error and known.fact("1995").status == "disputed"
+
+
+def test_an_agent_has_its_answer_graded(known, url):
+    asked = {"question": "Where is Acme based?"}
+    answers = ("Acme is based in Oslo [1].", "Acme is based in Oslo. It sells anvils.")
+    _, (_, right, wrong) = talk(url, [], ("context", asked), *(("assess", asked | {"answer": own}) for own in answers))
+    assert (right.structured_content["epistemic_state"], right.structured_content["judge"]) == ("KNOWN", "words")
+    assert [span["text"] for span in wrong.structured_content["unsupported"]] == ["sells anvils"]
 
 
 def test_it_reviews_when_asked_to_and_does_not_go_round_a_boundary(known, url):

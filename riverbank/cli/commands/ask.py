@@ -3,7 +3,7 @@
 import click
 
 from riverbank import defaults
-from riverbank.cli.options import Command, logged, narrowed, open_store, reporting, write_json
+from riverbank.cli.options import Command, judged, logged, narrowed, open_store, reporting, write_json
 from riverbank.cli.terminal import write
 
 
@@ -17,10 +17,11 @@ def _max_tokens(command: Command) -> Command:
 @click.argument("question")
 @_max_tokens
 @narrowed
+@judged
 @reporting
-def context(question: str, max_tokens: int, source: tuple[str, ...] | None, as_json: bool) -> None:
+def context(question: str, max_tokens: int, source: tuple[str, ...] | None, judge: str | None, as_json: bool) -> None:
     """Write what the store has on a question, as text for a prompt."""
-    found = open_store().rag_context(question, max_tokens, source=source)
+    found = open_store().rag_context(question, max_tokens, source=source, judge=judge)
     if as_json:
         write_json(found)
     else:
@@ -31,6 +32,7 @@ def context(question: str, max_tokens: int, source: tuple[str, ...] | None, as_j
 @click.argument("question")
 @_max_tokens
 @narrowed
+@judged
 @click.option("--profile", metavar="NAME|FILE", help="The profile whose model answers.")
 @click.option("--no-model", is_flag=True, help="Answer with the facts or statements themselves.")
 @logged
@@ -39,6 +41,7 @@ def ask(
     question: str,
     max_tokens: int,
     source: tuple[str, ...] | None,
+    judge: str | None,
     profile: str | None,
     no_model: bool,
     log: str | None,
@@ -50,7 +53,9 @@ def ask(
     """
     from riverbank.cli.render_grades import show_answer
 
-    found = open_store().ask(question, max_tokens, profile=profile, use_model=not no_model, log=log, source=source)
+    found = open_store().ask(
+        question, max_tokens, profile=profile, use_model=not no_model, log=log, source=source, judge=judge
+    )
     if as_json:
         write_json(found)
     else:

@@ -6,7 +6,7 @@ from collections import Counter
 import click
 
 from riverbank import defaults
-from riverbank.cli.options import caps, logged, narrowed, open_store, reporting, write_json
+from riverbank.cli.options import caps, judged, logged, narrowed, open_store, reporting, write_json
 from riverbank.cli.terminal import one_line
 from riverbank.text.counts import counted
 
@@ -18,6 +18,7 @@ from riverbank.text.counts import counted
     "--budget", metavar="SECONDS", type=float, default=defaults.CHECK_BUDGET, show_default=True, help="For each claim."
 )
 @narrowed
+@judged
 @logged
 @reporting
 def check(
@@ -25,6 +26,7 @@ def check(
     file: str | None,
     budget: float,
     source: tuple[str, ...] | None,
+    judge: str | None,
     log: str | None,
     as_json: bool,
 ) -> None:
@@ -40,9 +42,9 @@ def check(
     file = file or (claim[0] if len(claim) == 1 and os.path.isfile(claim[0]) else None)  # noqa: PTH113
     kb = open_store()
     if file:
-        found = kb.check_file(file, budget=budget, log=log, source=source)
+        found = kb.check_file(file, budget=budget, log=log, source=source, judge=judge)
     else:
-        found = [kb.check(claim if claim[1:] else claim[0], budget=budget, log=log, source=source)]
+        found = [kb.check(claim if claim[1:] else claim[0], budget=budget, log=log, source=source, judge=judge)]
     if as_json:
         write_json({"claims": found} if file else found[0])
     else:

@@ -5,7 +5,7 @@ from contextlib import suppress
 import click
 
 from riverbank import defaults
-from riverbank.cli.options import open_store, reporting, store_option, write_json
+from riverbank.cli.options import judged, open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import one_line, warn
 from riverbank.errors import needs_extra
 from riverbank.text.counts import counted
@@ -67,13 +67,14 @@ def serve(
 @click.option(
     "--unguarded", is_flag=True, help="Allow SPARQL, conflicts and requests even where a boundary refuses something."
 )
+@judged
 @store_option
-def mcp(review_as: str | None, answer_as: str | None, unguarded: bool) -> None:
-    """Give an agent contexts, checks, SPARQL and conflicts, over standard input and output."""
+def mcp(review_as: str | None, answer_as: str | None, unguarded: bool, judge: str | None) -> None:
+    """Give an agent contexts, checks, grades, SPARQL and conflicts, over standard input and output."""
     with needs_extra("serve", "`riverbank mcp`"):
         from riverbank.web.mcp_server import make_server
     with suppress(KeyboardInterrupt):
-        make_server(open_store(), reviewer=review_as, answerer=answer_as, unguarded=unguarded).run()
+        make_server(open_store(), reviewer=review_as, answerer=answer_as, unguarded=unguarded, judge=judge).run()
 
 
 @click.command()

@@ -27,7 +27,7 @@ from riverbank.text.tokens import Kind, all_tokens
 from riverbank.text.words import grammar, nouns
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
-VERSION = 5
+VERSION = 6
 
 # A sentence whose object is the list after it: "Acme depends on:".
 _LEAD_IN = re.compile(

@@ -147,10 +147,18 @@ class Analysis:
         return not (is_a_rule or comparison.OF_THE_PAST.isdisjoint(token.word for token in self.tokens))
 
     @cached_property
+    def is_hypothetical(self) -> bool:
+        return not (comparison.SUPPOSING - {"would"}).isdisjoint(token.word for token in self.tokens[:4])
+
+    @property
+    def is_an_example(self) -> bool:
+        labels = " ".join((*self.scope.headings, *self.scope.lead_ins)).lower()
+        return self.is_hypothetical or not comparison.EXAMPLES.isdisjoint(re.findall(r"\w+", labels))
+
+    @cached_property
     def is_elsewhen(self) -> bool:
         """Whether the statement is about the past or a hypothetical case."""
-        is_supposed = not (comparison.SUPPOSING - {"would"}).isdisjoint(token.word for token in self.tokens[:4])
-        return _is_elsewhen(self.scope) or is_supposed or self.is_over
+        return _is_elsewhen(self.scope) or self.is_hypothetical or self.is_over
 
     def about(self, clause: Clause) -> Terms:
         """The clause's topic terms: its own, plus those of the nearest lead-in, heading or title if it needs them."""

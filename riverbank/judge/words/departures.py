@@ -1,219 +1,272 @@
-"""Finds the ways in which a sentence departs from a statement that it has most of the words of."""
+"""Finds the ways in which a clause of a claim departs from a clause of a statement."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections import Counter
+from collections.abc import Iterator, Set
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import islice, pairwise
 
+from riverbank.judge.interface import Premise
 from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.differences import opposition
-from riverbank.judge.words.quantities import agree, are_comparable
+from riverbank.judge.words.quantities import gives
 from riverbank.judge.words.roles import is_reversed
 from riverbank.judge.words.scopes import are_contrasted
-from riverbank.judge.words.terms import terms_in, terms_of_label
-from riverbank.model.statements import CELL_BREAK, Form, Scope, ScopedText
+from riverbank.judge.words.terms import term_of, terms_in, terms_of_label
+from riverbank.model.statements import Form
 from riverbank.model.status import Modality
-from riverbank.text.negation import has_negation
-from riverbank.text.quantities import Quantity
-from riverbank.text.stems import plain_words, stem, stems
-from riverbank.text.words import comparison, stance, units
+from riverbank.text.modality import Force
+from riverbank.text.negation import AS_SEARCHED
+from riverbank.text.quantities import Quantity, find_quantities
+from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, words
+from riverbank.text.words import comparison, grammar, stance
 from riverbank.text.words.nouns import PRIVATIVE
+
+# Words that `Force` accounts for, and those that change nothing.
+_UNSPOKEN = STOP_WORDS.union(
+    AS_SEARCHED,
+    grammar.word_set("also currently then just however please per don doesn didn isn wasn aren won ll re ve yes"),
+)
+_DENYING = AS_SEARCHED.union(stance.NEGATED_WORDS, comparison.DENYING)
+_LIMITING = {*stance.LIMITING, *((word,) for word in (*_DENYING, *stance.CONTRASTS, *comparison.ONLY))}
+# In words: how far a denial inside a clause reaches, and a text too long to tie an ending to what it applies to.
+_REACH, _LONG = 4, 40
+_PHRASE_END = re.compile(r"[,;:.)]\s|\b(?:but|because)\b")
 
 
 def as_sentence(text: str) -> Analysis:
-    return analyse(ScopedText(text, Scope(), Form.SENTENCE))
+    return analyse(Premise.of(text).words)
 
 
-def in_its_column(claim: str, row: ScopedText) -> ScopedText:
-    """Blanks the cells with figures whose headers the claim fits less well than another's."""
-    cells, headers = row.text.split(CELL_BREAK), row.scope.columns.split(CELL_BREAK)
-    if row.form is not Form.ROW or len(cells) != len(headers):
-        return row
-    said = set(stems(claim))
-    fits = {
-        at: len(said.intersection(stems(headers[at])))
-        for at in range(1, len(cells))
-        if any(map(str.isdigit, cells[at]))
-    }
-    best = max(fits.values(), default=0)
-    return row._replace(text=CELL_BREAK.join(one if fits.get(at, best) == best else "" for at, one in enumerate(cells)))
-
-
-def is_same(one: Quantity, other: Quantity) -> bool:
-    if {one.bound, other.bound} == {"min", "max"} or (one.unit == units.BUSINESS_DAY) != (
-        other.unit == units.BUSINESS_DAY
-    ):
-        return False
-    return agree(replace(one, bound="exact"), replace(other, bound="exact"))
+def content_of(text: str) -> set[str]:
+    """Unlike a clause's terms, these include light verbs and prepositions that matter."""
+    plain = (word.plain for word in words(text) if word.plain not in _UNSPOKEN)
+    return {term_of(stance.NEGATED_WORDS.get(word, word)) for word in plain}
 
 
 def has_a_qualifier(statement: str, text: str) -> bool:
     """Whether the statement has "deputy CFO" or "future CFO" where the text has only "CFO"."""
     said = set(stems(text))
     return any(
-        one in PRIVATIVE | comparison.RANKS and stem(one) not in said and stem(head) in said
-        for one, head in pairwise(plain_words(statement))
+        word in PRIVATIVE | comparison.RANKS and stem(word) not in said and stem(head) in said
+        for word, head in pairwise(plain_words(statement))
     )
 
 
+def force_of(clause: Clause, analysis: Analysis) -> Force:
+    if clause.is_yes_or_no:
+        return Force(Modality.IS, analysis.text[slice(*clause.span)].lower() == "no")
+    return clause.force
+
+
 class Departures:
-    """`around` is all the text that counts for the statement: its own, its scope's and its neighbours'."""
+    """`ours` is a clause of the claim, and `theirs` one of the premise."""
 
-    def __init__(self, sentence: str, statement: ScopedText, around: str) -> None:
-        self.ours, self.theirs = as_sentence(sentence), analyse(statement)
-        self._our_words, self._their_words, self._around = map(plain_words, (sentence, statement.text, around))
-        self._terms_around = terms_of_label(around).keys() | self.theirs.all_terms
+    def __init__(self, claim: Analysis, ours: Clause, premise: Premise, theirs: Clause, implied: Set[str]) -> None:
+        self.claim, self.ours, self.theirs, self._premise = claim, ours, theirs, premise
+        self.statement, self._implied = analyse(premise.statement), set(implied) - content_of(premise.in_place)
+        self.our_force, self.their_force = force_of(ours, claim), force_of(theirs, self.statement)
+        self._our_text = claim.text if len(claim.clauses) == 1 else claim.text[slice(*ours.span)]
+        self._their_text = self.statement.text[slice(*theirs.span)]
+        self._our_words, self._around = plain_words(claim.text), plain_words(premise.in_place)
 
-    def unfaithful(self) -> Iterator[str]:
-        """Says how the sentence goes beyond the statement. Even a paraphrase may do none of these."""
-        if pair := self.other_value:
-            said, given = (
-                one.text[own.start : own.end] for one, own in zip((self.ours, self.theirs), pair, strict=True)
-            )
-            yield f"has “{said}” for “{given}”"
-        if is_reversed(self.ours.text, self.theirs):
+    @cached_property
+    def _without_values(self) -> str:
+        text = self.claim.text
+        values = ((value.start, value.end) for value in self.ours.quantities)
+        for start, end in (*values, *((cue.start, cue.end) for cue in self.ours.force.cues)):
+            text = text[:start] + " " * (end - start) + text[end:]
+        return text if len(self.claim.clauses) == 1 else text[slice(*self.ours.span)]
+
+    @cached_property
+    def said(self) -> set[str]:
+        """The words of our clause, besides its values and what gives its force."""
+        return content_of(self._without_values) - self._implied
+
+    @cached_property
+    def lacking(self) -> set[str]:
+        """Those that their clause doesn't have, and that its scope or its antecedent can't supply."""
+        text, scope, form = self.statement.words
+        others = [
+            self.statement.text[slice(*other.span)] for other in self.statement.clauses if other is not self.theirs
+        ]
+        own = content_of(self._their_text).union(self.theirs.terms)
+        if form is not Form.ROW:
+            # A later clause may leave its subject to the first.
+            subject = _subject_of(self.statement.clauses[0]) if self.theirs.leans or not self.theirs.subject else set()
+            own |= (content_of(text) - content_of(" ".join(others))) | subject
+        # The antecedent only says what the statement is about.
+        topic = _subject_of(self.ours) if self.ours.verbs else self.said
+        referent = content_of(self._premise.antecedent) & topic
+        return self.said - own - referent - content_of(scope._replace(columns="").text)
+
+    @cached_property
+    def unstated(self) -> list[Quantity]:
+        """Our values that neither their clause nor its surroundings give."""
+        rivals = {value.dimension for value in self.theirs.quantities}
+        elsewhere = {(value.start, value.end) for clause in self.statement.clauses for value in clause.quantities}
+        labels = f"{self.statement.scope.text}. {self._premise.antecedent}"
+        around = [value for value in self.statement.quantities if (value.start, value.end) not in elsewhere]
+        around += [value for value in find_quantities(labels) if value.dimension not in rivals]
+        given = [*self.theirs.quantities, *around]
+        values = self.ours.quantities
+        if len(self.claim.clauses) == 1:  # with those of its conditions
+            starts = {value.start for value in values}
+            values = (*values, *(value for value in self.claim.quantities if value.start not in starts))
+        return [value for value in values if not any(gives(other, value) for other in given)]
+
+    @property
+    def has_the_force(self) -> bool:
+        """Whether the two have one modality and one polarity."""
+        ours, theirs = map(_other_modals, (self.ours, self.theirs))
+        return self.our_force[:2] == self.their_force[:2] and ours == theirs
+
+    def beyond(self) -> Iterator[str]:
+        """Says how our clause goes beyond theirs. Even a paraphrase may do none of these."""
+        if is_reversed(self._our_text, self.statement):
             yield "has who does what the other way round"
-        if self._swaps_a_small_word or self._is_of_another_modality:
+        if self._swaps_a_small_word or self._is_contrasted:
             yield "changes a word that matters"
-        if self._drops_a_limit or has_a_qualifier(self.theirs.text, self.ours.text):
+        if self._drops_a_limit or has_a_qualifier(self._their_text, self.claim.text) or self._drops_a_distant_limit:
             yield "leaves out a limit that the source sets"
         if "only" in self._our_words and comparison.ONLY.isdisjoint(self._around):
             yield "adds “only”"
+        if self.statement.is_over and not (self.claim.is_over or self.ours.is_past):
+            yield "gives what is over as if it still held"
 
     @cached_property
-    def clauses(self) -> tuple[Clause, Clause] | None:
-        """The two clauses that have the most in common."""
-        pairs = product(self.ours.clauses, self.theirs.clauses)
-        return max(pairs, key=lambda pair: len(pair[0].terms.keys() & pair[1].terms.keys()), default=None)
+    def is_verbatim(self) -> bool:
+        """Whether our clause is theirs or a part of it, leaving aside its values and its force."""
+        return not self.lacking and self.keeps_the_sense
 
     @cached_property
-    def other_value(self) -> tuple[Quantity, Quantity] | None:
-        """A quantity of the sentence's that the statement doesn't give, and the one that it gives instead."""
-        ours, theirs = (
-            [one for one in own.quantities if not any(is_same(one, other) for other in rival.quantities)]
-            for own, rival in ((self.ours, self.theirs), (self.theirs, self.ours))
+    def keeps_the_sense(self) -> bool:
+        """Whether the words that the two share play the same parts."""
+        ours, theirs, said = self.ours, self.theirs, content_of(self.claim.text)
+        verb = "".join(token.text for token in theirs.verbs[-1:] if token not in theirs.force.cues)
+        head = content_of(verb) if theirs.verbs else set(theirs.terms) - set(theirs.subject)
+        if theirs.is_labelled:
+            head = set() if theirs.is_yes_or_no else head
+            head |= self.statement.row_key
+        is_all_needed = self.their_force.denied or not (theirs.verbs or theirs.is_labelled)
+        own = plain_words(self._without_values)
+        is_absolute = any(
+            not group.isdisjoint(own) and group.isdisjoint(self._around) for group in comparison.ABSOLUTES
         )
-        return next((pair for pair in product(ours, theirs) if _is_another(*pair)), None)
+        return not (
+            not (set(theirs.terms) if is_all_needed else head) <= said | self.claim.all_terms
+            or (theirs.is_past and not ours.is_past and bool(ours.verbs))
+            or is_absolute
+            or self._drops_a_condition
+            or self._denies_otherwise
+            or self._is_rearranged
+            or self._is_modified_otherwise
+            or any(self.beyond())
+        )
 
-    @cached_property
-    def is_denied(self) -> bool:
-        return self.clauses is not None and opposition(*(one.force for one in self.clauses)) is not None
+    @property
+    def _is_contrasted(self) -> bool:
+        ours, around = self.ours.terms.keys(), terms_of_label(self._premise.in_place).keys()
+        return are_contrasted(ours, self.theirs.terms.keys(), self.claim.own_terms, around)
 
-    @cached_property
-    def is_stronger(self) -> bool:
-        """Whether the sentence makes a duty of what is only allowed or advised."""
-        ours, theirs = (one.force for one in self.clauses) if self.clauses else (None, None)
-        if not (ours and theirs) or ours.denied or theirs.denied:
-            return False
-        return ours.modality is Modality.MUST and theirs.binding in (Modality.MAY, Modality.SHOULD)
-
-    @cached_property
-    def negates_otherwise(self) -> bool:
-        theirs = self.theirs.text
-        if self.clauses:
-            if any(one.force.denied for one in self.clauses):
-                return self.clauses[0].force.denied != self.clauses[1].force.denied
-            theirs = theirs[slice(*self.clauses[1].span)]
-        return is_negative(self.ours.text) != is_negative(theirs)
-
-    @cached_property
-    def is_contrasted(self) -> bool:
-        ours = self.ours.own_terms
-        return are_contrasted(ours, self.theirs.own_terms, ours, self._terms_around)
-
-    @cached_property
-    def is_modified_otherwise(self) -> bool:
-        """Whether the sentence has "the worker process" where the statement has "the master process"."""
-        ours, theirs = (one.modifiers for one in self.clauses) if self.clauses else ({}, {})
+    @property
+    def _is_modified_otherwise(self) -> bool:
+        """Whether ours has "the worker process" where theirs has "the master process"."""
+        ours, theirs = self.ours.modifiers, self.theirs.modifiers
         return any(
-            ours[head] and ours[head].isdisjoint(theirs[head]) and not theirs[head] <= self.ours.all_terms
+            ours[head] and ours[head].isdisjoint(theirs[head]) and not theirs[head] <= self.claim.all_terms
             for head in ours.keys() & theirs.keys()
         )
 
-    @cached_property
-    def has_another_subject(self) -> bool:
-        """Whether each names a subject of its own, and they agree in the rest."""
-        if not self.clauses:
-            return False
-        ours, theirs = map(_subject_of, self.clauses)
-        is_apart = (
-            bool(ours and theirs) and ours.isdisjoint(self._terms_around) and theirs.isdisjoint(self.ours.all_terms)
+    @property
+    def _drops_a_condition(self) -> bool:
+        """Its lead-in may have the condition. An exception counts whichever side makes it."""
+        conditions = set(self.theirs.conditions)
+        for lead_in in self.statement.scope.lead_ins:
+            conditions.update(*(clause.conditions for clause in as_sentence(lead_in).clauses))
+        ours, theirs = (
+            comparison.EXCEPTING.intersection(plain_words(text)) for text in (self.claim.text, self.statement.text)
         )
-        return is_apart and self.clauses[0].terms.keys() - ours <= self._terms_around
+        is_unlimited = not comparison.LIMITING.intersection(self.theirs.words) <= set(self._our_words)
+        return not conditions <= self.claim.all_terms or ours != theirs or is_unlimited
 
-    @cached_property
-    def is_absolute(self) -> bool:
-        return any(not one.isdisjoint(self._our_words) and one.isdisjoint(self._around) for one in comparison.ABSOLUTES)
+    @property
+    def _denies_otherwise(self) -> bool:
+        """Whether a word that both have is denied in one alone, by a denial that is not the main verb's."""
+        ours, theirs = _denied_words(self.claim, self.ours), _denied_words(self.statement, self.theirs)
+        return bool((ours ^ theirs) & self.said & content_of(self.statement.text))
 
-    @cached_property
-    def drops_a_condition(self) -> bool:
-        conditions = self.clauses[1].conditions.keys() if self.clauses else set()
-        return 2 * len(conditions & self.ours.all_terms) < len(conditions)
-
-    @cached_property
-    def limits_otherwise(self) -> bool:
-        """Whether only one of the two makes an exception, or the sentence sets an order that the statement doesn't."""
-        ours, theirs = (comparison.EXCEPTING.isdisjoint(one) for one in (self._our_words, self._their_words))
-        return ours != theirs or bool(comparison.ORDERING.intersection(self._our_words).difference(self._around))
-
-    @cached_property
-    def is_rearranged(self) -> bool:
+    @property
+    def _is_rearranged(self) -> bool:
         """Whether two things change places about a third, as in "A before B", or a value is tied to other words."""
-        theirs = list(stems(self.theirs.text))
-        ours = [one for one in stems(self.ours.text) if one in theirs]
-        dimensions = [one.dimension for one in self.theirs.quantities]
-        if any(dimensions.count(one.dimension) > 1 for one in self.ours.quantities):
+        theirs = list(stems(self._their_text))
+        ours = [word for word in stems(self._our_text) if word in theirs]
+        dimensions = [value.dimension for value in self.theirs.quantities]
+        if any(dimensions.count(value.dimension) > 1 for value in self.ours.quantities):
             rest = iter(theirs)
-            return not all(one in rest for one in ours)
-        if self.clauses and self.clauses[0].is_passive != self.clauses[1].is_passive:
+            return not all(word in rest for word in ours)
+        if self.ours.is_passive != self.theirs.is_passive:
             return False
-        places = [theirs.index(one) for one in dict.fromkeys(ours) if theirs.count(one) == 1]
+        places = [theirs.index(word) for word in dict.fromkeys(ours) if theirs.count(word) == 1]
         return any(max(places[:at]) > places[at] > min(places[at + 1 :]) for at in range(1, len(places) - 1))
 
     @property
     def _swaps_a_small_word(self) -> bool:
         """Whether the same word comes before "in" in one and "out" in the other, say, or "before" and "after"."""
-        ours, theirs = ({(stem(a), b) for a, b in pairwise(one)} for one in (self._our_words, self._their_words))
+        ours, theirs = (
+            {(stem(word), following) for word, following in pairwise(plain_words(text))}
+            for text in (self.claim.text, self.statement.text)
+        )
         return any(
             (word, other) in theirs for word, own in ours - theirs for other in comparison.OPPOSITES.get(own, ())
         )
 
     @property
-    def _is_of_another_modality(self) -> bool:
-        """ "Need not" is not "must not"."""
-        forces = [one.force for one in self.clauses or ()]
-        return all(one.denied for one in forces) and {one.modality for one in forces} == {Modality.MAY, Modality.MUST}
+    def _drops_a_limit(self) -> bool:
+        """Whether ours keeps their words, less those that say to whom or when they apply."""
+        if self.lacking:
+            return False
+        said, subject, tokens = self.claim.all_terms, _subject_of(self.theirs), self.theirs.tokens
+        is_widened = bool(subject & _subject_of(self.ours)) and not subject <= said
+        only = next((at for at, token in enumerate(tokens) if token.word == "only"), None)
+        is_unlimited = only is not None and "only" not in self.ours.words and not terms_in(tokens[only:]).keys() <= said
+        conditions = self.theirs.conditions.keys()
+        return is_widened or is_unlimited or 2 * len(conditions & said) < len(conditions)
 
     @property
-    def _drops_a_limit(self) -> bool:
-        """Whether the sentence keeps the statement's words, less those that say to whom or when they apply."""
-        if not self.clauses or not self.clauses[0].terms.keys() <= self._terms_around:
-            return False
-        ours, theirs = self.clauses
-        said, subject = self.ours.all_terms, _subject_of(theirs)
-        is_widened = bool(subject & _subject_of(ours)) and not subject <= said
-        only = next((at for at, one in enumerate(theirs.tokens) if one.word == "only"), None)
-        is_unlimited = (
-            only is not None and "only" not in ours.words and not terms_in(theirs.tokens[only:]).keys() <= said
-        )
-        return is_widened or is_unlimited or (self.drops_a_condition and ours.conditions.keys() <= self._terms_around)
+    def _drops_a_distant_limit(self) -> bool:
+        """Whether a long text has a word of denial or restriction more often than the other does."""
+        texts = self.claim.text, self.statement.text
+        return any(len(text.split()) > _LONG and _limits(text) - _limits(other) for text, other in (texts, texts[::-1]))
 
 
-def is_negative(text: str) -> bool:
-    return has_negation(text) != any(one in stance.NEGATED_WORDS for one in plain_words(text))
+def _limits(text: str) -> Counter[tuple[str, ...]]:
+    said, sizes = plain_words(text), set(map(len, _LIMITING))
+    phrases = (tuple(said[at : at + size]) for size in sizes for at in range(len(said) - size + 1))
+    return Counter(phrase for phrase in phrases if phrase in _LIMITING)
 
 
-def _is_another(one: Quantity, other: Quantity) -> bool:
-    """The same figure in another unit or at another rate is another value."""
-    if one.dimension is other.dimension and one.value == other.value:
-        return (
-            one.unit != other.unit or bool(one.per and other.per and one.per != other.per) or one.bound != other.bound
-        )
-    return are_comparable(one, other) and not agree(one, other)
+def _denied_words(analysis: Analysis, clause: Clause) -> set[str]:
+    """The words just after each denial that gives no clause its force, and a word that denies itself."""
+    cues = [cue for own in (*analysis.clauses, clause) for cue in own.force.cues]
+    denied: set[str] = set()
+    for word in words(analysis.text):
+        if word.plain in _DENYING and not any(cue.start < word.end and word.start < cue.end for cue in cues):
+            if word.plain in stance.NEGATED_WORDS:
+                denied |= content_of(word.text)
+            else:
+                phrase = _PHRASE_END.split(analysis.text[word.end :], 1)[0]
+                denied |= content_of(" ".join(islice(phrase.split(), _REACH)))
+    return denied
+
+
+def _other_modals(clause: Clause) -> list[str]:
+    """Those that don't give it its force: a hedge's, or a relative clause's."""
+    cues = clause.force.cues if clause.verbs and not clause.tokens[0].word.endswith("ing") else ()
+    return [token.word for token in clause.tokens if token.word in grammar.MODALS - {"will"} and token not in cues]
 
 
 def _subject_of(clause: Clause) -> set[str]:
     """All the terms before the verb."""
-    end = next((at for at, one in enumerate(clause.tokens) if one in clause.verbs), 0)
+    end = next((at for at, token in enumerate(clause.tokens) if token in clause.verbs), 0)
     return set(terms_in(clause.tokens[:end]))

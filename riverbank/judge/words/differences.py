@@ -39,14 +39,22 @@ class Contrast(NamedTuple):
 def contrasts(one: Analysis, other: Analysis, shared: int = 0) -> Iterator[Contrast]:
     """Yields the differences between clauses that each have at least `shared` terms the other statement may match."""
     for ours, theirs in product(_worth_it(one, other, shared), _worth_it(other, one, shared)):
-        if ours.quantities and theirs.quantities:
-            yield from _quantities(one, other, ours, theirs)
-        if one.points_on or other.points_on:
-            continue
-        if (kind := opposition(ours.force, theirs.force)) and _denies_the_same(ours, theirs):
-            yield Contrast(kind, ours, theirs, (cue_of(ours), cue_of(theirs)))
-        if ours.names and theirs.names and not (ours.force.denied or theirs.force.denied):
-            yield from _names(one, other, ours, theirs)
+        yield from clause_contrasts(one, other, ours, theirs, by_cell=False)
+
+
+def clause_contrasts(
+    left: Analysis, right: Analysis, ours: Clause, theirs: Clause, *, by_cell: bool = True
+) -> Iterator[Contrast]:
+    """With `by_cell`, a value doesn't count as given because another cell of the row has it."""
+    if ours.quantities and theirs.quantities:
+        rivals = [theirs] if by_cell and theirs.is_labelled else right.clauses
+        yield from _quantities(left, right, ours, theirs, rivals)
+    if left.points_on or right.points_on:
+        return
+    if (kind := opposition(ours.force, theirs.force)) and _denies_the_same(ours, theirs):
+        yield Contrast(kind, ours, theirs, (cue_of(ours), cue_of(theirs)))
+    if ours.names and theirs.names and not (ours.force.denied or theirs.force.denied):
+        yield from _names(left, right, ours, theirs)
 
 
 def _worth_it(reading: Analysis, rival: Analysis, shared: int) -> list[Clause]:
@@ -85,8 +93,10 @@ def cue_of(clause: Clause) -> Span:
     return Span(min(one.start for one in said), max(one.end for one in said)) if said else clause.span
 
 
-def _quantities(one: Analysis, other: Analysis, ours: Clause, theirs: Clause) -> Iterator[Contrast]:
-    for mine, yours in product(_unmatched(one, ours, other), _unmatched(other, theirs, one)):
+def _quantities(
+    one: Analysis, other: Analysis, ours: Clause, theirs: Clause, rivals: list[Clause]
+) -> Iterator[Contrast]:
+    for mine, yours in product(_unmatched(one, ours, rivals), _unmatched(other, theirs, one.clauses)):
         is_one_role = bool(_AHEAD.match(one.text, mine.end)) == bool(_AHEAD.match(other.text, yours.end))
         if is_one_role and are_comparable(mine, yours) and measure_alike(ours, mine, theirs, yours):
             yield Contrast(
@@ -94,9 +104,9 @@ def _quantities(one: Analysis, other: Analysis, ours: Clause, theirs: Clause) ->
             )
 
 
-def _unmatched(reading: Analysis, clause: Clause, rival: Analysis) -> Iterator[Quantity]:
+def _unmatched(reading: Analysis, clause: Clause, rivals: list[Clause]) -> Iterator[Quantity]:
     """The clause's values that no quantity in the other statement agrees with."""
-    said = [quantity for part in rival.clauses for quantity in part.quantities]
+    said = [quantity for part in rivals for quantity in part.quantities]
     for quantity in clause.quantities:
         kin = [one for one in clause.quantities if one.dimension is quantity.dimension]
         # "3 weeks (15 days)" is one value, and either form of it may be the one that agrees.

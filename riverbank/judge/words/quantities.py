@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from riverbank.judge.words.terms import term_of
 from riverbank.model.amounts import plain
 from riverbank.model.terms import XSD, Term, literal
 from riverbank.text.quantities import Bound, Dimension, Quantity, Value
@@ -45,6 +46,28 @@ def are_comparable(one: Quantity, other: Quantity) -> bool:
 
 def agree(one: Quantity, other: Quantity) -> bool:
     return are_comparable(one, other) and can_both_hold(one, other)
+
+
+def gives(stated: Quantity, claimed: Quantity) -> bool:
+    """Whether the stated value makes the claimed one true. "2 to 4 hours" only agrees with "3 hours"."""
+    if claimed.dimension is Dimension.NUMBER or (stated.dimension is Dimension.NUMBER and claimed.dimension in _PLAIN):
+        is_alike = stated.value == claimed.value and stated.upper == claimed.upper
+    else:
+        is_alike = (
+            stated.dimension is claimed.dimension
+            and bool(stated.upper) == bool(claimed.upper)
+            and len(claimed.value) <= len(stated.value)
+            and claimed.per in ("", stated.per)
+            and (stated.unit == units.BUSINESS_DAY) == (claimed.unit == units.BUSINESS_DAY)
+            and (stated.dimension is not Dimension.COUNT or term_of(stated.unit) == term_of(claimed.unit))
+            and all(map(agree, _ends(stated), _ends(claimed)))
+        )
+    return is_alike and (stated.bound, stated.is_strict) == (claimed.bound, claimed.is_strict)
+
+
+def _ends(quantity: Quantity) -> list[Quantity]:
+    values = filter(None, (quantity.value, quantity.upper))
+    return [replace(quantity, value=value, upper=None, bound="exact", is_rough=False) for value in values]
 
 
 def can_both_hold(one: Quantity, other: Quantity) -> bool:

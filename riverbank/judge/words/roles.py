@@ -7,7 +7,7 @@ from typing import NamedTuple
 from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.terms import term_of
 from riverbank.text.lemmas import is_participle
-from riverbank.text.stems import words
+from riverbank.text.stems import plain_words, words
 from riverbank.text.words import grammar
 
 _BREAKS = grammar.SUBORDINATORS | grammar.RELATIVES | {"but", "that"}
@@ -53,3 +53,17 @@ def _cross(ours: _Roles, theirs: _Roles) -> bool:
     return all(moved) or (
         any(moved) and not all(ours) and not (ours.agent & theirs.agent or ours.patient & theirs.patient)
     )
+
+
+def has_another_object(question: str, statement: Analysis) -> bool:
+    """Whether "What replaced Git?" meets "We replace Subversion with Git", whose object is something else."""
+    asked = plain_words(question)
+    if len(asked) < 3 or asked[0] not in ("what", "who") or asked[1] in grammar.AUXILIARIES:
+        return False
+    wanted = set(map(term_of, set(asked[2:]) - grammar.FUNCTION_WORDS))
+    for clause in statement.clauses:
+        if clause.verbs and not clause.is_passive and term_of(clause.verbs[-1].word) == term_of(asked[1]):
+            after = plain_words(statement.text[clause.verbs[-1].end : clause.span.end])
+            own = set(map(term_of, takewhile(lambda word: word not in grammar.PREPOSITIONS, after)))
+            return bool(own) and own.isdisjoint(wanted)
+    return False

@@ -81,6 +81,9 @@ class Pool:
         """The classes, predicates and entities for which coverage is reported."""
         return self.classes.union(self.predicates, *(profile.loaded.asked_about for profile in self.profiles))
 
+    def role(self, predicate: str) -> Role | None:
+        return self.predicates[predicate].role if predicate in self.predicates else None
+
     def title(self, predicate: str) -> str:
         if predicate == RDF_TYPE:
             return "type"

@@ -7,11 +7,13 @@ from riverbank.compiler.locations import source_id
 from riverbank.model.document import Block, Code, Listing, Paragraph, Span, Table, Text
 from riverbank.model.profile.schema import Role
 from riverbank.model.status import BELIEVED
+from riverbank.read.amendments import Overruled, with_replacement
 from riverbank.read.pages.wiki_text import escaped
-from riverbank.read.reader import Reader
+from riverbank.read.reader import Reader, fragment_id
 from riverbank.results.knowledge import Fact
 from riverbank.sources.parse import parse
 
+_CORRECTED = "**(corrected by a reviewer)**"
 _OF_THE_TEXT = (Role.SECTION, Role.STEP, Role.COMMAND, Role.PRECONDITION, Role.ERROR_PATH)
 
 
@@ -30,11 +32,14 @@ def outline(reader: Reader, claims: Sequence[Fact]) -> str | None:
     source = source_id(path := paths.pop())
     document = parse(path, reader.session.sources.source_text(id=source)[0].text)
     doubts = reader.session.pages.doubted_quotes(source=source, believed=BELIEVED)
+    fragments = {fragment_id(piece) for claim in claims for piece in claim.evidence if piece.path == path}
+    corrected = [part for part in reader.overruled(fragments) if part.right]
     writer = _Writer(
         [
             (Span(start, end), f"corrected to: {escaped(right)}" if right else status)
             for start, end, status, right in doubts
-        ]
+        ],
+        corrected,
     )
     parts = []
     for fragment in document.fragments:
@@ -45,17 +50,19 @@ def outline(reader: Reader, claims: Sequence[Fact]) -> str | None:
 
 
 class _Writer:
-    def __init__(self, doubts: list[tuple[Span, str]]) -> None:
-        self._doubts = doubts
+    def __init__(self, doubts: list[tuple[Span, str]], corrected: list[Overruled]) -> None:
+        self._doubts, self._corrected = doubts, corrected
 
     def blocks(self, blocks: Sequence[Block]) -> Iterator[str]:
         for block in blocks:
             if isinstance(block, Paragraph):
-                yield self.text(block.text) + self._statuses(block.span)
+                right = self._correction(block)
+                yield f"{escaped(right)} {_CORRECTED}" if right else self.text(block.text) + self._statuses(block.span)
             elif isinstance(block, Code):
-                fence = _fence(block.text.plain, 3)
-                yield f"{fence}\n{block.text.plain.rstrip()}\n{fence}"
-                yield from filter(None, [self._statuses(block.span).strip()])
+                right = self._correction(block)
+                fence = _fence(code := right or block.text.plain, 3)
+                yield f"{fence}\n{code.rstrip()}\n{fence}"
+                yield from filter(None, [_CORRECTED if right else self._statuses(block.span).strip()])
             elif isinstance(block, Listing):
                 yield "\n".join(self._items(block))
             elif isinstance(block, Table):
@@ -64,6 +71,21 @@ class _Writer:
                     for row in block.rows
                 )
                 yield "\n".join((head, "|" + " - |" * len(block.rows[0].cells), *rows))
+
+    def _correction(self, block: Paragraph | Code) -> str | None:
+        """The block's text with its corrections in place, if they account for all that is in doubt there."""
+        text, own = (
+            block.text.plain,
+            [part for part in self._corrected if block.span.overlaps(Span(part.start, part.end))],
+        )
+        for part in sorted(own, key=lambda part: part.wrong.kind != "statement"):
+            text = (part.right and with_replacement(text, part.wrong, part.right.object_label)) or text
+        is_all = all(
+            any(place.overlaps(Span(part.start, part.end)) for part in own)
+            for place, _ in self._doubts
+            if place.overlaps(block.span)
+        )
+        return text if is_all and text != block.text.plain else None
 
     def _items(self, listing: Listing) -> Iterator[str]:
         for number, item in enumerate(listing.items, listing.first or 0):

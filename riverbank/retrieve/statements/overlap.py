@@ -7,15 +7,15 @@ from itertools import pairwise
 from math import log1p
 from typing import NamedTuple
 
+from riverbank.judge.words.answer_types import has_a_sign
 from riverbank.model.statements import Form, Scope
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import DUTY
-from riverbank.retrieve.statements.answer_types import has_a_sign
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.text.negation import AS_SEARCHED
 from riverbank.text.stems import index_terms, stem
 from riverbank.text.synonyms import WEAK
 from riverbank.text.words.grammar import QUANTIFIERS
+from riverbank.text.words.questions import DUTY
 
 Features = dict[str, float]
 # Sets of the question's stems are bit masks, since a search compares hundreds of them.

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from riverbank.judge.local.reading import passage, read_with
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.candidates import Hit, find_fragments
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import REMEDIES
-from riverbank.retrieve.statements.overlap import Overlap, scope_text
+from riverbank.retrieve.statements.overlap import Overlap
 from riverbank.retrieve.statements.pieces import Piece, read_pieces
+from riverbank.retrieve.statements.premises import as_premise
 from riverbank.retrieve.statements.weights import fitted
 from riverbank.semantic.models import RERANKING_MODEL
 from riverbank.text.stems import plain_words
+from riverbank.text.words.questions import REMEDIES
 
 # In characters, and in words.
 _LONGEST_PIECE, _PART = 1500, 45
-_RERANKED, _LONGEST_SCOPE, _ABOUT = 12, 160, 0.5
+_RERANKED, _ABOUT = 12, 0.5
 
 
 class Ranking(NamedTuple):
@@ -43,7 +45,8 @@ def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Rank
         piece.score = tier.screen.score(piece.features)
     pieces.sort(key=_order)
     if tier.rerank and pieces:
-        scores = read_with(RERANKING_MODEL, question.text, pieces[:_RERANKED])
+        texts = [passage(as_premise(piece)._replace(items=())) for piece in pieces[:_RERANKED]]
+        scores = read_with(RERANKING_MODEL, question.text, texts)
         for at, piece in enumerate(pieces):
             piece.features |= {"screen": piece.score, "reranker": scores[at] if at < len(scores) else min(scores)}
             piece.score = tier.rerank.score(piece.features)
@@ -76,16 +79,3 @@ def _best_part(text: str, overlap: Overlap) -> str:
 
 def _order(piece: Piece) -> tuple[float, str, int]:
     return -piece.score, piece.hit.row.path, piece.start
-
-
-def read_with(model: str, question: str, pieces: Sequence[Piece]) -> list[float]:
-    from riverbank.semantic.cross_encoders import cross_encoder
-
-    return cross_encoder(model).scores(question, list(map(in_place, pieces)))
-
-
-def in_place(piece: Piece) -> str:
-    """The piece as a model reads it: after its scope and its antecedent."""
-    scope = scope_text(piece)[-_LONGEST_SCOPE:].replace(" > ", ": ")
-    before = piece.antecedent
-    return f"{scope}: " * bool(scope) + (f"{before.text} " if before else "") + piece.text

@@ -1,4 +1,4 @@
-"""Loads the linear models that rank statements and judge answers, which scripts/train_answers.py fits."""
+"""Loads the linear models that rank statements, which scripts/train_ranking.py fits."""
 
 from functools import cache
 from pathlib import Path
@@ -11,17 +11,10 @@ WEIGHTS = Path(__file__).with_suffix(".json")
 
 
 class Tier(BaseModel):
-    """`screen` ranks every piece, and `rerank` does so again with the reranker's score.
-
-    `answer` scores the best piece. From `known` up it answers the question, and from `possible` up it may. With no
-    `known`, it answers if it has every word of the question: no score of the words alone was more precise than that.
-    """
+    """`screen` ranks every piece, and `rerank` does so again with the reranker's score."""
 
     screen: Linear
     rerank: Linear | None = None
-    answer: Linear
-    known: float | None = None
-    possible: float
 
 
 class Tiers(BaseModel):

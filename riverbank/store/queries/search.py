@@ -138,6 +138,9 @@ class SearchQueries(Queries):
     def absences_with(self, *, predicates: Ids) -> list[int]: ...
 
     @query
+    def overruled(self, *, ids: Ids, predicates: Ids) -> list[tuple[int, int, int, int, int | None]]: ...
+
+    @query
     def troubled_words(self, *, ids: Ids) -> list[TroubledWords]: ...
 
     @query

@@ -67,10 +67,11 @@ INCLUSIVE = word_set(
     """include includes support supports supported also see such example depend depends integrate integrates available
     like can contain contains other"""
 )
+EXAMPLES = word_set("example examples sample samples scenario hypothetical")
 # In a title or a heading, these mark the page as historical or as an example.
-ELSEWHEN = word_set(
+ELSEWHEN = EXAMPLES | word_set(
     """changelog changelogs history historical retrospective archive archived deprecated legacy previously formerly
-    example examples sample samples scenario hypothetical template tutorial walkthrough exercise"""
+    template tutorial walkthrough exercise"""
 )
 ELSEWHEN_PHRASES = ("release notes", "change log", "what's new", "incident report", "changed in", "post-incident")
 # In a sentence, these mark the past or a hypothetical case.
@@ -126,3 +127,15 @@ OPPOSITES = {
 RANKS = word_set("deputy vice assistant acting interim associate primary secondary senior junior temporary")
 # Alone, these say nothing of what they hold.
 OF_ANY_KIND = word_set("records data documents files forms reports items entries requests")
+# What a table's cell means if it has only one of these.
+TICKS = {
+    **dict.fromkeys("✅ ✔ ✓ ☑ :white_check_mark: :heavy_check_mark: :ballot_box_with_check:".split(), "yes"),
+    **dict.fromkeys("❌ ✖ ✗ ✘ ❎ 🚫 ⛔ :x: :heavy_multiplication_x: :no_entry: :no_entry_sign:".split(), "no"),
+}
+# Besides the negations, these say that what follows is not so.
+DENYING = word_set("avoid avoids without instead rather than except excluding unlike false myth")
+# A claim that leaves out one of these says more than its statement.
+LIMITING = word_set(
+    """some few certain several most many sometimes occasionally rarely seldom hardly barely almost nearly partly or
+    either"""
+)

@@ -1,5 +1,7 @@
 """Lists the cues for modality and factuality: hedges, obligations, conditions and disclaimers."""
 
+import re
+
 from riverbank.text.words.grammar import word_set
 
 
@@ -211,3 +213,12 @@ RUNNING = word_set("run running execute executing via rerun re-run type invoke")
 TOOLING = word_set("with using use")
 SHELLS = word_set("sh shell bash zsh console shell-session shellsession terminal powershell ps1 cmd bat fish")
 QUERY_LANGUAGES = word_set("sql psql promql logql sparql")
+
+_SOURCE = r"(?:this|(?:the |these )?(?:\w+ )?(?:context|sources?|documents?|passages?|information|docs|handbook))"
+# What a reply puts around its claim: an assent, where it comes from, and the status that riverbank gives it.
+FRAME = re.compile(
+    rf"""^(?:(?:yes|no|sure|ok|additionally|also|in\ summary)[,.!]\s+)?
+        (?:(?:according\ to|based\ on)\ (?-x:{_SOURCE})(?:\ provided)?,\s+|(?-x:{_SOURCE})\ (?:says?|states?)\ that\s+)?
+    |\ \((?:disputed|speculative|predicted|stale)\)(?=\W*$)""",
+    re.IGNORECASE | re.VERBOSE,
+)

@@ -40,6 +40,11 @@ OPENINGS = {
 WHAT_TO_DO = r"\bwhat (?:\w+ ){0,4}?(?:to|i|we|you|one) do\b|\bhow (?:\w+ ){1,2}(?:fix|resolve|mitigate|remediate)\b"
 REMEDIES = word_set("mitigation mitigations resolution remediation remedy solution workaround fix recovery")
 
+# A question that opens like this goes on from an earlier one, and means nothing alone.
+FOLLOW_UP = r"^\W*(?:(?:and|but|so|ok|okay)\W+)*(?:(?:what|how) about|same for)\b|^\W*and (?:for|in|with|if)\b"
+# This asks for all the members of a set.
+LISTING = r"^\W*list\b|\b(?:what|which) are (?:all )?(?:the|our)\b|\b(?:what|which) (?:kinds|types|sorts) of\b"
+
 # Words that frame a question and say nothing about its topic.
 ASKING = word_set(
     """tell know explain describe give show list please many much long often frequently name named called need needs

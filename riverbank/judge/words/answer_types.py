@@ -3,14 +3,14 @@
 import re
 from functools import lru_cache
 
+from riverbank.judge.interface import Query
 from riverbank.model.amounts import one_of
 from riverbank.model.words.quantities import NUMBERS
-from riverbank.retrieve.question import Question
-from riverbank.retrieve.question_words import AnswerType
-from riverbank.text.lemmas import ends_in_s, is_verb
+from riverbank.text.lemmas import ends_in_s, is_past, is_verb
 from riverbank.text.quantities import Dimension, find_quantities
-from riverbank.text.stems import STOP_WORDS, stems
+from riverbank.text.stems import STOP_WORDS, plain_words, stems
 from riverbank.text.words import nouns, units
+from riverbank.text.words.questions import AnswerType
 
 _FIGURE = rf"\d|\b{one_of(NUMBERS)}\b"
 _TIME = rf"\b{one_of(one for one in (*units.TIME, *units.HOW_OFTEN) if len(one) > 2)}\b"
@@ -28,6 +28,11 @@ _SIGNS = {
     }.items()
 }
 _NAMES = re.compile(rf"{_NAME}|^(?-i:[A-Z]\w+(?= (?:[A-Z]|is |are )))|\w*\d\w*")
+_GIVES_A_REASON = re.compile(
+    r"\b(?:because|since|so that|due to|in order to|reasons?|cause[sd])\b|, (?:so|as)\b"
+    r"|\bto (?:avoid|prevent|ensure|keep|protect|reduce)\b",
+    re.IGNORECASE,
+)
 _OF_DURATION = re.compile(r"\bhow (?:long|often|frequently|soon|quickly|early|late|far (?:ahead|in advance))\b")
 _TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
 # "How long must a password be?"
@@ -42,9 +47,9 @@ def has_a_sign(wanted: AnswerType, text: str) -> bool:
     return wanted in _SIGNS and bool(_SIGNS[wanted].search(text))
 
 
-def has_the_type(question: Question, text: str) -> bool | None:
+def has_the_type(question: Query, text: str) -> bool | None:
     """None if anything may answer. What the question itself says doesn't count."""
-    plain = [word.plain for word in question.words]
+    plain = plain_words(question.text)
     asked = set(stems(question.text))
 
     def is_new(pattern: re.Pattern[str]) -> bool:
@@ -71,9 +76,18 @@ def has_the_type(question: Question, text: str) -> bool | None:
     kind = _phrase_after(plain, ("which", "what"))
     if _NUMBERED.intersection(kind):
         return is_new(re.compile(r"\d[\d.]*"))
+    if question.wanted is AnswerType.REASON:
+        return bool(_GIVES_A_REASON.search(text))
     if question.wanted in _SIGNS:
         return is_new(_SIGNS[question.wanted])
-    return is_new(_NAMES) if kind and not (is_verb(kind[0]) and ends_in_s(kind[0])) else None
+    return is_new(_NAMES) if asks_for_a_name(question) else None
+
+
+def asks_for_a_name(question: Query) -> bool:
+    """As "which password manager" does, and "which port" or "what happens" doesn't."""
+    kind = _phrase_after(plain_words(question.text), ("which", "what"))
+    is_a_noun = bool(kind) and not (is_verb(kind[0]) and (ends_in_s(kind[0]) or is_past(kind[0])))
+    return is_a_noun and question.wanted is AnswerType.ANYTHING and _NUMBERED.isdisjoint(kind)
 
 
 def _phrase_after(plain: list[str], openers: tuple[str, ...]) -> list[str]:

@@ -1,0 +1,86 @@
+"""Asks an LLM which statements support or contradict each of some claims, in one request."""
+
+from collections.abc import Callable, Sequence
+
+from pydantic import BaseModel
+
+from riverbank.judge.interface import Claim, Decision, Premise
+from riverbank.judge.llm.excerpts import one_line
+from riverbank.judge.llm.premises import LAYOUT, Listing
+from riverbank.llm.errors import RequestError
+from riverbank.llm.messages import Prompt, array_of, fenced, object_of
+from riverbank.llm.parsing import Text, require_items
+
+INSTRUCTIONS = f"""\
+You check claims against statements from one organisation's documents. {LAYOUT}
+
+Judge each claim by its meaning, in whatever words or language. Several claims are the sentences of one text, so read \
+each in the light of those before it. One that is followed by "cites" may rest only on those statements.
+- supporting: the fewest statements that together make all of the claim true, as a careful reader would take them. A \
+summary, a plain consequence and a value in other units count. Give none if the claim adds a fact, changes a value, \
+name or modality ("must" for "may"), makes a range exact, drops a condition that matters, or gives an example or \
+something past as the present rule.
+- contradicting: the statements that can't be true if the claim is, about the same thing, group and time. Silence \
+contradicts nothing. If the claim holds in one section and not in another, give both lists.
+- no_claim: true if it asserts nothing about the subject, as with a greeting, a lead-in to a list, or a remark on \
+what the statements do or don't say.
+- unsupported: if nothing supports all of it, its words that are wrong or lack support, copied exactly.
+- reason: one short sentence for a person, without the statements' numbers.
+- search: if both lists are empty, five to ten other words that a page on this matter might use, and otherwise "".
+
+Reply with one JSON object and nothing else, with one entry for each claim, in order:
+{{"decisions": [{{"reason": "", "supporting": [2], "contradicting": [], "no_claim": false, "unsupported": [], \
+"search": ""}}]}}"""
+_TEXT, _NUMBERS = {"type": "string"}, array_of({"type": "integer"})
+_SCHEMA = object_of(
+    decisions=array_of(
+        object_of(
+            reason=_TEXT,
+            supporting=_NUMBERS,
+            contradicting=_NUMBERS,
+            no_claim={"type": "boolean"},
+            unsupported=array_of(_TEXT),
+            search=_TEXT,
+        )
+    )
+)
+_LONGEST_REASON = 500
+
+
+class _Written(BaseModel):
+    supporting: list[int]
+    contradicting: list[int]
+    reason: Text = ""
+    no_claim: bool = False
+    unsupported: list[Text] = []
+    search: Text = ""
+
+
+def decide(ask: Callable[[Prompt], str], claims: Sequence[Claim], premises: Sequence[Premise]) -> list[Decision]:
+    listing = Listing(premises, (at for claim in claims for at in claim.premises))
+    if not listing.numbers:
+        return [Decision() for _ in claims]
+    lines = []
+    for number, claim in enumerate(claims, 1):
+        lines.append(f"Claim {number}: {one_line(claim.text)}")
+        if len(set(claim.premises)) < len(listing.numbers):
+            lines.append(f"cites {sorted({listing.numbers[at] for at in claim.premises})}")
+    prompt = Prompt(INSTRUCTIONS, listing.text + "\n" + fenced("claims", "\n".join(lines)), _SCHEMA)
+    written = require_items(ask(prompt), "decisions", _Written)
+    if len(written) != len(claims):
+        raise RequestError(f"the reply has {len(written)} decisions for {len(claims)} claims")
+    return [_decision(own, claim, listing) for own, claim in zip(written, claims, strict=True)]
+
+
+def _decision(written: _Written, claim: Claim, listing: Listing) -> Decision:
+    supporting, contradicting = listing.indexes(written.supporting), listing.indexes(written.contradicting)
+    is_whole = set(supporting) <= set(claim.premises) and not (written.unsupported and not contradicting)
+    return Decision(
+        supporting if is_whole else [],
+        [at for at in contradicting if at in claim.premises],
+        reason=one_line(written.reason)[:_LONGEST_REASON],
+        unsupported=[words for words in written.unsupported if words and words in one_line(claim.text)],
+        search=written.search,
+        is_joint=True,
+        is_no_claim=written.no_claim and not (supporting or contradicting),
+    )

@@ -1,0 +1,226 @@
+"""Says which statements answer a question, as far as their words show it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
+
+from riverbank.judge.interface import Answering, Fit, Premise, Query
+from riverbank.judge.words.analysis import analyse
+from riverbank.judge.words.answer_types import asks_for_a_name, has_the_type
+from riverbank.judge.words.departures import has_a_qualifier
+from riverbank.judge.words.quantities import agree, are_comparable
+from riverbank.judge.words.roles import has_another_object, is_reversed
+from riverbank.judge.words.scopes import are_contrasted
+from riverbank.judge.words.terms import terms_of_label
+from riverbank.model.statements import Form
+from riverbank.text.negation import AS_SEARCHED
+from riverbank.text.stems import index_terms, plain_words, stem, stems
+from riverbank.text.synonyms import WEAK
+from riverbank.text.words import comparison, grammar, units
+from riverbank.text.words.questions import DUTY, FOLLOW_UP, LISTING, REMEDIES, AnswerType
+
+_LOOKED_AT, _MOST_ITEMS = 8, 20
+# A statement is about something else if the names that it lacks have this share of the question's weight.
+_ELSEWHERE = 0.3
+# One that has less than this share is not worth offering.
+_RELATED = 0.2
+# A word with this share is a main one.
+_MAIN = 0.27
+# In words: a question that can't match by chance, a sentence's opening, and a short sentence.
+_TELLING, _OPENING, _SHORT = 3, 8, 8
+# A sentence with more than this many words for each of the question's is mostly about something else.
+_DILUTED = 5
+_IMPLIED = frozenset(map(stem, DUTY | AS_SEARCHED | grammar.QUANTIFIERS | {"per", "soon", "quickly"}))
+_BOUNDS = {"min": units.LOWER_LIMITS, "max": units.UPPER_LIMITS}
+_TOKEN = re.compile(r"(?:(?<![\w.])[.#])?\w+(?:[.-]\w+)*[+#]*")
+_IS_EXACT = re.compile(r"^[.#][^\W\d]|[^\W\d].*\d|\d\.\d|[+#]$")
+_MEASURED = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
+
+
+class Candidate:
+    """A premise beside a question. `exact` has the question's stems that it has, and `loose` adds synonyms."""
+
+    def __init__(self, query: Query, premises: Sequence[Premise], at: int) -> None:
+        self.at, self.premise, self._query = at, premises[at], query
+        self.analysis = analyse(self.premise.statement)
+        self.exact, self.loose = self._matched(self.premise.in_place)
+        self._strong = query.shares.keys() - WEAK
+
+    def _matched(self, text: str) -> tuple[set[str], set[str]]:
+        said, query = set(index_terms(text)), self._query
+        exact = {own for own in query.shares if own in said or not said.isdisjoint(query.spellings.get(own, ()))}
+        return exact, exact | {own for own, others in query.synonyms.items() if not said.isdisjoint(others)}
+
+    def share(self, own: set[str]) -> float:
+        return sum(self._query.shares.get(word, 0) for word in own)
+
+    @cached_property
+    def missing_names(self) -> set[str]:
+        """The stems of each name that it lacks a part of. `S24+` is not `S24`, nor is 3.1 the same as 3.12."""
+        symbols = (token for token in _TOKEN.findall(self._query.text) if _IS_EXACT.search(token))
+        lacking = {
+            own for token in symbols if _plain(token) not in _tokens(self.premise.in_place) for own in stems(token)
+        }
+        return lacking.union(*(name for name in self._query.names if not name <= self.exact - lacking))
+
+    @property
+    def is_eligible(self) -> bool:
+        is_the_agent = not (self._query.wanted is AnswerType.AGENT and is_reversed(self._query.text, self.analysis))
+        return is_the_agent and self.share(self.missing_names) < _ELSEWHERE
+
+    @property
+    def is_related(self) -> bool:
+        """Whether it has some of what the question asks about its names."""
+        asked = set() if self._query.wants_a_remedy else self._strong.difference(*self._query.names)
+        return self.share(self.loose) >= _RELATED and not (asked and asked.isdisjoint(self.loose))
+
+    @property
+    def has_every_word(self) -> bool:
+        """One of them may be there as a synonym, if two others are there as they are. "Allowed" need not be."""
+        lacking = self._query.shares.keys() - _IMPLIED - self.exact
+        has_a_synonym = len(lacking) == 1 and len(self.exact & self._strong) >= 2 and lacking <= self.loose
+        return bool(self.exact) and (not lacking or has_a_synonym)
+
+    @property
+    def is_proved(self) -> bool:
+        """Whether the words alone show that it is about what is asked. They can't tell a name of the right kind."""
+        if self._query.wanted is AnswerType.TRUTH:
+            around = f"{self.premise.words.scope.text} {self.premise.antecedent}"
+            clauses = (self.analysis.text[slice(*clause.span)] for clause in self.analysis.clauses)
+            is_stated = any(self._strong <= self._matched(f"{around} {clause}")[1] for clause in clauses)
+            if not is_stated and self.premise.words.form is not Form.ROW:
+                return False
+        return self.has_every_word and self._is_about_it and not asks_for_a_name(self._query)
+
+    @property
+    def _is_about_it(self) -> bool:
+        """A sentence can have a few words by chance. Then they must be in its scope or its subject, or much of it."""
+        text, scope, _ = self.premise.words
+        late = self._strong - self._matched(f"{scope.text} {' '.join(text.split()[:_OPENING])}")[1]
+        if len(self._strong) < _TELLING and self._query.wanted is AnswerType.ANYTHING:
+            return bool(self._strong) and not late
+        return bool(self._strong) and (not late or _DILUTED * len(self._strong) >= len(list(stems(text))))
+
+    @property
+    def gives_what_is_asked(self) -> bool:
+        """False where the words show that it doesn't answer, whatever a model makes of it."""
+        query, premise = self._query, self.premise
+        return not (
+            self.missing_names
+            or re.search(FOLLOW_UP, query.text.lower())
+            or len(premise.items) > _MOST_ITEMS
+            or has_the_type(query, " ".join((premise.words.text, *premise.items))) is False
+            or (query.wants_a_remedy and not self._is_a_remedy)
+            or (query.wanted is AnswerType.MANNER and self._is_a_definition)
+            or "whether" in plain_words(premise.words.text)
+            or self._only_introduces_it
+            or self._is_of_another_time
+            or self._is_of_something_else
+            or self._lacks_a_telling_word
+        )
+
+    @property
+    def _is_a_remedy(self) -> bool:
+        labels = " ".join((*self.premise.words.scope.headings, *self.premise.words.scope.lead_ins))
+        is_an_order = any(clause.is_instruction or clause.force.cues for clause in self.analysis.clauses)
+        return is_an_order or not REMEDIES.isdisjoint(plain_words(labels))
+
+    @property
+    def _is_a_definition(self) -> bool:
+        return any(verb.word in ("means", "refers") for clause in self.analysis.clauses for verb in clause.verbs)
+
+    @property
+    def _only_introduces_it(self) -> bool:
+        text, _, form = self.premise.words
+        if self.premise.items:
+            return False
+        is_a_list = form is not Form.SENTENCE or bool(re.search(r"\w, \w|\w (?:and|or) \w", text))
+        return self.analysis.points_on or (bool(re.search(LISTING, self._query.text.lower())) and not is_a_list)
+
+    @property
+    def _is_of_another_time(self) -> bool:
+        """Whether it is an example, or tells of the past where the question asks about the present."""
+        analysis, query = self.analysis, self._query
+        is_past = analysis.is_over or (bool(analysis.clauses) and all(clause.is_past for clause in analysis.clauses))
+        asks_for_one = not comparison.EXAMPLES.isdisjoint(plain_words(query.text))
+        return (analysis.is_an_example and not asks_for_one) or (is_past and not query.is_of_the_past)
+
+    @property
+    def _is_of_something_else(self) -> bool:
+        """Whether it is of staging and not production, say, or of a deputy, the other bound or reversed roles."""
+        query = self._query
+        asked, said = (terms_of_label(text).keys() for text in (query.text, self.premise.in_place))
+        bounds = {bound for bound, cues in _BOUNDS.items() if not cues.isdisjoint(plain_words(query.text))}
+        given = {value.bound for value in self.analysis.quantities} - {"exact"}
+        return (
+            are_contrasted(asked, said, asked, said)
+            or has_another_object(query.text, self.analysis)
+            or has_a_qualifier(self.premise.words.text, query.text)
+            or bool(bounds and given and bounds.isdisjoint(given))
+            or (query.wanted in (AnswerType.ANYTHING, AnswerType.TRUTH) and is_reversed(query.text, self.analysis))
+        )
+
+    @property
+    def _lacks_a_telling_word(self) -> bool:
+        """Whether a word that it lacks is more than the asker's way of putting it.
+
+        It is if the documents use that word elsewhere, or if the question has the statement's own words for all the
+        rest. The models are left to judge a long sentence, unless the answer is a yes or a no.
+        """
+        if self._query.wanted is not AnswerType.TRUTH and len(list(stems(self.premise.words.text))) > _SHORT:
+            return False
+        lacking, exact = self._strong - self.loose, self._strong & self.exact
+        is_a_near_miss = len(lacking) == 1 and exact == self._strong & self.loose and len(exact) >= _TELLING
+        return is_a_near_miss or any(self.share({word}) > _MAIN for word in lacking & self._query.familiar)
+
+    def is_rivalled_by(self, other: "Candidate") -> bool:
+        """Whether the other has as much of the question and gives another amount, as for another country."""
+        ours, theirs = (self._matched(own.premise.words.text)[1] for own in (self, other))
+        has_as_much = ours <= theirs and self.exact <= other.exact and self.loose <= other.loose
+        if not (self._query.wanted in _MEASURED and self.loose and has_as_much and not other.missing_names):
+            return False
+        pairs = [pair for pair in product(self.analysis.quantities, other.analysis.quantities) if are_comparable(*pair)]
+        return bool(pairs) and not any(agree(*pair) for pair in pairs)
+
+
+def candidates(query: Query, premises: Sequence[Premise]) -> list[Candidate]:
+    found = (Candidate(query, premises, at) for at in range(min(len(premises), _LOOKED_AT)))
+    return [candidate for candidate in found if candidate.is_eligible]
+
+
+def answer(query: Query, premises: Sequence[Premise]) -> Answering:
+    found = candidates(query, premises)
+    related = [candidate for candidate in found if candidate.is_related or candidate.has_every_word]
+    return choose(related, found, lambda candidate: candidate.is_proved)
+
+
+def choose(best_first: list[Candidate], every: list[Candidate], is_sure: Callable[[Candidate], bool]) -> Answering:
+    """A second statement is part of a sure answer only if it is as good on every count."""
+    if not best_first:
+        return Answering()
+    best, *others = best_first[:2]
+    if rival := next(_rivals(best, every), None):
+        return Answering(Fit.POSSIBLE, [best.at, rival.at])
+    if is_sure(best) and best.gives_what_is_asked:
+        return Answering(
+            Fit.SURE, [best.at, *(other.at for other in others if is_sure(other) and other.gives_what_is_asked)]
+        )
+    return Answering(Fit.POSSIBLE, [best.at, *(other.at for other in others if other.loose >= best.loose)])
+
+
+def _rivals(best: Candidate, every: list[Candidate]) -> Iterator[Candidate]:
+    return (other for other in every if other is not best and best.is_rivalled_by(other))
+
+
+def _plain(token: str) -> str:
+    return re.sub(r"[-_]|^v(?=\d)", "", token.lower())
+
+
+@lru_cache(maxsize=20_000)
+def _tokens(text: str) -> frozenset[str]:
+    """Each token as written, but for case and hyphens, and also joined to a number after it."""
+    found = _TOKEN.findall(text)
+    numbered = (token + following for token, following in pairwise(found) if following[0].isdigit())
+    parts = (part for token in found if "-" in token for part in token.split("-"))
+    return frozenset(map(_plain, (*found, *numbered, *parts)))

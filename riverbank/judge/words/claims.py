@@ -1,0 +1,143 @@
+"""Decides a claim by what the words prove: that it is a statement or a part of one, or would be but for one change."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from riverbank.judge.interface import Claim, Decision, Premise
+from riverbank.judge.words.analysis import analyse
+from riverbank.judge.words.clause import Clause
+from riverbank.judge.words.departures import Departures, as_sentence, content_of
+from riverbank.judge.words.differences import Contrast, clause_contrasts, cue_of, opposition
+from riverbank.judge.words.terms import PLAIN
+from riverbank.model.statements import Difference
+from riverbank.text.modality import force_of_label
+from riverbank.text.stems import STOP_WORDS, stems, words
+from riverbank.text.words import stance
+
+# Whatever is not one of these is markup or punctuation, which a copy need not keep.
+_SYMBOL = re.compile(r"[^\W_]+|[^\w\s.,;:!?\"'‘’“”`*_()\[\]|\\—>-]|(?<![\w-])-(?=\d)|(?<=\d)[.:](?=\d)")
+# With fewer words and values than this, a claim matches a statement by chance.
+_FEWEST = 2
+# A reply with no verb and at most this many words is a bare value.
+_BARE = 3
+
+
+class Pairing(NamedTuple):
+    premise: int
+    departures: Departures
+
+
+def pairings(claim: Claim, clause: Clause, premises: Sequence[Premise]) -> Iterator[Pairing]:
+    """The claim's clause beside each clause of its premises that has one of its words or values."""
+    analysis = as_sentence(claim.text)
+    for at in claim.premises:
+        for theirs in analyse(premises[at].statement).clauses:
+            found = Departures(analysis, clause, premises[at], theirs, claim.implied)
+            if found.said - found.lacking or len(found.unstated) < len(clause.quantities):
+                yield Pairing(at, found)
+
+
+def decide(claim: Claim, premises: Sequence[Premise]) -> Decision:
+    """Each of the claim's clauses needs a premise that supports it. One that is contradicted is enough."""
+    texts = {claim.text, unframed(claim).text}
+    claim = unframed(claim)
+    copies = [at for at in claim.premises if any(is_a_copy(text, premises[at]) for text in texts)]
+    analysis = as_sentence(claim.text)
+    supporting: list[list[int]] = []
+    rebuttals: dict[int, list[str]] = {}
+    for clause in analysis.clauses:
+        paired = list(pairings(claim, clause, premises))
+        supporting.append([at for at, found in paired if _restates(found, is_a_reply=claim.is_a_reply)])
+        for at, found in paired:
+            if at not in supporting[-1] and at not in copies and (differs := _rebuttal(found)):
+                rebuttals.setdefault(at, differs)
+    whole = [at for own in supporting for at in own] if all(supporting) and _is_all_read(claim, premises) else []
+    decision = Decision(list(dict.fromkeys((*copies, *whole))), list(rebuttals), next(iter(rebuttals.values()), []))
+    if decision.supporting or decision.contradicting or not claim.premises:
+        return decision._replace(is_joint=len(supporting) > 1 and not copies)
+    return decision._replace(differs=differing_words(claim.text, premises[claim.premises[0]]))
+
+
+def unframed(claim: Claim) -> Claim:
+    """A reply without its "Yes," or its "According to the handbook,"."""
+    return claim._replace(text=stance.FRAME.sub("", claim.text) or claim.text) if claim.is_a_reply else claim
+
+
+def is_a_copy(text: str, premise: Premise) -> bool:
+    """Whether the text is the whole statement, with or without the end of its scope."""
+    scope = premise.words.scope
+    ours, own, whole = (
+        _SYMBOL.findall(part.casefold()) for part in (text, premise.words.text, f"{scope.text} {premise.words.text}")
+    )
+    is_forbidden = any(force_of_label(label, is_heading=False).denied for label in scope.lead_ins) or any(
+        force_of_label(label, is_heading=True).denied for label in scope.headings[-1:]
+    )
+    # "Share passwords" under "Never:" doesn't say to share them.
+    takes_its_force = is_forbidden and any(
+        clause.force.denied and not clause.force.cues for clause in analyse(premise.words).clauses
+    )
+    return bool(own) and len(ours) >= len(own) + takes_its_force and ours == whole[-len(ours) :]
+
+
+def _is_all_read(claim: Claim, premises: Sequence[Premise]) -> bool:
+    """A claim of several clauses may have conditions and remarks between them, which no clause answers for."""
+    analysis = as_sentence(claim.text)
+    if len(analysis.clauses) == 1:
+        return True
+    inside = " ".join(claim.text[slice(*clause.span)] for clause in analysis.clauses)
+    rest = content_of(claim.text) - content_of(inside) - content_of(" ".join(claim.implied))
+    return any(rest <= content_of(premises[at].words.text) for at in claim.premises)
+
+
+def _restates(found: Departures, *, is_a_reply: bool) -> bool:
+    ours = found.ours
+    if found.lacking or found.unstated:
+        return False
+    if is_a_reply and not ours.verbs and len(found.said) <= _BARE and not found.their_force.denied:
+        return not (found.our_force.denied or any(found.beyond()))
+    is_telling = is_a_reply or len(found.said) + len(ours.quantities) >= _FEWEST
+    return is_telling and found.has_the_force and found.is_verbatim
+
+
+def _rebuttal(found: Departures) -> list[str] | None:
+    """The words that differ, if the two clauses have the same words but for one value, name or denial."""
+    ours, theirs, texts = found.ours, found.theirs, (found.claim.text, found.statement.text)
+    if theirs.is_yes_or_no:
+        is_opposed = opposition(found.our_force, found.their_force) and found.is_verbatim and not found.unstated
+        return [texts[0][slice(*cue_of(ours))], texts[1][slice(*theirs.span)]] if is_opposed else None
+    own = clause_contrasts(found.claim, found.statement, ours, theirs)
+    proved = next((contrast for contrast in own if _is_all_that_differs(found, contrast)), None)
+    return [text[slice(*span)] for text, span in zip(texts, proved.spans, strict=True)] if proved else None
+
+
+def _is_all_that_differs(found: Departures, contrast: Contrast) -> bool:
+    ours, theirs = contrast.one, contrast.other
+    left_out = {term for term, weight in theirs.terms.items() if weight >= PLAIN} - found.claim.all_terms
+    if contrast.kind is Difference.NAME:
+        is_alone = found.lacking | left_out <= contrast.apart and not found.unstated and found.has_the_force
+        return is_alone and ours.is_exclusive and theirs.is_exclusive and not found.claim.is_over
+    if (
+        not found.is_verbatim
+        or ours.is_past != theirs.is_past
+        or not ours.conditions.keys() <= found.statement.all_terms
+    ):
+        return False
+    if contrast.kind is Difference.QUANTITY:
+        return not left_out and found.has_the_force and not ours.force.denied and len(found.unstated) == 1
+    # "Not on Fridays" says nothing about Mondays, so the assertion needs all the words of the denial.
+    return not found.unstated and not (theirs.force.denied and left_out)
+
+
+def differing_words(claim: str, premise: Premise) -> list[str]:
+    """The claim's words that the premise lacks, and what it has in their place. Empty if there are none."""
+    statement, said = premise.statement.text, set(stems(premise.in_place))
+    ours, theirs = ([word for word in words(text) if word.plain not in STOP_WORDS] for text in (claim, statement))
+    matcher = SequenceMatcher(None, [word.stem for word in ours], [word.stem for word in theirs], autojunk=False)
+    runs = []
+    for _, start, end, first, last in matcher.get_opcodes():
+        if new := [word for word in ours[start:end] if word.stem not in said]:
+            replaced = statement[theirs[first].start : theirs[last - 1].end] if last > first else ""
+            runs.append((claim[new[0].start : new[-1].end], replaced))
+    return [" … ".join(filter(None, side)) for side in zip(*runs, strict=True)]

@@ -1,0 +1,110 @@
+"""With no models, a verdict is right, or there is none."""
+
+import pytest
+
+PAGES = {
+    "perks": """# Perks
+
+## Leave
+
+Unused leave will be forfeited and not paid out. Gift cards are valid no matter how long you keep them.
+Loyalty points roll over, and they never expire. Interns may borrow a bicycle.
+
+## Drills
+
+Fire drills are held four times a year. A refund takes 5 to 8 days.
+
+## Example
+
+For example, a courier who drives 100 km is repaid a mileage allowance of $30.
+""",
+    "plans": "# Plans\n\n| Feature | Basic | Team |\n|---|---|---|\n| Offline mode | ✘ | ✔ |",
+    "story": "# Story\n\nWhen Fjellby opened, it had 14 employees.",
+    "lockers": """# Office
+
+## Types of locker
+
+Fjellby has all 2 types of locker.
+
+### Daily
+
+It opens with a badge.
+
+### Yearly
+
+It has a key.
+""",
+}
+DECIDED = ("EVIDENCED", "CONTRADICTED")
+
+
+@pytest.fixture
+def handbook(project):
+    project.compile(**PAGES)
+    return project.kb
+
+
+@pytest.mark.parametrize(
+    ("claim", "state"),
+    [
+        ("Fire drills are held every three months.", "EVIDENCED"),
+        ("Gift cards are valid no matter how long you keep them.", "EVIDENCED"),
+        ("Team has an offline mode.", "EVIDENCED"),
+        ("Basic does not have an offline mode.", "EVIDENCED"),
+        ("Basic has an offline mode.", "CONTRADICTED"),
+        ("A refund takes 20 days.", "CONTRADICTED"),
+        ("A refund takes 6 days.", None),
+        ("Interns must borrow a bicycle.", None),
+        ("Fjellby has 14 employees.", None),
+    ],
+)
+def test_check_and_assess_give_one_verdict(handbook, claim, state):
+    checked = handbook.check(claim).epistemic_state
+    assert (checked if checked in DECIDED else None) == state
+    graded = handbook.assess(claim, handbook.rag_context(claim), require_citations=False)
+    assert (not graded.unsupported) == (state == "EVIDENCED")
+
+
+def test_a_denial_counts_for_the_words_that_it_denies(handbook):
+    assert handbook.check("Unused leave is paid out.").epistemic_state != "EVIDENCED"
+    for claim in ("Loyalty points never expire.", "Gift cards are valid."):
+        assert handbook.check(claim).epistemic_state != "CONTRADICTED"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many employees does Fjellby have?",
+        "How much is the mileage allowance?",
+        "what about fire drills?",
+        "what are all the types of locker?",
+    ],
+)
+def test_the_past_an_example_a_follow_up_and_a_lead_in_are_no_known_answer(handbook, question):
+    assert handbook.ask(question).epistemic_state == "UNCERTAIN"
+
+
+def test_a_question_for_a_list_gets_the_subsections(handbook):
+    answer = handbook.ask("what are all the types of locker?").answer
+    assert "Daily" in answer and "Yearly" in answer
+
+
+def test_what_to_do_is_the_mitigation_and_never_the_meaning(project):
+    runbook = "# {0}\n\n## Meaning\n\n{0} fires when a pump is too hot.\n{1}"
+    project.compile(
+        "procedural", a=runbook.format("PumpHot", "\n## Mitigation\n\nOpen the valve."), b=runbook.format("PumpDry", "")
+    )
+    hot, dry = (project.kb.ask(f"What do I do when {name} fires?") for name in ("PumpHot", "PumpDry"))
+    assert (hot.epistemic_state, "Open the valve" in hot.answer) == ("KNOWN", True)
+    assert dry.epistemic_state != "KNOWN"
+
+
+def test_nothing_replaced_the_newest_decision(project):
+    record = "# {}\n\n## Status\n\nAccepted\n\n{}\n\n## Decision\n\n{}"
+    project.write("0001-use-svn.md", record.format("1. Use Subversion", "", "We use Subversion."))
+    supersedes = "Supersedes [1. Use Subversion](0001-use-svn.md)"
+    project.write("0002-use-git.md", record.format("2. Use Git", supersedes, "We replace Subversion with Git."))
+    project.compile("decisions")
+    assert "Use Git" in project.kb.ask("What replaced Use Subversion?").answer
+    for question in ("What replaced Use Git?", "What replaced Git?", "What superseded ADR 2?"):
+        assert project.kb.rag_context(question).epistemic_state != "KNOWN", question
