@@ -29,6 +29,10 @@ class ContextWords:
     def _values(self) -> list[Quantity]:
         return [value for text in self._texts for value in find_quantities(text)]
 
+    @cached_property
+    def _said(self) -> set[str]:
+        return {word.plain for text in self._texts for word in words(text)}
+
     def new_names(self, text: str, vocabulary: Set[str]) -> Iterator[str]:
         """A sentence's first word counts only if it is the subject. Words of the `vocabulary` are no names."""
         parts = words(text)
@@ -46,13 +50,13 @@ class ContextWords:
 
     def new_values(self, text: str) -> Iterator[str]:
         """Yields each figure, month and sum that the context neither gives nor has the words of."""
-        for value in find_quantities(text):
-            if any(gives(other, value) for other in self._values):
-                continue
-            written = text[value.start : value.end]
-            said = {word.plain for own in self._texts for word in words(own)}
-            figures = [word for word in words(written) if word.plain[0].isdigit() or word.plain in MONTHS]
-            if value.dimension is Dimension.MONEY and all(other.unit != value.unit for other in self._values):
-                yield written
-            elif new := [word for word in figures if word.plain not in said]:
-                yield written[new[0].start : new[-1].end]
+        values = find_quantities(text)
+        given = [range(own.start, own.end) for own in values if any(gives(other, own) for other in self._values)]
+        currencies = {other.unit for other in self._values}
+        sums = [own for own in values if own.dimension is Dimension.MONEY and own.unit not in currencies]
+        yield from (text[own.start : own.end] for own in sums)
+        for word in words(text):
+            is_a_month = word.plain in MONTHS and any(own.start <= word.start < own.end for own in values)
+            is_new = word.plain not in self._said and not any(word.start in place for place in given)
+            if is_new and (is_a_month or word.plain[0].isdigit()):
+                yield word.text

@@ -14,7 +14,6 @@ from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD
 from riverbank.model.words.names import COUNTRIES
-from riverbank.model.words.quantities import NUMBERS
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.candidates import Hit
 from riverbank.retrieve.chains import FactChain, Path, ends
@@ -24,7 +23,7 @@ from riverbank.retrieve.routes import is_comparison
 from riverbank.text import negation
 from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, stems_of
 from riverbank.text.tokens import split_sentences
-from riverbank.text.words import grammar, nouns
+from riverbank.text.words import nouns
 from riverbank.text.words import questions as asking
 from riverbank.text.words.questions import AnswerType
 
@@ -32,8 +31,6 @@ _SHORT_VALUE = 120
 _KINDS = [frozenset(map(stem, group)) for group in nouns.STAND_INS]
 _BROAD = frozenset(map(stem, asking.BROAD))
 _DOCUMENTS = frozenset(map(stem, asking.DOCUMENTS))
-_AMOUNT = re.compile(rf"\d|\b(?:{'|'.join(NUMBERS)}|than)\b", re.IGNORECASE)
-_TIME = re.compile(r"\d|\b(?:when|if|before|after|within|every|until|once|during)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -240,30 +237,15 @@ class FactRanker:
                     yield Path(subject, ends(fact)[1], (fact,), fact.object_label)
 
     def _by_wording(self) -> Iterator[Path]:
-        """Finds facts that contain all the question's words: duties, and facts matched by value or by a loose title."""
+        """Finds facts that are matched by their value or by a loose title. A duty is left to its statement."""
         question = self._question
-        titles = {hit.row.path: hit.row.title for hit in self._hits}
-        is_of_a_duty = not question.plain.isdisjoint(grammar.MODALS | asking.DUTY | {"need", "needs", "have", "has"})
         for fact in self._around:
             predicate = question.lexicon.predicates.get(fact.predicate)
             steps = [step for step in question.steps if fact.predicate in step.predicates]
             left = self._content.difference(*(step.place for step in steps))
-            if predicate is None or not left:
+            if predicate is None or predicate.deontic or not left:
                 continue
-            if predicate.deontic:
-                places = (f"{titles.get(one.path, '')} {one.path}" for one in fact.evidence[:1])
-                said = {
-                    *stems(" ".join((fact.text, *places))),
-                    *_quoted_stems(fact),
-                    *map(stem, asking.DUTY | negation.AS_SEARCHED),
-                }
-                fits = (
-                    question.wanted is not AnswerType.REASON
-                    and len(left) > 1
-                    and (is_of_a_duty or question.wanted is AnswerType.TRUTH)
-                    and _has_wanted(question, fact)
-                )
-            elif steps and self._is_of_a_document(predicate):
+            if steps and self._is_of_a_document(predicate):
                 said = set(stems(fact.subject_label))
                 fits = len(left) > 1 and 5 * len(left) >= 3 * len(set(_stems_of_parts(fact.subject_label)))
                 fits &= fact.predicate in steps[0].ways(question.words, range(min(left), max(left)), question.wanted)
@@ -304,9 +286,3 @@ def _is_said(narrow: set[str], fact: Fact, start: int) -> bool:
     quotes = " ".join(piece.quote for piece in fact.evidence[:3]).lower()
     far = (fact.object_label if ends(fact)[0] == start else fact.subject_label).lower()
     return all(re.search(rf"\b{word}s?\b(?! of {re.escape(far)})", quotes) for word in narrow)
-
-
-def _has_wanted(question: Question, fact: Fact) -> bool:
-    if question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER):
-        return bool(_AMOUNT.search(fact.object_label))
-    return question.wanted is not AnswerType.TIME or bool(_TIME.search(fact.object_label))

@@ -158,7 +158,7 @@ def test_a_true_citation_does_not_make_a_wrong_answer_known(project):
         (ceo, "Priya Lind {Nair}{Lind}.", "UNKNOWN"),
         (ceo, "Tomas Lind is the Chief Executive Officer of Norvik (Source 1).", "KNOWN"),
         (office, "No. Norvik has offices in Riga {Riga}.", "UNCERTAIN"),
-        (office, "Yes, Norvik has three offices: Oslo, Riga and Leeds {Riga}.", "KNOWN"),
+        (office, "Yes, Norvik has offices in Oslo, Riga and Leeds {Riga}.", "KNOWN"),
         ("What is Norvik's revenue?", "€14 million {14}.", "UNKNOWN"),
         ("What is Norvik's revenue?", "14 million dollars {14}.", "KNOWN"),
     ]

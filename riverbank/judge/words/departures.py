@@ -119,7 +119,8 @@ class Departures:
     def has_the_force(self) -> bool:
         """Whether the two have one modality and one polarity."""
         ours, theirs = map(_other_modals, (self.ours, self.theirs))
-        return self.our_force[:2] == self.their_force[:2] and ours == theirs
+        in_remarks = grammar.MODALS.intersection(plain_words(self._without_values)) - {"will"} - set(self._around)
+        return self.our_force[:2] == self.their_force[:2] and ours == theirs and not in_remarks
 
     def beyond(self) -> Iterator[str]:
         """Says how our clause goes beyond theirs. Even a paraphrase may do none of these."""
