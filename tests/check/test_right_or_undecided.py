@@ -108,3 +108,27 @@ def test_nothing_replaced_the_newest_decision(project):
     assert "Use Git" in project.kb.ask("What replaced Use Subversion?").answer
     for question in ("What replaced Use Git?", "What replaced Git?", "What superseded ADR 2?"):
         assert project.kb.rag_context(question).epistemic_state != "KNOWN", question
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("Managers approve travel requests under $500.", "Managers approve travel requests."),
+        ("Employees may work from home on Fridays.", "Employees may work from home."),
+        ("Refunds are issued within 5 days for annual plans.", "Refunds are issued within 5 days."),
+        ("Employees get 20 days of leave and contractors get none.", "Contractors get 20 days of leave."),
+        ("Copy the file from staging to production.", "Copy the file from production to staging."),
+        (
+            "If the disk is full, the server stops accepting writes.",
+            "If the server stops accepting writes, the disk is full.",
+        ),
+        ("Not all laptops are encrypted.", "Laptops are not encrypted."),
+        ("We plan to retire the old VPN.", "We retire the old VPN."),
+        ("Only if the replica is healthy:\n\n- Restart the primary server.", "Restart the primary server."),
+        ("The timeout can be set to 30 seconds.", "The timeout can be set to 60 seconds."),
+    ],
+)
+def test_a_statements_words_with_a_part_dropped_or_moved_decide_nothing(project, text, claim):
+    project.compile(a=text)
+    assert project.kb.check(claim).epistemic_state not in DECIDED
+    assert project.kb.assess(claim, project.kb.rag_context(claim), require_citations=False).epistemic_state != "KNOWN"

@@ -131,7 +131,7 @@ def test_a_long_claim_is_evidenced_by_its_copy_and_not_by_its_beginning(project)
 
 
 def test_a_long_statement_with_no_limit_still_supports_its_beginning(project):
-    assert state_of(project, f"{VANS} {sites(30)}.", f"{VANS}.") == "EVIDENCED"
+    assert state_of(project, f"Contractors borrowed vans {sites(30)}.", "Contractors borrowed vans.") == "EVIDENCED"
 
 
 def test_the_gate_rejects_a_quote_that_its_model_cannot_read(project, model):

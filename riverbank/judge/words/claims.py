@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.judge.interface import Claim, Decision, Premise
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.departures import Departures, as_sentence, content_of
+from riverbank.judge.words.departures import Departures, as_sentence, conditional_lead_ins, content_of
 from riverbank.judge.words.differences import Contrast, clause_contrasts, cue_of, opposition
 from riverbank.judge.words.terms import PLAIN
 from riverbank.model.statements import Difference
@@ -32,7 +32,7 @@ class Pairing(NamedTuple):
 def pairings(claim: Claim, clause: Clause, premises: Sequence[Premise]) -> Iterator[Pairing]:
     """The claim's clause beside each clause of its premises that has one of its words or values."""
     analysis = as_sentence(claim.text)
-    for at in claim.premises:
+    for at in (at for at in claim.premises if not premises[at].words.text.endswith("?")):
         for theirs in analyse(premises[at].statement).clauses:
             found = Departures(analysis, clause, premises[at], theirs, claim.implied)
             if found.said - found.lacking or len(found.unstated) < len(clause.quantities):
@@ -78,7 +78,9 @@ def is_a_copy(text: str, premise: Premise) -> bool:
     takes_its_force = is_forbidden and any(
         clause.force.denied and not clause.force.cues for clause in analyse(premise.words).clauses
     )
-    return bool(own) and len(ours) >= len(own) + takes_its_force and ours == whole[-len(ours) :]
+    needs_its_scope = takes_its_force or bool(conditional_lead_ins(premise))
+    is_asked = premise.words.text.endswith("?") and "?" not in text
+    return bool(own) and not is_asked and len(ours) >= len(own) + needs_its_scope and ours == whole[-len(ours) :]
 
 
 def _is_all_read(claim: Claim, premises: Sequence[Premise]) -> bool:
@@ -125,7 +127,15 @@ def _is_all_that_differs(found: Departures, contrast: Contrast) -> bool:
     ):
         return False
     if contrast.kind is Difference.QUANTITY:
-        return not left_out and found.has_the_force and not ours.force.denied and len(found.unstated) == 1
+        is_an_option = not theirs.words.isdisjoint(("can", "could", "might")) and all(
+            value.bound == "exact" for value in theirs.quantities
+        )
+        return (
+            not (left_out or is_an_option)
+            and found.has_the_force
+            and not ours.force.denied
+            and len(found.unstated) == 1
+        )
     # "Not on Fridays" says nothing about Mondays, so the assertion needs all the words of the denial.
     return not found.unstated and not (theirs.force.denied and left_out)
 

@@ -19,6 +19,7 @@ from riverbank.text.modality import Force
 from riverbank.text.negation import AS_SEARCHED
 from riverbank.text.quantities import Quantity, find_quantities
 from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, words
+from riverbank.text.tokens import Token
 from riverbank.text.words import comparison, grammar, stance
 from riverbank.text.words.nouns import PRIVATIVE
 
@@ -31,6 +32,8 @@ _DENYING = AS_SEARCHED.union(stance.NEGATED_WORDS, comparison.DENYING)
 _LIMITING = {*stance.LIMITING, *((word,) for word in (*_DENYING, *stance.CONTRASTS, *comparison.ONLY))}
 # In words: how far a denial inside a clause reaches, and a text too long to tie an ending to what it applies to.
 _REACH, _LONG = 4, 40
+_CONDITIONAL = grammar.word_set("if unless when whenever except")
+_UNIVERSAL = grammar.word_set("all every always necessarily")
 _PHRASE_END = re.compile(r"[,;:.)]\s|\b(?:but|because)\b")
 
 
@@ -53,6 +56,10 @@ def has_a_qualifier(statement: str, text: str) -> bool:
     )
 
 
+def conditional_lead_ins(premise: Premise) -> list[str]:
+    return [label for label in premise.words.scope.lead_ins if not _CONDITIONAL.isdisjoint(plain_words(label))]
+
+
 def force_of(clause: Clause, analysis: Analysis) -> Force:
     if clause.is_yes_or_no:
         return Force(Modality.IS, analysis.text[slice(*clause.span)].lower() == "no")
@@ -66,17 +73,17 @@ class Departures:
         self.claim, self.ours, self.theirs, self._premise = claim, ours, theirs, premise
         self.statement, self._implied = analyse(premise.statement), set(implied) - content_of(premise.in_place)
         self.our_force, self.their_force = force_of(ours, claim), force_of(theirs, self.statement)
-        self._our_text = claim.text if len(claim.clauses) == 1 else claim.text[slice(*ours.span)]
-        self._their_text = self.statement.text[slice(*theirs.span)]
+        self._our_text = claim.text if len(claim.clauses) == 1 else _own_text(claim, ours)
+        self._their_text = _own_text(self.statement, theirs)
         self._our_words, self._around = plain_words(claim.text), plain_words(premise.in_place)
 
     @cached_property
     def _without_values(self) -> str:
-        text = self.claim.text
+        text = self._our_text
         values = ((value.start, value.end) for value in self.ours.quantities)
         for start, end in (*values, *((cue.start, cue.end) for cue in self.ours.force.cues)):
-            text = text[:start] + " " * (end - start) + text[end:]
-        return text if len(self.claim.clauses) == 1 else text[slice(*self.ours.span)]
+            text = _blanked(text, start, end)
+        return text
 
     @cached_property
     def said(self) -> set[str]:
@@ -126,6 +133,8 @@ class Departures:
         """Says how our clause goes beyond theirs. Even a paraphrase may do none of these."""
         if is_reversed(self._our_text, self.statement):
             yield "has who does what the other way round"
+        if self._moves_a_word:
+            yield "gives a word another role"
         if self._swaps_a_small_word or self._is_contrasted:
             yield "changes a word that matters"
         if self._drops_a_limit or has_a_qualifier(self._their_text, self.claim.text) or self._drops_a_distant_limit:
@@ -182,9 +191,7 @@ class Departures:
     @property
     def _drops_a_condition(self) -> bool:
         """Its lead-in may have the condition. An exception counts whichever side makes it."""
-        conditions = set(self.theirs.conditions)
-        for lead_in in self.statement.scope.lead_ins:
-            conditions.update(*(clause.conditions for clause in as_sentence(lead_in).clauses))
+        conditions = set(self.theirs.conditions).union(*map(terms_of_label, conditional_lead_ins(self._premise)))
         ours, theirs = (
             comparison.EXCEPTING.intersection(plain_words(text)) for text in (self.claim.text, self.statement.text)
         )
@@ -232,7 +239,54 @@ class Departures:
         only = next((at for at, token in enumerate(tokens) if token.word == "only"), None)
         is_unlimited = only is not None and "only" not in self.ours.words and not terms_in(tokens[only:]).keys() <= said
         conditions = self.theirs.conditions.keys()
-        return is_widened or is_unlimited or 2 * len(conditions & said) < len(conditions)
+        return is_widened or is_unlimited or 2 * len(conditions & said) < len(conditions) or self._drops_a_phrase
+
+    @property
+    def _drops_a_phrase(self) -> bool:
+        """What happened "on Friday" happened, but what is allowed "on Fridays" is not simply allowed."""
+        if self.theirs.is_past or self.theirs.is_labelled:
+            return False
+        said, text = content_of(self.claim.text), self.statement.text
+        given = [
+            value
+            for value in self.theirs.quantities
+            if any(value.dimension is own.dimension for own in self.ours.quantities)
+        ]
+        for phrase in _prepositional_phrases(self.theirs):
+            start, end = phrase[0].start, phrase[-1].end
+            own = content_of(text[phrase[0].end : end])
+            if own and own.isdisjoint(said) and not any(value.start < end and start < value.end for value in given):
+                return True
+        is_partial = self.their_force.denied and not _UNIVERSAL.isdisjoint(self.theirs.words)
+        return is_partial and _UNIVERSAL.isdisjoint(self._our_words)
+
+    @property
+    def _moves_a_word(self) -> bool:
+        """Whether a near copy takes its subject or its condition from elsewhere, or swaps two prepositions' objects."""
+        ours, theirs = self.ours, self.theirs
+        if self.lacking or not (ours.verbs and theirs.verbs):
+            return False
+        rest = theirs.terms.keys() - _subject_of(theirs) - self.statement.scope_terms
+        if (
+            ours.is_passive == theirs.is_passive
+            and _subject_of(theirs)
+            and _subject_of(ours) <= rest
+            and _subject_of(ours)
+        ):
+            return True
+        if ours.conditions and ours.conditions.keys().isdisjoint({*theirs.conditions, *self.statement.scope_terms}):
+            return True
+        our_objects, their_objects = (
+            {phrase[0].word: set(terms_in(phrase)) for phrase in _prepositional_phrases(clause)}
+            for clause in (ours, theirs)
+        )
+        shared = our_objects.keys() & their_objects.keys()
+        return any(
+            our_objects[word]
+            and our_objects[word].isdisjoint(their_objects[word])
+            and any(our_objects[word] & own for own in their_objects.values())
+            for word in shared
+        )
 
     @property
     def _drops_a_distant_limit(self) -> bool:
@@ -259,6 +313,29 @@ def _denied_words(analysis: Analysis, clause: Clause) -> set[str]:
                 phrase = _PHRASE_END.split(analysis.text[word.end :], 1)[0]
                 denied |= content_of(" ".join(islice(phrase.split(), _REACH)))
     return denied
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + " " * (end - start) + text[end:]
+
+
+def _own_text(analysis: Analysis, clause: Clause) -> str:
+    """The text, blank but for the clause. One that shares its subject with an earlier clause spans that too."""
+    text = " " * clause.span.start + analysis.text[slice(*clause.span)]
+    for token in (token for other in analysis.clauses for token in other.tokens if token not in clause.tokens):
+        text = _blanked(text, token.start, token.end)
+    return text
+
+
+def _prepositional_phrases(clause: Clause) -> list[list[Token]]:
+    """Each runs to the next preposition. "Of" and "per" go on with the phrase that they are in."""
+    phrases: list[list[Token]] = []
+    for token in clause.tokens:
+        if token.word in grammar.PREPOSITIONS - {"of", "per"}:
+            phrases.append([])
+        if phrases:
+            phrases[-1].append(token)
+    return phrases
 
 
 def _other_modals(clause: Clause) -> list[str]:
