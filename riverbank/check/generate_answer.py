@@ -10,7 +10,7 @@ from riverbank.check.inventions import ContextWords
 from riverbank.check.judges import Model
 from riverbank.judge.interface import Answering, Claim, Decision, Premise, Query
 from riverbank.judge.judges import WordsJudge
-from riverbank.judge.words.departures import content_of
+from riverbank.judge.words.clause_parts import content_of
 from riverbank.llm.messages import Prompt
 from riverbank.model.profile.pool import Pool
 from riverbank.model.statements import JudgeName

@@ -13,7 +13,7 @@ from riverbank.check.claim_state import ClaimOutcome, outcome_of
 from riverbank.check.inventions import ContextWords
 from riverbank.check.propositions import ParsedPropositions, Proposition
 from riverbank.judge.interface import Claim, Decision, Judge
-from riverbank.judge.words.departures import as_sentence, content_of
+from riverbank.judge.words.clause_parts import as_sentence, content_of
 from riverbank.judge.words.quantities import agree, are_comparable
 from riverbank.model.profile.policies import AnswerPolicy
 from riverbank.model.statements import JudgeName

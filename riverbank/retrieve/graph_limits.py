@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from riverbank.judge.interface import Fit, Judge
+from riverbank.judge.words.answers import Candidate
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.chains import ends
 from riverbank.retrieve.question import Question
@@ -11,6 +12,7 @@ from riverbank.retrieve.rank_facts import AnsweringFacts
 from riverbank.retrieve.rejections import says_no_more
 from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
 from riverbank.retrieve.statements.pieces import Piece
+from riverbank.retrieve.statements.premises import as_premise, as_query
 from riverbank.retrieve.statements.ranking import Ranking
 from riverbank.text.stems import stems
 from riverbank.text.words.questions import AnswerType
@@ -60,7 +62,8 @@ class GraphLimits:
         # The facts may have failed only on a word that the sentence or its scope has.
         overlap, linked = self._ranking.overlap, [at for step in question.steps for at in step.place]
         others = overlap.mask_of(question.stems([at for at in question.free if at not in linked]))
-        if overlap.strong & others and overlap.has_every_word(piece) and any(one in self._leads for one in asked):
+        has_every_word = Candidate(as_query(question), [as_premise(piece)], 0).has_every_word
+        if overlap.strong & others and has_every_word and any(one in self._leads for one in asked):
             return Fit.SURE
         is_spent = says_no_more(question.lexicon, piece.text, read) and not _read_from(piece, self._near)
         return Fit.NONE if is_spent else Fit.POSSIBLE

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from riverbank.judge.interface import Claim, Decision, Premise
 from riverbank.judge.local.reading import entailment, passage
 from riverbank.judge.words import claims as by_words
-from riverbank.judge.words.departures import Departures, as_sentence, content_of
+from riverbank.judge.words.clause_parts import as_sentence, content_of
+from riverbank.judge.words.departures import Departures
 from riverbank.judge.words.quantities import agree, gives
 from riverbank.judge.words.terms import term_of, terms_of_label
 from riverbank.model.status import Modality

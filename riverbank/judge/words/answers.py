@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from riverbank.judge.interface import Answering, Fit, Premise, Query
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.answer_types import asks_for_a_name, has_the_type
-from riverbank.judge.words.departures import has_a_qualifier
+from riverbank.judge.words.clause_parts import has_a_qualifier
 from riverbank.judge.words.quantities import agree, are_comparable
 from riverbank.judge.words.roles import has_another_object, is_reversed
 from riverbank.judge.words.scopes import are_contrasted

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from riverbank.judge.interface import Claim, Decision, Premise
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.departures import Departures, as_sentence, conditional_lead_ins, content_of
+from riverbank.judge.words.clause_parts import as_sentence, conditional_lead_ins, content_of
+from riverbank.judge.words.departures import Departures
 from riverbank.judge.words.differences import Contrast, clause_contrasts, cue_of, opposition
 from riverbank.judge.words.terms import PLAIN
 from riverbank.model.statements import Difference

@@ -1,69 +1,37 @@
 """Finds the ways in which a clause of a claim departs from a clause of a statement."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Set
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from riverbank.judge.interface import Premise
 from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.clause import Clause
+from riverbank.judge.words.clause_parts import (
+    blanked,
+    conditional_lead_ins,
+    content_of,
+    denied_words,
+    force_of,
+    has_a_qualifier,
+    limiting_phrases,
+    other_modals,
+    own_text,
+    prepositional_phrases,
+    subject_of,
+)
 from riverbank.judge.words.quantities import gives
 from riverbank.judge.words.roles import is_reversed
 from riverbank.judge.words.scopes import are_contrasted
-from riverbank.judge.words.terms import term_of, terms_in, terms_of_label
+from riverbank.judge.words.terms import terms_in, terms_of_label
 from riverbank.model.statements import Form
-from riverbank.model.status import Modality
-from riverbank.text.modality import Force
-from riverbank.text.negation import AS_SEARCHED
 from riverbank.text.quantities import Quantity, find_quantities
-from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, words
-from riverbank.text.tokens import Token
-from riverbank.text.words import comparison, grammar, stance
-from riverbank.text.words.nouns import PRIVATIVE
+from riverbank.text.stems import plain_words, stem, stems
+from riverbank.text.words import comparison, grammar
 
-# Words that `Force` accounts for, and those that change nothing.
-_UNSPOKEN = STOP_WORDS.union(
-    AS_SEARCHED,
-    grammar.word_set("also currently then just however please per don doesn didn isn wasn aren won ll re ve yes"),
-)
-_DENYING = AS_SEARCHED.union(stance.NEGATED_WORDS, comparison.DENYING)
-_LIMITING = {*stance.LIMITING, *((word,) for word in (*_DENYING, *stance.CONTRASTS, *comparison.ONLY))}
-# In words: how far a denial inside a clause reaches, and a text too long to tie an ending to what it applies to.
-_REACH, _LONG = 4, 40
-_CONDITIONAL = grammar.word_set("if unless when whenever except")
+# In words: a text too long to tie an ending to what it applies to.
+_LONG = 40
 _UNIVERSAL = grammar.word_set("all every always necessarily")
-_PHRASE_END = re.compile(r"[,;:.)]\s|\b(?:but|because)\b")
-
-
-def as_sentence(text: str) -> Analysis:
-    return analyse(Premise.of(text).words)
-
-
-def content_of(text: str) -> set[str]:
-    """Unlike a clause's terms, these include light verbs and prepositions that matter."""
-    plain = (word.plain for word in words(text) if word.plain not in _UNSPOKEN)
-    return {term_of(stance.NEGATED_WORDS.get(word, word)) for word in plain}
-
-
-def has_a_qualifier(statement: str, text: str) -> bool:
-    """Whether the statement has "deputy CFO" or "future CFO" where the text has only "CFO"."""
-    said = set(stems(text))
-    return any(
-        word in PRIVATIVE | comparison.RANKS and stem(word) not in said and stem(head) in said
-        for word, head in pairwise(plain_words(statement))
-    )
-
-
-def conditional_lead_ins(premise: Premise) -> list[str]:
-    return [label for label in premise.words.scope.lead_ins if not _CONDITIONAL.isdisjoint(plain_words(label))]
-
-
-def force_of(clause: Clause, analysis: Analysis) -> Force:
-    if clause.is_yes_or_no:
-        return Force(Modality.IS, analysis.text[slice(*clause.span)].lower() == "no")
-    return clause.force
 
 
 class Departures:
@@ -73,8 +41,8 @@ class Departures:
         self.claim, self.ours, self.theirs, self._premise = claim, ours, theirs, premise
         self.statement, self._implied = analyse(premise.statement), set(implied) - content_of(premise.in_place)
         self.our_force, self.their_force = force_of(ours, claim), force_of(theirs, self.statement)
-        self._our_text = claim.text if len(claim.clauses) == 1 else _own_text(claim, ours)
-        self._their_text = _own_text(self.statement, theirs)
+        self._our_text = claim.text if len(claim.clauses) == 1 else own_text(claim, ours)
+        self._their_text = own_text(self.statement, theirs)
         self._our_words, self._around = plain_words(claim.text), plain_words(premise.in_place)
 
     @cached_property
@@ -82,7 +50,7 @@ class Departures:
         text = self._our_text
         values = ((value.start, value.end) for value in self.ours.quantities)
         for start, end in (*values, *((cue.start, cue.end) for cue in self.ours.force.cues)):
-            text = _blanked(text, start, end)
+            text = blanked(text, start, end)
         return text
 
     @cached_property
@@ -100,10 +68,10 @@ class Departures:
         own = content_of(self._their_text).union(self.theirs.terms)
         if form is not Form.ROW:
             # A later clause may leave its subject to the first.
-            subject = _subject_of(self.statement.clauses[0]) if self.theirs.leans or not self.theirs.subject else set()
+            subject = subject_of(self.statement.clauses[0]) if self.theirs.leans or not self.theirs.subject else set()
             own |= (content_of(text) - content_of(" ".join(others))) | subject
         # The antecedent only says what the statement is about.
-        topic = _subject_of(self.ours) if self.ours.verbs else self.said
+        topic = subject_of(self.ours) if self.ours.verbs else self.said
         referent = content_of(self._premise.antecedent) & topic
         return self.said - own - referent - content_of(scope._replace(columns="").text)
 
@@ -125,7 +93,7 @@ class Departures:
     @property
     def has_the_force(self) -> bool:
         """Whether the two have one modality and one polarity."""
-        ours, theirs = map(_other_modals, (self.ours, self.theirs))
+        ours, theirs = map(other_modals, (self.ours, self.theirs))
         in_remarks = grammar.MODALS.intersection(plain_words(self._without_values)) - {"will"} - set(self._around)
         return self.our_force[:2] == self.their_force[:2] and ours == theirs and not in_remarks
 
@@ -201,7 +169,7 @@ class Departures:
     @property
     def _denies_otherwise(self) -> bool:
         """Whether a word that both have is denied in one alone, by a denial that is not the main verb's."""
-        ours, theirs = _denied_words(self.claim, self.ours), _denied_words(self.statement, self.theirs)
+        ours, theirs = denied_words(self.claim, self.ours), denied_words(self.statement, self.theirs)
         return bool((ours ^ theirs) & self.said & content_of(self.statement.text))
 
     @property
@@ -234,8 +202,8 @@ class Departures:
         """Whether ours keeps their words, less those that say to whom or when they apply."""
         if self.lacking:
             return False
-        said, subject, tokens = self.claim.all_terms, _subject_of(self.theirs), self.theirs.tokens
-        is_widened = bool(subject & _subject_of(self.ours)) and not subject <= said
+        said, subject, tokens = self.claim.all_terms, subject_of(self.theirs), self.theirs.tokens
+        is_widened = bool(subject & subject_of(self.ours)) and not subject <= said
         only = next((at for at, token in enumerate(tokens) if token.word == "only"), None)
         is_unlimited = only is not None and "only" not in self.ours.words and not terms_in(tokens[only:]).keys() <= said
         conditions = self.theirs.conditions.keys()
@@ -252,7 +220,7 @@ class Departures:
             for value in self.theirs.quantities
             if any(value.dimension is own.dimension for own in self.ours.quantities)
         ]
-        for phrase in _prepositional_phrases(self.theirs):
+        for phrase in prepositional_phrases(self.theirs):
             start, end = phrase[0].start, phrase[-1].end
             own = content_of(text[phrase[0].end : end])
             if own and own.isdisjoint(said) and not any(value.start < end and start < value.end for value in given):
@@ -266,18 +234,18 @@ class Departures:
         ours, theirs = self.ours, self.theirs
         if self.lacking or not (ours.verbs and theirs.verbs):
             return False
-        rest = theirs.terms.keys() - _subject_of(theirs) - self.statement.scope_terms
+        rest = theirs.terms.keys() - subject_of(theirs) - self.statement.scope_terms
         if (
             ours.is_passive == theirs.is_passive
-            and _subject_of(theirs)
-            and _subject_of(ours) <= rest
-            and _subject_of(ours)
+            and subject_of(theirs)
+            and subject_of(ours) <= rest
+            and subject_of(ours)
         ):
             return True
         if ours.conditions and ours.conditions.keys().isdisjoint({*theirs.conditions, *self.statement.scope_terms}):
             return True
         our_objects, their_objects = (
-            {phrase[0].word: set(terms_in(phrase)) for phrase in _prepositional_phrases(clause)}
+            {phrase[0].word: set(terms_in(phrase)) for phrase in prepositional_phrases(clause)}
             for clause in (ours, theirs)
         )
         shared = our_objects.keys() & their_objects.keys()
@@ -292,59 +260,7 @@ class Departures:
     def _drops_a_distant_limit(self) -> bool:
         """Whether a long text has a word of denial or restriction more often than the other does."""
         texts = self.claim.text, self.statement.text
-        return any(len(text.split()) > _LONG and _limits(text) - _limits(other) for text, other in (texts, texts[::-1]))
-
-
-def _limits(text: str) -> Counter[tuple[str, ...]]:
-    said, sizes = plain_words(text), set(map(len, _LIMITING))
-    phrases = (tuple(said[at : at + size]) for size in sizes for at in range(len(said) - size + 1))
-    return Counter(phrase for phrase in phrases if phrase in _LIMITING)
-
-
-def _denied_words(analysis: Analysis, clause: Clause) -> set[str]:
-    """The words just after each denial that gives no clause its force, and a word that denies itself."""
-    cues = [cue for own in (*analysis.clauses, clause) for cue in own.force.cues]
-    denied: set[str] = set()
-    for word in words(analysis.text):
-        if word.plain in _DENYING and not any(cue.start < word.end and word.start < cue.end for cue in cues):
-            if word.plain in stance.NEGATED_WORDS:
-                denied |= content_of(word.text)
-            else:
-                phrase = _PHRASE_END.split(analysis.text[word.end :], 1)[0]
-                denied |= content_of(" ".join(islice(phrase.split(), _REACH)))
-    return denied
-
-
-def _blanked(text: str, start: int, end: int) -> str:
-    return text[:start] + " " * (end - start) + text[end:]
-
-
-def _own_text(analysis: Analysis, clause: Clause) -> str:
-    """The text, blank but for the clause. One that shares its subject with an earlier clause spans that too."""
-    text = " " * clause.span.start + analysis.text[slice(*clause.span)]
-    for token in (token for other in analysis.clauses for token in other.tokens if token not in clause.tokens):
-        text = _blanked(text, token.start, token.end)
-    return text
-
-
-def _prepositional_phrases(clause: Clause) -> list[list[Token]]:
-    """Each runs to the next preposition. "Of" and "per" go on with the phrase that they are in."""
-    phrases: list[list[Token]] = []
-    for token in clause.tokens:
-        if token.word in grammar.PREPOSITIONS - {"of", "per"}:
-            phrases.append([])
-        if phrases:
-            phrases[-1].append(token)
-    return phrases
-
-
-def _other_modals(clause: Clause) -> list[str]:
-    """Those that don't give it its force: a hedge's, or a relative clause's."""
-    cues = clause.force.cues if clause.verbs and not clause.tokens[0].word.endswith("ing") else ()
-    return [token.word for token in clause.tokens if token.word in grammar.MODALS - {"will"} and token not in cues]
-
-
-def _subject_of(clause: Clause) -> set[str]:
-    """All the terms before the verb."""
-    end = next((at for at, token in enumerate(clause.tokens) if token in clause.verbs), 0)
-    return set(terms_in(clause.tokens[:end]))
+        return any(
+            len(text.split()) > _LONG and limiting_phrases(text) - limiting_phrases(other)
+            for text, other in (texts, texts[::-1])
+        )

@@ -11,18 +11,14 @@ from riverbank.judge.words.answer_types import has_a_sign
 from riverbank.model.statements import Form, Scope
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.pieces import Piece
-from riverbank.text.negation import AS_SEARCHED
-from riverbank.text.stems import index_terms, stem
+from riverbank.text.stems import index_terms
 from riverbank.text.synonyms import WEAK
-from riverbank.text.words.grammar import QUANTIFIERS
-from riverbank.text.words.questions import DUTY
 
 Features = dict[str, float]
 # Sets of the question's stems are bit masks, since a search compares hundreds of them.
 Mask = int
 
 _PREFIX = 5
-_IMPLIED = frozenset(map(stem, DUTY | AS_SEARCHED | QUANTIFIERS | {"per", "soon", "quickly"}))
 
 
 class _Terms(NamedTuple):
@@ -60,7 +56,6 @@ class Overlap:
         weights = question.topic_weights.values()
         self._shares = _Shares([one / sum(weights) for one in weights])
         self.strong = self.mask_of(one for one in self.stems if one not in WEAK)
-        self.needed = self.mask_of(set(self.stems) - _IMPLIED)
         self._exact: dict[str, Mask] = {}
         self._loose: dict[str, Mask] = {}
         for bit, one in enumerate(self.stems):
@@ -93,18 +88,6 @@ class Overlap:
         own, scope = self.match(piece.text), self.match(scope_text(piece))
         before = self.match(one.text) if (one := piece.antecedent) else own
         return _Match(own.exact | scope.exact | before.exact, own.loose | scope.loose | before.loose)
-
-    def has_every_word(self, piece: Piece) -> bool:
-        """One of them may be there as a synonym, if two others are there as they are. "Allowed" need not be."""
-        lacking = self.needed & ~(exact := self.in_place(piece).exact)
-        if lacking.bit_count() != 1 or (exact & self.strong).bit_count() < 2:
-            return not lacking and bool(exact)
-        return bool(lacking & self.with_synonyms(f"{scope_text(piece)} {piece.text}"))
-
-    def with_synonyms(self, text: str) -> Mask:
-        said = _terms(text).stems
-        alike = (one for one, others in self._question.synonyms.items() if not said.isdisjoint(others))
-        return self.match(text).exact | self.mask_of(alike)
 
     def features(self, pieces: list[Piece]) -> list[Features]:
         share, wanted = self._shares, self._question.wanted
