@@ -122,6 +122,17 @@ def test_nothing_replaced_the_newest_decision(project):
             "If the disk is full, the server stops accepting writes.",
             "If the server stops accepting writes, the disk is full.",
         ),
+        ("## Does Ledger support Oracle?\n\nNo. Ledger supports SQLite.", "Ledger supports Oracle."),
+        ("## Does Ledger support Oracle?\n\nNo. Ledger supports SQLite.", "Ledger does not support Oracle."),
+        ("If the primary fails, the replica accepts writes.", "If the replica fails, the primary accepts writes."),
+        ("If the primary fails, the replica accepts writes.", "The primary fails."),
+        ("Only admins can rotate keys.", "Admins can only rotate keys."),
+        ("# Care\n\n## Never do the following\n\n- Delete the WAL directory.", "Delete the WAL directory."),
+        ("Do not:\n\n- Store secrets in Git.", "Store secrets in Git."),
+        ("These apply to contractors only:\n\n- Badges expire after 6 months.", "Badges expire after 6 months."),
+        ("Taxis are reimbursed; however, this applies only after 10 pm.", "Taxis are reimbursed."),
+        ("Expenses over $500 require director approval.", "Expenses over $1000 require director approval."),
+        ("The console listens on port 8443.", "The console listens on ports 8443 and 9443."),
         ("Not all laptops are encrypted.", "Laptops are not encrypted."),
         ("We plan to retire the old VPN.", "We retire the old VPN."),
         ("Only if the replica is healthy:\n\n- Restart the primary server.", "Restart the primary server."),
@@ -132,3 +143,18 @@ def test_a_statements_words_with_a_part_dropped_or_moved_decide_nothing(project,
     project.compile(a=text)
     assert project.kb.check(claim).epistemic_state not in DECIDED
     assert project.kb.assess(claim, project.kb.rag_context(claim), require_citations=False).epistemic_state != "KNOWN"
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Audit logs are kept for at least 90 days.", "Where are audit logs kept?"),
+        ("Only admins can rotate keys.", "How do I rotate keys?"),
+        ("Taxis are reimbursed only after 10 pm.", "How much are taxis reimbursed?"),
+        ("Meals are reimbursed up to $50 per day.", "When are meals reimbursed?"),
+        ("Do not:\n\n- Store secrets in Git.", "Where should I store secrets?"),
+    ],
+)
+def test_a_statement_with_the_questions_words_and_another_kind_of_answer_is_not_known(project, text, question):
+    project.compile(a=text)
+    assert project.kb.rag_context(question).epistemic_state == "UNCERTAIN"

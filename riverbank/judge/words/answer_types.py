@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from riverbank.judge.interface import Query
+from riverbank.judge.words.clause_parts import blanked
 from riverbank.model.amounts import one_of
 from riverbank.model.words.quantities import NUMBERS
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
@@ -37,6 +38,7 @@ _OF_DURATION = re.compile(r"\bhow (?:long|often|frequently|soon|quickly|early|la
 _TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
 # "How long must a password be?"
 _LENGTHS = (Dimension.COUNT, Dimension.LENGTH, Dimension.SIZE)
+_POINTS_IN_TIME = (Dimension.DATE, Dimension.TIME_OF_DAY, Dimension.WEEKDAY, Dimension.DAY_OF_MONTH)
 _SHORT = 12
 _NUMBERED = frozenset("version port year date number size percentage limit release code".split())
 
@@ -64,6 +66,7 @@ def has_the_type(question: Query, text: str) -> bool | None:
             return any(
                 one.dimension in (*_TIMED, Dimension.NUMBER, *_LENGTHS * plain[-2:].count("be")) for one in found
             )
+        found = [one for one in found if one.dimension not in _POINTS_IN_TIME]
         counted = set(stems(" ".join(_phrase_after(plain, ("many",)))))
         is_in_time = bool(re.search(_TIME, " ".join(counted)))
         return any(
@@ -76,6 +79,12 @@ def has_the_type(question: Query, text: str) -> bool | None:
     kind = _phrase_after(plain, ("which", "what"))
     if _NUMBERED.intersection(kind):
         return is_new(re.compile(r"\d[\d.]*"))
+    if question.wanted in (AnswerType.TIME, AnswerType.PLACE):
+        # "At least 90 days" is no place, and "$50 a day" no time.
+        is_a_time = question.wanted is AnswerType.TIME
+        for value in find_quantities(text[:2000]):
+            if not (is_a_time and value.dimension in (*_TIMED, *_POINTS_IN_TIME, Dimension.NUMBER)):
+                text = blanked(text, value.start, value.end)
     if question.wanted is AnswerType.REASON:
         return bool(_GIVES_A_REASON.search(text))
     if question.wanted in _SIGNS:

@@ -8,13 +8,13 @@ from itertools import pairwise, product
 from riverbank.judge.interface import Answering, Fit, Premise, Query
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.answer_types import asks_for_a_name, has_the_type
-from riverbank.judge.words.clause_parts import has_a_qualifier
+from riverbank.judge.words.clause_parts import has_a_qualifier, is_warned_against
 from riverbank.judge.words.quantities import agree, are_comparable
 from riverbank.judge.words.roles import has_another_object, is_reversed
 from riverbank.judge.words.scopes import are_contrasted
 from riverbank.judge.words.terms import terms_of_label
 from riverbank.model.statements import Form
-from riverbank.text.negation import AS_SEARCHED
+from riverbank.text.negation import AS_SEARCHED, has_negation
 from riverbank.text.stems import index_terms, plain_words, stem, stems
 from riverbank.text.synonyms import WEAK
 from riverbank.text.words import comparison, grammar, units
@@ -35,6 +35,7 @@ _IMPLIED = frozenset(map(stem, DUTY | AS_SEARCHED | grammar.QUANTIFIERS | {"per"
 _BOUNDS = {"min": units.LOWER_LIMITS, "max": units.UPPER_LIMITS}
 _TOKEN = re.compile(r"(?:(?<![\w.])[.#])?\w+(?:[.-]\w+)*[+#]*")
 _IS_EXACT = re.compile(r"^[.#][^\W\d]|[^\W\d].*\d|\d\.\d|[+#]$")
+_MEANS = re.compile(r"`|\b(?:by|using|use|via|with|through)\b", re.IGNORECASE)
 _MEASURED = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
 
 
@@ -112,7 +113,8 @@ class Candidate:
             or len(premise.items) > _MOST_ITEMS
             or has_the_type(query, " ".join((premise.words.text, *premise.items))) is False
             or (query.wants_a_remedy and not self._is_a_remedy)
-            or (query.wanted is AnswerType.MANNER and self._is_a_definition)
+            or (query.wanted is AnswerType.MANNER and not (self._says_how or query.wants_a_remedy))
+            or (query.wanted is not AnswerType.TRUTH and is_warned_against(premise) and not has_negation(query.text))
             or "whether" in plain_words(premise.words.text)
             or self._only_introduces_it
             or self._is_of_another_time
@@ -127,8 +129,10 @@ class Candidate:
         return is_an_order or not REMEDIES.isdisjoint(plain_words(labels))
 
     @property
-    def _is_a_definition(self) -> bool:
-        return any(verb.word in ("means", "refers") for clause in self.analysis.clauses for verb in clause.verbs)
+    def _says_how(self) -> bool:
+        text, _, form = self.premise.words
+        is_an_order = any(clause.is_instruction for clause in self.analysis.clauses)
+        return is_an_order or bool(self.premise.items) or form is Form.ROW or bool(_MEANS.search(text))
 
     @property
     def _only_introduces_it(self) -> bool:

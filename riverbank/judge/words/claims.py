@@ -8,13 +8,14 @@ from typing import NamedTuple
 from riverbank.judge.interface import Claim, Decision, Premise
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.clause_parts import as_sentence, conditional_lead_ins, content_of
+from riverbank.judge.words.clause_parts import as_sentence, conditional_lead_ins, content_of, is_warned_against
 from riverbank.judge.words.departures import Departures
 from riverbank.judge.words.differences import Contrast, clause_contrasts, cue_of, opposition
 from riverbank.judge.words.terms import PLAIN
+from riverbank.model.document import Span
 from riverbank.model.statements import Difference
-from riverbank.text.modality import force_of_label
-from riverbank.text.stems import STOP_WORDS, stems, words
+from riverbank.text.negation import has_negation
+from riverbank.text.stems import STOP_WORDS, plain_words, stems, words
 from riverbank.text.words import stance
 
 # Whatever is not one of these is markup or punctuation, which a copy need not keep.
@@ -72,14 +73,9 @@ def is_a_copy(text: str, premise: Premise) -> bool:
     ours, own, whole = (
         _SYMBOL.findall(part.casefold()) for part in (text, premise.words.text, f"{scope.text} {premise.words.text}")
     )
-    is_forbidden = any(force_of_label(label, is_heading=False).denied for label in scope.lead_ins) or any(
-        force_of_label(label, is_heading=True).denied for label in scope.headings[-1:]
-    )
     # "Share passwords" under "Never:" doesn't say to share them.
-    takes_its_force = is_forbidden and any(
-        clause.force.denied and not clause.force.cues for clause in analyse(premise.words).clauses
-    )
-    needs_its_scope = takes_its_force or bool(conditional_lead_ins(premise))
+    is_an_echo = has_negation(premise.words.text)
+    needs_its_scope = (is_warned_against(premise) and not is_an_echo) or bool(conditional_lead_ins(premise))
     is_asked = premise.words.text.endswith("?") and "?" not in text
     return bool(own) and not is_asked and len(ours) >= len(own) + needs_its_scope and ours == whole[-len(ours) :]
 
@@ -128,17 +124,22 @@ def _is_all_that_differs(found: Departures, contrast: Contrast) -> bool:
     ):
         return False
     if contrast.kind is Difference.QUANTITY:
-        is_an_option = not theirs.words.isdisjoint(("can", "could", "might")) and all(
-            value.bound == "exact" for value in theirs.quantities
-        )
-        return (
-            not (left_out or is_an_option)
-            and found.has_the_force
-            and not ours.force.denied
-            and len(found.unstated) == 1
-        )
+        is_alone = not left_out and found.has_the_force and not ours.force.denied and len(found.unstated) == 1
+        return is_alone and _is_the_only_value(found, contrast.spans[1])
     # "Not on Fridays" says nothing about Mondays, so the assertion needs all the words of the denial.
     return not found.unstated and not (theirs.force.denied and left_out)
+
+
+def _is_the_only_value(found: Departures, value: Span) -> bool:
+    """It isn't if it is one option, says which things are meant, or is among those that the claim lists."""
+    theirs = found.theirs
+    is_exact = all(quantity.bound == "exact" for quantity in theirs.quantities)
+    figures = set(filter(str.isdigit, plain_words(found.statement.text[slice(*value)])))
+    return not (
+        (is_exact and not theirs.words.isdisjoint(("can", "could", "might")))
+        or (theirs.verbs and value.start < theirs.verbs[0].start)
+        or (figures and figures <= set(plain_words(found.claim.text)) and "and" in found.ours.words)
+    )
 
 
 def differing_words(claim: str, premise: Premise) -> list[str]:

@@ -9,7 +9,7 @@ from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.terms import term_of, terms_in
 from riverbank.model.status import Modality
-from riverbank.text.modality import Force
+from riverbank.text.modality import Force, forbids
 from riverbank.text.negation import AS_SEARCHED
 from riverbank.text.stems import STOP_WORDS, plain_words, stem, stems, words
 from riverbank.text.tokens import Token
@@ -25,7 +25,7 @@ _DENYING = AS_SEARCHED.union(stance.NEGATED_WORDS, comparison.DENYING)
 _LIMITING = {*stance.LIMITING, *((word,) for word in (*_DENYING, *stance.CONTRASTS, *comparison.ONLY))}
 # In words: how far a denial inside a clause reaches.
 _REACH = 4
-_CONDITIONAL = grammar.word_set("if unless when whenever except")
+_CONDITIONAL = grammar.word_set("if unless when whenever except only")
 _PHRASE_END = re.compile(r"[,;:.)]\s|\b(?:but|because)\b")
 
 
@@ -50,6 +50,18 @@ def has_a_qualifier(statement: str, text: str) -> bool:
 
 def conditional_lead_ins(premise: Premise) -> list[str]:
     return [label for label in premise.words.scope.lead_ins if not _CONDITIONAL.isdisjoint(plain_words(label))]
+
+
+def is_warned_against(premise: Premise) -> bool:
+    """Whether a lead-in or its heading says not to do it."""
+    scope = premise.words.scope
+    return any(map(forbids, (*scope.headings[-1:], *scope.lead_ins)))
+
+
+def asserted_scope(premise: Premise) -> str:
+    """A question in a heading asserts nothing, and a column's header counts only for its own cells."""
+    scope = premise.words.scope
+    return " > ".join(label for label in (scope.title, *scope.headings, *scope.lead_ins) if not label.endswith("?"))
 
 
 def force_of(clause: Clause, analysis: Analysis) -> Force:

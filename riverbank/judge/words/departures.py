@@ -8,12 +8,14 @@ from riverbank.judge.interface import Premise
 from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.clause_parts import (
+    asserted_scope,
     blanked,
     conditional_lead_ins,
     content_of,
     denied_words,
     force_of,
     has_a_qualifier,
+    is_warned_against,
     limiting_phrases,
     other_modals,
     own_text,
@@ -61,7 +63,7 @@ class Departures:
     @cached_property
     def lacking(self) -> set[str]:
         """Those that their clause doesn't have, and that its scope or its antecedent can't supply."""
-        text, scope, form = self.statement.words
+        text, _, form = self.statement.words
         others = [
             self.statement.text[slice(*other.span)] for other in self.statement.clauses if other is not self.theirs
         ]
@@ -73,7 +75,7 @@ class Departures:
         # The antecedent only says what the statement is about.
         topic = subject_of(self.ours) if self.ours.verbs else self.said
         referent = content_of(self._premise.antecedent) & topic
-        return self.said - own - referent - content_of(scope._replace(columns="").text)
+        return self.said - own - referent - content_of(asserted_scope(self._premise))
 
     @cached_property
     def unstated(self) -> list[Quantity]:
@@ -109,6 +111,8 @@ class Departures:
             yield "leaves out a limit that the source sets"
         if "only" in self._our_words and comparison.ONLY.isdisjoint(self._around):
             yield "adds “only”"
+        if is_warned_against(self._premise) and not self.their_force.denied:
+            yield "does what the source warns against"
         if self.statement.is_over and not (self.claim.is_over or self.ours.is_past):
             yield "gives what is over as if it still held"
 
@@ -202,10 +206,10 @@ class Departures:
         """Whether ours keeps their words, less those that say to whom or when they apply."""
         if self.lacking:
             return False
-        said, subject, tokens = self.claim.all_terms, subject_of(self.theirs), self.theirs.tokens
+        said, subject, tokens = self.claim.all_terms, subject_of(self.theirs), self.statement.tokens
         is_widened = bool(subject & subject_of(self.ours)) and not subject <= said
         only = next((at for at, token in enumerate(tokens) if token.word == "only"), None)
-        is_unlimited = only is not None and "only" not in self.ours.words and not terms_in(tokens[only:]).keys() <= said
+        is_unlimited = only is not None and "only" not in self._our_words and not terms_in(tokens[only:]).keys() <= said
         conditions = self.theirs.conditions.keys()
         return is_widened or is_unlimited or 2 * len(conditions & said) < len(conditions) or self._drops_a_phrase
 
@@ -232,7 +236,18 @@ class Departures:
     def _moves_a_word(self) -> bool:
         """Whether a near copy takes its subject or its condition from elsewhere, or swaps two prepositions' objects."""
         ours, theirs = self.ours, self.theirs
-        if self.lacking or not (ours.verbs and theirs.verbs):
+        if self.lacking:
+            return False
+        conditions = set(theirs.conditions).union(*map(terms_of_label, conditional_lead_ins(self._premise)))
+        if not (conditions - theirs.terms.keys()).isdisjoint(ours.terms) and (ours.conditions or not ours.verbs):
+            return True
+        after_only = (
+            [right for left, right in pairwise(plain_words(text)) if left == "only"]
+            for text in (self.claim.text, self.statement.text)
+        )
+        if all(following := list(after_only)) and following[0] != following[1]:
+            return True
+        if not (ours.verbs and theirs.verbs):
             return False
         rest = theirs.terms.keys() - subject_of(theirs) - self.statement.scope_terms
         if (
