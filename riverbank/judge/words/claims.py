@@ -135,9 +135,10 @@ def _is_the_only_value(found: Departures, value: Span) -> bool:
     theirs = found.theirs
     is_exact = all(quantity.bound == "exact" for quantity in theirs.quantities)
     figures = set(filter(str.isdigit, plain_words(found.statement.text[slice(*value)])))
+    is_in_the_subject = value.start < theirs.verbs[0].start if theirs.verbs else theirs.quantities[0].is_strict
     return not (
         (is_exact and not theirs.words.isdisjoint(("can", "could", "might")))
-        or (theirs.verbs and value.start < theirs.verbs[0].start)
+        or is_in_the_subject
         or (figures and figures <= set(plain_words(found.claim.text)) and "and" in found.ours.words)
     )
 
