@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from riverbank.check.fact_sentences import in_a_sentence
 from riverbank.judge.interface import Premise
-from riverbank.model.statements import Form, Scope, ScopedText
+from riverbank.model.statements import Form, ScopedText
 from riverbank.model.terms import iri
 from riverbank.read.reader import Reader, fact_id, fragment_id
 from riverbank.results.contexts import Citation, Context
 from riverbank.results.knowledge import Fact
+from riverbank.retrieve.statements.pieces import points_back
 from riverbank.store.queries.search import StatementInFragment
 from riverbank.store.statements import scope_from_json
 from riverbank.store.term_ids import term_id
 from riverbank.text.stems import plain_words
 from riverbank.text.tokens import split_sentences
-from riverbank.text.words.comparison import ANAPHORS
 
 _CODE = re.compile(r"```\n(.*?)\n```", re.DOTALL)
 
@@ -85,9 +85,8 @@ def _cites(fact: Fact, citation: Citation) -> bool:
 def _statement(
     citation: Citation, statement: Fact, row: StatementInFragment, before: StatementInFragment | None
 ) -> Cited:
-    points_back = row.text.partition(" ")[0].lower().partition("'")[0] in ANAPHORS
     words = ScopedText(row.text, scope_from_json(row.scope), Form(row.form))
-    antecedent = before.text if before and points_back and before.text in citation.text else ""
+    antecedent = before.text if before and points_back(row.text) and before.text in citation.text else ""
     evidence = [piece for piece in statement.evidence if fragment_id(piece) == row.fragment] or statement.evidence
     return Cited(Premise(words, citation.path, row.char_start, antecedent), replace(statement, evidence=evidence))
 
@@ -97,7 +96,7 @@ def _wordings(reader: Reader, fact: Fact, citation: Citation) -> Iterator[Premis
     quoted = citation.text if citation.kind == "fact" and citation.text else fact.object_label
     sentences = (sentence for line in quoted.splitlines() for sentence in split_sentences(line))
     for text in dict.fromkeys((fact.text, in_a_sentence(reader.pool, fact).sentence, *sentences)):
-        yield Premise(ScopedText(text, Scope(fact.subject_label), Form.SENTENCE), citation.path)
+        yield Premise.of(text, fact.subject_label)._replace(page=citation.path)
 
 
 def _other_text(citation: Citation, context: Context, known: list[Cited]) -> Iterator[Premise]:
@@ -110,4 +109,4 @@ def _other_text(citation: Citation, context: Context, known: list[Cited]) -> Ite
     taken = [cited.premise.words.text for cited in known]
     rest = [part for part in prose if not any(own in part or part in own for own in taken)]
     for part in dict.fromkeys(filter(str.strip, (*objections, *code, *rest))):
-        yield Premise(ScopedText(part, Scope(title), Form.SENTENCE), citation.path, len(citation.text))
+        yield Premise.of(part, title)._replace(page=citation.path, place=len(citation.text))

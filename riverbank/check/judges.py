@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
@@ -44,12 +44,13 @@ def judging(
 ) -> Iterator[tuple[Judge, Model | None]]:
     """Yields the judge, and the model if that is an LLM or `wants_a_model` and one is set up."""
     wanted = Wish.of(name, None).judge
+    needs_a_profile = wants_a_model or wanted is JudgeName.LLM
     with database.look_up() as session:
-        reader = Reader(session)
-        is_semantic = reader.is_semantic
+        is_semantic = session.semantic.is_semantic()
+        stored = Reader(session).pool.profiles if needs_a_profile else ()
     if wanted is JudgeName.LOCAL and not is_semantic:
         raise UsageError("The local judge needs a semantic store: compile with --semantic first.")
-    own = _with_a_model(profile, reader) if wants_a_model or wanted is JudgeName.LLM else None
+    own = _with_a_model(profile, stored) if needs_a_profile else None
     small: Judge = LocalJudge() if is_semantic and wanted is not JudgeName.WORDS else WordsJudge()
     if own is None and wanted is JudgeName.LLM:
         raise ModelError(
@@ -69,9 +70,9 @@ def judging(
             raise ModelError(f"{model.choice.endpoint} gave no answer: {cause}. {remedy}, none is needed.") from error
 
 
-def _with_a_model(given: PathLike | None, reader: Reader) -> Profile | None:
+def _with_a_model(given: PathLike | None, in_the_store: Iterable[Profile]) -> Profile | None:
     own = load_profile(working_profile(given))
-    profiles = (profile for profile in reader.pool.profiles if profile.model_name)
+    profiles = (profile for profile in in_the_store if profile.model_name)
     stored = {(profile.model_provider, profile.model_name, profile.llm): profile for profile in profiles}
     if own.model_name or given or not stored:
         return own if own.model_name or os.environ.get("RIVERBANK_MODEL_NAME") else None

@@ -1,4 +1,4 @@
-"""What every judge is asked, and what it says. Checks, grades, answer states and the gate all go through this."""
+"""What every judge is asked, and what it says. Checks, grades and answer states all go through this."""
 
 from collections.abc import Mapping, Sequence, Set
 from enum import IntEnum
@@ -7,6 +7,9 @@ from typing import NamedTuple, Protocol
 from riverbank.model.statements import CELL_BREAK, Form, JudgeName, Scope, ScopedText
 from riverbank.text.words.comparison import TICKS
 from riverbank.text.words.questions import AnswerType
+
+# A lead-in with more items than this is not given whole.
+MOST_ITEMS = 20
 
 
 class Premise(NamedTuple):

@@ -67,7 +67,7 @@ def _may_support(claim: Claim, premises: Sequence[Premise], text: str) -> bool:
     if _new_names(claim, text) or any(_is_new(value, given) for value in as_sentence(claim.text).quantities):
         return False
     paired = _closest(claim, premises)
-    return not any(any(found.beyond()) or _changes_the_force(found) or _moves_a_value(found) for found in paired)
+    return not any(found.goes_beyond or _changes_the_force(found) or _moves_a_value(found) for found in paired)
 
 
 def _is_new(value: Quantity, given: list[Quantity]) -> bool:

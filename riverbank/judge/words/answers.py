@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise, product
 
-from riverbank.judge.interface import Answering, Fit, Premise, Query
+from riverbank.judge.interface import MOST_ITEMS, Answering, Fit, Premise, Query
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.answer_types import asks_for_a_name, has_the_type
 from riverbank.judge.words.clause_parts import has_a_qualifier, is_warned_against
@@ -20,7 +20,7 @@ from riverbank.text.synonyms import WEAK
 from riverbank.text.words import comparison, grammar, units
 from riverbank.text.words.questions import DUTY, FOLLOW_UP, LISTING, REMEDIES, AnswerType
 
-_LOOKED_AT, _MOST_ITEMS = 8, 20
+_LOOKED_AT = 8
 # A statement is about something else if the names that it lacks have this share of the question's weight.
 _ELSEWHERE = 0.3
 # One that has less than this share is not worth offering.
@@ -110,7 +110,7 @@ class Candidate:
         return not (
             self.missing_names
             or re.search(FOLLOW_UP, query.text.lower())
-            or len(premise.items) > _MOST_ITEMS
+            or len(premise.items) > MOST_ITEMS
             or has_the_type(query, " ".join((premise.words.text, *premise.items))) is False
             or (query.wants_a_remedy and not self._is_a_remedy)
             or (query.wanted is AnswerType.MANNER and not (self._says_how or query.wants_a_remedy))

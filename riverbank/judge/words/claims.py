@@ -95,7 +95,7 @@ def _restates(found: Departures, *, is_a_reply: bool) -> bool:
     if found.lacking or found.unstated:
         return False
     if is_a_reply and not ours.verbs and len(found.said) <= _BARE and not found.their_force.denied:
-        return not (found.our_force.denied or any(found.beyond()))
+        return not (found.our_force.denied or found.goes_beyond)
     is_telling = is_a_reply or len(found.said) + len(ours.quantities) >= _FEWEST
     return is_telling and found.has_the_force and found.is_verbatim
 

@@ -1,6 +1,6 @@
 """Finds the ways in which a clause of a claim departs from a clause of a statement."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from functools import cached_property
 from itertools import pairwise
 
@@ -99,30 +99,29 @@ class Departures:
         in_remarks = grammar.MODALS.intersection(plain_words(self._without_values)) - {"will"} - set(self._around)
         return self.our_force[:2] == self.their_force[:2] and ours == theirs and not in_remarks
 
-    def beyond(self) -> Iterator[str]:
-        """Says how our clause goes beyond theirs. Even a paraphrase may do none of these."""
-        if is_reversed(self._our_text, self.statement):
-            yield "has who does what the other way round"
-        if self._moves_a_word:
-            yield "gives a word another role"
-        if self._swaps_a_small_word or self._is_contrasted:
-            yield "changes a word that matters"
-        if self._drops_a_limit or has_a_qualifier(self._their_text, self.claim.text) or self._drops_a_distant_limit:
-            yield "leaves out a limit that the source sets"
-        if "only" in self._our_words and comparison.ONLY.isdisjoint(self._around):
-            yield "adds “only”"
-        if is_warned_against(self._premise) and not self.their_force.denied:
-            yield "does what the source warns against"
-        if self.statement.is_over and not (self.claim.is_over or self.ours.is_past):
-            yield "gives what is over as if it still held"
+    @cached_property
+    def goes_beyond(self) -> bool:
+        """Whether our clause departs from theirs in a way that even a paraphrase may not."""
+        return (
+            is_reversed(self._our_text, self.statement)
+            or self._moves_a_word
+            or self._swaps_a_small_word
+            or self._is_contrasted
+            or self._drops_a_limit
+            or has_a_qualifier(self._their_text, self.claim.text)
+            or self._drops_a_distant_limit
+            or ("only" in self._our_words and comparison.ONLY.isdisjoint(self._around))
+            or (is_warned_against(self._premise) and not self.their_force.denied)
+            or (self.statement.is_over and not (self.claim.is_over or self.ours.is_past))
+        )
 
     @cached_property
     def is_verbatim(self) -> bool:
         """Whether our clause is theirs or a part of it, leaving aside its values and its force."""
-        return not self.lacking and self.keeps_the_sense
+        return not self.lacking and self._keeps_the_sense
 
     @cached_property
-    def keeps_the_sense(self) -> bool:
+    def _keeps_the_sense(self) -> bool:
         """Whether the words that the two share play the same parts."""
         ours, theirs, said = self.ours, self.theirs, content_of(self.claim.text)
         verb = "".join(token.text for token in theirs.verbs[-1:] if token not in theirs.force.cues)
@@ -143,7 +142,7 @@ class Departures:
             or self._denies_otherwise
             or self._is_rearranged
             or self._is_modified_otherwise
-            or any(self.beyond())
+            or self.goes_beyond
         )
 
     @property
@@ -160,15 +159,19 @@ class Departures:
             for head in ours.keys() & theirs.keys()
         )
 
+    @cached_property
+    def _conditions(self) -> set[str]:
+        """The terms of their clause's conditions, and of those in its lead-ins."""
+        return set(self.theirs.conditions).union(*map(terms_of_label, conditional_lead_ins(self._premise)))
+
     @property
     def _drops_a_condition(self) -> bool:
-        """Its lead-in may have the condition. An exception counts whichever side makes it."""
-        conditions = set(self.theirs.conditions).union(*map(terms_of_label, conditional_lead_ins(self._premise)))
+        """An exception counts whichever side makes it."""
         ours, theirs = (
             comparison.EXCEPTING.intersection(plain_words(text)) for text in (self.claim.text, self.statement.text)
         )
         is_unlimited = not comparison.LIMITING.intersection(self.theirs.words) <= set(self._our_words)
-        return not conditions <= self.claim.all_terms or ours != theirs or is_unlimited
+        return not self._conditions <= self.claim.all_terms or ours != theirs or is_unlimited
 
     @property
     def _denies_otherwise(self) -> bool:
@@ -238,8 +241,7 @@ class Departures:
         ours, theirs = self.ours, self.theirs
         if self.lacking:
             return False
-        conditions = set(theirs.conditions).union(*map(terms_of_label, conditional_lead_ins(self._premise)))
-        if not (conditions - theirs.terms.keys()).isdisjoint(ours.terms) and (ours.conditions or not ours.verbs):
+        if not (self._conditions - theirs.terms.keys()).isdisjoint(ours.terms) and (ours.conditions or not ours.verbs):
             return True
         after_only = (
             [right for left, right in pairwise(plain_words(text)) if left == "only"]

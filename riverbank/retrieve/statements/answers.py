@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from riverbank.judge.interface import Fit, Judge
+from riverbank.judge.interface import MOST_ITEMS, Fit, Judge
 from riverbank.model.statements import Form
 from riverbank.model.status import Status
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.pieces import Piece
-from riverbank.retrieve.statements.premises import MOST_ITEMS, as_query, select
+from riverbank.retrieve.statements.premises import as_query, select
 from riverbank.retrieve.statements.ranking import Ranking
 from riverbank.text.words.questions import LISTING
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from riverbank.judge.words.analysis import Analysis, analyse
-from riverbank.model.statements import Form, Scope, ScopedText
+from riverbank.model.statements import Form, Scope
 from riverbank.model.status import Status
 from riverbank.read.reader import Reader
 from riverbank.retrieve.candidates import Hit
@@ -60,14 +59,9 @@ class Piece:
     features: dict[str, float] = field(default_factory=dict, repr=False)
     score: float = 0.0
 
-    @property
-    def reading(self) -> Analysis:
-        return analyse(ScopedText(self.text, self.scope, self.form or Form.SENTENCE))
-
     def follow(self, before: "Piece") -> None:
         self.before, before.after, self.place = before, self, before.place + 1
-        points_back = self.text[:12].partition(" ")[0].lower().partition("'")[0] in ANAPHORS
-        self.antecedent = before if points_back or (self.is_code and not before.is_code) else None
+        self.antecedent = before if points_back(self.text) or (self.is_code and not before.is_code) else None
 
     def introduced(self) -> Iterator["Piece"]:
         """The code, or the items or rows, that come next and complete it."""
@@ -78,6 +72,10 @@ class Piece:
         while one and lead_in in one.scope.lead_ins:
             yield one
             one = one.after
+
+
+def points_back(text: str) -> bool:
+    return text[:12].partition(" ")[0].lower().partition("'")[0] in ANAPHORS
 
 
 def read_pieces(reader: Reader, hits: Sequence[Hit]) -> list[Piece]:

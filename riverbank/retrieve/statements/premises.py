@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from riverbank.judge.interface import Premise, Query
+from riverbank.judge.interface import MOST_ITEMS, Premise, Query
 from riverbank.model.statements import Form, ScopedText
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.pieces import Piece
 
-MOST_ITEMS = 20
 # A name in this share of the fragments is the company or the product, which most sentences call "we" or leave out.
 _EVERYWHERE, _FEWEST = 0.08, 4
 # A sentence's neighbours are read with it if it is among this many of the best.

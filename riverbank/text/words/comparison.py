@@ -117,7 +117,6 @@ ONLY = word_set("only solely exclusively except unless sole other")
 ABSOLUTES = [
     word_set(one) for one in ("only solely exclusively", "always all every each any entire whole", "most", "exactly")
 ]
-ORDERING = word_set("before after until without except above below over under")
 EXCEPTING = word_set("except excluding unless without whether instead")
 OPPOSITES = {
     one: (other,)
