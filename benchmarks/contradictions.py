@@ -2,7 +2,7 @@
 
     python benchmarks/contradictions.py real DATA/real [--semantic] [--show]
     python benchmarks/contradictions.py planted DATA/company [--part dev|test] [--semantic] [--show]
-    python benchmarks/contradictions.py untouched FOLDER... [--semantic] [--baseline]
+    python benchmarks/contradictions.py untouched FOLDER... [--semantic]
     python benchmarks/contradictions.py wiki DATA/wikicontradict [--semantic]
     python benchmarks/contradictions.py scale DATA/company [--times 1 10] [--semantic]
     python benchmarks/contradictions.py templated --times 500 5000
@@ -180,17 +180,6 @@ def untouched(arguments: argparse.Namespace) -> None:
             )
             for conflict in kb.explain_conflict():
                 show(conflict)
-            if arguments.baseline:
-                print(f"embedding them with fp32 torch: {time_to_embed([one.text for one in kb.statements()]):.1f} s")
-
-
-def time_to_embed(texts: list[str]) -> float:
-    """With the model's loading, and in batches of like length."""
-    started = time.perf_counter()
-    from riverbank.semantic.encoders import Embedder
-
-    Embedder("sentence-transformers/all-MiniLM-L6-v2").embed(sorted(texts, key=len))
-    return time.perf_counter() - started
 
 
 def wiki(arguments: argparse.Namespace) -> None:
@@ -245,7 +234,6 @@ if __name__ == "__main__":
     parser.add_argument("--semantic", action="store_true")
     parser.add_argument("--part", choices=("dev", "test"), default="dev")
     parser.add_argument("--show", action="store_true", help="Print each miss, and each flagged decoy.")
-    parser.add_argument("--baseline", action="store_true", help="Also time a plain embedding of the statements.")
     parser.add_argument("--times", type=int, nargs="+", default=[1, 10])
     parsed = parser.parse_args()
     runs[parsed.run](parsed)

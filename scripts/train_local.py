@@ -38,7 +38,8 @@ from riverbank.model.profile.model_settings import Local
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import XSD
 from riverbank.profiles.loader import load_profile
-from riverbank.semantic.encoders import embedder, entailer
+from riverbank.semantic.embedders import embedder
+from riverbank.semantic.encoders import entailer
 from riverbank.sources.examples import Example, read_examples
 from riverbank.sources.parse import parse
 from riverbank.text.loose_match import letters_of
@@ -205,7 +206,7 @@ def save(networks: Networks) -> None:
 if __name__ == "__main__":
     random.seed(0)
     torch.manual_seed(0)
-    vectors = Vectors(embedder(Local().embedding_model))
+    vectors = Vectors(embedder())
     cases = load_cases(Path(sys.argv[1]), vectors)
     mentions = fit_mentions(cases, vectors)
     shortlists = fit_shortlists(cases, vectors, mentions)

@@ -112,8 +112,8 @@ def _is_a_shard(file: str, weights: str) -> bool:
 def _digest_of_folder(folder: Path) -> str:
     """By contents, since copies of a folder on two workers differ in their times."""
     digests = {}
-    for path in sorted(folder.iterdir()):
-        if path.is_file() and (_is_small(path.name) or path.suffix == ".safetensors"):
+    for path in sorted((*folder.iterdir(), *folder.glob("onnx/*"))):
+        if path.is_file() and (_is_small(path.name) or path.suffix in (".safetensors", ".onnx")):
             status = path.stat()
             digests[path.name] = _digest_of_file(path.resolve(), status.st_size, status.st_ctime_ns)
     return digest(digests)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from riverbank.compiler.judging import models
-from riverbank.semantic import vectors
+from riverbank.semantic import embedders
 
 PAGES = {
     "a": "# Hiring\n\nNew hires get a referral bonus of $5,000.",
@@ -67,12 +67,11 @@ def test_an_interrupted_compile_says_what_is_left_and_resumes(pages, kb, cli, mo
 
 
 def test_a_missing_model_or_extra_is_an_error_that_names_the_remedy(pages, kb, cli, monkeypatch):
-    vectors.statement_embedder.cache_clear()
-    monkeypatch.setattr(vectors, "EMBEDDING_MODEL", "not a name")
+    monkeypatch.setattr(embedders, "EMBEDDING_MODEL", "not a name")
     message = cli("compile", "docs", "--semantic", status=2).stderr
     assert "not a name" in message and "--no-semantic" not in message and not kb.status().semantic
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    monkeypatch.delitem(sys.modules, vectors.__name__)
+    monkeypatch.delitem(sys.modules, embedders.__name__)
     assert "pip install '.[local]'" in cli("compile", "docs", "--semantic", status=2).stderr
 
 

@@ -16,21 +16,21 @@ import transformers
 from riverbank import ModelError
 from riverbank.model.profile.model_settings import GateSettings, Local
 from riverbank.semantic import models
-from riverbank.semantic.encoders import Embedder, embedder
+from riverbank.semantic.embedders import embedder
+from riverbank.semantic.encoders import Entailer, entailer
 from riverbank.semantic.hub import CONFIG, SAFETENSORS, TOKENIZER, model_folder, revision_of
 from scripted_server import claim, claims
 
-SMALL, OTHER_COMMIT = Local().embedding_model, "0" * 40
+OTHER_COMMIT, ONNX = "0" * 40, "onnx/model.onnx"
 LOAD_EVERY_MODEL = """
 from riverbank.model.profile.model_settings import GateSettings, Local
-from riverbank.semantic import cross_encoders, encoders, models, vectors
+from riverbank.semantic import cross_encoders, embedders, encoders, models
 
-vectors.statement_embedder()
+embedders.embedder()
 cross_encoders.cross_encoder(models.RERANKING_MODEL)
 cross_encoders.cross_encoder(models.ANSWERING_MODEL)
-encoders.embedder(Local().embedding_model)
-encoders.embedder(Local().embedding_model + "@main")
 encoders.entailer(Local().entailment_model)
+encoders.entailer(Local().entailment_model + "@main")
 encoders.entailer(GateSettings().entailment_model)
 """
 PROFILE = """
@@ -67,7 +67,11 @@ def run_python(script, hub=None, **variables):
 
 
 def copy_of_the_small_model(folder):
-    return shutil.copytree(model_folder(SMALL, SAFETENSORS, CONFIG), folder)
+    original = model_folder(models.EMBEDDING_MODEL, "onnx/model_quantized.onnx", TOKENIZER)
+    shutil.copytree(original, folder, ignore=shutil.ignore_patterns("*.onnx"))
+    shutil.copy(original / "onnx/model_quantized.onnx", folder / ONNX)
+    (folder / CONFIG).write_text('{"layer_norm_eps": 1e-12}')
+    return folder
 
 
 @pytest.fixture
@@ -83,7 +87,7 @@ def cache(tmp_path, monkeypatch):
 
 def test_every_default_model_is_pinned():
     of_stores = [value for name, value in vars(models).items() if name.endswith("_MODEL")]
-    of_profiles = [*Local().model_dump().values(), GateSettings().entailment_model]
+    of_profiles = [*map(models.in_onnx, Local().model_dump().values()), GateSettings().entailment_model]
     assert {model.partition("@")[0]: revision_of(model) for model in (*of_stores, *of_profiles)} == models.COMMITS
     assert all(model.endswith(f"@{revision_of(model)}") for model in of_stores)
 
@@ -92,13 +96,13 @@ def test_cached_models_load_without_a_connection(dropping_hub):
     for name in models.COMMITS:
         weights = "onnx/model_quantized.onnx" if models.EMBEDDING_MODEL.startswith(name) else SAFETENSORS
         model_folder(name, weights, TOKENIZER)
-    model_folder(f"{SMALL}@main", SAFETENSORS, CONFIG)
+    model_folder(f"{Local().entailment_model}@main", SAFETENSORS, CONFIG)
     loaded = run_python(LOAD_EVERY_MODEL, dropping_hub)
     assert (loaded.returncode, dropping_hub.connections) == (0, 0), loaded.stderr
 
 
 def test_a_model_is_downloaded_by_its_commit_and_an_interrupted_download_is_finished(dropping_hub, tmp_path):
-    script = "from riverbank.semantic.vectors import statement_embedder; statement_embedder()"
+    script = "from riverbank.semantic.embedders import embedder; embedder()"
     cache = {"HF_HUB_CACHE": str(tmp_path / "cache")}
     failed = run_python(script, dropping_hub, **cache)
     assert f"ModelError: The model {models.EMBEDDING_MODEL} can't be loaded" in failed.stderr
@@ -121,32 +125,33 @@ def test_a_branch_stands_for_its_commit_in_the_cache(cache):
     newer = "1" * 40
     shutil.copytree(cache / "snapshots" / OTHER_COMMIT, cache / "snapshots" / newer)
     (cache / "refs" / "main").write_text(newer)
-    assert model_folder("acme/encoder", SAFETENSORS, CONFIG).name == revision_of("acme/encoder") == newer
+    assert model_folder("acme/encoder", ONNX, CONFIG).name == revision_of("acme/encoder") == newer
     assert embedder("acme/encoder") is not first
-    assert model_folder(f"acme/encoder@{OTHER_COMMIT}", SAFETENSORS, CONFIG).name == OTHER_COMMIT
+    assert model_folder(f"acme/encoder@{OTHER_COMMIT}", ONNX, CONFIG).name == OTHER_COMMIT
 
 
 def test_a_folder_is_known_by_its_contents(tmp_path):
     first, second = (str(copy_of_the_small_model(tmp_path / name)) for name in ("first", "model@2"))
     assert revision_of(first) == revision_of(second)
-    assert embedder(second).embed(["Oslo"]).equal(embedder(SMALL).embed(["Oslo"]))
-    with Path(second, SAFETENSORS).open("r+b") as weights:
+    assert (embedder(second).embed("Oslo") == embedder().embed("Oslo")).all()
+    with Path(second, ONNX).open("r+b") as weights:
         weights.seek(-4, os.SEEK_END)
         weights.write(bytes(4))
     assert revision_of(first) != revision_of(second)
 
 
 def test_weights_may_be_in_shards_and_a_missing_file_is_named(tmp_path):
-    folder = copy_of_the_small_model(tmp_path / "model")
+    name, pair = Local().entailment_model, [("Acme is in Oslo.", "Acme is in Norway.")]
+    folder = shutil.copytree(model_folder(name, SAFETENSORS, CONFIG), tmp_path / "model")
+    whole = transformers.AutoModelForSequenceClassification.from_pretrained(model_folder(name, SAFETENSORS, CONFIG))
     (folder / SAFETENSORS).unlink()
-    whole = transformers.AutoModel.from_pretrained(model_folder(SMALL, SAFETENSORS, CONFIG))
-    whole.save_pretrained(folder, max_shard_size="50MB")
-    assert Embedder(str(folder)).embed(["Oslo"]).allclose(embedder(SMALL).embed(["Oslo"]), atol=1e-6)
+    whole.save_pretrained(folder, max_shard_size="250MB")
+    assert Entailer(str(folder)).judge(pair)[0][:2] == pytest.approx(entailer(name).judge(pair)[0][:2], abs=1e-4)
     shard = max(json.loads((folder / f"{SAFETENSORS}.index.json").read_bytes())["weight_map"].values())
-    for file in (shard, TOKENIZER, "vocab.txt"):
-        (folder / file).unlink()
+    for file in (folder / shard, folder / TOKENIZER, *folder.glob("*.model")):
+        file.unlink()
     with pytest.raises(ModelError, match=f"it has no {shard}, vocabulary"):
-        Embedder(str(folder))
+        Entailer(str(folder))
 
 
 def test_the_local_extractor_reads_again_when_its_model_changes(project, tmp_path):

@@ -6,9 +6,10 @@ import pytest
 
 from riverbank.model.profile.model_settings import Local
 from riverbank.semantic.cross_encoders import cross_encoder
-from riverbank.semantic.encoders import embedder, entailer
+from riverbank.semantic.embedders import embedder
+from riverbank.semantic.encoders import entailer
 from riverbank.semantic.models import ANSWERING_MODEL, RERANKING_MODEL
-from riverbank.semantic.vectors import LENGTH, as_matrix, statement_embedder
+from riverbank.semantic.vectors import LENGTH, as_matrix, embed_statements
 from riverbank.semantic.windows import windows
 from scripted_server import claim, claims
 
@@ -48,7 +49,7 @@ def test_a_text_that_fits_is_its_own_window(text, tokens):
 @pytest.mark.parametrize("count", [25, 100, 600])
 def test_opposite_endings_give_vectors_that_differ_and_are_near(count):
     texts = [(f"Parking {sites(count)} is {ending}.", "") for ending in ("allowed", "forbidden")]
-    allowed, forbidden = statement_embedder().embed(texts, 1)
+    allowed, forbidden = embed_statements(texts, 1)
     assert allowed != forbidden
     assert (as_matrix([allowed]) @ as_matrix([forbidden]).T).item() > 0.9 * LENGTH**2
 
@@ -89,12 +90,12 @@ def test_a_cross_encoder_reads_the_end_of_a_long_question_and_has_no_view_on_an_
 
 
 def test_the_embedder_gives_the_last_words_of_a_long_text_their_own_vectors():
-    model, opening = embedder(Local().embedding_model), f"Parking {sites(100)} is for the "
+    model, opening = embedder(), f"Parking {sites(100)} is for the "
     texts = [opening + "doctor", opening + "physician", opening + "bicycle"]
-    first, _, last = model.embed(texts)
-    assert not first.allclose(last, atol=1e-4)
+    first, _, last = map(model.embed, texts)
+    assert first != pytest.approx(last, abs=1e-4)
     doctor, physician, bicycle = (model.in_context(text, [(len(opening), len(text))])[0] for text in texts)
-    assert doctor.norm().item() == pytest.approx(1) and doctor @ physician > doctor @ bicycle
+    assert doctor @ doctor == pytest.approx(1) and doctor @ physician > doctor @ bicycle
 
 
 def test_the_entailment_model_leaves_a_pair_that_is_too_long_undecided():

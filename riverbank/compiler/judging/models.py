@@ -38,9 +38,9 @@ class LocalModels(NamedTuple):
 
     def load(self, tiers: Tiers) -> None:
         from riverbank.semantic.cross_encoders import cross_encoder
-        from riverbank.semantic.vectors import statement_embedder
+        from riverbank.semantic.embedders import embedder
 
-        statement_embedder()
+        embedder()
         # Only questions use these, but the first question should not have to wait for a download.
         cross_encoder(RERANKING_MODEL)
         cross_encoder(ANSWERING_MODEL)
@@ -48,11 +48,11 @@ class LocalModels(NamedTuple):
             local_judge.load()
 
     def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None:
-        from riverbank.semantic.vectors import statement_embedder
+        from riverbank.semantic.vectors import embed_statements
 
         for start in range(0, len(statements), STATEMENTS_AT_ONCE):
             texts = [(words.text, words.scope.text) for words in statements[start : start + STATEMENTS_AT_ONCE]]
-            take(dict(enumerate(statement_embedder().embed(texts, self.threads), start)))
+            take(dict(enumerate(embed_statements(texts, self.threads), start)))
 
     def judge(self, pairs: Sequence[NearPair], take: Callable[[Mapping[int, Rivalry | None]], None]) -> None:
         for start in range(0, len(pairs), PAIRS_AT_ONCE):

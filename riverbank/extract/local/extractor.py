@@ -13,12 +13,13 @@ from riverbank.model.literals import BOOLEAN
 from riverbank.model.profile.schema import Predicate, Profile, Role
 from riverbank.model.terms import digest
 from riverbank.semantic.hub import revision_of
+from riverbank.semantic.models import in_onnx
 
 if TYPE_CHECKING:
     from riverbank.extract.local.finder import Finder
 
 # Saved extractions are keyed by this, so raise it with any change to the features or the weights.
-VERSION = 3
+VERSION = 4
 
 
 def predicates_in_prose(profile: Profile) -> list[Predicate]:
@@ -40,7 +41,7 @@ class LocalExtractor(Extractor):
         self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in self._predicates}))
         self.model = profile.local.entailment_model
         seen = profile.model_dump(mode="json", include={"predicates", "documents"}, exclude_defaults=True)
-        models = {role: (model, revision_of(model)) for role, model in profile.local.model_dump().items()}
+        models = {role: (model, revision_of(in_onnx(model))) for role, model in profile.local.model_dump().items()}
         self.settings = digest(VERSION, models, seen, *profile.words.titles)
 
     def extract(self, passage: FragmentInContext) -> Extraction:

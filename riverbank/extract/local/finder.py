@@ -13,7 +13,9 @@ from riverbank.extract.local.shortlist import Shortlist, final_features
 from riverbank.extract.local.vectors import Vectors
 from riverbank.model.extraction import Proposal
 from riverbank.model.profile.schema import Predicate, Profile
-from riverbank.semantic.encoders import embedder, entailer
+from riverbank.semantic.embedders import embedder
+from riverbank.semantic.encoders import entailer
+from riverbank.semantic.models import in_onnx
 
 # Proposals with lower scores would only swamp the reviewer.
 _LEAST_SCORE = 0.3
@@ -31,7 +33,7 @@ class Found(NamedTuple):
 class Finder:
     def __init__(self, profile: Profile, predicates: Sequence[Predicate]) -> None:
         self._entailer = entailer(profile.local.entailment_model)
-        self._vectors = Vectors(embedder(profile.local.embedding_model))
+        self._vectors = Vectors(embedder(in_onnx(profile.local.embedding_model)))
         self._labels = Labels(predicates, self._vectors)
         self._shortlist = Shortlist(profile, self._labels)
 

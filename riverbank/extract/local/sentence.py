@@ -36,7 +36,7 @@ class Sentence:
         self.tokens = list(flat(segment.tokens))
         self.classes = [_class_of(token) for token in self.tokens]
         self.alone = vectors.of([token.text for token in self.tokens])
-        self.in_context = vectors.embedder.in_context(self.plain, [(one.start, one.end) for one in self.tokens])
+        self.in_context = vectors.in_context(self.plain, [(one.start, one.end) for one in self.tokens])
 
     def class_at(self, index: int) -> int:
         return self.classes[index] if 0 <= index < len(self.classes) else EDGE

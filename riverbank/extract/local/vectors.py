@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from riverbank.semantic.encoders import Embedder
+from riverbank.semantic.embedders import Embedder
 from riverbank.text.words.exemplars import KINDS
 
 _REMEMBERED = 50_000
@@ -12,7 +12,7 @@ _REMEMBERED = 50_000
 
 class Vectors:
     def __init__(self, embedder: Embedder) -> None:
-        self.embedder = embedder
+        self._embedder = embedder
         self._known: dict[str, torch.Tensor] = {}
         means = torch.stack([self.of(examples.split("; ")).mean(0) for examples in KINDS.values()])
         self._kinds = torch.nn.functional.normalize(means - means.mean(0), dim=-1)
@@ -20,9 +20,12 @@ class Vectors:
     def of(self, texts: Sequence[str]) -> torch.Tensor:
         if len(self._known) > _REMEMBERED:
             self._known.clear()
-        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            self._known.update(zip(new, self.embedder.embed(new), strict=True))
+        for text in set(texts).difference(self._known):
+            self._known[text] = torch.from_numpy(self._embedder.embed(text))
         return torch.stack([self._known[text] for text in texts])
+
+    def in_context(self, text: str, places: Sequence[tuple[int, int]]) -> torch.Tensor:
+        return torch.from_numpy(self._embedder.in_context(text, places))
 
     def kinds(self, vectors: torch.Tensor) -> torch.Tensor:
         return vectors @ self._kinds.T

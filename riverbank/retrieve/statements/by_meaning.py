@@ -6,7 +6,7 @@ from riverbank.compiler.judging.embeddings import COMPARABLE
 from riverbank.read.reader import Reader
 from riverbank.retrieve.statements.overlap import Features
 from riverbank.retrieve.statements.pieces import Piece
-from riverbank.semantic.vectors import LENGTH, as_matrix, statement_embedder
+from riverbank.semantic.vectors import LENGTH, as_matrix, embed_statements
 
 _NEAREST = 16
 
@@ -42,7 +42,7 @@ class Nearness:
     def __init__(self, reader: Reader, text: str) -> None:
         index, search = _index_of(reader), reader.session.search
         self._rows = index.rows
-        self._cosines = index.vectors @ as_matrix(statement_embedder().embed([(text, "")], 1))[0] / LENGTH**2
+        self._cosines = index.vectors @ as_matrix(embed_statements([(text, "")], 1))[0] / LENGTH**2
         if reader.within:
             nearest = sorted(
                 set(search.statements_of_sources(ids=reader.within)), key=lambda one: (-self._of(one), one)
