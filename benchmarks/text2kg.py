@@ -1,9 +1,9 @@
 """The local extractor and the gate on the test sentences of Text2KGBench (DBpedia-WebNLG).
 
-    python benchmarks/text2kg.py PATH/TO/text2kg local|gate|llm
+    python benchmarks/text2kg.py PATH/TO/text2kg local|gate
 
 The local extractor is fitted on the train files. The gate was developed on the ontologies in GATE_TUNING, and is
-reported on the others. `llm` scores the model that the environment names on 40 texts.
+reported on the others.
 """
 
 import json
@@ -22,7 +22,7 @@ from riverbank.server import stop_server
 from riverbank.sources.examples import read_examples
 
 GATE_TUNING = ("airport", "astronaut", "company", "food", "sportsteam")
-FOR_AN_LLM = ("artist", "athlete", "film", "university")
+Found = tuple[str, tuple[str, ...], riverbank.Fact, riverbank.Evidence]
 
 
 def evaluations(folders: list[Path], keys: dict, replay: str) -> Iterator[riverbank.Evaluation]:
@@ -52,18 +52,23 @@ def show(title: str, right: float, claimed: float, gold: float) -> None:
     print(f"{title:22} {right:5,} right of {claimed:5,}  {figures}")
 
 
-def compiled(folder: Path) -> Iterator[tuple[str, tuple[str, ...], riverbank.Fact, float]]:
-    """Compiles an ontology's texts into one store, a file each. Yields each piece of evidence that is read back."""
+def facts_read_back(kb: riverbank.KnowledgeBase) -> Iterator[Found]:
+    """Yields each piece of evidence, after its file's name, its triple and its fact."""
+    for fact in kb.facts(status=[*BELIEVED, "predicted", "disputed"]):
+        triple = comparable((fact.subject_label, fact.predicate_label, fact.object_label))
+        for piece in fact.evidence if fact.predicate != RDF_TYPE and not fact.denied else ():
+            yield Path(piece.path).stem, triple, fact, piece
+
+
+def compiled(folder: Path) -> Iterator[Found]:
+    """Compiles an ontology's texts into one store, a file each."""
     with scratch_store() as (kb, texts):
         texts.mkdir()
         for number, one in enumerate(read_examples(folder / "test.jsonl")):
             (texts / f"{number}.md").write_text(one.text, encoding="utf-8")
         report = kb.compile(texts, profile=folder / "ontology.ttl", extractor="local")
         assert not report.failures, report.failures
-        for fact in kb.facts(status=[*BELIEVED, "predicted", "disputed"]):
-            triple = comparable((fact.subject_label, fact.predicate_label, fact.object_label))
-            for piece in fact.evidence if fact.predicate != RDF_TYPE and not fact.denied else ():
-                yield Path(piece.path).stem, triple, fact, piece.score
+        yield from facts_read_back(kb)
 
 
 def local(folders: list[Path]) -> None:
@@ -73,8 +78,8 @@ def local(folders: list[Path]) -> None:
         examples = read_examples(folder / "test.jsonl")
         gold = {(str(at), comparable(triple)) for at, one in enumerate(examples) for triple in one.triples}
         golden += len(gold)
-        for text, triple, fact, score in compiled(folder):
-            claims[folder, text, triple] = (text, triple) in gold, fact.status in BELIEVED, score
+        for text, triple, fact, piece in compiled(folder):
+            claims[folder, text, triple] = (text, triple) in gold, fact.status in BELIEVED, piece.score
             if "--errors" in sys.argv and fact.status in BELIEVED and (text, triple) not in gold:
                 print(f"{fact.text}\n    {examples[int(text)].text}")
     parts = {"believed": [one for one in claims.values() if one[1]], "with predicted": list(claims.values())}
@@ -82,24 +87,6 @@ def local(folders: list[Path]) -> None:
         parts[f"score from {low}"] = [one for one in claims.values() if low <= one[2] < high]
     for title, part in parts.items():
         show(title, sum(one[0] for one in part), len(part), golden)
-
-
-def llm(folders: list[Path]) -> None:
-    found = []
-    with scratch_store() as (kb, scratch):
-        scratch.mkdir()
-        for folder in (one for one in folders if one.name in FOR_AN_LLM):
-            lines = (folder / "test.jsonl").read_text(encoding="utf-8").splitlines()
-            (scratch / "gold.jsonl").write_text("\n".join(lines[:: len(lines) // 10][:10]), encoding="utf-8")
-            settings = {"temperature": 0, "max_output_tokens": 700, "timeout": 3600, "concurrency": 1}
-            profile = {"name": "bench", "ontology": [str(folder / "ontology.ttl")], "llm": settings}
-            (scratch / "profile.yaml").write_text(json.dumps(profile))
-            found.append(one := kb.evaluate(scratch / "gold.jsonl", profile=scratch / "profile.yaml", extractor="llm"))
-            print(
-                f"{folder.name}: {one.right} right of {one.believed}, {len(one.failures)} failed, {one.usage}",
-                flush=True,
-            )
-    show("believed", *(total(found, name) for name in ("right", "believed", "gold")))
 
 
 def gate(folders: list[Path]) -> None:
@@ -119,7 +106,7 @@ def gate(folders: list[Path]) -> None:
 
 if __name__ == "__main__":
     every = sorted(path.parent for path in Path(sys.argv[1]).resolve().glob("*/ontology.ttl"))
-    if sys.argv[2] in ("local", "llm"):
-        {"local": local, "llm": llm}[sys.argv[2]](every)
+    if sys.argv[2] == "local":
+        local(every)
     else:
         gate([folder for folder in every if (folder.name in GATE_TUNING) == ("--tuning" in sys.argv)])

@@ -70,8 +70,19 @@ def faithful(request):
     return claims(*(claim(one[1], "city", one[2], one[0]) for one in found))
 
 
+def confirming(request):
+    """Has every statement support each claim."""
+    statements, listed = request.text.split("\n=== claims ")
+    numbers = list(map(int, re.findall(r"^(\d+) ", statements, re.MULTILINE)))
+    decision = {"supporting": numbers, "contradicting": []}
+    return json.dumps({"decisions": [decision] * len(re.findall(r"^Claim \d+:", listed, re.MULTILINE))})
+
+
 class ScriptedServer(ThreadingHTTPServer):
-    """`script` gives the reply to each request. The client's probes of the context window are not shown to it."""
+    """`script` gives the reply to each request. The client's probes of the context window are not shown to it.
+
+    Nor are the requests to check claims, which go to `judge` unless that is None.
+    """
 
     request_queue_size = 64
 
@@ -80,6 +91,7 @@ class ScriptedServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.window = faithful, [], 10**9
         self.probe, self.probes, self.cached = lambda _: Reply("{", "length"), [], 0
+        self.judge, self.judged = confirming, []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def handle_error(self, request, client_address):
@@ -89,8 +101,9 @@ class ScriptedServer(ThreadingHTTPServer):
         if request.text.endswith(" one" * 16):
             self.probes.append(request)
             return self.probe(request)
-        self.requests.append(request)
-        reply = self.script(request)
+        is_for_the_judge = self.judge and "You check claims" in request.prompt
+        (self.judged if is_for_the_judge else self.requests).append(request)
+        reply = (self.judge if is_for_the_judge else self.script)(request)
         return Reply(reply) if isinstance(reply, str) else reply
 
 

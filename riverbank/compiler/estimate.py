@@ -54,15 +54,23 @@ def forecast(database: Database, plan: Plan, recipes: Recipes, judge: ModelChoic
 
 
 def _add_extraction(database: Database, found: Forecast, batch: list[Extracted], seen: set[str]) -> None:
-    work = [pair for source in batch for pair in source.passages()]
+    work = [
+        (passage, {extractor: source.job.recipe.saved_as(extractor, key) for extractor, key in keys.items()})
+        for source in batch
+        for passage, keys in source.passages()
+    ]
     with database.read() as session:
-        seen.update(session.store.saved_keys(keys=[key for _, keys in work for key in keys.values()]))
-    for passage, keys in work:
-        needed = [extractor for extractor, key in keys.items() if key not in seen]
-        seen.update(keys.values())
-        found.usage = sum((extractor.estimate(passage) for extractor in needed), found.usage)
-        found.fragments_to_extract += bool(needed)
-        found.fragments_cached += not needed
+        seen.update(session.store.saved_keys(keys=[key for _, own in work for keys in own.values() for key in keys]))
+    for passage, own in work:
+        is_needed = any(keys[0] not in seen for keys in own.values())
+        for extractor, keys in own.items():
+            if keys[0] not in seen:
+                found.usage += extractor.estimate(passage)
+            if extractor.judge and keys[1] not in seen:
+                found.usage += extractor.estimate_judging(passage)
+            seen.update(keys)
+        found.fragments_to_extract += is_needed
+        found.fragments_cached += not is_needed
     found.sources += len(batch)
     found.sources_changed += len(batch)
 

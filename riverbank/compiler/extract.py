@@ -55,14 +55,19 @@ _Work = Sequence[tuple[Recipe, FragmentInContext, dict[Extractor, str]]]
 
 def _run(tasks: Tasks, work: _Work) -> None:
     tasks.run({key: Task(partial(one.extract, passage), one) for _, passage, keys in work for one, key in keys.items()})
-    # The entailment check is slow, so its results are cached too.
-    checks = {
-        recipe.checked_key(key): Task(partial(recipe.gate.check, tasks.results[key], passage))
+    chains = [
+        (key, recipe.gate.stages(extractor, key), passage)
         for recipe, passage, keys in work
-        for key in keys.values()
-        if recipe.gate.is_slow and key in tasks.results
-    }
-    tasks.run(checks)
+        for extractor, key in keys.items()
+    ]
+    while chains := [(key, stages, passage) for key, stages, passage in chains if stages and key in tasks.results]:
+        tasks.run(
+            {
+                stage.key: Task(partial(stage.work, tasks.results[key], passage), stage.extractor)
+                for key, (stage, *_), passage in chains
+            }
+        )
+        chains = [(stages[0].key, stages[1:], passage) for _, stages, passage in chains]
 
 
 def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[FragmentInContext]) -> Report:
@@ -75,7 +80,7 @@ def extract_for_another(database: Database, recipe: Recipe, passages: Sequence[F
 
 
 def _hand_over(database: Database, tasks: Tasks, work: _Work, elsewhere: Elsewhere) -> None:
-    needed = [{one for key in keys.values() for one in _saved_as(recipe, key)} for recipe, _, keys in work]
+    needed = [{one for pair in keys.items() for one in recipe.saved_as(*pair)} for recipe, _, keys in work]
     with database.read() as session:
         settled = set(session.store.saved_keys(keys=set[str]().union(*needed)))
     waiting: dict[Recipe, list[FragmentInContext]] = defaultdict(list)
@@ -108,15 +113,11 @@ def extract(
             source.cached += not fresh
 
 
-def _saved_as(recipe: Recipe, key: str) -> list[str]:
-    return [key, recipe.checked_key(key)] if recipe.gate.is_slow else [key]
-
-
 def _collect(source: Extracted, passage: FragmentInContext, keys: dict[Extractor, str], tasks: Tasks) -> None:
     recipe = source.job.recipe
     results, used = {}, []
     for extractor, key in keys.items():
-        own = _saved_as(recipe, key)
+        own = recipe.saved_as(extractor, key)
         used += [one for one in own if one in tasks.results]
         error = next(filter(None, map(tasks.errors.get, own)), None)
         if isinstance(error, WaitingError):
@@ -125,9 +126,10 @@ def _collect(source: Extracted, passage: FragmentInContext, keys: dict[Extractor
             # One failed fragment must not end the run. Its source is marked incomplete and retried next time.
             failure = FileFailure(source.job.path, _reason(source, passage, extractor, error))
             source.failures += [] if failure in source.failures else [failure]
-        else:
-            found = tasks.results[own[-1]]
-            results[extractor] = found if recipe.gate.is_slow else recipe.gate.check(found, passage)
+        if key in tasks.results and error:
+            results[extractor] = recipe.gate.while_waiting(tasks.results[key], passage)
+        elif not error:
+            results[extractor] = tasks.results[own[-1]] if own[1:] else recipe.gate.check(tasks.results[key], passage)
     voted = vote(results, recipe.extractors, recipe.profile)
     source.keys.append(used)
     source.results.append({one: with_types(found, recipe.profile) for one, found in voted.items()})

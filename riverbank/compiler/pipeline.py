@@ -113,9 +113,9 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[P
 class Orders(NamedTuple):
     """What a compile is told of its judge. With `afresh`, the llm judge compares everything again.
 
-    `confirm` is shown the estimate before a store's first requests to a model, and can raise to stop. With
-    `only_changes`, the llm judge is asked about the changed sources alone, and no profile changes the judge of a store
-    that has sources. `lift` has the ids of the boundaries to lift.
+    `confirm` is shown the estimate before the first requests to a model or with a prompt, and can raise to stop.
+    With `only_changes`, the llm judge is asked about the changed sources alone, and no profile changes the judge of a
+    store that has sources. `lift` has the ids of the boundaries to lift.
     """
 
     wish: Wish = Wish()
@@ -219,9 +219,12 @@ def _get_replies(
     if database.is_lasting:
         outcome.failures += record_answered(database)
         with database.read() as session:
-            has_requests = session.requests.has_unwanted_requests()
+            # A source that waited for another model's replies may be back with the model that it has.
+            reverted = set(session.requests.waiting_sources()).intersection(own.path for own in plan.unchanged)
+            has_requests = reverted or session.requests.has_unwanted_requests()
         if has_requests:
             with database.write() as session:
+                session.requests.stop_waiting(sources=list(map(source_id, reverted)))
                 session.requests.drop_unwanted_requests()
     judging.compare(recipes.profiles, only)
     outcome.embedded, outcome.judged = judging.embeddings.made, judging.judged + judging.intake.challenged
@@ -281,7 +284,7 @@ def _carry_out(
                 write(held, is_last=True)
             elif batch.jobs or not plan.jobs:
                 write(batch.records, is_last=not left)
-            outcome.sources += [*batch.kept, *(source.id for source in batch.records.sources)]
+            outcome.sources += [*batch.records.kept, *(source.id for source in batch.records.sources)]
             outcome.changed += len(batch.records.sources)
             outcome.failures += batch.failures
             outcome.fragments_extracted += batch.fresh

@@ -29,11 +29,10 @@ _WORTH_HELPERS_BYTES = 150_000
 
 @dataclass
 class Prepared:
-    """One batch, ready to write. `kept` are stored sources left unchanged. `fresh` and `cached` count fragments."""
+    """One batch, ready to write. `fresh` and `cached` count fragments."""
 
     jobs: int = 0
     records: Records = field(default_factory=Records)
-    kept: list[int] = field(default_factory=list)
     failures: list[FileFailure] = field(default_factory=list)
     fresh: int = 0
     cached: int = 0
@@ -41,7 +40,6 @@ class Prepared:
     def extend(self, other: "Prepared") -> None:
         self.jobs += other.jobs
         self.records.extend(other.records)
-        self.kept += other.kept
         self.failures += other.failures
         self.fresh += other.fresh
         self.cached += other.cached
@@ -92,7 +90,7 @@ def prepare(
 
 def _add(prepared: Prepared, source: Extracted, known: Mapping[str, KnownSource]) -> None:
     if (stored := known.get(source.job.path)) and _would_only_lose(source, stored):
-        prepared.kept.append(stored.id)
+        prepared.records.keep(stored.id, source)
     else:
         prepared.records.add(source)
     prepared.failures += source.failures
@@ -101,9 +99,14 @@ def _add(prepared: Prepared, source: Extracted, known: Mapping[str, KnownSource]
 
 
 def _would_only_lose(source: Extracted, stored: KnownSource) -> bool:
-    """Whether to keep the stored results: the text is unchanged, and the new extractors failed on part of it."""
-    is_same_text = (source.text_digest, source.job.location) == (stored.text_digest, stored.location)
-    return bool(source.failures) and is_same_text and source.job.settings != stored.settings
+    """Whether to keep the stored results: the text is unchanged, and the new extractors have not read all of it.
+
+    Replies are recorded with the stored profile and extractors, so a source that changes those can't be kept for them.
+    """
+    job = source.job
+    is_same_recipe = (job.recipe.profile.digest, job.recipe.listed) == (stored.profile, stored.extractors)
+    is_unfinished = bool(source.failures) or (bool(source.waiting) and is_same_recipe and stored.complete)
+    return is_unfinished and source.text_digest == stored.text_digest and job.settings != stored.settings
 
 
 def prepare_on_cores(

@@ -71,9 +71,14 @@ class Recipe:
         """Returns each extractor's cache key for the passage."""
         return {one: cache_key(one, passage) for one in self.extractors}
 
-    def checked_key(self, key: str) -> str:
-        """Returns the cache key for the result after it has passed the gate. Used only if the gate is slow."""
-        return digest(key, self.gate.settings)
+    def saved_as(self, extractor: Extractor, key: str) -> list[str]:
+        """The cache key of an extraction, and then those of the gate's stages."""
+        return [key, *(stage.key for stage in self.gate.stages(extractor, key))]
+
+    @property
+    def listed(self) -> str:
+        """How a source names its extractors."""
+        return ", ".join(dict.fromkeys(extractor.name for extractor in self.extractors))
 
     def close(self) -> None:
         for extractor in self.extractors:

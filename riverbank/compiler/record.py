@@ -57,11 +57,17 @@ class Records:
     rejections: list[RejectionRow] = field(default_factory=list)
     gaps: list[GapRow] = field(default_factory=list)
     awaited: list[tuple[int, str, str]] = field(default_factory=list)
+    kept: dict[int, str] = field(default_factory=dict)
     fingerprints: dict[str, bytes] = field(default_factory=dict)
     statements: StatementRecords = field(default_factory=StatementRecords)
 
     def add(self, source: Extracted) -> None:
         _Recorder(source, self).record()
+
+    def keep(self, identifier: int, source: Extracted) -> None:
+        """The source's rows stay as they are, but for its location and the requests that it waits for."""
+        self.kept[identifier] = source.job.location
+        self.awaited += [(identifier, request.id, request.to_json()) for request in source.waiting]
 
     def extend(self, other: "Records") -> None:
         self.terms.extend(other.terms)
@@ -113,7 +119,7 @@ class _Recorder:
                 text=text,
                 text_digest=source.text_digest,
                 profile=self._profile.digest,
-                extractors=self._terms.text(", ".join(dict.fromkeys(one.name for one in job.recipe.extractors))),
+                extractors=self._terms.text(job.recipe.listed),
                 settings=job.settings,
                 fragments=len(source.document.fragments),
                 complete=not (source.failures or source.waiting),

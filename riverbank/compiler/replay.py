@@ -24,7 +24,7 @@ _CHANGED = "no extraction is saved for the extractor as it now is; compile it ag
 
 
 class Trace(NamedTuple):
-    """The hash covers a fragment's text, the extractor's settings and the candidates that passed the gate."""
+    """The hash covers a fragment's text, the extractor's settings and the candidates that the gate grounds."""
 
     hash: str
     candidates: dict[str, Candidate]
@@ -94,9 +94,7 @@ def _replay_source(
         if key not in saved:
             replays.append(place._replace(reason=_CHANGED))
             continue
-        recorded = _trace(
-            extractor, passage, saved.get(recipe.checked_key(key)) or recipe.gate.check(saved[key], passage)
-        )
+        recorded = _trace(extractor, passage, recipe.gate.check(saved[key], passage))
         try:
             fresh = _trace(extractor, passage, recipe.gate.check(extractor.extract(passage), passage))
         except (FragmentError, RequestError, StoppedError) as error:

@@ -76,6 +76,9 @@ def _store_readings(session: Session, records: Records) -> None:
         write_profile(session, profile, records.terms)
     session.insert("source", records.sources)
     session.guards.add_fingerprints(list(records.fingerprints.items()))
+    if records.kept:
+        session.sources.relocate_sources(list(records.kept.items()))
+        session.requests.stop_waiting(sources=records.kept)
     session.requests.add_extraction_requests(records.awaited)
     session.insert("fragment", records.fragments)
     session.search.count_words(ids=[source.id for source in records.sources], sign=1)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from riverbank.judge.interface import ClaimJudge
 from riverbank.model.document import Fragment, Table, prose, walk
 from riverbank.model.extraction import Extraction
 from riverbank.model.terms import digest
@@ -31,11 +32,16 @@ class Extractor(ABC):
     """How many threads may call `extract` at once. With 0, the compile calls it in its own thread."""
     weight = 0.0
     """Its weight in an ensemble, if it is in one."""
+    judge: ClaimJudge | None = None
+    """If it has one, its claims are believed only once that has confirmed them."""
 
     @abstractmethod
     def extract(self, passage: FragmentInContext) -> Extraction: ...
 
     def estimate(self, passage: FragmentInContext) -> Usage:
+        return Usage()
+
+    def estimate_judging(self, passage: FragmentInContext) -> Usage:
         return Usage()
 
     def close(self) -> None:

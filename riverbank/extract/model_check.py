@@ -51,11 +51,13 @@ def _try(extractor: Extractor, passage: FragmentInContext, profile: Profile) -> 
     started = time.monotonic()
     try:
         with closing(extractor):
-            found = Gate(profile).check(extractor.extract(passage), passage)
+            gate, found = Gate(profile), extractor.extract(passage)
+            judges = gate.stages(extractor, "")
+            found = judges[0].work(found, passage) if judges else gate.check(found, passage)
     except (RiverbankError, FragmentError, RequestError, StoppedError) as error:
         return False, str(error)
     took = f"It answered in {time.monotonic() - started:.1f} s"
-    if any("1987" in str(one.object) for one in found.candidates):
+    if any("1987" in str(one.object) for one in found.candidates if not one.unconfirmed):
         return True, f'{took}, and found the year in "{_SENTENCE}"'
     why = f" ({found.rejections[0].reason})" if found.rejections else ""
     return True, f'{took}, but missed the year in "{_SENTENCE}"{why}. A stronger model may be needed.'

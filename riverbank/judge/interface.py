@@ -1,4 +1,4 @@
-"""What every judge is asked, and what it says. Checks, grades and answer states all go through this."""
+"""What every judge is asked, and what it says. Checks, grades, answer states and the gate go through this."""
 
 from collections.abc import Mapping, Sequence, Set
 from enum import IntEnum
@@ -125,12 +125,14 @@ class Answering(NamedTuple):
     search: str = ""
 
 
-class Judge(Protocol):
+class ClaimJudge(Protocol):
+    def decide(self, claims: Sequence[Claim], premises: Sequence[Premise]) -> list[Decision]: ...
+
+
+class Judge(ClaimJudge, Protocol):
     """`reach` is how many characters of premises it is worth giving for one claim or question."""
 
     name: JudgeName
     reach: int
-
-    def decide(self, claims: Sequence[Claim], premises: Sequence[Premise]) -> list[Decision]: ...
 
     def answer(self, query: Query, premises: Sequence[Premise]) -> Answering: ...

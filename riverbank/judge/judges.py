@@ -41,9 +41,10 @@ class LlmJudge:
     ask: Callable[[Prompt], str]
     name: JudgeName = JudgeName.LLM
     reach: int = 5000
+    of_facts: bool = False
 
     def decide(self, claims: Sequence[Claim], premises: Sequence[Premise]) -> list[Decision]:
-        return llm_claims.decide(self.ask, claims, premises)
+        return llm_claims.decide(self.ask, claims, premises, of_facts=self.of_facts)
 
     def answer(self, query: Query, premises: Sequence[Premise]) -> Answering:
         return llm_answers.answer(self.ask, query, premises)

@@ -5,6 +5,10 @@ class RequestError(Exception):
     """One request failed. The others go on."""
 
 
+class MalformedError(RequestError):
+    """The reply is not what was asked for."""
+
+
 class TooLongError(RequestError):
     """The text is too long for the model. A smaller piece of it might succeed."""
 

@@ -1,15 +1,19 @@
 """Defines a prompt and a reply, and how a prompt's data and its reply's schema are written."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from riverbank.model.terms import digest
 
 
 class Prompt(NamedTuple):
+    """`counts` says how many things of each kind the text numbers, so that a reply can be checked whenever it comes."""
+
     instructions: str
     text: str
     schema: dict[str, Any] | None = None
+    counts: Sequence[int] = ()
 
     @property
     def size(self) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from riverbank.llm.errors import CutReplyError, LoopError, RequestError
+from riverbank.llm.errors import CutReplyError, LoopError, MalformedError, RequestError
 from riverbank.llm.messages import Reply
 from riverbank.text.secrets.masking import mask
 
@@ -55,15 +55,15 @@ def require_list(reply: str, key: str) -> list[Any]:
     if (items := list_in(reply, key)) is not None:
         return items
     if not reply.strip():
-        raise RequestError("the reply is empty")
-    raise RequestError(f'the reply has no JSON with "{key}": {mask(reply)[:100]!r}')
+        raise MalformedError("the reply is empty")
+    raise MalformedError(f'the reply has no JSON with "{key}": {mask(reply)[:100]!r}')
 
 
 def require_items(reply: str, key: str, kind: type[_Item]) -> list[_Item]:
     try:
         return [kind.model_validate(item) for item in require_list(reply, key)]
     except ValidationError as invalid:
-        raise RequestError(f"the reply is malformed ({first_problem(invalid)})") from None
+        raise MalformedError(f"the reply is malformed ({first_problem(invalid)})") from None
 
 
 def require_whole(reply: Reply) -> None:

@@ -222,6 +222,11 @@ class Fragment:
     context: str = ""
     regions: tuple[Region, ...] = ()
 
+    @property
+    def label(self) -> str:
+        """The text that stands closest above its own."""
+        return self.context.strip() or " ".join(self.headings[-1:])
+
     def clip(self, span: Span) -> Span:
         """The part of a span that is in the fragment, as offsets in its `text`."""
         return Span(max(span.start - self.span.start, 0), min(span.end, self.span.end) - self.span.start)

@@ -59,7 +59,7 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """`outvoted` is set if too few members of an ensemble agree on the candidate."""
+    """`outvoted` is set if too few members of an ensemble agree on it, and `unconfirmed` if its judge doesn't."""
 
     subject: Name
     predicate: str
@@ -78,6 +78,7 @@ class Candidate:
     valid_until: str | None = None
     assumptions: tuple[str, ...] = ()
     needs: float = 0.0
+    unconfirmed: bool = False
 
     def grade(self, threshold: float) -> Grade:
         return grade(
@@ -87,7 +88,7 @@ class Candidate:
             score=self.score,
             threshold=max(threshold, self.needs),
             basis=self.basis,
-            outvoted=self.outvoted,
+            is_doubted=self.outvoted or self.unconfirmed,
         )
 
 

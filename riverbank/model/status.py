@@ -32,6 +32,12 @@ class Modality(StrEnum):
     MAY = "may"
 
 
+def modal_verb(modality: Modality, *, denied: bool) -> str:
+    if not denied:
+        return modality
+    return "need not" if modality is Modality.MAY else f"{modality} not"
+
+
 class Grade(StrEnum):
     """The strength of one piece of evidence, strongest first."""
 
@@ -71,11 +77,11 @@ def grade(
     score: float,
     threshold: float,
     basis: str | None = None,
-    outvoted: bool = False,
+    is_doubted: bool = False,
 ) -> Grade:
     if hedged or attribution is Attribution.OPINION or level is Level.SPECULATIVE:
         return Grade.SPECULATIVE
-    if score < threshold or attribution is Attribution.INFERRED or basis in WEAK_BASES or outvoted:
+    if score < threshold or attribution is Attribution.INFERRED or basis in WEAK_BASES or is_doubted:
         return Grade.PREDICTED
     return Grade.FIRM
 

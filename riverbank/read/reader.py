@@ -9,8 +9,9 @@ from typing import Final
 from riverbank.errors import UsageError
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.literals import spell
-from riverbank.model.profile.schema import Role, in_scope
-from riverbank.model.status import Grade, Modality, Status
+from riverbank.model.profile.common_predicates import COMMON
+from riverbank.model.profile.schema import DUTY_ROLES, Role, in_scope
+from riverbank.model.status import Grade, Modality, Status, modal_verb
 from riverbank.model.terms import PGC, STRING, Term, iri, local_name
 from riverbank.read.amendments import Overruled, amended, with_shared_corrections
 from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
@@ -250,9 +251,9 @@ class Reader:
         return terms, labels | {entity: labels[label] for entity, label in named.items()}
 
     def in_words(self, subject: str, predicate: str, value: str, denied: bool, modality: Modality) -> str:
-        verb = "need not" if denied and modality is Modality.MAY else f"{modality} not" if denied else modality
-        known = self.pool.described.get(predicate)
-        if known and known.role in (Role.MUST, Role.SHOULD, Role.MAY) and modality is not Modality.IS:
+        verb = modal_verb(modality, denied=denied)
+        known = self.pool.described.get(predicate) or COMMON.get(predicate)
+        if known and known.role in DUTY_ROLES and modality is not Modality.IS:
             return f"{subject} {verb} {value}"
         stance = f"{verb} be " if modality is not Modality.IS else "not " if denied else ""
         return f"{subject} — {self.pool.title(predicate)}: {stance}{value}"

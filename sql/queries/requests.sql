@@ -8,7 +8,10 @@ VALUES (%(id)s, %(purpose)s, %(plan)s, %(own)s::bigint[], %(shown)s::bigint[]) O
 WITH new AS (SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::text[], %(c2)s::text[]) new (source, id, plan)), added AS (
     INSERT INTO model_request (id, purpose, plan) SELECT id, 'extract', plan FROM new ON CONFLICT DO NOTHING
 )
-INSERT INTO awaited SELECT source, id FROM new ON CONFLICT DO NOTHING;
+INSERT INTO awaited SELECT source, id FROM new WHERE source IN (SELECT id FROM source) ON CONFLICT DO NOTHING;
+
+-- stop_waiting --
+DELETE FROM awaited WHERE source = ANY (%(sources)s::bigint[]);
 
 -- narrow_request --
 UPDATE model_request SET plan = %(plan)s, own = %(own)s::bigint[] WHERE id = %(id)s;

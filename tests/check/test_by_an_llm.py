@@ -14,6 +14,12 @@ PAGES = {
 
 
 @pytest.fixture
+def model(model):
+    model.judge = None
+    return model
+
+
+@pytest.fixture
 def office(project):
     project.compile(**PAGES)
     return project.kb

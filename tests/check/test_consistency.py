@@ -56,7 +56,7 @@ def by_the_words(request):
 
 @pytest.mark.parametrize(("judge", "seed"), [*(("words", seed) for seed in range(6)), ("local", 0), ("llm", 1)])
 def test_check_and_assess_agree_and_no_changed_copy_is_evidenced(project, model, judge, seed):
-    model.script, cases = by_the_words, dict(generated(seed))
+    model.judge, cases = by_the_words, dict(generated(seed))
     project.write("rules.md", "# Rules\n\n" + "\n\n".join(cases))
     project.kb.compile("docs", semantic=judge == "local")
     for statement, changed in cases.items():

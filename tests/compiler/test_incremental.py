@@ -29,7 +29,7 @@ from helpers import PREFIXES, SUPPLIERS
 from riverbank.model.statements import Rivalry
 from riverbank.model.terms import PGC
 from scripted_judge import reply_to
-from scripted_server import claim, claims
+from scripted_server import claim, claims, confirming
 
 FILES = st.sampled_from(["a.md", "b.md", "c.txt", "sub/a.md", "sub/b.md"])
 NAMES = st.sampled_from(["Acme", "Acme", "Acme Inc.", "Acme GmbH", "Nordic Rail", "Nordic Rail", "NR", "Globex", "It"])
@@ -116,14 +116,12 @@ MODEL_OUTPUT = {
 }
 
 
-class Embedder:
+def embed_statements(statements, threads):
     """Counts words, so that many statements are near each other and many are equally near."""
-
-    def embed(self, statements, threads):
-        vectors = np.zeros((len(statements), 24))
-        for vector, (text, _) in zip(vectors, statements, strict=True):
-            np.add.at(vector, [zlib.crc32(word.encode()) % 24 for word in text.split()], 1)
-        return [np.minimum(300 * one / np.linalg.norm(one), 127).astype(np.int8).tobytes() for one in vectors + 0.2]
+    vectors = np.zeros((len(statements), 24))
+    for vector, (text, _) in zip(vectors, statements, strict=True):
+        np.add.at(vector, [zlib.crc32(word.encode()) % 24 for word in text.split()], 1)
+    return [np.minimum(300 * one / np.linalg.norm(one), 127).astype(np.int8).tobytes() for one in vectors + 0.2]
 
 
 def judge_cases(cases):
@@ -142,6 +140,8 @@ def ruling(left, right):
 def reply(request):
     if request.purpose != "extract":
         return {"custom_id": request.custom_id, "reply": reply_to(request.text, ruling)}
+    if "=== claims " in request.text:
+        return {"custom_id": request.custom_id, "reply": confirming(request)}
     found = re.finditer(r"(\w+) (?:moved to|is based in) (\w+)", request.text)
     return {"custom_id": request.custom_id, "reply": claims(*(claim(one[1], "city", one[2], one[0]) for one in found))}
 
@@ -423,7 +423,7 @@ def copy_rows(source_url, target_url, queries):
 
 
 def test_the_incremental_store_equals_a_clean_one(server, monkeypatch):
-    monkeypatch.setattr("riverbank.semantic.vectors.statement_embedder", Embedder)
+    monkeypatch.setattr("riverbank.semantic.vectors.embed_statements", embed_statements)
     monkeypatch.setattr("riverbank.semantic.nearest.NEIGHBOURS", 2)
     monkeypatch.setattr("riverbank.judge.local.judge.load", lambda: None)
     monkeypatch.setattr("riverbank.judge.local.judge.judge_cases", judge_cases)

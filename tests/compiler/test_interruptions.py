@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -39,7 +40,7 @@ from riverbank.sources.parse import parse
 from riverbank.store.address import Address
 from riverbank.store.database import Database
 from scripted_judge import reply_to
-from scripted_server import Failure, Reply, claim, claims
+from scripted_server import Failure, Reply, claim, claims, confirming
 
 IS_LONG = os.environ.get("HYPOTHESIS_PROFILE") == "long"
 PATIENCE_SECONDS = 30
@@ -63,6 +64,8 @@ def stated(text):
 
 
 def good_reply(text):
+    if "=== claims " in text:
+        return confirming(SimpleNamespace(text=text))
     return claims(*stated(text)) if text.startswith("=== document") else json.dumps(reply_to(text))
 
 
@@ -193,7 +196,7 @@ MOVED_AND_EDITED = MOVED | {name: f"{text} More." for name, text in MOVED.items(
 
 def compile_and_answer(kb):
     report = kb.compile("docs", defer=True, judge="llm")
-    for _ in ("extractions and readings", "challenges"):
+    for _ in ("extractions and readings", "confirmations and challenges"):
         requests = kb.next_requests()
         replies = [{"custom_id": request.custom_id, "reply": good_reply(request.text)} for request in requests]
         kb.submit_replies(replies, model="small")  # a rival may have answered them
@@ -326,7 +329,7 @@ def test_a_worker_that_lost_its_connection_in_a_job_can_do_that_job_again(model,
             extract_for_another(database, recipe, passages)
         assert len(model.requests) == 1
         report = extract_for_another(database, recipe, passages)
-    assert (len(report.fresh), report.stopped, report.failed) == (1, {}, {})
+    assert (len(report.fresh), report.stopped, report.failed) == (2, {}, {})  # with its confirmation
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.gate.hypotheses import hypothesis
+from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.model.extraction import Extraction, Proposal
 from riverbank.model.profile.schema import Predicate
 from riverbank.model.terms import XSD
@@ -31,7 +32,9 @@ def gate(tmp_path):
         document = parse("1.md", text)
         passage = FragmentInContext(document.fragments[-1], document.topic, document.titled)
         proposal = Proposal(*claim.split("|"), passage.fragment.text if quote is None else quote, **stated)
-        found = Gate(load_profile(tmp_path / "p.yaml")).check(Extraction(proposals=(proposal,)), passage)
+        own = Gate(profile := load_profile(tmp_path / "p.yaml"))
+        (work,) = [stage.work for stage in own.stages(RulesExtractor(profile), "")] or [own.check]
+        found = work(Extraction(proposals=(proposal,)), passage)
         if not found.candidates:
             return found.rejections[0].reason
         (one,) = found.candidates

@@ -51,7 +51,7 @@ def test_a_probe_that_finds_the_key_the_credit_or_the_model_gone_vouches_for_no_
     model.script = lambda _: claims(GOOD)
     report = project.compile(WITH_LLM, a=GOOD["quote"])
     assert "Acme — founded: 1995" in project.texts() and not project.absent()
-    assert len(model.probes) == 1 and "whole of each prompt" in report.warnings[0]
+    assert len(model.probes) == len(model.requests + model.judged) and "whole of each prompt" in report.warnings[0]
 
 
 def test_a_reply_is_kept_when_the_cap_leaves_no_room_for_a_probe(project, model):

@@ -154,7 +154,7 @@ def test_requests_run_together_up_to_the_profiles_limit(project, model):
         project.write(f"{name}.md", text)
     project.write("riverbank.yaml", WITH_LLM + "llm: {concurrency: 3}")
     report = project.kb.compile(project.folder, progress=seen.append)
-    assert not report.failures and (seen[-1].done, seen[-1].total, seen[-1].usage) == (10, 10, report.usage)
+    assert not report.failures and (seen[-1].done, seen[-1].total, seen[-1].usage) == (20, 20, report.usage)
 
 
 def test_a_dry_run_estimates_and_changes_nothing(project, model, cli):

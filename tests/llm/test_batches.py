@@ -6,12 +6,14 @@ import riverbank
 from helpers import WITH_LLM
 from scripted_batches import BatchServer
 from scripted_judge import as_script
-from scripted_server import faithful
+from scripted_server import confirming, faithful
 
 PROFILE = WITH_LLM + "judge: llm\nllm: {input_price: 2, output_price: 10, max_output_tokens: 1000}\n"
 
 
 def script(request):
+    if "=== claims " in request.text:
+        return confirming(request)
     return faithful(request) if request.text.startswith("=== document") else as_script()(request)
 
 
@@ -39,10 +41,11 @@ def test_a_later_compile_collects_a_batch_at_half_the_price_and_nothing_is_sent_
     provider.is_done = True
     report = kb.compile("docs", batch=True)
     assert report.usage.cost == pytest.approx(3 * (1000 * 2 + 100 * 10) / 2 / 1e6)
-    assert "Acme — city: Oslo" in project.texts()
-    assert (report.requests.challenge, report.requests.in_batches) == (1, 1)
+    assert project.fact("city: Oslo").status == "predicted"
+    assert (report.requests.challenge, report.requests.in_batches) == (1, 2)
     report = kb.compile("docs", batch=True)
-    assert (report.conflicts, report.requests.waiting, list(map(len, provider.batches))) == (1, 0, [3, 1])
+    assert project.fact("city: Oslo").status == "extracted"
+    assert (report.conflicts, report.requests.waiting, list(map(len, provider.batches))) == (1, 0, [3, 2])
 
 
 def test_a_request_that_expired_is_sent_again_alone(provider, kb):
@@ -50,7 +53,7 @@ def test_a_request_that_expired_is_sent_again_alone(provider, kb):
     provider.is_done, provider.script = True, lambda one: None if "to check" in one.text else script(one)
     report = kb.compile("docs", batch=True)
     assert "expired" in report.failures[0].reason
-    assert (list(map(len, provider.batches)), report.compared.uncompared) == ([3, 1], 3)
+    assert (list(map(len, provider.batches)), report.compared.uncompared) == ([3, 2], 3)  # with the confirmation
 
 
 def test_a_batch_that_the_provider_has_lost_frees_its_requests(provider, kb):

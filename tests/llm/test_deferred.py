@@ -9,7 +9,7 @@ import pytest
 import riverbank
 from helpers import WITH_LLM
 from scripted_judge import answer_all, lines_of, replies_to, reply_to
-from scripted_server import faithful
+from scripted_server import confirming, faithful
 
 PAGES = {"a": "Hand in your CLAIM within 30 days.", "b": "You have 14 days to get a CLAIM to Finance."}
 
@@ -170,7 +170,11 @@ def test_an_extraction_waits_too_and_settles_from_the_stored_text(project, kb, c
     assert (kb.status().incomplete, kb.absences()) == (["docs/a.md"], [])
     (request,) = kb.next_requests()
     project.folder.rename("elsewhere")
-    report = kb.submit_replies([{"custom_id": request.custom_id, "reply": faithful(request)}], model="large")
+    kb.submit_replies([{"custom_id": request.custom_id, "reply": faithful(request)}], model="large")
+    assert (project.fact("city: Oslo").status, kb.absences()) == ("predicted", [])
+    (request,) = kb.next_requests()
+    report = kb.submit_replies([{"custom_id": request.custom_id, "reply": confirming(request)}], model="large")
+    assert project.fact("city: Oslo").status == "extracted"
     assert (report.problems, report.requests.waiting, kb.status().incomplete) == ([], 0, [])
     assert project.fact("city: Oslo").evidence[0].model == "large"
     Path("elsewhere").rename(project.folder)

@@ -174,7 +174,7 @@ def test_the_assumptions_are_the_same_when_a_new_one_makes_the_store_derive_them
     assert [one for one in released.assumptions() if one != added] == before
 
 
-def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(released, release, model):
+def test_a_recompile_keeps_every_status_while_a_model_is_asked_with_todays_prompt(released, release, model):
     def statuses():
         return {one.id: (one.text, one.status) for one in released.facts(status=list(riverbank.Status))}
 
@@ -182,7 +182,7 @@ def test_a_recompile_keeps_every_status_and_pays_for_no_model_output_again(relea
     shutil.copytree(release / "docs", "docs")
     report = released.compile("docs", defer=True)
     assert (report.failures, report.forgotten, model.requests) == ([], [FORGOTTEN], [])
-    assert (released.status().sources, report.requests.extract) == (sources, 0)
+    assert (released.status().sources, report.requests.extract) == (sources, 1)
     # The vectors of format 5 are of an unknown revision of the model, and of only the start of a long statement.
     assert report.statements_embedded == {"release_1": 0, "release_5": 45}[release.name]
     assert before.items() <= statuses().items()

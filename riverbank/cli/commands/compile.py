@@ -121,7 +121,7 @@ def compile_(
         (write_json if as_json else _show_estimate)(estimate)
         end_with(estimate.failures)
     options |= {"profile": profile, "extractor": extractor, "exclude": exclude}
-    if sys.stdin.isatty() and not yes:
+    if not yes:
         options["confirm"] = _confirm
     if watch:
         with suppress(KeyboardInterrupt):
@@ -139,7 +139,7 @@ def _confirm(estimate: "Estimate") -> None:
     if estimate.usage.requests and estimate.usage.cost != 0:
         unpriced = ", at a price that riverbank doesn't know" if estimate.usage.cost is None else ""
         click.echo(f"This would take roughly {usage_text(estimate.usage)}{unpriced}.", err=True)
-        if not click.confirm("Send them?", err=True):
+        if sys.stdin.isatty() and not click.confirm("Send them?", err=True):
             raise UsageError("Nothing was compiled.")
 
 

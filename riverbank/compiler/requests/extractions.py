@@ -34,8 +34,8 @@ def _record(database: Database, defaults: Defaults, sources: list[KnownSource]) 
     failures: list[FileFailure] = []
     with closing(Recipes(None, (), channel, profiles)) as recipes:
         jobs = [_job(source, recipes) for source in sources if source.profile in profiles]
-        for batch in prepare(database, jobs, {}, lambda *_: None, None):
-            recorded = {row.id for row in batch.records.sources}
+        for batch in prepare(database, jobs, {source.path: source for source in sources}, lambda *_: None, None):
+            recorded = {*batch.records.kept, *(row.id for row in batch.records.sources)}
             before = [source for source in sources if source.id in recorded]
             with database.write() as session:
                 # If another compile has replaced one meanwhile, the next import or compile takes up the rest.

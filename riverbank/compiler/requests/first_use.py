@@ -10,11 +10,17 @@ from riverbank.store.database import Database
 
 
 def paid_models(plan: Plan, judge: ModelChoice | None, channel: Channel) -> set[str]:
-    """The models that the compile may send requests to, but for those that run on the user's own machines."""
+    """The models that the compile may send requests to, but for those that run on the user's own machines.
+
+    An extractor's is named with its prompt, since another prompt has everything extracted again.
+    """
     extractors = {extractor for job in plan.jobs for extractor in job.recipe.extractors}
-    models = [judge, *(extractor.choice for extractor in extractors if isinstance(extractor, LlmExtractor))]
-    named = (model for model in models if model and model.is_named and channel.way is not Way.DEFERRED)
-    return {f"{model.provider} {model.name}" for model in named if model.provider != "ollama"}
+    uses = [(judge, ""), *((own.choice, own.settings) for own in extractors if isinstance(own, LlmExtractor))]
+    return {
+        f"{model.provider} {model.name} {prompt}".strip()
+        for model, prompt in uses
+        if model and model.is_named and model.provider != "ollama" and channel.way is not Way.DEFERRED
+    }
 
 
 def is_first_use(database: Database, models: Collection[str]) -> bool:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from riverbank.compiler.requests.waiting import REPLY, add_requests
 from riverbank.extract.llm.replies import CLAIMS
 from riverbank.judge.llm.challenge import Challenge
+from riverbank.judge.llm.claims import read_decisions
 from riverbank.judge.llm.reading import Reading
 from riverbank.llm.batch_files import Delivery
+from riverbank.llm.channel import Request
 from riverbank.llm.errors import CutReplyError, RequestError, StoppedError, TooLongError
 from riverbank.llm.messages import Reply
 from riverbank.llm.parsing import require_list, require_whole, storable
@@ -71,9 +73,10 @@ class Intake:
     def _save(self, session: Session, row: StoredRequest, reply: Reply) -> list[str]:
         """Returns what was wrong with any part of the reply."""
         if row.purpose == "extract":
-            if reply.finish != "length":  # the extractor halves a fragment whose reply was cut
+            if reply.finish != "length":  # a request whose reply was cut is halved when the reply is used
                 require_whole(reply)
-                require_list(reply.text, CLAIMS)
+                prompt = Request.from_json(row.plan).prompt
+                read_decisions(prompt, reply.text) if prompt.counts else require_list(reply.text, CLAIMS)
             kept = reply._replace(text=str(storable(reply.text)))
             session.requests.save_reply(id=row.id, reply=REPLY.dump_json(kept).decode())
             return []

@@ -1,28 +1,42 @@
 """Runs the gate: checks every extractor's claims, and rejects those that can't become evidence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from riverbank.extract.base import FragmentInContext
+from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.gate.assumptions import with_assumptions
 from riverbank.extract.gate.common_nouns import with_scoped_subjects
-from riverbank.extract.gate.entailment import doubts
+from riverbank.extract.gate.confirmation import WAITING, confirmed_by_an_llm, entailed, unconfirmed
 from riverbank.extract.gate.grounding import ground
 from riverbank.extract.gate.regions import in_their_regions
+from riverbank.extract.gate.rejections import rejected
 from riverbank.extract.gate.scene import Scene
 from riverbank.extract.rules.phrases import Phrases
-from riverbank.extract.vocabulary import Vocabulary, predicate_of
+from riverbank.extract.vocabulary import Vocabulary
+from riverbank.judge.interface import ClaimJudge
+from riverbank.judge.llm.claims import FOR_FACTS
+from riverbank.judge.local.entailment import EntailmentJudge
 from riverbank.model.document import Triple
 from riverbank.model.extraction import Candidate, Extraction, Gap, Name, NameScope, Rejection
-from riverbank.model.literals import spell
 from riverbank.model.names import name_key
 from riverbank.model.profile.schema import Profile
 from riverbank.model.status import Grade, Modality
 from riverbank.model.terms import PREDICATE_NAMESPACE, RDF_TYPE, THING, Term, digest, iri
 from riverbank.semantic.hub import revision_of
 
-# Entailment checks are saved under this, so raise it with any change to what the gate lets through.
-VERSION = 2
+# What the judges say is saved under this, so raise it with any change to what the gate lets through. That has users
+# pay for their confirmations again.
+VERSION = 3
+
+
+class Stage(NamedTuple):
+    """A slow step of the gate. Its result is saved under `key`, and it runs beside the requests of its `extractor`."""
+
+    key: str
+    work: Callable[[Extraction, FragmentInContext], Extraction]
+    extractor: Extractor | None = None
 
 
 class Gate:
@@ -30,15 +44,33 @@ class Gate:
         self._profile = profile
         self._phrases, self._vocabulary = Phrases(profile), Vocabulary(profile)
         self.is_slow = profile.gate.entailment
-        seen = {"predicates", "documents", "date_order", "gate"}
-        self.settings = digest(
-            VERSION,
-            profile.is_open,
-            profile.model_dump(mode="json", include=seen, exclude_defaults=True),
-            profile.gate.entailment_model,
-            *([revision_of(profile.gate.entailment_model)] if self.is_slow else []),
-            *profile.words.titles,
-        )
+        seen = profile.model_dump(mode="json", include={"predicates", "documents", "date_order"}, exclude_defaults=True)
+        self._grounding = digest(VERSION, profile.is_open, seen, *profile.words.titles)
+        entailment = (profile.gate.model_dump(), revision_of(profile.gate.entailment_model)) if self.is_slow else ()
+        self.settings = digest(self._grounding, entailment)
+
+    def stages(self, extractor: Extractor, key: str) -> list[Stage]:
+        """The judges that the extraction saved under `key` goes through. The first one `check`s it too."""
+        stages: list[Stage] = []
+        if extractor.judge:
+            key = digest(key, self._grounding, FOR_FACTS)
+            stages.append(Stage(key, partial(self._confirm, extractor.judge), extractor))
+        if self.is_slow:
+            stages.append(Stage(digest(key, self.settings), partial(self._entail, is_checked=bool(stages))))
+        return stages
+
+    def while_waiting(self, extraction: Extraction, passage: FragmentInContext) -> Extraction:
+        """What stands in for the result of the stages until they have all ended."""
+        checked = self.check(extraction, passage)
+        return replace(checked, candidates=tuple(unconfirmed(own, WAITING) for own in checked.candidates))
+
+    def _confirm(self, judge: ClaimJudge, extraction: Extraction, passage: FragmentInContext) -> Extraction:
+        return confirmed_by_an_llm(self.check(extraction, passage), self.scene(passage), self._profile, judge)
+
+    def _entail(self, extraction: Extraction, passage: FragmentInContext, *, is_checked: bool) -> Extraction:
+        checked, settings = extraction if is_checked else self.check(extraction, passage), self._profile.gate
+        judge = EntailmentJudge(settings.entailment_model, settings.entailment_threshold)
+        return entailed(checked, self.scene(passage), self._profile, judge)
 
     def scene(self, passage: FragmentInContext) -> Scene:
         return Scene(passage, self._profile, self._phrases)
@@ -54,16 +86,12 @@ class Gate:
         scoped = with_scoped_subjects(extraction.candidates, passage.fragment, self._profile, self._phrases)
         for candidate, void in in_their_regions(scoped, passage.fragment, self._profile):
             if reason := void or self._fault(candidate, text):
-                rejections.append(_rejected(candidate, reason, self._profile))
+                rejections.append(rejected(candidate, reason, self._profile))
                 continue
             candidate, warning = with_assumptions(candidate, passage.fragment, self._profile)
             passed.append(candidate)
             if warning:
                 rejections.append(Rejection(candidate.subject, candidate.predicate, candidate.span, warning, warn=True))
-        if self.is_slow and passed:
-            reasons = doubts(passed, self.scene(passage), self._profile)
-            rejections += [_rejected(one, reason, self._profile) for one, reason in reasons.items()]
-            passed = [one for one in passed if one not in reasons]
         return replace(extraction, candidates=tuple(passed), rejections=tuple(rejections))
 
     def _grounded(self, extraction: Extraction, scene: Scene) -> Extraction:
@@ -95,14 +123,6 @@ class Gate:
         elif candidate.predicate != RDF_TYPE and not candidate.predicate.startswith(PREDICATE_NAMESPACE):
             return "its predicate is not in the profile"
         return "it relates a thing to itself" if candidate.object == candidate.subject else None
-
-
-def _rejected(candidate: Candidate, reason: str, profile: Profile) -> Rejection:
-    value = candidate.object
-    words = value.text if isinstance(value, Name) else spell(value)
-    title = predicate_of(candidate, profile).title
-    claim = f"{candidate.subject.text} — {title}: {'not ' * candidate.denied}{words}"
-    return Rejection(candidate.subject, candidate.predicate, candidate.span, reason, claim=claim)
 
 
 def with_types(extraction: Extraction, profile: Profile) -> Extraction:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from riverbank.extract.gate.attachment import has_foreign_negation, misattached
-from riverbank.extract.gate.scene import Found, Scene
+from riverbank.extract.gate.scene import Found, Scene, with_its_closing
 from riverbank.extract.gate.segments import Segment
 from riverbank.extract.gate.stated_values import stated_values
 from riverbank.extract.rules.blanks import blank_text
@@ -17,7 +17,7 @@ from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.document import Span, Text
 from riverbank.model.extraction import Candidate, Gap, Name, Proposal, Rejection
 from riverbank.model.names import fold, tidy
-from riverbank.model.profile.schema import Predicate, Profile, Role, words_of
+from riverbank.model.profile.schema import DUTY_ROLES, Predicate, Profile, Role, words_of
 from riverbank.model.status import Attribution, Modality
 from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.names import COUNTRIES
@@ -172,7 +172,9 @@ class _Grounding:
         plain = segment.text.plain
         if place := min(segment.letters.find(wanted), key=lambda place: place == subject, default=None):
             # Punctuation can change a command or a version, so the text's own is kept.
-            written = wanted if wanted in plain else tidy(plain[place.start : place.end])
+            written = wanted if wanted in plain else tidy(plain[slice(*with_its_closing(plain, place, ""))])
+            if predicate.role in DUTY_ROLES and written.split()[0].istitle():  # an order's verb
+                written = written[0].lower() + written[1:]
             return literal(listed.get(fold(wanted), written)), place
         longer = self._scene.quoted(wanted, segment.own.start - self._scene.origin)
         if predicate.role not in _WHOLE_TEXTS or not longer or longer[0] is not segment:

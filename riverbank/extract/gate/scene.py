@@ -21,6 +21,7 @@ from riverbank.text.words import grammar, nouns
 
 _LEFT_OUT = re.compile(rf"{re.escape(MASK)}|\[?(?:\.\.\.|…)\]?")
 _QUALIFIER = re.compile(r"[\s_]*\([^()]*\)$")
+_OPENING = {")": "(", "]": "[", ">": "<", "}": "{", "”": "“"}
 _POINTING = grammar.POSSESSIVES | {"it", "he", "she", "they", "we", "him", "them", "this"}
 _BESIDE_A_NAME = nouns.HONORIFICS | nouns.OFFICES | nouns.OCCUPATIONS | nouns.DEMONYMS | nouns.THINGS | {"the"}
 
@@ -76,9 +77,8 @@ class Scene:
             for start, end in segment.letters.find(form):
                 is_taken = taken and taken.start < end and start < taken.end
                 if not is_taken and not _is_part_of_a_name(segment.tokens, Span(start, end), predicate):
-                    end += plain[end : end + 1] == "." and form.endswith(".")
-                    end += plain[end : end + 1] == ")" and "(" in plain[start:end]
-                    return Found(plain[start:end], Span(start, end))
+                    place = with_its_closing(plain, Span(start, end), form)
+                    return Found(plain[slice(*place)], place)
         for place in segment.letters.find(f"{name}s") if len(name) > 3 else ():
             if segment.text.plain[slice(*place)].islower():
                 return Found(segment.text.plain[place.start : place.end - 1], place)
@@ -151,13 +151,24 @@ class Scene:
                     yield tidy(aside.inner[0].text), tidy(token.text)
 
     def _in(self, name: str, text: str, letters: Letters | None = None) -> Found | None:
-        places = (place for form in self._forms(name) for place in (letters or Letters(text)).find(form))
-        return next((Found(text[start:end]) for start, end in places), None)
+        places = ((place, form) for form in self._forms(name) for place in (letters or Letters(text)).find(form))
+        return next((Found(text[slice(*with_its_closing(text, *found))]) for found in places), None)
 
     @staticmethod
     def _forms(name: str) -> list[str]:
         bare = _QUALIFIER.sub("", name) or name
         return list(dict.fromkeys((name, bare, re.sub(r"(?i)^(?:the|an?)[\s_]+", "", bare))))
+
+
+def with_its_closing(text: str, place: Span, wanted: str) -> Span:
+    """A match ends at a letter, where "Acme Inc." and "Atlas (beta)" go on."""
+    start, end = place
+    end += text[end : end + 1] == "." and wanted.endswith(".")
+    while (closing := text[end : end + 1]) in _OPENING and text.count(_OPENING[closing], start, end) > text.count(
+        closing, start, end
+    ):
+        end += 1
+    return Span(start, end)
 
 
 def _is_possessive(token: Token) -> bool:

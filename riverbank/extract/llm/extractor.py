@@ -7,8 +7,9 @@ from typing import NamedTuple
 from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.llm import prompts
 from riverbank.extract.llm.replies import CLAIMS, finished_claims, proposals_in
-from riverbank.extract.llm.task_key import task_key
 from riverbank.extract.vocabulary import Vocabulary
+from riverbank.judge.judges import LlmJudge
+from riverbank.judge.llm import claims as judging
 from riverbank.llm.channel import Channel
 from riverbank.llm.endpoints import ModelChoice
 from riverbank.llm.errors import LoopError, RequestError, TooLongError
@@ -50,10 +51,10 @@ class LlmExtractor(Extractor):
         self._schema = prompts.schema(vocabulary, is_open=profile.is_open)
         self._unsearched = tuple(sorted(profile.by_iri.keys() - {one.iri for one in vocabulary.offered.values()}))
         self.model, self.concurrency = choice.name, profile.llm.concurrency
-        task = task_key(vocabulary, is_open=profile.is_open, guidance=guidance)
-        effort = [profile.llm.reasoning_effort] if profile.llm.reasoning_effort else []
+        self.judge = LlmJudge(lambda prompt: channel.ask(choice, prompt).text, of_facts=True)
+        sampling = profile.llm.temperature, profile.llm.reasoning_effort
         self.settings = digest(
-            VERSION, choice.provider, choice.name, task, profile.llm.temperature, self._unsearched, *effort
+            VERSION, choice.provider, choice.name, self._instructions, self._schema, sampling, self._unsearched
         )
 
     def extract(self, passage: FragmentInContext) -> Extraction:
@@ -79,6 +80,12 @@ class LlmExtractor(Extractor):
         prompt = self._prompt(passage, _masked(passage))
         reply = min(_REPLY_TO_TEXT * len(prompt.text.encode()) // 4 + _LEAST_REPLY, self._profile.llm.max_output_tokens)
         return Usage.of(prompt.whole_size // 4, reply, self.choice.prices)
+
+    def estimate_judging(self, passage: FragmentInContext) -> Usage:
+        """The claims, and the decisions on them, are each about as long as the text."""
+        tokens = len(passage.fragment.text.encode()) // 4
+        opening = Prompt(judging.FOR_FACTS, "", judging.SCHEMA).whole_size // 4
+        return Usage.of(opening + 2 * tokens, tokens, self.choice.prices) if passage.fragment.blocks else Usage()
 
     def close(self) -> None:
         self._channel.cancel(self.choice)
@@ -134,5 +141,4 @@ def _middle(text: str) -> int | None:
 
 
 def _masked(passage: FragmentInContext) -> str:
-    fragment = passage.fragment
-    return mask(fragment.text, fragment.context.strip() or " ".join(fragment.headings[-1:]))
+    return mask(passage.fragment.text, passage.fragment.label)

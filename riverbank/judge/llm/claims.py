@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from riverbank.judge.interface import Claim, Decision, Premise
 from riverbank.judge.llm.excerpts import one_line
-from riverbank.judge.llm.premises import LAYOUT, Listing
-from riverbank.llm.errors import RequestError
+from riverbank.judge.llm.premises import LAYOUT, Listing, require_shown
+from riverbank.llm.errors import CutReplyError, MalformedError, RequestError, TooLongError
 from riverbank.llm.messages import Prompt, array_of, fenced, object_of
 from riverbank.llm.parsing import Text, require_items
 
@@ -31,8 +31,16 @@ what the statements do or don't say.
 Reply with one JSON object and nothing else, with one entry for each claim, in order:
 {{"decisions": [{{"reason": "", "supporting": [2], "contradicting": [], "no_claim": false, "unsupported": [], \
 "search": ""}}]}}"""
+FOR_FACTS = f"""\
+{INSTRUCTIONS}
+
+These claims are not one text. A program has built each from a subject, a relation and a value, and it will be shown \
+alone, as a fact, to people who can't see the statements. So be strict, and don't mend it as you read. Give it no \
+support if it is cut off or makes no sense alone, if its subject is not who or what the statement is about, if its \
+relation is the wrong one or points the wrong way, or if it holds only for a group, place, version or case that it \
+doesn't name. Stiff wording is no fault."""
 _TEXT, _NUMBERS = {"type": "string"}, array_of({"type": "integer"})
-_SCHEMA = object_of(
+SCHEMA = object_of(
     decisions=array_of(
         object_of(
             reason=_TEXT,
@@ -56,7 +64,10 @@ class _Written(BaseModel):
     search: Text = ""
 
 
-def decide(ask: Callable[[Prompt], str], claims: Sequence[Claim], premises: Sequence[Premise]) -> list[Decision]:
+def decide(
+    ask: Callable[[Prompt], str], claims: Sequence[Claim], premises: Sequence[Premise], *, of_facts: bool = False
+) -> list[Decision]:
+    """With `of_facts`, the claims are a compile's, and a request that is too much for the model is put in parts."""
     listing = Listing(premises, (at for claim in claims for at in claim.premises))
     if not listing.numbers:
         return [Decision() for _ in claims]
@@ -65,11 +76,32 @@ def decide(ask: Callable[[Prompt], str], claims: Sequence[Claim], premises: Sequ
         lines.append(f"Claim {number}: {one_line(claim.text)}")
         if len(set(claim.premises)) < len(listing.numbers):
             lines.append(f"cites {sorted({listing.numbers[at] for at in claim.premises})}")
-    prompt = Prompt(INSTRUCTIONS, listing.text + "\n" + fenced("claims", "\n".join(lines)), _SCHEMA)
-    written = require_items(ask(prompt), "decisions", _Written)
-    if len(written) != len(claims):
-        raise RequestError(f"the reply has {len(written)} decisions for {len(claims)} claims")
+    text = listing.text + "\n" + fenced("claims", "\n".join(lines))
+    prompt = Prompt(FOR_FACTS if of_facts else INSTRUCTIONS, text, SCHEMA, (len(claims), len(listing.numbers)))
+    try:
+        written = read_decisions(prompt, ask(prompt))
+    except (TooLongError, MalformedError) as error:
+        if not (of_facts and (parts := _halves(claims, error))):
+            raise
+        return [decision for part in parts for decision in decide(ask, part, premises, of_facts=True)]
     return [_decision(own, claim, listing) for own, claim in zip(written, claims, strict=True)]
+
+
+def _halves(claims: Sequence[Claim], error: RequestError) -> list[Sequence[Claim]]:
+    """If it was the prompt that was too long, each claim keeps only the likelier half of its premises."""
+    fewer = claims
+    if isinstance(error, TooLongError) and not isinstance(error, CutReplyError):
+        fewer = [claim._replace(premises=claim.premises[: (len(claim.premises) + 1) // 2]) for claim in claims]
+    half = len(claims) // 2
+    return [part for part in (fewer[:half], fewer[half:]) if part] if half or fewer != claims else []
+
+
+def read_decisions(prompt: Prompt, reply: str) -> list[_Written]:
+    written, (claims, statements) = require_items(reply, "decisions", _Written), prompt.counts
+    if len(written) != claims:
+        raise MalformedError(f"the reply has {len(written)} decisions for {claims} claims")
+    require_shown((number for own in written for number in (*own.supporting, *own.contradicting)), statements)
+    return written
 
 
 def _decision(written: _Written, claim: Claim, listing: Listing) -> Decision:

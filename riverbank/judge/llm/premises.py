@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from riverbank.judge.interface import Premise
 from riverbank.judge.llm.excerpts import one_line
-from riverbank.llm.errors import RequestError
+from riverbank.llm.errors import MalformedError
 from riverbank.llm.messages import fenced
 from riverbank.text.secrets.masking import mask
 
@@ -32,16 +32,18 @@ class Listing:
             text, scope, _ = premise.words
             if premise.page != page:
                 page, heading = premise.page, ""
-                yield f"# {page}"
+                yield f"# {mask(page)}"
             if scope.text != heading:
-                yield f"## {(heading := scope.text)}"
+                yield f"## {mask(heading := scope.text)}"
             yield f"{number} {mask(text, scope.nearest)}"
 
     def indexes(self, numbers: Iterable[int]) -> list[int]:
-        """Raises RequestError for a number that was not shown."""
-        found = []
-        for number in dict.fromkeys(numbers):
-            if not 0 < number <= len(self._order):
-                raise RequestError(f"the reply names the statement {number}, which the request did not show")
-            found.append(self._order[number - 1])
-        return found
+        return [self._order[number - 1] for number in require_shown(numbers, len(self._order))]
+
+
+def require_shown(numbers: Iterable[int], statements: int) -> list[int]:
+    """Returns each number once."""
+    for number in (distinct := list(dict.fromkeys(numbers))):
+        if not 0 < number <= statements:
+            raise MalformedError(f"the reply names the statement {number}, which the request did not show")
+    return distinct

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from riverbank.model.names import Key, name_key
 from riverbank.model.profile.policies import Boundary
-from riverbank.model.profile.schema import Predicate, Profile, Role, words_of
+from riverbank.model.profile.schema import DUTY_ROLES, Predicate, Profile, Role, words_of
 from riverbank.model.terms import PREFIXES, RDF_TYPE, THING, shorten
 
 
@@ -64,8 +64,7 @@ class Pool:
     @cached_property
     def families(self) -> dict[str, tuple[str, ...]]:
         """Maps each must, should or may predicate to all of them, because their facts can contradict each other."""
-        duties = (Role.MUST, Role.SHOULD, Role.MAY)
-        family = tuple(sorted(name for name, predicate in self.predicates.items() if predicate.role in duties))
+        family = tuple(sorted(name for name, predicate in self.predicates.items() if predicate.role in DUTY_ROLES))
         return dict.fromkeys(family, family)
 
     @cached_property

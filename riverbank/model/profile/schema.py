@@ -48,6 +48,7 @@ class Role(StrEnum):
 
 # The step roles depend on document structure, which only the `rules` extractor reads.
 STEP_ROLES = frozenset((Role.STEP, Role.STEP_TEXT, Role.STEP_NUMBER, Role.NEXT_STEP, Role.ERROR_PATH))
+DUTY_ROLES = (Role.MUST, Role.SHOULD, Role.MAY)
 
 
 @lru_cache(maxsize=10_000)

@@ -42,6 +42,9 @@ class RequestsQueries(Queries):
     def add_extraction_requests(self, rows: Sequence[tuple[int, str, str]], /) -> None: ...
 
     @query
+    def stop_waiting(self, *, sources: Ids) -> None: ...
+
+    @query
     def narrow_request(self, *, id: str, plan: str, own: Ids) -> None: ...
 
     @query

@@ -19,7 +19,8 @@ _CLOSING = r"[*_`\"']{0,3}"
 _QUALIFIER = r"(?P<qualifier> \([^()\n]{1,40}\)| (?:for|of|to|on)(?: [\w'’.-]+){1,6}?)?"
 _LINK = (
     r"(?P<assigns>[ \t]*(?:=>|:?=)[ \t]*|\s+value:[ \t]*|>(?=[^<>\s]+</))"
-    r"|(?P<labels>[ \t]*[:|][*_]{0,2}[ \t]*)|(?P<says> is:? )|(?P<heads>:?[ \t]*\n\s*)"
+    r"|(?P<heads>(?: is)?:?[*_]{0,2}[ \t]*\n\s*(?:(?:```|~~~)\w*[ \t]*\n\s*)?)"
+    r"|(?P<labels>[ \t]*[:|][*_]{0,2}[ \t]*)|(?P<says> is:? )"
 )
 _VALUE = r"(?P<mark>[\"'`]|\*\*)(?P<quoted>[^\n]{1,200}?)(?P=mark)|(?P<bare>[^\s\"'`|<]+)"
 _LABELLED = re.compile(rf"{_LABEL}{_CLOSING}(?:{_QUALIFIER}{_CLOSING}(?:{_LINK})|[ ])(?:{_VALUE})", re.IGNORECASE)

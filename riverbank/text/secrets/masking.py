@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from riverbank.model.document import Span
 from riverbank.text.secrets.formats import Secret, by_format
 from riverbank.text.secrets.labels import by_label, is_no_word
 
@@ -36,12 +37,16 @@ def _find(text: str) -> Sequence[Secret]:
 _remembered = lru_cache(maxsize=8192)(_find)
 
 
-def mask(text: str, under: str = "") -> str:
+def secret_spans(text: str, under: str = "") -> list[Span]:
     """`under` is the heading or the table's header that the text stands under."""
-    opening = f"{under}\n" if under else ""
-    for start, end, _ in reversed(find_secrets(opening + text)):
-        if start >= len(opening):
-            text = text[: start - len(opening)] + MASK + text[end - len(opening) :]
+    opening = len(under) + 1 if under else 0
+    found = find_secrets(f"{under}\n{text}" if under else text)
+    return [Span(start - opening, end - opening) for start, end, _ in found if start >= opening]
+
+
+def mask(text: str, under: str = "") -> str:
+    for start, end in reversed(secret_spans(text, under)):
+        text = text[:start] + MASK + text[end:]
     return text
 
 
