@@ -28,9 +28,7 @@ from riverbank.model.status import BELIEVED
 from riverbank.sources.examples import read_examples
 
 DEV_TEXTS, LONGEST_PAGE, SAMPLE = 15, 7000, 25
-# These only repeat a step, or follow from another fact.
-TRIVIAL = ("type", "instruction", "step number", "next step")
-PROFILES = {"handbook": "policy", "policies": "policy", "incidents": "procedural", "gunicorn": "general"}
+PROFILES = {"handbook": "policy", "policies": "policy", "incidents": "policy", "gunicorn": "general"}
 
 
 def compile_and_answer(kb: riverbank.KnowledgeBase, docs: Path, profile: Path, name: str, recording: Recording) -> None:
@@ -86,7 +84,7 @@ def company(options: argparse.Namespace, recording: Recording) -> None:
                     shutil.copy(page, copy)
                 (profile := docs.parent / "open.yaml").write_text("name: open")
                 compile_and_answer(kb, docs, profile, name, recording)
-            facts = [fact for fact in kb.facts(status=list(riverbank.Status)) if fact.predicate_label not in TRIVIAL]
+            facts = [fact for fact in kb.facts(status=list(riverbank.Status)) if fact.predicate_label != "type"]
             rejections = kb.rejections()
         statuses.update([*(str(fact.status) for fact in facts), *("rejected" for _ in rejections)])
         believed = sorted((fact for fact in facts if fact.status in BELIEVED and fact.evidence), key=lambda f: f.text)
@@ -96,7 +94,9 @@ def company(options: argparse.Namespace, recording: Recording) -> None:
         for fact in random.Random(options.seed).sample(believed, min(SAMPLE, len(believed))):
             piece = fact.evidence[0]
             page = f"{name}/{piece.path.rpartition(f'{name}/' if options.rules else 'docs/')[2]}"
-            sample.append({"fact": fact.text, "page": page, "line": piece.line, "quote": piece.quote})
+            sample.append(
+                {"fact": fact.text, "under": fact.scope, "page": page, "line": piece.line, "quote": piece.quote}
+            )
         if options.errors:
             print(*(f"{fact.status}: {fact.text}: {fact.evidence[0].reasoning}" for fact in facts), sep="\n")
             print(*(f"rejected: {own.claim}: {own.reason}\n    {own.quote[:300]}" for own in rejections), sep="\n")

@@ -95,8 +95,13 @@ def status_counts(counts: Mapping[str, int]) -> Text:
 
 
 def show_facts(facts: Iterable[Fact], indent: int = 0) -> None:
-    rows = ((Text(one.id, "dim"), status_text(one.status), one_line(one.text, 140), place_of(one)) for one in facts)
+    rows = ((Text(one.id, "dim"), status_text(one.status), _in_scope(one), place_of(one)) for one in facts)
     show_table(rows, indent=indent)
+
+
+def _in_scope(fact: Fact) -> str:
+    scope = f" (under {one_line(fact.scope, 80)})" if fact.scope and fact.kind == "fact" else ""
+    return one_line(fact.text, 140) + scope
 
 
 def show_statements(statements: Iterable[Fact]) -> None:

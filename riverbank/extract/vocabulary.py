@@ -9,7 +9,7 @@ from riverbank.model.bases import loosely
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.extraction import Candidate, Name
 from riverbank.model.literals import DURATION, URI, match_value
-from riverbank.model.profile.common_predicates import COMMON
+from riverbank.model.profile.common_predicates import COMMON, OTHER_NAME
 from riverbank.model.profile.schema import STEP_ROLES, Predicate, Profile, words_of
 from riverbank.model.terms import MONEY, PREDICATE_NAMESPACE, THING, XSD, local_name, shorten
 from riverbank.text.words.grammar import PREPOSITIONS
@@ -50,7 +50,7 @@ class Vocabulary:
         if not found and self._profile.is_open and 0 < len(words) <= _LONGEST_NAME and len(name) <= _LONGEST_WRITTEN:
             iri = PREDICATE_NAMESPACE + words[0] + "".join(map(str.capitalize, words[1:]))
             found = self._known.get("".join(words)) or Predicate(iri=iri)
-        if found is None or found.role or found.iri in self._profile.by_iri:
+        if found is None or found.role or found.iri in (*self._profile.by_iri, OTHER_NAME):
             return found
         return Predicate(iri=found.iri, range=_range_of(value.strip()))
 

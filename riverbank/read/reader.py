@@ -155,6 +155,7 @@ class Reader:
                 status=Status(row.status),
                 confidence=row.confidence,
                 evidence=self._narrowed(evidence[row.id]),
+                scope=row.scope or "",
             )
         return facts | self._amended(facts)
 

@@ -62,7 +62,8 @@ class Quantity(Value):
 class Fact(Value):
     """`subject`, `predicate` and `object` are IRIs or lexical forms. `text` is the whole fact in readable form.
 
-    `kind`, `scope` and `quantities` are here so that any type that extends or holds a fact also works for a statement.
+    `kind` and `quantities` are here so that any type that extends or holds a fact also works for a statement. A fact
+    has a `scope`, its title and headings, if it is a norm for someone whom only its page identifies, such as "you".
     """
 
     id: str

@@ -48,7 +48,7 @@ def _brief(fact: Fact) -> dict[str, Any]:
     return {
         "id": fact.id,
         "text": fact.text,
-        **({"scope": fact.scope} if fact.kind == "statement" else {}),
+        **({"scope": fact.scope} if fact.scope else {}),
         "status": fact.status,
         "confidence": fact.confidence,
         "evidence": evidence,

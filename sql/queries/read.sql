@@ -8,7 +8,10 @@ SELECT f.id, f.subject, f.predicate, f.object,
     e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date,
     f.denied, f.modality, f.status, f.confidence,
     s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days,
-    s.last_commit[1] AS commit
+    s.last_commit[1] AS commit,
+    -- "You" and "the leave", whose stems are marked as local, mean something only in their section.
+    CASE WHEN f.modality <> 'is' AND (SELECT starts_with(stem, chr(1)) FROM name WHERE id = e.subject_name)
+        THEN (SELECT title FROM fragment WHERE id = e.fragment) END AS scope
 FROM fact f LEFT JOIN evidence e ON e.fact = f.id LEFT JOIN source s ON s.id = e.source
 WHERE f.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 

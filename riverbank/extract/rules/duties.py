@@ -28,6 +28,7 @@ _RELATIVES = frozenset(("which", "who", "that", "whose", "where"))
 _SETTINGS = frozenset("in during while after before outside for at on only except".split())
 _GRANTING = frozenset(("permitted", "allowed", "entitled", "authorised", "authorized", "forbidden", "recommended"))
 _SOME_DAY = (("in", "the", "future"), ("later", "."), ("eventually",), ("someday",), ("at", "some", "point"))
+_BUT = ((",", "but"),)
 _LONGEST_SUBJECT = 32
 _LIMIT = re.compile(
     r"(?:(?:be|have|contain|last)(?: of)? (?:(?P<least>at least|no (?:less|fewer|shorter) than|a minimum of)"
@@ -262,6 +263,9 @@ class _Segment:
         if "may" in written:
             # "We may not reply" is as likely to mean that it might not happen.
             is_agent = _is_an_agent(holder) and not (modal.negative and holder.text.lower() == "we")
+            # "You may not like it, but…" concedes a possibility.
+            if modal.negative and any(phrase_at(self._tokens, at, _BUT) for at in range(action, len(self._tokens))):
+                return True
             if any(phrase_at(self._tokens, at, _SOME_DAY) for at in range(action, len(self._tokens))):
                 return True
             limits = verb == "only" or (

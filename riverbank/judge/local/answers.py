@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from riverbank.judge.interface import Answering, Premise, Query
 from riverbank.judge.local.reading import passage, read_with
-from riverbank.judge.words.answers import Candidate, candidates, choose
+from riverbank.judge.words.answers import CHECKABLE, Candidate, candidates, choose
 from riverbank.semantic.models import ANSWERING_MODEL
-from riverbank.text.words.questions import AnswerType
 
 _READ = 2
-# The models' scores are log-odds, and these were chosen on the benchmark's tuning cases.
+# The models' scores are log-odds, and these were chosen so that 97% of the tuning cases' sure answers are right.
 _UNRELATED = -8.0
 
 
@@ -22,8 +21,8 @@ class _Bar(NamedTuple):
     share: float
 
 
-# The words can check the kind of an amount or a name, but not that of a yes or of "what". Those need more.
-_TYPED, _OPEN = _Bar(4.0, -2.0, 0.0), _Bar(3.0, 6.0, 0.5)
+# The words can check that a statement has an amount or a time, but not who, what or how. Those need more.
+_TYPED, _OPEN = _Bar(3.0, 0.0, 0.0), _Bar(6.0, 4.0, 0.5)
 
 
 def answer(query: Query, premises: Sequence[Premise]) -> Answering:
@@ -31,10 +30,10 @@ def answer(query: Query, premises: Sequence[Premise]) -> Answering:
     read = [candidate for candidate in found if _relevance(candidate) > _UNRELATED or candidate.is_related][:_READ]
     texts = [passage(candidate.premise._replace(items=())) for candidate in read]
     odds = dict(zip(read, read_with(ANSWERING_MODEL, query.text, texts) if read else [], strict=True))
-    bar = _OPEN if query.wanted in (AnswerType.ANYTHING, AnswerType.TRUTH) else _TYPED
+    bar = _TYPED if query.wanted in CHECKABLE else _OPEN
 
     def is_sure(candidate: Candidate) -> bool:
-        is_scored = odds[candidate] > bar.answers and _relevance(candidate) > bar.relevance
+        is_scored = candidate is read[0] and odds[candidate] > bar.answers and _relevance(candidate) > bar.relevance
         return (is_scored and candidate.share(candidate.loose) >= bar.share) or (
             odds[candidate] > 0 and candidate.is_proved
         )

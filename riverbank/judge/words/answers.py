@@ -8,11 +8,12 @@ from itertools import pairwise, product
 from riverbank.judge.interface import MOST_ITEMS, Answering, Fit, Premise, Query
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.answer_types import asks_for_a_name, has_the_type
+from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.clause_parts import has_a_qualifier, is_warned_against
 from riverbank.judge.words.quantities import agree, are_comparable
 from riverbank.judge.words.roles import has_another_object, is_reversed
 from riverbank.judge.words.scopes import are_contrasted
-from riverbank.judge.words.terms import terms_of_label
+from riverbank.judge.words.terms import PLAIN, terms_in, terms_of_label
 from riverbank.model.statements import Form
 from riverbank.text.negation import AS_SEARCHED, has_negation
 from riverbank.text.stems import index_terms, plain_words, stem, stems
@@ -27,15 +28,19 @@ _ELSEWHERE = 0.3
 _RELATED = 0.2
 # A word with this share is a main one.
 _MAIN = 0.27
-# In words: a question that can't match by chance, a sentence's opening, and a short sentence.
-_TELLING, _OPENING, _SHORT = 3, 8, 8
+# In words: a question that can't match by chance, a sentence's opening, a short sentence, and a short answer.
+_TELLING, _OPENING, _SHORT, _GAP = 3, 8, 8, 1
 # A sentence with more than this many words for each of the question's is mostly about something else.
 _DILUTED = 5
 _IMPLIED = frozenset(map(stem, DUTY | AS_SEARCHED | grammar.QUANTIFIERS | {"per", "soon", "quickly"}))
 _BOUNDS = {"min": units.LOWER_LIMITS, "max": units.UPPER_LIMITS}
 _TOKEN = re.compile(r"(?:(?<![\w.])[.#])?\w+(?:[.-]\w+)*[+#]*")
 _IS_EXACT = re.compile(r"^[.#][^\W\d]|[^\W\d].*\d|\d\.\d|[+#]$")
-_MEANS = re.compile(r"`|\b(?:by|using|use|via|with|through)\b", re.IGNORECASE)
+_MEANS = re.compile(r"\b(?:by \w+ing|using|via|through)\b|\b(?:with|use|run|set|pass) `", re.IGNORECASE)
+# The words can tell whether a statement has one of these. For any other answer, its form must fit the question's.
+CHECKABLE = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME, AnswerType.PLACE, AnswerType.REASON)
+# What ends a row's first cell, or the term in a glossary's entry.
+_KEY = re.compile(r" [|–—-] |: ")
 _MEASURED = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
 
 
@@ -86,22 +91,30 @@ class Candidate:
     @property
     def is_proved(self) -> bool:
         """Whether the words alone show that it is about what is asked. They can't tell a name of the right kind."""
-        if self._query.wanted is AnswerType.TRUTH:
-            around = f"{self.premise.words.scope.text} {self.premise.antecedent}"
-            clauses = (self.analysis.text[slice(*clause.span)] for clause in self.analysis.clauses)
-            is_stated = any(self._strong <= self._matched(f"{around} {clause}")[1] for clause in clauses)
-            if not is_stated and self.premise.words.form is not Form.ROW:
-                return False
-        return self.has_every_word and self._is_about_it and not asks_for_a_name(self._query)
+        if not (self._strong and self.has_every_word) or asks_for_a_name(self._query):
+            return False
+        text, scope, form = self.premise.words
+        if self._query.wanted in CHECKABLE:
+            # A sentence can have a few words by chance. Then they must be in its scope or its subject, or much of it.
+            is_early = self._strong <= self._matched(f"{scope.text} {' '.join(text.split()[:_OPENING])}")[1]
+            return is_early or _DILUTED * len(self._strong) >= len(list(stems(text)))
+        key = text if form is Form.ROW and self._query.wanted is AnswerType.TRUTH else _KEY.split(text)[:-1][:1]
+        is_its_heading = self._strong <= self._matched(f"{scope.text} {''.join(key)}")[0]
+        is_near = self._query.wants_a_remedy or bool(self._matched(f"{scope.nearest} {''.join(key)}")[0] & self._strong)
+        return (is_its_heading and is_near) or any(map(self._fills_the_gap, self.analysis.clauses))
 
-    @property
-    def _is_about_it(self) -> bool:
-        """A sentence can have a few words by chance. Then they must be in its scope or its subject, or much of it."""
-        text, scope, _ = self.premise.words
-        late = self._strong - self._matched(f"{scope.text} {' '.join(text.split()[:_OPENING])}")[1]
-        if len(self._strong) < _TELLING and self._query.wanted is AnswerType.ANYTHING:
-            return bool(self._strong) and not late
-        return bool(self._strong) and (not late or _DILUTED * len(self._strong) >= len(list(stems(text))))
+    def _fills_the_gap(self, clause: Clause) -> bool:
+        """Whether the clause is the question as a statement: its words, with its verb, its subject or little else."""
+        own = " ".join(token.text for token in clause.tokens if not clause.conditions.keys() & terms_in([token]).keys())
+        around = f"{self.premise.words.scope.text} {self.premise.antecedent}"
+        asked = terms_of_label(self._query.text).keys()
+        subject = {term for term, weight in clause.subject.items() if weight >= PLAIN}
+        has_its_verb = any(stem(verb.word) in self._strong for verb in clause.verbs[-1:])
+        opening = " ".join(token.text for token in clause.tokens[:_TELLING])
+        has_its_subject = (bool(subject) and subject <= asked) or self._strong <= self._matched(opening)[0]
+        adds_little = len(clause.terms.keys() - asked) <= min(_GAP, len(clause.terms.keys() & asked) - 1)
+        is_alike = has_its_verb or (has_its_subject and not clause.leans) or adds_little
+        return is_alike and self._strong <= self._matched(f"{around} {own}")[0]
 
     @property
     def gives_what_is_asked(self) -> bool:

@@ -35,6 +35,8 @@ _PHRASES = {
     "replaces": ("supersedes",),
     "remedy": ("fixed by", "solution", "mitigation"),
 }
+# Its value is text even where it looks like a name, or the two names would be one entity.
+OTHER_NAME = PREDICATE_NAMESPACE + "otherName"
 COMMON = {
     predicate.iri: predicate
     for predicate in (

@@ -42,6 +42,7 @@ class FactWithEvidence(NamedTuple):
     level: str | None
     stale_days: int | None
     commit: str | None
+    scope: str | None
 
 
 class StatementWithEvidence(NamedTuple):
