@@ -207,10 +207,8 @@ def _unread(question: Question, found: Extraction) -> Unread:
         return Unread(ClaimState.SCOPE_BOUNDARY, "Undecided: no document plainly says this or contradicts it.")
     for rejection in (one for one in found.rejections if one.subject and '"' in one.reason):
         return Unread(ClaimState.EPISTEMIC_STATE_NEEDED, f"It can't be compared with a fact: {rejection.reason}.")
-    titles = " or ".join(sorted(question.lexicon.predicates[one].title for one in question.predicates))
-    return Unread(
-        ClaimState.UNDETERMINED, f"It speaks of the {titles}, but a subject or a value of the right kind is missing."
-    )
+    titles = " or ".join(sorted(f"“{question.lexicon.predicates[one].title}”" for one in question.predicates))
+    return Unread(ClaimState.UNDETERMINED, f"Undecided: as a fact of the kind {titles}, it lacks a subject or a value.")
 
 
 def _verb(question: Question) -> int | None:

@@ -139,6 +139,9 @@ class Validator:
         if supporting or proved:
             if not self._is_to_the_point(text, graded.facts):
                 problems["off_the_question"] = "It doesn't say what it is about, and what it cites is not the answer."
+            is_the_answer = any(fact.id in self._context.answers for fact in graded.facts)
+            if against and not (proved or is_the_answer):
+                problems["disputed_fact"] = "One statement says it, and another differs."
             self._set_confidence(graded)
             return
         if not (decision.is_no_claim or self._judge.name is JudgeName.LLM) or decision.unsupported:

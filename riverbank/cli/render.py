@@ -127,7 +127,7 @@ def suspected_text(compared: Comparison) -> str:
 def requests_text(requests: Requests) -> str:
     if not requests.waiting:
         return "none is waiting"
-    counts = {"to extract": requests.extract, "to read": requests.read, "to challenge": requests.challenge}
+    counts = {"to extract or confirm": requests.extract, "to read": requests.read, "to challenge": requests.challenge}
     text = f"{requests.waiting:,} waiting ({', '.join(f'{count:,} {name}' for name, count in counts.items() if count)})"
     if requests.failed:
         text += f"; the last try of {requests.failed:,} failed"

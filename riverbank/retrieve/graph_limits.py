@@ -6,9 +6,9 @@ from dataclasses import replace
 from riverbank.judge.interface import Fit, Judge
 from riverbank.judge.words.answers import Candidate
 from riverbank.results.knowledge import Fact
+from riverbank.retrieve.answering_paths import AnsweringFacts
 from riverbank.retrieve.chains import ends
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.rank_facts import AnsweringFacts
 from riverbank.retrieve.rejections import says_no_more
 from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
 from riverbank.retrieve.statements.pieces import Piece

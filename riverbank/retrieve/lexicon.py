@@ -45,7 +45,6 @@ class Lexicon:
         self.ids = {name: term_id(iri(name)) for name in pool.predicates}
         self.titles = {one.lower() for profile in pool.profiles for one in profile.words.titles}
         self.fillers = {one.lower() for profile in pool.profiles for one in profile.words.fillers}
-        self.of_documents = {name for profile in pool.profiles if profile.documents for name in profile.by_iri}
         own = [phrase for one in pool.predicates.values() for phrase in _phrases(one)]
         self.phrases: dict[str, list[Phrase]] = defaultdict(list)
         reworded = (phrase for profile in pool.profiles for phrase in _reworded(own, profile.words.rewordings))

@@ -13,12 +13,12 @@ from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.reader import Reader
 from riverbank.results.base import EpistemicState
 from riverbank.results.knowledge import Absence, Fact
+from riverbank.retrieve.answering_paths import AnsweringFacts, PathMatcher
 from riverbank.retrieve.candidates import Hit
 from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
 from riverbank.retrieve.graph_limits import GraphLimits
 from riverbank.retrieve.procedures import StepSequence, in_runs, is_ordered
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.rank_facts import AnsweringFacts, FactRanker
 from riverbank.retrieve.relation_linking import Way
 from riverbank.retrieve.routes import find_routes
 from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
@@ -68,7 +68,8 @@ class Retrieved:
         """Whether the answer may lie a hop away from a page that the question names."""
         question = self.question
         named = question.names if question.steps or "s" in question.plain else []
-        return bool(question.steps and self.answering.parts) or any(one.about for one in named)
+        has_a_remedy = question.wants_a_remedy and self.by_statements.fit is Fit.SURE  # which may link to another
+        return has_a_remedy or bool(question.steps and self.answering.parts) or any(one.about for one in named)
 
     @property
     def on_the_way(self) -> list[Hit]:
@@ -132,7 +133,7 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
         most=_MOST_ABOUT,
     )
     around = sorted(_unordered(reader, reader.facts_within(ids)), key=lambda fact: fact.text)
-    answering = FactRanker(question, chains, around, hits).answering()
+    answering = PathMatcher(question, chains, around, hits).answering()
     for part in answering.parts:
         if not any(is_ordered(reader.pool, path.facts[-1].predicate) for path in part):
             part.sort(key=lambda path: max(map(_standing, path.facts)))

@@ -123,7 +123,7 @@ def is_permission(tokens: Sequence[Token], index: int) -> bool:
     verb, following, *_ = [*(word for word in after if word not in ("not", "never")), "", ""]
     if tokens[index].text == "MAY" or "only" in (one.word for one in tokens[index + 1 : index + 2]):
         return True
-    if any(phrase_at(tokens, at, stance.LIMITS) for at in range(index + 1, index + 4)):
+    if verb != "work" and any(phrase_at(tokens, at, stance.LIMITS) for at in range(index + 1, index + 4)):
         return verb not in stance.FORECASTS | {"be"}  # "may carry no more than", but not "may take up to"
     if verb == "be":
         return is_participle(following) and following not in stance.MISHAPS

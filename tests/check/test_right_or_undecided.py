@@ -137,6 +137,11 @@ def test_nothing_replaced_the_newest_decision(project):
         ("We plan to retire the old VPN.", "We retire the old VPN."),
         ("Only if the replica is healthy:\n\n- Restart the primary server.", "Restart the primary server."),
         ("The timeout can be set to 30 seconds.", "The timeout can be set to 60 seconds."),
+        ("Ada Ruiz was the treasurer until 2019.", "Ben Holt is the treasurer."),
+        ("A claim needs one of these:\n\n- A receipt\n- A bank statement", "A claim needs a receipt."),
+        ("A claim needs any of these:\n\n- A receipt\n- A bank statement", "A claim does not need a receipt."),
+        ("During a freeze, these rules apply:\n\n- Merges need three reviews.", "Merges need three reviews."),
+        ("The canteen is shut on Mondays.", "The canteen is shut on Fridays."),
     ],
 )
 def test_a_statements_words_with_a_part_dropped_or_moved_decide_nothing(project, text, claim):
@@ -153,8 +158,34 @@ def test_a_statements_words_with_a_part_dropped_or_moved_decide_nothing(project,
         ("Taxis are reimbursed only after 10 pm.", "How much are taxis reimbursed?"),
         ("Meals are reimbursed up to $50 per day.", "When are meals reimbursed?"),
         ("Do not:\n\n- Store secrets in Git.", "Where should I store secrets?"),
+        ("Relay sends logs to Vault.", "Where does Vault send logs?"),
+        ("Tenants send invoices to the Finance team.", "Who sends invoices to tenants?"),
+        ("Files are copied from Oslo to Rome.", "Where are files copied to from Rome?"),
+        ("Badges are replaced every three years.", "Who replaces badges?"),
+        ("Every order needs two signatures, unless it is a refill.", "How many signatures does a refill need?"),
+        ("Visitors must not enter the server room.", "Who can enter the server room?"),
+        ("During a freeze, these rules apply:\n\n- Merges need three reviews.", "How many reviews do merges need?"),
+        ("# Terms\n\n- **MTTR**: Average time to repair a fault.\n- **CAB**: The board.", "What does MTTR stand for?"),
     ],
 )
 def test_a_statement_with_the_questions_words_and_another_kind_of_answer_is_not_known(project, text, question):
     project.compile(a=text)
     assert project.kb.rag_context(question).epistemic_state == "UNCERTAIN"
+
+
+def test_a_value_that_another_section_gives_otherwise_is_known_to_neither_check_nor_assess(project):
+    project.compile(a="# Ops\n\n## Live\n\nDumps are kept for 35 days.\n\n## Trial\n\nDumps are kept for 7 days.")
+    claim, context = "Dumps are kept for 7 days.", project.kb.rag_context("How long are dumps kept?")
+    assert project.kb.check(claim).epistemic_state == "AMBIGUOUS"
+    assert project.kb.assess(claim, context, require_citations=False).epistemic_state == "UNCERTAIN"
+
+
+def test_a_permission_with_a_limit_is_believed(project):
+    project.compile(a="Employees may work abroad up to 20 days a year. This trick may work up to a point.")
+    assert sorted(statement.status for statement in project.kb.statements()) == ["normative", "speculative"]
+
+
+def test_a_duty_of_someone_whom_only_its_page_identifies_has_its_section(project, cli):
+    project.compile("policy", a="# Joining\n\n## First day\n\nThe day should start at ten. Laptops must be locked.")
+    assert [project.fact(words).scope for words in ("start at ten", "locked")] == ["Joining > First day", ""]
+    assert "under Joining > First day" in " ".join(cli("facts").stdout.split())

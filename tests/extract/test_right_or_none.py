@@ -19,6 +19,8 @@ from helpers import found
         "Works made at work, or while using its tools, shall be the firm's.",
         "1. *Do not disturb (green)*. This teammate is busy.",
         "We may not reply to every report.",
+        "You may not read every channel, but they are all searchable.",
+        "Don't worry if you miss a meeting.",
         "Employees who break this rule may face dismissal.",
         "The terms for a vendor may change.",
         "We may change this in the future.",

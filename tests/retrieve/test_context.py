@@ -23,7 +23,7 @@ def known(project):
     [
         ("When was Acme founded?", "KNOWN"),
         ("where is roadrunner works based", "KNOWN"),
-        ("Tell me about Acme", "KNOWN"),
+        ("Tell me about Acme", "UNCERTAIN"),
         ("When was Globex founded?", "UNCERTAIN"),
         ("Where is Globex based?", "UNCERTAIN"),
         ("Who audits Acme?", "UNKNOWN"),
@@ -114,7 +114,7 @@ FILMS = {
         ("Which films did Ann Lind direct?", "KNOWN", "Ann Lind"),
         ("Who is Hal Fry's wife?", "KNOWN", "Hal Fry"),
         ("Who is older, Ann Lind or Ida Moss?", "KNOWN", "1925-04-04"),
-        ("is ann lind swedish", "KNOWN", "Swedish"),
+        ("is ann lind swedish", "KNOWN", None),
         ("Who is Ann Lind's mother?", "UNCERTAIN", None),
         ("In which country was Ida Moss born?", "UNCERTAIN", None),
         ("Who directed the 1990 film Night Ferry?", "UNKNOWN", None),

@@ -117,6 +117,8 @@ class _Segment:
         size = 2 if (self._word(0), self._word(1)) == ("do", "not") else int(self._word(0) in ("never", "always"))
         if size and self._is_action(size):
             has_object = any(token.text[:1].isalnum() or token.delimited for token in self._tokens[size + 1 :])
+            if self._word(size) in stance.REASSURING:
+                return
             if not has_object or self._word(len(self._tokens) - 1) == ":":
                 return  # it is a label, as "Do not disturb" is, or is complete only with what follows
             wording = Factuality(denied=self._word(0) != "always", modality=Modality.MUST)

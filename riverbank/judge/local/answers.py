@@ -10,7 +10,7 @@ from riverbank.semantic.models import ANSWERING_MODEL
 
 _READ = 2
 # The models' scores are log-odds, and these were chosen so that 97% of the tuning cases' sure answers are right.
-_UNRELATED = -8.0
+_UNRELATED, _PLAUSIBLE = -8.0, 2.0
 
 
 class _Bar(NamedTuple):
@@ -22,7 +22,7 @@ class _Bar(NamedTuple):
 
 
 # The words can check that a statement has an amount or a time, but not who, what or how. Those need more.
-_TYPED, _OPEN = _Bar(3.0, 0.0, 0.0), _Bar(6.0, 4.0, 0.5)
+_TYPED, _OPEN = _Bar(5.0, 0.0, 0.0), _Bar(6.25, 4.0, 0.5)
 
 
 def answer(query: Query, premises: Sequence[Premise]) -> Answering:
@@ -35,7 +35,7 @@ def answer(query: Query, premises: Sequence[Premise]) -> Answering:
     def is_sure(candidate: Candidate) -> bool:
         is_scored = candidate is read[0] and odds[candidate] > bar.answers and _relevance(candidate) > bar.relevance
         return (is_scored and candidate.share(candidate.loose) >= bar.share) or (
-            odds[candidate] > 0 and candidate.is_proved
+            odds[candidate] > _PLAUSIBLE and candidate.is_proved
         )
 
     return choose(sorted(read, key=lambda candidate: odds[candidate] <= 0), found, is_sure)

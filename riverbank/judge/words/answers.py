@@ -9,9 +9,9 @@ from riverbank.judge.interface import MOST_ITEMS, Answering, Fit, Premise, Query
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.answer_types import asks_for_a_name, has_the_type
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.clause_parts import has_a_qualifier, is_warned_against
+from riverbank.judge.words.clause_parts import circumstance_of, has_a_qualifier, is_warned_against
 from riverbank.judge.words.quantities import agree, are_comparable
-from riverbank.judge.words.roles import has_another_object, is_reversed
+from riverbank.judge.words.roles import changes_direction, has_another_object, is_reversed, lacks_its_agent
 from riverbank.judge.words.scopes import are_contrasted
 from riverbank.judge.words.terms import PLAIN, terms_in, terms_of_label
 from riverbank.model.statements import Form
@@ -41,6 +41,9 @@ _MEANS = re.compile(r"\b(?:by \w+ing|using|via|through)\b|\b(?:with|use|run|set|
 CHECKABLE = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME, AnswerType.PLACE, AnswerType.REASON)
 # What ends a row's first cell, or the term in a glossary's entry.
 _KEY = re.compile(r" [|–—-] |: ")
+_EXCEPTION = re.compile(r"\b(?:unless|except|other than|apart from)\b", re.IGNORECASE)
+# These ask what a term is, and its definition need not have them.
+_DEFINING = frozenset(map(stem, ("mean", "meaning", "stand", "short", "definition", "define")))
 _MEASURED = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
 
 
@@ -78,8 +81,9 @@ class Candidate:
     @property
     def is_related(self) -> bool:
         """Whether it has some of what the question asks about its names."""
-        asked = set() if self._query.wants_a_remedy else self._strong.difference(*self._query.names)
-        return self.share(self.loose) >= _RELATED and not (asked and asked.isdisjoint(self.loose))
+        asked = set() if self._query.wants_a_remedy else self._strong.difference(_DEFINING, *self._query.names)
+        is_enough = bool(self.loose) and self.share(self.loose | _DEFINING) >= _RELATED
+        return is_enough and not (asked and asked.isdisjoint(self.loose))
 
     @property
     def has_every_word(self) -> bool:
@@ -98,10 +102,13 @@ class Candidate:
             # A sentence can have a few words by chance. Then they must be in its scope or its subject, or much of it.
             is_early = self._strong <= self._matched(f"{scope.text} {' '.join(text.split()[:_OPENING])}")[1]
             return is_early or _DILUTED * len(self._strong) >= len(list(stems(text)))
-        key = text if form is Form.ROW and self._query.wanted is AnswerType.TRUTH else _KEY.split(text)[:-1][:1]
-        is_its_heading = self._strong <= self._matched(f"{scope.text} {''.join(key)}")[0]
-        is_near = self._query.wants_a_remedy or bool(self._matched(f"{scope.nearest} {''.join(key)}")[0] & self._strong)
-        return (is_its_heading and is_near) or any(map(self._fills_the_gap, self.analysis.clauses))
+        if self._query.wants_a_remedy:  # a runbook's title names the trouble
+            return self._strong <= self._matched(scope.text)[1] or any(map(self._fills_the_gap, self.analysis.clauses))
+        is_a_cell = form is Form.ROW and self._query.wanted is AnswerType.TRUTH
+        key = text if is_a_cell else "".join(_KEY.split(text)[:-1][:1])
+        in_labels, in_the_nearest = (self._matched(f"{label} {key}")[0] for label in (scope.text, scope.nearest))
+        is_labelled = self._strong <= in_labels and not self._strong.isdisjoint(in_the_nearest)
+        return is_labelled or any(map(self._fills_the_gap, self.analysis.clauses))
 
     def _fills_the_gap(self, clause: Clause) -> bool:
         """Whether the clause is the question as a statement: its words, with its verb, its subject or little else."""
@@ -132,6 +139,7 @@ class Candidate:
             or self._only_introduces_it
             or self._is_of_another_time
             or self._is_of_something_else
+            or self._is_of_another_case
             or self._lacks_a_telling_word
         )
 
@@ -173,10 +181,25 @@ class Candidate:
         return (
             are_contrasted(asked, said, asked, said)
             or has_another_object(query.text, self.analysis)
+            or lacks_its_agent(query.text, self.analysis)
+            or changes_direction(query.text, self.analysis)
             or has_a_qualifier(self.premise.words.text, query.text)
             or bool(bounds and given and bounds.isdisjoint(given))
             or (query.wanted in (AnswerType.ANYTHING, AnswerType.TRUTH) and is_reversed(query.text, self.analysis))
         )
+
+    @property
+    def _is_of_another_case(self) -> bool:
+        """Whether its lead-in sets a case that the question doesn't, or it only says what the answer is not."""
+        query, clauses = self._query, self.analysis.clauses
+        cases = filter(None, map(circumstance_of, self.premise.words.scope.lead_ins))
+        if any(self._strong.isdisjoint(self._matched(case)[1]) for case in cases):
+            return True
+        if query.wanted is AnswerType.TRUTH or has_negation(query.text):
+            return False
+        rule, *exception = _EXCEPTION.split(self.premise.in_place, 1)
+        is_excepted = bool(exception) and bool((self._strong & self.exact) - self._matched(rule)[0])
+        return is_excepted or (query.wanted is AnswerType.AGENT and all(clause.force.denied for clause in clauses))
 
     @property
     def _lacks_a_telling_word(self) -> bool:

@@ -15,8 +15,9 @@ from riverbank.judge.words.terms import PLAIN
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference
 from riverbank.text.negation import has_negation
+from riverbank.text.quantities import Dimension
 from riverbank.text.stems import STOP_WORDS, plain_words, stems, words
-from riverbank.text.words import stance
+from riverbank.text.words import comparison, stance
 
 # Whatever is not one of these is markup or punctuation, which a copy need not keep.
 _SYMBOL = re.compile(r"[^\W_]+|[^\w\s.,;:!?\"'‘’“”`*_()\[\]|\\—>-]|(?<![\w-])-(?=\d)|(?<=\d)[.:](?=\d)")
@@ -116,7 +117,8 @@ def _is_all_that_differs(found: Departures, contrast: Contrast) -> bool:
     left_out = {term for term, weight in theirs.terms.items() if weight >= PLAIN} - found.claim.all_terms
     if contrast.kind is Difference.NAME:
         is_alone = found.lacking | left_out <= contrast.apart and not found.unstated and found.has_the_force
-        return is_alone and ours.is_exclusive and theirs.is_exclusive and not found.claim.is_over
+        is_of_one_time = ours.is_past == theirs.is_past and not (found.claim.is_over or found.statement.is_over)
+        return is_alone and ours.is_exclusive and theirs.is_exclusive and is_of_one_time
     if (
         not found.is_verbatim
         or ours.is_past != theirs.is_past
@@ -131,14 +133,18 @@ def _is_all_that_differs(found: Departures, contrast: Contrast) -> bool:
 
 
 def _is_the_only_value(found: Departures, value: Span) -> bool:
-    """It isn't if it is one option, says which things are meant, or is among those that the claim lists."""
+    """It isn't if it is one option or one day, says which things are meant, or is among those that the claim lists."""
     theirs = found.theirs
     is_exact = all(quantity.bound == "exact" for quantity in theirs.quantities)
     figures = set(filter(str.isdigit, plain_words(found.statement.text[slice(*value)])))
+    # What is so on Sundays may be so on Saturdays too.
+    is_one_day = found.statement.text[slice(*value)].lower().endswith("days") and not figures
+    is_one_day &= any(own.dimension is Dimension.WEEKDAY and not own.upper for own in theirs.quantities)
     is_in_the_subject = value.start < theirs.verbs[0].start if theirs.verbs else theirs.quantities[0].is_strict
     return not (
         (is_exact and not theirs.words.isdisjoint(("can", "could", "might")))
         or is_in_the_subject
+        or (is_one_day and comparison.ONLY.isdisjoint(theirs.words))
         or (figures and figures <= set(plain_words(found.claim.text)) and "and" in found.ours.words)
     )
 

@@ -26,6 +26,9 @@ _LIMITING = {*stance.LIMITING, *((word,) for word in (*_DENYING, *stance.CONTRAS
 # In words: how far a denial inside a clause reaches.
 _REACH = 4
 _CONDITIONAL = grammar.word_set("if unless when whenever except only")
+_CHOICE = re.compile(r"\b(?:either|(?:one|any|some)(?: or more)? of)\b", re.IGNORECASE)
+_CIRCUMSTANCE = re.compile(r"(?:during|while|after|before|until|outside|for|in|on|at) ([^,:]+)", re.IGNORECASE)
+_REMARKS = frozenset(map(term_of, "general particular addition short summary practice example instance least".split()))
 _PHRASE_END = re.compile(r"[,;:.)]\s|\b(?:but|because)\b")
 
 
@@ -49,7 +52,19 @@ def has_a_qualifier(statement: str, text: str) -> bool:
 
 
 def conditional_lead_ins(premise: Premise) -> list[str]:
-    return [label for label in premise.words.scope.lead_ins if not _CONDITIONAL.isdisjoint(plain_words(label))]
+    labels = premise.words.scope.lead_ins
+    return [label for label in labels if not _CONDITIONAL.isdisjoint(plain_words(label)) or circumstance_of(label)]
+
+
+def drops_a_choice(premise: Premise, claim: str) -> bool:
+    """Whether the premise is one of several options, and the claim doesn't say so."""
+    return any(map(_CHOICE.search, premise.words.scope.lead_ins)) and not _CHOICE.search(claim)
+
+
+def circumstance_of(lead_in: str) -> str:
+    """Its opening phrase, if that sets a time, a place or a group, as "During probation," does."""
+    found = _CIRCUMSTANCE.match(lead_in)
+    return found[0] if found and content_of(found[1]) - _REMARKS else ""
 
 
 def is_warned_against(premise: Premise) -> bool:

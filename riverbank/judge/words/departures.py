@@ -13,6 +13,7 @@ from riverbank.judge.words.clause_parts import (
     conditional_lead_ins,
     content_of,
     denied_words,
+    drops_a_choice,
     force_of,
     has_a_qualifier,
     is_warned_against,
@@ -108,6 +109,7 @@ class Departures:
             or self._swaps_a_small_word
             or self._is_contrasted
             or self._drops_a_limit
+            or drops_a_choice(self._premise, self.claim.text)
             or has_a_qualifier(self._their_text, self.claim.text)
             or self._drops_a_distant_limit
             or ("only" in self._our_words and comparison.ONLY.isdisjoint(self._around))

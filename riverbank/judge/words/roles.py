@@ -1,7 +1,7 @@
 """Tells "A audits B" from "B audits A", which have the same words."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 from riverbank.judge.words.analysis import Analysis
@@ -67,3 +67,36 @@ def has_another_object(question: str, statement: Analysis) -> bool:
             own = set(map(term_of, takewhile(lambda word: word not in grammar.PREPOSITIONS, after)))
             return bool(own) and own.isdisjoint(wanted)
     return False
+
+
+def changes_direction(question: str, statement: Analysis) -> bool:
+    """Whether what follows "to" or "from" in one follows the other word in the other, or acts there."""
+    ours, theirs = map(_directed, (question, statement.text))
+    if any(ours[term].isdisjoint(theirs[term]) for term in ours.keys() & theirs.keys()):
+        return True
+    for clause in (clause for clause in statement.clauses if clause.verbs and not clause.is_passive):
+        verb = term_of(clause.verbs[-1].word)
+        for asked, said in product(_roles(question, verb), _roles(statement.text, verb)):
+            if asked.agent & theirs.keys() - said.agent or said.agent & ours.keys() - theirs.keys():
+                return True
+    return False
+
+
+def _directed(text: str) -> dict[str, set[str]]:
+    """Maps each term to the "to" or "from" that governs it. Any other small word but an article ends a phrase."""
+    found: dict[str, set[str]] = {}
+    governing = ""
+    for word in plain_words(text):
+        if word in grammar.FUNCTION_WORDS - grammar.DETERMINERS:
+            governing = word if word in ("to", "from") else ""
+        elif governing and word not in grammar.DETERMINERS:
+            found.setdefault(term_of(word), set()).add(governing)
+    return found
+
+
+def lacks_its_agent(question: str, statement: Analysis) -> bool:
+    """Whether "Who replaces laptops?" meets "Laptops are replaced yearly"."""
+    asked = plain_words(question)
+    verb = next((term_of(word) for word in asked[1:2] if asked[0] == "who" and word not in grammar.AUXILIARIES), None)
+    passives = (clause for clause in statement.clauses if clause.is_passive and "by" not in clause.words)
+    return any(term_of(clause.verbs[-1].word) == verb for clause in passives)

@@ -11,7 +11,7 @@ from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.overlap import Overlap
 from riverbank.retrieve.statements.pieces import Piece, read_pieces
 from riverbank.retrieve.statements.premises import as_premise
-from riverbank.retrieve.statements.weights import fitted
+from riverbank.retrieve.statements.weights import tiers
 from riverbank.semantic.models import RERANKING_MODEL
 from riverbank.text.stems import plain_words
 from riverbank.text.words.questions import REMEDIES
@@ -31,13 +31,13 @@ class Ranking(NamedTuple):
 
 def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Ranking:
     """`leads` are the facts reached by following the question's relations."""
-    nearness = None
+    nearness, tier = None, tiers().words
     if reader.is_semantic:
         from riverbank.retrieve.statements.by_meaning import Nearness
 
-        nearness = Nearness(reader, question.text)
+        nearness, tier = Nearness(reader, question.text), tiers().semantic
     hits = find_fragments(reader, question, leads, nearness.fragments if nearness else ())
-    pieces, overlap, tier = read_pieces(reader, hits), Overlap(question), fitted(is_semantic=reader.is_semantic)
+    pieces, overlap = read_pieces(reader, hits), Overlap(question)
     for piece in (one for one in pieces if len(one.text) > _LONGEST_PIECE):
         piece.text, piece.statement = _best_part(piece.text, overlap), None
     for piece, features in zip(pieces, overlap.features(pieces), strict=True):

@@ -25,7 +25,3 @@ class Tiers(BaseModel):
 @cache
 def tiers() -> Tiers:
     return Tiers.model_validate_json(WEIGHTS.read_bytes())
-
-
-def fitted(*, is_semantic: bool) -> Tier:
-    return tiers().semantic if is_semantic else tiers().words

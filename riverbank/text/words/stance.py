@@ -139,6 +139,8 @@ ACTS = word_set(
 )
 POINTING = word_set("following these below")
 # After "should" or "may", these make a forecast, not a rule: "that should suffice".
+# "Don't worry" forbids nothing.
+REASSURING = word_set("worry fret fear despair")
 FORECASTS = word_set(
     """suffice appear seem see work help result lead cause fail occur happen exist vary differ become look contain
     indicate mean find feel want wish need know notice give take lose forget encounter experience suffer face expect"""

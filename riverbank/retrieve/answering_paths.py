@@ -1,16 +1,14 @@
-"""Selects the facts that answer a question. A fact answers it only if it accounts for all of the question's words.
+"""Selects the paths through the graph that answer a question. One does only if it accounts for all of its words.
 
 So Acme's CEO does not answer "Who is the deputy CEO of Acme?", nor the director of Alien "Who directed Alien 7?".
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from riverbank.model.names import fold
-from riverbank.model.profile.schema import Predicate, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, XSD
 from riverbank.model.words.names import COUNTRIES
@@ -48,7 +46,7 @@ class AnsweringFacts:
         return list({fact.iri: fact for _, path in ranked for fact in path.facts}.values())
 
 
-class FactRanker:
+class PathMatcher:
     def __init__(self, question: Question, chains: list[FactChain], around: list[Fact], hits: list[Hit]) -> None:
         self._question, self._chains, self._around, self._hits = question, chains, around, hits
         self._about: dict[int, list[Fact]] = {}
@@ -70,13 +68,6 @@ class FactRanker:
                 self._content -= {at for one in alike if one.predicate.iri in step.predicates and len(one.stems) == 1}
 
     def answering(self) -> AnsweringFacts:
-        found = self._by_chains()
-        if found.parts:
-            return found
-        paths = list(self._by_descriptions()) or list(self._by_wording())
-        return AnsweringFacts([paths], found.near, self._is_ambiguous(paths)) if paths else found
-
-    def _by_chains(self) -> AnsweringFacts:
         question = self._question
         taken = [chain for chain in self._chains if chain.paths]
         together = taken if is_comparison(question) or all(len(one.steps) == 1 for one in taken) else []
@@ -219,62 +210,12 @@ class FactRanker:
         is_exact = not question.plain.isdisjoint(("day", "month", "birthday"))
         return not (is_exact and last.datatype == XSD + "gYear")
 
-    def _by_descriptions(self) -> Iterator[Path]:
-        """Answers "Who is X?" with all the facts about X, and "Is X a poet?" with a matching value."""
-        question = self._question
-        if question.wants_a_remedy or (question.steps and question.wanted is not AnswerType.TRUTH):
-            return
-        named = [(one, entity) for one in question.names for entity in sorted(self._about.keys() & one.entities)]
-        for name, subject in named:
-            left = self._content.difference(name.place) - self._describing(name, subject)
-            for fact in (one for one in self._about[subject] if one.predicate != RDF_TYPE):
-                if question.wanted is AnswerType.TRUTH:
-                    is_plain = len(fact.object_label) <= _SHORT_VALUE and (fact.datatype or "in" in question.plain)
-                    is_answer = left and is_plain and not self._unsaid(left, set(stems(fact.object_label)))
-                else:
-                    is_answer = not left and question.wanted in (AnswerType.ANYTHING, AnswerType.AGENT)
-                if is_answer:
-                    yield Path(subject, ends(fact)[1], (fact,), fact.object_label)
-
-    def _by_wording(self) -> Iterator[Path]:
-        """Finds facts that are matched by their value or by a loose title. A duty is left to its statement."""
-        question = self._question
-        for fact in self._around:
-            predicate = question.lexicon.predicates.get(fact.predicate)
-            steps = [step for step in question.steps if fact.predicate in step.predicates]
-            left = self._content.difference(*(step.place for step in steps))
-            if predicate is None or predicate.deontic or not left:
-                continue
-            if steps and self._is_of_a_document(predicate):
-                said = set(stems(fact.subject_label))
-                fits = len(left) > 1 and 5 * len(left) >= 3 * len(set(_stems_of_parts(fact.subject_label)))
-                fits &= fact.predicate in steps[0].ways(question.words, range(min(left), max(left)), question.wanted)
-            else:
-                said = set(stems(fact.object_label))
-                fits = bool(steps and fact.datatype) and len(fact.object_label) <= _SHORT_VALUE and not question.names
-                left -= self._asked_kind(Path(0, None, (fact,), fact.subject_label))
-                fits &= bool(left) and question.wanted in (AnswerType.ANYTHING, AnswerType.AGENT)
-            if fits and not self._unsaid(left, said):
-                subject = ends(fact)[0]
-                yield Path(subject if self._is_of_a_document(predicate) else 0, None, (fact,), fact.object_label)
-
-    def _is_of_a_document(self, predicate: Predicate) -> bool:
-        """Whether the predicate describes a document. People give a title loosely, but a person's name exactly."""
-        return predicate.iri in self._question.lexicon.of_documents and predicate.role in (Role.SECTION, Role.FIELD)
-
     def _is_ambiguous(self, paths: list[Path]) -> bool:
         """Whether the name matches several entities that have no source in common."""
         sources: dict[int, set[str]] = {}
         for path in paths:
             sources.setdefault(path.start, set()).update(piece.path for piece in path.facts[0].evidence)
         return len(sources) > 1 and not set.intersection(*sources.values())
-
-
-def _stems_of_parts(text: str) -> Iterator[str]:
-    """Yields stems. For a compound such as "DiskFull", it yields only those of the parts."""
-    for written in re.findall(r"[^\W\d_]+", text):
-        found = stems_of(written)
-        yield from found[1:] or found
 
 
 def _quoted_stems(fact: Fact) -> set[str]:
