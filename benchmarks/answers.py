@@ -1,6 +1,6 @@
 """How well `rag_context`, `ask`, `check` and `assess` do, and whether their states are right.
 
-    python benchmarks/answers.py company|clapnq|ragtruth|contractnli|aws-docs DATA
+    python benchmarks/answers.py company|guidebook|clapnq|ragtruth|contractnli|aws-docs DATA
         [--part dev|test] [--semantic] [--baselines] [--work FOLDER] [--show]
         [--llm [--replies FOLDER] [--unanswered FILE]]
 
@@ -100,11 +100,18 @@ class Run:
         makers = {"BM25": baselines.bm25, "The script": baselines.embed_and_rerank} if self.given.baselines else {}
         return {name: make(texts) for name, make in makers.items()}
 
+    def guidebook(self) -> None:
+        """It has only a test part, with only questions."""
+        self._cases({"guidebook": self.data / "guidebook"})
+
     def company(self) -> None:
+        self._cases({name: self.data / "company" / name for name in COMPANY})
+
+    def _cases(self, folders: dict[str, Path]) -> None:
         counts = Counter()
-        for name in COMPANY:
+        for name, folder in folders.items():
             cases = read_lines(CASES / f"{name}.{self.given.part}.jsonl")
-            with self.store(name, self.data / "company" / name) as kb:
+            with self.store(name, folder) as kb:
                 self.questions(kb, [one for one in cases if "question" in one], counts)
                 for case in (one for one in cases if "claim" in one):
                     with self.unless_unanswered:
@@ -218,7 +225,7 @@ def print_states(counts: Counter, names: tuple[str, str] = ("Answerable", "Unans
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", choices=("company", "clapnq", "ragtruth", "contractnli", "aws-docs"))
+    parser.add_argument("set", choices=("company", "guidebook", "clapnq", "ragtruth", "contractnli", "aws-docs"))
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", choices=("dev", "test"), default="dev")
     parser.add_argument("--work", type=Path)

@@ -7,7 +7,8 @@ Each store is compiled with `extractor="llm", defer=True`. The replies quote the
 repository. Requests that have none go to `--unanswered FILE`: have a model answer that file, put the lines of
 `custom_id` and `reply` in FOLDER, and repeat until none is left. `company` compiles a sample of pages in open mode, and
 `--sample` writes 100 of its believed facts for someone to label. With `--rules`, they are the rules' facts from every
-page. Tune on the dev parts only.
+page. With `--vicuna --part test`, Vicuna-13B's triples are the extractions of a sample of the texts, and only their
+confirmations are asked for. Tune on the dev parts only.
 """
 
 import argparse
@@ -25,16 +26,28 @@ from text2kg import facts_read_back, show
 import riverbank
 from riverbank.check.score_extractors import comparable
 from riverbank.model.status import BELIEVED
-from riverbank.sources.examples import read_examples
+from riverbank.sources.examples import Example, read_examples
 
-DEV_TEXTS, LONGEST_PAGE, SAMPLE = 15, 7000, 25
+SAMPLED_TEXTS, LONGEST_PAGE, SAMPLE = 15, 7000, 25
 PROFILES = {"handbook": "policy", "policies": "policy", "incidents": "policy", "gunicorn": "general"}
 
 
-def compile_and_answer(kb: riverbank.KnowledgeBase, docs: Path, profile: Path, name: str, recording: Recording) -> None:
+def compile_deferred(kb: riverbank.KnowledgeBase, docs: Path, profile: Path) -> None:
     report = kb.compile(docs, profile=profile, extractor="llm", defer=True)
     assert not report.failures, report.failures
-    recording.answer(kb, name, lambda _: True)
+
+
+def answer_as_vicuna(kb: riverbank.KnowledgeBase, folder: Path, examples: list[Example]) -> None:
+    """Its triples came with no quote, so each gets the whole text."""
+    recorded = {example.id: example.triples for example in read_examples(folder / "vicuna-13b.jsonl", with_text=False)}
+    replies = []
+    for request in kb.next_requests():
+        example = examples[int(Path(request.paths[0]).stem)]
+        rest = {"quote": example.text, "confidence": {"level": "HIGH", "basis": "documented_fact"}}
+        keys = ("subject", "predicate", "value")
+        claims = [dict(zip(keys, triple, strict=True)) | rest for triple in recorded.get(example.id, ())]
+        replies.append({"custom_id": request.custom_id, "reply": {"claims": claims}})
+    kb.submit_replies(replies, model="vicuna-13b")
 
 
 def text2kg(options: argparse.Namespace, recording: Recording) -> None:
@@ -42,13 +55,17 @@ def text2kg(options: argparse.Namespace, recording: Recording) -> None:
     gold, believed, proposed = set(), set(), set()
     for folder in sorted(path.parent for path in options.data.resolve().glob("*/ontology.ttl")):
         examples = read_examples(folder / ("test.jsonl" if options.part == "test" else "train.jsonl"))
-        examples = examples if options.part == "test" else random.Random(options.seed).sample(examples, DEV_TEXTS)
+        if options.part == "dev" or options.vicuna:
+            examples = random.Random(options.seed).sample(examples, SAMPLED_TEXTS)
         with scratch_store() as (kb, texts):
             texts.mkdir()
             for number, example in enumerate(examples):
                 (texts / f"{number}.md").write_text(example.text, encoding="utf-8")
                 gold |= {(example.id, comparable(triple)) for triple in example.triples}
-            compile_and_answer(kb, texts, folder / "ontology.ttl", folder.name, recording)
+            compile_deferred(kb, texts, folder / "ontology.ttl")
+            if options.vicuna:
+                answer_as_vicuna(kb, folder, examples)
+            recording.answer(kb, folder.name, lambda _: True)
             for text, triple, fact, piece in facts_read_back(kb):
                 claim = examples[int(text)].id, triple
                 proposed.add(claim)
@@ -83,7 +100,8 @@ def company(options: argparse.Namespace, recording: Recording) -> None:
                     (copy := docs / page.relative_to(options.data / name)).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copy(page, copy)
                 (profile := docs.parent / "open.yaml").write_text("name: open")
-                compile_and_answer(kb, docs, profile, name, recording)
+                compile_deferred(kb, docs, profile)
+                recording.answer(kb, name, lambda _: True)
             facts = [fact for fact in kb.facts(status=list(riverbank.Status)) if fact.predicate_label != "type"]
             rejections = kb.rejections()
         statuses.update([*(str(fact.status) for fact in facts), *("rejected" for _ in rejections)])
@@ -115,12 +133,13 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", choices=("dev", "test"), default="dev")
     parser.add_argument("--seed", type=int, default=1)
-    for flag in ("--replies", "--unanswered", "--sample"):
+    parser.add_argument("--replies", type=Path, default=Path("replies"))
+    for flag in ("--unanswered", "--sample"):
         parser.add_argument(flag, type=Path)
-    for flag in ("--errors", "--rules"):
+    for flag in ("--errors", "--rules", "--vicuna"):
         parser.add_argument(flag, action="store_true")
     given = parser.parse_args()
-    replies = Recording(given.replies or Path("/nonexistent"))
+    replies = Recording(given.replies)
     {"text2kg": text2kg, "company": company}[given.set](given, replies)
     print(f"{len(replies.unanswered)} requests have no reply")
     if given.unanswered:

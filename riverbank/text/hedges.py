@@ -43,6 +43,8 @@ def hedges_at(tokens: Sequence[Token], index: int) -> bool:
         )  # "appears healthy", not "appeared briefly in"
     if word in stance.HEDGE_ADVERBS or word in stance.HEDGE_WORDS:
         return True
+    if word == "implied":  # in "no licence is granted or implied", it is a term of law
+        return after[0] == "that"
     if lemma(word) in _VERBS:
         return not (word == "doubt" and before in ("no", "without", *ARTICLES))
     if lemma(word) in _BEFORE_CLAUSE and after[0] in ("to", "that"):

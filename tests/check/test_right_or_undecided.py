@@ -185,6 +185,11 @@ def test_a_permission_with_a_limit_is_believed(project):
     assert sorted(statement.status for statement in project.kb.statements()) == ["normative", "speculative"]
 
 
+def test_what_is_not_implied_is_no_guess(project):
+    project.compile(a="No warranty is given or implied by this notice. The results implied that the disk was slow.")
+    assert sorted(statement.status for statement in project.kb.statements()) == ["extracted", "speculative"]
+
+
 def test_a_duty_of_someone_whom_only_its_page_identifies_has_its_section(project, cli):
     project.compile("policy", a="# Joining\n\n## First day\n\nThe day should start at ten. Laptops must be locked.")
     assert [project.fact(words).scope for words in ("start at ten", "locked")] == ["Joining > First day", ""]
