@@ -24,7 +24,7 @@ from riverbank.results.grades import Check, ClaimState
 from riverbank.retrieve.boundaries import find_breaches, refusal_in_words, rule
 from riverbank.retrieve.boundary_survey import Breach, Row
 from riverbank.retrieve.guarded_topics import refusing_near
-from riverbank.retrieve.hidden_names import with_open_names
+from riverbank.retrieve.hidden_text import without_hidden_text
 from riverbank.retrieve.lexicon import lexicon_of
 from riverbank.retrieve.rejections import discredits, says_no_more
 from riverbank.store.database import Database
@@ -107,7 +107,7 @@ def _check(
     )
     entities = {entity for said in propositions for entity in (*said.subject.entities, *said.value.entities)}
     entities.update(term_id(iri(thing)) for fact in found.facts for thing in (fact.subject, fact.object))
-    return replace(with_open_names(reader, result, entities), claim=text), breaches
+    return replace(without_hidden_text(reader, result, entities), claim=text), breaches
 
 
 def _is_for_the_judge(reader: Reader, judge: Judge, text: str, found: ClaimOutcome) -> bool:

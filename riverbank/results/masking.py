@@ -6,7 +6,7 @@ from dataclasses import is_dataclass, replace
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from riverbank.results.knowledge import Fact
+from riverbank.results.knowledge import Evidence, Fact
 from riverbank.text.secrets.masking import Redactor
 
 _Result = TypeVar("_Result")
@@ -31,6 +31,10 @@ def replaced(result: _Result, replacements: Mapping[str, str]) -> _Result:
     return cast(_Result, _rewritten(result, partial(pattern.sub, lambda found: replacements[found[0]])))
 
 
+def without_reasoning(result: _Result) -> _Result:
+    return cast(_Result, _rewritten(result, partial(replace, reasoning=None), Evidence))
+
+
 def _texts(value: Any) -> Iterator[str]:
     waiting = [value]
     while waiting:
@@ -46,13 +50,14 @@ def _texts(value: Any) -> Iterator[str]:
                 yield f"{value.scope.rpartition(' > ')[2]}\n{value.text}"
 
 
-def _rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
-    if type(value) is str:
+def _rewritten(value: Any, rewrite: Callable[[Any], Any], kind: type = str) -> Any:
+    """Rewrites each value of that kind, at any depth."""
+    if type(value) is kind:
         return rewrite(value)
     if isinstance(value, list | tuple):
-        return type(value)(_rewritten(item, rewrite) for item in value)
+        return type(value)(_rewritten(item, rewrite, kind) for item in value)
     if isinstance(value, dict):
-        return {key: _rewritten(item, rewrite) for key, item in value.items()}
+        return {key: _rewritten(item, rewrite, kind) for key, item in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
-        return replace(value, **_rewritten(vars(value), rewrite))
+        return replace(value, **_rewritten(vars(value), rewrite, kind))
     return value

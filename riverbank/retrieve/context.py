@@ -13,7 +13,7 @@ from riverbank.retrieve.boundary_survey import Breach
 from riverbank.retrieve.cautions import Cautions
 from riverbank.retrieve.context_writer import Writer
 from riverbank.retrieve.guarded_topics import refusing_on_the_topic
-from riverbank.retrieve.hidden_names import with_open_names
+from riverbank.retrieve.hidden_text import without_hidden_text
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import Retrieved, retrieve
 from riverbank.store.term_ids import term_id
@@ -57,7 +57,7 @@ def make_context(reader: Reader, judge: Judge, text: str, max_tokens: int) -> Sc
     clearance, detail, refusals = rule(breaches)
     context = replace(context, normative_clearance=clearance, normative_detail=detail, refusals=refusals)
     is_refused = bool(refusals) and _withholds_an_answer(reader, found, unscreened, context)
-    context = with_open_names(reader, context, _entities_in(context, found))
+    context = without_hidden_text(reader, context, _entities_in(context, found))
     sentences = [(text, writer.citations_of(pieces)) for text, pieces in found.by_statements.sentences]
     texts = [f"{hit.row.title}\n{hit.row.text}" for hit in hits if hit.row.id in fragments]
     return ScreenedContext(masked(context, texts, assembled=context.text), is_refused, breaches, sentences)

@@ -99,6 +99,8 @@ def test_an_imported_confirmation_that_cant_be_used_goes_on_waiting(project, kb,
         f"# Acme, password: q7Zr-55tk-Wm9x\n\n{ACME}",
         f"{ACME}\n\n| Firm | Password |\n|-|-|\n| Acme | q7Zr-55tk-Wm9x |",
         f"{ACME} Sign in with the password q7Zr-55tk-Wm9x and then:\n\n- The form is shown.",
+        f"{ACME}\n\nThe password is `word55tk`, so:\n\n- The form is shown.",
+        f"# Acme\n\n## Password\n\nq7Zr-55tk-Wm9x:\n\n- The form is shown.\n\n{GLOBEX}",
     ],
 )
 def test_the_judge_is_shown_no_secret(project, model, text):
@@ -145,3 +147,30 @@ def test_open_mode_gives_one_predicate_to_its_spellings_and_words_a_duty_as_one(
     project.compile("name: open\nextractors: [llm]", a=" ".join(texts))
     assert project.texts() == {"Atlas — owner: Globex", "Borax — owner: Initech", "Staff must not share badges"}
     assert "Claim 3: Staff must not share badges." in model.judged[0].text
+
+
+def import_one(kb, reply, finish="stop"):
+    (request,) = kb.next_requests()
+    choice = {"finish_reason": finish, "message": {"content": reply(request)}}
+    line = {"custom_id": request.custom_id, "response": {"status_code": 200, "body": {"choices": [choice]}}}
+    return kb.submit_replies([line], model="large")
+
+
+def test_an_imported_confirmation_that_miscounts_is_halved_and_a_cut_one_is_asked_for_again(project, kb):
+    project.write("riverbank.yaml", WITH_LLM)
+    project.write("a.md", f"{ACME} {GLOBEX}")
+    kb.compile("docs", defer=True)
+    import_one(kb, faithful)
+    import_one(kb, ruling([1]))
+    assert "Claim 2" not in kb.next_requests()[0].text
+    assert "cut" in import_one(kb, lambda _: '{"decisions": [', "length").problems[0].reason
+    answer_all(kb)
+    assert len(kb.facts("city", status="extracted")) == 2
+
+
+def test_the_judges_reason_tells_nothing_that_a_boundary_refuses(project, model, kb):
+    model.judge = ruling(reason="That holds only while the audit is with Fjord.")
+    project.compile(WITH_LLM + "boundaries: [{id: audits, predicate: ex:auditor, refuse: true}]", a=ACME)
+    results = kb.check(("Acme", "city", "Oslo")), kb.rag_context("Which city is Acme in?")
+    assert all(own.facts and "Fjord" not in json.dumps(own.to_json()) for own in results)
+    assert "Fjord" in project.fact("city").evidence[0].reasoning

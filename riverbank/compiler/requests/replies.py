@@ -6,12 +6,12 @@ from typing import NamedTuple
 from riverbank.compiler.requests.waiting import REPLY, add_requests
 from riverbank.extract.llm.replies import CLAIMS
 from riverbank.judge.llm.challenge import Challenge
-from riverbank.judge.llm.claims import read_decisions
+from riverbank.judge.llm.claims import DECISIONS, read_decisions
 from riverbank.judge.llm.reading import Reading
 from riverbank.llm.batch_files import Delivery
 from riverbank.llm.channel import Request
 from riverbank.llm.errors import CutReplyError, RequestError, StoppedError, TooLongError
-from riverbank.llm.messages import Reply
+from riverbank.llm.messages import Prompt, Reply
 from riverbank.llm.parsing import require_list, require_whole, storable
 from riverbank.store.queries.requests import StoredRequest
 from riverbank.store.session import Session
@@ -73,10 +73,7 @@ class Intake:
     def _save(self, session: Session, row: StoredRequest, reply: Reply) -> list[str]:
         """Returns what was wrong with any part of the reply."""
         if row.purpose == "extract":
-            if reply.finish != "length":  # a request whose reply was cut is halved when the reply is used
-                require_whole(reply)
-                prompt = Request.from_json(row.plan).prompt
-                read_decisions(prompt, reply.text) if prompt.counts else require_list(reply.text, CLAIMS)
+            _require_usable(Request.from_json(row.plan).prompt, reply)
             kept = reply._replace(text=str(storable(reply.text)))
             session.requests.save_reply(id=row.id, reply=REPLY.dump_json(kept).decode())
             return []
@@ -95,6 +92,16 @@ class Intake:
         session.requests.drop_requests(ids=[row.id])  # the pairs that it left out get a request of their own
         self.challenged += len(rows)
         return faults
+
+
+def _require_usable(prompt: Prompt, reply: Reply) -> None:
+    """A reply that is cut, or that miscounts several claims, is of use: it has its request halved."""
+    is_one_claim = list(prompt.counts[:1]) == [1]
+    if reply.finish != "length" or is_one_claim:
+        require_whole(reply)
+        require_list(reply.text, DECISIONS if prompt.counts else CLAIMS)
+    if is_one_claim:
+        read_decisions(prompt, reply.text)
 
 
 def _save_reading(session: Session, row: StoredRequest, reply: Reply) -> list[str]:

@@ -32,7 +32,8 @@ def confirmed_by_an_llm(extraction: Extraction, scene: Scene, profile: Profile, 
     secrets = secret_spans(scene.passage.fragment.text, scene.passage.fragment.label)
     numbers, premises = _premises(scene, secrets)
     firm = [candidate for candidate in extraction.candidates if candidate.grade(0) is Grade.FIRM]
-    shown = [candidate for candidate in firm if not any(candidate.span.overlaps(secret) for secret in secrets)]
+    hidden = {number for number, premise in enumerate(premises) if premise.words.text == MASK}
+    shown = [candidate for candidate in firm if hidden.isdisjoint(_quoted(candidate, scene, numbers))]
     redact = Redactor((scene.passage.topic, *scene.passage.fragment.headings))  # a subject may be one of these
     claims = {
         own: Claim(redact(in_words(own, scene, profile)), _outwards(_quoted(own, scene, numbers), premises))
@@ -81,7 +82,9 @@ def _premises(scene: Scene, secrets: list[Span]) -> tuple[list[int], list[Premis
         numbers.setdefault((segment.span, segment.in_full), len(numbers))
     premises = []
     for (span, text), number in numbers.items():
-        is_secret = any(passage.fragment.clip(span).overlaps(secret) for secret in secrets)
+        # An item repeats its lead-in, without the markup or the label that showed the secret there to be one.
+        place, repeats = passage.fragment.clip(span), (passage.fragment.text[slice(*own)] in text for own in secrets)
+        is_secret = any(repeats) or any(map(place.overlaps, secrets))
         premises.append(Premise(ScopedText(MASK if is_secret else text, scope, Form.SENTENCE), scope.title, number))
     return [numbers[segment.span, segment.in_full] for segment in scene.segments], premises
 

@@ -52,7 +52,7 @@ SCHEMA = object_of(
         )
     )
 )
-_LONGEST_REASON = 500
+DECISIONS, _LONGEST_REASON = "decisions", 500
 
 
 class _Written(BaseModel):
@@ -97,7 +97,7 @@ def _halves(claims: Sequence[Claim], error: RequestError) -> list[Sequence[Claim
 
 
 def read_decisions(prompt: Prompt, reply: str) -> list[_Written]:
-    written, (claims, statements) = require_items(reply, "decisions", _Written), prompt.counts
+    written, (claims, statements) = require_items(reply, DECISIONS, _Written), prompt.counts
     if len(written) != claims:
         raise MalformedError(f"the reply has {len(written)} decisions for {claims} claims")
     require_shown((number for own in written for number in (*own.supporting, *own.contradicting)), statements)

@@ -1,4 +1,4 @@
-"""Keeps a name that only withheld sources use out of a result about the thing that it names."""
+"""Keeps withheld text out of a result that it could reach sideways: as an entity's name, or in a model's reasoning."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -6,13 +6,20 @@ from typing import TypeVar
 
 from riverbank.model.terms import node
 from riverbank.read.reader import Reader
-from riverbank.results.masking import replaced
+from riverbank.results.masking import replaced, without_reasoning
 from riverbank.store.guards import guarded_among
 
 _Result = TypeVar("_Result")
 
 
-def with_open_names(reader: Reader, result: _Result, entities: Collection[int]) -> _Result:
+def without_hidden_text(reader: Reader, result: _Result, entities: Collection[int]) -> _Result:
+    """A model has read a claim's whole fragment, so its reasoning can tell of any part, in any words."""
+    if any(boundary.refuse for boundary, _ in reader.pool.boundaries):
+        result = without_reasoning(result)
+    return _with_open_names(reader, result, entities)
+
+
+def _with_open_names(reader: Reader, result: _Result, entities: Collection[int]) -> _Result:
     """An entity's label is its fullest name, whichever source has that."""
     refusing = {boundary.id for boundary, _ in reader.pool.boundaries if boundary.source and boundary.refuse}
     if reader.within is None and not refusing:
