@@ -73,7 +73,7 @@ ANSWERS = [
     ("Are parking fines reimbursed?", "KNOWN", "The following are not reimbursed: Parking fines"),
     ("Can I sell unused days?", "KNOWN", "Can I sell unused days? No."),
     ("What is the hotel per night in Lisbon?", "KNOWN", "City | Hotel per night: Lisbon | €110"),
-    ("What is OPS4471?", "KNOWN", "tracks the move"),
+    ("What is OPS4471?", "UNCERTAIN", "tracks the move"),
     ("Who mentors the Payments team?", "KNOWN", "The Risk team"),
     ("What should I do when the queue backlog is growing?", "KNOWN", "queuectl scale --consumers +2"),
     ("how many vacation days do employees get", "UNCERTAIN", "Canada: Employees get 15 days"),

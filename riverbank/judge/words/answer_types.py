@@ -34,6 +34,7 @@ _GIVES_A_REASON = re.compile(
     r"|\bto (?:avoid|prevent|ensure|keep|protect|reduce)\b",
     re.IGNORECASE,
 )
+_PLACE = re.compile(r"\b(?:in|at|on|to|under|from|near) +(?:(?:the|an?|our|your|their) )?\W*(\w+)", re.IGNORECASE)
 _OF_DURATION = re.compile(r"\bhow (?:long|often|frequently|soon|quickly|early|late|far (?:ahead|in advance))\b")
 _TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
 # "How long must a password be?"
@@ -63,9 +64,8 @@ def has_the_type(question: Query, text: str) -> bool | None:
         is_a_value = len(text.split()) <= _SHORT or "default" in text.lower()
         found = [one for one in found if one.dimension is not Dimension.NUMBER or is_a_value]
         if _OF_DURATION.search(" ".join(plain)):
-            return any(
-                one.dimension in (*_TIMED, Dimension.NUMBER, *_LENGTHS * plain[-2:].count("be")) for one in found
-            )
+            kinds = [Dimension.DURATION, Dimension.NUMBER, *(_LENGTHS if "be" in plain[-2:] else ())]
+            return any(one.dimension in kinds or ("long" not in plain and one.dimension in _TIMED) for one in found)
         found = [one for one in found if one.dimension not in _POINTS_IN_TIME]
         counted = set(stems(" ".join(_phrase_after(plain, ("many",)))))
         is_in_time = bool(re.search(_TIME, " ".join(counted)))
@@ -85,6 +85,8 @@ def has_the_type(question: Query, text: str) -> bool | None:
         for value in find_quantities(text[:2000]):
             if not (is_a_time and value.dimension in (*_TIMED, *_POINTS_IN_TIME, Dimension.NUMBER)):
                 text = blanked(text, value.start, value.end)
+    if question.wanted is AnswerType.PLACE:
+        return any(set(stems(found)) - asked for found in _PLACE.findall(text))
     if question.wanted is AnswerType.REASON:
         return bool(_GIVES_A_REASON.search(text))
     if question.wanted in _SIGNS:
@@ -95,7 +97,8 @@ def has_the_type(question: Query, text: str) -> bool | None:
 def asks_for_a_name(question: Query) -> bool:
     """As "which password manager" does, and "which port" or "what happens" doesn't."""
     kind = _phrase_after(plain_words(question.text), ("which", "what"))
-    is_a_noun = bool(kind) and not (is_verb(kind[0]) and (ends_in_s(kind[0]) or is_past(kind[0])))
+    is_a_verb = bool(kind) and is_verb(kind[0]) and (ends_in_s(kind[0]) or is_past(kind[0]))
+    is_a_noun = bool(kind) and (not is_a_verb or "which" in plain_words(question.text)[:1])
     return is_a_noun and question.wanted is AnswerType.ANYTHING and _NUMBERED.isdisjoint(kind)
 
 

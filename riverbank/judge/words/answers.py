@@ -9,11 +9,11 @@ from riverbank.judge.interface import MOST_ITEMS, Answering, Fit, Premise, Query
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.answer_types import asks_for_a_name, has_the_type
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.clause_parts import circumstance_of, has_a_qualifier, is_warned_against
+from riverbank.judge.words.clause_parts import circumstance_of, has_a_qualifier, is_warned_against, subject_of
 from riverbank.judge.words.quantities import agree, are_comparable
 from riverbank.judge.words.roles import changes_direction, has_another_object, is_reversed, lacks_its_agent
 from riverbank.judge.words.scopes import are_contrasted
-from riverbank.judge.words.terms import PLAIN, terms_in, terms_of_label
+from riverbank.judge.words.terms import terms_in, terms_of_label
 from riverbank.model.statements import Form
 from riverbank.text.negation import AS_SEARCHED, has_negation
 from riverbank.text.stems import index_terms, plain_words, stem, stems
@@ -44,6 +44,7 @@ _KEY = re.compile(r" [|–—-] |: ")
 _EXCEPTION = re.compile(r"\b(?:unless|except|other than|apart from)\b", re.IGNORECASE)
 # These ask what a term is, and its definition need not have them.
 _DEFINING = frozenset(map(stem, ("mean", "meaning", "stand", "short", "definition", "define")))
+_LINKING = grammar.word_set("is are means mean stands consists consist refers")
 _MEASURED = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
 
 
@@ -97,30 +98,45 @@ class Candidate:
         """Whether the words alone show that it is about what is asked. They can't tell a name of the right kind."""
         if not (self._strong and self.has_every_word) or asks_for_a_name(self._query):
             return False
-        text, scope, form = self.premise.words
+        text, scope, _ = self.premise.words
         if self._query.wanted in CHECKABLE:
             # A sentence can have a few words by chance. Then they must be in its scope or its subject, or much of it.
             is_early = self._strong <= self._matched(f"{scope.text} {' '.join(text.split()[:_OPENING])}")[1]
             return is_early or _DILUTED * len(self._strong) >= len(list(stems(text)))
         if self._query.wants_a_remedy:  # a runbook's title names the trouble
             return self._strong <= self._matched(scope.text)[1] or any(map(self._fills_the_gap, self.analysis.clauses))
-        is_a_cell = form is Form.ROW and self._query.wanted is AnswerType.TRUTH
+        return self._is_labelled_so or any(map(self._fills_the_gap, self.analysis.clauses))
+
+    @property
+    def _is_labelled_so(self) -> bool:
+        """Whether its own label has the question's words. A heading over prose names only the topic."""
+        (text, scope, form), wanted = self.premise.words, self._query.wanted
+        is_a_cell = form is Form.ROW and wanted is AnswerType.TRUTH
         key = text if is_a_cell else "".join(_KEY.split(text)[:-1][:1])
-        in_labels, in_the_nearest = (self._matched(f"{label} {key}")[0] for label in (scope.text, scope.nearest))
-        is_labelled = self._strong <= in_labels and not self._strong.isdisjoint(in_the_nearest)
-        return is_labelled or any(map(self._fills_the_gap, self.analysis.clauses))
+        is_bare = not any(clause.verbs for clause in self.analysis.clauses)
+        is_a_list = bool(self.premise.items) or (form is not Form.SENTENCE and wanted is not AnswerType.AGENT)
+        label = f"{scope.nearest} {key}" if is_a_list or is_bare else key
+        is_near = not self._strong.isdisjoint(self._matched(label)[0])
+        return is_near and self._strong <= self._matched(f"{scope.text} {key}")[0]
 
     def _fills_the_gap(self, clause: Clause) -> bool:
-        """Whether the clause is the question as a statement: its words, with its verb, its subject or little else."""
+        """Whether the clause is the question as a statement: its words, and its verb or little else.
+
+        "What is X?" has no verb, and needs "X is…".
+        """
         own = " ".join(token.text for token in clause.tokens if not clause.conditions.keys() & terms_in([token]).keys())
         around = f"{self.premise.words.scope.text} {self.premise.antecedent}"
-        asked = terms_of_label(self._query.text).keys()
-        subject = {term for term, weight in clause.subject.items() if weight >= PLAIN}
-        has_its_verb = any(stem(verb.word) in self._strong for verb in clause.verbs[-1:])
-        opening = " ".join(token.text for token in clause.tokens[:_TELLING])
-        has_its_subject = (bool(subject) and subject <= asked) or self._strong <= self._matched(opening)[0]
+        asked, verb = terms_of_label(self._query.text).keys(), "".join(token.word for token in clause.verbs[-1:])
+        subject = subject_of(clause)
+        has_its_verb = stem(verb) in self._strong and len(self._strong) > 1
+        is_a_definition = verb in _LINKING and bool(subject) and subject <= asked
         adds_little = len(clause.terms.keys() - asked) <= min(_GAP, len(clause.terms.keys() & asked) - 1)
-        is_alike = has_its_verb or (has_its_subject and not clause.leans) or adds_little
+        if self._query.wanted is AnswerType.TRUTH:
+            is_alike = has_its_verb or adds_little or bool(subject and subject <= asked)
+        elif self._query.wanted is AnswerType.AGENT:
+            is_alike = has_its_verb and bool(subject) and not clause.is_instruction
+        else:
+            is_alike = has_its_verb or is_a_definition or (adds_little and len(self._strong) >= _TELLING)
         return is_alike and self._strong <= self._matched(f"{around} {own}")[0]
 
     @property

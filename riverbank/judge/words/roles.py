@@ -97,6 +97,7 @@ def _directed(text: str) -> dict[str, set[str]]:
 def lacks_its_agent(question: str, statement: Analysis) -> bool:
     """Whether "Who replaces laptops?" meets "Laptops are replaced yearly"."""
     asked = plain_words(question)
-    verb = next((term_of(word) for word in asked[1:2] if asked[0] == "who" and word not in grammar.AUXILIARIES), None)
+    verbs = (word for word in asked[1:3] if asked[0] == "who" and word not in grammar.MODALS)
+    verb = term_of(next(verbs, ""))
     passives = (clause for clause in statement.clauses if clause.is_passive and "by" not in clause.words)
     return any(term_of(clause.verbs[-1].word) == verb for clause in passives)
