@@ -127,6 +127,8 @@ class Run:
         print("Of those that `ask` calls KNOWN, its answer holds it in", share(counts["answered"], counts["asked"]))
         decidable = ("supported", "contradicted")
         whole = sum(counts[truth, label] for truth in decidable for label in (*decidable, "unstated"))
+        if not whole:
+            return
         print("True and false claims decided rightly:", share(sum(counts[one, one] for one in decidable), whole))
         print("  and wrongly:", share(counts[decidable] + counts[decidable[::-1]], whole))
         print("Unstated claims:", ", ".join(f"{counts['unstated', one]} {one}" for one in (*decidable, "unstated")))

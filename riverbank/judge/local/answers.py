@@ -9,7 +9,7 @@ from riverbank.judge.words.answers import CHECKABLE, Candidate, candidates, choo
 from riverbank.semantic.models import ANSWERING_MODEL
 
 _READ = 2
-# The models' scores are log-odds, and these were chosen so that 97% of the tuning cases' sure answers are right.
+# The models' scores are log-odds. These were chosen so that 97% or more of the tuning cases' sure answers are right.
 _UNRELATED, _PLAUSIBLE = -8.0, 2.0
 
 
