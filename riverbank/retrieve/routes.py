@@ -1,4 +1,4 @@
-"""Finds candidate paths through the graph for a question. `rank_facts` then checks them against its other words."""
+"""Finds candidate paths through the graph for a question. `answering_paths` checks them against its other words."""
 
 from collections.abc import Iterator
 from itertools import pairwise
