@@ -13,7 +13,7 @@ from riverbank.model.dates import DateOrder
 from riverbank.model.document import Fragment, Paragraph, Span, Text
 from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.literals import spell
-from riverbank.model.profile.schema import Profile, Role
+from riverbank.model.profile.schema import DUTY_ROLES, Profile, Role
 from riverbank.model.terms import RDF_TYPE, STRING, XSD, Term
 from riverbank.model.words import quantities
 from riverbank.read.reader import Reader
@@ -30,7 +30,7 @@ from riverbank.text.words.questions import BROAD, DUTY, NARROWING
 _WAS = r"\bwas\b"
 _STAND_IN = re.compile(r"Xname([a-z])")
 # A proposition with one of these roles only restates, more loosely, an exact one from the same sentence.
-_LOOSE = (Role.MUST, Role.SHOULD, Role.MAY, Role.MINIMUM, Role.MAXIMUM, Role.DESCRIPTION)
+_LOOSE = (*DUTY_ROLES, Role.MINIMUM, Role.MAXIMUM, Role.DESCRIPTION)
 SOMETHING = grammar.word_set("something someone somebody somewhere sometime unknown tbd")
 _IDLE = (
     STOP_WORDS

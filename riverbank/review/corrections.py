@@ -21,7 +21,7 @@ from riverbank.model.entity_resolution import Rank, Spelling
 from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import spell
 from riverbank.model.names import DOCUMENT, Key, fold, name_key
-from riverbank.model.profile.schema import STEP_ROLES, Predicate, Role, words_of
+from riverbank.model.profile.schema import DUTY_ROLES, STEP_ROLES, Predicate, Role, words_of
 from riverbank.model.statements import ScopedText
 from riverbank.model.status import Grade, Modality, Status
 from riverbank.model.terms import RDF_TYPE, THING, Term, iri, local_name, shorten
@@ -80,7 +80,7 @@ def _add_facts(reader: Reader, correction: Correction, words: ScopedText, path: 
 
 def add(reader: Reader, subject: str, predicate: str, value: str, reviewer: Reviewer) -> list[Fact]:
     known = _predicate(reader, _given(predicate, "predicate"))
-    modality = Modality(known.role or "") if known.role in (Role.MUST, Role.SHOULD, Role.MAY) else Modality.IS
+    modality = Modality(known.role or "") if known.role in DUTY_ROLES else Modality.IS
     name, action = _entity(reader, _given(subject, "subject")), reader.session.verdicts.next_action()
     return _state(reader, action, reviewer, name, known, _given(value, "value"), (False, modality), None)
 

@@ -1,6 +1,6 @@
 """Puts the candidates of a fragment to a judge, as claims about its segments."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from riverbank.extract.gate.hypotheses import in_words
@@ -30,14 +30,13 @@ def confirmed_by_an_llm(extraction: Extraction, scene: Scene, profile: Profile, 
     What the fragment only contradicts is rejected. What the candidate's own quote doesn't support is not believed.
     """
     secrets = secret_spans(scene.passage.fragment.text, scene.passage.fragment.label)
-    numbers, premises = _premises(scene, secrets)
-    firm = [candidate for candidate in extraction.candidates if candidate.grade(0) is Grade.FIRM]
+    premises, quoted = _premises(scene, extraction.candidates, secrets)
     hidden = {number for number, premise in enumerate(premises) if premise.words.text == MASK}
-    shown = [candidate for candidate in firm if hidden.isdisjoint(_quoted(candidate, scene, numbers))]
     redact = Redactor((scene.passage.topic, *scene.passage.fragment.headings))  # a subject may be one of these
     claims = {
-        own: Claim(redact(in_words(own, scene, profile)), _outwards(_quoted(own, scene, numbers), premises))
-        for own in shown
+        candidate: Claim(redact(in_words(candidate, scene, profile)), _outwards(numbers, premises))
+        for candidate, numbers in quoted.items()
+        if candidate.grade(0) is Grade.FIRM and hidden.isdisjoint(numbers)
     }
     decisions = _decide(judge, claims, premises)
     passed, rejections = [], list(extraction.rejections)
@@ -45,7 +44,7 @@ def confirmed_by_an_llm(extraction: Extraction, scene: Scene, profile: Profile, 
         decision = decisions.get(candidate, Decision(reason=_BESIDE_A_SECRET))
         if decision.contradicting and not decision.supporting:
             rejections.append(rejected(candidate, f"the judge finds it contradicted: {decision.reason}", profile))
-        elif decision.contradicting or _quoted(candidate, scene, numbers).isdisjoint(decision.supporting):
+        elif decision.contradicting or quoted[candidate].isdisjoint(decision.supporting):
             why = "Its support is in another sentence." if decision.supporting else decision.reason
             passed.append(unconfirmed(candidate, f"The judge did not confirm it: {why}"))
         else:
@@ -55,12 +54,12 @@ def confirmed_by_an_llm(extraction: Extraction, scene: Scene, profile: Profile, 
 
 def entailed(extraction: Extraction, scene: Scene, profile: Profile, judge: ClaimJudge) -> Extraction:
     """Only plain assertions are judged. To a small model, a hedge or a duty entails nothing."""
-    numbers, premises = _premises(scene, [])
+    premises, quoted = _premises(scene, extraction.candidates, [])
     claims = {
-        candidate: Claim(in_words(candidate, scene, profile), sorted(_quoted(candidate, scene, numbers)))
-        for candidate in extraction.candidates
-        if candidate.modality is Modality.IS and candidate.predicate != RDF_TYPE
-        if not (candidate.hedged or predicate_of(candidate, profile).role) and _quoted(candidate, scene, numbers)
+        candidate: Claim(in_words(candidate, scene, profile), sorted(numbers))
+        for candidate, numbers in quoted.items()
+        if numbers and candidate.modality is Modality.IS and candidate.predicate != RDF_TYPE
+        if not (candidate.hedged or predicate_of(candidate, profile).role)
     }
     doubted = {own: said.reason for own, said in _decide(judge, claims, premises).items() if not said.supporting}
     return replace(
@@ -74,26 +73,25 @@ def _decide(judge: ClaimJudge, claims: Mapping[Candidate, Claim], premises: list
     return dict(zip(claims, judge.decide(list(claims.values()), premises), strict=True)) if claims else {}
 
 
-def _premises(scene: Scene, secrets: list[Span]) -> tuple[list[int], list[Premise]]:
-    """Returns each segment's premise number too. The cells of a row share one."""
-    passage, numbers = scene.passage, dict[tuple[Span, str], int]()
-    scope = Scope(passage.topic if passage.titled else "", passage.fragment.headings)
-    for segment in scene.segments:
-        numbers.setdefault((segment.span, segment.in_full), len(numbers))
-    premises = []
-    for (span, text), number in numbers.items():
+def _premises(
+    scene: Scene, candidates: Iterable[Candidate], secrets: list[Span]
+) -> tuple[list[Premise], dict[Candidate, set[int]]]:
+    """A premise for each segment or table row, and the numbers of those that each candidate quotes."""
+    passage, fragment = scene.passage, scene.passage.fragment
+    scope = Scope(passage.topic if passage.titled else "", fragment.headings)
+    parts = dict.fromkeys((segment.span, segment.in_full) for segment in scene.segments)
+    places, premises = [], []
+    for number, (span, text) in enumerate(parts):
+        places.append(place := fragment.clip(span))
         # An item repeats its lead-in, without the markup or the label that showed the secret there to be one.
-        place, repeats = passage.fragment.clip(span), (passage.fragment.text[slice(*own)] in text for own in secrets)
-        is_secret = any(repeats) or any(map(place.overlaps, secrets))
+        is_secret = any(place.overlaps(secret) or fragment.text[slice(*secret)] in text for secret in secrets)
         premises.append(Premise(ScopedText(MASK if is_secret else text, scope, Form.SENTENCE), scope.title, number))
-    return [numbers[segment.span, segment.in_full] for segment in scene.segments], premises
+    return premises, {
+        candidate: {number for number, place in enumerate(places) if candidate.span.overlaps(place)}
+        for candidate in candidates
+    }
 
 
 def _outwards(quoted: set[int], premises: list[Premise]) -> list[int]:
     """Every premise's number, the nearest to the quote first."""
     return sorted(range(len(premises)), key=lambda number: min((abs(number - own) for own in quoted), default=0))
-
-
-def _quoted(candidate: Candidate, scene: Scene, numbers: list[int]) -> set[int]:
-    pairs = zip(scene.segments, numbers, strict=True)
-    return {number for segment, number in pairs if candidate.span.overlaps(scene.passage.fragment.clip(segment.span))}

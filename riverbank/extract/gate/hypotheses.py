@@ -40,9 +40,8 @@ def _as_written(candidate: Candidate, predicate: Predicate, scene: Scene) -> str
     value = candidate.object
     if isinstance(value, Name):
         return value.text
-    start, end = (scene.origin + offset for offset in candidate.span)
     for segment in scene.segments if predicate.datatype != STRING else ():
-        if segment.span.start < end and start < segment.span.end:
+        if candidate.span.overlaps(scene.passage.fragment.clip(segment.span)):
             for found in stated_values(segment, predicate, "dmy"):
                 if found.term == value:
                     return segment.text.plain[slice(*found.place)]

@@ -20,10 +20,10 @@ class EntailmentJudge(NamedTuple):
         pairs = [(passage(*(premises[at] for at in claim.premises)), claim.text) for claim in claims]
         decisions = []
         for claim, judgement in zip(claims, entailer(self.model).judge(pairs), strict=True):
-            share = 1 / (1 + math.exp(-judgement.entailment)) if judgement.is_read else 0
-            reason = f'its quote does not entail "{claim.text}" (the model gives it {share:.2f})'
             if not judgement.is_read:
                 decisions.append(Decision(reason="its quote is too long for the entailment model to read"))
-            else:
-                decisions.append(Decision(claim.premises if share >= self.threshold else (), reason=reason))
+                continue
+            share = 1 / (1 + math.exp(-judgement.entailment))
+            reason = f'its quote does not entail "{claim.text}" (the model gives it {share:.2f})'
+            decisions.append(Decision(claim.premises if share >= self.threshold else (), reason=reason))
         return decisions

@@ -16,6 +16,7 @@ from riverbank.text.words.questions import AnswerType
 _FIGURE = rf"\d|\b{one_of(NUMBERS)}\b"
 _TIME = rf"\b{one_of(one for one in (*units.TIME, *units.HOW_OFTEN) if len(one) > 2)}\b"
 _AGENTS = (nouns.AGENTS | nouns.OCCUPATIONS | nouns.OFFICES) - {"you", "we"}
+_PLACING = r"\b(?:in|at|on|to|under|from|near)"
 _NAME = r"(?<=[\w,:|] )(?-i:[A-Z])\w*|\w+(?-i:[A-Z])\w*|`[^`]+`|\w+[-_/.]\w[-\w/.]*|[\"“][^\"”]+|#\w+"
 _SIGNS = {
     wanted: re.compile(pattern, re.IGNORECASE)
@@ -24,7 +25,7 @@ _SIGNS = {
         AnswerType.AMOUNT: f"{_FIGURE}|{_TIME}",
         AnswerType.TIME: rf"\d+|{_TIME}|\b(?:when|whenever|if|before|after|within|every|until|once|during|upon)\b",
         AnswerType.AGENT: rf"{_NAME}|^(?-i:[A-Z]\w+ [A-Z])\w+|\b{one_of(_AGENTS)}s?\b|\b\w{{3,}}(?:er|or|ee|one)s?\b",
-        AnswerType.PLACE: r"\b(?:in|at|on|to|under|from|near)\b",
+        AnswerType.PLACE: rf"{_PLACING}\b",
         AnswerType.REASON: r"\b(?:because|since|so|due|reasons?|to|as|would|means|cause[sd]?)\b",
     }.items()
 }
@@ -34,7 +35,7 @@ _GIVES_A_REASON = re.compile(
     r"|\bto (?:avoid|prevent|ensure|keep|protect|reduce)\b",
     re.IGNORECASE,
 )
-_PLACE = re.compile(r"\b(?:in|at|on|to|under|from|near) +(?:(?:the|an?|our|your|their) )?\W*(\w+)", re.IGNORECASE)
+_PLACE = re.compile(rf"{_PLACING} +(?:(?:the|an?|our|your|their) )?\W*(\w+)", re.IGNORECASE)
 _OF_DURATION = re.compile(r"\bhow (?:long|often|frequently|soon|quickly|early|late|far (?:ahead|in advance))\b")
 _TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
 # "How long must a password be?"
