@@ -101,7 +101,7 @@ def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Fo
             yield from _rows(block, inner)
         elif isinstance(block, Field):
             values = [_written(one) for one in block.values if one.plain and not is_placeholder(one)]
-            if values and block.key.lower() not in PAGE_METADATA:
+            if values and not block.is_metadata and block.key.lower() not in PAGE_METADATA:
                 words = ScopedText(f"{block.key}: {', '.join(values)}", place.scope, Form.FIELD)
                 yield FoundStatement(words, block.span, Modality.IS, is_hedged=False), Analysis(words)
         inner = place

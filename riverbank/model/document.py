@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from riverbank.model.metadata import Metadata
 from riverbank.model.terms import Term
 
 
@@ -150,18 +151,22 @@ class Triple:
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """An entry of the front matter."""
+    """An entry of the front matter. One that `is_metadata` is about the page or for a tool, and is no statement."""
 
     span: Span
     key: str
     values: tuple[Text, ...]
+    is_metadata: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
+    """`metadata` holds for all that is under it, as for one article of an export."""
+
     span: Span
     text: Text
     level: int
+    metadata: Metadata = Metadata()
 
 
 class RegionKind(StrEnum):
@@ -210,7 +215,8 @@ class Fragment:
 
     `continued` marks the later parts of a section too long for one fragment. `context` holds outside text that its
     blocks need, such as a table's header. `text` is the source at `span`, with spaces in place of what is hidden.
-    `regions` are the titled parts, tabs and branches that overlap it, outermost first.
+    `regions` are the titled parts, tabs and branches that overlap it, outermost first. `metadata` is its
+    document's, with what its headings add.
     """
 
     span: Span
@@ -221,6 +227,7 @@ class Fragment:
     continued: bool = False
     context: str = ""
     regions: tuple[Region, ...] = ()
+    metadata: Metadata = Metadata()
 
     @property
     def label(self) -> str:
@@ -249,3 +256,4 @@ class Document:
     titled: bool
     fragments: tuple[Fragment, ...]
     unread: tuple[Region, ...] = ()
+    metadata: Metadata = Metadata()

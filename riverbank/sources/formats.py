@@ -55,15 +55,15 @@ _BUILT_IN = {
     ".mdx": Format("markdown.dialects:parse_mdx"),
     ".rst": Format("rst.blocks:parse_rst"),
     **dict.fromkeys((".adoc", ".asciidoc"), Format("asciidoc.blocks:parse_asciidoc")),
-    **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), Format(_CONVERTED, "html:from_html", 2)),
-    ".eml": Format(_CONVERTED, "mail:from_mail", 2, is_binary=True),
-    ".pdf": Format(_CONVERTED, "pdf.pages:from_pdf", 2, is_paged=True, is_binary=True),
-    ".docx": Format(_CONVERTED, "word.document:from_word", 3, is_binary=True),
-    ".pptx": Format(_CONVERTED, "slides:from_slides", 2, is_paged=True, is_binary=True),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), Format(_CONVERTED, "html:from_html", 3)),
+    ".eml": Format(_CONVERTED, "mail:from_mail", 3, is_binary=True),
+    ".pdf": Format(_CONVERTED, "pdf.pages:from_pdf", 3, is_paged=True, is_binary=True),
+    ".docx": Format(_CONVERTED, "word.document:from_word", 4, is_binary=True),
+    ".pptx": Format(_CONVERTED, "slides:from_slides", 3, is_paged=True, is_binary=True),
     ".csv": Format("delimited:parse_csv"),
     ".tsv": Format("delimited:parse_tsv"),
     **dict.fromkeys(
-        (".xlsx", ".xlsm"), Format("delimited:parse_sheets", "workbook:from_workbook", 3, is_paged=True, is_binary=True)
+        (".xlsx", ".xlsm"), Format("delimited:parse_sheets", "workbook:from_workbook", 4, is_paged=True, is_binary=True)
     ),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format("json_records:parse_json")),
     **dict.fromkeys((".ttl", ".trig", ".nt"), Format(_TRIPLES, "rdf:from_trig")),

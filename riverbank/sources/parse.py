@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from pathlib import PurePosixPath
 
 from riverbank.model.document import (
@@ -18,7 +19,9 @@ from riverbank.model.document import (
     Table,
     Triple,
 )
+from riverbank.model.metadata import Metadata
 from riverbank.model.names import tidy
+from riverbank.model.surroundings import Surroundings
 from riverbank.sources.chunks import groups
 from riverbank.sources.converters.markup import split_unread
 from riverbank.sources.date_columns import with_date_orders
@@ -27,7 +30,7 @@ from riverbank.sources.headers import SCALE
 from riverbank.sources.limits import NESTING, refuse_over
 
 
-def parse(path: str, text: str) -> Document:
+def parse(path: str, text: str, around: Surroundings = Surroundings()) -> Document:
     file, form = PurePosixPath(path), format_for(path)
     body, notes = split_unread(text) if form.converter else (text, ())
     found = form.parse(body)
@@ -38,11 +41,12 @@ def parse(path: str, text: str) -> Document:
     unread += [one for one in regions if one.kind is RegionKind.UNREAD]
     title = _title(parts)
     topic = tidy(title.text.plain) if title else _front_matter_title(parts)
-    fragments = list(_fragments(parts, title, regions, text))
+    metadata = around.ruled.over(around.conventional)
+    fragments = list(_fragments(parts, title, regions, text, around.ruled, metadata))
     if unread and not fragments:  # a warning belongs to a fragment
         fragments.append(Fragment(Span(0, 1), " ", (), None, ()))
     name = re.sub(r"[_\s]+", " ", file.stem).strip() or file.name
-    return Document(text, topic or name, bool(topic), tuple(fragments), tuple(unread))
+    return Document(text, topic or name, bool(topic), tuple(fragments), tuple(unread), metadata)
 
 
 def _with_scales(parts: list[Block | Heading]) -> Iterator[Block | Heading]:
@@ -54,7 +58,12 @@ def _with_scales(parts: list[Block | Heading]) -> Iterator[Block | Heading]:
 
 
 def _fragments(
-    parts: list[Block | Heading], title: Heading | None, regions: list[Region], text: str
+    parts: list[Block | Heading],
+    title: Heading | None,
+    regions: list[Region],
+    text: str,
+    ruled: Metadata,
+    of_page: Metadata,
 ) -> Iterator[Fragment]:
     shown = _blanked(text, [one.span for one in regions if one.kind is RegionKind.HIDDEN])
     ahead = [one for one in reversed(regions) if one.kind not in (RegionKind.HIDDEN, RegionKind.UNREAD)]
@@ -64,6 +73,7 @@ def _fragments(
         if heading and heading is not title:
             trail = [*(above for above in trail if above.level < heading.level), heading]
         headings = tuple(tidy(above.text.plain) for above in trail)
+        metadata = ruled.over(reduce(Metadata.over, (*(above.metadata for above in reversed(trail)), of_page)))
         for number, piece in enumerate(groups(blocks, text)):
             own = None if number else heading
             whole: list[Block | Heading] = [own, *piece] if own else [*piece]
@@ -73,7 +83,9 @@ def _fragments(
             around = [one for one in around if one.span.end > span.start]
             refuse_over(sum(one.span.holds(span.start) for one in around), NESTING, "levels of nested containers")
             context = "\n".join(dict.fromkeys(_context(piece, span, text)))
-            yield Fragment(span, shown[span.start : span.end], headings, own, piece, number > 0, context, tuple(around))
+            yield Fragment(
+                span, shown[span.start : span.end], headings, own, piece, number > 0, context, tuple(around), metadata
+            )
 
 
 def _blanked(text: str, hidden: list[Span]) -> str:

@@ -1,0 +1,30 @@
+"""Defines what a source's reading depends on besides its own text: its profile, its site and the pages around it."""
+
+from typing import NamedTuple
+
+from riverbank.model.dates import DateOrder
+from riverbank.model.metadata import Metadata
+
+
+class Host(NamedTuple):
+    """A place where a page includes a partial. `title` is "" if the page has none."""
+
+    title: str
+    headings: tuple[str, ...]
+    metadata: Metadata
+
+
+class Surroundings(NamedTuple):
+    """The profile's word, `ruled`, beats the page's own metadata, and that beats what is `conventional` for its path.
+
+    `variables` has the site's values for the names that the text uses. `included` has those of its includes' targets
+    that are compiled. A source that `is_partial` lies where its site keeps partials, and `hosts` include it.
+    """
+
+    ruled: Metadata = Metadata()
+    conventional: Metadata = Metadata()
+    date_order: DateOrder | None = None
+    variables: tuple[tuple[str, str], ...] = ()
+    included: tuple[str, ...] = ()
+    is_partial: bool = False
+    hosts: tuple[Host, ...] = ()
