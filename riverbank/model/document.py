@@ -177,12 +177,27 @@ class RegionKind(StrEnum):
     UNREAD = "unread"  # something that the parser can't read; its label says why
 
 
+class Target(NamedTuple):
+    """The file that an include names. `selection` says which part of it, or is "" for all.
+
+    A path that `is_rooted` is looked for in the site's folders of partials before it is looked for beside the page.
+    """
+
+    path: str
+    selection: str = ""
+    is_rooted: bool = False
+
+
 class Region(NamedTuple):
-    """A part of the source that changes how the blocks in it are read. It may start or end inside a block."""
+    """A part of the source that changes how the blocks in it are read. It may start or end inside a block.
+
+    An unread one has a `target` if it includes a file as text.
+    """
 
     span: Span
     kind: RegionKind
     label: str = ""
+    target: Target | None = None
 
 
 Block = Paragraph | Code | Listing | Table | Field | Triple

@@ -23,6 +23,30 @@ from riverbank.model.document import (
 )
 
 INCLUDES = "is not read: riverbank opens no file that a document names"
+MADE_ELSEWHERE = "is not read: its text is made elsewhere"
+JAVASCRIPT = "is not read: it is JavaScript"
+MALFORMED = "is not read: it is not valid reStructuredText"
+RAW_OUTPUT = "starts raw output, which is not read"
+UNKNOWN_DIRECTIVE = "is an unknown directive"
+UNKNOWN_MACRO = "is an unknown macro"
+LONG_COMMENT = "counts as one comment of several paragraphs"
+OPEN_COMMENT = "is never closed, so all that follows it counts as a comment"
+OPEN_BRANCH = "is never closed, so all that follows it counts as conditional"
+OPEN_BLOCK = "is never closed, so all that follows is in it"
+# The label of an unread part ends with one of these, by which warnings are grouped.
+REASONS = (
+    INCLUDES,
+    MADE_ELSEWHERE,
+    JAVASCRIPT,
+    MALFORMED,
+    RAW_OUTPUT,
+    UNKNOWN_DIRECTIVE,
+    UNKNOWN_MACRO,
+    LONG_COMMENT,
+    OPEN_COMMENT,
+    OPEN_BRANCH,
+    OPEN_BLOCK,
+)
 _TOKEN = re.compile(r"\w+|\S")
 # Alignment is quadratic, so it compares this many tokens at a time.
 _WINDOW = 200
