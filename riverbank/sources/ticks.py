@@ -1,0 +1,139 @@
+"""Reads the ticks and crosses in cells, list items and lines as words, so that nothing later needs to know them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from riverbank.model.document import Block, Field, Heading, Item, Listing, Mark, Paragraph, Span, Table, Text, prose
+from riverbank.sources.parsers.lines import TextBuilder
+from riverbank.text.ticks import MARK, UNTICKED, Edit, cell_edits, is_crossed_out, is_tick, item_edits
+from riverbank.text.words.ticks import CROSS, TIMES, WHOLE_CELLS
+
+_TENTH_CLAUSE = "x"
+
+
+def with_ticks_read(parts: list[Block | Heading]) -> list[Block | Heading]:
+    read: list[Block | Heading] = []
+    blocks: list[Block] = []
+    numbers = {_number(text) for text in prose(tuple(part for part in parts if isinstance(part, Paragraph | Listing)))}
+    reader = _Reader(has_clauses=not numbers.isdisjoint(("ix", "w")))
+    for part in parts:
+        if isinstance(part, Heading):
+            read += [*reader.blocks(blocks), part]
+            blocks = []
+        else:
+            blocks.append(part)
+    return [*read, *reader.blocks(blocks)]
+
+
+class _Reader:
+    """Where a page `has_clauses` that lead up to it, "(x)" is a number. Otherwise it is Confluence's cross."""
+
+    def __init__(self, *, has_clauses: bool) -> None:
+        self._has_clauses = has_clauses
+
+    def blocks(self, blocks: Iterable[Block], *, is_doubted: bool = False, is_item: bool = False) -> Iterator[Block]:
+        """What stands under crossed words is in doubt: it may be a part of them, or what to do instead."""
+        is_under_a_cross = False
+        for block in (piece for block in blocks for piece in _lines_as_items(block)):
+            if isinstance(block, Paragraph):
+                text = self._with_cross(block.text)
+                edits = item_edits(text.plain) if _has_marks(text) else []
+                is_crossed = bool(edits) and is_crossed_out(text.plain)
+                if (is_doubted or (is_item and is_under_a_cross)) and not text.plain.startswith(UNTICKED):
+                    edits = edits or [Edit(0, 0, UNTICKED)]
+                leads_in = is_item or not text.plain.endswith((".", "!"))
+                is_under_a_cross = (is_crossed and leads_in) or (is_item and is_under_a_cross)
+                yield replace(block, text=_edited(text, edits)) if edits else block
+                continue
+            if isinstance(block, Listing):
+                doubts = is_doubted or is_under_a_cross
+                items = (tuple(self.blocks(item.blocks, is_doubted=doubts, is_item=True)) for item in block.items)
+                yield replace(block, items=tuple(map(Item, (item.span for item in block.items), items)))
+            elif isinstance(block, Field):
+                yield replace(block, values=tuple(_cell(value, has_ticks=False) for value in block.values))
+            else:
+                yield _table(block) if isinstance(block, Table) else block
+            is_under_a_cross &= is_item
+
+    def _with_cross(self, text: Text) -> Text:
+        if self._has_clauses or _number(text) != _TENTH_CLAUSE:
+            return text
+        return Text(CROSS, ((0, text.marks[0].source.start),)).followed_by(replace(text, marks=text.marks[1:]))
+
+
+def _number(text: Text) -> str:
+    is_numbered = text.marks and text.marks[0].kind == "number"
+    return text.marks[0].target if is_numbered else ""
+
+
+def _has_marks(text: Text) -> bool:
+    """A mark in code is a program's output."""
+    found = MARK.search(text.plain)
+    return found is not None and not any(
+        mark.kind == "code" and mark.start <= found.start() < mark.end for mark in text.marks
+    )
+
+
+def _lines_as_items(block: Block) -> Iterator[Block]:
+    """Lines that start or end with marks are a list, though they have no bullets."""
+    if not isinstance(block, Paragraph) or not _has_marks(block.text):
+        yield block
+        return
+    text, starts = block.text, set[int]()
+    for line in re.finditer(r"\S.*", text.plain):
+        if MARK.match(line[0]):
+            starts.add(line.start())
+        elif item_edits(line[0]):
+            starts |= {line.start(), line.end()}
+    lines = [text.cut(start, end) for start, end in pairwise(sorted({0, *starts, len(text.plain)}))]
+    paragraphs = [Paragraph(line.span(), line) for line in lines if line.plain]
+    if len(paragraphs) < 2:
+        yield block
+        return
+    if 0 not in starts:
+        yield paragraphs.pop(0)
+    items = tuple(Item(paragraph.span, (paragraph,)) for paragraph in paragraphs)
+    yield Listing(Span(items[0].span.start, items[-1].span.end), items)
+
+
+def _table(table: Table) -> Table:
+    cells = {cell.plain for row in table.rows for cell in row.cells}
+    marks = [mark for plain in cells if (mark := MARK.search(plain))]
+    if not marks and cells.isdisjoint(WHOLE_CELLS):
+        return table
+    has_ticks = any(map(is_tick, marks)) or any(WHOLE_CELLS.get(plain) == "yes" for plain in cells)
+    rows = (replace(row, cells=tuple(_cell(cell, has_ticks=has_ticks) for cell in row.cells)) for row in table.rows)
+    return replace(table, rows=tuple(rows))
+
+
+def _cell(cell: Text, *, has_ticks: bool) -> Text:
+    is_whole = cell.plain in WHOLE_CELLS and not cell.marks and (has_ticks or cell.plain != TIMES)
+    return _edited(cell, cell_edits(cell.plain)) if is_whole or _has_marks(cell) else cell
+
+
+def _edited(text: Text, edits: list[Edit]) -> Text:
+    """The quote of the new text still holds the marks that it was read from."""
+    if not edits:
+        return text
+    builder, cursor, size = TextBuilder(), 0, len(text.plain)
+    for start, end, words in edits:
+        builder.copy(text, cursor, start)
+        first, last = text.offset(min(start, size - 1)), text.offset(max(end - 1, 0))
+        for index, character in enumerate(words):
+            builder.add(character, max(first, last) if index else first)
+        cursor = end
+    builder.copy(text, cursor, size)
+
+    def moved(position: int, *, is_start: bool) -> int:
+        passed = [edit for edit in edits if edit.start < position or (is_start and edit.end == position)]
+        return position + sum(len(words) - (min(end, position) - start) for start, end, words in passed)
+
+    for mark in text.marks:
+        start, end = moved(mark.start, is_start=True), moved(mark.end, is_start=False)
+        if start < end:
+            builder.marks.append(mark._replace(start=start, end=end))
+    if not edits[0].start and not edits[0].words:  # the mark is left out as a clause's number is
+        builder.marks.append(Mark("number", 0, 1, text.span(0, edits[0].end)))
+    return builder.build()

@@ -1,0 +1,189 @@
+"""Puts ticks and crosses into words, as edits of the text of a cell or an item."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from riverbank.model.statements import CELL_BREAK, Form, ScopedText
+from riverbank.text.clauses import is_instruction, main_clauses, verb_index
+from riverbank.text.modality import forbids, force_of
+from riverbank.text.tokens import Kind, split_sentences, tokenize
+from riverbank.text.words import grammar, ticks
+
+# What starts with an empty box is not believed.
+UNTICKED = "[ ] "
+_SIGNS = "|".join(map(re.escape, sorted(ticks.TICKS | ticks.CROSSES)))
+MARK = re.compile(rf"(?<![^\W_])(?=[:(])({_SIGNS})|(?![:(])({_SIGNS})[\ufe0e\ufe0f]?(?: ?\2\ufe0f?)*")
+_AFTER_A_MARK = re.compile(r"\s*(?:[:–—-]\s+)?")
+# What may follow a mark that ends its text: punctuation, a footnote's sign, or a remark.
+_ENDING = re.compile(r"(?:[\s.,;*†‡¹²³]|\^\w+)*+(?:\([^()]*\)\.?)?")
+# The words judge reads a longer label as a sentence.
+_LONGEST_LABEL = 7
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    words: str
+
+
+def edited(plain: str, edits: Iterable[Edit]) -> str:
+    pieces, cursor = [], 0
+    for start, end, words in edits:
+        pieces += [plain[cursor:start], words]
+        cursor = end
+    return "".join([*pieces, plain[cursor:]])
+
+
+def is_tick(mark: re.Match[str]) -> bool:
+    return (mark[1] or mark[2]) in ticks.TICKS
+
+
+def is_mentioned(before: str) -> bool:
+    """Whether a mark after this text is what the sentence speaks of."""
+    words = before[-30:].split()
+    return bool(words) and words[-1].lower() in ticks.MENTIONING and not (words[-1] == "A" and len(words) > 1)
+
+
+def cell_edits(plain: str) -> list[Edit]:
+    """A mark alone is "yes" or "no". Beside words, a tick leaves them as they are, and a cross denies them."""
+    if plain in ticks.WHOLE_CELLS:
+        return [Edit(0, len(plain), ticks.WHOLE_CELLS[plain])]
+    marks = _marks(plain)
+    if not marks:
+        return []
+    if len(marks) > 1:
+        return _several(plain, marks)
+    [mark], (start, end) = marks, _words_beside(plain, marks[0])
+    words = plain[start:end]
+    if _ENDING.fullmatch(words) or words.endswith(":"):
+        return [Edit(*mark.span(), _answer(mark))]
+    opening, closing = f"{_answer(mark)} (", ")"
+    if (not words[0].islower() or words.startswith("yes")) if is_tick(mark) else _is_negative(words):
+        opening = closing = ""
+    if start:
+        return [Edit(0, start, opening), Edit(end, end, closing)]
+    return [Edit(0, 0, opening), Edit(end, mark.end(), closing)]
+
+
+def item_edits(plain: str) -> list[Edit]:
+    """A tick leaves the plain item, and a cross denies it. What a cross can't be seen to deny is left in doubt."""
+    marks = _marks(plain)
+    if not marks:
+        return []
+    mark, (start, end) = marks[0], _words_beside(plain, marks[0])
+    words, doubt = plain[start:end], [Edit(0, 0, UNTICKED)]
+    removal = Edit(0, start, "") if start else Edit(end, mark.end(), "")
+    if len(marks) > 1 and not all(map(is_tick, marks)):
+        return doubt
+    if not words:
+        return []
+    if not start and words.endswith(":"):
+        return [Edit(*mark.span(), _answer(mark))] if is_tick(mark) or _is_a_label(words[:-1]) else doubt
+    if is_tick(mark) or _is_negative(words):
+        return [removal]
+    if start and _is_a_command(words):
+        return [Edit(0, start + 1, f"Do not {words[0].lower()}")]
+    if not _is_a_label(words):
+        return doubt
+    stop = start + len(words.rstrip(".,;"))
+    return [removal, Edit(stop, stop, ": no")] if start else [removal._replace(words=": no")]
+
+
+def is_crossed_out(plain: str) -> bool:
+    """Whether a cross says what the words don't say themselves."""
+    marks = _marks(plain)
+    return not all(map(is_tick, marks)) and not _is_negative(plain[slice(*_words_beside(plain, marks[0]))])
+
+
+def in_words(statement: ScopedText) -> ScopedText:
+    """A statement that was stored with its ticks and crosses, as it is read without them."""
+
+    def row(cells: str) -> str:
+        return CELL_BREAK.join(edited(cell, cell_edits(cell)) for cell in cells.split(CELL_BREAK))
+
+    def item(plain: str) -> str:
+        return edited(plain, item_edits(plain))
+
+    text, scope, form = statement
+    scope = scope._replace(lead_ins=tuple(map(item, scope.lead_ins)), columns=row(scope.columns))
+    return ScopedText(row(text) if form is Form.ROW else item(text), scope, form)
+
+
+def _marks(plain: str) -> list[re.Match[str]]:
+    """A text's marks, if one of them starts or ends it and is not what the text speaks of."""
+    marks = list(MARK.finditer(plain))
+    if not marks or plain.startswith(UNTICKED):
+        return []
+    if not marks[0].start():
+        following = plain[marks[0].end() :].split(maxsplit=1)
+        return marks if ticks.EXPLAINING.isdisjoint(following[:1]) else []
+    is_last = _ENDING.fullmatch(plain, marks[-1].end()) or plain[: marks[0].start()].rstrip().endswith(":")
+    return marks if is_last and not is_mentioned(plain[: marks[-1].start()]) else []
+
+
+def _answer(mark: re.Match[str]) -> str:
+    return "yes" if is_tick(mark) else "no"
+
+
+def _words_beside(plain: str, mark: re.Match[str]) -> tuple[int, int]:
+    """The span of the words before a mark, or else of those after it."""
+    if mark.start():
+        return 0, len(plain[: mark.start()].rstrip(" \n–—-"))
+    gap = _AFTER_A_MARK.match(plain, mark.end())
+    return gap.end() if gap else mark.end(), len(plain)
+
+
+def _several(plain: str, marks: list[re.Match[str]]) -> list[Edit]:
+    """Reads "✓ Linux, ✗ BSD" and "Linux ✓, BSD ✗" as "Linux: yes, BSD: no"."""
+    edits = []
+    if marks[0].start():
+        for start, mark in zip((0, *(mark.end() for mark in marks)), marks, strict=False):
+            words = plain[start : mark.start()].rstrip(": \n")
+            edits.append(Edit(start + len(words), mark.end(), f": {_answer(mark)}"))
+        return edits
+    for mark, following in pairwise((*marks, None)):
+        words = plain[mark.end() : following.start() if following else None].rstrip(" \n,;/")
+        end = mark.end() + len(words)
+        if _ENDING.fullmatch(words):
+            edits.append(Edit(*mark.span(), _answer(mark)))
+        else:
+            edits.append(Edit(mark.start(), end - len(words.lstrip()), ""))
+            edits.append(
+                Edit(end, following.start(), f": {_answer(mark)}, ")
+                if following
+                else Edit(end, end, f": {_answer(mark)}")
+            )
+    return edits
+
+
+def _is_negative(words: str) -> bool:
+    """Whether the words open with a denial of their own, so that a cross only decorates them."""
+    tokens = tokenize(next(iter(split_sentences(words)), "").lower())
+    if not tokens or tokens[0].word in ("no", "not", "none", "never", "avoid") or tokens[0].word.startswith("don't"):
+        return bool(tokens)
+    clauses = main_clauses(tokens)
+    if len(clauses) != 1 or is_instruction(tokens) or _is_a_command(words):
+        return False
+    return force_of(clauses[0].tokens, clauses[0].verb).denied or (len(tokens) < 4 and forbids(words))
+
+
+def _is_a_command(words: str) -> bool:
+    """Whether the words are one instruction, and can't be a thing's name as "Email support" can."""
+    tokens = tokenize(words)
+    if len(tokens) < 2 or tokens[1].word not in ticks.OBJECT_OPENERS or words.endswith(("?", ":")):
+        return False
+    verb = tokens[0].word
+    may_be_a_verb = verb.isalpha() and words[0].isalpha() and verb not in grammar.FUNCTION_WORDS
+    if not is_instruction(tokens) and (not may_be_a_verb or re.search(r"(?:ing|ed|ly|[^s]s)$", verb)):
+        return False
+    has_more = any(token.word in grammar.FINITE or token.kind is Kind.MARK for token in tokens[:-1])
+    return not has_more and len(main_clauses(tokens)) == 1
+
+
+def _is_a_label(words: str) -> bool:
+    """Whether the words are a short phrase with no verb."""
+    tokens = tokenize(words.rstrip(".,;"))
+    is_plain = not re.search(r"[:.?!]|\s[–—-]\s", words.rstrip(".,;"))
+    return is_plain and len(words.split()) <= _LONGEST_LABEL and verb_index(tokens) == len(tokens)
