@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from riverbank.model.numerals import Notation
+
 
 class Standing(StrEnum):
     """How far a text is in force, the strongest first. `INFORMAL` is for chat, proposals and unticked tasks."""
@@ -19,6 +21,7 @@ class Metadata(NamedTuple):
     `reason` tells a user what the standing was read from, and is the same for all pages of a kind, as "`draft: true`"
     or "the folder `archive`" is. `is_latest` marks the edition that a question gets if it names none. `language` is
     a BCP 47 tag. `date` is an ISO year, month or day. A page that `is_of_its_time` is a memo, minutes or a post.
+    `notation` is how it writes numbers, which parsing works out.
     """
 
     standing: Standing | None = None
@@ -31,6 +34,7 @@ class Metadata(NamedTuple):
     is_of_its_time: bool | None = None
     owner: str | None = None
     url: str | None = None
+    notation: Notation | None = None
 
     def over(self, weaker: "Metadata") -> "Metadata":
         """Fills in what this doesn't say from a weaker authority."""

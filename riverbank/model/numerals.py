@@ -1,0 +1,75 @@
+"""Reads a number that is written in digits, whichever marks it has for thousands and decimals."""
+
+import re
+from decimal import Decimal
+from enum import StrEnum
+
+from riverbank.model.dates import UnreadableValueError
+from riverbank.model.words import locales
+
+
+class Notation(StrEnum):
+    """How a text writes numbers, which decides what "1.200" and "1,200" are. Other forms say it themselves."""
+
+    POINT = "point"  # 1.2 and 1200, as in English
+    COMMA = "comma"  # 1200 and 1.2
+    MIXED = "mixed"  # the signs disagree, so neither can be read
+    UNKNOWN = "unknown"  # there are no signs: "1,200" is 1200, and "1.200" can't be read
+
+
+_SPACES = " \u00a0\u2009\u202f'’"
+_SPACED = rf"[1-9]\d{{0,2}}(?:[{_SPACES}]\d{{3}})+(?!\d)"
+NUMERAL = re.compile(rf"[-−]?(?:{_SPACED}|\d+)(?:[.,]\d+)*")
+EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+# The second way to group with commas is the Indian one, as in 12,34,567.
+_WITH_A_POINT = re.compile(rf"(?:[1-9]\d{{0,2}}(?:,\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|{_SPACED}|\d+)(?:\.\d+)?")
+_WITH_A_COMMA = re.compile(rf"(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|{_SPACED}|\d+)(?:,\d+)?")
+_IP_ADDRESS = re.compile(r"(?:(?:[01]?\d?\d|2[0-4]\d|25[0-5])\.){3}(?:[01]?\d?\d|2[0-4]\d|25[0-5])")
+_PERCENT = re.compile(r"\s?(?:%|per ?cent)")
+
+
+def notation_of(language: str | None) -> Notation | None:
+    """The notation of a BCP 47 tag, or None if it doesn't settle one."""
+    name, *subtags = re.split(r"[-_]", (language or "").strip().lower())
+    if not locales.UNDECIDED_REGIONS.get(name, frozenset()).isdisjoint(subtags):
+        return None
+    if name in locales.DECIMAL_POINT or not locales.POINT_REGIONS.get(name, frozenset()).isdisjoint(subtags):
+        return Notation.POINT
+    return Notation.COMMA if name in locales.DECIMAL_COMMA else None
+
+
+def notations_fitting(digits: str) -> list[Notation]:
+    """Those of POINT and COMMA in which the digits, with no sign, are a well-formed number."""
+    patterns = {Notation.POINT: _WITH_A_POINT, Notation.COMMA: _WITH_A_COMMA}
+    return [name for name, form in patterns.items() if form.fullmatch(digits) and not _IP_ADDRESS.fullmatch(digits)]
+
+
+def match_numeral(text: str, at: int, notation: Notation) -> tuple[Decimal, int] | None:
+    """The number that starts at `at`, and where it ends. Raises UnreadableValueError if it has no one value."""
+    if not (found := NUMERAL.match(text, at)):
+        return None
+    digits = found[0].lstrip("-−")
+    if digits.isdecimal():
+        return Decimal(found[0].replace("−", "-")), found.end()
+    if not (fitting := notations_fitting(digits)):
+        raise UnreadableValueError(f"{found[0]} is ambiguous: write decimals with a point, as in 1,234.5", mend=True)
+    if not EITHER_WAY.fullmatch(digits):
+        notation = fitting[0]
+    elif notation is Notation.UNKNOWN and ("," in digits or _PERCENT.match(text, found.end())):
+        notation = Notation.POINT  # a rate of 2.125% is far likelier than one of 2125%
+    elif notation in (Notation.UNKNOWN, Notation.MIXED):
+        raise either_way(found[0])
+    whole, _, decimals = digits.partition("." if notation is Notation.POINT else ",")
+    sign = "" if digits == found[0] else "-"
+    return Decimal(f"{sign}{''.join(filter(str.isdecimal, whole))}.{decimals}"), found.end()
+
+
+def refuse_three_decimals(written: str, notation: Notation) -> None:
+    """Nobody writes a price or a count to three decimal places, so "50.000" may be fifty thousand even in English."""
+    if EITHER_WAY.fullmatch(written.lstrip("-−")) and ("," if notation is Notation.COMMA else ".") in written:
+        raise either_way(written)
+
+
+def either_way(written: str) -> UnreadableValueError:
+    advice = "write it with no mark for thousands, or with fewer or more than three decimals"
+    return UnreadableValueError(f"{written} is ambiguous: {advice}", mend=True)
