@@ -2,6 +2,7 @@
 
 import codecs
 import logging
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from riverbank.errors import SourceError
 from riverbank.sources.limits import FILE_BYTES, refuse_over
+from riverbank.sources.zips import archive_around, listing, read_member
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "UTF-32",
@@ -41,8 +43,18 @@ def text_of(data: bytes, name: str) -> str:
     return text
 
 
+def is_file(path: Path) -> bool:
+    """Whether there is a file at the path, on disk or in an archive that can be read."""
+    if archive := archive_around(path):
+        with suppress(SourceError):
+            return path in listing(archive).sizes
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def read_bytes(path: Path) -> bytes:
-    """Raises SourceError with only the cause; the caller adds the file's name."""
+    """Reads a file on disk or in an archive. Raises SourceError with only the cause; the caller adds the name."""
+    if archive := archive_around(path):
+        return read_member(archive, path)
     try:
         if path.exists() and not path.is_file():
             raise SourceError("it is not a regular file")

@@ -5,6 +5,8 @@ from riverbank.errors import SourceError
 FILE_BYTES = 256_000_000
 CHARACTERS = 64_000_000
 UNPACKED_BYTES = 512_000_000
+# Of a zip archive. PostgreSQL indexes no path that is much longer.
+MEMBERS, MEMBER_NAME_BYTES = 100_000, 2_000
 NESTING = 100
 # docutils takes time that grows with the square of a paragraph's length.
 PARAGRAPH = 50_000
