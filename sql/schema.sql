@@ -10,6 +10,8 @@ CREATE TYPE grade AS ENUM ('firm', 'predicted', 'speculative');
 
 CREATE TYPE modality AS ENUM ('is', 'must', 'should', 'may');
 
+CREATE TYPE standing AS ENUM ('current', 'informal', 'draft', 'archived');
+
 CREATE TYPE stated_level AS ENUM ('HIGH', 'MEDIUM', 'LOW', 'SPECULATIVE');
 
 CREATE TYPE statement_form AS ENUM ('sentence', 'item', 'row', 'field');
@@ -50,6 +52,14 @@ CREATE TABLE absence_change (
     PRIMARY KEY (id)
 );
 CREATE INDEX absence_change_run_idx ON absence_change USING btree (run);
+
+CREATE TABLE acronym (
+    source bigint NOT NULL,
+    short text NOT NULL,
+    long text NOT NULL,
+    PRIMARY KEY (source, short, long),
+    FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
+);
 
 CREATE TABLE added_assumption (
     key text NOT NULL,
@@ -274,6 +284,8 @@ CREATE TABLE evidence (
     paragraph bigint NOT NULL,
     undermined boolean NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    as_of text,
     PRIMARY KEY (id),
     FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE,
     CHECK (num_nonnulls(object_name, object_term) = 1),
@@ -371,11 +383,22 @@ CREATE TABLE fragment (
     words integer[] NOT NULL,
     repeats smallint[] NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    reason text,
+    edition text,
+    is_latest boolean NOT NULL DEFAULT true,
+    translation text,
+    as_of text,
+    url bigint,
+    owner bigint,
+    date bigint,
     PRIMARY KEY (id),
     FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
 );
 CREATE INDEX fragment_by_word ON fragment USING gin (words);
+CREATE INDEX fragment_edition_is_latest_idx ON fragment USING btree (edition, is_latest) WHERE edition IS NOT NULL;
 CREATE INDEX fragment_source_idx ON fragment USING btree (source);
+CREATE INDEX fragment_source_idx1 ON fragment USING btree (source) WHERE standing <> 'current'::standing OR as_of IS NOT NULL;
 CREATE TRIGGER birth BEFORE UPDATE ON fragment FOR EACH ROW EXECUTE FUNCTION mark_birth();
 CREATE TRIGGER past_on_delete AFTER DELETE ON fragment REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past('title', 'text', 'extractions', 'words', 'repeats');
 CREATE TRIGGER past_on_update AFTER UPDATE ON fragment REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past('title', 'text', 'extractions', 'words', 'repeats');
@@ -752,7 +775,9 @@ CREATE TABLE past_evidence (
     undermined boolean NOT NULL,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    as_of text
 );
 CREATE INDEX past_evidence_fact_idx ON past_evidence USING btree (fact);
 CREATE INDEX past_evidence_fragment_idx ON past_evidence USING btree (fragment);
@@ -794,7 +819,16 @@ CREATE TABLE past_fragment (
     repeats smallint[] NOT NULL DEFAULT '{}'::smallint[],
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    reason text,
+    edition text,
+    is_latest boolean NOT NULL DEFAULT true,
+    translation text,
+    as_of text,
+    url bigint,
+    owner bigint,
+    date bigint
 );
 CREATE INDEX past_fragment_id_idx ON past_fragment USING btree (id);
 CREATE INDEX past_fragment_source_idx ON past_fragment USING btree (source);
@@ -935,7 +969,10 @@ CREATE TABLE past_source (
     died timestamp with time zone NOT NULL,
     version bigint,
     overrides_file boolean NOT NULL DEFAULT false,
-    encoding text
+    encoding text,
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    edition bigint,
+    language bigint
 );
 CREATE INDEX past_source_id_idx ON past_source USING btree (id);
 CREATE INDEX past_source_version_idx ON past_source USING btree (version);
@@ -982,7 +1019,9 @@ CREATE TABLE past_statement_evidence (
     paragraph bigint NOT NULL,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    as_of text
 );
 CREATE INDEX past_statement_evidence_fragment_idx ON past_statement_evidence USING btree (fragment);
 CREATE INDEX past_statement_evidence_id_idx ON past_statement_evidence USING btree (id);
@@ -1213,6 +1252,9 @@ CREATE TABLE source (
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
     overrides_file boolean NOT NULL DEFAULT false,
     encoding text,
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    edition bigint,
+    language bigint,
     PRIMARY KEY (id),
     FOREIGN KEY (profile) REFERENCES profile(digest)
 );
@@ -1282,15 +1324,26 @@ CREATE TABLE statement_evidence (
     attribution attribution NOT NULL,
     paragraph bigint NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    standing standing NOT NULL DEFAULT 'current'::standing,
+    as_of text,
     PRIMARY KEY (id),
     FOREIGN KEY (fragment) REFERENCES fragment(id) ON DELETE CASCADE,
     CHECK (0 <= char_start AND char_start < char_end)
 );
 CREATE INDEX statement_evidence_fragment_char_end_idx ON statement_evidence USING btree (fragment, char_end);
 CREATE INDEX statement_evidence_statement_grade_id_idx ON statement_evidence USING btree (statement, grade, id);
+CREATE INDEX statement_evidence_statement_idx ON statement_evidence USING btree (statement) WHERE standing >= 'draft'::standing;
 CREATE TRIGGER birth BEFORE UPDATE ON statement_evidence FOR EACH ROW EXECUTE FUNCTION mark_birth();
 CREATE TRIGGER past_on_delete AFTER DELETE ON statement_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON statement_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+
+CREATE TABLE surroundings (
+    source bigint NOT NULL,
+    refers_to text NOT NULL,
+    given text NOT NULL,
+    PRIMARY KEY (source),
+    FOREIGN KEY (source) REFERENCES source(id) ON DELETE CASCADE
+);
 
 CREATE TABLE tally (
     status status NOT NULL,
@@ -1521,6 +1574,24 @@ BEGIN
     END, 'UTF8');
 END $function$;
 
+CREATE OR REPLACE FUNCTION riverbank.is_in_focus(own standing, edition text, is_latest boolean, as_of text, wanted text, is_present boolean, since text, years text[])
+ RETURNS boolean
+ LANGUAGE sql
+ IMMUTABLE
+AS $function$
+    SELECT own = 'current'
+        AND CASE WHEN edition IS NULL THEN is_present WHEN wanted IS NULL THEN is_latest ELSE edition = wanted END
+        AND (as_of IS NULL OR as_of >= since COLLATE "C" OR left(as_of, 4) = ANY (years))
+$function$;
+
+CREATE OR REPLACE FUNCTION riverbank.is_rejected(claim bigint)
+ RETURNS boolean
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT EXISTS (SELECT FROM verdict WHERE fact = claim AND kind = 'reject' AND undone_at IS NULL)
+$function$;
+
 CREATE OR REPLACE FUNCTION riverbank.keep_past()
  RETURNS trigger
  LANGUAGE plpgsql
@@ -1587,6 +1658,16 @@ BEGIN
     RETURN NEW;
 END $function$;
 
+CREATE OR REPLACE FUNCTION riverbank.only_in_drafts()
+ RETURNS TABLE(id bigint)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT DISTINCT s.id FROM statement_evidence e JOIN statement s ON s.id = e.statement
+    WHERE e.standing = 'draft' AND s.status <> 'deprecated'
+        AND NOT EXISTS (SELECT FROM statement_evidence WHERE statement = s.id AND standing < 'draft')
+$function$;
+
 CREATE OR REPLACE FUNCTION riverbank.raised_pairs()
  RETURNS TABLE(one bigint, other bigint, sections bigint[], is_challenged boolean)
  LANGUAGE sql
@@ -1614,7 +1695,7 @@ CREATE OR REPLACE FUNCTION riverbank.section_of(bigint)
  STABLE
 AS $function$
     SELECT f.id, hashtextextended(f.text, 0) FROM statement_evidence e JOIN fragment f ON f.id = e.fragment
-    WHERE e.statement = $1 ORDER BY 2, 1 LIMIT 1
+    WHERE e.statement = $1 ORDER BY e.standing, NOT f.is_latest, f.translation IS NOT NULL, e.as_of IS NOT NULL, 2, 1 LIMIT 1
 $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.statement_places()

@@ -191,14 +191,20 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
     # Contexts, answers and claims
 
     def rag_context(
-        self, question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None, judge: str | None = None
+        self,
+        question: str,
+        max_tokens: int = MAX_TOKENS,
+        *,
+        source: Sources = None,
+        edition: str | None = None,
+        judge: str | None = None,
     ) -> Context:
         """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`.
 
         `source` is a glob, a folder or a file, or several of them. Only the sources that match are used, so an empty
-        list gives nothing.
+        list gives nothing. `edition` is for a question that names none, which otherwise gets the latest.
         """
-        return self._grader.rag_context(question, max_tokens, source, judge=judge)
+        return self._grader.rag_context(question, max_tokens, source, edition=edition, judge=judge)
 
     def assess(
         self,
@@ -224,6 +230,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         use_model: bool = True,
         log: PathLike | None = None,
         source: Sources = None,
+        edition: str | None = None,
         judge: str | None = None,
     ) -> Answer:
         """Answers with the configured model, or with the facts or statements that answer, and grades the answer.
@@ -231,7 +238,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         The model comes from `profile`, else the working folder's profile, else the store's, else the environment.
         """
         return self._grader.ask(
-            question, max_tokens, source, profile=profile, use_model=use_model, judge=judge, log=log
+            question, max_tokens, source, edition=edition, profile=profile, use_model=use_model, judge=judge, log=log
         )
 
     def check(
@@ -241,10 +248,11 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         budget: float = CHECK_BUDGET,
         log: PathLike | None = None,
         source: Sources = None,
+        edition: str | None = None,
         judge: str | None = None,
     ) -> Check:
         """Checks a sentence or a triple against the store, and gives it one state. `budget` is in seconds."""
-        return self._grader.check([claim], source, budget=budget, judge=judge, log=log)[0]
+        return self._grader.check([claim], source, edition=edition, budget=budget, judge=judge, log=log)[0]
 
     def check_file(
         self,
@@ -253,10 +261,11 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         budget: float = CHECK_BUDGET,
         log: PathLike | None = None,
         source: Sources = None,
+        edition: str | None = None,
         judge: str | None = None,
     ) -> list[Check]:
         """Checks each sentence or triple in a text file. Each has a budget of its own."""
-        return self._grader.check_file(file, source, budget=budget, judge=judge, log=log)
+        return self._grader.check_file(file, source, edition=edition, budget=budget, judge=judge, log=log)
 
     def replay(
         self,
@@ -324,8 +333,13 @@ def connect(db: PathLike | Engine | None = None) -> KnowledgeBase:
 
 
 def rag_context(
-    question: str, max_tokens: int = MAX_TOKENS, *, source: Sources = None, judge: str | None = None
+    question: str,
+    max_tokens: int = MAX_TOKENS,
+    *,
+    source: Sources = None,
+    edition: str | None = None,
+    judge: str | None = None,
 ) -> Context:
     """`KnowledgeBase.rag_context` on the default store."""
     with connect() as kb:
-        return kb.rag_context(question, max_tokens, source=source, judge=judge)
+        return kb.rag_context(question, max_tokens, source=source, edition=edition, judge=judge)

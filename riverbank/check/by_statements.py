@@ -10,7 +10,7 @@ from riverbank.model.status import BELIEVED, Status
 from riverbank.read.reader import Reader
 from riverbank.results.grades import ClaimState
 from riverbank.retrieve.cautions import REJECTED, Cautions
-from riverbank.retrieve.question import read_question
+from riverbank.retrieve.question import Question, read_question
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.premises import names_everywhere, select
 from riverbank.retrieve.statements.ranking import Ranking, rank
@@ -42,6 +42,10 @@ def by_statements(reader: Reader, judge: Judge, claim: str, otherwise: ClaimOutc
     if found := _state(decision, supporting, contradicting, cautions):
         deciding, state, detail = found
         return _outcome(reader, cautions, deciding, state, f"{detail} {decision.reason}".strip(), decision)
+    if aside := _stated_aside(reader, judge, Claim(claim, (), implied), question, supporting):
+        page, state = aside[0].hit.row.path, ClaimState.UNVERIFIED_POSSIBLE
+        detail = f"No page in force says it. {page} does, but {aside[0].reservation}."
+        return _outcome(reader, cautions, aside, state, detail, Decision())
     detail = f"Undecided: no document plainly says this or contradicts it. {decision.reason}".strip()
     overlap = ranking.overlap
     if otherwise.facts or not pieces or overlap.share(overlap.in_place(pieces[0]).loose) < _NEAR:
@@ -50,6 +54,14 @@ def by_statements(reader: Reader, judge: Judge, claim: str, otherwise: ClaimOutc
     state = ClaimState.UNVERIFIED_POSSIBLE if is_unread else otherwise.state
     nearest = _outcome(reader, cautions, pieces[:1], state, f"{detail} The nearest statement is shown.", decision)
     return nearest if is_unread else replace(nearest, stage=otherwise.stage)
+
+
+def _stated_aside(reader: Reader, judge: Judge, claim: Claim, question: Question, found: list[Piece]) -> list[Piece]:
+    """The pieces that support the claim and have a reservation: among those `found`, or else on the other pages."""
+    if not found and (rest := reader.on_the_rest()) and (ranking := rank(rest, question)).pieces:
+        pieces, decision = _decide(rest, judge, claim, ranking)
+        found = [pieces[at] for at in decision.supporting]
+    return [piece for piece in found if piece.reservation]
 
 
 def _decide(reader: Reader, judge: Judge, claim: Claim, ranking: Ranking) -> tuple[list[Piece], Decision]:
@@ -63,6 +75,11 @@ def _decide(reader: Reader, judge: Judge, claim: Claim, ranking: Ranking) -> tup
 def _state(
     decision: Decision, supporting: list[Piece], contradicting: list[Piece], cautions: Cautions
 ) -> tuple[list[Piece], ClaimState, str] | None:
+    if decision.is_joint and any(piece.reservation for piece in supporting):
+        supporting = []
+    supporting, contradicting = (
+        [piece for piece in own if not piece.reservation] for own in (supporting, contradicting)
+    )
     statuses = {piece: _status_of(piece, cautions) for piece in (*supporting, *contradicting)}
     if decision.is_joint:  # the claim is as weak as the weakest of them
         own = {statuses[piece] for piece in supporting}

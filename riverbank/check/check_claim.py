@@ -14,6 +14,7 @@ from riverbank.check.fact_sentences import in_a_sentence
 from riverbank.check.propositions import ParsedPropositions, Proposition, Unread
 from riverbank.errors import TimeLimitError
 from riverbank.judge.interface import Judge
+from riverbank.judge.judges import WordsJudge
 from riverbank.model.statements import JudgeName
 from riverbank.model.status import Status
 from riverbank.model.terms import iri, literal, node
@@ -27,6 +28,7 @@ from riverbank.retrieve.guarded_topics import refusing_near
 from riverbank.retrieve.hidden_text import without_hidden_text
 from riverbank.retrieve.lexicon import lexicon_of
 from riverbank.retrieve.rejections import discredits, says_no_more
+from riverbank.retrieve.wordings import other_wordings
 from riverbank.store.database import Database
 from riverbank.store.term_ids import storable, term_id
 from riverbank.store.terms import read_terms
@@ -51,7 +53,7 @@ _MIXED = "Its parts are each supported, but no source states them of one event."
 
 
 def check(
-    database: Database, judge: Judge, claim: Claim, budget: float, source: Collection[str] | None
+    database: Database, judge: Judge, claim: Claim, budget: float, source: Collection[str] | None, edition: str | None
 ) -> tuple[Check, list[Breach]]:
     """`budget` is in seconds. The boundaries have time limits of their own."""
     text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
@@ -62,7 +64,9 @@ def check(
         detail = f"It has more than {LONGEST_CLAIM} words. Check its sentences one by one."
     else:
         with suppress(TimeLimitError), database.look_up() as session:
-            return _check(Reader(session, source), judge, text, None if isinstance(claim, str) else claim, budget)
+            reader, rest = Reader(session, source).focused_on(text, edition)
+            found, breaches = _check(reader, judge, rest, None if isinstance(claim, str) else claim, budget)
+            return replace(found, claim=text), breaches
     clearance: Clearance = "UNASSESSABLE" if boundaries else "CLEARED"
     state = ClaimState.COMPUTATIONALLY_BOUNDED
     return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", [], judge=judge.name), []
@@ -77,7 +81,7 @@ def _check(
         found = _unread(reader, reading) if isinstance(reading, Unread) else _weakest(reader, reading)
     propositions = reading.propositions if isinstance(reading, ParsedPropositions) else []
     if not triple and _is_for_the_judge(reader, judge, text, found):
-        found = by_statements(reader, judge, text, found)
+        found = _in_any_wording(reader, judge, text, found)
     breaches = find_breaches(reader, found.facts, claimed=list(claimed_rows(reader, propositions)))
     if found.state not in SUPPORTED and not rule(breaches).refusals:
         # Otherwise a refusal would itself confirm a guess. An open source's verdict is withheld more reluctantly.
@@ -107,7 +111,16 @@ def _check(
     )
     entities = {entity for said in propositions for entity in (*said.subject.entities, *said.value.entities)}
     entities.update(term_id(iri(thing)) for fact in found.facts for thing in (fact.subject, fact.object))
-    return replace(without_hidden_text(reader, result, entities), claim=text), breaches
+    return without_hidden_text(reader, result, entities), breaches
+
+
+def _in_any_wording(reader: Reader, judge: Judge, text: str, of_facts: ClaimOutcome) -> ClaimOutcome:
+    """The words judge tries the other wordings for an LLM, which has had its own second search."""
+    found = by_statements(reader, judge, text, of_facts)
+    again = WordsJudge() if judge.name is JudgeName.LLM else judge
+    wordings = other_wordings(reader, text) if found.state in _SILENT else ()
+    outcomes = (by_statements(reader, again, wording, of_facts) for wording in wordings)
+    return next((outcome for outcome in outcomes if outcome.state not in _SILENT), found)
 
 
 def _is_for_the_judge(reader: Reader, judge: Judge, text: str, found: ClaimOutcome) -> bool:

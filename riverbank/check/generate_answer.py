@@ -61,10 +61,14 @@ def _from_facts(pool: Pool, context: Context) -> str:
     return "\n".join(lines or _instead(context)) or DONT_KNOW
 
 
-def note_of_cut(context: Context) -> str:
-    """Returns the note to append to an answer whose context had only part of a procedure."""
-    left_out = sum(one.left_out for one in context.procedures)
-    return f"\n(Cut: the source has {left_out} more. Read it before you act, or raise --max-tokens.)" * bool(left_out)
+def notes_on(answer: str, context: Context) -> Iterator[str]:
+    """The lines that follow an answer if it cites a page that is not in force, or has only part of a procedure."""
+    numbers = {number for sentence in split_answer(answer) for number in sentence.citations}
+    cited = (citation for citation in context.citations if citation.number in numbers and citation.reservation)
+    for path, reservation, edition in dict.fromkeys((own.path, own.reservation, own.edition) for own in cited):
+        yield f"({quoted(path)} {reservation}{f': it is as of {quoted(edition)}' if edition else ''}.)"
+    if left_out := sum(procedure.left_out for procedure in context.procedures):
+        yield f"(Cut: the source has {left_out} more. Read it before you act, or raise --max-tokens.)"
 
 
 def _line(pool: Pool, context: Context, fact: Fact) -> str:

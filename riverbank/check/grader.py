@@ -36,9 +36,11 @@ class Grader:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def rag_context(self, question: str, max_tokens: int, source: Sources, *, judge: str | None) -> Context:
+    def rag_context(
+        self, question: str, max_tokens: int, source: Sources, *, edition: str | None, judge: str | None
+    ) -> Context:
         with judging(self._database, judge) as (chosen, _):
-            made, _ = self._context(chosen, question, max_tokens, source)
+            made, _ = self._context(chosen, question, max_tokens, source, edition)
         audit.record_breaches(self._database, "context", made.breaches, user_name())
         return made.context
 
@@ -71,6 +73,7 @@ class Grader:
         max_tokens: int,
         source: Sources,
         *,
+        edition: str | None,
         profile: PathLike | None,
         use_model: bool,
         judge: str | None,
@@ -80,7 +83,7 @@ class Grader:
             audit.logging_to(log) as lines,
             judging(self._database, judge, profile, wants_a_model=use_model) as (chosen, model),
         ):
-            made, pool = self._context(chosen, question, max_tokens, source)
+            made, pool = self._context(chosen, question, max_tokens, source, edition)
             context, breaches, author = made.context, made.breaches, None
             if made.withholds_an_answer:
                 ruling = context.normative_clearance, context.normative_detail, context.refusals
@@ -90,7 +93,9 @@ class Grader:
                 with self._database.look_up() as session:
                     grading = generate_answer.Attributed() if chosen.name is JudgeName.LLM else chosen
                     found, own = assess_answer.assess(Reader(session), grading, storable(text), context, is_ours=True)
-                found = replace(found, answer=found.answer + generate_answer.note_of_cut(context))
+                found = replace(
+                    found, answer="\n".join((found.answer, *generate_answer.notes_on(found.answer, context)))
+                )
                 found, breaches = masked(found, assembled=found.answer), breaches + own
             audit.record_breaches(self._database, "ask", breaches, user_name())
             answer = Answer(**vars(found), question=mask(storable(question)), model=author, context=context)
@@ -98,15 +103,23 @@ class Grader:
         return answer
 
     def check_file(
-        self, file: PathLike, source: Sources, *, budget: float, judge: str | None, log: PathLike | None
+        self,
+        file: PathLike,
+        source: Sources,
+        *,
+        edition: str | None,
+        budget: float,
+        judge: str | None,
+        log: PathLike | None,
     ) -> list[Check]:
-        return self.check(_claims_in(file), source, budget=budget, judge=judge, log=log)
+        return self.check(_claims_in(file), source, edition=edition, budget=budget, judge=judge, log=log)
 
     def check(
         self,
         claims: Sequence[str | Sequence[str]],
         source: Sources,
         *,
+        edition: str | None,
         budget: float,
         judge: str | None,
         log: PathLike | None,
@@ -116,7 +129,7 @@ class Grader:
         checks = []
         with audit.logging_to(log) as lines, judging(self._database, judge) as (chosen, _):
             for claim in map(_claim_from, claims):
-                found, breaches = check_claim.check(self._database, chosen, claim, budget, _patterns(source))
+                found, breaches = check_claim.check(self._database, chosen, claim, budget, _patterns(source), edition)
                 checks.append(masked(found))
                 audit.record_breaches(self._database, "check", breaches, user_name())
                 self._keep(lines, "check", checks[-1])
@@ -140,13 +153,15 @@ class Grader:
         with self._database.read() as session:
             return audit.audit_records(Reader(session), limit)
 
-    def _context(self, judge: Judge, question: str, max_tokens: int, source: Sources) -> tuple[ScreenedContext, Pool]:
+    def _context(
+        self, judge: Judge, question: str, max_tokens: int, source: Sources, edition: str | None
+    ) -> tuple[ScreenedContext, Pool]:
         if not question.strip():
             raise UsageError("The question is empty.")
         if max_tokens < 1:
             raise UsageError("max_tokens must be at least 1.")
         with self._database.look_up() as session:
-            reader = Reader(session, _patterns(source))
+            reader, question = Reader(session, _patterns(source)).focused_on(question, edition)
             return make_context(reader, judge, question, max_tokens), reader.pool
 
     def _keep(self, log: Log, kind: str, found: Assessment | Check) -> None:

@@ -229,6 +229,8 @@ class Validator:
         is_inferred = any(fact.status is Status.INFERRED for fact in facts)
         if (any if is_inferred else all)(source.citation.stale for source in sources):
             problems["stale_source"] = f"{sources[0].citation.path} is stale."
+        if all(source.citation.reservation for source in sources):
+            problems["source_not_in_force"] = f"{sources[0].citation.path} {sources[0].citation.reservation}."
         stated = [fact for fact in facts if fact.kind == "fact"]
         cautions = [self._cautions.of_evidence(fact.evidence[0])[0] for fact in facts if not stated and fact.evidence]
         cautions += [source.citation.caution for source in sources if not facts]

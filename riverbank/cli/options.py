@@ -84,6 +84,8 @@ def write_json(value: Any) -> None:
 
 
 def narrowed(command: Command) -> Command:
+    of_edition = "Use this edition of the documents, unless the text names one.  [default: the latest]"
+    command = click.option("--edition", metavar="NAME", help=of_edition)(command)
     told = "Use only the sources that match this glob, folder or file. Repeat it for more."
     return click.option(
         "--source", metavar="PATTERN", multiple=True, callback=lambda _, __, given: given or None, help=told

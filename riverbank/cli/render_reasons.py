@@ -43,7 +43,11 @@ def _show_quote(piece: Evidence, indent: int, *, is_shown: bool) -> None:
     if piece.model or piece.attribution != "sourced":
         stated = (piece.model or piece.extractor, piece.attribution, piece.level, piece.basis, piece.reasoning)
         show((one_line(" · ".join(filter(None, stated))), "dim"), indent=indent)
-    if details := " · ".join(filter(None, (piece.owner, piece.date, "stale" * piece.stale, piece.url))):
+    standing = None if piece.standing == "current" else piece.standing
+    edition = piece.edition and f"edition {piece.edition}"
+    if details := " · ".join(
+        filter(None, (standing, edition, piece.owner, piece.date, "stale" * piece.stale, piece.url))
+    ):
         show((one_line(details), "dim"), indent=indent)
 
 

@@ -12,9 +12,10 @@ from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.record_statements import StatementRecords
 from riverbank.compiler.requests.waiting import read_occurrences
 from riverbank.judge.llm.estimate import judging_usage
-from riverbank.judge.llm.excerpts import Occurrence, page_name
+from riverbank.judge.llm.excerpts import Occurrence
 from riverbank.llm.channel import Way
 from riverbank.llm.endpoints import ModelChoice
+from riverbank.model.metadata import Standing
 from riverbank.model.usage import Usage
 from riverbank.store.database import Database
 from riverbank.store.terms import TermWriter
@@ -80,9 +81,8 @@ def _occurrences(source: Extracted) -> Iterator[Occurrence]:
     places, is_norm = Places(job.path, source.document.text), job.recipe.profile.is_normative(job.relative)
     records.add(TermWriter(), source_id(job.path), source.document, places, [(0, 0)], is_norm=is_norm)
     for row in records.evidence:
-        yield Occurrence(
-            row.statement, records.recorded[row.statement].words, row.source, 0, page_name(job.relative, None)
-        )
+        if row.standing in (Standing.CURRENT, Standing.INFORMAL):
+            yield Occurrence(row.statement, records.recorded[row.statement].words, row.source, 0, job.relative)
 
 
 def _add_judging(

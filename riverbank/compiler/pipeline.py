@@ -16,6 +16,7 @@ from riverbank.compiler.judging.choice import Tiers, Wish, judges_model, stored_
 from riverbank.compiler.judging.judging import Judging
 from riverbank.compiler.lapses import check_boundaries
 from riverbank.compiler.locations import source_id
+from riverbank.compiler.placing import place_sources
 from riverbank.compiler.plan import FileFailure, Notice, Plan
 from riverbank.compiler.planner import Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores
@@ -26,6 +27,7 @@ from riverbank.compiler.requests.extractions import record_answered
 from riverbank.compiler.requests.first_use import is_first_use, note_use, paid_models
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
+from riverbank.compiler.warnings import by_kind
 from riverbank.defaults import PathLike
 from riverbank.errors import ProfileError, SourceError, UsageError
 from riverbank.llm.channel import Way
@@ -104,6 +106,7 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[P
             f"riverbank reads files that end in {', '.join(suffixes())}."
         ]
         raise SourceError(f"{where}: nothing to compile. {why[0]}")
+    place_sources(database, plan, stored, recipes)
     plan.warnings += stored.warnings
     for caution in (*stored.cautions(plan), *plan.cautions):
         selection.warn(caution) if selection.warn else plan.warnings.insert(0, caution)
@@ -201,7 +204,7 @@ def compile_paths(
     _get_replies(database, plan, recipes, judging, outcome, only_changes=orders.only_changes)
     if paid and not orders.only_changes and (channel.meter.usage.requests or channel.for_batch):
         note_use(database, paid)
-    outcome.warnings += [f"{path}:{line}: {reason}" for path, line, reason in unread]
+    outcome.warnings += by_kind(unread)
     outcome.warnings += [*sorted(channel.meter.notes), *(line for one in profiles for line in one.origin.warnings)]
     outcome.warnings[:0] = [f"{notice.path}: {notice.message}" for notice in outcome.notices]
     outcome.failures.sort()

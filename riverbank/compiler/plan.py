@@ -1,16 +1,21 @@
 """What a compile is going to do: its jobs, and the sources that stay, move or go."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.compiler.locations import source_id
-from riverbank.compiler.recipes import Recipe
+from riverbank.compiler.placement import Placement
+from riverbank.compiler.recipes import Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
 from riverbank.model.profile.schema import Profile
+from riverbank.model.surroundings import Surroundings
 from riverbank.model.terms import digest
 from riverbank.sources.content import read_content
+from riverbank.sources.details import with_profile
+from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit
 from riverbank.store.queries.sources import KnownSource
 
@@ -42,6 +47,20 @@ class Job(NamedTuple):
     commit: Commit | None
     given_encoding: str | None = None
     overrides_file: bool = False
+    placement: Placement = Placement()
+
+    @classmethod
+    def of_stored(cls, source: KnownSource, recipes: Recipes, placement: Placement) -> "Job":
+        """Reads the stored text again, with the recipe that it had."""
+        commit = Commit(*json.loads(source.commit)) if source.commit else None
+        recipe = recipes.as_stored(Earlier(source.profile, source.extractors))
+        recipe = recipe.for_triples if holds_triples(source.path) else recipe
+        place = source.path, source.location, source.relative
+        return cls(*place, None, recipe, commit, source.encoding, source.overrides_file, placement)
+
+    @property
+    def surroundings(self) -> Surroundings:
+        return with_profile(self.placement.given, self.relative, self.recipe.profile)
 
     @property
     def encoding(self) -> str | None:

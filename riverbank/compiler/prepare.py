@@ -54,7 +54,7 @@ def read_batches(database: Database, jobs: Sequence[Job], failures: list[FileFai
             batch, size = [], 0
         try:
             text, text_digest = read_content(job.file, job.encoding) if job.file else _stored_content(database, job)
-            batch.append(Extracted(job, parse(job.path, text), text_digest))
+            batch.append(Extracted(job, parse(job.path, text, job.surroundings), text_digest))
             size += len(text)
         except SourceError as error:
             failures.append(FileFailure(job.path, str(error)))

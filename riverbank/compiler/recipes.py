@@ -27,7 +27,7 @@ from riverbank.sources.git import top_of
 from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
-_VERSION = 4
+_VERSION = 5
 DEFAULT_PROFILE = "general"
 
 
@@ -139,7 +139,10 @@ class Recipes:
 
     @property
     def profiles(self) -> list[Profile]:
-        return list({recipe.profile.digest: recipe.profile for recipe in self._loaded.values()}.values())
+        first: dict[str, Profile] = {}
+        for recipe in self._loaded.values():
+            first.setdefault(recipe.profile.digest, recipe.profile)
+        return list(first.values())
 
     def close(self) -> None:
         for recipe in self._loaded.values():

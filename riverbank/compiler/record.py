@@ -5,17 +5,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from riverbank.compiler.extract import Extracted
+from riverbank.compiler.placement import Placement
 from riverbank.compiler.places import Places
 from riverbank.compiler.record_statements import StatementRecords
 from riverbank.compiler.spellings import Speller
+from riverbank.extract.applicability import Force, force_of_fact, force_of_fragment
 from riverbank.extract.base import Extractor
 from riverbank.extract.rules.steps import link_steps
 from riverbank.extract.rules.topics import document_topic
-from riverbank.model.document import Span
+from riverbank.model.document import Fragment, Span
 from riverbank.model.entity_resolution import Spelling
 from riverbank.model.extraction import Candidate, Extraction, Name, Rejection
+from riverbank.model.metadata import Standing
 from riverbank.model.profile.schema import Profile
-from riverbank.model.status import Modality
+from riverbank.model.status import Grade, Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.settle.assumptions import assumption_id
 from riverbank.sources.details import source_details
@@ -30,6 +33,7 @@ from riverbank.store.rows import (
     NameRow,
     RejectionRow,
     SourceRow,
+    SurroundingsRow,
     name_id,
 )
 from riverbank.store.term_ids import storable
@@ -48,6 +52,7 @@ class Records:
     terms: TermWriter = field(default_factory=TermWriter)
     profiles: dict[str, Profile] = field(default_factory=dict)
     sources: list[SourceRow] = field(default_factory=list)
+    surroundings: list[SurroundingsRow] = field(default_factory=list)
     fragments: list[FragmentRow] = field(default_factory=list)
     handles: list[HandleRow] = field(default_factory=list)
     names: dict[Spelling, NameRow] = field(default_factory=dict)
@@ -102,12 +107,13 @@ class _Recorder:
         acronyms = (pair for extraction in found for pair in extraction.acronyms)
         self._speller = Speller(self._path, source.document.topic, self._profile, names, acronyms)
         self._mentions: dict[tuple[int, int], bool] = {}
+        self._parsed: dict[int, Fragment] = {}
 
     def record(self) -> None:
         source, job, records = self._source, self._source.job, self._records
-        text = source.document.text
+        text, page = source.document.text, source.document.metadata
         records.profiles[self._profile.digest] = self._profile
-        details = source_details(source.document, job.relative, self._profile, job.commit)
+        details = source_details(page, job.relative, self._profile, job.commit)
         unsearched = {name for results in source.results for name in _unsearched(results.values())}
         records.sources.append(
             SourceRow(
@@ -124,8 +130,8 @@ class _Recorder:
                 fragments=len(source.document.fragments),
                 complete=not (source.failures or source.waiting),
                 unsearched=sorted(unsearched.union(self._profile.by_iri if source.document.unread else ())),
-                url=self._terms.text(details.url) if details.url else None,
-                owner=self._terms.text(details.owner) if details.owner else None,
+                url=self._text(details.url),
+                owner=self._text(details.owner),
                 date=self._date(details.date),
                 date_is_stated=details.date_is_stated,
                 authority=details.authority,
@@ -133,8 +139,13 @@ class _Recorder:
                 last_commit=list(job.commit) if job.commit else None,
                 overrides_file=job.overrides_file,
                 encoding=job.given_encoding,
+                standing=page.standing or Standing.CURRENT,
+                edition=self._text(page.edition),
+                language=self._text(page.language),
             )
         )
+        if job.placement != Placement():
+            records.surroundings.append(job.placement.row(self._id))
         records.fingerprints[source.text_digest] = fingerprint(text)
         records.awaited += [(self._id, request.id, request.to_json()) for request in source.waiting]
         fragments = list(self._fragments())
@@ -179,6 +190,8 @@ class _Recorder:
                 f"{title * (document.titled or bool(fragment.headings))} {file_name(self._path)}",
                 f"{fragment.context} {fragment.text}",
             )
+            self._parsed[self._terms.add(identity)] = fragment
+            force, own, page = force_of_fragment(fragment), fragment.metadata, document.metadata
             yield FragmentRow(
                 id=self._terms.add(identity),
                 source=self._id,
@@ -191,6 +204,15 @@ class _Recorder:
                 extractions=keys,
                 words=int_array(counts),
                 repeats=int_array(counts.values()),
+                standing=force.standing,
+                reason=force.reason and storable(force.reason),
+                edition=storable(own.edition) if own.edition else None,
+                is_latest=not own.edition or own.is_latest is not False,
+                translation=storable(own.language) if own.is_translation and own.language else None,
+                as_of=force.as_of,
+                url=self._text(own.url) if own.url != page.url else None,
+                owner=self._text(own.owner) if own.owner != page.owner else None,
+                date=self._date(own.date) if own.date != page.date else None,
             )
 
     def _extraction(self, extraction: Extraction, extractor: Extractor, fragment: FragmentRow) -> None:
@@ -249,7 +271,11 @@ class _Recorder:
             Modality.MUST if is_norm else candidate.modality,
         )
         graded = candidate.grade(self._profile.editorial_policy.confidence_threshold)
+        parsed = self._parsed[fragment.id]
+        standing, as_of, _ = force_of_fact(candidate, parsed, Force(fragment.standing, fragment.as_of), self._profile)
+        graded = graded if standing is Standing.CURRENT else Grade.SPECULATIVE
         period = candidate.valid_from, candidate.valid_until
+        period = (as_of, as_of) if as_of != fragment.as_of and not any(period) else period  # "this year"
         identity = terms.add(
             node("evidence", fragment.id, candidate.span, extractor.name, model, claim, period, graded)
         )
@@ -273,13 +299,18 @@ class _Recorder:
             attribution=candidate.attribution,
             level=candidate.level,
             basis=terms.text(candidate.basis) if candidate.basis else None,
-            valid_from=self._date(candidate.valid_from),
-            valid_until=self._date(candidate.valid_until),
+            valid_from=self._date(period[0]),
+            valid_until=self._date(period[1]),
             paragraph=self._places.paragraph(start),
             undermined=False,
+            standing=standing,
+            as_of=as_of,
         )
         if candidate.assumptions:
             self._records.assumed[identity] = set(map(assumption_id, candidate.assumptions))
+
+    def _text(self, text: str | None) -> int | None:
+        return self._terms.text(text) if text else None
 
     def _date(self, date: str | None) -> int | None:
         return self._terms.add(literal(date, _DATATYPE_BY_LENGTH[len(date)])) if date else None

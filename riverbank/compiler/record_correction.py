@@ -1,11 +1,13 @@
 """Builds the rows of a correction: a source of one line, in which a reviewer states a fact or a statement."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime
 
 from riverbank.compiler.locations import correction_path
 from riverbank.compiler.places import Places
 from riverbank.compiler.record import Records
 from riverbank.judge.words.analysis import Analysis
+from riverbank.model.applicability import Applicability, circles
 from riverbank.model.entity_resolution import Spelling
 from riverbank.model.statements import ScopedText
 from riverbank.model.status import Attribution, Grade, Modality
@@ -53,6 +55,14 @@ class Correction:
         self.records.fragments.append(
             FragmentRow(self._fragment, self._source, 0, len(text), 1, None, title, text, [], *words)
         )
+
+    def stand_beside(self, places: Collection[Applicability]) -> None:
+        """The correction of an old edition or of a translation says nothing of the other pages."""
+        circle = max(circles(places), key=lambda own: (own.is_latest, own.translation is None, own.edition is None))
+        if not circle.is_latest or circle.translation:
+            self.records.fragments[0] = self.records.fragments[0]._replace(
+                edition=circle.edition, is_latest=circle.is_latest, translation=circle.translation
+            )
 
     def fact(self, subject: Spelling, predicate: str, value: Spelling | Term, denied: bool, modality: Modality) -> int:
         """Returns the id of the evidence."""

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing
 from typing import NamedTuple
 
+from riverbank.compiler.locations import source_id
+from riverbank.compiler.placement import parse_stored
 from riverbank.compiler.recipes import Recipe
 from riverbank.errors import RiverbankError
 from riverbank.extract.base import Extractor, FragmentError, FragmentInContext
@@ -14,7 +16,6 @@ from riverbank.llm.meter import Meter
 from riverbank.model.extraction import Candidate, Extraction, Name
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
-from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.extractions import read_extractions
 from riverbank.store.profiles import read_profiles
@@ -80,7 +81,8 @@ def _recipes(profile: Profile, used: str, meter: Meter, running: ExitStack) -> l
 def _replay_source(
     database: Database, source: SourceToReplay, rows: list[FragmentToReplay], recipes: list[Recipe]
 ) -> list[Replay]:
-    document = parse(source.path, source.text)
+    with database.read() as session:
+        document = parse_stored(session, source_id(source.path))
     passages = {one.span.start: FragmentInContext(one, document.topic, document.titled) for one in document.fragments}
     saved = read_extractions(database, {key for row in rows for key in row.extractions})
     first = [passages[row.char_start] for row in rows[:1] if row.char_start in passages]

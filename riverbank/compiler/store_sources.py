@@ -7,6 +7,7 @@ from riverbank.compiler.record_statements import StatementRecords
 from riverbank.model.names import name_key
 from riverbank.model.profile.pool import Pool
 from riverbank.model.terms import RDF_TYPE, iri
+from riverbank.settle.acronym_frames import reframe
 from riverbank.settle.assumptions import source_reliances
 from riverbank.settle.change import Change
 from riverbank.settle.inference.theory import read_theory, renew_theory
@@ -14,15 +15,17 @@ from riverbank.settle.names import read_naming, settle_names
 from riverbank.settle.passes import settle
 from riverbank.settle.source_splits import split_names
 from riverbank.settle.statement_pairs import settle_pairs
+from riverbank.store.acronyms import read_glossary
 from riverbank.store.profiles import read_pool, write_profile
 from riverbank.store.rows import FactKey
 from riverbank.store.session import Session
 from riverbank.store.term_ids import term_id
+from riverbank.text.acronyms import Glossary
 
 
 def replace_sources(session: Session, records: Records, gone: Collection[int], change: Change) -> None:
     """Replaces the earlier versions of the recorded sources, and removes the sources in `gone`."""
-    before = read_pool(session)
+    before, glossary = read_pool(session), read_glossary(session)
     session.sources.note_former_sources(ids=gone)
     reprofiled = _reprofiled(session, records)
     change.reprofiled.update(session.sources.retract_testimony(ids=reprofiled) if reprofiled else ())
@@ -34,15 +37,22 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
     entity_of = settle_names(session, change, records.names, stems, read_naming(session, after))
     _store_evidence(session, records, entity_of, reprofiled, change)
     split_names(session, change, after, [source.id for source in records.sources])
-    store_statements(session, records.statements, source_reliances(session, records.sources, records.profiles), change)
+    store_statements(
+        session, records.statements, source_reliances(session, records.sources, records.profiles), change, glossary
+    )
     settle(session, change)
 
 
 def store_statements(
-    session: Session, records: StatementRecords, relied_on: Mapping[int, set[int]], change: Change
+    session: Session, records: StatementRecords, relied_on: Mapping[int, set[int]], change: Change, glossary: Glossary
 ) -> None:
-    """Writes statement evidence and compares the new statements. `relied_on` has each source's assumptions."""
+    """Writes statement evidence and compares the new statements. `relied_on` has each source's assumptions.
+
+    `glossary` is the one that the indexed statements were framed with.
+    """
     session.insert("statement_evidence", records.evidence)
+    session.copy("acronym", ("source", "short", "long"), sorted(records.acronyms))
+    reframe(session, change, glossary)
     pairs = [(source, one) for source, assumptions in relied_on.items() for one in assumptions]
     session.copy("source_reliance", ("source", "assumption"), pairs)
     change.recorded |= records.recorded
@@ -75,6 +85,7 @@ def _store_readings(session: Session, records: Records) -> None:
     for profile in records.profiles.values():
         write_profile(session, profile, records.terms)
     session.insert("source", records.sources)
+    session.insert("surroundings", records.surroundings)
     session.guards.add_fingerprints(list(records.fingerprints.items()))
     if records.kept:
         session.sources.relocate_sources(list(records.kept.items()))

@@ -13,6 +13,7 @@ from riverbank.settle.passes import settle
 from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.sources.fingerprints import fingerprint
 from riverbank.sources.parse import parse
+from riverbank.store.acronyms import read_glossary
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool, read_profiles
 from riverbank.store.session import Session
@@ -89,7 +90,7 @@ def _add_statements(session: Session) -> bool:
         document, places = parse(one.path, one.text), Places(one.path, one.text)
         is_norm = profiles[one.profile].is_normative(one.relative)
         records.add(change.terms, one.id, document, places, fragments[one.id], is_norm=is_norm)
-    store_statements(session, records, source_reliances(session, sources, profiles), change)
+    store_statements(session, records, source_reliances(session, sources, profiles), change, read_glossary(session))
     change.reinterpreted.update(session.statements.troubled_facts_in(ids=ids))
     settle(session, change)
     session.statements.mark_statements_read(ids=ids)

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from riverbank.model import literals
+from riverbank.model.applicability import IN_FORCE, Applicability, Contest, contest
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.names import fold
 from riverbank.model.profile.schema import Predicate
@@ -38,6 +39,7 @@ class Contender:
     denied: bool
     modality: Modality
     periods: frozenset[Period]
+    places: frozenset[Applicability] = IN_FORCE
 
 
 class Constraint(NamedTuple):
@@ -54,6 +56,8 @@ class Constraint(NamedTuple):
 def clash(one: Contender, other: Contender, constraint: Constraint) -> ConflictKind | None:
     modalities = {one.modality, other.modality}
     if (one.denied and other.denied) or not any(_overlap(a, b) for a in one.periods for b in other.periods):
+        return None
+    if not one.places == other.places == IN_FORCE and contest(one.places, other.places) is not Contest.CONFLICT:
         return None
     # Two permissions never exclude each other, nor do "may" and "need not".
     is_alike = len(modalities) == 1 and Modality.MAY not in modalities

@@ -124,7 +124,10 @@ def confidence(evidence: Iterable[Support]) -> float:
 
 @dataclass(frozen=True, slots=True)
 class StatusInputs:
-    """Everything that decides a fact's status. `derived` is the confidence of its live derivation, if it has one."""
+    """Everything that decides a fact's status. `derived` is the confidence of its live derivation, if it has one.
+
+    What an archive states is no `evidence`, and only sets `is_archived`.
+    """
 
     evidence: Sequence[Support] = ()
     modality: Modality = Modality.IS
@@ -132,6 +135,7 @@ class StatusInputs:
     rejected: bool = False
     in_conflict: bool = False
     derived: float | None = None
+    is_archived: bool = False
 
     @property
     def is_supported(self) -> bool:

@@ -21,6 +21,7 @@ class Cause(StrEnum):
     UNDONE = "verdict undone"
     SOURCE_UPDATED = "source updated"
     SOURCE_RETRACTED = "source retracted"
+    SOURCE_ARCHIVED = "only an archive states it"
     SOURCE_RESTORED = "source restored"
     PROFILE_CHANGED = "profile changed"
     RENAMED = "names resolve differently"
@@ -40,6 +41,7 @@ class Edge(NamedTuple):
 _FIRM = (Status.EXTRACTED, Status.NORMATIVE)
 _WEAK = (Status.PREDICTED, Status.SPECULATIVE)
 _GRADED = (*_FIRM, *_WEAK)
+_NOT_GRADED = (Status.OBSERVED, Status.DISPUTED, Status.VERIFIED)
 _UNDISPUTED = (*_GRADED, Status.INFERRED)
 
 _USUAL = frozenset(
@@ -78,6 +80,7 @@ EDGES = _USUAL.union(
     (Edge(at, Status.DISPUTED, Cause.UNDERMINED) for at in _GRADED),
     (Edge(at, Status.DEPRECATED, Cause.DERIVATION_LOST) for at in (Status.DISPUTED, Status.VERIFIED)),
     [Edge(Status.VERIFIED, Status.DEPRECATED, Cause.UNDONE)],
+    (Edge(at, Status.DEPRECATED, Cause.SOURCE_ARCHIVED) for at in (*_GRADED, *_NOT_GRADED)),
     (Edge(at, Status.OBSERVED, Cause.STATED_BY_A_REVIEWER) for at in (None, Status.DEPRECATED)),
     (Edge(Status.OBSERVED, to, Cause.STATED_BY_A_REVIEWER) for to in _FIRM),
 )
@@ -105,6 +108,9 @@ def route(current: Status | None, standing: StatusInputs, reasons: Reasons) -> l
     target, (undoing, because, _) = status(standing), reasons
     if current is target:
         return []
+    if standing.is_archived and not standing.is_supported and current is not Status.INFERRED:
+        first = [] if current else [Edge(None, Status.OBSERVED, Cause.STATED)]
+        return [*first, Edge(current or Status.OBSERVED, target, Cause.SOURCE_ARCHIVED)]
     if not standing.is_supported:
         gone = Cause.SOURCE_RETRACTED if current is Status.VERIFIED else Cause.SOURCE_UPDATED
         told = Cause.DERIVATION_LOST if current is Status.INFERRED else because

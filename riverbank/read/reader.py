@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from copy import copy
 from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Final
@@ -9,11 +10,13 @@ from typing import Final
 from riverbank.errors import UsageError
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.literals import spell
+from riverbank.model.metadata import Standing
 from riverbank.model.profile.common_predicates import COMMON
 from riverbank.model.profile.schema import DUTY_ROLES, Role, in_scope
 from riverbank.model.status import Grade, Modality, Status, modal_verb
 from riverbank.model.terms import PGC, STRING, Term, iri, local_name
 from riverbank.read.amendments import Overruled, amended, with_shared_corrections
+from riverbank.read.focus import Focus, focus_on
 from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
 from riverbank.store.profiles import read_pool
 from riverbank.store.queries.read import FactWithEvidence, StatementWithEvidence
@@ -45,13 +48,31 @@ def is_stale(dated: str, stale_days: int | None) -> bool:
 
 
 class Reader:
-    """`source` has glob patterns. `within` has the paths of the sources that match by id, or is None for all."""
+    """`source` has glob patterns. `within` has the paths of the sources that match by id, or is None for all.
+
+    With a `focus`, a claim has only the evidence that is in it, if it has any that is.
+    """
 
     def __init__(self, session: Session, source: Collection[str] | None = None) -> None:
         self.session = session
         self.pool = read_pool(session)
         self.within = None if source is None else _sources_matching(session, source)
         self._paths = set((self.within or {}).values())
+        self.focus: Focus | None = None
+
+    def focused_on(self, text: str, edition: str | None) -> tuple["Reader", str]:
+        """A reader for a question or a claim, and that without the words that name an edition."""
+        reader = copy(self)
+        reader.focus, text = focus_on(self.session, text, edition, self.within)
+        return reader, text
+
+    def on_the_rest(self) -> "Reader | None":
+        """A reader that searches the texts that are not in focus, if there are any."""
+        if self.focus is None or (self.focus.is_present and not self._has_pages_aside):
+            return None
+        reader = copy(self)
+        reader.focus = self.focus._replace(on_the_rest=True)
+        return reader
 
     @cached_property
     def is_semantic(self) -> bool:
@@ -74,10 +95,23 @@ class Reader:
         return self.within is None or {self.covers(piece.path) for piece in self.support(fact)} == {True}
 
     def facts_within(self, ids: Collection[int]) -> list[Fact]:
-        return list(filter(self.is_within, self.facts(ids).values()))
+        """Those that are in focus, too."""
+        return [fact for fact in self.facts(ids).values() if self.is_within(fact) and self._is_in_focus(fact)]
+
+    def _is_in_focus(self, fact: Fact) -> bool:
+        if self.focus is None or (
+            fact.status is Status.VERIFIED and fact.evidence[:1] and fact.evidence[0].grade != Grade.FIRM
+        ):
+            return True  # a reviewer has accepted what a draft says
+        return all(map(self.focus.has, fact.evidence or (self.support(fact) if self._has_pages_aside else ())))
+
+    @cached_property
+    def _has_pages_aside(self) -> bool:
+        return self.session.search.has_pages_aside()
 
     def _narrowed(self, evidence: list[Evidence]) -> list[Evidence]:
-        return [piece for piece in evidence if self.covers(piece.path)] or evidence
+        covered = [piece for piece in evidence if self.covers(piece.path)] or evidence
+        return (self.focus and list(filter(self.focus.has, covered))) or covered
 
     def facts(self, ids: Collection[int]) -> dict[int, Fact]:
         """Returns the facts in the order of `ids`, which may include statement ids."""
@@ -297,7 +331,7 @@ def _label(term: Term) -> str:
 def _evidence(row: FactWithEvidence | StatementWithEvidence, text: Lexicals, extractor: str, score: float) -> Evidence:
     """Builds Evidence from a row whose evidence columns are not NULL."""
     assert row.path is not None and row.line is not None and row.char_start is not None and row.char_end is not None
-    assert row.grade and row.attribution
+    assert row.grade and row.attribution and row.standing
     return Evidence(
         path=row.path,
         line=row.line,
@@ -321,6 +355,10 @@ def _evidence(row: FactWithEvidence | StatementWithEvidence, text: Lexicals, ext
         stale=row.date is not None and is_stale(text[row.date], row.stale_days),
         page=row.page,
         commit=row.commit,
+        standing=Standing(row.standing),
+        edition=row.edition,
+        is_latest=bool(row.is_latest),
+        as_of=row.as_of,
     )
 
 

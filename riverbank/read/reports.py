@@ -12,7 +12,7 @@ from riverbank.model.usage import Usage
 from riverbank.read.reader import Reader, instant
 from riverbank.read.statement_conflicts import suspected_pairs
 from riverbank.results.base import Clearance, EpistemicState
-from riverbank.results.compiles import Comparison, CompileReport, Failure, Requests, StoreStatus
+from riverbank.results.compiles import Comparison, CompileReport, Failure, PageGroup, Requests, StoreStatus
 from riverbank.results.grades import ClaimState
 from riverbank.store.session import Session
 
@@ -38,6 +38,7 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
         compared=comparison(reader.session),
         statements_embedded=outcome.embedded,
         pairs_judged=outcome.judged,
+        taken_for=[PageGroup(*row) for row in reader.session.sources.kinds_of_pages(ids=outcome.sources)],
         requests=waiting_requests(reader.session),
     )
 

@@ -81,6 +81,20 @@ class ReplyReport(Value):
 
 
 @dataclass(frozen=True)
+class PageGroup(Value):
+    """Sources, or parts of them, that were taken for one `kind`. `example` is the path of one.
+
+    The kinds are "draft", "archived", "informal", "edition", "latest_edition", "translation" and "memo". `name` is
+    what the standing was read from, the edition or the language.
+    """
+
+    kind: str
+    name: str
+    sources: int
+    example: str
+
+
+@dataclass(frozen=True)
 class CompileReport(Value):
     """`facts`, `statements`, `compared` and `conflicts` cover the whole store; the rest, only the compiled paths."""
 
@@ -104,6 +118,7 @@ class CompileReport(Value):
     statements_embedded: int = 0
     pairs_judged: int = 0
     requests: Requests = Requests()
+    taken_for: list[PageGroup] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from riverbank.model.metadata import Standing
 from riverbank.model.statements import JudgeName
 from riverbank.results.base import Clearance, EpistemicState, Value
 from riverbank.results.knowledge import Absence, Conflict, Fact
@@ -10,7 +11,7 @@ from riverbank.results.knowledge import Absence, Conflict, Fact
 
 @dataclass(frozen=True)
 class Passage(Value):
-    """`text` is the excerpt of a fragment that is shown. `caution` warns that it has a rejected or disputed claim."""
+    """`text` is the excerpt of a fragment that is shown. `caution` warns that it is in doubt or not in force."""
 
     path: str
     line: int
@@ -21,7 +22,10 @@ class Passage(Value):
 
 @dataclass(frozen=True)
 class Citation(Value):
-    """A numbered citation in a context. `text` is the quote, the passage or the absence, as it is shown."""
+    """A numbered citation in a context. `text` is the quote, the passage or the absence, as it is shown.
+
+    `reservation` says why the text can't settle the question, as "is archived" does, and is None if it can.
+    """
 
     number: int
     kind: Literal["fact", "passage", "absence"]
@@ -32,6 +36,12 @@ class Citation(Value):
     caution: str | None
     stale: bool
     fragment: str | None = None
+    standing: Standing = Standing.CURRENT
+    edition: str | None = None
+    date: str | None = None
+    owner: str | None = None
+    url: str | None = None
+    reservation: str | None = None
 
 
 @dataclass(frozen=True)

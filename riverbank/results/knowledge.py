@@ -3,13 +3,18 @@
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
+from riverbank.model.metadata import Standing
 from riverbank.model.status import Modality, Status
 from riverbank.results.base import Value
 
 
 @dataclass(frozen=True)
 class Evidence(Value):
-    """`start` and `end` count code points in the source's stored text, and the text between them is `quote`."""
+    """`start` and `end` count code points in the source's stored text, and the text between them is `quote`.
+
+    `is_latest` is false in any edition but the one that a question gets by default. `as_of` is the time that the text
+    speaks of, if that is not the present.
+    """
 
     path: str
     line: int
@@ -33,6 +38,10 @@ class Evidence(Value):
     stale: bool
     page: int | None = None
     commit: str | None = None
+    standing: Standing = Standing.CURRENT
+    edition: str | None = None
+    is_latest: bool = True
+    as_of: str | None = None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
+from riverbank.model.metadata import Standing
 from riverbank.results.base import Value
 from riverbank.results.compiles import StoreStatus
 from riverbank.results.contexts import Passage
@@ -73,6 +74,9 @@ class SourceSummary(Value):
     date: str | None
     stale: bool
     facts: int
+    standing: Standing = Standing.CURRENT
+    edition: str | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True)

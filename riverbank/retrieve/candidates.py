@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from riverbank.model.terms import iri
+from riverbank.read.focus import Focus
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.entity_linking import LinkedName
@@ -126,6 +127,7 @@ def _rank(reader: Reader, question: Question, *, searching: bool, **among: Colle
         most=_MOST_IN_A_GROUP,
         best=_BEST * searching,
         within=reader.within,
+        **(reader.focus or Focus()).for_search,
         **among,
     )
 

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from riverbank.judge.interface import Judge
+from riverbank.judge.interface import Fit, Judge
+from riverbank.judge.judges import WordsJudge
+from riverbank.model.statements import JudgeName
 from riverbank.model.terms import iri
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.contexts import Context
@@ -16,6 +18,7 @@ from riverbank.retrieve.guarded_topics import refusing_on_the_topic
 from riverbank.retrieve.hidden_text import without_hidden_text
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import Retrieved, retrieve
+from riverbank.retrieve.wordings import other_wordings
 from riverbank.store.term_ids import term_id
 
 
@@ -29,7 +32,7 @@ class ScreenedContext(NamedTuple):
 
 
 def make_context(reader: Reader, judge: Judge, text: str, max_tokens: int) -> ScreenedContext:
-    found = retrieve(reader, judge, read_question(reader, text))
+    found = _in_any_wording(reader, judge, text)
     hits = found.ranking.hits
     cautions = Cautions(reader, found.question, [hit.row.id for hit in hits])
     writer = Writer(reader, found, cautions, max_tokens, Screen())
@@ -61,6 +64,16 @@ def make_context(reader: Reader, judge: Judge, text: str, max_tokens: int) -> Sc
     sentences = [(text, writer.citations_of(pieces)) for text, pieces in found.by_statements.sentences]
     texts = [f"{hit.row.title}\n{hit.row.text}" for hit in hits if hit.row.id in fragments]
     return ScreenedContext(masked(context, texts, assembled=context.text), is_refused, breaches, sentences)
+
+
+def _in_any_wording(reader: Reader, judge: Judge, text: str) -> Retrieved:
+    """An LLM is asked again only in a wording that the words judge finds a better answer to."""
+    best = retrieve(reader, judge, read_question(reader, text))
+    for wording in other_wordings(reader, text) if best.fit is not Fit.SURE else ():
+        question = read_question(reader, wording)
+        if judge.name is not JudgeName.LLM or retrieve(reader, WordsJudge(), question).fit > best.fit:
+            best = max(best, retrieve(reader, judge, question), key=lambda found: (found.fit, found.share))
+    return best
 
 
 def _withholds_an_answer(reader: Reader, found: Retrieved, unscreened: Context, context: Context) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from riverbank.model.profile.schema import Role
-from riverbank.model.status import BELIEVED
+from riverbank.model.status import BELIEVED, Status
 from riverbank.read.amendments import NOT_PLACED
+from riverbank.read.focus import Focus
 from riverbank.read.reader import Reader, fact_id, short_id
 from riverbank.read.statement_conflicts import in_the_sources_words
 from riverbank.results.base import EpistemicState
@@ -260,23 +261,27 @@ class Writer:
         quote = fact.text if fact.kind == "statement" else quote
         self._write_conflicts(conflicts if is_shown else [])
         owner, url = piece.owner and f"owner {quoted(piece.owner)}", piece.url and quoted(piece.url, 1000)
+        reservation = None if fact.status is Status.VERIFIED else (self._reader.focus or Focus()).reservation(piece)
         notes = filter(
             None,
             (
                 f"page {piece.page}" * bool(piece.page),
+                piece.edition and f"edition {quoted(piece.edition)}",
                 piece.date,
                 "stale" * piece.stale,
                 owner,
                 url,
-                caution and f"caution: {caution}",
+                (caution or reservation) and f"caution: {caution or reservation}",
             ),
         )
         details = f" {quoted(quote)}" * (is_shown and fact.kind == "fact") + (
             f" ({told})" if (told := ", ".join(notes)) else ""
         )
-        return self._page.cite(
-            Citation(0, "fact", piece.path, piece.line, quote, [fact.id], caution, piece.stale, piece.fragment), details
+        about = piece.standing, piece.edition, piece.date, piece.owner, piece.url, reservation
+        cited = Citation(
+            0, "fact", piece.path, piece.line, quote, [fact.id], caution, piece.stale, piece.fragment, *about
         )
+        return self._page.cite(cited, details)
 
     def _add_absence(self, absence: Absence, spare: int = 0) -> None:
         def write() -> None:

@@ -5,7 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from riverbank.judge.interface import Fit
+from riverbank.model.metadata import Standing
 from riverbank.model.statements import Form
+from riverbank.read.focus import NOT_POLICY
 from riverbank.read.reader import is_stale
 from riverbank.results.contexts import Citation, Passage
 from riverbank.retrieve.cautions import DISPUTED, REJECTED
@@ -76,15 +78,21 @@ class Passages:
         if known:
             pieces, cautions = [*known.pieces, *pieces], [*cautions, known.passage.caution or ""]
         caution = next((one for one in (REJECTED, DISPUTED) if one in cautions), None)
-        passage = Passage(row.path, row.line, row.title, excerpt(pieces), caution)
+        reservations = [piece.reservation for piece in pieces]
+        # One unticked box doesn't put a whole list in doubt, and it shows what it is.
+        reservation = next((own for own in reservations if own and (own != NOT_POLICY or all(reservations))), None)
+        passage = Passage(row.path, row.line, row.title, excerpt(pieces), caution or reservation)
         stale = row.date is not None and is_stale(row.date, row.stale_days)
         title = cut(row.title, 120) if any(map(str.isalpha, row.title)) else ""
-        cited = Citation(
-            0, "passage", row.path, row.line, f"{title}\n{passage.text}".strip(), [], caution, stale, row.iri
+        text, about = (
+            f"{title}\n{passage.text}".strip(),
+            (Standing(row.standing), row.edition, row.date, row.owner, row.url),
         )
-        number = page.cite(cited, f" ({row.date}{', stale' * stale})" if row.date else "", key=f"passage {row.id} ")
+        cited = Citation(0, "passage", row.path, row.line, text, [], caution, stale, row.iri, *about, reservation)
+        notes = ", ".join(filter(None, (row.edition and f"edition {quoted(row.edition)}", row.date, "stale" * stale)))
+        number = page.cite(cited, f" ({notes})" if notes else "", key=f"passage {row.id} ")
         line = "".join((
-            f"- {f'(caution: {caution}) ' * bool(caution)}{f'{quoted(title)}: ' * bool(title)}",
+            f"- {f'(caution: {passage.caution}) ' * bool(passage.caution)}{f'{quoted(title)}: ' * bool(title)}",
             f"{quoted(passage.text, len(passage.text))} [{number}]",
         ))  # fmt: skip
         if known:

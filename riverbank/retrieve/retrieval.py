@@ -22,6 +22,7 @@ from riverbank.retrieve.question import Question
 from riverbank.retrieve.relation_linking import Way
 from riverbank.retrieve.routes import find_routes
 from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
+from riverbank.retrieve.statements.aside import with_what_is_aside
 from riverbank.retrieve.statements.ranking import Ranking, rank
 from riverbank.retrieve.statements.searches import fit_for, searched_again
 from riverbank.store.term_ids import term_id
@@ -76,6 +77,14 @@ class Retrieved:
         """The fragments for a question that follows relations. What a hop reached counts for more than shared words."""
         hits = self.ranking.hits if self.follows_relations else []
         return sorted(hits, key=lambda hit: -hit.score * (_LED_TO if hit.is_led_to else 1))
+
+    @property
+    def fit(self) -> Fit:
+        return Fit.SURE if self.answering.parts else self.by_statements.fit
+
+    @property
+    def share(self) -> float:
+        return self.by_statements.share_of(self.ranking.overlap)
 
     @property
     def answers(self) -> list[Fact]:
@@ -153,9 +162,11 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
         steps = (step for step in steps if not found.fit)
     else:
         found = StatementAnswer() if answering.parts else limits.answer(judge, is_absent=bool(asked_for))
-    quoted = dict.fromkeys(
-        one.statement for one in found.pieces if one.statement and one.status is not Status.DEPRECATED
-    )
+    if any(piece.reservation for piece in found.pieces):
+        found = replace(found, fit=Fit.POSSIBLE)
+    if not answering.parts:
+        found, ranking = with_what_is_aside(reader, judge, question, found, ranking)
+    quoted = dict.fromkeys(piece.statement for piece in found.pieces if piece.statement and not piece.is_rejected)
     gaps = _gaps(question, stuck, asked_for) if not (answering.parts or found.fit) else []
     return Retrieved(
         question=question,

@@ -19,7 +19,7 @@ _PIECES, _PASSAGE_LENGTH = 2, 600
 
 
 def search(reader: Reader, text: str, page: int) -> SearchResults:
-    """Finds entities with all the words in a name. Page 1 also has the passages that a context would have."""
+    """Finds entities with all the words in a name. Page 1 also has passages, those in force first."""
     parts = plain_words(text)[:20]
     rows = reader.session.pages.search_entities(
         parts=parts or [""], whole="".join(parts), most=PAGE_SIZE, skipped=rows_before(page)
@@ -27,15 +27,18 @@ def search(reader: Reader, text: str, page: int) -> SearchResults:
     found = entities(reader, [row.entity for row in rows])
     passages = []
     if parts and page == 1:
+        reader, text = reader.focused_on(text, None)
         question = read_question(reader, text)
-        ranking = rank(reader, question)
-        cautions = Cautions(reader, question, [hit.row.id for hit in ranking.hits])
+        rankings = [rank(own, question) for own in (reader, reader.on_the_rest()) if own]
+        cautions = Cautions(reader, question, [hit.row.id for ranking in rankings for hit in ranking.hits])
         by_fragment: dict[int, list[Piece]] = defaultdict(list)
-        for piece in (one for one in ranking.pieces if one.form is not Form.FIELD):
+        for piece in (piece for ranking in rankings for piece in ranking.pieces if piece.form is not Form.FIELD):
             by_fragment[piece.hit.row.id].append(piece)
         for pieces in by_fragment.values():
             row, best = pieces[0].hit.row, pieces[:_PIECES]
-            caution = next(filter(None, (cautions.about(row.id, one.start, one.end)[0] for one in best)), None)
+            caution = next(
+                filter(None, (cautions.about(row.id, one.start, one.end)[0] for one in best)), best[0].reservation
+            )
             line = row.line + row.text.count("\n", 0, max(min(one.start for one in best) - row.char_start, 0))
             passages.append(Passage(row.path, line, row.title, cut(excerpt(best), _PASSAGE_LENGTH), caution))
     documents: dict[str, list[str]] = defaultdict(list)

@@ -32,6 +32,7 @@ from riverbank.review import verdicts
 from riverbank.review.verdicts import Reviewer, typed_words
 from riverbank.settle.change import Change
 from riverbank.sources.parse import parse
+from riverbank.store.places import read_places
 from riverbank.store.statement_words import read_words
 from riverbank.store.term_ids import term_id
 
@@ -114,6 +115,8 @@ def _rule(
 ) -> list[Fact]:
     """`stated` returns the id of what the correction states, which is known once its names are resolved."""
     change = Change(correction.records.terms, actor=by.name, is_a_correction=True)
+    if wrong is not None:
+        correction.stand_beside(read_places(reader.session, [wrong])[wrong])
     replace_sources(reader.session, correction.records, [], change)
     if (right := stated()) == wrong:
         raise UsageError("That is the value that it has. To verify it, use `review accept`.")

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from riverbank.model.conflicts import Constraint, Contender
+from riverbank.model.metadata import Standing
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Grade, Modality, StatusInputs, Support, best_support
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.model.transitions import Cause
 from riverbank.settle.inference.theory import Theory
+from riverbank.store.places import read_places
 from riverbank.store.queries.settle import KeyedFact
 from riverbank.store.queries.verdicts import StandingVerdict
 from riverbank.store.rows import FactKey, FactRow
@@ -45,8 +47,13 @@ class Rulings:
         """None stands for a contradiction."""
         return Cause.OBJECTED if one in self.objected_to else Cause.UNDERMINED if one in undermined else None
 
-    def standing(self, one: int, evidence: Sequence[Support], modality: Modality) -> StatusInputs:
-        return StatusInputs(evidence, modality, (one, "accept") in self._given, (one, "reject") in self._given)
+    def accepts(self, claim: int) -> bool:
+        return (claim, "accept") in self._given
+
+    def standing(self, one: int, evidence: Sequence[Support], modality: Modality, *, is_archived: bool) -> StatusInputs:
+        return StatusInputs(
+            evidence, modality, self.accepts(one), (one, "reject") in self._given, is_archived=is_archived
+        )
 
 
 class FactLedger:
@@ -117,12 +124,13 @@ class FactLedger:
             values = {self.keys[fact].object for fact in new}
             labels = dict(self.session.settle.entity_labels(ids=values))
             terms = read_terms(self.session, (*values, *labels.values()))
+            places = read_places(self.session, new, self.rulings.accepts)
             for fact in new:
                 _, _, value, denied, modality = self.keys[fact]
                 periods = {(one.valid_from, one.valid_until) for one in best_support(self.standings[fact].evidence)}
                 label = terms[labels.get(value, value)].lexical
                 self._contenders[fact] = Contender(
-                    fact, terms[value], label, denied, modality, frozenset(periods or [(None, None)])
+                    fact, terms[value], label, denied, modality, frozenset(periods or [(None, None)]), places[fact]
                 )
         return [self._contenders[fact] for fact in facts]
 
@@ -132,6 +140,8 @@ class FactLedger:
 
     def _read_standings(self, facts: Mapping[int, FactKey]) -> None:
         rows = self.session.settle.support(ids=facts, most=MOST_EVIDENCE)
+        archived = {row.fact for row in rows if row.standing == Standing.ARCHIVED}
+        rows = [row for row in rows if row.standing != Standing.ARCHIVED]
         terms = read_terms(self.session, (date for row in rows for date in (row.valid_from, row.valid_until)))
         dates = {identifier: term.lexical for identifier, term in terms.items()}
         evidence: dict[int, list[Support]] = defaultdict(list)
@@ -144,5 +154,7 @@ class FactLedger:
 
         self.rulings.read(self.session, facts)
         for fact, key in facts.items():
-            self.standings[fact] = self.rulings.standing(fact, evidence.get(fact, ()), key.modality)
+            self.standings[fact] = self.rulings.standing(
+                fact, evidence.get(fact, ()), key.modality, is_archived=fact in archived
+            )
         self.contested.update(self.session.statements.contested_facts(ids=facts))

@@ -41,7 +41,7 @@ def _write_statuses(session: Session, change: Change, contests: FactConflicts) -
     changed: list[tuple[int, bool, float]] = []
     for fact, key in ledger.keys.items():
         standing, stored = contests.standing(fact), ledger.stored.get(fact)
-        if not (stored or standing.is_supported):
+        if not (stored or standing.is_supported or standing.is_archived):
             continue  # a verdict or a withdrawn conclusion can be about something that was never a fact
         dispute = ledger.rulings.cause_of_dispute(fact, ledger.undermined)
         edges = change.transitions(fact, stored and stored.status, standing, ledger.best_evidence.get(fact), dispute)

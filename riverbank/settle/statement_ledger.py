@@ -13,9 +13,11 @@ from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.copies import differing_words
 from riverbank.judge.words.differences import is_read_from
 from riverbank.judge.words.frame_groups import FrameGroup, Member
+from riverbank.model.applicability import Applicability, Contest, circles, contest
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.document import Span
 from riverbank.model.literals import spell
+from riverbank.model.metadata import Standing
 from riverbank.model.names import fold
 from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import Predicate, Role
@@ -23,10 +25,13 @@ from riverbank.model.statements import Difference, JudgeName, Pair, Rivalry, Sco
 from riverbank.model.status import Grade, Modality, Status, StatusInputs, Support
 from riverbank.model.strength import Witness
 from riverbank.model.terms import iri
+from riverbank.settle.acronym_frames import shortened
 from riverbank.settle.assumptions import covers
 from riverbank.settle.change import Change
 from riverbank.settle.fact_ledger import MOST_EVIDENCE, Rulings
 from riverbank.settle.pair_verdicts import PairVerdicts
+from riverbank.store.acronyms import read_glossary
+from riverbank.store.places import read_places
 from riverbank.store.queries.statements import FactOfStatement, StatementSupport, StoredStatement
 from riverbank.store.queries.verdicts import SourceSplit
 from riverbank.store.session import Session
@@ -34,6 +39,7 @@ from riverbank.store.statement_words import read_words
 from riverbank.store.statements import SCORES, RivalryRow
 from riverbank.store.term_ids import term_id
 from riverbank.store.terms import read_terms
+from riverbank.text.acronyms import Glossary
 
 _IF_HEDGED = 0.9
 _IN_DOUBT = (Status.DISPUTED, Status.DEPRECATED)
@@ -60,6 +66,7 @@ class StatementLedger:
         self.gave: dict[int, list[FactOfStatement]] = defaultdict(list)
         self.overruled: set[int] = set()
         self.words: dict[int, ScopedText] = {}
+        self._places: dict[int, frozenset[Applicability]] = {}
         self._dates: dict[int, str] = {}
         self._values: dict[int, str] = {}
 
@@ -71,6 +78,7 @@ class StatementLedger:
         related = {one for group in (*(row[:2] for row in rows), *confirmed, *frames.values()) for one in group}
         self.words |= read_words(self.session, related - self._change.recorded.keys())
         self.words |= {one: self._change.recorded[one].words for one in related & self._change.recorded.keys()}
+        self._places |= read_places(self.session, related, self.rulings.accepts)
         # Other statements' facts matter only if they are in conflict or rejected, which settling the facts reveals.
         doubtful = {one for one in found if one in self.stored and one not in self._change.recorded}
         doubtful.update(one for one in found if one in self.stored and self.stored[one].status in _IN_DOUBT)
@@ -107,18 +115,35 @@ class StatementLedger:
         reports: dict[Pair, list[Finding]] = defaultdict(list)
         overruled = {(row.one, row.other) for row in rows if row.opinion and not row.is_sure}
         for key, members in sorted(frames.items()):
-            for pair, rivalry in self._group(key, members).spanning_proofs(overruled):
-                reports[pair].append(Finding(rivalry, JudgeName.WORDS))
+            proofs = (proof for group in self._groups(key, members) for proof in group.spanning_proofs(overruled))
+            for pair, rivalry in dict.fromkeys(proofs):
+                reports[pair].append(Finding(self._as_written(pair, rivalry), JudgeName.WORDS))
         for row in sorted(rows, key=lambda row: row[:3]):
             if self._holds_for_the_evidence(row[:2], row.rivalry):
                 reports[row.one, row.other].append(Finding(row.rivalry, row.judge))
-        return {pair: decide(own) for pair, own in reports.items()}
+        return {pair: self._as_far_as_it_goes(pair, decide(own)) for pair, own in reports.items()}
+
+    def _contest(self, pair: Pair) -> Contest:
+        return contest(self._places[pair[0]], self._places[pair[1]])
+
+    def _as_far_as_it_goes(self, pair: Pair, finding: Finding) -> Finding:
+        """Whatever a judge is sure of, a chat or an old memo can only put a page under suspicion."""
+        if self._contest(pair) is Contest.CONFLICT or not finding.rivalry.is_sure:
+            return finding
+        return finding._replace(rivalry=finding.rivalry._replace(is_sure=False, score=_IF_HEDGED))
+
+    def _groups(self, key: int, ids: Collection[int]) -> Iterator[FrameGroup]:
+        """A group for each edition and translation, as only some of a large group's pairs are compared."""
+        for circle in circles(place for statement in ids for place in self._places[statement]):
+            members = [statement for statement in ids if any(map(circle.is_beside, self._places[statement]))]
+            if len(members) > 1:
+                yield self._group(key, members)
 
     def _group(self, key: int, ids: Iterable[int]) -> FrameGroup:
         members = [
             Member(
                 statement=one,
-                reading=analyse(self.words[one]),
+                reading=analyse(shortened(self.words[one], self._glossary)),
                 sources=frozenset(row.source for row in self.support[one]),
                 paths=frozenset(row.path for row in self.support[one]),
                 dismissals=self.pair_verdicts.dismissals(one),
@@ -126,7 +151,18 @@ class StatementLedger:
             )
             for one in ids
         ]
-        return FrameGroup(key, members, self._holds_for_the_evidence)
+        return FrameGroup(
+            key, members, lambda pair, rivalry: self._holds_for_the_evidence(pair, self._as_written(pair, rivalry))
+        )
+
+    @cached_property
+    def _glossary(self) -> Glossary:
+        return read_glossary(self.session)
+
+    def _as_written(self, pair: Pair, rivalry: Rivalry) -> Rivalry:
+        """A frame's spans are in the text that has acronyms for their long forms."""
+        ours, theirs = (self._glossary.shortened(self.words[statement].text) for statement in pair)
+        return rivalry._replace(one=ours.original(rivalry.one), other=theirs.original(rivalry.other))
 
     def _confirmed(self, pair: Pair, known: Finding | None) -> Finding:
         if known and known.rivalry.is_sure:
@@ -149,6 +185,7 @@ class StatementLedger:
             rival
             for rival, pair in pairs_of
             if pair in pairs or not (pair in self.disputes or self.pair_verdicts.dismisses(pair))
+            if pair in pairs or self._contest(pair) is Contest.CONFLICT
         }
 
     def _read_standings(self, ids: set[int]) -> None:
@@ -156,6 +193,8 @@ class StatementLedger:
             return
         self.stored |= {row.id: row for row in self.session.statements.statements_by_id(ids=ids)}
         rows = self.session.statements.statement_support(ids=ids, most=MOST_EVIDENCE)
+        archived = {row.statement for row in rows if row.standing == Standing.ARCHIVED}
+        rows = [row for row in rows if row.standing != Standing.ARCHIVED]
         self._dates |= {key: term.lexical for key, term in read_terms(self.session, (row.date for row in rows)).items()}
         for row in rows:  # the best of each statement comes first
             own = self.support[row.statement]
@@ -166,7 +205,8 @@ class StatementLedger:
         for one in ids:
             known = self.stored.get(one) or (self._change.recorded[one].row if one in self._change.recorded else None)
             evidence = [_support(row) for row in self.support[one]]
-            self.standings[one] = self.rulings.standing(one, evidence, Modality(known.modality if known else "is"))
+            modality = Modality(known.modality if known else "is")
+            self.standings[one] = self.rulings.standing(one, evidence, modality, is_archived=one in archived)
 
     def _read_facts(self, ids: set[int]) -> None:
         rows = self.session.statements.facts_read_from(ids=ids) if ids else []
@@ -187,6 +227,8 @@ class StatementLedger:
 
     def _holds_for_the_evidence(self, pair: Pair, rivalry: Rivalry) -> bool:
         """Checks a rivalry against the statements' files and dates, since a judge sees only words and scopes."""
+        if self._contest(pair) is Contest.NOTHING:
+            return False
         ours, theirs = (self.support[one] for one in pair)
         one, other = (self.words[one] for one in pair)
         are_side_by_side = one.scope[:2] == other.scope[:2] and not {row.source for row in ours}.isdisjoint(
@@ -239,7 +281,12 @@ class StatementLedger:
         lost = {row.statement for row in (*ours, *theirs) if row.is_rejected} if rivalry.is_sure else set()
         if len(lost) == 1:
             self.overruled |= lost
-        if rivalry.opinion or not any(_decides(self._predicates.get(name), rivalry.kind) for _, name in typed):
+        is_left_to_facts = any(_decides(self._predicates.get(name), rivalry.kind) for _, name in typed)
+        places = (place for statement in pair for place in self._places[statement])
+        is_dated = any(
+            place.as_of or place.standing is Standing.INFORMAL for place in places
+        )  # facts may not clash then
+        if rivalry.opinion or is_dated or not is_left_to_facts:
             self.disputes[pair] = finding
 
     def read_from(self, statement: int, words: Span, kind: Difference) -> Iterator[FactOfStatement]:

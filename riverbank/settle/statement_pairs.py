@@ -8,7 +8,9 @@ from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.judge import suspicion
 from riverbank.judge.words.keys import Facet, candidates, facets_of, is_crowded, posting
 from riverbank.model.statements import JudgeName
+from riverbank.settle.acronym_frames import frames_with
 from riverbank.settle.change import Change
+from riverbank.store.acronyms import read_glossary
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
@@ -30,7 +32,9 @@ def settle_pairs(session: Session, change: Change) -> None:
         change.statements.update(session.statements.unindex_statements(ids=gone))
         postings |= _read_postings(session, lost)
     _index(session, new, postings)
-    session.copy("frame", ("key", "statement"), [(key, one) for one in new for key in change.recorded[one].frames])
+    glossary = read_glossary(session)
+    framed = [(key, statement) for statement in new for key in frames_with(change.recorded[statement], glossary)]
+    session.copy("frame", ("key", "statement"), framed)
 
     # A key that becomes too common stops producing pairs, and starts again once it is rare enough.
     again: set[int] = set()

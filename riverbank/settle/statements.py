@@ -100,7 +100,7 @@ def _write_statuses(ledger: StatementLedger, change: Change, disputed: set[int])
     live = set()
     for one in ledger.standings:
         standing, stored = ledger.standing(one), ledger.stored.get(one)
-        if not (stored or standing.evidence):
+        if not (stored or standing.evidence or standing.is_archived):
             continue
         standing = replace(standing, in_conflict=True) if one in disputed else standing
         if change.undone and stored and stored.status == Status.DEPRECATED:

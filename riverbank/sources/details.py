@@ -1,32 +1,14 @@
-"""Finds a source's URL, owner and date: from its front matter first, then its profile, then git."""
+"""Finds a source's URL, owner and date, from the page first, then its profile, then git; and what its profile rules."""
 
-import re
-from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from riverbank.model.dates import UnreadableValueError, match_date
-from riverbank.model.document import Document, Field
-from riverbank.model.names import tidy
+from riverbank.model.applicability import edition_key
+from riverbank.model.metadata import Metadata, Standing
 from riverbank.model.profile.schema import Profile, in_scope
 from riverbank.model.strength import DEFAULT_AUTHORITY
+from riverbank.model.surroundings import Surroundings
 from riverbank.sources.git import Commit
-
-# Front matter keys, with separators removed. The first one present wins.
-_URL_KEYS = ("url", "sourceurl", "canonicalurl", "canonical", "permalink", "source")
-_OWNER_KEYS = ("owner", "owners", "maintainer", "author", "authors")
-_DATE_KEYS = (
-    "lastreviewed",
-    "lastreviewedon",
-    "reviewed",
-    "lastupdated",
-    "updated",
-    "lastmod",
-    "lastmodified",
-    "modified",
-    "date",
-)
-_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f\x7f]+")
 
 
 class Details(NamedTuple):
@@ -40,37 +22,46 @@ class Details(NamedTuple):
     stale_days: int | None
 
 
-def source_details(document: Document, relative: str, profile: Profile, commit: Commit | None) -> Details:
-    fields = {
-        re.sub(r"[\W_]", "", block.key.lower()): ", ".join(tidy(value.plain) for value in block.values)
-        for fragment in document.fragments[:1]
-        for block in fragment.blocks
-        if isinstance(block, Field)
-    }
-    ruled: dict[str, Any] = {}
-    for rule in profile.sources:
-        if in_scope(relative, rule.match):
-            ruled |= rule.model_dump(exclude_none=True)
-
-    url = next((fields[key] for key in _URL_KEYS if _WEB_ADDRESS.fullmatch(fields.get(key, ""))), None)
+def source_details(page: Metadata, relative: str, profile: Profile, commit: Commit | None) -> Details:
+    ruled = _ruled(relative, profile)
     ruled_url = ruled.get("url", "").replace("{path}", quote(relative.partition("/")[2] or relative))
-    owner = next(filter(None, map(fields.get, _OWNER_KEYS)), None)
-    stated = next(filter(None, (_date(fields.get(key, ""), profile) for key in _DATE_KEYS)), None) or ruled.get("date")
-    dated = stated or (commit and commit.date)
     return Details(
-        url=url or ruled_url or (commit.url if commit else None),
-        owner=owner or ruled.get("owner") or (commit.author if commit else None),
-        date=str(dated) if dated else None,
-        date_is_stated=stated is not None,
+        url=page.url or ruled_url or (commit.url if commit else None),
+        owner=page.owner or ruled.get("owner") or (commit.author if commit else None),
+        date=page.date or (commit.date if commit else None),
+        date_is_stated=page.date is not None,
         authority=ruled.get("authority", DEFAULT_AUTHORITY),
         stale_days=ruled.get("stale_after", profile.editorial_policy.stale_after),
     )
 
 
-def _date(written: str, profile: Profile) -> str | None:
-    """Parses a date. If the order of day and month is ambiguous, returns only the year."""
-    for year_only in (False, True):
-        with suppress(UnreadableValueError):
-            found = match_date(written, 0, profile.date_order, year_only=year_only)
-            return str(found[0]) if found else None
-    return None
+def with_profile(around: Surroundings, relative: str, profile: Profile) -> Surroundings:
+    """A page that the profile calls current is no memo, and one that it gives another language is no translation."""
+    ruled, conventional = _ruled(relative, profile), around.conventional
+    standing, language = ruled.get("standing"), ruled.get("language")
+    metadata = Metadata(
+        standing=standing and Standing(standing),
+        reason=standing and "the profile",
+        edition=ruled.get("edition"),
+        is_latest=ruled.get("latest", _is_latest(ruled["edition"], profile) if "edition" in ruled else None),
+        language=language,
+        is_translation=False if language not in (None, conventional.language) else None,
+        is_of_its_time=False if standing == Standing.CURRENT else None,
+    )
+    dated = conventional._replace(date=str(ruled["date"])) if "date" in ruled else conventional
+    return around._replace(ruled=metadata, conventional=dated, date_order=profile.date_order)
+
+
+def _ruled(relative: str, profile: Profile) -> dict[str, Any]:
+    ruled: dict[str, Any] = {}
+    for rule in profile.sources:
+        if in_scope(relative, rule.match):
+            ruled |= rule.model_dump(exclude_none=True)
+    return ruled
+
+
+def _is_latest(edition: str, profile: Profile) -> bool:
+    """Of the editions that the profile names, it is the one marked `latest`, or else the highest."""
+    rules = [rule for rule in profile.sources if rule.edition and rule.latest is not False]
+    best = max(((bool(rule.latest), edition_key(rule.edition or "")) for rule in rules), default=None)
+    return not edition or best is None or edition_key(edition) == best[1]

@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, Select, and_, case, cast, extract, func, or_,
 from sqlalchemy import literal_column as sql
 
 from riverbank.model.extraction import AbsenceKind
+from riverbank.model.metadata import Standing
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, Term, iri, literal
 from riverbank.model.transitions import Cause
@@ -249,7 +250,12 @@ def _provenance() -> Iterator[MappingRule]:
     }
     yield from _properties(_fragment, _node(_fragment, Sort.FRAGMENT), of_fragment)
     details = {"path": source.path_term, "url?": source.url, "owner?": source.owner, "date?": source.date}
-    yield from _properties(_source, _node(_source, Sort.SOURCE), {**_a("Source"), **details})
+    details |= {"edition?": source.edition, "language?": source.language}
+    yield from _properties(
+        _source,
+        _node(_source, Sort.SOURCE),
+        {**_a("Source"), "standing": _choice(source.standing, Standing), **details},
+    )
     of_transition: _Properties = {
         **_a("Transition"),
         "fromStatus?": _choice(transition.origin, Status),

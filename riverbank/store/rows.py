@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from riverbank.model.entity_resolution import Rank, Spelling
 from riverbank.model.extraction import AbsenceKind
+from riverbank.model.metadata import Standing
 from riverbank.model.names import Key, name_key
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import Term, node
@@ -35,6 +36,15 @@ class SourceRow(NamedTuple):
     last_commit: list[str | None] | None = None
     overrides_file: bool = False
     encoding: str | None = None
+    standing: Standing = Standing.CURRENT
+    edition: int | None = None
+    language: int | None = None
+
+
+class SurroundingsRow(NamedTuple):
+    source: int
+    refers_to: str
+    given: str
 
 
 class FragmentRow(NamedTuple):
@@ -49,6 +59,15 @@ class FragmentRow(NamedTuple):
     extractions: list[str]
     words: str
     repeats: str
+    standing: Standing = Standing.CURRENT
+    reason: str | None = None
+    edition: str | None = None
+    is_latest: bool = True
+    translation: str | None = None
+    as_of: str | None = None
+    url: int | None = None
+    owner: int | None = None
+    date: int | None = None
 
 
 class HandleRow(NamedTuple):
@@ -134,6 +153,8 @@ class EvidenceRow(NamedTuple):
     valid_until: int | None
     paragraph: int
     undermined: bool
+    standing: Standing = Standing.CURRENT
+    as_of: str | None = None
 
 
 class RejectionRow(NamedTuple):

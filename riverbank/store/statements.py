@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from riverbank.model.document import Span
+from riverbank.model.metadata import Standing
 from riverbank.model.statements import Difference, Form, JudgeName, Opinion, Pair, Rivalry, Scope
 from riverbank.model.status import Attribution, Grade, Modality, Status
 
@@ -48,6 +49,8 @@ class StatementEvidenceRow(NamedTuple):
     grade: Grade
     attribution: Attribution
     paragraph: int
+    standing: Standing = Standing.CURRENT
+    as_of: str | None = None
 
 
 class RivalryRow(NamedTuple):

@@ -8,8 +8,8 @@ GLOSSARY = {
         "inferred": "It follows from believed facts. On an entity's page: under 40% of the claims are sourced.",
         "disputed": "It is in an open conflict, so it is not believed.",
         "predicted": "Its evidence is too weak for it to be believed.",
-        "speculative": "Its source hedges it, or gives it as an opinion. It is not believed.",
-        "deprecated": "A reviewer rejected it, or no source states it any more.",
+        "speculative": "Its source hedges it, gives it as an opinion, or is not in force. It is not believed.",
+        "deprecated": "A reviewer rejected it, or only an archive states it, or no source does any more.",
         "observed": "It has been found, and not yet graded.",
     },
     "Kinds of conflict": {
@@ -33,6 +33,9 @@ GLOSSARY = {
     "Entities, sources and assumptions": {
         "SOURCED": "At least 80% of the claims on the page are stated directly in a source.",
         "MIXED": "From 40% to 80% of the claims on the page are stated directly in a source.",
+        "draft": "The source is not in force yet. What only drafts state is speculative.",
+        "archived": "The source is in force no longer. What only archives state is deprecated.",
+        "informal": "The source is chat, or the like. What only it states is speculative.",
         "stale": "The source is older than its profile allows.",
         "incomplete": "Part of the source could not be read. Compile it again.",
         "active": "The assumption holds, as far as anyone has said.",

@@ -31,6 +31,7 @@ class ContextRequest(_Judged):
     question: str
     max_tokens: Tokens = MAX_TOKENS
     source: str | list[str] | None = None
+    edition: str | None = None
 
 
 class AskRequest(ContextRequest):
@@ -46,6 +47,7 @@ class AssessRequest(_Judged):
 class CheckRequest(_Judged):
     claim: str | tuple[str, str, str]
     source: str | list[str] | None = None
+    edition: str | None = None
 
 
 class _Signed(_Body):
@@ -118,20 +120,29 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return name or "anonymous"
 
     @router.get("/context")
-    def get_context(question: str, max_tokens: Tokens = MAX_TOKENS, source: str | None = None) -> Context:
+    def get_context(
+        question: str, max_tokens: Tokens = MAX_TOKENS, source: str | None = None, edition: str | None = None
+    ) -> Context:
         """What the store has on a question, as text for a prompt."""
-        return kb.rag_context(question, max_tokens, source=source)
+        return kb.rag_context(question, max_tokens, source=source, edition=edition)
 
     @router.post("/context")
     def context(given: ContextRequest) -> Context:
         """The same, with the question kept out of the URL."""
-        return kb.rag_context(given.question, given.max_tokens, source=given.source, judge=given.judge)
+        return kb.rag_context(
+            given.question, given.max_tokens, source=given.source, edition=given.edition, judge=given.judge
+        )
 
     @router.post("/ask")
     def ask(given: AskRequest) -> Answer:
         """A graded answer, from the configured model or the facts alone."""
         return kb.ask(
-            given.question, given.max_tokens, source=given.source, use_model=given.use_model, judge=given.judge
+            given.question,
+            given.max_tokens,
+            source=given.source,
+            edition=given.edition,
+            use_model=given.use_model,
+            judge=given.judge,
         )
 
     @router.post("/assess")
@@ -142,7 +153,13 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
     @router.post("/check")
     def check(given: CheckRequest) -> Check:
         """The state of a sentence or a triple."""
-        return kb.check(given.claim, budget=min(CHECK_BUDGET, settings.timeout), source=given.source, judge=given.judge)
+        return kb.check(
+            given.claim,
+            budget=min(CHECK_BUDGET, settings.timeout),
+            source=given.source,
+            edition=given.edition,
+            judge=given.judge,
+        )
 
     @router.get("/conflicts")
     def conflicts(

@@ -185,8 +185,8 @@ DELETE FROM term WHERE id IN (
     EXCEPT
     SELECT unnest(held) FROM (
         SELECT ARRAY[name] FROM profile
-        UNION ALL SELECT ARRAY[id, path_term, extractors, url, owner, date] FROM source
-        UNION ALL SELECT ARRAY[id, heading] FROM fragment
+        UNION ALL SELECT ARRAY[id, path_term, extractors, url, owner, date, edition, language] FROM source
+        UNION ALL SELECT ARRAY[id, heading, url, owner, date] FROM fragment
         UNION ALL SELECT ARRAY[id, label] FROM entity
         UNION ALL SELECT ARRAY[entity] FROM name
         UNION ALL SELECT ARRAY[id, quote, extractor, model, basis, reasoning, valid_from, valid_until] FROM evidence
@@ -208,8 +208,8 @@ DELETE FROM term WHERE id IN (
         UNION ALL SELECT ARRAY[id] FROM graph
         UNION ALL SELECT ARRAY[subject, predicate, object] FROM quad
         UNION ALL SELECT ARRAY[name] FROM past_profile
-        UNION ALL SELECT ARRAY[id, path_term, extractors, url, owner, date] FROM past_source
-        UNION ALL SELECT ARRAY[id, heading] FROM past_fragment
+        UNION ALL SELECT ARRAY[id, path_term, extractors, url, owner, date, edition, language] FROM past_source
+        UNION ALL SELECT ARRAY[id, heading, url, owner, date] FROM past_fragment
         UNION ALL SELECT ARRAY[id, label] FROM past_entity
         UNION ALL SELECT ARRAY[entity] FROM past_name
         UNION ALL SELECT ARRAY[id, quote, extractor, model, basis, reasoning, valid_from, valid_until] FROM past_evidence

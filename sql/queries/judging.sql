@@ -18,6 +18,7 @@ WHERE r.judge <> 'words' AND r.one = gone.one AND r.other = gone.other;
 -- The statements that no reading has covered, and that no request is about, each with how often it has been away.
 SELECT i.id, (SELECT count(*) FROM away WHERE statement = i.id) FROM indexed_statement i
 WHERE NOT EXISTS (SELECT FROM reading WHERE statement = i.id)
+    AND EXISTS (SELECT FROM statement_evidence WHERE statement = i.id AND standing < 'draft')
     AND i.id NOT IN (SELECT unnest(own) FROM model_request WHERE purpose = 'read');
 
 -- returned --
@@ -42,6 +43,11 @@ WHERE away.left_at < later.answered_at AND later.asked_at < coalesce(away.back_a
 WITH again AS (DELETE FROM reading WHERE statement = ANY (%(due)s::bigint[]))
 UPDATE away SET back_at = clock_timestamp() WHERE back_at IS NULL AND statement = ANY (%(ids)s::bigint[]);
 
+-- drop_readings_of_retired --
+-- While only drafts and archives state it, a statement is shown beside nothing new. So it is read again if it returns.
+DELETE FROM reading r WHERE statement IN (SELECT statement FROM statement_evidence WHERE standing >= 'draft')
+    AND NOT EXISTS (SELECT FROM statement_evidence WHERE statement = r.statement AND standing < 'draft');
+
 -- read_among --
 SELECT statement FROM reading WHERE statement = ANY (%(ids)s::bigint[]);
 
@@ -53,14 +59,20 @@ SELECT DISTINCT e.statement FROM fragment f JOIN statement_evidence e ON e.fragm
 WHERE f.source = ANY (%(ids)s::bigint[]);
 
 -- occurrences --
--- Every place of the statements, or of all, in the order of the pages. `date` is a term.
-SELECT e.statement, e.source, e.fragment, s.relative, CASE WHEN s.date_is_stated THEN s.date END AS date
-FROM statement_evidence e JOIN source s ON s.id = e.source
-WHERE %(everything)s OR e.statement = ANY (%(ids)s::bigint[])
-ORDER BY s.relative COLLATE "C", s.path COLLATE "C", e.char_start, e.statement;
+-- Every place of the statements, or of all, in the order of the pages, but for drafts and archives. `date` is a term.
+SELECT e.statement, e.source, e.fragment, s.relative, coalesce(f.date, CASE WHEN s.date_is_stated THEN s.date END) AS date,
+    f.standing, f.edition, f.is_latest, f.translation, f.as_of
+FROM statement_evidence e JOIN fragment f ON f.id = e.fragment JOIN source s ON s.id = e.source
+WHERE (%(everything)s OR e.statement = ANY (%(ids)s::bigint[])) AND e.standing < 'draft'
+ORDER BY NOT f.is_latest, f.translation COLLATE "C" NULLS FIRST, s.relative COLLATE "C", s.path COLLATE "C", e.char_start, e.statement;
 
 -- sections --
-SELECT w.id, own.digest, f.title, f.text, s.relative, CASE WHEN s.date_is_stated THEN s.date END AS date
+-- `edition` lists all those that have the statement.
+SELECT w.id, own.digest, f.title, f.text, s.relative, coalesce(f.date, CASE WHEN s.date_is_stated THEN s.date END) AS date,
+    f.standing, f.as_of, (
+        SELECT string_agg(DISTINCT p.edition, ', ') FROM statement_evidence e JOIN fragment p ON p.id = e.fragment
+        WHERE e.statement = w.id
+    ) AS edition
 FROM unnest(%(ids)s::bigint[]) w (id), section_of(w.id) own
     JOIN fragment f ON f.id = own.fragment JOIN source s ON s.id = f.source
 ORDER BY s.relative COLLATE "C", f.char_start, w.id;
@@ -100,7 +112,7 @@ DELETE FROM model_request WHERE purpose <> 'extract';
 WITH done AS (SELECT * FROM reading WHERE answered_at <= coalesce(%(at)s::timestamptz, 'infinity'))
 SELECT (
     SELECT count(*) FROM done r JOIN statement s ON s.id = r.statement
-    WHERE s.status <> 'deprecated' AND (
+    WHERE s.status <> 'deprecated' AND s.id NOT IN (SELECT * FROM only_in_drafts()) AND (
         %(at)s::timestamptz IS NOT NULL OR NOT EXISTS (SELECT FROM away WHERE statement = s.id AND back_at IS NULL)
     )
 ) AS read, (
@@ -115,5 +127,5 @@ SELECT (
 -- The first source with a statement that the judge has yet to compare, or else the first of all.
 SELECT s.path FROM source s WHERE profile IS NOT NULL ORDER BY NOT EXISTS (
     SELECT FROM fragment f JOIN statement_evidence e ON e.fragment = f.id
-    WHERE f.source = s.id AND NOT EXISTS (SELECT FROM reading WHERE statement = e.statement)
+    WHERE f.source = s.id AND e.standing < 'draft' AND NOT EXISTS (SELECT FROM reading WHERE statement = e.statement)
 ), path COLLATE "C" LIMIT 1;

@@ -39,9 +39,11 @@ SELECT s.path, s.complete, s.stale_days, coalesce((SELECT body ->> 'name' FROM p
     (
         SELECT count(DISTINCT e.fact) FROM fragment f JOIN evidence e ON e.fragment = f.id
         WHERE f.source = s.id AND e.predicate <> %(type)s
-    ) AS facts
+    ) AS facts,
+    s.standing, (SELECT lexical FROM term WHERE id = s.edition) AS edition,
+    (SELECT lexical FROM term WHERE id = s.language) AS language
 FROM (
-    SELECT id, path, complete, stale_days, profile, url, owner, date FROM source
+    SELECT id, path, complete, stale_days, profile, url, owner, date, standing, edition, language FROM source
     WHERE (%(id)s::bigint IS NULL AND profile IS NOT NULL) OR id = %(id)s
     ORDER BY path COLLATE "C" LIMIT %(most)s OFFSET %(skipped)s
 ) s

@@ -5,24 +5,31 @@
 SELECT f.id, f.subject, f.predicate, f.object,
     coalesce((SELECT label FROM entity WHERE id = f.subject), f.subject) AS subject_label,
     coalesce((SELECT label FROM entity WHERE id = f.object), f.object) AS object_label,
-    e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment, s.url, s.owner, s.date,
+    e.quote, e.extractor, e.model, e.basis, e.reasoning, e.valid_from, e.valid_until, e.fragment,
+    coalesce(p.url, s.url) AS url, coalesce(p.owner, s.owner) AS owner, coalesce(p.date, s.date) AS date,
     f.denied, f.modality, f.status, f.confidence,
     s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, e.score, e.level, s.stale_days,
     s.last_commit[1] AS commit,
     -- "You" and "the leave", whose stems are marked as local, mean something only in their section.
     CASE WHEN f.modality <> 'is' AND (SELECT starts_with(stem, chr(1)) FROM name WHERE id = e.subject_name)
-        THEN (SELECT title FROM fragment WHERE id = e.fragment) END AS scope
-FROM fact f LEFT JOIN evidence e ON e.fact = f.id LEFT JOIN source s ON s.id = e.source
-WHERE f.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
+        THEN p.title END AS scope,
+    e.standing, e.as_of, p.edition, p.is_latest
+FROM fact f LEFT JOIN evidence e ON e.fact = f.id LEFT JOIN fragment p ON p.id = e.fragment LEFT JOIN source s ON s.id = e.source
+WHERE f.id = ANY (%(ids)s::bigint[])
+ORDER BY e.grade, e.standing, NOT p.is_latest, p.translation IS NOT NULL, e.score DESC, s.path COLLATE "C", e.char_start, e.id;
 
 -- statements_with_evidence --
 -- As facts_with_evidence. The first 8 columns are terms.
-SELECT t.id, t.text, t.scope, e.quote, e.fragment, s.url, s.owner, s.date, t.modality, t.status, t.confidence,
+SELECT t.id, t.text, t.scope, e.quote, e.fragment,
+    coalesce(p.url, s.url) AS url, coalesce(p.owner, s.owner) AS owner, coalesce(p.date, s.date) AS date,
+    t.modality, t.status, t.confidence,
     s.path, e.line, e.page, e.char_start, e.char_end, e.grade, e.attribution, s.stale_days,
     NULL AS model, NULL AS level, NULL AS basis, NULL AS reasoning, NULL AS valid_from, NULL AS valid_until,
-    s.last_commit[1] AS commit
-FROM statement t LEFT JOIN statement_evidence e ON e.statement = t.id LEFT JOIN source s ON s.id = e.source
-WHERE t.id = ANY (%(ids)s::bigint[]) ORDER BY e.grade, s.path COLLATE "C", e.char_start;
+    s.last_commit[1] AS commit, e.standing, e.as_of, p.edition, p.is_latest
+FROM statement t LEFT JOIN statement_evidence e ON e.statement = t.id LEFT JOIN fragment p ON p.id = e.fragment
+    LEFT JOIN source s ON s.id = e.source
+WHERE t.id = ANY (%(ids)s::bigint[])
+ORDER BY e.grade, e.standing, NOT p.is_latest, p.translation IS NOT NULL, s.path COLLATE "C", e.char_start;
 
 -- quantities_of --
 SELECT statement, value, unit, bound FROM quantity WHERE statement = ANY (%(ids)s::bigint[]) ORDER BY position;
@@ -67,11 +74,16 @@ FROM suspected JOIN (SELECT one, other, max(rank) AS rank FROM ranked GROUP BY 1
 WHERE rank <= %(most)s OR overrules ORDER BY score DESC, one, other;
 
 -- comparison --
-SELECT (SELECT sum(statements) FROM tally WHERE status <> 'deprecated')::bigint AS live,
+-- What only a draft states is compared with nothing.
+SELECT (SELECT sum(statements) FROM tally WHERE status <> 'deprecated')::bigint
+        - (SELECT count(*) FROM only_in_drafts()) AS live,
     (SELECT count(*) FROM dispute WHERE NOT is_sure AND is_reported) AS suspected,
     (SELECT count(*) FROM dispute WHERE overrules AND is_reported) AS overruled,
     (SELECT count(*) FROM indexed_statement WHERE is_crowded) AS crowded,
-    (SELECT count(*) FROM neighbourhood n JOIN statement s ON s.id = n.statement WHERE s.status <> 'deprecated') AS judged;
+    (
+        SELECT count(*) FROM neighbourhood n JOIN statement s ON s.id = n.statement
+        WHERE s.status <> 'deprecated' AND s.id NOT IN (SELECT * FROM only_in_drafts())
+    ) AS judged;
 
 -- absence_details --
 SELECT a.id, a.subject, a.predicate, a.reason, a.kind, s.path, f.line

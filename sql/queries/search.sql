@@ -38,11 +38,14 @@ SELECT k.handle, found.* FROM unnest(%(handles)s::text[]) k (handle), LATERAL (
 -- rank_fragments --
 -- BM25 over a bounded set: the fragments with a rare word, with all of several common ones, in the named sources,
 -- or that mention the named entities. Those in `ids` and the best of each source are returned whatever their score.
+-- Only those in focus are returned or, with `on_the_rest`, only the others.
 WITH candidate AS (
     SELECT id FROM fragment WHERE words && %(rare)s::integer[]
     UNION
     SELECT f.id FROM unnest(%(groups)s::text[]) g (words), LATERAL (
-        SELECT id FROM fragment WHERE words @> g.words::integer[] LIMIT %(most)s
+        SELECT id FROM fragment WHERE words @> g.words::integer[]
+            AND is_in_focus(standing, edition, is_latest, as_of, %(edition)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
+        LIMIT %(most)s
     ) f
     UNION
     SELECT f.id FROM unnest(%(sources)s::bigint[]) s (id), LATERAL (
@@ -66,7 +69,9 @@ WITH candidate AS (
             ) counted
         ) AS score
         FROM fragment f
-        WHERE f.id = c.id AND (%(within)s::bigint[] IS NULL OR f.source = ANY (%(within)s::bigint[])) OFFSET 0
+        WHERE f.id = c.id AND (%(within)s::bigint[] IS NULL OR f.source = ANY (%(within)s::bigint[]))
+            AND is_in_focus(standing, edition, is_latest, as_of, %(edition)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
+        OFFSET 0
     ) f
 ), chosen AS (
     (SELECT id, score FROM scored ORDER BY score DESC, id LIMIT %(best)s)
@@ -80,22 +85,45 @@ WITH candidate AS (
 )
 SELECT c.id, c.score, f.* FROM chosen c, LATERAL (
     SELECT f.source, s.path, f.line, f.char_start, f.title, f.text, s.complete, s.unsearched, s.stale_days,
-        (SELECT lexical FROM term WHERE id = s.date) AS date, (SELECT lexical FROM term WHERE id = f.id) AS iri
+        (SELECT lexical FROM term WHERE id = coalesce(f.date, s.date)) AS date, (SELECT lexical FROM term WHERE id = f.id) AS iri,
+        f.standing, f.edition, f.is_latest, f.as_of, f.date IS NOT NULL OR s.date_is_stated AS date_is_stated,
+        (SELECT lexical FROM term WHERE id = coalesce(f.owner, s.owner)) AS owner,
+        (SELECT lexical FROM term WHERE id = coalesce(f.url, s.url)) AS url, 
+        s.last_commit[3] AS committer, s.last_commit[2] AS commit_url
     FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = c.id OFFSET 0
 ) f;
+
+-- has_pages_aside --
+SELECT EXISTS (SELECT FROM fragment WHERE standing <> 'current' OR as_of IS NOT NULL)
+    OR EXISTS (SELECT FROM fragment WHERE edition IS NOT NULL);
+
+-- editions --
+-- Where the sources `within` include one with no edition, one row has no name.
+WITH RECURSIVE named (name) AS (
+    SELECT min(edition) FROM fragment WHERE edition IS NOT NULL AND %(within)s::bigint[] IS NULL
+    UNION ALL
+    SELECT (SELECT min(edition) FROM fragment WHERE edition > name) FROM named WHERE name IS NOT NULL
+)
+SELECT name, EXISTS (SELECT FROM fragment WHERE edition = name AND is_latest) AS is_latest FROM named WHERE name IS NOT NULL
+UNION ALL
+SELECT coalesce(edition, ''), bool_or(is_latest) FROM fragment WHERE source = ANY (%(within)s::bigint[]) GROUP BY 1;
 
 -- statements_in_fragments --
 SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL (
     SELECT e.statement AS id, e.char_start, e.char_end, s.status, s.form,
-        (SELECT lexical FROM term WHERE id = s.text) AS text, (SELECT lexical FROM term WHERE id = s.scope_parts) AS scope
+        (SELECT lexical FROM term WHERE id = s.text) AS text, (SELECT lexical FROM term WHERE id = s.scope_parts) AS scope,
+        e.standing, e.as_of, s.status = 'deprecated' AND (e.standing <> 'archived' OR is_rejected(s.id)) AS is_rejected
     FROM statement_evidence e JOIN statement s ON s.id = e.statement WHERE e.fragment = p.id ORDER BY e.char_end
 ) found;
 
 -- fragments_of_statements --
 SELECT found.fragment FROM unnest(%(ids)s::bigint[]) s (id), LATERAL (
-    SELECT fragment FROM statement_evidence
-    WHERE statement = s.id AND (%(within)s::bigint[] IS NULL OR source = ANY (%(within)s::bigint[]))
-    ORDER BY grade, id LIMIT 1
+    SELECT e.fragment FROM statement_evidence e, LATERAL (
+        SELECT FROM fragment WHERE id = e.fragment
+            AND is_in_focus(standing, edition, is_latest, as_of, %(edition)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
+    ) f
+    WHERE e.statement = s.id AND (%(within)s::bigint[] IS NULL OR e.source = ANY (%(within)s::bigint[]))
+    ORDER BY e.grade, e.id LIMIT 1
 ) found;
 
 -- statements_of_sources --
@@ -169,11 +197,11 @@ SELECT a.id FROM unnest(%(predicates)s::bigint[]) p (id), LATERAL (
 SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL (
     SELECT e.fact, e.char_start, e.char_end, f.status FROM evidence e JOIN fact f ON f.id = e.fact
     WHERE e.fragment = p.id
-        AND (f.status = 'deprecated' OR (SELECT true FROM conflict c WHERE c.fact = f.id LIMIT 1))
+        AND ((f.status = 'deprecated' AND (e.standing <> 'archived' OR is_rejected(f.id))) OR (SELECT true FROM conflict c WHERE c.fact = f.id LIMIT 1))
     UNION ALL
     SELECT e.statement, e.char_start, e.char_end, s.status FROM statement_evidence e JOIN statement s ON s.id = e.statement
     WHERE e.fragment = p.id
-        AND (s.status = 'deprecated' OR (SELECT true FROM conflict c WHERE c.fact = s.id LIMIT 1))
+        AND ((s.status = 'deprecated' AND (e.standing <> 'archived' OR is_rejected(s.id))) OR (SELECT true FROM conflict c WHERE c.fact = s.id LIMIT 1))
     OFFSET 0
 ) found;
 
@@ -185,10 +213,10 @@ SELECT p.id AS fragment, e.char_start, e.char_end, e.claim AS wrong, (
 ) AS correction
 FROM unnest(%(ids)s::bigint[]) p (id), LATERAL (
     SELECT e.fact AS claim, e.char_start, e.char_end FROM evidence e JOIN fact f ON f.id = e.fact
-    WHERE e.fragment = p.id AND f.status = 'deprecated' AND f.predicate = ANY (%(predicates)s::bigint[])
+    WHERE e.fragment = p.id AND f.status = 'deprecated' AND e.standing <> 'archived' AND f.predicate = ANY (%(predicates)s::bigint[])
     UNION ALL
     SELECT e.statement, e.char_start, e.char_end FROM statement_evidence e JOIN statement s ON s.id = e.statement
-    WHERE e.fragment = p.id AND s.status = 'deprecated'
+    WHERE e.fragment = p.id AND s.status = 'deprecated' AND e.standing <> 'archived'
     OFFSET 0
 ) e;
 

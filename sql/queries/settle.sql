@@ -84,16 +84,26 @@ WHERE g.flagged OR (SELECT true FROM fact WHERE subject = g.subject AND predicat
 -- support --
 -- The best evidence of each fact, in order.
 SELECT e.* FROM unnest(%(ids)s::bigint[]) f (id), LATERAL (
-    SELECT fact, id, source, grade, score, valid_from, valid_until, paragraph, undermined FROM evidence
-    WHERE fact = f.id ORDER BY undermined, grade, score DESC, id LIMIT %(most)s
+    SELECT fact, id, source, grade, score, valid_from, valid_until, paragraph, undermined, standing FROM evidence
+    WHERE fact = f.id ORDER BY standing = 'archived', undermined, grade, score DESC, id LIMIT %(most)s
 ) e
-ORDER BY e.undermined, e.grade, e.score DESC, e.id;
+ORDER BY e.standing = 'archived', e.undermined, e.grade, e.score DESC, e.id;
+
+-- places_of --
+-- Where, when and how far each of the facts or statements is in force, once for each way in which its evidence differs.
+SELECT DISTINCT w.id, e.standing, f.edition, f.is_latest, f.translation, e.as_of,
+    (SELECT lexical FROM term WHERE id = coalesce(f.date, CASE WHEN s.date_is_stated THEN s.date END)) AS dated
+FROM unnest(%(ids)s::bigint[]) w (id), LATERAL (
+    SELECT fragment, standing, as_of FROM evidence WHERE fact = w.id AND standing <> 'archived'
+    UNION ALL
+    SELECT fragment, standing, as_of FROM statement_evidence WHERE statement = w.id AND standing <> 'archived'
+) e JOIN fragment f ON f.id = e.fragment JOIN source s ON s.id = f.source;
 
 -- witnesses --
 SELECT e.*, s.authority, CASE WHEN s.date_is_stated THEN s.date END AS date
 FROM unnest(%(ids)s::bigint[]) f (id), LATERAL (
     SELECT fact, id, source, grade, score, paragraph, quote FROM evidence
-    WHERE fact = f.id AND NOT undermined ORDER BY undermined, grade, score DESC, id LIMIT 64
+    WHERE fact = f.id AND NOT undermined AND standing <> 'archived' ORDER BY undermined, grade, score DESC, id LIMIT 64
 ) e JOIN source s ON s.id = e.source
 ORDER BY e.grade, s.authority DESC, e.score DESC, e.id;
 

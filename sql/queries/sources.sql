@@ -44,6 +44,25 @@ INSERT INTO setting VALUES ('home', %(home)s) ON CONFLICT (key) DO UPDATE SET va
 -- source_text --
 SELECT text, text_digest FROM source WHERE id = %(id)s;
 
+-- source_to_parse --
+SELECT path, relative, text, profile FROM source WHERE id = %(id)s;
+
+-- surroundings_of --
+SELECT source, refers_to, given FROM surroundings WHERE source IN (SELECT unnest(%(ids)s::bigint[]));
+
+-- kinds_of_pages --
+-- What the sources, or parts of them, were taken for, where that is anything but a page in force.
+SELECT kind, name, count(DISTINCT f.source) AS sources, min(s.path COLLATE "C") AS example
+FROM fragment f JOIN source s ON s.id = f.source, LATERAL (VALUES
+    (1, f.standing::text, CASE WHEN f.standing <> 'current' THEN coalesce(f.reason, '') END),
+    (2, CASE WHEN f.is_latest THEN 'latest_edition' ELSE 'edition' END, f.edition),
+    (3, 'translation', f.translation),
+    (4, 'memo', CASE WHEN f.as_of IS NOT NULL THEN '' END)
+) taken (rank, kind, name)
+WHERE name IS NOT NULL AND f.source IN (SELECT unnest(%(ids)s::bigint[]))
+    AND (f.standing <> 'current' OR num_nonnulls(f.edition, f.translation, f.as_of) > 0)
+GROUP BY rank, kind, name ORDER BY rank, kind, name COLLATE "C";
+
 -- profiles_outside --
 -- Each profile that will still be in use when these sources have been replaced, with one source that uses it.
 SELECT profile, min(path) AS path FROM source

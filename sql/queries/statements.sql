@@ -59,6 +59,21 @@ WITH gone AS (
 )
 SELECT unnest(ARRAY[one, other]) FROM rivals UNION SELECT statement FROM frame WHERE key = ANY (ARRAY(TABLE unframed));
 
+-- acronyms --
+SELECT DISTINCT short, long FROM acronym
+WHERE (%(within)s::bigint[] IS NULL OR source = ANY (%(within)s::bigint[])) AND source <> ALL (%(without)s::bigint[]);
+
+-- indexed_with_words --
+-- The indexed statements of the fragments that have all the words of one of the groups.
+SELECT DISTINCT e.statement FROM unnest(%(groups)s::text[]) g (words), LATERAL (
+    SELECT id FROM fragment WHERE words @> g.words::integer[] OFFSET 0
+) f JOIN statement_evidence e ON e.fragment = f.id JOIN indexed_statement i ON i.id = e.statement;
+
+-- drop_frames --
+-- Returns the statements that shared a frame with them.
+WITH unframed AS (DELETE FROM frame WHERE statement = ANY (%(ids)s::bigint[]) RETURNING key)
+SELECT statement FROM frame WHERE key = ANY (ARRAY(TABLE unframed));
+
 -- drop_word_rivalries --
 DELETE FROM rivalry WHERE judge = 'words' AND (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
 RETURNING one, other;
@@ -111,10 +126,10 @@ SELECT e.*, s.path, s.relative, s.authority, CASE WHEN s.date_is_stated THEN s.d
     WHERE r.source = s.id LIMIT 1
 ) IS NOT NULL AS undermined
 FROM unnest(%(ids)s::bigint[]) w (id), LATERAL (
-    SELECT statement, id, source, grade, paragraph, quote FROM statement_evidence
-    WHERE statement = w.id ORDER BY grade, id LIMIT %(most)s
+    SELECT statement, id, source, grade, paragraph, quote, standing FROM statement_evidence
+    WHERE statement = w.id ORDER BY grade, standing, id LIMIT %(most)s
 ) e JOIN source s ON s.id = e.source
-ORDER BY undermined, e.grade, e.id;
+ORDER BY e.standing = 'archived', undermined, e.grade, e.id;
 
 -- facts_read_from --
 -- With what became of each: whether it was rejected, and then whether in favour of a rival, and its open conflicts.
@@ -130,7 +145,8 @@ SELECT s.statement, e.id AS evidence, e.fact, e.predicate, e.object_term, subjec
 FROM unnest(%(ids)s::bigint[]) w (id), LATERAL (SELECT * FROM statement_evidence WHERE statement = w.id OFFSET 0) s
     JOIN evidence e ON e.fragment = s.fragment AND e.char_end BETWEEN s.char_start + 1 AND s.char_end + 2
         AND e.char_start < s.char_end
-    JOIN name subject ON subject.id = e.subject_name;
+    JOIN name subject ON subject.id = e.subject_name
+WHERE s.standing <> 'archived';
 
 -- statements_giving --
 SELECT DISTINCT e.fact, s.statement

@@ -49,18 +49,19 @@ FROM source s, LATERAL (
 WHERE s.id = %(id)s;
 
 -- sources_to_lint --
-SELECT path, complete, date, stale_days FROM source WHERE NOT complete OR stale_days IS NOT NULL;
+SELECT path, complete, date, stale_days FROM source WHERE NOT complete OR (stale_days IS NOT NULL AND standing = 'current');
 
 -- texts_of --
 SELECT path, text FROM source WHERE id = ANY (%(ids)s::bigint[]);
 
 -- rejected_and_stated --
--- A source still states these, so only a verdict can have deprecated them. Facts come last.
+-- A source that is not archived still states these, so only a verdict can have deprecated them. Facts come last.
 SELECT id FROM (
     SELECT id, false AS is_fact FROM statement s
-    WHERE status = 'deprecated' AND EXISTS (SELECT FROM statement_evidence WHERE statement = s.id)
+    WHERE status = 'deprecated' AND EXISTS (SELECT FROM statement_evidence WHERE statement = s.id AND standing <> 'archived')
     UNION ALL
-    SELECT id, true FROM fact f WHERE status = 'deprecated' AND EXISTS (SELECT FROM evidence WHERE fact = f.id)
+    SELECT id, true FROM fact f
+    WHERE status = 'deprecated' AND EXISTS (SELECT FROM evidence WHERE fact = f.id AND standing <> 'archived')
 ) claims ORDER BY is_fact, id;
 
 -- place_of --

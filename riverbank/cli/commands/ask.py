@@ -19,9 +19,16 @@ def _max_tokens(command: Command) -> Command:
 @narrowed
 @judged
 @reporting
-def context(question: str, max_tokens: int, source: tuple[str, ...] | None, judge: str | None, as_json: bool) -> None:
+def context(
+    question: str,
+    max_tokens: int,
+    source: tuple[str, ...] | None,
+    edition: str | None,
+    judge: str | None,
+    as_json: bool,
+) -> None:
     """Write what the store has on a question, as text for a prompt."""
-    found = open_store().rag_context(question, max_tokens, source=source, judge=judge)
+    found = open_store().rag_context(question, max_tokens, source=source, edition=edition, judge=judge)
     if as_json:
         write_json(found)
     else:
@@ -41,6 +48,7 @@ def ask(
     question: str,
     max_tokens: int,
     source: tuple[str, ...] | None,
+    edition: str | None,
     judge: str | None,
     profile: str | None,
     no_model: bool,
@@ -54,7 +62,14 @@ def ask(
     from riverbank.cli.render_grades import show_answer
 
     found = open_store().ask(
-        question, max_tokens, profile=profile, use_model=not no_model, log=log, source=source, judge=judge
+        question,
+        max_tokens,
+        profile=profile,
+        use_model=not no_model,
+        log=log,
+        source=source,
+        edition=edition,
+        judge=judge,
     )
     if as_json:
         write_json(found)

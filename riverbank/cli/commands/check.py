@@ -26,6 +26,7 @@ def check(
     file: str | None,
     budget: float,
     source: tuple[str, ...] | None,
+    edition: str | None,
     judge: str | None,
     log: str | None,
     as_json: bool,
@@ -42,9 +43,13 @@ def check(
     file = file or (claim[0] if len(claim) == 1 and os.path.isfile(claim[0]) else None)  # noqa: PTH113
     kb = open_store()
     if file:
-        found = kb.check_file(file, budget=budget, log=log, source=source, judge=judge)
+        found = kb.check_file(file, budget=budget, log=log, source=source, edition=edition, judge=judge)
     else:
-        found = [kb.check(claim if claim[1:] else claim[0], budget=budget, log=log, source=source, judge=judge)]
+        found = [
+            kb.check(
+                claim if claim[1:] else claim[0], budget=budget, log=log, source=source, edition=edition, judge=judge
+            )
+        ]
     if as_json:
         write_json({"claims": found} if file else found[0])
     else:

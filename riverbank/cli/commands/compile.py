@@ -233,6 +233,7 @@ def _show_report(report: "CompileReport") -> None:
         status_counts,
         suspected_text,
     )
+    from riverbank.cli.render_pages import page_rows
 
     profiles = printable(", ".join(report.profiles))
     show((f"Compiled {counted(report.sources, 'source')}", "bold"), f" with the profile {profiles}" * bool(profiles))
@@ -245,6 +246,7 @@ def _show_report(report: "CompileReport") -> None:
         ("Compared", comparison_text(report.compared)),
         ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else none),
     ]
+    rows[1:1] = page_rows(report.taken_for)
     if report.compared.suspected:
         rows.append(("Suspected", suspected_text(report.compared)))
     if report.requests.waiting:
@@ -266,6 +268,14 @@ def _show_report(report: "CompileReport") -> None:
             )
         )
     show_table(rows, indent=2)
+    if report.taken_for:
+        show(
+            (
+                "To correct what a page was taken for, set its `standing` or `edition` under the profile's `sources`.",
+                "dim",
+            ),
+            indent=2,
+        )
     if report.compared.judge is None and report.compared.by_words > 1:
         show(
             ("Words prove few contradictions. --judge llm finds most, and --semantic suspects more.", "dim"),

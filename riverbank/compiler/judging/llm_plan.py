@@ -17,6 +17,7 @@ def plan_readings(database: Database, embeddings: Embeddings, only: Set[int] | N
     """`only` limits it to those statements."""
     with database.write() as session:
         _narrow_readings(session)
+        session.judging.drop_readings_of_retired()
         returned = [statement for statement in session.judging.returned() if only is None or statement in only]
         read_before = session.judging.read_among(ids=returned)
         is_due = read_before or any(only is None or statement in only for statement, _ in session.judging.unread())

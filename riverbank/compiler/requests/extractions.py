@@ -1,18 +1,17 @@
 """Records again, from their stored text, the sources whose extraction has had replies since they were compiled."""
 
-import json
 from collections import defaultdict
 from contextlib import closing
 
+from riverbank.compiler.placement import Placement, read_placements
 from riverbank.compiler.plan import FileFailure, Job
 from riverbank.compiler.prepare import prepare
-from riverbank.compiler.recipes import Earlier, Recipes
+from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.requests.waiting import channel_of
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.llm.channel import Request, Way
 from riverbank.llm.endpoints import Defaults
 from riverbank.settle.change import Change
-from riverbank.sources.git import Commit
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
 from riverbank.store.queries.sources import KnownSource
@@ -31,9 +30,14 @@ def _record(database: Database, defaults: Defaults, sources: list[KnownSource]) 
     channel = channel_of(database, Way.DEFERRED, defaults=defaults)
     with database.save() as session:
         profiles, run = read_profiles(session), session.sources.start_run()
+        placements = read_placements(session, [source.id for source in sources])
     failures: list[FileFailure] = []
     with closing(Recipes(None, (), channel, profiles)) as recipes:
-        jobs = [_job(source, recipes) for source in sources if source.profile in profiles]
+        jobs = [
+            Job.of_stored(own, recipes, placements.get(own.id, Placement()))
+            for own in sources
+            if own.profile in profiles
+        ]
         for batch in prepare(database, jobs, {source.path: source for source in sources}, lambda *_: None, None):
             recorded = {*batch.records.kept, *(row.id for row in batch.records.sources)}
             before = [source for source in sources if source.id in recorded]
@@ -45,11 +49,3 @@ def _record(database: Database, defaults: Defaults, sources: list[KnownSource]) 
                     session.sources.continue_run(id=run)
             failures += batch.failures
     return failures
-
-
-def _job(source: KnownSource, recipes: Recipes) -> Job:
-    commit = Commit(*json.loads(source.commit)) if source.commit else None
-    recipe = recipes.as_stored(Earlier(source.profile, source.extractors))
-    return Job(
-        source.path, source.location, source.relative, None, recipe, commit, source.encoding, source.overrides_file
-    )

@@ -6,15 +6,17 @@ from functools import partial
 from pydantic import TypeAdapter
 
 from riverbank.judge.llm.challenge import Challenge, Section
-from riverbank.judge.llm.excerpts import Occurrence, page_name
+from riverbank.judge.llm.excerpts import Occurrence, PageNote, page_name
 from riverbank.judge.llm.reading import Reading
 from riverbank.llm.channel import Channel, Request, Way
 from riverbank.llm.endpoints import Defaults
 from riverbank.llm.messages import Reply
 from riverbank.llm.meter import Meter
+from riverbank.model.applicability import Applicability
 from riverbank.model.profile.model_settings import Llm
 from riverbank.model.terms import Term
 from riverbank.store.database import Database
+from riverbank.store.queries.judging import StoredOccurrence, StoredSection
 from riverbank.store.queries.requests import StoredRequest
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
@@ -59,10 +61,7 @@ def as_request(session: Session, row: StoredRequest, settings: Llm) -> Request:
         return Request(row.id, reading.prompt(read_occurrences(session, reading.shown), row.shown), settings)
     rows = session.judging.sections(ids=row.own)
     dates = read_terms(session, (found.date for found in rows))
-    sections = {
-        found.id: Section(found.digest, f"{found.title} ({_page(found.relative, found.date, dates)})", found.text)
-        for found in rows
-    }
+    sections = {found.id: Section(found.digest, f"{found.title} ({_page(found, dates)})", found.text) for found in rows}
     prompt = Challenge.model_validate_json(row.plan).prompt(sections, read_words(session, sections))
     return Request(row.id, prompt, settings)
 
@@ -73,10 +72,18 @@ def read_occurrences(session: Session, statements: Collection[int] | None) -> li
     words = read_words(session, {row.statement for row in rows})
     dates = read_terms(session, (row.date for row in rows))
     return [
-        Occurrence(row.statement, words[row.statement], row.source, row.fragment, _page(row.relative, row.date, dates))
+        Occurrence(
+            row.statement,
+            words[row.statement],
+            row.source,
+            row.fragment,
+            _page(row, dates),
+            Applicability(edition=row.edition, is_latest=row.is_latest, translation=row.translation),
+        )
         for row in rows
     ]
 
 
-def _page(relative: str, date: int | None, dates: Mapping[int, Term]) -> str:
-    return page_name(relative, dates[date].lexical if date else None)
+def _page(row: StoredOccurrence | StoredSection, dates: Mapping[int, Term]) -> str:
+    note = PageNote(row.standing, row.edition, dates[row.date].lexical if row.date else None, bool(row.as_of))
+    return page_name(row.relative.partition("/")[2] or row.relative, note)

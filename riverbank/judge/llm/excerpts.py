@@ -5,22 +5,26 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from riverbank.model.applicability import Applicability
+from riverbank.model.metadata import Standing
 from riverbank.model.statements import ScopedText
 from riverbank.text.secrets.masking import mask
 
+_STANDINGS: dict[str, str] = {Standing.INFORMAL: "not policy", Standing.DRAFT: "a draft", Standing.ARCHIVED: "archived"}
 _LABEL_LENGTH = 4
 # No vowels, so that a label is never a word.
 _LABEL_LETTERS = "".join(letter for letter in string.ascii_lowercase + "23456789" if letter not in "aeioul")
 
 
 class Occurrence(NamedTuple):
-    """A statement at one of its places. `page` is the source's path within its folder, with any date that it states."""
+    """A statement at one of its places. `page` is the source's path within its folder, with its note."""
 
     statement: int
     words: ScopedText
     source: int
     fragment: int
     page: str
+    place: Applicability = Applicability()
 
     @property
     def size(self) -> int:
@@ -28,9 +32,27 @@ class Occurrence(NamedTuple):
         return len(self.words.text) + _LABEL_LENGTH + 2
 
 
-def page_name(relative: str, date: str | None) -> str:
-    path = relative.partition("/")[2] or relative
-    return f"{path}, dated {date}" if date else path
+class PageNote(NamedTuple):
+    """What a model is told of a page besides its path."""
+
+    standing: str
+    edition: str | None
+    date: str | None
+    is_of_its_time: bool
+    owner: str | None = None
+    url: str | None = None
+
+
+def page_name(path: str, note: PageNote) -> str:
+    details = (
+        _STANDINGS.get(note.standing),
+        note.edition and f"edition {note.edition}",
+        note.date and f"dated {note.date}",
+        "speaks of that time" if note.is_of_its_time else None,
+        note.owner and f"owner {note.owner}",
+        note.url,
+    )
+    return ", ".join(filter(None, (path, *details)))
 
 
 def labels_of(statements: Collection[int]) -> dict[int, str]:

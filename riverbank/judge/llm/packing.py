@@ -1,5 +1,6 @@
 """Decides what each reading shows: some statements to check, and as many of their neighbours as its length allows."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import Protocol
 
 from riverbank.judge.llm.excerpts import Occurrence, heading_line, page_line
 from riverbank.judge.llm.reading import Reading
+from riverbank.model.applicability import Applicability
 
 # In characters. A model reads a short list more closely, and short pages share a request and so its instructions.
 _LONGEST_PART, _SHARED_PART = 8000, 4000
@@ -70,7 +72,10 @@ class Packer:
     def __init__(self, occurrences: Sequence[Occurrence], ranker: Callable[[Sequence[Occurrence]], Ranker]) -> None:
         first: dict[int, Occurrence] = {}
         self._adjacent: dict[int, list[int]] = {}
+        self._places: dict[int, set[Applicability]] = defaultdict(set)
+        self._apart: dict[frozenset[Applicability], list[int]] = {}
         for at, occurrence in enumerate(occurrences):
+            self._places[occurrence.statement].add(occurrence.place)
             if first.setdefault(occurrence.statement, occurrence) is occurrence:
                 around = (*occurrences[max(at - 1, 0) : at], *occurrences[at + 1 : at + 2])
                 self._adjacent[occurrence.statement] = [
@@ -85,21 +90,33 @@ class Packer:
         return self._make_ranker(self._statements)
 
     def readings(self, due: Collection[int]) -> Iterator[Reading]:
-        for part in parts(occurrence for occurrence in self._statements if occurrence.statement in due):
-            yield self._reading(part)
+        wanted = (occurrence for occurrence in self._statements if occurrence.statement in due)
+        for _, of_an_edition in groupby(wanted, key=lambda occurrence: occurrence.place):
+            yield from map(self._reading, parts(of_an_edition))
+
+    def _apart_from(self, own: Iterable[int]) -> list[int]:
+        """The indexes of the statements that are only in other editions or languages."""
+        places = frozenset(place for statement in own for place in self._places[statement])
+        if places not in self._apart:
+            every = set[Applicability]().union(*self._places.values())
+            beside = {other for other in every if any(map(other.is_beside, places))}
+            self._apart[places] = [at for key, at in self._index.items() if beside.isdisjoint(self._places[key])]
+        return self._apart[places]
 
     def closest(self, statement: int) -> set[int]:
         """The statements that a reading of it would be sure to show."""
         if self._length <= _LEAST_NEIGHBOURS:
             return set(self._index)
-        (ranked,) = self._ranker.nearest([self._index[statement]], [self._index[statement]], _SURELY_SHOWN)
+        own = [self._index[statement]]
+        (ranked,) = self._ranker.nearest(own, own + self._apart_from([statement]), _SURELY_SHOWN)
         return {self._statements[index].statement for index, _ in ranked}
 
     def _reading(self, part: list[Occurrence]) -> Reading:
         neighbours: dict[int, list[int]] = {occurrence.statement: [] for occurrence in part}
         taken, room = set(neighbours), room_for_neighbours(part)
         if self._length - length(part) <= room:
-            others = [statement for statement in self._index if statement not in taken]
+            apart = set(self._apart_from(taken))
+            others = [statement for statement, at in self._index.items() if statement not in taken and at not in apart]
             return Reading(neighbours=dict.fromkeys(neighbours, others))
         written: set[object] = set()
         for own, neighbour in self._wishes(list(neighbours)):
@@ -117,9 +134,10 @@ class Packer:
         """Yields each statement with a neighbour, the most wanted first. Its subject may be in the sentence before."""
         yield from ((statement, other) for statement in own for other in self._adjacent[statement])
         indexes = [self._index[statement] for statement in own]
+        nearest = self._ranker.nearest(indexes, indexes + self._apart_from(own), _MOST_NEIGHBOURS)
         wishes = [
             (rank * _FOR_EACH_RANK - score, statement, self._statements[index].statement)
-            for statement, ranked in zip(own, self._ranker.nearest(indexes, indexes, _MOST_NEIGHBOURS), strict=True)
+            for statement, ranked in zip(own, nearest, strict=True)
             for rank, (index, score) in enumerate(ranked)
         ]
         yield from ((statement, neighbour) for _, statement, neighbour in sorted(wishes))

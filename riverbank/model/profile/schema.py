@@ -173,12 +173,16 @@ Days = Annotated[int, BeforeValidator(_days), Field(ge=0, le=1_000_000)]
 
 
 class SourceRule(Section):
-    """Metadata for the sources whose paths match `match`."""
+    """Metadata for the sources whose paths match `match`. An `edition` of "" says that they have none."""
 
     match: Words = "*"
     url: Annotated[str, StringConstraints(pattern=r"^https?://[^\s\x00]+$")] | None = None
     owner: Words | None = None
     date: datetime.date | None = None
+    standing: Literal["current", "draft", "archived"] | None = None
+    edition: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]{0,80}$")] | None = None
+    latest: bool | None = None
+    language: Annotated[str, StringConstraints(pattern=r"^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*$")] | None = None
     authority: Annotated[float, Field(ge=0, le=1)] | None = None
     stale_after: Days | None = None
 

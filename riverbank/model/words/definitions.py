@@ -27,13 +27,19 @@ MEANINGS: dict[str, dict[str, str]] = {
         "verified": "A reviewer accepted it.",
         "disputed": "It is in an open conflict.",
         "predicted": "Its evidence is too weak for it to be believed.",
-        "speculative": "Its sources only guess at it.",
-        "deprecated": "A reviewer rejected it, or nothing supports it any more.",
+        "speculative": "Its sources only guess at it, or are drafts, proposals or chat.",
+        "deprecated": "A reviewer rejected it, or only an archive states it, or nothing supports it any more.",
     },
     "Grade": {
         "firm": "The words state it, and the extractor is sure of its reading.",
         "predicted": "The extractor is unsure, inferred it, or was outvoted.",
-        "speculative": "The words are hedged, or give an opinion.",
+        "speculative": "The words are hedged, give an opinion, or are not in force.",
+    },
+    "Standing": {
+        "current": "It is in force.",
+        "informal": "It is chat, a proposal or an unticked task.",
+        "draft": "It is not in force yet.",
+        "archived": "It is in force no longer.",
     },
     "Modality": {
         "is": "It is so.",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from riverbank.compiler.locations import source_id
+from riverbank.compiler.placement import parse_stored
 from riverbank.model.document import Block, Code, Listing, Paragraph, Span, Table, Text
 from riverbank.model.profile.schema import Role
 from riverbank.model.status import BELIEVED
@@ -11,7 +12,6 @@ from riverbank.read.amendments import Overruled, with_replacement
 from riverbank.read.pages.wiki_text import escaped
 from riverbank.read.reader import Reader, fragment_id
 from riverbank.results.knowledge import Fact
-from riverbank.sources.parse import parse
 
 _CORRECTED = "**(corrected by a reviewer)**"
 _OF_THE_TEXT = (Role.SECTION, Role.STEP, Role.COMMAND, Role.PRECONDITION, Role.ERROR_PATH)
@@ -30,7 +30,7 @@ def outline(reader: Reader, claims: Sequence[Fact]) -> str | None:
     if len(paths) != 1:
         return None
     source = source_id(path := paths.pop())
-    document = parse(path, reader.session.sources.source_text(id=source)[0].text)
+    document = parse_stored(reader.session, source)
     doubts = reader.session.pages.doubted_quotes(source=source, believed=BELIEVED)
     fragments = {fragment_id(piece) for claim in claims for piece in claim.evidence if piece.path == path}
     corrected = [part for part in reader.overruled(fragments) if part.right]

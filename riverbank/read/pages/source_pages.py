@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from riverbank.compiler.locations import source_id
 from riverbank.errors import NotFoundError
+from riverbank.model.metadata import Standing
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.pages.paging import checked, rows_before
 from riverbank.read.reader import Reader, fragment_id, is_stale, short_id
@@ -21,7 +22,8 @@ _TYPE = term_id(iri(RDF_TYPE))
 
 def _summary(row: SourceOverview) -> SourceSummary:
     stale = row.date is not None and is_stale(row.date, row.stale_days)
-    return SourceSummary(row.path, row.profile, row.complete, row.url, row.owner, row.date, stale, row.facts)
+    kind = Standing(row.standing), row.edition, row.language
+    return SourceSummary(row.path, row.profile, row.complete, row.url, row.owner, row.date, stale, row.facts, *kind)
 
 
 def sources(reader: Reader, page: int) -> Paged[SourceSummary]:

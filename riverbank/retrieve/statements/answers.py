@@ -6,15 +6,21 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from riverbank.judge.interface import MOST_ITEMS, Fit, Judge
+from riverbank.judge.words.clause_parts import as_sentence
+from riverbank.model.amounts import one_of
 from riverbank.model.statements import Form
-from riverbank.model.status import Status
 from riverbank.retrieve.question import Question
+from riverbank.retrieve.statements.overlap import Overlap
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.premises import as_query, select
 from riverbank.retrieve.statements.ranking import Ranking
-from riverbank.text.words.questions import LISTING
+from riverbank.text.relative_time import has_relative_time
+from riverbank.text.words import units
+from riverbank.text.words.questions import LISTING, AnswerType
 
 _MOST_SENTENCES = 3
+_VARIABLE = re.compile(r"`\{\{[^`]*\}\}`")
+_AS_A_FIGURE = re.compile(rf"\}}\}}` ?(?:%|{one_of(units.TIME)}\b)")
 
 
 @dataclass(frozen=True)
@@ -26,17 +32,21 @@ class StatementAnswer:
     sentences: Sequence[tuple[str, list[Piece]]] = ()
     search: str = ""
 
+    def share_of(self, overlap: Overlap) -> float:
+        """How much of the question's wording its closest piece has."""
+        return max((overlap.share(overlap.in_place(piece).loose) for piece in self.pieces), default=0)
+
 
 def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Callable[[Piece], Fit]) -> StatementAnswer:
-    """`limit` gives the most that a piece can be."""
-    pieces, premises = select(
-        ranking.pieces, judge.reach, lambda piece: piece.status is not Status.DEPRECATED and bool(limit(piece))
-    )
+    """`limit` gives the most that a piece can be. The caller decides what a piece with a reservation is worth."""
+    pieces, premises = select(ranking.pieces, judge.reach, lambda piece: not piece.is_rejected and bool(limit(piece)))
     found = judge.answer(as_query(question), premises)
     chosen = [pieces[at] for at in found.premises]
     if not chosen:
         return StatementAnswer(search=found.search)
     fit, sentences = min(found.fit, limit(chosen[0])), found.sentences
+    if not _can_settle(chosen[0], question):
+        fit = min(fit, Fit.POSSIBLE)
     if not sentences:
         chosen = [piece for piece in chosen if limit(piece) >= fit]
         completed = (part for piece in chosen for part in _with_its_context(piece, question, ranking))
@@ -44,6 +54,17 @@ def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Calla
     if not any(piece.statement for piece in chosen):
         fit = min(fit, Fit.POSSIBLE)  # only a statement has a status
     return StatementAnswer(fit, chosen, [(text, [pieces[at] for at in own]) for text, own in sentences], found.search)
+
+
+def _can_settle(piece: Piece, question: Question) -> bool:
+    """Neither "last year" nor "{{ days }} days" says when or how much."""
+    if question.wanted is AnswerType.TIME and has_relative_time(piece.text):
+        return False
+    known, variables = _VARIABLE.subn("", piece.text)
+    is_measured = question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
+    return not variables or (
+        is_measured and bool(as_sentence(known).quantities) and not _AS_A_FIGURE.search(piece.text)
+    )
 
 
 def _with_its_context(piece: Piece, question: Question, ranking: Ranking) -> Iterator[Piece]:

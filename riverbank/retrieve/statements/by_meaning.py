@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from riverbank.compiler.judging.embeddings import COMPARABLE
+from riverbank.read.focus import Focus
 from riverbank.read.reader import Reader
 from riverbank.retrieve.statements.overlap import Features
 from riverbank.retrieve.statements.pieces import Piece
@@ -49,7 +50,8 @@ class Nearness:
             )
         else:
             nearest = [index.ids[at] for at in (-self._cosines).argsort(kind="stable")[:_NEAREST]]
-        self.fragments = set(search.fragments_of_statements(ids=nearest[:_NEAREST], within=reader.within))
+        focus = (reader.focus or Focus()).for_search
+        self.fragments = set(search.fragments_of_statements(ids=nearest[:_NEAREST], within=reader.within, **focus))
 
     def features(self, piece: Piece) -> Features:
         near = {"cosine": piece, "cosine before": piece.before, "cosine after": piece.after}

@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from riverbank.model.metadata import Standing
 from riverbank.model.statements import Form, Scope
 from riverbank.model.status import Status
+from riverbank.read.focus import Focus
 from riverbank.read.reader import Reader
 from riverbank.retrieve.candidates import Hit
 from riverbank.store.queries.search import StatementInFragment
 from riverbank.store.statements import scope_from_json
+from riverbank.text.relative_time import has_relative_time
 from riverbank.text.stems import plain_words
 from riverbank.text.words.comparison import ANAPHORS
 
@@ -39,7 +42,7 @@ class Piece:
 
     `opening` is what comes before it in an excerpt: a space, a line break, or a line break and its list marker.
     `place` counts the pieces before it in its fragment. `antecedent` is the one before it, if it can't be understood
-    without that: it starts with "It", say, or is code.
+    without that: it starts with "It", say, or is code. `reservation` says why it can't settle a question.
     """
 
     hit: Hit
@@ -58,6 +61,8 @@ class Piece:
     place: int = 0
     features: dict[str, float] = field(default_factory=dict, repr=False)
     score: float = 0.0
+    is_rejected: bool = False
+    reservation: str | None = None
 
     def follow(self, before: "Piece") -> None:
         self.before, before.after, self.place = before, self, before.place + 1
@@ -85,19 +90,20 @@ def read_pieces(reader: Reader, hits: Sequence[Hit]) -> list[Piece]:
         rows[row.fragment].append(row)
     pieces: list[Piece] = []
     for hit in hits:
-        for piece in _split(hit, rows[hit.row.id]):
+        for piece in _split(hit, rows[hit.row.id], reader.focus or Focus()):
             if pieces and pieces[-1].hit is hit:
                 piece.follow(pieces[-1])
             pieces.append(piece)
     return pieces
 
 
-def _split(hit: Hit, rows: list[StatementInFragment]) -> Iterator[Piece]:
+def _split(hit: Hit, rows: list[StatementInFragment], focus: Focus) -> Iterator[Piece]:
     text, origin, at, is_prose = hit.row.text, hit.row.char_start, 0, not hit.is_front_matter
+    of_all = focus.reservation(hit.row)
 
     def between(gap: str, scope: Scope) -> Iterator[Piece]:
         for part, start, end, is_code in _other_text(gap, scope):
-            yield Piece(hit, part, origin + at + start, origin + at + end, is_code=is_code)
+            yield Piece(hit, part, origin + at + start, origin + at + end, is_code=is_code, reservation=of_all)
 
     for row in rows:
         gap, scope = text[at : max(at, row.char_start - origin)], scope_from_json(row.scope)
@@ -105,10 +111,21 @@ def _split(hit: Hit, rows: list[StatementInFragment]) -> Iterator[Piece]:
             yield from between(gap, scope)
         opening = _opening(gap[-60:]) or ("\n" if row.form in _ON_ITS_LINE else " ")
         status, form = _STATUSES[row.status], _FORMS[row.form]
-        yield Piece(hit, row.text, row.char_start, row.char_end, opening, row.id, status, scope, form)
+        piece = Piece(hit, row.text, row.char_start, row.char_end, opening, row.id, status, scope, form)
+        piece.is_rejected = row.is_rejected
+        piece.reservation = _reservation(hit, row, focus) if of_all or row.as_of or row.standing != "current" else None
+        yield piece
         at = max(at, row.char_end - origin)
     if is_prose:
         yield from between(text[at:], Scope())
+
+
+def _reservation(hit: Hit, row: StatementInFragment, focus: Focus) -> str | None:
+    """ "Last year" misleads whoever reads it now, even if they asked about that year."""
+    if row.as_of and has_relative_time(row.text):
+        focus = focus._replace(years=(), is_of_the_past=False)
+    standing = Standing.CURRENT if row.status == Status.VERIFIED else row.standing
+    return focus.reservation(hit.row._replace(standing=standing, as_of=row.as_of))
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from riverbank.judge.interface import MOST_ITEMS, Premise, Query
+from riverbank.judge.llm.excerpts import PageNote, page_name
 from riverbank.model.statements import Form, ScopedText
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.pieces import Piece
@@ -48,12 +49,20 @@ def as_premise(piece: Piece, is_allowed: Callable[[Piece], bool] = lambda _: Tru
     scope = scope._replace(title=scope.title or title, headings=scope.headings or tuple(headings))
     return Premise(
         ScopedText(piece.text, scope, piece.form or Form.SENTENCE),
-        page=row.path,
+        page=_page_of(piece),
         place=piece.start,
         antecedent=before.text if before and is_allowed(before) else "",
         items=tuple(item.text for item in islice(filter(is_allowed, piece.introduced()), MOST_ITEMS + 1)),
         relevance=piece.features.get("reranker"),
     )
+
+
+def _page_of(piece: Piece) -> str:
+    """What git knows of a page is left out, as a commit that only mends a typo changes it."""
+    row = piece.hit.row
+    date, owner = row.date if row.date_is_stated else None, row.owner if row.owner != row.committer else None
+    url = row.url if row.url != row.commit_url else None
+    return page_name(row.path, PageNote(row.standing, row.edition, date, bool(row.as_of), owner, url))
 
 
 def as_query(question: Question) -> Query:

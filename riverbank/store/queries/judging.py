@@ -14,6 +14,11 @@ class StoredOccurrence(NamedTuple):
     fragment: int
     relative: str
     date: int | None
+    standing: str
+    edition: str | None
+    is_latest: bool
+    translation: str | None
+    as_of: str | None
 
 
 class StoredSection(NamedTuple):
@@ -23,6 +28,9 @@ class StoredSection(NamedTuple):
     text: str
     relative: str
     date: int | None
+    standing: str
+    as_of: str | None
+    edition: str | None
 
 
 class JudgingProgress(NamedTuple):
@@ -52,6 +60,9 @@ class JudgingQueries(Queries):
 
     @query
     def never_met(self, rows: Sequence[tuple[int, int]], /) -> list[int]: ...
+
+    @query
+    def drop_readings_of_retired(self) -> None: ...
 
     @query
     def read_among(self, *, ids: Ids) -> list[int]: ...

@@ -16,6 +16,9 @@ class SourceOverview(NamedTuple):
     owner: str | None
     date: str | None
     facts: int
+    standing: str
+    edition: str | None
+    language: str | None
 
 
 class QuotePlace(NamedTuple):

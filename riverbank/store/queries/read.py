@@ -43,6 +43,10 @@ class FactWithEvidence(NamedTuple):
     stale_days: int | None
     commit: str | None
     scope: str | None
+    standing: str | None
+    as_of: str | None
+    edition: str | None
+    is_latest: bool | None
 
 
 class StatementWithEvidence(NamedTuple):
@@ -72,6 +76,10 @@ class StatementWithEvidence(NamedTuple):
     valid_from: None
     valid_until: None
     commit: str | None
+    standing: str | None
+    as_of: str | None
+    edition: str | None
+    is_latest: bool | None
 
 
 class StoredQuantity(NamedTuple):

@@ -1,7 +1,7 @@
 """Declares the typed methods and row types for sql/queries/search.sql."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from riverbank.store.queries.binding import Ids, Queries, query
 
@@ -30,6 +30,30 @@ class RankedFragment(NamedTuple):
     stale_days: int | None
     date: str | None
     iri: str
+    standing: str
+    edition: str | None
+    is_latest: bool
+    as_of: str | None
+    date_is_stated: bool
+    owner: str | None
+    url: str | None
+    committer: str | None
+    commit_url: str | None
+
+
+class Edition(NamedTuple):
+    name: str
+    is_latest: bool
+
+
+class InFocus(TypedDict):
+    """The arguments of the SQL function `is_in_focus`, and whether the fragments that it refuses are wanted."""
+
+    edition: str | None
+    is_present: bool
+    since: str
+    years: list[str]
+    on_the_rest: bool
 
 
 class StatementInFragment(NamedTuple):
@@ -41,6 +65,9 @@ class StatementInFragment(NamedTuple):
     form: str
     text: str
     scope: str
+    standing: str
+    as_of: str | None
+    is_rejected: bool
 
 
 class MentionInFragment(NamedTuple):
@@ -106,13 +133,34 @@ class SearchQueries(Queries):
         weights: Collection[float],
         best: int,
         within: Ids | None,
+        edition: str | None,
+        is_present: bool,
+        since: str,
+        years: Collection[str],
+        on_the_rest: bool,
     ) -> list[RankedFragment]: ...
+
+    @query
+    def has_pages_aside(self) -> bool: ...
+
+    @query
+    def editions(self, *, within: Ids | None) -> list[Edition]: ...
 
     @query
     def statements_in_fragments(self, *, ids: Ids) -> list[StatementInFragment]: ...
 
     @query
-    def fragments_of_statements(self, *, ids: Ids, within: Ids | None) -> list[int]: ...
+    def fragments_of_statements(
+        self,
+        *,
+        ids: Ids,
+        within: Ids | None,
+        edition: str | None,
+        is_present: bool,
+        since: str,
+        years: Collection[str],
+        on_the_rest: bool,
+    ) -> list[int]: ...
 
     @query
     def statements_of_sources(self, *, ids: Ids) -> list[int]: ...

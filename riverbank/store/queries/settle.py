@@ -56,6 +56,17 @@ class FactSupport(NamedTuple):
     valid_until: int | None
     paragraph: int
     undermined: bool
+    standing: str
+
+
+class Place(NamedTuple):
+    id: int
+    standing: str
+    edition: str | None
+    is_latest: bool
+    translation: str | None
+    as_of: str | None
+    dated: str | None
 
 
 class FactWitness(NamedTuple):
@@ -131,6 +142,9 @@ class SettleQueries(Queries):
 
     @query
     def support(self, *, ids: Ids, most: int) -> list[FactSupport]: ...
+
+    @query
+    def places_of(self, *, ids: Ids) -> list[Place]: ...
 
     @query
     def witnesses(self, *, ids: Ids) -> list[FactWitness]: ...

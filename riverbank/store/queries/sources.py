@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from riverbank.store.queries.binding import Ids, Queries, query
+from riverbank.store.rows import SurroundingsRow
 
 
 class KnownSource(NamedTuple):
@@ -32,6 +33,20 @@ class ListedSource(NamedTuple):
     text_digest: str
     collection: int | None
     member: str | None
+
+
+class SourceToParse(NamedTuple):
+    path: str
+    relative: str
+    text: str
+    profile: str | None
+
+
+class KindOfPages(NamedTuple):
+    kind: str
+    name: str
+    sources: int
+    example: str
 
 
 class SourceText(NamedTuple):
@@ -63,6 +78,15 @@ class SourcesQueries(Queries):
 
     @query
     def source_text(self, *, id: int) -> list[SourceText]: ...
+
+    @query
+    def source_to_parse(self, *, id: int) -> list[SourceToParse]: ...
+
+    @query
+    def surroundings_of(self, *, ids: Ids) -> list[SurroundingsRow]: ...
+
+    @query
+    def kinds_of_pages(self, *, ids: Ids) -> list[KindOfPages]: ...
 
     @query
     def profiles_outside(self, *, ids: Ids) -> list[tuple[str, str]]: ...

@@ -1,6 +1,6 @@
 """Declares the typed methods and row types for sql/queries/statements.sql."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from riverbank.store.queries.binding import Ids, IntArray, Queries, query
@@ -48,6 +48,7 @@ class StatementSupport(NamedTuple):
     grade: str
     paragraph: int
     quote: int
+    standing: str
     path: str
     relative: str
     authority: float
@@ -132,6 +133,15 @@ class StatementsQueries(Queries):
 
     @query
     def frames_of(self, *, ids: Ids) -> list[tuple[int, list[int]]]: ...
+
+    @query
+    def acronyms(self, *, within: Ids | None, without: Ids) -> list[tuple[str, str]]: ...
+
+    @query
+    def indexed_with_words(self, *, groups: Collection[str]) -> list[int]: ...
+
+    @query
+    def drop_frames(self, *, ids: Ids) -> list[int]: ...
 
     @query
     def drop_word_rivalries(self, *, ids: Ids) -> list[tuple[int, int]]: ...
