@@ -1,23 +1,26 @@
 """Maps each file extension to its parser and converter."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path, PurePosixPath
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from riverbank.errors import MissingExtraError, SourceError, needs_extra
 from riverbank.model.document import Part
 from riverbank.sources.decode import read_bytes
+from riverbank.sources.machinery import JSON_MACHINERY
 
 
 class Format(NamedTuple):
     """`parser` and `converter` name functions under `parsers` and `converters`, which are imported when used.
 
     With no converter, the file's own text is stored. Raise `version` with any change to what the converter writes.
-    A converter gets bytes if the format `is_binary`, and otherwise text.
+    A converter gets bytes if the format `is_binary`, and otherwise text. A parser that `takes_variables` gets the
+    site's variables as its second argument.
     """
 
     parser: str
@@ -25,10 +28,11 @@ class Format(NamedTuple):
     version: int = 1
     is_paged: bool = False
     is_binary: bool = False
+    takes_variables: bool = False
 
-    def parse(self, text: str) -> list[Part]:
-        function: Callable[[str], list[Part]] = _function("parsers", self.parser)
-        return function(text)
+    def parse(self, text: str, variables: Mapping[str, str] = MappingProxyType({})) -> list[Part]:
+        function: Callable[..., list[Part]] = _function("parsers", self.parser)
+        return function(text, variables) if self.takes_variables else function(text)
 
     def convert(self, data: bytes | str) -> str:
         try:
@@ -72,6 +76,12 @@ _BUILT_IN = {
     ".jsonld": Format(_TRIPLES, "rdf:from_jsonld"),
 }
 
+# Most files with these extensions are settings. A document is told by Confluence's elements, or by a top-level key.
+_DOCUMENT_MARKS = {
+    ".xml": rb"<(?:ac|ri):|\A\W*<(?:p|h[1-6])>",
+    **dict.fromkeys((".yaml", ".yml"), rb"""(?:\A\W*|[\r\n]["']?)(?:openapi|swagger|asyncapi)["']? *:\s+["']?\d"""),
+}
+
 
 @cache
 def plugins() -> dict[str, EntryPoint]:
@@ -92,6 +102,20 @@ def is_other_xml(file: Path) -> bool:
         return not re.search(rb"<(?:ac|ri):|\A\W*<(?:p|h[1-6])>", read_bytes(file).replace(b"\0", b""))
     except SourceError:
         return True
+
+
+def is_no_document(file: Path) -> bool:
+    """Whether the file is XML but no Confluence page, YAML but no API description, or a tool's own JSON."""
+    name, suffix = file.name.lower(), file.suffix.lower()
+    of_documents = _DOCUMENT_MARKS.get(suffix)
+    of_machinery = next((mark for names, mark in JSON_MACHINERY.items() if re.fullmatch(names, name)), None)
+    if (of_documents is None and of_machinery is None) or suffix in plugins():
+        return False
+    try:
+        data = read_bytes(file).replace(b"\0", b"")  # which makes ASCII of UTF-16
+    except SourceError:
+        return of_documents is not None
+    return not re.search(of_documents, data) if of_documents else bool(re.search(of_machinery or b"", data))
 
 
 def format_for(path: str) -> Format:
