@@ -172,3 +172,8 @@ def leave_to_python(monkeypatch):
         return translate(planner, pattern, scope) if is_names or isinstance(pattern, nodes.Bgp | nodes.Values) else None
 
     monkeypatch.setattr(QueryPlanner, "statement", statement)
+
+
+def everything_stored(sql):
+    tables = sql.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank'").fetchall()
+    return "\n".join(row for (table,) in tables for (row,) in sql.execute(f"SELECT t::text FROM {table} t")).lower()

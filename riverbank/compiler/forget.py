@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import Checkouts, Placed
+from riverbank.compiler.forgotten_hosts import included_by
 from riverbank.compiler.judging.rivalries import renew_rivalries
 from riverbank.compiler.kept_out import ALLOWED, FOLDER
 from riverbank.compiler.locations import as_text, correction_path, is_under, shown, source_id
@@ -48,14 +49,21 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     exceptions = in_any_clone(session, argument, [row for row in stored if row.text_digest == ALLOWED])
     write_forgotten(session, [*(row for row in stored if row not in exceptions), *named])
     ids = list(map(source_id, paths))
+    # Its partials have its title in their scopes. They are not kept out, so the next compile reads them without it.
+    included = included_by(session, ids)
+    ids += included.alone
     names = session.sources.names_in_sources(ids=ids)
     entities = [*session.forget.entities_of_names(ids=names), *session.history.entities_once_in(ids=ids)]
+    if included.shared:
+        _retract(session, included.shared, [], actor)
     facts, statements = _retract(session, ids, entities, actor)
     verdicts = []
     while actions := session.forget.corrections_to_erase(ids=facts + statements, entities=entities):
         verdicts += session.forget.erase_actions(ids=actions)
         ids += [source_id(correction_path(action)) for action in actions]
         facts, statements = _retract(session, ids, entities, actor, verdicts)
+    statements += included.statements(session)
+    ids += included.shared
     verdicts += session.forget.erase_verdicts(ids=facts + statements, names=names)
     pairs = session.forget.erase_pair_verdicts(ids=statements)
     pair_verdicts = {action for action, *_ in pairs}

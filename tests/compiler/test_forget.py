@@ -4,7 +4,7 @@ import pyshacl
 import pytest
 from rdflib import Graph
 
-from helpers import ROOT, SUPPLIERS
+from helpers import ROOT, SUPPLIERS, everything_stored
 from riverbank import NotFoundError
 
 AXIOMS = "ex:partOf a owl:TransitiveProperty ."
@@ -15,11 +15,6 @@ SECRET = (
     "---\nowner: Zebra Team\n---\n# Zebra\n\nZebra is part of Bx. Zebra was founded in 1901. Bx is part of Cx.\n\n"
     "## Zebra notes\n\nAcme was founded in 1902, says the zebra memo. Acme was founded in 1903 by a zebra."
 )
-
-
-def everything_stored(sql):
-    tables = sql.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'riverbank'").fetchall()
-    return "\n".join(row for (table,) in tables for (row,) in sql.execute(f"SELECT t::text FROM {table} t")).lower()
 
 
 @pytest.fixture
