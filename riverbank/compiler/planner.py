@@ -1,7 +1,6 @@
 """Plans a compile by finding which files are new, changed, moved, gone or unreadable."""
 
 import json
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
@@ -11,17 +10,17 @@ from typing import Protocol
 from riverbank.compiler.earlier_recipes import EarlierRecipes
 from riverbank.compiler.kept_out import KeptOut
 from riverbank.compiler.locations import as_text, has_vanished, is_under, shown, source_id
+from riverbank.compiler.missing import explain_emptiness, in_other_archives, unseen_by
 from riverbank.compiler.moves import is_edit, moved_folders, renamed_files, renamed_folders
 from riverbank.compiler.plan import FileFailure, Job, Notice, Plan, text_of
 from riverbank.compiler.recipes import Choice, Earlier, Recipes
 from riverbank.errors import SourceError
 from riverbank.sources.content import open_file
-from riverbank.sources.find import Scan, scan, scan_file
+from riverbank.sources.find import scan, scan_file
+from riverbank.sources.folders import is_folder, on_disk
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
 from riverbank.store.queries.sources import KnownSource
-
-_ESCAPES = "Not read, as it links to a file that is outside the folder, hidden or ignored. To compile that, name it."
 
 
 class Stored(Protocol):
@@ -61,7 +60,7 @@ class Planner:
 
     def add(self, root: Path) -> None:
         """Plans the files under `root`. A file that an earlier root already covered is skipped."""
-        folder = root if root.is_dir() else root.parent
+        folder = root if is_folder(root) else root.parent
         found = scan(root, self._exclude) if root is folder else scan_file(root)
         files = {as_text(file): file for file in found.files}
         self._read(as_text(root))
@@ -80,13 +79,11 @@ class Planner:
             unreadable.pop(location, None)
         self._commits = last_commits(folder, files.values())
         missing = {location for location in known if is_under(location, as_text(root)) and location not in files}
-        unseen = _unseen(missing, found)
+        missing -= in_other_archives(missing, root)
+        unseen = unseen_by(found, missing)
         leaving = (missing - unseen - self._planned) | moves.keys()
-        if is_empty and leaving:
-            raise SourceError(
-                f"{shown(root)} has no file to compile, and the store has {len(leaving):,} from it. Nothing was "
-                f"changed. If they are gone for good, run: riverbank sources remove {shlex.quote(shown(root))}"
-            )
+        if is_empty:
+            self.plan.notices += explain_emptiness(root, found, len(leaving))
         paths = self._name(folder, files, leaving)
         paths |= {new: self._by_location[old].path for old, new in moves.items() if new in unreadable}
 
@@ -102,8 +99,8 @@ class Planner:
         self.plan.failures += [FileFailure(paths[location], reason) for location, reason in unreadable.items()]
         self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
         self.plan.warnings += [f"{paths[one]}: {warning}" for one, warning in warnings.items() if one in files]
-        self.plan.notices += [Notice("unread", shown(link), _ESCAPES) for link in found.escaping]
-        self.plan.skipped += map(shown, (*found.skipped, *found.ignored, *found.escaping))
+        self.plan.notices += [Notice("unread", shown(path), note) for path, note in found.notes]
+        self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
         self._warn_of_lost_edits(copies, digests)
         self._warn_of_copies(root, {one: text for one, text in new.items() if text and one in files})
 
@@ -122,7 +119,7 @@ class Planner:
         self, root: Path, files: dict[str, Path], known: dict[str, str], digests: dict[str, str]
     ) -> dict[str, str]:
         """Maps the old locations of stored sources to their new ones. `known` and `digests` have texts' digests."""
-        folder, inside = root if root.is_dir() else root.parent, as_text(root)
+        folder, inside = root if is_folder(root) else root.parent, as_text(root)
 
         @cache
         def words_at(location: str) -> Counter[str]:
@@ -203,7 +200,7 @@ class Planner:
         return profile is not None and file.name in {Path(name).name for name in (*profile.ontology, *profile.shapes)}
 
     def _choice(self, file: Path, folder: Path) -> Choice | None:
-        return self._recipes.choose(file.parent, folder, self._earlier_for(file))
+        return self._recipes.choose(on_disk(file.parent), on_disk(folder), self._earlier_for(file))
 
     def _earlier_for(self, file: Path) -> Earlier | None:
         location = as_text(file)
@@ -270,18 +267,6 @@ class Planner:
         return {location: new.get(location) or self._by_location[location].path for location in files}
 
 
-def _unseen(missing: set[str], found: Scan) -> set[str]:
-    """A file that the scan can't see or skips, such as a hidden file compiled by name, doesn't count as gone."""
-    unlisted = [as_text(path) for path in found.unlisted]
-    ignored = {as_text(path) for path in (*found.ignored, *found.escaping)}
-    return {
-        location
-        for location in missing
-        if any(is_under(location, above) for above in unlisted)
-        or (ignored.isdisjoint((location, *map(str, PurePosixPath(location).parents))) and _exists(Path(location)))
-    }
-
-
 def _by_place(source: KnownSource) -> tuple[object, ...]:
     return source.location.count("/"), source.location, source.path.startswith("/"), source.path
 
@@ -292,11 +277,3 @@ def _better(found: Commit | None, stored: Commit, *, is_shared: bool) -> Commit 
         return stored if is_shared else found
     is_same = found.id == stored.id or found.date is None
     return stored if is_same and (stored.url or not found.url) and (stored.date or not found.date) else found
-
-
-def _exists(file: Path) -> bool:
-    """Checks for this exact name, even on a case-insensitive file system, and not through a symlinked folder."""
-    try:
-        return file.is_file() and file.parent.resolve() == file.parent and file in file.parent.iterdir()
-    except OSError:
-        return True

@@ -15,6 +15,7 @@ from riverbank.compiler.tasks import Advance
 from riverbank.errors import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.sources.content import Content, read_content
+from riverbank.sources.folders import size_of
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.queries.sources import KnownSource
@@ -137,8 +138,8 @@ def prepare_on_cores(
 
 
 def _size(job: Job) -> int:
-    with suppress(OSError):  # the error is reported when the file is read
-        return job.file.stat().st_size if job.file else 0
+    with suppress(OSError, SourceError):  # the error is reported when the file is read
+        return size_of(job.file) if job.file else 0
     return 0
 
 

@@ -10,6 +10,7 @@ from riverbank.errors import ProfileError
 from riverbank.profiles.yaml_file import ProfileYaml
 from riverbank.sources.find import PROFILE_FILE, scan
 from riverbank.sources.ignores import IGNORE_FILE
+from riverbank.sources.zips import archive_of
 
 PAUSE_SECONDS = 0.5
 _MOST_EXTENDED = 20
@@ -33,7 +34,7 @@ def changes(selection: Selection, profile: Path | None) -> Iterator[None]:
 def _look(selection: Selection, profile: Path | None) -> int:
     files: set[Path] = set()
     for root in (Path(one).absolute() for one in selection.paths):
-        files |= {root} if not root.is_dir() else set(scan(root, selection.exclude).files)
+        files.update(scan(root, selection.exclude).files if root.is_dir() else [archive_of(root) or root])
     # A profile may be in any folder above a file.
     folders = {one for folder in {file.parent for file in files} for one in (folder, *folder.parents)}
     files |= {folder / IGNORE_FILE for folder in folders}

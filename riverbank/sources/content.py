@@ -10,6 +10,7 @@ from riverbank.model.terms import digest
 from riverbank.sources.decode import ASSUMED, decode, read_bytes, stored
 from riverbank.sources.formats import format_for, plugins
 from riverbank.sources.limits import CHARACTERS, refuse_over
+from riverbank.sources.notion_rows import without_repeated_rows
 
 _DECLARED = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)|<\?xml[^>]+encoding=[\"']([\w-]+)", re.IGNORECASE)
 # Browsers read a page with one of the first three as Windows-1252. The others are not so in a file that isn't UTF-8.
@@ -39,6 +40,7 @@ def open_file(file: Path, encoding: str | None) -> Opened:
     declared = _DECLARED.search(data[:2048]) if form.converter else None
     label = (declared[1] or declared[2]).decode().lower() if declared else ""
     text, is_assumed = decode(data, _MEANT.get(label, label) or encoding, _ADVICE)
+    text = without_repeated_rows(file, text)
     key = digest(text, form.converter, form.version) if form.converter else digest(_within_limits(text))
     return Opened(text, key, f"{ASSUMED}. To confirm or correct that, {_ADVICE}." * is_assumed)
 

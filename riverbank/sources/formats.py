@@ -94,16 +94,6 @@ def suffixes() -> list[str]:
     return list(_BUILT_IN | plugins())
 
 
-def is_other_xml(file: Path) -> bool:
-    """Of XML files, only Confluence's pages are documents. They are told by their `ac:` and `ri:` elements."""
-    if file.suffix.lower() != ".xml" or ".xml" in plugins():
-        return False
-    try:
-        return not re.search(rb"<(?:ac|ri):|\A\W*<(?:p|h[1-6])>", read_bytes(file).replace(b"\0", b""))
-    except SourceError:
-        return True
-
-
 def is_no_document(file: Path) -> bool:
     """Whether the file is XML but no Confluence page, YAML but no API description, or a tool's own JSON."""
     name, suffix = file.name.lower(), file.suffix.lower()

@@ -12,8 +12,9 @@ from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from riverbank.errors import SourceError
-from riverbank.sources.decode import read_text
+from riverbank.sources.decode import is_file, read_text
 from riverbank.sources.git import repository_of
+from riverbank.sources.zips import archive_of
 
 IGNORE_FILE = ".gitignore"
 
@@ -58,6 +59,8 @@ class Ignores(NamedTuple):
     @classmethod
     def at(cls, folder: Path) -> "Ignores":
         """The rules for a folder that was named, and so is read even if the rules above it ignore it."""
+        if archive_of(folder):
+            return cls(None).entering(folder)
         if repository := repository_of(folder):
             if repository.ignores(folder):
                 return cls(None).entering(folder)
@@ -71,7 +74,7 @@ class Ignores(NamedTuple):
         return rules.entering(folder)
 
     def entering(self, folder: Path) -> "Ignores":
-        if self.by_git is not None or not (folder / IGNORE_FILE).is_file():
+        if self.by_git is not None or not is_file(folder / IGNORE_FILE):
             return self
         try:
             lines = read_text(folder / IGNORE_FILE).split("\n")

@@ -30,11 +30,11 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, O
 
 
 class Listing(NamedTuple):
-    """What an archive holds. `folders` has the names in each folder, and `refused` why a member is not read."""
+    """What an archive holds. `folders` has the names in each folder, and `notes` why members are not read."""
 
     sizes: dict[Path, int]
     folders: dict[Path, set[str]]
-    refused: dict[str, str]
+    notes: list[str]
 
 
 class _Version(NamedTuple):
@@ -69,7 +69,7 @@ class _Archive:
 
     def __init__(self, path: Path) -> None:
         self.members: dict[Path, _Member] = {}
-        self.refused: dict[str, str] = {}
+        self.notes: list[str] = []
         self._count = self._held = 0
         self._add(path, path, is_nested=False)
 
@@ -84,12 +84,12 @@ class _Archive:
                 continue
             path, is_part = folder / name, _PART.search(name.name)
             if reason := _refusal(written, info):
-                self.refused[written[:200]] = f"Not read, as {reason}."
+                self.notes.append(f"{written!r:.200} is not read, as {reason}.")
             elif not is_nested and _is_zip(name) and (is_part or len(name.parts) == 1):
                 self._add_nested(_Member(archive, info), name, path.parent if is_part else path)
             else:
                 if path in self.members and self.members[path].info.CRC != info.CRC:
-                    self.refused[written] = "The archive has different files of this name. Only the last is read."
+                    self.notes.append(f"It has different files named {written!r:.200}. Only the last is read.")
                 self.members[path] = _Member(archive, info)
 
     def _add_nested(self, member: _Member, name: PurePosixPath, folder: Path) -> None:
@@ -166,7 +166,7 @@ def _listed(version: _Version) -> Listing | str:
             folders[path.parent] = {path.name}
             path = path.parent
         folders[path.parent].add(path.name)
-    return Listing({path: member.info.file_size for path, member in archive.members.items()}, folders, archive.refused)
+    return Listing({path: member.info.file_size for path, member in archive.members.items()}, folders, archive.notes)
 
 
 def _is_zip(path: PurePosixPath | Path) -> bool:

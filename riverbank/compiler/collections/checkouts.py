@@ -4,12 +4,13 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from os.path import commonpath, lexists
+from os.path import commonpath
 from pathlib import Path
 from typing import TypeVar
 
 from riverbank.compiler.locations import as_text, is_under, source_id
 from riverbank.errors import SourceError, UsageError
+from riverbank.sources.folders import exists, is_folder
 from riverbank.sources.git import Repository, have_other_names, repository_of, top_of
 from riverbank.store.queries.collections import CollectionRow
 from riverbank.store.queries.forget import SourceFile
@@ -69,7 +70,7 @@ class Checkouts:
         self._stored = session.collections.collections()
         self.of: dict[Path, Checkout] = {}
         self.left_out: dict[Path, Checkout] = {}
-        folders = {root: root if root.is_dir() else root.parent for root in roots}
+        folders = {root: root if is_folder(root) else root.parent for root in roots}
         tops = {root: top_of(folder) for root, folder in folders.items()}
         if name is not None and (name := checked_name(name)) and len(set(tops.values())) > 1:
             raise UsageError("--name names one collection, and these paths are in different repositories.")
@@ -206,7 +207,7 @@ class Checkouts:
             return Checkout(as_text(folder), None, name)
         members, ending = session.collections.members_of(id=stored.id), Path(stored.root).parts[1:]
         options = [folder, *folder.parents, *(folder.joinpath(*ending[at:]) for at in range(len(ending)))]
-        found = max(options, key=lambda root: sum(lexists(root / member) for member in members))
+        found = max(options, key=lambda root: sum(exists(root / member) for member in members))
         return Checkout(stored.root if is_under(as_text(folder), stored.root) else as_text(found), None, name, stored)
 
 
@@ -215,7 +216,7 @@ def _is_renamed(session: Session, row: CollectionRow, repository: Repository) ->
     if not (row.head and repository.continues(row.head)):
         return False
     members = [repository.top / member for member in session.collections.members_of(id=row.id)]
-    return 2 * sum(lexists(file) or repository.has_not_checked_out(file) for file in members) > len(members)
+    return 2 * sum(exists(file) or repository.has_not_checked_out(file) for file in members) > len(members)
 
 
 def _are_one(one: Checkout, other: Checkout) -> bool:

@@ -14,6 +14,7 @@ from riverbank.defaults import PathLike
 from riverbank.errors import SourceError
 from riverbank.model.terms import digest
 from riverbank.sources.fingerprints import Originals
+from riverbank.sources.folders import exists
 from riverbank.sources.git import repository_of, top_of
 from riverbank.store.database import Database
 from riverbank.store.queries.forget import SourceFile
@@ -31,7 +32,7 @@ class StoredSources:
             try:
                 roots.append(locate(path))
             except SourceError as error:
-                if os.path.lexists(path) or "\0" in os.fspath(path):
+                if exists(Path(path)) or "\0" in os.fspath(path):
                     raise
                 roots.append(Path(os.path.realpath(path)))
                 missing[roots[-1]] = error
