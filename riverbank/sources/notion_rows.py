@@ -24,6 +24,7 @@ _TABLE = re.compile(r"(?P<title>.*) (?P<id>[0-9a-f]{32})(?P<is_whole>_all)?\.csv
 _PAGE_SUFFIXES = (".md", ".html")
 _DELIMITERS = ",;\t"
 _TITLE = re.compile(r"^#(?: (.*))?$", re.MULTILINE)
+_EMPHASIS = re.compile(r"[*_~`\\]")
 _UNTITLED = ("untitled",)
 # A page in HTML shows a checkbox without these words.
 _CHECKBOX = {"Yes", "No"}
@@ -51,6 +52,7 @@ class _Row(NamedTuple):
 class _Page(NamedTuple):
     file: Path
     text: str
+    title: tuple[str, ...]
     words: frozenset[str]
 
 
@@ -60,14 +62,9 @@ class _Pages:
     def __init__(self, files: list[Path]) -> None:
         self._with: dict[tuple[tuple[str, ...], str], dict[Path, _Page]] = defaultdict(dict)
         self._retired: dict[tuple[str, ...], list[_Page]] = {}
-        for file in files:
-            with suppress(SourceError):  # the compile reports the page, and its row is read from the table
-                text, form = decode(read_bytes(file)).text, format_for(file.name)
-                text = form.convert(text) if form.converter else text
-                if title := _TITLE.search(text):
-                    page, key = _Page(file, text, frozenset(_words(text))), _title(title[1] or "")
-                    for word in ("", *page.words):
-                        self._with[key, word][file] = page
+        for page in sorted(filter(None, map(_read_page, files)), key=lambda page: len(page.words)):
+            for word in ("", *page.words):
+                self._with[page.title, word][page.file] = page
 
     def take_copy(self, row: _Row) -> bool:
         """Takes the shortest page that has the row's title, and every word of its headers and values."""
@@ -90,7 +87,7 @@ class _Pages:
 
 
 def is_notion_table(file: Path) -> bool:
-    return bool(_TABLE.fullmatch(file.name))
+    return file.name.lower().endswith(".csv") and bool(_TABLE.fullmatch(file.name))
 
 
 def repetition(file: Path, compiled: Collection[Path]) -> Repetition:
@@ -154,6 +151,15 @@ def _row_pages(beside: Path, title: str, identifier: str) -> list[Path]:
     return []
 
 
+def _read_page(file: Path) -> _Page | None:
+    with suppress(SourceError):  # the compile reports the page, and its row is read from the table
+        text, form = decode(read_bytes(file)).text, format_for(file.name)
+        text = form.convert(text) if form.converter else text
+        if title := _TITLE.search(text):
+            return _Page(file, text, _title(title[1] or ""), frozenset(_words(text)))
+    return None
+
+
 def _rows(text: str) -> list[_Row]:
     delimiter = max(_DELIMITERS, key=text.lstrip().partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -177,7 +183,7 @@ def _is_retired(page: _Page) -> bool:
 
 
 def _title(text: str) -> tuple[str, ...]:
-    return tuple(_words(text)) or _UNTITLED
+    return tuple(_EMPHASIS.sub("", text).casefold().split()) or _UNTITLED
 
 
 def _words(text: str) -> list[str]:

@@ -301,6 +301,13 @@ def test_the_profile_is_the_one_beside_the_zip_and_never_one_in_it(kb):
     assert kb.compile("docs/export.zip").profiles == ["beside"]
 
 
+@pytest.mark.parametrize(("name", "cause"), [("pom.xml", "of XML files"), ("mkdocs.yml", "YAML|files that end in")])
+def test_a_named_member_that_is_no_document_is_an_error(kb, name, cause):
+    export({name: "site_name: Wiki"})
+    with pytest.raises(riverbank.SourceError, match=cause):
+        kb.compile(f"export.zip/{name}")
+
+
 @pytest.mark.parametrize("path", ["export.zip", "space", "space/entities.xml"])
 def test_confluences_xml_export_is_told_apart(kb, path):
     files = {"entities.xml": "<hibernate-generic><![CDATA[<ac:link/>]]></hibernate-generic>", "attachments/1/2": ""}

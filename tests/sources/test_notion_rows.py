@@ -59,6 +59,11 @@ def test_a_page_stands_for_one_row_of_its_title(tables_read):
     assert tables_read({WHOLE: table} | PAGES) == {WHOLE: f"{HEADER}Acme,2010,Yes\n"}
 
 
+def test_titles_that_differ_in_a_sign_are_different_rows(tables_read):
+    files = {WHOLE: "Name,Level\nC++,2\nC#,2\n", "Vendors/C#.md": "# C#\n\nLevel: 2\n"}
+    assert tables_read(files) == {WHOLE: "Name,Level\nC++,2\n"}
+
+
 def test_a_row_that_says_more_than_its_page_is_kept(tables_read):
     assert tables_read(TABLES | PAGES | {ACME_PAGE: "# Acme\n\nThey sell anvils.\n"}) == {WHOLE: HEADER + ACME}
 
