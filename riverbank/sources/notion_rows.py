@@ -7,9 +7,10 @@ A row is read from its page, or else from the whole table, or else from the view
 import csv
 import io
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,12 +42,19 @@ class Repetition(NamedTuple):
 
 
 class _Row(NamedTuple):
-    """`lines` are indexes of the file's lines. `cells` has each filled one's header and value, the title's too."""
+    """`lines` are indexes of the file's lines. `cells` has the header and the value of each that is filled."""
 
     lines: range
-    title: tuple[str, ...]
+    headers: tuple[str, ...]
     cells: frozenset[tuple[str, str]]
-    title_header: str
+
+    def title(self, header: str) -> tuple[str, ...]:
+        return _title(max((value for own, value in self.cells if own == header), default=""))
+
+    def words_apart_from(self, title_header: str) -> set[str]:
+        properties = ((header, value) for header, value in self.cells if header != title_header)
+        said = " ".join(header if value in _CHECKBOX else f"{header} {value}" for header, value in properties)
+        return {word for part in said.split() if not _LINK.search(part) for word in _words(part)}
 
 
 class _Page(NamedTuple):
@@ -66,23 +74,29 @@ class _Pages:
             for word in ("", *page.words):
                 self._with[page.title, word][page.file] = page
 
-    def take_copy(self, row: _Row) -> bool:
-        """Takes the shortest page that has the row's title, and every word of its headers and values."""
-        properties = (cell for cell in row.cells if cell[0] != row.title_header)
-        said = (header if value in _CHECKBOX else f"{header} {value}" for header, value in properties)
-        words = set(_words(" ".join(part for text in said for part in text.split() if not _LINK.search(part))))
-        fewest = min((self._with[row.title, word] for word in ("", *words)), key=len)
+    def rows_without(self, rows: list[_Row]) -> list[_Row]:
+        """The rows that have no page. A page stands for one row, and its title may be in any column."""
+        if not (rows and self._with):
+            return rows
+        titles = Counter(header for row in rows for header, value in row.cells if (_title(value), "") in self._with)
+        header = max(rows[0].headers, key=titles.__getitem__)
+        rows = [row for row in rows if not self._take_copy(row.title(header), row.words_apart_from(header))]
+        return [row for row in rows if not self._take_retired(row.title(header))]
+
+    def _take_copy(self, title: tuple[str, ...], words: set[str]) -> bool:
+        """Takes the shortest page that has the title and all the words."""
+        fewest = min((self._with[title, word] for word in ("", *words)), key=len)
         page = next((page for page in fewest.values() if words <= page.words), None)
         if page:
             for word in ("", *page.words):
-                del self._with[row.title, word][page.file]
+                del self._with[title, word][page.file]
         return page is not None
 
-    def take_retired(self, row: _Row) -> bool:
-        """Takes a page with the row's title that is a draft or is archived, whether or not it has all the values."""
-        if row.title not in self._retired:
-            self._retired[row.title] = [*filter(_is_retired, self._with[row.title, ""].values())]
-        pages = self._retired[row.title]
+    def _take_retired(self, title: tuple[str, ...]) -> bool:
+        """Takes a page with the title that is a draft or is archived, whether or not it has all the row's values."""
+        if title not in self._retired:
+            self._retired[title] = [*filter(_is_retired, self._with[title, ""].values())]
+        pages = self._retired[title]
         return bool(pages and pages.pop())
 
 
@@ -125,9 +139,7 @@ def _rows_left(file: Path, rows: list[_Row]) -> Iterator[tuple[list[Path], list[
     name = _TABLE.fullmatch(file.name)
     assert name
     files = _row_pages(file.parent, name["title"], name["id"])
-    pages = _Pages(files)
-    rows = [row for row in rows if not pages.take_copy(row)]
-    rows = [row for row in rows if not pages.take_retired(row)]
+    rows = _Pages(files).rows_without(rows)
     yield files, rows
     whole = file.with_stem(f"{file.stem}_all")
     if not name["is_whole"] and is_file(whole) and not whole.is_symlink():
@@ -165,11 +177,11 @@ def _rows(text: str) -> list[_Row]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     rows = []
     try:
-        headers, start = next(filter(any, reader), []), reader.line_num
+        headers, start = tuple(map(str.strip, next(filter(any, reader), []))), reader.line_num
         for values in reader:
-            pairs = zip(headers + [""] * (len(values) - len(headers)), values, strict=False)
-            if cells := frozenset((header.strip(), value.strip()) for header, value in pairs if value.strip()):
-                rows.append(_Row(range(start, reader.line_num), _title(values[0]), cells, headers[0].strip()))
+            pairs = zip_longest(headers, values, fillvalue="")
+            if cells := frozenset((header, value.strip()) for header, value in pairs if value.strip()):
+                rows.append(_Row(range(start, reader.line_num), headers, cells))
             start = reader.line_num
     except csv.Error as error:
         raise SourceError(str(error)) from None

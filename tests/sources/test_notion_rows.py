@@ -64,6 +64,10 @@ def test_titles_that_differ_in_a_sign_are_different_rows(tables_read):
     assert tables_read(files) == {WHOLE: "Name,Level\nC++,2\n"}
 
 
+def test_the_title_may_be_in_any_column(tables_read):
+    assert tables_read({VIEW: "Founded,Name\n1995,Acme\n"} | PAGES) == {}
+
+
 def test_a_row_that_says_more_than_its_page_is_kept(tables_read):
     assert tables_read(TABLES | PAGES | {ACME_PAGE: "# Acme\n\nThey sell anvils.\n"}) == {WHOLE: HEADER + ACME}
 
