@@ -106,11 +106,17 @@ class _Archive:
 def _open(file: Path | io.BytesIO) -> zipfile.ZipFile:
     with _reading():
         archive = zipfile.ZipFile(file)
-    # zipfile takes a zip near the end of a truncated one for the whole, and lets a bad length swallow later entries.
-    is_truncated = min((info.header_offset for info in archive.infolist()), default=0) not in (0, _MARKER_BYTES)
-    if is_truncated or any(_DIRECTORY_ENTRY in info.comment + info.extra for info in archive.infolist()):
+    if not (entries := archive.infolist()):
+        raise SourceError("it is empty or damaged: download or export it again")
+    # zipfile takes a zip near the end of a truncated one for the whole.
+    if min(info.header_offset for info in entries) not in (0, _MARKER_BYTES) or any(map(_hides_files, entries)):
         raise SourceError(_DAMAGED)
     return archive
+
+
+def _hides_files(info: zipfile.ZipInfo) -> bool:
+    """Whether a damaged length has swallowed later entries, or a damaged name makes a file look like a folder."""
+    return _DIRECTORY_ENTRY in info.comment + info.extra or (_name(info).endswith("/") and info.file_size > 0)
 
 
 def _name(info: zipfile.ZipInfo) -> str:

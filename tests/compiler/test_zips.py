@@ -158,6 +158,7 @@ STORED_PARTS = zipped({"Part-1.zip": zipped(ACME), "Part-2.zip": zipped(FIRMS)},
     ("data", "cause"),
     [
         (b"", "damaged"),
+        (zipped({}), "empty"),
         (zipped(ACME)[:-30], "damaged"),
         (zipped(ACME, zipfile.ZIP_STORED).replace(b"1995", b"1996"), "damaged"),
         (STORED_PARTS[: STORED_PARTS.index(b"Part-2.zip")], "damaged"),
@@ -165,7 +166,7 @@ STORED_PARTS = zipped({"Part-1.zip": zipped(ACME), "Part-2.zip": zipped(FIRMS)},
         (with_password(zipped(ACME)), "password"),
         (zipped(ACME, zipfile.ZIP_BZIP2), "Deflate"),
     ],
-    ids=["empty", "truncated", "checksum", "truncated after a part", "part", "password", "method"],
+    ids=["no bytes", "empty", "truncated", "checksum", "truncated after a part", "part", "password", "method"],
 )
 def test_a_zip_that_cant_be_read_is_one_failure_and_retracts_nothing(kb, data, cause):
     export(FIRMS)
