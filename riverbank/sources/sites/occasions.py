@@ -1,0 +1,95 @@
+"""Tells from its name or title whether a page reports one occasion, as a memo, minutes or a post does."""
+
+import re
+from contextlib import suppress
+
+from riverbank.model.dates import DATE_PATTERN, DateOrder, UnreadableValueError, match_date
+from riverbank.model.metadata import Metadata
+from riverbank.sources.sites import words
+from riverbank.sources.sites.tree import Node, words_of
+
+_YEAR = r"(?:19|20)\d\d"
+_HAS_YEAR = re.compile(_YEAR)
+_DATE = re.compile(rf"(?<![^\W_])(?:{DATE_PATTERN}|{_YEAR}(?:-(?:0[1-9]|1[0-2]))?(?![^\W_]))")
+_COMPACT = re.compile(rf"(?<![^\W_])({_YEAR})[_/ ]?(0[1-9]|1[0-2])[_/ ]?([0-3]\d)(?!\d)")
+_MONTH_AND_YEAR = re.compile(rf"(?<=[a-z])[-_](?={_YEAR})")
+# A report's name ends in its kind, or goes on to say which one it is: "Minutes of the board", "Memo: travel".
+_REPORT = re.compile(rf"\b(?:{'|'.join(words.REPORTS)})(?: (?:of|from|for|to|on|re|no|notes|q\d|\d+)\b|$)")
+_LABELLED = re.compile(r"(?:memo|memorandum|minutes|meeting (?:notes|minutes))(?: ?[:–—]| - | (?:of|to|from) )", re.I)
+_DAY = len("2021-05-04")
+
+
+def find_date(name: str, order: DateOrder | None = None) -> tuple[str, str, str] | None:
+    """The first date in a name, with the text before and after it."""
+    name = _MONTH_AND_YEAR.sub(" ", _COMPACT.sub(r"\1-\2-\3", name))
+    found = _DATE.search(name)
+    date = found and read_date(found[0], order)
+    return (date, name[: found.start()], name[found.end() :]) if found and date else None
+
+
+def read_date(written: str, order: DateOrder | None) -> str | None:
+    """Parses the date that the text starts with. If the order of day and month is ambiguous, returns only the year."""
+    for year_only in (False, True):
+        with suppress(UnreadableValueError):
+            found = match_date(written, 0, order, year_only=year_only)
+            return str(found[0]) if found else None
+    return None
+
+
+def is_lasting(name: str) -> bool:
+    return not words.LASTING.isdisjoint(words_of(name.lower()))
+
+
+def names_an_occasion(name: str, *, has_date: bool) -> bool:
+    """`has_date` is for a page that gives a date outside its name. With none, "All hands" describes the series."""
+    if _LABELLED.match(name):
+        return "template" not in name.lower()
+    if is_lasting(name):
+        return False
+    date, before, after = find_date(name.lower()) or ("", name.lower(), "")
+    if re.search(rf"(?:\d|\b(?:{'|'.join(words.NUMBER_WORDS)}))[\W_]*minutes", f"{before}x{after}"):
+        return False
+    own = words_of(f"{before} {after}")
+    if len(date) > len("2021"):
+        spaced = f" {' '.join(own)} "
+        return not own or not words.GATHERINGS.isdisjoint(own) or any(f" {kind} " in spaced for kind in words.REPORTS)
+    is_led = bool(date) and bool(own) and own[0] in words.REPORTS
+    return is_led or (bool(date or has_date) and bool(_REPORT.search(" ".join(own))))
+
+
+def mark_occasions(folder: Node) -> None:
+    """Marks the pages in a folder, and gives them the dates in their names."""
+    holder, between = _holder(folder)
+    is_sure = holder is not None and _holds_only_reports(holder)
+    for page in folder.children:
+        name = f"{between}{page.name}"
+        if not page.is_page or not (is_sure or _HAS_YEAR.search(name) or _LABELLED.match(page.name)):
+            continue
+        date, before, _ = find_date(page.name) or find_date(name) or (None, "", "")
+        if is_sure and holder:
+            is_exempt = not date and (page.name in words.GENERIC_PAGES or is_lasting(page.name))
+            is_a_report = not is_exempt and "template" not in page.name
+        else:
+            is_filed = holder is not None and date is not None and len(date) > len("2021") and not is_lasting(name)
+            is_a_report = is_filed or names_an_occasion(page.name, has_date=date is not None)
+        if is_a_report:
+            page.mark(Metadata(date=date, is_of_its_time=True))
+        elif date and len(date) == _DAY and not before:
+            page.mark(Metadata(date=date))
+
+
+def _holder(folder: Node) -> tuple[Node | None, str]:
+    """The nearest folder for reports at or above this one, and the path between the two."""
+    between = ""
+    while folder.is_inside and folder.parent:
+        name = " ".join(folder.words)
+        if name in words.REPORT_FOLDERS or name in words.REPORTS or _holds_only_reports(folder):
+            return folder, between
+        between, folder = f"{folder.name}/{between}", folder.parent
+    return None, ""
+
+
+def _holds_only_reports(folder: Node) -> bool:
+    if folder.name in words.SURE_REPORT_FOLDERS or " ".join(folder.words) in words.SURE_REPORT_FOLDERS:
+        return True
+    return folder.name in words.REPORT_FOLDERS_AT_TOP and folder.parent is not None and folder.parent.holds_content
