@@ -54,6 +54,8 @@ def read_metadata(
     own.pop("from", None)  # only a memo's header has its author there
     heads = [part.text.plain for at in opening[:_BLOCKS_ABOVE] if isinstance(part := parts[at], Paragraph | Heading)]
     occasion = _occasion(title, heads, printed | own, date_order)
+    if not occasion.is_of_its_time:  # who attends a series of meetings is a rule
+        lines = [line for line in lines if key_of(line.key) not in pages.ATTENDANCE_KEYS]
     metadata = reduce(
         Metadata.over,
         (
@@ -163,11 +165,11 @@ class _Reader:
         return [field for field in known if not is_a_fact_sheet and not self._says_more(field)]
 
     def _says_more(self, field: Field) -> bool:
-        """What names a successor stays a statement, which a profile reads as a link."""
+        """What names a successor stays a statement, which a profile reads as a link. So does a sentence."""
         key, value = key_of(field.key), _value(field)
         if key in pages.STATUS_KEYS:
             return key_of(value) != key_of(status_of(value, is_a_decision=self.is_a_decision) or "")
-        return key in pages.SUCCESSOR_KEYS
+        return key in pages.SUCCESSOR_KEYS or (key in pages.ADDRESS_KEYS and _is_a_sentence(value))
 
 
 def _value(field: Field) -> str:

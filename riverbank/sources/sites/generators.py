@@ -73,7 +73,7 @@ def _mkdocs(folder: SiteFolder) -> Site | None:
     locales = [scalar(own, "locale") for own in listed] + list(section(plugins, "i18n", "languages"))
     defaults = [scalar(own, "locale") for own in listed if scalar(own, "default").lower() == "true"]
     defaults += [scalar(plugins, "i18n", "default_language"), scalar(config, "theme", "language")]
-    named = {key: value for key, value in config.items() if isinstance(value, str)}
+    named: Settings = {key: value for key, value in config.items() if isinstance(value, str)}
     drafts = scalar(config, "draft_docs")
     return Site(
         variables(extra, "", "extra.", "config.extra.") | variables(named, "config."),
@@ -95,7 +95,7 @@ def _jekyll(folder: SiteFolder) -> Site | None:
         return None
     config = folder.settings(name)
     source = PurePosixPath(scalar(config, "source"))
-    data = dict(_jekyll_data(folder, source / (scalar(config, "data_dir") or "_data"), "site.data."))
+    data: Settings = dict(_jekyll_data(folder, source / (scalar(config, "data_dir") or "_data"), "site.data."))
     includes = folder.at(str(source / (scalar(config, "includes_dir") or "_includes")))
     return Site(
         variables(config, "site.") | variables(data, ""),

@@ -25,10 +25,8 @@ def mark_languages(folder: Node) -> None:
     """Marks the children that are in a language, by their site's word or else by their names."""
     site = folder.site
     default = site.language or _ENGLISH
-    for path, tag in site.translated:
-        for child in folder.children if path.parent == folder.path else ():
-            if child.path == path:
-                child.mark(Metadata(language=tag, is_translation=tag != default))
+    if named := dict(site.translated).get(folder.path):
+        folder.mark(Metadata(language=named, is_translation=named != default))
     is_for_locales = folder.name in words.LANGUAGE_FOLDERS and (folder.is_inside or site.versioning is not None)
     for family, unmarked in families(folder, _split):
         tags = {node: tag for node, code in family.items() if (tag := language_tag(code))}
@@ -43,8 +41,9 @@ def mark_languages(folder: Node) -> None:
         found = evident | declared
         has_unmarked = unmarked is not None and any(are_twins(node, unmarked) for node in found)
         original = default if declared or has_unmarked else _original(found, default)
-        for node, tag in found.items():
-            node.mark(Metadata(language=tag, is_translation=tag != original))
+        for node, language in found.items():
+            if node.path not in dict(site.translated):
+                node.mark(Metadata(language=language, is_translation=language != original))
 
 
 def _split(node: Node) -> tuple[str, str] | None:

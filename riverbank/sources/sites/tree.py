@@ -62,7 +62,7 @@ class Node:
     def contents(self) -> frozenset[str]:
         """The paths of the pages below it, without extensions."""
         if self._contents is None:
-            paths, waiting = set(), [("", self)]
+            paths, waiting = set[str](), [("", self)]
             while waiting:
                 prefix, folder = waiting.pop()
                 paths.update(prefix + child.name for child in folder.children if child.is_page)
@@ -92,7 +92,7 @@ def build_tree(pages: Mapping[Path, Path]) -> dict[Path, Node]:
 
 
 def _folder(path: Path, folders: dict[Path, Node], tops: set[Path]) -> Node:
-    missing, above = [], path
+    missing, above = list[Path](), path
     while above not in folders and above not in missing[-1:]:
         missing.append(above)
         above = above.parent
