@@ -15,7 +15,7 @@ _STANDINGS = (
 )
 _RETIRING = "|".join((*pages.ARCHIVED, *pages.DRAFTED))
 # What may follow a status: "Superseded by 12", but not "Draft orders" or "archived for seven years".
-_ENDING = r"(?= *(?:$|[^\w\s]|\d|(?:by|as of|since|on|in|and|but|v\d+)\b))"
+_ENDING = r"(?= *(?:$|[^\w\s]|\d|(?:by|as of|since|and|but|in favou?r|v\d+)\b|[oi]n (?:\w+ )?\d))"
 _STATUS = re.compile(rf"\W*(?:[\d/.-]+\W+)?({'|'.join(sorted(_STANDINGS, key=len, reverse=True))})\b{_ENDING}")
 _NEXT_STATUS = re.compile(r"[\n,;]|\. |[-=]>|→")
 _CHOICES = re.compile(rf"(?:[|/]| or) *(?:{'|'.join(_STANDINGS)})\b")

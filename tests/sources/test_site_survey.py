@@ -144,7 +144,8 @@ def test_a_language_other_than_the_default_is_a_translation(site, pages, expecte
 
 
 def test_sibling_tops_are_editions_and_languages(tmp_path):
-    found = survey({tmp_path / top / "a.md": tmp_path / top for top in ("v1", "v2", "en", "de")})
+    pages = {tmp_path / top / "a.md": tmp_path / top for top in ("v1", "v2", "en", "de")}
+    found = pages | survey(pages)
     assert editions(found)[:2] == [("1", False), ("2", True)]
     assert languages(found)[2:] == [("en", False), ("de", True)]
 
@@ -254,6 +255,7 @@ def test_hugo_names_the_folder_of_each_language(site):
 
 def test_antora_and_mike_name_their_editions(site):
     files = {"a/antora.yml": "name: x\nversion: '2.0'", "b/antora.yml": "name: x\nversion: v3\nprerelease: true"}
+    files["b/modules/ROOT/examples/p.adoc"] = ""
     found = site("a/modules/ROOT/pages/p.adoc b/modules/ROOT/examples/p.adoc", files)
     assert editions(found) == [("2.0", True), ("3", False)]
     assert [own.is_partial for own in found.values()] == [False, True]
@@ -282,7 +284,9 @@ def test_a_configuration_that_cannot_be_read_is_reported(site, name, text, cause
     assert cause in site("a.rst", {name: text, "a.rst": ""})["a.rst"].problem
 
 
-def test_configuration_is_sought_up_to_the_repository_and_through_no_symlink(site, tmp_path):
+def test_configuration_is_sought_up_to_the_repository_and_through_no_symlink(site, tmp_path, monkeypatch):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
     files = {"mkdocs.yml": "extra: {seats: 5}", "other/a.md": ""}
     assert not site("docs/a.md", files, top="docs")["docs/a.md"].variables
     (tmp_path / "other/mkdocs.yml").symlink_to(tmp_path / "mkdocs.yml")
