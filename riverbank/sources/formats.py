@@ -69,7 +69,8 @@ _BUILT_IN = {
     **dict.fromkeys(
         (".xlsx", ".xlsm"), Format("delimited:parse_sheets", "workbook:from_workbook", 4, is_paged=True, is_binary=True)
     ),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format("json_records:parse_json")),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format("nested.documents:parse_json", takes_variables=True)),
+    **dict.fromkeys((".yaml", ".yml"), Format("nested.documents:parse_yaml")),
     **dict.fromkeys((".ttl", ".trig", ".nt"), Format(_TRIPLES, "rdf:from_trig")),
     ".nq": Format(_TRIPLES, "rdf:from_nquads"),
     **dict.fromkeys((".rdf", ".owl"), Format(_TRIPLES, "rdf:from_xml", is_binary=True)),

@@ -1,0 +1,1 @@
+"""Parses JSON and YAML: data as rows, and prose as sections under its path."""
