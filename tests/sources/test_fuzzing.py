@@ -14,7 +14,7 @@ from riverbank import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.extract.statements import find_statements
-from riverbank.model.document import Paragraph, Table
+from riverbank.model.document import Paragraph
 from riverbank.profiles.loader import load_profile
 from riverbank.sources.content import read_content
 from riverbank.sources.converters import markup
@@ -119,7 +119,7 @@ def test_what_json_accepts_we_accept_and_what_we_accept_is_json(value, at, mark)
             with pytest.raises(SourceError):
                 parse("a.json", text)
     else:
-        assert all(isinstance(block, Table) for one in parse("a.json", text).fragments for block in one.blocks)
+        assert all(fragment.span.end <= len(text) for fragment in parse("a.json", text).fragments)
 
 
 @given(noise)

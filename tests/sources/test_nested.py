@@ -178,6 +178,12 @@ def test_an_articles_html_is_read_as_a_browser_shows_it():
     assert not any(hidden in shown for hidden in ("legal", "Staff", "author_id"))
 
 
+def test_a_sentence_that_starts_with_a_link_is_quoted_from_there():
+    body = '<p>Tea is hot. <a href="/a">Milk</a> is cold.</p>'
+    quotes = [quote for _, _, quote in statements([article("Canteen", body)])]
+    assert quotes == ["Tea is hot.", "Milk</a> is cold."]
+
+
 def test_each_article_has_its_own_metadata():
     dates = {"updated_at": "2025-06-01T08:00:00Z", "edited_at": "2024-02-03T08:00:00Z"}
     export = [

@@ -19,6 +19,8 @@ _COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)")
 _MARKUP = re.compile(rf"""{_COMMENT.pattern}|</?[a-zA-Z](?:"[^"<]*+"|[^<>])*+>|&#?\w{{1,32}};?""")
 # What the converter writes that the page doesn't show: link targets, markers of lines, tables' rules and escapes.
 _WRITTEN = re.compile(r"\]\(\S*?\)|^ *(?:#+|-|\d+\.|\|[-|]+)(?= |$)|\\(?=\S)|(?<!\\)[|\[`]", re.MULTILINE)
+# Markup that belongs with the word after it, where a sentence may start.
+_OPENER = re.compile(r"(?<!\S)[\[`\\]+")
 
 
 def has_html(text: str) -> bool:
@@ -52,8 +54,10 @@ def _as_markdown(located: Text, out: Rewrite) -> Text:
         if word.start() not in kept:
             out.blank(words.span(*word.span()))
     last = max(len(words.plain) - 1, 0)
-    anchors = tuple((at, words.offset(min(made.offset(at), last))) for at in range(len(markdown)))
-    return Text(markdown.rstrip(), anchors) if words.plain else replace(words, plain="")
+    offsets = [words.offset(min(made.offset(at), last)) for at in range(len(markdown) + 1)]
+    for opener in _OPENER.finditer(markdown):
+        offsets[slice(*opener.span())] = [offsets[opener.end()]] * len(opener[0])
+    return Text(markdown.rstrip(), tuple(enumerate(offsets))) if words.plain else replace(words, plain="")
 
 
 def _shown(markup: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from riverbank.model.document import Span, Text
@@ -37,6 +38,7 @@ class Value(NamedTuple):
         return {bare(key.plain): item.text for key, item in self.members if key and item.text and item.text.plain}
 
 
+@lru_cache(maxsize=4096)
 def bare(key: str) -> str:
     """The form that `updated_at`, `updatedAt` and `Updated at` share."""
     return re.sub(r"[\W_]", "", key.lower())
