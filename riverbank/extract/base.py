@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from riverbank.judge.interface import ClaimJudge
 from riverbank.model.document import Fragment, Table, prose, walk
 from riverbank.model.extraction import Extraction
+from riverbank.model.numerals import Notation, differs_from_english
 from riverbank.model.terms import digest
 from riverbank.model.usage import Usage
 
@@ -67,5 +68,10 @@ def cache_key(extractor: Extractor, passage: FragmentInContext) -> str:
         *(text.plain[mark.start : mark.end] for text, mark in marks if mark.kind == "variable"),
         *(one.date_orders for one in own_tables if one.date_orders),
     ]
+    notation = fragment.metadata.notation or Notation.POINT
+    # A table of data has its own notation, in `commas` and `unsure`.
+    of_the_page = tuple(block for block in fragment.blocks if not (isinstance(block, Table) and block.is_data))
+    if any(differs_from_english(text.plain, notation) for text in prose(of_the_page)):
+        rare.append(notation)
     seen = fragment.text, place, blocks, links, fragment.context, tables
     return digest(extractor.name, extractor.settings, *seen, *rare)

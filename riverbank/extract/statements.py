@@ -8,14 +8,16 @@ from itertools import pairwise
 
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.blanks import is_placeholder, is_pointer
-from riverbank.extract.rules.tables import row_frame
+from riverbank.extract.rules.tables import column_notation, row_frame
 from riverbank.judge.words.analysis import Analysis
-from riverbank.model.document import Block, Field, Fragment, Listing, Paragraph, RegionKind, Span, Table, Text
+from riverbank.model.document import Block, Field, Fragment, Listing, Paragraph, RegionKind, Row, Span, Table, Text
+from riverbank.model.numerals import Notation, differs_from_english
 from riverbank.model.statements import CELL_BREAK, Form, FoundStatement, Scope, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.clauses import main_clauses, verb_index
 from riverbank.text.factuality import Factuality, sentence_frames
 from riverbank.text.modality import force_of, force_of_label, is_hedged
+from riverbank.text.quantities import with_untyped
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences, tokenize
 from riverbank.text.words import stance
 from riverbank.text.words.nouns import PAGE_METADATA
@@ -24,6 +26,7 @@ _KEYED_LINE = re.compile(r"^[^\s:][^:\n.]{0,40}: +\S", re.MULTILINE)
 _OF_THE_PAGE = re.compile(
     r"(?:last )?(?:date|updated|revised|modified|reviewed|created|authors?)(?: on)?: ", re.IGNORECASE
 )
+_MARKED_NUMBER = re.compile(r"\d[.,]\d")
 _TEMPLATE_TAG = re.compile(r"\{[{%].*[%}]\}")
 _DISOWNING = stance.DISOWNING - {"question", "questions", "q", "example", "examples", "e.g.", "template", "false"}
 _LONGEST_LABEL = 8
@@ -57,6 +60,10 @@ class _Place:
             scope = place.scope._replace(headings=(*place.scope.headings, *[region.label] * (not is_told)))
             place = place._within(scope, doubts or region.kind is RegionKind.BRANCH, modality)
         return place
+
+    @property
+    def notation(self) -> Notation:
+        return self.fragment.metadata.notation or Notation.POINT
 
     def _within(self, scope: Scope, doubts: bool, modality: Modality) -> "_Place":
         modality = self.modality if modality is Modality.IS else modality
@@ -102,7 +109,7 @@ def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Fo
         elif isinstance(block, Field):
             values = [_written(one) for one in block.values if one.plain and not is_placeholder(one)]
             if values and not block.is_metadata and block.key.lower() not in PAGE_METADATA:
-                words = ScopedText(f"{block.key}: {', '.join(values)}", place.scope, Form.FIELD)
+                words = _scoped(f"{block.key}: {', '.join(values)}", place.scope, Form.FIELD, place.notation)
                 yield FoundStatement(words, block.span, Modality.IS, is_hedged=False), Analysis(words)
         inner = place
 
@@ -123,7 +130,9 @@ def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -
             continue
         is_of_the_page = _OF_THE_PAGE.match(sentence.plain)
         here = place.at(sentence.span(), sentence.plain)
-        reading = Analysis(ScopedText(_written(sentence), here.scope, Form.FIELD if is_of_the_page else form))
+        reading = Analysis(
+            _scoped(_written(sentence), here.scope, Form.FIELD if is_of_the_page else form, place.notation)
+        )
         clauses = reading.main_clauses
         modalities = [force.binding for _, force in clauses] + [here.modality] * (form is Form.ITEM)
         hedged = any(is_hedged(*one) for one in clauses)
@@ -192,9 +201,28 @@ def _rows(table: Table, place: _Place) -> Iterator[Found]:
         told = [cell for cell in row.cells[len(row.cells) > 1 :] if cell.plain and not is_placeholder(cell)]
         if not all(map(is_pointer, told)):
             here = place.at(row.span, "")
-            words = ScopedText(CELL_BREAK.join(map(_cell, row.cells)), here.scope._replace(columns=columns), Form.ROW)
+            scope, notation = here.scope._replace(columns=columns), _row_notation(table, row, place.notation)
+            words = _scoped(CELL_BREAK.join(map(_cell, row.cells)), scope, Form.ROW, notation)
             hedged = here.is_doubted or row_frame(header, row).hedged
             yield FoundStatement(words, row.span, here.modality, is_hedged=hedged), Analysis(words)
+
+
+def _row_notation(table: Table, row: Row, of_page: Notation) -> Notation:
+    """That of the columns in which the row has a number that depends on one."""
+    if not (table.commas or table.unsure):
+        return column_notation(table, 0, of_page)
+    ambiguous = (at for at, cell in enumerate(row.cells) if differs_from_english(cell.plain, Notation.MIXED))
+    own = {column_notation(table, at, of_page) for at in ambiguous}
+    return Notation.MIXED if len(own) > 1 else min(own, default=Notation.COMMA if table.commas else Notation.POINT)
+
+
+def _scoped(text: str, scope: Scope, form: Form, notation: Notation) -> ScopedText:
+    """Puts the notation in the scope only if it changes a number, so that other statements keep their ids."""
+    if notation is not Notation.POINT:
+        marked = filter(_MARKED_NUMBER.search, (text, scope.text))
+        if any(with_untyped(words, notation) != with_untyped(words, Notation.POINT) for words in marked):
+            scope = scope._replace(notation=notation)
+    return ScopedText(text, scope, form)
 
 
 def _cell(cell: Text) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from riverbank.model.dates import UnreadableValueError
+from riverbank.model.numerals import Notation, match_numeral, refuse_three_decimals
 from riverbank.model.words import quantities as words
 
 
@@ -14,8 +15,6 @@ def one_of(options: Iterable[str]) -> str:
     return "(?:" + "|".join(re.escape(option).replace(r"\ ", r"\s+") for option in ordered) + ")"
 
 
-_DIGITS = re.compile(r"[-−]?(?:\d{1,3}(?:[ \u00a0\u202f']\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)*)")
-_ENGLISH_DIGITS = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
 _NUMBER_WORD = one_of([*words.NUMBERS, *words.SCALES])
 _SPELLED = re.compile(
     rf"(?:{one_of(words.NUMBERS)}|a(?=\s+{one_of(words.SCALES)}))\b(?:(?:\s+and\s+|[\s-]+){_NUMBER_WORD}\b)*"
@@ -47,17 +46,10 @@ def plain(number: Decimal) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def match_number(text: str, at: int) -> tuple[Decimal, int] | None:
-    if found := _DIGITS.match(text, at):
-        digits = re.sub(r"[ \u00a0\u202f']", "", found[0]).replace("−", "-")
-        if not _ENGLISH_DIGITS.fullmatch(digits):
-            raise UnreadableValueError(
-                f"{found[0]} is ambiguous: write decimals with a point, as in 1,234.5", mend=True
-            )
-        number = Decimal(digits.replace(",", ""))
-        if scale := _SCALE.match(text, found.end()):
-            return number * words.SCALES[scale[1].casefold()], scale.end()
-        return number, found.end()
+def match_number(text: str, at: int, notation: Notation = Notation.POINT) -> tuple[Decimal, int] | None:
+    if numeral := match_numeral(text, at, notation):
+        scale = _SCALE.match(text, numeral[1])
+        return (numeral[0] * words.SCALES[scale[1].casefold()], scale.end()) if scale else numeral
     if found := _SPELLED.match(text, at):
         total = current = 0
         for word in re.findall(r"[^\W\d]+", found[0].casefold()):
@@ -71,16 +63,10 @@ def match_number(text: str, at: int) -> tuple[Decimal, int] | None:
     return None
 
 
-def refuse_dotted_thousands(written: str) -> None:
-    """Nobody writes a price or a count to three decimal places, so "50.000" may be fifty thousand."""
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written):
-        raise UnreadableValueError(f"{written} is ambiguous: write thousands with a comma, as in 1,234", mend=True)
-
-
-def match_money(text: str, at: int) -> tuple[Decimal, str, int] | None:
+def match_money(text: str, at: int, notation: Notation = Notation.POINT) -> tuple[Decimal, str, int] | None:
     """An amount, its ISO currency code, and where it ends."""
     before = _CURRENCY_BEFORE.match(text, at)
-    found = match_number(text, before.end() if before else at)
+    found = match_number(text, before.end() if before else at, notation)
     if not found:
         return None
     amount, end = found
@@ -88,14 +74,14 @@ def match_money(text: str, at: int) -> tuple[Decimal, str, int] | None:
         amount, end = amount * words.MONEY_SCALES[scale[1].casefold()], scale.end()
     after = _CURRENCY_AFTER.match(text, end)
     if before or after:
-        refuse_dotted_thousands(text[before.end() if before else at : end])
+        refuse_three_decimals(text[before.end() if before else at : end], notation)
     if after:
         written = " ".join(after[1].split())
         return amount, _CURRENCIES.get(written) or words.CURRENCY_WORDS[written.casefold()], after.end()
     return (amount, _CURRENCIES[before[1]], end) if before else None
 
 
-def match_duration(text: str, at: int) -> tuple[str, int] | None:
+def match_duration(text: str, at: int, notation: Notation = Notation.POINT) -> tuple[str, int] | None:
     """A duration in ISO 8601, and where it ends. A frequency gives its interval."""
     if found := _ISO_DURATION.match(text, at):
         return found[0], found.end()
@@ -104,7 +90,7 @@ def match_duration(text: str, at: int) -> tuple[str, int] | None:
     parts: dict[str, Decimal] = {}
     end = position = every.end() if (every := _EVERY.match(text, at)) else at
     while True:
-        number = match_number(text, position)
+        number = match_number(text, position, notation)
         if not number and not parts and (one := _ONE.match(text, position)):
             number = Decimal(1), one.end()
         unit = _TIME_UNIT.match(text, number[1]) if number else None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from riverbank.model import amounts
 from riverbank.model.dates import DateOrder, UnreadableValueError, first_and_last_day, match_date
 from riverbank.model.names import fold
+from riverbank.model.numerals import Notation, refuse_three_decimals
 from riverbank.model.terms import MONEY, STRING, XSD, Term, literal
 from riverbank.model.words.quantities import APPROXIMATELY, BOUNDS, MEASURES
 
@@ -36,7 +37,12 @@ class MatchedLiteral(NamedTuple):
 
 
 def match_value(
-    text: str, at: int, datatype: str, order: DateOrder | None = None, unit: str = ""
+    text: str,
+    at: int,
+    datatype: str,
+    order: DateOrder | None = None,
+    unit: str = "",
+    notation: Notation = Notation.POINT,
 ) -> MatchedLiteral | None:
     """The value of a datatype other than xsd:string that starts at `at`.
 
@@ -44,7 +50,7 @@ def match_value(
     number whose unit isn't `unit`.
     """
     qualifier = _APPROXIMATELY.match(text, at) or _BOUND.match(text, at)
-    found = _match_exact(text, qualifier.end() if qualifier else at, datatype, order, unit)
+    found = _match_exact(text, qualifier.end() if qualifier else at, datatype, order, unit, notation)
     if not found:
         return None
     term, end = found
@@ -57,14 +63,16 @@ def match_value(
     return MatchedLiteral(term, end, approximate=qualifier is not None)
 
 
-def _match_exact(text: str, at: int, datatype: str, order: DateOrder | None, unit: str) -> tuple[Term, int] | None:
+def _match_exact(
+    text: str, at: int, datatype: str, order: DateOrder | None, unit: str, notation: Notation
+) -> tuple[Term, int] | None:
     if datatype in DATES:
         return _match_date(text, at, datatype, order)
     if datatype in NUMBERS:
-        return _match_number(text, at, datatype, unit)
-    if datatype == MONEY and (money := amounts.match_money(text, at)):
+        return _match_number(text, at, datatype, unit, notation)
+    if datatype == MONEY and (money := amounts.match_money(text, at, notation)):
         return literal(f"{amounts.plain(money[0])} {money[1]}", MONEY), money[2]
-    if datatype == DURATION and (duration := amounts.match_duration(text, at)):
+    if datatype == DURATION and (duration := amounts.match_duration(text, at, notation)):
         return literal(duration[0], DURATION), duration[1]
     if datatype == BOOLEAN and (found := _BOOLEAN.match(text, at)):
         return literal("true" if found[1] else "false", BOOLEAN), found.end()
@@ -86,14 +94,14 @@ def _match_date(text: str, at: int, datatype: str, order: DateOrder | None) -> t
     return literal(str(date), XSD + ("date" if date.day else "gYearMonth" if date.month else "gYear")), end
 
 
-def _match_number(text: str, at: int, datatype: str, unit: str) -> tuple[Term, int] | None:
-    money = amounts.match_money(text, at)
-    found = (money[0], money[2]) if money else amounts.match_number(text, at)
+def _match_number(text: str, at: int, datatype: str, unit: str, notation: Notation) -> tuple[Term, int] | None:
+    money = amounts.match_money(text, at, notation)
+    found = (money[0], money[2]) if money else amounts.match_number(text, at, notation)
     if not found:
         return None
     number, end = found
     if datatype in INTEGERS:
-        amounts.refuse_dotted_thousands(text[at:end])
+        refuse_three_decimals(text[at:end], notation)
     written = _UNIT.match(text, end)
     measure = MEASURES.get(written[1].lower()) if written else None
     if written and measure:
@@ -105,7 +113,8 @@ def _match_number(text: str, at: int, datatype: str, unit: str) -> tuple[Term, i
     if datatype in INTEGERS and (number != number.to_integral_value() or number < _LEAST.get(datatype, number)):
         raise UnreadableValueError(f"{text[at:end]} is not a whole number in the predicate's range")
     # The zero in "610.0" says how exactly it was measured.
-    is_as_written = datatype not in INTEGERS and not money and f"{number:f}" in text[at:end].replace(",", "")
+    has_its_digits = re.sub(r"\D", "", f"{number:f}") == re.sub(r"\D", "", text[at:end])
+    is_as_written = datatype not in INTEGERS and not money and has_its_digits
     return literal(f"{number:f}" if is_as_written else amounts.plain(number), datatype), end
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.words import locales
+from riverbank.model.words.quantities import SCALES
 
 
 class Notation(StrEnum):
@@ -25,7 +26,10 @@ EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WITH_A_POINT = re.compile(rf"(?:[1-9]\d{{0,2}}(?:,\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|{_SPACED}|\d+)(?:\.\d+)?")
 _WITH_A_COMMA = re.compile(rf"(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|{_SPACED}|\d+)(?:,\d+)?")
 _IP_ADDRESS = re.compile(r"(?:(?:[01]?\d?\d|2[0-4]\d|25[0-5])\.){3}(?:[01]?\d?\d|2[0-4]\d|25[0-5])")
-_PERCENT = re.compile(r"\s?(?:%|per ?cent)")
+# "2.125%" and "1.125 million" are far likelier to have decimals than thousands.
+_AFTER_DECIMALS = re.compile(rf"\s?(?:%|per ?cent|(?:{'|'.join(SCALES)})\b)")
+# With no decimal comma in the number after it, "6,8" is the start of a list, as in "6,8 or 12".
+_LIST = re.compile(r"\d+,(?!\d{3}\b)\d+(?:,|,? and|,? or) \d+(?!,?\d)")
 
 
 def notation_of(language: str | None) -> Notation | None:
@@ -51,17 +55,31 @@ def match_numeral(text: str, at: int, notation: Notation) -> tuple[Decimal, int]
     digits = found[0].lstrip("-−")
     if digits.isdecimal():
         return Decimal(found[0].replace("−", "-")), found.end()
-    if not (fitting := notations_fitting(digits)):
+    fitting = notations_fitting(digits)
+    if not fitting or (notation is not Notation.COMMA and _LIST.match(text, at)):
         raise UnreadableValueError(f"{found[0]} is ambiguous: write decimals with a point, as in 1,234.5", mend=True)
     if not EITHER_WAY.fullmatch(digits):
         notation = fitting[0]
-    elif notation is Notation.UNKNOWN and ("," in digits or _PERCENT.match(text, found.end())):
-        notation = Notation.POINT  # a rate of 2.125% is far likelier than one of 2125%
+    elif notation is Notation.UNKNOWN and ("," in digits or _AFTER_DECIMALS.match(text, found.end())):
+        notation = Notation.POINT
     elif notation in (Notation.UNKNOWN, Notation.MIXED):
         raise either_way(found[0])
     whole, _, decimals = digits.partition("." if notation is Notation.POINT else ",")
     sign = "" if digits == found[0] else "-"
     return Decimal(f"{sign}{''.join(filter(str.isdecimal, whole))}.{decimals}"), found.end()
+
+
+def differs_from_english(text: str, notation: Notation) -> bool:
+    """Whether the text has a number that is read otherwise in this notation."""
+
+    def value(at: int, notation: Notation) -> tuple[Decimal, int] | None:
+        try:
+            return match_numeral(text, at, notation)
+        except UnreadableValueError:
+            return None
+
+    starts = (found.start() for found in NUMERAL.finditer(text) if not found[0].isdecimal())
+    return notation is not Notation.POINT and any(value(at, notation) != value(at, Notation.POINT) for at in starts)
 
 
 def refuse_three_decimals(written: str, notation: Notation) -> None:

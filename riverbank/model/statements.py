@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from riverbank.model.document import Span
+from riverbank.model.numerals import Notation
 from riverbank.model.status import Modality
 from riverbank.model.terms import Term, node
 
@@ -29,12 +30,21 @@ class Difference(StrEnum):
 
 
 class Scope(NamedTuple):
-    """A statement's context. `title` is "" if there is none. `lead_ins` introduce its lists, outermost first."""
+    """A statement's context. `title` is "" if there is none. `lead_ins` introduce its lists, outermost first.
+
+    `notation` is the page's, but only if that changes how the statement's numbers are read.
+    """
 
     title: str = ""
     headings: tuple[str, ...] = ()
     lead_ins: tuple[str, ...] = ()
     columns: str = ""
+    notation: Notation = Notation.POINT
+
+    @property
+    def parts(self) -> tuple[object, ...]:
+        """What is hashed and stored. The usual notation is left out, so that it is no part of most ids."""
+        return self[:-1] if self.notation is Notation.POINT else self
 
     @property
     def nearest(self) -> str:
@@ -54,7 +64,7 @@ class ScopedText(NamedTuple):
     form: Form
 
     def node(self, modality: Modality) -> Term:
-        return node("statement", self.text, self.scope, self.form, modality)
+        return node("statement", self.text, self.scope.parts, self.form, modality)
 
 
 class FoundStatement(NamedTuple):

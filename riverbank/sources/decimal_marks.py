@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from riverbank.model.amounts import one_of
-from riverbank.model.document import Document, Text, prose
+from riverbank.model.document import Block, Document, Fragment, Table, Text, prose
 from riverbank.model.metadata import Metadata
 from riverbank.model.numerals import EITHER_WAY, NUMERAL, Notation, notation_of, notations_fitting
 from riverbank.model.words import quantities as words
@@ -27,8 +27,25 @@ def with_decimal_marks(document: Document) -> Document:
         signs = shown.union(filter(None, [notation_of(metadata.language)]))
         return metadata._replace(notation=Notation.MIXED if len(signs) > 1 else min(signs, default=Notation.UNKNOWN))
 
-    fragments = tuple(replace(fragment, metadata=decided(fragment.metadata)) for fragment in document.fragments)
+    def marked(fragment: Fragment) -> Fragment:
+        metadata, blocks = decided(fragment.metadata), fragment.blocks
+        if notation_of(metadata.language):
+            blocks = tuple(_with_columns(block, metadata) for block in blocks)
+        return replace(fragment, blocks=blocks, metadata=metadata)
+
+    fragments = tuple(map(marked, document.fragments))
     return replace(document, fragments=fragments, metadata=decided(document.metadata))
+
+
+def _with_columns(block: Block, page: Metadata) -> Block:
+    """In a table of data, the language settles the open columns, and casts doubt on a point that is only assumed."""
+    if not (isinstance(block, Table) and block.is_data):
+        return block
+    if page.notation is Notation.COMMA:
+        commas = tuple(sorted((*block.commas, *block.unsure)))
+        assumed = tuple(at for at in range(len(block.rows[0].cells)) if at not in commas)
+        return replace(block, commas=commas, unsure=assumed)
+    return replace(block, unsure=()) if page.notation is Notation.POINT and not block.commas else block
 
 
 def _shown_by(text: Text) -> Iterator[Notation]:

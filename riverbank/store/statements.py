@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from riverbank.model.document import Span
 from riverbank.model.metadata import Standing
+from riverbank.model.numerals import Notation
 from riverbank.model.statements import Difference, Form, JudgeName, Opinion, Pair, Rivalry, Scope
 from riverbank.model.status import Attribution, Grade, Modality, Status
 
@@ -137,10 +138,10 @@ def _opinion_adapter() -> TypeAdapter[Opinion]:
 
 @lru_cache(maxsize=4096)
 def scope_as_json(scope: Scope) -> str:
-    return json.dumps(scope, ensure_ascii=False)
+    return json.dumps(scope.parts, ensure_ascii=False)
 
 
 @lru_cache(maxsize=4096)
 def scope_from_json(written: str) -> Scope:
-    title, headings, lead_ins, columns = json.loads(written)
-    return Scope(title, tuple(headings), tuple(lead_ins), columns)
+    title, headings, lead_ins, columns, *notation = json.loads(written)
+    return Scope(title, tuple(headings), tuple(lead_ins), columns, *map(Notation, notation))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
 from riverbank.model.amounts import match_money, match_number, one_of
 from riverbank.model.dates import DATE_PATTERN, Date, UnreadableValueError, match_date
+from riverbank.model.numerals import EITHER_WAY, NUMERAL, Notation, notations_fitting, refuse_three_decimals
 from riverbank.model.words import quantities as numerals
 from riverbank.text.lemmas import ends_in_s, is_past
 from riverbank.text.words import units
@@ -36,6 +36,7 @@ class Dimension(StrEnum):
     PORT = "port"
     WEEKDAY = "weekday"
     DAY_OF_MONTH = "day of month"
+    UNTYPED = "untyped"  # a number that can be read in two ways, and so has no value
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,8 @@ class Quantity:
     """A quantity in a text. For a range, `value` is the lower end. A frequency is stored as an interval.
 
     `unit` is a currency code, a unit name, or the noun being counted. `per` is a rate's denominator. `start` and `end`
-    include the words of the bound. `is_strict` marks "more than" and "less than".
+    include the words of the bound. `is_strict` marks "more than" and "less than". `spelling` has its number as
+    written, if another page could mean another number by that.
     """
 
     start: int
@@ -56,6 +58,7 @@ class Quantity:
     per: str = ""
     is_rough: bool = False
     is_strict: bool = False
+    spelling: str = field(default="", compare=False)
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -101,30 +104,53 @@ _BEFORE = _pattern(
 )
 _AFTER = _pattern(rf"`? ?({one_of((*units.OR_MORE, *units.OR_LESS))})(?!\w| than| of)")
 _LAST_WORD = re.compile(r"([\w#]+)[`:]* ?(?:[<>=≥≤]+ ?)?`?$")
+_AMOUNT = rf"{NUMERAL.pattern}(?: ?(?i:{one_of((*numerals.SCALES, *numerals.MONEY_SCALES))})\b)?"
+# A number with its scale, and with the other end of its range.
+_FIGURES = re.compile(rf"{_AMOUNT}(?:(?: ?{_CURRENCY})?(?:{_RANGE.pattern})(?:{_CURRENCY} ?)?{_AMOUNT})?")
+_PAIR = re.compile(r"\d+,(?!\d{3}$)\d+")
+_CURRENCY_NEXT = re.compile(rf" ?{_CURRENCY}(?!\w)")
 _YEAR_WORDS = frozenset("in since until from before after by during of year founded established".split())
 _LONGEST_PHRASE, _MOST_DIGITS = 3, 24
 
 
-def find_quantities(text: str) -> list[Quantity]:
+def find_quantities(text: str, notation: Notation = Notation.POINT) -> list[Quantity]:
     """Returns the quantities in text order, omitting ambiguous ones such as 03/04/2020."""
+    return [quantity for quantity in with_untyped(text, notation) if quantity.dimension is not Dimension.UNTYPED]
+
+
+def with_untyped(text: str, notation: Notation) -> list[Quantity]:
+    """The quantities, and the ambiguous numbers too, which would otherwise be compared as if they were words."""
     found = [Quantity(*one.span(1), Dimension.PORT, (Decimal(one[1]),)) for one in _ADDRESS.finditer(text)]
     cursor = 0
     for start in _START.finditer(text):
         if start.start() < cursor:
             continue
         try:
-            quantity = _read(text, start.start())
+            quantity = _read(text, start.start(), notation)
         except UnreadableValueError:
-            cursor = text.find(" ", start.end()) % (len(text) + 1)
-            continue
+            figures = _FIGURES.search(text, start.start())
+            if not (figures and _is_ambiguous(text, figures)):
+                cursor = text.find(" ", start.end()) % (len(text) + 1)
+                continue
+            quantity = Quantity(*figures.span(), Dimension.UNTYPED, (), spelling=figures[0])
         if quantity and all(len(part.as_tuple().digits) <= _MOST_DIGITS for part in quantity.value):
+            if (figures := _FIGURES.search(text, quantity.start, quantity.end)) and EITHER_WAY.search(figures[0]):
+                quantity = replace(quantity, spelling=figures[0])
             quantity = _bounded(text, quantity, cursor)
             found.append(quantity)
             cursor = quantity.end
     return sorted(_rates(text, found), key=lambda one: one.start)
 
 
-def _read(text: str, at: int) -> Quantity | None:
+def _is_ambiguous(text: str, figures: re.Match[str]) -> bool:
+    """Whether the figures have a reading as one number, which an address, a date or a long list has not."""
+    written = (numeral.lstrip("-−") for numeral in NUMERAL.findall(figures[0]))
+    return not _DATE.match(text, figures.start()) and any(
+        not digits.isdecimal() and notations_fitting(digits) for digits in written
+    )
+
+
+def _read(text: str, at: int, notation: Notation) -> Quantity | None:
     if _ARTICLE.match(text, at) and not (_TIME_UNIT.match(text, text.find(" ", at)) or _FRACTION.match(text, at)):
         return None  # fast path: most matches are only articles
     before = word[1] if (word := _LAST_WORD.search(text, max(at - 40, 0), at)) else ""
@@ -132,8 +158,8 @@ def _read(text: str, at: int) -> Quantity | None:
         _date(text, at, before)
         or _weekday(text, at)
         or _clock(text, at)
-        or _frequency(text, at)
-        or _amount(text, at, before)
+        or _frequency(text, at, notation)
+        or _amount(text, at, before, notation)
     )
 
 
@@ -177,26 +203,26 @@ def _clock(text: str, at: int) -> Quantity | None:
     return Quantity(at, found.end(), Dimension.TIME_OF_DAY, (Decimal(hour), Decimal(minute)), unit)
 
 
-def _frequency(text: str, at: int) -> Quantity | None:
+def _frequency(text: str, at: int, notation: Notation) -> Quantity | None:
     if found := _HOW_OFTEN.match(text, at):
         word = found[0].lower()
         if word in units.HOW_OFTEN:
             least, most, unit = units.HOW_OFTEN[word]
             upper = (Decimal(most),) if most > least else None
             return Quantity(at, found.end(), Dimension.FREQUENCY, (Decimal(least),), unit, upper)
-        return _times(text, at, found.end(), Decimal(units.TIMES[word]))
+        return _times(text, at, found.end(), Decimal(units.TIMES[word]), notation)
     if not (every := _EVERY.match(text, at)):
         return None
     if (unit_ := _TIME_UNIT.match(text, every.end() - 1)) and not text[unit_.end() :].startswith(("'", "’")):
         return Quantity(at, unit_.end(), Dimension.FREQUENCY, (Decimal(2 if every[1] else 1),), _time_unit(unit_))
-    between = _amount(text, every.end(), "")
+    between = _amount(text, every.end(), "", notation)
     is_time = between is not None and between.dimension is Dimension.DURATION
     return replace(between, start=at, dimension=Dimension.FREQUENCY) if between and is_time else None
 
 
-def _times(text: str, start: int, end: int, times: Decimal) -> Quantity | None:
+def _times(text: str, start: int, end: int, times: Decimal, notation: Notation) -> Quantity | None:
     """ "Twice a year" is every six months."""
-    period = _frequency(text, end + 1) if text[end : end + 1] == " " else None
+    period = _frequency(text, end + 1, notation) if text[end : end + 1] == " " else None
     if per := _PER.match(text, end):
         period = Quantity(start, per.end(), Dimension.FREQUENCY, (Decimal(1),), units.TIME[per[1].lower()])
     if not (period and times):
@@ -212,7 +238,7 @@ def _time_unit(found: re.Match[str]) -> str:
     return units.BUSINESS_DAY if found[1] and unit == "day" else unit
 
 
-def _amount(text: str, at: int, before: str) -> Quantity | None:
+def _amount(text: str, at: int, before: str, notation: Notation) -> Quantity | None:
     if fraction := _FRACTION.match(text, at):
         share = round(Decimal(1) / units.PARTS[fraction[1].lower()], 4)
         if fraction[2]:  # "a quarter of our users", but not "the first quarter of the year"
@@ -222,11 +248,12 @@ def _amount(text: str, at: int, before: str) -> Quantity | None:
     if article := _ARTICLE.match(text, at):
         is_a_length = before.lower() in units.BEFORE_A_LENGTH
         return _measured(text, at, article.end(), Decimal(1), only_time=True) if is_a_length else None
-    if version := _version(text, at, before):
+    if version := _version(text, at, before, notation):
         return version
-    if not (first := _one_amount(text, at)):
+    if not (first := _one_amount(text, at, notation)):
         return None
-    joint = _RANGE.match(text, first.end if first.dimension is Dimension.MONEY else _number_end(text, at))
+    _refuse_two_numbers(text, first, before, notation)
+    joint = _RANGE.match(text, first.end if first.dimension is Dimension.MONEY else _number_end(text, at, notation))
     if (
         joint
         and joint[0] == " to "
@@ -234,49 +261,90 @@ def _amount(text: str, at: int, before: str) -> Quantity | None:
         and re.search(r"(?:ed|rose|fell|grew) (?:\w+ ){0,4}from $", text[:at])
     ):
         joint = None  # "raised from 5 to 10" is no range
-    if joint and (joint[0] != " and " or before.lower() == "between"):
-        with suppress(UnreadableValueError):
-            if (second := _one_amount(text, joint.end())) and second.value > first.value:
-                kind = first if first.dimension is Dimension.MONEY else second
-                return replace(kind, start=at, end=second.end, value=first.value, upper=second.value)
+    is_a_range = joint and (joint[0] != " and " or before.lower() == "between")
+    if joint and is_a_range and (second := _other_end(text, joint.end(), notation)) and second.value > first.value:
+        kind = first if first.dimension is Dimension.MONEY else second
+        if kind.dimension in (Dimension.COUNT, Dimension.MONEY):
+            refuse_three_decimals(text[at : joint.start()], notation)
+        return replace(kind, start=at, end=second.end, value=first.value, upper=second.value)
     if first.dimension in (Dimension.NUMBER, Dimension.COUNT):
         return _counted(text, first, before)
     return first
 
 
-def _number_end(text: str, at: int) -> int:
-    return found[1] if (found := match_number(text, at)) else at
+def _refuse_two_numbers(text: str, quantity: Quantity, before: str, notation: Notation) -> None:
+    """ "Pages 2 300", "ports 80,443" and, with no unit, "3,4" may each be two numbers."""
+    if not (found := NUMERAL.match(text, quantity.start)) or found[0].isdecimal():
+        return
+    label = before.lower().removesuffix("s") if text[quantity.start - 2 : quantity.start - 1].isalpha() else ""
+    is_bare = quantity.dimension in (Dimension.NUMBER, Dimension.COUNT) and quantity.end == found.end()
+    is_a_pair = is_bare and _PAIR.fullmatch(found[0]) and (notation is not Notation.COMMA or label in units.NUMBERED)
+    if is_a_pair or (" " in found[0] and label in units.NUMBERED) or (label == "port" and "," in found[0]):
+        raise UnreadableValueError(f"{found[0]} may be two numbers")
 
 
-def _version(text: str, at: int, before: str) -> Quantity | None:
+def _other_end(text: str, at: int, notation: Notation) -> Quantity | None:
+    """Raises UnreadableValueError if it is ambiguous, since one end of a range is not the value."""
+    try:
+        return _one_amount(text, at, notation)
+    except UnreadableValueError:
+        if (figures := _FIGURES.search(text, at)) and _is_ambiguous(text, figures):
+            raise
+        return None
+
+
+def _number_end(text: str, at: int, notation: Notation) -> int:
+    return found[1] if (found := match_number(text, at, notation)) else at
+
+
+def _version(text: str, at: int, before: str, notation: Notation) -> Quantity | None:
     found = _VERSION.match(text, at)
-    if not found or _has_a_unit(text, found.end()) or before.lower() in units.NUMBERED:
+    if (
+        not found
+        or _has_a_unit(text, found.end())
+        or _CURRENCY_NEXT.match(text, found.end())
+        or before.lower() in units.NUMBERED
+    ):
         return None
     dots, follows_a_name = found[1].count("."), before.isalpha() and before.lower() not in FUNCTION_WORDS
-    is_marked = found[0] != found[1] or before.lower() in units.VERSIONED or dots == 2
+    is_marked = found[0] != found[1] or before.lower() in units.VERSIONED
     is_marked |= bool(dots) and "version" in text[max(at - 20, 0) : at].lower()
     is_bounded = bool(_AFTER.match(text, found.end())) or "=" in text[max(at - 3, 0) : at]
-    if not (is_marked or (dots and (is_bounded or (follows_a_name and not before.islower())))):
+    is_of_a_product = follows_a_name and not before.islower()
+    if dots and not is_marked and Notation.COMMA in notations_fitting(found[1]):  # "1.200" or "1.234.567"
+        if ends_in_s(_word_at(text, found.end())) or not (is_of_a_product or is_bounded):
+            return None
+        if notation in (Notation.COMMA, Notation.MIXED):
+            if is_of_a_product:
+                raise UnreadableValueError(f"{found[1]} may be a version")
+            return None
+    if not (is_marked or dots == 2 or (dots and (is_bounded or is_of_a_product))):
         return None
     product = before.lower() if follows_a_name and before.lower() not in units.VERSIONED else ""
     return Quantity(at, found.end(), Dimension.VERSION, tuple(map(Decimal, found[1].split("."))), product)
 
 
-def _one_amount(text: str, at: int) -> Quantity | None:
-    if money := match_money(text, at):
+def _word_at(text: str, at: int) -> str:
+    """The next word, unless it is a function word."""
+    return word[1] if (word := _WORD.match(text, at)) and word[1].lower() not in FUNCTION_WORDS else ""
+
+
+def _one_amount(text: str, at: int, notation: Notation) -> Quantity | None:
+    if money := match_money(text, at, notation):
         return Quantity(at, money[2], Dimension.MONEY, (money[0],), money[1])
-    if not (number := match_number(text, at)):
+    if not (number := match_number(text, at, notation)):
         return None
     value, end = number
     if " and " in text[at:end] and value < 100:  # "one and two" are two numbers
         value, end = match_number(text[: text.index(" and ", at)], at) or number
-    if (times := _TIMES.match(text, end)) and (frequency := _times(text, at, times.end(), value)):
+    if (times := _TIMES.match(text, end)) and (frequency := _times(text, at, times.end(), value, notation)):
         return frequency
     if measured := _measured(text, at, end, value):
         return measured
     if re.match(r"\w|[./:_]\w|-\d+-", text[end : end + 8]):
         return None  # the start of an identifier, a fraction or an address
-    noun = _noun_after(text, end)
+    if noun := _noun_after(text, end):
+        refuse_three_decimals(text[at:end], notation)
     return Quantity(at, end, Dimension.COUNT if noun else Dimension.NUMBER, (value,), noun)
 
 

@@ -8,6 +8,7 @@ from riverbank.extract.gate.segments import Segment
 from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.document import Span
 from riverbank.model.literals import DATES, match_value
+from riverbank.model.numerals import NUMERAL, Notation
 from riverbank.model.profile.schema import Predicate
 from riverbank.model.terms import Term
 from riverbank.text.tokens import Kind
@@ -15,7 +16,7 @@ from riverbank.text.tokens import Kind
 _START = re.compile(
     r"(?<![\w.,/])(?:[^\W\u3040-\u9fff]|[$€£¥~<>≤≥])|(?<=[\u3040-\u9fff])\d|(?<![\w)])[-−](?=\d)|(?<=[^\d][,/])\w"
 )
-_NUMERAL = re.compile(r"\D{0,24}\d[\d.,]*(?:\s*(?:[-–—/]|to\b|or\b|and\b)\s*[$€£]?\d[\d.,]*)?")
+_NUMERAL = re.compile(rf"\D{{0,24}}{NUMERAL.pattern}(?:\s*(?:[-–—/]|to\b|or\b|and\b)\s*[$€£]?{NUMERAL.pattern})?")
 # "1878–1947" is a lifespan or a term of office, with two dates. "200–300" is one inexact number.
 _OTHER_END = re.compile(r"(?<=\d\d\d)\s*(?:[–—]|-(?=\s|\d{4})|to\b)")
 
@@ -26,7 +27,9 @@ class StatedValue(NamedTuple):
     approximate: bool
 
 
-def stated_values(segment: Segment, predicate: Predicate, order: DateOrder) -> Iterator[StatedValue]:
+def stated_values(
+    segment: Segment, predicate: Predicate, order: DateOrder, notation: Notation = Notation.POINT
+) -> Iterator[StatedValue]:
     """Leaves out bounds, ends of ranges, and the numbers in a date."""
     plain, datatype = segment.text.plain, predicate.datatype or ""
     if datatype in DATES:
@@ -39,7 +42,7 @@ def stated_values(segment: Segment, predicate: Predicate, order: DateOrder) -> I
         if start < done:
             continue
         try:
-            value = match_value(plain, start, datatype, order, predicate.unit)
+            value = match_value(plain, start, datatype, order, predicate.unit, notation)
         except UnreadableValueError:
             done = found.end() if (found := _NUMERAL.match(plain, start)) else start
             continue

@@ -19,6 +19,7 @@ from riverbank.extract.rules.topics import acronym_in, fragment_topic, is_name_l
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, RegionKind, Span, Table, Text, prose
 from riverbank.model.extraction import Extraction, Name, NameScope
 from riverbank.model.names import tidy
+from riverbank.model.numerals import Notation
 from riverbank.model.profile.schema import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, digest, iri, literal
@@ -27,7 +28,7 @@ from riverbank.text.tokens import Kind, all_tokens
 from riverbank.text.words import grammar, nouns
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
-VERSION = 6
+VERSION = 7
 
 # A sentence whose object is the list after it: "Acme depends on:".
 _LEAD_IN = re.compile(
@@ -66,9 +67,12 @@ class _FragmentReader:
         self._focus = CoreferenceResolver(self._topic, safe=about_topic)
         self._findings = Findings(fragment.span.start)
         self._circumstances = [circumstance_in(heading) for heading in fragment.headings]
-        context = ParseSetting(phrases, self._focus, profile.date_order or "dmy")  # the gate flags a guessed date order
+        order = profile.date_order or "dmy"  # the gate flags a guessed date order
+        context = ParseSetting(phrases, self._focus, order, fragment.metadata.notation or Notation.POINT)
         self._sentences = SentenceReader(profile, context, self._findings, lead=not fragment.continued)
         self._fields = FieldReader(context, self._sentences, self._findings)
+        # A table of data has a notation for each column, and its cells are rewritten before they are read.
+        self._data = FieldReader(replace(context, notation=Notation.POINT), self._sentences, self._findings)
         self._sections = SectionReader(phrases, self._fields, self._findings, fragment.regions)
 
     def read(self) -> Extraction:
@@ -119,7 +123,8 @@ class _FragmentReader:
                 owner = self._paragraph(block.text, blocks[index + 1 : index + 3], owner, frame)
             elif isinstance(block, Table):
                 holder, inner = self._under(lead_in, owner, frame)
-                read_table(block, holder, inner, self._profile, self._phrases, self._fields, self._name_in)
+                fields = self._data if block.is_data else self._fields
+                read_table(block, holder, inner, self._profile, self._phrases, fields, self._name_in)
             elif isinstance(block, Listing):
                 holder, inner = self._under(lead_in, owner, frame)
                 self._circumstances.append(

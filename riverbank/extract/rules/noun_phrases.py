@@ -12,6 +12,7 @@ from riverbank.model.dates import DateOrder, UnreadableValueError
 from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import DATES, match_value
 from riverbank.model.names import fold, tidy
+from riverbank.model.numerals import Notation
 from riverbank.model.profile import schema as profiles
 from riverbank.model.terms import STRING, Term, literal
 from riverbank.model.words.names import COUNTRIES
@@ -31,11 +32,12 @@ _VAGUE |= {f"{day}{ending}" for day in WEEKDAYS for ending in ("", "s")}
 
 @dataclass(frozen=True, slots=True)
 class ParseSetting:
-    """The phrases, coreference resolver and date order that all of a fragment's sentences share."""
+    """The phrases, coreference resolver, date order and notation that all of a fragment's sentences share."""
 
     phrases: Phrases
     focus: CoreferenceResolver
     date_order: DateOrder | None
+    notation: Notation = Notation.POINT
 
 
 class Thing(NamedTuple):
@@ -171,7 +173,12 @@ class NounPhrases:
         if predicate.datatype == STRING:
             return self._strings(index, sense)
         value = match_value(
-            self.plain, self.at(index).start, predicate.datatype, self.context.date_order, predicate.unit
+            self.plain,
+            self.at(index).start,
+            predicate.datatype,
+            self.context.date_order,
+            predicate.unit,
+            self.context.notation,
         )
         if not value:
             return []

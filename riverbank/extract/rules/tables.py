@@ -13,6 +13,7 @@ from riverbank.model.document import Row, Span, Table, Text
 from riverbank.model.extraction import Name, NameScope
 from riverbank.model.literals import DATES, DURATION, NUMBERS
 from riverbank.model.names import tidy
+from riverbank.model.numerals import EITHER_WAY, NUMERAL, Notation, notations_fitting
 from riverbank.model.profile.schema import Profile, Role, words_of
 from riverbank.model.terms import MONEY, STRING
 from riverbank.model.words import quantities
@@ -41,10 +42,14 @@ _DITTO = {"same", "ditto", "as above", "same as above", "see above", "x", "varie
 _LONGEST_NAME = 20
 _GIVEN = {("first", "name"), ("given", "name"), ("forename",), ("firstname",)}
 _FAMILY = {("last", "name"), ("family", "name"), ("surname",), ("lastname",)}
-_WITH_A_MARK = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")
 _WITH_AN_EXPONENT = re.compile(r"-?[0-9]+(?:\.[0-9]+)?[eE][-+]?[0-9]{1,2}")
-_EITHER_WAY = re.compile(r"\D*([1-9]\d{0,2}[.,]\d{3})\D*")
 _AMOUNTS = NUMBERS | {MONEY, DURATION}
+
+
+def column_notation(table: Table, column: int, of_page: Notation) -> Notation:
+    if not table.is_data:
+        return of_page
+    return Notation.COMMA if column in table.commas else Notation.MIXED if column in table.unsure else Notation.POINT
 
 
 def in_english(table: Table, column: int, cell: Text) -> Text:
@@ -53,14 +58,19 @@ def in_english(table: Table, column: int, cell: Text) -> Text:
         cell = replace(cell, plain=in_iso_dates(cell.plain, table.date_orders[column]))
     if column not in table.commas:
         return cell
-    return replace(cell, plain=_WITH_A_MARK.sub(lambda one: one[0].translate({44: ".", 46: ","}), cell.plain))
+    return replace(cell, plain=NUMERAL.sub(_with_a_point, cell.plain))
+
+
+def _with_a_point(numeral: re.Match[str]) -> str:
+    has_a_comma = Notation.COMMA in notations_fitting(numeral[0].lstrip("-−"))
+    return numeral[0].translate(str.maketrans(",.", ".,")) if has_a_comma else numeral[0]
 
 
 def doubt(table: Table, column: int, cell: Text) -> str | None:
     """Returns why the cell's number is ambiguous by a factor of a thousand or more, or None."""
     if table.scale and re.fullmatch(r"[\W\d]*\d[\W\d]*", cell.plain) and not re.fullmatch(r"[12]\d{3}", cell.plain):
         return f'the title says "{table.scale}", and not of which columns: put the scale in each cell'
-    found = _EITHER_WAY.fullmatch(cell.plain) if column in table.unsure else None
+    found = re.fullmatch(rf"\D*({EITHER_WAY.pattern})\D*", cell.plain) if column in table.unsure else None
     return found and (
         f"{found[1]} is ambiguous, as nothing in the table shows which mark is the decimal one: "
         "write it with no mark for thousands, or with fewer or more than three decimals"

@@ -18,13 +18,14 @@ from riverbank.judge.words.terms import (
     tokens_with_code,
 )
 from riverbank.model.document import Span
+from riverbank.model.numerals import Notation
 from riverbank.model.statements import CELL_BREAK, Form, Scope, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.clauses import MainClause, is_instruction, main_clauses, verb_index
 from riverbank.text.lemmas import is_past
 from riverbank.text.modality import Force, force_of, force_of_label
 from riverbank.text.proper_names import join_names
-from riverbank.text.quantities import Dimension, Quantity, find_quantities
+from riverbank.text.quantities import Dimension, Quantity, with_untyped
 from riverbank.text.tokens import Kind, Token, phrase_at
 from riverbank.text.words import comparison, grammar, stance, units
 from riverbank.text.words.verbs import COMMON
@@ -42,7 +43,10 @@ _EXCEPTING = grammar.NEGATIONS | {"other", "except", "unless", "until"}
 
 class Analysis:
     def __init__(self, words: ScopedText) -> None:
-        self.words, self.text, self.scope = words, words.text, words.scope
+        self.words, self.text = words, words.text
+        # Two statements are under one scope however their pages write numbers.
+        is_usual = words.scope.notation is Notation.POINT
+        self.scope = words.scope if is_usual else words.scope._replace(notation=Notation.POINT)
         self._near: dict[Clause, frozenset[str]] = {}
 
     @cached_property
@@ -55,7 +59,7 @@ class Analysis:
 
     @cached_property
     def quantities(self) -> list[Quantity]:
-        return find_quantities(self.text) if len(self.text) <= LONGEST else []
+        return with_untyped(self.text, self.words.scope.notation) if len(self.text) <= LONGEST else []
 
     @cached_property
     def main_clauses(self) -> list[tuple[MainClause, Force]]:

@@ -30,6 +30,10 @@ _Interval = tuple[Decimal, Decimal]
 
 
 def are_comparable(one: Quantity, other: Quantity) -> bool:
+    if Dimension.UNTYPED in (one.dimension, other.dimension):
+        return False
+    if one.spelling and one.spelling == other.spelling and one.value != other.value:
+        return False  # as when a translation has kept the original's figures
     if Dimension.NUMBER in (one.dimension, other.dimension):
         typed = other if one.dimension is Dimension.NUMBER else one
         return typed.dimension in (*_PLAIN, *_IMPLIED_UNITS) and not typed.per
@@ -50,7 +54,11 @@ def agree(one: Quantity, other: Quantity) -> bool:
 
 def gives(stated: Quantity, claimed: Quantity) -> bool:
     """Whether the stated value makes the claimed one true. "2 to 4 hours" only agrees with "3 hours"."""
-    if claimed.dimension is Dimension.NUMBER or (stated.dimension is Dimension.NUMBER and claimed.dimension in _PLAIN):
+    if claimed.dimension is Dimension.UNTYPED:
+        is_alike = stated.spelling == claimed.spelling
+    elif claimed.dimension is Dimension.NUMBER or (
+        stated.dimension is Dimension.NUMBER and claimed.dimension in _PLAIN
+    ):
         is_alike = stated.value == claimed.value and stated.upper == claimed.upper
     else:
         is_alike = (
@@ -139,11 +147,20 @@ def value_key(quantity: Quantity) -> Hashable:
     elif unit in units.SECONDS and unit != units.BUSINESS_DAY:
         unit, size = "second", Decimal(units.SECONDS[unit][0])
     ends = (tuple(part * size for part in end) for end in (quantity.value, quantity.upper or ()))
-    return quantity.dimension, unit, quantity.bound, quantity.per, *ends
+    return (
+        quantity.dimension,
+        unit,
+        quantity.bound,
+        quantity.per,
+        *ends,
+        quantity.spelling if quantity.dimension is Dimension.UNTYPED else "",
+    )
 
 
 def as_terms(quantity: Quantity) -> Iterator[tuple[Term, str, Bound]]:
-    """Its value, its unit as written and its bound. A range gives its two ends."""
+    """Its value, its unit as written and its bound. A range gives its two ends, and an untyped number nothing."""
+    if quantity.dimension is Dimension.UNTYPED:
+        return
     unit = quantity.unit if quantity.dimension in _WITH_A_UNIT else str(quantity.dimension)
     unit += " between" * (quantity.dimension is Dimension.FREQUENCY) + f" per {quantity.per}" * bool(quantity.per)
     if quantity.upper:

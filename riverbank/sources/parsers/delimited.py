@@ -10,6 +10,7 @@ from typing import Any
 
 from riverbank.errors import SourceError
 from riverbank.model.document import Block, Heading, Paragraph, Row, Span, Table, Text
+from riverbank.model.numerals import NUMERAL, Notation, notations_fitting
 from riverbank.sources.chunks import LONG_FOR_DATA, table_pieces
 from riverbank.sources.headers import SCALE, is_another_header, stacked_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
@@ -20,10 +21,7 @@ _DELIMITERS = "\t;,|"
 _SAMPLE_ROWS = 100
 _NAMED_DELIMITER = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_DECIMAL_MARKS = {
-    ",": re.compile(r"[^\d,.]{0,5}(?:[\d ]+,(?:\d\d?|\d{4,})|0,\d+|\d{4,},\d+|\d{1,3}(?:[. ]\d{3})+,\d+)[^\d,.]*"),
-    ".": re.compile(r"[^\d,.]{0,5}(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+|\d{1,3}(?:,\d{3})+(?:\.\d+|,\d{3}))[^\d,.]*"),
-}
+_NUMBER = re.compile(rf"[^\d,.]{{0,5}}({NUMERAL.pattern})[^\d,.]*")
 _NOTHING = Text("", ((0, 0),))
 # What databases and data frames write for no value.
 _NULLS = {"NULL", "null", "NaN", "nan", "NA", "<NA>", "NaT", "\\N", "#N/A"}
@@ -171,8 +169,10 @@ def _table(text: str, header: Row, body: list[Row], delimiter: str, scale: str) 
         for row in (header, *body)
         if row is header or _words(row) != keys
     ]
-    marks = _decimal_marks(kept, delimiter) if delimiter else []
-    commas, unsure = (tuple(at for at, mark in enumerate(marks) if mark == one) for one in (",", ""))
+    notations = _notations(kept, delimiter) if delimiter else []
+    commas, unsure = (
+        tuple(at for at, own in enumerate(notations) if own is kind) for kind in (Notation.COMMA, Notation.MIXED)
+    )
     table = Table(Span(header.span.start, body[-1].span.end), tuple(kept), commas, unsure, scale, is_data=True)
     yield from table_pieces(table, text, LONG_FOR_DATA)
 
@@ -194,12 +194,18 @@ def _header_index(rows: list[Row]) -> int:
     return 0
 
 
-def _decimal_marks(rows: list[Row], delimiter: str) -> list[str]:
-    """Infers each column's decimal mark from its own numbers, else from the table's. Gives "" if it is ambiguous."""
-    shown = [
-        {mark for mark, pattern in _DECIMAL_MARKS.items() if any(pattern.fullmatch(cell.plain) for cell in column)}
-        for column in zip(*(row.cells for row in rows[1:]), strict=True)
-    ]
-    everywhere = set[str]().union(*shown)
-    usual = {"."} if delimiter == "," else everywhere or ({".", ","} if delimiter == ";" else {"."})
-    return [min(marks) if len(marks := own or usual) == 1 else "" for own in shown]
+def _notations(rows: list[Row], delimiter: str) -> list[Notation]:
+    """Infers each column's notation from its own numbers, else from the table's."""
+    shown = [set(_shown_by(column)) for column in zip(*(row.cells for row in rows[1:]), strict=True)]
+    everywhere = set[Notation]().union(*shown)
+    usual = (
+        {Notation.POINT} if delimiter == "," else everywhere or {Notation.MIXED if delimiter == ";" else Notation.POINT}
+    )
+    return [min(signs) if len(signs := own or usual) == 1 else Notation.MIXED for own in shown]
+
+
+def _shown_by(column: tuple[Text, ...]) -> Iterator[Notation]:
+    for cell in column:
+        number = _NUMBER.fullmatch(cell.plain) if "," in cell.plain or "." in cell.plain else None
+        if number and len(fitting := notations_fitting(number[1].lstrip("-−"))) == 1:
+            yield fitting[0]
