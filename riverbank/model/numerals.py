@@ -28,8 +28,8 @@ _WITH_A_COMMA = re.compile(rf"(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|{_SPACED}|\d+)(?:,
 _IP_ADDRESS = re.compile(r"(?:(?:[01]?\d?\d|2[0-4]\d|25[0-5])\.){3}(?:[01]?\d?\d|2[0-4]\d|25[0-5])")
 # "2.125%" and "1.125 million" are far likelier to have decimals than thousands.
 _AFTER_DECIMALS = re.compile(rf"\s?(?:%|per ?cent|(?:{'|'.join(SCALES)})\b)")
-# With no decimal comma in the number after it, "6,8" is the start of a list, as in "6,8 or 12".
-_LIST = re.compile(r"\d+,(?!\d{3}\b)\d+(?:,|,? and|,? or) \d+(?!,?\d)")
+# With no decimal comma in the number after it, "6,8" is the start of a list, as in "6,8 or 12". So is "2019,2020".
+_LIST = re.compile(r"\d+,(?!\d{3}\b)\d+(?:,|,? and|,? or) \d+(?!,?\d)|\d{4},\d{4}")
 
 
 def notation_of(language: str | None) -> Notation | None:
@@ -56,17 +56,22 @@ def match_numeral(text: str, at: int, notation: Notation) -> tuple[Decimal, int]
     if digits.isdecimal():
         return Decimal(found[0].replace("−", "-")), found.end()
     fitting = notations_fitting(digits)
-    if not fitting or (notation is not Notation.COMMA and _LIST.match(text, at)):
+    if not fitting or _LIST.match(text, at):
         raise UnreadableValueError(f"{found[0]} is ambiguous: write decimals with a point, as in 1,234.5", mend=True)
-    if not EITHER_WAY.fullmatch(digits):
-        notation = fitting[0]
-    elif notation is Notation.UNKNOWN and ("," in digits or _AFTER_DECIMALS.match(text, found.end())):
-        notation = Notation.POINT
-    elif notation in (Notation.UNKNOWN, Notation.MIXED):
-        raise either_way(found[0])
+    notation = _decided(digits, notation, text, found.end()) if EITHER_WAY.fullmatch(digits) else fitting[0]
     whole, _, decimals = digits.partition("." if notation is Notation.POINT else ",")
     sign = "" if digits == found[0] else "-"
     return Decimal(f"{sign}{''.join(filter(str.isdecimal, whole))}.{decimals}"), found.end()
+
+
+def _decided(digits: str, notation: Notation, text: str, end: int) -> Notation:
+    """The notation in which to read digits that fit both."""
+    looks_decimal = "." in digits and _AFTER_DECIMALS.match(text, end)
+    if notation is Notation.POINT or (notation is Notation.UNKNOWN and ("," in digits or looks_decimal)):
+        return Notation.POINT
+    if notation is Notation.COMMA and not looks_decimal:
+        return Notation.COMMA
+    raise _either_way(digits)
 
 
 def differs_from_english(text: str, notation: Notation) -> bool:
@@ -85,9 +90,9 @@ def differs_from_english(text: str, notation: Notation) -> bool:
 def refuse_three_decimals(written: str, notation: Notation) -> None:
     """Nobody writes a price or a count to three decimal places, so "50.000" may be fifty thousand even in English."""
     if EITHER_WAY.fullmatch(written.lstrip("-−")) and ("," if notation is Notation.COMMA else ".") in written:
-        raise either_way(written)
+        raise _either_way(written)
 
 
-def either_way(written: str) -> UnreadableValueError:
+def _either_way(written: str) -> UnreadableValueError:
     advice = "write it with no mark for thousands, or with fewer or more than three decimals"
     return UnreadableValueError(f"{written} is ambiguous: {advice}", mend=True)

@@ -107,6 +107,7 @@ _LAST_WORD = re.compile(r"([\w#]+)[`:]* ?(?:[<>=≥≤]+ ?)?`?$")
 _AMOUNT = rf"{NUMERAL.pattern}(?: ?(?i:{one_of((*numerals.SCALES, *numerals.MONEY_SCALES))})\b)?"
 # A number with its scale, and with the other end of its range.
 _FIGURES = re.compile(rf"{_AMOUNT}(?:(?: ?{_CURRENCY})?(?:{_RANGE.pattern})(?:{_CURRENCY} ?)?{_AMOUNT})?")
+_SCALE = _pattern(rf" ?{one_of(numerals.SCALES)}\b")
 _PAIR = re.compile(r"\d+,(?!\d{3}$)\d+")
 _CURRENCY_NEXT = re.compile(rf" ?{_CURRENCY}(?!\w)")
 _YEAR_WORDS = frozenset("in since until from before after by during of year founded established".split())
@@ -252,7 +253,6 @@ def _amount(text: str, at: int, before: str, notation: Notation) -> Quantity | N
         return version
     if not (first := _one_amount(text, at, notation)):
         return None
-    _refuse_two_numbers(text, first, before, notation)
     joint = _RANGE.match(text, first.end if first.dimension is Dimension.MONEY else _number_end(text, at, notation))
     if (
         joint
@@ -266,21 +266,32 @@ def _amount(text: str, at: int, before: str, notation: Notation) -> Quantity | N
         kind = first if first.dimension is Dimension.MONEY else second
         if kind.dimension in (Dimension.COUNT, Dimension.MONEY):
             refuse_three_decimals(text[at : joint.start()], notation)
-        return replace(kind, start=at, end=second.end, value=first.value, upper=second.value)
-    if first.dimension in (Dimension.NUMBER, Dimension.COUNT):
+        first = replace(kind, start=at, end=second.end, value=first.value, upper=second.value)
+    _refuse_if_unclear(text, first, before, notation)
+    if first.dimension in (Dimension.NUMBER, Dimension.COUNT) and not first.upper:
         return _counted(text, first, before)
     return first
 
 
-def _refuse_two_numbers(text: str, quantity: Quantity, before: str, notation: Notation) -> None:
-    """ "Pages 2 300", "ports 80,443" and, with no unit, "3,4" may each be two numbers."""
+def _refuse_if_unclear(text: str, quantity: Quantity, before: str, notation: Notation) -> None:
+    """Each of "pages 2 300", "ports 80,443" and, with no unit, "3,4" may be two numbers."""
     if not (found := NUMERAL.match(text, quantity.start)) or found[0].isdecimal():
         return
-    label = before.lower().removesuffix("s") if text[quantity.start - 2 : quantity.start - 1].isalpha() else ""
-    is_bare = quantity.dimension in (Dimension.NUMBER, Dimension.COUNT) and quantity.end == found.end()
-    is_a_pair = is_bare and _PAIR.fullmatch(found[0]) and (notation is not Notation.COMMA or label in units.NUMBERED)
-    if is_a_pair or (" " in found[0] and label in units.NUMBERED) or (label == "port" and "," in found[0]):
+    label = before.lower() if text[max(quantity.start - 2, 0) : quantity.start].strip().isalpha() else ""
+    is_numbered = label.removesuffix("s") in units.NUMBERED
+    has_no_unit = quantity.dimension in (Dimension.NUMBER, Dimension.COUNT)
+    if has_no_unit and _PAIR.fullmatch(found[0]) and not _SCALE.match(text, found.end()):
+        is_a_list = notation is not Notation.COMMA or is_numbered or _is_a_plural(label)
+    else:
+        is_a_list = is_numbered if " " in found[0] else label in ("port", "ports")
+    if is_a_list:
         raise UnreadableValueError(f"{found[0]} may be two numbers")
+    if has_no_unit and found[0].endswith("0"):  # a round count is likelier than a measurement with a spare 0
+        refuse_three_decimals(text[quantity.start : quantity.end], notation)
+
+
+def _is_a_plural(word: str) -> bool:
+    return ends_in_s(word) and word not in FUNCTION_WORDS
 
 
 def _other_end(text: str, at: int, notation: Notation) -> Quantity | None:
@@ -311,22 +322,27 @@ def _version(text: str, at: int, before: str, notation: Notation) -> Quantity | 
     is_marked |= bool(dots) and "version" in text[max(at - 20, 0) : at].lower()
     is_bounded = bool(_AFTER.match(text, found.end())) or "=" in text[max(at - 3, 0) : at]
     is_of_a_product = follows_a_name and not before.islower()
-    if dots and not is_marked and Notation.COMMA in notations_fitting(found[1]):  # "1.200" or "1.234.567"
-        if ends_in_s(_word_at(text, found.end())) or not (is_of_a_product or is_bounded):
-            return None
-        if notation in (Notation.COMMA, Notation.MIXED):
-            if is_of_a_product:
-                raise UnreadableValueError(f"{found[1]} may be a version")
-            return None
     if not (is_marked or dots == 2 or (dots and (is_bounded or is_of_a_product))):
+        return None
+    could_be_thousands = not is_marked and Notation.COMMA in notations_fitting(found[1])
+    if could_be_thousands and not _is_still_a_version(text, found, notation, is_of_a_product=is_of_a_product):
         return None
     product = before.lower() if follows_a_name and before.lower() not in units.VERSIONED else ""
     return Quantity(at, found.end(), Dimension.VERSION, tuple(map(Decimal, found[1].split("."))), product)
 
 
-def _word_at(text: str, at: int) -> str:
-    """The next word, unless it is a function word."""
-    return word[1] if (word := _WORD.match(text, at)) and word[1].lower() not in FUNCTION_WORDS else ""
+def _is_still_a_version(text: str, found: re.Match[str], notation: Notation, *, is_of_a_product: bool) -> bool:
+    """Tells "Jenkins 2.401" from "1.200 or more users". Raises UnreadableValueError where it can't."""
+    bound = _AFTER.match(text, found.end())
+    noun = _WORD.match(text, (bound or found).end())
+    is_english, is_labelled = notation in (Notation.POINT, Notation.UNKNOWN), text.endswith(": ", 0, found.start())
+    if noun and _is_a_plural(noun[1].lower()):
+        return False
+    if is_labelled and not (is_english and EITHER_WAY.fullmatch(found[1])):
+        return False
+    if is_labelled or (is_of_a_product and not is_english):
+        raise UnreadableValueError(f"{found[1]} may be a version")
+    return is_english and (is_of_a_product or bool(bound))
 
 
 def _one_amount(text: str, at: int, notation: Notation) -> Quantity | None:
