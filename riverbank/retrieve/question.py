@@ -11,14 +11,18 @@ from riverbank.retrieve.entity_linking import LinkedName, link_names
 from riverbank.retrieve.lexicon import Lexicon, lexicon_of
 from riverbank.retrieve.relation_linking import LinkedRelation, find_steps
 from riverbank.store.term_ids import storable
+from riverbank.text.languages import inflections, language_of
 from riverbank.text.lemmas import is_past
-from riverbank.text.stems import Word, joined, stem, stems_of, word_id, words
+from riverbank.text.stems import Word, joined, stem, stems_of, transliterations, word_id, words
 from riverbank.text.synonyms import WEAK, related_stems
+from riverbank.text.words.languages import Language
 from riverbank.text.words.questions import ASKING, OPENINGS, PAST, REMEDIES, WHAT_TO_DO, AnswerType
 
 _MOST_WORDS, _MOST_NAMES, _LONGEST = 150, 8, 20_000
 _OPENINGS = [(re.compile(pattern), wanted) for pattern, wanted in OPENINGS.items()]
 _OF_A_SYNONYM, _OF_A_WEAK_WORD, _OF_A_REMEDY = 0.5, 0.4, 1.0
+# Another language's function words hardly count, but stay, as only a sentence that has them all can be a sure answer.
+_OF_A_FUNCTION_WORD = 0.02
 _REMEDIES = frozenset(map(stem, REMEDIES))
 
 
@@ -27,7 +31,7 @@ class Question:
     """A parsed question. For each stem, `counts` has the number of fragments with it, and `weights` its BM25 IDF.
 
     `spellings` maps a stem to the compounds that it makes with its neighbours, and `synonyms` to other words for it.
-    Both hold only what the store has, and `counts` covers them too.
+    Both hold only what the store has, and `counts` covers them too. `language` is None for English.
     """
 
     text: str
@@ -42,6 +46,7 @@ class Question:
     synonyms: dict[str, set[str]]
     fragments: int
     wants_a_remedy: bool
+    language: Language | None = None
 
     @cached_property
     def free(self) -> list[int]:
@@ -59,7 +64,14 @@ class Question:
 
     @cached_property
     def proper_names(self) -> list[LinkedName]:
-        return [one for one in self.names if not self.written(one.place).islower()]
+        return [name for name in self.names if not self.written(name.place).islower() and self._can_be_a_name(name)]
+
+    def _can_be_a_name(self, name: LinkedName) -> bool:
+        """A capital makes no name of another language's question word, or of a German noun."""
+        if not self.language or name.entities:
+            return True
+        is_grammar = all(self.words[at].plain in self.language.function_words for at in name.place)
+        return not (is_grammar or self.language.capitalises_nouns)
 
     @property
     def is_of_the_past(self) -> bool:
@@ -99,6 +111,7 @@ def read_question(reader: Reader, text: str) -> Question:
     text, lexicon = storable(text[:_LONGEST]), lexicon_of(reader.pool)
     text = text.lower() if text.isupper() and text.count(" ") > 1 else text
     parts = words(text)[:_MOST_WORDS]
+    language = language_of(text, parts)
     names = link_names(reader, lexicon, text, parts)
     names = [one for one in names if one in sorted(names, key=lambda one: not one.about)[:_MOST_NAMES]]
     named = {at for one in names for at in one.place}
@@ -116,6 +129,10 @@ def read_question(reader: Reader, text: str) -> Question:
         for one in asked.keys() & {word.stem for word in pair}:
             spellings[one].add(joined(word.plain for word in pair))
     synonyms = {one: related_stems(one) - asked.keys() for one in asked}
+    for word in (word for word in telling if word.stem in asked):
+        spellings[word.stem].update(transliterations(word.text))
+        if language and word.plain not in language.function_words:
+            synonyms[word.stem] = inflections(word.text, language) - asked.keys()
     wants_a_remedy = bool(re.search(WHAT_TO_DO, rest))
     remedies = _REMEDIES if wants_a_remedy else ()
     ids = {one: word_id(one) for one in set(asked).union(remedies, *spellings.values(), *synonyms.values())}
@@ -126,10 +143,30 @@ def read_question(reader: Reader, text: str) -> Question:
         for table in (spellings, synonyms)
     )
     weights = {one: _idf(counts[one], fragments) for one in asked}
+    if language:
+        weights = _in_another_language(weights, language, fragments)
     steps = find_steps(parts, named, lexicon, wants_a_remedy=wants_a_remedy)
     return Question(
-        text, parts, names, steps, wanted, counts, weights, lexicon, spellings, synonyms, fragments, wants_a_remedy
+        text,
+        parts,
+        names,
+        steps,
+        wanted,
+        counts,
+        weights,
+        lexicon,
+        spellings,
+        synonyms,
+        fragments,
+        wants_a_remedy,
+        language,
     )
+
+
+def _in_another_language(weights: dict[str, float], language: Language, fragments: int) -> dict[str, float]:
+    """With no thesaurus, a word that the store lacks is likely just the asker's, and counts no more than a rare one."""
+    grammar, most = set(map(stem, language.function_words)), _idf(1, max(fragments, 1))
+    return {own: min(weight, most) * (_OF_A_FUNCTION_WORD if own in grammar else 1) for own, weight in weights.items()}
 
 
 def _idf(count: int, fragments: int) -> float:

@@ -16,7 +16,7 @@ from riverbank.text.words import grammar
 from riverbank.text.words.verbs import IRREGULAR
 
 # The index holds stems, so a source is recorded again when the stemmer or this module's rules change.
-VERSION = f"{Stemmer.version()}, rules 2"
+VERSION = f"{Stemmer.version()}, rules 3"
 STOP_WORDS = (
     grammar.AUXILIARIES
     | grammar.ARTICLES
@@ -43,6 +43,8 @@ _UNACCENTED = {
     **dict.fromkeys((*range(0x300, 0x370), 0xAD)),
     **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
 }
+# How these letters are written where a keyboard lacks them.
+_DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _BASE_FORMS = {form: forms[0] for forms in IRREGULAR for form in forms} | {
     **{"born": "birth", "death": "die", "children": "child", "wives": "wife", "marriage": "marry"},
     **{"diagnosis": "diagnose", "decision": "decide", "burial": "bury"},
@@ -107,9 +109,16 @@ def joined(parts: Iterable[str]) -> str:
     return stem("".join(parts))
 
 
+def transliterations(text: str) -> Iterator[str]:
+    """The stem of each word that has an umlaut, as it is spelled without one: "Größe" gives that of "Groesse"."""
+    for written in () if text.isascii() else _WORD.findall(unicodedata.normalize("NFC", text).lower()):
+        if (spelled := written.translate(_DIGRAPHS)) != written:
+            yield stem(spelled)
+
+
 def index_terms(text: str) -> list[str]:
-    """The stems in order, and then each compound as one word, so that "sev1" finds "SEV-1"."""
-    return [*stems(text), *(joined(plain_words(one)) for one in _COMPOUND.findall(text))]
+    """The stems in order, and each compound as one word, so that "sev1" finds "SEV-1", and the transliterations."""
+    return [*stems(text), *(joined(plain_words(one)) for one in _COMPOUND.findall(text)), *transliterations(text)]
 
 
 def word_id(word: str) -> int:
