@@ -63,15 +63,18 @@ class Question:
         return {name for step in self.steps for name in step.predicates}
 
     @cached_property
-    def proper_names(self) -> list[LinkedName]:
-        return [name for name in self.names if not self.written(name.place).islower() and self._can_be_a_name(name)]
+    def capitalised(self) -> list[LinkedName]:
+        return [name for name in self.names if not self.written(name.place).islower()]
 
-    def _can_be_a_name(self, name: LinkedName) -> bool:
-        """A capital makes no name of another language's question word, or of a German noun."""
-        if not self.language or name.entities:
-            return True
-        is_grammar = all(self.words[at].plain in self.language.function_words for at in name.place)
-        return not (is_grammar or self.language.capitalises_nouns)
+    @cached_property
+    def proper_names(self) -> list[LinkedName]:
+        """In another language, a capital may mark only a noun or a question word, and a name may be all the topic."""
+        if not self.language:
+            return self.capitalised
+        topic = {at for at, word in enumerate(self.words) if word.plain not in self.language.function_words}
+        names = [name for name in self.capitalised if not topic.isdisjoint(name.place)]
+        asks_more = topic.difference(*(name.place for name in names))
+        return names if asks_more and not self.language.capitalises_nouns else []
 
     @property
     def is_of_the_past(self) -> bool:

@@ -207,8 +207,9 @@ def test_a_verdict_survives_when_the_page_comes_to_show_its_notation(project):
     (before,) = (own for own in project.kb.statements() if "crane" in own.text)
     project.kb.reject(before.id)
     project.compile(depot=page.format("0,5"))
-    after = {own.id: own.status for own in project.kb.statements() if "crane" in own.text and own.id != before.id}
-    assert list(after.values()) == ["deprecated"]
+    after = [own for own in project.kb.statements(status="deprecated") if own.evidence and own.id != before.id]
+    assert [own.text for own in after] == [before.text]
+    assert before.text not in [own.text for own in project.kb.statements()]
 
 
 @given(st.lists(st.sampled_from([*"0127.,' -\u00a0€%:", "000", "125", " kg", " to ", " or ", "pages ", "Tool ", "v"])))

@@ -54,6 +54,10 @@ def test_sharing_only_small_words_is_no_answer_and_a_near_miss_is_not_known(proj
     [
         ("Wo ist der Code of Conduct?", "german"),
         ("Was ist Gleitzeit?", "german"),
+        ("Was kostet der Parkplatz?", "german"),
+        ("Comment poser un jour ?", "french"),
+        ("Was Anna von der Heide born in Ulm?", None),
+        ("Mia's desk?", None),
         ("Combien de jours ai-je ?", "french"),
         ("¿Vacaciones?", "spanish"),
         ("Quanti giorni di ferie ho?", "italian"),

@@ -75,11 +75,12 @@ DUTCH = Language(
 )
 LANGUAGES = (GERMAN, FRENCH, SPANISH, ITALIAN, PORTUGUESE, DUTCH)
 
+ARTICLES = word_set("der die das den dem le la les un el los las lo il het")
 # An English question can have these too, as words, abbreviations or parts of names, so they show no language.
 ALSO_ENGLISH = word_set(
-    """was war die man den bin hat am an in im um pro mit dem des der das von zu wo lang uber ob er es du wen
+    """was war die man den bin hat am an in im um pro mit dem des der das von zu lang uber ob er es du
     comment pour son par on a ai me ma y t c d j l ce il le la les de un en et si sa se au aux est ont sur ou dans tu
     el los las lo del al yo mi mis sus su era hay ha han con para o que como come dove chi che i e di da dei della ci ho
     uno os as do dos no na nos ao eu em com sao tem is of we met per mag op van het u ons hoe wat als kan
-    bis oft mon les notre quanta dell mia uma nas foi"""
+    bis oft mon les notre quanta dell mia uma nas foi fur una chez"""
 )
