@@ -44,7 +44,7 @@ def read_metadata(
     opening = _opening(parts, title)
     fields = {at: part for at in opening if isinstance(part := parts[at], Field)}
     body = [at for at in opening if not isinstance(parts[at], Field | Heading)]
-    blocks = {} if pages.DEFINING_TITLES.intersection(title.lower().split()) else _property_blocks(parts, body)
+    blocks = {} if pages.DEFINING_TITLES.intersection(title.lower().split()[-1:]) else _property_blocks(parts, body)
     reader = _Reader(date_order, is_a_decision_record(parts, title))
     lines = reader.of_the_page([entry.field for block in blocks.values() for entry in block.entries])
     footer = _footer(parts, reader) if len(parts) - 1 not in blocks else {}
@@ -161,7 +161,7 @@ class _Reader:
         """Those that are no statements. Among data alone, as on a service's fact sheet, an owner is data too."""
         spans = {field.span for field in known}
         has_data = any(field.span not in spans and not _is_a_setting(field) for field in entries)
-        is_a_fact_sheet = has_data and all(key_of(field.key) in pages.SHARED_KEYS | _SETTINGS for field in known)
+        is_a_fact_sheet = has_data and all(key_of(field.key) in pages.SHARED_KEYS for field in known)
         return [field for field in known if not is_a_fact_sheet and not self._says_more(field)]
 
     def _says_more(self, field: Field) -> bool:

@@ -39,7 +39,7 @@ def status_of(written: str, *, is_a_decision: bool) -> str | None:
     text = written[:_LONGEST].lower()
     pieces = _NEXT_STATUS.split(text)
     found = [(status[1], piece) for piece in pieces if (status := _STATUS.match(piece))]
-    if not found or not _STATUS.match(text) or _CHOICES.search(text):
+    if not found or not _STATUS.match(pieces[0]) or _CHOICES.search(text):
         return None
     word, piece = found[-1]
     is_for_decisions = word in pages.DECIDED_AGAINST or word in pages.UNDECIDED
@@ -74,10 +74,12 @@ def standing_in_section(parts: Sequence[Block | Heading], *, is_a_decision: bool
     if sum(other.level < heading.level for _, other in headings) > 1:  # it is the status of one part of the page
         return Metadata()
     blocks = takewhile(lambda part: not isinstance(part, Heading), parts[at + 1 :])
-    lines = [text.plain for text in prose(tuple(part for part in blocks if isinstance(part, Paragraph | Listing)))]
-    is_a_legend = not is_a_decision and len(lines) > 1 and status_of(lines[1], is_a_decision=True)
-    word = None if is_a_legend else status_of("\n".join(lines), is_a_decision=is_a_decision)
-    return standing_of(word, "the status `{}`")
+    # In a decision record a list is the status's history, and elsewhere it explains each status.
+    own = tuple(part for part in blocks if isinstance(part, Paragraph) or (is_a_decision and isinstance(part, Listing)))
+    lines = [text.plain for text in prose(own)]
+    if not is_a_decision and len(lines) > 1 and ":" in lines[0]:
+        return Metadata()
+    return standing_of(status_of("\n".join(lines), is_a_decision=is_a_decision), "the status `{}`")
 
 
 def standing_in_banner(opening: Sequence[Block | Heading]) -> Metadata:

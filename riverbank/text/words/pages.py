@@ -12,6 +12,7 @@ DATE_KEYS = tuple(
     """lastreviewed lastreviewedon reviewed lastupdated updated lastmod lastmodified modified date reviewedon
     lastupdatedon lastupdate updatedon updatedat lastmodifiedat lastmodifiedon modifiedon lastedited lasteditedtime
     lasteditedon lastrevised revised revisedon revisiondate revdate msdate meetingdate publishdate pubdate published
+    lastupdateddate lastrevieweddate lastreviewdate lastmodifieddate dateupdated datemodified
     publishedon createdtime createdat createdon created""".split()
 )
 # The day that a page was first written for, as against that of its last edit.
@@ -40,7 +41,7 @@ TOOL_KEYS = word_set(
     grandparent redirectto cssclass cssclasses translationkey customediturl displayedsidebar paginationnext
     paginationprev paginationlabel hidetitle hidetableofcontents hidefeedback hidesummary tocminheadinglevel
     tocmaxheadinglevel tochide nolist simplelist bookflatsection bookcollapsesection bookhidden booktoc bookcomments
-    booksearchexclude lastsynced"""
+    booksearchexclude lastsynced sidenav reviewin hideinnavigation"""
 )
 TOOL_PREFIXES = ("cspell", "sidebar", "notion")
 
