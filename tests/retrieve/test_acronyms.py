@@ -60,9 +60,9 @@ def test_either_form_finds_the_other(project, kb, page, question, claim):
 
 
 def test_the_two_forms_conflict_for_as_long_as_one_definition_stands(project, kb):
-    assert project.compile(long=LONG, short=SHORT).conflicts == 0
+    assert project.compile(calendar=LONG, faq=SHORT).conflicts == 0
     project.compile(terms=GLOSSARY)
-    assert [sorted(conflict.differs) for conflict in kb.explain_conflict()] == [["every Friday", "every Monday"]]
+    assert [sorted(conflict.differs) for conflict in kb.explain_conflict()] == [["Friday", "Monday"]]
     assert project.compile(other="A diagnosis-related group (DRG) sets the fee.").conflicts == 0
     assert project.compile(other=None).conflicts == 1
     assert project.compile(terms=None).conflicts == 0

@@ -77,6 +77,7 @@ def test_every_edge_is_reached(project, kb):
     kb.undo_entities("Globex")
     project.compile(PROFILE.replace("[owned by]", "[run by]"))
     project.compile(PROFILE)
+    project.compile(PROFILE + "sources: [{standing: archived}]", archived=IS["extracted"].replace("{}", "Archived"))
 
     query = (
         "SELECT DISTINCT ?from ?to ?why { ?t pgc:toStatus ?to ; pgc:cause ?why OPTIONAL { ?t pgc:fromStatus ?from } }"
