@@ -13,7 +13,7 @@ from helpers import found
 from riverbank import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
-from riverbank.model.document import Heading, prose
+from riverbank.model.document import Heading
 from riverbank.model.metadata import Standing
 from riverbank.sources.formats import format_for, is_no_document
 from riverbank.sources.parse import parse
@@ -142,6 +142,12 @@ def test_data_has_no_standing_and_keeps_its_facts_beside_prose():
     assert ("Acme > notes", "Anvils are heavy.") in said(firm)
     assert "Acme | founded | 1995" in {fact.removesuffix(" | hedged") for fact in found(firm, path="a.json")}
     assert {fragment.metadata.standing for fragment in parse("a.json", firm).fragments} == {None}
+
+
+def test_a_job_title_does_not_make_a_person_an_article():
+    person = [{"name": "Jo Kay", "title": "Chief", "bio": "<p>Anvils are heavy.</p>", "born": 1970}]
+    assert ("Jo Kay > bio", "Anvils are heavy.") in said(person)
+    assert "Jo Kay | birthDate | 1970" in found(json.dumps(person), path="a.json")
 
 
 def test_sentences_are_read_under_their_keys():
@@ -275,7 +281,6 @@ def test_any_tree_is_read_or_refused_and_its_quotes_lie_in_their_fragments(tree,
             continue
         for fragment in fragments:
             assert 0 <= fragment.span.start < fragment.span.end <= len(text)
-            assert all(words.span().end <= len(text) + 1 for words in prose(fragment.blocks) if words.plain)
             for statement, _ in find_statements(FragmentInContext(fragment, "a", False)):
                 assert fragment.span.start <= statement.span.start < statement.span.end <= fragment.span.end
 

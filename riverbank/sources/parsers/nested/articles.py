@@ -55,6 +55,8 @@ def _has_sentence(text: str) -> bool:
 
 def title_of(value: Value) -> Text | None:
     found = {bare(key.plain): member.get("rendered") or member for key, member in value.entries()}
+    if found.keys() & {"lastname", "surname"}:  # a title may be "Dr"
+        return None
     titles = (found[key].text for key in conventions.TITLES if key in found)
     return next((title for title in titles if title and title.plain), None)
 

@@ -101,19 +101,22 @@ class _Reader:
                 self._with_prose.update((value.span, member.span))
 
     def _is_article(self, value: Value) -> bool:
-        return any(
-            bare(key.plain) in conventions.BODIES
-            or (member.text and has_html(member.text.plain) and articles.title_of(value))
-            for key, member in value.entries()
-            if member.span in self._with_prose
-        )
+        """Whether it has a body, or has HTML and is named by its title, which a person with a job title isn't."""
+        told = [(key, member) for key, member in value.entries() if member.span in self._with_prose]
+        if any(bare(key.plain) in conventions.BODIES for key, _ in told):
+            return True
+        if not any(member.text and has_html(member.text.plain) for _, member in told):
+            return False
+        title = articles.title_of(value)
+        return bool(title and title.plain == (name_of(value) or title).plain)
 
     def _has_articles(self, value: Value) -> bool:
         return not value.is_object and any(self._is_article(item) for _, item in value.members)
 
     def _object(self, value: Value, given: Text | None, path: Path, role: _Role) -> Iterator[Passage]:
         """An object's prose is read as that, and the rest of it is a row. What is about an article is left out."""
-        is_article, name = self._is_article(value), articles.title_of(value) or name_of(value)
+        is_article, title = self._is_article(value), articles.title_of(value)
+        name = (title if is_article else None) or name_of(value) or title
         metadata = articles.article_metadata(value) if is_article else Metadata()
         if given and not name:
             path = (*path[:-1], path[-1]._replace(metadata=metadata))

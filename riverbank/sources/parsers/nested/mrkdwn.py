@@ -11,7 +11,8 @@ from riverbank.sources.parsers.lines import TextBuilder
 _LINE = re.compile(r"```(?P<code>(?s:.+?))```|(?:(?!```).)+|`+")
 _MARKERS = re.compile(r"(?:&gt; ?)*( *)(?:([•◦▪▫*-]\ufe0e?|\d{1,3}[.)]) +)?")
 _INLINE = re.compile(
-    r"<(?P<target>[^<>|\s]+)(?:\|(?P<label>[^<>]*))?>|(?P<entity>&(?:amp|lt|gt);)|`(?P<code>[^`]+)`"
+    r"<(?P<target>(?:[@#!]|\w+:)[^<>|\s]+)(?:\|(?P<label>[^<>]*))?>"
+    r"|(?P<entity>&(?:amp|lt|gt);)|`(?P<code>[^`]+)`"
     r"|(?<![\w*])\*(?P<bold>[^\s*][^*]{0,2000}+)(?<!\s)\*(?!\w)"
     r"|(?<!\w)_(?P<italic>[^\s_][^_]{0,2000}+)(?<!\s)_(?!\w)"
     r"|(?<![\w~])~[^\s~][^~]{0,2000}+(?<!\s)~(?!\w)"
