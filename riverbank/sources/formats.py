@@ -49,16 +49,16 @@ def _function(package: str, name: str) -> Callable[..., Any]:
     return found
 
 
-MARKDOWN = Format("markdown.dialects:parse_markdown")
+MARKDOWN = Format("markdown.dialects:parse_markdown", takes_variables=True)
 _CONVERTED, _TRIPLES = "markdown.dialects:parse_converted", "ntriples:parse_triples"
 _TEXT = dict.fromkeys((".md", ".markdown", ".mdown"), MARKDOWN) | dict.fromkeys(
     (".txt", ".text"), Format("plain_text:parse_plain_text")
 )
 _BUILT_IN = {
     **_TEXT,
-    ".mdx": Format("markdown.dialects:parse_mdx"),
-    ".rst": Format("rst.blocks:parse_rst"),
-    **dict.fromkeys((".adoc", ".asciidoc"), Format("asciidoc.blocks:parse_asciidoc")),
+    ".mdx": Format("markdown.dialects:parse_mdx", takes_variables=True),
+    ".rst": Format("rst.blocks:parse_rst", takes_variables=True),
+    **dict.fromkeys((".adoc", ".asciidoc"), Format("asciidoc.blocks:parse_asciidoc", takes_variables=True)),
     **dict.fromkeys((".html", ".htm", ".xhtml", ".xml"), Format(_CONVERTED, "html:from_html", 3)),
     ".eml": Format(_CONVERTED, "mail:from_mail", 3, is_binary=True),
     ".pdf": Format(_CONVERTED, "pdf.pages:from_pdf", 3, is_paged=True, is_binary=True),

@@ -1,10 +1,10 @@
-"""Parses a source's text into a document: finds its topic, and splits it into fragments at headings."""
+"""Parses a source's text into a document: reads its parts, finds its topic and metadata, and makes its fragments."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from riverbank.model.document import (
     Block,
@@ -17,36 +17,91 @@ from riverbank.model.document import (
     RegionKind,
     Span,
     Table,
-    Triple,
 )
 from riverbank.model.metadata import Metadata
 from riverbank.model.names import tidy
 from riverbank.model.surroundings import Surroundings
-from riverbank.sources.chunks import groups
 from riverbank.sources.converters.markup import split_unread
 from riverbank.sources.date_columns import with_date_orders
+from riverbank.sources.decimal_marks import with_decimal_marks
 from riverbank.sources.formats import format_for
+from riverbank.sources.fragments import blanked, overriding, split_into_fragments
 from riverbank.sources.headers import SCALE
-from riverbank.sources.limits import NESTING, refuse_over
+from riverbank.sources.hosting import Reading, readings, shared
+from riverbank.sources.page_metadata import read_metadata
+from riverbank.sources.ticks import with_ticks_read
+
+# Notion ends a file's name with a page's id, and so does Confluence, whose ids are longer than a year and no date.
+_NOTION_ID = re.compile(r"[ _-][0-9a-f]{32}(?:_all)?$")
+_CONFLUENCE_ID = re.compile(r"_(?!(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?$)\d{5,}$")
+
+
+class Page(NamedTuple):
+    """A source as it reads by itself. `heading` is the one that gives the `title`, which is "" if there is none."""
+
+    parts: list[Block | Heading]
+    regions: list[Region]
+    heading: Heading | None
+    title: str
+    metadata: Metadata
 
 
 def parse(path: str, text: str, around: Surroundings = Surroundings()) -> Document:
-    file, form = PurePosixPath(path), format_for(path)
-    body, notes = split_unread(text) if form.converter else (text, ())
-    found = form.parse(body)
-    parts = with_date_orders([one for one in found if not isinstance(one, Region) and one.span.end > one.span.start])
-    parts = list(_with_scales(parts))
-    regions = sorted((one for one in found if isinstance(one, Region)), key=lambda one: (one.span.start, -one.span.end))
-    unread = [Region(Span(0, 0), RegionKind.UNREAD, note) for note in notes]
-    unread += [one for one in regions if one.kind is RegionKind.UNREAD]
-    title = _title(parts)
-    topic = tidy(title.text.plain) if title else _front_matter_title(parts)
-    metadata = around.ruled.over(around.conventional)
-    fragments = list(_fragments(parts, title, regions, text, around.ruled, metadata))
+    page = read_page(path, text, around)
+    unread = _unread(page.regions, around.included)
+    title, ways = readings(page.parts, page.title, text, around)
+    fragments = [fragment for reading in ways for fragment in _fragments(page, reading, text, around)]
+    metadata = _metadata(page.metadata, shared(ways), around)
     if unread and not fragments:  # a warning belongs to a fragment
-        fragments.append(Fragment(Span(0, 1), " ", (), None, ()))
-    name = re.sub(r"[_\s]+", " ", file.stem).strip() or file.name
-    return Document(text, topic or name, bool(topic), tuple(fragments), tuple(unread), metadata)
+        fragments.append(Fragment(Span(0, 1), " ", (), None, (), metadata=metadata))
+    return with_decimal_marks(Document(text, title or _name(path), bool(title), tuple(fragments), unread, metadata))
+
+
+def read_page(path: str, text: str, around: Surroundings) -> Page:
+    form = format_for(path)
+    body, notes = split_unread(text) if form.converter else (text, ())
+    found = form.parse(body, dict(around.variables))
+    regions = [Region(Span(0, 0), RegionKind.UNREAD, note) for note in notes]
+    regions += sorted((part for part in found if isinstance(part, Region)), key=_outermost_first)
+    parts = [part for part in found if not isinstance(part, Region) and part.span.end > part.span.start]
+    parts = list(_with_scales(with_date_orders(parts)))
+    heading = _title(parts)
+    title = tidy(heading.text.plain) if heading else _front_matter_title(parts)
+    metadata, parts = read_metadata(parts, title, around.date_order)
+    parts = with_ticks_read(parts)
+    heading = _title(parts) if heading else None  # those steps may have replaced it
+    return Page(parts, regions, heading, title, overriding(heading.metadata, metadata) if heading else metadata)
+
+
+def _outermost_first(region: Region) -> tuple[int, int]:
+    return region.span.start, -region.span.end
+
+
+def _unread(regions: list[Region], included: tuple[str, ...]) -> tuple[Region, ...]:
+    compiled = set(included)
+    unread = (region for region in regions if region.kind is RegionKind.UNREAD)
+    return tuple(region for region in unread if not (region.target and region.target.path in compiled))
+
+
+def _fragments(page: Page, reading: Reading, text: str, around: Surroundings) -> Iterator[Fragment]:
+    hidden = [region.span for region in page.regions if region.kind is RegionKind.HIDDEN]
+    shown = blanked(text, sorted([*hidden, *reading.left_out]))
+    title = page.heading if reading.keeps_title else None
+    for fragment in split_into_fragments(reading.parts, title, page.regions, shown, text):
+        metadata = _metadata(overriding(fragment.metadata, page.metadata), reading.metadata, around)
+        yield replace(fragment, headings=(*reading.headings, *fragment.headings), metadata=metadata)
+
+
+def _metadata(own: Metadata, of_hosts: Metadata, around: Surroundings) -> Metadata:
+    return overriding(around.ruled, overriding(own, overriding(of_hosts, around.conventional)))
+
+
+def _name(path: str) -> str:
+    file = PurePosixPath(path)
+    stem = _NOTION_ID.sub("", file.stem)
+    if file.suffix.lower() in (".html", ".htm"):
+        stem = _CONFLUENCE_ID.sub("", stem)
+    return re.sub(r"[_\s]+", " ", stem).strip() or file.name
 
 
 def _with_scales(parts: list[Block | Heading]) -> Iterator[Block | Heading]:
@@ -55,59 +110,6 @@ def _with_scales(parts: list[Block | Heading]) -> Iterator[Block | Heading]:
         beside = parts[max(at - 1, 0) : at + 2] if isinstance(part, Table) and not part.is_data else []
         scale = SCALE.search(" ".join(one.text.plain for one in beside if isinstance(one, Paragraph | Heading)))
         yield replace(part, scale=scale[0]) if scale and isinstance(part, Table) else part
-
-
-def _fragments(
-    parts: list[Block | Heading],
-    title: Heading | None,
-    regions: list[Region],
-    text: str,
-    ruled: Metadata,
-    of_page: Metadata,
-) -> Iterator[Fragment]:
-    shown = _blanked(text, [one.span for one in regions if one.kind is RegionKind.HIDDEN])
-    ahead = [one for one in reversed(regions) if one.kind not in (RegionKind.HIDDEN, RegionKind.UNREAD)]
-    around: list[Region] = []
-    trail: list[Heading] = []
-    for heading, blocks in _sections(parts):
-        if heading and heading is not title:
-            trail = [*(above for above in trail if above.level < heading.level), heading]
-        headings = tuple(tidy(above.text.plain) for above in trail)
-        metadata = ruled.over(reduce(Metadata.over, (*(above.metadata for above in reversed(trail)), of_page)))
-        for number, piece in enumerate(groups(blocks, text)):
-            own = None if number else heading
-            whole: list[Block | Heading] = [own, *piece] if own else [*piece]
-            span = Span(min(one.span.start for one in whole), max(one.span.end for one in whole))
-            while ahead and ahead[-1].span.start < span.end:
-                around.append(ahead.pop())
-            around = [one for one in around if one.span.end > span.start]
-            refuse_over(sum(one.span.holds(span.start) for one in around), NESTING, "levels of nested containers")
-            context = "\n".join(dict.fromkeys(_context(piece, span, text)))
-            yield Fragment(
-                span, shown[span.start : span.end], headings, own, piece, number > 0, context, tuple(around), metadata
-            )
-
-
-def _blanked(text: str, hidden: list[Span]) -> str:
-    """Keeps line breaks and offsets. `hidden` is sorted."""
-    pieces, cursor = [], 0
-    for start, end in hidden:
-        start, end = max(start, cursor), max(end, cursor)
-        pieces += [text[cursor:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
-        cursor = end
-    return "".join([*pieces, text[cursor:]])
-
-
-def _context(blocks: tuple[Block, ...], span: Span, text: str) -> Iterator[str]:
-    for block in blocks:
-        if isinstance(block, Triple):
-            yield from filter(None, block.labels)
-        elif isinstance(block, Table):
-            header, first = block.rows[0], block.rows[min(1, len(block.rows) - 1)]
-            if header.span.start < span.start:
-                yield text[header.span.start : header.span.end]
-            for key, cell in zip(header.cells[: block.borrowed], first.cells, strict=False):
-                yield f"{key.plain}: {cell.plain}"
 
 
 def _title(parts: list[Block | Heading]) -> Heading | None:
@@ -120,17 +122,3 @@ def _title(parts: list[Block | Heading]) -> Heading | None:
 def _front_matter_title(parts: list[Block | Heading]) -> str:
     fields = {part.key.lower(): part.values for part in parts if isinstance(part, Field)}
     return next((tidy(fields[key][0].plain) for key in ("title", "name") if fields.get(key)), "")
-
-
-def _sections(parts: list[Block | Heading]) -> Iterator[tuple[Heading | None, list[Block]]]:
-    heading: Heading | None = None
-    blocks: list[Block] = []
-    for part in parts:
-        if isinstance(part, Heading):
-            if heading or blocks:
-                yield heading, blocks
-            heading, blocks = part, []
-        else:
-            blocks.append(part)
-    if heading or blocks:
-        yield heading, blocks

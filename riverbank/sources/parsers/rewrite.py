@@ -12,12 +12,14 @@ from riverbank.model.document import (
     Field,
     Item,
     Listing,
+    Mark,
     Part,
     Region,
     RegionKind,
     Row,
     Span,
     Table,
+    Target,
     Text,
     Triple,
 )
@@ -54,9 +56,10 @@ _LONGEST_QUOTED = 60
 _Part = TypeVar("_Part", bound=Part)
 
 
-def unread(span: Span, written: str, why: str) -> Region:
+def unread(span: Span, written: str, why: str, target: Target | None = None) -> Region:
     words = " ".join(written[: 10 * _LONGEST_QUOTED].split())
-    return Region(span, RegionKind.UNREAD, f"{words[:_LONGEST_QUOTED]}{'…' * (len(words) > _LONGEST_QUOTED)} {why}")
+    quoted = f"{words[:_LONGEST_QUOTED]}…" if len(words) > _LONGEST_QUOTED else words
+    return Region(span, RegionKind.UNREAD, f"{quoted} {why}", target)
 
 
 def aligned(text: str, source: str, origin: int) -> Text:
@@ -101,6 +104,8 @@ class Rewrite:
         self._offsets: list[int] = []
         self._length = 0
         self._lacking: dict[str, int] = {}
+        self._values: list[Span] = []
+        self._value_ends: dict[int, int] = {}
 
     def keep(self, end: int) -> None:
         if end > self.cursor:
@@ -126,8 +131,14 @@ class Rewrite:
         self._add(text.plain, [one for one in text.anchors if one[0] < len(text.plain)])
         self.cursor = end
 
-    def report(self, span: Span, why: str) -> None:
-        self.regions.append(unread(span, self.source[span.start : span.end], why))
+    def put_value(self, text: str, end: int) -> None:
+        """Writes a variable's value, which is marked as one once it is parsed."""
+        self._values.append(Span(self._length, self._length + len(text)))
+        self.put(text, end)
+        self._value_ends[self._length] = end  # a value of one character stands for both ends of its tag
+
+    def report(self, span: Span, why: str, target: Target | None = None) -> None:
+        self.regions.append(unread(span, self.source[span.start : span.end], why, target))
 
     def find(self, closer: str, start: int) -> int | None:
         """The offset after the next `closer`, a pattern. Remembers a failure, so that many cost no more than one."""
@@ -149,7 +160,7 @@ class Rewrite:
     def parsed(self, parse: Callable[[str], Iterable[Part]]) -> list[Part]:
         """Parses what has been written. The parts have the source's offsets, and this rewrite's regions follow them."""
         parts = list(parse("".join(self._pieces)))
-        is_unchanged = self._positions == self._offsets
+        is_unchanged = self._positions == self._offsets and not self._values
         return [*(parts if is_unchanged else map(self._part, parts)), *self.regions]
 
     def _add(self, text: str, anchors: Iterable[tuple[int, int]]) -> None:
@@ -166,7 +177,9 @@ class Rewrite:
 
     def _span(self, span: Span) -> Span:
         start = self._offset(span.start)
-        return Span(start, max(self._offset(span.end - 1), start) + 1 if span.end > span.start else start)
+        if span.end <= span.start:
+            return Span(start, start)
+        return Span(start, self._value_ends.get(span.end) or max(self._offset(span.end - 1), start) + 1)
 
     def _text(self, text: Text) -> Text:
         anchors = []
@@ -174,8 +187,17 @@ class Rewrite:
         for (at, position), end in zip(text.anchors, ends, strict=True):
             inside = slice(bisect_right(self._positions, position), bisect_left(self._positions, position + end - at))
             anchors += [(at + one - position, self._offset(one)) for one in (position, *self._positions[inside])]
-        marks = tuple(mark._replace(source=self._span(mark.source)) for mark in text.marks)
-        return Text(text.plain, tuple(anchors), marks)
+        marks = (*text.marks, *self._value_marks(text))
+        return Text(text.plain, tuple(anchors), tuple(mark._replace(source=self._span(mark.source)) for mark in marks))
+
+    def _value_marks(self, text: Text) -> Iterator[Mark]:
+        if not (self._values and text.plain):
+            return
+        positions, whole = range(len(text.plain)), text.span()
+        for value in self._values[bisect_left(self._values, (whole.start,)) : bisect_left(self._values, (whole.end,))]:
+            start, end = (bisect_left(positions, at, key=text.offset) for at in value)
+            if start < end:
+                yield Mark("variable", start, end, value)
 
     def _part(self, part: _Part) -> _Part:
         return _moved(part, self._span, self._text)  # type: ignore[return-value]

@@ -1,7 +1,7 @@
 """Parses the lines of an AsciiDoc file into blocks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from riverbank.model.document import (
     Block,
@@ -21,8 +21,9 @@ from riverbank.sources.limits import NESTING, refuse_over
 from riverbank.sources.parsers.asciidoc.inline import Inline, joined
 from riverbank.sources.parsers.asciidoc.lines import VERBATIM, Line, Preprocessor
 from riverbank.sources.parsers.asciidoc.tables import read_table
-from riverbank.sources.parsers.rewrite import unread
+from riverbank.sources.parsers.rewrite import OPEN_BLOCK, RAW_OUTPUT, UNKNOWN_MACRO, unread
 from riverbank.sources.parsers.titles import defined, is_a_claim, titled
+from riverbank.sources.parsers.variables import NO_VARIABLES
 
 _HEADING = re.compile(r"(={1,6}|#{1,6}) +(?=\S)")
 _DELIMITER = re.compile(rf"{VERBATIM.pattern}[\w+-]*|={{4,}}|\*{{4,}}|_{{4,}}|--|[|,:]={{3,}}")
@@ -36,8 +37,8 @@ _NO_TEXT = (None, "image", "video", "audio", "toc")
 _OF_THE_PAGE = ("author", "revdate", "date", "owner", "status")
 
 
-def parse_asciidoc(text: str) -> list[Part]:
-    source = Preprocessor(text)
+def parse_asciidoc(text: str, variables: Mapping[str, str] = NO_VARIABLES) -> list[Part]:
+    source = Preprocessor(text, variables)
     reader = _Reader(source.lines, source.regions, 0)
     fields = [
         Field(line.span, name.replace("revdate", "date"), (joined([line]),))
@@ -121,7 +122,7 @@ class _Reader:
         if _DELIMITER.fullmatch(line.text):
             inside = self._delimited()
             if line.text.startswith("+"):
-                self._regions.append(unread(line.span, line.text, "starts raw output, which is not read"))
+                self._regions.append(unread(line.span, line.text, RAW_OUTPUT))
                 return []
             if line.text[1] == "=" and line.text[0] != "=":
                 separator = "," if "format=csv" in settings else line.text[0]
@@ -133,7 +134,7 @@ class _Reader:
             ]
         if macro := _MACRO.fullmatch(line.text):
             self._hide(self._take())
-            self._regions += [unread(line.span, line.text, "is an unknown macro")] * (macro[1] not in _NO_TEXT)
+            self._regions += [unread(line.span, line.text, UNKNOWN_MACRO)] * (macro[1] not in _NO_TEXT)
             return []
         if not is_code and (marker := _marker(line)):
             refuse_over(len(lists) + self._depth, NESTING, "levels of nested containers")
@@ -150,7 +151,7 @@ class _Reader:
         if self._at < len(self._lines):
             self._hide(self._take())
         else:
-            self._regions.append(unread(opening.span, opening.text, "is never closed, so all that follows is in it"))
+            self._regions.append(unread(opening.span, opening.text, OPEN_BLOCK))
         return inside
 
     def _run(self, lines: list[Line], *, in_a_list: bool) -> list[Line]:

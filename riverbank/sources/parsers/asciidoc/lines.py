@@ -1,18 +1,21 @@
 """Does the work of AsciiDoc's preprocessor: comments, attributes, conditionals and includes."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from riverbank.model.document import Region, RegionKind, Span
 from riverbank.sources.limits import NESTING, refuse_over
-from riverbank.sources.parsers.rewrite import INCLUDES, unread
+from riverbank.sources.parsers import includes
+from riverbank.sources.parsers.rewrite import INCLUDES, OPEN_BRANCH, unread
+from riverbank.sources.parsers.variables import LONGEST_VALUE
 
 VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|```")
 ATTRIBUTE = re.compile(r"\{(\w[\w-]*)\}")
 _ENTRY = re.compile(r":(!?)(\w[\w-]*)(!?):(?: +(.*))?")
 _CONDITIONAL = re.compile(r"(ifn?def|ifeval|endif)::([^\[]*)\[(.*)\]")
+_INCLUDE = re.compile(r"include::([^\[]+)\[(.*)\]")
 _BUILT_IN = {"nbsp": " ", "sp": " ", "empty": "", "blank": "", "zwsp": "", "plus": "+", "vbar": "|", "amp": "&"}
-_LONGEST_VALUE = 500
 
 
 class Line(NamedTuple):
@@ -32,11 +35,12 @@ class Line(NamedTuple):
 
 
 class Preprocessor:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, variables: Mapping[str, str]) -> None:
         self.lines: list[Line] = []
         self.regions: list[Region] = []
         self.entries: dict[str, Line] = {}
-        self._values, self._branches = dict(_BUILT_IN), list[Region]()
+        of_the_site = {name.lower(): value for name, value in variables.items() if len(value) <= LONGEST_VALUE}
+        self._values, self._branches = _BUILT_IN | of_the_site, list[Region]()
         self._fence, self._goes_on = "", False
         for found in re.finditer(r"^.*$", text, re.MULTILINE):
             written = found[0].rstrip()
@@ -45,15 +49,14 @@ class Preprocessor:
             if not self._is_consumed(line):
                 self.lines.append(line)
         for one in self._branches:
-            why = "is never closed, so all that follows it counts as conditional"
-            self.regions += [one._replace(span=Span(one.span.end, len(text))), unread(one.span, one.label, why)]
+            self.regions += [one._replace(span=Span(one.span.end, len(text))), unread(one.span, one.label, OPEN_BRANCH)]
 
     def _is_consumed(self, line: Line) -> bool:
         text, in_comment = line.text, self._fence.startswith("/")
         if not in_comment and (conditional := _CONDITIONAL.fullmatch(text)):
             self._conditional(line, conditional)
-        elif not in_comment and re.fullmatch(r"include::.+\[.*\]", text):
-            self.regions.append(unread(line.span, text, INCLUDES))
+        elif not in_comment and (include := _INCLUDE.fullmatch(text)):
+            self._include(line, include)
         elif self._fence:
             self._fence *= text != self._fence
             if not in_comment:
@@ -68,12 +71,17 @@ class Preprocessor:
         self.regions.append(Region(line.span, RegionKind.HIDDEN))
         return True
 
+    def _include(self, line: Line, found: re.Match[str]) -> None:
+        path = ATTRIBUTE.sub(lambda name: line.values.get(name[1], name[0]), found[1])
+        target = None if self._fence else includes.of_asciidoc(path, found[2])
+        self.regions.append(unread(line.span, found[0], INCLUDES, target))
+
     def _define(self, line: Line) -> None:
         """A value that is set under a condition, or that takes several lines, counts as unknown."""
         if entry := _ENTRY.fullmatch(line.text) if not self._goes_on else None:
             value = ATTRIBUTE.sub(lambda one: line.values.get(one[1], one[0]), entry[4] or "")
             self._values.pop(entry[2].lower(), None)
-            if not (entry[1] or entry[3] or self._branches or value.endswith(" \\") or len(value) > _LONGEST_VALUE):
+            if not (entry[1] or entry[3] or self._branches or value.endswith(" \\") or len(value) > LONGEST_VALUE):
                 self._values[entry[2].lower()] = value
                 self.entries[entry[2].lower()] = line.cut(entry.end(3) + 1)
         self._goes_on = line.text.endswith(" \\")
@@ -89,6 +97,9 @@ class Preprocessor:
             self._branches.append(Region(line.span, RegionKind.BRANCH, label))
         elif entry := _ENTRY.fullmatch(inside):
             self._values.pop(entry[2].lower(), None)
+        elif include := _INCLUDE.fullmatch(inside):
+            self._include(line.cut(found.start(3), found.end(3)), include)
+            self.regions.append(Region(line.span, RegionKind.BRANCH, label))
         elif inside:
             self.lines.append(line.cut(found.start(3), found.end(3)))
             self.regions.append(Region(line.span, RegionKind.BRANCH, label))

@@ -2,18 +2,21 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import heappop, heappush
 
 from riverbank.model.document import Region, RegionKind, Span
 from riverbank.sources.limits import NESTING, refuse_over
-from riverbank.sources.parsers.rewrite import Rewrite
+from riverbank.sources.parsers.rewrite import OPEN_BRANCH, Rewrite
 from riverbank.sources.parsers.titles import is_a_claim, titled
+from riverbank.sources.parsers.variables import Variables
 
 _PREFIX = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
 _SPACE = re.compile(r"[ \t]*")
 _NEXT_LINE = re.compile(r"[ \t]*\n(?:[ \t]*\n)*+([ \t]*)")
 _FINISHED = re.compile(r"(?:\A|[.!?:][\s*_\"')]*|\n[ \t>]*\n[ \t>]*|^ *(?:#.*|```|~~~)\s*)\Z", re.MULTILINE)
 _LINE = re.compile(r"([ \t]*)[^\n]*\n?")
+_IMPORT = re.compile(r"""^import +(\w+)(?:, *\{[^{}]{0,500}\})? +from +["']([^"'\n]+\.mdx?)["']""", re.MULTILINE)
 
 
 @dataclass
@@ -31,11 +34,17 @@ class Container:
 class Containers(Rewrite):
     """A Rewrite that leaves tags out, parts paragraphs where a container does, and undoes a body's indentation."""
 
-    def __init__(self, source: str, start: int = 0, *, indents_code: bool = True) -> None:
+    def __init__(self, source: str, start: int, variables: Variables, *, indents_code: bool = True) -> None:
         super().__init__(source, start)
         self.open: list[Container] = []
+        self.variables = variables
         self.indents_code = indents_code
         self._to_hide: list[Span] = []
+
+    @cached_property
+    def imports(self) -> dict[str, str]:
+        """The documents that MDX imports, by the names of their components."""
+        return dict(_IMPORT.findall(self.source))
 
     def keep(self, end: int) -> None:
         while self._to_hide and self._to_hide[0].start <= end:
@@ -118,7 +127,7 @@ class Containers(Rewrite):
         self.keep(len(self.source))
         while self.open:
             if self.open[-1].kind == "branch":
-                self.report(self.open[-1].tag, "is never closed, so all that follows it counts as conditional")
+                self.report(self.open[-1].tag, OPEN_BRANCH)
             self.close(self.open[-1].name)
 
     def close(self, name: str, end: int | None = None) -> Container | None:
@@ -131,7 +140,7 @@ class Containers(Rewrite):
         if closed.kind == "branch":
             self.regions.append(Region(body, RegionKind.BRANCH, closed.title))
         elif closed.is_a_block:
-            self.regions += titled(body, closed.title, closed.kind)
+            self.regions += titled(body, self.variables.filled(closed.title), closed.kind)
         return closed
 
     def _past_spaces(self, at: int) -> int:

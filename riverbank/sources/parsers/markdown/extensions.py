@@ -5,11 +5,12 @@ from urllib.parse import quote
 
 from riverbank.model.document import Span
 from riverbank.sources.converters import markup
+from riverbank.sources.parsers import includes
 from riverbank.sources.parsers.directives import Directive, directive, role_text
 from riverbank.sources.parsers.markdown.containers import Containers
 from riverbank.sources.parsers.markdown.inline import PAGE
 from riverbank.sources.parsers.markdown.rules import Rules
-from riverbank.sources.parsers.rewrite import INCLUDES
+from riverbank.sources.parsers.rewrite import INCLUDES, LONG_COMMENT, OPEN_COMMENT, UNKNOWN_DIRECTIVE, unread
 
 RULES = Rules()
 _Found = re.Match[str]
@@ -45,9 +46,14 @@ def _fence(out: Containers, found: _Found) -> None:
         out.report(Span(*found.span()), INCLUDES)
         out.skip(found.end())
     elif kind in (Directive.NOTHING, Directive.INCLUDE) or (is_myst and kind in (Directive.UNKNOWN, Directive.CODE)):
-        if kind in (Directive.INCLUDE, Directive.UNKNOWN):
-            out.report(Span(*found.span()), INCLUDES if kind is Directive.INCLUDE else "is an unknown directive")
-        out.skip(out.find(closer, found.end()) or found.end())
+        end = out.find(closer, found.end()) or found.end()
+        if named and kind is Directive.INCLUDE:
+            body = out.source[found.end() : end]
+            target = includes.of_directive(named[1] or named[3], named[2] or named[4] or "", body)
+            out.regions.append(unread(Span(found.start(), end), found[0], INCLUDES, target))
+        elif kind is Directive.UNKNOWN:
+            out.report(Span(*found.span()), UNKNOWN_DIRECTIVE)
+        out.skip(end)
     elif named and options:
         title = re.sub(
             r"""^\[(.*)\].*|^\{.*?title=["'](.*?)["'].*|^\{.*|^"(.*)"$""", r"\1\2\3", named[2] or named[4] or ""
@@ -96,8 +102,13 @@ def _alert(out: Containers, found: _Found) -> None:
 @RULES.on("-", r"-+8<-+[ \t]*([^\n]*)", starts_line=True)
 def _snippet(out: Containers, found: _Found) -> None:
     end = found.end() if found[1] else out.find(r"-+8<-+[ \t]*$", found.end()) or found.end()
-    if not found[1].startswith("["):  # which only marks where a snippet starts or ends
-        out.report(Span(found.start(), end), INCLUDES)
+    whole = Span(found.start(), end)
+    if not found[1]:  # a block has a file on each line, and a semicolon turns one off
+        for line in map(str.strip, out.source[found.end() : end].split("\n")[:-1]):
+            if line and not line.startswith(";"):
+                out.regions.append(unread(whole, f"{found[0]} {line}", INCLUDES, includes.of_snippet(line)))
+    elif not found[1].startswith("["):  # which only marks where a snippet starts or ends
+        out.report(whole, INCLUDES, includes.of_snippet(found[1]))
     out.skip(end)
 
 
@@ -106,11 +117,11 @@ def _obsidian_comment(out: Containers, found: _Found) -> None:
     """A lone "%%" in a sentence is text. One that hides more than its author may have meant is reported."""
     end, starts_line = out.find("%%", found.end()), out.is_at_line_start()
     if end is None and starts_line and out.ends_line(found.end()):
-        out.report(Span(*found.span()), "is never closed, so all that follows it counts as a comment")
+        out.report(Span(*found.span()), OPEN_COMMENT)
         out.skip(len(out.source))
     elif end:
         if not starts_line and re.search(r"\n\s*\n", out.source[found.end() : end]):
-            out.report(Span(found.start(), end), "counts as one comment of several paragraphs")
+            out.report(Span(found.start(), end), LONG_COMMENT)
         out.skip(end)
 
 
@@ -125,7 +136,7 @@ def _wikilink(out: Containers, found: _Found) -> None:
     page, _, section = found[2].partition("#")
     if found[1] or found[2].strip("_").upper() == "TOC":
         if found[1] and not _NO_TEXT.search(page):
-            out.report(Span(*found.span()), INCLUDES)
+            out.report(Span(*found.span()), INCLUDES, includes.of_embed(page, section))
         out.skip(found.end())
     elif found[2] == found[2].strip() and any(map(str.isalpha, found[2])) and page[:1] not in ("'", '"', ":", "$"):
         name = page.rpartition("/")[2].removesuffix(".md")

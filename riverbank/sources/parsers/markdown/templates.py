@@ -2,25 +2,31 @@
 
 import re
 
-from riverbank.model.document import Span
+from riverbank.model.document import Span, Target
 from riverbank.sources.converters import markup
+from riverbank.sources.parsers import includes
 from riverbank.sources.parsers.markdown.containers import Containers
 from riverbank.sources.parsers.markdown.rules import Rules
-from riverbank.sources.parsers.rewrite import INCLUDES
+from riverbank.sources.parsers.rewrite import INCLUDES, MADE_ELSEWHERE
 from riverbank.sources.parsers.titles import CALLOUTS
+from riverbank.sources.parsers.variables import NAME, VARIABLE
 from riverbank.text.words.grammar import word_set
 
-RULES = Rules()
+RULES, MDX_RULES = Rules(), Rules()
 _Found = re.Match[str]
 _ARGUMENTS = r"""((?:"[^"\n]{0,1000}"|`[^`]{0,1000}`|[^"`{}]|[{}](?![{}%])){0,2000}?)"""
 _BRANCHES = word_set("if unless for case ifversion ifequal ifdef macro tablerow capture each")
 _ALTERNATIVES = word_set("else elif elsif elseif when empty")
+_KEYWORDS = word_set("else end")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _CONDITIONAL = re.compile(r"(?i:if|unless|when|only|conditional)(?![a-z])")
 _CODE = word_set("highlight codeblock mermaid katex math code-toggle")
 _COMMENTS = word_set("comment todo")
 _INCLUDES = word_set(
-    "include include_relative include_cached includes render readfile import from extends file snippet"
+    """include include_relative include_cached includes render readfile import from extends file snippet
+    include-markdown include-md include-file includefile read-file partial reuse"""
 )
+_BINDING = word_set("set assign for capture tablerow macro with")
 # Tags that show no words of their own.
 _NO_TEXT = word_set(
     """assign set load break continue do toc tableofcontents figure img image youtube vimeo video icon embed br children
@@ -39,7 +45,10 @@ def attribute(arguments: str, *names: str) -> str:
 def component(out: Containers, name: str, arguments: str, end: int, closer: str) -> None:
     """Reads the opening tag of a shortcode, a block or a JSX element. `closer` is the pattern of its closing tag."""
     kind, closed = name.lower(), None if arguments.rstrip().endswith("/") else out.find(closer, end)
-    if closed and kind in _COMMENTS:
+    if name in out.imports:
+        out.report(Span(out.cursor, end), INCLUDES, Target(out.imports[name]))
+        out.begin(name, end) if closed else out.skip(end)
+    elif closed and kind in _COMMENTS:
         out.skip(closed)
     elif closed and kind in _CODE:
         as_code(out, end, closed, attribute(arguments, "lang", "language") or "".join(arguments.split()[:1]))
@@ -69,8 +78,11 @@ def component(out: Containers, name: str, arguments: str, end: int, closer: str)
         out.hide_later(Span(start + len(words), end))
     elif kind in _NO_TEXT:
         out.skip(end)
-    elif kind in _INCLUDES or (out.is_at_line_start() and out.ends_line(end)):
-        out.report(Span(out.cursor, end), INCLUDES if kind in _INCLUDES else "is not read: its text is made elsewhere")
+    elif kind in _INCLUDES:
+        out.report(Span(out.cursor, end), INCLUDES, includes.of_tag(kind, arguments))
+        out.skip(end)
+    elif out.is_at_line_start() and out.ends_line(end):
+        out.report(Span(out.cursor, end), MADE_ELSEWHERE)
         out.skip(end)
     else:
         out.put(markup.code(f"{{{{ {name} {arguments.strip(' /')} }}}}"), end)
@@ -87,6 +99,27 @@ def as_code(out: Containers, start: int, end: int, language: str) -> None:
     out.put(f"````{re.sub(r'[^a-z]', '', language)}" + "\n" * (not out.ends_line(start)), start)
     out.keep(stop)
     out.put("\n" * (not out.is_at_line_start()) + "````", end)
+
+
+@RULES.on("{", VARIABLE.pattern)
+def _known_variable(out: Containers, found: _Found) -> None:
+    if found[1] not in _KEYWORDS:
+        _put_value(out, out.variables.value_of(found), found.end())
+
+
+@MDX_RULES.on("{", rf"\{{ *({NAME}) *\}}")
+def _known_expression(out: Containers, found: _Found) -> None:
+    """A bare name is the page's own JavaScript, if it has any."""
+    if "." in found[1] or not out.find(r"^(?:export|import) ", 0):
+        _put_value(out, out.variables.value(found[1]), found.end())
+
+
+def _put_value(out: Containers, value: str | None, end: int) -> None:
+    """Every mark of punctuation is escaped, so that no value is read as markup."""
+    if value:
+        out.put_value(_PUNCTUATION.sub(r"\\\g<0>", value), end)
+    elif value is not None:
+        out.skip(end)
 
 
 @RULES.on("{", r"\{\{-? ?/\*|\{#(?![\w-]+\})|\{\{!--|\{/\*")
@@ -127,6 +160,8 @@ def _shortcode(out: Containers, found: _Found) -> None:
 def _tag(out: Containers, found: _Found) -> None:
     name, condition = "end" if found[1][0] == "/" else found[1], " ".join(f"{found[1]} {found[2]}".split())
     closer = rf"\{{%[-+]?\s*end{re.escape(name)}\s*[-+]?%\}}"
+    if name in _BINDING:
+        out.variables.assign(found[2], is_sure=name in ("set", "assign") and not out.is_open("branch"))
     if name in _BRANCHES or (name in ("range", "with") and found[0][1] == "{"):
         out.begin("branch", found.end(), "branch", condition)
     elif name in _ALTERNATIVES and out.is_open("branch"):
@@ -151,9 +186,9 @@ def _tag(out: Containers, found: _Found) -> None:
 @RULES.on("{", r"\{\{[^{}\n]{1,300}\}\}")
 @RULES.on("<", r"<%[^%\n]{1,300}%>")
 def _variable(out: Containers, found: _Found) -> None:
-    """A variable's value is unknown. As code, it is neither a word nor a name."""
+    """The variable's value is unknown. As code, it is neither a word nor a name."""
     if out.is_at_line_start() and out.ends_line(found.end()) and not out.is_mid_sentence():
-        out.report(Span(*found.span()), "is not read: its text is made elsewhere")
+        out.report(Span(*found.span()), MADE_ELSEWHERE)
         out.skip(found.end())
     else:
         out.put(markup.code(found[0].replace("|", "¦").replace("<%", "{{").replace("%>", "}}")), found.end())

@@ -1,7 +1,7 @@
 """Turns the document tree of docutils into blocks, and finds the place of each in the source."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 
 from docutils import nodes
@@ -20,14 +20,17 @@ from riverbank.model.document import (
     Row,
     Span,
     Table,
+    Target,
     Text,
     prose,
 )
 from riverbank.sources.limits import COLUMNS, NESTING, PARAGRAPH, refuse_over
+from riverbank.sources.parsers import includes
 from riverbank.sources.parsers.directives import Directive, directive, directive_title
-from riverbank.sources.parsers.rewrite import INCLUDES, unread
+from riverbank.sources.parsers.rewrite import INCLUDES, MALFORMED, UNKNOWN_DIRECTIVE, unread
 from riverbank.sources.parsers.rst.tree import DISARMED, disarmed, doctree, inline_text
 from riverbank.sources.parsers.titles import defined, is_a_claim, titled
+from riverbank.sources.parsers.variables import LONGEST_VALUE, NO_VARIABLES
 
 _DIRECTIVE = re.compile(rf"(\S+) ?{DISARMED} *([^\n]*)((?:\n(?! *:[\w-]+:)[^\n]+)*)((?:\n[^\n]+)*)(.*)", re.DOTALL)
 _TABLE_OPENING = re.compile(r"[^\n]*\s*\.\. +[\w-]*table ?::[^\n]*(?:\n +:(?!header:)[\w-]+:[^\n]*)*")
@@ -35,10 +38,10 @@ _TABLE_OPENING = re.compile(r"[^\n]*\s*\.\. +[\w-]*table ?::[^\n]*(?:\n +:(?!hea
 _REACH = 100_000
 
 
-def parse_rst(text: str) -> list[Part]:
+def parse_rst(text: str, variables: Mapping[str, str] = NO_VARIABLES) -> list[Part]:
     refuse_over(max(map(len, re.split(r"\n[ \t]*[-\n*+|=#:0-9]", text))), PARAGRAPH, "characters with no blank line")
     source = disarmed(text)
-    reader = _Reader(source)
+    reader = _Reader(source, variables)
     return [*reader.document(source), *reader.regions]
 
 
@@ -52,9 +55,9 @@ def _whole(blocks: Iterable[Block | Heading | Row], otherwise: int) -> Span:
 
 
 class _Reader:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, variables: Mapping[str, str]) -> None:
         self._source, self._cursor, self._depth = source, 0, 0
-        self._substitutions: dict[str, str] = {}
+        self._substitutions = {name.lower(): value for name, value in variables.items() if len(value) <= LONGEST_VALUE}
         self.regions: list[Region] = []
 
     def document(self, text: str) -> list[Block | Heading]:
@@ -121,13 +124,14 @@ class _Reader:
         self.regions.append(Region(span, RegionKind.HIDDEN))
         return span
 
-    def _report(self, written: str, why: str) -> None:
-        self.regions.append(unread(self._hide(written), written.replace(DISARMED, "::"), why))
+    def _report(self, written: str, why: str, target: Target | None = None) -> None:
+        self.regions.append(unread(self._hide(written), written.replace(DISARMED, "::"), why, target))
 
     def _fault(self, message: nodes.system_message) -> None:
         """Text is lost only where an error quotes it."""
         if message["level"] > 2 and isinstance(quoted := message.children[-1], nodes.literal_block):
-            self._report(quoted.astext(), f"is not read: {message.children[0].astext().partition(chr(10))[0]}")
+            fault = message.children[0].astext().partition("\n")[0]
+            self._report(quoted.astext(), f"({fault.rstrip('.')}) {MALFORMED}")
         elif message["level"] == 2 and "access deactivated" in message.astext():
             self._report(message.children[-1].astext(), INCLUDES)
 
@@ -194,9 +198,13 @@ class _Reader:
     def _directive(self, found: re.Match[str]) -> Iterator[Block]:
         name, argument, more, options, body = found.groups()
         kind = directive(name)
-        if kind in (Directive.NOTHING, Directive.INCLUDE, Directive.UNKNOWN):
-            why = INCLUDES if kind is Directive.INCLUDE else "is an unknown directive"
-            self._hide(f".. {found[0]}") if kind is Directive.NOTHING else self._report(f".. {found[0]}", why)
+        if kind is Directive.INCLUDE:
+            self._report(f".. {found[0]}", INCLUDES, includes.of_directive(name, argument + more, options))
+            return
+        if kind in (Directive.NOTHING, Directive.UNKNOWN):
+            self._hide(f".. {found[0]}") if kind is Directive.NOTHING else self._report(
+                f".. {found[0]}", UNKNOWN_DIRECTIVE
+            )
             return
         self._hide(f".. {name}")
         self._hide(DISARMED)
