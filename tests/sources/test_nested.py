@@ -13,9 +13,8 @@ from helpers import found
 from riverbank import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
-from riverbank.model.document import Heading
 from riverbank.model.metadata import Standing
-from riverbank.sources.formats import format_for, is_no_document
+from riverbank.sources.formats import is_no_document
 from riverbank.sources.parse import parse
 
 
@@ -229,10 +228,12 @@ def test_chat_is_informal_sentences_with_names():
     assert (metadata.standing, metadata.date, metadata.owner) == (Standing.INFORMAL, "2023-11-14", "Bo Vik")
 
 
-def test_chat_takes_other_names_from_the_variables():
-    parts = format_for("a.json").parse(json.dumps([message("Ask <@U7>")]), {"U1": "Ada Lund", "U7": "Cy Moe"})
-    assert [part.text.plain for part in parts if hasattr(part, "text")] == ["Message from Ada Lund", "Ask Cy Moe"]
-    assert isinstance(parts[0], Heading)
+def test_chat_takes_other_names_from_the_exports_list_of_users(project):
+    users = [{"id": "U0A1", "real_name": "Ada Lund"}, {"id": "U0B2", "real_name": "Cy Moe"}]
+    project.write("users.json", json.dumps(users))
+    project.write("ops/2023-11-14.json", json.dumps([message("Billing is run by <@U0B2>.", "U0A1")]))
+    project.compile()
+    assert [statement.text for statement in project.kb.statements()] == ["Billing is run by Cy Moe."]
 
 
 @pytest.mark.parametrize(
