@@ -302,7 +302,7 @@ def test_the_profile_is_the_one_beside_the_zip_and_never_one_in_it(kb):
     assert kb.compile("docs/export.zip").profiles == ["beside"]
 
 
-@pytest.mark.parametrize(("name", "cause"), [("pom.xml", "of XML files"), ("mkdocs.yml", "YAML|files that end in")])
+@pytest.mark.parametrize(("name", "cause"), [("pom.xml", "of XML files"), ("mkdocs.yml", "of YAML files")])
 def test_a_named_member_that_is_no_document_is_an_error(kb, name, cause):
     export({name: "site_name: Wiki"})
     with pytest.raises(riverbank.SourceError, match=cause):

@@ -72,6 +72,11 @@ def test_a_row_that_says_more_than_its_page_is_kept(tables_read):
     assert tables_read(TABLES | PAGES | {ACME_PAGE: "# Acme\n\nThey sell anvils.\n"}) == {WHOLE: HEADER + ACME}
 
 
+@pytest.mark.parametrize("status", ["Archived", "Draft"])
+def test_a_row_whose_page_is_not_in_force_is_left_to_it_though_it_says_more(tables_read, status):
+    assert tables_read(TABLES | {ACME_PAGE: f"# Acme\n\nStatus: {status}\n"}) == {WHOLE: HEADER + GLOBEX}
+
+
 def test_links_untitled_rows_and_cells_of_several_lines_match_their_pages(tables_read):
     table = 'Name,Contract,Notes\nAcme,Lease (Deals/Lease%20ab.md),"Pays late.\nCall first."\n,,Unsorted\n'
     pages = {
@@ -119,6 +124,18 @@ def test_a_table_is_retracted_once_its_rows_have_pages(kb, sql):
     Repo("export").write(PAGES)
     assert sorted(kb.compile("export").skipped) == [f"export/{VIEW}", f"export/{WHOLE}"]
     assert {path for (path,) in sql.execute("SELECT path FROM source")} == {f"export/{name}" for name in PAGES}
+
+
+def test_an_archived_row_is_not_believed_though_another_row_keeps_the_table_read(kb):
+    table = "Name,Founded,Status\nAcme,1995,Archived\nGlobex,2001,Active\nHooli,2004,Active\n"
+    pages = {
+        ACME_PAGE: "# Acme\n\nFounded: 1995\nStatus: Archived\n",
+        GLOBEX_PAGE: "# Globex\n\nFounded: 2001\nStatus: Active\n",
+    }
+    Repo("export").write({WHOLE: table, VIEW: table} | pages)
+    kb.compile(shutil.make_archive("export", "zip", "export"))
+    believed = [fact for fact in kb.facts("founding date") if fact.status != "deprecated"]
+    assert sorted((fact.subject_label, len(fact.evidence)) for fact in believed) == [("Globex", 1), ("Hooli", 1)]
 
 
 TEXT = st.lists(st.sampled_from([*'ab,;"\n #:', "Name", "Acme", "Yes", "%20"])).map("".join)
