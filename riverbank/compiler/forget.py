@@ -19,6 +19,7 @@ from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.sources.content import read_content
 from riverbank.sources.fingerprints import fingerprint
+from riverbank.sources.folders import exists, is_folder
 from riverbank.store.queries.forget import SourceFile
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
@@ -83,13 +84,13 @@ def _on_disk(session: Session, argument: str, named: Sequence[SourceFile]) -> li
     location, checkouts = as_text(place), Checkouts(session, [place])
     collection, member = checkouts.placed(location) or (None, None)
     below = (row.location != location and is_under(row.location, location) for row in checkouts.local(named))
-    if place.is_dir() or any(below):
+    if is_folder(place) or any(below):
         return [SourceFile(f"{shown(place)}/", location, FOLDER, collection, member)]
     try:
         text, text_digest = read_content(place, None)
     except SourceError:
         return (
-            [SourceFile(shown(place), location, digest(""), collection, member)] if place.exists() and not named else []
+            [SourceFile(shown(place), location, digest(""), collection, member)] if exists(place) and not named else []
         )
     session.guards.add_fingerprints([(text_digest, fingerprint(text))])
     return [SourceFile(named[0].path if named else shown(place), location, text_digest, collection, member)]
@@ -137,7 +138,7 @@ def allow_again(session: Session, argument: str) -> Erased:
     own = {row.path for row in named if PurePosixPath(row.location).name == PurePosixPath(row.path).name}
     left = [row for row in forgotten if row not in named and row.path not in own]
     is_stored = bool(in_any_clone(session, argument, session.sources.all_sources()))
-    if not (named or (left and place.exists() and not is_stored)):
+    if not (named or (left and exists(place) and not is_stored)):
         raise NotFoundError(f"{argument} has not been forgotten.")
     if any(row.text_digest != ALLOWED for row in left):
         collection, member = Checkouts(session, [place]).placed(as_text(place)) or (None, None)
@@ -159,7 +160,7 @@ def in_any_clone(session: Session, argument: str, sources: Sequence[Placed]) -> 
 
 def _place(argument: str) -> Path:
     given = Path(storable(argument) if "\0" in argument else argument)
-    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+    return given.resolve() if is_folder(given) else given.parent.resolve() / given.name
 
 
 def sources_named(argument: str, sources: Sequence[Placed]) -> list[Placed]:

@@ -10,6 +10,7 @@ from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.locations import has_vanished
 from riverbank.compiler.moves import is_edit
 from riverbank.compiler.plan import Job, Plan, text_of
+from riverbank.sources.decode import is_file
 
 
 def renamed_folder_patterns(
@@ -29,7 +30,7 @@ def renamed_folder_patterns(
             file = Path(folder, posixpath.relpath(source.location, gone[-1]))
             if pattern not in patterns and (
                 moved_to.get(source.id) == str(file.parent)
-                or (file.is_file() and is_edit(_words(stored.text(source)), _words(text_of(file, job.encoding))))
+                or (is_file(file) and is_edit(_words(stored.text(source)), _words(text_of(file, job.encoding))))
             ):
                 patterns.add(pattern)
     return {f"{glob.escape(pattern)}/*" for pattern in patterns}

@@ -19,7 +19,7 @@ def refusing_near(reader: Reader, claim: str, *, about_its_subject: bool) -> lis
 def refusing_on_the_topic(reader: Reader, found: Retrieved, *, about_its_subject: bool = False) -> list[Breach]:
     """A topic is the words besides the names and the figures, any of which may be a guess."""
     question, near = found.question, {}
-    names = [question.stems(name.place) for name in question.proper_names]
+    names = [question.stems(name.place) for name in question.capitalised]
     topic = {stem for stem in question.weights if stem.isalpha()}.difference(*names)
     for piece in found.ranking.pieces:
         said = set(stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}"))

@@ -67,3 +67,6 @@ CREATE TABLE acronym (
     long text NOT NULL,
     PRIMARY KEY (source, short, long)
 );
+
+-- Numbers are read in more notations, so every statement is indexed again: see riverbank/compiler/upgrade.py.
+INSERT INTO setting SELECT 'reindex', '' WHERE EXISTS (SELECT FROM indexed_statement) ON CONFLICT DO NOTHING;

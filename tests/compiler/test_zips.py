@@ -276,6 +276,16 @@ def test_members_can_be_forgotten_and_removed(kb):
     assert firms(kb) == set()
 
 
+def test_a_folder_in_a_zip_can_be_forgotten_before_it_is_compiled_and_a_file_of_it_allowed(kb):
+    export(FIRMS)
+    kb.forget("export.zip/Firms")
+    kb.compile("export.zip")
+    assert firms(kb) == {"Hooli"}
+    kb.forget("export.zip/Firms/Acme.md", undo=True)
+    kb.compile("export.zip")
+    assert firms(kb) == {"Acme", "Hooli"}
+
+
 def test_a_zip_in_a_repository_is_the_same_in_every_clone(kb):
     repo = Repo.started("repo", {"umbra.md": page("Umbra")})
     export(FIRMS, "repo/export.zip")

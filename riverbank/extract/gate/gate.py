@@ -28,7 +28,7 @@ from riverbank.semantic.hub import revision_of
 
 # What the judges say is saved under this, so raise it with any change to what the gate lets through. That has users
 # pay for their confirmations again.
-VERSION = 3
+VERSION = 4
 
 
 class Stage(NamedTuple):

@@ -12,6 +12,7 @@ from riverbank.extract.rules.tables import doubt, in_english, row_frame
 from riverbank.extract.rules.topics import written_forms
 from riverbank.model.document import Block, Code, Field, Listing, Paragraph, Span, Table, Text
 from riverbank.model.extraction import Name
+from riverbank.model.numerals import Notation
 from riverbank.text.factuality import Factuality, heading_frame, read_frame, sentence_frames
 from riverbank.text.loose_match import Letters
 from riverbank.text.proper_names import join_names
@@ -39,6 +40,7 @@ class Segment:
     row: str = ""
     beside: str = ""
     opens_paragraph: bool = False
+    notation: Notation | None = None
 
     @cached_property
     def letters(self) -> Letters:
@@ -62,7 +64,8 @@ def read_segments(passage: FragmentInContext, topic: Name | None, phrases: Phras
         [form for form in written_forms(topic) if " " in form] if topic and passage.titled else [], phrases
     )
     found = [reader.segment(fragment.heading.text, frame, "heading")] if fragment.heading else []
-    return [one for one in (*found, *reader.blocks(fragment.blocks, frame, None)) if one.tokens]
+    segments = (segment for segment in (*found, *reader.blocks(fragment.blocks, frame, None)) if segment.tokens)
+    return [replace(segment, notation=segment.notation or fragment.metadata.notation) for segment in segments]
 
 
 class _Reader:
@@ -132,4 +135,4 @@ class _Reader:
                 if at >= table.borrowed or row.span.start <= cell.offset(0) < row.span.end:
                     meant = own.within(Factuality(void=reason)) if (reason := doubt(table, at, cell)) else own
                     value = self.segment(in_english(table, at, cell), meant, "value", row.span, key.plain, whole)
-                    yield replace(value, beside=beside)
+                    yield replace(value, beside=beside, notation=Notation.POINT if table.is_data else None)

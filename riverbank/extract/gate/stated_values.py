@@ -27,9 +27,7 @@ class StatedValue(NamedTuple):
     approximate: bool
 
 
-def stated_values(
-    segment: Segment, predicate: Predicate, order: DateOrder, notation: Notation = Notation.POINT
-) -> Iterator[StatedValue]:
+def stated_values(segment: Segment, predicate: Predicate, order: DateOrder) -> Iterator[StatedValue]:
     """Leaves out bounds, ends of ranges, and the numbers in a date."""
     plain, datatype = segment.text.plain, predicate.datatype or ""
     if datatype in DATES:
@@ -42,7 +40,7 @@ def stated_values(
         if start < done:
             continue
         try:
-            value = match_value(plain, start, datatype, order, predicate.unit, notation)
+            value = match_value(plain, start, datatype, order, predicate.unit, segment.notation or Notation.POINT)
         except UnreadableValueError:
             done = found.end() if (found := _NUMERAL.match(plain, start)) else start
             continue

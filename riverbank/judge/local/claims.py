@@ -63,7 +63,7 @@ def _closest(claim: Claim, premises: Sequence[Premise]) -> Iterator[Departures]:
 
 
 def _may_support(claim: Claim, premises: Sequence[Premise], text: str) -> bool:
-    given = find_quantities(text)
+    given = find_quantities(text, premises[claim.premises[0]].words.scope.notation)
     if _new_names(claim, text) or any(_is_new(value, given) for value in as_sentence(claim.text).quantities):
         return False
     paired = _closest(claim, premises)

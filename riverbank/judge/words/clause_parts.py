@@ -8,6 +8,8 @@ from riverbank.judge.interface import Premise
 from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.terms import term_of, terms_in
+from riverbank.model.numerals import Notation
+from riverbank.model.statements import Form, Scope, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.modality import Force, forbids
 from riverbank.text.negation import AS_SEARCHED
@@ -33,7 +35,8 @@ _PHRASE_END = re.compile(r"[,;:.)]\s|\b(?:but|because)\b")
 
 
 def as_sentence(text: str) -> Analysis:
-    return analyse(Premise.of(text).words)
+    """A claim has no page to say how it writes numbers."""
+    return analyse(ScopedText(text, Scope(notation=Notation.UNKNOWN), Form.SENTENCE))
 
 
 def content_of(text: str) -> set[str]:

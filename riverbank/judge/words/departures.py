@@ -85,7 +85,8 @@ class Departures:
         elsewhere = {(value.start, value.end) for clause in self.statement.clauses for value in clause.quantities}
         labels = f"{self.statement.scope.text}. {self._premise.antecedent}"
         around = [value for value in self.statement.quantities if (value.start, value.end) not in elsewhere]
-        around += [value for value in find_quantities(labels) if value.dimension not in rivals]
+        in_labels = find_quantities(labels, self.statement.words.scope.notation)
+        around += [value for value in in_labels if value.dimension not in rivals]
         given = [*self.theirs.quantities, *around]
         values = self.ours.quantities
         if len(self.claim.clauses) == 1:  # with those of its conditions

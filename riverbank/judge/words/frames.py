@@ -109,7 +109,9 @@ def _of_a_copy(reading: Analysis) -> Iterator[Frame]:
         is_in_a_key_cell = reading.words.form is Form.ROW and piece.span.start < start
         if (piece.quantity or is_a_name) and not is_in_a_key_cell:
             kind = Difference.QUANTITY if piece.quantity else Difference.NAME
-            key = _hashed(kind, reading.scope, [other.key for other in parts[:at]], [o.key for o in parts[at + 1 :]])
+            key = _hashed(
+                kind, reading.scope.parts, [other.key for other in parts[:at]], [o.key for o in parts[at + 1 :]]
+            )
             yield Frame(key, kind, piece.span, is_copy=True, quantity=piece.quantity)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from riverbank.judge.interface import MOST_ITEMS, Fit, Judge
 from riverbank.judge.words.clause_parts import as_sentence
 from riverbank.model.amounts import one_of
-from riverbank.model.statements import Form
+from riverbank.model.statements import Form, JudgeName
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.overlap import Overlap
 from riverbank.retrieve.statements.pieces import Piece
@@ -47,6 +47,8 @@ def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Calla
     fit, sentences = min(found.fit, limit(chosen[0])), found.sentences
     if not _can_settle(chosen[0], question):
         fit = min(fit, Fit.POSSIBLE)
+    if question.language and judge.name is not JudgeName.LLM:
+        fit = min(fit, Fit.POSSIBLE)  # the other judges read only English
     if not sentences:
         chosen = [piece for piece in chosen if limit(piece) >= fit]
         completed = (part for piece in chosen for part in _with_its_context(piece, question, ranking))
