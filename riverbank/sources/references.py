@@ -20,13 +20,14 @@ _IN_MARKDOWN = (
     r"-8<-|!\[\[|\{(?:md)?include\}|\.mdx?[\"']"
     r"|(?:\{%[-+]?|\{\{[<%]|<|:::|///)\s{0,100}(?i:include|render|read-?file|file|snippet|partial|reuse)"
 )
-# By parser: a sign that a text may have an include, and its variables' names. A chat's variables are its users' ids.
+# By parser: a sign that a text may have an include, and its variables' names.
+# A chat's variables are ids of users and channels.
 _SYNTAX = {
     "parse_markdown": (_IN_MARKDOWN, VARIABLE.pattern),
     "parse_mdx": (_IN_MARKDOWN, rf"{VARIABLE.pattern}|\{{ *({NAME}) *\}}"),
     "parse_rst": (r"(?i)include ?::", r"(?<!\w)\|([^\s|](?:[^|\n]{0,100}[^\s|])?)\|"),
     "parse_asciidoc": (r"include::", r"\{(\w[\w-]{0,200})\}"),
-    "parse_json": ("", r"[\"@]([UWB][A-Z0-9]{1,20})(?=[\"|>])"),
+    "parse_json": ("", r"[\"@#]([BCGUW][A-Z0-9]{1,20})(?=[\"|>])"),
 }
 _CONDITIONAL = Metadata(Standing.INFORMAL, "a partial that is included under a condition")
 _LONGEST_LEAD_IN = 200

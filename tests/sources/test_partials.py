@@ -336,3 +336,15 @@ def test_time_grows_with_the_number_of_includes_and_variables():
         return process_time() - start
 
     assert seconds(1200) < 24 * seconds(150)
+
+
+def test_an_asciidoc_host_passes_on_what_its_attributes_say():
+    files = {"a.adoc": "= Access\n:page-status: draft\n:lang: de\n\ninclude::_b.adoc[]", "_b.adoc": RULE}
+    documents = read_site(files)
+    assert statements(documents["a.adoc"]) == []
+    assert (documents["_b.adoc"].metadata.standing, documents["_b.adoc"].metadata.language) == (Standing.DRAFT, "de")
+
+
+def test_the_variables_of_a_chat_are_its_ids():
+    text = '[{"user": "U01", "text": "Ask <@U02> in <#C03>"}]'
+    assert references("2024-01-01.json", text, Surroundings()).variables == ("C03", "U01", "U02")

@@ -18,6 +18,7 @@ from riverbank.model.document import (
     Text,
 )
 from riverbank.sources.limits import NESTING, refuse_over
+from riverbank.sources.page_metadata import is_page_key
 from riverbank.sources.parsers.asciidoc.inline import Inline, joined
 from riverbank.sources.parsers.asciidoc.lines import VERBATIM, Line, Preprocessor
 from riverbank.sources.parsers.asciidoc.tables import read_table
@@ -40,10 +41,14 @@ _OF_THE_PAGE = ("author", "revdate", "date", "owner", "status")
 def parse_asciidoc(text: str, variables: Mapping[str, str] = NO_VARIABLES) -> list[Part]:
     source = Preprocessor(text, variables)
     reader = _Reader(source.lines, source.regions, 0)
+    # Antora's own attributes start with "page-".
+    keyed = (
+        (name.removeprefix("page-").replace("revdate", "date"), name, line) for name, line in source.entries.items()
+    )
     fields = [
-        Field(line.span, name.replace("revdate", "date"), (joined([line]),))
-        for name, line in source.entries.items()
-        if name in _OF_THE_PAGE and line.text
+        Field(line.span, key, (joined([line]),), is_metadata=name not in _OF_THE_PAGE)
+        for key, name, line in keyed
+        if line.text and (name in _OF_THE_PAGE or is_page_key(key))
     ]
     return [*sorted([*fields, *reader.blocks()], key=lambda one: one.span.start), *source.regions]
 
