@@ -34,7 +34,7 @@ _SETTINGS = frozenset(map(key_of, PAGE_METADATA)) | pages.TOOL_KEYS
 _MEMO_HEADS = ("memo", "memorandum", "internalmemo", "interofficememorandum")
 # A title without markup, a breadcrumb and a banner may stand above the properties.
 _BLOCKS_ABOVE = 2
-_LONGEST_VALUE = 300
+_LONGEST_VALUE, _LONGEST_HEAD = 300, 60
 
 
 def read_metadata(
@@ -52,8 +52,8 @@ def read_metadata(
 
     own, printed = _values(fields.values()), _values(lines)
     own.pop("from", None)  # only a memo's header has its author there
-    heads = [part.text.plain for at in opening[:_BLOCKS_ABOVE] if isinstance(part := parts[at], Paragraph | Heading)]
-    occasion = _occasion(title, heads, printed | own, date_order)
+    heads = [part.text.plain for at in opening if isinstance(part := parts[at], Paragraph | Heading)]
+    occasion = _occasion(title, heads[:_BLOCKS_ABOVE], printed | own, date_order)
     if not occasion.is_of_its_time:  # who attends a series of meetings is a rule
         lines = [line for line in lines if key_of(line.key) not in pages.ATTENDANCE_KEYS]
     metadata = reduce(
@@ -253,13 +253,17 @@ def _footer(parts: list[Block | Heading], reader: _Reader) -> dict[int, Properti
 def _occasion(title: str, heads: list[str], values: dict[str, str], order: DateOrder | None) -> Metadata:
     """Whether the page is a memo or minutes, and the date in its title if that is set off or is the occasion's."""
     title = title[:_LONGEST_VALUE]
+    lines = [head for head in heads if len(head) <= _LONGEST_HEAD and not re.search(r"[.:]$|\n", head)]
+    # A converted memo has its title as a plain line.
+    title = title or next(iter(lines), "")
     date, before, after = find_date(title, order) or ("", "", "")
     held = next(filter(None, (read_date(values.get(key, ""), order) for key in pages.OCCASION_KEYS)), None)
     is_a_memo = {"to", "from"} <= values.keys() or any(key_of(head) in _MEMO_HEADS for head in heads)
     was_attended = bool(date or held) and not pages.ATTENDANCE_KEYS.isdisjoint(values) and not is_lasting(title)
     is_named = names_an_occasion(title, has_date=held is not None)
     if (is_a_memo or was_attended or is_named) and "template" not in title.lower():
-        return Metadata(date=held or date or None, is_of_its_time=True)
+        datelines = (read_date(line, order) for line in lines if _DATE_AND_TIME.fullmatch(line))
+        return Metadata(date=held or date or next(datelines, None), is_of_its_time=True)
     is_set_off = before.rstrip().endswith((",", "(", "-", "–", "—", ":")) and after in ("", ")")
     return Metadata(date=date) if len(date) > len("2021") and (is_set_off or not before) else Metadata()
 

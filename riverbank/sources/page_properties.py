@@ -10,6 +10,7 @@ from riverbank.text.words import pages
 _KEY = re.compile(r"([^\W\d_][^:：\n.]{0,40}?) ?(?:: +|：)(?=\S)")
 # Confluence prints this above each page that it exports.
 _BYLINE = re.compile(r"(Created by) (.{1,80}?)(?:, (last (?:modified|updated))(?: by .{1,80}?)?)? on (.{6,30})")
+_DATELINE = re.compile(r"(Last (?:updated|modified|edited|reviewed|revised))(?: on)? (?=\w[^\n]{5,30}$)", re.IGNORECASE)
 _MOST_PROPERTIES = 30
 
 
@@ -44,6 +45,9 @@ def properties_in(part: Block | Heading) -> Properties:
 
 
 def _byline(text: Text) -> Properties | None:
+    if dateline := _DATELINE.match(text.plain):
+        field = Field(text.span(), dateline[1], (text.cut(dateline.end()),))
+        return Properties((Property(field, Paragraph(text.span(), text)),))
     found = _BYLINE.fullmatch(text.plain)
     if not found or not re.search(r"\d{4}$", found[4]):
         return None

@@ -25,11 +25,15 @@ _TITLE = re.compile(
 )
 _IN_CAPITALS = re.compile(r"^(DRAFT|ARCHIVED|DEPRECATED|OBSOLETE)\b|\b(DRAFT|ARCHIVED|DEPRECATED|OBSOLETE)$")
 _BANNER = re.compile(
-    rf"(?:^\W*|[.:!\n]\W*|\bnote that )this (?:(?:{'|'.join(pages.PAGE_NOUNS)}) (?:is|has been|was)"
+    rf"(?:^\W*|[.:!\n]\W*|\bnote that )(?:the (?:information|content) [io]n )?this (?:(?:{'|'.join(pages.PAGE_NOUNS)}) (?:is|has been|was)"
     rf"(?: now| currently| still| only)?(?: an?)?(?: early| first| working)? ({_RETIRING}){_ENDING}"
     rf"|is (?:an?|the) (?:(draft){_ENDING}|({_RETIRING}) (?:version|copy|{'|'.join(pages.PAGE_NOUNS)})\b))([^.!]*)"
 )
-_STAMP = re.compile(rf"\W*({_RETIRING})(?:\W*$|\W+(?:do not|not for|not yet|for (?:review|discussion|comment))\b)")
+_STAMP = re.compile(
+    rf"\W*({_RETIRING})(?:\W*$|(?<=archived)(?:[.!] | on (?:\w+ )?\d)"
+    rf"|\W+(?:do not (?:distribute|share|circulate)|not (?:for|yet)|for (?:review|discussion|comment))\b"
+    rf"|[^\w\s]+ this (?:{'|'.join(pages.PAGE_NOUNS)})\b)"
+)
 # A banner and a status are short, and come first.
 _OPENING_BLOCKS, _LONGEST = 3, 600
 

@@ -38,6 +38,8 @@ def stated(text):
         "# Fax\n\n**Status:** Archived\n\nText.",
         "# Fax\n\n| Status | OBSOLETE |\n|---|---|\n| Owner | Facilities |\n",
         "# Fax\n\n| Owner | Status |\n|---|---|\n| Facilities | Retired |\n",
+        "# Fax\n\n> **Archived.** Kept for reference.",
+        "# Fax\n\nThe information on this page is out of date.",
         "# Fax (deprecated)\n\nText.",
         "# Fax\n\n> **Warning:** This page is no longer maintained. See Mail.\n\nText.",
         "# Fax\n\n!!! warning\n    This document has been superseded by the mail policy.\n",
@@ -86,6 +88,7 @@ def test_a_page_says_that_it_is_a_draft(text):
         "# Tools\n\nA retired tool is marked so:\n\nStatus: Deprecated\n",
         "# Tickets\n\n## Status\n\n- Draft: not yet sent\n- Open: sent\n",
         "# Glossary\n\nOwner: Whoever answers for a service.\n",
+        "# Memorandum of Understanding\n\nText.",
         "# All hands\n\nWe meet monthly.\n",
         "# Meeting policy, 2024\n\nText.\n",
         "---\ntitle: Deploy in 5 minutes\n---\nText.\n",
@@ -115,6 +118,7 @@ def test_front_matter_gives_details_and_only_its_data_is_stated():
     [
         "Owner: Ida Brun\nLast edited time: June 9, 2022 4:05 PM",
         "**Owner**: Ida Brun\n\n**Last updated**: 2022-06-09",
+        "Owner: Ida Brun\n\nLast updated on June 9, 2022",
         "- Owner: Ida Brun\n- Date: 9 June 2022",
         "| | |\n|---|---|\n| Document owner | Ida Brun |\n| Last reviewed | 9 Jun 2022 |",
         "Created by Ida Brun, last modified by Per Dahl on Jun 09, 2022",
@@ -147,6 +151,8 @@ def test_what_only_looks_like_a_property_is_still_stated(lines, kept):
     ("text", "date"),
     [
         ("# Sales meeting, 9 June 2022\n\nLast edited time: July 1, 2023 9:00 AM\n", "2022-06-09"),
+        ("# Memo\n\nJune 9, 2022\n\nText.", "2022-06-09"),
+        ("Sales meeting, 9 June 2022\n\nText.", "2022-06-09"),
         ("# Memo: Travel\n\nText.", None),
         ("MEMORANDUM\n\nTo: All staff\nFrom: Finance\nDate: June 9, 2022\nRe: Travel\n\nText.", "2022-06-09"),
         ("---\ndate: 2022-06-09\n---\n# Town hall\n\nText.", "2022-06-09"),

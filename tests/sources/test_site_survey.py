@@ -37,6 +37,7 @@ def languages(found):
     ("pages", "standing"),
     [
         (["archive/fax.md"], "archived"),
+        (["archive/search.md"], "archived"),
         (["docs/Archive/fax.md"], "archived"),
         (["a/b/_archive/fax.md"], "archived"),
         (["a/b/zz_Archive/fax.md"], "archived"),
@@ -93,6 +94,8 @@ NO_EDITION = (None, None)
             [("1.9", False), ("1.10", True), ("2.0-rc1", False), ("next", False)],
         ),
         ("2.x/a.md stable/a.md latest/a.md", [("2.x", False), ("stable", True), ("latest", False)]),
+        ("en/v1/a.md en/v2/a.md de/v1/a.md", [("1", False), ("2", True), ("1", False)]),
+        ("rules_v1.docx rules_v2_FINAL.docx", [("1", False), ("2", True)]),
         ("docs-v1/a.md docs-v2/a.md", [("1", False), ("2", True)]),
         ("a.md v1/a.md", [NO_EDITION, ("1", False)]),
         ("parking-v1.md parking-v2.docx", [("1", False), ("2", True)]),

@@ -14,7 +14,7 @@ _PRERELEASE = r"[-._]?(?:alpha|beta|rc|pre|preview|dev|next|snapshot|a(?=\d)|b(?
 _NUMBER = rf"\d{{1,9}}(?:\.(?:\d{{1,9}}|x)){{0,4}}(?:{_PRERELEASE})?"
 _PREFIX = r"(?:version|ver|release|revision|rev|v)[-_. ]?v?"
 _VERSION = re.compile(rf"(?:{_PREFIX})?({_NUMBER})")
-_SUFFIX = re.compile(rf"(?:^|[-_. ]\(?)({_PREFIX})({_NUMBER})\)?$")
+_SUFFIX = re.compile(rf"(?:^|[-_. ]\(?)({_PREFIX})({_NUMBER})\)?(?:[-_ ]+\(?(?:final|approved|signed)\)?)?$")
 # A bare number needs a dot, as `2019` and `01` are no versions, and `2019.05` is a month.
 _BARE = re.compile(rf"(?:^|[-_ ])(?!\d{{4}}\.\d\d|\d+\.\d+\.\d{{4}}|0\d)(?=\d+\.[\dx])({_NUMBER})$")
 _DOCUSAURUS_VERSIONS, _DOCUSAURUS_DOCS = "versioned_docs", "docusaurus-plugin-content-docs"
@@ -71,6 +71,20 @@ def mark_components(folders: Iterable[Node]) -> None:
     for versions in components.values():
         if len({edition.name for edition in versions.values()}) > 1:
             _mark(versions)
+
+
+def follow_originals(folders: Iterable[Node]) -> None:
+    """A translation may lag behind, so its folders take the editions of their originals."""
+    originals: dict[Node | None, Node | None] = {}
+    for folder in folders:
+        if folder.metadata.is_translation and folder.parent:
+            beside = (sibling for sibling in folder.parent.children if sibling.metadata.is_translation is False)
+            originals[folder] = next(beside, folder.parent)
+        elif (above := originals.get(folder.parent)) and (original := above.child(folder.name)):
+            originals[folder] = original
+            if original.metadata.edition:
+                known = Metadata(edition=original.metadata.edition, is_latest=original.metadata.is_latest)
+                folder.metadata = known.over(folder.metadata)
 
 
 def _preference(name: str) -> int:

@@ -74,5 +74,7 @@ def _evident(tags: dict[Node, str], unmarked: Node | None, *, are_countries: boo
 
 def _original(tags: dict[Node, str], default: str) -> str:
     """The default language, or a regional form of it. If there is neither, the one with the most pages."""
-    ranked = [(tag != default, tag[:2] != default[:2], -len(node.contents), tag) for node, tag in tags.items()]
+    ranked = [
+        (tag != default, tag[:2] != default[:2], -len(node.contents), tag != "en-US", tag) for node, tag in tags.items()
+    ]
     return min(ranked)[-1] if ranked else default

@@ -15,7 +15,10 @@ _COMPACT = re.compile(rf"(?<![^\W_])({_YEAR})[_/ ]?(0[1-9]|1[0-2])[_/ ]?([0-3]\d
 _MONTH_AND_YEAR = re.compile(rf"(?<=[a-z])[-_](?={_YEAR})")
 # A report's name ends in its kind, or goes on to say which one it is: "Minutes of the board", "Memo: travel".
 _REPORT = re.compile(rf"\b(?:{'|'.join(words.REPORTS)})(?: (?:of|from|for|to|on|re|no|notes|q\d|\d+)\b|$)")
-_LABELLED = re.compile(r"(?:memo|memorandum|minutes|meeting (?:notes|minutes))(?: ?[:–—]| - | (?:of|to|from) )", re.I)
+_LABELLED = re.compile(
+    r"(?:memo|memorandum|minutes|meeting (?:notes|minutes))(?: ?[:–—]| - | of | from )|memo(?:randum)? to ",
+    re.IGNORECASE,
+)
 _DAY = len("2021-05-04")
 
 
@@ -43,7 +46,7 @@ def is_lasting(name: str) -> bool:
 def names_an_occasion(name: str, *, has_date: bool) -> bool:
     """`has_date` is for a page that gives a date outside its name. With none, "All hands" describes the series."""
     if _LABELLED.match(name):
-        return "template" not in name.lower()
+        return not re.search("template|memorandum of", name.lower())  # one "of understanding" stays in force
     if is_lasting(name):
         return False
     date, before, after = find_date(name.lower()) or ("", name.lower(), "")

@@ -83,4 +83,4 @@ def _holds_documents(node: Node, parent: Node, marker: str) -> bool:
 def _describes(page: str, marker: str) -> bool:
     own = set(words_of(page))
     names_it = any(word.startswith(marker.removesuffix("s")) for word in own)
-    return bool(own & words.FEATURE_ACTIONS or own <= words.ACTIONS or (names_it and own & words.ACTIONS))
+    return bool(own & words.FEATURE_ACTIONS or (names_it and own & words.ACTIONS))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.model.metadata import Metadata
 from riverbank.sources.git import top_of
 from riverbank.sources.sites import words
-from riverbank.sources.sites.editions import mark_components, mark_editions
+from riverbank.sources.sites.editions import follow_originals, mark_components, mark_editions
 from riverbank.sources.sites.generators import read_site
 from riverbank.sources.sites.languages import mark_languages
 from riverbank.sources.sites.occasions import mark_occasions
@@ -40,6 +40,7 @@ def survey(pages: Mapping[Path, Path]) -> dict[Path, Convention]:
     for mark in (mark_editions, mark_languages, mark_standings, mark_occasions):
         for folder in folders:
             mark(folder)
+    follow_originals(folders)
 
     of_folders: dict[Node | None, Convention] = {None: Convention()}
     conventions = {}
