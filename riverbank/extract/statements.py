@@ -20,7 +20,6 @@ from riverbank.text.modality import force_of, force_of_label, is_hedged
 from riverbank.text.quantities import with_untyped
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences, tokenize
 from riverbank.text.words import stance
-from riverbank.text.words.nouns import PAGE_METADATA
 
 _KEYED_LINE = re.compile(r"^[^\s:][^:\n.]{0,40}: +\S", re.MULTILINE)
 _OF_THE_PAGE = re.compile(
@@ -108,7 +107,7 @@ def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Fo
             yield from _rows(block, inner)
         elif isinstance(block, Field):
             values = [_written(one) for one in block.values if one.plain and not is_placeholder(one)]
-            if values and not block.is_metadata and block.key.lower() not in PAGE_METADATA:
+            if values and not block.is_metadata:
                 words = _scoped(f"{block.key}: {', '.join(values)}", place.scope, Form.FIELD, place.notation)
                 yield FoundStatement(words, block.span, Modality.IS, is_hedged=False), Analysis(words)
         inner = place

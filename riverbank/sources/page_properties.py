@@ -45,7 +45,7 @@ def properties_in(part: Block | Heading) -> Properties:
 
 
 def _byline(text: Text) -> Properties | None:
-    if dateline := _DATELINE.match(text.plain):
+    if ": " not in text.plain and (dateline := _DATELINE.match(text.plain)):
         field = Field(text.span(), dateline[1], (text.cut(dateline.end()),))
         return Properties((Property(field, Paragraph(text.span(), text)),))
     found = _BYLINE.fullmatch(text.plain)

@@ -25,7 +25,8 @@ _TITLE = re.compile(
 )
 _IN_CAPITALS = re.compile(r"^(DRAFT|ARCHIVED|DEPRECATED|OBSOLETE)\b|\b(DRAFT|ARCHIVED|DEPRECATED|OBSOLETE)$")
 _BANNER = re.compile(
-    rf"(?:^\W*|[.:!\n]\W*|\bnote that )(?:the (?:information|content) [io]n )?this (?:(?:{'|'.join(pages.PAGE_NOUNS)}) (?:is|has been|was)"
+    rf"(?:^\W*|[.:!\n]\W*|\bnote that )(?:the (?:information|content) [io]n )?this "
+    rf"(?:(?:{'|'.join(pages.PAGE_NOUNS)}) (?:is|has been|was)"
     rf"(?: now| currently| still| only)?(?: an?)?(?: early| first| working)? ({_RETIRING}){_ENDING}"
     rf"|is (?:an?|the) (?:(draft){_ENDING}|({_RETIRING}) (?:version|copy|{'|'.join(pages.PAGE_NOUNS)})\b))([^.!]*)"
 )

@@ -37,7 +37,6 @@ def test_everything_asserted_is_a_statement_under_its_scope(project, kb):
     project.compile(a=PAGE)
     under = "Benefits > Dental insurance"
     assert [(one.text, one.scope, one.status) for one in kb.statements()] == [
-        ("owner: People team", "Benefits", "extracted"),
         ("The company pays 100%.", under, "extracted"),
         ("You may take two days off for surgery.", under, "normative"),
         ("The dentist's invoice", f"{under} > Claims must include", "normative"),

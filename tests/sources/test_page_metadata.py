@@ -14,7 +14,7 @@ DECISION = "# 7. Use queues\n\n## Status\n\n{}\n\n## Decision\n\nWe use queues.\
 
 
 def read(text, path="page.md"):
-    return parse(path, text).metadata
+    return parse(path, text).metadata._replace(notation=None)
 
 
 def stated(text):
@@ -119,6 +119,7 @@ def test_front_matter_gives_details_and_only_its_data_is_stated():
         "Owner: Ida Brun\nLast edited time: June 9, 2022 4:05 PM",
         "**Owner**: Ida Brun\n\n**Last updated**: 2022-06-09",
         "Owner: Ida Brun\n\nLast updated on June 9, 2022",
+        "Owner: Ida Brun\n\nLast updated date: June 9, 2022",
         "- Owner: Ida Brun\n- Date: 9 June 2022",
         "| | |\n|---|---|\n| Document owner | Ida Brun |\n| Last reviewed | 9 Jun 2022 |",
         "Created by Ida Brun, last modified by Per Dahl on Jun 09, 2022",

@@ -16,9 +16,9 @@ MAY_BE_FEATURES = word_set("archive archives draft drafts unpublished")
 FORMER = word_set("legacy previous former")
 # An `archive` or `drafts` in one of these holds documents.
 COLLECTIONS = word_set(
-    """policy policies procedures processes runbooks playbooks handbook decisions adr adrs rfcs proposals specs contracts
-    standards sops notes meetings minutes memos blog posts news hr people finance legal it ops operations engineering
-    marketing sales company team teams"""
+    """policy policies procedures processes runbooks playbooks handbook decisions adr adrs rfcs proposals specs
+    contracts standards sops notes meetings minutes memos blog posts news hr people finance legal it ops operations
+    engineering marketing sales company team teams"""
 )
 # What is in one of these is a part of a product.
 FEATURE_FOLDERS = word_set("feature features api apis reference commands cli endpoints components modules plugins")
