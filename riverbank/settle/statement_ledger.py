@@ -66,6 +66,7 @@ class StatementLedger:
         self.gave: dict[int, list[FactOfStatement]] = defaultdict(list)
         self.overruled: set[int] = set()
         self.words: dict[int, ScopedText] = {}
+        self._confirmed_pairs: set[Pair] = set()
         self._places: dict[int, frozenset[Applicability]] = {}
         self._dates: dict[int, str] = {}
         self._values: dict[int, str] = {}
@@ -75,6 +76,7 @@ class StatementLedger:
         found, rows, frames = self._closure(set(ids) - self.standings.keys())
         self._read_standings(found)
         confirmed = self.pair_verdicts.confirmed(found)
+        self._confirmed_pairs.update(confirmed)
         related = {one for group in (*(row[:2] for row in rows), *confirmed, *frames.values()) for one in group}
         self.words |= read_words(self.session, related - self._change.recorded.keys())
         self.words |= {one: self._change.recorded[one].words for one in related & self._change.recorded.keys()}
@@ -121,14 +123,14 @@ class StatementLedger:
         for row in sorted(rows, key=lambda row: row[:3]):
             if self._holds_for_the_evidence(row[:2], row.rivalry):
                 reports[row.one, row.other].append(Finding(row.rivalry, row.judge))
-        return {pair: self._as_far_as_it_goes(pair, decide(own)) for pair, own in reports.items()}
+        return {pair: decide(own) for pair, own in reports.items()}
 
     def _contest(self, pair: Pair) -> Contest:
         return contest(self._places[pair[0]], self._places[pair[1]])
 
     def _as_far_as_it_goes(self, pair: Pair, finding: Finding) -> Finding:
         """Whatever a judge is sure of, a chat or an old memo can only put a page under suspicion."""
-        if self._contest(pair) is Contest.CONFLICT or not finding.rivalry.is_sure:
+        if self._contest(pair) is Contest.CONFLICT or not finding.rivalry.is_sure or pair in self._confirmed_pairs:
             return finding
         return finding._replace(rivalry=finding.rivalry._replace(is_sure=False, score=_IF_HEDGED))
 
@@ -315,7 +317,7 @@ class StatementLedger:
         for pair, finding in self.disputes.items():
             rivalry, is_live = finding.rivalry, all(map(self._is_at_least_hedged, pair))
             if all(map(self.is_stated, pair)) or (is_live and finding.judge == JudgeName.LLM):
-                standing[pair] = finding
+                standing[pair] = self._as_far_as_it_goes(pair, finding)
             elif is_live and rivalry.is_sure and finding.judge != REVIEWER:
                 standing[pair] = finding._replace(rivalry=rivalry._replace(is_sure=False, score=_IF_HEDGED))
         return standing

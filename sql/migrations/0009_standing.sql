@@ -35,10 +35,10 @@ CREATE TABLE surroundings (
 
 -- Whether a fragment is among those that a question is first put to. See riverbank/read/focus.py.
 CREATE FUNCTION is_in_focus(
-    own standing, edition text, is_latest boolean, as_of text, wanted text, is_present boolean, since text, years text[]
+    own standing, edition text, is_latest boolean, as_of text, wanted text[], is_present boolean, since text, years text[]
 ) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
     SELECT own = 'current'
-        AND CASE WHEN edition IS NULL THEN is_present WHEN wanted IS NULL THEN is_latest ELSE edition = wanted END
+        AND CASE WHEN edition IS NULL THEN is_present WHEN wanted = '{}' THEN is_latest ELSE edition = ANY (wanted) END
         AND (as_of IS NULL OR as_of >= since COLLATE "C" OR left(as_of, 4) = ANY (years))
 $$;
 

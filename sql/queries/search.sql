@@ -44,7 +44,7 @@ WITH candidate AS (
     UNION
     SELECT f.id FROM unnest(%(groups)s::text[]) g (words), LATERAL (
         SELECT id FROM fragment WHERE words @> g.words::integer[]
-            AND is_in_focus(standing, edition, is_latest, as_of, %(edition)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
+            AND is_in_focus(standing, edition, is_latest, as_of, %(editions)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
         LIMIT %(most)s
     ) f
     UNION
@@ -70,7 +70,7 @@ WITH candidate AS (
         ) AS score
         FROM fragment f
         WHERE f.id = c.id AND (%(within)s::bigint[] IS NULL OR f.source = ANY (%(within)s::bigint[]))
-            AND is_in_focus(standing, edition, is_latest, as_of, %(edition)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
+            AND is_in_focus(standing, edition, is_latest, as_of, %(editions)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
         OFFSET 0
     ) f
 ), chosen AS (
@@ -120,7 +120,7 @@ SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL 
 SELECT found.fragment FROM unnest(%(ids)s::bigint[]) s (id), LATERAL (
     SELECT e.fragment FROM statement_evidence e, LATERAL (
         SELECT FROM fragment WHERE id = e.fragment
-            AND is_in_focus(standing, edition, is_latest, as_of, %(edition)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
+            AND is_in_focus(standing, edition, is_latest, as_of, %(editions)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
     ) f
     WHERE e.statement = s.id AND (%(within)s::bigint[] IS NULL OR e.source = ANY (%(within)s::bigint[]))
     ORDER BY e.grade, e.id LIMIT 1

@@ -57,7 +57,7 @@ FROM fragment f JOIN source s ON s.id = f.source, LATERAL (VALUES
     (1, f.standing::text, CASE WHEN f.standing <> 'current' THEN coalesce(f.reason, '') END),
     (2, CASE WHEN f.is_latest THEN 'latest_edition' ELSE 'edition' END, f.edition),
     (3, 'translation', f.translation),
-    (4, 'memo', CASE WHEN f.as_of IS NOT NULL THEN '' END)
+    (4, 'memo', CASE WHEN f.as_of IS NOT NULL AND f.standing = 'current' THEN '' END)
 ) taken (rank, kind, name)
 WHERE name IS NOT NULL AND f.source IN (SELECT unnest(%(ids)s::bigint[]))
     AND (f.standing <> 'current' OR num_nonnulls(f.edition, f.translation, f.as_of) > 0)

@@ -163,6 +163,14 @@ def test_a_proposal_or_an_open_task_is_speculative_and_leaves_the_policy_believe
     assert (report.conflicts, sorted(statuses(kb).values())) == (0, ["extracted", "speculative"])
 
 
+def test_a_chat_puts_a_policy_under_suspicion_and_leaves_it_the_answer(project, kb):
+    chat = '[{"type": "message", "user": "U1", "text": "Badges expire after 60 days.", "ts": "1700000000.000100"}]'
+    report = compiled(project, {"badges.md": RULE.format(30), "desk/2023-11-14.json": chat})
+    assert (report.conflicts, report.compared.suspected) == (0, 1)
+    assert [(group.kind, group.name) for group in report.taken_for] == [("informal", "chat")]
+    assert kb.ask("When do badges expire?").epistemic_state == "KNOWN"
+
+
 @pytest.mark.parametrize("heading", ["Proposals", "Rejected payments", "Proposal deadlines"])
 def test_rules_about_proposals_are_policy(project, kb, heading):
     compiled(project, {"sales.md": f"# Sales\n\n## {heading}\n\nA proposal must be signed by a director."})

@@ -258,7 +258,10 @@ def _show_report(report: "CompileReport") -> None:
     if report.skipped:
         examples = printable(", ".join(report.skipped[:3]))
         rows.append(
-            ("Skipped", f"{counted(len(report.skipped), 'path')} ignored, repeated or of other kinds, such as {examples}")
+            (
+                "Skipped",
+                f"{counted(len(report.skipped), 'path')} ignored, repeated or of other kinds, such as {examples}",
+            )
         )
     if report.forgotten:
         rows.append(

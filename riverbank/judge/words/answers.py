@@ -230,6 +230,14 @@ class Candidate:
         is_a_near_miss = len(lacking) == 1 and exact == self._strong & self.loose and len(exact) >= _TELLING
         return is_a_near_miss or any(self.share({word}) > _MAIN for word in lacking & self._query.familiar)
 
+    def is_outdone_by(self, other: "Candidate") -> bool:
+        """Whether the other says the same under a heading of the same page that has more of the question."""
+        (text, scope, _), (other_text, other_scope, _) = self.premise.words, other.premise.words
+        if scope.title != other_scope.title or self._matched(text)[0] != self._matched(other_text)[0]:
+            return False
+        ours, theirs = (self._matched(" ".join((*own.headings, *own.lead_ins)))[0] for own in (scope, other_scope))
+        return ours < theirs
+
     def is_rivalled_by(self, other: "Candidate") -> bool:
         """Whether the other has as much of the question and gives another amount, as for another country."""
         ours, theirs = (self._matched(own.premise.words.text)[1] for own in (self, other))
@@ -259,9 +267,9 @@ def choose(best_first: list[Candidate], every: list[Candidate], is_sure: Callabl
     if rival := next(_rivals(best, every), None):
         return Answering(Fit.POSSIBLE, [best.at, rival.at])
     if is_sure(best) and best.gives_what_is_asked:
-        return Answering(
-            Fit.SURE, [best.at, *(other.at for other in others if is_sure(other) and other.gives_what_is_asked)]
-        )
+        sure = [best, *(other for other in others if is_sure(other) and other.gives_what_is_asked)]
+        # A page's title has the question's words for all of its sections, and the nearer labels for only one.
+        return Answering(Fit.SURE, [own.at for own in sure if not any(own.is_outdone_by(other) for other in sure)])
     return Answering(Fit.POSSIBLE, [best.at, *(other.at for other in others if other.loose >= best.loose)])
 
 

@@ -49,7 +49,7 @@ class Edition(NamedTuple):
 class InFocus(TypedDict):
     """The arguments of the SQL function `is_in_focus`, and whether the fragments that it refuses are wanted."""
 
-    edition: str | None
+    editions: list[str]
     is_present: bool
     since: str
     years: list[str]
@@ -133,7 +133,7 @@ class SearchQueries(Queries):
         weights: Collection[float],
         best: int,
         within: Ids | None,
-        edition: str | None,
+        editions: Collection[str],
         is_present: bool,
         since: str,
         years: Collection[str],
@@ -155,7 +155,7 @@ class SearchQueries(Queries):
         *,
         ids: Ids,
         within: Ids | None,
-        edition: str | None,
+        editions: Collection[str],
         is_present: bool,
         since: str,
         years: Collection[str],
