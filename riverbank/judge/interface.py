@@ -5,7 +5,6 @@ from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 from riverbank.model.statements import CELL_BREAK, Form, JudgeName, Scope, ScopedText
-from riverbank.text.words.comparison import TICKS
 from riverbank.text.words.questions import AnswerType
 
 # A lead-in with more items than this is not given whole.
@@ -31,17 +30,9 @@ class Premise(NamedTuple):
         return cls(ScopedText(text, Scope(title), Form.SENTENCE))
 
     @property
-    def statement(self) -> ScopedText:
-        """With "yes" and "no" for a row's ticks and crosses."""
-        if self.words.form is not Form.ROW:
-            return self.words
-        cells = (TICKS.get(cell.strip("\ufe0f "), cell) for cell in self.words.text.split(CELL_BREAK))
-        return self.words._replace(text=CELL_BREAK.join(cells))
-
-    @property
     def sentence(self) -> str:
         """A row has each cell after its header."""
-        text, scope, form = self.statement
+        text, scope, form = self.words
         if form is not Form.ROW or not scope.columns:
             return text
         cells = zip(scope.columns.split(CELL_BREAK), text.split(CELL_BREAK), strict=False)
@@ -50,7 +41,7 @@ class Premise(NamedTuple):
     @property
     def in_place(self) -> str:
         """All the text that counts for it."""
-        return " ".join(filter(None, (self.words.scope.text, self.antecedent, self.statement.text)))
+        return " ".join(filter(None, (self.words.scope.text, self.antecedent, self.words.text)))
 
 
 class Claim(NamedTuple):

@@ -13,6 +13,7 @@ from riverbank.store.statement_words import read_words
 from riverbank.text.edits import Wording, pair_edits
 from riverbank.text.same_meaning import means_the_same
 from riverbank.text.stems import STOP_WORDS, plain_words
+from riverbank.text.ticks import in_words
 
 # The ids of an old statement and of one that was made of it.
 Succession = tuple[int, int]
@@ -56,6 +57,8 @@ class VerdictCarrier:
         edited = {source for old in olds for source in removed.get(old, ())}
         removed = {old: sources for old, sources in removed.items() if not edited.isdisjoint(sources)}
         words = read_words(self._session, olds.union(removed)) | {new: change.recorded[new].words for new in added}
+        # An earlier release stored ticks and crosses as they were written.
+        words = {statement: in_words(stored) for statement, stored in words.items()}
         same = [pair for pair in _alike(olds, added, words) if means_the_same(words[pair[0]], words[pair[1]])]
         same += _splits(olds.difference(old for old, _ in same), removed, added, words)
         for old, new in same:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from riverbank.model.document import Block, Field, Heading, Item, Listing, Mark, Paragraph, Span, Table, Text, prose
 from riverbank.sources.parsers.lines import TextBuilder
@@ -36,7 +36,7 @@ class _Reader:
     def blocks(self, blocks: Iterable[Block], *, is_doubted: bool = False, is_item: bool = False) -> Iterator[Block]:
         """What stands under crossed words is in doubt: it may be a part of them, or what to do instead."""
         is_under_a_cross = False
-        for block in (piece for block in blocks for piece in _lines_as_items(block)):
+        for block in chain.from_iterable(map(_lines_as_items, blocks)):
             if isinstance(block, Paragraph):
                 text = self._with_cross(block.text)
                 edits = item_edits(text.plain) if _has_marks(text) else []
@@ -136,4 +136,8 @@ def _edited(text: Text, edits: list[Edit]) -> Text:
             builder.marks.append(mark._replace(start=start, end=end))
     if not edits[0].start and not edits[0].words:  # the mark is left out as a clause's number is
         builder.marks.append(Mark("number", 0, 1, text.span(0, edits[0].end)))
-    return builder.build()
+    built = builder.build()
+    if edits[-1].end == size and not edits[-1].words:
+        last = Mark("number", len(built.plain) - 1, len(built.plain), text.span(edits[-1].start))
+        return replace(built, marks=(*built.marks, last))
+    return built

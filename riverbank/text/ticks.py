@@ -18,6 +18,7 @@ MARK = re.compile(rf"(?<![^\W_])(?=[:(])({_SIGNS})|(?![:(])({_SIGNS})[\ufe0e\ufe
 _AFTER_A_MARK = re.compile(r"\s*(?:[:–—-]\s+)?")
 # What may follow a mark that ends its text: punctuation, a footnote's sign, or a remark.
 _ENDING = re.compile(r"(?:[\s.,;*†‡¹²³]|\^\w+)*+(?:\([^()]*\)\.?)?")
+_DENIAL = re.compile(r"(?:no|not|none|never|avoid|do not|don['’]?ts?)(?![\w-])", re.IGNORECASE)
 # The words judge reads a longer label as a sentence.
 _LONGEST_LABEL = 7
 
@@ -161,7 +162,7 @@ def _several(plain: str, marks: list[re.Match[str]]) -> list[Edit]:
 def _is_negative(words: str) -> bool:
     """Whether the words open with a denial of their own, so that a cross only decorates them."""
     tokens = tokenize(next(iter(split_sentences(words)), "").lower())
-    if not tokens or tokens[0].word in ("no", "not", "none", "never", "avoid") or tokens[0].word.startswith("don't"):
+    if not tokens or _DENIAL.match(words):
         return bool(tokens)
     clauses = main_clauses(tokens)
     if len(clauses) != 1 or is_instruction(tokens) or _is_a_command(words):

@@ -5,16 +5,16 @@ import re
 
 from lxml import etree
 
+from riverbank.text.ticks import UNTICKED
 from riverbank.text.words.grammar import word_set
 
 Element = etree._Element
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
-_UNSEEN = word_set("ac:parameter ac:placeholder ac:image ac:emoticon ac:task-id ac:task-uuid ac:adf-attribute")
+_UNSEEN = word_set("ac:parameter ac:placeholder ac:task-id ac:task-uuid ac:adf-attribute")
 _NO_TEXT = word_set(
     """anchor attachments children contentbylabel create-from-template gallery livesearch pagetree profile
     recently-updated toc"""
 )
-_MARKS = {"tick": "✓", "cross": "✗"}
 _TABS = word_set("tab ui-tab localtab auitabspage card")
 
 
@@ -34,10 +34,10 @@ def expand_macros(root: Element) -> list[str]:
         elif element.tag == "ac:task":
             status = _child(element, "ac:task-status")
             if status is not None:
-                status.text = "" if status.text == "complete" else "[ ] "
+                status.text = "" if (status.text or "").strip() == "complete" else UNTICKED
             element.tag = "li"
-        elif element.tag == "ac:emoticon" and element.get("ac:name") in _MARKS:
-            element.text = _MARKS[element.get("ac:name", "")]
+        elif element.tag in ("ac:image", "ac:emoticon"):
+            element.tag = "svg"  # a picture, of which only a cell shows the label
         elif element.tag == "time":
             element.text = element.text or element.get("datetime")
         elif element.tag in _UNSEEN or (element.tag == "ac:adf-fallback" and element.getprevious() is not None):

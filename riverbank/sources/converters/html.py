@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from lxml import etree
 
 from riverbank.sources.converters import markup
 from riverbank.sources.converters.confluence import expand_macros, unwrap_cdata
+from riverbank.sources.converters.google_docs import restore_structure
+from riverbank.sources.converters.html_marks import CAPTION, write_marks
+from riverbank.sources.converters.html_metadata import take_front_matter, write_properties
+from riverbank.sources.converters.html_repair import INLINE, ITEMS, with_inline_closed
+from riverbank.sources.converters.spans import SpannedRow, spread
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
+from riverbank.text.ticks import MARK, UNTICKED
 
 Element = etree._Element
 _UNSEEN = set("head script style template noscript nav del s strike svg iframe object select button textarea".split())
@@ -24,36 +31,55 @@ _HEADLESS = "data-headless"
 _SPACE = re.compile(r"[ \t\n\f]+")
 
 
-def from_html(text: str) -> str:
+def from_html(text: str, *, has_front_matter: bool = True) -> str:
     root = _tree(unwrap_cdata(text))
     if root is None:
         return ""
+    front_matter = take_front_matter(root) if has_front_matter else ""
+    restore_structure(root)
+    write_marks(root)
     unread = expand_macros(root)
+    write_properties(root)
     body = markup.joined(_blocks(root))
     title = markup.heading(markup.escaped(root.findtext("head/title") or ""), 1)
     has_own_title = any(map(_is_shown, root.iter("h1"))) and re.search("^# ", body, re.MULTILINE)
-    return markup.with_unread(markup.joined(["" if has_own_title else title, body]), unread)
+    return markup.with_unread(markup.joined([front_matter, "" if has_own_title else title, body]), unread)
 
 
 def embedded_html(text: str) -> str:
     """Converts HTML that stands in a Markdown file. There, a table's first row is a header only if marked up as one."""
     root = _tree(text)
-    for table in root.iter("table") if root is not None else ():
+    if root is None:
+        return ""
+    write_marks(root)
+    for table in root.iter("table"):
         cells = list(next(table.iter("tr"), ()))
         if not all(one.tag == "th" or one.xpath("strong|b|ancestor::thead") for one in cells):
             table.set(_HEADLESS, "")
-    return "" if root is None else markup.joined(_blocks(root))
+    return markup.joined(_blocks(root))
 
 
-def _tree(text: str) -> Element | None:
+def parsed(text: str) -> Element | None:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
     root = etree.fromstring(text.encode() + b"\n", parser)
     if root is None:
         return None
-    depth = 0
-    for event, _ in etree.iterwalk(root, ("start", "end")):
-        depth += 1 if event == "start" else -1
-        refuse_over(depth, _DEEPEST, "levels of nested elements")
+    depth = _depth(root)
+    if depth > _DEEPEST or any(child.tag in ITEMS for element in root.iter(*INLINE) for child in element):
+        root = etree.fromstring(with_inline_closed(text).encode() + b"\n", parser)
+        depth = _depth(root)
+    refuse_over(depth, _DEEPEST, "levels of nested elements")
+    return root
+
+
+def _depth(root: Element) -> int:
+    return max(accumulate(1 if event == "start" else -1 for event, _ in etree.iterwalk(root, ("start", "end"))))
+
+
+def _tree(text: str) -> Element | None:
+    root = parsed(text)
+    if root is None:
+        return None
     hiding = set(_hiding_classes(" ".join(one.text or "" for one in root.iter("style"))))
     for element in root.iter() if hiding else ():
         if not hiding.isdisjoint(element.get("class", "").split()):
@@ -89,7 +115,8 @@ def _words(element: Element) -> str:
 
 
 def _plain(text: str | None) -> str:
-    return markup.escaped(_SPACE.sub(" ", text or ""))
+    words = markup.escaped(_SPACE.sub(" ", text or ""))
+    return words[1:] if words.startswith(f"\\{UNTICKED}") else words
 
 
 def _inside(element: Element) -> str:
@@ -115,6 +142,18 @@ def _inline(element: Element) -> str:
 
 
 def _blocks(parent: Element) -> Iterator[str]:
+    """A mark or a box that is the first block belongs to the words after it."""
+    blocks = filter(None, _own_blocks(parent))
+    first = next(blocks, "")
+    if first == UNTICKED.strip() or MARK.fullmatch(first):
+        following = next(blocks, "")
+        is_prose = following and not re.match(r"[#|]|```|!!!|(?:-|\d+\.) ", following)
+        first = f"{first} {following}" if is_prose else markup.joined([first, following])
+    yield first
+    yield from blocks
+
+
+def _own_blocks(parent: Element) -> Iterator[str]:
     run = [_plain(parent.text)]
     for child in parent:
         if child.tag in _BLOCKS or (child.tag != "code" and next(child.iter(*_BLOCKS), None) is not None):
@@ -145,7 +184,7 @@ def _block(element: Element) -> Iterator[str]:
         yield markup.paragraph("\n".join(_definitions(element)))
     elif tag == "table" and not _is_layout(element):
         yield from (markup.paragraph(_inside(one)) for one in element.findall("caption"))
-        yield markup.table(_grid(element), has_header=element.get(_HEADLESS) is None)
+        yield markup.table(list(spread(_grid(element))), has_header=element.get(_HEADLESS) is None)
     else:
         yield from _blocks(element)
 
@@ -180,23 +219,34 @@ def _is_layout(table: Element) -> bool:
     return is_a_box or table.get("role") == "presentation" or next(inner, None) is not None
 
 
-def _grid(table: Element) -> list[list[str]]:
-    """A cell that spans rows is repeated in each row. One that spans columns appears once."""
-    rows: list[list[str]] = []
-    carried: dict[int, tuple[int, str]] = {}
-    size = 0
+def _grid(table: Element) -> list[SpannedRow]:
+    """A cell that spans rows is repeated in each, as far as its group of rows goes."""
+    rows: list[SpannedRow] = []
+    carried: dict[int, tuple[int, str | None]] = {}
+    size, group = 0, None
     for row in (one for one in table.iter("tr") if _is_shown(one)):
+        if row.getparent() is not group:
+            carried, group = {}, row.getparent()
         cells = {at: words for at, (until, words) in carried.items() if until > len(rows)}
         column = 0
         for cell in row.iterchildren("td", "th"):
             while column in cells:
                 column += 1
-            cells[column] = _inside(cell) if _is_shown(cell) else ""
-            carried[column] = len(rows) + _count(cell, "rowspan"), cells[column]
-            refuse_over(column := column + _count(cell, "colspan"), COLUMNS, "columns")
+            refuse_over(end := column + _count(cell, "colspan"), COLUMNS, "columns")
+            own = dict.fromkeys(range(column, end)) | {column: _cell(cell)}
+            until = CELLS if cell.get("rowspan") == "0" else len(rows) + _count(cell, "rowspan")
+            carried |= {at: (until, words) for at, words in own.items()}
+            cells |= own
         rows.append([cells.get(at, "") for at in range(max(cells, default=-1) + 1)])
-        refuse_over(size := size + sum(1 + len(one) // 3 for one in rows[-1]), CELLS, "cells")
+        refuse_over(size := size + sum(1 + len(one or "") // 3 for one in rows[-1]), CELLS, "cells")
     return rows
+
+
+def _cell(cell: Element) -> str:
+    for picture in cell.iterfind(f".//*[@{CAPTION}]"):
+        picture.tag, picture.text = "span", picture.get(CAPTION)
+        del picture[:]
+    return _inside(cell) if _is_shown(cell) else ""
 
 
 def _count(cell: Element, attribute: str) -> int:

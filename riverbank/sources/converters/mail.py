@@ -17,7 +17,7 @@ from lxml import etree
 
 from riverbank.errors import SourceError
 from riverbank.sources.converters import mail_words, markup
-from riverbank.sources.converters.html import from_html
+from riverbank.sources.converters.html import from_html, parsed
 from riverbank.sources.converters.mail_thread import SIGNATURE_SEPARATOR, Line, Thread, own_lines
 from riverbank.sources.decode import decode
 
@@ -128,7 +128,7 @@ class _Reader:
         if is_assumed:
             unread.append("the message names no encoding and is not UTF-8, so it was read as Windows-1252")
         if is_html:
-            text, notes = markup.split_unread(from_html(_with_marks(text)))
+            text, notes = markup.split_unread(from_html(_with_marks(text), has_front_matter=False))
             unread += notes
             return list(_html_lines(text))
         at = self._raw.find(b"\n\n" + written[:200])
@@ -197,8 +197,7 @@ def _line(markdown: str, words: str) -> Line:
 
 def _with_marks(html: str) -> str:
     """Puts a paragraph of one mark at each end of every quote and signature, so that the Markdown shows them."""
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
-    root = etree.fromstring(_MARKS.sub("", html).encode() + b"\n", parser)
+    root = parsed(_MARKS.sub("", html))
     if root is None:
         return ""
     for (opening, closing), path in _MARKED.items():

@@ -9,7 +9,9 @@ from pptx import Presentation
 
 from riverbank.sources.converters import markup
 from riverbank.sources.converters.archives import office_archive
+from riverbank.sources.converters.spans import SpannedRow, spread
 from riverbank.sources.converters.word.elements import in_equation, name_of
+from riverbank.sources.converters.word.symbols import bullet_sign, with_ticks
 
 _AROUND = {"DATE", "FOOTER", "HEADER", "SLIDE_NUMBER"}
 
@@ -35,7 +37,7 @@ def from_slides(data: bytes) -> str:
             elif shape.has_text_frame:
                 blocks += _text(shape.text_frame, has_bullets=_role(shape) in ("BODY", "OBJECT"))
             elif getattr(shape, "has_table", False):
-                blocks.append(markup.table(list(_rows(shape.table))))
+                blocks.append(markup.table(list(spread(list(_rows(shape.table))))))
             elif shape.element.tag.endswith("}graphicFrame"):
                 unread.append(f"slide {number} has a chart, a diagram or an embedded file, which is not read")
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
@@ -91,16 +93,22 @@ def _words(paragraph: Any) -> str:
         "./a:br|./a:fld/a:t|./a:r[not(a:rPr[@strike and @strike!='noStrike'])]/a:t|./*[local-name()='m']"
     )
     raised = set(paragraph._p.xpath("./a:r[a:rPr[@baseline>0]]/a:t"))
-    return markup.escaped(
-        "".join(markup.superscript(_letters(one)) if one in raised else _letters(one) for one in shown)
-    )
+    bullet = ("".join(paragraph._p.xpath(f"./a:pPr/a:{path}")) for path in ("buFont/@typeface", "buChar/@char"))
+    words = "".join(markup.superscript(_letters(one)) if one in raised else _letters(one) for one in shown)
+    sign = bullet_sign(*bullet)
+    return markup.escaped(f"{sign} {words}" if sign and words.strip() else words)
 
 
 def _letters(element: Any) -> str:
     """The text of a run, a line break or an equation."""
     name = name_of(element)
-    if name in ("t", "br"):
-        return "\n" if name == "br" else element.text or ""
+    if name == "br":
+        return "\n"
+    if name == "t":
+        text = element.text or ""
+        # The font for symbols draws only the characters of the private use area.
+        font = element.find("../{*}rPr/{*}sym" if "\uf000" <= text.strip()[:1] <= "\uf0ff" else "../{*}rPr/{*}latin")
+        return text if font is None else with_ticks(font.get("typeface", ""), text)
     return in_equation(name, "".join(map(_letters, element)))
 
 
@@ -123,10 +131,10 @@ def _text(frame: Any, *, has_bullets: bool) -> Iterator[str]:
             yield words
 
 
-def _rows(table: Any) -> Iterator[list[str]]:
+def _rows(table: Any) -> Iterator[SpannedRow]:
     """A cell that spans rows is repeated in each row."""
-    above: list[str] = []
+    above: list[str | None] = []
     for row in table.rows:
-        own = ["\n".join(map(_words, cell.text_frame.paragraphs)) for cell in row.cells]
+        own = [None if cell._tc.hMerge else "\n".join(map(_words, cell.text_frame.paragraphs)) for cell in row.cells]
         above = [above[at] if cell._tc.vMerge and above[at:] else own[at] for at, cell in enumerate(row.cells)]
         yield above

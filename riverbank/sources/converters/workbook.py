@@ -19,10 +19,12 @@ from riverbank.model.amounts import one_of
 from riverbank.model.words.quantities import CURRENCY_CODES, CURRENCY_SIGNS
 from riverbank.sources.converters.archives import office_archive
 from riverbank.sources.converters.markup import with_unread
-from riverbank.sources.limits import CELLS, CHARACTERS, refuse_over
+from riverbank.sources.converters.spans import spread
+from riverbank.sources.converters.word.symbols import with_ticks
+from riverbank.sources.limits import CELLS, CHARACTERS, COLUMNS, refuse_over
 
 _NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f\b[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
-_MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
+_MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)"')
 _CURRENCY = re.compile(one_of((*CURRENCY_CODES, *CURRENCY_SIGNS)))
 _FORMAT_PART = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|\\(.)|([€£¥$%])|([0#?][0#?.,]*)|.')
 
@@ -31,7 +33,7 @@ def from_workbook(data: bytes) -> str:
     stream, output = office_archive(data), io.StringIO()
     unread = ["some formulas have no saved result: open the workbook and save it"] * _has_bare_formulas(stream)
     writer = csv.writer(output, delimiter="\t", lineterminator="\n")
-    count = 0
+    count = size = 0
     with (
         warnings.catch_warnings(action="ignore"),  # openpyxl warns of styles and extensions that it couldn't save
         closing(openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)) as workbook,
@@ -41,21 +43,18 @@ def from_workbook(data: bytes) -> str:
             if sheet.sheet_state != "visible":
                 continue
             sheet.reset_dimensions()
-            errors, above = 0, dict[int, tuple[int, str]]()
-            merged = _merged_downwards(stream, sheet)
+            errors, rows = 0, list[list[str | None]]()
+            merged = _Merged(stream, sheet)
             for number, row in enumerate(sheet.iter_rows(), 1):
-                refuse_over(count := count + len(row) + 1, CELLS, "cells")
-                refuse_over(output.tell(), CHARACTERS, "characters")
                 errors += sum(cell.data_type == "e" for cell in row)
-                values = [_shown(cell) for cell in row]
-                above |= {at: (last, "".join(values[at : at + 1])) for at, last in merged.get(number, ())}
-                for at, (last, value) in above.items():
-                    if last >= number:
-                        values += [""] * (at + 1 - len(values))
-                        values[at] = value
-                while values and not values[-1]:
-                    values.pop()
-                writer.writerow(values)
+                values = merged.filled([_shown(cell) for cell in row], number)
+                refuse_over(count := count + max(len(row), len(values)) + 1, CELLS, "cells")
+                refuse_over(size := size + sum(len(value) for value in values if value), CHARACTERS, "characters")
+                if merged.ranges:
+                    rows.append(values)
+                else:
+                    writer.writerow(values)
+            writer.writerows(map(_trimmed, spread(rows)))
             unread += [f"{errors:,} cell(s) of the sheet {sheet.title} hold an error, such as #N/A"] * bool(errors)
     return with_unread(output.getvalue(), unread)
 
@@ -65,13 +64,34 @@ def _has_bare_formulas(stream: io.BytesIO) -> bool:
         return any(_NO_RESULT.search(archive.read(name)) for name in archive.namelist() if "/worksheets/" in name)
 
 
-def _merged_downwards(stream: io.BytesIO, sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """Maps each merged range's first row to its column and last row. openpyxl omits these in read-only mode."""
-    merged = defaultdict(list)
-    with zipfile.ZipFile(stream) as archive:
-        for column, first, last in _MERGED.findall(archive.read(sheet._worksheet_path)):
-            merged[int(first)].append((column_index_from_string(column.decode()) - 1, int(last)))
-    return merged
+class _Merged:
+    """`ranges` maps a row to the columns and last row of each range that starts in it. openpyxl's reader omits them."""
+
+    def __init__(self, stream: io.BytesIO, sheet: Any) -> None:
+        self.ranges: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        self._open: dict[int, tuple[int, str | None]] = {}
+        with zipfile.ZipFile(stream) as archive:
+            for left, first, right, last in _MERGED.findall(archive.read(sheet._worksheet_path)):
+                start, stop = (column_index_from_string(column.decode()) for column in (left, right))
+                self.ranges[int(first)].append((start - 1, min(stop, COLUMNS), int(last)))
+
+    def filled(self, own: list[str], number: int) -> list[str | None]:
+        """Repeats a merged cell in each of its rows."""
+        for start, stop, last in self.ranges.get(number, ()):
+            if value := "".join(own[start : start + 1]):
+                self._open |= dict.fromkeys(range(start, stop), (last, None)) | {start: (last, value)}
+        self._open = {at: cell for at, cell in self._open.items() if cell[0] >= number}
+        values: list[str | None] = [*_trimmed(own)]
+        for at, (_, shown) in self._open.items():
+            values += [""] * (at + 1 - len(values))
+            values[at] = shown
+        return values
+
+
+def _trimmed(values: list[str]) -> list[str]:
+    while values and not values[-1]:
+        values.pop()
+    return values
 
 
 def _shown(cell: Any) -> str:
@@ -85,7 +105,8 @@ def _shown(cell: Any) -> str:
             return value.isoformat()[: 7 if "m" in form.lower() else 4]
         return value.date().isoformat() if value.time() == time() else value.isoformat(timespec="seconds")
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value).replace("\f", " ").replace("\r", "")
+        text = str(value).replace("\f", " ").replace("\r", "")
+        return with_ticks(cell.font.name or "", text) if len(text) == 1 and cell.has_style else text
     before, after = _units(form)
     number = Decimal(f"{value:.15g}")
     is_a_share = "%" in re.sub(r'"[^"]*"|\\.', "", form)

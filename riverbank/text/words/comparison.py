@@ -126,11 +126,6 @@ OPPOSITES = {
 RANKS = word_set("deputy vice assistant acting interim associate primary secondary senior junior temporary")
 # Alone, these say nothing of what they hold.
 OF_ANY_KIND = word_set("records data documents files forms reports items entries requests")
-# What a table's cell means if it has only one of these.
-TICKS = {
-    **dict.fromkeys("✅ ✔ ✓ ☑ :white_check_mark: :heavy_check_mark: :ballot_box_with_check:".split(), "yes"),
-    **dict.fromkeys("❌ ✖ ✗ ✘ ❎ 🚫 ⛔ :x: :heavy_multiplication_x: :no_entry: :no_entry_sign:".split(), "no"),
-}
 # Besides the negations, these say that what follows is not so.
 DENYING = word_set("avoid avoids without instead rather than except excluding unlike false myth")
 # A claim that leaves out one of these says more than its statement.

@@ -17,7 +17,7 @@ OTHERS = word_set(
     """competitor rival customer client partner parent owner founder investor auditor successor predecessor landlord
     neighbour neighbor"""
 )
-TICKS = word_set("yes y true x ✓ ✔ ✔️ ✅ ☑ ☑️ ● •")
+TICKS = word_set("yes y true x ● •")
 # Other languages are not parsed, so a sentence with one of these is neither asserted nor denied.
 FOREIGN_NEGATIONS = word_set(
     """nicht kein keine keinen keiner keinem niemals nie pas jamais aucun aucune nunca tampoco ningún ninguna não nem

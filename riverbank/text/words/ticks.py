@@ -22,6 +22,8 @@ CROSS_NAMES = word_set(
     """cross crossed crossmark redcross redx x xmark times close clear cancel ban no multiplication unsupported excluded
     unavailable prohibited"""
 )
+# These have other uses: as the whole of a class, or as the name of a picture that is labelled otherwise.
+VAGUE_NAMES = word_set("x times close clear cancel ban done")
 STYLES = word_set(
     """icon icons ico img image emoji emoticon symbol sign mark button entry circle circled square squared box ballot
     with green red white black grey gray dark light heavy bold thick thin small sm lg large solid regular outline

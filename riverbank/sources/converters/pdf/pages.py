@@ -23,10 +23,13 @@ from riverbank.sources.converters.pdf.layout import (
     PdfPage,
     PdfWord,
     in_logical_order,
+    is_right_to_left,
     without_running_lines,
 )
 from riverbank.sources.converters.pdf.prose import as_markdown
 from riverbank.sources.converters.pdf.tables import with_tables
+from riverbank.sources.converters.spans import spread
+from riverbank.sources.converters.word.symbols import with_ticks
 from riverbank.sources.limits import UNPACKED_BYTES, refuse_over
 
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
@@ -103,7 +106,7 @@ def _read(page: Any) -> PdfPage:
                 own = [one for one in line.words if box and _holds(box, left + (one.left + one.right) / 2, y)]
                 words[at] = f"{words[at]} {in_logical_order(own)}".strip()
     for number, grid in grids.items():
-        _carry_down(ruled[number].rows, grid)
+        _fill_spans(ruled[number].rows, grid)
     return PdfPage(parts, page.height)
 
 
@@ -111,15 +114,20 @@ def _holds(box: tuple[float, ...], x: float, y: float) -> bool:
     return box[0] <= x < box[2] and box[1] <= y < box[3]
 
 
-def _carry_down(rows: list[Any], grid: Grid) -> None:
-    """Repeats a cell that spans rows in each of those rows."""
+def _fill_spans(rows: list[Any], grid: Grid) -> None:
+    """Repeats a cell that spans rows or columns in each of them."""
+    spanned: list[list[str | None]] = [[*cells] for cells in grid.rows]
     for column in range(len(grid.rows[0])):
-        until, words = 0.0, ""
-        for row, cells in zip(rows, grid.rows, strict=True):
+        edge = min((row.cells[column][0] for row in rows if row.cells[column]), default=0)
+        until, words = 0.0, None
+        for row, cells in zip(rows, spanned, strict=True):
             if box := row.cells[column]:
                 until, words = box[3], cells[column]
             elif row.bbox[1] < until - 1:
                 cells[column] = words
+            elif left := next((box for box in reversed(row.cells[:column]) if box and box[2] > edge + 1), None):
+                until, words, cells[column] = left[3], None, None
+    grid.rows[:] = spread(spanned)
 
 
 def _lines(container: Any, height: float, rules: list[tuple[float, float, float]]) -> Iterator[PdfLine]:
@@ -147,7 +155,15 @@ def _lines(container: Any, height: float, rules: list[tuple[float, float, float]
                 yield PdfLine(words, height - foot - size, height - foot, is_bold)
 
 
+def _glyph(letter: Any) -> str:
+    """A ligature, such as lam-alef, gives its letters in reading order, while the line has them as they are drawn."""
+    text: str = letter.get_text()
+    if len(text) > 1 and is_right_to_left(text):
+        return text[::-1]
+    return with_ticks(str(getattr(letter, "fontname", "")), text)
+
+
 def _word(letters: list[Any]) -> PdfWord:
-    text = _LIGATURE.sub(lambda one: unicodedata.normalize("NFKC", one[0]), "".join(one.get_text() for one in letters))
+    text = _LIGATURE.sub(lambda one: unicodedata.normalize("NFKC", one[0]), "".join(map(_glyph, letters)))
     is_monospaced = bool(_MONOSPACED.search(str(letters[0].fontname)))
     return PdfWord(_UNKNOWN_GLYPH.sub("\ufffd", text) or "\ufffd", letters[0].x0, letters[-1].x1, is_monospaced)

@@ -8,6 +8,8 @@ from lxml import etree
 
 from riverbank.sources.converters import markup
 from riverbank.sources.converters.archives import office_archive
+from riverbank.sources.converters.icons import Icon
+from riverbank.sources.converters.spans import SpannedRow, spread
 from riverbank.sources.converters.word.elements import (
     NOT_TEXT,
     Element,
@@ -20,10 +22,12 @@ from riverbank.sources.converters.word.elements import (
     value,
 )
 from riverbank.sources.converters.word.numbering import Numbering
-from riverbank.sources.converters.word.symbols import FONTS, UNKNOWN, symbol
+from riverbank.sources.converters.word.symbols import FONTS, UNKNOWN, symbol, with_ticks
 from riverbank.sources.limits import COLUMNS
+from riverbank.text.ticks import is_mentioned
 
 _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_PICTURE_TITLE = "{urn:schemas-microsoft-com:office:office}title"
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
 _CODE_STYLE = re.compile(r"code|preformatted|verbatim|source text")
@@ -46,7 +50,17 @@ def _letters(element: Element) -> str:
         return symbol(element.get(W + "font", ""), int(element.get(W + "char", "FFFD"), 16))
     fonts = element.find(f"../{W}rPr/{W}rFonts")
     font, text = "" if fonts is None else fonts.get(W + "ascii", ""), element.text or ""
-    return "".join(symbol(font, ord(one)) for one in text) if font.lower() in FONTS else text
+    return "".join(symbol(font, ord(one)) for one in text) if font.lower() in FONTS else with_ticks(font, text)
+
+
+def _picture(element: Element) -> Icon | None:
+    """Word names a picture by the file that it was inserted from."""
+    if name_of(element) not in ("drawing", "pict") or next(element.iter("{*}blip", "{*}imagedata"), None) is None:
+        return None
+    parts = list(element.iter("{*}docPr", "{*}cNvPr", "{*}shape", "{*}imagedata"))
+    labels = [part.get(name, "").partition("\n")[0] for name in ("descr", "alt", "title") for part in parts]
+    files = [part.get("name") or part.get(_PICTURE_TITLE) or "" for part in parts]
+    return Icon(labels, files, files[-1] if files else "")
 
 
 class _Document:
@@ -178,6 +192,8 @@ class _Document:
                 pieces.append("\f" if (name == "br") != self._is_laid_out else " ")
             elif name == "checkBox":
                 pieces.append("☒ " if is_on(value(child, "checked") or value(child, "default")) else "☐ ")
+            elif picture := _picture(child):
+                pieces.append(self._sign(picture, parent, paragraph))
             elif name in _CHARACTERS:
                 pieces.append(_CHARACTERS[name])
             elif name == "r" and not is_code:
@@ -193,6 +209,19 @@ class _Document:
         text = self._text(run, paragraph)
         return markup.superscript(text) if value(run, "rPr/vertAlign") == "superscript" else text
 
+    def _sign(self, picture: Icon, run: Element, paragraph: Element) -> str:
+        before = next(run.itersiblings(W + "r", preceding=True), None)
+        words = "" if before is None else "".join(text.text or "" for text in before.iter(W + "t"))
+        is_decoration = is_mentioned(words) or self._style_name(paragraph).startswith(("heading", "title"))
+        return f" {picture.sign} " if picture.sign and not is_decoration else ""
+
+    def _captions(self, cell: Element, words: str) -> Iterator[str]:
+        for paragraph in children(cell, "p"):
+            runs = (run for run in children(paragraph, "r") if not self._is_hidden(run, paragraph))
+            for picture in (_picture(found) for run in runs for found in children(run, "drawing", "pict")):
+                if picture and not picture.sign:
+                    yield markup.escaped(picture.caption(words))
+
     def _cell(self, parent: Element) -> Iterator[str]:
         for paragraph in children(parent, "p"):
             _, label = self._number(paragraph) or (0, "")
@@ -203,19 +232,21 @@ class _Document:
         """A table that only frames text or other tables is unwrapped, and its contents are read as blocks."""
         rows = [list(children(row, "tc")) for row in children(table, "tr")]
         if table.find(f".//{W}tbl") is None and any(len(row) > 1 for row in rows):
-            yield markup.table(list(self._rows(table)))
+            yield markup.table(list(spread(list(self._rows(table)))))
         else:
             yield from (block for row in rows for cell in row for block in self._blocks(cell))
 
-    def _rows(self, table: Element) -> Iterator[list[str]]:
-        above: list[str] = []
+    def _rows(self, table: Element) -> Iterator[SpannedRow]:
+        above: list[str | None] = []
         for row in children(table, "tr"):
-            cells = [""] * min(int(value(row, "trPr/gridBefore") or 0), COLUMNS)
+            cells: list[str | None] = [""] * min(int(value(row, "trPr/gridBefore") or 0), COLUMNS)
             for cell in children(row, "tc"):
                 text = "\n".join(self._cell(cell))
+                text = " ".join((text, *self._captions(cell, text)))
                 if value(cell, "tcPr/vMerge") not in (None, "restart"):
-                    text = "".join(above[len(cells) : len(cells) + 1])
-                cells += [text, *[""] * (min(int(value(cell, "tcPr/gridSpan") or 1), COLUMNS) - 1)]
+                    text = "".join(filter(None, above[len(cells) : len(cells) + 1]))
+                cells.append(text if value(cell, "tcPr/hMerge") in (None, "restart") else None)
+                cells += [None] * (min(int(value(cell, "tcPr/gridSpan") or 1), COLUMNS) - 1)
             # When a row crosses a page, each of its cells records the break. Keep only one.
-            above = [one.replace("\f", "") for one in cells]
-            yield ["\f" * any("\f" in one for one in cells) + "".join(above[:1]), *above[1:]]
+            above = [one and one.replace("\f", "") for one in cells]
+            yield ["\f" * any("\f" in one for one in cells if one) + "".join(filter(None, above[:1])), *above[1:]]

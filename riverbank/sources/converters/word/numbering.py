@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from riverbank.sources.converters.word.elements import Element, W, is_on, value
+from riverbank.sources.converters.word.symbols import bullet_sign
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -32,7 +33,7 @@ class Numbering:
         self._started: set[tuple[str, int]] = set()
 
     def next(self, listed: str, depth: str | None, style: str | None) -> tuple[int, str] | None:
-        """Counts a paragraph. Returns its depth and its number, which is "" for a bullet, or None if it is no item."""
+        """Counts a paragraph. Returns its depth and its label ("" for a plain bullet), or None if it is no item."""
         definition = self._definition(listed)
         if definition is None:
             return None
@@ -71,5 +72,7 @@ class Numbering:
             return _written(counts.get(other, 1), "decimal" if is_on(value(levels[at], "isLgl")) else form)
 
         pattern = value(levels[at], "lvlText")
-        is_a_bullet = value(levels[at], "numFmt") == "bullet"
-        return "" if is_a_bullet else re.sub(r"%([1-9])", number, f"%{at + 1}." if pattern is None else pattern[:100])
+        if value(levels[at], "numFmt") == "bullet":
+            fonts = levels[at].find(f"{W}rPr/{W}rFonts")
+            return bullet_sign("" if fonts is None else fonts.get(W + "ascii", ""), pattern or "")
+        return re.sub(r"%([1-9])", number, f"%{at + 1}." if pattern is None else pattern[:100])

@@ -90,7 +90,7 @@ class _Reader:
                 span = self._span(token)
                 pieces = list(text_pieces(self._locate(next(self._tokens).content, span.start)))
                 if token.type == "heading_open" and not until and len(pieces) == 1:
-                    yield Heading(span, self._inline(pieces[0]), int(token.tag[1]))
+                    yield Heading(span, self._inline(pieces[0], is_heading=True), int(token.tag[1]))
                     continue
                 for piece in pieces:
                     if (text := self._prose(piece)).plain:
@@ -148,8 +148,9 @@ class _Reader:
         number = Mark("number", 0, 1, located.span(0, found.end()), found[1] or found[2])
         return replace(text, marks=(number, *text.marks))
 
-    def _inline(self, located: Text) -> Text:
-        return inline_text(_parser().inline.parse(located.plain, _parser(), self._links, []), located)
+    def _inline(self, located: Text, *, is_cell: bool = False, is_heading: bool = False) -> Text:
+        tokens = _parser().inline.parse(located.plain, _parser(), self._links, [])
+        return inline_text(tokens, located, is_cell=is_cell, is_heading=is_heading)
 
     def _span(self, token: Token) -> Span:
         return self._lines.span(*(token.map or (0, 0)))
@@ -171,7 +172,7 @@ class _Reader:
             while (cell := next(self._tokens)).type != "tr_close":
                 if cell.type == "inline":
                     located = self._locate(cell.content, cursor)
-                    cells.append(self._inline(located))
+                    cells.append(self._inline(located, is_cell=True))
                     cursor = located.span().end if cell.content else cursor
             yield Row(span, tuple(cells))
 

@@ -10,7 +10,10 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from riverbank.model.document import Mark, MarkKind, Span, Text
+from riverbank.sources.converters.html_marks import icon_in
+from riverbank.sources.converters.icons import Icon
 from riverbank.sources.parsers.lines import TextBuilder
+from riverbank.text.ticks import is_mentioned
 
 _Rule = Callable[[StateInline, bool], bool]
 _KINDS: dict[str, MarkKind] = {"link": "link", "em": "emphasis", "strong": "emphasis"}
@@ -49,10 +52,11 @@ def record_positions(parser: MarkdownIt) -> None:
     parser.disable("text_join")
 
 
-def inline_text(tokens: list[Token], located: Text) -> Text:
+def inline_text(tokens: list[Token], located: Text, *, is_cell: bool = False, is_heading: bool = False) -> Text:
     """`located` is the tokens' content, markup and all, with its place in the source.
 
-    Images, HTML tags and struck-out words are left out. A placeholder such as <namespace> is no tag.
+    HTML tags and struck-out words are left out. A placeholder such as <namespace> is no tag. An image counts if it
+    is a tick or a cross, or stands in a cell.
     """
     content = located.plain
     builder = TextBuilder()
@@ -72,6 +76,15 @@ def inline_text(tokens: list[Token], located: Text) -> Text:
             source = Span(located.offset(begin), located.offset(end - 1) + 1)
             builder.marks.append(Mark(kind, start, builder.length, source, target))
 
+    def show(picture: Icon, begin: int, end: int) -> None:
+        if sign := picture.sign:
+            words = "" if is_heading or is_mentioned(content[max(begin - 30, 0) : begin]) else f"{sign} "
+        else:
+            words = picture.caption(beside) if is_cell else ""
+        for index, character in enumerate(words if struck <= 0 else ""):
+            builder.add(character, located.offset(end - 1 if index else begin))
+
+    beside = " ".join(child.content for child in tokens if child.type in ("text", "code_inline")) if is_cell else ""
     for child in tokens:
         end = child.meta.get("end")
         kind, _, side = child.type.rpartition("_")
@@ -90,10 +103,15 @@ def inline_text(tokens: list[Token], located: Text) -> Text:
             start, begin = builder.length, max(content.find(child.markup, cursor), cursor)
             add(child.content, begin + len(child.markup))
             mark("code", start, begin, end or cursor)
+        elif child.type == "image":
+            labels = child.content, str(child.attrs.get("title", ""))
+            show(Icon(labels, (), str(child.attrs["src"])), cursor, end or cursor + 1)
         elif child.type == "html_inline":
             tag = "".join(re.findall(r"^</?([\w-]+)", child.content)).lower()
             if tag in _BREAKS:
                 add("\n", cursor)
+            elif tag == "img" and (picture := icon_in(child.content)):
+                show(picture, cursor, end or cursor + 1)
             elif tag in _CODE and child.content[1] != "/":
                 typed = builder.length, cursor
             elif tag in _CODE and typed:

@@ -5,12 +5,15 @@ import re
 from riverbank.model.document import Span
 from riverbank.sources.converters import markup
 from riverbank.sources.converters.html import HIDING, embedded_html
+from riverbank.sources.converters.html_marks import icon_in
+from riverbank.sources.converters.icons import sign_named
 from riverbank.sources.parsers.markdown.containers import Containers
 from riverbank.sources.parsers.markdown.inline import HTML_ELEMENTS
 from riverbank.sources.parsers.markdown.rules import Rules
 from riverbank.sources.parsers.markdown.templates import as_code, attribute, component
 from riverbank.sources.parsers.rewrite import aligned
 from riverbank.sources.parsers.titles import is_a_claim
+from riverbank.text.ticks import UNTICKED, is_mentioned
 from riverbank.text.words.grammar import word_set
 
 RULES, MDX_RULES = Rules(), Rules()
@@ -37,6 +40,30 @@ def _comment(out: Containers, found: _Found) -> None:
 @RULES.on("[", r"\[(?://|comment|_?[a-z]+_)\]: *(?:#|<>)[^\n]*", starts_line=True)
 def _comment_as_a_link(out: Containers, found: _Found) -> None:
     out.skip(found.end())
+
+
+@RULES.on("<", r"<(i|span|em|[a-z]+-icon)\s[^<>]{1,500}+(?:(?<=/)>|>\s*+[a-z_]{0,40}+\s*+</\1>)")
+@RULES.on("<", r"<svg\s(?:[^<]|<(?!/?svg)){1,5000}+</svg>")
+def _icon(out: Containers, found: _Found) -> None:
+    icon = None if HIDING.search(found[0]) else icon_in(found[0])
+    _put_sign(out, icon.sign if icon else "", found.end())
+
+
+@RULES.on(":", r"(?<![\w:]):(?:material|octicons|fontawesome|simple)-[\w-]+:")
+def _icon_shortcode(out: Containers, found: _Found) -> None:
+    _put_sign(out, sign_named(found[0]), found.end())
+    if out.cursor < found.end():
+        out.skip(found.end())
+
+
+def _put_sign(out: Containers, sign: str, end: int) -> None:
+    if sign and not is_mentioned(out.line()) and not out.line().startswith("#"):
+        out.put(f"{sign} ", end)
+
+
+@RULES.on("<", r"""<input(?![^<>]{0,500}\bchecked)[^<>]{0,500}type=["']?checkbox[^<>]{0,500}>[ \t]*+(?=[^\s|])""")
+def _empty_box(out: Containers, found: _Found) -> None:
+    out.put(UNTICKED, found.end())
 
 
 @RULES.on("<", _TAG)
