@@ -138,6 +138,6 @@ def _edited(text: Text, edits: list[Edit]) -> Text:
         builder.marks.append(Mark("number", 0, 1, text.span(0, edits[0].end)))
     built = builder.build()
     if edits[-1].end == size and not edits[-1].words:
-        last = Mark("number", len(built.plain) - 1, len(built.plain), text.span(edits[-1].start))
-        return replace(built, marks=(*built.marks, last))
+        sign = Mark("number", len(built.plain) - 1, len(built.plain), text.span(edits[-1].start))
+        return replace(built, marks=(*built.marks, sign))
     return built

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import zip_longest
 from typing import NamedTuple
 
 from riverbank.model.statements import CELL_BREAK, Form, ScopedText
@@ -144,7 +144,7 @@ def _several(plain: str, marks: list[re.Match[str]]) -> list[Edit]:
             words = plain[start : mark.start()].rstrip(": \n")
             edits.append(Edit(start + len(words), mark.end(), f": {_answer(mark)}"))
         return edits
-    for mark, following in pairwise((*marks, None)):
+    for mark, following in zip_longest(marks, marks[1:]):
         words = plain[mark.end() : following.start() if following else None].rstrip(" \n,;/")
         end = mark.end() + len(words)
         if _ENDING.fullmatch(words):

@@ -59,7 +59,7 @@ def write_properties(root: Element) -> None:
     for key, value in (row for row in list(table.iter("tr")) if len(row) == 2):
         if not len(value) and not (value.text or "").strip():
             continue
-        for choice in value[:-1]:
+        for choice in list(value)[:-1]:
             choice.tail = choice.tail or (", " if choice.tag in ("span", "a") and choice.get("class") else "")
         for time in value.iter("time"):
             time.text = (time.text or "").removeprefix("@")
