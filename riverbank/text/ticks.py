@@ -10,6 +10,7 @@ from riverbank.text.clauses import is_instruction, main_clauses, verb_index
 from riverbank.text.modality import forbids, force_of
 from riverbank.text.tokens import Kind, split_sentences, tokenize
 from riverbank.text.words import grammar, ticks
+from riverbank.text.words.verbs import INSTRUCTIONS
 
 # What starts with an empty box is not believed.
 UNTICKED = "[ ] "
@@ -19,6 +20,7 @@ _AFTER_A_MARK = re.compile(r"\s*(?:[:–—-]\s+)?")
 # What may follow a mark that ends its text: punctuation, a footnote's sign, or a remark.
 _ENDING = re.compile(r"(?:[\s.,;*†‡¹²³]|\^\w+)*+(?:\([^()]*\)\.?)?")
 _DENIAL = re.compile(r"(?:no|not|none|never|avoid|do not|don['’]?ts?)(?![\w-])", re.IGNORECASE)
+_INFLECTED = re.compile(r"(?:ing|ed|ly|[^s]s)$")
 # The words judge reads a longer label as a sentence.
 _LONGEST_LABEL = 7
 
@@ -84,8 +86,8 @@ def item_edits(plain: str) -> list[Edit]:
         return [Edit(*mark.span(), _answer(mark))] if is_tick(mark) or _is_a_label(words[:-1]) else doubt
     if is_tick(mark) or _is_negative(words):
         return [removal]
-    if start and _is_a_command(words):
-        return [Edit(0, start + 1, f"Do not {words[0].lower()}")]
+    if start and (denial := _verb_denial(words)):
+        return [Edit(0, start + 1, f"{denial} {words[0].lower() if words[1].islower() else words[0]}")]
     if not _is_a_label(words):
         return doubt
     stop = start + len(words.rstrip(".,;"))
@@ -165,22 +167,26 @@ def _is_negative(words: str) -> bool:
     if not tokens or _DENIAL.match(words):
         return bool(tokens)
     clauses = main_clauses(tokens)
-    if len(clauses) != 1 or is_instruction(tokens) or _is_a_command(words):
+    if len(clauses) != 1 or is_instruction(tokens) or _verb_denial(words):
         return False
     return force_of(clauses[0].tokens, clauses[0].verb).denied or (len(tokens) < 4 and forbids(words))
 
 
-def _is_a_command(words: str) -> bool:
-    """Whether the words are one instruction, and can't be a thing's name as "Email support" can."""
+def _verb_denial(words: str) -> str:
+    """What denies one clause that starts with a verb, or "" for any other words.
+
+    "Email the team" is an instruction. "Email support" may as well be a thing, and "Not" fits both.
+    """
     tokens = tokenize(words)
-    if len(tokens) < 2 or tokens[1].word not in ticks.OBJECT_OPENERS or words.endswith(("?", ":")):
-        return False
-    verb = tokens[0].word
-    may_be_a_verb = verb.isalpha() and words[0].isalpha() and verb not in grammar.FUNCTION_WORDS
-    if not is_instruction(tokens) and (not may_be_a_verb or re.search(r"(?:ing|ed|ly|[^s]s)$", verb)):
-        return False
-    has_more = any(token.word in grammar.FINITE or token.kind is Kind.MARK for token in tokens[:-1])
-    return not has_more and len(main_clauses(tokens)) == 1
+    if len(tokens) < 2 or not words[0].isalpha() or words.endswith(("?", ":")) or len(main_clauses(tokens)) > 1:
+        return ""
+    if any(token.word in grammar.FINITE or token.kind is Kind.MARK for token in tokens[:-1]):
+        return ""
+    verb, has_an_object = tokens[0].word, tokens[1].word in ticks.OBJECT_OPENERS
+    if verb in INSTRUCTIONS:
+        return "Do not" if has_an_object else "Not"
+    may_be_a_verb = verb.isalpha() and verb not in grammar.FUNCTION_WORDS and not _INFLECTED.search(verb)
+    return "Do not" if has_an_object and may_be_a_verb and verb_index(tokens) == len(tokens) else ""
 
 
 def _is_a_label(words: str) -> bool:
