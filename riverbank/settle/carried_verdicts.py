@@ -11,7 +11,7 @@ from riverbank.store.queries.statements import FactOfStatement
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 from riverbank.text.edits import Wording, pair_edits
-from riverbank.text.same_meaning import means_the_same
+from riverbank.text.same_meaning import fills_blanks, means_the_same
 from riverbank.text.stems import STOP_WORDS, plain_words
 from riverbank.text.ticks import in_words
 
@@ -69,7 +69,11 @@ class VerdictCarrier:
             (same if means_the_same(words[old], words[new]) else reworded).append((old, new))
         unpaired = olds.difference(old for old, _ in (*same, *reworded))
         self._session.rewordings.add_rewordings([*reworded, *_rearranged(unpaired, added, words)])
-        if ruled_on := {claim for pair in same for claim in self._copy(*pair)}:
+        ruled_on = {claim for pair in same for claim in self._copy(*pair)}
+        # A row whose blanks are filled, as by reading a picture or a merged cell, still says what was rejected.
+        for old, new in (pair for pair in reworded if fills_blanks(words[pair[0]], words[pair[1]])):
+            ruled_on.update(self._session.rewordings.copy_verdicts(old=old, new=new, only_rejections=True))
+        if ruled_on:
             following = Change.by_verdict(change.actor, ruled_on)
             following.run = change.run
             settle(self._session, following)

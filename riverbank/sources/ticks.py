@@ -4,13 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from riverbank.model.document import Block, Field, Heading, Item, Listing, Mark, Paragraph, Span, Table, Text, prose
 from riverbank.sources.parsers.lines import TextBuilder
-from riverbank.text.ticks import MARK, UNTICKED, Edit, cell_edits, is_crossed_out, is_tick, item_edits
+from riverbank.text.ticks import MARK, UNTICKED, Edit, cell_edits, denies, is_tick, item_edits
 from riverbank.text.words.ticks import CROSS, TIMES, WHOLE_CELLS
 
 _TENTH_CLAUSE = "x"
+
+
+class _Place(NamedTuple):
+    lead_in: str = ""
+    is_doubted: bool = False
+    is_item: bool = False
 
 
 def with_ticks_read(parts: list[Block | Heading]) -> list[Block | Heading]:
@@ -33,29 +40,29 @@ class _Reader:
     def __init__(self, *, has_clauses: bool) -> None:
         self._has_clauses = has_clauses
 
-    def blocks(self, blocks: Iterable[Block], *, is_doubted: bool = False, is_item: bool = False) -> Iterator[Block]:
+    def blocks(self, blocks: Iterable[Block], place: _Place = _Place()) -> Iterator[Block]:
         """What stands under crossed words is in doubt: it may be a part of them, or what to do instead."""
-        is_under_a_cross = False
+        inner = place
         for block in chain.from_iterable(map(_lines_as_items, blocks)):
             if isinstance(block, Paragraph):
                 text = self._with_cross(block.text)
-                edits = item_edits(text.plain) if _has_marks(text) else []
-                is_crossed = bool(edits) and is_crossed_out(text.plain)
-                if (is_doubted or (is_item and is_under_a_cross)) and not text.plain.startswith(UNTICKED):
-                    edits = edits or [Edit(0, 0, UNTICKED)]
-                leads_in = is_item or not text.plain.endswith((".", "!"))
-                is_under_a_cross = (is_crossed and leads_in) or (is_item and is_under_a_cross)
+                edits = item_edits(text.plain, place.lead_in) if _has_marks(text) else []
+                is_doubted = place.is_item and inner.is_doubted
+                is_crossed = denies(edits) and (place.is_item or not text.plain.endswith((".", "!")))
+                inner = _Place(text.plain if text.plain.endswith(":") else "", is_doubted or is_crossed)
+                if is_doubted and not edits and not text.plain.startswith(UNTICKED):
+                    edits = [Edit(0, 0, UNTICKED)]
                 yield replace(block, text=_edited(text, edits)) if edits else block
                 continue
             if isinstance(block, Listing):
-                doubts = is_doubted or is_under_a_cross
-                items = (tuple(self.blocks(item.blocks, is_doubted=doubts, is_item=True)) for item in block.items)
-                yield replace(block, items=tuple(map(Item, (item.span for item in block.items), items)))
+                below = inner._replace(is_item=True)
+                items = (Item(item.span, tuple(self.blocks(item.blocks, below))) for item in block.items)
+                yield replace(block, items=tuple(items))
             elif isinstance(block, Field):
                 yield replace(block, values=tuple(_cell(value, has_ticks=False) for value in block.values))
             else:
                 yield _table(block) if isinstance(block, Table) else block
-            is_under_a_cross &= is_item
+            inner = inner if place.is_item else place
 
     def _with_cross(self, text: Text) -> Text:
         if self._has_clauses or _number(text) != _TENTH_CLAUSE:

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from riverbank.model.statements import ScopedText
+from riverbank.model.statements import Form, ScopedText
 from riverbank.text.lemmas import ends_in_s
 from riverbank.text.quantities import Dimension, find_quantities
 from riverbank.text.stems import ACRONYMS
@@ -50,6 +50,19 @@ def means_the_same(old: ScopedText, new: ScopedText) -> bool:
             _says_the_same(_unnumbered(left), _unnumbered(right), is_a_label=True)
             for left, right in zip(before, after, strict=True)
         )
+    )
+
+
+def fills_blanks(old: ScopedText, new: ScopedText) -> bool:
+    """Whether two rows differ only where the old one has empty cells."""
+    before, after = (
+        [cell.strip() for cell in f"{words.scope.columns}|{words.text}".split("|")] for words in (old, new)
+    )
+    return (
+        old.form is new.form is Form.ROW
+        and old.scope._replace(columns="") == new.scope._replace(columns="")
+        and len(before) == len(after)
+        and all(left in ("", right) for left, right in zip(before, after, strict=True))
     )
 
 

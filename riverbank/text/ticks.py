@@ -6,8 +6,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from riverbank.model.statements import CELL_BREAK, Form, ScopedText
+from riverbank.model.status import Modality
 from riverbank.text.clauses import is_instruction, main_clauses, verb_index
-from riverbank.text.modality import forbids, force_of
+from riverbank.text.modality import forbids, force_of, force_of_label
 from riverbank.text.tokens import Kind, split_sentences, tokenize
 from riverbank.text.words import grammar, ticks
 from riverbank.text.words.verbs import INSTRUCTIONS
@@ -21,7 +22,7 @@ _AFTER_A_MARK = re.compile(r"\s*(?:[:–—-]\s+)?")
 _ENDING = re.compile(r"(?:[\s.,;*†‡¹²³]|\^\w+)*+(?:\([^()]*\)\.?)?")
 _DENIAL = re.compile(r"(?:no|not|none|never|avoid|do not|don['’]?ts?)(?![\w-])", re.IGNORECASE)
 _INFLECTED = re.compile(r"(?:ing|ed|ly|[^s]s)$")
-# The words judge reads a longer label as a sentence.
+# A longer phrase is likely to be a sentence whose verb we don't know.
 _LONGEST_LABEL = 7
 
 
@@ -70,8 +71,11 @@ def cell_edits(plain: str) -> list[Edit]:
     return [Edit(0, 0, opening), Edit(end, mark.end(), closing)]
 
 
-def item_edits(plain: str) -> list[Edit]:
-    """A tick leaves the plain item, and a cross denies it. What a cross can't be seen to deny is left in doubt."""
+def item_edits(plain: str, lead_in: str = "") -> list[Edit]:
+    """A tick leaves the plain item, and a cross denies it. What a cross can't be seen to deny is left in doubt.
+
+    Under a lead-in that prohibits its items, a cross only repeats that.
+    """
     marks = _marks(plain)
     if not marks:
         return []
@@ -86,18 +90,20 @@ def item_edits(plain: str) -> list[Edit]:
         return [Edit(*mark.span(), _answer(mark))] if is_tick(mark) or _is_a_label(words[:-1]) else doubt
     if is_tick(mark) or _is_negative(words):
         return [removal]
-    if start and (denial := _verb_denial(words)):
-        return [Edit(0, start + 1, f"{denial} {words[0].lower() if words[1].islower() else words[0]}")]
-    if not _is_a_label(words):
+    denial = _denial_of(words)
+    if not denial:
         return doubt
-    stop = start + len(words.rstrip(".,;"))
-    return [removal, Edit(stop, stop, ": no")] if start else [removal._replace(words=": no")]
+    if _prohibits(lead_in):
+        return [removal]
+    if denial == "not":
+        return [removal._replace(words="not ")] if start else [Edit(0, 0, "not "), removal]
+    opening = Edit(0, start + 1, f"{denial} {words[0].lower() if words[1].islower() else words[0]}")
+    return [opening] if start else [opening, removal]
 
 
-def is_crossed_out(plain: str) -> bool:
-    """Whether a cross says what the words don't say themselves."""
-    marks = _marks(plain)
-    return not all(map(is_tick, marks)) and not _is_negative(plain[slice(*_words_beside(plain, marks[0]))])
+def denies(edits: list[Edit]) -> bool:
+    """Whether an item's edits read a cross that said what the words didn't say themselves."""
+    return any(edit.words not in ("", "yes") for edit in edits)
 
 
 def in_words(statement: ScopedText) -> ScopedText:
@@ -106,12 +112,13 @@ def in_words(statement: ScopedText) -> ScopedText:
     def row(cells: str) -> str:
         return CELL_BREAK.join(edited(cell, cell_edits(cell)) for cell in cells.split(CELL_BREAK))
 
-    def item(plain: str) -> str:
-        return edited(plain, item_edits(plain))
+    def item(plain: str, lead_in: str) -> str:
+        return edited(plain, item_edits(plain, lead_in))
 
     text, scope, form = statement
-    scope = scope._replace(lead_ins=tuple(map(item, scope.lead_ins)), columns=row(scope.columns))
-    return ScopedText(row(text) if form is Form.ROW else item(text), scope, form)
+    above = ("", *scope.lead_ins)
+    scope = scope._replace(lead_ins=tuple(map(item, scope.lead_ins, above)), columns=row(scope.columns))
+    return ScopedText(row(text) if form is Form.ROW else item(text, above[-1]), scope, form)
 
 
 def _marks(plain: str) -> list[re.Match[str]]:
@@ -167,26 +174,32 @@ def _is_negative(words: str) -> bool:
     if not tokens or _DENIAL.match(words):
         return bool(tokens)
     clauses = main_clauses(tokens)
-    if len(clauses) != 1 or is_instruction(tokens) or _verb_denial(words):
+    if len(clauses) != 1 or is_instruction(tokens) or _denial_of(words) == "Do not":
         return False
     return force_of(clauses[0].tokens, clauses[0].verb).denied or (len(tokens) < 4 and forbids(words))
 
 
-def _verb_denial(words: str) -> str:
-    """What denies one clause that starts with a verb, or "" for any other words.
+def _prohibits(lead_in: str) -> bool:
+    force = force_of_label(lead_in.rstrip(":"), is_heading=False)
+    return force.denied and force.modality in (Modality.MUST, Modality.SHOULD)
 
-    "Email the team" is an instruction. "Email support" may as well be a thing, and "Not" fits both.
+
+def _denial_of(words: str) -> str:
+    """What denies an instruction or a phrase, or "" for any other words.
+
+    "Email the team" is an instruction. "Email support" may as well be a thing, and "not" fits both. It has no capital,
+    or it would be taken for the start of a name.
     """
     tokens = tokenize(words)
-    if len(tokens) < 2 or not words[0].isalpha() or words.endswith(("?", ":")) or len(main_clauses(tokens)) > 1:
-        return ""
-    if any(token.word in grammar.FINITE or token.kind is Kind.MARK for token in tokens[:-1]):
-        return ""
-    verb, has_an_object = tokens[0].word, tokens[1].word in ticks.OBJECT_OPENERS
-    if verb in INSTRUCTIONS:
-        return "Do not" if has_an_object else "Not"
-    may_be_a_verb = verb.isalpha() and verb not in grammar.FUNCTION_WORDS and not _INFLECTED.search(verb)
-    return "Do not" if has_an_object and may_be_a_verb and verb_index(tokens) == len(tokens) else ""
+    is_one_clause = len(tokens) > 1 and len(main_clauses(tokens)) == 1 and not words.endswith(("?", ":"))
+    if is_one_clause and not any(token.word in grammar.FINITE or token.kind is Kind.MARK for token in tokens[:-1]):
+        verb, has_an_object = tokens[0].word, tokens[1].word in ticks.OBJECT_OPENERS and words[0].isalpha()
+        if verb in INSTRUCTIONS:
+            return "Do not" if has_an_object else "not"
+        may_be_a_verb = verb.isalpha() and verb not in grammar.FUNCTION_WORDS and not _INFLECTED.search(verb)
+        if has_an_object and may_be_a_verb and verb_index(tokens) == len(tokens):
+            return "Do not"
+    return "not" if _is_a_label(words) else ""
 
 
 def _is_a_label(words: str) -> bool:
