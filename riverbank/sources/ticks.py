@@ -1,9 +1,10 @@
 """Reads the ticks and crosses in cells, list items and lines as words, so that nothing later needs to know them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from riverbank.model.document import Block, Field, Heading, Item, Listing, Mark, Paragraph, Span, Table, Text, prose
@@ -27,11 +28,11 @@ def with_ticks_read(parts: list[Block | Heading]) -> list[Block | Heading]:
     reader = _Reader(has_clauses=not numbers.isdisjoint(("ix", "w")))
     for part in parts:
         if isinstance(part, Heading):
-            read += [*reader.blocks(blocks), part]
+            read += [*reader.blocks(blocks, _Place()), part]
             blocks = []
         else:
             blocks.append(part)
-    return [*read, *reader.blocks(blocks)]
+    return [*read, *reader.blocks(blocks, _Place())]
 
 
 class _Reader:
@@ -40,7 +41,7 @@ class _Reader:
     def __init__(self, *, has_clauses: bool) -> None:
         self._has_clauses = has_clauses
 
-    def blocks(self, blocks: Iterable[Block], place: _Place = _Place()) -> Iterator[Block]:
+    def blocks(self, blocks: Iterable[Block], place: _Place) -> Iterator[Block]:
         """What stands under crossed words is in doubt: it may be a part of them, or what to do instead."""
         inner = place
         for block in chain.from_iterable(map(_lines_as_items, blocks)):
@@ -133,9 +134,12 @@ def _edited(text: Text, edits: list[Edit]) -> Text:
         cursor = end
     builder.copy(text, cursor, size)
 
+    shifts = list(accumulate((len(words) - (end - start) for start, end, words in edits), initial=0))
+
     def moved(position: int, *, is_start: bool) -> int:
-        passed = [edit for edit in edits if edit.start < position or (is_start and edit.end == position)]
-        return position + sum(len(words) - (min(end, position) - start) for start, end, words in passed)
+        """Words that are inserted at either end of some markup stay outside it."""
+        count = bisect_left(edits, (position, position + is_start))
+        return max(position, edits[count - 1].end if count else 0) + shifts[count]
 
     for mark in text.marks:
         start, end = moved(mark.start, is_start=True), moved(mark.end, is_start=False)

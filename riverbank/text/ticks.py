@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -179,8 +180,11 @@ def _is_negative(words: str) -> bool:
     return force_of(clauses[0].tokens, clauses[0].verb).denied or (len(tokens) < 4 and forbids(words))
 
 
+@lru_cache(maxsize=64)
 def _prohibits(lead_in: str) -> bool:
-    force = force_of_label(lead_in.rstrip(":"), is_heading=False)
+    if not lead_in or lead_in.endswith((".", "!")):
+        return False
+    force = force_of_label(split_sentences(lead_in)[-1].rstrip(":"), is_heading=False)
     return force.denied and force.modality in (Modality.MUST, Modality.SHOULD)
 
 

@@ -168,7 +168,8 @@ def test_verdicts_survive_the_reading_of_marks(project, kb, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.setattr("riverbank.sources.parse.with_ticks_read", lambda parts: parts)
         project.compile(a=page.format(""))
-    assert len(statements := kb.statements()) == 5
+    statements = kb.statements()
+    assert len(statements) == 5
     for statement in statements:
         kb.reject(statement.id)
     project.compile(a=page.format("![yes](a.png)"))

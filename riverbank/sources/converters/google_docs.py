@@ -39,6 +39,11 @@ def _says(element: Element) -> bool:
     return any(str(text).strip() for text in element.itertext())
 
 
+def _remove(element: Element) -> None:
+    if (parent := element.getparent()) is not None:
+        parent.remove(element)
+
+
 def _read_links(root: Element) -> None:
     """A comment and a footnote each start with a link back to their place in the text."""
     has_footnotes = False
@@ -72,14 +77,12 @@ def _nest_lists(root: Element) -> None:
         if not (found := _LIST.search(listing.get("class", ""))) or not len(listing):
             continue
         level, name = int(found[2]), found[1]
-        previous = listing.getprevious()
-        while previous is not None and previous.tag == "p" and not _says(previous):
-            previous = previous.getprevious()
+        while (previous := listing.getprevious()) is not None and previous.tag == "p" and not _says(previous):
+            _remove(previous)
         opened = [above for above in opened if above[0] <= level] if opened and previous is opened[0][2] else []
         if opened and opened[-1][:2] == (level, name):
             opened[-1][2].extend(list(listing))
-            if (parent := listing.getparent()) is not None:
-                parent.remove(listing)
+            _remove(listing)
             continue
         opened = [above for above in opened if above[0] < level]
         if opened:

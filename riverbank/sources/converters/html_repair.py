@@ -12,7 +12,7 @@ _TAG = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _MAY_HIDE = re.compile(r"class|hidden|none|line-through", re.IGNORECASE)
-# A browser, too, keeps no more than three like elements open.
+# More elements of one name than this, within each other, have been left open.
 _MOST_ALIKE = 3
 
 
@@ -28,8 +28,9 @@ def with_inline_closed(text: str) -> str:
             alike = [at for at, (other, _) in enumerate(opened) if other == name]
             if tag[2]:
                 del opened[alike[-1] if alike else len(opened) :]
-            elif len(alike) >= _MOST_ALIKE and not _MAY_HIDE.search(tag[4]) and not opened[-1][1]:
-                closing = [opened.pop()[0]]
+            elif len(alike) >= _MOST_ALIKE and not _MAY_HIDE.search(tag[4]) and not any(hides for _, hides in opened):
+                closing = [other for other, _ in reversed(opened)]
+                opened.clear()
             if not tag[2] and not tag[4].endswith("/"):
                 opened.append((name, bool(_MAY_HIDE.search(tag[4]))))
                 del opened[: -len(INLINE) * _MOST_ALIKE]

@@ -34,7 +34,7 @@ class Icon(NamedTuple):
         """A tick, a cross or "". A label that says something else outweighs all but an unmistakable cross."""
         if sign := sign_named(self.label):
             return sign
-        names = [name for name in self.names if not _words(name) <= ticks.VAGUE_NAMES] + [self.file]
+        names = [name for name in self.names if name.lower() not in ticks.VAGUE_NAMES] + [self.file]
         if _words(self.label) - ticks.STYLES - ticks.VAGUE_NAMES:
             crosses = (name for name in names if sign_named(name) == ticks.CROSS)
             return ticks.CROSS if any(_words(name) - ticks.STYLES - ticks.VAGUE_NAMES for name in crosses) else ""
