@@ -63,7 +63,9 @@ def _put_sign(out: Containers, sign: str, end: int) -> None:
 
 @RULES.on("<", r"""<input(?![^<>]{0,500}\bchecked)[^<>]{0,500}type=["']?checkbox[^<>]{0,500}>[ \t]*+(?=[^\s|])""")
 def _empty_box(out: Containers, found: _Found) -> None:
-    out.put(UNTICKED, found.end())
+    """Outside an item, a checkbox is the switch of a menu or a picture."""
+    if re.fullmatch(r"[\s>]*(?:[-*+]|\d+[.)])\s+", out.line()):
+        out.put(UNTICKED, found.end())
 
 
 @RULES.on("<", _TAG)
