@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
 from riverbank.model.statements import CELL_BREAK, Form, ScopedText
@@ -21,6 +20,7 @@ MARK = re.compile(rf"(?<![^\W_])(?=[:(])({_SIGNS})|(?![:(])({_SIGNS})[\ufe0e\ufe
 _AFTER_A_MARK = re.compile(r"\s*(?:[:–—-]\s+)?")
 # What may follow a mark that ends its text: punctuation, a footnote's sign, or a remark.
 _ENDING = re.compile(r"(?:[\s.,;*†‡¹²³]|\^\w+)*+(?:\([^()]*\)\.?)?")
+_NEW_PHRASE = re.compile(r"[)\]]? *[A-Z(:–—-]")
 _DENIAL = re.compile(r"(?:no|not|none|never|avoid|do not|don['’]?ts?)(?![\w-])", re.IGNORECASE)
 _INFLECTED = re.compile(r"(?:ing|ed|ly|[^s]s)$")
 # A longer phrase is likely to be a sentence whose verb we don't know.
@@ -79,7 +79,7 @@ def item_edits(plain: str, lead_in: str = "") -> list[Edit]:
     """
     marks = _marks(plain)
     if not marks:
-        return []
+        return [Edit(0, 0, UNTICKED)] if _has_a_cross_inside(plain) else []
     mark, (start, end) = marks[0], _words_beside(plain, marks[0])
     words, doubt = plain[start:end], [Edit(0, 0, UNTICKED)]
     removal = Edit(0, start, "") if start else Edit(end, mark.end(), "")
@@ -134,6 +134,16 @@ def _marks(plain: str) -> list[re.Match[str]]:
     return marks if is_last and not is_mentioned(plain[: marks[-1].start()]) else []
 
 
+def _has_a_cross_inside(plain: str) -> bool:
+    """Whether a cross stands between two phrases, as in "Fax ✗ – ended in May", and is no word of a sentence."""
+    return not plain.startswith(UNTICKED) and any(
+        not is_tick(mark)
+        and _NEW_PHRASE.match(plain, mark.end())
+        and not is_mentioned(plain[max(mark.start() - 30, 0) : mark.start()])
+        for mark in MARK.finditer(plain)
+    )
+
+
 def _answer(mark: re.Match[str]) -> str:
     return "yes" if is_tick(mark) else "no"
 
@@ -154,18 +164,16 @@ def _several(plain: str, marks: list[re.Match[str]]) -> list[Edit]:
             words = plain[start : mark.start()].rstrip(": \n")
             edits.append(Edit(start + len(words), mark.end(), f": {_answer(mark)}"))
         return edits
-    for mark, following in zip_longest(marks, marks[1:]):
+    for at, mark in enumerate(marks, 1):
+        following = marks[at] if at < len(marks) else None
         words = plain[mark.end() : following.start() if following else None].rstrip(" \n,;/")
         end = mark.end() + len(words)
         if _ENDING.fullmatch(words):
             edits.append(Edit(*mark.span(), _answer(mark)))
         else:
             edits.append(Edit(mark.start(), end - len(words.lstrip()), ""))
-            edits.append(
-                Edit(end, following.start(), f": {_answer(mark)}, ")
-                if following
-                else Edit(end, end, f": {_answer(mark)}")
-            )
+            stop, separator = (following.start(), ", ") if following else (end, "")
+            edits.append(Edit(end, stop, f": {_answer(mark)}{separator}"))
     return edits
 
 

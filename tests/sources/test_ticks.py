@@ -44,6 +44,7 @@ def read(source, name="a.md"):
         ("❌ Vans are insured abroad.", "[ ] ❌ Vans are insured abroad."),
         ("❌ Lend your badge. Copy the key.", "[ ] ❌ Lend your badge. Copy the key."),
         ("✅ Vans ❌ Bikes", "[ ] ✅ Vans ❌ Bikes"),
+        ("Vans ❌ – ended in May", "[ ] Vans ❌ – ended in May"),
         ("To leave, click ✖", "To leave, click ✖"),
         ("❌ means that it is missing", "❌ means that it is missing"),
         ("`✗` Failed", "✗ Failed"),
