@@ -36,7 +36,7 @@ class Extracted:
     def passages(self) -> Iterator[tuple[FragmentInContext, dict[Extractor, str]]]:
         """Yields each fragment in context, with each extractor's cache key for it."""
         for fragment in self.document.fragments:
-            passage = FragmentInContext(fragment, self.document.topic, self.document.titled)
+            passage = FragmentInContext.of(self.document, fragment)
             yield passage, self.job.recipe.keys(passage)
 
 

@@ -36,7 +36,7 @@ def _took_a_scope(session: Session, source: int, scopes: set[tuple[str, ...]]) -
     """An included page that has a title of its own keeps that."""
     document = parse_stored(session, source)
     title = document.topic if document.titled else ""
-    return any(_is_under((title, *fragment.headings), scopes) for fragment in document.fragments)
+    return any(_is_under((fragment.title or title, *fragment.headings), scopes) for fragment in document.fragments)
 
 
 def _is_under(labels: tuple[str, ...], scopes: set[tuple[str, ...]]) -> bool:

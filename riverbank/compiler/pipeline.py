@@ -106,7 +106,7 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[P
             f"riverbank reads files that end in {', '.join(suffixes())}."
         ]
         raise SourceError(f"{where}: nothing to compile. {why[0]}")
-    place_sources(database, plan, stored, recipes)
+    place_sources(database, plan, stored, recipes, selection.exclude)
     plan.warnings += stored.warnings
     for caution in (*stored.cautions(plan), *plan.cautions):
         selection.warn(caution) if selection.warn else plan.warnings.insert(0, caution)

@@ -5,7 +5,7 @@ covers all that the store will have of those folders, whichever files the compil
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from riverbank.compiler.locations import has_vanished, source_id
 from riverbank.compiler.placement import Placement, read_placements
 from riverbank.compiler.plan import Job, Plan
 from riverbank.compiler.recipes import Recipes
+from riverbank.compiler.site_files import SiteFiles
 from riverbank.model.surroundings import Surroundings
 from riverbank.sources.details import with_profile
 from riverbank.sources.partials import PageReferences, Placed, place_partials
@@ -41,20 +42,23 @@ class _Page(NamedTuple):
         return self.location.removesuffix(f"/{inside}") if is_intact else self.location.rpartition("/")[0]
 
 
-def place_sources(database: Database, plan: Plan, stored: StoredSources, recipes: Recipes) -> None:
+def place_sources(
+    database: Database, plan: Plan, stored: StoredSources, recipes: Recipes, exclude: Sequence[str]
+) -> None:
     planned = [_Page(source_id(job.path), job.location, job) for job in plan.jobs]
     planned += [_Page(source.id, plan.places.get(source.id, source.location), source) for source in plan.unchanged]
     pages = {Path(page.location): page for page in (*_beside(database, planned, plan, stored), *planned)}
     with database.read() as session:
         before = defaultdict(Placement, read_placements(session, [page.id for page in pages.values()]))
-    conventions = survey(_outermost_tops(pages))
+    patterns = _guarded_patterns(database, recipes)
+    conventions = survey(_outermost_tops(pages), SiteFiles(stored, exclude, patterns).may_read)
     plan.warnings += sorted({convention.problem for convention in conventions.values() if convention.problem})
     refer_to = {
         path: _references(page, before[page.id], conventions[path], database, recipes) for path, page in pages.items()
     }
     includes = {path: PageReferences(own.includes, conventions[path].roots) for path, own in refer_to.items()}
     placed = (
-        _place(includes, _guarded(database, recipes, pages)) if any(own.includes for own in includes.values()) else {}
+        _place(includes, _guarded(database, patterns, pages)) if any(own.includes for own in includes.values()) else {}
     )
 
     plan.jobs = []
@@ -132,11 +136,15 @@ def _stored_text(database: Database, page: _Page) -> str:
         return "".join(row.text for row in session.sources.source_text(id=page.id))
 
 
-def _guarded(database: Database, recipes: Recipes, pages: Mapping[Path, _Page]) -> set[Path]:
+def _guarded_patterns(database: Database, recipes: Recipes) -> set[str]:
     with database.read() as session:
-        patterns = set[str]().union(*read_patterns(session, read_pool(session)).values())
+        stored = read_patterns(session, read_pool(session)).values()
+    return {own.source for profile in recipes.profiles for own in profile.boundaries if own.source}.union(*stored)
+
+
+def _guarded(database: Database, patterns: set[str], pages: Mapping[Path, _Page]) -> set[Path]:
+    with database.read() as session:
         followed = {guard.source for guard in session.guards.guards()}
-    patterns.update(own.source for profile in recipes.profiles for own in profile.boundaries if own.source)
     return {
         path
         for path, page in pages.items()

@@ -10,7 +10,7 @@ from riverbank.compiler.places import Places
 from riverbank.compiler.record_statements import StatementRecords
 from riverbank.compiler.spellings import Speller
 from riverbank.extract.applicability import Force, force_of_fact, force_of_fragment
-from riverbank.extract.base import Extractor
+from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.rules.steps import link_steps
 from riverbank.extract.rules.topics import document_topic
 from riverbank.model.document import Fragment, Span
@@ -183,11 +183,12 @@ class _Recorder:
             # A fragment's id doesn't depend on its offset, so it stays the same when the text above it changes.
             identity = node("fragment", self._path, fragment.text, seen[fragment.text])
             seen[fragment.text] += 1
-            heading = fragment.headings[-1] if fragment.headings else document.topic if document.titled else None
-            title = " > ".join((document.topic, *fragment.headings))
+            passage = FragmentInContext.of(document, fragment)
+            heading = fragment.headings[-1] if fragment.headings else passage.topic if passage.titled else None
+            title = " > ".join((passage.topic, *fragment.headings))
             is_a_table = fragment.context and "\n" not in fragment.context  # its rows need their header
             counts = word_counts(
-                f"{title * (document.titled or bool(fragment.headings))} {file_name(self._path)}",
+                f"{title * (passage.titled or bool(fragment.headings))} {file_name(self._path)}",
                 f"{fragment.context} {fragment.text}",
             )
             self._parsed[self._terms.add(identity)] = fragment

@@ -49,7 +49,7 @@ class StatementRecords:
             if around.standing is Standing.CURRENT:
                 labels = (document.topic, *fragment.headings[-1:])
                 self.acronyms.update((source, *defined) for label in labels for defined in defined_in(label))
-            for found, reading in find_statements(FragmentInContext(fragment, document.topic, document.titled)):
+            for found, reading in find_statements(FragmentInContext.of(document, fragment)):
                 is_flat = found.modality is Modality.IS and not found.is_hedged
                 statement = self.record(terms, reading, Modality.MUST if is_norm and is_flat else found.modality)
                 start, end = found.span

@@ -83,7 +83,7 @@ def _replay_source(
 ) -> list[Replay]:
     with database.read() as session:
         document = parse_stored(session, source_id(source.path))
-    passages = {one.span.start: FragmentInContext(one, document.topic, document.titled) for one in document.fragments}
+    passages = {one.span.start: FragmentInContext.of(document, one) for one in document.fragments}
     saved = read_extractions(database, {key for row in rows for key in row.extractions})
     first = [passages[row.char_start] for row in rows[:1] if row.char_start in passages]
     recipe = max(recipes, key=lambda one: sum(key in saved for part in first for key in one.keys(part).values()))

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from riverbank.judge.interface import ClaimJudge
-from riverbank.model.document import Fragment, Table, prose, walk
+from riverbank.model.document import Document, Fragment, Table, prose, walk
 from riverbank.model.extraction import Extraction
 from riverbank.model.numerals import Notation, differs_from_english
 from riverbank.model.terms import digest
@@ -18,6 +18,10 @@ class FragmentInContext:
     fragment: Fragment
     topic: str
     titled: bool
+
+    @classmethod
+    def of(cls, document: Document, fragment: Fragment) -> "FragmentInContext":
+        return cls(fragment, fragment.title or document.topic, bool(fragment.title) or document.titled)
 
 
 class FragmentError(Exception):

@@ -231,7 +231,7 @@ class Fragment:
     `continued` marks the later parts of a section too long for one fragment. `context` holds outside text that its
     blocks need, such as a table's header. `text` is the source at `span`, with spaces in place of what is hidden.
     `regions` are the titled parts, tabs and branches that overlap it, outermost first. `metadata` is its
-    document's, with what its headings add.
+    document's, with what its headings add. A partial that several pages include has their `title` on each fragment.
     """
 
     span: Span
@@ -243,6 +243,7 @@ class Fragment:
     context: str = ""
     regions: tuple[Region, ...] = ()
     metadata: Metadata = Metadata()
+    title: str = ""
 
     @property
     def label(self) -> str:

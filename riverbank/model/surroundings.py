@@ -7,11 +7,15 @@ from riverbank.model.metadata import Metadata
 
 
 class Host(NamedTuple):
-    """A place where a page includes a partial. `title` is "" if the page has none."""
+    """A place where a page includes a partial. `title` is "" if the page has none.
+
+    `selection` names the section or the lines that it takes, and is "" for the whole.
+    """
 
     title: str
     headings: tuple[str, ...]
     metadata: Metadata
+    selection: str = ""
 
 
 class Surroundings(NamedTuple):

@@ -16,7 +16,8 @@ UNUSED = Metadata(Standing.DRAFT, "a partial that no page includes")
 class Reading(NamedTuple):
     """The parts of a source that stand in one place, under its `headings`. `left_out` is the rest of the text.
 
-    Unless the reading `keeps_title`, the source's own title is one more heading.
+    Unless the reading `keeps_title`, the source's own title is one more heading. `title` is its host's, where the
+    hosts have several.
     """
 
     parts: list[Block | Heading]
@@ -24,16 +25,7 @@ class Reading(NamedTuple):
     metadata: Metadata = Metadata()
     keeps_title: bool = True
     left_out: tuple[Span, ...] = ()
-
-
-def selecting(host: Host, selection: str) -> Host:
-    """A host passes on no address of its own, so its `url` is the reference to the part that it takes."""
-    return host._replace(metadata=host.metadata._replace(url=f"?{selection}" if selection else None))
-
-
-def selection_of(host: Host) -> str:
-    url = host.metadata.url or ""
-    return url[1:] if url.startswith("?") else ""
+    title: str = ""
 
 
 def passed_on(metadata: Metadata) -> Metadata:
@@ -61,8 +53,8 @@ def readings(parts: list[Block | Heading], title: str, text: str, around: Surrou
     headings, whole = [part for part in parts if isinstance(part, Heading)], Span(0, len(text))
     taken: dict[Host, list[Span]] = {}
     for host in around.hosts:
-        place = host._replace(metadata=passed_on(host.metadata))
-        taken.setdefault(place, []).extend(selected(selection_of(host), text, headings))
+        place = host._replace(metadata=passed_on(host.metadata), selection="")
+        taken.setdefault(place, []).extend(selected(host.selection, text, headings))
     gaps = {host: _gaps(spans, whole) for host, spans in taken.items()}
     shown = {host: own for host in gaps if (own := _within(parts, _gaps(gaps[host], whole)))}
     if not shown:
@@ -76,7 +68,8 @@ def readings(parts: list[Block | Heading], title: str, text: str, around: Surrou
     keeps_title = titles == {""} and not any(host.headings for host in shown)
     topic = title if keeps_title else "" if has_rest or len(titles) > 1 else titles.pop()
     ways = [
-        Reading(own, _scope(host, topic), host.metadata, keeps_title, tuple(gaps[host])) for host, own in shown.items()
+        Reading(own, host.headings, host.metadata, keeps_title, tuple(gaps[host]), "" if topic else host.title)
+        for host, own in shown.items()
     ]
     if has_rest:
         left_out = tuple(_gaps(unused, whole))
@@ -89,10 +82,6 @@ def shared(ways: Sequence[Reading]) -> Metadata:
     best = max((way.metadata for way in ways), key=strength)
     peers = [way.metadata for way in ways if strength(way.metadata) == strength(best)]
     return Metadata._make(values[0] if len(set(values)) == 1 else None for values in zip(*peers, strict=True))
-
-
-def _scope(host: Host, topic: str) -> tuple[str, ...]:
-    return (host.title, *host.headings) if host.title and not topic else host.headings
 
 
 def _gaps(spans: Iterable[Span], whole: Span) -> list[Span]:

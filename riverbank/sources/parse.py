@@ -89,7 +89,9 @@ def _fragments(page: Page, reading: Reading, text: str, around: Surroundings) ->
     title = page.heading if reading.keeps_title else None
     for fragment in split_into_fragments(reading.parts, title, page.regions, shown, text):
         metadata = _metadata(overriding(fragment.metadata, page.metadata), reading.metadata, around)
-        yield replace(fragment, headings=(*reading.headings, *fragment.headings), metadata=metadata)
+        yield replace(
+            fragment, headings=(*reading.headings, *fragment.headings), metadata=metadata, title=reading.title
+        )
 
 
 def _metadata(own: Metadata, of_hosts: Metadata, around: Surroundings) -> Metadata:

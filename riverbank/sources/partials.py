@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from riverbank.model.surroundings import Host
 from riverbank.sources.fragments import overriding
-from riverbank.sources.hosting import UNUSED, selecting, selection_of, strength
+from riverbank.sources.hosting import UNUSED, strength
 from riverbank.sources.include_paths import Files
 from riverbank.sources.references import Include
 from riverbank.sources.selections import may_hold
@@ -82,14 +82,14 @@ def _through(include: Include, path: Path, partial: Path, outer: list[_Route]) -
     routes = [
         _Route(_nested(route.host, inner), (*route.files, path))
         for route in (outer if takes_scope else ())
-        if may_hold(selection_of(route.host), include.line, include.sections)
+        if may_hold(route.host.selection, include.line, include.sections)
     ]
     if not routes:
         is_unused = include.is_in_partial and (outer or not inner.title)
         routes = [_Route(inner._replace(metadata=overriding(UNUSED, inner.metadata)) if is_unused else inner, (path,))]
     for host, files in routes:
         if partial not in files:
-            yield _Route(selecting(host, include.selection), files)
+            yield _Route(host._replace(selection=include.selection), files)
 
 
 def _nested(outer: Host, inner: Host) -> Host:
@@ -104,7 +104,7 @@ def _best(routes: Iterable[_Route]) -> list[_Route]:
     """For each part of the file that is included, a few distinct hosts of the best standing."""
     by_part: defaultdict[str, dict[Host, _Route]] = defaultdict(dict)
     for route in sorted(routes, key=lambda route: (len(route.files), route.files)):
-        by_part[selection_of(route.host)].setdefault(route.host, route)
+        by_part[route.host.selection].setdefault(route.host, route)
     kept: list[_Route] = []
     for own in by_part.values():
         best = max(strength(host.metadata) for host in (*own, *by_part.get("", ())))

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -32,7 +33,7 @@ def test_a_partial_disputes_its_own_page_and_not_another_pages_partial(project, 
     project.write("snippets/short.md", NOTICE.format(30))
     project.write("snippets/long.md", NOTICE.format(60))
     assert project.compile(lease=PAGE.format("Lease", "short"), loan=PAGE.format("Loan", "long")).conflicts == 0
-    assert project.compile(again=f"# Lease\n\n## Ending it\n\n{NOTICE.format(90)}").conflicts == 1
+    assert project.compile(faq=f"# Lease\n\n## Ending it\n\n{NOTICE.format(90)}").conflicts == 1
 
 
 def test_a_page_is_read_again_when_a_site_variable_that_it_uses_changes(project, kb):
@@ -42,6 +43,21 @@ def test_a_page_is_read_again_when_a_site_variable_that_it_uses_changes(project,
         answer = kb.ask("How long does a loan last?")
         assert (report.sources_changed, answer.epistemic_state) == (changed, "KNOWN")
         assert f"{days} days" in answer.answer
+
+
+@pytest.mark.parametrize("way", ["open", "ignored", "excluded", "guarded", "forgotten"])
+def test_a_sites_data_gives_no_value_if_it_is_kept_out(project, kb, way):
+    project.write("_config.yml", "title: Help\n")
+    project.write("_data/hr/pay.yml", "bonus: 4711\n")
+    project.write("bonus.md", "# Bonus\n\nThe bonus is {{ site.data.hr.pay.bonus }} EUR.\n")
+    if way == "ignored":
+        project.write(".gitignore", "hr/\n")
+    elif way == "guarded":
+        project.write("riverbank.yaml", "name: ours\nboundaries: [{id: hr, source: _data/hr/, refuse: true}]\n")
+    elif way == "forgotten":
+        kb.forget("docs/_data")
+    kb.compile(project.folder, exclude=["_data"] if way == "excluded" else [])
+    assert ("4711" in kb.statements()[0].text) == (way == "open")
 
 
 def test_an_open_partial_takes_no_title_from_a_guarded_page(project, kb):

@@ -39,7 +39,7 @@ def statements(document):
     return [
         (found.words.scope.title, *found.words.scope.headings, found.words.text)
         for fragment in document.fragments
-        for found, _ in find_statements(FragmentInContext(fragment, document.topic, document.titled))
+        for found, _ in find_statements(FragmentInContext.of(document, fragment))
     ]
 
 

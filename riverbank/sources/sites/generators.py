@@ -9,6 +9,7 @@ from riverbank.sources.sites.languages import language_tag
 from riverbank.sources.sites.settings import (
     UNKNOWN,
     Listings,
+    MayRead,
     Settings,
     SiteFolder,
     items,
@@ -31,9 +32,9 @@ _SLACK_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _UNRESOLVED = re.compile(rf"{UNKNOWN}|\{{[\w{{%]")
 
 
-def read_site(node: Node, listings: Listings) -> Site | None:
+def read_site(node: Node, listings: Listings, may_read: MayRead) -> Site | None:
     """The site whose configuration is in this folder. Two generators' files in one folder add up."""
-    folder = SiteFolder(node.path, listings)
+    folder = SiteFolder(node.path, listings, may_read)
     readers = (_mkdocs, _docusaurus, _antora, _sphinx, _hugo, _jekyll, _mike)
     sites = [site for site in (*(read(folder) for read in readers), _slack(folder, node)) if site is not None]
     if not sites and not folder.problems:

@@ -19,6 +19,8 @@ from riverbank.sources.zips import archive_around, listing
 
 Setting: TypeAlias = "str | list[Setting] | dict[str, Setting] | None"
 Settings: TypeAlias = "dict[str, Setting]"
+# Is given a site's folder, and a file in it.
+MayRead = Callable[[Path, Path], bool]
 # Aliases let a few lines of YAML stand for billions of values, and f-strings do the same in Python.
 _MOST_VALUES, _LONGEST_STRING = 200_000, 100_000
 _YAML_TAG = "tag:yaml.org,2002:"
@@ -52,8 +54,8 @@ class Listings(dict[Path, Entries]):
 class SiteFolder:
     """A folder that may be a site's. `problems` collects why its files can't be read."""
 
-    def __init__(self, path: Path, listings: Listings) -> None:
-        self.path, self._listings = path, listings
+    def __init__(self, path: Path, listings: Listings, may_read: MayRead) -> None:
+        self.path, self._listings, self._may_read = path, listings, may_read
         self.problems: list[str] = []
 
     def entries(self, relative: str = "") -> Entries:
@@ -77,6 +79,8 @@ class SiteFolder:
         try:
             if file.name not in self.entries(str(file.parent)).files:
                 raise SourceError("it is missing, hidden, a symlink, or outside the site's folder")
+            if not self._may_read(self.path, self.path / file):
+                return None
             return (parse or _PARSERS.get(file.suffix, _from_yaml))(read_text(self.path / file))
         except (RecursionError, MemoryError):
             cause = "it is nested too deeply"

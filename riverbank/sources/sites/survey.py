@@ -12,7 +12,7 @@ from riverbank.sources.sites.editions import follow_originals, mark_components, 
 from riverbank.sources.sites.generators import read_site
 from riverbank.sources.sites.languages import mark_languages
 from riverbank.sources.sites.occasions import mark_occasions
-from riverbank.sources.sites.settings import Listings
+from riverbank.sources.sites.settings import Listings, MayRead
 from riverbank.sources.sites.site import NO_SITE
 from riverbank.sources.sites.standings import mark_standings
 from riverbank.sources.sites.tree import UNMARKED, Node, build_tree
@@ -32,10 +32,10 @@ class Convention(NamedTuple):
     problem: str = ""
 
 
-def survey(pages: Mapping[Path, Path]) -> dict[Path, Convention]:
+def survey(pages: Mapping[Path, Path], may_read: MayRead = lambda *_: True) -> dict[Path, Convention]:
     """`pages` maps the absolute path of each source to the compiled folder that it lies in."""
     folders = list(build_tree(pages).values())
-    _find_sites(folders)
+    _find_sites(folders, may_read)
     mark_components(folders)
     for mark in (mark_editions, mark_languages, mark_standings, mark_occasions):
         for folder in folders:
@@ -52,7 +52,7 @@ def survey(pages: Mapping[Path, Path]) -> dict[Path, Convention]:
     return conventions
 
 
-def _find_sites(folders: list[Node]) -> None:
+def _find_sites(folders: list[Node], may_read: MayRead) -> None:
     """A folder is in the nearest site. Above a top folder, only the repository and the working folder are searched."""
     tops = [folder.path for folder in folders if folder.is_top]
     limits = {Path.cwd(), *tops, *filter(None, map(top_of, tops))}
@@ -61,7 +61,7 @@ def _find_sites(folders: list[Node]) -> None:
         folder.site = folder.parent.site if folder.parent else NO_SITE
         if folder.path in limits or folder.parent in searched:
             searched.add(folder)
-            folder.site = read_site(folder, listings) or folder.site
+            folder.site = read_site(folder, listings, may_read) or folder.site
 
 
 def _of_folder(folder: Node, above: Convention) -> Convention:
