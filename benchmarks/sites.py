@@ -20,6 +20,7 @@ import riverbank
 SUPPORTED = ("EVIDENCED", "INFERRED", "VERIFIED")
 LINES = {
     "false conflicts": None,
+    "contradictions only suspected": "contradictions",
     "contradictions missed": "contradictions",
     "wrong KNOWN answers": "questions",
     "answerable, not KNOWN": "answerable",
@@ -31,7 +32,10 @@ LINES = {
 def mistakes(kb: riverbank.KnowledgeBase, case: dict) -> Iterator[tuple[str, str]]:
     conflicts = [" / ".join(claim.text for claim in conflict.claims) for conflict in kb.explain_conflict()]
     yield from (("false conflicts", conflict) for conflict in conflicts[case["conflicts"] :])
-    yield from (("contradictions missed", "") for _ in range(case["conflicts"] - len(conflicts)))
+    missed, suspected = max(case["conflicts"] - len(conflicts), 0), kb.status().compared.suspected
+    yield from (
+        ("contradictions only suspected" if at < suspected else "contradictions missed", "") for at in range(missed)
+    )
     for asked in case["questions"]:
         answer = kb.ask(asked["question"])
         said, told = answer.answer.lower(), f"{asked['question']} {answer.epistemic_state} {answer.answer!r}"

@@ -10,7 +10,8 @@ from riverbank.model.status import BELIEVED, Status
 from riverbank.read.reader import Reader
 from riverbank.results.grades import ClaimState
 from riverbank.retrieve.cautions import REJECTED, Cautions
-from riverbank.retrieve.question import Question, read_question
+from riverbank.retrieve.question import read_question
+from riverbank.retrieve.statements.aside import rank_aside
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.premises import names_everywhere, select
 from riverbank.retrieve.statements.ranking import Ranking, rank
@@ -42,7 +43,11 @@ def by_statements(reader: Reader, judge: Judge, claim: str, otherwise: ClaimOutc
     if found := _state(decision, supporting, contradicting, cautions):
         deciding, state, detail = found
         return _outcome(reader, cautions, deciding, state, f"{detail} {decision.reason}".strip(), decision)
-    if aside := _stated_aside(reader, judge, Claim(claim, (), implied), question, supporting):
+    others = rank_aside(reader, question, ranking)
+    reserved, second = (
+        _decide(reader, judge, Claim(claim, (), implied), others, aside=True) if others.pieces else ([], Decision())
+    )
+    if aside := [reserved[at] for at in second.supporting if not reserved[at].is_rejected]:
         page, state = aside[0].hit.row.path, ClaimState.UNVERIFIED_POSSIBLE
         detail = f"No page in force says it. {page} does, but {aside[0].reservation}."
         return _outcome(reader, cautions, aside, state, detail, Decision())
@@ -56,30 +61,26 @@ def by_statements(reader: Reader, judge: Judge, claim: str, otherwise: ClaimOutc
     return nearest if is_unread else replace(nearest, stage=otherwise.stage)
 
 
-def _stated_aside(reader: Reader, judge: Judge, claim: Claim, question: Question, found: list[Piece]) -> list[Piece]:
-    """The pieces that support the claim and have a reservation: among those `found`, or else on the other pages."""
-    if not found and (rest := reader.on_the_rest()) and (ranking := rank(rest, question)).pieces:
-        pieces, decision = _decide(rest, judge, claim, ranking)
-        found = [pieces[at] for at in decision.supporting]
-    return [piece for piece in found if piece.reservation]
-
-
-def _decide(reader: Reader, judge: Judge, claim: Claim, ranking: Ranking) -> tuple[list[Piece], Decision]:
+def _decide(
+    reader: Reader, judge: Judge, claim: Claim, ranking: Ranking, *, aside: bool = False
+) -> tuple[list[Piece], Decision]:
     may_read = fit_for(judge, reader, ranking)
-    pieces, premises = select(
-        ranking.pieces, judge.reach, lambda own: bool(own.statement) and own.form is not Form.FIELD and may_read(own)
-    )
+
+    def counts(piece: Piece) -> bool:
+        return (
+            bool(piece.statement)
+            and piece.form is not Form.FIELD
+            and (aside or not piece.reservation)
+            and may_read(piece)
+        )
+
+    pieces, premises = select(ranking.pieces, judge.reach, counts)
     return pieces, judge.decide([claim._replace(premises=range(len(premises)))], premises)[0]
 
 
 def _state(
     decision: Decision, supporting: list[Piece], contradicting: list[Piece], cautions: Cautions
 ) -> tuple[list[Piece], ClaimState, str] | None:
-    if decision.is_joint and any(piece.reservation for piece in supporting):
-        supporting = []
-    supporting, contradicting = (
-        [piece for piece in own if not piece.reservation] for own in (supporting, contradicting)
-    )
     statuses = {piece: _status_of(piece, cautions) for piece in (*supporting, *contradicting)}
     if decision.is_joint:  # the claim is as weak as the weakest of them
         own = {statuses[piece] for piece in supporting}

@@ -30,10 +30,6 @@ class Premise(NamedTuple):
         return cls(ScopedText(text, Scope(title), Form.SENTENCE))
 
     @property
-    def statement(self) -> ScopedText:
-        return self.words
-
-    @property
     def sentence(self) -> str:
         """A row has each cell after its header."""
         text, scope, form = self.words

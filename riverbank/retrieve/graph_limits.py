@@ -49,6 +49,8 @@ class GraphLimits:
 
     def _limit(self, piece: Piece) -> Fit:
         """A sentence that gave a fact with the predicate asked for would have answered through that fact."""
+        if piece.reservation:
+            return Fit.NONE
         question = self._question
         named = {entity for one in question.names for entity in one.entities}
         read = _read_from(piece, self._facts) if question.steps and question.wanted is not AnswerType.REASON else []

@@ -162,8 +162,6 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
         steps = (step for step in steps if not found.fit)
     else:
         found = StatementAnswer() if answering.parts else limits.answer(judge, is_absent=bool(asked_for))
-    if any(piece.reservation for piece in found.pieces):
-        found = replace(found, fit=Fit.POSSIBLE)
     if not answering.parts:
         found, ranking = with_what_is_aside(reader, judge, question, found, ranking)
     quoted = dict.fromkeys(piece.statement for piece in found.pieces if piece.statement and not piece.is_rejected)
@@ -190,7 +188,9 @@ def _ask_an_llm(reader: Reader, judge: Judge, question: Question, ranking: Ranki
 
     def ask(ranking: Ranking) -> StatementAnswer:
         may_read = fit_for(judge, reader, ranking)
-        return find_answer(judge, question, ranking, lambda piece: Fit.SURE if may_read(piece) else Fit.NONE)
+        return find_answer(
+            judge, question, ranking, lambda piece: Fit.SURE if may_read(piece) and not piece.reservation else Fit.NONE
+        )
 
     found = ask(ranking)
     if found.fit is Fit.SURE or not found.search:

@@ -120,6 +120,14 @@ def test_archives_do_not_crowd_out_the_page_in_force(project, kb):
     assert (answer.epistemic_state, " kB" in answer.context.text) == ("KNOWN", False)
 
 
+def test_an_open_task_does_not_keep_the_policy_from_being_the_answer(project, kb):
+    project.compile(
+        uploads=UPLOADS.format(30), tasks="# Uploads\n\nWe met.\n\n- [ ] The maximum upload size is 90 MB.\n"
+    )
+    assert (kb.ask(SIZE).epistemic_state, kb.ask(SIZE).answer) == ("KNOWN", "The maximum upload size is 30 MB [1]")
+    assert kb.check("The maximum upload size is 90 MB.").epistemic_state == "CONTRADICTED"
+
+
 def memo(days_ago):
     written = date.today() - timedelta(days=days_ago)
     return f"# Memo: travel\n\nDate: {written}\n\nTravel to trade fairs is not allowed.\n"

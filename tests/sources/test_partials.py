@@ -121,7 +121,7 @@ def test_a_list_keeps_the_lead_in_that_its_host_gives_it():
 def test_several_hosts_each_get_the_partial_in_their_own_edition():
     files = {"b.md": "# Staff\n\n![[_rule]]", "a.md": MD + "![[_rule]]", "_rule.md": f"## Badges\n\n{RULE}"}
     document = read_site(files, conventions={"b.md": Metadata(edition="2", language="en")})["_rule.md"]
-    assert statements(document) == [("", "Access", "Visitors", "Badges", RULE), ("", "Staff", "Badges", RULE)]
+    assert statements(document) == [("Access", "Visitors", "Badges", RULE), ("Staff", "Badges", RULE)]
     assert [(own.metadata.edition, own.text) for own in document.fragments] == [
         (None, files["_rule.md"]),
         ("2", files["_rule.md"]),
@@ -133,7 +133,7 @@ def test_only_a_few_hosts_of_the_best_standing_count_in_any_order():
     old = {"p00.md": Metadata(Standing.ARCHIVED, "old")}
     for ordered in (files, dict(reversed(files.items()))):
         document = read_site(ordered, conventions=old)["_rule.md"]
-        assert [own.headings for own in document.fragments] == [(f"P{number:02}",) for number in range(1, 9)]
+        assert [own.title for own in document.fragments] == [f"P{number:02}" for number in range(1, 9)]
     alone = read_site({name: files[name] for name in ("p00.md", "_rule.md")}, conventions=old)["_rule.md"]
     assert alone.metadata[:2] == (Standing.ARCHIVED, "old")
 

@@ -176,3 +176,21 @@ def test_verdicts_survive_the_reading_of_marks(project, kb, monkeypatch):
     project.compile(a=page.format("![yes](a.png)"))
     assert kb.statements() == []
     assert "Do not lend your badge" in [statement.text for statement in kb.statements(status="deprecated")]
+
+
+def test_icons_of_each_markup_are_marks():
+    page = "- :material-check:{ .green } Vans\n- :material-close: Bikes\n- :material-bus: Buses\n"
+    assert read(page) == ["Vans", "not Bikes", "Buses"]
+    assert read("* icon:check[] Vans\n* image:cross.png[] Bikes\n", "a.adoc") == ["Vans", "not Bikes"]
+    assert read(".. |n| image:: cross.png\n\n- |n| Bikes\n", "a.rst") == ["not Bikes"]
+
+
+@pytest.mark.parametrize(("cells", "count"), [("✅ | ❌", 0), ("Yes | no", 0), ("No | ❌", 1), ("❌ | ✅", 1)])
+def test_a_tick_conflicts_with_a_cross_on_another_page(project, cells, count):
+    page = "# Depot\n\n| Service | Oslo | Bodø |\n|-|-|-|\n| Night delivery | {} |\n| Returns | ❌ | ✅ |\n"
+    assert project.compile(a=page.format("✅ | ❌"), b=page.format(cells)).conflicts == count
+
+
+def test_an_item_that_is_answered_with_no_completes_no_sentence(project):
+    project.compile(SUPPLIERS, a="# Acme\n\nAcme is audited by:\n\n- Norvik\n- Globex: ❌\n")
+    assert list(project.statuses("auditor")) == ["Norvik"]

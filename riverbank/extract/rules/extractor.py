@@ -194,7 +194,8 @@ class _FragmentReader:
             whole = opening.followed_by(item)
             sentence = self._sentences.split(whole)[0]
             ends_with_item = len(item.plain.split()) <= _LONGEST_ITEM and not self._is_keyed(item)
-            if ends_with_item and not any(token.word in grammar.FINITE for token in all_tokens(item)):
+            is_denied = item.plain.lower().rstrip(".").endswith(": no")
+            if ends_with_item and not is_denied and not any(token.word in grammar.FINITE for token in all_tokens(item)):
                 self._focus.move_to(Referent(subject, indirect=True), 0)
                 self._sentences.read(sentence, whole, Referent(owner, indirect=True), frame)
 

@@ -53,7 +53,7 @@ class Candidate:
 
     def __init__(self, query: Query, premises: Sequence[Premise], at: int) -> None:
         self.at, self.premise, self._query = at, premises[at], query
-        self.analysis = analyse(self.premise.statement)
+        self.analysis = analyse(self.premise.words)
         self.exact, self.loose = self._matched(self.premise.in_place)
         self._strong = query.shares.keys() - WEAK
 

@@ -36,7 +36,7 @@ def pairings(claim: Claim, clause: Clause, premises: Sequence[Premise]) -> Itera
     """The claim's clause beside each clause of its premises that has one of its words or values."""
     analysis = as_sentence(claim.text)
     for at in (at for at in claim.premises if not premises[at].words.text.endswith("?")):
-        for theirs in analyse(premises[at].statement).clauses:
+        for theirs in analyse(premises[at].words).clauses:
             found = Departures(analysis, clause, premises[at], theirs, claim.implied)
             if found.said - found.lacking or len(found.unstated) < len(clause.quantities):
                 yield Pairing(at, found)
@@ -151,7 +151,7 @@ def _is_the_only_value(found: Departures, value: Span) -> bool:
 
 def differing_words(claim: str, premise: Premise) -> list[str]:
     """The claim's words that the premise lacks, and what it has in their place. Empty if there are none."""
-    statement, said = premise.statement.text, set(stems(premise.in_place))
+    statement, said = premise.words.text, set(stems(premise.in_place))
     ours, theirs = ([word for word in words(text) if word.plain not in STOP_WORDS] for text in (claim, statement))
     matcher = SequenceMatcher(None, [word.stem for word in ours], [word.stem for word in theirs], autojunk=False)
     runs = []

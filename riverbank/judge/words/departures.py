@@ -42,7 +42,7 @@ class Departures:
 
     def __init__(self, claim: Analysis, ours: Clause, premise: Premise, theirs: Clause, implied: Set[str]) -> None:
         self.claim, self.ours, self.theirs, self._premise = claim, ours, theirs, premise
-        self.statement, self._implied = analyse(premise.statement), set(implied) - content_of(premise.in_place)
+        self.statement, self._implied = analyse(premise.words), set(implied) - content_of(premise.in_place)
         self.our_force, self.their_force = force_of(ours, claim), force_of(theirs, self.statement)
         self._our_text = claim.text if len(claim.clauses) == 1 else own_text(claim, ours)
         self._their_text = own_text(self.statement, theirs)

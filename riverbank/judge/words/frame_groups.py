@@ -62,7 +62,7 @@ class FrameGroup:
 
     def _value(self, member: Member) -> Hashable:
         frame = frames_of(member.reading)[self._key]
-        if frame.kind is Difference.NEGATION and frame.clause:
+        if frame.kind is Difference.NEGATION and frame.clause and not frame.clause.is_yes_or_no:
             return frame.clause.force.denied, frame.clause.force.modality
         return value_key(frame.quantity) if frame.quantity else member.reading.text[slice(*frame.slot)].lower()
 

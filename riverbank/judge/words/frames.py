@@ -68,7 +68,9 @@ def is_proved(left: Analysis, right: Analysis) -> bool:
 def clash(left: Analysis, right: Analysis, ours: Frame, theirs: Frame) -> Rivalry | None:
     """Compares the values in two slots, whatever the scopes."""
     kind: Difference | None = ours.kind
-    if not (ours.is_copy or ours.quantity):
+    if ours.clause and theirs.clause and ours.clause.is_yes_or_no and theirs.clause.is_yes_or_no:
+        kind = kind if left.text[slice(*ours.slot)].lower() != right.text[slice(*theirs.slot)].lower() else None
+    elif not (ours.is_copy or ours.quantity):
         found = (each for each in contrasts(left, right) if each.spans == (ours.slot, theirs.slot))
         kind = next((contrast.kind for contrast in found), None)
     elif ours.quantity and theirs.quantity:
@@ -135,6 +137,8 @@ def _of_a_claim(reading: Analysis) -> Iterator[Frame]:
         for kind, slot, quantity in _slots(reading, clause):
             is_polar = kind is Difference.NEGATION
             left_out = [Span(cue.start, cue.end) for cue in clause.force.cues] if is_polar else [slot]
+            if clause.is_yes_or_no:  # a row's other answers may differ too
+                left_out = [other.span for other in reading.clauses if other.is_yes_or_no]
             words, values = _words_outside(pieces(reading), left_out, slot)
             forces = [] if is_polar else [clause.force.denied, clause.force.modality is Modality.MAY]
             column = sorted(clause.subject) if clause.is_labelled else []
@@ -161,6 +165,8 @@ def _slots(reading: Analysis, clause: Clause) -> Iterator[tuple[Difference, Span
     if clause.has_one_holder and not (is_open or clause.force.denied or clause.conditions):
         names = (name for name in clause.names if name.slot not in ("subject", "object"))
         yield from ((Difference.NAME, name.span, None) for name in names)
+    if clause.is_yes_or_no:
+        yield Difference.NEGATION, clause.span, None
     has_a_subject = bool(clause.subject) or reading.tokens[0].word in ("we", "you")
     if len(reading.clauses) == 1 and has_a_subject and clause.verbs and not clause.conditions:
         yield Difference.NEGATION, cue_of(clause), None

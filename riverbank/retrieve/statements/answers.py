@@ -38,7 +38,7 @@ class StatementAnswer:
 
 
 def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Callable[[Piece], Fit]) -> StatementAnswer:
-    """`limit` gives the most that a piece can be. The caller decides what a piece with a reservation is worth."""
+    """`limit` gives the most that a piece can be."""
     pieces, premises = select(ranking.pieces, judge.reach, lambda piece: not piece.is_rejected and bool(limit(piece)))
     found = judge.answer(as_query(question), premises)
     chosen = [pieces[at] for at in found.premises]
@@ -52,7 +52,7 @@ def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Calla
     if not sentences:
         chosen = [piece for piece in chosen if limit(piece) >= fit]
         completed = (part for piece in chosen for part in _with_its_context(piece, question, ranking))
-        chosen = list(dict.fromkeys(completed))
+        chosen = [part for part in dict.fromkeys(completed) if chosen[0].reservation or not part.reservation]
     if not any(piece.statement for piece in chosen):
         fit = min(fit, Fit.POSSIBLE)  # only a statement has a status
     return StatementAnswer(fit, chosen, [(text, [pieces[at] for at in own]) for text, own in sentences], found.search)

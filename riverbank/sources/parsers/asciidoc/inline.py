@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from riverbank.model.document import Mark, MarkKind, Region, RegionKind, Span, Text
+from riverbank.sources.converters.icons import Icon
 from riverbank.sources.converters.markup import is_raised_to_a_power
 from riverbank.sources.parsers.asciidoc.lines import ATTRIBUTE, Line
 from riverbank.sources.parsers.lines import TextBuilder
@@ -82,7 +83,10 @@ class Inline:
             self._show(found, label, "code")
         elif name == "menu":
             self._show(found, f"{target} > {label}" if label else target)
-        elif name not in ("image", "icon", "anchor", "indexterm"):
+        elif name in ("image", "icon"):
+            if sign := Icon([label.partition(",")[0]] if "=" not in label else (), (), target).sign:
+                self._show(found, sign)
+        elif name not in ("anchor", "indexterm"):
             address = target if name in ("link", "xref") else found["macro"] + target
             size = len(re.split(r"\^?(?:, ?\w+=|$)", label)[0])
             words = Span(found.start("label"), found.start("label") + size)

@@ -182,10 +182,9 @@ def _inline_footnote(out: Containers, found: _Found) -> None:
 @RULES.on("^", r"(?<=\s)\^[A-Za-z0-9-]+[ \t]*$")
 @RULES.on("[", r"(?<![^\n])\[(?:TOC|_TOC_|toc)\][ \t]*$")
 @RULES.on("*", r"(?<![^\n])\*\[[^\]\n]+\]:[^\n]*")
-@RULES.on(":", r"(?<![\w:]):(?:material|octicons|fontawesome|simple)-[\w-]+:")
 @RULES.on("(", r"(?<![^\n])\([\w:.-]+\)=[ \t]*$")
 def _no_text(out: Containers, found: _Found) -> None:
-    """Attributes, critics' deletions and comments, block ids, tables of contents, abbreviations, icons and targets."""
+    """Attributes, critics' deletions and comments, block ids, tables of contents, abbreviations and targets."""
     out.skip(found.end())
 
 

@@ -24,6 +24,7 @@ from riverbank.model.document import (
     Text,
     prose,
 )
+from riverbank.sources.converters.icons import Icon
 from riverbank.sources.limits import COLUMNS, NESTING, PARAGRAPH, refuse_over
 from riverbank.sources.parsers import includes
 from riverbank.sources.parsers.directives import Directive, directive, directive_title
@@ -54,6 +55,11 @@ def _whole(blocks: Iterable[Block | Heading | Row], otherwise: int) -> Span:
     return Span(min(one.start for one in spans), max(one.end for one in spans))
 
 
+def _substituted(definition: nodes.Element) -> str:
+    icons = (Icon([image.get("alt")], (), image["uri"]) for image in definition.findall(nodes.image))
+    return next((icon.sign for icon in icons), "") or definition.astext()
+
+
 class _Reader:
     def __init__(self, source: str, variables: Mapping[str, str]) -> None:
         self._source, self._cursor, self._depth = source, 0, 0
@@ -62,7 +68,7 @@ class _Reader:
 
     def document(self, text: str) -> list[Block | Heading]:
         tree = doctree(text)
-        self._substitutions |= {name.lower(): one.astext() for name, one in tree.substitution_defs.items()}
+        self._substitutions |= {name.lower(): _substituted(one) for name, one in tree.substitution_defs.items()}
         return list(self._blocks(tree, 0))
 
     def _blocks(self, parent: nodes.Element, level: int) -> Iterator[Block | Heading]:
