@@ -7,7 +7,7 @@ from riverbank.compiler.record_statements import StatementRecords
 from riverbank.model.names import name_key
 from riverbank.model.profile.pool import Pool
 from riverbank.model.terms import RDF_TYPE, iri
-from riverbank.settle.acronym_frames import reframe
+from riverbank.settle.acronyms import read_differently
 from riverbank.settle.assumptions import source_reliances
 from riverbank.settle.change import Change
 from riverbank.settle.inference.theory import read_theory, renew_theory
@@ -48,16 +48,15 @@ def store_statements(
 ) -> None:
     """Writes statement evidence and compares the new statements. `relied_on` has each source's assumptions.
 
-    `glossary` is the one that the indexed statements were framed with.
+    `glossary` is the one that the indexed statements were read with.
     """
     session.insert("statement_evidence", records.evidence)
     session.copy("acronym", ("source", "short", "long"), sorted(records.acronyms))
-    reframe(session, change, glossary)
     pairs = [(source, one) for source, assumptions in relied_on.items() for one in assumptions]
     session.copy("source_reliance", ("source", "assumption"), pairs)
     change.recorded |= records.recorded
     change.statements.update(records.recorded)
-    settle_pairs(session, change)
+    settle_pairs(session, change, read_differently(session, glossary))
 
 
 def _reprofiled(session: Session, records: Records) -> set[int]:

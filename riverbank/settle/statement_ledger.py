@@ -25,7 +25,7 @@ from riverbank.model.statements import Difference, JudgeName, Pair, Rivalry, Sco
 from riverbank.model.status import Grade, Modality, Status, StatusInputs, Support
 from riverbank.model.strength import Witness
 from riverbank.model.terms import iri
-from riverbank.settle.acronym_frames import shortened
+from riverbank.settle.acronyms import as_written, reading_of
 from riverbank.settle.assumptions import covers
 from riverbank.settle.change import Change
 from riverbank.settle.fact_ledger import MOST_EVIDENCE, Rulings
@@ -145,7 +145,7 @@ class StatementLedger:
         members = [
             Member(
                 statement=one,
-                reading=analyse(shortened(self.words[one], self._glossary)),
+                reading=reading_of(self.words[one], self._glossary),
                 sources=frozenset(row.source for row in self.support[one]),
                 paths=frozenset(row.path for row in self.support[one]),
                 dismissals=self.pair_verdicts.dismissals(one),
@@ -162,9 +162,7 @@ class StatementLedger:
         return read_glossary(self.session)
 
     def _as_written(self, pair: Pair, rivalry: Rivalry) -> Rivalry:
-        """A frame's spans are in the text that has acronyms for their long forms."""
-        ours, theirs = (self._glossary.shortened(self.words[statement].text) for statement in pair)
-        return rivalry._replace(one=ours.original(rivalry.one), other=theirs.original(rivalry.other))
+        return as_written(rivalry, self.words[pair[0]], self.words[pair[1]], self._glossary)
 
     def _confirmed(self, pair: Pair, known: Finding | None) -> Finding:
         if known and known.rivalry.is_sure:

@@ -4,36 +4,42 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from riverbank.judge.words import keys
-from riverbank.judge.words.analysis import analyse
+from riverbank.judge.words.analysis import Analysis, analyse
+from riverbank.judge.words.frames import frames_of
 from riverbank.judge.words.judge import suspicion
 from riverbank.judge.words.keys import Facet, candidates, facets_of, is_crowded, posting
 from riverbank.model.statements import JudgeName
-from riverbank.settle.acronym_frames import frames_with
-from riverbank.settle.change import Change
+from riverbank.settle.acronyms import as_written, reading_of, shortened
+from riverbank.settle.change import Change, Recorded
 from riverbank.store.acronyms import read_glossary
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 from riverbank.store.statements import RivalryRow
+from riverbank.text.acronyms import Glossary
 
 _Postings = dict[int, list[int]]
 
 
-def settle_pairs(session: Session, change: Change) -> None:
-    states = session.statements.index_states(ids=change.statements) if change.statements else []
-    new = {row.id: change.recorded[row.id].facets for row in states if row.keys is None}
-    gone = {row.id: row.keys for row in states if row.keys is not None}
+def settle_pairs(session: Session, change: Change, reread: Collection[int] = ()) -> None:
+    """`reread` are indexed statements that the words judge now reads differently."""
+    change.statements.update(reread)
+    states = session.statements.index_states(ids=change.statements, reread=reread) if change.statements else []
     if not states:
         return
+    glossary = read_glossary(session)
+    entries = {row.id: _entry(change.recorded[row.id], glossary) for row in states if row.keys is None}
+    entries |= {key: _entry_for(reading_of(words, glossary)) for key, words in read_words(session, reread).items()}
+    new = {statement: facets for statement, (facets, _) in entries.items()}
+    gone = {row.id: row.keys for row in states if row.keys is not None}
     lost = {key for own in gone.values() for key in own}
     before = _read_postings(session, lost | _keys_of(new.values()))
     postings = {key: list(holders) for key, holders in before.items()}
     if gone:
-        change.statements.update(session.statements.unindex_statements(ids=gone))
+        change.statements.update(session.statements.unindex_statements(ids=gone, staying=reread))
         postings |= _read_postings(session, lost)
     _index(session, new, postings)
-    glossary = read_glossary(session)
-    framed = [(key, statement) for statement in new for key in frames_with(change.recorded[statement], glossary)]
+    framed = [(key, statement) for statement, (_, frames) in entries.items() for key in frames]
     session.copy("frame", ("key", "statement"), framed)
 
     # A key that becomes too common stops producing pairs, and starts again once it is rare enough.
@@ -42,14 +48,23 @@ def settle_pairs(session: Session, change: Change) -> None:
         if _is_common(holders) != _is_common(before[key]):
             stored = {entry >> 4 for entry in min(holders, before[key], key=len)} - gone.keys() - new.keys()
             again |= stored
-    facets = new | {one: facets_of(analyse(words)) for one, words in read_words(session, again).items()}
+    facets = new | {one: facets_of(reading_of(words, glossary)) for one, words in read_words(session, again).items()}
     if again:
         change.statements.update(*session.statements.drop_word_rivalries(ids=again))
         postings |= _read_postings(session, _keys_of(facets.values()) - postings.keys())
     crowded = [statement for statement, own in facets.items() if is_crowded(own, postings)]
     if crowded or again:
         session.statements.mark_crowded(ids=again.union(crowded), crowded=crowded)
-    _judge(session, change, facets, postings)
+    _judge(session, change, facets, postings, glossary)
+
+
+def _entry(recorded: Recorded, glossary: Glossary) -> tuple[list[Facet], list[int]]:
+    words = shortened(recorded.words, glossary)
+    return (recorded.facets, recorded.frames) if words == recorded.words else _entry_for(analyse(words))
+
+
+def _entry_for(reading: Analysis) -> tuple[list[Facet], list[int]]:
+    return facets_of(reading), list(frames_of(reading))
 
 
 def _is_common(holders: Collection[int]) -> bool:
@@ -78,16 +93,19 @@ def _index(session: Session, new: Mapping[int, list[Facet]], postings: _Postings
     session.copy("indexed_statement", ("id", "keys"), rows)
 
 
-def _judge(session: Session, change: Change, facets: Mapping[int, list[Facet]], postings: _Postings) -> None:
+def _judge(
+    session: Session, change: Change, facets: Mapping[int, list[Facet]], postings: _Postings, glossary: Glossary
+) -> None:
     rivals: dict[int, set[int]] = defaultdict(set)
     for one, own in facets.items():
         for other in candidates(own, postings) - {one}:
             rivals[min(one, other)].add(max(one, other))
     paired = set(rivals).union(*rivals.values())
     words = {one: change.recorded[one].words for one in paired if one in change.recorded}
-    readings = {one: analyse(own) for one, own in (words | read_words(session, paired - words.keys())).items()}
+    words |= read_words(session, paired - words.keys())
+    readings = {statement: reading_of(own, glossary) for statement, own in words.items()}
     rows = [
-        RivalryRow.of((one, other), found, JudgeName.WORDS)
+        RivalryRow.of((one, other), as_written(found, words[one], words[other], glossary), JudgeName.WORDS)
         for one, others in rivals.items()
         for other in others
         if (found := suspicion(readings[one], readings[other]))

@@ -27,9 +27,10 @@ UPDATE source SET has_statements = true WHERE id = ANY (%(ids)s::bigint[]);
 SELECT id, text, scope_parts, form FROM statement WHERE id = ANY (%(ids)s::bigint[]);
 
 -- index_states --
--- Those of the statements that have evidence and are not indexed, or the other way round.
+-- Those of the statements that have evidence and are not indexed, or the other way round, and those to be `reread`.
 SELECT s.id, i.keys FROM unnest(%(ids)s::bigint[]) s (id) LEFT JOIN indexed_statement i USING (id)
-WHERE (i.id IS NULL) = ((SELECT true FROM statement_evidence WHERE statement = s.id LIMIT 1) IS NOT NULL);
+WHERE (i.id IS NULL) = ((SELECT true FROM statement_evidence WHERE statement = s.id LIMIT 1) IS NOT NULL)
+    OR s.id IN (SELECT unnest(%(reread)s::bigint[]));
 
 -- postings --
 -- Up to `most` of those who hold each key.
@@ -43,7 +44,8 @@ WHERE found.statements IS NOT NULL;
 INSERT INTO posting SELECT * FROM unnest(%(keys)s::integer[], %(ids)s::bigint[], %(needs)s::smallint[]) ORDER BY 1, 2;
 
 -- unindex_statements --
--- Returns their rivals, and the statements that shared a frame with them.
+-- Returns their rivals, and the statements that shared a frame with them. What models said of those that are `staying`
+-- is kept.
 WITH gone AS (
     DELETE FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[]) RETURNING id, keys
 ), unposted AS (
@@ -52,10 +54,14 @@ WITH gone AS (
     DELETE FROM frame WHERE statement = ANY (%(ids)s::bigint[]) RETURNING key
 ), absent AS (
     INSERT INTO away SELECT id FROM gone
-    WHERE EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'llm') OR EXISTS (SELECT FROM reading WHERE statement = id)
+    WHERE id <> ALL (%(staying)s::bigint[]) AND (
+        EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'llm') OR EXISTS (SELECT FROM reading WHERE statement = id)
+    )
     ON CONFLICT DO NOTHING
 ), rivals AS (
-    DELETE FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]) RETURNING one, other
+    DELETE FROM rivalry WHERE (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))
+        AND (judge = 'words' OR EXISTS (SELECT FROM gone WHERE id IN (one, other) AND id <> ALL (%(staying)s::bigint[])))
+    RETURNING one, other
 )
 SELECT unnest(ARRAY[one, other]) FROM rivals UNION SELECT statement FROM frame WHERE key = ANY (ARRAY(TABLE unframed));
 
@@ -68,11 +74,6 @@ WHERE (%(within)s::bigint[] IS NULL OR source = ANY (%(within)s::bigint[])) AND 
 SELECT DISTINCT e.statement FROM unnest(%(groups)s::text[]) g (words), LATERAL (
     SELECT id FROM fragment WHERE words @> g.words::integer[] OFFSET 0
 ) f JOIN statement_evidence e ON e.fragment = f.id JOIN indexed_statement i ON i.id = e.statement;
-
--- drop_frames --
--- Returns the statements that shared a frame with them.
-WITH unframed AS (DELETE FROM frame WHERE statement = ANY (%(ids)s::bigint[]) RETURNING key)
-SELECT statement FROM frame WHERE key = ANY (ARRAY(TABLE unframed));
 
 -- drop_word_rivalries --
 DELETE FROM rivalry WHERE judge = 'words' AND (one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[]))

@@ -68,6 +68,14 @@ def test_the_two_forms_conflict_for_as_long_as_one_definition_stands(project, kb
     assert project.compile(terms=None).conflicts == 0
 
 
+def test_the_two_forms_are_suspected_where_two_of_one_form_would_be(project, kb):
+    pages = {"plans": "# Plans\n\nThe Design Review Group has 7 members.", "desks": "# Desks\n\nThe DRG has 9 members."}
+    assert project.compile(**pages).compared.suspected == 0
+    project.compile(terms=GLOSSARY)
+    assert [sorted(pair.differs) for pair in kb.explain_conflict(suspected=True)] == [["7", "9"]]
+    assert project.compile(terms=None).compared.suspected == 0
+
+
 def test_a_definition_that_a_boundary_guards_is_not_given_away(project, kb):
     boundary = "name: ours\nboundaries: [{id: secret, source: terms.md, refuse: true}]\n"
     project.compile(boundary, terms=GLOSSARY, calendar=f"# Calendar\n\n{LONG}\n")

@@ -1,12 +1,10 @@
-"""Frames each statement with the store's acronyms in place of their long forms, so that either wording meets the other.
+"""Has the words judge read each statement with the store's acronyms in place of their long forms, so that the two meet.
 
 Long forms are the rarer, so few statements are analysed a second time.
 """
 
-from riverbank.judge.words.analysis import analyse
-from riverbank.judge.words.frames import frames_of
-from riverbank.model.statements import ScopedText
-from riverbank.settle.change import Change, Recorded
+from riverbank.judge.words.analysis import Analysis, analyse
+from riverbank.model.statements import Rivalry, ScopedText
 from riverbank.store.acronyms import read_glossary
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
@@ -26,19 +24,20 @@ def shortened(words: ScopedText, glossary: Glossary) -> ScopedText:
     return words._replace(text=glossary.shortened(words.text).text, scope=scope)
 
 
-def frames_with(recorded: Recorded, glossary: Glossary) -> list[int]:
-    words = shortened(recorded.words, glossary)
-    return recorded.frames if words == recorded.words else list(frames_of(analyse(words)))
+def reading_of(words: ScopedText, glossary: Glossary) -> Analysis:
+    return analyse(shortened(words, glossary))
 
 
-def reframe(session: Session, change: Change, before: Glossary) -> None:
-    """Frames again the indexed statements that have a long form which has come into the glossary, or left it."""
+def as_written(rivalry: Rivalry, left: ScopedText, right: ScopedText, glossary: Glossary) -> Rivalry:
+    """Moves its spans from the shortened texts to the statements' own."""
+    ours, theirs = glossary.shortened(left.text), glossary.shortened(right.text)
+    return rivalry._replace(one=ours.original(rivalry.one), other=theirs.original(rivalry.other))
+
+
+def read_differently(session: Session, before: Glossary) -> set[int]:
+    """The indexed statements that have a long form which has come into the glossary since `before`, or left it."""
     after = read_glossary(session)
     changed = {long for _, long in before.long_forms.items() ^ after.long_forms.items()}
     groups = [int_array(map(word_id, stems(" ".join(plain_words(long))))) for long in changed]
     found = read_words(session, session.statements.indexed_with_words(groups=groups)) if groups else {}
-    now = {key: new for key, words in found.items() if (new := shortened(words, after)) != shortened(words, before)}
-    if now:
-        change.statements.update(now, session.statements.drop_frames(ids=now))
-        rows = [(key, statement) for statement, words in now.items() for key in frames_of(analyse(words))]
-        session.copy("frame", ("key", "statement"), rows)
+    return {statement for statement, words in found.items() if shortened(words, after) != shortened(words, before)}
