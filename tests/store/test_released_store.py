@@ -234,3 +234,20 @@ def test_the_time_before_the_upgrade_has_the_statuses_that_the_log_holds(release
         then, before = released.facts(as_of=history[-1].at), released.facts(as_of="2001-01-01")
     assert (fact.id, fact.status) in [(one.id, one.status) for one in then]
     assert before == []
+
+
+def test_its_sources_gain_their_standing_and_editions_and_keep_every_verdict(released, release):
+    def verdicts():
+        claims = (*released.facts(status=list(riverbank.Status)), *released.statements(status=list(riverbank.Status)))
+        return {claim.id: own for claim in claims if (own := released.explain(claim.id).verdicts)}
+
+    before = verdicts()
+    shutil.copytree(release / "docs", "docs")
+    with Path("docs/suppliers/riverbank.yaml").open("a") as profile:
+        profile.write("  - {match: minutes.md, standing: archived}\n  - {match: acme.md, edition: '2'}\n")
+    report = released.compile("docs/suppliers")
+    assert {(group.kind, group.example) for group in report.taken_for} == {
+        ("archived", "docs/suppliers/minutes.md"),
+        ("latest_edition", "docs/suppliers/acme.md"),
+    }
+    assert before and verdicts() == before

@@ -102,7 +102,7 @@ def compile_(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Bring the store up to date with files and folders.
+    """Bring the store up to date with files, folders and zips.
 
     Exits with 1 if some files could not be read. The rest are compiled.
     """
