@@ -6,14 +6,18 @@ from riverbank.retrieve.boundaries import find_breaches
 from riverbank.retrieve.boundary_survey import Breach
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import Retrieved, retrieve
+from riverbank.retrieve.statements.aside import rank_aside
+from riverbank.retrieve.wordings import other_wordings
 from riverbank.text.stems import stems
 
 
 def refusing_near(reader: Reader, claim: str, *, about_its_subject: bool) -> list[Breach]:
     if not any(boundary.refuse for boundary, _ in reader.pool.boundaries):
         return []
-    found = retrieve(reader, WordsJudge(), read_question(reader, claim))
-    return refusing_on_the_topic(reader, found, about_its_subject=about_its_subject)
+    wordings = (claim, *other_wordings(reader, claim))
+    searches = (retrieve(reader, WordsJudge(), read_question(reader, wording)) for wording in wordings)
+    refusals = (refusing_on_the_topic(reader, found, about_its_subject=about_its_subject) for found in searches)
+    return next(filter(None, refusals), [])
 
 
 def refusing_on_the_topic(reader: Reader, found: Retrieved, *, about_its_subject: bool = False) -> list[Breach]:
@@ -21,7 +25,7 @@ def refusing_on_the_topic(reader: Reader, found: Retrieved, *, about_its_subject
     question, near = found.question, {}
     names = [question.stems(name.place) for name in question.capitalised]
     topic = {stem for stem in question.weights if stem.isalpha()}.difference(*names)
-    for piece in found.ranking.pieces:
+    for piece in (*found.ranking.pieces, *rank_aside(reader, question, found.ranking).pieces):
         said = set(stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}"))
         is_about_it = not (about_its_subject and names) or not names[0].isdisjoint(said)
         if is_about_it and len(topic & said) >= max(1, min(2, len(topic) / 2)):

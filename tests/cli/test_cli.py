@@ -93,7 +93,7 @@ def test_an_unreadable_file_exits_with_1(docs, cli):
     ("command", "words"),
     [
         (["compile", "nowhere"], "nowhere: No such file"),
-        (["compile", "docs/riverbank.yaml"], "reads files that end in"),
+        (["compile", "docs/riverbank.yaml"], "reads only descriptions of APIs"),
         (["compile", "docs", "--profile", "procedral"], "Did you mean `procedural`"),
         (["compile", "docs", "--extractor", "magic"], "no extractor `magic`"),
         (["query", "SELEKT"], "line 1, column 1"),

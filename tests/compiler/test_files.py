@@ -27,16 +27,16 @@ def firms(project):
 
 
 def test_gitignore_and_exclude_leave_files_out_and_take_their_facts_back(project, cli):
-    for path in ("Acme", "build/Globex", "old/Hooli", "old/Umbra", "drafts/deep/Fjord"):
+    for path in ("Acme", "build/Globex", "west/Hooli", "west/Umbra", "trials/deep/Fjord"):
         project.write(f"{path}.md", firm(path.rpartition("/")[2]))
     project.write("logo.png", b"")
     assert project.compile(SUPPLIERS).sources == 5
     (project.folder.parent / ".gitignore").write_text("build/\r\n[\n\\\n")
-    project.write("old/.gitignore", "*.md\n!Umbra.md\n")
-    report = cli("compile", "docs", "--exclude", "docs/drafts/", "--json").json()
-    assert sorted(report["skipped"]) == ["docs/build", "docs/drafts", "docs/logo.png", "docs/old/Hooli.md"]
+    project.write("west/.gitignore", "*.md\n!Umbra.md\n")
+    report = cli("compile", "docs", "--exclude", "docs/trials/", "--json").json()
+    assert sorted(report["skipped"]) == ["docs/build", "docs/trials", "docs/logo.png", "docs/west/Hooli.md"]
     assert firms(project) == {"Acme", "Umbra"}
-    project.kb.compile("docs/build", "docs/old/Hooli.md", "docs/drafts", exclude="/deep")
+    project.kb.compile("docs/build", "docs/west/Hooli.md", "docs/trials", exclude="/deep")
     assert firms(project) == {"Acme", "Umbra", "Globex", "Hooli"}
 
 

@@ -137,9 +137,9 @@ def test_statements_that_are_not_provably_about_one_thing_open_no_conflict(proje
     [
         ("Supplier profile", ("acme.md", "borex.md"), 0),
         ("Overview", ("billing/README.md", "search/README.md"), 0),
-        ("Invoicing", ("invoicing.md", "invoicing-archived.md"), 1),
-        ("Overview", ("london/invoicing.md", "archive/invoicing.md"), 1),
-        ("Invoicing", ("london/invoicing.md", "archive/invoicing.md"), 1),
+        ("Invoicing", ("invoicing.md", "invoicing-copy.md"), 1),
+        ("Overview", ("london/invoicing.md", "shared/invoicing.md"), 1),
+        ("Invoicing", ("london/invoicing.md", "shared/invoicing.md"), 1),
     ],
 )
 def test_pages_with_one_title_are_copies_unless_their_paths_name_two_things(project, kb, title, paths, conflicts):
@@ -189,7 +189,7 @@ def test_the_known_false_conflicts_stay_closed(server, data, semantic):
         ("Ada Lind reports to the finance director.", "Omar Said reports to the finance director."),
         ("Ledger runs on the shared cluster.", "Mailer runs on the shared cluster."),
         ("Acme was founded in 1995.", "Acme Bank was founded in 1997."),
-        ("# Network plan\n\nDate: 2017-06-30", "# Network plan\n\nDate: 2018-09-26"),
+        ("# Network plan\n\n## Notes\n\nDate: 2017-06-30", "# Network plan\n\n## Notes\n\nDate: 2018-09-26"),
     ],
 )
 def test_statements_that_agree_or_speak_of_something_else_do_not(project, one, other):

@@ -76,6 +76,13 @@ def test_the_two_forms_are_suspected_where_two_of_one_form_would_be(project, kb)
     assert project.compile(terms=None).compared.suspected == 0
 
 
+@pytest.mark.parametrize("day", ["Monday", "Sunday"])
+def test_a_guess_at_guarded_text_is_refused_in_either_form_whether_right_or_wrong(project, kb, day):
+    boundary = "name: ours\nboundaries: [{id: secret, source: calendar.md, refuse: true}]\n"
+    project.compile(boundary, terms=GLOSSARY, calendar=f"# Calendar\n\n{LONG}\n")
+    assert kb.check(f"The DRG meets every {day}.").normative_clearance == "SUPPRESSED"
+
+
 def test_a_definition_that_a_boundary_guards_is_not_given_away(project, kb):
     boundary = "name: ours\nboundaries: [{id: secret, source: terms.md, refuse: true}]\n"
     project.compile(boundary, terms=GLOSSARY, calendar=f"# Calendar\n\n{LONG}\n")

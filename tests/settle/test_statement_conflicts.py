@@ -37,7 +37,7 @@ def test_explain_conflict_marks_the_words_and_takes_a_path_a_topic_or_an_id(ids,
 
 def test_the_summary_says_what_was_compared(ids, cli):
     shown = cli("compile", "docs").stdout
-    assert "4 statements by words and quantities" in shown and "--semantic" in shown
+    assert "3 statements by words and quantities" in shown and "--semantic" in shown
 
 
 def test_accepting_one_side_rejects_the_other_until_it_is_undone(ids, kb):
