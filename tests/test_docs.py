@@ -53,7 +53,8 @@ def run_shell(cli, script):
         if found[1]:
             Path(found[1]).write_text(found[2])
         elif found[3].startswith("mkdir "):
-            Path(found[3].split()[1]).mkdir()
+            for name in found[3].split()[1:]:
+                Path(name).mkdir()
         elif not any(words in found[3] for words in NOT_RUN):
             program, *arguments = shlex.split(found[3].partition(" > ")[0], comments=True)
             assert program == "riverbank"

@@ -21,10 +21,11 @@ def refusing_near(reader: Reader, claim: str, *, about_its_subject: bool) -> lis
 
 
 def refusing_on_the_topic(reader: Reader, found: Retrieved, *, about_its_subject: bool = False) -> list[Breach]:
-    """A topic is the words besides the names and the figures, any of which may be a guess."""
+    """A topic is the words besides the names and the figures, any of which may be a guess, or else the names."""
     question, near = found.question, {}
     names = [question.stems(name.place) for name in question.capitalised]
-    topic = {stem for stem in question.weights if stem.isalpha()}.difference(*names)
+    words = {stem for stem in question.weights if stem.isalpha()}
+    topic = words.difference(*names) or words
     for piece in (*found.ranking.pieces, *rank_aside(reader, question, found.ranking).pieces):
         said = set(stems(f"{piece.hit.row.title} {piece.scope.text} {piece.text}"))
         is_about_it = not (about_its_subject and names) or not names[0].isdisjoint(said)

@@ -34,7 +34,7 @@ def test_gitignore_and_exclude_leave_files_out_and_take_their_facts_back(project
     (project.folder.parent / ".gitignore").write_text("build/\r\n[\n\\\n")
     project.write("west/.gitignore", "*.md\n!Umbra.md\n")
     report = cli("compile", "docs", "--exclude", "docs/trials/", "--json").json()
-    assert sorted(report["skipped"]) == ["docs/build", "docs/trials", "docs/logo.png", "docs/west/Hooli.md"]
+    assert sorted(report["skipped"]) == ["docs/build", "docs/logo.png", "docs/trials", "docs/west/Hooli.md"]
     assert firms(project) == {"Acme", "Umbra"}
     project.kb.compile("docs/build", "docs/west/Hooli.md", "docs/trials", exclude="/deep")
     assert firms(project) == {"Acme", "Umbra", "Globex", "Hooli"}

@@ -245,7 +245,7 @@ def test_its_sources_gain_their_standing_and_editions_and_keep_every_verdict(rel
     shutil.copytree(release / "docs", "docs")
     with Path("docs/suppliers/riverbank.yaml").open("a") as profile:
         profile.write("  - {match: minutes.md, standing: archived}\n  - {match: acme.md, edition: '2'}\n")
-    report = released.compile("docs/suppliers")
+    report = released.compile("docs/suppliers", judge="words")
     assert {(group.kind, group.example) for group in report.taken_for} == {
         ("archived", "docs/suppliers/minutes.md"),
         ("latest_edition", "docs/suppliers/acme.md"),
