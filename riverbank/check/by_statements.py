@@ -100,7 +100,7 @@ def _state(
         (against and stated and against + stated, ClaimState.AMBIGUOUS, "One statement says it, and another differs."),
         (against, ClaimState.CONTRADICTED, "A statement says otherwise."),
         (stated, ClaimState.EVIDENCED, "A statement says it."),
-        (denying(Status.DISPUTED), ClaimState.AMBIGUOUS, "No source says so, and the matter is in dispute."),
+        (denying(Status.DISPUTED), ClaimState.AMBIGUOUS, "A statement that is in dispute says otherwise."),
         (saying(Status.SPECULATIVE), ClaimState.UNVERIFIED_POSSIBLE, "A source suggests it, and that is not believed."),
     )
     return next((outcome for outcome in outcomes if outcome[0]), None)

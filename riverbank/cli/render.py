@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from riverbank.cli.terminal import one_line
+from riverbank.read.focus import cited_place
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.results.compiles import Comparison, Requests
 from riverbank.results.knowledge import Absence, Fact
@@ -138,7 +139,7 @@ def requests_text(requests: Requests) -> str:
 
 def place_of(fact: Fact) -> Text:
     more = f" +{len(fact.evidence) - 1}" if len(fact.evidence) > 1 else ""
-    return Text(one_line(f"{fact.evidence[0].path}:{fact.evidence[0].line}{more}") if fact.evidence else "", "dim")
+    return Text(one_line(cited_place(fact.evidence[0]) + more) if fact.evidence else "", "dim")
 
 
 def show_absences(absences: Sequence[Absence], most: int | None = None) -> None:

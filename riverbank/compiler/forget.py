@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import Checkouts, Placed
 from riverbank.compiler.forgotten_hosts import included_by
+from riverbank.compiler.forgotten_values import filled_from
 from riverbank.compiler.judging.rivalries import renew_rivalries
 from riverbank.compiler.kept_out import ALLOWED, FOLDER
 from riverbank.compiler.locations import as_text, correction_path, is_under, shown, source_id
@@ -55,8 +56,10 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     ids += included.alone
     names = session.sources.names_in_sources(ids=ids)
     entities = [*session.forget.entities_of_names(ids=names), *session.history.entities_once_in(ids=ids)]
-    if included.shared:
-        _retract(session, included.shared, [], actor)
+    # So it is with the pages that have its values in their sentences.
+    filled = filled_from(session, _place(argument))
+    if others := [source for source in (*included.shared, *filled.pages) if source not in ids]:
+        _retract(session, others, [], actor)
     facts, statements = _retract(session, ids, entities, actor)
     verdicts = []
     while actions := session.forget.corrections_to_erase(ids=facts + statements, entities=entities):
@@ -64,7 +67,9 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
         ids += [source_id(correction_path(action)) for action in actions]
         facts, statements = _retract(session, ids, entities, actor, verdicts)
     statements += included.statements(session)
-    ids += included.shared
+    statements += set(session.forget.statements_to_erase(ids=filled.pages)).difference(statements, filled.unaffected)
+    facts += set(session.forget.facts_to_erase(ids=filled.pages, entities=[])).difference(facts, filled.unaffected)
+    ids += others
     verdicts += session.forget.erase_verdicts(ids=facts + statements, names=names)
     pairs = session.forget.erase_pair_verdicts(ids=statements)
     pair_verdicts = {action for action, *_ in pairs}

@@ -78,3 +78,10 @@ def has_vanished(folder: str) -> bool:
     except OSError as error:
         return not exists(folder) if archive_around(folder) else isinstance(error, FileNotFoundError)
     return False
+
+
+def top_folder(location: str, relative: str) -> str:
+    """The folder that a source was compiled as a part of."""
+    inside = relative.partition("/")[2]
+    is_intact = inside and location.endswith(f"/{inside}")
+    return location.removesuffix(f"/{inside}") if is_intact else location.rpartition("/")[0]

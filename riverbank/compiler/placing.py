@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.compiler.collections.stored_sources import StoredSources
-from riverbank.compiler.locations import has_vanished, source_id
+from riverbank.compiler.locations import has_vanished, source_id, top_folder
 from riverbank.compiler.placement import Placement, read_placements
 from riverbank.compiler.plan import Job, Plan
 from riverbank.compiler.recipes import Recipes
@@ -36,10 +36,7 @@ class _Page(NamedTuple):
 
     @property
     def top(self) -> str:
-        """The folder that it was compiled as a part of."""
-        inside = self.source.relative.partition("/")[2]
-        is_intact = inside and self.location.endswith(f"/{inside}")
-        return self.location.removesuffix(f"/{inside}") if is_intact else self.location.rpartition("/")[0]
+        return top_folder(self.location, self.source.relative)
 
 
 def place_sources(

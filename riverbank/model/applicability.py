@@ -26,8 +26,9 @@ class Applicability(NamedTuple):
         """Whether one reader would be given both. A page with no edition stands beside the latest."""
         if self.translation != other.translation:
             return False
-        is_unversioned = None in (self.edition, other.edition)
-        return self.edition == other.edition or (is_unversioned and self.is_latest and other.is_latest)
+        if None in (self.edition, other.edition):
+            return self.is_latest and other.is_latest
+        return (self.edition, self.is_latest) == (other.edition, other.is_latest)
 
 
 IN_FORCE = frozenset([Applicability()])
@@ -67,6 +68,12 @@ def _in_time(left: Applicability, right: Applicability) -> Contest:
     if not (said and revised):
         return Contest.SUSPICION
     return Contest.NOTHING if first_and_last_day(revised)[0] > first_and_last_day(said)[1] else Contest.CONFLICT
+
+
+def gives_way(place: Applicability, other: Applicability) -> bool:
+    """Whether an answer is taken from the other: the original of a translation, or a page newer than a memo."""
+    is_outdated = place.as_of and not other.as_of and _in_time(place, other) is Contest.NOTHING
+    return bool(is_outdated or (place.translation and not other.translation))
 
 
 def circles(places: Iterable[Applicability]) -> Iterator[Applicability]:

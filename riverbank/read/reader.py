@@ -273,7 +273,10 @@ class Reader:
         return sorted(under if with_steps else under - {row.fact for row in rows})
 
     def places(self, fact: Fact) -> list[tuple[str, int]]:
-        return list(dict.fromkeys((piece.path, piece.line) for piece in self.support(fact)))
+        """An archive's copy of what another page says needs no mending, and is left out."""
+        support = self.support(fact)
+        live = [piece for piece in support if piece.standing != Standing.ARCHIVED]
+        return list(dict.fromkeys((piece.path, piece.line) for piece in live or support))
 
     def _lexical(self, ids: Iterable[int | None]) -> Lexicals:
         return {identifier: term.lexical for identifier, term in read_terms(self.session, ids).items()}

@@ -44,7 +44,9 @@ def correct(reader: Reader, argument: str, value: str, reviewer: Reviewer, expec
     verdicts.require_status(reader.session, wrong, expect)
     old = reader.facts([wrong])[wrong]
     if old.status is Status.DEPRECATED:
-        raise TransitionError("A deprecated fact can't be corrected. Use `review add`, or `review undo` first.")
+        raise TransitionError(
+            "A deprecated or archived fact can't be corrected. Use `review add`, or `review undo` first."
+        )
     action, written = reader.session.verdicts.next_action(), _given(value, "value")
     if old.kind == "statement":
         words = read_words(reader.session, [wrong])[wrong]._replace(text=written)

@@ -105,8 +105,8 @@ def reject(session: Session, one: int, reviewer: Reviewer) -> list[int]:
 def add(session: Session, one: int, reviewer: Reviewer, *, accepted: bool) -> list[int]:
     """Records an acceptance or a rejection, even if another reviewer has already given the same one.
 
-    Rejecting a statement also rejects the facts that only it supports. If it is rejected as the rival of an accepted
-    statement, only those that are disputed are rejected.
+    Rejecting a statement also rejects the facts that only it supports, and a partial's line on every page that has
+    it. If it is rejected as the rival of an accepted statement, only the disputed facts go with it.
     """
     return _record(session, reviewer, _entailed(session, one, accepted=accepted))
 
@@ -115,6 +115,7 @@ def _entailed(session: Session, one: int, *, accepted: bool) -> list[tuple[int, 
     subject = _subject(session, one)
     rejected = subject.rivals if accepted else [one]
     if subject.is_statement:
+        rejected += [] if accepted else [other for _, other in session.rewordings.other_readings(ids=[one])]
         gave = {row.fact for row in session.statements.facts_read_from(ids=rejected)}
         resting = session.statements.facts_resting_on(ids=rejected, facts=gave)
         rejected += [row.id for row in resting if not accepted or row.status == Status.DISPUTED]
@@ -188,7 +189,7 @@ def _live_subject(session: Session, one: int, target: Status) -> _Subject:
         why = (
             "A reviewer rejected it: use `review undo` first."
             if subject.standing.rejected
-            else "Nothing supports it any more."
+            else "Nothing supports it any more, or only an archived page does."
         )
         raise TransitionError(f"A deprecated fact can't become {target}, only {legal_from(Status.DEPRECATED)}. {why}")
     return subject

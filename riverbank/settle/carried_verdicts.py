@@ -52,8 +52,20 @@ class VerdictCarrier:
         added = _by_statement({source: own - self._before.get(source, set()) for source, own in now.items()})
         removed = _by_statement({source: own - now.get(source, set()) for source, own in self._before.items()})
         olds = self._orphans.union(self._ruled.intersection(removed)).difference(added)
-        if not (olds and added):
-            return
+        ruled_on = set(self._over_edits(olds, removed, dict(added), change) if olds and added else ())
+        # A partial's rejected line stays rejected on a page that has come to include it.
+        readings = self._session.rewordings.other_readings(ids=self._ruled.intersection(change.recorded))
+        for old, new in (pair for pair in readings if pair[1] in added):
+            ruled_on.update(self._copy_rejections(old, new))
+        if ruled_on:
+            following = Change.by_verdict(change.actor, ruled_on)
+            following.run = change.run
+            settle(self._session, following)
+
+    def _over_edits(
+        self, olds: set[int], removed: dict[int, set[int]], added: dict[int, set[int]], change: Change
+    ) -> Iterator[int]:
+        """Yields the claims that have taken over verdicts."""
         edited = {source for old in olds for source in removed.get(old, ())}
         removed = {old: sources for old, sources in removed.items() if not edited.isdisjoint(sources)}
         words = read_words(self._session, olds.union(removed)) | {new: change.recorded[new].words for new in added}
@@ -69,14 +81,13 @@ class VerdictCarrier:
             (same if means_the_same(words[old], words[new]) else reworded).append((old, new))
         unpaired = olds.difference(old for old, _ in (*same, *reworded))
         self._session.rewordings.add_rewordings([*reworded, *_rearranged(unpaired, added, words)])
-        ruled_on = {claim for pair in same for claim in self._copy(*pair)}
+        yield from (claim for pair in same for claim in self._copy(*pair))
         # A row whose blanks are filled, as by reading a picture or a merged cell, still says what was rejected.
         for old, new in (pair for pair in reworded if fills_blanks(words[pair[0]], words[pair[1]])):
-            ruled_on.update(self._session.rewordings.copy_verdicts(old=old, new=new, only_rejections=True))
-        if ruled_on:
-            following = Change.by_verdict(change.actor, ruled_on)
-            following.run = change.run
-            settle(self._session, following)
+            yield from self._copy_rejections(old, new)
+
+    def _copy_rejections(self, old: int, new: int) -> list[int]:
+        return self._session.rewordings.copy_verdicts(old=old, new=new, only_rejections=True)
 
     def _copy(self, old: int, new: int) -> Iterator[int]:
         """Copies the verdicts on a statement and on the facts read from it. Yields the claims that they are now on."""
@@ -92,7 +103,7 @@ class VerdictCarrier:
         # Mending a word can let the rules find a fact that they had missed.
         unseen = {row.fact for row in after}.difference(row.fact for row in before)
         for fact in self._session.statements.facts_resting_on(ids=[new], facts=unseen):
-            yield from queries.copy_verdicts(old=new, new=fact.id, only_rejections=True)
+            yield from self._copy_rejections(new, fact.id)
 
 
 def _by_statement(statements: dict[int, set[int]]) -> dict[int, set[int]]:

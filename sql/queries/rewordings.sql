@@ -18,6 +18,13 @@ FROM ruled JOIN statement s USING (id);
 SELECT DISTINCT f.source, e.statement
 FROM fragment f JOIN statement_evidence e ON e.fragment = f.id WHERE f.source = ANY (%(ids)s::bigint[]);
 
+-- other_readings --
+-- Each statement with those that the same words give in another scope, as a partial's do for each page that includes it.
+SELECT DISTINCT e.statement, other.statement AS reading
+FROM statement_evidence e JOIN surroundings USING (source) JOIN fragment f ON f.source = e.source AND f.id <> e.fragment
+    JOIN statement_evidence other ON (other.fragment, other.char_start, other.char_end) = (f.id, e.char_start, e.char_end)
+WHERE e.statement = ANY (%(ids)s::bigint[]) AND other.statement <> e.statement ORDER BY 1, 2;
+
 -- copy_verdicts --
 -- A copy keeps its action, so that one undo reverts both. A claim that has been ruled on itself takes none.
 INSERT INTO verdict (

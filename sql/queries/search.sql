@@ -86,7 +86,7 @@ WITH candidate AS (
 SELECT c.id, c.score, f.* FROM chosen c, LATERAL (
     SELECT f.source, s.path, f.line, f.char_start, f.title, f.text, s.complete, s.unsearched, s.stale_days,
         (SELECT lexical FROM term WHERE id = coalesce(f.date, s.date)) AS date, (SELECT lexical FROM term WHERE id = f.id) AS iri,
-        f.standing, f.edition, f.is_latest, f.as_of, f.date IS NOT NULL OR s.date_is_stated AS date_is_stated,
+        f.standing, f.edition, f.is_latest, f.translation, f.as_of, f.date IS NOT NULL OR s.date_is_stated AS date_is_stated,
         (SELECT lexical FROM term WHERE id = coalesce(f.owner, s.owner)) AS owner,
         (SELECT lexical FROM term WHERE id = coalesce(f.url, s.url)) AS url, 
         s.last_commit[3] AS committer, s.last_commit[2] AS commit_url

@@ -1,5 +1,6 @@
 """A source is read again when its place in its site changes, whichever files the compile was given."""
 
+import re
 import shutil
 
 import pytest
@@ -58,6 +59,35 @@ def test_a_sites_data_gives_no_value_if_it_is_kept_out(project, kb, way):
         kb.forget("docs/_data")
     kb.compile(project.folder, exclude=["_data"] if way == "excluded" else [])
     assert ("4711" in kb.statements()[0].text) == (way == "open")
+
+
+@pytest.mark.parametrize("forgotten", ["docs/_data", "docs/_data/pay.yml"])
+def test_a_forgotten_data_file_leaves_no_value_in_the_pages(project, kb, sql, forgotten):
+    project.write("_config.yml", "title: Help\n")
+    project.write("bonus.md", "# Bonus\n\nNorvik has {{ site.data.pay.staff }} employees.\n\nDesks are free.\n")
+    for staff in (471147, 582258):
+        project.write("_data/pay.yml", f"staff: {staff}\n")
+        project.compile()
+    (kept,) = (statement.id for statement in kb.statements() if "Desks" in statement.text)
+    kb.accept(kept)
+    assert "582258" in everything_stored(sql)
+    kb.forget(forgotten)
+    for _ in range(2):
+        assert not re.search("471,?147|582,?258", everything_stored(sql))
+        project.compile()
+    assert kb.explain(kept).status == "verified"
+
+
+def test_a_partials_rejected_line_is_rejected_on_every_page_that_has_it(project, kb):
+    project.write("snippets/notice.md", NOTICE.format(30))
+    project.compile(lease=PAGE.format("Lease", "notice"), hire=PAGE.format("Hire", "notice"))
+    rejected = next(statement.id for statement in kb.statements() if "30" in statement.text)
+    kb.reject(rejected)
+    project.compile(loan=PAGE.format("Loan", "notice"))
+    assert sum("30" in statement.text for statement in kb.statements(status="deprecated")) == 3
+    assert kb.ask("How many days ahead must notice be given?").epistemic_state != "KNOWN"
+    kb.undo(rejected)
+    assert sum("30" in statement.text for statement in kb.statements()) == 3
 
 
 def test_an_open_partial_takes_no_title_from_a_guarded_page(project, kb):

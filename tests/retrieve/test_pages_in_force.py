@@ -182,3 +182,51 @@ def test_an_llm_sees_a_pages_standing_and_cannot_make_an_archive_known(project, 
     answer = kb.ask("How often are plants watered?", judge="llm")
     assert "# docs/plants.md, archived, dated 2019-04-02, owner Facilities" in model.requests[-1].text
     assert (answer.epistemic_state, answer.answer.splitlines()[1]) == ("UNCERTAIN", '("docs/plants.md" is archived.)')
+
+
+LIMIT, OWNER = "# Limits\n\nThe upload limit is {} MB.\n", "# Ledger\n\nThe billing contact is {}.\n"
+RECENT, EARLIER = (date.today() - timedelta(days=days) for days in (20, 90))
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "question"),
+    [(LIMIT, (10, 50), "What is the upload limit?"), (OWNER, ("Ana", "Bo"), "What is the billing contact?")],
+)
+@pytest.mark.parametrize("first", ["page.md", f"memos/{EARLIER}-news.md"])
+def test_two_answers_that_cannot_dispute_each_other_are_not_known(project, kb, first, text, values, question):
+    project.write(first, text.format(values[0]))
+    project.write(f"memos/{RECENT}-news.md", text.format(values[1]))
+    project.compile()
+    answer = kb.ask(question)
+    assert answer.epistemic_state == "UNCERTAIN"
+    assert all(str(value) in answer.answer for value in values)
+
+
+@pytest.mark.parametrize(
+    ("page", "other"), [("en/limits.md", "de/limits.md"), ("limits.md", f"memos/{EARLIER}-limits.md")]
+)
+def test_a_translation_or_a_memo_that_a_page_has_overtaken_gives_way(project, kb, page, other):
+    project.write(page, f"---\ndate: {RECENT}\n---\n{LIMIT.format(50)}")
+    project.write(other, LIMIT.format(10))
+    project.compile()
+    answer = kb.ask("What is the upload limit?")
+    assert (answer.epistemic_state, answer.answer) == ("KNOWN", "The upload limit is 50 MB [1]")
+
+
+def test_one_products_latest_edition_is_not_anothers_old_one(project):
+    for path, size in {"cli/v1": 1, "cli/v2": 2, "api/v2": 7, "api/v3": 2}.items():
+        project.write(f"{path}/uploads.md", UPLOADS.format(size))
+    assert project.compile().conflicts == 0
+
+
+def test_a_listing_says_that_a_statement_is_of_an_old_edition(editions, cli):
+    listed = cli("statements").stdout
+    assert "docs/v1/uploads.md:3, edition 1" in listed and "edition 3" not in listed
+
+
+@pytest.mark.parametrize("cell", ["—", "-", "?", "◐", ""])
+def test_a_cell_with_no_words_proves_nothing(project, kb, cell):
+    project.compile(plans=f"# Plans\n\n| Plan | Audit log |\n|---|---|\n| Starter | {cell} |\n| Team | ✓ |\n")
+    assert kb.check("Team has an audit log.").epistemic_state == "EVIDENCED"
+    assert kb.check("Starter has an audit log.").epistemic_state == "UNVERIFIED_POSSIBLE"
+    assert kb.ask("Does Starter have an audit log?").epistemic_state != "KNOWN"

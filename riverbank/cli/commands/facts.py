@@ -38,6 +38,8 @@ def statements(path: str | None, status: tuple[str, ...], as_of: str | None, as_
         write_json({"statements": found})
     elif found:
         show_statements(found)
+    elif not status and open_store().statements(path, status="deprecated", as_of=as_of):
+        click.echo("No statement is in force. `--status deprecated` lists the archived and the rejected ones.")
     else:
         click.echo("No statements.")
 

@@ -288,13 +288,13 @@ class Analysis:
         )
 
     def _cells(self) -> Iterator[Clause]:
-        """Yields one clause for each value cell in a row, with the key cell as its subject."""
+        """Yields one clause for each value cell in a row, with the key cell as its subject. A dash says nothing."""
         if len(self.text) > LONGEST:
             return
         headers, named = dict(enumerate(self.scope.columns.split(CELL_BREAK))), self._cell_tokens[self._key_cell]
         is_keyed = any(map(str.isalpha, "".join(one.text for one in named)))
         for at, value in enumerate(self._cell_tokens if is_keyed else ()):
-            if value and at != self._key_cell:
+            if at != self._key_cell and any(char.isalnum() for token in value for char in token.text):
                 header = headers.get(at, "")
                 yield self._labelled(terms_of_label(header) | terms_in(named), set(header.lower().split()), value)
 

@@ -14,7 +14,7 @@ from riverbank.judge.words.quantities import agree, are_comparable
 from riverbank.judge.words.roles import changes_direction, has_another_object, is_reversed, lacks_its_agent
 from riverbank.judge.words.scopes import are_contrasted
 from riverbank.judge.words.terms import terms_in, terms_of_label
-from riverbank.model.statements import Form
+from riverbank.model.statements import CELL_BREAK, Form
 from riverbank.text.negation import AS_SEARCHED, has_negation
 from riverbank.text.stems import index_terms, plain_words, stem, stems
 from riverbank.text.synonyms import WEAK
@@ -153,6 +153,7 @@ class Candidate:
             or (query.wanted is not AnswerType.TRUTH and is_warned_against(premise) and not has_negation(query.text))
             or "whether" in plain_words(premise.words.text)
             or self._only_introduces_it
+            or self._is_left_blank
             or self._is_of_another_time
             or self._is_of_something_else
             or self._is_of_another_case
@@ -178,6 +179,14 @@ class Candidate:
             return False
         is_a_list = form is not Form.SENTENCE or bool(re.search(r"\w, \w|\w (?:and|or) \w", text))
         return self.analysis.points_on or (bool(re.search(LISTING, self._query.text.lower())) and not is_a_list)
+
+    @property
+    def _is_left_blank(self) -> bool:
+        """Whether it is a row that has no words in a column that the question names."""
+        text, scope, form = self.premise.words
+        cells = zip(scope.columns.split(CELL_BREAK), text.split(CELL_BREAK), strict=False) if form is Form.ROW else ()
+        blank = (set(stems(column)) for column, cell in cells if not any(map(str.isalnum, cell)))
+        return any(column and column <= self._query.shares.keys() for column in blank)
 
     @property
     def _is_of_another_time(self) -> bool:

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from riverbank.model.status import BELIEVED
 from riverbank.model.terms import digest
+from riverbank.read.focus import cited_place
 from riverbank.results.pages import Claim, EntityPage
 from riverbank.text.stems import plain_words
 
@@ -66,7 +67,7 @@ def entity_markdown(page: EntityPage, suffix: str) -> str:
 def _claim(claim: Claim, page: EntityPage, suffix: str) -> str:
     parts = [f"- **{escaped(claim.text)}** *({claim.attribution})*", f"`{claim.status}`"]
     if claim.quote is not None:
-        parts.append(f"“{escaped(claim.quote)}” ({escaped(claim.evidence[0].path)}:{claim.evidence[0].line})")
+        parts.append(f"“{escaped(claim.quote)}” ({escaped(cited_place(claim.evidence[0]))})")
     if claim.subject != page.iri:
         parts.append(_link(claim.subject, claim.subject_label, suffix))
     elif claim.links_object:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import combinations, islice
 
 from riverbank.judge.interface import MOST_ITEMS, Fit, Judge
 from riverbank.judge.words.clause_parts import as_sentence
 from riverbank.model.amounts import one_of
+from riverbank.model.applicability import Contest, contest, gives_way
 from riverbank.model.statements import Form, JudgeName
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.overlap import Overlap
@@ -44,8 +45,10 @@ def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Calla
     chosen = [pieces[at] for at in found.premises]
     if not chosen:
         return StatementAnswer(search=found.search)
-    fit, sentences = min(found.fit, limit(chosen[0])), found.sentences
-    if not _can_settle(chosen[0], question):
+    if not (sentences := found.sentences):
+        chosen = _preferred(chosen, question, limit) if found.fit is Fit.SURE else chosen
+    fit = min(found.fit, limit(chosen[0]))
+    if not _can_settle(chosen[0], question) or (not sentences and _are_uncompared(chosen)):
         fit = min(fit, Fit.POSSIBLE)
     if question.language and judge.name is not JudgeName.LLM:
         fit = min(fit, Fit.POSSIBLE)  # the other judges read only English
@@ -56,6 +59,20 @@ def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Calla
     if not any(piece.statement for piece in chosen):
         fit = min(fit, Fit.POSSIBLE)  # only a statement has a status
     return StatementAnswer(fit, chosen, [(text, [pieces[at] for at in own]) for text, own in sentences], found.search)
+
+
+def _preferred(chosen: list[Piece], question: Question, limit: Callable[[Piece], Fit]) -> list[Piece]:
+    """A question in another language may well be meant for a translation."""
+    better = [] if question.language else [piece.applicability for piece in chosen if limit(piece) is Fit.SURE]
+    return [piece for piece in chosen if not any(gives_way(piece.applicability, other) for other in better)] or chosen
+
+
+def _are_uncompared(chosen: list[Piece]) -> bool:
+    """Two answers of different editions or times can disagree, and neither be disputed."""
+    return any(
+        left.text != right.text and contest([left.applicability], [right.applicability]) is not Contest.CONFLICT
+        for left, right in combinations(chosen, 2)
+    )
 
 
 def _can_settle(piece: Piece, question: Question) -> bool:

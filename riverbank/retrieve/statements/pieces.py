@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from riverbank.model.applicability import Applicability
 from riverbank.model.metadata import Standing
 from riverbank.model.statements import Form, Scope
 from riverbank.model.status import Status
@@ -63,6 +64,13 @@ class Piece:
     score: float = 0.0
     is_rejected: bool = False
     reservation: str | None = None
+
+    @property
+    def applicability(self) -> Applicability:
+        """Its standing is left to `reservation`."""
+        row = self.hit.row
+        date = row.date if row.date_is_stated else None
+        return Applicability(Standing.CURRENT, row.edition, row.is_latest, row.translation, row.as_of, date)
 
     def follow(self, before: "Piece") -> None:
         self.before, before.after, self.place = before, self, before.place + 1

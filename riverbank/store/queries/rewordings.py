@@ -25,6 +25,9 @@ class RewordingsQueries(Queries):
     def statements_in(self, *, ids: Ids) -> list[tuple[int, int]]: ...
 
     @query
+    def other_readings(self, *, ids: Ids) -> list[tuple[int, int]]: ...
+
+    @query
     def copy_verdicts(self, *, new: int, old: int, only_rejections: bool) -> list[int]: ...
 
     @query

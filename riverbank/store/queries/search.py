@@ -33,6 +33,7 @@ class RankedFragment(NamedTuple):
     standing: str
     edition: str | None
     is_latest: bool
+    translation: str | None
     as_of: str | None
     date_is_stated: bool
     owner: str | None
