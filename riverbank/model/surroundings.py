@@ -3,19 +3,23 @@
 from typing import NamedTuple
 
 from riverbank.model.dates import DateOrder
-from riverbank.model.metadata import Metadata
+from riverbank.model.metadata import Metadata, Standing
+
+UNPUBLISHED = Metadata(Standing.DRAFT, "a file that its site doesn't publish")
 
 
 class Host(NamedTuple):
     """A place where a page includes a partial. `title` is "" if the page has none.
 
-    `selection` names the section or the lines that it takes, and is "" for the whole.
+    `selection` names the section or the lines that it takes, and is "" for the whole. `bound` has the names, in
+    lower case, to which the page may give values of its own.
     """
 
     title: str
     headings: tuple[str, ...]
     metadata: Metadata
     selection: str = ""
+    bound: tuple[str, ...] = ()
 
 
 class Surroundings(NamedTuple):

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from riverbank.model.document import Block, Heading, Listing, Paragraph, Span, Table
 from riverbank.model.metadata import Metadata, Standing
-from riverbank.model.surroundings import Host, Surroundings
-from riverbank.sources.selections import selected
+from riverbank.model.surroundings import UNPUBLISHED, Host, Surroundings
+from riverbank.sources.selections import is_of_a_page, selected
 
 UNUSED = Metadata(Standing.DRAFT, "a partial that no page includes")
+_UNSELECTED = Metadata(Standing.DRAFT, "a part of a file that no page includes")
 
 
 class Reading(NamedTuple):
@@ -44,16 +45,23 @@ def strength(metadata: Metadata) -> int:
     return -list(Standing).index(metadata.standing or Standing.CURRENT)
 
 
+def claims(host: Host, *, is_partial: bool) -> bool:
+    """Whether a host gives its scope to a file. One that may be a page of its own takes none from a draft."""
+    return is_partial or host.metadata.standing not in (Standing.DRAFT, Standing.ARCHIVED)
+
+
 def readings(parts: list[Block | Heading], title: str, text: str, around: Surroundings) -> tuple[str, list[Reading]]:
     """The title that the source takes, or "" for none, and each way in which it is read."""
-    alone = Reading(parts, metadata=UNUSED if around.is_partial and not title else Metadata())
-    if not around.hosts or (title and not around.is_partial):
+    is_unused = around.is_partial and not title and around.conventional.reason != UNPUBLISHED.reason
+    alone = Reading(parts, metadata=UNUSED if is_unused else Metadata())
+    hosts = [host for host in around.hosts if claims(host, is_partial=around.is_partial)]
+    if not hosts or (title and not around.is_partial):
         return title, [alone]
 
     headings, whole = [part for part in parts if isinstance(part, Heading)], Span(0, len(text))
     taken: dict[Host, list[Span]] = {}
-    for host in around.hosts:
-        place = host._replace(metadata=passed_on(host.metadata), selection="")
+    for host in hosts:
+        place = Host(host.title, host.headings, passed_on(host.metadata))
         taken.setdefault(place, []).extend(selected(host.selection, text, headings))
     gaps = {host: _gaps(spans, whole) for host, spans in taken.items()}
     shown = {host: own for host in gaps if (own := _within(parts, _gaps(gaps[host], whole)))}
@@ -73,7 +81,8 @@ def readings(parts: list[Block | Heading], title: str, text: str, around: Surrou
     ]
     if has_rest:
         left_out = tuple(_gaps(unused, whole))
-        ways.append(Reading(rest, (), UNUSED if around.is_partial else Metadata(), keeps_title, left_out))
+        is_a_page = not around.is_partial and all(is_of_a_page(host.selection) for host in hosts)
+        ways.append(Reading(rest, (), Metadata() if is_a_page else _UNSELECTED, keeps_title, left_out))
     return topic, ways
 
 

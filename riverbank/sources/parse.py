@@ -17,10 +17,12 @@ from riverbank.model.document import (
     RegionKind,
     Span,
     Table,
+    prose,
 )
-from riverbank.model.metadata import Metadata
+from riverbank.model.metadata import Metadata, Standing
 from riverbank.model.names import tidy
 from riverbank.model.surroundings import Surroundings
+from riverbank.sources.acceptance import acceptance
 from riverbank.sources.converters.markup import split_unread
 from riverbank.sources.date_columns import with_date_orders
 from riverbank.sources.decimal_marks import with_decimal_marks
@@ -29,6 +31,7 @@ from riverbank.sources.fragments import blanked, overriding, split_into_fragment
 from riverbank.sources.headers import SCALE
 from riverbank.sources.hosting import Reading, readings, shared
 from riverbank.sources.page_metadata import read_metadata
+from riverbank.sources.sites.languages import is_plainly_english
 from riverbank.sources.ticks import with_ticks_read
 
 # Notion ends a file's name with a page's id, and so does Confluence, whose ids are longer than a year and no date.
@@ -54,13 +57,16 @@ def parse(path: str, text: str, around: Surroundings = Surroundings()) -> Docume
     metadata = _metadata(page.metadata, shared(ways), around)
     if unread and not fragments:  # a warning belongs to a fragment
         fragments.append(Fragment(Span(0, 1), " ", (), None, (), metadata=metadata))
-    return with_decimal_marks(Document(text, title or _name(path), bool(title), tuple(fragments), unread, metadata))
+    document = Document(text, title or _name(path), bool(title), tuple(fragments), unread, metadata)
+    return _with_notation(document, is_language_stated=bool(around.ruled.language or page.metadata.language))
 
 
 def read_page(path: str, text: str, around: Surroundings) -> Page:
     form = format_for(path)
     body, notes = split_unread(text) if form.converter else (text, ())
-    found = form.parse(body, dict(around.variables))
+    bound = {name for host in around.hosts for name in host.bound}
+    variables = {name: value for name, value in around.variables if name.lower().partition(".")[0] not in bound}
+    found = form.parse(body, variables)
     regions = [Region(Span(0, 0), RegionKind.UNREAD, note) for note in notes]
     regions += sorted((part for part in found if isinstance(part, Region)), key=_outermost_first)
     parts = [part for part in found if not isinstance(part, Region) and part.span.end > part.span.start]
@@ -68,9 +74,27 @@ def read_page(path: str, text: str, around: Surroundings) -> Page:
     heading = _title(parts)
     title = tidy(heading.text.plain) if heading else _front_matter_title(parts)
     metadata, parts = read_metadata(parts, title, around.date_order)
+    if around.conventional.standing is Standing.INFORMAL:
+        metadata = overriding(metadata, acceptance(parts))
     parts = with_ticks_read(parts)
     heading = _title(parts) if heading else None  # those steps may have replaced it
     return Page(parts, regions, heading, title, overriding(heading.metadata, metadata) if heading else metadata)
+
+
+def _with_notation(document: Document, *, is_language_stated: bool) -> Document:
+    """A path's language says nothing of the numbers in English text: `de/` may be a country's, or not yet translated.
+
+    The page keeps that language, which tells it apart from the pages beside it.
+    """
+    fragments = document.fragments
+    is_foreign = any(not (own.metadata.language or "en").startswith("en") for own in fragments)
+    texts = (text.plain for fragment in fragments for text in prose(fragment.blocks))
+    if is_language_stated or not is_foreign or not is_plainly_english(" ".join(texts)):
+        return with_decimal_marks(document)
+    unmarked = tuple(replace(own, metadata=own.metadata._replace(language=None)) for own in fragments)
+    notation = with_decimal_marks(replace(document, fragments=unmarked)).fragments[0].metadata.notation
+    marked = tuple(replace(own, metadata=own.metadata._replace(notation=notation)) for own in fragments)
+    return replace(document, fragments=marked, metadata=document.metadata._replace(notation=notation))
 
 
 def _outermost_first(region: Region) -> tuple[int, int]:

@@ -1,19 +1,21 @@
 """Works out which pages include each partial. It knows only the files that it is given, and opens none."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from riverbank.model.applicability import edition_key
 from riverbank.model.surroundings import Host
 from riverbank.sources.fragments import overriding
-from riverbank.sources.hosting import UNUSED, strength
+from riverbank.sources.hosting import UNUSED, claims, strength
 from riverbank.sources.include_paths import Files
 from riverbank.sources.references import Include
-from riverbank.sources.selections import may_hold
+from riverbank.sources.selections import is_of_a_page, may_hold
 
-# A partial's statements are repeated for each host, and one such as a footer may have thousands.
-_MOST_HOSTS = 8
+# A partial's statements are repeated for each host, and one such as a footer may have thousands. The first limit is
+# for each edition and translation.
+_MOST_HOSTS, _MOST_IN_ALL = 8, 256
 _DEEPEST = 16
 
 
@@ -79,13 +81,15 @@ def _through(include: Include, path: Path, partial: Path, outer: list[_Route]) -
     """The routes to a partial by way of one include in the file at `path`, which has the `outer` routes."""
     inner = include.host
     takes_scope = include.is_in_partial or not inner.title
+    outer = [route for route in outer if takes_scope and claims(route.host, is_partial=include.is_in_partial)]
     routes = [
         _Route(_nested(route.host, inner), (*route.files, path))
-        for route in (outer if takes_scope else ())
+        for route in outer
         if may_hold(route.host.selection, include.line, include.sections)
     ]
     if not routes:
-        is_unused = include.is_in_partial and (outer or not inner.title)
+        is_cut_off = any(include.is_in_partial or not is_of_a_page(route.host.selection) for route in outer)
+        is_unused = is_cut_off or include.is_unpublished or (include.is_in_partial and not inner.title)
         routes = [_Route(inner._replace(metadata=overriding(UNUSED, inner.metadata)) if is_unused else inner, (path,))]
     for host, files in routes:
         if partial not in files:
@@ -95,9 +99,10 @@ def _through(include: Include, path: Path, partial: Path, outer: list[_Route]) -
 def _nested(outer: Host, inner: Host) -> Host:
     weakest = min(outer.metadata, inner.metadata, key=strength)
     metadata = outer.metadata.over(inner.metadata)._replace(standing=weakest.standing, reason=weakest.reason)
+    bound = tuple(sorted({*outer.bound, *inner.bound}))
     if not (outer.title or outer.headings):
-        return inner._replace(metadata=metadata)
-    return Host(outer.title, (*outer.headings, *filter(None, [inner.title]), *inner.headings), metadata)
+        return inner._replace(metadata=metadata, bound=bound)
+    return Host(outer.title, (*outer.headings, *filter(None, [inner.title]), *inner.headings), metadata, bound=bound)
 
 
 def _best(routes: Iterable[_Route]) -> list[_Route]:
@@ -108,12 +113,21 @@ def _best(routes: Iterable[_Route]) -> list[_Route]:
     kept: list[_Route] = []
     for own in by_part.values():
         best = max(strength(host.metadata) for host in (*own, *by_part.get("", ())))
-        hosts = [host for host in own if strength(host.metadata) == best]
-        hosts.sort(
-            key=lambda host: (host.metadata.is_latest is False, bool(host.metadata.is_translation), _order(host))
-        )
-        kept += [own[host] for host in hosts[:_MOST_HOSTS]]
+        kept += [own[host] for host in _few(host for host in own if strength(host.metadata) == best)]
     return sorted(kept, key=lambda route: _order(route.host))
+
+
+def _few(hosts: Iterable[Host]) -> list[Host]:
+    """Of too many in all, those stay that are of the latest edition, then the originals, then the newest."""
+    counts, few = Counter[tuple[str | None, str | None]](), []
+    for host in sorted(hosts, key=_order):
+        group = host.metadata.edition, host.metadata.language if host.metadata.is_translation else None
+        counts[group] += 1
+        if counts[group] <= _MOST_HOSTS:
+            few.append(host)
+    few.sort(key=lambda host: edition_key(host.metadata.edition or ""), reverse=True)
+    few.sort(key=lambda host: (host.metadata.is_latest is False, bool(host.metadata.is_translation)))
+    return few[:_MOST_IN_ALL]
 
 
 def _order(host: Host) -> tuple[str, tuple[str, ...], str]:

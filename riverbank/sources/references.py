@@ -8,7 +8,7 @@ from typing import NamedTuple
 from riverbank.errors import SourceError
 from riverbank.model.document import Fragment, Paragraph, Region, RegionKind, Span, walk
 from riverbank.model.metadata import Metadata, Standing
-from riverbank.model.surroundings import Host, Surroundings
+from riverbank.model.surroundings import UNPUBLISHED, Host, Surroundings
 from riverbank.sources.formats import format_for
 from riverbank.sources.fragments import overriding, split_into_fragments
 from riverbank.sources.hosting import passed_on
@@ -29,6 +29,12 @@ _SYNTAX = {
     "parse_asciidoc": (r"include::", r"\{(\w[\w-]{0,200})\}"),
     "parse_json": ("", r"[\"@#]([BCGUW][A-Z0-9]{1,20})(?=[\"|>])"),
 }
+# What may give a name a value: in AsciiDoc and reStructuredText, in a template's tag, and in front matter.
+_DEFINITION = re.compile(r"(?:^|\[):!?([\w-]+)!?:|\.\. +\|([^|\n]{1,100})\|", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*+(?:(---|\+\+\+).*?\n\1|\{\s*\".*?\n\})", re.DOTALL)
+_TAG = re.compile(r"\{(?:%|\{[<%])(?:[^%>{]|[%>](?!\})|\{(?![{%]))*+")
+_BINDING = re.compile(r"\b(?:set|for|capture|tablerow|as) +([\w-]++(?:, *[\w-]+)*)")
+_KEY = re.compile(r"""(?<![\w-])([\w-]++)["']? *+[:=](?!=)|^\[([\w.-]+)""", re.MULTILINE)
 _CONDITIONAL = Metadata(Standing.INFORMAL, "a partial that is included under a condition")
 _LONGEST_LEAD_IN = 200
 
@@ -36,8 +42,8 @@ _LONGEST_LEAD_IN = 200
 class Include(NamedTuple):
     """`target`, `selection` and `is_rooted` are those of a `Target`.
 
-    The rest is for a page that is itself included: whether it `is_in_partial`, and the include's `line` and the
-    named `sections` around it, which tell whether it is in the part that is included.
+    The rest is for a page that is itself included: whether it `is_in_partial` or `is_unpublished`, and the include's
+    `line` and the named `sections` around it, which tell whether it is in the part that is included.
     """
 
     target: str
@@ -47,6 +53,7 @@ class Include(NamedTuple):
     is_in_partial: bool = False
     line: int = 1
     sections: tuple[str, ...] = ()
+    is_unpublished: bool = False
 
 
 class References(NamedTuple):
@@ -92,17 +99,32 @@ def _includes(path: str, text: str, around: Surroundings) -> Iterator[Include]:
     fragments = fragments or [Fragment(Span(0, 0), "", (), None, ())]
     lead_ins = dict(_lead_ins(fragments, filled))
     breaks, sections = [found.start() for found in re.finditer("\n", text)], list(tagged(text))
+    bound = _bound(text)
+    # An unpublished file stands as the page that includes it does.
+    is_unpublished = overriding(around.ruled, around.conventional).reason == UNPUBLISHED.reason
+    conventional = around.conventional._replace(standing=None, reason=None) if is_unpublished else around.conventional
     for span, target in tags:
         fragment = fragments[max(bisect_right(fragments, span.start, key=lambda own: own.span.start) - 1, 0)]
         regions = fragment.regions_of(Span(span.start, span.start + 1))
         labels = [region.label for region in regions if region.label]
         headings = (*fragment.headings, *labels, *lead_ins.get(span.start, ()))
-        own = overriding(fragment.metadata, overriding(page.metadata, around.conventional))
-        host = Host(page.title, headings, _under(regions, passed_on(overriding(around.ruled, own))))
+        own = overriding(fragment.metadata, overriding(page.metadata, conventional))
+        host = Host(page.title, headings, _under(regions, passed_on(overriding(around.ruled, own))), bound=bound)
         _, marked = sections[bisect_right(sections, span.start, key=lambda section: section[0].start) - 1]
         names = (*marked, *map(heading_key, filter(None, (page.title, *fragment.headings))))
         line = bisect_left(breaks, span.start) + 1
-        yield Include(target.path, host, target.selection, target.is_rooted, around.is_partial, line, names)
+        yield Include(
+            target.path, host, target.selection, target.is_rooted, around.is_partial, line, names, is_unpublished
+        )
+
+
+def _bound(text: str) -> tuple[str, ...]:
+    """Errs towards too many names, as that only leaves a partial's variable without a value."""
+    front_matter = found[0] if (found := _FRONT_MATTER.match(text)) else ""
+    tags = "\n".join(_TAG.findall(text))
+    names = [*map("".join, _DEFINITION.findall(text)), *map("".join, _KEY.findall(f"{front_matter}\n{tags}"))]
+    names += _BINDING.findall(tags)
+    return tuple(sorted({name.strip().lower() for listed in names for name in re.split("[,.]", listed)} - {""}))
 
 
 def _with_words_at(text: str, spans: list[Span]) -> str:

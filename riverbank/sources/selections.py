@@ -45,6 +45,11 @@ def may_hold(chosen: str, line: int, sections: Collection[str]) -> bool:
     return "block" not in options and any(first <= line and (last < 0 or line <= last) for first, last in ranges)
 
 
+def is_of_a_page(chosen: str) -> bool:
+    """Obsidian embeds a section or a block of a note that is a page too. Other tools cut up a file that is none."""
+    return chosen.startswith(("heading=", "block="))
+
+
 def heading_key(heading: str) -> str:
     """Links to a heading leave out its punctuation."""
     return "#" + " ".join(re.findall(r"\w+", heading.casefold()))

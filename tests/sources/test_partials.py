@@ -12,7 +12,8 @@ from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
 from riverbank.model.document import prose
 from riverbank.model.metadata import Metadata, Standing
-from riverbank.model.surroundings import Surroundings
+from riverbank.model.numerals import Notation
+from riverbank.model.surroundings import UNPUBLISHED, Surroundings
 from riverbank.sources.parse import parse
 from riverbank.sources.parsers.rewrite import REASONS
 from riverbank.sources.partials import PageReferences, place_partials
@@ -22,10 +23,12 @@ SITE = Path("/nowhere/site")
 RULE = "Badges expire after 90 days."
 
 
-def read_site(files, roots=(), conventions=None):
+def read_site(files, roots=(), conventions=None, variables=()):
     """Parses files as a compile does. Those with a folder or a name that starts with "_" are partials."""
     around = {
-        name: Surroundings(conventional=(conventions or {}).get(name, Metadata()), is_partial="/_" in f"/{name}")
+        name: Surroundings(
+            conventional=(conventions or {}).get(name, Metadata()), variables=variables, is_partial="/_" in f"/{name}"
+        )
         for name in files
     }
     folders = tuple(SITE / root for root in roots)
@@ -348,3 +351,88 @@ def test_an_asciidoc_host_passes_on_what_its_attributes_say():
 def test_the_variables_of_a_chat_are_its_ids():
     text = '[{"user": "U01", "text": "Ask <@U02> in <#C03>"}]'
     assert references("2024-01-01.json", text, Surroundings()).variables == ("C03", "U01", "U02")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "page", "tag", "is_resolved"),
+    [
+        (".adoc", "= A\n:Days: 7\n\ninclude::_p.adoc[]", "{days}", False),
+        (".adoc", "= A\n:weeks: 7\n\ninclude::_p.adoc[]", "{days}", True),
+        (".rst", ".. |days| replace:: 7\n\n.. include:: _p.rst", "|days|", False),
+        (".md", "{% set days = 7 %}\n\n{% include '_p.md' %}", "{{ days }}", False),
+        (".md", "{% set days = 7 %}\n\n{% include '_via.md' %}", "{{ days }}", False),
+        (".md", "{% for key, days in terms %}\n{% include '_p.md' %}\n{% endfor %}", "{{ days }}", False),
+        (".md", "{% render '_p.md', days: 7 %}", "{{ days }}", False),
+        (".md", "---\nparams:\n  days: 7\n---\n{{% include '_p.md' %}}", "{{< param days >}}", False),
+        (".md", "+++\n[params]\ndays = 7\n+++\n{{% include '_p.md' %}}", "{{< param days >}}", False),
+        (".md", "---\ndays: 7\n---\n{% include _p.md %}", "{{ site.days }}", True),
+        (".md", "# A\n\nIn days: {{ days }}.\n\n{% include _p.md %}", "{{ days }}", True),
+    ],
+)
+def test_a_partial_gets_no_site_value_that_its_host_overrides(suffix, page, tag, is_resolved):
+    files = {f"a{suffix}": page, f"_p{suffix}": f"Loans last {tag} days."}
+    files |= {"_via.md": "{% include '_p.md' %}"}
+    document = read_site(files, variables=(("days", "21"), ("site.days", "21")))[f"_p{suffix}"]
+    assert {"21" in own[-1] for own in statements(document)} == {is_resolved}
+
+
+@pytest.mark.parametrize("standing", [Standing.ARCHIVED, Standing.DRAFT])
+def test_a_note_stays_itself_if_no_page_in_force_embeds_it(standing):
+    files = {"a.md": MD + "![[Badges]]", "Badges.md": f"{RULE}\n\n![[_inner]]", "_inner.md": RULE}
+    documents = read_site(files, conventions={"a.md": Metadata(standing, "old")})
+    assert documents["Badges.md"].fragments == parse("Badges.md", files["Badges.md"]).fragments
+    assert standings(documents["_inner.md"]) == [Standing.CURRENT]
+
+
+@pytest.mark.parametrize(("tag", "rest"), [('--8<-- "p.md:1:1"', Standing.DRAFT), ("![[p#^x]]", None)])
+def test_the_rest_of_a_file_that_is_cut_up_is_a_draft_unless_it_is_a_note(tag, rest):
+    files = {"a.md": MD + tag, "p.md": f"{RULE} ^x\n\nDoors lock at night.\n\n![[_inner]]", "_inner.md": RULE}
+    documents = read_site(files)
+    assert standings(documents["p.md"]) == [Standing.CURRENT, rest]
+    assert standings(documents["_inner.md"]) == [rest or Standing.CURRENT]
+
+
+@pytest.mark.parametrize(("tag", "standing"), [("![[_b]]", Standing.CURRENT), ("", Standing.DRAFT)])
+def test_an_unpublished_file_counts_only_if_a_page_includes_it(tag, standing):
+    files = {"a.md": MD + tag, "_b.md": f"# Badges\n\n{RULE}\n\n![[_c]]", "_c.md": RULE}
+    documents = read_site(files, conventions={"_b.md": UNPUBLISHED, "_c.md": UNPUBLISHED})
+    assert standings(documents["_b.md"]) == standings(documents["_c.md"]) == [standing]
+
+
+@pytest.mark.parametrize(("count", "oldest"), [(12, 1), (260, 5)])
+def test_each_edition_gets_a_shared_partial_and_of_too_many_the_newest(count, oldest):
+    editions = {f"v{n}/a.md": Metadata(edition=str(n), is_latest=n == count) for n in range(1, count + 1)}
+    files = dict.fromkeys(editions, "# A\n\n![[_rule]]") | {"_rule.md": RULE}
+    fragments = read_site(files, conventions=editions)["_rule.md"].fragments
+    assert sorted(int(own.metadata.edition) for own in fragments) == list(range(oldest, count + 1))
+
+
+@pytest.mark.parametrize(
+    ("head", "standing"),
+    [
+        ("# Badges", Standing.INFORMAL),
+        ("---\nstatus: accepted\n---\n# Badges", Standing.CURRENT),
+        ("# Badges\n\nStatus: Approved", Standing.CURRENT),
+        ("# Badges\n\n## Status\n\nApproved\n\n## Design", Standing.CURRENT),
+        ("---\nstatus: approved\ndraft: true\n---\n# Badges", Standing.DRAFT),
+        ("# Badges\n\n## Status\n\nNot accepted\n\n## Design", Standing.INFORMAL),
+    ],
+)
+def test_a_proposal_is_in_force_once_it_is_accepted(head, standing):
+    around = Surroundings(conventional=Metadata(Standing.INFORMAL, "the folder `rfcs`"))
+    assert standings(parse("a.md", f"{head}\n\n{RULE}", around))[-1] == standing
+
+
+@pytest.mark.parametrize(
+    ("text", "is_german"),
+    [
+        ("The fee is €2,400.", False),
+        ("---\nlang: de\n---\nThe fee is 2.400 EUR.", True),
+        ("Die Gebühr für das Buch The Lord of the Rings ist 2.400 EUR.", True),
+        ("| Preis |\n|---|\n| 2.400 EUR |", True),
+    ],
+)
+def test_a_paths_language_does_not_decide_the_numbers_of_english_text(text, is_german):
+    around = Surroundings(conventional=Metadata(language="de", is_translation=True))
+    metadata = parse("a.md", text, around).fragments[-1].metadata
+    assert (metadata.notation is Notation.COMMA, metadata.language, metadata.is_translation) == (is_german, "de", True)

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riverbank.model.metadata import Metadata
+from riverbank.model.surroundings import UNPUBLISHED
 from riverbank.sources.sites.survey import survey
 
 
@@ -41,7 +42,11 @@ def languages(found):
         (["docs/Archive/fax.md"], "archived"),
         (["a/b/_archive/fax.md"], "archived"),
         (["a/b/zz_Archive/fax.md"], "archived"),
-        (["a/b/deprecated/fax.md"], "archived"),
+        (["api/deprecated/fax.md", "api/fax.md"], "archived"),
+        (["policies/retired/fax.md"], "archived"),
+        (["hr/old/fax.md"], "archived"),
+        (["Parking (WIP).md"], "draft"),
+        (["parking-policy-old.md"], "archived"),
         (["a/b/archive/2018/fax.md"], "archived"),
         (["a/b/archive/fax.md", "a/b/fax.md"], "archived"),
         (["hr/archive/fax.md"], "archived"),
@@ -49,7 +54,7 @@ def languages(found):
         ([f"Archive {'1a' * 16}/Fax {'2b' * 16}.md"], "archived"),
         (["old-policies/fax.md"], "archived"),
         (["legacy/fax.md", "fax.md"], "archived"),
-        (["parking-old.md"], "archived"),
+        (["parking-old.md", "parking.md"], "archived"),
         (["Parking [Superseded].pdf"], "archived"),
         (["parking_OLD_2019.docx"], "archived"),
         (["a/_drafts/fax.md"], "draft"),
@@ -63,6 +68,11 @@ def languages(found):
         (["archive/restore-from-the-archive.md", "archive/index.md"], None),
         (["legacy/mainframe.md", "cloud.md"], None),
         (["archive.md"], None),
+        (["people/retired/benefits.md"], None),
+        (["staff-retired.md"], None),
+        (["deprecated/index.md"], None),
+        (["board-wip.md"], None),
+        (["WIP limits.md"], None),
         (["deprecated.md"], None),
         (["save-as-draft.md"], None),
         (["draft-orders.md", "orders.md"], None),
@@ -98,8 +108,8 @@ NO_EDITION = (None, None)
         ("rules_v1.docx rules_v2_FINAL.docx", [("1", False), ("2", True)]),
         ("docs-v1/a.md docs-v2/a.md", [("1", False), ("2", True)]),
         ("a.md v1/a.md", [NO_EDITION, ("1", False)]),
-        ("parking-v1.md parking-v2.docx", [("1", False), ("2", True)]),
-        ("parking.md parking_v1.md", [NO_EDITION, ("1", False)]),
+        ("parking-policy-v1.md parking-policy-v2.docx", [("1", False), ("2", True)]),
+        ("handbook.md handbook_v1.md", [NO_EDITION, ("1", False)]),
         ("v1/x/v2/a.md v1/x/v1/a.md v2/x/v2/a.md", [("1", False), ("1/1", False), ("2", True)]),
         ("versioned_docs/version-1.0/a.md versioned_docs/version-2.0/b.md", [("1.0", False), ("2.0", True)]),
         ("docs/a.md versioned_docs/version-2.0/a.md", [NO_EDITION, ("2.0", False)]),
@@ -118,7 +128,9 @@ def test_folders_and_files_that_differ_in_a_version_are_editions(site, pages, ex
         "1.1/index.md 1.2/index.md",
         "v1/index.md v1/queues.md v2/index.md v2/topics.md",
         "dev/a.md main/a.md",
-        "parking.md parking-v2.md",
+        "handbook.md handbook-v2.md",
+        "snmp-v2.md snmp-v3.md",
+        "uuid.md uuid-v1.md uuid-v4.md",
         "upgrade-to-v2.md upgrade-to-v3.md",
         "releases/v1.0/a.md releases/v2.0/a.md",
         "it/onboarding.md hr/onboarding.md onboarding.md",
@@ -326,3 +338,62 @@ def test_many_pages_are_surveyed_quickly(tmp_path):
     start = time.process_time()
     survey(pages)
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    ("files", "unpublished", "published"),
+    [
+        (
+            {"mkdocs.yml": "site_dir: out\nexclude_docs: |\n  tmp/\n  README.md\n  !tmp/kept.md"},
+            "docs/x/tmp/a.md out/a.html public/a.html",
+            "docs/a.md docs/README.md docs/tmp/kept.md docs/build/a.md tmp/a.md",
+        ),
+        ({"mkdocs.yml": "docs_dir: site\nsite_dir: out"}, "out/a.html", "site/a.md site/b.html"),
+        (
+            {"_config.yml": "exclude: [tmp/, '*.txt', CONTRIBUTING.md, api]", "api/mkdocs.yml": ""},
+            "tmp/a.md x/a.txt _site/a.md",
+            "x/tmp/a.md CONTRIBUTING.md build/a.md api/docs/a.md",
+        ),
+        (
+            {"source/conf.py": "exclude_patterns = ['tmp', '**.inc.rst', '*.md', f()]", "source/a.rst": ""},
+            "source/tmp/a.rst source/x/a.inc.rst source/a.md source/_build/a.txt build/html/a.html",
+            "source/a.rst source/x/a.md source/x/tmp/a.rst",
+        ),
+        (
+            {"hugo.toml": "", "themes/t/demo/hugo.toml": ""},
+            "archetypes/a.md themes/t/demo/content/a.md public/a.html",
+            "content/themes/a.md content/public/a.md",
+        ),
+        ({}, "", "public/a.html build/a.md themes/a.md"),
+    ],
+)
+def test_what_a_site_never_publishes_is_a_draft(site, files, unpublished, published):
+    found = site(f"{unpublished} {published}", files)
+    marked = {name: own.metadata for name, own in found.items() if own.metadata.standing}
+    assert marked == dict.fromkeys(unpublished.split(), UNPUBLISHED)
+
+
+@pytest.mark.parametrize("top", ["_site", "tmp"])
+def test_an_unpublished_folder_counts_if_it_is_the_one_compiled(site, tmp_path, monkeypatch, top):
+    monkeypatch.chdir(tmp_path)
+    (found,) = site(f"{top}/a.html", {"_config.yml": "exclude: [tmp]"}, top=top).values()
+    assert found.metadata == Metadata()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hugo.toml": "[params]\nSeats = 5\ndesks = 2\n[languages.en.params]\nseats = 9\ndesks = 2"},
+        {"config/_default/params.toml": "Seats = 5\ndesks = 2", "config/_default/params.en.toml": "seats = 9"},
+    ],
+)
+def test_a_parameter_that_a_language_changes_has_no_value(site, files):
+    (found,) = site("content/a.md", files).values()
+    assert [found.variables.get(name) for name in ("seats", "Seats", ".Site.Params.Seats")] == [None, None, None]
+    assert found.variables["desks"] == "2"
+
+
+def test_proposals_are_informal_only_where_a_collection_begins(site):
+    found = site("proposals/a.md docs/RFCs/b.md sales/proposals/c.md suggestions/_archive/d.md")
+    assert [own.metadata.standing for own in found.values()] == ["informal", "informal", None, "archived"]
+    assert found["proposals/a.md"].metadata.reason == "the folder `proposals`"

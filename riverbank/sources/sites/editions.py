@@ -101,6 +101,9 @@ def _split(node: Node) -> tuple[str, Edition] | None:
     is_a_release_note = node.is_page and (not base or "release" in node.name)
     if is_a_release_note or words.ABOUT_VERSIONS.intersection(words_of(base)):
         return None
+    is_revised = node.path.suffix.lower() in words.REVISED_FORMATS or words.REVISED_KINDS.intersection(words_of(base))
+    if node.is_page and not is_revised:
+        return None
     # `chapter-1.1` and `tls-1.2` are no editions, but `docs-1.1` is one.
     if found.re is _BARE and base and base not in words.CONTENT_FOLDERS | words.DOCUMENT_KINDS:
         return None

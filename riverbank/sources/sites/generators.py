@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from riverbank.sources.ignores import Patterns
 from riverbank.sources.sites.languages import language_tag
@@ -10,6 +10,7 @@ from riverbank.sources.sites.settings import (
     UNKNOWN,
     Listings,
     MayRead,
+    Setting,
     Settings,
     SiteFolder,
     items,
@@ -27,6 +28,7 @@ _HUGO_FOLDER = "config/_default"
 _DOCUSAURUS = tuple(f"docusaurus.config.{extension}" for extension in ("ts", "mts", "cts", "js", "mjs", "cjs"))
 _STRING_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)""")
 _SUBSTITUTION = re.compile(r"^ *\.\. \|([^|\n]+)\| +replace:: +(.+(?:\n +(?!\.\. )\S.*)*)", re.MULTILINE)
+_ANY_DEPTH = re.compile(r"(?<![^/])\*\*(?=[^/])")
 _SLACK_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # A value with one of these is itself a template, or is computed.
 _UNRESOLVED = re.compile(rf"{UNKNOWN}|\{{[\w{{%]")
@@ -53,6 +55,16 @@ def _tags(codes: list[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(language_tag, codes)))
 
 
+def _globs(base: Path, excluded: list[Setting], included: list[Setting]) -> Patterns | None:
+    """Unlike the lines of a .gitignore, these start at `base`, and their `**` may be a part of a name."""
+    lines = [
+        f"{sign}/{_ANY_DEPTH.sub('**/*', glob.removeprefix('./').lstrip('/'))}"
+        for sign, globs in (("", excluded), ("!", included))
+        for glob in filter(None, map(scalar, globs))
+    ]
+    return Patterns.of(base, lines) if excluded else None
+
+
 def _mkdocs(folder: SiteFolder) -> Site | None:
     if not (name := folder.first("mkdocs.yml", "mkdocs.yaml")):
         return None
@@ -75,12 +87,14 @@ def _mkdocs(folder: SiteFolder) -> Site | None:
     defaults = [scalar(own, "locale") for own in listed if scalar(own, "default").lower() == "true"]
     defaults += [scalar(plugins, "i18n", "default_language"), scalar(config, "theme", "language")]
     named: Settings = {key: value for key, value in config.items() if isinstance(value, str)}
-    drafts = scalar(config, "draft_docs")
+    drafts, excluded = scalar(config, "draft_docs"), scalar(config, "exclude_docs")
     return Site(
         variables(extra, "", "extra.", "config.extra.") | variables(named, "config."),
         content=(docs,),
         roots=(*(folder.at(scalar(base)) for base in bases), folder.path, docs),
         drafts=Patterns.of(docs, drafts.split("\n")) if drafts else None,
+        excluded=Patterns.of(docs, excluded.split("\n")) if excluded else None,
+        unpublished=(folder.at(scalar(config, "site_dir") or "site"),),
         language=next(iter(_tags(defaults)), ""),
         languages=_tags(locales),
     )
@@ -98,11 +112,15 @@ def _jekyll(folder: SiteFolder) -> Site | None:
     source = PurePosixPath(scalar(config, "source"))
     data: Settings = dict(_jekyll_data(folder, source / (scalar(config, "data_dir") or "_data"), "site.data."))
     includes = folder.at(str(source / (scalar(config, "includes_dir") or "_includes")))
+    # Jekyll's `*` matches slashes too.
+    excluded: list[Setting] = [re.sub(r"^\*(?=[^*/])", "**", scalar(glob)) for glob in items(config, "exclude")]
     return Site(
         variables(config, "site.") | variables(data, ""),
         content=(folder.at(str(source)),),
         roots=(includes, folder.at(str(source))),
         partials=(includes,),
+        excluded=_globs(folder.at(str(source)), excluded, items(config, "include")),
+        unpublished=(folder.at(scalar(config, "destination") or "_site"),),
         language=next(iter(_tags([scalar(config, key) for key in ("default_lang", "lang", "locale")])), ""),
         languages=_tags([scalar(code) for code in items(config, "languages")]),
     )
@@ -124,12 +142,15 @@ def _hugo(folder: SiteFolder) -> Site | None:
         return None
     config = _lowered(folder.settings(name)) if name else {}
     for file in split:
-        key = file.rpartition(".")[0]
+        key, _, code = file.rpartition(".")[0].partition(".")
         if file.endswith(_DATA) and key in ("hugo", "config", "params", "languages"):
             own = _lowered(folder.settings(f"{_HUGO_FOLDER}/{file}"))
-            config = merged(config, own if file in _HUGO or key in own else {key: own})
+            if code and key not in own:  # as in params.de.toml
+                own = {"languages": {code: {key: own} if key == "params" else own}}
+            elif key not in ("hugo", "config", *own):
+                own = {key: own}
+            config = merged(config, own)
 
-    params = variables(section(config, "params"), "", "params.", "site.Params.", ".Site.Params.")
     content = folder.at(scalar(config, "contentdir") or "content")
     languages = section(config, "languages")
     translated = tuple(
@@ -137,17 +158,27 @@ def _hugo(folder: SiteFolder) -> Site | None:
         for code, own in languages.items()
         if (tag := language_tag(code)) and (place := scalar(_lowered(section(own)), "contentdir"))
     )
+    # The site's pages share its variables, so one that a language changes has no value.
+    values = _hugo_variables(config)
+    for language in languages.values():
+        changed = _hugo_variables(_lowered(section(language))).items() - values.items()
+        values |= {name: UNKNOWN for name, value in changed if value}
     return Site(
-        {name.lower(): value for name, value in params.items()}
-        | params
-        | dict.fromkeys(("site.Title", ".Site.Title"), scalar(config, "title")),
+        {name: value for name, value in values.items() if values[name.lower()] != UNKNOWN},
         content=(content, *(path for path, _ in translated)),
         roots=(content, folder.path),
-        partials=(folder.path / "layouts", folder.path / "archetypes"),
+        partials=(folder.path / "layouts",),
+        unpublished=tuple(map(folder.at, ("archetypes", "themes", scalar(config, "publishdir") or "public"))),
         language=language_tag(scalar(config, "defaultcontentlanguage")) or "",
         languages=_tags(list(languages)),
         translated=translated,
     )
+
+
+def _hugo_variables(config: Settings) -> dict[str, str]:
+    values = variables(section(config, "params"), "", "params.", "site.Params.", ".Site.Params.")
+    values |= dict.fromkeys(("site.Title", ".Site.Title"), scalar(config, "title"))
+    return values | {name.lower(): value for name, value in values.items()}
 
 
 def _lowered(settings: Settings) -> Settings:
@@ -186,6 +217,7 @@ def _sphinx(folder: SiteFolder) -> Site | None:
         built_in | replaced | variables(section(config, "myst_substitutions"), ""),
         content=(folder.path,),
         roots=(folder.path,),
+        excluded=_globs(folder.path, items(config, "exclude_patterns"), []),
         language=language_tag(scalar(config, "language")) or "",
     )
 

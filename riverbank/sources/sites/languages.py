@@ -4,13 +4,18 @@ import re
 
 from riverbank.model.metadata import Metadata
 from riverbank.sources.sites import words
-from riverbank.sources.sites.tree import Node, are_twins, families, telling
+from riverbank.sources.sites.tree import Node, are_twins, families, telling, words_of
+from riverbank.text.words.grammar import FUNCTION_WORDS
+from riverbank.text.words.languages import ALSO_ENGLISH, LANGUAGES
 
+_FOREIGN = {word for language in LANGUAGES for word in language.function_words} - ALSO_ENGLISH - FUNCTION_WORDS
 _TAG = re.compile(r"([a-z]{2})(?:[-_](hans|hant|latn|cyrl))?(?:[-_]([a-z]{2}|\d{3}))?")
 _SUFFIX = re.compile(rf"(?:^|[-_.]| \()({_TAG.pattern}|[a-z]{{3,5}})\)?$")
 _ENGLISH = "en"
 # No department has this many pages with the same names as those around it.
 _MANY_TWINS = 5
+# English prose has about one such word in seven, and a page in another language only those that it quotes.
+_SHARE_OF_ENGLISH = 1 / 12
 
 
 def language_tag(written: str) -> str | None:
@@ -19,6 +24,13 @@ def language_tag(written: str) -> str | None:
     if not found or not (found[1] in words.LANGUAGES or found[1] in words.MAY_BE_LANGUAGES):
         return None
     return "-".join(filter(None, (found[1], (found[2] or "").title(), (found[3] or "").upper())))
+
+
+def is_plainly_english(text: str) -> bool:
+    said = [word for word in words_of(text.lower()) if word.isalpha()]
+    english = sum(word in words.ENGLISH for word in said)
+    foreign = sum(word in _FOREIGN or not word.isascii() for word in said)
+    return english > max(foreign, _SHARE_OF_ENGLISH * len(said))
 
 
 def mark_languages(folder: Node) -> None:

@@ -201,6 +201,8 @@ def _literal(node: ast.expr, known: Settings) -> Setting:
             return _plain(node.value)
         case ast.Name():
             return known.get(node.id)
+        case ast.List() | ast.Tuple():
+            return [scalar(_literal(item, known)) for item in node.elts]
         case ast.Dict():
             pairs = zip(node.keys, node.values, strict=True)
             return {

@@ -27,7 +27,8 @@ class Site(NamedTuple):
     """`content` has the folders of its pages, and `roots` those in which it looks for includes.
 
     `language` is its default, and `languages` are all that it is built in. `translated` gives the language of each
-    folder that the configuration names, and `aliases` the other names of each edition's folder.
+    folder that the configuration names, and `aliases` the other names of each edition's folder. It
+    publishes nothing that is `excluded`, or that is in an `unpublished` folder.
     """
 
     variables: Mapping[str, str] = MappingProxyType({})
@@ -35,6 +36,8 @@ class Site(NamedTuple):
     roots: tuple[Path, ...] = ()
     partials: tuple[Path, ...] = ()
     drafts: Patterns | None = None
+    excluded: Patterns | None = None
+    unpublished: tuple[Path, ...] = ()
     language: str = ""
     languages: tuple[str, ...] = ()
     translated: tuple[tuple[Path, str], ...] = ()

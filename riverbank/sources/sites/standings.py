@@ -42,7 +42,8 @@ def _is_set_off(node: Node, found: re.Match[str]) -> bool:
     if found[1] in words.FORMER or (node.is_page and found[1] in words.ARCHIVES):
         return False
     is_bracketed = node.name[: found.start()].endswith(("(", "[")) and node.name.startswith((")", "]"), found.end())
-    return is_bracketed or (found[1].upper() in node.written and not node.written.isupper())
+    # "WIP" is in capitals wherever it stands.
+    return is_bracketed or (found[1] != "wip" and found[1].upper() in node.written and not node.written.isupper())
 
 
 def _is_a_tag(node: Node, marker: str, rest: list[str], twin: Node | None, *, is_last: bool) -> bool:
@@ -51,7 +52,7 @@ def _is_a_tag(node: Node, marker: str, rest: list[str], twin: Node | None, *, is
         return True
     if words.ACTIONS.intersection(rest) or marker in words.FORMER:
         return False
-    if not node.is_page and rest[-1] in words.COLLECTIONS | words.CONTENT_FOLDERS:
+    if not node.is_page and rest[-1] in _collections(marker) | words.CONTENT_FOLDERS:
         return True
     if marker in words.ARCHIVES:
         return False
@@ -72,12 +73,19 @@ def _holds_documents(node: Node, parent: Node, marker: str) -> bool:
         return has_successors and are_twins(node, parent)
     if 2 * sum(bool(_YEAR.search(path)) for path in node.contents) >= len(node.contents):
         return True
+    if marker in words.MAY_BE_TOPICS and (has_successors or not pages):
+        return has_successors
     is_among_features = parent.is_inside and parent.name in words.FEATURE_FOLDERS
     if is_among_features or any(child.name in words.MAILBOXES for child in parent.children):
         return False
     if 2 * sum(_describes(page, marker) for page in pages) >= max(len(pages), 1):
         return False
-    return has_successors or parent.holds_content or not words.COLLECTIONS.isdisjoint(parent.words[-1:])
+    return has_successors or parent.holds_content or not _collections(marker).isdisjoint(parent.words[-1:])
+
+
+def _collections(marker: str) -> frozenset[str]:
+    """What is retired in a department may be its people."""
+    return words.COLLECTIONS if marker == "retired" else words.COLLECTIONS | words.DEPARTMENTS
 
 
 def _describes(page: str, marker: str) -> bool:

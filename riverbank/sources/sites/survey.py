@@ -5,7 +5,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from riverbank.model.metadata import Metadata
+from riverbank.model.metadata import Metadata, Standing
+from riverbank.model.surroundings import UNPUBLISHED
 from riverbank.sources.git import top_of
 from riverbank.sources.sites import words
 from riverbank.sources.sites.editions import follow_originals, mark_components, mark_editions
@@ -16,6 +17,7 @@ from riverbank.sources.sites.settings import Listings, MayRead
 from riverbank.sources.sites.site import NO_SITE
 from riverbank.sources.sites.standings import mark_standings
 from riverbank.sources.sites.tree import UNMARKED, Node, build_tree
+from riverbank.sources.sites.unpublished import unpublished_pages
 
 
 class Convention(NamedTuple):
@@ -49,6 +51,10 @@ def survey(pages: Mapping[Path, Path], may_read: MayRead = lambda *_: True) -> d
         for page in folder.children:
             if page.is_page:
                 conventions[page.path] = _of_page(page, folder, shared)
+    for page in (page for folder in folders for page in unpublished_pages(folder)):
+        own = conventions[page.path]
+        if own.metadata.standing in (None, Standing.INFORMAL):
+            conventions[page.path] = own._replace(metadata=UNPUBLISHED.over(own.metadata), is_partial=True)
     return conventions
 
 
@@ -75,6 +81,8 @@ def _of_folder(folder: Node, above: Convention) -> Convention:
             metadata = metadata.over(Metadata(language=site.language))
     if site.component and folder.parent and folder.parent.name == "modules":
         roots = (folder.path, *roots)
+    if folder.name in words.PROPOSAL_FOLDERS and folder.is_inside and folder.parent and folder.parent.holds_content:
+        metadata = metadata.over(Metadata(Standing.INFORMAL, f"the folder `{folder.written}`"))
     problem = site.problem or above.problem
     return Convention(
         metadata, above.is_partial or _holds_partials(folder), site.variables, tuple(dict.fromkeys(roots)), problem

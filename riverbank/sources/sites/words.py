@@ -10,16 +10,19 @@ CONTENT_FOLDERS = word_set("docs doc documentation content source pages wiki sit
 ARCHIVED = word_set("archived deprecated obsolete superseded retired outdated old")
 DRAFTED = word_set("draft drafts wip unpublished")
 ARCHIVES = word_set("archive archives attic graveyard")
+# These may as well say what a page is about: retired staff, deprecated calls, or the limit on work in progress.
+MAY_BE_TOPICS = word_set("retired deprecated wip old")
 # These also name features of products, so a folder needs more evidence than its name.
-MAY_BE_FEATURES = word_set("archive archives draft drafts unpublished")
+MAY_BE_FEATURES = word_set("archive archives draft drafts unpublished") | MAY_BE_TOPICS
+PROPOSAL_FOLDERS = word_set("proposals rfcs suggestions")
 # What these hold is often still in use. They count only if most of their pages have successors.
 FORMER = word_set("legacy previous former")
 # An `archive` or `drafts` in one of these holds documents.
 COLLECTIONS = word_set(
     """policy policies procedures processes runbooks playbooks handbook decisions adr adrs rfcs proposals specs
-    contracts standards sops notes meetings minutes memos blog posts news hr people finance legal it ops operations
-    engineering marketing sales company team teams"""
+    contracts standards sops notes meetings minutes memos blog posts news"""
 )
+DEPARTMENTS = word_set("hr people finance legal it ops operations engineering marketing sales company team teams")
 # What is in one of these is a part of a product.
 FEATURE_FOLDERS = word_set("feature features api apis reference commands cli endpoints components modules plugins")
 MAILBOXES = word_set("inbox outbox sent spam junk compose")
@@ -34,6 +37,16 @@ FEATURE_ACTIONS = word_set("archiving unarchive unarchiving autosave")
 DOCUMENT_KINDS = word_set(
     "policy procedure proposal plan spec handbook guidelines standard runbook agreement charter strategy memo minutes"
 )
+# A file's version is a revision if it is of such a kind or format. Elsewhere it may be a part of a name, as in `ip-v6`.
+REVISED_KINDS = DOCUMENT_KINDS | word_set(
+    "policies procedures guideline contract guide manual playbook specification terms rules sop checklist template"
+)
+REVISED_FORMATS = (".pdf", ".docx", ".pptx", ".xlsx", ".xlsm")
+
+BUILD_FOLDERS = word_set("public site build _site _build")
+SOURCE_FORMATS = (".md", ".markdown", ".mdx", ".rst", ".adoc")
+# These are for a repository's readers, so a site leaves them out though they are in force.
+REPOSITORY_PAGES = word_set("readme contributing changelog license licence security code_of_conduct governance")
 
 PARTIAL_FOLDERS = word_set("_includes _include _partials _snippets _shared _fragments _reuse reusables")
 MAY_BE_PARTIAL_FOLDERS = word_set("includes partials snippets")
@@ -57,6 +70,8 @@ MAY_BE_LANGUAGES = word_set("it hr no id is uk ca cs ar fa hi et eu be ms ml ga 
 # Beside one of these, `de` and `fr` are countries.
 COUNTRIES = word_set("us usa gb au nz ie at ch se dk jp cn kr br mx in sg za cz gr emea apac latam")
 COUNTRY_FOLDERS = word_set("countries country offices regions locations entities markets jurisdictions")
+# Common in any English prose, and in no other language's.
+ENGLISH = word_set("the and with that this these from must should may can be not you your our they their which each")
 LANGUAGE_FOLDERS = word_set("i18n l10n locale locales translations")
 
 # A page whose name ends in one of these, and that has a date, reports one occasion.
