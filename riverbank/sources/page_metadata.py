@@ -7,16 +7,17 @@ from functools import reduce
 from itertools import pairwise
 
 from riverbank.model.dates import DATE_PATTERN, DateOrder
-from riverbank.model.document import Block, Field, Heading, Listing, Paragraph, Span
+from riverbank.model.document import Block, Field, Heading, Listing, Paragraph, Span, Table
 from riverbank.model.metadata import Metadata, Standing
 from riverbank.model.names import tidy
 from riverbank.sources.page_properties import Properties, Property, key_of, properties_in
 from riverbank.sources.page_standing import (
     is_a_decision_record,
+    standing_as_a_proposal,
     standing_in_banner,
-    standing_in_section,
     standing_in_title,
     standing_of,
+    status_in_section,
     status_of,
 )
 from riverbank.sources.sites.editions import edition_name
@@ -56,6 +57,10 @@ def read_metadata(
     occasion = _occasion(title, heads[:_BLOCKS_ABOVE], printed | own, date_order)
     if not occasion.is_of_its_time:  # who attends a series of meetings is a rule
         lines = [line for line in lines if key_of(line.key) not in pages.ATTENDANCE_KEYS]
+    status = status_in_section(parts, is_a_decision=reader.is_a_decision)
+    statuses = [
+        status_of(value, is_a_decision=True) for key, value in (printed | own).items() if key in pages.STATUS_KEYS
+    ]
     metadata = reduce(
         Metadata.over,
         (
@@ -64,15 +69,16 @@ def read_metadata(
             reader.read(printed),
             occasion,
             standing_in_title(title),
-            standing_in_section(parts, is_a_decision=reader.is_a_decision),
+            standing_of(status, "the status `{}`"),
             standing_in_banner([parts[at] for at in body if at not in blocks or _is_prose(blocks[at], lines)]),
+            standing_as_a_proposal(title, [status, *statuses]),
         ),
     )
 
     settings = reader.unstated(list(fields.values()), [field for field in fields.values() if reader.is_known(field)])
     in_blocks = [entry.field for block in (blocks | footer).values() for entry in block.entries]
     unstated = {field.span for field in (*settings, *reader.unstated(in_blocks, lines))}
-    return metadata, list(_marked(parts, blocks | footer, unstated))
+    return metadata, list(_marked(parts, blocks | footer, unstated, lines))
 
 
 def is_page_key(written: str) -> bool:
@@ -269,12 +275,14 @@ def _occasion(title: str, heads: list[str], values: dict[str, str], order: DateO
 
 
 def _marked(
-    parts: list[Block | Heading], blocks: dict[int, Properties], unstated: set[Span]
+    parts: list[Block | Heading], blocks: dict[int, Properties], unstated: set[Span], lines: list[Field]
 ) -> Iterator[Block | Heading]:
     for at, part in enumerate(parts):
         if isinstance(part, Field) and (part.span in unstated or _is_a_setting(part)):
             yield replace(part, is_metadata=True)
-        elif at in blocks and any(entry.field.span in unstated for entry in blocks[at].entries):
+        elif at in blocks and (
+            any(entry.field.span in unstated for entry in blocks[at].entries) or _has_no_header(part, lines)
+        ):
             for place, entry in enumerate(blocks[at].entries):
                 yield (
                     replace(entry.field, is_metadata=True)
@@ -284,6 +292,16 @@ def _marked(
             yield from filter(None, [blocks[at].rest])
         else:
             yield part
+
+
+def _has_no_header(part: Block | Heading, lines: list[Field]) -> bool:
+    """Whether a table's first row is a property like the rest. Alone, "Owner | Phone" may as well head two columns."""
+    if not isinstance(part, Table) or key_of(part.rows[0].cells[0].plain) in ("", *pages.PROPERTY_HEADERS):
+        return False
+    header, *rows = (row.span for row in part.rows)
+    return any(
+        line.span in rows or (line.span == header and key_of(line.key) not in pages.OWNER_KEYS) for line in lines
+    )
 
 
 def _kept(part: Block | Heading, place: int, entry: Property) -> Block:

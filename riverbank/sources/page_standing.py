@@ -1,7 +1,7 @@
 """Reads a page's standing from a status, its title, a decision record's Status section, or a banner."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from riverbank.model.document import Block, Heading, Listing, Paragraph, prose
@@ -23,6 +23,12 @@ _TITLE = re.compile(
     rf"^\W*[(\[]({_RETIRING}|wip|old)[)\]]|[(\[]({_RETIRING}|wip|old)(?: v?[\d.]+|[,:;] [^()]*| [-–—] [^()]*)?[)\]]\W*$"
     rf"|^\W*({_RETIRING}|wip)(?::| [-–—|] )|[ ][-–—|] ({_RETIRING}|wip)$"
 )
+# An RFC with a number of four digits is a published standard.
+_PROPOSAL = r"(?:proposal|request for comments|rfc)(?:[ #-]*0?\d{1,3})?"
+_PROPOSAL_TITLE = re.compile(
+    rf"^\W*(?:[\d.]+ )?{_PROPOSAL}(?: ?[:)\]]| [-–—|] )|[(\[]{_PROPOSAL}[)\]]\W*$| [-–—|] {_PROPOSAL}$"
+)
+_ACCEPTED_TITLE = re.compile(rf"(?:[(\[]| [-–—|] )(?:{'|'.join(pages.ACCEPTED)})(?:[)\]]|$)")
 _IN_CAPITALS = re.compile(r"^(DRAFT|ARCHIVED|DEPRECATED|OBSOLETE)\b|\b(DRAFT|ARCHIVED|DEPRECATED|OBSOLETE)$")
 _BANNER = re.compile(
     rf"(?:^\W*|[.:!\n]\W*|\bnote that )(?:the (?:information|content) [io]n )?this "
@@ -33,6 +39,7 @@ _BANNER = re.compile(
 _STAMP = re.compile(
     rf"\W*({_RETIRING})(?:\W*$|(?<=archived)(?:[.!] | on (?:\w+ )?\d)"
     rf"|\W+(?:do not (?:distribute|share|circulate)|not (?:for|yet)|for (?:review|discussion|comment))\b"
+    rf"|(?<=draft)\W+(?:{'|'.join(pages.DRAFT_NOTICES)})\b"
     rf"|[^\w\s]+ this (?:{'|'.join(pages.PAGE_NOUNS)})\b)"
 )
 # A banner and a status are short, and come first.
@@ -69,22 +76,31 @@ def standing_in_title(title: str) -> Metadata:
     return standing_of(found and found[found.lastindex or 0].lower(), "`{}` in the title")
 
 
-def standing_in_section(parts: Sequence[Block | Heading], *, is_a_decision: bool) -> Metadata:
+def standing_as_a_proposal(title: str, statuses: Iterable[str | None]) -> Metadata:
+    """A page whose title labels it as a proposal is not policy until it says that it was accepted."""
+    title = title[:_LONGEST].lower()
+    is_accepted = any(status in pages.ACCEPTED for status in statuses) or _ACCEPTED_TITLE.search(title)
+    return (
+        Metadata(Standing.INFORMAL, "a proposal") if _PROPOSAL_TITLE.search(title) and not is_accepted else Metadata()
+    )
+
+
+def status_in_section(parts: Sequence[Block | Heading], *, is_a_decision: bool) -> str | None:
     """Outside a decision record, a Status section is the page's only if it comes first."""
     headings = [(at, part) for at, part in enumerate(parts) if isinstance(part, Heading)]
     named = [(at, part) for at, part in headings if part.text.plain.lower().rstrip(":") == "status"]
     if len(named) != 1 or not (is_a_decision or named[0] in headings[:2]):
-        return Metadata()
+        return None
     at, heading = named[0]
     if sum(other.level < heading.level for _, other in headings) > 1:  # it is the status of one part of the page
-        return Metadata()
+        return None
     blocks = takewhile(lambda part: not isinstance(part, Heading), parts[at + 1 :])
     # In a decision record a list is the status's history, and elsewhere it explains each status.
     own = tuple(part for part in blocks if isinstance(part, Paragraph) or (is_a_decision and isinstance(part, Listing)))
     lines = [text.plain for text in prose(own)]
     if not is_a_decision and len(lines) > 1 and ":" in lines[0]:
-        return Metadata()
-    return standing_of(status_of("\n".join(lines), is_a_decision=is_a_decision), "the status `{}`")
+        return None
+    return status_of("\n".join(lines), is_a_decision=is_a_decision)
 
 
 def standing_in_banner(opening: Sequence[Block | Heading]) -> Metadata:

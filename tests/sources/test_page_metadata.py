@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers import found
 from riverbank.model.document import Field, prose
 from riverbank.model.metadata import Metadata
 from riverbank.sources.parse import parse
+from riverbank.sources.parsers.front_matter import read_front_matter
 
 DECISION = "# 7. Use queues\n\n## Status\n\n{}\n\n## Decision\n\nWe use queues.\n"
 
@@ -201,3 +203,96 @@ def test_a_long_opening_takes_little_time(piece):
     start = time.process_time()
     read(f"# {' '.join(piece.split()) * 2000}\n\nx{piece * 2000}")
     assert time.process_time() - start < 3
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        '+++\ntitle="Fax #2"\ndraft=true\n+++',
+        "\n+++\n  title = 'Fax #2' # short\n  \"draft\" = true # until May\n[menu.main]\n  title = 'Menu'\n+++",
+        '+++\ntitle = "Fax #2"\ndraft\t=\ttrue\nsummary = """\ndraft=false\n"""\n+++',
+        '{"title": "Fax #2", "draft": true}',
+        '{\n  "draft": true,\n  "tags": ["a"],\n  "params": {"x": 1},\n  "title": "Fax #2"\n}',
+    ],
+)
+def test_hugos_front_matter_is_read_however_it_is_written(front):
+    text = f"{front}\n\nFaxes are shredded.\n"
+    assert (parse("page.md", text).topic, read(text).standing) == ("Fax #2", "draft")
+    assert stated(text) == ["Faxes are shredded."]
+
+
+@pytest.mark.parametrize("line", ['{"port": 80} is the default.', '{"title" is a key}'])
+def test_other_braces_at_the_top_are_text(line):
+    assert stated(line) == [line]
+
+
+@given(
+    st.sampled_from(["+++\n{}\n+++\n", '{{"title": "A"{}', '{{"draft": true, "a": [{}]}}']),
+    st.lists(st.sampled_from([*"\"'=#[]{},: \n\\", '"""', "draft", "true", '"a"', "a="]), max_size=25),
+)
+def test_any_front_matter_has_its_spans_in_the_text(frame, pieces):
+    text = frame.format("".join(pieces))
+    fields, body = read_front_matter(text)
+    assert all(0 <= field.span.start < field.span.end <= body <= len(text) for field in fields)
+
+
+@pytest.mark.parametrize("piece", [" ", "a", 'a="""\n', "a='\n", '" ', "\n", "[ "])
+def test_long_toml_is_read_in_linear_time(piece):
+    start = time.process_time()
+    read_front_matter(f"+++\na=1{piece * 50_000}\n+++\n")
+    assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    ("text", "standing"),
+    [
+        ("# Proposal: longer breaks\n\nText.", "informal"),
+        ("# RFC: Longer breaks\n\nText.", "informal"),
+        ("# RFC-012 - Longer breaks\n\nText.", "informal"),
+        ("# [Proposal] Longer breaks\n\nText.", "informal"),
+        ("---\ntitle: Longer breaks (proposal)\nstatus: published\n---\nText.", "informal"),
+        ("# Proposal: longer breaks\n\nStatus: Rejected\n", "archived"),
+        ("# Proposal: longer breaks\n\nStatus: Approved\n", None),
+        ("# Proposal: longer breaks (accepted)\n\nText.", None),
+        ("---\nstatus: accepted\n---\n# RFC: Longer breaks\n\nText.", None),
+        ("# RFC: Longer breaks\n\n## Status\n\nAccepted on 3 May\n", None),
+        ("# RFC 9110: HTTP Semantics\n\nText.", None),
+        ("# Proposal writing\n\nText.", None),
+        ("# How to send a proposal\n\nText.", None),
+        ("# Fax\n\n**DRAFT - not approved**\n\nText.", "draft"),
+        ("> Draft, pending approval\n\n# Fax\n\nText.", "draft"),
+        ("# Fax\n\nDeprecated: do not use the old number.", None),
+    ],
+)
+def test_what_is_only_proposed_is_not_policy(text, standing):
+    assert read(text).standing == standing
+    assert (read(text).reason == "a proposal") == (standing == "informal")
+
+
+@pytest.mark.parametrize(
+    ("title", "is_a_report"),
+    [
+        *((title, None) for title in ("CI minutes", "Call minutes", "Included minutes for runners", "Voice memo")),
+        *((title, None) for title in ("Create an announcement", "Subscribe to our newsletter", "Share meeting notes")),
+        *((title, True) for title in ("Board minutes", "Minutes", "March minutes", "Travel memo", "Staff newsletter")),
+    ],
+)
+def test_a_dated_page_is_no_report_for_its_last_word_alone(title, is_a_report):
+    assert read(f"---\ntitle: {title}\ndate: 2022-06-09\n---\nText.").is_of_its_time is is_a_report
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "| Status | Active |\n|---|---|\n| Owner | Ida Brun |\n| Team | Facilities |",
+        "| Version | Second |\n|---|---|\n| Floor | 3 |\n| Owner | Ida Brun |",
+    ],
+)
+def test_properties_in_a_table_with_no_header_are_of_the_pages_subject(rows):
+    facts = found(f"# Lockers\n\n{rows}\n\nLockers are cleaned on Fridays.\n")
+    assert {fact for fact in facts if "Ida" in fact} == {"Lockers | owner | Ida Brun"}
+
+
+@pytest.mark.parametrize("header", ["Owner | Phone", "Status | Count", "Version | Date"])
+def test_a_table_with_a_header_stays_a_table(header):
+    assert stated(f"# Fax\n\n| {header} |\n|---|---|\n| Open | 12 |\n") == [*header.split(" | "), "Open", "12"]

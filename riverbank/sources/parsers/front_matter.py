@@ -1,4 +1,4 @@
-"""Parses YAML or TOML front matter into fields."""
+"""Parses YAML, TOML or JSON front matter into fields."""
 
 import re
 
@@ -7,16 +7,27 @@ import yaml
 from riverbank.errors import SourceError
 from riverbank.model.document import Field, Span
 from riverbank.sources.parsers.lines import text_at
+from riverbank.sources.parsers.nested.json_reader import read_json
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_TOML = re.compile(r"\+\+\+[ \t]*\n(?:[^\n]*\n)*?\+\+\+[ \t]*(?:\n|\Z)")
+_TOML = re.compile(r"\s*\+\+\+[ \t]*\n(?:[^\n]*\n)*?\+\+\+[ \t]*(?:\n|\Z)")
+_TOML_ENTRY = re.compile(
+    r"""^([ \t]*+)["']?([^\W\d][\w-]*+)["']?[ \t]*+[=:][ \t]*+"""
+    r"""(?:(\"{3}|'{3})((?s:.*?))(?:\3|\Z)|"((?:[^"\\\n]|\\.)*+)"|'([^'\n]*+)'"""
+    r"""|((?:[ \t]*+(?:"[^"\n]*+"|'[^'\n]*+'|[^#\s]))++))""",
+    re.MULTILINE,
+)
+_TOML_TABLE = re.compile(r"^[ \t]*\[|\Z", re.MULTILINE)
+_JSON = re.compile(r'\s*\{\s*"')
 _ENTRY = re.compile(r"^([^\W\d][\w -]*?)[ \t]*[:=][ \t]+[\"']?(\S.*?)[\"']?[ \t]*$", re.MULTILINE)
 
 
 def read_front_matter(text: str) -> tuple[list[Field], int]:
     """The fields, and the offset at which the body starts."""
     if toml := _TOML.match(text):
-        return _entries(text, 0, toml.end()), toml.end()
+        return _toml_entries(toml[0]), toml.end()
+    if _JSON.match(text):
+        return _json_front_matter(text)
     found = _FRONT_MATTER.match(text)
     if not found:
         return [], 0
@@ -42,6 +53,33 @@ def read_front_matter(text: str) -> tuple[list[Field], int]:
             span = Span(start, start + len(text[start:end].rstrip()))
             fields.append(Field(span, key.value, tuple(text_at(item.value, start) for item in scalars)))
     return fields, found.end()
+
+
+def _toml_entries(text: str) -> list[Field]:
+    """`tomllib` gives no offsets. What is indented under a table is nested, and is left out as it is in YAML."""
+    table = _TOML_TABLE.search(text)
+    assert table
+    return [
+        Field(Span(entry.end(1), entry.end()), entry[2], (text_at(value, entry.end(1)),))
+        for entry in _TOML_ENTRY.finditer(text)
+        if (value := "".join(entry.groups("")[3:])) and not (entry[1] and entry.start() > table.start())
+    ]
+
+
+def _json_front_matter(text: str) -> tuple[list[Field], int]:
+    """No fence marks it, so an object is taken for it only if it has a key that a page has."""
+    try:
+        root = next(read_json(text))
+    except SourceError:
+        return [], 0
+    if root.scalars().keys().isdisjoint(("title", "draft", "date")):
+        return [], 0
+    fields = []
+    for key, value in root.entries():
+        texts = [value.text] if value.text else [item.text for _, item in value.members]
+        if all(texts) and not value.is_object:
+            fields.append(Field(Span(key.offset(0) - 1, value.span.end), key.plain, tuple(filter(None, texts))))
+    return fields, root.span.end
 
 
 def _entries(text: str, start: int, end: int) -> list[Field]:

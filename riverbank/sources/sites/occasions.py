@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from riverbank.model.dates import DATE_PATTERN, DateOrder, UnreadableValueError, match_date
 from riverbank.model.metadata import Metadata
+from riverbank.model.words.quantities import MONTHS
 from riverbank.sources.sites import words
 from riverbank.sources.sites.tree import Node, words_of
+from riverbank.text.words import grammar, pages
 
 _YEAR = r"(?:19|20)\d\d"
 _HAS_YEAR = re.compile(_YEAR)
@@ -14,7 +16,7 @@ _DATE = re.compile(rf"(?<![^\W_])(?:{DATE_PATTERN}|{_YEAR}(?:-(?:0[1-9]|1[0-2]))
 _COMPACT = re.compile(rf"(?<![^\W_])({_YEAR})[_/ ]?(0[1-9]|1[0-2])[_/ ]?([0-3]\d)(?!\d)")
 _MONTH_AND_YEAR = re.compile(rf"(?<=[a-z])[-_](?={_YEAR})")
 # A report's name ends in its kind, or goes on to say which one it is: "Minutes of the board", "Memo: travel".
-_REPORT = re.compile(rf"\b(?:{'|'.join(words.REPORTS)})(?: (?:of|from|for|to|on|re|no|notes|q\d|\d+)\b|$)")
+_REPORT = re.compile(rf"\b({'|'.join(words.REPORTS)})(?: (?:of|from|for|to|on|re|no|notes|q\d|\d+)\b|$)")
 _LABELLED = re.compile(
     r"(?:memo|memorandum|minutes|meeting (?:notes|minutes))(?: ?[:–—]| - | of | from )|memo(?:randum)? to ",
     re.IGNORECASE,
@@ -56,8 +58,22 @@ def names_an_occasion(name: str, *, has_date: bool) -> bool:
     if len(date) > len("2021"):
         spaced = f" {' '.join(own)} "
         return not own or not words.GATHERINGS.isdisjoint(own) or any(f" {kind} " in spaced for kind in words.REPORTS)
-    is_led = bool(date) and bool(own) and own[0] in words.REPORTS
-    return is_led or (bool(date or has_date) and bool(_REPORT.search(" ".join(own))))
+    report = _REPORT.search(" ".join(own))
+    if date:
+        return bool(report or (own and own[0] in words.REPORTS))
+    return has_date and report is not None and _says_which(report.string[: report.start()].split(), report[1])
+
+
+def _says_which(before: list[str], kind: str) -> bool:
+    """Whether the words before a kind of report pick one out, as in "Board minutes". Any live page may have a date."""
+    if before in ([], ["the"]):
+        return True
+    is_a_task = before[0] in words.ACTIONS - {"the"} or before[-1] in grammar.PREPOSITIONS
+    if is_a_task or not grammar.DETERMINERS.isdisjoint(before[1:]):
+        return False
+    if kind == "minutes":
+        return before[-1] in words.GATHERINGS or before[-1] in pages.MEETING_BODIES or before[-1] in MONTHS
+    return kind != "memo" or before[-1] not in pages.OTHER_MEMOS
 
 
 def mark_occasions(folder: Node) -> None:

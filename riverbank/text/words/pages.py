@@ -54,13 +54,27 @@ ARCHIVED = (
     *("out of date", "no longer maintained", "no longer in force", "no longer valid", "no longer current"),
 )
 DRAFTED = ("draft", "proposed", "unpublished", "in review", "under review", "pending review", "pending approval")
-IN_FORCE = tuple("accepted approved adopted active current published final live verified".split())
+ACCEPTED = ("accepted", "approved", "adopted")
+IN_FORCE = (*ACCEPTED, *"active current published final live verified".split())
+# What follows "Draft" in a banner.
+DRAFT_NOTICES = (
+    *(f"not {word}" for word in (*ACCEPTED, "final", "reviewed", "official", "binding", "in force", "in effect")),
+    *(f"{word} {step}" for word in ("pending", "awaiting", "under", "in", "for") for step in ("approval", "review")),
+    *("unapproved", "subject to", "work in progress", "do not use", "do not rely"),
+)
 # An invoice or a visa can be pending or rejected too, so these count only in a decision record.
 DECIDED_AGAINST, UNDECIDED = ("rejected", "declined", "abandoned", "replaced"), ("pending",)
 DECISION_HEADINGS = word_set("decision decisions consequences")
 DECISION_TITLES = word_set("adr rfc proposal decision")
 # With one of these, a page is retired only in part, or only in some event.
 QUALIFIERS = word_set("partly partially part parts if unless when whenever where once until after except not")
+# "Minutes" after one of these are a record, and after "CI" or "call" an amount of time.
+MEETING_BODIES = word_set(
+    """board committee subcommittee council commission group wg sig team staff management leadership directors trustees
+    shareholders members club agm session review weekly monthly quarterly annual draft approved"""
+)
+# A memo of one of these kinds is a feature of a product.
+OTHER_MEMOS = word_set("voice audio video invoice payment transaction check cheque bank")
 # What a banner calls the page that it is on.
 PAGE_NOUNS = tuple(
     """page document doc documentation article guide policy procedure runbook playbook tutorial content handbook
