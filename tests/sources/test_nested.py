@@ -9,7 +9,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import found
+from helpers import Repo, found
 from riverbank import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
@@ -295,3 +295,56 @@ def test_time_grows_with_a_strings_length(piece):
         return time.process_time() - start
 
     assert seconds(2000) < 30 * seconds(250) + 0.2
+
+
+RULE = "Vans are washed every 9 days."
+TICKET = {"id": 1, "subject": "Vans", "priority": "low", "description": RULE, "status": "open", "requester_id": 4}
+
+
+@pytest.mark.parametrize(
+    ("export", "reason"),
+    [
+        ({"comments": [{"id": 1, "body": f"<p>{RULE}</p>", "author_id": 3, "source_type": "Article"}]}, "a comment"),
+        ([{"id": 1, "body": RULE, "author_id": 3, "public": True, "via": {"channel": "web"}}], "a comment"),
+        ({"replies": [{"user": "jo", "text": RULE}]}, "a comment"),
+        ({"tickets": [TICKET], "count": 1}, "a ticket"),
+        (TICKET, "a ticket"),
+        ({"posts": [{"title": "Vans", "details": RULE, "author_id": 3, "topic_id": 5}]}, "a forum post"),
+    ],
+)
+def test_tickets_and_comments_are_informal_and_stated_once(export, reason):
+    assert [words for _, words in said(export)] == [RULE]
+    read = {fragment.metadata[:2] for fragment in parse("a.json", json.dumps(export)).fragments if fragment.blocks}
+    assert read == {(Standing.INFORMAL, reason)}
+
+
+def test_an_article_with_comments_and_a_list_of_fares_stay_in_force():
+    export = article("Vans", RULE, comments=[{"body": "They never are, though."}])
+    read = {fragment.headings: fragment.metadata.standing for fragment in parse("a.json", json.dumps(export)).fragments}
+    assert (read["Vans",], read["Vans", "comments", "Text"]) == (None, Standing.INFORMAL)
+    fares = json.dumps({"tickets": [{"name": "Day pass", "description": "It is valid for 24 hours."}]})
+    assert {fragment.metadata.standing for fragment in parse("a.json", fares).fragments} == {None}
+
+
+@pytest.mark.parametrize(
+    ("key", "first", "second", "conflicts"),
+    [
+        ("country", "Chile", "Peru", 0),
+        ("plans", ["basic"], ["premium"], 0),
+        ("year", 2023, 2024, 0),
+        ("country", "Chile", "Chile", 1),
+        ("author", "Jo", "Kim", 1),
+    ],
+)
+def test_a_records_short_fields_say_where_its_prose_applies(kb, tmp_path, key, first, second, conflicts):
+    files = {
+        f"{days}.json": json.dumps([{"title": "Vans", key: value, "body": f"Vans are kept for {days} days."}])
+        for days, value in ((30, first), (50, second))
+    }
+    Repo(tmp_path / "docs").write(files)
+    assert kb.compile(tmp_path / "docs").conflicts == conflicts
+
+
+def test_a_help_centres_fields_and_counters_are_in_no_scope():
+    assert ("Vans", RULE) in said([article("Vans", RULE, section_id=4, result_type="article")])
+    assert ("Vans", RULE) in said([article("Vans", RULE, views=12, sticky=True)])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 
 from riverbank.model.document import Text
-from riverbank.model.metadata import Metadata
+from riverbank.model.metadata import Metadata, Standing
 from riverbank.sources.parsers.nested import conventions
 from riverbank.sources.parsers.nested.prose import has_html
 from riverbank.sources.parsers.nested.values import Value, bare
@@ -14,6 +14,7 @@ _SENTENCE_END = re.compile(r"[^\s.][.!?][\"'”’)*_]*(?:\s|$)|[。！？]")
 _FEWEST_WORDS = 4
 # Among data, a shorter text is a value, as a company's description is.
 _LONGEST_VALUE = 300
+_LONGEST_SCOPE, _MOST_SCOPES = 60, 8
 
 
 def is_bookkeeping(key: str) -> bool:
@@ -61,7 +62,37 @@ def title_of(value: Value) -> Text | None:
     return next((title for title in titles if title and title.plain), None)
 
 
-def article_metadata(article: Value) -> Metadata:
+def informal_kind(value: Value, under: str) -> str | None:
+    """Tells a ticket, a forum post or a comment, which anyone may write. `under` is the key above it or its array."""
+    keys = {bare(key.plain) for key, _ in value.entries()}
+    if thread := next((kind for kind, (signs, text) in conventions.THREADS.items() if {*signs, text} <= keys), None):
+        return thread
+    is_a_comment = bare(under) in conventions.COMMENT_LISTS or (
+        "authorid" in keys and keys.isdisjoint((*conventions.TITLES, "name"))
+    )
+    return "a comment" if is_a_comment and not keys.isdisjoint(conventions.BODIES) else None
+
+
+def scope_of(article: Value, name: Text | None) -> list[str]:
+    """The short values that may say where an article applies, such as its country."""
+    if not conventions.HELP_CENTRE.isdisjoint(article.scalars()):
+        return []
+    labels = []
+    for key, member in article.entries():
+        keyword, items = bare(key.plain), [] if member.is_object else [item for _, item in member.members]
+        text = ", ".join(item.text.plain for item in (member, *items) if item.text)
+        is_its_text = keyword in conventions.BODIES or keyword in conventions.TITLES or (name and text == name.plain)
+        if is_its_text or is_bookkeeping(key.plain) or not 0 < len(text) <= _LONGEST_SCOPE or _has_sentence(text):
+            continue
+        if keyword in conventions.NUMBERED_SCOPES:
+            labels.append(f"{key.plain} {text}")
+        elif text[0].isalpha() and text not in ("true", "false") and "://" not in text:
+            labels.append(text)
+    return sorted(set(labels))[:_MOST_SCOPES]
+
+
+def article_metadata(article: Value, informal: str | None) -> Metadata:
+    """`informal` is its kind, if it is a comment or the like."""
     own = {key: text.plain for key, text in article.scalars().items()}
     flags = (flag for flag in conventions.STANDINGS if own.get(flag[0], "").lower() == flag[1])
     flag = next(flags, None)
@@ -72,8 +103,8 @@ def article_metadata(article: Value) -> Metadata:
 
     language = first(conventions.LANGUAGES, r"[a-zA-Z]{2,3}(?:[-_]\w{2,8})*")
     return Metadata(
-        standing=conventions.STANDINGS[flag] if flag else None,
-        reason=f"`{written[flag[0]]}: {flag[1]}`" if flag else None,
+        standing=conventions.STANDINGS[flag] if flag else Standing.INFORMAL if informal else None,
+        reason=f"`{written[flag[0]]}: {flag[1]}`" if flag else informal,
         language=language and language.replace("_", "-"),
         date=next(filter(None, (_day(own.get(key, "")) for key in conventions.DATES)), None),
         owner=first(conventions.OWNERS, r"\D.{0,100}"),

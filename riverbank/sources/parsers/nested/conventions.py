@@ -28,6 +28,18 @@ BOOKKEEPING = {*DATES, *LANGUAGES, *URLS, *OWNERS, *(key for key, _ in STANDINGS
 )
 IDENTIFIER = re.compile(r"(?:[_ -](?:ids?|url|gmt)|[a-z](?:Ids?|IDs?|Url))$")
 
+# An article with one of these keys is from a help centre, whose other fields don't say where it applies.
+HELP_CENTRE = word_set("sectionid htmlurl")
+# Only under these keys does a number say where a text applies. Elsewhere it may be a counter.
+NUMBERED_SCOPES = word_set("year version edition release tier level grade")
+
+# Zendesk's tickets and community posts, each with the keys that tell it and the key of its text.
+THREADS = {
+    "a ticket": ({"subject", "requesterid"}, "description"),
+    "a forum post": ({"topicid", "authorid"}, "details"),
+}
+COMMENT_LISTS = word_set("comment comments replies")
+
 # Slack's messages.
 TIMESTAMP = re.compile(r"\d{9,10}\.\d+")
 # The subtypes of messages that Slack writes itself, and of the records of edits.

@@ -1,7 +1,7 @@
 """Parses JSON and YAML. Prose is read under its path, and whatever holds none is data."""
 
 import html
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from enum import Enum, auto
 from functools import cached_property, partial
 
@@ -45,6 +45,7 @@ class _Reader:
         self._source, self._roots, self._locate, self._variables = source, roots, locate, variables
         self._prose: set[Span] = set()
         self._with_prose: set[Span] = set()
+        self._informal: dict[Span, str] = {}
 
     def passages(self) -> Iterator[Passage]:
         for root in self._roots:
@@ -54,13 +55,18 @@ class _Reader:
                 self._find_prose(root)
                 yield from self._read(root, None, (), _Role.WHOLE if len(self._roots) == 1 else _Role.ITEM)
 
-    def _find_prose(self, value: Value) -> bool:
-        """Notes the strings that are prose, and the values that hold any."""
+    def _find_prose(self, value: Value, under: str = "") -> bool:
+        """Notes the strings that are prose, and the values that hold any. `under` is the nearest key above."""
         if chat.is_message(value):
             self._with_prose.add(value.span)
             return True
+        if kind := articles.informal_kind(value, under):
+            self._informal[value.span] = kind
+            self._take_for_article(value, _bodies(kind))
         own = [member.span for member in articles.prose_in(value)]
-        inner = [self._find_prose(member) for _, member in value.members if member.members]
+        inner = [
+            self._find_prose(member, key.plain if key else under) for key, member in value.members if member.members
+        ]
         if own or any(inner):
             self._prose.update(own)
             self._with_prose.update([value.span, *own])
@@ -93,17 +99,17 @@ class _Reader:
                     self._take_for_article(item)
                 yield from self._read(item, None, path, _Role.ITEM)
 
-    def _take_for_article(self, value: Value) -> None:
+    def _take_for_article(self, value: Value, bodies: Set[str] = conventions.BODIES) -> None:
         """Among articles, a record whose body is empty or only a few words is one too."""
         for key, member in value.entries():
-            if bare(key.plain) in conventions.BODIES and member.text:
+            if bare(key.plain) in bodies and member.text:
                 self._prose.add(member.span)
                 self._with_prose.update((value.span, member.span))
 
     def _is_article(self, value: Value) -> bool:
         """Whether it has a body, or has HTML and is named by its title, which a person with a job title isn't."""
         told = [(key, member) for key, member in value.entries() if member.span in self._with_prose]
-        if any(bare(key.plain) in conventions.BODIES for key, _ in told):
+        if value.span in self._informal or any(bare(key.plain) in conventions.BODIES for key, _ in told):
             return True
         if not any(member.text and has_html(member.text.plain) for _, member in told):
             return False
@@ -114,10 +120,17 @@ class _Reader:
         return not value.is_object and any(self._is_article(item) for _, item in value.members)
 
     def _object(self, value: Value, given: Text | None, path: Path, role: _Role) -> Iterator[Passage]:
-        """An object's prose is read as that, and the rest of it is a row. What is about an article is left out."""
+        """An object's prose is read as that, and the rest of it is a row. What is about an article is left out.
+
+        So is all but the prose of a ticket or a comment, as it is of a chat message.
+        """
         is_article, title = self._is_article(value), articles.title_of(value)
         name = (title if is_article else None) or name_of(value) or title
-        metadata = articles.article_metadata(value) if is_article else Metadata()
+        informal = self._informal.get(value.span)
+        metadata = articles.article_metadata(value, informal) if is_article else Metadata()
+        if not informal and role is not _Role.BODY and (is_article or (title and name is title)):
+            scope = [Region(value.span, RegionKind.TITLED, label) for label in articles.scope_of(value, name)]
+            yield Passage(path, value.span, scope)
         if given and not name:
             path = (*path[:-1], path[-1]._replace(metadata=metadata))
         elif label := _label(value, name, role, is_article=is_article):
@@ -129,18 +142,22 @@ class _Reader:
         gaps = []
         for key, member in value.entries():
             keyword = bare(key.plain)
-            is_body = keyword in conventions.BODIES or (role is _Role.BODY and keyword in conventions.HOLDERS)
+            is_body = keyword in _bodies(informal) or (role is _Role.BODY and keyword in conventions.HOLDERS)
             is_title = keyword in conventions.TITLES or bool(name and member.text and member.text.plain == name.plain)
             if member.span in self._with_prose:
                 shown = None if is_body or is_envelope or keyword in WRAPPERS else key
                 yield from self._read(member, shown, path, _Role.BODY if is_body else _Role.MEMBER)
-            elif is_data or not (is_title or articles.is_bookkeeping(key.plain)):
+            elif is_data or not (informal or is_title or articles.is_bookkeeping(key.plain)):
                 data.append((key, member))
                 continue
             gaps.append(key.offset(0))
         if data:
             rest = value._replace(members=data)
             yield from _rows(records(rest, name or given, is_whole=role is _Role.WHOLE, gaps=gaps), path)
+
+
+def _bodies(informal: str | None) -> Set[str]:
+    return {conventions.THREADS[informal][1]} if informal in conventions.THREADS else conventions.BODIES
 
 
 def _label(value: Value, name: Text | None, role: _Role, *, is_article: bool) -> str:
