@@ -27,7 +27,7 @@ from riverbank.compiler.requests.extractions import record_answered
 from riverbank.compiler.requests.first_use import is_first_use, note_use, paid_models
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.compiler.tasks import Advance
-from riverbank.compiler.warnings import by_kind
+from riverbank.compiler.warnings import by_kind, once_each
 from riverbank.defaults import PathLike
 from riverbank.errors import ProfileError, SourceError, UsageError
 from riverbank.llm.channel import Way
@@ -95,6 +95,7 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[P
     for root in stored.roots:
         planner.add(root)
     plan = planner.plan
+    plan.warnings += once_each(planner.warnings)
     if paths := set(plan.not_checked_out):
         cause = "as it is sparse or a submodule is not initialised. What it lacks stays as it was."
         plan.notices.append(
@@ -206,7 +207,7 @@ def compile_paths(
         note_use(database, paid)
     outcome.warnings += by_kind(unread)
     outcome.warnings += [*sorted(channel.meter.notes), *(line for one in profiles for line in one.origin.warnings)]
-    outcome.warnings[:0] = [f"{notice.path}: {notice.message}" for notice in outcome.notices]
+    outcome.warnings[:0] = once_each(outcome.notices)
     outcome.failures.sort()
     return outcome
 

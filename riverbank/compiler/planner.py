@@ -57,6 +57,8 @@ class Planner:
         self._planned: set[str] = set()
         self._taken: set[str] = set()
         self.plan = Plan()
+        # Unlike the plan's notices, these are no findings of `lint`.
+        self.warnings: list[Notice] = []
 
     def add(self, root: Path) -> None:
         """Plans the files under `root`. A file that an earlier root already covered is skipped."""
@@ -98,7 +100,7 @@ class Planner:
                 self.plan.scope[source] = None
         self.plan.failures += [FileFailure(paths[location], reason) for location, reason in unreadable.items()]
         self.plan.failures += [FileFailure(shown(path), reason) for path, reason in found.unlisted.items()]
-        self.plan.warnings += [f"{paths[one]}: {warning}" for one, warning in warnings.items() if one in files]
+        self.warnings += [Notice("encoding", paths[one], warning) for one, warning in warnings.items() if one in files]
         self.plan.notices += [Notice("unread", shown(path), note) for path, note in found.notes]
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
         self._warn_of_lost_edits(copies, digests)

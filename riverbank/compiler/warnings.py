@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from riverbank.compiler.plan import Notice
 from riverbank.sources.parsers.rewrite import REASONS
 from riverbank.text.counts import counted
 
 _PARTICULARS = re.compile(r"`[^`]*`|“[^”]*”|\"[^\"]*\"|(?<!\w)'[^']*'|\d+")
+_MOST_NAMED = 3
 
 
 def by_kind(warnings: Iterable[tuple[str, int, str]]) -> list[str]:
@@ -21,4 +23,19 @@ def by_kind(warnings: Iterable[tuple[str, int, str]]) -> list[str]:
         files = counted(len({other[0] for other in others}), "file")
         more = f" ({len(others):,} more like it, in {files}: see `riverbank rejections`)" if others else ""
         lines.append(f"{path}:{line}: {reason}{more}")
+    return lines
+
+
+def once_each(notices: Iterable[Notice]) -> list[str]:
+    """Names a few of the files, as no command lists them. Each boundary has a remedy, and so a line, of its own."""
+    kinds: dict[str, list[Notice]] = defaultdict(list)
+    for notice in notices:
+        kinds[notice.message if notice.rule == "boundary" else _PARTICULARS.sub("", notice.message)].append(notice)
+    lines = []
+    for first, *others in kinds.values():
+        paths = list(dict.fromkeys(notice.path for notice in (first, *others)))
+        named, rest = ", ".join(paths[1:_MOST_NAMED]), len(paths[_MOST_NAMED:])
+        where = (f", in {named}" if named else "") + (f" and {counted(rest, 'other file')}" if rest else "")
+        more = f" ({len(others):,} more like it{where})" if others else ""
+        lines.append(f"{first.path}: {first.message}{more}")
     return lines
