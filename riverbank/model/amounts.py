@@ -7,6 +7,7 @@ from decimal import Decimal
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.numerals import Notation, match_numeral, refuse_three_decimals
 from riverbank.model.words import quantities as words
+from riverbank.model.words.foreign_scales import FOREIGN_SCALES, UNSPACED_SCALES
 
 
 def one_of(options: Iterable[str]) -> str:
@@ -23,9 +24,13 @@ _SPELLED = re.compile(
 )
 _SCALE = re.compile(rf"\s*({one_of(words.SCALES)})\b", re.IGNORECASE)
 _MONEY_SCALE = re.compile(rf"\s?({one_of(words.MONEY_SCALES)})\b", re.IGNORECASE)
+FOREIGN_SCALE = re.compile(rf"\s?(?:(?i:{one_of(FOREIGN_SCALES)})(?![\w-])|[{UNSPACED_SCALES}])")
 _CURRENCIES = {**words.CURRENCY_SIGNS, **{code: code for code in words.CURRENCY_CODES}}
 _CURRENCY_BEFORE = re.compile(rf"({one_of(_CURRENCIES)})\s*")
-_CURRENCY_AFTER = re.compile(rf"\s*({one_of(_CURRENCIES)}|(?i:{one_of(words.CURRENCY_WORDS)}))(?!\w)")
+# A dash may stand for no cents, as in "1.500,- €".
+_CURRENCY_AFTER = re.compile(
+    rf"(?:[.,][-–—]{{1,2}})?\s*({one_of(_CURRENCIES)}|(?i:{one_of(words.CURRENCY_WORDS)}))(?!\w)"
+)
 _TIME_UNIT = re.compile(
     rf"[\s-]*(?:(business|working)\s+|calendar\s+)?({one_of(words.TIME_UNITS)})(?![^\W\d])", re.IGNORECASE
 )
@@ -47,6 +52,20 @@ def plain(number: Decimal) -> str:
 
 
 def match_number(text: str, at: int, notation: Notation = Notation.POINT) -> tuple[Decimal, int] | None:
+    found = _match_number(text, at, notation)
+    if found:
+        _refuse_foreign_scale(text, at, found[1])
+    return found
+
+
+def _refuse_foreign_scale(text: str, start: int, end: int) -> None:
+    if (scale := FOREIGN_SCALE.match(text, end)) and text[end - 1].isdecimal():
+        raise UnreadableValueError(
+            f"{text[start : scale.end()]} has a scale that is not read: write it in digits", mend=True
+        )
+
+
+def _match_number(text: str, at: int, notation: Notation) -> tuple[Decimal, int] | None:
     if numeral := match_numeral(text, at, notation):
         scale = _SCALE.match(text, numeral[1])
         return (numeral[0] * words.SCALES[scale[1].casefold()], scale.end()) if scale else numeral
@@ -66,12 +85,15 @@ def match_number(text: str, at: int, notation: Notation = Notation.POINT) -> tup
 def match_money(text: str, at: int, notation: Notation = Notation.POINT) -> tuple[Decimal, str, int] | None:
     """An amount, its ISO currency code, and where it ends."""
     before = _CURRENCY_BEFORE.match(text, at)
-    found = match_number(text, before.end() if before else at, notation)
+    found = _match_number(text, before.end() if before else at, notation)
     if not found:
         return None
     amount, end = found
-    if scale := _MONEY_SCALE.match(text, end):
+    scale = _MONEY_SCALE.match(text, end)
+    if scale and scale[1].casefold() != "mil":  # it is a thousand in Spanish and Portuguese
         amount, end = amount * words.MONEY_SCALES[scale[1].casefold()], scale.end()
+    elif before:
+        _refuse_foreign_scale(text, at, end)
     after = _CURRENCY_AFTER.match(text, end)
     if before or after:
         refuse_three_decimals(text[before.end() if before else at : end], notation)

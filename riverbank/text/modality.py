@@ -56,6 +56,8 @@ def force_of(tokens: Sequence[Token], verb: int) -> Force:
     for at in range(min(verb, len(tokens) - 1) if verb < len(tokens) else 0, min(len(tokens), verb + _REACH + 2)):
         if not (duty := _duty_at(tokens, at, verb)):
             continue
+        if answer := _answered_no(tokens, at, verb):
+            return Force(Modality.IS, True, (answer,))
         force = Force(Modality(duty[0]), duty[1], (tokens[at], *(tokens[one] for one in negations)))
         is_modal = tokens[at].word in grammar.MODALS
         for negation in negations:
@@ -68,6 +70,15 @@ def force_of(tokens: Sequence[Token], verb: int) -> Force:
     denied, cues = len(negations) % 2 == 1, tuple(tokens[at] for at in negations)
     is_a_rule = is_instruction(tokens) and (denied or tokens[0].word == "always")
     return Force(Modality.MUST if is_a_rule else Modality.IS, denied, cues)
+
+
+def _answered_no(tokens: Sequence[Token], duty: int, verb: int) -> Token | None:
+    """The value of a label that names a duty, as in "required: false". "You must set secure: false" is a duty."""
+    end = len(tokens) - (tokens[-1].word == ".")
+    if end < 3 or tokens[end - 2].word != ":" or tokens[end - 1].text.lower() not in ("false", "no"):
+        return None
+    is_subjectless = not duty and not is_instruction(tokens[1:])
+    return tokens[end - 1] if duty == end - 3 or verb == len(tokens) or is_subjectless else None
 
 
 def _negates(tokens: Sequence[Token], index: int, verb: int) -> bool:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
-from riverbank.model.amounts import match_money, match_number, one_of
+from riverbank.model.amounts import FOREIGN_SCALE, match_money, match_number, one_of
 from riverbank.model.dates import DATE_PATTERN, Date, UnreadableValueError, match_date
 from riverbank.model.numerals import EITHER_WAY, NUMERAL, Notation, notations_fitting, refuse_three_decimals
 from riverbank.model.words import quantities as numerals
@@ -104,7 +104,9 @@ _BEFORE = _pattern(
 )
 _AFTER = _pattern(rf"`? ?({one_of((*units.OR_MORE, *units.OR_LESS))})(?!\w| than| of)")
 _LAST_WORD = re.compile(r"([\w#]+)[`:]* ?(?:[<>=≥≤]+ ?)?`?$")
-_AMOUNT = rf"{NUMERAL.pattern}(?: ?(?i:{one_of((*numerals.SCALES, *numerals.MONEY_SCALES))})\b)?"
+_AMOUNT = (
+    rf"{NUMERAL.pattern}(?:{FOREIGN_SCALE.pattern}| ?(?i:{one_of((*numerals.SCALES, *numerals.MONEY_SCALES))})\b)?"
+)
 # A number with its scale, and with the other end of its range.
 _FIGURES = re.compile(rf"{_AMOUNT}(?:(?: ?{_CURRENCY})?(?:{_RANGE.pattern})(?:{_CURRENCY} ?)?{_AMOUNT})?")
 _SCALE = _pattern(rf" ?{one_of(numerals.SCALES)}\b")
@@ -145,6 +147,8 @@ def with_untyped(text: str, notation: Notation) -> list[Quantity]:
 
 def _is_ambiguous(text: str, figures: re.Match[str]) -> bool:
     """Whether the figures have a reading as one number, which an address, a date or a long list has not."""
+    if FOREIGN_SCALE.search(figures[0]):
+        return True
     written = (numeral.lstrip("-−") for numeral in NUMERAL.findall(figures[0]))
     return not _DATE.match(text, figures.start()) and any(
         not digits.isdecimal() and notations_fitting(digits) for digits in written
@@ -314,6 +318,7 @@ def _version(text: str, at: int, before: str, notation: Notation) -> Quantity | 
         not found
         or _has_a_unit(text, found.end())
         or _CURRENCY_NEXT.match(text, found.end())
+        or FOREIGN_SCALE.match(text, found.end())
         or before.lower() in units.NUMBERED
     ):
         return None

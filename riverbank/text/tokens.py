@@ -12,6 +12,7 @@ from riverbank.model.amounts import one_of
 from riverbank.model.dates import DATE_PATTERN
 from riverbank.model.document import Span, Text
 from riverbank.model.names import legal_form
+from riverbank.model.words.foreign_scales import ABBREVIATED
 from riverbank.model.words.quantities import WEEKDAYS
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb, lemma, lemmas
 from riverbank.text.words import grammar
@@ -74,6 +75,7 @@ def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
         r"|(?P<number>\d+(?:[.,]\d+)*(?![^\W\u3040-\u9fff]|-[^\W\d]|[.,]\d))"
         rf"|(?P<known>{known})|(?P<unspaced>(?:(?!{known})[{UNSPACED}])+)"
         rf"|(?P<word>(?:[^\W\d_]\.){{2,}}|[A-Zc]\.(?= ?\w|\n)|(?i:{one_of(ABBREVIATIONS)})\.(?!\w)|No\.(?= ?\d)"
+        rf"|(?<=\d\s)(?i:{one_of(ABBREVIATED)})\.(?=\s+\S)"
         r"|(?<![^\s(])\.[A-Z]{2,}\b"
         rf"|@?{_LETTER}+(?:(?:[-'’./&@]|-[ \n](?!and\b|or\b|to\b)){_LETTER}+)*(?:\+\+|#|(?<=\d)\+(?!\w))?)"
         r"|(?P<mark>--|\S))"

@@ -224,3 +224,29 @@ def test_any_digits_and_marks_are_read_within_the_text(parts):
 @pytest.mark.parametrize("piece", ["1.", "1,", "111 ", "1,5 ", "1.200 kg ", "12,"])
 def test_a_long_run_of_figures_is_read_in_good_time(piece):
     assert passages(f"It is {piece * 5000}", "de")
+
+
+@pytest.mark.parametrize(
+    ("language", "amount"),
+    [
+        *(("de", amount) for amount in ("1,5 Mio. EUR", "3 Mrd. Euro", "€ 2 Millionen", "1-2 Mio. Stück", "40 Tsd. €")),
+        *(("fr", "2,5 millions d'euros"), ("nl", "EUR 4 miljoen"), ("es", "5 mil EUR"), ("ja", "300万円")),
+    ],
+)
+def test_a_number_before_a_scale_that_is_not_read_is_untyped(language, amount):
+    (reading,) = readings(f"Total: {amount}.", language)
+    assert [quantity.dimension for quantity in reading.quantities] == ["untyped"]
+
+
+@pytest.mark.parametrize(
+    ("written", "value", "unit"),
+    [
+        ("1.500,- €", 1500, "EUR"),
+        ("80.– CHF", 80, "CHF"),
+        ("EUR 2 Mio", 2_000_000, "EUR"),
+        ("3 millionaires", 3, "millionaire"),
+    ],
+)
+def test_an_amount_keeps_its_unit(written, value, unit):
+    (quantity,) = find_quantities(written, Notation.COMMA)
+    assert (quantity.value, quantity.unit) == ((value,), unit)
