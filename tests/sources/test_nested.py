@@ -347,4 +347,4 @@ def test_a_records_short_fields_say_where_its_prose_applies(kb, tmp_path, key, f
 
 def test_a_help_centres_fields_and_counters_are_in_no_scope():
     assert ("Vans", RULE) in said([article("Vans", RULE, section_id=4, result_type="article")])
-    assert ("Vans", RULE) in said([article("Vans", RULE, views=12, sticky=True)])
+    assert ("Vans", RULE) in said([article("Vans", RULE, views=12, sticky=True, file="fleet/vans.md")])

@@ -11,6 +11,8 @@ from riverbank.sources.parsers.nested.prose import has_html
 from riverbank.sources.parsers.nested.values import Value, bare
 
 _SENTENCE_END = re.compile(r"[^\s.][.!?][\"'”’)*_]*(?:\s|$)|[。！？]")
+# Up to three words, which are no path, address or timestamp.
+_NAME = re.compile(r"[^\W\d][\w'’-]*(?: [\w'’&-]+){0,2}|(?:[A-Z]\.)+")
 _FEWEST_WORDS = 4
 # Among data, a shorter text is a value, as a company's description is.
 _LONGEST_VALUE = 300
@@ -86,7 +88,7 @@ def scope_of(article: Value, name: Text | None) -> list[str]:
             continue
         if keyword in conventions.NUMBERED_SCOPES:
             labels.append(f"{key.plain} {text}")
-        elif text[0].isalpha() and text not in ("true", "false") and "://" not in text:
+        elif text not in ("true", "false") and all(map(_NAME.fullmatch, text.split(", "))):
             labels.append(text)
     return sorted(set(labels))[:_MOST_SCOPES]
 
