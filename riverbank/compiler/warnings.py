@@ -33,9 +33,12 @@ def once_each(notices: Iterable[Notice]) -> list[str]:
         kinds[notice.message if notice.rule == "boundary" else _PARTICULARS.sub("", notice.message)].append(notice)
     lines = []
     for first, *others in kinds.values():
-        paths = list(dict.fromkeys(notice.path for notice in (first, *others)))
-        named, rest = ", ".join(paths[1:_MOST_NAMED]), len(paths[_MOST_NAMED:])
-        where = (f", in {named}" if named else "") + (f" and {counted(rest, 'other file')}" if rest else "")
-        more = f" ({len(others):,} more like it{where})" if others else ""
+        # The members of a zip have its path, and are named in the message.
+        names = [
+            other.path if other.path != first.path else next(iter(_PARTICULARS.findall(other.message)), other.path)
+            for other in others[: _MOST_NAMED - 1]
+        ]
+        rest = " and others" if len(others) > len(names) else ""
+        more = f" ({len(others):,} more like it: {', '.join(names)}{rest})" if others else ""
         lines.append(f"{first.path}: {first.message}{more}")
     return lines

@@ -80,7 +80,7 @@ def test_a_link_is_not_read_if_its_target_would_not_be(kb, target, in_a_reposito
     Path("repo/docs/fine.md").symlink_to("sub/globex.md")
     report = kb.compile("repo/docs")
     assert (report.sources, firms(kb)) == (3, {"Acme", "Globex"})
-    assert any(warning.startswith("repo/docs/link.md: Not read") for warning in report.warnings)
+    assert any("repo/docs/link.md" in warning and ": Not read" in warning for warning in report.warnings)
     assert kb.compile("repo/docs/link.md", "repo/docs/fine.md").sources == 1
     findings = kb.lint("repo/docs", dry_run=True)
     assert {(found.rule, found.path) for found in findings} == {
