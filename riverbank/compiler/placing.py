@@ -5,7 +5,7 @@ covers all that the store will have of those folders, whichever files the compil
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,8 +16,11 @@ from riverbank.compiler.placement import Placement, read_placements
 from riverbank.compiler.plan import Job, Plan
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.site_files import SiteFiles
+from riverbank.errors import SourceError
+from riverbank.model.metadata import Standing
 from riverbank.model.surroundings import Surroundings
 from riverbank.sources.details import with_profile
+from riverbank.sources.parse import read_page
 from riverbank.sources.partials import PageReferences, Placed, place_partials
 from riverbank.sources.references import References, is_text_with_references, references
 from riverbank.sources.sites.survey import Convention, survey
@@ -48,7 +51,8 @@ def place_sources(
     with database.read() as session:
         before = defaultdict(Placement, read_placements(session, [page.id for page in pages.values()]))
     patterns = _guarded_patterns(database, recipes)
-    conventions = survey(_outermost_tops(pages), SiteFiles(stored, exclude, patterns).may_read)
+    may_read = SiteFiles(stored, exclude, patterns).may_read
+    conventions = survey(_outermost_tops(pages), may_read, _draft_test(database, pages, recipes))
     plan.warnings += sorted({convention.problem for convention in conventions.values() if convention.problem})
     refer_to = {
         path: _references(page, before[page.id], conventions[path], database, recipes) for path, page in pages.items()
@@ -126,6 +130,31 @@ def _references(
     variables = tuple(convention.variables.items())
     given = Surroundings(conventional=convention.metadata, variables=variables, is_partial=convention.is_partial)
     return references(source.path, text, with_profile(given, source.relative, profile))
+
+
+def _draft_test(database: Database, pages: Mapping[Path, _Page], recipes: Recipes) -> Callable[[Path], bool]:
+    """Tells whether a page's own text or its profile makes it a draft."""
+
+    @cache
+    def stored_drafts() -> set[int]:
+        with database.read() as session:
+            return set(session.sources.draft_sources())
+
+    def is_draft(path: Path) -> bool:
+        source = pages[path].source
+        if isinstance(source, Job):
+            text, profile = source.text if source.file else _stored_text(database, pages[path]), source.recipe.profile
+        elif source.id in stored_drafts():
+            text, profile = _stored_text(database, pages[path]), recipes.profile(source.profile)
+        else:
+            return False
+        around = with_profile(Surroundings(), source.relative, profile)
+        try:
+            return around.ruled.over(read_page(source.path, text, around).metadata).standing is Standing.DRAFT
+        except SourceError:  # compiling the page reports it
+            return False
+
+    return is_draft
 
 
 def _stored_text(database: Database, page: _Page) -> str:

@@ -50,6 +50,9 @@ SELECT path, relative, text, profile FROM source WHERE id = %(id)s;
 -- surroundings_of --
 SELECT source, refers_to, given FROM surroundings WHERE source IN (SELECT unnest(%(ids)s::bigint[]));
 
+-- draft_sources --
+SELECT id FROM source WHERE standing = 'draft';
+
 -- kinds_of_pages --
 -- What the sources, or parts of them, were taken for, where that is anything but a page in force.
 SELECT kind, name, count(DISTINCT f.source) AS sources, min(s.path COLLATE "C") AS example

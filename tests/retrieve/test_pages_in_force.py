@@ -230,3 +230,14 @@ def test_a_cell_with_no_words_proves_nothing(project, kb, cell):
     assert kb.check("Team has an audit log.").epistemic_state == "EVIDENCED"
     assert kb.check("Starter has an audit log.").epistemic_state == "UNVERIFIED_POSSIBLE"
     assert kb.ask("Does Starter have an audit log?").epistemic_state != "KNOWN"
+
+
+@pytest.mark.parametrize("layout", ["v{}/uploads.md", "upload-policy-v{}.md"])
+def test_an_edition_of_nothing_but_drafts_is_not_the_latest(project, kb, layout):
+    project.write(layout.format(1), UPLOADS.format(10))
+    project.write(layout.format(2), UPLOADS.format(20))
+    for opening, size in (("---\ndraft: true\n---\n", 20), ("", 30)):
+        project.write(layout.format(3), opening + UPLOADS.format(30))
+        for _ in range(2):
+            project.compile()
+            assert kb.ask(SIZE).answer == f"The maximum upload size is {size} MB [1]"

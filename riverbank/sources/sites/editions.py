@@ -160,7 +160,10 @@ def _mark_docusaurus(root: Node, versions: Node) -> None:
 
 
 def _mark(family: Mapping[Node, Edition]) -> None:
-    latest = max(family.values(), key=lambda edition: edition.rank, default=None)
+    """An edition that has nothing but drafts is not out yet."""
+    ranked = sorted(family, key=lambda node: family[node].rank, reverse=True)
+    released = (node for node in ranked if family[node].preference or not node.has_only_drafts)
+    latest = family[next(released, ranked[0])] if ranked else None
     for node, edition in family.items():
         if latest and edition.name:
             node.mark(Metadata(edition=edition.name, is_latest=edition.name == latest.name))

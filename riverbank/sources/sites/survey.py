@@ -1,4 +1,4 @@
-"""Finds what the conventions of its path and its site say of each page, without reading the page."""
+"""Finds what the conventions of its path and its site say of each page."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,7 +16,7 @@ from riverbank.sources.sites.occasions import mark_occasions
 from riverbank.sources.sites.settings import Listings, MayRead
 from riverbank.sources.sites.site import NO_SITE
 from riverbank.sources.sites.standings import mark_standings
-from riverbank.sources.sites.tree import UNMARKED, Node, build_tree
+from riverbank.sources.sites.tree import UNMARKED, IsDraft, Node, build_tree
 from riverbank.sources.sites.unpublished import unpublished_pages
 
 
@@ -34,9 +34,11 @@ class Convention(NamedTuple):
     problem: str = ""
 
 
-def survey(pages: Mapping[Path, Path], may_read: MayRead = lambda *_: True) -> dict[Path, Convention]:
+def survey(
+    pages: Mapping[Path, Path], may_read: MayRead = lambda *_: True, is_draft: IsDraft = lambda _: False
+) -> dict[Path, Convention]:
     """`pages` maps the absolute path of each source to the compiled folder that it lies in."""
-    folders = list(build_tree(pages).values())
+    folders = list(build_tree(pages, is_draft).values())
     _find_sites(folders, may_read)
     mark_components(folders)
     for mark in (mark_editions, mark_languages, mark_standings, mark_occasions):

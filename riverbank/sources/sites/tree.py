@@ -13,6 +13,7 @@ from riverbank.sources.sites.site import NO_SITE, Site
 from riverbank.sources.sites.words import CONTENT_FOLDERS, GENERIC_PAGES
 
 Marker = TypeVar("Marker")
+IsDraft = Callable[[Path], bool]
 UNMARKED = Metadata()
 # Notion ends each name with the page's id, and Confluence with its number.
 _EXPORTED_ID = re.compile(r"(?: [0-9a-f]{32}|_\d{9,})$")
@@ -25,7 +26,7 @@ _SHARE_OF_TWINS = 1 / 3
 class Node:
     """A page or a folder. `written` is its name without an extension or an exporter's id, and `name` is in lower case.
 
-    It `is_inside` if it lies below a top folder. `metadata` is what its own name shows.
+    It `is_inside` if it lies below a top folder. `metadata` is what its own name shows. `is_draft` reads a page.
     """
 
     path: Path
@@ -38,6 +39,7 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     site: Site = NO_SITE
     metadata: Metadata = UNMARKED
+    is_draft: IsDraft = lambda _: False
     _contents: frozenset[str] | None = None
 
     def mark(self, metadata: Metadata) -> None:
@@ -59,6 +61,10 @@ class Node:
         return self.name in CONTENT_FOLDERS and self.parent is not None and self.parent.holds_content
 
     @property
+    def has_only_drafts(self) -> bool:
+        return self.is_draft(self.path) if self.is_page else all(child.has_only_drafts for child in self.children)
+
+    @property
     def contents(self) -> frozenset[str]:
         """The paths of the pages below it, without extensions."""
         if self._contents is None:
@@ -75,7 +81,7 @@ def words_of(name: str) -> list[str]:
     return _WORD.findall(name)
 
 
-def build_tree(pages: Mapping[Path, Path]) -> dict[Path, Node]:
+def build_tree(pages: Mapping[Path, Path], is_draft: IsDraft) -> dict[Path, Node]:
     """Returns the folders, each after its parent. They reach up to the root of the file system."""
     tops, folders = set(pages.values()), dict[Path, Node]()
     beside: defaultdict[str, list[tuple[str, Path]]] = defaultdict(list)
@@ -87,7 +93,9 @@ def build_tree(pages: Mapping[Path, Path]) -> dict[Path, Node]:
         folder = _folder(files[0][1].parent, folders, tops)
         for name, page in files:
             written = _EXPORTED_ID.sub("", name.rpartition(".")[0] or name)
-            folder.children.append(Node(page, written, written.lower(), folder, is_page=True, is_inside=True))
+            folder.children.append(
+                Node(page, written, written.lower(), folder, is_page=True, is_inside=True, is_draft=is_draft)
+            )
     return folders
 
 

@@ -77,6 +77,9 @@ class SourcesQueries(Queries):
     def set_home(self, *, home: str) -> None: ...
 
     @query
+    def draft_sources(self) -> list[int]: ...
+
+    @query
     def source_text(self, *, id: int) -> list[SourceText]: ...
 
     @query
