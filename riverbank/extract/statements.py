@@ -14,10 +14,12 @@ from riverbank.model.document import Block, Field, Fragment, Listing, Paragraph,
 from riverbank.model.numerals import Notation, differs_from_english
 from riverbank.model.statements import CELL_BREAK, Form, FoundStatement, Scope, ScopedText
 from riverbank.model.status import Modality
+from riverbank.sources.parsers.wide_rows import is_a_sentence, wide_rows
 from riverbank.text.clauses import main_clauses, verb_index
 from riverbank.text.factuality import Factuality, sentence_frames
 from riverbank.text.modality import force_of, force_of_label, is_hedged
 from riverbank.text.quantities import with_untyped
+from riverbank.text.ticks import is_crossed_out
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences, tokenize
 from riverbank.text.words import stance
 
@@ -87,7 +89,8 @@ def _read_label(label: str, *, is_heading: bool) -> tuple[bool, Modality]:
     )
     is_open = not (is_heading or label.endswith((".", "!")))  # the items under a whole sentence don't complete it
     hedges = is_open and any(is_hedged(one, force_of(one.tokens, one.verb)) for one in main_clauses(tokens))
-    return elsewhere or hedges, force_of_label(label, is_heading=is_heading).binding
+    is_crossed = is_heading and is_crossed_out(label)
+    return elsewhere or hedges or is_crossed, force_of_label(label, is_heading=is_heading).binding
 
 
 def _blocks(blocks: tuple[Block, ...], place: _Place, form: Form) -> Iterator[Found]:
@@ -122,8 +125,8 @@ def _paragraph(text: Text, place: _Place, form: Form, following: Block | None) -
     introduces, lead_in = isinstance(following, Listing | Table), ""
     for (line, tokens), frame in zip(parts, frames, strict=True):
         sentence = line.cut(tokens[0].start, tokens[-1].end)
-        is_last, is_a_sentence = tokens is parts[-1][1], tokens[-1].word in (".", "!")
-        if is_last and introduces and (not is_a_sentence or form is Form.ITEM or _points_on(tokens)):
+        is_last, is_finished = tokens is parts[-1][1], tokens[-1].word in (".", "!")
+        if is_last and introduces and (not is_finished or form is Form.ITEM or _points_on(tokens)):
             lead_in = _written(sentence).rstrip(":")
         if _is_a_label(sentence, tokens, form, leads_in=bool(lead_in)) or not _asserts(sentence, tokens):
             continue
@@ -196,7 +199,11 @@ def _rows(table: Table, place: _Place) -> Iterator[Found]:
     header, *rows = table.rows
     columns = CELL_BREAK.join(map(_cell, header.cells)) if any(cell.plain for cell in header.cells) else ""
     columns = f"{columns} ({table.scale})" if table.scale else columns
+    wide = wide_rows(rows)
     for row in rows:
+        if row.span in wide and is_a_sentence(row.cells[0].plain):
+            marks = tuple(mark for mark in row.cells[0].marks if mark.kind != "emphasis")
+            yield from _paragraph(replace(row.cells[0], marks=marks), place, Form.SENTENCE, None)
         told = [cell for cell in row.cells[len(row.cells) > 1 :] if cell.plain and not is_placeholder(cell)]
         if not all(map(is_pointer, told)):
             here = place.at(row.span, "")

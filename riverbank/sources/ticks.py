@@ -2,44 +2,66 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
+from unicodedata import category
 
 from riverbank.model.document import Block, Field, Heading, Item, Listing, Mark, Paragraph, Span, Table, Text, prose
 from riverbank.sources.parsers.lines import TextBuilder
-from riverbank.text.ticks import MARK, UNTICKED, Edit, cell_edits, denies, is_tick, item_edits
-from riverbank.text.words.ticks import CROSS, TIMES, WHOLE_CELLS
+from riverbank.text.ticks import (
+    MARK,
+    SIGN_WORDS,
+    UNTICKED,
+    Edit,
+    bare,
+    cell_edits,
+    denies,
+    denies_items,
+    is_tick,
+    item_edits,
+)
+from riverbank.text.words.stance import POINTING
+from riverbank.text.words.ticks import BLANKS, CROSS, NOT_ANSWERED, PAIRS, TIMES, WHOLE_CELLS
 
 _TENTH_CLAUSE = "x"
 
 
 class _Place(NamedTuple):
-    lead_in: str = ""
+    """`label` is the lead-in or the heading that the items of a list would stand under."""
+
+    label: str = ""
+    is_heading: bool = False
     is_doubted: bool = False
     is_item: bool = False
+
+    @property
+    def denies(self) -> bool:
+        return self.is_item and denies_items(self.label, is_heading=self.is_heading)
 
 
 def with_ticks_read(parts: list[Block | Heading]) -> list[Block | Heading]:
     read: list[Block | Heading] = []
     blocks: list[Block] = []
-    numbers = {_number(text) for text in prose(tuple(part for part in parts if isinstance(part, Paragraph | Listing)))}
-    reader = _Reader(has_clauses=not numbers.isdisjoint(("ix", "w")))
+    reader = _Reader(list(prose(tuple(part for part in parts if isinstance(part, Paragraph | Listing)))))
+    place = _Place()
     for part in parts:
         if isinstance(part, Heading):
-            read += [*reader.blocks(blocks, _Place()), part]
+            read += [*reader.blocks(blocks, place), part]
             blocks = []
+            place = _Place(part.text.plain, is_heading=True)
         else:
             blocks.append(part)
-    return [*read, *reader.blocks(blocks, _Place())]
+    return [*read, *reader.blocks(blocks, place)]
 
 
 class _Reader:
-    """Where a page `has_clauses` that lead up to it, "(x)" is a number. Otherwise it is Confluence's cross."""
+    """Where a page has clauses that lead up to it, "(x)" is a number. Otherwise it is Confluence's cross."""
 
-    def __init__(self, *, has_clauses: bool) -> None:
-        self._has_clauses = has_clauses
+    def __init__(self, texts: list[Text]) -> None:
+        self._has_clauses = any(_number(text) in ("ix", "w") for text in texts)
+        self._characters = set[str]().union(*(text.plain for text in texts if not text.plain.isascii()))
 
     def blocks(self, blocks: Iterable[Block], place: _Place) -> Iterator[Block]:
         """What stands under crossed words is in doubt: it may be a part of them, or what to do instead."""
@@ -47,10 +69,14 @@ class _Reader:
         for block in chain.from_iterable(map(_lines_as_items, blocks)):
             if isinstance(block, Paragraph):
                 text = self._with_cross(block.text)
-                edits = item_edits(text.plain, place.lead_in) if _has_marks(text) else []
+                edits = item_edits(text.plain, is_denied=place.denies) if _has_marks(text) else []
                 is_doubted = place.is_item and inner.is_doubted
                 is_crossed = denies(edits) and (place.is_item or not text.plain.endswith((".", "!")))
-                inner = _Place(text.plain if text.plain.endswith(":") else "", is_doubted or is_crossed)
+                if inner.is_heading and not place.is_item and _stands_alone(text):
+                    inner = place
+                else:
+                    label = text.plain if text.plain.endswith(":") else ""
+                    inner = _Place(label, is_doubted=is_doubted or is_crossed)
                 if is_doubted and not edits and not text.plain.startswith(UNTICKED):
                     edits = [Edit(0, 0, UNTICKED)]
                 yield replace(block, text=_edited(text, edits)) if edits else block
@@ -62,13 +88,18 @@ class _Reader:
             elif isinstance(block, Field):
                 yield replace(block, values=tuple(_cell(value, has_ticks=False) for value in block.values))
             else:
-                yield _table(block) if isinstance(block, Table) else block
-            inner = inner if place.is_item else place
+                yield _with_signs_read(_table(block), self._characters) if isinstance(block, Table) else block
+            inner = inner if place.is_item else _Place()
 
     def _with_cross(self, text: Text) -> Text:
         if self._has_clauses or _number(text) != _TENTH_CLAUSE:
             return text
         return Text(CROSS, ((0, text.marks[0].source.start),)).followed_by(replace(text, marks=text.marks[1:]))
+
+
+def _stands_alone(text: Text) -> bool:
+    """Whether a paragraph introduces no list, so that a list after it is still under its heading."""
+    return text.plain.endswith(".") and POINTING.isdisjoint(re.findall(r"\w+", text.plain.lower()))
 
 
 def _number(text: Text) -> str:
@@ -111,9 +142,39 @@ def _table(table: Table) -> Table:
     marks = [mark for plain in cells if (mark := MARK.search(plain))]
     if not marks and cells.isdisjoint(WHOLE_CELLS):
         return table
-    has_ticks = any(map(is_tick, marks)) or any(WHOLE_CELLS.get(plain) == "yes" for plain in cells)
+    has_ticks = any(map(is_tick, marks)) or any(WHOLE_CELLS.get(plain, plain.lower()) == "yes" for plain in cells)
     rows = (replace(row, cells=tuple(_cell(cell, has_ticks=has_ticks) for cell in row.cells)) for row in table.rows)
     return replace(table, rows=tuple(rows))
+
+
+def _with_signs_read(table: Table, in_prose: set[str]) -> Table:
+    """Reads the signs that are answers only among answers. One that is `in_prose` too may have a legend."""
+    cells = {bare(cell.plain) for row in table.rows[1:] for cell in row.cells[1:]}
+    if cells.isdisjoint(SIGN_WORDS):
+        return table
+    signs = {cell for cell in cells if len(cell) == 1 and category(cell) == "So"}
+    words = {sign: word for yes, no in PAIRS.items() if signs == {yes, no} for sign, word in ((yes, "yes"), (no, "no"))}
+    if not words and signs <= BLANKS and len(cells & BLANKS) == 1 and "no" not in map(str.lower, cells):
+        words = dict.fromkeys(cells & BLANKS, "no")
+    if not words or not in_prose.isdisjoint(signs - {"☐", "☒"}):
+        return table
+    header, *rows = table.rows
+    grid = [[words.get(bare(cell.plain), cell.plain.lower()) for cell in row.cells] for row in rows]
+    in_column = list(map(_are_answers, zip(*grid, strict=True)))
+    may_answer = [NOT_ANSWERED.isdisjoint(cell.plain.lower().split()) for cell in header.cells]
+    read = [header]
+    for row, answers in zip(rows, grid, strict=True):
+        in_row, own = _are_answers(answers[1:]), list(row.cells)
+        for at, cell in enumerate(row.cells[1:], 1):
+            is_a_sign = bare(cell.plain) in words and not any(mark.kind == "code" for mark in cell.marks)
+            if is_a_sign and (in_row or in_column[at]) and may_answer[at]:
+                own[at] = _edited(cell, [Edit(0, len(cell.plain), answers[at])])
+        read.append(replace(row, cells=tuple(own)))
+    return replace(table, rows=tuple(read))
+
+
+def _are_answers(cells: Sequence[str]) -> bool:
+    return "yes" in cells and {"yes", "no", ""}.issuperset(cells)
 
 
 def _cell(cell: Text, *, has_ticks: bool) -> Text:

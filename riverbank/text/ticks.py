@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from riverbank.model.amounts import one_of
 from riverbank.model.statements import CELL_BREAK, Form, ScopedText
 from riverbank.model.status import Modality
 from riverbank.text.clauses import is_instruction, main_clauses, verb_index
@@ -17,11 +18,18 @@ from riverbank.text.words.verbs import INSTRUCTIONS
 UNTICKED = "[ ] "
 _SIGNS = "|".join(map(re.escape, sorted(ticks.TICKS | ticks.CROSSES)))
 MARK = re.compile(rf"(?<![^\W_])(?=[:(])({_SIGNS})|(?![:(])({_SIGNS})[\ufe0e\ufe0f]?(?: ?\2\ufe0f?)*")
+# What each sign means where its table shows it to be an answer.
+SIGN_WORDS = dict.fromkeys(ticks.PAIRS, "yes") | dict.fromkeys((*ticks.BLANKS, *ticks.PAIRS.values()), "no")
 _AFTER_A_MARK = re.compile(r"\s*(?:[:–—-]\s+)?")
 # What may follow a mark that ends its text: punctuation, a footnote's sign, or a remark.
 _ENDING = re.compile(r"(?:[\s.,;*†‡¹²³]|\^\w+)*+(?:\([^()]*\)\.?)?")
 _NEW_PHRASE = re.compile(r"[)\]]? *[A-Z(:–—-]")
-_DENIAL = re.compile(r"(?:no|not|none|never|avoid|do not|don['’]?ts?)(?![\w-])", re.IGNORECASE)
+_DENIAL = re.compile(rf"(?:{one_of(ticks.DENYING)}|{one_of(ticks.STOPPING)} \w+ing)(?![\w-])", re.IGNORECASE)
+# A denial that the items complete, as in "does not include" and "Not allowed on site".
+_OPEN_DENIAL = re.compile(
+    r"(?:\b(?:do|does|will|wo|ca)(?:n't|n?not| not)(?: \w+){0,2}|(?:\bnot|n't) \w+(?:ed|able)\b.{0,40})$"
+)
+_OF_BOTH_KINDS = re.compile(r"\bdo(?:'?s\b| (?:and|or|vs)\b| ?[&/])")
 _INFLECTED = re.compile(r"(?:ing|ed|ly|[^s]s)$")
 # A longer phrase is likely to be a sentence whose verb we don't know.
 _LONGEST_LABEL = 7
@@ -43,6 +51,11 @@ def edited(plain: str, edits: Iterable[Edit]) -> str:
 
 def is_tick(mark: re.Match[str]) -> bool:
     return (mark[1] or mark[2]) in ticks.TICKS
+
+
+def bare(sign: str) -> str:
+    """Leaves out the selector that asks for a sign to be drawn as text or as an emoji."""
+    return sign.rstrip("\ufe0e\ufe0f")
 
 
 def is_mentioned(before: str) -> bool:
@@ -72,10 +85,10 @@ def cell_edits(plain: str) -> list[Edit]:
     return [Edit(0, 0, opening), Edit(end, mark.end(), closing)]
 
 
-def item_edits(plain: str, lead_in: str = "") -> list[Edit]:
+def item_edits(plain: str, *, is_denied: bool = False) -> list[Edit]:
     """A tick leaves the plain item, and a cross denies it. What a cross can't be seen to deny is left in doubt.
 
-    Under a lead-in that prohibits its items, a cross only repeats that.
+    If the item `is_denied` by its lead-in or its heading, a cross only repeats that.
     """
     marks = _marks(plain)
     if not marks:
@@ -94,7 +107,7 @@ def item_edits(plain: str, lead_in: str = "") -> list[Edit]:
     denial = _denial_of(words)
     if not denial:
         return doubt
-    if _prohibits(lead_in):
+    if is_denied:
         return [removal]
     if denial == "not":
         return [removal._replace(words="not ")] if start else [Edit(0, 0, "not "), removal]
@@ -107,17 +120,42 @@ def denies(edits: list[Edit]) -> bool:
     return any(edit.words not in ("", "yes") for edit in edits)
 
 
+@lru_cache(maxsize=64)
+def denies_items(label: str, *, is_heading: bool) -> bool:
+    """Whether a lead-in or a heading denies the items under it, as "Guests must not" and "Not included" do."""
+    if not label or label.endswith((".", "!")):
+        return False
+    words = "".join(split_sentences(label)[-1:]).rstrip(":").lower().replace("’", "'")
+    force = force_of_label(words, is_heading=is_heading)
+    if not force.denied or _OF_BOTH_KINDS.search(words):
+        return False
+    is_open = _OPEN_DENIAL.search(words) is not None and words.split()[0] not in grammar.SUBORDINATORS
+    return is_open or force.modality in (Modality.MUST, Modality.SHOULD)
+
+
+def is_crossed_out(heading: str) -> bool:
+    """Whether a heading has a cross, and no prohibition of its own that says what the cross means."""
+    marks = _marks(heading)
+    if not marks or any(map(is_tick, marks)):
+        return False
+    force = force_of_label(heading, is_heading=True)
+    return not (force.denied and force.modality in (Modality.MUST, Modality.SHOULD))
+
+
 def in_words(statement: ScopedText) -> ScopedText:
     """A statement that was stored with its ticks and crosses, as it is read without them."""
 
     def row(cells: str) -> str:
-        return CELL_BREAK.join(edited(cell, cell_edits(cell)) for cell in cells.split(CELL_BREAK))
+        return CELL_BREAK.join(
+            SIGN_WORDS.get(bare(cell)) or edited(cell, cell_edits(cell)) for cell in cells.split(CELL_BREAK)
+        )
 
-    def item(plain: str, lead_in: str) -> str:
-        return edited(plain, item_edits(plain, lead_in))
+    def item(plain: str, is_denied: bool) -> str:
+        return edited(plain, item_edits(plain, is_denied=is_denied))
 
     text, scope, form = statement
-    above = ("", *scope.lead_ins)
+    above = [form is Form.ITEM and denies_items("".join(scope.headings[-1:]), is_heading=True)]
+    above += [denies_items(lead_in, is_heading=False) for lead_in in scope.lead_ins]
     scope = scope._replace(lead_ins=tuple(map(item, scope.lead_ins, above)), columns=row(scope.columns))
     return ScopedText(row(text) if form is Form.ROW else item(text, above[-1]), scope, form)
 
@@ -180,20 +218,12 @@ def _several(plain: str, marks: list[re.Match[str]]) -> list[Edit]:
 def _is_negative(words: str) -> bool:
     """Whether the words open with a denial of their own, so that a cross only decorates them."""
     tokens = tokenize(next(iter(split_sentences(words)), "").lower())
-    if not tokens or _DENIAL.match(words):
+    if not tokens or _DENIAL.match(words.replace("’", "'")):
         return bool(tokens)
     clauses = main_clauses(tokens)
     if len(clauses) != 1 or is_instruction(tokens) or _denial_of(words) == "Do not":
         return False
     return force_of(clauses[0].tokens, clauses[0].verb).denied or (len(tokens) < 4 and forbids(words))
-
-
-@lru_cache(maxsize=64)
-def _prohibits(lead_in: str) -> bool:
-    if not lead_in or lead_in.endswith((".", "!")):
-        return False
-    force = force_of_label(split_sentences(lead_in)[-1].rstrip(":"), is_heading=False)
-    return force.denied and force.modality in (Modality.MUST, Modality.SHOULD)
 
 
 def _denial_of(words: str) -> str:

@@ -31,7 +31,12 @@ CELLS = [
 ]
 # The first and last row and column of each.
 MERGES = [(0, 0, 0, 2), (2, 0, 2, 2), (3, 1, 4, 2)]
-SPREAD = [["Kind", "Oslo", "Bodø"], ["Travel", "", ""], ["Meals", "40 EUR", "40 EUR"], ["Hotel", "40 EUR", "40 EUR"]]
+SPREAD = [
+    ["Kind", "Oslo", "Bodø"],
+    ["**Travel**", "", ""],
+    ["Meals", "40 EUR", "40 EUR"],
+    ["Hotel", "40 EUR", "40 EUR"],
+]
 SPREAD += [CELLS[-1]]
 
 
@@ -87,6 +92,7 @@ def test_a_workbook_has_merged_cells_and_ticks_of_symbol_fonts():
         book.active.merge_cells(None, top + 1, left + 1, bottom + 1, right + 1)
     book.active["B7"].font = openpyxl.styles.Font("Wingdings")
     lines = ["\t".join(row).strip() for row in (CELLS[0], *SPREAD, ["Train", "✗", "û"])]
+    lines[2] = "Travel\t\t"
     assert from_workbook(saved(book.save)).strip().split("\n")[1:] == lines
 
 
@@ -125,19 +131,37 @@ def test_a_cross_of_a_symbol_font_in_a_pdf_is_kept():
     assert from_pdf(stream.getvalue()).strip() == "✗ Bikes for the staff"
 
 
-@pytest.mark.parametrize("ligature", ["uni06440627", "uniFEFB"])
-def test_a_lam_alef_ligature_keeps_its_order(ligature):
-    font = f"/Type /Font /Subtype /Type1 /BaseFont /Arabic /FirstChar 0 /Widths [{'500 ' * 128}]"
-    drawn = "BT /F 12 Tf 100 500 Td (30 cba) Tj ET"
+def in_arabic(drawn, glyphs):
+    """Reads a PDF whose font has these glyphs from "a" on. Its "d" has no width."""
+    font = f"/Type /Font /Subtype /Type1 /BaseFont /Arabic /FirstChar 0 /Widths [{'500 ' * 100} 0 {'500 ' * 27}]"
+    drawn = f"BT /F 12 Tf 100 500 Td {drawn} ET"
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
         "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
         f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream",
-        f"<< {font} /Encoding << /Differences [97 /uni062E /{ligature} /uni0644] >> >>",
+        f"<< {font} /Encoding << /Differences [97 {glyphs}] >> >>",
     ]
     body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    assert from_pdf(f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n".encode()).strip() == "خلال 30"
+    return from_pdf(f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n".encode()).strip()
+
+
+@pytest.mark.parametrize("ligature", ["uni06440627", "uniFEFB"])
+def test_a_lam_alef_ligature_keeps_its_order(ligature):
+    assert in_arabic("(30 cba) Tj", f"/uni062E /{ligature} /uni0644") == "خلال 30"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "word"),
+    [("(cbda)", "كُتب"), ("(cb) -20 (d) 20 (a)", "كُتب"), ("(cba) 480 (d)", "كُتب"), ("(.) 150 (d) -150 (cba)", "كتبُ.")],
+)
+def test_a_vowel_mark_stays_on_its_letter(drawn, word):
+    assert in_arabic(f"[{drawn}] TJ", "/uni0643 /uni062A /uni0628 /uni064F") == word
+
+
+def test_an_arabic_table_starts_at_the_right():
+    drawn = "(ab) Tj 100 0 Td (cba) Tj -100 -16 Td (12) Tj 100 0 Td (cb) Tj"
+    assert rows(in_arabic(drawn, "/uni0643 /uni062A /uni0628")) == [["كتب", "تك"], ["تب", "12"]]
 
 
 def test_a_google_doc_has_its_structure():

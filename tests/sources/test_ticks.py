@@ -194,3 +194,49 @@ def test_a_tick_conflicts_with_a_cross_on_another_page(project, cells, count):
 def test_an_item_that_is_answered_with_no_completes_no_sentence(project):
     project.compile(SUPPLIERS, a="# Acme\n\nAcme is audited by:\n\n- Norvik\n- Globex: ❌\n")
     assert list(project.statuses("auditor")) == ["Norvik"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        *((f"{no} | {yes}", "no | yes") for no, yes in ("—✅", "-✓", "➖✔", "☐☑", "☐☒", "🔴🟢", "👎👍", "○●")),
+        ("× | Yes", "no | Yes"),
+        ("– | 10 kg", "– | 10 kg"),
+        ("– | –", "– | –"),
+        ("– | ✅ |\n| Bikes | ❌ | ✅", "– | yes"),
+        ("– | 10 kg |\n| Bikes | ✅ | 5 kg", "no | 10 kg"),
+        ("🔴 | 🟢 |\n| Bikes | 🟡 | 🟢", "🔴 | 🟢"),
+        ("○ | ● |\n\n○ costs extra.", "○ | ●"),
+        ("○ | ×", "○ | ×"),
+        ("`-` | ✅", "- | yes"),
+        ('<Icon icon="xmark" /> | <CheckIcon></CheckIcon>', "no | yes"),
+        ('{{< icon "x" >}} | {{< icon name="check" >}}', "no | yes"),
+        ("{{< no >}} | {{% yes %}}", "no | yes"),
+        ('{% octicon "x" aria-label="Not included" %} | {% octicon "dash" aria-label="Partly" %}', "no | Partly"),
+        ('<Icon icon="clock" /> | <Icon icon="van" /> Daily', "(image: clock) | Daily"),
+    ],
+)
+def test_a_sign_is_an_answer_only_where_that_is_sure(cells, words):
+    assert " | ".join(read(f"| Service | Town | City |\n|-|-|-|\n| Vans | {cells} |\n")[4:6]) == words
+
+
+def test_a_grade_or_a_missing_value_is_no_answer():
+    assert read("| Key | Required | Default |\n|-|-|-|\n| id | Yes | - |\n")[-1] == "-"
+    assert read("| Depot | Risk |\n|-|-|\n| Oslo | 🟢 |\n| Bodø | 🔴 |\n")[-1] == "🔴"
+
+
+def test_a_cross_only_decorates_words_that_forbid():
+    items = ["Stop lending badges", "Refrain from smoking", "Don’t smoke", "Stop the van"]
+    assert read("".join(f"- ❌ {item}\n" for item in items)) == [*items[:3], "Do not stop the van"]
+
+
+def test_verdicts_survive_the_reading_of_signs_and_headings(project, kb, monkeypatch):
+    page = "# Depot\n\n| Service | Oslo | Bodø |\n|-|-|-|\n| Vans | — | ✅ |\n\n## Never\n\n- ❌ Lend your badge\n"
+    with monkeypatch.context() as earlier:
+        earlier.setattr("riverbank.sources.parse.with_ticks_read", lambda parts: parts)
+        project.compile(a=page)
+    for statement in kb.statements():
+        kb.reject(statement.id)
+    project.compile(a=f"\n{page}".replace("|-|-|-|", "|--|-|-|").replace("- ❌", "* ❌"))
+    assert kb.statements() == []
+    assert {"Vans | no | yes", "Lend your badge"} <= {found.text for found in kb.statements(status="deprecated")}

@@ -1,4 +1,4 @@
-"""Rewrites the macros and links of Confluence's storage format as plain HTML."""
+"""Rewrites Confluence's macros and links as plain HTML, and hides what its export adds to a page."""
 
 import html
 import re
@@ -21,6 +21,14 @@ _TABS = word_set("tab ui-tab localtab auitabspage card")
 def unwrap_cdata(text: str) -> str:
     """An HTML parser takes a CDATA section for a comment that ends at the first ">"."""
     return _CDATA.sub(lambda found: html.escape(found[1]), text) if "<ac:" in text else text
+
+
+def hide_appendices(root: Element) -> None:
+    """An HTML export puts the list of attachments and readers' comments after the page's own text."""
+    for heading in root.iter("h2"):
+        if heading.get("id") in ("attachments", "comments") and "pageSectionTitle" in heading.get("class", ""):
+            sections = (div for div in heading.iterancestors("div") if "pageSection" in div.get("class", "").split())
+            next(sections, heading).set("hidden", "")
 
 
 def expand_macros(root: Element) -> list[str]:

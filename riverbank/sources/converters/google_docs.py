@@ -5,11 +5,14 @@ from urllib.parse import parse_qs
 
 from lxml import etree
 
+from riverbank.sources.converters.html_metadata import mark_title
 from riverbank.sources.converters.icons import sign_named
+from riverbank.text.ticks import UNTICKED
 
 Element = etree._Element
 _LIST = re.compile(r"\blst-kix_([\w-]+)-(\d)\b")
 _BULLET = re.compile(r'\.(lst-kix_[\w-]{1,40}) ?> ?li:before ?\{\s*content: ?"\\([0-9a-f]{4,6})\s*"')
+_BOXES = {f"{ord(box):x}" for box in "☐□❏❑"}
 _REDIRECT = re.compile(r"https?://www\.google\.com/url\?(.*)", re.DOTALL)
 _NOTE = re.compile(r"#(cmnt|ftnt)_ref\d+")
 _EXPORTED = (
@@ -30,9 +33,7 @@ def _mark_title(root: Element) -> None:
         (found for found in root.iter("p") if "title" in found.get("class", "").split() and _says(found)), None
     )
     if title is not None:
-        for heading in list(root.iter("h1", "h2", "h3", "h4", "h5")):
-            heading.tag = f"h{int(str(heading.tag)[1]) + 1}"
-        title.tag = "h1"
+        mark_title(root, title)
 
 
 def _says(element: Element) -> bool:
@@ -63,7 +64,8 @@ def _read_links(root: Element) -> None:
 
 def _draw_bullets(root: Element) -> None:
     sheet = " ".join(style.text or "" for style in root.iter("style"))
-    signs = {name: sign_named(code.lstrip("0")) for name, code in _BULLET.findall(sheet)}
+    bullets = {name: code.lstrip("0") for name, code in _BULLET.findall(sheet)}
+    signs = {name: UNTICKED.strip() if code in _BOXES else sign_named(code) for name, code in bullets.items()}
     for listing in root.iter("ul"):
         if (found := _LIST.search(listing.get("class", ""))) and (sign := signs.get(found[0])):
             for item in listing:

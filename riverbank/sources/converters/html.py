@@ -7,10 +7,10 @@ from itertools import accumulate
 from lxml import etree
 
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.confluence import expand_macros, unwrap_cdata
+from riverbank.sources.converters.confluence import expand_macros, hide_appendices, unwrap_cdata
 from riverbank.sources.converters.google_docs import restore_structure
 from riverbank.sources.converters.html_marks import CAPTION, write_marks
-from riverbank.sources.converters.html_metadata import take_front_matter, write_properties
+from riverbank.sources.converters.html_metadata import keep_title, take_front_matter, write_properties
 from riverbank.sources.converters.html_repair import INLINE, ITEMS, with_inline_closed
 from riverbank.sources.converters.spans import SpannedRow, spread
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
@@ -28,6 +28,8 @@ HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", 
 # Pages made by tools nest far more deeply than anything that people write.
 _DEEPEST = 200
 _HEADLESS = "data-headless"
+# Notion makes each item a list of its own. Markdown joins adjacent lists only if they have the same bullet.
+_BULLETS = {"to-do-list": "+", "toggle": "*"}
 _SPACE = re.compile(r"[ \t\n\f]+")
 
 
@@ -37,6 +39,8 @@ def from_html(text: str, *, has_front_matter: bool = True) -> str:
         return ""
     front_matter = take_front_matter(root) if has_front_matter else ""
     restore_structure(root)
+    hide_appendices(root)
+    keep_title(root)
     write_marks(root)
     unread = expand_macros(root)
     write_properties(root)
@@ -147,7 +151,7 @@ def _blocks(parent: Element) -> Iterator[str]:
     first = next(blocks, "")
     if first == UNTICKED.strip() or MARK.fullmatch(first):
         following = next(blocks, "")
-        is_prose = following and not re.match(r"[#|]|```|!!!|(?:-|\d+\.) ", following)
+        is_prose = following and not re.match(r"[#|]|```|!!!|(?:[-+*]|\d+\.) ", following)
         first = f"{first} {following}" if is_prose else markup.joined([first, following])
     yield first
     yield from blocks
@@ -192,12 +196,13 @@ def _block(element: Element) -> Iterator[str]:
 def _listing(element: Element) -> str:
     start = element.get("start", "")
     number = int(start) if start.isdecimal() and len(start) < 8 else 1
-    lines, marker = [], "-"
+    bullet = next((_BULLETS[kind] for kind in element.get("class", "").split() if kind in _BULLETS), "-")
+    lines, marker = [], bullet
     for child in filter(_is_shown, element):
         if child.tag in ("ul", "ol"):  # editors put a nested list after its item, not inside it
             lines.append(markup.item(" " * len(marker), _listing(child)))
         else:
-            marker = f"{number}." if element.tag == "ol" else "-"
+            marker = f"{number}." if element.tag == "ol" else bullet
             lines.append(markup.item(marker, markup.joined(_blocks(child))))
             number += 1
     return "\n".join(lines)

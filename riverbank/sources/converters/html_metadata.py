@@ -19,6 +19,11 @@ _BYLINE = re.compile(
     r"(?:(?:,| and) last (?:modified|updated)(?: by .+?)? on (?P<updated>.+)| on (?P<date>.+))"
 )
 _LONGEST_BYLINE = 300
+# Whether the first <h1> is in the body of an exported page, whose title is "Space : Page".
+_IN_CONFLUENCE = (
+    "boolean((//h1)[1]/ancestor::div[@id='main-content']"
+    "[contains(@class, 'wiki-content') or contains(/html/head/title, ' : ')])"
+)
 
 
 def take_front_matter(root: Element) -> str:
@@ -46,6 +51,23 @@ def _take_byline(root: Element) -> dict[str, str | None]:
     return {}
 
 
+def mark_title(root: Element, title: Element) -> None:
+    """Makes an element the page's only top heading."""
+    for heading in list(root.iter("h1", "h2", "h3", "h4", "h5")):
+        heading.tag = f"h{int(str(heading.tag)[1]) + 1}"
+    title.tag = "h1"
+
+
+def keep_title(root: Element) -> None:
+    """Confluence and Notion write a page's title and its body's top headings alike as <h1>."""
+    headings = list(root.iter("h1"))
+    own = [found for found in headings if found.get("id") == "title-heading" or found.get("class") == "page-title"]
+    if len(own) == 1 and len(headings) > 1:
+        mark_title(root, own[0])
+    elif headings and not own and (root.findtext("head/title") or "").strip() and root.xpath(_IN_CONFLUENCE):
+        mark_title(root, etree.Element("h1"))  # with no <h1> left, <title> is the title
+
+
 def write_properties(root: Element) -> None:
     """Puts Notion's table of properties under the title, as the `Key: value` lines of its Markdown export."""
     table = root.find(".//header/table[@class='properties']")
@@ -63,6 +85,8 @@ def write_properties(root: Element) -> None:
             choice.tail = choice.tail or (", " if choice.tag in ("span", "a") and choice.get("class") else "")
         for time in value.iter("time"):
             time.text = (time.text or "").removeprefix("@")
+        for block in value.iter("div", "p"):  # such as the dot before a status
+            block.tag = "span"
         key.tag, key.tail, value.tag, value.tail = "span", ": ", "span", ""
         lines.extend((key, value, etree.Element("br")))
     header.replace(table, lines)

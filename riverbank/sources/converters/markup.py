@@ -65,9 +65,9 @@ def titled(title: str, body: str, kind: str = "note") -> str:
     return f'!!! {kind} "{title}"\n\n{item("   ", body)}' if title and body else body or paragraph(title)
 
 
-def table(rows: Sequence[Sequence[str]], *, has_header: bool = True) -> str:
-    """Rows above the header that hold only one distinct value become the table's title."""
-    lines = [list(map(_cell, row)) for row in rows if any(map(str.strip, row))]
+def table(rows: Sequence[Sequence[str | None]], *, has_header: bool = True) -> str:
+    """Rows above the header that hold only one distinct value become the table's title. A full-width row is bold."""
+    lines = [_cells(row) for row in rows if any(cell and cell.strip() for cell in row)]
     width = max(map(len, lines), default=0)
     refuse_over(width, COLUMNS, "columns")
     refuse_over(width * len(lines), CELLS, "cells")
@@ -86,6 +86,13 @@ def table(rows: Sequence[Sequence[str]], *, has_header: bool = True) -> str:
             header = row
             body.append("|" + "---|" * width)
     return joined([*(paragraph(row[0]) for row in lines[:first]), "\n".join(body)[1:]])
+
+
+def _cells(row: Sequence[str | None]) -> list[str]:
+    cells = [_cell(cell or "") for cell in row]
+    if None in row and (words := cells[0].strip()):
+        cells[0] = cells[0].replace(words, f"**{words}**")
+    return cells
 
 
 def _cell(inline: str) -> str:

@@ -10,19 +10,24 @@ from riverbank.sources.limits import CHARACTERS, refuse_over
 SpannedRow = Sequence[str | None]
 
 
-def spread(rows: Sequence[SpannedRow]) -> Iterator[list[str]]:
+def spread(rows: Sequence[SpannedRow]) -> Iterator[SpannedRow]:
     """A title, a section's name and the upper row of a stacked header are no values, and stay in one cell.
 
-    A column in which no cell starts only lays out the others, and stays empty.
+    A column in which no cell starts only lays out the others, and stays empty. None is left only in a row
+    under the header that is one cell from end to end.
     """
     columns = {at for row in rows for at, cell in enumerate(row) if cell is not None}
-    is_at_the_top, size = True, 0
+    is_at_the_top, size, header = True, 0, range(0)
     for row, below in pairwise((*rows, ())):
         cells = _blanks(row)
         filled = [at for at, cell in enumerate(cells) if cell.strip()]
+        if not is_at_the_top and len(filled) == 1 and _covers(row, filled[0], header):
+            yield row
+            continue
         if len(filled) < 2:
             is_at_the_top |= not row  # in a sheet, another table may follow an empty row
         elif not (is_at_the_top and _is_above_the_header(row, below, filled[0])):
+            header = range(filled[0], len(row)) if is_at_the_top else header
             is_at_the_top, value = False, ""
             for at, cell in enumerate(row):
                 value = value if cell is None else cell.replace("\f", "")
@@ -30,6 +35,10 @@ def spread(rows: Sequence[SpannedRow]) -> Iterator[list[str]]:
                     cells[at] = value
                     refuse_over(size := size + len(value), CHARACTERS, "characters")
         yield cells
+
+
+def _covers(row: SpannedRow, first: int, columns: range) -> bool:
+    return first <= columns.start and len(row) >= columns.stop and set(row[first + 1 :]) == {None}
 
 
 def _blanks(row: SpannedRow) -> list[str]:

@@ -54,7 +54,8 @@ def from_workbook(data: bytes) -> str:
                     rows.append(values)
                 else:
                     writer.writerow(values)
-            writer.writerows(map(_trimmed, spread(rows)))
+            # Only a full-width row ends in tabs, which tells it from a row that has a name and no values.
+            writer.writerows(row if None in row else _trimmed(list(map(str, row))) for row in spread(rows))
             unread += [f"{errors:,} cell(s) of the sheet {sheet.title} hold an error, such as #N/A"] * bool(errors)
     return with_unread(output.getvalue(), unread)
 

@@ -15,6 +15,15 @@ CROSSES = word_set(
 WHOLE_CELLS = {"√": "yes", "(x)": "no", "×": "no"}
 # This may as well mark the cells that apply, so it is a cross only in a table that has ticks.
 TIMES = "×"
+# These are "no" in a row or a column that has nothing but them and "yes". Beside a "no", they are a third answer.
+BLANKS = word_set("- -- – — − ➖ ☐ ⬜ 🔴 👎")
+# These are "yes" and "no" in a table that has both, and no other sign.
+PAIRS = {"☒": "☐", "●": "○", "⬤": "◯", "■": "□", "🟢": "🔴", "👍": "👎"}
+# Under one of these headers, a colour or a dot is a grade, and a dash is a missing value.
+NOT_ANSWERED = word_set(
+    """status state health risk rag priority severity impact rating score level trend progress default value note notes
+    comment comments remark remarks description details example"""
+)
 
 # An icon's name is one of these words, with any of the STYLES.
 TICK_NAMES = word_set("tick ticked check checked checkmark greencheck greentick yes done supported included available")
@@ -39,6 +48,10 @@ OTHER_NAMES |= {f"{ord(sign):x}": CROSS for sign in CROSSES if len(sign) == 1}
 MENTIONING = word_set("a an the this that or click press tap select choose hit see shows with by as green red")
 # After a mark, these explain it.
 EXPLAINING = word_set("= means indicates denotes marks shows icon button")
+# Words that open with one of these are a denial already. So are those with one of STOPPING and a verb in "-ing".
+DENYING = """no,not,none,never,nobody,nothing,neither,avoid,do not,don't,don'ts,dont,donts,refrain,abstain,desist,\
+beware,stay away,keep away,steer clear""".split(",")
+STOPPING = word_set("stop quit cease discontinue")
 # A word that one of these follows is a verb, as in "Share your password".
 OBJECT_OPENERS = word_set(
     "a an the your our their my this these those any it them us yourself anyone anything someone something"

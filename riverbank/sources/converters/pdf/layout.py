@@ -68,11 +68,11 @@ class PdfLine:
 
 
 class Grid(NamedTuple):
-    rows: list[list[str]]
+    rows: list[list[str | None]]
 
     @property
     def text(self) -> str:
-        return " ".join(cell for row in self.rows for cell in row)
+        return " ".join(cell for row in self.rows for cell in row if cell is not None)
 
 
 class PdfPage(NamedTuple):

@@ -7,7 +7,7 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import pdfplumber
@@ -34,6 +34,7 @@ from riverbank.sources.limits import UNPACKED_BYTES, refuse_over
 
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_VOWELS = re.compile("[\u05b0-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]+")
 _UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
 _MONOSPACED = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt", re.IGNORECASE)
 # pdfminer logs every oddity, even in files that it reads successfully.
@@ -127,7 +128,7 @@ def _fill_spans(rows: list[Any], grid: Grid) -> None:
                 cells[column] = words
             elif left := next((box for box in reversed(row.cells[:column]) if box and box[2] > edge + 1), None):
                 until, words, cells[column] = left[3], None, None
-    grid.rows[:] = spread(spanned)
+    grid.rows[:] = map(list, spread(spanned))
 
 
 def _lines(container: Any, height: float, rules: list[tuple[float, float, float]]) -> Iterator[PdfLine]:
@@ -149,10 +150,34 @@ def _lines(container: Any, height: float, rules: list[tuple[float, float, float]
             gone = {one for one in letters[1:] if one.size < 0.85 * size and one.y0 > foot + 0.2 * size}
             gone = {one for one in gone if not one.get_text().isalpha()}
             gone |= {one for one in letters if any(start < (one.x0 + one.x1) / 2 < end for start, end in strokes)}
-            runs = groupby((one for one in part if one not in gone), lambda one: one.get_text().isspace())
+            runs = groupby(
+                _with_vowels_placed([one for one in part if one not in gone]), lambda one: one.get_text().isspace()
+            )
             if words := tuple(_word(list(run)) for is_space, run in runs if not is_space):
                 is_bold = all("bold" in str(one.fontname).lower() for one in letters)
                 yield PdfLine(words, height - foot - size, height - foot, is_bold)
+
+
+def _with_vowels_placed(glyphs: list[Any]) -> list[Any]:
+    """Puts each vowel mark of Arabic or Hebrew after its letter: of those beside it, the one that starts nearest.
+
+    A mark is drawn before or after its letter, and has no width, so pdfminer may take the gap after it for a space.
+    """
+    if not any(_VOWELS.fullmatch(glyph.get_text()) for glyph in glyphs):
+        return glyphs
+    kept: list[Any] = []
+    vowels: list[tuple[int, Any]] = []
+    for before, glyph in pairwise((None, *glyphs)):
+        if _VOWELS.fullmatch(glyph.get_text()):
+            vowels.append((len(kept), glyph))
+        elif isinstance(glyph, LTChar) or not (vowels and before is vowels[-1][1]):
+            kept.append(glyph)
+    placed = [[glyph] for glyph in kept]
+    for at, vowel in vowels:
+        beside = [near for near in (at - 1, at) if 0 <= near < len(kept) and is_right_to_left(kept[near].get_text())]
+        if beside:
+            placed[min(beside, key=lambda near: abs(kept[near].x0 - vowel.x0))].append(vowel)
+    return [glyph for letter in placed for glyph in letter]
 
 
 def _glyph(letter: Any) -> str:
@@ -166,4 +191,9 @@ def _glyph(letter: Any) -> str:
 def _word(letters: list[Any]) -> PdfWord:
     text = _LIGATURE.sub(lambda one: unicodedata.normalize("NFKC", one[0]), "".join(map(_glyph, letters)))
     is_monospaced = bool(_MONOSPACED.search(str(letters[0].fontname)))
-    return PdfWord(_UNKNOWN_GLYPH.sub("\ufffd", text) or "\ufffd", letters[0].x0, letters[-1].x1, is_monospaced)
+    return PdfWord(
+        _UNKNOWN_GLYPH.sub("\ufffd", text) or "\ufffd",
+        letters[0].x0,
+        max(letter.x1 for letter in letters),
+        is_monospaced,
+    )

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from riverbank.sources.converters import markup
-from riverbank.sources.converters.pdf.layout import MARKER, WORDS_OF_PROSE, Grid, PdfLine, PdfPage
+from riverbank.sources.converters.pdf.layout import MARKER, WORDS_OF_PROSE, Grid, PdfLine, PdfPage, is_right_to_left
 from riverbank.sources.headers import is_another_header
 from riverbank.text.words.grammar import FUNCTION_WORDS
 
@@ -37,7 +37,7 @@ def as_markdown(pages: list[PdfPage]) -> str:
     for run in runs:
         blocks.append("\f" * run.breaks[0])
         if run.grid:
-            blocks.append(markup.table([list(map(markup.escaped, row)) for row in run.grid.rows]))
+            blocks.append(_table(run.grid))
             continue
         first = run.lines[0]
         text = "\n".join("\f" * ended + one.text for one, ended in zip(run.lines, [0, *run.breaks[1:]], strict=True))
@@ -82,9 +82,16 @@ def _runs(pages: list[PdfPage], has_prose: bool) -> list[_Run]:
     return runs
 
 
+def _table(grid: Grid) -> str:
+    """A table in Arabic or Hebrew starts at the right."""
+    is_mirrored = is_right_to_left(" ".join(filter(None, grid.rows[0])))
+    rows = (row[::-1] if is_mirrored and None not in row else row for row in grid.rows)
+    return markup.table([[cell and markup.escaped(cell) for cell in row] for row in rows])
+
+
 def _is_its_rest(grid: Grid, more: Grid) -> bool:
-    header, first = grid.rows[0], more.rows[0]
-    is_another = first != header and is_another_header(header, grid.rows[-1], first, is_set_apart=True)
+    header, last, first = ([cell or "" for cell in row] for row in (grid.rows[0], grid.rows[-1], more.rows[0]))
+    is_another = first != header and is_another_header(header, last, first, is_set_apart=True)
     return len(header) == len(first) and not is_another
 
 

@@ -139,4 +139,4 @@ def _grid(run: list[_Row]) -> Grid | None:
         else:  # the previous row's cells wrap onto this line
             rows[-1] = [f"{one} {more}".strip() for one, more in zip(rows[-1], cells, strict=True)]
     is_prose = median(len(row[0].split()) for row in rows) >= WORDS_OF_PROSE
-    return Grid(rows) if len(rows) > 1 and not is_prose else None
+    return Grid([[*row] for row in rows]) if len(rows) > 1 and not is_prose else None

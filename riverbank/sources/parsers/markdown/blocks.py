@@ -33,6 +33,7 @@ from riverbank.sources.limits import NESTING
 from riverbank.sources.parsers.lines import Lines
 from riverbank.sources.parsers.markdown.inline import inline_text, record_positions
 from riverbank.sources.parsers.titles import CALLOUTS, defined, is_a_claim, titled
+from riverbank.sources.parsers.wide_rows import section_regions
 
 # A clause's number is set off by a tab, or is in parentheses. "2.5 GB is the limit" starts with a value.
 _CLAUSE_NUMBER = re.compile(r"(?:(?:[A-Z][a-z]+ )?\(?(?:\w{1,4}\.)*(\w{1,4})[.):]?\t|\(([a-z]|[ivx]{2,4})\) )\s*(?=\S)")
@@ -102,7 +103,9 @@ class _Reader:
             elif token.type in ("bullet_list_open", "ordered_list_open"):
                 yield self._listing(token)
             elif token.type == "table_open":
-                yield Table(self._span(token), tuple(self._rows()))
+                rows = tuple(self._rows())
+                self.regions += section_regions(rows[1:])
+                yield Table(self._span(token), rows)
             elif token.type == "admonition_open":
                 yield from self._admonition(token)
             elif token.type == "dl_open":

@@ -4,12 +4,14 @@ import re
 
 from riverbank.model.document import Span, Target
 from riverbank.sources.converters import markup
+from riverbank.sources.converters.icons import Icon, sign_named
 from riverbank.sources.parsers import includes
 from riverbank.sources.parsers.markdown.containers import Containers
 from riverbank.sources.parsers.markdown.rules import Rules
 from riverbank.sources.parsers.rewrite import INCLUDES, MADE_ELSEWHERE
 from riverbank.sources.parsers.titles import CALLOUTS
 from riverbank.sources.parsers.variables import NAME, VARIABLE
+from riverbank.text.ticks import is_mentioned
 from riverbank.text.words.grammar import word_set
 
 RULES, MDX_RULES = Rules(), Rules()
@@ -20,6 +22,9 @@ _ALTERNATIVES = word_set("else elif elsif elseif when empty")
 _KEYWORDS = word_set("else end")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _CONDITIONAL = re.compile(r"(?i:if|unless|when|only|conditional)(?![a-z])")
+_ICON = re.compile(r"(?i:icon)$|^Icon|^(?:fa[srb]?|emoji)$")
+_CELL_END = re.compile(r" *+(?:\||$)", re.MULTILINE)
+_BULLET = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+")
 _CODE = word_set("highlight codeblock mermaid katex math code-toggle")
 _COMMENTS = word_set("comment todo")
 _INCLUDES = word_set(
@@ -48,6 +53,10 @@ def component(out: Containers, name: str, arguments: str, end: int, closer: str)
     if name in out.imports:
         out.report(Span(out.cursor, end), INCLUDES, Target(out.imports[name]))
         out.begin(name, end) if closed else out.skip(end)
+    elif (not closed or re.compile(rf"\s*{closer}").match(out.source, end)) and (
+        shown := _icon(out, name, arguments, closed or end)
+    ):
+        out.put(f"{shown} ", closed or end)
     elif closed and kind in _COMMENTS:
         out.skip(closed)
     elif closed and kind in _CODE:
@@ -86,6 +95,23 @@ def component(out: Containers, name: str, arguments: str, end: int, closer: str)
         out.skip(end)
     else:
         out.put(markup.code(f"{{{{ {name} {arguments.strip(' /')} }}}}"), end)
+
+
+def _icon(out: Containers, name: str, arguments: str, end: int) -> str:
+    """What an icon shows in a cell or at the start of an item. Any other tag, or one elsewhere, gives ""."""
+    is_an_icon = _ICON.search(name) is not None
+    if not (is_an_icon or sign_named(name)):
+        return ""
+    line = out.line()
+    is_alone = line.rstrip().endswith("|") and _CELL_END.match(out.source, end) is not None
+    is_placed = ("|" in line and not is_mentioned(line)) or _BULLET.fullmatch(line)
+    if not (is_alone or (is_placed and (is_an_icon or not arguments.strip(" /")))):
+        return ""
+    first = "".join(re.findall(r"""^\s*["']?([\w -]++)(?!=)""", arguments))
+    named = attribute(arguments, "icon", "name", "type", "class", "className") or first
+    labels = [attribute(arguments, "aria-label", "label", "alt", "title")]
+    icon = Icon(labels, [f"icon {word}" for word in (name, *re.split(r"[\s:]", named))], named.strip() or name)
+    return icon.sign or (markup.escaped(icon.caption("")) if is_alone else "")
 
 
 def as_code(out: Containers, start: int, end: int, language: str) -> None:
