@@ -167,7 +167,7 @@ def _with_vowels_placed(glyphs: list[Any]) -> list[Any]:
         return glyphs
     kept: list[Any] = []
     vowels: list[tuple[int, Any]] = []
-    for before, glyph in pairwise((None, *glyphs)):
+    for before, glyph in pairwise((glyphs[0], *glyphs)):
         if _VOWELS.fullmatch(glyph.get_text()):
             vowels.append((len(kept), glyph))
         elif isinstance(glyph, LTChar) or not (vowels and before is vowels[-1][1]):

@@ -74,7 +74,7 @@ def _runs(pages: list[PdfPage], has_prose: bool) -> list[_Run]:
                 last.breaks.append(ended)
             elif ended and last.grid and _is_its_rest(last.grid, part):
                 rows = part.rows[part.rows[0] == last.grid.rows[0] :] or [[""]]
-                last.grid.rows.extend([["\f" * ended + rows[0][0], *rows[0][1:]], *rows[1:]])
+                last.grid.rows.extend([["\f" * ended + (rows[0][0] or ""), *rows[0][1:]], *rows[1:]])
             else:
                 runs.append(_Run([], [ended], part))
             ended = 0
