@@ -19,6 +19,7 @@ from riverbank.text.hedges import has_hedge, hedges_at
 from riverbank.text.lemmas import is_participle, is_past, is_present_participle, lemma, lemmas
 from riverbank.text.negation import negates_at
 from riverbank.text.periods import has_ended, moment, period
+from riverbank.text.ticks import is_crossed_out
 from riverbank.text.tokens import Kind, Token, all_tokens, phrase_at
 from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import CREATING, INSTRUCTIONS
@@ -60,7 +61,8 @@ def heading_frame(heading: str) -> Factuality:
     """Claims under a heading such as "Rejected alternatives" or "Target architecture" are not current facts."""
     tokens = all_tokens(Text(re.sub(r"[()]", " ", heading.lower()), ((0, 0),)))
     elsewhere = any(phrase_at(tokens, index, stance.OTHER_TIMES) for index in range(len(tokens)))
-    return read_frame(tokens).within(Factuality(hedged=elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0))
+    is_doubted = elsewhere or phrase_at(tokens, 0, stance.OPTIONS) > 0 or is_crossed_out(heading)
+    return read_frame(tokens).within(Factuality(hedged=is_doubted))
 
 
 def read_remark(tokens: Sequence[Token]) -> Factuality:

@@ -4,6 +4,9 @@ import pytest
 
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
+from riverbank.judge.interface import Claim, Premise
+from riverbank.judge.words.claims import decide
+from riverbank.model.statements import Form, Scope, ScopedText
 from riverbank.sources.parse import parse
 
 
@@ -24,3 +27,12 @@ def test_a_value_of_no_is_no_duty(line, modality):
     (fragment,) = parse("page.md", line).fragments
     ((statement, _),) = find_statements(FragmentInContext(fragment, "page", False))
     assert statement.modality == modality
+
+
+@pytest.mark.parametrize(
+    ("value", "claim", "is_contradicted"),
+    [("false", "page is required", True), ("true", "page is required", False), ("false", "size is required", False)],
+)
+def test_a_parameter_that_is_not_required_contradicts_a_claim_that_it_is(value, claim, is_contradicted):
+    premise = Premise(ScopedText(f"required: {value}", Scope("Depot", ("GET /vans", "page")), Form.SENTENCE))
+    assert bool(decide(Claim(claim, [0]), [premise]).contradicting) == is_contradicted

@@ -1,12 +1,16 @@
 """A row or an item is read under the sections, headings and lead-ins that its author put it under."""
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from documents import saved
+from helpers import SUPPLIERS
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
 from riverbank.sources.converters.html import from_html
+from riverbank.sources.converters.workbook import from_workbook
 from riverbank.sources.parse import parse
 
 
@@ -18,7 +22,7 @@ def found(text, name="a.md"):
 
 def scoped(text, name="a.html"):
     words = [statement.words for statement in found(text, name)]
-    return [(*scope.headings, *scope.lead_ins, text) for text, scope, _ in words]
+    return [(*filter(None, scope.headings), *scope.lead_ins, text) for text, scope, _ in words]
 
 
 FARES = "<table><tr><th>Fare<th>Day<th>Night<tr><td colspan=3>Vans<tr><td>Base<td>4<td>5<tr><td>Tolls<td><td>"
@@ -35,6 +39,29 @@ def test_a_full_width_row_is_a_section_or_a_sentence(name):
         ("Bikes", "Base | 2 | 3"),
         ("Tips are not expected.",),
     ]
+
+
+def test_a_sheet_has_sections():
+    book = openpyxl.Workbook()
+    for row in (
+        ["Fare", "Day"],
+        ["Vans"],
+        ["Tolls"],
+        *[["Base", 4]] * 400,
+        ["Helmets are free."],
+        ["Bikes"],
+        ["Base", 2],
+    ):
+        book.active.append(row)
+    for number in (2, 404, 405):
+        book.active.merge_cells(f"A{number}:B{number}")
+    statements = scoped(from_workbook(saved(book.save)), "a.xlsx")
+    assert statements == [*[("Vans", "Base | 4")] * 400, ("Helmets are free.",), ("Bikes", "Base | 2")]
+
+
+def test_a_fact_under_a_crossed_heading_is_not_believed(project):
+    project.compile(SUPPLIERS, a="# Acme\n\n## ❌ Poor\n\nAcme is audited by Norvik.\n")
+    assert project.statuses("auditor") == {"Norvik": "speculative"}
 
 
 def test_a_section_lasts_through_a_long_table():

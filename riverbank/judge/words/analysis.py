@@ -272,9 +272,12 @@ class Analysis:
             for token in value
         )
         names = [NameMention(span, frozenset(terms_in(value)), "value", False)] if is_a_name and terms_in(value) else []
+        answers = ("yes", "no") if words.isdisjoint(stance.DUTY_WORDS) else ("yes", "no", "true", "false")
+        is_yes_or_no = len(value) == 1 and value[0].word in answers
+        is_a_flag = is_yes_or_no and value[0].word in ("true", "false")
         return Clause(
             span=span,
-            terms=key | terms_in(self._outside_quantities(value)),
+            terms=key if is_a_flag else key | terms_in(self._outside_quantities(value)),
             subject=key,
             conditions={},
             force=force,
@@ -284,7 +287,7 @@ class Analysis:
             leans=sum(key.values()) < 2 * PLAIN,
             is_past=False,
             is_labelled=True,
-            is_yes_or_no=[token.word for token in value] in (["yes"], ["no"]),
+            is_yes_or_no=is_yes_or_no,
         )
 
     def _cells(self) -> Iterator[Clause]:

@@ -84,7 +84,7 @@ def asserted_scope(premise: Premise) -> str:
 
 def force_of(clause: Clause, analysis: Analysis) -> Force:
     if clause.is_yes_or_no:
-        return Force(Modality.IS, analysis.text[slice(*clause.span)].lower() == "no")
+        return Force(Modality.IS, analysis.text[slice(*clause.span)].lower() in ("no", "false"))
     return clause.force
 
 

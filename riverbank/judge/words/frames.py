@@ -69,7 +69,8 @@ def clash(left: Analysis, right: Analysis, ours: Frame, theirs: Frame) -> Rivalr
     """Compares the values in two slots, whatever the scopes."""
     kind: Difference | None = ours.kind
     if ours.clause and theirs.clause and ours.clause.is_yes_or_no and theirs.clause.is_yes_or_no:
-        kind = kind if left.text[slice(*ours.slot)].lower() != right.text[slice(*theirs.slot)].lower() else None
+        answers = (left.text[slice(*ours.slot)], right.text[slice(*theirs.slot)])
+        kind = kind if sum(answer.lower() in ("no", "false") for answer in answers) == 1 else None
     elif not (ours.is_copy or ours.quantity):
         found = (each for each in contrasts(left, right) if each.spans == (ours.slot, theirs.slot))
         kind = next((contrast.kind for contrast in found), None)

@@ -5,16 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import groupby, islice
 from typing import Any
 
 from riverbank.errors import SourceError
-from riverbank.model.document import Block, Heading, Paragraph, Row, Span, Table, Text
+from riverbank.model.document import Block, Heading, Mark, Paragraph, Part, Row, Span, Table, Text
 from riverbank.model.numerals import NUMERAL, Notation, notations_fitting
 from riverbank.sources.chunks import LONG_FOR_DATA, table_pieces
 from riverbank.sources.headers import SCALE, is_another_header, stacked_header
 from riverbank.sources.limits import CELLS, COLUMNS, refuse_over
 from riverbank.sources.parsers.lines import text_at
+from riverbank.sources.parsers.wide_rows import section_regions
 
 # In tie-break order: a delimiter that is rarer inside values comes first.
 _DELIMITERS = "\t;,|"
@@ -46,13 +48,18 @@ def parse_tsv(text: str) -> list[Block | Heading]:
     return list(_blocks(text, rows, "\t"))
 
 
-def parse_sheets(text: str) -> list[Block | Heading]:
+def parse_sheets(text: str) -> list[Part]:
     """Each sheet is a line with its name, then its tab-separated rows. Form feeds separate the sheets."""
-    parts: list[Block | Heading] = []
+    parts: list[Part] = []
     for sheet in re.finditer(r"([^\f\n]*)\n([^\f]*)", text):
         name = "" if _UNNAMED_SHEET.fullmatch(sheet[1]) else sheet[1]
         if blocks := list(_blocks(text, list(_rows(text, Span(*sheet.span(2)), "\t")), "")):
             parts += [Heading(Span(*sheet.span(1)), text_at(name, sheet.start()), 2), *blocks]
+            # The pieces of a long table share their header.
+            for _, pieces in groupby(
+                (block for block in blocks if isinstance(block, Table)), lambda table: table.rows[0].span
+            ):
+                parts += section_regions([row for piece in pieces for row in piece.rows[1:]])
     return parts
 
 
@@ -169,12 +176,20 @@ def _table(text: str, header: Row, body: list[Row], delimiter: str, scale: str) 
         for row in (header, *body)
         if row is header or _words(row) != keys
     ]
+    if not delimiter:
+        kept = [_in_bold(row) if text.endswith("\t", *row.span) else row for row in kept]
     notations = _notations(kept, delimiter) if delimiter else []
     commas, unsure = (
         tuple(at for at, own in enumerate(notations) if own is kind) for kind in (Notation.COMMA, Notation.MIXED)
     )
     table = Table(Span(header.span.start, body[-1].span.end), tuple(kept), commas, unsure, scale, is_data=True)
     yield from table_pieces(table, text, LONG_FOR_DATA)
+
+
+def _in_bold(row: Row) -> Row:
+    """A sheet's full-width row ends in tabs. It is marked as it would be in Markdown."""
+    first, *rest = row.cells
+    return Row(row.span, (replace(first, marks=(Mark("emphasis", 0, len(first.plain), first.span()),)), *rest))
 
 
 def _value(cell: Text) -> Text:

@@ -54,7 +54,7 @@ ARCHIVED = (
     *("out of date", "no longer maintained", "no longer in force", "no longer valid", "no longer current"),
 )
 DRAFTED = ("draft", "proposed", "unpublished", "in review", "under review", "pending review", "pending approval")
-ACCEPTED = ("accepted", "approved", "adopted")
+ACCEPTED = ("accepted", "approved", "adopted", "implemented")
 IN_FORCE = (*ACCEPTED, *"active current published final live verified".split())
 # What follows "Draft" in a banner.
 DRAFT_NOTICES = (
