@@ -63,8 +63,8 @@ OTHER_TIMES = _phrases(
 NOT_IN_FORCE = _phrases(
     """no longer valid, no longer true, no longer current, no longer applies,
     rejected alternatives, rejected options, proposed, roadmap, target architecture, target state,
-    considered options, options considered, alternatives considered, outdated, obsolete, what if, in theory, wish list,
-    ideas, rumours, rumors, future plans, future work, planned features"""
+    considered options, options considered, alternatives considered, outdated, obsolete, discontinued, what if,
+    in theory, wish list, ideas, rumours, rumors, future plans, future work, planned features"""
 )
 # These mark a plan only as a heading's first word: a "rollback plan" is in force.
 OPTIONS = _phrases("option, options, alternative, plan, plans, goal, goals, objectives, idea, ideas, future")
