@@ -17,6 +17,7 @@ from riverbank.sources.page_standing import (
     standing_in_banner,
     standing_in_title,
     standing_of,
+    standing_under,
     status_in_section,
     status_of,
 )
@@ -72,6 +73,7 @@ def read_metadata(
             standing_of(status, "the status `{}`"),
             standing_in_banner([parts[at] for at in body if at not in blocks or _is_prose(blocks[at], lines)]),
             standing_as_a_proposal(title, [status, *statuses]),
+            standing_under(own.get("breadcrumbs", "")),
         ),
     )
 
@@ -131,7 +133,10 @@ class _Reader:
         if key in pages.OWNER_KEYS or key in pages.DATE_KEYS or key in _FLAGS:
             return key != "from"
         return (
-            key in pages.TRANSLATION_KEYS or key in pages.EXPIRY_KEYS[:2] or key == "edition" or self._fits(key, value)
+            key in pages.TRANSLATION_KEYS
+            or key in pages.EXPIRY_KEYS[:2]
+            or key in ("edition", "breadcrumbs")
+            or self._fits(key, value)
         )
 
     def of_the_page(self, lines: list[Field]) -> list[Field]:

@@ -1,4 +1,4 @@
-"""Reads a page's standing from a status, its title, a decision record's Status section, or a banner."""
+"""Reads a page's standing from a status, its title, its parent pages, a Status section, or a banner."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from riverbank.model.document import Block, Heading, Listing, Paragraph, prose
 from riverbank.model.metadata import Metadata, Standing
+from riverbank.sources.sites import words
 from riverbank.text.words import pages
 
 _STANDINGS = (
@@ -42,6 +43,10 @@ _STAMP = re.compile(
     rf"|(?<=draft)\W+(?:{'|'.join(pages.DRAFT_NOTICES)})\b"
     rf"|[^\w\s]+ this (?:{'|'.join(pages.PAGE_NOUNS)})\b)"
 )
+_SHELVES = dict.fromkeys(words.ARCHIVED | words.ARCHIVES, Standing.ARCHIVED) | dict.fromkeys(
+    words.DRAFTED, Standing.DRAFT
+)
+_SHELF = re.compile(rf"(?:[\W\d_]|z)*({'|'.join(sorted(_SHELVES))})(?: pages| content| documents| docs)?[\W\d]*")
 # A banner and a status are short, and come first.
 _OPENING_BLOCKS, _LONGEST = 3, 600
 
@@ -74,6 +79,17 @@ def is_a_decision_record(parts: Sequence[Block | Heading], title: str) -> bool:
 def standing_in_title(title: str) -> Metadata:
     found = _TITLE.search(title[:_LONGEST].lower()) or (None if title.isupper() else _IN_CAPITALS.search(title))
     return standing_of(found and found[found.lastindex or 0].lower(), "`{}` in the title")
+
+
+def standing_under(breadcrumbs: str) -> Metadata:
+    """Parent pages serve as folders. The first may be its home page. Further down, "Archive" is a topic."""
+    for depth, title in enumerate(breadcrumbs[:_LONGEST].split(" > ")):
+        if title.lower().strip() in words.FEATURE_FOLDERS:
+            break
+        shelf = _SHELF.fullmatch(title.lower()) if depth < 2 else None
+        if standing := _SHELVES[shelf[1]] if shelf else standing_in_title(title).standing:
+            return Metadata(standing, f"the parent page `{title}`")
+    return Metadata()
 
 
 def standing_as_a_proposal(title: str, statuses: Iterable[str | None]) -> Metadata:

@@ -241,3 +241,22 @@ def test_an_edition_of_nothing_but_drafts_is_not_the_latest(project, kb, layout)
         for _ in range(2):
             project.compile()
             assert kb.ask(SIZE).answer == f"The maximum upload size is {size} MB [1]"
+
+
+@pytest.mark.parametrize(
+    ("parents", "status"),
+    [
+        (["Archive"], "deprecated"),
+        (["Facilities Home", "zz Archived pages", "Cars"], "deprecated"),
+        (["Facilities Home", "Fleet", "Cars (draft)"], "speculative"),
+        (["Features", "Archive"], "extracted"),
+        (["Archived projects"], "extracted"),
+        ([], "extracted"),
+    ],
+)
+def test_a_confluence_page_takes_its_standing_from_its_parents(project, kb, parents, status):
+    crumbs = "".join(f"<li><span><a href='x.html'>{name}</a></span></li>" for name in ("Archive", *parents))
+    header = f"<div id='breadcrumb-section'><ol id='breadcrumbs'>{crumbs}</ol></div><h1 id='title-heading'>Fuel</h1>"
+    project.write("Fuel_31877.html", f"<html><body>{header}<p>The card limit is 280 EUR.</p></body></html>")
+    project.compile()
+    assert [statement.text for statement in kb.statements(status=status)] == ["The card limit is 280 EUR."]

@@ -45,6 +45,7 @@ def languages(found):
         (["api/deprecated/fax.md", "api/fax.md"], "archived"),
         (["policies/retired/fax.md"], "archived"),
         (["hr/old/fax.md"], "archived"),
+        (["archive/fax/index.md"], "archived"),
         (["Parking (WIP).md"], "draft"),
         (["parking-policy-old.md"], "archived"),
         (["a/b/archive/2018/fax.md"], "archived"),

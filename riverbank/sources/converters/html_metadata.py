@@ -1,4 +1,4 @@
-"""Finds what an HTML page says about itself: in its head, in Confluence's byline, and in Notion's properties."""
+"""Finds what an HTML page says about itself: in its head, in Confluence's header, and in Notion's properties."""
 
 import re
 
@@ -38,6 +38,8 @@ def take_front_matter(root: Element) -> str:
     found = {
         key: stated.get(key) or next(filter(None, map(tags.get, names.split())), "") for key, names in _META.items()
     }
+    _, *parents = root.findall(".//div[@id='breadcrumb-section']/ol[@id='breadcrumbs']/li") or [root]
+    found["breadcrumbs"] = " > ".join("".join(map(str, parent.itertext())) for parent in parents)
     fields = {key: " ".join(value.split()) for key, value in found.items() if value.strip()}
     return f"---\n{yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, width=1 << 30)}---" if fields else ""
 

@@ -73,7 +73,7 @@ def _holds_documents(node: Node, parent: Node, marker: str) -> bool:
         return has_successors and are_twins(node, parent)
     if 2 * sum(bool(_YEAR.search(path)) for path in node.contents) >= len(node.contents):
         return True
-    if marker in words.MAY_BE_TOPICS and (has_successors or not pages):
+    if node.contents == {"index"} or (marker in words.MAY_BE_TOPICS and (has_successors or not pages)):
         return has_successors
     is_among_features = parent.is_inside and parent.name in words.FEATURE_FOLDERS
     if is_among_features or any(child.name in words.MAILBOXES for child in parent.children):
