@@ -260,3 +260,13 @@ def test_a_confluence_page_takes_its_standing_from_its_parents(project, kb, pare
     project.write("Fuel_31877.html", f"<html><body>{header}<p>The card limit is 280 EUR.</p></body></html>")
     project.compile()
     assert [statement.text for statement in kb.statements(status=status)] == ["The card limit is 280 EUR."]
+
+
+@pytest.mark.parametrize("layout", ["rulebook/{}/uploads.md", "Staff Handbook {}.md", "{}-upload-policy.md"])
+def test_a_document_that_is_issued_for_each_year_has_editions(project, kb, layout):
+    project.write(layout.format(2022), UPLOADS.format(10))
+    project.write(layout.format(2025), UPLOADS.format(20))
+    assert project.compile().conflicts == 0
+    assert kb.ask(SIZE).answer == "The maximum upload size is 20 MB [1]"
+    assert kb.ask(SIZE.replace("?", " in the 2022 edition?")).answer == "The maximum upload size is 10 MB [1]"
+    assert "20 MB" not in (answer := kb.ask(SIZE.replace("?", " in 2022?"))).answer or answer.epistemic_state != "KNOWN"

@@ -45,6 +45,7 @@ def languages(found):
         (["api/deprecated/fax.md", "api/fax.md"], "archived"),
         (["policies/retired/fax.md"], "archived"),
         (["hr/old/fax.md"], "archived"),
+        ([f"Studio {'3c' * 16}/Archive {'1a' * 16}/Fax {'2b' * 16}.md"], "archived"),
         (["archive/fax/index.md"], "archived"),
         (["Parking (WIP).md"], "draft"),
         (["parking-policy-old.md"], "archived"),
@@ -125,6 +126,9 @@ def test_folders_and_files_that_differ_in_a_version_are_editions(site, pages, ex
     [
         "v1/a.md",
         "2019/a.md 2020/a.md",
+        "reports/2019/q1.md reports/2020/q1.md",
+        "policies/2019/leave.md policies/2020/travel.md",
+        "leave-policy-2019.md travel-policy-2020.md",
         "01/a.md 02/a.md",
         "1.1/index.md 1.2/index.md",
         "v1/index.md v1/queues.md v2/index.md v2/topics.md",

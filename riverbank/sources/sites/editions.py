@@ -17,6 +17,7 @@ _VERSION = re.compile(rf"(?:{_PREFIX})?({_NUMBER})")
 _SUFFIX = re.compile(rf"(?:^|[-_. ]\(?)({_PREFIX})({_NUMBER})\)?(?:[-_ ]+\(?(?:final|approved|signed)\)?)?$")
 # A bare number needs a dot, as `2019` and `01` are no versions, and `2019.05` is a month.
 _BARE = re.compile(rf"(?:^|[-_ ])(?!\d{{4}}\.\d\d|\d+\.\d+\.\d{{4}}|0\d)(?=\d+\.[\dx])({_NUMBER})$")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _DOCUSAURUS_VERSIONS, _DOCUSAURUS_DOCS = "versioned_docs", "docusaurus-plugin-content-docs"
 
 
@@ -94,6 +95,8 @@ def _preference(name: str) -> int:
 def _split(node: Node) -> tuple[str, Edition] | None:
     if not node.is_page and (node.name in words.LATEST or node.name in words.UNRELEASED):
         return "", Edition(node.name, _preference(node.name))
+    if yearly := _split_year(node):
+        return yearly
     found = _SUFFIX.search(node.name) or (None if node.is_page else _BARE.search(node.name))
     if not found or node.metadata.edition:
         return None
@@ -108,6 +111,16 @@ def _split(node: Node) -> tuple[str, Edition] | None:
     if found.re is _BARE and base and base not in words.CONTENT_FOLDERS | words.DOCUMENT_KINDS:
         return None
     return base, Edition(found[found.re.groups])
+
+
+def _split_year(node: Node) -> tuple[str, Edition] | None:
+    """A handbook is issued anew for a year. A year's reports, minutes or holidays don't replace another's."""
+    numbers = [word for word in node.words if any(map(str.isdecimal, word))]
+    if len(numbers) != 1 or not _YEAR.fullmatch(numbers[0]) or node.metadata.edition:
+        return None
+    rest = [word for word in node.words if word not in (*numbers, "edition")]
+    kind = rest or (node.parent.words if node.parent and node.is_inside else [])
+    return (f"{' '.join(rest)} by year", Edition(numbers[0])) if words.REISSUED_KINDS.intersection(kind[-1:]) else None
 
 
 def _mark_family(family: dict[Node, Edition], unmarked: Node | None) -> None:

@@ -58,6 +58,8 @@ class Node:
         """Whether it is a folder where a collection's pages begin."""
         if self.is_top or self.path in self.site.content or self.metadata.edition or self.metadata.language:
             return True
+        if self.parent and self.parent.is_top and _EXPORTED_ID.search(self.path.name):  # a wiki's home page
+            return True
         return self.name in CONTENT_FOLDERS and self.parent is not None and self.parent.holds_content
 
     @property

@@ -37,6 +37,9 @@ FEATURE_ACTIONS = word_set("archiving unarchive unarchiving autosave")
 DOCUMENT_KINDS = word_set(
     "policy procedure proposal plan spec handbook guidelines standard runbook agreement charter strategy memo minutes"
 )
+REISSUED_KINDS = word_set(
+    "handbook rulebook manual guide guidelines rules regulations policy policies procedure bylaws"
+)
 # A file's version is a revision if it is of such a kind or format. Elsewhere it may be a part of a name, as in `ip-v6`.
 REVISED_KINDS = DOCUMENT_KINDS | word_set(
     "policies procedures guideline contract guide manual playbook specification terms rules sop checklist template"
