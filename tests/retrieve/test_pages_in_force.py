@@ -226,7 +226,8 @@ def test_a_listing_says_that_a_statement_is_of_an_old_edition(editions, cli):
 
 @pytest.mark.parametrize("cell", ["—", "-", "?", "◐", ""])
 def test_a_cell_with_no_words_proves_nothing(project, kb, cell):
-    project.compile(plans=f"# Plans\n\n| Plan | Audit log |\n|---|---|\n| Starter | {cell} |\n| Team | ✓ |\n")
+    rows = f"| Starter | {cell} |\n| Team | ✓ |\n| Free | ✗ |\n"  # with no cross, a dash would be one
+    project.compile(plans=f"# Plans\n\n| Plan | Audit log |\n|---|---|\n{rows}")
     assert kb.check("Team has an audit log.").epistemic_state == "EVIDENCED"
     assert kb.check("Starter has an audit log.").epistemic_state == "UNVERIFIED_POSSIBLE"
     assert kb.ask("Does Starter have an audit log?").epistemic_state != "KNOWN"
