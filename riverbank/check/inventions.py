@@ -7,7 +7,8 @@ from riverbank.check.answer_words import FILLER
 from riverbank.judge.words.quantities import gives
 from riverbank.model.words.quantities import MONTHS
 from riverbank.text.proper_names import find_names
-from riverbank.text.quantities import Dimension, Quantity, find_quantities
+from riverbank.text.quantities import find_quantities
+from riverbank.text.quantity import Dimension, Quantity
 from riverbank.text.stems import stems, words
 
 # A name may have so many more words in the context, such as a middle name.

@@ -13,9 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from riverbank.cli.terminal import one_line
-from riverbank.read.focus import cited_place
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.results.compiles import Comparison, Requests
+from riverbank.results.evidence_text import cited_place
 from riverbank.results.knowledge import Absence, Fact
 from riverbank.text.counts import counted
 

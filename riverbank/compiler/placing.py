@@ -18,6 +18,7 @@ from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.site_files import SiteFiles
 from riverbank.errors import SourceError
 from riverbank.model.metadata import Standing
+from riverbank.model.profile.schema import Profile
 from riverbank.model.surroundings import Surroundings
 from riverbank.sources.details import with_profile
 from riverbank.sources.parse import read_page
@@ -121,12 +122,10 @@ def _references(
     source = page.source
     if not is_text_with_references(source.path):
         return References()
-    if isinstance(source, Job):
-        text, profile = source.text if source.file else _stored_text(database, page), source.recipe.profile
-    elif before.refers_to.includes and (before.given.conventional != convention.metadata or before.refers_to.variables):
-        text, profile = _stored_text(database, page), recipes.profile(source.profile)
-    else:
+    may_differ = before.given.conventional != convention.metadata or before.refers_to.variables
+    if not (isinstance(source, Job) or (before.refers_to.includes and may_differ)):
         return before.refers_to
+    text, profile = _text_and_profile(page, database, recipes)
     variables = tuple(convention.variables.items())
     given = Surroundings(conventional=convention.metadata, variables=variables, is_partial=convention.is_partial)
     return references(source.path, text, with_profile(given, source.relative, profile))
@@ -142,12 +141,9 @@ def _draft_test(database: Database, pages: Mapping[Path, _Page], recipes: Recipe
 
     def is_draft(path: Path) -> bool:
         source = pages[path].source
-        if isinstance(source, Job):
-            text, profile = source.text if source.file else _stored_text(database, pages[path]), source.recipe.profile
-        elif source.id in stored_drafts():
-            text, profile = _stored_text(database, pages[path]), recipes.profile(source.profile)
-        else:
+        if not (isinstance(source, Job) or source.id in stored_drafts()):
             return False
+        text, profile = _text_and_profile(pages[path], database, recipes)
         around = with_profile(Surroundings(), source.relative, profile)
         try:
             return around.ruled.over(read_page(source.path, text, around).metadata).standing is Standing.DRAFT
@@ -157,9 +153,13 @@ def _draft_test(database: Database, pages: Mapping[Path, _Page], recipes: Recipe
     return is_draft
 
 
-def _stored_text(database: Database, page: _Page) -> str:
+def _text_and_profile(page: _Page, database: Database, recipes: Recipes) -> tuple[str, Profile]:
+    source = page.source
+    profile = source.recipe.profile if isinstance(source, Job) else recipes.profile(source.profile)
+    if isinstance(source, Job) and source.file:
+        return source.text, profile
     with database.read() as session:
-        return "".join(row.text for row in session.sources.source_text(id=page.id))
+        return "".join(row.text for row in session.sources.source_text(id=page.id)), profile
 
 
 def _guarded_patterns(database: Database, recipes: Recipes) -> set[str]:

@@ -9,7 +9,6 @@ from riverbank.model.amounts import one_of
 from riverbank.model.applicability import edition_key
 from riverbank.model.dates import first_and_last_day
 from riverbank.model.metadata import Standing
-from riverbank.results.knowledge import Evidence
 from riverbank.store.queries.binding import Ids
 from riverbank.store.queries.search import Edition, InFocus
 from riverbank.store.session import Session
@@ -90,14 +89,6 @@ class Focus(NamedTuple):
     def _is_recent(self, as_of: str) -> bool:
         first, last = first_and_last_day(as_of)
         return as_of >= self.since if first == last or self.is_of_the_past else first <= date.today() <= last
-
-
-def cited_place(evidence: Evidence) -> str:
-    """Its file and line, and what sets it apart from a page in force."""
-    edition = None if evidence.is_latest else f"edition {evidence.edition}"
-    standing = None if evidence.standing == Standing.CURRENT else evidence.standing
-    as_of = evidence.as_of and f"as of {evidence.as_of}"
-    return ", ".join(filter(None, (f"{evidence.path}:{evidence.line}", standing, edition, as_of)))
 
 
 def focus_on(session: Session, text: str, edition: str | None, within: Ids | None) -> tuple[Focus, str]:

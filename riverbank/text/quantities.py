@@ -1,71 +1,24 @@
 """Finds the quantities in a text, with their dimensions, units and bounds."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
-from enum import StrEnum
-from typing import Literal
 
 from riverbank.model.amounts import FOREIGN_SCALE, match_money, match_number, one_of
 from riverbank.model.dates import DATE_PATTERN, Date, UnreadableValueError, match_date
 from riverbank.model.numerals import EITHER_WAY, NUMERAL, Notation, notations_fitting, refuse_three_decimals
 from riverbank.model.words import quantities as numerals
 from riverbank.text.lemmas import ends_in_s, is_past
+from riverbank.text.quantity import Dimension, Quantity, Value
+from riverbank.text.quantity_bounds import AFTER, LONG_TIME, PER, WORD, with_bound, with_rates
 from riverbank.text.words import units
 from riverbank.text.words.grammar import FUNCTION_WORDS
-
-Bound = Literal["exact", "min", "max"]
-# The parts of a version, a date or a time of day, or else one number.
-Value = tuple[Decimal, ...]
-
-
-class Dimension(StrEnum):
-    MONEY = "money"
-    DURATION = "duration"
-    FREQUENCY = "frequency"
-    PERCENT = "percent"
-    SIZE = "size"
-    LENGTH = "length"
-    MASS = "mass"
-    COUNT = "count"
-    NUMBER = "number"
-    DATE = "date"
-    TIME_OF_DAY = "time of day"
-    VERSION = "version"
-    PORT = "port"
-    WEEKDAY = "weekday"
-    DAY_OF_MONTH = "day of month"
-    UNTYPED = "untyped"  # a number that can be read in two ways, and so has no value
-
-
-@dataclass(frozen=True, slots=True)
-class Quantity:
-    """A quantity in a text. For a range, `value` is the lower end. A frequency is stored as an interval.
-
-    `unit` is a currency code, a unit name, or the noun being counted. `per` is a rate's denominator. `start` and `end`
-    include the words of the bound. `is_strict` marks "more than" and "less than". `spelling` has its number as
-    written, if another page could mean another number by that.
-    """
-
-    start: int
-    end: int
-    dimension: Dimension
-    value: Value
-    unit: str = ""
-    upper: Value | None = None
-    bound: Bound = "exact"
-    per: str = ""
-    is_rough: bool = False
-    is_strict: bool = False
-    spelling: str = field(default="", compare=False)
 
 
 def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-_LONG_TIME = one_of(one for one in units.TIME if len(one) > 2)
 _CURRENCY = one_of((*numerals.CURRENCY_SIGNS, *numerals.CURRENCY_CODES))
 _MONTH = one_of(name.capitalize() for name in numerals.MONTHS)
 _HOURS = {"noon": 12, "midday": 12, "midnight": 0}
@@ -86,23 +39,15 @@ _VERSION = re.compile(r"v?(\d+(?:\.\d+){0,2})(?:\.x)?(?![\w%]|[.,]\d)")
 _RANGE = _pattern(r"\s?[-–—]\s?| to | or | and ")
 _TIME_UNIT = _pattern(
     rf"(?:[ -](?:(?:full|consecutive|contiguous|calendar|straight|whole|more|additional|paid|(business|work(?:ing)?))"
-    rf"[ -])*({_LONG_TIME}|ms)|[ -]?({_LONG_TIME})|(ms|(?-i:[smhd])))\b(?!-old| old)"
+    rf"[ -])*({LONG_TIME}|ms)|[ -]?({LONG_TIME})|(ms|(?-i:[smhd])))\b(?!-old| old)"
 )
 _OTHER_UNIT = re.compile(rf"[ -]?({one_of((*units.SIZES, *units.MEASURES))}|%|percent|per cent)(?!\w)")
-_PER = _pattern(rf"(?: ?/ ?| (?:per|a|an|each|every) )(?:calendar )?({_LONG_TIME})\b")
-_PER_THING = _pattern(r"(?: [^\W\d]+)? (?:per|for each|for every) (?:\d+ )?([^\W\d]+)")
 _EVERY = _pattern(r"(?:every|each) (other )?")
 _FRACTION = _pattern(r"(?:an? |one )?(half|quarter|third)(?: of an?\b| an?\b|( of)\b)")
 _AND_A_HALF = _pattern(r" and a half\b")
 _ARTICLE = _pattern(r"an?\b(?! hundred| thousand| million)")
 _TIMES = _pattern(r" times\b| ?x\b")
-_WORD = re.compile(r"[ -]([^\W\d_][\w-]*)")
 _HOW_OFTEN = _pattern(rf"{one_of((*units.HOW_OFTEN, *units.TIMES))}\b")
-_BEFORE = _pattern(
-    rf"(?<![\w-])({one_of((*units.AT_LEAST, *units.AT_MOST, *units.ABOVE, *units.BELOW, *units.ROUGHLY))})"
-    r"(?: (?:an?|the|on an?))? ?`?$"
-)
-_AFTER = _pattern(rf"`? ?({one_of((*units.OR_MORE, *units.OR_LESS))})(?!\w| than| of)")
 _LAST_WORD = re.compile(r"([\w#]+)[`:]* ?(?:[<>=≥≤]+ ?)?`?$")
 _AMOUNT = (
     rf"{NUMERAL.pattern}(?:{FOREIGN_SCALE.pattern}| ?(?i:{one_of((*numerals.SCALES, *numerals.MONEY_SCALES))})\b)?"
@@ -139,10 +84,10 @@ def with_untyped(text: str, notation: Notation) -> list[Quantity]:
         if quantity and all(len(part.as_tuple().digits) <= _MOST_DIGITS for part in quantity.value):
             if (figures := _FIGURES.search(text, quantity.start, quantity.end)) and EITHER_WAY.search(figures[0]):
                 quantity = replace(quantity, spelling=figures[0])
-            quantity = _bounded(text, quantity, cursor)
+            quantity = with_bound(text, quantity, cursor)
             found.append(quantity)
             cursor = quantity.end
-    return sorted(_rates(text, found), key=lambda one: one.start)
+    return sorted(with_rates(text, found), key=lambda one: one.start)
 
 
 def _is_ambiguous(text: str, figures: re.Match[str]) -> bool:
@@ -228,7 +173,7 @@ def _frequency(text: str, at: int, notation: Notation) -> Quantity | None:
 def _times(text: str, start: int, end: int, times: Decimal, notation: Notation) -> Quantity | None:
     """ "Twice a year" is every six months."""
     period = _frequency(text, end + 1, notation) if text[end : end + 1] == " " else None
-    if per := _PER.match(text, end):
+    if per := PER.match(text, end):
         period = Quantity(start, per.end(), Dimension.FREQUENCY, (Decimal(1),), units.TIME[per[1].lower()])
     if not (period and times):
         return None
@@ -325,7 +270,7 @@ def _version(text: str, at: int, before: str, notation: Notation) -> Quantity | 
     dots, follows_a_name = found[1].count("."), before.isalpha() and before.lower() not in FUNCTION_WORDS
     is_marked = found[0] != found[1] or before.lower() in units.VERSIONED
     is_marked |= bool(dots) and "version" in text[max(at - 20, 0) : at].lower()
-    is_bounded = bool(_AFTER.match(text, found.end())) or "=" in text[max(at - 3, 0) : at]
+    is_bounded = bool(AFTER.match(text, found.end())) or "=" in text[max(at - 3, 0) : at]
     is_of_a_product = follows_a_name and not before.islower()
     if not (is_marked or dots == 2 or (dots and (is_bounded or is_of_a_product))):
         return None
@@ -338,8 +283,8 @@ def _version(text: str, at: int, before: str, notation: Notation) -> Quantity | 
 
 def _is_still_a_version(text: str, found: re.Match[str], notation: Notation, *, is_of_a_product: bool) -> bool:
     """Tells "Jenkins 2.401" from "1.200 or more users". Raises UnreadableValueError where it can't."""
-    bound = _AFTER.match(text, found.end())
-    noun = _WORD.match(text, (bound or found).end())
+    bound = AFTER.match(text, found.end())
+    noun = WORD.match(text, (bound or found).end())
     is_english, is_labelled = notation in (Notation.POINT, Notation.UNKNOWN), text.endswith(": ", 0, found.start())
     if noun and _is_a_plural(noun[1].lower()):
         return False
@@ -387,7 +332,7 @@ def _measured(text: str, start: int, end: int, value: Decimal, *, only_time: boo
 def _noun_after(text: str, at: int) -> str:
     """The head of the phrase after a number, in the singular: its first plural, or else its first word."""
     phrase: list[str] = []
-    while len(phrase) < _LONGEST_PHRASE and (word := _WORD.match(text, at)) and word[1].lower() not in FUNCTION_WORDS:
+    while len(phrase) < _LONGEST_PHRASE and (word := WORD.match(text, at)) and word[1].lower() not in FUNCTION_WORDS:
         phrase.append(word[1].lower())
         at = word.end()
     plural = next((word for word in phrase if ends_in_s(word) or word in ("people", "children", "staff")), None)
@@ -412,41 +357,3 @@ def _counted(text: str, number: Quantity, before: str) -> Quantity | None:
     if before.lower() in units.NUMBERED and text[number.start - 2].isalpha():
         return None
     return None if is_a_pronoun or is_in_a_name or (is_spelled and not number.unit and len(text) > 40) else number
-
-
-def _bounded(text: str, quantity: Quantity, earliest: int) -> Quantity:
-    if quantity.dimension is Dimension.WEEKDAY:
-        return quantity
-    while before := _BEFORE.search(text, max(quantity.start - 30, earliest), quantity.start):
-        cue = " ".join(before[1].lower().split())
-        if cue in units.ROUGHLY:
-            quantity = replace(quantity, start=before.start(), is_rough=True)
-            continue
-        is_lower = cue in units.AT_LEAST or cue in units.ABOVE
-        # "At least daily" means an interval of at most a day, so the bound flips.
-        is_lower ^= quantity.dimension is Dimension.FREQUENCY and cue not in ("within", "no longer than")
-        is_strict = cue in units.ABOVE or cue in units.BELOW
-        return replace(quantity, start=before.start(), bound="min" if is_lower else "max", is_strict=is_strict)
-    noun = _WORD.match(text, quantity.end) if quantity.dimension is Dimension.COUNT else None
-    if after := _AFTER.match(text, quantity.end) or (noun and _AFTER.match(text, noun.end())):
-        cue = after[1].lower()
-        is_lower = cue in units.OR_MORE and not (cue == "or older" and quantity.dimension is Dimension.VERSION)
-        is_lower ^= quantity.dimension is Dimension.FREQUENCY
-        return replace(quantity, end=after.end(), bound="min" if is_lower else "max")
-    return quantity
-
-
-def _rates(text: str, quantities: list[Quantity]) -> Iterator[Quantity]:
-    """In "$25 per month" and "3 weeks of leave every year", the period belongs to the amount."""
-    taken = 0
-    for quantity in sorted(quantities, key=lambda one: one.start):
-        if quantity.start < taken and quantity.dimension in (Dimension.FREQUENCY, Dimension.DURATION):
-            continue
-        can_be_a_rate = quantity.dimension in (Dimension.MONEY, Dimension.DURATION, Dimension.COUNT, Dimension.SIZE)
-        per = _PER.search(text, quantity.end, quantity.end + 45) if can_be_a_rate else None
-        if per and re.fullmatch(r"[^\W\d]*(?: [^\W\d]+){0,4}", text[quantity.end : per.start()]):
-            end = per.end() if per.start() == quantity.end else quantity.end
-            quantity, taken = replace(quantity, end=end, per=units.TIME[per[1].lower()]), per.end()
-        elif can_be_a_rate and (each := _PER_THING.match(text, quantity.end)):
-            quantity = replace(quantity, per=each[1].lower())
-        yield quantity

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from riverbank.model.statements import Form, ScopedText
 from riverbank.text.lemmas import ends_in_s
-from riverbank.text.quantities import Dimension, find_quantities
+from riverbank.text.quantities import find_quantities
+from riverbank.text.quantity import Dimension
 from riverbank.text.stems import ACRONYMS
 
 if TYPE_CHECKING:

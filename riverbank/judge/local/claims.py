@@ -10,7 +10,8 @@ from riverbank.judge.words.departures import Departures
 from riverbank.judge.words.quantities import agree, gives
 from riverbank.judge.words.terms import term_of, terms_of_label
 from riverbank.model.status import Modality
-from riverbank.text.quantities import Quantity, find_quantities
+from riverbank.text.quantities import find_quantities
+from riverbank.text.quantity import Quantity
 
 _READ, _JOINED = 3, 4
 # In log-odds, chosen on the benchmark's tuning cases. Several statements entail more by chance than one does.

@@ -15,7 +15,7 @@ from riverbank.judge.words.terms import EXCLUSIVE, PLAIN, term_of, terms_in
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Form
 from riverbank.model.status import Modality
-from riverbank.text.quantities import Dimension, Quantity
+from riverbank.text.quantity import Dimension, Quantity
 from riverbank.text.words import comparison
 
 Features = dict[str, float]

@@ -10,7 +10,7 @@ from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.differences import Contrast
 from riverbank.judge.words.sides import may_be_rivals
 from riverbank.model.statements import Difference, Form, Rivalry, ScopedText
-from riverbank.text.quantities import Dimension
+from riverbank.text.quantity import Dimension
 
 _SAME_TOPIC = 0.55
 # These say too little of what a statement is about to make another one a nearer neighbour.

@@ -25,7 +25,8 @@ from riverbank.text.clauses import MainClause, is_instruction, main_clauses, ver
 from riverbank.text.lemmas import is_past
 from riverbank.text.modality import Force, force_of, force_of_label
 from riverbank.text.proper_names import join_names
-from riverbank.text.quantities import Dimension, Quantity, with_untyped
+from riverbank.text.quantities import with_untyped
+from riverbank.text.quantity import Dimension, Quantity
 from riverbank.text.tokens import Kind, Token, phrase_at
 from riverbank.text.words import comparison, grammar, stance, units
 from riverbank.text.words.verbs import COMMON

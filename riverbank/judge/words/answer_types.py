@@ -8,7 +8,8 @@ from riverbank.judge.words.clause_parts import blanked
 from riverbank.model.amounts import one_of
 from riverbank.model.words.quantities import NUMBERS
 from riverbank.text.lemmas import ends_in_s, is_past, is_verb
-from riverbank.text.quantities import Dimension, find_quantities
+from riverbank.text.quantities import find_quantities
+from riverbank.text.quantity import Dimension
 from riverbank.text.stems import STOP_WORDS, plain_words, stems
 from riverbank.text.words import nouns, units
 from riverbank.text.words.questions import AnswerType

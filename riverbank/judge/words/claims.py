@@ -15,7 +15,7 @@ from riverbank.judge.words.terms import PLAIN
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference
 from riverbank.text.negation import has_negation
-from riverbank.text.quantities import Dimension
+from riverbank.text.quantity import Dimension
 from riverbank.text.stems import STOP_WORDS, plain_words, stems, words
 from riverbank.text.words import comparison, stance
 

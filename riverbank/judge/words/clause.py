@@ -10,7 +10,7 @@ from riverbank.judge.words.terms import EXCLUSIVE, PLAIN, Terms, term_of, terms_
 from riverbank.model.document import Span
 from riverbank.text.lemmas import ends_in_s, is_participle
 from riverbank.text.modality import Force
-from riverbank.text.quantities import Quantity
+from riverbank.text.quantity import Quantity
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import comparison, grammar
 

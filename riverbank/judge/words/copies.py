@@ -12,7 +12,7 @@ from riverbank.judge.words.quantities import agree
 from riverbank.judge.words.terms import term_of
 from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry
-from riverbank.text.quantities import Quantity
+from riverbank.text.quantity import Quantity
 from riverbank.text.tokens import Kind, Token
 from riverbank.text.words import grammar
 

@@ -28,7 +28,8 @@ from riverbank.judge.words.roles import is_reversed
 from riverbank.judge.words.scopes import are_contrasted
 from riverbank.judge.words.terms import terms_in, terms_of_label
 from riverbank.model.statements import Form
-from riverbank.text.quantities import Quantity, find_quantities
+from riverbank.text.quantities import find_quantities
+from riverbank.text.quantity import Quantity
 from riverbank.text.stems import plain_words, stem, stems
 from riverbank.text.words import comparison, grammar
 

@@ -15,7 +15,8 @@ from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Scope
 from riverbank.model.status import Modality
 from riverbank.text.modality import Force
-from riverbank.text.quantities import Dimension, Quantity, find_quantities
+from riverbank.text.quantities import find_quantities
+from riverbank.text.quantity import Dimension, Quantity
 from riverbank.text.words import comparison, grammar
 
 # A clause with more quantities of one dimension than this is a list or a calculation.

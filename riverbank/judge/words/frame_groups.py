@@ -10,7 +10,7 @@ from riverbank.judge.words.frames import frames_of, proof, stands_alone
 from riverbank.judge.words.quantities import value_key
 from riverbank.judge.words.scopes import are_filed_apart
 from riverbank.model.statements import Difference, Pair, Rivalry
-from riverbank.text.quantities import Value
+from riverbank.text.quantity import Value
 
 # A group of up to this many has all its pairs compared. In a larger one, the rest are compared with this many.
 _HUBS, _MOST_TRIES = 16, 3

@@ -26,7 +26,7 @@ from riverbank.model.document import Span
 from riverbank.model.statements import CELL_BREAK, Difference, Form, Rivalry
 from riverbank.model.status import Modality
 from riverbank.model.terms import digest
-from riverbank.text.quantities import Quantity
+from riverbank.text.quantity import Quantity
 from riverbank.text.words import comparison, grammar
 
 # These change with a sentence's voice or speaker, and its claim doesn't.

@@ -14,7 +14,7 @@ from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.frames import frames_of
 from riverbank.model.statements import CELL_BREAK, Form
-from riverbank.text.quantities import Dimension
+from riverbank.text.quantity import Dimension
 
 # A key held by more statements than this is too common to be useful, and is ignored. That keeps the search linear.
 COMMONEST_KEY = 64

@@ -7,7 +7,7 @@ from decimal import Decimal
 from riverbank.judge.words.terms import term_of
 from riverbank.model.amounts import plain
 from riverbank.model.terms import XSD, Term, literal
-from riverbank.text.quantities import Bound, Dimension, Quantity, Value
+from riverbank.text.quantity import Bound, Dimension, Quantity, Value
 from riverbank.text.words import units
 
 _PLAIN = (Dimension.NUMBER, Dimension.COUNT, Dimension.PORT)

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from riverbank.model.status import BELIEVED
 from riverbank.model.terms import digest
-from riverbank.read.focus import cited_place
+from riverbank.results.evidence_text import cited_place
 from riverbank.results.pages import Claim, EntityPage
 from riverbank.text.stems import plain_words
 

@@ -17,7 +17,6 @@ _VERSION = re.compile(rf"(?:{_PREFIX})?({_NUMBER})")
 _SUFFIX = re.compile(rf"(?:^|[-_. ]\(?)({_PREFIX})({_NUMBER})\)?(?:[-_ ]+\(?(?:final|approved|signed)\)?)?$")
 # A bare number needs a dot, as `2019` and `01` are no versions, and `2019.05` is a month.
 _BARE = re.compile(rf"(?:^|[-_ ])(?!\d{{4}}\.\d\d|\d+\.\d+\.\d{{4}}|0\d)(?=\d+\.[\dx])({_NUMBER})$")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _DOCUSAURUS_VERSIONS, _DOCUSAURUS_DOCS = "versioned_docs", "docusaurus-plugin-content-docs"
 
 
@@ -116,7 +115,7 @@ def _split(node: Node) -> tuple[str, Edition] | None:
 def _split_year(node: Node) -> tuple[str, Edition] | None:
     """A handbook is issued anew for a year. A year's reports, minutes or holidays don't replace another's."""
     numbers = [word for word in node.words if any(map(str.isdecimal, word))]
-    if len(numbers) != 1 or not _YEAR.fullmatch(numbers[0]) or node.metadata.edition:
+    if len(numbers) != 1 or not re.fullmatch(words.YEAR, numbers[0]) or node.metadata.edition:
         return None
     rest = [word for word in node.words if word not in (*numbers, "edition")]
     kind = rest or (node.parent.words if node.parent and node.is_inside else [])

@@ -8,13 +8,13 @@ from riverbank.model.metadata import Metadata
 from riverbank.model.words.quantities import MONTHS
 from riverbank.sources.sites import words
 from riverbank.sources.sites.tree import Node, words_of
+from riverbank.sources.sites.words import YEAR
 from riverbank.text.words import grammar, pages
 
-_YEAR = r"(?:19|20)\d\d"
-_HAS_YEAR = re.compile(_YEAR)
-_DATE = re.compile(rf"(?<![^\W_])(?:{DATE_PATTERN}|{_YEAR}(?:-(?:0[1-9]|1[0-2]))?(?![^\W_]))")
-_COMPACT = re.compile(rf"(?<![^\W_])({_YEAR})[_/ ]?(0[1-9]|1[0-2])[_/ ]?([0-3]\d)(?!\d)")
-_MONTH_AND_YEAR = re.compile(rf"(?<=[a-z])[-_](?={_YEAR})")
+_HAS_YEAR = re.compile(YEAR)
+_DATE = re.compile(rf"(?<![^\W_])(?:{DATE_PATTERN}|{YEAR}(?:-(?:0[1-9]|1[0-2]))?(?![^\W_]))")
+_COMPACT = re.compile(rf"(?<![^\W_])({YEAR})[_/ ]?(0[1-9]|1[0-2])[_/ ]?([0-3]\d)(?!\d)")
+_MONTH_AND_YEAR = re.compile(rf"(?<=[a-z])[-_](?={YEAR})")
 # A report's name ends in its kind, or goes on to say which one it is: "Minutes of the board", "Memo: travel".
 _REPORT = re.compile(rf"\b({'|'.join(words.REPORTS)})(?: (?:of|from|for|to|on|re|no|notes|q\d|\d+)\b|$)")
 _LABELLED = re.compile(

@@ -10,7 +10,7 @@ _MARKERS = words.ARCHIVED | words.DRAFTED | words.ARCHIVES | words.FORMER
 _MARKER = re.compile(rf"(?<![^\W_])z{{0,3}}({'|'.join(sorted(_MARKERS))})(?![^\W_])")
 # People put these before a name to move it to one end of a listing.
 _SORTING = re.compile(r"[_~!]|z+")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_YEAR = re.compile(rf"(?<!\d){words.YEAR}(?!\d)")
 
 
 def mark_standings(folder: Node) -> None:

@@ -40,6 +40,7 @@ DOCUMENT_KINDS = word_set(
 REISSUED_KINDS = word_set(
     "handbook rulebook manual guide guidelines rules regulations policy policies procedure bylaws"
 )
+YEAR = r"(?:19|20)\d\d"
 # A file's version is a revision if it is of such a kind or format. Elsewhere it may be a part of a name, as in `ip-v6`.
 REVISED_KINDS = DOCUMENT_KINDS | word_set(
     "policies procedures guideline contract guide manual playbook specification terms rules sop checklist template"
