@@ -198,3 +198,12 @@ def test_a_duty_of_someone_whom_only_its_page_identifies_has_its_section(project
     project.compile("policy", a="# Joining\n\n## First day\n\nThe day should start at ten. Laptops must be locked.")
     assert [project.fact(words).scope for words in ("start at ten", "locked")] == ["Joining > First day", ""]
     assert "under Joining > First day" in " ".join(cli("facts").stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("rest", "state"),
+    [("once a year in one lump sum", "UNCERTAIN"), ("monthly", "UNCERTAIN"), ("as $900 once a year", "KNOWN")],
+)
+def test_how_often_is_no_answer_to_how_much(project, kb, rest, state):
+    project.compile(stipend=f"# Technology stipend\n\nThe technology stipend is paid {rest}.\n")
+    assert kb.ask("How much is the technology stipend?").epistemic_state == state

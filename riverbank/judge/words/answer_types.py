@@ -68,7 +68,9 @@ def has_the_type(question: Query, text: str) -> bool | None:
         if _OF_DURATION.search(" ".join(plain)):
             kinds = [Dimension.DURATION, Dimension.NUMBER, *(_LENGTHS if "be" in plain[-2:] else ())]
             return any(one.dimension in kinds or ("long" not in plain and one.dimension in _TIMED) for one in found)
-        found = [one for one in found if one.dimension not in _POINTS_IN_TIME]
+        # "Once a year" doesn't say how much.
+        no_amounts = (*_POINTS_IN_TIME, Dimension.FREQUENCY) if "much" in plain else _POINTS_IN_TIME
+        found = [one for one in found if one.dimension not in no_amounts]
         counted = set(stems(" ".join(_phrase_after(plain, ("many",)))))
         is_in_time = bool(re.search(_TIME, " ".join(counted)))
         return any(
