@@ -41,6 +41,10 @@ class NotFoundError(RiverbankError):
     """An argument names no fact or entity, or more than one."""
 
 
+class OwnerOnlyError(RiverbankError):
+    """A reader's view was asked for what only the owner of a store with restricted sources may do."""
+
+
 class TransitionError(RiverbankError):
     """A verdict that the state machine doesn't allow."""
 

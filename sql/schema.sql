@@ -87,6 +87,7 @@ CREATE TABLE argument (
     rebuttal_fails bigint,
     edit bigint,
     model bigint,
+    about bigint[],
     PRIMARY KEY (id),
     CHECK (strength >= 0::double precision AND strength <= 1::double precision)
 );
@@ -110,6 +111,12 @@ CREATE TABLE assumption (
 CREATE TRIGGER birth BEFORE UPDATE ON assumption FOR EACH ROW EXECUTE FUNCTION mark_birth();
 CREATE TRIGGER past_on_delete AFTER DELETE ON assumption REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON assumption REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
+
+CREATE TABLE audience (
+    id bigint NOT NULL,
+    passes jsonb NOT NULL,
+    PRIMARY KEY (id)
+);
 
 CREATE TABLE awaited (
     source bigint NOT NULL,
@@ -168,9 +175,11 @@ CREATE TABLE conflict (
     kind text NOT NULL,
     fact bigint NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    rivals bigint[],
     PRIMARY KEY (id, fact)
 );
 CREATE INDEX conflict_fact_idx ON conflict USING btree (fact);
+CREATE INDEX conflict_fact_idx1 ON conflict USING btree (fact) WHERE rivals IS NOT NULL;
 CREATE TRIGGER birth BEFORE UPDATE ON conflict FOR EACH ROW EXECUTE FUNCTION mark_birth();
 CREATE TRIGGER past_on_delete AFTER DELETE ON conflict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON conflict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
@@ -179,6 +188,7 @@ CREATE TABLE contested_evidence (
     evidence bigint NOT NULL,
     statement bigint NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    rivals bigint[],
     PRIMARY KEY (evidence, statement),
     FOREIGN KEY (evidence) REFERENCES evidence(id) ON DELETE CASCADE
 );
@@ -650,7 +660,8 @@ CREATE TABLE past_argument (
     "position" bigint,
     rebuttal_fails bigint,
     edit bigint,
-    model bigint
+    model bigint,
+    about bigint[]
 );
 CREATE INDEX past_argument_fact_idx ON past_argument USING btree (fact);
 CREATE INDEX past_argument_version_idx ON past_argument USING btree (version);
@@ -675,7 +686,8 @@ CREATE TABLE past_conflict (
     fact bigint NOT NULL,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    rivals bigint[]
 );
 CREATE INDEX past_conflict_fact_idx ON past_conflict USING btree (fact);
 CREATE INDEX past_conflict_id_idx ON past_conflict USING btree (id);
@@ -686,7 +698,8 @@ CREATE TABLE past_contested_evidence (
     statement bigint NOT NULL,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    rivals bigint[]
 );
 CREATE INDEX past_contested_evidence_evidence_idx ON past_contested_evidence USING btree (evidence);
 CREATE INDEX past_contested_evidence_statement_idx ON past_contested_evidence USING btree (statement);
@@ -911,7 +924,8 @@ CREATE TABLE past_proof (
     premises bigint[] NOT NULL,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    audience bigint
 );
 CREATE INDEX past_proof_fact_idx ON past_proof USING btree (fact);
 CREATE INDEX past_proof_version_idx ON past_proof USING btree (version);
@@ -1086,6 +1100,7 @@ CREATE TABLE proof (
     rule text NOT NULL,
     premises bigint[] NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    audience bigint,
     PRIMARY KEY (fact, stratum)
 );
 CREATE INDEX proof_predicate_object_idx ON proof USING btree (predicate, object);
@@ -1174,6 +1189,22 @@ CREATE TABLE replay (
     reproduced boolean NOT NULL,
     PRIMARY KEY (extraction),
     FOREIGN KEY (extraction) REFERENCES extraction(key) ON DELETE CASCADE
+);
+
+CREATE TABLE restricted (
+    id bigint NOT NULL,
+    audience bigint NOT NULL,
+    is_source boolean NOT NULL,
+    PRIMARY KEY (id),
+    FOREIGN KEY (audience) REFERENCES audience(id)
+);
+CREATE INDEX restricted_id_idx ON restricted USING btree (id) WHERE is_source;
+
+CREATE TABLE restricted_word (
+    id integer NOT NULL,
+    audience bigint NOT NULL,
+    fragments integer NOT NULL,
+    PRIMARY KEY (id, audience)
 );
 
 CREATE TABLE rewording (
@@ -1436,6 +1467,12 @@ CREATE TRIGGER birth BEFORE UPDATE ON verdict FOR EACH ROW EXECUTE FUNCTION mark
 CREATE TRIGGER past_on_delete AFTER DELETE ON verdict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON verdict REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
+CREATE TABLE verdict_basis (
+    action bigint NOT NULL,
+    seen bigint NOT NULL,
+    PRIMARY KEY (action, seen)
+);
+
 CREATE TABLE word (
     id integer NOT NULL,
     fragments integer NOT NULL,
@@ -1557,6 +1594,29 @@ BEGIN
     UPDATE tally t SET statements = statements - (SELECT count(*) FROM erased e WHERE e.status = t.status);
     RETURN NULL;
 END $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.coverage_level(concept bigint)
+ RETURNS text
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT coalesce(min(level), 'uncovered') FROM (
+        VALUES ('covered', '{verified,normative,extracted,inferred}'::status[], '{f}'::boolean[]),
+            ('partial', enum_range(NULL, 'speculative'::status), '{f,t}')
+    ) wanted (level, statuses, polarities)
+    WHERE (
+            SELECT true FROM fact WHERE predicate = concept AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY object LIMIT 1
+        )
+        OR (
+            SELECT true FROM fact WHERE object = concept AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY predicate LIMIT 1
+        )
+        OR (
+            SELECT true FROM fact WHERE subject = concept AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY predicate LIMIT 1
+        )
+$function$;
 
 CREATE OR REPLACE FUNCTION riverbank.inline_text(id bigint)
  RETURNS bytea

@@ -68,6 +68,7 @@ class Compiler:
         confirm: Callable[[Estimate], None] | None,
         lift: Names,
     ) -> CompileReport:
+        self._database.require_owner("compile")
         if jobs is not None and jobs < 1:
             raise UsageError("A compile needs at least one job.")
         meter, selection = Meter(max_tokens, max_cost), _selection(paths, exclude, encoding, name, warn)
@@ -111,6 +112,7 @@ class Compiler:
                         "or another store with --db."
                     )
                 return with_unread(lint(Reader(session)), ())
+        self._database.require_owner("compile")
         selection = _selection(paths, (), None, name, warn)
         channel = channel_of(self._database, Way.AT_ONCE_IF_SET_UP)
         if not dry_run:
@@ -147,6 +149,7 @@ class Compiler:
                 yield error
 
     def work(self, *, concurrency: int, say: Callable[[str], None]) -> None:
+        self._database.require_owner("run a worker")
         if concurrency < 1:
             raise UsageError("A worker needs a concurrency of at least 1.")
         with needs_extra("workers", "A worker"):
@@ -166,6 +169,7 @@ class Compiler:
         batch: bool,
         rejudge: bool,
     ) -> Estimate:
+        self._database.require_owner("estimate a compile")
         selection, orders = _selection(paths, exclude, encoding, name, None), Orders(Wish.of(judge, None), rejudge)
         recipes = _recipes(self._database, profile, extractor, Channel(way=Way.BATCH if batch else Way.AT_ONCE))
         return _estimate(estimate_paths(self._database, selection, recipes, orders))
@@ -181,6 +185,7 @@ class Compiler:
         max_cost: float | None,
         progress: Callable[[Progress], None] | None,
     ) -> Evaluation:
+        self._database.require_owner("evaluate extractors")
         if replay and extractor:
             raise UsageError("Give an extractor or triples to replay, not both.")
         examples, meter = read_examples(Path(gold)), Meter(max_tokens, max_cost)

@@ -87,6 +87,7 @@ class RdfAccess:
         from riverbank.compiler.load_rdf import load
         from riverbank.sources.rdf_files import format_named, format_of, full_iri
 
+        self._database.require_owner("load RDF")
         path, target = Path(file), None if graph is None else full_iri(graph)
         form = format_named(format) if format else format_of(path)
         found = load(self._database, path, form, target, base and full_iri(base).lexical, replace=replace)

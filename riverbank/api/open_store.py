@@ -1,6 +1,7 @@
 """Opens and closes a store, and runs the work of KnowledgeBase's methods in its transactions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import copy
 from datetime import datetime
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -15,10 +16,13 @@ from riverbank.compiler.upgrade import upgrade
 from riverbank.defaults import (
     PathLike,
 )
+from riverbank.errors import UsageError
 from riverbank.read.history import Time, moment, warn_of_gap
 from riverbank.read.reader import Reader
 from riverbank.store.address import Address
 from riverbank.store.database import Database
+from riverbank.store.reader_database import ReaderDatabase
+from riverbank.store.term_ids import storable
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -26,15 +30,30 @@ _R = TypeVar("_R")
 
 class OpenStore:
     def __init__(self, db: PathLike | Engine | None = None) -> None:
-        self._database = database = Database(Address(db))
-        self._compiler, self._grader, self._rdf = Compiler(database), Grader(database), RdfAccess(database)
-        self._upkeep = Upkeep(database, self._rdf.release_queries)
-        self._requests = RequestDesk(database)
+        self._attach(database := Database(Address(db)))
         try:
             upgrade(database)
         except BaseException:
             database.close()
             raise
+
+    def _attach(self, database: Database) -> None:
+        self._database = database
+        self._compiler, self._grader, self._rdf = Compiler(database), Grader(database), RdfAccess(database)
+        self._upkeep = Upkeep(database, self._rdf.release_queries)
+        self._requests = RequestDesk(database)
+
+    def as_reader(self, groups: str | Iterable[str] = ()) -> Self:
+        """The store as a member of the groups may read it: the unrestricted sources, and those of their groups.
+
+        The view shares this one's connections, and is cheap to make. A view of a view has only the groups of both.
+        """
+        named = [groups] if isinstance(groups, str) else list(groups)
+        if not all(isinstance(group, str) for group in named):
+            raise UsageError("A group's name is a string.")
+        view = copy(self)
+        view._attach(ReaderDatabase(self._database, map(storable, named)))
+        return view
 
     def __enter__(self) -> Self:
         return self
@@ -63,5 +82,11 @@ class OpenStore:
             return work(Reader(session), *args, **kwargs)
 
     def _write(self, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        self._database.require_owner("rule on entities and assumptions, or add a fact")
         with self._database.write() as session:
+            return work(Reader(session), *args, **kwargs)
+
+    def _review(self, work: Callable[Concatenate[Reader, _P], _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        """For a verdict on claims, which a reader may give on those that they see."""
+        with self._database.review() as session:
             return work(Reader(session), *args, **kwargs)

@@ -41,7 +41,7 @@ class ReviewMethods(OpenStore):
 
     def import_review(self, file: PathLike, *, reviewers: Mapping[int, str] = {}) -> ImportReport:
         """Applies Label Studio's JSON export as verdicts, each once. `reviewers` names its users by their ids."""
-        return self._write(apply_verdicts, read_export(Path(file), reviewers))
+        return self._review(apply_verdicts, read_export(Path(file), reviewers))
 
     def rivals(self, fact: str) -> list[Fact]:
         """What accepting a fact would reject."""
@@ -55,13 +55,13 @@ class ReviewMethods(OpenStore):
         self, fact: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
     ) -> list[Fact]:
         """Verifies a fact and rejects its present rivals. Returns the fact, then the rivals."""
-        return self._write(actions.rule_on, verdicts.accept, fact, Reviewer.of(by, note), expect)
+        return self._review(actions.rule_on, verdicts.accept, fact, Reviewer.of(by, note), expect)
 
     def reject(
         self, fact: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
     ) -> list[Fact]:
         """Deprecates a fact, whatever the sources say."""
-        return self._write(actions.rule_on, verdicts.reject, fact, Reviewer.of(by, note), expect)
+        return self._review(actions.rule_on, verdicts.reject, fact, Reviewer.of(by, note), expect)
 
     def correct(
         self, fact: str, value: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
@@ -70,7 +70,7 @@ class ReviewMethods(OpenStore):
 
         Returns the new fact, then what was rejected. Any other claim that disagrees is left in conflict with it.
         """
-        return self._write(corrections.correct, fact, value, Reviewer.of(by, note), expect)
+        return self._review(corrections.correct, fact, value, Reviewer.of(by, note), expect)
 
     def add_fact(
         self, subject: str, predicate: str, value: str, *, by: str | None = None, note: str | None = None
@@ -85,7 +85,7 @@ class ReviewMethods(OpenStore):
 
         With `verdict`, it raises StaleVerdictError unless the latest has that id.
         """
-        return self._write(actions.rule_on, partial(verdicts.undo, meant=verdict), fact, Reviewer.of(by, note))
+        return self._review(actions.rule_on, partial(verdicts.undo, meant=verdict), fact, Reviewer.of(by, note))
 
     def dismiss(
         self,
@@ -101,13 +101,13 @@ class ReviewMethods(OpenStore):
         One statement stands for the whole open conflict that it is in.
         """
         named = [one, *([] if other is None else [other]), *more]
-        return self._write(actions.dismiss, named, Reviewer.of(by, note), expect)
+        return self._review(actions.dismiss, named, Reviewer.of(by, note), expect)
 
     def confirm(
         self, one: str, other: str, *, by: str | None = None, note: str | None = None, expect: str | None = None
     ) -> list[Fact]:
         """Opens a conflict between two statements, whether or not it was suspected. It lasts while both exist."""
-        return self._write(actions.confirm, one, other, Reviewer.of(by, note), expect)
+        return self._review(actions.confirm, one, other, Reviewer.of(by, note), expect)
 
     def argue(
         self,
@@ -120,7 +120,7 @@ class ReviewMethods(OpenStore):
         expect: str | None = None,
     ) -> Explanation:
         """An objection with no rebuttal disputes the fact. A rebuttal alone answers the latest open objection."""
-        return self._write(actions.argue, fact, Objection(objection, rebuttal, strength), Reviewer.of(by), expect)
+        return self._review(actions.argue, fact, Objection(objection, rebuttal, strength), Reviewer.of(by), expect)
 
     def merge_entities(self, one: str, other: str, *, by: str | None = None, note: str | None = None) -> Entity:
         return self._write(entity_verdicts.merge, one, other, Reviewer.of(by, note))

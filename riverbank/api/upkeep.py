@@ -28,11 +28,13 @@ class Upkeep:
             return store_status(Reader(session), self._database.address.shown)
 
     def backup(self, file: Path) -> None:
+        self._database.require_owner("back it up")
         refuse_to_replace(file)
         with writing(file, is_backup=True) as output:
             write_backup(self._database, output)
 
     def restore(self, file: Path, *, replace: bool) -> StoreStatus:
+        self._database.require_owner("restore a backup")
         restore(self._database, file, replace=replace)
         upgrade(self._database)
         return self.status()
@@ -54,6 +56,7 @@ class Upkeep:
             return _described(manage.remove(session, one, Reviewer.of(None).name))
 
     def forget(self, source: str, *, undo: bool) -> Forgotten:
+        self._database.require_owner("forget a source")
         if not source:
             raise UsageError("Name a source to forget.")
         follow_project(self._database)

@@ -24,7 +24,7 @@ def record_breaches(database: Database, operation: str, breaches: Iterable[Breac
         facts |= breach.facts
         fragments |= breach.fragments
     if merged:
-        with database.save() as session:
+        with database.owner.save() as session:
             for (boundary, refused), (facts, fragments) in sorted(merged.items()):
                 session.check.add_breach(
                     operation=operation,
@@ -38,7 +38,7 @@ def record_breaches(database: Database, operation: str, breaches: Iterable[Breac
 
 def count_outcome(database: Database, kind: str, state: str, clearance: str) -> None:
     """Counts one outcome. A read-only database role can still ask and check, but is not counted."""
-    with database.save() as session:
+    with database.owner.save() as session:
         if session.check.may_count():
             session.check.count_outcome(kind=kind, state=state, clearance=clearance)
 

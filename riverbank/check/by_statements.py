@@ -107,8 +107,9 @@ def _state(
 
 
 def _status_of(piece: Piece, cautions: Cautions) -> Status | None:
-    is_rejected = cautions.about(piece.hit.row.id, piece.start, piece.end)[0] == REJECTED
-    return Status.DEPRECATED if is_rejected else piece.status
+    if cautions.about(piece.hit.row.id, piece.start, piece.end)[0] == REJECTED:
+        return Status.DEPRECATED
+    return cautions.status_in_view(piece.statement, piece.status) if piece.statement and piece.status else piece.status
 
 
 def _outcome(

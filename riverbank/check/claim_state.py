@@ -102,8 +102,8 @@ class _Comparison:
         alike = [fact for fact in self._facts if self._says_the_same(fact)]
         matches = [fact for fact in alike if self._holds_then(fact)]
 
-        def having(*statuses: Status) -> list[Fact]:
-            return [fact for fact in matches if fact.status in statuses]
+        def having(*statuses: Status, among: list[Fact] = matches) -> list[Fact]:
+            return [fact for fact in among if self._reader.status_in_view(fact_id(fact), fact.status) in statuses]
 
         if verified := having(Status.VERIFIED):
             return self._decoded(verified) or ClaimOutcome(
@@ -113,9 +113,9 @@ class _Comparison:
         if rejected := [fact for fact in self._facts if fact.status is Status.DEPRECATED and self._includes(fact)]:
             return ClaimOutcome(ClaimState.CONTRADICTED, "verdicts", "A reviewer rejected it.", rejected)
         rivals = list(self._rivals(matches))
-        if believed := [fact for fact in rivals if fact.status in BELIEVED]:
+        if believed := having(*BELIEVED, among=rivals):
             return ClaimOutcome(ClaimState.CONTRADICTED, "conflicts", "It conflicts with what is believed.", believed)
-        disputed = [fact for fact in rivals if fact.status is Status.DISPUTED]
+        disputed = having(Status.DISPUTED, among=rivals)
         if having(Status.DISPUTED) or (disputed and not having(*BELIEVED)):
             detail = (
                 "It is in dispute." if having(Status.DISPUTED) else "No source says so, and the matter is in dispute."

@@ -13,6 +13,7 @@ from riverbank.extract.applicability import Force, force_of_fact, force_of_fragm
 from riverbank.extract.base import Extractor, FragmentInContext
 from riverbank.extract.rules.steps import link_steps
 from riverbank.extract.rules.topics import document_topic
+from riverbank.model.audience import Audience
 from riverbank.model.document import Fragment, Span
 from riverbank.model.entity_resolution import Spelling
 from riverbank.model.extraction import Candidate, Extraction, Name, Rejection
@@ -21,7 +22,7 @@ from riverbank.model.profile.schema import Profile
 from riverbank.model.status import Grade, Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.settle.assumptions import assumption_id
-from riverbank.sources.details import source_details
+from riverbank.sources.details import ruled_readers, source_details
 from riverbank.sources.fingerprints import fingerprint
 from riverbank.store.queries.binding import int_array
 from riverbank.store.rows import (
@@ -47,7 +48,10 @@ _DATATYPE_BY_LENGTH = {4: XSD + "gYear", 7: XSD + "gYearMonth", 10: XSD + "date"
 
 @dataclass
 class Records:
-    """The rows for some sources. Settling fills in facts and entities later. `assumed` is keyed by evidence id."""
+    """The rows for some sources. Settling fills in facts and entities later. `assumed` is keyed by evidence id.
+
+    `readers` says who may read some sources, which may be others than these. Any other keeps its readers.
+    """
 
     terms: TermWriter = field(default_factory=TermWriter)
     profiles: dict[str, Profile] = field(default_factory=dict)
@@ -62,6 +66,7 @@ class Records:
     rejections: list[RejectionRow] = field(default_factory=list)
     gaps: list[GapRow] = field(default_factory=list)
     awaited: list[tuple[int, str, str]] = field(default_factory=list)
+    readers: dict[int, Audience] = field(default_factory=dict)
     kept: dict[int, str] = field(default_factory=dict)
     fingerprints: dict[str, bytes] = field(default_factory=dict)
     statements: StatementRecords = field(default_factory=StatementRecords)
@@ -144,6 +149,7 @@ class _Recorder:
                 language=self._text(page.language),
             )
         )
+        records.readers[self._id] = ruled_readers(job.relative, self._profile)
         if job.placement != Placement():
             records.surroundings.append(job.placement.row(self._id))
         records.fingerprints[source.text_digest] = fingerprint(text)

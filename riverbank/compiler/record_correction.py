@@ -8,6 +8,7 @@ from riverbank.compiler.places import Places
 from riverbank.compiler.record import Records
 from riverbank.judge.words.analysis import Analysis
 from riverbank.model.applicability import Applicability, circles
+from riverbank.model.audience import Audience
 from riverbank.model.entity_resolution import Spelling
 from riverbank.model.statements import ScopedText
 from riverbank.model.status import Attribution, Grade, Modality
@@ -55,6 +56,9 @@ class Correction:
         self.records.fragments.append(
             FragmentRow(self._fragment, self._source, 0, len(text), 1, None, title, text, [], *words)
         )
+
+    def open_to(self, readers: Audience) -> None:
+        self.records.readers[self._source] = readers
 
     def stand_beside(self, places: Collection[Applicability]) -> None:
         """The correction of an old edition or of a translation says nothing of the other pages."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from riverbank.compiler.locations import correction_path, source_id
 from riverbank.compiler.record import Records
 from riverbank.compiler.record_statements import StatementRecords
 from riverbank.model.names import name_key
@@ -13,9 +14,16 @@ from riverbank.settle.change import Change
 from riverbank.settle.inference.theory import read_theory, renew_theory
 from riverbank.settle.names import read_naming, settle_names
 from riverbank.settle.passes import settle
+from riverbank.settle.restrictions import (
+    changed_readers,
+    count_restricted_words,
+    readers_of_correction,
+    restrict,
+    restrict_history,
+)
 from riverbank.settle.source_splits import split_names
 from riverbank.settle.statement_pairs import settle_pairs
-from riverbank.store.acronyms import read_glossary
+from riverbank.store.acronyms import read_open_glossary
 from riverbank.store.profiles import read_pool, write_profile
 from riverbank.store.rows import FactKey
 from riverbank.store.session import Session
@@ -25,11 +33,13 @@ from riverbank.text.acronyms import Glossary
 
 def replace_sources(session: Session, records: Records, gone: Collection[int], change: Change) -> None:
     """Replaces the earlier versions of the recorded sources, and removes the sources in `gone`."""
-    before, glossary = read_pool(session), read_glossary(session)
+    before, glossary = read_pool(session), read_open_glossary(session)
     session.sources.note_former_sources(ids=gone)
     reprofiled = _reprofiled(session, records)
     change.reprofiled.update(session.sources.retract_testimony(ids=reprofiled) if reprofiled else ())
     stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
+    readers = changed_readers(session, records.readers) if records.readers else {}
+    stems |= restrict(session, change, readers)
     _store_readings(session, records)
     after = read_pool(session)
     if [one.digest for one in before.profiles] != [one.digest for one in after.profiles]:
@@ -41,6 +51,21 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
         session, records.statements, source_reliances(session, records.sources, records.profiles), change, glossary
     )
     settle(session, change)
+    if readers:
+        restrict_history(session, readers)
+        _restrict_corrections(session, change)
+
+
+def _restrict_corrections(session: Session, cause: Change) -> None:
+    """A correction follows what it corrects, which may itself be a correction."""
+    wanted = {
+        source_id(correction_path(correction.action)): audience
+        for correction in session.readers.corrections()
+        if (audience := readers_of_correction(session, correction))
+    }
+    if readers := changed_readers(session, wanted):
+        change = Change(actor=cause.actor, run=cause.run)
+        replace_sources(session, Records(change.terms, readers=readers), [], change)
 
 
 def store_statements(
@@ -76,6 +101,7 @@ def _retract(session: Session, change: Change, sources: list[int]) -> set[str]:
     change.statements.update(session.statements.retract_statements(ids=sources))
     names = session.settle.stems_of_names(ids=session.sources.names_in_sources(ids=sources))
     session.search.drop_words(ids=session.search.count_words(ids=sources, sign=-1))
+    count_restricted_words(session, sources, -1)
     session.sources.delete_sources(ids=sources)
     return {stem for name in names for stem in name if stem}
 
@@ -92,6 +118,7 @@ def _store_readings(session: Session, records: Records) -> None:
     session.requests.add_extraction_requests(records.awaited)
     session.insert("fragment", records.fragments)
     session.search.count_words(ids=[source.id for source in records.sources], sign=1)
+    count_restricted_words(session, [source.id for source in records.sources], 1)
     session.search.merge_new_words()
     session.insert("handle", records.handles)
     session.insert("mention", records.mentions)

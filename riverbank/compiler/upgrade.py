@@ -13,9 +13,10 @@ from riverbank.settle.passes import settle
 from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.sources.fingerprints import fingerprint
 from riverbank.sources.parse import parse
-from riverbank.store.acronyms import read_glossary
+from riverbank.store.acronyms import read_open_glossary
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool, read_profiles
+from riverbank.store.reader_views import lacks_lasting_views, renew_lasting_views
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 
@@ -28,6 +29,10 @@ def upgrade(database: Database) -> None:
         is_due, is_outdated = session.statements.lacks_statements(), session.statements.needs_reindexing()
         lacks_fingerprints = session.guards.lacks_fingerprints()
         needs_translating = session.inference.needs_translating()
+        lacks_views = lacks_lasting_views(session)
+    if lacks_views:
+        with database.upgrading() as session:
+            renew_lasting_views(session)
     while lacks_fingerprints:
         with database.upgrading() as session:
             lacks_fingerprints = _add_fingerprints(session)
@@ -90,7 +95,9 @@ def _add_statements(session: Session) -> bool:
         document, places = parse(one.path, one.text), Places(one.path, one.text)
         is_norm = profiles[one.profile].is_normative(one.relative)
         records.add(change.terms, one.id, document, places, fragments[one.id], is_norm=is_norm)
-    store_statements(session, records, source_reliances(session, sources, profiles), change, read_glossary(session))
+    store_statements(
+        session, records, source_reliances(session, sources, profiles), change, read_open_glossary(session)
+    )
     change.reinterpreted.update(session.statements.troubled_facts_in(ids=ids))
     settle(session, change)
     session.statements.mark_statements_read(ids=ids)

@@ -52,34 +52,39 @@ class Search:
 
 
 class Absent(NamedTuple):
+    """The value was expected because of the fragment `expected_in`, and of the subject's being a `subject_class`."""
+
     predicate: str
     kind: AbsenceKind
     reason: str
     fragment: int
+    expected_in: int
+    subject_class: str | None
 
 
 def find_absences(search: Search) -> list[Absent]:
     if not search.readings or not all(reading.complete for reading in search.readings):
         return []
-    expected: dict[str, tuple[str | None, int]] = {}
+    expected: dict[str, tuple[str | None, int, str | None]] = {}
     for reading in sorted(search.readings, key=lambda reading: not reading.is_topic):
         for rule in reading.profile.absence_rules:
             subject_class = rule.subject_class or reading.profile.by_iri[rule.predicate].domain
             if subject_class in search.classes if subject_class else reading.is_topic:
-                expected.setdefault(rule.predicate, (rule.summary, reading.fragment))
+                expected.setdefault(rule.predicate, (rule.summary, reading.fragment, subject_class))
     for gap in search.gaps:
         if gap.kind is AbsenceKind.STATED_NONE:
-            expected.setdefault(gap.predicate, (None, gap.fragment))
+            expected.setdefault(gap.predicate, (None, gap.fragment, None))
 
     absences = []
-    for iri, (summary, fragment) in expected.items():
+    for iri, (summary, expected_in, subject_class) in expected.items():
         if iri in search.spoken_of or not all(reading.looked_for(iri) for reading in search.readings):
             continue
         predicate = search.readings[0].profile.by_iri[iri]
+        fragment = expected_in
         kind = AbsenceKind.NO_SECTION if predicate.role is Role.SECTION else AbsenceKind.NOT_STATED
         if gaps := [gap for gap in search.gaps if gap.predicate == iri]:
             _, kind, fragment = min(gaps, key=lambda gap: list(AbsenceKind).index(gap.kind))
-        absences.append(Absent(iri, kind, _reason(summary, predicate, kind), fragment))
+        absences.append(Absent(iri, kind, _reason(summary, predicate, kind), fragment, expected_in, subject_class))
     return absences
 
 

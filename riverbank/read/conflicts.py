@@ -3,6 +3,7 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import chain
 
 from riverbank.model.conflicts import ConflictKind
 from riverbank.model.names import name_key
@@ -39,15 +40,14 @@ def departures(reader: Reader, facts: Collection[int] | None) -> list[Departure]
 
 def arguments_for(reader: Reader, facts: dict[int, Fact]) -> dict[int, list[Argument]]:
     rows = reader.session.read.arguments(ids=facts)
-    terms = read_terms(
-        reader.session,
-        (part for row in rows for part in (row.id, row.objection, row.rebuttal, row.actor, row.rebutter, *row[-5:])),
-    )
+    said_of = {row.id: (row.question, row.position, row.rebuttal_fails, row.edit, row.model) for row in rows}
+    parts = ((row.id, row.objection, row.rebuttal, row.actor, row.rebutter, *said_of[row.id]) for row in rows)
+    terms = read_terms(reader.session, chain(*parts))
     text: Lexicals = {identifier: term.lexical for identifier, term in terms.items()}
     found: dict[int, list[Argument]] = defaultdict(list)
     for row in rows:
         said = text[row.objection], text.get(row.rebuttal), row.strength, text.get(row.actor), text.get(row.rebutter)
-        judged = map(text.get, (row.question, row.position, row.rebuttal_fails, row.edit, row.model))
+        judged = map(text.get, said_of[row.id])
         found[row.fact].append(
             Argument(text[row.id], row.kind, short_id(row.fact), facts[row.fact].evidence, *said, *judged)
         )

@@ -59,6 +59,7 @@ class Reader:
         self.within = None if source is None else _sources_matching(session, source)
         self._paths = set((self.within or {}).values())
         self.focus: Focus | None = None
+        self._opposed: dict[int, bool] = {}
 
     def focused_on(self, text: str, edition: str | None) -> tuple["Reader", str]:
         """A reader for a question or a claim, and that without the words that name an edition."""
@@ -77,6 +78,18 @@ class Reader:
     @cached_property
     def is_semantic(self) -> bool:
         return self.session.semantic.is_semantic()
+
+    @cached_property
+    def has_restrictions(self) -> bool:
+        return self.session.readers.has_restrictions()
+
+    def status_in_view(self, claim: int, status: Status) -> Status:
+        """A rival that not all a claim's readers see leaves its status alone. For one who sees it, that is disputed."""
+        if status not in (Status.EXTRACTED, Status.NORMATIVE, Status.INFERRED) or not self.has_restrictions:
+            return status
+        if claim not in self._opposed:
+            self._opposed[claim] = self.session.readers.is_opposed(id=claim)
+        return Status.DISPUTED if self._opposed[claim] else status
 
     def covers(self, path: str) -> bool:
         return self.within is None or path in self._paths

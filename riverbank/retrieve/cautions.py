@@ -19,6 +19,7 @@ class Cautions:
 
     def __init__(self, reader: Reader, question: Question | None, fragments: Collection[int]) -> None:
         self._reader, self._question = reader, question
+        self.status_in_view = reader.status_in_view
         self._support: dict[str, list[Evidence]] = {}
         self._troubled: dict[int, list[TroubledWords]] = {}
         self._conflicts: dict[int, list[Conflict]] = defaultdict(list)
@@ -73,7 +74,8 @@ class Cautions:
         return bool(support) and (all if self.is_stated(fact) else any)(piece.stale for piece in support)
 
     def conflicts_of(self, fact: Fact) -> list[Conflict]:
-        return self._explain([fact_id(fact)]) if fact.status in (Status.DISPUTED, Status.VERIFIED) else []
+        is_in_conflict = self.status_in_view(fact_id(fact), fact.status) in (Status.DISPUTED, Status.VERIFIED)
+        return self._explain([fact_id(fact)]) if is_in_conflict else []
 
     def of_evidence(self, piece: Evidence) -> tuple[str | None, list[Conflict]]:
         return self.about(fragment_id(piece), piece.start, piece.end)

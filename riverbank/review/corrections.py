@@ -1,6 +1,6 @@
 """Lets a reviewer state a fact or a statement, in the place of a wrong one or where one was missed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -16,6 +16,7 @@ from riverbank.extract.base import FragmentInContext
 from riverbank.extract.gate.gate import Gate
 from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.extract.statements import find_statements
+from riverbank.model.audience import NOBODY, Audience, readers_of_all
 from riverbank.model.dates import UnreadableValueError
 from riverbank.model.entity_resolution import Rank, Spelling
 from riverbank.model.extraction import Name, NameScope
@@ -32,7 +33,9 @@ from riverbank.review import verdicts
 from riverbank.review.verdicts import Reviewer, typed_words
 from riverbank.settle.change import Change
 from riverbank.sources.parse import parse
+from riverbank.store.audiences import Audiences
 from riverbank.store.places import read_places
+from riverbank.store.reader_views import as_owner
 from riverbank.store.statement_words import read_words
 from riverbank.store.term_ids import term_id
 
@@ -48,6 +51,8 @@ def correct(reader: Reader, argument: str, value: str, reviewer: Reviewer, expec
             "A deprecated or archived fact can't be corrected. Use `review add`, or `review undo` first."
         )
     action, written = reader.session.verdicts.next_action(), _given(value, "value")
+    audiences = Audiences(reader.session)
+    readers = audiences.of(wrong)
     if old.kind == "statement":
         words = read_words(reader.session, [wrong])[wrong]._replace(text=written)
         correction = Correction(action, reviewer.name, words.scope.text, written)
@@ -55,10 +60,12 @@ def correct(reader: Reader, argument: str, value: str, reviewer: Reviewer, expec
         inherited = old.modality if _modality(old.text) is Modality.IS else Modality.IS
         own = _modality(written)
         right = correction.statement(words, inherited if own is Modality.IS else own)
-        _add_facts(reader, correction, words, old.evidence[0].path)
+        correction.open_to(readers)
+        shared = (piece.path for piece in old.evidence if audiences.of(source_id(piece.path)).includes(readers))
+        _add_facts(reader, correction, words, next(shared, ""))
         return _rule(reader, correction, lambda: right, wrong, action, reviewer)
     predicate = reader.pool.described.get(old.predicate) or Predicate(iri=old.predicate, range=old.datatype or THING)
-    subject = _spelling(reader, term_id(iri(old.subject))) or _new_name(
+    subject = _spelling(reader, term_id(iri(old.subject)), readers) or _new_name(
         reader, Name(old.subject_label, NameScope.IRI, old.subject)
     )
     return _state(reader, action, reviewer, subject, predicate, written, (old.denied, old.modality), wrong)
@@ -98,7 +105,8 @@ def _state(
     stance: tuple[bool, Modality],
     wrong: int | None,
 ) -> list[Fact]:
-    value = _value(reader, predicate, written)
+    readers = NOBODY if wrong is None else Audiences(reader.session).of(wrong)
+    value = _value(reader, predicate, written, readers)
     label = (
         value.written
         if isinstance(value, Spelling)
@@ -109,6 +117,9 @@ def _state(
     text = reader.in_words(subject.written, predicate.iri, label, *stance)
     correction = Correction(action, reviewer.name, subject.written, text)
     evidence = correction.fact(subject, predicate.iri, value, *stance)
+    if wrong is None:
+        readers = readers_of_all(map(Audiences(reader.session).of, _names_like(reader, subject, value)))
+    correction.open_to(readers)
     return _rule(reader, correction, lambda: reader.session.verdicts.fact_of(id=evidence), wrong, action, reviewer)
 
 
@@ -119,7 +130,8 @@ def _rule(
     change = Change(correction.records.terms, actor=by.name, is_a_correction=True)
     if wrong is not None:
         correction.stand_beside(read_places(reader.session, [wrong])[wrong])
-    replace_sources(reader.session, correction.records, [], change)
+    with as_owner(reader.session):
+        replace_sources(reader.session, correction.records, [], change)
     if (right := stated()) == wrong:
         raise UsageError("That is the value that it has. To verify it, use `review accept`.")
     return list(reader.facts(verdicts.state(reader.session, right, wrong, action, by)).values())
@@ -153,7 +165,7 @@ def _spellings(reader: Reader, name: str) -> set[str]:
     return set(map(fold, (name, shorten(name, reader.pool.prefixes), local_name(name), words_of(name))))
 
 
-def _value(reader: Reader, predicate: Predicate, written: str) -> Spelling | Term:
+def _value(reader: Reader, predicate: Predicate, written: str, readers: Audience) -> Spelling | Term:
     if predicate.iri == RDF_TYPE:
         classes = [one for one in reader.pool.classes if fold(written) in _spellings(reader, one)]
         if len(classes) != 1:
@@ -168,7 +180,7 @@ def _value(reader: Reader, predicate: Predicate, written: str) -> Spelling | Ter
             )
         written = listed[0]
     if predicate.datatype is None:
-        return _entity(reader, written)
+        return _entity(reader, written, readers)
     try:
         terms = literals_for(reader, predicate, written)
     except UnreadableValueError as error:
@@ -178,11 +190,11 @@ def _value(reader: Reader, predicate: Predicate, written: str) -> Spelling | Ter
     return terms[0]
 
 
-def _entity(reader: Reader, written: str) -> Spelling:
+def _entity(reader: Reader, written: str, readers: Audience = NOBODY) -> Spelling:
     found: tuple[int, ...] = ()
     with suppress(NotFoundError):
         found = find_things(reader, written).entities
-    names = [name for one in found if (name := _spelling(reader, one))]
+    names = [name for one in found if (name := _spelling(reader, one, readers))]
     if len(names) > 1:
         terms, labels = reader.labelled(found)
         options = "".join(f"\n  {terms[one].lexical}  {labels[one]}" for one in found)
@@ -192,14 +204,28 @@ def _entity(reader: Reader, written: str) -> Spelling:
     return _new_name(reader, Name(written))
 
 
-def _spelling(reader: Reader, entity: int) -> Spelling | None:
-    """A name for the entity that adds nothing to how others resolve, and that stays with it if its file is renamed."""
-    for row in reader.session.upkeep.names_of_entities(ids=[entity])[:1]:
+def _spelling(reader: Reader, entity: int, readers: Audience) -> Spelling | None:
+    """A name for the entity that adds nothing to how others resolve, and that stays with it if its file is renamed.
+
+    It is one that all the `readers` may read, and an open one if there is any.
+    """
+    audiences, names = Audiences(reader.session), reader.session.upkeep.names_of_entities(ids=[entity])
+    known = (row for row in names if audiences.of(row.id).includes(readers))
+    for row in sorted(known, key=lambda row: audiences.of(row.id).is_restricted)[:1]:
         name = row.spelling
         namesakes = {one.entity for one in reader.session.settle.names_by_stem(stems=[row.stem]) if one.live}
         key = Key(row.stem) if row.qualifier.startswith(DOCUMENT) and namesakes == {entity} else name.key
         return name._replace(key=key, rank=Rank.REFERENCE, short=name.short if name.is_of_an_iri else "")
     return None
+
+
+def _names_like(reader: Reader, *ends: Spelling | Term) -> Iterator[int]:
+    """For each name, the id of the stored one that it was taken from, if any."""
+    audiences = Audiences(reader.session)
+    for name in (end for end in ends if isinstance(end, Spelling)):
+        rows = reader.session.settle.names_by_stem(stems=[name.key.stem])
+        same = (row.id for row in rows if row.live and row.written == name.written)
+        yield from sorted(same, key=lambda key: audiences.of(key).is_restricted)[:1]
 
 
 def _new_name(reader: Reader, name: Name) -> Spelling:

@@ -10,6 +10,7 @@ from riverbank.results.knowledge import Fact
 from riverbank.results.reports import Disagreement, ImportReport, Outdated
 from riverbank.review import verdicts
 from riverbank.review.label_studio import Labelled, fingerprint
+from riverbank.store.reader_views import as_owner
 from riverbank.store.term_ids import term_id
 
 
@@ -50,7 +51,8 @@ def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
     # Apply rejections first, so that each is recorded under its own reviewer before an acceptance implies it.
     for fact, one in sorted(due, key=lambda pair: pair[1].kind == "accept"):
         verdicts.add(session, fact, verdicts.Reviewer(one.reviewer, one.note), accepted=one.kind == "accept")
-    session.copy("imported_verdict", ["key"], [[one.key] for _, one in due])
+    with as_owner(session):
+        session.copy("imported_verdict", ["key"], [[one.key] for _, one in due])
     return ImportReport(len(due), len(done), len(labelled) - len(given), disagreements, changed)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from riverbank.errors import TransitionError, UsageError
 from riverbank.model.conflicts import ConflictKind
 from riverbank.model.status import Status
-from riverbank.review.verdicts import Reviewer
+from riverbank.review.verdicts import Reviewer, ruling
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.store.session import Session
@@ -47,9 +47,10 @@ def _require_live(session: Session, statements: Sequence[int]) -> None:
 
 def _record(session: Session, statements: Sequence[int], reviewer: Reviewer, *, confirms: bool) -> list[int]:
     action = session.verdicts.next_action()
-    for pair in ((statements[0], other) for other in statements[1:]):
-        session.statements.add_pair_verdict(
-            action=action, one=min(pair), other=max(pair), confirms=confirms, reviewer=reviewer.name, note=reviewer.note
-        )
-    settle(session, Change.by_verdict(reviewer.name, statements))
+    with ruling(session, action, statements):
+        for one, other in (sorted((statements[0], other)) for other in statements[1:]):
+            session.statements.add_pair_verdict(
+                action=action, one=one, other=other, confirms=confirms, reviewer=reviewer.name, note=reviewer.note
+            )
+        settle(session, Change.by_verdict(reviewer.name, statements))
     return list(statements)

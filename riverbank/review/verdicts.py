@@ -3,13 +3,16 @@
 A verdict on a fact keeps the names as they were written. Each function returns the ids that it ruled on.
 """
 
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import product
 from typing import NamedTuple
 
 from riverbank.compiler.locations import correction_path, source_id
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.defaults import user_name
-from riverbank.errors import StaleVerdictError, TransitionError
+from riverbank.errors import OwnerOnlyError, StaleVerdictError, TransitionError
 from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import legal_from
 from riverbank.read.lookup import statuses_named, stored_among
@@ -21,6 +24,7 @@ from riverbank.settle.passes import settle
 from riverbank.settle.statement_ledger import StatementLedger
 from riverbank.store.profiles import read_pool
 from riverbank.store.queries.read import GivenVerdict
+from riverbank.store.reader_views import WITHHELD, as_owner
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
 from riverbank.store.terms import read_terms
@@ -131,7 +135,8 @@ def state(session: Session, right: int, wrong: int | None, action: int, reviewer
     rejected = [] if wrong is None else _entailed(session, wrong, accepted=False)
     given = dict.fromkeys([(right, "accept"), *rejected])
     ruled_on = _record(session, reviewer, list(given), action=action)
-    session.verdicts.mark_stated(action=action, stated_as="add" if wrong is None else "correct")
+    with as_owner(session):
+        session.verdicts.mark_stated(action=action, stated_as="add" if wrong is None else "correct")
     return ruled_on
 
 
@@ -163,6 +168,8 @@ def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> li
         if not unanswered:
             raise TransitionError("The fact has no open objection to rebut. Give one with --objection.")
         said = said._replace(objection=unanswered[-1])
+    if said.objection == WITHHELD:
+        raise OwnerOnlyError("Only someone who may read the objection can answer it.")
     return _record(session, reviewer, [(one, "object")], said)
 
 
@@ -174,12 +181,17 @@ def undo(session: Session, one: int, reviewer: Reviewer, meant: int | None = Non
         raise StaleVerdictError(f"Verdict {meant} {why}.{_latest(session, one)}")
     if not actions:
         raise TransitionError("The fact has no verdict to undo.")
-    undone = session.verdicts.undo_verdicts(action=actions[-1], reviewer=reviewer.name, note=reviewer.note)
-    change, stated = Change.by_verdict(reviewer.name, undone, undoing=True), source_id(correction_path(actions[-1]))
-    if session.sources.source_text(id=stated):
-        replace_sources(session, Records(change.terms), [stated], change)
-    else:
-        settle(session, change)
+    action = actions[-1]
+    seen = session.readers.ruled_by(action=action)
+    with ruling(session, action, seen):
+        if stored_among(session, set(session.readers.ruled_by(action=action)).difference(seen)):
+            raise OwnerOnlyError("That verdict was given with others that this reader may not undo. Ask its reviewer.")
+        undone = session.verdicts.undo_verdicts(action=action, reviewer=reviewer.name, note=reviewer.note)
+        change, stated = Change.by_verdict(reviewer.name, undone, undoing=True), source_id(correction_path(action))
+        if session.sources.source_text(id=stated):
+            replace_sources(session, Records(change.terms), [stated], change)
+        else:
+            settle(session, change)
     return [one, *stored_among(session, set(undone) - {one})]
 
 
@@ -203,8 +215,10 @@ def _record(
     action: int | None = None,
 ) -> list[int]:
     action, (objection, rebuttal, strength) = action or session.verdicts.next_action(), said or Objection()
-    for one, kind in verdicts:
-        for add_one in (session.verdicts.add_verdict, session.statements.add_statement_verdict):  # only one will match
+    ruled_on = [one for one, _ in verdicts]
+    writers = session.verdicts.add_verdict, session.statements.add_statement_verdict  # only one will match
+    with ruling(session, action, ruled_on):
+        for (one, kind), add_one in product(verdicts, writers):
             add_one(
                 action=action,
                 kind=kind,
@@ -215,6 +229,14 @@ def _record(
                 rebuttal=rebuttal,
                 strength=strength,
             )
-    ruled_on = [one for one, _ in verdicts]
-    settle(session, Change.by_verdict(reviewer.name, ruled_on))
+        settle(session, Change.by_verdict(reviewer.name, ruled_on))
     return ruled_on
+
+
+@contextmanager
+def ruling(session: Session, action: int, claims: Collection[int]) -> Iterator[None]:
+    """Notes what the reviewer has in view, which limits who may read their notes, and opens the store for writing."""
+    in_view = session.readers.in_view_of(ids=claims)
+    with as_owner(session):
+        session.readers.note_basis(action=action, ids=in_view)
+        yield

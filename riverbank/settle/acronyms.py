@@ -5,7 +5,7 @@ Long forms are the rarer, so few statements are analysed a second time.
 
 from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.model.statements import Rivalry, ScopedText
-from riverbank.store.acronyms import read_glossary
+from riverbank.store.acronyms import read_open_glossary
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
@@ -36,7 +36,7 @@ def as_written(rivalry: Rivalry, left: ScopedText, right: ScopedText, glossary: 
 
 def read_differently(session: Session, before: Glossary) -> set[int]:
     """The indexed statements that have a long form which has come into the glossary since `before`, or left it."""
-    after = read_glossary(session)
+    after = read_open_glossary(session)
     changed = {long for _, long in before.long_forms.items() ^ after.long_forms.items()}
     groups = [int_array(map(word_id, stems(" ".join(plain_words(long))))) for long in changed]
     found = read_words(session, session.statements.indexed_with_words(groups=groups)) if groups else {}

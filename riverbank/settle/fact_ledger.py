@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from riverbank.model.audience import Audience
 from riverbank.model.conflicts import Constraint, Contender
 from riverbank.model.metadata import Standing
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Grade, Modality, StatusInputs, Support, best_support
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.model.transitions import Cause
+from riverbank.settle.audiences import ClaimAudiences
 from riverbank.settle.inference.theory import Theory
-from riverbank.store.places import read_places
+from riverbank.store.audiences import read_audiences
+from riverbank.store.places import in_columns, read_places
 from riverbank.store.queries.settle import KeyedFact
 from riverbank.store.queries.verdicts import StandingVerdict
 from riverbank.store.rows import FactKey, FactRow
@@ -21,8 +25,11 @@ from riverbank.store.terms import read_terms
 # A subject, and the predicate that represents its family. Only facts in the same group can clash.
 Group = tuple[int, int]
 _TYPE = term_id(iri(RDF_TYPE))
-# Confidence rounds to 1.0000 well before this cap, which bounds the cost of a fact that every document states.
-MOST_EVIDENCE = 64
+
+
+class Derivation(NamedTuple):
+    confidence: float
+    audience: Audience
 
 
 class Rulings:
@@ -59,7 +66,7 @@ class Rulings:
 class FactLedger:
     """The facts being settled. `standings` holds their status inputs, without conflicts and derivations.
 
-    `derived` holds the confidence of each derived fact, by stratum. A fact in `undermined` has only evidence that
+    `derived` holds each derived fact's derivation, by stratum. A fact in `undermined` has only evidence that
     relies on an invalidated assumption; other facts' standings omit such evidence. A fact in `contested` was extracted
     only from words on which statements conflict.
     """
@@ -75,10 +82,11 @@ class FactLedger:
         self.stored: dict[int, FactRow] = {}
         self.standings: dict[int, StatusInputs] = {}
         self.groups: dict[Group, list[int]] = defaultdict(list)
-        self.derived: dict[int, dict[int, float]] = {1: {}, 2: {}}
+        self.derived: dict[int, dict[int, Derivation]] = {1: {}, 2: {}}
         self.undermined: set[int] = set()
         self.best_evidence: dict[int, int] = {}
         self.rulings = Rulings()
+        self.audiences = ClaimAudiences(session)
         self.contested: set[int] = set()
         self._contenders: dict[int, Contender] = {}
 
@@ -114,9 +122,21 @@ class FactLedger:
         for fact in found:
             self.groups[self.group(fact)].append(fact)
         self.stored |= {row.id: row for row in self.session.settle.facts_by_id(ids=found)}
-        for fact, stratum, confidence in self.session.inference.derived_confidence(ids=found):
-            self.derived[stratum][fact] = confidence
         self._read_standings(found)
+        proofs = self.session.inference.derived_confidence(ids=found)
+        audiences = read_audiences(self.session, {proof.audience for proof in proofs})
+        for fact, stratum, confidence, audience in proofs:
+            self.derive(fact, stratum, Derivation(confidence, audiences[audience]))
+
+    def derive(self, fact: int, stratum: int, derivation: Derivation | None) -> None:
+        """A derivation counts only if all who may read the fact's evidence may read its premises."""
+        self.derived[stratum].pop(fact, None)
+        if derivation and (not self.standings[fact].evidence or derivation.audience.includes(self.audiences.of(fact))):
+            self.derived[stratum][fact] = derivation
+
+    def audience(self, fact: int, stratum: int = 2) -> Audience:
+        derivation = self.derived[stratum].get(fact)
+        return derivation.audience if derivation else self.audiences.of(fact)
 
     def contenders(self, facts: Collection[int]) -> list[Contender]:
         """Returns a Contender for each fact. Pass many at once: each call with a new fact queries the database."""
@@ -124,7 +144,7 @@ class FactLedger:
             values = {self.keys[fact].object for fact in new}
             labels = dict(self.session.settle.entity_labels(ids=values))
             terms = read_terms(self.session, (*values, *labels.values()))
-            places = read_places(self.session, new, self.rulings.accepts)
+            places = read_places(self.session, new, self.rulings.accepts, self.audiences.left_out)
             for fact in new:
                 _, _, value, denied, modality = self.keys[fact]
                 periods = {(one.valid_from, one.valid_until) for one in best_support(self.standings[fact].evidence)}
@@ -139,7 +159,8 @@ class FactLedger:
         return {fact: FactKey(s, p, o, denied, Modality(modality)) for fact, s, p, o, denied, modality in rows}
 
     def _read_standings(self, facts: Mapping[int, FactKey]) -> None:
-        rows = self.session.settle.support(ids=facts, most=MOST_EVIDENCE)
+        rows = self.session.settle.support(ids=facts, most=self.audiences.most_evidence)
+        rows = self.audiences.counted(facts, ((row.fact, row) for row in rows))
         archived = {row.fact for row in rows if row.standing == Standing.ARCHIVED}
         rows = [row for row in rows if row.standing != Standing.ARCHIVED]
         terms = read_terms(self.session, (date for row in rows for date in (row.valid_from, row.valid_until)))
@@ -157,4 +178,4 @@ class FactLedger:
             self.standings[fact] = self.rulings.standing(
                 fact, evidence.get(fact, ()), key.modality, is_archived=fact in archived
             )
-        self.contested.update(self.session.statements.contested_facts(ids=facts))
+        self.contested.update(self.session.statements.contested_facts(ids=facts, **in_columns(self.audiences.left_out)))

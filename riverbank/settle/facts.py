@@ -4,13 +4,13 @@ from riverbank.model.profile.pool import Pool
 from riverbank.model.status import status
 from riverbank.settle.arguments import settle_arguments
 from riverbank.settle.change import Change
+from riverbank.settle.conflict_rows import conflict_rows
 from riverbank.settle.conflicts import FactConflicts
 from riverbank.settle.fact_ledger import FactLedger
 from riverbank.settle.inference.strata import settle_inference
 from riverbank.settle.inference.theory import Theory
-from riverbank.store.rows import ConflictRow, DepartureRow, FactRow, TransitionRow
+from riverbank.store.rows import DepartureRow, FactRow, TransitionRow
 from riverbank.store.session import Session
-from riverbank.store.term_ids import hash_id
 
 
 def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -> set[int]:
@@ -24,9 +24,7 @@ def settle_facts(session: Session, change: Change, pool: Pool, theory: Theory) -
     _write_statuses(session, change, contests)
 
     conflicts = [conflict for group in ledger.groups for conflict in contests.open_conflicts(group)]
-    members = {
-        ConflictRow(hash_id(kind, *map(str, sorted(facts))), kind, one) for kind, facts in conflicts for one in facts
-    }
+    members = {row for kind, facts in conflicts for row in conflict_rows(kind, facts, ledger.audience, contests.rivals)}
     earlier = session.settle.clear_conflicts(ids=ledger.stored)
     session.insert("conflict", list(members))
     session.insert("departure", [DepartureRow(*pair) for group in ledger.groups for pair in contests.departures(group)])
@@ -57,3 +55,6 @@ def _write_statuses(session: Session, change: Change, contests: FactConflicts) -
     session.insert("transition", transitions)
     session.insert("fact", new)
     session.settle.update_facts(changed)
+    if ledger.audiences.are_restricted:
+        written = (*ledger.stored, *(row.id for row in new))
+        ledger.audiences.stored.write({fact: ledger.audience(fact) for fact in written})

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
-from riverbank.model.entity_resolution import NamingRules, ResolvedEntity, Spelling, resolve, resolve_absent
+from riverbank.model.audience import EVERYONE, NOBODY, Audience, readers_of_any
+from riverbank.model.entity_resolution import NamingRules, ResolvedEntity, Spelling, resolve_absent
 from riverbank.model.names import LOCAL, Key
 from riverbank.model.profile.pool import Pool
 from riverbank.model.status import Modality
 from riverbank.model.terms import iri
 from riverbank.settle.change import Change
+from riverbank.settle.name_families import Families, linked_stems, resolve_upward, stems_of
+from riverbank.store.audiences import Audiences, read_audiences
 from riverbank.store.rows import FactKey, NameRow
 from riverbank.store.session import Session
 
@@ -32,20 +35,25 @@ def settle_names(
     session: Session, change: Change, added: Mapping[Spelling, NameRow], stems: Iterable[str], naming: NamingRules
 ) -> dict[int, int]:
     """Returns the entity of each affected name. `added` has the names in new text, whose mentions are stored."""
-    stored, live = _reach(session, {*stems, *(stem for name in added for stem in _stems(name))}, naming)
+    stored, live = _reach(session, {*stems, *(stem for name in added for stem in stems_of(name))}, naming)
     dropped = set(session.settle.drop_names(ids=stored.keys() - live))
     spellings = {row.id: name for name, row in added.items()}
     spellings |= {identifier: stored[identifier].spelling for identifier in live}
 
-    by_key = resolve(spellings.values(), naming)
-    resolved = {identifier: by_key[naming.key_of(name)] for identifier, name in spellings.items()}
-    _store_labels(session, change, set(by_key.values()))
-    entity_of = {identifier: change.terms.add(iri(entity.iri)) for identifier, entity in resolved.items()}
+    audiences = Audiences(session)
+    readers = _readers_of(session, spellings) if audiences.are_restricted else dict.fromkeys(spellings, EVERYONE)
+    by_spelling = {name: readers[identifier] for identifier, name in spellings.items()}
+    resolved = resolve_upward(by_spelling, naming)
+    _store_labels(session, change, set(resolved.values()))
+    entity_of = {identifier: change.terms.add(iri(resolved[name].iri)) for identifier, name in spellings.items()}
+    if audiences.are_restricted:
+        audiences.write(readers | _joined((entity_of[name], audience) for name, audience in readers.items()))
     if held := stored.keys() - live - dropped:
-        family = _Families(spellings.values(), naming)
+        family = Families(spellings.values(), naming)
         for identifier in held:
             name = stored[identifier].spelling
-            entity_of[identifier] = change.terms.add(iri(resolve_absent(name, family.of(name), naming).iri))
+            known = [other for other in family.of(name) if by_spelling[other].includes(audiences.of(identifier))]
+            entity_of[identifier] = change.terms.add(iri(resolve_absent(name, known, naming).iri))
 
     session.insert("name", [row._replace(entity=entity_of[row.id]) for row in added.values() if row.id not in stored])
     moved = [(one, entity) for one, entity in entity_of.items() if one in stored and stored[one].entity != entity]
@@ -56,21 +64,23 @@ def settle_names(
     return entity_of
 
 
-def _stems(name: Spelling | NameRow) -> set[str]:
-    return {name.key.stem if isinstance(name, Spelling) else name.stem, name.short} - {""}
+def _readers_of(session: Session, names: Collection[int]) -> dict[int, Audience]:
+    """A name may be read by whoever may read a source that mentions it."""
+    rows = session.readers.audiences_of_mentions(ids=names)
+    audiences = read_audiences(session, {audience for _, audience in rows})
+    return dict.fromkeys(names, NOBODY) | _joined((name, audiences[audience]) for name, audience in rows)
 
 
-def _links(naming: NamingRules) -> dict[str, set[str]]:
-    links: dict[str, set[str]] = defaultdict(set)
-    for one, other in naming.pairs():
-        links[one.stem].add(other.stem)
-        links[other.stem].add(one.stem)
-    return links
+def _joined(pairs: Iterable[tuple[int, Audience]]) -> dict[int, Audience]:
+    by_key: dict[int, list[Audience]] = defaultdict(list)
+    for key, audience in pairs:
+        by_key[key].append(audience)
+    return {key: readers_of_any(own) for key, own in by_key.items()}
 
 
 def _reach(session: Session, stems: set[str], naming: NamingRules) -> tuple[dict[int, NameRow], set[int]]:
     """Returns stored names linked to the stems by stem, alias or short name, and the ids of those still mentioned."""
-    links = _links(naming)
+    links = linked_stems(naming)
     stored: dict[int, NameRow] = {}
     live: set[int] = set()
     seen: set[str] = set()
@@ -80,30 +90,11 @@ def _reach(session: Session, stems: set[str], naming: NamingRules) -> tuple[dict
         for row in session.settle.names_by_stem(stems=stems):
             name, is_live = NameRow(*row[:-1]), row.live
             stored[name.id] = name
-            found |= _stems(name)
+            found |= stems_of(name)
             if is_live:
                 live.add(name.id)
         stems = found - seen
     return stored, live
-
-
-class _Families:
-    """Finds the names, among those still mentioned, that can affect how a given name resolves."""
-
-    def __init__(self, names: Iterable[Spelling], naming: NamingRules) -> None:
-        self._links = _links(naming)
-        self._names: dict[str, list[Spelling]] = defaultdict(list)
-        for name in names:
-            for stem in _stems(name):
-                self._names[stem].append(name)
-                self._links[stem] |= _stems(name)
-
-    def of(self, name: Spelling) -> list[Spelling]:
-        stems, more = set[str](), {name.key.stem}
-        while more:
-            stems |= more
-            more = {linked for stem in more for linked in self._links[stem]} - stems
-        return list({other for stem in stems for other in self._names[stem]})
 
 
 def _store_labels(session: Session, change: Change, entities: Collection[ResolvedEntity]) -> None:

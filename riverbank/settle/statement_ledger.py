@@ -27,10 +27,11 @@ from riverbank.model.strength import Witness
 from riverbank.model.terms import iri
 from riverbank.settle.acronyms import as_written, reading_of
 from riverbank.settle.assumptions import covers
+from riverbank.settle.audiences import ClaimAudiences
 from riverbank.settle.change import Change
-from riverbank.settle.fact_ledger import MOST_EVIDENCE, Rulings
+from riverbank.settle.fact_ledger import Rulings
 from riverbank.settle.pair_verdicts import PairVerdicts
-from riverbank.store.acronyms import read_glossary
+from riverbank.store.acronyms import read_open_glossary
 from riverbank.store.places import read_places
 from riverbank.store.queries.statements import FactOfStatement, StatementSupport, StoredStatement
 from riverbank.store.queries.verdicts import SourceSplit
@@ -60,6 +61,7 @@ class StatementLedger:
         self.support: dict[int, list[StatementSupport]] = defaultdict(list)
         self.undermined: set[int] = set()
         self.rulings = Rulings()
+        self.audiences = ClaimAudiences(session)
         self.disputes: dict[Pair, Finding] = {}
         self.pair_verdicts = PairVerdicts()
         self._frames: dict[int, list[int]] = {}
@@ -80,7 +82,7 @@ class StatementLedger:
         related = {one for group in (*(row[:2] for row in rows), *confirmed, *frames.values()) for one in group}
         self.words |= read_words(self.session, related - self._change.recorded.keys())
         self.words |= {one: self._change.recorded[one].words for one in related & self._change.recorded.keys()}
-        self._places |= read_places(self.session, related, self.rulings.accepts)
+        self._places |= read_places(self.session, related, self.rulings.accepts, self.audiences.left_out)
         # Other statements' facts matter only if they are in conflict or rejected, which settling the facts reveals.
         doubtful = {one for one in found if one in self.stored and one not in self._change.recorded}
         doubtful.update(one for one in found if one in self.stored and self.stored[one].status in _IN_DOUBT)
@@ -135,11 +137,10 @@ class StatementLedger:
         return finding._replace(rivalry=finding.rivalry._replace(is_sure=False, score=_IF_HEDGED))
 
     def _groups(self, key: int, ids: Collection[int]) -> Iterator[FrameGroup]:
-        """A group for each edition and translation, as only some of a large group's pairs are compared."""
+        """A group for each edition, translation and audience, as only some of a large group's pairs are compared."""
         for circle in circles(place for statement in ids for place in self._places[statement]):
             members = [statement for statement in ids if any(map(circle.is_beside, self._places[statement]))]
-            if len(members) > 1:
-                yield self._group(key, members)
+            yield from (self._group(key, own) for own in self.audiences.seen_together(members) if len(own) > 1)
 
     def _group(self, key: int, ids: Iterable[int]) -> FrameGroup:
         members = [
@@ -159,7 +160,7 @@ class StatementLedger:
 
     @cached_property
     def _glossary(self) -> Glossary:
-        return read_glossary(self.session)
+        return read_open_glossary(self.session)
 
     def _as_written(self, pair: Pair, rivalry: Rivalry) -> Rivalry:
         return as_written(rivalry, self.words[pair[0]], self.words[pair[1]], self._glossary)
@@ -192,7 +193,8 @@ class StatementLedger:
         if not ids:
             return
         self.stored |= {row.id: row for row in self.session.statements.statements_by_id(ids=ids)}
-        rows = self.session.statements.statement_support(ids=ids, most=MOST_EVIDENCE)
+        rows = self.session.statements.statement_support(ids=ids, most=self.audiences.most_evidence)
+        rows = self.audiences.counted(ids, ((row.statement, row) for row in rows))
         archived = {row.statement for row in rows if row.standing == Standing.ARCHIVED}
         rows = [row for row in rows if row.standing != Standing.ARCHIVED]
         self._dates |= {key: term.lexical for key, term in read_terms(self.session, (row.date for row in rows)).items()}
@@ -212,7 +214,7 @@ class StatementLedger:
         rows = self.session.statements.facts_read_from(ids=ids) if ids else []
         terms = read_terms(self.session, (row.object_term for row in rows))
         self.gave.update((one, []) for one in ids)
-        for row in rows:
+        for row in (row for row in rows if self.audiences.counts(row.statement, row.source)):
             predicate = self._predicates.get(row.predicate)
             if not (predicate and predicate.role is Role.SECTION):  # such a fact holds a section's whole text
                 self.gave[row.statement].append(row)
@@ -279,7 +281,7 @@ class StatementLedger:
         ):
             return
         lost = {row.statement for row in (*ours, *theirs) if row.is_rejected} if rivalry.is_sure else set()
-        if len(lost) == 1:
+        if len(lost) == 1 and self.audiences.is_known_to_all(*(set(pair) - lost), *lost):
             self.overruled |= lost
         is_left_to_facts = any(_decides(self._predicates.get(name), rivalry.kind) for _, name in typed)
         places = (place for statement in pair for place in self._places[statement])

@@ -11,7 +11,7 @@ from riverbank.judge.words.keys import Facet, candidates, facets_of, is_crowded,
 from riverbank.model.statements import JudgeName
 from riverbank.settle.acronyms import as_written, reading_of, shortened
 from riverbank.settle.change import Change, Recorded
-from riverbank.store.acronyms import read_glossary
+from riverbank.store.acronyms import read_open_glossary
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
@@ -27,7 +27,7 @@ def settle_pairs(session: Session, change: Change, reread: Collection[int] = ())
     states = session.statements.index_states(ids=change.statements, reread=reread) if change.statements else []
     if not states:
         return
-    glossary = read_glossary(session)
+    glossary = read_open_glossary(session)
     entries = {row.id: _entry(change.recorded[row.id], glossary) for row in states if row.keys is None}
     entries |= {key: _entry_for(reading_of(words, glossary)) for key, words in read_words(session, reread).items()}
     new = {statement: facets for statement, (facets, _) in entries.items()}

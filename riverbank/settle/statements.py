@@ -7,6 +7,7 @@ also disputes a statement if a fact that it gave is in conflict with another.
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import permutations
 
 from riverbank.judge.disagreements import disagreements
 from riverbank.model.profile.pool import Pool
@@ -14,6 +15,7 @@ from riverbank.model.status import Status, status
 from riverbank.settle.change import Change
 from riverbank.settle.statement_conflicts import write_conflicts
 from riverbank.settle.statement_ledger import StatementLedger
+from riverbank.store.queries.binding import int_array
 from riverbank.store.rows import TransitionRow
 from riverbank.store.session import Session
 from riverbank.store.statements import DisputeRow, QuantityRow, StatementRow
@@ -23,13 +25,14 @@ def contest_facts(session: Session, change: Change, pool: Pool) -> StatementLedg
     ledger = StatementLedger(session, pool, change)
     reached = _giving(session, change.reinterpreted)
     found = ledger.load(change.statements | reached, reached)
-    wanted = {
-        (row.fact, row.evidence, statement)
-        for pair, (rivalry, *_) in ledger.standing_disputes().items()
-        for statement, words in zip(pair, (rivalry.one, rivalry.other), strict=True)
-        for row in ledger.read_from(statement, words, rivalry.kind)
-        if rivalry.is_sure and not ledger.standing(statement).accepted
-    }
+    against: dict[tuple[int, int, int], set[int]] = defaultdict(set)
+    for pair, (rivalry, *_) in ledger.standing_disputes().items():
+        for statement, rival, words in zip(pair, reversed(pair), (rivalry.one, rivalry.other), strict=True):
+            if rivalry.is_sure and not ledger.standing(statement).accepted:
+                for row in ledger.read_from(statement, words, rivalry.kind):
+                    against[row.fact, row.evidence, statement].add(rival)
+    is_known = ledger.audiences.is_known_to_all
+    wanted = {row for row, rivals in against.items() if any(is_known(rival, row[2]) for rival in rivals)}
     wanted.update(
         (row.fact, row.evidence, statement)
         for statement in found & ledger.rulings.objected_to
@@ -37,7 +40,8 @@ def contest_facts(session: Session, change: Change, pool: Pool) -> StatementLedg
         if ledger.is_stated(statement) and not ledger.standing(statement).accepted
     )
     earlier = set(map(tuple, session.statements.drop_contested(ids=found))) if found else set()
-    session.copy("contested_evidence", ("evidence", "statement"), [row[1:] for row in wanted])
+    rows = [(*row[1:], None if row in wanted else int_array(sorted(against[row]))) for row in wanted.union(against)]
+    session.copy("contested_evidence", ("evidence", "statement", "rivals"), rows)
     change.facts.update(row[0] for row in wanted ^ earlier)
     return ledger
 
@@ -75,9 +79,9 @@ def settle_statements(ledger: StatementLedger, change: Change, troubled: set[int
         for pair, (rivalry, judge, overrules) in standing.items()
         if rivalry.is_sure or overrules or open_in[pair[0]].isdisjoint(open_in[pair[1]])
     ]
-    disputed = (
-        {one for row in disputes if row.is_sure for one in row[:2]} | ledger.rulings.objected_to | ledger.undermined
-    )
+    sides = (side for row in disputes if row.is_sure for side in permutations(row[:2]))
+    disputed = {statement for statement, rival in sides if ledger.audiences.is_known_to_all(rival, statement)}
+    disputed |= ledger.rulings.objected_to | ledger.undermined
     disputed.update(
         one
         for one, own in ledger.gave.items()
@@ -120,4 +124,7 @@ def _write_statuses(ledger: StatementLedger, change: Change, disputed: set[int])
     ledger.session.insert("statement", new)
     ledger.session.insert("quantity", quantities)
     ledger.session.statements.update_statements(changed)
+    if ledger.audiences.are_restricted:
+        written = (*ledger.stored, *(row.id for row in new))
+        ledger.audiences.stored.write({statement: ledger.audiences.of(statement) for statement in written})
     return live

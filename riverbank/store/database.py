@@ -4,7 +4,7 @@ import os
 import select
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import datetime
 from typing import Any, cast
@@ -43,7 +43,7 @@ _WRITE = (
     f"{_SAVE}; SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock(hashtext('riverbank')); "
     "SELECT set_config('riverbank.moment', clock_timestamp()::text, true)"
 )
-_LOOK_BACK = f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SET_UP}"
+_WITH_VIEWS = f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SET_UP}"
 
 
 _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)
@@ -67,6 +67,8 @@ class Database:
     """A connection pool. It is thread-safe and fork-safe, because each transaction has its own connection."""
 
     is_lasting = True
+    # The groups of the reader whose view this is.
+    groups: frozenset[str] | None = None
 
     def __init__(self, address: Address) -> None:
         self.address = address
@@ -95,6 +97,14 @@ class Database:
             raise
 
     @property
+    def owner(self) -> "Database":
+        """The whole store, whoever's view this is."""
+        return self
+
+    def require_owner(self, deed: str = "do this") -> None:
+        """Raises if this is a reader's view of a store that has restrictions."""
+
+    @property
     def url(self) -> str:
         """A connection URL for another program. Restarts the private server if it has stopped."""
         while cluster := self.address.cluster:
@@ -105,13 +115,18 @@ class Database:
 
     def read(self, as_of: datetime | None = None) -> AbstractContextManager[Session]:
         """Opens a read-only snapshot, which sees each change to a source completely or not at all."""
-        return self._transaction(_READ) if as_of is None else self._looking_back(as_of)
+        return self._transaction(_READ) if as_of is None else self.read_through_temporary_views(as_of)
 
     @contextmanager
-    def _looking_back(self, at: datetime) -> Iterator[Session]:
-        with self._transaction(_LOOK_BACK) as session:
-            session.history.look_back(at=at)
-            session.as_of = at
+    def read_through_temporary_views(
+        self, as_of: datetime | None, set_up: Callable[[Session], None] = lambda _: None
+    ) -> Iterator[Session]:
+        """`set_up` can make more of them, over those that show the tables as of a time. They end with the snapshot."""
+        with self._transaction(_WITH_VIEWS) as session:
+            if as_of is not None:
+                session.history.look_back(at=as_of)
+            session.as_of = as_of
+            set_up(session)
             session.connection.execute("SET TRANSACTION READ ONLY")
             yield session
             session.connection.rollback()
@@ -135,6 +150,10 @@ class Database:
     def write(self) -> AbstractContextManager[Session]:
         """Opens a transaction that holds the write lock, so writers run one at a time."""
         return self._transaction(_WRITE)
+
+    def review(self) -> AbstractContextManager[Session]:
+        """As `write`, for a verdict, which a reader may give too."""
+        return self.write()
 
     @contextmanager
     def upgrading(self) -> Iterator[Session]:

@@ -3,6 +3,7 @@
 from riverbank.errors import StoreError
 from riverbank.model.transitions import EDGES
 from riverbank.resources import SQL
+from riverbank.store.reader_views import drop_lasting_views
 from riverbank.store.session import Session
 
 _MIGRATIONS = sorted((SQL / "migrations").glob("*.sql"))
@@ -24,6 +25,8 @@ def stored_format(session: Session) -> int:
 
 def drop_objects(session: Session, prefix: str) -> None:
     """Drops objects whose names start with `prefix`. The schema stays, as the role may not be able to recreate it."""
+    if not prefix:
+        drop_lasting_views(session)
     for statement in session.store.objects_to_drop(prefix=prefix):
         session.connection.execute(statement.encode())
 
@@ -35,6 +38,8 @@ def migrate(session: Session, wanted: int | None = None) -> None:
         if not session.store.server_state().has_schema:
             session.store.create_schema()
         session.store.create_migration_table()
+    if done < wanted:
+        drop_lasting_views(session)
     earlier = set(session.store.tables())
     for number, path in enumerate(_MIGRATIONS[done:wanted], done + 1):
         session.connection.execute(path.read_bytes())

@@ -8,6 +8,7 @@ from riverbank.model.metadata import Standing
 from riverbank.model.names import Key, name_key
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
 from riverbank.model.terms import Term, node
+from riverbank.store.queries.binding import IntArray, int_array
 from riverbank.store.term_ids import hash_id
 from riverbank.text.handles import handle
 
@@ -205,6 +206,7 @@ class ConflictRow(NamedTuple):
     id: int
     kind: str
     fact: int
+    rivals: IntArray | None = None
 
 
 class ProofRow(NamedTuple):
@@ -218,6 +220,7 @@ class ProofRow(NamedTuple):
     usable: bool
     rule: str
     premises: list[int]
+    audience: int | None
 
 
 class DepartureRow(NamedTuple):
@@ -240,6 +243,7 @@ class ArgumentRow(NamedTuple):
     rebuttal_fails: int | None = None
     edit: int | None = None
     model: int | None = None
+    about: IntArray = int_array(())
 
 
 class AssumptionRow(NamedTuple):

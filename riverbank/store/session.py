@@ -24,6 +24,7 @@ from riverbank.store.queries.load import LoadQueries
 from riverbank.store.queries.pages import PagesQueries
 from riverbank.store.queries.queue import QueueQueries
 from riverbank.store.queries.read import ReadQueries
+from riverbank.store.queries.readers import ReadersQueries
 from riverbank.store.queries.requests import RequestsQueries
 from riverbank.store.queries.rewordings import RewordingsQueries
 from riverbank.store.queries.search import SearchQueries
@@ -55,6 +56,9 @@ class Session:
     def __init__(self, connection: psycopg.Connection[Any], *, keeps_plans: bool = False, unsent: str = "") -> None:
         self.connection, self.unsent = connection, unsent
         self.as_of: datetime | None = None
+        # The reader's groups, while the transaction is behind the views of sql/reader_views.sql.
+        self.groups: frozenset[str] | None = None
+        self.temporary_views: list[str] = []
         self._runner = run = _Runner(connection, keeps_plans)
         self.check = CheckQueries(run)
         self.collections = CollectionsQueries(run)
@@ -67,6 +71,7 @@ class Session:
         self.pages = PagesQueries(run)
         self.queue = QueueQueries(run)
         self.read = ReadQueries(run)
+        self.readers = ReadersQueries(run)
         self.requests = RequestsQueries(run)
         self.rewordings = RewordingsQueries(run)
         self.search = SearchQueries(run)

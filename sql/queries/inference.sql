@@ -21,7 +21,7 @@ SELECT true FROM proof WHERE stratum = %(stratum)s LIMIT 1;
 -- proofs_of_subjects --
 -- In this query and the next two, 0 is any term. OFFSET 0 keeps each pattern a lookup by index.
 SELECT found.* FROM unnest(%(s)s::bigint[], %(p)s::bigint[], %(o)s::bigint[]) wanted (s, p, o), LATERAL (
-    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises, audience FROM proof
     WHERE subject = s AND predicate BETWEEN p AND coalesce(nullif(p, 0), 9223372036854775807) AND o IN (0, object)
     OFFSET 0
 ) found
@@ -29,14 +29,14 @@ WHERE stratum = %(stratum)s;
 
 -- proofs_of_values --
 SELECT found.* FROM unnest(%(p)s::bigint[], %(o)s::bigint[]) wanted (p, o), LATERAL (
-    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises, audience FROM proof
     WHERE predicate = p AND object = o OFFSET 0
 ) found
 WHERE stratum = %(stratum)s;
 
 -- proofs_by_scan --
 SELECT found.* FROM unnest(%(p)s::bigint[], %(o)s::bigint[]) wanted (p, o), LATERAL (
-    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises, audience FROM proof
     WHERE predicate BETWEEN p AND coalesce(nullif(p, 0), 9223372036854775807) AND o IN (0, object)
     OFFSET 0
 ) found
@@ -44,7 +44,7 @@ WHERE stratum = %(stratum)s;
 
 -- proofs_resting_on --
 SELECT p.* FROM unnest(%(ids)s::bigint[]) premise (id), LATERAL (
-    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises FROM proof
+    SELECT stratum, fact, subject, predicate, object, depth, confidence, usable, rule, premises, audience FROM proof
     WHERE premises @> ARRAY[premise.id] OFFSET 0
 ) p
 WHERE p.stratum = %(stratum)s;
@@ -53,7 +53,7 @@ WHERE p.stratum = %(stratum)s;
 DELETE FROM proof WHERE fact = ANY (%(ids)s::bigint[]) AND stratum = %(stratum)s;
 
 -- derived_confidence --
-SELECT fact, stratum, confidence FROM proof WHERE fact = ANY (%(ids)s::bigint[]) AND depth > 0;
+SELECT fact, stratum, confidence, audience FROM proof WHERE fact = ANY (%(ids)s::bigint[]) AND depth > 0;
 
 -- proof_trees --
 -- The live proofs of these facts, and of their premises all the way down.

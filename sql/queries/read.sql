@@ -50,18 +50,19 @@ ORDER BY first.path COLLATE "C", first.char_start, t.id;
 -- The statements whose conflict disputes one of the facts, and the facts whose conflict disputes one of the statements.
 SELECT e.fact AS disputed, c.statement AS through
 FROM evidence e JOIN contested_evidence c ON c.evidence = e.id JOIN fact f ON f.id = e.fact
-WHERE e.fact = ANY (%(ids)s::bigint[]) AND f.status = 'disputed'
+WHERE e.fact = ANY (%(ids)s::bigint[]) AND (f.status = 'disputed' OR c.rivals IS NOT NULL)
 UNION
 SELECT s.statement, e.fact
 FROM statement_evidence s JOIN evidence e ON e.fragment = s.fragment
         AND e.char_end BETWEEN s.char_start + 1 AND s.char_end + 2 AND e.char_start < s.char_end
     JOIN conflict c ON c.fact = e.fact AND c.kind IN ('functional', 'denial', 'disjoint')
-WHERE s.statement = ANY (%(ids)s::bigint[]) AND (SELECT status FROM statement WHERE id = s.statement) = 'disputed';
+WHERE s.statement = ANY (%(ids)s::bigint[])
+    AND (c.rivals IS NOT NULL OR (SELECT status FROM statement WHERE id = s.statement) = 'disputed');
 
 -- facts_contested_by --
 SELECT DISTINCT c.statement, e.fact
 FROM contested_evidence c JOIN evidence e ON e.id = c.evidence JOIN fact f ON f.id = e.fact
-WHERE c.statement = ANY (%(ids)s::bigint[]) AND f.status = 'disputed';
+WHERE c.statement = ANY (%(ids)s::bigint[]) AND (f.status = 'disputed' OR c.rivals IS NOT NULL);
 
 -- suspected_pairs --
 -- The likeliest first. `rank` is the pair's place among those of whichever of its statements has more before it.
@@ -163,7 +164,7 @@ WHERE %(everything)s OR fact = ANY (%(ids)s::bigint[]) OR norm = ANY (%(ids)s::b
 
 -- arguments --
 SELECT id, fact, kind, objection, rebuttal, strength, actor, is_statement, rebutter, question, position, rebuttal_fails, edit,
-    model
+    model, about
 FROM argument
 WHERE fact = ANY (%(ids)s::bigint[]) ORDER BY kind, id;
 

@@ -91,19 +91,23 @@ ORDER BY e.standing = 'archived', e.undermined, e.grade, e.score DESC, e.id;
 
 -- places_of --
 -- Where, when and how far each of the facts or statements is in force, once for each way in which its evidence differs.
+-- In this query and the next, `claims` and `sources` pair claims with sources that don't count.
 SELECT DISTINCT w.id, e.standing, f.edition, f.is_latest, f.translation, e.as_of,
     (SELECT lexical FROM term WHERE id = coalesce(f.date, CASE WHEN s.date_is_stated THEN s.date END)) AS dated
 FROM unnest(%(ids)s::bigint[]) w (id), LATERAL (
     SELECT fragment, standing, as_of FROM evidence WHERE fact = w.id AND standing <> 'archived'
     UNION ALL
     SELECT fragment, standing, as_of FROM statement_evidence WHERE statement = w.id AND standing <> 'archived'
-) e JOIN fragment f ON f.id = e.fragment JOIN source s ON s.id = f.source;
+) e JOIN fragment f ON f.id = e.fragment JOIN source s ON s.id = f.source
+WHERE (w.id, s.id) NOT IN (SELECT * FROM unnest(%(claims)s::bigint[], %(sources)s::bigint[]));
 
 -- witnesses --
 SELECT e.*, s.authority, CASE WHEN s.date_is_stated THEN s.date END AS date
 FROM unnest(%(ids)s::bigint[]) f (id), LATERAL (
     SELECT fact, id, source, grade, score, paragraph, quote FROM evidence
-    WHERE fact = f.id AND NOT undermined AND standing <> 'archived' ORDER BY undermined, grade, score DESC, id LIMIT 64
+    WHERE fact = f.id AND NOT undermined AND standing <> 'archived'
+        AND (fact, source) NOT IN (SELECT * FROM unnest(%(claims)s::bigint[], %(sources)s::bigint[]))
+    ORDER BY undermined, grade, score DESC, id LIMIT 64
 ) e JOIN source s ON s.id = e.source
 ORDER BY e.grade, s.authority DESC, e.score DESC, e.id;
 
@@ -121,26 +125,7 @@ DELETE FROM conflict WHERE fact = ANY (%(ids)s::bigint[]) RETURNING fact;
 SELECT id, concept, level FROM coverage;
 
 -- coverage_levels --
--- A concept can be a predicate, a class or an entity.
-SELECT c.id, coalesce((
-    SELECT min(level) FROM (
-        VALUES ('covered', %(believed)s::status[], '{f}'::boolean[]),
-            ('partial', enum_range(NULL, 'speculative'::status), '{f,t}')
-    ) wanted (level, statuses, polarities)
-    WHERE (
-            SELECT true FROM fact WHERE predicate = c.id AND status = ANY (statuses) AND denied = ANY (polarities)
-            ORDER BY object LIMIT 1
-        )
-        OR (
-            SELECT true FROM fact WHERE object = c.id AND status = ANY (statuses) AND denied = ANY (polarities)
-            ORDER BY predicate LIMIT 1
-        )
-        OR (
-            SELECT true FROM fact WHERE subject = c.id AND status = ANY (statuses) AND denied = ANY (polarities)
-            ORDER BY predicate LIMIT 1
-        )
-), 'uncovered')
-FROM unnest(%(ids)s::bigint[]) c (id);
+SELECT id, coverage_level(id) FROM unnest(%(ids)s::bigint[]) id;
 
 -- absence_subjects --
 -- Those of the entities that an absence rule could apply to, or that the text says lack something.
@@ -155,15 +140,15 @@ WHERE %(topics)s AND n.entity = ANY (%(ids)s::bigint[])
     AND EXISTS (SELECT FROM mention m WHERE m.name = n.id AND m.is_topic);
 
 -- readings --
--- Each source that mentions an entity, with the first fragment that does.
+-- Each source that mentions an entity, with the first fragment that does. Here and in `gaps`, restricted ones come last.
 SELECT n.entity, s.profile, s.complete, s.unsearched, bool_or(m.is_topic) AS is_topic,
     (array_agg(f.id ORDER BY f.char_start))[1] AS fragment
 FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment JOIN source s ON s.id = f.source
 WHERE n.entity = ANY (%(ids)s::bigint[]) AND s.profile IS NOT NULL
-GROUP BY n.entity, s.id ORDER BY s.path COLLATE "C";
+GROUP BY n.entity, s.id ORDER BY EXISTS (SELECT FROM restricted WHERE id = s.id), s.path COLLATE "C";
 
 -- believed_classes --
-SELECT subject, object FROM fact
+SELECT subject, object, id FROM fact
 WHERE subject = ANY (%(ids)s::bigint[]) AND predicate = %(type)s AND plain AND status = ANY (%(believed)s::status[]);
 
 -- spoken_of --
@@ -189,10 +174,10 @@ WHERE r.subject_name IS NULL AND r.predicate IS NOT NULL;
 -- gaps --
 SELECT n.entity, g.predicate, g.kind, g.fragment
 FROM name n JOIN gap g ON g.subject_name = n.id JOIN fragment f ON f.id = g.fragment JOIN source s ON s.id = f.source
-WHERE n.entity = ANY (%(ids)s::bigint[]) ORDER BY s.path COLLATE "C", f.char_start;
+WHERE n.entity = ANY (%(ids)s::bigint[]) ORDER BY EXISTS (SELECT FROM restricted WHERE id = s.id), s.path COLLATE "C", f.char_start;
 
 -- fragment_extractors --
-SELECT f.id, s.extractors FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = ANY (%(ids)s::bigint[]);
+SELECT f.id, s.extractors, f.source FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = ANY (%(ids)s::bigint[]);
 
 -- absences_by_subject --
 SELECT id, subject, predicate, kind, reason, fragment, extractor FROM absence WHERE subject = ANY (%(ids)s::bigint[]);

@@ -69,6 +69,9 @@ SELECT unnest(ARRAY[one, other]) FROM rivals UNION SELECT statement FROM frame W
 SELECT DISTINCT short, long FROM acronym
 WHERE (%(within)s::bigint[] IS NULL OR source = ANY (%(within)s::bigint[])) AND source <> ALL (%(without)s::bigint[]);
 
+-- open_acronyms --
+SELECT DISTINCT short, long FROM acronym WHERE NOT EXISTS (SELECT FROM restricted WHERE id = source);
+
 -- indexed_with_words --
 -- The indexed statements of the fragments that have all the words of one of the groups.
 SELECT DISTINCT e.statement FROM unnest(%(groups)s::text[]) g (words), LATERAL (
@@ -134,7 +137,7 @@ ORDER BY e.standing = 'archived', undermined, e.grade, e.id;
 
 -- facts_read_from --
 -- With what became of each: whether it was rejected, and then whether in favour of a rival, and its open conflicts.
-SELECT s.statement, e.id AS evidence, e.fact, e.predicate, e.object_term, subject.entity AS subject,
+SELECT s.statement, e.id AS evidence, e.source, e.fact, e.predicate, e.object_term, subject.entity AS subject,
     subject.written AS subject_name,
     (SELECT written FROM name WHERE id = e.object_name) AS object_name,
     EXISTS (SELECT FROM verdict WHERE fact = e.fact AND kind = 'reject' AND undone_at IS NULL) AS is_rejected,
@@ -165,16 +168,21 @@ SELECT DISTINCT e.fact FROM fragment f JOIN evidence e ON e.fragment = f.id JOIN
 WHERE f.source = ANY (%(ids)s::bigint[]) AND fact.status IN ('disputed', 'deprecated');
 
 -- drop_contested --
--- Returns the facts of that evidence.
-DELETE FROM contested_evidence c USING evidence e WHERE c.statement = ANY (%(ids)s::bigint[]) AND e.id = c.evidence
-RETURNING e.fact, c.evidence, c.statement;
+-- Returns the facts of the evidence whose rows changed statuses.
+WITH dropped AS (
+    DELETE FROM contested_evidence c USING evidence e WHERE c.statement = ANY (%(ids)s::bigint[]) AND e.id = c.evidence
+    RETURNING e.fact, c.evidence, c.statement, c.rivals
+)
+SELECT fact, evidence, statement FROM dropped WHERE rivals IS NULL;
 
 -- contested_facts --
--- Those whose firm evidence is all contested.
+-- Those whose firm evidence is all contested. `claims` and `sources` pair facts with sources that don't count.
+WITH left_out AS (SELECT * FROM unnest(%(claims)s::bigint[], %(sources)s::bigint[]))
 SELECT DISTINCT e.fact FROM contested_evidence c JOIN evidence e ON e.id = c.evidence
-WHERE e.fact = ANY (%(ids)s::bigint[]) AND NOT EXISTS (
+WHERE e.fact = ANY (%(ids)s::bigint[]) AND c.rivals IS NULL AND (e.fact, e.source) NOT IN (TABLE left_out) AND NOT EXISTS (
     SELECT FROM evidence other WHERE other.fact = e.fact AND other.grade = 'firm' AND NOT other.undermined
-        AND NOT EXISTS (SELECT FROM contested_evidence WHERE evidence = other.id)
+        AND (other.fact, other.source) NOT IN (TABLE left_out)
+        AND NOT EXISTS (SELECT FROM contested_evidence WHERE evidence = other.id AND rivals IS NULL)
 );
 
 -- clear_disputes --

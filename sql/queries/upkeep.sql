@@ -1,21 +1,22 @@
 -- What review, coverage, lint and diff read.
 
 -- awaiting_review --
--- A verified fact awaits review again while it is in an open conflict with no disputed side. A statement awaits it
--- only while it is in a conflict, as there are far too many to go through.
+-- A fact awaits review while it is in an open conflict with no disputed side, as when all are verified or have different
+-- readers. A statement awaits it only while it is in a conflict, as there are far too many to go through.
 WITH sizes AS (
-    SELECT c.id, count(*) - 1 AS others, bool_and(coalesce(f.status, s.status) = 'verified') AS all_verified
+    SELECT c.id, count(*) - 1 AS others, bool_and(coalesce(f.status, s.status) = 'verified')
+        OR bool_and(c.rivals IS NOT NULL AND coalesce(f.status, s.status) <> 'disputed') AS none_disputed
     FROM conflict c LEFT JOIN fact f ON f.id = c.fact LEFT JOIN statement s ON s.id = c.fact GROUP BY c.id
 ), contested AS (
-    SELECT fact, sum(others)::integer AS rivals, bool_or(all_verified) AS all_verified
+    SELECT fact, sum(others)::integer AS rivals, bool_or(none_disputed) AS none_disputed
     FROM conflict JOIN sizes USING (id) GROUP BY fact
 )
 SELECT f.id, f.status, coalesce(c.rivals, 0) AS rivals,
     coalesce((SELECT max(strength) FROM argument WHERE fact = f.id), f.confidence) AS strength
-FROM fact f LEFT JOIN contested c ON c.fact = f.id WHERE f.status = ANY (%(statuses)s::status[]) OR c.all_verified
+FROM fact f LEFT JOIN contested c ON c.fact = f.id WHERE f.status = ANY (%(statuses)s::status[]) OR c.none_disputed
 UNION ALL
 SELECT s.id, s.status, c.rivals, coalesce((SELECT max(strength) FROM argument WHERE fact = s.id), s.confidence)
-FROM statement s JOIN contested c ON c.fact = s.id WHERE s.status = 'disputed' OR c.all_verified;
+FROM statement s JOIN contested c ON c.fact = s.id WHERE s.status = 'disputed' OR c.none_disputed;
 
 -- names_of_entities --
 -- Those that some text mentions, the best first.

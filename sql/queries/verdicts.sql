@@ -20,11 +20,16 @@ FROM fact f, LATERAL (
     (
         SELECT e.subject_name AS subject, e.object_name AS object
         FROM evidence e JOIN name s ON s.id = e.subject_name LEFT JOIN name o ON o.id = e.object_name
-        WHERE e.fact = f.id ORDER BY e.grade, length(s.written) DESC, length(o.written) DESC, e.id LIMIT 1
+        WHERE e.fact = f.id
+        ORDER BY EXISTS (SELECT FROM restricted WHERE id = e.source), e.grade, length(s.written) DESC, length(o.written) DESC, e.id LIMIT 1
     )
     UNION ALL
-    SELECT (SELECT id FROM name WHERE entity = f.subject ORDER BY rank DESC, length(written) DESC, id LIMIT 1),
-        (SELECT id FROM name WHERE entity = f.object ORDER BY rank DESC, length(written) DESC, id LIMIT 1)
+    SELECT best[1], best[2] FROM (SELECT ARRAY(
+        SELECT (
+            SELECT id FROM name n WHERE entity = named
+            ORDER BY EXISTS (SELECT FROM restricted WHERE id = n.id), rank DESC, length(written) DESC, id LIMIT 1
+        ) FROM unnest(ARRAY[f.subject, f.object]) named
+    ) AS best) names
     WHERE NOT EXISTS (SELECT FROM evidence e WHERE e.fact = f.id)
 ) n
 WHERE f.id = %(fact)s;

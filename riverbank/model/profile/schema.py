@@ -183,6 +183,7 @@ class SourceRule(Section):
     edition: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]{0,80}$")] | None = None
     latest: bool | None = None
     language: Annotated[str, StringConstraints(pattern=r"^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*$")] | None = None
+    readers: tuple[Words, ...] | None = None
     authority: Annotated[float, Field(ge=0, le=1)] | None = None
     stale_after: Days | None = None
 

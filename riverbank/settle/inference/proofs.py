@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from itertools import product
 from typing import NamedTuple
 
+from riverbank.model.audience import EVERYONE, Audience
+from riverbank.store.audiences import read_audiences, save_audiences
 from riverbank.store.rows import ProofRow
 from riverbank.store.session import Session
 
@@ -23,11 +25,17 @@ class Proof(NamedTuple):
     usable: bool
     rule: str = ""
     premises: tuple[int, ...] = ()
+    audience: Audience = EVERYONE
+
+    @property
+    def level(self) -> tuple[bool, int]:
+        """Higher than that of any premise. A proof that everyone may read beats any other, however deep it is."""
+        return self.audience.is_restricted, self.depth
 
     @property
     def rank(self) -> tuple[object, ...]:
         """The sort key: the lowest proof wins. It doesn't depend on the order in which proofs were found."""
-        return self.depth, -self.confidence, self.rule, self.premises
+        return self.level, -self.confidence, self.rule, self.premises
 
 
 class Proofs:
@@ -81,21 +89,22 @@ class Proofs:
         changed = {triple: proof for triple, proof in self._current.items() if proof != self._stored.get(triple)}
         gone = [old.fact for triple in changed if (old := self._stored.get(triple))]
         self._session.inference.delete_proofs(ids=gone, stratum=self._stratum)
+        proofs = list(filter(None, changed.values()))
+        audiences = save_audiences(self._session, (proof.audience for proof in proofs))
         rows = [
-            ProofRow(
-                self._stratum, one.fact, *one.triple, one.depth, one.confidence, one.usable, one.rule, [*one.premises]
-            )
-            for one in changed.values()
-            if one
+            ProofRow(self._stratum, fact, *triple, depth, confidence, usable, rule, [*premises], audiences[audience])
+            for fact, triple, depth, confidence, usable, rule, premises, audience in proofs
         ]
         self._session.insert("proof", rows)
         return changed
 
-    def _take(self, rows: Iterable[ProofRow]) -> None:
+    def _take(self, rows: Collection[ProofRow]) -> None:
+        audiences = read_audiences(self._session, {row.audience for row in rows})
         for row in rows:
             triple = row.subject, row.predicate, row.object
             if triple not in self._stored:
-                proof = Proof(row.fact, triple, row.depth, row.confidence, row.usable, row.rule, tuple(row.premises))
+                premises, audience = tuple(row.premises), audiences[row.audience]
+                proof = Proof(row.fact, triple, row.depth, row.confidence, row.usable, row.rule, premises, audience)
                 self._stored[triple] = proof
                 if triple not in self._current:
                     self.put(triple, proof)

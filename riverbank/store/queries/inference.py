@@ -10,6 +10,7 @@ class DerivedConfidence(NamedTuple):
     fact: int
     stratum: int
     confidence: float
+    audience: int | None
 
 
 class ProofStep(NamedTuple):

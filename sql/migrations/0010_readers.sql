@@ -1,0 +1,82 @@
+-- Who may read what. sql/reader_views.sql shows each table as a reader may see it.
+
+-- The id is a hash of `passes`, which is the JSON of an Audience: see riverbank/model/audience.py.
+CREATE TABLE audience (
+    id bigint PRIMARY KEY,
+    passes jsonb NOT NULL
+);
+
+-- A source that not everyone may read, or a claim, a name, an entity or an absence that only such sources give. A row
+-- outlives its subject and has no history, so today's restrictions hold for the past too.
+CREATE TABLE restricted (
+    id bigint PRIMARY KEY,
+    audience bigint NOT NULL REFERENCES audience,
+    is_source boolean NOT NULL
+);
+CREATE INDEX ON restricted (id) WHERE is_source;
+
+-- The part of each count in `word` that comes from the sources of one audience.
+CREATE TABLE restricted_word (
+    id integer NOT NULL,
+    audience bigint NOT NULL,
+    fragments integer NOT NULL,
+    PRIMARY KEY (id, audience)
+);
+
+-- `rivals` are the members that a claim is at odds with. It is NULL in a conflict that everyone may read all of.
+-- Contested evidence has `rivals` only if none of them is open to all its readers, and it then changes no status.
+-- `about` has the claims and the sources that an argument draws on. A proof's `audience` may read all that it rests on.
+DO $$
+DECLARE
+    prefix text;
+BEGIN
+    FOREACH prefix IN ARRAY '{"", past_}'::text[] LOOP
+        EXECUTE format(
+            'ALTER TABLE %1$sconflict ADD rivals bigint[];
+            ALTER TABLE %1$scontested_evidence ADD rivals bigint[];
+            ALTER TABLE %1$sargument ADD about bigint[];
+            ALTER TABLE %1$sproof ADD audience bigint',
+            prefix
+        );
+    END LOOP;
+END $$;
+CREATE INDEX ON conflict (fact) WHERE rivals IS NOT NULL;
+
+-- The claims and the sources that a reviewer had in view when giving or undoing a verdict. Its notes may tell of them.
+CREATE TABLE verdict_basis (
+    action bigint NOT NULL,
+    seen bigint NOT NULL,
+    PRIMARY KEY (action, seen)
+);
+WITH ruled AS (
+    SELECT action, fact FROM verdict UNION SELECT action, unnest(ARRAY[one, other]) FROM pair_verdict
+), members AS (
+    SELECT id, fact FROM conflict UNION SELECT id, fact FROM past_conflict
+), claims AS (
+    TABLE ruled
+    UNION SELECT action, other.fact FROM ruled JOIN members own USING (fact) JOIN members other ON other.id = own.id
+)
+INSERT INTO verdict_basis
+TABLE claims
+UNION SELECT action, source FROM claims JOIN evidence USING (fact)
+UNION SELECT action, source FROM claims JOIN statement_evidence ON statement = fact;
+
+-- A concept can be a predicate, a class or an entity.
+CREATE FUNCTION coverage_level(concept bigint) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT coalesce(min(level), 'uncovered') FROM (
+        VALUES ('covered', '{verified,normative,extracted,inferred}'::status[], '{f}'::boolean[]),
+            ('partial', enum_range(NULL, 'speculative'::status), '{f,t}')
+    ) wanted (level, statuses, polarities)
+    WHERE (
+            SELECT true FROM fact WHERE predicate = concept AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY object LIMIT 1
+        )
+        OR (
+            SELECT true FROM fact WHERE object = concept AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY predicate LIMIT 1
+        )
+        OR (
+            SELECT true FROM fact WHERE subject = concept AND status = ANY (statuses) AND denied = ANY (polarities)
+            ORDER BY predicate LIMIT 1
+        )
+$$;

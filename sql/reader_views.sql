@@ -1,0 +1,318 @@
+-- Each table as a reader sees it. A reader's transaction has these views first on its search path, so every query obeys
+-- them. A table that is not listed here is empty for a reader.
+--
+-- {name} is the table itself, or its rows at the time that is asked about, and a bare name is a view above.
+-- may_read(id) is true unless `restricted` has the id with an audience that the reader is not in, and admits(audience)
+-- tests an audience. riverbank/store/reader_views.py expands them.
+
+
+-- What belongs to no source: settings, profiles and reference data. A term is reached only by its id, which is a hash
+-- of it, and which a reader gets from the rows that they see.
+
+-- migration --
+TABLE {migration}
+
+-- setting --
+TABLE {setting}
+
+-- legal_transition --
+TABLE {legal_transition}
+
+-- profile --
+TABLE {profile}
+
+-- lifted_boundary --
+TABLE {lifted_boundary}
+
+-- followed_folder --
+TABLE {followed_folder}
+
+-- theory --
+TABLE {theory}
+
+-- graph --
+TABLE {graph}
+
+-- quad --
+TABLE {quad}
+
+-- term --
+TABLE {term}
+
+-- outcome --
+TABLE {outcome}
+
+-- imported_verdict --
+TABLE {imported_verdict}
+
+-- audience --
+SELECT * FROM {audience} t WHERE admits(t.id)
+
+-- restricted --
+SELECT * FROM {restricted} t WHERE admits(t.audience)
+
+
+-- Sources, and what was read in them
+
+-- source --
+SELECT * FROM {source} t WHERE may_read(t.id)
+
+-- past_source --
+SELECT * FROM {past_source} t WHERE may_read(t.id)
+
+-- former_source --
+SELECT * FROM {former_source} t WHERE may_read(t.id)
+
+-- collection --
+SELECT * FROM {collection} t WHERE EXISTS (SELECT FROM source WHERE collection = t.id)
+
+-- fragment --
+SELECT * FROM {fragment} t WHERE may_read(t.source)
+
+-- handle --
+SELECT * FROM {handle} t WHERE may_read(t.source)
+
+-- acronym --
+SELECT * FROM {acronym} t WHERE may_read(t.source)
+
+-- guard --
+SELECT * FROM {guard} t WHERE may_read(t.source)
+
+-- awaited --
+SELECT * FROM {awaited} t WHERE may_read(t.source)
+
+-- source_reliance --
+SELECT * FROM {source_reliance} t WHERE may_read(t.source)
+
+-- surroundings --
+-- What a source was told of its site may name others.
+SELECT source, '[]'::text AS refers_to, '[]'::text AS given FROM {surroundings} t WHERE may_read(t.source)
+
+-- mention --
+SELECT * FROM {mention} t WHERE (SELECT true FROM fragment WHERE id = t.fragment)
+
+-- rejection --
+SELECT * FROM {rejection} t WHERE (SELECT true FROM fragment WHERE id = t.fragment)
+
+-- gap --
+SELECT * FROM {gap} t WHERE (SELECT true FROM fragment WHERE id = t.fragment)
+
+-- replay --
+SELECT * FROM {replay} t WHERE EXISTS (SELECT FROM fragment WHERE t.extraction = ANY (extractions))
+
+-- word --
+SELECT * FROM (
+    SELECT id, fragments - (
+        SELECT coalesce(sum(w.fragments), 0)::integer FROM {restricted_word} w WHERE w.id = t.id AND NOT admits(w.audience)
+    ) AS fragments FROM {word} t
+) counted WHERE fragments > 0
+
+-- evidence --
+-- A claim that an open archive shares with a restricted page in force is restricted.
+SELECT * FROM {evidence} t WHERE may_read(t.source) AND (t.standing <> 'archived' OR may_read(t.fact))
+
+-- statement_evidence --
+SELECT * FROM {statement_evidence} t WHERE may_read(t.source) AND (t.standing <> 'archived' OR may_read(t.statement))
+
+-- past_evidence --
+SELECT * FROM {past_evidence} t WHERE may_read(t.source) AND may_read(t.fact)
+
+-- past_statement_evidence --
+SELECT * FROM {past_statement_evidence} t WHERE may_read(t.source) AND may_read(t.statement)
+
+-- reliance --
+SELECT * FROM {reliance} t WHERE (SELECT true FROM evidence WHERE id = t.evidence)
+
+-- assumption --
+SELECT * FROM {assumption} t
+WHERE EXISTS (SELECT FROM source_reliance WHERE assumption = t.id) OR EXISTS (SELECT FROM reliance WHERE assumption = t.id)
+
+-- invalidation --
+SELECT * FROM {invalidation} t WHERE t.assumption IN (SELECT id FROM assumption)
+
+-- source_split --
+-- Its pattern is only compared with the paths of the reader's own sources.
+SELECT action, stems, pattern, ''::text AS reviewer, NULL::text AS note, given_at, undone_at, NULL::text AS undone_by
+FROM {source_split}
+
+
+-- Claims, names and entities. `restricted` says who may read them today. At an earlier time, the reader's own sources
+-- must have given them then.
+
+-- proof --
+SELECT * FROM {proof} t
+WHERE (t.audience IS NULL OR admits(t.audience))
+    AND NOT EXISTS (SELECT FROM unnest(t.premises || t.fact || t.subject || t.object) part WHERE NOT may_read(part))
+
+-- past_proof --
+SELECT * FROM {past_proof} t
+WHERE (t.audience IS NULL OR admits(t.audience))
+    AND NOT EXISTS (SELECT FROM unnest(t.premises || t.fact || t.subject || t.object) part WHERE NOT may_read(part))
+
+-- fact --
+-- A deprecated fact may be about an entity that has since lost all its open names.
+SELECT * FROM {fact} t
+WHERE may_read(t.id) AND ((t.status <> 'deprecated' AND NOT {looking_back}) OR (may_read(t.subject) AND may_read(t.object)))
+    AND (
+        NOT {looking_back} OR EXISTS (SELECT FROM evidence WHERE fact = t.id) OR EXISTS (SELECT FROM proof WHERE fact = t.id)
+        OR (t.status = 'deprecated' AND EXISTS (SELECT FROM past_evidence WHERE fact = t.id AND born < t.born))
+    )
+
+-- statement --
+SELECT * FROM {statement} t
+WHERE may_read(t.id) AND (
+    NOT {looking_back} OR EXISTS (SELECT FROM statement_evidence WHERE statement = t.id)
+    OR (t.status = 'deprecated' AND EXISTS (SELECT FROM past_statement_evidence WHERE statement = t.id AND born < t.born))
+)
+
+-- claim --
+SELECT id FROM fact UNION ALL SELECT id FROM statement
+
+-- quantity --
+SELECT * FROM {quantity} t WHERE (SELECT true FROM statement WHERE id = t.statement)
+
+-- testimony --
+SELECT * FROM {testimony} t WHERE may_read(t.source) AND may_read(t.fact)
+
+-- rewording --
+SELECT * FROM {rewording} t WHERE may_read(t.statement) AND may_read(t.earlier)
+
+-- tally --
+SELECT status, (SELECT count(*) FROM fact WHERE status = t.status) AS facts,
+    (SELECT count(*) FROM statement WHERE status = t.status) AS statements
+FROM riverbank.tally t
+
+-- name --
+SELECT * FROM {name} t
+WHERE may_read(t.id) AND may_read(t.entity) AND (
+    NOT {looking_back} OR EXISTS (SELECT FROM mention WHERE name = t.id)
+    OR EXISTS (SELECT FROM evidence WHERE t.id IN (subject_name, object_name))
+)
+
+-- absence --
+SELECT * FROM {absence} t WHERE may_read(t.id) AND may_read(t.subject) AND (SELECT true FROM fragment WHERE id = t.fragment)
+
+-- entity --
+-- An earlier label may have come from a source that is restricted by now, so each has today's.
+SELECT id, label, born, in_graph AND (
+    SELECT true FROM name n WHERE n.entity = t.id AND (
+        (SELECT true FROM evidence WHERE subject_name = n.id LIMIT 1)
+        OR (SELECT true FROM evidence WHERE object_name = n.id LIMIT 1)
+        OR (SELECT true FROM absence WHERE subject = t.id LIMIT 1)
+    ) LIMIT 1
+) IS TRUE AS in_graph
+FROM riverbank.entity t WHERE may_read(t.id) AND (NOT {looking_back} OR EXISTS (SELECT FROM name WHERE entity = t.id))
+
+-- coverage --
+SELECT id, concept, riverbank.coverage_level(concept) AS level, born FROM {coverage}
+
+
+-- Conflicts
+
+-- challenge --
+SELECT * FROM {challenge} t WHERE NOT EXISTS (SELECT FROM unnest(t.shown || t.one || t.other) part WHERE NOT may_read(part))
+
+-- withheld_opinion --
+-- The pairs about which a model spoke with something in view that the reader may not read.
+SELECT one, other FROM {challenge} t WHERE EXISTS (SELECT FROM unnest(t.shown) part WHERE NOT may_read(part))
+
+-- rivalry --
+SELECT one, other, judge, kind, one_start, one_end, other_start, other_end, is_sure, score, needs_distance, later,
+    CASE WHEN NOT EXISTS (SELECT FROM withheld_opinion w WHERE (w.one, w.other) = (t.one, t.other)) THEN opinion END AS opinion
+FROM {rivalry} t WHERE may_read(t.one) AND may_read(t.other)
+
+-- dispute --
+SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported, judge, overrules, born,
+    CASE WHEN NOT EXISTS (SELECT FROM withheld_opinion w WHERE (w.one, w.other) = (t.one, t.other)) THEN opinion END AS opinion
+FROM {dispute} t WHERE (SELECT true FROM statement WHERE id = t.one) AND (SELECT true FROM statement WHERE id = t.other)
+
+-- conflict --
+-- A claim is in a conflict only for a reader who sees one of its rivals, unless it has none.
+SELECT * FROM {conflict} t WHERE (SELECT true FROM claim WHERE id = t.fact) AND (
+    (SELECT true FROM unnest(t.rivals) rival WHERE (SELECT true FROM claim WHERE id = rival) LIMIT 1)
+    OR (t.rivals IS NULL AND (
+        (SELECT true FROM {conflict} c WHERE c.id = t.id AND c.fact <> t.fact LIMIT 1) IS NULL
+        OR (SELECT true FROM {conflict} c WHERE c.id = t.id AND c.fact <> t.fact AND (SELECT true FROM claim WHERE id = c.fact) LIMIT 1)
+    ))
+)
+
+-- contested_evidence --
+SELECT * FROM {contested_evidence} t
+WHERE (SELECT true FROM evidence WHERE id = t.evidence)
+    AND (t.rivals IS NULL OR (SELECT true FROM unnest(t.rivals) rival WHERE may_read(rival) LIMIT 1))
+
+-- departure --
+SELECT * FROM {departure} t WHERE (SELECT true FROM fact WHERE id = t.fact) AND (SELECT true FROM fact WHERE id = t.norm)
+
+-- argument --
+SELECT * FROM {argument} t
+WHERE (SELECT true FROM claim WHERE id = t.fact) AND t.about IS NOT NULL
+    AND NOT EXISTS (SELECT FROM unnest(t.about) part WHERE NOT may_read(part))
+    AND (t.kind = 'objection' OR (SELECT true FROM conflict WHERE fact = t.fact LIMIT 1))
+    AND NOT EXISTS (SELECT FROM withheld_opinion w WHERE t.fact IN (w.one, w.other) AND w.one # w.other # t.fact = ANY (t.about))
+
+
+-- What the judges keep of each statement
+
+-- indexed_statement --
+SELECT * FROM {indexed_statement} t WHERE may_read(t.id)
+
+-- frame --
+SELECT * FROM {frame} t WHERE may_read(t.statement)
+
+-- embedding --
+SELECT * FROM {embedding} t WHERE may_read(t.statement)
+
+-- neighbourhood --
+SELECT statement, settings, place, '{{}}'::bigint[] AS others, farthest FROM {neighbourhood} t WHERE may_read(t.statement)
+
+-- reading --
+SELECT * FROM {reading} t WHERE may_read(t.statement)
+
+-- away --
+SELECT * FROM {away} t WHERE may_read(t.statement)
+
+-- finding --
+SELECT * FROM {finding} t WHERE may_read(t.one) AND may_read(t.other)
+
+-- model_request --
+SELECT * FROM {model_request} t WHERE CASE purpose
+    WHEN 'extract' THEN EXISTS (SELECT FROM awaited WHERE request = t.id)
+    ELSE NOT EXISTS (SELECT FROM unnest(t.own || t.shown) part WHERE NOT may_read(part))
+END
+
+
+-- Verdicts and history
+
+-- withheld_note --
+-- The verdicts whose reviewers had something in view that the reader may not read.
+SELECT action FROM {verdict_basis} t WHERE NOT may_read(t.seen)
+
+-- verdict --
+SELECT id, action, kind, fact, subject_name, subject_term, predicate, object_name, object_term, denied, modality, reviewer,
+    strength, given_at, undone_at, undone_by, stated_as, born,
+    CASE WHEN is_open THEN note END AS note, CASE WHEN is_open THEN undone_note END AS undone_note,
+    CASE WHEN is_open OR objection IS NULL THEN objection ELSE '{withheld}' END AS objection,
+    CASE WHEN is_open OR rebuttal IS NULL THEN rebuttal ELSE '{withheld}' END AS rebuttal
+FROM {verdict} t, LATERAL (SELECT NOT EXISTS (SELECT FROM withheld_note WHERE action = t.action) AS is_open) note_of
+WHERE (SELECT true FROM claim WHERE id = t.fact)
+
+-- pair_verdict --
+SELECT id, action, one, other, confirms, reviewer, given_at, undone_at, undone_by, born,
+    CASE WHEN is_open THEN note END AS note, CASE WHEN is_open THEN undone_note END AS undone_note
+FROM {pair_verdict} t, LATERAL (SELECT NOT EXISTS (SELECT FROM withheld_note WHERE action = t.action) AS is_open) note_of
+WHERE may_read(t.one) AND may_read(t.other)
+
+-- transition --
+SELECT * FROM {transition} t WHERE (SELECT true FROM claim WHERE id = t.fact)
+
+-- absence_change --
+-- An absence that a restricted source has ended just goes.
+SELECT * FROM {absence_change} t WHERE CASE WHEN opened
+    THEN EXISTS (SELECT FROM absence WHERE subject = t.subject AND predicate = t.predicate)
+    ELSE EXISTS (SELECT FROM fact WHERE subject = t.subject AND predicate = t.predicate)
+END
+
+-- run --
+SELECT * FROM {run} t
+WHERE (SELECT true FROM transition WHERE run = t.id LIMIT 1) OR (SELECT true FROM absence_change WHERE run = t.id LIMIT 1)
