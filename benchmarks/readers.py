@@ -3,7 +3,7 @@
     python benchmarks/readers.py DATA [--keep STORE]
 
 Three pages in four of `guidebook` are restricted, each to one or two groups. The owner and three readers are asked the
-same questions in turn. A reader's recall is compared with that of a store compiled from just the pages that they may read.
+same questions in turn. A reader's recall is compared with that of a store compiled from just their pages.
 """
 
 import argparse

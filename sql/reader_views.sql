@@ -2,8 +2,12 @@
 -- them. A table that is not listed here is empty for a reader.
 --
 -- {name} is the table itself, or its rows at the time that is asked about, and a bare name is a view above.
--- may_read(id) is true unless `restricted` has the id with an audience that the reader is not in, and admits(audience)
--- tests an audience. riverbank/store/reader_views.py expands them.
+-- riverbank/store/reader_views.py expands these:
+--
+--   admits(audience)  the reader is in the audience
+--   may_read(id)      `restricted` doesn't have the id, or has it with an audience that admits the reader
+--   is_open(id)       the same as a function, which costs more for each row and less for each query
+--   sees_claim(id)    the reader sees a fact or a statement that is not deprecated
 
 
 -- What belongs to no source: settings, profiles and reference data. A term is reached only by its id, which is a hash
@@ -101,18 +105,16 @@ SELECT * FROM {gap} t WHERE (SELECT true FROM fragment WHERE id = t.fragment)
 SELECT * FROM {replay} t WHERE EXISTS (SELECT FROM fragment WHERE t.extraction = ANY (extractions))
 
 -- word --
-SELECT * FROM (
-    SELECT id, fragments - (
-        SELECT coalesce(sum(w.fragments), 0)::integer FROM {restricted_word} w WHERE w.id = t.id AND NOT admits(w.audience)
-    ) AS fragments FROM {word} t
-) counted WHERE fragments > 0
+SELECT id, fragments - hidden AS fragments FROM {word} t, LATERAL (
+    SELECT coalesce(sum(w.fragments), 0)::integer AS hidden FROM {restricted_word} w WHERE w.id = t.id AND NOT admits(w.audience)
+) others WHERE fragments > hidden
 
 -- evidence --
 -- A claim that an open archive shares with a restricted page in force is restricted.
-SELECT * FROM {evidence} t WHERE may_read(t.source) AND (t.standing <> 'archived' OR may_read(t.fact))
+SELECT * FROM {evidence} t WHERE may_read(t.source) AND (t.standing <> 'archived' OR is_open(t.fact))
 
 -- statement_evidence --
-SELECT * FROM {statement_evidence} t WHERE may_read(t.source) AND (t.standing <> 'archived' OR may_read(t.statement))
+SELECT * FROM {statement_evidence} t WHERE may_read(t.source) AND (t.standing <> 'archived' OR is_open(t.statement))
 
 -- past_evidence --
 SELECT * FROM {past_evidence} t WHERE may_read(t.source) AND may_read(t.fact)
@@ -142,17 +144,17 @@ FROM {source_split}
 -- proof --
 SELECT * FROM {proof} t
 WHERE (t.audience IS NULL OR admits(t.audience))
-    AND NOT EXISTS (SELECT FROM unnest(t.premises || t.fact || t.subject || t.object) part WHERE NOT may_read(part))
+    AND NOT EXISTS (SELECT FROM unnest(t.premises || t.fact || t.subject || t.object) part WHERE NOT is_open(part))
 
 -- past_proof --
 SELECT * FROM {past_proof} t
 WHERE (t.audience IS NULL OR admits(t.audience))
-    AND NOT EXISTS (SELECT FROM unnest(t.premises || t.fact || t.subject || t.object) part WHERE NOT may_read(part))
+    AND NOT EXISTS (SELECT FROM unnest(t.premises || t.fact || t.subject || t.object) part WHERE NOT is_open(part))
 
 -- fact --
 -- A deprecated fact may be about an entity that has since lost all its open names.
 SELECT * FROM {fact} t
-WHERE may_read(t.id) AND ((t.status <> 'deprecated' AND NOT {looking_back}) OR (may_read(t.subject) AND may_read(t.object)))
+WHERE may_read(t.id) AND ((t.status <> 'deprecated' AND NOT {looking_back}) OR (is_open(t.subject) AND is_open(t.object)))
     AND (
         NOT {looking_back} OR EXISTS (SELECT FROM evidence WHERE fact = t.id) OR EXISTS (SELECT FROM proof WHERE fact = t.id)
         OR (t.status = 'deprecated' AND EXISTS (SELECT FROM past_evidence WHERE fact = t.id AND born < t.born))
@@ -169,7 +171,7 @@ WHERE may_read(t.id) AND (
 SELECT id FROM fact UNION ALL SELECT id FROM statement
 
 -- quantity --
-SELECT * FROM {quantity} t WHERE (SELECT true FROM statement WHERE id = t.statement)
+SELECT * FROM {quantity} t WHERE sees_claim(t.statement)
 
 -- testimony --
 SELECT * FROM {testimony} t WHERE may_read(t.source) AND may_read(t.fact)
@@ -210,11 +212,11 @@ SELECT id, concept, riverbank.coverage_level(concept) AS level, born FROM {cover
 -- Conflicts
 
 -- challenge --
-SELECT * FROM {challenge} t WHERE NOT EXISTS (SELECT FROM unnest(t.shown || t.one || t.other) part WHERE NOT may_read(part))
+SELECT * FROM {challenge} t WHERE NOT EXISTS (SELECT FROM unnest(t.shown || t.one || t.other) part WHERE NOT is_open(part))
 
 -- withheld_opinion --
 -- The pairs about which a model spoke with something in view that the reader may not read.
-SELECT one, other FROM {challenge} t WHERE EXISTS (SELECT FROM unnest(t.shown) part WHERE NOT may_read(part))
+SELECT one, other FROM {challenge} t WHERE EXISTS (SELECT FROM unnest(t.shown) part WHERE NOT is_open(part))
 
 -- rivalry --
 SELECT one, other, judge, kind, one_start, one_end, other_start, other_end, is_sure, score, needs_distance, later,
@@ -224,30 +226,30 @@ FROM {rivalry} t WHERE may_read(t.one) AND may_read(t.other)
 -- dispute --
 SELECT one, other, kind, one_start, one_end, other_start, other_end, is_sure, score, is_reported, judge, overrules, born,
     CASE WHEN NOT EXISTS (SELECT FROM withheld_opinion w WHERE (w.one, w.other) = (t.one, t.other)) THEN opinion END AS opinion
-FROM {dispute} t WHERE (SELECT true FROM statement WHERE id = t.one) AND (SELECT true FROM statement WHERE id = t.other)
+FROM {dispute} t WHERE sees_claim(t.one) AND sees_claim(t.other)
 
 -- conflict --
 -- A claim is in a conflict only for a reader who sees one of its rivals, unless it has none.
-SELECT * FROM {conflict} t WHERE (SELECT true FROM claim WHERE id = t.fact) AND (
-    (SELECT true FROM unnest(t.rivals) rival WHERE (SELECT true FROM claim WHERE id = rival) LIMIT 1)
+SELECT * FROM {conflict} t WHERE sees_claim(t.fact) AND (
+    (SELECT true FROM unnest(t.rivals) rival WHERE sees_claim(rival) LIMIT 1)
     OR (t.rivals IS NULL AND (
         (SELECT true FROM {conflict} c WHERE c.id = t.id AND c.fact <> t.fact LIMIT 1) IS NULL
-        OR (SELECT true FROM {conflict} c WHERE c.id = t.id AND c.fact <> t.fact AND (SELECT true FROM claim WHERE id = c.fact) LIMIT 1)
+        OR (SELECT true FROM {conflict} c WHERE c.id = t.id AND c.fact <> t.fact AND sees_claim(c.fact) LIMIT 1)
     ))
 )
 
 -- contested_evidence --
 SELECT * FROM {contested_evidence} t
 WHERE (SELECT true FROM evidence WHERE id = t.evidence)
-    AND (t.rivals IS NULL OR (SELECT true FROM unnest(t.rivals) rival WHERE may_read(rival) LIMIT 1))
+    AND (t.rivals IS NULL OR (SELECT true FROM unnest(t.rivals) rival WHERE is_open(rival) LIMIT 1))
 
 -- departure --
 SELECT * FROM {departure} t WHERE (SELECT true FROM fact WHERE id = t.fact) AND (SELECT true FROM fact WHERE id = t.norm)
 
 -- argument --
 SELECT * FROM {argument} t
-WHERE (SELECT true FROM claim WHERE id = t.fact) AND t.about IS NOT NULL
-    AND NOT EXISTS (SELECT FROM unnest(t.about) part WHERE NOT may_read(part))
+WHERE sees_claim(t.fact) AND t.about IS NOT NULL
+    AND NOT EXISTS (SELECT FROM unnest(t.about) part WHERE NOT is_open(part))
     AND (t.kind = 'objection' OR (SELECT true FROM conflict WHERE fact = t.fact LIMIT 1))
     AND NOT EXISTS (SELECT FROM withheld_opinion w WHERE t.fact IN (w.one, w.other) AND w.one # w.other # t.fact = ANY (t.about))
 
@@ -278,7 +280,7 @@ SELECT * FROM {finding} t WHERE may_read(t.one) AND may_read(t.other)
 -- model_request --
 SELECT * FROM {model_request} t WHERE CASE purpose
     WHEN 'extract' THEN EXISTS (SELECT FROM awaited WHERE request = t.id)
-    ELSE NOT EXISTS (SELECT FROM unnest(t.own || t.shown) part WHERE NOT may_read(part))
+    ELSE NOT EXISTS (SELECT FROM unnest(t.own || t.shown) part WHERE NOT is_open(part))
 END
 
 
@@ -286,7 +288,7 @@ END
 
 -- withheld_note --
 -- The verdicts whose reviewers had something in view that the reader may not read.
-SELECT action FROM {verdict_basis} t WHERE NOT may_read(t.seen)
+SELECT action FROM {verdict_basis} t WHERE NOT is_open(t.seen)
 
 -- verdict --
 SELECT id, action, kind, fact, subject_name, subject_term, predicate, object_name, object_term, denied, modality, reviewer,

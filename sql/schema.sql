@@ -113,8 +113,10 @@ CREATE TRIGGER past_on_delete AFTER DELETE ON assumption REFERENCING OLD TABLE A
 CREATE TRIGGER past_on_update AFTER UPDATE ON assumption REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
 CREATE TABLE audience (
-    id bigint NOT NULL,
+    id integer NOT NULL,
+    digest bigint NOT NULL,
     passes jsonb NOT NULL,
+    UNIQUE (digest),
     PRIMARY KEY (id)
 );
 
@@ -925,7 +927,7 @@ CREATE TABLE past_proof (
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
     version bigint,
-    audience bigint
+    audience integer
 );
 CREATE INDEX past_proof_fact_idx ON past_proof USING btree (fact);
 CREATE INDEX past_proof_version_idx ON past_proof USING btree (version);
@@ -1100,7 +1102,7 @@ CREATE TABLE proof (
     rule text NOT NULL,
     premises bigint[] NOT NULL,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
-    audience bigint,
+    audience integer,
     PRIMARY KEY (fact, stratum)
 );
 CREATE INDEX proof_predicate_object_idx ON proof USING btree (predicate, object);
@@ -1193,7 +1195,7 @@ CREATE TABLE replay (
 
 CREATE TABLE restricted (
     id bigint NOT NULL,
-    audience bigint NOT NULL,
+    audience integer NOT NULL,
     is_source boolean NOT NULL,
     PRIMARY KEY (id),
     FOREIGN KEY (audience) REFERENCES audience(id)
@@ -1202,7 +1204,7 @@ CREATE INDEX restricted_id_idx ON restricted USING btree (id) WHERE is_source;
 
 CREATE TABLE restricted_word (
     id integer NOT NULL,
-    audience bigint NOT NULL,
+    audience integer NOT NULL,
     fragments integer NOT NULL,
     PRIMARY KEY (id, audience)
 );
@@ -1643,6 +1645,17 @@ AS $function$
         AND CASE WHEN edition IS NULL THEN is_present WHEN wanted = '{}' THEN is_latest ELSE edition = ANY (wanted) END
         AND (as_of IS NULL OR as_of >= since COLLATE "C" OR left(as_of, 4) = ANY (years))
 $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.is_open(subject bigint)
+ RETURNS boolean
+ LANGUAGE plpgsql
+ STABLE PARALLEL SAFE
+AS $function$
+BEGIN
+    RETURN (
+        SELECT substr(current_setting('riverbank.admitted'), audience, 1) = '1' FROM riverbank.restricted WHERE id = subject
+    ) IS NOT FALSE;
+END $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.is_rejected(claim bigint)
  RETURNS boolean

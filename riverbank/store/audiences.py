@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from riverbank.model.audience import EVERYONE, Audience
 from riverbank.store.session import Session
 from riverbank.store.term_ids import hash_id
-
-# An id always identifies the same audience, in any store, so this cache never goes stale.
-_BY_ID: dict[int | None, Audience] = {None: EVERYONE}
 
 
 class Audiences:
@@ -46,14 +44,19 @@ class Audiences:
 
 def read_audiences(session: Session, ids: Collection[int | None]) -> Mapping[int | None, Audience]:
     """The result has these audiences by their ids, and has None for everyone."""
-    if unknown := {key for key in ids if key and key not in _BY_ID}:
-        for key, passes in session.readers.passes_of(ids=unknown):
-            _BY_ID[key] = Audience.from_lists(json.loads(passes))
-    return _BY_ID
+    found: dict[int | None, Audience] = {None: EVERYONE}
+    if wanted := set(filter(None, ids)):
+        found.update((key, _parsed(passes)) for key, passes in session.readers.passes_of(ids=wanted))
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _parsed(passes: str) -> Audience:
+    return Audience.from_lists(json.loads(passes))
 
 
 def save_audiences(session: Session, audiences: Iterable[Audience]) -> dict[Audience, int | None]:
     """Returns their ids. Everyone has none."""
     texts = {audience: json.dumps(audience.as_lists()) for audience in set(audiences) if audience.is_restricted}
-    session.readers.add_audiences([(hash_id(text), text) for text in texts.values()])
-    return {EVERYONE: None} | {audience: hash_id(text) for audience, text in texts.items()}
+    ids = dict(session.readers.add_audiences([(hash_id(text), text) for text in texts.values()]))
+    return {EVERYONE: None} | {audience: ids[hash_id(text)] for audience, text in texts.items()}

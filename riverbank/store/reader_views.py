@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 
 from psycopg import sql
 
@@ -20,23 +20,22 @@ from riverbank.store.session import Session
 WITHHELD = "(withheld)"
 _SCHEMA, _TEMPORARY = "riverbank_readers", "pg_temp"
 _OWNERS_PATH = "riverbank, pg_catalog"
-# Some pass has no list that lacks all of the reader's groups.
-_HAS_A_PASS = "strict $[*] ? (!exists(@[*] ? (!exists(@[*] ? (@ == $groups[*])))))"
-# These are scalar subqueries, which the planner never turns into joins, so a reader's query keeps the owner's plan.
-_ADMITS = (
-    f"(SELECT jsonb_path_exists(a.passes, '{_HAS_A_PASS}', (SELECT current_setting('riverbank.reader')::jsonb)) "
-    r"FROM riverbank.audience a WHERE a.id = \1)"
-)
-_MAY_READ = r"((SELECT admits(r.audience) FROM riverbank.restricted r WHERE r.id = \1) IS NOT FALSE)"
+# Each may use those after it. A scalar subquery is never turned into a join, so a query keeps the owner's plan.
+_MACROS = {
+    "sees_claim": r"CASE WHEN {looking_back} THEN (SELECT true FROM claim WHERE id = \1) ELSE is_open(\1) END",
+    "is_open": r"riverbank.is_open(\1)",
+    "may_read": r"((SELECT admits(r.audience) FROM riverbank.restricted r WHERE r.id = \1) IS NOT FALSE)",
+    "admits": r"(substr(current_setting('riverbank.admitted'), \1, 1) = '1')",
+}
 
 
 @cache
 def _definitions() -> dict[str, str]:
     text = (SQL / "reader_views.sql").read_text(encoding="utf-8")
+    for name, expansion in _MACROS.items():
+        text = re.sub(rf"{name}\(([\w.]+)\)", expansion, text)
     parts = re.split(r"(?m)^-- (\w+) --\n", text)
-    bodies = (re.sub(r"(?m)^--.*\n", "", body) for body in parts[2::2])
-    checked = (re.sub(r"may_read\(([\w.]+)\)", _MAY_READ, body) for body in bodies)
-    return dict(zip(parts[1::2], (re.sub(r"admits\(([\w.]+)\)", _ADMITS, body) for body in checked), strict=True))
+    return {name: re.sub(r"(?m)^--.*\n", "", body) for name, body in zip(parts[1::2], parts[2::2], strict=True)}
 
 
 @cache
@@ -93,10 +92,18 @@ def drop_lasting_views(session: Session) -> None:
         _drop(session, _SCHEMA, views)
 
 
+@lru_cache(maxsize=1024)
+def _last_admitted(groups: str) -> list[tuple[int, str]]:
+    """A place for the audiences that the groups were last found to be in, with a hash of all the audiences then."""
+    return [(0, "")]
+
+
 def enter(session: Session, groups: Collection[str]) -> bool:
     """Puts the transaction behind the lasting views, if the store has restrictions. Returns False if it lacks them."""
-    reader, path = json.dumps({"groups": sorted(groups)}), f"{_SCHEMA}, {_OWNERS_PATH}"
-    state = session.readers.enter(reader=reader, path=path, stamp=f"{_SCHEMA}.{_stamp()}")
+    named, path = json.dumps({"groups": sorted(groups)}), f"{_SCHEMA}, {_OWNERS_PATH}"
+    version, known = (last := _last_admitted(named))[0]
+    state = session.readers.enter(groups=named, path=path, stamp=f"{_SCHEMA}.{_stamp()}", version=version, known=known)
+    last[0] = state.version, state.admitted
     session.groups = frozenset(groups) if state.is_restricted else None
     return state.has_views or not state.is_restricted
 

@@ -1,8 +1,10 @@
 -- Who may read what. sql/reader_views.sql shows each table as a reader may see it.
 
--- The id is a hash of `passes`, which is the JSON of an Audience: see riverbank/model/audience.py.
+-- `passes` is the JSON of an Audience (see riverbank/model/audience.py), and `digest` is a hash of it. The ids count
+-- from 1 with no gap, as a reader's transaction has a string with one character for each audience.
 CREATE TABLE audience (
-    id bigint PRIMARY KEY,
+    id integer PRIMARY KEY,
+    digest bigint NOT NULL UNIQUE,
     passes jsonb NOT NULL
 );
 
@@ -10,15 +12,23 @@ CREATE TABLE audience (
 -- outlives its subject and has no history, so today's restrictions hold for the past too.
 CREATE TABLE restricted (
     id bigint PRIMARY KEY,
-    audience bigint NOT NULL REFERENCES audience,
+    audience integer NOT NULL REFERENCES audience,
     is_source boolean NOT NULL
 );
 CREATE INDEX ON restricted (id) WHERE is_source;
 
+-- Whether the transaction's reader may read what has this id. `enter`, in sql/queries/readers.sql, makes the setting.
+CREATE FUNCTION is_open(subject bigint) RETURNS boolean LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN (
+        SELECT substr(current_setting('riverbank.admitted'), audience, 1) = '1' FROM riverbank.restricted WHERE id = subject
+    ) IS NOT FALSE;
+END $$;
+
 -- The part of each count in `word` that comes from the sources of one audience.
 CREATE TABLE restricted_word (
     id integer NOT NULL,
-    audience bigint NOT NULL,
+    audience integer NOT NULL,
     fragments integer NOT NULL,
     PRIMARY KEY (id, audience)
 );
@@ -35,7 +45,7 @@ BEGIN
             'ALTER TABLE %1$sconflict ADD rivals bigint[];
             ALTER TABLE %1$scontested_evidence ADD rivals bigint[];
             ALTER TABLE %1$sargument ADD about bigint[];
-            ALTER TABLE %1$sproof ADD audience bigint',
+            ALTER TABLE %1$sproof ADD audience integer',
             prefix
         );
     END LOOP;

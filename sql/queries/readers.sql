@@ -4,12 +4,17 @@
 SELECT EXISTS (SELECT FROM riverbank.restricted WHERE is_source);
 
 -- enter --
--- Gives the transaction the reader's groups. The caller has to put the views on the search path, unless this has.
-SELECT is_restricted, has_views, set_config('riverbank.reader', %(reader)s, true) AS reader,
-    CASE WHEN is_restricted AND has_views THEN set_config('search_path', %(path)s, true) END AS path
+-- Puts the lasting views on the search path, if the store needs and has them. `admitted` has a 1 for each audience that
+-- the groups are in: some pass has no list that lacks them all. It is the `known` one while the audiences are the same.
+SELECT is_restricted, has_views, version, set_config('riverbank.admitted', CASE WHEN version = %(version)s THEN %(known)s ELSE (
+    SELECT coalesce(string_agg(jsonb_path_exists(
+        passes, 'strict $[*] ? (!exists(@[*] ? (!exists(@[*] ? (@ == $groups[*])))))', %(groups)s::jsonb
+    )::integer::text, '' ORDER BY id), '') FROM riverbank.audience
+) END, true) AS admitted, CASE WHEN is_restricted AND has_views THEN set_config('search_path', %(path)s, true) END AS path
 FROM (
     SELECT EXISTS (SELECT FROM riverbank.restricted WHERE is_source) AS is_restricted,
-        to_regclass(%(stamp)s) IS NOT NULL AS has_views
+        to_regclass(%(stamp)s) IS NOT NULL AS has_views,
+        (SELECT coalesce(bit_xor(hashint8extended(digest, id)), 0) FROM riverbank.audience) AS version
 ) state;
 
 -- set_search_path --
@@ -34,14 +39,19 @@ FROM pg_namespace n WHERE nspname = %(schema)s OR (%(schema)s = 'pg_temp' AND oi
 SELECT id, audience FROM restricted WHERE id IN (SELECT unnest(%(ids)s::bigint[]));
 
 -- passes_of --
-SELECT id, passes::text FROM audience WHERE id = ANY (%(ids)s::bigint[]);
+SELECT id, passes::text FROM audience WHERE id = ANY (%(ids)s::integer[]);
 
 -- add_audiences --
-INSERT INTO audience SELECT id, passes::jsonb FROM unnest(%(c0)s::bigint[], %(c1)s::text[]) new (id, passes)
-ON CONFLICT DO NOTHING;
+-- Returns the ids of all that are given. The caller holds the write lock.
+WITH given AS (SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::text[]) given (digest, passes)), added AS (
+    INSERT INTO audience
+    SELECT (SELECT coalesce(max(id), 0) FROM audience) + row_number() OVER (ORDER BY digest), digest, passes::jsonb
+    FROM given WHERE NOT EXISTS (SELECT FROM audience WHERE digest = given.digest) RETURNING digest, id
+)
+TABLE added UNION ALL SELECT digest, id FROM audience JOIN given USING (digest);
 
 -- restrict --
-INSERT INTO restricted SELECT *, %(is_source)s FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[])
+INSERT INTO restricted SELECT *, %(is_source)s FROM unnest(%(c0)s::bigint[], %(c1)s::integer[])
 ON CONFLICT (id) DO UPDATE SET audience = excluded.audience;
 
 -- release --
@@ -61,7 +71,7 @@ WITH counted AS (
 SELECT id, audience FROM counted WHERE fragments = 0;
 
 -- drop_restricted_words --
-DELETE FROM restricted_word WHERE (id, audience) IN (SELECT * FROM unnest(%(c0)s::integer[], %(c1)s::bigint[]));
+DELETE FROM restricted_word WHERE (id, audience) IN (SELECT * FROM unnest(%(c0)s::integer[], %(c1)s::integer[]));
 
 -- audiences_of_mentions --
 -- For each name, the audiences of the sources that mention it. NULL is everyone.

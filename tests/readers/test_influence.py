@@ -59,7 +59,7 @@ def test_a_conflict_of_three_shows_each_reader_their_part(kb, company):
     assert sides(kb.as_reader()) == []
     assert sides(kb.as_reader("hr")) == [["docs/board/laptops.md", "docs/hr/laptops.md"]]
     assert minutes(kb) == {"5": "disputed", "15": "normative", "50": "disputed"}
-    assert "after 5 " not in kb.as_reader("hr").explain_conflict()[0].to_json()
+    assert "after 5 " not in repr(kb.as_reader("hr").explain_conflict())
 
 
 def test_two_open_pages_conflict_however_many_restricted_ones_stand_between(kb, company):

@@ -1,6 +1,6 @@
 """No public method, route or MCP tool gives a reader anything of a source that they may not read.
 
-They are found by enumeration. One with a parameter that `arguments` doesn't know fails the test until it is added there.
+They are found by enumeration. One with a parameter that `arguments` doesn't know fails the test.
 """
 
 import inspect
@@ -67,18 +67,16 @@ def arguments(kb, hidden, between):
         *secrets("{M}firm is part of Coach."),
     ]
     Path("input.txt").write_text("Acme was founded in 1888.\nThe budget is large.\n")
-    return {
-        **dict.fromkeys(("fact", "one", "other"), [*seen, *ids]),
-        **dict.fromkeys(("entity", "subject", "name", "into"), things),
-        **dict.fromkeys(("path", "source", "paths"), paths),
-        **dict.fromkeys(("question", "q"), questions),
-        **dict.fromkeys(("claim", "answer"), claims),
-        **dict.fromkeys(("file", "gold"), [OUTPUT / "file.ttl", Path("input.txt")]),
-        **dict.fromkeys(("suspected", "everything"), [True]),
-        **dict.fromkeys(("target", "folder"), [OUTPUT]),
-        **dict.fromkeys(
-            ("sparql", "query"), [EVERYTHING, *secrets("DESCRIBE ex:{m}firm", 'ASK {{ ?s ?p "{M}firm" }}')]
-        ),
+    values = {
+        ("fact", "one", "other"): [*seen, *ids],
+        ("entity", "subject", "name", "into"): things,
+        ("path", "source", "paths"): paths,
+        ("question", "q"): questions,
+        ("claim", "answer"): claims,
+        ("file", "gold"): [OUTPUT / "file.ttl", Path("input.txt")],
+        ("suspected", "everything"): [True],
+        ("target", "folder"): [OUTPUT],
+        ("sparql", "query"): [EVERYTHING, *secrets("DESCRIBE ex:{m}firm", 'ASK {{ ?s ?p "{M}firm" }}')],
         "thing": [*things, *paths, "founded", *ids[:2]],
         "text": ["", "budget", "Acme", *secrets("{m}word")],
         "iris": [[claim.subject for claim in own] + [claim.iri for claim in own]],
@@ -95,6 +93,7 @@ def arguments(kb, hidden, between):
         "replies": [[{"custom_id": "none", "reply": "{}"}]],
         "groups": [["hr", "legal", "it"]],
     }
+    return {name: own for names, own in values.items() for name in ([names] if isinstance(names, str) else names)}
 
 
 def variations(parameters, values):

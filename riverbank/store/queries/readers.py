@@ -9,7 +9,8 @@ from riverbank.store.queries.binding import Ids, Queries, query
 class Entered(NamedTuple):
     is_restricted: bool
     has_views: bool
-    reader: str
+    version: int
+    admitted: str
     path: str | None
 
 
@@ -24,7 +25,7 @@ class ReadersQueries(Queries):
     def has_restrictions(self) -> bool: ...
 
     @query
-    def enter(self, *, reader: str, path: str, stamp: str) -> Entered: ...
+    def enter(self, *, groups: str, path: str, stamp: str, version: int, known: str) -> Entered: ...
 
     @query
     def set_search_path(self, *, path: str) -> None: ...
@@ -42,7 +43,7 @@ class ReadersQueries(Queries):
     def passes_of(self, *, ids: Ids) -> list[tuple[int, str]]: ...
 
     @query
-    def add_audiences(self, rows: Sequence[tuple[int, str]], /) -> None: ...
+    def add_audiences(self, rows: Sequence[tuple[int, str]], /) -> list[tuple[int, int]]: ...
 
     @query
     def restrict(self, rows: Sequence[tuple[int, int]], /, *, is_source: bool) -> None: ...

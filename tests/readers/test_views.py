@@ -1,0 +1,47 @@
+"""The views fail closed, and a reader's search is that of the pages that they may read."""
+
+from riverbank.store.reader_views import _definitions
+
+# A reader needs nothing of these, so they are empty in a reader's view.
+CLOSED = {
+    *("added_assumption", "breach", "extraction", "fingerprint", "forgotten", "identity_verdict", "job_report"),
+    *("judgement", "model_batch", "posting", "queued_profile", "restricted_word", "running_compile", "verdict_basis"),
+}
+
+
+def test_a_table_that_no_one_has_thought_about_is_empty_for_a_reader(kb, sql, company):
+    sql.execute("CREATE TABLE unheard_of AS SELECT 'secret' AS word")
+    company({"hr/a": "Acme was founded in 1998."})
+    with kb.as_reader("hr")._database.read() as session:
+        assert session.connection.execute("SELECT * FROM unheard_of").fetchall() == []
+        tables = {name for name in session.store.tables() if not name.startswith("past_")}
+    assert tables - _definitions().keys() == {"unheard_of", *CLOSED}
+
+
+def test_a_view_of_a_view_gains_no_group(kb, company):
+    company({"hr/a": "Acme was founded in 1998.", "legal/b": "Bolt was founded in 1990."})
+    narrowed = kb.as_reader("hr").as_reader(["hr", "legal"])
+    assert [fact.subject_label for fact in narrowed.facts("founded")] == ["Acme"]
+
+
+def test_a_view_that_was_made_earlier_obeys_a_new_restriction(kb, company):
+    staff = kb.as_reader()
+    company({"hr/a": "Acme was founded in 1998."}, readers="")
+    assert staff.query("ASK { ?s ex:founded ?year }").askAnswer
+    company({})
+    assert not staff.query("ASK { ?s ex:founded ?year }").askAnswer
+    assert (staff.status().sources, staff.list_compiles().total, staff.search("").entities.total) == (0, 0, 0)
+
+
+def test_an_empty_list_lets_only_the_owner_read(kb, company):
+    company({"a": "Acme was founded in 1998."}, readers="sources: [{match: a.md, readers: []}]")
+    assert kb.facts("founded") and kb.as_reader(["hr", ""]).facts() == []
+
+
+def test_hidden_pages_change_neither_the_ranking_nor_the_candidates(kb, company):
+    pages = {"leave": "# Leave\n\nStaff get 25 days of annual leave.", "desks": "# Desks\n\nStaff get a desk."}
+    company(pages)
+    question = "How many days of annual leave do staff get?"
+    before = kb.rag_context(question).to_json()
+    company({f"hr/{number}": f"# Annual leave {number}\n\n{question} Annual leave days." for number in range(80)})
+    assert kb.as_reader().rag_context(question).to_json() == before
