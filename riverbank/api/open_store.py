@@ -55,6 +55,17 @@ class OpenStore:
         view._attach(ReaderDatabase(self._database, map(storable, named)))
         return view
 
+    @property
+    def groups(self) -> frozenset[str] | None:
+        """The groups whose view this is, or None if it is the owner's."""
+        return self._database.groups
+
+    @property
+    def has_restrictions(self) -> bool:
+        """Whether any source in the store is restricted, whoever may read it."""
+        with self._database.read() as session:
+            return session.readers.has_restrictions()
+
     def __enter__(self) -> Self:
         return self
 

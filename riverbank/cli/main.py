@@ -26,7 +26,7 @@ from riverbank.cli.commands import (
     sources,
     store,
 )
-from riverbank.cli.options import store_option
+from riverbank.cli.options import reader_option, store_option
 from riverbank.cli.terminal import printable, warn
 from riverbank.errors import PartialHistoryWarning, RiverbankError
 
@@ -55,6 +55,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(package_name="riverbank")
 @store_option
+@reader_option
 def riverbank() -> None:
     """Compile documents into a graph that says what is known, how firmly, and on which words."""
 

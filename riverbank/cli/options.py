@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from riverbank.cli.terminal import warn, write
-from riverbank.errors import StoreError, UsageError
+from riverbank.errors import OwnerOnlyError, StoreError, UsageError
 
 if TYPE_CHECKING:
     from riverbank.api import KnowledgeBase
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-_STORE = "riverbank.db"
+_STORE, _GROUPS = "riverbank.db", "riverbank.groups"
 
 
 def _remember_store(context: click.Context, _: click.Parameter, value: str | None) -> None:
@@ -30,6 +30,25 @@ def store_option(command: Command) -> Command:
         expose_value=False,
         callback=_remember_store,
         help="The store: a postgresql:// URL or a folder.  [default: RIVERBANK_DB, else .riverbank]",
+    )(command)
+
+
+def _remember_groups(context: click.Context, _: click.Parameter, names: tuple[str, ...]) -> None:
+    if names:
+        context.meta[_GROUPS] = [name for name in names if name]
+    if any("," in name for name in names):
+        warn("Warning", "A name with a comma is taken for one group. Repeat --reader for several.")
+
+
+def reader_option(command: Command) -> Command:
+    """No environment variable stands for it, as one that went missing would give the owner's view."""
+    return click.option(
+        "--reader",
+        metavar="GROUP",
+        multiple=True,
+        expose_value=False,
+        callback=_remember_groups,
+        help='See only what this group may read, or with "" what everyone may. May be repeated.',
     )(command)
 
 
@@ -58,25 +77,30 @@ def deciding(command: Command) -> Command:
 
 
 def chosen_store() -> str | None:
-    chosen: str | None = click.get_current_context().meta.get(_STORE)
+    """For a command that deals with the store's server, where no reader's view applies."""
+    context = click.get_current_context()
+    if _GROUPS in context.meta:
+        raise OwnerOnlyError(f"Only the store's owner may run `{context.command_path}`. Leave out --reader.")
+    chosen: str | None = context.meta.get(_STORE)
     return chosen
 
 
 def open_store(*, for_reading: bool = True, must_exist: bool = False) -> "KnowledgeBase":
-    """Closed when the command ends."""
+    """The store, or with --reader that reader's view of it. It is closed when the command ends."""
     from riverbank.api import connect
     from riverbank.store.address import Address
 
-    address = Address(chosen_store())
+    context = click.get_current_context()
+    address = Address(context.meta.get(_STORE))
     is_new = address.cluster is not None and not address.cluster.exists()
     if is_new and must_exist:
         raise StoreError(f"There is no store in {address.shown}. Name one with --db.")
-    kb = click.get_current_context().with_resource(connect(chosen_store()))
+    kb = context.with_resource(connect(context.meta.get(_STORE)))
     if is_new and for_reading:
         click.echo(
             f"Made a new, empty store in {address.shown}. Fill it with `riverbank compile`, or use --db.", err=True
         )
-    return kb
+    return context.with_resource(kb.as_reader(context.meta[_GROUPS])) if _GROUPS in context.meta else kb
 
 
 def write_json(value: Any) -> None:

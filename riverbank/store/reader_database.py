@@ -81,4 +81,7 @@ class ReaderDatabase(Database):
 
 def _refuse_if_restricted(session: Session, deed: str) -> None:
     if session.readers.has_restrictions():
-        raise OwnerOnlyError(f"Only the store's owner may {deed}, and this is a reader's view. Leave out the groups.")
+        raise OwnerOnlyError(
+            f"Only the store's owner may {deed}, and this is a reader's view. "
+            "The owner's is the command line without --reader, or Python without `as_reader`."
+        )

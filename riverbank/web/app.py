@@ -19,11 +19,13 @@ from riverbank.api import KnowledgeBase
 from riverbank.defaults import CONNECTIONS
 from riverbank.web import json_api, protocol, query_pages, verdict_forms, views
 from riverbank.web.guard import Guard
+from riverbank.web.readers import Views
 from riverbank.web.render import show
 from riverbank.web.settings import Settings
 
 # The first that fits decides. Any other error of ours is the client's mistake.
 _STATUS_CODES: dict[type[Exception], int] = {
+    errors.OwnerOnlyError: 403,
     errors.NotFoundError: 404,
     errors.TransitionError: 409,
     errors.ResultTooLargeError: 422,
@@ -60,14 +62,15 @@ async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
 
 
 def make_app(kb: KnowledgeBase, settings: Settings) -> FastAPI:
+    """Each request gets a reader's view. If `kb` is one already, no request has groups beyond its own."""
     # FastAPI's own pages for the API load their scripts from a CDN.
     app = FastAPI(title="riverbank", version=version("riverbank"), docs_url=None, redoc_url=None, lifespan=_lifespan)
     for module in (json_api, protocol, query_pages, verdict_forms, views):
-        app.include_router(module.routes(kb, settings))
+        app.include_router(module.routes(settings))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (errors.RiverbankError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _failure)
-    app.add_middleware(Guard, settings=settings)
+    app.add_middleware(Guard, settings=settings, views=Views(kb))
     return app
 
 

@@ -1,4 +1,4 @@
-"""What every request passes first: its Host and Origin, its token, and the size of its body."""
+"""What every request passes first: its Host and Origin, its token and groups, and the size of its body."""
 
 import base64
 import hmac
@@ -10,8 +10,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from riverbank.errors import UsageError
 from riverbank.model.hosts import is_loopback
-from riverbank.web.sessions import Right, Sessions
+from riverbank.web.readers import Views, proxy_groups
+from riverbank.web.sessions import NOTHING, Grant, Right, Sessions
 from riverbank.web.settings import MAX_BODY, Settings
 
 COOKIE = "riverbank_session"
@@ -26,14 +28,14 @@ _HEADERS = {
 _TOO_LARGE = f"A request's body may have at most {MAX_BODY:,} bytes."
 
 
-def right_of(token: str, settings: Settings) -> Right:
+def grant_of(token: str, settings: Settings) -> Grant:
     most = Right.READ if settings.read_only else Right.REVIEW
     if not settings.needs_token:
-        return most
-    for known, right in ((settings.review_token, most), (settings.read_token, Right.READ)):
-        if known and hmac.compare_digest(token.encode(errors="replace"), known.encode()):
-            return right
-    return Right.NONE
+        return Grant(most)
+    for known in settings.tokens:
+        if hmac.compare_digest(token.encode(errors="replace"), known.secret.encode()):
+            return known.grant._replace(right=min(known.grant.right, most))
+    return NOTHING
 
 
 def require_review(request: Request) -> None:
@@ -68,8 +70,8 @@ def _referrer(request: Request) -> SplitResult:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app, self._settings, self._sessions = app, settings, Sessions()
+    def __init__(self, app: ASGIApp, settings: Settings, views: Views) -> None:
+        self._app, self._settings, self._views, self._sessions = app, settings, views, Sessions()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -120,9 +122,14 @@ class Guard:
         if is_shared and request.method == "OPTIONS":
             return Response(status_code=204)
         token, request.state.sessions = _token(request), self._sessions
-        request.state.right = right_of(token or "", self._settings)
+        grant = grant_of(token or "", self._settings)
         if token is None and self._settings.needs_token and not is_shared:
-            request.state.right = self._sessions.right_of(request.cookies.get(COOKIE, ""))
+            grant = self._sessions.grant_of(request.cookies.get(COOKIE, ""))
+        try:
+            sent = proxy_groups(headers, self._settings.groups_header) if self._settings.groups_header else None
+        except UsageError as error:
+            return JSONResponse({"error": str(error)}, 400)
+        request.state.right, request.state.view = grant.right, self._views.within(grant.groups, sent)
         named = self._settings.reviewer_header
         written = headers.get(named, "").encode("latin-1").decode(errors="replace").strip()[:200]
         request.state.proxy_name = written if named else None

@@ -13,6 +13,7 @@ from riverbank.results.grades import Answer, Assessment, Check
 from riverbank.results.knowledge import Conflict, Explanation, Fact, Statement
 from riverbank.results.pages import Health, Paged, ReviewCard
 from riverbank.web.guard import require_review, signer
+from riverbank.web.readers import View
 from riverbank.web.settings import MAX_CONTEXT_TOKENS, Settings
 
 Page = Annotated[int, Query(ge=1)]
@@ -111,7 +112,7 @@ def _give_verdict(kb: KnowledgeBase, action: str, given: VerdictRequest, by: str
     return ruled
 
 
-def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
+def routes(settings: Settings) -> APIRouter:
     router = APIRouter(prefix="/api", responses={"4XX": {"model": Error}, "5XX": {"model": Error}})
 
     def signed(request: Request, given: _Signed | ArgumentRequest) -> str:
@@ -121,20 +122,20 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/context")
     def get_context(
-        question: str, max_tokens: Tokens = MAX_TOKENS, source: str | None = None, edition: str | None = None
+        kb: View, question: str, max_tokens: Tokens = MAX_TOKENS, source: str | None = None, edition: str | None = None
     ) -> Context:
         """What the store has on a question, as text for a prompt."""
         return kb.rag_context(question, max_tokens, source=source, edition=edition)
 
     @router.post("/context")
-    def context(given: ContextRequest) -> Context:
+    def context(kb: View, given: ContextRequest) -> Context:
         """The same, with the question kept out of the URL."""
         return kb.rag_context(
             given.question, given.max_tokens, source=given.source, edition=given.edition, judge=given.judge
         )
 
     @router.post("/ask")
-    def ask(given: AskRequest) -> Answer:
+    def ask(kb: View, given: AskRequest) -> Answer:
         """A graded answer, from the configured model or the facts alone."""
         return kb.ask(
             given.question,
@@ -146,12 +147,12 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         )
 
     @router.post("/assess")
-    def assess(given: AssessRequest) -> Assessment:
+    def assess(kb: View, given: AssessRequest) -> Assessment:
         """Grades an answer against the context that it cites."""
         return kb.assess(given.answer, given.context, require_citations=given.require_citations, judge=given.judge)
 
     @router.post("/check")
-    def check(given: CheckRequest) -> Check:
+    def check(kb: View, given: CheckRequest) -> Check:
         """The state of a sentence or a triple."""
         return kb.check(
             given.claim,
@@ -163,64 +164,66 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/conflicts")
     def conflicts(
-        page: Page = 1, suspected: bool = False, collection: str = "", owner: str = "", kind: str = ""
+        kb: View, page: Page = 1, suspected: bool = False, collection: str = "", owner: str = "", kind: str = ""
     ) -> Paged[Conflict]:
         """The open conflicts, or the pairs of statements that may conflict."""
         return kb.list_conflicts(page, suspected=suspected, collection=collection, owner=owner, kind=kind)
 
     @router.get("/statements")
-    def statements(page: Page = 1, path: str | None = None, status: str | None = None) -> Paged[Statement]:
+    def statements(kb: View, page: Page = 1, path: str | None = None, status: str | None = None) -> Paged[Statement]:
         """What a source, a folder of them or the whole store asserts."""
         return kb.list_statements(page, path=path, status=status or ())
 
     @router.get("/explain")
-    def explain(fact: str, as_of: str | None = None) -> Explanation:
+    def explain(kb: View, fact: str, as_of: str | None = None) -> Explanation:
         """A fact with its evidence or proof, its history and its conflicts."""
         return kb.explain(fact, as_of=as_of)
 
     @router.get("/review")
-    def review(page: Page = 1, everything: bool = False) -> Paged[ReviewCard]:
+    def review(kb: View, page: Page = 1, everything: bool = False) -> Paged[ReviewCard]:
         """The facts that await a verdict."""
         return kb.list_review(page, everything=everything)
 
     @router.post("/review/dismiss", dependencies=[Depends(require_review)])
-    def dismiss(request: Request, given: DismissalRequest) -> Ruled:
+    def dismiss(kb: View, request: Request, given: DismissalRequest) -> Ruled:
         """Says that two statements both hold, or with no `other` its whole conflict. It needs the right to review."""
         return Ruled(
             facts=kb.dismiss(given.fact, given.other, by=signed(request, given), note=given.note, expect=given.expect)
         )
 
     @router.post("/review/confirm", dependencies=[Depends(require_review)])
-    def confirm(request: Request, given: PairRequest) -> Ruled:
+    def confirm(kb: View, request: Request, given: PairRequest) -> Ruled:
         """Opens a conflict between two statements. It needs the right to review."""
         return Ruled(
             facts=kb.confirm(given.fact, given.other, by=signed(request, given), note=given.note, expect=given.expect)
         )
 
     @router.post("/review/correct", dependencies=[Depends(require_review)])
-    def correct(request: Request, given: CorrectionRequest) -> Ruled:
+    def correct(kb: View, request: Request, given: CorrectionRequest) -> Ruled:
         """Rejects a fact or a statement, and verifies the right one. It needs the right to review."""
         by = signed(request, given)
         return Ruled(facts=kb.correct(given.fact, given.value, by=by, note=given.note, expect=given.expect))
 
     @router.post("/review/add", dependencies=[Depends(require_review)])
-    def add(request: Request, given: AdditionRequest) -> Ruled:
+    def add(kb: View, request: Request, given: AdditionRequest) -> Ruled:
         """States and verifies a fact that was missed. It needs the right to review."""
         by = signed(request, given)
         return Ruled(facts=kb.add_fact(given.subject, given.predicate, given.value, by=by, note=given.note))
 
     @router.post("/review/argue", dependencies=[Depends(require_review)])
-    def argue(request: Request, given: ArgumentRequest) -> Explanation:
+    def argue(kb: View, request: Request, given: ArgumentRequest) -> Explanation:
         """Objects to a fact, or rebuts an objection. It needs the right to review."""
         return kb.argue(given.fact, given.objection, given.rebuttal, by=signed(request, given), expect=given.expect)
 
     @router.post("/review/{action}", dependencies=[Depends(require_review)])
-    def verdict(request: Request, action: Literal["accept", "reject", "undo"], given: VerdictRequest) -> Ruled:
+    def verdict(
+        kb: View, request: Request, action: Literal["accept", "reject", "undo"], given: VerdictRequest
+    ) -> Ruled:
         """Gives or undoes a verdict, and returns the facts that it was about. It needs the right to review."""
         return Ruled(facts=_give_verdict(kb, action, given, signed(request, given)))
 
     @router.get("/health")
-    def health() -> Health:
+    def health(kb: View) -> Health:
         """Counts of what the store holds."""
         return kb.health()
 

@@ -17,6 +17,7 @@ from riverbank.errors import RiverbankError
 from riverbank.results.contexts import Context
 from riverbank.results.knowledge import Fact
 from riverbank.results.masking import masked
+from riverbank.web.readers import Views
 from riverbank.web.settings import MAX_CONTEXT_TOKENS
 
 # What an agent is given has to fit in its prompt.
@@ -63,7 +64,11 @@ def make_server(
     unguarded: bool = False,
     judge: str | None = None,
 ) -> MCPServer:
-    """With a `reviewer`, the agent may give verdicts under that name, and with an `answerer` replies."""
+    """With a `reviewer`, the agent may give verdicts under that name, and with an `answerer` replies.
+
+    Every client gets one reader's view, over any transport: `kb` if it is one, and otherwise that of no group.
+    """
+    kb = Views(kb).within()
     server = MCPServer("riverbank", instructions=_INSTRUCTIONS, version=version("riverbank"), log_level="WARNING")
 
     # An answer's citations are numbers in the context that the agent read, and a new one might number them otherwise.

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, quote
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from riverbank.api import KnowledgeBase
+from riverbank.web.readers import View
 from riverbank.web.settings import Settings
 
 # Each media type with its format, the default first.
@@ -81,11 +81,11 @@ def _description(endpoint: str) -> str:
         }} WHERE {{}}"""
 
 
-def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
+def routes(settings: Settings) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     @router.api_route("/sparql", methods=["GET", "HEAD", "POST"])
-    async def sparql(request: Request) -> Response:
+    async def sparql(kb: View, request: Request) -> Response:
         accept = request.headers.get("accept", "")
         table, graph = negotiate(accept, TABLES), negotiate(accept, GRAPHS)
         if request.method != "POST" and not request.scope["query_string"] and graph:

@@ -14,6 +14,7 @@ from riverbank.api import KnowledgeBase
 from riverbank.errors import QueryError
 from riverbank.web.json_api import Page
 from riverbank.web.protocol import GRAPHS, TABLES
+from riverbank.web.readers import View
 from riverbank.web.render import paged, show
 from riverbank.web.settings import Settings
 
@@ -32,11 +33,11 @@ def _as_text(table: str) -> str:
     return out.getvalue()
 
 
-def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
+def routes(settings: Settings) -> APIRouter:
     router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
     limits: dict[str, Any] = {"timeout": settings.timeout, "max_rows": settings.max_rows}
 
-    def results(request: Request, query: str, page: int) -> Response:
+    def results(kb: KnowledgeBase, request: Request, query: str, page: int) -> Response:
         try:
             if not query.strip():
                 raise QueryError("Write a query, or start from one of the examples.")
@@ -50,19 +51,19 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return show(request, "query", query=query, examples=_EXAMPLES, **shown)
 
     @router.get("/query")
-    def editor(request: Request, query: str = "", run: bool = False, page: Page = 1) -> Response:
+    def editor(kb: View, request: Request, query: str = "", run: bool = False, page: Page = 1) -> Response:
         if run:
-            return results(request, query, page)
+            return results(kb, request, query, page)
         return show(request, "query", query=query or next(iter(_EXAMPLES.values())), examples=_EXAMPLES)
 
     @router.post("/query")
     def run_query(
-        request: Request, query: Annotated[str, Form()] = "", page: Annotated[int, Form(ge=1)] = 1
+        kb: View, request: Request, query: Annotated[str, Form()] = "", page: Annotated[int, Form(ge=1)] = 1
     ) -> Response:
-        return results(request, query, page)
+        return results(kb, request, query, page)
 
     @router.get("/query/download")
-    def download(query: str, format: Literal["csv", "json"]) -> Response:
+    def download(kb: View, query: str, format: Literal["csv", "json"]) -> Response:
         found = kb.query_text(
             query, table_format=format, graph_format="turtle" if format == "csv" else "jsonld", **limits
         )

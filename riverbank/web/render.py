@@ -15,6 +15,7 @@ from riverbank.model.terms import RDF_TYPE, shorten
 from riverbank.read.pages.wiki_text import MARKDOWN
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.results.pages import PAGE_SIZE, Paged
+from riverbank.store.reader_views import WITHHELD
 from riverbank.web.glossary import GLOSSARY, MEANINGS
 from riverbank.web.guard import COOKIE
 from riverbank.web.sessions import Right
@@ -44,7 +45,7 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters |= {"number": "{:,}".format, "shorten": shorten, "from": lambda key, values: values[key]}
 # The Markdown is our own, with every word of the document escaped.
 _ENVIRONMENT.filters["markdown"] = lambda text: Markup(MARKDOWN.render(text))
-_ENVIRONMENT.globals |= {"DONE": DONE, "GLOSSARY": GLOSSARY, "MEANINGS": MEANINGS}
+_ENVIRONMENT.globals |= {"DONE": DONE, "GLOSSARY": GLOSSARY, "MEANINGS": MEANINGS, "WITHHELD": WITHHELD}
 _ENVIRONMENT.globals |= {"url": _url, "BELIEVED": BELIEVED, "RDF_TYPE": RDF_TYPE, "MAX_BODY": MAX_BODY}
 _ENVIRONMENT.globals |= {"compared_by": compared_by, "unfinished": unfinished, "limits_reached": limits_reached}
 _ENVIRONMENT.globals["STATUSES"] = [one for one in Status if one is not Status.OBSERVED]
@@ -81,6 +82,7 @@ def show(request: Request, template: str, status_code: int = 200, /, **values: A
         here=template,
         may_read=request.state.right >= Right.READ,
         may_review=request.state.right >= Right.REVIEW,
+        reading_as=sorted(request.state.view.groups),
         reviewer=reviewer_of(request),
         named_by_proxy=request.state.proxy_name is not None,
         has_session=COOKIE in request.cookies,

@@ -3,6 +3,7 @@
 import secrets
 import threading
 from enum import IntEnum
+from typing import NamedTuple
 
 # Beyond this many, the oldest sessions end.
 _MOST_SESSIONS = 10_000
@@ -14,23 +15,33 @@ class Right(IntEnum):
     REVIEW = 2
 
 
+class Grant(NamedTuple):
+    """What a token allows. `groups` is None if the token was configured with no list of them."""
+
+    right: Right
+    groups: frozenset[str] | None = None
+
+
+NOTHING = Grant(Right.NONE, frozenset())
+
+
 class Sessions:
     """A session's id is random, as a browser sends its cookie to every port of the host."""
 
     def __init__(self) -> None:
-        self._rights: dict[str, Right] = {}
+        self._grants: dict[str, Grant] = {}
         self._lock = threading.Lock()
 
-    def start(self, right: Right) -> str:
+    def start(self, grant: Grant) -> str:
         with self._lock:
-            if len(self._rights) >= _MOST_SESSIONS:
-                del self._rights[next(iter(self._rights))]
-            self._rights[session := secrets.token_urlsafe(32)] = right
+            if len(self._grants) >= _MOST_SESSIONS:
+                del self._grants[next(iter(self._grants))]
+            self._grants[session := secrets.token_urlsafe(32)] = grant
         return session
 
     def end(self, session: str) -> None:
         with self._lock:
-            self._rights.pop(session, None)
+            self._grants.pop(session, None)
 
-    def right_of(self, session: str) -> Right:
-        return self._rights.get(session, Right.NONE)
+    def grant_of(self, session: str) -> Grant:
+        return self._grants.get(session, NOTHING)

@@ -12,6 +12,7 @@ from riverbank.api import KnowledgeBase
 from riverbank.errors import StaleVerdictError, TransitionError, UsageError
 from riverbank.results.knowledge import Fact, Verdict
 from riverbank.web.guard import require_review, signer
+from riverbank.web.readers import View
 from riverbank.web.render import DONE, back_to, remember_reviewer, reviewer_of, show
 from riverbank.web.settings import Settings
 
@@ -131,11 +132,11 @@ def _reply(message: str, ruled: list[Fact], undo: str | None) -> dict[str, objec
     return {"message": message, "undo": undo, "facts": [{"id": one.id, "status": one.status} for one in ruled]}
 
 
-def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
+def routes(settings: Settings) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     @router.post("/verdict", dependencies=[Depends(require_review)])
-    def verdict(request: Request, form: Annotated[VerdictForm, Form()]) -> Response:
+    def verdict(kb: View, request: Request, form: Annotated[VerdictForm, Form()]) -> Response:
         by = signer(request, settings, form.by.strip()[:200] or reviewer_of(request))
         if not by:
             raise UsageError("Give your name at the top of the page, so that the verdict says whose it is.")

@@ -7,13 +7,13 @@ from fastapi import APIRouter, Form, Path, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BeforeValidator
 
-from riverbank.api import KnowledgeBase
 from riverbank.defaults import MAX_TOKENS
 from riverbank.model.status import BELIEVED
 from riverbank.results.pages import Paged
-from riverbank.web.guard import COOKIE, right_of
+from riverbank.web.guard import COOKIE, grant_of
 from riverbank.web.json_api import Page, Tokens
 from riverbank.web.neighbourhood import neighbourhood
+from riverbank.web.readers import View
 from riverbank.web.render import REVIEWER_COOKIE, back_to, paged, remember_reviewer, show
 from riverbank.web.sessions import Right
 from riverbank.web.settings import Settings
@@ -28,36 +28,38 @@ def _nearest(read: Callable[[int], Paged[Any]], page: int) -> Paged[Any]:
     return found if found.items or page == 1 else read(read(1).pages)
 
 
-def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
+def routes(settings: Settings) -> APIRouter:
     router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
 
     @router.get("/")
-    def health(request: Request) -> Response:
+    def health(kb: View, request: Request) -> Response:
         return show(request, "health", health=kb.health())
 
     @router.get("/search")
-    def search(request: Request, q: str = "", page: Page = 1) -> Response:
+    def search(kb: View, request: Request, q: str = "", page: Page = 1) -> Response:
         found = kb.search(q, page)
         if page > 1 and not found.entities.items:
             found = kb.search(q, kb.search(q).entities.pages)
         return show(request, "search", q=q, found=found)
 
     @router.get("/entity")
-    def entity(request: Request, iri: str = "", page: Page = 1, mentions: Page = 1) -> Response:
+    def entity(kb: View, request: Request, iri: str = "", page: Page = 1, mentions: Page = 1) -> Response:
         if not iri.strip():
             return back_to("/search")
         found = kb.entity_page(iri)
         claims = [one for one in found.claims if not (one.is_in_outline and one.status in BELIEVED)]
         lists = {"claims": paged(claims, page), "mentions": paged(found.mentions, mentions)}
-        return show(request, "entity", entity=found, picture=neighbourhood(found), predicates=kb.predicates(), **lists)
+        # These are for the form that adds a fact, which a store with restricted sources takes only from its owner.
+        predicates = {} if request.state.right < Right.REVIEW or kb.has_restrictions else kb.predicates()
+        return show(request, "entity", entity=found, picture=neighbourhood(found), predicates=predicates, **lists)
 
     @router.get("/sources")
-    def sources(request: Request, page: Page = 1) -> Response:
+    def sources(kb: View, request: Request, page: Page = 1) -> Response:
         return show(request, "sources", sources=_nearest(kb.list_sources, page))
 
     @router.get("/source")
     def source(
-        request: Request, path: str = "", page: Page = 1, at: int | None = None, line: int | None = None
+        kb: View, request: Request, path: str = "", page: Page = 1, at: int | None = None, line: int | None = None
     ) -> Response:
         if not path:
             return back_to("/sources")
@@ -66,23 +68,29 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return show(request, "source", page=found, claims=claims)
 
     @router.get("/facts")
-    def facts(request: Request, status: str = "", predicate: str = "", page: Page = 1) -> Response:
+    def facts(kb: View, request: Request, status: str = "", predicate: str = "", page: Page = 1) -> Response:
         statuses = BELIEVED if status == "believed" else status or ()
         found = _nearest(lambda number: kb.list_facts(number, status=statuses, predicate=predicate), page)
         return show(request, "facts", facts=found, status=status, predicate=predicate, predicates=kb.predicates())
 
     @router.get("/fact/{fact}")
-    def fact(request: Request, fact: str) -> Response:
+    def fact(kb: View, request: Request, fact: str) -> Response:
         return show(request, "fact", since=kb.latest_verdict(), fact=kb.explain(fact))
 
     @router.get("/absences")
-    def absences(request: Request, predicate: str = "", page: Page = 1) -> Response:
+    def absences(kb: View, request: Request, predicate: str = "", page: Page = 1) -> Response:
         found = _nearest(lambda number: kb.list_absences(number, predicate=predicate), page)
         return show(request, "absences", absences=found, predicate=predicate)
 
     @router.get("/conflicts")
     def conflicts(
-        request: Request, page: Page = 1, suspected: bool = False, collection: str = "", owner: str = "", kind: str = ""
+        kb: View,
+        request: Request,
+        page: Page = 1,
+        suspected: bool = False,
+        collection: str = "",
+        owner: str = "",
+        kind: str = "",
     ) -> Response:
         since = kb.latest_verdict()
         wanted = {"collection": collection, "owner": owner, "kind": kind}
@@ -92,17 +100,17 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
         return show(request, "conflicts", since=since, status=kb.status(), **shown)
 
     @router.get("/review")
-    def review(request: Request, page: Page = 1, everything: bool = False) -> Response:
+    def review(kb: View, request: Request, page: Page = 1, everything: bool = False) -> Response:
         since = kb.latest_verdict()
         cards = _nearest(lambda number: kb.list_review(number, everything=everything), page)
         return show(request, "review", since=since, cards=cards, everything=everything)
 
     @router.get("/changes")
-    def changes(request: Request, page: Page = 1) -> Response:
+    def changes(kb: View, request: Request, page: Page = 1) -> Response:
         return show(request, "changes", compiles=_nearest(kb.list_compiles, page))
 
     @router.get("/changes/{number}")
-    def change(request: Request, number: Annotated[int, Path(ge=1)], page: Page = 1) -> Response:
+    def change(kb: View, request: Request, number: Annotated[int, Path(ge=1)], page: Page = 1) -> Response:
         found = kb.diff(number - 1, until=number)
         groups: dict[str, list[Any]] = {
             "edited": found.statements_edited,
@@ -117,7 +125,10 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.get("/context")
     def context(
-        request: Request, question: str = "", max_tokens: Annotated[Tokens, _OR_THE_DEFAULT, Query()] = MAX_TOKENS
+        kb: View,
+        request: Request,
+        question: str = "",
+        max_tokens: Annotated[Tokens, _OR_THE_DEFAULT, Query()] = MAX_TOKENS,
     ) -> Response:
         found = kb.rag_context(question, max_tokens) if question.strip() else None
         return show(request, "context", question=question, max_tokens=max_tokens, context=found)
@@ -136,12 +147,12 @@ def routes(kb: KnowledgeBase, settings: Settings) -> APIRouter:
 
     @router.post("/login")
     def log_in(request: Request, token: Text = "", by: Text = "", next: Text = "/") -> Response:
-        if (right := right_of(token.strip(), settings)) is Right.NONE:
+        if (grant := grant_of(token.strip(), settings)).right is Right.NONE:
             return show(request, "login", 401, next=next, by=by, error="That is not one of this server's tokens.")
         is_secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
         response = remember_reviewer(back_to(next), by)
         request.state.sessions.end(request.cookies.get(COOKIE, ""))
-        session = request.state.sessions.start(right)
+        session = request.state.sessions.start(grant)
         response.set_cookie(COOKIE, session, httponly=True, samesite="lax", secure=is_secure)
         return response
 

@@ -7,8 +7,10 @@ import click
 from riverbank import defaults
 from riverbank.cli.options import judged, open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import one_line, warn
-from riverbank.errors import needs_extra
+from riverbank.errors import OwnerOnlyError, UsageError, needs_extra
 from riverbank.text.counts import counted
+
+_NO_GROUPS = "The store has restricted sources, and only the others will be served. To serve those too, give"
 
 
 @click.command()
@@ -19,6 +21,7 @@ from riverbank.text.counts import counted
 @click.option(
     "--reviewer-header", metavar="NAME", default="", help="Take reviewers' names from this header of a proxy."
 )
+@click.option("--groups-header", metavar="NAME", help="Take readers' groups from this header of a proxy.")
 @click.option("--read-only", is_flag=True, help="Take no verdicts.")
 @click.option(
     "--timeout",
@@ -38,6 +41,7 @@ def serve(
     allow_host: tuple[str, ...],
     allow_origin: tuple[str, ...],
     reviewer_header: str,
+    groups_header: str | None,
     read_only: bool,
     timeout: float,
     max_rows: int,
@@ -45,18 +49,29 @@ def serve(
     """Run the web app, the SPARQL endpoint and the JSON API.
 
     The tokens are RIVERBANK_READ_TOKEN and RIVERBANK_REVIEW_TOKEN. If either is set, every request needs one.
+    A variable such as RIVERBANK_READ_TOKEN_FOR_HR=hr,legal:TOKEN adds a token that has groups.
     """
     from riverbank.web.settings import Settings
 
+    if groups_header == "":
+        raise UsageError("--groups-header takes a header's name, such as X-Forwarded-Groups.")
     settings = Settings(
-        host, allow_host, read_only, timeout, max_rows, allowed_origins=allow_origin, reviewer_header=reviewer_header
+        host,
+        allow_host,
+        read_only,
+        timeout,
+        max_rows,
+        allowed_origins=allow_origin,
+        reviewer_header=reviewer_header,
+        groups_header=groups_header or "",
     )
     with needs_extra("serve", "`riverbank serve`"):
         from riverbank.web import app
     with suppress(KeyboardInterrupt):
-        app.serve(
-            open_store(), settings, port, lambda address: click.echo(f"Serving {address} (Ctrl-C to stop)", err=True)
-        )
+        kb = open_store()
+        if kb.groups is None and not (groups_header or settings.group_tokens) and kb.has_restrictions:
+            warn("Warning", f"{_NO_GROUPS} --groups-header, a token with groups, or --reader before `serve`.")
+        app.serve(kb, settings, port, lambda address: click.echo(f"Serving {address} (Ctrl-C to stop)", err=True))
 
 
 @click.command()
@@ -74,7 +89,15 @@ def mcp(review_as: str | None, answer_as: str | None, unguarded: bool, judge: st
     with needs_extra("serve", "`riverbank mcp`"):
         from riverbank.web.mcp_server import make_server
     with suppress(KeyboardInterrupt):
-        make_server(open_store(), reviewer=review_as, answerer=answer_as, unguarded=unguarded, judge=judge).run()
+        kb = open_store()
+        if answer_as and kb.has_restrictions:
+            raise OwnerOnlyError(
+                "Only the owner of a store with restricted sources may answer its requests, and an agent gets a "
+                "reader's view. Leave out --answer-as, and use `riverbank requests`."
+            )
+        if kb.groups is None and kb.has_restrictions:
+            warn("Warning", f"{_NO_GROUPS} --reader before `mcp`.")
+        make_server(kb, reviewer=review_as, answerer=answer_as, unguarded=unguarded, judge=judge).run()
 
 
 @click.command()
