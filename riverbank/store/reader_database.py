@@ -33,7 +33,7 @@ class ReaderDatabase(Database):
             _refuse_if_restricted(session, deed)
 
     def read(self, as_of: datetime | None = None) -> AbstractContextManager[Session]:
-        return self._viewing(self._owner.read()) if as_of is None else self._viewing_anew(as_of)
+        return self._viewing(self._owner.read_later()) if as_of is None else self._viewing_anew(as_of)
 
     def read_later(self) -> AbstractContextManager[Session]:
         return self.read()

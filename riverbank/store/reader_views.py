@@ -14,6 +14,7 @@ from psycopg import sql
 
 from riverbank.model.terms import digest
 from riverbank.resources import SQL
+from riverbank.store.queries.readers import ReadersQueries
 from riverbank.store.session import Session
 
 # What a reader sees in place of an objection or a rebuttal that may tell of a restricted source.
@@ -100,6 +101,8 @@ def _last_admitted(groups: str) -> list[tuple[int, str]]:
 
 def enter(session: Session, groups: Collection[str]) -> bool:
     """Puts the transaction behind the lasting views, if the store has restrictions. Returns False if it lacks them."""
+    if session.unsent and not ReadersQueries(session.begin_with).has_restrictions():
+        return True
     named, path = json.dumps({"groups": sorted(groups)}), f"{_SCHEMA}, {_OWNERS_PATH}"
     version, known = (last := _last_admitted(named))[0]
     state = session.readers.enter(groups=named, path=path, stamp=f"{_SCHEMA}.{_stamp()}", version=version, known=known)

@@ -89,6 +89,12 @@ class Session:
             self.connection.execute(self.unsent.encode())
             self.unsent = ""
 
+    def begin_with(self, statement: bytes, parameters: Mapping[str, object]) -> list[tuple[Any, ...]]:
+        """Runs a query in the same round trip as the statements that open the transaction, which are still unsent."""
+        cursor = psycopg.ClientCursor(self.connection, row_factory=tuple_row)
+        opening, self.unsent = self.unsent, ""
+        return cursor.execute(f"{opening};\n".encode() + statement, parameters).set_result(-1).fetchall()
+
     @contextmanager
     def limited_to(self, seconds: float) -> Iterator[None]:
         """The queries inside raise TimeLimitError once the time is up."""

@@ -78,10 +78,15 @@ def show(request: Request, template: str, status_code: int = 200, /, **values: A
         kept = {name: value for name, value in request.query_params.items() if name not in ("at", "line")}
         return _url(request.scope["path"], **kept | changes)
 
+    def may_add_facts() -> bool:
+        """A store with restricted sources takes a new fact only from its owner."""
+        return request.state.right >= Right.REVIEW and not request.state.view.has_restrictions
+
     html = _ENVIRONMENT.get_template(f"{template}.html").render(
         here=template,
         may_read=request.state.right >= Right.READ,
         may_review=request.state.right >= Right.REVIEW,
+        may_add_facts=may_add_facts,
         reading_as=sorted(request.state.view.groups),
         reviewer=reviewer_of(request),
         named_by_proxy=request.state.proxy_name is not None,

@@ -49,9 +49,7 @@ def routes(settings: Settings) -> APIRouter:
         found = kb.entity_page(iri)
         claims = [one for one in found.claims if not (one.is_in_outline and one.status in BELIEVED)]
         lists = {"claims": paged(claims, page), "mentions": paged(found.mentions, mentions)}
-        # These are for the form that adds a fact, which a store with restricted sources takes only from its owner.
-        predicates = {} if request.state.right < Right.REVIEW or kb.has_restrictions else kb.predicates()
-        return show(request, "entity", entity=found, picture=neighbourhood(found), predicates=predicates, **lists)
+        return show(request, "entity", entity=found, picture=neighbourhood(found), predicates=kb.predicates(), **lists)
 
     @router.get("/sources")
     def sources(kb: View, request: Request, page: Page = 1) -> Response:

@@ -1,45 +1,17 @@
 """A store behind a real PgBouncer."""
 
-import os
-import pwd
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
-from psycopg.conninfo import conninfo_to_dict
-from serving import free_port, wait_for_port
+from pgbouncer import needs_pgbouncer, pooled
 
 import riverbank
-from helpers import PROGRAMS, SUPPLIERS, Project
+from helpers import SUPPLIERS, Project
 
-PGBOUNCER = PROGRAMS / "usr/sbin/pgbouncer"
-pytestmark = pytest.mark.skipif(not PGBOUNCER.exists(), reason="PgBouncer is not installed")
-
-
-@contextmanager
-def pooled(url, mode):
-    port, behind = free_port(), conninfo_to_dict(url)
-    # It won't run as root, and only the private server's own user may use that server's socket.
-    user = ["-u", pwd.getpwuid(Path(behind["host"]).stat().st_uid).pw_name] * (os.geteuid() == 0)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        (settings := Path(folder, "pgbouncer.ini")).write_text(
-            f"[databases]\nstore = {' '.join(f'{key}={value}' for key, value in behind.items())}\n[pgbouncer]\n"
-            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\npool_mode = {mode}\n"
-            "default_pool_size = 4\nserver_round_robin = 1\nserver_reset_query_always = 1\n"
-        )
-        libraries = {"LD_LIBRARY_PATH": os.pathsep.join(map(str, PROGRAMS.glob("usr/lib/*-linux-gnu")))}
-        with subprocess.Popen([PGBOUNCER, "-q", *user, settings], env=libraries) as pooler:
-            try:
-                wait_for_port(port)
-                yield f"postgresql://ordinary@127.0.0.1:{port}/store"
-            finally:
-                pooler.kill()
+pytestmark = needs_pgbouncer
 
 
 def test_reading_compiling_reviewing_and_workers_work_in_transaction_mode(server, tmp_path):

@@ -134,7 +134,9 @@ class Fetcher:
             parts = iter(zip(*rows, strict=True))
             columns = [(next(parts), next(parts) if isinstance(one, Computed) else None) for one in values]
             ids = set(chain.from_iterable(first for first, second in columns if second is None))
-            nodes = self._nodes(ids, constants, memory, ["COMMIT"] * (is_all and is_last and self._surveys is not None))
+            # A commit would leave a reader's temporary views on the connection, in place of the tables.
+            may_commit = is_all and is_last and self._surveys is not None and not self._session.temporary_views
+            nodes = self._nodes(ids, constants, memory, ["COMMIT"] if may_commit else [])
             yield [
                 *(
                     map(nodes.__getitem__, first) if second is None else _computed(first, second, memory.convert)
