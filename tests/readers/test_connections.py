@@ -23,7 +23,7 @@ FOUNDED = "SELECT ?year { ?firm ex:founded ?year }"
 DIGITS = " ".join(f"VALUES ?{name} {{ {' '.join(map(str, range(110)))} }}" for name in "ab")
 STREAMED = f"SELECT ?year {{ ?firm ex:founded ?year {DIGITS} }}"
 LEFT_BEHIND = """
-    SELECT pg_backend_pid(), current_setting('search_path'), nullif(current_setting('riverbank.reader', true), ''),
+    SELECT pg_backend_pid(), current_setting('search_path'), nullif(current_setting('riverbank.admitted', true), ''),
         (SELECT count(*) FROM pg_class WHERE relnamespace = pg_my_temp_schema()), (SELECT count(*) FROM pg_cursors)
 """
 
