@@ -3,15 +3,21 @@
 They are found by enumeration. One with a parameter that `arguments` doesn't know fails the test.
 """
 
+import asyncio
 import inspect
+import logging
 import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from fastapi.routing import APIRoute
+from fastapi.testclient import TestClient
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from mcp import Client
 from rdflib import Graph
 from rdflib.query import Result
 
@@ -19,21 +25,25 @@ import riverbank
 from helpers import Project
 from marked_store import UNUSED, Source, build, claims_of
 from riverbank.model.status import Status
+from riverbank.web.app import make_app
+from riverbank.web.mcp_server import make_server
+from riverbank.web.settings import Settings
 
 GROUPS = st.frozensets(st.sampled_from(["hr", "legal", "it"]), max_size=2)
 SOURCES = st.lists(st.tuples(st.none() | GROUPS, st.booleans()), min_size=2, max_size=3).map(
     lambda drawn: [Source(number, *own) for number, own in enumerate(drawn)]
 )
 EVERYTHING = "SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }"
+TOKEN = "the token of the proxy"
 OUTPUT = Path("output")
 # These only limit or steer the work, and their defaults do for a test.
 LEFT_ALONE = {
     *("max_tokens", "max_cost", "max_rows", "budget", "timeout", "limit", "page", "at", "line", "until", "edition"),
-    *("by", "note", "expect", "verdict", "strength", "impact", "reviewers", "log", "judge", "use_model", "profile"),
+    *("by", "expect", "verdict", "strength", "impact", "reviewers", "log", "judge", "use_model", "profile"),
     *("format", "table_format", "graph_format", "default_graphs", "named_graphs", "graph", "base", "replace", "kind"),
     *("extractor", "exclude", "encoding", "jobs", "distributed", "semantic", "defer", "batch", "rejudge", "replay"),
     *("progress", "warn", "confirm", "lift", "lift_readers", "concurrency", "say", "undo", "dry_run", "verified"),
-    *("more", "options", "require_citations", "context", "scope", "rebuttal"),
+    *("mentions", "next", "back", "shown", "more", "options", "require_citations", "context", "scope", "rebuttal"),
 }
 
 
@@ -74,7 +84,7 @@ def arguments(kb, hidden, between):
         ("question", "q"): questions,
         ("claim", "answer"): claims,
         ("file", "gold"): [OUTPUT / "file.ttl", Path("input.txt")],
-        ("suspected", "everything"): [True],
+        ("suspected", "everything", "run"): [True],
         ("target", "folder"): [OUTPUT],
         ("sparql", "query"): [EVERYTHING, *secrets("DESCRIBE ex:{m}firm", 'ASK {{ ?s ?p "{M}firm" }}')],
         "thing": [*things, *paths, "founded", *ids[:2]],
@@ -87,6 +97,11 @@ def arguments(kb, hidden, between):
         "status": [[status.value for status in Status]],
         "as_of": [between],
         "since": [0],
+        "token": [TOKEN],
+        "number": [1, 2],
+        "action": ["accept", "undo"],
+        "note": ["Checked."],
+        "iri": things,
         "value": ["1555"],
         "objection": ["It is wrong."],
         "model": ["small"],
@@ -138,6 +153,50 @@ def methods(view):
         yield name, {own.name: own.default is own.empty and own.kind in required for own in listed}, call
 
 
+def routes(client):
+    """As `methods`, for each route of the web app. One that reads the request itself is sent a query."""
+    for route in _api_routes(client.app.routes):
+        fields = [*route.dependant.path_params, *route.dependant.query_params, *route.dependant.body_params]
+        parameters = {} if fields or route.path != "/sparql" else {"query": True}
+        for field in fields:
+            own = getattr(field.field_info.annotation, "model_fields", {field.alias: field.field_info})
+            parameters |= {name: info.is_required() or name in ("run", "token") for name, info in own.items()}
+        for method in sorted(route.methods - {"HEAD"}):
+
+            def call(given, route=route, method=method):
+                place = "params" if method == "GET" else "json" if route.path.startswith("/api/") else "data"
+                rest = {name: value for name, value in given.items() if f"{{{name}}}" not in route.path}
+                reply = client.request(method, route.path.format_map(given), **{place: rest})
+                assert reply.status_code < 500 and reply.status_code != 401, (route.path, given, reply.text)
+                return f"{reply.status_code} {unquote(reply.text)}"
+
+            yield f"{method} {route.path}", parameters, call
+
+
+def _api_routes(listed):
+    for route in listed:
+        if isinstance(route, APIRoute):
+            yield route
+        elif included := getattr(route, "original_router", None):
+            yield from _api_routes(included.routes)
+
+
+def tools(server):
+    """As `methods`, for each MCP tool."""
+
+    async def run(work):
+        async with Client(server) as client:
+            return await work(client)
+
+    for tool in asyncio.run(run(lambda client: client.list_tools())).tools:
+        required = tool.input_schema.get("required", ())
+
+        def call(given, name=tool.name):
+            return repr(asyncio.run(run(lambda client: client.call_tool(name, given))).content)
+
+        yield tool.name, {name: name in required for name in tool.input_schema["properties"]}, call
+
+
 def leaks(operations, values, hidden):
     """Yields each hidden marker that an operation gives, and each hidden thing that it tells from an absent one."""
     markers = "|".join(source.marker for source in hidden)
@@ -166,6 +225,8 @@ def _without(secret, said):
 @given(sources=SOURCES, readers=st.lists(GROUPS, min_size=1, max_size=2, unique=True))
 def test_no_reader_is_given_anything_of_a_hidden_source(server, tmp_path_factory, monkeypatch, sources, readers):
     monkeypatch.chdir(tmp_path_factory.mktemp("marked"))
+    monkeypatch.setenv("RIVERBANK_REVIEW_TOKEN", TOKEN)
+    monkeypatch.setattr(logging, "basicConfig", lambda **_: None)  # the MCP server would set it up for every test
     url = server.create()
     with riverbank.connect(url) as kb:
         between = build(Project(kb, Path("docs")), sources)
@@ -174,6 +235,22 @@ def test_no_reader_is_given_anything_of_a_hidden_source(server, tmp_path_factory
             shown = repr(view.statements())
             assert [source.marker in shown for source in sources] == [not own.is_hidden_from(groups) for own in sources]
             if hidden := [source for source in sources if source.is_hidden_from(groups)]:
-                found = list(leaks(methods(view), arguments(kb, hidden, between), hidden))
+                values = arguments(kb, hidden, between)
+                # The routes and tools only hand on what the methods give, so a few values will do.
+                few = {name: own[:1] + own[-2:] for name, own in values.items()}
+                few |= {"status": ["deprecated"], "as_of": [between.isoformat()], "format": ["csv"]}
+                headers = {"Authorization": f"Bearer {TOKEN}", "X-Groups": ",".join(groups)}
+                app = make_app(kb, Settings(groups_header="X-Groups"))
+                client = TestClient(app, "http://127.0.0.1", headers=headers)
+                served = [*routes(client), *tools(make_server(view, reviewer="Ada", answerer="small"))]
+                assert {"GET /api/context", "GET /entity", "POST /sparql", "sparql"} <= {own[0] for own in served}
+                found = [*leaks(served, few, hidden), *leaks(methods(view), values, hidden)]
                 assert not found, "\n".join(map(str, found))
     server.drop(url)
+
+
+def test_the_owner_is_found_to_leak(kb, project):
+    sources = [Source(0, frozenset(["hr"]), False)]
+    between = build(project, sources)
+    some = (own for own in methods(kb) if own[0] in ("labels", "source_page", "status"))
+    assert {name for name, *_ in leaks(some, arguments(kb, sources, between), sources)} == {"labels", "source_page"}
