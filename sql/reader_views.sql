@@ -23,7 +23,8 @@ TABLE {setting}
 TABLE {legal_transition}
 
 -- profile --
-TABLE {profile}
+-- Its file may lie in a restricted folder.
+SELECT digest, name, body, NULL::jsonb AS origin, born FROM {profile}
 
 -- lifted_boundary --
 TABLE {lifted_boundary}

@@ -1146,6 +1146,16 @@ CREATE TABLE queued_profile (
     PRIMARY KEY (digest)
 );
 
+CREATE TABLE readers_change (
+    at timestamp with time zone NOT NULL DEFAULT statement_timestamp(),
+    source bigint,
+    path text,
+    before text NOT NULL,
+    after text NOT NULL,
+    actor text NOT NULL,
+    is_lifted boolean NOT NULL
+);
+
 CREATE TABLE reading (
     statement bigint NOT NULL,
     asked_at timestamp with time zone NOT NULL,
@@ -1183,6 +1193,12 @@ CREATE TRIGGER birth BEFORE UPDATE ON reliance FOR EACH ROW EXECUTE FUNCTION mar
 CREATE TRIGGER past_on_delete AFTER DELETE ON reliance REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON reliance REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
+CREATE TABLE renamed_source (
+    source bigint NOT NULL,
+    former bigint NOT NULL,
+    PRIMARY KEY (source, former)
+);
+
 CREATE TABLE replay (
     extraction text NOT NULL,
     extractor text NOT NULL,
@@ -1201,6 +1217,13 @@ CREATE TABLE restricted (
     FOREIGN KEY (audience) REFERENCES audience(id)
 );
 CREATE INDEX restricted_id_idx ON restricted USING btree (id) WHERE is_source;
+
+CREATE TABLE restricted_folder (
+    pattern text NOT NULL,
+    audience bigint NOT NULL,
+    PRIMARY KEY (pattern, audience),
+    FOREIGN KEY (audience) REFERENCES audience(id)
+);
 
 CREATE TABLE restricted_word (
     id integer NOT NULL,
@@ -1473,6 +1496,13 @@ CREATE TABLE verdict_basis (
     action bigint NOT NULL,
     seen bigint NOT NULL,
     PRIMARY KEY (action, seen)
+);
+
+CREATE TABLE withheld_source (
+    source bigint NOT NULL,
+    audience bigint,
+    PRIMARY KEY (source),
+    FOREIGN KEY (audience) REFERENCES audience(id)
 );
 
 CREATE TABLE word (

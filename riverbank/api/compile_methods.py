@@ -10,7 +10,7 @@ from riverbank.defaults import (
     WORKER_CONCURRENCY,
     PathLike,
 )
-from riverbank.errors import RiverbankError
+from riverbank.errors import RiverbankError, UsageError
 from riverbank.results.compiles import (
     CompileReport,
     Estimate,
@@ -47,6 +47,7 @@ class CompileMethods(OpenStore):
         rejudge: bool = False,
         confirm: Callable[[Estimate], None] | None = None,
         lift: Names = (),
+        lift_readers: Names = (),
     ) -> CompileReport:
         """Brings the store up to date with files and folders.
 
@@ -69,7 +70,8 @@ class CompileMethods(OpenStore):
         `batch`. `confirm` is shown the estimate before the store's first paid requests to a model, and can raise.
 
         `lift` has the ids of boundaries. The profile may then drop or weaken them, and they release every source that
-        their patterns no longer match.
+        their patterns no longer match. `lift_readers` has path patterns. The sources that match get just the readers
+        that are now declared for them, where otherwise a restriction only ever narrows.
         """
         return self._compiler.compile(
             paths,
@@ -91,6 +93,7 @@ class CompileMethods(OpenStore):
             rejudge=rejudge,
             confirm=confirm,
             lift=lift,
+            lift_readers=lift_readers,
         )
 
     def watch(
@@ -104,6 +107,8 @@ class CompileMethods(OpenStore):
 
         Only the first compile raises. Later errors are yielded, since the next edit may fix them.
         """
+        if options.get("lift_readers"):
+            raise UsageError("A watch can't lift readers, as it would do so after every edit. Compile once with that.")
         compile_once = partial(self.compile, profile=profile, exclude=exclude, **options)
         return self._compiler.watch(paths, profile, exclude, compile_once)
 

@@ -67,6 +67,7 @@ class Compiler:
         rejudge: bool,
         confirm: Callable[[Estimate], None] | None,
         lift: Names,
+        lift_readers: Names,
     ) -> CompileReport:
         self._database.require_owner("compile")
         if jobs is not None and jobs < 1:
@@ -79,6 +80,7 @@ class Compiler:
             rejudge,
             (lambda found: confirm(_estimate(found))) if confirm else None,
             lift=_names(lift),
+            lift_readers=_names(lift_readers),
         )
         models: Models = LocalModels(spread.cores, channel)
         if distributed:

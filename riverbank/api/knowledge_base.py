@@ -40,6 +40,7 @@ from riverbank.results.reports import (
     Forgotten,
     LoadReport,
     MissedWording,
+    ReadersChange,
     Rejection,
 )
 
@@ -288,6 +289,10 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
     def audit(self, limit: int | None = None) -> list[AuditRecord]:
         """The breaches of boundaries, the latest first."""
         return self._grader.audit(limit)
+
+    def readers_log(self, limit: int | None = None) -> list[ReadersChange]:
+        """Each change of who may read a source, the latest first. It is empty for anyone but the owner."""
+        return self._upkeep.readers_log(limit)
 
     # The store
 

@@ -11,12 +11,14 @@ from riverbank.compiler.upgrade import upgrade
 from riverbank.errors import UsageError
 from riverbank.read.reader import Reader
 from riverbank.read.reports import store_status
+from riverbank.read.source_readers import readers_by_path, readers_log
 from riverbank.results.compiles import StoreStatus
-from riverbank.results.reports import Collection, Forgotten
+from riverbank.results.reports import Collection, Forgotten, ReadersChange
 from riverbank.review.verdicts import Reviewer
 from riverbank.sources.atomic_write import writing
 from riverbank.store.backup import refuse_to_replace, restore, write_backup
 from riverbank.store.database import Database
+from riverbank.store.session import Session
 
 
 class Upkeep:
@@ -41,19 +43,28 @@ class Upkeep:
 
     def collections(self) -> list[Collection]:
         with self._database.read() as session:
-            return list(map(_described, manage.groups(session)))
+            return [_described(session, group) for group in manage.groups(session)]
+
+    def readers_log(self, limit: int | None) -> list[ReadersChange]:
+        if limit is not None and limit < 1:
+            raise UsageError("The limit has to be at least 1.")
+        with self._database.read() as session:
+            # A store whose last restriction was lifted is read through no views, but its log is still the owner's.
+            return readers_log(session, limit) if self._database.groups is None else []
 
     def merge_collections(self, one: str, into: str) -> Collection:
         with self._database.write() as session:
-            return _described(manage.find_group(session, manage.merge(session, one, into, Reviewer.of(None).name)))
+            return _described(
+                session, manage.find_group(session, manage.merge(session, one, into, Reviewer.of(None).name))
+            )
 
     def rename_collection(self, one: str, name: str) -> Collection:
         with self._database.write() as session:
-            return _described(manage.find_group(session, manage.rename(session, one, name)))
+            return _described(session, manage.find_group(session, manage.rename(session, one, name)))
 
     def remove_collection(self, one: str) -> Collection:
         with self._database.write() as session:
-            return _described(manage.remove(session, one, Reviewer.of(None).name))
+            return _described(session, manage.remove(session, one, Reviewer.of(None).name))
 
     def forget(self, source: str, *, undo: bool) -> Forgotten:
         self._database.require_owner("forget a source")
@@ -69,7 +80,8 @@ class Upkeep:
         return Forgotten(*erased)
 
 
-def _described(group: manage.Group) -> Collection:
+def _described(session: Session, group: manage.Group) -> Collection:
+    readers = readers_by_path(session, [source.path for source in group.sources])
     if row := group.row:
-        return Collection(row.name, "git" if row.marks else "named", len(group.sources), row.root, row.head)
-    return Collection(group.name, "folder", len(group.sources), group.root, None)
+        return Collection(row.name, "git" if row.marks else "named", len(group.sources), row.root, row.head, readers)
+    return Collection(group.name, "folder", len(group.sources), group.root, None, readers)

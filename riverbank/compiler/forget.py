@@ -75,6 +75,7 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     pair_verdicts = {action for action, *_ in pairs}
     if freed := set(verdicts).union(*(pair for _, *pair in pairs)).difference(facts, statements):
         settle(session, Change.by_verdict(actor, freed, undoing=True))
+    session.source_readers.erase_logged_paths(ids=list(map(source_id, paths)))
     _erase_opinions(session, ids, actor)
     _erase(session, ids, facts, statements)
     texts = {one.text_digest for one in named} - {digest("")}

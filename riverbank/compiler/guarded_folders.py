@@ -1,4 +1,4 @@
-"""Finds the folders that a boundary covered whole, and that have been renamed."""
+"""Finds the folders that a boundary or a `readers` rule covered whole, and that have been renamed."""
 
 import glob
 import posixpath

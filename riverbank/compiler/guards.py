@@ -5,10 +5,10 @@ from functools import partial
 
 from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.guarded_folders import renamed_folder_patterns
-from riverbank.compiler.locations import has_vanished, source_id
-from riverbank.compiler.plan import Job, Notice, Plan
+from riverbank.compiler.heirs import forebears
+from riverbank.compiler.locations import source_id
+from riverbank.compiler.plan import Notice, Plan
 from riverbank.model.profile.schema import Profile
-from riverbank.sources.fingerprints import NEAR_COPY, RENAMED, fingerprint
 from riverbank.store.database import Database
 from riverbank.store.guards import matches, read_patterns, unrecorded_guards
 from riverbank.store.profiles import read_pool
@@ -52,7 +52,7 @@ def hand_on_guards(database: Database, plan: Plan, stored: StoredSources) -> dic
         new = [job for job in jobs if job.path not in known]
         folders = renamed_folder_patterns(plan, stored, new, partial(matches, patterns)) if new else set()
         heirs = {
-            *_derived(plan, stored, jobs, texts),
+            *forebears(plan, stored, jobs, texts),
             *(job for job in jobs if matches(folders, job.path, job.relative)),
         }
         if heirs:
@@ -63,22 +63,6 @@ def hand_on_guards(database: Database, plan: Plan, stored: StoredSources) -> dic
                     [Guard(source_id(job.path), name, plan.new_texts[job.location]) for job in heirs]
                 )
     return followed
-
-
-def _derived(plan: Plan, stored: StoredSources, jobs: list[Job], guarded: dict[int, str]) -> list[Job]:
-    """The jobs whose files are guarded ones, moved, or are copies or parts of those. `guarded` has texts' digests."""
-    originals = stored.originals(set(guarded.values()), apart_from=guarded)
-    sources = (source for source in stored.under("") if source.id in guarded)
-    in_place = {source.text_digest for source in sources if not has_vanished(source.location)}
-    return [
-        job
-        for job in jobs
-        if (job.location in plan.origins and plan.origins[job.location].id in guarded)
-        or any(
-            max(likeness.of_original, likeness.of_text) > (NEAR_COPY if likeness.original in in_place else RENAMED)
-            for likeness in originals.like(fingerprint(job.text))
-        )
-    ]
 
 
 def settle_boundaries(

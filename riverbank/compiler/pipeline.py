@@ -20,6 +20,8 @@ from riverbank.compiler.placing import place_sources
 from riverbank.compiler.plan import FileFailure, Notice, Plan
 from riverbank.compiler.planner import Planner
 from riverbank.compiler.prepare import prepare, prepare_on_cores
+from riverbank.compiler.readers.access import Access
+from riverbank.compiler.readers.changes import narrow, widen
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.record import Records
 from riverbank.compiler.requests.batches import collect_batches, submit_batches, unsent_paths
@@ -88,7 +90,9 @@ class Outcome:
     local_paths: Callable[[Session], dict[str, str]] = lambda _: {}
 
 
-def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[Plan, StoredSources]:
+def _plan(
+    database: Database, selection: Selection, recipes: Recipes, lift_readers: Sequence[str] = ()
+) -> tuple[Plan, StoredSources, Access]:
     follow_project(database)
     stored = StoredSources(database, selection.paths, selection.name)
     planner = Planner(stored, stored.kept_out, recipes, selection.exclude, selection.encoding)
@@ -107,11 +111,13 @@ def _plan(database: Database, selection: Selection, recipes: Recipes) -> tuple[P
             f"riverbank reads files that end in {', '.join(suffixes())}."
         ]
         raise SourceError(f"{where}: nothing to compile. {why[0]}")
-    place_sources(database, plan, stored, recipes, selection.exclude)
+    access = Access(database, plan, stored, recipes, lift_readers)
+    place_sources(database, plan, stored, recipes, selection.exclude, access)
+    plan.notices += access.notices()
     plan.warnings += stored.warnings
     for caution in (*stored.cautions(plan), *plan.cautions):
         selection.warn(caution) if selection.warn else plan.warnings.insert(0, caution)
-    return plan, stored
+    return plan, stored, access
 
 
 class Orders(NamedTuple):
@@ -119,7 +125,8 @@ class Orders(NamedTuple):
 
     `confirm` is shown the estimate before the first requests to a model or with a prompt, and can raise to stop.
     With `only_changes`, the llm judge is asked about the changed sources alone, and no profile changes the judge of a
-    store that has sources. `lift` has the ids of the boundaries to lift.
+    store that has sources. `lift` has the ids of the boundaries to lift, and `lift_readers` the patterns of the sources
+    that are to have just the readers that are declared.
     """
 
     wish: Wish = Wish()
@@ -127,10 +134,11 @@ class Orders(NamedTuple):
     confirm: Callable[[Forecast], None] | None = None
     only_changes: bool = False
     lift: Sequence[str] = ()
+    lift_readers: Sequence[str] = ()
 
 
 def estimate_paths(database: Database, selection: Selection, recipes: Recipes, orders: Orders) -> Forecast:
-    plan, _ = _plan(database, selection, recipes)
+    plan, *_ = _plan(database, selection, recipes)
     return forecast(database, plan, recipes, _judge_in_use(database, recipes, orders)[1], afresh=orders.afresh)
 
 
@@ -158,10 +166,11 @@ def compile_paths(
     database: Database, selection: Selection, recipes: Recipes, spread: Execution, judging: Judging, orders: Orders
 ) -> Outcome:
     channel = recipes.channel
-    (plan, sources), profiles = _plan(database, selection, recipes), recipes.profiles
+    (plan, sources, access), profiles = _plan(database, selection, recipes, orders.lift_readers), recipes.profiles
     notices = check_boundaries(database, plan, orders.lift)
     if not database.is_lasting:
         sources.note_rehearsal(plan)
+    narrowed = narrow(database, access)
     tiers, judge = _judge_in_use(database, recipes, orders)
     paid = paid_models(plan, judge, channel)
     if orders.confirm and paid and (orders.afresh or is_first_use(database, paid)):
@@ -187,6 +196,7 @@ def compile_paths(
     )
     followed = hand_on_guards(database, plan, sources)
     _carry_out(database, plan, sources, profiles, outcome, spread)
+    widen(database, access, narrowed, {failure.path for failure in outcome.failures})
     outcome.notices += settle_boundaries(database, plan, profiles, followed, orders.lift)
     with database.save() if database.is_lasting else database.write() as session:
         for one in profiles:

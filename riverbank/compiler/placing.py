@@ -5,8 +5,8 @@ covers all that the store will have of those folders, whichever files the compil
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +14,17 @@ from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.locations import has_vanished, source_id, top_folder
 from riverbank.compiler.placement import Placement, read_placements
 from riverbank.compiler.plan import Job, Plan
+from riverbank.compiler.readers.access import Access
 from riverbank.compiler.recipes import Recipes
 from riverbank.compiler.site_files import SiteFiles
 from riverbank.errors import SourceError
+from riverbank.model.audience import NOBODY, Audience, readers_of_any
 from riverbank.model.metadata import Standing
 from riverbank.model.profile.schema import Profile
 from riverbank.model.surroundings import Surroundings
 from riverbank.sources.details import with_profile
 from riverbank.sources.parse import read_page
-from riverbank.sources.partials import PageReferences, Placed, place_partials
+from riverbank.sources.partials import PageReferences, Placed, includers, place_partials
 from riverbank.sources.references import References, is_text_with_references, references
 from riverbank.sources.sites.survey import Convention, survey
 from riverbank.store.database import Database
@@ -44,47 +46,119 @@ class _Page(NamedTuple):
 
 
 def place_sources(
-    database: Database, plan: Plan, stored: StoredSources, recipes: Recipes, exclude: Sequence[str]
+    database: Database, plan: Plan, stored: StoredSources, recipes: Recipes, exclude: Sequence[str], access: Access
 ) -> None:
     planned = [_Page(source_id(job.path), job.location, job) for job in plan.jobs]
     planned += [_Page(source.id, plan.places.get(source.id, source.location), source) for source in plan.unchanged]
     pages = {Path(page.location): page for page in (*_beside(database, planned, plan, stored), *planned)}
-    with database.read() as session:
-        before = defaultdict(Placement, read_placements(session, [page.id for page in pages.values()]))
     patterns = _guarded_patterns(database, recipes)
-    may_read = SiteFiles(stored, exclude, patterns).may_read
-    conventions = survey(_outermost_tops(pages), may_read, _draft_test(database, pages, recipes))
-    plan.warnings += sorted({convention.problem for convention in conventions.values() if convention.problem})
-    refer_to = {
-        path: _references(page, before[page.id], conventions[path], database, recipes) for path, page in pages.items()
-    }
-    includes = {path: PageReferences(own.includes, conventions[path].roots) for path, own in refer_to.items()}
-    placed = (
-        _place(includes, _guarded(database, patterns, pages)) if any(own.includes for own in includes.values()) else {}
-    )
+    placer = _Placer(database, pages, recipes, SiteFiles(stored, exclude, patterns, access), patterns)
+    placements = placer.place(pages, NOBODY)
+    plan.warnings += sorted({own.problem for own in placer.conventions.values() if own.problem})
+    if access.is_in_use:
+        placements |= _for_each_audience(placer, pages, placements, access)
 
     plan.jobs = []
     for path, page in pages.items():
-        convention, (hosts, included) = conventions[path], placed.get(path, Placed())
-        used = tuple(
-            (name, convention.variables[name]) for name in refer_to[path].variables if name in convention.variables
-        )
-        given = Surroundings(
-            conventional=convention.metadata,
-            variables=used,
-            included=included,
-            is_partial=convention.is_partial,
-            hosts=hosts,
-        )
-        placement = Placement(refer_to[path], given)
+        placement = placements[path]
         if isinstance(page.source, Job):
             plan.jobs.append(page.source._replace(placement=placement))
-        elif placement != before[page.id]:
+        elif placement != placer.before[page.id]:
             job = Job.of_stored(page.source, recipes, placement)._replace(location=page.location)
             plan.jobs.append(job)
             plan.scope[page.source], plan.places[page.id] = job.recipe.profile, page.location
     redone = {job.path for job in plan.jobs}
     plan.unchanged = [source for source in plan.unchanged if source.path not in redone]
+
+
+class _Placer:
+    """Places some of the `pages` as if there were no others. `conventions` are the last that it found for each."""
+
+    def __init__(
+        self, database: Database, pages: Mapping[Path, _Page], recipes: Recipes, files: SiteFiles, guarding: set[str]
+    ) -> None:
+        self._database, self._pages, self._recipes, self._files = database, pages, recipes, files
+        with database.read() as session:
+            self.before = defaultdict(Placement, read_placements(session, [page.id for page in pages.values()]))
+        self._is_draft = cache(_draft_test(database, pages, recipes))
+        self._guarded = cache(partial(_guarded, database, guarding, pages))
+        self._references: dict[Path, References] = {}
+        self.conventions: dict[Path, Convention] = {}
+
+    def place(self, pages: Mapping[Path, _Page], audience: Audience) -> dict[Path, Placement]:
+        """It uses only those of the sites' files that all the audience may read."""
+        conventions = survey(_outermost_tops(pages), partial(self._files.may_read, audience), self._is_draft)
+        for path, page in pages.items():
+            if conventions[path] != self.conventions.get(path):
+                before = self.before[page.id]
+                self._references[path] = _references(page, before, conventions[path], self._database, self._recipes)
+        self.conventions |= conventions
+        includes = self._includes(pages)
+        placed = _place(includes, self._guarded()) if any(own.includes for own in includes.values()) else {}
+        return {
+            path: _placement(self._references[path], conventions[path], placed.get(path, Placed())) for path in pages
+        }
+
+    def _includes(self, paths: Iterable[Path]) -> dict[Path, PageReferences]:
+        return {path: PageReferences(self._references[path].includes, self.conventions[path].roots) for path in paths}
+
+    def includers(self) -> dict[Path, set[Path]]:
+        return includers(self._includes(self._pages))
+
+    def is_a_page_of_its_own(self, path: Path) -> bool:
+        if self.conventions[path].is_partial:
+            return False
+        page = self._pages[path]
+        text, _ = _text_and_profile(page, self._database, self._recipes)
+        try:
+            return bool(read_page(page.source.path, text, Surroundings()).title)
+        except SourceError:  # compiling the page reports it
+            return False
+
+
+def _placement(refers_to: References, convention: Convention, placed: Placed) -> Placement:
+    given = Surroundings(
+        conventional=convention.metadata,
+        variables=tuple(
+            (name, convention.variables[name]) for name in refers_to.variables if name in convention.variables
+        ),
+        included=placed.included,
+        is_partial=convention.is_partial,
+        hosts=placed.hosts,
+    )
+    return Placement(refers_to, given)
+
+
+def _for_each_audience(
+    placer: _Placer, pages: Mapping[Path, _Page], among_all: Mapping[Path, Placement], access: Access
+) -> dict[Path, Placement]:
+    """Places each page among those that all its readers may read, so that it takes nothing from any other."""
+    _restrict_partials(placer, pages, access)
+    by_audience: dict[Audience, list[Path]] = defaultdict(list)
+    for path, page in pages.items():
+        by_audience[access.of(page.id)].append(path)
+    placements: dict[Path, Placement] = {}
+    for audience, own in by_audience.items():
+        # A survey for each of many audiences is slow, and a page that takes nothing from any other needs none.
+        if not audience.is_restricted or any(among_all[path] != Placement() for path in own):
+            seen = (path for other, paths in by_audience.items() if other.includes(audience) for path in paths)
+            found = placer.place({path: pages[path] for path in seen}, audience)
+            placements |= {path: found[path] for path in own}
+    return placements
+
+
+def _restrict_partials(placer: _Placer, pages: Mapping[Path, _Page], access: Access) -> None:
+    """A partial is for the readers of the pages that include it. Each round passes that one include further down."""
+    hosts_of, is_a_page = placer.includers(), cache(placer.is_a_page_of_its_own)
+    is_settled = False
+    while not is_settled:
+        is_settled = True
+        for path, hosts in hosts_of.items():
+            source, audience = pages[path].id, readers_of_any(access.lasting(pages[host].id) for host in hosts)
+            if audience.is_restricted and not is_a_page(path):
+                before = access.of(source)
+                access.declare(source, audience)
+                is_settled &= access.of(source) == before
 
 
 def _beside(database: Database, planned: list[_Page], plan: Plan, stored: StoredSources) -> Iterator[_Page]:

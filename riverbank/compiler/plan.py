@@ -10,6 +10,7 @@ from riverbank.compiler.locations import source_id
 from riverbank.compiler.placement import Placement
 from riverbank.compiler.recipes import Earlier, Recipe, Recipes
 from riverbank.errors import SourceError
+from riverbank.model.audience import EVERYONE, Audience
 from riverbank.model.profile.schema import Profile
 from riverbank.model.surroundings import Surroundings
 from riverbank.model.terms import digest
@@ -37,6 +38,7 @@ class Job(NamedTuple):
     """A source to compile. `file` is None if it can't be read now, and the stored text is used instead.
 
     `relative` is the path from its folder down, including that folder. A profile's patterns are matched against it.
+    `page_readers` are those that its text declared when the compile was planned.
     """
 
     path: str
@@ -48,6 +50,7 @@ class Job(NamedTuple):
     given_encoding: str | None = None
     overrides_file: bool = False
     placement: Placement = Placement()
+    page_readers: Audience = EVERYONE
 
     @classmethod
     def of_stored(cls, source: KnownSource, recipes: Recipes, placement: Placement) -> "Job":
@@ -92,6 +95,11 @@ class Plan:
     forgotten: list[str] = field(default_factory=list)
     # Where each source that stays is, by id. With a collection, that gives its path in it.
     places: dict[int, str] = field(default_factory=dict)
+    # The path of each of those, and its path from its folder down.
+    names: dict[int, tuple[str, str]] = field(default_factory=dict)
+    # By location, the readers that each file's own text declares, and the files for which that can't be told.
+    readers: dict[str, Audience] = field(default_factory=dict)
+    unclear_readers: set[str] = field(default_factory=set)
     # The stored source that each renamed or moved file was, and the digest of each text that is new, by location.
     origins: dict[str, KnownSource] = field(default_factory=dict)
     new_texts: dict[str, str] = field(default_factory=dict)

@@ -15,11 +15,13 @@ from riverbank.compiler.moves import is_edit, moved_folders, renamed_files, rena
 from riverbank.compiler.plan import FileFailure, Job, Notice, Plan, text_of
 from riverbank.compiler.recipes import Choice, Earlier, Recipes
 from riverbank.errors import SourceError
-from riverbank.sources.content import open_file
+from riverbank.model.audience import EVERYONE
+from riverbank.sources.content import Opened, open_file
 from riverbank.sources.find import scan, scan_file
 from riverbank.sources.folders import is_folder, on_disk
 from riverbank.sources.formats import holds_triples
 from riverbank.sources.git import Commit, last_commits
+from riverbank.sources.page_readers import UnclearReadersError, is_for_a_plugin, readers_in, readers_of_file
 from riverbank.store.queries.sources import KnownSource
 
 
@@ -182,10 +184,27 @@ class Planner:
         digests, unreadable, warnings = {}, {}, {}
         for location, file in files.items():
             try:
-                _, digests[location], warnings[location] = open_file(file, self._encoding(file, folder))
+                opened = open_file(file, self._encoding(file, folder))
+                self._note_readers(location, file, opened)
+                _, digests[location], warnings[location] = opened
             except SourceError as error:
                 unreadable[location] = str(error)
+                if isinstance(error, UnclearReadersError):
+                    self.plan.unclear_readers.add(location)
         return digests, unreadable, {location: warning for location, warning in warnings.items() if warning}
+
+    def _note_readers(self, location: str, file: Path, opened: Opened) -> None:
+        source = self._by_location.get(location)
+        if is_for_a_plugin(file) and source and source.text_digest == opened.digest:
+            found = readers_in(file.name, self._known.text(source))
+        else:
+            found = readers_of_file(file, opened)
+        self.plan.readers[location] = found.audience
+        if found.is_mixed:
+            message = f"Its articles differ in their readers, so all of it is restricted to {found.audience}."
+            self.plan.notices.append(
+                Notice("readers", shown(file), f"{message} Split it into a file for each audience.")
+            )
 
     def _encoding(self, file: Path, folder: Path) -> str | None:
         choice = self._choice(file, folder)
@@ -238,7 +257,8 @@ class Planner:
             commit = _better(commit, Commit(*json.loads(source.commit)), is_shared=source.collection is not None)
         encoding, overrides_file = self._encoding_given(file), choice.passed_over is not None
         job = Job(path, location, relative, file if text_digest else None, recipe, commit, encoding, overrides_file)
-        self.plan.places[source_id(path)] = location
+        job = job._replace(page_readers=self.plan.readers.get(location, EVERYONE))
+        self.plan.places[source_id(path)], self.plan.names[source_id(path)] = location, (path, relative)
         if text_digest and not (source and source.text_digest == text_digest):
             self.plan.new_texts[location] = text_digest
         if source is None:

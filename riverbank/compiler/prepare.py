@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from riverbank.compiler.extract import Elsewhere, Extracted, Report, extract, extract_for_another
 from riverbank.compiler.locations import source_id
@@ -14,8 +15,9 @@ from riverbank.compiler.record import Records
 from riverbank.compiler.tasks import Advance
 from riverbank.errors import SourceError
 from riverbank.extract.base import FragmentInContext
-from riverbank.sources.content import Content, read_content
+from riverbank.sources.content import Content, converted, open_file
 from riverbank.sources.folders import size_of
+from riverbank.sources.page_readers import is_for_a_plugin, readers_in
 from riverbank.sources.parse import parse
 from riverbank.store.database import Database
 from riverbank.store.queries.sources import KnownSource
@@ -54,12 +56,22 @@ def read_batches(database: Database, jobs: Sequence[Job], failures: list[FileFai
             yield batch
             batch, size = [], 0
         try:
-            text, text_digest = read_content(job.file, job.encoding) if job.file else _stored_content(database, job)
+            text, text_digest = _file_content(job, job.file) if job.file else _stored_content(database, job)
             batch.append(Extracted(job, parse(job.path, text, job.surroundings), text_digest))
             size += len(text)
         except SourceError as error:
             failures.append(FileFailure(job.path, str(error)))
     yield batch
+
+
+def _file_content(job: Job, file: Path) -> Content:
+    """Its readers are stored by now, so a text that has since declared others must not be."""
+    opened = open_file(file, job.encoding)
+    content = converted(file, opened)
+    own = content.text if is_for_a_plugin(file) else opened.data
+    if isinstance(own, str) and readers_in(file.name, own).audience != job.page_readers:
+        raise SourceError("its `readers` changed during the compile. Compile it again")
+    return content
 
 
 def _stored_content(database: Database, job: Job) -> Content:

@@ -22,7 +22,7 @@ from riverbank.model.profile.schema import Profile
 from riverbank.model.status import Grade, Modality
 from riverbank.model.terms import RDF_TYPE, XSD, Term, iri, literal, node
 from riverbank.settle.assumptions import assumption_id
-from riverbank.sources.details import ruled_readers, source_details
+from riverbank.sources.details import source_details
 from riverbank.sources.fingerprints import fingerprint
 from riverbank.store.queries.binding import int_array
 from riverbank.store.rows import (
@@ -149,7 +149,6 @@ class _Recorder:
                 language=self._text(page.language),
             )
         )
-        records.readers[self._id] = ruled_readers(job.relative, self._profile)
         if job.placement != Placement():
             records.surroundings.append(job.placement.row(self._id))
         records.fingerprints[source.text_digest] = fingerprint(text)

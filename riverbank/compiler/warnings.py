@@ -30,7 +30,9 @@ def once_each(notices: Iterable[Notice]) -> list[str]:
     """Names a few of the files, as no command lists them. Each boundary has a remedy, and so a line, of its own."""
     kinds: dict[str, list[Notice]] = defaultdict(list)
     for notice in notices:
-        kinds[notice.message if notice.rule == "boundary" else _PARTICULARS.sub("", notice.message)].append(notice)
+        kinds[
+            notice.message if notice.rule in ("boundary", "readers") else _PARTICULARS.sub("", notice.message)
+        ].append(notice)
     lines = []
     for first, *others in kinds.values():
         # The members of a zip have its path, and are named in the message.

@@ -63,6 +63,8 @@ class ProfileYaml:
                 mapping.update(self._plain(value, where))
             elif not value.tag.endswith(":null"):
                 mapping[name] = self._plain(value, (*where, name))
+            elif name == "readers" and where[:1] == ("sources",):  # to leave it out would admit everyone
+                mapping[name] = ""
         return mapping
 
     def line(self, where: Where) -> int:

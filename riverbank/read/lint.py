@@ -44,6 +44,10 @@ RULES = {
         "A boundary would be dropped, has followed guarded text to another file, or guards nothing.",
         "Mend the profile, or compile with --lift if that is meant.",
     ),
+    "readers": Rule(
+        "A restriction is no longer declared, a rule restricts nothing, or a file's articles differ in their readers.",
+        "Mend the profile or the file, or compile with --lift-readers if the source is to have more readers.",
+    ),
     "secret": Rule(
         "The text has what looks like a password, a key or a token.",
         "Revoke it, take it out, and erase it with `riverbank forget`. Write a placeholder as <name>.",

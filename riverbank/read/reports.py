@@ -40,6 +40,7 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
         pairs_judged=outcome.judged,
         taken_for=[PageGroup(*row) for row in reader.session.sources.kinds_of_pages(ids=outcome.sources)],
         requests=waiting_requests(reader.session),
+        sources_restricted=reader.session.source_readers.count_restricted(ids=outcome.sources),
     )
 
 

@@ -119,6 +119,7 @@ class CompileReport(Value):
     pairs_judged: int = 0
     requests: Requests = Requests()
     taken_for: list[PageGroup] = field(default_factory=list)
+    sources_restricted: int = 0
 
 
 @dataclass(frozen=True)

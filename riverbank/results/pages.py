@@ -66,6 +66,8 @@ class Stretch(Value):
 
 @dataclass(frozen=True)
 class SourceSummary(Value):
+    """`readers` says who may read a restricted source, and is None for anyone but the owner."""
+
     path: str
     profile: str
     complete: bool
@@ -77,6 +79,7 @@ class SourceSummary(Value):
     standing: Standing = Standing.CURRENT
     edition: str | None = None
     language: str | None = None
+    readers: str | None = None
 
 
 @dataclass(frozen=True)

@@ -150,13 +150,29 @@ class Diff(Value):
 
 @dataclass(frozen=True)
 class Collection(Value):
-    """`folder` is where it was last compiled from. One of the kind `folder` is known only by that place."""
+    """`folder` is where it was last compiled from. One of the kind `folder` is known only by that place.
+
+    `readers` says who may read each of its restricted sources, by path. It is empty for anyone but the owner.
+    """
 
     name: str
     kind: Literal["git", "named", "folder"]
     sources: int
     folder: str
     commit: str | None
+    readers: dict[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class ReadersChange(Value):
+    """A change of who may read a source. `path` is None if it has been forgotten, and `actor` is the OS user."""
+
+    at: str
+    path: str | None
+    before: str
+    after: str
+    actor: str
+    lifted: bool
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,11 @@ def open_file(file: Path, encoding: str | None) -> Opened:
 
 
 def read_content(file: Path, encoding: str | None = None) -> Content:
-    data, key, _ = open_file(file, encoding)
+    return converted(file, open_file(file, encoding))
+
+
+def converted(file: Path, opened: Opened) -> Content:
+    data, key, _ = opened
     is_as_stored = isinstance(data, str) and not format_for(file.name).converter
     return Content(str(data) if is_as_stored else _within_limits(stored(_convert(file, data))), key)
 

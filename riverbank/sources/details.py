@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from riverbank.model.applicability import edition_key
-from riverbank.model.audience import Audience, readers_of_all
 from riverbank.model.metadata import Metadata, Standing
 from riverbank.model.profile.schema import Profile, in_scope
 from riverbank.model.strength import DEFAULT_AUTHORITY
@@ -51,12 +50,6 @@ def with_profile(around: Surroundings, relative: str, profile: Profile) -> Surro
     )
     dated = conventional._replace(date=str(ruled["date"])) if "date" in ruled else conventional
     return around._replace(ruled=metadata, conventional=dated, date_order=profile.date_order)
-
-
-def ruled_readers(relative: str, profile: Profile) -> Audience:
-    """A reader must be on the list of every rule that matches."""
-    lists = (rule.readers for rule in profile.sources if in_scope(relative, rule.match))
-    return readers_of_all(Audience.of(groups) for groups in lists if groups is not None)
 
 
 def _ruled(relative: str, profile: Profile) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import reduce
 
-from riverbank.model.document import Block, Fragment, Heading, Region, RegionKind, Span, Table, Triple
+from riverbank.model.document import Block, Field, Fragment, Heading, Region, RegionKind, Span, Table, Triple
 from riverbank.model.metadata import Metadata
 from riverbank.model.names import tidy
 from riverbank.sources.chunks import groups
@@ -74,6 +74,11 @@ def _sections(parts: list[Block | Heading]) -> Iterator[tuple[Heading | None, li
             if heading or blocks:
                 yield heading, blocks
             heading, blocks = part, []
+        elif isinstance(part, Field) and part.is_metadata and part.key.lower() == "readers":
+            # It is in no fragment, so that nothing is extracted again when it changes.
+            if heading or blocks:
+                yield heading, blocks
+            heading, blocks = None, []
         else:
             blocks.append(part)
     if heading or blocks:

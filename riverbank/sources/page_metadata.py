@@ -86,7 +86,7 @@ def read_metadata(
 def is_page_key(written: str) -> bool:
     """Whether an attribute of this name may say something of its page."""
     key = key_of(written)
-    listed = (*pages.OWNER_KEYS, *pages.DATE_KEYS, *pages.LANGUAGE_KEYS, "edition")
+    listed = (*pages.OWNER_KEYS, *pages.DATE_KEYS, *pages.LANGUAGE_KEYS, "edition", "readers")
     return key in _FLAGS or key in pages.STATUS_KEYS or key in pages.SUCCESSOR_KEYS or key in listed
 
 

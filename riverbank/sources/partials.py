@@ -57,6 +57,15 @@ def place_partials(pages: Mapping[Path, PageReferences]) -> dict[Path, Placed]:
     }
 
 
+def includers(pages: Mapping[Path, PageReferences]) -> dict[Path, set[Path]]:
+    """The other pages that include each file, for the files that have any."""
+    files, found = Files(pages), defaultdict[Path, set[Path]](set)
+    for path, page in pages.items():
+        for partial in {partial for _, partial in _links(path, page, files)} - {path}:
+            found[partial].add(path)
+    return dict(found)
+
+
 def _links(path: Path, page: PageReferences, files: Files) -> Iterator[tuple[Include, Path]]:
     for include in page.includes:
         if partial := files.resolve(include.target, path, page.roots, is_rooted=include.is_rooted):

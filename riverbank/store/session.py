@@ -30,6 +30,7 @@ from riverbank.store.queries.rewordings import RewordingsQueries
 from riverbank.store.queries.search import SearchQueries
 from riverbank.store.queries.semantic import SemanticQueries
 from riverbank.store.queries.settle import SettleQueries
+from riverbank.store.queries.source_readers import SourceReadersQueries
 from riverbank.store.queries.sources import SourcesQueries
 from riverbank.store.queries.statements import StatementsQueries
 from riverbank.store.queries.store import StoreQueries
@@ -64,6 +65,7 @@ class Session:
         self.collections = CollectionsQueries(run)
         self.forget = ForgetQueries(run)
         self.guards = GuardsQueries(run)
+        self.source_readers = SourceReadersQueries(run)
         self.history = HistoryQueries(run)
         self.inference = InferenceQueries(run)
         self.judging = JudgingQueries(run)

@@ -90,3 +90,35 @@ CREATE FUNCTION coverage_level(concept bigint) RETURNS text LANGUAGE sql STABLE 
             ORDER BY predicate LIMIT 1
         )
 $$;
+
+-- A source whose own `readers` can't be read. Nobody may read it until they can, and it then has this audience again.
+-- NULL is everyone.
+CREATE TABLE withheld_source (
+    source bigint PRIMARY KEY,
+    audience bigint REFERENCES audience
+);
+
+-- A restricted folder under its new name. The files that are added to it get the audience.
+CREATE TABLE restricted_folder (
+    pattern text NOT NULL,
+    audience bigint NOT NULL REFERENCES audience,
+    PRIMARY KEY (pattern, audience)
+);
+
+-- The id that a restricted source had before a rename. Lifting its readers lifts those of that history too.
+CREATE TABLE renamed_source (
+    source bigint NOT NULL,
+    former bigint NOT NULL,
+    PRIMARY KEY (source, former)
+);
+
+-- Each change of a source's readers. `source` and `path` are NULL once it is forgotten.
+CREATE TABLE readers_change (
+    at timestamptz NOT NULL DEFAULT statement_timestamp(),
+    source bigint,
+    path text,
+    before text NOT NULL,
+    after text NOT NULL,
+    actor text NOT NULL,
+    is_lifted boolean NOT NULL
+);

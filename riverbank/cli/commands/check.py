@@ -87,13 +87,15 @@ def replay(thing: str | None, verified: bool, max_tokens: int | None, max_cost: 
 @click.option("--limit", type=click.IntRange(min=1), default=100, show_default=True, help="The most to list.")
 @reporting
 def audit(limit: int, as_json: bool) -> None:
-    """List the breaches of the profiles' boundaries, the latest first."""
+    """List the breaches of the profiles' boundaries and the changes of readers, the latest first."""
     from riverbank.cli.render import show_table
 
-    found = open_store().audit(limit)
+    kb = open_store()
+    found, changes = kb.audit(limit), kb.readers_log(limit)
     if as_json:
-        write_json({"records": found})
-    elif found:
+        write_json({"records": found, "readers": changes})
+        return
+    if found:
         rows = (
             (
                 one.at,
@@ -108,3 +110,12 @@ def audit(limit: int, as_json: bool) -> None:
         show_table(([one_line(cell) for cell in row] for row in rows), ("At", "", "Boundary", "In", "By", "What"))
     else:
         click.echo("No boundary has been breached.")
+    if changes:
+        logged = (
+            (own.at, "lifted" if own.lifted else "", own.path or "(forgotten)", own.before, own.after, own.actor)
+            for own in changes
+        )
+        click.echo()
+        show_table(
+            ([one_line(cell) for cell in row] for row in logged), ("At", "", "Source", "Readers", "Became", "By")
+        )

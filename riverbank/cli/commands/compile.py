@@ -86,6 +86,12 @@ def init(folder: Path, extends: str, sample: Path | None) -> None:
     multiple=True,
     help="Let this boundary end, or release the sources that it has followed.",
 )
+@click.option(
+    "--lift-readers",
+    metavar="PATTERN",
+    multiple=True,
+    help="Give the sources that match just the readers that are now declared. May be repeated.",
+)
 @click.option("--yes", "-y", is_flag=True, help="Don't ask before the first paid requests.")
 @click.option("--distributed", is_flag=True, help="Have `riverbank worker`s extract, embed and judge.")
 @click.option("--watch", is_flag=True, help="Compile again after each change, until Ctrl-C.")
@@ -106,7 +112,8 @@ def compile_(
 
     Exits with 1 if some files could not be read. The rest are compiled.
     """
-    for flag, is_given in (("--dry-run", dry_run), ("--rejudge", options["rejudge"]), ("--lift", options["lift"])):
+    once = {f"--{key.replace('_', '-')}": options[key] for key in ("rejudge", "lift", "lift_readers")}
+    for flag, is_given in (("--dry-run", dry_run), *once.items()):
         if watch and is_given:
             raise click.UsageError(f"Give --watch or {flag}, not both.")
     kb = open_store(for_reading=False)
@@ -247,6 +254,10 @@ def _show_report(report: "CompileReport") -> None:
         ("Conflicts", f"{report.conflicts:,}: see `riverbank explain-conflict`" if report.conflicts else none),
     ]
     rows[1:1] = page_rows(report.taken_for)
+    if report.sources_restricted:
+        rows.insert(
+            1, ("Readers", f"{counted(report.sources_restricted, 'source')} restricted: see `riverbank sources`")
+        )
     if report.compared.suspected:
         rows.append(("Suspected", suspected_text(report.compared)))
     if report.requests.waiting:

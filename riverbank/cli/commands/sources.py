@@ -31,6 +31,9 @@ def _report(found: list["Collection"], as_json: bool) -> None:
             for one in found
         )
         show_table(rows, ("collection", "kind", "sources", "commit", "last compiled from"))
+        if readers := sorted(pair for collection in found for pair in collection.readers.items()):
+            click.echo()
+            show_table(((one_line(path), one_line(own)) for path, own in readers), ("restricted source", "readers"))
     else:
         click.echo("No sources.")
 

@@ -9,15 +9,18 @@ from typing import NamedTuple
 from riverbank.compiler.collections.checkouts import checked_name, free_name
 from riverbank.compiler.forget import in_any_clone, write_forgotten
 from riverbank.compiler.locations import as_text, is_under, source_id
+from riverbank.compiler.readers.write import narrow_readers
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.errors import NotFoundError, UsageError, nearest
+from riverbank.model.audience import EVERYONE
 from riverbank.settle.change import Change
 from riverbank.store.guards import unrecorded_guards
 from riverbank.store.queries.collections import CollectionRow
 from riverbank.store.queries.forget import SourceFile
 from riverbank.store.queries.sources import ListedSource
 from riverbank.store.session import Session
+from riverbank.store.source_readers import read_restrictions
 
 
 class Group(NamedTuple):
@@ -86,18 +89,28 @@ def merge(session: Session, argument: str, into: str, actor: str) -> str:
         raise UsageError(f"`{argument}` and `{into}` are already one collection.")
     ours, theirs = ({group.member(source) or "": source for source in group.sources} for group in (one, target))
     old, new = _offset(ours, theirs)
-    twins = [source.id for member, source in ours.items() if _shifted(member, old, new) in theirs]
+    twins = {source.id: theirs[own] for member, source in ours.items() if (own := _shifted(member, old, new)) in theirs}
+    _share_readers(session, twins, {source.id: source.path for source in (*one.sources, *target.sources)})
     name = target.name if target.row else None
     if one.row and (not target.row or (one.row.marks and not target.row.marks)):
         # Later compiles find their files from the top of the repository, so its layout has to be the one that stays.
         one, target, old, new = target, one, new, old
     row = _collection(session, target)
-    _retract(session, twins, actor)
+    _retract(session, list(twins), actor)
     _move(session, one, row, old, new)
     marks = {*row.marks, *(one.row.marks if one.row and old == new else ())}
     session.collections.drop_empty_collections()
     session.collections.set_collection(**row._replace(name=name or row.name, marks=sorted(marks))._asdict())
     return name or row.name
+
+
+def _share_readers(session: Session, twins: dict[int, ListedSource], paths: dict[int, str]) -> None:
+    """The two copies of a file are one source from now on, which has the restrictions of both."""
+    lasting = read_restrictions(session).lasting
+    pairs = [(kept.id, leaving) for leaving, kept in twins.items() if kept.id in lasting or leaving in lasting]
+    session.source_readers.note_renames(pairs)
+    limits = {source: lasting.get(twin, EVERYONE) for pair in pairs for source, twin in (pair, pair[::-1])}
+    narrow_readers(session, limits, paths)
 
 
 def _collection(session: Session, group: Group) -> CollectionRow:

@@ -57,6 +57,15 @@ class StoredSources:
         with self._database.read() as session:
             return self._checkouts.known(session, prefix)
 
+    def former(self) -> list[SourceFile]:
+        with self._database.read() as session:
+            return self._checkouts.local(session.forget.former_sources())
+
+    def member(self, location: str) -> str | None:
+        """The path of a file in its collection."""
+        placed = self._checkouts.placed(location)
+        return placed[1] if placed else None
+
     def text(self, source: KnownSource) -> str:
         with self._database.read() as session:
             return "".join(row.text for row in session.sources.source_text(id=source.id))

@@ -172,6 +172,12 @@ def _days(written: object) -> object:
 Days = Annotated[int, BeforeValidator(_days), Field(ge=0, le=1_000_000)]
 
 
+def _groups(written: object) -> object:
+    if written == "":
+        raise ValueError("it has no value. Name some groups, write [] for nobody, or leave the key out for everyone")
+    return [group for group in written.split(",") if group.strip()] if isinstance(written, str) else written
+
+
 class SourceRule(Section):
     """Metadata for the sources whose paths match `match`. An `edition` of "" says that they have none."""
 
@@ -183,7 +189,7 @@ class SourceRule(Section):
     edition: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]{0,80}$")] | None = None
     latest: bool | None = None
     language: Annotated[str, StringConstraints(pattern=r"^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*$")] | None = None
-    readers: tuple[Words, ...] | None = None
+    readers: Annotated[tuple[Words, ...], BeforeValidator(_groups)] | None = None
     authority: Annotated[float, Field(ge=0, le=1)] | None = None
     stale_after: Days | None = None
 

@@ -11,6 +11,7 @@ from riverbank.model.metadata import Standing
 from riverbank.model.terms import RDF_TYPE, iri
 from riverbank.read.pages.paging import checked, rows_before
 from riverbank.read.reader import Reader, fragment_id, is_stale, short_id
+from riverbank.read.source_readers import readers_by_path
 from riverbank.results.knowledge import Evidence
 from riverbank.results.pages import PAGE_SIZE, Paged, Setting, SourcePage, SourceSummary, Stretch
 from riverbank.store.queries.pages import QuotePlace, SourceOverview
@@ -20,15 +21,20 @@ _CHARACTERS_A_PAGE, _AROUND = 20_000, 300
 _TYPE = term_id(iri(RDF_TYPE))
 
 
-def _summary(row: SourceOverview) -> SourceSummary:
+def _summaries(reader: Reader, rows: list[SourceOverview]) -> list[SourceSummary]:
+    readers = readers_by_path(reader.session, [row.path for row in rows])
+    return [_summary(row, readers.get(row.path)) for row in rows]
+
+
+def _summary(row: SourceOverview, readers: str | None) -> SourceSummary:
     stale = row.date is not None and is_stale(row.date, row.stale_days)
-    kind = Standing(row.standing), row.edition, row.language
+    kind = Standing(row.standing), row.edition, row.language, readers
     return SourceSummary(row.path, row.profile, row.complete, row.url, row.owner, row.date, stale, row.facts, *kind)
 
 
 def sources(reader: Reader, page: int) -> Paged[SourceSummary]:
     rows = reader.session.pages.source_summaries(id=None, type=_TYPE, most=PAGE_SIZE, skipped=rows_before(page))
-    return Paged.of(list(map(_summary, rows)), page, reader.session.pages.count_sources())
+    return Paged.of(_summaries(reader, rows), page, reader.session.pages.count_sources())
 
 
 def source_page(reader: Reader, path: str, page: int, at: int | None, line: int | None) -> SourcePage:
@@ -59,7 +65,7 @@ def source_page(reader: Reader, path: str, page: int, at: int | None, line: int 
     facts, statements = _covering(edges, quoted), _covering(edges, said)
     stretches = [Stretch(at, text[at:end], list(facts[at]), list(statements[at])) for at, end in pairwise(edges)]
     return SourcePage(
-        source=_summary(rows[0]),
+        source=_summaries(reader, rows)[0],
         text=Paged(stretches, page, len(cuts), len(text)),
         facts=list(reader.facts(dict.fromkeys(row.fact for row in quoted)).values()),
         statements=list(reader.statements(dict.fromkeys(row.fact for row in said)).values()),

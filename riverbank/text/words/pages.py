@@ -41,7 +41,7 @@ TOOL_KEYS = word_set(
     grandparent redirectto cssclass cssclasses translationkey customediturl displayedsidebar paginationnext
     paginationprev paginationlabel hidetitle hidetableofcontents hidefeedback hidesummary tocminheadinglevel
     tocmaxheadinglevel tochide nolist simplelist bookflatsection bookcollapsesection bookhidden booktoc bookcomments
-    booksearchexclude lastsynced sidenav reviewin hideinnavigation"""
+    booksearchexclude lastsynced readers sidenav reviewin hideinnavigation"""
 )
 TOOL_PREFIXES = ("cspell", "sidebar", "notion")
 

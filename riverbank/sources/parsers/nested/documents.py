@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from riverbank.model.document import Part, Region, RegionKind, Span, Text
 from riverbank.model.metadata import Metadata
-from riverbank.sources.parsers.nested import articles, chat, conventions
+from riverbank.sources.parsers.nested import access, articles, chat, conventions
 from riverbank.sources.parsers.nested.api import ApiReader, is_api
 from riverbank.sources.parsers.nested.json_reader import json_string, read_json
 from riverbank.sources.parsers.nested.outline import Passage, Path, Section, outline
@@ -42,6 +42,8 @@ class _Reader:
     def __init__(
         self, source: str, roots: list[Value], locate: Callable[[Value], Text], variables: Mapping[str, str]
     ) -> None:
+        if access.may_be_declared(source):
+            roots = [access.without_declarations(root, is_whole=len(roots) == 1) for root in roots]
         self._source, self._roots, self._locate, self._variables = source, roots, locate, variables
         self._prose: set[Span] = set()
         self._with_prose: set[Span] = set()

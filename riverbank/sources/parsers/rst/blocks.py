@@ -86,7 +86,8 @@ class _Reader:
                     yield from self._code(node.astext(), "")
                 case nodes.bullet_list() | nodes.enumerated_list():
                     yield self._listing(node)
-                case nodes.field() if not (level or self._depth):  # before the title: settings, as in front matter
+                case nodes.field() if not self._depth and (not level or node[0].astext().lower() == "readers"):
+                    # Those before the title are settings, as in front matter.
                     (span, key), blocks = self._text(_elements(node)[0]), self._inside(_elements(node)[-1])
                     yield Field(Span(span.start, self._cursor), key.plain, tuple(prose(blocks)))
                 case nodes.definition_list_item() | nodes.field() | nodes.option_list_item():

@@ -1,0 +1,1 @@
+"""Decides who may read each source, and stores that."""
