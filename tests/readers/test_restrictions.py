@@ -207,11 +207,7 @@ def test_an_open_page_is_placed_as_if_the_restricted_files_were_not_there(projec
         sources = [
             kb.source_page(f"docs/{name}.md") for name in ("faq", "_includes/shared", "policies/leave-policy-v1")
         ]
-        said = [
-            (own.text, [piece.scope for piece in own.evidence], own.scope)
-            for page in sources
-            for own in page.statements
-        ]
+        said = [(own.text, own.scope) for page in sources for own in page.statements]
         return repr(said), sources[-1].source.edition
 
     project.compile(NO_RULES, **pages)

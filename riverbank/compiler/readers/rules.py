@@ -1,6 +1,8 @@
 """Applies the profiles' `readers` rules to files, whether or not a compile covers them."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from riverbank.compiler.collections.stored_sources import StoredSources
@@ -13,6 +15,12 @@ from riverbank.store.guards import matches
 
 def rules_of(profile: Profile) -> list[tuple[str, Audience]]:
     return [(rule.match, Audience.of(rule.readers)) for rule in profile.sources if rule.readers is not None]
+
+
+@cache
+def _longest_literal(pattern: str) -> str:
+    """A path can't match without it, and looking for it is much quicker than matching each of many rules."""
+    return max(re.split(r"[*?/]|\[.*\]", pattern.casefold().removeprefix("./")), key=len)
 
 
 class Rules:
@@ -45,8 +53,9 @@ class Rules:
     def covers(self, location: str, profile: Profile) -> bool:
         return any(profile.digest in own and is_under(location, top) for top, own in self._tops.items())
 
-    def _matching(self, rules: Iterable[tuple[str, Audience]], paths: Iterable[str]) -> Audience:
-        found = [(pattern, audience) for pattern, audience in rules if matches([pattern], *paths)]
+    def _matching(self, rules: Iterable[tuple[str, Audience]], paths: Collection[str]) -> Audience:
+        folded = " ".join(paths).casefold()
+        found = [rule for rule in rules if _longest_literal(rule[0]) in folded and matches([rule[0]], *paths)]
         self._used.update(pattern for pattern, _ in found)
         return readers_of_all(audience for _, audience in found)
 
