@@ -1220,7 +1220,7 @@ CREATE INDEX restricted_id_idx ON restricted USING btree (id) WHERE is_source;
 
 CREATE TABLE restricted_folder (
     pattern text NOT NULL,
-    audience bigint NOT NULL,
+    audience integer NOT NULL,
     PRIMARY KEY (pattern, audience),
     FOREIGN KEY (audience) REFERENCES audience(id)
 );
@@ -1500,7 +1500,7 @@ CREATE TABLE verdict_basis (
 
 CREATE TABLE withheld_source (
     source bigint NOT NULL,
-    audience bigint,
+    audience integer,
     PRIMARY KEY (source),
     FOREIGN KEY (audience) REFERENCES audience(id)
 );

@@ -95,13 +95,13 @@ $$;
 -- NULL is everyone.
 CREATE TABLE withheld_source (
     source bigint PRIMARY KEY,
-    audience bigint REFERENCES audience
+    audience integer REFERENCES audience
 );
 
 -- A restricted folder under its new name. The files that are added to it get the audience.
 CREATE TABLE restricted_folder (
     pattern text NOT NULL,
-    audience bigint NOT NULL REFERENCES audience,
+    audience integer NOT NULL REFERENCES audience,
     PRIMARY KEY (pattern, audience)
 );
 

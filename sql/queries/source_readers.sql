@@ -10,7 +10,7 @@ SELECT count(*) FROM restricted WHERE is_source AND id IN (SELECT unnest(%(ids)s
 SELECT source, audience FROM withheld_source;
 
 -- withhold --
-INSERT INTO withheld_source SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[])
+INSERT INTO withheld_source SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::integer[])
 ON CONFLICT (source) DO UPDATE SET audience = excluded.audience;
 
 -- stop_withholding --
@@ -20,7 +20,7 @@ DELETE FROM withheld_source WHERE source = ANY (%(ids)s::bigint[]);
 SELECT pattern, audience FROM restricted_folder;
 
 -- restrict_folders --
-INSERT INTO restricted_folder SELECT * FROM unnest(%(c0)s::text[], %(c1)s::bigint[]) ON CONFLICT DO NOTHING;
+INSERT INTO restricted_folder SELECT * FROM unnest(%(c0)s::text[], %(c1)s::integer[]) ON CONFLICT DO NOTHING;
 
 -- release_folders --
 DELETE FROM restricted_folder WHERE pattern = ANY (%(patterns)s::text[]);

@@ -39,7 +39,8 @@ def compile_state(project, pages):
     project.write("riverbank.yaml", f"{PROFILE}{RULE}sources: [{', '.join(rules)}]\n")
     for name, (text, _) in {**pages, "index": ("Welcome to the handbook.", None)}.items():
         project.write(f"{name}.md", text)
-    project.kb.compile(project.folder, jobs=1)
+    if project.kb.compile(project.folder, jobs=1).sources_restricted:
+        project.kb.compile(project.folder, jobs=1, lift_readers="*")
 
 
 def described(view):

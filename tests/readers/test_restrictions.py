@@ -98,6 +98,8 @@ def test_a_renamed_folder_restricts_its_new_files_until_it_is_lifted(project, kb
     project.compile(HR, **{"hr/pay": PAY, "leave": LEAVE})
     (project.folder / "hr").rename(project.folder / "people")
     project.compile(**{"people/new": "Badges are blue."})
+    kb.backup("store.backup")
+    kb.restore("store.backup", replace=True)
     project.compile(**{"people/newer": "Desks are shared."})
     assert seen(kb) == ["leave.md"]
     kb.compile("docs", lift_readers="people")
