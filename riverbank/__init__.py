@@ -150,10 +150,10 @@ if TYPE_CHECKING:
         Forgotten,
         ImportReport,
         Invalidation,
-        ReadersChange,
         LoadReport,
         MissedWording,
         ModelCheck,
+        ReadersChange,
         Rejection,
         ReviewItem,
     )

@@ -197,7 +197,7 @@ def test_an_open_page_is_placed_as_if_the_restricted_files_were_not_there(projec
     project.write("_config.yml", "title: Docs\n")
     project.write("_data/pay.yml", "bonus: 9000 euros\n")
     pages = {
-        "hr/merger": "# Takeover\n\n{% include shared.md %}\n\n{% include own.md %}\n\nIt is {{ site.data.pay.bonus }}.",
+        "hr/merger": "# Takeover\n\n{% include shared.md %}\n\n{% include own.md %}\n\nPay {{ site.data.pay.bonus }}.",
         "faq": "# FAQ\n\n{% include shared.md %}\n\nThe bonus is {{ site.data.pay.bonus }}.",
         "_includes/shared": "Badges must be worn.",
         "_includes/own": "Desks must be cleared.",

@@ -6,6 +6,7 @@ from riverbank.store.reader_views import _definitions
 CLOSED = {
     *("added_assumption", "breach", "extraction", "fingerprint", "forgotten", "identity_verdict", "job_report"),
     *("judgement", "model_batch", "posting", "queued_profile", "restricted_word", "running_compile", "verdict_basis"),
+    *("readers_change", "renamed_source", "restricted_folder", "withheld_source"),
 }
 
 
