@@ -212,12 +212,24 @@ SELECT id, concept, riverbank.coverage_level(concept) AS level, born FROM {cover
 
 -- Conflicts
 
--- challenge --
-SELECT * FROM {challenge} t WHERE NOT EXISTS (SELECT FROM unnest(t.shown || t.one || t.other) part WHERE NOT is_open(part))
-
 -- withheld_opinion --
--- The pairs about which a model spoke with something in view that the reader may not read.
+-- The pairs about which a model spoke with something in view that the reader may not read. Nothing says what it
+-- had in view for a past opinion whose challenge has been discarded.
 SELECT one, other FROM {challenge} t WHERE EXISTS (SELECT FROM unnest(t.shown) part WHERE NOT is_open(part))
+UNION ALL
+SELECT one, other FROM {dispute} t WHERE {looking_back} AND opinion IS NOT NULL
+    AND NOT EXISTS (SELECT FROM {challenge} c WHERE (c.one, c.other) = (t.one, t.other) AND c.answered_at <= t.born)
+
+-- challenge --
+-- It says only that a pair has been challenged. A verdict that was given in hidden sections stands for the reader's
+-- own, unless the pair waits for another.
+SELECT one, other, CASE
+        WHEN EXISTS (SELECT FROM unnest(t.shown) part WHERE NOT is_open(part))
+            AND NOT EXISTS (SELECT FROM {model_request} WHERE purpose = 'challenge' AND own @> ARRAY[t.one, t.other])
+        THEN (SELECT ARRAY[a.digest, b.digest] FROM riverbank.section_of(t.one) a, riverbank.section_of(t.other) b)
+        ELSE sections
+    END AS sections, asked_at, '{{}}'::bigint[] AS shown, NULL::text AS rivalry, answered_at, choice
+FROM {challenge} t WHERE is_open(t.one) AND is_open(t.other)
 
 -- rivalry --
 SELECT one, other, judge, kind, one_start, one_end, other_start, other_end, is_sure, score, needs_distance, later,
@@ -252,7 +264,9 @@ SELECT * FROM {argument} t
 WHERE sees_claim(t.fact) AND t.about IS NOT NULL
     AND NOT EXISTS (SELECT FROM unnest(t.about) part WHERE NOT is_open(part))
     AND (t.kind = 'objection' OR (SELECT true FROM conflict WHERE fact = t.fact LIMIT 1))
-    AND NOT EXISTS (SELECT FROM withheld_opinion w WHERE t.fact IN (w.one, w.other) AND w.one # w.other # t.fact = ANY (t.about))
+    AND NOT EXISTS (
+        SELECT FROM withheld_opinion w WHERE ARRAY[w.one, w.other] && (t.about || t.fact) AND is_open(w.one) AND is_open(w.other)
+    )
 
 
 -- What the judges keep of each statement
@@ -270,7 +284,9 @@ SELECT * FROM {embedding} t WHERE may_read(t.statement)
 SELECT statement, settings, place, '{{}}'::bigint[] AS others, farthest FROM {neighbourhood} t WHERE may_read(t.statement)
 
 -- reading --
-SELECT * FROM {reading} t WHERE may_read(t.statement)
+-- A statement whose follow-up waits is not read yet, even if that request is hidden.
+SELECT * FROM {reading} t
+WHERE may_read(t.statement) AND t.statement NOT IN (SELECT unnest(own) FROM {model_request} WHERE purpose = 'read')
 
 -- away --
 SELECT * FROM {away} t WHERE may_read(t.statement)
@@ -279,9 +295,14 @@ SELECT * FROM {away} t WHERE may_read(t.statement)
 SELECT * FROM {finding} t WHERE may_read(t.one) AND may_read(t.other)
 
 -- model_request --
+-- A reading leaves drafts out, so the reader needs more than a draft of each statement that it shows.
 SELECT * FROM {model_request} t WHERE CASE purpose
     WHEN 'extract' THEN EXISTS (SELECT FROM awaited WHERE request = t.id)
-    ELSE NOT EXISTS (SELECT FROM unnest(t.own || t.shown) part WHERE NOT is_open(part))
+    ELSE NOT EXISTS (
+        SELECT FROM unnest(t.own || t.shown) part
+        WHERE NOT is_open(part)
+            OR NOT (SELECT bool_or(is_open(e.source)) FROM {statement_evidence} e WHERE e.statement = part AND e.standing < 'draft')
+    )
 END
 
 

@@ -156,6 +156,7 @@ CREATE TABLE challenge (
     shown bigint[] NOT NULL,
     rivalry text NOT NULL,
     answered_at timestamp with time zone NOT NULL DEFAULT clock_timestamp(),
+    choice bigint,
     PRIMARY KEY (one, other, sections),
     CHECK (one < other)
 );
@@ -1607,6 +1608,17 @@ BEGIN
     RETURN NULL;
 END $function$;
 
+CREATE OR REPLACE FUNCTION riverbank.choice_of_sections(bigint, bigint)
+ RETURNS bigint
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT bit_xor(DISTINCT hashtextextended(
+        ROW(e.standing, f.is_latest, f.translation IS NULL, e.as_of IS NULL, f.text)::text, e.statement
+    ))
+    FROM statement_evidence e JOIN fragment f ON f.id = e.fragment WHERE e.statement IN ($1, $2)
+$function$;
+
 CREATE OR REPLACE FUNCTION riverbank.count_erased()
  RETURNS trigger
  LANGUAGE plpgsql
@@ -1776,8 +1788,10 @@ CREATE OR REPLACE FUNCTION riverbank.raised_pairs()
  LANGUAGE sql
  STABLE
 AS $function$
-    SELECT p.one, p.other, s.sections,
-        EXISTS (SELECT FROM challenge c WHERE (c.one, c.other, c.sections) = (p.one, p.other, s.sections))
+    SELECT p.one, p.other, s.sections, EXISTS (
+        SELECT FROM challenge c WHERE (c.one, c.other) = (p.one, p.other)
+            AND (c.sections = s.sections OR c.choice = choice_of_sections(p.one, p.other))
+    )
     FROM (
         SELECT one, other FROM finding UNION SELECT one, other FROM challenge
         UNION SELECT one, other FROM dispute WHERE judge = 'words' AND is_sure AND is_reported
@@ -1797,17 +1811,25 @@ CREATE OR REPLACE FUNCTION riverbank.section_of(bigint)
  LANGUAGE sql
  STABLE
 AS $function$
-    SELECT f.id, hashtextextended(f.text, 0) FROM statement_evidence e JOIN fragment f ON f.id = e.fragment
-    WHERE e.statement = $1 ORDER BY e.standing, NOT f.is_latest, f.translation IS NOT NULL, e.as_of IS NOT NULL, 2, 1 LIMIT 1
+    SELECT f.id, hashtextextended(f.text, 0)
+    FROM statement_evidence e JOIN fragment f ON f.id = e.fragment LEFT JOIN restricted r ON r.id = e.source
+    WHERE e.statement = $1
+    ORDER BY e.standing >= 'draft', r.id IS NOT NULL, r.audience <> (SELECT audience FROM restricted WHERE id = $1),
+        e.standing, NOT f.is_latest, f.translation IS NOT NULL, e.as_of IS NOT NULL, 2, 1
+    LIMIT 1
 $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.statement_places()
- RETURNS TABLE(id bigint, place bigint)
+ RETURNS TABLE(id bigint, place bigint, is_restricted boolean)
  LANGUAGE sql
  STABLE
 AS $function$
-    SELECT s.id, bit_xor(hashint8extended(e.source, s.scope))
-    FROM statement s JOIN (SELECT DISTINCT statement, source FROM statement_evidence) e ON e.statement = s.id GROUP BY s.id
+    SELECT s.id, coalesce(
+        bit_xor(hashint8extended(e.source, s.scope)) FILTER (WHERE r.id IS NULL), ~bit_xor(hashint8extended(e.source, s.scope))
+    ), bool_and(r.id IS NOT NULL)
+    FROM statement s JOIN (SELECT DISTINCT statement, source FROM statement_evidence) e ON e.statement = s.id
+        LEFT JOIN restricted r ON r.id = e.source AND r.is_source
+    GROUP BY s.id
 $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.survey(predicates bigint[])

@@ -24,6 +24,7 @@ from riverbank.sources.decode import read_text
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles
 from riverbank.store.queries.requests import Purpose, StoredRequest
+from riverbank.store.reader_views import as_owner
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
 
@@ -76,19 +77,29 @@ class RequestDesk:
         return self._take([delivery(reply, f"reply {number}", model) for number, reply in enumerate(replies, 1)])
 
     def abandon(self) -> int:
+        self._database.require_owner("abandon batches")
         with self._database.write() as session:
             return len(session.requests.drop_batches())
 
     def _take(self, deliveries: list[Delivery]) -> ReplyReport:
+        """A reader's view decides which requests may be answered and what is reported. The whole store is settled."""
         intake = Intake()
-        with self._database.write() as session:
-            for found in deliveries:
-                intake.take(session, found)
-        failures = record_answered(self._database)
-        with self._database.write() as session:
-            if session.judging.judge() == JudgeName.LLM:
-                renew_rivalries(session)
-                plan_challenges(session)
+        with self._database.review() as session:
+            if session.groups is not None:
+                named = [storable(found.request) for found in deliveries if found.request is not None]
+                intake.only = {row.id for row in session.requests.unanswered(ids=named)}
+            with as_owner(session):
+                for found in deliveries:
+                    intake.take(session, found)
+        failures = record_answered(self._database.owner)
+        with self._database.review() as session:
+            with as_owner(session):
+                if session.judging.judge() == JudgeName.LLM:
+                    renew_rivalries(session)
+                    plan_challenges(session)
+            if failures and session.groups is not None:
+                paths = {source.path for source in session.sources.all_sources()}
+                failures = [failure for failure in failures if failure.path in paths]
             problems = [ReplyProblem(problem.place, problem.reason) for problem in intake.problems]
             return ReplyReport(
                 taken=intake.taken,

@@ -138,6 +138,7 @@ class Grader:
     def replay(
         self, thing: str | None, *, verified: bool, max_tokens: int | None, max_cost: float | None
     ) -> list[Replayed]:
+        self._database.require_owner("replay extractions")
         with self._database.read() as session:
             reader = Reader(session)
             sources, fragments = replays.to_replay(reader, thing, only_verified=verified)

@@ -279,6 +279,7 @@ def _carry_out(
             change = Change(records.terms, run=run)
             carrier = VerdictCarrier(session, {source.id for source in records.sources}, renamed)
             replace_sources(session, records, gone, change)
+            session.judging.follow_renames(list(renamed.items()))
             carrier.carry([(row.source, row.statement) for row in records.statements.evidence], change)
             sources.save(session, plan, [source.id for source in records.sources], is_last=is_last)
             if run is not None:

@@ -18,12 +18,16 @@ _CELLS_AT_ONCE = 8_000_000
 
 
 class Point(NamedTuple):
-    """A statement's embedding. Points with the same `place` are never neighbours. Bit 0 of `traits` marks a denial."""
+    """A statement's embedding. Points with the same `place` are never neighbours. Bit 0 of `traits` marks a denial.
+
+    A restricted point is a neighbour only of other restricted ones.
+    """
 
     statement: int
     vector: bytes
     traits: int
     place: int
+    is_restricted: bool = False
 
 
 class Neighbourhood(NamedTuple):
@@ -43,6 +47,7 @@ class Space:
         self._vectors = vectors.reshape(len(points), -1 if points else 0).astype(np.float32)
         self._traits = np.array([one.traits for one in points], dtype=np.int32)
         self._places = np.array([one.place for one in points], dtype=np.int64)
+        self._is_restricted = np.array([one.is_restricted for one in points], dtype=bool)
 
     def nearness(self, one: int, other: int) -> float:
         return float(self._vectors[self._rows[one]] @ self._vectors[self._rows[other]]) / _ONE
@@ -54,9 +59,11 @@ class Space:
         reached = {self._rows[one] for one, own in kept.items() if not all(other in kept for other in own.others)}
         found = {}
         for row, scores in self._scores(new):
-            found[self._ids[row]] = self._nearest(scores)
-            reached.update(np.flatnonzero(scores >= farthest).tolist() if kept else ())
-        return found | {self._ids[row]: self._nearest(scores) for row, scores in self._scores(sorted(reached))}
+            found[self._ids[row]] = self._nearest(row, scores)
+            if kept:
+                joined = np.flatnonzero(scores >= farthest)
+                reached.update((joined[self._is_restricted[joined]] if self._is_restricted[row] else joined).tolist())
+        return found | {self._ids[row]: self._nearest(row, scores) for row, scores in self._scores(sorted(reached))}
 
     def _scores(self, rows: list[int]) -> Iterator[tuple[int, Any]]:
         step = max(1, _CELLS_AT_ONCE // max(1, len(self._ids)))
@@ -71,8 +78,10 @@ class Space:
                 )
                 yield row, scores
 
-    def _nearest(self, scores: Any) -> Neighbourhood:
+    def _nearest(self, row: int, scores: Any) -> Neighbourhood:
         near = np.flatnonzero(scores)
+        if not self._is_restricted[row]:
+            near = near[~self._is_restricted[near]]
         best = near[np.argsort(-scores[near], kind="stable")[:NEIGHBOURS]].tolist()
         return Neighbourhood(
             [self._ids[at] for at in best], int(scores[best[-1]]) if len(best) == NEIGHBOURS else _LEAST

@@ -122,3 +122,57 @@ CREATE TABLE readers_change (
     actor text NOT NULL,
     is_lifted boolean NOT NULL
 );
+
+-- The judges compare what everyone reads as if there were nothing else.
+
+-- A statement is challenged in the most open of its sections that are in force.
+CREATE OR REPLACE FUNCTION section_of(bigint) RETURNS TABLE (fragment bigint, digest bigint) LANGUAGE sql STABLE AS $$
+    SELECT f.id, hashtextextended(f.text, 0)
+    FROM statement_evidence e JOIN fragment f ON f.id = e.fragment LEFT JOIN restricted r ON r.id = e.source
+    WHERE e.statement = $1
+    ORDER BY e.standing >= 'draft', r.id IS NOT NULL, r.audience <> (SELECT audience FROM restricted WHERE id = $1),
+        e.standing, NOT f.is_latest, f.translation IS NOT NULL, e.as_of IS NOT NULL, 2, 1
+    LIMIT 1
+$$;
+
+-- A hash of all that `section_of` chooses from for a pair, apart from who may read it.
+CREATE FUNCTION choice_of_sections(bigint, bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT bit_xor(DISTINCT hashtextextended(
+        ROW(e.standing, f.is_latest, f.translation IS NULL, e.as_of IS NULL, f.text)::text, e.statement
+    ))
+    FROM statement_evidence e JOIN fragment f ON f.id = e.fragment WHERE e.statement IN ($1, $2)
+$$;
+
+-- `choice` is the pair's choice_of_sections when `sections` were last its own. While that is the same, only a change of
+-- readers can have given it others, and the verdict stands. `shown` has the sources of the sections too.
+ALTER TABLE challenge ADD choice bigint;
+UPDATE challenge c SET shown = shown || ARRAY(SELECT DISTINCT source FROM testimony WHERE fact = ANY (c.shown)),
+    choice = (
+        SELECT choice_of_sections(c.one, c.other) FROM section_of(c.one) a, section_of(c.other) b
+        WHERE c.sections = ARRAY[a.digest, b.digest]
+    );
+UPDATE model_request r SET shown = shown || ARRAY(SELECT DISTINCT source FROM testimony WHERE fact = ANY (r.shown))
+WHERE purpose = 'challenge';
+
+CREATE OR REPLACE FUNCTION raised_pairs() RETURNS TABLE (one bigint, other bigint, sections bigint[], is_challenged boolean)
+LANGUAGE sql STABLE AS $$
+    SELECT p.one, p.other, s.sections, EXISTS (
+        SELECT FROM challenge c WHERE (c.one, c.other) = (p.one, p.other)
+            AND (c.sections = s.sections OR c.choice = choice_of_sections(p.one, p.other))
+    )
+    FROM (
+        SELECT one, other FROM finding UNION SELECT one, other FROM challenge
+        UNION SELECT one, other FROM dispute WHERE judge = 'words' AND is_sure AND is_reported
+    ) p, section_of(p.one) a, section_of(p.other) b, LATERAL (SELECT ARRAY[a.digest, b.digest] AS sections) s
+$$;
+
+-- Only its open sources give an open statement its place. A place changes when a statement is restricted or released.
+DROP FUNCTION statement_places;
+CREATE FUNCTION statement_places() RETURNS TABLE (id bigint, place bigint, is_restricted boolean) LANGUAGE sql STABLE AS $$
+    SELECT s.id, coalesce(
+        bit_xor(hashint8extended(e.source, s.scope)) FILTER (WHERE r.id IS NULL), ~bit_xor(hashint8extended(e.source, s.scope))
+    ), bool_and(r.id IS NOT NULL)
+    FROM statement s JOIN (SELECT DISTINCT statement, source FROM statement_evidence) e ON e.statement = s.id
+        LEFT JOIN restricted r ON r.id = e.source AND r.is_source
+    GROUP BY s.id
+$$;

@@ -67,15 +67,43 @@ WHERE (%(everything)s OR e.statement = ANY (%(ids)s::bigint[])) AND e.standing <
 ORDER BY NOT f.is_latest, f.translation COLLATE "C" NULLS FIRST, s.relative COLLATE "C", s.path COLLATE "C", e.char_start, e.statement;
 
 -- sections --
--- `edition` lists all those that have the statement.
+-- `edition` lists all those that have the statement, in sources that are open or have the section's readers.
 SELECT w.id, own.digest, f.title, f.text, s.relative, coalesce(f.date, CASE WHEN s.date_is_stated THEN s.date END) AS date,
     f.standing, f.as_of, (
         SELECT string_agg(DISTINCT p.edition, ', ') FROM statement_evidence e JOIN fragment p ON p.id = e.fragment
-        WHERE e.statement = w.id
+        WHERE e.statement = w.id AND NOT EXISTS (
+            SELECT FROM restricted WHERE id = e.source AND audience IS DISTINCT FROM (SELECT audience FROM restricted WHERE id = s.id)
+        )
     ) AS edition
 FROM unnest(%(ids)s::bigint[]) w (id), section_of(w.id) own
     JOIN fragment f ON f.id = own.fragment JOIN source s ON s.id = f.source
 ORDER BY s.relative COLLATE "C", f.char_start, w.id;
+
+-- sources_of_sections --
+SELECT w.id, f.source FROM unnest(%(ids)s::bigint[]) w (id), section_of(w.id) own JOIN fragment f ON f.id = own.fragment;
+
+-- note_shown_sources --
+-- Adds to each challenge that waits the sources whose sections it shows now.
+UPDATE model_request r SET shown = r.shown || new.sources
+FROM (
+    SELECT q.id, array_agg(DISTINCT f.source) AS sources
+    FROM model_request q, unnest(q.own) w (id), section_of(w.id) own JOIN fragment f ON f.id = own.fragment
+    WHERE q.purpose = 'challenge' AND f.source <> ALL (q.shown) GROUP BY q.id
+) new WHERE new.id = r.id;
+
+-- follow_renames --
+-- Takes each source's old id and its new one. A model that was shown the one has seen the other.
+WITH renamed AS (SELECT * FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) renamed (old, new)), asked AS (
+    UPDATE model_request SET shown = shown || ARRAY(SELECT new FROM renamed WHERE old = ANY (shown) AND new <> ALL (shown))
+    WHERE EXISTS (SELECT FROM unnest(shown) part WHERE part IN (SELECT old FROM renamed))
+)
+UPDATE challenge SET shown = shown || ARRAY(SELECT new FROM renamed WHERE old = ANY (shown) AND new <> ALL (shown))
+WHERE EXISTS (SELECT FROM unnest(shown) part WHERE part IN (SELECT old FROM renamed));
+
+-- note_choices --
+UPDATE challenge c SET choice = choice_of_sections(one, other)
+WHERE choice IS DISTINCT FROM choice_of_sections(one, other)
+    AND sections = (SELECT ARRAY[a.digest, b.digest] FROM section_of(c.one) a, section_of(c.other) b);
 
 -- add_readings --
 INSERT INTO reading (statement, asked_at, model)
@@ -100,7 +128,9 @@ ON CONFLICT DO NOTHING;
 -- verdicts_of_models --
 -- Each pair that a model has raised or challenged, with the verdict on its sections as they are, or else the latest.
 SELECT p.one, p.other, c.rivalry FROM raised_pairs() p LEFT JOIN LATERAL (
-    SELECT rivalry FROM challenge WHERE (one, other) = (p.one, p.other) ORDER BY sections = p.sections DESC, asked_at DESC LIMIT 1
+    SELECT rivalry FROM challenge WHERE (one, other) = (p.one, p.other)
+    ORDER BY sections = p.sections DESC, (sections = p.sections OR choice = choice_of_sections(one, other)) IS TRUE DESC, asked_at DESC
+    LIMIT 1
 ) c ON true
 WHERE c.rivalry IS NOT NULL OR EXISTS (SELECT FROM finding WHERE (one, other) = (p.one, p.other));
 
@@ -109,7 +139,12 @@ WITH readings AS (DELETE FROM reading), findings AS (DELETE FROM finding), chall
 DELETE FROM model_request WHERE purpose <> 'extract';
 
 -- progress --
-WITH done AS (SELECT * FROM reading WHERE answered_at <= coalesce(%(at)s::timestamptz, 'infinity'))
+-- A statement whose follow-up waits is not read yet.
+WITH done AS (
+    SELECT * FROM reading WHERE answered_at <= coalesce(%(at)s::timestamptz, 'infinity') AND statement NOT IN (
+        SELECT unnest(own) FROM model_request WHERE purpose = 'read' AND asked_at <= coalesce(%(at)s::timestamptz, 'infinity')
+    )
+)
 SELECT (
     SELECT count(*) FROM done r JOIN statement s ON s.id = r.statement
     WHERE s.status <> 'deprecated' AND s.id NOT IN (SELECT * FROM only_in_drafts()) AND (

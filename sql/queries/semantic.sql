@@ -26,17 +26,25 @@ FROM unnest(%(c0)s::bigint[], %(c1)s::text[], %(c2)s::integer[]) new (id, vector
 WHERE EXISTS (SELECT FROM statement WHERE id = new.id) ON CONFLICT DO NOTHING;
 
 -- points --
-SELECT p.id, e.vector, e.traits, p.place, n.others, n.farthest
+SELECT p.id, e.vector, e.traits, p.place, p.is_restricted, n.others, n.farthest
 FROM statement_places() p JOIN embedding e ON e.statement = p.id AND e.settings = %(embedding)s
     LEFT JOIN neighbourhood n ON n.statement = p.id AND n.place = p.place AND n.settings = %(settings)s
 ORDER BY p.id;
 
 -- vectors_fingerprint --
 -- A number that changes with the result of `vectors`.
-SELECT coalesce(bit_xor(i.id), 0) FROM indexed_statement i JOIN embedding e ON e.statement = i.id WHERE e.settings = %(settings)s;
+SELECT coalesce(bit_xor(i.id), 0) FROM riverbank.indexed_statement i JOIN riverbank.embedding e ON e.statement = i.id
+WHERE e.settings = %(settings)s;
 
 -- vectors --
-SELECT i.id, e.vector FROM indexed_statement i JOIN embedding e ON e.statement = i.id WHERE e.settings = %(settings)s ORDER BY i.id;
+-- Those of the whole store, even for a reader, since all readers share one index. Pass what it finds to `first_seen`.
+SELECT i.id, e.vector FROM riverbank.indexed_statement i JOIN riverbank.embedding e ON e.statement = i.id
+WHERE e.settings = %(settings)s ORDER BY i.id;
+
+-- first_seen --
+-- The first few of the statements that the reader may read, in the same order.
+SELECT w.id FROM unnest(%(ids)s::bigint[]) WITH ORDINALITY w (id, place)
+WHERE (SELECT true FROM indexed_statement WHERE id = w.id) ORDER BY w.place LIMIT %(most)s;
 
 -- unjudged --
 SELECT * FROM unnest(%(ones)s::bigint[], %(others)s::bigint[]) w (one, other)

@@ -69,7 +69,7 @@ class LocalPass:
             for row in rows
             if row.others is not None and row.farthest is not None
         }
-        return Space([Point(*row[:4]) for row in rows]), kept, {row.id: row.place for row in rows}
+        return Space([Point(*row[:5]) for row in rows]), kept, {row.id: row.place for row in rows}
 
     def _judge(self, settings: str, space: "Space", renewed: Mapping[int, "Neighbourhood"]) -> None:
         wanted = {(min(one, other), max(one, other)) for one, own in renewed.items() for other in own.others}

@@ -1,9 +1,10 @@
 """Checks each reply and saves what it says, in the same way whether it came at once, from a batch or from a file."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from riverbank.compiler.requests.waiting import REPLY, add_requests
+from riverbank.compiler.requests.waiting import REPLY, add_requests, audiences_of_sections
 from riverbank.extract.llm.replies import CLAIMS
 from riverbank.judge.llm.challenge import Challenge
 from riverbank.judge.llm.claims import DECISIONS, read_decisions
@@ -13,6 +14,8 @@ from riverbank.llm.channel import Request
 from riverbank.llm.errors import CutReplyError, RequestError, StoppedError, TooLongError
 from riverbank.llm.messages import Prompt, Reply
 from riverbank.llm.parsing import require_list, require_whole, storable
+from riverbank.model.audience import NOBODY, readers_of_all
+from riverbank.store.audiences import Audiences
 from riverbank.store.queries.requests import StoredRequest
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
@@ -29,8 +32,12 @@ class Problem(NamedTuple):
 
 @dataclass
 class Intake:
-    """`taken` counts the replies that were used, wholly or in part, and `challenged` the pairs that got a verdict."""
+    """`taken` counts the replies that were used, wholly or in part, and `challenged` the pairs that got a verdict.
 
+    With `only`, any other request is treated as one that doesn't exist.
+    """
+
+    only: Collection[str] | None = None
     taken: int = 0
     challenged: int = 0
     problems: list[Problem] = field(default_factory=list)
@@ -40,7 +47,7 @@ class Intake:
         """A request whose reply can't be used goes on waiting."""
         place, identifier, outcome = delivery
         rows = session.requests.unanswered(ids=[str(storable(identifier))]) if identifier is not None else []
-        if identifier is None or not rows:
+        if identifier is None or not rows or (self.only is not None and identifier not in self.only):
             self.problems.append(Problem(place, self._why_unwanted(delivery), []))
             return
         try:
@@ -85,7 +92,15 @@ class Intake:
     def _save_challenge(self, session: Session, row: StoredRequest, reply: Reply) -> list[str]:
         challenge = Challenge.model_validate_json(row.plan)
         rivalries, faults = challenge.verdicts(reply.text, reply.model, read_words(session, row.own))
-        rows = [(*pair, rivalry_as_json(rivalry)) for pair, rivalry in rivalries.items()]
+        # A verdict that was not asked for counts only if all the pair's readers may read all that was shown.
+        audiences = audiences_of_sections(session, row.own)
+        readers = readers_of_all(audiences.values())
+        rows = [
+            (*pair, rivalry_as_json(rivalry))
+            for pair, rivalry in rivalries.items()
+            if pair in challenge.pairs
+            or readers.includes(readers_of_all(audiences.get(side, NOBODY) for side in pair[:2]))
+        ]
         if rivalries.keys().isdisjoint(challenge.pairs):
             raise RequestError("; ".join(faults) or "the reply rules on none of the pairs")
         session.judging.add_challenges(rows, asked_at=row.asked_at, shown=row.shown)
@@ -106,10 +121,13 @@ def _require_usable(prompt: Prompt, reply: Reply) -> None:
 
 def _save_reading(session: Session, row: StoredRequest, reply: Reply) -> list[str]:
     """A finding that can't be used may have been a true one, so its statements are read again."""
-    pairs, faults = Reading.model_validate_json(row.plan).findings(reply.text, row.shown)
+    reading = Reading.model_validate_json(row.plan)
+    pairs, faults = reading.findings(reply.text, row.shown, Audiences(session).of)
     session.judging.add_findings(sorted(pairs))
     if not faults:
-        session.judging.add_readings(ids=row.own, asked_at=row.asked_at, model=reply.model)
+        session.judging.add_readings(
+            ids=[] if reading.is_follow_up else row.own, asked_at=row.asked_at, model=reply.model
+        )
         session.requests.drop_requests(ids=[row.id])
     return faults
 

@@ -13,8 +13,10 @@ from riverbank.llm.endpoints import Defaults
 from riverbank.llm.messages import Reply
 from riverbank.llm.meter import Meter
 from riverbank.model.applicability import Applicability
+from riverbank.model.audience import EVERYONE, Audience
 from riverbank.model.profile.model_settings import Llm
 from riverbank.model.terms import Term
+from riverbank.store.audiences import Audiences
 from riverbank.store.database import Database
 from riverbank.store.queries.judging import StoredOccurrence, StoredSection
 from riverbank.store.queries.requests import StoredRequest
@@ -34,6 +36,17 @@ def add_requests(session: Session, plans: Iterable[Reading | Challenge]) -> None
             own=plan.own,
             shown=plan.shown,
         )
+    session.judging.note_shown_sources()
+
+
+def audiences_of_sections(session: Session, statements: Collection[int]) -> dict[int, Audience]:
+    """Who may read the section in which each statement is challenged. One that no source states may be left out."""
+    audiences = Audiences(session)
+    if not audiences.are_restricted:
+        return dict.fromkeys(statements, EVERYONE)
+    sources = dict(session.judging.sources_of_sections(ids=statements))
+    audiences.load(sources.values())
+    return {statement: audiences.of(source) for statement, source in sources.items()}
 
 
 def channel_of(database: Database, way: Way, meter: Meter | None = None, defaults: Defaults | None = None) -> Channel:
@@ -71,6 +84,8 @@ def read_occurrences(session: Session, statements: Collection[int] | None) -> li
     rows = session.judging.occurrences(everything=statements is None, ids=statements or [])
     words = read_words(session, {row.statement for row in rows})
     dates = read_terms(session, (row.date for row in rows))
+    audiences = Audiences(session)
+    audiences.load(row.source for row in rows)
     return [
         Occurrence(
             row.statement,
@@ -79,6 +94,7 @@ def read_occurrences(session: Session, statements: Collection[int] | None) -> li
             row.fragment,
             _page(row, dates),
             Applicability(edition=row.edition, is_latest=row.is_latest, translation=row.translation),
+            audiences.of(row.source),
         )
         for row in rows
     ]

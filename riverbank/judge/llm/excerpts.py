@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from riverbank.model.applicability import Applicability
+from riverbank.model.audience import EVERYONE, Audience
 from riverbank.model.metadata import Standing
 from riverbank.model.statements import ScopedText
 from riverbank.text.secrets.masking import mask
@@ -17,7 +18,10 @@ _LABEL_LETTERS = "".join(letter for letter in string.ascii_lowercase + "23456789
 
 
 class Occurrence(NamedTuple):
-    """A statement at one of its places. `page` is the source's path within its folder, with its note."""
+    """A statement at one of its places. `page` is the source's path within its folder, with its note.
+
+    `audience` may read the source.
+    """
 
     statement: int
     words: ScopedText
@@ -25,6 +29,7 @@ class Occurrence(NamedTuple):
     fragment: int
     page: str
     place: Applicability = Applicability()
+    audience: Audience = EVERYONE
 
     @property
     def size(self) -> int:

@@ -1,6 +1,7 @@
 """The `llm` judge's first step: the model reads some statements against their neighbours, and names what clashes."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple, Self
 
@@ -9,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from riverbank.judge.llm.excerpts import Occurrence, as_text, labels_of
 from riverbank.llm.messages import Prompt, array_of, fenced, object_of
 from riverbank.llm.parsing import Text, first_problem, require_list
+from riverbank.model.audience import Audience, readers_of_all, readers_of_any
 from riverbank.model.statements import Pair
 from riverbank.model.terms import digest
 
@@ -40,14 +42,19 @@ class Reading(BaseModel):
     """`neighbours` has the statements to check, each with those that are shown for its sake.
 
     `absences` counts the times that they have been away, so that a reply from before one of those is stale.
+    With `is_restricted`, not everyone may read them. A follow-up shows such statements beside newer open ones, and
+    doesn't stand in for their own reading.
     """
 
     neighbours: dict[int, list[int]]
     absences: int = 0
+    is_restricted: bool = False
+    is_follow_up: bool = False
 
     @property
     def id(self) -> str:
-        name = f"read-{digest(sorted(self.own))[:24]}"
+        key = digest(sorted(self.own), self.shown) if self.is_follow_up else digest(sorted(self.own))
+        name = f"read-{key[:24]}"
         return f"{name}-{self.absences}" if self.absences else name
 
     @property
@@ -72,6 +79,7 @@ class Reading(BaseModel):
 
     def prompt(self, occurrences: Sequence[Occurrence], ever_shown: Collection[int]) -> Prompt:
         """`occurrences` has the places of the shown statements that are still live."""
+        occurrences = _most_open(occurrences)
         sections = {first.fragment for first in _first_places(occurrences) if first.statement in self.neighbours}
         here = _first_places([occurrence for occurrence in occurrences if occurrence.fragment in sections])
         listed = {occurrence.statement for occurrence in here}
@@ -80,7 +88,7 @@ class Reading(BaseModel):
         blocks = fenced("to check", as_text(here, labels)), fenced("elsewhere", as_text(elsewhere, labels))
         return Prompt(INSTRUCTIONS, "\n".join(blocks), SCHEMA)
 
-    def findings(self, reply: str, ever_shown: Collection[int]) -> "Findings":
+    def findings(self, reply: str, ever_shown: Collection[int], audience_of: Callable[[int], Audience]) -> "Findings":
         """Raises RequestError if there is no list of findings."""
         ids = {label: statement for statement, label in labels_of(ever_shown).items()}
         found, written = Findings(set(), []), require_list(reply, "findings")
@@ -90,9 +98,22 @@ class Reading(BaseModel):
             except ValidationError as invalid:
                 found.faults.append(f"finding {number} is malformed ({first_problem(invalid)})")
                 continue
-            if any(statement in self.neighbours for position in positions for statement in position):
+            if self.is_restricted:
+                found.pairs.update(self._own_pairs(positions, audience_of))
+            elif any(statement in self.neighbours for position in positions for statement in position):
                 found.pairs.update(spanning_pairs(positions))
         return found
+
+    def _own_pairs(self, positions: list[list[int]], audience_of: Callable[[int], Audience]) -> Iterator[Pair]:
+        """Connects its own statements with those of each audience, and has no say on a pair of others."""
+        for audience in {audience_of(statement) for position in positions for statement in position}:
+            seen = [
+                [statement for statement in position if statement in self.neighbours]
+                + [other for other in position if other not in self.neighbours and audience_of(other) == audience]
+                for position in positions
+            ]
+            own_first = sorted(filter(None, seen), key=lambda position: position[0] not in self.neighbours)
+            yield from (pair for pair in spanning_pairs(own_first) if not self.neighbours.keys().isdisjoint(pair))
 
 
 class Findings(NamedTuple):
@@ -120,6 +141,22 @@ def spanning_pairs(positions: Sequence[Sequence[int]]) -> Iterator[Pair]:
     for at, position in enumerate(positions if len(positions) > 1 else ()):
         pairs += [(statement, heads[0 if at else 1]) for statement in position]
     return ((min(pair), max(pair)) for pair in dict.fromkeys(pairs) if pair[0] != pair[1])
+
+
+def audiences_of(occurrences: Iterable[Occurrence]) -> dict[int, Audience]:
+    """Who may read each statement at one of these places."""
+    found: dict[int, list[Audience]] = defaultdict(list)
+    for occurrence in occurrences:
+        found[occurrence.statement].append(occurrence.audience)
+    return {statement: own[0] if len(own) == 1 else readers_of_any(own) for statement, own in found.items()}
+
+
+def _most_open(occurrences: Sequence[Occurrence]) -> list[Occurrence]:
+    """Leaves out each place that a reader of all the statements may not read, unless its statement has no other."""
+    readers = readers_of_all(audiences_of(occurrences).values())
+    shared = {audience for audience in {own.audience for own in occurrences} if audience.includes(readers)}
+    placed = {own.statement for own in occurrences if own.audience in shared}
+    return [own for own in occurrences if own.audience in shared or own.statement not in placed]
 
 
 def _first_places(occurrences: Sequence[Occurrence]) -> list[Occurrence]:

@@ -10,6 +10,8 @@ from riverbank.retrieve.statements.pieces import Piece
 from riverbank.semantic.vectors import LENGTH, as_matrix, embed_statements
 
 _NEAREST = 16
+# A reader's statements are sought among this many of the nearest, then among twice as many more, and so on.
+_FIRST_TRIED = 256
 
 
 class _Index(NamedTuple):
@@ -20,6 +22,7 @@ class _Index(NamedTuple):
 
 
 # The vectors of the store that was last asked. An id and the settings determine a vector, so this never goes stale.
+# It has hidden statements too, as it serves every reader.
 _LAST: list[_Index] = []
 
 
@@ -37,6 +40,19 @@ def _index_of(reader: Reader) -> _Index:
     return index
 
 
+def _first_seen(reader: Reader, index: _Index, order: Any) -> list[int]:
+    """The nearest statements that the reader may read. `order` has the index's rows, the nearest first."""
+    if reader.session.groups is None:
+        return [index.ids[at] for at in order[:_NEAREST]]
+    found: list[int] = []
+    start, step = 0, _FIRST_TRIED
+    while start < len(order) and len(found) < _NEAREST:
+        tried = [index.ids[at] for at in order[start : start + step].tolist()]
+        found += reader.session.semantic.first_seen(ids=tried, most=_NEAREST - len(found))
+        start, step = start + step, 2 * step
+    return found
+
+
 class Nearness:
     """The cosine of each statement with a text. `fragments` hold the nearest statements."""
 
@@ -49,7 +65,7 @@ class Nearness:
                 set(search.statements_of_sources(ids=reader.within)), key=lambda one: (-self._of(one), one)
             )
         else:
-            nearest = [index.ids[at] for at in (-self._cosines).argsort(kind="stable")[:_NEAREST]]
+            nearest = _first_seen(reader, index, (-self._cosines).argsort(kind="stable"))
         focus = (reader.focus or Focus()).for_search
         self.fragments = set(search.fragments_of_statements(ids=nearest[:_NEAREST], within=reader.within, **focus))
 

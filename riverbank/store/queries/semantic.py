@@ -16,6 +16,7 @@ class StoredPoint(NamedTuple):
     vector: bytes
     traits: int
     place: int
+    is_restricted: bool
     others: list[int] | None
     farthest: int | None
 
@@ -47,6 +48,9 @@ class SemanticQueries(Queries):
 
     @query
     def vectors(self, *, settings: str) -> list[tuple[int, bytes]]: ...
+
+    @query
+    def first_seen(self, *, ids: Ids, most: int) -> list[int]: ...
 
     @query
     def unjudged(self, *, ones: Ids, others: Ids, settings: str) -> list[tuple[int, int]]: ...
