@@ -295,8 +295,11 @@ SELECT * FROM {away} t WHERE may_read(t.statement)
 SELECT * FROM {finding} t WHERE may_read(t.one) AND may_read(t.other)
 
 -- model_request --
--- A reading leaves drafts out, so the reader needs more than a draft of each statement that it shows.
-SELECT * FROM {model_request} t WHERE CASE purpose
+-- A reading leaves drafts out, so the reader needs more than a draft of each statement that it shows. A failure
+-- can quote the reply to a prompt that was written for someone else.
+SELECT id, asked_at, purpose, plan, own, shown, batch, reply,
+    CASE WHEN failure IS NOT NULL THEN 'the last try gave no usable reply' END AS failure
+FROM {model_request} t WHERE CASE purpose
     WHEN 'extract' THEN EXISTS (SELECT FROM awaited WHERE request = t.id)
     ELSE NOT EXISTS (
         SELECT FROM unnest(t.own || t.shown) part

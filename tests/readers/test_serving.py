@@ -93,7 +93,6 @@ def test_no_command_takes_a_reader_round_their_view(company, cli, kb):
         "load more.ttl",
         "sources remove docs",
         "entities merge Acme Globex",
-        "mcp --answer-as agent",
     ):
         refused = cli("--reader", "hr", *command.split(), status=2)
         assert refused.stdout == "" and refused.stderr.startswith("Error: Only the "), (command, refused.stderr)

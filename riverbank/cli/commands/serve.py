@@ -7,7 +7,7 @@ import click
 from riverbank import defaults
 from riverbank.cli.options import judged, open_store, reporting, store_option, write_json
 from riverbank.cli.terminal import one_line, warn
-from riverbank.errors import OwnerOnlyError, UsageError, needs_extra
+from riverbank.errors import UsageError, needs_extra
 from riverbank.text.counts import counted
 
 _NO_GROUPS = "The store has restricted sources, and only the others will be served. To serve those too, give"
@@ -90,11 +90,6 @@ def mcp(review_as: str | None, answer_as: str | None, unguarded: bool, judge: st
         from riverbank.web.mcp_server import make_server
     with suppress(KeyboardInterrupt):
         kb = open_store()
-        if answer_as and kb.has_restrictions:
-            raise OwnerOnlyError(
-                "Only the owner of a store with restricted sources may answer its requests, and an agent gets a "
-                "reader's view. Leave out --answer-as, and use `riverbank requests`."
-            )
         if kb.groups is None and kb.has_restrictions:
             warn("Warning", f"{_NO_GROUPS} --reader before `mcp`.")
         make_server(kb, reviewer=review_as, answerer=answer_as, unguarded=unguarded, judge=judge).run()
