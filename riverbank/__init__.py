@@ -51,6 +51,7 @@ __all__ = [
     "ExportReport",
     "Fact",
     "Finding",
+    "Fix",
     "Forgotten",
     "FormerEvidence",
     "Health",
@@ -122,6 +123,7 @@ if TYPE_CHECKING:
     )
     from riverbank.results.contexts import Citation, Context, Passage, Refusal
     from riverbank.results.evaluation import Evaluation
+    from riverbank.results.fixes import Fix
     from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed, UnsupportedSpan
     from riverbank.results.knowledge import (
         Absence,
@@ -161,7 +163,7 @@ else:
     _EXPORTING = (
         *(
             f"results.{name}"
-            for name in ("knowledge", "contexts", "compiles", "reports", "grades", "pages", "evaluation")
+            for name in ("knowledge", "contexts", "compiles", "reports", "grades", "pages", "evaluation", "fixes")
         ),
         "check.generate_answer",
         "read.taxonomy",

@@ -317,7 +317,7 @@ SELECT action FROM {verdict_basis} t WHERE NOT is_open(t.seen)
 
 -- verdict --
 SELECT id, action, kind, fact, subject_name, subject_term, predicate, object_name, object_term, denied, modality, reviewer,
-    strength, given_at, undone_at, undone_by, stated_as, born,
+    strength, given_at, undone_at, undone_by, stated_as, words, born,
     CASE WHEN is_open THEN note END AS note, CASE WHEN is_open THEN undone_note END AS undone_note,
     CASE WHEN is_open OR objection IS NULL THEN objection ELSE '{withheld}' END AS objection,
     CASE WHEN is_open OR rebuttal IS NULL THEN rebuttal ELSE '{withheld}' END AS rebuttal
@@ -340,6 +340,11 @@ SELECT * FROM {absence_change} t WHERE CASE WHEN opened
     ELSE EXISTS (SELECT FROM fact WHERE subject = t.subject AND predicate = t.predicate)
 END
 
+-- closed_fix --
+SELECT run, source, statement, CASE WHEN is_open(t.successor) THEN successor END AS successor, opened_at, closed_at
+FROM {closed_fix} t WHERE may_read(t.source) AND may_read(t.statement)
+
 -- run --
 SELECT * FROM {run} t
 WHERE (SELECT true FROM transition WHERE run = t.id LIMIT 1) OR (SELECT true FROM absence_change WHERE run = t.id LIMIT 1)
+    OR (SELECT true FROM closed_fix WHERE run = t.id LIMIT 1)

@@ -161,6 +161,20 @@ CREATE TABLE challenge (
     CHECK (one < other)
 );
 
+CREATE TABLE closed_fix (
+    run bigint NOT NULL,
+    source bigint NOT NULL,
+    statement bigint NOT NULL,
+    successor bigint,
+    opened_at timestamp with time zone NOT NULL,
+    closed_at timestamp with time zone NOT NULL DEFAULT now(),
+    PRIMARY KEY (run, source, statement),
+    FOREIGN KEY (statement) REFERENCES statement(id) ON DELETE CASCADE,
+    FOREIGN KEY (successor) REFERENCES statement(id) ON DELETE SET NULL
+);
+CREATE INDEX closed_fix_statement_idx ON closed_fix USING btree (statement);
+CREATE INDEX closed_fix_successor_idx ON closed_fix USING btree (successor);
+
 CREATE TABLE collection (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     name text NOT NULL,
@@ -1069,7 +1083,8 @@ CREATE TABLE past_verdict (
     stated_as text,
     born timestamp with time zone NOT NULL,
     died timestamp with time zone NOT NULL,
-    version bigint
+    version bigint,
+    words integer[]
 );
 CREATE INDEX past_verdict_fact_idx ON past_verdict USING btree (fact);
 CREATE INDEX past_verdict_version_idx ON past_verdict USING btree (version);
@@ -1476,6 +1491,7 @@ CREATE TABLE verdict (
     undone_note text,
     stated_as text,
     born timestamp with time zone NOT NULL DEFAULT COALESCE((NULLIF(current_setting('riverbank.moment'::text, true), ''::text))::timestamp with time zone, now()),
+    words integer[],
     PRIMARY KEY (id),
     FOREIGN KEY (object_name) REFERENCES name(id),
     FOREIGN KEY (subject_name) REFERENCES name(id),

@@ -10,7 +10,9 @@ from riverbank.defaults import (
 )
 from riverbank.errors import UsageError
 from riverbank.read.entities import likely_duplicates
+from riverbank.read.fixes import open_fixes
 from riverbank.read.reader import Reader
+from riverbank.results.fixes import Fix
 from riverbank.results.knowledge import Assumption, Explanation, Fact
 from riverbank.results.reports import (
     Duplicate,
@@ -43,6 +45,10 @@ class ReviewMethods(OpenStore):
         """Applies Label Studio's JSON export as verdicts, each once. `reviewers` names its users by their ids."""
         return self._review(apply_verdicts, read_export(Path(file), reviewers))
 
+    def fixes(self, owner: str | None = None) -> list[Fix]:
+        """The places that still state what a verdict has overruled, with the right words, in the order of the pages."""
+        return self._read(open_fixes, owner)
+
     def rivals(self, fact: str) -> list[Fact]:
         """What accepting a fact would reject."""
         return self._read(actions.rivals, fact)
@@ -68,7 +74,8 @@ class ReviewMethods(OpenStore):
     ) -> list[Fact]:
         """Rejects a fact, and verifies one with the right value. For a statement, `value` is its whole right text.
 
-        Returns the new fact, then what was rejected. Any other claim that disagrees is left in conflict with it.
+        Returns the new fact, then what was rejected, which includes the sides of its conflict that still disagree.
+        Any other claim that disagrees is left in conflict with it.
         """
         return self._review(corrections.correct, fact, value, Reviewer.of(by, note), expect)
 

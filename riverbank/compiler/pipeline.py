@@ -40,6 +40,7 @@ from riverbank.model.profile.schema import Profile
 from riverbank.model.statements import JudgeName
 from riverbank.settle.carried_verdicts import VerdictCarrier
 from riverbank.settle.change import Change
+from riverbank.settle.closed_fixes import FixCloser
 from riverbank.settle.source_splits import idle_splits
 from riverbank.sources.formats import suffixes
 from riverbank.store.database import Database
@@ -278,9 +279,16 @@ def _carry_out(
             gone = [source.id for source in plan.gone] if is_last else []
             change = Change(records.terms, run=run)
             carrier = VerdictCarrier(session, {source.id for source in records.sources}, renamed)
+            written = {source.id for source in records.sources}
+            leaving = [
+                *(old for old, new in renamed.items() if new in written),
+                *(old for old in gone if old not in renamed),
+            ]
+            closer = FixCloser(session, [*written, *leaving], renamed)
             replace_sources(session, records, gone, change)
             session.judging.follow_renames(list(renamed.items()))
             carrier.carry([(row.source, row.statement) for row in records.statements.evidence], change)
+            closer.close(change)
             sources.save(session, plan, [source.id for source in records.sources], is_last=is_last)
             if run is not None:
                 session.sources.continue_run(id=run)

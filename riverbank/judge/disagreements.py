@@ -34,10 +34,15 @@ class Disagreement(NamedTuple):
         return sorted(found, key=lambda opinion: not opinion.edit)
 
     def opposed_to(self, statement: int) -> set[int]:
-        """The statements in the positions that its own is in conflict with."""
+        """The statements in the positions that its own is in conflict with.
+
+        An LLM's positions are the answers to one question, and it is not asked about every two of them.
+        """
         position_of = {member: at for at, position in enumerate(self.positions) for member in position.statements}
         ends = ({position_of[one], position_of[other]} for one, other in self.pairs)
         rivals = set[int]().union(*(both for both in ends if position_of[statement] in both)) - {position_of[statement]}
+        if all(rivalry.opinion for rivalry in self.pairs.values()):
+            rivals = set(position_of.values()) - {position_of[statement]}
         return {member for at in rivals for member in self.positions[at].statements}
 
 

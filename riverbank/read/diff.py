@@ -2,7 +2,8 @@
 
 from riverbank.errors import NotFoundError, UsageError
 from riverbank.model.status import Status
-from riverbank.read.edits import find_edits
+from riverbank.model.transitions import Cause
+from riverbank.read.edits import closed_fixes, find_edits
 from riverbank.read.history import Time, moment
 from riverbank.read.reader import Reader, instant
 from riverbank.results.reports import AbsenceChange, Diff, FactChange
@@ -30,7 +31,11 @@ def diff(reader: Reader, since: int | Time | None, until: int | None) -> Diff:
     changes.sort(key=lambda change: (change.fact.subject_label, change.fact.text))
     added, removed, changed = _by_kind([one for one in changes if one.fact.kind == "fact"])
     new, old, regraded = _by_kind([one for one in changes if one.fact.kind == "statement"])
-    edits = find_edits(reader, [one.fact for one in old], [one.fact for one in new])
+    edits, deleted = closed_fixes(reader, since, last)
+    mended = {side.iri for edit in edits for side in (edit.before, edit.after)}
+    edits += find_edits(reader, *([own.fact for own in side if own.fact.iri not in mended] for side in (old, new)))
+    unlisted = (fact for fact in deleted if all(own.fact.iri != fact.iri for own in old))
+    old += [FactChange(fact, Status.DEPRECATED, Status.DEPRECATED, Cause.SOURCE_UPDATED) for fact in unlisted]
     edited = {side.iri for one in edits for side in (one.before, one.after)}
 
     absences: dict[bool, list[AbsenceChange]] = {True: [], False: []}

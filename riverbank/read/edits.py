@@ -21,6 +21,15 @@ def find_edits(reader: Reader, removed: Sequence[Fact], added: Sequence[Fact]) -
     return [StatementEdit(removed[old], added[new], _change(removed[old], added[new])) for old, new in pairs]
 
 
+def closed_fixes(reader: Reader, since: int, until: int) -> tuple[list[StatementEdit], list[Fact]]:
+    """The rejected statements that some compiles found edited, and those that they found removed."""
+    rows = reader.session.fixes.closed_between(since=since, until=until)
+    claims = reader.facts({statement for row in rows for statement in row if statement})
+    pairs = [(claims[old], claims[new]) for old, new in rows if new]
+    edits = [StatementEdit(old, new, _change(old, new), closes_fix=True) for old, new in pairs]
+    return edits, [claims[old] for old, new in rows if not new]
+
+
 def _change(old: Fact, new: Fact) -> str:
     """Describes each span that differs. A number is shown with the word after it, which is usually its unit."""
     before, after = old.text.rstrip(".").split(), new.text.rstrip(".").split()

@@ -123,11 +123,15 @@ class AbsenceChange(Value):
 
 @dataclass(frozen=True)
 class StatementEdit(Value):
-    """`change` says in a few words what was edited, as in "12 → 6 characters"."""
+    """`change` says in a few words what was edited, as in "12 → 6 characters".
+
+    With `closes_fix`, the words before were rejected.
+    """
 
     before: Fact
     after: Fact
     change: str
+    closes_fix: bool = False
 
 
 @dataclass(frozen=True)

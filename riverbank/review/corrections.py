@@ -128,13 +128,14 @@ def _rule(
 ) -> list[Fact]:
     """`stated` returns the id of what the correction states, which is known once its names are resolved."""
     change = Change(correction.records.terms, actor=by.name, is_a_correction=True)
+    seen = None if wrong is None else verdicts.Corrected.of(reader.session, wrong)
     if wrong is not None:
         correction.stand_beside(read_places(reader.session, [wrong])[wrong])
     with as_owner(reader.session):
         replace_sources(reader.session, correction.records, [], change)
     if (right := stated()) == wrong:
         raise UsageError("That is the value that it has. To verify it, use `review accept`.")
-    return list(reader.facts(verdicts.state(reader.session, right, wrong, action, by)).values())
+    return list(reader.facts(verdicts.state(reader.session, right, seen, action, by)).values())
 
 
 def _given(text: str, what: str) -> str:

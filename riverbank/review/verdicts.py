@@ -3,7 +3,7 @@
 A verdict on a fact keeps the names as they were written. Each function returns the ids that it ruled on.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
@@ -13,17 +13,22 @@ from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.defaults import user_name
 from riverbank.errors import OwnerOnlyError, StaleVerdictError, TransitionError
+from riverbank.judge.disagreements import Disagreement
+from riverbank.model.document import Span
 from riverbank.model.status import Status, StatusInputs
 from riverbank.model.transitions import legal_from
 from riverbank.read.lookup import statuses_named, stored_among
 from riverbank.read.reader import instant
+from riverbank.review.positions import against_a_correction, disputed_words
 from riverbank.settle.change import Change
 from riverbank.settle.conflicts import conflicts_among
 from riverbank.settle.fact_ledger import Rulings
 from riverbank.settle.passes import settle
 from riverbank.settle.statement_ledger import StatementLedger
+from riverbank.store.audiences import Audiences
 from riverbank.store.profiles import read_pool
 from riverbank.store.queries.read import GivenVerdict
+from riverbank.store.queries.statements import FactStatus
 from riverbank.store.reader_views import WITHHELD, as_owner
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
@@ -59,6 +64,7 @@ class _Subject(NamedTuple):
     rulings: Rulings
     rivals: list[int]
     is_statement: bool
+    disagreements: Sequence[Disagreement] = ()
 
 
 def _subject(session: Session, one: int) -> _Subject:
@@ -85,7 +91,8 @@ def _subject(session: Session, one: int) -> _Subject:
     live = {
         row.id for row in session.statements.statements_by_id(ids=rivals - {one}) if row.status != Status.DEPRECATED
     }
-    return _Subject(Status(ledger.stored[one].status), ledger.standing(one), ledger.rulings, sorted(live), True)
+    status, found = Status(ledger.stored[one].status), ledger.disagreements_of(one)
+    return _Subject(status, ledger.standing(one), ledger.rulings, sorted(live), True, found)
 
 
 def rivals_of(session: Session, one: int) -> list[int]:
@@ -112,29 +119,60 @@ def add(session: Session, one: int, reviewer: Reviewer, *, accepted: bool) -> li
     Rejecting a statement also rejects the facts that only it supports, and a partial's line on every page that has
     it. If it is rejected as the rival of an accepted statement, only the disputed facts go with it.
     """
-    return _record(session, reviewer, _entailed(session, one, accepted=accepted))
-
-
-def _entailed(session: Session, one: int, *, accepted: bool) -> list[tuple[int, str]]:
     subject = _subject(session, one)
-    rejected = subject.rivals if accepted else [one]
+    if not accepted:
+        return _record(session, reviewer, _rejecting(session, one, subject))
+    losers = _with_disputed_facts(session, subject.rivals) if subject.is_statement else subject.rivals
+    words = disputed_words(session, one, subject.rivals, subject.disagreements)
+    return _record(session, reviewer, [(one, "accept"), *((loser, "reject") for loser in losers)], words=words)
+
+
+def _rejecting(session: Session, one: int, subject: _Subject) -> list[tuple[int, str]]:
+    rejected = [one]
     if subject.is_statement:
-        rejected += [] if accepted else [other for _, other in session.rewordings.other_readings(ids=[one])]
-        gave = {row.fact for row in session.statements.facts_read_from(ids=rejected)}
-        resting = session.statements.facts_resting_on(ids=rejected, facts=gave)
-        rejected += [row.id for row in resting if not accepted or row.status == Status.DISPUTED]
-    return [*[(one, "accept")] * accepted, *((each, "reject") for each in rejected)]
+        rejected += [other for _, other in session.rewordings.other_readings(ids=[one])]
+        rejected += [row.id for row in _resting_on(session, rejected)]
+    return [(claim, "reject") for claim in rejected]
 
 
-def state(session: Session, right: int, wrong: int | None, action: int, reviewer: Reviewer) -> list[int]:
+def _with_disputed_facts(session: Session, statements: list[int]) -> list[int]:
+    return [*statements, *(row.id for row in _resting_on(session, statements) if row.status == Status.DISPUTED)]
+
+
+def _resting_on(session: Session, statements: list[int]) -> list[FactStatus]:
+    gave = {row.fact for row in session.statements.facts_read_from(ids=statements)}
+    return session.statements.facts_resting_on(ids=statements, facts=gave)
+
+
+class Corrected(NamedTuple):
+    """A claim as its reviewer saw it, before the correction was stored."""
+
+    claim: int
+    subject: _Subject
+
+    @classmethod
+    def of(cls, session: Session, claim: int) -> "Corrected":
+        return cls(claim, _subject(session, claim))
+
+
+def state(session: Session, right: int, wrong: Corrected | None, action: int, reviewer: Reviewer) -> list[int]:
     """Accepts what a reviewer has just stated, and rejects what that corrects, as one verdict.
 
-    No one has seen the new claim's rivals yet, so they are left to be conflicts.
+    It rejects too the other sides of the corrected claim's conflicts that disagree with the new one, unless they are
+    verified or have readers that it lacks. No one has seen its other rivals yet, so they are left to be conflicts.
     """
-    _live_subject(session, right, Status.VERIFIED)
-    rejected = [] if wrong is None else _entailed(session, wrong, accepted=False)
-    given = dict.fromkeys([(right, "accept"), *rejected])
-    ruled_on = _record(session, reviewer, list(given), action=action)
+    rivals = _live_subject(session, right, Status.VERIFIED).rivals
+    given, words = [(right, "accept")], {}
+    if wrong:
+        words = dict(against_a_correction(session, wrong.claim, right, wrong.subject.disagreements))
+        sides = sorted(words.keys() | set(rivals).intersection(wrong.subject.rivals))
+        verified = {row.fact for row in session.verdicts.standing_reviewers(ids=sides) if row.kind == "accept"}
+        readers = Audiences(session).of
+        losers = [side for side in sides if side not in verified and readers(right).includes(readers(side))]
+        given += _rejecting(session, wrong.claim, wrong.subject)
+        given += [(loser, "reject") for loser in _with_disputed_facts(session, losers)]
+        words = disputed_words(session, right, losers, ()) | words | disputed_words(session, right, [wrong.claim], ())
+    ruled_on = _record(session, reviewer, list(dict.fromkeys(given)), action=action, words=words)
     with as_owner(session):
         session.verdicts.mark_stated(action=action, stated_as="add" if wrong is None else "correct")
     return ruled_on
@@ -213,6 +251,7 @@ def _record(
     verdicts: list[tuple[int, str]],
     said: Objection | None = None,
     action: int | None = None,
+    words: Mapping[int, Span] = {},
 ) -> list[int]:
     action, (objection, rebuttal, strength) = action or session.verdicts.next_action(), said or Objection()
     ruled_on = [one for one, _ in verdicts]
@@ -229,6 +268,7 @@ def _record(
                 rebuttal=rebuttal,
                 strength=strength,
             )
+        session.fixes.mark_words([(statement, *span) for statement, span in words.items()], action=action)
         settle(session, Change.by_verdict(reviewer.name, ruled_on))
     return ruled_on
 

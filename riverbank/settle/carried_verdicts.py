@@ -80,7 +80,11 @@ class VerdictCarrier:
         for old, new in (pair for pair in _edits(removed, added, words) if pair[0] in olds):
             (same if means_the_same(words[old], words[new]) else reworded).append((old, new))
         unpaired = olds.difference(old for old, _ in (*same, *reworded))
-        self._session.rewordings.add_rewordings([*reworded, *_rearranged(unpaired, added, words)])
+        successions = [*reworded, *_rearranged(unpaired, added, words)]
+        # An edit of the very words that were rejected is what the verdict asked for.
+        rejected = {old: words[old].text[slice(*span)] for old, span in self._session.fixes.rejected_words(ids=olds)}
+        lapsed = [(old, new) for old, new in successions if _has_words(words[new].text, rejected.get(old, ""))]
+        self._session.rewordings.add_rewordings(lapsed)
         yield from (claim for pair in same for claim in self._copy(*pair))
         # A row whose blanks are filled, as by reading a picture or a merged cell, still says what was rejected.
         for old, new in (pair for pair in reworded if fills_blanks(words[pair[0]], words[pair[1]])):
@@ -104,6 +108,10 @@ class VerdictCarrier:
         unseen = {row.fact for row in after}.difference(row.fact for row in before)
         for fact in self._session.statements.facts_resting_on(ids=[new], facts=unseen):
             yield from self._copy_rejections(new, fact.id)
+
+
+def _has_words(text: str, words: str) -> bool:
+    return not words or re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE) is not None
 
 
 def _by_statement(statements: dict[int, set[int]]) -> dict[int, set[int]]:

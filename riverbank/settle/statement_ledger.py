@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from riverbank.judge.disagreements import disagreements
+from riverbank.judge.disagreements import Disagreement, disagreements
 from riverbank.judge.findings import REVIEWER, Finding, decide
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.copies import differing_words
@@ -172,10 +172,14 @@ class StatementLedger:
         rivalry = known.rivalry if known else Rivalry(Difference.WORDING, *spans, is_sure=True, score=1)
         return Finding(rivalry._replace(is_sure=True), REVIEWER)
 
+    def disagreements_of(self, statement: int) -> list[Disagreement]:
+        pairs = {pair: finding.rivalry for pair, finding in self.standing_disputes().items() if finding.rivalry.is_sure}
+        return [found for found in disagreements(pairs, self.words) if statement in found.spans]
+
     def rivals_of(self, statement: int) -> set[int]:
         """Every statement that can't hold if this one does. A large conflict has no dispute for most of its pairs."""
-        pairs = {pair: finding.rivalry for pair, finding in self.standing_disputes().items() if finding.rivalry.is_sure}
-        own = [found for found in disagreements(pairs, self.words) if statement in found.spans]
+        own = self.disagreements_of(statement)
+        pairs = {pair for found in own for pair in found.pairs}
         rivals = set[int]().union(*(found.opposed_to(statement) for found in own))
         in_conflict = {one for found in own for one in found.spans}
         for key, members in self._frames.items():

@@ -15,6 +15,7 @@ from psycopg.rows import tuple_row
 from riverbank.errors import TimeLimitError
 from riverbank.store.queries.check import CheckQueries
 from riverbank.store.queries.collections import CollectionsQueries
+from riverbank.store.queries.fixes import FixesQueries
 from riverbank.store.queries.forget import ForgetQueries
 from riverbank.store.queries.guards import GuardsQueries
 from riverbank.store.queries.history import HistoryQueries
@@ -63,6 +64,7 @@ class Session:
         self._runner = run = _Runner(connection, keeps_plans)
         self.check = CheckQueries(run)
         self.collections = CollectionsQueries(run)
+        self.fixes = FixesQueries(run)
         self.forget = ForgetQueries(run)
         self.guards = GuardsQueries(run)
         self.source_readers = SourceReadersQueries(run)

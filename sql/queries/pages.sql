@@ -127,10 +127,11 @@ SELECT wanted, path FROM unnest(%(ids)s::bigint[]) wanted, LATERAL (
 ) found;
 
 -- page_of_compiles --
--- Counts each claim once, by its status before and after the compile.
-SELECT r.id, r.at, n.added, n.changed, n.removed, r.total FROM (
+-- Counts each claim once, by its status before and after the compile. A mended statement counts as a change.
+SELECT r.id, r.at, n.added, n.changed + mended.edits AS changed, n.removed + mended.removals AS removed, r.total FROM (
     SELECT id, at, count(*) OVER () AS total FROM run r
     WHERE EXISTS (SELECT FROM transition WHERE run = r.id) OR EXISTS (SELECT FROM absence_change WHERE run = r.id)
+        OR EXISTS (SELECT FROM closed_fix WHERE run = r.id)
     ORDER BY id DESC LIMIT %(most)s OFFSET %(skipped)s
 ) r, LATERAL (
     SELECT count(*) FILTER (WHERE was = 'deprecated') AS added, count(*) FILTER (WHERE became = 'deprecated') AS removed,
@@ -139,7 +140,12 @@ SELECT r.id, r.at, n.added, n.changed, n.removed, r.total FROM (
         SELECT coalesce((array_agg(origin ORDER BY id))[1], 'deprecated') AS was, (array_agg(target ORDER BY id DESC))[1] AS became
         FROM transition t WHERE run = r.id
             AND (EXISTS (SELECT FROM fact WHERE id = t.fact) OR EXISTS (SELECT FROM statement WHERE id = t.fact))
+            AND NOT EXISTS (SELECT FROM closed_fix WHERE run = r.id AND successor = t.fact)
         GROUP BY fact
     ) net WHERE was <> became
-) n
+) n, LATERAL (
+    SELECT count(DISTINCT statement) FILTER (WHERE successor IS NOT NULL) AS edits,
+        count(DISTINCT statement) FILTER (WHERE successor IS NULL) AS removals
+    FROM closed_fix WHERE run = r.id
+) mended
 ORDER BY r.id DESC;
