@@ -10,9 +10,12 @@ from riverbank.sources.fingerprints import NEAR_COPY, RENAMED, fingerprint
 
 
 def forebears(
-    plan: Plan, stored: StoredSources, jobs: Collection[Job], followed: Mapping[int, str]
+    plan: Plan, stored: StoredSources, jobs: Collection[Job], followed: Mapping[int, str], fewest: int = 0
 ) -> dict[Job, set[int]]:
-    """The `followed` sources that each job's file is, moved, or is a copy or a part of. It has their texts' digests."""
+    """The `followed` sources that each job's file is, moved, or is a copy or a part of. It has their texts' digests.
+
+    A copy of a file that is still in its place must have at least the `fewest` of its sentences.
+    """
     if not (jobs and followed):
         return {}
     originals = stored.originals(set(followed.values()), apart_from=followed)
@@ -27,6 +30,7 @@ def forebears(
             source
             for likeness in originals.like(fingerprint(text))
             if max(likeness.of_original, likeness.of_text) > (NEAR_COPY if likeness.original in in_place else RENAMED)
+            if likeness.sentences >= fewest or likeness.original not in in_place
             for source in having[likeness.original]
         }
 

@@ -38,9 +38,10 @@ def _hashes(packed: bytes) -> list[bytes]:
 
 
 class Likeness(NamedTuple):
-    """The share of an original's sentences that a text has, and the share of the text's sentences that those are."""
+    """How many of an original's sentences a text has, and what share those are of the original's and of its own."""
 
     original: str
+    sentences: int
     of_original: float
     of_text: float
 
@@ -72,7 +73,7 @@ class Originals:
         for original, shared in Counter(original for piece in found for original in self._having[piece]).items():
             whole, *sentences = self._hashes[original]
             if whole == found[0]:
-                yield Likeness(original, 1, 1)
+                yield Likeness(original, len(sentences), 1, 1)
             else:
                 own = sum(piece not in self._boilerplate for piece in sentences)
-                yield Likeness(original, shared / own, shared / (len(hashes) - 1))
+                yield Likeness(original, shared, shared / own, shared / (len(hashes) - 1))

@@ -66,7 +66,6 @@ def test_two_open_pages_conflict_however_many_restricted_ones_stand_between(kb, 
     crowd = {f"hr/{number}/laptops": FIVE.replace("5", str(100 + number)) for number in range(40)}
     company({"a/laptops": FIVE.replace("5", "120"), "b/laptops": FIVE.replace("5", "141"), **crowd, "hr/laptops": FIVE})
     company({"c/laptops": FIVE.replace("5", "121")})
-    kb.compile("docs", lift_readers="c/*")  # it is a copy of a restricted page
     assert set(minutes(kb.as_reader()).values()) == {"disputed"}
     assert len(sides(kb.as_reader())[0]) == 3
 

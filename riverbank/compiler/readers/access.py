@@ -20,6 +20,9 @@ from riverbank.store.queries.sources import KnownSource
 from riverbank.store.source_readers import read_restrictions
 from riverbank.text.counts import counted
 
+# An open page may well say the same as a restricted one in a sentence or two, and be no copy of it.
+_FEWEST_COPIED = 3
+
 
 class Access:
     """Sources are known by their ids. With no restriction in the store or in the compile, it looks at none.
@@ -141,7 +144,7 @@ class Access:
         texts = {source_id(file.path): file.text_digest for file in self._former}
         texts |= {source.id: source.text_digest for source in self._live}
         restricted = {source: text for source, text in texts.items() if source in earlier}
-        for job, sources in forebears(plan, self._stored, changed, restricted).items():
+        for job, sources in forebears(plan, self._stored, changed, restricted, _FEWEST_COPIED).items():
             self._narrow(source_id(job.path), readers_of_all(earlier[source] for source in sources))
         self.new_folders = sorted(self._renamed_folders(new), key=str) if new else []
         for job in new:
