@@ -64,6 +64,7 @@ __all__ = [
     "ModelCheck",
     "ModelError",
     "ModelRequest",
+    "Newer",
     "NotFoundError",
     "OwnerOnlyError",
     "PageGroup",
@@ -136,6 +137,7 @@ if TYPE_CHECKING:
         Explanation,
         Fact,
         FormerEvidence,
+        Newer,
         Position,
         Statement,
     )

@@ -9,6 +9,7 @@ from riverbank.judge.words.copies import differing_words
 from riverbank.judge.words.mending import Side, mended
 from riverbank.model.document import Span
 from riverbank.model.metadata import Standing
+from riverbank.model.owners import is_owned_by
 from riverbank.model.statements import Form, Scope, ScopedText
 from riverbank.model.status import Status
 from riverbank.read.lookup import stored_among
@@ -20,9 +21,9 @@ from riverbank.store.statement_words import read_words
 
 
 def open_fixes(reader: Reader, owner: str | None = None) -> list[Fix]:
-    """In the order of the pages. `owner` is compared without regard to case."""
+    """In the order of the pages. `owner` may be any one of a page's owners, in any case."""
     found = list(_Fixes(reader).all())
-    wanted = (fix for fix in found if owner is None or (fix.owner or "").casefold() == owner.casefold())
+    wanted = (fix for fix in found if owner is None or is_owned_by(fix.owner, owner))
     by_place = {(fix.path, fix.evidence.start): fix for fix in sorted(wanted, key=lambda fix: fix.new is not None)}
     return [by_place[place] for place in sorted(by_place)]
 

@@ -183,6 +183,19 @@ class Edit(Value):
 
 
 @dataclass(frozen=True)
+class Newer(Value):
+    """The side of a conflict that looks newer: the id of its `claim`, and a sentence that says why. It decides nothing.
+
+    `basis` is the strongest sign: `wording` that tells of a change, the store's `history` of the sentences, the pages'
+    `stated_date`, the files' last `commit`, or the view of the llm judge's `model`.
+    """
+
+    claim: str
+    reason: str
+    basis: Literal["wording", "history", "stated_date", "commit", "model"]
+
+
+@dataclass(frozen=True)
 class Departure(Value):
     fact: Fact
     norm: Fact
@@ -223,6 +236,7 @@ class Conflict(Value):
     why_it_fails: str | None = None
     edit: Edit | None = None
     model: str | None = None
+    newer: Newer | None = None
 
 
 @dataclass(frozen=True)

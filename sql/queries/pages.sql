@@ -95,10 +95,10 @@ ORDER BY predicate, fragment, id LIMIT %(most)s OFFSET %(skipped)s;
 SELECT kind, array_agg(fact) FROM conflict GROUP BY id, kind ORDER BY id;
 
 -- sources_of_claims --
-SELECT claim, source, (SELECT t.lexical FROM source s JOIN term t ON t.id = s.owner WHERE s.id = source) FROM (
-    SELECT fact AS claim, source FROM evidence WHERE fact = ANY (%(ids)s::bigint[])
-    UNION SELECT statement, source FROM statement_evidence WHERE statement = ANY (%(ids)s::bigint[])
-) stated;
+SELECT stated.claim, f.source, (SELECT lexical FROM term WHERE id = coalesce(f.owner, s.owner)) FROM (
+    SELECT fact AS claim, fragment FROM evidence WHERE fact = ANY (%(ids)s::bigint[])
+    UNION SELECT statement, fragment FROM statement_evidence WHERE statement = ANY (%(ids)s::bigint[])
+) stated JOIN fragment f ON f.id = stated.fragment JOIN source s ON s.id = f.source;
 
 -- statements_between --
 SELECT e.statement AS fact, e.char_start, e.char_end FROM fragment f JOIN statement_evidence e ON e.fragment = f.id

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from riverbank.compiler.collections.manage import groups
 from riverbank.model.conflicts import ConflictKind
+from riverbank.model.owners import is_owned_by, owner_key, owner_members
 from riverbank.read.conflicts import open_conflicts
 from riverbank.read.pages.paging import CARDS_A_PAGE, rows_before
 from riverbank.read.reader import Reader, fact_id
@@ -29,8 +30,11 @@ class _Listed(NamedTuple):
     owners: set[str]
 
     def passes(self, wanted: Filter) -> bool:
-        own = self.collections, self.owners, {self.kind}
-        return all(not value or value in values for value, values in zip(wanted, own, strict=True))
+        return (
+            (not wanted.collection or wanted.collection in self.collections)
+            and (not wanted.owner or any(is_owned_by(owner, wanted.owner) for owner in self.owners))
+            and (not wanted.kind or wanted.kind == self.kind)
+        )
 
 
 def _listed(reader: Reader, *, suspected: bool) -> list[_Listed]:
@@ -70,6 +74,10 @@ def filters(reader: Reader, *, suspected: bool) -> ConflictFilters:
     def counts(values: Callable[[_Listed], set[str]]) -> dict[str, int]:
         return dict(sorted(Counter(value for one in listed for value in values(one)).items()))
 
-    return ConflictFilters(
-        counts(lambda one: one.collections), counts(lambda one: one.owners), counts(lambda one: {one.kind})
-    )
+    members = {member for one in listed for owner in one.owners for member in owner_members(owner)}
+    spellings = {owner_key(member): member for member in sorted(members, reverse=True)}
+
+    def members_of(one: _Listed) -> set[str]:
+        return {spellings[owner_key(member)] for owner in one.owners for member in owner_members(owner)}
+
+    return ConflictFilters(counts(lambda one: one.collections), counts(members_of), counts(lambda one: {one.kind}))
