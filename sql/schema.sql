@@ -1003,7 +1003,9 @@ CREATE TABLE past_source (
     encoding text,
     standing standing NOT NULL DEFAULT 'current'::standing,
     edition bigint,
-    language bigint
+    language bigint,
+    code_owners text,
+    has_code_owner boolean NOT NULL DEFAULT false
 );
 CREATE INDEX past_source_id_idx ON past_source USING btree (id);
 CREATE INDEX past_source_version_idx ON past_source USING btree (version);
@@ -1327,6 +1329,8 @@ CREATE TABLE source (
     standing standing NOT NULL DEFAULT 'current'::standing,
     edition bigint,
     language bigint,
+    code_owners text,
+    has_code_owner boolean NOT NULL DEFAULT false,
     PRIMARY KEY (id),
     FOREIGN KEY (profile) REFERENCES profile(digest)
 );

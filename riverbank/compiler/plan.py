@@ -51,6 +51,7 @@ class Job(NamedTuple):
     overrides_file: bool = False
     placement: Placement = Placement()
     page_readers: Audience = EVERYONE
+    code_owners: str | None = None
 
     @classmethod
     def of_stored(cls, source: KnownSource, recipes: Recipes, placement: Placement) -> "Job":
@@ -59,7 +60,8 @@ class Job(NamedTuple):
         recipe = recipes.as_stored(Earlier(source.profile, source.extractors))
         recipe = recipe.for_triples if holds_triples(source.path) else recipe
         place = source.path, source.location, source.relative
-        return cls(*place, None, recipe, commit, source.encoding, source.overrides_file, placement)
+        job = cls(*place, None, recipe, commit, source.encoding, source.overrides_file, placement)
+        return job._replace(code_owners=source.code_owners)
 
     @property
     def surroundings(self) -> Surroundings:
@@ -77,7 +79,7 @@ class Job(NamedTuple):
     def settings(self) -> str:
         """A digest of everything that the source's rows depend on, other than its text and profile."""
         commit = self.commit and list(map(str, self.commit))
-        return digest(self.recipe.settings, self.relative.partition("/")[2], commit)
+        return digest(self.recipe.settings, self.relative.partition("/")[2], commit, *filter(None, [self.code_owners]))
 
 
 @dataclass

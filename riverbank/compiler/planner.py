@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
+from riverbank.compiler.code_owners import CodeOwnerFinder
 from riverbank.compiler.earlier_recipes import EarlierRecipes
 from riverbank.compiler.kept_out import KeptOut
 from riverbank.compiler.locations import as_text, has_vanished, is_under, shown, source_id
@@ -61,6 +62,8 @@ class Planner:
         self.plan = Plan()
         # Unlike the plan's notices, these are no findings of `lint`.
         self.warnings: list[Notice] = []
+        self._code_owners = CodeOwnerFinder(self.warnings)
+        self._whole_folder = Path()
 
     def add(self, root: Path) -> None:
         """Plans the files under `root`. A file that an earlier root already covered is skipped."""
@@ -82,6 +85,7 @@ class Planner:
             self._planned.add(location)
             unreadable.pop(location, None)
         self._commits = last_commits(folder, files.values())
+        self._whole_folder = self._largest_compiled_around(folder)
         missing = {location for location in known if is_under(location, as_text(root)) and location not in files}
         missing -= in_other_archives(missing, root)
         unseen = unseen_by(found, missing)
@@ -107,6 +111,12 @@ class Planner:
         self.plan.skipped += map(shown, (*found.skipped, *found.ignored))
         self._warn_of_lost_edits(copies, digests)
         self._warn_of_copies(root, {one: text for one, text in new.items() if text and one in files})
+
+    def _largest_compiled_around(self, folder: Path) -> Path:
+        """The folder, or the larger one as part of which some sources were first compiled."""
+        own = (source for location, source in self._by_location.items() if location.endswith(f"/{source.relative}"))
+        tops = {source.location.removesuffix(f"/{source.relative.partition('/')[2]}") for source in own}
+        return next((above for above in reversed(folder.parents) if as_text(above) in tops), folder)
 
     def _checked_out(self, root: Path, files: dict[str, Path]) -> dict[str, str]:
         """The digest of each stored source by location, but for those that this checkout can say nothing of."""
@@ -257,7 +267,9 @@ class Planner:
             commit = _better(commit, Commit(*json.loads(source.commit)), is_shared=source.collection is not None)
         encoding, overrides_file = self._encoding_given(file), choice.passed_over is not None
         job = Job(path, location, relative, file if text_digest else None, recipe, commit, encoding, overrides_file)
-        job = job._replace(page_readers=self.plan.readers.get(location, EVERYONE))
+        whole = base if base in self._whole_folder.parents else self._whole_folder
+        code_owners = self._code_owners.owners_of(file, whole)
+        job = job._replace(page_readers=self.plan.readers.get(location, EVERYONE), code_owners=code_owners)
         self.plan.places[source_id(path)], self.plan.names[source_id(path)] = location, (path, relative)
         if text_digest and not (source and source.text_digest == text_digest):
             self.plan.new_texts[location] = text_digest
@@ -297,5 +309,7 @@ def _better(found: Commit | None, stored: Commit, *, is_shared: bool) -> Commit 
     """Keeps the stored commit of an unchanged text where this clone knows less of it than another did."""
     if found is None or (found.date is None and stored.date):
         return stored if is_shared else found
+    if found.id == stored.id and found.author:
+        stored = stored._replace(author=found.author)  # .mailmap may have changed
     is_same = found.id == stored.id or found.date is None
     return stored if is_same and (stored.url or not found.url) and (stored.date or not found.date) else found

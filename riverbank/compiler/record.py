@@ -118,7 +118,7 @@ class _Recorder:
         source, job, records = self._source, self._source.job, self._records
         text, page = source.document.text, source.document.metadata
         records.profiles[self._profile.digest] = self._profile
-        details = source_details(page, job.relative, self._profile, job.commit)
+        details = source_details(page, job.relative, self._profile, job.commit, job.code_owners)
         unsearched = {name for results in source.results for name in _unsearched(results.values())}
         records.sources.append(
             SourceRow(
@@ -147,6 +147,8 @@ class _Recorder:
                 standing=page.standing or Standing.CURRENT,
                 edition=self._text(page.edition),
                 language=self._text(page.language),
+                code_owners=job.code_owners,
+                has_code_owner=details.has_code_owner,
             )
         )
         if job.placement != Placement():

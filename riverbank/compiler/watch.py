@@ -8,7 +8,9 @@ from pathlib import Path
 from riverbank.compiler.pipeline import Selection
 from riverbank.errors import ProfileError
 from riverbank.profiles.yaml_file import ProfileYaml
+from riverbank.sources.code_owners import LOCATIONS
 from riverbank.sources.find import PROFILE_FILE, scan
+from riverbank.sources.git import MAILMAP
 from riverbank.sources.ignores import IGNORE_FILE
 from riverbank.sources.zips import archive_of
 
@@ -35,9 +37,9 @@ def _look(selection: Selection, profile: Path | None) -> int:
     files: set[Path] = set()
     for root in (Path(one).absolute() for one in selection.paths):
         files.update(scan(root, selection.exclude).files if root.is_dir() else [archive_of(root) or root])
-    # A profile may be in any folder above a file.
+    # A profile, and what names the owners, may be in any folder above a file.
     folders = {one for folder in {file.parent for file in files} for one in (folder, *folder.parents)}
-    files |= {folder / IGNORE_FILE for folder in folders}
+    files |= {folder / name for folder in folders for name in (IGNORE_FILE, MAILMAP, *LOCATIONS)}
     profiles = [folder / PROFILE_FILE for folder in folders] + ([profile] if profile else [])
     files |= {one for file in profiles for one in _with_its_parts(file)}
     return hash(frozenset((one, _state(one)) for one in files))

@@ -1,4 +1,4 @@
-"""Finds a source's URL, owner and date, from the page first, then its profile, then git; and what its profile rules."""
+"""Finds a source's URL, owner and date, from the page, its profile, CODEOWNERS and git; and what its profile rules."""
 
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -16,18 +16,23 @@ class Details(NamedTuple):
 
     url: str | None
     owner: str | None
+    has_code_owner: bool
     date: str | None
     date_is_stated: bool
     authority: float
     stale_days: int | None
 
 
-def source_details(page: Metadata, relative: str, profile: Profile, commit: Commit | None) -> Details:
+def source_details(
+    page: Metadata, relative: str, profile: Profile, commit: Commit | None, code_owners: str | None
+) -> Details:
     ruled = _ruled(relative, profile)
     ruled_url = ruled.get("url", "").replace("{path}", quote(relative.partition("/")[2] or relative))
+    stated_owner = page.owner or ruled.get("owner")
     return Details(
         url=page.url or ruled_url or (commit.url if commit else None),
-        owner=page.owner or ruled.get("owner") or (commit.author if commit else None),
+        owner=stated_owner or code_owners or (commit.author if commit else None),
+        has_code_owner=bool(code_owners and not stated_owner),
         date=page.date or (commit.date if commit else None),
         date_is_stated=page.date is not None,
         authority=ruled.get("authority", DEFAULT_AUTHORITY),

@@ -13,17 +13,22 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from riverbank.errors import SourceError
+from riverbank.model.owners import as_owner_text
 
 # The hosts whose URL scheme for a file at a commit is known.
 _FILE_PAGES = {"github": "blob", "gitlab": "-/blob", "bitbucket": "src", "codeberg": "src/commit"}
 _REMOTE = re.compile(r"(?:(https?)://(?:[^/]*@)?|(?:ssh://)?[^@/]+@)([\w.-]+)(:\d+(?=/))?[:/]([\w./~-]+?)(?:\.git)?/?")
+MAILMAP = ".mailmap"
 _ORIGINS = ("origin", "upstream")
 _DEEPEST_CLONE = 3
 _SUBMODULE_MODE = "160000"
 
 
 class Commit(NamedTuple):
-    """Where a shallow clone has cut off a file's history, this is a later commit, with no author or date."""
+    """Where a shallow clone has cut off a file's history, this is a later commit, with no author or date.
+
+    `author` has the name that .mailmap gives, written as an owner.
+    """
 
     id: str
     url: str | None
@@ -161,7 +166,8 @@ def last_commits(folder: Path, files: Collection[Path]) -> dict[Path, Commit]:
     commits = {}
     for entry in filter(None, log.split("\0\0")):
         header, _, names = entry.lstrip("\0").partition("\0")
-        line, _, author = header.partition("\n")
+        line, _, person = header.partition("\n")
+        author = as_owner_text([person])
         commit, day, *parents = line.split()
         for name in names.removeprefix("\n").split("\0"):
             if file := wanted.pop(name, None):

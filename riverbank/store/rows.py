@@ -40,6 +40,8 @@ class SourceRow(NamedTuple):
     standing: Standing = Standing.CURRENT
     edition: int | None = None
     language: int | None = None
+    code_owners: str | None = None
+    has_code_owner: bool = False
 
 
 class SurroundingsRow(NamedTuple):

@@ -16,3 +16,8 @@ CREATE TABLE closed_fix (
 );
 CREATE INDEX ON closed_fix (statement);
 CREATE INDEX ON closed_fix (successor);
+
+-- `code_owners` are those whom a CODEOWNERS file names for the source. They are its `owner` if `has_code_owner`, which is
+-- so where neither the page nor its profile names one.
+ALTER TABLE source ADD code_owners text, ADD has_code_owner boolean NOT NULL DEFAULT false;
+ALTER TABLE past_source ADD code_owners text, ADD has_code_owner boolean NOT NULL DEFAULT false;

@@ -59,7 +59,7 @@ SELECT reply FROM model_request WHERE id = %(id)s AND reply IS NOT NULL;
 -- The sources for which a reply has come since they were recorded.
 SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete,
     (SELECT lexical FROM term WHERE id = s.extractors) AS extractors, collection, member, to_json(last_commit)::text AS commit,
-    overrides_file, encoding
+    overrides_file, encoding, code_owners
 FROM source s WHERE id IN (SELECT source FROM awaited a JOIN model_request r ON r.id = a.request WHERE r.reply IS NOT NULL)
 ORDER BY path COLLATE "C";
 

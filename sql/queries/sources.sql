@@ -4,7 +4,7 @@
 -- Those whose location starts with a prefix, and those whose path in one of the collections starts with its own.
 SELECT id, path, location, relative, text_digest, profile, settings, fragments, complete,
     (SELECT lexical FROM term WHERE id = s.extractors) AS extractors, collection, member, to_json(last_commit)::text AS commit,
-    overrides_file, encoding
+    overrides_file, encoding, code_owners
 FROM source s WHERE profile IS NOT NULL AND id IN (
     SELECT id FROM source WHERE location ^@ %(prefix)s
     UNION ALL

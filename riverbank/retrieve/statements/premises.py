@@ -58,9 +58,10 @@ def as_premise(piece: Piece, is_allowed: Callable[[Piece], bool] = lambda _: Tru
 
 
 def _page_of(piece: Piece) -> str:
-    """What git knows of a page is left out, as a commit that only mends a typo changes it."""
+    """What git and CODEOWNERS say of a page is left out, as it changes while the page says the same."""
     row = piece.hit.row
-    date, owner = row.date if row.date_is_stated else None, row.owner if row.owner != row.committer else None
+    date = row.date if row.date_is_stated else None
+    owner = None if row.has_code_owner or row.owner == row.committer else row.owner
     url = row.url if row.url != row.commit_url else None
     return page_name(row.path, PageNote(row.standing, row.edition, date, bool(row.as_of), owner, url))
 

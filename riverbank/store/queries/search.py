@@ -40,6 +40,7 @@ class RankedFragment(NamedTuple):
     url: str | None
     committer: str | None
     commit_url: str | None
+    has_code_owner: bool
 
 
 class Edition(NamedTuple):

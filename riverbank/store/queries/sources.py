@@ -23,6 +23,7 @@ class KnownSource(NamedTuple):
     commit: str | None
     overrides_file: bool
     encoding: str | None
+    code_owners: str | None
 
 
 class ListedSource(NamedTuple):
