@@ -26,6 +26,7 @@ __all__ = [
     "Absence",
     "Answer",
     "Argument",
+    "AskedQuestion",
     "Assessment",
     "Assumption",
     "AuditRecord",
@@ -143,6 +144,7 @@ if TYPE_CHECKING:
     )
     from riverbank.results.pages import EntityPage, Health, Paged, RenderReport, ReviewCard, SearchResults, SourcePage
     from riverbank.results.reports import (
+        AskedQuestion,
         Collection,
         Coverage,
         Diff,

@@ -96,6 +96,30 @@ CREATE TRIGGER birth BEFORE UPDATE ON argument FOR EACH ROW EXECUTE FUNCTION mar
 CREATE TRIGGER past_on_delete AFTER DELETE ON argument REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON argument REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
+CREATE TABLE asked_question (
+    id bigint NOT NULL,
+    question bigint NOT NULL,
+    times bigint NOT NULL,
+    level text,
+    judge text,
+    judged_at timestamp with time zone,
+    source bigint,
+    line integer,
+    owner text,
+    UNIQUE (question),
+    PRIMARY KEY (id),
+    CHECK (level = ANY (ARRAY['covered'::text, 'partial'::text, 'uncovered'::text]))
+);
+CREATE INDEX asked_question_id_idx ON asked_question USING btree (id) WHERE level IS NOT NULL;
+
+CREATE TABLE asking (
+    wording text NOT NULL,
+    occasion text NOT NULL,
+    times bigint NOT NULL,
+    CHECK (times > 0)
+);
+CREATE UNIQUE INDEX asking_md5_occasion_idx ON asking USING btree (md5(wording), occasion);
+
 CREATE TABLE assumption (
     id bigint NOT NULL,
     key bigint NOT NULL,
@@ -1248,6 +1272,10 @@ CREATE TABLE restricted_word (
     audience integer NOT NULL,
     fragments integer NOT NULL,
     PRIMARY KEY (id, audience)
+);
+
+CREATE TABLE revision (
+    number bigint NOT NULL
 );
 
 CREATE TABLE rewording (

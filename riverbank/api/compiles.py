@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from riverbank.check.gaps.levels import unanswered
 from riverbank.check.score_extractors import RecordedTriples, evaluate
 from riverbank.compiler.estimate import Forecast
 from riverbank.compiler.judging.choice import Wish
@@ -113,7 +114,7 @@ class Compiler:
                         f"Nothing to lint: the store at {self._database.address.shown} has no sources. Name a folder, "
                         "or another store with --db."
                     )
-                return with_unread(lint(Reader(session)), ())
+                return with_unread(_lint(Reader(session)), ())
         self._database.require_owner("compile")
         selection = _selection(paths, (), None, name, warn)
         channel = channel_of(self._database, Way.AT_ONCE_IF_SET_UP)
@@ -121,15 +122,18 @@ class Compiler:
             outcome = _compile_to_lint(self._database, selection, profile, channel)
             with self._database.read() as session:
                 local = outcome.local_paths(session)
-                findings = [replace(one, path=local.get(one.path, one.path)) for one in lint(Reader(session))]
+                findings = [replace(one, path=local.get(one.path, one.path)) for one in _lint(Reader(session))]
         else:
             with rehearsing(self._database) as rehearsal:
                 outcome = _compile_to_lint(rehearsal, selection, profile, channel)
                 with rehearsal.write() as session:
                     after, local = Survey(Reader(session)), outcome.local_paths(session)
                     unfinished = [replace(own, path=local.get(own.path, own.path)) for own in uncompared(session)]
+                    gaps = unanswered(Reader(session))
                     rehearsal.take_back()
                     findings = added_findings(after, Reader(session), local) + unfinished
+                    old_gaps = {gap.message for gap in unanswered(Reader(session))} if gaps else set()
+                    findings += [gap for gap in gaps if gap.message not in old_gaps]
         findings += [Finding(rule, "warning", told, local.get(path, path), 1) for rule, path, told in outcome.notices]
         return with_unread(findings, ((local.get(path, path), reason) for path, reason in outcome.failures))
 
@@ -204,6 +208,10 @@ class Compiler:
 def _recipes(database: Database, profile: PathLike | None, extractor: Names, channel: Channel) -> Recipes:
     with database.read() as session:
         return Recipes(profile, _names(extractor), channel, read_profiles_with_origins(session))
+
+
+def _lint(reader: Reader) -> list[Finding]:
+    return [*lint(reader), *unanswered(reader)]
 
 
 def _compile_to_lint(database: Database, selection: Selection, profile: PathLike | None, channel: Channel) -> Outcome:

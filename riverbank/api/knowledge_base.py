@@ -10,6 +10,8 @@ from sqlalchemy import Engine
 from riverbank.api.compile_methods import CompileMethods
 from riverbank.api.page_methods import PageMethods
 from riverbank.api.review_methods import ReviewMethods
+from riverbank.check.gaps.listing import drop_questions, report_coverage
+from riverbank.check.gaps.question_files import Questions
 from riverbank.defaults import (
     CHECK_BUDGET,
     MAX_TOKENS,
@@ -20,7 +22,6 @@ from riverbank.defaults import (
 )
 from riverbank.read import listings
 from riverbank.read.conflict_search import conflicts_about
-from riverbank.read.coverage import coverage
 from riverbank.read.diff import diff
 from riverbank.read.explain import explain_named
 from riverbank.read.history import Time, moment
@@ -56,9 +57,9 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
 
     Where a method takes a `thing` or a `fact`, that is an IRI, a prefixed name, a label, or a fact's short id.
     A statement's id or IRI works wherever a fact's does. `by` names the reviewer, and defaults to the user's name.
-    `page` counts from 1. `log` is a file that gets a line of JSON for each answer and check. Its default is
-    RIVERBANK_LOG, else none. `as_of` asks what the store held at a time, or at the end of a day in UTC. A verdict with
-    `expect` is given only if the fact still has that status, and else raises StaleVerdictError. `judge` is
+    `page` counts from 1. `log` is a file that gets a line of JSON for each context, answer and check. Its default
+    is RIVERBANK_LOG, else none. `as_of` asks what the store held at a time, or at the end of a day in UTC. A verdict
+    with `expect` is given only if the fact still has that status, and else raises StaleVerdictError. `judge` is
     "words", "local" or "llm". Its default is "local" in a semantic store, and otherwise "words".
     """
 
@@ -95,9 +96,19 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         """The facts that depart from a norm, each with that norm."""
         return self._read_at(self._moment(as_of), listings.list_departures, thing)
 
-    def coverage(self) -> Coverage:
-        """How far each concept is covered, and which competency questions have an answer."""
-        return self._read(coverage)
+    def coverage(
+        self, questions: Questions | None = None, *, judge: str | None = None, unused: bool = False
+    ) -> Coverage:
+        """How far the documents answer what people ask and what the profiles ask, and how far each concept is covered.
+
+        `questions` is a file, or a list of questions and of Paths. They are added to the stored ones, except by a
+        reader's view or a role that may only read. `unused` keeps a shipped profile's concepts that no fact has.
+        """
+        return report_coverage(self._database, questions, judge, unused=unused)
+
+    def drop_questions(self, questions: str | Sequence[str] | None = None) -> int:
+        """Drops these stored questions in all their wordings, or every one. Returns the number of wordings."""
+        return drop_questions(self._database, [questions] if isinstance(questions, str) else questions)
 
     def missed(self) -> list[MissedWording]:
         """The sentences that gave no fact, grouped by wording."""
@@ -199,13 +210,14 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         source: Sources = None,
         edition: str | None = None,
         judge: str | None = None,
+        log: PathLike | None = None,
     ) -> Context:
         """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`.
 
         `source` is a glob, a folder or a file, or several of them. Only the sources that match are used, so an empty
         list gives nothing. `edition` is for a question that names none, which otherwise gets the latest.
         """
-        return self._grader.rag_context(question, max_tokens, source, edition=edition, judge=judge)
+        return self._grader.rag_context(question, max_tokens, source, edition=edition, judge=judge, log=log)
 
     def assess(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from riverbank.api.open_store import OpenStore
+from riverbank.check.gaps.listing import with_questions
 from riverbank.defaults import (
     PathLike,
 )
@@ -30,8 +31,10 @@ from riverbank.review import queue
 
 
 class PageMethods(OpenStore):
-    def health(self) -> Health:
-        return self._read(paged_lists.health, self._database.address.shown)
+    def health(self, *, unused: bool = False) -> Health:
+        """`unused` is as for `coverage`."""
+        counts = self._read(paged_lists.health, self._database.address.shown, unused=unused)
+        return with_questions(self._database, counts)
 
     def search(self, text: str, page: int = 1) -> SearchResults:
         """Entities by the words of their names, and passages. With no words, every entity."""

@@ -37,11 +37,20 @@ class Grader:
         self._database = database
 
     def rag_context(
-        self, question: str, max_tokens: int, source: Sources, *, edition: str | None, judge: str | None
+        self,
+        question: str,
+        max_tokens: int,
+        source: Sources,
+        *,
+        edition: str | None,
+        judge: str | None,
+        log: PathLike | None,
     ) -> Context:
-        with judging(self._database, judge) as (chosen, _):
+        with audit.logging_to(log) as lines, judging(self._database, judge) as (chosen, _):
             made, _ = self._context(chosen, question, max_tokens, source, edition)
-        audit.record_breaches(self._database, "context", made.breaches, user_name())
+            audit.record_breaches(self._database, "context", made.breaches, user_name())
+            outcome = {key: getattr(made.context, key) for key in ("epistemic_state", "normative_clearance", "judge")}
+            lines.add("context", {"question": mask(storable(question)), **outcome})
         return made.context
 
     def assess(

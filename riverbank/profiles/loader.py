@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from riverbank.errors import ProfileError, SourceError, nearest
 from riverbank.model.literals import DATATYPES
 from riverbank.model.profile.policies import Boundary
-from riverbank.model.profile.pool import clashes
+from riverbank.model.profile.pool import Pool, clashes
 from riverbank.model.profile.schema import Loaded, Origin, Predicate, Profile
 from riverbank.model.terms import PREFIXES, THING, XSD, is_reserved, shorten
 from riverbank.profiles.yaml_file import ProfileYaml, Where
@@ -26,6 +27,12 @@ _ABSOLUTE_IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|tag:)[^\s<>\"{}|\\^`]*
 
 def shipped_profiles() -> list[str]:
     return sorted(path.stem for path in PROFILES.glob("*.yaml"))
+
+
+@cache
+def shipped_concepts() -> frozenset[str]:
+    """The classes and predicates of all the shipped profiles."""
+    return frozenset(Pool(map(load_profile, shipped_profiles())).concepts)
 
 
 def load_profile(name: str | Path) -> Profile:

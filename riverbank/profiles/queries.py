@@ -38,6 +38,8 @@ def check_queries(file: ProfileYaml, profile: Profile, prefixes: Mapping[str, st
             raise file.error(("boundaries", index, "sparql"), f"in the boundary `{boundary.id}`: {error}") from None
     named: set[str] = set()
     for index, question in enumerate(profile.competency_questions):
+        if not question.sparql:
+            continue
         try:
             check_calls(query := parse_query(question.sparql, lambda: prefixes))
         except QueryError as error:

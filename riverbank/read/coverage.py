@@ -1,25 +1,34 @@
 """Reports which concepts the graph covers, and which competency questions it answers."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from riverbank.errors import ProfileError, QueryError
-from riverbank.model.profile.schema import Origin
+from riverbank.model.profile.schema import CompetencyQuestion, Origin, Profile
 from riverbank.model.terms import local_name
+from riverbank.profiles.loader import shipped_concepts
 from riverbank.read.reader import Reader
-from riverbank.results.reports import ConceptCoverage, Coverage, QuestionCoverage
+from riverbank.results.reports import ConceptCoverage, QuestionCoverage
 from riverbank.store.terms import read_terms
 
 
-def coverage(reader: Reader) -> Coverage:
-    return Coverage(concepts(reader), questions(reader))
+class PlainQuestion(NamedTuple):
+    id: str
+    text: str
+    path: str
+    line: int
 
 
-def concepts(reader: Reader) -> list[ConceptCoverage]:
+def concepts(reader: Reader, *, unused: bool) -> list[ConceptCoverage]:
+    """Without `unused`, a shipped profile's uncovered concepts are left out, unless a question names them."""
     pool, rows = reader.pool, reader.session.settle.coverage()
     terms = read_terms(reader.session, (row.concept for row in rows))
+    unwanted = set() if unused else shipped_concepts().difference(*(own.loaded.asked_about for own in pool.profiles))
     found = []
     for row in rows:
         name = terms[row.concept].lexical
+        if row.level == "uncovered" and name in unwanted:
+            continue
         kind: Literal["class", "predicate", "other"]
         kind = "predicate" if name in pool.predicates else "class" if name in pool.classes else "other"
         found.append(
@@ -29,22 +38,37 @@ def concepts(reader: Reader) -> list[ConceptCoverage]:
 
 
 def questions(reader: Reader) -> list[QuestionCoverage]:
-    """A question is answered if ASK gives true, or another form gives any result."""
+    """The questions in SPARQL. One is answered if ASK gives true, or another form gives any result."""
+    found = {}
+    for question, profile, path, line in _declared(reader):
+        if not question.sparql:
+            continue
+        from riverbank.algebra.parser import parse_query
+        from riverbank.sparql.evaluate.run import QueryRun, QuerySettings
+
+        try:
+            answered = QueryRun(
+                reader.session, parse_query(question.sparql, profile.prefixes.copy), QuerySettings()
+            ).has_answer()
+        except (QueryError, TimeoutError) as error:
+            raise ProfileError(f"{path}:{line}: in the question `{question.id}`: {error}") from error
+        found[question] = QuestionCoverage(question.id, question.description, answered, path, line)
+    return list(found.values())
+
+
+def plain_questions(reader: Reader) -> list[PlainQuestion]:
+    found = {
+        question: PlainQuestion(question.id, question.description, path, line)
+        for question, _, path, line in _declared(reader)
+        if question.description and not question.sparql
+    }
+    return list(found.values())
+
+
+def _declared(reader: Reader) -> Iterator[tuple[CompetencyQuestion, Profile, str, int]]:
     origins = {
         digest: Origin.model_validate(origin or {}) for digest, origin in reader.session.upkeep.profile_origins()
     }
-    found = {}
     for profile in reader.pool.profiles:
         for question in profile.competency_questions:
-            from riverbank.algebra.parser import parse_query
-            from riverbank.sparql.evaluate.run import QueryRun, QuerySettings
-
-            path, line = origins[profile.digest].questions.get(question.id, (profile.name, 1))
-            try:
-                answered = QueryRun(
-                    reader.session, parse_query(question.sparql, profile.prefixes.copy), QuerySettings()
-                ).has_answer()
-            except (QueryError, TimeoutError) as error:
-                raise ProfileError(f"{path}:{line}: in the question `{question.id}`: {error}") from error
-            found[question] = QuestionCoverage(question.id, question.description, answered, path, line)
-    return list(found.values())
+            yield question, profile, *origins[profile.digest].questions.get(question.id, (profile.name, 1))

@@ -8,7 +8,7 @@ from riverbank.results.base import Value
 from riverbank.results.compiles import StoreStatus
 from riverbank.results.contexts import Passage
 from riverbank.results.knowledge import Absence, Fact, Statement
-from riverbank.results.reports import ConceptCoverage, Entity, ReviewItem
+from riverbank.results.reports import AskedQuestion, ConceptCoverage, Entity, ReviewItem
 
 Item = TypeVar("Item")
 PageLevel = Literal["SOURCED", "MIXED", "INFERRED"]
@@ -155,7 +155,8 @@ class Label(Value):
 class Health(Value):
     """`attribution` counts live evidence, `conflicts` are by kind, and `absences` by predicate.
 
-    `facts` counts those in the graph by status, which leaves out the denials that no longer hold.
+    `facts` counts those in the graph by status, which leaves out the denials that no longer hold. `asked` is as
+    in `Coverage`, but for `unjudged` questions, which are asked less often and whose levels are out of date.
     """
 
     status: StoreStatus
@@ -165,6 +166,8 @@ class Health(Value):
     concepts: list[ConceptCoverage]
     to_review: int = 0
     facts: dict[str, int] = field(default_factory=dict)
+    asked: list[AskedQuestion] = field(default_factory=list)
+    unjudged: int = 0
 
 
 @dataclass(frozen=True)

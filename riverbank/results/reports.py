@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from riverbank.model.statements import JudgeName
 from riverbank.model.status import Status
 from riverbank.results.base import Value
 from riverbank.results.knowledge import Assumption, Fact
@@ -54,27 +55,55 @@ class Duplicate(Value):
     shared: int
 
 
+CoverageLevel = Literal["covered", "partial", "uncovered"]
+
+
 @dataclass(frozen=True)
 class ConceptCoverage(Value):
     concept: str
     label: str
     kind: Literal["class", "predicate", "other"]
-    level: Literal["covered", "partial", "uncovered"]
+    level: CoverageLevel
 
 
 @dataclass(frozen=True)
 class QuestionCoverage(Value):
+    """A competency question. One in plain words has a `level`, and is `answered` unless that is uncovered."""
+
     id: str
     description: str | None
     answered: bool
     path: str
     line: int
+    level: CoverageLevel | None = None
+
+
+@dataclass(frozen=True)
+class AskedQuestion(Value):
+    """The `wordings` that ask the same. `question` is the one that was judged, and `times` counts them all.
+
+    "partial" means that the judge is not sure: the documents may answer it in full, in part or not at all. `path`,
+    `line` and `owner` are the nearest page's, if there is one. `in_profile` marks a competency question.
+    """
+
+    question: str
+    wordings: list[str]
+    times: int
+    level: CoverageLevel
+    judge: JudgeName
+    path: str | None
+    line: int | None
+    owner: str | None
+    in_profile: bool = False
 
 
 @dataclass(frozen=True)
 class Coverage(Value):
+    """`asked` has the uncovered questions first, then the partial ones, each by how often they were asked."""
+
     concepts: list[ConceptCoverage]
     questions: list[QuestionCoverage]
+    asked: list[AskedQuestion] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -21,5 +21,6 @@ def settle(session: Session, change: Change) -> None:
     settle_absences(session, change, pool)
     settle_assumptions(session, change, pool)
     settle_coverage(session, change, pool)
+    session.questions.outdate()
     session.settle.mark_entities(ids=change.entities)
     change.terms.flush(session)

@@ -125,6 +125,7 @@ class Database:
         with self._transaction(_WITH_VIEWS) as session:
             if as_of is not None:
                 session.history.look_back(at=as_of)
+                session.questions.hide()
             session.as_of = as_of
             set_up(session)
             session.connection.execute("SET TRANSACTION READ ONLY")

@@ -9,8 +9,9 @@ from sqlalchemy import literal_column as sql
 
 from riverbank.model.extraction import AbsenceKind
 from riverbank.model.metadata import Standing
+from riverbank.model.statements import JudgeName
 from riverbank.model.status import Attribution, Grade, Level, Modality, Status
-from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, Term, iri, literal
+from riverbank.model.terms import PGC, PROV, RDF, RDF_TYPE, RDFS, STATUS_GRAPH, XSD, Term, iri, literal
 from riverbank.model.transitions import Cause
 from riverbank.store import rows, statements
 from riverbank.store.rdf_mapping_rules import Expression, MappingRule, Slot, Sort, Table
@@ -19,6 +20,7 @@ from riverbank.store.term_ids import DECIMAL_PLACES, Inline, term_id
 # The terms that the view adds to what the dictionary holds, by id.
 VOCABULARY: dict[int, Term] = {}
 
+_COVERAGE_LEVELS = ("covered", "partial", "uncovered")
 _Properties = Mapping[str, Slot | Expression]
 
 
@@ -104,6 +106,7 @@ _departure = _table("departure", rows.DepartureRow._fields)
 _argument = _table("argument", rows.ArgumentRow._fields)
 _assumption = _table("assumption", rows.AssumptionRow._fields)
 _coverage = _table("coverage", rows.CoverageRow._fields)
+_asked = _table("asked_question", rows.AskedQuestionRow._fields, "level", "judge", "judged_at", "source")
 _quad = _table("quad", ("subject", "predicate", "object", "graph"))
 _tally = _table("tally", ("status", "facts"))
 _statement = _table("statement", statements.StatementRow._fields, "compiled_at")
@@ -318,12 +321,31 @@ def _records() -> Iterator[MappingRule]:
         "status": _choice(assumption.status, ("active", "invalidated")),
     }
     yield from _properties(_assumption, _node(_assumption, Sort.ASSUMPTION), of_assumption)
-    level = _choice(coverage.level, ("covered", "partial", "uncovered"))
+    level = _choice(coverage.level, _COVERAGE_LEVELS)
     of_coverage: _Properties = {**_a("CoverageMap"), "concept": coverage.concept, "coverageLevel": level}
     yield from _properties(_coverage, _node(_coverage, Sort.COVERAGE), of_coverage)
 
 
-RECORDS = (*_facts(), *_statements(), *_provenance(), *_absences(), *_records())
+def _questions() -> Iterator[MappingRule]:
+    asked, subject = _asked.c, _node(_asked, Sort.ASKED_QUESTION)
+    always: _Properties = {
+        **_a("CoverageMap"),
+        "question": asked.question,
+        "timesAsked": _inline(asked.times, Inline.INTEGER),
+    }
+    judged: _Properties = {
+        "coverageLevel": _choice(asked.level, _COVERAGE_LEVELS),
+        "judge": _choice(asked.judge, JudgeName),
+        "judgedAt": _instant(asked.judged_at),
+        "nearestSource?": Slot(asked.source, Sort.SOURCE),
+    }
+    outdated = {"outOfDate": _constant(literal("true", XSD + "boolean"))}
+    yield from _properties(_asked, subject, always)
+    yield from _properties(_asked, subject, judged, asked.level.is_not(None))
+    yield from _properties(_asked, subject, outdated, asked.level.is_(None))
+
+
+RECORDS = (*_facts(), *_statements(), *_provenance(), *_absences(), *_records(), *_questions())
 (LABELS,) = _properties(_entity, Slot(_entity.c.id), {RDFS + "label": _entity.c.label}, _entity.c.in_graph)
 STATUS_GRAPHS = {_known(iri(STATUS_GRAPH + status)): status for status in Status}
 # The graphs of the statuses that some fact has.

@@ -30,6 +30,7 @@ class Sort(Enum):
     ARGUMENT = auto()
     ASSUMPTION = auto()
     COVERAGE = auto()
+    ASKED_QUESTION = auto()
 
 
 def _text(clause: ClauseElement) -> str:

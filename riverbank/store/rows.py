@@ -258,6 +258,12 @@ class AssumptionRow(NamedTuple):
     status: str
 
 
+class AskedQuestionRow(NamedTuple):
+    id: int
+    question: int
+    times: int
+
+
 class CoverageRow(NamedTuple):
     id: int
     concept: int

@@ -23,6 +23,7 @@ from riverbank.store.queries.inference import InferenceQueries
 from riverbank.store.queries.judging import JudgingQueries
 from riverbank.store.queries.load import LoadQueries
 from riverbank.store.queries.pages import PagesQueries
+from riverbank.store.queries.questions import QuestionsQueries
 from riverbank.store.queries.queue import QueueQueries
 from riverbank.store.queries.read import ReadQueries
 from riverbank.store.queries.readers import ReadersQueries
@@ -73,6 +74,7 @@ class Session:
         self.judging = JudgingQueries(run)
         self.load = LoadQueries(run)
         self.pages = PagesQueries(run)
+        self.questions = QuestionsQueries(run)
         self.queue = QueueQueries(run)
         self.read = ReadQueries(run)
         self.readers = ReadersQueries(run)

@@ -14,8 +14,10 @@ from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, shorten
 from riverbank.read.pages.wiki_text import MARKDOWN
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
+from riverbank.results.coverage_text import how_often, judged_by, meaning
 from riverbank.results.pages import PAGE_SIZE, Paged
 from riverbank.store.reader_views import WITHHELD
+from riverbank.text.counts import counted
 from riverbank.web.glossary import GLOSSARY, MEANINGS
 from riverbank.web.guard import COOKIE
 from riverbank.web.sessions import Right
@@ -48,6 +50,7 @@ _ENVIRONMENT.filters["markdown"] = lambda text: Markup(MARKDOWN.render(text))
 _ENVIRONMENT.globals |= {"DONE": DONE, "GLOSSARY": GLOSSARY, "MEANINGS": MEANINGS, "WITHHELD": WITHHELD}
 _ENVIRONMENT.globals |= {"url": _url, "BELIEVED": BELIEVED, "RDF_TYPE": RDF_TYPE, "MAX_BODY": MAX_BODY}
 _ENVIRONMENT.globals |= {"compared_by": compared_by, "unfinished": unfinished, "limits_reached": limits_reached}
+_ENVIRONMENT.globals |= {"counted": counted, "how_often": how_often, "judged_by": judged_by, "level_meaning": meaning}
 _ENVIRONMENT.globals["STATUSES"] = [one for one in Status if one is not Status.OBSERVED]
 
 

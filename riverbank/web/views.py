@@ -32,8 +32,8 @@ def routes(settings: Settings) -> APIRouter:
     router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
 
     @router.get("/")
-    def health(kb: View, request: Request) -> Response:
-        return show(request, "health", health=kb.health())
+    def health(kb: View, request: Request, unused: bool = False) -> Response:
+        return show(request, "health", health=kb.health(unused=unused), unused=unused)
 
     @router.get("/search")
     def search(kb: View, request: Request, q: str = "", page: Page = 1) -> Response:

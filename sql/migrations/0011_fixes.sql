@@ -21,3 +21,30 @@ CREATE INDEX ON closed_fix (successor);
 -- so where neither the page nor its profile names one.
 ALTER TABLE source ADD code_owners text, ADD has_code_owner boolean NOT NULL DEFAULT false;
 ALTER TABLE past_source ADD code_owners text, ADD has_code_owner boolean NOT NULL DEFAULT false;
+
+-- How often a question was asked in these words. `occasion` is the time of a log's line, or a digest of a list's name.
+CREATE TABLE asking (
+    wording text NOT NULL,
+    occasion text NOT NULL,
+    times bigint NOT NULL CHECK (times > 0)
+);
+CREATE UNIQUE INDEX ON asking (md5(wording), occasion);
+
+-- The wordings that ask the same, as one CoverageMap node. `source`, `line` and `owner` are the nearest page's.
+-- Settling empties `level` and the columns after it, so a level that is there is true of the store as it is.
+CREATE TABLE asked_question (
+    id bigint PRIMARY KEY,
+    question bigint NOT NULL UNIQUE,
+    times bigint NOT NULL,
+    level text CHECK (level IN ('covered', 'partial', 'uncovered')),
+    judge text,
+    judged_at timestamptz,
+    source bigint,
+    line integer,
+    owner text
+);
+CREATE INDEX ON asked_question (id) WHERE level IS NOT NULL;
+
+-- One row, which counts the settlings. It shows whether the store changed while questions were being judged.
+CREATE TABLE revision (number bigint NOT NULL);
+INSERT INTO revision VALUES (0);

@@ -198,6 +198,7 @@ DELETE FROM term WHERE id IN (
             FROM argument
         UNION ALL SELECT ARRAY[id, key, text, impact, scope, origin] FROM assumption
         UNION ALL SELECT ARRAY[id, concept] FROM coverage
+        UNION ALL SELECT ARRAY[id, question] FROM asked_question
         UNION ALL SELECT ARRAY[id, predicate, reason, extractor] FROM absence
         UNION ALL SELECT ARRAY[subject, predicate] FROM absence_change
         UNION ALL SELECT ARRAY[subject_term, predicate, object_term] FROM verdict

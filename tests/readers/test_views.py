@@ -7,6 +7,7 @@ CLOSED = {
     *("added_assumption", "breach", "extraction", "fingerprint", "forgotten", "identity_verdict", "job_report"),
     *("judgement", "model_batch", "posting", "queued_profile", "restricted_word", "running_compile", "verdict_basis"),
     *("readers_change", "renamed_source", "restricted_folder", "withheld_source"),
+    *("asked_question", "asking", "revision"),
 }
 
 

@@ -18,6 +18,7 @@ def _max_tokens(command: Command) -> Command:
 @_max_tokens
 @narrowed
 @judged
+@logged
 @reporting
 def context(
     question: str,
@@ -25,10 +26,11 @@ def context(
     source: tuple[str, ...] | None,
     edition: str | None,
     judge: str | None,
+    log: str | None,
     as_json: bool,
 ) -> None:
     """Write what the store has on a question, as text for a prompt."""
-    found = open_store().rag_context(question, max_tokens, source=source, edition=edition, judge=judge)
+    found = open_store().rag_context(question, max_tokens, source=source, edition=edition, judge=judge, log=log)
     if as_json:
         write_json(found)
     else:

@@ -1,19 +1,15 @@
-"""`lint`, `coverage` and `diff`."""
+"""`lint` and `diff`."""
 
 import sys
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from riverbank.cli.options import naming, open_store, reporting, warn_and_ask, write_json
 from riverbank.cli.terminal import one_line, warn, write
 from riverbank.text.counts import counted
-
-if TYPE_CHECKING:
-    from riverbank.results.reports import Coverage, MissedWording
 
 _SEVERITIES = ("error", "warning", "note")
 _RULES = (
@@ -104,55 +100,6 @@ def lint(
         click.echo(summary or f"No {'new ' * dry_run}findings.", err=True)
     failing = fail_on | {worse for at, one in enumerate(_SEVERITIES) if one in fail_on for worse in _SEVERITIES[:at]}
     sys.exit(int(any(one.severity in failing or one.rule in failing for one in findings)))
-
-
-@click.command()
-@click.option("--missed", is_flag=True, help="List the sentences that gave no fact, grouped by wording.")
-@click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="The most wordings, as text.")
-@reporting
-def coverage(missed: bool, limit: int, as_json: bool) -> None:
-    """Show which classes and predicates are covered, and which questions have no answer."""
-    kb = open_store()
-    if as_json:
-        write_json({"missed": kb.missed()} if missed else kb.coverage())
-    elif missed:
-        _show_missed(kb.missed(), limit)
-    else:
-        _show_coverage(kb.coverage(), kb.prefixes())
-
-
-def _show_coverage(found: "Coverage", prefixes: dict[str, str]) -> None:
-    from riverbank.cli.render import show
-    from riverbank.model.terms import shorten
-
-    for level, colour in (("covered", "green"), ("partial", "yellow"), ("uncovered", "red")):
-        names = [shorten(one.concept, prefixes) for one in found.concepts if one.level == level]
-        show((level, f"bold {colour}"), f" ({len(names)})")
-        if names:
-            show(one_line(", ".join(names)), indent=2)
-    unanswered = [one for one in found.questions if not one.answered]
-    if found.questions:
-        show(("\nQuestions with no answer", "bold"), f" ({len(unanswered)} of {len(found.questions)})")
-    for one in unanswered:
-        show(one_line(f"{one.id}: {one.description}" if one.description else one.id), indent=2)
-
-
-def _show_missed(wordings: list["MissedWording"], limit: int) -> None:
-    from riverbank.cli.render import show
-
-    show(f"{counted(sum(len(one.sentences) for one in wordings), 'sentence')} gave no fact.")
-    for one in wordings[:limit]:
-        advice = f": worth adding to the profile, with range {one.suggested_range}" if one.suggested_range else ""
-        advice = ": in the profile, but its subject or value could not be read" if one.in_profile else advice
-        show()
-        show(
-            (one_line(f'"{one.phrase}"' if one.phrase else "Other wordings"), "bold"),
-            f" ({len(one.sentences)}){advice}",
-        )
-        for sentence in one.sentences[:3]:
-            show((one_line(f"{sentence.path}:{sentence.line}"), "cyan"), "  ", one_line(sentence.text, 140), indent=2)
-    if len(wordings) > limit:
-        show(f"\nAnd {counted(len(wordings) - limit, 'more wording')}: see --limit or --json.")
 
 
 @click.command()

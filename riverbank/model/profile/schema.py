@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from riverbank.model.amounts import match_duration, months_and_seconds
 from riverbank.model.dates import DateOrder
@@ -141,9 +141,22 @@ class DomainWords(Section):
 
 
 class CompetencyQuestion(Section):
+    """With no `sparql`, the description is the question. A string stands for both the id and the description."""
+
     id: Words
     description: Words | None = None
-    sparql: Words
+    sparql: Words | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_words(cls, given: object) -> object:
+        return {"id": given, "description": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> "CompetencyQuestion":
+        if not self.sparql and not any(map(str.isalnum, self.description or "")):
+            raise ValueError("a question needs `sparql`, or its words as the `description`")
+        return self
 
 
 class DeclaredAssumption(Section):

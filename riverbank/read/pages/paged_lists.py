@@ -17,7 +17,7 @@ from riverbank.results.pages import (
 )
 
 
-def health(reader: Reader, store: str) -> Health:
+def health(reader: Reader, store: str, *, unused: bool) -> Health:
     absences: dict[str, int] = {}
     for predicate, number in reader.session.pages.absences_by_predicate():
         absences[reader.pool.title(predicate)] = absences.get(reader.pool.title(predicate), 0) + number
@@ -29,7 +29,7 @@ def health(reader: Reader, store: str) -> Health:
         attribution=dict.fromkeys(map(str, Attribution), 0) | dict(reader.session.pages.evidence_by_attribution()),
         conflicts=dict(reader.session.pages.conflicts_by_kind()),
         absences=absences,
-        concepts=concepts(reader),
+        concepts=concepts(reader, unused=unused),
         to_review=len(reader.session.upkeep.awaiting_review(statuses=DOUBTFUL)),
     )
 

@@ -1,0 +1,1 @@
+"""Finds what people ask and the documents don't answer."""
