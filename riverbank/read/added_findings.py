@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from riverbank.read.conflicts import open_conflicts
+from riverbank.read.conflicts import undated_conflicts
 from riverbank.read.lint import conflict_finding, other_findings
 from riverbank.read.lookup import stored_among
 from riverbank.read.reader import Reader, fact_id
@@ -35,7 +35,7 @@ class Survey:
         self.findings = [*other_findings(reader), *self.secrets.findings]
         self.conflicts = [
             _Placed(one, [(claim, place) for claim in one.claims for place in reader.places(claim)])
-            for one in open_conflicts(reader, None)
+            for one in undated_conflicts(reader, None)
         ]
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 from riverbank.model.conflicts import ConflictKind
 from riverbank.model.names import name_key
 from riverbank.model.status import Status
+from riverbank.read.newer.weighing import with_newer
 from riverbank.read.proof_trees import ProofTrees
 from riverbank.read.reader import Lexicals, Reader, short_id
 from riverbank.read.statement_conflicts import StatementConflicts
@@ -21,6 +22,11 @@ _MOST_CANDIDATES = 10
 
 def open_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
     """Returns the open conflicts that include or dispute any of the facts or statements, or all of them for None."""
+    return with_newer(reader.session, undated_conflicts(reader, facts))
+
+
+def undated_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
+    """As `open_conflicts`, without saying which side looks newer."""
     through = [one for _, one in reader.session.read.in_conflict_through(ids=facts)] if facts else []
     rows = reader.session.read.conflict_members(everything=facts is None, ids=[*(facts or ()), *through])
     if not rows:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from riverbank.compiler.locations import is_a_correction
 from riverbank.model.conflicts import ConflictKind
-from riverbank.read.conflicts import departures, open_conflicts
+from riverbank.read.conflicts import departures, undated_conflicts
 from riverbank.read.coverage import questions
 from riverbank.read.pages.entity_pages import entity_pages
 from riverbank.read.reader import Reader, is_stale
@@ -112,7 +112,7 @@ def conflict_finding(conflict: Conflict, message: str, place: tuple[str, int]) -
 
 
 def _conflicts(reader: Reader) -> Iterator[Finding]:
-    for conflict in open_conflicts(reader, None):
+    for conflict in undated_conflicts(reader, None):
         for claim in conflict.claims:
             against = "; ".join(_cited(reader, other) for other in _others(conflict, claim))
             message = f"{conflict.reason} Here: {claim.text.rstrip('.')}.{f' Against: {against}.' if against else ''}"

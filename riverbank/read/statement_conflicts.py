@@ -12,6 +12,7 @@ from riverbank.model.document import Span
 from riverbank.model.statements import Difference, JudgeName, Opinion
 from riverbank.model.status import Status
 from riverbank.model.terms import node
+from riverbank.read.newer.weighing import with_newer
 from riverbank.read.reader import Reader, fact_id
 from riverbank.results.knowledge import Argument, Conflict, Edit, Evidence, Fact, Position
 from riverbank.store.session import Session
@@ -190,4 +191,4 @@ def suspected_conflicts(reader: Reader, among: Collection[int] | None = None) ->
 
 def explain_suspected(reader: Reader, rows: Sequence[DisputeRow]) -> list[Conflict]:
     explainer = StatementConflicts(reader, reader.facts({one for row in rows for one in (row.one, row.other)}), {})
-    return [explainer.suspected(row) for row in rows]
+    return with_newer(reader.session, [explainer.suspected(row) for row in rows])

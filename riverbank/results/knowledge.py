@@ -186,7 +186,7 @@ class Edit(Value):
 class Newer(Value):
     """The side of a conflict that looks newer: the id of its `claim`, and a sentence that says why. It decides nothing.
 
-    `basis` is the strongest sign: `wording` that tells of a change, the store's `history` of the sentences, the pages'
+    `basis` is the strongest sign: the store's `history` of the sentences, `wording` that tells of a change, the pages'
     `stated_date`, the files' last `commit`, or the view of the llm judge's `model`.
     """
 
@@ -212,6 +212,8 @@ class Conflict(Value):
 
     `judge` is "words", "local", "llm" or "reviewer". Only the llm judge words a `question`, tries a `reconciliation`
     and suggests an `edit`. Those and its `reason` are the words of `model`.
+
+    `newer` may depend on the store's history, so two conflicts can be equal though they differ in it.
     """
 
     kind: str
@@ -236,7 +238,7 @@ class Conflict(Value):
     why_it_fails: str | None = None
     edit: Edit | None = None
     model: str | None = None
-    newer: Newer | None = None
+    newer: Newer | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

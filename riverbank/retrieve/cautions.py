@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from riverbank.model.status import Status
-from riverbank.read.conflicts import open_conflicts
+from riverbank.read.conflicts import undated_conflicts
 from riverbank.read.reader import Reader, fact_id, fragment_id
 from riverbank.results.knowledge import Conflict, Evidence, Fact
 from riverbank.retrieve.question import Question
@@ -38,7 +38,7 @@ class Cautions:
 
     def _explain(self, ids: Collection[int]) -> list[Conflict]:
         if new := [one for one in ids if one not in self._explained]:
-            for conflict in open_conflicts(self._reader, new):
+            for conflict in undated_conflicts(self._reader, new):
                 key = (conflict.kind, *(claim.iri for claim in conflict.claims))
                 if key not in self._members:
                     self._members.add(key)

@@ -27,6 +27,7 @@ from riverbank.store.queries.questions import QuestionsQueries
 from riverbank.store.queries.queue import QueueQueries
 from riverbank.store.queries.read import ReadQueries
 from riverbank.store.queries.readers import ReadersQueries
+from riverbank.store.queries.recency import RecencyQueries
 from riverbank.store.queries.requests import RequestsQueries
 from riverbank.store.queries.rewordings import RewordingsQueries
 from riverbank.store.queries.search import SearchQueries
@@ -78,6 +79,7 @@ class Session:
         self.queue = QueueQueries(run)
         self.read = ReadQueries(run)
         self.readers = ReadersQueries(run)
+        self.recency = RecencyQueries(run)
         self.requests = RequestsQueries(run)
         self.rewordings = RewordingsQueries(run)
         self.search = SearchQueries(run)

@@ -164,6 +164,7 @@ def make_server(
         """What contradicts what, and why. `thing` is an entity, a predicate, an id, a source's path or a topic.
 
         With `suspected`, the pairs of statements that may conflict. `compared` says how much was looked at.
+        `newer` says which side looks newer and why. It is only a hint, and a person decides.
         """
         with _told():
             refuse_to_go_round_boundaries()
@@ -185,6 +186,7 @@ def make_server(
                 "reconciliation": one.reconciliation,
                 "why_it_fails": one.why_it_fails,
                 "edit": one.edit and one.edit.to_json(),
+                "newer": one.newer and one.newer.to_json(),
                 "differs": one.differs,
                 "resolution": one.resolution,
             }
