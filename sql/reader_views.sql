@@ -131,7 +131,9 @@ SELECT * FROM {assumption} t
 WHERE EXISTS (SELECT FROM source_reliance WHERE assumption = t.id) OR EXISTS (SELECT FROM reliance WHERE assumption = t.id)
 
 -- invalidation --
-SELECT * FROM {invalidation} t WHERE t.assumption IN (SELECT id FROM assumption)
+-- Only the owner invalidates, with every source in view.
+SELECT assumption, reviewer, NULL::text AS note, given_at, undone_at, undone_by, born
+FROM {invalidation} t WHERE t.assumption IN (SELECT id FROM assumption)
 
 -- source_split --
 -- Its pattern is only compared with the paths of the reader's own sources.
@@ -191,6 +193,13 @@ WHERE may_read(t.id) AND may_read(t.entity) AND (
     NOT {looking_back} OR EXISTS (SELECT FROM mention WHERE name = t.id)
     OR EXISTS (SELECT FROM evidence WHERE t.id IN (subject_name, object_name))
 )
+
+-- identity_verdict --
+SELECT id, action, same, one_stem, one_qualifier, other_stem, other_qualifier, ''::text AS reviewer, NULL::text AS note,
+    given_at, undone_at, NULL::text AS undone_by
+FROM {identity_verdict} t
+WHERE EXISTS (SELECT FROM name WHERE (stem, qualifier) = (t.one_stem, t.one_qualifier))
+    AND EXISTS (SELECT FROM name WHERE (stem, qualifier) = (t.other_stem, t.other_qualifier))
 
 -- absence --
 SELECT * FROM {absence} t WHERE may_read(t.id) AND may_read(t.subject) AND (SELECT true FROM fragment WHERE id = t.fragment)

@@ -160,6 +160,7 @@ class Grader:
         return {one.id: one.refuse for one in sorted(declared, key=lambda one: (one.id, one.refuse))}
 
     def audit(self, limit: int | None) -> list[AuditRecord]:
+        self._database.require_owner("read the audit log")
         with self._database.read() as session:
             return audit.audit_records(Reader(session), limit)
 

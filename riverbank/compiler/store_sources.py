@@ -17,7 +17,8 @@ from riverbank.settle.passes import settle
 from riverbank.settle.restrictions import (
     changed_readers,
     count_restricted_words,
-    readers_of_correction,
+    gaining_readers,
+    readers_of_corrections,
     restrict,
     restrict_history,
 )
@@ -39,6 +40,7 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
     change.reprofiled.update(session.sources.retract_testimony(ids=reprofiled) if reprofiled else ())
     stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
     readers = changed_readers(session, records.readers) if records.readers else {}
+    widened = gaining_readers(session, readers) if readers else set()
     stems |= restrict(session, change, readers)
     _store_readings(session, records)
     after = read_pool(session)
@@ -53,17 +55,13 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
     settle(session, change)
     if readers:
         restrict_history(session, readers)
-        _restrict_corrections(session, change)
+        _restrict_corrections(session, change, widened)
 
 
-def _restrict_corrections(session: Session, cause: Change) -> None:
+def _restrict_corrections(session: Session, cause: Change, widened: Collection[int]) -> None:
     """A correction follows what it corrects, which may itself be a correction."""
-    wanted = {
-        source_id(correction_path(correction.action)): audience
-        for correction in session.readers.corrections()
-        if (audience := readers_of_correction(session, correction))
-    }
-    if readers := changed_readers(session, wanted):
+    corrections = {source_id(correction_path(given.action)): given for given in session.readers.corrections()}
+    if readers := changed_readers(session, readers_of_corrections(session, corrections, widened)):
         change = Change(actor=cause.actor, run=cause.run)
         replace_sources(session, Records(change.terms, readers=readers), [], change)
 

@@ -230,7 +230,8 @@ def undo(session: Session, one: int, reviewer: Reviewer, meant: int | None = Non
             replace_sources(session, Records(change.terms), [stated], change)
         else:
             settle(session, change)
-    return [one, *stored_among(session, set(undone) - {one})]
+    # With its correction gone, a claim may be left to sources that the reviewer may not read.
+    return [*stored_among(session, [one]), *stored_among(session, set(undone) - {one})]
 
 
 def _live_subject(session: Session, one: int, target: Status) -> _Subject:

@@ -17,6 +17,12 @@ def changed_readers(session: Session, wanted: Mapping[int, Audience]) -> dict[in
     return {source: audience for source, audience in wanted.items() if audience != stored.of(source)}
 
 
+def gaining_readers(session: Session, wanted: Mapping[int, Audience]) -> set[int]:
+    stored = Audiences(session)
+    stored.load(wanted)
+    return {source for source, audience in wanted.items() if not stored.of(source).includes(audience)}
+
+
 def restrict(session: Session, change: Change, readers: Mapping[int, Audience]) -> set[str]:
     """`readers` has the new audiences of stored, former or future sources. Returns the stems of their names."""
     if not readers:
@@ -50,13 +56,46 @@ def restrict_history(session: Session, readers: Mapping[int, Audience]) -> None:
         stored.write({key: stored.of(key) & audience for key in left})
 
 
-def readers_of_correction(session: Session, correction: GivenCorrection) -> Audience | None:
-    """Those of the claim that it corrects, or of the things that an added fact names. None if no file names them."""
-    stored = Audiences(session)
-    if correction.wrong is not None:
-        return stored.of(correction.wrong)
-    naming: dict[int, list[int]] = defaultdict(list)
-    for entity, source in session.readers.files_naming(ids=correction.entities):
-        naming[entity].append(source)
-    stored.load(source for own in naming.values() for source in own)
-    return readers_of_all(readers_of_any(map(stored.of, own)) for own in naming.values()) if naming else None
+def readers_of_corrections(
+    session: Session, corrections: Mapping[int, GivenCorrection], widened: Collection[int]
+) -> dict[int, Audience]:
+    """Each has the readers of the claim that it corrects, or of the things that an added fact names.
+
+    `corrections` are by their sources' ids. One gains readers only if a source that it rests on is among the `widened`:
+    its words were written for those who could read them then, whatever an open page has come to say since.
+    """
+    stored, wanted = Audiences(session), {}
+    wrong = {correction.wrong for correction in corrections.values() if correction.wrong is not None}
+    stating: dict[int, set[int]] = defaultdict(set)
+    for claim, source in session.readers.sources_stating(ids=wrong):
+        stating[claim].add(source)
+    naming = _sources_naming(session, corrections)
+    stored.load((*corrections, *wrong, *(source for ends in naming.values() for own in ends for source in own)))
+    for source, correction in corrections.items():
+        if correction.wrong is not None:
+            # No source states a conclusion, so any may be among its premises.
+            audience, basis = stored.of(correction.wrong), stating[correction.wrong] or set(widened)
+        else:
+            audience = readers_of_all(readers_of_any(map(stored.of, own)) for own in naming[source])
+            basis = set[int]().union(*naming[source])
+        wanted[source] = stored.of(source) & audience if basis.isdisjoint(widened) else audience
+    return wanted
+
+
+def _sources_naming(session: Session, corrections: Mapping[int, GivenCorrection]) -> dict[int, list[set[int]]]:
+    """For each thing that an added fact took from elsewhere, the files and the earlier corrections that name it.
+
+    If none does any more, it has those that did.
+    """
+    added = {source: correction for source, correction in corrections.items() if correction.wrong is None}
+    entities = {entity for correction in added.values() for entity in correction.entities}
+    now: dict[int, set[int]] = defaultdict(set)
+    once: dict[int, set[int]] = defaultdict(set)
+    for entity, source, is_current in session.readers.sources_naming(ids=entities) if entities else ():
+        (now if is_current else once)[entity].add(source)
+    naming = {}
+    for source, correction in added.items():
+        not_earlier = {other for other, given in corrections.items() if given.action >= correction.action}
+        ends = (now[entity] - not_earlier or once[entity] - not_earlier for entity in correction.entities)
+        naming[source] = [own for own in ends if own]
+    return naming

@@ -104,14 +104,16 @@ class _Order:
         return self._form.value
 
     def _undo(self) -> dict[str, object]:
-        latest = _standing(self._kb.explain(self.fact).verdicts)
+        fact = self._kb.explain(self.fact)
+        latest = _standing(fact.verdicts)
         ruled = self._kb.undo(
             self.fact, by=self._by, note=self._form.note, verdict=int(self.seen) if self.seen else None
         )
         what = f"“{latest.kind}” by {latest.by}" if latest else "the verdict"
         noted = f" Its note was: {latest.note}" if latest and latest.note else ""
-        rest = f", and with it the verdict on {', '.join(map(_quoted, ruled[1:4]))}" if ruled[1:] else ""
-        return _reply(f"Undid {what} on {_quoted(ruled[0])}{rest}.{noted}", ruled, undo=None)
+        others = [other for other in ruled if other.id != fact.id]
+        rest = f", and with it the verdict on {', '.join(map(_quoted, others[:3]))}" if others else ""
+        return _reply(f"Undid {what} on {_quoted(fact)}{rest}.{noted}", ruled, undo=None)
 
     def again(self) -> str | None:
         """The same verdict on the fact as it is now, if it can still be given."""

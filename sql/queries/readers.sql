@@ -78,11 +78,22 @@ DELETE FROM restricted_word WHERE (id, audience) IN (SELECT * FROM unnest(%(c0)s
 SELECT DISTINCT m.name, (SELECT audience FROM restricted WHERE id = f.source) AS audience
 FROM mention m JOIN fragment f ON f.id = m.fragment WHERE m.name IN (SELECT unnest(%(ids)s::bigint[]));
 
--- files_naming --
--- The files that mention each entity.
-SELECT DISTINCT n.entity, f.source
-FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment JOIN source s ON s.id = f.source
-WHERE n.entity = ANY (%(ids)s::bigint[]) AND s.profile IS NOT NULL;
+-- sources_stating --
+-- The sources that state each claim, or have stated it.
+SELECT fact, source FROM evidence WHERE fact = ANY (%(ids)s::bigint[])
+UNION SELECT statement, source FROM statement_evidence WHERE statement = ANY (%(ids)s::bigint[])
+UNION SELECT fact, source FROM testimony WHERE fact = ANY (%(ids)s::bigint[]);
+
+-- sources_naming --
+-- The sources that mention each entity, and those that once gave a fact about it.
+WITH names AS (
+    SELECT id, entity FROM name WHERE entity = ANY (%(ids)s::bigint[])
+    UNION SELECT id, entity FROM past_name WHERE entity = ANY (%(ids)s::bigint[])
+)
+SELECT n.entity, f.source, true AS is_current
+FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment WHERE n.entity = ANY (%(ids)s::bigint[])
+UNION SELECT n.entity, e.source, false FROM names n JOIN past_evidence e ON e.subject_name = n.id
+UNION SELECT n.entity, e.source, false FROM names n JOIN past_evidence e ON e.object_name = n.id;
 
 -- claims_of_sources --
 -- All that the sources state or have stated.

@@ -90,6 +90,7 @@ def test_what_would_reach_all_sources_is_the_owners_to_do_once_any_is_restricted
         lambda: staff.add_assumption("It is winter."),
         lambda: staff.add_fact("Bolt", "founded", "1990"),
         lambda: staff.compile("docs"),
+        staff.audit,
         lambda: staff.backup("backup.gz"),
         lambda: staff.forget("docs/a.md"),
         lambda: staff.remove_collection("docs"),
@@ -97,3 +98,22 @@ def test_what_would_reach_all_sources_is_the_owners_to_do_once_any_is_restricted
     for deed in deeds:
         with pytest.raises(OwnerOnlyError):
             deed()
+
+
+def test_the_note_on_an_invalidation_is_the_owners(kb, company):
+    company({"a": "Acme is based in Oslo.", "hr/b": "Bolt was founded in 1998."})
+    kb.add_assumption("The pages are current.", id="current")
+    kb.invalidate_assumption("current", note="Not since the merger.")
+    (assumption,) = kb.as_reader().assumptions()
+    assert (assumption.status, assumption.note) == ("invalidated", None)
+    assert kb.assumptions()[0].note == "Not since the merger."
+
+
+def test_names_that_the_owner_has_split_are_not_suggested_to_a_reader(kb, company):
+    company({"a": "Acme is based in Oslo. Acme Fasteners is based in Bergen.", "hr/b": "Bolt was founded in 1998."})
+    kb.merge_entities("Acme", "Acme Fasteners")
+    kb.undo_entities("Acme Fasteners")
+    assert len(kb.as_reader().suggest_merges()) == 1
+    kb.merge_entities("Acme", "Acme Fasteners")
+    kb.split_entity("Acme Fasteners", other="Acme")
+    assert kb.as_reader().suggest_merges() == []

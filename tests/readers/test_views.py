@@ -4,7 +4,7 @@ from riverbank.store.reader_views import _definitions
 
 # A reader needs nothing of these, so they are empty in a reader's view.
 CLOSED = {
-    *("added_assumption", "breach", "extraction", "fingerprint", "forgotten", "identity_verdict", "job_report"),
+    *("added_assumption", "breach", "extraction", "fingerprint", "forgotten", "job_report"),
     *("judgement", "model_batch", "posting", "queued_profile", "restricted_word", "running_compile", "verdict_basis"),
     *("readers_change", "renamed_source", "restricted_folder", "withheld_source"),
     *("asked_question", "asking", "revision"),
