@@ -72,6 +72,7 @@ __all__ = [
     "Paged",
     "PartialHistoryWarning",
     "Passage",
+    "Patch",
     "Position",
     "ProfileError",
     "Progress",
@@ -89,6 +90,7 @@ __all__ = [
     "ReviewItem",
     "RiverbankError",
     "SearchResults",
+    "SkippedFix",
     "SourceError",
     "SourcePage",
     "StaleVerdictError",
@@ -125,7 +127,7 @@ if TYPE_CHECKING:
     )
     from riverbank.results.contexts import Citation, Context, Passage, Refusal
     from riverbank.results.evaluation import Evaluation
-    from riverbank.results.fixes import Fix
+    from riverbank.results.fixes import Fix, Patch, SkippedFix
     from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed, UnsupportedSpan
     from riverbank.results.knowledge import (
         Absence,

@@ -11,8 +11,9 @@ from riverbank.defaults import (
 from riverbank.errors import UsageError
 from riverbank.read.entities import likely_duplicates
 from riverbank.read.fixes import open_fixes
+from riverbank.read.patching.patch import make_patch
 from riverbank.read.reader import Reader
-from riverbank.results.fixes import Fix
+from riverbank.results.fixes import Fix, Patch
 from riverbank.results.knowledge import Assumption, Explanation, Fact
 from riverbank.results.reports import (
     Duplicate,
@@ -48,6 +49,10 @@ class ReviewMethods(OpenStore):
     def fixes(self, owner: str | None = None) -> list[Fix]:
         """The places that still state what a verdict has overruled, with the right words, in the order of the pages."""
         return self._read(open_fixes, owner)
+
+    def patch(self, owner: str | None = None) -> Patch:
+        """The fixes as a diff for `git apply`, and why any is left out. It reads their files, and changes none."""
+        return self._read(make_patch, owner)
 
     def rivals(self, fact: str) -> list[Fact]:
         """What accepting a fact would reject."""

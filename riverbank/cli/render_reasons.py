@@ -108,6 +108,9 @@ def show_conflict(conflict: Conflict) -> None:
     if newer := conflict.newer:
         place = place_of(next(claim for claim in conflict.claims if claim.id == newer.claim))
         show(("Looks newer: ", "bold"), f"{newer.claim}, at ", place, ". ", one_line(newer.reason), indent=2)
+    if is_open:
+        advice = "If no side is right, run `riverbank review correct`. Then `riverbank fixes` lists the pages to mend."
+        show((advice, "dim"), indent=2)
 
 
 def _show_side(conflict: Conflict, claim: Fact, marked: tuple[int, int] | None, *, is_grouped: bool) -> None:

@@ -82,6 +82,7 @@ class Outcome:
     fragments_cached: int = 0
     embedded: int = 0
     judged: int = 0
+    fixes_closed: int = 0
     failures: list[FileFailure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
@@ -288,7 +289,7 @@ def _carry_out(
             replace_sources(session, records, gone, change)
             session.judging.follow_renames(list(renamed.items()))
             carrier.carry([(row.source, row.statement) for row in records.statements.evidence], change)
-            closer.close(change)
+            outcome.fixes_closed += closer.close(change)
             sources.save(session, plan, [source.id for source in records.sources], is_last=is_last)
             if run is not None:
                 session.sources.continue_run(id=run)

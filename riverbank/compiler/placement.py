@@ -37,9 +37,29 @@ def read_placements(session: Session, ids: Collection[int]) -> dict[int, Placeme
     return {row.source: Placement.of(row) for row in session.sources.surroundings_of(ids=ids)}
 
 
-def parse_stored(session: Session, source: int) -> Document:
-    """Parses a stored source as its compile did."""
+class StoredSource(NamedTuple):
+    """`encoding` is the one that its profile names."""
+
+    path: str
+    text: str
+    around: Surroundings
+    encoding: str | None
+
+    def parse(self, text: str) -> Document:
+        """Parses a text in this source's place."""
+        return parse(self.path, text, self.around)
+
+
+def stored_source(session: Session, source: int) -> StoredSource:
     (row,) = session.sources.source_to_parse(id=source)
     given = read_placements(session, [source]).get(source, Placement()).given
     profile = read_profiles(session).get(row.profile or "")
-    return parse(row.path, row.text, with_profile(given, row.relative, profile) if profile else given)
+    if profile is None:
+        return StoredSource(row.path, row.text, given, None)
+    return StoredSource(row.path, row.text, with_profile(given, row.relative, profile), profile.encoding)
+
+
+def parse_stored(session: Session, source: int) -> Document:
+    """Parses a stored source as its compile did."""
+    stored = stored_source(session, source)
+    return stored.parse(stored.text)

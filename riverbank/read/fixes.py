@@ -66,9 +66,8 @@ class _Fixes:
         verdict = Verdict(kind, reason.reviewer, instant(reason.given_at), reason.note, None, None, None, reason.action)
         for piece in _places(claim):
             old = claim.text if claim.kind == "statement" else piece.quote
-            yield Fix(
-                claim.id, piece.path, piece.line, piece.owner, old, new, wrong, right, piece, accepted, verdict, model
-            )
+            place = piece.path, piece.line, piece.owner
+            yield Fix(claim.id, *place, old, new, wrong, right, piece, accepted, verdict, model, scope=claim.scope)
 
     def _last_in_line(self, reason: StandingRejection) -> StandingRejection:
         """What won may since have lost to something else."""

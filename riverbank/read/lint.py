@@ -8,13 +8,16 @@ from riverbank.compiler.locations import is_a_correction
 from riverbank.model.conflicts import ConflictKind
 from riverbank.read.conflicts import departures, undated_conflicts
 from riverbank.read.coverage import questions
+from riverbank.read.fixes import open_fixes
 from riverbank.read.pages.entity_pages import entity_pages
 from riverbank.read.reader import Reader, is_stale
 from riverbank.read.reports import comparison
 from riverbank.read.secrets import StoredSecrets
 from riverbank.read.statement_conflicts import explain_suspected, suspected_pairs
 from riverbank.results.comparison_text import limits_reached, unfinished
+from riverbank.results.fixes import Fix
 from riverbank.results.knowledge import Conflict, Fact
+from riverbank.results.masking import masked
 from riverbank.results.reports import Finding
 from riverbank.store.session import Session
 from riverbank.store.terms import read_terms
@@ -38,7 +41,7 @@ RULES = {
     ),
     "rejected": Rule(
         "The text states what a reviewer has rejected or corrected.",
-        "Correct the text. If it is right, run `riverbank review undo`.",
+        "Correct the text, as `riverbank fixes --patch` does. If it is right, run `riverbank review undo`.",
     ),
     "boundary": Rule(
         "A boundary would be dropped, has followed guarded text to another file, or guards nothing.",
@@ -150,7 +153,15 @@ def _rejected(reader: Reader) -> Iterator[Finding]:
     for claim in reader.facts(reader.session.upkeep.rejected_and_stated()).values():
         message = f"A reviewer has rejected this: {claim.text.rstrip('.')}."
         found |= {(piece.path, piece.line, piece.start): message for piece in claim.evidence}
+    for fix in open_fixes(reader) if found else ():
+        found[fix.path, fix.line, fix.evidence.start] += _right_words(masked(fix))
     yield from (Finding("rejected", "warning", message, path, line) for (path, line, _), message in found.items())
+
+
+def _right_words(fix: Fix) -> str:
+    if fix.new:
+        return f" It should read: {fix.new.rstrip('.')}."
+    return f" It should agree with: {fix.accepted.text.rstrip('.')}." if fix.accepted else ""
 
 
 def _departures(reader: Reader) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from riverbank.compiler.pipeline import Outcome
 from riverbank.model.statements import JudgeName
 from riverbank.model.status import Status
 from riverbank.model.usage import Usage
+from riverbank.read.fixes import open_fixes
 from riverbank.read.reader import Reader, instant
 from riverbank.read.statement_conflicts import suspected_pairs
 from riverbank.results.base import Clearance, EpistemicState
@@ -41,6 +42,8 @@ def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileRep
         taken_for=[PageGroup(*row) for row in reader.session.sources.kinds_of_pages(ids=outcome.sources)],
         requests=waiting_requests(reader.session),
         sources_restricted=reader.session.source_readers.count_restricted(ids=outcome.sources),
+        fixes=len(open_fixes(reader)),
+        fixes_closed=outcome.fixes_closed,
     )
 
 

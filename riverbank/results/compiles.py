@@ -96,7 +96,7 @@ class PageGroup(Value):
 
 @dataclass(frozen=True)
 class CompileReport(Value):
-    """`facts`, `statements`, `compared` and `conflicts` cover the whole store; the rest, only the compiled paths."""
+    """`facts`, `statements`, `compared`, `conflicts` and `fixes` cover the whole store; the rest, only this compile."""
 
     profiles: list[str]
     sources: int
@@ -120,6 +120,8 @@ class CompileReport(Value):
     requests: Requests = Requests()
     taken_for: list[PageGroup] = field(default_factory=list)
     sources_restricted: int = 0
+    fixes: int = 0
+    fixes_closed: int = 0
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import is_dataclass, replace
 from functools import partial
 from typing import Any, TypeVar, cast
 
+from riverbank.results.fixes import Fix
 from riverbank.results.knowledge import Evidence, Fact
 from riverbank.text.secrets.masking import Redactor
 
@@ -48,6 +49,8 @@ def _texts(value: Any) -> Iterator[str]:
             waiting += vars(value).values()
             if isinstance(value, Fact) and value.scope:  # a table's header or a heading may be its label
                 yield f"{value.scope.rpartition(' > ')[2]}\n{value.text}"
+            elif isinstance(value, Fix):
+                yield from (f"{value.scope.rpartition(' > ')[2]}\n{text}" for text in (value.old, value.new) if text)
 
 
 def _rewritten(value: Any, rewrite: Callable[[Any], Any], kind: type = str) -> Any:

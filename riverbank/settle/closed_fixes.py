@@ -23,9 +23,10 @@ class FixCloser:
         for source, statement in session.rewordings.statements_in(ids=sources) if sources else ():
             self._before[renamed.get(source, source)].add(statement)
 
-    def close(self, change: Change) -> None:
+    def close(self, change: Change) -> int:
+        """Returns how many fixes it closed."""
         if not self._open or change.run is None:
-            return
+            return 0
         queries = self._session.fixes
         still_open = {fix[:2] for fix in queries.open_in(ids=self._before)}
         moved = (fix._replace(source=self._renamed.get(fix.source, fix.source)) for fix in self._open)
@@ -45,3 +46,4 @@ class FixCloser:
             if successors.get(at) not in still_open
         ]
         queries.close(rows, run=change.run)
+        return len(rows)

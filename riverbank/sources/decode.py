@@ -82,6 +82,19 @@ def decode(data: bytes, encoding: str | None = None, advice: str = "save it as U
         raise SourceError(f"{error}. If it is text, {advice}") from None
 
 
+def codec_of(data: bytes, encoding: str | None = None) -> str:
+    """The codec in which to write what `decode` has read. It keeps a byte-order mark as a character."""
+    if mark := next(filter(data.startswith, _MARKS), None):
+        order = "" if mark == codecs.BOM_UTF8 else "-le" if mark.startswith(codecs.BOM_LE) else "-be"
+        return _MARKS[mark].lower() + order
+    with suppress(UnicodeError, SourceError):
+        text = data.decode()
+        stored(text)
+        # Plain ASCII says nothing against the encoding that was named for it.
+        return encoding if encoding and data.isascii() and text.encode(encoding) == data else "utf-8"
+    return encoding or "cp1252"
+
+
 def stored(text: str) -> str:
     if len(_CONTROL.findall(text, 0, _SAMPLE)) > max(2, min(len(text), _SAMPLE) // 20):
         raise SourceError("it holds binary data, not text")

@@ -102,6 +102,15 @@ class Repository:
         name = f"./{path.relative_to(self.top)}"
         return path != self.top and _run(self.top, "--no-literal-pathspecs", "check-ignore", "-q", name).returncode == 0
 
+    def recodes(self, path: Path) -> bool:
+        """Whether git keeps the file as UTF-8, and checks it out in another encoding."""
+        found = _git(self.top, "check-attr", "-z", "working-tree-encoding", "--", os.fspath(path)).split("\0")
+        return len(found) > 2 and found[2] not in ("unspecified", "unset", "")
+
+    @property
+    def object_format(self) -> str:
+        return _git(self.top, "config", "extensions.objectFormat").strip() or "sha1"
+
     def ignored_under(self, folder: Path) -> list[Path]:
         """A folder stands for all that is in it."""
         return [

@@ -9,6 +9,7 @@ from riverbank.api import KnowledgeBase
 from riverbank.defaults import CHECK_BUDGET, MAX_TOKENS
 from riverbank.errors import UsageError
 from riverbank.results.contexts import Context
+from riverbank.results.fixes import Fix, owners_of
 from riverbank.results.grades import Answer, Assessment, Check
 from riverbank.results.knowledge import Conflict, Explanation, Fact, Statement
 from riverbank.results.pages import Health, Paged, ReviewCard
@@ -100,6 +101,13 @@ class Ruled(BaseModel):
     facts: list[Fact]
 
 
+class Fixes(BaseModel):
+    """`owners` are those of all open fixes, whichever were asked for."""
+
+    fixes: list[Fix]
+    owners: list[str]
+
+
 class Error(BaseModel):
     error: str
 
@@ -168,6 +176,12 @@ def routes(settings: Settings) -> APIRouter:
     ) -> Paged[Conflict]:
         """The open conflicts, or the pairs of statements that may conflict."""
         return kb.list_conflicts(page, suspected=suspected, collection=collection, owner=owner, kind=kind)
+
+    @router.get("/fixes")
+    def fixes(kb: View, owner: str = "") -> Fixes:
+        """The places that still state what a verdict has overruled, with the right words."""
+        every = kb.fixes()
+        return Fixes(fixes=kb.fixes(owner) if owner else every, owners=owners_of(every))
 
     @router.get("/statements")
     def statements(kb: View, page: Page = 1, path: str | None = None, status: str | None = None) -> Paged[Statement]:

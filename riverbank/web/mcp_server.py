@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from math import ceil
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import MCPServer
@@ -15,13 +16,14 @@ from riverbank.api import KnowledgeBase
 from riverbank.defaults import MAX_TOKENS, SERVED_TIMEOUT
 from riverbank.errors import RiverbankError
 from riverbank.results.contexts import Context
+from riverbank.results.fixes import Fix, owners_of
 from riverbank.results.knowledge import Fact
 from riverbank.results.masking import masked
 from riverbank.web.readers import Views
 from riverbank.web.settings import MAX_CONTEXT_TOKENS
 
 # What an agent is given has to fit in its prompt.
-MAX_ROWS, MAX_CONFLICTS = 1000, 20
+MAX_ROWS, MAX_CONFLICTS, FIXES_A_PAGE = 1000, 20, 50
 _KEPT_CONTEXTS = 50
 _INSTRUCTIONS = """\
 riverbank holds facts compiled from documents, each with a status and the words that it rests on.
@@ -53,6 +55,18 @@ def _brief(fact: Fact) -> dict[str, Any]:
         "status": fact.status,
         "confidence": fact.confidence,
         "evidence": evidence,
+    }
+
+
+def _brief_fix(fix: Fix) -> dict[str, Any]:
+    """It has whole sentences and not `wrong` and `right`, in which a part of a secret would go unrecognised."""
+    fix = masked(fix)
+    return {key: getattr(fix, key) for key in ("id", "path", "line", "owner", "old", "new", "model")} | {
+        "page": fix.evidence.page,
+        "quote": fix.evidence.quote,
+        "accepted": fix.accepted and fix.accepted.text,
+        "decided_by": fix.verdict.by,
+        "note": fix.verdict.note,
     }
 
 
@@ -193,6 +207,24 @@ def make_server(
             for one in masked(conflicts[:MAX_CONFLICTS])
         ]
         return {"conflicts": shown, "total": total, "compared": compared}
+
+    @server.tool(annotations=_READS)
+    def fixes(owner: str | None = None, page: Annotated[int, Field(ge=1)] = 1) -> dict[str, Any]:
+        """The places that still state what a reviewer has overruled. `owners` are those who have any.
+
+        `quote` is as the file has it, `old` is that without markup, and `new` is how it should read. If `new` is null,
+        the text has to agree with `accepted`, or else to go.
+        """
+        with _told():
+            refuse_to_go_round_boundaries()
+            every = kb.fixes()
+            found = kb.fixes(owner) if owner else every
+        return {
+            "fixes": list(map(_brief_fix, found[(page - 1) * FIXES_A_PAGE : page * FIXES_A_PAGE])),
+            "total": len(found),
+            "pages": max(ceil(len(found) / FIXES_A_PAGE), 1),
+            "owners": owners_of(every),
+        }
 
     if reviewer:
 

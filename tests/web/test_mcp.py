@@ -38,7 +38,7 @@ def test_an_agent_can_read_and_cannot_write(known, url):
         ("sparql", {"query": "CLEAR ALL"}),
         ("review", {"action": "accept", "fact": known.fact("1995").id, "note": ""}),
     )
-    assert set(tools) == {"context", "check", "assess", "sparql", "explain_conflict", "statements"}
+    assert set(tools) == {"context", "check", "assess", "sparql", "explain_conflict", "statements", "fixes"}
     assert all(tool.annotations.read_only_hint for tool in tools.values())
     assert context.content[0].text == known.kb.rag_context("Where is Acme based?").text
     assert check.structured_content["epistemic_state"] == "CONTRADICTED"

@@ -258,6 +258,10 @@ def _show_report(report: "CompileReport") -> None:
         rows.insert(
             1, ("Readers", f"{counted(report.sources_restricted, 'source')} restricted: see `riverbank sources`")
         )
+    if report.fixes or report.fixes_closed:
+        closed = f"{report.fixes_closed:,} closed, " if report.fixes_closed else ""
+        left = f"{report.fixes:,} open: see `riverbank fixes`" if report.fixes else "none open"
+        rows.append(("Fixes", closed + left))
     if report.compared.suspected:
         rows.append(("Suspected", suspected_text(report.compared)))
     if report.requests.waiting:

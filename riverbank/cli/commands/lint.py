@@ -132,9 +132,9 @@ def diff(since: str | None, as_json: bool) -> None:
         )
         for mark, one in marked
     ]
-    rows += [
-        ("~", one.after.id, one_line(one.after.text, 100), one_line(one.change, 100)) for one in found.statements_edited
-    ]
+    for edit in found.statements_edited:
+        change = one_line(edit.change, 100) + (" (closes a fix)" if edit.closes_fix else "")
+        rows.append(("~", edit.after.id, one_line(edit.after.text, 100), change))
     for mark, absences, what in (
         ("+", found.absences_opened, "now absent"),
         ("-", found.absences_closed, "no longer absent"),

@@ -9,6 +9,7 @@ from riverbank.cli.terminal import one_line, warn
 from riverbank.text.counts import counted
 
 if TYPE_CHECKING:
+    from riverbank.api import KnowledgeBase
     from riverbank.results.knowledge import Fact
 
 
@@ -98,7 +99,8 @@ def _add_verdict_command(name: str, summary: str) -> None:
     @expecting
     @deciding
     def command(fact: str, expect: str | None, by: str | None, note: str | None, as_json: bool) -> None:
-        _show_ruled(getattr(open_store(), name)(fact, by=by, note=note, expect=expect), as_json)
+        kb = open_store()
+        _show_settled(kb, getattr(kb, name)(fact, by=by, note=note, expect=expect), as_json)
 
 
 @review.command()
@@ -132,6 +134,19 @@ def _show_ruled(ruled_on: list["Fact"], as_json: bool) -> None:
         show_facts(ruled_on)
 
 
+def _show_settled(kb: "KnowledgeBase", ruled_on: list["Fact"], as_json: bool) -> None:
+    """Also says how many places still state what the verdict has overruled."""
+    _show_ruled(ruled_on, as_json)
+    if as_json:
+        return
+    verdict = kb.explain(ruled_on[0].id).verdicts[-1].id
+    if made := [fix for fix in kb.fixes() if fix.verdict.id == verdict]:
+        click.echo(
+            f"That makes {counted(len(made), 'fix', 'fixes')}. `riverbank fixes` lists what to mend"
+            + (", and with --patch writes a diff." if any(fix.new for fix in made) else ".")
+        )
+
+
 _add_verdict_command("accept", "Verify a fact, and reject its present rivals.")
 _add_verdict_command("reject", "Deprecate a fact, whatever the sources say.")
 
@@ -143,7 +158,8 @@ _add_verdict_command("reject", "Deprecate a fact, whatever the sources say.")
 @deciding
 def correct(fact: str, value: str, expect: str | None, by: str | None, note: str | None, as_json: bool) -> None:
     """Reject a fact, and state the right VALUE as verified. For a statement, VALUE is its whole right text."""
-    _show_ruled(open_store().correct(fact, value, by=by, note=note, expect=expect), as_json)
+    kb = open_store()
+    _show_settled(kb, kb.correct(fact, value, by=by, note=note, expect=expect), as_json)
 
 
 @review.command()

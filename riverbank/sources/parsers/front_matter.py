@@ -1,6 +1,7 @@
 """Parses YAML, TOML or JSON front matter into fields."""
 
 import re
+import tomllib
 
 import yaml
 
@@ -53,6 +54,18 @@ def read_front_matter(text: str) -> tuple[list[Field], int]:
             span = Span(start, start + len(text[start:end].rstrip()))
             fields.append(Field(span, key.value, tuple(text_at(item.value, start) for item in scalars)))
     return fields, found.end()
+
+
+def is_well_formed(text: str) -> bool:
+    """False if it has front matter that a site's generator would refuse, though it may be read here."""
+    try:
+        if toml := _TOML.match(text):
+            tomllib.loads(toml[0].strip().strip("+"))
+        elif found := _FRONT_MATTER.match(text):
+            yaml.compose(found[1], yaml.SafeLoader)
+    except (tomllib.TOMLDecodeError, yaml.YAMLError):
+        return False
+    return True
 
 
 def _toml_entries(text: str) -> list[Field]:

@@ -1,0 +1,1 @@
+"""Turns fixes into a diff for `git apply`."""
