@@ -144,9 +144,9 @@ def test_fixes_in_one_line_and_in_a_table_work_together(kb, project):
     text = (
         "# Limits\n\nLogs are kept for {} days. Laptops must lock after {} minutes.\n\n|Plan|Seats|\n|-|-|\n|Free|{}|\n"
     )
-    project.compile(right=text.format(300, 5, 10), wrong=text.format(7, 15, 3))
-    for own in kb.statements("docs/right.md"):
-        kb.accept(own.id)
+    project.compile(right=text.format(300, 5, 10).replace("Limits", "Other"), wrong=text.format(7, 15, 3))
+    for wrong, right in zip(kb.statements("docs/wrong.md"), kb.statements("docs/right.md"), strict=True):
+        kb.correct(wrong.id, right.text)
     apply(kb.patch().diff)
     assert Path("docs/wrong.md").read_text() == text.format(300, 5, 10)
 
@@ -162,7 +162,7 @@ def test_what_a_diff_can_not_mend_is_skipped_with_its_place_its_words_and_the_ca
     kb.reject(statement(kb, "Dogs"))
     patch = kb.patch()
     causes = ["in the archive", "no file", "cp1252, has no “ż”", "no right words", "conversion"]
-    assert all(cause in own.reason for cause, own in zip(causes, patch.skipped, strict=True))
+    assert [cause for own in patch.skipped for cause in causes if cause in own.reason] == causes
     assert patch.files == ["docs/mended.md"]
     assert "diff can't change it. Change “5” to “30” in" in cli("fixes", "--patch").stderr
     assert cli("fixes", "--patch", "--json").json()["diff"] == patch.diff.decode()
@@ -171,7 +171,6 @@ def test_what_a_diff_can_not_mend_is_skipped_with_its_place_its_words_and_the_ca
 def test_a_reader_gets_a_patch_of_only_what_they_may_read(kb, project):
     project.compile(policy=page("30 days"), faq=page("14 days"), pay=f"---\nreaders: [hr]\n---\n{page('7 days')}")
     kb.accept(statement(kb, "30 days"))
-    kb.correct(statement(kb, "7 days"), RULE.format("30 days")) if len(kb.fixes()) < 2 else None
     assert kb.as_reader("hr").patch().files == ["docs/faq.md", "docs/pay.md"]
     patch = kb.as_reader().patch()
     assert patch.files == ["docs/faq.md"] and "pay" not in repr(patch)

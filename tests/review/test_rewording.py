@@ -28,6 +28,7 @@ def reworded(suffix, text, wrong, right):
     return page.reworded(found.span, found.words.text, found.words.text.replace(wrong, right))[0].text
 
 
+LEAD_IN = "Each team must keep all of these logs for"
 GRID = "+------+-{0}-+\n| Item | {1} |\n+======+={2}=+\n| Logs | {3} |\n+------+-{0}-+\n"
 
 
@@ -51,11 +52,11 @@ def grid(cell, width):
         ("md", "Use the port `80` here.", "80", "*_80", "Use the port `*_80` here."),
         ("md", "Use the port 80 here.", "80", "<any> *free*", "Use the port \\<any> \\*free\\* here."),
         ("md", "The limit is\nfive a day.", "five", "-", "The limit is\n\\- a day."),
-        ("md", "Keep 2 of these logs:\n\n- The audit log.", "2", "3", "Keep 3 of these logs:\n\n- The audit log."),
+        ("md", f"{LEAD_IN} 2 years:\n\n- The audit log.", "2", "3", f"{LEAD_IN} 3 years:\n\n- The audit log."),
         ("md", "Pay in 14 days. Be kind.", "14 days.", "30 days. Ask us.", "Pay in 30 days. Ask us. Be kind."),
         ("md", "|A|B|C|\n|-|-|-|\n|x|5 days   |y|", "5", "30", "|A|B|C|\n|-|-|-|\n|x|30 days  |y|"),
         ("md", "|A|B|\n|-|-|\n| x | in \\| out |", "out", "up ¦ off", "|A|B|\n|-|-|\n| x | in \\| up \\| off |"),
-        ("md", "|Plan|SSO|\n|-|-|\n|Free|✅|", "✅", "❌", "|Plan|SSO|\n|-|-|\n|Free|❌|"),
+        ("md", "|A|B|C|\n|-|-|-|\n|x|✅|5 GB|", "5", "10", "|A|B|C|\n|-|-|-|\n|x|✅|10 GB|"),
         ("md", "- [x] Logs last 5 days.", "5", "7", "- [x] Logs last 7 days."),
         ("md", '---\nlimit: "5 days" # sic\n---\n', "5", "30", '---\nlimit: "30 days" # sic\n---\n'),
         ("md", "---\nzones:\n  - east\n  - west\n---\n", "west", "north", "---\nzones:\n  - east\n  - north\n---\n"),
@@ -83,6 +84,7 @@ def test_markup_and_wrapping_are_kept_and_new_words_stay_text(suffix, text, wron
         ("md", "You must write to [a@x.org](mailto:a@x.org) first.", "a@", "b@", "where the link"),
         ("rst", "You must ask `Old Team`_ first.", "Old", "New", "where the link"),
         ("rst", grid("5 days", 6), "5", "3000", "don't fit"),
+        ("md", "|Plan|SSO|\n|-|-|\n|Free|✅|", "yes", "no", "does not spell out “yes”"),
         ("csv", "Item,Cost\nDesk,$500\n", "500", "1,250", "don't fit"),
         ("md", "---\nlimit: five\n---\n", "five", "Note: six", "don't fit"),
         ("md", "+++\nlimit = 5\n+++\n", "5", "5 days", "don't fit"),

@@ -1,20 +1,22 @@
 """Rewords a rejected statement so that it agrees with the one that won, where the words show how."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, product
 from typing import NamedTuple
 
 from riverbank.judge.words.analysis import Analysis, analyse
+from riverbank.judge.words.fitting import Phrase, fitted
 from riverbank.judge.words.frames import frames_of, proof
 from riverbank.judge.words.quantities import are_comparable, can_both_hold, value_key
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Form, ScopedText
-from riverbank.text.quantity import Quantity
+from riverbank.text.quantity import Dimension, Quantity
 
-# A quantity that stands before its noun, as in "a 14-day limit".
-_AS_AN_ADJECTIVE = re.compile(r"\w+-[a-z]+")
-_WITH_A_UNIT = re.compile(r"(\w+) ([a-z]+?)s?")
+_NUMERAL = re.compile(r"\d++(?:[.,]\d++)*+(?!\w)")
+_ALTERNATIVE = re.compile(r",? (?:or|to) ")
+_UNITLESS = (Dimension.NUMBER, Dimension.COUNT, Dimension.PORT)
 
 
 class Side(NamedTuple):
@@ -26,6 +28,9 @@ class Side(NamedTuple):
     def quantities(self) -> list[Quantity]:
         found = analyse(self.words).quantities
         return [own for own in found if self.span is None or self.span.overlaps(Span(own.start, own.end))]
+
+    def is_only(self, quantity: Quantity) -> bool:
+        return self.span is not None and quantity.start <= self.span.start and self.span.end <= quantity.end
 
     def with_words(self, span: Span, words: str) -> str:
         return self.words.text[: span.start] + words + self.words.text[span.end :]
@@ -48,35 +53,65 @@ def mended(wrong: Side, right: Side) -> str | None:
 
 
 def differ_in_a_quantity(wrong: Side, right: Side) -> bool:
-    return _rival_quantities(wrong, right) is not None
+    pair = _differing_quantities(wrong, right)
+    return pair is not None and not can_both_hold(*pair)
 
 
-def _rival_quantities(wrong: Side, right: Side) -> tuple[Quantity, Quantity] | None:
-    """The one pair that can't both hold, leaving out the values that the two share."""
+def _differing_quantities(wrong: Side, right: Side) -> tuple[Quantity, Quantity] | None:
+    """The one pair that can be compared, leaving out the values that the two share."""
     ours, theirs = wrong.quantities(), right.quantities()
     shared = set(map(value_key, ours)) & set(map(value_key, theirs))
     own, other = ([quantity for quantity in side if value_key(quantity) not in shared] for side in (ours, theirs))
     pairs = [pair for pair in product(own, other) if are_comparable(*pair)]
-    return pairs[0] if len(pairs) == 1 and not can_both_hold(*pairs[0]) else None
+    return pairs[0] if len(pairs) == 1 else None
 
 
 def _with_the_right_quantity(wrong: Side, right: Side) -> str | None:
-    if not (pair := _rival_quantities(wrong, right)):
+    """The page keeps its own words for a bound, so the right value must do under that bound."""
+    if not (pair := _differing_quantities(wrong, right)):
         return None
     ours, theirs = pair
-    span, right_span = Span(ours.start, ours.end), Span(theirs.start, theirs.end)
-    # The page keeps its own words for a bound, and its own bound if the right value has none.
-    if theirs.bound == "exact" or (ours.bound, ours.is_strict) == (theirs.bound, theirs.is_strict):
-        span, right_span = _figure(wrong.words, ours), _figure(right.words, theirs)
-    words, was = right.words.text[slice(*right_span)], wrong.words.text[slice(*span)]
-    if _AS_AN_ADJECTIVE.fullmatch(was) and (found := _WITH_A_UNIT.fullmatch(words)):
-        words = f"{found[1]}-{found[2]}"
-    elif _AS_AN_ADJECTIVE.fullmatch(words) and _WITH_A_UNIT.fullmatch(was):
-        words = words.replace("-", " ") + ("" if theirs.value[0] == 1 else "s")
-    text = wrong.with_words(span, words)
-    # Read as this page reads numbers, the new words must give the right value.
-    mended_side = Side(wrong.words._replace(text=text), Span(span.start, span.start + len(words)))
-    return text if list(map(_bare, mended_side.quantities())) == [_bare(theirs)] else None
+    # "14 days" is "within 30 days", but a verdict on just those words says that they disagree.
+    if can_both_hold(ours, theirs) and not (wrong.is_only(ours) and right.is_only(theirs)):
+        return None
+    whole = wrong.with_words(Span(ours.start, ours.end), right.words.text[theirs.start : theirs.end])
+    if whole == right.words.text and theirs.bound != "exact":
+        return whole
+    is_bound_alike = (ours.bound, ours.is_strict) == (theirs.bound, theirs.is_strict)
+    has_no_bound = "exact" in (ours.bound, theirs.bound) and not (ours.is_strict or theirs.is_strict)
+    if not (is_bound_alike or has_no_bound) or _is_an_alternative(wrong, ours) or _is_an_alternative(right, theirs):
+        return None
+    if ours.dimension is not theirs.dimension and not {ours.dimension, theirs.dimension} <= set(_UNITLESS):
+        return None  # a bare number may be in any unit
+    wanted = replace(theirs, per=theirs.per or ours.per)
+    if ours.dimension is not theirs.dimension:
+        wanted = replace(ours, value=theirs.value, upper=theirs.upper)
+    for span, right_span in _swaps(wrong.words, ours, right.words, theirs):
+        if found := fitted(Phrase(wrong.words.text, span, ours), Phrase(right.words.text, right_span, theirs)):
+            # Read as this page reads numbers, the new words must give the right value.
+            read = Side(wrong.words._replace(text=found[0]), found[1]).quantities()
+            if [(_bare(own), own.bound) for own in read] == [(_bare(wanted), ours.bound)] and found[
+                0
+            ] != wrong.words.text:
+                return found[0]
+    return None
+
+
+def _is_an_alternative(side: Side, quantity: Quantity) -> bool:
+    """As in "weekly or monthly", where neither value is the statement's."""
+    text, others = side.words.text, analyse(side.words).quantities
+    between = (text[min(quantity.end, own.end) : max(quantity.start, own.start)] for own in others)
+    return any(map(_ALTERNATIVE.fullmatch, between))
+
+
+def _swaps(wrong: ScopedText, ours: Quantity, right: ScopedText, theirs: Quantity) -> Iterator[tuple[Span, Span]]:
+    """The words to replace and those to put there: the numeral alone if its unit can stay, or else the whole figure."""
+    old, new = (
+        list(_NUMERAL.finditer(side.text, own.start, own.end)) for side, own in ((wrong, ours), (right, theirs))
+    )
+    if len(old) == len(new) == 1 and (old[0][0] == "1") == (new[0][0] == "1"):
+        yield Span(*old[0].span()), Span(*new[0].span())
+    yield _figure(wrong, ours), _figure(right, theirs)
 
 
 def _figure(words: ScopedText, quantity: Quantity) -> Span:
