@@ -153,18 +153,19 @@ def test_fixes_in_one_line_and_in_a_table_work_together(kb, project):
 
 def test_what_a_diff_can_not_mend_is_skipped_with_its_place_its_words_and_the_cause(kb, project, cli):
     project.write("saved.html", f"<h1>Expenses</h1><p>{RULE.format('5 days')}</p>")
-    project.write("latin.md", f"{page('6 days')}\nAsk at the café.".encode("cp1252"))
-    with zipfile.ZipFile("docs/export.zip", "w") as archive:
-        archive.writestr("zipped.md", page("7 days"))
-    project.compile(gone=page("8 days"), mended=page("9 days"), other="Dogs are welcome.")
+    project.write("latin.md", f"{page('5 days')}\nAsk at the café.".encode("cp1252"))
+    with zipfile.ZipFile("export.zip", "w") as archive:
+        archive.writestr("zipped.md", page("5 days"))
+    project.compile(gone=page("5 days"), mended=page("5 days"), other="Dogs are welcome.")
+    kb.compile("export.zip")
     Path("docs/gone.md").unlink()
-    kb.correct(statement(kb, "6 days"), RULE.format("30 days").replace("the purchase", "the kjøp ż"))
+    kb.correct(statement(kb, "5 days"), RULE.format("⅕ days"))
     kb.reject(statement(kb, "Dogs"))
     patch = kb.patch()
-    causes = ["in the archive", "no file", "cp1252, has no “ż”", "no right words", "conversion"]
+    causes = ["no file", "cp1252, has no “⅕”", "no right words", "conversion", "in the archive"]
     assert [cause for own in patch.skipped for cause in causes if cause in own.reason] == causes
     assert patch.files == ["docs/mended.md"]
-    assert "diff can't change it. Change “5” to “30” in" in cli("fixes", "--patch").stderr
+    assert "diff can't change it. Change “5” to “⅕” in" in cli("fixes", "--patch").stderr
     assert cli("fixes", "--patch", "--json").json()["diff"] == patch.diff.decode()
 
 

@@ -40,7 +40,7 @@ class Phrase(NamedTuple):
 
     @property
     def is_singular(self) -> bool:
-        return self.quantity.value == (1,) and not self.quantity.upper
+        return self.quantity.value[0] == 1 and not self.quantity.upper
 
     @property
     def is_attributive(self) -> bool:
