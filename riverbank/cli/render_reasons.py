@@ -105,12 +105,12 @@ def show_conflict(conflict: Conflict) -> None:
     show(one_line(ending) if is_open else "To decide, run one of:", indent=2)
     for command in conflict.resolution.split(" or "):
         show(command, indent=4)
-    if newer := conflict.newer:
-        place = place_of(next(claim for claim in conflict.claims if claim.id == newer.claim))
-        show(("Looks newer: ", "bold"), f"{newer.claim}, at ", place, ". ", one_line(newer.reason), indent=2)
     if is_open:
         advice = "If no side is right, run `riverbank review correct`. Then `riverbank fixes` lists the pages to mend."
         show((advice, "dim"), indent=2)
+    if newer := conflict.newer:
+        place = place_of(next(claim for claim in conflict.claims if claim.id == newer.claim))
+        show(("Looks newer: ", "bold"), f"{newer.claim}, at ", place, ". ", one_line(newer.reason), indent=2)
 
 
 def _show_side(conflict: Conflict, claim: Fact, marked: tuple[int, int] | None, *, is_grouped: bool) -> None:

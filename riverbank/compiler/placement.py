@@ -45,10 +45,6 @@ class StoredSource(NamedTuple):
     around: Surroundings
     encoding: str | None
 
-    def parse(self, text: str) -> Document:
-        """Parses a text in this source's place."""
-        return parse(self.path, text, self.around)
-
 
 def stored_source(session: Session, source: int) -> StoredSource:
     (row,) = session.sources.source_to_parse(id=source)
@@ -62,4 +58,4 @@ def stored_source(session: Session, source: int) -> StoredSource:
 def parse_stored(session: Session, source: int) -> Document:
     """Parses a stored source as its compile did."""
     stored = stored_source(session, source)
-    return stored.parse(stored.text)
+    return parse(stored.path, stored.text, stored.around)

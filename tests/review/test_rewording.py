@@ -4,7 +4,6 @@ import random
 import re
 import subprocess
 import textwrap
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,11 +14,10 @@ from riverbank.read.patching.git_diff import git_diff
 from riverbank.read.patching.refusal import UnpatchableError
 from riverbank.read.patching.rewording import Page
 from riverbank.sources.decode import decode
-from riverbank.sources.parse import parse
 
 
 def page_of(path, text):
-    return Page(path, text, partial(parse, path, around=Surroundings(variables=(("days", "14"),))))
+    return Page(path, text, Surroundings(variables=(("days", "14"),)))
 
 
 def reworded(suffix, text, wrong, right):
@@ -78,9 +76,9 @@ def test_markup_and_wrapping_are_kept_and_new_words_stay_text(suffix, text, wron
 @pytest.mark.parametrize(
     ("suffix", "text", "wrong", "right", "reason"),
     [
-        ("md", "Pay in {{ days }} days.", "14", "30", "value of {{ days }}"),
-        ("rst", ".. |n| replace:: 14\n\nPay in |n| days.", "14", "30", "value of |n|"),
-        ("adoc", ":n: 14\n\nPay in {n} days.", "14", "30", "value of {n}"),
+        ("md", "Pay in {{ days }} days.", "14", "30", "{{ days }}, which is defined in the site's"),
+        ("rst", ".. |n| replace:: 14\n\nPay in |n| days.", "14", "30", "|n|, which is defined in this page"),
+        ("adoc", ":n: 14\n\nPay in {n} days.", "14", "30", "comes from {n}"),
         ("md", "You must write to [a@x.org](mailto:a@x.org) first.", "a@", "b@", "where the link"),
         ("rst", "You must ask `Old Team`_ first.", "Old", "New", "where the link"),
         ("rst", grid("5 days", 6), "5", "3000", "don't fit"),

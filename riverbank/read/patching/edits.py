@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from riverbank.model.document import Mark, Span
@@ -27,10 +27,10 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 class Editor:
-    """Edits one statement, whose `characters` are mapped to the `source`."""
+    """Edits one statement, whose `characters` are mapped to the `source`. Its site defines `site_variables`."""
 
-    def __init__(self, source: str, characters: Sequence[Character]) -> None:
-        self._source, self._characters = source, characters
+    def __init__(self, source: str, characters: Sequence[Character], site_variables: Collection[str]) -> None:
+        self._source, self._characters, self._site_variables = source, characters, site_variables
 
     def possible(self, ways: Sequence[Change]) -> list[Change]:
         """The ways of making a change that the source allows, those that keep its line breaks first."""
@@ -81,7 +81,9 @@ class Editor:
         for mark in self._marks(characters):
             written = self._source[slice(*mark.source)]
             if mark.kind == "variable":
-                return f"“{text}” is the value of {written}. Change it where that is defined"
+                is_the_sites = any(name.lower() in written.lower() for name in self._site_variables)
+                home = "the site's settings, unless the page sets it" if is_the_sites else "this page"
+                return f"“{text}” comes from {written}, which is defined in {home}"
             if mark.kind in ("link", "page") and self._names_its_target(mark, text):
                 return f"“{text}” also says where the link {written} leads"
         if not all(own.source for own in characters):

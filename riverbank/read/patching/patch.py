@@ -83,7 +83,7 @@ class _Patcher:
         except UnpatchableError as error:
             self.refusals |= dict.fromkeys(map(_place, fixes), str(error))
             return
-        page = Page(source.path, stored.text, stored.parse)
+        page = Page(source.path, stored.text, stored.around)
         for fix in reversed(fixes):  # so that no edit moves a fix that is still to come
             try:
                 mended, edits = page.reworded(Span(fix.evidence.start, fix.evidence.end), fix.old, fix.new or "")

@@ -1,20 +1,22 @@
 """Rewords one statement of a page, and proves by parsing the result that nothing else has changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
 from riverbank.errors import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
-from riverbank.model.document import Document, Field, Fragment, Span
+from riverbank.model.document import Field, Fragment, Span
 from riverbank.model.numerals import Notation
 from riverbank.model.statements import Form, FoundStatement, ScopedText
+from riverbank.model.surroundings import Surroundings
 from riverbank.read.patching.changes import changes
 from riverbank.read.patching.edits import Edit, Editor, edited, realigning
 from riverbank.read.patching.escapes import spellings
 from riverbank.read.patching.refusal import UnpatchableError
 from riverbank.read.patching.source_map import characters
+from riverbank.sources.parse import parse
 from riverbank.sources.parsers.front_matter import is_well_formed
 
 # Each try parses the page again.
@@ -27,11 +29,11 @@ class _Stated(NamedTuple):
 
 
 class Page:
-    """A source's text and its statements. `parse` reads a text as the source's compile did."""
+    """A source's text and its statements. `around` is what its compile knew of its place."""
 
-    def __init__(self, path: str, text: str, parse: Callable[[str], Document]) -> None:
-        self.path, self.text, self._parse = path, text, parse
-        document = parse(text)
+    def __init__(self, path: str, text: str, around: Surroundings) -> None:
+        self.path, self.text, self._around = path, text, around
+        document = parse(path, text, around)
         self._stated = [
             _Stated(statement, fragment)
             for fragment in document.fragments
@@ -53,7 +55,7 @@ class Page:
             raise UnpatchableError("the statement is no longer read there. Compile again")
         for edits in islice(self._tries(target, new), _MOST_TRIES):
             try:
-                page = Page(self.path, edited(self.text, edits), self._parse)
+                page = Page(self.path, edited(self.text, edits), self._around)
             except SourceError:
                 continue
             if self._differs_only_in(page, target.statement, new):
@@ -65,7 +67,8 @@ class Page:
     def _tries(self, target: _Stated, new: str) -> Iterator[list[Edit]]:
         statement, fragment = target
         is_field = any(isinstance(block, Field) and block.span == statement.span for block in fragment.blocks)
-        editor = Editor(self.text, characters(statement, fragment, self.text, is_field=is_field))
+        mapped = characters(statement, fragment, self.text, is_field=is_field)
+        editor = Editor(self.text, mapped, dict(self._around.variables))
         ways = [editor.possible(own) for own in changes(statement.words.text, new)]
         is_row, is_padded = statement.words.form is Form.ROW, "  " in self.text[slice(*statement.span)]
         tried: list[list[Edit]] = []
