@@ -91,5 +91,5 @@ def test_an_agent_answers_the_waiting_requests_under_its_name_unless_a_boundary_
         assert taken.structured_content == {"taken": 1, "problems": [], "waiting": left}
     assert [one.model for one in kb.explain_conflict()] == ["agent"]
     project.compile(SUPPLIERS + "boundaries: [{id: places, predicate: ex:city, refuse: true}]")
-    _, (refused,) = talk(url, ["--answer-as", "agent"], ("next_requests", {}))
-    assert refused.is_error and "--unguarded" in refused.content[0].text
+    _, refusals = talk(url, ["--answer-as", "agent"], ("next_requests", {}), ("fixes", {}))
+    assert all(refused.is_error and "--unguarded" in refused.content[0].text for refused in refusals)
