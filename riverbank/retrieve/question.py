@@ -119,7 +119,7 @@ def read_question(reader: Reader, text: str) -> Question:
     names = [one for one in names if one in sorted(names, key=lambda one: not one.about)[:_MOST_NAMES]]
     named = {at for one in names for at in one.place}
     rest = " ".join("x" if at in named else word.plain for at, word in enumerate(parts))
-    wanted = next((kind for pattern, kind in _OPENINGS if pattern.search(rest)), AnswerType.ANYTHING)
+    wanted = answer_type(rest)
 
     # "Long" only frames "how long", but says something in "a long incident".
     framing = {at for at, word in enumerate(parts) if word.plain in ASKING and word.plain != "long"}
@@ -164,6 +164,11 @@ def read_question(reader: Reader, text: str) -> Question:
         wants_a_remedy,
         language,
     )
+
+
+def answer_type(plain: str) -> AnswerType:
+    """`plain` has the question's words in lower case, with spaces between them."""
+    return next((kind for pattern, kind in _OPENINGS if pattern.search(plain)), AnswerType.ANYTHING)
 
 
 def _in_another_language(weights: dict[str, float], language: Language, fragments: int) -> dict[str, float]:

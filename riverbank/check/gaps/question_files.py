@@ -23,7 +23,9 @@ Questions = PathLike | Iterable[PathLike]
 _LONGEST = 1000
 _MARKER = re.compile(r"^(?:[-*+•–·]\s+(?:\[[ xX]\]\s+)?|\(?\d{1,4}[.)]\s+|Q\d*[:.]\s+)")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"|“([^“”]*)”')
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
+# A terminal's colour codes, and what a NUL is decoded as.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\u2060\ufeff\u00ad\ufffd]")
+_JSON = re.compile(r'\A\s*(?:\{|\[\s*["{])|^\{"', re.MULTILINE)
 _QUESTION_COLUMNS, _COUNT_COLUMNS = ("question", "questions", "query"), ("times", "count")
 # A spreadsheet may have a title and empty rows above its header.
 _HEADER_WITHIN = 5
@@ -53,15 +55,15 @@ def read_questions(given: Questions) -> Counter[Asking]:
 
 def tidied(question: str) -> str:
     """The wording that is stored, or "" if it has no word. It is cut only once its secrets are masked."""
-    text = mask(unicodedata.normalize("NFC", storable(question).translate(_INVISIBLE)))
-    return " ".join(text.split())[:_LONGEST].rstrip() if any(map(str.isalnum, text)) else ""
+    text = mask(unicodedata.normalize("NFC", _INVISIBLE.sub("", storable(question))))
+    return " ".join(text.split())[:_LONGEST].rstrip() if any(map(str.isalpha, text)) else ""
 
 
 def _in_file(file: Path) -> Counter[Asking]:
     asked: Counter[Asking] = Counter()
     try:
         text = read_text(file)
-        entries = _logged(text) if re.match(r'\s*(?:\[\s*["{]|\{)', text) else _listed(text, file.suffix.lower())
+        entries = _logged(text) if _JSON.search(text) else _listed(text, file.suffix.lower())
         for question, time, times in entries:
             if times and (wording := tidied(question)):
                 asked[Asking(wording, time or digest(file.name))] += times
@@ -116,6 +118,7 @@ def _in_table(text: str, delimiter: str, header: list[str], lines_above: int) ->
         if any(cell.strip() for cell in cells[len(header) :]):
             raise SourceError(f"line {number} has more cells than the header: put the question in quotes")
         times = (row.get(count, "").strip() if count else "") or "1"
-        if not re.fullmatch(r"[0-9]{1,9}", times):
+        if not re.fullmatch(r"\d{1,9}(?:\.0)?", times):
             raise SourceError(f"the `{count}` of line {number} is {times!r}, and should be a whole number in digits")
-        yield row.get(question, ""), "", int(times)
+        if (text := row.get(question, "")).strip().lower() != "total":
+            yield text, "", int(float(times))

@@ -154,7 +154,7 @@ class CompetencyQuestion(Section):
 
     @model_validator(mode="after")
     def _asks_something(self) -> "CompetencyQuestion":
-        if not self.sparql and not any(map(str.isalnum, self.description or "")):
+        if not self.sparql and not any(map(str.isalpha, self.description or "")):
             raise ValueError("a question needs `sparql`, or its words as the `description`")
         return self
 

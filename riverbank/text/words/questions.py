@@ -77,3 +77,29 @@ BROAD = (
 RECIPROCAL = word_set("spouse married wife husband sibling brother sister partner")
 # These are narrower than the predicates that list them as phrases, so the quote must contain the word too.
 NARROWING = word_set("father mother son daughter brother sister")
+
+# What people put before and after a question.
+COURTESY = (
+    r"^(?:(?:hi|hello|hey|please|quick question|(?:can|could|would) (?:you|someone|anyone)(?: please)? tell me|tell me"
+    r"|(?:does anyone|do you) know|i(?: would|'d) like to know)(?:[,:!.]\s*|\s+))+"
+    r"|(?:(?:[,?!.]\s*(?:thanks|thank you|thx)|[,?!.]?\s*\bplease))+\W*$"
+)
+# Each pattern has a plainer wording that asks the same. They are applied in order.
+PLAINER = {
+    r"\bcan(?:'?t|not)\b": "can not",
+    r"\bwon't\b": "will not",
+    r"n't\b|(?:(?<=\bdo)|(?<=\bdoes)|(?<=\bis)|(?<=\bare))nt\b": " not",
+    r"\b(what|who|when|where|how|why|there)'?s\b": r"\1 is",
+    r"'s\b": "",
+    r"^which\b": "what",
+    r"^(how|where) to\b": r"\1 do I",
+    r"\bhow frequently\b": "how often",
+    r"\b(?:is|are) there\b": "do we have",
+    r"\b(?:am|is|are) ((?:\w+ ){0,3})(?:allowed|permitted) to\b": r"may \1",
+    r"\b(?:am|is|are) ((?:\w+ ){0,3})required to\b": r"must \1",
+    r"\b(?:have|has|needs?) to\b": "must",
+}
+# A question asks the same without these, whoever asks it.
+UNTOLD = word_set("i we my our what")
+# A question often asks the same without these.
+FILLERS = word_set("get find currently actually exactly really usually normally")
