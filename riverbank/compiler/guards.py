@@ -36,6 +36,7 @@ def _lift(session: Session, boundary: str, ids: Collection[int]) -> None:
         if name == boundary and all(source.id in compiled for source in sources if matches([pattern], *source.paths))
     ]
     session.guards.lift(boundary=boundary, ids=ids, patterns=folders)
+    session.questions.outdate()
 
 
 def hand_on_guards(database: Database, plan: Plan, stored: StoredSources) -> dict[str, list[str]]:

@@ -30,9 +30,8 @@ def shipped_profiles() -> list[str]:
 
 
 @cache
-def shipped_concepts() -> frozenset[str]:
-    """The classes and predicates of all the shipped profiles."""
-    return frozenset(Pool(map(load_profile, shipped_profiles())).concepts)
+def shipped_pool() -> Pool:
+    return Pool(map(load_profile, shipped_profiles()))
 
 
 def load_profile(name: str | Path) -> Profile:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from riverbank.errors import ProfileError, QueryError
+from riverbank.model.profile.pool import Pool
 from riverbank.model.profile.schema import CompetencyQuestion, Origin, Profile
 from riverbank.model.terms import local_name
-from riverbank.profiles.loader import shipped_concepts
+from riverbank.profiles.loader import shipped_pool
 from riverbank.read.reader import Reader
 from riverbank.results.reports import ConceptCoverage, QuestionCoverage
 from riverbank.store.terms import read_terms
@@ -20,10 +21,10 @@ class PlainQuestion(NamedTuple):
 
 
 def concepts(reader: Reader, *, unused: bool) -> list[ConceptCoverage]:
-    """Without `unused`, a shipped profile's uncovered concepts are left out, unless a question names them."""
+    """Without `unused`, a shipped profile's uncovered concepts are left out."""
     pool, rows = reader.pool, reader.session.settle.coverage()
     terms = read_terms(reader.session, (row.concept for row in rows))
-    unwanted = set() if unused else shipped_concepts().difference(*(own.loaded.asked_about for own in pool.profiles))
+    unwanted = set() if unused else _only_shipped(pool)
     found = []
     for row in rows:
         name = terms[row.concept].lexical
@@ -35,6 +36,13 @@ def concepts(reader: Reader, *, unused: bool) -> list[ConceptCoverage]:
             ConceptCoverage(name, pool.title(name) if kind == "predicate" else local_name(name), kind, row.level)
         )
     return sorted(found, key=lambda one: (one.kind, one.concept))
+
+
+def _only_shipped(pool: Pool) -> set[str]:
+    """The shipped profiles' concepts that the user's own neither change nor ask about."""
+    shipped = [predicate for profile in shipped_pool().profiles for predicate in profile.predicates]
+    changed = {name for name, predicate in pool.predicates.items() if predicate not in shipped}
+    return shipped_pool().concepts.difference(changed, *(profile.loaded.asked_about for profile in pool.profiles))
 
 
 def questions(reader: Reader) -> list[QuestionCoverage]:

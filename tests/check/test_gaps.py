@@ -149,6 +149,9 @@ def test_an_answer_that_a_boundary_withholds_is_neither_confirmed_nor_placed(pro
     project.compile(SUPPLIERS + boundary, zoo=ZOO, **PAGES)
     asked = kb.coverage([ZEBRAS, "Are zebras fed in the north paddock?"]).asked
     assert [(one.level, one.path) for one in asked] == [("partial", None)] * 2
+    project.write("riverbank.yaml", SUPPLIERS)
+    kb.compile("docs", lift="zoo")
+    assert (ZEBRAS, 1, "covered") in listed(kb.coverage())
 
 
 def test_lint_warns_only_of_the_plain_questions_that_are_uncovered(project, kb):
@@ -168,11 +171,12 @@ def test_lint_warns_only_of_the_plain_questions_that_are_uncovered(project, kb):
 
 
 def test_the_health_page_lists_questions_as_text_and_only_the_concepts_that_are_wanted(project, kb, cli):
-    own = "predicates: [{iri: 'urn:x:mascot'}]\ncompetency_questions: [{id: q, sparql: 'ASK { ?s gen:spouse ?o }'}]"
+    own = "predicates: [{iri: 'urn:x:mascot'}, {iri: gen:birthPlace, phrases: [mum]}]\ncompetency_questions: [{id: q, sparql: 'ASK { ?s gen:spouse ?o }'}]"
     project.compile(f"name: own\nextends: general\n{own}", **PAGES)
     kb.coverage(["Is <b>zinc</b> sold?"])
     assert {one.concept for one in kb.coverage().concepts if one.level == "uncovered"} == {
         "urn:x:mascot",
+        "urn:riverbank:general:birthPlace",
         "urn:riverbank:general:spouse",
     }
     assert "gen:burialPlace" in cli("coverage", "--unused").stdout

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from riverbank.retrieve.question import answer_type
 from riverbank.text.lemmas import ends_in_s, is_past, lemma
@@ -91,19 +91,23 @@ def _is_implied(parts: list[Word], at: int) -> bool:
 
 def _merged_by_meaning(groups: dict[_Asks, list[str]]) -> Iterator[list[str]]:
     """Embeddings alone would merge maternity with paternity, so they only confirm what synonyms suggest."""
-    from riverbank.semantic.embedders import embedder
-
-    embed = cache(lambda wording: embedder().embed(wording))
     candidates: dict[tuple[_Frame, tuple[object, ...]], list[list[str]]] = defaultdict(list)
     for (frame, terms), wordings in groups.items():
         senses = tuple(_senses().get(term.stem, term) for term in terms if term.stem not in _fillers())
         earlier = candidates[frame, senses]
-        if alike := next((other for other in earlier if embed(other[0]) @ embed(wordings[0]) >= _ALIKE), None):
+        if alike := next((other for other in earlier if _embed(other[0]) @ _embed(wordings[0]) >= _ALIKE), None):
             alike += wordings
         else:
             earlier.append(wordings)
     for found in candidates.values():
         yield from found
+
+
+@lru_cache(maxsize=10_000)
+def _embed(wording: str) -> Any:
+    from riverbank.semantic.embedders import embedder
+
+    return embedder().embed(wording)
 
 
 @cache

@@ -36,6 +36,7 @@ class Embeddings:
             # Under the write lock, so that nothing is kept of a statement that was forgotten meanwhile.
             with self.database.write() as session:
                 session.semantic.add_embeddings(rows, settings=EMBEDDING)
+                session.questions.outdate()
             self.made += len(rows)
             self.report("embedding", self.made - before, len(ids))
 
