@@ -1,4 +1,4 @@
-"""How well `coverage` tells the questions that the documents answer from the others, and groups those that ask the same.
+"""How well `coverage` tells answered questions from the others, and groups those that ask the same.
 
     python benchmarks/gaps.py pairs [--part dev|test] [--semantic]
     python benchmarks/gaps.py levels CASES.jsonl FOLDER [--semantic] [--store FOLDER]
@@ -14,7 +14,7 @@ from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
-from answers import read_lines, share
+from answers import holds, read_lines, share
 
 import riverbank
 from riverbank.check.gaps.grouping import group
@@ -49,11 +49,12 @@ def levels(file: Path, documents: Path, store: Path, *, semantic: bool) -> None:
     for question in asked:
         for case in map(cases.get, question.wordings):
             counts.update([(question.level, bool(case["holds"]))])
-            counts["placed"] += bool(case["holds"] and question.path and question.path.endswith(case["file"]))
+            page = (documents.parent / question.path).read_text(encoding="utf-8") if question.path else ""
+            counts["placed"] += holds(page, case["holds"])
     for level in ("uncovered", "partial", "covered"):
         print(f"{level}: {counts[level, False]} unanswerable, {counts[level, True]} answerable")
     answerable = sum(bool(case["holds"]) for case in cases.values())
-    print("The nearest page is the labelled one for", share(counts["placed"], answerable))
+    print("The nearest page holds the answer for", share(counts["placed"], answerable))
 
 
 def main() -> None:

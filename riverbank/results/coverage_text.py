@@ -7,9 +7,9 @@ from riverbank.results.reports import AskedQuestion
 from riverbank.text.counts import counted
 
 _MEANINGS = {
-    "uncovered": "No answer was found.",
+    "uncovered": "No answer was found. A page may still give one in other words.",
     "partial": "A page comes near, and may answer in full, in part or not at all, or its answer is in doubt.",
-    "covered": "A page gives the answer.",
+    "covered": "The judge found the answer.",
 }
 _SELDOM_SURE = "Only the llm judge is often sure, so most questions land here whether or not they are answered."
 

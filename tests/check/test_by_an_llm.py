@@ -129,3 +129,11 @@ def test_the_model_is_shown_no_secret_and_nothing_that_a_boundary_refuses(projec
     project.kb.check("Salaries include a bonus.", judge="llm")
     sent = " ".join(request.prompt for request in model.requests)
     assert "db.internal" in sent and "zebra" not in sent and "hunter2" not in sent
+
+
+def test_the_level_that_a_model_gave_a_question_is_paid_for_once(office, model):
+    model.script = lambda request: answered("full", ("Payday is the 25th.", numbers(request, "25th")))
+    runs = [office.coverage(["when do salaries arrive?"], judge="llm"), office.coverage(judge="llm"), office.coverage()]
+    assert [(one.level, one.judge) for run in runs for one in run.asked] == [("covered", "llm")] * 3
+    assert len(model.requests) == 1
+    assert [(one.level, one.judge) for one in office.coverage(judge="words").asked] == [("partial", "words")]

@@ -171,7 +171,8 @@ def test_lint_warns_only_of_the_plain_questions_that_are_uncovered(project, kb):
 
 
 def test_the_health_page_lists_questions_as_text_and_only_the_concepts_that_are_wanted(project, kb, cli):
-    own = "predicates: [{iri: 'urn:x:mascot'}, {iri: gen:birthPlace, phrases: [mum]}]\ncompetency_questions: [{id: q, sparql: 'ASK { ?s gen:spouse ?o }'}]"
+    own = "predicates: [{iri: 'urn:x:mascot'}, {iri: gen:birthPlace, phrases: [born]}]\n"
+    own += "competency_questions: [{id: q, sparql: 'ASK { ?s gen:spouse ?o }'}]"
     project.compile(f"name: own\nextends: general\n{own}", **PAGES)
     kb.coverage(["Is <b>zinc</b> sold?"])
     assert {one.concept for one in kb.coverage().concepts if one.level == "uncovered"} == {

@@ -11,6 +11,7 @@ from riverbank.read.reader import Reader
 from riverbank.results.contexts import Citation, Context
 from riverbank.results.reports import CoverageLevel, Finding
 from riverbank.retrieve.context import make_context
+from riverbank.text.secrets.masking import mask
 
 _LEVELS: dict[str, CoverageLevel] = {"KNOWN": "covered", "UNCERTAIN": "partial", "UNKNOWN": "uncovered"}
 
@@ -49,6 +50,6 @@ def unanswered(reader: Reader) -> list[Finding]:
     for question in plain_questions(reader):
         judge = LocalJudge() if reader.is_semantic else WordsJudge()
         if judge_question(reader, judge, question.text).level == "uncovered":
-            message = f"The {judge.name} judge finds no answer to the question “{question.text}”"
+            message = f"The {judge.name} judge finds no answer to the question “{mask(question.text)}”"
             findings.append(Finding("question", "warning", message, question.path, question.line))
     return findings
