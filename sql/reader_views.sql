@@ -353,7 +353,10 @@ END
 SELECT run, source, statement, CASE WHEN is_open(t.successor) THEN successor END AS successor, opened_at, closed_at
 FROM {closed_fix} t WHERE may_read(t.source) AND may_read(t.statement)
 
+-- moved_source --
+SELECT * FROM {moved_source} t WHERE may_read(t.former) AND may_read(t.source)
+
 -- run --
 SELECT * FROM {run} t
 WHERE (SELECT true FROM transition WHERE run = t.id LIMIT 1) OR (SELECT true FROM absence_change WHERE run = t.id LIMIT 1)
-    OR (SELECT true FROM closed_fix WHERE run = t.id LIMIT 1)
+    OR (SELECT true FROM closed_fix WHERE run = t.id LIMIT 1) OR (SELECT true FROM moved_source WHERE run = t.id LIMIT 1)

@@ -605,6 +605,13 @@ CREATE TABLE model_request (
     CHECK (purpose = ANY (ARRAY['extract'::text, 'read'::text, 'challenge'::text]))
 );
 
+CREATE TABLE moved_source (
+    run bigint NOT NULL,
+    former bigint NOT NULL,
+    source bigint NOT NULL,
+    PRIMARY KEY (run, former, source)
+);
+
 CREATE TABLE name (
     id bigint NOT NULL,
     written text NOT NULL,

@@ -293,6 +293,8 @@ def _carry_out(
             sources.save(session, plan, [source.id for source in records.sources], is_last=is_last)
             if run is not None:
                 session.sources.continue_run(id=run)
+                moves = [(old, new) for old, new in renamed.items() if new in written and new != old]
+                session.history.note_moves(moves, run=run)
             if len(records.fragments) > max(50, session.store.estimated_fragments() // 2):
                 session.store.analyze()
 

@@ -43,7 +43,8 @@ class Claim(Fact):
 class EntityPage(Entity):
     """The entity is the subject of `claims` and the value of `mentions`. `level` is None if both are empty.
 
-    If the entity is a document, such as a runbook, `outline` is its text as Markdown.
+    If the entity is a document, such as a runbook, `outline` is its text as Markdown, in which each step links to
+    its evidence in the web app. `is_step` is set for a step of a procedure.
     """
 
     types: list[str]
@@ -52,6 +53,7 @@ class EntityPage(Entity):
     mentions: list[Claim]
     absences: list[Absence]
     outline: str | None = None
+    is_step: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ class ReviewCard(Value):
 
 @dataclass(frozen=True)
 class SearchResults(Value):
-    """`documents` has, by each entity's IRI, the paths of the first two sources that mention it."""
+    """`documents` has, by each entity's IRI, the paths of two sources that mention it, its own first."""
 
     entities: Paged[Entity]
     passages: list[Passage]
@@ -136,13 +138,15 @@ class ConflictFilters(Value):
 
 @dataclass(frozen=True)
 class CompileSummary(Value):
-    """The counts are of statements and facts together."""
+    """`moved` and `mended` count files. The other counts are of statements and facts together."""
 
     number: int
     at: str
     added: int
     changed: int
     removed: int
+    moved: int = 0
+    mended: int = 0
 
 
 @dataclass(frozen=True)

@@ -134,12 +134,14 @@ class Finding(Value):
 
 @dataclass(frozen=True)
 class FactChange(Value):
-    """`before` is None for a fact that is new to the store."""
+    """`before` is None for a fact that is new to the store. `path` and `line` say where it stood at the time."""
 
     fact: Fact
     before: Status | None
     after: Status
     cause: str
+    path: str | None = None
+    line: int | None = None
 
 
 @dataclass(frozen=True)
@@ -154,13 +156,23 @@ class AbsenceChange(Value):
 class StatementEdit(Value):
     """`change` says in a few words what was edited, as in "12 → 6 characters".
 
-    With `closes_fix`, the words before were rejected.
+    With `closes_fix`, the words before were rejected. `path` and `line` say where the new words stood at the time.
     """
 
     before: Fact
     after: Fact
     change: str
     closes_fix: bool = False
+    path: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Move(Value):
+    """The two paths of a file that was renamed or moved."""
+
+    before: str
+    after: str
 
 
 @dataclass(frozen=True)
@@ -179,6 +191,7 @@ class Diff(Value):
     statements_removed: list[FactChange] = field(default_factory=list)
     statements_changed: list[FactChange] = field(default_factory=list)
     statements_edited: list[StatementEdit] = field(default_factory=list)
+    moved: list[Move] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from riverbank.model.statements import Form
 from riverbank.read.entities import entities
 from riverbank.read.pages.paging import rows_before
+from riverbank.read.pages.runbooks import step_predicates
 from riverbank.read.reader import Reader
 from riverbank.results.contexts import Passage
 from riverbank.results.pages import PAGE_SIZE, Paged, SearchResults
@@ -22,7 +23,11 @@ def search(reader: Reader, text: str, page: int) -> SearchResults:
     """Finds entities with all the words in a name. Page 1 also has passages, those in force first."""
     parts = plain_words(text)[:20]
     rows = reader.session.pages.search_entities(
-        parts=parts or [""], whole="".join(parts), most=PAGE_SIZE, skipped=rows_before(page)
+        parts=parts or [""],
+        whole="".join(parts),
+        steps=step_predicates(reader),
+        most=PAGE_SIZE,
+        skipped=rows_before(page),
     )
     found = entities(reader, [row.entity for row in rows])
     passages = []

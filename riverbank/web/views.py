@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BeforeValidator
 
 from riverbank.defaults import MAX_TOKENS
-from riverbank.model.status import BELIEVED
+from riverbank.model.status import BELIEVED, Status
 from riverbank.results.pages import Paged
 from riverbank.web.guard import COOKIE, grant_of
 from riverbank.web.json_api import Page, Tokens
@@ -110,10 +110,16 @@ def routes(settings: Settings) -> APIRouter:
     @router.get("/changes/{number}")
     def change(kb: View, request: Request, number: Annotated[int, Path(ge=1)], page: Page = 1) -> Response:
         found = kb.diff(number - 1, until=number)
+        taken_out = [own for own in found.statements_removed if own.before is Status.DEPRECATED]
         groups: dict[str, list[Any]] = {
-            "edited": found.statements_edited,
+            "mended": [*(edit for edit in found.statements_edited if edit.closes_fix), *taken_out],
+            "moved": found.moved,
+            "edited": [edit for edit in found.statements_edited if not edit.closes_fix],
             "changed": [*found.statements_changed, *found.changed],
-            "removed": [*found.statements_removed, *found.removed],
+            "removed": [
+                *(own for own in found.statements_removed if own.before is not Status.DEPRECATED),
+                *found.removed,
+            ],
             "added": [*found.statements_added, *found.added],
             "now absent": found.absences_opened,
             "no longer absent": found.absences_closed,

@@ -48,3 +48,11 @@ CREATE INDEX ON asked_question (id) WHERE level IS NOT NULL;
 -- One row, which counts the settlings. It shows whether the store changed while questions were being judged.
 CREATE TABLE revision (number bigint NOT NULL);
 INSERT INTO revision VALUES (0);
+
+-- A file that a compile found under another path. `former` is the source that it was.
+CREATE TABLE moved_source (
+    run bigint NOT NULL,
+    former bigint NOT NULL,
+    source bigint NOT NULL,
+    PRIMARY KEY (run, former, source)
+);

@@ -34,6 +34,33 @@ FROM lost l, LATERAL (
 ) s
 ORDER BY l.died DESC, s.path COLLATE "C", l.line;
 
+-- note_moves --
+INSERT INTO moved_source SELECT %(run)s, * FROM unnest(%(c0)s::bigint[], %(c1)s::bigint[]) ON CONFLICT DO NOTHING;
+
+-- moves_between --
+WITH known AS NOT MATERIALIZED (SELECT id, path FROM source UNION ALL SELECT id, path FROM former_source)
+SELECT DISTINCT m.run, old.path, new.path FROM moved_source m JOIN known old ON old.id = m.former JOIN known new ON new.id = m.source
+WHERE m.run > %(since)s AND m.run <= %(until)s ORDER BY 1, 2, 3;
+
+-- places_between --
+-- One place of each claim during some compiles, at best in a file that gained or lost it then.
+WITH period AS (
+    SELECT coalesce(max(at) FILTER (WHERE id <= %(since)s), '-infinity') AS start, max(at) AS stop FROM run WHERE id <= %(until)s
+), versions AS (
+    SELECT fact AS claim, source, line, born, timestamptz 'infinity' AS died FROM evidence
+    UNION ALL SELECT fact, source, line, born, died FROM past_evidence
+    UNION ALL SELECT statement, source, line, born, 'infinity' FROM statement_evidence
+    UNION ALL SELECT statement, source, line, born, died FROM past_statement_evidence
+), places AS (
+    SELECT claim, source, (array_agg(line ORDER BY died DESC, line))[1] AS line, max(died) AS died,
+        bool_and(born > start) OR bool_and(died <= stop) AS has_changed
+    FROM versions, period WHERE claim = ANY (%(ids)s::bigint[]) AND born <= stop AND died > start GROUP BY claim, source
+)
+SELECT DISTINCT ON (claim) claim, s.path, line FROM places p, LATERAL (
+    SELECT path FROM source WHERE id = p.source UNION ALL SELECT path FROM past_source WHERE id = p.source LIMIT 1
+) s
+ORDER BY claim, has_changed DESC, died DESC, s.path COLLATE "C";
+
 -- entities_once_in --
 -- Each entity that a name in the sources' earlier evidence has ever stood for.
 WITH used AS (SELECT unnest(ARRAY[subject_name, object_name]) FROM past_evidence WHERE source = ANY (%(ids)s::bigint[]))
@@ -45,7 +72,8 @@ WITH pieces AS (DELETE FROM past_evidence WHERE source = ANY (%(ids)s::bigint[])
     sentences AS (DELETE FROM past_statement_evidence WHERE source = ANY (%(ids)s::bigint[]) RETURNING quote),
     arguments AS (DELETE FROM past_argument WHERE objection IN (TABLE pieces UNION TABLE sentences)),
     fragments AS (DELETE FROM past_fragment WHERE source = ANY (%(ids)s::bigint[]) RETURNING id),
-    absences AS (DELETE FROM past_absence WHERE fragment IN (TABLE fragments))
+    absences AS (DELETE FROM past_absence WHERE fragment IN (TABLE fragments)),
+    moves AS (DELETE FROM moved_source WHERE ARRAY[former, source] && %(ids)s::bigint[])
 DELETE FROM past_source WHERE id = ANY (%(ids)s::bigint[]);
 
 -- erase_past_of_claims --

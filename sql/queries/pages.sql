@@ -55,6 +55,10 @@ WHERE f.source = %(source)s AND f.char_end > %(first)s AND f.char_start < %(last
     AND e.char_end > %(first)s AND e.char_start < %(last)s AND e.predicate <> %(type)s
 ORDER BY e.char_start, e.char_end DESC, e.fact;
 
+-- facts_in_source --
+SELECT DISTINCT e.fact FROM fragment f JOIN evidence e ON e.fragment = f.id
+WHERE f.source = %(source)s AND e.predicate = ANY (%(predicates)s::bigint[]);
+
 -- fragment_texts --
 SELECT id, char_start, title, text FROM fragment WHERE id = ANY (%(ids)s::bigint[]);
 
@@ -72,9 +76,11 @@ SELECT kind, count(DISTINCT id) FROM conflict GROUP BY 1 ORDER BY 2 DESC, 1;
 SELECT (SELECT lexical FROM term WHERE id = predicate), count(*) FROM absence GROUP BY predicate ORDER BY 2 DESC, 1;
 
 -- search_entities --
--- The whole of a name comes first, then its start, then the shorter names.
+-- The whole of a name comes first, then its start, then the shorter names. A procedure's step is named by its own
+-- words, which its passage has too, so it is listed only when all entities are.
 SELECT entity, count(*) OVER () AS total FROM name n JOIN entity e ON e.id = n.entity
 WHERE e.in_graph AND n.handle LIKE ALL (ARRAY(SELECT '%%' || part || '%%' FROM unnest(%(parts)s::text[]) part))
+    AND (%(whole)s = '' OR NOT EXISTS (SELECT FROM fact WHERE object = e.id AND predicate = ANY (%(steps)s::bigint[])))
 GROUP BY entity
 ORDER BY bool_or(handle = %(whole)s) DESC, bool_or(handle ^@ %(whole)s) DESC,
     CASE WHEN %(whole)s <> '' THEN min(length(handle)) END, min(handle), entity
@@ -120,18 +126,21 @@ SELECT char_start, char_end, status::text, (
 ) claims;
 
 -- documents_of --
+-- The source that is about an entity comes before those that only mention it.
 SELECT wanted, path FROM unnest(%(ids)s::bigint[]) wanted, LATERAL (
-    SELECT DISTINCT s.path FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
+    SELECT s.path, bool_or(m.is_topic) AS is_topic FROM name n JOIN mention m ON m.name = n.id JOIN fragment f ON f.id = m.fragment
         JOIN source s ON s.id = f.source
-    WHERE n.entity = wanted ORDER BY 1 LIMIT 2
-) found;
+    WHERE n.entity = wanted GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 2
+) found ORDER BY is_topic DESC, path;
 
 -- page_of_compiles --
 -- Counts each claim once, by its status before and after the compile. A mended statement counts as a change.
-SELECT r.id, r.at, n.added, n.changed + mended.edits AS changed, n.removed + mended.removals AS removed, r.total FROM (
+SELECT r.id, r.at, n.added, n.changed + mended.edits AS changed, n.removed + mended.removals AS removed,
+    (SELECT count(*) FROM moved_source WHERE run = r.id) AS moved, mended.pages AS mended, r.total
+FROM (
     SELECT id, at, count(*) OVER () AS total FROM run r
     WHERE EXISTS (SELECT FROM transition WHERE run = r.id) OR EXISTS (SELECT FROM absence_change WHERE run = r.id)
-        OR EXISTS (SELECT FROM closed_fix WHERE run = r.id)
+        OR EXISTS (SELECT FROM closed_fix WHERE run = r.id) OR EXISTS (SELECT FROM moved_source WHERE run = r.id)
     ORDER BY id DESC LIMIT %(most)s OFFSET %(skipped)s
 ) r, LATERAL (
     SELECT count(*) FILTER (WHERE was = 'deprecated') AS added, count(*) FILTER (WHERE became = 'deprecated') AS removed,
@@ -145,7 +154,7 @@ SELECT r.id, r.at, n.added, n.changed + mended.edits AS changed, n.removed + men
     ) net WHERE was <> became
 ) n, LATERAL (
     SELECT count(DISTINCT statement) FILTER (WHERE successor IS NOT NULL) AS edits,
-        count(DISTINCT statement) FILTER (WHERE successor IS NULL) AS removals
+        count(DISTINCT statement) FILTER (WHERE successor IS NULL) AS removals, count(DISTINCT source) AS pages
     FROM closed_fix WHERE run = r.id
 ) mended
 ORDER BY r.id DESC;

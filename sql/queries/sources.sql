@@ -22,6 +22,7 @@ WITH idle AS (
     DELETE FROM run WHERE id IN (
         SELECT id FROM run r WHERE id >= (SELECT max(id) FROM run) - 8 AND NOT EXISTS (SELECT FROM transition WHERE run = r.id)
             AND NOT EXISTS (SELECT FROM absence_change WHERE run = r.id) AND NOT EXISTS (SELECT FROM closed_fix WHERE run = r.id)
+            AND NOT EXISTS (SELECT FROM moved_source WHERE run = r.id)
         FOR UPDATE SKIP LOCKED
     )
 )

@@ -31,3 +31,14 @@ def test_over_several_compiles_only_the_net_change_shows(project, kb):
     assert summary(kb.diff(since=1)) == [[("1997", "extracted")], [("1995", "deprecated")], []]
     with pytest.raises(UsageError, match="the last was 3"):
         kb.diff(since=4)
+
+
+def test_a_file_that_has_moved_twice_is_listed_once_and_forgetting_it_erases_its_moves(project, kb, cli, sql):
+    text = "# Travel\n\nTrains are booked by the office."
+    project.compile(a=text, other="Desks are free.")
+    project.compile(a=None, b=text)
+    assert "docs/b.md moved from docs/a.md" in " ".join(cli("diff").stdout.split())
+    project.compile(b=None, c=text)
+    assert cli("diff", "--since", 1, "--json").json()["moved"] == [{"before": "docs/a.md", "after": "docs/c.md"}]
+    kb.forget("docs/c.md")
+    assert sql.execute("TABLE moved_source").fetchall() == []

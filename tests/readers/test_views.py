@@ -1,5 +1,7 @@
 """The views fail closed, and a reader's search is that of the pages that they may read."""
 
+from pathlib import Path
+
 from riverbank.store.reader_views import _definitions
 
 # A reader needs nothing of these, so they are empty in a reader's view.
@@ -47,3 +49,15 @@ def test_hidden_pages_change_neither_the_ranking_nor_the_candidates(kb, company)
     before = kb.rag_context(question).to_json()
     company({f"hr/{number}": f"# Annual leave {number}\n\n{question} Annual leave days." for number in range(80)})
     assert kb.as_reader().rag_context(question).to_json() == before
+
+
+def test_a_move_into_or_out_of_a_restricted_folder_is_hidden(kb, company):
+    text = "# Travel\n\nTrains are booked by the office."
+    company({"a": text, "hr/other": "Desks are free."})
+    company({"a": None, "hr/hidden": text})
+    assert [move.after for move in kb.as_reader("hr").diff().moved] == ["docs/hr/hidden.md"]
+    assert [own.moved for own in kb.as_reader().list_compiles().items if own.moved] == []
+    Path("docs/hr/hidden.md").rename("docs/b.md")
+    kb.compile("docs", lift_readers=["docs/b.md"])
+    assert [move.before for move in kb.diff().moved] == ["docs/hr/hidden.md"]
+    assert kb.as_reader().statements("docs/b.md") and "hidden" not in repr(kb.as_reader().diff(0))

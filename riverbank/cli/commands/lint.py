@@ -142,6 +142,7 @@ def diff(since: str | None, as_json: bool) -> None:
         rows += [
             (mark, "absence", one_line(f"{one.subject_label} — {one.predicate_label}", 100), what) for one in absences
         ]
+    rows += [("~", "file", one_line(move.after), one_line(f"moved from {move.before}")) for move in found.moved]
     which = f"Compiles {found.since + 1} to" if found.compile > found.since + 1 else "Compile"
     show(
         (f"{which} {found.compile}, at {found.at}" if found.at else "No compile yet", "bold"),

@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from riverbank.errors import NotFoundError
+from riverbank.model.profile.schema import Role
 from riverbank.model.status import BELIEVED, Attribution, Status
 from riverbank.model.terms import RDF_TYPE, iri, local_name
 from riverbank.read.entities import entities
 from riverbank.read.lookup import find_things
-from riverbank.read.pages.runbooks import is_in_outline, outline
+from riverbank.read.pages.runbooks import StepLink, is_in_outline, outline
 from riverbank.read.reader import Reader
 from riverbank.results.knowledge import Fact
 from riverbank.results.pages import Claim, EntityPage, PageLevel
@@ -38,12 +39,16 @@ def level_of(claims: Sequence[Claim]) -> PageLevel | None:
     )
 
 
-def entity_pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
+def _in_the_web_app(step: Fact) -> str:
+    return f"/fact/{step.id}"
+
+
+def entity_pages(reader: Reader, ids: Sequence[int], link: StepLink = _in_the_web_app) -> Iterator[EntityPage]:
     for at in range(0, len(ids), _BATCH):
-        yield from _pages(reader, ids[at : at + _BATCH])
+        yield from _pages(reader, ids[at : at + _BATCH], link)
 
 
-def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
+def _pages(reader: Reader, ids: Sequence[int], link: StepLink) -> Iterator[EntityPage]:
     facts = reader.facts(reader.session.pages.live_facts_of(ids=ids))
     values = {term_id(iri(fact.object)) for fact in facts.values() if not fact.datatype}
     linked = set(reader.session.pages.entities_with_pages(ids=values, everything=False, type=term_id(iri(RDF_TYPE))))
@@ -65,7 +70,7 @@ def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
     terms, labels = reader.labelled(set(ids) - known.keys())  # these appear only in rules
     for entity in (known.get(one) or Entity(terms[one].lexical, labels[one], []) for one in ids):
         claims, mentions = own[entity.iri], incoming[entity.iri]
-        text = outline(reader, claims) if types[entity.iri] & documents else None
+        text = outline(reader, claims, link) if types[entity.iri] & documents else None
         if text:
             claims = [replace(one, is_in_outline=is_in_outline(reader, one)) for one in claims]
         yield EntityPage(
@@ -76,6 +81,7 @@ def _pages(reader: Reader, ids: Sequence[int]) -> Iterator[EntityPage]:
             mentions=mentions,
             absences=absences[entity.iri],
             outline=text,
+            is_step=any(reader.pool.role(claim.predicate) is Role.STEP for claim in mentions),
         )
 
 

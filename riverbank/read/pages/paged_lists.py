@@ -50,7 +50,10 @@ def absences(reader: Reader, predicate: str | None, page: int) -> Paged[Absence]
 
 def compiles(reader: Reader, page: int) -> Paged[CompileSummary]:
     rows = reader.session.pages.page_of_compiles(most=CARDS_A_PAGE, skipped=rows_before(page, CARDS_A_PAGE))
-    items = [CompileSummary(row.id, instant(row.at), row.added, row.changed, row.removed) for row in rows]
+    items = [
+        CompileSummary(row.id, instant(row.at), row.added, row.changed, row.removed, row.moved, row.mended)
+        for row in rows
+    ]
     return Paged.of(items, page, rows[0].total if rows else 0, CARDS_A_PAGE)
 
 

@@ -64,7 +64,8 @@ def _pages(reader: Reader, suffix: str) -> Iterator[tuple[str, str]]:
 
     listed = []
     ids = reader.session.pages.entities_with_pages(ids=[], everything=True, type=term_id(iri(RDF_TYPE)))
-    for page in entity_pages(reader, ids):
-        listed.append((page.label, page.iri, page.level))
+    for page in entity_pages(reader, ids, lambda step: file_name(step.object, step.object_label, suffix)):
+        if not page.is_step:  # its procedure's page links to it
+            listed.append((page.label, page.iri, page.level))
         yield file_name(page.iri, page.label, suffix), finished(entity_markdown(page, suffix), page.label)
     yield f"index{suffix}", finished(index_markdown(listed, suffix), "Index")

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
@@ -18,6 +19,8 @@ _MARKUP = re.compile(
     r"[\\`*\[\]<>&|~${}#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|!(?=\[)"
 )
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# An address may have brackets in pairs, and doesn't end with a sentence's punctuation.
+_ADDRESS = re.compile(r"""\b(https?://\w(?:[^\s<>()"“”]|\([^\s<>()]*\))*(?<![.,;:!?'’*\]]))""", re.IGNORECASE)
 _HTML = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -25,7 +28,8 @@ _HTML = """<!doctype html>
 <style>:root {{ color-scheme: light dark }}
 body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto;
 padding: 0 1rem; overflow-wrap: anywhere }} li {{ margin: .5em 0 }} em {{ opacity: .75 }}
-pre {{ white-space: pre-wrap }}</style></head>
+pre {{ white-space: pre-wrap }}
+@media (min-width: 50rem) {{ th, td {{ max-width: 20rem; overflow-wrap: break-word }} }}</style></head>
 <body>
 {body}</body></html>
 """
@@ -34,6 +38,24 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 def escaped(text: str) -> str:
     return _MARKUP.sub(lambda found: f"\\{found[0]}", _CONTROL.sub("\ufffd", " ".join(text.split())))
+
+
+def spaced(text: str) -> str:
+    """Escapes a part of a line, and makes links of its http and https addresses."""
+    return "".join(address(part) if at % 2 else _with_spaces(part) for at, part in enumerate(_ADDRESS.split(text)))
+
+
+def _with_spaces(text: str) -> str:
+    """An exclamation mark would turn a link after it into an image."""
+    return " " * text[:1].isspace() + re.sub("!$", r"\\!", escaped(text)) + " " * text[-1:].isspace()
+
+
+def address(url: str) -> str:
+    """A link that shows where it leads, or only text if the scheme is not http or https."""
+    if not _ADDRESS.match(url):
+        return escaped(url)
+    target = quote(url, safe="%/:?#@!&'*+,;=~", errors="replace").replace("&", "&amp;")
+    return f"[{escaped(url)}]({target})"
 
 
 def file_name(entity: str, label: str, suffix: str) -> str:
@@ -50,6 +72,8 @@ def entity_markdown(page: EntityPage, suffix: str) -> str:
     names = [name for name in page.names if name != page.label]
     about = [f"Level: **{page.level}**"] * bool(page.level) + [escaped(", ".join(page.types))] * bool(page.types)
     about += [f"Also: {escaped('; '.join(names))}"] * bool(names) + [f"[Index](index{suffix})"]
+    for origin in [claim.evidence[0] for claim in page.claims if claim.is_in_outline][:1]:
+        about.insert(-1, f"From {escaped(origin.path)}" + (f" ({address(origin.url)})" if origin.url else ""))
     sections = {
         "Claims": [
             _claim(one, page, suffix) for one in page.claims if one.status in BELIEVED and not one.is_in_outline

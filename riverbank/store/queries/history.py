@@ -1,5 +1,6 @@
 """Declares the typed methods and row types for sql/queries/history.sql."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -29,6 +30,15 @@ class HistoryQueries(Queries):
 
     @query
     def former_evidence(self, *, fact: int, at: datetime | None) -> list[LostQuote]: ...
+
+    @query
+    def note_moves(self, rows: Sequence[tuple[int, int]], /, *, run: int) -> None: ...
+
+    @query
+    def moves_between(self, *, since: int, until: int) -> list[tuple[int, str, str]]: ...
+
+    @query
+    def places_between(self, *, ids: Ids, since: int, until: int) -> list[tuple[int, str, int]]: ...
 
     @query
     def entities_once_in(self, *, ids: Ids) -> list[int]: ...

@@ -50,6 +50,8 @@ class CompileOnPage(NamedTuple):
     added: int
     changed: int
     removed: int
+    moved: int
+    mended: int
     total: int
 
 
@@ -73,6 +75,9 @@ class PagesQueries(Queries):
     def quotes_between(self, *, source: int, first: int, last: int, type: int) -> list[QuotePlace]: ...
 
     @query
+    def facts_in_source(self, *, source: int, predicates: Ids) -> list[int]: ...
+
+    @query
     def fragment_texts(self, *, ids: Ids) -> list[FragmentText]: ...
 
     @query
@@ -88,7 +93,9 @@ class PagesQueries(Queries):
     def absences_by_predicate(self) -> list[tuple[str, int]]: ...
 
     @query
-    def search_entities(self, *, parts: Collection[str], whole: str, most: int, skipped: int) -> list[EntityOnPage]: ...
+    def search_entities(
+        self, *, parts: Collection[str], whole: str, steps: Ids, most: int, skipped: int
+    ) -> list[EntityOnPage]: ...
 
     @query
     def page_of_facts(
