@@ -84,6 +84,7 @@ __all__ = [
     "RenderReport",
     "Replayed",
     "ReplyReport",
+    "ReportSummary",
     "Requests",
     "ResultTooLargeError",
     "ReviewCard",
@@ -144,7 +145,16 @@ if TYPE_CHECKING:
         Position,
         Statement,
     )
-    from riverbank.results.pages import EntityPage, Health, Paged, RenderReport, ReviewCard, SearchResults, SourcePage
+    from riverbank.results.pages import (
+        EntityPage,
+        Health,
+        Paged,
+        RenderReport,
+        ReportSummary,
+        ReviewCard,
+        SearchResults,
+        SourcePage,
+    )
     from riverbank.results.reports import (
         AskedQuestion,
         Collection,

@@ -260,6 +260,27 @@ SELECT * FROM {conflict} t WHERE sees_claim(t.fact) AND (
     ))
 )
 
+-- given_claim --
+-- When the reader's own sources gave each claim.
+SELECT fact AS claim, born, timestamptz 'infinity' AS died FROM evidence
+UNION ALL SELECT fact, born, died FROM past_evidence
+UNION ALL SELECT statement, born, 'infinity' FROM statement_evidence
+UNION ALL SELECT statement, born, died FROM past_statement_evidence
+UNION ALL SELECT fact, born, 'infinity' FROM proof
+UNION ALL SELECT fact, born, died FROM past_proof
+
+-- past_conflict --
+-- As `conflict` was when the row began. A claim that is open today may have been only a restricted source's then.
+SELECT * FROM {past_conflict} t
+WHERE (SELECT true FROM given_claim g WHERE g.claim = t.fact AND g.born <= t.born AND g.died > t.born LIMIT 1) AND (
+    SELECT coalesce(bool_or(
+        EXISTS (SELECT FROM given_claim g WHERE g.claim = rival AND g.born <= t.born AND g.died > t.born)
+    ), t.rivals IS NULL)
+    FROM unnest(coalesce(t.rivals, ARRAY(
+        SELECT fact FROM {past_conflict} WHERE id = t.id AND fact <> t.fact UNION SELECT fact FROM {conflict} WHERE id = t.id AND fact <> t.fact
+    ))) rival
+)
+
 -- contested_evidence --
 SELECT * FROM {contested_evidence} t
 WHERE (SELECT true FROM evidence WHERE id = t.evidence)

@@ -27,6 +27,7 @@ from riverbank.read.explain import explain_named
 from riverbank.read.history import Time, moment
 from riverbank.read.lookup import Statuses
 from riverbank.read.missed import missed_wordings
+from riverbank.read.pages.report.file import refuse_to_replace, write_report
 from riverbank.read.rejections import rejections
 from riverbank.results.compiles import (
     StoreStatus,
@@ -34,6 +35,7 @@ from riverbank.results.compiles import (
 from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
 from riverbank.results.knowledge import Absence, Conflict, Departure, Explanation, Fact, Statement
+from riverbank.results.pages import ReportSummary
 from riverbank.results.reports import (
     Collection,
     Coverage,
@@ -109,6 +111,14 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
     def drop_questions(self, questions: str | Sequence[str] | None = None) -> int:
         """Drops these stored questions in all their wordings, or every one. Returns the number of wordings."""
         return drop_questions(self._database, [questions] if isinstance(questions, str) else questions)
+
+    def report(self, file: PathLike | IO[bytes], owner: str | None = None) -> ReportSummary:
+        """Writes one self-contained HTML page of conflicts, fixes, stale pages and gaps, by owner or for one `owner`.
+
+        It replaces an earlier report, and no other file.
+        """
+        refuse_to_replace(file)
+        return self._read(write_report, file, self.coverage().asked, owner, self.groups)
 
     def missed(self) -> list[MissedWording]:
         """The sentences that gave no fact, grouped by wording."""

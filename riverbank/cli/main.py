@@ -92,6 +92,7 @@ for command in (
     serve.serve,
     serve.mcp,
     serve.render,
+    serve.report,
     rdf.load,
     rdf.export,
     sources.sources,

@@ -64,7 +64,7 @@ class _Fixes:
         accepted = accepted if accepted and accepted.status is not Status.DEPRECATED else None
         kind = "correct" if reason.is_corrected else "reject"
         verdict = Verdict(kind, reason.reviewer, instant(reason.given_at), reason.note, None, None, None, reason.action)
-        for piece in _places(claim):
+        for piece in places_to_mend(claim):
             old = claim.text if claim.kind == "statement" else piece.quote
             place = piece.path, piece.line, piece.owner
             yield Fix(claim.id, *place, old, new, wrong, right, piece, accepted, verdict, model, scope=claim.scope)
@@ -120,7 +120,7 @@ def _side(words: ScopedText, fact: Fact) -> Side:
     return Side(words, Span(*found[0]) if len(found) == 1 else None)
 
 
-def _places(claim: Fact) -> list[Evidence]:
+def places_to_mend(claim: Fact) -> list[Evidence]:
     """An archive is left as it is, and so is an earlier edition of a page that the latest has too."""
     live = [own for own in claim.evidence if own.standing != Standing.ARCHIVED and not is_a_correction(own.path)]
     return [own for own in live if own.is_latest] or live

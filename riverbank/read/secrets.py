@@ -12,14 +12,16 @@ _TEXTS_AT_ONCE = 500
 
 
 class StoredSecrets:
+    """`texts` are those that have a secret."""
+
     def __init__(self, session: Session) -> None:
         self.findings: list[Finding] = []
-        self._texts: list[str] = []
+        self.texts: list[str] = []
         ids = [source.id for source in session.sources.all_sources()]
         for start in range(0, len(ids), _TEXTS_AT_ONCE):
             for path, text in session.upkeep.texts_of(ids=ids[start : start + _TEXTS_AT_ONCE]):
                 if secrets := find_secrets(text):
-                    self._texts.append(text)
+                    self.texts.append(text)
                     places = Places(path, text)
                     self.findings += [
                         Finding("secret", "warning", f"This looks like {secret.kind}.", path, places.line(secret.start))
@@ -27,5 +29,5 @@ class StoredSecrets:
                     ]
 
     def masked(self, findings: Sequence[Finding]) -> list[Finding]:
-        redactor = Redactor([*self._texts, *(finding.message for finding in findings)])
+        redactor = Redactor([*self.texts, *(finding.message for finding in findings)])
         return [replace(finding, message=redactor(finding.message)) for finding in findings]

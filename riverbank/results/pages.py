@@ -182,3 +182,15 @@ class RenderReport(Value):
     written: int
     removed: int
     left_alone: list[str]
+
+
+@dataclass(frozen=True)
+class ReportSummary(Value):
+    """What a report counts. `cautions` are what it says at its top of restricted or withheld text."""
+
+    conflicts: int
+    fixes: int
+    stale: int
+    gaps: int
+    suspected: int
+    cautions: list[str]

@@ -1,6 +1,7 @@
 """The pages of the web app."""
 
 from collections.abc import Callable
+from io import BytesIO
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Path, Query, Request, Response
@@ -126,6 +127,11 @@ def routes(settings: Settings) -> APIRouter:
         }
         rows = paged([(name, one) for name, group in groups.items() for one in group], page)
         return show(request, "change", diff=found, groups=groups, rows=rows)
+
+    @router.get("/report")
+    def report(kb: View, owner: str = "") -> Response:
+        kb.report(file := BytesIO(), owner or None)
+        return HTMLResponse(file.getvalue(), headers={"Content-Disposition": 'attachment; filename="report.html"'})
 
     @router.get("/context")
     def context(

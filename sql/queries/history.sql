@@ -61,6 +61,53 @@ SELECT DISTINCT ON (claim) claim, s.path, line FROM places p, LATERAL (
 ) s
 ORDER BY claim, has_changed DESC, died DESC, s.path COLLATE "C";
 
+-- now --
+SELECT clock_timestamp();
+
+-- sources_ever --
+-- Each file that the store has had, with its latest owner, and when it first came.
+SELECT DISTINCT ON (id) id, path, (SELECT lexical FROM term WHERE id = owner) AS owner, min(born) OVER (PARTITION BY id) AS born
+FROM (SELECT id, path, owner, profile, born FROM source UNION ALL SELECT id, path, owner, profile, born FROM past_source) versions
+WHERE profile IS NOT NULL ORDER BY id, versions.born DESC;
+
+-- conflict_periods --
+-- When each claim was in each conflict, with the sources that stated it then.
+SELECT id AS conflict, fact AS claim, born, nullif(died, 'infinity') AS died, ARRAY(
+    SELECT source FROM evidence WHERE fact = c.fact AND born < c.died
+    UNION SELECT source FROM past_evidence WHERE fact = c.fact AND born < c.died AND died > c.born
+    UNION SELECT source FROM statement_evidence WHERE statement = c.fact AND born < c.died
+    UNION SELECT source FROM past_statement_evidence WHERE statement = c.fact AND born < c.died AND died > c.born
+) AS sources
+FROM (SELECT id, fact, born, timestamptz 'infinity' AS died FROM conflict UNION ALL SELECT id, fact, born, died FROM past_conflict) c;
+
+-- overruled_periods --
+-- When each place stated a deprecated claim, which only a verdict can bring about. As for the open fixes, a fact counts
+-- only if it lost to another claim, and was not read from a statement.
+WITH deprecated AS (
+    SELECT fact AS claim, at AS born,
+        coalesce((SELECT min(at) FROM transition WHERE fact = t.fact AND id > t.id), 'infinity') AS died
+    FROM transition t WHERE target = 'deprecated' AND EXISTS (SELECT FROM verdict WHERE kind = 'reject')
+), sentences AS NOT MATERIALIZED (
+    SELECT statement AS claim, source, fragment, char_start, char_end, standing, born, timestamptz 'infinity' AS died
+    FROM statement_evidence
+    UNION ALL SELECT statement, source, fragment, char_start, char_end, standing, born, died FROM past_statement_evidence
+), quotes AS (
+    SELECT * FROM (
+        SELECT fact AS claim, source, fragment, char_start, char_end, standing, born, timestamptz 'infinity' AS died FROM evidence
+        UNION ALL SELECT fact, source, fragment, char_start, char_end, standing, born, died FROM past_evidence
+    ) versions
+    WHERE claim IN (SELECT v.fact FROM verdict v JOIN verdict w USING (action) WHERE v.kind = 'reject' AND w.kind = 'accept')
+), places AS (
+    SELECT * FROM sentences WHERE claim IN (SELECT claim FROM deprecated)
+    UNION ALL
+    SELECT * FROM quotes WHERE claim NOT IN (
+        SELECT q.claim FROM quotes q JOIN sentences s ON s.fragment = q.fragment AND s.born < q.died AND q.born < s.died
+            AND q.char_end BETWEEN s.char_start + 1 AND s.char_end + 2 AND q.char_start < s.char_end
+    )
+)
+SELECT claim, p.source, p.char_start, greatest(p.born, d.born) AS born, nullif(least(p.died, d.died), 'infinity') AS died
+FROM deprecated d JOIN places p USING (claim) WHERE p.standing <> 'archived' AND greatest(p.born, d.born) < least(p.died, d.died);
+
 -- entities_once_in --
 -- Each entity that a name in the sources' earlier evidence has ever stood for.
 WITH used AS (SELECT unnest(ARRAY[subject_name, object_name]) FROM past_evidence WHERE source = ANY (%(ids)s::bigint[]))

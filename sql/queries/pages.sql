@@ -49,6 +49,11 @@ FROM (
 ) s
 ORDER BY s.path COLLATE "C";
 
+-- dated_sources --
+SELECT id, path, complete, standing, stale_days, (SELECT lexical FROM term WHERE id = s.url) AS url,
+    (SELECT lexical FROM term WHERE id = s.owner) AS owner, (SELECT lexical FROM term WHERE id = s.date) AS date
+FROM source s WHERE profile IS NOT NULL;
+
 -- quotes_between --
 SELECT e.fact, e.char_start, e.char_end FROM fragment f JOIN evidence e ON e.fragment = f.id
 WHERE f.source = %(source)s AND f.char_end > %(first)s AND f.char_start < %(last)s

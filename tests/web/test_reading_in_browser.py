@@ -2,9 +2,11 @@
 
 import shutil
 from contextlib import chdir
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import urlencode
 
+import pdfplumber
 import pytest
 from playwright.sync_api import sync_playwright
 from serving import served
@@ -35,6 +37,7 @@ Never [click this](javascript:alert(1)) or ftp://files.example/dump.
    1. Check the broker at https://status.example/{"x" * 300}
 2. Restart the broker.
 """
+TOPICS = "catering hiring legal marketing research security training travel".split()
 # The words of a table that are on two lines, though no column is too narrow for them to be.
 BROKEN_WORDS = """() => [...document.querySelectorAll("th, td")].flatMap(cell => {
     const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), broken = [];
@@ -65,6 +68,9 @@ def store(server, tmp_path_factory):
         kb.accept(kb.statements("policies/security.md")[0].id, by="Ada")
         policies.compile(faq="# Laptops\n\nLaptops must be locked after 5 minutes.", parking=None)
         policies.compile(travel=None, trips="# Travel\n\nTrains are booked by the office.")
+        rule = "# {0}\n\nThe {0} budget must be approved within {1} days."
+        rules = {f"{topic}{days}": rule.format(topic, days) for topic in TOPICS for days in (3, 9)}
+        Project(kb, Path("rules")).compile(**rules)
         yield kb, url
     server.drop(url)
 
@@ -126,7 +132,7 @@ def test_steps_are_found_as_passages_and_reached_from_their_runbook_in_the_wiki(
 
 def test_changes_show_a_mended_page_a_removed_rows_file_and_a_move(page):
     page.goto("/changes")
-    moved, mended, *_ = page.locator(".list li").all_inner_texts()
+    _, moved, mended, *_ = page.locator(".list li").all_inner_texts()
     assert "1 file moved" in moved and "1 page mended" in mended
     page.goto("/changes/5")
     assert rows(page) == ["moved policies/travel.md → policies/trips.md"]
@@ -145,3 +151,21 @@ def test_tables_keep_words_whole_on_a_desktop_and_fit_a_phone(page):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         assert rows(page) and page.evaluate(BROKEN_WORDS) == [], path
+
+
+def test_a_downloaded_report_fetches_nothing_fits_a_phone_and_prints_each_card_on_one_sheet(page):
+    page.goto("/")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download a report").click()
+    download.value.save_as(file := Path("report.html").resolve())
+    report, happened = page.context.browser.new_page(viewport={"width": 390, "height": 800}), []
+    report.on("request", lambda request: happened.append(request.url))
+    report.on("console", lambda said: happened.append(said.text))
+    report.goto(file.as_uri())
+    assert happened == [file.as_uri()]
+    assert report.evaluate("document.documentElement.scrollWidth") == 390
+    for paper in ("A4", "Letter"):
+        with pdfplumber.open(BytesIO(report.pdf(format=paper))) as printed:
+            sheets = [sheet.extract_text() for sheet in printed.pages]
+        assert len(sheets) > 1 and sum(sheet.count("Conflict ") for sheet in sheets) == len(TOPICS)
+        assert all(sheet.count("9.md:3") == sheet.count("Conflict ") for sheet in sheets)

@@ -1,4 +1,4 @@
-"""`serve`, `mcp` and `render`."""
+"""`serve`, `mcp`, `render` and `report`."""
 
 from contextlib import suppress
 
@@ -104,11 +104,29 @@ def render(folder: str, form: str, as_json: bool) -> None:
 
     Pages whose facts are gone are removed. A file that riverbank did not write, or that was edited, is left alone.
     """
-    report = open_store().render(folder, format=form)
-    for name in report.left_alone:
+    done = open_store().render(folder, format=form)
+    for name in done.left_alone:
         warn("Warning", f"{folder}/{name} is not as riverbank wrote it, and is left alone. Delete it to get the page.")
     if as_json:
-        write_json(report)
+        write_json(done)
     else:
-        counts = f"{report.written:,} written, {report.removed:,} removed"
-        click.echo(one_line(f"{counted(report.pages, 'page')} in {folder}: {counts}."))
+        counts = f"{done.written:,} written, {done.removed:,} removed"
+        click.echo(one_line(f"{counted(done.pages, 'page')} in {folder}: {counts}."))
+
+
+@click.command()
+@click.argument("file", metavar="FILE.html")
+@click.option("--owner", metavar="NAME", help="Only what concerns this person's or team's pages.")
+@reporting
+def report(file: str, owner: str | None, as_json: bool) -> None:
+    """Write one self-contained page of conflicts, fixes, stale pages and gaps, by owner.
+
+    It replaces an earlier report, and no other file.
+    """
+    summary = open_store().report(file, owner)
+    for caution in summary.cautions:
+        warn("Warning", caution)
+    if as_json:
+        write_json(summary)
+    else:
+        click.echo(one_line(f"Wrote {file}."))

@@ -18,6 +18,29 @@ class LostQuote(NamedTuple):
     until: datetime
 
 
+class SourceEver(NamedTuple):
+    id: int
+    path: str
+    owner: str | None
+    born: datetime
+
+
+class ConflictPeriod(NamedTuple):
+    conflict: int
+    claim: int
+    born: datetime
+    died: datetime | None
+    sources: list[int]
+
+
+class OverruledPeriod(NamedTuple):
+    claim: int
+    source: int
+    char_start: int
+    born: datetime
+    died: datetime | None
+
+
 class HistoryQueries(Queries):
     @query
     def history_from(self) -> list[datetime]: ...
@@ -39,6 +62,18 @@ class HistoryQueries(Queries):
 
     @query
     def places_between(self, *, ids: Ids, since: int, until: int) -> list[tuple[int, str, int]]: ...
+
+    @query
+    def now(self) -> datetime: ...
+
+    @query
+    def sources_ever(self) -> list[SourceEver]: ...
+
+    @query
+    def conflict_periods(self) -> list[ConflictPeriod]: ...
+
+    @query
+    def overruled_periods(self) -> list[OverruledPeriod]: ...
 
     @query
     def entities_once_in(self, *, ids: Ids) -> list[int]: ...

@@ -21,6 +21,17 @@ class SourceOverview(NamedTuple):
     language: str | None
 
 
+class DatedSource(NamedTuple):
+    id: int
+    path: str
+    complete: bool
+    standing: str
+    stale_days: int | None
+    url: str | None
+    owner: str | None
+    date: str | None
+
+
 class QuotePlace(NamedTuple):
     fact: int
     char_start: int
@@ -70,6 +81,9 @@ class PagesQueries(Queries):
 
     @query
     def source_summaries(self, *, type: int, id: int | None, most: int, skipped: int) -> list[SourceOverview]: ...
+
+    @query
+    def dated_sources(self) -> list[DatedSource]: ...
 
     @query
     def quotes_between(self, *, source: int, first: int, last: int, type: int) -> list[QuotePlace]: ...
