@@ -87,5 +87,5 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             assert (ROOT / ("" if page == "README" else "docs") / file).exists(), (page, file)
             headings = re.findall(r"^#+ (.*)", PAGES.get(Path(file).stem or page, ""), re.MULTILINE)
-            assert not anchor or anchor in [re.sub(r"[^\w ]", "", one.lower()).replace(" ", "-") for one in headings]
+            assert not anchor or anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
         assert page == "README" or f"docs/{page}.md" in PAGES["README"]

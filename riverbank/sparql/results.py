@@ -11,7 +11,7 @@ from rdflib import BNode, Graph, Literal
 from rdflib.query import Result
 from rdflib.term import Node
 
-from riverbank.errors import QueryError
+from riverbank.errors import QueryError, nearest
 from riverbank.sources.nodes import to_term
 from riverbank.sources.rdf_files import FORMATS, format_named
 from riverbank.sources.rdf_output import NOT_XML, write_quads
@@ -42,7 +42,10 @@ def serialize(result: Result, form: str, rows: Table | None = None) -> Iterator[
     if result.type == "ASK" and form == "xml":
         return _xml_document([], [f"  <boolean>{str(result.askAnswer).lower()}</boolean>\n"])
     names, own = as_table(result) if rows is None else (list(map(str, result.vars or ())), rows)
-    return {"json": _json, "xml": _xml, "tsv": _tsv, "csv": _csv}[form](names, own)
+    writers = {"json": _json, "xml": _xml, "tsv": _tsv, "csv": _csv}
+    if form not in writers:
+        raise QueryError(f"There is no format `{form}`. {nearest(form, (*writers, *FORMATS))}")
+    return writers[form](names, own)
 
 
 def _graph(graph: Graph, form: str) -> str:

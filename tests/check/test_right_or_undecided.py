@@ -207,3 +207,9 @@ def test_a_duty_of_someone_whom_only_its_page_identifies_has_its_section(project
 def test_how_often_is_no_answer_to_how_much(project, kb, rest, state):
     project.compile(stipend=f"# Technology stipend\n\nThe technology stipend is paid {rest}.\n")
     assert kb.ask("How much is the technology stipend?").epistemic_state == state
+
+
+@pytest.mark.parametrize(("aside", "state"), [("more than 3 days", "UNCERTAIN"), ("25 days", "KNOWN")])
+def test_a_limit_in_brackets_is_no_answer_to_how_much(project, kb, aside, state):
+    project.compile(leave=f"# Leave\n\nAnnual leave ({aside}) is approved by a manager.\n")
+    assert kb.ask("How much annual leave is approved?").epistemic_state == state

@@ -48,6 +48,7 @@ def test_each_kind_of_finding_comes_with_its_file_and_line(docs, cli):
         "rejected",
         "secret",
         "boundary",
+        "readers",
         "uncompared",
         "overruled",
     }

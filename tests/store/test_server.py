@@ -90,7 +90,7 @@ def test_the_server_stops_by_itself_but_not_under_a_client(home, monkeypatch):
 
 def test_deleting_the_folder_ends_the_server(home):
     sockets = Path(psycopg.conninfo.conninfo_to_dict(server_url())["host"])
-    shutil.rmtree(".riverbank")
+    shutil.rmtree(".riverbank", ignore_errors=True)  # the server removes files too, as it stops
     wait_until(lambda: not sockets.exists())
 
 

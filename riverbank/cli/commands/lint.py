@@ -18,6 +18,7 @@ _RULES = (
     "contradiction",
     "rejected",
     "boundary",
+    "readers",
     "secret",
     "unread",
     "uncompared",

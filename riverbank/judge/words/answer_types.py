@@ -42,6 +42,7 @@ _TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
 # "How long must a password be?"
 _LENGTHS = (Dimension.COUNT, Dimension.LENGTH, Dimension.SIZE)
 _POINTS_IN_TIME = (Dimension.DATE, Dimension.TIME_OF_DAY, Dimension.WEEKDAY, Dimension.DAY_OF_MONTH)
+_ASIDE = re.compile(r"\([^()]*\)")
 _SHORT = 12
 _NUMBERED = frozenset("version port year date number size percentage limit release code".split())
 
@@ -62,6 +63,9 @@ def has_the_type(question: Query, text: str) -> bool | None:
 
     if question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER):
         found = [one for one in find_quantities(text[:2000]) if not set(stems(text[one.start : one.end])) <= asked]
+        # A limit in brackets says what a word means, as in "long trips (more than 3 days)".
+        asides = [aside.span() for aside in _ASIDE.finditer(text)]
+        found = [one for one in found if not (one.is_strict and any(start < one.start < end for start, end in asides))]
         # A bare number is an amount only as a setting's value.
         is_a_value = len(text.split()) <= _SHORT or "default" in text.lower()
         found = [one for one in found if one.dimension is not Dimension.NUMBER or is_a_value]
