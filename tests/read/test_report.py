@@ -113,6 +113,8 @@ def test_what_was_not_checked_is_not_reported_as_nothing(project, kb):
     root = report(kb)
     assert texts(root, "//dl[@class='tiles']//dd") == ["0", "0", "not checked", "not checked"]
     assert "misses most contradictions" in texts(root, "//li")[0]
+    project.compile(b=page("People", 14))
+    assert texts(report(kb), "//main/table/tbody/tr") == ["IT 1 0 – –", "People 1 0 – –"]
     kb.compile("docs", judge="llm", defer=True)
     root = report(kb)
     assert "not finished" in texts(root, "//li")[0] and "the llm judge has 2 of 2" in root.text_content()

@@ -60,7 +60,7 @@ def _owners(contents: Contents) -> Iterator[Content]:
     shown = named[:_MOST_OWNERS] + unowned
     if len(shares) > 1:
         rows: Iterator[tuple[Content, ...]] = (
-            (tag("a", name or _NO_OWNER, href=f"#owner-{at}"), *map("{:,}".format, work.counts))
+            (tag("a", name or _NO_OWNER, href=f"#owner-{at}"), *(own or "–" for own in summary.figures(contents, work)))
             for at, (name, work) in enumerate(shown)
         )
         yield tag("h2", "By owner"), tag("p.note", "What has several owners is counted for each of them.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from riverbank.read.pages.report.chart import fixes_counted
-from riverbank.read.pages.report.contents import Contents
+from riverbank.read.pages.report.contents import Contents, Work
 from riverbank.read.pages.report.markup import tag
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.text.counts import counted
@@ -31,24 +31,20 @@ def cautions(contents: Contents) -> Iterator[str]:
         yield f"This report may quote text that a boundary withholds from answers: {', '.join(contents.boundaries)}."
 
 
+def figures(contents: Contents, work: Work) -> list[str | None]:
+    """The counts of some work, with None where nothing was checked, as a zero would reassure."""
+    checked = (contents.compared.by_words, True, contents.aged > contents.undated, contents.questions)
+    return [f"{number:,}" if number or was else None for number, was in zip(work.counts, checked, strict=True)]
+
+
 def tiles(contents: Contents) -> Element:
-    """A figure is left out where nothing was checked, as a zero would reassure."""
-    conflicts, fixes, stale, gaps = contents.work.counts
-    figures = (
-        ("conflicts", "Open conflicts", conflicts if conflicts or contents.compared.by_words else None),
-        ("fixes", "Fixes waiting", fixes),
-        ("stale", "Stale pages", stale if contents.aged > contents.undated else None),
-        ("gaps", "Possible gaps" if _unsure(contents) else "Gaps", gaps if contents.questions else None),
-    )
+    gaps = "Possible gaps" if _unsure(contents) else "Gaps"
+    names = {"conflicts": "Open conflicts", "fixes": "Fixes waiting", "stale": "Stale pages", "gaps": gaps}
     return tag(
         "dl.tiles",
         (
-            tag(
-                f"div.{kind}",
-                tag("dt", name),
-                tag("dd.unchecked", "not checked") if number is None else tag("dd", f"{number:,}"),
-            )
-            for kind, name, number in figures
+            tag(f"div.{kind}", tag("dt", name), tag("dd", figure) if figure else tag("dd.unchecked", "not checked"))
+            for (kind, name), figure in zip(names.items(), figures(contents, contents.work), strict=True)
         ),
     )
 
