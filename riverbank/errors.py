@@ -6,7 +6,14 @@ from contextlib import contextmanager
 
 
 class RiverbankError(Exception):
-    """The root of riverbank's errors."""
+    """The root of riverbank's errors.
+
+    A message that the web app can show names no command or flag. Those go in `hint`, which the command line adds.
+    """
+
+    def __init__(self, *args: object, hint: str = "") -> None:
+        super().__init__(*args)
+        self.hint = hint
 
 
 class ProfileError(RiverbankError):

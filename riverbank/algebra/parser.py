@@ -62,8 +62,8 @@ class _Parser:
             self._declaration(word)
         if tokens.kind in _UPDATES:
             raise QueryError(
-                "SPARQL Update is refused: facts come from sources. To overrule one, use `riverbank review`, "
-                "and to add RDF of your own, `riverbank load`."
+                "SPARQL Update is refused: facts come from sources, and a reviewer's verdict overrules one.",
+                hint="For a verdict, use `riverbank review`, and to add RDF of your own, `riverbank load`.",
             )
         forms = {"SELECT": self._select, "ASK": self._ask, "CONSTRUCT": self._construct, "DESCRIBE": self._describe}
         if not (form := tokens.take(*forms)):

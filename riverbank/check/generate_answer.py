@@ -68,7 +68,7 @@ def notes_on(answer: str, context: Context) -> Iterator[str]:
     for path, reservation, edition in dict.fromkeys((own.path, own.reservation, own.edition) for own in cited):
         yield f"({quoted(path)} {reservation}{f': it is as of {quoted(edition)}' if edition else ''}.)"
     if left_out := sum(procedure.left_out for procedure in context.procedures):
-        yield f"(Cut: the source has {left_out} more. Read it before you act, or raise --max-tokens.)"
+        yield f"(Cut: the source has {left_out} more. Read it before you act, or allow more tokens.)"
 
 
 def _line(pool: Pool, context: Context, fact: Fact) -> str:

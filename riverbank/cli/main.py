@@ -45,6 +45,8 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except RiverbankError as error:
             click.echo(f"Error: {printable(str(error))}", err=True)
+            if error.hint:
+                click.echo(printable(error.hint), err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted. The store is whole, and the next compile goes on from here.", err=True)

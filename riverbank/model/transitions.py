@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from riverbank.model.status import Status, StatusInputs, status
 
+# The actor of a transition that inference causes.
+REASONER = "inference"
+
 
 class Cause(StrEnum):
     STATED = "stated in a source"
@@ -76,7 +79,7 @@ _USUAL = frozenset(
 # `route` always names the cause of an edge into deprecated or observed.
 _CAUSE = {(edge.origin, edge.target): edge.cause for edge in _USUAL}
 EDGES = _USUAL.union(
-    (Edge(at, Status.DISPUTED, Cause.OBJECTED) for at in _UNDISPUTED),
+    (Edge(at, Status.DISPUTED, why) for at in _UNDISPUTED for why in (Cause.OBJECTED, Cause.UNDONE)),
     (Edge(at, Status.DISPUTED, Cause.UNDERMINED) for at in _GRADED),
     (Edge(at, Status.DEPRECATED, Cause.DERIVATION_LOST) for at in (Status.DISPUTED, Status.VERIFIED)),
     [Edge(Status.VERIFIED, Status.DEPRECATED, Cause.UNDONE)],
@@ -135,5 +138,7 @@ def route(current: Status | None, standing: StatusInputs, reasons: Reasons) -> l
         at = move(unreviewed, by_a_reviewer if unreviewed in _FIRM else None)
     if at is not target:
         why = Cause.REJECTED if target is Status.DEPRECATED else reasons.dispute
+        if undoing and why is Cause.OBJECTED:
+            why = Cause.UNDONE  # An earlier objection stands again, and whoever undid its answer did not make it.
         move(target, why if (at, target, why) in EDGES else None)
     return edges

@@ -13,7 +13,7 @@ from riverbank.model.owners import is_owned_by
 from riverbank.model.statements import Form, Scope, ScopedText
 from riverbank.model.status import Status
 from riverbank.read.lookup import stored_among
-from riverbank.read.reader import Reader, fact_id, instant
+from riverbank.read.reader import Reader, fact_id, instant, short_id
 from riverbank.results.fixes import Fix
 from riverbank.results.knowledge import Evidence, Fact, Verdict
 from riverbank.store.queries.fixes import StandingRejection
@@ -64,10 +64,11 @@ class _Fixes:
         accepted = accepted if accepted and accepted.status is not Status.DEPRECATED else None
         kind = "correct" if reason.is_corrected else "reject"
         verdict = Verdict(kind, reason.reviewer, instant(reason.given_at), reason.note, None, None, None, reason.action)
+        ruled_on = short_id(reason.claim)
         for piece in places_to_mend(claim):
             old = claim.text if claim.kind == "statement" else piece.quote
             place = piece.path, piece.line, piece.owner
-            yield Fix(claim.id, *place, old, new, wrong, right, piece, accepted, verdict, model, scope=claim.scope)
+            yield Fix(claim.id, *place, old, new, wrong, right, piece, accepted, verdict, model, ruled_on, claim.scope)
 
     def _last_in_line(self, reason: StandingRejection) -> StandingRejection:
         """What won may since have lost to something else."""

@@ -41,7 +41,7 @@ def warn_of_gap(session: Session, at: datetime) -> None:
 
 def refuse_gap(session: Session, at: datetime) -> None:
     if gap := _gap(session, at):
-        raise UsageError(f"{gap} For what was disputed before, use `facts` or `statements` with --status disputed.")
+        raise UsageError(gap, hint="For what was disputed before, use `facts` or `statements` with --status disputed.")
 
 
 def former_evidence(reader: Reader, fact: int) -> list[FormerEvidence]:

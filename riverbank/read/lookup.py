@@ -55,7 +55,9 @@ def find_things(reader: Reader, argument: str | None) -> Things:
     fitting = [name for name in names if name.qualifier == key.qualifier] if key.qualifier else []
     entities = tuple(sorted({name.entity for name in fitting or names}))
     if not entities and not predicates:
-        raise NotFoundError(f'Nothing in the store is called "{argument}". `riverbank facts` lists what there is.')
+        raise NotFoundError(
+            f'Nothing in the store is called "{argument}".', hint="`riverbank facts` lists what there is."
+        )
     return Things(entities=entities, predicates=predicates)
 
 
@@ -101,7 +103,9 @@ def find_fact(reader: Reader, argument: str) -> int:
     candidates = reader.facts(things.facts or facts_about(reader, things, Status)[:_MOST_SHOWN])
     # Where a short id fits several facts, only the whole id tells them apart.
     lines = (f"\n  {f'{one:016x}' if things.facts else fact.id}  {fact.text[:100]}" for one, fact in candidates.items())
-    raise NotFoundError(f'"{argument}" is not one fact. Give an id, as `riverbank facts` shows them:{"".join(lines)}')
+    raise NotFoundError(
+        f'"{argument}" is not one fact. Give an id:{"".join(lines)}', hint="`riverbank facts` shows ids."
+    )
 
 
 Statuses = str | Sequence[str]

@@ -16,7 +16,8 @@ class Fix(Value):
 
     `old` is the statement's text, and `new` is how it should read, with `right` in place of `wrong`. Those three are
     None if the verdict names no right words, or if they don't fit into this sentence for certain. `accepted` is the
-    claim that won, if one did. `model` is set if a model worded `new`. `scope` is the statement's.
+    claim that won, if one did. `model` is set if a model worded `new`. `scope` is the statement's. `ruled_on` is the id
+    of the claim that `verdict` rejects, by which it can be undone: this one, or a fact that was read from it.
     """
 
     id: str
@@ -31,6 +32,7 @@ class Fix(Value):
     accepted: Fact | None
     verdict: Verdict
     model: str | None = None
+    ruled_on: str = ""
     scope: str = ""
 
 

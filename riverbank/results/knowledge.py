@@ -252,7 +252,10 @@ class Transition(Value):
 
 @dataclass(frozen=True)
 class Verdict(Value):
-    """The verdicts that were given together, such as an acceptance and its rivals' rejections, have one `id`."""
+    """The verdicts that were given together, such as an acceptance and its rivals' rejections, have one `id`.
+
+    `others` has the statements that it was confirmed to conflict with, or that were said to hold beside it.
+    """
 
     kind: str
     by: str
@@ -262,6 +265,7 @@ class Verdict(Value):
     undone_at: str | None
     undone_note: str | None
     id: int = 0
+    others: list[Fact] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def add_assumption(
     identifier = assumption_id(assumption.id)
     taken = {*(row.id for row in session.verdicts.assumptions()), *(assumption_id(one.id) for one in BY_THE_COMPILER)}
     if identifier in taken:
-        raise UsageError(f"There is already an assumption `{assumption.id}`. Choose another --id.")
+        raise UsageError(f"There is already an assumption `{assumption.id}`.", hint="Choose another --id.")
     session.verdicts.add_assumption(
         id=assumption.id, text=assumption.text, impact=assumption.impact, scope=assumption.scope, author=author
     )

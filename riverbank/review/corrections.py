@@ -48,7 +48,8 @@ def correct(reader: Reader, argument: str, value: str, reviewer: Reviewer, expec
     old = reader.facts([wrong])[wrong]
     if old.status is Status.DEPRECATED:
         raise TransitionError(
-            "A deprecated or archived fact can't be corrected. Use `review add`, or `review undo` first."
+            "A deprecated or archived fact can't be corrected. Add the right one, or undo its rejection first.",
+            hint="Use `review add`, or `review undo`.",
         )
     action, written = reader.session.verdicts.next_action(), _given(value, "value")
     audiences = Audiences(reader.session)
@@ -134,7 +135,7 @@ def _rule(
     with as_owner(reader.session):
         replace_sources(reader.session, correction.records, [], change)
     if (right := stated()) == wrong:
-        raise UsageError("That is the value that it has. To verify it, use `review accept`.")
+        raise UsageError("That is the value that it has. To verify it, accept it.", hint="Use `review accept`.")
     return list(reader.facts(verdicts.state(reader.session, right, seen, action, by)).values())
 
 

@@ -30,7 +30,7 @@ def merge(reader: Reader, one: str, other: str, reviewer: Reviewer) -> Entity:
     _rule_on_names(reader.session, *keys, reviewer, same=True)
     merged = _entities_of(reader, [first.id, second.id])
     if len(merged) > 1:
-        raise TransitionError("An earlier split keeps the two apart. Use `entities undo` first.")
+        raise TransitionError("An earlier split keeps the two apart. Undo that first.", hint="Use `entities undo`.")
     return merged[0]
 
 

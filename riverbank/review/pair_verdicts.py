@@ -10,6 +10,8 @@ from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.store.session import Session
 
+_WHERE_IDS_ARE = "`riverbank explain-conflict` shows their ids."
+
 
 def confirm(session: Session, pair: Sequence[int], reviewer: Reviewer) -> list[int]:
     _require_live(session, pair)
@@ -25,8 +27,8 @@ def dismiss(session: Session, statements: Sequence[int], reviewer: Reviewer) -> 
     if len(statements) == 1:
         if len(conflicts) != 1:
             raise UsageError(
-                f"It is in {len(conflicts) or 'no'} open conflicts between statements. "
-                "Give the ids of those that all hold, as `riverbank explain-conflict` shows them."
+                f"It is in {len(conflicts) or 'no'} open conflicts between statements. Name those that all hold.",
+                hint=_WHERE_IDS_ARE,
             )
         statements = [*statements, *sorted({*conflicts[0]} - {*statements})]
     _require_live(session, statements)
@@ -40,7 +42,7 @@ def dismiss(session: Session, statements: Sequence[int], reviewer: Reviewer) -> 
 def _require_live(session: Session, statements: Sequence[int]) -> None:
     stored = session.statements.statements_by_id(ids=statements)
     if len(stored) != len(statements):
-        raise UsageError("Give the ids of different statements, as `riverbank explain-conflict` shows them.")
+        raise UsageError("Give the ids of different statements.", hint=_WHERE_IDS_ARE)
     if any(row.status == Status.DEPRECATED for row in stored):
         raise TransitionError("One of them is deprecated.")
 

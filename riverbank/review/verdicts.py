@@ -204,7 +204,7 @@ def argue(session: Session, one: int, reviewer: Reviewer, said: Objection) -> li
     if said.objection is None:
         unanswered = [each.objection for each in earlier if each.rebuttal is None]
         if not unanswered:
-            raise TransitionError("The fact has no open objection to rebut. Give one with --objection.")
+            raise TransitionError("The fact has no open objection to rebut.", hint="Give one with --objection.")
         said = said._replace(objection=unanswered[-1])
     if said.objection == WITHHELD:
         raise OwnerOnlyError("Only someone who may read the objection can answer it.")
@@ -237,12 +237,10 @@ def undo(session: Session, one: int, reviewer: Reviewer, meant: int | None = Non
 def _live_subject(session: Session, one: int, target: Status) -> _Subject:
     subject = _subject(session, one)
     if subject.status is Status.DEPRECATED:
-        why = (
-            "A reviewer rejected it: use `review undo` first."
-            if subject.standing.rejected
-            else "Nothing supports it any more, or only an archived page does."
-        )
-        raise TransitionError(f"A deprecated fact can't become {target}, only {legal_from(Status.DEPRECATED)}. {why}")
+        refusal = f"A deprecated fact can't become {target}, only {legal_from(Status.DEPRECATED)}."
+        if subject.standing.rejected:
+            raise TransitionError(f"{refusal} A reviewer rejected it: undo that first.", hint="Use `review undo`.")
+        raise TransitionError(f"{refusal} Nothing supports it any more, or only an archived page does.")
     return subject
 
 

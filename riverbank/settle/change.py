@@ -7,7 +7,7 @@ from typing import NamedTuple
 from riverbank.judge.words.keys import Facet
 from riverbank.model.statements import ScopedText
 from riverbank.model.status import Status, StatusInputs
-from riverbank.model.transitions import Cause, Reasons, route
+from riverbank.model.transitions import REASONER, Cause, Reasons, route
 from riverbank.store.rows import FactKey, TransitionRow
 from riverbank.store.statements import QuantityRow, StatementRow
 from riverbank.store.term_ids import term_id
@@ -71,7 +71,7 @@ class Change:
         """Returns the log rows from the stored status to the new one. Every status change goes through here."""
         reasons = Reasons(one in self.undone, self._evidence_cause(one, standing, is_statement), dispute)
         edges = route(Status(stored) if stored else None, standing, reasons)
-        actors = (self.terms.text("inference" if edge.cause in _BY_THE_REASONER else self.actor) for edge in edges)
+        actors = (self.terms.text(REASONER if edge.cause in _BY_THE_REASONER else self.actor) for edge in edges)
         return [
             TransitionRow(one, *edge, actor, evidence, self.run, is_statement)
             for edge, actor in zip(edges, actors, strict=True)

@@ -51,7 +51,7 @@ def _xml(quads: Iterable[Quad]) -> Iterator[str]:
     for subject, predicate, value, _ in quads:
         name = _XML_NAME.search(predicate.lexical)
         if not name or (predicate.lexical == RDF + name[0] and name[0] in _OF_THE_SYNTAX):
-            raise UsageError(f"RDF/XML can't name the predicate <{predicate.lexical}>. Use another --format.")
+            raise UsageError(f"RDF/XML can't name the predicate <{predicate.lexical}>. Use another format.")
         start = f"<{name[0]} xmlns={quoteattr(predicate.lexical[: name.start()])}"
         if value.kind == "literal":
             kind = f' xml:lang="{value.language}"' if value.language else f" rdf:datatype={quoteattr(value.datatype)}"
@@ -61,6 +61,6 @@ def _xml(quads: Iterable[Quad]) -> Iterator[str]:
             element = f"{start} {named('resource', value)}/>"
         line = f"  <rdf:Description {named('about', subject)}>{element}</rdf:Description>\n"
         if NOT_XML.search(line):
-            raise UsageError(f"XML can't hold the text {value.lexical[:80]!r}. Use another --format.")
+            raise UsageError(f"XML can't hold the text {value.lexical[:80]!r}. Use another format.")
         yield line
     yield "</rdf:RDF>\n"

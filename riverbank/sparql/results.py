@@ -35,7 +35,10 @@ def serialize(result: Result, form: str, rows: Table | None = None) -> Iterator[
     """Serializes the result in chunks. If given, `rows` replaces the rows of a SELECT."""
     if form in FORMATS or (form == "xml" and result.graph is not None):
         if result.graph is None:
-            raise QueryError(f"Only CONSTRUCT and DESCRIBE give {form}. For this query use --format json, csv or tsv.")
+            raise QueryError(
+                f"Only CONSTRUCT and DESCRIBE give {form}. This query gives json, csv or tsv.",
+                hint="Choose one with --format.",
+            )
         return iter([_graph(result.graph, format_named(form))])
     if result.type == "ASK" and form == "json":
         return iter([json.dumps({"head": {}, "boolean": result.askAnswer}) + "\n"])

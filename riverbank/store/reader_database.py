@@ -82,6 +82,6 @@ class ReaderDatabase(Database):
 def _refuse_if_restricted(session: Session, deed: str) -> None:
     if session.readers.has_restrictions():
         raise OwnerOnlyError(
-            f"Only the store's owner may {deed}, and this is a reader's view. "
-            "The owner's is the command line without --reader, or Python without `as_reader`."
+            f"Only the store's owner may {deed}, and this is a reader's view.",
+            hint="The owner's view is the one without --reader.",
         )

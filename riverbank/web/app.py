@@ -17,7 +17,7 @@ from starlette.exceptions import HTTPException
 from riverbank import errors
 from riverbank.api import KnowledgeBase
 from riverbank.defaults import CONNECTIONS
-from riverbank.web import json_api, protocol, query_pages, verdict_forms, views
+from riverbank.web import fix_pages, json_api, protocol, query_pages, verdict_forms, views
 from riverbank.web.guard import Guard
 from riverbank.web.readers import Views
 from riverbank.web.render import show
@@ -65,7 +65,7 @@ def make_app(kb: KnowledgeBase, settings: Settings) -> FastAPI:
     """Each request gets a reader's view. If `kb` is one already, no request has groups beyond its own."""
     # FastAPI's own pages for the API load their scripts from a CDN.
     app = FastAPI(title="riverbank", version=version("riverbank"), docs_url=None, redoc_url=None, lifespan=_lifespan)
-    for module in (json_api, protocol, query_pages, verdict_forms, views):
+    for module in (fix_pages, json_api, protocol, query_pages, verdict_forms, views):
         app.include_router(module.routes(settings))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (errors.RiverbankError, HTTPException, RequestValidationError):

@@ -40,7 +40,7 @@ def grant_of(token: str, settings: Settings) -> Grant:
 
 def require_review(request: Request) -> None:
     if request.state.right < Right.REVIEW:
-        raise HTTPException(403, "This needs the right to review: the review token, on a server without --read-only.")
+        raise HTTPException(403, "This needs the right to review: the review token, on a server that is not read-only.")
 
 
 def signer(request: Request, settings: Settings, given: str | None) -> str:

@@ -61,7 +61,7 @@ async def _parameters(request: Request) -> dict[str, list[str]]:
     except ValueError:
         raise HTTPException(400, "A query must be in UTF-8.") from None
     if "update" in given or kind == _UPDATE:
-        raise HTTPException(403, "This endpoint is read-only. Facts come from `riverbank compile`.")
+        raise HTTPException(403, "This endpoint is read-only. Facts come from compiled sources.")
     if is_posted and kind == _QUERY:
         given.setdefault("query", []).append(body)
     if len(given.get("query", ())) != 1:

@@ -10,11 +10,13 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup
 
+from riverbank.judge.words.copies import differing_words
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import RDF_TYPE, shorten
 from riverbank.read.pages.wiki_text import MARKDOWN
 from riverbank.results.comparison_text import compared_by, limits_reached, unfinished
 from riverbank.results.coverage_text import how_often, judged_by, meaning
+from riverbank.results.fixes import Fix
 from riverbank.results.pages import PAGE_SIZE, Paged
 from riverbank.store.reader_views import WITHHELD
 from riverbank.text.counts import counted
@@ -38,6 +40,13 @@ def _url(path: str, /, **parameters: object) -> str:
     return f"{path}?{urlencode(given, errors='replace')}".rstrip("?")
 
 
+def _around_the_change(fix: Fix) -> tuple[str, str]:
+    """The words that a fix keeps, before and after those that it replaces."""
+    new = fix.new or ""
+    start, end = differing_words(fix.old, new)[1]
+    return new[:start], new[end:]
+
+
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -51,6 +60,7 @@ _ENVIRONMENT.globals |= {"DONE": DONE, "GLOSSARY": GLOSSARY, "MEANINGS": MEANING
 _ENVIRONMENT.globals |= {"url": _url, "BELIEVED": BELIEVED, "RDF_TYPE": RDF_TYPE, "MAX_BODY": MAX_BODY}
 _ENVIRONMENT.globals |= {"compared_by": compared_by, "unfinished": unfinished, "limits_reached": limits_reached}
 _ENVIRONMENT.globals |= {"counted": counted, "how_often": how_often, "judged_by": judged_by, "level_meaning": meaning}
+_ENVIRONMENT.globals["around_the_change"] = _around_the_change
 _ENVIRONMENT.globals["STATUSES"] = [one for one in Status if one is not Status.OBSERVED]
 
 

@@ -64,7 +64,9 @@ def routes(settings: Settings) -> APIRouter:
             return back_to("/sources")
         found = kb.source_page(path, page, at=at, line=line)
         claims = {one.id: one for one in (*found.facts, *found.statements)}
-        return show(request, "source", page=found, claims=claims)
+        is_overruled = any(claim.status == "deprecated" for claim in claims.values())
+        fixes = {fix.id: fix for fix in (kb.fixes() if is_overruled else ()) if fix.path == found.source.path}
+        return show(request, "source", page=found, claims=claims, fixes=fixes)
 
     @router.get("/facts")
     def facts(kb: View, request: Request, status: str = "", predicate: str = "", page: Page = 1) -> Response:
@@ -74,7 +76,9 @@ def routes(settings: Settings) -> APIRouter:
 
     @router.get("/fact/{fact}")
     def fact(kb: View, request: Request, fact: str) -> Response:
-        return show(request, "fact", since=kb.latest_verdict(), fact=kb.explain(fact))
+        since, told = kb.latest_verdict(), kb.explain(fact)
+        fixes = [fix for fix in kb.fixes() if told.id in (fix.id, fix.ruled_on)] if told.status == "deprecated" else []
+        return show(request, "fact", since=since, fact=told, fixes=fixes, rivals_of=kb.rivals)
 
     @router.get("/absences")
     def absences(kb: View, request: Request, predicate: str = "", page: Page = 1) -> Response:
@@ -96,7 +100,7 @@ def routes(settings: Settings) -> APIRouter:
         found = _nearest(lambda number: kb.list_conflicts(number, suspected=suspected, **wanted), page)
         filters = kb.conflict_filters(suspected=suspected)
         shown = {"conflicts": found, "suspected": suspected, "wanted": wanted, "filters": filters}
-        return show(request, "conflicts", since=since, status=kb.status(), **shown)
+        return show(request, "conflicts", since=since, status=kb.status(), rivals_of=kb.rivals, **shown)
 
     @router.get("/review")
     def review(kb: View, request: Request, page: Page = 1, everything: bool = False) -> Response:

@@ -111,9 +111,10 @@ SELECT DISTINCT e.fact, n.written FROM evidence e JOIN name n ON n.id = e.subjec
 SELECT origin, target, cause, actor, at FROM transition WHERE fact = %(fact)s ORDER BY id;
 
 -- verdicts --
--- A rebuttal is stored as its objection, given again with an answer.
+-- A rebuttal is stored as its objection, given again with an answer. `others` are the rest of a verdict on a pair.
 SELECT coalesce(stated_as, CASE WHEN rebuts THEN 'rebut' END, kind::text) AS kind, reviewer, given_at,
-    CASE WHEN rebuts THEN rebuttal ELSE coalesce(note, objection) END AS note, undone_by, undone_at, undone_note, action
+    CASE WHEN rebuts THEN rebuttal ELSE coalesce(note, objection) END AS note, undone_by, undone_at, undone_note, action,
+    '{}'::bigint[] AS others
 FROM verdict v, LATERAL (
     SELECT v.rebuttal IS NOT NULL AND EXISTS (
         SELECT FROM verdict WHERE fact = v.fact AND objection = v.objection AND id < v.id
@@ -121,9 +122,9 @@ FROM verdict v, LATERAL (
     ) AS rebuts
 ) r WHERE fact = %(fact)s
 UNION ALL
-SELECT DISTINCT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note,
-    action
-FROM pair_verdict WHERE one = %(fact)s OR other = %(fact)s
+SELECT CASE WHEN confirms THEN 'confirm' ELSE 'dismiss' END, reviewer, given_at, note, undone_by, undone_at, undone_note,
+    action, array_agg(DISTINCT CASE WHEN one = %(fact)s THEN other ELSE one END)
+FROM pair_verdict WHERE one = %(fact)s OR other = %(fact)s GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
 ORDER BY action;
 
 -- facts_between --

@@ -44,7 +44,7 @@ class Clock:
     @property
     def error(self) -> QueryError:
         return QueryTimeoutError(
-            f"The query ran past its time limit of {self._limit:g} s. Narrow it, or raise --timeout."
+            f"The query ran past its time limit of {self._limit:g} s. Narrow it.", hint="Or raise --timeout."
         )
 
     def seconds_left(self) -> float | None:

@@ -81,7 +81,8 @@ class QueryRun:
             if key not in stored:
                 raise QueryError(
                     f"FROM names stored graphs only, such as <{STATUS_GRAPH}disputed>, and not <{name.lexical}>. "
-                    "Nothing is fetched: add a graph with `riverbank load FILE --graph IRI`."
+                    "Nothing is fetched.",
+                    hint="Add a graph with `riverbank load FILE --graph IRI`.",
                 )
         return tuple(default), tuple(named)
 

@@ -129,6 +129,7 @@ class GivenVerdict(NamedTuple):
     undone_at: datetime | None
     undone_note: str | None
     action: int
+    others: list[int]
 
 
 class FoundName(NamedTuple):
