@@ -55,7 +55,7 @@ def split_by_source(reader: Reader, name: str, pattern: str, reviewer: Reviewer)
     paths = {row.path: covers(pattern, row.path, row.relative) for row in stated if not row.is_a_correction}
     if len(set(paths.values())) < 2:
         raise UsageError(
-            f'--source has to match some of the sources that mention "{name}", and not all: '
+            f'The source pattern has to match some of the sources that mention "{name}", and not all: '
             f"{', '.join(sorted(paths)[:10])}."
         )
     stems = sorted({unsplit(row.stem) for row in names})

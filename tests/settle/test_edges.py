@@ -47,7 +47,7 @@ def test_every_edge_is_reached(project, kb):
     for fact in facts("Reviewed"):
         kb.accept(fact), kb.undo(fact), kb.reject(fact), kb.undo(fact)
         kb.argue(fact, "I doubt it."), kb.accept(fact), kb.reject(fact), kb.undo(fact), kb.undo(fact)
-        kb.reject(fact), kb.undo(fact), kb.argue(fact, rebuttal="It is so.")
+        kb.reject(fact), kb.undo(fact), kb.argue(fact, rebuttal="It is so."), kb.undo(fact)
 
     say("Undermined", singles)
     kb.invalidate_assumption(kb.add_assumption("It is current.", scope="Undermined*").id)

@@ -310,6 +310,8 @@ def every_page(kb):
         )
     runbook = next(one.subject for one in kb.facts("step"))
     paths = ["/", "/conflicts", "/conflicts?suspected=1", "/review", "/changes", "/changes/1", "/sources", "/facts"]
+    rejected = kb.correct(kb.statements("handbook/first-week.md")[0].id, "Ask your buddy.", note="It is simpler.")[1]
+    paths += ["/fixes", f"/fact/{rejected.id}"]
     paths += [
         "/absences",
         "/search?q=expense",
