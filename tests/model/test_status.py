@@ -120,7 +120,7 @@ def test_a_verdict_that_makes_no_sense_is_refused(dispute, kb):
     with pytest.raises(TransitionError, match="no verdict"):
         kb.undo(fact)
     kb.reject(fact)
-    with pytest.raises(TransitionError, match="review undo"):
+    with pytest.raises(TransitionError, match="undo that first"):
         kb.accept(fact)
 
 
