@@ -13,6 +13,7 @@ from serving import HOSTILE
 from helpers import SUPPLIERS
 from riverbank.web.app import make_app
 from riverbank.web.settings import Settings
+from scripted_judge import replies_to
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 RULE = "Expense claims must be submitted within {} of the purchase."
@@ -201,6 +202,7 @@ def test_a_conflict_is_decided_on_its_card_and_its_fixes_close_when_the_pages_ar
     side = page.locator(".side", has_text="30 days")
     number = side.locator("h3 .number").inner_text()
     assert sorted([number, *side.locator(".rejects .number").all_inner_texts()]) == ["1", "2", "3"]
+    expect(side.locator(".newer")).to_contain_text("Looks newer. Its page is dated 2026-03-02")
     assert "text to correct" not in page.locator("main").inner_text()
     page.keyboard.type(f"an{HOSTILE}\n")
     expect(page.locator(".item .said")).to_contain_text("keys are 1, 2")
@@ -247,3 +249,22 @@ def test_the_right_words_are_written_on_the_card_and_undone_from_their_fix_with_
     expect(plain.locator("h1")).to_have_text("0 open conflicts")
     plain.context.close()
     assert [fix.new for fix in kb.fixes()] == [RULE.format("60 days")] * 2
+
+
+def test_a_card_names_the_text_to_correct_only_against_a_side_that_was_accepted(kb, project, page):
+    project.compile(policy=policy("Finance", "30 days"))
+    kb.accept(kb.statements()[0].id)
+    project.compile(faq=policy("People", "two weeks"), tips=policy("IT", "14 days"))
+    page.goto("/conflicts")
+    expect(page.locator("p", has_text="text to correct").locator(".place")).to_contain_text(["faq.md", "tips.md"])
+
+
+def test_a_fix_that_a_model_worded_says_so(kb, project, page):
+    project.compile(a="Hand in your CLAIM within 30 days or 5 weeks.", b="A CLAIM takes 14 hours or 2 days.")
+    kb.compile("docs", judge="llm", defer=True)
+    while requests := kb.next_requests():
+        kb.submit_replies(replies_to(requests), model="reader")
+    (conflict,) = kb.explain_conflict()
+    kb.accept(next(claim.id for claim in conflict.claims if claim.id != conflict.edit.claim))
+    page.goto("/fixes")
+    expect(page.locator(".fix .notice")).to_contain_text("A model, reader, worded this.")
