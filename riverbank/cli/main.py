@@ -44,9 +44,7 @@ class _Commands(click.Group):
                 warnings.simplefilter("default", PartialHistoryWarning)
                 return super().invoke(ctx)
         except RiverbankError as error:
-            click.echo(f"Error: {printable(str(error))}", err=True)
-            if error.hint:
-                click.echo(printable(error.hint), err=True)
+            click.echo(f"Error: {printable(f'{error} {error.hint}'.rstrip())}", err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted. The store is whole, and the next compile goes on from here.", err=True)

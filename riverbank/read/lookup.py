@@ -103,9 +103,7 @@ def find_fact(reader: Reader, argument: str) -> int:
     candidates = reader.facts(things.facts or facts_about(reader, things, Status)[:_MOST_SHOWN])
     # Where a short id fits several facts, only the whole id tells them apart.
     lines = (f"\n  {f'{one:016x}' if things.facts else fact.id}  {fact.text[:100]}" for one, fact in candidates.items())
-    raise NotFoundError(
-        f'"{argument}" is not one fact. Give an id:{"".join(lines)}', hint="`riverbank facts` shows ids."
-    )
+    raise NotFoundError(f'"{argument}" is not one fact. Give an id:{"".join(lines)}')
 
 
 Statuses = str | Sequence[str]

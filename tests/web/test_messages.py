@@ -30,4 +30,4 @@ def test_no_page_names_a_command_but_to_say_how_to_get_a_patch():
 def test_the_command_line_adds_the_command_to_the_message(project, cli):
     project.compile(a="The office opens at nine.")
     (rejected,) = project.kb.reject(project.kb.statements()[0].id)
-    assert "undo that first.\nUse `review undo`." in cli("review", "accept", rejected.id, status=2).stderr
+    assert "undo that first. Use `review undo`." in cli("review", "accept", rejected.id, status=2).stderr
