@@ -37,7 +37,7 @@ def serialize(result: Result, form: str, rows: Table | None = None) -> Iterator[
         if result.graph is None:
             raise QueryError(
                 f"Only CONSTRUCT and DESCRIBE give {form}. This query gives json, csv or tsv.",
-                hint="Use --format json, csv or tsv.",
+                hint="Choose one, as with --format json.",
             )
         return iter([_graph(result.graph, format_named(form))])
     if result.type == "ASK" and form == "json":

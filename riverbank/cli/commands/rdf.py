@@ -72,7 +72,7 @@ def query(
         form = "json" if as_json else form or ("table" if result.graph is None else "turtle")
         _show_result(result, kb.prefixes()) if form == "table" else _write_all(serialize(result, form))
     except QueryError as error:
-        raise QueryError(f"{file}: {error}" if file else str(error)) from None
+        raise QueryError(f"{file}: {error}" if file else str(error), hint=error.hint) from None
 
 
 @click.command()
