@@ -226,7 +226,7 @@ def test_a_conflict_is_decided_on_its_card_and_its_fixes_close_when_the_pages_ar
     expect(page.locator("h1")).to_have_text("0 open fixes")
     expect(page.locator("main")).to_contain_text("Awaiting a verdict: 0 open conflicts")
     page.goto("/changes/2")
-    expect(page.locator("tr", has_text="two weeks")).to_contain_text("edited")
+    expect(page.locator("tr", has_text="two weeks → 30 days")).to_contain_text("mended")
 
 
 def test_the_right_words_are_written_on_the_card_and_undone_from_their_fix_with_or_without_a_script(
