@@ -371,7 +371,7 @@ SELECT * FROM {absence_change} t WHERE CASE WHEN opened
 END
 
 -- closed_fix --
-SELECT run, source, statement, CASE WHEN is_open(t.successor) THEN successor END AS successor, opened_at, closed_at
+SELECT run, source, statement, CASE WHEN is_open(t.successor) THEN successor END AS successor, edition, opened_at, closed_at
 FROM {closed_fix} t WHERE may_read(t.source) AND may_read(t.statement)
 
 -- moved_source --

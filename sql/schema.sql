@@ -190,6 +190,7 @@ CREATE TABLE closed_fix (
     source bigint NOT NULL,
     statement bigint NOT NULL,
     successor bigint,
+    edition text,
     opened_at timestamp with time zone NOT NULL,
     closed_at timestamp with time zone NOT NULL DEFAULT now(),
     PRIMARY KEY (run, source, statement),

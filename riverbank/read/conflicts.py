@@ -3,15 +3,18 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import chain
 
 from riverbank.model.conflicts import ConflictKind
+from riverbank.model.metadata import Standing
 from riverbank.model.names import name_key
 from riverbank.model.status import Status
+from riverbank.model.strength import DEFAULT_AUTHORITY
 from riverbank.read.newer.weighing import with_newer
 from riverbank.read.proof_trees import ProofTrees
-from riverbank.read.reader import Lexicals, Reader, short_id
-from riverbank.read.statement_conflicts import StatementConflicts
+from riverbank.read.reader import Lexicals, Reader, fact_id, fragment_id, short_id
+from riverbank.read.statement_conflicts import StatementConflicts, statements_to_correct
 from riverbank.results.knowledge import Argument, Conflict, Departure, Evidence, Fact, Position
 from riverbank.settle.conflicts import FactConflicts, conflicts_among
 from riverbank.store.terms import read_terms
@@ -22,17 +25,24 @@ _MOST_CANDIDATES = 10
 
 def open_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
     """Returns the open conflicts that include or dispute any of the facts or statements, or all of them for None."""
-    return with_newer(reader.session, undated_conflicts(reader, facts))
+    return _conflicts(reader, facts, is_dated=True)
 
 
 def undated_conflicts(reader: Reader, facts: Collection[int] | None) -> list[Conflict]:
     """As `open_conflicts`, without saying which side looks newer."""
+    return _conflicts(reader, facts, is_dated=False)
+
+
+def _conflicts(reader: Reader, facts: Collection[int] | None, *, is_dated: bool) -> list[Conflict]:
     through = [one for _, one in reader.session.read.in_conflict_through(ids=facts)] if facts else []
     rows = reader.session.read.conflict_members(everything=facts is None, ids=[*(facts or ()), *through])
     if not rows:
         return []
     explainer = _Explainer(reader, [fact for row in rows for fact in row.facts])
     conflicts = [explainer.conflict(ConflictKind(row.kind), row.facts) for row in rows]
+    if is_dated:
+        conflicts = with_newer(reader.session, conflicts)
+    conflicts = [replace(conflict, to_correct=explainer.to_correct(conflict)) for conflict in conflicts]
     return sorted(conflicts, key=lambda one: ([(claim.text, claim.id) for claim in one.claims], one.kind))
 
 
@@ -66,6 +76,8 @@ class _Explainer:
         self._facts = reader.facts(set(facts))
         self._arguments = arguments_for(reader, self._facts)
         self._trees = ProofTrees(reader, facts)
+        fragments = {fragment_id(piece) for claim in self._facts.values() for piece in claim.evidence}
+        self._authorities = dict(reader.session.read.authorities(ids=fragments))
         self._between_statements = StatementConflicts(reader, self._facts, self._arguments)
         facts = [one for one in facts if self._facts[one].kind == "fact"]
         self._subject_names: dict[int, set[str]] = defaultdict(set)
@@ -98,7 +110,7 @@ class _Explainer:
             claims=claims,
             proof=self._trees.steps(members),
             arguments=[one for fact in members for one in self._arguments[fact] if kind == one.kind or one.by],
-            to_correct=self._to_correct(members),
+            to_correct=[],
             resolution=" or ".join(commands),
             aliases=self._aliases(members),
             positions=[
@@ -129,14 +141,35 @@ class _Explainer:
             return f"{subject} is in classes that are disjoint: {', '.join(one.object_label for one in claims)}."
         return f"{subject} can have only one {predicate}, and there are {len(claims)}."
 
-    def _to_correct(self, members: list[int]) -> list[Evidence]:
-        """Returns the evidence against the side whose rivals cite the fewest fragments. A verified side always wins."""
+    def to_correct(self, conflict: Conflict) -> list[Evidence]:
+        favoured = self._favoured(conflict)
+        if conflict.kind == ConflictKind.STATEMENT:
+            return statements_to_correct(conflict, favoured)
+        members = [fact_id(claim) for claim in conflict.claims]
+        return self._facts_to_correct(members, [fact_id(position.claims[0]) for position in favoured])
+
+    def _favoured(self, conflict: Conflict) -> list[Position]:
+        """The positions that are verified, then those with the most authority, then the one that looks newer."""
+
+        def rank(position: Position) -> tuple[bool, float, bool]:
+            places = (piece for claim in position.claims for piece in claim.evidence)
+            in_force = (piece for piece in places if piece.standing == Standing.CURRENT)
+            return (
+                any(claim.status is Status.VERIFIED for claim in position.claims),
+                max((self._authorities[fragment_id(piece)] for piece in in_force), default=DEFAULT_AUTHORITY),
+                conflict.newer is not None and any(claim.id == conflict.newer.claim for claim in position.claims),
+            )
+
+        best = max(map(rank, conflict.positions))
+        return [position for position in conflict.positions if rank(position) == best]
+
+    def _facts_to_correct(self, members: list[int], favoured: list[int]) -> list[Evidence]:
+        """Returns the evidence against the `favoured` side whose rivals cite the fewest fragments."""
         if len(members) == 1:
             return self._cheapest_cut(members[0])
-        verified = [fact for fact in members if self._facts[fact].status is Status.VERIFIED]
-        supported = sorted(members, key=lambda fact: -len(self._facts[fact].evidence))[:_MOST_CANDIDATES]
+        supported = sorted(favoured, key=lambda fact: -len(self._facts[fact].evidence))[:_MOST_CANDIDATES]
         options = []
-        for kept in verified or sorted(supported, key=members.index):
+        for kept in sorted(supported, key=members.index):
             removed = dict.fromkeys(self._contests.rivals(kept, members))
             # Two values can each agree with a vaguer one, and still not with each other.
             for other in members:

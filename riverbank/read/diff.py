@@ -58,7 +58,7 @@ def diff(reader: Reader, after: int | Time | None, until: int | None) -> Diff:
         found = reader.session.history.places_between(ids=ids, since=since, until=last) if ids else []
         places = {claim: (path, line) for claim, path, line in found}
         return [
-            replace(own, path=places[key][0], line=places[key][1]) if key in places else own
+            replace(own, path=places[key][0], line=places[key][1]) if key in places and not own.path else own
             for own, key in zip(changes, ids, strict=True)
         ]
 

@@ -22,12 +22,16 @@ def find_edits(reader: Reader, removed: Sequence[Fact], added: Sequence[Fact]) -
 
 
 def closed_fixes(reader: Reader, since: int, until: int) -> tuple[list[StatementEdit], list[Fact]]:
-    """The rejected statements that some compiles found edited, and those that they found removed."""
+    """The rejected statements that some compiles found edited, once for each page, and those found removed."""
     rows = reader.session.fixes.closed_between(since=since, until=until)
-    claims = reader.facts({statement for row in rows for statement in row if statement})
-    pairs = [(claims[old], claims[new]) for old, new in rows if new]
-    edits = [StatementEdit(old, new, _change(old, new), closes_fix=True) for old, new in pairs]
-    return edits, [claims[old] for old, new in rows if not new]
+    claims = reader.facts({statement for row in rows for statement in (row.statement, row.successor) if statement})
+    pairs = [(claims[row.statement], claims[row.successor], row) for row in rows if row.successor]
+    edits = [
+        StatementEdit(old, new, _change(old, new), closes_fix=True, path=row.path, line=row.line)
+        for old, new, row in pairs
+    ]
+    removed = dict.fromkeys(row.statement for row in rows if not row.successor)
+    return sorted(edits, key=lambda edit: (edit.path or "", edit.line or 0)), [claims[key] for key in removed]
 
 
 def _change(old: Fact, new: Fact) -> str:

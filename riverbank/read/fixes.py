@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from riverbank.compiler.locations import is_a_correction
 from riverbank.judge.words.copies import differing_words
-from riverbank.judge.words.mending import Side, mended
+from riverbank.judge.words.mending import Side, mended, with_a_value
 from riverbank.model.document import Span
 from riverbank.model.metadata import Standing
 from riverbank.model.owners import is_owned_by
@@ -28,6 +28,16 @@ def open_fixes(reader: Reader, owner: str | None = None) -> list[Fix]:
     return [by_place[place] for place in sorted(by_place)]
 
 
+def left_alone(reader: Reader, claims: Collection[int]) -> set[tuple[int, str]]:
+    """The claims and paths of the places that state one of these overruled claims, and are no fixes."""
+    fixes = _Fixes(reader)
+    return {
+        (key, path)
+        for key, claim in reader.facts(claims).items()
+        for path in {piece.path for piece in claim.evidence} - {piece.path for piece in fixes.places_to_mend(claim)}
+    }
+
+
 class _Fixes:
     """A statement is overruled by a verdict on itself, or on a fact that was read from it."""
 
@@ -43,15 +53,34 @@ class _Fixes:
             self._gave[statement].append(fact)
         stored = {*self._stated, *self._gave, *stored_among(session, ruled)}
         self._claims, self._words = reader.facts(stored), read_words(session, stored)
+        self._closed_in: dict[int, set[str | None]] = defaultdict(set)
+        for statement, edition in session.fixes.editions_closed(ids=self._stated) if self._stated else ():
+            self._closed_in[statement].add(edition)
 
     def all(self) -> Iterator[Fix]:
         for key in self._stated:
             claim = self._claims[key]
-            reasons = [self._rejections[own] for own in (key, *self._gave[key]) if own in self._rejections]
+            reasons = self._reasons(key)
             # A fact that was only rejected may have been misread, and the page is then right.
             is_due = reasons and (claim.kind == "statement" or (reasons[0].winner and not self._giving[key]))
             if is_due:
                 yield from self._fixes_of(claim, reasons)
+
+    def places_to_mend(self, claim: Fact) -> list[Evidence]:
+        """An archive is left as it is, and so are the editions that the verdict was not about.
+
+        It was about the latest, if that has or had the claim, unless it chose what only an earlier edition says.
+        """
+        key, places = fact_id(claim), _in_force(claim)
+        stating = set(map(_edition, places)) | self._closed_in[key]
+        winners = filter(None, (self._claims.get(reason.winner or 0) for reason in self._reasons(key)))
+        chosen = {_edition(piece) for winner in winners for piece in _in_force(winner)}
+        if None not in chosen and not chosen.isdisjoint(stating):
+            return [piece for piece in places if _edition(piece) in chosen]
+        return [piece for piece in places if _edition(piece) is None or None not in stating]
+
+    def _reasons(self, key: int) -> list[StandingRejection]:
+        return [self._rejections[own] for own in (key, *self._gave[key]) if own in self._rejections]
 
     def _fixes_of(self, claim: Fact, reasons: list[StandingRejection]) -> Iterator[Fix]:
         options = [(reason, *self._mend(claim, reason)) for reason in reasons]
@@ -65,7 +94,7 @@ class _Fixes:
         kind = "correct" if reason.is_corrected else "reject"
         verdict = Verdict(kind, reason.reviewer, instant(reason.given_at), reason.note, None, None, None, reason.action)
         ruled_on = short_id(reason.claim)
-        for piece in places_to_mend(claim):
+        for piece in self.places_to_mend(claim):
             old = claim.text if claim.kind == "statement" else piece.quote
             place = piece.path, piece.line, piece.owner
             yield Fix(claim.id, *place, old, new, wrong, right, piece, accepted, verdict, model, ruled_on, claim.scope)
@@ -112,7 +141,9 @@ class _Fixes:
         if lost.denied != winner.denied or lost.predicate != winner.predicate:
             return None
         by_value = mended(wrong, Side(ScopedText(winner.object_label, Scope("", ()), Form.FIELD)))
-        return by_value or (wrong.with_words(wrong.span, winner.object_label) if wrong.span else None)
+        if by_value or wrong.span is None:
+            return by_value
+        return with_a_value(wrong, wrong.span, winner.object_label)
 
 
 def _side(words: ScopedText, fact: Fact) -> Side:
@@ -121,7 +152,10 @@ def _side(words: ScopedText, fact: Fact) -> Side:
     return Side(words, Span(*found[0]) if len(found) == 1 else None)
 
 
-def places_to_mend(claim: Fact) -> list[Evidence]:
-    """An archive is left as it is, and so is an earlier edition of a page that the latest has too."""
-    live = [own for own in claim.evidence if own.standing != Standing.ARCHIVED and not is_a_correction(own.path)]
-    return [own for own in live if own.is_latest] or live
+def _in_force(claim: Fact) -> list[Evidence]:
+    return [own for own in claim.evidence if own.standing != Standing.ARCHIVED and not is_a_correction(own.path)]
+
+
+def _edition(piece: Evidence) -> str | None:
+    """None stands for the latest, with which pages that have no edition belong."""
+    return None if piece.is_latest else piece.edition

@@ -68,7 +68,6 @@ class StatementConflicts:
         return replace(
             conflict,
             resolution=" or ".join(commands),
-            to_correct=_to_correct(conflict),
             disputed_facts=list(facts.values()),
             pairs=[(left[0], right[0]) for left, right in shown if tuple(sorted((left[1], right[1]))) in rows],
         )
@@ -158,15 +157,14 @@ def _reason_in_words(conflict: Conflict, how: str) -> str:
     return f"{'Two' if len(conflict.claims) == 2 else len(conflict.claims)} statements {how}: {against}{more}."
 
 
-def _to_correct(conflict: Conflict) -> list[Evidence]:
-    """Every place of the other positions, keeping a verified one, else one that needs no edit and has most places."""
+def statements_to_correct(conflict: Conflict, favoured: Sequence[Position]) -> list[Evidence]:
+    """Every place of the other positions, keeping the `favoured` one that needs no edit and has most places."""
 
-    def worth_keeping(position: Position) -> tuple[bool, bool, int]:
+    def worth_keeping(position: Position) -> tuple[bool, int]:
         is_edited = conflict.edit is not None and any(claim.id == conflict.edit.claim for claim in position.claims)
-        is_verified = any(claim.status is Status.VERIFIED for claim in position.claims)
-        return is_verified, not is_edited, sum(len(claim.evidence) for claim in position.claims)
+        return not is_edited, sum(len(claim.evidence) for claim in position.claims)
 
-    kept = max(conflict.positions, key=worth_keeping)
+    kept = max(favoured, key=worth_keeping)
     claims = (claim for position in conflict.positions if position is not kept for claim in position.claims)
     wrong = {piece.fragment: piece for claim in claims for piece in claim.evidence}
     return sorted(wrong.values(), key=lambda piece: (piece.path, piece.start))

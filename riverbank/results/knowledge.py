@@ -203,7 +203,8 @@ class Departure(Value):
 
 @dataclass(frozen=True)
 class Conflict(Value):
-    """`claims` has the strongest first. `to_correct` cites each fragment of the smallest set that needs correcting.
+    """`claims` has the strongest first. `to_correct` cites each fragment to correct if one side is kept: the one
+    that is verified, else has more authority, else looks newer, else leaves the fewest.
 
     Between statements, `differs` has the words that differ in each claim, and `spans` where they are in its text.
     `disputed_facts` were extracted from those words alone. `score` ranks the conflicts that are only suspected.
@@ -213,7 +214,7 @@ class Conflict(Value):
     `judge` is "words", "local", "llm" or "reviewer". Only the llm judge words a `question`, tries a `reconciliation`
     and suggests an `edit`. Those and its `reason` are the words of `model`.
 
-    `newer` may depend on the store's history, so two conflicts can be equal though they differ in it.
+    `newer` and `to_correct` may depend on the store's history, so two conflicts can be equal though they differ there.
     """
 
     kind: str
@@ -223,7 +224,7 @@ class Conflict(Value):
     claims: list[Fact]
     proof: list[Step]
     arguments: list[Argument]
-    to_correct: list[Evidence]
+    to_correct: list[Evidence] = field(compare=False)
     resolution: str
     differs: list[str] = field(default_factory=list)
     spans: list[tuple[int, int]] = field(default_factory=list)

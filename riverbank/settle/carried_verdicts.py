@@ -86,6 +86,9 @@ class VerdictCarrier:
         lapsed = [(old, new) for old, new in successions if _has_words(words[new].text, rejected.get(old, ""))]
         self._session.rewordings.add_rewordings(lapsed)
         yield from (claim for pair in same for claim in self._copy(*pair))
+        for old, new in (pair for pair in same if rejected.get(pair[0])):
+            if len(found := _places_of(rejected[old], words[new].text)) == 1:
+                self._session.fixes.carry_words(old=old, new=new, start=found[0].start(), end=found[0].end())
         # A row whose blanks are filled, as by reading a picture or a merged cell, still says what was rejected.
         for old, new in (pair for pair in reworded if fills_blanks(words[pair[0]], words[pair[1]])):
             yield from self._copy_rejections(old, new)
@@ -111,7 +114,11 @@ class VerdictCarrier:
 
 
 def _has_words(text: str, words: str) -> bool:
-    return not words or re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE) is not None
+    return not words or bool(_places_of(words, text))
+
+
+def _places_of(words: str, text: str) -> list[re.Match[str]]:
+    return list(re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE))
 
 
 def _by_statement(statements: dict[int, set[int]]) -> dict[int, set[int]]:

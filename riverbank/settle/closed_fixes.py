@@ -16,7 +16,7 @@ class FixCloser:
     """
 
     def __init__(self, session: Session, replaced: Collection[int], renamed: Mapping[int, int]) -> None:
-        self._session, self._renamed = session, renamed
+        self._session, self._replaced, self._renamed = session, replaced, renamed
         self._open = session.fixes.open_in(ids=replaced) if replaced and session.fixes.has_rejections() else []
         self._before: dict[int, set[int]] = defaultdict(set)
         sources = {fix.source for fix in self._open}
@@ -28,8 +28,9 @@ class FixCloser:
         if not self._open or change.run is None:
             return 0
         queries = self._session.fixes
-        still_open = {fix[:2] for fix in queries.open_in(ids=self._before)}
-        moved = (fix._replace(source=self._renamed.get(fix.source, fix.source)) for fix in self._open)
+        still_open = {fix[:2] for fix in queries.open_in(ids={*self._replaced, *self._before})}
+        moved = [fix._replace(source=self._renamed.get(fix.source, fix.source)) for fix in self._open]
+        arrived = {statement for _, statement in still_open.difference(fix[:2] for fix in moved)}
         gone = [fix for fix in moved if fix[:2] not in still_open]
         stated = self._session.rewordings.statements_in(ids=self._before)
         added = [(source, statement) for source, statement in stated if statement not in self._before[source]]
@@ -39,11 +40,14 @@ class FixCloser:
             for side in ([fix[:2] for fix in gone], added)
         )
         successors = {old: added[new] for old, new in pair_edits(olds, news).items()}
-        # An edit that mends only a typo takes the rejection with it, so the page is no better.
-        rows = [
-            (source, statement, successors[at][1] if at in successors else 0, opened_at)
-            for at, (source, statement, opened_at) in enumerate(gone)
-            if successors.get(at) not in still_open
-        ]
+        rows = []
+        places: set[tuple[int, int]] = set()
+        for at, fix in enumerate(gone):
+            successor = successors.get(at)
+            # An edit that mends only a typo takes the rejection with it, and so does a move to another page.
+            if successor in still_open or (successor is None and fix.statement in arrived):
+                continue
+            rows.append((fix.source, fix.statement, successor[1] if successor else 0, fix.opened_at, fix.edition))
+            places.update((fix.source, start) for start in fix.starts)
         queries.close(rows, run=change.run)
-        return len(rows)
+        return len(places)

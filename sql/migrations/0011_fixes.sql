@@ -5,11 +5,13 @@ ALTER TABLE verdict ADD words integer[];
 ALTER TABLE past_verdict ADD words integer[];
 
 -- A rejected statement that a compile no longer found in a source. `successor` is the statement that took its place.
+-- `edition` is the source's, if that was an earlier one.
 CREATE TABLE closed_fix (
     run bigint NOT NULL,
     source bigint NOT NULL,
     statement bigint NOT NULL REFERENCES statement ON DELETE CASCADE,
     successor bigint REFERENCES statement ON DELETE SET NULL,
+    edition text,
     opened_at timestamptz NOT NULL,
     closed_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (run, source, statement)

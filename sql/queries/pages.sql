@@ -158,7 +158,7 @@ FROM (
         GROUP BY fact
     ) net WHERE was <> became
 ) n, LATERAL (
-    SELECT count(DISTINCT statement) FILTER (WHERE successor IS NOT NULL) AS edits,
+    SELECT count(*) FILTER (WHERE successor IS NOT NULL) AS edits,
         count(DISTINCT statement) FILTER (WHERE successor IS NULL) AS removals, count(DISTINCT source) AS pages
     FROM closed_fix WHERE run = r.id
 ) mended

@@ -150,6 +150,9 @@ SELECT status, facts, statements FROM tally;
 -- sources_by_profile --
 SELECT p.body ->> 'name', count(*) FROM source s JOIN profile p ON p.digest = s.profile GROUP BY 1 ORDER BY 1;
 
+-- authorities --
+SELECT f.id, s.authority FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = ANY (%(ids)s::bigint[]);
+
 -- open_conflicts --
 SELECT count(DISTINCT id) FROM conflict;
 

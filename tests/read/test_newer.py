@@ -111,3 +111,19 @@ def test_the_side_that_the_llm_judge_would_keep_is_given_as_its_view(project, kb
     (conflict,) = kb.explain_conflict()
     assert (conflict.edit.path, newer(kb)) == ("docs/a.md", ("b", "model"))
     assert "view of the model small" in conflict.newer.reason
+
+
+@pytest.mark.parametrize(
+    ("one", "many"), [(rule(14), rule(8)), ("Acme was founded in 1995.", "Acme was founded in 1997.")]
+)
+def test_the_text_to_correct_spares_the_side_with_more_authority_or_else_the_newer(kb, project, one, many):
+    def to_correct():
+        (conflict,) = kb.explain_conflict()
+        return [Path(piece.path).stem for piece in conflict.to_correct]
+
+    project.compile(SUPPLIERS, a=one, b=many, c=many)
+    assert to_correct() == ["a"]
+    project.compile(a=dated("2026-01-01", one), b=dated("2020-01-01", many), c=dated("2020-01-01", many))
+    assert to_correct() == ["b", "c"]
+    project.compile(SUPPLIERS + "sources: [{match: b.md, authority: 0.9}]")
+    assert to_correct() == ["a"]

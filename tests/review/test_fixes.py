@@ -101,6 +101,13 @@ def test_a_verdict_on_facts_mends_the_sentence_that_they_were_read_from(kb, proj
     assert [fix.new for fix in kb.fixes()] == ([right] if right else [])
 
 
+def test_a_corrected_value_gives_no_words_where_the_sentence_would_have_to_change_with_it(kb, project):
+    project.compile(a="Initech has 200 employees. Hooli was founded in 2001.")
+    kb.correct(project.fact("employees: 200").id, "1")
+    kb.correct(project.fact("date: 2001").id, "2002-05-03")
+    assert [fix.new for fix in kb.fixes()] == [None, None]
+
+
 @pytest.mark.parametrize("value", ["30 days", "thirty days"])
 def test_a_compile_closes_a_mended_fix_and_shows_it_as_an_edit(kb, project, value):
     project.compile(**PAGES)
@@ -125,6 +132,40 @@ def test_neither_a_typo_nor_a_rename_closes_a_fix(kb, project):
         project.compile(**pages)
         assert listed(kb) == [("help.md", "two weeks", "30 days")]
         assert not any(edit.closes_fix for edit in kb.diff().statements_edited)
+    report = project.compile(
+        help=PAGES["faq"].replace("Expense claims", "Expense Claims").replace("two weeks", "thirty days")
+    )
+    assert (report.fixes_closed, kb.review_queue()) == (1, [])
+
+
+def test_moving_the_rejected_words_to_another_page_closes_no_fix(kb, project):
+    project.compile(policy=PAGES["policy"], faq=PAGES["faq"], help="# Expenses\n\nAsk your manager.")
+    kb.accept(statement(kb, "30 days"))
+    report = project.compile(faq="# Expenses\n\nKeep the receipts.", help=PAGES["faq"])
+    assert (report.fixes_closed, listed(kb)) == (0, [("help.md", "two weeks", "30 days")])
+
+
+def test_each_mended_place_is_counted_and_shown_in_its_own_page(kb, project):
+    pages = PAGES | {"copy": PAGES["faq"] + f"\nKeep the receipts.\n\n{RULE.format('two weeks')}\n"}
+    project.compile(**pages)
+    kb.accept(statement(kb, "30 days"))
+    assert len(kb.fixes()) == 4
+    mends = {name: text.replace("two weeks", "30 days").replace("14", "30") for name, text in pages.items()}
+    assert project.compile(**mends).fixes_closed == 4
+    assert [(edit.path, edit.line, edit.change) for edit in kb.diff().statements_edited] == [
+        ("docs/copy.md", 6, "two weeks → 30 days"),
+        ("docs/faq.md", 6, "two weeks → 30 days"),
+        ("docs/tips.md", 6, "14 → 30 days"),
+    ]
+
+
+@pytest.mark.parametrize(("right", "to_mend"), [("policy", "v2/faq"), ("v1/policy", "v1/faq")])
+def test_only_the_edition_that_a_verdict_was_about_is_to_be_mended(kb, project, right, to_mend):
+    project.compile(**{"v1/faq": PAGES["faq"], "v2/faq": PAGES["faq"], right: PAGES["policy"]})
+    kb.accept(statement(kb, "30 days"))
+    assert listed(kb) == [(f"{to_mend}.md", "two weeks", "30 days")]
+    report = project.compile(**{to_mend: PAGES["faq"].replace("two weeks", "30 days")})
+    assert (report.fixes_closed, kb.fixes()) == (1, [])
 
 
 @pytest.mark.parametrize(
@@ -152,6 +193,27 @@ def test_neither_a_typo_nor_a_rename_closes_a_fix(kb, project):
         ("There are 3 days left.", "You have 1 day.", None),
         ("Logs last 7 days, and backups 14 days.", "We keep them for 30 days.", None),
         ("Laptops must not be left in cars.", "Laptops must be left in cars.", "Laptops must be left in cars."),
+        ("It starts at 10:00 CET.", "It starts at 14:00 UTC.", "It starts at 14:00 UTC."),
+        ("Join at 10am Pacific time.", "It starts at 2pm Eastern time.", None),
+        ("Join at 10:00 CET.", "It starts at 14:00 CET.", "Join at 14:00 CET."),
+        ("The fee is $100 (€90).", "The fee is $200.", None),
+        ("The audit is on Monday, 3 May 2027.", "The audit is on 9 June 2027.", None),
+        ("Each team has 2 managers.", "Each team has 1 manager.", "Each team has 1 manager."),
+        ("The fee is $100 excluding VAT.", "We charge $150 including VAT.", None),
+        ("The fee is $100 a month.", "We charge $900 annually.", None),
+        ("The fee is $100 a month.", "We charge $90 monthly.", "The fee is $90 a month."),
+        ("Tell us 30 days before the end.", "Give notice 14 days after the end.", None),
+        ("The limit is 5 degrees.", "The limit is -3 degrees.", None),
+        (
+            "Umbrella is based in France.",
+            "Umbrella is based in the Netherlands.",
+            "Umbrella is based in the Netherlands.",
+        ),
+        (
+            "Leave is approved by the Finance Director.",
+            "Leave is approved by Ann Lee.",
+            "Leave is approved by Ann Lee.",
+        ),
         ("Ask in the old channel.", "Questions go to the help desk.", None),
     ],
 )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.fitting import Phrase, fitted
 from riverbank.judge.words.frames import frames_of, proof
+from riverbank.judge.words.qualifiers import are_qualified_alike, differ_only_there, is_restated
 from riverbank.judge.words.quantities import are_comparable, can_both_hold, value_key
 from riverbank.model.document import Span
 from riverbank.model.statements import Difference, Form, ScopedText
@@ -16,6 +17,7 @@ from riverbank.text.quantity import Dimension, Quantity
 
 _NUMERAL = re.compile(r"\d++(?:[.,]\d++)*+(?!\w)")
 _ALTERNATIVE = re.compile(r",? (?:or|to) ")
+_THE = re.compile(r"\b[Tt]he $")
 _UNITLESS = (Dimension.NUMBER, Dimension.COUNT, Dimension.PORT)
 
 
@@ -46,10 +48,35 @@ def mended(wrong: Side, right: Side) -> str | None:
     kind, span, right_span = proved[0][:3]
     if kind is Difference.QUANTITY:
         return _with_the_right_quantity(wrong._replace(span=span), right._replace(span=right_span))
-    if kind is Difference.NAME or wrong.words.form is Form.ROW:
+    if kind is Difference.NAME:
+        return _with_the_right_name(wrong, span, right.words.text, right_span)
+    if wrong.words.form is Form.ROW:
         return wrong.with_words(span, right.words.text[slice(*right_span)])
     # The two have the same words but for a negation, which may change the verb too.
     return right.words.text if right.words.form is not Form.ROW else None
+
+
+def with_a_value(wrong: Side, span: Span, value: str) -> str | None:
+    """The text with a fact's value at `span`, or None if the words around it would have to change too."""
+    right = wrong.words._replace(text=wrong.with_words(span, value))
+    right_span = Span(span.start, span.start + len(value))
+    for ours, theirs in product(Side(wrong.words, span).quantities(), Side(right, right_span).quantities()):
+        old, new = Phrase(wrong.words.text, span, ours), Phrase(right.text, right_span, theirs)
+        is_as_precise = len(ours.value) == len(theirs.value) or theirs.dimension is not Dimension.DATE
+        if not (is_as_precise and are_qualified_alike(old, new)) or is_restated(old, analyse(wrong.words).quantities):
+            return None
+    return right.text
+
+
+def _with_the_right_name(wrong: Side, span: Span, right: str, right_span: Span) -> str:
+    """A name takes its article along: "in France" becomes "in the Netherlands"."""
+    name = right[slice(*right_span)]
+    ours, theirs = _THE.search(wrong.words.text, 0, span.start), _THE.search(right, 0, right_span.start)
+    if bool(ours) == bool(theirs):
+        return wrong.with_words(span, name)
+    if ours:
+        return wrong.with_words(Span(ours.start(), span.end), name)
+    return wrong.with_words(span, f"{'the' if span.start else 'The'} {name}")
 
 
 def differ_in_a_quantity(wrong: Side, right: Side) -> bool:
@@ -83,6 +110,12 @@ def _with_the_right_quantity(wrong: Side, right: Side) -> str | None:
         return None
     if ours.dimension is not theirs.dimension and not {ours.dimension, theirs.dimension} <= set(_UNITLESS):
         return None  # a bare number may be in any unit
+    old = Phrase(wrong.words.text, _figure(wrong.words, ours), ours)
+    new = Phrase(right.words.text, _figure(right.words, theirs), theirs)
+    if is_restated(old, analyse(wrong.words).quantities):
+        return None
+    if not are_qualified_alike(old, new):
+        return new.text if differ_only_there(old, new) else None
     wanted = replace(theirs, per=theirs.per or ours.per)
     if ours.dimension is not theirs.dimension:
         wanted = replace(ours, value=theirs.value, upper=theirs.upper)

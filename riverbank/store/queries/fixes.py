@@ -23,11 +23,23 @@ class OpenFix(NamedTuple):
     source: int
     statement: int
     opened_at: datetime
+    edition: str | None
+    starts: list[int]
+
+
+class ClosedFix(NamedTuple):
+    statement: int
+    successor: int | None
+    path: str | None
+    line: int | None
 
 
 class FixesQueries(Queries):
     @query
     def mark_words(self, rows: Sequence[tuple[int, int, int]], /, *, action: int) -> None: ...
+
+    @query
+    def carry_words(self, *, old: int, new: int, start: int, end: int) -> None: ...
 
     @query
     def rejections(self) -> list[StandingRejection]: ...
@@ -42,7 +54,10 @@ class FixesQueries(Queries):
     def rejected_words(self, *, ids: Ids) -> list[tuple[int, list[int]]]: ...
 
     @query
-    def close(self, rows: Sequence[tuple[int, int, int, datetime]], /, *, run: int) -> None: ...
+    def close(self, rows: Sequence[tuple[int, int, int, datetime, str | None]], /, *, run: int) -> None: ...
 
     @query
-    def closed_between(self, *, since: int, until: int) -> list[tuple[int, int | None]]: ...
+    def closed_between(self, *, since: int, until: int) -> list[ClosedFix]: ...
+
+    @query
+    def editions_closed(self, *, ids: Ids) -> list[tuple[int, str | None]]: ...

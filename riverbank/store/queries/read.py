@@ -239,6 +239,9 @@ class ReadQueries(Queries):
     def open_conflicts(self) -> int: ...
 
     @query
+    def authorities(self, *, ids: Ids) -> list[tuple[int, float]]: ...
+
+    @query
     def totals(self) -> Totals: ...
 
     @query

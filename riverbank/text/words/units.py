@@ -91,6 +91,11 @@ OR_MORE = """or more,or later,or newer,or higher,or greater,or longer,or above,o
 upwards,onwards,at least,minimum,+""".split(",")
 OR_LESS = "or less,or fewer,or earlier,or lower,or below,or shorter,and below,at most,maximum,max".split(",")
 # "The minimum length is 12" bounds the number as "at least 12" does.
+# After a value, these say in opposite ways what it counts from or takes in.
+OPPOSED = (
+    (word_set("before prior ahead earlier"), word_set("after following later")),
+    (word_set("including incl inclusive gross with"), word_set("excluding excl exclusive net plus without")),
+)
 LOWER_LIMITS = word_set("minimum min least")
 UPPER_LIMITS = word_set("maximum max limit limits cap capped ceiling deadline")
 # After one of these, a number is a label and measures nothing.

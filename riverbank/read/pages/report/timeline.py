@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from riverbank.read.fixes import places_to_mend
+from riverbank.read.fixes import left_alone
 from riverbank.read.reader import Reader
 
 # Something, and when it began and ended. It has no end if it still holds.
@@ -36,15 +36,11 @@ def timeline(
         if is_wanted(None) or row.claim in inferred or not wanted.isdisjoint(row.sources)
     )
     overruled = [row for row in history.overruled_periods() if row.source in wanted]
-    left_alone = {
-        (key, path)
-        for key, claim in reader.facts({row.claim for row in overruled}).items()
-        for path in {piece.path for piece in claim.evidence} - {piece.path for piece in places_to_mend(claim)}
-    }
+    exempt = left_alone(reader, {row.claim for row in overruled})
     fixes = _counts(
         ((row.source, row.char_start), row.born, row.died)
         for row in overruled
-        if (row.claim, files[row.source].path) not in left_alone
+        if (row.claim, files[row.source].path) not in exempt
     )
     start = max([min((files[source].born for source in wanted), default=now.at), *history.history_from()])
     points = [Point(start, 0, 0)]
