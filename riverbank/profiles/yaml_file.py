@@ -1,6 +1,7 @@
 """Parses a profile's YAML, validates it against the schema, and records the line of each value."""
 
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,6 +18,13 @@ _MOST_VALUES = 200_000
 _FILLED_BY_US = ("loaded", "origin")
 
 
+@lru_cache(maxsize=16)
+def _composed(text: str) -> yaml.Node | None:
+    """Each `ask` reads its profile again, and parsing that takes longer than answering."""
+    root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
+    return root
+
+
 class ProfileYaml:
     """A YAML file that remembers the line of each value."""
 
@@ -29,7 +37,7 @@ class ProfileYaml:
             self.data = {"name": path.stem, "ontology": [path.name]}
             return
         try:
-            root = yaml.compose(unicodedata.normalize("NFC", read_text(path)).replace("\u00a0", " "), yaml.SafeLoader)
+            root = _composed(unicodedata.normalize("NFC", read_text(path)).replace("\u00a0", " "))
             if not isinstance(root, yaml.MappingNode):
                 raise self.error((), "a profile is a YAML mapping with at least a `name`.")
             self.data = self._plain(root, ())

@@ -100,7 +100,7 @@ HUMAN_INPUT = {
     "verdict": "SELECT id, action, kind, CASE WHEN fact = predicate THEN fact ELSE 0 END, "
     "subject_name, subject_term, predicate, object_name, object_term, denied, "
     "modality, reviewer, note, objection, rebuttal, strength, given_at, undone_at, undone_by, undone_note, "
-    "stated_as, born FROM verdict",
+    "stated_as, born, words FROM verdict",
     **{
         table: f"TABLE {table}"
         for table in ("identity_verdict", "added_assumption", "invalidation", "pair_verdict", "source_split")

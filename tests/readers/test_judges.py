@@ -164,7 +164,10 @@ def test_a_models_words_are_withheld_once_a_section_that_it_saw_is_restricted(kb
 def test_they_are_withheld_if_the_page_was_renamed_meanwhile(kb, project, deferred, judged_while_open):
     (project.folder / "hr").rename(project.folder / "legal")
     assert deferred(readers=[]).requests.waiting == deferred().requests.waiting == 0
-    assert [view.explain_conflict()[0].model for view in (kb.as_reader(), kb.as_reader("legal"))] == [None, "reader"]
+    assert [view.explain_conflict()[0].model for view in (kb.as_reader(), kb.as_reader(["hr", "legal"]))] == [
+        None,
+        "reader",
+    ]
 
 
 def test_forgetting_a_page_still_erases_what_a_model_said_with_it_in_view(kb, sql, judged_while_open):

@@ -168,7 +168,7 @@ def test_the_ontology_declares_every_term_of_the_graph():
         ("ASK { FILTER(" + "(" * 5000 + ") }", "too deeply nested"),
         ("", "empty"),
         ("SELECT * { ?s pcg:quote ?o }", "Did you mean `pgc`"),
-        ("DELETE WHERE { ?s ?p ?o }", "Update is refused.*review.*load"),
+        ("DELETE WHERE { ?s ?p ?o }", "Update is refused.*verdict"),
         ("SELECT * { BIND(REGEX('a', '(') AS ?x) }", "can't be evaluated"),
     ],
 )

@@ -78,44 +78,48 @@ def expect_selected(page, fact):
     assert page.locator(".item.current").get_attribute("data-key") == fact.id
 
 
-def held(page, address):
-    """The requests for an address, each of which waits until the test lets it go on."""
-    routes = []
-    page.route(address, lambda route: routes.append(route))
+class Gate:
+    """While it `is_shut`, each request for an address waits until the test takes it and lets it go on.
 
-    def take():
-        while not routes:
-            page.wait_for_timeout(10)
-        return routes.pop(0)
+    Make it before the page is opened: a request can slip past while Chromium starts or stops intercepting.
+    """
 
-    return take
+    def __init__(self, page, address, *, is_shut=True):
+        self._page, self._waiting, self.is_shut = page, [], is_shut
+        page.route(address, lambda route: self._waiting.append(route) if self.is_shut else route.continue_())
+
+    def take(self):
+        for _ in range(3000):
+            if self._waiting:
+                return self._waiting.pop(0)
+            self._page.wait_for_timeout(10)
+        raise AssertionError("No request came.")
 
 
 def test_keys_act_on_the_selected_card_however_late_the_replies_and_the_pages_come(kb, queue, page):
+    verdicts, pages = Gate(page, "**/verdict"), Gate(page, "**/review", is_shut=False)
     page.goto("/review")
-    next_verdict, next_page = held(page, "**/verdict"), held(page, "**/review")
+    pages.is_shut = True
     page.keyboard.type("jjrua")
     expect_selected(page, queue[3])
     for _ in range(3):
-        next_verdict().continue_()
-    late = next_page()
+        verdicts.take().continue_()
+    late = pages.take()
     outdated = late.fetch()
     expect_selected(page, queue[3])
     page.keyboard.type("rj")
+    pages.is_shut = False
     late.fulfill(response=outdated)
-    page.unroute("**/review")
-    next_verdict().continue_()
+    verdicts.take().continue_()
     saved(page)
     expect_selected(page, queue[5])
     assert standing(kb, *queue[2:]) == [["accept"], ["reject"], [], []]
     expect(page.locator(".item.done")).to_have_count(2)
 
-    page.unroute("**/verdict")
     page.reload()
-    next_verdict = held(page, "**/verdict")
     page.keyboard.type("ua")  # The undone card is not on this page yet.
     expect(page.locator("#said")).to_contain_text("“a” did nothing")
-    next_verdict().continue_()
+    verdicts.take().continue_()
     saved(page)
     expect_selected(page, queue[3])
     assert standing(kb, *queue[3:]) == [[], [], []]
@@ -149,6 +153,7 @@ def test_ones_own_verdicts_make_none_stale_and_a_colleagues_still_do(kb, project
 
 
 def test_each_request_that_fails_is_reported_and_can_be_tried_again(kb, queue, page):
+    verdicts = Gate(page, "**/verdict", is_shut=False)
     page.goto("/review")
     page.keyboard.type("jjr")
     saved(page)
@@ -156,8 +161,11 @@ def test_each_request_that_fails_is_reported_and_can_be_tried_again(kb, queue, p
     page.keyboard.type("u")
     expect(page.locator(".failure")).to_contain_text(f"The undo of Reject “{queue[2].text}”")
     page.context.set_offline(False)
-    page.route("**/verdict", lambda route: (route.fetch(), route.abort()), times=1)  # Only the reply is lost.
+    verdicts.is_shut = True
     page.keyboard.type("u")
+    unanswered, verdicts.is_shut = verdicts.take(), False
+    unanswered.fetch()  # Only the reply is lost.
+    unanswered.abort()
     page.get_by_role("button", name="Undo again").press("Enter")
     expect(page.locator(".item.current .said")).to_contain_text("was saved already")
     saved(page)
@@ -172,9 +180,9 @@ def test_each_request_that_fails_is_reported_and_can_be_tried_again(kb, queue, p
     expect(page.locator(".failure")).to_have_count(1)
     assert standing(kb, *queue[2:4]) == [[], ["reject"]]
 
-    next_verdict = held(page, "**/verdict")
+    verdicts.is_shut = True
     page.keyboard.type("ar")
-    next_verdict().fulfill(status=401)
+    verdicts.take().fulfill(status=401)
     for verb, fact in (("Accept", queue[4]), ("Reject", queue[5])):
         expect(page.locator("#said")).to_contain_text(f"{verb} “{fact.text}” was not saved.")
 
