@@ -146,12 +146,18 @@ $$;
 -- `choice` is the pair's choice_of_sections when `sections` were last its own. While that is the same, only a change of
 -- readers can have given it others, and the verdict stands. `shown` has the sources of the sections too.
 ALTER TABLE challenge ADD choice bigint;
-UPDATE challenge c SET shown = shown || ARRAY(SELECT DISTINCT source FROM testimony WHERE fact = ANY (c.shown)),
+UPDATE challenge c SET shown = shown || ARRAY(
+        SELECT source FROM statement_evidence WHERE statement = ANY (c.shown)
+        UNION SELECT source FROM testimony WHERE fact = ANY (c.shown)
+    ),
     choice = (
         SELECT choice_of_sections(c.one, c.other) FROM section_of(c.one) a, section_of(c.other) b
         WHERE c.sections = ARRAY[a.digest, b.digest]
     );
-UPDATE model_request r SET shown = shown || ARRAY(SELECT DISTINCT source FROM testimony WHERE fact = ANY (r.shown))
+UPDATE model_request r SET shown = shown || ARRAY(
+    SELECT source FROM statement_evidence WHERE statement = ANY (r.shown)
+    UNION SELECT source FROM testimony WHERE fact = ANY (r.shown)
+)
 WHERE purpose = 'challenge';
 
 CREATE OR REPLACE FUNCTION raised_pairs() RETURNS TABLE (one bigint, other bigint, sections bigint[], is_challenged boolean)

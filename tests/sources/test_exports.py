@@ -1,7 +1,6 @@
 """Exported HTML, merged cells and symbol fonts are read as their authors see them."""
 
 import io
-import time
 
 import docx
 import openpyxl
@@ -12,6 +11,7 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate, Table
 
+from clock import cpu_time
 from documents import saved
 from riverbank.sources.converters.html import from_html
 from riverbank.sources.converters.mail import from_mail
@@ -273,6 +273,6 @@ def test_any_mixture_of_elements_is_read(pieces):
 
 @pytest.mark.parametrize("piece", ["<ul class=lst-kix_a-0><li>a</ul><p></p>", "<ul class=lst-kix_a-0><li>a</ul>"])
 def test_a_long_export_takes_little_time(piece):
-    start = time.process_time()
+    start = cpu_time()
     from_html(piece * 8000)
-    assert time.process_time() - start < 2
+    assert cpu_time() - start < 2

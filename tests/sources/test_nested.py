@@ -1,7 +1,6 @@
 """JSON and YAML keep their paths as scope, and prose in them is read as prose."""
 
 import json
-import time
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clock import cpu_time
 from helpers import Repo, found
 from riverbank import SourceError
 from riverbank.extract.base import FragmentInContext
@@ -290,9 +290,9 @@ def test_any_tree_is_read_or_refused_and_its_quotes_lie_in_their_fragments(tree,
 def test_time_grows_with_a_strings_length(piece):
     def seconds(count):
         text = json.dumps([article("A", "<p>a</p>" + piece * count), message(piece * count)])
-        start = time.process_time()
+        start = cpu_time()
         parse("a.json", text)
-        return time.process_time() - start
+        return cpu_time() - start
 
     assert seconds(2000) < 30 * seconds(250) + 0.2
 

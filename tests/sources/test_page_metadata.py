@@ -1,11 +1,10 @@
 """What a page says of itself, and which of its lines are therefore no statements."""
 
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clock import cpu_time
 from helpers import found
 from riverbank.model.document import Field, prose
 from riverbank.model.metadata import Metadata
@@ -200,9 +199,9 @@ def test_any_page_is_read_with_spans_in_its_text(text):
 
 @pytest.mark.parametrize("piece", ["Owner: A\n", "Owner: A\n\n", "(draft, ", "- ", "this page is "])
 def test_a_long_opening_takes_little_time(piece):
-    start = time.process_time()
+    start = cpu_time()
     read(f"# {' '.join(piece.split()) * 2000}\n\nx{piece * 2000}")
-    assert time.process_time() - start < 3
+    assert cpu_time() - start < 3
 
 
 @pytest.mark.parametrize(
@@ -238,9 +237,9 @@ def test_any_front_matter_has_its_spans_in_the_text(frame, pieces):
 
 @pytest.mark.parametrize("piece", [" ", "a", 'a="""\n', "a='\n", '" ', "\n", "[ "])
 def test_long_toml_is_read_in_linear_time(piece):
-    start = time.process_time()
+    start = cpu_time()
     read_front_matter(f"+++\na=1{piece * 50_000}\n+++\n")
-    assert time.process_time() - start < 2
+    assert cpu_time() - start < 2
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """A partial reads as a part of the pages that include it, and a variable as its value."""
 
 from pathlib import Path
-from time import process_time
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from clock import cpu_time
 from riverbank.errors import SourceError
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.statements import find_statements
@@ -334,9 +334,9 @@ def test_any_text_gives_spans_within_it_and_known_warnings(suffix, page, partial
 def test_time_grows_with_the_number_of_includes_and_variables():
     def seconds(count):
         page = "".join(f'## S{number}\n\nIt is {{{{ x }}}}:\n\n--8<-- "_b.md"\n\n' for number in range(count))
-        start = process_time()
+        start = cpu_time()
         read_site({"a.md": f"---\nx: 1\n---\n{page}", "_b.md": RULE})
-        return process_time() - start
+        return cpu_time() - start
 
     assert seconds(1200) < 24 * seconds(150)
 

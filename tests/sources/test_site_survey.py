@@ -1,6 +1,5 @@
 """What the layout and the configuration of a site say of its pages."""
 
-import time
 import zipfile
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clock import cpu_time
 from riverbank.model.metadata import Metadata
 from riverbank.model.surroundings import UNPUBLISHED
 from riverbank.sources.sites.survey import survey
@@ -340,9 +340,9 @@ def test_the_order_of_the_pages_never_matters(paths):
 
 def test_many_pages_are_surveyed_quickly(tmp_path):
     pages = {tmp_path / f"v{n % 5}/part-{n % 99}/page-{n // 5}.md": tmp_path for n in range(10_000)}
-    start = time.process_time()
+    start = cpu_time()
     survey(pages)
-    assert time.process_time() - start < 2
+    assert cpu_time() - start < 2
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,10 @@
 """Ticks and crosses mean yes and no, however they are drawn."""
 
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clock import cpu_time
 from helpers import SUPPLIERS
 from riverbank.model.document import Region, prose
 from riverbank.sources.converters.html import from_html
@@ -147,9 +146,9 @@ def test_any_mixture_of_marks_stays_within_its_source(source):
 
 @pytest.mark.parametrize("source", ["✅ *a* ❌ " * 4000, "❌ a\n" * 4000, "|a|b|\n|-|-|\n|c|" + "✅ *a* ❌ b " * 4000])
 def test_many_marks_take_little_time(source):
-    start = time.process_time()
+    start = cpu_time()
     texts(source)
-    assert time.process_time() - start < 3
+    assert cpu_time() - start < 3
 
 
 DEPOT = "# Depot\n\nThe depot includes:\n\n- ✅ Van parking\n- ❌ Bike storage\n\n## Badges\n\n- ❌ Lend your badge\n\n"
