@@ -279,13 +279,10 @@ def _carry_out(
             session.sources.relocate_sources(plan.relocated if is_last else [])
             gone = [source.id for source in plan.gone] if is_last else []
             change = Change(records.terms, run=run)
-            carrier = VerdictCarrier(session, {source.id for source in records.sources}, renamed)
             written = {source.id for source in records.sources}
-            leaving = [
-                *(old for old, new in renamed.items() if new in written),
-                *(old for old in gone if old not in renamed),
-            ]
-            closer = FixCloser(session, [*written, *leaving], renamed)
+            arrived = {old: new for old, new in renamed.items() if new in written}
+            carrier = VerdictCarrier(session, written, renamed)
+            closer = FixCloser(session, [*written, *arrived, *(old for old in gone if old not in renamed)], renamed)
             replace_sources(session, records, gone, change)
             session.judging.follow_renames(list(renamed.items()))
             carrier.carry([(row.source, row.statement) for row in records.statements.evidence], change)
@@ -293,8 +290,7 @@ def _carry_out(
             sources.save(session, plan, [source.id for source in records.sources], is_last=is_last)
             if run is not None:
                 session.sources.continue_run(id=run)
-                moves = [(old, new) for old, new in renamed.items() if new in written and new != old]
-                session.history.note_moves(moves, run=run)
+                session.history.note_moves([(old, new) for old, new in arrived.items() if new != old], run=run)
             if len(records.fragments) > max(50, session.store.estimated_fragments() // 2):
                 session.store.analyze()
 

@@ -15,9 +15,7 @@ from riverbank.settle.inference.theory import read_theory, renew_theory
 from riverbank.settle.names import read_naming, settle_names
 from riverbank.settle.passes import settle
 from riverbank.settle.restrictions import (
-    changed_readers,
     count_restricted_words,
-    gaining_readers,
     readers_of_corrections,
     restrict,
     restrict_history,
@@ -25,6 +23,7 @@ from riverbank.settle.restrictions import (
 from riverbank.settle.source_splits import split_names
 from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.store.acronyms import read_open_glossary
+from riverbank.store.audiences import Audiences
 from riverbank.store.profiles import read_pool, write_profile
 from riverbank.store.rows import FactKey
 from riverbank.store.session import Session
@@ -39,8 +38,9 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
     reprofiled = _reprofiled(session, records)
     change.reprofiled.update(session.sources.retract_testimony(ids=reprofiled) if reprofiled else ())
     stems = _retract(session, change, [*gone, *(source.id for source in records.sources)])
-    readers = changed_readers(session, records.readers) if records.readers else {}
-    widened = gaining_readers(session, readers) if readers else set()
+    audiences = Audiences(session)
+    readers = audiences.changed(records.readers)
+    widened = {source for source, audience in readers.items() if not audiences.of(source).includes(audience)}
     stems |= restrict(session, change, readers)
     _store_readings(session, records)
     after = read_pool(session)
@@ -61,7 +61,7 @@ def replace_sources(session: Session, records: Records, gone: Collection[int], c
 def _restrict_corrections(session: Session, cause: Change, widened: Collection[int]) -> None:
     """A correction follows what it corrects, which may itself be a correction."""
     corrections = {source_id(correction_path(given.action)): given for given in session.readers.corrections()}
-    if readers := changed_readers(session, readers_of_corrections(session, corrections, widened)):
+    if readers := Audiences(session).changed(readers_of_corrections(session, corrections, widened)):
         change = Change(actor=cause.actor, run=cause.run)
         replace_sources(session, Records(change.terms, readers=readers), [], change)
 

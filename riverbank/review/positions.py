@@ -6,6 +6,7 @@ from riverbank.judge.disagreements import Disagreement
 from riverbank.judge.words.copies import differing_words
 from riverbank.judge.words.mending import Side, differ_in_a_quantity
 from riverbank.model.document import Span
+from riverbank.model.statements import ScopedText
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 
@@ -40,8 +41,7 @@ def against_a_correction(
         return
     written = Side(words[right], differing_words(words[wrong].text, words[right].text)[1])
     for disagreement in found:
-        span = disagreement.spans[wrong]
-        if not _is_rewritten(Side(words[wrong], span), written):
+        if not _is_rewritten(words[wrong], disagreement.spans[wrong], written):
             continue
         for position in disagreement.positions:
             for statement in (statement for statement in position.statements if statement not in (wrong, right)):
@@ -50,9 +50,7 @@ def against_a_correction(
                     yield statement, disagreement.spans[statement]
 
 
-def _is_rewritten(wrong: Side, written: Side) -> bool:
-    if wrong.quantities():
+def _is_rewritten(words: ScopedText, disputed: Span, written: Side) -> bool:
+    if (wrong := Side(words, disputed)).quantities():
         return differ_in_a_quantity(wrong, written)
-    return (
-        bool(wrong.span) and wrong.words.text[slice(*wrong.span or ())].casefold() not in written.words.text.casefold()
-    )
+    return words.text[slice(*disputed)].casefold() not in written.words.text.casefold()

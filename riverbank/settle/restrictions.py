@@ -11,18 +11,6 @@ from riverbank.store.reader_views import renew_lasting_views
 from riverbank.store.session import Session
 
 
-def changed_readers(session: Session, wanted: Mapping[int, Audience]) -> dict[int, Audience]:
-    stored = Audiences(session)
-    stored.load(wanted)
-    return {source: audience for source, audience in wanted.items() if audience != stored.of(source)}
-
-
-def gaining_readers(session: Session, wanted: Mapping[int, Audience]) -> set[int]:
-    stored = Audiences(session)
-    stored.load(wanted)
-    return {source for source, audience in wanted.items() if not stored.of(source).includes(audience)}
-
-
 def restrict(session: Session, change: Change, readers: Mapping[int, Audience]) -> set[str]:
     """`readers` has the new audiences of stored, former or future sources. Returns the stems of their names."""
     if not readers:

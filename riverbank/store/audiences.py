@@ -31,9 +31,13 @@ class Audiences:
             self.load([key])
         return self._known[key]
 
-    def write(self, wanted: Mapping[int, Audience], *, is_source: bool = False) -> None:
+    def changed(self, wanted: Mapping[int, Audience]) -> dict[int, Audience]:
+        """Those that differ from the stored ones."""
         self.load(wanted)
-        changed = {key: audience for key, audience in wanted.items() if audience != self.of(key)}
+        return {key: audience for key, audience in wanted.items() if audience != self.of(key)}
+
+    def write(self, wanted: Mapping[int, Audience], *, is_source: bool = False) -> None:
+        changed = self.changed(wanted)
         ids = save_audiences(self._session, changed.values())
         rows = [(key, identifier) for key, audience in changed.items() if (identifier := ids[audience])]
         self._session.readers.restrict(rows, is_source=is_source)

@@ -13,11 +13,12 @@ from riverbank.store.session import Session
 class ReaderDatabase(Database):
     """Reads and verdicts are behind the reader's views. Any other write is refused, if the store has restrictions."""
 
+    groups: frozenset[str]
+
     def __init__(self, database: Database, groups: Iterable[str]) -> None:
         own = frozenset(groups)
         self.groups = own if database.groups is None else own & database.groups
         self.address, self.is_pooled, self._owner = database.address, database.is_pooled, database.owner
-        self._groups = self.groups
 
     @property
     def owner(self) -> Database:
@@ -44,7 +45,7 @@ class ReaderDatabase(Database):
     @contextmanager
     def _viewing(self, transaction: AbstractContextManager[Session]) -> Iterator[Session]:
         with transaction as session:
-            if enter(session, self._groups):
+            if enter(session, self.groups):
                 yield session
                 return
         with self._viewing_anew(None) as session:
@@ -52,7 +53,7 @@ class ReaderDatabase(Database):
 
     def _viewing_anew(self, as_of: datetime | None) -> AbstractContextManager[Session]:
         def set_up(session: Session) -> None:
-            enter(session, self._groups)
+            enter(session, self.groups)
             if session.groups is not None:
                 enter_temporary_views(session)
 
@@ -61,7 +62,7 @@ class ReaderDatabase(Database):
     @contextmanager
     def review(self) -> Iterator[Session]:
         with self._owner.write() as session:
-            if not enter(session, self._groups):
+            if not enter(session, self.groups):
                 enter_temporary_views(session)
             yield session
             leave(session)

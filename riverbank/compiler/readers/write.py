@@ -25,9 +25,7 @@ def change_readers(
     session: Session, wanted: Mapping[int, Audience], paths: Mapping[int, str], *, is_lifted: bool = False
 ) -> set[int]:
     stored = Audiences(session)
-    stored.load(wanted)
-    readers = {source: audience for source, audience in wanted.items() if audience != stored.of(source)}
-    if readers:
+    if readers := stored.changed(wanted):
         rows = [(source, paths[source], str(stored.of(source)), str(own)) for source, own in readers.items()]
         session.source_readers.log_changes(rows, actor=user_name(), is_lifted=is_lifted)
         change = Change()
