@@ -77,11 +77,11 @@ def _values(page: str) -> Iterator[str]:
 
 
 def _commands(page: str) -> Iterator[str]:
-    for name, text in re.findall(r"(?ms)^## (riverbank[\w -]*)\n(.*?)(?=^## |\Z)", page):
-        spellings = re.findall(r"(?m)^  (-\S+(?:(?:,| /) -\S+)*)", text)
-        flags = (
-            flag for listed in spellings for flag in re.findall(r"-[\w-]+", listed) if flag not in ("-h", "--help")
-        )
+    """A command's section lists its own options, and names those that it shares."""
+    for name, text in re.findall(r"(?ms)^### (riverbank[\w -]*)\n(.*?)(?=^##|\Z)", page):
+        own = re.findall(r"(?m)^  (-[\w-]+(?:(?:,| /) -[\w-]+)*)", text)
+        listed = " ".join(own + re.findall(r"Shared options:([^`]*)", text))
+        flags = (flag for flag in re.findall(r"-[\w-]+", listed) if flag not in ("-h", "--help"))
         yield f"command {name}: {' '.join(flags)}".rstrip()
 
 

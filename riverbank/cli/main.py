@@ -9,33 +9,18 @@ import warnings
 
 import click
 
-from riverbank.cli.commands import (
-    ask,
-    assumptions,
-    check,
-    compile,
-    coverage,
-    entities,
-    explain,
-    facts,
-    fixes,
-    lint,
-    models,
-    rdf,
-    requests,
-    review,
-    serve,
-    sources,
-    store,
-)
+from riverbank.cli.jobs import JOBS
 from riverbank.cli.options import reader_option, store_option
 from riverbank.cli.terminal import printable, warn
 from riverbank.errors import PartialHistoryWarning, RiverbankError
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for job, summaries in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(f"{command.name:{width}}", summary) for command, summary in summaries.items()])
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -54,56 +39,17 @@ class _Commands(click.Group):
             ctx.exit(141)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.group(
+    cls=_Commands,
+    commands=[command for commands in JOBS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    epilog="`riverbank COMMAND --help` says more about a command.",
+)
 @click.version_option(package_name="riverbank")
 @store_option
 @reader_option
 def riverbank() -> None:
-    """Compile documents into a graph that says what is known, how firmly, and on which words."""
-
-
-for command in (
-    compile.init,
-    compile.compile_,
-    requests.requests,
-    rdf.query,
-    facts.facts,
-    facts.statements,
-    facts.absences,
-    ask.context,
-    ask.ask,
-    check.check,
-    check.replay,
-    check.audit,
-    explain.explain_conflict,
-    explain.explain,
-    review.review,
-    review.argue,
-    fixes.fixes,
-    entities.entities,
-    assumptions.assumptions,
-    coverage.coverage,
-    lint.lint,
-    lint.diff,
-    models.rejections,
-    models.evaluate,
-    models.models,
-    models.taxonomy,
-    serve.serve,
-    serve.mcp,
-    serve.render,
-    serve.report,
-    rdf.load,
-    rdf.export,
-    sources.sources,
-    compile.forget,
-    compile.worker,
-    store.status,
-    store.backup,
-    store.restore,
-    store.db,
-):
-    riverbank.add_command(command)
+    """Find the contradictions in your documents, fix them, and give an assistant what the documents say."""
 
 
 def _discard_output() -> None:

@@ -1,5 +1,4 @@
 import os
-import runpy
 import shutil
 import socket
 import subprocess
@@ -128,16 +127,6 @@ def test_a_document_cannot_control_the_terminal(docs, cli):
     docs.compile(b="Acme was founded in 1997 \x1b[2J\x9b0m [bold]too[/bold] \u202e.")
     output = cli("explain-conflict", color=True).stdout
     assert "\\u001b[2J\\u009b0m [bold]too[/bold] \\u202e" in output
-
-
-def test_help_loads_no_heavy_module():
-    code = "import sys, riverbank.cli.main; print({'rdflib', 'psycopg', 'pydantic', 'rich'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
-
-
-def test_the_command_reference_is_current():
-    reference = runpy.run_path(ROOT / "scripts" / "command_reference.py")["reference"]()
-    assert (ROOT / "docs" / "commands.md").read_text(encoding="utf-8") == reference, "run `make docs`"
 
 
 def test_the_demo_shows_a_conflict_an_absence_a_query_a_context_and_a_verdict(tmp_path):

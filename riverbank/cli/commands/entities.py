@@ -44,7 +44,11 @@ def merge(one: str, other: str, by: str | None, note: str | None, as_json: bool)
 @click.option("--source", metavar="PATTERN", help="In the sources that match, the name stands for another thing.")
 @deciding
 def split(name: str, other: str | None, source: str | None, by: str | None, note: str | None, as_json: bool) -> None:
-    """Part a name from another or from all its entity's other names, or part two things of one name by source."""
+    """Split one entity into two.
+
+    NAME is split from the name OTHER, or from all its entity's other names. With --source, two things that have the
+    same name are told apart by their sources.
+    """
     _report(open_store().split_entity(name, other, by=by, note=note, source=source), as_json)
 
 
