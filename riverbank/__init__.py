@@ -111,7 +111,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from riverbank.api import KnowledgeBase, check_models, connect, rag_context
+    from riverbank.api import KnowledgeBase, connect, rag_context
+    from riverbank.api.model_checks import check_models
     from riverbank.check.generate_answer import ANSWER_INSTRUCTIONS
     from riverbank.model.status import Status
     from riverbank.model.usage import Usage
@@ -181,9 +182,10 @@ else:
             f"results.{name}"
             for name in ("knowledge", "contexts", "compiles", "reports", "grades", "pages", "evaluation", "fixes")
         ),
+        "api",
         "check.generate_answer",
         "read.taxonomy",
-        "api",
+        "api.model_checks",
     )
 
     def __getattr__(name: str) -> object:

@@ -2,10 +2,12 @@
 
 import getpass
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 PathLike = str | os.PathLike[str]
 Sources = PathLike | Sequence[PathLike] | None
+Questions = PathLike | Iterable[PathLike]
+Names = str | Sequence[str]
 
 MAX_TOKENS = 1500
 QUERY_TIMEOUT = 60.0

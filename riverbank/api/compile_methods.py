@@ -1,28 +1,24 @@
 """The methods of KnowledgeBase that compile, and that hand out and answer requests."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from riverbank.api.compiles import Names
 from riverbank.api.open_store import OpenStore
 from riverbank.defaults import (
     WORKER_CONCURRENCY,
+    Names,
     PathLike,
 )
 from riverbank.errors import RiverbankError, UsageError
-from riverbank.results.compiles import (
-    CompileReport,
-    Estimate,
-    ModelRequest,
-    Progress,
-    ReplyReport,
-    Requests,
-)
-from riverbank.results.evaluation import Evaluation
-from riverbank.results.reports import (
-    Finding,
-)
+from riverbank.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from riverbank.results import compiles, evaluation, reports
+else:
+    compiles, evaluation, reports = lazy_modules("riverbank.results", "compiles", "evaluation", "reports")
 
 
 class CompileMethods(OpenStore):
@@ -33,7 +29,7 @@ class CompileMethods(OpenStore):
         extractor: Names = (),
         max_tokens: int | None = None,
         max_cost: float | None = None,
-        progress: Callable[[Progress], None] | None = None,
+        progress: Callable[[compiles.Progress], None] | None = None,
         exclude: Names = (),
         jobs: int | None = None,
         distributed: bool = False,
@@ -45,10 +41,10 @@ class CompileMethods(OpenStore):
         defer: bool = False,
         batch: bool = False,
         rejudge: bool = False,
-        confirm: Callable[[Estimate], None] | None = None,
+        confirm: Callable[[compiles.Estimate], None] | None = None,
         lift: Names = (),
         lift_readers: Names = (),
-    ) -> CompileReport:
+    ) -> compiles.CompileReport:
         """Brings the store up to date with files and folders.
 
         A source keeps its profile, extractors and encoding unless others are given.
@@ -102,7 +98,7 @@ class CompileMethods(OpenStore):
         profile: PathLike | None = None,
         exclude: Names = (),
         **options: Any,
-    ) -> Iterator[CompileReport | RiverbankError]:
+    ) -> Iterator[compiles.CompileReport | RiverbankError]:
         """Compiles now and after each change, indefinitely. Takes the options of `compile`.
 
         Only the first compile raises. Later errors are yielded, since the next edit may fix them.
@@ -127,7 +123,7 @@ class CompileMethods(OpenStore):
         judge: str | None = None,
         batch: bool = False,
         rejudge: bool = False,
-    ) -> Estimate:
+    ) -> compiles.Estimate:
         """Estimates the model usage of `compile`. It calls no model, and changes no fact."""
         return self._compiler.estimate(
             paths,
@@ -150,8 +146,8 @@ class CompileMethods(OpenStore):
         replay: PathLike | None = None,
         max_tokens: int | None = None,
         max_cost: float | None = None,
-        progress: Callable[[Progress], None] | None = None,
-    ) -> Evaluation:
+        progress: Callable[[compiles.Progress], None] | None = None,
+    ) -> evaluation.Evaluation:
         """Scores the extractors, or the triples in `replay` once they have been through the gate, against gold triples.
 
         The store caches the extractions, so a second run costs nothing. No fact is added.
@@ -173,7 +169,7 @@ class CompileMethods(OpenStore):
         dry_run: bool = False,
         name: str | None = None,
         warn: Callable[[str], None] | None = None,
-    ) -> list[Finding]:
+    ) -> list[reports.Finding]:
         """Lints the whole store, after compiling any `paths` with the profile and extractors that they had before.
 
         With `dry_run`, it returns only the findings that the paths would add, and leaves the store as it was.
@@ -182,15 +178,15 @@ class CompileMethods(OpenStore):
 
     # Requests that wait for a model
 
-    def requests(self) -> Requests:
+    def requests(self) -> compiles.Requests:
         """Counts the requests that wait for a reply."""
         return self._requests.count()
 
-    def next_requests(self, limit: int | None = None) -> list[ModelRequest]:
+    def next_requests(self, limit: int | None = None) -> list[compiles.ModelRequest]:
         """The waiting requests that are in no batch, with their prompts. Those that have failed come last."""
         return self._requests.next(limit)
 
-    def submit_replies(self, replies: Iterable[Mapping[str, Any]], *, model: str) -> ReplyReport:
+    def submit_replies(self, replies: Iterable[Mapping[str, Any]], *, model: str) -> compiles.ReplyReport:
         """Checks and takes replies, each with a `custom_id` and a `reply`, and settles. They can raise new requests."""
         return self._requests.submit(replies, model)
 
@@ -198,7 +194,7 @@ class CompileMethods(OpenStore):
         """Writes the waiting requests as the lines of OpenAI's batch API, and returns how many there are."""
         return self._requests.export(file, model)
 
-    def import_replies(self, file: PathLike, *, model: str) -> ReplyReport:
+    def import_replies(self, file: PathLike, *, model: str) -> compiles.ReplyReport:
         """As `submit_replies`, from a file with a line for each reply, or with the output of OpenAI's batch API."""
         return self._requests.import_file(file, model)
 

@@ -14,31 +14,29 @@ from riverbank.compiler.judging.judging import Judging
 from riverbank.compiler.judging.models import LocalModels, Models, Stage
 from riverbank.compiler.pipeline import Execution, Orders, Outcome, Selection, compile_paths, estimate_paths
 from riverbank.compiler.process_pool import cores
-from riverbank.compiler.recipes import Choice, Recipes, working_profile
+from riverbank.compiler.recipes import Choice, Recipes
 from riverbank.compiler.requests.waiting import channel_of
 from riverbank.compiler.tasks import Advance
 from riverbank.compiler.watch import changes
-from riverbank.defaults import PathLike
+from riverbank.defaults import Names, PathLike
 from riverbank.errors import RiverbankError, SourceError, UsageError, needs_extra
-from riverbank.extract import model_check
 from riverbank.llm.channel import Channel, Way
 from riverbank.llm.meter import Meter
 from riverbank.model.profile.schema import known_encoding
-from riverbank.profiles.loader import load_profile
+from riverbank.profiles.loader import working_profile
 from riverbank.read.added_findings import Survey, added_findings
 from riverbank.read.lint import lint, uncompared, with_unread
 from riverbank.read.reader import Reader
 from riverbank.read.reports import compile_report
 from riverbank.results.compiles import CompileReport, Estimate, Failure, Progress
 from riverbank.results.evaluation import Evaluation
-from riverbank.results.reports import Finding, ModelCheck
+from riverbank.results.reports import Finding
 from riverbank.sources.examples import read_examples
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles_with_origins
 from riverbank.store.rehearsal import rehearsing
 
 Warn = Callable[[str], None] | None
-Names = str | Sequence[str]
 Paths = Iterable[PathLike | Iterable[PathLike]]
 
 
@@ -241,14 +239,6 @@ def _estimate(found: Forecast) -> Estimate:
         statements_to_read=found.statements_to_read,
         judging=found.judging,
     )
-
-
-def check_models(profile: PathLike | None = None, extractor: Names = ()) -> list[ModelCheck]:
-    """Tries each of the profile's models on one sentence. With none in the profile, it tries `llm`."""
-    loaded = load_profile(working_profile(profile))
-    names = list(_names(extractor)) or [name for name in loaded.extractors if name != "rules"]
-    is_set_up = loaded.model_name or not loaded.gate.entailment
-    return [ModelCheck(*one) for one in model_check.check_models(loaded, names or ["llm"] * bool(is_set_up))]
 
 
 def _selection(paths: Paths, exclude: Names, encoding: str | None, name: str | None, warn: Warn) -> Selection:

@@ -11,7 +11,6 @@ from riverbank.defaults import QUERY_TIMEOUT, PathLike
 from riverbank.errors import UsageError
 from riverbank.model.status import BELIEVED
 from riverbank.read.lookup import Statuses, statuses_named
-from riverbank.results.reports import LoadReport
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool
 
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from rdflib import Graph
     from rdflib.query import Result
 
+    from riverbank.results.reports import LoadReport
     from riverbank.sparql.bounded_answer import Serialized
     from riverbank.sparql.engine import QueryEngine
     from riverbank.sparql.evaluate.run import QuerySettings
@@ -83,8 +83,9 @@ class RdfAccess:
 
     def load(
         self, file: PathLike, graph: str | None, *, format: str | None, base: str | None, replace: bool
-    ) -> LoadReport:
+    ) -> "LoadReport":
         from riverbank.compiler.load_rdf import load
+        from riverbank.results.reports import LoadReport
         from riverbank.sources.rdf_files import format_named, format_of, full_iri
 
         self._database.require_owner("load RDF")

@@ -1,57 +1,46 @@
 """Defines KnowledgeBase, the public facade. Each method delegates, and the commands can do nothing that it can't."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from sqlalchemy import Engine
-
 from riverbank.api.compile_methods import CompileMethods
 from riverbank.api.page_methods import PageMethods
 from riverbank.api.review_methods import ReviewMethods
-from riverbank.check.gaps.listing import drop_questions, report_coverage
-from riverbank.check.gaps.question_files import Questions
 from riverbank.defaults import (
     CHECK_BUDGET,
     MAX_TOKENS,
     QUERY_TIMEOUT,
     SERVED_ROWS,
     PathLike,
+    Questions,
     Sources,
 )
-from riverbank.read import listings
-from riverbank.read.conflict_search import conflicts_about
-from riverbank.read.diff import diff
-from riverbank.read.explain import explain_named
+from riverbank.lazy import LazyModule, lazy_modules
 from riverbank.read.history import Time, moment
 from riverbank.read.lookup import Statuses
-from riverbank.read.missed import missed_wordings
-from riverbank.read.pages.report.file import refuse_to_replace, write_report
-from riverbank.read.rejections import rejections
-from riverbank.results.compiles import (
-    StoreStatus,
-)
 from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
 from riverbank.results.knowledge import Absence, Conflict, Departure, Explanation, Fact, Statement
-from riverbank.results.pages import ReportSummary
-from riverbank.results.reports import (
-    Collection,
-    Coverage,
-    Diff,
-    Forgotten,
-    LoadReport,
-    MissedWording,
-    ReadersChange,
-    Rejection,
-)
 
 if TYPE_CHECKING:
     from rdflib import Graph
     from rdflib.query import Result
+    from sqlalchemy import Engine
 
+    from riverbank.check.gaps import listing
+    from riverbank.read import conflict_search, diff, explain, listings, missed, rejections
+    from riverbank.results import compiles, pages, reports
     from riverbank.sparql.bounded_answer import Serialized
+else:
+    compiles, pages, reports = lazy_modules("riverbank.results", "compiles", "pages", "reports")
+    listing = LazyModule("riverbank.check.gaps.listing")
+    conflict_search, diff, explain, listings, missed, rejections = lazy_modules(
+        "riverbank.read", "conflict_search", "diff", "explain", "listings", "missed", "rejections"
+    )
 
 
 class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
@@ -83,7 +72,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
 
     def explain(self, fact: str, *, as_of: Time | None = None) -> Explanation:
         """A fact with its evidence or proof, former evidence, assumptions, history, verdicts and conflicts."""
-        return self._read_at(self._moment(as_of), explain_named, fact)
+        return self._read_at(self._moment(as_of), explain.explain_named, fact)
 
     def explain_conflict(
         self, thing: str | None = None, *, suspected: bool = False, as_of: Time | None = None
@@ -92,7 +81,9 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
 
         With `suspected`, the pairs of statements that may conflict, the likeliest first.
         """
-        return self._read_at(None if as_of is None else moment(as_of), conflicts_about, thing, suspected=suspected)
+        return self._read_at(
+            None if as_of is None else moment(as_of), conflict_search.conflicts_about, thing, suspected=suspected
+        )
 
     def departures(self, thing: str | None = None, *, as_of: Time | None = None) -> list[Departure]:
         """The facts that depart from a norm, each with that norm."""
@@ -100,46 +91,48 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
 
     def coverage(
         self, questions: Questions | None = None, *, judge: str | None = None, unused: bool = False
-    ) -> Coverage:
+    ) -> reports.Coverage:
         """How far the documents answer what people ask and what the profiles ask, and how far each concept is covered.
 
         `questions` is a file, or a list of questions and of Paths. They are added to the stored ones, except by a
         reader's view or a role that may only read. `unused` keeps a shipped profile's concepts that no fact has.
         """
-        return report_coverage(self._database, questions, judge, unused=unused)
+        return listing.report_coverage(self._database, questions, judge, unused=unused)
 
     def drop_questions(self, questions: str | Sequence[str] | None = None) -> int:
         """Drops these stored questions in all their wordings, or every one. Returns the number of wordings."""
-        return drop_questions(self._database, [questions] if isinstance(questions, str) else questions)
+        return listing.drop_questions(self._database, [questions] if isinstance(questions, str) else questions)
 
-    def report(self, file: PathLike | IO[bytes], owner: str | None = None) -> ReportSummary:
+    def report(self, file: PathLike | IO[bytes], owner: str | None = None) -> pages.ReportSummary:
         """Writes one self-contained HTML page of conflicts, fixes, stale pages and gaps, by owner or for one `owner`.
 
         It replaces an earlier report, and no other file.
         """
+        from riverbank.read.pages.report.file import refuse_to_replace, write_report
+
         refuse_to_replace(file)
         return self._read(write_report, file, self.coverage().asked, owner, self.groups)
 
-    def missed(self) -> list[MissedWording]:
+    def missed(self) -> list[reports.MissedWording]:
         """The sentences that gave no fact, grouped by wording."""
-        return self._read(missed_wordings)
+        return self._read(missed.missed_wordings)
 
-    def rejections(self, thing: str | None = None) -> list[Rejection]:
+    def rejections(self, thing: str | None = None) -> list[reports.Rejection]:
         """What extractors proposed or noticed for an entity or a predicate that did not become a fact, and why."""
-        return self._read(rejections, thing)
+        return self._read(rejections.rejections, thing)
 
-    def diff(self, since: int | Time | None = None, *, until: int | None = None) -> Diff:
+    def diff(self, since: int | Time | None = None, *, until: int | None = None) -> reports.Diff:
         """What the last compile changed, or all those after `since`, which is a compile's number or a time.
 
         `until` is the number of the compile to take for the last.
         """
-        return self._read(diff, since, until)
+        return self._read(diff.diff, since, until)
 
     # RDF
 
     def query(
         self, sparql: str, *, status: Statuses = (), timeout: float | None = QUERY_TIMEOUT, as_of: Time | None = None
-    ) -> "Result":
+    ) -> Result:
         """Runs a SPARQL 1.1 query. A plain triple pattern sees only what is believed, or the statuses in `status`.
 
         An answer of more than 10,000 rows streams as it is read. `timeout` is in seconds, and 0 or None is no limit.
@@ -157,7 +150,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         max_rows: int = SERVED_ROWS,
         default_graphs: Sequence[str] = (),
         named_graphs: Sequence[str] = (),
-    ) -> "Serialized | None":
+    ) -> Serialized | None:
         """Returns the whole result with its format, or None without running if that kind of query's format is None.
 
         An answer of more than `max_rows` is refused. The graphs take the place of FROM and FROM NAMED.
@@ -182,7 +175,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         return self._rdf.prefixes()
 
     @property
-    def graph(self) -> "Graph":
+    def graph(self) -> Graph:
         """The default graph, read-only. It always shows the store as it is now."""
         return self._rdf.graph()
 
@@ -194,7 +187,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         format: str | None = None,
         base: str | None = None,
         replace: bool = False,
-    ) -> LoadReport:
+    ) -> reports.LoadReport:
         """Adds an RDF file as reference data, which has no status and no evidence.
 
         `graph` is the target for the file's default graph. `replace` first empties each graph that is written to.
@@ -312,26 +305,26 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         """The breaches of boundaries, the latest first."""
         return self._grader.audit(limit)
 
-    def readers_log(self, limit: int | None = None) -> list[ReadersChange]:
+    def readers_log(self, limit: int | None = None) -> list[reports.ReadersChange]:
         """Each change of who may read a source, the latest first. It is empty for anyone but the owner."""
         return self._upkeep.readers_log(limit)
 
     # The store
 
-    def status(self, *, as_of: Time | None = None) -> StoreStatus:
+    def status(self, *, as_of: Time | None = None) -> compiles.StoreStatus:
         return self._upkeep.status(self._moment(as_of))
 
-    def collections(self) -> list[Collection]:
+    def collections(self) -> list[reports.Collection]:
         return self._upkeep.collections()
 
-    def merge_collections(self, one: str, into: str) -> Collection:
+    def merge_collections(self, one: str, into: str) -> reports.Collection:
         """Of a file that both have, the copy in `into` stays. Every verdict is kept."""
         return self._upkeep.merge_collections(one, into)
 
-    def rename_collection(self, one: str, name: str) -> Collection:
+    def rename_collection(self, one: str, name: str) -> reports.Collection:
         return self._upkeep.rename_collection(one, name)
 
-    def remove_collection(self, one: str) -> Collection:
+    def remove_collection(self, one: str) -> reports.Collection:
         """Takes its sources out, or those of a folder in one, as if their files were deleted. Their history stays."""
         return self._upkeep.remove_collection(one)
 
@@ -339,11 +332,11 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         """Writes all that the store holds to one file, with pg_dump."""
         self._upkeep.backup(Path(file))
 
-    def restore(self, file: PathLike, *, replace: bool = False) -> StoreStatus:
+    def restore(self, file: PathLike, *, replace: bool = False) -> compiles.StoreStatus:
         """Fills an empty store from a backup, or with `replace` any store."""
         return self._upkeep.restore(Path(file), replace=replace)
 
-    def forget(self, source: PathLike, *, undo: bool = False) -> Forgotten:
+    def forget(self, source: PathLike, *, undo: bool = False) -> reports.Forgotten:
         """Erases a file's text, or a folder's, from the store, and keeps it out of later compiles.
 
         `undo` lets it be compiled again, but does not restore what was erased.

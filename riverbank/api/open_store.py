@@ -3,45 +3,68 @@
 from collections.abc import Callable, Iterable
 from copy import copy
 from datetime import datetime
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
-from sqlalchemy import Engine
-
-from riverbank.api.compiles import Compiler
 from riverbank.api.graph import RdfAccess
-from riverbank.api.requests import RequestDesk
-from riverbank.api.upkeep import Upkeep
-from riverbank.check.grader import Grader
-from riverbank.compiler.upgrade import upgrade
 from riverbank.defaults import (
     PathLike,
 )
 from riverbank.errors import UsageError
+from riverbank.lazy import LazyModule, lazy_modules
 from riverbank.read.history import Time, moment, warn_of_gap
 from riverbank.read.reader import Reader
 from riverbank.store.address import Address
+from riverbank.store.backlog import read_backlog
 from riverbank.store.database import Database
 from riverbank.store.reader_database import ReaderDatabase
 from riverbank.store.term_ids import storable
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from riverbank.api import compiles, requests, upkeep
+    from riverbank.check import grader
+    from riverbank.compiler import upgrade
+else:
+    compiles, requests, upkeep = lazy_modules("riverbank.api", "compiles", "requests", "upkeep")
+    grader = LazyModule("riverbank.check.grader")
+    upgrade = LazyModule("riverbank.compiler.upgrade")
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 
 class OpenStore:
-    def __init__(self, db: PathLike | Engine | None = None) -> None:
+    def __init__(self, db: "PathLike | Engine | None" = None) -> None:
         self._attach(database := Database(Address(db)))
         try:
-            upgrade(database)
+            if any(read_backlog(database)):
+                upgrade.upgrade(database)
         except BaseException:
             database.close()
             raise
 
     def _attach(self, database: Database) -> None:
         self._database = database
-        self._compiler, self._grader, self._rdf = Compiler(database), Grader(database), RdfAccess(database)
-        self._upkeep = Upkeep(database, self._rdf.release_queries)
-        self._requests = RequestDesk(database)
+        self._rdf = RdfAccess(database)
+
+    # These hold no state of their own. They are made on use, so that a process imports only those that it needs.
+
+    @property
+    def _compiler(self) -> "compiles.Compiler":
+        return compiles.Compiler(self._database)
+
+    @property
+    def _grader(self) -> "grader.Grader":
+        return grader.Grader(self._database)
+
+    @property
+    def _upkeep(self) -> "upkeep.Upkeep":
+        return upkeep.Upkeep(self._database, self._rdf.release_queries)
+
+    @property
+    def _requests(self) -> "requests.RequestDesk":
+        return requests.RequestDesk(self._database)
 
     def as_reader(self, groups: str | Iterable[str] = ()) -> Self:
         """The store as a member of the groups may read it: the unrestricted sources, and those of their groups.

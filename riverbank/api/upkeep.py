@@ -3,22 +3,28 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from riverbank.compiler.collections import manage
-from riverbank.compiler.follow_project import follow_project
-from riverbank.compiler.forget import allow_again, forget
-from riverbank.compiler.upgrade import upgrade
 from riverbank.errors import UsageError
+from riverbank.lazy import LazyModule, lazy_modules
 from riverbank.read.reader import Reader
 from riverbank.read.reports import store_status
 from riverbank.read.source_readers import readers_by_path, readers_log
 from riverbank.results.compiles import StoreStatus
 from riverbank.results.reports import Collection, Forgotten, ReadersChange
-from riverbank.review.verdicts import Reviewer
 from riverbank.sources.atomic_write import writing
 from riverbank.store.backup import refuse_to_replace, restore, write_backup
 from riverbank.store.database import Database
 from riverbank.store.session import Session
+
+if TYPE_CHECKING:
+    from riverbank.compiler import follow_project, forget, upgrade
+    from riverbank.compiler.collections import manage
+    from riverbank.review import verdicts
+else:
+    follow_project, forget, upgrade = lazy_modules("riverbank.compiler", "follow_project", "forget", "upgrade")
+    manage = LazyModule("riverbank.compiler.collections.manage")
+    verdicts = LazyModule("riverbank.review.verdicts")
 
 
 class Upkeep:
@@ -38,7 +44,7 @@ class Upkeep:
     def restore(self, file: Path, *, replace: bool) -> StoreStatus:
         self._database.require_owner("restore a backup")
         restore(self._database, file, replace=replace)
-        upgrade(self._database)
+        upgrade.upgrade(self._database)
         return self.status()
 
     def collections(self) -> list[Collection]:
@@ -55,7 +61,7 @@ class Upkeep:
     def merge_collections(self, one: str, into: str) -> Collection:
         with self._database.write() as session:
             return _described(
-                session, manage.find_group(session, manage.merge(session, one, into, Reviewer.of(None).name))
+                session, manage.find_group(session, manage.merge(session, one, into, verdicts.Reviewer.of(None).name))
             )
 
     def rename_collection(self, one: str, name: str) -> Collection:
@@ -64,23 +70,23 @@ class Upkeep:
 
     def remove_collection(self, one: str) -> Collection:
         with self._database.write() as session:
-            return _described(session, manage.remove(session, one, Reviewer.of(None).name))
+            return _described(session, manage.remove(session, one, verdicts.Reviewer.of(None).name))
 
     def forget(self, source: str, *, undo: bool) -> Forgotten:
         self._database.require_owner("forget a source")
         if not source:
             raise UsageError("Name a source to forget.")
-        follow_project(self._database)
+        follow_project.follow_project(self._database)
         with self._database.write() as session:
             if undo:
-                return Forgotten(*allow_again(session, source))
-            erased = forget(session, source, Reviewer.of(None).name)
+                return Forgotten(*forget.allow_again(session, source))
+            erased = forget.forget(session, source, verdicts.Reviewer.of(None).name)
         self._release_queries()  # a snapshot that is held open would keep the deleted rows
         self._database.rewrite()
         return Forgotten(*erased)
 
 
-def _described(session: Session, group: manage.Group) -> Collection:
+def _described(session: Session, group: "manage.Group") -> Collection:
     readers = readers_by_path(session, [source.path for source in group.sources])
     if row := group.row:
         return Collection(row.name, "git" if row.marks else "named", len(group.sources), row.root, row.head, readers)

@@ -4,18 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from riverbank.check import assess_answer, audit, check_claim, generate_answer, replays
+from riverbank.check import audit
 from riverbank.check.audit import Log
-from riverbank.check.claim_sentences import split_claims
 from riverbank.check.judges import judging
-from riverbank.compiler.replay import replay
 from riverbank.defaults import PathLike, Sources, user_name
 from riverbank.errors import SourceError, UsageError
 from riverbank.judge.interface import Judge
+from riverbank.lazy import lazy_modules
 from riverbank.llm.meter import Meter
 from riverbank.model.profile.pool import Pool
 from riverbank.model.statements import JudgeName
@@ -24,10 +23,16 @@ from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
 from riverbank.results.masking import masked
 from riverbank.retrieve.context import ScreenedContext, make_context
-from riverbank.sources.decode import read_text
 from riverbank.store.database import Database
 from riverbank.store.term_ids import storable
 from riverbank.text.secrets.masking import mask
+
+if TYPE_CHECKING:
+    from riverbank.check import assess_answer, check_claim, generate_answer, replays
+else:
+    assess_answer, check_claim, generate_answer, replays = lazy_modules(
+        "riverbank.check", "assess_answer", "check_claim", "generate_answer", "replays"
+    )
 
 _LONGEST_ANSWER = 100_000
 
@@ -147,6 +152,8 @@ class Grader:
     def replay(
         self, thing: str | None, *, verified: bool, max_tokens: int | None, max_cost: float | None
     ) -> list[Replayed]:
+        from riverbank.compiler.replay import replay
+
         self._database.require_owner("replay extractions")
         with self._database.read() as session:
             reader = Reader(session)
@@ -181,6 +188,9 @@ class Grader:
 
 
 def _claims_in(file: PathLike) -> list[str]:
+    from riverbank.check.claim_sentences import split_claims
+    from riverbank.sources.decode import read_text
+
     try:
         claims = split_claims(read_text(Path(file)))
     except SourceError as error:
@@ -190,7 +200,7 @@ def _claims_in(file: PathLike) -> list[str]:
     return claims
 
 
-def _claim_from(given: str | Sequence[str]) -> check_claim.Claim:
+def _claim_from(given: str | Sequence[str]) -> "check_claim.Claim":
     if isinstance(given, str):
         return given
     if len(given) != 3:

@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
 from riverbank.compiler.judging.choice import Wish
-from riverbank.compiler.recipes import working_profile
 from riverbank.defaults import PathLike
 from riverbank.errors import ModelError, ProfileError, UsageError
 from riverbank.judge.interface import Judge
@@ -19,7 +18,6 @@ from riverbank.llm.messages import Prompt
 from riverbank.model.profile.schema import Profile
 from riverbank.model.statements import JudgeName
 from riverbank.model.terms import digest
-from riverbank.profiles.loader import load_profile
 from riverbank.read.reader import Reader
 from riverbank.store.database import Database
 
@@ -71,6 +69,8 @@ def judging(
 
 
 def _with_a_model(given: PathLike | None, in_the_store: Iterable[Profile]) -> Profile | None:
+    from riverbank.profiles.loader import load_profile, working_profile
+
     own = load_profile(working_profile(given))
     profiles = (profile for profile in in_the_store if profile.model_name)
     stored = {(profile.model_provider, profile.model_name, profile.llm): profile for profile in profiles}

@@ -1,7 +1,7 @@
 """Selects the fragments to replay, and compares each replay with the recorded extraction."""
 
-from riverbank.compiler.forget import sources_named
 from riverbank.compiler.locations import source_id
+from riverbank.compiler.named_sources import sources_named
 from riverbank.compiler.replay import Replay, Trace
 from riverbank.model.extraction import Name
 from riverbank.model.literals import spell

@@ -1,5 +1,6 @@
 """The `riverbank` command."""
 
+import atexit
 import gc
 import io
 import logging
@@ -58,7 +59,10 @@ def _discard_output() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a compile makes millions of tuples, and hardly a cycle
+    # A compile makes millions of tuples, and hardly a cycle. A command that reads ends before the first collection.
+    gc.set_threshold(200_000)
+    # Or Python would spend a fifth of a short command's time collecting its modules at exit.
+    atexit.register(gc.freeze)
     # rdflib logs a traceback for each ill-typed literal, which SPARQL allows.
     logging.getLogger("rdflib").setLevel(logging.CRITICAL)
     sys.stdin, sys.stdout = sys.stdin or io.TextIOWrapper(io.BytesIO()), sys.stdout or io.StringIO()  # if closed

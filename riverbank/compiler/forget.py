@@ -1,21 +1,22 @@
 """Erases sources' text everywhere in the store, history included, and keeps their files out of later compiles."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from riverbank.compiler.collections.checkouts import Checkouts, Placed
+from riverbank.compiler.collections.checkouts import Checkouts
 from riverbank.compiler.forgotten_hosts import included_by
 from riverbank.compiler.forgotten_values import filled_from
 from riverbank.compiler.judging.rivalries import renew_rivalries
 from riverbank.compiler.kept_out import ALLOWED, FOLDER
 from riverbank.compiler.locations import as_text, correction_path, is_under, shown, source_id
+from riverbank.compiler.named_sources import Placed, place_named, sources_named
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
 from riverbank.errors import NotFoundError, SourceError
 from riverbank.model.names import LOCAL
 from riverbank.model.statements import JudgeName
-from riverbank.model.terms import digest, node
+from riverbank.model.terms import digest
 from riverbank.settle.change import Change
 from riverbank.settle.passes import settle
 from riverbank.sources.content import read_content
@@ -23,7 +24,6 @@ from riverbank.sources.fingerprints import fingerprint
 from riverbank.sources.folders import exists, is_folder
 from riverbank.store.queries.forget import SourceFile
 from riverbank.store.session import Session
-from riverbank.store.term_ids import storable
 
 
 class Erased(NamedTuple):
@@ -57,7 +57,7 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     names = session.sources.names_in_sources(ids=ids)
     entities = [*session.forget.entities_of_names(ids=names), *session.history.entities_once_in(ids=ids)]
     # So it is with the pages that have its values in their sentences.
-    filled = filled_from(session, _place(argument))
+    filled = filled_from(session, place_named(argument))
     if others := [source for source in (*included.shared, *filled.pages) if source not in ids]:
         _retract(session, others, [], actor)
     facts, statements = _retract(session, ids, entities, actor)
@@ -86,7 +86,7 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
 
 def _on_disk(session: Session, argument: str, named: Sequence[SourceFile]) -> list[SourceFile]:
     """A row for the folder, or for the file as it is now, which the store may have seen only in a dry run."""
-    place = _place(argument)
+    place = place_named(argument)
     location, checkouts = as_text(place), Checkouts(session, [place])
     collection, member = checkouts.placed(location) or (None, None)
     below = (row.location != location and is_under(row.location, location) for row in checkouts.local(named))
@@ -139,7 +139,7 @@ def _erase(session: Session, sources: list[int], facts: list[int], statements: l
 
 def allow_again(session: Session, argument: str) -> Erased:
     """Undoes a `forget`. What is kept out only through another file or its folder becomes an exception to that."""
-    forgotten, place = session.forget.forgotten(), _place(argument)
+    forgotten, place = session.forget.forgotten(), place_named(argument)
     named = [row for row in in_any_clone(session, argument, forgotten) if row.text_digest != ALLOWED]
     own = {row.path for row in named if PurePosixPath(row.location).name == PurePosixPath(row.path).name}
     left = [row for row in forgotten if row not in named and row.path not in own]
@@ -159,17 +159,6 @@ def write_forgotten(session: Session, files: Iterable[SourceFile]) -> None:
 
 
 def in_any_clone(session: Session, argument: str, sources: Sequence[Placed]) -> list[Placed]:
-    local = Checkouts(session, [_place(argument)]).local(sources)
+    local = Checkouts(session, [place_named(argument)]).local(sources)
     named = set(sources_named(argument, local))
     return [source for source, here in zip(sources, local, strict=True) if here in named]
-
-
-def _place(argument: str) -> Path:
-    given = Path(storable(argument) if "\0" in argument else argument)
-    return given.resolve() if is_folder(given) else given.parent.resolve() / given.name
-
-
-def sources_named(argument: str, sources: Sequence[Placed]) -> list[Placed]:
-    place = as_text(_place(argument))
-    here = [row for row in sources if is_under(row.location, place)]
-    return here or [row for row in sources if argument in (row.path, node("source", row.path).lexical)]

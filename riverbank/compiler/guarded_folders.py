@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from riverbank.compiler.collections.stored_sources import StoredSources
-from riverbank.compiler.locations import has_vanished
 from riverbank.compiler.moves import is_edit
+from riverbank.compiler.on_disk import has_vanished
 from riverbank.compiler.plan import Job, Plan, text_of
 from riverbank.sources.decode import is_file
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from riverbank.compiler.collections.stored_sources import StoredSources
-from riverbank.compiler.locations import has_vanished, source_id
+from riverbank.compiler.locations import source_id
+from riverbank.compiler.on_disk import has_vanished
 from riverbank.compiler.plan import Job, Plan
 from riverbank.sources.fingerprints import NEAR_COPY, RENAMED, fingerprint
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from riverbank.compiler.locations import has_vanished, is_under
+from riverbank.compiler.locations import is_under
 from riverbank.compiler.moves import folder_move
+from riverbank.compiler.on_disk import has_vanished
 from riverbank.model.terms import digest
 from riverbank.sources.fingerprints import NEAR_COPY, RENAMED, Originals, fingerprint
 from riverbank.store.queries.forget import SourceFile

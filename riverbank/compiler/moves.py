@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import product
 from pathlib import Path
 
-from riverbank.compiler.locations import as_text, has_vanished, is_under
+from riverbank.compiler.locations import as_text, is_under
+from riverbank.compiler.on_disk import has_vanished
 from riverbank.model.terms import digest
 
 _EMPTY = digest("")

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.compiler.collections.stored_sources import StoredSources
-from riverbank.compiler.locations import has_vanished, source_id, top_folder
+from riverbank.compiler.locations import source_id, top_folder
+from riverbank.compiler.on_disk import has_vanished
 from riverbank.compiler.placement import Placement, read_placements
 from riverbank.compiler.plan import Job, Plan
 from riverbank.compiler.readers.access import Access

@@ -10,9 +10,10 @@ from typing import Protocol
 from riverbank.compiler.code_owners import CodeOwnerFinder
 from riverbank.compiler.earlier_recipes import EarlierRecipes
 from riverbank.compiler.kept_out import KeptOut
-from riverbank.compiler.locations import as_text, has_vanished, is_under, shown, source_id
+from riverbank.compiler.locations import as_text, is_under, shown, source_id
 from riverbank.compiler.missing import explain_emptiness, in_other_archives, unseen_by
 from riverbank.compiler.moves import is_edit, moved_folders, renamed_files, renamed_folders
+from riverbank.compiler.on_disk import has_vanished
 from riverbank.compiler.plan import FileFailure, Job, Notice, Plan, text_of
 from riverbank.compiler.recipes import Choice, Earlier, Recipes
 from riverbank.errors import SourceError

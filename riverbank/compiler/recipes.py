@@ -20,7 +20,7 @@ from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.llm.channel import Channel
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
-from riverbank.profiles.loader import load_profile, shipped_profiles
+from riverbank.profiles.loader import DEFAULT_PROFILE, load_profile, shipped_profiles
 from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
 from riverbank.sources.git import top_of
@@ -28,7 +28,6 @@ from riverbank.text import stems
 
 # Raise it with any change to parsing or recording, so that unchanged files are recorded again.
 _VERSION = 5
-DEFAULT_PROFILE = "general"
 
 
 class Earlier(NamedTuple):
@@ -220,10 +219,3 @@ def _given_extractors(profile: Profile, used: str) -> tuple[str, ...]:
     if names in (own, {TripleExtractor.name}):
         return ()
     return (ENSEMBLE,) if names == members and len(names) > 1 else tuple(used.split(", "))
-
-
-def working_profile(given: PathLike | None) -> str | Path:
-    """Picks the profile when no folder is compiled: the given one, else the working folder's, else `general`."""
-    if given:
-        return given if isinstance(given, str) else Path(given)
-    return Path(PROFILE_FILE) if os.path.lexists(PROFILE_FILE) else DEFAULT_PROFILE

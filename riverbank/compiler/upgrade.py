@@ -14,9 +14,10 @@ from riverbank.settle.statement_pairs import settle_pairs
 from riverbank.sources.fingerprints import fingerprint
 from riverbank.sources.parse import parse
 from riverbank.store.acronyms import read_open_glossary
+from riverbank.store.backlog import read_backlog
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool, read_profiles
-from riverbank.store.reader_views import lacks_lasting_views, renew_lasting_views
+from riverbank.store.reader_views import renew_lasting_views
 from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 
@@ -25,11 +26,7 @@ _BATCH_SOURCES = 500
 
 def upgrade(database: Database) -> None:
     """Commits a batch at a time, so that an interrupted upgrade resumes when the store is next opened."""
-    with database.read() as session:
-        is_due, is_outdated = session.statements.lacks_statements(), session.statements.needs_reindexing()
-        lacks_fingerprints = session.guards.lacks_fingerprints()
-        needs_translating = session.inference.needs_translating()
-        lacks_views = lacks_lasting_views(session)
+    lacks_views, lacks_fingerprints, is_outdated, is_due, needs_translating = read_backlog(database)
     if lacks_views:
         with database.upgrading() as session:
             renew_lasting_views(session)

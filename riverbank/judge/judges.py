@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from riverbank.judge.interface import Answering, Claim, Decision, Premise, Query
-from riverbank.judge.llm import answers as llm_answers
-from riverbank.judge.llm import claims as llm_claims
 from riverbank.judge.local import answers as local_answers
 from riverbank.judge.local import claims as local_claims
 from riverbank.judge.words import answers as words_answers
 from riverbank.judge.words import claims as words_claims
+from riverbank.lazy import lazy_modules
 from riverbank.llm.messages import Prompt
 from riverbank.model.statements import JudgeName
+
+if TYPE_CHECKING:
+    from riverbank.judge.llm import answers as llm_answers
+    from riverbank.judge.llm import claims as llm_claims
+else:
+    llm_answers, llm_claims = lazy_modules("riverbank.judge.llm", "answers", "claims")
 
 
 class WordsJudge:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from riverbank.defaults import PathLike
 from riverbank.errors import ProfileError, SourceError, nearest
 from riverbank.model.literals import DATATYPES
 from riverbank.model.profile.policies import Boundary
@@ -17,11 +18,12 @@ from riverbank.model.profile.schema import Loaded, Origin, Predicate, Profile
 from riverbank.model.terms import PREFIXES, THING, XSD, is_reserved, shorten
 from riverbank.profiles.yaml_file import ProfileYaml, Where
 from riverbank.resources import PROFILES
-from riverbank.sources.find import leaves_its_repository
+from riverbank.sources.find import PROFILE_FILE, leaves_its_repository
 
 if TYPE_CHECKING:
     from riverbank.profiles.ontology import Ontology
 
+DEFAULT_PROFILE = "general"
 _ABSOLUTE_IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|tag:)[^\s<>\"{}|\\^`]*", re.IGNORECASE)
 
 
@@ -32,6 +34,13 @@ def shipped_profiles() -> list[str]:
 @cache
 def shipped_pool() -> Pool:
     return Pool(map(load_profile, shipped_profiles()))
+
+
+def working_profile(given: PathLike | None) -> str | Path:
+    """Picks the profile when no folder is compiled: the given one, else the working folder's, else `general`."""
+    if given:
+        return given if isinstance(given, str) else Path(given)
+    return Path(PROFILE_FILE) if os.path.lexists(PROFILE_FILE) else DEFAULT_PROFILE
 
 
 def load_profile(name: str | Path) -> Profile:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from riverbank.compiler.forget import sources_named
+from riverbank.compiler.named_sources import sources_named
 from riverbank.errors import NotFoundError, UsageError, nearest
 from riverbank.model.names import fold, name_key
 from riverbank.model.profile.pool import Pool

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from riverbank.compiler.judging.choice import stored_tiers
-from riverbank.compiler.pipeline import Outcome
 from riverbank.model.statements import JudgeName
 from riverbank.model.status import Status
 from riverbank.model.usage import Usage
@@ -17,8 +16,11 @@ from riverbank.results.compiles import Comparison, CompileReport, Failure, PageG
 from riverbank.results.grades import ClaimState
 from riverbank.store.session import Session
 
+if TYPE_CHECKING:
+    from riverbank.compiler.pipeline import Outcome
 
-def compile_report(reader: Reader, outcome: Outcome, usage: Usage) -> CompileReport:
+
+def compile_report(reader: Reader, outcome: "Outcome", usage: Usage) -> CompileReport:
     return CompileReport(
         profiles=outcome.profiles,
         sources=len(outcome.sources),

@@ -12,14 +12,19 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from riverbank.errors import SourceError
+from riverbank.lazy import LazyModule
 from riverbank.model.metadata import Standing
 from riverbank.sources.decode import decode, is_file, read_bytes
 from riverbank.sources.folders import entries_of
 from riverbank.sources.formats import format_for
-from riverbank.sources.parse import parse
+
+if TYPE_CHECKING:
+    from riverbank.sources import parse
+else:
+    parse = LazyModule("riverbank.sources.parse")
 
 _TABLE = re.compile(r"(?P<title>.*) (?P<id>[0-9a-f]{32})(?P<is_whole>_all)?\.csv", re.IGNORECASE)
 _PAGE_SUFFIXES = (".md", ".html")
@@ -190,7 +195,7 @@ def _rows(text: str) -> list[_Row]:
 
 def _is_retired(page: _Page) -> bool:
     with suppress(SourceError):
-        return parse(page.file.name, page.text).metadata.standing in (Standing.DRAFT, Standing.ARCHIVED)
+        return parse.parse(page.file.name, page.text).metadata.standing in (Standing.DRAFT, Standing.ARCHIVED)
     return False
 
 

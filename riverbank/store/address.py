@@ -2,38 +2,41 @@
 
 import os
 import re
-from contextlib import closing
 from pathlib import Path
-from typing import Any, cast
-from urllib.parse import quote, urlencode
+from typing import TYPE_CHECKING, Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Engine
-from sqlalchemy.exc import SQLAlchemyError
 
 from riverbank.defaults import PathLike
 from riverbank.errors import StoreError
 from riverbank.store.cluster.server import DEFAULT_FOLDER, Cluster
+from riverbank.store.connection_errors import unreachable, without_password
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
 
 _URL = re.compile(r"postgres(?:ql)?://")
 _NOT_A_FOLDER = re.compile(r"[a-z][\w+.-]*:/|(?:postgres(?:ql)?|jdbc):|.*\b(?:host|dbname|password)=", re.IGNORECASE)
-_PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|(password=)[^&\s]*", re.IGNORECASE)
 
 
 class Address:
     """Where a store is: a server's URL, the folder of a private cluster, or a caller's Engine."""
 
-    def __init__(self, given: PathLike | Engine | None = None) -> None:
-        self.engine = given if isinstance(given, Engine) else None
-        given = _url_of(given) if isinstance(given, Engine) else given
+    def __init__(self, given: "PathLike | Engine | None" = None) -> None:
+        self.engine = None
+        if given is not None and not isinstance(given, str | os.PathLike):
+            from riverbank.store.callers_engine import CallersEngine
+
+            self.engine = CallersEngine(given)
+            given = self.engine.url
         text = os.fspath(os.environ.get("RIVERBANK_DB", DEFAULT_FOLDER) if given is None else given)
         if not text.strip():  # as in a CI job that is not given its secrets
             raise StoreError(
                 f"{'RIVERBANK_DB' if given is None else '--db'} is empty. Give it the store's URL or folder, or leave "
                 f"it out to use {DEFAULT_FOLDER}."
             )
-        self.shown = _without_password(text)
+        self.shown = without_password(text)
         self.url = text if _URL.match(text) else ""
         if not self.url and _NOT_A_FOLDER.match(text):
             raise StoreError(f"--db takes a postgresql:// URL or a folder, and {self.shown} is neither.")
@@ -63,33 +66,4 @@ class Address:
         try:
             return psycopg.connect(self.url, autocommit=True, client_encoding="utf8", prepare_threshold=None, **options)
         except (psycopg.Error, ValueError) as error:
-            raise _unreachable(self.shown, error, "--db or RIVERBANK_DB") from None
-
-
-def _url_of(engine: Engine) -> str:
-    """Builds a URL for other processes from a live connection, as an Engine may not connect by its own URL."""
-    if (engine.name, engine.driver, engine.dialect.is_async) != ("postgresql", "psycopg", False):
-        raise StoreError(
-            f"riverbank needs a synchronous Engine for postgresql+psycopg://, and not for {engine.url.drivername}://. "
-            "Make one, or give a postgresql:// URL."
-        )
-    try:
-        with closing(engine.raw_connection()) as pooled:
-            info = cast(psycopg.Connection[Any], pooled.driver_connection).info
-            if info.encoding != "utf-8":
-                raise StoreError(f"The Engine's client encoding is {info.encoding}. Set its client_encoding to utf8.")
-            options = info.get_parameters() | ({"password": info.password} if info.password else {})
-    except (psycopg.Error, SQLAlchemyError) as error:
-        raise _unreachable(_without_password(str(engine.url)), error, "the Engine") from None
-    if options.get("sslcertmode") == "allow":  # libpq's default, which a pg_dump from before 16 would refuse
-        del options["sslcertmode"]
-    return f"postgresql:///?{urlencode(options, quote_via=quote)}"
-
-
-def _without_password(url: str) -> str:
-    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", url)
-
-
-def _unreachable(shown: str, error: Exception, to_check: str) -> StoreError:
-    cause = str(error).removeprefix("connection failed: ").partition("\n")[0]
-    return StoreError(f"Can't connect to {shown}: {cause}. Check {to_check}.")
+            raise unreachable(self.shown, error, "--db or RIVERBANK_DB") from None

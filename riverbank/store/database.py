@@ -1,24 +1,15 @@
 """Manages connections and transactions, and translates the driver's errors to ours in one place."""
 
-import os
-import select
-import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
-from typing import Any, cast
 
 import psycopg
 from psycopg import sql
-from psycopg.pq import TransactionStatus
-from sqlalchemy import Engine, create_engine, event
-from sqlalchemy.exc import DisconnectionError, SQLAlchemyError
-from sqlalchemy.pool import ConnectionPoolEntry
 
-from riverbank.defaults import CONNECTIONS
 from riverbank.errors import StoreError, TimeLimitError
 from riverbank.store.address import Address
+from riverbank.store.connections import ConnectionPool, Connections
 from riverbank.store.migrations import FORMAT, migrate, stored_format
 from riverbank.store.session import Session
 
@@ -47,24 +38,10 @@ _WITH_VIEWS = f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SET_UP}"
 
 
 _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)
-_TRUSTED_SECONDS = 1.0
-
-
-def _refuse_if_dead(connection: psycopg.Connection[Any], entry: ConnectionPoolEntry, _: object) -> None:
-    """Pings a connection that has been idle for a while, or to which the server has written, as it does on closing."""
-    now = time.monotonic()
-    last, entry.info["used_at"] = entry.info.get("used_at", now), now
-    try:
-        waiting = select.poll()
-        waiting.register(connection.fileno(), select.POLLIN)
-        if now - last > _TRUSTED_SECONDS or waiting.poll(0):
-            connection.execute("", prepare=False)
-    except psycopg.OperationalError as error:
-        raise DisconnectionError from error
 
 
 class Database:
-    """A connection pool. It is thread-safe and fork-safe, because each transaction has its own connection."""
+    """It is thread-safe and fork-safe, because each transaction has its own connection."""
 
     is_lasting = True
     # The groups of the reader whose view this is.
@@ -72,17 +49,7 @@ class Database:
 
     def __init__(self, address: Address) -> None:
         self.address = address
-        self._process = os.getpid()
-        self._engine = address.engine or create_engine(
-            "postgresql+psycopg://",
-            creator=address.connect,
-            pool_size=CONNECTIONS,
-            max_overflow=-1,
-            pool_use_lifo=True,
-            use_native_hstore=False,
-        )
-        if address.engine is None:
-            event.listen(self._engine, "checkout", _refuse_if_dead)
+        self._connections: Connections = address.engine or ConnectionPool(address.connect)
         self.is_pooled = True
         try:
             with self.read() as session:
@@ -206,23 +173,15 @@ class Database:
 
     def close(self) -> None:
         """A caller's Engine is left open."""
-        if self.address.engine is None:
-            self.drop_idle_connections()
+        self._connections.close()
 
     def drop_idle_connections(self) -> None:
-        self._engine_of_this_process().dispose()
-
-    def _engine_of_this_process(self) -> Engine:
-        """After a fork, the parent's connections are neither used nor closed."""
-        if self._process != os.getpid():
-            self._engine.dispose(close=False)
-            self._process = os.getpid()
-        return self._engine
+        self._connections.drop_idle()
 
     @contextmanager
     def _transaction(self, opening: str, *, is_deferred: bool = False) -> Iterator[Session]:
         try:
-            with self._connection() as connection:
+            with self._connections.borrow(may_prepare=not self.is_pooled) as connection:
                 session = Session(connection, keeps_plans=opening is _LOOK_UP, unsent=opening)
                 if not is_deferred:
                     session.begin()
@@ -232,23 +191,3 @@ class Database:
             cause = error.diag.message_primary or str(error).partition("\n")[0]
             kind = TimeLimitError if isinstance(error, psycopg.errors.QueryCanceled) else StoreError
             raise kind(f"PostgreSQL at {self.address.shown}: {cause}") from error
-        except SQLAlchemyError as error:
-            raise StoreError(f"PostgreSQL at {self.address.shown}: {str(error).splitlines()[0]}") from error
-
-    @contextmanager
-    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
-        """Borrows a connection and restores its settings. One left in a transaction is closed, which rolls back."""
-        with closing(self._engine_of_this_process().raw_connection()) as pooled:
-            connection = cast(psycopg.Connection[Any], pooled.driver_connection)
-            settings = connection.autocommit, connection.prepare_threshold
-            try:
-                connection.autocommit = True
-                # A query plan for one array of ids is wrong for the next, so statements are prepared only on request.
-                may_prepare = not self.is_pooled and (self.address.engine is None or settings[1] is not None)
-                connection.prepare_threshold = sys.maxsize if may_prepare else None
-                yield connection
-            finally:
-                if connection.info.transaction_status is TransactionStatus.IDLE:
-                    connection.autocommit, connection.prepare_threshold = settings
-                else:
-                    pooled.invalidate()

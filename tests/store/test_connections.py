@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from urllib.parse import quote
 
 import psycopg
@@ -11,6 +12,7 @@ import pytest
 import sqlalchemy
 
 import riverbank
+from riverbank.defaults import CONNECTIONS
 
 FORKING = """
 import os, sys, riverbank
@@ -109,3 +111,30 @@ def test_a_dry_run_outlasts_the_limit_on_idle_transactions(project, managed, mon
     monkeypatch.setattr("riverbank.compiler.judging.judging.Judging.compare", lambda *_: time.sleep(0.6))
     with riverbank.connect(managed) as kb:
         assert [finding.rule for finding in kb.lint("docs", dry_run=True)] == ["contradiction"]
+
+
+def backend_of(database):
+    with database.read() as session:
+        return session.connection.info.backend_pid
+
+
+def test_connections_are_reused_and_only_so_many_are_kept(kb):
+    assert backend_of(kb._database) == backend_of(kb._database)
+    with ExitStack() as held:
+        connections = [held.enter_context(kb._database.read()).connection for _ in range(CONNECTIONS + 2)]
+    assert sum(not connection.closed for connection in connections) == CONNECTIONS
+    kb.close()
+    assert all(connection.closed for connection in connections)
+
+
+def test_a_connection_is_not_reused_after_an_error_or_after_its_plans_went_stale(kb):
+    with pytest.raises(KeyError), kb._database.read() as failed:
+        raise KeyError
+    with kb._database.read() as stale:
+        kb._database.drop_idle_connections()
+    assert failed.connection.closed and stale.connection.closed
+
+
+def test_what_is_no_address_is_refused_by_its_type():
+    with pytest.raises(riverbank.StoreError, match="of the type int"):
+        riverbank.connect(5432)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from riverbank.check.gaps.grouping import group
 from riverbank.check.gaps.levels import Judged, judge_question
-from riverbank.check.gaps.question_files import Asking, Questions, read_questions, tidied
+from riverbank.check.gaps.question_files import Asking, read_questions, tidied
 from riverbank.check.judges import judging
 from riverbank.compiler.locations import source_id
+from riverbank.defaults import Questions
 from riverbank.errors import NotFoundError
 from riverbank.model.statements import JudgeName
 from riverbank.model.terms import literal, node

@@ -7,18 +7,16 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from riverbank.defaults import PathLike
+from riverbank.defaults import Questions
 from riverbank.errors import SourceError, UsageError
 from riverbank.model.terms import digest
 from riverbank.sources.decode import read_text
 from riverbank.store.term_ids import storable
 from riverbank.text.secrets.masking import mask
-
-Questions = PathLike | Iterable[PathLike]
 
 _LONGEST = 1000
 _MARKER = re.compile(r"^(?:[-*+•–·]\s+(?:\[[ xX]\]\s+)?|\(?\d{1,4}[.)]\s+|Q\d*[:.]\s+)")

@@ -109,7 +109,7 @@ def models() -> None:
 @reporting
 def check_models(profile: str | None, extractor: tuple[str, ...], as_json: bool) -> None:
     """Try each model on one sentence, and say what is wrong. Exits with 1 if one does not work."""
-    from riverbank.api import check_models
+    from riverbank.api.model_checks import check_models
     from riverbank.cli.render import show
 
     found = check_models(profile, extractor)

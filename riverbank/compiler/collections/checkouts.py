@@ -6,19 +6,16 @@ from dataclasses import dataclass, field
 from functools import cache
 from os.path import commonpath
 from pathlib import Path
-from typing import TypeVar
 
 from riverbank.compiler.locations import as_text, is_under, source_id
+from riverbank.compiler.named_sources import Placed
 from riverbank.errors import SourceError, UsageError
 from riverbank.sources.folders import exists, is_folder
 from riverbank.sources.git import Repository, have_other_names, repository_of, top_of
 from riverbank.store.queries.collections import CollectionRow
-from riverbank.store.queries.forget import SourceFile
-from riverbank.store.queries.sources import KnownSource, ListedSource
+from riverbank.store.queries.sources import KnownSource
 from riverbank.store.session import Session
 from riverbank.store.term_ids import storable
-
-Placed = TypeVar("Placed", KnownSource, ListedSource, SourceFile)
 
 
 @dataclass

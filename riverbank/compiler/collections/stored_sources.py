@@ -8,7 +8,8 @@ from pathlib import Path
 from riverbank.compiler.collections.checkouts import Checkouts
 from riverbank.compiler.forget import write_forgotten
 from riverbank.compiler.kept_out import KeptOut
-from riverbank.compiler.locations import as_text, has_vanished, locate, shown, source_id
+from riverbank.compiler.locations import as_text, shown, source_id
+from riverbank.compiler.on_disk import has_vanished, locate
 from riverbank.compiler.plan import Plan
 from riverbank.defaults import PathLike
 from riverbank.errors import SourceError

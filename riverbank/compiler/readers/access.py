@@ -7,7 +7,8 @@ from functools import partial
 from riverbank.compiler.collections.stored_sources import StoredSources
 from riverbank.compiler.guarded_folders import renamed_folder_patterns
 from riverbank.compiler.heirs import forebears
-from riverbank.compiler.locations import has_vanished, source_id
+from riverbank.compiler.locations import source_id
+from riverbank.compiler.on_disk import has_vanished
 from riverbank.compiler.plan import Job, Notice, Plan
 from riverbank.compiler.readers.rules import Rules, rules_of
 from riverbank.compiler.recipes import Recipes
