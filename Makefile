@@ -26,7 +26,7 @@ check-install: setup
 
 # Rewrites the files that are generated from the code.
 docs: .venv/installed
-	$(BIN)/python scripts/command_reference.py > docs/commands.md
+	$(BIN)/python scripts/command_reference.py > docs/reference/commands.md
 	$(BIN)/python scripts/schema.py > sql/schema.sql
 
 setup: .venv/installed

@@ -10,13 +10,11 @@ from pathlib import Path
 
 _CODE = re.compile(r"`([^`]+)`")
 _BRACKETS = re.compile(r"\([^()]*\)")
-# What a row says of an attribute's own attributes or values.
-_OF_THE_PARTS = re.compile(rf"{_BRACKETS.pattern}|`Fact`s with .*")
 
 
 def documented_names(docs: Path) -> list[str]:
-    pages = {path.stem: path.read_text() for path in docs.glob("*.md")}
-    findings = _first_cells(pages["upkeep"], "Finding")
+    pages = {path.stem: path.read_text() for path in docs.rglob("*.md")}
+    findings = _first_cells(pages["review"], "Finding")
     tools = _CODE.findall(re.search(r"gives an agent the tools (.*)", pages["serving"])[1])
     whole = "".join(page for name, page in pages.items() if name != "internals")
     exported = {
@@ -30,8 +28,8 @@ def documented_names(docs: Path) -> list[str]:
         *_commands(pages["commands"]),
         *_routes(pages["serving"]),
         f"exports riverbank: {' '.join(sorted(exported))}",
-        f"exports riverbank.confidence: {' '.join(_first_cells(pages['confidence'], 'Function', 'Basis set'))}",
-        f"members ClaimState: {' '.join(_first_cells(pages['checking'], 'State'))}",
+        f"exports riverbank.confidence: {' '.join(_first_cells(pages['models'], 'Name'))}",
+        f"members ClaimState: {' '.join(_first_cells(pages['answers'], 'State'))}",
         f"profile keys: {' '.join(_first_cells(pages['profiles'], 'Key'))}",
         f"profile llm: {' '.join(_first_cells(pages['models'], 'Under `llm`'))}",
         f"lint rules: {' '.join(findings)}",
@@ -66,14 +64,10 @@ def _methods(page: str) -> Iterator[str]:
 
 
 def _values(page: str) -> Iterator[str]:
-    for kinds, attributes in _rows(page, "Value"):
-        if re.fullmatch(r"`\w+`(?:, `\w+`)*", kinds):
-            names = _CODE.findall(kinds)
-            for kind, own in zip(names, attributes.split("; ", len(names) - 1), strict=True):
-                listed = (
-                    name for name in _CODE.findall(_OF_THE_PARTS.sub("", own)) if re.fullmatch(r"[a-z_\d]+", name)
-                )
-                yield f"attributes {kind}: {' '.join(name for name in listed if f'the `{name}` judge' not in own)}"
+    """What a row has in brackets belongs to one of its attributes, and a capitalised name is another kind's."""
+    for kind, attributes in _rows(page, "Value"):
+        listed = (name for name in _CODE.findall(_BRACKETS.sub("", attributes)) if name.islower())
+        yield f"attributes {kind.strip('`')}: {' '.join(listed)}"
 
 
 def _commands(page: str) -> Iterator[str]:

@@ -1,22 +1,37 @@
-"""Runs the manual's commands and snippets, a page at a time, beside a compiled copy of the examples as `docs`."""
+"""Runs the manual's commands and snippets, a page at a time, and compares their output with what the page shows.
 
+The README and the guides start as their readers do, in a copy of the examples with an empty store. The reference starts
+with one example compiled as `docs`.
+"""
+
+import contextlib
+import io
 import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
-import riverbank.confidence
 from helpers import PREFIXES, ROOT, SUPPLIERS
 from riverbank.profiles.loader import load_profile
 from riverbank.server import stop_server
 
-PAGES = {path.stem: path.read_text() for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = {
+    path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+    for path in (ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *MANUAL)
+}
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+# The contributors' commands would run this suite.
+RUN = [name for name, text in PAGES.items() if re.search(r"```\w", text) and name != "CONTRIBUTING.md"]
 NOT_RUN = {
     "make ": "CI does",
     "pip install": "scripts/check-install.sh does",
+    "../riverbank-tutorial": "each page starts in such a copy",
     "docker compose": "it needs Docker",
     "psql ": "tests/store/test_server.py connects to that URL",
     "riverbank db ": "the same",
@@ -34,58 +49,92 @@ BASE = SUPPLIERS.replace("absence_rules", "  - {iri: ex:ceo}\n  - {iri: ex:salar
 
 
 @pytest.fixture
-def reader(kb, url, model, monkeypatch):
+def store(page, kb, url, model, monkeypatch):
     monkeypatch.setenv("RIVERBANK_DB", url)
     monkeypatch.setenv("OPENAI_API_KEY", "key")
-    shutil.copytree(ROOT / "examples" / "suppliers", "docs")
-    shutil.copytree(ROOT / "examples" / "handbook", "handbook")
+    shutil.copytree(ROOT / "examples", ".", ignore=shutil.ignore_patterns(".riverbank"), dirs_exist_ok=True)
     for name, text in (FILES | {"base.yaml": BASE}).items():
         Path(name).write_text(text)
-    kb.compile("docs")
-    kb.add_assumption("The contracts are current.")
+    if page.startswith("docs/reference/"):
+        kb.compile(Path("suppliers").rename("docs"))
+        kb.add_assumption("The contracts are current.")
     yield kb
     stop_server("copy")
 
 
-def run_shell(cli, script):
+def run_shell(cli, monkeypatch, script):
     said = ""
     for found in re.finditer(r"cat > (\S+) <<'END'\n(.*?)^END$|([^\n]+)", script, re.DOTALL | re.MULTILINE):
         if found[1]:
             Path(found[1]).write_text(found[2])
-        elif found[3].startswith("mkdir "):
-            for name in found[3].split()[1:]:
-                Path(name).mkdir()
         elif not any(words in found[3] for words in NOT_RUN):
-            program, *arguments = shlex.split(found[3].partition(" > ")[0], comments=True)
-            assert program == "riverbank"
-            # These say with their status whether they found something.
-            said += cli(*arguments, status=(0, 1) if arguments[0] in ("check", "lint") else 0).stdout
+            said += run_command(cli, monkeypatch, found[3])
     return said
 
 
-@pytest.mark.parametrize("page", [name for name, text in PAGES.items() if re.search(r"```\w", text)])
-def test_what_the_manual_shows_works(page, reader, cli):
-    names, said = {"BasisEnum": riverbank.confidence.BasisEnum}, None
-    for language, text in re.findall(r"^```(\w*)\n(.*?)^```$", PAGES[page], re.DOTALL | re.MULTILINE):
+def run_command(cli, monkeypatch, line):
+    command, is_applied, _ = line.partition(" > ")[0].partition(" | git apply")
+    program, *arguments = shlex.split(command, comments=True)
+    if program == "mkdir":
+        Path(*arguments).mkdir()
+        return ""
+    if program == "export":
+        monkeypatch.setenv(*arguments[0].split("="))
+        return ""
+    assert program == "riverbank"
+    # These say with their status whether they found something.
+    said = cli(*arguments, status=(0, 1) if arguments[0] in ("check", "lint") else 0).stdout
+    if is_applied:
+        subprocess.run(["git", "apply"], input=said.encode(), check=True)
+        return ""
+    return said
+
+
+def shows(shown, said):
+    """Spacing makes no difference, and `…` stands for output that is left out."""
+    parts = [re.escape(" ".join(part.split())) for part in shown.split("…")]
+    return any(parts) and re.search(".*".join(parts), " ".join(said.split())) is not None
+
+
+@pytest.mark.parametrize("page", RUN)
+def test_what_the_manual_shows_works(page, store, cli, monkeypatch):
+    names, said = {}, None
+    for language, text in BLOCK.findall(PAGES[page]):
         if language == "sh":
-            said = run_shell(cli, text)
+            said = run_shell(cli, monkeypatch, text)
         elif language == "python":
-            exec(text, names)
+            with contextlib.redirect_stdout(io.StringIO()) as printed:
+                exec(text, names)
+            said = printed.getvalue()
         elif language == "sparql":
-            assert list(reader.query(text)), text
+            assert list(store.query(text)), text
         elif language == "yaml":
             Path("shown.yaml").write_text(f"name: shown\nextends: base.yaml\n{text}")
             assert load_profile(Path("shown.yaml")).name == "shown"
         elif language == "json":
             assert json.loads(text)
         elif not language and said is not None:
-            assert " ".join(text.split()) in " ".join(said.split())
+            assert shows(text, said), f"The page shows:\n{text}\nThe output is:\n{said}"
 
 
-def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+@pytest.mark.parametrize("shown", ["one three", "three … one", "one … four", "…"])
+def test_output_that_differs_is_noticed(shown):
+    assert shows("one\n…\nthree", "one two three")
+    assert not shows(shown, "one two three")
+
+
+def anchors(text):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", text), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_every_link_leads_somewhere():
     for page, text in PAGES.items():
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
-            assert (ROOT / ("" if page == "README" else "docs") / file).exists(), (page, file)
-            headings = re.findall(r"^#+ (.*)", PAGES.get(Path(file).stem or page, ""), re.MULTILINE)
-            assert not anchor or anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
-        assert page == "README" or f"docs/{page}.md" in PAGES["README"]
+            target = os.path.normpath(Path(page).parent / file) if file else page
+            assert (ROOT / target).exists(), (page, file)
+            assert not anchor or anchor in anchors(PAGES[target]), (page, file, anchor)
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES if f"({page})" not in PAGES["README.md"]] == ["README.md"]

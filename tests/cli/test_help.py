@@ -45,7 +45,7 @@ def test_help_loads_no_heavy_module():
 
 
 def test_the_command_reference_is_current():
-    assert (ROOT / "docs" / "commands.md").read_text(encoding="utf-8") == reference(), "run `make docs`"
+    assert (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8") == reference(), "run `make docs`"
 
 
 def test_the_command_reference_shows_every_option_of_every_command():

@@ -174,7 +174,7 @@ def test_a_role_that_owns_only_the_schema_reads_and_rules_through_temporary_view
         hr.undo(right.id)
         assert_each_sees_their_own(kb)
 
-        # The remedy that docs/operations.md gives for the cost of those views.
+        # The remedy that docs/reference/operations.md gives for the cost of those views.
         with psycopg.connect(as_admin(url)) as admin:
             admin.execute("CREATE SCHEMA riverbank_readers AUTHORIZATION ordinary")
         riverbank.connect(url).close()
