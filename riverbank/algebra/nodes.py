@@ -165,13 +165,17 @@ Pattern = Bgp | Values | Join | Union | LeftJoin | Minus | Unary
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """`dataset` holds the graphs of FROM and of FROM NAMED. `described` is what DESCRIBE names."""
+    """`dataset` holds the graphs of FROM and of FROM NAMED. `described` is what DESCRIBE names.
+
+    `arguments` are the values of its parameters. They are None in a query whose translation is not worth keeping.
+    """
 
     form: Literal["SELECT", "ASK", "CONSTRUCT", "DESCRIBE"]
     pattern: Pattern
     dataset: tuple[tuple[Term, ...], tuple[Term, ...]] | None = None
     template: tuple[Triple, ...] = ()
     described: tuple[Place, ...] = ()
+    arguments: tuple[Term, ...] | None = None
 
 
 def walk(top: object) -> Iterator[object]:

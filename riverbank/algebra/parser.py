@@ -19,8 +19,12 @@ _MOST_ROWS = 2**62
 
 
 def parse_query(text: str, prefixes: Prefixes = dict) -> Query:
+    return parse_tokens(Tokens(text, prefixes))
+
+
+def parse_tokens(tokens: Tokens) -> Query:
     try:
-        return _Parser(Tokens(text, prefixes)).query()
+        return _Parser(tokens).query()
     except RecursionError:
         raise QueryError("The query is too deeply nested.") from None
 

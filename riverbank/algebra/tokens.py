@@ -39,6 +39,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(rf"{_CODE}|\\.", re.DOTALL)
 _IN_STRINGS = dict(zip("tbnrf\"'\\", "\t\b\n\r\f\"'\\", strict=True))
 NUMERIC = ("integer", "decimal", "double")
+_OF_CONSTANTS = frozenset(_TOKEN.groupindex[kind] for kind in ("iri", "name", "string", *NUMERIC))
 
 
 class QueryToken(NamedTuple):
@@ -49,8 +50,37 @@ class QueryToken(NamedTuple):
     start: int
 
 
-def _tokens(text: str) -> Iterator[QueryToken]:
-    for found in _TOKEN.finditer(text):
+class Scan(NamedTuple):
+    """A query's tokens. The `outline` has their texts, but only a number for the kind of each IRI, string or number.
+
+    That number is negative if the token has a sign, as the parser reads "?a -1" as a sum.
+    """
+
+    outline: tuple[str | int, ...]
+    texts: list[str]
+    matches: list[re.Match[str]]
+
+    @property
+    def left_out(self) -> list[int]:
+        return [at for at, mark in enumerate(self.outline) if isinstance(mark, int)]
+
+    def start(self, at: int) -> int:
+        return self.matches[at].end() - len(self.texts[at])
+
+
+def scan(text: str) -> Scan:
+    matches = list(_TOKEN.finditer(text))
+    groups = [found.lastindex or 0 for found in matches]
+    texts = list(map(re.Match.group, matches, groups))
+    outline = [
+        written if group not in _OF_CONSTANTS else -group if written[0] in "+-" else group
+        for group, written in zip(groups, texts, strict=True)
+    ]
+    return Scan(tuple(outline), texts, matches)
+
+
+def _tokens(text: str, start: int = 0) -> Iterator[QueryToken]:
+    for found in _TOKEN.finditer(text, start):
         kind = found.lastgroup or ""
         written = found[kind]
         is_keyword = kind == "word" and written != "a"
@@ -65,6 +95,7 @@ class Tokens:
         self._text, self._stream, self._of_store = text, _tokens(text), prefixes
         self.token = next(self._stream)
         self.base, self.prefixes = "", dict(PREFIXES)
+        self.store_prefixes: Mapping[str, str] | None = None
         self.fresh = (f"#{number}" for number in count())
 
     @property
@@ -106,7 +137,8 @@ class Tokens:
             return iri(resolve(self.base, self._unescaped(token, token.text[1:-1])))
         prefix, _, local = token.text.partition(":")
         if prefix not in self.prefixes:
-            self.prefixes = {**self._of_store(), **self.prefixes}
+            self.store_prefixes = self._of_store()
+            self.prefixes = {**self.store_prefixes, **self.prefixes}
         if prefix not in self.prefixes:
             raise self.error(f"the prefix `{prefix}:` needs a PREFIX line. {nearest(prefix, self.prefixes)}", token)
         return iri(self.prefixes[prefix] + self._unescaped(token, local))
@@ -131,6 +163,14 @@ class Tokens:
         if self.kind == "tag":
             return Term("literal", text, "", self.advance().text[1:].lower())
         return literal(text, self.iri().lexical) if self.take("^^") else literal(text)
+
+    def constant_at(self, start: int) -> Term:
+        """Reads the constant that is known to begin at this offset in the text."""
+        self._stream = _tokens(self._text, start)
+        self.advance()
+        term = self.constant()
+        assert term is not None
+        return term
 
     def _unescaped(self, token: QueryToken, text: str) -> str:
         def meant(found: re.Match[str]) -> str:

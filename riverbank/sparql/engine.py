@@ -9,11 +9,13 @@ from rdflib.query import Result
 from rdflib.term import Identifier
 
 from riverbank.algebra.nodes import Query, in_scope
-from riverbank.algebra.parser import parse_query
 from riverbank.errors import QueryError
 from riverbank.sources.nodes import to_node
+from riverbank.sparql.bounded_cache import BoundedCache
 from riverbank.sparql.evaluate.fetcher import Memory, Surveys
 from riverbank.sparql.evaluate.run import QueryRun, QuerySettings, terms_as_they_are
+from riverbank.sparql.evaluate.translations import Translations
+from riverbank.sparql.query_shapes import QueryShapes
 from riverbank.sparql.rdflib_result import Batches, Rows, boolean_result, excusing, graph_result
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_pool
@@ -24,7 +26,8 @@ class QueryEngine:
         self._database = database
         self._terms = terms_as_they_are()
         self._nodes: Memory[Identifier] = Memory(to_node)
-        self._surveys: Surveys = {}
+        self._surveys: Surveys = BoundedCache()
+        self._shapes, self._translations = QueryShapes(), Translations()
         self._results: WeakValueDictionary[int, Rows] = WeakValueDictionary()
 
     def prefixes(self) -> dict[str, str]:
@@ -32,37 +35,38 @@ class QueryEngine:
             return dict(read_pool(session).prefixes)
 
     def parse(self, text: str, prefixes: Mapping[str, str] = {}) -> Query:
-        return parse_query(text, cache(lambda: {**self.prefixes(), **prefixes}))
+        return self._shapes.parse(text, cache(lambda: {**self.prefixes(), **prefixes}))
 
     def answer(self, query: Query, settings: QuerySettings) -> Result:
         if query.form == "SELECT":
             result = Rows(in_scope(query.pattern), lambda: self._batches(query, settings))
             self._results[id(result)] = result
             return result
-        prefixes = {} if query.form == "ASK" else self.prefixes()
+        if query.form == "ASK":
+            return boolean_result(bool([row for batch in self._batches(query, settings) for row in batch]))
+        prefixes = self.prefixes()
         with self.running(query, settings) as run:
-            return (
-                boolean_result(run.has_answer())
-                if query.form == "ASK"
-                else graph_result(query.form, run.triples(), prefixes)
-            )
+            return graph_result(query.form, run.triples(), prefixes)
 
     def explain(self, query: Query, settings: QuerySettings) -> str:
         with self.running(query, settings) as run:
             return run.explain()
 
     def release(self) -> None:
-        """Closes the results that are still streaming, and clears the term caches."""
+        """Closes the results that are still streaming, and clears the caches."""
         for result in list(self._results.values()):
             result.close()
-        self._terms.known, self._nodes.known = {}, {}
+        self._terms.clear()
+        self._nodes.clear()
+        self._shapes, self._translations = QueryShapes(), Translations()
 
     @contextmanager
     def running(self, query: Query, settings: QuerySettings, *, for_rows: bool = False) -> Iterator[QueryRun]:
         is_quick = for_rows and settings.as_of is None
+        surveys = self._surveys if is_quick else None
         with self._database.read_later() if is_quick else self._database.read(settings.as_of) as session:
-            run = QueryRun(session, query, settings, self._terms, self._surveys if is_quick else None)
             try:
+                run = QueryRun(session, query, settings, self._terms, surveys, self._translations)
                 yield run
             except TimeoutError:  # raised by a regular expression
                 raise run.clock.error from None

@@ -1,6 +1,6 @@
 """Exposes the default graph as a read-only rdflib Graph."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -10,6 +10,7 @@ from rdflib.query import Result
 from rdflib.term import Identifier
 
 from riverbank.algebra import nodes
+from riverbank.algebra.parameters import Parameter
 from riverbank.errors import UsageError
 from riverbank.sources.nodes import to_term
 from riverbank.sparql.engine import QueryEngine
@@ -35,6 +36,10 @@ def _starting_from(values: nodes.Values, pattern: nodes.Pattern) -> nodes.Patter
     return nodes.joined(values, pattern)
 
 
+def _parameters(names: Iterable[str], first: int = 0) -> dict[str, Parameter]:
+    return {name: Parameter.numbered(number) for number, name in enumerate(names, first)}
+
+
 class _View(SimpleMemory):
     """An rdflib store that keeps only prefixes in memory. Each call reads the database's current state."""
 
@@ -43,12 +48,15 @@ class _View(SimpleMemory):
         self._engine = engine
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
-        places = [name if one is None else to_term(one) for name, one in zip("spo", triple_pattern, strict=True)]
-        pattern = nodes.Project(nodes.Bgp(((places[0], places[1], places[2]),)), ("s", "p", "o"))
-        rows = self._engine.answer(nodes.Query("SELECT", pattern), QuerySettings(timeout=None))
+        given = {name: to_term(one) for name, one in zip("spo", triple_pattern, strict=True) if one is not None}
+        places = _parameters(given)
+        triple = places.get("s", "s"), places.get("p", "p"), places.get("o", "o")
+        pattern = nodes.Project(nodes.Bgp((triple,)), ("s", "p", "o"))
+        query = nodes.Query("SELECT", pattern, arguments=tuple(given.values()))
+        rows = self._engine.answer(query, QuerySettings(timeout=None))
         assert isinstance(rows, Rows)
         for row in rows.tuples():
-            yield tuple(given if one is None else one for one, given in zip(row, triple_pattern, strict=True)), iter(())
+            yield tuple(asked if one is None else one for one, asked in zip(row, triple_pattern, strict=True)), iter(())
 
     def __len__(self, context: Any = None) -> int:
         counted = self._engine.answer(
@@ -64,9 +72,11 @@ class _View(SimpleMemory):
         prefixes = {**initNs, **({} if isinstance(query, str) else query._original_args[1] or {})}
         given = {str(name): to_term(one) for name, one in initBindings.items()}
         parsed = self._engine.parse(text, {prefix: str(namespace) for prefix, namespace in prefixes.items()})
-        values = nodes.Values(tuple(given), (tuple(given.values()),))
-        pattern = _starting_from(values, parsed.pattern) if given else parsed.pattern
-        return self._engine.answer(replace(parsed, pattern=pattern), QuerySettings())
+        if given:
+            own = parsed.arguments or ()
+            values = nodes.Values(tuple(given), (tuple(_parameters(given, len(own)).values()),))
+            parsed = replace(parsed, pattern=_starting_from(values, parsed.pattern), arguments=(*own, *given.values()))
+        return self._engine.answer(parsed, QuerySettings())
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise UsageError("kb.graph is read-only. Use kb.load() to add RDF, and kb.reject() to overrule a fact.")

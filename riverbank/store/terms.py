@@ -1,6 +1,6 @@
 """Reads and writes the term dictionary."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from riverbank.errors import StoreError
@@ -36,6 +36,15 @@ def term_row(identifier: int, term: Term) -> tuple[object, ...]:
 
 def collision(one: str, other: str) -> StoreError:
     return StoreError(f"{one[:80]!r} and {other[:80]!r} have the same hash, so one store can't use both. Reword one.")
+
+
+def by_id(terms: Iterable[Term], known: Mapping[int, Term] = {}) -> dict[int, Term]:
+    """Returns the terms, with those already `known`, by their ids. Raises if two have the same."""
+    found = dict(known)
+    for term in terms:
+        if found.setdefault(identifier := term_id(term), term) != term:
+            raise collision(term.lexical, found[identifier].lexical)
+    return found
 
 
 class TermWriter:

@@ -13,17 +13,18 @@ from riverbank.algebra.operators import number_term
 from riverbank.errors import QueryError, QueryTimeoutError
 from riverbank.model.terms import Term, iri, literal
 from riverbank.model.xsd import NUMBERS, Category
+from riverbank.sparql.bounded_cache import BoundedCache
 from riverbank.sparql.evaluate.planner import SqlQuery
-from riverbank.sparql.to_sql.sql_values import Computed, Stored
+from riverbank.sparql.to_sql.sql_values import Computed, filled
 from riverbank.sparql.to_sql.temporal import GUARD
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
-from riverbank.store.term_ids import from_inline, term_id
-from riverbank.store.terms import collision, from_row
+from riverbank.store.term_ids import from_inline
+from riverbank.store.terms import by_id, collision, from_row
 
 Node = TypeVar("Node")
 Survey = frozenset[tuple[str, int]]
-Surveys = dict[frozenset[int], Survey]
+Surveys = BoundedCache[frozenset[int], Survey]
 _FIRST_BATCH, _LARGEST_BATCH = 500, 20_000
 _REMEMBERED, _LONGEST_REMEMBERED = 250_000, 300
 # PostgreSQL's planning time is exponential in the number of tables that it reorders at once.
@@ -31,7 +32,7 @@ _SET_UP = (
     "SET LOCAL join_collapse_limit = 6; SET LOCAL from_collapse_limit = 6; "
     "SET LOCAL cursor_tuple_fraction = 1; SET LOCAL extra_float_digits = 1"
 )
-_CURSORS, _MOST_SURVEYS = count(), 1000
+_CURSORS = count()
 _TERMS = "SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY ({})"
 
 
@@ -63,7 +64,11 @@ class Memory(Generic[Node]):
 
     def __init__(self, convert: Callable[[Term], Node]) -> None:
         self.convert = convert
-        self.known: dict[int, Node] = {}
+        self.clear()
+
+    def clear(self) -> None:
+        """Whoever holds the old entries can go on reading them. An unbound variable's id is None."""
+        self.known: dict[int | None, Node | None] = {None: None}
 
 
 def _array(ids: Iterable[int]) -> str:
@@ -81,25 +86,24 @@ class DatesMetError(Exception):
 class Fetcher:
     """With `surveys`, a cache of them, the session is this query's alone, and short queries take two round trips."""
 
-    def __init__(self, session: Session, clock: Clock, surveys: Surveys | None = None) -> None:
-        self._session, self._clock, self._surveys = session, clock, surveys
+    def __init__(
+        self, session: Session, clock: Clock, arguments: Sequence[Term], surveys: Surveys | None = None
+    ) -> None:
+        self._session, self._clock, self._arguments, self._surveys = session, clock, arguments, surveys
+        self._terms: dict[int, Term] = {}
         self._cursor = session.connection.cursor(row_factory=tuple_row)
         self._unclosed: list[str] = []
-        self._unchecked: tuple[frozenset[int], dict[int, Term]] | None = None
+        self._unchecked: frozenset[int] | None = None
         self._found: Survey = frozenset()
 
-    def survey(self, terms: Iterable[Term], predicates: Iterable[int], *, may_guess: bool = False) -> Survey:
-        """Runs the SQL function `survey`, and checks the query's terms for id collisions.
+    def survey(self, terms: Mapping[int, Term], predicates: frozenset[int], *, may_guess: bool = False) -> Survey:
+        """Runs the SQL function `survey`, and checks the query's terms and arguments for id collisions.
 
         With `may_guess`, it may return the last result, and check that along with the next statement.
         """
-        ids: dict[int, Term] = {}
-        for term in terms:
-            if ids.setdefault(identifier := term_id(term), term) != term:
-                raise collision(term.lexical, ids[identifier].lexical)
-        self._unchecked = (asked := frozenset(predicates)), ids
-        if may_guess and self._surveys is not None and asked in self._surveys:
-            self._found = self._surveys[asked]
+        self._unchecked, self._terms = predicates, by_id(self._arguments, terms)
+        if may_guess and self._surveys and (last := self._surveys.get(predicates)) is not None:
+            self._found = last
         else:
             with suppress(StaleSurveyError):
                 self.check()
@@ -109,15 +113,13 @@ class Fetcher:
         if self._unchecked:
             self._run()
 
-    def _take_survey(self, asked: frozenset[int], ids: dict[int, Term], found: list[Any], stored: list[Any]) -> None:
+    def _take_survey(self, asked: frozenset[int], found: list[Any], stored: list[Any]) -> None:
         for row in stored:
-            if from_row(row) != ids[row[0]]:
-                raise collision(row[2], ids[row[0]].lexical)
+            if from_row(row) != self._terms[row[0]]:
+                raise collision(row[2], self._terms[row[0]].lexical)
         guessed, self._found = self._found, frozenset(found)
         if self._surveys is not None:
-            if len(self._surveys) > _MOST_SURVEYS:
-                self._surveys.clear()
-            self._surveys[asked] = self._found
+            self._surveys.keep(asked, self._found)
         if guessed != self._found:
             raise StaleSurveyError
 
@@ -128,8 +130,7 @@ class Fetcher:
 
         `is_all` says that the query needs nothing more, so that the last read can end its transaction.
         """
-        values = statement.rows.columns.values()
-        constants = {key: term for one in values if isinstance(one, Stored) for key, term in one.constants.items()}
+        values, constants = statement.rows.columns.values(), self._terms | statement.constants
         for rows, is_last in self._rows(statement):
             parts = iter(zip(*rows, strict=True))
             columns = [(next(parts), next(parts) if isinstance(one, Computed) else None) for one in values]
@@ -146,7 +147,7 @@ class Fetcher:
             ]
 
     def _rows(self, statement: SqlQuery) -> Iterator[tuple[list[Any], bool]]:
-        select = statement.rows.select()
+        select = filled(statement.select, self._arguments)
         is_guarded = GUARD in select
         start = self._run_guarded if is_guarded else self._run
         if statement.is_short:
@@ -169,15 +170,17 @@ class Fetcher:
     def _nodes(
         self, ids: set[Any], constants: Mapping[int, Term], memory: Memory[Node], ending: list[str]
     ) -> dict[int | None, Node | None]:
-        nodes: dict[Any, Node | None] = dict(zip(ids, map(memory.known.get, ids), strict=True))
-        missing = sorted(key for key, node in nodes.items() if node is None and key is not None)
+        known = memory.known
+        if not (missing := sorted(ids.difference(known))):
+            return known
+        nodes = dict(zip(ids, map(known.get, ids), strict=True))
         terms = {
             key: constants[key] if key >= 0 else from_inline(key) for key in missing if key < 0 or key in constants
         }
         if unread := [key for key in missing if key not in terms]:
             terms.update((row[0], from_row(row)) for row in self._run(_TERMS.format(_array(unread)), *ending)[0])
         if len(memory.known) + len(missing) > _REMEMBERED:
-            memory.known = {}
+            memory.clear()
         for key in missing:
             term = terms[key]
             nodes[key] = node = memory.convert(term)
@@ -203,7 +206,8 @@ class Fetcher:
         opening, self._session.unsent = filter(None, [self._session.unsent]), ""
         unchecked, self._unchecked = self._unchecked, None
         if unchecked:
-            closing += [_SET_UP, f"SELECT * FROM survey({_array(unchecked[0])})", _TERMS.format(_array(unchecked[1]))]
+            closing.append(_SET_UP)
+            statements = f"SELECT * FROM survey({_array(unchecked)})", _TERMS.format(_array(self._terms)), *statements
         try:
             cursor = self._cursor.execute(";\n".join([*opening, *limit, *closing, *statements]).encode())
         except errors.QueryCanceled:
@@ -218,9 +222,10 @@ class Fetcher:
             if GUARD in (error.diag.message_primary or ""):
                 raise DatesMetError from None
             raise QueryError(f"The query is too much for PostgreSQL: {error.diag.message_primary}.") from error
-        results = [cursor.fetchall() for _ in cursor.results() if cursor.pgresult and cursor.pgresult.nfields]
+        numbered = enumerate(statements, -len(statements))
+        results = [cursor.set_result(at).fetchall() for at, sent in numbered if sent.startswith(("SELECT", "FETCH"))]
         if unchecked:
-            self._take_survey(*unchecked, results.pop(0), results.pop(0))
+            self._take_survey(unchecked, results.pop(0), results.pop(0))
         return results
 
 

@@ -1,15 +1,17 @@
 """Builds a query plan, pushing down to SQL the largest parts of a pattern that it can express exactly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from riverbank.algebra import nodes
 from riverbank.algebra.nodes import Pattern, variables_in
+from riverbank.algebra.parameters import substituted
 from riverbank.model.terms import Term
 from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
 from riverbank.sparql.to_sql.expressions import Dates
 from riverbank.sparql.to_sql.relations import Relation
-from riverbank.sparql.to_sql.sql_values import UnsupportedError
+from riverbank.sparql.to_sql.sql_values import Stored, UnsupportedError, filled
 from riverbank.sparql.to_sql.translator import Translator
 
 _FEW_ROWS = 10_000
@@ -23,7 +25,18 @@ class SqlQuery:
     rows: Relation
     scope: GraphScope
 
-    @property
+    @cached_property
+    def select(self) -> str:
+        """The statement, with placeholders for the arguments."""
+        return self.rows.select()
+
+    @cached_property
+    def constants(self) -> dict[int, Term]:
+        """The terms in its rows that the dictionary may lack, apart from the arguments."""
+        values = [value for value in self.rows.columns.values() if isinstance(value, Stored)]
+        return {key: term for value in values for key, term in value.constants.items() if isinstance(key, int)}
+
+    @cached_property
     def is_short(self) -> bool:
         part = self.pattern
         while isinstance(part, nodes.Unary) and not isinstance(part, nodes.Graph):
@@ -47,12 +60,19 @@ class PythonOperator:
 Plan = SqlQuery | PythonOperator
 
 
+def with_arguments(plan: Plan, arguments: Sequence[Term]) -> Plan:
+    """Puts the arguments into the plan's patterns, which Python evaluates or plans further. The SQL stays as it is."""
+    if isinstance(plan, PythonOperator):
+        plan = replace(plan, inputs=tuple(with_arguments(operand, arguments) for operand in plan.inputs))
+    return replace(plan, pattern=substituted(plan.pattern, arguments))
+
+
 class QueryPlanner:
     def __init__(self, dataset: Dataset, now: Term) -> None:
-        self.dates = Dates(now)
+        self.dataset, self.dates = dataset, Dates(now)
         self._translator = Translator(dataset, self.dates)
 
-    def plan_for_dates(self, statement: SqlQuery) -> Plan:
+    def plan_for_dates(self, statement: Plan) -> Plan:
         """Plans a statement again after it met dates. From now on, Python does any arithmetic that may be on them."""
         self.dates.were_met = True
         return self.plan(statement.pattern, statement.scope)
@@ -118,13 +138,13 @@ def _parts(pattern: Pattern) -> tuple[Pattern, ...]:
     return (pattern.inner,)
 
 
-def explain(plan: Plan, planner: QueryPlanner) -> Iterator[str]:
+def explain(plan: Plan, planner: QueryPlanner, arguments: Sequence[Term]) -> Iterator[str]:
     if isinstance(plan, SqlQuery):
         yield f"-- {', '.join(f'?{name}' for name in plan.rows.columns) or 'no variables'}"
-        yield from (plan.rows.select() + ";").splitlines()
+        yield from (filled(plan.select, arguments) + ";").splitlines()
         return
     pattern, inputs = plan.pattern, plan.inputs
     if isinstance(pattern, nodes.Graph):
         inputs = (planner.plan(pattern.inner, replace(plan.scope, graph="#graph")),)
     yield f"-- In Python: {type(pattern).__name__}, over"
-    yield from (f"  {line}" for one in inputs for line in explain(one, planner))
+    yield from (f"  {line}" for one in inputs for line in explain(one, planner, arguments))

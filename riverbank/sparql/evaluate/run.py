@@ -9,16 +9,18 @@ from itertools import islice
 from typing import Any
 
 from riverbank.algebra import nodes
-from riverbank.algebra.expressions import Solution, check_calls, current_time
+from riverbank.algebra.expressions import Solution, current_time
 from riverbank.algebra.nodes import Bgp, Query
+from riverbank.algebra.parameters import ValueNeededError, substituted
 from riverbank.defaults import QUERY_TIMEOUT
 from riverbank.errors import QueryError
 from riverbank.model.status import BELIEVED, Status
 from riverbank.model.terms import STATUS_GRAPH, Term
 from riverbank.sparql.evaluate.fetcher import Clock, DatesMetError, Fetcher, Memory, Node, StaleSurveyError, Surveys
 from riverbank.sparql.evaluate.operators import OperatorEvaluator
-from riverbank.sparql.evaluate.planner import QueryPlanner, SqlQuery, explain
-from riverbank.sparql.to_sql.dataset import LABEL, Dataset, GraphScope
+from riverbank.sparql.evaluate.planner import QueryPlanner, SqlQuery, explain, with_arguments
+from riverbank.sparql.evaluate.translations import Translations
+from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
 from riverbank.store.rdf_mapping import STATUS_GRAPHS
 from riverbank.store.session import Session
 from riverbank.store.term_ids import term_id
@@ -50,25 +52,26 @@ class QueryRun:
         settings: QuerySettings,
         memory: Memory[Term] | None = None,
         surveys: Surveys | None = None,
+        translations: Translations | None = None,
     ) -> None:
-        check_calls(query)
-        self._query, self.clock = query, Clock(settings.timeout)
+        self._query, self._arguments, self.clock = query, query.arguments or (), Clock(settings.timeout)
         self._session, self._believed, self._memory = session, settings.believed, memory or terms_as_they_are()
-        self._fetcher = Fetcher(session, self.clock, surveys)
+        self._fetcher = Fetcher(session, self.clock, self._arguments, surveys)
+        self._translations = translations if translations and query.arguments is not None else Translations()
         self._prepare(may_guess=True)
 
     def _prepare(self, *, may_guess: bool) -> None:
-        query = self._query
-        parts = list(nodes.walk(query.pattern))
-        terms = {one for one in parts if isinstance(one, Term)}
-        # Collect every term that could be a predicate: in a pattern or a path, or pinned by a filter.
-        verbs = tuple(verb for part in parts if isinstance(part, Bgp) for _, verb, _ in part.triples)
-        pinned = (one for part in parts if isinstance(part, nodes.Call) for one in part.arguments)
-        predicates = {LABEL, *(term_id(one) for one in (*nodes.walk(verbs), *pinned) if isinstance(one, Term))}
         default, named = self._graphs(self._session)
-        survey = self._fetcher.survey(terms, predicates, may_guess=may_guess)
-        self._planner = QueryPlanner(Dataset(survey, self._believed, named), current_time())
-        self._scope = GraphScope(default)
+        self._scope, pinned = GraphScope(default), self._translations.pinned(self._query)
+        while True:
+            try:
+                template = self._translations.template(self._query, pinned)
+                survey = self._fetcher.survey(template.terms, template.predicates, may_guess=may_guess)
+                self._planner = QueryPlanner(Dataset(survey, self._believed, named), current_time())
+                self._plan = self._translations.plan(template, self._planner, self._scope)
+                break
+            except ValueNeededError as needed:
+                pinned.add(needed.number)
         self._stepper = OperatorEvaluator(self._planner, self._fetcher, self._memory, self.clock)
 
     def _graphs(self, session: Session) -> tuple[tuple[int, ...] | None, tuple[int, ...] | None]:
@@ -86,15 +89,12 @@ class QueryRun:
                 )
         return tuple(default), tuple(named)
 
-    @property
-    def _pattern(self) -> nodes.Pattern:
-        return nodes.Slice(self._query.pattern, 0, 1) if self._query.form == "ASK" else self._query.pattern
-
     def explain(self) -> str:
-        return "".join(f"{line}\n" for line in explain(self._planner.plan(self._pattern, self._scope), self._planner))
+        plan = with_arguments(self._plan, self._arguments)
+        return "".join(f"{line}\n" for line in explain(plan, self._planner, self._arguments))
 
     def solutions(self) -> Iterator[Solution]:
-        return self._stepper.of(self._pattern, self._scope)
+        return self._stepper.solutions(with_arguments(self._plan, self._arguments))
 
     def has_answer(self) -> bool:
         found = self.triples() if self._query.form in ("CONSTRUCT", "DESCRIBE") else self.solutions()
@@ -109,7 +109,7 @@ class QueryRun:
             yield from self._rows(memory)
 
     def _rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
-        names, plan = nodes.in_scope(self._query.pattern), self._planner.plan(self._pattern, self._scope)
+        names, plan = nodes.in_scope(self._query.pattern), self._plan
         if isinstance(plan, SqlQuery):
             try:
                 for *columns, blanks in self._fetcher.batches(plan, memory, is_all=True):
@@ -118,9 +118,9 @@ class QueryRun:
                     yield zip(*ordered, strict=True) if names else (() for _ in blanks)
                 return
             except DatesMetError:
-                plan = self._planner.plan_for_dates(plan)
+                plan = self._planner.plan_for_dates(with_arguments(plan, self._arguments))
         self._fetcher.check()
-        solutions = self._stepper.solutions(plan)
+        solutions = self._stepper.solutions(with_arguments(plan, self._arguments))
         while some := list(islice(solutions, _BATCH)):
             yield [tuple(memory.convert(one[name]) if name in one else None for name in names) for one in some]
 
@@ -129,9 +129,10 @@ class QueryRun:
         return self._constructed() if self._query.form == "CONSTRUCT" else self._described()
 
     def _constructed(self) -> Iterator[Triple]:
+        template = substituted(self._query.template, self._arguments)
         for solution in self.solutions():
             blanks: dict[str, Term] = defaultdict(lambda: Term("blank", uuid.uuid4().hex))
-            for places in self._query.template:
+            for places in template:
                 subject, predicate, value = (
                     (solution.get(one) if nodes.is_visible(one) else blanks[one]) if isinstance(one, str) else one
                     for one in places

@@ -17,6 +17,7 @@ from riverbank.sparql.to_sql.sql_values import (
     first_of,
 )
 from riverbank.sparql.to_sql.temporal import MEASURED
+from riverbank.store.term_ids import DECIMAL_PLACES, Inline
 
 NO_TRUTH = "NULL::boolean"
 _FLOATING = {Category.FLOAT, Category.DOUBLE}
@@ -30,8 +31,6 @@ def _compared(left: Value, one: str | None, sign: str, right: Value, other: str 
     if not one or not other:
         return None
     may_be_nan = bool(right.categories & _FLOATING and (sign != "=" or left.categories & _FLOATING))
-    if isinstance(right, Stored) and right.constant:
-        may_be_nan &= right.constant.lexical == "NaN"
     return f"({one} {sign} {other}" + f" AND ({other} <> 'NaN' OR {one} IS NULL)" * may_be_nan + ")"
 
 
@@ -117,7 +116,22 @@ def less(left: Value, right: Value, *, or_equal: bool) -> str:
     if measures := _measures(left, right):
         pairs = f"unnest({', '.join(measures)}) m (a, b)"
         tests.append(f"(SELECT bool_{'or' if or_equal else 'and'}(a {sign} b) FROM {pairs} HAVING count(a) = count(b))")
-    return first_of(tests) or NO_TRUTH
+    return first_of([_less_by_id(left, sign, right), *tests]) or NO_TRUTH
+
+
+def _less_by_id(left: Value, sign: str, right: Value) -> str | None:
+    """Compares an inline number with a constant as integers, at half the cost. It is NULL for any other term."""
+    for held, other, is_held_less in ((left, right, True), (right, left, False)):
+        is_exact = isinstance(other, Stored) and other.constant and other.categories <= NUMBERS - _FLOATING
+        if is_exact and isinstance(held, Stored) and held.in_store:
+            rounding, tests = "ceil" if is_held_less == (sign == "<") else "floor", []
+            for kind, scale in ((Inline.INTEGER, 1), (Inline.DECIMAL, 10**DECIMAL_PLACES)):
+                # An inline number is never negative, and has at most 60 bits.
+                bound = f"least(greatest({rounding}({other.get('number')} * {scale}), -1), {2**60})::bigint"
+                sides = f"-{held.id} / 8", bound
+                tests.append((kind.value, f" {sign} ".join(sides if is_held_less else sides[::-1])))
+            return cases(f"-{held.id} % 8", tests)
+    return None
 
 
 def holds_text(name: str, whole: Value, part: Value) -> str:

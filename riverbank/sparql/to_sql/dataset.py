@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple, Self
 
+from riverbank.algebra.parameters import record_namespace_of
 from riverbank.model.status import Status
-from riverbank.model.terms import RDFS, RECORD_NAMESPACES, Term, iri
+from riverbank.model.terms import RDFS, Term, iri
 from riverbank.sparql.to_sql.relations import Relation, agreement, union
 from riverbank.sparql.to_sql.sql_values import Stored, Value
 from riverbank.store import rdf_mapping
@@ -58,7 +59,7 @@ class Dataset:
     def __init__(
         self, survey: Iterable[tuple[str, int]], believed: Iterable[Status], named: tuple[int, ...] | None
     ) -> None:
-        self._found, self._believed, self.named = set(survey), frozenset(believed), named
+        self._found, self._believed, self.named = self.key = frozenset(survey), frozenset(believed), named
         self._numbers = count(1)
         self.names_records = ("records", 0) in self._found
 
@@ -111,5 +112,5 @@ def _option(rule: MappingRule) -> Option:
 
 
 def sorts_of(term: Term) -> frozenset[Sort]:
-    kinds = [one for one in RECORD_NAMESPACES if term.kind == "iri" and term.lexical.startswith(one)]
-    return frozenset([Sort[kinds[0].split(":")[2].upper().replace("-", "_")], Sort.DATA]) if kinds else _DATA
+    namespace = record_namespace_of(term)
+    return frozenset([Sort[namespace.split(":")[2].upper().replace("-", "_")], Sort.DATA]) if namespace else _DATA

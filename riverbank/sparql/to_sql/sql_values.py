@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 from riverbank.algebra.functions import LANG_STRING
+from riverbank.algebra.parameters import Parameter, category_of
 from riverbank.model.temporal import measures, parsed
 from riverbank.model.terms import XSD, Term
 from riverbank.model.xsd import NUMBERS, RANKS, Category, value_of
@@ -15,6 +16,8 @@ from riverbank.store.term_ids import DECIMAL_PLACES, Inline, term_id
 Aspect = Literal["category", "number", "upper", "text", "language", "datatype", "key", "measures", "is_temporal"]
 EVERY = frozenset(Category)
 _MOST_CONSTANTS = 300
+# A placeholder in SQL, such as §0 text§, stands for an aspect of an argument. No text of a query's own is in SQL.
+_PLACEHOLDER = "§"
 _INLINE = {
     Inline.INTEGER: (Category.INTEGER, "integer"),
     Inline.DECIMAL: (Category.DECIMAL, "decimal"),
@@ -51,7 +54,30 @@ def _number_sql(number: Decimal | None) -> str:
     return "NULL::numeric" if number is None else f"'{number}'::numeric"
 
 
+def id_of(term: Term) -> int | str:
+    """Returns a term's id, or a placeholder for a parameter's."""
+    return _placeholder(term, "id") if isinstance(term, Parameter) else term_id(term)
+
+
+def _placeholder(parameter: Parameter, aspect: str) -> str:
+    return f"{_PLACEHOLDER}{parameter.number} {aspect}{_PLACEHOLDER}"
+
+
+def filled(sql: str, arguments: Sequence[Term]) -> str:
+    """Replaces the placeholders in the SQL with what the arguments give for them."""
+    pieces = sql.split(_PLACEHOLDER)
+    values = {}
+    for placeholder in set(pieces[1::2]):
+        number, aspect = placeholder.split()
+        term = arguments[int(number)]
+        values[placeholder] = str(term_id(term)) if aspect == "id" else _aspect_of(term, cast(Aspect, aspect))
+    pieces[1::2] = map(values.__getitem__, pieces[1::2])
+    return "".join(pieces)
+
+
 def _aspect_of(term: Term, aspect: Aspect) -> str:
+    if isinstance(term, Parameter):
+        return _placeholder(term, aspect)
     category, number, upper = value_of(term)
     if aspect == "key":
         text = bytes_sql(term.lexical) if number is None else "NULL"
@@ -104,18 +130,18 @@ class Stored:
 
     id: str
     certain: bool = True
-    constants: Mapping[int, Term] = field(default_factory=dict)
+    constants: Mapping[int | str, Term] = field(default_factory=dict)
     in_store: bool = True
     categories: Set[Category] = EVERY
 
     @classmethod
     def one_of(cls, identifier: str, terms: Iterable[Term], *, certain: bool) -> Self:
-        constants = {term_id(term): term for term in terms}
-        return cls(identifier, certain, constants, False, {value_of(term).category for term in constants.values()})
+        constants = {id_of(term): term for term in terms}
+        return cls(identifier, certain, constants, False, set(map(category_of, constants.values())))
 
     @classmethod
     def of(cls, term: Term | None) -> Self:
-        return cls.one_of(f"({term_id(term) if term else 'NULL'})::bigint", filter(None, [term]), certain=bool(term))
+        return cls.one_of(f"({id_of(term) if term else 'NULL'})::bigint", filter(None, [term]), certain=bool(term))
 
     @classmethod
     def any_of(cls, identifier: str, options: Sequence["Stored"], *, certain: bool) -> Self:
@@ -145,7 +171,7 @@ class Stored:
             return None
         if self.constant:
             return _aspect_of(self.constant, aspect)
-        known = {key: term for key, term in self.constants.items() if value_of(term).category in wanted}
+        known = {key: term for key, term in self.constants.items() if category_of(term) in wanted}
         if len(known) > _MOST_CONSTANTS:
             raise UnsupportedError
         listed = cases(self.id, ((key, _aspect_of(term, aspect)) for key, term in known.items()))

@@ -12,7 +12,7 @@ from riverbank.sparql.to_sql.dataset import Dataset, GraphScope
 from riverbank.sparql.to_sql.expressions import Dates, Expressions
 from riverbank.sparql.to_sql.paths import Paths, has_paths
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, agreement, compatible, from_select, join, merged, nested
-from riverbank.sparql.to_sql.sql_values import Stored, UnsupportedError, Value
+from riverbank.sparql.to_sql.sql_values import Stored, UnsupportedError, Value, id_of
 from riverbank.store.term_ids import term_id
 
 _LONGEST_REPEATED, _MOST_COLUMNS = 2000, 1500
@@ -79,7 +79,7 @@ class Translator:
             for name, terms in zip(values.variables, lists, strict=True)
         }
         arrays = [
-            f"'{{{','.join(str(term_id(one)) if one else 'NULL' for one in terms)}}}'::bigint[]" for terms in lists
+            f"'{{{','.join(str(id_of(one)) if one else 'NULL' for one in terms)}}}'::bigint[]" for terms in lists
         ]
         names = ", ".join(f"c{at}" for at in range(len(arrays)))
         rows = f"unnest({', '.join(arrays)}) given ({names})" if arrays else f"generate_series(1, {len(values.rows)})"

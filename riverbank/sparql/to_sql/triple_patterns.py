@@ -8,7 +8,7 @@ from riverbank.algebra.nodes import Place
 from riverbank.model.terms import Term
 from riverbank.sparql.to_sql.dataset import Dataset, GraphScope, Option, sorts_of
 from riverbank.sparql.to_sql.relations import EMPTY, Relation, compatible, from_select, join
-from riverbank.sparql.to_sql.sql_values import Stored, Value, stored
+from riverbank.sparql.to_sql.sql_values import Stored, Value, id_of, stored
 from riverbank.store import rdf_mapping
 from riverbank.store.rdf_mapping_rules import Slot, Sort
 from riverbank.store.term_ids import term_id
@@ -39,7 +39,7 @@ def match_triples(
 
 def _fits(option: Option, places: Places) -> bool:
     return all(
-        isinstance(place, str) or (sorts & sorts_of(place) and (slot.choices is None or term_id(place) in slot.choices))
+        isinstance(place, str) or (sorts & sorts_of(place) and (slot.choices is None or id_of(place) in slot.choices))
         for slot, sorts, place in zip(option.rule.slots, option.sorts, places, strict=False)
     )
 
@@ -137,7 +137,7 @@ class _Matcher:
         columns: dict[str, Value] = {}
         for slot, place in zip(rule.slots, places, strict=False):
             if isinstance(place, Term):
-                test = slot.tests[term_id(place)] if slot.choices else f"{slot.text} = {term_id(place)}"
+                test = slot.tests[term_id(place)] if slot.choices else f"{slot.text} = {id_of(place)}"
                 tests.append(test.format_map(aliases))
             elif columns.setdefault(place, value := _value(slot, aliases)) is not value:
                 tests.append(compatible(columns[place], value))
