@@ -3,19 +3,22 @@
     python benchmarks/sparql.py [--people 125000] [--rdflib] [--keep FOLDER]
 
 The graph has 8 loaded triples for each person, and the fact nodes of a compiled document for every 60 people. Each run
-of a shape has new constants, and reads every term of every row.
+of a shape has new constants, and reads every term of every row. The two stores must give the same number of rows
+each time, and the same rows the last time.
 The figures are medians, after one run that is not timed.
 """
 
 import argparse
 import math
 import random
+import re
 import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -38,21 +41,25 @@ predicates:
   - {{iri: ex:staff, range: xsd:integer, phrases: [employs]}}
 """
 CITIES, RDFLIB_SECONDS = 500, 30
+NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 SHAPES = {
     "point lookup": "SELECT ?name { :p%(person)d :name ?name }",
     "star": "SELECT * { ?p :city :c%(city)d ; :name ?name ; :age ?age ; :score ?score }",
     "chain": "SELECT * { ?a :city :c%(city)d ; :knows ?b . ?b :knows ?c . ?c :employer ?firm }",
     "range, top 10": "SELECT * { ?p :score ?s FILTER(?s > %(city)d && ?s < 900) } ORDER BY DESC(?s) LIMIT 10",
-    "GROUP BY": "SELECT ?city (COUNT(*) AS ?n) (AVG(?age) AS ?mean) { ?p :city ?city ; :age ?age } GROUP BY ?city",
+    "GROUP BY": """SELECT ?city (COUNT(*) AS ?n) (AVG(?age) AS ?mean) { ?p :city ?city ; :age ?age } GROUP BY ?city
+        HAVING (COUNT(*) < %(many)d)""",
     "OPTIONAL, NOT EXISTS": """SELECT * { ?p :age %(age)d OPTIONAL { ?p :manager ?m }
         FILTER NOT EXISTS { ?other :knows ?p } }""",
     "path": "SELECT ?p { ?p :manager+ :p%(boss)d }",
-    "large join": "SELECT (COUNT(*) AS ?n) { ?a :knows ?b . ?a :city ?city . ?b :city ?city }",
-    "100,000 rows out": "SELECT * { ?p :name ?name } LIMIT 100000",
-    "facts by status": "SELECT ?status (COUNT(*) AS ?n) { ?f pgc:epistemicStatus ?status } GROUP BY ?status",
+    "large join": """SELECT (COUNT(*) AS ?n) { ?a :knows ?b . ?a :city ?city . ?b :city ?city }
+        HAVING (COUNT(*) < %(many)d)""",
+    "100,000 rows out": "SELECT * { ?p :name ?name } LIMIT 100000 OFFSET %(city)d",
+    "facts by status": """SELECT ?status (COUNT(*) AS ?n) { ?f pgc:epistemicStatus ?status } GROUP BY ?status
+        HAVING (COUNT(*) < %(many)d)""",
     "disputed, with quotes": """SELECT ?name ?value ?quote ?path { ?f pgc:epistemicStatus "disputed" ;
         rdf:subject/rdfs:label ?name ; rdf:object ?value ; pgc:hasEvidence ?e .
-        ?e pgc:quote ?quote ; pgc:fromFragment/pgc:fromSource/pgc:path ?path }""",
+        ?e pgc:quote ?quote ; pgc:fromFragment/pgc:fromSource/pgc:path ?path FILTER(?name != "Firm%(city)d") }""",
     "least confident": """SELECT ?f ?c { ?f rdf:predicate :seat ; pgc:confidence ?c FILTER(?c < 0.9%(age)d) }
         ORDER BY ?c LIMIT 20""",
 }
@@ -102,6 +109,22 @@ def count_rows(engine: object, query: str) -> int:
     return sum(1 for row in engine.query(query) if tuple(row))
 
 
+def check_rows(kb: riverbank.KnowledgeBase, oracle: ox.Store, query: str) -> None:
+    """A LIMIT may keep any rows that tie. Then ours must be among all of theirs, with the same sort keys."""
+
+    def comparable(term: object) -> object:
+        text = term.value if isinstance(term, ox.NamedNode | ox.Literal) else str(term)
+        return round(float(text), 9) if NUMBER.fullmatch(text) else text
+
+    def rows(engine: object, text: str) -> list[tuple[object, ...]]:
+        return [tuple(map(comparable, row)) for row in engine.query(text)]
+
+    ours, unlimited = rows(kb, query), query.partition(" LIMIT ")[0]
+    assert Counter(ours) <= Counter(rows(oracle, unlimited)), query
+    if "ORDER BY" in query:
+        assert [row[-1] for row in ours] == [row[-1] for row in rows(oracle, query)], query
+
+
 def in_rdflib(graph: rdflib.Graph, query: str) -> str:
     def give_up(*_: object) -> None:
         raise KeyboardInterrupt
@@ -145,10 +168,12 @@ def compare(folder: Path, kb: riverbank.KnowledgeBase, people: int, with_rdflib:
                 "city": pick(CITIES),
                 "age": 18 + pick(60),
                 "boss": 8 + pick(20),
+                "many": 10 * people + pick(people),
             }
             (ours, rows), (theirs, expected) = timed(count_rows, kb, query), timed(count_rows, oracle, query)
             assert rows == expected, query
             runs.append((ours, theirs))
+        check_rows(kb, oracle, query)
         ours, theirs = (statistics.median(times) * 1000 for times in zip(*runs[1:], strict=True))
         ratios.append(ours / theirs)
         third = "" if graph is None else in_rdflib(graph, query)

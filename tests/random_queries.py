@@ -4,11 +4,21 @@ Oxigraph stores numbers by value, so each is written in the one way that it woul
 """
 
 import random
+import re
 
 PROLOGUE = "PREFIX : <http://example.org/> PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>\n"
 THINGS, PREDICATES, GRAPHS = [":a", ":b", ":c", ":d"], [":p", ":q", ":r"], [":g", ":h"]
 LITERALS = ["0", "1", "2", "-3", "1.5", "-0.25", '"2.5"^^xsd:double', '"a"', '"ab"', '"B"', '""', '"é"']
 VARIABLES = ["?x", "?y", "?z", "?w"]
+
+_ALIKE = [THINGS, ["0", "1", "2"], ["-3", "-1"], ["1.5", "0.5"], ['"a"', '"ab"', '"B"', '""', '"é"']]
+_NEXT = {constant: alike[at - 1] for alike in _ALIKE for at, constant in enumerate(alike)}
+
+
+def with_other_constants(query):
+    """Each subject, object and operand becomes another of its kind, so the query keeps its shape."""
+    constant = r"""(?:LIMIT|OFFSET) \d|'[^']*'|"[^"]*"|[?:]\w+|-?\d[\d.]*"""
+    return PROLOGUE + re.sub(constant, lambda found: _NEXT.get(found[0], found[0]), query.removeprefix(PROLOGUE))
 
 
 class Maker:

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
-_MOST_ENTRIES = 500
+_MOST_ENTRIES = 256
 
 
 class BoundedCache(dict[_Key, _Value]):

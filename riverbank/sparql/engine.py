@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from weakref import WeakValueDictionary
 
 from rdflib.query import Result
@@ -28,14 +27,19 @@ class QueryEngine:
         self._nodes: Memory[Identifier] = Memory(to_node)
         self._surveys: Surveys = BoundedCache()
         self._shapes, self._translations = QueryShapes(), Translations()
+        self._prefixes: tuple[str | None, Mapping[str, str]] = None, {}
         self._results: WeakValueDictionary[int, Rows] = WeakValueDictionary()
 
-    def prefixes(self) -> dict[str, str]:
-        with self._database.read() as session:
-            return dict(read_pool(session).prefixes)
+    def prefixes(self) -> Mapping[str, str]:
+        snapshot, (last, prefixes) = self._database.snapshot(), self._prefixes
+        if snapshot is None or snapshot != last:
+            with self._database.read() as session:
+                prefixes = read_pool(session).prefixes
+            self._prefixes = snapshot, prefixes
+        return prefixes
 
     def parse(self, text: str, prefixes: Mapping[str, str] = {}) -> Query:
-        return self._shapes.parse(text, cache(lambda: {**self.prefixes(), **prefixes}))
+        return self._shapes.parse(text, lambda: {**self.prefixes(), **prefixes})
 
     def answer(self, query: Query, settings: QuerySettings) -> Result:
         if query.form == "SELECT":
@@ -43,7 +47,7 @@ class QueryEngine:
             self._results[id(result)] = result
             return result
         if query.form == "ASK":
-            return boolean_result(bool([row for batch in self._batches(query, settings) for row in batch]))
+            return boolean_result(any(list(self._batches(query, settings))))
         prefixes = self.prefixes()
         with self.running(query, settings) as run:
             return graph_result(query.form, run.triples(), prefixes)

@@ -72,10 +72,11 @@ class _View(SimpleMemory):
         prefixes = {**initNs, **({} if isinstance(query, str) else query._original_args[1] or {})}
         given = {str(name): to_term(one) for name, one in initBindings.items()}
         parsed = self._engine.parse(text, {prefix: str(namespace) for prefix, namespace in prefixes.items()})
+        terms = tuple(given.values())
+        if (own := parsed.arguments) is not None:
+            parsed, terms = replace(parsed, arguments=own + terms), tuple(_parameters(given, len(own)).values())
         if given:
-            own = parsed.arguments or ()
-            values = nodes.Values(tuple(given), (tuple(_parameters(given, len(own)).values()),))
-            parsed = replace(parsed, pattern=_starting_from(values, parsed.pattern), arguments=(*own, *given.values()))
+            parsed = replace(parsed, pattern=_starting_from(nodes.Values(tuple(given), (terms,)), parsed.pattern))
         return self._engine.answer(parsed, QuerySettings())
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:

@@ -15,9 +15,10 @@ from rdflib.term import Identifier
 from riverbank.errors import QueryError
 from riverbank.model.terms import Term
 from riverbank.sources.nodes import to_node
+from riverbank.sparql.evaluate.run import Batch
 
 Row = tuple[Identifier | None, ...]
-Batches = Generator[Iterable[Row], None, None]
+Batches = Generator[Batch, None, None]
 _HELD = 10_000
 
 
@@ -62,18 +63,18 @@ class Rows(Result):
     def __init__(self, names: Sequence[str], run: Callable[[], Batches]) -> None:
         super().__init__("SELECT")
         self.vars, self._names, self._run = list(map(Variable, names)), tuple(names), run
-        self._head: list[Row] = []
+        self._head: list[Batch] = []
         self._rest: Batches | None = run()
         self._is_whole, self._closings, self._open = False, 0, WeakSet([self._rest])
         for batch in self._rest:
-            self._head += batch
-            if len(self._head) > _HELD:
+            self._head.append(batch)
+            if sum(map(len, self._head)) > _HELD:
                 return
         self._rest, self._is_whole = None, True
 
     def tuples(self) -> Iterator[Row]:
         """Returns the rows as tuples, with None for unbound variables. Includes rows that bind nothing."""
-        return iter(self._head) if self._is_whole else chain.from_iterable(self._streamed())
+        return chain.from_iterable(self._head if self._is_whole else self._streamed())
 
     def close(self) -> None:
         """Releases the connection of a result that has not been read to the end."""
@@ -83,21 +84,21 @@ class Rows(Result):
                 with suppress(ValueError):  # another thread is reading it
                     reading.close()
 
-    def _streamed(self) -> Iterator[Iterable[Row]]:
+    def _streamed(self) -> Iterator[Batch]:
         head, rest = (self._head, self._rest) if self._rest else ([], self._run())
         self._head, self._rest, closings = [], None, self._closings
         self._open.add(rest)
         try:
-            yield head
+            yield from head
             yield from rest
             if self._closings != closings:
                 raise QueryError("The result was closed before it was read to its end.")
         finally:
             rest.close()
 
-    def _kept(self) -> list[Row]:
+    def _kept(self) -> list[Batch]:
         if not self._is_whole:
-            self._head, self._is_whole = list(self.tuples()), True
+            self._head, self._is_whole = list(self._streamed()), True
         return self._head
 
     @property
@@ -105,27 +106,28 @@ class Rows(Result):
         if self._bindings is None:
             names = self.vars or []
             self._bindings = [
-                {name: one for name, one in zip(names, row, strict=True) if one is not None} for row in self._kept()
+                {name: one for name, one in zip(names, row, strict=True) if one is not None}
+                for row in chain.from_iterable(self._kept())
             ]
         return self._bindings
 
     @bindings.setter
     def bindings(self, bindings: Any) -> None:
         self._bindings = list(bindings)
-        self._head, self._is_whole = [tuple(map(row.get, self.vars or ())) for row in self._bindings], True
+        self._head, self._is_whole = [[tuple(map(row.get, self.vars or ())) for row in self._bindings]], True
 
     def __iter__(self) -> Iterator[ResultRow]:
         # This is a generator because list() calls __len__ after __iter__.
         yield from map(_row_maker(self._names), self.tuples())
 
     def __len__(self) -> int:
-        return len(self._kept())
+        return sum(map(len, self._kept()))
 
     def __bool__(self) -> bool:
-        return not self._is_whole or bool(self._head)
+        return not self._is_whole or any(self._head)
 
 
-def excusing(batches: Iterable[Iterable[Row]], excuse: Callable[[float], None]) -> Iterator[Iterable[Row]]:
+def excusing(batches: Iterable[Batch], excuse: Callable[[float], None]) -> Iterator[Batch]:
     """Yields the batches, and calls `excuse` with the time that the caller spent on each."""
     for batch in batches:
         handed = time.monotonic()

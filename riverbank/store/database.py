@@ -6,6 +6,7 @@ from datetime import datetime
 
 import psycopg
 from psycopg import sql
+from psycopg.rows import scalar_row
 
 from riverbank.errors import StoreError, TimeLimitError
 from riverbank.store.address import Address
@@ -35,6 +36,9 @@ _WRITE = (
     "SELECT set_config('riverbank.moment', clock_timestamp()::text, true)"
 )
 _WITH_VIEWS = f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SET_UP}"
+# Two snapshots that see the same transactions see the same rows. A standby doesn't list the transactions in progress,
+# so there it is NULL, and a server that was restored from a backup uses their numbers again.
+SNAPSHOT = "CASE WHEN NOT pg_is_in_recovery() THEN concat(pg_postmaster_start_time(), ' ', pg_current_snapshot()) END"
 
 
 _REFUSALS = (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction)
@@ -102,6 +106,12 @@ class Database:
     def read_later(self) -> AbstractContextManager[Session]:
         """As `read`, but the caller sends `session.unsent` with its first statement, which saves a round trip."""
         return self._transaction(_READ, is_deferred=True)
+
+    def snapshot(self) -> str | None:
+        """Returns a text that changes whenever anything on the server does, or None if the server can't tell."""
+        with self.owner._transaction("") as session:
+            cursor = session.connection.cursor(row_factory=scalar_row)
+            return cursor.execute(f"SELECT {SNAPSHOT}".encode()).fetchone()
 
     def shares_sessions(self) -> bool:
         """Whether a pooler hands one server connection from client to client between their transactions."""

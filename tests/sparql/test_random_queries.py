@@ -5,7 +5,7 @@ import pyoxigraph as ox
 import pytest
 
 from helpers import leave_to_python
-from random_queries import PROLOGUE, Maker
+from random_queries import PROLOGUE, Maker, with_other_constants
 from riverbank.sources.nodes import to_term
 from w3c import by_value, oxigraph_rows
 
@@ -21,18 +21,28 @@ def answer(kb, query):
 
 
 @pytest.mark.parametrize("seed", range(GRAPHS))
-def test_random_queries_agree_with_oxigraph(kb, seed, either_evaluator):
+def test_random_queries_agree_with_oxigraph(kb, seed, either_evaluator, translated):
     maker, oracle = Maker(seed), ox.Store()
     Path("graph.trig").write_text(maker.trig(), encoding="utf-8")
     kb.load("graph.trig")
     oracle.load(path="graph.trig")
-    answered = 0
-    for query in (maker.query() for _ in range(60)):
+
+    def check(query):
         rows = oxigraph_rows(oracle.query(query))
         expected = Counter(frozenset((name, by_value(one)) for name, one in row.items()) for row in rows)
         assert answer(kb, query) == expected, query
-        answered += bool(expected)
-    assert answered > 20
+        return expected
+
+    answered = reused = changed = 0
+    for query in (maker.query() for _ in range(60)):
+        first = check(query)
+        answered += bool(first)
+        if (other := with_other_constants(query)) != query:
+            translated.clear()
+            second = check(other)
+            reused += not translated
+            changed += not translated and second != first
+    assert answered > 20 and reused > 20 and changed > 3
 
 
 AWKWARD = """
@@ -72,6 +82,7 @@ def test_sql_and_python_agree_on_awkward_values(kb, monkeypatch, source):
     assert not any("In Python" in kb.explain_query(one) for one in (*queries[:-1], ordered))
     in_sql, order = [answer(kb, one) for one in queries], list(kb.query(ordered))
     leave_to_python(monkeypatch)
+    kb = kb.as_reader()  # it has none of the plans that were made for SQL
     for query, expected in zip(queries, in_sql, strict=True):
         found = answer(kb, query)
         differing = [

@@ -17,6 +17,7 @@ from riverbank.sparql.bounded_cache import BoundedCache
 from riverbank.sparql.evaluate.planner import SqlQuery
 from riverbank.sparql.to_sql.sql_values import Computed, filled
 from riverbank.sparql.to_sql.temporal import GUARD
+from riverbank.store.database import SNAPSHOT
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
 from riverbank.store.term_ids import from_inline
@@ -24,7 +25,8 @@ from riverbank.store.terms import by_id, collision, from_row
 
 Node = TypeVar("Node")
 Survey = frozenset[tuple[str, int]]
-Surveys = BoundedCache[frozenset[int], Survey]
+# The last survey of each set of predicates, with the snapshot that it was taken in.
+Surveys = BoundedCache[frozenset[int], tuple[Survey, str | None]]
 _FIRST_BATCH, _LARGEST_BATCH = 500, 20_000
 _REMEMBERED, _LONGEST_REMEMBERED = 250_000, 300
 # PostgreSQL's planning time is exponential in the number of tables that it reorders at once.
@@ -33,7 +35,13 @@ _SET_UP = (
     "SET LOCAL cursor_tuple_fraction = 1; SET LOCAL extra_float_digits = 1"
 )
 _CURSORS = count()
-_TERMS = "SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY ({})"
+# It has no row if the snapshot is the one that is given.
+_SURVEY = (
+    f"SELECT ARRAY(SELECT ARRAY[subject, id::text] FROM survey({{}})), {SNAPSHOT} "
+    f"WHERE ({SNAPSHOT} = '{{}}') IS NOT TRUE"
+)
+# The subquery keeps the planner from making an estimate for each id.
+_TERMS = "SELECT id, kind, lexical, datatype, language, exact FROM term WHERE id = ANY ((SELECT {})::bigint[])"
 
 
 class Clock:
@@ -95,6 +103,7 @@ class Fetcher:
         self._unclosed: list[str] = []
         self._unchecked: frozenset[int] | None = None
         self._found: Survey = frozenset()
+        self._snapshot: str | None = None
 
     def survey(self, terms: Mapping[int, Term], predicates: frozenset[int], *, may_guess: bool = False) -> Survey:
         """Runs the SQL function `survey`, and checks the query's terms and arguments for id collisions.
@@ -102,9 +111,10 @@ class Fetcher:
         With `may_guess`, it may return the last result, and check that along with the next statement.
         """
         self._unchecked, self._terms = predicates, by_id(self._arguments, terms)
-        if may_guess and self._surveys and (last := self._surveys.get(predicates)) is not None:
-            self._found = last
+        if may_guess and self._surveys and (last := self._surveys.get(predicates)):
+            self._found, self._snapshot = last
         else:
+            self._snapshot = None
             with suppress(StaleSurveyError):
                 self.check()
         return self._found
@@ -117,22 +127,27 @@ class Fetcher:
         for row in stored:
             if from_row(row) != self._terms[row[0]]:
                 raise collision(row[2], self._terms[row[0]].lexical)
-        guessed, self._found = self._found, frozenset(found)
+        if not found:
+            return
+        guessed, ((findings, self._snapshot),) = self._found, found
+        self._found = frozenset((subject, int(identifier)) for subject, identifier in findings)
         if self._surveys is not None:
-            self._surveys.keep(asked, self._found)
+            self._surveys.keep(asked, (self._found, self._snapshot))
         if guessed != self._found:
             raise StaleSurveyError
 
     def batches(
         self, statement: SqlQuery, memory: Memory[Node], *, is_all: bool = False
-    ) -> Iterator[list[Iterable[Node | None]]]:
+    ) -> Iterator[list[Sequence[Node | None]]]:
         """Yields each batch as a list of columns, plus a last column that has a None for each row.
 
         `is_all` says that the query needs nothing more, so that the last read can end its transaction.
         """
         values, constants = statement.rows.columns.values(), self._terms | statement.constants
         for rows, is_last in self._rows(statement):
-            parts = iter(zip(*rows, strict=True))
+            # zip(*rows) would make an iterator for each row, and so many set off full garbage collections.
+            cells, width = list(chain.from_iterable(rows)), len(rows[0])
+            parts = (cells[at::width] for at in range(width))
             columns = [(next(parts), next(parts) if isinstance(one, Computed) else None) for one in values]
             ids = set(chain.from_iterable(first for first, second in columns if second is None))
             # A commit would leave a reader's temporary views on the connection, in place of the tables.
@@ -140,7 +155,7 @@ class Fetcher:
             nodes = self._nodes(ids, constants, memory, ["COMMIT"] if may_commit else [])
             yield [
                 *(
-                    map(nodes.__getitem__, first) if second is None else _computed(first, second, memory.convert)
+                    list(map(nodes.__getitem__, first) if second is None else _computed(first, second, memory.convert))
                     for first, second in columns
                 ),
                 [None] * len(rows),
@@ -171,22 +186,24 @@ class Fetcher:
         self, ids: set[Any], constants: Mapping[int, Term], memory: Memory[Node], ending: list[str]
     ) -> dict[int | None, Node | None]:
         known = memory.known
-        if not (missing := sorted(ids.difference(known))):
+        if not (missing := ids.difference(known)):
             return known
-        nodes = dict(zip(ids, map(known.get, ids), strict=True))
-        terms = {
-            key: constants[key] if key >= 0 else from_inline(key) for key in missing if key < 0 or key in constants
-        }
-        if unread := [key for key in missing if key not in terms]:
-            terms.update((row[0], from_row(row)) for row in self._run(_TERMS.format(_array(unread)), *ending)[0])
-        if len(memory.known) + len(missing) > _REMEMBERED:
+        nodes = {key: known[key] for key in ids - missing}
+        if len(known) + len(missing) > _REMEMBERED:
             memory.clear()
-        for key in missing:
-            term = terms[key]
+        for key, term in self._looked_up(missing, constants, ending):
             nodes[key] = node = memory.convert(term)
             if len(term.lexical) <= _LONGEST_REMEMBERED:
                 memory.known[key] = node
         return nodes
+
+    def _looked_up(self, ids: set[int], constants: Mapping[int, Term], ending: list[str]) -> Iterator[tuple[int, Term]]:
+        at_hand = {key for key in ids if key < 0 or key in constants}
+        for key in at_hand:
+            yield key, constants[key] if key >= 0 else from_inline(key)
+        if unread := sorted(ids - at_hand):
+            for row in self._run(_TERMS.format(_array(unread)), *ending)[0]:
+                yield row[0], from_row(row)
 
     def _run_guarded(self, *statements: str) -> list[list[Any]]:
         """The savepoint keeps the snapshot and the open cursors when a guard stops the statement."""
@@ -207,7 +224,8 @@ class Fetcher:
         unchecked, self._unchecked = self._unchecked, None
         if unchecked:
             closing.append(_SET_UP)
-            statements = f"SELECT * FROM survey({_array(unchecked)})", _TERMS.format(_array(self._terms)), *statements
+            survey = _SURVEY.format(_array(unchecked), self._snapshot or "")
+            statements = survey, _TERMS.format(_array(self._terms)), *statements
         try:
             cursor = self._cursor.execute(";\n".join([*opening, *limit, *closing, *statements]).encode())
         except errors.QueryCanceled:

@@ -2,11 +2,11 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
-from typing import Any
+from itertools import islice, repeat
+from typing import Any, Protocol
 
 from riverbank.algebra import nodes
 from riverbank.algebra.expressions import Solution, current_time
@@ -29,6 +29,14 @@ Triple = tuple[Term, Term, Term]
 _BATCH = 500
 
 
+class Batch(Protocol):
+    """Rows that can be counted, and read more than once."""
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]: ...
+
+    def __len__(self) -> int: ...
+
+
 @dataclass(frozen=True)
 class QuerySettings:
     """The statuses that count as believed, the time limit, and the time to look back to. None is no limit, and now."""
@@ -40,6 +48,20 @@ class QuerySettings:
 
 def terms_as_they_are() -> Memory[Term]:
     return Memory(lambda term: term)
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """A batch of rows that are made only as they are read, so that the garbage collector has few objects to visit."""
+
+    columns: list[Sequence[Any]]
+    size: int
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*self.columns, strict=True) if self.columns else repeat((), self.size)
+
+    def __len__(self) -> int:
+        return self.size
 
 
 class QueryRun:
@@ -100,7 +122,7 @@ class QueryRun:
         found = self.triples() if self._query.form in ("CONSTRUCT", "DESCRIBE") else self.solutions()
         return any(self._query.form != "SELECT" or one for one in found)
 
-    def rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
+    def rows(self, memory: Memory[Node]) -> Iterator[Batch]:
         """Yields batches of rows, with the variables in the query's order."""
         try:
             yield from self._rows(memory)
@@ -108,14 +130,13 @@ class QueryRun:
             self._prepare(may_guess=False)
             yield from self._rows(memory)
 
-    def _rows(self, memory: Memory[Node]) -> Iterator[Iterable[tuple[Any, ...]]]:
+    def _rows(self, memory: Memory[Node]) -> Iterator[Batch]:
         names, plan = nodes.in_scope(self._query.pattern), self._plan
         if isinstance(plan, SqlQuery):
             try:
                 for *columns, blanks in self._fetcher.batches(plan, memory, is_all=True):
                     found = dict(zip(plan.rows.columns, columns, strict=True))
-                    ordered = [found.get(name, blanks) for name in names]
-                    yield zip(*ordered, strict=True) if names else (() for _ in blanks)
+                    yield _Columns([found.get(name, blanks) for name in names], len(blanks))
                 return
             except DatesMetError:
                 plan = self._planner.plan_for_dates(with_arguments(plan, self._arguments))

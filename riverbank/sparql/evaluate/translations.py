@@ -13,7 +13,7 @@ from riverbank.algebra.expressions import check_calls
 from riverbank.algebra.parameters import Parameter, substituted
 from riverbank.model.terms import Term
 from riverbank.sparql.bounded_cache import BoundedCache
-from riverbank.sparql.evaluate.planner import Plan, QueryPlanner
+from riverbank.sparql.evaluate.planner import Plan, QueryPlanner, SqlQuery
 from riverbank.sparql.to_sql.dataset import LABEL, GraphScope
 from riverbank.store.rdf_mapping import VOCABULARY
 from riverbank.store.term_ids import term_id
@@ -21,6 +21,8 @@ from riverbank.store.terms import by_id
 
 # The translator limits the length of its SQL, and can't count an argument's text in that.
 _LONGEST_ARGUMENT = 300
+# A short query can have megabytes of SQL, and a server's clients must not fill its memory with that.
+_LONGEST_KEPT_SQL = 50_000
 
 
 class Template:
@@ -71,7 +73,15 @@ class Translations:
         )
 
     def plan(self, template: Template, planner: QueryPlanner, scope: GraphScope) -> Plan:
-        if template.reads_clock:  # NOW() is a constant in the SQL
-            return planner.plan(template.pattern, scope)
         key = template, planner.dataset.key, scope.graph
-        return self._plans.get(key) or self._plans.keep(key, planner.plan(template.pattern, scope))
+        if plan := self._plans.get(key):
+            return plan
+        plan = planner.plan(template.pattern, scope)
+        # NOW() is a constant in the SQL.
+        if not template.reads_clock and _length_of_sql(plan) <= _LONGEST_KEPT_SQL:
+            self._plans.keep(key, plan)
+        return plan
+
+
+def _length_of_sql(plan: Plan) -> int:
+    return len(plan.select) if isinstance(plan, SqlQuery) else sum(map(_length_of_sql, plan.inputs))

@@ -78,9 +78,7 @@ class Translator:
             name: Stored.one_of("", filter(None, terms), certain=all(terms))
             for name, terms in zip(values.variables, lists, strict=True)
         }
-        arrays = [
-            f"'{{{','.join(str(id_of(one)) if one else 'NULL' for one in terms)}}}'::bigint[]" for terms in lists
-        ]
+        arrays = [f"'{{{','.join(str(id_of(one)) if one else 'NULL' for one in terms)}}}'::bigint[]" for terms in lists]
         names = ", ".join(f"c{at}" for at in range(len(arrays)))
         rows = f"unnest({', '.join(arrays)}) given ({names})" if arrays else f"generate_series(1, {len(values.rows)})"
         return scope.narrow(from_select(f"SELECT * FROM {rows}", self._alias("listed"), columns))
