@@ -73,7 +73,7 @@ def substituted(part: _Part, arguments: Sequence[Term]) -> _Part:
     if not arguments or isinstance(part, Term):
         return cast(_Part, arguments[part.number]) if isinstance(part, Parameter) else part
     if type(part) is tuple:
-        return cast(_Part, tuple(map(substituted, part, repeat(arguments))))
+        return cast(_Part, tuple(map(substituted, cast(tuple[object, ...], part), repeat(arguments))))
     if fields := getattr(part, "__match_args__", None):
         return type(part)(*map(substituted, [getattr(part, name) for name in fields], repeat(arguments)))
     return part
