@@ -116,13 +116,13 @@ def check_rows(kb: riverbank.KnowledgeBase, oracle: ox.Store, query: str) -> Non
         text = term.value if isinstance(term, ox.NamedNode | ox.Literal) else str(term)
         return round(float(text), 9) if NUMBER.fullmatch(text) else text
 
-    def rows(engine: object, text: str) -> list[tuple[object, ...]]:
-        return [tuple(map(comparable, row)) for row in engine.query(text)]
+    def rows(engine: object, text: str, names: list[str]) -> list[tuple[object, ...]]:
+        return [tuple(comparable(row[name]) for name in names) for row in engine.query(text)]
 
-    ours, unlimited = rows(kb, query), query.partition(" LIMIT ")[0]
-    assert Counter(ours) <= Counter(rows(oracle, unlimited)), query
-    if "ORDER BY" in query:
-        assert [row[-1] for row in ours] == [row[-1] for row in rows(oracle, query)], query
+    columns, unlimited = [name.value for name in oracle.query(query).variables], query.partition(" LIMIT ")[0]
+    assert Counter(rows(kb, query, columns)) <= Counter(rows(oracle, unlimited, columns)), query
+    if keys := re.findall(r"\?(\w+)", query.partition("ORDER BY")[2]):
+        assert rows(kb, query, keys) == rows(oracle, query, keys), query
 
 
 def in_rdflib(graph: rdflib.Graph, query: str) -> str:
