@@ -78,6 +78,7 @@ __all__ = [
     "Progress",
     "QueryError",
     "QueryTimeoutError",
+    "QuestionPart",
     "ReadersChange",
     "Refusal",
     "Rejection",
@@ -127,7 +128,7 @@ if TYPE_CHECKING:
         Requests,
         StoreStatus,
     )
-    from riverbank.results.contexts import Citation, Context, Passage, Refusal
+    from riverbank.results.contexts import Citation, Context, Passage, QuestionPart, Refusal
     from riverbank.results.evaluation import Evaluation
     from riverbank.results.fixes import Fix, Patch, SkippedFix
     from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, ClaimState, Replayed, UnsupportedSpan

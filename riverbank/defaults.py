@@ -8,6 +8,8 @@ PathLike = str | os.PathLike[str]
 Sources = PathLike | Sequence[PathLike] | None
 Questions = PathLike | Iterable[PathLike]
 Names = str | Sequence[str]
+# The earlier turns of a conversation. Each is a user's text, a (role, content) pair, or a message that has those two.
+History = Iterable[object] | None
 
 MAX_TOKENS = 1500
 QUERY_TIMEOUT = 60.0

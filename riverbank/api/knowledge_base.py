@@ -15,6 +15,7 @@ from riverbank.defaults import (
     MAX_TOKENS,
     QUERY_TIMEOUT,
     SERVED_ROWS,
+    History,
     PathLike,
     Questions,
     Sources,
@@ -210,6 +211,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         question: str,
         max_tokens: int = MAX_TOKENS,
         *,
+        history: History = None,
         source: Sources = None,
         edition: str | None = None,
         judge: str | None = None,
@@ -217,10 +219,11 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
     ) -> Context:
         """Retrieves facts and passages for a question, as text for a prompt within the token budget `max_tokens`.
 
+        `history` has the conversation's earlier turns, as the user's texts or as messages with a role and content.
         `source` is a glob, a folder or a file, or several of them. Only the sources that match are used, so an empty
         list gives nothing. `edition` is for a question that names none, which otherwise gets the latest.
         """
-        return self._grader.rag_context(question, max_tokens, source, edition=edition, judge=judge, log=log)
+        return self._grader.rag_context(question, max_tokens, source, history=history, edition=edition, judge=judge, log=log)
 
     def assess(
         self,
@@ -242,6 +245,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         question: str,
         max_tokens: int = MAX_TOKENS,
         *,
+        history: History = None,
         profile: PathLike | None = None,
         use_model: bool = True,
         log: PathLike | None = None,
@@ -254,7 +258,7 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         The model comes from `profile`, else the working folder's profile, else the store's, else the environment.
         """
         return self._grader.ask(
-            question, max_tokens, source, edition=edition, profile=profile, use_model=use_model, judge=judge, log=log
+            question, max_tokens, source, history=history, edition=edition, profile=profile, use_model=use_model, judge=judge, log=log
         )
 
     def check(
@@ -356,10 +360,11 @@ def rag_context(
     question: str,
     max_tokens: int = MAX_TOKENS,
     *,
+    history: History = None,
     source: Sources = None,
     edition: str | None = None,
     judge: str | None = None,
 ) -> Context:
     """`KnowledgeBase.rag_context` on the default store."""
     with connect() as kb:
-        return kb.rag_context(question, max_tokens, source=source, edition=edition, judge=judge)
+        return kb.rag_context(question, max_tokens, history=history, source=source, edition=edition, judge=judge)

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from riverbank.check import audit
 from riverbank.check.audit import Log
 from riverbank.check.judges import judging
-from riverbank.defaults import PathLike, Sources, user_name
+from riverbank.defaults import History, PathLike, Sources, user_name
 from riverbank.errors import SourceError, UsageError
 from riverbank.judge.interface import Judge
 from riverbank.lazy import lazy_modules
@@ -23,6 +23,8 @@ from riverbank.results.contexts import Context
 from riverbank.results.grades import Answer, Assessment, AuditRecord, Check, Replayed
 from riverbank.results.masking import masked
 from riverbank.retrieve.context import ScreenedContext, make_context
+from riverbank.retrieve.follow_ups import in_focus
+from riverbank.retrieve.history import Turn, read_history
 from riverbank.store.database import Database
 from riverbank.store.term_ids import storable
 from riverbank.text.secrets.masking import mask
@@ -47,12 +49,13 @@ class Grader:
         max_tokens: int,
         source: Sources,
         *,
+        history: History,
         edition: str | None,
         judge: str | None,
         log: PathLike | None,
     ) -> Context:
         with audit.logging_to(log) as lines, judging(self._database, judge) as (chosen, _):
-            made, _ = self._context(chosen, question, max_tokens, source, edition)
+            made, _ = self._context(chosen, question, max_tokens, source, edition, read_history(history))
             audit.record_breaches(self._database, "context", made.breaches, user_name())
             outcome = {key: getattr(made.context, key) for key in ("epistemic_state", "normative_clearance", "judge")}
             lines.add("context", {"question": mask(storable(question)), **outcome})
@@ -87,6 +90,7 @@ class Grader:
         max_tokens: int,
         source: Sources,
         *,
+        history: History,
         edition: str | None,
         profile: PathLike | None,
         use_model: bool,
@@ -97,13 +101,14 @@ class Grader:
             audit.logging_to(log) as lines,
             judging(self._database, judge, profile, wants_a_model=use_model) as (chosen, model),
         ):
-            made, pool = self._context(chosen, question, max_tokens, source, edition)
+            turns = read_history(history)
+            made, pool = self._context(chosen, question, max_tokens, source, edition, turns)
             context, breaches, author = made.context, made.breaches, None
             if made.withholds_an_answer:
                 ruling = context.normative_clearance, context.normative_detail, context.refusals
                 found = assess_answer.refused(chosen, *ruling)
             else:
-                text, author = generate_answer.write(made, pool, question, model if use_model else None)
+                text, author = generate_answer.write(made, pool, question, turns, model if use_model else None)
                 with self._database.look_up() as session:
                     grading = generate_answer.Attributed() if chosen.name is JudgeName.LLM else chosen
                     found, own = assess_answer.assess(Reader(session), grading, storable(text), context, is_ours=True)
@@ -172,15 +177,15 @@ class Grader:
             return audit.audit_records(Reader(session), limit)
 
     def _context(
-        self, judge: Judge, question: str, max_tokens: int, source: Sources, edition: str | None
+        self, judge: Judge, question: str, max_tokens: int, source: Sources, edition: str | None, history: list[Turn]
     ) -> tuple[ScreenedContext, Pool]:
         if not question.strip():
             raise UsageError("The question is empty.")
         if max_tokens < 1:
             raise UsageError("max_tokens must be at least 1.")
         with self._database.look_up() as session:
-            reader, question = Reader(session, _patterns(source)).focused_on(question, edition)
-            return make_context(reader, judge, question, max_tokens), reader.pool
+            reader, question, history = in_focus(Reader(session, _patterns(source)), question, edition, history)
+            return make_context(reader, judge, question, max_tokens, history), reader.pool
 
     def _keep(self, log: Log, kind: str, found: Assessment | Check) -> None:
         audit.count_outcome(self._database, kind, found.epistemic_state, found.normative_clearance)

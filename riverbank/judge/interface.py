@@ -79,7 +79,7 @@ class Query(NamedTuple):
     """A question, with what the store knows of its words. `shares` has each stem's share of their weight.
 
     `spellings` and `synonyms` give other stems for a stem. `names` has the stems of each name that singles something
-    out, and `familiar` those that the store has at all.
+    out, and `familiar` those that the store has at all. In a `conversation`, the last line is the question as it was asked.
     """
 
     text: str
@@ -91,6 +91,7 @@ class Query(NamedTuple):
     familiar: Set[str]
     is_of_the_past: bool
     wants_a_remedy: bool
+    conversation: Sequence[str] = ()
 
 
 class Fit(IntEnum):

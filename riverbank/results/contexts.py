@@ -11,13 +11,17 @@ from riverbank.results.knowledge import Absence, Conflict, Fact
 
 @dataclass(frozen=True)
 class Passage(Value):
-    """`text` is the excerpt of a fragment that is shown. `caution` warns that it is in doubt or not in force."""
+    """`text` is the excerpt of a fragment that is shown. `caution` warns that it is in doubt or not in force.
+
+    `line` is that of its best sentence. `score` is from 0 to 1, and higher for a better match. It is no probability.
+    """
 
     path: str
     line: int
     title: str
     text: str
     caution: str | None
+    score: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Citation(Value):
     """A numbered citation in a context. `text` is the quote, the passage or the absence, as it is shown.
 
     `reservation` says why the text can't settle the question, as "is archived" does, and is None if it can.
+    `links` are the addresses that a passage's answer points to.
     """
 
     number: int
@@ -42,6 +47,7 @@ class Citation(Value):
     owner: str | None = None
     url: str | None = None
     reservation: str | None = None
+    links: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -74,11 +80,21 @@ class Procedure(Value):
 
 
 @dataclass(frozen=True)
+class QuestionPart(Value):
+    """One of the things that a question asks, with the numbers of the citations that answer it or may."""
+
+    question: str
+    epistemic_state: EpistemicState
+    citations: list[int]
+
+
+@dataclass(frozen=True)
 class Context(Value):
     """The context retrieved for a question. `str()` returns `text`, which is ready to go into a prompt.
 
     `answers` has the ids of the facts or statements that answer the question. If there are none, `may_answer` has the
     citation numbers of the absences or passages that might, and `possible_answers` the ids of the statements in those.
+    `parts` is empty unless the question asks several things. With `needs_more_tokens`, the budget has cut the answer.
     """
 
     text: str
@@ -98,6 +114,8 @@ class Context(Value):
     statements: list[Fact] = field(default_factory=list)
     possible_answers: list[str] = field(default_factory=list)
     judge: JudgeName = JudgeName.WORDS
+    parts: list[QuestionPart] = field(default_factory=list)
+    needs_more_tokens: bool = False
 
     def __str__(self) -> str:
         return self.text

@@ -90,6 +90,12 @@ def find_fragments(reader: Reader, question: Question, answers: Sequence[Fact], 
     ]
 
 
+def read_fragments(reader: Reader, question: Question, ids: Collection[int]) -> list[Hit]:
+    """Those that are in focus, with no score."""
+    rows = _rank(reader, question, ids=ids, sources=[], entities=[], searching=False) if ids else []
+    return [Hit(row, 0) for row in rows]
+
+
 def _varied(hits: Iterable[Hit]) -> list[Hit]:
     """Drops duplicates, and penalises each further fragment from the same source."""
 

@@ -11,7 +11,7 @@ def excerpt(pieces: Collection[Piece]) -> str:
     """The pieces must be of one fragment. An ellipsis stands for what is left out between them."""
     text, last = "", None
     for piece in sorted(pieces, key=lambda one: one.place):
-        is_next = last is not None and last.after is piece
+        is_next = last is not None and last.place + 1 == piece.place
         if last and last.is_code and not (is_next and piece.is_code):
             text += "\n```"
         text += GAP * bool(last and not is_next)
@@ -21,6 +21,7 @@ def excerpt(pieces: Collection[Piece]) -> str:
         else:
             is_a_new_line = piece.opening == " " and (labels or (last and last.is_code))
             text += labels + ("\n" if is_a_new_line else piece.opening) + piece.text
+            text += "".join(f" <{address}>" for address in piece.addresses)
         last = piece
     return (text + "\n```" * bool(last and last.is_code)).strip()
 

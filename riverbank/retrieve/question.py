@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from riverbank.read.reader import Reader
 from riverbank.retrieve.entity_linking import LinkedName, link_names
+from riverbank.retrieve.history import Turn
 from riverbank.retrieve.lexicon import Lexicon, lexicon_of
 from riverbank.retrieve.relation_linking import LinkedRelation, find_steps
 from riverbank.store.term_ids import storable
@@ -23,6 +25,8 @@ _OPENINGS = [(re.compile(pattern), wanted) for pattern, wanted in OPENINGS.items
 _OF_A_SYNONYM, _OF_A_WEAK_WORD, _OF_A_REMEDY = 0.5, 0.4, 1.0
 # Another language's function words hardly count, but stay, as only a sentence that has them all can be a sure answer.
 _OF_A_FUNCTION_WORD = 0.02
+# A word of the background counts for this much, and all of them for at most so many times the question's own.
+_OF_THE_BACKGROUND, _BACKGROUND_AT_MOST = 0.6, 1.5
 _REMEDIES = frozenset(map(stem, REMEDIES))
 
 
@@ -31,7 +35,9 @@ class Question:
     """A parsed question. For each stem, `counts` has the number of fragments with it, and `weights` its BM25 IDF.
 
     `spellings` maps a stem to the compounds that it makes with its neighbours, and `synonyms` to other words for it.
-    Both hold only what the store has, and `counts` covers them too. `language` is None for English.
+    Both hold only what the store has, and `counts` covers them too. `language` is None for English. The stems in
+    `background` only say what it is near to, as those of a conversation's earlier turns do. `history` has those turns,
+    and `asked` is what the user wrote, if `text` has more.
     """
 
     text: str
@@ -47,6 +53,9 @@ class Question:
     fragments: int
     wants_a_remedy: bool
     language: Language | None = None
+    background: frozenset[str] = frozenset()
+    history: Sequence[Turn] = ()
+    asked: str = ""
 
     @cached_property
     def free(self) -> list[int]:
@@ -95,7 +104,10 @@ class Question:
     @cached_property
     def topic_weights(self) -> dict[str, float]:
         """`weights`, but lower for a word such as "allowed", which may be rare and still says nothing of the topic."""
-        return {one: weight * (_OF_A_WEAK_WORD if one in WEAK else 1) for one, weight in self.weights.items()}
+        weights = {one: weight * (_OF_A_WEAK_WORD if one in WEAK else 1) for one, weight in self.weights.items()}
+        near = sum(weights[one] for one in self.background)
+        share = min(_OF_THE_BACKGROUND, _BACKGROUND_AT_MOST * (sum(weights.values()) - near) / (near or 1)) or 1
+        return weights | {one: share * weights[one] for one in self.background}
 
     @cached_property
     def search_weights(self) -> dict[str, float]:

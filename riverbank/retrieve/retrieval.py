@@ -16,6 +16,7 @@ from riverbank.results.knowledge import Absence, Fact
 from riverbank.retrieve.answering_paths import AnsweringFacts, PathMatcher
 from riverbank.retrieve.candidates import Hit
 from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
+from riverbank.retrieve.further_searches import of_both_sides, search_conversation, search_sides
 from riverbank.retrieve.graph_limits import GraphLimits
 from riverbank.retrieve.procedures import StepSequence, in_runs, is_ordered
 from riverbank.retrieve.question import Question
@@ -23,8 +24,9 @@ from riverbank.retrieve.relation_linking import Way
 from riverbank.retrieve.routes import find_routes
 from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
 from riverbank.retrieve.statements.aside import with_what_is_aside
+from riverbank.retrieve.statements.outlines import with_outlines
 from riverbank.retrieve.statements.ranking import Ranking, rank
-from riverbank.retrieve.statements.searches import fit_for, searched_again
+from riverbank.retrieve.statements.searches import fit_for, interleaved, searched_again
 from riverbank.store.term_ids import term_id
 from riverbank.text import negation
 from riverbank.text.stems import stems
@@ -47,7 +49,8 @@ class Retrieved:
     """The results for a question, best first. `leads` are facts on the path to an answer, and `facts` related ones.
 
     `runs` holds the answers that are a procedure's steps or commands. Statements answer only if no fact does, and
-    `statements` are then those among the pieces of `by_statements`.
+    `statements` are then those among the pieces of `by_statements`. `searches` share the room for passages, and
+    `ranking` has all that they found.
     """
 
     question: Question
@@ -59,6 +62,7 @@ class Retrieved:
     absences: list[Absence]
     gaps: list[Unanswered]
     ranking: Ranking
+    searches: list[Ranking]
     by_statements: StatementAnswer
     statements: list[Fact]
     is_narrowed: bool
@@ -131,7 +135,7 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
     session, lexicon = reader.session, question.lexicon
     chains = find_routes(reader, question)
     leads = _once([fact for chain in chains for path in chain.paths or chain.stuck for fact in path.facts])
-    ranking = rank(reader, question, leads)
+    ranking = with_outlines(reader, question, rank(reader, question, leads))
     hits = ranking.hits[:_MOST_READ]
     entities = {entity for one in question.names for entity in sorted(one.entities or one.guesses)[:4]}
     wanted = question.predicates | {name for name, one in lexicon.predicates.items() if one.deontic}
@@ -155,13 +159,19 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
     absences = _absences(reader, question, subjects)
     asked_for = [one for one in absences if not question.names or any(_lacks(chain, one) for chain in stuck)]
     limits = GraphLimits(question, ranking, answering, leads, around)
+    sides = [] if answering.parts else search_sides(reader, question)
+    rivals = search_conversation(reader, question, ranking)
+    others = [search.ranking for search in (*sides, *rivals)]
     if judge.name is JudgeName.LLM:
-        found, ranking = _ask_an_llm(reader, judge, question, ranking)
+        found, ranking = _ask_an_llm(reader, judge, question, _together(ranking, others))
         # It has read the facts' own sentences, so its word counts over theirs.
         answering = AnsweringFacts() if found.fit else replace(answering, is_unsure=True)
         steps = (step for step in steps if not found.fit)
     else:
         found = StatementAnswer() if answering.parts else limits.answer(judge, is_absent=bool(asked_for))
+        found = of_both_sides(judge, found, sides)
+        if question.asked or rivals:  # what a follow-up means is a guess
+            found, answering = replace(found, fit=min(found.fit, Fit.POSSIBLE)), replace(answering, is_unsure=True)
     if not answering.parts:
         found, ranking = with_what_is_aside(reader, judge, question, found, ranking)
     quoted = dict.fromkeys(piece.statement for piece in found.pieces if piece.statement and not piece.is_rejected)
@@ -175,12 +185,17 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
         answering_absences=[] if answering.parts and not stuck else asked_for,
         absences=[one for one in absences if one not in asked_for],
         gaps=[one for one in gaps if not limits.may_state(one.subject)],
-        ranking=ranking,
+        ranking=_together(ranking, others),
+        searches=[*others, ranking],
         by_statements=found,
         statements=list(reader.statements(quoted).values()) if quoted else [],
         is_narrowed=reader.within is not None,
         judge=judge.name,
     )
+
+
+def _together(ranking: Ranking, others: list[Ranking]) -> Ranking:
+    return interleaved(ranking, [ranking, *others]) if others else ranking
 
 
 def _ask_an_llm(reader: Reader, judge: Judge, question: Question, ranking: Ranking) -> tuple[StatementAnswer, Ranking]:

@@ -13,7 +13,7 @@ from riverbank.retrieve.cautions import Cautions
 from riverbank.retrieve.excerpts import cut, excerpt
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.statements.pieces import Piece
-from riverbank.retrieve.statements.ranking import rank
+from riverbank.retrieve.statements.ranking import rank, relevance
 from riverbank.text.stems import plain_words
 
 _PIECES, _PASSAGE_LENGTH = 2, 600
@@ -44,8 +44,8 @@ def search(reader: Reader, text: str, page: int) -> SearchResults:
             caution = next(
                 filter(None, (cautions.about(row.id, one.start, one.end)[0] for one in best)), best[0].reservation
             )
-            line = row.line + row.text.count("\n", 0, max(min(one.start for one in best) - row.char_start, 0))
-            passages.append(Passage(row.path, line, row.title, cut(excerpt(best), _PASSAGE_LENGTH), caution))
+            shown = cut(excerpt(best), _PASSAGE_LENGTH)
+            passages.append(Passage(row.path, best[0].line, row.title, shown, caution, relevance(best[0])))
     documents: dict[str, list[str]] = defaultdict(list)
     for entity, path in reader.session.pages.documents_of(ids=found):
         documents[found[entity].iri].append(path)

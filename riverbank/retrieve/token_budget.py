@@ -13,6 +13,7 @@ from riverbank.retrieve.excerpts import cut
 from riverbank.text.secrets.masking import mask
 
 _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]|<(?=[|/])")
+_INDEX = re.compile(r"_?(?:index|readme)\.", re.IGNORECASE)
 _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
 
 
@@ -47,32 +48,47 @@ def _escaped(found: re.Match[str]) -> str:
     return "\\u003c" if found[0] == "<" else json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f")
 
 
+def _short_name(path: str, others: set[str]) -> str:
+    """The file's name, with as many folders as it takes to tell it from the others, or to say what an index is of."""
+    parts = path.split("/")
+    endings = ("/".join(parts[-count:]) for count in range(1 + bool(_INDEX.match(parts[-1])), len(parts)))
+    name = next((own for own in endings if sum(f"/{other}".endswith(f"/{own}") for other in others) == 1), path)
+    return name if re.fullmatch(r"[\w./-]+", name) else quoted(name)
+
+
 class NoRoomError(Exception):
     """Aborts the current write, which is then rolled back."""
 
 
 @dataclass
 class ContextText:
-    """The text written so far. `room` is the budget left, in bytes. A citation is numbered when it is first used."""
+    """The text written so far. `room` is the budget left, in bytes. A citation is numbered when it is first used.
+
+    `paths` are those that may be cited, which must be told apart.
+    """
 
     room: int
+    paths: set[str]
     lines: dict[ContextSection, list[str]] = field(default_factory=lambda: defaultdict(list))
     citations: dict[str, Citation] = field(default_factory=dict)
+    # The citations of one file that have the same details share a line. Each has its number and its line in the file.
+    _sources: dict[tuple[str, str], tuple[tuple[int, int], ...]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, max_tokens: int, opening: str) -> "ContextText":
-        return cls(max_tokens * _BYTES_A_TOKEN - size_of(opening))
+    def of(cls, max_tokens: int, opening: str, paths: set[str]) -> "ContextText":
+        return cls(max_tokens * _BYTES_A_TOKEN - size_of(opening), paths)
 
     @contextmanager
     def whole(self, spare: int = 0) -> Iterator[None]:
         """Rolls back the block's writes and raises NoRoomError if they leave fewer than `spare` bytes."""
         room, lines, citations = self.room, {key: list(one) for key, one in self.lines.items()}, dict(self.citations)
+        sources = dict(self._sources)
         try:
             yield
             if self.room < spare:
                 raise NoRoomError
         except NoRoomError:
-            self.room, self.lines, self.citations = room, defaultdict(list, lines), citations
+            self.room, self.lines, self.citations, self._sources = room, defaultdict(list, lines), citations, sources
             raise
 
     def write(self, section: ContextSection, line: str) -> int:
@@ -86,8 +102,7 @@ class ContextText:
         self.lines[section][place] = line
 
     def cite(self, citation: Citation, details: str = "", *, key: str = "") -> int:
-        place = citation.path if re.fullmatch(r"[\w./-]+", citation.path) else quoted(citation.path)
-        line = f"{place}:{citation.line}{details}"
+        line = f"{citation.path}:{citation.line}{details}"
         if known := self.citations.get(key + line):
             facts = list(dict.fromkeys((*known.facts, *citation.facts)))
             # A passage grows, and two statements on one line share a citation.
@@ -98,8 +113,18 @@ class ContextText:
             return known.number
         number = len(self.citations) + 1
         self.citations[key + line] = replace(citation, number=number)
-        self.write(ContextSection.SOURCES, f"[{number}] {line}")
+        self._list_source(citation.path, details, (number, citation.line))
         return number
+
+    def _list_source(self, path: str, details: str, cited: tuple[int, int]) -> None:
+        self.paths.add(path)
+        self._sources[path, details] = own = (*self._sources.get((path, details), ()), cited)
+        numbers, lines = "".join(f"[{number}]" for number, _ in own), ",".join(str(line) for _, line in own)
+        line = f"{numbers} {_short_name(path, self.paths)}:{lines}{details}"
+        if len(own) > 1:
+            self.rewrite(ContextSection.SOURCES, list(self._sources).index((path, details)), line)
+        else:
+            self.write(ContextSection.SOURCES, line)
 
     def credit(self, number: int, fact: str) -> None:
         """Lists a fact under a citation that has already been written."""

@@ -29,8 +29,16 @@ class _Judged(_Body):
     judge: Literal["words", "local", "llm"] | None = None
 
 
+class Message(BaseModel):
+    role: str
+    content: str | list[dict[str, Any]] | None = None
+
+
 class ContextRequest(_Judged):
+    """`history` has the conversation's earlier turns. A plain text is the user's."""
+
     question: str
+    history: list[str | Message] | None = None
     max_tokens: Tokens = MAX_TOKENS
     source: str | list[str] | None = None
     edition: str | None = None
@@ -139,7 +147,7 @@ def routes(settings: Settings) -> APIRouter:
     def context(kb: View, given: ContextRequest) -> Context:
         """The same, with the question kept out of the URL."""
         return kb.rag_context(
-            given.question, given.max_tokens, source=given.source, edition=given.edition, judge=given.judge
+            given.question, given.max_tokens, history=given.history, source=given.source, edition=given.edition, judge=given.judge
         )
 
     @router.post("/ask")
@@ -148,6 +156,7 @@ def routes(settings: Settings) -> APIRouter:
         return kb.ask(
             given.question,
             given.max_tokens,
+            history=given.history,
             source=given.source,
             edition=given.edition,
             use_model=given.use_model,

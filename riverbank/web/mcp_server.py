@@ -86,7 +86,7 @@ def make_server(
     server = MCPServer("riverbank", instructions=_INSTRUCTIONS, version=version("riverbank"), log_level="WARNING")
 
     # An answer's citations are numbers in the context that the agent read, and a new one might number them otherwise.
-    handed_out: deque[tuple[tuple[str, int, str | None, str | None], Context]] = deque(maxlen=_KEPT_CONTEXTS)
+    handed_out: deque[tuple[tuple[object, ...], Context]] = deque(maxlen=_KEPT_CONTEXTS)
 
     def refuse_to_go_round_boundaries() -> None:
         if not unguarded and (refusing := [one for one, refuses in kb.boundaries().items() if refuses]):
@@ -101,14 +101,16 @@ def make_server(
         max_tokens: Annotated[int, Field(ge=1, le=MAX_CONTEXT_TOKENS)] = MAX_TOKENS,
         source: str | None = None,
         edition: str | None = None,
+        history: tuple[str, ...] = (),
     ) -> str:
         """What is known on a question: facts with statuses and citations, conflicts, absences and passages.
 
         `source` narrows it to the files that match a glob or are in a folder, and `edition` to a version of the docs.
+        `history` has the user's earlier questions, if this one follows on from them.
         """
         with _told():
-            found = kb.rag_context(question, max_tokens, source=source, edition=edition, judge=judge)
-        handed_out.append(((question, max_tokens, source, edition), found))
+            found = kb.rag_context(question, max_tokens, history=history, source=source, edition=edition, judge=judge)
+        handed_out.append(((question, max_tokens, source, edition, history), found))
         return found.text
 
     @server.tool(annotations=_READS)
@@ -135,14 +137,15 @@ def make_server(
         max_tokens: Annotated[int, Field(ge=1, le=MAX_CONTEXT_TOKENS)] = MAX_TOKENS,
         source: str | None = None,
         edition: str | None = None,
+        history: tuple[str, ...] = (),
     ) -> dict[str, Any]:
         """Grades your answer against the context for its question, and gives the words that lack support.
 
         Give the arguments that you gave `context`. A sentence may cite it, as in [1].
         """
         with _told():
-            given = dict(handed_out.copy()).get((question, max_tokens, source, edition))
-            given = given or kb.rag_context(question, max_tokens, source=source, edition=edition, judge=judge)
+            given = dict(handed_out.copy()).get((question, max_tokens, source, edition, history))
+            given = given or kb.rag_context(question, max_tokens, history=history, source=source, edition=edition, judge=judge)
             found = kb.assess(answer, given, require_citations=False, judge=judge).to_json()
         keys = ("epistemic_state", "judge", "unsupported", "normative_clearance", "normative_detail", "refusals")
         return {key: found[key] for key in keys} | {

@@ -93,6 +93,16 @@ SELECT c.id, c.score, f.* FROM chosen c, LATERAL (
     FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = c.id OFFSET 0
 ) f;
 
+-- sections_of --
+SELECT s.id, f.id, f.title FROM unnest(%(ids)s::bigint[]) s (id), LATERAL (
+    SELECT id, title FROM fragment WHERE source = s.id ORDER BY char_start LIMIT 1000
+) f;
+
+-- link_address --
+-- What follows the `definition` of a link's label, which is such as "[form]:".
+SELECT substring(substr(text, nullif(strpos(lower(text), lower(%(definition)s)), 0) + length(%(definition)s), 600) FROM '^\s*<?([^\s<>]+)')
+FROM source WHERE id = %(source)s;
+
 -- has_pages_aside --
 SELECT EXISTS (SELECT FROM fragment WHERE standing <> 'current' OR as_of IS NOT NULL)
     OR EXISTS (SELECT FROM fragment WHERE edition IS NOT NULL);

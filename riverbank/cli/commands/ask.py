@@ -13,9 +13,15 @@ def _max_tokens(command: Command) -> Command:
     return click.option("--max-tokens", type=size, default=defaults.MAX_TOKENS, show_default=True, help=told)(command)
 
 
+_after = click.option(
+    "--history", multiple=True, metavar="QUESTION", help="An earlier question that this one follows. Repeat it, oldest first."
+)
+
+
 @click.command()
 @click.argument("question")
 @_max_tokens
+@_after
 @narrowed
 @judged
 @logged
@@ -23,6 +29,7 @@ def _max_tokens(command: Command) -> Command:
 def context(
     question: str,
     max_tokens: int,
+    history: tuple[str, ...],
     source: tuple[str, ...] | None,
     edition: str | None,
     judge: str | None,
@@ -30,16 +37,19 @@ def context(
     as_json: bool,
 ) -> None:
     """Write what the store has on a question, as text for a prompt."""
-    found = open_store().rag_context(question, max_tokens, source=source, edition=edition, judge=judge, log=log)
+    found = open_store().rag_context(question, max_tokens, history=history, source=source, edition=edition, judge=judge, log=log)
     if as_json:
         write_json(found)
     else:
         write(f"{found}\n")
+        if found.needs_more_tokens:
+            click.echo(f"--max-tokens {max_tokens} is too small for all that may answer.", err=True)
 
 
 @click.command()
 @click.argument("question")
 @_max_tokens
+@_after
 @narrowed
 @judged
 @click.option("--profile", metavar="NAME|FILE", help="The profile whose model answers.")
@@ -49,6 +59,7 @@ def context(
 def ask(
     question: str,
     max_tokens: int,
+    history: tuple[str, ...],
     source: tuple[str, ...] | None,
     edition: str | None,
     judge: str | None,
@@ -66,6 +77,7 @@ def ask(
     found = open_store().ask(
         question,
         max_tokens,
+        history=history,
         profile=profile,
         use_model=not no_model,
         log=log,

@@ -11,6 +11,7 @@ from riverbank.judge.llm.premises import LAYOUT, Listing
 from riverbank.llm.errors import RequestError
 from riverbank.llm.messages import Prompt, array_of, fenced, object_of, one_of
 from riverbank.llm.parsing import LOWER, Text, require_items
+from riverbank.text.secrets.masking import mask
 
 INSTRUCTIONS = f"""\
 You answer a question from statements in one organisation's documents. {LAYOUT}
@@ -25,6 +26,7 @@ understood alone. It is "none", with no sentences, if nothing in them would help
 
 Reply with one JSON object and nothing else:
 {{"answers": [{{"sentences": [{{"text": "", "statements": [2]}}], "suffices": "full", "search": ""}}]}}"""
+EARLIER_TURNS = "Read the question together with the earlier turns. They show what it is about, and are no source."
 _FITS = {"full": Fit.SURE, "part": Fit.POSSIBLE, "none": Fit.NONE}
 _SENTENCE = object_of(text={"type": "string"}, statements=array_of({"type": "integer"}))
 _SCHEMA = object_of(
@@ -45,7 +47,10 @@ class _Written(BaseModel):
 
 def answer(ask: Callable[[Prompt], str], query: Query, premises: Sequence[Premise]) -> Answering:
     listing = Listing(premises, range(len(premises)))
-    prompt = Prompt(INSTRUCTIONS, f"{listing.text}\n{fenced('question', one_line(query.text))}", _SCHEMA)
+    *earlier, question = map(one_line, query.conversation or [query.text])
+    turns = [fenced("earlier turns", mask("\n".join(earlier)))] if earlier else []
+    instructions = f"{EARLIER_TURNS} {INSTRUCTIONS}" if earlier else INSTRUCTIONS
+    prompt = Prompt(instructions, "\n".join((listing.text, *turns, fenced("question", question))), _SCHEMA)
     written = require_items(ask(prompt), "answers", _Written)
     if len(written) != 1:
         raise RequestError(f"the reply has {len(written)} answers")

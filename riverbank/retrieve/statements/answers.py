@@ -96,12 +96,14 @@ def _with_its_context(piece: Piece, question: Question, ranking: Ranking) -> Ite
     yield from filter(None, (piece.antecedent, piece))
     yield from islice(piece.introduced(), MOST_ITEMS)
     if re.search(LISTING, question.text.lower()):
-        yield from _subsections(piece, ranking)
+        yield from _members_with(piece, ranking)
 
 
-def _subsections(piece: Piece, ranking: Ranking) -> list[Piece]:
-    """The first piece under each heading just below its own."""
+def _members_with(piece: Piece, ranking: Ranking) -> list[Piece]:
+    """The best list that has the piece as a member, or that is in or just below its section."""
     row = piece.hit.row
-    firsts = (other for other in ranking.pieces if not other.place and other.hit.row.source == row.source)
-    below = (other for other in firsts if other.hit.row.title.rpartition(" > ")[0] == row.title)
-    return sorted(below, key=lambda other: other.start)
+    for members in ranking.outlines:
+        first = members[0].hit.row
+        if piece in members or (first.source == row.source and f"{first.title} > ".startswith(f"{row.title} > ")):
+            return members
+    return []

@@ -32,4 +32,4 @@ def with_what_is_aside(
     pieces = [*other.pieces, *found.pieces] if theirs > ours else [*found.pieces, *other.pieces]
     hits = {hit.row.id: hit for hit in (*ranking.hits, *(piece.hit for piece in other.pieces))}
     shown = sorted(dict.fromkeys((*ranking.pieces, *other.pieces)), key=lambda piece: -piece.score)
-    return replace(other, fit=Fit.POSSIBLE, pieces=pieces), Ranking(list(hits.values()), shown, ranking.overlap)
+    return replace(other, fit=Fit.POSSIBLE, pieces=pieces), ranking._replace(hits=list(hits.values()), pieces=shown)

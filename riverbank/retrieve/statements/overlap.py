@@ -83,6 +83,10 @@ class Overlap:
             self._matches[text] = _Match(exact, loose)
         return self._matches[text]
 
+    def covered(self, label: str) -> float:
+        """The share of a label's words that the question has."""
+        return min(1, self.match(label).loose.bit_count() / (len(_terms(label).pairs) + 1))
+
     def in_place(self, piece: Piece) -> _Match:
         """The match of the piece as a reader takes it: with its scope and its antecedent."""
         own, scope = self.match(piece.text), self.match(scope_text(piece))
@@ -132,15 +136,11 @@ class Overlap:
             "fragment": self.share(whole[row.id]),
             "page": self.share(whole[row.source]),
             "scope": self.share(self.match(scope).loose),
-            "label": _covered(label, self.match(label).loose.bit_count()),
+            "label": self.covered(label),
             "pairs in scope": log1p(len(_terms(scope).pairs & self._pairs)),
             "bm25": row.score / top,
             "names and hops": piece.hit.score,
         }
-
-
-def _covered(label: str, matched: int) -> float:
-    return min(1, matched / (len(_terms(label).pairs) + 1))
 
 
 def _nearest_label(scope: Scope) -> str:

@@ -44,6 +44,7 @@ class Piece:
     `opening` is what comes before it in an excerpt: a space, a line break, or a line break and its list marker.
     `place` counts the pieces before it in its fragment. `antecedent` is the one before it, if it can't be understood
     without that: it starts with "It", say, or is code. `reservation` says why it can't settle a question.
+    `addresses` are those of its links, if they are to be shown.
     """
 
     hit: Hit
@@ -64,6 +65,17 @@ class Piece:
     score: float = 0.0
     is_rejected: bool = False
     reservation: str | None = None
+    addresses: Sequence[str] = ()
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """The same for the same text, whichever search has read it."""
+        return self.hit.row.id, self.place
+
+    @property
+    def line(self) -> int:
+        row = self.hit.row
+        return row.line + row.text.count("\n", 0, max(self.start - row.char_start, 0))
 
     @property
     def applicability(self) -> Applicability:

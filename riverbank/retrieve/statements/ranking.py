@@ -1,5 +1,6 @@
 """Ranks the pieces of the candidate fragments by their words, and in a semantic store by their meaning too."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,14 +20,17 @@ from riverbank.text.words.questions import REMEDIES
 # In characters, and in words.
 _LONGEST_PIECE, _PART = 1500, 45
 _RERANKED, _ABOUT = 12, 0.5
+# About the middle and the spread of the scores of the pieces that are shown.
+_MIDDLING, _SPREAD = 5.0, 3.0
 
 
 class Ranking(NamedTuple):
-    """`pieces` has the best first."""
+    """`pieces` has the best first. Each of `outlines` has the members of a list that the question may ask for."""
 
     hits: list[Hit]
     pieces: list[Piece]
     overlap: Overlap
+    outlines: Sequence[list[Piece]] = ()
 
 
 def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Ranking:
@@ -54,6 +58,11 @@ def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Rank
     if question.wants_a_remedy and pieces:
         _put_remedy_first(pieces, overlap)
     return Ranking(hits, pieces, overlap)
+
+
+def relevance(piece: Piece) -> float:
+    """Its score on a scale from 0 to 1."""
+    return round(1 / (1 + math.exp((_MIDDLING - piece.score) / _SPREAD)), 3)
 
 
 def _put_remedy_first(pieces: list[Piece], overlap: Overlap) -> None:

@@ -1,6 +1,6 @@
 """What an LLM may be shown of a search, and the second search that it can ask for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
 
 from riverbank.judge.interface import Judge
@@ -33,12 +33,17 @@ def fit_for(judge: Judge, reader: Reader, ranking: Ranking) -> Callable[[Piece],
 def searched_again(reader: Reader, question: Question, first: Ranking, words: str) -> Ranking:
     """Searches for the judge's words, alone and with the question. What the first search lacked comes early."""
     texts = words[:_LONGEST_SEARCH], f"{question.text} {words[:_LONGEST_SEARCH]}"
+    return interleaved(first, [rank(reader, read_question(reader, text)) for text in texts], _KEPT)
+
+
+def interleaved(first: Ranking, others: Sequence[Ranking], kept: int = 0) -> Ranking:
+    """So many of the first's pieces are `kept` at the top. Then the others take turns, and the rest follow."""
     hits = {hit.row.id: hit for hit in first.hits}
-    pieces = {(piece.hit.row.id, piece.place): piece for piece in first.pieces}
+    pieces = {piece.key: piece for piece in first.pieces}
     orders = []
-    for ranking in (rank(reader, read_question(reader, text)) for text in texts):
+    for ranking in others:
         for piece in ranking.pieces:
             hits.setdefault(piece.hit.row.id, piece.hit)
-        orders.append([pieces.setdefault((piece.hit.row.id, piece.place), piece) for piece in ranking.pieces])
-    merged = dict.fromkeys(filter(None, chain(first.pieces[:_KEPT], *zip_longest(*orders), first.pieces)))
-    return Ranking(list(hits.values()), list(merged), first.overlap)
+        orders.append([pieces.setdefault(piece.key, piece) for piece in ranking.pieces])
+    merged = dict.fromkeys(filter(None, chain(first.pieces[:kept], *zip_longest(*orders), first.pieces)))
+    return first._replace(hits=list(hits.values()), pieces=list(merged))

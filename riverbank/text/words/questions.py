@@ -41,9 +41,47 @@ WHAT_TO_DO = r"\bwhat (?:\w+ ){0,4}?(?:to|i|we|you|one) do\b|\bhow (?:\w+ ){1,2}
 REMEDIES = word_set("mitigation mitigations resolution remediation remedy solution workaround fix recovery")
 
 # A question that opens like this goes on from an earlier one, and means nothing alone.
-FOLLOW_UP = r"^\W*(?:(?:and|but|so|ok|okay)\W+)*(?:(?:what|how) about|same for)\b|^\W*and (?:for|in|with|if)\b"
+FOLLOW_UP = r"^\W*(?:(?:and|but|so|ok|okay)\W+)*(?:(?:what|how) about|same for)\b|^\W*and (?:for|in|on|at|to|with|if)\b"
+# These stand for something that was named before.
+POINTING_BACK = word_set("it its they them their this these those he him his she her one ones")
+# So does this "that", and this "it" does not.
+POINTING_THAT = r"^\W*(?:\w+ ){0,3}that\b|\b(?:for|about|of|to|with|in|on|do) that\b|\bthat\W*$"
+EMPTY_IT = r"\b(?:is|was|does) it (?:\w+ ){1,2}(?:to|if|that)\b"
+_WH = r"(?:what|who|when|where|how|why)'?s?|which|whom|whose|whether"
+_VERB = r"is|are|was|were|am|do|does|did|can|could|should|will|would|must|may"
+_SUBJECT = "|".join(sorted(grammar.SUBJECT_PRONOUNS | grammar.DETERMINERS))
+_AND = r"(?:and|also|plus|as well as|along with)\b[ ,]*"
+# What stands between two questions that are sentences of their own, and between two in one sentence.
+NEXT_QUESTION = rf"(?<=\?)\s+(?:{_AND})*(?=(?:(?:in|on|at|for|to|by) )?(?:{_WH}|{_VERB})\b)"
+JOINED_QUESTION = rf"(?:,? (?:{_AND})+|; | [+&] )(?=(?:{_WH})\b|(?P<verb>{_VERB}) (?:{_SUBJECT})\b)"
+# After one of these, "and is a…" may belong to its clause.
+SUBORDINATE = r"\w,? (?:if|when|who|that|which|unless)\b"
+# In the first of these that matches, the pivot stands between the two things that are compared.
+COMPARISONS = (
+    r"\b(?P<pivot>vs|versus|as opposed to|compared (?:to|with))\b",
+    r"\b(?:differs?|different|compares?)\b.*?\b(?P<pivot>from|than)\b",
+    r"\b(?:\w+er|more|less)\b(?<!other).*?\b(?P<pivot>than)\b(?! [\W\d])",
+    r"\b(?:differences?|choose|trade-?offs?)\b.*?\bbetween\b.*?\b(?P<pivot>and)\b",
+    r"\b(?:compares?|comparison|contrast)\b.*?\b(?P<pivot>and|with|to|against)\b",
+    r"\b(?:separates?|distinguish(?:es)?|apart)\b.*?\b(?P<pivot>from)\b",
+    r"\bsame\b(?! time).*?\b(?P<pivot>as|and)\b",
+    r"\b(?P<pivot>and)\b.*\b(?:same(?! time)|differ|different|compare)\b",
+    r"\b(?P<pivot>or)\b(?! (?:not|more|less)\b)",
+)
+# These say that a question compares, and nothing of what.
+CONTRASTING = word_set(
+    """vs versus compare compares compared comparison contrast differ differs different difference differences between
+    same opposed separates distinguishes tradeoff better worse"""
+)
 # This asks for all the members of a set.
 LISTING = r"^\W*list\b|\b(?:what|which) are (?:all )?(?:the|our)\b|\b(?:what|which) (?:kinds|types|sorts) of\b"
+# These are likely to, and so is a question whose words in the second's group include a plural.
+OVERVIEW = (
+    r"\b(?:overview|summar(?:y|ise|ize)|outline|rundown|checklist|walk me through|(?<!mailing )list)\b"
+    r"|\bwhat (?:are|were) \w|\b(?:ways|steps|rules|options|requirements) (?:to|for|of)\b"
+    r"|\bwhat (?:\w+ ){1,6}(?:contain|include|cover|require|consist of|involve|need to do|have to do)\b"
+)
+PLURAL_ASKED = r"\b(?:what|which) ((?:(?!(?:is|was|does|do|did|has|happens)\b)\S+ ?){1,4})"
 
 # Words that frame a question and say nothing about its topic.
 ASKING = word_set(
@@ -103,3 +141,10 @@ PLAINER = {
 UNTOLD = word_set("i we my our what")
 # A question often asks the same without these.
 FILLERS = word_set("get find currently actually exactly really usually normally")
+
+# A sentence with little but these and a link only points somewhere.
+SIGNPOSTS = word_set(
+    """see read visit check out find found available located refer consult follow go use click here link page details
+    more information info please learn full list documentation docs guide"""
+)
+ASKS_FOR_A_LINK = r"\b(?:where|links?|urls?|web ?sites?|address)\b"

@@ -1,0 +1,62 @@
+"""Adds the searches that a question's own words don't make: for each side of a comparison, and in its conversation."""
+
+from typing import NamedTuple
+
+from riverbank.judge.interface import Fit, Judge
+from riverbank.read.reader import Reader
+from riverbank.retrieve.follow_ups import in_conversation
+from riverbank.retrieve.parts import sides_of
+from riverbank.retrieve.question import Question
+from riverbank.retrieve.statements.answers import StatementAnswer, find_answer
+from riverbank.retrieve.statements.outlines import with_outlines
+from riverbank.retrieve.statements.pieces import Piece
+from riverbank.retrieve.statements.ranking import Ranking, rank
+
+# The conversation may have been about a piece that has this share of what the best has of the question.
+_NEARLY = 0.6
+
+
+class Search(NamedTuple):
+    question: Question
+    ranking: Ranking
+
+
+def search_sides(reader: Reader, question: Question) -> list[Search]:
+    sides = [] if question.asked else sides_of(reader, question)
+    return [Search(side, rank(reader, side)) for side in sides]
+
+
+def of_both_sides(judge: Judge, whole: StatementAnswer, sides: list[Search]) -> StatementAnswer:
+    """Without an LLM, a comparison is settled only by statements that have all the words for both things."""
+    if not sides or (whole.fit is Fit.SURE and all(_is_named_in(whole.pieces, side) for side in sides)):
+        return whole
+    answers = [find_answer(judge, *side, lambda piece: Fit.NONE if piece.reservation else Fit.SURE) for side in sides]
+    pieces = {piece.key: piece for answer in (*answers, whole) for piece in answer.pieces[:1]}
+    return StatementAnswer(Fit.POSSIBLE if pieces else Fit.NONE, list(pieces.values()))
+
+
+def _is_named_in(pieces: list[Piece], side: Search) -> bool:
+    overlap = side.ranking.overlap
+    thing = overlap.mask_of(side.question.weights.keys() - side.question.background)
+    return any(not thing & ~overlap.in_place(piece).exact for piece in pieces)
+
+
+def search_conversation(reader: Reader, question: Question, alone: Ranking) -> list[Search]:
+    """For a question that seems to stand alone, the search with the earlier turns, if that finds a rival answer."""
+    if not question.history or question.asked:
+        return []
+    joined = in_conversation(reader, question)
+    ranking = with_outlines(reader, joined, rank(reader, joined))
+    if not (ranking.pieces and alone.pieces):
+        return [Search(joined, ranking)]
+
+    def share(piece: Piece) -> float:
+        return alone.overlap.share(alone.overlap.in_place(piece).loose)
+
+    best = alone.pieces[0]
+    rivals = (piece for piece in ranking.pieces[:_LOOKED_AT] if share(piece) >= _NEARLY * share(best))
+    rival = next(rivals, best)
+    return [] if rival.key == best.key else [Search(joined, ranking)]
+
+
+_LOOKED_AT = 5
