@@ -223,7 +223,9 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         `source` is a glob, a folder or a file, or several of them. Only the sources that match are used, so an empty
         list gives nothing. `edition` is for a question that names none, which otherwise gets the latest.
         """
-        return self._grader.rag_context(question, max_tokens, source, history=history, edition=edition, judge=judge, log=log)
+        return self._grader.rag_context(
+            question, max_tokens, source, history=history, edition=edition, judge=judge, log=log
+        )
 
     def assess(
         self,
@@ -258,7 +260,15 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
         The model comes from `profile`, else the working folder's profile, else the store's, else the environment.
         """
         return self._grader.ask(
-            question, max_tokens, source, history=history, edition=edition, profile=profile, use_model=use_model, judge=judge, log=log
+            question,
+            max_tokens,
+            source,
+            history=history,
+            edition=edition,
+            profile=profile,
+            use_model=use_model,
+            judge=judge,
+            log=log,
         )
 
     def check(

@@ -79,7 +79,7 @@ class Query(NamedTuple):
     """A question, with what the store knows of its words. `shares` has each stem's share of their weight.
 
     `spellings` and `synonyms` give other stems for a stem. `names` has the stems of each name that singles something
-    out, and `familiar` those that the store has at all. In a `conversation`, the last line is the question as it was asked.
+    out, and `familiar` those that the store has at all. A `conversation` ends with the question as it was asked.
     """
 
     text: str

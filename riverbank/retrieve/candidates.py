@@ -26,7 +26,7 @@ _MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 24
 _BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 12, 4, 16, 8
 # Score weights: stating an answer, being about a linked name, BM25 match, and being reached by a hop.
 _STATES, _ABOUT, _WORDS, _LED_TO = 0.3, 1.0, 0.6, 0.9
-_AGAIN, _MOST_HITS = 0.8, 14
+_AGAIN, _MOST_HITS, _SUBJECT = 0.8, 14, 0.2
 _CUE_REACH, _OPENING, _SHORT = 60, 400, 200
 _FIELD = re.compile(r"[\w-]+ ?[:=]")
 _LINK = re.compile(r"\[([^\[\]\n]{1,100})\]\((?![a-z]+:|#)(?:[^()\s]*/)?([^()\s/#.]+)[^()\s/]*/?\)")
@@ -76,7 +76,8 @@ def find_fragments(reader: Reader, question: Question, answers: Sequence[Fact], 
     top = max((row.score for row in rows), default=0) or 1
     hits = {row.id: Hit(row, _WORDS * (row.score / top) ** 2 + _STATES * (row.id in stating)) for row in rows}
     seeds = _seeds(question, list(hits.values()))
-    for hit in _hops(reader, question, seeds, answers) if question.steps or question.proper_names else ():
+    may_hop = question.steps or question.proper_names or subjects_of(question)
+    for hit in _hops(reader, question, seeds, answers) if may_hop else ():
         if hit.row.id in hits:
             known = hits[hit.row.id]
             known.score, known.is_led_to = max(known.score, hit.score + 0.1 * known.score), known not in seeds
@@ -116,13 +117,24 @@ def _is_found(name: LinkedName) -> bool:
     return any(strength > OTHER_NAME for _, strength in name.about.values())
 
 
+def subjects_of(question: Question) -> list[LinkedName]:
+    """The names of pages that are much of the question, unlike a product's name in its own manual."""
+    least = _SUBJECT * question.weight(set(question.weights))
+    return [
+        name
+        for name in filter(_is_found, question.names)
+        if (name in question.capitalised or (name.entities and len(name.place) > 1))
+        and question.weight(question.stems(name.place)) > least
+    ]
+
+
 def _rank(reader: Reader, question: Question, *, searching: bool, **among: Collection[int]) -> list[RankedFragment]:
     weights = question.search_weights
     known = sorted(weights, key=lambda one: (-weights[one], one))
     known = known[:_MOST_SEARCHED_WORDS]
     rare: list[str] = []
-    is_found = bool(question.names) and all(map(_is_found, question.names))
-    most = _MOST_WITH_RARE_WORDS // (3 if is_found else 1)
+    are_found = bool(question.names) and all(map(_is_found, question.names))
+    most = _MOST_WITH_RARE_WORDS // (3 if are_found else 1)
     while known[len(rare) :] and sum(map(question.counts.__getitem__, known[: len(rare) + 1])) <= most:
         rare.append(known[len(rare)])
     return reader.session.search.rank_fragments(

@@ -99,7 +99,9 @@ class Writer:
             self._add_fact(fact, _FACT_LENGTH, kept)
         for gap in dict.fromkeys(of_all(lambda found: found.gaps)) if not self._screen.withholds_any else ():
             self._try(partial(page.write, ContextSection.GAPS, f"- {quoted(f'{gap.subject} — {gap.predicate}')}"))
-        related = of_all(lambda found: found.facts[:_FIRST_FACTS] if found.answering.parts or found.follows_relations else ())
+        related = of_all(
+            lambda found: found.facts[:_FIRST_FACTS] if found.answering.parts or found.follows_relations else ()
+        )
         absences = of_all(lambda found: found.absences[:_FIRST_FACTS])
         self._add_pieces(page.room // 2 if related or absences else 0)
         for fact in (*answers, *related):
@@ -379,11 +381,7 @@ class Writer:
         if self.passages and any(len(one.claims) > _MOST_SIDES for _, conflicts in troubles for one in conflicts):
             return False  # it is one more of the sides that are only counted
         is_new = any(all(one is not known for known in self._conflicts) for _, own in troubles for one in own)
-        if (
-            is_new
-            and self.passages
-            and max(one.score for one in pieces) < search.pieces[0].score - _BESIDE_THE_POINT
-        ):
+        if is_new and self.passages and max(one.score for one in pieces) < search.pieces[0].score - _BESIDE_THE_POINT:
             return False  # it is not worth the room that its conflict would take
 
         def write() -> None:

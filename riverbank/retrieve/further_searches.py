@@ -12,8 +12,8 @@ from riverbank.retrieve.statements.outlines import with_outlines
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.ranking import Ranking, rank
 
-# The conversation may have been about a piece that has this share of what the best has of the question.
-_NEARLY = 0.6
+# The conversation may be about one of its first few pieces, if that has nearly as much of the question as the best.
+_LOOKED_AT, _NEARLY = 5, 0.6
 
 
 class Search(NamedTuple):
@@ -57,6 +57,3 @@ def search_conversation(reader: Reader, question: Question, alone: Ranking) -> l
     rivals = (piece for piece in ranking.pieces[:_LOOKED_AT] if share(piece) >= _NEARLY * share(best))
     rival = next(rivals, best)
     return [] if rival.key == best.key else [Search(joined, ranking)]
-
-
-_LOOKED_AT = 5

@@ -30,7 +30,8 @@ _FRAMING = STOP_WORDS | ASKING | COMPARING | CONTRASTING | {"thing"}
 def parts_of(text: str) -> list[str]:
     """The questions in it, in order. "When and where was it?" is one."""
     unquoted = _QUOTED.sub(lambda found: "x" * len(found[0]), text)
-    parts, start = [], 0
+    parts: list[str] = []
+    start = 0
     for joint in _JOINT.finditer(unquoted):
         before, after = unquoted[start : joint.start()], unquoted[joint.end() :]
         may_go_on = joint["inside"] and joint["verb"] and re.search(SUBORDINATE, before, re.IGNORECASE)

@@ -35,7 +35,9 @@ def in_order_of_need(found: Retrieved, search: Ranking) -> Iterator[list[Piece]]
     opened = {one.hit.row.id for one in near}
     rest = (one for one in ranked[len(near) :] if one.hit.row.id in opened or found.is_narrowed)
     members = chain(*search.outlines[:1], near[:_BETWEEN_LISTS], *search.outlines[1:]) if search.outlines else ()
-    for piece in chain(found.by_statements.pieces, _on_the_way(found, ranked), members, near, rest):
+    answer = found.by_statements.pieces
+    first = answer[:1] if search.outlines and not is_answered else answer
+    for piece in chain(first, _on_the_way(found, ranked), members, answer, near, rest):
         is_a_label = piece.statement is None and piece.text.endswith(":") and not piece.is_code
         if not is_a_label or piece.after:
             introduced = list(islice(piece.introduced(), _INTRODUCED))
@@ -86,7 +88,9 @@ class Passages:
         reservations = [piece.reservation for piece in pieces]
         # One unticked box doesn't put a whole list in doubt, and it shows what it is.
         reservation = next((own for own in reservations if own and (own != NOT_POLICY or all(reservations))), None)
-        passage = Passage(row.path, line, row.title, excerpt(pieces), caution or reservation, max(score, relevance(best)))
+        passage = Passage(
+            row.path, line, row.title, excerpt(pieces), caution or reservation, max(score, relevance(best))
+        )
         stale = row.date is not None and is_stale(row.date, row.stale_days)
         title = _shortened(row.title) if any(map(str.isalpha, row.title)) else ""
         text, about = (

@@ -14,7 +14,7 @@ from riverbank.read.reader import Reader
 from riverbank.results.base import EpistemicState
 from riverbank.results.knowledge import Absence, Fact
 from riverbank.retrieve.answering_paths import AnsweringFacts, PathMatcher
-from riverbank.retrieve.candidates import Hit
+from riverbank.retrieve.candidates import Hit, subjects_of
 from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
 from riverbank.retrieve.further_searches import of_both_sides, search_conversation, search_sides
 from riverbank.retrieve.graph_limits import GraphLimits
@@ -70,9 +70,11 @@ class Retrieved:
 
     @property
     def follows_relations(self) -> bool:
-        """Whether the answer may lie a hop away from a page that the question names."""
+        """Whether the answer may lie a hop away from a page that the question names, by any relation at all."""
         question = self.question
         named = question.names if question.steps or "s" in question.plain else []
+        if not named and self.by_statements.fit is not Fit.SURE and any(hit.is_led_to for hit in self.ranking.hits):
+            named = subjects_of(question)
         has_a_remedy = question.wants_a_remedy and self.by_statements.fit is Fit.SURE  # which may link to another
         return has_a_remedy or bool(question.steps and self.answering.parts) or any(one.about for one in named)
 

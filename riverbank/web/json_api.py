@@ -147,7 +147,12 @@ def routes(settings: Settings) -> APIRouter:
     def context(kb: View, given: ContextRequest) -> Context:
         """The same, with the question kept out of the URL."""
         return kb.rag_context(
-            given.question, given.max_tokens, history=given.history, source=given.source, edition=given.edition, judge=given.judge
+            given.question,
+            given.max_tokens,
+            history=given.history,
+            source=given.source,
+            edition=given.edition,
+            judge=given.judge,
         )
 
     @router.post("/ask")

@@ -145,7 +145,9 @@ def make_server(
         """
         with _told():
             given = dict(handed_out.copy()).get((question, max_tokens, source, edition, history))
-            given = given or kb.rag_context(question, max_tokens, history=history, source=source, edition=edition, judge=judge)
+            given = given or kb.rag_context(
+                question, max_tokens, history=history, source=source, edition=edition, judge=judge
+            )
             found = kb.assess(answer, given, require_citations=False, judge=judge).to_json()
         keys = ("epistemic_state", "judge", "unsupported", "normative_clearance", "normative_detail", "refusals")
         return {key: found[key] for key in keys} | {

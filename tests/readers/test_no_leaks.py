@@ -88,6 +88,7 @@ def arguments(kb, hidden, between):
         ("target", "folder"): [OUTPUT],
         ("sparql", "query"): [EVERYTHING, *secrets("DESCRIBE ex:{m}firm", 'ASK {{ ?s ?p "{M}firm" }}')],
         "questions": [questions[:1]],
+        "history": [questions[:1], *(Secret([own.hidden], [own.absent]) for own in secrets("Who is {M}firm?"))],
         "thing": [*things, *paths, "founded", *ids[:2]],
         "text": ["", "budget", "Acme", *secrets("{m}word")],
         "iris": [[claim.subject for claim in own] + [claim.iri for claim in own]],

@@ -69,5 +69,6 @@ def test_a_citation_shows_its_date_and_says_when_it_is_stale(project, age, state
     text = f"---\ndate: {day}\nurl: https://docs.example/acme\n---\n{ACME}"
     project.compile(SUPPLIERS + "editorial_policy: {stale_after: 6 months}", a=text)
     context = project.kb.rag_context("When was Acme founded?")
-    assert f'({day}, {"stale, " * (state != "KNOWN")}"https://docs.example/acme")' in context.text
+    assert f"({day}{', stale' * (state != 'KNOWN')})" in context.text
+    assert context.citations[0].url == "https://docs.example/acme"
     assert context.epistemic_state == state

@@ -46,7 +46,7 @@ def test_the_state_says_how_far_the_context_answers(known, question, state):
 def test_a_fact_has_its_status_and_a_citation_that_leads_to_its_words(known):
     context = known.rag_context("When was Acme founded?")
     number = re.search(r'1995" \(extracted, sourced\) (\[\d+\])', str(context))[1]
-    assert f'{number} docs/a.md:1 "Acme was founded in 1995."' in context.text
+    assert f'{number} a.md:1 "Acme was founded in 1995."' in context.text
     assert (context.facts[0].object, context.passages[0].path) == ("1995", "docs/a.md")
 
 

@@ -121,10 +121,10 @@ def test_a_disputed_stale_or_rejected_statement_is_not_known(project):
     assert "$20" in disputed.answer and "$35" in disputed.answer and "(stale)" in stale.answer
 
 
-def test_headings_front_matter_and_link_addresses_take_no_room(handbook):
+def test_headings_front_matter_and_link_markup_take_no_room(handbook):
     text = "".join(handbook.rag_context(one).text for one in ("How do I book trains?", "leave page layout in Spain"))
     assert "Book trains through the portal" in text
-    assert not any(one in text for one in ("portal.example", "##", "---"))
+    assert not any(one in text for one in ("](", "##", "---"))
     assert "layout" not in handbook.rag_context("vacation in Spain").text
 
 

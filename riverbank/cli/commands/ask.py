@@ -14,7 +14,10 @@ def _max_tokens(command: Command) -> Command:
 
 
 _after = click.option(
-    "--history", multiple=True, metavar="QUESTION", help="An earlier question that this one follows. Repeat it, oldest first."
+    "--history",
+    multiple=True,
+    metavar="QUESTION",
+    help="An earlier question that this one follows. Repeat it, oldest first.",
 )
 
 
@@ -37,7 +40,9 @@ def context(
     as_json: bool,
 ) -> None:
     """Write what the store has on a question, as text for a prompt."""
-    found = open_store().rag_context(question, max_tokens, history=history, source=source, edition=edition, judge=judge, log=log)
+    found = open_store().rag_context(
+        question, max_tokens, history=history, source=source, edition=edition, judge=judge, log=log
+    )
     if as_json:
         write_json(found)
     else:

@@ -1,0 +1,195 @@
+"""Lists, comparisons, questions of two parts and follow-ups, and what a context's sources and scores say."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from riverbank import UsageError
+from riverbank.retrieve.follow_ups import is_dependent
+from riverbank.retrieve.parts import parts_of
+from riverbank.retrieve.token_budget import count_tokens
+
+ROOMS = "Alder Birch Cedar Elm Fir Hazel Juniper Larch Maple Oak Pine Rowan Spruce Willow Yew".split()
+TOOLS = "laptop monitor headset webcam keyboard".split()
+PAGES = {
+    "rooms": "# Office\n\n## Meeting rooms\n\nThe office has fifteen meeting rooms.\n\n"
+    + "".join(f"### {name}\n\nIt seats {at + 2} people. The cleaners come daily.\n\n" for at, name in enumerate(ROOMS)),
+    "kit": "# Starting\n\n## Equipment items\n\n"
+    + "".join(f"- A {tool}. It is ordered by the help desk and it stays ours for good.\n" for tool in TOOLS),
+    "parents": "# Parental leave\n\nParental leave lasts 16 weeks.\n\nThe notice is 8 weeks.",
+    "leaving": "# Resigning\n\nWe are sorry to see anyone go.\n\nA second paragraph.\n\nThe notice is 30 days.",
+    "sabbatical": "# Sabbatical\n\nA sabbatical lasts 3 months.",
+    "pay": "# Payroll\n\nSalaries are paid on the 25th.",
+    "travel": "# Travel\n\n## Claims\n\nSee the [mileage form][form].\n\n## Hotels\n\n"
+    "Hotel rooms are capped at 140 euros a night under the [rates that finance publishes](https://rates.example).\n\n"
+    "## Visas\n\n[Visa portal](https://visas.example/apply?team=7)\n\n## Taxis\n\n[Taxi app](#taxis)\n\n"
+    "[form]: https://forms.example/mileage\n",
+}
+PARENTS = [{"role": "user", "content": "How long is parental leave?"}, {"role": "assistant", "content": "16 weeks."}]
+
+
+@pytest.fixture
+def office(project):
+    project.compile(**PAGES)
+    return project.kb
+
+
+def test_a_list_has_all_its_members_or_says_that_it_is_cut(office):
+    outcomes = set()
+    for budget in (150, 300, 1000):
+        context = office.rag_context("What are the meeting rooms?", budget)
+        is_whole = all(name in context.text for name in ROOMS)
+        assert count_tokens(context.text) <= budget
+        assert is_whole or (context.needs_more_tokens and context.epistemic_state != "KNOWN")
+        outcomes.add(is_whole)
+    assert outcomes == {False, True}
+    tight = office.rag_context("which equipment items do new people get?", 130).text
+    assert all(f"A {tool}." in tight for tool in TOOLS)
+
+
+def test_a_comparison_gets_both_things_and_is_not_known_from_one(office):
+    for question in ("Is parental leave longer than a sabbatical?", "sabbatical vs parental leave, how long?"):
+        answer = office.ask(question, 200, use_model=False)
+        assert "16 weeks" in answer.answer and "3 months" in answer.answer
+        assert answer.context.epistemic_state == answer.epistemic_state == "UNCERTAIN"
+
+
+def test_each_part_is_answered_or_said_to_be_open(office):
+    both = office.rag_context("When are salaries paid, and how long does a sabbatical last?")
+    assert [both.epistemic_state, *(part.epistemic_state for part in both.parts)] == ["KNOWN"] * 3
+    paths = [[both.citations[number - 1].path for number in part.citations] for part in both.parts]
+    assert paths == [["docs/pay.md"], ["docs/sabbatical.md"]]
+
+    answer = office.ask("When are salaries paid? Is there a pension scheme?", use_model=False)
+    assert [part.epistemic_state for part in answer.context.parts] == ["KNOWN", "UNKNOWN"]
+    assert answer.context.epistemic_state == answer.epistemic_state == "UNCERTAIN"
+    assert '- "Is there a pension scheme?" is open\n' in answer.context.text
+    assert "25th" in answer.answer and '"Is there a pension scheme?" is not answered' in answer.answer
+    assert office.rag_context("When are salaries paid?").parts == []
+    for budget in range(1, 250, 19):
+        assert count_tokens(office.rag_context(answer.question, budget).text) <= budget
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("Who approves leave and how soon must I ask?", 2),
+        ("Can I bring a guest? Also, where do they sign in?", 2),
+        ("When and where is the party?", 1),
+        ("What happens if a guest is late and is a minor?", 1),
+        ("Where are the terms and conditions?", 1),
+        ('What does "stop and what then?" mean?', 1),
+        ("I am a contractor. How much leave do I get?", 1),
+    ],
+)
+def test_a_question_is_split_only_where_it_asks_another_thing(question, count):
+    assert len(parts_of(question)) == count
+
+
+def test_a_pronoun_or_an_ellipsis_marks_a_follow_up():
+    assert all(map(is_dependent, ("Who signs it?", "and in Spain?", "how often?", "Is that paid?")))
+    assert not any(
+        map(is_dependent, ("Who runs IT?", "Is it safe to reboot?", "Can I keep my old work laptop after it ages?"))
+    )
+
+
+def test_a_follow_up_finds_its_subject_and_a_guess_at_it_is_never_known(office):
+    for question in ("How long is the notice?", "how much notice does it need?"):
+        answer = office.ask(question, 200, history=PARENTS, use_model=False)
+        assert "8 weeks" in answer.answer and answer.epistemic_state == "UNCERTAIN"
+        assert answer.context.passages[0].path == "docs/parents.md"
+        assert "30 days" in office.ask(question, 200, history=["How does resigning work?"], use_model=False).answer
+    assert office.rag_context("When are salaries paid?", history=PARENTS) == office.rag_context(
+        "When are salaries paid?"
+    )
+
+
+def test_history_is_taken_as_chat_libraries_keep_it(office, cli):
+    forms = (
+        [("system", "Talk about resigning."), ("human", "How long is parental leave?"), ("ai", "16 weeks.")],
+        [SimpleNamespace(type="human", content=[{"type": "text", "text": "How long is parental leave?"}]), PARENTS[1]],
+        iter([*PARENTS, {"role": "tool", "content": "Resigning"}, {"role": "assistant", "content": None}]),
+    )
+    expected = office.rag_context("and the notice for it?", history=PARENTS)
+    assert all(office.rag_context("and the notice for it?", history=form) == expected for form in forms)
+    with pytest.raises(UsageError, match="Turn 2"):
+        office.rag_context("and the notice?", history=["Hello", ("How long is leave?", "16 weeks.")])
+    found = cli("context", "its notice?", "--history", "How long is parental leave?", "--json").json()
+    assert found["passages"][0]["path"] == "docs/parents.md"
+
+
+def test_a_model_reads_the_earlier_turns_and_may_be_sure(office, model):
+    def reply(request):
+        number = next(int(line.split()[0]) for line in request.text.splitlines() if line.endswith("is 8 weeks."))
+        sentences = [{"text": "The notice is 8 weeks.", "statements": [number]}]
+        return json.dumps({"answers": [{"sentences": sentences, "suffices": "full", "search": ""}]})
+
+    model.judge, model.script = None, reply
+    assert office.ask("and its notice?", history=PARENTS, judge="llm").epistemic_state == "KNOWN"
+    (request,) = model.requests
+    assert "User: How long is parental leave?\nAssistant: 16 weeks." in request.text
+    assert request.text.splitlines()[-2] == "and its notice?"
+
+
+def test_a_follow_up_keeps_to_the_edition_of_its_conversation(project):
+    page = "---\nedition: '{}'\n---\n# Uploads\n\nAn upload is limited to {} MB. An upload expires after {} days."
+    project.compile(old=page.format("1.0", 10, 7), new=page.format("2.0", 25, 90))
+    context = project.kb.rag_context("When does it expire?", history=["What is the upload limit in version 1.0?"])
+    assert "7 days" in context.text and "90 days" not in context.text
+
+
+def test_a_citation_has_its_sentences_line_and_passages_have_falling_scores(office):
+    context = office.rag_context("resigning notice in days")
+    assert (context.passages[0].path, context.passages[0].line) == ("docs/leaving.md", 7)
+    assert {citation.line for citation in context.citations if citation.path == "docs/leaving.md"} == {7}
+    scores = [passage.score for passage in office.rag_context("notice and pay").passages]
+    assert scores == sorted(scores, reverse=True) and 0 < scores[-1] < scores[0] < 1
+
+
+def test_sources_are_named_briefly_but_told_apart(project):
+    for folder, days in (("people/norway", 25), ("people/spain", 22)):
+        project.write(f"docs/{folder}/leave.md", f"---\nurl: https://wiki.example/{days}\n---\nLeave is {days} days.")
+    project.write("docs/people/carry/index.md", "Unused leave is carried over.")
+    project.write(
+        "docs/people/sick.md", "# Sick\n\n## Short\n\nSick leave is paid.\n\n## Long\n\nLong leave needs a note."
+    )
+    project.compile()
+    context = project.kb.rag_context("leave")
+    sources = context.text.partition("Sources:\n")[2]
+    assert all(f"] {name}" in sources for name in ("norway/leave.md:4", "spain/leave.md:4", "carry/index.md:1"))
+    assert sources.count("sick.md") == 1 and "people" not in sources and "wiki.example" not in context.text
+    assert "https://wiki.example/25" in [citation.url for citation in context.citations]
+
+
+def test_an_answer_that_is_only_a_link_keeps_its_address(office):
+    for question, address in (
+        ("How do I claim mileage?", "https://forms.example/mileage"),
+        ("visa portal", "https://visas.example/apply?team=7"),
+        ("Where are the hotel rates?", "https://rates.example"),
+    ):
+        answer = office.ask(question, use_model=False)
+        assert f"<{address}>" in answer.context.text and address in answer.answer
+    assert "rates.example" not in office.rag_context("What is the cap on hotels?").text
+    assert "#taxis" not in office.rag_context("Where is the taxi app?").text
+
+
+def test_a_budget_that_is_too_small_says_so(office, cli):
+    for budget in (10, 25, 60):
+        for question in ("When are salaries paid?", "who handles salaries"):
+            answer = office.ask(question, budget, use_model=False)
+            assert answer.context.needs_more_tokens and "token" in answer.answer
+            assert "token" in answer.context.text or "room" in answer.context.text
+    assert not office.rag_context("When are salaries paid?", 200).needs_more_tokens
+    assert "--max-tokens 1 is too small" in cli("context", "When are salaries paid?", "--max-tokens", "1").stderr
+
+
+def test_a_hop_is_followed_by_a_relation_that_no_profile_names(project):
+    others = {
+        f"other{at}": f"# {name} Vik\n\nThe godmother of {name} Vik taught in Oslo."
+        for at, name in enumerate(ROOMS[:6])
+    }
+    ingrid = "# Ingrid Vik\n\nIngrid Vik was christened in the arms of Solveig Moen."
+    project.compile(a=ingrid, b="# Solveig Moen\n\nSolveig Moen ran a school at Bodø.", **others)
+    for question in ("Where did the godmother of Ingrid Vik teach?", "where did the godmother of ingrid vik teach"):
+        assert {"docs/a.md", "docs/b.md"} <= {passage.path for passage in project.kb.rag_context(question).passages[:3]}
