@@ -15,7 +15,7 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 def documented_names(docs: Path) -> list[str]:
     pages = {path.stem: path.read_text() for path in docs.rglob("*.md")}
     findings = _first_cells(pages["review"], "Finding")
-    tools = _CODE.findall(re.search(r"gives an agent the tools (.*)", pages["serving"])[1])
+    tools = _CODE.findall(re.search(r"gives an agent the tools ([^.]*)", pages["serving"])[1])
     whole = "".join(page for name, page in pages.items() if name != "internals")
     exported = {
         *re.findall(r"\briverbank\.(\w+(?=\()|[A-Z_]+\b)", whole),
