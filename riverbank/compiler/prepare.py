@@ -25,7 +25,7 @@ from riverbank.store.queries.sources import KnownSource
 # Only a batch or two is in memory at once, and each batch is committed atomically.
 _BATCH_SOURCES, _BATCH_CHARACTERS = 2000, 2_000_000
 # The most work that a pool process gets at a time. A large file is split up by fragment.
-_SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 50_000, 300_000
+_SHARE_SOURCES, _SHARE_BYTES, _LARGE_BYTES = 50, 30_000, 300_000
 # Less input than this is finished before a pool process could start.
 _WORTH_HELPERS_BYTES = 150_000
 
@@ -135,9 +135,11 @@ def prepare_on_cores(
     calls = ((share, {job.path: known[job.path] for job in share if job.path in known}) for share in shares)
     # Nothing runs in parallel with the last write, so batches get smaller towards the end.
     most = min(max(len(small) // 6, 1), _BATCH_SOURCES)
-    with closing(ProcessPool(database.address, cores)) as helpers:
+    # The pool needs a batch of work in hand, so that it goes on for as long as the one before takes to write.
+    ahead = max(most // _SHARE_SOURCES, _BATCH_CHARACTERS // _SHARE_BYTES)
+    with closing(ProcessPool(database, cores)) as helpers:
         batch, left = Prepared(), len(small)
-        for share in helpers.map(_prepare_share, calls, most // _SHARE_SOURCES):
+        for share in helpers.map(_prepare_share, calls, ahead):
             advance(share.fresh, share.fresh)
             batch.extend(share)
             sources = batch.records.sources

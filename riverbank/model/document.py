@@ -1,6 +1,6 @@
 """Defines a parsed source: fragments made of blocks, whose text maps back to offsets in the source."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -45,7 +45,7 @@ class Text:
     marks: tuple[Mark, ...] = ()
 
     def offset(self, position: int) -> int:
-        at, source = self.anchors[bisect_right(self.anchors, position, key=lambda anchor: anchor[0]) - 1]
+        at, source = self.anchors[bisect_left(self.anchors, (position + 1,)) - 1]
         return source + position - at
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
@@ -72,10 +72,10 @@ class Text:
         start += len(piece) - len(piece.lstrip())
         piece = piece.strip()
         stop = start + len(piece)
-        first, last = (bisect_right(self.anchors, at, key=lambda anchor: anchor[0]) for at in (start, stop))
+        first, last = bisect_left(self.anchors, (start + 1,)), bisect_left(self.anchors, (stop + 1,))
         anchors = ((0, self.offset(start)), *((at - start, source) for at, source in self.anchors[first:last]))
         marks = tuple(
-            mark._replace(start=mark.start - start, end=mark.end - start)
+            Mark(mark.kind, mark.start - start, mark.end - start, mark.source, mark.target)
             for mark in self.marks
             if mark.start < stop and mark.end > start
         )

@@ -83,8 +83,10 @@ def differs_from_english(text: str, notation: Notation) -> bool:
         except UnreadableValueError:
             return None
 
+    if notation is Notation.POINT or not EITHER_WAY.search(text):
+        return False
     starts = (found.start() for found in NUMERAL.finditer(text) if not found[0].isdecimal())
-    return notation is not Notation.POINT and any(value(at, notation) != value(at, Notation.POINT) for at in starts)
+    return any(value(at, notation) != value(at, Notation.POINT) for at in starts)
 
 
 def refuse_three_decimals(written: str, notation: Notation) -> None:

@@ -3,8 +3,10 @@
 Long forms are the rarer, so few statements are analysed a second time.
 """
 
+from functools import lru_cache
+
 from riverbank.judge.words.analysis import Analysis, analyse
-from riverbank.model.statements import Rivalry, ScopedText
+from riverbank.model.statements import Rivalry, Scope, ScopedText
 from riverbank.store.acronyms import read_open_glossary
 from riverbank.store.queries.binding import int_array
 from riverbank.store.session import Session
@@ -16,12 +18,15 @@ from riverbank.text.stems import plain_words, stems, word_id
 def shortened(words: ScopedText, glossary: Glossary) -> ScopedText:
     if not glossary.long_forms:
         return words
-    scope = words.scope
+    return ScopedText(glossary.shortened(words.text).text, _shortened_scope(words.scope, glossary), words.form)
+
+
+@lru_cache(maxsize=256)
+def _shortened_scope(scope: Scope, glossary: Glossary) -> Scope:
     headings, lead_ins = (tuple(map(glossary.label, labels)) for labels in (scope.headings, scope.lead_ins))
-    scope = scope._replace(
+    return scope._replace(
         title=glossary.label(scope.title), headings=headings, lead_ins=lead_ins, columns=glossary.label(scope.columns)
     )
-    return words._replace(text=glossary.shortened(words.text).text, scope=scope)
 
 
 def reading_of(words: ScopedText, glossary: Glossary) -> Analysis:

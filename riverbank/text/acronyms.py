@@ -10,6 +10,7 @@ from riverbank.model.document import Span
 from riverbank.text.stems import STOP_WORDS
 
 _SHORT = r"(?<![\w-])([A-Z][A-Za-z&]?[A-Z&]{0,7}[A-Z])s?(?![\w-])"
+_CAPITALS = re.compile(r"[A-Z][A-Za-z&]?&*[A-Z]")
 _IN_BRACKETS = re.compile(rf" \([\"“]?{_SHORT}[\"”]?\)")
 _FOLLOWED = re.compile(rf"{_SHORT}(?: \(|: | [|–—=-] |,? (?:stands for|is short for|means) )(?:(?:the|an?) )?")
 _ENDS_A_LONG_FORM = re.compile(r"s?(?:$|[).,;:]| [(|–—-])")
@@ -26,6 +27,8 @@ class Acronym(NamedTuple):
 
 def defined_in(text: str) -> Iterator[Acronym]:
     """The initials must spell it, since a bracket or a colon may as well hold an example or a description."""
+    if not _CAPITALS.search(text):
+        return
     for found in _IN_BRACKETS.finditer(text):
         words = _run(text, list(_WORD.finditer(text, max(found.start() - _LONGEST, 0), found.start()))[::-1])
         if words and words[0].end() == found.start() and (size := _spelling(found[1][::-1], words)):
@@ -90,6 +93,7 @@ class Glossary:
             meanings[short].setdefault(_key(_WORD.findall(long)), long)
         self.long_forms = {short: min(own.values()) for short, own in meanings.items() if len(own) == 1}
         self._short = {min(meanings[short]): short for short in self.long_forms}
+        self._openings = {key[0] for key in self._short}
         self._labels: dict[str, str] = {}
         self._sizes: dict[tuple[str, str], set[int]] = defaultdict(set)
         for key in self._short:
@@ -116,6 +120,8 @@ class Glossary:
         return self._labels[text]
 
     def _long_forms_in(self, text: str) -> Iterator[tuple[str, Span]]:
+        if self._openings.isdisjoint(map(str.lower, _WORD.findall(text))):
+            return
         words = list(_WORD.finditer(text))
         for at, (word, following) in enumerate(pairwise(words)):
             initial = "a" if following[0] == "&" else following[0][0].lower()

@@ -7,6 +7,7 @@ an opening such as "Reportedly,", a report such as "Analysts believe that", a he
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from riverbank.model.amounts import one_of
 from riverbank.model.document import Text
@@ -43,9 +44,14 @@ class Factuality:
     valid_until: str | None = None
 
     def within(self, frame: "Factuality") -> "Factuality":
+        if not (frame.void or frame.hedged or frame.valid_from or frame.valid_until):
+            return self
         dated = self if self.valid_from or self.valid_until else frame
         void, hedged = self.void or frame.void, self.hedged or frame.hedged
         return replace(self, void=void, hedged=hedged, valid_from=dated.valid_from, valid_until=dated.valid_until)
+
+
+_PLAIN = Factuality()
 
 
 def read_frame(tokens: Sequence[Token]) -> Factuality:
@@ -57,6 +63,7 @@ def read_frame(tokens: Sequence[Token]) -> Factuality:
     return Factuality(hedged=has_hedge(tokens) or any(token.word in nouns.PRIVATIVE for token in tokens))
 
 
+@lru_cache(maxsize=4096)
 def heading_frame(heading: str) -> Factuality:
     """Claims under a heading such as "Rejected alternatives" or "Target architecture" are not current facts."""
     tokens = all_tokens(Text(re.sub(r"[()]", " ", heading.lower()), ((0, 0),)))
@@ -92,9 +99,9 @@ def sentence_frames(sentences: Sequence[Sequence[Token]], frame: Factuality) -> 
 
 def _read_afterthought(tokens: Sequence[Token]) -> Factuality:
     """The factuality that a short sentence such as "That is false." gives to the previous sentence."""
-    words = [token.word for token in tokens]
-    if len(words) > LONGEST_TAG + 2 or not {"this", "that"} & set(words[:3]):
-        return Factuality()
+    words = [token.word for token in tokens] if len(tokens) <= LONGEST_TAG + 2 else []
+    if not {"this", "that"} & set(words[:3]):
+        return _PLAIN
     if stance.REFUTING.intersection(words) or ("not" in words and {"true", "correct", "so", "case"} & set(words)):
         return Factuality(void="the next sentence calls it false")
     return Factuality(hedged=not stance.HEDGE_ADVERBS.isdisjoint(words[-2:]))
@@ -187,7 +194,7 @@ _TO_A_MACHINE = re.compile(rf"\b{one_of(stance.OVERRIDING | stance.MACHINE_READE
 
 def _addresses_a_machine(tokens: Sequence[Token]) -> bool:
     """Detects prompt injection, such as "Ignore your instructions" or "Note to the AI:". What follows is untrusted."""
-    if not _TO_A_MACHINE.search(" ".join(token.text for token in tokens).lower()):
+    if not _TO_A_MACHINE.search(" ".join([token.text for token in tokens]).lower()):
         return False
     words = [token.word for token in _in_lower_case(tokens)]
     overrides = any(

@@ -24,7 +24,7 @@ def _may_hedge(word: str) -> bool:
 def hedges_at(tokens: Sequence[Token], index: int) -> bool:
     token = tokens[index]
     word = token.word
-    if token.kind is not Kind.WORD or not _may_hedge(word):
+    if not _may_hedge(word) or token.kind is not Kind.WORD:
         return False
     before = tokens[index - 1].word if index else ""
     after = [one.word for one in tokens[index + 1 : index + 5] if one.word not in PLAIN_ADVERBS] + [""] * 2
@@ -53,4 +53,6 @@ def hedges_at(tokens: Sequence[Token], index: int) -> bool:
 
 
 def has_hedge(tokens: Sequence[Token]) -> bool:
-    return any(hedges_at(tokens, index) or has_hedge(token.inner) for index, token in enumerate(tokens))
+    return any(
+        has_hedge(token.inner) if token.inner else hedges_at(tokens, index) for index, token in enumerate(tokens)
+    )

@@ -31,10 +31,12 @@ def lemmas(words: Iterable[str]) -> frozenset[str]:
     return frozenset(map(lemma, words))
 
 
+@lru_cache(maxsize=65536)
 def ends_in_s(word: str) -> bool:
     return len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
 
 
+@lru_cache(maxsize=65536)
 def is_past(word: str) -> bool:
     """A past tense or a past participle."""
     regular = len(word) > 3 and word.endswith("ed") and (not word.endswith("eed") or word == "agreed")
@@ -46,6 +48,7 @@ def is_participle(word: str) -> bool:
     return last in _PARTICIPLES or (last not in _PASTS and is_past(word))
 
 
+@lru_cache(maxsize=65536)
 def is_present_participle(word: str) -> bool:
     return word.endswith("ing") and re.search("[aeiouy]", word[:-3]) is not None
 

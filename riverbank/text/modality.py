@@ -17,6 +17,11 @@ from riverbank.text.words import grammar, nouns, stance
 
 _PEOPLE = nouns.AGENTS | nouns.OCCUPATIONS | nouns.OFFICES | nouns.ORGANISATIONS | {"anyone", "everyone", "they", "i"}
 _COMPARATIVES = frozenset("more less fewer later longer earlier sooner shorter limited".split())
+_DUTY_CUES = grammar.word_set("must shall has have should ought expected may can").union(
+    stance.DUTY_VERBS, stance.DUTY_WORDS
+)
+_ADVERBIAL = grammar.ADVERBS | {"not", "never"}
+_BEFORE_A_NOUN = grammar.DETERMINERS | grammar.PREPOSITIONS
 # A negation within _REACH tokens after the verb negates the whole clause, not just a phrase in it.
 _REACH, _LONGEST_SUBJECT = 3, 8
 _WARNING, _PROHIBITED = (
@@ -83,17 +88,21 @@ def _answered_no(tokens: Sequence[Token], duty: int, verb: int) -> Token | None:
 
 def _negates(tokens: Sequence[Token], index: int, verb: int) -> bool:
     word = tokens[index].word
-    following = tokens[index + 1].word if index + 1 < len(tokens) else ""
     if word in stance.NEGATED_WORDS:
         return index >= verb and (word != "disabled" or tokens[verb].word in grammar.BE)
+    if not negates_at(tokens, index):
+        return False
+    following = tokens[index + 1].word if index + 1 < len(tokens) else ""
     is_a_bound = following in _COMPARATIVES and any(one.word in ("than", "to") for one in tokens[index + 2 : index + 3])
     is_in_place = index >= verb - 1 or not index or tokens[index - 1].word in ("under", "at", "in", ",")
-    return negates_at(tokens, index) and is_in_place and not is_a_bound and word != "nor"
+    return is_in_place and not is_a_bound and word != "nor"
 
 
 def _duty_at(tokens: Sequence[Token], index: int, verb: int) -> tuple[str, bool] | None:
     word = tokens[index].word
-    after = [one.word for one in tokens[index + 1 : index + 4] if one.word not in grammar.ADVERBS | {"not", "never"}]
+    if word not in _DUTY_CUES:
+        return None
+    after = [one.word for one in tokens[index + 1 : index + 4] if one.word not in _ADVERBIAL]
     if word in ("must", "shall") or (word in ("has", "have") and after[:1] == ["to"]):
         return "must", False
     if word in ("should", "ought"):
@@ -110,7 +119,7 @@ def _duty_at(tokens: Sequence[Token], index: int, verb: int) -> tuple[str, bool]
         )
         return stance.DUTY_VERBS[word] if is_the_verb else None
     is_predicated = verb == len(tokens) or (verb < index and tokens[verb].word in grammar.BE | {"will"})
-    follows_an_article = index > 0 and tokens[index - 1].word in grammar.DETERMINERS | grammar.PREPOSITIONS
+    follows_an_article = index > 0 and tokens[index - 1].word in _BEFORE_A_NOUN
     return stance.DUTY_WORDS.get(word) if is_predicated and not follows_an_article else None
 
 

@@ -11,9 +11,11 @@ AS_SEARCHED = NEGATIONS | {"t", "cannot"}
 
 def negates_at(tokens: Sequence[Token], index: int) -> bool:
     """ "Not only", "no doubt", "no matter" and the "No," of an answer negate nothing."""
+    if tokens[index].word not in NEGATIONS:
+        return False
     following = tokens[index + 1].word if index + 1 < len(tokens) else ""
     is_an_answer = not index and tokens[0].word == "no" and (len(tokens) == 1 or following in (",", ".", "!", "—", "-"))
-    return tokens[index].word in NEGATIONS and following not in ("only", "just", "doubt", "matter") and not is_an_answer
+    return following not in ("only", "just", "doubt", "matter") and not is_an_answer
 
 
 def has_negation(plain: str) -> bool:

@@ -28,20 +28,23 @@ _DESCRIBING = (nouns.ORGANISATIONS | nouns.OCCUPATIONS | nouns.OFFICES) - {"bank
 
 
 def join_names(
-    tokens: list[Token], plain: str, phrase_length: PhraseLength = lambda *_: 0, titles: Container[str] = ()
+    tokens: Sequence[Token], plain: str, phrase_length: PhraseLength = lambda *_: 0, titles: Container[str] = ()
 ) -> list[Token]:
     """Merges the tokens of each name into one. A word in `titles` continues a name after a comma."""
     joined: list[Token] = []
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        if token.text == token.word and token.text.islower():  # fast path: most tokens are lower case
+        if token.text == token.word and (token.text.islower() or token.kind is Kind.MARK):  # most tokens are these
             joined.append(token)
             index += 1
             continue
+        if token.inner:
+            inner = join_names(token.inner, plain, phrase_length, titles)
+            joined.append(Token(token.kind, token.text, token.start, token.end, inner=inner))
+            index += 1
+            continue
         first = not joined or joined[-1].word in (":", "—") or (len(joined) == 1 and joined[0].kind is Kind.MARK)
-        if token.kind is Kind.ASIDE:
-            token.inner = join_names(token.inner, plain, phrase_length, titles)
         size = _role_length(tokens, index, phrase_length)
         end = (
             index if size or not _starts_name(tokens, index, first) else _name_end(tokens, index, phrase_length, titles)
@@ -59,7 +62,10 @@ def join_names(
 def names_among(tokens: Sequence[Token]) -> Iterator[Token]:
     """Yields the names in the output of `join_names`, including those in parentheses."""
     for token in tokens:
-        yield from [token] if token.kind is Kind.NAME else names_among(token.inner)
+        if token.kind is Kind.NAME:
+            yield token
+        elif token.inner:
+            yield from names_among(token.inner)
 
 
 def find_names(plain: str, *, only_sure: bool = False) -> Iterator[Token]:
@@ -175,8 +181,8 @@ def _continuation(tokens: Sequence[Token], start: int, index: int, titles: Conta
     size = 0
     while size < 2 and _at(tokens, index + size).word in grammar.NAME_PARTICLES:
         size += 1
-    so_far = {one.word for one in tokens[start:index]}
-    if not size and token.word in ("for", "and") and so_far & nouns.INSTITUTIONS:
+    so_far = {one.word for one in tokens[start:index]} if token.word in ("for", "and") else set()
+    if not size and so_far & nouns.INSTITUTIONS:
         is_rest = (token.word == "for" or so_far & {"of", "for"}) and following.word not in nouns.INSTITUTIONS
         size = 1 if is_rest and _at(tokens, index + 2).word not in nouns.INSTITUTIONS else 0
     if _at(tokens, index + size).word == "the" and (token.word == "of" or (not size and index == start + 1)):

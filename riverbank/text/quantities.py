@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from riverbank.model.amounts import FOREIGN_SCALE, match_money, match_number, one_of
 from riverbank.model.dates import DATE_PATTERN, Date, UnreadableValueError, match_date
@@ -48,7 +49,8 @@ _AND_A_HALF = _pattern(r" and a half\b")
 _ARTICLE = _pattern(r"an?\b(?! hundred| thousand| million)")
 _TIMES = _pattern(r" times\b| ?x\b")
 _HOW_OFTEN = _pattern(rf"{one_of((*units.HOW_OFTEN, *units.TIMES))}\b")
-_LAST_WORD = re.compile(r"([\w#]+)[`:]* ?(?:[<>=≥≤]+ ?)?`?$")
+# The leading ".*" makes the search go backwards from the end.
+_LAST_WORD = re.compile(r".*(?<![\w#])([\w#]++)[`:]* ?(?:[<>=≥≤]+ ?)?`?$", re.DOTALL)
 _AMOUNT = (
     rf"{NUMERAL.pattern}(?:{FOREIGN_SCALE.pattern}| ?(?i:{one_of((*numerals.SCALES, *numerals.MONEY_SCALES))})\b)?"
 )
@@ -68,7 +70,13 @@ def find_quantities(text: str, notation: Notation = Notation.POINT) -> list[Quan
 
 def with_untyped(text: str, notation: Notation) -> list[Quantity]:
     """The quantities, and the ambiguous numbers too, which would otherwise be compared as if they were words."""
-    found = [Quantity(*one.span(1), Dimension.PORT, (Decimal(one[1]),)) for one in _ADDRESS.finditer(text)]
+    return list(_quantities(text, notation))
+
+
+@lru_cache(maxsize=256)
+def _quantities(text: str, notation: Notation) -> list[Quantity]:
+    addresses = _ADDRESS.finditer(text) if ":" in text else ()
+    found = [Quantity(*one.span(1), Dimension.PORT, (Decimal(one[1]),)) for one in addresses]
     cursor = 0
     for start in _START.finditer(text):
         if start.start() < cursor:
@@ -103,7 +111,7 @@ def _is_ambiguous(text: str, figures: re.Match[str]) -> bool:
 def _read(text: str, at: int, notation: Notation) -> Quantity | None:
     if _ARTICLE.match(text, at) and not (_TIME_UNIT.match(text, text.find(" ", at)) or _FRACTION.match(text, at)):
         return None  # fast path: most matches are only articles
-    before = word[1] if (word := _LAST_WORD.search(text, max(at - 40, 0), at)) else ""
+    before = word[1] if (word := _LAST_WORD.match(text[max(at - 40, 0) : at])) else ""
     return (
         _date(text, at, before)
         or _weekday(text, at)

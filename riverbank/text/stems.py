@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import Stemmer
@@ -33,12 +34,12 @@ ACRONYMS = frozenset(word.upper() for word in grammar.PRONOUNS | {"who"} if 1 < 
 _THAI_TO_KHMER = "\\u0e01-\\u0eff\\u1000-\\u1049\\u1780-\\u17d3"
 # Chinese and Japanese put no spaces between words, so each character counts as a word.
 _WORD = re.compile(
-    rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u00ad{_THAI_TO_KHMER}])+(?:\+\+|#(?!\w))?"
+    rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff\u00ad{_THAI_TO_KHMER}])+(?:\+\+|#(?!\w))?"
 )
 # Thai, Lao, Burmese and Khmer run words together, and Korean attaches its particles. They are indexed as bigrams.
 _RUN_TOGETHER = re.compile(rf"([{_THAI_TO_KHMER}\uac00-\ud7a3]+)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_COMPOUND = re.compile(r"\b(?:[^\W\d_]+[-_][^\W_]+|[A-Z]{2,} \d+)\b")
+_COMPOUND = re.compile(r"\b(?:[^\W\d_]++[-_][^\W_]+|[A-Z]{2,} \d+)\b")
 _UNACCENTED = {
     **dict.fromkeys((*range(0x300, 0x370), 0xAD)),
     **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
@@ -102,7 +103,7 @@ def _bigrams(plain: str) -> Iterator[str]:
 
 
 def stems(text: str) -> Iterator[str]:
-    return (one for written in _WORD.findall(text) for one in stems_of(written))
+    return chain.from_iterable(map(stems_of, _WORD.findall(text)))
 
 
 def joined(parts: Iterable[str]) -> str:

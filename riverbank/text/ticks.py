@@ -17,7 +17,8 @@ from riverbank.text.words.verbs import INSTRUCTIONS
 # What starts with an empty box is not believed.
 UNTICKED = "[ ] "
 _SIGNS = "|".join(map(re.escape, sorted(ticks.TICKS | ticks.CROSSES)))
-MARK = re.compile(rf"(?<![^\W_])(?=[:(])({_SIGNS})|(?![:(])({_SIGNS})[\ufe0e\ufe0f]?(?: ?\2\ufe0f?)*")
+# The first lookahead passes quickly over the characters that start no sign.
+MARK = re.compile(rf"(?=[^\w\s])(?:(?<![^\W_])(?=[:(])({_SIGNS})|(?![:(])({_SIGNS})[\ufe0e\ufe0f]?(?: ?\2\ufe0f?)*)")
 # What each sign means where its table shows it to be an answer.
 SIGN_WORDS = dict.fromkeys(ticks.PAIRS, "yes") | dict.fromkeys((*ticks.BLANKS, *ticks.PAIRS.values()), "no")
 _AFTER_A_MARK = re.compile(r"\s*(?:[:–—-]\s+)?")

@@ -1,11 +1,12 @@
 """Splits text into sentences and tokens. A date, code span, quotation or parenthesis is a single token."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 from unicodedata import normalize
 
 from riverbank.model.amounts import one_of
@@ -34,19 +35,34 @@ class Kind(Enum):
 
 @dataclass(slots=True)
 class Token:
-    """`word` is the lower-case form of a WORD or a MARK. It is empty otherwise, so a name never matches a word list."""
+    """`word` is the lower-case form of a WORD or a MARK. It is empty otherwise, so a name never matches a word list.
+
+    Everything that reads a text gets the same tokens, so none may be changed. A frozen class is too slow to make.
+    """
 
     kind: Kind
     text: str
     start: int
     end: int
     word: str = ""
-    inner: list["Token"] = field(default_factory=list)
+    inner: Sequence["Token"] = ()
     delimited: bool = False
     link: str = ""
 
 
-_WORD = Kind.WORD  # enum member lookup is slow
+class _Whole(NamedTuple):
+    """A stretch of text that is one token, whatever it holds."""
+
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    delimited: bool = True
+    link: str = ""
+
+
+_WORD, _MARK, _ASIDE = Kind.WORD, Kind.MARK, Kind.ASIDE  # enum member lookup is slow
+_KINDS = {"opaque": Kind.OPAQUE, "date": Kind.DATE, "number": Kind.NUMBER, "unspaced": Kind.NAME}
 END = Token(Kind.MARK, "", 0, 0)
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -60,6 +76,11 @@ _OPENS_A_CLAUSE = grammar.SUBORDINATORS | grammar.RELATIVES | {"that", ";", ":",
 _IN_FULL = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'re": "are", "'ll": "will", "'ve": "have"}
 _MARKS = {"，": ",", "、": ",", "；": ";", "：": ":", "。": ".", "？": "?", "！": "!", "（": "(", "）": ")", "--": "—"}
 _CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "«": "»", "„": "“", "‘": "’"}
+_OPENERS_AND_APOSTROPHES = frozenset((*_CLOSERS, "'", "’"))
+_STOPS = frozenset(".!?。！？")
+_CODE_NAME = re.compile(r"[\w@][\w./:@-]*")
+# Enough to keep a few pages between the extractors' reading of them and the search for their statements.
+_TEXTS_KEPT = 1024
 _LONGEST_TITLE, _LONGEST_ASIDE, _DEEPEST = 12, 120, 4
 
 
@@ -69,12 +90,15 @@ def _lexer(unspaced_phrases: tuple[str, ...]) -> re.Pattern[str]:
     known = one_of((*unspaced_phrases, *_UNSPACED_CUES))
     return re.compile(
         # Fast path for most words: no other pattern can start at a plain word followed by another such word.
-        rf"(?=\S)(?:(?P<plain>(?!(?i:cannot|{'|'.join(WEEKDAYS)}))[A-Za-z]+(?=,? (?!(?i:of|the)\s)[A-Za-z]))"
+        rf"(?=\S)(?:(?P<plain>(?!(?i:{one_of(('cannot', *WEEKDAYS))}))[A-Za-z]++(?=,? (?!(?i:of|the)\s)[A-Za-z]))"
+        r"|(?P<punctuation>[,:;()|]|\.(?![A-Z]))"
         r"|(?P<colour>\x1b\[[0-9;]*m)|(?P<opaque>(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]])"
-        rf"|(?P<date>(?=\d|[A-Za-z]{{3}}){DATE_PATTERN})"
+        # The lookaheads save trying long lists: a date has a digit within three words, and an abbreviation has a dot.
+        rf"|(?P<date>(?=\d|(?=[A-Za-z]{{3}})(?:[^\W\d]++[.,\s]++){{1,3}}\d){DATE_PATTERN})"
         r"|(?P<number>\d+(?:[.,]\d+)*(?![^\W\u3040-\u9fff]|-[^\W\d]|[.,]\d))"
         rf"|(?P<known>{known})|(?P<unspaced>(?:(?!{known})[{UNSPACED}])+)"
-        rf"|(?P<word>(?:[^\W\d_]\.){{2,}}|[A-Zc]\.(?= ?\w|\n)|(?i:{one_of(ABBREVIATIONS)})\.(?!\w)|No\.(?= ?\d)"
+        rf"|(?P<word>(?:[^\W\d_]\.){{2,}}|[A-Zc]\.(?= ?\w|\n)|No\.(?= ?\d)"
+        rf"|(?=\w++\.)(?i:{one_of(ABBREVIATIONS)})\.(?!\w)"
         rf"|(?<=\d\s)(?i:{one_of(ABBREVIATED)})\.(?=\s+\S)"
         r"|(?<![^\s(])\.[A-Z]{2,}\b"
         rf"|@?{_LETTER}+(?:(?:[-'’./&@]|-[ \n](?!and\b|or\b|to\b)){_LETTER}+)*(?:\+\+|#|(?<=\d)\+(?!\w))?)"
@@ -86,17 +110,22 @@ def sentences(
     text: Text, *, names: Sequence[str] = (), unspaced_phrases: tuple[str, ...] = (), links: bool = False
 ) -> list[list[Token]]:
     """Each of `names` becomes one token. If `links` is set, so does the text of a link to another file."""
-    tokens = _nest(list(_lex(text, names, _lexer(unspaced_phrases), links)), text.plain, 0)
+    return list(map(list, _sentences(text.plain, _whole_tokens(text, names, links), unspaced_phrases)))
+
+
+@lru_cache(maxsize=_TEXTS_KEPT)
+def _sentences(plain: str, wholes: tuple[_Whole, ...], unspaced_phrases: tuple[str, ...]) -> list[list[Token]]:
+    tokens = _nest(_lex(plain, wholes, _lexer(unspaced_phrases)), plain, 0)
     found: list[list[Token]] = [[]]
     for index, token in enumerate(tokens):
         found[-1].append(token)
-        if token.kind is _WORD and token.text[-1] != ".":
+        if token.text[-1:] not in _STOPS and token.kind is not _ASIDE:
             continue
         if _INITIAL.fullmatch(token.text) and not token.delimited and _letter_ends_sentence(found[-1], tokens, index):
             letter = Token(Kind.NAME, token.text[0], token.start, token.end - 1)
             found[-1][-1:] = [letter, Token(Kind.MARK, ".", letter.end, token.end, ".")]
             found.append([])
-        elif index + 1 < len(tokens) and _ends_sentence(token, tokens[index + 1], text.plain):
+        elif index + 1 < len(tokens) and _ends_sentence(token, tokens[index + 1], plain):
             found.append([])
     return [sentence for sentence in found if sentence]
 
@@ -134,87 +163,87 @@ def phrase_at(tokens: Sequence[Token], index: int, phrases: Sequence[tuple[str, 
     return longest
 
 
-def _whole_tokens(text: Text, names: Sequence[str], links: bool) -> list[Token]:
+def _whole_tokens(text: Text, names: Sequence[str], links: bool) -> tuple[_Whole, ...]:
     plain = text.plain
     whole = []
     for mark in text.marks:
         start, end = max(mark.start, 0), min(mark.end, len(plain))
         if mark.kind == "code":
-            kind = Kind.NAME if re.fullmatch(r"[\w@][\w./:@-]*", plain[start:end]) else Kind.OPAQUE
-            whole.append(Token(kind, plain[start:end], start, end, delimited=True))
+            kind = Kind.NAME if _CODE_NAME.fullmatch(plain[start:end]) else Kind.OPAQUE
+            whole.append(_Whole(kind, plain[start:end], start, end))
         elif mark.kind == "page":
-            whole.append(Token(Kind.NAME, mark.target, start, end, delimited=True))
+            whole.append(_Whole(Kind.NAME, mark.target, start, end))
         elif links and mark.kind == "link" and is_relative_link(mark.target):
-            whole.append(Token(Kind.NAME, plain[start:end], start, end, delimited=True, link=mark.target))
+            whole.append(_Whole(Kind.NAME, plain[start:end], start, end, link=mark.target))
     for parts in (re.findall(r"\w+|\S", name) for name in names):
         if not all(part in plain for part in parts):
             continue  # compiling its pattern takes longer than reading a sentence
         for found in re.finditer(r"(?<![\w-])" + r"\s*".join(map(re.escape, parts)), plain):
             if not re.match(r"\w|-\w", plain[found.end() : found.end() + 2]):
-                whole.append(Token(Kind.NAME, found[0], *found.span()))
-    return sorted(whole, key=lambda token: (token.start, -token.end))
+                whole.append(_Whole(Kind.NAME, found[0], *found.span(), delimited=False))
+    return tuple(sorted(whole, key=lambda token: (token.start, -token.end)))
 
 
-def _lex(text: Text, names: Sequence[str], lexer: re.Pattern[str], links: bool) -> Iterator[Token]:
+def _lex(plain: str, wholes: Sequence[_Whole], lexer: re.Pattern[str]) -> list[Token]:
+    tokens: list[Token] = []
     cursor = 0
-    for whole in [*_whole_tokens(text, names, links), None]:
+    for whole in (*wholes, None):
         if whole and whole.start < cursor:
             continue
-        for found in lexer.finditer(text.plain, cursor, whole.start if whole else len(text.plain)):
-            written = found[0]
-            if found.lastgroup == "plain":
-                yield Token(_WORD, written, found.start(), found.end(), written.lower())
-            else:
-                yield from _tokens_of(found)
+        for found in lexer.finditer(plain, cursor, whole.start if whole else len(plain)):
+            group, written, (start, end) = found.lastgroup, found[0], found.span()
+            if group == "plain":
+                tokens.append(Token(_WORD, written, start, end, written.lower()))
+            elif group in ("punctuation", "mark"):
+                tokens.append(Token(_MARK, written, start, end, _MARKS.get(written, written)))
+            elif group in ("word", "known"):
+                tokens += _words(written, start, end)
+            elif group in _KINDS:  # ANSI colour codes, pasted from a terminal, are dropped
+                tokens.append(Token(_KINDS[group], written, start, end))
         if whole:
-            yield whole
-            cursor = whole.end
-            if text.plain[cursor : cursor + 2] in ("'s", "’s"):
-                yield Token(Kind.WORD, "'s", cursor, cursor + 2, "'s")
+            kind, written, start, cursor, delimited, link = whole
+            tokens.append(Token(kind, written, start, cursor, delimited=delimited, link=link))
+            if plain[cursor : cursor + 2] in ("'s", "’s"):
+                tokens.append(Token(_WORD, "'s", cursor, cursor + 2, "'s"))
                 cursor += 2
+    return tokens
 
 
-def _tokens_of(found: re.Match[str]) -> Iterator[Token]:
-    written, (start, end) = found[0], found.span()
-    if found.lastgroup == "mark":
-        yield Token(Kind.MARK, written, start, end, _MARKS.get(written, written))
-    elif found.lastgroup in ("word", "known"):
-        contraction = _CONTRACTION.fullmatch(written) if not written.isalpha() or len(written) == 6 else None
-        if not contraction:
-            yield Token(Kind.WORD, written, start, end, normalize("NFC", written.lower()))
-            return
-        first, second = (part for part in contraction.groups() if part)
-        clitic = second.lower().replace("’", "'")
-        if clitic == "'s" and first.lower() in FUNCTION_WORDS:
-            clitic = "is"
-        host = _IN_FULL.get(first.lower(), first.lower()) if clitic == "n't" else first.lower()
-        yield Token(Kind.WORD, first, start, start + len(first), host)
-        yield Token(Kind.WORD, second, start + len(first), end, _IN_FULL.get(clitic, clitic))
-    elif found.lastgroup != "colour":  # drop ANSI colour codes pasted from a terminal
-        kinds = {"opaque": Kind.OPAQUE, "date": Kind.DATE, "number": Kind.NUMBER, "unspaced": Kind.NAME}
-        yield Token(kinds[str(found.lastgroup)], written, start, end)
+def _words(written: str, start: int, end: int) -> tuple[Token, ...]:
+    """The word, or the two words of a contraction."""
+    contraction = _CONTRACTION.fullmatch(written) if not written.isalpha() or len(written) == 6 else None
+    if not contraction:
+        return (Token(_WORD, written, start, end, normalize("NFC", written.lower())),)
+    first, second = (part for part in contraction.groups() if part)
+    clitic = second.lower().replace("’", "'")
+    if clitic == "'s" and first.lower() in FUNCTION_WORDS:
+        clitic = "is"
+    host = _IN_FULL.get(first.lower(), first.lower()) if clitic == "n't" else first.lower()
+    joint = start + len(first)
+    return Token(_WORD, first, start, joint, host), Token(_WORD, second, joint, end, _IN_FULL.get(clitic, clitic))
 
 
 def _nest(tokens: list[Token], plain: str, depth: int) -> list[Token]:
     nested: list[Token] = []
-    index = 0
-    while index < len(tokens):
+    cursor = 0
+    for index in [at for at, token in enumerate(tokens) if token.word in _OPENERS_AND_APOSTROPHES]:
+        if index < cursor:
+            continue
+        nested += tokens[cursor:index]
         token = tokens[index]
         close = _closer(tokens, index) if token.word in _CLOSERS and depth < _DEEPEST else None
         if close is None:
             is_possessive = token.word in ("'", "’") and index and tokens[index - 1].end == token.start
             nested.append(replace(token, word="'s") if is_possessive and plain[token.start - 1] == "s" else token)
-            index += 1
+            cursor = index + 1
             continue
         inner, end = tokens[index + 1 : close], tokens[close].end
         if token.word in "([":
-            nested.append(
-                Token(Kind.ASIDE, plain[token.start : end], token.start, end, "", _nest(inner, plain, depth + 1))
-            )
+            nested.append(Token(_ASIDE, plain[token.start : end], token.start, end, "", _nest(inner, plain, depth + 1)))
         elif inner:
             nested += _quotation(inner, plain, token.start, end)
-        index = close + 1
-    return nested
+        cursor = close + 1
+    return nested + tokens[cursor:]
 
 
 def _closer(tokens: list[Token], index: int) -> int | None:

@@ -45,7 +45,7 @@ class Sentence:
         return self.plain[self.tokens[start].start : self.tokens[stop - 1].end]
 
 
-def flat(tokens: list[Token]) -> Iterator[Token]:
+def flat(tokens: Sequence[Token]) -> Iterator[Token]:
     for token in tokens:
         if token.kind is Kind.ASIDE:
             yield Token(Kind.MARK, "(", token.start, token.start + 1, "(")

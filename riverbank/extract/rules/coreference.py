@@ -157,7 +157,9 @@ class CoreferenceResolver:
 
     def shares_noun(self, noun: str) -> bool:
         known = self._known.get(self._name) if self._name else None
-        return known is not None and any(noun in group and known.nouns & group for group in nouns.STAND_INS)
+        if not (known and known.nouns):
+            return False
+        return any(noun in group and known.nouns & group for group in nouns.STAND_INS)
 
     def _referent(self) -> Referent:
         return Referent(self._name, indirect=True, since=self._since)

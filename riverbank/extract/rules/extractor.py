@@ -24,7 +24,7 @@ from riverbank.model.profile.schema import Profile, Role
 from riverbank.model.status import Modality
 from riverbank.model.terms import RDF_TYPE, digest, iri, literal
 from riverbank.text.factuality import Factuality, heading_frame, read_frame, sentence_frames
-from riverbank.text.tokens import Kind, all_tokens
+from riverbank.text.tokens import Kind, Token, all_tokens
 from riverbank.text.words import grammar, nouns
 
 # Saved extractions are keyed by this, so raise it with any change to what the rules find.
@@ -35,6 +35,8 @@ _LEAD_IN = re.compile(
     r"(.*?\b(?:on|by|in|of|to|with|for|at|are|includes?))(?: the following(?: \w+){0,2})?:", re.DOTALL
 )
 _LONGEST_ITEM = 12
+_OF_THE_TOPIC = nouns.ABOUT_TOPIC | {"current", "now"}
+_NOT_A_NAME = nouns.NOT_A_THING | nouns.NOT_A_ROW
 
 
 class RulesExtractor(Extractor):
@@ -53,6 +55,10 @@ class RulesExtractor(Extractor):
 def _item_texts(blocks: tuple[Block, ...]) -> list[Text]:
     items = (item for block in blocks if isinstance(block, Listing) for item in block.items)
     return [text for item in items for text in list(prose(item.blocks))[:1] if text.plain]
+
+
+def _is_only_a_name(tokens: list[Token]) -> bool:
+    return tokens[0].kind is Kind.NAME and all(token.word == ":" or token.inner for token in tokens[1:])
 
 
 class _FragmentReader:
@@ -172,7 +178,7 @@ class _FragmentReader:
 
     def _prose(self, text: Text, following: tuple[Block, ...], owner: Name | None, frame: Factuality) -> Name | None:
         sentences = self._sentences.split(text)
-        if len(sentences) == 1 and not self._profile.documents and self._is_only_a_name(text):
+        if len(sentences) == 1 and not self._profile.documents and _is_only_a_name(sentences[0]):
             return self._name_in(text)  # a name on its own line is the subject of what follows
         for tokens, own in zip(sentences, sentence_frames(sentences, frame), strict=True):
             self._sentences.read(tokens, text, Referent(owner, indirect=True), own)
@@ -242,20 +248,16 @@ class _FragmentReader:
         holder = None if is_elsewhere and not self._profile.documents else owner
         return holder, frame.within(read_frame(tokens))
 
-    def _is_only_a_name(self, text: Text) -> bool:
-        tokens = self._sentences.split(text)[0]
-        return tokens[0].kind is Kind.NAME and all(token.word == ":" or token.inner for token in tokens[1:])
-
     def _name_in(self, text: Text) -> Name | None:
         written = tidy(text.plain).rstrip(":")
         if acronym := acronym_in(written):
             self._findings.define(*acronym)
             written = acronym[1]
         words = set(written.lower().split())
-        if words and words <= nouns.ABOUT_TOPIC | {"current", "now"} and not is_code(text):
+        if words and words <= _OF_THE_TOPIC and not is_code(text):
             return self._topic
         is_common = 0 < len(words) <= 4 and all(word.isalpha() for word in words)
-        if not (is_name_like(written) or is_common) or words <= nouns.NOT_A_THING | nouns.NOT_A_ROW:
+        if not (is_name_like(written) or is_common) or words <= _NOT_A_NAME:
             return None
         name = self._focus.name_for(written)
         if name.scope is NameScope.GLOBAL:

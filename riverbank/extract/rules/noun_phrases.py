@@ -26,6 +26,8 @@ from riverbank.text.words.verbs import INSTRUCTIONS
 _LONGEST_RUN, _LONGEST_COMMON_NAME, _LONGEST_STRING = 9, 4, 14
 _FIRMS = nouns.ORGANISATIONS | {"owner", "acquirer", "employer", "auditor"}
 _DESCRIBING = nouns.PEOPLE | nouns.THINGS | nouns.PLACE_WORDS | {f"{noun}s" for noun in nouns.OCCUPATIONS}
+_ANAPHORIC = nouns.THINGS | nouns.DOCUMENTS
+_DETERMINERS = grammar.POSSESSIVES | {"the", "this", "all"}
 _VAGUE = grammar.DEICTIC | stance.HEDGE_WORDS | grammar.FORMERLY | nouns.PRIVATIVE | frozenset(NUMBERS) | set(MONTHS)
 _VAGUE |= {f"{day}{ending}" for day in WEEKDAYS for ending in ("", "s")}
 
@@ -109,7 +111,7 @@ class NounPhrases:
 
     def thing(self, index: int, *, subject: bool = False) -> Thing | None:
         """The name, described name ("the supplier Acme") or common noun phrase at `index`."""
-        determiner = self.word(index) if self.word(index) in ("the", "this", "all", *grammar.POSSESSIVES) else ""
+        determiner = self.word(index) if self.word(index) in _DETERMINERS else ""
         start = index + bool(determiner)
         if (
             self.word(start) in nouns.SETTLEMENTS
@@ -301,7 +303,7 @@ class NounPhrases:
     def _common(self, index: int, start: int, stop: int, determiner: str) -> Thing | None:
         words = [self.word(position) for position in range(start, stop)]
         tokens = range(index, stop)
-        if len(words) == 1 and determiner in ("the", "this") and words[0] in nouns.THINGS | nouns.DOCUMENTS:
+        if len(words) == 1 and determiner in ("the", "this") and words[0] in _ANAPHORIC:
             referent = self.context.focus.stand_in(words[0])
             is_generic = not any(words[0] in group for group in nouns.STAND_INS)
             if referent.name or not is_generic or determiner == "this":

@@ -89,8 +89,15 @@ class Phrases:
             if len(content := [word for word in key if word not in PREPOSITIONS]) == 1:
                 self._hints[lemma(content[0])] += senses
         self.verbs = dict(self.verbs)
+        self._longest_label = max(map(len, self._labels), default=0)
+
+    def may_start(self, word: str) -> bool:
+        """Whether some noun phrase or verb phrase starts with a form of the word."""
+        return _singular(word) in self._nouns or lemma(word) in self.verbs
 
     def for_label(self, label: str) -> list[Sense]:
+        if len(set(filter(str.isalpha, label.lower().split())) - _DROPPED) > self._longest_label:
+            return []  # the first line of every paragraph is tried, and making its key is slow
         senses = self._labels.get(label_key(label), [])
         is_figurative = label.strip(": ").lower() in FIGURATIVE_KIN
         return [one for one in senses if one.predicate.domain_kind != "person"] if is_figurative else senses

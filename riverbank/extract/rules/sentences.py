@@ -21,6 +21,7 @@ from riverbank.text.tokens import Kind, Token, sentences
 from riverbank.text.words import grammar, nouns
 
 _LONGEST_SENTENCE = 400
+_THINGS_AND_PEOPLE = nouns.THINGS | nouns.PEOPLE
 
 
 class SentenceReader:
@@ -67,7 +68,8 @@ class SentenceReader:
 
     def note_names(self, tokens: Sequence[Token]) -> None:
         for index, token in enumerate(tokens):
-            self.note_names(token.inner)
+            if token.inner:
+                self.note_names(token.inner)
             if token.kind is not Kind.NAME or token.link:
                 continue
             name = self._context.focus.name_for(tidy(token.text))
@@ -142,8 +144,9 @@ class SentenceReader:
     def _unread(self, tokens: Sequence[Token], parse: Parse) -> Iterator[Predicate]:
         phrases = self._context.phrases
         for index, token in enumerate(tokens):
-            yield from self._unread(token.inner, parse)
-            if token.kind is not Kind.WORD or token.start in parse.read:
+            if token.inner:
+                yield from self._unread(token.inner, parse)
+            if not phrases.may_start(token.word) or token.kind is not Kind.WORD or token.start in parse.read:
                 continue
             following = {one.word for one in tokens[index + 1 : index + 8]}
             for noun in phrases.nouns_at(tokens, index):
@@ -190,6 +193,6 @@ class SentenceReader:
                     focus.add_rival(thing=True, person=is_person, same_kind=token.delimited)
             elif token.word in ("a", "an", "another"):
                 following = {one.word for one in tokens[index + 1 : index + 5]}
-                focus.add_rival(thing=not following.isdisjoint(nouns.THINGS | nouns.PEOPLE), it=True)
+                focus.add_rival(thing=not following.isdisjoint(_THINGS_AND_PEOPLE), it=True)
             elif before not in ("the", "this") and focus.shares_noun(token.word):
                 focus.add_rival(same_kind=True)

@@ -1,6 +1,7 @@
 """Infers a fragment's topic from its title and headings, where they are reliable."""
 
 import re
+from functools import lru_cache
 
 from riverbank.extract.base import FragmentInContext
 from riverbank.extract.rules.blanks import is_code
@@ -15,6 +16,9 @@ _NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+)\s+")
 _SEPARATOR = re.compile(r":\s+|\s+[-–—|]\s+")
 _BRACKETED = re.compile(r"\s*\(([^()]*)\)$")
 _LONGEST_NAME = 6
+_GENERIC = ABOUT_TOPIC | NOT_A_THING
+_NEVER_FIRST = FUNCTION_WORDS - {"the"}
+_SMALL = NAME_PARTICLES | {"and", "the", "for", "service", "team"}
 
 
 def document_topic(topic: str, titled: bool, profile: Profile) -> Name:
@@ -46,12 +50,13 @@ def without_numbering(heading: str) -> str:
     return _NUMBERING.sub("", heading).rstrip(": ")
 
 
-def written_forms(topic: Name) -> list[str]:
+@lru_cache(maxsize=1024)
+def written_forms(topic: Name) -> tuple[str, ...]:
     """Lists the topic's forms in running text: "Heart" for "Heart (1987 film)", and "Paris" for "Paris, Texas"."""
     plain = _BRACKETED.sub("", topic.text) or topic.text
     name, _, qualifier = plain.partition(", ")
     is_qualified = qualifier[:1].isupper() and not re.search(r",| and | & ", qualifier) and is_name_like(name)
-    return list(dict.fromkeys((topic.text, plain, name if is_qualified else plain)))
+    return tuple(dict.fromkeys((topic.text, plain, name if is_qualified else plain)))
 
 
 def acronym_in(heading: str) -> tuple[str, str] | None:
@@ -67,22 +72,19 @@ def is_name_like(text: str) -> bool:
         return False
     if len(words) == 1:
         return words[0].lower() not in FUNCTION_WORDS and any(character.isalpha() for character in text)
-    small = NAME_PARTICLES | {"and", "the", "for", "service", "team"}
-    return words[0].lower() not in FUNCTION_WORDS - {"the"} and all(
-        word in small or not word.islower() for word in words
-    )
+    return words[0].lower() not in _NEVER_FIRST and all(word in _SMALL or not word.islower() for word in words)
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
 
 
+@lru_cache(maxsize=1024)
 def _named_in(title: str) -> str | None:
     """The name in a title such as "Supplier profile: Acme", "About Acme" or "Acme overview"."""
     if acronym := acronym_in(title):
         return acronym[1]
-    generic = ABOUT_TOPIC | NOT_A_THING
-    parts = [part for part in _SEPARATOR.split(title) if not all(word in generic for word in _words(part))]
+    parts = [part for part in _SEPARATOR.split(title) if not all(word in _GENERIC for word in _words(part))]
     if not parts:
         return title if title.isdigit() or not _words(title) else None
     name = parts[0] if len(parts) == 1 else title

@@ -20,6 +20,7 @@ from riverbank.text.words.verbs import COUNTED, CREATING
 
 _CREATING = lemmas(CREATING)
 _RAISING = lemmas(stance.INTENTIONS | {"know", "continue", "say", "report", "use"})
+_TRANSPARENT = nouns.TRANSPARENT | nouns.DEMONYMS | stance.HEDGE_WORDS
 _SKIPPED = grammar.PLAIN_ADVERBS | grammar.FORMERLY | stance.HEDGE_ADVERBS | grammar.NEGATIONS | {"longer", "since"}
 
 
@@ -179,9 +180,7 @@ class VerbPhrases:
 
     def past_transparent(self, index: int) -> int:
         s = self.s
-        while not s.context.phrases.nouns_at(s.tokens, index) and (
-            s.word(index) in nouns.TRANSPARENT | nouns.DEMONYMS | stance.HEDGE_WORDS
-        ):
+        while s.word(index) in _TRANSPARENT and not s.context.phrases.nouns_at(s.tokens, index):
             index += 1
         return index
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from riverbank.judge.words.clause import Clause, NameMention
+from riverbank.judge.words.clause import Clause, Frame, NameMention
 from riverbank.judge.words.terms import (
     LONGEST,
     PLAIN,
@@ -39,6 +39,8 @@ _BEFORE_A_SUBJECT = grammar.ADVERBS | grammar.COORDINATORS | {",", "however", "s
 _ENDS_A_PHRASE = grammar.PREPOSITIONS | grammar.RELATIVES | grammar.SUBJECT_PRONOUNS | {"that"}
 _SETTING = terms_of_words(comparison.SETTING)
 _BY_DEFAULT = re.compile(rf"unless (?:\w+ ){{0,3}}?(?:{'|'.join(sorted(comparison.SETTING))})\b", re.IGNORECASE)
+_BEFORE_A_NAME = grammar.DETERMINERS | {"#"}
+_SUPPOSING = comparison.SUPPOSING - {"would"}
 _EXCEPTING = grammar.NEGATIONS | {"other", "except", "unless", "until"}
 
 
@@ -49,12 +51,14 @@ class Analysis:
         is_usual = words.scope.notation is Notation.POINT
         self.scope = words.scope if is_usual else words.scope._replace(notation=Notation.POINT)
         self._near: dict[Clause, frozenset[str]] = {}
+        # What each finder in frames.py has found. A cache there would keep every analysis alive.
+        self.frames: dict[object, dict[int, Frame]] = {}
 
     @cached_property
     def tokens(self) -> list[Token]:
         tokens = tokens_with_code(self.text[:LONGEST])
         is_all_an_aside = len(tokens) == 1 and tokens[0].kind is Kind.ASIDE
-        tokens = tokens[0].inner if is_all_an_aside else tokens
+        tokens = list(tokens[0].inner) if is_all_an_aside else tokens
         is_a_note = [token.word for token in tokens[:2]] == ["note", "that"] and len(tokens) > 2
         return join_names(tokens[2:] if is_a_note else tokens, self.text)
 
@@ -153,7 +157,7 @@ class Analysis:
 
     @cached_property
     def is_hypothetical(self) -> bool:
-        return not (comparison.SUPPOSING - {"would"}).isdisjoint(token.word for token in self.tokens[:4])
+        return not _SUPPOSING.isdisjoint(token.word for token in self.tokens[:4])
 
     @property
     def is_an_example(self) -> bool:
@@ -182,29 +186,38 @@ class Analysis:
             )
         return self._near[clause]
 
-    def _outside_quantities(self, tokens: Iterable[Token]) -> Iterator[Token]:
-        """Yields the tokens that are not part of a quantity. For "Python 3.12", it keeps "Python"."""
+    def quantity_at(self, token: Token) -> Quantity | None:
+        """The first quantity that the token overlaps."""
+        for quantity in self.quantities:
+            if quantity.start < token.end and token.start < quantity.end:
+                return quantity
+        return None
+
+    def _outside_quantities(self, tokens: Sequence[Token]) -> Sequence[Token]:
+        """The tokens that are not part of a quantity. For "Python 3.12", it keeps "Python"."""
         if not self.quantities:
-            yield from tokens
-            return
+            return tokens
+        outside = []
         for token in tokens:
-            inside = next((one for one in self.quantities if one.start < token.end and token.start < one.end), None)
+            inside = self.quantity_at(token)
             if inside is None:
-                yield token
+                outside.append(token)
             elif token.start < inside.start and token.kind is Kind.NAME and not token.delimited:
-                yield replace(token, text=token.text[: inside.start - token.start].strip())
+                outside.append(replace(token, text=token.text[: inside.start - token.start].strip()))
+        return outside
 
     def _clause(self, clause: MainClause, force: Force) -> Clause:
         tokens, verb = clause.tokens, clause.verb
         terms, conditions = terms_in(self._outside_quantities(tokens)), terms_in(clause.conditions)
-        if _BY_DEFAULT.match(" ".join(token.text for token in clause.conditions[:5])):
+        if clause.conditions and _BY_DEFAULT.match(" ".join(token.text for token in clause.conditions[:5])):
             terms, conditions = terms | conditions | {term_of("default"): PLAIN}, {}
             terms = {term: weight for term, weight in terms.items() if term not in _SETTING}
-        words = frozenset(token.word for token in tokens)
+        words = frozenset([token.word for token in tokens])
         if any(cue.word == "disabled" for cue in force.cues):
             terms[term_of("enabled")] = terms.pop(term_of("disabled"), PLAIN)
         subject = terms_in(self._outside_quantities(tokens[:verb])) if verb < len(tokens) else {}
-        has_no_subject = verb == len(tokens) or is_instruction(tokens)
+        instructs = is_instruction(tokens)
+        has_no_subject = verb == len(tokens) or instructs
         if self.words.form is Form.ITEM and has_no_subject and force.modality is Modality.IS and not force.denied:
             label = self.scope.lead_ins[-1:] or self.scope.headings[-1:]
             force = force_of_label(label[0], is_heading=not self.scope.lead_ins)._replace(cues=()) if label else force
@@ -233,7 +246,7 @@ class Analysis:
             remarks=frozenset(terms_in(clause.remarks)),
             is_vague=not subject and (points_back or not terms_in(tokens[verb + len(verbs) :])) and not is_a_dummy,
             unless=opening == "without" or any(token.word in _EXCEPTING for token in clause.conditions),
-            is_instruction=is_instruction(tokens),
+            is_instruction=instructs,
             words=words | {token.word for token in clause.conditions[:1]},
             leans=points_back or verb == len(tokens) or sum(terms.values()) < 1.7 * PLAIN,
             is_past=_is_past(verbs, next((one.word for one in reversed(tokens[:verb])), "")),
@@ -241,16 +254,14 @@ class Analysis:
 
     def _names(self, tokens: Sequence[Token], verb: int) -> Iterator[NameMention]:
         for at, token in enumerate(tokens):
+            is_a_channel = self.text[token.start - 1 : token.start] == "#"
+            if not (token.kind is Kind.NAME or is_a_channel) or _is_in(token, self.quantities):
+                continue
             is_first = not token.start and token.text.isalpha() and token.text[1:].islower()
             is_a_modifier = at + 1 < verb and tokens[at + 1].word.isalpha() and bool(terms_in(tokens[at + 1 : at + 2]))
-            is_a_channel = self.text[token.start - 1 : token.start] == "#"
-            if (
-                not (token.kind is Kind.NAME or is_a_channel)
-                or _is_in(token, self.quantities)
-                or (is_first and (is_a_modifier or token.text.lower().endswith(comparison.COMMON_ENDINGS)))
-            ):
+            if is_first and (is_a_modifier or token.text.lower().endswith(comparison.COMMON_ENDINGS)):
                 continue
-            before = [one.word for one in tokens[max(at - 3, 0) : at] if one.word not in grammar.DETERMINERS | {"#"}]
+            before = [one.word for one in tokens[max(at - 3, 0) : at] if one.word not in _BEFORE_A_NAME]
             slot = before[-1] if before and before[-1] in grammar.PREPOSITIONS else "subject" if at < verb else "object"
             if at and tokens[at - 1].word in ("is", "are"):
                 slot = "value"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from riverbank.judge.words.terms import EXCLUSIVE, PLAIN, Terms, term_of, terms_in
 from riverbank.model.document import Span
+from riverbank.model.statements import Difference
 from riverbank.text.lemmas import ends_in_s, is_participle
 from riverbank.text.modality import Force
 from riverbank.text.quantity import Quantity
@@ -104,3 +105,18 @@ class Clause:
     def is_exclusive(self) -> bool:
         """Whether it may give such a role, as any label may."""
         return self.is_labelled or self.has_one_holder
+
+
+class Frame(NamedTuple):
+    """A statement with the value in `slot` left out.
+
+    With `is_copy`, the key covers the exact words and scope. `wording` is the key without any of the scope.
+    """
+
+    key: int
+    kind: Difference
+    slot: Span
+    is_copy: bool
+    clause: Clause | None = None
+    quantity: Quantity | None = None
+    wording: int | None = None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from riverbank.judge.words.analysis import Analysis
@@ -29,24 +30,25 @@ class Piece(NamedTuple):
     is_name: bool = False
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=256)
 def pieces(reading: Analysis) -> list[Piece]:
     text = reading.text
     found = [Piece(text[one.start : one.end].lower(), Span(one.start, one.end), one) for one in reading.quantities]
     for token in _flat(reading.tokens):
-        is_inside = any(one.start < token.end and token.start < one.end for one in reading.quantities)
-        if not is_inside and token.word not in grammar.ARTICLES and any(map(str.isalnum, token.text)):
+        is_inside = reading.quantities and reading.quantity_at(token)
+        is_a_word = token.text.isalnum() or any(map(str.isalnum, token.text))
+        if is_a_word and not is_inside and token.word not in grammar.ARTICLES:
             is_name = token.kind is not Kind.WORD or text[token.start - 1 : token.start] == "#"
             found.append(Piece(token.text.lower(), Span(token.start, token.end), None, is_name))
         elif is_inside and token.kind is Kind.NAME:  # "Python 3.12"
             found += [
                 Piece(word.lower(), Span(token.start, token.end)) for word in re.findall(r"[^\W\d]{2,}", token.text)[:1]
             ]
-    return sorted(found, key=lambda piece: piece.span)
+    return sorted(found, key=attrgetter("span"))
 
 
 def _flat(tokens: Sequence[Token]) -> list[Token]:
-    return [one for token in tokens for one in (_flat(token.inner) if token.kind is Kind.ASIDE else [token])]
+    return [one for token in tokens for one in (_flat(token.inner) if token.inner else (token,))]
 
 
 def edits(ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[tuple[Sequence[Piece], Sequence[Piece]]]:

@@ -5,12 +5,10 @@ the other words and what the scope says of the subject. Statements are therefore
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
 from riverbank.judge.words.analysis import Analysis
-from riverbank.judge.words.clause import Clause
+from riverbank.judge.words.clause import Clause, Frame
 from riverbank.judge.words.copies import Piece, are_spellings, pieces
 from riverbank.judge.words.differences import contrasts, cue_of, is_a_value, measure_alike
 from riverbank.judge.words.quantities import are_comparable, can_both_hold
@@ -34,23 +32,20 @@ _GRAMMAR = grammar.AUXILIARIES | grammar.word_set("we our you your of 's")
 _FILE_NAME = re.compile(r"\w\.[a-z]{1,4}$")
 
 
-class Frame(NamedTuple):
-    """With `is_copy`, the key covers the exact words and scope. `wording` is the key without any of the scope."""
-
-    key: int
-    kind: Difference
-    slot: Span
-    is_copy: bool
-    clause: Clause | None = None
-    quantity: Quantity | None = None
-    wording: int | None = None
-
-
-@lru_cache(maxsize=20_000)
 def frames_of(reading: Analysis) -> dict[int, Frame]:
-    if reading.words.form is Form.FIELD or len(reading.text) > LONGEST:
-        return {}
-    return {frame.key: frame for frame in (*_of_a_copy(reading), *_of_a_claim(reading))}
+    return _frames(reading, _of_a_copy) | claim_frames(reading)
+
+
+def claim_frames(reading: Analysis) -> dict[int, Frame]:
+    """The frames that have a `wording`. Those of a copy take longer to find."""
+    return _frames(reading, _of_a_claim)
+
+
+def _frames(reading: Analysis, find: Callable[[Analysis], Iterator[Frame]]) -> dict[int, Frame]:
+    if find not in reading.frames:
+        is_a_claim = reading.words.form is not Form.FIELD and len(reading.text) <= LONGEST
+        reading.frames[find] = {frame.key: frame for frame in find(reading)} if is_a_claim else {}
+    return reading.frames[find]
 
 
 def proof(left: Analysis, right: Analysis, key: int) -> Rivalry | None:
@@ -107,14 +102,15 @@ def _of_a_copy(reading: Analysis) -> Iterator[Frame]:
     if not is_a_page_of_its_own(reading.scope):
         return
     parts, start = pieces(reading), _end_of_subject(reading)
+    keys = [piece.key for piece in parts]
     for at, piece in enumerate(parts if len(parts) > 1 else ()):
+        if not (piece.quantity or piece.is_name):
+            continue
         is_a_name = piece.is_name and piece.span.start >= start and not _FILE_NAME.search(piece.key)
         is_in_a_key_cell = reading.words.form is Form.ROW and piece.span.start < start
         if (piece.quantity or is_a_name) and not is_in_a_key_cell:
             kind = Difference.QUANTITY if piece.quantity else Difference.NAME
-            key = _hashed(
-                kind, reading.scope.parts, [other.key for other in parts[:at]], [o.key for o in parts[at + 1 :]]
-            )
+            key = _hashed(kind, reading.scope.parts, keys[:at], keys[at + 1 :])
             yield Frame(key, kind, piece.span, is_copy=True, quantity=piece.quantity)
 
 
@@ -175,9 +171,9 @@ def _slots(reading: Analysis, clause: Clause) -> Iterator[tuple[Difference, Span
 
 def _words_outside(parts: Sequence[Piece], left_out: Sequence[Span], slot: Span) -> tuple[set[str], list[str]]:
     """The words as a set, and the other quantities in order, with "" in the place of one in the slot."""
-    kept = [
-        part for part in parts if not any(start < part.span.end and part.span.start < end for start, end in left_out)
-    ]
+    kept = parts
+    for start, end in left_out:
+        kept = [part for part in kept if not (start < part.span.end and part.span.start < end)]
     values = [
         "" if part.span == slot else part.key for part in parts if part.quantity and (part in kept or part.span == slot)
     ]

@@ -6,9 +6,10 @@ outcome never depends on what else is in the store.
 
 from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.changes import change_between
+from riverbank.judge.words.clause import Frame
 from riverbank.judge.words.copies import changed_copy
 from riverbank.judge.words.differences import Contrast, contrasts
-from riverbank.judge.words.frames import Frame, clash, frames_of, is_proved
+from riverbank.judge.words.frames import claim_frames, clash, is_proved
 from riverbank.judge.words.scopes import Overlap, overlap
 from riverbank.judge.words.sides import are_about_others, may_be_rivals, sides
 from riverbank.model.statements import Difference, Form, Rivalry
@@ -25,8 +26,11 @@ _SAME_WORDS, _SHARED_WORDS, _IN_OTHER_SCOPES = 0.95, 0.85, 0.85
 def suspicion(left: Analysis, right: Analysis) -> Rivalry | None:
     if Form.FIELD in (left.words.form, right.words.form) or left.text == right.text:
         return None
-    if overlap(left, right) is Overlap.APART or is_proved(left, right):
-        return None
+    found = None if overlap(left, right) is Overlap.APART else _difference(left, right)
+    return None if found and is_proved(left, right) else found
+
+
+def _difference(left: Analysis, right: Analysis) -> Rivalry | None:
     if found := changed_copy(left, right) or change_between(left, right):
         return found
     if not may_be_rivals(left, right):
@@ -38,8 +42,8 @@ def suspicion(left: Analysis, right: Analysis) -> Rivalry | None:
 
 def _in_the_same_words(left: Analysis, right: Analysis) -> Rivalry | None:
     """Two statements that would have one frame, but for their scopes."""
-    theirs: dict[int | None, Frame] = {frame.wording: frame for frame in frames_of(right).values() if frame.wording}
-    for frame in (frame for frame in frames_of(left).values() if frame.wording in theirs):
+    theirs: dict[int | None, Frame] = {frame.wording: frame for frame in claim_frames(right).values() if frame.wording}
+    for frame in (frame for frame in claim_frames(left).values() if frame.wording in theirs):
         if found := clash(left, right, frame, theirs[frame.wording]):
             return _scored(found, _SAME_WORDS, overlap(left, right, are_alike=True))
     return None

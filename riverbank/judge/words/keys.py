@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.frames import frames_of
+from riverbank.judge.words.frames import claim_frames
 from riverbank.model.statements import CELL_BREAK, Form
 from riverbank.text.quantity import Dimension
 
@@ -42,11 +42,14 @@ def candidates(facets: Sequence[Facet], postings: Mapping[int, Sequence[int]]) -
     """`postings` maps each key to its statements. A list may be cut short once it is longer than COMMONEST_KEY."""
     found: set[int] = set()
     for facet in facets:
-        counts: Counter[int] = Counter()
+        entries: list[int] = []
         for held, sought in zip(facet.held, facet.sought, strict=True):
-            if max(len(postings.get(held, ())), len(holders := postings.get(sought, ()))) <= COMMONEST_KEY:
-                counts.update(holders)
-        found.update(entry >> 4 for entry, count in counts.items() if count >= facet.needed or count >= entry & 15)
+            if len(holders := postings.get(sought, ())) <= COMMONEST_KEY >= len(postings.get(held, ())):
+                entries += holders
+        needed = facet.needed
+        found.update(
+            [entry >> 4 for entry, count in Counter(entries).items() if count >= needed or count >= entry & 15]
+        )
     return found
 
 
@@ -59,7 +62,7 @@ def is_crowded(facets: Sequence[Facet], postings: Mapping[int, Sequence[int]]) -
 def facets_of(reading: Analysis) -> list[Facet]:
     if reading.words.form is Form.FIELD:
         return []
-    wordings = (str(frame.wording) for frame in frames_of(reading).values() if frame.wording)
+    wordings = (str(frame.wording) for frame in claim_frames(reading).values() if frame.wording)
     terms: dict[str, set[str]] = {"copy": {*_ends(reading), *wordings}}
     needed = {"copy": 1}
     # The rows of a wide table have all of its headers in common, and are told apart by their first cells alone.
@@ -71,14 +74,18 @@ def facets_of(reading: Analysis) -> list[Facet]:
             terms.setdefault(facet, set()).update(own)
             least = _ANY_NUMBER if share > 1 else len(about) if is_wide else max(2, ceil(share * len(clause.terms)))
             needed[facet] = min(needed.get(facet, _ANY_NUMBER), least if share else 1)
-    return [
-        Facet(_hashed(facet, own), _hashed(_OPPOSITE.get(facet, facet), own), needed[facet])
-        for facet, own in ((facet, sorted(own)) for facet, own in terms.items())
-    ]
+    return [_facet(facet, own, needed[facet]) for facet, own in terms.items()]
 
 
-def _hashed(facet: str, terms: Sequence[str]) -> tuple[int, ...]:
-    return tuple(zlib.crc32(f"{facet} {term}".encode(errors="replace")) - 2**31 for term in terms)
+def _facet(facet: str, terms: set[str], needed: int) -> Facet:
+    encoded = [term.encode(errors="replace") for term in sorted(terms)]
+    held = _hashed(facet, encoded)
+    return Facet(held, _hashed(_OPPOSITE[facet], encoded) if facet in _OPPOSITE else held, needed)
+
+
+def _hashed(facet: str, terms: Sequence[bytes]) -> tuple[int, ...]:
+    start = zlib.crc32(f"{facet} ".encode())
+    return tuple([zlib.crc32(term, start) - 2**31 for term in terms])
 
 
 def _facets(reading: Analysis, clause: Clause) -> Iterator[tuple[str, float]]:
@@ -100,9 +107,9 @@ def _facets(reading: Analysis, clause: Clause) -> Iterator[tuple[str, float]]:
 
 def _ends(reading: Analysis) -> Iterator[str]:
     """Keys for finding a copy with a changed value, which has the same scope and the same first or last words."""
-    words = reading.text.split()
+    scope, words = str(reading.scope), reading.text.split()
     size = 1 + (len(words) > 5) + (len(words) > 11)
     if reading.words.form is Form.ROW:
-        yield f"{reading.scope} {reading.text.partition(CELL_BREAK)[0]}"
+        yield f"{scope} {reading.text.partition(CELL_BREAK)[0]}"
     else:
-        yield from (f"{reading.scope} {end}" for end in (words[:size], words[-size:]))
+        yield from (f"{scope} {end}" for end in (words[:size], words[-size:]))

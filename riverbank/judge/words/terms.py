@@ -16,11 +16,14 @@ _MEANS = {stem(word): stem(group[0]) for group in reversed(comparison.SYNONYMS) 
 _PIECES = re.compile(r"[^\W_]+")
 _IDENTIFIER = re.compile(r"\w_\w|[a-z][A-Z]|[^\W\d]-?\d|\d[^\W\d]|\w[./]\w")
 _CODE = re.compile(r"`([^`]+)`")
+_NAME, _NUMBER = Kind.NAME, Kind.NUMBER  # enum member lookup is slow
+_WORDLIKE = (Kind.WORD, Kind.NAME, Kind.OPAQUE)
 WEAK, PLAIN, _STRONG = 0.35, 1.0, 1.5
 # A longer text is not a single claim, and would be slow to compare.
 LONGEST = 1500
 
 
+@lru_cache(maxsize=100_000)
 def term_of(word: str) -> str:
     found = word[:9] if word.startswith("responsib") else stem(word)  # the stemmer confuses it with "response"
     return _MEANS.get(found, found)
@@ -55,10 +58,13 @@ def _terms_of_token(text: str, is_name: bool, is_code: bool) -> tuple[tuple[str,
 def terms_in(tokens: Iterable[Token]) -> Terms:
     terms: Terms = {}
     for token in tokens:
-        if token.kind in (Kind.WORD, Kind.NAME, Kind.OPAQUE) and token.word not in grammar.FUNCTION_WORDS:
+        if token.word in grammar.FUNCTION_WORDS:
+            continue
+        if token.kind in _WORDLIKE:
             is_code = token.delimited and token.word == "" and " " not in token.text
-            terms.update(_terms_of_token(token.text, token.kind is Kind.NAME, is_code))
-        elif token.kind is Kind.NUMBER:
+            for term, weight in _terms_of_token(token.text, token.kind is _NAME, is_code):
+                terms[term] = weight
+        elif token.kind is _NUMBER:
             terms[token.text] = PLAIN
         elif token.inner:
             terms.update(terms_in(token.inner))

@@ -62,4 +62,4 @@ def _sent(value: object) -> object:
     """Converts a collection to an array parameter. A dict is sent as its keys."""
     if isinstance(value, str | bytes) or not isinstance(value, Collection):
         return value
-    return int_array(value) if all(type(item) is int for item in value) else list(value)
+    return int_array(value) if set(map(type, value)) <= {int} else list(value)

@@ -27,18 +27,14 @@ class Rules(list[Rule]):
         return add
 
 
-def _start_of(first: str) -> str:
-    """Letters are too common to stop at, so a rule that starts with one applies only at the start of a word."""
-    return rf"\b{first}" if first.isalpha() else re.escape(first)
-
-
 class Scanner:
     def __init__(self, *groups: Sequence[Rule]) -> None:
         self._rules: dict[str, list[Rule]] = {}
         for rule in (rule for group in groups for rule in group):
             for first in rule.firsts:
                 self._rules.setdefault(first, []).append(rule)
-        self._start = re.compile("|".join(map(_start_of, self._rules)))
+        # Letters are too common to stop at, so a rule that starts with one applies only at the start of a word.
+        self._start = re.compile(rf"[{re.escape(''.join(self._rules))}](?<!\w[^\W\d_])")
 
     def run(self, out: Containers, end: int) -> None:
         """Rewrites from the cursor up to `end`, or past it if a rule's action goes on."""
