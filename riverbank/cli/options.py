@@ -3,6 +3,8 @@
 import json
 import sys
 from collections.abc import Callable
+from importlib import import_module
+from threading import Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -85,8 +87,11 @@ def chosen_store() -> str | None:
     return chosen
 
 
-def open_store(*, for_reading: bool = True, must_exist: bool = False) -> "KnowledgeBase":
-    """The store, or with --reader that reader's view of it. It is closed when the command ends."""
+def open_store(*, for_reading: bool = True, must_exist: bool = False, preload: str = "") -> "KnowledgeBase":
+    """The store, or with --reader that reader's view of it. It is closed when the command ends.
+
+    `preload` names a module to import while PostgreSQL makes a new cluster.
+    """
     from riverbank.api import connect
     from riverbank.store.address import Address
 
@@ -95,6 +100,8 @@ def open_store(*, for_reading: bool = True, must_exist: bool = False) -> "Knowle
     is_new = address.cluster is not None and not address.cluster.exists()
     if is_new and must_exist:
         raise StoreError(f"There is no store in {address.shown}. Name one with --db.")
+    if is_new and preload:
+        Thread(target=import_module, args=(preload,)).start()
     kb = context.with_resource(connect(context.meta.get(_STORE)))
     if is_new and for_reading:
         click.echo(

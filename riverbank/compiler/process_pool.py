@@ -138,7 +138,7 @@ def _read(channel: socket.socket, size: int) -> bytes:
 def serve() -> None:
     channel = socket.socket(fileno=sys.stdin.fileno())
     sys.stdout = sys.stderr
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     os.nice(2)  # favour the main process, whose writing can't be parallelised
     database = None
     try:

@@ -11,21 +11,25 @@ from riverbank.model.words.foreign_scales import FOREIGN_SCALES, UNSPACED_SCALES
 
 
 def one_of(options: Iterable[str]) -> str:
-    """A regular expression that matches any of the options, longest first.
+    """A regular expression that matches any of the options, longest first."""
+    ordered = sorted(options, key=lambda option: (-len(option), option))
+    # Unicode's rules would take "MİNUTES" for "minutes", though its lower case is in no list.
+    return f"(?{'a' if all(map(str.isascii, ordered)) else ''}:{_as_a_trie(ordered)})"
 
-    `re` tries every alternative in turn, so options with the same first character are grouped behind it, as in a trie.
-    """
+
+def _as_a_trie(options: list[str]) -> str:
+    """`re` tries every alternative in turn, so those with the same first character are grouped behind it."""
     groups: dict[str, list[str]] = {}
-    for option in sorted(options, key=lambda option: (-len(option), option)):
+    for option in options:
         groups.setdefault(option[:1].casefold(), []).append(option)
     branches: list[str] = []
     for group in groups.values():
         first = group[0][:1]
         if len(group) > 1 and first.strip() and all(option[0] == first for option in group):
-            branches.append(re.escape(first) + one_of(option[1:] for option in group))
+            branches.append(f"{re.escape(first)}(?:{_as_a_trie([option[1:] for option in group])})")
         else:
-            branches += [re.escape(option).replace(r"\ ", r"\s+") for option in group]
-    return f"(?:{'|'.join(branches)})"
+            branches += [re.escape(option).replace(r"\ ", r"(?u:\s+)") for option in group]
+    return "|".join(branches)
 
 
 _NUMBER_WORD = one_of([*words.NUMBERS, *words.SCALES])

@@ -9,7 +9,7 @@ from riverbank.model.words.quantities import MONTHS, WEEKDAYS
 
 DateOrder = Literal["dmy", "mdy"]
 
-_MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
+_MONTH = rf"(?a:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _TIME = r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?"
 # Matches text that is a date in any context, which excludes a bare year.

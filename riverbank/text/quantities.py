@@ -44,7 +44,7 @@ _TIME_UNIT = _pattern(
 )
 _OTHER_UNIT = re.compile(rf"[ -]?({one_of((*units.SIZES, *units.MEASURES))}|%|percent|per cent)(?!\w)")
 _EVERY = _pattern(r"(?:every|each) (other )?")
-_FRACTION = _pattern(r"(?:an? |one )?(half|quarter|third)(?: of an?\b| an?\b|( of)\b)")
+_FRACTION = _pattern(r"(?:an? |one )?((?a:half|quarter|third))(?: of an?\b| an?\b|( of)\b)")
 _AND_A_HALF = _pattern(r" and a half\b")
 _ARTICLE = _pattern(r"an?\b(?! hundred| thousand| million)")
 _TIMES = _pattern(r" times\b| ?x\b")

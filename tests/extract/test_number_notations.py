@@ -250,3 +250,8 @@ def test_a_number_before_a_scale_that_is_not_read_is_untyped(language, amount):
 def test_an_amount_keeps_its_unit(written, value, unit):
     (quantity,) = find_quantities(written, Notation.COMMA)
     assert (quantity.value, quantity.unit) == ((value,), unit)
+
+
+@pytest.mark.parametrize("text", ["5 MİNUTES", "3 APRİL 2020", "a thİrd of it", "2 monthſ"])
+def test_a_letter_that_only_resembles_an_english_one_makes_no_unit(text):
+    assert {quantity.dimension for quantity in find_quantities(text)} <= {"count", "number"}

@@ -116,7 +116,7 @@ def compile_(
     for flag, is_given in (("--dry-run", dry_run), *once.items()):
         if watch and is_given:
             raise click.UsageError(f"Give --watch or {flag}, not both.")
-    kb = open_store(for_reading=False)
+    kb = open_store(for_reading=False, preload="riverbank.api.compiles")
     if dry_run:
         estimate = kb.estimate(
             *paths,

@@ -1,6 +1,6 @@
 """Represents a sentence as a flat list of tokens, each with its word class and embeddings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import torch
 

@@ -79,7 +79,7 @@ def _blank(texts: list[Text], predicate: Predicate) -> AbsenceKind | None:
 def _bare(tokens: list[Token]) -> list[Token]:
     """Strips the enclosing brackets and leading punctuation."""
     if len(tokens) <= 2 and tokens[0].kind is Kind.ASIDE and tokens[-1].kind is not Kind.WORD:
-        tokens = tokens[0].inner
+        tokens = list(tokens[0].inner)
     start = next((index for index, token in enumerate(tokens) if token.kind is not Kind.MARK), len(tokens))
     return tokens[start:]
 
