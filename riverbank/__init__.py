@@ -40,6 +40,7 @@ __all__ = [
     "Coverage",
     "Departure",
     "Diff",
+    "Document",
     "Duplicate",
     "EarlierVerdict",
     "Edit",
@@ -177,6 +178,7 @@ if TYPE_CHECKING:
         Rejection,
         ReviewItem,
     )
+    from riverbank.sources.documents import Document
 else:
     _EXPORTING = (
         *(
@@ -187,6 +189,7 @@ else:
         "check.generate_answer",
         "read.taxonomy",
         "api.model_checks",
+        "sources.documents",
     )
 
     def __getattr__(name: str) -> object:

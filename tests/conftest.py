@@ -76,7 +76,9 @@ def server(tmp_path_factory):
 def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("RIVERBANK_", "OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "OLLAMA_")):
+        if name.startswith(
+            ("RIVERBANK_", "OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "OLLAMA_", "LANGCHAIN_", "LANGSMITH_")
+        ):
             monkeypatch.delenv(name)
 
 

@@ -92,6 +92,17 @@ class CompileMethods(OpenStore):
             lift_readers=lift_readers,
         )
 
+    def compile_documents(
+        self, documents: Iterable[object], *, name: str, complete: bool = True, **options: Any
+    ) -> compiles.CompileReport:
+        """Brings the collection `name` up to date with documents that are not files. Takes the options of `compile`.
+
+        Each is a Document, or one of LangChain's or LlamaIndex's. Its path is the name, a slash and its id. The stored
+        documents that are not among them are removed, unless the listing is not `complete`. If the iterator raises,
+        nothing is changed. The same goes for a complete listing that is empty, which raises SourceError.
+        """
+        return self._compiler.compile_documents(documents, complete=complete, name=name, **options)
+
     def watch(
         self,
         *paths: PathLike | Iterable[PathLike],

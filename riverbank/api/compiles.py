@@ -3,11 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from riverbank.check.gaps.levels import unanswered
 from riverbank.check.score_extractors import RecordedTriples, evaluate
+from riverbank.compiler.collections.checkouts import checked_name
+from riverbank.compiler.document_planner import Listing
 from riverbank.compiler.estimate import Forecast
 from riverbank.compiler.judging.choice import Wish
 from riverbank.compiler.judging.judging import Judging
@@ -32,6 +35,7 @@ from riverbank.results.compiles import CompileReport, Estimate, Failure, Progres
 from riverbank.results.evaluation import Evaluation
 from riverbank.results.reports import Finding
 from riverbank.sources.examples import read_examples
+from riverbank.sources.listing import read_listing
 from riverbank.store.database import Database
 from riverbank.store.profiles import read_profiles_with_origins
 from riverbank.store.rehearsal import rehearsing
@@ -40,33 +44,44 @@ Warn = Callable[[str], None] | None
 Paths = Iterable[PathLike | Iterable[PathLike]]
 
 
+@dataclass(frozen=True)
+class DocumentFeed:
+    """Documents that have yet to be read. That may take long, so the compile's options are checked first."""
+
+    documents: Iterable[object]
+    is_complete: bool
+
+    def read(self, name: str) -> Listing:
+        return Listing(name, read_listing(self.documents), self.is_complete)
+
+
 class Compiler:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def compile(
         self,
-        paths: Paths,
+        paths: Paths | DocumentFeed,
         *,
-        profile: PathLike | None,
-        extractor: Names,
-        max_tokens: int | None,
-        max_cost: float | None,
-        progress: Callable[[Progress], None] | None,
-        exclude: Names,
-        jobs: int | None,
-        distributed: bool,
-        semantic: bool | None,
-        encoding: str | None,
-        name: str | None,
-        warn: Warn,
-        judge: str | None,
-        defer: bool,
-        batch: bool,
-        rejudge: bool,
-        confirm: Callable[[Estimate], None] | None,
-        lift: Names,
-        lift_readers: Names,
+        profile: PathLike | None = None,
+        extractor: Names = (),
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+        progress: Callable[[Progress], None] | None = None,
+        exclude: Names = (),
+        jobs: int | None = None,
+        distributed: bool = False,
+        semantic: bool | None = None,
+        encoding: str | None = None,
+        name: str | None = None,
+        warn: Warn = None,
+        judge: str | None = None,
+        defer: bool = False,
+        batch: bool = False,
+        rejudge: bool = False,
+        confirm: Callable[[Estimate], None] | None = None,
+        lift: Names = (),
+        lift_readers: Names = (),
     ) -> CompileReport:
         self._database.require_owner("compile")
         if jobs is not None and jobs < 1:
@@ -93,10 +108,15 @@ class Compiler:
                 progress(Progress(done, total, meter.usage, stage))
 
         with closing(_recipes(self._database, profile, extractor, channel)) as recipes:
+            if isinstance(paths, DocumentFeed):
+                selection = selection._replace(listing=paths.read(name or ""))
             judging = Judging(self._database, channel, models, report)
             outcome = compile_paths(self._database, selection, recipes, spread, judging, orders)
         with self._database.read() as session:
             return compile_report(Reader(session), outcome, meter.usage)
+
+    def compile_documents(self, documents: Iterable[object], *, complete: bool, **options: Any) -> CompileReport:
+        return self.compile(DocumentFeed(documents, complete), **options)
 
     def lint(
         self, paths: Sequence[PathLike], profile: PathLike | None, name: str | None, warn: Warn, *, dry_run: bool
@@ -241,12 +261,18 @@ def _estimate(found: Forecast) -> Estimate:
     )
 
 
-def _selection(paths: Paths, exclude: Names, encoding: str | None, name: str | None, warn: Warn) -> Selection:
+def _selection(
+    paths: Paths | DocumentFeed, exclude: Names, encoding: str | None, name: str | None, warn: Warn
+) -> Selection:
     try:
         encoding = encoding and known_encoding(encoding)
     except ValueError as error:
         raise UsageError(f"--encoding: {error}.") from None
-    return Selection(_paths(paths), _names(exclude), encoding, name, warn)
+    if not isinstance(paths, DocumentFeed):
+        return Selection(_paths(paths), _names(exclude), encoding, name, warn)
+    if exclude:
+        raise UsageError("`exclude` is for files. To leave a document out, don't give it.")
+    return Selection((), (), encoding, checked_name(name or ""), warn)
 
 
 def _paths(paths: Paths) -> list[PathLike]:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from riverbank.api.async_methods import in_a_thread
 from riverbank.api.compile_methods import CompileMethods
 from riverbank.api.page_methods import PageMethods
 from riverbank.api.review_methods import ReviewMethods
@@ -296,6 +297,11 @@ class KnowledgeBase(CompileMethods, ReviewMethods, PageMethods):
     ) -> list[Check]:
         """Checks each sentence or triple in a text file. Each has a budget of its own."""
         return self._grader.check_file(file, source, edition=edition, budget=budget, judge=judge, log=log)
+
+    arag_context = in_a_thread(rag_context)
+    aassess = in_a_thread(assess)
+    aask = in_a_thread(ask)
+    acheck = in_a_thread(check)
 
     def replay(
         self,

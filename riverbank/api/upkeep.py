@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from riverbank.compiler.locations import is_a_document
 from riverbank.errors import UsageError
 from riverbank.lazy import LazyModule, lazy_modules
 from riverbank.read.reader import Reader
@@ -88,6 +89,8 @@ class Upkeep:
 
 def _described(session: Session, group: "manage.Group") -> Collection:
     readers = readers_by_path(session, [source.path for source in group.sources])
+    if is_a_document(group.root):
+        return Collection(group.name, "documents", len(group.sources), "", None, readers)
     if row := group.row:
         return Collection(row.name, "git" if row.marks else "named", len(group.sources), row.root, row.head, readers)
     return Collection(group.name, "folder", len(group.sources), group.root, None, readers)

@@ -78,7 +78,7 @@ def _add_extraction(database: Database, found: Forecast, batch: list[Extracted],
 
 def _occurrences(source: Extracted) -> Iterator[Occurrence]:
     job, records = source.job, StatementRecords()
-    places, is_norm = Places(job.path, source.document.text), job.recipe.profile.is_normative(job.relative)
+    places, is_norm = Places(job.form, source.document.text), job.recipe.profile.is_normative(job.relative)
     records.add(TermWriter(), source_id(job.path), source.document, places, [(0, 0)], is_norm=is_norm)
     for row in records.evidence:
         if row.standing in (Standing.CURRENT, Standing.INFORMAL):

@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import Checkouts
 from riverbank.compiler.forgotten_hosts import included_by
-from riverbank.compiler.forgotten_values import filled_from
+from riverbank.compiler.forgotten_values import Filled, filled_from
 from riverbank.compiler.judging.rivalries import renew_rivalries
 from riverbank.compiler.kept_out import ALLOWED, FOLDER
-from riverbank.compiler.locations import as_text, correction_path, is_under, shown, source_id
+from riverbank.compiler.locations import (
+    as_text,
+    correction_path,
+    document_path,
+    is_a_document,
+    is_under,
+    shown,
+    source_id,
+)
 from riverbank.compiler.named_sources import Placed, place_named, sources_named
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
@@ -41,7 +49,8 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     )
     named = in_any_clone(session, argument, [*live, *session.forget.former_sources()])
     paths = {one.path for one in named}
-    named += _on_disk(session, argument, named)
+    is_on_disk = not any(map(_is_the_document, named))
+    named += _on_disk(session, argument, named) if is_on_disk else []
     if not named:
         raise NotFoundError(f"No source in the store is {argument}, or is in that folder.")
     while earlier := session.forget.earlier_names(ids=list(map(source_id, paths)), empty=digest("")):
@@ -57,7 +66,7 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     names = session.sources.names_in_sources(ids=ids)
     entities = [*session.forget.entities_of_names(ids=names), *session.history.entities_once_in(ids=ids)]
     # So it is with the pages that have its values in their sentences.
-    filled = filled_from(session, place_named(argument))
+    filled = filled_from(session, place_named(argument)) if is_on_disk else Filled([], set())
     if others := [source for source in (*included.shared, *filled.pages) if source not in ids]:
         _retract(session, others, [], actor)
     facts, statements = _retract(session, ids, entities, actor)
@@ -82,6 +91,11 @@ def forget(session: Session, argument: str, actor: str) -> Erased:
     copies = sorted(one.path for one in session.sources.all_sources() if one.text_digest in texts)
     erased = sorted(paths or {named[0].path})
     return Erased(erased, len(facts), len(verdicts) + len(pair_verdicts), len(statements), copies)
+
+
+def _is_the_document(row: SourceFile) -> bool:
+    """Whether it is a document that is not a file, under its own path, and not under that of a later name."""
+    return is_a_document(row.location) and row.path in (row.location, document_path(row.location))
 
 
 def _on_disk(session: Session, argument: str, named: Sequence[SourceFile]) -> list[SourceFile]:
@@ -141,12 +155,16 @@ def allow_again(session: Session, argument: str) -> Erased:
     """Undoes a `forget`. What is kept out only through another file or its folder becomes an exception to that."""
     forgotten, place = session.forget.forgotten(), place_named(argument)
     named = [row for row in in_any_clone(session, argument, forgotten) if row.text_digest != ALLOWED]
+    documents = [row for row in named if _is_the_document(row)]
     own = {row.path for row in named if PurePosixPath(row.location).name == PurePosixPath(row.path).name}
+    own.update(row.path for row in documents)
     left = [row for row in forgotten if row not in named and row.path not in own]
     is_stored = bool(in_any_clone(session, argument, session.sources.all_sources()))
     if not (named or (left and exists(place) and not is_stored)):
         raise NotFoundError(f"{argument} has not been forgotten.")
-    if any(row.text_digest != ALLOWED for row in left):
+    if documents:
+        left += [row._replace(text_digest=ALLOWED) for row in documents]
+    elif any(row.text_digest != ALLOWED for row in left):
         collection, member = Checkouts(session, [place]).placed(as_text(place)) or (None, None)
         left.append(SourceFile(shown(place), as_text(place), ALLOWED, collection, member))
     write_forgotten(session, left if any(row.text_digest != ALLOWED for row in left) else [])

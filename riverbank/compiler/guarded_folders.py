@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from riverbank.compiler.collections.stored_sources import StoredSources
+from riverbank.compiler.locations import is_a_document
 from riverbank.compiler.moves import is_edit
 from riverbank.compiler.on_disk import has_vanished
 from riverbank.compiler.plan import Job, Plan, text_of
@@ -20,7 +21,7 @@ def renamed_folder_patterns(
     sources = stored.under("")
     occupied = {str(folder) for source in sources for folder in PurePosixPath(source.location).parents}
     fresh = {folder: (job, pattern) for job in new for folder, pattern in _folders(job.location, job.relative)}
-    fresh = {folder: found for folder, found in fresh.items() if folder not in occupied}
+    fresh = {folder: found for folder, found in fresh.items() if folder not in occupied and not is_a_document(folder)}
     moved_to = {source.id: posixpath.dirname(location) for location, source in plan.origins.items()}
     patterns = set()
     for source in sources if fresh else ():

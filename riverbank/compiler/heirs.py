@@ -21,7 +21,8 @@ def forebears(
         return {}
     originals = stored.originals(set(followed.values()), apart_from=followed)
     sources = {source.id: source for source in stored.under("") if source.id in followed}
-    in_place = {source.text_digest for source in sources.values() if not has_vanished(source.location)}
+    staying = set(sources.values()).difference(plan.gone)
+    in_place = {source.text_digest for source in staying if not has_vanished(source.location)}
     having: dict[str, set[int]] = defaultdict(set)
     for source, text_digest in followed.items():
         having[text_digest].add(source)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from riverbank.compiler.locations import is_under
+from riverbank.compiler.locations import is_a_document, is_under
 from riverbank.compiler.moves import folder_move
 from riverbank.compiler.on_disk import has_vanished
 from riverbank.model.terms import digest
@@ -29,7 +29,7 @@ class KeptOut:
     @property
     def digests(self) -> dict[str, str]:
         """The digest of each forgotten file's text, by its location."""
-        return {location: row.text_digest for location, row in self._by_location.items()}
+        return {location: row.text_digest for location, row in self._by_location.items() if not is_a_document(location)}
 
     def follow(self, old: str, new: str) -> None:
         """Notes that a forgotten file has moved with its folder."""

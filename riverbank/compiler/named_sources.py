@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from riverbank.compiler.locations import as_text, is_under
+from riverbank.compiler.locations import as_text, document_path, is_a_document, is_under
 from riverbank.model.terms import node
 from riverbank.sources.folders import is_folder
 from riverbank.store.queries.forget import SourceFile
@@ -22,4 +22,12 @@ def place_named(argument: str) -> Path:
 def sources_named(argument: str, sources: Sequence[Placed]) -> list[Placed]:
     place = as_text(place_named(argument))
     here = [row for row in sources if is_under(row.location, place)]
-    return here or [row for row in sources if argument in (row.path, node("source", row.path).lexical)]
+    exact = here or [row for row in sources if argument in (row.path, node("source", row.path).lexical)]
+    if exact or ("/" in argument and not argument.endswith("/")):
+        return exact
+    # Documents that are not files are named by their collection, or by the start of their paths up to a slash.
+    return [
+        row
+        for row in sources
+        if is_a_document(row.location) and document_path(row.location).startswith(f"{argument.rstrip('/')}/")
+    ]

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from riverbank.compiler.locations import is_a_document
 from riverbank.defaults import PathLike
 from riverbank.errors import SourceError
 from riverbank.sources.find import EXPORT_AS_HTML, is_confluence_backup, is_escaping, leaves_its_repository
@@ -42,6 +43,8 @@ def locate(path: PathLike) -> Path:
 
 
 def has_vanished(folder: str) -> bool:
+    if is_a_document(folder):
+        return False
     try:
         os.lstat(folder)
     except OSError as error:

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from riverbank.compiler.collections.stored_sources import StoredSources
+from riverbank.compiler.document_planner import DocumentPlanner, Listing, follow_changed_profiles
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.follow_project import follow_project
@@ -53,6 +54,7 @@ class Selection(NamedTuple):
     """The paths to compile. `exclude` holds .gitignore-style patterns, and `name` names their collection.
 
     `warn` is told, before anything is written, if the compile would take the store back to older files, or add copies.
+    A `listing` of documents that are not files takes the place of the paths.
     """
 
     paths: Sequence[PathLike]
@@ -60,6 +62,7 @@ class Selection(NamedTuple):
     encoding: str | None = None
     name: str | None = None
     warn: Callable[[str], None] | None = None
+    listing: Listing | None = None
 
 
 class Execution(NamedTuple):
@@ -92,11 +95,7 @@ class Outcome:
     local_paths: Callable[[Session], dict[str, str]] = lambda _: {}
 
 
-def _plan(
-    database: Database, selection: Selection, recipes: Recipes, lift_readers: Sequence[str] = ()
-) -> tuple[Plan, StoredSources, Access]:
-    follow_project(database)
-    stored = StoredSources(database, selection.paths, selection.name)
+def _plan_files(selection: Selection, stored: StoredSources, recipes: Recipes) -> Plan:
     planner = Planner(stored, stored.kept_out, recipes, selection.exclude, selection.encoding)
     for root in stored.roots:
         planner.add(root)
@@ -113,8 +112,22 @@ def _plan(
             f"riverbank reads files that end in {', '.join(suffixes())}."
         ]
         raise SourceError(f"{where}: nothing to compile. {why[0]}")
+    return plan
+
+
+def _plan(
+    database: Database, selection: Selection, recipes: Recipes, lift_readers: Sequence[str] = ()
+) -> tuple[Plan, StoredSources, Access]:
+    follow_project(database)
+    stored = StoredSources(database, selection.paths, selection.name)
+    if selection.listing:
+        plan = DocumentPlanner(database, selection.listing, stored, recipes, selection.encoding).plan()
+    else:
+        plan = _plan_files(selection, stored, recipes)
     access = Access(database, plan, stored, recipes, lift_readers)
-    place_sources(database, plan, stored, recipes, selection.exclude, access)
+    if not selection.listing:  # a document is in no site, and includes nothing
+        place_sources(database, plan, stored, recipes, selection.exclude, access)
+    follow_changed_profiles(database, plan, stored, recipes)
     plan.notices += access.notices()
     plan.warnings += stored.warnings
     for caution in (*stored.cautions(plan), *plan.cautions):

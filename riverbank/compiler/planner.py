@@ -10,7 +10,7 @@ from typing import Protocol
 from riverbank.compiler.code_owners import CodeOwnerFinder
 from riverbank.compiler.earlier_recipes import EarlierRecipes
 from riverbank.compiler.kept_out import KeptOut
-from riverbank.compiler.locations import as_text, is_under, shown, source_id
+from riverbank.compiler.locations import as_text, is_a_document, is_under, shown
 from riverbank.compiler.missing import explain_emptiness, in_other_archives, unseen_by
 from riverbank.compiler.moves import is_edit, moved_folders, renamed_files, renamed_folders
 from riverbank.compiler.on_disk import has_vanished
@@ -241,8 +241,10 @@ class Planner:
 
     def _read(self, prefix: str) -> None:
         for source in sorted(self._known.under(prefix), key=_by_place):
+            if is_a_document(source.location):
+                self._taken.add(source.path)
             # Two clones that were compiled before their collection was known left two sources for one file.
-            if self._by_location.get(source.location, source).id != source.id:
+            elif self._by_location.get(source.location, source).id != source.id:
                 self._copies[source.id] = source
             else:
                 self._by_location[source.location] = self._by_path[source.path] = source
@@ -271,21 +273,7 @@ class Planner:
         whole = base if base in self._whole_folder.parents else self._whole_folder
         code_owners = self._code_owners.owners_of(file, whole)
         job = job._replace(page_readers=self.plan.readers.get(location, EVERYONE), code_owners=code_owners)
-        self.plan.places[source_id(path)], self.plan.names[source_id(path)] = location, (path, relative)
-        if text_digest and not (source and source.text_digest == text_digest):
-            self.plan.new_texts[location] = text_digest
-        if source is None:
-            self.plan.jobs += [job] if text_digest else []
-            return
-        self.plan.scope[source] = recipe.profile
-        now = (text_digest or source.text_digest, recipe.profile.digest, job.settings, True)
-        is_told_anew = (encoding, overrides_file) != (source.encoding, source.overrides_file)
-        if is_told_anew or now != (source.text_digest, source.profile, source.settings, source.complete):
-            self.plan.jobs.append(job)
-        else:
-            self.plan.unchanged.append(source)
-            if source.location != location:
-                self.plan.relocated.append((source.id, location))
+        self.plan.add(job, source, text_digest)
 
     def _name(self, folder: Path, files: dict[str, Path], leaving: set[str]) -> dict[str, str]:
         """A stored source keeps its path. A new one uses its neighbours' prefix, or a full path on a clash."""

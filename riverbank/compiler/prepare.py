@@ -56,12 +56,18 @@ def read_batches(database: Database, jobs: Sequence[Job], failures: list[FileFai
             yield batch
             batch, size = [], 0
         try:
-            text, text_digest = _file_content(job, job.file) if job.file else _stored_content(database, job)
+            text, text_digest = _content(database, job)
             batch.append(Extracted(job, parse(job.path, text, job.surroundings), text_digest))
             size += len(text)
         except SourceError as error:
             failures.append(FileFailure(job.path, str(error)))
     yield batch
+
+
+def _content(database: Database, job: Job) -> Content:
+    if job.opened:
+        return converted(Path(job.form), job.opened)
+    return _file_content(job, job.file) if job.file else _stored_content(database, job)
 
 
 def _file_content(job: Job, file: Path) -> Content:
@@ -152,6 +158,8 @@ def prepare_on_cores(
 
 
 def _size(job: Job) -> int:
+    if job.opened:
+        return len(job.opened.data)
     with suppress(OSError, SourceError):  # the error is reported when the file is read
         return size_of(job.file) if job.file else 0
     return 0

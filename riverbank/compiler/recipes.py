@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +19,10 @@ from riverbank.extract.rdf_extractor import TripleExtractor
 from riverbank.extract.registry import ENSEMBLE, make_extractors
 from riverbank.extract.rules.extractor import RulesExtractor
 from riverbank.llm.channel import Channel
+from riverbank.model.profile.pool import clashes
 from riverbank.model.profile.schema import Profile
 from riverbank.model.terms import digest
-from riverbank.profiles.loader import DEFAULT_PROFILE, load_profile, shipped_profiles
+from riverbank.profiles.loader import DEFAULT_PROFILE, load_profile, shipped_profiles, working_profile
 from riverbank.resources import PROFILES
 from riverbank.sources.find import PROFILE_FILE
 from riverbank.sources.git import top_of
@@ -160,6 +162,15 @@ class Recipes:
             nearest = self._nearest(folder, root)
         except OSError:
             return Choice(self.given, self._extractors) if self.given else None
+        return self._choose_with(nearest, earlier)
+
+    def choose_for_document(self, earlier: Earlier | None) -> Choice:
+        """A document is in no folder. The first of a collection take the working folder's profile, and keep it."""
+        earlier = earlier if earlier and earlier.profile in self._stored else None
+        own = None if earlier or self.given else working_profile(None)
+        return self._choose_with(own if isinstance(own, Path) else None, earlier)
+
+    def _choose_with(self, nearest: Path | None, earlier: Earlier | None) -> Choice:
         name: str | Path
         if self.given or not earlier or (nearest and not earlier.overrides_file):
             name = self.given or nearest or DEFAULT_PROFILE
@@ -197,9 +208,21 @@ class Recipes:
             self._read[name] = load_profile(name)
         return self._read[name]
 
-    def as_stored(self, earlier: Earlier) -> Recipe:
-        """The recipe that a source was compiled with, whatever has become of its profile's file."""
-        return self.load(Choice(earlier.profile, _given_extractors(self._stored[earlier.profile], earlier.extractors)))
+    def as_stored(self, earlier: Earlier, *, renews: bool = False) -> Recipe:
+        """The recipe that a source was compiled with. Only if it `renews` is its profile's file read again."""
+        stored = self._stored[earlier.profile]
+        name = self._present_form(stored) if renews else earlier.profile
+        return self.load(Choice(name, _given_extractors(stored, earlier.extractors)))
+
+    @property
+    def outdated(self) -> set[str]:
+        """The digests of the stored profiles that can't share a store with what their own files say now."""
+        return {
+            old.digest
+            for old, new in product(self._stored.values(), self.profiles)
+            if old.name == new.name and any(clashes(old, new))
+            if self.profile(self._present_form(old)).digest == new.digest
+        }
 
     def load(self, choice: Choice) -> Recipe:
         """From now on, its profile is among `profiles`."""

@@ -104,7 +104,7 @@ class _Recorder:
         self._source, self._records, self._terms = source, records, records.terms
         self._path, self._profile = source.job.path, source.job.recipe.profile
         self._id = self._terms.add(node("source", self._path))
-        self._places = Places(self._path, source.document.text)
+        self._places = Places(source.job.form, source.document.text)
         self._is_norm = self._profile.is_normative(source.job.relative)
         self._topic = document_topic(source.document.topic, source.document.titled, self._profile)
         found = [extraction for results in source.results for extraction in results.values()]

@@ -27,6 +27,9 @@ class Surroundings(NamedTuple):
 
     `variables` has the site's values for the names that the text uses. `included` has those of its includes' targets
     that are compiled. A source that `is_partial` lies where its site keeps partials, and `hosts` include it.
+
+    A document that is not a file comes with the `suffix` of its format, and may come with a `title` and with `stated`
+    metadata. Those beat the page's own.
     """
 
     ruled: Metadata = Metadata()
@@ -36,3 +39,10 @@ class Surroundings(NamedTuple):
     included: tuple[str, ...] = ()
     is_partial: bool = False
     hosts: tuple[Host, ...] = ()
+    suffix: str = ""
+    title: str = ""
+    stated: Metadata = Metadata()
+
+    def form(self, path: str) -> str:
+        """A file name that tells the format of the source at the path."""
+        return f"document{self.suffix}" if self.suffix else path

@@ -198,11 +198,13 @@ class Diff(Value):
 class Collection(Value):
     """`folder` is where it was last compiled from. One of the kind `folder` is known only by that place.
 
+    One of the kind `documents` was given to `compile_documents`, and has no folder.
+
     `readers` says who may read each of its restricted sources, by path. It is empty for anyone but the owner.
     """
 
     name: str
-    kind: Literal["git", "named", "folder"]
+    kind: Literal["git", "named", "folder", "documents"]
     sources: int
     folder: str
     commit: str | None

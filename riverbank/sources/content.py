@@ -2,13 +2,15 @@
 
 import hashlib
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from riverbank.errors import SourceError
 from riverbank.model.terms import digest
 from riverbank.sources.decode import ASSUMED, decode, read_bytes, stored
-from riverbank.sources.formats import format_for, plugins
+from riverbank.sources.formats import Format, format_for, plugins
 from riverbank.sources.limits import CHARACTERS, refuse_over
 from riverbank.sources.notion_rows import without_repeated_rows
 
@@ -32,7 +34,14 @@ class Opened(NamedTuple):
 
 
 def open_file(file: Path, encoding: str | None) -> Opened:
-    data, form = read_bytes(file), format_for(file.name)
+    return open_data(file, read_bytes(file), encoding, partial(without_repeated_rows, file))
+
+
+def open_data(file: Path, data: bytes | str, encoding: str | None, prune: Callable[[str], str] = str) -> Opened:
+    """Only the name of `file` is used, for its format. `data` may be text if that format is not binary."""
+    form = format_for(file.name)
+    if isinstance(data, str):
+        return _opened_text(stored(data), form)
     if entry := plugins().get(file.suffix.lower()):
         return Opened(data, digest(hashlib.blake2b(data).hexdigest(), entry.value, entry.dist and entry.dist.version))
     if form.is_binary:
@@ -40,9 +49,12 @@ def open_file(file: Path, encoding: str | None) -> Opened:
     declared = _DECLARED.search(data[:2048]) if form.converter else None
     label = (declared[1] or declared[2]).decode().lower() if declared else ""
     text, is_assumed = decode(data, _MEANT.get(label, label) or encoding, _ADVICE)
-    text = without_repeated_rows(file, text)
+    return _opened_text(prune(text), form, f"{ASSUMED}. To confirm or correct that, {_ADVICE}." * is_assumed)
+
+
+def _opened_text(text: str, form: Format, warning: str = "") -> Opened:
     key = digest(text, form.converter, form.version) if form.converter else digest(_within_limits(text))
-    return Opened(text, key, f"{ASSUMED}. To confirm or correct that, {_ADVICE}." * is_assumed)
+    return Opened(text, key, warning)
 
 
 def read_content(file: Path, encoding: str | None = None) -> Content:

@@ -76,10 +76,10 @@ def readers_in(name: str, text: str) -> PageReaders:
         declared += [*_ATTRIBUTE.findall(text), *options]
     elif form.converter == "html:from_html":
         declared += _in_meta_tags(text)
-    return PageReaders(readers_of_all(map(_audience, declared)))
+    return PageReaders(readers_of_all(map(audience_of, declared)))
 
 
-def _audience(declared: object) -> Audience:
+def audience_of(declared: object) -> Audience:
     """A string is a list with commas. An item of a list is one group, whatever is in its name."""
     groups = declared
     if isinstance(declared, str):
@@ -173,7 +173,7 @@ def _of_articles(text: str, *, is_json: bool) -> Iterator[Audience]:
         return
     for root in roots:
         for holder, declared in access.declarations(root, is_whole=len(roots) == 1):
-            audiences = [_audience(_plain(value, text)) for value in declared]
+            audiences = [audience_of(_plain(value, text)) for value in declared]
             segments = access.segments_of(holder)
             yield readers_of_all([*audiences, *([Audience.of(segments)] if segments else [])])
 

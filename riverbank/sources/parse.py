@@ -62,7 +62,7 @@ def parse(path: str, text: str, around: Surroundings = Surroundings()) -> Docume
 
 
 def read_page(path: str, text: str, around: Surroundings) -> Page:
-    form = format_for(path)
+    form = format_for(around.form(path))
     body, notes = split_unread(text) if form.converter else (text, ())
     bound = {name for host in around.hosts for name in host.bound}
     variables = {name: value for name, value in around.variables if name.lower().partition(".")[0] not in bound}
@@ -73,12 +73,17 @@ def read_page(path: str, text: str, around: Surroundings) -> Page:
     parts = list(_with_scales(with_date_orders(parts)))
     heading = _title(parts)
     title = tidy(heading.text.plain) if heading else _front_matter_title(parts)
+    if around.title and around.title.casefold() != title.casefold():
+        heading, title = None, around.title
     metadata, parts = read_metadata(parts, title, around.date_order)
     if around.conventional.standing is Standing.INFORMAL:
         metadata = overriding(metadata, acceptance(parts))
     parts = with_ticks_read(parts)
     heading = _title(parts) if heading else None  # those steps may have replaced it
-    return Page(parts, regions, heading, title, overriding(heading.metadata, metadata) if heading else metadata)
+    metadata = overriding(heading.metadata, metadata) if heading else metadata
+    # A memo speaks of its own day, whenever its page was last touched.
+    stated = around.stated._replace(date=None) if metadata.is_of_its_time and metadata.date else around.stated
+    return Page(parts, regions, heading, title, overriding(stated, metadata))
 
 
 def _with_notation(document: Document, *, is_language_stated: bool) -> Document:

@@ -44,6 +44,7 @@ LEFT_ALONE = {
     *("extractor", "exclude", "encoding", "jobs", "distributed", "semantic", "defer", "batch", "rejudge", "replay"),
     *("progress", "warn", "confirm", "lift", "lift_readers", "concurrency", "say", "undo", "dry_run", "verified"),
     *("mentions", "next", "back", "shown", "more", "options", "require_citations", "context", "scope", "rebuttal"),
+    "complete",
 }
 
 
@@ -89,6 +90,7 @@ def arguments(kb, hidden, between):
         ("sparql", "query"): [EVERYTHING, *secrets("DESCRIBE ex:{m}firm", 'ASK {{ ?s ?p "{M}firm" }}')],
         "questions": [questions[:1]],
         "history": [questions[:1], *(Secret([own.hidden], [own.absent]) for own in secrets("Who is {M}firm?"))],
+        "documents": [[riverbank.Document("new", "Acme was founded in 1888.")]],
         "thing": [*things, *paths, "founded", *ids[:2]],
         "text": ["", "budget", "Acme", *secrets("{m}word")],
         "iris": [[claim.subject for claim in own] + [claim.iri for claim in own]],
@@ -126,6 +128,8 @@ def variations(parameters, values):
 
 
 def as_text(result):
+    if inspect.iscoroutine(result):
+        return as_text(asyncio.run(result))
     if isinstance(result, riverbank.KnowledgeBase):
         return as_text(result.statements())
     if isinstance(result, Result | Graph):

@@ -7,7 +7,7 @@ from functools import cache
 from os.path import commonpath
 from pathlib import Path
 
-from riverbank.compiler.locations import as_text, is_under, source_id
+from riverbank.compiler.locations import as_text, documents_root, is_a_document, is_under, source_id
 from riverbank.compiler.named_sources import Placed
 from riverbank.errors import SourceError, UsageError
 from riverbank.sources.folders import exists, is_folder
@@ -88,6 +88,18 @@ class Checkouts:
                     if row := self._around(as_text(root)):
                         self._add([root], Checkout(row.root, None, None, row))
 
+    def add_documents(self, name: str) -> Checkout:
+        """Adds a collection of documents that are not files. Its root has the name that it was first given."""
+        name = checked_name(name)
+        if stored := self._named(name, of_documents=True):
+            root = stored.root
+        elif "/" in name or not name.strip("."):
+            raise UsageError(f"`{name}` can't name documents, as their paths start with it. Give a name like `wiki`.")
+        else:
+            root = free_name([row._replace(name=row.root) for row in self._stored], documents_root(name))
+        self.of[Path(root)] = Checkout(root, None, name, stored)
+        return self.of[Path(root)]
+
     @property
     def all(self) -> list[Checkout]:
         return list({one.root: one for one in self.of.values()}.values())
@@ -129,7 +141,9 @@ class Checkouts:
     def is_foreign(self, row: KnownSource) -> bool:
         """Whether a source is another collection's, so that no file here can be that one, moved."""
         own = {one.stored.id for one in self.all if one.stored}
-        return bool(self.of) and row.collection is not None and row.collection not in own
+        return (
+            (bool(self.of) or is_a_document(row.location)) and row.collection is not None and row.collection not in own
+        )
 
     def placed(self, location: str) -> tuple[int, str] | None:
         """The collection of the file at a location, and its path in that. `save` gives a new collection its id."""
@@ -173,8 +187,15 @@ class Checkouts:
             (row for row in self._stored if is_under(location, row.root)), key=lambda row: row.root, default=None
         )
 
+    def _named(self, name: str | None, *, of_documents: bool) -> CollectionRow | None:
+        row = next((row for row in self._stored if row.name == name), None)
+        if row and is_a_document(row.root) != of_documents:
+            held = "files" if of_documents else "documents that are not files"
+            raise UsageError(f"The collection `{name}` holds {held}. Give these another name.")
+        return row
+
     def _match(self, root: str, repository: Repository | None, name: str | None) -> CollectionRow | None:
-        if named := next((row for row in self._stored if row.name == name), None):
+        if named := self._named(name, of_documents=is_a_document(root)):
             return named
         marks = repository.marks if repository else set()
         possible = [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from riverbank.compiler.collections.checkouts import checked_name, free_name
 from riverbank.compiler.forget import in_any_clone, write_forgotten
-from riverbank.compiler.locations import as_text, is_under, source_id
+from riverbank.compiler.locations import as_text, is_a_document, is_under, source_id
 from riverbank.compiler.readers.write import narrow_readers
 from riverbank.compiler.record import Records
 from riverbank.compiler.store_sources import replace_sources
@@ -87,6 +87,11 @@ def merge(session: Session, argument: str, into: str, actor: str) -> str:
     one, target = find_group(session, argument), find_group(session, into)
     if one.name == target.name:
         raise UsageError(f"`{argument}` and `{into}` are already one collection.")
+    if documents := next((group for group in (one, target) if is_a_document(group.root)), None):
+        raise UsageError(
+            f"`{documents.name}` holds documents that are not files, so it can't be merged. Compile them under the "
+            "name that is to stay, and remove the other collection."
+        )
     ours, theirs = ({group.member(source) or "": source for source in group.sources} for group in (one, target))
     old, new = _offset(ours, theirs)
     twins = {source.id: theirs[own] for member, source in ours.items() if (own := _shifted(member, old, new)) in theirs}

@@ -54,6 +54,10 @@ class StoredSources:
             for root, twin in left_out.items()
         ]
 
+    def open_documents(self, name: str) -> str:
+        """Has the compile cover a collection of documents that are not files, and returns its root."""
+        return self._checkouts.add_documents(name).root
+
     def under(self, prefix: str) -> list[KnownSource]:
         with self._database.read() as session:
             return self._checkouts.known(session, prefix)

@@ -106,6 +106,7 @@ class Access:
             self._note(source, path, location)
             self._names[source] = self.rules.paths(path, location, relative)
             audience = self.rules.of_source(profile, path, location, relative)
+            audience &= plan.given_readers.get(location, EVERYONE)
             if location in plan.readers:
                 audience = self.declared[source] = audience & plan.readers[location]
             elif location in plan.unclear_readers:

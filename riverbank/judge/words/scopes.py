@@ -17,6 +17,8 @@ from riverbank.text.words import comparison, grammar, nouns
 _CONTRASTS = [terms_of_words(group) for group in comparison.CONTRASTS]
 _ANY_CONTRAST = frozenset().union(*_CONTRASTS)
 _NAME_SHAPE = re.compile(r"\w[A-Z]|\d|\w[_.]\w")
+# The letters of a hash or a UUID spell no name.
+_HASH = re.compile(r"\b(?=[a-f-]*\d)[\da-f][\da-f-]{10,}[\da-f]\b", re.IGNORECASE)
 _NAME_IN_A_PATH = re.compile(r"(?<![.\w])[^\W\d_]{3,}|(?<=_)[^\W\d_]{3,}")
 _BARE_SUBJECT = re.compile(r"(?:[A-Z][a-z]+s|Data) (?:are|is|(?:must|shall|should|will) be) \w+(?:ed|pt|ld)\b")
 # An old handbook and a new one cover the same subjects.
@@ -119,6 +121,7 @@ def are_filed_apart(left: Analysis, right: Analysis, ours: Set[str], theirs: Set
 @lru_cache(maxsize=20_000)
 def _names_in(path: str, title: str) -> frozenset[str]:
     """A copy is often in another folder, so folders count only if the title and the file name are like "README"."""
+    path = _HASH.sub("0", path)
     stem = PurePath(path).stem
     has_a_subject = any(is_a_page_of_its_own(Scope(label)) for label in (title, stem))
     return terms_of_words(_NAME_IN_A_PATH.findall((stem if has_a_subject else path).lower())) - _TOPICS

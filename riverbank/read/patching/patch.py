@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from riverbank.compiler.collections.checkouts import Checkouts
-from riverbank.compiler.locations import as_text, source_id, top_folder
+from riverbank.compiler.locations import as_text, is_a_document, source_id, top_folder
 from riverbank.compiler.placement import stored_source
 from riverbank.model.document import Span
 from riverbank.read.fixes import open_fixes
@@ -32,7 +32,7 @@ def make_patch(reader: Reader, owner: str | None = None) -> Patch:
             wanted[source_id(fix.path)].append(fix)
     known = Checkouts(session, [here]).known(session, "") if wanted else []
     sources = sorted((source for source in known if source.id in wanted), key=lambda source: source.path)
-    patcher = _Patcher(session, _folder(here, sources))
+    patcher = _Patcher(session, _folder(here, [own for own in sources if not is_a_document(own.location)]))
     for source in sources:
         patcher.add(source, wanted[source.id])
     outcomes = [
@@ -96,6 +96,8 @@ class _Patcher:
             self.diffs[file] = self._diff(file, copy)
 
     def _file_of(self, source: KnownSource) -> Path:
+        if is_a_document(source.location):
+            raise UnpatchableError("it is not a file. Change it where it is kept, and compile its documents again")
         file = Path(source.location)
         if archive := archive_around(file):
             raise UnpatchableError(f"it is in the archive {archive.name}")
