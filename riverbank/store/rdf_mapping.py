@@ -52,7 +52,7 @@ def _node(table: Table, sort: Sort) -> Slot:
 
 
 def _inline(value: Expression, kind: Inline) -> Slot:
-    return Slot(-(cast(value, BigInteger) * sql("8") + sql(str(kind.value))))
+    return Slot(-(cast(value, BigInteger) * sql("8") + sql(str(kind.value))), inline=kind)
 
 
 def _decimal(value: Expression) -> Slot:

@@ -10,6 +10,8 @@ from typing import Any
 from sqlalchemy import ClauseElement, ColumnElement, Select, literal_column
 from sqlalchemy.dialects.postgresql.base import PGDialect
 
+from riverbank.store.term_ids import Inline
+
 Expression = ColumnElement[Any]
 _DIALECT = PGDialect(paramstyle="named")  # type: ignore[no-untyped-call]
 
@@ -42,13 +44,15 @@ class Slot:
     """A position in a triple. `id` is the SQL for its term's id.
 
     If it holds only terms from the view's own vocabulary, `choices` has an indexable test for each. If its term
-    identifies one row, `row_of` is the table, and patterns about that term can share one read of the row.
+    identifies one row, `row_of` is the table, and patterns about that term can share one read of the row. If its id
+    always holds its value, `inline` is the kind.
     """
 
     id: Expression
     sort: Sort = Sort.DATA
     choices: Mapping[int, Expression | None] | None = None
     row_of: "Table | None" = None
+    inline: Inline | None = None
 
     @cached_property
     def text(self) -> str:

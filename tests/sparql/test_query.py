@@ -9,7 +9,7 @@ import pytest
 from rdflib import Graph, Literal
 from rdflib.query import Result
 
-from helpers import ROOT, SUPPLIERS
+from helpers import ROOT, SUPPLIERS, leave_to_python
 from riverbank import QueryError, StoreError
 from riverbank.model.terms import PGC, literal
 from riverbank.sparql.results import serialize
@@ -103,6 +103,23 @@ def test_the_sql_gives_what_rdflib_gives_on_a_copy(graph, query):
         return sorted(sorted((str(name), value.n3()) for name, value in row.items()) for row in result.bindings)
 
     assert solutions(graph.kb.query(query)) == solutions(copy.query(query, initNs=graph.kb.prefixes()))
+
+
+def test_values_from_typed_columns_need_no_dictionary_and_mean_the_same_in_python(graph, monkeypatch):
+    sources = [
+        "?s pgc:confidence ?x",
+        "?s prov:atTime ?x",
+        "?s pgc:hasEvidence ?e OPTIONAL { ?e pgc:charStart ?x FILTER(?x > 0) }",
+        "{ ?s pgc:line ?x } UNION { ?s pgc:epistemicStatus ?x } UNION { VALUES ?x { 0.5 -1 pgc:Fact } }",
+    ]
+    results = "(?x < 0.95 AS ?a) (2000 <= ?x AS ?b) (?x = 1 AS ?c) (STR(?x) AS ?d) (DATATYPE(?x) AS ?e2) (!?x AS ?f)"
+    queries = [f"SELECT ?x {results} {{ {source} }} ORDER BY DESC(?x)" for source in sources]
+    assert not any("FROM term" in plan or "Python" in plan for plan in map(graph.kb.explain_query, queries))
+    queries += [f"SELECT (?x - ?x AS ?none) {{ {source} }} ORDER BY ?x" for source in sources]
+    in_sql = [list(graph.kb.query(query)) for query in queries]
+    leave_to_python(monkeypatch)
+    without_plans = graph.kb.as_reader()
+    assert all(in_sql) and [list(without_plans.query(query)) for query in queries] == in_sql
 
 
 def test_a_query_is_one_statement_that_reads_a_fact_once(graph):

@@ -123,7 +123,7 @@ def _less_by_id(left: Value, sign: str, right: Value) -> str | None:
     """Compares an inline number with a constant as integers, at half the cost. It is NULL for any other term."""
     for held, other, is_held_less in ((left, right, True), (right, left, False)):
         is_exact = isinstance(other, Stored) and other.constant and other.categories <= NUMBERS - _FLOATING
-        if is_exact and isinstance(held, Stored) and held.in_store:
+        if is_exact and isinstance(held, Stored) and held.in_store and held.categories & NUMBERS:
             rounding, tests = "ceil" if is_held_less == (sign == "<") else "floor", []
             for kind, scale in ((Inline.INTEGER, 1), (Inline.DECIMAL, 10**DECIMAL_PLACES)):
                 # An inline number is never negative, and has at most 60 bits.

@@ -125,7 +125,8 @@ def cases(subject: str, branches: Iterable[tuple[object, str]]) -> str | None:
 class Stored:
     """A value held as a term id. `constants` are possible values that the term dictionary may lack.
 
-    If `certain`, it is never NULL. Unless `in_store`, it is always one of `constants`.
+    If `certain`, it is never NULL. Unless `in_store`, it is always one of `constants`. Unless
+    `in_dictionary`, it is one of them or is held in its id, so SQL never has to look it up.
     """
 
     id: str
@@ -133,11 +134,16 @@ class Stored:
     constants: Mapping[int | str, Term] = field(default_factory=dict)
     in_store: bool = True
     categories: Set[Category] = EVERY
+    in_dictionary: bool = True
+
+    @classmethod
+    def inline(cls, identifier: str, kind: Inline) -> Self:
+        return cls(identifier, categories={_INLINE[kind][0]}, in_dictionary=False)
 
     @classmethod
     def one_of(cls, identifier: str, terms: Iterable[Term], *, certain: bool) -> Self:
         constants = {id_of(term): term for term in terms}
-        return cls(identifier, certain, constants, False, set(map(category_of, constants.values())))
+        return cls(identifier, certain, constants, False, set(map(category_of, constants.values())), False)
 
     @classmethod
     def of(cls, term: Term | None) -> Self:
@@ -147,7 +153,8 @@ class Stored:
     def any_of(cls, identifier: str, options: Sequence["Stored"], *, certain: bool) -> Self:
         constants = {key: term for one in options for key, term in one.constants.items()}
         categories = {category for one in options for category in one.categories}
-        return cls(identifier, certain, constants, any(one.in_store for one in options), categories)
+        in_store, in_dictionary = any(one.in_store for one in options), any(one.in_dictionary for one in options)
+        return cls(identifier, certain, constants, in_store, categories, in_dictionary)
 
     @property
     def constant(self) -> Term | None:
@@ -177,10 +184,12 @@ class Stored:
         listed = cases(self.id, ((key, _aspect_of(term, aspect)) for key, term in known.items()))
         if not self.in_store:
             return listed
-        test = "" if wanted == self.categories else f" AND d.category {among(wanted)}"
-        found = first_of([f"(SELECT {_IN_DICTIONARY[aspect]} FROM term d WHERE d.id = {self.id}{test})", listed])
         kinds = (kind for kind, (category, _) in _INLINE.items() if category in wanted)
         inline = cases(f"-{self.id} % 8", ((kind.value, _inline_aspect(self.id, kind, aspect)) for kind in kinds))
+        if not self.in_dictionary:
+            return first_of([inline, listed])
+        test = "" if wanted == self.categories else f" AND d.category {among(wanted)}"
+        found = first_of([f"(SELECT {_IN_DICTIONARY[aspect]} FROM term d WHERE d.id = {self.id}{test})", listed])
         return f"CASE WHEN {self.id} >= 0 THEN {found}{f' ELSE {inline}' if inline else ''} END"
 
 
@@ -233,4 +242,4 @@ def stored(value: Value) -> Stored:
 
 
 def count_value(count: str) -> Stored:
-    return Stored(f"(-({count} * 8 + {Inline.INTEGER.value}))", categories={Category.INTEGER})
+    return Stored.inline(f"(-({count} * 8 + {Inline.INTEGER.value}))", Inline.INTEGER)

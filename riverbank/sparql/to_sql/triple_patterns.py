@@ -94,7 +94,7 @@ class _Aliases(dict[str, str]):
 def _value(slot: Slot, aliases: _Aliases) -> Stored:
     text = f"({slot.text.format_map(aliases)})" if " " in slot.text else slot.text.format_map(aliases)
     if slot.choices is None:
-        return Stored(text)
+        return Stored.inline(text, slot.inline) if slot.inline else Stored(text)
     return Stored.one_of(text, map(rdf_mapping.VOCABULARY.__getitem__, slot.choices), certain=True)
 
 
