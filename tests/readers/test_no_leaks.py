@@ -221,7 +221,7 @@ def leaks(operations, values, hidden):
 
 def _without(secret, said):
     """The text but for the value that it may echo, for timings, and for the hashes of the query's own terms."""
-    for value in sorted(secret, key=len, reverse=True):
+    for value in sorted(map(str, secret), key=len, reverse=True):
         said = re.sub(next(iter(re.findall(r"(?i)zorv.q", value)), value), "?", said, flags=re.IGNORECASE)
     return re.sub(r"(seconds|_ms)\W+[\d.e-]+|\d{15,}", "", said)
 
