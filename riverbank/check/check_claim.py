@@ -57,8 +57,6 @@ def check(
 ) -> tuple[Check, list[Breach]]:
     """`budget` is in seconds. The boundaries have time limits of their own."""
     text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
-    with database.read() as session:
-        boundaries = Reader(session).pool.boundaries
     detail = f"It ran out of its budget of {budget:g} s."
     if isinstance(claim, str) and len(plain_words(text)) > LONGEST_CLAIM and "|" not in text:
         detail = f"It has more than {LONGEST_CLAIM} words. Check its sentences one by one."
@@ -67,7 +65,8 @@ def check(
             reader, rest = Reader(session, source).focused_on(text, edition)
             found, breaches = _check(reader, judge, rest, None if isinstance(claim, str) else claim, budget)
             return replace(found, claim=text), breaches
-    clearance: Clearance = "UNASSESSABLE" if boundaries else "CLEARED"
+    with database.read() as session:
+        clearance: Clearance = "UNASSESSABLE" if Reader(session).pool.boundaries else "CLEARED"
     state = ClaimState.COMPUTATIONALLY_BOUNDED
     return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", [], judge=judge.name), []
 

@@ -1,7 +1,6 @@
 """Turns what a context cites into premises for the judge."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -14,8 +13,7 @@ from riverbank.read.reader import Reader, fact_id, fragment_id
 from riverbank.results.contexts import Citation, Context
 from riverbank.results.knowledge import Fact
 from riverbank.retrieve.statements.pieces import points_back
-from riverbank.store.queries.search import StatementInFragment
-from riverbank.store.statements import scope_from_json
+from riverbank.store.fragment_statements import Worded, statements_in
 from riverbank.store.term_ids import term_id
 from riverbank.text.stems import plain_words
 from riverbank.text.tokens import split_sentences
@@ -41,25 +39,23 @@ class CitedSource:
 
 def sources_of(reader: Reader, context: Context) -> dict[int, CitedSource]:
     fragments = {term_id(iri(citation.fragment)) for citation in context.citations if citation.fragment}
-    rows: dict[int, list[StatementInFragment]] = defaultdict(list)
-    for row in reader.session.search.statements_in_fragments(ids=fragments) if fragments else []:
-        rows[row.fragment].append(row)
+    rows = statements_in(reader.session, fragments)
     given = {fact_id(statement): statement for statement in context.statements}
     shown = {
         citation.number: [
-            (row, before)
+            (worded, before)
             for own in [rows[term_id(iri(citation.fragment))] if citation.fragment else []]
-            for before, row in zip([None, *own], own, strict=False)
-            if (row.text in citation.text if citation.kind == "passage" else row.id in given)
-            and (citation.kind == "passage" or given[row.id].id in citation.facts)
+            for before, worded in zip([None, *own], own, strict=False)
+            if (worded.text in citation.text if citation.kind == "passage" else worded.row.id in given)
+            and (citation.kind == "passage" or given[worded.row.id].id in citation.facts)
         ]
         for citation in context.citations
     }
-    ids = {row.id for own in shown.values() for row, _ in own}
+    ids = {worded.row.id for own in shown.values() for worded, _ in own}
     statements = reader.statements(ids) if ids else {}  # with the statuses that they have now
     sources = {}
     for citation in context.citations:
-        texts = [_statement(citation, statements[row.id], row, before) for row, before in shown[citation.number]]
+        texts = [_statement(citation, statements[own.row.id], own, before) for own, before in shown[citation.number]]
         facts = [fact for fact in context.facts if _cites(fact, citation)]
         worded = [Cited(premise, fact) for fact in facts for premise in _wordings(reader, fact, citation)]
         rest = [
@@ -82,11 +78,10 @@ def _cites(fact: Fact, citation: Citation) -> bool:
     return any(piece.path == citation.path and " ".join(plain_words(piece.quote)) in said for piece in fact.evidence)
 
 
-def _statement(
-    citation: Citation, statement: Fact, row: StatementInFragment, before: StatementInFragment | None
-) -> Cited:
-    words = ScopedText(row.text, scope_from_json(row.scope), Form(row.form))
-    antecedent = before.text if before and points_back(row.text) and before.text in citation.text else ""
+def _statement(citation: Citation, statement: Fact, worded: Worded, before: Worded | None) -> Cited:
+    row, text, scope = worded
+    words = ScopedText(text, scope, Form(row.form))
+    antecedent = before.text if before and points_back(text) and before.text in citation.text else ""
     evidence = [piece for piece in statement.evidence if fragment_id(piece) == row.fragment] or statement.evidence
     return Cited(Premise(words, citation.path, row.char_start, antecedent), replace(statement, evidence=evidence))
 

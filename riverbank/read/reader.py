@@ -279,7 +279,7 @@ class Reader:
 
     def premises(self, fact: Fact, *, with_steps: bool = False) -> list[int]:
         """Returns the stated premises of a fact with no firm evidence. `with_steps` adds the inferred ones too."""
-        if any(piece.grade == Grade.FIRM for piece in fact.evidence):
+        if fact.kind == "statement" or any(piece.grade == Grade.FIRM for piece in fact.evidence):
             return []
         rows = self.session.inference.proof_trees(ids=[term_id(iri(fact.iri))])
         under = {premise for row in rows for premise in row.premises}

@@ -21,9 +21,13 @@ class Assumptions:
         return self._under[fact.id]
 
     def _read(self, facts: Collection[Fact]) -> None:
-        resting = {fact.id: self._reader.premises(fact) or [fact_id(fact)] for fact in facts}
+        resting = {fact.id: self._resting_on(fact) for fact in facts}
         ids = {one for own in resting.values() for one in own}
         rows = sorted(self._reader.session.search.assumptions_under(ids=ids), key=lambda row: row.key) if ids else []
         for key, own in resting.items():
             found = {row.key: Assumed(row.key, row.text, row.impact, row.status, []) for row in rows if row.fact in own}
             self._under[key] = list(found.values())
+
+    def _resting_on(self, fact: Fact) -> list[int]:
+        """A statement is a quote, and assumes nothing."""
+        return [] if fact.kind == "statement" else self._reader.premises(fact) or [fact_id(fact)]

@@ -46,8 +46,7 @@ def make_context(
     rows = list({hit.row.id: hit.row for found in parts for hit in found.ranking.hits}.values())
     question = parts[0].question if len(parts) == 1 else read_question(reader, text)
     cautions = Cautions(reader, question, [row.id for row in rows])
-    writer = Writer(reader, parts, cautions, max_tokens, Screen())
-    writer.write()
+    writer = Writer.filled(reader, parts, cautions, max_tokens, Screen())
     unscreened = context = writer.context()
 
     facts = [fact for own in parts for fact in (*own.answering.facts, *own.statements, *own.leads, *own.facts)]
@@ -62,8 +61,8 @@ def make_context(
     screen = Screen(possible)
     if screen.withholds_any or any(map(screen.withholds_absence, context.absences)):
         refusals = rule(one.within(shown, fragments) for one in possible).refusals
-        writer = Writer(reader, parts, cautions, max_tokens, screen)
-        writer.write(f"- {refusal_in_words(one)}" for one in refusals)
+        notices = [f"- {refusal_in_words(one)}" for one in refusals]
+        writer = Writer.filled(reader, parts, cautions, max_tokens, screen, notices)
         context = writer.context(is_refused=bool(refusals))
         shown, fragments = shown.union(map(fact_id, writer.facts.values())), fragments.union(writer.passages)
     breaches = [one.within(shown, fragments) for one in possible]

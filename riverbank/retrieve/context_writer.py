@@ -1,6 +1,6 @@
 """Writes retrieved facts and passages into a context, the most relevant first, until the token budget is spent."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,7 +21,8 @@ from riverbank.retrieve.boundaries import Screen
 from riverbank.retrieve.cautions import REJECTED, Cautions
 from riverbank.retrieve.excerpts import cut
 from riverbank.retrieve.opening import Shortfall, in_the_fewest_words, longest_opening, opening
-from riverbank.retrieve.passages import Passages, in_order_of_need
+from riverbank.retrieve.passages import Passages
+from riverbank.retrieve.piece_order import in_order_of_need
 from riverbank.retrieve.procedures import StepSequence
 from riverbank.retrieve.retrieval import Retrieved
 from riverbank.retrieve.statements.pieces import Piece
@@ -49,7 +50,14 @@ class Writer:
     """
 
     def __init__(
-        self, reader: Reader, parts: list[Retrieved], cautions: Cautions, max_tokens: int, screen: Screen
+        self,
+        reader: Reader,
+        parts: list[Retrieved],
+        cautions: Cautions,
+        max_tokens: int,
+        screen: Screen,
+        *,
+        measures_masked: bool,
     ) -> None:
         self._reader, self._parts, self._cautions, self._screen = reader, parts, cautions, screen
         self._max_tokens = max_tokens
@@ -59,7 +67,7 @@ class Writer:
         is_disputed = any(cautions.conflicts_of(answer) for found in parts for answer in found.answers)
         self._page = ContextText.of(max_tokens, longest_opening(parts, is_disputed=is_disputed), paths)
         self._assumptions = Assumptions(reader, claims)
-        self._passages = Passages(self._page)
+        self._passages = Passages(self._page, measures_masked=measures_masked)
         self.facts: dict[str, Fact] = {}
         self._conflicts: list[Conflict] = []
         self._absences: list[Absence] = []
@@ -68,16 +76,33 @@ class Writer:
         self._procedures: list[Procedure] = []
         self._left_out: set[tuple[int, int]] = set()
 
+    @classmethod
+    def filled(
+        cls,
+        reader: Reader,
+        parts: list[Retrieved],
+        cautions: Cautions,
+        max_tokens: int,
+        screen: Screen,
+        notices: Sequence[str] = (),
+    ) -> "Writer":
+        for measures_masked in (False, True):
+            writer = cls(reader, parts, cautions, max_tokens, screen, measures_masked=measures_masked)
+            writer._write(notices)
+            if not writer._passages.is_mismeasured:
+                break
+        return writer
+
     @property
     def passages(self) -> Collection[int]:
         """The ids of the fragments that are shown."""
-        return self._passages.shown.keys()
+        return self._passages.drafts.keys()
 
     def _of_all(self, listed: Callable[[Retrieved], Iterable[_Item]]) -> list[_Item]:
         """The parts take turns, so that a long answer to one leaves room for the others."""
         return [item for turn in zip_longest(*map(listed, self._parts)) for item in turn if item is not None]
 
-    def write(self, notices: Iterable[str] = ()) -> None:
+    def _write(self, notices: Iterable[str]) -> None:
         page, of_all = self._page, self._of_all
         for notice in notices:
             self._try(partial(page.write, ContextSection.WITHHELD, notice))
@@ -112,7 +137,7 @@ class Writer:
             self._add_pieces()
         for fact in of_all(lambda found: found.facts[: _FIRST_FACTS if found.question.steps else _MOST_FACTS]):
             self._add_fact(fact, _FACT_LENGTH)
-        self._passages.sort([hit.row.id for hit in of_all(lambda found: found.on_the_way)])
+        self._passages.finish([hit.row.id for hit in of_all(lambda found: found.on_the_way)])
 
     def _states(self) -> list[EpistemicState]:
         """Of each part."""
@@ -182,7 +207,7 @@ class Writer:
             statements=[one for one in shown.values() if one.kind == "statement"],
             conflicts=[_within(self._reader, one) for one in self._conflicts],
             absences=self._absences,
-            passages=[one.passage for one in self._passages.shown.values()],
+            passages=self._passages.finished,
             assumptions=list(self._assumed.values()),
             citations=list(self._page.citations.values()),
             answers=list(dict.fromkeys((*in_order, *(fact.id for fact in answers if fact.iri in self.facts)))),
@@ -225,11 +250,12 @@ class Writer:
         """Runs `write`, and rolls it back if the result does not fit. Returns whether it was kept."""
         if self._page.room - spare < 20:
             return False
-        before = dict(self.facts), list(self._conflicts), dict(self._assumed)
+        page, before = self._page.saved(), (dict(self.facts), list(self._conflicts), dict(self._assumed))
         with suppress(NoRoomError):
-            with self._page.whole(spare):
-                write()
-            return True
+            write()
+            if self._page.room >= spare:
+                return True
+        self._page.roll_back(page)
         self.facts, self._conflicts, self._assumed = before
         return False
 
@@ -339,9 +365,7 @@ class Writer:
     def _add_absence(self, absence: Absence, spare: int = 0) -> None:
         def write() -> None:
             text = cut(f"{absence.subject_label} — {absence.reason}", _FACT_LENGTH)
-            number = self._page.cite(
-                Citation(0, "absence", absence.path, absence.line, text, [], None, False), key=text
-            )
+            number = self._page.cite(Citation(0, "absence", absence.path, absence.line, text, [], None, False))
             self._page.write(ContextSection.ABSENT, f"- {quoted(text)} [{number}]")
             self._numbers[absence.iri] = number
 

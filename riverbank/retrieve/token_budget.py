@@ -3,8 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -14,6 +12,7 @@ from riverbank.text.secrets.masking import mask
 
 _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]|<(?=[|/])")
 _INDEX = re.compile(r"_?(?:index|readme)\.", re.IGNORECASE)
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
 
 
@@ -40,11 +39,15 @@ def count_tokens(text: str) -> int:
 
 
 def quoted(text: str, longest: int = _LONGEST_DETAIL) -> str:
-    """Masks text, and quotes it as a one-line JSON string that can't imitate a heading, a status or a chat tag."""
-    return _INVISIBLE.sub(_escaped, json.dumps(cut(mask(text), longest), ensure_ascii=False))
+    return escaped(cut(mask(text), longest))
 
 
-def _escaped(found: re.Match[str]) -> str:
+def escaped(text: str) -> str:
+    """Quotes it as a one-line JSON string that can't imitate a heading, a status or a chat tag."""
+    return _INVISIBLE.sub(_as_a_code, _as_json(text))
+
+
+def _as_a_code(found: re.Match[str]) -> str:
     return "\\u003c" if found[0] == "<" else json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f")
 
 
@@ -52,7 +55,8 @@ def _short_name(path: str, others: set[str]) -> str:
     """The file's name, with as many folders as it takes to tell it from the others, or to say what an index is of."""
     parts = path.split("/")
     endings = ("/".join(parts[-count:]) for count in range(1 + bool(_INDEX.match(parts[-1])), len(parts)))
-    name = next((own for own in endings if sum(f"/{other}".endswith(f"/{own}") for other in others) == 1), path)
+    rivals = [f"/{other}" for other in others if other.endswith(parts[-1]) and other != path]
+    name = next((own for own in endings if not any(rival.endswith(f"/{own}") for rival in rivals)), path)
     return name if re.fullmatch(r"[\w./-]+", name) else quoted(name)
 
 
@@ -70,7 +74,7 @@ class ContextText:
     room: int
     paths: set[str]
     lines: dict[ContextSection, list[str]] = field(default_factory=lambda: defaultdict(list))
-    citations: dict[str, Citation] = field(default_factory=dict)
+    citations: dict[int, Citation] = field(default_factory=dict)
     # The citations of one file that have the same details share a line. Each has its number and its line in the file.
     _sources: dict[tuple[str, str], tuple[tuple[int, int], ...]] = field(default_factory=dict)
 
@@ -78,18 +82,13 @@ class ContextText:
     def of(cls, max_tokens: int, opening: str, paths: set[str]) -> "ContextText":
         return cls(max_tokens * _BYTES_A_TOKEN - size_of(opening), paths)
 
-    @contextmanager
-    def whole(self, spare: int = 0) -> Iterator[None]:
-        """Rolls back the block's writes and raises NoRoomError if they leave fewer than `spare` bytes."""
-        room, lines, citations = self.room, {key: list(one) for key, one in self.lines.items()}, dict(self.citations)
-        sources = dict(self._sources)
-        try:
-            yield
-            if self.room < spare:
-                raise NoRoomError
-        except NoRoomError:
-            self.room, self.lines, self.citations, self._sources = room, defaultdict(list, lines), citations, sources
-            raise
+    def saved(self) -> "ContextText":
+        """A copy to roll back to."""
+        lines = defaultdict(list, {section: own.copy() for section, own in self.lines.items()})
+        return ContextText(self.room, self.paths, lines, self.citations.copy(), self._sources.copy())
+
+    def roll_back(self, saved: "ContextText") -> None:
+        vars(self).update(vars(saved))
 
     def write(self, section: ContextSection, line: str) -> int:
         """Returns the line's index in its section."""
@@ -101,26 +100,26 @@ class ContextText:
         self.room -= size_of(line) - size_of(self.lines[section][place])
         self.lines[section][place] = line
 
-    def cite(self, citation: Citation, details: str = "", *, key: str = "") -> int:
-        line = f"{citation.path}:{citation.line}{details}"
-        if known := self.citations.get(key + line):
-            facts = list(dict.fromkeys((*known.facts, *citation.facts)))
-            # A passage grows, and two statements on one line share a citation.
-            text = citation.text if key else known.text + f" {citation.text}" * (citation.text not in known.text)
-            self.citations[key + line] = replace(
-                citation if key else known, number=known.number, facts=facts, text=text
-            )
-            return known.number
+    def cite(self, citation: Citation, details: str = "") -> int:
+        """The facts and statements of one line share a citation, if they have the same details."""
+        cited = self._sources.get((citation.path, details), ()) if citation.kind == "fact" else ()
+        for number, line in cited:
+            if line == citation.line and (known := self.citations[number]).kind == "fact":
+                text = known.text if citation.text in known.text else f"{known.text} {citation.text}"
+                facts = list(dict.fromkeys((*known.facts, *citation.facts)))
+                self.citations[number] = replace(known, facts=facts, text=text)
+                return number
         number = len(self.citations) + 1
-        self.citations[key + line] = replace(citation, number=number)
+        self.citations[number] = replace(citation, number=number)
         self._list_source(citation.path, details, (number, citation.line))
         return number
 
     def _list_source(self, path: str, details: str, cited: tuple[int, int]) -> None:
         self.paths.add(path)
         self._sources[path, details] = own = (*self._sources.get((path, details), ()), cited)
-        numbers, lines = "".join(f"[{number}]" for number, _ in own), ",".join(str(line) for _, line in own)
-        line = f"{numbers} {_short_name(path, self.paths)}:{lines}{details}"
+        numbers, lines = "".join(f"[{number}]" for number, _ in own), [str(line) for _, line in own]
+        lines = lines[:1] if len(set(lines)) == 1 else lines
+        line = f"{numbers} {_short_name(path, self.paths)}:{','.join(lines)}{details}"
         if len(own) > 1:
             self.rewrite(ContextSection.SOURCES, list(self._sources).index((path, details)), line)
         else:
@@ -128,8 +127,8 @@ class ContextText:
 
     def credit(self, number: int, fact: str) -> None:
         """Lists a fact under a citation that has already been written."""
-        key, known = next(pair for pair in self.citations.items() if pair[1].number == number)
-        self.citations[key] = replace(known, facts=list(dict.fromkeys((*known.facts, fact))))
+        known = self.citations[number]
+        self.citations[number] = replace(known, facts=list(dict.fromkeys((*known.facts, fact))))
 
     def text(self, opening: str) -> str:
         sections = ("\n".join((one.value, *self.lines[one])) for one in ContextSection if self.lines[one])

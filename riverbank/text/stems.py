@@ -122,6 +122,11 @@ def index_terms(text: str) -> list[str]:
     return [*stems(text), *(joined(plain_words(one)) for one in _COMPOUND.findall(text)), *transliterations(text)]
 
 
+@lru_cache(maxsize=20_000)
+def terms_of_text(text: str) -> frozenset[str]:
+    return frozenset(index_terms(text))
+
+
 def word_id(word: str) -> int:
     """A signed 32-bit hash. It is never 0, which is reserved for the count of all fragments."""
     return zlib.crc32(word.encode(errors="replace")) - 2**31 or 1

@@ -60,15 +60,16 @@ WITH candidate AS (
     UNION
     SELECT unnest(%(ids)s::bigint[])
 ), scored AS (
-    SELECT c.id, f.* FROM candidate c, LATERAL (
-        SELECT f.source, (
-            SELECT coalesce(sum(weight * 2.2::real * n / (n + 0.6::real + 0.01::real * cardinality(f.words))), 0)
-            FROM (
-                SELECT weight, f.repeats[array_position(f.words, id)] AS n
-                FROM unnest(%(words)s::integer[], %(weights)s::real[]) q (id, weight) OFFSET 0
-            ) counted
-        ) AS score
-        FROM fragment f
+    SELECT c.id, f.source, (
+        SELECT coalesce(sum(weight * 2.2::real * n / (n + 0.6::real + 0.01::real * cardinality(f.words))), 0)
+        FROM (
+            SELECT weight, f.repeats[array_position(f.words, id)] AS n
+            FROM unnest(%(words)s::integer[], %(weights)s::real[]) q (id, weight) WHERE id = ANY (f.words) OFFSET 0
+        ) counted
+    ) AS score
+    FROM candidate c, LATERAL (
+        -- Appending nothing unpacks the array once, and not for each word.
+        SELECT source, words || '{}'::integer[] AS words, repeats FROM fragment f
         WHERE f.id = c.id AND (%(within)s::bigint[] IS NULL OR f.source = ANY (%(within)s::bigint[]))
             AND is_in_focus(standing, edition, is_latest, as_of, %(editions)s, %(is_present)s, %(since)s, %(years)s) <> %(on_the_rest)s
         OFFSET 0
@@ -120,11 +121,13 @@ SELECT coalesce(edition, ''), bool_or(is_latest) FROM fragment WHERE source = AN
 
 -- statements_in_fragments --
 SELECT p.id AS fragment, found.* FROM unnest(%(ids)s::bigint[]) p (id), LATERAL (
-    SELECT e.statement AS id, e.char_start, e.char_end, s.status, s.form,
-        (SELECT lexical FROM term WHERE id = s.text) AS text, (SELECT lexical FROM term WHERE id = s.scope_parts) AS scope,
+    SELECT e.statement AS id, e.char_start, e.char_end, s.status, s.form, s.text, s.scope_parts AS scope,
         e.standing, e.as_of, s.status = 'deprecated' AND (e.standing <> 'archived' OR is_rejected(s.id)) AS is_rejected
     FROM statement_evidence e JOIN statement s ON s.id = e.statement WHERE e.fragment = p.id ORDER BY e.char_end
 ) found;
+
+-- lexicals --
+SELECT id, lexical FROM term WHERE id = ANY (%(ids)s::bigint[]);
 
 -- fragments_of_statements --
 SELECT found.fragment FROM unnest(%(ids)s::bigint[]) s (id), LATERAL (

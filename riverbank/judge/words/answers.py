@@ -16,7 +16,7 @@ from riverbank.judge.words.scopes import are_contrasted
 from riverbank.judge.words.terms import terms_in, terms_of_label
 from riverbank.model.statements import CELL_BREAK, Form
 from riverbank.text.negation import AS_SEARCHED, has_negation
-from riverbank.text.stems import index_terms, plain_words, stem, stems
+from riverbank.text.stems import plain_words, stem, stems, terms_of_text
 from riverbank.text.synonyms import WEAK
 from riverbank.text.words import comparison, grammar, units
 from riverbank.text.words.questions import DUTY, FOLLOW_UP, LISTING, REMEDIES, AnswerType
@@ -58,7 +58,7 @@ class Candidate:
         self._strong = query.shares.keys() - WEAK
 
     def _matched(self, text: str) -> tuple[set[str], set[str]]:
-        said, query = set(index_terms(text)), self._query
+        said, query = terms_of_text(text), self._query
         exact = {own for own in query.shares if own in said or not said.isdisjoint(query.spellings.get(own, ()))}
         return exact, exact | {own for own, others in query.synonyms.items() if not said.isdisjoint(others)}
 

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from riverbank.judge.interface import Claim, Decision, Premise
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.clause import Clause
-from riverbank.judge.words.clause_parts import as_sentence, conditional_lead_ins, content_of, is_warned_against
+from riverbank.judge.words.clause_parts import (
+    as_sentence,
+    conditional_lead_ins,
+    content_of,
+    is_warned_against,
+    own_text,
+    without_values,
+)
 from riverbank.judge.words.departures import Departures
 from riverbank.judge.words.differences import Contrast, clause_contrasts, cue_of, opposition
 from riverbank.judge.words.terms import PLAIN
@@ -16,7 +23,7 @@ from riverbank.model.document import Span
 from riverbank.model.statements import Difference
 from riverbank.text.negation import has_negation
 from riverbank.text.quantity import Dimension
-from riverbank.text.stems import STOP_WORDS, plain_words, stems, words
+from riverbank.text.stems import STOP_WORDS, plain_words, stems, terms_of_text, words
 from riverbank.text.words import comparison, stance
 
 # Whatever is not one of these is markup or punctuation, which a copy need not keep.
@@ -25,6 +32,8 @@ _SYMBOL = re.compile(r"[^\W_]+|[^\w\s.,;:!?\"'‘’“”`*_()\[\]|\\—>-]|(?<
 _FEWEST = 2
 # A reply with no verb and at most this many words is a bare value.
 _BARE = 3
+# Parsing may find so many more of a claim's words in a premise than a search does.
+_SPELT_OTHERWISE = 1
 
 
 class Pairing(NamedTuple):
@@ -51,7 +60,7 @@ def decide(claim: Claim, premises: Sequence[Premise]) -> Decision:
     supporting: list[list[int]] = []
     rebuttals: dict[int, list[str]] = {}
     for clause in analysis.clauses:
-        paired = list(pairings(claim, clause, premises))
+        paired = list(pairings(_with_close_premises(claim, clause, premises), clause, premises))
         supporting.append([at for at, found in paired if _restates(found, is_a_reply=claim.is_a_reply)])
         for at, found in paired:
             if at not in supporting[-1] and at not in copies and (differs := _rebuttal(found)):
@@ -61,6 +70,15 @@ def decide(claim: Claim, premises: Sequence[Premise]) -> Decision:
     if decision.supporting or decision.contradicting or not claim.premises:
         return decision._replace(is_joint=len(supporting) > 1 and not copies)
     return decision._replace(differs=differing_words(claim.text, premises[claim.premises[0]]))
+
+
+def _with_close_premises(claim: Claim, clause: Clause, premises: Sequence[Premise]) -> Claim:
+    """The words decide only by a premise that has all the clause's, but for a name. Parsing the others is wasted."""
+    needed = content_of(without_values(own_text(as_sentence(claim.text), clause), clause))
+    needed = needed.difference(claim.implied, *(name.terms for name in clause.names))
+    texts = ((at, premises[at].in_place) for at in claim.premises)
+    close = [at for at, text in texts if len(needed - content_of(text) - terms_of_text(text)) <= _SPELT_OTHERWISE]
+    return claim._replace(premises=close)
 
 
 def unframed(claim: Claim) -> Claim:
@@ -74,11 +92,13 @@ def is_a_copy(text: str, premise: Premise) -> bool:
     ours, own, whole = (
         _SYMBOL.findall(part.casefold()) for part in (text, premise.words.text, f"{scope.text} {premise.words.text}")
     )
+    if not own or ours != whole[-len(ours) :]:
+        return False
     # "Share passwords" under "Never:" doesn't say to share them.
     is_an_echo = has_negation(premise.words.text)
     needs_its_scope = (is_warned_against(premise) and not is_an_echo) or bool(conditional_lead_ins(premise))
     is_asked = premise.words.text.endswith("?") and "?" not in text
-    return bool(own) and not is_asked and len(ours) >= len(own) + needs_its_scope and ours == whole[-len(ours) :]
+    return not is_asked and len(ours) >= len(own) + needs_its_scope
 
 
 def _is_all_read(claim: Claim, premises: Sequence[Premise]) -> bool:

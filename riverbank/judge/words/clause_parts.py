@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from riverbank.judge.interface import Premise
@@ -39,10 +40,12 @@ def as_sentence(text: str) -> Analysis:
     return analyse(ScopedText(text, Scope(notation=Notation.UNKNOWN), Form.SENTENCE))
 
 
-def content_of(text: str) -> set[str]:
+@lru_cache(maxsize=20_000)
+def content_of(text: str) -> frozenset[str]:
     """Unlike a clause's terms, these include light verbs and prepositions that matter."""
-    plain = (word.plain for word in words(text) if word.plain not in _UNSPOKEN)
-    return {term_of(stance.NEGATED_WORDS.get(word, word)) for word in plain}
+    return frozenset(
+        term_of(stance.NEGATED_WORDS.get(word, word)) for word in plain_words(text) if word not in _UNSPOKEN
+    )
 
 
 def has_a_qualifier(statement: str, text: str) -> bool:
@@ -117,6 +120,14 @@ def own_text(analysis: Analysis, clause: Clause) -> str:
     text = " " * clause.span.start + analysis.text[slice(*clause.span)]
     for token in (token for other in analysis.clauses for token in other.tokens if token not in clause.tokens):
         text = blanked(text, token.start, token.end)
+    return text
+
+
+def without_values(text: str, clause: Clause) -> str:
+    """The text, blank where the clause has its values and what gives its force."""
+    values = ((value.start, value.end) for value in clause.quantities)
+    for start, end in (*values, *((cue.start, cue.end) for cue in clause.force.cues)):
+        text = blanked(text, start, end)
     return text
 
 

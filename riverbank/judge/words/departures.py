@@ -9,7 +9,6 @@ from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.clause import Clause
 from riverbank.judge.words.clause_parts import (
     asserted_scope,
-    blanked,
     conditional_lead_ins,
     content_of,
     denied_words,
@@ -22,6 +21,7 @@ from riverbank.judge.words.clause_parts import (
     own_text,
     prepositional_phrases,
     subject_of,
+    without_values,
 )
 from riverbank.judge.words.quantities import gives
 from riverbank.judge.words.roles import is_reversed
@@ -51,19 +51,15 @@ class Departures:
 
     @cached_property
     def _without_values(self) -> str:
-        text = self._our_text
-        values = ((value.start, value.end) for value in self.ours.quantities)
-        for start, end in (*values, *((cue.start, cue.end) for cue in self.ours.force.cues)):
-            text = blanked(text, start, end)
-        return text
+        return without_values(self._our_text, self.ours)
 
     @cached_property
-    def said(self) -> set[str]:
+    def said(self) -> Set[str]:
         """The words of our clause, besides its values and what gives its force."""
         return content_of(self._without_values) - self._implied
 
     @cached_property
-    def lacking(self) -> set[str]:
+    def lacking(self) -> Set[str]:
         """Those that their clause doesn't have, and that its scope or its antecedent can't supply."""
         text, _, form = self.statement.words
         others = [

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import log1p
 from typing import NamedTuple
 
@@ -39,6 +39,9 @@ class _Match(NamedTuple):
 
     exact: Mask
     loose: Mask
+
+
+_NO_MATCH = _Match(0, 0)
 
 
 class _Shares(dict[Mask, float]):
@@ -80,7 +83,7 @@ class Overlap:
             exact = loose = 0
             for word in _terms(text).stems & self._wanted:
                 exact, loose = exact | self._exact.get(word, 0), loose | self._loose[word]
-            self._matches[text] = _Match(exact, loose)
+            self._matches[text] = _Match(exact, loose) if loose else _NO_MATCH
         return self._matches[text]
 
     def covered(self, label: str) -> float:
@@ -94,38 +97,45 @@ class Overlap:
         return _Match(own.exact | scope.exact | before.exact, own.loose | scope.loose | before.loose)
 
     def features(self, pieces: list[Piece]) -> list[Features]:
+        """The pieces must be in the order of their fragments."""
         share, wanted = self._shares, self._question.wanted
         of_type, top = f"type {wanted.name.lower()}", max((one.hit.row.score for one in pieces), default=0) or 1
-        own = {piece: self.match(piece.text) for piece in pieces}
-        placed = [self.in_place(piece) for piece in pieces]
+        own = [self.match(piece.text) for piece in pieces]
+        runs = [list(run) for _, run in groupby(range(len(pieces)), lambda at: (id(pieces[at].hit), pieces[at].scope))]
+        scopes = [self.match(scope_text(pieces[run[0]])) for run in runs]
         whole: dict[int, Mask] = defaultdict(int)
-        for piece, (_, loose) in zip(pieces, placed, strict=True):
-            whole[piece.hit.row.id] |= loose
-            whole[piece.hit.row.source] |= loose
-        found, shared, last = [], Features(), None
-        for piece, (exact, loose) in zip(pieces, placed, strict=True):
-            if last is None or last.hit is not piece.hit or last.scope is not piece.scope:
-                shared = self._of_scope(piece, whole, top)
-            terms, last = _terms(piece.text), piece
-            found.append(
-                {
-                    **shared,
-                    "own": share[own[piece].loose],
-                    "own, count": log1p(own[piece].exact.bit_count()),
-                    "in place": share[exact],
-                    "in place, loosely": share[loose],
-                    "with the one before": share[loose | own[piece.before or piece].loose],
-                    "with the one after": share[loose | own[piece.after or piece].loose],
-                    "pairs": log1p(len(terms.pairs & self._pairs)),
-                    "length": log1p(len(terms.stems)),
-                    "first": piece.before is None,
-                    "code": piece.is_code,
-                    "other text": not (piece.statement or piece.is_code),
-                    "field": piece.form is Form.FIELD,
-                    "leads on": piece.text[-1] == ":",
-                    of_type: has_a_sign(wanted, piece.text),
-                }
-            )
+        for run, (_, mask) in zip(runs, scopes, strict=True):
+            for at in run:
+                mask |= own[at].loose
+            row = pieces[run[0]].hit.row
+            whole[row.id] |= mask
+            whole[row.source] |= mask
+        found = []
+        for run, scope in zip(runs, scopes, strict=True):
+            shared = self._of_scope(pieces[run[0]], whole, top)
+            for at in run:
+                piece, (exact, loose) = pieces[at], own[at]
+                terms, antecedent = _terms(piece.text), own[at - 1] if piece.antecedent else scope
+                in_place = loose | scope.loose | antecedent.loose
+                found.append(
+                    {
+                        **shared,
+                        "own": share[loose],
+                        "own, count": log1p(exact.bit_count()),
+                        "in place": share[exact | scope.exact | antecedent.exact],
+                        "in place, loosely": share[in_place],
+                        "with the one before": share[in_place | own[at - 1].loose if piece.before else in_place],
+                        "with the one after": share[in_place | own[at + 1].loose if piece.after else in_place],
+                        "pairs": log1p(len(terms.pairs & self._pairs)),
+                        "length": log1p(len(terms.stems)),
+                        "first": piece.before is None,
+                        "code": piece.is_code,
+                        "other text": not (piece.statement or piece.is_code),
+                        "field": piece.form is Form.FIELD,
+                        "leads on": piece.text[-1] == ":",
+                        of_type: has_a_sign(wanted, piece.text),
+                    }
+                )
         return found
 
     def _of_scope(self, piece: Piece, whole: dict[int, Mask], top: float) -> Features:

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,8 +13,8 @@ from riverbank.model.status import Status
 from riverbank.read.focus import Focus
 from riverbank.read.reader import Reader
 from riverbank.retrieve.candidates import Hit
+from riverbank.store.fragment_statements import Worded, statements_in
 from riverbank.store.queries.search import StatementInFragment
-from riverbank.store.statements import scope_from_json
 from riverbank.text.relative_time import has_relative_time
 from riverbank.text.stems import plain_words
 from riverbank.text.words.comparison import ANAPHORS
@@ -106,9 +105,7 @@ def points_back(text: str) -> bool:
 
 def read_pieces(reader: Reader, hits: Sequence[Hit]) -> list[Piece]:
     """Returns the pieces of each fragment, in the order of its text."""
-    rows: dict[int, list[StatementInFragment]] = defaultdict(list)
-    for row in reader.session.search.statements_in_fragments(ids=[hit.row.id for hit in hits]) if hits else ():
-        rows[row.fragment].append(row)
+    rows = statements_in(reader.session, [hit.row.id for hit in hits])
     pieces: list[Piece] = []
     for hit in hits:
         for piece in _split(hit, rows[hit.row.id], reader.focus or Focus()):
@@ -118,7 +115,7 @@ def read_pieces(reader: Reader, hits: Sequence[Hit]) -> list[Piece]:
     return pieces
 
 
-def _split(hit: Hit, rows: list[StatementInFragment], focus: Focus) -> Iterator[Piece]:
+def _split(hit: Hit, rows: list[Worded], focus: Focus) -> Iterator[Piece]:
     text, origin, at, is_prose = hit.row.text, hit.row.char_start, 0, not hit.is_front_matter
     of_all = focus.reservation(hit.row)
 
@@ -126,27 +123,29 @@ def _split(hit: Hit, rows: list[StatementInFragment], focus: Focus) -> Iterator[
         for part, start, end, is_code in _other_text(gap, scope):
             yield Piece(hit, part, origin + at + start, origin + at + end, is_code=is_code, reservation=of_all)
 
-    for row in rows:
-        gap, scope = text[at : max(at, row.char_start - origin)], scope_from_json(row.scope)
+    for row, words, scope in rows:
+        gap = text[at : max(at, row.char_start - origin)]
         if len(gap) > 2 and is_prose:
             yield from between(gap, scope)
         opening = _opening(gap[-60:]) or ("\n" if row.form in _ON_ITS_LINE else " ")
         status, form = _STATUSES[row.status], _FORMS[row.form]
-        piece = Piece(hit, row.text, row.char_start, row.char_end, opening, row.id, status, scope, form)
+        piece = Piece(hit, words, row.char_start, row.char_end, opening, row.id, status, scope, form)
         piece.is_rejected = row.is_rejected
-        piece.reservation = _reservation(hit, row, focus) if of_all or row.as_of or row.standing != "current" else None
+        piece.reservation = (
+            _reservation(piece, row, focus) if of_all or row.as_of or row.standing != "current" else None
+        )
         yield piece
         at = max(at, row.char_end - origin)
     if is_prose:
         yield from between(text[at:], Scope())
 
 
-def _reservation(hit: Hit, row: StatementInFragment, focus: Focus) -> str | None:
+def _reservation(piece: Piece, row: StatementInFragment, focus: Focus) -> str | None:
     """ "Last year" misleads whoever reads it now, even if they asked about that year."""
-    if row.as_of and has_relative_time(row.text):
+    if row.as_of and has_relative_time(piece.text):
         focus = focus._replace(years=(), is_of_the_past=False)
     standing = Standing.CURRENT if row.status == Status.VERIFIED else row.standing
-    return focus.reservation(hit.row._replace(standing=standing, as_of=row.as_of))
+    return focus.reservation(piece.hit.row._replace(standing=standing, as_of=row.as_of))
 
 
 @lru_cache(maxsize=4096)

@@ -65,8 +65,8 @@ class StatementInFragment(NamedTuple):
     char_end: int
     status: str
     form: str
-    text: str
-    scope: str
+    text: int
+    scope: int
     standing: str
     as_of: str | None
     is_rejected: bool
@@ -156,6 +156,9 @@ class SearchQueries(Queries):
 
     @query
     def statements_in_fragments(self, *, ids: Ids) -> list[StatementInFragment]: ...
+
+    @query
+    def lexicals(self, *, ids: Ids) -> list[tuple[int, str]]: ...
 
     @query
     def fragments_of_statements(
