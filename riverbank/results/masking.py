@@ -11,6 +11,7 @@ from riverbank.results.knowledge import Evidence, Fact
 from riverbank.text.secrets.masking import Redactor
 
 _Result = TypeVar("_Result")
+_NO_TEXT = frozenset((type(None), bool, int, float))
 
 
 def masked(result: _Result, sources: Collection[str] = (), *, assembled: str | None = None) -> _Result:
@@ -41,6 +42,8 @@ def _texts(value: Any) -> Iterator[str]:
     while waiting:
         if type(value := waiting.pop()) is str:
             yield value
+        elif type(value) in _NO_TEXT:
+            continue
         elif isinstance(value, list | tuple):
             waiting += value
         elif isinstance(value, dict):

@@ -12,13 +12,13 @@ from riverbank.model.status import BELIEVED, Status
 from riverbank.read.amendments import NOT_PLACED
 from riverbank.read.focus import Focus
 from riverbank.read.reader import Reader, fact_id, short_id
-from riverbank.read.statement_conflicts import in_the_sources_words
 from riverbank.results.base import EpistemicState
 from riverbank.results.contexts import Assumed, Citation, Context, Procedure, QuestionPart
 from riverbank.results.knowledge import Absence, Conflict, Evidence, Fact
 from riverbank.retrieve.assumptions import Assumptions
 from riverbank.retrieve.boundaries import Screen
 from riverbank.retrieve.cautions import REJECTED, Cautions
+from riverbank.retrieve.conflict_sides import in_short, own_first, within_sources
 from riverbank.retrieve.excerpts import cut
 from riverbank.retrieve.opening import Shortfall, in_the_fewest_words, longest_opening, opening
 from riverbank.retrieve.passages import Passages
@@ -205,7 +205,7 @@ class Writer:
             epistemic_state=state,
             facts=[one for one in shown.values() if one.kind == "fact"],
             statements=[one for one in shown.values() if one.kind == "statement"],
-            conflicts=[_within(self._reader, one) for one in self._conflicts],
+            conflicts=[within_sources(self._reader, one) for one in self._conflicts],
             absences=self._absences,
             passages=self._passages.finished,
             assumptions=list(self._assumed.values()),
@@ -243,7 +243,9 @@ class Writer:
         return list(dict.fromkeys(own[0] for own in numbers)) if all(numbers) else []
 
     def _has_a_side_withheld(self, fact: Fact) -> bool:
-        sides = (claim for one in self._cautions.conflicts_of(fact) for claim in _within(self._reader, one).claims)
+        sides = (
+            claim for one in self._cautions.conflicts_of(fact) for claim in within_sources(self._reader, one).claims
+        )
         return self._screen.withholds_any and any(map(self._screen.withholds, sides))
 
     def _try(self, write: Callable[[], object], spare: int = 0) -> bool:
@@ -298,16 +300,16 @@ class Writer:
     def _write_conflicts(self, conflicts: list[Conflict], length: int = _FACT_LENGTH, own: Fact | None = None) -> None:
         """Of many sides, it gives `own` and the strongest, and counts the rest."""
         for conflict in (one for one in conflicts if not any(one is known for known in self._conflicts)):
-            inside = _within(self._reader, conflict)
+            inside = within_sources(self._reader, conflict)
             if any(map(self._screen.withholds, (*inside.claims, *inside.disputed_facts))):
                 raise NoRoomError
             self._conflicts.append(conflict)
             claims, outside = list(inside.claims), len(conflict.claims) - len(inside.claims)
             if len(claims) > _MOST_SIDES and own:
-                claims = _own_first(inside, own)
+                claims = own_first(inside, own)
             given = claims if len(claims) <= _MOST_SIDES else claims[: _MOST_SIDES - 1]
             sides = [self._stated(claim, length) for claim in given]
-            sides += [_in_short(conflict, claims[len(given) :])] if len(given) < len(claims) else []
+            sides += [in_short(conflict, claims[len(given) :])] if len(given) < len(claims) else []
             sides += [f"{outside:,} in sources that were not asked for"] * bool(outside)
             # A fact that is disputed with no rival has an objection as its other side.
             objections = (one.objection for one in conflict.arguments if one.rebuttal is None and len(sides) == 1)
@@ -402,16 +404,21 @@ class Writer:
 
     def _add_group(self, pieces: list[Piece], search: Ranking, spare: int) -> bool:
         troubles = [self._cautions.about(one.hit.row.id, one.start, one.end) for one in pieces]
+        cautions = [caution for caution, _ in troubles if caution]
         if self.passages and any(len(one.claims) > _MOST_SIDES for _, conflicts in troubles for one in conflicts):
             return False  # it is one more of the sides that are only counted
         is_new = any(all(one is not known for known in self._conflicts) for _, own in troubles for one in own)
         if is_new and self.passages and max(one.score for one in pieces) < search.pieces[0].score - _BESIDE_THE_POINT:
             return False  # it is not worth the room that its conflict would take
 
+        if not any(conflicts for _, conflicts in troubles) and pieces[0].hit.row.id in self.passages:
+            return self._passages.add(pieces, cautions, spare)  # there is nothing to roll back
+
         def write() -> None:
             for _, conflicts in troubles:
                 self._write_conflicts(conflicts)  # otherwise the passage would show only one side
-            self._passages.add(pieces, [caution for caution, _ in troubles if caution], spare)
+            if not self._passages.add(pieces, cautions, spare):
+                raise NoRoomError
 
         return self._try(write, spare)
 
@@ -423,45 +430,6 @@ class Writer:
             if len(fact.object) > _QUOTE_LENGTH and fact.iri in self.facts
             for one in fact.evidence
         )
-
-
-def _within(reader: Reader, conflict: Conflict) -> Conflict:
-    """The conflict without anything from the sources that were not asked for."""
-    conflict = in_the_sources_words(conflict)
-    kept = [at for at, claim in enumerate(conflict.claims) if reader.is_within(claim)]
-    if len(kept) == len(conflict.claims):
-        return conflict
-    return replace(
-        conflict,
-        reason="It conflicts with a source that was not asked for.",
-        claims=[conflict.claims[at] for at in kept],
-        differs=[conflict.differs[at] for at in kept if conflict.differs],
-        spans=[conflict.spans[at] for at in kept if conflict.spans],
-        disputed_facts=list(filter(reader.is_within, conflict.disputed_facts)),
-        to_correct=[one for one in conflict.to_correct if reader.covers(one.path)],
-        proof=[],
-        arguments=[],
-        positions=[
-            replace(position, claims=claims)
-            for position in conflict.positions
-            if (claims := list(filter(reader.is_within, position.claims)))
-        ],
-    )
-
-
-def _own_first(conflict: Conflict, own: Fact) -> list[Fact]:
-    """The claim itself, then its rivals, then those that say the same."""
-    position = {claim.iri: at for at, each in enumerate(conflict.positions) for claim in each.claims}
-    return sorted(
-        conflict.claims, key=lambda claim: (claim.iri != own.iri, position[claim.iri] == position.get(own.iri))
-    )
-
-
-def _in_short(conflict: Conflict, claims: list[Fact]) -> str:
-    """Counts some of a conflict's sides, and gives the range of their values."""
-    differs = dict(zip((one.iri for one in conflict.claims), conflict.differs, strict=False))
-    values = sorted((differs.get(one.iri, one.object_label) for one in claims), key=lambda one: (len(one), one))
-    return f"{len(claims):,} more, from {quoted(values[0], 60)} to {quoted(values[-1], 60)}"
 
 
 def _around(quote: str, value: str) -> str:

@@ -1,7 +1,9 @@
 """Joins some pieces of a fragment into an excerpt, with the labels that they stand under."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from functools import lru_cache
 
+from riverbank.model.statements import Scope
 from riverbank.retrieve.statements.pieces import Piece
 
 GAP = " …"
@@ -15,7 +17,7 @@ def excerpt(pieces: Collection[Piece]) -> str:
         if last and last.is_code and not (is_next and piece.is_code):
             text += "\n```"
         text += GAP * bool(last and not is_next)
-        labels = "".join(f"\n{one}" for one in _labels(piece) if one.rstrip(":") not in text)
+        labels = "".join(f"\n{one}" for one in _labels(piece.scope, piece.hit.row.title) if one.rstrip(":") not in text)
         if piece.is_code:
             text += "\n```" * (not (is_next and last and last.is_code)) + f"\n{piece.text}"
         else:
@@ -26,14 +28,14 @@ def excerpt(pieces: Collection[Piece]) -> str:
     return (text + "\n```" * bool(last and last.is_code)).strip()
 
 
-def _labels(piece: Piece) -> Iterator[str]:
-    """The parts of its scope that the fragment's title lacks."""
-    scope = piece.scope
-    yield from (
-        f"{one}:" for one in scope.headings[-1:] if one.replace("`", "") not in piece.hit.row.title.replace("`", "")
+@lru_cache(maxsize=4096)
+def _labels(scope: Scope, title: str) -> tuple[str, ...]:
+    """The parts of a scope that its fragment's title lacks."""
+    return (
+        *(f"{one}:" for one in scope.headings[-1:] if one.replace("`", "") not in title.replace("`", "")),
+        *(one if one.endswith(".") else f"{one}:" for one in scope.lead_ins),
+        *filter(None, [scope.columns]),
     )
-    yield from (one + ":" * (not one.endswith(".")) for one in scope.lead_ins)
-    yield from filter(None, [scope.columns])
 
 
 def cut(text: str, longest: int) -> str:

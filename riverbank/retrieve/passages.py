@@ -12,7 +12,7 @@ from riverbank.retrieve.cautions import DISPUTED, REJECTED
 from riverbank.retrieve.excerpts import cut, excerpt
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.ranking import relevance
-from riverbank.retrieve.token_budget import ContextSection, ContextText, NoRoomError, escaped, quoted
+from riverbank.retrieve.token_budget import ContextSection, ContextText, escaped, quoted, size_of
 from riverbank.text.secrets.masking import mask
 
 _LONGEST_TITLE = 120
@@ -25,6 +25,7 @@ class _Draft(NamedTuple):
     place: int
     line: int
     title: str
+    label: str
     pieces: list[Piece]
     text: str = ""
     caution: str | None = None
@@ -32,8 +33,8 @@ class _Draft(NamedTuple):
 
     def written(self, text: str) -> str:
         warning = self.caution or self.reservation
-        opening = (f"(caution: {warning}) " if warning else "") + (f"{quoted(self.title)}: " if self.title else "")
-        return f"- {opening}{escaped(text)} [{self.number}]"
+        opening = f"(caution: {warning}) " if warning else ""
+        return f"- {opening}{self.label}{escaped(text)} [{self.number}]"
 
 
 class Passages:
@@ -55,19 +56,20 @@ class Passages:
     def number_of(self, piece: Piece) -> int:
         return self.drafts[piece.hit.row.id].number
 
-    def add(self, new: list[Piece], cautions: list[str], spare: int) -> None:
-        """Adds pieces of one fragment. If fewer than `spare` bytes are left, the caller must roll the page back."""
+    def add(self, new: list[Piece], cautions: list[str], spare: int) -> bool:
+        """Adds pieces of one fragment, if `spare` bytes are then left. If not, a new passage must be rolled back."""
         fragment = new[0].hit.row.id
         known = self.drafts.get(fragment) or self._open(max(new, key=lambda piece: piece.score))
         pieces = [*known.pieces, *new]
         caution = REJECTED if REJECTED in (known.caution, *cautions) else DISPUTED if cautions else known.caution
-        draft = _Draft(*known[:4], pieces, excerpt(pieces), caution, _reservation_of(pieces))
+        draft = _Draft(*known[:5], pieces, excerpt(pieces), caution, _reservation_of(pieces))
         line = draft.written(mask(draft.text) if self._measures_masked else draft.text)
+        if size_of(line) - size_of(self._page.lines[ContextSection.PASSAGES][draft.place]) > self._page.room - spare:
+            return False
         self._page.rewrite(ContextSection.PASSAGES, draft.place, line)
-        if self._page.room < spare:
-            raise NoRoomError
         self.drafts[fragment] = draft
         self._keys.update(piece.key for piece in new)
+        return True
 
     def _open(self, best: Piece) -> _Draft:
         row = best.hit.row
@@ -77,7 +79,8 @@ class Passages:
         notes = ", ".join(filter(None, (row.edition and f"edition {quoted(row.edition)}", row.date, "stale" * stale)))
         number = self._page.cite(cited, f" ({notes})" if notes else "")
         title = _shortened(row.title) if any(map(str.isalpha, row.title)) else ""
-        return _Draft(number, self._page.write(ContextSection.PASSAGES, ""), cited.line, title, [])
+        label = f"{quoted(title)}: " if title else ""
+        return _Draft(number, self._page.write(ContextSection.PASSAGES, ""), cited.line, title, label, [])
 
     def finish(self, first: list[int]) -> None:
         """Puts the passages of these fragments first, in this order. Nothing may be added afterwards.

@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import StrEnum
 
 from riverbank.results.contexts import Citation
 from riverbank.retrieve.excerpts import cut
@@ -16,7 +16,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
 
 
-class ContextSection(Enum):
+class ContextSection(StrEnum):
     WITHHELD = "Withheld (say that you can't give this):"
     CONFLICTS = "In conflict (give every side):"
     STEPS = "In the order of the source (each list stands alone, and may be an alternative to the others):"

@@ -51,7 +51,7 @@ class _Runner:
         if self.deadline and time.monotonic() > self.deadline:
             raise TimeLimitError("The time is up.")
         cursor = self.connection.cursor(row_factory=tuple_row).execute(statement, parameters, prepare=self.keeps_plans)
-        return cursor.fetchall() if cursor.description else []
+        return [] if cursor.rownumber is None else cursor.fetchall()
 
 
 class Session:

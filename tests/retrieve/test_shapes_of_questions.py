@@ -193,3 +193,12 @@ def test_a_hop_is_followed_by_a_relation_that_no_profile_names(project):
     project.compile(a=ingrid, b="# Solveig Moen\n\nSolveig Moen ran a school at Bodø.", **others)
     for question in ("Where did the godmother of Ingrid Vik teach?", "where did the godmother of ingrid vik teach"):
         assert {"docs/a.md", "docs/b.md"} <= {passage.path for passage in project.kb.rag_context(question).passages[:3]}
+
+
+def test_the_budget_holds_where_masks_are_longer_than_their_secrets(project):
+    project.compile(
+        a="# Safes\n\n" + "".join(f"Safe {number} opens with password=x{number}.\n\n" for number in range(60))
+    )
+    for budget in (120, 200, 300):
+        context = project.kb.rag_context("safe password", budget)
+        assert count_tokens(context.text) <= budget and "[masked]" in context.text and "=x" not in context.text

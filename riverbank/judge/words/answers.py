@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 
 from riverbank.judge.interface import MOST_ITEMS, Answering, Fit, Premise, Query
 from riverbank.judge.words.analysis import analyse
@@ -68,7 +68,7 @@ class Candidate:
     @cached_property
     def missing_names(self) -> set[str]:
         """The stems of each name that it lacks a part of. `S24+` is not `S24`, nor is 3.1 the same as 3.12."""
-        symbols = (token for token in _TOKEN.findall(self._query.text) if _IS_EXACT.search(token))
+        symbols = _symbols(self._query.text)
         lacking = {
             own for token in symbols if _plain(token) not in _tokens(self.premise.in_place) for own in stems(token)
         }
@@ -249,9 +249,10 @@ class Candidate:
 
     def is_rivalled_by(self, other: "Candidate") -> bool:
         """Whether the other has as much of the question and gives another amount, as for another country."""
-        ours, theirs = (self._matched(own.premise.words.text)[1] for own in (self, other))
-        has_as_much = ours <= theirs and self.exact <= other.exact and self.loose <= other.loose
+        has_as_much = self.exact <= other.exact and self.loose <= other.loose
         if not (self._query.wanted in _MEASURED and self.loose and has_as_much and not other.missing_names):
+            return False
+        if not self._matched(self.premise.words.text)[1] <= self._matched(other.premise.words.text)[1]:
             return False
         pairs = [pair for pair in product(self.analysis.quantities, other.analysis.quantities) if are_comparable(*pair)]
         return bool(pairs) and not any(agree(*pair) for pair in pairs)
@@ -264,8 +265,8 @@ def candidates(query: Query, premises: Sequence[Premise]) -> list[Candidate]:
 
 def answer(query: Query, premises: Sequence[Premise]) -> Answering:
     found = candidates(query, premises)
-    related = [candidate for candidate in found if candidate.is_related or candidate.has_every_word]
-    return choose(related, found, lambda candidate: candidate.is_proved)
+    related = (candidate for candidate in found if candidate.is_related or candidate.has_every_word)
+    return choose(list(islice(related, 2)), found, lambda candidate: candidate.is_proved)
 
 
 def choose(best_first: list[Candidate], every: list[Candidate], is_sure: Callable[[Candidate], bool]) -> Answering:
@@ -284,6 +285,11 @@ def choose(best_first: list[Candidate], every: list[Candidate], is_sure: Callabl
 
 def _rivals(best: Candidate, every: list[Candidate]) -> Iterator[Candidate]:
     return (other for other in every if other is not best and best.is_rivalled_by(other))
+
+
+@lru_cache(maxsize=64)
+def _symbols(question: str) -> list[str]:
+    return [token for token in _TOKEN.findall(question) if _IS_EXACT.search(token)]
 
 
 def _plain(token: str) -> str:

@@ -99,6 +99,7 @@ class Piece:
             one = one.after
 
 
+@lru_cache(maxsize=20_000)
 def points_back(text: str) -> bool:
     return text[:12].partition(" ")[0].lower().partition("'")[0] in ANAPHORS
 

@@ -1,13 +1,13 @@
 """Word lists and patterns for parsing English questions."""
 
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from riverbank.model.words.names import PLACE_CLASSES
 from riverbank.text.words import grammar, nouns
 from riverbank.text.words.grammar import word_set
 
 
-class AnswerType(Enum):
+class AnswerType(StrEnum):
     """The kind of answer that a question asks for."""
 
     ANYTHING = auto()
