@@ -3,10 +3,14 @@
     python benchmarks/answers.py company|guidebook|clapnq|ragtruth|contractnli|aws-docs DATA
         [--part dev|test] [--semantic] [--baselines] [--work FOLDER] [--show]
         [--llm [--replies FOLDER] [--unanswered FILE]]
+    python benchmarks/answers.py shapes DATA [--part dev|test] [--semantic] [--llama-index [EMBEDDING_MODEL]]
 
 The cases in benchmarks/answers/ are model-labelled, and the other sets have the labels of their authors. `test` is held
 out: tune on `dev` only. Of clapnq, ragtruth and contractnli, it is the cases on a third of the documents. With --work
 the stores are kept, so a second run compiles nothing.
+
+`shapes` has lists, comparisons, questions of two parts and follow-ups. A context must hold all that each one `needs`.
+Its test part is on the guidebook, and two thirds of that are plain questions. --llama-index needs the `bench` extra.
 
 With --llm, the llm judge gets the replies in benchmarks/replies/answers, and a case that lacks one is left out. To
 score another model, answer the --unanswered file, put the lines of `custom_id` and `reply` in a folder, name it with
@@ -155,6 +159,33 @@ class Run:
             if self.given.show and not holds(answer.answer, spans):
                 print(f"KNOWN: {question} {spans}\n    {answer.answer[:400]}")
 
+    def shapes(self) -> None:
+        held, known, sources, whole = defaultdict(Counter), Counter(), 0, 0
+        for file in sorted(CASES.glob(f"*.shapes.{self.given.part}.jsonl")):
+            name = file.name.partition(".")[0]
+            folder = self.data / "company" / name if name in COMPANY else self.data / name
+            rival = _llama_index(folder, self.given.llama_index) if self.given.llama_index is not None else None
+            with self.store(name, folder) as kb:
+                for case in read_lines(file):
+                    question, history = case["question"], case.get("history") or []
+                    context = self.timed("rag_context", kb.rag_context, question, TOKENS, history=history)
+                    texts = {"riverbank": context.text}
+                    if rival:
+                        asked = [turn["content"] for turn in history if turn["role"] == "user"]
+                        texts["LlamaIndex"] = self.timed("LlamaIndex", rival.context, question, TOKENS, asked)
+                    has_all = {who: all(holds(text, own) for own in case["needs"]) for who, text in texts.items()}
+                    for who, is_held in has_all.items():
+                        held[who].update([(case["kind"], is_held), ("all", is_held)])
+                    known[has_all["riverbank"] and not case.get("open")] += context.epistemic_state == "KNOWN"
+                    sources += len(context.text.partition("\nSources:")[2])
+                    whole += len(context.text)
+        for who, counts in held.items():
+            kinds = sorted({kind for kind, _ in counts})
+            shares = (f"{kind} {share(counts[kind, True], counts[kind, True] + counts[kind, False])}" for kind in kinds)
+            print(f"{who}: the answer is in {TOKENS:,} tokens for", ", ".join(shares))
+        print("Of the KNOWN, the context holds the whole answer in", share(known[True], known.total()))
+        print(f"The sources take {sources / whole:.0%} of the contexts")
+
     def clapnq(self) -> None:
         write_documents(self.data / "clapnq", self.work / "clapnq")
         with self.store("clapnq", self.work / "clapnq") as kb:
@@ -219,6 +250,14 @@ class Run:
         print("The gold page is in the top three for", share(counts["top"], len(cases)))
 
 
+def _llama_index(folder: Path, embedding_model: str):
+    from llama_pipeline import EMBEDDING_MODEL, Pipeline
+
+    pipeline = Pipeline(embedding_model or EMBEDDING_MODEL)
+    pipeline.ingest(folder)
+    return pipeline
+
+
 def print_states(counts: Counter, names: tuple[str, str] = ("Answerable", "Unanswerable")) -> None:
     for truth, name in zip((True, False), names, strict=True):
         whole = sum(counts[truth, state] for state in STATES)
@@ -227,13 +266,16 @@ def print_states(counts: Counter, names: tuple[str, str] = ("Answerable", "Unans
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", choices=("company", "guidebook", "clapnq", "ragtruth", "contractnli", "aws-docs"))
+    parser.add_argument(
+        "set", choices=("company", "guidebook", "shapes", "clapnq", "ragtruth", "contractnli", "aws-docs")
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", choices=("dev", "test"), default="dev")
     parser.add_argument("--work", type=Path)
     for flag in ("--semantic", "--baselines", "--show", "--llm"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("--replies", type=Path, default=CASES.parent / "replies" / "answers")
+    parser.add_argument("--llama-index", nargs="?", const="", metavar="EMBEDDING_MODEL")
     parser.add_argument("--unanswered", type=Path)
     arguments = parser.parse_args()
     replay = Replay(arguments.replies) if arguments.llm else None

@@ -1,6 +1,9 @@
 """Measures `rag_context()` on the 2Wiki passages, a file each, beside rank-bm25.
 
-python benchmarks/retrieval.py PATH/TO/2wiki [--no-titles] [--copies 10] [--work FOLDER]
+python benchmarks/retrieval.py PATH/TO/2wiki [--no-titles] [--copies 10] [--work FOLDER] [--rounds 5]
+
+It asks the data set's questions, and the model-written ones of benchmarks/questions/multihop.test.jsonl. Those are also
+asked with each relation renamed to one that no profile has, which leaves the passages that are needed the same.
 
 Each further copy of the corpus has its capitalised words respelt, so it has other names among the same common words.
 With --work the files and the store are kept, and a second run compiles nothing.
@@ -13,7 +16,8 @@ import statistics
 import string
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 
 from rank_bm25 import BM25Okapi
@@ -21,7 +25,12 @@ from rank_bm25 import BM25Okapi
 import riverbank
 from riverbank.server import stop_server
 
-ROUNDS = 5
+OURS = Path(__file__).parent / "questions" / "multihop.test.jsonl"
+UNLISTED = {
+    **{"director": "maker", "directed": "made", "performer": "artist", "composer": "musician", "born": "raised"},
+    **{"father": "godfather", "mother": "godmother", "husband": "suitor", "wife": "fiancee", "spouse": "companion"},
+    **{"birth": "schooling", "death": "retirement", "die": "teach", "died": "retired", "nationality": "religion"},
+}
 
 
 def read_lines(path: Path) -> list[dict]:
@@ -56,14 +65,21 @@ def recall(found: list[int], passages: list[dict], gold: list[str]) -> float:
     return len({passages[number]["title"] for number in found if number < len(passages)} & set(gold)) / len(gold)
 
 
+def reworded(case: dict) -> dict:
+    return case | {"question": re.sub(r"\b[a-z]+", lambda word: UNLISTED.get(word[0], word[0]), case["question"])}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--no-titles", dest="titles", action="store_false")
     parser.add_argument("--copies", type=int, default=1, choices=range(1, 27), metavar="N")
     parser.add_argument("--work", type=Path)
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     passages, questions = (read_lines(arguments.data / f"{name}.jsonl") for name in ("passages", "questions"))
+    ours = read_lines(OURS)
+    sets = {"2Wiki's": questions, "model-written": ours, "with unlisted relations": list(map(reworded, ours))}
     bm25 = BM25Okapi([tokens(f"{one['title']} " * arguments.titles + one["text"]) for one in passages])
     with tempfile.TemporaryDirectory() as scratch:
         work = arguments.work or Path(scratch)
@@ -79,18 +95,19 @@ def main() -> None:
                     tokens(question), range(len(passages)), 5
                 ),
             }
-            times, recalls = {name: [] for name in searches}, {name: [] for name in searches}
-            for _ in range(ROUNDS):
-                for name, search in searches.items():
-                    for question in questions:
+            times, recalls = defaultdict(list), defaultdict(list)
+            for _ in range(arguments.rounds):
+                for (name, search), (kind, cases) in product(searches.items(), sets.items()):
+                    for question in cases:
                         started = time.perf_counter()
                         found = search(question["question"])
                         times[name].append(time.perf_counter() - started)
-                        recalls[name].append(recall(found, passages, question["gold_titles"]))
+                        recalls[name, kind].append(recall(found, passages, question["gold_titles"]))
         stop_server(work / "store")
     for name in searches:
         median = statistics.median(times[name]) * 1000
-        print(f"{name}: recall@5 {statistics.mean(recalls[name]):.3f}, median {median:.1f} ms")
+        found = ", ".join(f"{statistics.mean(recalls[name, kind]):.3f} on {len(sets[kind])} {kind}" for kind in sets)
+        print(f"{name}: recall@5 {found}; median {median:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -151,12 +151,12 @@ def _rank(reader: Reader, question: Question, *, searching: bool, **among: Colle
 
 
 def _groups(question: Question, known: list[str], rare: list[str]) -> list[tuple[str, ...]]:
-    """Groups words too common to search for alone: each name's words, and pairs of the rest if no name is found."""
+    """Groups words too common to search for alone: each name's words, and pairs of the rest if nothing leads on."""
     unsure = [one for one in question.names if not _is_found(one)]
     named = (sorted(question.stems(one.place).intersection(known)) for one in unsure)
     groups = [tuple(group) for group in named if group and set(rare).isdisjoint(group)]
     common = known[len(rare) :]
-    if common and len(unsure) == len(question.names):
+    if common and (len(unsure) == len(question.names) or not rare):
         groups += [tuple(common[:4]), *combinations(common[:3], 2), *([(common[0],)] * (not rare))]
     return list(dict.fromkeys(groups))
 

@@ -9,15 +9,7 @@ from riverbank.retrieve.history import Turn
 from riverbank.retrieve.question import Question, read_question
 from riverbank.text.stems import ACRONYMS, STOP_WORDS, stems, words
 from riverbank.text.synonyms import WEAK
-from riverbank.text.words.questions import (
-    ASKING,
-    EMPTY_IT,
-    FOLLOW_UP,
-    OF_AMOUNT,
-    POINTING_BACK,
-    POINTING_THAT,
-    AnswerType,
-)
+from riverbank.text.words.questions import ASKING, EMPTY_IT, FOLLOW_UP, OF_AMOUNT, POINTING_BACK, POINTING_THAT
 
 # So many words of the assistant's last answer are searched for. It often names what the question only describes.
 _OF_AN_ANSWER = 30
@@ -61,7 +53,7 @@ def in_conversation(reader: Reader, question: Question) -> Question:
     joined = read_question(reader, " ".join((question.text, *earlier_questions(history), *answer)))
     background = frozenset(joined.weights.keys() - set(stems(question.text)))
     joined = replace(joined, background=background, history=history, asked=question.text)
-    if question.wanted is AnswerType.ANYTHING or re.search(FOLLOW_UP, question.text.lower()):
+    if re.search(FOLLOW_UP, question.text.lower()):  # it asks the earlier question again
         return joined
     return replace(joined, wanted=question.wanted, wants_a_remedy=question.wants_a_remedy)
 

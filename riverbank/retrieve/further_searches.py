@@ -30,7 +30,12 @@ def of_both_sides(judge: Judge, whole: StatementAnswer, sides: list[Search]) -> 
     """Without an LLM, a comparison is settled only by statements that have all the words for both things."""
     if not sides or (whole.fit is Fit.SURE and all(_is_named_in(whole.pieces, side) for side in sides)):
         return whole
-    answers = [find_answer(judge, *side, lambda piece: Fit.NONE if piece.reservation else Fit.SURE) for side in sides]
+    return possibly_in(judge, whole, sides)
+
+
+def possibly_in(judge: Judge, whole: StatementAnswer, searches: list[Search]) -> StatementAnswer:
+    """The best answer of each search, and then that to the whole question. None of them is sure."""
+    answers = [find_answer(judge, *own, lambda piece: Fit.NONE if piece.reservation else Fit.SURE) for own in searches]
     pieces = {piece.key: piece for answer in (*answers, whole) for piece in answer.pieces[:1]}
     return StatementAnswer(Fit.POSSIBLE if pieces else Fit.NONE, list(pieces.values()))
 

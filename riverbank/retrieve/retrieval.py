@@ -16,7 +16,7 @@ from riverbank.results.knowledge import Absence, Fact
 from riverbank.retrieve.answering_paths import AnsweringFacts, PathMatcher
 from riverbank.retrieve.candidates import Hit, subjects_of
 from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
-from riverbank.retrieve.further_searches import of_both_sides, search_conversation, search_sides
+from riverbank.retrieve.further_searches import of_both_sides, possibly_in, search_conversation, search_sides
 from riverbank.retrieve.graph_limits import GraphLimits
 from riverbank.retrieve.procedures import StepSequence, in_runs, is_ordered
 from riverbank.retrieve.question import Question
@@ -171,7 +171,7 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
         steps = (step for step in steps if not found.fit)
     else:
         found = StatementAnswer() if answering.parts else limits.answer(judge, is_absent=bool(asked_for))
-        found = of_both_sides(judge, found, sides)
+        found = possibly_in(judge, found, [*rivals, *sides]) if rivals else of_both_sides(judge, found, sides)
         if question.asked or rivals:  # what a follow-up means is a guess
             found, answering = replace(found, fit=min(found.fit, Fit.POSSIBLE)), replace(answering, is_unsure=True)
     if not answering.parts:

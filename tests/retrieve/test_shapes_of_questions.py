@@ -202,3 +202,19 @@ def test_the_budget_holds_where_masks_are_longer_than_their_secrets(project):
     for budget in (120, 200, 300):
         context = project.kb.rag_context("safe password", budget)
         assert count_tokens(context.text) <= budget and "[masked]" in context.text and "=x" not in context.text
+
+
+def test_a_common_word_that_is_also_an_empty_pages_title_finds_passages(project):
+    pages = {f"alert{number}": f"# Alert {number}\n\nCheck member {number} of etcd." for number in range(55)}
+    project.compile(index="---\ntitle: etcd\n---\n", **pages)
+    assert "of etcd" in project.kb.rag_context("etcd").passages[0].text
+
+
+def test_a_later_part_takes_its_subject_from_the_first(project):
+    page = "# {0}\n\n## Impact\n\n{1}\n\n## Mitigation\n\nRestart the {0} service."
+    project.compile(
+        a=page.format("Billing", "The impact is that invoices stall."), b=page.format("Search", "Queries fail.")
+    )
+    answer = project.kb.ask("What should I do when search is down, and what is the impact?", use_model=False)
+    first = answer.context.citations[answer.context.parts[1].citations[0] - 1]
+    assert "Queries fail." in first.text and answer.epistemic_state == "UNCERTAIN"
