@@ -10,9 +10,8 @@ from riverbank.check.inventions import ContextWords
 from riverbank.check.judges import Model
 from riverbank.judge.interface import Answering, Claim, Decision, Premise, Query
 from riverbank.judge.judges import WordsJudge
-from riverbank.judge.llm.answers import EARLIER_TURNS
 from riverbank.judge.words.clause_parts import content_of
-from riverbank.llm.messages import Prompt, fenced
+from riverbank.llm.messages import EARLIER_TURNS, Prompt, fenced
 from riverbank.model.profile.pool import Pool
 from riverbank.model.statements import JudgeName
 from riverbank.model.status import BELIEVED

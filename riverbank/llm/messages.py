@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from riverbank.model.terms import digest
 
+# What a model is told of a conversation that comes with a question.
+EARLIER_TURNS = "Read the question together with the earlier turns. They show what it is about, and are no source."
+
 
 class Prompt(NamedTuple):
     """`counts` says how many things of each kind the text numbers, so that a reply can be checked whenever it comes."""

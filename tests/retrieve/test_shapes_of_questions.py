@@ -1,14 +1,19 @@
 """Lists, comparisons, questions of two parts and follow-ups, and what a context's sources and scores say."""
 
+import asyncio
 import json
 from types import SimpleNamespace
 
 import pytest
+from fastapi.testclient import TestClient
 
 from riverbank import UsageError
 from riverbank.retrieve.follow_ups import is_dependent
 from riverbank.retrieve.parts import parts_of
 from riverbank.retrieve.token_budget import count_tokens
+from riverbank.web.app import make_app
+from riverbank.web.mcp_server import make_server
+from riverbank.web.settings import Settings
 
 ROOMS = "Alder Birch Cedar Elm Fir Hazel Juniper Larch Maple Oak Pine Rowan Spruce Willow Yew".split()
 TOOLS = "laptop monitor headset webcam keyboard".split()
@@ -218,3 +223,12 @@ def test_a_later_part_takes_its_subject_from_the_first(project):
     answer = project.kb.ask("What should I do when search is down, and what is the impact?", use_model=False)
     first = answer.context.citations[answer.context.parts[1].citations[0] - 1]
     assert "Queries fail." in first.text and answer.epistemic_state == "UNCERTAIN"
+
+
+def test_history_reaches_the_servers(office):
+    expected = office.rag_context("its notice?", history=["How long is parental leave?"]).text
+    asked = {"question": "its notice?", "history": ["How long is parental leave?"]}
+    assert expected != office.rag_context("its notice?").text
+    with TestClient(make_app(office, Settings()), base_url="http://127.0.0.1") as client:
+        assert client.post("/api/context", json=asked | {"history": PARENTS[:1]}).json()["text"] == expected
+    assert asyncio.run(make_server(office).call_tool("context", asked)).content[0].text == expected

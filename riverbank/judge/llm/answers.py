@@ -9,7 +9,7 @@ from riverbank.judge.interface import Answering, Fit, Premise, Query, Sentence
 from riverbank.judge.llm.excerpts import one_line
 from riverbank.judge.llm.premises import LAYOUT, Listing
 from riverbank.llm.errors import RequestError
-from riverbank.llm.messages import Prompt, array_of, fenced, object_of, one_of
+from riverbank.llm.messages import EARLIER_TURNS, Prompt, array_of, fenced, object_of, one_of
 from riverbank.llm.parsing import LOWER, Text, require_items
 from riverbank.text.secrets.masking import mask
 
@@ -26,7 +26,6 @@ understood alone. It is "none", with no sentences, if nothing in them would help
 
 Reply with one JSON object and nothing else:
 {{"answers": [{{"sentences": [{{"text": "", "statements": [2]}}], "suffices": "full", "search": ""}}]}}"""
-EARLIER_TURNS = "Read the question together with the earlier turns. They show what it is about, and are no source."
 _FITS = {"full": Fit.SURE, "part": Fit.POSSIBLE, "none": Fit.NONE}
 _SENTENCE = object_of(text={"type": "string"}, statements=array_of({"type": "integer"}))
 _SCHEMA = object_of(
