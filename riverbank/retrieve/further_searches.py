@@ -48,17 +48,15 @@ def _is_named_in(pieces: list[Piece], side: Search) -> bool:
 
 def search_conversation(reader: Reader, question: Question, alone: Ranking) -> list[Search]:
     """For a question that seems to stand alone, the search with the earlier turns, if that finds a rival answer."""
-    if not question.history or question.asked:
+    if not (question.history and alone.pieces) or question.asked:
         return []
     joined = in_conversation(reader, question)
     ranking = with_outlines(reader, joined, rank(reader, joined))
-    if not (ranking.pieces and alone.pieces):
-        return [Search(joined, ranking)]
 
     def share(piece: Piece) -> float:
         return alone.overlap.share(alone.overlap.in_place(piece).loose)
 
     best = alone.pieces[0]
-    rivals = (piece for piece in ranking.pieces[:_LOOKED_AT] if share(piece) >= _NEARLY * share(best))
+    rivals = (piece for piece in ranking.pieces[:_LOOKED_AT] if share(piece) > _NEARLY * share(best))
     rival = next(rivals, best)
     return [] if rival.key == best.key else [Search(joined, ranking)]

@@ -66,11 +66,11 @@ def test_each_part_is_answered_or_said_to_be_open(office):
     paths = [[both.citations[number - 1].path for number in part.citations] for part in both.parts]
     assert paths == [["docs/pay.md"], ["docs/sabbatical.md"]]
 
-    answer = office.ask("When are salaries paid? Is there a pension scheme?", use_model=False)
+    answer = office.ask("When are salaries paid? Is there a pension?", use_model=False)
     assert [part.epistemic_state for part in answer.context.parts] == ["KNOWN", "UNKNOWN"]
     assert answer.context.epistemic_state == answer.epistemic_state == "UNCERTAIN"
-    assert '- "Is there a pension scheme?" is open\n' in answer.context.text
-    assert "25th" in answer.answer and '"Is there a pension scheme?" is not answered' in answer.answer
+    assert '- "Is there a pension?" is open\n' in answer.context.text
+    assert "25th" in answer.answer and '"Is there a pension?" is not answered' in answer.answer
     assert office.rag_context("When are salaries paid?").parts == []
     for budget in range(1, 250, 19):
         assert count_tokens(office.rag_context(answer.question, budget).text) <= budget
