@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -78,7 +78,11 @@ class ReviewMethods(OpenStore):
 
     def rivals(self, fact: str) -> list[Fact]:
         """What accepting a fact would reject."""
-        return self._read(actions.rivals, fact)
+        return self.rivals_of_each([fact])[fact]
+
+    def rivals_of_each(self, facts: Iterable[str]) -> dict[str, list[Fact]]:
+        """As `rivals` for each of the facts, and much quicker than a call for each."""
+        return self._read(actions.rivals, facts)
 
     def latest_verdict(self) -> int:
         """The id of the store's latest verdict, or 0. Later ones have higher ids."""

@@ -1,6 +1,6 @@
 """Resolves the id, IRI or label that a user gives to a fact or a statement, and applies their verdict to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from riverbank.errors import UsageError
 from riverbank.read.explain import explain
@@ -47,8 +47,10 @@ def argue(reader: Reader, fact: str, given: Objection, reviewer: Reviewer, expec
     return explain(reader, argued)
 
 
-def rivals(reader: Reader, fact: str) -> list[Fact]:
-    return list(reader.facts(verdicts.rivals_of(reader.session, find_fact(reader, fact))).values())
+def rivals(reader: Reader, facts: Iterable[str]) -> dict[str, list[Fact]]:
+    ids = {fact: find_fact(reader, fact) for fact in facts}
+    found = verdicts.rivals_of(reader.session, set(ids.values()))
+    return {fact: list(reader.facts(found[claim]).values()) for fact, claim in ids.items()}
 
 
 def latest_verdict(reader: Reader) -> int:

@@ -23,7 +23,7 @@ def apply_verdicts(reader: Reader, labelled: list[Labelled]) -> ImportReport:
     for one in given:
         by_fact[term_id(iri(one.fact))].append(one)
     facts = reader.facts(stored_among(session, by_fact))
-    rivals = {fact: set(verdicts.rivals_of(session, fact)) for fact in facts}
+    rivals = {fact: set(own) for fact, own in verdicts.rivals_of(session, facts).items()}
     known = facts | reader.facts(set[int]().union(*rivals.values()))
 
     stances: dict[int, dict[str, set[str]]] = defaultdict(lambda: {"accept": set(), "reject": set()})

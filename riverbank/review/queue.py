@@ -71,10 +71,12 @@ def review_cards(reader: Reader, items: list[ReviewItem]) -> list[ReviewCard]:
     for conflict in contested:
         for claim in conflict.claims:
             by_fact.setdefault(claim.iri, []).append(conflict)
+    disputed = [fact_id(item) for item in items if item.status is Status.DISPUTED or item.iri in by_fact]
+    rival_ids = rivals_of(reader.session, disputed)
     cards = []
     for item in items:
         own = by_fact.get(item.iri, [])
-        rivals = reader.facts(rivals_of(reader.session, fact_id(item))) if item.status is Status.DISPUTED or own else {}
+        rivals = reader.facts(rival_ids[fact_id(item)]) if fact_id(item) in rival_ids else {}
         raised = (one for conflict in own for one in conflict.arguments if one.by and one.claim == item.id)
         objections = list(dict.fromkeys(f"{one.by}: {one.objection}" for one in raised if one.rebuttal is None))
         cards.append(

@@ -67,15 +67,17 @@ class _Subject(NamedTuple):
     disagreements: Sequence[Disagreement] = ()
 
 
-def _subject(session: Session, one: int) -> _Subject:
+def _subject(session: Session, one: int, ledger: StatementLedger | None = None) -> _Subject:
+    """A `ledger` may be shared between calls while nothing is written."""
     if session.settle.facts_by_id(ids=[one]):
         contests = conflicts_among(session, [one])
         facts = contests.ledger
         return _Subject(
             Status(facts.stored[one].status), facts.standings[one], facts.rulings, sorted(contests.rivals(one)), False
         )
-    ledger = StatementLedger(session, read_pool(session), Change())
-    ledger.load([one])
+    ledger = ledger or StatementLedger(session, read_pool(session), Change())
+    if one not in ledger.standings:
+        ledger.load([one])
     rivals = ledger.rivals_of(one)
     # If the statement's facts are in conflict, its rivals include the statements that produced the rival facts.
     gave = {row.fact for row in session.statements.rival_facts(ids={row.fact for row in ledger.gave[one]})}
@@ -95,9 +97,11 @@ def _subject(session: Session, one: int) -> _Subject:
     return _Subject(status, ledger.standing(one), ledger.rulings, sorted(live), True, found)
 
 
-def rivals_of(session: Session, one: int) -> list[int]:
-    """The present rivals of a fact or a statement."""
-    return _subject(session, one).rivals
+def rivals_of(session: Session, claims: Collection[int]) -> dict[int, list[int]]:
+    """The present rivals of each fact or statement. What the statements' conflicts have in common is read once."""
+    ledger = StatementLedger(session, read_pool(session), Change())
+    ledger.load(row.id for row in session.statements.statements_by_id(ids=claims))
+    return {claim: _subject(session, claim, ledger).rivals for claim in claims}
 
 
 def accept(session: Session, one: int, reviewer: Reviewer) -> list[int]:

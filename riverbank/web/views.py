@@ -1,6 +1,6 @@
 """The pages of the web app."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 from typing import Annotated, Any
 
@@ -10,6 +10,7 @@ from pydantic import BeforeValidator
 
 from riverbank.defaults import MAX_TOKENS
 from riverbank.model.status import BELIEVED, Status
+from riverbank.results.knowledge import Conflict
 from riverbank.results.pages import Paged
 from riverbank.web.guard import COOKIE, grant_of
 from riverbank.web.json_api import Page, Tokens
@@ -20,6 +21,8 @@ from riverbank.web.sessions import Right
 from riverbank.web.settings import Settings
 
 Text = Annotated[str, Form()]
+# The keys 1 to 9, as in the macro `choice` of parts.html.
+_KEYS = 9
 _OR_THE_DEFAULT = BeforeValidator(lambda given: given or MAX_TOKENS)
 
 
@@ -27,6 +30,13 @@ def _nearest(read: Callable[[int], Paged[Any]], page: int) -> Paged[Any]:
     """Gives the last page for one past the end, as verdicts may have emptied it."""
     found = read(page)
     return found if found.items or page == 1 else read(read(1).pages)
+
+
+def _keyed_claims(conflicts: Iterable[Conflict]) -> Iterator[str]:
+    """The ids of the claims through which a key chooses a position. The page says what each choice rejects."""
+    for conflict in conflicts:
+        keyed = {claim.id for claim in conflict.claims[:_KEYS]}
+        yield from keyed.intersection(position.claims[0].id for position in conflict.positions)
 
 
 def routes(settings: Settings) -> APIRouter:
@@ -100,7 +110,9 @@ def routes(settings: Settings) -> APIRouter:
         found = _nearest(lambda number: kb.list_conflicts(number, suspected=suspected, **wanted), page)
         filters = kb.conflict_filters(suspected=suspected)
         shown = {"conflicts": found, "suspected": suspected, "wanted": wanted, "filters": filters}
-        return show(request, "conflicts", since=since, status=kb.status(), rivals_of=kb.rivals, **shown)
+        may_choose = request.state.right >= Right.REVIEW and not suspected
+        rivals = kb.rivals_of_each(_keyed_claims(found.items) if may_choose else ())
+        return show(request, "conflicts", since=since, status=kb.status(), rivals_of=rivals.__getitem__, **shown)
 
     @router.get("/review")
     def review(kb: View, request: Request, page: Page = 1, everything: bool = False) -> Response:

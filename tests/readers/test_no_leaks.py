@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+import pytest
 from fastapi.routing import APIRoute
 from fastapi.testclient import TestClient
 from hypothesis import example, given, settings
@@ -28,6 +29,8 @@ from riverbank.model.status import Status
 from riverbank.web.app import make_app
 from riverbank.web.mcp_server import make_server
 from riverbank.web.settings import Settings
+
+pytestmark = pytest.mark.slow
 
 GROUPS = st.frozensets(st.sampled_from(["hr", "legal", "it"]), max_size=2)
 SOURCES = st.lists(st.tuples(st.none() | GROUPS, st.booleans()), min_size=2, max_size=3).map(
@@ -80,6 +83,7 @@ def arguments(kb, hidden, between):
     Path("input.txt").write_text("Acme was founded in 1888.\nThe budget is large.\n")
     values = {
         ("fact", "one", "other"): [*seen, *ids],
+        "facts": [seen, *(Secret([own.hidden], [own.absent]) for own in ids)],
         ("entity", "subject", "name", "into"): things,
         ("path", "source", "paths"): paths,
         ("question", "q"): questions,

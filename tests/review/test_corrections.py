@@ -193,3 +193,18 @@ def test_a_rejected_step_is_no_part_of_a_believed_section(project):
     context = project.kb.rag_context("How do I mitigate Failover?")
     assert "2. (removed: a reviewer rejected this)" in context.text
     assert all("caution" in line for line in context.text.splitlines() if "Delete the" in line)
+
+
+def test_the_rivals_of_many_claims_are_those_of_each_alone(project):
+    rule = "The {} team's logs must be kept for {} days."
+    project.compile(
+        SUPPLIERS,
+        a=f"{rule.format('billing', 30)} {rule.format('search', 30)} Acme was founded in 1995. Oslo is cold.",
+        b=f"{rule.format('billing', 90)} {rule.format('search', 60)} Acme was founded in 1997.",
+        c=rule.format("billing", 7),
+    )
+    kb = project.kb
+    ids = [claim.id for claim in (*kb.statements(), *kb.facts(status="disputed"))]
+    together = kb.rivals_of_each(ids)
+    assert together == {claim: kb.rivals(claim) for claim in ids}
+    assert {len(rivals) for rivals in together.values()} == {0, 1, 2}
