@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 # The tests start many Pythons, and each would compile torch and the rest again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint check-install docs setup
+.PHONY: demo test test-quick lint check-install docs setup
 
 demo: setup
 	@PATH="$(CURDIR)/$(BIN):$$PATH" examples/demo.sh
@@ -13,7 +13,11 @@ demo: setup
 test: setup .venv/tools
 	@scripts/install-ollama.sh "$(CURDIR)/.venv/ollama"
 	@scripts/install-test-programs.sh "$(CURDIR)/.venv/programs"
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal $(PYTEST_FLAGS)
+
+# Some tests of every package, chosen by tests/quick_selection.py. They need no program but PostgreSQL and git.
+test-quick: setup .venv/tools
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal -p quick_selection --durations 5
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -21,8 +25,9 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+# From a wheel, or with FROM=git from a git URL.
 check-install: setup
-	scripts/check-install.sh
+	scripts/check-install.sh $(FROM)
 
 # Rewrites the files that are generated from the code.
 docs: .venv/installed

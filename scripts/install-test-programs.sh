@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gets the programs that some tests drive, from Debian and npm. A test whose program is missing skips.
+# Gets the programs that some tests drive, from Debian and npm. A test whose program is missing skips, which fails CI.
 # Chromium is installed. The servers are only unpacked, into the folder $1, as installing them would start them.
 set -eu
 folder=$1

@@ -97,6 +97,7 @@ def shows(shown, said):
 
 
 @pytest.mark.parametrize("page", RUN)
+@pytest.mark.slow
 def test_what_the_manual_shows_works(page, store, cli, monkeypatch):
     names, said = {}, None
     for language, text in BLOCK.findall(PAGES[page]):

@@ -111,6 +111,7 @@ def product(kb, monkeypatch):
 
 
 @pytest.mark.parametrize("release", [*RELEASED, "today"])
+@pytest.mark.slow
 def test_what_the_docs_show_is_there(product, release):
     lines = RELEASED.get(release) or documented_names(ROOT / "docs")
     assert len(lines) > 150

@@ -11,6 +11,8 @@ from riverbank.semantic.cross_encoders import cross_encoder
 from riverbank.semantic.hub import CONFIG, SAFETENSORS, model_folder
 from riverbank.semantic.models import ANSWERING_MODEL, RERANKING_MODEL
 
+pytestmark = pytest.mark.slow
+
 PAGES = {
     "pets": "# Office life\n\nDogs are welcome in the office on Fridays. The kitchen is cleaned every evening.",
     "gear": "# Equipment\n\nWe replace each employee's laptop every three years. Monitors stay in the office.",

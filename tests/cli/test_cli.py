@@ -129,6 +129,7 @@ def test_a_document_cannot_control_the_terminal(docs, cli):
     assert "\\u001b[2J\\u009b0m [bold]too[/bold] \\u202e" in output
 
 
+@pytest.mark.slow
 def test_the_demo_shows_a_conflict_an_absence_a_query_a_context_and_a_verdict(tmp_path):
     examples = shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns(".riverbank"))
     environment = {**os.environ, "LC_ALL": "C", "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

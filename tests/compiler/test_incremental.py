@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import psycopg
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -30,6 +31,8 @@ from riverbank.model.statements import Rivalry
 from riverbank.model.terms import PGC
 from scripted_judge import reply_to
 from scripted_server import claim, claims, confirming
+
+pytestmark = pytest.mark.slow
 
 FILES = st.sampled_from(["a.md", "b.md", "c.txt", "sub/a.md", "sub/b.md"])
 NAMES = st.sampled_from(["Acme", "Acme", "Acme Inc.", "Acme GmbH", "Nordic Rail", "Nordic Rail", "NR", "Globex", "It"])

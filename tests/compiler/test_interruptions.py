@@ -42,6 +42,8 @@ from riverbank.store.database import Database
 from scripted_judge import reply_to
 from scripted_server import Failure, Reply, claim, claims, confirming
 
+pytestmark = pytest.mark.slow
+
 IS_LONG = os.environ.get("HYPOTHESIS_PROFILE") == "long"
 PATIENCE_SECONDS = 30
 # A dropped connection and a death don't differ at a model's request, and a rival would wait for a statement's lock.

@@ -12,6 +12,8 @@ from helpers import WITH_LLM
 from scripted_judge import as_script
 from scripted_server import Failure, faithful
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def start_worker(url, tmp_path):

@@ -125,6 +125,7 @@ def test_a_quote_cut_so_as_to_leave_out_a_denial_does_not_hide_it(gate):
     assert gate("Acme is in Oslo.", "Acme|city|Oslo", denied=True) == "its quote does not deny it"
 
 
+@pytest.mark.slow
 def test_an_entailment_model_turns_away_a_wrong_link_between_the_right_words(gate):
     settings = "gate: {entailment: true, entailment_model: cross-encoder/nli-deberta-v3-xsmall}"
     text = "Acme is owned by Globex and competes with Initech."

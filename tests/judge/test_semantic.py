@@ -7,6 +7,8 @@ import pytest
 from riverbank.compiler.judging import models
 from riverbank.semantic import embedders
 
+pytestmark = pytest.mark.slow
+
 PAGES = {
     "a": "# Hiring\n\nNew hires get a referral bonus of $5,000.",
     "b": "# FAQ\n\nNew employees receive a $3,000 referral bonus.",

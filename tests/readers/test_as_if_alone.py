@@ -2,11 +2,14 @@
 
 from contextlib import contextmanager
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import riverbank
 from helpers import PARTS, PREFIXES, Project
+
+pytestmark = pytest.mark.slow
 
 PROFILE = PARTS + "absence_rules: [{predicate: ex:owner, subject_class: ex:Company}]\n"
 AXIOMS = PREFIXES + "ex:partOf a owl:TransitiveProperty . ex:Company owl:disjointWith ex:Person ."

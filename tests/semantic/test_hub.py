@@ -21,6 +21,8 @@ from riverbank.semantic.encoders import Entailer, entailer
 from riverbank.semantic.hub import CONFIG, SAFETENSORS, TOKENIZER, model_folder, revision_of
 from scripted_server import claim, claims
 
+pytestmark = pytest.mark.slow
+
 OTHER_COMMIT, ONNX = "0" * 40, "onnx/model.onnx"
 LOAD_EVERY_MODEL = """
 from riverbank.model.profile.model_settings import GateSettings, Local

@@ -13,6 +13,8 @@ from riverbank.semantic.vectors import LENGTH, as_matrix, embed_statements
 from riverbank.semantic.windows import windows
 from scripted_server import claim, claims
 
+pytestmark = pytest.mark.slow
+
 VANS = "Contractors may borrow the company vans"
 UNDECIDED = "SCOPE_BOUNDARY"
 PROFILE = """

@@ -2,8 +2,12 @@
 
 import itertools
 
+import pytest
+
 from helpers import PREFIXES
 from riverbank.model.transitions import EDGES
+
+pytestmark = pytest.mark.slow
 
 PROFILE = """
 name: edges

@@ -10,6 +10,8 @@ from rdflib import RDFS, Literal, URIRef, Variable
 from helpers import SUPPLIERS
 from riverbank import QueryError, UsageError
 
+pytestmark = pytest.mark.slow
+
 
 def pairs(size, more=""):
     numbers = " ".join(map(str, range(size)))

@@ -13,6 +13,8 @@ import pytest
 import riverbank
 from helpers import as_admin
 
+pytestmark = pytest.mark.slow
+
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FORGOTTEN = "docs/suppliers/private.md"
 QUERIES = {

@@ -14,6 +14,8 @@ from riverbank import StoreError
 from riverbank.server import server_status, server_url, stop_server
 from riverbank.store.cluster import programs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
