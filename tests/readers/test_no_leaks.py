@@ -225,7 +225,8 @@ def leaks(operations, values, hidden):
 
 def _without(secret, said):
     """The text but for the value that it may echo, for timings, and for the hashes of the query's own terms."""
-    for value in sorted(map(str, secret), key=len, reverse=True):
+    values = (own[0] if isinstance(own, list) else own for own in secret)
+    for value in sorted(map(str, values), key=len, reverse=True):
         said = re.sub(next(iter(re.findall(r"(?i)zorv.q", value)), value), "?", said, flags=re.IGNORECASE)
     return re.sub(r"(seconds|_ms)\W+[\d.e-]+|\d{15,}", "", said)
 
