@@ -71,8 +71,10 @@ class Release(NamedTuple):
             watcher.join()
             output.seek(0)
             errors.seek(0)
-            if status not in statuses:
-                raise SystemExit(f"{self.name}: {' '.join(command)} exited with {status}.\n{errors.read()}")
+            said = errors.read()
+            # A crash exits with 1, as does a check that finds a contradiction.
+            if status not in statuses or (status and "Traceback" in said):
+                raise SystemExit(f"{self.name}: {' '.join(command)} exited with {status}.\n{said}")
             return Run(seconds, output.read(), *peaks)
 
 
