@@ -84,7 +84,7 @@ def pairs_in(corpus: str, pages: Mapping[str, str], cases: Iterable[dict] = ()) 
     texts = [*lines, *(one for one, _ in planted)]
     places = [zlib.crc32(f"{one.scope} {sorted({page for page, _ in own})}".encode()) for one, own in lines.items()]
     places += [0] * len(planted)
-    vectors = embed_statements([(one.text, one.scope.text) for one in texts], 2)
+    vectors = embed_statements([(one.text, one.scope.text) for one in texts])
     points = [Point(at, vectors[at], traits(analyse(one)), places[at]) for at, one in enumerate(texts)]
     for (one, other), nearness in neighbours(points[: len(lines)]).items():
         yield Pair(texts[one], texts[other], nearness, corpus, min(lines[texts[one]])[0])

@@ -4,15 +4,15 @@ They run on NumPy, because importing torch and transformers takes several times 
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, islice, pairwise, product
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from riverbank.errors import needs_extra
 from riverbank.semantic.hub import CONFIG, SAFETENSORS, TOKENIZER, model_folder
+from riverbank.semantic.weights import mapped_weights
 from riverbank.semantic.windows import windows
 
 with needs_extra("local", "Ranking statements by meaning"):
@@ -30,8 +30,7 @@ class CrossEncoder:
     def __init__(self, name: str) -> None:
         folder = model_folder(name, SAFETENSORS, CONFIG, TOKENIZER)
         config = json.loads((folder / CONFIG).read_bytes())
-        weights = _mapped_weights(folder / SAFETENSORS)
-        self._weights = {key.removeprefix(config["model_type"] + "."): one for key, one in weights}
+        self._weights = mapped_weights(folder / SAFETENSORS, config["model_type"] + ".")
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -129,19 +128,6 @@ def _gelu(inputs: Any) -> Any:
     gate *= inputs
     gate *= 0.5
     return gate
-
-
-def _mapped_weights(path: Path) -> Iterator[tuple[str, Any]]:
-    """Maps a safetensors file into memory. The library's loader would copy it, which takes a second."""
-    data = np.memmap(path, mode="r").view(np.ndarray)
-    size = 8 + int.from_bytes(data[:8].tobytes(), "little")
-    for name, one in json.loads(data[8:size].tobytes()).items():
-        if one.get("dtype") == "F32":
-            start, end = one["data_offsets"]
-            yield (
-                name,
-                np.require(data[size + start : size + end].view(np.float32), requirements="A").reshape(one["shape"]),
-            )
 
 
 cross_encoder = lru_cache(maxsize=2)(CrossEncoder)

@@ -1,6 +1,6 @@
 """Runs an embedding model on ONNX Runtime."""
 
-import os
+import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
@@ -8,28 +8,25 @@ from typing import Any
 from riverbank.errors import needs_extra
 from riverbank.semantic.hub import TOKENIZER, loading, model_folder, revision_of
 from riverbank.semantic.models import EMBEDDING_MODEL
+from riverbank.semantic.runtime import session
 from riverbank.semantic.windows import windows
-
-# ONNX Runtime's official builds send telemetry unless this is set before they start.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 with needs_extra("local", "Comparing statements by meaning"):
     import numpy as np
-    import onnxruntime
     from tokenizers import Tokenizer
 
 # The default model was trained on texts of 128 tokens, two of which are special.
 _WINDOW = 126
+_LOADING = threading.Lock()
 
 
 class Embedder:
     def __init__(self, name: str) -> None:
         weights = "onnx/model_quantized.onnx" if name == EMBEDDING_MODEL else "onnx/model.onnx"
-        folder, options = model_folder(name, weights, TOKENIZER), onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        folder = model_folder(name, weights, TOKENIZER)
         with loading(name):
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            self._session = onnxruntime.InferenceSession(folder / weights, options, providers=["CPUExecutionProvider"])
+            self._session = session(folder / weights)
         self._inputs = {own.name for own in self._session.get_inputs()}
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -67,7 +64,8 @@ def unit(vectors: Any) -> Any:
 
 def embedder(name: str | None = None) -> Embedder:
     name = name or EMBEDDING_MODEL
-    return _loaded(name, revision_of(name))
+    with _LOADING:  # threads that start together wait for one copy
+        return _loaded(name, revision_of(name))
 
 
 @lru_cache(maxsize=2)

@@ -1,38 +1,20 @@
-"""Runs a natural language inference model on torch."""
+"""Runs the natural language inference model that a profile names on torch, as it may have any architecture."""
 
-import math
 import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
 from riverbank.errors import ModelError, needs_extra
 from riverbank.semantic.hub import CONFIG, SAFETENSORS, loading, model_folder, revision_of
+from riverbank.semantic.judgements import LEAST_CHANCE, LONGEST_PAIR, UNREAD, Judgement
 
 with needs_extra("local", "A model that runs on this machine"):
     import torch
     import transformers
 
 _BATCH = 16
-# In tokens, with the special ones.
-_LONGEST = 384
-# Older versions of torch can't report this.
-_HAS_BFLOAT16 = hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
-class Judgement(NamedTuple):
-    """The log-odds of each label against the others. `state` is the pooled vector that they were computed from."""
-
-    entailment: float
-    contradiction: float
-    state: Sequence[float] = ()
-    is_read: bool = True
-
-
-# Of a pair that is too long to read whole: it is neither entailed nor contradicted. Windows can't decide it, because
-# a denial or a restriction in one window is no contradiction without the words in another that it applies to.
-_UNREAD = Judgement(-math.inf, -math.inf, is_read=False)
 
 
 class Entailer:
@@ -54,13 +36,13 @@ class Entailer:
 
     def _fits(self, pair: tuple[str, str]) -> bool:
         with self._lock:
-            return len(self._tokenizer(*pair, verbose=False)["input_ids"]) <= _LONGEST
+            return len(self._tokenizer(*pair, verbose=False)["input_ids"]) <= LONGEST_PAIR
 
-    def _run(self, pairs: Sequence[tuple[str, str]], *, with_layers: bool) -> Any:
+    def _run(self, pairs: Sequence[tuple[str, str]]) -> Any:
         with self._lock, torch.inference_mode():
             inputs = self._tokenizer(*map(list, zip(*pairs, strict=True)), padding=True, return_tensors="pt")
             self._fit_to(inputs["input_ids"].shape[1])
-            return self._model(**inputs, output_hidden_states=with_layers)
+            return self._model(**inputs)
 
     def _fit_to(self, length: int) -> None:
         """Trims DeBERTa's relative position table to the text's length, which leaves the result unchanged.
@@ -79,28 +61,14 @@ class Entailer:
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         """Each pair is a premise and a hypothesis. One that is too long is not read."""
-        return self._judge(pairs, with_states=False)
-
-    def judge_with_states(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
-        """Only for DeBERTa. With bfloat16 it takes under half the time, and a logit is off by about 0.02."""
-        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16), torch.inference_mode():
-            return self._judge(pairs, with_states=True)
-
-    def _judge(self, pairs: Sequence[tuple[str, str]], *, with_states: bool) -> list[Judgement]:
         fitting = list(map(self._fits, pairs))
-        judgements = self._judgements(list(compress(pairs, fitting)), with_states=with_states)
-        return [next(judgements) if fits else _UNREAD for fits in fitting]
+        judgements = self._judgements(list(compress(pairs, fitting)))
+        return [next(judgements) if fits else UNREAD for fits in fitting]
 
-    def _judgements(self, pairs: Sequence[tuple[str, str]], *, with_states: bool) -> Iterator[Judgement]:
+    def _judgements(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Judgement]:
         for start in range(0, len(pairs), _BATCH):
-            batch = pairs[start : start + _BATCH]
-            output = self._run(batch, with_layers=with_states)
-            states = self._model.pooler(output.hidden_states[-1]).tolist() if with_states else [()] * len(batch)
-            for (yes, no), state in zip(self._logits(output), states, strict=True):
-                yield Judgement(yes, no, state)
-
-    def _logits(self, output: Any) -> list[tuple[float, float]]:
-        return list(map(tuple, torch.logit(output.logits.float().softmax(-1)[:, self._columns], eps=1e-5).tolist()))
+            chances = self._run(pairs[start : start + _BATCH]).logits.softmax(-1)[:, self._columns]
+            yield from (Judgement(*odds) for odds in torch.logit(chances, eps=LEAST_CHANCE).tolist())
 
 
 def entailer(name: str) -> Entailer:

@@ -1,7 +1,6 @@
 """Embeds statements, as vectors of bytes."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from riverbank.errors import needs_extra
@@ -15,11 +14,10 @@ DIMENSIONS, _SCOPE_WEIGHT = 384, 0.35
 LENGTH = 300
 
 
-def embed_statements(statements: Sequence[tuple[str, str]], threads: int) -> list[bytes]:
+def embed_statements(statements: Sequence[tuple[str, str]]) -> list[bytes]:
     """Each statement is a pair of its text and its scope. The scope may be ""."""
-    texts = list({text for pair in statements for text in pair if text})
-    with ThreadPoolExecutor(threads) as pool:
-        alone = dict(zip(texts, pool.map(embedder().embed, texts), strict=True))
+    model = embedder()
+    alone = {text: model.embed(text) for text in {text for pair in statements for text in pair if text}}
     vectors = (unit(alone[text] + _SCOPE_WEIGHT * alone.get(scope, 0)) for text, scope in statements)
     return [np.rint(LENGTH * vector).clip(-127, 127).astype(np.int8).tobytes() for vector in vectors]
 

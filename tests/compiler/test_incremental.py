@@ -119,7 +119,7 @@ MODEL_OUTPUT = {
 }
 
 
-def embed_statements(statements, threads):
+def embed_statements(statements):
     """Counts words, so that many statements are near each other and many are equally near."""
     vectors = np.zeros((len(statements), 24))
     for vector, (text, _) in zip(vectors, statements, strict=True):

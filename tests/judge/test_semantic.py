@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from riverbank.compiler.judging import models
-from riverbank.semantic import embedders
+from riverbank.semantic import embedders, runtime
 
 pytestmark = pytest.mark.slow
 
@@ -73,7 +73,8 @@ def test_a_missing_model_or_extra_is_an_error_that_names_the_remedy(pages, kb, c
     message = cli("compile", "docs", "--semantic", status=2).stderr
     assert "not a name" in message and "--no-semantic" not in message and not kb.status().semantic
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    monkeypatch.delitem(sys.modules, embedders.__name__)
+    for module in (embedders, runtime):
+        monkeypatch.delitem(sys.modules, module.__name__)
     assert "pip install '.[local]'" in cli("compile", "docs", "--semantic", status=2).stderr
 
 

@@ -51,7 +51,7 @@ def test_a_text_that_fits_is_its_own_window(text, tokens):
 @pytest.mark.parametrize("count", [25, 100, 600])
 def test_opposite_endings_give_vectors_that_differ_and_are_near(count):
     texts = [(f"Parking {sites(count)} is {ending}.", "") for ending in ("allowed", "forbidden")]
-    allowed, forbidden = embed_statements(texts, 1)
+    allowed, forbidden = embed_statements(texts)
     assert allowed != forbidden
     assert (as_matrix([allowed]) @ as_matrix([forbidden]).T).item() > 0.9 * LENGTH**2
 

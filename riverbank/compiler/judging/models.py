@@ -1,7 +1,8 @@
 """Runs the models that judging needs, on this machine. A distributed compile has the workers do the same."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from concurrent.futures import ThreadPoolExecutor
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from riverbank.compiler.judging.choice import Tiers
 from riverbank.judge.local import judge as local_judge
@@ -12,8 +13,10 @@ from riverbank.llm.messages import Prompt
 from riverbank.model.statements import JudgeName, Rivalry, ScopedText
 from riverbank.semantic.models import ANSWERING_MODEL, RERANKING_MODEL
 
-STATEMENTS_AT_ONCE, PAIRS_AT_ONCE = 250, 1000
+STATEMENTS_AT_ONCE, PAIRS_AT_ONCE = 250, 500
 
+_Input = TypeVar("_Input")
+_Output = TypeVar("_Output")
 Stage = Literal["embedding", "judging", "reading", "challenging"]
 # Is told the stage, how much of it is done, and its total.
 Report = Callable[[Stage, int, int], None]
@@ -50,14 +53,29 @@ class LocalModels(NamedTuple):
     def embed(self, statements: Sequence[ScopedText], take: Callable[[Mapping[int, bytes]], None]) -> None:
         from riverbank.semantic.vectors import embed_statements
 
-        for start in range(0, len(statements), STATEMENTS_AT_ONCE):
-            texts = [(words.text, words.scope.text) for words in statements[start : start + STATEMENTS_AT_ONCE]]
-            take(dict(enumerate(embed_statements(texts, self.threads), start)))
+        texts = [(words.text, words.scope.text) for words in statements]
+        self._in_batches(embed_statements, texts, STATEMENTS_AT_ONCE, take)
 
     def judge(self, pairs: Sequence[NearPair], take: Callable[[Mapping[int, Rivalry | None]], None]) -> None:
-        for start in range(0, len(pairs), PAIRS_AT_ONCE):
-            take(dict(enumerate(local_judge.judge_pairs(pairs[start : start + PAIRS_AT_ONCE]), start)))
+        self._in_batches(local_judge.judge_pairs, pairs, PAIRS_AT_ONCE, take)
 
     def send(self, model: ModelChoice, prompts: Mapping[str, Prompt], take: Callable[[str, Outcome], None]) -> None:
         for key, outcome in self.channel.send(model, prompts):
             take(key, outcome)
+
+    def _in_batches(
+        self,
+        run: Callable[[Sequence[_Input]], list[_Output]],
+        inputs: Sequence[_Input],
+        most: int,
+        take: Callable[[Mapping[int, _Output]], None],
+    ) -> None:
+        """A model releases the GIL, so one thread can screen its batch, or save one, while others run the model."""
+        size = min(most, len(inputs) // self.threads + 1)
+        starts, pool = range(0, len(inputs), size), ThreadPoolExecutor(self.threads)
+        try:
+            batches = pool.map(run, (inputs[start : start + size] for start in starts))
+            for start, outputs in zip(starts, batches, strict=True):
+                take(dict(enumerate(outputs, start)))
+        finally:
+            pool.shutdown(cancel_futures=True)

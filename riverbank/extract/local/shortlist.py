@@ -16,7 +16,7 @@ from riverbank.extract.local.sentence import Sentence
 from riverbank.extract.vocabulary import Vocabulary
 from riverbank.model.extraction import Candidate, Proposal
 from riverbank.model.profile.schema import Profile
-from riverbank.semantic.encoders import Judgement
+from riverbank.semantic.judgements import Judgement
 from riverbank.text.words import grammar
 
 _LEAST_LOGIT, _MOST_FOR_A_VALUE, _NO_RIVAL = -2.0, 2, -6.0

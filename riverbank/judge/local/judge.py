@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, compress, product
 from math import exp
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from riverbank.judge.local.features import Features
 from riverbank.judge.local.screen import Case, NearPair, screen
@@ -12,15 +12,12 @@ from riverbank.judge.local.substitution import EntailmentQuestion, as_written, s
 from riverbank.judge.local.weights import fitted
 from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.frames import is_proved, stands_alone
-from riverbank.judge.words.judge import suspicion
 from riverbank.judge.words.scopes import have_one_subject
 from riverbank.judge.words.sides import may_be_rivals
 from riverbank.model.statements import Difference, Rivalry
 from riverbank.model.terms import digest
+from riverbank.semantic.judgements import Judgement
 from riverbank.semantic.models import ENTAILMENT_MODEL
-
-if TYPE_CHECKING:
-    from riverbank.semantic.encoders import Judgement
 
 # Raise it with any change to what is asked or concluded.
 VERSION = 4
@@ -30,8 +27,8 @@ _LIKELIEST = 0.97
 
 
 class Answers(NamedTuple):
-    as_written: Sequence["Judgement"]
-    substituted: Sequence["Judgement"]
+    as_written: Sequence[Judgement]
+    substituted: Sequence[Judgement]
 
     @property
     def are_whole(self) -> bool:
@@ -46,9 +43,9 @@ def settings() -> str:
 
 def load() -> None:
     """Raises ModelError if the model can't be loaded."""
-    from riverbank.semantic.encoders import entailer
+    from riverbank.semantic.deberta import deberta
 
-    entailer(ENTAILMENT_MODEL)
+    deberta()
 
 
 def judge_pairs(pairs: Sequence[NearPair]) -> list[Rivalry | None]:
@@ -56,7 +53,7 @@ def judge_pairs(pairs: Sequence[NearPair]) -> list[Rivalry | None]:
     cases: dict[int, Case] = {}
     for at, pair in enumerate(pairs):
         left, right = analyse(pair.one), analyse(pair.other)
-        if not is_proved(left, right) and (case := screen(left, right, pair.nearness, suspicion(left, right))):
+        if (case := screen(left, right, pair.nearness)) and not is_proved(left, right):
             cases[at] = case
     found = dict(zip(cases, judge_cases(list(cases.values())), strict=True)) if cases else {}
     return [found.get(at) for at in range(len(pairs))]
@@ -84,16 +81,14 @@ def ask(cases: Sequence[Case]) -> list[Answers | None]:
     ]
 
 
-def _rules_out(answer: "Judgement") -> bool:
+def _rules_out(answer: Judgement) -> bool:
     return answer.is_read and answer.contradiction <= _RULED_OUT
 
 
-def _answers(questions: set[EntailmentQuestion]) -> dict[EntailmentQuestion, "Judgement"]:
-    """Runs the model, sorting the questions so that each batch has similar lengths."""
-    from riverbank.semantic.encoders import entailer
+def _answers(questions: set[EntailmentQuestion]) -> dict[EntailmentQuestion, Judgement]:
+    from riverbank.semantic.deberta import deberta
 
-    ordered = sorted(questions, key=lambda one: (len("".join(one)), one))
-    return dict(zip(ordered, entailer(ENTAILMENT_MODEL).judge_with_states(ordered), strict=True))
+    return {question: deberta().judge(question) for question in questions}
 
 
 def features_of_answers(case: Case, answers: Answers) -> Features:

@@ -1,13 +1,11 @@
 """Writes premises for the small models, and runs those."""
 
+import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from concurrent.futures import ThreadPoolExecutor
 
 from riverbank.judge.interface import Premise
-from riverbank.semantic.models import ENTAILMENT_MODEL
-
-if TYPE_CHECKING:
-    from riverbank.semantic.encoders import Judgement
+from riverbank.semantic.judgements import Judgement
 
 _LONGEST_SCOPE, _MOST_ITEMS = 160, 6
 
@@ -27,8 +25,9 @@ def read_with(model: str, question: str, texts: Sequence[str]) -> list[float]:
     return cross_encoder(model).scores(question, list(texts))
 
 
-def entailment(pairs: Sequence[tuple[str, str]]) -> list["Judgement"]:
+def entailment(pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
     """Each pair is a premise and a hypothesis."""
-    from riverbank.semantic.encoders import entailer
+    from riverbank.semantic.deberta import deberta
 
-    return entailer(ENTAILMENT_MODEL).judge_with_states(pairs) if pairs else []
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(deberta().judge, pairs)) if pairs else []

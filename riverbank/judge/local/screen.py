@@ -8,6 +8,7 @@ from riverbank.judge.local.features import Features, features_of, possible_contr
 from riverbank.judge.local.weights import fitted
 from riverbank.judge.words.analysis import Analysis
 from riverbank.judge.words.differences import Contrast
+from riverbank.judge.words.judge import suspicion
 from riverbank.judge.words.sides import may_be_rivals
 from riverbank.model.statements import Difference, Form, Rivalry, ScopedText
 from riverbank.text.quantity import Dimension
@@ -50,8 +51,8 @@ def traits(reading: Analysis) -> int:
     return denies + sum(2 << at for at, one in enumerate(Dimension) if one in dimensions)
 
 
-def screen(one: Analysis, other: Analysis, nearness: float, suspicion: Rivalry | None) -> Case | None:
-    """Returns a case if the pair is worth sending to a model. `suspicion` is what the words suspect."""
+def screen(one: Analysis, other: Analysis, nearness: float) -> Case | None:
+    """Returns a case if the pair is worth sending to a model."""
     are_versions = one.scope == other.scope and bool(one.scope.text) and nearness >= _SAME_TOPIC
     are_versions &= one.words.form is not Form.ROW
     if one.text == other.text or not (are_versions or may_be_rivals(one, other)):
@@ -61,8 +62,8 @@ def screen(one: Analysis, other: Analysis, nearness: float, suspicion: Rivalry |
     prior, contrast = max(scored, key=lambda each: each[0], default=(0.0, None))
     if contrast is None or not (are_versions or prior >= fitted().worth_asking):
         return None
-    if suspicion and suspicion.kind is Difference.WORDING:
-        contrast = contrast._replace(kind=suspicion.kind, spans=(suspicion.one, suspicion.other))
+    if (suspected := suspicion(one, other)) and suspected.kind is Difference.WORDING:
+        contrast = contrast._replace(kind=suspected.kind, spans=(suspected.one, suspected.other))
         return Case(one, other, contrast, prior, are_versions=True)
     return Case(one, other, contrast, prior, are_versions)
 

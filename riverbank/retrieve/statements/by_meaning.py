@@ -59,7 +59,7 @@ class Nearness:
     def __init__(self, reader: Reader, text: str) -> None:
         index, search = _index_of(reader), reader.session.search
         self._rows = index.rows
-        self._cosines = index.vectors @ as_matrix(embed_statements([(text, "")], 1))[0] / LENGTH**2
+        self._cosines = index.vectors @ as_matrix(embed_statements([(text, "")]))[0] / LENGTH**2
         if reader.within:
             nearest = sorted(
                 set(search.statements_of_sources(ids=reader.within)), key=lambda one: (-self._of(one), one)
