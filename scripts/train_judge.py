@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from riverbank.extract.base import FragmentInContext
@@ -26,7 +27,8 @@ from riverbank.judge.words.analysis import analyse
 from riverbank.judge.words.frames import is_proved
 from riverbank.judge.words.sides import may_be_rivals
 from riverbank.model.statements import Form, ScopedText
-from riverbank.semantic.nearest import Point, Space
+from riverbank.semantic.index import POINT, Block, Index
+from riverbank.semantic.nearest import Place, Space
 from riverbank.semantic.vectors import embed_statements
 from riverbank.sources.decode import read_text
 from riverbank.sources.parse import parse
@@ -72,10 +74,13 @@ def statements_in(pages: Mapping[str, str]) -> dict[ScopedText, Lines]:
     return found
 
 
-def neighbours(points: list[Point]) -> dict[tuple[int, int], float]:
-    space = Space(points)
-    pairs = {(min(one, other), max(one, other)) for one, own in space.renew({}).items() for other in own.others}
-    return {pair: space.nearness(*pair) for pair in sorted(pairs)}
+def neighbours(points: list[tuple[bytes, int, int]]) -> dict[tuple[int, int], float]:
+    """Each point is a vector, its traits and its place. The pairs are of positions in the list."""
+    rows = np.array([(at, own, 0, False, 0) for at, (_, own, _) in enumerate(points)], POINT)
+    index = Index([Block(rows.tobytes(), b"".join(vector for vector, *_ in points))])
+    space = Space(index, {at: Place(place) for at, (*_, place) in enumerate(points)})
+    pairs = sorted({(min(one, other), max(one, other)) for one, own in space.renew().items() for other in own.others})
+    return dict(zip(pairs, space.nearness(pairs), strict=True))
 
 
 def pairs_in(corpus: str, pages: Mapping[str, str], cases: Iterable[dict] = ()) -> Iterator[Pair]:
@@ -85,7 +90,7 @@ def pairs_in(corpus: str, pages: Mapping[str, str], cases: Iterable[dict] = ()) 
     places = [zlib.crc32(f"{one.scope} {sorted({page for page, _ in own})}".encode()) for one, own in lines.items()]
     places += [0] * len(planted)
     vectors = embed_statements([(one.text, one.scope.text) for one in texts])
-    points = [Point(at, vectors[at], traits(analyse(one)), places[at]) for at, one in enumerate(texts)]
+    points = [(vectors[at], traits(analyse(one)), places[at]) for at, one in enumerate(texts)]
     for (one, other), nearness in neighbours(points[: len(lines)]).items():
         yield Pair(texts[one], texts[other], nearness, corpus, min(lines[texts[one]])[0])
     for (one, other), nearness in neighbours(points).items() if planted else ():

@@ -311,7 +311,11 @@ SELECT * FROM {frame} t WHERE may_read(t.statement)
 SELECT * FROM {embedding} t WHERE may_read(t.statement)
 
 -- neighbourhood --
-SELECT statement, settings, place, '{{}}'::bigint[] AS others, farthest FROM {neighbourhood} t WHERE may_read(t.statement)
+SELECT statement, settings, place, '{{}}'::bigint[] AS others, farthest, is_restricted
+FROM {neighbourhood} t WHERE may_read(t.statement)
+
+-- pending_statement --
+SELECT * FROM {pending_statement} t WHERE may_read(t.id)
 
 -- reading --
 -- A statement whose follow-up waits is not read yet, even if that request is hidden.

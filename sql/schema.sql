@@ -294,6 +294,9 @@ CREATE TABLE embedding (
     traits integer NOT NULL,
     PRIMARY KEY (statement, settings)
 );
+CREATE TRIGGER empty_blocks_on_delete AFTER DELETE ON embedding REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('statement');
+CREATE TRIGGER empty_blocks_on_insert AFTER INSERT ON embedding REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('statement');
+CREATE TRIGGER empty_blocks_on_update AFTER UPDATE ON embedding REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('statement');
 
 CREATE TABLE entity (
     id bigint NOT NULL,
@@ -525,6 +528,10 @@ CREATE TABLE indexed_statement (
     PRIMARY KEY (id)
 );
 CREATE INDEX indexed_statement_id_idx ON indexed_statement USING btree (id) WHERE is_crowded;
+CREATE TRIGGER empty_blocks_on_delete AFTER DELETE ON indexed_statement REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('id');
+CREATE TRIGGER empty_blocks_on_insert AFTER INSERT ON indexed_statement REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('id');
+CREATE TRIGGER note_pending_on_delete AFTER DELETE ON indexed_statement REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT id FROM changed');
+CREATE TRIGGER note_pending_on_insert AFTER INSERT ON indexed_statement REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT id FROM changed');
 
 CREATE TABLE invalidation (
     assumption bigint NOT NULL,
@@ -553,6 +560,7 @@ CREATE TABLE judgement (
     rivalry text NOT NULL,
     PRIMARY KEY (one, other, settings)
 );
+CREATE INDEX judgement_other_idx ON judgement USING btree (other) WHERE rivalry <> 'null'::text;
 CREATE INDEX judgement_settings_idx ON judgement USING btree (settings) WHERE rivalry <> 'null'::text;
 
 CREATE TABLE legal_transition (
@@ -642,8 +650,14 @@ CREATE TABLE neighbourhood (
     place bigint NOT NULL,
     others bigint[] NOT NULL,
     farthest integer NOT NULL,
+    is_restricted boolean NOT NULL DEFAULT false,
     PRIMARY KEY (statement)
 );
+CREATE INDEX neighbourhood_others_idx ON neighbourhood USING gin (others) WITH (fastupdate=off);
+CREATE TRIGGER empty_blocks_on_delete AFTER DELETE ON neighbourhood REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('statement');
+CREATE TRIGGER empty_blocks_on_insert AFTER INSERT ON neighbourhood REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('statement');
+CREATE TRIGGER empty_blocks_on_update AFTER UPDATE ON neighbourhood REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION empty_blocks('statement');
+CREATE TRIGGER note_pending_on_delete AFTER DELETE ON neighbourhood REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT statement FROM changed');
 
 CREATE TABLE outcome (
     kind text NOT NULL,
@@ -1123,6 +1137,11 @@ CREATE TABLE past_verdict (
 CREATE INDEX past_verdict_fact_idx ON past_verdict USING btree (fact);
 CREATE INDEX past_verdict_version_idx ON past_verdict USING btree (version);
 
+CREATE TABLE pending_statement (
+    id bigint NOT NULL,
+    PRIMARY KEY (id)
+);
+
 CREATE TABLE posting (
     key integer NOT NULL,
     statement bigint NOT NULL,
@@ -1267,6 +1286,8 @@ CREATE TABLE restricted (
     FOREIGN KEY (audience) REFERENCES audience(id)
 );
 CREATE INDEX restricted_id_idx ON restricted USING btree (id) WHERE is_source;
+CREATE TRIGGER note_pending_on_delete AFTER DELETE ON restricted REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT e.statement FROM changed c JOIN fragment f ON f.source = c.id JOIN statement_evidence e ON e.fragment = f.id WHERE c.is_source');
+CREATE TRIGGER note_pending_on_insert AFTER INSERT ON restricted REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT e.statement FROM changed c JOIN fragment f ON f.source = c.id JOIN statement_evidence e ON e.fragment = f.id WHERE c.is_source');
 
 CREATE TABLE restricted_folder (
     pattern text NOT NULL,
@@ -1446,6 +1467,8 @@ CREATE INDEX statement_evidence_fragment_char_end_idx ON statement_evidence USIN
 CREATE INDEX statement_evidence_statement_grade_id_idx ON statement_evidence USING btree (statement, grade, id);
 CREATE INDEX statement_evidence_statement_idx ON statement_evidence USING btree (statement) WHERE standing >= 'draft'::standing;
 CREATE TRIGGER birth BEFORE UPDATE ON statement_evidence FOR EACH ROW EXECUTE FUNCTION mark_birth();
+CREATE TRIGGER note_pending_on_delete AFTER DELETE ON statement_evidence REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT statement FROM changed');
+CREATE TRIGGER note_pending_on_insert AFTER INSERT ON statement_evidence REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT statement FROM changed');
 CREATE TRIGGER past_on_delete AFTER DELETE ON statement_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 CREATE TRIGGER past_on_update AFTER UPDATE ON statement_evidence REFERENCING OLD TABLE AS gone FOR EACH STATEMENT EXECUTE FUNCTION keep_past();
 
@@ -1507,6 +1530,15 @@ CREATE INDEX transition_fact_id_idx ON transition USING btree (fact, id);
 CREATE INDEX transition_run_idx ON transition USING btree (run);
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON transition FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER apply AFTER INSERT ON transition REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION apply_transitions();
+
+CREATE TABLE vector_block (
+    number integer NOT NULL,
+    version bigint NOT NULL DEFAULT hashtextextended((gen_random_uuid())::text, (0)::bigint),
+    settings text,
+    points bytea,
+    vectors bytea,
+    PRIMARY KEY (number)
+);
 
 CREATE TABLE verdict (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
@@ -1624,6 +1656,37 @@ BEGIN
     RETURN NULL;
 END $function$;
 
+CREATE OR REPLACE FUNCTION riverbank.block_contents(integer, text)
+ RETURNS TABLE(points bytea, vectors bytea, is_whole boolean)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT coalesce(string_agg(
+        int8send(id) || int4send(traits) || int8send(coalesce(n.place, 0)) || boolsend(n.is_restricted IS TRUE)
+            || int4send(coalesce(n.farthest, 0)),
+        '' ORDER BY id
+    ), ''), coalesce(string_agg(vector, '' ORDER BY id), ''), count(*) = count(vector)
+    FROM riverbank.block_members($1, $2) m
+        LEFT JOIN LATERAL (SELECT * FROM riverbank.neighbourhood WHERE statement = m.id OFFSET 0) n ON true
+$function$;
+
+CREATE OR REPLACE FUNCTION riverbank.block_members(integer, text)
+ RETURNS TABLE(id bigint, vector bytea, traits integer)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT i.id, e.vector, e.traits FROM riverbank.indexed_statement i LEFT JOIN LATERAL (
+        SELECT vector, traits FROM riverbank.embedding WHERE statement = i.id AND settings = $2 OFFSET 0
+    ) e ON true
+    WHERE i.id BETWEEN ($1 - 512)::bigint << 54 AND (($1 - 512)::bigint << 54) + ((1::bigint << 54) - 1) OFFSET 0
+$function$;
+
+CREATE OR REPLACE FUNCTION riverbank.block_of(bigint)
+ RETURNS integer
+ LANGUAGE sql
+ IMMUTABLE
+AS $function$ SELECT ($1 >> 54)::integer + 512 $function$;
+
 CREATE OR REPLACE FUNCTION riverbank.calculate(op text, floating boolean, a numeric, b numeric)
  RETURNS numeric
  LANGUAGE plpgsql
@@ -1717,6 +1780,22 @@ AS $function$
             ORDER BY predicate LIMIT 1
         )
 $function$;
+
+CREATE OR REPLACE FUNCTION riverbank.empty_blocks()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SET search_path TO 'riverbank', 'pg_catalog'
+AS $function$
+BEGIN
+    IF TG_TABLE_NAME = 'embedding' OR EXISTS (SELECT FROM vector_block) THEN
+        EXECUTE format(
+            'INSERT INTO vector_block (number) SELECT DISTINCT block_of(%I) FROM changed ON CONFLICT (number) '
+            'DO UPDATE SET version = excluded.version, settings = NULL, points = NULL, vectors = NULL',
+            TG_ARGV[0]
+        );
+    END IF;
+    RETURN NULL;
+END $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.inline_text(id bigint)
  RETURNS bytea
@@ -1829,6 +1908,18 @@ BEGIN
     RETURN NEW;
 END $function$;
 
+CREATE OR REPLACE FUNCTION riverbank.note_pending()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SET search_path TO 'riverbank', 'pg_catalog'
+AS $function$
+BEGIN
+    IF EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'local') THEN
+        EXECUTE format('INSERT INTO pending_statement %s ON CONFLICT DO NOTHING', TG_ARGV[0]);
+    END IF;
+    RETURN NULL;
+END $function$;
+
 CREATE OR REPLACE FUNCTION riverbank.only_in_drafts()
  RETURNS TABLE(id bigint)
  LANGUAGE sql
@@ -1837,6 +1928,18 @@ AS $function$
     SELECT DISTINCT s.id FROM statement_evidence e JOIN statement s ON s.id = e.statement
     WHERE e.standing = 'draft' AND s.status <> 'deprecated'
         AND NOT EXISTS (SELECT FROM statement_evidence WHERE statement = s.id AND standing < 'draft')
+$function$;
+
+CREATE OR REPLACE FUNCTION riverbank.place_of(bigint)
+ RETURNS TABLE(place bigint, is_restricted boolean)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT coalesce(bit_xor(hash) FILTER (WHERE is_open), ~bit_xor(hash)), NOT bool_or(is_open) FROM (
+        SELECT DISTINCT hashint8extended(e.source, (SELECT scope FROM statement WHERE id = $1)) AS hash,
+            (SELECT true FROM restricted WHERE id = e.source AND is_source) IS NULL AS is_open
+        FROM statement_evidence e WHERE e.statement = $1
+    ) sources
 $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.raised_pairs()
@@ -1873,19 +1976,6 @@ AS $function$
     ORDER BY e.standing >= 'draft', r.id IS NOT NULL, r.audience <> (SELECT audience FROM restricted WHERE id = $1),
         e.standing, NOT f.is_latest, f.translation IS NOT NULL, e.as_of IS NOT NULL, 2, 1
     LIMIT 1
-$function$;
-
-CREATE OR REPLACE FUNCTION riverbank.statement_places()
- RETURNS TABLE(id bigint, place bigint, is_restricted boolean)
- LANGUAGE sql
- STABLE
-AS $function$
-    SELECT s.id, coalesce(
-        bit_xor(hashint8extended(e.source, s.scope)) FILTER (WHERE r.id IS NULL), ~bit_xor(hashint8extended(e.source, s.scope))
-    ), bool_and(r.id IS NOT NULL)
-    FROM statement s JOIN (SELECT DISTINCT statement, source FROM statement_evidence) e ON e.statement = s.id
-        LEFT JOIN restricted r ON r.id = e.source AND r.is_source
-    GROUP BY s.id
 $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.survey(predicates bigint[])

@@ -1,7 +1,7 @@
 """Ranks each statement's neighbours for the `llm` judge, by words (BM25) and by embeddings together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from riverbank.errors import needs_extra
@@ -11,7 +11,8 @@ from riverbank.text.stems import index_terms
 with needs_extra("llm", "The llm judge"):
     import numpy as np
 
-    from riverbank.semantic.vectors import DIMENSIONS, LENGTH, as_matrix
+    from riverbank.semantic.index import Index, highest
+    from riverbank.semantic.vectors import DIMENSIONS, LENGTH
 
 _K1, _B = 1.2, 0.75
 # A title or a heading says what a short statement is about, but all of a section has it.
@@ -24,10 +25,13 @@ _CELLS_AT_ONCE = 8_000_000
 class Neighbours:
     """Statements are known by their index. Scores are comparable between statements, and ties go to the first."""
 
-    def __init__(self, statements: Sequence[ScopedText], vectors: Sequence[bytes | None]) -> None:
-        """A statement that another compile has just removed has no vector."""
-        self._vectors = as_matrix([vector or bytes(DIMENSIONS) for vector in vectors]) / LENGTH
-        self._counts = list(map(_counts, statements))
+    def __init__(self, statements: Mapping[int, ScopedText], embedded: Index) -> None:
+        """`statements` are by id. One that another compile has just removed has no vector."""
+        rows = embedded.rows(statements)
+        self._vectors = np.zeros((len(statements), DIMENSIONS), dtype=np.float32)
+        if rows:
+            self._vectors[[key in rows for key in statements]] = embedded.vectors(list(rows.values())) / LENGTH
+        self._counts = list(map(_counts, statements.values()))
         lengths = np.array([sum(counts.values()) for counts in self._counts], dtype=np.float32)
         damping = _K1 * (1 - _B + _B * lengths / max(float(lengths.mean()), 1))
         holders: dict[str, list[int]] = defaultdict(list)
@@ -45,9 +49,7 @@ class Neighbours:
                 by_words = self._bm25(index)
                 scores = np.round(by_meaning + _WORDS_WEIGHT * by_words / max(by_words[index], 1), 3)
                 scores[hidden] = -np.inf
-                least = np.partition(scores, -most)[-most] if len(scores) > most else -np.inf
-                best = np.flatnonzero((scores >= least) & np.isfinite(scores))
-                best = best[np.argsort(-scores[best], kind="stable")[:most]]
+                best = highest(scores, most)
                 yield list(zip(best.tolist(), scores[best].tolist(), strict=True))
 
     def _bm25(self, index: int) -> Any:

@@ -89,7 +89,8 @@ def comparison(session: Session) -> Comparison:
         crowded=row.crowded,
     )
     if judge is JudgeName.LOCAL:
-        return replace(found, by_meaning=row.judged, uncompared=max(row.live - row.judged, 0))
+        uncompared = session.semantic.count_unplaced(looking_back=session.as_of is not None)
+        return replace(found, by_meaning=row.live - uncompared, uncompared=uncompared)
     if judge is JudgeName.LLM:
         read, unchallenged, models = session.judging.progress(at=session.as_of)
         uncompared = max(row.live - read, 0)

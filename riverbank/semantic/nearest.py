@@ -1,9 +1,10 @@
 """Finds each statement's exact nearest neighbours, and recomputes only those that a change can affect."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from riverbank.errors import needs_extra
+from riverbank.semantic.index import Index, highest
 from riverbank.semantic.vectors import LENGTH
 
 with needs_extra("local", "Comparing statements by meaning"):
@@ -14,61 +15,61 @@ _ONE = LENGTH**2
 _LEAST = int(0.38 * _ONE)
 # Score bonuses: a conflict is likelier with a quantity of the same dimension, or with the opposite polarity.
 _FOR_A_DIMENSION, _FOR_A_DENIAL = int(0.15 * _ONE), int(0.05 * _ONE)
-_CELLS_AT_ONCE = 8_000_000
+_CELLS_AT_ONCE = 16_000_000
 
 
-class Point(NamedTuple):
-    """A statement's embedding. Points with the same `place` are never neighbours. Bit 0 of `traits` marks a denial.
+class Place(NamedTuple):
+    """Statements with the same `key` are never neighbours. A restricted one is a neighbour only of restricted ones."""
 
-    A restricted point is a neighbour only of other restricted ones.
-    """
-
-    statement: int
-    vector: bytes
-    traits: int
-    place: int
+    key: int
     is_restricted: bool = False
 
 
 class Neighbourhood(NamedTuple):
     """A statement's neighbours. Another statement must score at least `farthest` to join `others`."""
 
+    place: Place
     others: list[int]
     farthest: int
 
 
 class Space:
-    """An exact nearest-neighbour index. The points must be sorted by id, which breaks ties."""
+    """Searches an index exhaustively. Ties go to the lower id."""
 
-    def __init__(self, points: Sequence[Point]) -> None:
-        self._ids = [one.statement for one in points]
-        self._rows = {one: at for at, one in enumerate(self._ids)}
-        vectors = np.frombuffer(b"".join(one.vector for one in points), dtype=np.int8)
-        self._vectors = vectors.reshape(len(points), -1 if points else 0).astype(np.float32)
-        self._traits = np.array([one.traits for one in points], dtype=np.int32)
-        self._places = np.array([one.place for one in points], dtype=np.int64)
-        self._is_restricted = np.array([one.is_restricted for one in points], dtype=bool)
+    def __init__(self, index: Index, moved: Mapping[int, Place]) -> None:
+        """`moved` has the place of each statement that is new, or is no longer where the index says."""
+        self._index, self._moved = index, list(index.rows(moved).values())
+        self._traits, self._farthest = (index.points[name].astype(np.int32) for name in ("traits", "farthest"))
+        self._places, self._is_restricted = index.points["place"].astype(np.int64), index.points["is_restricted"].copy()
+        for row, place in zip(self._moved, moved.values(), strict=True):
+            self._places[row], self._is_restricted[row] = place
 
-    def nearness(self, one: int, other: int) -> float:
-        return float(self._vectors[self._rows[one]] @ self._vectors[self._rows[other]]) / _ONE
+    def nearness(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
+        """The cosine of each pair."""
+        rows = self._index.rows(statement for pair in pairs for statement in pair)
+        vectors = dict(zip(rows, self._index.vectors(list(rows.values())), strict=True))
+        return [float(vectors[left] @ vectors[right]) / _ONE for left, right in pairs]
 
-    def renew(self, kept: Mapping[int, Neighbourhood]) -> dict[int, Neighbourhood]:
-        """Computes the neighbourhoods that are missing from `kept`, and recomputes those that a change affects."""
-        new = [at for at, one in enumerate(self._ids) if one not in kept]
-        farthest = np.array([kept[one].farthest if one in kept else 2 * _ONE for one in self._ids])
-        reached = {self._rows[one] for one, own in kept.items() if not all(other in kept for other in own.others)}
+    def renew(self, bereft: Iterable[int] = ()) -> dict[int, Neighbourhood]:
+        """Finds the neighbourhoods of the moved statements, and of those that they join.
+
+        `bereft` are the statements with a neighbour that has moved or gone, whose neighbourhoods are found again too.
+        """
+        is_reached = np.zeros(len(self._index), dtype=bool)
+        is_reached[list(self._index.rows(bereft).values())] = True
         found = {}
-        for row, scores in self._scores(new):
-            found[self._ids[row]] = self._nearest(row, scores)
-            if kept:
-                joined = np.flatnonzero(scores >= farthest)
-                reached.update((joined[self._is_restricted[joined]] if self._is_restricted[row] else joined).tolist())
-        return found | {self._ids[row]: self._nearest(row, scores) for row, scores in self._scores(sorted(reached))}
+        for row, scores in self._scores(self._moved):
+            found[row] = self._nearest(row, scores)
+            if len(self._moved) < len(self._index):
+                is_reached |= (scores >= self._farthest) & (self._is_restricted >= self._is_restricted[row])
+        is_reached[self._moved] = False
+        found |= {row: self._nearest(row, scores) for row, scores in self._scores(np.flatnonzero(is_reached).tolist())}
+        return {int(self._index.ids[row]): neighbourhood for row, neighbourhood in found.items()}
 
     def _scores(self, rows: list[int]) -> Iterator[tuple[int, Any]]:
-        step = max(1, _CELLS_AT_ONCE // max(1, len(self._ids)))
+        step = max(1, _CELLS_AT_ONCE // max(1, len(self._index)))
         for block in (rows[start : start + step] for start in range(0, len(rows), step)):
-            for row, products in zip(block, self._vectors[block] @ self._vectors.T, strict=True):
+            for row, products in zip(block, self._index.products(self._index.vectors(block)), strict=True):
                 near = np.flatnonzero(products >= _LEAST)
                 near = near[self._places[near] != self._places[row]]
                 ours, theirs = self._traits[row], self._traits[near]
@@ -82,7 +83,7 @@ class Space:
         near = np.flatnonzero(scores)
         if not self._is_restricted[row]:
             near = near[~self._is_restricted[near]]
-        best = near[np.argsort(-scores[near], kind="stable")[:NEIGHBOURS]].tolist()
-        return Neighbourhood(
-            [self._ids[at] for at in best], int(scores[best[-1]]) if len(best) == NEIGHBOURS else _LEAST
-        )
+        best = near[highest(scores[near], NEIGHBOURS)]
+        farthest = int(scores[best[-1]]) if len(best) == NEIGHBOURS else _LEAST
+        place = Place(int(self._places[row]), bool(self._is_restricted[row]))
+        return Neighbourhood(place, self._index.ids[best].tolist(), farthest)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -47,10 +48,13 @@ class _Runner:
     keeps_plans: bool
     deadline: float | None = None
 
-    def __call__(self, statement: bytes, parameters: Mapping[str, object]) -> list[tuple[Any, ...]]:
+    def __call__(
+        self, statement: bytes, parameters: Mapping[str, object], *, binary: bool = False
+    ) -> list[tuple[Any, ...]]:
         if self.deadline and time.monotonic() > self.deadline:
             raise TimeLimitError("The time is up.")
-        cursor = self.connection.cursor(row_factory=tuple_row).execute(statement, parameters, prepare=self.keeps_plans)
+        cursor = self.connection.cursor(row_factory=tuple_row, binary=binary)
+        cursor.execute(statement, parameters, prepare=self.keeps_plans)
         return [] if cursor.rownumber is None else cursor.fetchall()
 
 
@@ -83,7 +87,7 @@ class Session:
         self.requests = RequestsQueries(run)
         self.rewordings = RewordingsQueries(run)
         self.search = SearchQueries(run)
-        self.semantic = SemanticQueries(run)
+        self.semantic = SemanticQueries(partial(run, binary=True))  # as text, a vector is twice as long
         self.settle = SettleQueries(run)
         self.sources = SourcesQueries(run)
         self.statements = StatementsQueries(run)

@@ -7,8 +7,12 @@ SELECT coalesce((SELECT value FROM setting WHERE key = 'judge'), 'words');
 INSERT INTO setting VALUES ('judge', %(name)s) ON CONFLICT (key) DO UPDATE SET value = excluded.value;
 
 -- rivalries_of_models --
+-- All, or those with one of the statements.
 SELECT one, other, judge, kind, one_start, one_end, other_start, other_end, is_sure, score, needs_distance, later, opinion
-FROM rivalry WHERE judge <> 'words';
+FROM (
+    SELECT * FROM rivalry WHERE %(everything)s
+    UNION SELECT * FROM rivalry WHERE one = ANY (%(ids)s::bigint[]) OR other = ANY (%(ids)s::bigint[])
+) r WHERE judge <> 'words';
 
 -- drop_rivalries_of_models --
 DELETE FROM rivalry r USING unnest(%(c0)s::bigint[], %(c1)s::bigint[]) gone (one, other)

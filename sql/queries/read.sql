@@ -80,11 +80,7 @@ SELECT (SELECT sum(statements) FROM tally WHERE status <> 'deprecated')::bigint
         - (SELECT count(*) FROM only_in_drafts()) AS live,
     (SELECT count(*) FROM dispute WHERE NOT is_sure AND is_reported) AS suspected,
     (SELECT count(*) FROM dispute WHERE overrules AND is_reported) AS overruled,
-    (SELECT count(*) FROM indexed_statement WHERE is_crowded) AS crowded,
-    (
-        SELECT count(*) FROM neighbourhood n JOIN statement s ON s.id = n.statement
-        WHERE s.status <> 'deprecated' AND s.id NOT IN (SELECT * FROM only_in_drafts())
-    ) AS judged;
+    (SELECT count(*) FROM indexed_statement WHERE is_crowded) AS crowded;
 
 -- absence_details --
 SELECT a.id, a.subject, a.predicate, a.reason, a.kind, s.path, f.line

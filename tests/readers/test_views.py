@@ -9,7 +9,7 @@ CLOSED = {
     *("added_assumption", "breach", "extraction", "fingerprint", "forgotten", "job_report"),
     *("judgement", "model_batch", "posting", "queued_profile", "restricted_word", "running_compile", "verdict_basis"),
     *("readers_change", "renamed_source", "restricted_folder", "withheld_source"),
-    *("asked_question", "asking", "revision"),
+    *("asked_question", "asking", "revision", "vector_block"),
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 
 from riverbank.compiler.judging.choice import Tiers, judges_model, stored_tiers
-from riverbank.compiler.judging.embeddings import Embeddings
+from riverbank.compiler.judging.embeddings import EMBEDDING, Embeddings
 from riverbank.compiler.judging.llm_pass import LlmPass
 from riverbank.compiler.judging.local_pass import LocalPass
 from riverbank.compiler.judging.models import Models, Report
@@ -62,3 +62,6 @@ class Judging:
             LlmPass(self.database, self.channel, self.models, self.embeddings, self.report, self.intake, only).run(
                 model
             )
+        if tiers.is_semantic or tiers.judge is JudgeName.LLM:
+            with self.database.write() as session:
+                session.semantic.pack_blocks(settings=EMBEDDING)

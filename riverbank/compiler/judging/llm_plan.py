@@ -93,11 +93,12 @@ def _drop_overtaken_readings(session: Session) -> None:
 
 def _ranker(database: Database, embeddings: Embeddings, statements: Sequence[Occurrence]) -> Ranker:
     from riverbank.judge.candidates import Neighbours
+    from riverbank.store.vector_index import read_index
 
     try:
         embeddings.complete()
     except ModelError as error:
         raise ModelError(f"{error}\nThe llm judge finds neighbours with it. Or do without: --judge words.") from error
     with database.read() as session:
-        vectors = dict(session.semantic.vectors(settings=EMBEDDING))
-    return Neighbours([own.words for own in statements], [vectors.get(own.statement) for own in statements])
+        index = read_index(session, EMBEDDING)
+    return Neighbours({own.statement: own.words for own in statements}, index)

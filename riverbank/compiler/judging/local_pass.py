@@ -3,7 +3,7 @@
 Model output is saved as it arrives, and the remaining work is read from the store, so a killed compile resumes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,11 +14,15 @@ from riverbank.judge.local.screen import NearPair
 from riverbank.model.statements import JudgeName, Pair, Rivalry
 from riverbank.store.database import Database
 from riverbank.store.queries.binding import int_array
+from riverbank.store.queries.semantic import PendingStatement
+from riverbank.store.session import Session
 from riverbank.store.statement_words import read_words
 from riverbank.store.statements import rivalry_as_json
 
 if TYPE_CHECKING:
     from riverbank.semantic.nearest import Neighbourhood, Space
+
+_COLUMNS = ("statement", "settings", "place", "is_restricted", "others", "farthest")
 
 
 @dataclass
@@ -34,42 +38,32 @@ class LocalPass:
             pass  # another compile has changed the statements meanwhile
 
     def _compare(self, settings: str) -> bool:
+        with self.database.write() as session:
+            if session.semantic.has_other_settings(settings=settings):
+                session.semantic.clear_neighbourhoods()
+        self.embeddings.complete()
         with self.database.read() as session:
-            state = session.semantic.meaning_state(settings=settings)
+            pending, fingerprint = session.semantic.pending(), session.semantic.blocks_fingerprint()
+            moved = [row for row in pending if row.has_moved]
+            if moved and session.semantic.unembedded(settings=EMBEDDING):
+                return False
+            space = _read_space(session, moved) if moved else None
+            bereft = session.semantic.neighbours_to(ids=[row.id for row in moved])
         renewed: dict[int, Neighbourhood] = {}
-        places: dict[int, int] = {}
-        if state.is_due:
-            self.embeddings.complete()
-            space, kept, places = self._read_space(settings)
-            renewed = space.renew(kept)
+        if space:
+            renewed = space.renew(bereft)
             self._judge(settings, space, renewed)
         with self.database.write() as session:
             if session.judging.judge() != JudgeName.LOCAL:
                 return True
-            if session.semantic.meaning_state(settings=settings).fingerprint != state.fingerprint:
+            if (session.semantic.pending(), session.semantic.blocks_fingerprint()) != (pending, fingerprint):
                 return False
-            if state.is_due:
-                session.semantic.drop_neighbourhoods(ids=renewed)
-                rows = [
-                    (statement, settings, places[statement], int_array(own.others), own.farthest)
-                    for statement, own in renewed.items()
-                ]
-                session.copy("neighbourhood", ("statement", "settings", "place", "others", "farthest"), rows)
-            renew_rivalries(session)
+            session.semantic.drop_neighbourhoods(ids={*renewed, *(row.id for row in moved)})
+            rows = [(key, settings, *own.place, int_array(own.others), own.farthest) for key, own in renewed.items()]
+            session.copy("neighbourhood", _COLUMNS, rows)
+            session.semantic.clear_pending()
+            renew_rivalries(session, only={*renewed, *(row.id for row in pending)})
         return True
-
-    def _read_space(self, settings: str) -> tuple["Space", dict[int, "Neighbourhood"], dict[int, int]]:
-        """Returns the vector space, the stored neighbourhoods that match the current places, and each place."""
-        from riverbank.semantic.nearest import Neighbourhood, Point, Space
-
-        with self.database.read() as session:
-            rows = session.semantic.points(embedding=EMBEDDING, settings=settings)
-        kept = {
-            row.id: Neighbourhood(row.others, row.farthest)
-            for row in rows
-            if row.others is not None and row.farthest is not None
-        }
-        return Space([Point(*row[:5]) for row in rows]), kept, {row.id: row.place for row in rows}
 
     def _judge(self, settings: str, space: "Space", renewed: Mapping[int, "Neighbourhood"]) -> None:
         wanted = {(min(one, other), max(one, other)) for one, own in renewed.items() for other in own.others}
@@ -88,5 +82,14 @@ class LocalPass:
 
         if pairs:
             self.report("judging", 0, len(pairs))
-            near = [NearPair(words[one], words[other], space.nearness(one, other)) for one, other in pairs]
+            cosines = zip(pairs, space.nearness(pairs), strict=True)
+            near = [NearPair(words[one], words[other], cosine) for (one, other), cosine in cosines]
             self.models.judge(near, take)
+
+
+def _read_space(session: Session, moved: Sequence[PendingStatement]) -> "Space":
+    from riverbank.semantic.nearest import Place, Space
+    from riverbank.store.vector_index import read_index
+
+    places = {row.id: Place(row.place, bool(row.is_restricted)) for row in moved if row.place is not None}
+    return Space(read_index(session, EMBEDDING), places)

@@ -1,6 +1,6 @@
 """Brings the rivalries of the model judges into line with their saved output, and settles what that changes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from riverbank.compiler.judging.embeddings import EMBEDDING
 from riverbank.judge.llm.challenge import FINDING_SCORE
@@ -19,11 +19,17 @@ def local_settings() -> str:
     return digest(EMBEDDING, local_judge.settings())
 
 
-def renew_rivalries(session: Session, actor: str = "compile") -> None:
-    """The output of a judge that the store no longer has stays saved, so going back to it costs nothing."""
-    judge = session.judging.judge()
-    wanted = set(_of_llm(session) if judge == JudgeName.LLM else _of_local(session) if judge == JudgeName.LOCAL else ())
-    stored = set(session.judging.rivalries_of_models())
+def renew_rivalries(session: Session, actor: str = "compile", only: Collection[int] | None = None) -> None:
+    """`only` has one of the statements of each pair that may have changed, for the local judge.
+
+    The output of a judge that the store no longer has stays saved, so going back to it costs nothing.
+    """
+    judge, wanted = session.judging.judge(), set[RivalryRow]()
+    if judge == JudgeName.LLM:
+        wanted.update(_of_llm(session))
+    elif judge == JudgeName.LOCAL:
+        wanted.update(_of_local(session, only))
+    stored = set(session.judging.rivalries_of_models(everything=only is None, ids=only or ()))
     if wanted != stored:
         session.judging.drop_rivalries_of_models([row[:2] for row in stored - wanted])
         session.insert("rivalry", list(wanted - stored))
@@ -32,8 +38,9 @@ def renew_rivalries(session: Session, actor: str = "compile") -> None:
         settle(session, change)
 
 
-def _of_local(session: Session) -> Iterator[RivalryRow]:
-    for one, other, written in session.semantic.judged_rivalries(settings=local_settings()):
+def _of_local(session: Session, only: Collection[int] | None) -> Iterator[RivalryRow]:
+    rows = session.semantic.judged_rivalries(settings=local_settings(), everything=only is None, ids=only or ())
+    for one, other, written in rows:
         yield RivalryRow.of((one, other), rivalry_from_json(written), JudgeName.LOCAL)
 
 

@@ -94,7 +94,6 @@ class ComparisonCounts(NamedTuple):
     suspected: int
     overruled: int
     crowded: int
-    judged: int
 
 
 class AbsenceDetails(NamedTuple):

@@ -6,19 +6,20 @@ from typing import NamedTuple
 from riverbank.store.queries.binding import Ids, Queries, query
 
 
-class SemanticState(NamedTuple):
-    is_due: bool
-    fingerprint: int | None
+class PendingStatement(NamedTuple):
+    """One that no source states has no place."""
 
-
-class StoredPoint(NamedTuple):
     id: int
-    vector: bytes
-    traits: int
-    place: int
-    is_restricted: bool
-    others: list[int] | None
-    farthest: int | None
+    place: int | None
+    is_restricted: bool | None
+    has_moved: bool
+
+
+class StoredBlock(NamedTuple):
+    number: int
+    version: int
+    points: bytes
+    vectors: bytes
 
 
 class SemanticQueries(Queries):
@@ -32,7 +33,16 @@ class SemanticQueries(Queries):
     def clear_neighbourhoods(self) -> None: ...
 
     @query
-    def meaning_state(self, *, settings: str) -> SemanticState: ...
+    def has_other_settings(self, *, settings: str) -> bool: ...
+
+    @query
+    def pending(self) -> list[PendingStatement]: ...
+
+    @query
+    def clear_pending(self) -> None: ...
+
+    @query
+    def neighbours_to(self, *, ids: Ids) -> list[int]: ...
 
     @query
     def unembedded(self, *, settings: str) -> list[int]: ...
@@ -41,13 +51,13 @@ class SemanticQueries(Queries):
     def add_embeddings(self, rows: Sequence[tuple[int, str, int]], /, *, settings: str) -> None: ...
 
     @query
-    def points(self, *, embedding: str, settings: str) -> list[StoredPoint]: ...
+    def pack_blocks(self, *, settings: str) -> None: ...
 
     @query
-    def vectors_fingerprint(self, *, settings: str) -> int: ...
+    def blocks_fingerprint(self) -> int: ...
 
     @query
-    def vectors(self, *, settings: str) -> list[tuple[int, bytes]]: ...
+    def changed_blocks(self, *, versions: Ids, settings: str) -> list[StoredBlock]: ...
 
     @query
     def first_seen(self, *, ids: Ids, most: int) -> list[int]: ...
@@ -62,4 +72,7 @@ class SemanticQueries(Queries):
     def drop_neighbourhoods(self, *, ids: Ids) -> None: ...
 
     @query
-    def judged_rivalries(self, *, settings: str) -> list[tuple[int, int, str]]: ...
+    def judged_rivalries(self, *, settings: str, everything: bool, ids: Ids) -> list[tuple[int, int, str]]: ...
+
+    @query
+    def count_unplaced(self, *, looking_back: bool) -> int: ...
