@@ -18,12 +18,16 @@ import random
 import re
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from timeit import timeit
 from typing import Any
 
 import riverbank
@@ -31,6 +35,7 @@ from riverbank.server import stop_server
 
 CASES = Path(__file__).with_suffix("")
 SETS = ("handbook", "policies", "incidents", "gunicorn")
+QUESTION = "How soon are access requests reviewed?"
 
 
 @contextmanager
@@ -212,17 +217,29 @@ def scale(arguments: argparse.Namespace) -> None:
                     copy.write_text(text if f"Unit{number}" in text else f"# Unit{number} {page.stem}\n\n{text}")
             started = time.perf_counter()
             report = kb.compile(folder, semantic=arguments.semantic)
-            first, edits = time.perf_counter() - started, []
-            for days, page in enumerate(random.Random(0).sample(sorted((folder / "0").rglob("*.md")), 15), 10):
-                page.write_text(f"{page.read_text()}\n\nAccess requests are reviewed within {days} days.\n")
-                started = time.perf_counter()
-                edit = kb.compile(page)
-                edits.append((time.perf_counter() - started, edit.statements_embedded, edit.pairs_judged))
-            seconds, embedded, judged = map(statistics.median, zip(*edits, strict=True))
-            print(
-                f"{times} times: {report.compared.by_words:,} statements in {first:.1f} s; one edit, at the median: "
-                f"{seconds * 1000:.0f} ms, {embedded} embedded, {judged} judged"
-            )
+            first = time.perf_counter() - started
+            print(f"{times} times: {report.compared.by_words:,} statements in {first:.1f} s. At the median:")
+            pages = random.Random(0).sample(sorted((folder / "0").rglob("*.md")), 22)
+            shell = partial(run_command, folder.with_name("store"))
+            for label, action, inputs in [
+                ("one edit, in Python", kb.compile, edited(pages[:15], 10)),
+                ("one edit, from the shell", partial(shell, "compile"), edited(pages[15:], 30)),
+                ("a context, in Python", kb.rag_context, [QUESTION] * 7),
+                ("a context, from the shell", partial(shell, "context"), [QUESTION] * 7),
+            ]:
+                seconds = statistics.median(timeit(partial(action, own), number=1) for own in inputs)
+                print(f"  {label}: {seconds:.3f} s")
+
+
+def edited(pages: list[Path], first: int) -> Iterator[Path]:
+    """Adds a sentence to each page as it is yielded. The sentences contradict each other, so a model has to judge."""
+    for days, page in enumerate(pages, first):
+        page.write_text(f"{page.read_text()}\n\nAccess requests are reviewed within {days} days.\n")
+        yield page
+
+
+def run_command(store: Path, *arguments: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", "riverbank", "--db", store, *arguments], check=True, capture_output=True)
 
 
 if __name__ == "__main__":

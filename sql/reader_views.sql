@@ -315,7 +315,9 @@ SELECT statement, settings, place, '{{}}'::bigint[] AS others, farthest, is_rest
 FROM {neighbourhood} t WHERE may_read(t.statement)
 
 -- pending_statement --
-SELECT * FROM {pending_statement} t WHERE may_read(t.id)
+-- With those whose follow-up waits, as that request may be hidden.
+SELECT * FROM (TABLE {pending_statement} UNION SELECT unnest(own) FROM {model_request} WHERE purpose = 'read') t
+WHERE may_read(t.id)
 
 -- reading --
 -- A statement whose follow-up waits is not read yet, even if that request is hidden.

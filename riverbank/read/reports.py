@@ -92,8 +92,8 @@ def comparison(session: Session) -> Comparison:
         uncompared = session.semantic.count_unplaced(looking_back=session.as_of is not None)
         return replace(found, by_meaning=row.live - uncompared, uncompared=uncompared)
     if judge is JudgeName.LLM:
-        read, unchallenged, models = session.judging.progress(at=session.as_of)
-        uncompared = max(row.live - read, 0)
+        uncompared, unchallenged, models = session.judging.progress(at=session.as_of)
+        read = row.live - uncompared
         return replace(found, by_meaning=read, uncompared=uncompared, unchallenged=unchallenged, models=tuple(models))
     return found
 

@@ -1,6 +1,6 @@
 """Holds the vectors of a store's statements, in the blocks in which they were read, and compares others with them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from riverbank.errors import needs_extra
@@ -15,6 +15,7 @@ POINT = np.dtype(
 )
 # The vectors stay bytes, and about this many at a time become floats, which fit in the processor's cache.
 _ROWS_AT_ONCE = 512
+_PRODUCTS_AT_ONCE = 16_000_000
 
 
 class Block(NamedTuple):
@@ -59,6 +60,11 @@ class Index:
             part, start = np.concatenate(self._blocks[first : first + step], dtype=np.float32), self._starts[first]
             np.matmul(vectors, part.T, out=products[:, start : start + len(part)])
         return products
+
+    def products_of_rows(self, rows: Sequence[int]) -> Iterator[Any]:
+        step = max(1, _PRODUCTS_AT_ONCE // max(len(self), 1))
+        for start in range(0, len(rows), step):
+            yield from self.products(self.vectors(rows[start : start + step]))
 
 
 def highest(scores: Any, most: int) -> Any:

@@ -15,7 +15,6 @@ _ONE = LENGTH**2
 _LEAST = int(0.38 * _ONE)
 # Score bonuses: a conflict is likelier with a quantity of the same dimension, or with the opposite polarity.
 _FOR_A_DIMENSION, _FOR_A_DENIAL = int(0.15 * _ONE), int(0.05 * _ONE)
-_CELLS_AT_ONCE = 16_000_000
 
 
 class Place(NamedTuple):
@@ -67,17 +66,15 @@ class Space:
         return {int(self._index.ids[row]): neighbourhood for row, neighbourhood in found.items()}
 
     def _scores(self, rows: list[int]) -> Iterator[tuple[int, Any]]:
-        step = max(1, _CELLS_AT_ONCE // max(1, len(self._index)))
-        for block in (rows[start : start + step] for start in range(0, len(rows), step)):
-            for row, products in zip(block, self._index.products(self._index.vectors(block)), strict=True):
-                near = np.flatnonzero(products >= _LEAST)
-                near = near[self._places[near] != self._places[row]]
-                ours, theirs = self._traits[row], self._traits[near]
-                scores = np.zeros(len(products), dtype=np.int32)
-                scores[near] = (
-                    products[near] + _FOR_A_DIMENSION * (ours & theirs > 1) + _FOR_A_DENIAL * ((ours ^ theirs) & 1)
-                )
-                yield row, scores
+        for row, products in zip(rows, self._index.products_of_rows(rows), strict=True):
+            near = np.flatnonzero(products >= _LEAST)
+            near = near[self._places[near] != self._places[row]]
+            ours, theirs = self._traits[row], self._traits[near]
+            scores = np.zeros(len(products), dtype=np.int32)
+            scores[near] = (
+                products[near] + _FOR_A_DIMENSION * (ours & theirs > 1) + _FOR_A_DENIAL * ((ours ^ theirs) & 1)
+            )
+            yield row, scores
 
     def _nearest(self, row: int, scores: Any) -> Neighbourhood:
         near = np.flatnonzero(scores)

@@ -5,6 +5,7 @@ ALTER TABLE neighbourhood ADD is_restricted boolean NOT NULL DEFAULT false;
 UPDATE neighbourhood n SET is_restricted = true
 FROM statement_places() p WHERE p.id = n.statement AND p.place = n.place AND p.is_restricted;
 CREATE INDEX ON neighbourhood USING gin (others) WITH (fastupdate = off);
+CREATE INDEX ON reading (model);
 CREATE INDEX ON judgement (other) WHERE rivalry <> 'null';
 
 -- Two statements have one place if they are under the same scope in the same open sources, or with none of those, in
@@ -19,23 +20,33 @@ CREATE FUNCTION place_of(bigint) RETURNS TABLE (place bigint, is_restricted bool
 $$;
 
 
--- While the judge is local, this has every statement whose neighbourhood may be missing, or be for another place.
+-- While a model is the judge, this has every statement that it may have yet to compare: one whose neighbourhood is
+-- missing or is for another place, or one that has no reading or is back from being away.
 CREATE TABLE pending_statement (id bigint PRIMARY KEY);
 INSERT INTO pending_statement
 SELECT id FROM (SELECT id FROM indexed_statement UNION SELECT statement FROM neighbourhood) known
-WHERE EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'local');
+WHERE EXISTS (SELECT FROM setting WHERE key = 'judge' AND value <> 'words');
+
+-- The statements in force that the judge may have yet to compare. When looking back, that is all of them.
+CREATE FUNCTION maybe_uncompared(looking_back boolean) RETURNS TABLE (id bigint) LANGUAGE sql STABLE AS $$
+    SELECT s.id FROM (
+        SELECT id FROM pending_statement UNION SELECT id FROM statement WHERE looking_back
+        UNION SELECT unnest(own) FROM model_request WHERE purpose = 'read'
+    ) s
+    WHERE (SELECT status <> 'deprecated' FROM statement WHERE id = s.id) AND s.id NOT IN (SELECT * FROM only_in_drafts())
+$$;
 
 -- The argument is a query for the statements that the `changed` rows bear on.
 CREATE FUNCTION note_pending() RETURNS trigger LANGUAGE plpgsql SET search_path = riverbank, pg_catalog AS $$
 BEGIN
-    IF EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'local') THEN
+    IF EXISTS (SELECT FROM setting WHERE key = 'judge' AND value <> 'words') THEN
         EXECUTE format('INSERT INTO pending_statement %s ON CONFLICT DO NOTHING', TG_ARGV[0]);
     END IF;
     RETURN NULL;
 END $$;
 
 
--- The vectors of the live statements, packed by the first ten bits of their ids, so that all can be read quickly and a
+-- The vectors of the live statements, packed by the first ten of their ids' 63 bits, so that all can be read quickly and a
 -- process can keep them. A change empties a block and gives it a new version, and a compile packs it again. Until
 -- then, `block_contents` says what it would hold. A block with no row has no embeddings.
 CREATE TABLE vector_block (
@@ -47,7 +58,7 @@ CREATE TABLE vector_block (
 );
 ALTER TABLE vector_block ALTER points SET STORAGE EXTERNAL, ALTER vectors SET STORAGE EXTERNAL;
 
-CREATE FUNCTION block_of(bigint) RETURNS integer LANGUAGE sql IMMUTABLE AS $$ SELECT ($1 >> 54)::integer + 512 $$;
+CREATE FUNCTION block_of(bigint) RETURNS integer LANGUAGE sql IMMUTABLE AS $$ SELECT ($1 >> 53)::integer $$;
 INSERT INTO vector_block (number) SELECT DISTINCT block_of(statement) FROM embedding;
 
 -- Each live statement of a block, with its embedding under some settings if it has one. The tables are named in full,
@@ -56,7 +67,7 @@ CREATE FUNCTION block_members(integer, text) RETURNS TABLE (id bigint, vector by
     SELECT i.id, e.vector, e.traits FROM riverbank.indexed_statement i LEFT JOIN LATERAL (
         SELECT vector, traits FROM riverbank.embedding WHERE statement = i.id AND settings = $2 OFFSET 0
     ) e ON true
-    WHERE i.id BETWEEN ($1 - 512)::bigint << 54 AND (($1 - 512)::bigint << 54) + ((1::bigint << 54) - 1) OFFSET 0
+    WHERE i.id BETWEEN $1::bigint << 53 AND ($1::bigint << 53) + ((1::bigint << 53) - 1) OFFSET 0
 $$;
 
 -- `points` is laid out as POINT in riverbank/semantic/index.py.
@@ -94,6 +105,7 @@ BEGIN
         ('statement_evidence', '{insert,delete}', 'note_pending', 'SELECT statement FROM changed'),
         ('indexed_statement', '{insert,delete}', 'note_pending', 'SELECT id FROM changed'),
         ('neighbourhood', '{delete}', 'note_pending', 'SELECT statement FROM changed'),
+        ('reading', '{delete}', 'note_pending', 'SELECT statement FROM changed'),
         ('restricted', '{insert,delete}', 'note_pending', of_sources),
         ('indexed_statement', '{insert,delete}', 'empty_blocks', 'id'),
         ('embedding', '{insert,update,delete}', 'empty_blocks', 'statement'),

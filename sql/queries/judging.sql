@@ -20,10 +20,17 @@ WHERE r.judge <> 'words' AND r.one = gone.one AND r.other = gone.other;
 
 -- unread --
 -- The statements that no reading has covered, and that no request is about, each with how often it has been away.
-SELECT i.id, (SELECT count(*) FROM away WHERE statement = i.id) FROM indexed_statement i
-WHERE NOT EXISTS (SELECT FROM reading WHERE statement = i.id)
-    AND EXISTS (SELECT FROM statement_evidence WHERE statement = i.id AND standing < 'draft')
+SELECT i.id, (SELECT count(*) FROM away WHERE statement = i.id) FROM pending_statement i
+WHERE (SELECT true FROM reading WHERE statement = i.id) IS NULL
+    AND (SELECT true FROM statement_evidence WHERE statement = i.id AND standing < 'draft' LIMIT 1)
     AND i.id NOT IN (SELECT unnest(own) FROM model_request WHERE purpose = 'read');
+
+-- drop_read_from_pending --
+-- And those that are not in force, which become pending again with their next evidence.
+DELETE FROM pending_statement p
+WHERE (SELECT true FROM statement_evidence WHERE statement = p.id AND standing < 'draft' LIMIT 1) IS NULL
+    OR (SELECT true FROM reading WHERE statement = p.id)
+        AND (SELECT true FROM away WHERE statement = p.id AND back_at IS NULL) IS NULL;
 
 -- returned --
 SELECT statement FROM away WHERE back_at IS NULL AND statement IN (SELECT id FROM indexed_statement);
@@ -61,6 +68,14 @@ SELECT id FROM indexed_statement WHERE id = ANY (%(ids)s::bigint[]);
 -- statements_of_sources --
 SELECT DISTINCT e.statement FROM fragment f JOIN statement_evidence e ON e.fragment = f.id
 WHERE f.source = ANY (%(ids)s::bigint[]);
+
+-- statements_beside --
+-- All in the sections that have one of the statements.
+SELECT DISTINCT statement FROM statement_evidence
+WHERE fragment = ANY (ARRAY(SELECT fragment FROM statement_evidence WHERE statement = ANY (%(ids)s::bigint[])));
+
+-- restricted_statements --
+SELECT id FROM restricted JOIN indexed_statement USING (id);
 
 -- occurrences --
 -- Every place of the statements, or of all, in the order of the pages, but for drafts and archives. `date` is a term.
@@ -144,23 +159,29 @@ DELETE FROM model_request WHERE purpose <> 'extract';
 
 -- progress --
 -- A statement whose follow-up waits is not read yet.
-WITH done AS (
+WITH RECURSIVE done AS NOT MATERIALIZED (
     SELECT * FROM reading WHERE answered_at <= coalesce(%(at)s::timestamptz, 'infinity') AND statement NOT IN (
         SELECT unnest(own) FROM model_request WHERE purpose = 'read' AND asked_at <= coalesce(%(at)s::timestamptz, 'infinity')
     )
+), named (model) AS (
+    -- Each model once, by skipping through the index.
+    SELECT min(model) FROM reading
+    UNION ALL SELECT (SELECT min(model) FROM reading WHERE model > named.model) FROM named WHERE model IS NOT NULL
 )
 SELECT (
-    SELECT count(*) FROM done r JOIN statement s ON s.id = r.statement
-    WHERE s.status <> 'deprecated' AND s.id NOT IN (SELECT * FROM only_in_drafts()) AND (
-        %(at)s::timestamptz IS NOT NULL OR NOT EXISTS (SELECT FROM away WHERE statement = s.id AND back_at IS NULL)
-    )
-) AS read, (
+    SELECT count(*) FROM maybe_uncompared(%(at)s::timestamptz IS NOT NULL) s
+    WHERE (SELECT true FROM done WHERE statement = s.id) IS NULL
+        OR %(at)s::timestamptz IS NULL AND (SELECT true FROM away WHERE statement = s.id AND back_at IS NULL)
+) AS unread, (
     SELECT count(*) FROM raised_pairs() p WHERE CASE WHEN %(at)s::timestamptz IS NULL THEN NOT is_challenged ELSE
         EXISTS (SELECT FROM done WHERE statement IN (p.one, p.other))
         AND NOT EXISTS (SELECT FROM challenge c WHERE (c.one, c.other) = (p.one, p.other) AND c.answered_at <= %(at)s)
     END
-) AS unchallenged,
-    ARRAY(SELECT DISTINCT model FROM done WHERE statement IN (SELECT id FROM indexed_statement) ORDER BY 1) AS models;
+) AS unchallenged, ARRAY(
+    SELECT model FROM named WHERE (
+        SELECT true FROM done WHERE model = named.model AND (SELECT true FROM indexed_statement WHERE id = done.statement) LIMIT 1
+    ) ORDER BY 1
+) AS models;
 
 -- first_uncompared --
 -- The first source with a statement that the judge has yet to compare, or else the first of all.

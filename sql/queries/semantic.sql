@@ -8,8 +8,8 @@ WITH ended AS (DELETE FROM setting WHERE key = 'semantic' AND NOT %(is_on)s)
 INSERT INTO setting SELECT 'semantic', '' WHERE %(is_on)s ON CONFLICT DO NOTHING;
 
 -- clear_neighbourhoods --
--- Leaves every statement pending if the judge is local, and otherwise none.
-WITH judge AS (SELECT EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'local') AS is_local),
+-- Leaves every statement pending if a model is the judge, and otherwise none.
+WITH judge AS (SELECT EXISTS (SELECT FROM setting WHERE key = 'judge' AND value <> 'words') AS is_a_model),
     cleared AS (DELETE FROM neighbourhood),
     dropped AS (DELETE FROM pending_statement WHERE NOT (TABLE judge))
 INSERT INTO pending_statement SELECT id FROM indexed_statement WHERE (TABLE judge) ON CONFLICT DO NOTHING;
@@ -103,7 +103,5 @@ SELECT one, other, rivalry FROM (
 );
 
 -- count_unplaced --
--- The statements in force that have no neighbourhood. Of the present ones, only those that are pending can lack one.
-SELECT count(*) FROM (SELECT id FROM pending_statement UNION SELECT id FROM statement WHERE %(looking_back)s) s
-WHERE (SELECT status <> 'deprecated' FROM statement WHERE id = s.id) AND id NOT IN (SELECT * FROM only_in_drafts())
-    AND (SELECT true FROM neighbourhood WHERE statement = s.id) IS NULL;
+SELECT count(*) FROM maybe_uncompared(%(looking_back)s) s
+WHERE (SELECT true FROM neighbourhood WHERE statement = s.id) IS NULL;

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 
 from riverbank.compiler.judging.embeddings import EMBEDDING, Embeddings
+from riverbank.compiler.judging.shortlist import Shortlist, is_worth_narrowing, shortlist
 from riverbank.compiler.requests.waiting import add_requests, audiences_of_sections, read_occurrences
 from riverbank.errors import ModelError
 from riverbank.judge.llm.audience_packing import AudiencePacker, is_packed_by_audience
@@ -23,21 +24,31 @@ def plan_readings(database: Database, embeddings: Embeddings, only: Set[int] | N
         if only is None:
             _drop_overtaken_readings(session)
         session.judging.drop_readings_of_retired()
+        session.judging.drop_read_from_pending()
         returned = [statement for statement in session.judging.returned() if only is None or statement in only]
         read_before = session.judging.read_among(ids=returned)
-        is_due = read_before or any(only is None or statement in only for statement, _ in session.judging.unread())
-        if not is_due:
+        wanted = {
+            *read_before,
+            *(statement for statement, _ in session.judging.unread() if only is None or statement in only),
+        }
+        if not wanted:
             session.judging.check_in(ids=returned, due=[])
             return
-        occurrences = read_occurrences(session, None)
+        is_narrowed = is_worth_narrowing(len(wanted), session.read.comparison().live)
 
-    packer = AudiencePacker(occurrences, lambda statements: _ranker(database, embeddings, statements))
+    if is_narrowed:
+        _embed(embeddings)
+    with database.read() as session:
+        near = shortlist(session, wanted) if is_narrowed else Shortlist()
+        occurrences = read_occurrences(session, near.statements)
+    packer = AudiencePacker(occurrences, lambda statements: _ranker(database, embeddings, statements), near.for_open)
+    stated = {own.statement for own in occurrences}  # another compile may have removed some meanwhile
     # A statement that comes back is read again only if it and a close one were never there at the same reading.
-    close = [pair for statement in read_before for pair in packer.close_pairs(statement)]
+    close = [pair for statement in read_before if statement in stated for pair in packer.close_pairs(statement)]
     with database.write() as session:
         session.judging.check_in(ids=returned, due=session.judging.never_met(close))
         unread = dict(session.judging.unread())
-    due = {statement: absences for statement, absences in unread.items() if only is None or statement in only}
+    due = {statement: absences for statement, absences in unread.items() if statement in wanted}
     readings = list(packer.readings(due, unread))
     with database.write() as session:
         add_requests(session, readings)
@@ -91,14 +102,18 @@ def _drop_overtaken_readings(session: Session) -> None:
         session.requests.drop_requests(ids=overtaken)
 
 
-def _ranker(database: Database, embeddings: Embeddings, statements: Sequence[Occurrence]) -> Ranker:
-    from riverbank.judge.candidates import Neighbours
-    from riverbank.store.vector_index import read_index
-
+def _embed(embeddings: Embeddings) -> None:
     try:
         embeddings.complete()
     except ModelError as error:
         raise ModelError(f"{error}\nThe llm judge finds neighbours with it. Or do without: --judge words.") from error
+
+
+def _ranker(database: Database, embeddings: Embeddings, statements: Sequence[Occurrence]) -> Ranker:
+    from riverbank.judge.candidates import Neighbours
+    from riverbank.store.vector_index import read_index
+
+    _embed(embeddings)
     with database.read() as session:
         index = read_index(session, EMBEDDING)
     return Neighbours({own.statement: own.words for own in statements}, index)

@@ -13,9 +13,16 @@ from riverbank.model.audience import Audience
 class AudiencePacker:
     """An open statement is read against the open ones, and a restricted one against all. It takes what Packer does."""
 
-    def __init__(self, occurrences: Sequence[Occurrence], ranker: Callable[[Sequence[Occurrence]], Ranker]) -> None:
+    def __init__(
+        self,
+        occurrences: Sequence[Occurrence],
+        ranker: Callable[[Sequence[Occurrence]], Ranker],
+        for_open: Collection[int] | None,
+    ) -> None:
+        """Unless it is None, `for_open` has all the statements that an open reading may show."""
         self._occurrences, self._ranker = occurrences, ranker
-        self._open = Packer([own for own in occurrences if not own.audience.is_restricted], ranker)
+        shown = (own for own in occurrences if for_open is None or own.statement in for_open)
+        self._open = Packer([own for own in shown if not own.audience.is_restricted], ranker)
         self._restricted = {
             key: audience for key, audience in audiences_of(occurrences).items() if audience.is_restricted
         }

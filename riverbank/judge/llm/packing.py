@@ -67,7 +67,7 @@ def _added_length(occurrence: Occurrence, written: set[object]) -> int:
 
 
 class Packer:
-    """`occurrences` has every live statement, in the order of the pages. `ranker` is called only if not all fit."""
+    """`occurrences` has all that may be shown, in the order of the pages. `ranker` is called only if not all fit."""
 
     def __init__(self, occurrences: Sequence[Occurrence], ranker: Callable[[Sequence[Occurrence]], Ranker]) -> None:
         first: dict[int, Occurrence] = {}

@@ -34,7 +34,7 @@ class StoredSection(NamedTuple):
 
 
 class JudgingProgress(NamedTuple):
-    read: int
+    unread: int
     unchallenged: int
     models: list[str]
 
@@ -56,6 +56,9 @@ class JudgingQueries(Queries):
     def unread(self) -> list[tuple[int, int]]: ...
 
     @query
+    def drop_read_from_pending(self) -> None: ...
+
+    @query
     def returned(self) -> list[int]: ...
 
     @query
@@ -72,6 +75,12 @@ class JudgingQueries(Queries):
 
     @query
     def statements_of_sources(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def statements_beside(self, *, ids: Ids) -> list[int]: ...
+
+    @query
+    def restricted_statements(self) -> list[int]: ...
 
     @query
     def occurrences(self, *, everything: bool, ids: Ids) -> list[StoredOccurrence]: ...
