@@ -1232,6 +1232,8 @@ CREATE TABLE reading (
     model text NOT NULL,
     PRIMARY KEY (statement)
 );
+CREATE INDEX reading_model_idx ON reading USING btree (model);
+CREATE TRIGGER note_pending_on_delete AFTER DELETE ON reading REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION note_pending('SELECT statement FROM changed');
 
 CREATE TABLE rejection (
     fragment bigint NOT NULL,
@@ -1678,14 +1680,14 @@ AS $function$
     SELECT i.id, e.vector, e.traits FROM riverbank.indexed_statement i LEFT JOIN LATERAL (
         SELECT vector, traits FROM riverbank.embedding WHERE statement = i.id AND settings = $2 OFFSET 0
     ) e ON true
-    WHERE i.id BETWEEN ($1 - 512)::bigint << 54 AND (($1 - 512)::bigint << 54) + ((1::bigint << 54) - 1) OFFSET 0
+    WHERE i.id BETWEEN $1::bigint << 53 AND ($1::bigint << 53) + ((1::bigint << 53) - 1) OFFSET 0
 $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.block_of(bigint)
  RETURNS integer
  LANGUAGE sql
  IMMUTABLE
-AS $function$ SELECT ($1 >> 54)::integer + 512 $function$;
+AS $function$ SELECT ($1 >> 53)::integer $function$;
 
 CREATE OR REPLACE FUNCTION riverbank.calculate(op text, floating boolean, a numeric, b numeric)
  RETURNS numeric
@@ -1908,13 +1910,25 @@ BEGIN
     RETURN NEW;
 END $function$;
 
+CREATE OR REPLACE FUNCTION riverbank.maybe_uncompared(looking_back boolean)
+ RETURNS TABLE(id bigint)
+ LANGUAGE sql
+ STABLE
+AS $function$
+    SELECT s.id FROM (
+        SELECT id FROM pending_statement UNION SELECT id FROM statement WHERE looking_back
+        UNION SELECT unnest(own) FROM model_request WHERE purpose = 'read'
+    ) s
+    WHERE (SELECT status <> 'deprecated' FROM statement WHERE id = s.id) AND s.id NOT IN (SELECT * FROM only_in_drafts())
+$function$;
+
 CREATE OR REPLACE FUNCTION riverbank.note_pending()
  RETURNS trigger
  LANGUAGE plpgsql
  SET search_path TO 'riverbank', 'pg_catalog'
 AS $function$
 BEGIN
-    IF EXISTS (SELECT FROM setting WHERE key = 'judge' AND value = 'local') THEN
+    IF EXISTS (SELECT FROM setting WHERE key = 'judge' AND value <> 'words') THEN
         EXECUTE format('INSERT INTO pending_statement %s ON CONFLICT DO NOTHING', TG_ARGV[0]);
     END IF;
     RETURN NULL;

@@ -11,6 +11,7 @@ from riverbank.compiler.judging.embeddings import EMBEDDING
 from riverbank.compiler.judging.models import LocalModels
 from riverbank.semantic.vectors import DIMENSIONS, LENGTH
 from riverbank.store import vector_index
+from riverbank.store.statement_words import read_words
 from riverbank.store.vector_index import read_index
 
 TOPICS = ("laptops", "badges", "invoices", "backups", "vans", "tickets")
@@ -99,5 +100,6 @@ def test_the_llm_judge_plans_an_edit_from_a_shortlist_that_hidden_pages_do_not_c
     (shown,) = sql.execute(
         "SELECT shown FROM model_request WHERE NOT own && ARRAY(SELECT id FROM restricted)"
     ).fetchone()
-    texts = [kb.explain(statement).text for statement in shown]
+    with kb._database.read() as session:
+        texts = [words.text for words in read_words(session, shown).values()]
     assert len(texts) == 8 and "The vans of team1 go to desk3 with form3 attached." in texts
