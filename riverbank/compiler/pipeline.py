@@ -12,6 +12,7 @@ from riverbank.compiler.document_planner import DocumentPlanner, Listing, follow
 from riverbank.compiler.estimate import Forecast, forecast
 from riverbank.compiler.extract import Elsewhere
 from riverbank.compiler.follow_project import follow_project
+from riverbank.compiler.garbage import collection_paused
 from riverbank.compiler.guards import hand_on_guards, settle_boundaries
 from riverbank.compiler.judging.choice import Tiers, Wish, judges_model, stored_tiers
 from riverbank.compiler.judging.judging import Judging
@@ -286,6 +287,7 @@ def _carry_out(
     else:
         batches = prepare_on_cores(database, jobs, known, spread.advance, spread.cores)
 
+    @collection_paused()
     def write(records: Records, *, is_last: bool) -> None:
         with database.write() as session:
             _refuse_clashes(session, profiles, answered_for)  # another compile may have ended meanwhile

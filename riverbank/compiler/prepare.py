@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from riverbank.compiler.extract import Elsewhere, Extracted, Report, extract, extract_for_another
+from riverbank.compiler.garbage import collection_paused
 from riverbank.compiler.locations import source_id
 from riverbank.compiler.plan import FileFailure, Job
 from riverbank.compiler.process_pool import ProcessPool
@@ -174,6 +175,7 @@ def _shares(sizes: Sequence[int]) -> Iterator[slice]:
             first, total = index, 0
 
 
+@collection_paused()
 def _prepare_share(database: Database, jobs: Sequence[Job], known: Mapping[str, KnownSource]) -> Prepared:
     whole = Prepared()
     for part in prepare(database, jobs, known, lambda *_: None, None):

@@ -18,7 +18,7 @@ from riverbank.sources.parsers.wide_rows import is_a_sentence, wide_rows
 from riverbank.text.clauses import main_clauses, verb_index
 from riverbank.text.factuality import Factuality, sentence_frames
 from riverbank.text.modality import force_of, force_of_label, is_hedged
-from riverbank.text.quantities import with_untyped
+from riverbank.text.quantities import depends_on
 from riverbank.text.ticks import is_crossed_out
 from riverbank.text.tokens import Kind, Token, phrase_at, sentences, tokenize
 from riverbank.text.words import stance
@@ -27,7 +27,6 @@ _KEYED_LINE = re.compile(r"^[^\s:][^:\n.]{0,40}: +\S", re.MULTILINE)
 _OF_THE_PAGE = re.compile(
     r"(?:last )?(?:date|updated|revised|modified|reviewed|created|authors?)(?: on)?: ", re.IGNORECASE
 )
-_MARKED_NUMBER = re.compile(r"\d[.,]\d")
 _TEMPLATE_TAG = re.compile(r"\{[{%].*[%}]\}")
 _DISOWNING = stance.DISOWNING - {"question", "questions", "q", "example", "examples", "e.g.", "template", "false"}
 _LONGEST_LABEL = 8
@@ -224,10 +223,8 @@ def _row_notation(table: Table, row: Row, of_page: Notation) -> Notation:
 
 def _scoped(text: str, scope: Scope, form: Form, notation: Notation) -> ScopedText:
     """Puts the notation in the scope only if it changes a number, so that other statements keep their ids."""
-    if notation is not Notation.POINT:
-        marked = filter(_MARKED_NUMBER.search, (text, scope.text))
-        if any(with_untyped(words, notation) != with_untyped(words, Notation.POINT) for words in marked):
-            scope = scope._replace(notation=notation)
+    if any(depends_on(words, notation) for words in (text, scope.text)):
+        scope = scope._replace(notation=notation)
     return ScopedText(text, scope, form)
 
 

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 
 from riverbank.judge.words import keys
 from riverbank.judge.words.analysis import Analysis, analyse
 from riverbank.judge.words.frames import frames_of
 from riverbank.judge.words.judge import suspicion
-from riverbank.judge.words.keys import Facet, candidates, facets_of, is_crowded, posting
+from riverbank.judge.words.keys import Facet, candidates, facets_of, is_crowded, may_crowd, posting
 from riverbank.model.statements import JudgeName
 from riverbank.settle.acronyms import as_written, reading_of, shortened
 from riverbank.settle.change import Change, Recorded
@@ -42,20 +43,38 @@ def settle_pairs(session: Session, change: Change, reread: Collection[int] = ())
     framed = [(key, statement) for statement, (_, frames) in entries.items() for key in frames]
     session.copy("frame", ("key", "statement"), framed)
 
-    # A key that becomes too common stops producing pairs, and starts again once it is rare enough.
-    again: set[int] = set()
-    for key, holders in postings.items():
-        if _is_common(holders) != _is_common(before[key]):
-            stored = {entry >> 4 for entry in min(holders, before[key], key=len)} - gone.keys() - new.keys()
-            again |= stored
-    facets = new | {one: facets_of(reading_of(words, glossary)) for one, words in read_words(session, again).items()}
+    again, recounted = _holders_of_changed_keys(session, before, postings, gone.keys() | new.keys())
+    stored = {one: facets_of(reading_of(words, glossary)) for one, words in read_words(session, recounted).items()}
     if again:
         change.statements.update(*session.statements.drop_word_rivalries(ids=again))
-        postings |= _read_postings(session, _keys_of(facets.values()) - postings.keys())
-    crowded = [statement for statement, own in facets.items() if is_crowded(own, postings)]
-    if crowded or again:
-        session.statements.mark_crowded(ids=again.union(crowded), crowded=crowded)
-    _judge(session, change, facets, postings, glossary)
+    if stored:
+        postings |= _read_postings(session, _keys_of(stored.values()) - postings.keys())
+    crowded = [statement for statement, own in (new | stored).items() if is_crowded(own, postings)]
+    if crowded or recounted:
+        session.statements.mark_crowded(ids=recounted.union(crowded), crowded=crowded)
+    _judge(session, change, new | {statement: stored[statement] for statement in again}, postings, glossary)
+
+
+def _holders_of_changed_keys(
+    session: Session, before: _Postings, after: _Postings, left_out: set[int]
+) -> tuple[set[int], set[int]]:
+    """The statements to pair again, and those with the ones that may have become crowded.
+
+    A key that becomes too common stops producing pairs, and starts again once it is rare enough. Losing pairs matters
+    only to a statement that has a rival, so a growing store reads few of its statements again.
+    """
+    losing: set[int] = set()
+    gaining: set[int] = set()
+    for key, holders in after.items():
+        if _is_common(holders) and not _is_common(before[key]):
+            losing.update(before[key])
+        elif _is_common(before[key]) and not _is_common(holders):
+            gaining.update(holders)
+    ids = {entry >> 4 for entry in losing} - left_out
+    rivalries = session.statements.rivalries_of(ids=ids) if ids else []
+    again = ids & {statement for row in rivalries if row.judge == JudgeName.WORDS for statement in row[:2]}
+    again |= {entry >> 4 for entry in gaining} - left_out
+    return again, again | (ids & {entry >> 4 for entry in losing if may_crowd(entry)})
 
 
 def _entry(recorded: Recorded, glossary: Glossary) -> tuple[list[Facet], list[int]]:
@@ -72,7 +91,7 @@ def _is_common(holders: Collection[int]) -> bool:
 
 
 def _keys_of(statements: Iterable[list[Facet]]) -> set[int]:
-    return {key for facets in statements for facet in facets for key in (*facet.held, *facet.sought)}
+    return set(chain.from_iterable(facet.held + facet.sought for facets in statements for facet in facets))
 
 
 def _read_postings(session: Session, wanted: Collection[int]) -> _Postings:
@@ -83,12 +102,17 @@ def _read_postings(session: Session, wanted: Collection[int]) -> _Postings:
 
 
 def _index(session: Session, new: Mapping[int, list[Facet]], postings: _Postings) -> None:
-    held = [(key, one, facet.needed) for one, facets in new.items() for facet in facets for key in facet.held]
-    for key, one, needed in held:
-        postings[key].append(posting(one, needed))
+    held = [(one, facet) for one, facets in new.items() for facet in facets]
+    for one, facet in held:
+        entry = posting(one, facet.needed)
+        for key in facet.held:
+            postings[key].append(entry)
     if held:
-        own_keys, ids, needs = map(int_array, zip(*held, strict=True))
-        session.statements.add_postings(keys=own_keys, ids=ids, needs=needs)
+        session.statements.add_postings(
+            keys=int_array(chain.from_iterable(facet.held for _, facet in held)),
+            ids=int_array(chain.from_iterable([one] * len(facet.held) for one, facet in held)),
+            needs=int_array(chain.from_iterable([facet.needed] * len(facet.held) for _, facet in held)),
+        )
     rows = [(one, int_array(key for facet in facets for key in facet.held)) for one, facets in new.items()]
     session.copy("indexed_statement", ("id", "keys"), rows)
 

@@ -14,7 +14,7 @@ _CAPITALS = re.compile(r"[A-Z][A-Za-z&]?&*[A-Z]")
 _IN_BRACKETS = re.compile(rf" \([\"“]?{_SHORT}[\"”]?\)")
 _FOLLOWED = re.compile(rf"{_SHORT}(?: \(|: | [|–—=-] |,? (?:stands for|is short for|means) )(?:(?:the|an?) )?")
 _ENDS_A_LONG_FORM = re.compile(r"s?(?:$|[).,;:]| [(|–—-])")
-_WORD = re.compile(r"[^\W\d_]+(?:['’]s)?|&")
+_WORD = re.compile(r"[^\W\d_]++(?:['’]s)?|&")
 _BETWEEN_WORDS = frozenset(" -/")
 _LONGEST = 150
 _Key = tuple[str, ...]
@@ -68,6 +68,10 @@ def _key(words: Iterable[str]) -> _Key:
     return (*first, last.removesuffix("s"))
 
 
+def _loosely(word: str) -> str:
+    return "and" if word == "&" else word.rstrip("s")
+
+
 class Shortened(NamedTuple):
     """Each of `changes` has the span of an acronym in `text`, and the span that it replaced."""
 
@@ -93,11 +97,11 @@ class Glossary:
             meanings[short].setdefault(_key(_WORD.findall(long)), long)
         self.long_forms = {short: min(own.values()) for short, own in meanings.items() if len(own) == 1}
         self._short = {min(meanings[short]): short for short in self.long_forms}
-        self._openings = {key[0] for key in self._short}
         self._labels: dict[str, str] = {}
-        self._sizes: dict[tuple[str, str], set[int]] = defaultdict(set)
+        # The lengths of the long forms, by their first word and then their second.
+        self._sizes: dict[str, dict[str, set[int]]] = {}
         for key in self._short:
-            self._sizes[key[0], key[1][:1]].add(len(key))
+            self._sizes.setdefault(key[0], {}).setdefault(_loosely(key[1]), set()).add(len(key))
 
     def shortened(self, text: str) -> Shortened:
         """A definition, "long form (LF)", becomes the acronym alone."""
@@ -120,16 +124,19 @@ class Glossary:
         return self._labels[text]
 
     def _long_forms_in(self, text: str) -> Iterator[tuple[str, Span]]:
-        if self._openings.isdisjoint(map(str.lower, _WORD.findall(text))):
-            return
-        words = list(_WORD.finditer(text))
-        for at, (word, following) in enumerate(pairwise(words)):
-            initial = "a" if following[0] == "&" else following[0][0].lower()
-            for size in sorted(self._sizes.get((word[0].lower(), initial), ()), reverse=True):
+        lower, known = list(map(str.lower, _WORD.findall(text))), self._sizes
+        starts = [
+            (at, sizes)
+            for at, word in enumerate(lower[:-1])
+            if word in known and (sizes := known[word].get(_loosely(lower[at + 1])))
+        ]
+        words = list(_WORD.finditer(text)) if starts else []
+        for at, sizes in starts:
+            for size in sorted(sizes, reverse=True):
                 run = _run(text, words[at : at + size])
                 if len(run) == size and (short := self._short.get(_key(own[0] for own in run))):
                     is_plural = run[-1][0].endswith("s") and not self.long_forms[short].endswith("s")
-                    yield f"{short}s" if is_plural else short, Span(word.start(), run[-1].end())
+                    yield f"{short}s" if is_plural else short, Span(run[0].start(), run[-1].end())
 
     def spelt_out(self, text: str) -> str:
         """People type acronyms in lower case too, but then "it" and "us" are words."""

@@ -57,6 +57,7 @@ _AMOUNT = (
 # A number with its scale, and with the other end of its range.
 _FIGURES = re.compile(rf"{_AMOUNT}(?:(?: ?{_CURRENCY})?(?:{_RANGE.pattern})(?:{_CURRENCY} ?)?{_AMOUNT})?")
 _SCALE = _pattern(rf" ?{one_of(numerals.SCALES)}\b")
+_MARKED_NUMBER = re.compile(r"\d[.,]\d")
 _PAIR = re.compile(r"\d+,(?!\d{3}$)\d+")
 _CURRENCY_NEXT = re.compile(rf" ?{_CURRENCY}(?!\w)")
 _YEAR_WORDS = frozenset("in since until from before after by during of year founded established".split())
@@ -71,6 +72,14 @@ def find_quantities(text: str, notation: Notation = Notation.POINT) -> list[Quan
 def with_untyped(text: str, notation: Notation) -> list[Quantity]:
     """The quantities, and the ambiguous numbers too, which would otherwise be compared as if they were words."""
     return list(_quantities(text, notation))
+
+
+def depends_on(text: str, notation: Notation) -> bool:
+    """Whether the text has other quantities in this notation than in English."""
+    sign = EITHER_WAY if notation is Notation.UNKNOWN else _MARKED_NUMBER
+    if notation is Notation.POINT or not sign.search(text):
+        return False
+    return _quantities(text, notation) != _quantities(text, Notation.POINT)
 
 
 @lru_cache(maxsize=256)

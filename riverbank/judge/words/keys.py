@@ -7,6 +7,7 @@ they share enough keys of one facet. The pairs found do not depend on which stat
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -44,7 +45,8 @@ def candidates(facets: Sequence[Facet], postings: Mapping[int, Sequence[int]]) -
     for facet in facets:
         entries: list[int] = []
         for held, sought in zip(facet.held, facet.sought, strict=True):
-            if len(holders := postings.get(sought, ())) <= COMMONEST_KEY >= len(postings.get(held, ())):
+            holders = postings.get(sought)
+            if holders and len(holders) <= COMMONEST_KEY and len(postings.get(held, ())) <= COMMONEST_KEY:
                 entries += holders
         needed = facet.needed
         found.update(
@@ -57,6 +59,11 @@ def is_crowded(facets: Sequence[Facet], postings: Mapping[int, Sequence[int]]) -
     """Whether most of a statement's keys for some kind of value are too common to search by."""
     valued = (facet for facet in facets[1:] if facet.needed < _ANY_NUMBER)
     return any(2 * sum(len(postings[key]) > COMMONEST_KEY for key in facet.held) > len(facet.held) for facet in valued)
+
+
+def may_crowd(entry: int) -> bool:
+    """Whether the key of a posting can count towards `is_crowded`."""
+    return entry & 15 < _ANY_NUMBER
 
 
 def facets_of(reading: Analysis) -> list[Facet]:
@@ -105,9 +112,12 @@ def _facets(reading: Analysis, clause: Clause) -> Iterator[tuple[str, float]]:
             yield from ((one, 0.7) for one in _OF_A_BARE_NUMBER)
 
 
+_written = lru_cache(maxsize=256)(repr)
+
+
 def _ends(reading: Analysis) -> Iterator[str]:
     """Keys for finding a copy with a changed value, which has the same scope and the same first or last words."""
-    scope, words = str(reading.scope), reading.text.split()
+    scope, words = _written(reading.scope), reading.text.split()
     size = 1 + (len(words) > 5) + (len(words) > 11)
     if reading.words.form is Form.ROW:
         yield f"{scope} {reading.text.partition(CELL_BREAK)[0]}"
