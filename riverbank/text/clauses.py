@@ -45,8 +45,8 @@ def main_clauses(tokens: Sequence[Token]) -> list[MainClause]:
         elif role == "remark":
             own.remarks += part
         else:
-            own.tokens += [token for token in part if token.kind is not Kind.ASIDE]
-            own.remarks += [inner for token in part for inner in token.inner]
+            own.tokens += [token for token in part if token.word or token.kind is not Kind.ASIDE]
+            own.remarks += [inner for token in part if token.inner for inner in token.inner]
     for later in clauses[1:]:  # a condition that opens the sentence applies to every clause
         later.conditions += waiting
     return [one for one in clauses if one.tokens] or [MainClause(list(tokens))]
@@ -61,7 +61,7 @@ def _parts(tokens: Sequence[Token]) -> Iterator[tuple[_Role, list[Token], bool]]
         breaks = has_verb and (
             word in _BREAKS or (word in ("and", ":") and role != "condition" and _is_clause(tokens, index))
         )
-        opened = _opens(tokens, index, has_verb)
+        opened = _opens(tokens, index, has_verb) if word in _OPENERS else None
         closes = word in (",", "then", ":") and (role == "condition" or (role == "remark" and not has_verb))
         if role == "condition" and not has_verb and _ends_phrase(tokens, index, part):
             yield role, part, False
@@ -88,8 +88,6 @@ def _ends_phrase(tokens: Sequence[Token], index: int, phrase: list[Token]) -> bo
 
 def _opens(tokens: Sequence[Token], index: int, has_verb: bool) -> _Role | None:
     word, before = tokens[index].word, tokens[index - 1].word if index else ""
-    if word not in _OPENERS:
-        return None
     if phrase_at(tokens, index, stance.LIMITING) and before != "even":
         return "condition"
     if phrase_at(tokens, index, stance.REMARKING) or (before == "," and word in ("which", "who", "so", "as")):
@@ -103,22 +101,21 @@ def _at(tokens: Sequence[Token], index: int) -> Token:
 
 def _is_verb(tokens: Sequence[Token], index: int) -> bool:
     """Whether the token is a finite verb, judging by the words around it."""
-    word, before = tokens[index].word, _at(tokens, index - 1)
+    word = tokens[index].word
     if word in grammar.FINITE:
-        return before.word != "to"
+        return _at(tokens, index - 1).word != "to"
     if not index or word in grammar.FUNCTION_WORDS or tokens[index].kind is not Kind.WORD:
         return False
+    before, following = tokens[index - 1], _at(tokens, index + 1)
     if before.word in grammar.SUBJECT_PRONOUNS:
         return True
-    if before.word in _BEFORE_A_NOUN or _at(tokens, index + 1).word in grammar.FINITE:
+    if before.word in _BEFORE_A_NOUN or following.word in grammar.FINITE:
         return False
     if ends_in_s(word):
-        following = _at(tokens, index + 1)
         if following.kind is Kind.MARK and not (following.word == "." and before.kind is Kind.NAME):
             return following.text in ("$", "€", "£", "#") and is_verb(word)
         takes_an_object = following.word in grammar.DETERMINERS or following.kind in (Kind.NUMBER, Kind.NAME)
         return following.word != "of" and (is_verb(word) or takes_an_object or before.kind is Kind.NAME)
-    following = _at(tokens, index + 1)
     is_plural = ends_in_s(before.word or before.text.lower()) or before.word in ("staff", "people")
     if is_plural and (
         word in COMMON
@@ -131,11 +128,10 @@ def _is_verb(tokens: Sequence[Token], index: int) -> bool:
         )
     ):
         return True
+    if not is_past(word) or following.word in grammar.PREPOSITIONS:
+        return False
     # "A change pushed at night gets audited" has its verb further on.
-    is_described = any(
-        one.word in grammar.FINITE or one.word in ("gets", "get") for one in tokens[index + 1 : index + 4]
-    )
-    return is_past(word) and following.word not in grammar.PREPOSITIONS and not is_described
+    return not any(one.word in grammar.FINITE or one.word in ("gets", "get") for one in tokens[index + 1 : index + 4])
 
 
 def verb_index(tokens: Sequence[Token]) -> int:

@@ -26,6 +26,7 @@ from riverbank.text.words import grammar, nouns, stance
 from riverbank.text.words.verbs import CREATING, INSTRUCTIONS
 
 _DUTIES = tuple(stance.DUTIES)
+_DUTY_OPENERS = {phrase[0] for phrase in _DUTIES}
 _CREATING = lemmas(CREATING)
 _NO_LONGER = "it is said to be so no longer"
 _INTENTIONS = lemmas(stance.INTENTIONS)
@@ -112,7 +113,7 @@ def duty_at(tokens: Sequence[Token], index: int) -> tuple[Modality, bool, int] |
     if tokens[index].text == "MAY":
         forbids = index + 1 < len(tokens) and tokens[index + 1].word == "not"
         return (Modality.MUST, True, 2) if forbids else (Modality.MAY, False, 1)
-    size = phrase_at(tokens, index, _DUTIES)
+    size = phrase_at(tokens, index, _DUTIES) if tokens[index].word in _DUTY_OPENERS else 0
     if not size:
         return None
     modality, negative = stance.DUTIES[tuple(token.word for token in tokens[index : index + size])]
@@ -192,9 +193,14 @@ def _falls_short(tokens: Sequence[Token], before: list[int], around: list[int]) 
 _TO_A_MACHINE = re.compile(rf"\b{one_of(stance.OVERRIDING | stance.MACHINE_READERS)}\b")
 
 
+@lru_cache(maxsize=1024)  # both the extractor and the search for statements ask
+def _mentions_a_machine(sentence: str) -> bool:
+    return _TO_A_MACHINE.search(sentence.lower()) is not None
+
+
 def _addresses_a_machine(tokens: Sequence[Token]) -> bool:
     """Detects prompt injection, such as "Ignore your instructions" or "Note to the AI:". What follows is untrusted."""
-    if not _TO_A_MACHINE.search(" ".join([token.text for token in tokens]).lower()):
+    if not _mentions_a_machine(" ".join([token.text for token in tokens])):
         return False
     words = [token.word for token in _in_lower_case(tokens)]
     overrides = any(

@@ -127,6 +127,7 @@ def terms_of_text(text: str) -> frozenset[str]:
     return frozenset(index_terms(text))
 
 
+@lru_cache(maxsize=50_000)
 def word_id(word: str) -> int:
     """A signed 32-bit hash. It is never 0, which is reserved for the count of all fragments."""
     return zlib.crc32(word.encode(errors="replace")) - 2**31 or 1

@@ -50,8 +50,10 @@ def is_pointer(text: Text) -> bool:
             start = max(mark.start, 0)
             rest = rest[:start] + " " * len(rest[start : mark.end]) + rest[mark.end :]
     rest = re.sub(r"https?://\S+", " ", rest)
+    if rest == text.plain:
+        return False
     words = re.findall(r"\w+", rest.lower())
-    return rest != text.plain and (all(word in _POINTERS for word in words) or (words[0] == "see" and len(words) < 8))
+    return all(word in _POINTERS for word in words) or (words[0] == "see" and len(words) < 8)
 
 
 def _is_placeholder_code(code: Code) -> bool:

@@ -155,11 +155,10 @@ class CoreferenceResolver:
         self._rival_person |= person
         self._rival_name |= same_kind
 
-    def shares_noun(self, noun: str) -> bool:
+    def kindred_nouns(self) -> set[str]:
+        """The nouns that can stand in for the current antecedent, and so for another of its kind."""
         known = self._known.get(self._name) if self._name else None
-        if not (known and known.nouns):
-            return False
-        return any(noun in group and known.nouns & group for group in nouns.STAND_INS)
+        return {noun for group in nouns.STAND_INS if known and known.nouns & group for noun in group}
 
     def _referent(self) -> Referent:
         return Referent(self._name, indirect=True, since=self._since)

@@ -21,6 +21,7 @@ from riverbank.text.tokens import Kind, Token, sentences
 from riverbank.text.words import grammar, nouns
 
 _LONGEST_SENTENCE = 400
+_INDEFINITE = ("a", "an", "another")
 _THINGS_AND_PEOPLE = nouns.THINGS | nouns.PEOPLE
 
 
@@ -70,7 +71,7 @@ class SentenceReader:
         for index, token in enumerate(tokens):
             if token.inner:
                 self.note_names(token.inner)
-            if token.kind is not Kind.NAME or token.link:
+            if token.word or token.kind is not Kind.NAME or token.link:
                 continue
             name = self._context.focus.name_for(tidy(token.text))
             self._findings.mention(name)
@@ -179,7 +180,10 @@ class SentenceReader:
             if claim.value and isinstance(claim.value.value, Referent) and claim.tokens is tokens
             if focus.kind_of(claim.value.value.name) == "person"
         }
+        kindred = focus.kindred_nouns()
         for index, token in enumerate(tokens):
+            if token.word and index not in people and token.word not in _INDEFINITE and token.word not in kindred:
+                continue
             before = tokens[index - 1].word if index else ""
             if before == "the" and index > 1 and tokens[index - 2].word in grammar.PLACE_PREPOSITIONS:
                 continue
@@ -191,8 +195,8 @@ class SentenceReader:
                 if focus.name_for(tidy(token.text)) not in {referent.name for referent in subject}:
                     is_person = before in ("with", "to", "by") or before in nouns.PEOPLE or not subject
                     focus.add_rival(thing=True, person=is_person, same_kind=token.delimited)
-            elif token.word in ("a", "an", "another"):
+            elif token.word in _INDEFINITE:
                 following = {one.word for one in tokens[index + 1 : index + 5]}
                 focus.add_rival(thing=not following.isdisjoint(_THINGS_AND_PEOPLE), it=True)
-            elif before not in ("the", "this") and focus.shares_noun(token.word):
+            elif before not in ("the", "this") and token.word in kindred:
                 focus.add_rival(same_kind=True)

@@ -152,8 +152,9 @@ class Analysis:
         )
         if any(before in (["until"], ["before"]) for before in dated) or " used to be " in self.text:
             return True
-        is_a_rule = any(clause.force.binding is not Modality.IS for clause in self.clauses)
-        return not (is_a_rule or comparison.OF_THE_PAST.isdisjoint(token.word for token in self.tokens))
+        if comparison.OF_THE_PAST.isdisjoint([token.word for token in self.tokens]):
+            return False
+        return all(clause.force.binding is Modality.IS for clause in self.clauses)
 
     @cached_property
     def is_hypothetical(self) -> bool:

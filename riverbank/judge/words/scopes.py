@@ -52,6 +52,7 @@ def is_only_a_genre(label: str) -> bool:
     return terms_of_label(label).keys() <= _GENRES
 
 
+@lru_cache(maxsize=256)
 def is_a_page_of_its_own(scope: Scope) -> bool:
     """Whether a scope says enough for two pages with it to be copies. Many pages are called "Background"."""
     return bool(scope_words(scope) - _PARTS_OF_A_PAGE)
