@@ -244,6 +244,20 @@ def test_a_key_that_grows_too_common_is_reported_and_gives_its_suspicions_again_
     assert project.compile(**dict.fromkeys(crowd)).compared == compared
 
 
+def test_a_statement_with_no_rival_becomes_crowded_and_a_rival_of_a_denial_is_dropped(project, monkeypatch):
+    monkeypatch.setattr(keys, "COMMONEST_KEY", 3)
+    compared = project.compile(
+        a="Audit logs are kept for 30 days.",
+        b="Contractors may use the old laptops.",
+        c="Contractors may not use laptops.",
+    ).compared
+    assert (compared.suspected, compared.crowded) == (1, 0)
+    logs = {name: f"Audit logs of {name} are kept for 30 days." for name in ("cats", "dogs", "hens")}
+    laptops = {name: f"Contractors use laptops in {name} meetings." for name in ("sales", "design", "board")}
+    compared = project.compile(**logs, **laptops).compared
+    assert (compared.suspected, compared.crowded) == (0, 4)
+
+
 def test_any_number_of_templated_pages_is_one_conflict_with_work_in_proportion(project, kb, sql):
     pages = {f"p{days}": f"# Retention\n\nAudit logs are kept for {days} days." for days in range(2, 603)}
     assert project.compile(**pages).statements["disputed"] == 601
