@@ -71,7 +71,7 @@ class OpenStore:
 
         The view shares this one's connections, and is cheap to make. A view of a view has only the groups of both.
         """
-        named = [groups] if isinstance(groups, str) else list(groups)
+        named = list(groups) if isinstance(groups, Iterable) and not isinstance(groups, str) else [groups]
         if not all(isinstance(group, str) for group in named):
             raise UsageError("A group's name is a string.")
         view = copy(self)

@@ -179,6 +179,8 @@ class Grader:
     def _context(
         self, judge: Judge, question: str, max_tokens: int, source: Sources, edition: str | None, history: list[Turn]
     ) -> tuple[ScreenedContext, Pool]:
+        if not isinstance(question, str):
+            raise UsageError(f"The question must be text, and is a {type(question).__name__}.")
         if not question.strip():
             raise UsageError("The question is empty.")
         if max_tokens < 1:

@@ -187,7 +187,10 @@ class Writer:
         missed = [fact for fact in answers if fact.iri not in self.facts and not self._has_a_side_withheld(fact)]
         statements = self._of_all(lambda found: found.statements)
         by_id = {fact_id(one): one for one in statements if not self._screen.withholds(one)}
-        possible = {one: by_id[one.statement] for one in self._of_all(self._maybe) if one.statement in by_id}
+        maybe = self._of_all(self._maybe)
+        # Statements alone would leave out an item that is only a link, so then its whole passage is the answer.
+        is_quotable = all(one.statement for one in maybe if one.is_a_member)
+        possible = {one: by_id[one.statement] for one in maybe if one.statement in by_id and is_quotable}
         for piece, statement in possible.items():
             self._page.credit(self._passages.number_of(piece), statement.id)
         parts = [

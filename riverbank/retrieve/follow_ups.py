@@ -7,15 +7,24 @@ from dataclasses import replace
 from riverbank.read.reader import Reader
 from riverbank.retrieve.history import Turn
 from riverbank.retrieve.question import Question, read_question
-from riverbank.text.stems import ACRONYMS, STOP_WORDS, stems, words
+from riverbank.text.stems import ACRONYMS, STOP_WORDS, Word, stem, stems, words
 from riverbank.text.synonyms import WEAK
-from riverbank.text.words.questions import ASKING, EMPTY_IT, FOLLOW_UP, OF_AMOUNT, POINTING_BACK, POINTING_THAT
+from riverbank.text.words.questions import (
+    ASKING,
+    EMPTY_IT,
+    FOLLOW_UP,
+    OF_AMOUNT,
+    POINTING_BACK,
+    POINTING_THAT,
+    RELATIONAL,
+)
 
 # So many words of the assistant's last answer are searched for. It often names what the question only describes.
 _OF_AN_ANSWER = 30
 # A pronoun that comes after so many telling words may stand for one of them.
 _OWN_SUBJECT = 3
 _FRAMING = STOP_WORDS | ASKING | OF_AMOUNT
+_RELATIONAL = frozenset(map(stem, RELATIONAL))
 
 
 def is_dependent(text: str) -> bool:
@@ -26,8 +35,22 @@ def is_dependent(text: str) -> bool:
     for word in words(re.sub(EMPTY_IT, "", text, flags=re.IGNORECASE)):
         if word.plain in POINTING_BACK and word.text not in ACRONYMS and telling < _OWN_SUBJECT:
             return True
-        telling += word.plain not in _FRAMING and word.stem not in WEAK
+        telling += _is_telling(word)
     return not telling
+
+
+def _is_telling(word: Word) -> bool:
+    return word.plain not in _FRAMING and word.stem not in WEAK
+
+
+def telling_words(text: str) -> list[Word]:
+    return list(filter(_is_telling, words(text)))
+
+
+def leaves_out_its_subject(text: str) -> bool:
+    """As "Who approves requests?" and "How much is the bonus?" may, though neither has a pronoun."""
+    own = [word for word in telling_words(text) if word.stem not in _RELATIONAL]
+    return not own or (len(own) == 1 and text[: own[0].start].lower().endswith("the "))
 
 
 def earlier_questions(history: Sequence[Turn]) -> list[str]:

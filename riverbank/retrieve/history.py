@@ -8,6 +8,8 @@ from riverbank.errors import UsageError
 from riverbank.store.term_ids import storable
 
 _USER, _ASSISTANT = ("user", "human"), ("assistant", "ai", "model", "chatbot")
+_OTHERS = ("system", "developer", "tool", "function", "reasoning")
+_CONTENT_KEYS = ("content", "blocks", "parts")
 # A follow-up's subject is in the last few turns, and near their start.
 _MOST_TURNS, _LONGEST_TURN = 6, 1000
 
@@ -28,22 +30,27 @@ def read_history(history: History) -> list[Turn]:
     turns = []
     for number, message in enumerate(given, 1):
         role, content = _role_and_content(message)
-        if not isinstance(role, str):
+        if role not in (*_USER, *_ASSISTANT, *_OTHERS) or (role in _USER and content is None):
             raise UsageError(f"Turn {number} of the history is neither text nor a message with a role and content.")
         text = " ".join(storable(_text_of(content)[:_LONGEST_TURN]).split())
-        if text and role.lower() in (*_USER, *_ASSISTANT):
-            turns.append(Turn(role.lower() in _USER, text))
+        if text and role not in _OTHERS:
+            turns.append(Turn(role in _USER, text))
     return turns[-_MOST_TURNS:]
 
 
-def _role_and_content(message: object) -> tuple[object, object]:
-    """LangChain calls a message's role its type."""
+def _role_and_content(message: object) -> tuple[str, object]:
+    """LangChain calls a message's role its type. Others call its content its blocks or its parts."""
+    role: object
+    content: object
     if isinstance(message, str):
-        return "user", message
-    if isinstance(message, tuple | list) and len(message) == 2:
-        is_a_role = str(message[0]).lower() in (*_USER, *_ASSISTANT, "system", "developer", "tool")
-        return message[0] if is_a_role else None, message[1]
-    return _field(message, "role") or _field(message, "type"), _field(message, "content")
+        role, content = "user", message
+    elif isinstance(message, tuple | list) and len(message) == 2:
+        role, content = message
+    else:
+        role = _field(message, "role") or _field(message, "type")
+        content = next((own for key in _CONTENT_KEYS if (own := _field(message, key)) is not None), None)
+    named = role.lower().removesuffix("messagechunk") if isinstance(role, str) else ""
+    return "tool" if named.endswith(("_call", "_output")) else named, content
 
 
 def _text_of(content: object) -> str:

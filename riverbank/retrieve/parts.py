@@ -16,11 +16,13 @@ from riverbank.text.words.questions import (
     JOINED_QUESTION,
     NEXT_QUESTION,
     SUBORDINATE,
+    TWO_OPENINGS,
 )
 
 # Each part is a search, and with an LLM a request.
 _MOST_PARTS = 4
 _JOINT = re.compile(f"{NEXT_QUESTION}|(?P<inside>{JOINED_QUESTION})", re.IGNORECASE)
+_TWO_OPENINGS = re.compile(TWO_OPENINGS, re.IGNORECASE)
 _COMPARISONS = [re.compile(pattern, re.IGNORECASE) for pattern in COMPARISONS]
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
 _TERM = re.compile(r"[^\s,:;?]+(?<!\.)|[,:;?.]")
@@ -28,14 +30,16 @@ _FRAMING = STOP_WORDS | ASKING | COMPARING | CONTRASTING | {"thing"}
 
 
 def parts_of(text: str) -> list[str]:
-    """The questions in it, in order. "When and where was it?" is one."""
+    """The questions in it, in order."""
+    if shared := _TWO_OPENINGS.fullmatch(text):
+        return [f"{opening} {shared[3]}" for opening in shared.groups()[:2]]
     unquoted = _QUOTED.sub(lambda found: "x" * len(found[0]), text)
     parts: list[str] = []
     start = 0
     for joint in _JOINT.finditer(unquoted):
-        before, after = unquoted[start : joint.start()], unquoted[joint.end() :]
+        before = unquoted[start : joint.start()]
         may_go_on = joint["inside"] and joint["verb"] and re.search(SUBORDINATE, before, re.IGNORECASE)
-        if _tells(before) and _tells(after) and not may_go_on and len(parts) < _MOST_PARTS - 1:
+        if _tells(before) and not may_go_on and len(parts) < _MOST_PARTS - 1:
             parts.append(text[start : joint.start()].strip())
             start = joint.end()
     return [*parts, text[start:].strip()] if parts else [text]

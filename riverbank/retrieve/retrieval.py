@@ -16,7 +16,13 @@ from riverbank.results.knowledge import Absence, Fact
 from riverbank.retrieve.answering_paths import AnsweringFacts, PathMatcher
 from riverbank.retrieve.candidates import Hit, subjects_of
 from riverbank.retrieve.chains import MOST_VALUES, FactChain, Path, ends
-from riverbank.retrieve.further_searches import of_both_sides, possibly_in, search_conversation, search_sides
+from riverbank.retrieve.further_searches import (
+    is_a_guess,
+    of_both_sides,
+    possibly_in,
+    search_conversation,
+    search_sides,
+)
 from riverbank.retrieve.graph_limits import GraphLimits
 from riverbank.retrieve.procedures import StepSequence, in_runs, is_ordered
 from riverbank.retrieve.question import Question
@@ -172,7 +178,7 @@ def retrieve(reader: Reader, judge: Judge, question: Question) -> Retrieved:
     else:
         found = StatementAnswer() if answering.parts else limits.answer(judge, is_absent=bool(asked_for))
         found = possibly_in(judge, found, [*rivals, *sides]) if rivals else of_both_sides(judge, found, sides)
-        if question.asked or rivals:  # what a follow-up means is a guess
+        if question.asked or rivals or is_a_guess(question, found):
             found, answering = replace(found, fit=min(found.fit, Fit.POSSIBLE)), replace(answering, is_unsure=True)
     if not answering.parts:
         found, ranking = with_what_is_aside(reader, judge, question, found, ranking)

@@ -11,7 +11,8 @@ from riverbank.retrieve.excerpts import cut
 from riverbank.text.secrets.masking import mask
 
 _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]|<(?=[|/])")
-_INDEX = re.compile(r"_?(?:index|readme)\.", re.IGNORECASE)
+# Such a name, or a document's id, says nothing without its folder.
+_UNTELLING = re.compile(r"_?(?:index|readme)\.|[^.]*$", re.IGNORECASE)
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 _BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
 
@@ -52,9 +53,9 @@ def _as_a_code(found: re.Match[str]) -> str:
 
 
 def _short_name(path: str, others: set[str]) -> str:
-    """The file's name, with as many folders as it takes to tell it from the others, or to say what an index is of."""
+    """The file's name, with as many folders as it takes to tell it from the others."""
     parts = path.split("/")
-    endings = ("/".join(parts[-count:]) for count in range(1 + bool(_INDEX.match(parts[-1])), len(parts)))
+    endings = ("/".join(parts[-count:]) for count in range(1 + bool(_UNTELLING.match(parts[-1])), len(parts)))
     rivals = [f"/{other}" for other in others if other.endswith(parts[-1]) and other != path]
     name = next((own for own in endings if not any(rival.endswith(f"/{own}") for rival in rivals)), path)
     return name if re.fullmatch(r"[\w./-]+", name) else quoted(name)

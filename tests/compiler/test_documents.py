@@ -263,3 +263,20 @@ def test_documents_keep_their_profile_and_follow_a_change_that_they_would_block(
 def test_ids_that_are_hashes_do_not_hide_a_conflict(kb):
     ids = ["fade1b2c-11aa-4bbb-8c3d-0123456789ab", "beef1b2c-11aa-4ccc-8c3d-0123456789ab"]
     assert kb.compile_documents(map(Document, ids, [FIVE, FIFTEEN]), name="wiki").conflicts == 1
+
+
+def test_a_path_that_a_file_and_a_document_share_is_not_guessed_at(project):
+    project.compile(safe="The safe is in the cellar.")
+    project.kb.compile_documents([Document("safe.md", "The code changes on Mondays.")], name="docs")
+    for argument in ("docs/safe.md", "docs"):
+        with pytest.raises(UsageError, match=f"./{argument} for the files, or :{argument}"):
+            project.kb.forget(argument)
+    assert project.kb.forget(":docs").paths == [":docs/safe.md"]
+    assert [statement.text for statement in project.kb.statements("./docs")] == ["The safe is in the cellar."]
+
+
+@pytest.mark.parametrize("status", ["trashed", "deleted", "historical"])
+def test_a_page_that_its_wiki_has_retired_answers_nothing_for_sure(kb, status):
+    page = SimpleNamespace(page_content="The garden opens at 9:35.", metadata={"id": "7", "status": status})
+    kb.compile_documents([page], name="wiki")
+    assert kb.rag_context("When does the garden open?").epistemic_state == "UNCERTAIN"

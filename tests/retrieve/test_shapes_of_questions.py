@@ -81,7 +81,7 @@ def test_each_part_is_answered_or_said_to_be_open(office):
     [
         ("Who approves leave and how soon must I ask?", 2),
         ("Can I bring a guest? Also, where do they sign in?", 2),
-        ("When and where is the party?", 1),
+        ("When and where is the party?", 2),
         ("What happens if a guest is late and is a minor?", 1),
         ("Where are the terms and conditions?", 1),
         ('What does "stop and what then?" mean?', 1),
@@ -114,6 +114,11 @@ def test_history_is_taken_as_chat_libraries_keep_it(office, cli):
     forms = (
         [("system", "Talk about resigning."), ("human", "How long is parental leave?"), ("ai", "16 weeks.")],
         [SimpleNamespace(type="human", content=[{"type": "text", "text": "How long is parental leave?"}]), PARENTS[1]],
+        [SimpleNamespace(type="HumanMessageChunk", content="How long is parental leave?"), PARENTS[1]],
+        [
+            {"role": "user", "parts": [{"text": "How long is parental leave?"}]},
+            {"role": "model", "parts": ["16 weeks."]},
+        ],
         iter([*PARENTS, {"role": "tool", "content": "Resigning"}, {"role": "assistant", "content": None}]),
     )
     expected = office.rag_context("and the notice for it?", history=PARENTS)
@@ -232,3 +237,61 @@ def test_history_reaches_the_servers(office):
     with TestClient(make_app(office, Settings()), base_url="http://127.0.0.1") as client:
         assert client.post("/api/context", json=asked | {"history": PARENTS[:1]}).json()["text"] == expected
     assert asyncio.run(make_server(office).call_tool("context", asked)).content[0].text == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "question"),
+    [
+        ("# Breaks and overtime\n\nStaff get at most 6 hours of overtime.", "How many hours of breaks do staff get?"),
+        ("# Breaks and overtime\n\nStaff report overtime on Fridays.", "When do staff report breaks?"),
+        ("# Leave\n\nStaff book leave at least a week in advance.", "How much leave do staff book?"),
+        ("# Pay\n\nSalaries are paid on the 25th.", "When and where are salaries paid?"),
+        ("# Pay\n\nSalaries are paid on the 25th.", "When are salaries paid and by whom?"),
+    ],
+)
+def test_an_answer_to_something_near_the_question_is_not_known(project, page, question):
+    project.compile(a=page)
+    assert project.kb.rag_context(question).epistemic_state == "UNCERTAIN"
+
+
+def test_an_answer_about_another_subject_than_the_conversations_is_not_known(project):
+    project.compile(
+        plans="# Plans\n\nThe Team plan costs $30 a month.\n\nThe Starter plan includes 5 seats.",
+        offices="# Offices\n\nThe Bergen office opens at 8:00.\n\nDogs are allowed in the Tromsø office.",
+        referrals="# Referrals\n\nThe bonus is $900.\n\nA sabbatical lasts 3 months.",
+    )
+    for earlier, question in (
+        ("How much does the Team plan cost", "how many seats are included?"),
+        ("When does the Bergen office open", "are dogs allowed?"),
+        ("Is there a signing bonus", "how much is the bonus?"),
+    ):
+        assert project.kb.rag_context(question).epistemic_state == "KNOWN"
+        assert project.kb.rag_context(question, history=[earlier]).epistemic_state == "UNCERTAIN"
+        assert project.kb.rag_context(f"{earlier}? {question}").parts[1].epistemic_state == "UNCERTAIN"
+    new_topic = project.kb.rag_context(
+        "How long does a sabbatical last?", history=["When does the Bergen office open?"]
+    )
+    assert new_topic.epistemic_state == "KNOWN"
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        "- Vim\n- [Emacs](https://e.example)\n- Nano",
+        "- Vim\n- Emacs\n  - Version 29 or later\n- Nano",
+        "- Vim\n- Nano\n\nOn Windows, also:\n\n- Emacs",
+        "1. Vim\n2. Nano\n\n```\nnano --version\n```\n\n3. Emacs",
+    ],
+)
+def test_an_answer_has_every_item_of_an_uneven_list(project, items):
+    project.compile(a=f"# Editors\n\nThe supported editors are:\n\n{items}\n")
+    for budget in (110, 130, 1000):
+        answer = project.kb.ask("What are the supported editors?", budget, use_model=False)
+        is_whole = all(name in answer.answer for name in ("Vim", "Emacs", "Nano"))
+        assert is_whole or (budget < 1000 and answer.epistemic_state != "KNOWN" and answer.context.needs_more_tokens)
+
+
+def test_a_link_by_reference_in_restructuredtext_keeps_its_address(project):
+    project.write("docs/a.rst", "Release\n=======\n\nThe checklist is `here`_.\n\n.. _here: https://list.example/r\n")
+    project.compile()
+    assert "<https://list.example/r>" in project.kb.rag_context("Where is the release checklist?").text

@@ -12,7 +12,7 @@ from riverbank.text.quantities import find_quantities
 from riverbank.text.quantity import Dimension
 from riverbank.text.stems import STOP_WORDS, plain_words, stems
 from riverbank.text.words import nouns, units
-from riverbank.text.words.questions import AnswerType
+from riverbank.text.words.questions import OFFSETS, AnswerType
 
 _FIGURE = rf"\d|\b{one_of(NUMBERS)}\b"
 _TIME = rf"\b{one_of(one for one in (*units.TIME, *units.HOW_OFTEN) if len(one) > 2)}\b"
@@ -43,6 +43,8 @@ _TIMED = (Dimension.DURATION, Dimension.FREQUENCY, Dimension.DATE)
 _LENGTHS = (Dimension.COUNT, Dimension.LENGTH, Dimension.SIZE)
 _POINTS_IN_TIME = (Dimension.DATE, Dimension.TIME_OF_DAY, Dimension.WEEKDAY, Dimension.DAY_OF_MONTH)
 _ASIDE = re.compile(r"\([^()]*\)")
+_OFFSET = re.compile(rf"['’s]* (?:in )?{one_of(OFFSETS)}\b")
+_AMOUNT_OF = re.compile(rf"\bhow (?:much|many) (?!{one_of(STOP_WORDS)}\b)")
 _SHORT = 12
 _NUMBERED = frozenset("version port year date number size percentage limit release code".split())
 
@@ -75,6 +77,7 @@ def has_the_type(question: Query, text: str) -> bool | None:
         # "Once a year" doesn't say how much.
         no_amounts = (*_POINTS_IN_TIME, Dimension.FREQUENCY) if "much" in plain else _POINTS_IN_TIME
         found = [one for one in found if one.dimension not in no_amounts]
+        found = [one for one in found if not _measures_another_thing(question, text[one.end :])]
         counted = set(stems(" ".join(_phrase_after(plain, ("many",)))))
         is_in_time = bool(re.search(_TIME, " ".join(counted)))
         return any(
@@ -100,6 +103,17 @@ def has_the_type(question: Query, text: str) -> bool | None:
     if question.wanted in _SIGNS:
         return is_new(_SIGNS[question.wanted])
     return is_new(_NAMES) if asks_for_a_name(question) else None
+
+
+def _measures_another_thing(question: Query, after: str) -> bool:
+    """Neither "5 days of sick leave" nor "a week in advance" is how much vacation. `after` follows the amount."""
+    plain = plain_words(question.text)
+    if _OFFSET.match(after):
+        is_counted_in_time = bool(re.search(_TIME, " ".join(_phrase_after(plain, ("many",)))))
+        return not (is_counted_in_time or not OFFSETS.isdisjoint(plain) or "time" in plain)
+    thing = set(stems(" ".join(_phrase_after(plain_words(after)[:4], ("of",))))) if after.startswith(" of ") else set()
+    asked = set(question.shares).union(*question.synonyms.values(), *question.spellings.values())
+    return bool(thing) and bool(_AMOUNT_OF.search(" ".join(plain))) and thing.isdisjoint(asked)
 
 
 def asks_for_a_name(question: Query) -> bool:

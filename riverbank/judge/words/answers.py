@@ -41,6 +41,7 @@ _MEANS = re.compile(r"\b(?:by \w+ing|using|via|through)\b|\b(?:with|use|run|set|
 CHECKABLE = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME, AnswerType.PLACE, AnswerType.REASON)
 # What ends a row's first cell, or the term in a glossary's entry.
 _KEY = re.compile(r" [|–—-] |: ")
+_COORDINATION = re.compile(r" and | & |, | or ", re.IGNORECASE)
 _EXCEPTION = re.compile(r"\b(?:unless|except|other than|apart from)\b", re.IGNORECASE)
 # These ask what a term is, and its definition need not have them.
 _DEFINING = frozenset(map(stem, ("mean", "meaning", "stand", "short", "definition", "define")))
@@ -158,6 +159,7 @@ class Candidate:
             or self._is_of_something_else
             or self._is_of_another_case
             or self._lacks_a_telling_word
+            or self._is_of_a_headings_other_half
         )
 
     @property
@@ -225,6 +227,18 @@ class Candidate:
         rule, *exception = _EXCEPTION.split(self.premise.in_place, 1)
         is_excepted = bool(exception) and bool((self._strong & self.exact) - self._matched(rule)[0])
         return is_excepted or (query.wanted is AnswerType.AGENT and all(clause.force.denied for clause in clauses))
+
+    @property
+    def _is_of_a_headings_other_half(self) -> bool:
+        """Under "Vacation and sick leave", a sentence that names only sick leave says nothing of vacation."""
+        text, scope, _ = self.premise.words
+        said, unsaid = terms_of_text(text), self._strong - self._matched(text)[1]
+        for label in (scope.title, *scope.headings):
+            halves = [terms_of_text(half) for half in _COORDINATION.split(label)]
+            asked = [half for half in halves if not half.isdisjoint(unsaid) and half.isdisjoint(said)]
+            if asked and any(half and half <= said and half.isdisjoint(self._strong) for half in halves):
+                return True
+        return False
 
     @property
     def _lacks_a_telling_word(self) -> bool:

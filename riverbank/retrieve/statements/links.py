@@ -16,11 +16,12 @@ _LINKS = [
         r"(?<!!)\[(?P<text>[^\[\]]+)\]\(\s*<?(?P<address>(?:[^\s()<>]|\([^\s()]*\))+)",
         r"(?<![!\]])\[(?P<text>[^\[\]]+)\](?:\[(?P<label>[^\[\]]*)\])?(?![(:\[])",
         r"`(?P<text>[^`<>]+)<(?P<address>[^\s<>`]+)>`__?",
+        r"`(?P<text>(?P<target>[^`<>]+))`_(?!\w)",
         r"<a\s[^<>]*?href=[\"'](?P<address>[^\s\"'<>]+)[^<>]*>(?P<text>[^<>]+)",
         r"(?:\blink:|\b(?=https?://))(?P<address>[^\s\[\]()]+)\[(?P<text>[^\[\]]+)\]",
     )
 ]
-_MAY_HAVE_A_LINK = re.compile(r"[\[<]")
+_MAY_HAVE_A_LINK = re.compile(r"[\[<]|`_")
 _RUNS_CODE = re.compile(r"(?:javascript|vbscript|data):|#", re.IGNORECASE)
 _MOST_ADDRESSES, _LONGEST_ADDRESS, _LONGEST_PIECE = 2, 500, 2000
 # A signpost may have so many words of its own, besides those of its link and of the question.
@@ -47,6 +48,12 @@ def _address_of(reader: Reader, piece: Piece, link: dict[str, str | None]) -> It
     """A link by reference is defined elsewhere on its page."""
     if address := link.get("address"):
         yield address
+    elif target := link.get("target"):
+        yield from _defined(reader, piece, f".. _{target}:")
     elif (label := link.get("label") or link["text"]) and f"[{label}]" not in piece.text:
-        definition = f"[{' '.join(label.split())}]:"
-        yield from filter(None, reader.session.search.link_address(source=piece.hit.row.source, definition=definition))
+        yield from _defined(reader, piece, f"[{label}]:")
+
+
+def _defined(reader: Reader, piece: Piece, definition: str) -> Iterator[str]:
+    source, definition = piece.hit.row.source, " ".join(definition.split())
+    return filter(None, reader.session.search.link_address(source=source, definition=definition))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from riverbank.model.statements import Form
+from riverbank.model.statements import Scope
 from riverbank.read.reader import Reader
 from riverbank.retrieve.candidates import read_fragments
 from riverbank.retrieve.question import Question
@@ -83,9 +83,10 @@ def _lists_in(pieces: list[Piece]) -> Iterator[tuple[Labels, _Members]]:
     """A fragment's lists and tables, each under its heading and its lead-in. An item is given by its first sentence."""
     *outer, heading = pieces[0].hit.row.title.split(" > ")
     lists: dict[str, list[Piece]] = defaultdict(list)
+    scope = Scope()
     for piece in sorted(pieces, key=lambda piece: piece.place):
-        if piece.form is Form.ROW or (piece.form is Form.ITEM and piece.opening.strip()):
-            scope = piece.scope
+        scope = piece.scope if piece.statement else scope
+        if piece.is_a_member:
             lists[" ".join((*scope.headings[len(outer) :], *scope.lead_ins, scope.columns))].append(piece)
     for lead_in, items in lists.items():
         yield from (((*outer, label), _Members(tuple(items))) for label in (heading, f"{heading} {lead_in}"))

@@ -21,6 +21,7 @@ from riverbank.text.words.comparison import ANAPHORS
 
 _LETTER = re.compile(r"[^\W_]")
 _MARKER = re.compile(r"(?:^|\n)[ \t>]*(?:([-*+•])|(\d{1,9}[.)]))[ \t]+[^\w\n]*\Z")
+_BULLET = re.compile(r"^[ \t>]*(?:[-*+•]|\d{1,9}[.)])[ \t]")
 _BLOCK = re.compile(
     r"^[ \t]*(?P<fence>```+|~~~+)[^\n]*\n(?P<code>.*?)(?:^[ \t]*(?P=fence)|\Z)|<!--.*?(?:-->|\Z)|(?P<line>[^\n]+)",
     re.DOTALL | re.MULTILINE,
@@ -29,7 +30,7 @@ _BLOCK = re.compile(
 _NO_TEXT = re.compile(r"\s*(?:#{1,6} |\[[^\]]+\]: |!!! |:::)")
 _MARKUP = re.compile(
     r"!\[[^\[\]]*\]\([^()]*\)|\](?:\([^()]*\)|\[[^\[\]]*\])|\[(?=[^\[\]]*\][(\[])"
-    r"|</?[a-zA-Z][^<>:@]*(?:=[^<>]*)?>|\{[{%][^{}]*[%}]\}|\*\*"
+    r"|</?[a-zA-Z][^<>:@]*(?:=[^<>]*)?>|\{[{%][^{}]*[%}]\}|\*\*|(?<=`)__?(?!\w)"
     r"|^[\s>]*(?:[-*+•]|\d+[.)])(?:\s|$)"
 )
 _CODE_AT_ONCE = 300
@@ -84,6 +85,11 @@ class Piece:
         date = row.date if row.date_is_stated else None
         return Applicability(Standing.CURRENT, row.edition, row.is_latest, row.translation, row.as_of, date)
 
+    @property
+    def is_a_member(self) -> bool:
+        """Whether it is a table's row or opens a list's item. An item that is only a link is no statement."""
+        return self.form is Form.ROW or bool(self.opening.strip())
+
     def follow(self, before: "Piece") -> None:
         self.before, before.after, self.place = before, self, before.place + 1
         self.antecedent = before if points_back(self.text) or (self.is_code and not before.is_code) else None
@@ -121,8 +127,9 @@ def _split(hit: Hit, rows: list[Worded], focus: Focus) -> Iterator[Piece]:
     of_all = focus.reservation(hit.row)
 
     def between(gap: str, scope: Scope) -> Iterator[Piece]:
-        for part, start, end, is_code in _other_text(gap, scope):
-            yield Piece(hit, part, origin + at + start, origin + at + end, is_code=is_code, reservation=of_all)
+        for part, start, end, opening in _other_text(gap, scope):
+            place = origin + at + start, origin + at + end
+            yield Piece(hit, part, *place, opening or "\n", is_code=not opening, reservation=of_all)
 
     for row, words, scope in rows:
         gap = text[at : max(at, row.char_start - origin)]
@@ -156,20 +163,20 @@ def _opening(gap: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _other_text(gap: str, scope: Scope) -> list[tuple[str, int, int, bool]]:
-    """What is worth showing of the text between two statements, each part with its span and whether it is code.
+def _other_text(gap: str, scope: Scope) -> list[tuple[str, int, int, str]]:
+    """What is worth showing of the text between two statements, each part with its span and its opening. Code has none.
 
     A label is left to the next statement's `scope`.
     """
     parts = []
     for found in _BLOCK.finditer(gap) if _LETTER.search(gap) else ():
         if found["code"]:
-            parts += [(part, *found.span(), True) for part in _chunks(found["code"])]
+            parts += [(part, *found.span(), "") for part in _chunks(found["code"])]
         elif found["line"] and not _NO_TEXT.match(found["line"]):
             line = " ".join(_MARKUP.sub("", found["line"]).split())
             labels = (scope.title, *scope.headings, *scope.lead_ins, scope.columns)
             if any(map(str.isalpha, line)) and plain_words(line) not in map(plain_words, labels):
-                parts.append((line, *found.span(), False))
+                parts.append((line, *found.span(), _opening("".join(_BULLET.findall(found["line"]))) or "\n"))
     return parts
 
 

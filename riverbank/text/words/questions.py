@@ -48,12 +48,15 @@ POINTING_BACK = word_set("it its they them their this these those he him his she
 POINTING_THAT = r"^\W*(?:\w+ ){0,3}that\b|\b(?:for|about|of|to|with|in|on|do) that\b|\bthat\W*$"
 EMPTY_IT = r"\b(?:is|was|does) it (?:\w+ ){1,2}(?:to|if|that)\b"
 _WH = r"(?:what|who|when|where|how|why)'?s?|which|whom|whose|whether"
+_OPENING = rf"(?:(?:in|on|at|for|to|by|from|with|until) )?(?:{_WH})\b"
 _VERB = r"is|are|was|were|am|do|does|did|can|could|should|will|would|must|may"
 _SUBJECT = "|".join(sorted(grammar.SUBJECT_PRONOUNS | grammar.DETERMINERS))
 _AND = r"(?:and|also|plus|as well as|along with)\b[ ,]*"
 # What stands between two questions that are sentences of their own, and between two in one sentence.
-NEXT_QUESTION = rf"(?<=\?)\s+(?:{_AND})*(?=(?:(?:in|on|at|for|to|by) )?(?:{_WH}|{_VERB})\b)"
-JOINED_QUESTION = rf"(?:,? (?:{_AND})+|; | [+&] )(?=(?:{_WH})\b|(?P<verb>{_VERB}) (?:{_SUBJECT})\b)"
+NEXT_QUESTION = rf"(?<=\?)\s+(?:{_AND})*(?={_OPENING}|(?:{_VERB})\b)"
+JOINED_QUESTION = rf"(?:,? (?:{_AND})+|; | [+&] )(?={_OPENING}|(?P<verb>{_VERB}) (?:{_SUBJECT})\b)"
+# As in "When and where is it?". The groups are the two openings, and what they share.
+TWO_OPENINGS = rf"\W*({_OPENING}(?: (?:much|long|often))?),? and ({_OPENING}(?: (?:much|long|often))?) (.+)"
 # After one of these, "and is a…" may belong to its clause.
 SUBORDINATE = r"\w,? (?:if|when|who|that|which|unless)\b"
 # In the first of these that matches, the pivot stands between the two things that are compared.
@@ -148,3 +151,11 @@ SIGNPOSTS = word_set(
     more information info please learn full list documentation docs guide"""
 )
 ASKS_FOR_A_LINK = r"\b(?:where|links?|urls?|web ?sites?|address)\b"
+# A length of time before one of these says when, and not how much.
+OFFSETS = word_set("advance ahead before beforehand prior after later earlier early ago notice warning")
+# Each of these is some other thing's, so a question with no more than these leaves its subject to the conversation.
+RELATIONAL = word_set(
+    """request approval approve approver cost price fee charge rate limit cap maximum minimum deadline due notice
+    default impact process procedure policy rule step requirement exception owner contact form budget amount duration period
+    penalty eligible eligibility apply include included start end open close hour"""
+)
