@@ -10,7 +10,9 @@ from riverbank.sources.sites import words
 from riverbank.text.words import pages
 
 _STANDINGS = (
-    dict.fromkeys((*pages.ARCHIVED, *pages.DECIDED_AGAINST, "old", "historical", "trashed", "deleted"), Standing.ARCHIVED)
+    dict.fromkeys(
+        (*pages.ARCHIVED, *pages.DECIDED_AGAINST, "old", "historical", "trashed", "deleted"), Standing.ARCHIVED
+    )
     | dict.fromkeys((*pages.DRAFTED, *pages.UNDECIDED, "wip"), Standing.DRAFT)
     | dict.fromkeys(pages.IN_FORCE, Standing.CURRENT)
 )

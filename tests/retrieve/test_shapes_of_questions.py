@@ -244,6 +244,7 @@ def test_history_reaches_the_servers(office):
     [
         ("# Breaks and overtime\n\nStaff get at most 6 hours of overtime.", "How many hours of breaks do staff get?"),
         ("# Breaks and overtime\n\nStaff report overtime on Fridays.", "When do staff report breaks?"),
+        ("# Vacation and sick leave\n\nStaff get 5 days of sick leave.", "How many days of vacation do staff get?"),
         ("# Leave\n\nStaff book leave at least a week in advance.", "How much leave do staff book?"),
         ("# Pay\n\nSalaries are paid on the 25th.", "When and where are salaries paid?"),
         ("# Pay\n\nSalaries are paid on the 25th.", "When are salaries paid and by whom?"),

@@ -232,7 +232,7 @@ class Candidate:
     def _is_of_a_headings_other_half(self) -> bool:
         """Under "Vacation and sick leave", a sentence that names only sick leave says nothing of vacation."""
         text, scope, _ = self.premise.words
-        said, unsaid = terms_of_text(text), self._strong - self._matched(text)[1]
+        said, unsaid = terms_of_text(text), self._strong - self._matched(text)[0]
         for label in (scope.title, *scope.headings):
             halves = [terms_of_text(half) for half in _COORDINATION.split(label)]
             asked = [half for half in halves if not half.isdisjoint(unsaid) and half.isdisjoint(said)]

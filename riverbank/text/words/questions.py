@@ -156,6 +156,6 @@ OFFSETS = word_set("advance ahead before beforehand prior after later earlier ea
 # Each of these is some other thing's, so a question with no more than these leaves its subject to the conversation.
 RELATIONAL = word_set(
     """request approval approve approver cost price fee charge rate limit cap maximum minimum deadline due notice
-    default impact process procedure policy rule step requirement exception owner contact form budget amount duration period
-    penalty eligible eligibility apply include included start end open close hour"""
+    default impact process procedure policy rule step requirement exception owner contact form budget amount
+    duration period penalty eligible eligibility apply include included start end open close hour"""
 )
