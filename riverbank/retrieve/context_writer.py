@@ -62,8 +62,10 @@ class Writer:
         self._reader, self._parts, self._cautions, self._screen = reader, parts, cautions, screen
         self._max_tokens = max_tokens
         claims = [claim for found in parts for claim in (*found.answers, *found.leads, *found.facts)]
-        paths = {hit.row.path for found in parts for hit in found.ranking.hits}
-        paths.update(piece.path for claim in claims for piece in claim.evidence[:_CITATIONS_A_FACT])
+        rows = (hit.row for found in parts for hit in found.ranking.hits)
+        paths = {row.path for row in rows if not screen.withholds_fragment(row.id)}
+        evidence = (claim.evidence[:_CITATIONS_A_FACT] for claim in claims if not screen.withholds(claim))
+        paths.update(piece.path for piece in chain(*evidence))
         is_disputed = any(cautions.conflicts_of(answer) for found in parts for answer in found.answers)
         self._page = ContextText.of(max_tokens, longest_opening(parts, is_disputed=is_disputed), paths)
         self._assumptions = Assumptions(reader, claims)
@@ -75,6 +77,7 @@ class Writer:
         self._assumed: dict[str, Assumed] = {}
         self._procedures: list[Procedure] = []
         self._left_out: set[tuple[int, int]] = set()
+        self._lacks_a_notice = False
 
     @classmethod
     def filled(
@@ -105,7 +108,7 @@ class Writer:
     def _write(self, notices: Iterable[str]) -> None:
         page, of_all = self._page, self._of_all
         for notice in notices:
-            self._try(partial(page.write, ContextSection.WITHHELD, notice))
+            self._lacks_a_notice |= not self._try(partial(page.write, ContextSection.WITHHELD, notice))
         runs, answering_absences = of_all(lambda found: found.runs), of_all(lambda found: found.answering_absences)
         for run in runs:
             self._add_run(run)
@@ -137,7 +140,8 @@ class Writer:
             self._add_pieces()
         for fact in of_all(lambda found: found.facts[: _FIRST_FACTS if found.question.steps else _MOST_FACTS]):
             self._add_fact(fact, _FACT_LENGTH)
-        self._passages.finish([hit.row.id for hit in of_all(lambda found: found.on_the_way)])
+        first = [] if self._screen.withholds_any else of_all(lambda found: found.on_the_way)
+        self._passages.finish([hit.row.id for hit in first], scores_by_rank=self._reader.pool.refuses)
 
     def _states(self) -> list[EpistemicState]:
         """Of each part."""
@@ -174,7 +178,7 @@ class Writer:
                 for one in pieces
             )
 
-        if lacks(self._of_all(lambda found: found.by_statements.pieces[:1])):
+        if self._lacks_a_notice or lacks(self._of_all(lambda found: found.by_statements.pieces[:1])):
             return Shortfall.ANSWER
         members = self._of_all(lambda found: chain(*found.ranking.outlines[:1]) if found.fit else ())
         return Shortfall.ITEMS if lacks(members) else None
@@ -391,7 +395,7 @@ class Writer:
     def _fill(self, found: Retrieved, search: Ranking, spare: int) -> Iterator[bool]:
         """Yields after each group that it has added."""
         misses = 0
-        for group in in_order_of_need(found, search):
+        for group in in_order_of_need(found, search, self._screen):
             new = [one for one in group if not self._passages.has(one) and not self._is_a_value(found, one)]
             if not new or self._screen.withholds_fragment(group[0].hit.row.id):
                 continue

@@ -12,7 +12,7 @@ from riverbank.text.stems import stems
 
 
 def refusing_near(reader: Reader, claim: str, *, about_its_subject: bool) -> list[Breach]:
-    if not any(boundary.refuse for boundary, _ in reader.pool.boundaries):
+    if not reader.pool.refuses:
         return []
     wordings = (claim, *other_wordings(reader, claim))
     searches = (retrieve(reader, WordsJudge(), read_question(reader, wording)) for wording in wordings)

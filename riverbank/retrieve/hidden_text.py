@@ -14,7 +14,7 @@ _Result = TypeVar("_Result")
 
 def without_hidden_text(reader: Reader, result: _Result, entities: Collection[int]) -> _Result:
     """A model has read a claim's whole fragment, so its reasoning can tell of any part, in any words."""
-    if any(boundary.refuse for boundary, _ in reader.pool.boundaries):
+    if reader.pool.refuses:
         result = without_reasoning(result)
     return _with_open_names(reader, result, entities)
 

@@ -21,6 +21,8 @@ from riverbank.text.words.questions import (
 
 # Each part is a search, and with an LLM a request.
 _MOST_PARTS = 4
+# A longer text has something pasted into it, and these patterns would be slow on it.
+_LONGEST = 600
 _JOINT = re.compile(f"{NEXT_QUESTION}|(?P<inside>{JOINED_QUESTION})", re.IGNORECASE)
 _TWO_OPENINGS = re.compile(TWO_OPENINGS, re.IGNORECASE)
 _COMPARISONS = [re.compile(pattern, re.IGNORECASE) for pattern in COMPARISONS]
@@ -31,6 +33,8 @@ _FRAMING = STOP_WORDS | ASKING | COMPARING | CONTRASTING | {"thing"}
 
 def parts_of(text: str) -> list[str]:
     """The questions in it, in order."""
+    if len(text) > _LONGEST:
+        return [text]
     if shared := _TWO_OPENINGS.fullmatch(text):
         return [f"{opening} {shared[3]}" for opening in shared.groups()[:2]]
     unquoted = _QUOTED.sub(lambda found: "x" * len(found[0]), text)
@@ -52,7 +56,8 @@ def _tells(text: str) -> bool:
 def sides_of(reader: Reader, question: Question) -> list[Question]:
     """For each of the two things that it compares, the question without the other, and with the rest as background."""
     text = question.text
-    pivot = next((found for pattern in _COMPARISONS if (found := pattern.search(text))), None)
+    patterns = _COMPARISONS if len(text) <= _LONGEST else []
+    pivot = next((found for pattern in patterns if (found := pattern.search(text))), None)
     if pivot is None:
         return []
     left, right = (_TERM.findall(side) for side in (text[: pivot.start("pivot")], text[pivot.end("pivot") :]))

@@ -82,16 +82,20 @@ class Passages:
         label = f"{quoted(title)}: " if title else ""
         return _Draft(number, self._page.write(ContextSection.PASSAGES, ""), cited.line, title, label, [])
 
-    def finish(self, first: list[int]) -> None:
+    def finish(self, first: list[int], *, scores_by_rank: bool) -> None:
         """Puts the passages of these fragments first, in this order. Nothing may be added afterwards.
 
-        A passage that comes before another scores no less, so that sorting by score keeps the order.
+        A passage that comes before another scores no less, so that sorting by score keeps the order. A true score
+        depends on all the store's words, so `scores_by_rank` is for where some of those must not be guessed.
         """
         order = dict.fromkeys((*(fragment for fragment in first if fragment in self.drafts), *self.drafts))
         drafts = [self.drafts[fragment] for fragment in order]
         best = (relevance(max(draft.pieces, key=lambda piece: piece.score)) for draft in reversed(drafts))
+        scores = list(accumulate(best, max))[::-1]
+        if scores_by_rank:
+            scores = [round(1 / (2 + rank), 3) for rank in range(len(drafts))]
         lines = []
-        for draft, score in zip(drafts, reversed(list(accumulate(best, max))), strict=True):
+        for draft, score in zip(drafts, scores, strict=True):
             row, shown = draft.pieces[0].hit.row, mask(draft.text)
             self.is_mismeasured |= shown != draft.text and not self._measures_masked
             lines.append(draft.written(shown))

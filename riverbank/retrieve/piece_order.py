@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from riverbank.judge.interface import Fit
 from riverbank.model.statements import Form
+from riverbank.retrieve.boundaries import Screen
 from riverbank.retrieve.retrieval import Retrieved
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.ranking import Ranking
@@ -14,11 +15,18 @@ _FAR_BELOW, _FAR_BELOW_AN_ANSWER = 9.0, 6.0
 _FIRST, _ON_THE_WAY, _INTRODUCED, _BETWEEN_LISTS = 2, 5, 3, 3
 
 
-def in_order_of_need(found: Retrieved, search: Ranking) -> Iterator[list[Piece]]:
-    """Yields groups of one search's pieces, each of which must be shown together or not at all."""
+def in_order_of_need(found: Retrieved, search: Ranking, screen: Screen) -> Iterator[list[Piece]]:
+    """Yields groups of one search's pieces, each of which must be shown together or not at all.
+
+    Where something is withheld, the choice doesn't depend on how well that answers, which would confirm a guess.
+    """
     # Front matter is shown only where it is what the question is about.
     ranked = [one for one in search.pieces if one.form is not Form.FIELD or one in found.by_statements.pieces]
-    is_answered = found.answering.parts or found.by_statements.fit is Fit.SURE
+    is_answered = bool(found.answering.parts) or found.by_statements.fit is Fit.SURE
+    on_the_way = _on_the_way(found, ranked)
+    if screen.withholds_any:
+        ranked = [one for one in ranked if not screen.withholds_fragment(one.hit.row.id)]
+        is_answered, on_the_way = False, iter(())
     near = [
         one for one in ranked if one.score > ranked[0].score - (_FAR_BELOW_AN_ANSWER if is_answered else _FAR_BELOW)
     ]
@@ -27,7 +35,7 @@ def in_order_of_need(found: Retrieved, search: Ranking) -> Iterator[list[Piece]]
     members = chain(*search.outlines[:1], near[:_BETWEEN_LISTS], *search.outlines[1:]) if search.outlines else ()
     answer = found.by_statements.pieces
     first = answer[:1] if search.outlines and not is_answered else answer
-    for piece in chain(first, _on_the_way(found, ranked), members, answer, near, rest):
+    for piece in chain(first, on_the_way, members, answer, near, rest):
         is_a_label = piece.statement is None and piece.text.endswith(":") and not piece.is_code
         if not is_a_label or piece.after:
             introduced = list(islice(piece.introduced(), _INTRODUCED))

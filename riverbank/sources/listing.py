@@ -20,6 +20,7 @@ from riverbank.text.words import loaders
 
 # A larger number is no page's, and the pages before it are not filled in.
 _MOST_PAGES = 100_000
+_PATH_OR_URL = re.compile(r"[/\\.]")
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 
 
@@ -109,15 +110,15 @@ def _part(item: object, number: int) -> _Part:
 
 
 def _grouped(parts: Sequence[_Part]) -> dict[str, list[_Part]]:
-    """Parts with one `source` are one document, unless their titles show that it only names the system they are in."""
-    titles: dict[str | None, set[str]] = defaultdict(set)
-    for part in parts:
-        titles[part.words(loaders.PLACE_KEYS)].update(filter(None, [part.title]))
+    """Parts with one `source` are one document. If that is a mere word, it names the system that they are in.
+
+    A part's id depends on no other part, or an update of some pages would give them other ids than a whole listing.
+    """
     groups: dict[str, list[_Part]] = defaultdict(list)
     for part in parts:
         place = part.words(loaders.PLACE_KEYS)
-        if place and part.title and len(titles[place]) > 1:
-            place = f"{place}/{part.title}"
+        if place and part.page is None and not _PATH_OR_URL.search(place):
+            place = f"{place}/{part.title or digest(part.text)[:12]}"
         groups[part.id or place or part.title or digest(part.text)[:12]].append(part)
     return groups
 

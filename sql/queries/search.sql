@@ -100,9 +100,10 @@ SELECT s.id, f.id, f.title FROM unnest(%(ids)s::bigint[]) s (id), LATERAL (
 ) f;
 
 -- link_address --
--- What follows the `definition` of a link's label, which is such as "[form]:".
-SELECT substring(substr(text, nullif(strpos(lower(text), lower(%(definition)s)), 0) + length(%(definition)s), 600) FROM '^\s*<?([^\s<>]+)')
-FROM source WHERE id = %(source)s;
+-- What follows the `definition` of a link's label, such as "[form]:". If a page has that twice, one may be an example.
+SELECT substring(left(parts[2], 600) FROM '^\s*<?([^\s<>]+)')
+FROM source, regexp_split_to_array(text, '(?i)' || regexp_replace(%(definition)s::text, '\W', '\\\&', 'g')) parts
+WHERE id = %(source)s AND cardinality(parts) = 2;
 
 -- has_pages_aside --
 SELECT EXISTS (SELECT FROM fragment WHERE standing <> 'current' OR as_of IS NOT NULL)

@@ -281,3 +281,16 @@ def test_a_page_that_its_wiki_has_retired_answers_nothing_for_sure(kb, status):
     page = SimpleNamespace(page_content="The garden opens at 9:35.", metadata={"id": "7", "status": status})
     kb.compile_documents([page], name="wiki")
     assert kb.rag_context("When does the garden open?").epistemic_state == "UNCERTAIN"
+
+
+def test_a_loaders_page_has_the_same_id_alone_as_in_the_whole_listing(kb):
+    def page(title, text):
+        return SimpleNamespace(page_content=text, metadata={"source": "wiki", "title": title})
+
+    kb.compile_documents([page("Logs", "Logs are kept for 30 days."), page("Desks", "Desks are shared.")], name="w")
+    for update in (page("Logs", "Logs are kept for 60 days."), page("Mugs", "Mugs are washed daily.")):
+        kb.compile_documents([update], name="w", complete=False)
+    texts = {statement.text for statement in kb.statements()}
+    assert texts == {"Logs are kept for 60 days.", "Desks are shared.", "Mugs are washed daily."}
+    with pytest.raises(UsageError, match="name"):
+        kb.compile_documents([page("Logs", "None are kept.")], name=5)

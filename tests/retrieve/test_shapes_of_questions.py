@@ -296,3 +296,30 @@ def test_a_link_by_reference_in_restructuredtext_keeps_its_address(project):
     project.write("docs/a.rst", "Release\n=======\n\nThe checklist is `here`_.\n\n.. _here: https://list.example/r\n")
     project.compile()
     assert "<https://list.example/r>" in project.kb.rag_context("Where is the release checklist?").text
+
+
+def test_withheld_text_shows_in_no_address_score_name_or_choice_of_passages(project):
+    project.write("docs/secret/notes.md", "We will buy Zorblax.")
+    project.write("docs/open/notes.md", "Staff book a desk in the app.")
+    project.compile(
+        """
+prefixes: {ex: "http://example.org/"}
+name: guarded
+predicates: [{iri: ex:salary, phrases: [salary]}]
+boundaries: [{id: pay, predicate: ex:salary, refuse: true}, {id: deals, source: "*/secret/*", refuse: true}]
+""",
+        pay="# Expenses\n\n## Claims\n\nUse the [claim form][sheet].\n\n## Salary\n\nAlice's salary is 90000 euros.\n\n"
+        "[sheet]: https://sheets.example/alice-90000\n",
+    )
+    kb = project.kb
+    assert "claim form" in (text := kb.rag_context("Where is the claim form?").text) and "90000" not in text
+    right, wrong = (kb.rag_context(f"Is the salary of Alice {guess} euros?") for guess in (90000, 70000))
+    assert right.refusals and (right.text, right.passages) == (wrong.text, wrong.passages)
+    right, wrong = (kb.rag_context(f"Where do staff book a desk {guess}?") for guess in ("Zorblax", "Quuxly"))
+    assert right.passages == wrong.passages and "open/" not in right.text
+    assert kb.rag_context("What is Alice's salary?", 55).needs_more_tokens
+
+
+def test_a_very_long_question_is_not_taken_apart(office):
+    for question in ("choose between " * 1300, "Is there leave" + " and" * 4000 + " who pays?"):
+        assert office.rag_context(question).parts == []

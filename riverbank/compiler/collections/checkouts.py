@@ -256,8 +256,8 @@ def _updated(checkout: Checkout, row: CollectionRow, *, changed: bool) -> Collec
 
 
 def checked_name(name: str) -> str:
-    if not 0 < len(tidied := storable(" ".join(name.split()))) <= 200:
-        raise UsageError("A collection's name has from 1 to 200 characters.")
+    if not isinstance(name, str) or not 0 < len(tidied := storable(" ".join(name.split()))) <= 200:
+        raise UsageError("A collection's name is a text of 1 to 200 characters.")
     return tidied
 
 

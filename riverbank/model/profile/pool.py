@@ -37,6 +37,10 @@ class Pool:
             if (profile.digest, boundary.id) not in self._lifted
         ]
 
+    @property
+    def refuses(self) -> bool:
+        return any(boundary.refuse for boundary, _ in self.boundaries)
+
     @cached_property
     def aliases(self) -> dict[Key, str]:
         """The canonical name for each declared name."""

@@ -55,5 +55,8 @@ def _address_of(reader: Reader, piece: Piece, link: dict[str, str | None]) -> It
 
 
 def _defined(reader: Reader, piece: Piece, definition: str) -> Iterator[str]:
+    """The definition may stand in a section that a boundary withholds, unless each guards only whole sources."""
+    if any(boundary.refuse and not boundary.source for boundary, _ in reader.pool.boundaries):
+        return iter(())
     source, definition = piece.hit.row.source, " ".join(definition.split())
     return filter(None, reader.session.search.link_address(source=source, definition=definition))
