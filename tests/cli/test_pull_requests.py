@@ -112,7 +112,8 @@ def test_the_pre_commit_hook_stops_a_contradiction(main, cli):
 
 def test_the_hook_and_the_workflow_install_every_extra_that_a_store_can_need():
     extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
-    needed = f"[{','.join(sorted(extras.keys() - {'dev', 'serve', 'workers'}))}]"
+    for_no_store = {"bench", "dev", "langchain", "llama-index", "serve", "workers"}
+    needed = f"[{','.join(sorted(extras.keys() - for_no_store))}]"
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert hook["additional_dependencies"] == [f".{needed}"]
     assert any(f"riverbank{needed} @ git+" in step.get("run", "") for step in workflow_steps())
