@@ -133,8 +133,8 @@ def _rank(reader: Reader, question: Question, *, searching: bool, **among: Colle
     known = sorted(weights, key=lambda one: (-weights[one], one))
     known = known[:_MOST_SEARCHED_WORDS]
     rare: list[str] = []
-    are_found = bool(question.names) and all(map(_is_found, question.names))
-    most = _MOST_WITH_RARE_WORDS // (3 if are_found else 1)
+    is_led = all(map(_is_found, question.names)) and bool(subjects_of(question))
+    most = _MOST_WITH_RARE_WORDS // (3 if is_led else 1)
     while known[len(rare) :] and sum(map(question.counts.__getitem__, known[: len(rare) + 1])) <= most:
         rare.append(known[len(rare)])
     return reader.session.search.rank_fragments(
@@ -156,7 +156,7 @@ def _groups(question: Question, known: list[str], rare: list[str]) -> list[tuple
     named = (sorted(question.stems(one.place).intersection(known)) for one in unsure)
     groups = [tuple(group) for group in named if group and set(rare).isdisjoint(group)]
     common = known[len(rare) :]
-    if common and (len(unsure) == len(question.names) or not rare):
+    if common and not (rare and subjects_of(question)):
         groups += [tuple(common[:4]), *combinations(common[:3], 2), *([(common[0],)] * (not rare))]
     return list(dict.fromkeys(groups))
 

@@ -180,7 +180,9 @@ class Writer:
 
         if self._lacks_a_notice or lacks(self._of_all(lambda found: found.by_statements.pieces[:1])):
             return Shortfall.ANSWER
-        members = self._of_all(lambda found: chain(*found.ranking.outlines[:1]) if found.fit else ())
+        members = self._of_all(
+            lambda found: chain(*found.ranking.outlines[:1]) if found.fit and found.ranking.asks_for_a_list else ()
+        )
         return Shortfall.ITEMS if lacks(members) else None
 
     def context(self, *, is_refused: bool = False) -> Context:

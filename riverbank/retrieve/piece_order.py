@@ -12,7 +12,7 @@ from riverbank.retrieve.statements.ranking import Ranking
 
 # A piece that scores this far below the best opens no passage, and only fills out one that is already open.
 _FAR_BELOW, _FAR_BELOW_AN_ANSWER = 9.0, 6.0
-_FIRST, _ON_THE_WAY, _INTRODUCED, _BETWEEN_LISTS = 2, 5, 3, 3
+_FIRST, _ON_THE_WAY, _INTRODUCED, _BEFORE_LISTS, _BETWEEN_LISTS = 2, 5, 3, 5, 3
 
 
 def in_order_of_need(found: Retrieved, search: Ranking, screen: Screen) -> Iterator[list[Piece]]:
@@ -32,9 +32,11 @@ def in_order_of_need(found: Retrieved, search: Ranking, screen: Screen) -> Itera
     ]
     opened = {one.hit.row.id for one in near}
     rest = (one for one in ranked[len(near) :] if one.hit.row.id in opened or found.is_narrowed)
-    members = chain(*search.outlines[:1], near[:_BETWEEN_LISTS], *search.outlines[1:]) if search.outlines else ()
+    members = chain(near[:_BEFORE_LISTS], *search.outlines)
+    if search.asks_for_a_list:
+        members = chain(*search.outlines[:1], near[:_BETWEEN_LISTS], *search.outlines[1:])
     answer = found.by_statements.pieces
-    first = answer[:1] if search.outlines and not is_answered else answer
+    first = answer[:1] if search.asks_for_a_list and search.outlines and not is_answered else answer
     for piece in chain(first, on_the_way, members, answer, near, rest):
         is_a_label = piece.statement is None and piece.text.endswith(":") and not piece.is_code
         if not is_a_label or piece.after:

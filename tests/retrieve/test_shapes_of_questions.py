@@ -323,3 +323,10 @@ boundaries: [{id: pay, predicate: ex:salary, refuse: true}, {id: deals, source: 
 def test_a_very_long_question_is_not_taken_apart(office):
     for question in ("choose between " * 1300, "Is there leave" + " and" * 4000 + " who pays?"):
         assert office.rag_context(question).parts == []
+
+
+def test_common_words_that_are_also_titles_do_not_narrow_a_search(project):
+    pages = {f"note{at}": f"# Note {at}\n\nDesign {at} had a review by the budget holder." for at in range(60)}
+    wanted = "# Cadence\n\nThe design budget review is held every 6 months."
+    project.compile(design="# Design\n\nWe draw.", budget="# Budget\n\nWe count.", wanted=wanted, **pages)
+    assert "every 6 months" in project.kb.rag_context("how often is the design budget review?", 300).text

@@ -11,7 +11,6 @@ from riverbank.model.amounts import one_of
 from riverbank.model.applicability import Contest, contest, gives_way
 from riverbank.model.statements import Form, JudgeName
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.statements.outlines import asks_for_a_list
 from riverbank.retrieve.statements.overlap import Overlap
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.premises import as_query, select
@@ -57,17 +56,17 @@ def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Calla
         chosen = [piece for piece in chosen if limit(piece) >= fit]
         completed = (part for piece in chosen for part in _with_its_context(piece, question, ranking))
         chosen = [part for part in dict.fromkeys(completed) if chosen[0].reservation or not part.reservation]
-        if rest := _other_members(chosen, question, ranking):
+        if rest := _other_members(chosen, ranking):
             fit, chosen = min(fit, Fit.POSSIBLE), [*chosen, *rest]
     if not any(piece.statement for piece in chosen) or any(own.is_a_member and not own.statement for own in chosen):
         fit = min(fit, Fit.POSSIBLE)  # only a statement has a status
     return StatementAnswer(fit, chosen, [(text, [pieces[at] for at in own]) for text, own in sentences], found.search)
 
 
-def _other_members(chosen: list[Piece], question: Question, ranking: Ranking) -> list[Piece]:
+def _other_members(chosen: list[Piece], ranking: Ranking) -> list[Piece]:
     """If a list is asked for, the section's other items and rows may belong to it."""
     listed = {piece.hit.row.id for piece in chosen if piece.is_a_member}
-    if not (listed and asks_for_a_list(question)):
+    if not (listed and ranking.asks_for_a_list):
         return []
     rest = (own for own in ranking.pieces if own.hit.row.id in listed and own.is_a_member and own not in chosen)
     return sorted((piece for piece in rest if not piece.reservation), key=lambda piece: piece.key)

@@ -10,16 +10,18 @@ from riverbank.model.statements import Scope
 from riverbank.read.reader import Reader
 from riverbank.retrieve.candidates import read_fragments
 from riverbank.retrieve.question import Question
+from riverbank.retrieve.statements.overlap import Overlap
 from riverbank.retrieve.statements.pieces import Piece, read_pieces
 from riverbank.retrieve.statements.ranking import Ranking
 from riverbank.text.lemmas import ends_in_s
 from riverbank.text.stems import STOP_WORDS
-from riverbank.text.words.questions import LISTING, OVERVIEW, PLURAL_ASKED
+from riverbank.text.words.questions import LISTING, OVERVIEW, PLURAL_ASKED, AnswerType
 
 Labels = tuple[str, ...]
 
 # Lists are sought around this many of the best fragments, and so many are given.
-_ANCHORS, _MOST_LISTS = 12, 2
+_ANCHORS, _NEAREST_ANCHORS, _BEST_ANCHORS, _MOST_LISTS = 12, 5, 3, 2
+_OPEN_ENDED = (AnswerType.ANYTHING, AnswerType.AGENT, AnswerType.MANNER)
 # What a list gains over its best piece's score if its labels have all the question, and its own label nothing else.
 _FOR_THE_QUESTION, _FOR_ITS_LABEL = 4, 3
 # More subsections than this are not read. It is more than a context has room for.
@@ -33,7 +35,7 @@ class _Members(NamedTuple):
     sections: tuple[tuple[int, ...], ...] = ()
 
 
-def asks_for_a_list(question: Question) -> bool:
+def _asks_for_a_list(question: Question) -> bool:
     text = (question.asked or question.text).lower()
     if re.search(LISTING, text) or re.search(OVERVIEW, text):
         return True
@@ -42,13 +44,22 @@ def asks_for_a_list(question: Question) -> bool:
 
 
 def with_outlines(reader: Reader, question: Question, ranking: Ranking) -> Ranking:
-    """Adds the lists that fit the question best, and reads the subsections that the search has not found."""
-    if not (ranking.pieces and asks_for_a_list(question)):
+    """Adds the lists that fit the question best, and reads the subsections that the search has not found.
+
+    Many a question that a list answers doesn't say so, as "Who counts as a dependant?". That gets only the lists in
+    its best fragments.
+    """
+    is_asked_for = _asks_for_a_list(question)
+    if not (ranking.pieces and (is_asked_for or question.wanted in _OPEN_ENDED)):
         return ranking
     of_fragment: dict[int, list[Piece]] = defaultdict(list)
     for piece in ranking.pieces:
         of_fragment[piece.hit.row.id].append(piece)
-    chosen = _best_lists(reader, ranking, list(of_fragment.values())[:_ANCHORS])
+    anchors = list(of_fragment.values())[: _ANCHORS if is_asked_for else _NEAREST_ANCHORS]
+    sources = {pieces[0].hit.row.source for pieces in anchors}
+    chosen = _best_lists(
+        ranking.overlap, anchors, reader.session.search.sections_of(ids=sources) if is_asked_for else []
+    )
     wanted = {fragment for members in chosen for section in members.sections for fragment in section}
     hits = read_fragments(reader, question, wanted.difference(hit.row.id for hit in ranking.hits))
     for piece in (pieces := read_pieces(reader, hits)):
@@ -59,20 +70,21 @@ def with_outlines(reader: Reader, question: Question, ranking: Ranking) -> Ranki
         return sorted(chain(*map(of_fragment.__getitem__, section)), key=lambda piece: piece.start)[:1]
 
     outlines = [[*members.items, *chain(*map(first_of, members.sections))] for members in chosen]
-    return Ranking([*ranking.hits, *hits], [*ranking.pieces, *pieces], ranking.overlap, list(filter(None, outlines)))
+    every = [*ranking.hits, *hits], [*ranking.pieces, *pieces]
+    return Ranking(*every, ranking.overlap, list(filter(None, outlines)), is_asked_for)
 
 
-def _best_lists(reader: Reader, ranking: Ranking, fragments: list[list[Piece]]) -> list[_Members]:
-    """Each fragment has its pieces, the best first. A list counts only if its own label has a word of the question."""
-    overlap, sources = ranking.overlap, {pieces[0].hit.row.source for pieces in fragments}
+def _best_lists(overlap: Overlap, fragments: list[list[Piece]], titles: list[tuple[int, int, str]]) -> list[_Members]:
+    """Fragments and pieces come best first. Only in the best can a list's label lack the question's words."""
     sections: dict[int, list[tuple[Labels, int]]] = defaultdict(list)
-    for source, fragment, title in reader.session.search.sections_of(ids=sources):
+    for source, fragment, title in titles:
         sections[source].append((tuple(title.split(" > ")), fragment))
     worth: dict[_Members, float] = {}
-    for pieces in fragments:
+    for rank, pieces in enumerate(fragments):
         best = pieces[0]
         for labels, members in chain(_lists_in(pieces), _sections_around(best, sections[best.hit.row.source])):
-            if len(members.items or members.sections) > 1 and overlap.match(labels[-1]).loose & overlap.strong:
+            is_apt = (members.items and rank < _BEST_ANCHORS) or overlap.match(labels[-1]).loose & overlap.strong
+            if is_apt and len(members.items or members.sections) > 1:
                 share = overlap.share(overlap.match(" ".join(labels)).loose)
                 score = best.score + _FOR_THE_QUESTION * share + _FOR_ITS_LABEL * overlap.covered(labels[-1])
                 worth[members] = max(worth.get(members, score), score)

@@ -31,6 +31,7 @@ class Ranking(NamedTuple):
     pieces: list[Piece]
     overlap: Overlap
     outlines: Sequence[list[Piece]] = ()
+    asks_for_a_list: bool = False
 
 
 def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Ranking:
