@@ -326,7 +326,10 @@ def test_a_very_long_question_is_not_taken_apart(office):
 
 
 def test_common_words_that_are_also_titles_do_not_narrow_a_search(project):
-    pages = {f"note{at}": f"# Note {at}\n\nDesign {at} had a review by the budget holder." for at in range(60)}
-    wanted = "# Cadence\n\nThe design budget review is held every 6 months."
-    project.compile(design="# Design\n\nWe draw.", budget="# Budget\n\nWe count.", wanted=wanted, **pages)
-    assert "every 6 months" in project.kb.rag_context("how often is the design budget review?", 300).text
+    notes = (f"## Note {at}\n\nThere was a {word}.\n\n" for at, word in enumerate(("design", "budget", "review") * 55))
+    pages = {"notes": "".join(notes)}
+    wanted = "# Cadence\n\nA review of each budget for design is held every 6 months."
+    project.compile(
+        design="# Design\n\nWe draw.", budget="# Budget\n\nBills are arranged by date.", wanted=wanted, **pages
+    )
+    assert "every 6 months" in project.kb.rag_context("how often is the design budget review arranged?", 300).text
