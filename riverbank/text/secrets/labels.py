@@ -35,7 +35,7 @@ _NO_VALUE = re.compile(r"[A-Za-z_][\w.]*[(\[]|\w+://|[~.]{0,2}/\w|\(?[^\W\d_]+\)
 _TERM = re.compile(
     r"[A-Z]{2,}-?\d+(?:-[A-Za-z\d]+)*|[A-Za-z]*\d+(?:-[a-z]+)+|(?i:base\d\d|oauth\d|1password|\d+chars?)"
 )
-_SHORTEST_UNIQUE, _SHORTEST_PIN = 6, 4
+SHORTEST_UNIQUE, _SHORTEST_PIN = 6, 4
 
 
 def by_label(text: str, lowered: str) -> Iterator[Secret]:
@@ -56,7 +56,7 @@ def _end_of_line(text: str, start: int) -> int:
 def is_no_word(value: str) -> bool:
     """Whether the value is unlike any word or name, so that it means the same wherever it stands."""
     is_mixed = re.search(r"[^\W\d]", value) and re.search(r"[\d!@#%^&*+$]|[a-z][A-Z].*[a-z][A-Z].*[a-z][A-Z]", value)
-    return len(value) >= _SHORTEST_UNIQUE and bool(is_mixed) and not _TERM.fullmatch(value)
+    return len(value) >= SHORTEST_UNIQUE and bool(is_mixed) and not _TERM.fullmatch(value)
 
 
 def _after_its_label(found: re.Match[str]) -> Secret | None:
@@ -70,7 +70,7 @@ def _after_its_label(found: re.Match[str]) -> Secret | None:
     if found["heads"]:
         is_secret = ends_its_line and is_no_word(value)
     elif value.isdecimal():
-        is_secret = is_linked and len(value) >= (_SHORTEST_PIN if is_a_password else 2 * _SHORTEST_UNIQUE)
+        is_secret = is_linked and len(value) >= (_SHORTEST_PIN if is_a_password else 2 * SHORTEST_UNIQUE)
     else:
         is_set = found["assigns"] or (is_linked and found["quoted"] and not found["qualifier"])
         is_secret = bool(is_no_word(value) or is_set or (found["labels"] and is_a_password and ends_its_line))

@@ -1,12 +1,13 @@
 """Masks the secrets in a text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from riverbank.model.document import Span
 from riverbank.text.secrets.formats import Secret, by_format
-from riverbank.text.secrets.labels import by_label, is_no_word
+from riverbank.text.secrets.labels import SHORTEST_UNIQUE, by_label, is_no_word
 
 MASK = "[masked]"
 _MASKS = re.compile(rf"{re.escape(MASK)}(?: {re.escape(MASK)})+")
@@ -14,6 +15,8 @@ _MASKS = re.compile(rf"{re.escape(MASK)}(?: {re.escape(MASK)})+")
 _CUT_SHORT = re.compile(r"(?<![\w+/=])[\w+/=]{4,}(?=…)|(?<=…)[\w+/=]{4,}")
 # A context asks about the same short texts many times over.
 _LONGEST_REMEMBERED = 4000
+# A known secret is looked up by so many of its first characters. `is_no_word` takes no shorter value.
+_HEAD = SHORTEST_UNIQUE
 # What documents write where a secret belongs: <name>, {name}, $NAME, %NAME%, or a row of stars.
 _PLACEHOLDER = re.compile(r"[<{\[]|\$(?:[{(]|[A-Z_][A-Z_\d]*$|[a-z_]+$|\w+\[)|%\w+%|[*xX•.…]+$")
 
@@ -57,9 +60,9 @@ class Redactor:
         self._values = {text[start:end] for text in texts for start, end, _ in find_secrets(text)}
         parts = {part for value in self._values for part in (*value.split(), *re.findall(r"[^\W_]+", value))}
         # Masking an ordinary word everywhere would garble the text, and give the password away.
-        patterns = [re.escape(part) for part in sorted(filter(is_no_word, parts), key=len, reverse=True)]
-        patterns += [f"(?<=“){re.escape(value)}(?=”)" for value in self._values]
-        self._known = re.compile("|".join(patterns), re.IGNORECASE)
+        self._parts: dict[str, list[str]] = defaultdict(list)
+        for part in filter(is_no_word, parts):
+            self._parts[part.casefold()[:_HEAD]].append(part)
 
     def __bool__(self) -> bool:
         return bool(self._values)
@@ -71,7 +74,16 @@ class Redactor:
         """Looks for no new secrets, so it suits a text whose quotes and line breaks are escaped."""
         if not self._values:
             return text
-        return _MASKS.sub(MASK, _CUT_SHORT.sub(self._without_remnant, self._known.sub(MASK, text)))
+        if patterns := self._patterns_for(text.casefold()):
+            text = re.sub("|".join(patterns), MASK, text, flags=re.IGNORECASE)
+        return _MASKS.sub(MASK, _CUT_SHORT.sub(self._without_remnant, text))
+
+    def _patterns_for(self, folded: str) -> list[str]:
+        """Only for the secrets that the text may have, as a large store has thousands. The longest come first."""
+        heads = self._parts.keys() & {folded[at : at + _HEAD] for at in range(len(folded))}
+        parts = sorted((part for head in heads for part in self._parts[head]), key=lambda part: (-len(part), part))
+        quoted = sorted(value for value in self._values if f"“{value.casefold()}”" in folded) if "“" in folded else []
+        return [*map(re.escape, parts), *(f"(?<=“){re.escape(value)}(?=”)" for value in quoted)]
 
     def _without_remnant(self, found: re.Match[str]) -> str:
         return MASK if any(found[0] in value and is_no_word(value) for value in self._values) else found[0]
