@@ -65,6 +65,12 @@ def editing(case: Case) -> Feature:
     return compiling(case)._replace(before=edit)
 
 
+def editing_one_file(case: Case) -> Feature:
+    """Naming the file spares a look at every other one."""
+    page = str(case.corpus.page.relative_to(case.corpus.folder.parent))
+    return editing(case)._replace(cli=["compile", page], python=lambda kb: kb.compile(page))
+
+
 def assessing(case: Case) -> Feature:
     context, answer = case.kb.rag_context(case.question), f"{case.claim} [1]"
     return Feature(
@@ -112,6 +118,7 @@ def showing_the_last_compile(case: Case) -> Feature:
 ROWS: dict[str, Callable[[Case], Feature]] = {
     "no-change": compiling,
     "one-edit": editing,
+    "one-file": editing_one_file,
     "context": lambda case: Feature(
         ["context", case.question],
         lambda kb: kb.rag_context(case.question),
