@@ -200,7 +200,7 @@ class Writer:
         for piece, statement in possible.items():
             self._page.credit(self._passages.number_of(piece), statement.id)
         parts = [
-            QuestionPart(mask(found.question.asked or found.question.text), own, self._cited_for(found))
+            QuestionPart(mask(found.question.as_asked), own, self._cited_for(found))
             for found, own in zip(self._parts, states, strict=True)
             if len(states) > 1
         ]
@@ -401,12 +401,12 @@ class Writer:
             new = [one for one in group if not self._passages.has(one) and not self._is_a_value(found, one)]
             if not new or self._screen.withholds_fragment(group[0].hit.row.id):
                 continue
-            fits = sum(len(one.text) for one in new) < self._page.room - spare
-            if fits and self._add_group(new, search, spare):
+            room_left = self._page.room - spare - sum(len(one.text) for one in new)
+            if room_left > 0 and self._add_group(new, search, spare):
                 misses = 0
                 yield True
                 continue
-            if self._page.room - spare < sum(len(one.text) for one in new) + _AROUND_A_PASSAGE:
+            if room_left < _AROUND_A_PASSAGE:
                 self._left_out.update(one.key for one in new)
             if (misses := misses + 1) == _MOST_MISSES:
                 return

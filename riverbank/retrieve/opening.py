@@ -41,7 +41,7 @@ def _line_of(part: QuestionPart) -> str:
 
 def longest_opening(found: Sequence[Retrieved], *, is_disputed: bool) -> str:
     """Room is kept for this, since the opening depends on what has fitted."""
-    texts = [own.question.asked or own.question.text for own in found] if len(found) > 1 else []
+    texts = [own.question.as_asked for own in found] if len(found) > 1 else []
     parts = [QuestionPart(text, "UNCERTAIN", [99] * _CITATIONS_A_PART) for text in texts]
     openings = [opening("UNCERTAIN", parts, Shortfall.SIDES if is_disputed else Shortfall.ITEMS)]
     if not any(own.fit for own in found):

@@ -28,7 +28,8 @@ _TWO_OPENINGS = re.compile(TWO_OPENINGS, re.IGNORECASE)
 _COMPARISONS = [re.compile(pattern, re.IGNORECASE) for pattern in COMPARISONS]
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
 _TERM = re.compile(r"[^\s,:;?]+(?<!\.)|[,:;?.]")
-_FRAMING = STOP_WORDS | ASKING | COMPARING | CONTRASTING | {"thing"}
+_UNTELLING = STOP_WORDS | ASKING
+_FRAMING = _UNTELLING | COMPARING | CONTRASTING | {"thing"}
 
 
 def parts_of(text: str) -> list[str]:
@@ -50,7 +51,7 @@ def parts_of(text: str) -> list[str]:
 
 
 def _tells(text: str) -> bool:
-    return not (STOP_WORDS | ASKING).issuperset(plain_words(text))
+    return not _UNTELLING.issuperset(plain_words(text))
 
 
 def sides_of(reader: Reader, question: Question) -> list[Question]:

@@ -57,6 +57,11 @@ class Question:
     history: Sequence[Turn] = ()
     asked: str = ""
 
+    @property
+    def as_asked(self) -> str:
+        """Its text, without any words of earlier turns."""
+        return self.asked or self.text
+
     @cached_property
     def free(self) -> list[int]:
         """The positions of the words that are not part of a name."""

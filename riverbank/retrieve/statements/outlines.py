@@ -36,7 +36,7 @@ class _Members(NamedTuple):
 
 
 def _asks_for_a_list(question: Question) -> bool:
-    text = (question.asked or question.text).lower()
+    text = question.as_asked.lower()
     if re.search(LISTING, text) or re.search(OVERVIEW, text):
         return True
     asked = re.search(PLURAL_ASKED, text)

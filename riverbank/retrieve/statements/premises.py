@@ -78,7 +78,7 @@ def as_query(question: Question) -> Query:
         familiar={stem for stem in question.weights if question.counts[stem]},
         is_of_the_past=question.is_of_the_past,
         wants_a_remedy=question.wants_a_remedy,
-        conversation=[*map(str, question.history), question.asked or question.text] if question.history else (),
+        conversation=[*map(str, question.history), question.as_asked] if question.history else (),
     )
 
 
