@@ -1189,7 +1189,7 @@ CREATE TABLE quad (
 );
 CREATE INDEX quad_by_graph ON quad USING btree (graph) WHERE graph <> 0;
 CREATE INDEX quad_by_object ON quad USING btree (object);
-CREATE INDEX quad_by_predicate ON quad USING btree (predicate, object);
+CREATE INDEX quad_by_predicate ON quad USING btree (predicate, object, subject, graph);
 CREATE UNIQUE INDEX quad_by_subject ON quad USING btree (subject, predicate, object, graph);
 
 CREATE TABLE quantity (

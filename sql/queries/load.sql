@@ -53,7 +53,7 @@ SELECT count(*) FROM added;
 
 -- index_quads --
 CREATE UNIQUE INDEX quad_by_subject ON quad (subject, predicate, object, graph);
-CREATE INDEX quad_by_predicate ON quad (predicate, object);
+CREATE INDEX quad_by_predicate ON quad (predicate, object, subject, graph);
 CREATE INDEX quad_by_object ON quad (object);
 CREATE INDEX quad_by_graph ON quad (graph) WHERE graph <> 0;
 

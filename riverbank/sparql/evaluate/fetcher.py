@@ -144,24 +144,23 @@ class Fetcher:
         `is_all` says that the query needs nothing more, so that the last read can end its transaction.
         """
         values, constants = statement.rows.columns.values(), self._terms | statement.constants
-        for rows, is_last in self._rows(statement):
+        for rows, is_last in self._rows(statement, _LARGEST_BATCH if is_all else _FIRST_BATCH):
             # zip(*rows) would make an iterator for each row, and so many set off full garbage collections.
             cells, width = list(chain.from_iterable(rows)), len(rows[0])
             parts = (cells[at::width] for at in range(width))
             columns = [(next(parts), next(parts) if isinstance(one, Computed) else None) for one in values]
-            ids = set(chain.from_iterable(first for first, second in columns if second is None))
-            # A commit would leave a reader's temporary views on the connection, in place of the tables.
-            may_commit = is_all and is_last and self._surveys is not None and not self._session.temporary_views
-            nodes = self._nodes(ids, constants, memory, ["COMMIT"] if may_commit else [])
-            yield [
-                *(
-                    list(map(nodes.__getitem__, first) if second is None else _computed(first, second, memory.convert))
-                    for first, second in columns
-                ),
-                [None] * len(rows),
-            ]
+            try:
+                converted = _converted(columns, memory.known, memory.convert)
+            except KeyError:
+                ids = set(chain.from_iterable(first for first, second in columns if second is None))
+                # A commit would leave a reader's temporary views on the connection, in place of the tables.
+                may_commit = is_all and is_last and self._surveys is not None and not self._session.temporary_views
+                nodes = self._nodes(ids, constants, memory, ["COMMIT"] if may_commit else [])
+                converted = _converted(columns, nodes, memory.convert)
+            yield [*converted, [None] * len(rows)]
 
-    def _rows(self, statement: SqlQuery) -> Iterator[tuple[list[Any], bool]]:
+    def _rows(self, statement: SqlQuery, size: int) -> Iterator[tuple[list[Any], bool]]:
+        """`size` is that of a cursor's first batch."""
         select = filled(statement.select, self._arguments)
         is_guarded = GUARD in select
         start = self._run_guarded if is_guarded else self._run
@@ -170,7 +169,7 @@ class Fetcher:
             for at in range(0, len(rows), _LARGEST_BATCH):
                 yield rows[at : at + _LARGEST_BATCH], at + _LARGEST_BATCH >= len(rows)
             return
-        name, size = f"rows{next(_CURSORS)}", _FIRST_BATCH
+        name = f"rows{next(_CURSORS)}"
         if is_guarded:  # a row can't be taken back, so all must pass the guard before the first is sent
             select = f"WITH whole AS MATERIALIZED ({select}) SELECT * FROM whole WHERE (SELECT count(*) FROM whole) > 0"
         (rows,) = start(f"DECLARE {name} NO SCROLL CURSOR FOR {select}", f"FETCH {size} FROM {name}")
@@ -186,8 +185,7 @@ class Fetcher:
         self, ids: set[Any], constants: Mapping[int, Term], memory: Memory[Node], ending: list[str]
     ) -> dict[int | None, Node | None]:
         known = memory.known
-        if not (missing := ids.difference(known)):
-            return known
+        missing = ids.difference(known)
         nodes = {key: known[key] for key in ids - missing}
         if len(known) + len(missing) > _REMEMBERED:
             memory.clear()
@@ -245,6 +243,18 @@ class Fetcher:
         if unchecked:
             self._take_survey(unchecked, results.pop(0), results.pop(0))
         return results
+
+
+def _converted(
+    columns: Iterable[tuple[list[Any], list[Any] | None]],
+    nodes: Mapping[int | None, Node | None],
+    convert: Callable[[Term], Node],
+) -> list[Sequence[Node | None]]:
+    """Raises KeyError for an id that `nodes` lacks. A computed column has its categories beside it."""
+    return [
+        list(map(nodes.__getitem__, first) if second is None else _computed(first, second, convert))
+        for first, second in columns
+    ]
 
 
 def _computed(
