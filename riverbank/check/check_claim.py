@@ -11,6 +11,7 @@ from riverbank.check.claim_sentences import SOMETHING, read_sentence
 from riverbank.check.claim_state import ClaimOutcome, outcome_of
 from riverbank.check.claim_triples import as_triple, read_triple
 from riverbank.check.fact_sentences import in_a_sentence
+from riverbank.check.judges import JudgeChoice
 from riverbank.check.propositions import ParsedPropositions, Proposition, Unread
 from riverbank.errors import TimeLimitError
 from riverbank.judge.interface import Judge
@@ -53,7 +54,12 @@ _MIXED = "Its parts are each supported, but no source states them of one event."
 
 
 def check(
-    database: Database, judge: Judge, claim: Claim, budget: float, source: Collection[str] | None, edition: str | None
+    database: Database,
+    choice: JudgeChoice,
+    claim: Claim,
+    budget: float,
+    source: Collection[str] | None,
+    edition: str | None,
 ) -> tuple[Check, list[Breach]]:
     """`budget` is in seconds. The boundaries have time limits of their own."""
     text = storable(claim if isinstance(claim, str) else " | ".join(claim)).strip()
@@ -63,10 +69,12 @@ def check(
     else:
         with suppress(TimeLimitError), database.look_up() as session:
             reader, rest = Reader(session, source).focused_on(text, edition)
-            found, breaches = _check(reader, judge, rest, None if isinstance(claim, str) else claim, budget)
+            triple = None if isinstance(claim, str) else claim
+            found, breaches = _check(reader, choice.judge_for(reader), rest, triple, budget)
             return replace(found, claim=text), breaches
     with database.read() as session:
-        clearance: Clearance = "UNASSESSABLE" if Reader(session).pool.boundaries else "CLEARED"
+        judge = choice.judge_for(reader := Reader(session))
+    clearance: Clearance = "UNASSESSABLE" if reader.pool.boundaries else "CLEARED"
     state = ClaimState.COMPUTATIONALLY_BOUNDED
     return Check(text, state, "budget", detail, [], [], [], [], None, None, clearance, "", [], judge=judge.name), []
 

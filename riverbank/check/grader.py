@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from riverbank.check import audit
 from riverbank.check.audit import Log
-from riverbank.check.judges import judging
+from riverbank.check.judges import JudgeChoice, judging
 from riverbank.defaults import History, PathLike, Sources, user_name
 from riverbank.errors import SourceError, UsageError
 from riverbank.judge.interface import Judge
@@ -54,8 +54,8 @@ class Grader:
         judge: str | None,
         log: PathLike | None,
     ) -> Context:
-        with audit.logging_to(log) as lines, judging(self._database, judge) as (chosen, _):
-            made, _ = self._context(chosen, question, max_tokens, source, edition, read_history(history))
+        with audit.logging_to(log) as lines, judging(self._database, judge) as choice:
+            made, *_ = self._context(choice, question, max_tokens, source, edition, read_history(history))
             audit.record_breaches(self._database, "context", made.breaches, user_name())
             outcome = {key: getattr(made.context, key) for key in ("epistemic_state", "normative_clearance", "judge")}
             lines.add("context", {"question": mask(storable(question)), **outcome})
@@ -75,9 +75,10 @@ class Grader:
             raise UsageError(f"The answer has more than {_LONGEST_ANSWER:,} characters.")
         given = _context_from(context)
         with audit.logging_to(log) as lines:
-            with judging(self._database, judge) as (chosen, _), self._database.look_up() as session:
+            with judging(self._database, judge) as choice, self._database.look_up() as session:
+                chosen = choice.judge_for(reader := Reader(session))
                 found, breaches = assess_answer.assess(
-                    Reader(session), chosen, mask(storable(answer)), given, require_citations=require_citations
+                    reader, chosen, mask(storable(answer)), given, require_citations=require_citations
                 )
             found = masked(found, assembled=found.answer)
             audit.record_breaches(self._database, "assess", breaches, user_name())
@@ -99,16 +100,16 @@ class Grader:
     ) -> Answer:
         with (
             audit.logging_to(log) as lines,
-            judging(self._database, judge, profile, wants_a_model=use_model) as (chosen, model),
+            judging(self._database, judge, profile, wants_a_model=use_model) as choice,
         ):
             turns = read_history(history)
-            made, pool = self._context(chosen, question, max_tokens, source, edition, turns)
+            made, chosen, pool = self._context(choice, question, max_tokens, source, edition, turns)
             context, breaches, author = made.context, made.breaches, None
             if made.withholds_an_answer:
                 ruling = context.normative_clearance, context.normative_detail, context.refusals
                 found = assess_answer.refused(chosen, *ruling)
             else:
-                text, author = generate_answer.write(made, pool, question, turns, model if use_model else None)
+                text, author = generate_answer.write(made, pool, question, turns, choice.model if use_model else None)
                 with self._database.look_up() as session:
                     grading = generate_answer.Attributed() if chosen.name is JudgeName.LLM else chosen
                     found, own = assess_answer.assess(Reader(session), grading, storable(text), context, is_ours=True)
@@ -146,9 +147,9 @@ class Grader:
         if not 0 < budget <= 86400:
             raise UsageError("A budget is a number of seconds, above 0 and up to a day.")
         checks = []
-        with audit.logging_to(log) as lines, judging(self._database, judge) as (chosen, _):
+        with audit.logging_to(log) as lines, judging(self._database, judge) as choice:
             for claim in map(_claim_from, claims):
-                found, breaches = check_claim.check(self._database, chosen, claim, budget, _patterns(source), edition)
+                found, breaches = check_claim.check(self._database, choice, claim, budget, _patterns(source), edition)
                 checks.append(masked(found))
                 audit.record_breaches(self._database, "check", breaches, user_name())
                 self._keep(lines, "check", checks[-1])
@@ -177,8 +178,14 @@ class Grader:
             return audit.audit_records(Reader(session), limit)
 
     def _context(
-        self, judge: Judge, question: str, max_tokens: int, source: Sources, edition: str | None, history: list[Turn]
-    ) -> tuple[ScreenedContext, Pool]:
+        self,
+        choice: JudgeChoice,
+        question: str,
+        max_tokens: int,
+        source: Sources,
+        edition: str | None,
+        history: list[Turn],
+    ) -> tuple[ScreenedContext, Judge, Pool]:
         if not isinstance(question, str):
             raise UsageError(f"The question must be text, and is a {type(question).__name__}.")
         if not question.strip():
@@ -187,7 +194,8 @@ class Grader:
             raise UsageError("max_tokens must be at least 1.")
         with self._database.look_up() as session:
             reader, question, history = in_focus(Reader(session, _patterns(source)), question, edition, history)
-            return make_context(reader, judge, question, max_tokens, history), reader.pool
+            judge = choice.judge_for(reader)
+            return make_context(reader, judge, question, max_tokens, history), judge, reader.pool
 
     def _keep(self, log: Log, kind: str, found: Assessment | Check) -> None:
         audit.count_outcome(self._database, kind, found.epistemic_state, found.normative_clearance)

@@ -36,32 +36,43 @@ class Model:
         return self._replies[key]
 
 
+@dataclass(frozen=True)
+class JudgeChoice:
+    """`wanted` is None for the best judge that needs no LLM."""
+
+    wanted: JudgeName | None
+    model: Model | None = None
+
+    def judge_for(self, reader: Reader) -> Judge:
+        if self.model and self.wanted is JudgeName.LLM:
+            return LlmJudge(self.model.ask)
+        if self.wanted is JudgeName.LOCAL and not reader.is_semantic:
+            raise UsageError("The local judge needs a semantic store: compile with --semantic first.")
+        return LocalJudge() if self.wanted is not JudgeName.WORDS and reader.is_semantic else WordsJudge()
+
+
 @contextmanager
 def judging(
     database: Database, name: str | None, profile: PathLike | None = None, *, wants_a_model: bool = False
-) -> Iterator[tuple[Judge, Model | None]]:
-    """Yields the judge, and the model if that is an LLM or `wants_a_model` and one is set up."""
-    wanted = Wish.of(name, None).judge
-    needs_a_profile = wants_a_model or wanted is JudgeName.LLM
-    with database.look_up() as session:
-        is_semantic = session.semantic.is_semantic()
-        stored = Reader(session).pool.profiles if needs_a_profile else ()
-    if wanted is JudgeName.LOCAL and not is_semantic:
-        raise UsageError("The local judge needs a semantic store: compile with --semantic first.")
-    own = _with_a_model(profile, stored) if needs_a_profile else None
-    small: Judge = LocalJudge() if is_semantic and wanted is not JudgeName.WORDS else WordsJudge()
+) -> Iterator[JudgeChoice]:
+    """The choice has a model if the judge is an LLM, or if `wants_a_model` and one is set up."""
+    wanted, own = Wish.of(name, None).judge, None
+    if wants_a_model or wanted is JudgeName.LLM:
+        with database.look_up() as session:
+            stored = Reader(session).pool.profiles
+        own = _with_a_model(profile, stored)
     if own is None and wanted is JudgeName.LLM:
         raise ModelError(
             "The llm judge needs a model. Set RIVERBANK_MODEL_PROVIDER and RIVERBANK_MODEL_NAME, or `model_provider` "
             "and `model_name` in the profile."
         )
     if own is None:
-        yield small, None
+        yield JudgeChoice(wanted)
         return
     with closing(Channel()) as channel:
         model = Model(channel, ModelChoice.of(own))
         try:
-            yield LlmJudge(model.ask) if wanted is JudgeName.LLM else small, model
+            yield JudgeChoice(wanted, model)
         except (RequestError, StoppedError) as error:
             cause = re.sub(r"; compile again.*", "", str(error))
             remedy = "Without --judge llm" if wanted is JudgeName.LLM else "With --no-model"

@@ -20,7 +20,7 @@ from riverbank.read.focus import Focus, focus_on
 from riverbank.results.knowledge import Absence, Assumption, Evidence, Fact, Quantity, Statement
 from riverbank.store.profiles import read_pool
 from riverbank.store.queries.read import FactWithEvidence, StatementWithEvidence
-from riverbank.store.queries.search import HandleMatch
+from riverbank.store.queries.search import HandleMatch, Traits
 from riverbank.store.session import Session
 from riverbank.store.statements import EXTRACTOR, SCORES
 from riverbank.store.term_ids import term_id
@@ -69,15 +69,19 @@ class Reader:
 
     def on_the_rest(self) -> "Reader | None":
         """A reader that searches the texts that are not in focus, if there are any."""
-        if self.focus is None or (self.focus.is_present and not self._has_pages_aside):
+        if self.focus is None or (self.focus.is_present and not self._traits.has_pages_aside):
             return None
         reader = copy(self)
         reader.focus = self.focus._replace(on_the_rest=True)
         return reader
 
     @cached_property
+    def _traits(self) -> Traits:
+        return self.session.search.traits()
+
+    @property
     def is_semantic(self) -> bool:
-        return self.session.semantic.is_semantic()
+        return self._traits.is_semantic
 
     @cached_property
     def has_restrictions(self) -> bool:
@@ -116,11 +120,7 @@ class Reader:
             fact.status is Status.VERIFIED and fact.evidence[:1] and fact.evidence[0].grade != Grade.FIRM
         ):
             return True  # a reviewer has accepted what a draft says
-        return all(map(self.focus.has, fact.evidence or (self.support(fact) if self._has_pages_aside else ())))
-
-    @cached_property
-    def _has_pages_aside(self) -> bool:
-        return self.session.search.has_pages_aside()
+        return all(map(self.focus.has, fact.evidence or (self.support(fact) if self._traits.has_pages_aside else ())))
 
     def _narrowed(self, evidence: list[Evidence]) -> list[Evidence]:
         covered = [piece for piece in evidence if self.covers(piece.path)] or evidence

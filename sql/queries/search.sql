@@ -105,9 +105,10 @@ SELECT substring(left(parts[2], 600) FROM '^\s*<?([^\s<>]+)')
 FROM source, regexp_split_to_array(text, '(?i)' || regexp_replace(%(definition)s::text, '\W', '\\\&', 'g')) parts
 WHERE id = %(source)s AND cardinality(parts) = 2;
 
--- has_pages_aside --
-SELECT EXISTS (SELECT FROM fragment WHERE standing <> 'current' OR as_of IS NOT NULL)
-    OR EXISTS (SELECT FROM fragment WHERE edition IS NOT NULL);
+-- traits --
+SELECT EXISTS (SELECT FROM setting WHERE key = 'semantic') AS is_semantic,
+    EXISTS (SELECT FROM fragment WHERE standing <> 'current' OR as_of IS NOT NULL)
+        OR EXISTS (SELECT FROM fragment WHERE edition IS NOT NULL) AS has_pages_aside;
 
 -- editions --
 -- Where the sources `within` include one with no edition, one row has no name.

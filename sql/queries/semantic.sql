@@ -1,8 +1,5 @@
 -- What `compile --semantic` reads and writes. A store is semantic while it has the setting `semantic`.
 
--- is_semantic --
-SELECT EXISTS (SELECT FROM setting WHERE key = 'semantic');
-
 -- set_semantic --
 WITH ended AS (DELETE FROM setting WHERE key = 'semantic' AND NOT %(is_on)s)
 INSERT INTO setting SELECT 'semantic', '' WHERE %(is_on)s ON CONFLICT DO NOTHING;

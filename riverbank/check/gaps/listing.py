@@ -46,8 +46,8 @@ def report_coverage(database: Database, questions: Questions | None, judge: str 
     with database.read() as session:
         reader = Reader(session)
         concepts, in_sparql = coverage.concepts(reader, unused=unused), coverage.questions(reader)
-    with judging(database, judge) as (chosen, _), database.look_up() as session:
-        reader = Reader(session)
+    with judging(database, judge) as choice, database.look_up() as session:
+        chosen = choice.judge_for(reader := Reader(session))
         groups, levels = _groups(reader, given), _stored_levels(session, chosen.name if judge else None)
         fresh = {
             one.question: judge_question(reader, chosen, one.question) for one in groups if one.question not in levels
@@ -64,8 +64,8 @@ def report_coverage(database: Database, questions: Questions | None, judge: str 
 
 def with_questions(database: Database, health: Health) -> Health:
     """Of the questions whose level is out of date, only those that are asked most are judged."""
-    with judging(database, None) as (judge, _), database.look_up() as session:
-        reader = Reader(session)
+    with judging(database, None) as choice, database.look_up() as session:
+        judge = choice.judge_for(reader := Reader(session))
         groups, levels = _groups(reader, {}), _stored_levels(session, None)
         waiting = [one.question for one in groups if one.question not in levels]
         levels |= {question: judge_question(reader, judge, question) for question in waiting[:_JUDGED_FOR_HEALTH]}

@@ -47,7 +47,7 @@ class Wish(NamedTuple):
 
 
 def stored_tiers(session: Session) -> Tiers:
-    return Tiers(JudgeName(session.judging.judge()), session.semantic.is_semantic())
+    return Tiers(JudgeName(session.judging.judge()), session.search.traits().is_semantic)
 
 
 def judges_model(profiles: Sequence[Profile]) -> ModelChoice:

@@ -105,6 +105,11 @@ class SaidInFragment(NamedTuple):
     char_end: int
 
 
+class Traits(NamedTuple):
+    is_semantic: bool
+    has_pages_aside: bool
+
+
 class SearchQueries(Queries):
     @query
     def count_words(self, *, sign: int, ids: Ids) -> list[int]: ...
@@ -149,7 +154,7 @@ class SearchQueries(Queries):
     def link_address(self, *, definition: str, source: int) -> list[str | None]: ...
 
     @query
-    def has_pages_aside(self) -> bool: ...
+    def traits(self) -> Traits: ...
 
     @query
     def editions(self, *, within: Ids | None) -> list[Edition]: ...

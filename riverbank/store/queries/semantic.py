@@ -24,9 +24,6 @@ class StoredBlock(NamedTuple):
 
 class SemanticQueries(Queries):
     @query
-    def is_semantic(self) -> bool: ...
-
-    @query
     def set_semantic(self, *, is_on: bool) -> None: ...
 
     @query
