@@ -37,6 +37,14 @@ from riverbank.server import stop_server
 
 CASES = Path(__file__).with_suffix("")
 COMPANY = ("handbook", "policies", "incidents", "gunicorn")
+# Handbooks and manuals among the pages of DATA/real, each with its repository and its folder there.
+REAL = {
+    "cloud-gov": ("cloud-gov/cg-site", "_docs/"),
+    "govuk-pay": ("alphagov/pay-tech-docs", ""),
+    "meltano": ("meltano/handbook", ""),
+    "rust-forge": ("rust-lang/rust-forge", ""),
+    "sourcegraph": ("sourcegraph/handbook", ""),
+}
 TOKENS, BYTES = 1000, 3000
 STATES = ("KNOWN", "UNCERTAIN", "UNKNOWN")
 LABELS = {"EVIDENCED": "supported", "INFERRED": "supported", "CONTRADICTED": "contradicted"}
@@ -65,6 +73,20 @@ def write_documents(folder: Path, target: Path) -> dict[str, Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"# {one['title']}\n\n" * bool(has_a_title) + one["text"], encoding="utf-8")
     return paths
+
+
+def folder_of(name: str, data: Path, work: Path) -> Path:
+    """The documents that a file of cases is named after. Those of REAL are written into `work`."""
+    if name not in REAL:
+        return data / "company" / name if name in COMPANY else data / name
+    texts = {page["id"]: page["text"] for page in read_lines(data / "real" / "pages.jsonl")}
+    repository, inside = REAL[name]
+    cases = (case for case in read_lines(data / "real" / "cases.jsonl") if case["repo"] == repository)
+    for path, key in {path: key for case in cases for path, key in case["pages"].items()}.items():
+        if path.startswith(inside):
+            (file := work / name / path).parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(texts[key], encoding="utf-8")
+    return work / name
 
 
 def share(part: int, whole: int) -> str:
@@ -163,7 +185,7 @@ class Run:
         held, known, sources, whole = defaultdict(Counter), Counter(), 0, 0
         for file in sorted(CASES.glob(f"*.shapes.{self.given.part}.jsonl")):
             name = file.name.partition(".")[0]
-            folder = self.data / "company" / name if name in COMPANY else self.data / name
+            folder = folder_of(name, self.data, self.work)
             rival = _llama_index(folder, self.given.llama_index) if self.given.llama_index is not None else None
             with self.store(name, folder) as kb:
                 for case in read_lines(file):

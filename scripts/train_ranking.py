@@ -2,7 +2,7 @@
 
     PYTHONPATH=benchmarks python scripts/train_ranking.py DATA WORK
 
-The cases are benchmarks/answers/*.dev.jsonl and the `dev` part of clapnq. The stores are kept in WORK.
+The cases are the plain ones of benchmarks/answers/*.dev.jsonl, and the `dev` part of clapnq. The stores are kept in WORK.
 """
 
 import sys
@@ -11,7 +11,7 @@ from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
-from answers import CASES, COMPANY, cases_of, holds, read_lines, write_documents
+from answers import CASES, COMPANY, REAL, cases_of, folder_of, holds, read_lines, write_documents
 from baselines import tokens
 from fitting import fit_choice
 
@@ -39,17 +39,23 @@ def clapnq_cases(folder: Path) -> list[dict]:
     ]
 
 
+def dev_cases(name: str, data: Path) -> list[dict]:
+    if name in REAL:
+        cases = read_lines(CASES / f"{name}.shapes.dev.jsonl")
+        return [one | {"holds": one["needs"][0]} for one in cases if one["kind"] == "plain"]
+    return clapnq_cases(data / name) if name == "clapnq" else read_lines(CASES / f"{name}.dev.jsonl")
+
+
 def all_cases(data: Path, work: Path, *, is_semantic: bool) -> Iterator[Case]:
     write_documents(data / "clapnq", work / "clapnq")
-    folders = [*(data / "company" / one for one in COMPANY), *(data / one for one in PROFILES), work / "clapnq"]
+    folders = [*(folder_of(one, data, work) for one in (*COMPANY, *REAL, *PROFILES)), work / "clapnq"]
     for folder in folders:
         name = folder.name
         with riverbank.connect(work / f"{name}{'-semantic' * is_semantic}.store") as kb:
             with chdir(folder.parent):
                 kb.compile(name, profile=PROFILES.get(name), semantic=is_semantic)
-            cases = clapnq_cases(data / name) if name == "clapnq" else read_lines(CASES / f"{name}.dev.jsonl")
             with kb._grader._database.look_up() as session:
-                yield from (Case(name, Reader(session), one) for one in cases)
+                yield from (Case(name, Reader(session), one) for one in dev_cases(name, data))
 
 
 def fit_ranking(cases: Iterator[Case]) -> Linear:

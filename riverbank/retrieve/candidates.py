@@ -1,7 +1,7 @@
 """Finds the fragments worth reading for a question, by linked names, BM25 score, and hops from the best of them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -23,12 +23,13 @@ from riverbank.text.stems import STOP_WORDS, plain_words, stems, word_id
 
 # These bound the work of a search, whatever the size of the store.
 _MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 24
-_BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 12, 4, 16, 8
+_BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 9, 4, 16, 8
 # Score weights: stating an answer, being about a linked name, BM25 match, and being reached by a hop.
 _STATES, _ABOUT, _WORDS, _LED_TO = 0.3, 1.0, 0.6, 0.9
-_AGAIN, _MOST_HITS, _SUBJECT = 0.8, 14, 0.2
+_MOST_HITS, _SUBJECT = 10, 0.2
 _CUE_REACH, _OPENING, _SHORT = 60, 400, 200
 _FIELD = re.compile(r"[\w-]+ ?[:=]")
+_FENCE = re.compile(r"^(?:---+|\+\+\+|\.\.\.)\s*$", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]\n]{1,100})\]\((?![a-z]+:|#)(?:[^()\s]*/)?([^()\s/#.]+)[^()\s/]*/?\)")
 _HUMPED = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z]+[a-z\d]*){2,}\b")
 _words_of = lru_cache(maxsize=4096)(plain_words)
@@ -44,8 +45,12 @@ class Hit:
     is_led_to: bool = False
 
     @property
-    def is_front_matter(self) -> bool:
-        return self.row.line == 2 and bool(_FIELD.match(self.row.text))
+    def prose_start(self) -> int:
+        """The offset in its text at which any front matter has ended. A page's introduction may follow that."""
+        text = self.row.text
+        if self.row.line != 2 or not _FIELD.match(text):
+            return 0
+        return fence.end() if (fence := _FENCE.search(text)) else len(text)
 
 
 class _Bridge(NamedTuple):
@@ -83,7 +88,7 @@ def find_fragments(reader: Reader, question: Question, answers: Sequence[Fact], 
             known.score, known.is_led_to = max(known.score, hit.score + 0.1 * known.score), known not in seeds
         else:
             hits[hit.row.id] = hit
-    found = _varied(hits.values())
+    found = _without_duplicates(hits.values())
     return [
         hit
         for rank, hit in enumerate(found)
@@ -97,19 +102,17 @@ def read_fragments(reader: Reader, question: Question, ids: Collection[int]) -> 
     return [Hit(row, 0) for row in rows]
 
 
-def _varied(hits: Iterable[Hit]) -> list[Hit]:
-    """Drops duplicates, and penalises each further fragment from the same source."""
+def _without_duplicates(hits: Iterable[Hit]) -> list[Hit]:
+    """Puts the best first. Front matter counts for less."""
 
     def order(hit: Hit) -> tuple[object, ...]:
         return -hit.score, hit.row.path, hit.row.line
 
     kept: dict[tuple[str, str], Hit] = {}
-    taken: Counter[int] = Counter()
     for hit in sorted(hits, key=order):
         row = hit.row
         if kept.setdefault((row.text, row.title if len(row.text) < _SHORT else ""), hit) is hit:
-            hit.score *= _AGAIN ** taken[row.source] * (0.5 if hit.is_front_matter else 1)
-            taken[row.source] += 1
+            hit.score *= 0.5 if hit.prose_start == len(row.text) else 1
     return sorted(kept.values(), key=order)
 
 
@@ -129,9 +132,9 @@ def subjects_of(question: Question) -> list[LinkedName]:
 
 
 def _rank(reader: Reader, question: Question, *, searching: bool, **among: Collection[int]) -> list[RankedFragment]:
-    weights = question.search_weights
-    known = sorted(weights, key=lambda one: (-weights[one], one))
-    known = known[:_MOST_SEARCHED_WORDS]
+    searched = question.searched
+    first = sorted(searched, key=lambda one: (searched[one].stands_for != one, -searched[one].weight, one))
+    known = sorted(first[:_MOST_SEARCHED_WORDS], key=lambda one: (-searched[one].weight, one))
     rare: list[str] = []
     is_led = all(map(_is_found, question.names)) and bool(subjects_of(question))
     most = _MOST_WITH_RARE_WORDS // (3 if is_led else 1)
@@ -139,7 +142,8 @@ def _rank(reader: Reader, question: Question, *, searching: bool, **among: Colle
         rare.append(known[len(rare)])
     return reader.session.search.rank_fragments(
         words=list(map(word_id, known)),
-        weights=[weights[one] for one in known],
+        weights=[searched[one].weight for one in known],
+        meanings=[word_id(searched[one].stands_for) for one in known],
         rare=list(map(word_id, rare)) if searching else [],
         groups=[int_array(map(word_id, group)) for group in _groups(question, known, rare)] if searching else [],
         most=_MOST_IN_A_GROUP,

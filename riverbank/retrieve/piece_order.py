@@ -12,7 +12,7 @@ from riverbank.retrieve.statements.ranking import Ranking
 
 # A piece that scores this far below the best opens no passage, and only fills out one that is already open.
 _FAR_BELOW, _FAR_BELOW_AN_ANSWER = 9.0, 6.0
-_FIRST, _ON_THE_WAY, _INTRODUCED, _BEFORE_LISTS, _BETWEEN_LISTS = 2, 5, 3, 5, 3
+_FIRST, _ON_THE_WAY, _INTRODUCED, _BEFORE_LISTS, _BETWEEN_LISTS = 2, 5, 3, 8, 3
 
 
 def in_order_of_need(found: Retrieved, search: Ranking, screen: Screen) -> Iterator[list[Piece]]:

@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from riverbank.read.reader import Reader
 from riverbank.retrieve.entity_linking import LinkedName, link_names
@@ -15,19 +17,26 @@ from riverbank.retrieve.relation_linking import LinkedRelation, find_steps
 from riverbank.store.term_ids import storable
 from riverbank.text.languages import inflections, language_of
 from riverbank.text.lemmas import is_past
-from riverbank.text.stems import Word, joined, stem, stems_of, transliterations, word_id, words
-from riverbank.text.synonyms import WEAK, related_stems
+from riverbank.text.stems import Word, joined, stem, stems, stems_of, transliterations, word_id, words
+from riverbank.text.synonyms import WEAK, as_documents_say, related_stems
 from riverbank.text.words.languages import Language
 from riverbank.text.words.questions import ASKING, OPENINGS, PAST, REMEDIES, WHAT_TO_DO, AnswerType
 
 _MOST_WORDS, _MOST_NAMES, _LONGEST = 150, 8, 20_000
 _OPENINGS = [(re.compile(pattern), wanted) for pattern, wanted in OPENINGS.items()]
-_OF_A_SYNONYM, _OF_A_WEAK_WORD, _OF_A_REMEDY = 0.5, 0.4, 1.0
-# Another language's function words hardly count, but stay, as only a sentence that has them all can be a sure answer.
+# The parts of "don't" and "I'm" are rare in documents, and would pass for telling words.
+_CONTRACTION = re.compile(r"\b\w+n['’]t\b|(?<=\w['’])[md]\b", re.IGNORECASE)
+_OF_A_SYNONYM, _OF_A_WEAK_WORD, _OF_A_REMEDY = 0.65, 0.4, 1.0
+# Those and another language's function words hardly count. They stay, as a sure answer must have them all.
 _OF_A_FUNCTION_WORD = 0.02
 # A word of the background counts for this much, and all of them for at most so many times the question's own.
 _OF_THE_BACKGROUND, _BACKGROUND_AT_MOST = 0.6, 1.5
 _REMEDIES = frozenset(map(stem, REMEDIES))
+
+
+class SearchedWord(NamedTuple):
+    weight: float
+    stands_for: str
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,8 @@ class Question:
     """A parsed question. For each stem, `counts` has the number of fragments with it, and `weights` its BM25 IDF.
 
     `spellings` maps a stem to the compounds that it makes with its neighbours, and `synonyms` to other words for it.
-    Both hold only what the store has, and `counts` covers them too. `language` is None for English. The stems in
+    `associations` has looser ones, which only search and rank.
+    All hold only what the store has, and `counts` covers them too. `language` is None for English. The stems in
     `background` only say what it is near to, as those of a conversation's earlier turns do. `history` has those turns,
     and `asked` is what the user wrote, if `text` has more.
     """
@@ -50,6 +60,7 @@ class Question:
     lexicon: Lexicon
     spellings: dict[str, set[str]]
     synonyms: dict[str, set[str]]
+    associations: dict[str, set[str]]
     fragments: int
     wants_a_remedy: bool
     language: Language | None = None
@@ -111,20 +122,27 @@ class Question:
         """`weights`, but lower for a word such as "allowed", which may be rare and still says nothing of the topic."""
         weights = {one: weight * (_OF_A_WEAK_WORD if one in WEAK else 1) for one, weight in self.weights.items()}
         near = sum(weights[one] for one in self.background)
-        share = min(_OF_THE_BACKGROUND, _BACKGROUND_AT_MOST * (sum(weights.values()) - near) / (near or 1)) or 1
+        own = sum(weight for one, weight in weights.items() if one not in self.background)
+        share = min(_OF_THE_BACKGROUND, _BACKGROUND_AT_MOST * own / (near or 1)) or 1
         return weights | {one: share * weights[one] for one in self.background}
 
     @cached_property
-    def search_weights(self) -> dict[str, float]:
-        """The weight of each word to search for. Another word for a stem never counts for more than the stem."""
-        others = {
-            other: share * min(self.topic_weights[own], _idf(self.counts[other], self.fragments))
-            for table, share in ((self.synonyms, _OF_A_SYNONYM), (self.spellings, 1))
-            for own, found in table.items()
-            for other in found
-        }
-        others |= dict.fromkeys(_REMEDIES if self.wants_a_remedy else (), _OF_A_REMEDY)
-        return {one: weight for one, weight in (others | self.topic_weights).items() if self.counts[one]}
+    def searched(self) -> dict[str, SearchedWord]:
+        """The words to search for. Another word for a stem never counts for more than the stem."""
+        tables = (self.associations, _OF_A_SYNONYM), (self.synonyms, _OF_A_SYNONYM), (self.spellings, 1)
+        others = dict(
+            sorted(
+                (
+                    other,
+                    SearchedWord(share * min(self.topic_weights[own], _idf(self.counts[other], self.fragments)), own),
+                )
+                for table, share in tables
+                for own, found in table.items()
+                for other in found
+            )
+        )
+        weights = dict.fromkeys(_REMEDIES if self.wants_a_remedy else (), _OF_A_REMEDY) | self.topic_weights
+        return others | {one: SearchedWord(weight, one) for one, weight in weights.items() if self.counts[one]}
 
 
 def read_question(reader: Reader, text: str) -> Question:
@@ -140,6 +158,7 @@ def read_question(reader: Reader, text: str) -> Question:
 
     # "Long" only frames "how long", but says something in "a long incident".
     framing = {at for at, word in enumerate(parts) if word.plain in ASKING and word.plain != "long"}
+    framing -= {at for at in framing if "-" in text[max(parts[at].start - 1, 0) : parts[at].end + 1]}  # "one-on-one"
     framing |= {at + 1 for at, word in enumerate(parts) if word.plain == "how" and wanted is AnswerType.AMOUNT}
     telling = [word for at, word in enumerate(parts) if at in named or at not in framing]
     telling = telling if any(stems_of(word.text) for word in telling) else parts
@@ -153,16 +172,26 @@ def read_question(reader: Reader, text: str) -> Question:
         spellings[word.stem].update(transliterations(word.text))
         if language and word.plain not in language.function_words:
             synonyms[word.stem] = inflections(word.text, language) - asked.keys()
+    associations: dict[str, set[str]] = defaultdict(set)
+    for phrase, formal in () if language else as_documents_say(parts):
+        own = [one for one in phrase if one in asked]
+        for one in [one for one in own if one not in WEAK] or own:
+            associations[one] |= formal - asked.keys()
+    tables = spellings, synonyms, associations
     wants_a_remedy = bool(re.search(WHAT_TO_DO, rest))
     remedies = _REMEDIES if wants_a_remedy else ()
-    ids = {one: word_id(one) for one in set(asked).union(remedies, *spellings.values(), *synonyms.values())}
+    ids = {
+        one: word_id(one) for one in chain(asked, remedies, *(found for table in tables for found in table.values()))
+    }
     stored = dict(reader.session.search.word_counts(ids=[0, *ids.values()]))
     counts, fragments = {one: stored.get(number, 0) for one, number in ids.items()}, stored.get(0, 0)
-    spellings, synonyms = (
+    spellings, synonyms, associations = (
         {one: kept for one, found in table.items() if (kept := set(filter(counts.__getitem__, found)))}
-        for table in (spellings, synonyms)
+        for table in tables
     )
     weights = {one: _idf(counts[one], fragments) for one in asked}
+    for one in weights.keys() & set(stems(" ".join(_CONTRACTION.findall(text)))):
+        weights[one] *= _OF_A_FUNCTION_WORD
     if language:
         weights = _in_another_language(weights, language, fragments)
     steps = find_steps(parts, named, lexicon, wants_a_remedy=wants_a_remedy)
@@ -177,6 +206,7 @@ def read_question(reader: Reader, text: str) -> Question:
         lexicon,
         spellings,
         synonyms,
+        associations,
         fragments,
         wants_a_remedy,
         language,

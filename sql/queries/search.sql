@@ -39,7 +39,10 @@ SELECT k.handle, found.* FROM unnest(%(handles)s::text[]) k (handle), LATERAL (
 -- BM25 over a bounded set: the fragments with a rare word, with all of several common ones, in the named sources,
 -- or that mention the named entities. Those in `ids` and the best of each source are returned whatever their score.
 -- Only those in focus are returned or, with `on_the_rest`, only the others.
-WITH candidate AS (
+-- Of the words that have one of the `meanings`, only the best counts.
+WITH asked (id, weight, meaning) AS MATERIALIZED (
+    SELECT * FROM unnest(%(words)s::integer[], %(weights)s::real[], %(meanings)s::integer[])
+), candidate AS (
     SELECT id FROM fragment WHERE words && %(rare)s::integer[]
     UNION
     SELECT f.id FROM unnest(%(groups)s::text[]) g (words), LATERAL (
@@ -61,11 +64,13 @@ WITH candidate AS (
     SELECT unnest(%(ids)s::bigint[])
 ), scored AS (
     SELECT c.id, f.source, (
-        SELECT coalesce(sum(weight * 2.2::real * n / (n + 0.6::real + 0.01::real * cardinality(f.words))), 0)
-        FROM (
-            SELECT weight, f.repeats[array_position(f.words, id)] AS n
-            FROM unnest(%(words)s::integer[], %(weights)s::real[]) q (id, weight) WHERE id = ANY (f.words) OFFSET 0
-        ) counted
+        SELECT coalesce(sum(best), 0) FROM (
+            SELECT max(weight * 2.2::real * n / (n + 0.6::real + 0.01::real * cardinality(f.words))) AS best
+            FROM (
+                SELECT q.meaning, q.weight, f.repeats[array_position(f.words, q.id)] AS n FROM asked q
+                WHERE q.id = ANY (f.words) OFFSET 0
+            ) counted GROUP BY meaning
+        ) of_each
     ) AS score
     FROM candidate c, LATERAL (
         -- Appending nothing unpacks the array once, and not for each word.

@@ -87,11 +87,11 @@ def _are_uncompared(chosen: list[Piece]) -> bool:
 
 
 def _can_settle(piece: Piece, question: Question) -> bool:
-    """Neither "last year" nor "{{ days }} days" says when or how much."""
-    if question.wanted is AnswerType.TIME and has_relative_time(piece.text):
+    """Neither "last year", "{{ days }} days" nor a figure in an example's code says when or how much."""
+    is_measured = question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
+    if (question.wanted is AnswerType.TIME and has_relative_time(piece.text)) or (is_measured and piece.is_code):
         return False
     known, variables = _VARIABLE.subn("", piece.text)
-    is_measured = question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
     return not variables or (
         is_measured and bool(as_sentence(known).quantities) and not _AS_A_FIGURE.search(piece.text)
     )

@@ -20,10 +20,12 @@ from riverbank.text.words.questions import LISTING, OVERVIEW, PLURAL_ASKED, Answ
 Labels = tuple[str, ...]
 
 # Lists are sought around this many of the best fragments, and so many are given.
-_ANCHORS, _NEAREST_ANCHORS, _BEST_ANCHORS, _MOST_LISTS = 12, 5, 3, 2
+_ANCHORS, _NEAREST_ANCHORS, _BEST_ANCHORS, _MOST_LISTS = 12, 5, 3, 3
 _OPEN_ENDED = (AnswerType.ANYTHING, AnswerType.AGENT, AnswerType.MANNER)
 # What a list gains over its best piece's score if its labels have all the question, and its own label nothing else.
-_FOR_THE_QUESTION, _FOR_ITS_LABEL = 4, 3
+_FOR_THE_QUESTION, _FOR_ITS_LABEL = 7, 3
+# What it loses for each level of headings between its members and that piece.
+_FOR_A_LEVEL = 1
 # More subsections than this are not read. It is more than a context has room for.
 _MOST_SECTIONS = 100
 
@@ -87,6 +89,7 @@ def _best_lists(overlap: Overlap, fragments: list[list[Piece]], titles: list[tup
             if is_apt and len(members.items or members.sections) > 1:
                 share = overlap.share(overlap.match(" ".join(labels)).loose)
                 score = best.score + _FOR_THE_QUESTION * share + _FOR_ITS_LABEL * overlap.covered(labels[-1])
+                score -= _FOR_A_LEVEL * (best.hit.row.title.count(" > ") + 1 - len(labels) + bool(members.sections))
                 worth[members] = max(worth.get(members, score), score)
     return sorted(worth, key=lambda members: -worth[members])[:_MOST_LISTS]
 

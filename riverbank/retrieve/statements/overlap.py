@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from math import log1p
 from typing import NamedTuple
 
@@ -11,27 +11,16 @@ from riverbank.judge.words.answer_types import has_a_sign
 from riverbank.model.statements import Form, Scope
 from riverbank.retrieve.question import Question
 from riverbank.retrieve.statements.pieces import Piece
-from riverbank.text.stems import index_terms
+from riverbank.text.stems import terms_of_text
 from riverbank.text.synonyms import WEAK
 
 Features = dict[str, float]
 # Sets of the question's stems are bit masks, since a search compares hundreds of them.
 Mask = int
 
-_PREFIX = 5
-
-
-class _Terms(NamedTuple):
-    stems: frozenset[str]
-    pairs: frozenset[tuple[str, str]]
-
-
-@lru_cache(maxsize=50_000)
-def _terms(text: str) -> _Terms:
-    """A long stem is also listed by its first letters, so that "encrypted" nearly matches "encryptor"."""
-    found = index_terms(text)
-    prefixes = (one[:_PREFIX] + "*" for one in found if len(one) >= _PREFIX)
-    return _Terms(frozenset((*found, *prefixes)), frozenset(pairwise(found)))
+# For ranking, a rare word counts for less than its IDF says, and a long question's words for more than their shares.
+_FLATTENED, _NORMALISED = 0.65, 0.6
+_TINY = 4
 
 
 class _Match(NamedTuple):
@@ -58,6 +47,8 @@ class Overlap:
         self.stems = list(question.weights)
         weights = question.topic_weights.values()
         self._shares = _Shares([one / sum(weights) for one in weights])
+        flat = [one**_FLATTENED for one in weights]
+        self._worth = _Shares([one / sum(flat) * len(flat) ** (1 - _NORMALISED) for one in flat])
         self.strong = self.mask_of(one for one in self.stems if one not in WEAK)
         self._exact: dict[str, Mask] = {}
         self._loose: dict[str, Mask] = {}
@@ -65,9 +56,9 @@ class Overlap:
             for word in (one, *question.spellings.get(one, ())):
                 self._exact[word] = self._exact.get(word, 0) | 1 << bit
                 self._loose[word] = self._loose.get(word, 0) | 1 << bit
-            for word in (*question.synonyms.get(one, ()), one[:_PREFIX] + "*"):
+            for word in (*question.synonyms.get(one, ()), *question.associations.get(one, ())):
                 self._loose[word] = self._loose.get(word, 0) | 1 << bit
-        self._wanted, self._pairs = frozenset(self._loose), _terms(question.text).pairs
+        self._wanted = frozenset(self._loose)
         self._matches: dict[str, _Match] = {}
 
     def mask_of(self, stems: Iterable[str]) -> Mask:
@@ -81,14 +72,14 @@ class Overlap:
     def match(self, text: str) -> _Match:
         if text not in self._matches:
             exact = loose = 0
-            for word in _terms(text).stems & self._wanted:
+            for word in terms_of_text(text) & self._wanted:
                 exact, loose = exact | self._exact.get(word, 0), loose | self._loose[word]
             self._matches[text] = _Match(exact, loose) if loose else _NO_MATCH
         return self._matches[text]
 
     def covered(self, label: str) -> float:
         """The share of a label's words that the question has."""
-        return min(1, self.match(label).loose.bit_count() / (len(_terms(label).pairs) + 1))
+        return min(1, self.match(label).loose.bit_count() / (len(terms_of_text(label)) or 1))
 
     def in_place(self, piece: Piece) -> _Match:
         """The match of the piece as a reader takes it: with its scope and its antecedent."""
@@ -98,7 +89,7 @@ class Overlap:
 
     def features(self, pieces: list[Piece]) -> list[Features]:
         """The pieces must be in the order of their fragments."""
-        share, wanted = self._shares, self._question.wanted
+        share, wanted = self._worth, self._question.wanted
         of_type, top = f"type {wanted.name.lower()}", max((one.hit.row.score for one in pieces), default=0) or 1
         own = [self.match(piece.text) for piece in pieces]
         runs = [list(run) for _, run in groupby(range(len(pieces)), lambda at: (id(pieces[at].hit), pieces[at].scope))]
@@ -107,27 +98,22 @@ class Overlap:
         for run, (_, mask) in zip(runs, scopes, strict=True):
             for at in run:
                 mask |= own[at].loose
-            row = pieces[run[0]].hit.row
-            whole[row.id] |= mask
-            whole[row.source] |= mask
+            whole[pieces[run[0]].hit.row.source] |= mask
         found = []
         for run, scope in zip(runs, scopes, strict=True):
             shared = self._of_scope(pieces[run[0]], whole, top)
             for at in run:
                 piece, (exact, loose) = pieces[at], own[at]
-                terms, antecedent = _terms(piece.text), own[at - 1] if piece.antecedent else scope
+                antecedent = own[at - 1] if piece.antecedent else scope
                 in_place = loose | scope.loose | antecedent.loose
                 found.append(
                     {
                         **shared,
                         "own": share[loose],
-                        "own, count": log1p(exact.bit_count()),
                         "in place": share[exact | scope.exact | antecedent.exact],
-                        "in place, loosely": share[in_place],
                         "with the one before": share[in_place | own[at - 1].loose if piece.before else in_place],
                         "with the one after": share[in_place | own[at + 1].loose if piece.after else in_place],
-                        "pairs": log1p(len(terms.pairs & self._pairs)),
-                        "length": log1p(len(terms.stems)),
+                        "tiny": len(terms_of_text(piece.text)) < _TINY,
                         "first": piece.before is None,
                         "code": piece.is_code,
                         "other text": not (piece.statement or piece.is_code),
@@ -139,15 +125,14 @@ class Overlap:
         return found
 
     def _of_scope(self, piece: Piece, whole: dict[int, Mask], top: float) -> Features:
-        """`whole` has the stems in each fragment and each source, and `top` is the best fragment's BM25."""
+        """`whole` has the stems in each source, and `top` is the best fragment's BM25."""
         row, scope = piece.hit.row, scope_text(piece)
         label = _nearest_label(piece.scope) if piece.statement else row.title.rpartition(" > ")[2]
         return {
-            "fragment": self.share(whole[row.id]),
-            "page": self.share(whole[row.source]),
-            "scope": self.share(self.match(scope).loose),
+            "page": self._worth[whole[row.source]],
+            "scope": self._worth[self.match(scope).loose],
             "label": self.covered(label),
-            "pairs in scope": log1p(len(_terms(scope).pairs & self._pairs)),
+            "fragment's length": log1p(len(row.text)),
             "bm25": row.score / top,
             "names and hops": piece.hit.score,
         }

@@ -123,7 +123,7 @@ def read_pieces(reader: Reader, hits: Sequence[Hit]) -> list[Piece]:
 
 
 def _split(hit: Hit, rows: list[Worded], focus: Focus) -> Iterator[Piece]:
-    text, origin, at, is_prose = hit.row.text, hit.row.char_start, 0, not hit.is_front_matter
+    text, origin, at = hit.row.text, hit.row.char_start, hit.prose_start
     of_all = focus.reservation(hit.row)
 
     def between(gap: str, scope: Scope) -> Iterator[Piece]:
@@ -133,7 +133,7 @@ def _split(hit: Hit, rows: list[Worded], focus: Focus) -> Iterator[Piece]:
 
     for row, words, scope in rows:
         gap = text[at : max(at, row.char_start - origin)]
-        if len(gap) > 2 and is_prose:
+        if len(gap) > 2:
             yield from between(gap, scope)
         opening = _opening(gap[-60:]) or ("\n" if row.form in _ON_ITS_LINE else " ")
         status, form = _STATUSES[row.status], _FORMS[row.form]
@@ -144,8 +144,7 @@ def _split(hit: Hit, rows: list[Worded], focus: Focus) -> Iterator[Piece]:
         )
         yield piece
         at = max(at, row.char_end - origin)
-    if is_prose:
-        yield from between(text[at:], Scope())
+    yield from between(text[at:], Scope())
 
 
 def _reservation(piece: Piece, row: StatementInFragment, focus: Focus) -> str | None:

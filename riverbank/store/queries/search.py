@@ -138,6 +138,7 @@ class SearchQueries(Queries):
         ids: Ids,
         words: Ids,
         weights: Collection[float],
+        meanings: Ids,
         best: int,
         within: Ids | None,
         editions: Collection[str],
