@@ -51,7 +51,7 @@ LABELS = {"EVIDENCED": "supported", "INFERRED": "supported", "CONTRADICTED": "co
 
 
 def read_lines(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
 def holds(text: str, spans: list[str]) -> bool:

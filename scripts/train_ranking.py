@@ -2,7 +2,7 @@
 
     PYTHONPATH=benchmarks python scripts/train_ranking.py DATA WORK
 
-The cases are the plain ones of benchmarks/answers/*.dev.jsonl, and the `dev` part of clapnq. The stores are kept in WORK.
+It fits the plain cases of benchmarks/answers/*.dev.jsonl, and the `dev` part of clapnq. The stores are kept in WORK.
 """
 
 import sys

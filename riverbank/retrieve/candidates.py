@@ -64,7 +64,9 @@ def fragment_ids(facts: Iterable[Fact]) -> set[int]:
     return {term_id(iri(piece.fragment)) for fact in facts for piece in fact.evidence[:2]}
 
 
-def find_fragments(reader: Reader, question: Question, answers: Sequence[Fact], alike: Collection[int]) -> list[Hit]:
+def find_fragments(
+    reader: Reader, question: Question, answers: Sequence[Fact], alike: Collection[int], *, hops: bool
+) -> list[Hit]:
     """Returns hits, the best first.
 
     `answers` are the facts reached by following the question's relations, and `alike` the fragments found by meaning.
@@ -81,7 +83,7 @@ def find_fragments(reader: Reader, question: Question, answers: Sequence[Fact], 
     top = max((row.score for row in rows), default=0) or 1
     hits = {row.id: Hit(row, _WORDS * (row.score / top) ** 2 + _STATES * (row.id in stating)) for row in rows}
     seeds = _seeds(question, list(hits.values()))
-    may_hop = question.steps or question.proper_names or subjects_of(question)
+    may_hop = hops and (question.steps or question.proper_names or subjects_of(question))
     for hit in _hops(reader, question, seeds, answers) if may_hop else ():
         if hit.row.id in hits:
             known = hits[hit.row.id]

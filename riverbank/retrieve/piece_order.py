@@ -12,7 +12,7 @@ from riverbank.retrieve.statements.ranking import Ranking
 
 # A piece that scores this far below the best opens no passage, and only fills out one that is already open.
 _FAR_BELOW, _FAR_BELOW_AN_ANSWER = 9.0, 6.0
-_FIRST, _ON_THE_WAY, _INTRODUCED, _BEFORE_LISTS, _BETWEEN_LISTS = 2, 5, 3, 8, 3
+_ON_THE_WAY, _INTRODUCED, _BEFORE_LISTS, _BETWEEN_LISTS = 5, 3, 8, 3
 
 
 def in_order_of_need(found: Retrieved, search: Ranking, screen: Screen) -> Iterator[list[Piece]]:
@@ -51,4 +51,3 @@ def _on_the_way(found: Retrieved, ranked: list[Piece]) -> Iterator[Piece]:
         for hit in found.on_the_way[:_ON_THE_WAY]:
             own = [one for one in ranked if one.hit is hit]
             yield from [one for one in own if any(name in one.text for name in hit.bridges)][:1] or own[:1]
-        yield from ranked[:_FIRST]

@@ -32,14 +32,16 @@ STOP_WORDS = (
 ACRONYMS = frozenset(word.upper() for word in grammar.PRONOUNS | {"who"} if 1 < len(word) < 4 and word != "you")
 
 _THAI_TO_KHMER = "\\u0e01-\\u0eff\\u1000-\\u1049\\u1780-\\u17d3"
-# Chinese and Japanese put no spaces between words, so each character counts as a word.
+# Chinese and Japanese put no spaces between words, so each character counts as a word. ASCII is the quickest to test.
 _WORD = re.compile(
-    rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff\u00ad{_THAI_TO_KHMER}])+(?:\+\+|#(?!\w))?"
+    rf"(?:[a-zA-Z0-9]++|[^\W_{UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff\u00ad{_THAI_TO_KHMER}])++(?:\+\+|#(?!\w))?+"
+    rf"|[{UNSPACED}]"
 )
 # Thai, Lao, Burmese and Khmer run words together, and Korean attaches its particles. They are indexed as bigrams.
 _RUN_TOGETHER = re.compile(rf"([{_THAI_TO_KHMER}\uac00-\ud7a3]+)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _COMPOUND = re.compile(r"\b(?:[^\W\d_]++[-_][^\W_]+|[A-Z]{2,} \d+)\b")
+_JOINT = re.compile(r"[-_\d]")
 _UNACCENTED = {
     **dict.fromkeys((*range(0x300, 0x370), 0xAD)),
     **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
@@ -93,7 +95,7 @@ def stems_of(written: str) -> tuple[str, ...]:
     if not written.isascii() and _RUN_TOGETHER.search(plain := _forms(written)[0]):
         return tuple(dict.fromkeys(_bigrams(plain)))
     parts = dict.fromkeys((written, *_HUMP.split(written)))
-    return tuple(found for plain, found in map(_forms, parts) if plain not in STOP_WORDS)
+    return tuple([found for plain, found in map(_forms, parts) if plain not in STOP_WORDS])
 
 
 def _bigrams(plain: str) -> Iterator[str]:
@@ -119,7 +121,8 @@ def transliterations(text: str) -> Iterator[str]:
 
 def index_terms(text: str) -> list[str]:
     """The stems in order, and each compound as one word, so that "sev1" finds "SEV-1", and the transliterations."""
-    return [*stems(text), *(joined(plain_words(one)) for one in _COMPOUND.findall(text)), *transliterations(text)]
+    compounds = _COMPOUND.findall(text) if _JOINT.search(text) else ()
+    return [*stems(text), *map(joined, map(plain_words, compounds)), *transliterations(text)]
 
 
 @lru_cache(maxsize=20_000)

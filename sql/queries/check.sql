@@ -31,7 +31,9 @@ WHERE EXISTS (SELECT FROM extraction WHERE key = new.key)
 ON CONFLICT (extraction) DO UPDATE SET trace = excluded.trace, reproduced = excluded.reproduced;
 
 -- may_count --
-SELECT has_table_privilege('outcome', 'INSERT') AND NOT current_setting('transaction_read_only')::boolean;
+-- A count is not worth a wait for the disk.
+SELECT has_table_privilege('outcome', 'INSERT') AND NOT current_setting('transaction_read_only')::boolean
+FROM set_config('synchronous_commit', 'off', true);
 
 -- count_outcome --
 INSERT INTO outcome VALUES (%(kind)s, %(state)s, %(clearance)s, 1)

@@ -110,7 +110,7 @@ def test_the_model_can_search_again_in_the_documents_own_words(office, model):
         return answered("full", ("Yes, on Fridays.", cited)) if cited else answered("none", search="pets dogs")
 
     model.script = script
-    found = office.ask("may my puppy come along?", judge="llm")
+    found = office.ask("may my spaniel come along?", judge="llm")
     assert (found.epistemic_state, found.context.statements[0].text) == (
         "KNOWN",
         "Dogs are welcome in the office on Fridays.",

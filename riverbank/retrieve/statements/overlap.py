@@ -91,6 +91,8 @@ class Overlap:
         """The pieces must be in the order of their fragments."""
         share, wanted = self._worth, self._question.wanted
         of_type, top = f"type {wanted.name.lower()}", max((one.hit.row.score for one in pieces), default=0) or 1
+        # A sentence that has the earlier turns' words itself is more likely their answer than this one's.
+        earlier = self.mask_of(self._question.background if self._question.history else ())
         own = [self.match(piece.text) for piece in pieces]
         runs = [list(run) for _, run in groupby(range(len(pieces)), lambda at: (id(pieces[at].hit), pieces[at].scope))]
         scopes = [self.match(scope_text(pieces[run[0]])) for run in runs]
@@ -109,7 +111,7 @@ class Overlap:
                 found.append(
                     {
                         **shared,
-                        "own": share[loose],
+                        "own": share[loose & ~earlier],
                         "in place": share[exact | scope.exact | antecedent.exact],
                         "with the one before": share[in_place | own[at - 1].loose if piece.before else in_place],
                         "with the one after": share[in_place | own[at + 1].loose if piece.after else in_place],

@@ -34,14 +34,14 @@ class Ranking(NamedTuple):
     asks_for_a_list: bool = False
 
 
-def rank(reader: Reader, question: Question, leads: Sequence[Fact] = ()) -> Ranking:
-    """`leads` are the facts reached by following the question's relations."""
+def rank(reader: Reader, question: Question, leads: Sequence[Fact] = (), *, hops: bool = True) -> Ranking:
+    """`leads` are the facts reached by following the question's relations. `hops` go on to the pages of names found."""
     nearness, tier = None, tiers().words
     if reader.is_semantic:
         from riverbank.retrieve.statements.by_meaning import Nearness
 
         nearness, tier = Nearness(reader, question.text), tiers().semantic
-    hits = find_fragments(reader, question, leads, nearness.fragments if nearness else ())
+    hits = find_fragments(reader, question, leads, nearness.fragments if nearness else (), hops=hops)
     pieces, overlap = read_pieces(reader, hits), Overlap(question)
     for piece in (one for one in pieces if len(one.text) > _LONGEST_PIECE):
         piece.text, piece.statement = _best_part(piece.text, overlap), None
