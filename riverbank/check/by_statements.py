@@ -32,7 +32,7 @@ def by_statements(reader: Reader, judge: Judge, claim: str, otherwise: ClaimOutc
     """`otherwise` is what the facts made of the claim."""
     if len(claim.split()) < _FEWEST_WORDS or _NO_CLAIM.match(claim[:1].lower() + claim[1:]):
         return otherwise
-    question = read_question(reader, claim)
+    reader, question = reader.with_room_for(judge.reach), read_question(reader, claim)
     ranking, implied = rank(reader, question, hops=False), names_everywhere(question)
     pieces, decision = _decide(reader, judge, Claim(claim, (), implied), ranking)
     if decision.search and not (decision.supporting or decision.contradicting):

@@ -27,6 +27,8 @@ from riverbank.store.term_ids import term_id
 from riverbank.store.terms import read_terms
 
 SHORT_ID_LENGTH = 10
+# The fewest and the most fragments that a search reads, and the characters that one gives a context.
+_BREADTH, _WIDEST, _FROM_A_FRAGMENT = 10, 30, 400
 
 # The lexical forms of terms by id. A column that is NULL has none.
 Lexicals = dict[int | None, str]
@@ -59,6 +61,7 @@ class Reader:
         self.within = None if source is None else _sources_matching(session, source)
         self._paths = set((self.within or {}).values())
         self.focus: Focus | None = None
+        self.breadth = _BREADTH
         self._opposed: dict[int, bool] = {}
 
     def focused_on(self, text: str, edition: str | None) -> tuple["Reader", str]:
@@ -66,6 +69,12 @@ class Reader:
         reader = copy(self)
         reader.focus, text = focus_on(self.session, text, edition, self.within)
         return reader, text
+
+    def with_room_for(self, characters: int) -> "Reader":
+        """A reader whose searches find enough fragments to choose so much text from."""
+        reader = copy(self)
+        reader.breadth = max(self.breadth, min(characters // _FROM_A_FRAGMENT, _WIDEST))
+        return reader
 
     def on_the_rest(self) -> "Reader | None":
         """A reader that searches the texts that are not in focus, if there are any."""

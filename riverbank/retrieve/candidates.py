@@ -23,10 +23,10 @@ from riverbank.text.stems import STOP_WORDS, plain_words, stems, word_id
 
 # These bound the work of a search, whatever the size of the store.
 _MOST_WITH_RARE_WORDS, _MOST_IN_A_GROUP, _MOST_SEARCHED_WORDS = 150, 50, 24
-_BEST, _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 9, 4, 16, 8
+_MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 4, 16, 8
 # Score weights: stating an answer, being about a linked name, BM25 match, and being reached by a hop.
 _STATES, _ABOUT, _WORDS, _LED_TO = 0.3, 1.0, 0.6, 0.9
-_MOST_HITS, _SUBJECT = 10, 0.2
+_SUBJECT = 0.2
 _CUE_REACH, _OPENING, _SHORT = 60, 400, 200
 _FIELD = re.compile(r"[\w-]+ ?[:=]")
 _FENCE = re.compile(r"^(?:---+|\+\+\+|\.\.\.)\s*$", re.MULTILINE)
@@ -94,7 +94,7 @@ def find_fragments(
     return [
         hit
         for rank, hit in enumerate(found)
-        if (rank < _MOST_HITS and (hit.score or reader.within)) or hit.row.id in alike
+        if (rank < reader.breadth and (hit.score or reader.within)) or hit.row.id in alike
     ]
 
 
@@ -149,7 +149,7 @@ def _rank(reader: Reader, question: Question, *, searching: bool, **among: Colle
         rare=list(map(word_id, rare)) if searching else [],
         groups=[int_array(map(word_id, group)) for group in _groups(question, known, rare)] if searching else [],
         most=_MOST_IN_A_GROUP,
-        best=_BEST * searching,
+        best=(reader.breadth - 1) * searching,
         within=reader.within,
         **(reader.focus or Focus()).for_search,
         **among,

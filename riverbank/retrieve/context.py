@@ -23,6 +23,7 @@ from riverbank.retrieve.parts import parts_of
 from riverbank.retrieve.question import read_question
 from riverbank.retrieve.retrieval import Retrieved, retrieve
 from riverbank.retrieve.statements.links import addresses_in
+from riverbank.retrieve.token_budget import BYTES_A_TOKEN
 from riverbank.retrieve.wordings import other_wordings
 from riverbank.store.term_ids import term_id
 
@@ -39,6 +40,7 @@ class ScreenedContext(NamedTuple):
 def make_context(
     reader: Reader, judge: Judge, text: str, max_tokens: int, history: Sequence[Turn] = ()
 ) -> ScreenedContext:
+    reader = reader.with_room_for(max(judge.reach, max_tokens * BYTES_A_TOKEN))
     parts = _of_each_part(reader, judge, text, history)
     for found in parts:
         for piece in (*found.by_statements.pieces, *found.ranking.pieces[:1]):

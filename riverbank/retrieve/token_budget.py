@@ -14,7 +14,7 @@ _INVISIBLE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff
 # Such a name, or a document's id, says nothing without its folder.
 _UNTELLING = re.compile(r"_?(?:index|readme)\.|[^.]*$", re.IGNORECASE)
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
-_BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
+BYTES_A_TOKEN, _LONGEST_DETAIL = 3, 300
 
 
 class ContextSection(StrEnum):
@@ -36,7 +36,7 @@ def size_of(text: str) -> int:
 
 def count_tokens(text: str) -> int:
     """Overestimates: common tokenizers use one token for about four bytes of English, or one Chinese character."""
-    return -(-size_of(text) // _BYTES_A_TOKEN)
+    return -(-size_of(text) // BYTES_A_TOKEN)
 
 
 def quoted(text: str, longest: int = _LONGEST_DETAIL) -> str:
@@ -81,7 +81,7 @@ class ContextText:
 
     @classmethod
     def of(cls, max_tokens: int, opening: str, paths: set[str]) -> "ContextText":
-        return cls(max_tokens * _BYTES_A_TOKEN - size_of(opening), paths)
+        return cls(max_tokens * BYTES_A_TOKEN - size_of(opening), paths)
 
     def saved(self) -> "ContextText":
         """A copy to roll back to."""

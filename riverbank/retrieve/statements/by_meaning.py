@@ -1,5 +1,7 @@
 """Finds the statements whose embeddings are nearest to a question's, in a store that was compiled with --semantic."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from riverbank.compiler.judging.embeddings import COMPARABLE
@@ -52,9 +54,13 @@ class Nearness:
         focus = (reader.focus or Focus()).for_search
         self.fragments = set(search.fragments_of_statements(ids=nearest[:_NEAREST], within=reader.within, **focus))
 
-    def features(self, piece: Piece) -> Features:
-        near = {"cosine": piece, "cosine before": piece.before, "cosine after": piece.after}
-        return {name: self._of(one.statement if one else None) for name, one in near.items()}
+    def features(self, pieces: list[Piece]) -> Iterator[Features]:
+        """The pieces must be in the order of their fragments."""
+        for _, own in groupby(pieces, lambda piece: piece.hit.row.id):
+            cosines = [self._of(piece.statement) for piece in own]
+            best = max(cosines)
+            for before, cosine, after in zip([0, *cosines], cosines, [*cosines[1:], 0], strict=False):
+                yield {"cosine": cosine, "cosine before": before, "cosine after": after, "best cosine": best}
 
     def _of(self, statement: int | None) -> float:
         """0 for text that has no embedding."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import or_
 from typing import NamedTuple
 
 from riverbank.judge.local.reading import passage, read_with
@@ -45,9 +46,10 @@ def rank(reader: Reader, question: Question, leads: Sequence[Fact] = (), *, hops
     pieces, overlap = read_pieces(reader, hits), Overlap(question)
     for piece in (one for one in pieces if len(one.text) > _LONGEST_PIECE):
         piece.text, piece.statement = _best_part(piece.text, overlap), None
-    for piece, features in zip(pieces, overlap.features(pieces), strict=True):
-        piece.features = features | nearness.features(piece) if nearness else features
-        piece.score = tier.screen.score(piece.features)
+    by_words = overlap.features(pieces)
+    every = map(or_, by_words, nearness.features(pieces)) if nearness else by_words
+    for piece, features in zip(pieces, every, strict=True):
+        piece.features, piece.score = features, tier.screen.score(features)
     pieces.sort(key=_order)
     if tier.rerank and pieces:
         texts = [passage(as_premise(piece)._replace(items=())) for piece in pieces[:_RERANKED]]
