@@ -28,8 +28,7 @@ _MOST_SEEDS, _MOST_BRIDGES, _MOST_TARGETS = 4, 16, 8
 _STATES, _ABOUT, _WORDS, _LED_TO = 0.3, 1.0, 0.6, 0.9
 _SUBJECT = 0.2
 _CUE_REACH, _OPENING, _SHORT = 60, 400, 200
-_FIELD = re.compile(r"[\w-]+ ?[:=]")
-_FENCE = re.compile(r"^(?:---+|\+\+\+|\.\.\.)\s*$", re.MULTILINE)
+_CLOSING_FENCES = {"---": re.compile(r"(?m)^(?:---|\.\.\.)[ \t]*$"), "+++": re.compile(r"(?m)^\+\+\+[ \t]*$")}
 _LINK = re.compile(r"\[([^\[\]\n]{1,100})\]\((?![a-z]+:|#)(?:[^()\s]*/)?([^()\s/#.]+)[^()\s/]*/?\)")
 _HUMPED = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z]+[a-z\d]*){2,}\b")
 _words_of = lru_cache(maxsize=4096)(plain_words)
@@ -47,10 +46,10 @@ class Hit:
     @property
     def prose_start(self) -> int:
         """The offset in its text at which any front matter has ended. A page's introduction may follow that."""
-        text = self.row.text
-        if self.row.line != 2 or not _FIELD.match(text):
+        opening, _, inside = self.row.preamble.lstrip().partition("\n")
+        if not (closing := _CLOSING_FENCES.get(opening.strip())) or closing.search(inside):
             return 0
-        return fence.end() if (fence := _FENCE.search(text)) else len(text)
+        return fence.end() if (fence := closing.search(self.row.text)) else len(self.row.text)
 
 
 class _Bridge(NamedTuple):

@@ -95,7 +95,8 @@ SELECT c.id, c.score, f.* FROM chosen c, LATERAL (
         f.standing, f.edition, f.is_latest, f.translation, f.as_of, f.date IS NOT NULL OR s.date_is_stated AS date_is_stated,
         (SELECT lexical FROM term WHERE id = coalesce(f.owner, s.owner)) AS owner,
         (SELECT lexical FROM term WHERE id = coalesce(f.url, s.url)) AS url, 
-        s.last_commit[3] AS committer, s.last_commit[2] AS commit_url, f.owner IS NULL AND s.has_code_owner AS has_code_owner
+        s.last_commit[3] AS committer, s.last_commit[2] AS commit_url, f.owner IS NULL AND s.has_code_owner AS has_code_owner,
+        CASE WHEN f.char_start < 300 THEN left(s.text, f.char_start) ELSE '' END AS preamble
     FROM fragment f JOIN source s ON s.id = f.source WHERE f.id = c.id OFFSET 0
 ) f;
 

@@ -51,6 +51,39 @@ def test_code_just_after_the_front_matter_is_shown_and_the_front_matter_is_not(o
     assert "X-Frame: DENY" in text and "layout" not in text
 
 
+@pytest.mark.parametrize(
+    ("page", "shown", "hidden"),
+    [
+        ("\nNote: it is a ferry.\n\nOn the ferry:\n\n1. Close the hatch.\n2. Sound the horn.", "2. Sound", "…"),
+        ('+++\nnote = """\n---\n"""\nlayout = "x"\n+++\n\nRun the ferry:\n\n```\nsail\n```', "sail", "layout"),
+        ("---\n# A remark\nlayout: x\n---\n\nRun the ferry:\n\n```\nsail\n```", "sail", "layout"),
+    ],
+)
+def test_front_matter_is_what_its_own_fences_enclose(project, page, shown, hidden):
+    project.compile(page=page)
+    text = project.kb.rag_context("How do I run the ferry?").text
+    assert shown in text and hidden not in text
+
+
+@pytest.mark.parametrize(
+    ("heading", "question", "items"),
+    [
+        ("Things to check on exit", "What do I check on exit?", ("Badge", "Review notes", "Check keys", "Laptop")),
+        ("How to wipe a laptop", "How do I wipe a laptop?", ("Back up the disk", "Sign out", "Delete the partition")),
+    ],
+)
+def test_a_list_is_whole_and_in_order_though_an_item_has_a_word_of_the_question(project, heading, question, items):
+    project.compile(page=f"# Guide\n\n## {heading}\n\n" + "".join(f"1. {item}.\n" for item in items))
+    answer = project.kb.ask(question, use_model=False).answer
+    assert tuple(sorted(items, key=answer.index)) == items
+
+
+def test_a_price_is_asked_for_only_if_nothing_else_is_measured(project):
+    project.compile(fees="# Fees\n\nThe storage fee covers 50 GB of storage.\n\nA lookup costs 5 credits.")
+    for question in ("How much storage does the storage fee cover?", "How much does a lookup cost?"):
+        assert project.kb.rag_context(question).epistemic_state == "KNOWN", question
+
+
 def test_a_larger_budget_reads_more_fragments(project):
     project.compile(**{f"site{at}": f"# Site {at}\n\nThe ladder is kept in shed {at}." for at in range(40)})
     small, large = (project.kb.rag_context("Where is a ladder kept?", budget).passages for budget in (1000, 3000))

@@ -46,6 +46,7 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _OFFSET = re.compile(rf"['’s]* (?:in )?{one_of(OFFSETS)}\b")
 _AMOUNT_OF = re.compile(rf"\bhow (?:much|many) (?!{one_of(STOP_WORDS)}\b)")
 _OF_A_PRICE = frozenset("cost costs price charge charged fee fees".split())
+_PRICES = (Dimension.MONEY, Dimension.PERCENT, Dimension.COUNT, Dimension.NUMBER)
 _SHORT = 12
 _NUMBERED = frozenset("version port year date number size percentage limit release code".split())
 
@@ -75,8 +76,8 @@ def has_the_type(question: Query, text: str) -> bool | None:
         if _OF_DURATION.search(" ".join(plain)):
             kinds = [Dimension.DURATION, Dimension.NUMBER, *(_LENGTHS if "be" in plain[-2:] else ())]
             return any(one.dimension in kinds or ("long" not in plain and one.dimension in _TIMED) for one in found)
-        if "much" in plain and not _OF_A_PRICE.isdisjoint(plain):
-            found = [one for one in found if one.dimension in (Dimension.MONEY, Dimension.PERCENT)]
+        if "much" in plain and not _OF_A_PRICE.isdisjoint(plain) and not _AMOUNT_OF.search(" ".join(plain)):
+            found = [one for one in found if one.dimension in _PRICES]
         # "Once a year" doesn't say how much.
         no_amounts = (*_POINTS_IN_TIME, Dimension.FREQUENCY) if "much" in plain else _POINTS_IN_TIME
         found = [one for one in found if one.dimension not in no_amounts]

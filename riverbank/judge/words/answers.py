@@ -46,7 +46,7 @@ _EXCEPTION = re.compile(r"\b(?:unless|except|other than|apart from)\b", re.IGNOR
 # These ask what a term is, and its definition need not have them.
 _DEFINING = frozenset(map(stem, ("mean", "meaning", "stand", "short", "definition", "define")))
 _LINKING = grammar.word_set("is are means mean stands consists consist refers")
-_MEASURED = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
+MEASURED = (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
 
 
 class Candidate:
@@ -264,7 +264,7 @@ class Candidate:
     def is_rivalled_by(self, other: "Candidate") -> bool:
         """Whether the other has as much of the question and gives another amount, as for another country."""
         has_as_much = self.exact <= other.exact and self.loose <= other.loose
-        if not (self._query.wanted in _MEASURED and self.loose and has_as_much and not other.missing_names):
+        if not (self._query.wanted in MEASURED and self.loose and has_as_much and not other.missing_names):
             return False
         if not self._matched(self.premise.words.text)[1] <= self._matched(other.premise.words.text)[1]:
             return False

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import combinations, islice
 
 from riverbank.judge.interface import MOST_ITEMS, Fit, Judge
+from riverbank.judge.words.answers import MEASURED
 from riverbank.judge.words.clause_parts import as_sentence
 from riverbank.model.amounts import one_of
 from riverbank.model.applicability import Contest, contest, gives_way
 from riverbank.model.statements import Form, JudgeName
 from riverbank.retrieve.question import Question
-from riverbank.retrieve.statements.overlap import Overlap
+from riverbank.retrieve.statements.overlap import Overlap, scope_text
 from riverbank.retrieve.statements.pieces import Piece
 from riverbank.retrieve.statements.premises import as_query, select
 from riverbank.retrieve.statements.ranking import Ranking
@@ -58,6 +59,8 @@ def find_answer(judge: Judge, question: Question, ranking: Ranking, limit: Calla
         chosen = [part for part in dict.fromkeys(completed) if chosen[0].reservation or not part.reservation]
         if rest := _other_members(chosen, ranking):
             fit, chosen = min(fit, Fit.POSSIBLE), [*chosen, *rest]
+        if all(piece.is_a_member and piece.hit is chosen[0].hit for piece in chosen):  # they may be steps
+            chosen.sort(key=lambda piece: piece.place)
     if not any(piece.statement for piece in chosen) or any(own.is_a_member and not own.statement for own in chosen):
         fit = min(fit, Fit.POSSIBLE)  # only a statement has a status
     return StatementAnswer(fit, chosen, [(text, [pieces[at] for at in own]) for text, own in sentences], found.search)
@@ -88,7 +91,7 @@ def _are_uncompared(chosen: list[Piece]) -> bool:
 
 def _can_settle(piece: Piece, question: Question) -> bool:
     """Neither "last year", "{{ days }} days" nor a figure in an example's code says when or how much."""
-    is_measured = question.wanted in (AnswerType.AMOUNT, AnswerType.NUMBER, AnswerType.TIME)
+    is_measured = question.wanted in MEASURED
     if (question.wanted is AnswerType.TIME and has_relative_time(piece.text)) or (is_measured and piece.is_code):
         return False
     known, variables = _VARIABLE.subn("", piece.text)
@@ -100,7 +103,10 @@ def _can_settle(piece: Piece, question: Question) -> bool:
 def _with_its_context(piece: Piece, question: Question, ranking: Ranking) -> Iterator[Piece]:
     """The piece with its antecedent and what it introduces. One that matches only by its scope brings its siblings."""
     overlap, most = ranking.overlap, {Form.ITEM: MOST_ITEMS, Form.SENTENCE: _MOST_SENTENCES}
-    if piece.form in most and not overlap.match(piece.text).loose & overlap.strong:
+    own_words = overlap.match(piece.text).exact & overlap.strong
+    if piece.form is Form.ITEM and question.wanted not in MEASURED:  # an item may repeat its heading's words
+        own_words &= ~overlap.match(scope_text(piece)).exact
+    if piece.form in most and not own_words:
         own = (other for other in ranking.pieces if other.hit is piece.hit and other.scope == piece.scope)
         siblings = sorted((other for other in own if other.form is piece.form), key=lambda other: other.place)
         yield from siblings[: most[piece.form]]

@@ -41,6 +41,8 @@ class RankedFragment(NamedTuple):
     committer: str | None
     commit_url: str | None
     has_code_owner: bool
+    # All that its source has before it, if that is short. It shows whether the fragment starts in front matter.
+    preamble: str
 
 
 class Edition(NamedTuple):
