@@ -23,7 +23,7 @@ def related_stems(own: str) -> set[str]:
 
 @cache
 def _formal_words() -> dict[tuple[str, ...], list[str]]:
-    table = defaultdict(list)
+    table: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for line in EVERYDAY.strip().splitlines():
         everyday, formal = line.split(">")
         for phrase in everyday.split():
