@@ -44,10 +44,9 @@ class Question:
     """A parsed question. For each stem, `counts` has the number of fragments with it, and `weights` its BM25 IDF.
 
     `spellings` maps a stem to the compounds that it makes with its neighbours, and `synonyms` to other words for it.
-    `associations` has looser ones, which only search and rank.
-    All hold only what the store has, and `counts` covers them too. `language` is None for English. The stems in
-    `background` only say what it is near to, as those of a conversation's earlier turns do. `history` has those turns,
-    and `asked` is what the user wrote, if `text` has more.
+    `associations` has looser ones, which only search and rank. All hold only what the store has, and `counts` covers
+    them too. `language` is None for English. The stems in `background` only say what it is near to, as those of a
+    conversation's earlier turns do. `history` has those turns, and `asked` is what the user wrote, if `text` has more.
     """
 
     text: str
@@ -130,19 +129,14 @@ class Question:
     def searched(self) -> dict[str, SearchedWord]:
         """The words to search for. Another word for a stem never counts for more than the stem."""
         tables = (self.associations, _OF_A_SYNONYM), (self.synonyms, _OF_A_SYNONYM), (self.spellings, 1)
-        others = dict(
-            sorted(
-                (
-                    other,
-                    SearchedWord(share * min(self.topic_weights[own], _idf(self.counts[other], self.fragments)), own),
-                )
-                for table, share in tables
-                for own, found in table.items()
-                for other in found
-            )
+        others = sorted(
+            (other, SearchedWord(share * min(self.topic_weights[own], _idf(self.counts[other], self.fragments)), own))
+            for table, share in tables
+            for own, found in table.items()
+            for other in found
         )
         weights = dict.fromkeys(_REMEDIES if self.wants_a_remedy else (), _OF_A_REMEDY) | self.topic_weights
-        return others | {one: SearchedWord(weight, one) for one, weight in weights.items() if self.counts[one]}
+        return dict(others) | {one: SearchedWord(weight, one) for one, weight in weights.items() if self.counts[one]}
 
 
 def read_question(reader: Reader, text: str) -> Question:
@@ -172,17 +166,11 @@ def read_question(reader: Reader, text: str) -> Question:
         spellings[word.stem].update(transliterations(word.text))
         if language and word.plain not in language.function_words:
             synonyms[word.stem] = inflections(word.text, language) - asked.keys()
-    associations: dict[str, set[str]] = defaultdict(set)
-    for phrase, formal in () if language else as_documents_say(parts):
-        own = [one for one in phrase if one in asked]
-        for one in [one for one in own if one not in WEAK] or own:
-            associations[one] |= formal - asked.keys()
-    tables = spellings, synonyms, associations
+    tables = spellings, synonyms, {} if language else _associations(parts, set(asked))
     wants_a_remedy = bool(re.search(WHAT_TO_DO, rest))
     remedies = _REMEDIES if wants_a_remedy else ()
-    ids = {
-        one: word_id(one) for one in chain(asked, remedies, *(found for table in tables for found in table.values()))
-    }
+    others = (found for table in tables for found in table.values())
+    ids = {one: word_id(one) for one in chain(asked, remedies, *others)}
     stored = dict(reader.session.search.word_counts(ids=[0, *ids.values()]))
     counts, fragments = {one: stored.get(number, 0) for one, number in ids.items()}, stored.get(0, 0)
     spellings, synonyms, associations = (
@@ -211,6 +199,16 @@ def read_question(reader: Reader, text: str) -> Question:
         wants_a_remedy,
         language,
     )
+
+
+def _associations(parts: list[Word], asked: set[str]) -> dict[str, set[str]]:
+    """A phrase's associations go to its telling words."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for phrase, formal in as_documents_say(parts):
+        own = asked.intersection(phrase)
+        for one in own - WEAK or own:
+            found[one] |= formal - asked
+    return found
 
 
 def answer_type(plain: str) -> AnswerType:
